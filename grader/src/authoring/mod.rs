@@ -1,0 +1,3 @@
+//! What instructors do to a course: write, prove and hand it out.
+
+pub mod stubs;

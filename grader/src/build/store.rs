@@ -1,0 +1,89 @@
+//! Finished builds, each in a folder named by all that went into it.
+
+use crate::support::{digest::Digest, files};
+use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+const RECORD: &str = "record.json";
+
+pub struct Store {
+    pub root: PathBuf,
+}
+
+/// A folder that only its holder works in.
+pub enum Workplace {
+    /// Kept between builds, for the compiler's incremental cache.
+    Lasting(PathBuf, File),
+    Temporary(tempfile::TempDir),
+}
+
+impl Workplace {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Lasting(path, _lock) => path,
+            Self::Temporary(folder) => folder.path(),
+        }
+    }
+}
+
+impl Store {
+    pub fn folder(&self, key: Digest) -> PathBuf {
+        self.root.join("builds").join(key.to_string())
+    }
+
+    /// The record stored under `key`. If there is none that is still `valid`, `make` fills an
+    /// empty folder and returns one. It must not use the store itself.
+    pub fn get_or_make<R: Serialize + DeserializeOwned>(
+        &self,
+        key: Digest,
+        valid: impl Fn(&R) -> bool,
+        make: impl FnOnce(&Path) -> Result<R>,
+    ) -> Result<R> {
+        let folder = self.folder(key);
+        let stored = || {
+            let record = fs::read(folder.join(RECORD)).ok()?;
+            serde_json::from_slice(&record).ok().filter(&valid)
+        };
+        if let Some(record) = stored() {
+            return Ok(record);
+        }
+        let lock = self.lock_file(&key.to_string()[..2])?;
+        lock.lock().context("cannot lock the build cache")?;
+        if let Some(record) = stored() {
+            return Ok(record);
+        }
+        // The record is written last, so a folder without one is what a killed build left.
+        if folder.exists() {
+            fs::remove_dir_all(&folder)
+                .with_context(|| format!("cannot remove {}", folder.display()))?;
+        }
+        files::create_folder(&folder)?;
+        let record = make(&folder)?;
+        files::write(&folder.join(RECORD), serde_json::to_vec(&record)?)?;
+        Ok(record)
+    }
+
+    /// The lasting folder of this name, or a temporary one while another build holds that.
+    pub fn workplace(&self, name: Option<String>) -> Result<Workplace> {
+        if let Some(name) = name {
+            let lock = self.lock_file(&name)?;
+            if lock.try_lock().is_ok() {
+                return Ok(Workplace::Lasting(self.root.join("work").join(name), lock));
+            }
+        }
+        Ok(Workplace::Temporary(self.temporary_folder()?))
+    }
+
+    pub fn temporary_folder(&self) -> Result<tempfile::TempDir> {
+        files::temporary_folder(&self.root.join("tmp"))
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File> {
+        let folder = self.root.join("locks");
+        files::create_folder(&folder)?;
+        File::create(folder.join(name))
+            .with_context(|| format!("cannot write in {}", folder.display()))
+    }
+}

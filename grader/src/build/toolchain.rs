@@ -1,0 +1,149 @@
+//! Finds the compiler. Asking it takes longer than a cached check, so the answer is kept until
+//! anything changes that could choose another one.
+
+use crate::support::{digest::Digest, files};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Toolchain {
+    /// The compiler itself rather than rustup's proxy, which takes time on every call.
+    pub rustc: PathBuf,
+    /// All that `rustc -vV` says.
+    pub description: String,
+    pub sysroot: PathBuf,
+    stamp: Option<Stamp>,
+}
+
+/// A file's size and time of change.
+pub type Stamp = (u64, SystemTime);
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+impl Toolchain {
+    pub fn find(course_root: &Path, cache: &Path) -> Result<Self> {
+        let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
+        let named = PathBuf::from(named.unwrap_or_else(|| executable("rustc").into()));
+        let found = on_path(&named).with_context(|| {
+            format!(
+                "cannot find {}; install Rust from https://rustup.rs",
+                named.display()
+            )
+        })?;
+        let memo = cache.join(format!("toolchain-{}.json", choice(&found, course_root)));
+        let known = std::fs::read(&memo).ok();
+        let known = known.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        if let Some(known) = known.filter(|known| known.stamp == stamp(&known.own_rustc())) {
+            return Ok(known);
+        }
+        let mut toolchain = Self {
+            description: ask(&found, course_root, &["-vV"])?,
+            sysroot: ask(&found, course_root, &["--print", "sysroot"])?.into(),
+            rustc: found.clone(),
+            stamp: None,
+        };
+        toolchain.stamp = stamp(&toolchain.own_rustc());
+        let size = |path: &Path| stamp(path).map(|(size, _)| size);
+        if size(&found) == size(&found.with_file_name(executable("rustup"))) {
+            toolchain.rustc = toolchain.own_rustc();
+        }
+        // Any other program may be a script that picks a compiler by rules of its own.
+        if toolchain.rustc.canonicalize().ok() == toolchain.own_rustc().canonicalize().ok() {
+            files::write(&memo, serde_json::to_vec(&toolchain)?)?;
+        } else {
+            toolchain.stamp = stamp(&found);
+        }
+        Ok(toolchain)
+    }
+
+    /// Such as `rustc 1.95.0 (59807616e 2026-04-14)`.
+    pub fn version(&self) -> &str {
+        self.description.lines().next().unwrap_or_default()
+    }
+
+    pub fn host(&self) -> &str {
+        let mut lines = self.description.lines();
+        lines
+            .find_map(|line| line.strip_prefix("host: "))
+            .unwrap_or_default()
+    }
+
+    /// Where programs find the standard library when they start.
+    pub fn std_folder(&self) -> PathBuf {
+        self.sysroot
+            .join("lib/rustlib")
+            .join(self.host())
+            .join("lib")
+    }
+
+    /// A tool such as `cargo`, from beside the compiler if it is there.
+    pub fn tool(&self, name: &str) -> PathBuf {
+        let beside = self.sysroot.join("bin").join(executable(name));
+        if beside.is_file() {
+            beside
+        } else {
+            name.into()
+        }
+    }
+
+    fn own_rustc(&self) -> PathBuf {
+        self.sysroot.join("bin").join(executable("rustc"))
+    }
+}
+
+pub fn executable(name: &str) -> String {
+    format!("{name}{}", env::consts::EXE_SUFFIX)
+}
+
+fn on_path(name: &Path) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = match name.components().count() {
+        1 => env::split_paths(&path)
+            .map(|folder| folder.join(name))
+            .find(|file| file.is_file())?,
+        _ => name.is_file().then(|| name.to_owned())?,
+    };
+    std::path::absolute(found).ok()
+}
+
+/// Everything that rustup looks at to choose a toolchain.
+fn choice(rustc: &Path, course_root: &Path) -> Digest {
+    let rustup_home = env::var_os("RUSTUP_HOME").map(PathBuf::from);
+    let rustup_home = rustup_home.or_else(|| Some(env::home_dir()?.join(".rustup")));
+    let pins = course_root
+        .ancestors()
+        .flat_map(|folder| ["rust-toolchain.toml", "rust-toolchain"].map(|name| folder.join(name)));
+    let settings = pins.chain(rustup_home.iter().map(|home| home.join("settings.toml")));
+    let settings: Vec<_> = settings.map(|path| std::fs::read(path).ok()).collect();
+    Digest::of((
+        rustc,
+        stamp(rustc),
+        env::var_os("RUSTUP_TOOLCHAIN"),
+        course_root,
+        &rustup_home,
+        settings,
+    ))
+}
+
+fn ask(rustc: &Path, folder: &Path, arguments: &[&str]) -> Result<String> {
+    let output = Command::new(rustc)
+        .args(arguments)
+        .current_dir(folder)
+        .output();
+    let output = output.with_context(|| format!("cannot run {}", rustc.display()))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{} does not work: {}",
+        rustc.display(),
+        complaint.trim()
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+}

@@ -1,0 +1,128 @@
+//! `grader check`.
+
+use super::{Context, Ending, print};
+use crate::course::mistake::Mistake;
+use crate::course::step::Step;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::marking::{Filter, Marker, Work};
+use crate::report::{json, terminal};
+use crate::support::{parallel, words};
+use anyhow::{Context as _, Result, bail};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  grader check\n  grader check 07 --function grid_valid\n  grader check 01-08 --format json"
+)]
+pub struct Args {
+    /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass]
+    exercises: Vec<String>,
+    /// Show every failure, not only the first
+    #[arg(long)]
+    all: bool,
+    /// Check only the cases that call this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Check only the cases with this text in their name
+    #[arg(long, value_name = "TEXT")]
+    case: Option<String>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Check the course's solutions, not your code
+    #[arg(long)]
+    solution: bool,
+    /// Show what a student who made this known mistake would see
+    #[arg(
+        long,
+        value_name = "NAME",
+        conflicts_with = "solution",
+        requires = "exercises"
+    )]
+    mistake: Option<String>,
+    /// Show hidden cases in full; for staff
+    #[arg(long)]
+    reveal: bool,
+    /// Give generated cases other inputs
+    #[arg(long, value_name = "N")]
+    generator_seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let marker = Marker::new(&course, args.generator_seed)?;
+    let filter = Filter {
+        function: args.function.clone(),
+        case: args.case.clone(),
+        visible_only: false,
+    };
+    let mut steps = course.select(&args.exercises)?;
+    let unspecified = args.exercises.is_empty()
+        && !args.solution
+        && args.function.is_none()
+        && args.case.is_none();
+    if unspecified && let Some(current) = marker.current_step(Work::Student)? {
+        steps = vec![current];
+    }
+    let mistake = args
+        .mistake
+        .as_ref()
+        .map(|name| find_mistake(&marker, &steps, name))
+        .transpose()?;
+    let (work, flags) = match &mistake {
+        Some(mistake) => (
+            Work::Variant(&mistake.sources),
+            format!(" --mistake {}", mistake.name),
+        ),
+        None if args.solution => (Work::Solution, " --solution".into()),
+        None => (Work::Student, String::new()),
+    };
+    let exercises = filter.narrow(marker.load(&steps)?)?;
+    if args.generator_seed.is_some() && exercises.iter().any(|exercise| exercise.is_handout) {
+        bail!(
+            "--generator-seed needs the course's generators, and a handout has only their results"
+        );
+    }
+    let verdicts = parallel::map(&exercises, |exercise| {
+        let verdict = marker.mark(exercise, work, &filter)?;
+        Ok(if args.reveal || args.solution {
+            verdict
+        } else {
+            verdict.without_hidden()
+        })
+    });
+    let verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
+    print(&match args.format {
+        Format::Text => terminal::render(
+            &verdicts,
+            &terminal::Options {
+                width: terminal::width(),
+                all: args.all,
+                flags,
+            },
+        ),
+        Format::Json => json::render(&verdicts),
+    })?;
+    Ok(Ending::passed(verdicts.iter().all(ExerciseVerdict::passed)))
+}
+
+fn find_mistake(marker: &Marker, steps: &[Step], name: &str) -> Result<Mistake> {
+    let [step] = steps else {
+        bail!("a mistake belongs to one exercise; name only that one");
+    };
+    let mistakes = marker.course.mistakes(&marker.course.exercise(step)?)?;
+    let found = mistakes
+        .iter()
+        .find(|mistake| mistake.name == name)
+        .cloned();
+    found.with_context(|| {
+        let help = words::suggest(name, mistakes.iter().map(|mistake| &mistake.name));
+        format!("{step} has no known mistake `{name}`; {help}")
+    })
+}

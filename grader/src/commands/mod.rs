@@ -1,0 +1,111 @@
+//! The command line. Each command is a thin caller of the library.
+
+mod check;
+mod stub;
+
+use crate::course::Course;
+use crate::course::problem::Problems;
+use crate::report::{self, terminal};
+use crate::support::words::printable;
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Checks Rust exercises against their cases, and shows where an answer differs.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(flatten)]
+    context: Context,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 all passed, or the command did its job; 1 the work does not pass; \
+    2 the call, the course or the toolchain is at fault.";
+
+/// The options that every command has.
+#[derive(clap::Args)]
+pub struct Context {
+    /// The course's folder [default: the one that you are in]
+    #[arg(long, global = true, value_name = "DIR")]
+    course: Option<PathBuf>,
+}
+
+impl Context {
+    pub fn course(&self) -> Result<Course> {
+        Course::find(self.course.as_deref().unwrap_or(".".as_ref()))
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check exercises, and show what is wrong
+    Check(check::Args),
+    /// Write the stubs and manifests that follow from the solutions
+    Stub(stub::Args),
+}
+
+/// How a command ended, if it could do its job.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Success,
+    NotPassed,
+}
+
+impl Ending {
+    pub fn passed(all_passed: bool) -> Self {
+        if all_passed {
+            Self::Success
+        } else {
+            Self::NotPassed
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { context, command } = Cli::parse();
+    let ending = match command {
+        Command::Check(args) => check::run(&context, &args),
+        Command::Stub(args) => stub::run(&context, &args),
+    };
+    match ending {
+        Ok(Ending::Success) => ExitCode::SUCCESS,
+        Ok(Ending::NotPassed) => ExitCode::FAILURE,
+        Err(error) => {
+            // There is nowhere left to report a failure to write this.
+            let _ = anstream::stderr().write_all(describe(&error).as_bytes());
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// An error as the user is to see it.
+pub fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<Problems>() {
+        Some(problems) => report::problems::render(problems, terminal::width()),
+        None => {
+            let label = terminal::page::paint(terminal::page::BAD, "error");
+            format!("{label}: {}\n", printable(&format!("{error:#}")))
+        }
+    }
+}
+
+/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+pub fn print(painted: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout
+        .write_all(painted.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Writes one line that may hold anyone's text.
+pub fn say(line: impl AsRef<str>) -> Result<()> {
+    print(&(printable(line.as_ref()) + "\n"))
+}

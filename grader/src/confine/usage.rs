@@ -1,0 +1,23 @@
+//! What Linux's `/proc` tells of a process. Elsewhere it is not there, and nothing is known.
+
+use std::fs;
+
+pub fn is_idle(process: u32) -> bool {
+    let is_busy = |thread: fs::DirEntry| {
+        let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
+        // The state follows the thread's name, which is in brackets and may hold anything.
+        let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        matches!(after_name.get(1), Some(b'R' | b'D'))
+    };
+    let threads = fs::read_dir(format!("/proc/{process}/task"));
+    !threads.is_ok_and(|threads| threads.flatten().any(is_busy))
+}
+
+pub fn resident_mb(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let kib: u64 = line.split_whitespace().next()?.parse().ok()?;
+    Some(kib / 1024)
+}

@@ -1,0 +1,343 @@
+//! Reads a TOML value as a value of a Rust type.
+
+use super::document::{Node, Table};
+use super::grid_text::{self, MAX_SIDE};
+use super::problem::{Place, Problem, Problems, TextFile};
+use super::types::{DataType, IntType, ListKind, MAX_DEPTH, Origin, Type, Variant};
+use super::value::{Rows, Value};
+use crate::support::words::{self, count, join};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use toml::Spanned;
+use toml::de::DeValue;
+
+/// Grids by name. One that could not be read is `None`, so that its uses add no errors.
+pub type NamedGrids = BTreeMap<String, Option<Rows>>;
+
+/// Takes a file's `[grids]`, and adds them to those that it inherits.
+pub fn take_grids(
+    table: &mut Table,
+    inherited: &NamedGrids,
+    problems: &mut Problems,
+) -> NamedGrids {
+    let any_int = Type::Int(IntType::named("i128").expect("a built-in type"));
+    let list = |item| Type::List(ListKind::Vec, Box::new(item));
+    let any_grid = list(list(any_int));
+    let mut grids = inherited.clone();
+    for (name, node) in &table.take_table("grids", problems).entries {
+        let value = problems.keep(Literals::new(table.file, &grids).read(node, &any_grid));
+        grids.insert(
+            name.get_ref().to_string(),
+            value.and_then(|grid| grid.as_rows()),
+        );
+    }
+    grids
+}
+
+#[derive(Clone, Copy)]
+pub struct Literals<'a> {
+    file: &'a Arc<TextFile>,
+    grids: &'a NamedGrids,
+    depth: usize,
+}
+
+type Read<T = Value> = Result<T, Problems>;
+
+impl<'a> Literals<'a> {
+    pub fn new(file: &'a Arc<TextFile>, grids: &'a NamedGrids) -> Self {
+        Self {
+            file,
+            grids,
+            depth: 0,
+        }
+    }
+
+    pub fn read(mut self, node: &Node, wanted: &Type) -> Read {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            let message = format!("this value is nested more than {MAX_DEPTH} levels deep");
+            return self.refuse(node, message, "use a flatter one");
+        }
+        let wanted = wanted.bare();
+        let single = matches!(wanted, Type::F32);
+        let value = match (wanted, node.get_ref()) {
+            (Type::Bool, DeValue::Boolean(value)) => Some(Value::Bool(*value)),
+            (Type::Char, DeValue::String(text)) => text.parse().ok().map(Value::Char),
+            (Type::Text(_), DeValue::String(text)) => Some(Value::Text(text.to_string())),
+            (Type::Int(int), _) => integer(node.get_ref()).filter(|value| int.admits(value)),
+            (Type::F32 | Type::F64, DeValue::Float(text)) => text
+                .as_str()
+                .parse()
+                .ok()
+                .map(|number| Value::float(number, single)),
+            (Type::F32 | Type::F64, whole @ DeValue::Integer(_)) => {
+                let number = integer(whole).and_then(|value| value.as_int());
+                number.map(|number| Value::float(number as f64, single))
+            }
+            (_, DeValue::String(text)) if wanted.is_grid() => Some(self.grid(node, text, wanted)?),
+            (Type::List(kind, item), DeValue::Array(nodes)) => {
+                let items = nodes.iter().map(|node| self.read(node, item));
+                Some(self.list(node, *kind, items.collect::<Read<_>>()?, wanted)?)
+            }
+            (Type::List(_, row), DeValue::Table(table)) if wanted.is_grid() && table.len() == 1 => {
+                let rows = table.get("rows").and_then(|rows| rows.get_ref().as_array());
+                let rows = rows.map(|rows| rows.iter().map(|node| self.read(node, row)).collect());
+                let ragged = rows.transpose()?.map(Value::List);
+                ragged.filter(|rows| misfit(rows, wanted).is_none())
+            }
+            (Type::Tuple(types), DeValue::Array(nodes)) if types.len() == nodes.len() => {
+                Some(Value::Tuple(self.each(nodes, types)?))
+            }
+            (Type::Map(_, key, value), _) => self.map(node, key, value)?,
+            (Type::Data(data), _) => self.data(node, data)?,
+            _ => None,
+        };
+        match value {
+            Some(value) => Ok(value),
+            None => self.refuse(
+                node,
+                format!("this is not a value of type `{wanted}`"),
+                cure(wanted),
+            ),
+        }
+    }
+
+    fn place<T>(self, node: &Spanned<T>) -> Place {
+        Place::new(self.file, node.span())
+    }
+
+    fn refuse<T>(
+        self,
+        node: &Node,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Read<T> {
+        Err(self.place(node).problem(message, help).into())
+    }
+
+    fn each(self, nodes: &[Node], types: &[Type]) -> Read<Vec<Value>> {
+        let pairs = nodes.iter().zip(types);
+        pairs
+            .map(|(node, wanted)| self.read(node, wanted))
+            .collect()
+    }
+
+    fn list(self, node: &Node, kind: ListKind, items: Vec<Value>, wanted: &Type) -> Read {
+        if let ListKind::Array(length) = kind
+            && length != items.len()
+        {
+            let message = format!(
+                "`{wanted}` has {}, not {}",
+                count(length, "item"),
+                items.len()
+            );
+            return self.refuse(node, message, "");
+        }
+        if kind.is_set() {
+            let set = Value::set(items);
+            self.refuse_repeats(node, &set.parts())?;
+            return Ok(set);
+        }
+        if wanted.is_grid() {
+            let width = |row: &Value| row.as_list().map_or(0, <[Value]>::len);
+            let first = items.first().map_or(0, width);
+            if items.len().max(first) > MAX_SIDE {
+                let message = format!("a grid has at most {MAX_SIDE} rows and columns");
+                return self.refuse(node, message, "use a smaller one");
+            }
+            if let Some(row) = items.iter().position(|row| width(row) != first) {
+                let cells = count(width(&items[row]), "cell");
+                let message =
+                    format!("the grid is ragged: row {row} has {cells}, and row 0 has {first}");
+                let node = node.get_ref().get(row).unwrap_or(node);
+                let help = "give every row the same number of cells; \
+                            if the rows are meant to differ, write `{ rows = [[1], [2, 3]] }`";
+                return self.refuse(node, message, help);
+            }
+        }
+        Ok(Value::List(items))
+    }
+
+    fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> Read<()> {
+        match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => self.refuse(node, format!("{} is here twice", pair[0]), "remove one"),
+            None => Ok(()),
+        }
+    }
+
+    fn grid(self, node: &Node, text: &str, wanted: &Type) -> Read {
+        let rows = match text.strip_prefix('@') {
+            None => grid_text::parse(text).map_err(|error| self.in_text(node, error))?,
+            Some(name) => match self.grids.get(name) {
+                Some(rows) => rows.clone().ok_or_else(Problems::default)?,
+                None => {
+                    let help = words::suggest(name, self.grids.keys());
+                    return self.refuse(node, format!("no grid is named `{name}`"), help);
+                }
+            },
+        };
+        let grid = Value::grid(&rows);
+        match misfit(&grid, wanted) {
+            Some(misfit) => self.refuse(node, format!("this grid is no `{wanted}`: {misfit}"), ""),
+            None => Ok(grid),
+        }
+    }
+
+    /// Points at the line of a multi-line string that the error is in.
+    fn in_text(self, node: &Node, error: grid_text::GridError) -> Problem {
+        let mut place = self.place(node);
+        let written = self.file.text.get(node.span()).unwrap_or_default();
+        let opening_line = usize::from(written.get(3..4) == Some("\n"));
+        let mut lines = written.split_inclusive('\n');
+        let before: usize = lines
+            .by_ref()
+            .take(error.line + opening_line)
+            .map(str::len)
+            .sum();
+        if let Some(line) = lines.next() {
+            let start = place.span.start + before;
+            place.span = start..start + line.trim_end().len();
+        }
+        place.problem(error.message, error.help)
+    }
+
+    fn map(self, node: &Node, key_type: &Type, value_type: &Type) -> Read<Option<Value>> {
+        let mut pairs = Vec::new();
+        match node.get_ref() {
+            DeValue::Table(table) => {
+                for (key, value) in table {
+                    let key = Spanned::new(key.span(), DeValue::String(key.get_ref().clone()));
+                    pairs.push((self.read(&key, key_type)?, self.read(value, value_type)?));
+                }
+            }
+            DeValue::Array(nodes) => {
+                for pair in nodes.iter() {
+                    let Some([key, value]) = pair.get_ref().as_array().map(|pair| &pair[..]) else {
+                        return Ok(None);
+                    };
+                    pairs.push((self.read(key, key_type)?, self.read(value, value_type)?));
+                }
+            }
+            _ => return Ok(None),
+        }
+        pairs.sort();
+        self.refuse_repeats(node, &pairs.iter().map(|(key, _)| key).collect::<Vec<_>>())?;
+        Ok(Some(Value::Map(pairs)))
+    }
+
+    fn data(self, node: &Node, data: &DataType) -> Read<Option<Value>> {
+        let without_content = |variant: &Variant| variant.fields.iter().all(Type::is_unit);
+        let named = node.get_ref().as_str().and_then(|name| data.variant(name));
+        if let Some((_, variant)) = named.filter(|(_, variant)| without_content(variant)) {
+            let units = vec![Value::Tuple(Vec::new()); variant.fields.len()];
+            return Ok(Some(Value::Data(variant.tag.clone(), units)));
+        }
+        let only_entry = node.get_ref().as_table().filter(|table| table.len() == 1);
+        let tagged = only_entry.and_then(|table| table.iter().next());
+        let tagged =
+            tagged.and_then(|(key, content)| Some((data.variant(key.get_ref())?.1, content)));
+        match (&data.origin, tagged) {
+            (Origin::Struct(_), _) | (Origin::Option, None) => {
+                self.fields(node, &data.variants()[0])
+            }
+            (_, Some((variant, content))) => self.fields(content, variant),
+            (_, None) => Ok(None),
+        }
+    }
+
+    fn fields(self, node: &Node, variant: &Variant) -> Read<Option<Value>> {
+        let Variant { tag, fields } = variant;
+        let values = match (node.get_ref(), &fields[..]) {
+            (DeValue::Table(table), _) if !tag.field_names.is_empty() => {
+                let known = |key: &str| tag.field_names.iter().any(|name| name == key);
+                if let Some(key) = table.keys().find(|key| !known(key.get_ref())) {
+                    let message = format!("`{}` has no field `{key}`", tag.name);
+                    let help = words::suggest(key.get_ref(), &tag.field_names);
+                    return Err(self.place(key).problem(message, help).into());
+                }
+                let field = |(name, wanted): (&String, &Type)| match table.get(name.as_str()) {
+                    Some(node) => self.read(node, wanted),
+                    None => {
+                        self.refuse(node, format!("the field `{name}` is missing"), cure(wanted))
+                    }
+                };
+                tag.field_names
+                    .iter()
+                    .zip(fields)
+                    .map(field)
+                    .collect::<Read<_>>()?
+            }
+            _ if !tag.field_names.is_empty() => return Ok(None),
+            (_, [only]) => vec![self.read(node, only)?],
+            (DeValue::Array(nodes), _) if nodes.len() == fields.len() => {
+                self.each(nodes, fields)?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Value::Data(tag.clone(), values)))
+    }
+}
+
+fn integer(node: &DeValue) -> Option<Value> {
+    let (digits, radix) = match node {
+        DeValue::Integer(integer) => (integer.as_str(), integer.radix()),
+        DeValue::String(text) => (&**text, 10),
+        _ => return None,
+    };
+    let huge = || u128::from_str_radix(digits, radix).map(Value::HugeInt);
+    i128::from_str_radix(digits, radix)
+        .map(Value::Int)
+        .or_else(|_| huge())
+        .ok()
+}
+
+/// Why rows of numbers do not fit a grid type.
+fn misfit(value: &Value, wanted: &Type) -> Option<String> {
+    match (wanted.bare(), value) {
+        (Type::Int(int), _) if !int.admits(value) => Some(format!("{value} is out of range")),
+        (Type::List(ListKind::Array(length), _), Value::List(items)) if items.len() != *length => {
+            Some(format!("a side is {}, not {length}", items.len()))
+        }
+        (Type::List(_, item), Value::List(items)) => items.iter().find_map(|v| misfit(v, item)),
+        _ => None,
+    }
+}
+
+/// How a value of a type is written.
+fn cure(wanted: &Type) -> String {
+    match wanted.bare() {
+        Type::Bool => "write `true` or `false`, without quotes".into(),
+        Type::Char => "write one character in quotes".into(),
+        Type::Int(int) => format!("write a whole number from {} to {}", int.min(), int.max()),
+        Type::F32 | Type::F64 => "write a number".into(),
+        Type::Text(_) => "write text in quotes".into(),
+        grid if grid.is_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
+        Type::Tuple(items) => format!("write an array of {}", count(items.len(), "item")),
+        Type::Map(..) => "write a table, or an array of [key, value] pairs".into(),
+        Type::Data(data) => {
+            let example = |variant: &Variant| {
+                let name = &variant.tag.name;
+                let fields = variant
+                    .tag
+                    .field_names
+                    .iter()
+                    .map(|field| format!("{field} = …"));
+                let content = match (variant.fields.len(), variant.tag.field_names.len()) {
+                    (0, _) => return format!("\"{name}\""),
+                    (1, 0) => "…".into(),
+                    (_, 0) => "[…]".into(),
+                    _ => format!("{{ {} }}", join(fields, ", ")),
+                };
+                match data.origin {
+                    Origin::Struct(_) => content,
+                    _ => format!("{{ {name} = {content} }}"),
+                }
+            };
+            format!(
+                "write {}",
+                join(data.variants().iter().map(example), " or ")
+            )
+        }
+        _ => "write an array".into(),
+    }
+}

@@ -1,0 +1,137 @@
+//! Errors in a course, each tied to the place that must change.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A file of the course, as it was read.
+#[derive(Debug)]
+pub struct TextFile {
+    /// From the course's root, with forward slashes.
+    pub path: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<TextFile>,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    pub fn new(file: &Arc<TextFile>, span: Range<usize>) -> Self {
+        let file = Arc::clone(file);
+        Self { file, span }
+    }
+
+    pub fn line(&self) -> usize {
+        let before = self.file.text.bytes().take(self.span.start);
+        1 + before.filter(|&byte| byte == b'\n').count()
+    }
+
+    pub fn problem(&self, message: impl Into<String>, help: impl Into<String>) -> Problem {
+        Problem {
+            place: Some(self.clone()),
+            ..Problem::new(message, help)
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.path, self.line())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub place: Option<Place>,
+    pub message: String,
+    /// The cure; empty if the message holds it.
+    pub help: String,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            place: None,
+            message: message.into(),
+            help: help.into(),
+        }
+    }
+}
+
+impl From<anyhow::Error> for Problem {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(format!("{error:#}"), "")
+    }
+}
+
+/// Everything that is wrong, gathered so that one run shows it all.
+#[derive(Clone, Debug, Default)]
+pub struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    pub fn add(&mut self, problem: Problem) {
+        self.0.push(problem);
+    }
+
+    /// Notes a failure, and lets the caller go on without the value.
+    pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
+        result.map_err(|error| self.0.extend(error.into().0)).ok()
+    }
+
+    /// `value` if nothing is wrong; else the problems in the order of their places, each once.
+    pub fn or<T>(mut self, value: T) -> Result<T, Self> {
+        let key = |problem: &Problem| {
+            let place = problem.place.as_ref();
+            let place = place.map(|place| (place.file.path.clone(), place.span.start));
+            (place, problem.message.clone())
+        };
+        self.0.sort_by_cached_key(key);
+        self.0.dedup_by_key(|problem| key(problem));
+        if self.0.is_empty() {
+            Ok(value)
+        } else {
+            Err(self)
+        }
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl From<anyhow::Error> for Problems {
+    fn from(error: anyhow::Error) -> Self {
+        error
+            .downcast()
+            .unwrap_or_else(|error| Problem::from(error).into())
+    }
+}
+
+impl From<Problem> for anyhow::Error {
+    fn from(problem: Problem) -> Self {
+        Problems::from(problem).into()
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, problem) in self.0.iter().enumerate() {
+            f.write_str(if number == 0 { "" } else { "\n" })?;
+            if let Some(place) = &problem.place {
+                write!(f, "{place}: ")?;
+            }
+            f.write_str(&problem.message)?;
+            if !problem.help.is_empty() {
+                write!(f, " ({})", problem.help)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,144 @@
+//! `course.toml` and `exercise.toml`, as they are written.
+
+use super::document::ReadByType;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::time::Duration;
+use toml::Spanned;
+
+/// The version of the course formats that this release reads and writes.
+pub const FORMAT: u32 = 1;
+
+/// Settings for a whole course.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct CourseSettings {
+    /// The course's name.
+    pub title: String,
+    /// The version of these formats.
+    pub format: Option<Spanned<u32>>,
+    /// The seed for `&mut Rng` parameters; 42 if left out.
+    pub seed: Option<u32>,
+    /// Decides which inputs generated cases get.
+    pub generator_seed: u64,
+    /// Limits for one call.
+    pub limits: LimitSettings,
+    /// Crates from the registry, written as in Cargo.toml.
+    pub crates: toml::Table,
+    /// Named grids, which every file can use as "@name".
+    pub grids: BTreeMap<String, ReadByType>,
+}
+
+/// Settings for one exercise.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct ExerciseSettings {
+    /// Shown in lists.
+    pub title: String,
+    /// The crates that the code may use: earlier exercises, and crates from course.toml.
+    pub uses: Vec<Spanned<String>>,
+    /// How AI help may be used.
+    pub ai: AiLabel,
+    /// Whether grids are drawn with block lines.
+    pub blocks: bool,
+    /// Whether to compile with optimisation.
+    pub optimize: bool,
+    /// Limits for one call.
+    pub limits: LimitSettings,
+    /// Points and limits, by the group's name.
+    pub groups: BTreeMap<Spanned<String>, GroupSettings>,
+    /// Hints and explanations, by the function's name.
+    pub functions: BTreeMap<Spanned<String>, FunctionSettings>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct LimitSettings {
+    /// CPU time, in milliseconds.
+    pub time_ms: Option<NonZeroU32>,
+    /// Memory, in MiB.
+    pub memory_mb: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct GroupSettings {
+    /// What the visible cases are worth together; 1 if left out.
+    pub points: Option<u16>,
+    /// What the hidden cases are worth together; 1 if left out.
+    pub hidden_points: Option<u16>,
+    /// CPU time for one call in this group, in milliseconds.
+    pub time_ms: Option<NonZeroU32>,
+    /// The reason given when a call in this group runs out of time.
+    pub too_slow: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct FunctionSettings {
+    /// How AI help may be used, if not as in the rest of the exercise.
+    pub ai: Option<AiLabel>,
+    /// Given one at a time: a nudge, the idea, an outline.
+    pub hints: Vec<String>,
+    /// Rules that say why an answer is wrong.
+    pub explain: Vec<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AiLabel {
+    /// Work without AI.
+    None,
+    /// AI may explain and advise.
+    #[default]
+    Support,
+    /// AI's output is the material to study.
+    Material,
+}
+
+impl std::fmt::Display for AiLabel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::None => "no AI",
+            Self::Support => "AI as support",
+            Self::Material => "AI as material",
+        })
+    }
+}
+
+/// What one call may use.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time, so that a busy machine does not change a grade.
+    pub time: Duration,
+    pub memory_mb: u32,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        time: Duration::from_secs(1),
+        memory_mb: 128,
+    };
+
+    /// For the course's own rules and generators, which are trusted but may still loop.
+    pub const GENEROUS: Self = Self {
+        time: Duration::from_secs(20),
+        memory_mb: 1024,
+    };
+
+    pub fn with(self, settings: LimitSettings) -> Self {
+        let time = settings
+            .time_ms
+            .map(|ms| Duration::from_millis(ms.get().into()));
+        Self {
+            time: time.unwrap_or(self.time),
+            memory_mb: settings.memory_mb.map_or(self.memory_mb, NonZeroU32::get),
+        }
+    }
+
+    /// How long a call may wait without computing.
+    pub fn waiting_time(self) -> Duration {
+        self.time * 3 + Duration::from_secs(1)
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds things in a student's source by looking at its lines. This only chooses what a message
+//! points at, so it need not parse, and it works on code that does not compile.
+
+use crate::build::Package;
+use crate::build::diagnostic::{Diagnostic, Location};
+use grader_kit::harness::message::Panic;
+
+/// Warnings that can be the reason for a wrong answer.
+const TELLING_WARNINGS: [&str; 7] = [
+    "unused_must_use",
+    "unconditional_recursion",
+    "unused_assignments",
+    "unused_comparisons",
+    "unused_variables",
+    "unreachable_code",
+    "path_statements",
+];
+
+pub struct FunctionHead {
+    pub name: String,
+    pub location: Location,
+    /// Up to its body, on one line.
+    pub signature: String,
+    /// Whether it stands in a block, as a method does.
+    indented: bool,
+    has_todo: bool,
+}
+
+pub struct Code {
+    pub functions: Vec<FunctionHead>,
+}
+
+impl Code {
+    pub fn of(package: &Package) -> Self {
+        let mut functions: Vec<FunctionHead> = Vec::new();
+        for name in package
+            .sources
+            .0
+            .keys()
+            .filter(|name| name.ends_with(".rs"))
+        {
+            let text = package.sources.text(name).unwrap_or_default();
+            let lines: Vec<&str> = text
+                .lines()
+                .map(|line| line.split("//").next().unwrap_or(line))
+                .collect();
+            for (number, line) in lines.iter().enumerate() {
+                if let Some(function) = function_name(line) {
+                    let head = lines[number..]
+                        .iter()
+                        .take(12)
+                        .map(|line| line.trim())
+                        .collect::<Vec<_>>()
+                        .join(" ");
+                    functions.push(FunctionHead {
+                        name: function.into(),
+                        location: Location {
+                            file: format!("{}/{name}", package.folder),
+                            line: number as u32 + 1,
+                        },
+                        signature: head.split('{').next().unwrap_or_default().trim().into(),
+                        indented: line.starts_with([' ', '\t']),
+                        has_todo: false,
+                    });
+                }
+                if let Some(function) = functions.last_mut().filter(|_| line.contains("todo!(")) {
+                    function.has_todo = true;
+                }
+            }
+        }
+        Self { functions }
+    }
+
+    pub fn function(&self, name: &str) -> Option<&FunctionHead> {
+        let named = self
+            .functions
+            .iter()
+            .filter(|function| function.name == name);
+        named.min_by_key(|function| function.indented)
+    }
+
+    pub fn function_around(&self, at: &Location) -> Option<&FunctionHead> {
+        let before = |function: &&FunctionHead| {
+            function.location.file == at.file && function.location.line <= at.line
+        };
+        self.functions.iter().rfind(before)
+    }
+
+    /// The warnings that may explain why `failing` fails: its own, and those in functions that
+    /// no case calls.
+    pub fn warnings_for(
+        &self,
+        failing: &str,
+        tested: &[&str],
+        warnings: &[Diagnostic],
+    ) -> Vec<Diagnostic> {
+        let is_telling = |warning: &&Diagnostic| {
+            let around = warning
+                .locations
+                .first()
+                .and_then(|at| self.function_around(at));
+            TELLING_WARNINGS.contains(&&*warning.code)
+                && around.is_some_and(|function| {
+                    !function.has_todo
+                        && (function.name == failing || !tested.contains(&&*function.name))
+                })
+        };
+        warnings
+            .iter()
+            .filter(is_telling)
+            .take(2)
+            .cloned()
+            .collect()
+    }
+}
+
+fn function_name(line: &str) -> Option<&str> {
+    let (before, after) = line.split_once("fn ")?;
+    let is_keyword =
+        |word: &str| word.starts_with("pub") || ["const", "async", "unsafe"].contains(&word);
+    let name = after
+        .trim_start()
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    (before.split_whitespace().all(is_keyword) && !name.is_empty()).then_some(name)
+}
+
+/// The innermost line of a panic that lies in one of these packages.
+pub fn panic_location(panic: &Panic, packages: &[&Package]) -> Option<Location> {
+    let within = |file: &str, line: u32| {
+        let file = file.replace('\\', "/");
+        packages.iter().find_map(|package| {
+            let (_, name) = file.rsplit_once(&format!("{}/", package.folder))?;
+            let is_theirs = package.sources.0.contains_key(name);
+            is_theirs.then(|| Location {
+                file: format!("{}/{name}", package.folder),
+                line,
+            })
+        })
+    };
+    let frame = |line: &str| {
+        let mut parts = line.trim().strip_prefix("at ")?.rsplitn(3, ':').skip(1);
+        let line = parts.next()?.parse().ok()?;
+        within(parts.next()?, line)
+    };
+    within(&panic.site.file, panic.site.line).or_else(|| panic.backtrace.lines().find_map(frame))
+}

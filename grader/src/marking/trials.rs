@@ -1,0 +1,175 @@
+//! Runs an exercise's cases on one build of someone's code.
+
+use super::Marker;
+use crate::build::{Built, Flavor, Program, Recipe};
+use crate::course::case::{Case, Example};
+use crate::course::exercise::Exercise;
+use crate::judge::{Trial, code};
+use crate::run::outcome::{End, Outcome, Stop};
+use crate::run::{self, Call, Recording};
+use anyhow::Result;
+
+/// Less printing than this cannot be what used up a call's time.
+const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
+
+pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
+    let group = exercise.group_of(case);
+    Call {
+        files: &case.files,
+        wanted_files: case.files_after.keys().map(String::as_str).collect(),
+        group,
+        ..Call::new(&case.function, &example.args, exercise.groups[group].limits)
+    }
+}
+
+impl Marker<'_> {
+    /// One trial for each case, in the same order.
+    pub fn run_cases<'a>(
+        &self,
+        exercise: &Exercise,
+        recipe: &Recipe,
+        built: &Built,
+        cases: &[&'a Case],
+    ) -> Result<Vec<Trial<'a>>> {
+        let mut trials: Vec<Trial> = cases
+            .iter()
+            .map(|&case| Trial {
+                case,
+                outcomes: Vec::new(),
+            })
+            .collect();
+        let Ok(program) = built else {
+            return Ok(trials);
+        };
+        // In one process, a `static` could carry a hidden input into a visible case's output.
+        for hidden in [false, true] {
+            let runnable = |trial: &&mut Trial| {
+                trial.case.hidden == hidden && program.number_of(&trial.case.function).is_some()
+            };
+            let chosen: Vec<&mut Trial> = trials.iter_mut().filter(runnable).collect();
+            let calls = chosen.iter().flat_map(|trial| {
+                let case = trial.case;
+                case.examples
+                    .iter()
+                    .map(move |example| call_of(exercise, case, example))
+            });
+            let mut outcomes = self
+                .run_calls(recipe, program, &calls.collect::<Vec<_>>())?
+                .into_iter();
+            for trial in chosen {
+                trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
+            }
+        }
+        Ok(trials)
+    }
+
+    /// Printing must not change a verdict, so a call that prints a lot and does not finish gets
+    /// another chance with printing turned off.
+    pub fn run_calls(
+        &self,
+        recipe: &Recipe,
+        program: &Program,
+        calls: &[Call],
+    ) -> Result<Vec<Outcome>> {
+        let mut outcomes = run::run(program, calls, &self.builder.store)?;
+        let drowned = |outcome: &Outcome| {
+            matches!(
+                outcome.end,
+                End::Stopped(Stop::Flooded | Stop::OutOfTime { .. } | Stop::Waited)
+            ) && outcome.printed.total_bytes > HEAVY_PRINTING_BYTES
+        };
+        let groups: Vec<usize> = (0..calls.len())
+            .filter(|&i| drowned(&outcomes[i]))
+            .map(|i| calls[i].group)
+            .collect();
+        if groups.is_empty() {
+            return Ok(outcomes);
+        }
+        let unfinished = |&i: &usize| {
+            groups.contains(&calls[i].group)
+                && (drowned(&outcomes[i]) || outcomes[i].end == End::NotRun)
+        };
+        let again: Vec<usize> = (0..calls.len()).filter(unfinished).collect();
+        let repeated: Vec<Call> = again.iter().map(|&i| calls[i].clone()).collect();
+        // Code that imports a printing macro of its own cannot be muted; it is only not stopped.
+        let muted = match self.builder.build(recipe, Flavor::Muted)? {
+            Ok(muted) if muted.functions.len() == program.functions.len() => muted,
+            _ => Program {
+                flavor: Flavor::Muted,
+                ..program.clone()
+            },
+        };
+        for (i, quiet) in again
+            .into_iter()
+            .zip(run::run(&muted, &repeated, &self.builder.store)?)
+        {
+            let first = &mut outcomes[i];
+            let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));
+            match first.end {
+                End::NotRun => *first = quiet,
+                _ if still_stuck => first.end = End::Stopped(Stop::Flooded),
+                _ => {
+                    *first = Outcome {
+                        printed: std::mem::take(&mut first.printed),
+                        ..quiet
+                    }
+                }
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Finds the student's line for panics that happened inside a library, such as an overflow
+    /// in `sum`. That takes a build with line tables, so it is done only when needed.
+    pub(super) fn trace_panics(
+        &self,
+        exercise: &Exercise,
+        recipe: &Recipe,
+        trials: &mut [Trial],
+    ) -> Result<()> {
+        let packages: Vec<_> = recipe
+            .prerequisites
+            .iter()
+            .chain([&recipe.package])
+            .collect();
+        let (mut calls, mut panics) = (Vec::new(), Vec::new());
+        for Trial { case, outcomes } in trials.iter_mut().filter(|trial| !trial.case.hidden) {
+            let first = outcomes
+                .iter_mut()
+                .zip(&case.examples)
+                .find_map(|(outcome, example)| match &mut outcome.end {
+                    End::Panicked(panic) => Some((panic, example)),
+                    _ => None,
+                });
+            if let Some((panic, example)) =
+                first.filter(|(panic, _)| code::panic_location(panic, &packages).is_none())
+            {
+                let mut call = call_of(exercise, case, example);
+                // Reading the line tables takes memory of its own.
+                call.limits.memory_mb += 256;
+                calls.push(Call {
+                    recording: Recording::Backtrace,
+                    ..call
+                });
+                panics.push(panic);
+            }
+        }
+        if !calls.is_empty()
+            && let Ok(program) = self.builder.build(recipe, Flavor::Traceable)?
+            && calls
+                .iter()
+                .all(|call| program.number_of(call.function).is_some())
+        {
+            for (panic, outcome) in
+                panics
+                    .into_iter()
+                    .zip(run::run(&program, &calls, &self.builder.store)?)
+            {
+                if let End::Panicked(traced) = outcome.end {
+                    panic.backtrace = traced.backtrace;
+                }
+            }
+        }
+        Ok(())
+    }
+}

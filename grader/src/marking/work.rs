@@ -1,0 +1,133 @@
+//! Whose code is checked, and which cases.
+
+use crate::build::{Package, Recipe};
+use crate::course::Course;
+use crate::course::case::Case;
+use crate::course::exercise::{Exercise, Unit};
+use crate::course::sources::Sources;
+use crate::course::step::Step;
+use crate::support::words;
+use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+
+/// The code under test.
+#[derive(Clone, Copy)]
+pub enum Work<'a> {
+    /// What is in `exercises/` now.
+    Student,
+    Solution,
+    /// This code for the exercise itself, on the solutions of the earlier ones.
+    Variant(&'a Sources),
+    /// Someone's code for every exercise; one that is not there has no files.
+    Submission(&'a BTreeMap<Step, Sources>),
+}
+
+impl Work<'_> {
+    fn package(self, course: &Course, unit: &Unit, is_subject: bool) -> Result<Package> {
+        let step = &unit.step;
+        let (folder, sources) = match self {
+            Self::Student => (
+                step.exercise_folder(),
+                Sources::read(&course.root.join(step.exercise_folder()))?,
+            ),
+            Self::Submission(code) => (
+                step.exercise_folder(),
+                code.get(step).cloned().unwrap_or_default(),
+            ),
+            Self::Variant(sources) if is_subject => (step.exercise_folder(), sources.clone()),
+            Self::Solution | Self::Variant(_) => (step.solution_folder(), course.solution(step)?),
+        };
+        let steps = unit.uses_steps.iter().map(|step| step.name.clone());
+        Ok(Package {
+            name: step.name.clone(),
+            folder,
+            sources,
+            uses: steps.chain(unit.uses_crates.iter().cloned()).collect(),
+            being_edited: matches!(self, Self::Student) && is_subject,
+        })
+    }
+
+    pub fn recipe(self, course: &Course, exercise: &Exercise) -> Result<Recipe> {
+        let earlier = exercise
+            .prerequisites
+            .iter()
+            .map(|unit| self.package(course, unit, false));
+        Ok(Recipe {
+            package: self.package(course, &exercise.unit, true)?,
+            prerequisites: earlier.collect::<Result<_>>()?,
+            // Not only those with cases, so that a new case needs no new build.
+            functions: exercise.api.callable(),
+            optimize: exercise.settings.optimize,
+        })
+    }
+
+    /// Whether the earlier exercises are the same person's, and so may be at fault.
+    pub fn has_own_prerequisites(self) -> bool {
+        matches!(self, Self::Student | Self::Submission(_))
+    }
+}
+
+/// Narrows a check down. The default lets every case through.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub function: Option<String>,
+    /// A part of the name, in any letter case.
+    pub case: Option<String>,
+    pub visible_only: bool,
+}
+
+impl Filter {
+    pub fn admits(&self, case: &Case) -> bool {
+        let in_name = |part: &String| case.name.to_lowercase().contains(&part.to_lowercase());
+        // Hidden names must not be found by guessing at them.
+        let hidden_allowed = !self.visible_only && self.case.is_none();
+        self.function
+            .as_ref()
+            .is_none_or(|name| *name == case.function.name)
+            && self.case.as_ref().is_none_or(in_name)
+            && (hidden_allowed || !case.hidden)
+    }
+
+    /// Keeps the exercises that have a case to check, and refuses if none has.
+    pub fn narrow(&self, mut exercises: Vec<Exercise>) -> Result<Vec<Exercise>> {
+        let cases = || {
+            exercises
+                .iter()
+                .flat_map(|exercise| &exercise.cases)
+                .filter(|case| !case.hidden)
+        };
+        let unfiltered = self.function.is_none() && self.case.is_none();
+        if let Some(empty) = exercises
+            .iter()
+            .find(|exercise| unfiltered && !self.finds_any(exercise))
+        {
+            let (step, folder) = (empty.step(), empty.step().fixture_folder());
+            bail!("{step} has no cases; add a .toml file with one to {folder}");
+        }
+        if !exercises.iter().any(|exercise| self.finds_any(exercise)) {
+            let mut functions: Vec<&String> = cases().map(|case| &case.function.name).collect();
+            functions.dedup();
+            if let Some(name) = self
+                .function
+                .as_ref()
+                .filter(|name| !functions.contains(name))
+            {
+                bail!(
+                    "no case calls `{name}`; {}",
+                    words::suggest(name, functions)
+                );
+            }
+            let part = self.case.as_deref().unwrap_or_default();
+            bail!(
+                "no case has `{part}` in its name; {}",
+                words::suggest(part, cases().map(|case| &case.name))
+            );
+        }
+        exercises.retain(|exercise| self.finds_any(exercise));
+        Ok(exercises)
+    }
+
+    fn finds_any(&self, exercise: &Exercise) -> bool {
+        exercise.cases.iter().any(|case| self.admits(case))
+    }
+}

@@ -1,0 +1,125 @@
+//! `--format json`. Its fields are an interface: add to them, and change none.
+
+use super::terminal::{self, Layout};
+use super::wording;
+use crate::build::diagnostic::Location;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub score: u32,
+    pub max_score: u32,
+    pub exercises: Vec<ExerciseReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExerciseReport {
+    pub id: String,
+    pub name: String,
+    pub status: ExerciseStatus,
+    pub score: u32,
+    pub max_score: u32,
+    /// Points for hidden cases that this copy of the course lacks; not part of `max_score`.
+    pub withheld_points: u32,
+    pub notes: Vec<String>,
+    /// The compiler's messages.
+    pub compile_errors: Vec<String>,
+    pub groups: Vec<GroupReport>,
+    pub cases: Vec<CaseReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub name: String,
+    pub hidden: bool,
+    pub score: u32,
+    pub max_score: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseReport {
+    pub name: String,
+    pub call: String,
+    pub group: String,
+    pub hidden: bool,
+    pub status: CaseStatus,
+    pub hints: Vec<String>,
+    /// One line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The failure as the terminal shows it, without colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+}
+
+impl Report {
+    pub fn of(verdicts: &[ExerciseVerdict]) -> Self {
+        Self {
+            format: FORMAT,
+            score: verdicts.iter().map(ExerciseVerdict::score).sum(),
+            max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
+            exercises: verdicts.iter().map(exercise).collect(),
+        }
+    }
+}
+
+pub fn render(verdicts: &[ExerciseVerdict]) -> String {
+    serde_json::to_string_pretty(&Report::of(verdicts)).expect("a report has only plain data")
+        + "\n"
+}
+
+fn exercise(verdict: &ExerciseVerdict) -> ExerciseReport {
+    let errors = verdict
+        .compile_failure
+        .iter()
+        .flat_map(|failure| &failure.errors);
+    let groups = verdict.groups.iter().map(|group| GroupReport {
+        name: group.name.clone(),
+        hidden: group.hidden,
+        score: if group.passed { group.points } else { 0 },
+        max_score: group.points,
+    });
+    ExerciseReport {
+        id: verdict.step.id.clone(),
+        name: verdict.step.name.clone(),
+        status: verdict.status(),
+        score: verdict.score(),
+        max_score: verdict.max_score(),
+        withheld_points: verdict.withheld_points,
+        notes: verdict.notes.clone(),
+        compile_errors: errors.map(|error| error.rendered.clone()).collect(),
+        groups: groups.collect(),
+        cases: verdict
+            .cases
+            .iter()
+            .map(|each| case(each, verdict.blocks))
+            .collect(),
+    }
+}
+
+fn case(case: &CaseVerdict, blocks: bool) -> CaseReport {
+    let failure = case.failure.as_deref();
+    let layout = Layout { width: 100, blocks };
+    CaseReport {
+        name: case.name.clone(),
+        call: case.function.clone(),
+        group: case.group.clone(),
+        hidden: case.hidden,
+        status: case.status,
+        hints: case.hints.clone(),
+        message: (!case.passed()).then(|| format!("{} {}", case.function, wording::headline(case))),
+        location: failure.and_then(|failure| failure.location.clone()),
+        details: failure.map(|_| terminal::plain(&terminal::failure::render(case, layout))),
+        printed: failure
+            .map(|failure| failure.printed.clone())
+            .filter(|printed| !printed.is_empty()),
+    }
+}

@@ -1,0 +1,6 @@
+//! Stage 5: draws verdicts and problems, one format to a file.
+
+pub mod json;
+pub mod problems;
+pub mod terminal;
+pub mod wording;

@@ -1,0 +1,44 @@
+//! Errors in the course, drawn as the compiler draws its own.
+
+use crate::course::problem::{Problem, Problems};
+use crate::support::words::{count, printable, shorten};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+const MAX_SHOWN: usize = 100;
+
+pub fn render(problems: &Problems, width: usize) -> String {
+    let renderer = Renderer::styled().term_width(width.max(80));
+    let shown = problems.0.iter().take(MAX_SHOWN);
+    let mut text: String = shown
+        .map(|problem| renderer.render(&[group(problem)]) + "\n\n")
+        .collect();
+    let errors = count(problems.0.len(), "error");
+    text += &format!("The course has {errors}, so nothing was graded.\n");
+    text
+}
+
+fn group(problem: &Problem) -> Group<'_> {
+    let mut group =
+        Group::with_title(Level::ERROR.primary_title(printable(&shorten(&problem.message, 4_000))));
+    if let Some(place) = &problem.place {
+        let text = &place.file.text;
+        let start = text.floor_char_boundary(place.span.start);
+        // The first line of a long value is enough to find it.
+        let line_end = text[start..]
+            .find('\n')
+            .map_or(text.len(), |length| start + length);
+        let end = text
+            .floor_char_boundary(place.span.end)
+            .clamp(start, line_end);
+        let marked = AnnotationKind::Primary.span(start..end);
+        group = group.element(
+            Snippet::source(text)
+                .path(&place.file.path)
+                .annotation(marked),
+        );
+    }
+    if !problem.help.is_empty() {
+        group = group.element(Level::HELP.message(printable(&problem.help)));
+    }
+    group
+}

@@ -1,0 +1,170 @@
+//! What each way of failing is called, and what to do about it. Every format uses these words.
+
+use crate::build::Misfit;
+use crate::course::settings::Limits;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
+use crate::run::outcome::Stop;
+use crate::support::words::shorten;
+use std::time::Duration;
+
+/// A few words, to stand after the function's name.
+pub fn headline(case: &CaseVerdict) -> String {
+    let Some(failure) = &case.failure else {
+        return match case.status {
+            CaseStatus::Passed => "passes",
+            CaseStatus::NotRun => "was not run, as an earlier case of its group used up its limit",
+            _ => "does not pass",
+        }
+        .into();
+    };
+    match &failure.fault {
+        Fault::Wrong(_) => "gives a wrong answer".into(),
+        Fault::NotStarted {
+            inside: Some(other),
+        } if *other != case.function => {
+            format!("needs {other}, which is not written yet")
+        }
+        Fault::NotStarted { .. } => "is not written yet".into(),
+        Fault::PrerequisiteNotStarted { folder } => format!("reaches a todo!() in {folder}"),
+        Fault::Panicked { message } if message.is_empty() => "panics".into(),
+        Fault::Panicked { message } => format!("panics: {}", shorten(message.trim(), 300)),
+        Fault::DoesNotCompile => "does not compile".into(),
+        Fault::Misfit {
+            misfit: Misfit::Missing,
+            ..
+        } => "is missing".into(),
+        Fault::Misfit {
+            misfit: Misfit::Private,
+            ..
+        } => "is private".into(),
+        Fault::Misfit {
+            misfit: Misfit::WrongType,
+            ..
+        } => "has the wrong signature".into(),
+        Fault::Stopped {
+            stop,
+            limits,
+            too_slow,
+        } => stopped(stop, *limits, too_slow.is_some()),
+    }
+}
+
+pub fn stopped(stop: &Stop, limits: Limits, about_speed: bool) -> String {
+    let time = duration(limits.time);
+    match stop {
+        Stop::OutOfTime { .. } if about_speed => format!("is too slow: not finished after {time}"),
+        Stop::OutOfTime { .. } => format!("does not finish: stopped after {time}"),
+        Stop::Waited => format!(
+            "sleeps or waits: stopped after {}",
+            duration(limits.waiting_time())
+        ),
+        Stop::Flooded => "keeps printing and does not finish".into(),
+        Stop::OutOfMemory => format!("runs out of memory: the limit is {} MiB", limits.memory_mb),
+        Stop::StackOverflow => "overflows the stack".into(),
+        Stop::Exited(code) => format!("ends the program with exit({code}) and returns nothing"),
+        Stop::Killed(signal) => format!("crashes the program ({signal})"),
+        Stop::ReadInput => "reads standard input".into(),
+        Stop::TooLarge => "gives an answer that is too large".into(),
+        Stop::Garbled => "writes bytes that are not text over the grader's messages".into(),
+    }
+}
+
+/// What usually lies behind a fault.
+pub fn advice(fault: &Fault) -> Option<String> {
+    let advice = match fault {
+        Fault::Wrong(_) | Fault::DoesNotCompile => return None,
+        Fault::NotStarted { .. } => "Replace todo!() with your code.",
+        Fault::PrerequisiteNotStarted { .. } => "Finish that exercise first.",
+        Fault::Panicked { message } => panic_advice(message)?,
+        Fault::Misfit {
+            misfit: Misfit::Missing,
+            ..
+        } => "The grader calls it by this name, in src/lib.rs.",
+        Fault::Misfit {
+            misfit: Misfit::Private,
+            ..
+        } => "Put `pub` before `fn`, so that the grader can call it.",
+        Fault::Misfit {
+            misfit: Misfit::WrongType,
+            ..
+        } => "Keep the parameters, the result and their types as the stub gave them.",
+        Fault::Stopped {
+            stop,
+            limits,
+            too_slow,
+        } => match stop {
+            Stop::OutOfTime { .. } | Stop::Flooded if too_slow.is_some() => {
+                return too_slow.clone();
+            }
+            Stop::OutOfTime { memory_mb } if *memory_mb > u64::from(limits.memory_mb / 4) => {
+                return Some(format!(
+                    "It held {memory_mb} MiB by then. Look for a loop that keeps adding to something."
+                ));
+            }
+            Stop::OutOfTime { .. } => {
+                "Look for a loop whose condition never changes, or a search that does far too much."
+            }
+            Stop::Flooded => {
+                "It does not finish with printing turned off either. Look for an endless loop around the print."
+            }
+            Stop::Waited => {
+                "Nothing needs to sleep here. If you use threads, look for one that waits for ever."
+            }
+            Stop::OutOfMemory => {
+                "Look for a loop that keeps adding to a vector or string, or for a huge size."
+            }
+            Stop::StackOverflow => {
+                "That is nearly always endless recursion. Is there a base case, and does each call get closer to it?"
+            }
+            Stop::Exited(_) => "Return a value in place of calling process::exit.",
+            Stop::ReadInput => {
+                "Nobody types anything here: the input is in the function's parameters."
+            }
+            Stop::TooLarge => {
+                "An answer may take 256 KiB and nest 32 levels deep. Look for a loop that adds too much."
+            }
+            Stop::Killed(_) | Stop::Garbled => return None,
+        },
+    };
+    Some(advice.into())
+}
+
+fn panic_advice(message: &str) -> Option<&'static str> {
+    const ADVICE: [(&str, &str); 7] = [
+        (
+            "subtract with overflow",
+            "An unsigned number, such as a usize or u8, cannot go below 0.",
+        ),
+        (
+            "with overflow",
+            "The result does not fit its type. A u8, for one, ends at 255.",
+        ),
+        (
+            "index out of bounds",
+            "Indices run from 0 to one less than the length.",
+        ),
+        (
+            "out of range for slice",
+            "A range's end may be the length at most.",
+        ),
+        ("by zero", "Check the divisor before you divide."),
+        ("divisor of zero", "Check the divisor before you divide."),
+        (
+            "`Option::unwrap()`",
+            "There was no value to unwrap. Handle `None` with `match` or `if let`.",
+        ),
+    ];
+    ADVICE
+        .into_iter()
+        .find(|(sign, _)| message.contains(sign))
+        .map(|(_, advice)| advice)
+}
+
+/// "1 s", "250 ms", "0.04 ms".
+pub fn duration(time: Duration) -> String {
+    match time.as_millis() {
+        0 => format!("{:.2} ms", time.as_secs_f64() * 1000.0),
+        millis @ 1..1000 => format!("{millis} ms"),
+        millis => format!("{} s", (millis / 10) as f64 / 100.0),
+    }
+}

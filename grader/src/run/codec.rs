@@ -1,0 +1,104 @@
+//! Values to and from the bytes that a harness reads and writes.
+
+use crate::course::types::{ListKind, MAX_DEPTH, Type};
+use crate::course::value::Value;
+use grader_kit::harness::{Reader, Writer};
+
+/// `value` has been checked against `ty` when it was read.
+pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
+    match (value, ty.bare()) {
+        (Value::Bool(value), _) => out.number((*value).into()),
+        (Value::Int(number), _) => out.number(*number as u128),
+        (Value::HugeInt(number), _) => out.number(*number),
+        (Value::Float(bits), _) => out.float(f64::from_bits(*bits)),
+        (Value::Char(character), _) => out.number(u32::from(*character).into()),
+        (Value::Text(text), _) => out.text(text),
+        (Value::List(items) | Value::Set(items), Type::List(_, item_type)) => {
+            out.count(items.len());
+            items.iter().for_each(|item| encode(item, item_type, out));
+        }
+        (Value::Tuple(items), _) if items.is_empty() => out.number(0),
+        (Value::Tuple(items), Type::Tuple(types)) => encode_each(items, types, out),
+        (Value::Map(pairs), Type::Map(_, key_type, value_type)) => {
+            out.count(pairs.len());
+            for (key, value) in pairs {
+                encode(key, key_type, out);
+                encode(value, value_type, out);
+            }
+        }
+        (Value::Data(tag, fields), Type::Data(data))
+            if let Some((number, variant)) = data.variant(&tag.name) =>
+        {
+            out.count(number);
+            encode_each(fields, &variant.fields, out);
+        }
+        _ => unreachable!("{value} is not of type {ty}"),
+    }
+}
+
+fn encode_each(values: &[Value], types: &[Type], out: &mut Writer) {
+    values
+        .iter()
+        .zip(types)
+        .for_each(|(value, ty)| encode(value, ty, out));
+}
+
+/// `None` if the bytes are no value of this type, or one that nests too deeply. They come from
+/// code that is not trusted.
+pub fn decode(input: &mut Reader, ty: &Type) -> Option<Value> {
+    decode_within(input, ty, MAX_DEPTH)
+}
+
+fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> {
+    let levels = levels.checked_sub(1)?;
+    let each = |input: &mut Reader, types: &[Type]| -> Option<Vec<Value>> {
+        types
+            .iter()
+            .map(|ty| decode_within(input, ty, levels))
+            .collect()
+    };
+    Some(match ty.bare() {
+        Type::Bool => Value::Bool(input.number() != 0),
+        Type::Char => Value::Char(input.char()),
+        Type::Int(int) => {
+            let number = input.number();
+            let value = if int.signed {
+                Value::Int(number as i128)
+            } else {
+                Value::unsigned(number)
+            };
+            int.admits(&value).then_some(value)?
+        }
+        Type::F32 => Value::float(input.float(), true),
+        Type::F64 => Value::float(input.float(), false),
+        Type::Text(_) => Value::Text(input.text()),
+        Type::List(kind, item) => {
+            let items = (0..input.count()).map(|_| decode_within(input, item, levels));
+            let items: Vec<Value> = items.collect::<Option<_>>()?;
+            match kind {
+                ListKind::Array(length) if *length != items.len() => return None,
+                _ if kind.is_set() => Value::set(items),
+                _ => Value::List(items),
+            }
+        }
+        Type::Tuple(types) if types.is_empty() => {
+            (input.number() == 0).then(|| Value::Tuple(Vec::new()))?
+        }
+        Type::Tuple(types) => Value::Tuple(each(input, types)?),
+        Type::Map(_, key, value) => {
+            let pairs = 0..input.count();
+            let pair = |_| {
+                Some((
+                    decode_within(input, key, levels)?,
+                    decode_within(input, value, levels)?,
+                ))
+            };
+            Value::map(pairs.map(pair).collect::<Option<_>>()?)
+        }
+        Type::Data(data) => {
+            let variant = data.variants().get(usize::try_from(input.number()).ok()?)?;
+            Value::Data(variant.tag.clone(), each(input, &variant.fields)?)
+        }
+        Type::Pointer(..) | Type::Rng => return None,
+    })
+}

@@ -1,0 +1,275 @@
+//! One process of a harness, from its first call until it ends or must be stopped.
+
+use super::outcome::{Answer, End, Outcome, Stop};
+use super::stopwatch::{Stopwatch, TICK};
+use super::stream::{Piece, Stream};
+use super::{Call, codec};
+use crate::build::{Flavor, Program};
+use crate::confine::{self, Bounds, Process};
+use crate::support::files;
+use anyhow::{Context, Result, bail};
+use grader_kit::harness::message::Message;
+use grader_kit::harness::record::{MAX_DRAWS, MAX_PICTURES};
+use grader_kit::harness::{Reader, Request, STACK_BYTES, Writer};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+const MIB: u64 = 1024 * 1024;
+/// A call that prints more is stopped, and tried again with printing turned off.
+const FLOOD_BYTES: u64 = 4 * MIB;
+const QUEUED_READS: usize = 64;
+const MAX_FILE_BYTES: u64 = 16 * MIB;
+/// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
+const OVERHEAD_BYTES: u64 = STACK_BYTES as u64 + 16 * MIB;
+
+const LIBRARY_PATH: &str = if cfg!(windows) {
+    "PATH"
+} else if cfg!(target_os = "macos") {
+    "DYLD_LIBRARY_PATH"
+} else {
+    "LD_LIBRARY_PATH"
+};
+
+pub struct Session<'a> {
+    program: &'a Program,
+    process: Process,
+    output: Receiver<Vec<u8>>,
+    stream: Stream,
+    /// Shares its position with the process's standard input.
+    input: File,
+    overrun: Option<Stop>,
+    /// Whether the process can take another call.
+    pub alive: bool,
+}
+
+/// A call that has files gets a folder to itself.
+pub fn folder_of(call: &Call, number: usize) -> String {
+    match call.files.is_empty() && call.wanted_files.is_empty() {
+        true => "work".into(),
+        false => format!("work-{number}"),
+    }
+}
+
+impl<'a> Session<'a> {
+    /// Starts a process on `calls` in the empty folder `scratch`.
+    pub fn start(program: &'a Program, calls: &[&Call], scratch: &Path) -> Result<Self> {
+        let mut requests = Writer::default();
+        std::fs::create_dir(scratch.join("work"))?;
+        for (number, call) in calls.iter().enumerate() {
+            let folder = folder_of(call, number);
+            if folder != "work" {
+                files::create_folder(&scratch.join(&folder))?;
+            }
+            for (name, text) in call.files {
+                files::write(&scratch.join(&folder).join(name), text)?;
+            }
+            let mut arguments = Writer::default();
+            for (value, param) in call.args.iter().zip(&call.function.params) {
+                codec::encode(value, &param.ty, &mut arguments);
+            }
+            let function = program
+                .number_of(call.function)
+                .context("the program lacks a function")?;
+            Request {
+                function,
+                recording: call.recording,
+                folder,
+                arguments: &arguments.bytes,
+            }
+            .write(&mut requests);
+        }
+        std::fs::write(scratch.join("requests"), requests.bytes)?;
+        std::fs::write(scratch.join("input"), "\n")?;
+        let input = File::open(scratch.join("input"))?;
+
+        let (reader, writer) = std::io::pipe()?;
+        let mut command = Command::new(&program.executable);
+        command
+            .arg("requests")
+            .current_dir(scratch)
+            .env_clear()
+            .env(LIBRARY_PATH, &program.std_folder);
+        command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        command
+            .stdin(input.try_clone()?)
+            .stdout(writer.try_clone()?)
+            .stderr(writer);
+        let memory_mb = calls
+            .iter()
+            .map(|call| call.limits.memory_mb)
+            .max()
+            .unwrap_or(0);
+        let bounds = Bounds {
+            memory_bytes: Some(u64::from(memory_mb) * MIB + OVERHEAD_BYTES),
+            file_bytes: Some(MAX_FILE_BYTES),
+            cpu_time: None,
+        };
+        let process = Process::start(command, bounds)
+            .with_context(|| format!("cannot start {}", program.executable.display()))?;
+        Ok(Self {
+            program,
+            process,
+            output: forward(reader)?,
+            stream: Stream::default(),
+            input,
+            overrun: None,
+            alive: true,
+        })
+    }
+
+    /// Follows the process until `call` is over. `answer_room` is how many bytes of answers may
+    /// still come.
+    pub fn outcome(&mut self, call: &Call, answer_room: &mut usize) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        let mut stopwatch = Stopwatch::start(&self.process);
+        let stop = loop {
+            match self.stream.next_piece() {
+                Some(Piece::Printed(text)) => outcome.printed.push(&text, call.printed_room),
+                Some(Piece::Message(Message::Drew(draw))) if outcome.draws.len() < MAX_DRAWS => {
+                    outcome.draws.push(draw);
+                }
+                Some(Piece::Message(Message::Showed(rows)))
+                    if outcome.pictures.len() < MAX_PICTURES =>
+                {
+                    outcome.pictures.push(rows);
+                }
+                Some(Piece::Message(Message::Returned { answer, micros })) => {
+                    let room = answer_room.checked_sub(answer.len());
+                    *answer_room = room.unwrap_or(*answer_room);
+                    let answer = room.and_then(|_| read_answer(call, &answer));
+                    let Some(answer) = answer else {
+                        break Stop::TooLarge;
+                    };
+                    outcome.time = Duration::from_micros(micros);
+                    outcome.cpu_time = stopwatch
+                        .cpu_time(&self.process)
+                        .unwrap_or(Duration::MAX)
+                        .min(outcome.time);
+                    return Ok(Outcome {
+                        end: End::Returned(answer),
+                        ..outcome
+                    });
+                }
+                Some(Piece::Message(Message::Panicked(panic))) => {
+                    return Ok(Outcome {
+                        end: End::Panicked(panic),
+                        ..outcome
+                    });
+                }
+                Some(Piece::Message(Message::TooLarge)) => break Stop::TooLarge,
+                Some(Piece::Message(Message::ReadInput)) => break Stop::ReadInput,
+                Some(Piece::Message(_) | Piece::Garbage) => break Stop::Garbled,
+                None => {
+                    if let Some(stop) = self.listen(call, &mut outcome, &mut stopwatch)? {
+                        break stop;
+                    }
+                }
+            }
+        };
+        self.alive = false;
+        self.process.stop()?;
+        let read_input = self.input.stream_position()? > 0;
+        Ok(Outcome {
+            end: End::Stopped(if read_input { Stop::ReadInput } else { stop }),
+            ..outcome
+        })
+    }
+
+    /// Waits briefly for more output, and says if the call is over for another reason.
+    fn listen(
+        &mut self,
+        call: &Call,
+        outcome: &mut Outcome,
+        stopwatch: &mut Stopwatch,
+    ) -> Result<Option<Stop>> {
+        if self.overrun.is_some() {
+            return Ok(self.overrun.take());
+        }
+        if outcome.printed.total_bytes > FLOOD_BYTES && self.program.flavor != Flavor::Muted {
+            return Ok(Some(Stop::Flooded));
+        }
+        match self.output.recv_timeout(TICK) {
+            Ok(bytes) => self.stream.feed(&bytes),
+            Err(silence) if self.process.has_ended()? => {
+                // A process that it started may hold the pipe open.
+                let status = self.process.stop()?;
+                if silence == RecvTimeoutError::Timeout
+                    && let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(2))
+                {
+                    self.stream.feed(&bytes);
+                    return Ok(None);
+                }
+                return death(status, outcome).map(Some);
+            }
+            Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        self.overrun = stopwatch.overrun(&self.process, call.limits);
+        if self.overrun.is_some() {
+            // If the grader has fallen behind, the answer is here already and the time is the
+            // next call's.
+            self.alive = false;
+            self.output
+                .try_iter()
+                .take(QUEUED_READS)
+                .for_each(|bytes| self.stream.feed(&bytes));
+        }
+        Ok(None)
+    }
+}
+
+/// Reads a pipe on a thread, since waiting for one with a time limit is not portable.
+fn forward(mut pipe: std::io::PipeReader) -> Result<Receiver<Vec<u8>>> {
+    let (sender, receiver) = sync_channel(QUEUED_READS);
+    std::thread::Builder::new().spawn(move || {
+        let mut buffer = vec![0; 64 * 1024];
+        while let Ok(count @ 1..) = pipe.read(&mut buffer)
+            && sender.send(buffer[..count].to_vec()).is_ok()
+        {}
+    })?;
+    Ok(receiver)
+}
+
+fn read_answer(call: &Call, bytes: &[u8]) -> Option<Answer> {
+    let input = &mut Reader::new(bytes);
+    let returned = codec::decode(input, &call.function.returns)?;
+    let mut after = BTreeMap::new();
+    for (position, param) in call.function.params.iter().enumerate() {
+        if param.is_changeable() {
+            after.insert(position, codec::decode(input, &param.ty)?);
+        }
+    }
+    input.is_done().then_some(Answer {
+        returned,
+        after,
+        files: BTreeMap::new(),
+    })
+}
+
+/// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
+fn death(status: std::process::ExitStatus, outcome: &mut Outcome) -> Result<Stop> {
+    let printed = &mut outcome.printed;
+    let signal = confine::signal_name(status);
+    let abnormal = signal.is_some() || (cfg!(windows) && !status.success());
+    Ok(match signal {
+        _ if abnormal && printed.cut_from("has overflowed its stack") => Stop::StackOverflow,
+        _ if abnormal && printed.cut_from("memory allocation of") => Stop::OutOfMemory,
+        Some(signal) => Stop::Killed(signal),
+        None if status.code() == Some(127)
+            && printed
+                .text()
+                .contains("error while loading shared libraries") =>
+        {
+            bail!(
+                "the toolchain's standard library cannot be loaded: {}",
+                printed.text().trim()
+            )
+        }
+        None => Stop::Exited(status.code().unwrap_or_default()),
+    })
+}

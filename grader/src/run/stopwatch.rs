@@ -1,0 +1,57 @@
+//! Times the call that a process is working on.
+
+use super::outcome::Stop;
+use crate::confine::Process;
+use crate::course::settings::Limits;
+use std::time::{Duration, Instant};
+
+/// How often a silent process is looked at.
+pub const TICK: Duration = Duration::from_millis(10);
+/// Ends a call that neither computes nor sleeps, such as one stuck on a disk.
+const LAST_RESORT: Duration = Duration::from_secs(600);
+
+pub struct Stopwatch {
+    started: Instant,
+    cpu_at_start: Duration,
+    last_look: Instant,
+    idle: Duration,
+}
+
+impl Stopwatch {
+    pub fn start(process: &Process) -> Self {
+        Self {
+            started: Instant::now(),
+            cpu_at_start: process.cpu_time().unwrap_or_default(),
+            last_look: Instant::now(),
+            idle: Duration::ZERO,
+        }
+    }
+
+    pub fn cpu_time(&self, process: &Process) -> Option<Duration> {
+        Some(process.cpu_time()?.saturating_sub(self.cpu_at_start))
+    }
+
+    /// Time spent waiting for a core does not count, so a busy machine changes no verdict.
+    pub fn overrun(&mut self, process: &Process, limits: Limits) -> Option<Stop> {
+        let since_last_look = self.last_look.elapsed();
+        if since_last_look < TICK {
+            return None;
+        }
+        self.last_look = Instant::now();
+        let out_of_time = || Stop::OutOfTime {
+            memory_mb: process.memory_mb().unwrap_or(0),
+        };
+        let Some(cpu) = self.cpu_time(process) else {
+            return (self.started.elapsed() > limits.waiting_time()).then(out_of_time);
+        };
+        if cpu > limits.time {
+            return Some(out_of_time());
+        }
+        if process.is_idle() {
+            // A longer gap means that the grader itself was held up.
+            self.idle += since_last_look.min(TICK * 5);
+        }
+        (self.idle > limits.waiting_time() || self.started.elapsed() > LAST_RESORT)
+            .then_some(Stop::Waited)
+    }
+}

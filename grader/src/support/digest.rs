@@ -1,0 +1,49 @@
+//! Names for content, used as cache keys.
+
+use sha2::{Digest as _, Sha256};
+use std::hash::{Hash, Hasher};
+
+/// 128 bits of the SHA-256 of anything hashable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Digest(u128);
+
+impl Digest {
+    /// For caches only: `Hash` may feed other bytes on another platform or Rust release.
+    pub fn of(content: impl Hash) -> Self {
+        let mut hasher = Sha256Hasher(Sha256::new());
+        content.hash(&mut hasher);
+        Self::from_hasher(hasher.0)
+    }
+
+    /// The same everywhere, so it may be stored.
+    pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Self {
+        Self::from_hasher(Sha256::new_with_prefix(bytes))
+    }
+
+    pub fn as_u64(self) -> u64 {
+        self.0 as u64
+    }
+
+    fn from_hasher(hasher: Sha256) -> Self {
+        let bytes = hasher.finalize();
+        Self((bytes.iter().take(16)).fold(0, |number, &byte| number << 8 | u128::from(byte)))
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+struct Sha256Hasher(Sha256);
+
+impl Hasher for Sha256Hasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        Digest::from_hasher(self.0.clone()).as_u64()
+    }
+}

@@ -1,0 +1,120 @@
+//! Reading and writing files, with errors that name them.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+/// The most bytes in a file that a person wrote.
+pub const MAX_TEXT_BYTES: u64 = 1024 * 1024;
+
+/// Reads at most `limit` bytes, and refuses a source that has more.
+pub fn read_limited(source: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    let kib = limit / 1024;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is larger than the limit of {kib} KiB; split or shorten it"
+    );
+    Ok(bytes)
+}
+
+/// UTF-8 as text with plain line ends and no byte order mark.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let before = &bytes[..error.valid_up_to()];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        anyhow!("line {line} is not UTF-8; save the file with the encoding UTF-8")
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let read = || decode(&read_limited(File::open(path)?, MAX_TEXT_BYTES)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Writes a file whole or not at all, and makes its folder.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> Result<()> {
+        // Writing through a link keeps the link.
+        let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        let mut builder = tempfile::Builder::new();
+        let mut file = builder
+            .prefix(".new")
+            .make_in(folder, |path| File::create_new(path))?;
+        file.write_all(content.as_ref())?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Leaves a file that already has this content untouched, and says whether it wrote.
+pub fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
+    let changed = !fs::read(path).is_ok_and(|old| old == content.as_ref());
+    if changed {
+        write(path, content)?;
+    }
+    Ok(changed)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+}
+
+/// A folder inside `parent` that is removed when dropped.
+pub fn temporary_folder(parent: &Path) -> Result<tempfile::TempDir> {
+    create_folder(parent)?;
+    tempfile::tempdir_in(parent).with_context(|| format!("cannot write in {}", parent.display()))
+}
+
+/// The entries of a folder by name, without hidden ones.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| {
+        let paths = entries.map(|entry| Ok(entry?.path()));
+        paths.collect::<std::io::Result<Vec<_>>>()
+    });
+    let mut paths = entries.with_context(|| format!("cannot list {}", folder.display()))?;
+    paths.retain(|path| !name_of(path).starts_with('.'));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Every file under a folder, outside hidden folders and `target`, up to `limit` of them.
+pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders, mut visited) = (Vec::new(), vec![folder.to_owned()], 0);
+    while let Some(next) = folders.pop() {
+        for path in list(&next)? {
+            if path.is_file() {
+                files.push(path);
+            } else if path.is_dir() && name_of(&path) != "target" {
+                folders.push(path);
+            }
+        }
+        visited += 1;
+        ensure!(
+            files.len().max(visited) <= limit,
+            "{} holds more than {limit} files or folders; move out those that do not belong",
+            folder.display()
+        );
+    }
+    files.sort();
+    Ok(files)
+}
+
+pub fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// `path` as seen from `base`, with forward slashes.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let path = path.strip_prefix(base).unwrap_or(path).to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}

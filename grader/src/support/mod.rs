@@ -1,0 +1,6 @@
+//! Plumbing that every stage may use. It knows nothing of courses.
+
+pub mod digest;
+pub mod files;
+pub mod parallel;
+pub mod words;

@@ -1,0 +1,27 @@
+//! Work spread over all cores.
+
+use std::sync::Mutex;
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Applies `work` to every item, and keeps their order.
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    if items.len() < 2 {
+        return items.iter().map(work).collect();
+    }
+    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || queue.lock().ok()?.next();
+    std::thread::scope(|scope| {
+        for _ in 0..cores().min(items.len()) {
+            scope.spawn(|| {
+                while let Some((item, result)) = next() {
+                    *result = Some(work(item));
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
+}
