@@ -3,6 +3,7 @@
 
 pub mod authoring;
 pub mod build;
+pub mod cargo_test;
 pub mod commands;
 pub mod confine;
 pub mod course;

@@ -60,7 +60,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let filter = Filter {
         function: args.function.clone(),
         case: args.case.clone(),
-        visible_only: false,
+        ..Filter::default()
     };
     let mut steps = course.select(&args.exercises)?;
     let unspecified = args.exercises.is_empty()

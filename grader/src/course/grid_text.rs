@@ -43,10 +43,11 @@ pub fn parse(text: &str) -> Result<Rows, GridError> {
     };
     let first = rows.first().map(|line| line.number);
     let first = first.ok_or_else(|| error(0, "the grid has no rows", "write one row to a line"))?;
-    // A title or header is named as such before it can make the grid look ragged.
-    rows.iter().try_for_each(|line| numbers(line).map(drop))?;
+    // Read first, so that a title or header is named as such before it makes the grid ragged.
+    let mut grid: Rows = rows.iter().map(numbers).collect::<Result<_, _>>()?;
     if let [line] = &rows[..] {
         rows = fold_into_square(line)?;
+        grid = rows.iter().map(numbers).collect::<Result<_, _>>()?;
     }
     let width = usual(rows.iter().map(|line| line.cells.len()));
     if let Some((row, line)) = rows
@@ -71,7 +72,7 @@ pub fn parse(text: &str) -> Result<Rows, GridError> {
         ));
     }
     refuse_stray_separators(&rows, width)?;
-    rows.iter().map(numbers).collect()
+    Ok(grid)
 }
 
 /// The stretches of text that each hold a row, with their line numbers.

@@ -6,7 +6,6 @@ pub mod case;
 pub mod case_file;
 pub mod document;
 pub mod exercise;
-pub mod generated_file;
 pub mod grid_text;
 pub mod literal;
 pub mod mistake;

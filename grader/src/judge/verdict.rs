@@ -180,6 +180,11 @@ impl Fault {
 }
 
 impl CaseVerdict {
+    /// What students see in place of a group's hidden cases.
+    pub fn name_for_hidden(group: &str) -> String {
+        format!("hidden cases of {group}")
+    }
+
     pub fn passed(&self) -> bool {
         self.status == CaseStatus::Passed
     }
@@ -243,7 +248,7 @@ impl ExerciseVerdict {
                     .unwrap_or(CaseStatus::Wrong),
             };
             cases.push(CaseVerdict {
-                name: format!("hidden cases of {}", group.name),
+                name: CaseVerdict::name_for_hidden(&group.name),
                 function: first.function.clone(),
                 group: group.name.clone(),
                 hidden: true,

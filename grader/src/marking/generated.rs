@@ -1,13 +1,13 @@
 //! Gives generated cases their examples: inputs from a generator, answers from the solution.
 
+use super::generated_file::{self, FILE_NAME};
 use super::trials::call_of;
 use super::{Marker, Work};
 use crate::build::Program;
 use crate::course::GENERATORS_FOLDER;
 use crate::course::case::{Case, Example, Generate};
 use crate::course::exercise::Exercise;
-use crate::course::generated_file::{self, FILE_NAME};
-use crate::course::problem::{Problem, TextFile};
+use crate::course::problem::Problem;
 use crate::course::settings::Limits;
 use crate::course::sources::Sources;
 use crate::course::value::Value;
@@ -17,7 +17,6 @@ use crate::support::{digest::Digest, files, words};
 use anyhow::{Context, Result};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use std::sync::Arc;
 
 impl Marker<'_> {
     pub(super) fn fill_generated(&self, exercise: &mut Exercise) -> Result<()> {
@@ -36,14 +35,9 @@ impl Marker<'_> {
             self.generate(exercise)?;
             return files::write(&path, generated_file::write(&exercise.cases));
         }
-        // No person wrote this file, so the limit on fixtures is not for it.
-        let bytes =
-            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let file = TextFile {
-            path: files::relative(&path, &self.course.root),
-            text: files::decode(&bytes)?,
-        };
-        Ok(generated_file::read(&Arc::new(file), &mut exercise.cases)?)
+        let name = files::relative(&path, &self.course.root);
+        let bytes = std::fs::read(&path).with_context(|| format!("cannot read {name}"))?;
+        Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?)
     }
 
     fn generated_key(&self, exercise: &Exercise) -> Result<Digest> {

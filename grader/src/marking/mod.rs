@@ -2,11 +2,12 @@
 //! `cargo test`, goes through here, so they cannot disagree.
 
 mod generated;
+pub mod generated_file;
 pub mod summary;
 pub mod trials;
 mod work;
 
-pub use work::{Filter, Work};
+pub use work::{CaseId, Filter, Work};
 
 use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
 use crate::course::api::Api;
@@ -73,6 +74,13 @@ impl<'c> Marker<'c> {
             .into_iter()
             .filter_map(|exercise| exercise.into_inner().ok())
             .collect())?)
+    }
+
+    /// One exercise, which must have cases.
+    pub fn load_one(&self, step: &Step) -> Result<Exercise> {
+        Ok(Filter::default()
+            .narrow(self.load(std::slice::from_ref(step))?)?
+            .remove(0))
     }
 
     /// The verdict, with all that can be said about its failures. It includes hidden cases:

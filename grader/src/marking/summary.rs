@@ -41,8 +41,8 @@ impl Marker<'_> {
         if let Some(summary) = known {
             return Ok(summary);
         }
-        let exercises = Filter::default().narrow(self.load(std::slice::from_ref(step))?)?;
-        let attempt = self.best_attempt(&exercises[0], work, &Filter::default())?;
+        let exercise = self.load_one(step)?;
+        let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
         let summary = Summary::of(&attempt.verdict);
         let self_contained = !attempt.built.is_ok_and(|program| program.reads_outside);
         // A file saved meanwhile would put this result under the wrong key.

@@ -8,7 +8,7 @@ use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::support::words;
 use anyhow::{Result, bail};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The code under test.
 #[derive(Clone, Copy)]
@@ -74,6 +74,23 @@ pub struct Filter {
     /// A part of the name, in any letter case.
     pub case: Option<String>,
     pub visible_only: bool,
+    pub among: Option<BTreeSet<CaseId>>,
+}
+
+/// What tells the cases of an exercise apart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CaseId {
+    pub function: String,
+    pub name: String,
+}
+
+impl CaseId {
+    pub fn of(case: &Case) -> Self {
+        Self {
+            function: case.function.name.clone(),
+            name: case.name.clone(),
+        }
+    }
 }
 
 impl Filter {
@@ -85,6 +102,10 @@ impl Filter {
             .as_ref()
             .is_none_or(|name| *name == case.function.name)
             && self.case.as_ref().is_none_or(in_name)
+            && self
+                .among
+                .as_ref()
+                .is_none_or(|ids| ids.contains(&CaseId::of(case)))
             && (hidden_allowed || !case.hidden)
     }
 

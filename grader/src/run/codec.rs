@@ -99,6 +99,7 @@ fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> 
             let variant = data.variants().get(usize::try_from(input.number()).ok()?)?;
             Value::Data(variant.tag.clone(), each(input, &variant.fields)?)
         }
-        Type::Pointer(..) | Type::Rng => return None,
+        Type::Rng => Value::Int(u32::try_from(input.number()).ok()?.into()),
+        Type::Pointer(..) => return None,
     })
 }

@@ -1,7 +1,7 @@
 //! Stage 3: feeds a program its calls in a child process, under limits, and says what became of
 //! each. Expected values never come here, so the process has nothing to find or to forge.
 
-mod codec;
+pub mod codec;
 pub mod outcome;
 mod session;
 mod stopwatch;

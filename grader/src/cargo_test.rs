@@ -1,0 +1,171 @@
+//! A course's cases as the tests of a `cargo test` target.
+
+use crate::commands::describe;
+use crate::course::Course;
+use crate::course::exercise::Exercise;
+use crate::course::step::Step;
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
+use crate::marking::{CaseId, Filter, Marker, Work};
+use crate::report::terminal::{self, Layout};
+use crate::support::words::join;
+use anyhow::{Result, ensure};
+use libtest_mimic::{Arguments, Failed, Trial};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, LazyLock};
+
+/// Runs every case, hidden ones too, on the solutions of the course that `folder` lies in.
+pub fn solutions(folder: &str) -> ExitCode {
+    main(folder.as_ref(), Work::Solution)
+}
+
+/// Runs the cases on the student's code.
+pub fn exercises(folder: &str) -> ExitCode {
+    main(folder.as_ref(), Work::Student)
+}
+
+/// One test: a case, or for a student all the hidden cases of a group.
+struct Test {
+    name: String,
+    cases: BTreeSet<CaseId>,
+    /// What the verdict calls it.
+    reported_as: CaseId,
+}
+
+fn main(folder: &Path, work: Work<'static>) -> ExitCode {
+    let arguments = Arguments::from_args();
+    match trials(folder, work, &arguments) {
+        Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
+        Err(error) => {
+            anstream::eprint!("{}", describe(&error));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn trials(folder: &Path, work: Work<'static>, arguments: &Arguments) -> Result<Vec<Trial>> {
+    let course = Arc::new(Course::find(folder)?);
+    let mut steps = course.select(&[])?;
+    // cargo-nextest starts a process for each test, so that must not read the whole course.
+    if let Some(name) = arguments.filter.as_ref().filter(|_| arguments.exact) {
+        steps.retain(|step| name.starts_with(&step.folder_name()));
+    }
+    let mut trials = Vec::new();
+    for exercise in course.exercises(&steps)? {
+        let step = exercise.step().clone();
+        ensure!(!exercise.cases.is_empty(), "{step} has no cases");
+        let tests = tests_of(&exercise, work);
+        let is_wanted =
+            |test: &&Test| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
+        let wanted = tests
+            .iter()
+            .filter(is_wanted)
+            .flat_map(|test| test.cases.clone())
+            .collect();
+        let course = course.clone();
+        // The exercise is checked once, by whichever of its tests comes first.
+        let verdict = Arc::new(LazyLock::new(move || {
+            check(&course, &step, work, wanted).map_err(|error| terminal::plain(&describe(&error)))
+        }));
+        for Test {
+            name, reported_as, ..
+        } in tests
+        {
+            let verdict = verdict.clone();
+            trials.push(Trial::test(name, move || {
+                conclude((**verdict).as_ref()?, &reported_as)
+            }));
+        }
+    }
+    Ok(trials)
+}
+
+fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
+    let mut tests: Vec<Test> = Vec::new();
+    for case in &exercise.cases {
+        let mut reported_as = CaseId::of(case);
+        if case.hidden && matches!(work, Work::Student) {
+            let first = exercise
+                .cases
+                .iter()
+                .find(|other| other.hidden && other.group == case.group);
+            reported_as = CaseId {
+                name: CaseVerdict::name_for_hidden(&case.group),
+                ..CaseId::of(first.unwrap_or(case))
+            };
+        }
+        if let Some(test) = tests
+            .iter_mut()
+            .find(|test| test.reported_as == reported_as)
+        {
+            test.cases.insert(CaseId::of(case));
+            continue;
+        }
+        let words = reported_as
+            .name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let (folder, slug) = (
+            exercise.step().folder_name(),
+            join(words, "_").to_lowercase(),
+        );
+        let mut name = format!("{folder}::{}::{slug}", reported_as.function);
+        while tests.iter().any(|test| test.name == name) {
+            name.push('_');
+        }
+        tests.push(Test {
+            name,
+            cases: [CaseId::of(case)].into(),
+            reported_as,
+        });
+    }
+    tests
+}
+
+fn check(
+    course: &Course,
+    step: &Step,
+    work: Work,
+    cases: BTreeSet<CaseId>,
+) -> Result<ExerciseVerdict> {
+    let marker = Marker::new(course, None)?;
+    let exercise = marker.load_one(step)?;
+    let verdict = marker.mark(
+        &exercise,
+        work,
+        &Filter {
+            among: Some(cases),
+            ..Filter::default()
+        },
+    )?;
+    Ok(if matches!(work, Work::Student) {
+        verdict.without_hidden()
+    } else {
+        verdict
+    })
+}
+
+fn conclude(verdict: &ExerciseVerdict, id: &CaseId) -> Result<(), Failed> {
+    let case = verdict
+        .cases
+        .iter()
+        .find(|case| case.name == id.name && case.function == id.function);
+    let case = case.ok_or("the fixtures changed while the tests ran")?;
+    if case.passed() {
+        return Ok(());
+    }
+    let report = terminal::failure::render(
+        case,
+        Layout {
+            width: 100,
+            blocks: verdict.blocks,
+        },
+    );
+    Err(format!(
+        "{}\n  grader check {} says more.",
+        terminal::plain(&report),
+        verdict.step.id
+    )
+    .into())
+}
