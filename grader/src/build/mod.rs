@@ -4,8 +4,10 @@
 mod crates;
 pub mod diagnostic;
 mod harness;
+mod misfit;
 mod mute;
 pub mod rustc;
+mod shelf;
 pub mod store;
 pub mod toolchain;
 
@@ -16,8 +18,11 @@ use crate::support::words;
 use anyhow::{Context, Result, bail};
 use diagnostic::Diagnostic;
 use harness::Position;
+pub use misfit::Misfit;
+use misfit::{find_misfits, unlinkable};
 use rustc::{Compiled, Job, Library, Profile, Target};
-use std::collections::{BTreeMap, BTreeSet};
+use shelf::Shelf;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use store::Store;
@@ -58,14 +63,6 @@ pub struct Recipe {
     pub optimize: bool,
 }
 
-/// Why a function cannot be called.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Misfit {
-    Missing,
-    Private,
-    WrongType,
-}
-
 #[derive(Clone, Debug)]
 pub struct Program {
     pub executable: PathBuf,
@@ -100,14 +97,6 @@ pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,
     pub store: Store,
-}
-
-/// The libraries that packages can use, and the prerequisites that gave none.
-struct Shelf {
-    always: Vec<Library>,
-    by_name: Vec<Library>,
-    failures: Vec<(String, CompileFailure)>,
-    reads_outside: bool,
 }
 
 impl<'c> Builder<'c> {
@@ -216,51 +205,6 @@ impl<'c> Builder<'c> {
         job.compile(&self.toolchain, &self.store)
     }
 
-    fn shelf(&self, recipe: &Recipe, flavor: Flavor) -> Result<Shelf> {
-        let mut always = vec![self.own_library("grader_kit", grader_kit::SOURCES)?];
-        if flavor == Flavor::Muted {
-            always.push(self.own_library(mute::NAME, &[(LIB, &mute::source())])?);
-        }
-        let used = recipe
-            .prerequisites
-            .iter()
-            .chain([&recipe.package])
-            .flat_map(|package| &package.uses);
-        let registry: BTreeSet<&String> = used
-            .filter(|name| self.course.settings.crates.contains_key(*name))
-            .collect();
-        Ok(Shelf {
-            always,
-            by_name: self.registry_crates(&registry)?,
-            failures: Vec::new(),
-            reads_outside: false,
-        })
-    }
-
-    fn own_library(&self, name: &str, texts: &[(&str, &str)]) -> Result<Library> {
-        let job = Job {
-            target: Target::Library,
-            name,
-            folder: name,
-            sources: &Sources::from_texts(texts.iter().copied()),
-            libraries: &[],
-            profile: Profile {
-                optimize: true,
-                line_tables: false,
-            },
-            incremental: false,
-        };
-        let Compiled {
-            file, diagnostics, ..
-        } = self.compile(&job)?;
-        let said = diagnostics.first().map_or("", |error| &error.rendered);
-        let version = self.toolchain.version();
-        let file = file.with_context(|| {
-            format!("{version} cannot compile the kit; run `rustup update`\n{said}")
-        })?;
-        Ok(job.library(file))
-    }
-
     /// The quick way: the harness is added to the crate itself, which saves a compiler call.
     /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
     fn in_one_call(
@@ -280,11 +224,10 @@ impl<'c> Builder<'c> {
         let Some(root) = sources
             .0
             .get_mut(LIB)
-            .filter(|root| suitable && str::from_utf8(root).is_ok())
+            .filter(|root| suitable && str::from_utf8(root).is_ok_and(ends_with_an_item))
         else {
             return Ok(None);
         };
-        let own_lines = root.split(|&byte| byte == b'\n').count();
         root.extend(format!("\n::core::include!({HARNESS_FILE:?});\n").bytes());
         let harness = harness::source(functions, Position::Inside);
         sources
@@ -297,13 +240,7 @@ impl<'c> Builder<'c> {
             &shelf.for_package(package),
             profile,
         ));
-        let root_file = format!("{}/{LIB}", package.folder);
-        // A doc comment or attribute left dangling at the end would attach to the added line.
-        let touches_harness = |compiled: &Compiled| {
-            let mut locations = compiled.diagnostics.iter().flat_map(|said| &said.locations);
-            locations.any(|at| at.file == root_file && at.line as usize > own_lines)
-        };
-        Ok(compiled.ok().filter(|compiled| !touches_harness(compiled)))
+        Ok(compiled.ok())
     }
 
     /// The package alone, and its warnings.
@@ -351,22 +288,6 @@ impl<'c> Builder<'c> {
     }
 }
 
-impl Shelf {
-    fn for_package(&self, package: &Package) -> Vec<Library> {
-        let is_used = |library: &&Library| {
-            package
-                .uses
-                .iter()
-                .any(|name| name.replace('-', "_") == library.name)
-        };
-        self.always
-            .iter()
-            .chain(self.by_name.iter().filter(is_used))
-            .cloned()
-            .collect()
-    }
-}
-
 fn job<'a>(
     target: Target,
     package: &'a Package,
@@ -384,6 +305,13 @@ fn job<'a>(
         // Incremental builds inline less, and optimised code is timed.
         incremental: package.being_edited && profile == Profile::default(),
     }
+}
+
+/// Whether text can be added safely. A doc comment or attribute left dangling at the end is an
+/// error, which what follows would hide. In doubt the answer is no, and costs only time.
+fn ends_with_an_item(code: &str) -> bool {
+    let last_line = code.trim_end().lines().next_back().unwrap_or_default();
+    last_line.ends_with(['}', ';']) && !last_line.contains("//")
 }
 
 fn flavored(package: &Package, flavor: Flavor) -> Sources {
@@ -406,53 +334,4 @@ fn unreadable(package: &Package) -> Option<Diagnostic> {
         "{}/{LIB} {problem}",
         package.folder
     )))
-}
-
-fn find_misfits(
-    functions: &[Arc<Function>],
-    diagnostics: &[Diagnostic],
-) -> BTreeMap<String, Misfit> {
-    let misfit = |error: &Diagnostic| {
-        let at = error
-            .locations
-            .first()
-            .filter(|at| at.file.starts_with("harness/"))?;
-        let name = &functions.get(harness::function_at(at.line)?)?.name;
-        let about_it = error.message.contains(&format!("function `{name}`"))
-            || error.message.contains(&format!("function import `{name}`"));
-        let misfit = match &*error.code {
-            "E0425" if about_it => Misfit::Missing,
-            "E0603" if about_it => Misfit::Private,
-            _ => Misfit::WrongType,
-        };
-        Some((name.clone(), misfit))
-    };
-    // Reversed, so that a function's first error is the one that stays.
-    diagnostics
-        .iter()
-        .rev()
-        .filter(|said| said.is_error)
-        .filter_map(misfit)
-        .collect()
-}
-
-/// A crate that compiles alone may still name a symbol that nothing defines.
-fn unlinkable(package: &Package, diagnostics: &[Diagnostic]) -> Result<CompileFailure> {
-    let said = diagnostics.first().map_or("", |error| &error.rendered);
-    match said
-        .lines()
-        .find(|line| line.contains(" symbol") || line.contains("undefined reference"))
-    {
-        Some(line) => Ok(CompileFailure {
-            folder: package.folder.clone(),
-            errors: vec![Diagnostic::error(format!(
-                "the code cannot be linked: {}",
-                line.trim()
-            ))],
-        }),
-        None => bail!(
-            "the grader cannot build its harness for {}:\n{said}",
-            package.folder
-        ),
-    }
 }

@@ -41,7 +41,7 @@ pub struct Profile {
 }
 
 /// All that decides what the compiler makes.
-#[derive(Hash)]
+#[derive(Clone, Copy, Hash)]
 pub struct Job<'a> {
     pub target: Target,
     pub name: &'a str,
@@ -73,7 +73,7 @@ pub struct Compiled {
 
 impl Job<'_> {
     pub fn compile(&self, toolchain: &Toolchain, store: &Store) -> Result<Compiled> {
-        let key = Digest::of((self, toolchain, self.flags()));
+        let key = self.key(toolchain, store);
         let file = store.folder(key).join(self.file_name());
         let valid = |record: &Record| {
             (!record.succeeded || file.is_file())
@@ -92,6 +92,22 @@ impl Job<'_> {
             file: record.succeeded.then_some(file),
             diagnostics: record.diagnostics,
         })
+    }
+
+    /// Libraries count by their place within the store, so a course that moves keeps its builds.
+    fn key(&self, toolchain: &Toolchain, store: &Store) -> Digest {
+        let within = |path: &PathBuf| path.strip_prefix(&store.root).unwrap_or(path).to_owned();
+        let portable = |library: &Library| Library {
+            name: library.name.clone(),
+            file: within(&library.file),
+            search: library.search.iter().map(within).collect(),
+        };
+        let libraries: Vec<Library> = self.libraries.iter().map(portable).collect();
+        let job = Job {
+            libraries: &libraries,
+            ..*self
+        };
+        Digest::of((job, toolchain, self.flags()))
     }
 
     /// The library that this job made at `file`.

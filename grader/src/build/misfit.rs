@@ -1,0 +1,65 @@
+//! Reads the errors of a harness that does not compile against code that does.
+
+use super::diagnostic::Diagnostic;
+use super::{CompileFailure, Package, harness};
+use crate::course::api::Function;
+use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Why a function cannot be called.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Misfit {
+    Missing,
+    Private,
+    WrongType,
+}
+
+pub fn find_misfits(
+    functions: &[Arc<Function>],
+    diagnostics: &[Diagnostic],
+) -> BTreeMap<String, Misfit> {
+    let misfit = |error: &Diagnostic| {
+        let at = error
+            .locations
+            .first()
+            .filter(|at| at.file.starts_with("harness/"))?;
+        let name = &functions.get(harness::function_at(at.line)?)?.name;
+        let about_it = error.message.contains(&format!("function `{name}`"))
+            || error.message.contains(&format!("function import `{name}`"));
+        let misfit = match &*error.code {
+            "E0425" if about_it => Misfit::Missing,
+            "E0603" if about_it => Misfit::Private,
+            _ => Misfit::WrongType,
+        };
+        Some((name.clone(), misfit))
+    };
+    // Reversed, so that a function's first error is the one that stays.
+    diagnostics
+        .iter()
+        .rev()
+        .filter(|said| said.is_error)
+        .filter_map(misfit)
+        .collect()
+}
+
+/// A crate that compiles alone may still name a symbol that nothing defines.
+pub fn unlinkable(package: &Package, diagnostics: &[Diagnostic]) -> Result<CompileFailure> {
+    let said = diagnostics.first().map_or("", |error| &error.rendered);
+    match said
+        .lines()
+        .find(|line| line.contains(" symbol") || line.contains("undefined reference"))
+    {
+        Some(line) => Ok(CompileFailure {
+            folder: package.folder.clone(),
+            errors: vec![Diagnostic::error(format!(
+                "the code cannot be linked: {}",
+                line.trim()
+            ))],
+        }),
+        None => bail!(
+            "the grader cannot build its harness for {}:\n{said}",
+            package.folder
+        ),
+    }
+}
