@@ -284,6 +284,7 @@ fn input(case: &Case, example: usize) -> Input {
     let args = &case.examples[example].args;
     let named = case.function.params.iter().zip(args);
     Input {
+        signature: case.function.signature.clone(),
         args: named
             .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.clone())))
             .collect(),

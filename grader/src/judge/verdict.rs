@@ -84,6 +84,8 @@ pub struct Failure {
 /// The call that failed.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
+    /// The function's, as the solution has it.
+    pub signature: String,
     /// By parameter name, in order. A generator has no value here.
     pub args: Vec<(String, Option<Value>)>,
     pub seed: Option<u32>,

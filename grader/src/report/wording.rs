@@ -4,7 +4,7 @@ use crate::build::Misfit;
 use crate::course::settings::Limits;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
 use crate::run::outcome::Stop;
-use crate::support::words::shorten;
+use crate::support::words::{join, shorten};
 use std::time::Duration;
 
 /// A few words, to stand after the function's name.
@@ -158,6 +158,12 @@ fn panic_advice(message: &str) -> Option<&'static str> {
         .into_iter()
         .find(|(sign, _)| message.contains(sign))
         .map(|(_, advice)| advice)
+}
+
+/// A signature on one line, however its source is laid out.
+pub fn signature(written: &str) -> String {
+    let line = join(written.split_whitespace(), " ");
+    line.replace("( ", "(").replace(", )", ")")
 }
 
 /// "1 s", "250 ms", "0.04 ms".

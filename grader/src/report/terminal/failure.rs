@@ -6,13 +6,18 @@ use super::{Layout, compiler_message, value};
 use crate::course::value::Value;
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
-use crate::support::words::{join, printable};
+use crate::support::words::printable;
 
 /// Arguments up to this length stand in the call itself.
 const INLINE_CHARS: usize = 30;
 
 pub fn render(case: &CaseVerdict, layout: Layout) -> String {
     let mut page = Page::new(layout.width);
+    draw(&mut page, case, layout);
+    page.finish()
+}
+
+pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
     let was_called = case.failure.as_ref().is_some_and(|failure| {
         matches!(
             failure.fault,
@@ -32,42 +37,48 @@ pub fn render(case: &CaseVerdict, layout: Layout) -> String {
         paint(STRONG, title)
     ));
     let Some(failure) = &case.failure else {
-        return page.finish();
+        return;
     };
     if let Some(location) = &failure.location {
         page.line(&paint(LINK, location));
     }
+    let advice = wording::advice(&failure.fault);
+    // With no answer to compare, what happened matters more than the input.
+    let fault_first = was_called && !matches!(failure.fault, Fault::Wrong(_));
+    if fault_first {
+        let stop = if headline.ends_with(['.', '!', '?']) {
+            ""
+        } else {
+            "."
+        };
+        page.gap();
+        page.paragraph(&format!("It {headline}{stop}"));
+        advice.iter().for_each(|advice| page.paragraph(advice));
+    }
     if was_called {
-        input(&mut page, function, failure, layout);
+        input(page, function, failure, layout);
     }
     page.gap();
     match &failure.fault {
         Fault::Wrong(differences) => {
             differences
                 .iter()
-                .for_each(|difference| compare(&mut page, difference, failure, layout));
+                .for_each(|difference| compare(page, difference, failure, layout));
         }
         Fault::Misfit { wanted, found, .. } => {
-            page.labelled("wanted ", &join(wanted.split_whitespace(), " "));
+            page.labelled("wanted ", &wording::signature(wanted));
             found
                 .iter()
-                .for_each(|found| page.labelled("yours  ", found));
+                .for_each(|found| page.labelled("yours  ", &wording::signature(found)));
             page.gap();
         }
-        _ if was_called => page.paragraph(&format!(
-            "It {headline}{}",
-            if headline.ends_with(['.', '!', '?']) {
-                ""
-            } else {
-                "."
-            }
-        )),
         _ => {}
     }
-    wording::advice(&failure.fault)
-        .iter()
-        .for_each(|advice| page.paragraph(advice));
+    if let Some(advice) = advice.filter(|_| !fault_first) {
+        page.paragraph(&advice);
+    }
     page.gap();
+    page.explain_dots();
     for finding in &failure.findings {
         page.paragraph(&finding.sentence);
         finding
@@ -76,7 +87,7 @@ pub fn render(case: &CaseVerdict, layout: Layout) -> String {
             .for_each(|location| page.line(&paint(LINK, location)));
     }
     if !failure.printed.is_empty() {
-        value::quoted_lines(&mut page, "It printed:", &failure.printed);
+        value::quoted_lines(page, "It printed:", &failure.printed);
     }
     if !failure.warnings.is_empty() {
         page.gap();
@@ -84,13 +95,12 @@ pub fn render(case: &CaseVerdict, layout: Layout) -> String {
         failure
             .warnings
             .iter()
-            .for_each(|warning| compiler_message(&mut page, warning));
+            .for_each(|warning| compiler_message(page, warning));
     }
     page.gap();
     case.hints
         .iter()
         .for_each(|hint| page.labelled(&paint(NOTICE, "Hint:"), hint));
-    page.finish()
 }
 
 /// The cells that findings point at in one of the call's grids.

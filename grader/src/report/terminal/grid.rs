@@ -1,7 +1,7 @@
 //! A grid with its row and column numbers, block lines and marked cells.
 
 use super::Layout;
-use super::page::{FAINT, Panel, STRONG, paint};
+use super::page::{FAINT, Panel, STRONG, clip, paint};
 use crate::course::grid_text::block_side;
 use crate::course::value::Rows;
 use anstyle::Style;
@@ -37,7 +37,7 @@ pub struct Drawing<'a> {
 
 impl Drawing<'_> {
     pub fn panel(&self, layout: Layout) -> Panel {
-        let mut lines = vec![paint(STRONG, self.title)];
+        let mut lines = vec![paint(STRONG, clip(self.title, layout.width - 2))];
         let widest = |rows: &Rows| rows.iter().map(Vec::len).max().unwrap_or(0);
         let columns = widest(self.rows);
         if self.rows.is_empty() {

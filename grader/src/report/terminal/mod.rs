@@ -120,7 +120,7 @@ fn exercise(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     page.append(&title(verdict, options.width));
     let id = &verdict.step.id;
     if let Some(failure) = &verdict.compile_failure {
-        compile_errors(page, verdict, failure, options.all);
+        compile_errors(page, verdict, failure, options);
     } else {
         page.flow(scoreboard(verdict));
         if verdict.status() == ExerciseStatus::NotStarted {
@@ -148,11 +148,10 @@ fn exercise(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     page.gap();
     if more > 0 && !options.all && verdict.compile_failure.is_none() {
         let fail = if more == 1 { "fails" } else { "fail" };
-        page.paragraph(&format!(
-            "{} {fail}: grader check {id}{} --all",
-            count(more, "more case"),
-            options.flags
-        ));
+        page.command(
+            &format!("{} {fail}:", count(more, "more case")),
+            &format!("grader check {id}{} --all", options.flags),
+        );
     }
 }
 
@@ -219,13 +218,14 @@ fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
         "Then write {}, in place of its todo!():",
         case.function
     ));
-    if let Some(location) = case
-        .failure
-        .as_ref()
-        .and_then(|failure| failure.location.as_ref())
-    {
+    let Some(failure) = &case.failure else {
+        return;
+    };
+    if let Some(location) = &failure.location {
         page.line(&format!("  {}", paint(LINK, location)));
     }
+    page.gap();
+    page.labelled(" ", &wording::signature(&failure.input.signature));
 }
 
 fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
@@ -256,7 +256,7 @@ fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     });
     for case in std::iter::once(first).chain(rest.iter().copied().filter(|_| options.all)) {
         page.gap();
-        page.append(&failure::render(case, layout));
+        failure::draw(page, case, layout);
     }
     if !options.all {
         rest.retain(|case| case.function != first.function);
@@ -272,7 +272,12 @@ fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     }
 }
 
-fn compile_errors(page: &mut Page, verdict: &ExerciseVerdict, failure: &CompileFailure, all: bool) {
+fn compile_errors(
+    page: &mut Page,
+    verdict: &ExerciseVerdict,
+    failure: &CompileFailure,
+    options: &Options,
+) {
     page.gap();
     page.paragraph(&match failure.folder == verdict.folder {
         true => {
@@ -280,7 +285,7 @@ fn compile_errors(page: &mut Page, verdict: &ExerciseVerdict, failure: &CompileF
         }
         false => format!("It uses {}, which does not compile.", failure.folder),
     });
-    let shown = if all {
+    let shown = if options.all {
         failure.errors.len()
     } else {
         MAX_COMPILE_ERRORS
@@ -292,11 +297,10 @@ fn compile_errors(page: &mut Page, verdict: &ExerciseVerdict, failure: &CompileF
         .for_each(|error| compiler_message(page, error));
     if let Some(more @ 1..) = failure.errors.len().checked_sub(shown) {
         page.gap();
-        page.paragraph(&format!(
-            "{}: grader check {} --all",
-            count(more, "more error"),
-            verdict.step.id
-        ));
+        page.command(
+            &format!("{}:", count(more, "more error")),
+            &format!("grader check {}{} --all", verdict.step.id, options.flags),
+        );
     }
 }
 

@@ -1,8 +1,8 @@
 //! Lines of styled text that fit a width.
 
-use crate::support::words::printable;
+use crate::support::words::{printable, shorten};
 use anstyle::{AnsiColor, Style};
-use textwrap::core::display_width;
+use textwrap::core::{Word, display_width};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -13,6 +13,8 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// Longer lines of prose are hard to read, however wide the terminal.
 const PROSE_WIDTH: usize = 100;
+/// The longest stretch in brackets or backticks that is kept on one line.
+const UNBROKEN_CHARS: usize = 36;
 const INDENT: &str = "  ";
 
 /// Anyone's text, made safe for a terminal, in a style.
@@ -27,12 +29,23 @@ pub fn pad(text: &str, width: usize) -> String {
     )
 }
 
+/// At most `width` columns of unpainted text; some characters take two.
+pub fn clip(text: &str, width: usize) -> String {
+    let mut clipped = shorten(text, width);
+    while display_width(&clipped) > width {
+        clipped = shorten(&clipped, clipped.chars().count() - 1);
+    }
+    clipped
+}
+
 /// Lines that belong together, such as a grid under its title.
 pub type Panel = Vec<String>;
 
 pub struct Page {
     width: usize,
     text: String,
+    drew_dots: bool,
+    explained_dots: bool,
 }
 
 impl Page {
@@ -40,6 +53,8 @@ impl Page {
         Self {
             width,
             text: String::new(),
+            drew_dots: false,
+            explained_dots: false,
         }
     }
 
@@ -74,6 +89,24 @@ impl Page {
         self.wrapped(INDENT, INDENT, &printable(text));
     }
 
+    /// A command to type, after the words that lead to it. It is never wrapped.
+    pub fn command(&mut self, lead: &str, command: &str) {
+        let whole = printable(&format!("{lead} {command}"));
+        if display_width(&whole) <= self.room() {
+            return self.line(&whole);
+        }
+        self.paragraph(lead);
+        self.line(&format!("{INDENT}{}", printable(command)));
+    }
+
+    /// Says what a dot means, the first time that a grid on this page has shown one.
+    pub fn explain_dots(&mut self) {
+        if self.drew_dots && !self.explained_dots {
+            self.explained_dots = true;
+            self.paragraph("In a grid, . stands for 0.");
+        }
+    }
+
     /// Wrapped text that hangs from a label.
     pub fn labelled(&mut self, painted_label: &str, text: &str) {
         let hanging = " ".repeat(INDENT.len() + display_width(painted_label).min(10) + 1);
@@ -88,6 +121,7 @@ impl Page {
         let options = textwrap::Options::new(self.width.min(PROSE_WIDTH))
             .initial_indent(first)
             .subsequent_indent(rest)
+            .word_separator(textwrap::WordSeparator::Custom(words))
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         self.text += &textwrap::fill(painted.trim_end(), options);
         self.text.push('\n');
@@ -104,6 +138,8 @@ impl Page {
 
     /// Panels side by side where they fit, and below each other where not.
     pub fn panels(&mut self, panels: Vec<Panel>) {
+        let mut below_titles = panels.iter().flat_map(|panel| panel.iter().skip(1));
+        self.drew_dots |= below_titles.any(|line| line.contains('.'));
         let pair: usize = panels.iter().take(2).map(panel_width).sum();
         self.in_rows(panels, if pair + 4 <= self.room() { 4 } else { 2 }, true);
     }
@@ -140,6 +176,39 @@ impl Page {
     pub fn finish(self) -> String {
         self.text.trim_end_matches('\n').to_owned() + "\n"
     }
+}
+
+/// The pieces between which a line may break. A coordinate such as `(2, 5)` is one piece, and so
+/// is a command or other code in backticks.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut rest = line;
+    Box::new(std::iter::from_fn(move || {
+        let mut end = 0;
+        while let Some(next) = rest[end..].chars().next().filter(|&next| next != ' ') {
+            end += unbroken(&rest[end..]).unwrap_or(next.len_utf8());
+        }
+        let word;
+        (word, rest) = rest.split_at(rest.len() - rest[end..].trim_start_matches(' ').len());
+        (!word.is_empty()).then(|| Word::from(word))
+    }))
+}
+
+/// The length of the coordinate or code that `text` starts with.
+fn unbroken(text: &str) -> Option<usize> {
+    let inside = |open: char, close: char| {
+        let (inside, _) = text.strip_prefix(open)?.split_once(close)?;
+        Some(inside).filter(|inside| inside.len() <= UNBROKEN_CHARS)
+    };
+    let is_numbers = |inside: &&str| {
+        inside
+            .chars()
+            .all(|c| c.is_ascii_digit() || ", -".contains(c))
+    };
+    let is_code = |inside: &&str| inside.trim() == *inside;
+    let found = inside('(', ')')
+        .filter(is_numbers)
+        .or(inside('`', '`').filter(is_code));
+    found.map(|inside| inside.len() + 2)
 }
 
 fn panel_width(panel: &Panel) -> usize {

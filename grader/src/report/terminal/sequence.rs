@@ -1,6 +1,6 @@
 //! Lists, tuples and text beside their expected values.
 
-use super::page::{BAD, FAINT, GOOD, Page, paint};
+use super::page::{BAD, FAINT, GOOD, Page, clip, paint};
 use crate::course::value::Value;
 use crate::support::words::{count, join, printable, shorten};
 use anstyle::Style;
@@ -35,8 +35,13 @@ pub fn unmatched<T: std::hash::Hash + Eq>(
 }
 
 /// Two lines of items, with carets under those that differ. `frame` is what stands before,
-/// between and after them.
-fn two_lines(page: &mut Page, items: [&[String]; 2], marks: &[Vec<bool>; 2], frame: [&str; 3]) {
+/// between and after them. Returns whether every item found room.
+fn two_lines(
+    page: &mut Page,
+    items: [&[String]; 2],
+    marks: &[Vec<bool>; 2],
+    frame: [&str; 3],
+) -> bool {
     let [open, separator, close] = frame;
     let room = page.room() - LABELS[0].len() - close.len() - 3;
     let first_mark = marks
@@ -64,6 +69,7 @@ fn two_lines(page: &mut Page, items: [&[String]; 2], marks: &[Vec<bool>; 2], fra
     let start = (first_mark.saturating_sub(room)..first_mark)
         .find(|&start| fits(start))
         .unwrap_or(first_mark);
+    let mut whole = start == 0;
     for (side, style) in [GOOD, BAD].into_iter().enumerate() {
         let mut line = if start == 0 {
             open.to_owned()
@@ -73,9 +79,10 @@ fn two_lines(page: &mut Page, items: [&[String]; 2], marks: &[Vec<bool>; 2], fra
         let mut carets = String::new();
         for (position, item) in items[side].iter().enumerate().skip(start) {
             line += if position > start { separator } else { "" };
-            let (item, used) = (shorten(item, room / 2), display_width(&line));
+            let (item, used) = (clip(item, room / 2), display_width(&line));
             if used + display_width(&item) > room {
                 line.push('…');
+                whole = false;
                 break;
             }
             if marks[side][position] {
@@ -100,6 +107,7 @@ fn two_lines(page: &mut Page, items: [&[String]; 2], marks: &[Vec<bool>; 2], fra
             ));
         }
     }
+    whole
 }
 
 /// The items of lists, tuples, sets and maps. `false` if these are none of those.
@@ -125,7 +133,7 @@ pub fn items(page: &mut Page, expected: &Value, actual: &Value) -> bool {
     };
     let (wanted, got) = (spelled(expected), spelled(actual));
     let marks = unmatched(&wanted, &got, ordered && wanted.len() == got.len());
-    two_lines(page, [&wanted, &got], &marks, [open, ", ", close]);
+    let whole = two_lines(page, [&wanted, &got], &marks, [open, ", ", close]);
     let marked = |items: &[String], marks: &[bool]| {
         let items = items.iter().zip(marks).filter(|(_, marked)| **marked);
         shorten(&join(items.map(|(item, _)| item), ", "), 50)
@@ -144,7 +152,7 @@ pub fn items(page: &mut Page, expected: &Value, actual: &Value) -> bool {
         (missing, "") => format!("{sizes}: it lacks {missing}."),
         ("", extra) => format!("{sizes}: it also holds {extra}."),
         _ if wanted.len() != got.len() => format!("{sizes}."),
-        _ if wanted.len() > 6 && ordered => format!("The first difference is at index {first}."),
+        _ if !whole && ordered => format!("The first difference is at index {first}."),
         _ => return true,
     };
     page.gap();
@@ -180,7 +188,7 @@ pub fn text(page: &mut Page, expected: &str, actual: &str) {
         };
         let number = change.old_index().or(change.new_index()).unwrap_or(0) + 1;
         let line = printable(&change.value().replace('\n', "¶").replace('\t', "\\t"));
-        let line = shorten(&line, page.room() - 6);
+        let line = clip(&line, page.room() - 6);
         page.line(&format!(
             "{} {}",
             paint(FAINT, format!("{number:>3}")),

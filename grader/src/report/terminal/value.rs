@@ -1,7 +1,7 @@
 //! Chooses the drawing that fits a value, alone or beside the expected one.
 
 use super::grid::{Cells, Drawing, differing};
-use super::page::{BAD, GOOD, NOTICE, Page, Panel, STRONG, paint};
+use super::page::{BAD, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
 use super::{Layout, sequence};
 use crate::course::value::{Rows, Value};
 use crate::support::words::{count, shorten};
@@ -11,9 +11,15 @@ const MAX_TEXT_LINES: usize = 24;
 
 /// The rows of a value that is best drawn as a grid.
 pub fn as_grid(value: &Value) -> Option<Rows> {
+    narrow_rows(value).filter(|rows| rows.iter().any(|row| !row.is_empty()))
+}
+
+/// Rows whose numbers each fit the narrowest page.
+fn narrow_rows(value: &Value) -> Option<Rows> {
+    let fits = |cell: &i128| cell.unsigned_abs() <= u64::MAX.into();
     value
         .as_rows()
-        .filter(|rows| rows.iter().any(|row| !row.is_empty()))
+        .filter(|rows| rows.iter().flatten().all(fits))
 }
 
 /// A grid, or one inside `Some` or `Ok` together with the words for that wrapping.
@@ -72,7 +78,7 @@ pub fn quoted_lines(page: &mut Page, title: &str, text: &str) {
     let left_out = MAX_TEXT_LINES * 2 / 3..lines.len().saturating_sub(MAX_TEXT_LINES / 3);
     for (number, line) in lines.iter().enumerate() {
         if left_out.len() < 2 || !left_out.contains(&number) {
-            let line = shorten(&crate::support::words::printable(line), page.room() - 2);
+            let line = clip(&crate::support::words::printable(line), page.room() - 2);
             page.line(&format!("│ {line}"));
         } else if number == left_out.start {
             page.line("│ …");
@@ -90,7 +96,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
             format!("{who}: {part}")
         }
     };
-    if let (Some(wanted), Some(got)) = (expected.as_rows(), actual.as_rows())
+    if let (Some(wanted), Some(got)) = (narrow_rows(expected), narrow_rows(actual))
         && as_grid(expected).or(as_grid(actual)).is_some()
     {
         return grids(
@@ -149,7 +155,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
     }
     page.gap();
     if !part.is_empty() {
-        page.line(&paint(STRONG, part));
+        page.labelled(&paint(STRONG, part), "");
     }
     if let (Value::Text(expected), Value::Text(actual)) = (expected, actual) {
         sequence::text(page, expected, actual);
