@@ -285,6 +285,7 @@ fn input(case: &Case, example: usize) -> Input {
     let named = case.function.params.iter().zip(args);
     Input {
         signature: case.function.signature.clone(),
+        tolerance: case.tolerance,
         args: named
             .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.clone())))
             .collect(),

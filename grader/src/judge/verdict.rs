@@ -89,6 +89,8 @@ pub struct Input {
     /// By parameter name, in order. A generator has no value here.
     pub args: Vec<(String, Option<Value>)>,
     pub seed: Option<u32>,
+    /// How far floats in the answer may be off.
+    pub tolerance: f64,
     pub files: Files,
     /// Which of the case's examples it is.
     pub example: usize,

@@ -70,7 +70,7 @@ fn a_near_miss_in_any_type_is_wrong() {
         ("thirds", "(single / 3.0, double / 2.99)"),
         ("extremes", "(big - 1, small, flag)"),
         ("ended", r#"format!("{text}{end} ")"#),
-        ("inside", "folder.into()"),
+        ("inside", "folder.with_file_name(name)"),
         (
             "joined",
             "second.into_iter().chain(first.to_vec()).collect()",

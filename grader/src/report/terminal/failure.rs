@@ -177,7 +177,14 @@ fn compare(page: &mut Page, difference: &Difference, failure: &Failure, layout: 
         (None, Some(actual)) if part.is_empty() => alone(page, "yours", actual),
         (None, Some(actual)) => alone(page, &format!("yours: {part}"), actual),
         (Some(expected), Some(actual)) => {
-            value::pair(page, &part, expected, actual, layout);
+            value::pair_within(
+                page,
+                &part,
+                expected,
+                actual,
+                failure.input.tolerance,
+                layout,
+            );
             // One kind of bracket cannot mark both what differs and what breaks a rule.
             let plain_differences = expected.as_rows().zip(actual.as_rows());
             let shown_already =

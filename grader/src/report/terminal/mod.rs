@@ -144,7 +144,12 @@ fn exercise(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
         .cases
         .iter()
         .filter(|case| case.failure.is_some() && case.status != CaseStatus::NotStarted);
-    let more = failing.count().saturating_sub(1);
+    let mut failing: Vec<_> = failing.collect();
+    // A function that cannot be called is one failure, however many cases it has.
+    failing.dedup_by(|case, earlier| {
+        case.status == CaseStatus::NotBuilt && case.function == earlier.function
+    });
+    let more = failing.len().saturating_sub(1);
     page.gap();
     if more > 0 && !options.all && verdict.compile_failure.is_none() {
         let fail = if more == 1 { "fails" } else { "fail" };

@@ -104,6 +104,7 @@ impl Page {
         if self.drew_dots && !self.explained_dots {
             self.explained_dots = true;
             self.paragraph("In a grid, . stands for 0.");
+            self.gap();
         }
     }
 

@@ -111,7 +111,7 @@ fn two_lines(
 }
 
 /// The items of lists, tuples, sets and maps. `false` if these are none of those.
-pub fn items(page: &mut Page, expected: &Value, actual: &Value) -> bool {
+pub fn items(page: &mut Page, expected: &Value, actual: &Value, tolerance: f64) -> bool {
     let spelled = |value: &Value| -> Vec<String> {
         match value {
             Value::Map(pairs) => pairs
@@ -132,7 +132,24 @@ pub fn items(page: &mut Page, expected: &Value, actual: &Value) -> bool {
         _ => return false,
     };
     let (wanted, got) = (spelled(expected), spelled(actual));
-    let marks = unmatched(&wanted, &got, ordered && wanted.len() == got.len());
+    // For comparing, an item that is near enough counts as the expected one.
+    let mut compared = got.clone();
+    let step = if matches!(expected, Value::Map(_)) {
+        2
+    } else {
+        1
+    };
+    let (wanted_parts, got_parts) = (expected.parts(), actual.parts());
+    for (position, (a, b)) in wanted_parts
+        .chunks(step)
+        .zip(got_parts.chunks(step))
+        .enumerate()
+    {
+        if a.iter().zip(b).all(|(a, b)| b.matches(a, tolerance)) {
+            compared[position].clone_from(&wanted[position]);
+        }
+    }
+    let marks = unmatched(&wanted, &compared, ordered && wanted.len() == got.len());
     let whole = two_lines(page, [&wanted, &got], &marks, [open, ", ", close]);
     let marked = |items: &[String], marks: &[bool]| {
         let items = items.iter().zip(marks).filter(|(_, marked)| **marked);
@@ -145,7 +162,7 @@ pub fn items(page: &mut Page, expected: &Value, actual: &Value) -> bool {
     );
     let first = wanted
         .iter()
-        .zip(&got)
+        .zip(&compared)
         .position(|(a, b)| a != b)
         .unwrap_or(0);
     let sentence = match (&*marked(&wanted, &marks[0]), &*marked(&got, &marks[1])) {

@@ -89,6 +89,18 @@ pub fn quoted_lines(page: &mut Page, title: &str, text: &str) {
 
 /// Draws both values with their differences marked. `part` names what they are, if not the result.
 pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layout: Layout) {
+    pair_within(page, part, expected, actual, 0.0, layout);
+}
+
+/// As [`pair`], but floats that are off by no more than `tolerance` are not marked.
+pub fn pair_within(
+    page: &mut Page,
+    part: &str,
+    expected: &Value,
+    actual: &Value,
+    tolerance: f64,
+    layout: Layout,
+) {
     let titled = |who: &str| {
         if part.is_empty() {
             who.into()
@@ -128,6 +140,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
                 &|position| inner(&name(position)),
                 wanted,
                 got,
+                tolerance,
                 layout,
             );
         }
@@ -137,6 +150,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
                 &|position| inner(&format!("part .{position}")),
                 wanted,
                 got,
+                tolerance,
                 layout,
             );
         }
@@ -148,6 +162,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
                 &|position| inner(&format!("item {position}")),
                 wanted,
                 got,
+                tolerance,
                 layout,
             );
         }
@@ -159,7 +174,7 @@ pub fn pair(page: &mut Page, part: &str, expected: &Value, actual: &Value, layou
     }
     if let (Value::Text(expected), Value::Text(actual)) = (expected, actual) {
         sequence::text(page, expected, actual);
-    } else if !sequence::items(page, expected, actual) {
+    } else if !sequence::items(page, expected, actual, tolerance) {
         for (label, value) in [("expected ", expected), ("yours    ", actual)] {
             match wrapped_grid(value) {
                 Some(_) => {
@@ -189,15 +204,16 @@ fn parts(
     name: &dyn Fn(usize) -> String,
     expected: &[Value],
     actual: &[Value],
+    tolerance: f64,
     layout: Layout,
 ) {
     let differing = expected
         .iter()
         .zip(actual)
         .enumerate()
-        .filter(|(_, (a, b))| a != b);
+        .filter(|(_, (a, b))| !b.matches(a, tolerance));
     for (position, (expected, actual)) in differing.take(3) {
-        pair(page, &name(position), expected, actual, layout);
+        pair_within(page, &name(position), expected, actual, tolerance, layout);
     }
 }
 
