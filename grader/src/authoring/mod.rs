@@ -1,4 +1,10 @@
 //! What instructors do to a course: write, prove and hand it out.
 
+pub mod handout;
+mod own_files;
 pub mod saved;
+pub mod scaffold;
 pub mod stubs;
+pub mod tree;
+pub mod verify;
+mod visible;

@@ -1,42 +1,55 @@
-//! The files that follow from a solution and its `exercise.toml`.
+//! The files that follow from a solution and its `exercise.toml`: the stub, and Cargo's manifests.
+//! The grader itself reads no manifest of an exercise; they are for Cargo and for editors.
 
+use super::saved;
+use super::tree::{Tree, in_folder};
 use crate::course::Course;
 use crate::course::exercise::Unit;
 use crate::course::step::Step;
-use anyhow::Result;
-use std::collections::BTreeMap;
+use crate::support::files;
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+use toml_edit::DocumentMut;
 
-/// Content by path from the course's root.
-pub type Tree = BTreeMap<String, Vec<u8>>;
-
-const STUB_LINTS: &str = "
+const STUB_LINTS: &str = r#"
 # A stub uses none of its names yet.
 [lints.rust]
-dead_code = \"allow\"
-unused_imports = \"allow\"
-unused_variables = \"allow\"
-";
+dead_code = "allow"
+unused_imports = "allow"
+unused_variables = "allow"
+
+[lints.clippy]
+ptr_arg = "allow"
+"#;
+
+/// The warnings that every stub has, and its manifest silences.
+pub fn is_silenced(code: &str) -> bool {
+    STUB_LINTS
+        .lines()
+        .any(|line| line.strip_suffix(" = \"allow\"") == Some(code))
+}
+
+pub fn plain_manifest(name: &str) -> String {
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
+         [lib]\npath = \"src/lib.rs\"\n\n[dependencies]\ngrader-kit.workspace = true\n"
+    )
+}
 
 /// The same for an exercise and its solution, as their folders lie alike.
 pub fn manifest(unit: &Unit) -> String {
-    let mut text = format!(
-        "[package]\nname = \"{}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         [lib]\npath = \"src/lib.rs\"\n\n[dependencies]\ngrader-kit.workspace = true\n",
-        unit.step.name
-    );
-    for step in &unit.uses_steps {
-        text += &format!(
+    let steps = unit.uses_steps.iter().map(|step| {
+        format!(
             "{} = {{ path = \"../{}\" }}\n",
             step.name,
             step.folder_name()
-        );
-    }
-    text.extend(
-        unit.uses_crates
-            .iter()
-            .map(|name| format!("{name}.workspace = true\n")),
-    );
-    text
+        )
+    });
+    let crates = unit
+        .uses_crates
+        .iter()
+        .map(|name| format!("{name}.workspace = true\n"));
+    plain_manifest(&unit.step.name) + &steps.chain(crates).collect::<String>()
 }
 
 /// An exercise's stub and manifest.
@@ -44,24 +57,88 @@ pub fn exercise_files(course: &Course, step: &Step) -> Result<Tree> {
     let mut files = course.stub(step)?.0;
     files.insert(
         "Cargo.toml".into(),
-        (manifest(&course.unit(step)?) + STUB_LINTS).into_bytes(),
+        (manifest(&course.unit(step)?) + STUB_LINTS).into(),
     );
     Ok(in_folder(&step.exercise_folder(), files))
 }
 
-/// Those, and the solution's manifest.
-pub fn derived_files(course: &Course, step: &Step) -> Result<Tree> {
-    let mut files = exercise_files(course, step)?;
-    files.insert(
-        format!("{}/Cargo.toml", step.solution_folder()),
-        manifest(&course.unit(step)?).into_bytes(),
-    );
-    Ok(files)
+/// A workspace's manifest with these members, and the course's crates, added where they lack.
+pub fn workspace(
+    course: &Course,
+    manifest: &str,
+    members: impl IntoIterator<Item = String>,
+) -> Result<String> {
+    let mut document: DocumentMut = manifest.parse()?;
+    let workspace = document
+        .get_mut("workspace")
+        .context("it has no [workspace]")?;
+    let listed = workspace
+        .get_mut("members")
+        .and_then(|members| members.as_array_mut());
+    let listed = listed.context("its [workspace] has no list of members")?;
+    for member in members {
+        if !listed.iter().any(|known| known.as_str() == Some(&member)) {
+            listed.push_formatted(toml_edit::Value::from(member).decorated("\n    ", ""));
+            listed.set_trailing("\n");
+            listed.set_trailing_comma(true);
+        }
+    }
+    for (name, source) in &course.settings.crates {
+        let source = toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
+        let known = &mut workspace["dependencies"][name];
+        if known.to_string().trim() != source.to_string().trim() {
+            *known = source;
+        }
+    }
+    Ok(document.to_string())
 }
 
-pub fn in_folder(folder: &str, files: Tree) -> Tree {
-    files
-        .into_iter()
-        .map(|(name, content)| (format!("{folder}/{name}"), content))
-        .collect()
+/// The derived files of these exercises that are not as they should be, with what they should be.
+pub fn outdated(course: &Course, steps: &[Step]) -> Result<Tree> {
+    let mut wanted = Tree::new();
+    for step in steps {
+        course.solution(step)?;
+        wanted.extend(exercise_files(course, step)?);
+        wanted.insert(
+            format!("{}/Cargo.toml", step.solution_folder()),
+            manifest(&course.unit(step)?).into(),
+        );
+    }
+    let workspaces: [(&str, fn(&Step) -> String); 2] = [
+        ("Cargo.toml", Step::exercise_folder),
+        ("solutions/Cargo.toml", Step::folder_name),
+    ];
+    for (name, member) in workspaces {
+        let path = course.root.join(name);
+        if path.exists() {
+            let updated = workspace(course, &files::read_text(&path)?, steps.iter().map(member));
+            wanted.insert(
+                name.into(),
+                updated
+                    .with_context(|| format!("cannot update {name}"))?
+                    .into(),
+            );
+        }
+    }
+    wanted.retain(|name, content| {
+        !files::read_text(&course.root.join(name)).is_ok_and(|now| now.as_bytes() == content)
+    });
+    Ok(wanted)
+}
+
+/// Writes files into the course. Those that it replaces are copied first, into the folder returned.
+pub fn replace(course: &Course, tree: &Tree) -> Result<Option<PathBuf>> {
+    let replaced: Vec<PathBuf> = tree
+        .keys()
+        .map(|name| course.root.join(name))
+        .filter(|path| path.exists())
+        .collect();
+    let copies = (!replaced.is_empty())
+        .then(|| saved::new_folder(course))
+        .transpose()?;
+    for (path, folder) in replaced.iter().zip(copies.iter().cycle()) {
+        saved::keep_in(course, folder, path)?;
+    }
+    super::tree::write(&course.root, tree)?;
+    Ok(copies)
 }

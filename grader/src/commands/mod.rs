@@ -1,7 +1,11 @@
 //! The command line. Each command is a thin caller of the library.
 
 mod check;
+mod handout;
+mod progress;
+mod scaffold;
 mod stub;
+mod verify;
 
 use crate::course::Course;
 use crate::course::problem::Problems;
@@ -46,6 +50,14 @@ enum Command {
     Check(check::Args),
     /// Write the stubs and manifests that follow from the solutions
     Stub(stub::Args),
+    /// Prove that the solutions are right and the cases strong enough
+    Verify(verify::Args),
+    /// Add an exercise to the course
+    New(scaffold::NewArgs),
+    /// Start a course on another subject
+    Init(scaffold::InitArgs),
+    /// Write the students' copy of the course
+    Handout(handout::Args),
 }
 
 /// How a command ended, if it could do its job.
@@ -70,6 +82,10 @@ pub fn main() -> ExitCode {
     let ending = match command {
         Command::Check(args) => check::run(&context, &args),
         Command::Stub(args) => stub::run(&context, &args),
+        Command::Verify(args) => verify::run(&context, &args),
+        Command::New(args) => scaffold::new(&context, &args),
+        Command::Init(args) => scaffold::init(&args),
+        Command::Handout(args) => handout::run(&context, &args),
     };
     match ending {
         Ok(Ending::Success) => ExitCode::SUCCESS,

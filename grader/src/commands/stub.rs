@@ -14,12 +14,18 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
-    for step in course.select(&args.exercises)? {
-        for (name, content) in stubs::derived_files(&course, &step)? {
-            if files::write_if_changed(&course.root.join(&name), content)? {
-                say(format!("wrote {name}"))?;
-            }
-        }
+    let outdated = stubs::outdated(&course, &course.select(&args.exercises)?)?;
+    let copies = stubs::replace(&course, &outdated)?;
+    outdated
+        .keys()
+        .try_for_each(|name| say(format!("wrote {name}")))?;
+    match copies {
+        Some(folder) => say(format!(
+            "What was there before is in {}.",
+            files::relative(&folder, &course.root)
+        ))?,
+        None if outdated.is_empty() => say("The stubs are up to date.")?,
+        None => {}
     }
     Ok(Ending::Success)
 }

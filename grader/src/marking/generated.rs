@@ -32,7 +32,9 @@ impl Marker<'_> {
             false => self.derived_path(self.generated_key(exercise)?, FILE_NAME),
         };
         if !exercise.is_handout && !path.exists() {
-            self.generate(exercise)?;
+            for (number, examples) in self.generate(exercise)? {
+                exercise.cases[number].examples = examples;
+            }
             return files::write(&path, generated_file::write(&exercise.cases));
         }
         let name = files::relative(&path, &self.course.root);
@@ -77,7 +79,16 @@ impl Marker<'_> {
         )))
     }
 
-    fn generate(&self, exercise: &mut Exercise) -> Result<()> {
+    /// The generated cases that come out differently when they are generated again.
+    pub fn unrepeatable_cases<'e>(&self, exercise: &'e Exercise) -> Result<Vec<&'e Case>> {
+        let again = self.generate(exercise)?.into_iter();
+        let changed =
+            again.filter(|(number, examples)| exercise.cases[*number].examples != *examples);
+        Ok(changed.map(|(number, _)| &exercise.cases[number]).collect())
+    }
+
+    /// The examples of each generated case, by its position.
+    fn generate(&self, exercise: &Exercise) -> Result<Vec<(usize, Vec<Example>)>> {
         let solution = self
             .builder
             .build_trusted(&Work::Solution.recipe(self.course, exercise)?)?;
@@ -98,10 +109,7 @@ impl Marker<'_> {
             }
             made.push((number, examples));
         }
-        for (number, examples) in made {
-            exercise.cases[number].examples = examples;
-        }
-        Ok(())
+        Ok(made)
     }
 
     /// What the solution answers to these examples of `case`.

@@ -13,6 +13,7 @@ use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
 use crate::course::api::Api;
 use crate::course::case::Case;
 use crate::course::exercise::Exercise;
+use crate::course::mistake::Mistake;
 use crate::course::problem::Problems;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
@@ -119,6 +120,25 @@ impl<'c> Marker<'c> {
             trials,
             verdict,
         })
+    }
+
+    /// A known mistake on the visible cases of its function.
+    pub fn attempt_mistake<'e>(
+        &self,
+        exercise: &'e Exercise,
+        mistake: &Mistake,
+    ) -> Result<Attempt<'e>> {
+        let recipe = Work::Variant(&mistake.sources).recipe(self.course, exercise)?;
+        let function = Some(mistake.function.clone());
+        self.attempt(
+            exercise,
+            recipe,
+            &Filter {
+                function,
+                visible_only: true,
+                ..Filter::default()
+            },
+        )
     }
 
     /// The verdict that these outcomes earn.

@@ -7,14 +7,16 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 const MAX_SHOWN: usize = 100;
 
 pub fn render(problems: &Problems, width: usize) -> String {
+    let errors = count(problems.0.len(), "error");
+    render_each(problems, width) + &format!("The course has {errors}, so nothing was graded.\n")
+}
+
+pub fn render_each(problems: &Problems, width: usize) -> String {
     let renderer = Renderer::styled().term_width(width.max(80));
     let shown = problems.0.iter().take(MAX_SHOWN);
-    let mut text: String = shown
+    shown
         .map(|problem| renderer.render(&[group(problem)]) + "\n\n")
-        .collect();
-    let errors = count(problems.0.len(), "error");
-    text += &format!("The course has {errors}, so nothing was graded.\n");
-    text
+        .collect()
 }
 
 fn group(problem: &Problem) -> Group<'_> {

@@ -1,0 +1,56 @@
+//! `grader handout`.
+
+use super::{Context, Ending, say};
+use crate::authoring::handout;
+use crate::marking::Marker;
+use crate::support::words::{count, join};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  grader handout ../students --only 01-08\n  grader handout ../students --with-solutions 01-04"
+)]
+pub struct Args {
+    /// A new or empty folder, or an earlier handout that nobody has changed
+    folder: PathBuf,
+    /// Hand out only these exercises, and those that they build on
+    #[arg(long, value_name = "EXERCISES")]
+    only: Vec<String>,
+    /// Release the solutions of these exercises
+    #[arg(long, value_name = "EXERCISES")]
+    with_solutions: Vec<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let asked = course.select(&args.only)?;
+    let steps = handout::with_prerequisites(&course, &asked)?;
+    let released = if args.with_solutions.is_empty() {
+        Vec::new()
+    } else {
+        course.select(&args.with_solutions)?
+    };
+    let tree = handout::assemble(&Marker::new(&course, None)?, &steps, &released)?;
+    handout::write(&args.folder, &tree)?;
+    let solutions = match released.is_empty() {
+        true => "no solutions".into(),
+        false => format!(
+            "the solutions of {}",
+            join(released.iter().map(|step| &step.id), ", ")
+        ),
+    };
+    say(format!(
+        "Wrote {}: {}, {solutions}, no hidden cases.",
+        args.folder.display(),
+        count(steps.len(), "exercise")
+    ))?;
+    if steps.len() > asked.len() {
+        let added = steps.iter().filter(|step| !asked.contains(step));
+        say(format!(
+            "It includes {}, which the others build on.",
+            join(added, ", ")
+        ))?;
+    }
+    Ok(Ending::Success)
+}

@@ -1,0 +1,43 @@
+//! `grader verify`.
+
+use super::{Context, Ending, print, progress, say};
+use crate::authoring::verify::{Proof, verify};
+use crate::marking::Marker;
+use crate::report::{problems, terminal};
+use crate::support::words::count;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader verify\n  grader verify 07 --generator-seed 2027")]
+pub struct Args {
+    /// Such as 07 or 01-08 [default: all]
+    exercises: Vec<String>,
+    /// Give generated cases other inputs
+    #[arg(long, value_name = "N")]
+    generator_seed: Option<u64>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let steps = course.select(&args.exercises)?;
+    let marker = Marker::new(&course, args.generator_seed)?;
+    let Proof {
+        gaps,
+        cases,
+        mistakes,
+    } = verify(&marker, &steps, |done, total, step| {
+        progress::show(done, total, step)
+    })?;
+    print(&problems::render_each(&gaps, terminal::width()))?;
+    let checked = format!(
+        "{}, {}, {}",
+        count(steps.len(), "exercise"),
+        count(cases, "case"),
+        count(mistakes, "known mistake")
+    );
+    say(match gaps.0.len() {
+        0 => format!("Verified: {checked}. No gaps."),
+        gaps => format!("Not verified: {checked}. {} to close.", count(gaps, "gap")),
+    })?;
+    Ok(Ending::passed(gaps.0.is_empty()))
+}

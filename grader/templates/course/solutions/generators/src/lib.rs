@@ -1,0 +1,9 @@
+//! Makers of random inputs for generated cases.
+
+use grader_kit::Rng;
+
+pub fn sentence(rng: &mut Rng) -> String {
+    const PIECES: [&str; 6] = ["a ", "tree ", "grows ", "slowly ", " ", "\n"];
+    let length = rng.below(12);
+    (0..length).map(|_| PIECES[rng.below(6)]).collect()
+}
