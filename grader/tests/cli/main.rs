@@ -4,9 +4,13 @@ mod compiling;
 mod course_errors;
 mod drawings;
 mod freshness;
+#[cfg(unix)]
+mod guide;
+mod handout;
 mod misbehaviour;
 #[cfg(target_os = "linux")]
 mod processes;
 mod support;
 mod surroundings;
 mod verdicts;
+mod verify;

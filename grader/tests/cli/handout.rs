@@ -1,0 +1,146 @@
+//! `grader handout`: the students' copy works alone, and holds nothing that they must not see.
+
+use crate::support::{PICTURES, Toy};
+use grader::support::files;
+
+impl Toy {
+    /// Writes a handout beside the course, and goes on in there with the builds made so far.
+    pub fn into_handout(mut self, flags: &str) -> Self {
+        self.run(&format!("handout ../students {flags}")).exits(0);
+        let students = self.root.with_file_name("students");
+        std::fs::create_dir_all(students.join("target/grader")).unwrap();
+        std::fs::rename(
+            self.path("target/grader/builds"),
+            students.join("target/grader/builds"),
+        )
+        .unwrap();
+        self.root = students;
+        self
+    }
+}
+
+fn everything_in(toy: &Toy) -> String {
+    let mut files = files::walk(&toy.root, 1_000).unwrap();
+    // Its checksums hold every short number.
+    files.retain(|path| !path.ends_with("Cargo.lock"));
+    let content = |path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
+    files.into_iter().map(content).collect()
+}
+
+#[test]
+fn nothing_secret_is_in_it() {
+    let toy = Toy::solved();
+    toy.append(
+        "fixtures/course.toml",
+        "only_hidden = [[181, 182], [183, 184]]\n",
+    );
+    toy.replace(
+        "fixtures/course.toml",
+        "seed = 42",
+        "seed = 42\ngenerator_seed = 987654",
+    );
+    toy.append(
+        "fixtures/01_pictures/cases.toml",
+        "\n# A private remark.\n[[case]]\nname = 'covert'\ncall = 'count_lit'\nhidden = true\n\
+         args = { picture = '@only_hidden' }\nreturns = 4\n\n\
+         [[case]]\nname = 'unseen inputs'\ncall = 'count_lit'\nhidden = true\n\
+         generate = { from = 'any_picture', with = { side = 3 } }\n",
+    );
+    let content = everything_in(&toy.into_handout(""));
+    assert!(content.contains("three of four"));
+    let secrets = [
+        "secret stripe",
+        "171",
+        "covert",
+        "private remark",
+        "only_hidden",
+        "181",
+        "unseen inputs",
+        "987654",
+    ];
+    let code = [
+        "map(reversed)",
+        "picture.iter().rev()",
+        "1 + rng.below(side)",
+        "max_by_key(|word|",
+    ];
+    for secret in secrets.into_iter().chain(code) {
+        let found = content.lines().find(|line| line.contains(secret));
+        assert_eq!(found, None, "{secret}");
+    }
+}
+
+#[test]
+fn it_is_checked_without_the_instructors_course() {
+    let toy = Toy::new();
+    let (course, solution) = (
+        toy.root.clone(),
+        toy.read("solutions/01_pictures/src/lib.rs"),
+    );
+    let students = toy.into_handout("--only 02");
+    std::fs::remove_dir_all(course).unwrap();
+    students
+        .run("check")
+        .exits(1)
+        .says("01 pictures")
+        .says("Not started");
+    students.run("check 03").exits(2).says("no exercise `03`");
+    students
+        .run("check 01 --solution")
+        .exits(2)
+        .says("has no solution for 01 pictures");
+    students.set_body(
+        "exercises/02_symmetry/src/lib.rs",
+        "is_symmetric",
+        "mirror(picture) == *picture",
+    );
+    students
+        .run("check 02")
+        .exits(1)
+        .says("builds on 01 pictures, which does not pass yet");
+    students.write(PICTURES, solution);
+    students
+        .run("check 01")
+        .exits(0)
+        .says("Hidden cases carry 1 more point");
+    students.set_body(PICTURES, "count_lit", "3");
+    students
+        .run("check 01")
+        .exits(1)
+        .says("count_lit: any picture")
+        .says("generated inputs");
+}
+
+#[test]
+fn solutions_are_released_on_request_and_mistakes_never() {
+    let toy = Toy::new();
+    toy.run("handout ../x --with-solutions 02")
+        .exits(2)
+        .says("needs that of 01 pictures");
+    let students = toy.into_handout("--with-solutions 01");
+    students.run("check 01 --solution").exits(0);
+    assert!(
+        !students
+            .path("solutions/01_pictures/mistakes.toml")
+            .exists()
+    );
+    assert!(!students.path("solutions/02_symmetry").exists());
+}
+
+#[test]
+fn other_content_is_never_overwritten() {
+    let toy = Toy::new();
+    toy.write("../notes/todo.txt", "milk");
+    toy.run("handout ../notes").exits(2).says("is not empty");
+    toy.run("handout ../students --with-solutions 01").exits(0);
+    toy.run("handout ../students --only 01").exits(0);
+    assert!(
+        !toy.path("../students/solutions").exists()
+            && !toy.path("../students/fixtures/03_types").exists()
+    );
+    toy.write(&format!("../students/{PICTURES}"), "// my work");
+    toy.run("handout ../students")
+        .exits(2)
+        .says(&format!("has other content ({PICTURES})"));
+    assert_eq!(toy.read(&format!("../students/{PICTURES}")), "// my work");
+}
