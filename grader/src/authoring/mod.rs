@@ -2,6 +2,9 @@
 
 pub mod handout;
 mod own_files;
+pub mod add;
+pub mod bless;
+pub mod case_edit;
 pub mod saved;
 pub mod scaffold;
 pub mod stubs;

@@ -1,5 +1,7 @@
 //! The command line. Each command is a thin caller of the library.
 
+mod add;
+mod bless;
 mod check;
 mod handout;
 mod progress;
@@ -48,6 +50,10 @@ impl Context {
 enum Command {
     /// Check exercises, and show what is wrong
     Check(check::Args),
+    /// Add a case, with the solution's answer as what it expects
+    Add(add::Args),
+    /// Fill in the expectations that cases lack, from the solution
+    Bless(bless::Args),
     /// Write the stubs and manifests that follow from the solutions
     Stub(stub::Args),
     /// Prove that the solutions are right and the cases strong enough
@@ -81,6 +87,8 @@ pub fn main() -> ExitCode {
     let Cli { context, command } = Cli::parse();
     let ending = match command {
         Command::Check(args) => check::run(&context, &args),
+        Command::Add(args) => add::run(&context, &args),
+        Command::Bless(args) => bless::run(&context, &args),
         Command::Stub(args) => stub::run(&context, &args),
         Command::Verify(args) => verify::run(&context, &args),
         Command::New(args) => scaffold::new(&context, &args),

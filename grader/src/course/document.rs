@@ -161,4 +161,9 @@ fn reworded(place: &Place, message: &str) -> Problem {
 
 /// Stands in a file's type for a value that is read later, by the function's own types.
 #[derive(Debug, Default, serde::Deserialize)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(with = "serde_json::Value", description = "", inline)
+)]
 pub struct ReadByType(#[allow(dead_code)] serde::de::IgnoredAny);

@@ -1,7 +1,7 @@
 //! Grids as people type and paste them.
 
 use super::value::Rows;
-use crate::support::words::{count, join};
+use crate::support::words::{count, join, shorten};
 
 /// The most rows, and the most columns, of a grid in a fixture.
 pub const MAX_SIDE: usize = 64;
@@ -34,6 +34,7 @@ fn error(line: usize, message: impl Into<String>, help: impl Into<String>) -> Gr
 
 pub fn parse(text: &str) -> Result<Rows, GridError> {
     let lines = row_texts(text);
+    refuse_titles(&lines)?;
     let has = |separator| lines.iter().any(|(_, line)| line.contains(separator));
     let tabs_divide = |(_, line): &(usize, &str)| line.trim_start().contains('\t');
     let separator = [',', ';'].into_iter().find(|&separator| has(separator));
@@ -99,6 +100,27 @@ fn row_texts(text: &str) -> Vec<(usize, &str)> {
         }
     }
     rows
+}
+
+/// Names a line such as `Grid 01` whole, before it is cut into cells.
+fn refuse_titles(lines: &[(usize, &str)]) -> Result<(), GridError> {
+    let is_title = |line: &str| {
+        let opening = line.trim_start_matches([' ', '\t', '"']).chars().take(3);
+        opening.filter(|c| c.is_alphabetic()).count() == 3
+    };
+    let mut titles = lines.iter().filter(|(_, line)| is_title(line));
+    let Some(&(number, title)) = titles.next() else {
+        return Ok(());
+    };
+    let help = match titles.count() {
+        0 => "remove titles and headers, or start their lines with `#`".into(),
+        more => format!(
+            "the text has {} such lines, so it may hold several grids; give the rows of one alone",
+            more + 1
+        ),
+    };
+    let message = format!("{:?} is not a row of a grid", shorten(title.trim(), 30));
+    Err(error(number, message, help))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -198,7 +220,7 @@ fn number(cell: &str, line: usize) -> Result<i128, GridError> {
         return Ok(0);
     }
     cell.parse().map_err(|_| {
-        let cell = crate::support::words::shorten(cell, 20);
+        let cell = shorten(cell, 20);
         error(
             line,
             format!("{cell:?} is not a cell of a grid"),

@@ -187,7 +187,8 @@ impl<'a> Literals<'a> {
     fn in_text(self, node: &Node, error: grid_text::GridError) -> Problem {
         let mut place = self.place(node);
         let written = self.file.text.get(node.span()).unwrap_or_default();
-        let opening_line = usize::from(written.get(3..4) == Some("\n"));
+        let opening_line =
+            usize::from(written.starts_with("\"\"\"\n") || written.starts_with("'''\n"));
         let mut lines = written.split_inclusive('\n');
         let before: usize = lines
             .by_ref()

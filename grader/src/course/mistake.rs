@@ -13,6 +13,7 @@ use toml::Spanned;
 
 /// Wrong versions of a solution's functions.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct MistakeFile {
     #[serde(default)]
@@ -20,15 +21,19 @@ pub struct MistakeFile {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct MistakeEntry {
     /// What `--mistake` calls it.
+    #[cfg_attr(test, schemars(with = "String"))]
     name: Spanned<String>,
     /// The function whose answers give it away.
+    #[cfg_attr(test, schemars(with = "String"))]
     function: Spanned<String>,
     /// Points at the cause without giving the answer.
     hint: String,
     /// Functions and methods that replace the solution's of the same name.
+    #[cfg_attr(test, schemars(with = "String"))]
     code: Spanned<String>,
 }
 

@@ -2,6 +2,7 @@
 //! their file and line.
 
 pub mod api;
+pub mod arguments;
 pub mod case;
 pub mod case_file;
 pub mod document;
@@ -13,6 +14,8 @@ pub mod modules;
 pub mod problem;
 mod resolve;
 pub mod rule;
+#[cfg(test)]
+mod schema;
 pub mod settings;
 pub mod sources;
 pub mod spelling;

@@ -12,11 +12,13 @@ pub const FORMAT: u32 = 1;
 
 /// Settings for a whole course.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct CourseSettings {
     /// The course's name.
     pub title: String,
     /// The version of these formats.
+    #[cfg_attr(test, schemars(with = "Option<u32>"))]
     pub format: Option<Spanned<u32>>,
     /// The seed for `&mut Rng` parameters; 42 if left out.
     pub seed: Option<u32>,
@@ -25,6 +27,7 @@ pub struct CourseSettings {
     /// Limits for one call.
     pub limits: LimitSettings,
     /// Crates from the registry, written as in Cargo.toml.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, ReadByType>"))]
     pub crates: toml::Table,
     /// Named grids, which every file can use as "@name".
     pub grids: BTreeMap<String, ReadByType>,
@@ -32,11 +35,13 @@ pub struct CourseSettings {
 
 /// Settings for one exercise.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct ExerciseSettings {
     /// Shown in lists.
     pub title: String,
     /// The crates that the code may use: earlier exercises, and crates from course.toml.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub uses: Vec<Spanned<String>>,
     /// How AI help may be used.
     pub ai: AiLabel,
@@ -47,12 +52,15 @@ pub struct ExerciseSettings {
     /// Limits for one call.
     pub limits: LimitSettings,
     /// Points and limits, by the group's name.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, GroupSettings>"))]
     pub groups: BTreeMap<Spanned<String>, GroupSettings>,
     /// Hints and explanations, by the function's name.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, FunctionSettings>"))]
     pub functions: BTreeMap<Spanned<String>, FunctionSettings>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct LimitSettings {
     /// CPU time, in milliseconds.
@@ -62,6 +70,7 @@ pub struct LimitSettings {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct GroupSettings {
     /// What the visible cases are worth together; 1 if left out.
@@ -75,6 +84,7 @@ pub struct GroupSettings {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct FunctionSettings {
     /// How AI help may be used, if not as in the rest of the exercise.
@@ -82,10 +92,12 @@ pub struct FunctionSettings {
     /// Given one at a time: a nudge, the idea, an outline.
     pub hints: Vec<String>,
     /// Rules that say why an answer is wrong.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub explain: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum AiLabel {
     /// Work without AI.

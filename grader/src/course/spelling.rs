@@ -77,6 +77,11 @@ pub fn quoted(text: &str) -> String {
     toml::Value::String(text.into()).to_string()
 }
 
+/// A name as a key, in quotes if TOML needs them.
+pub fn key(name: &str) -> String {
+    toml_edit::Key::new(name).to_string()
+}
+
 /// An inline table of keys and values that are spelled already.
 pub fn table(entries: impl IntoIterator<Item = (impl std::fmt::Display, String)>) -> String {
     let entries = entries

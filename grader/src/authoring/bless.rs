@@ -1,0 +1,114 @@
+//! Brings the expectations of literal cases in line with the solution.
+
+use super::case_edit::{Edit, Part};
+use crate::course::case::Case;
+use crate::course::exercise::Exercise;
+use crate::course::problem::{Problem, Problems};
+use crate::course::step::Step;
+use crate::course::value::Value;
+use crate::marking::{Marker, Work};
+use crate::run::outcome::Answer;
+use crate::support::parallel;
+use anyhow::Result;
+use toml_edit::DocumentMut;
+
+/// An expectation that is missing, or that the solution does not meet.
+pub struct Change {
+    pub case: Case,
+    pub part: Part,
+    pub old: Option<Value>,
+    pub new: Value,
+}
+
+/// What blessing would do to one file.
+pub struct Blessing {
+    pub changes: Vec<Change>,
+    pub edit: Edit,
+    pub blocks: bool,
+}
+
+impl Blessing {
+    pub fn overwrites(&self) -> bool {
+        self.changes.iter().any(|change| change.old.is_some())
+    }
+}
+
+/// One blessing for each file that needs one. Nothing is written.
+pub fn plan(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
+    let course = marker.course;
+    let exercise = course.draft(step, None)?;
+    let mut changes = changes(marker, &exercise)?;
+    changes.sort_by_key(|change| (change.case.place.file.path.clone(), change.case.number));
+    let (blocks, mut blessings) = (exercise.settings.blocks, Vec::new());
+    while let Some(file) = changes.first().map(|first| first.case.place.file.clone()) {
+        let in_file = |change: &mut Change| change.case.place.file.path == file.path;
+        let changes: Vec<Change> = changes.extract_if(.., in_file).collect();
+        let mut document: DocumentMut = file.text.parse()?;
+        for change in &changes {
+            let (case, part) = (&change.case, &change.part);
+            let spelled = part.spell(&case.function, &change.new, blocks);
+            part.set(&mut document, case.number, &case.function, &spelled)?;
+        }
+        let edit = Edit::new(course, &file, document.to_string())?;
+        course.draft(step, Some(&edit.file))?;
+        blessings.push(Blessing {
+            changes,
+            edit,
+            blocks,
+        });
+    }
+    Ok(blessings)
+}
+
+fn changes(marker: &Marker, exercise: &Exercise) -> Result<Vec<Change>> {
+    let recipe = Work::Solution.recipe(marker.course, exercise)?;
+    let solution = marker.builder.build_trusted(&recipe)?;
+    let literal = exercise.cases.iter().filter(|case| case.generate.is_none());
+    let found = parallel::map(&literal.collect::<Vec<_>>(), |case| -> Result<_> {
+        let mut answers = marker.answers_of(&solution, exercise, case, &case.examples)?;
+        Ok(changes_to(case, answers.remove(0))?)
+    });
+    let mut problems = Problems::default();
+    let found = found.into_iter().filter_map(|found| problems.keep(found));
+    let changes = found.flatten().collect();
+    Ok(problems.or(changes)?)
+}
+
+/// A case that expects anything gains nothing: what it leaves open, it leaves open on purpose.
+fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
+    let (example, mut changes) = (&case.examples[0], Vec::new());
+    let mut note = |part, old: Option<Value>, new: Value| {
+        let case = case.clone();
+        if !(old.as_ref()).is_some_and(|old| new.matches(old, case.tolerance)) {
+            changes.push(Change {
+                case,
+                part,
+                old,
+                new,
+            });
+        }
+    };
+    for (name, old) in &case.files_after {
+        let new = answer.files.get(name).ok_or_else(|| {
+            let message = format!("the solution leaves no file {name:?}");
+            let help = "mend the solution, or remove it from `files_after`";
+            case.place.problem(message, help)
+        })?;
+        let (old, new) = (Value::Text(old.clone()), Value::Text(new.clone()));
+        note(Part::File(name.clone()), Some(old), new);
+    }
+    for (part, new) in Part::all_of(&case.function, answer) {
+        let old = match part {
+            Part::After(position) => example.after.get(&position),
+            _ => example.returns.as_ref(),
+        };
+        if old.is_some() || !case.expects_something() {
+            note(part, old.cloned(), new);
+        }
+    }
+    if changes.is_empty() && !case.expects_something() {
+        let message = "the function returns nothing and changes no argument";
+        return Err(case.place.problem(message, "add `files_after` or `rules`"));
+    }
+    Ok(changes)
+}

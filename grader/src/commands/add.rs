@@ -1,0 +1,70 @@
+//! `grader add`.
+
+use super::{Context, Ending, print};
+use crate::authoring::add::{self, NewCase};
+use crate::report::terminal::page::{GOOD, NOTICE, Page, paint};
+use crate::report::terminal::{self, Layout, value};
+use crate::support::words::{join, printable};
+use anyhow::Result;
+use std::io::{IsTerminal, Read};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+    grader add 07 grid_valid grid=@easy --name \"empty cells are no repeats\"\n  \
+    grader add 07 grid_valid grid=puzzle.txt --hidden\n  \
+    grader add 07 grid_valid grid=-")]
+pub struct Args {
+    /// Such as 07, 7 or validation
+    exercise: String,
+    #[command(flatten)]
+    case: NewCase,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let step = course.select_one(&args.exercise)?;
+    let added = add::add(&course, &step, &args.case, Prompt.chain(std::io::stdin()))?;
+    let (case, function) = (&added.case, &added.case.function);
+    let layout = Layout {
+        width: terminal::width(),
+        blocks: added.blocks,
+    };
+    let mut page = Page::new(layout.width);
+    let kind = if case.hidden { "hidden case" } else { "case" };
+    let what = printable(&format!("the {kind} \"{}\" at {}", case.name, case.place));
+    page.heading(&format!("{} {what}", paint(GOOD, "Added")));
+    for (param, argument) in function.params.iter().zip(&case.examples[0].args) {
+        page.gap();
+        let title = if param.is_rng() { "seed" } else { &param.name };
+        value::single(&mut page, title, argument, layout);
+    }
+    for (part, answer) in &added.answer {
+        page.gap();
+        value::single(&mut page, &part.dotted_key(function), answer, layout);
+    }
+    page.gap();
+    let rules = join(case.rules.iter().map(|rule| &rule.rule.name), ", ");
+    page.paragraph(&match &*rules {
+        "" => "That is the solution's answer. Check it, and the input.".into(),
+        _ => format!("That is the solution's answer. The case takes any that obeys {rules}."),
+    });
+    for warning in &added.warnings {
+        page.gap();
+        page.labelled(&paint(NOTICE, "warning:"), warning);
+    }
+    print(&page.finish())?;
+    Ok(Ending::Success)
+}
+
+/// Empty input that, when read, tells someone at a terminal why the command waits.
+struct Prompt;
+
+impl Read for Prompt {
+    fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+        if std::io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Z and Enter" } else { "D" };
+            eprintln!("Paste the value, then press Ctrl-{end} on an empty line.");
+        }
+        Ok(0)
+    }
+}

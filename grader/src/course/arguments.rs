@@ -1,0 +1,143 @@
+//! Reads `name=VALUE` words from a command line as a function's arguments.
+
+use super::api::{Function, Param};
+use super::literal::{Literals, NamedGrids};
+use super::problem::{Problem, Problems, TextFile};
+use super::types::Type;
+use super::value::Value;
+use crate::support::files::{self, MAX_TEXT_BYTES};
+use crate::support::words::{self, join};
+use anyhow::Context;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use toml::Spanned;
+use toml::de::DeValue;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Argument {
+    pub value: Value,
+    /// Such as `@easy`, if the value was given as a named grid.
+    pub reference: Option<String>,
+}
+
+/// One argument for each parameter; a generator's is `seed`. A VALUE is TOML, bare text, `-` for
+/// `stdin`, or for a grid also `@name` or a file's path.
+pub fn read(
+    function: &Function,
+    words: &[String],
+    grids: &NamedGrids,
+    seed: u32,
+    stdin: impl Read,
+) -> Result<Vec<Argument>, Problems> {
+    let written = by_position(function, words)?;
+    let (mut problems, mut stdin) = (Problems::default(), Some(stdin));
+    let mut read = |param: &Param, written: Option<&str>| match written {
+        Some(written) => argument(&source(param, written, &mut stdin)?, &param.ty, grids),
+        None => Ok(Argument {
+            value: Value::Int(seed.into()),
+            reference: None,
+        }),
+    };
+    let arguments = (function.params.iter().zip(written))
+        .filter_map(|(param, written)| problems.keep(read(param, written)))
+        .collect();
+    problems.or(arguments)
+}
+
+/// The VALUE for each parameter, which only a generator lacks.
+fn by_position<'w>(
+    function: &Function,
+    words: &'w [String],
+) -> Result<Vec<Option<&'w str>>, Problem> {
+    let names = || function.inputs().map(|(_, param)| &param.name);
+    let usage = match join(names().map(|name| format!("{name}=…")), " ") {
+        all if all.is_empty() => "it takes no arguments".into(),
+        all => format!("write {all}, and quote a value that has spaces"),
+    };
+    let mut written = vec![None; function.params.len()];
+    for word in words {
+        let Some((name, value)) = word.split_once('=').filter(|(name, _)| !name.is_empty()) else {
+            let word = words::shorten(word, 40);
+            return Err(Problem::new(format!("{word:?} is not name=VALUE"), usage));
+        };
+        let name = name.trim();
+        let position = function.param(name).ok_or_else(|| {
+            let message = format!("`{}` has no parameter `{name}`", function.name);
+            Problem::new(message, words::suggest(name, names()))
+        })?;
+        if function.params[position].is_rng() {
+            let help = format!("leave `{name}` out; --seed chooses its seed");
+            return Err(Problem::new("the grader supplies the generator", help));
+        }
+        if written[position].replace(value).is_some() {
+            let message = format!("`{name}` is given twice");
+            return Err(Problem::new(message, "remove one"));
+        }
+    }
+    let missing = function.inputs().filter(|(at, _)| written[*at].is_none());
+    match join(missing.map(|(_, param)| format!("`{}`", param.name)), ", ") {
+        missing if missing.is_empty() => Ok(written),
+        missing => Err(Problem::new(
+            format!("the call of `{}` lacks {missing}", function.name),
+            usage,
+        )),
+    }
+}
+
+fn holds_grid(ty: &Type) -> bool {
+    ty.is_grid() || ty.success().is_some_and(Type::is_grid)
+}
+
+/// The text that a VALUE stands for, under the name that errors call it by.
+fn source(
+    param: &Param,
+    written: &str,
+    stdin: &mut Option<impl Read>,
+) -> Result<Arc<TextFile>, Problem> {
+    let (path, text) = if written == "-" && !matches!(param.ty.bare(), Type::Char) {
+        let stdin = stdin.take().ok_or_else(|| {
+            let help = "give the others as text or in files";
+            Problem::new("only one argument can come from standard input", help)
+        })?;
+        let text = files::read_limited(stdin, MAX_TEXT_BYTES).and_then(|b| files::decode(&b));
+        let text = text.context("cannot read standard input")?;
+        ("standard input".into(), text)
+    } else if holds_grid(&param.ty) && names_a_file(written, &param.ty) {
+        let text = files::read_text(written.as_ref()).map_err(|error| Problem {
+            help: "a grid is a file's path, @name, grid text, or - for standard input".into(),
+            ..error.into()
+        })?;
+        (written.into(), text)
+    } else {
+        (format!("argument `{}`", param.name), written.into())
+    };
+    Ok(Arc::new(TextFile { path, text }))
+}
+
+/// A word with letters in it is no grid, so it is taken for a path even if no file is there.
+fn names_a_file(written: &str, ty: &Type) -> bool {
+    let wordy = written.contains(char::is_alphabetic) && !written.contains(['\n', '[', '{', '"']);
+    !written.starts_with('@') && (Path::new(written).is_file() || (wordy && ty.is_grid()))
+}
+
+fn argument(file: &Arc<TextFile>, ty: &Type, grids: &NamedGrids) -> Result<Argument, Problems> {
+    let read = |node: Spanned<DeValue>| -> Result<Argument, Problems> {
+        let text = node.get_ref().as_str();
+        let reference = text.filter(|text| holds_grid(ty) && text.starts_with('@'));
+        Ok(Argument {
+            value: Literals::new(file, grids).read(&node, ty)?,
+            reference: reference.map(Into::into),
+        })
+    };
+    let bare = Spanned::new(0..file.text.len(), DeValue::String((&*file.text).into()));
+    match DeValue::parse(file.text.trim_end()) {
+        Err(_) => read(bare),
+        // `5` may be meant as text, and a long number as a grid.
+        Ok(toml) => read(toml).or_else(|as_toml| match file.text.chars().next() {
+            Some('"' | '\'') => Err(as_toml),
+            Some('[' | '{') => read(bare).or(Err(as_toml)),
+            _ => read(bare),
+        }),
+    }
+}
