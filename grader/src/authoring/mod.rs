@@ -1,10 +1,10 @@
 //! What instructors do to a course: write, prove and hand it out.
 
-pub mod handout;
-mod own_files;
 pub mod add;
 pub mod bless;
 pub mod case_edit;
+pub mod handout;
+mod own_files;
 pub mod saved;
 pub mod scaffold;
 pub mod stubs;

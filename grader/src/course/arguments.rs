@@ -125,8 +125,16 @@ fn argument(file: &Arc<TextFile>, ty: &Type, grids: &NamedGrids) -> Result<Argum
     let read = |node: Spanned<DeValue>| -> Result<Argument, Problems> {
         let text = node.get_ref().as_str();
         let reference = text.filter(|text| holds_grid(ty) && text.starts_with('@'));
+        let mut value = Literals::new(file, grids).read(&node, ty);
+        // A named grid that is broken is reported where it is defined, and not where it is used.
+        if let Err(problems) = &mut value
+            && problems.0.is_empty()
+        {
+            let message = format!("{} names a grid that has an error", file.path);
+            problems.add(Problem::new(message, "`grader check` shows where"));
+        }
         Ok(Argument {
-            value: Literals::new(file, grids).read(&node, ty)?,
+            value: value?,
             reference: reference.map(Into::into),
         })
     };

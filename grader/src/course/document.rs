@@ -29,12 +29,7 @@ impl<'t> Table<'t> {
     pub fn parse(file: &'t Arc<TextFile>) -> Result<Self, Problem> {
         let table = DeTable::parse(&file.text).map_err(|error| {
             let place = Place::new(file, error.span().unwrap_or_default());
-            let help = match file.text.contains(['“', '”', '‘', '’', '\u{a0}']) {
-                true => {
-                    "TOML needs straight quotes and plain spaces; this file has typographic ones"
-                }
-                false => "",
-            };
+            let help = likely_cure(&file.text, place.line());
             place.problem(format!("this is not valid TOML: {}", error.message()), help)
         })?;
         Ok(Self {
@@ -115,6 +110,20 @@ impl<'t> Table<'t> {
     }
 }
 
+/// For the ways in which pasting and saving spoil TOML.
+fn likely_cure(text: &str, line: usize) -> &'static str {
+    let line = text.split('\n').nth(line - 1).unwrap_or_default();
+    if line.contains('\r') {
+        "save the file with LF or CRLF line ends; it has CR alone"
+    } else if line.starts_with("```") {
+        "remove the lines of backticks, which belong to Markdown"
+    } else if text.contains(['“', '”', '‘', '’', '\u{a0}']) {
+        "TOML needs straight quotes and plain spaces; this file has typographic ones"
+    } else {
+        ""
+    }
+}
+
 /// Past this many, more errors in one table help nobody and cost a pass each.
 const MAX_PROBLEMS: usize = 50;
 
@@ -154,9 +163,18 @@ fn reworded(place: &Place, message: &str) -> Problem {
             format!("the key `{name}` is missing"),
             format!("add `{name} = ...`"),
         )
+    } else if message.starts_with("invalid type: string") && is_quoted_literal(place) {
+        place.problem(message, "remove the quotes")
     } else {
         place.problem(message, "")
     }
+}
+
+/// Whether a number or a boolean is written as text.
+fn is_quoted_literal(place: &Place) -> bool {
+    let written = place.file.text.get(place.span.clone()).unwrap_or_default();
+    let inside = written.trim_matches(['"', '\'']);
+    inside.parse::<f64>().is_ok() || inside.parse::<bool>().is_ok()
 }
 
 /// Stands in a file's type for a value that is read later, by the function's own types.

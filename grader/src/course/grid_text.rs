@@ -33,7 +33,9 @@ fn error(line: usize, message: impl Into<String>, help: impl Into<String>) -> Gr
 }
 
 pub fn parse(text: &str) -> Result<Rows, GridError> {
-    let lines = row_texts(text);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    refuse_spreadsheet_errors(&text)?;
+    let lines = row_texts(&text);
     refuse_titles(&lines)?;
     let has = |separator| lines.iter().any(|(_, line)| line.contains(separator));
     let tabs_divide = |(_, line): &(usize, &str)| line.trim_start().contains('\t');
@@ -84,7 +86,7 @@ fn row_texts(text: &str) -> Vec<(usize, &str)> {
     };
     let mut rows = Vec::new();
     for (number, line) in text.lines().enumerate() {
-        if line.trim_start().starts_with('#') {
+        if line.trim_start().starts_with('#') || line.starts_with("```") {
             continue;
         }
         // Rows pasted from a program's source stand in brackets.
@@ -100,6 +102,21 @@ fn row_texts(text: &str) -> Vec<(usize, &str)> {
         }
     }
     rows
+}
+
+/// At the start of a row, one would pass for a comment, and the row would be lost.
+fn refuse_spreadsheet_errors(text: &str) -> Result<(), GridError> {
+    let is_error = |field: &&str| {
+        let shouted = field.ends_with(['!', '?']) && !field.contains(char::is_lowercase);
+        field.starts_with('#') && (shouted || *field == "#N/A")
+    };
+    for (number, line) in text.lines().enumerate() {
+        if let Some(field) = line.split([',', ';', '\t', ' ']).find(is_error) {
+            let message = format!("{:?} is a spreadsheet's error", shorten(field, 20));
+            return Err(error(number, message, "mend that cell, and save again"));
+        }
+    }
+    Ok(())
 }
 
 /// Names a line such as `Grid 01` whole, before it is cut into cells.

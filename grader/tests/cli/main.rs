@@ -1,6 +1,7 @@
 //! The `grader` binary, run as its users run it, on the toy course in `tests/toy`.
 
 mod add;
+mod as_saved;
 mod bless;
 mod compiling;
 mod course_errors;
