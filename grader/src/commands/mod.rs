@@ -6,6 +6,7 @@ mod check;
 mod handout;
 mod progress;
 mod scaffold;
+pub mod screen;
 mod stub;
 mod verify;
 

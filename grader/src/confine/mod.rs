@@ -11,6 +11,9 @@ mod windows;
 #[cfg(not(unix))]
 use windows as system;
 
+#[cfg_attr(unix, allow(unsafe_code))]
+#[cfg_attr(not(unix), path = "interruption_windows.rs")]
+pub mod interruption;
 mod usage;
 
 use std::io;
