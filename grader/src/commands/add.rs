@@ -10,7 +10,7 @@ use std::io::{IsTerminal, Read};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
-    grader add 07 grid_valid grid=@easy --name \"empty cells are no repeats\"\n  \
+    grader add 07 grid_valid grid=@easy --name \"an unfinished grid is not valid\"\n  \
     grader add 07 grid_valid grid=puzzle.txt --hidden\n  \
     grader add 07 grid_valid grid=-")]
 pub struct Args {
