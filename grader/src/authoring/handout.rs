@@ -8,7 +8,7 @@ use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::{Course, RULES_FOLDER};
-use crate::marking::{Marker, WITHHELD_FILE, generated_file};
+use crate::marking::{Marker, WITHHELD_FILE, clues, generated_file};
 use crate::support::{digest::Digest, files, parallel};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -116,13 +116,23 @@ fn exercise_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
         .filter(|group| group.hidden)
         .map(|group| group.points)
         .sum();
-    let derived = Tree::from([
+    let mut derived = Tree::from([
         (
             generated_file::FILE_NAME.into(),
             generated_file::write(visible()),
         ),
         (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
     ]);
+    for function in exercise
+        .functions()
+        .iter()
+        .filter(|function| visible().any(|case| case.function.name == function.name))
+    {
+        derived.insert(
+            clues::file_name(function),
+            serde_json::to_vec(&marker.clues(exercise, function)?)?,
+        );
+    }
     let mut tree = stubs::exercise_files(course, step)?;
     tree.extend(in_folder(&step.exercise_folder(), lesson));
     tree.extend(in_folder(&step.stored_stub_folder(), course.stub(step)?.0));

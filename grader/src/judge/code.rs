@@ -24,6 +24,8 @@ pub struct FunctionHead {
     /// Whether it stands in a block, as a method does.
     indented: bool,
     has_todo: bool,
+    /// The names that stand before a `(` in its body.
+    calls: Vec<String>,
 }
 
 pub struct Code {
@@ -61,10 +63,15 @@ impl Code {
                         signature: head.split('{').next().unwrap_or_default().trim().into(),
                         indented: line.starts_with([' ', '\t']),
                         has_todo: false,
+                        calls: Vec::new(),
                     });
                 }
-                if let Some(function) = functions.last_mut().filter(|_| line.contains("todo!(")) {
-                    function.has_todo = true;
+                if let Some(function) = functions.last_mut() {
+                    function.has_todo |= line.contains("todo!(");
+                    let before_brackets = line.rsplit('(').skip(1);
+                    let names =
+                        before_brackets.filter_map(|part| part.rsplit(|c| !is_in_name(c)).next());
+                    function.calls.extend(names.map(String::from));
                 }
             }
         }
@@ -77,6 +84,24 @@ impl Code {
             .iter()
             .filter(|function| function.name == name);
         named.min_by_key(|function| function.indented)
+    }
+
+    /// Whether `caller` calls `callee`, itself or through other functions.
+    pub fn reaches(&self, caller: &str, callee: &str) -> bool {
+        let (mut reached, mut next) = (vec![caller], 0);
+        while let Some(&name) = reached.get(next) {
+            for called in self
+                .function(name)
+                .into_iter()
+                .flat_map(|function| &function.calls)
+            {
+                if !reached.contains(&&**called) {
+                    reached.push(called);
+                }
+            }
+            next += 1;
+        }
+        reached[1..].contains(&callee)
     }
 
     pub fn function_around(&self, at: &Location) -> Option<&FunctionHead> {
@@ -114,30 +139,34 @@ impl Code {
     }
 }
 
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 fn function_name(line: &str) -> Option<&str> {
     let (before, after) = line.split_once("fn ")?;
     let is_keyword =
         |word: &str| word.starts_with("pub") || ["const", "async", "unsafe"].contains(&word);
-    let name = after
-        .trim_start()
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .next()?;
+    let name = after.trim_start().split(|c| !is_in_name(c)).next()?;
     (before.split_whitespace().all(is_keyword) && !name.is_empty()).then_some(name)
+}
+
+/// The line as reports name it, if the file is one of these packages'.
+pub fn location_within(file: &str, line: u32, packages: &[&Package]) -> Option<Location> {
+    let file = file.replace('\\', "/");
+    packages.iter().find_map(|package| {
+        let (_, name) = file.rsplit_once(&format!("{}/", package.folder))?;
+        let is_theirs = package.sources.0.contains_key(name);
+        is_theirs.then(|| Location {
+            file: format!("{}/{name}", package.folder),
+            line,
+        })
+    })
 }
 
 /// The innermost line of a panic that lies in one of these packages.
 pub fn panic_location(panic: &Panic, packages: &[&Package]) -> Option<Location> {
-    let within = |file: &str, line: u32| {
-        let file = file.replace('\\', "/");
-        packages.iter().find_map(|package| {
-            let (_, name) = file.rsplit_once(&format!("{}/", package.folder))?;
-            let is_theirs = package.sources.0.contains_key(name);
-            is_theirs.then(|| Location {
-                file: format!("{}/{name}", package.folder),
-                line,
-            })
-        })
-    };
+    let within = |file: &str, line: u32| location_within(file, line, packages);
     let frame = |line: &str| {
         let mut parts = line.trim().strip_prefix("at ")?.rsplitn(3, ':').skip(1);
         let line = parts.next()?.parse().ok()?;

@@ -2,7 +2,10 @@
 //! the likely cause. Only expected values and a case's own rules decide; the rest explains.
 
 pub mod code;
+pub mod draws;
+pub mod marks;
 pub mod rules;
+pub mod shapes;
 pub mod verdict;
 
 use crate::build::{Built, Misfit, Recipe};
@@ -80,6 +83,7 @@ impl Judge<'_> {
                     .filter(|_| failure.as_ref().is_some_and(own_doing))
                     .cloned()
                     .collect(),
+                mistake: None,
                 failure: failure.map(Box::new),
                 cpu_time: trial
                     .outcomes

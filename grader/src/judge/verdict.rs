@@ -65,6 +65,8 @@ pub struct CaseVerdict {
     /// There is none for a case that passed, was not run, or is hidden from the reader.
     pub failure: Option<Box<Failure>>,
     pub hints: Vec<String>,
+    /// The known mistake that the function's answers match.
+    pub mistake: Option<String>,
     /// Of its slowest call.
     pub cpu_time: Duration,
 }
@@ -259,6 +261,7 @@ impl ExerciseVerdict {
                 status,
                 failure: None,
                 hints: Vec::new(),
+                mistake: None,
                 cpu_time: Duration::ZERO,
             });
         }

@@ -1,6 +1,8 @@
 //! The one path from a course and some code to a verdict. Every command that grades, and
 //! `cargo test`, goes through here, so they cannot disagree.
 
+pub mod clues;
+mod diagnosis;
 mod generated;
 pub mod generated_file;
 pub mod summary;
@@ -34,6 +36,7 @@ pub struct Marker<'c> {
     pub generator_seed: u64,
     rules: Mutex<Option<Arc<Program>>>,
     generators: Mutex<Option<Arc<Program>>>,
+    working_on_clues: Mutex<()>,
 }
 
 /// One build of some code, run and judged.
@@ -43,6 +46,8 @@ pub struct Attempt<'e> {
     /// In the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
     pub verdict: ExerciseVerdict,
+    /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
+    stands_on_failures: bool,
 }
 
 impl<'c> Marker<'c> {
@@ -53,6 +58,7 @@ impl<'c> Marker<'c> {
             generator_seed: generator_seed.unwrap_or(course.settings.generator_seed),
             rules: Mutex::default(),
             generators: Mutex::default(),
+            working_on_clues: Mutex::default(),
         })
     }
 
@@ -119,6 +125,7 @@ impl<'c> Marker<'c> {
             built,
             trials,
             verdict,
+            stands_on_failures: false,
         })
     }
 
@@ -228,6 +235,7 @@ impl<'c> Marker<'c> {
             .iter()
             .all(|unit| self.course.has_solution(&unit.step))
         {
+            own.stands_on_failures = true;
             own.verdict.notes.push(format!(
                 "This exercise builds on {names}, which {does} not pass yet. The fault may be there: start with `grader check {id}`."
             ));
@@ -254,6 +262,7 @@ impl<'c> Marker<'c> {
             )
         };
         if helped.built.is_err() || merit(&helped.verdict) <= merit(&own.verdict) {
+            own.stands_on_failures = merit(&helped.verdict) != merit(&own.verdict);
             return Ok(own);
         }
         // What the compiler said about this build may quote the solutions.
@@ -266,30 +275,6 @@ impl<'c> Marker<'c> {
              One mistake costs once; to find it, run `grader check {id}`."
         ));
         Ok(helped)
-    }
-
-    fn diagnose(&self, exercise: &Exercise, attempt: &mut Attempt) -> Result<()> {
-        let Attempt {
-            recipe,
-            built,
-            trials,
-            verdict,
-        } = attempt;
-        let judge = Judge {
-            exercise,
-            recipe,
-            built,
-            ask: &|questions| self.ask(questions),
-        };
-        if verdict
-            .cases
-            .iter()
-            .any(|case| case.status == CaseStatus::Panicked)
-        {
-            self.trace_panics(exercise, recipe, trials)?;
-            verdict.cases = judge.decide(trials)?;
-        }
-        judge.explain(trials, &mut verdict.cases)
     }
 
     pub fn ask(&self, questions: &[Question]) -> Result<Vec<Reply>> {

@@ -62,7 +62,7 @@ impl Marker<'_> {
         Ok(None)
     }
 
-    fn summary_key(&self, step: &Step, work: Work) -> Result<Digest> {
+    pub(super) fn summary_key(&self, step: &Step, work: Work) -> Result<Digest> {
         let root = &self.course.root;
         let mut parts = vec![self.tools_key(), Digest::of((step, self.generator_seed))];
         parts.push(Digest::of(std::fs::read(root.join(COURSE_FILE))?));

@@ -48,6 +48,9 @@ pub struct CaseReport {
     pub hidden: bool,
     pub status: CaseStatus,
     pub hints: Vec<String>,
+    /// The known mistake that was recognised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<String>,
     /// One line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -115,6 +118,7 @@ fn case(case: &CaseVerdict, blocks: bool) -> CaseReport {
         hidden: case.hidden,
         status: case.status,
         hints: case.hints.clone(),
+        mistake: case.mistake.clone(),
         message: (!case.passed()).then(|| format!("{} {}", case.function, wording::headline(case))),
         location: failure.and_then(|failure| failure.location.clone()),
         details: failure.map(|_| terminal::plain(&terminal::failure::render(case, layout))),

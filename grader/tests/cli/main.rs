@@ -5,6 +5,7 @@ mod as_saved;
 mod bless;
 mod compiling;
 mod course_errors;
+mod diagnosis;
 mod drawings;
 mod freshness;
 #[cfg(unix)]

@@ -1,0 +1,174 @@
+//! Adds the likely cause to failures. Nothing here changes a verdict.
+
+use super::clues::Clues;
+use super::trials::call_of;
+use super::{Attempt, Marker};
+use crate::course::api::Function;
+use crate::course::exercise::Exercise;
+use crate::judge::code::{self, Code};
+use crate::judge::draws::{self, Step};
+use crate::judge::marks::{Marks, call_key};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, Finding};
+use crate::judge::{Judge, shapes};
+use crate::run::{self, Call, Recording};
+use anyhow::Result;
+
+/// Whether the code was called and did something wrong, rather than being absent.
+fn misbehaved(case: &CaseVerdict) -> bool {
+    !matches!(
+        case.status,
+        CaseStatus::Passed | CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
+    )
+}
+
+impl Marker<'_> {
+    pub fn diagnose(&self, exercise: &Exercise, attempt: &mut Attempt) -> Result<()> {
+        let Attempt {
+            recipe,
+            built,
+            trials,
+            verdict,
+            ..
+        } = attempt;
+        let judge = Judge {
+            exercise,
+            recipe,
+            built,
+            ask: &|questions| self.ask(questions),
+        };
+        if verdict
+            .cases
+            .iter()
+            .any(|case| case.status == CaseStatus::Panicked)
+        {
+            self.trace_panics(exercise, recipe, trials)?;
+            verdict.cases = judge.decide(trials)?;
+        }
+        judge.explain(trials, &mut verdict.cases)?;
+
+        let code = Code::of(&recipe.package);
+        let mut failing = exercise.functions();
+        // Visible cases only: what is said here is shown to students.
+        failing.retain(|function| {
+            verdict
+                .cases
+                .iter()
+                .any(|case| case.function == function.name && !case.hidden && misbehaved(case))
+        });
+        for function in &failing {
+            let calls =
+                |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
+            let culprit = failing
+                .iter()
+                .find(|other| calls(function, other) && !calls(other, function));
+            let mut shared = culprit.map(|other| {
+                format!(
+                    "It calls `{}`, which fails too. Mend that first.",
+                    other.name
+                )
+            });
+            let is_constant = gives_one_answer(function, attempt);
+            if is_constant {
+                shared.get_or_insert("It gives this same answer for every input.".into());
+            }
+            let clues = match culprit {
+                None => self.clues(exercise, function)?,
+                Some(_) => Clues::default(),
+            };
+            let marks = Marks::of(function, &attempt.trials, &attempt.verdict.cases);
+            let mistake = marks
+                .recognise(&clues.mistakes, is_constant)
+                .filter(|_| !attempt.stands_on_failures);
+            for case in attempt
+                .verdict
+                .cases
+                .iter_mut()
+                .filter(|case| case.function == function.name && misbehaved(case))
+            {
+                if let Some(mistake) = mistake {
+                    case.hints.insert(0, mistake.hint.clone());
+                    case.mistake = Some(mistake.name.clone());
+                }
+                if let Some(failure) = &mut case.failure {
+                    failure.findings.extend(shapes::recognise(failure));
+                    failure.findings.extend(shared.clone().map(Finding::saying));
+                }
+            }
+            self.compare_draws(exercise, function, &clues, attempt)?;
+        }
+        Ok(())
+    }
+
+    /// Runs failing calls again, recording how they use the generator.
+    fn compare_draws(
+        &self,
+        exercise: &Exercise,
+        function: &Function,
+        clues: &Clues,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let (Ok(program), recipe) = (&attempt.built, &attempt.recipe) else {
+            return Ok(());
+        };
+        let (mut calls, mut failures) = (Vec::new(), Vec::new());
+        for (trial, verdict) in attempt.trials.iter().zip(&mut attempt.verdict.cases) {
+            let is_quick = matches!(verdict.status, CaseStatus::Wrong | CaseStatus::Panicked);
+            let Some(failure) = verdict
+                .failure
+                .as_mut()
+                .filter(|_| is_quick && verdict.function == function.name && !verdict.hidden)
+            else {
+                continue;
+            };
+            let example = &trial.case.examples[failure.input.example];
+            if let Some(lesson) = clues.draws.get(&call_key(trial.case, example)) {
+                calls.push(Call {
+                    recording: Recording::Draws,
+                    ..call_of(exercise, trial.case, example)
+                });
+                failures.push((failure, lesson));
+            }
+        }
+        let packages: Vec<_> = recipe
+            .prerequisites
+            .iter()
+            .chain([&recipe.package])
+            .collect();
+        for ((failure, lesson), outcome) in
+            failures
+                .into_iter()
+                .zip(run::run(program, &calls, &self.builder.store)?)
+        {
+            let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
+            if let Some((sentence, step)) =
+                draws::first_difference(&yours, lesson, outcome.answer().is_some())
+            {
+                let site = step.map(|step| &outcome.draws[step].site);
+                let location =
+                    site.and_then(|site| code::location_within(&site.file, site.line, &packages));
+                failure.findings.push(Finding {
+                    location,
+                    ..Finding::saying(sentence)
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a function that takes input answers all its visible calls alike, as a placeholder does.
+fn gives_one_answer(function: &Function, attempt: &Attempt) -> bool {
+    let trials = attempt
+        .trials
+        .iter()
+        .filter(|trial| trial.case.function.name == function.name && !trial.case.hidden);
+    let answers: Vec<_> = trials
+        .flat_map(|trial| &trial.outcomes)
+        .map(|outcome| outcome.answer())
+        .collect();
+    !function.params.is_empty()
+        && answers.len() > 2
+        && answers
+            .iter()
+            .all(|answer| answer.is_some() && *answer == answers[0])
+}

@@ -1,0 +1,95 @@
+//! The likely cause of a failure, in the instructor's course and in a handout alike.
+
+use crate::support::{PICTURES, SYMMETRY, Toy};
+
+fn with_and_without_solutions(test: impl Fn(&Toy)) {
+    let toy = Toy::solved();
+    let solved = [PICTURES, SYMMETRY].map(|file| (file, toy.read(file)));
+    toy.append(
+        "fixtures/02_symmetry/cases.toml",
+        "[[case]]\nname = 'two dark pixels'\ncall = 'sprinkle'\nargs = { picture = [[0, 0], [1, 1]] }\n\
+         after = { picture = [[9, 0], [1, 1]] }\n",
+    );
+    test(&toy);
+    let students = toy.into_handout("--only 02");
+    solved
+        .iter()
+        .for_each(|(file, text)| students.write(file, text));
+    test(&students);
+}
+
+#[test]
+fn a_known_mistake_is_recognised_however_it_is_written() {
+    with_and_without_solutions(|toy| {
+        let hint = "You reversed the order of the rows. Reverse each row.";
+        toy.set_body(
+            PICTURES,
+            "mirror",
+            "let mut rows = picture.clone(); rows.reverse(); rows",
+        );
+        toy.run("check 01").exits(1).says(hint);
+        let report = toy.json("check 01");
+        let first = &report["exercises"][0]["cases"][0];
+        assert_eq!(
+            (&first["hints"][0], &first["mistake"]),
+            (&hint.into(), &"upside-down".into())
+        );
+
+        toy.set_body(PICTURES, "mirror", "picture.clone()");
+        toy.run("check 01")
+            .exits(1)
+            .says("Yours is the input `picture`, unchanged.")
+            .never_says("Hint");
+    });
+}
+
+#[test]
+fn the_first_step_that_differs_is_shown_at_its_line() {
+    with_and_without_solutions(|toy| {
+        toy.set_body(
+            SYMMETRY,
+            "sprinkle",
+            "let at = Rng::new(1).below(2);\npicture[0][at] = 9;",
+        );
+        toy.run("check 02").exits(1).says(&format!(
+            "afresh, with Rng::new(1). Pass on the `rng` that you were given. {SYMMETRY}:13"
+        ));
+        toy.set_body(
+            SYMMETRY,
+            "sprinkle",
+            "rng.shuffle(&mut [7]); rng.below(3); picture[0][1] = 9;",
+        );
+        toy.run("check 02")
+            .exits(1)
+            .says("Your code calls rng.below(3) where the lesson's calls rng.below(2).");
+    });
+}
+
+#[test]
+fn a_function_that_fails_through_another_points_there() {
+    let toy = Toy::solved();
+    toy.set_body(
+        PICTURES,
+        "mirror",
+        "picture.iter().map(|row| vec![0; row.len()]).collect()",
+    );
+    toy.set_body(
+        PICTURES,
+        "count_lit",
+        "mirror(picture).concat().iter().filter(|&&pixel| pixel > 0).count()",
+    );
+    toy.run("check 01 --all")
+        .exits(1)
+        .says("It calls `mirror`, which fails too.")
+        .never_says("dark pixels");
+}
+
+#[test]
+fn a_placeholder_is_called_one() {
+    let toy = Toy::solved();
+    toy.set_body(PICTURES, "count_lit", "0");
+    toy.run("check 01")
+        .exits(1)
+        .says("same answer for every input")
+        .never_says("Hint");
+}
