@@ -104,14 +104,16 @@ pub fn outdated(course: &Course, steps: &[Step]) -> Result<Tree> {
             manifest(&course.unit(step)?).into(),
         );
     }
-    let workspaces: [(&str, fn(&Step) -> String); 2] = [
-        ("Cargo.toml", Step::exercise_folder),
-        ("solutions/Cargo.toml", Step::folder_name),
+    let in_root: Vec<String> = steps.iter().map(Step::exercise_folder).collect();
+    let in_solutions = steps.iter().map(Step::folder_name).collect();
+    let workspaces = [
+        ("Cargo.toml", in_root),
+        ("solutions/Cargo.toml", in_solutions),
     ];
-    for (name, member) in workspaces {
+    for (name, members) in workspaces {
         let path = course.root.join(name);
         if path.exists() {
-            let updated = workspace(course, &files::read_text(&path)?, steps.iter().map(member));
+            let updated = workspace(course, &files::read_text(&path)?, members);
             wanted.insert(
                 name.into(),
                 updated

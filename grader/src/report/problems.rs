@@ -8,7 +8,8 @@ const MAX_SHOWN: usize = 100;
 
 pub fn render(problems: &Problems, width: usize) -> String {
     let errors = count(problems.0.len(), "error");
-    render_each(problems, width) + &format!("The course has {errors}, so nothing was graded.\n")
+    render_each(problems, width)
+        + &format!("Stopped because of {errors}; nothing was graded or changed.\n")
 }
 
 pub fn render_each(problems: &Problems, width: usize) -> String {

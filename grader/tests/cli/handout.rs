@@ -59,7 +59,7 @@ fn nothing_secret_is_in_it() {
         "987654",
     ];
     let code = [
-        "map(reversed)",
+        "picture.iter().map(reversed)",
         "picture.iter().rev()",
         "1 + rng.below(side)",
         "max_by_key(|word|",
