@@ -3,6 +3,7 @@
 pub mod basics;
 pub mod filling;
 pub mod grids;
+pub mod sequences;
 pub mod validation;
 
 use rand::SeedableRng;
