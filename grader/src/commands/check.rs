@@ -109,6 +109,12 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         ),
         Format::Json => json::render(&verdicts),
     })?;
+    if matches!(args.format, Format::Text) && !args.solution {
+        let (steps, width) = (&course.steps, terminal::width());
+        print(&terminal::footer::render(
+            steps, &exercises, &verdicts, width,
+        ))?;
+    }
     Ok(Ending::passed(verdicts.iter().all(ExerciseVerdict::passed)))
 }
 

@@ -3,31 +3,40 @@
 mod add;
 mod bless;
 mod check;
+mod completions;
 mod handout;
+mod hint;
+mod lesson;
+mod list;
 mod progress;
 mod scaffold;
 pub mod screen;
 mod stub;
 mod verify;
+mod watch;
 
 use crate::course::Course;
 use crate::course::problem::Problems;
+use crate::course::step::Step;
+use crate::marking::{Marker, Work};
 use crate::report::{self, terminal};
 use crate::support::words::printable;
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anyhow::{Context as _, Result};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Checks Rust exercises against their cases, and shows where an answer differs.
+///
+/// In a terminal, `grader` alone starts `grader watch`.
 #[derive(Parser)]
 #[command(name = "grader", version, after_help = EXIT_STATUS)]
 pub struct Cli {
     #[command(flatten)]
     context: Context,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 all passed, or the command did its job; 1 the work does not pass; \
@@ -51,6 +60,14 @@ impl Context {
 enum Command {
     /// Check exercises, and show what is wrong
     Check(check::Args),
+    /// Check on each save, with keys for hints and the next exercise
+    Watch(watch::Args),
+    /// Show each exercise's state, score and AI label
+    List(list::Args),
+    /// Show an exercise's lesson
+    Lesson(lesson::Args),
+    /// Give one more hint for the function that fails
+    Hint(hint::Args),
     /// Add a case, with the solution's answer as what it expects
     Add(add::Args),
     /// Fill in the expectations that cases lack, from the solution
@@ -65,6 +82,18 @@ enum Command {
     Init(scaffold::InitArgs),
     /// Write the students' copy of the course
     Handout(handout::Args),
+    /// Write a script that lets your shell complete commands
+    Completions(completions::Args),
+}
+
+/// The exercise that a word names, or else the first that does not pass.
+fn chosen_or_current(course: &Course, word: Option<&str>) -> Result<Step> {
+    match word {
+        Some(word) => course.select_one(word),
+        None => Marker::new(course, None)?
+            .current_step(Work::Student)?
+            .context("every exercise passes; name the one that you mean"),
+    }
 }
 
 /// How a command ended, if it could do its job.
@@ -86,8 +115,18 @@ impl Ending {
 
 pub fn main() -> ExitCode {
     let Cli { context, command } = Cli::parse();
-    let ending = match command {
+    if command.is_none() && !screen::is_available() {
+        // A reader that has gone is no error.
+        let _ = Cli::command().print_help();
+        return ExitCode::SUCCESS;
+    }
+    let ending = match command.unwrap_or(Command::Watch(watch::Args::default())) {
         Command::Check(args) => check::run(&context, &args),
+        Command::Watch(args) => watch::run(&context, &args),
+        Command::List(args) => list::run(&context, &args),
+        Command::Lesson(args) => lesson::run(&context, &args),
+        Command::Hint(args) => hint::run(&context, &args),
+        Command::Completions(args) => completions::run(&args),
         Command::Add(args) => add::run(&context, &args),
         Command::Bless(args) => bless::run(&context, &args),
         Command::Stub(args) => stub::run(&context, &args),

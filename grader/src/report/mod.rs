@@ -1,6 +1,9 @@
 //! Stage 5: draws verdicts and problems, one format to a file.
 
 pub mod json;
+pub mod lesson;
+pub mod list;
+mod markdown;
 pub mod problems;
 pub mod terminal;
 pub mod wording;

@@ -11,6 +11,7 @@ mod freshness;
 #[cfg(unix)]
 mod guide;
 mod handout;
+mod learning;
 mod misbehaviour;
 #[cfg(target_os = "linux")]
 mod processes;
@@ -18,3 +19,5 @@ mod support;
 mod surroundings;
 mod verdicts;
 mod verify;
+#[cfg(target_os = "linux")]
+mod watch;

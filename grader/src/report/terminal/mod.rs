@@ -2,6 +2,7 @@
 //! drops them where they are not wanted, and nothing is told by colour alone.
 
 pub mod failure;
+pub mod footer;
 pub mod grid;
 pub mod page;
 pub mod sequence;
@@ -208,7 +209,10 @@ fn scoreboard(verdict: &ExerciseVerdict) -> Vec<String> {
 
 fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     page.gap();
-    page.paragraph("Not started. Read the lesson:");
+    page.paragraph(&format!(
+        "Not started. Read the lesson, with `grader lesson {}` or in:",
+        verdict.step.id
+    ));
     page.line(&format!(
         "  {}",
         paint(

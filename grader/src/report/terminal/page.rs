@@ -12,7 +12,7 @@ pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
 /// Longer lines of prose are hard to read, however wide the terminal.
-const PROSE_WIDTH: usize = 100;
+pub const PROSE_WIDTH: usize = 100;
 /// The longest stretch in brackets or backticks that is kept on one line.
 const UNBROKEN_CHARS: usize = 36;
 const INDENT: &str = "  ";
@@ -119,11 +119,9 @@ impl Page {
     }
 
     fn wrapped(&mut self, first: &str, rest: &str, painted: &str) {
-        let options = textwrap::Options::new(self.width.min(PROSE_WIDTH))
+        let options = wrapping(self.width.min(PROSE_WIDTH))
             .initial_indent(first)
-            .subsequent_indent(rest)
-            .word_separator(textwrap::WordSeparator::Custom(words))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            .subsequent_indent(rest);
         self.text += &textwrap::fill(painted.trim_end(), options);
         self.text.push('\n');
     }
@@ -177,6 +175,12 @@ impl Page {
     pub fn finish(self) -> String {
         self.text.trim_end_matches('\n').to_owned() + "\n"
     }
+}
+
+pub fn wrapping(width: usize) -> textwrap::Options<'static> {
+    textwrap::Options::new(width)
+        .word_separator(textwrap::WordSeparator::Custom(words))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// The pieces between which a line may break. A coordinate such as `(2, 5)` is one piece, and so

@@ -1,0 +1,105 @@
+//! `grader hint`.
+
+use super::{Context, Ending, chosen_or_current, print};
+use crate::authoring::saved;
+use crate::course::Course;
+use crate::course::exercise::Exercise;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::marking::{Filter, Marker, Work};
+use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
+use crate::report::terminal::{self, footer};
+use crate::support::{files, words};
+use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader hint 07\n  grader hint 07 --function grid_valid")]
+pub struct Args {
+    /// Such as 07, 7, validation, or a path [default: the first that does not pass]
+    exercise: Option<String>,
+    /// The function to get a hint for [default: the one that fails now]
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+}
+
+/// How many hints were shown, by exercise and function. Names outlive a renumbering.
+type Shown = BTreeMap<String, BTreeMap<String, usize>>;
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let step = chosen_or_current(&course, args.exercise.as_deref())?;
+    let mut page = Page::new(terminal::width());
+    if let Some(function) = &args.function {
+        let exercise = course.exercise(&step)?;
+        let functions = exercise.api.callable();
+        let names = || functions.iter().map(|known| &known.name);
+        ensure!(
+            names().any(|name| name == function),
+            "{step} has no function `{function}`; {}",
+            words::suggest(function, names())
+        );
+        give(&mut page, &course, &exercise, function)?;
+    } else {
+        let marker = Marker::new(&course, None)?;
+        let exercise = marker.load_one(&step)?;
+        let verdict = marker.mark(&exercise, Work::Student, &Filter::default())?;
+        let verdict = verdict.without_hidden();
+        match footer::failing_function(&verdict) {
+            Some(function) => give(&mut page, &course, &exercise, function)?,
+            None => say_why_none(&mut page, &verdict),
+        }
+    }
+    print(&page.finish())?;
+    Ok(Ending::Success)
+}
+
+fn say_why_none(page: &mut Page, verdict: &ExerciseVerdict) {
+    let (step, id) = (&verdict.step, &verdict.step.id);
+    page.heading(&match verdict.passed() {
+        true => format!("{step} passes, so no function needs a hint."),
+        false => format!(
+            "{step} does not compile, so there is no telling which function fails. \
+             `grader check {id}` shows the compiler's errors."
+        ),
+    });
+    page.command(
+        "For a hint anyway:",
+        &format!("grader hint {id} --function NAME"),
+    );
+}
+
+fn give(page: &mut Page, course: &Course, exercise: &Exercise, function: &str) -> Result<()> {
+    let (step, id) = (exercise.step(), &exercise.step().id);
+    let hints = footer::hints(exercise, function);
+    if hints.is_empty() {
+        page.heading(&format!("{function} in {step} has no hints."));
+        page.command("The lesson describes it:", &format!("grader lesson {id}"));
+        return Ok(());
+    }
+    let path = course.root.join(saved::FOLDER).join("hints.json");
+    // A record that is lost or spoilt only makes the hints start again.
+    let record = files::read_text(&path).unwrap_or_default();
+    let mut shown: Shown = serde_json::from_str(&record).unwrap_or_default();
+    let of_exercise = shown.entry(step.name.clone()).or_default();
+    let seen = of_exercise.entry(function.into()).or_default();
+    let count = seen.saturating_add(1).min(hints.len());
+    *seen = count;
+    files::write_if_changed(&path, serde_json::to_string_pretty(&shown)?)?;
+
+    page.heading(&format!("{} in {step}", paint(STRONG, function)));
+    for (number, hint) in (1..).zip(&hints[..count]) {
+        page.gap();
+        let label = format!("Hint {number} of {}:", hints.len());
+        page.line(&paint(NOTICE, label));
+        page.paragraph(hint);
+    }
+    page.gap();
+    match count < hints.len() {
+        true => page.paragraph("Try that first. Ask again for the next hint."),
+        false => page.command(
+            "That was the last hint. The lesson has more:",
+            &format!("grader lesson {id}"),
+        ),
+    }
+    Ok(())
+}

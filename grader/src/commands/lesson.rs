@@ -1,0 +1,22 @@
+//! `grader lesson`.
+
+use super::{Context, Ending, chosen_or_current, print};
+use crate::report::{lesson, terminal};
+use crate::support::files;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader lesson 07\n  grader lesson 07 | less")]
+pub struct Args {
+    /// Such as 07, 7, validation, or a path [default: the first that does not pass]
+    exercise: Option<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let step = chosen_or_current(&course, args.exercise.as_deref())?;
+    let text = files::read_text(&course.root.join(step.exercise_folder()).join("README.md"))?;
+    let exercise = course.exercise(&step)?;
+    print(&lesson::render(&exercise, &text, terminal::width()))?;
+    Ok(Ending::Success)
+}

@@ -1,0 +1,114 @@
+//! What watch mode shows: a header, the chosen view, a line of news, and the keys.
+
+use super::pane::Pane;
+use super::{Task, View, Watch};
+use crate::report::terminal::mark;
+use crate::report::terminal::page::{FAINT, GOOD, NOTICE, STRONG, clip, paint};
+use crate::support::words::count;
+use textwrap::core::display_width;
+
+const KEYS: [&str; 7] = [
+    "h hint", "n next", "l list", "r lesson", "c check", "a all", "q quit",
+];
+
+/// The rows that are left between the header and the news.
+pub fn body_height((width, height): (usize, usize)) -> usize {
+    height.saturating_sub(3 + keys(width).len()).max(1)
+}
+
+fn keys(width: usize) -> Vec<String> {
+    let painted = KEYS.map(|key| paint(STRONG, &key[..1]) + &key[1..]);
+    let fits = |row: &String| display_width(row) <= width;
+    let lay_out =
+        |length| -> Vec<String> { painted.chunks(length).map(|row| row.join("  ")).collect() };
+    Some(lay_out(KEYS.len()))
+        .filter(|rows| rows.iter().all(fits))
+        .unwrap_or_else(|| lay_out(4))
+}
+
+impl Watch {
+    pub(super) fn frame(&mut self, size @ (width, _): (usize, usize)) -> String {
+        let height = body_height(size);
+        let (mut body, below) = match self.view {
+            View::Report => self.report.window(width, height),
+            View::Hint => self.hint.window(width, height),
+            View::Lesson => self.lesson.window(width, height),
+            View::List => self.list(width, height).window(width, height),
+        };
+        body.resize(height, String::new());
+        let mut lines = vec![self.header(width), self.news(width)];
+        lines.extend(body);
+        let more = match below {
+            0 => String::new(),
+            _ => format!("── {}: ↓ or space ", count(below, "more line")),
+        };
+        let rule = "─".repeat(width.saturating_sub(display_width(&more)));
+        lines.push(paint(NOTICE, more) + &paint(FAINT, rule));
+        lines.extend(keys(width));
+        lines.join("\n")
+    }
+
+    fn header(&self, width: usize) -> String {
+        let entries = &self.listing.exercises;
+        if self.list_error.is_some() {
+            return paint(NOTICE, "The course has an error; press l.");
+        }
+        if entries.is_empty() {
+            return "Finding out how far you are…".into();
+        }
+        let here = self.position();
+        let sign = |(place, entry): (usize, &super::Entry)| match Some(place) == here {
+            true => format!("[{}]", mark(entry.status)),
+            false => mark(entry.status),
+        };
+        let signs: String = entries.iter().enumerate().map(sign).collect();
+        let whole = format!("{signs}  {}", self.listing.progress());
+        match display_width(&whole) <= width {
+            true => whole,
+            false => clip(&self.listing.progress(), width),
+        }
+    }
+
+    fn news(&self, width: usize) -> String {
+        let waits_for = |task| self.wanted.contains(&task);
+        let (style, text) = match (&self.notice, self.view) {
+            (Some(notice), _) => (NOTICE, notice.clone()),
+            (_, View::List) => (FAINT, "↑ ↓ choose, enter opens, esc goes back.".into()),
+            _ if waits_for(Task::Check) && self.report.text().is_empty() => {
+                (NOTICE, "Checking…".into())
+            }
+            _ if waits_for(Task::Check) => (NOTICE, "Checking… The last report stays.".into()),
+            (_, View::Hint) if waits_for(Task::Hint) => (NOTICE, "Finding a hint…".into()),
+            (_, View::Hint | View::Lesson) => (FAINT, "Esc goes back to the report.".into()),
+            _ if self.name.is_none() && waits_for(Task::List) => {
+                (FAINT, "The first time, this takes a moment.".into())
+            }
+            _ if self.passed => (GOOD, self.praise()),
+            _ => (FAINT, "Save a file to check it again.".into()),
+        };
+        paint(style, clip(&text, width))
+    }
+
+    fn praise(&self) -> String {
+        match self.next() {
+            Some(next) => format!("It passes. Press n for {} {}.", next.id, next.name),
+            None if self.wanted.contains(&Task::List) || self.list_error.is_some() => {
+                "It passes.".into()
+            }
+            None => "Every exercise passes. Well done!".into(),
+        }
+    }
+
+    /// Scrolled so that the chosen row is in view.
+    fn list(&self, width: usize, height: usize) -> Pane {
+        let mut pane = Pane::default();
+        let rows = self.listing.rows(width.saturating_sub(2)).into_iter();
+        let rows = rows.enumerate().map(|(place, row)| {
+            let pointer = if place == self.cursor { ">" } else { " " };
+            format!("{pointer} {row}\n")
+        });
+        pane.set(self.list_error.clone().unwrap_or_else(|| rows.collect()));
+        pane.scroll(self.cursor.saturating_sub(height / 2) as isize);
+        pane
+    }
+}

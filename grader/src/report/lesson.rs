@@ -1,0 +1,49 @@
+//! A lesson, followed by where to write and how AI help may be used.
+
+use super::markdown;
+use super::terminal::page::{LINK, Page, STRONG, paint};
+use crate::course::exercise::Exercise;
+use crate::course::settings::AiLabel;
+use crate::course::sources::LIB;
+use crate::support::words::join;
+
+/// The functions whose label is not the exercise's, in their order.
+pub fn ai_exceptions(exercise: &Exercise) -> Vec<(String, AiLabel)> {
+    let functions = exercise.api.callable().into_iter();
+    let labelled = functions.filter_map(|function| {
+        let label = exercise.function_settings(&function.name)?.ai?;
+        (label != exercise.settings.ai).then(|| (function.name.clone(), label))
+    });
+    labelled.collect()
+}
+
+pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
+    let mut page = Page::new(width);
+    page.append(&markdown::render(lesson, width));
+    page.gap();
+    let exceptions = ai_exceptions(exercise);
+    for label in [AiLabel::None, AiLabel::Support, AiLabel::Material] {
+        let names = exceptions.iter().filter(|(_, own)| *own == label);
+        let names = join(names.map(|(name, _)| name), ", ");
+        if !names.is_empty() {
+            page.heading(&format!("For {names}: {}.", described(label)));
+        }
+    }
+    let rest = match exceptions.is_empty() {
+        true => "this exercise",
+        false => "the rest",
+    };
+    page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
+    let file = format!("{}/{LIB}", exercise.step().exercise_folder());
+    page.heading(&format!("Write your code in {}", paint(LINK, file)));
+    page.finish()
+}
+
+fn described(label: AiLabel) -> String {
+    let meaning = match label {
+        AiLabel::None => "work on your own",
+        AiLabel::Support => "it may explain and advise",
+        AiLabel::Material => "its output is what you study",
+    };
+    format!("{} ({meaning})", paint(STRONG, label))
+}

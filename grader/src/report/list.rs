@@ -1,0 +1,115 @@
+//! Every exercise with its state, score and AI label. The JSON fields are an interface.
+
+use super::terminal::mark;
+use super::terminal::page::{Page, clip, pad};
+use crate::course::exercise::Exercise;
+use crate::course::settings::AiLabel;
+use crate::judge::verdict::ExerciseStatus;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Listing {
+    pub format: u32,
+    pub score: u32,
+    pub max_score: u32,
+    pub exercises: Vec<Entry>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub id: String,
+    pub name: String,
+    pub title: String,
+    pub status: ExerciseStatus,
+    pub score: u32,
+    pub max_score: u32,
+    pub ai: AiLabel,
+    /// The functions whose label is not the exercise's.
+    pub ai_by_function: BTreeMap<String, AiLabel>,
+}
+
+impl Entry {
+    pub fn of(exercise: &Exercise, status: ExerciseStatus, score: u32, max_score: u32) -> Self {
+        Self {
+            id: exercise.step().id.clone(),
+            name: exercise.step().name.clone(),
+            title: exercise.settings.title.clone(),
+            status,
+            score,
+            max_score,
+            ai: exercise.settings.ai,
+            ai_by_function: super::lesson::ai_exceptions(exercise).into_iter().collect(),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == ExerciseStatus::Passed
+    }
+
+    fn label(&self) -> String {
+        let varies = !self.ai_by_function.is_empty();
+        format!("{}{}", self.ai, if varies { "*" } else { "" })
+    }
+}
+
+impl Listing {
+    pub fn of(exercises: Vec<Entry>) -> Self {
+        Self {
+            format: 1,
+            score: exercises.iter().map(|entry| entry.score).sum(),
+            max_score: exercises.iter().map(|entry| entry.max_score).sum(),
+            exercises,
+        }
+    }
+
+    /// The first exercise that does not pass yet.
+    pub fn current(&self) -> Option<&Entry> {
+        self.exercises.iter().find(|entry| !entry.passed())
+    }
+
+    pub fn progress(&self) -> String {
+        let passing = self.exercises.iter().filter(|entry| entry.passed()).count();
+        let (all, score, max) = (self.exercises.len(), self.score, self.max_score);
+        format!("{passing} of {all} exercises pass: {score} of {max} points")
+    }
+
+    /// One line for each exercise. Where room is short, the state is told by its sign alone.
+    pub fn rows(&self, width: usize) -> Vec<String> {
+        let widest = |text: &dyn Fn(&Entry) -> String| {
+            let lengths = self.exercises.iter().map(|entry| text(entry).len());
+            lengths.max().unwrap_or(0)
+        };
+        let name = |entry: &Entry| format!("{} {}", entry.id, entry.name);
+        let points = |entry: &Entry| format!("{}/{}", entry.score, entry.max_score);
+        let points_width = widest(&points);
+        let room = width.saturating_sub(points_width + widest(&Entry::label) + 6);
+        let name_width = widest(&name).min(room.max(8));
+        let row = |entry: &Entry| {
+            let state = match entry.status {
+                _ if name_width + 13 > room => "",
+                ExerciseStatus::Passed => "passed       ",
+                ExerciseStatus::Failed => "failed       ",
+                ExerciseStatus::NotStarted => "not started  ",
+            };
+            let name = pad(&clip(&name(entry), name_width), name_width);
+            let (sign, points, label) = (mark(entry.status), points(entry), entry.label());
+            format!("{sign} {name}  {state}{points:>points_width$}  {label}")
+        };
+        self.exercises.iter().map(row).collect()
+    }
+
+    pub fn render(&self, width: usize) -> String {
+        let mut page = Page::new(width);
+        page.append(&(self.rows(width).join("\n") + "\n"));
+        page.gap();
+        if (self.exercises.iter()).any(|entry| !entry.ai_by_function.is_empty()) {
+            page.heading("* Some functions have another AI label; the lesson names them.");
+        }
+        page.heading(&format!("{}.", self.progress()));
+        if let Some(Entry { id, name, .. }) = self.current() {
+            page.heading(&format!("You are at {id} {name}: `grader check {id}`"));
+        }
+        page.finish()
+    }
+}

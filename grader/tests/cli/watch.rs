@@ -1,0 +1,226 @@
+//! `grader watch` in a real pseudo-terminal.
+
+use crate::support::{PICTURES, SYMMETRY, Toy};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, Winsize};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+const FRAME_START: &str = "\x1b[1;1H";
+const LEAVE: &str = "\x1b[?25h\x1b[?1049l";
+
+struct Terminal {
+    grader: Child,
+    keyboard: File,
+    device: File,
+    first_settings: String,
+    output: Receiver<Vec<u8>>,
+    written: Vec<u8>,
+}
+
+impl Terminal {
+    fn start(toy: &Toy, args: &[&str], rows: u16) -> Self {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let keyboard = File::from(pty::openpt(flags).unwrap());
+        pty::unlockpt(&keyboard).unwrap();
+        let device = File::from(pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap());
+        resize(&keyboard, 80, rows);
+        let first_settings = settings(&device);
+        let end = || device.try_clone().unwrap();
+        let grader = Command::new("setsid")
+            .args(["--ctty", env!("CARGO_BIN_EXE_grader")])
+            .args(args)
+            .current_dir(&toy.root)
+            .envs([("TERM", "xterm"), ("NO_COLOR", "1")])
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
+        let (sender, output) = channel();
+        let mut display = keyboard.try_clone().unwrap();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(length @ 1..) = display.read(&mut bytes)
+                && sender.send(bytes[..length].to_vec()).is_ok()
+            {}
+        });
+        Self {
+            grader,
+            keyboard,
+            device,
+            first_settings,
+            output,
+            written: Vec::new(),
+        }
+    }
+
+    /// The latest frame, with whatever was written after it.
+    fn screen(&self) -> String {
+        let written = String::from_utf8_lossy(&self.written);
+        let frame = written.rsplit(FRAME_START).next().unwrap();
+        frame.replace("\x1b[2K", "\n")
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        while !self.screen().contains(text) {
+            match self.output.recv_timeout(PATIENCE) {
+                Ok(bytes) => self.written.extend(bytes),
+                Err(_) => panic!("no {text:?} in:\n{}", self.screen().replace('\x1b', "␛")),
+            }
+        }
+        self
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn ends_restored(&mut self) -> ExitStatus {
+        self.shows(LEAVE);
+        let status = self.grader.wait().unwrap();
+        assert_eq!(settings(&self.device), self.first_settings);
+        status
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.grader.kill();
+        let _ = self.grader.wait();
+    }
+}
+
+fn settings(device: &File) -> String {
+    format!("{:?}", termios::tcgetattr(device).unwrap())
+}
+
+fn resize(keyboard: &File, ws_col: u16, ws_row: u16) {
+    let size = Winsize {
+        ws_col,
+        ws_row,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    termios::tcsetwinsize(keyboard, size).unwrap();
+}
+
+/// Saves code that runs until it is stopped, and gives its end of a pipe once it runs. The pipe
+/// closes when the last process that holds it has ended.
+fn start_endless_check(toy: &Toy) -> File {
+    let pipe = toy.outside.path().join("pipe");
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let body = format!("let _held = std::fs::File::create({pipe:?}).unwrap(); loop {{}}");
+    toy.replace("fixtures/course.toml", "time_ms = 200", "time_ms = 600000");
+    toy.set_body(PICTURES, "mirror", &body);
+    soon(move || File::open(pipe).unwrap())
+}
+
+fn soon<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let (sender, done) = channel();
+    std::thread::spawn(move || sender.send(work()));
+    done.recv_timeout(PATIENCE).expect("it never happened")
+}
+
+#[test]
+fn a_bare_grader_leads_from_one_exercise_to_the_next() {
+    let toy = Toy::new();
+    let mut terminal = Terminal::start(&toy, &[], 30);
+    terminal.shows("Not started").shows("0 of 3 exercises pass");
+    terminal.press("r").shows("A picture is a grid of pixels");
+    terminal.press("h").shows("Work on one row");
+    terminal.press("h").shows("can run backwards");
+
+    let solution = toy.read("solutions/01_pictures/src/lib.rs");
+    let (file, draft) = (toy.path(PICTURES), toy.path(&format!("{PICTURES}.tmp")));
+    std::fs::write(&draft, solution).unwrap();
+    std::fs::rename(&file, toy.path(&format!("{PICTURES}~"))).unwrap();
+    std::fs::rename(draft, file).unwrap();
+    terminal.shows("Press n for 02").shows("1 of 3 exercises");
+    terminal.press("n").shows("· 02 symmetry");
+    terminal.press("l").shows("> · 02 symmetry");
+    terminal.press("j").shows("> · 03 types");
+    terminal.press("\r").shows("exercises/03_types");
+    assert!(terminal.press("q").ends_restored().success());
+    terminal.shows(&format!("{LEAVE}· 03 types"));
+}
+
+#[test]
+fn a_save_cancels_a_running_check() {
+    let toy = Toy::new();
+    let mut terminal = Terminal::start(&toy, &["watch", "01"], 30);
+    terminal.shows("Not started");
+    let mut pipe = start_endless_check(&toy);
+    terminal.shows("The last report stays").shows("Not started");
+    toy.solve(PICTURES);
+    terminal.shows("It passes");
+    soon(move || pipe.read_to_end(&mut Vec::new()).unwrap());
+    assert!(terminal.press("\x03").ends_restored().success());
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_ends_the_check() {
+    let toy = Toy::new();
+    let mut terminal = Terminal::start(&toy, &["watch", "01"], 30);
+    terminal.shows("Not started");
+    let mut pipe = start_endless_check(&toy);
+    kill_process(Pid::from_child(&terminal.grader), Signal::TERM).unwrap();
+    assert_eq!(terminal.ends_restored().signal(), Some(libc::SIGTERM));
+    soon(move || pipe.read_to_end(&mut Vec::new()).unwrap());
+}
+
+#[test]
+fn polling_sees_fixtures_and_earlier_exercises() {
+    let toy = Toy::solved();
+    let mut terminal = Terminal::start(&toy, &["watch", "02", "--poll"], 40);
+    terminal.shows("Every exercise passes");
+    let cases = "fixtures/02_symmetry/cases.toml";
+    let intact = toy.read(cases);
+    toy.append(cases, "\nnonsense = 1\n");
+    terminal.shows("nonsense");
+    toy.write(cases, intact);
+    terminal.shows("Every exercise passes");
+    toy.append(PICTURES, "broken");
+    terminal.shows("01 pictures does not pass yet");
+    toy.append(SYMMETRY, "broken");
+    terminal.shows("✗ 02 symmetry");
+}
+
+#[test]
+fn a_tall_report_is_shown_from_its_top_and_can_be_read_to_its_end() {
+    let toy = Toy::solved();
+    toy.set_body(PICTURES, "mirror", "picture.clone()");
+    let mut terminal = Terminal::start(&toy, &["watch", "01"], 10);
+    terminal.shows("✗ 01 pictures").shows("more lines");
+    assert!(!terminal.screen().contains("Stuck?"));
+    terminal.press("\x1b[F").shows("Stuck?");
+    resize(&terminal.keyboard, 50, 70);
+    terminal.shows("\x1b[70;1H").shows("✗ 01 pictures");
+    terminal.shows("Stuck?");
+}
+
+#[test]
+fn an_error_is_told_on_the_restored_terminal() {
+    let toy = Toy::new();
+    let mut terminal = Terminal::start(&toy, &["watch", "01"], 30);
+    terminal.shows("0 of 3 exercises pass");
+    std::fs::rename(&toy.root, toy.outside.path().join("moved")).unwrap();
+    assert_eq!(terminal.ends_restored().code(), Some(2));
+    terminal.shows("was one of them moved?");
+}
