@@ -177,6 +177,10 @@ impl Watch {
             Task::Check => {
                 self.passed = finished.status.success();
                 self.report.set(finished.text());
+                // The list takes longer, as it checks all that builds on this exercise.
+                if let Some(here) = self.position().filter(|_| self.passed) {
+                    self.listing.exercises[here].status = ExerciseStatus::Passed;
+                }
             }
             Task::List => self.listed(&finished)?,
         }
@@ -219,7 +223,7 @@ impl Watch {
     fn next(&self) -> Option<&Entry> {
         let (earlier, rest) = self.listing.exercises.split_at(self.position()?);
         let mut others = rest[1..].iter().chain(earlier);
-        others.find(|entry| entry.status != ExerciseStatus::Passed)
+        others.find(|entry| !entry.passed())
     }
 
     fn press(&mut self, key: KeyCode, height: usize) {

@@ -62,10 +62,15 @@ impl Watch {
             false => mark(entry.status),
         };
         let signs: String = entries.iter().enumerate().map(sign).collect();
-        let whole = format!("{signs}  {}", self.listing.progress());
+        // Old numbers must not pass for new ones.
+        let progress = match self.wanted.contains(&Task::List) {
+            true => "counting your points…".into(),
+            false => self.listing.progress(),
+        };
+        let whole = format!("{signs}  {progress}");
         match display_width(&whole) <= width {
             true => whole,
-            false => clip(&self.listing.progress(), width),
+            false => clip(&progress, width),
         }
     }
 
