@@ -80,7 +80,7 @@ fn an_exercise_has_several_names() {
         toy.run(&format!("check {name}"))
             .exits(0)
             .says("01 pictures")
-            .never_says("symmetry");
+            .never_says("is_symmetric");
     }
 }
 
