@@ -109,7 +109,9 @@ impl Watch {
                 Some(Input::Interrupt | Input::Key(KeyCode::Char('q' | 'Q'))) => return Ok(()),
                 Some(Input::Key(key)) => self.press(key, view::body_height(size)),
                 Some(Input::Resize) => {
-                    if std::mem::replace(&mut size, screen.size()).0 != size.0 {
+                    let (old_width, _) = std::mem::replace(&mut size, screen.size());
+                    // A report is laid out for one width.
+                    if old_width != size.0 {
                         self.check_again();
                     }
                 }
