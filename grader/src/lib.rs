@@ -11,4 +11,5 @@ pub mod judge;
 pub mod marking;
 pub mod report;
 pub mod run;
+pub mod student;
 pub mod support;

@@ -4,7 +4,7 @@ pub mod add;
 pub mod bless;
 pub mod case_edit;
 pub mod handout;
-mod own_files;
+pub mod own_files;
 pub mod saved;
 pub mod scaffold;
 pub mod stubs;

@@ -1,17 +1,24 @@
 //! The command line. Each command is a thin caller of the library.
 
 mod add;
+mod advice;
 mod bless;
 mod check;
 mod completions;
+mod handin;
 mod handout;
 mod hint;
 mod lesson;
 mod list;
 mod progress;
+mod replay;
+mod reset;
 mod scaffold;
 pub mod screen;
+mod solution;
 mod stub;
+mod try_call;
+mod update;
 mod verify;
 mod watch;
 
@@ -68,6 +75,20 @@ enum Command {
     Lesson(lesson::Args),
     /// Give one more hint for the function that fails
     Hint(hint::Args),
+    /// Call your function on your own input
+    Try(try_call::Args),
+    /// Watch your search, step by step
+    Replay(replay::Args),
+    /// Show clippy's advice on code that passes
+    Advice(advice::Args),
+    /// Show the course's solution beside yours, once it passes
+    Solution(solution::Args),
+    /// Put an exercise's stub back, and keep a copy of your work
+    Reset(reset::Args),
+    /// Take a newer handout, and keep your code
+    Update(update::Args),
+    /// Pack your code into a zip to hand in, and check it
+    Handin(handin::Args),
     /// Add a case, with the solution's answer as what it expects
     Add(add::Args),
     /// Fill in the expectations that cases lack, from the solution
@@ -129,6 +150,13 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(&args),
         Command::Add(args) => add::run(&context, &args),
         Command::Bless(args) => bless::run(&context, &args),
+        Command::Try(args) => try_call::run(&context, &args),
+        Command::Replay(args) => replay::run(&context, &args),
+        Command::Advice(args) => advice::run(&context, &args),
+        Command::Solution(args) => solution::run(&context, &args),
+        Command::Reset(args) => reset::run(&context, &args),
+        Command::Update(args) => update::run(&context, &args),
+        Command::Handin(args) => handin::run(&context, &args),
         Command::Stub(args) => stub::run(&context, &args),
         Command::Verify(args) => verify::run(&context, &args),
         Command::New(args) => scaffold::new(&context, &args),

@@ -5,5 +5,6 @@ pub mod lesson;
 pub mod list;
 mod markdown;
 pub mod problems;
+pub mod replay;
 pub mod terminal;
 pub mod wording;

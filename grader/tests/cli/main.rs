@@ -13,10 +13,13 @@ mod guide;
 mod handout;
 mod learning;
 mod misbehaviour;
+mod own_work;
 #[cfg(target_os = "linux")]
 mod processes;
 mod support;
 mod surroundings;
+mod try_and_replay;
+mod update;
 mod verdicts;
 mod verify;
 #[cfg(target_os = "linux")]

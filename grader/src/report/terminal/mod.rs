@@ -1,11 +1,13 @@
 //! Verdicts for a person at a terminal. The text carries colour codes; the stream that prints it
 //! drops them where they are not wanted, and nothing is told by colour alone.
 
+pub mod call;
 pub mod failure;
 pub mod footer;
 pub mod grid;
 pub mod page;
 pub mod sequence;
+pub mod side_by_side;
 pub mod value;
 
 use super::wording;

@@ -1,0 +1,99 @@
+//! `grader update`.
+
+use super::{Context, Ending, print};
+use crate::course::step::Step;
+use crate::report::terminal::page::{NOTICE, Page, paint};
+use crate::report::terminal::width;
+use crate::student::update::{Update, step_of, update};
+use crate::support::files;
+use crate::support::words::join;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example, in your own copy of the course:\n  grader update ../course-week2")]
+pub struct Args {
+    /// The folder of the newer handout
+    #[arg(value_name = "DIR")]
+    handout: PathBuf,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    // Asked first, as the working folder may be one that is renumbered.
+    let here = std::env::current_dir()?;
+    let update = update(&course, &args.handout)?;
+    let mut page = Page::new(width());
+    let changes = changes(&update);
+    page.heading(match changes.is_empty() {
+        true => "Your copy is up to date.",
+        false => "Updated. No code that you have edited was changed.",
+    });
+    changes.iter().for_each(|line| page.paragraph(line));
+    for step in &update.newer_stubs {
+        page.gap();
+        page.labelled(
+            &paint(NOTICE, "Note:"),
+            &format!("The stub of {step} has changed, and your code is as you left it."),
+        );
+        let stub = course.root.join(step.stored_stub_folder()).join("src");
+        page.command("Compare it with", &files::relative(&stub, &here));
+    }
+    if let Some((names, folder)) = &update.saved {
+        page.gap();
+        page.paragraph("These files had been changed here. Your versions are now:");
+        for name in names {
+            page.command(" ", &files::relative(&folder.join(name), &here));
+        }
+    }
+    if update.grader_changed {
+        page.gap();
+        let grader = files::relative(&course.root.join("grader"), &here);
+        let quote = if grader.contains(' ') { "\"" } else { "" };
+        page.command(
+            "The grader has changed. Install it again:",
+            &format!("cargo install --path {quote}{grader}{quote} --locked --force"),
+        );
+    }
+    print(&page.finish())?;
+    Ok(Ending::Success)
+}
+
+/// A line for each exercise that changed, and one for the rest.
+fn changes(update: &Update) -> Vec<String> {
+    let mut parts: BTreeMap<Option<Step>, BTreeSet<&str>> = BTreeMap::new();
+    for name in &update.changed {
+        let step = step_of(name);
+        let part = match name.split('/').collect::<Vec<_>>()[..] {
+            [.., "Cargo.toml" | "Cargo.lock"] => "Cargo's files",
+            ["exercises", _, "src", ..] => "stub",
+            ["exercises", ..] => "lesson",
+            ["fixtures", _, "derived", "stub", ..] => continue,
+            ["fixtures", ..] => "fixtures",
+            ["solutions", ..] => "solution",
+            ["grader", ..] => "the grader's source",
+            _ => name,
+        };
+        parts.entry(step).or_default().insert(part);
+    }
+    let refreshed = |(step, parts)| (step, format!("refreshed {}", join(parts, ", ")));
+    let mut lines: BTreeMap<Option<Step>, String> = parts.into_iter().map(refreshed).collect();
+    for (old, step) in &update.renumbered {
+        let line = lines.entry(Some(step.clone())).or_default();
+        let moved = format!("was {}, and your work moved with it; {line}", old.id);
+        *line = moved.trim_end_matches("; ").into();
+    }
+    for step in &update.added {
+        lines.insert(Some(step.clone()), "new".into());
+    }
+    for step in &update.dropped {
+        let line = "not in this handout; any code that you wrote stays in its folder";
+        lines.insert(Some(step.clone()), line.into());
+    }
+    let labelled = |(step, line): (Option<Step>, String)| match step {
+        Some(step) => format!("{step}: {line}"),
+        None => format!("the course: {line}"),
+    };
+    lines.into_iter().map(labelled).collect()
+}

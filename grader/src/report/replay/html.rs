@@ -1,0 +1,39 @@
+//! A film as one page that needs nothing else.
+
+use super::{Film, as_rows};
+use crate::course::grid_text::block_side;
+use crate::support::words::printable;
+use serde_json::json;
+use std::collections::HashMap;
+
+const PAGE: &str = include_str!("page.html");
+/// Tells a page that may be written over from anyone's own file.
+pub const SIGNATURE: &str = r#"<meta name="generator" content="grader replay">"#;
+
+pub fn render(film: &Film) -> String {
+    // Most rows are as they were a step before, so each is stored once.
+    let (mut numbers, mut rows, mut frames) = (HashMap::new(), Vec::new(), Vec::new());
+    for frame in &film.frames {
+        let numbered = frame.iter().map(|row| {
+            *numbers.entry(row).or_insert_with(|| {
+                // As text, since JavaScript rounds large numbers.
+                rows.push(row.iter().map(i64::to_string).collect::<Vec<_>>());
+                rows.len() - 1
+            })
+        });
+        frames.push(numbered.collect::<Vec<usize>>());
+    }
+    let captions: Vec<String> = (0..=film.steps()).map(|step| film.caption(step)).collect();
+    let data = json!({
+        "title": printable(&film.title),
+        "summary": film.summary(),
+        "notes": film.notes,
+        "block": block_side(&as_rows(&film.frames[0])).filter(|_| film.blocks),
+        "rows": rows,
+        "frames": frames,
+        "captions": captions,
+        "filled": film.filled,
+    });
+    // Without a `<`, no text can end the script that holds it.
+    PAGE.replacen("{film}", &data.to_string().replace('<', "\\u003c"), 1)
+}

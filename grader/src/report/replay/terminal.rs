@@ -1,0 +1,88 @@
+//! A film's frames for a terminal.
+
+use super::{Film, as_rows, tally};
+use crate::report::terminal::Layout;
+use crate::report::terminal::grid::Drawing;
+use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
+
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const MAX_PLOT_WIDTH: usize = 60;
+/// Room for the indent and for the pointer's label.
+const PLOT_MARGIN: usize = 16;
+
+/// The summary and the last frame, for a reader who cannot press keys.
+pub fn still(film: &Film, width: usize) -> String {
+    let mut page = Page::new(width);
+    page.heading(&paint(STRONG, &film.title));
+    page.paragraph(&film.summary());
+    film.notes.iter().for_each(|note| page.paragraph(note));
+    page.panels(vec![grid(film, film.steps(), width)]);
+    page.gap();
+    page.line(&legend());
+    page.finish()
+}
+
+/// One frame in at most `height` lines. Where they are few, the grid comes before all else.
+pub fn frame(film: &Film, step: usize, width: usize, height: usize) -> String {
+    let mut page = Page::new(width);
+    page.append(&(paint(STRONG, clip(&film.title, width)) + "\n"));
+    let grid = grid(film, step, width);
+    let tall = grid.len();
+    page.panels(vec![grid]);
+    page.gap();
+    page.line(&format!("{}   {}", legend(), film.summary()));
+    film.notes.iter().for_each(|note| page.paragraph(note));
+    page.gap();
+    for line in plot(film, step, (width - PLOT_MARGIN).min(MAX_PLOT_WIDTH)) {
+        page.line(&line);
+    }
+    let text = page.finish();
+    // The gap below the title is the first to go.
+    let spare = |&(number, _): &(usize, &str)| number != 1 || tall + 2 <= height;
+    let lines = text.lines().enumerate().filter(spare).take(height);
+    lines.map(|(_, line)| format!("{line}\n")).collect()
+}
+
+fn legend() -> String {
+    let (placed, taken_back) = (paint(GOOD, "[5]"), paint(BAD, "[.]"));
+    format!("{placed} placed   {taken_back} taken back")
+}
+
+fn grid(film: &Film, step: usize, width: usize) -> Panel {
+    let (rows, changes) = (as_rows(&film.frames[step]), film.changes(step));
+    Drawing {
+        title: &format!("step {step} of {}: {}", film.steps(), film.caption(step)),
+        rows: &rows,
+        marked: &changes.iter().map(|change| change.cell).collect(),
+        style: match tally(&changes) {
+            (_, 0) => GOOD,
+            (0, _) => BAD,
+            _ => NOTICE,
+        },
+        // The last frame has the widest numbers as a rule, so the columns keep still.
+        like: &Some(as_rows(&film.frames[film.steps()]))
+            .filter(|last| last.len() == rows.len())
+            .unwrap_or_else(|| rows.clone()),
+    }
+    .panel(Layout {
+        width,
+        blocks: film.blocks,
+    })
+}
+
+/// Filled cells against steps, with a pointer at this one.
+fn plot(film: &Film, step: usize, width: usize) -> [String; 2] {
+    let filled = &film.filled;
+    let low = filled.iter().min().unwrap_or(&0);
+    let span = (filled.iter().max().unwrap_or(&0) - low).max(1);
+    let per_column = filled.len().div_ceil(width);
+    let bar = |steps: &[usize]| BARS[(steps[0] - low) * (BARS.len() - 1) / span];
+    let pointer = " ".repeat(step / per_column);
+    [
+        paint(
+            FAINT,
+            filled.chunks(per_column).map(bar).collect::<String>(),
+        ),
+        format!("{pointer}^ {} filled", filled[step]),
+    ]
+}

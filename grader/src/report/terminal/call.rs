@@ -1,0 +1,104 @@
+//! One call that nothing was expected of: what it printed, and what it gave.
+
+use super::page::{FAINT, Page, STRONG, paint};
+use super::{Layout, Options, compile_errors, failure, value};
+use crate::course::api::Function;
+use crate::course::value::Value;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::report::wording;
+use crate::run::outcome::{End, Outcome, Stop};
+use crate::support::words::{join, printable};
+
+const INLINE_CHARS: usize = 30;
+
+/// Such as `fill(grid, size: 4, rng), seed 7`.
+pub fn written(function: &Function, args: &[Value]) -> String {
+    let listed = function.params.iter().zip(args).map(|(param, value)| {
+        let short = value.to_string();
+        match param.is_rng() || value::as_grid(value).is_some() || short.len() > INLINE_CHARS {
+            true => param.name.clone(),
+            false => format!("{}: {short}", param.name),
+        }
+    });
+    let seed = function.seed(args).map(|seed| format!(", seed {seed}"));
+    let (name, seed) = (&function.name, seed.unwrap_or_default());
+    format!("{name}({}){seed}", join(listed, ", "))
+}
+
+/// All that was kept, unless the printing had no end.
+pub fn printed(page: &mut Page, outcome: &Outcome) {
+    let text = printable(&outcome.printed.text().replace("\r\n", "\n"));
+    if outcome.end == End::Stopped(Stop::Flooded) {
+        value::quoted_lines(page, "It printed:", &text);
+    } else if !text.is_empty() {
+        page.gap();
+        page.line(&paint(STRONG, "It printed:"));
+        for line in text.lines() {
+            page.line(&format!("│ {line}"));
+        }
+    }
+    page.gap();
+}
+
+/// The result, the `&mut` arguments afterwards, and the time taken.
+pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: Layout) {
+    let Some(answer) = outcome.answer() else {
+        return;
+    };
+    if !function.returns.is_unit() {
+        whole(page, "result", &answer.returned, layout);
+    }
+    for (&position, value) in &answer.after {
+        let title = format!("{} afterwards", function.params[position].name);
+        whole(page, &title, value, layout);
+    }
+    page.gap();
+    page.explain_dots();
+    let time = wording::duration(outcome.cpu_time);
+    page.line(&paint(FAINT, format!("It took {time}.")));
+}
+
+/// Nothing is left out, as it is where a check draws a long value.
+fn whole(page: &mut Page, title: &str, value: &Value, layout: Layout) {
+    let is_grid = |value: &Value| value::as_grid(value).is_some();
+    page.gap();
+    match value {
+        Value::List(items) if items.iter().any(is_grid) => {
+            let panel = |(at, item)| {
+                value::grid_panel(&format!("{title}[{at}]"), item, &Default::default(), layout)
+                    .unwrap_or_else(|| vec![format!("{title}[{at}]"), item.to_string()])
+            };
+            page.panels(items.iter().enumerate().map(panel).collect());
+        }
+        Value::Tuple(parts) if parts.iter().any(is_grid) => {
+            for (at, part) in parts.iter().enumerate() {
+                whole(page, &format!("{title}.{at}"), part, layout);
+            }
+        }
+        Value::Text(text) if text.trim_end().contains('\n') => {
+            page.line(&paint(STRONG, title));
+            for line in printable(text).lines() {
+                page.line(&format!("│ {line}"));
+            }
+        }
+        _ if is_grid(value) || value.parts().into_iter().any(is_grid) => {
+            value::single(page, title, value, layout);
+        }
+        _ => page.labelled(&paint(STRONG, title), &value.to_string()),
+    }
+}
+
+/// Why a call gave no answer.
+pub fn fault(page: &mut Page, verdict: &ExerciseVerdict, layout: Layout) {
+    match &verdict.compile_failure {
+        Some(errors) => {
+            let options = Options {
+                width: layout.width,
+                all: false,
+                flags: String::new(),
+            };
+            compile_errors(page, verdict, errors, &options);
+        }
+        None => (verdict.cases.iter()).for_each(|case| failure::draw(page, case, layout)),
+    }
+}

@@ -1,0 +1,95 @@
+//! Clippy's advice. It runs on a copy of the code, in a workspace of its own, so it never waits
+//! for an editor's build, and an edited manifest or another broken exercise cannot stop it.
+
+use crate::authoring::tree::{self, in_folder};
+use crate::authoring::{own_files, scaffold, stubs};
+use crate::build::diagnostic::Diagnostic;
+use crate::course::exercise::Exercise;
+use crate::course::sources::Sources;
+use crate::marking::Marker;
+use crate::support::words;
+use anyhow::{Context, Result, ensure};
+use std::process::{Command, Stdio};
+
+/// A lint never stops the others, and signatures are not the student's to change.
+const LINTS: [&str; 3] = [
+    "--cap-lints=warn",
+    "--allow=clippy::ptr_arg",
+    "--allow=clippy::too_many_arguments",
+];
+
+pub struct Clippy<'m>(&'m Marker<'m>);
+
+impl<'m> Clippy<'m> {
+    pub fn find(marker: &'m Marker) -> Result<Self> {
+        let clippy = Self(marker);
+        let version = clippy.command().arg("--version").output();
+        ensure!(
+            version.is_ok_and(|output| output.status.success()),
+            "clippy is not installed, so there is no advice; `rustup component add clippy` \
+             installs it. No check needs it"
+        );
+        Ok(clippy)
+    }
+
+    fn command(&self) -> Command {
+        let toolchain = &self.0.builder.toolchain;
+        let mut command = Command::new(toolchain.tool("cargo-clippy"));
+        command.arg("clippy").stdin(Stdio::null());
+        command.env("CARGO", toolchain.tool("cargo"));
+        command.env("RUSTC", &toolchain.rustc);
+        command
+    }
+
+    /// In the order of the lines that it points at.
+    pub fn advice(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
+        let (course, step) = (self.0.course, exercise.step());
+        let (mut files, mut members) = (own_files::kit(), Vec::new());
+        for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
+            let folder = unit.step.exercise_folder();
+            let mut package = Sources::read(&course.root.join(&folder))?.0;
+            package.insert("Cargo.toml".into(), stubs::manifest(unit).into());
+            files.extend(in_folder(&folder, package));
+            members.push(folder);
+        }
+        let manifest = scaffold::workspace_manifest(&[], "grader/kit", "");
+        let manifest = stubs::workspace(course, &manifest, members)?;
+        files.insert("Cargo.toml".into(), manifest.into());
+        if let Ok(lock) = std::fs::read(course.root.join("Cargo.lock")) {
+            files.insert("Cargo.lock".into(), lock);
+        }
+        let workspace = self.0.builder.store.temporary_folder()?;
+        tree::write(workspace.path(), &files)?;
+
+        let target = workspace.path().join("target");
+        let output = self
+            .command()
+            .current_dir(workspace.path().join(step.exercise_folder()))
+            .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)))
+            .args(["--offline", "--quiet", "--no-deps", "--message-format=json"])
+            .arg("--")
+            .args(LINTS)
+            .output()
+            .context("cannot run clippy")?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.success(),
+            "clippy could not look at {step}, which changes no verdict:\n{}",
+            words::shorten(said.trim(), 2_000)
+        );
+        let parse = |line: &str| {
+            let line: serde_json::Value = serde_json::from_str(line).ok()?;
+            Diagnostic::parse(&line.get("message")?.to_string())
+        };
+        let lines = String::from_utf8_lossy(&output.stdout);
+        let mut advice: Vec<Diagnostic> = lines.lines().filter_map(parse).collect();
+        let place = |advice: &Diagnostic| {
+            let at = advice.locations.first()?;
+            Some((at.file.clone(), at.line))
+        };
+        let own = step.exercise_folder() + "/";
+        advice.retain(|advice| place(advice).is_some_and(|(file, _)| file.starts_with(&own)));
+        advice.sort_by_key(place);
+        Ok(advice)
+    }
+}

@@ -1,0 +1,109 @@
+//! The zip that a student hands in, and what it earns.
+
+use crate::authoring::{saved, tree};
+use crate::build::Flavor;
+use crate::course::Course;
+use crate::course::exercise::Exercise;
+use crate::course::sources::{MAX_BYTES, Sources};
+use crate::course::step::Step;
+use crate::marking::summary::Summary;
+use crate::marking::{Filter, Marker, Work};
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+pub type Code = BTreeMap<Step, Sources>;
+
+pub struct Packed {
+    /// As read back from the zip.
+    pub code: Code,
+    /// The copy of another file that had the zip's name.
+    pub earlier: Option<PathBuf>,
+}
+
+pub struct Standing {
+    pub packed: Summary,
+    pub in_folder: u32,
+    /// Whether the code takes in a file or a variable that only this computer has.
+    pub reads_outside: bool,
+}
+
+pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
+    let shown = path.display();
+    ensure!(
+        path.extension().is_some_and(|ending| ending == "zip") && !path.is_dir(),
+        "{shown} is no name for a zip; name a file that ends in .zip"
+    );
+    let (mut code, mut zip) = (Code::new(), ZipWriter::new(Cursor::new(Vec::new())));
+    for step in course.select(&[])? {
+        let folder = step.exercise_folder();
+        let sources = Sources::read(&course.root.join(&folder))?.rust_only();
+        for (name, content) in tree::in_folder(&folder, sources.0.clone()) {
+            zip.start_file(name, SimpleFileOptions::default())?;
+            zip.write_all(&content)?;
+        }
+        code.insert(step, sources);
+    }
+    let bytes = zip.finish()?.into_inner();
+    let mut earlier = None;
+    if path.exists() && !fs::read(path).is_ok_and(|old| old == bytes) {
+        let copy = saved::new_folder(course)?.join(&*files::name_of(path));
+        fs::copy(path, &copy).with_context(|| format!("cannot keep a copy of {shown}"))?;
+        earlier = Some(copy);
+    }
+    files::write(path, bytes)?;
+    let read = read_back(path, &code).with_context(|| format!("cannot read {shown} back"))?;
+    ensure!(
+        read == code,
+        "{shown} does not hold what was put in; do not hand it in, and try another folder"
+    );
+    Ok(Packed {
+        code: read,
+        earlier,
+    })
+}
+
+fn read_back(path: &Path, packed: &Code) -> Result<Code> {
+    let mut zip = ZipArchive::new(File::open(path)?)?;
+    let mut code = Code::new();
+    for (step, sources) in packed {
+        let read = code.entry(step.clone()).or_default();
+        for name in sources.0.keys() {
+            let entry = zip.by_name(&format!("{}/{name}", step.exercise_folder()))?;
+            let content = files::read_limited(entry, MAX_BYTES)?;
+            read.0.insert(name.clone(), content);
+        }
+    }
+    Ok(code)
+}
+
+/// How the packed code does on an exercise's visible cases.
+pub fn standing(marker: &Marker, exercise: &Exercise, code: &Code) -> Result<Standing> {
+    let visible = |work| {
+        if exercise.cases.iter().all(|case| !case.hidden) {
+            return marker.summary(exercise.step(), work);
+        }
+        let filter = Filter {
+            visible_only: true,
+            ..Filter::default()
+        };
+        Ok(Summary::of(&marker.mark(exercise, work, &filter)?))
+    };
+    let work = Work::Submission(code);
+    let packed = visible(work)?;
+    let recipe = work.recipe(marker.course, exercise)?;
+    let built = marker.builder.build(&recipe, Flavor::Plain)?;
+    Ok(Standing {
+        packed,
+        in_folder: match packed.score == packed.max_score {
+            true => packed.score,
+            false => visible(Work::Student)?.score,
+        },
+        reads_outside: built.is_ok_and(|program| program.reads_outside),
+    })
+}
