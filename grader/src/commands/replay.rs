@@ -21,7 +21,8 @@ use std::time::{Duration, Instant};
 const EXAMPLES: &str = "Examples:
   grader replay 06
   grader replay 06 --case \"three cells back\"
-  grader replay 06 random_sudoku size=4 --seed 7 --html search.html";
+  grader replay 06 add_cell grid=12../34../..../.... remaining_cells=[2,3,6,7] --seed 7
+  grader replay 06 --html search.html";
 const KEYS: &str = "q quit  ← → step  space play  + - speed  t next take-back";
 /// Steps a second.
 const SPEEDS: [usize; 7] = [1, 2, 5, 15, 50, 200, 1000];
@@ -72,7 +73,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let case = &chosen.case;
     film.title = call::written(&case.function, &case.examples[0].args);
     if !own_call {
-        film.title += &format!(": {}", case.name);
+        film.title = format!("{}: {}", case.name, film.title);
     }
     if chosen.outcome.answer().is_none() {
         let ending = wording::headline(&caller.judge(chosen)?.cases[0]);

@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use std::time::Duration;
 
 const EXAMPLES: &str = "Examples:
-  grader try 06 random_sudoku size=4 --seed 7
+  grader try 02 random_path size=4 --seed 7
   grader try 07 grid_valid grid=my_grid.txt
   grader try 07 grid_valid grid=1234/3412/2143/4321";
 

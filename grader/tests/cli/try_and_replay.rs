@@ -88,7 +88,7 @@ fn replay_picks_the_search_that_goes_back_and_never_a_hidden_one() {
          args = { picture = \"1/1/1/1/1/1\" }\nreturns = \"1/1/1/1/1/1\"\n",
     );
     let run = toy.run("replay 01");
-    run.exits(0).says("mirror(picture): the flag");
+    run.exits(0).says("the flag: mirror(picture)");
     run.says("4 steps: 3 values placed, 4 taken back.");
     run.says("took back 4 from (0, 0)").says("0 [.]2");
     toy.run("replay 01 --case two").exits(0).says("two rows");
@@ -116,7 +116,7 @@ fn the_page_holds_the_frames_and_keeps_text_as_text() {
     assert!(!page.contains("<img") && !page.contains("://"));
     let (_, data) = page.split_once("application/json\">").unwrap();
     let film: Json = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
-    assert_eq!(film["title"], format!("mirror(picture): {name}"));
+    assert_eq!(film["title"], format!("{name}: mirror(picture)"));
     assert_eq!(film["filled"], json!([3, 2, 3, 3]));
     assert_eq!(film["captions"][3], "took back 8 and placed 9 at (0, 0)");
     let first_row = film["frames"][2][0].as_u64().unwrap() as usize;

@@ -79,11 +79,12 @@ impl Film {
         self.frames.len() - 1
     }
 
-    /// Greatest for the search that goes back most, among those short enough to follow; failing
-    /// that, for the shortest that goes back at all.
+    /// Greatest for the search that goes back most, among those that get somewhere and are short
+    /// enough to follow; failing that, for the shortest that goes back at all.
     pub fn instructiveness(&self) -> impl Ord + use<> {
         let followable = self.steps() <= FOLLOWABLE_STEPS;
-        let interest = followable.then_some((self.taken_back, self.steps()));
+        let gets_somewhere = self.placed > self.taken_back;
+        let interest = followable.then_some((gets_somewhere, self.taken_back, self.steps()));
         (self.taken_back > 0, interest, Reverse(self.steps()))
     }
 
