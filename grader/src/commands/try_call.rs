@@ -17,7 +17,7 @@ use std::time::Duration;
 const EXAMPLES: &str = "Examples:
   grader try 02 random_path size=4 --seed 7
   grader try 07 grid_valid grid=my_grid.txt
-  grader try 07 grid_valid grid=1234/3412/2143/4321";
+  grader try 03 get_available_values grid=12../34../..../.... index=2 size=4 block_size=2";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
