@@ -96,8 +96,15 @@ impl Step {
         match self {
             Self::New { seed } => format!("Rng::new({seed})"),
             Self::Below { bound, .. } => format!("rng.below({bound})"),
-            Self::Shuffle { items, .. } if items.len() <= 64 => items.clone(),
-            Self::Shuffle { count, items, .. } => format!("{count} items, {}", shorten(items, 40)),
+            Self::Shuffle { count, items, .. } => match self.numbers().as_deref() {
+                Some(all @ [first, second, _, _, _, _, .., last])
+                    if all.iter().copied().eq(*first..=*last) =>
+                {
+                    format!("[{first}, {second}, …, {last}]")
+                }
+                _ if items.len() <= 64 => items.clone(),
+                _ => format!("{count} items"),
+            },
         }
     }
 
@@ -138,6 +145,13 @@ pub fn first_difference(yours: &[Step], lesson: &[Step], finished: bool) -> Opti
     }
     let sentence = match (yours.get(own), lesson.get(theirs)) {
         (Some(Step::New { .. }), _) => return Some((unlike(yours, own, &[]), Some(own))),
+        (Some(extra), _) if lesson.is_empty() => {
+            let sentence = format!(
+                "Your code {}, and the lesson's draws nothing in this call.",
+                extra.action()
+            );
+            return Some((sentence, Some(own)));
+        }
         (Some(extra), _) => {
             let sentence = format!(
                 "Your {} is one too many: it {}, and the lesson's code is done by then.",
@@ -228,21 +242,19 @@ fn unlike(yours: &[Step], at: usize, lesson: &[Step]) -> String {
     let yours_is_next = lesson.get(1).is_some_and(|next| next.is_like(step));
     let repeats = at > 0
         && ours.is_some()
-        && yours[at - 1].sorted_numbers() == ours
-        && !yours[at - 1].is_like(step);
+        && ours != step.numbers()
+        && yours[at - 1].sorted_numbers() == ours;
     let within = |a: &Option<Vec<i128>>, b: &Option<Vec<i128>>| {
         a.as_ref()
             .zip(b.as_ref())
-            .is_some_and(|(a, b)| a.iter().all(|value| b.contains(value)))
+            .is_some_and(|(a, b)| b.len() <= a.len() + 4 && a.iter().all(|value| b.contains(value)))
     };
     let is_search = lesson.len() > 8;
     let reason = if ours.is_some() && ours == theirs {
         "same values, other order".into()
-    } else if repeats
-        && !yours[at - 1]
-            .numbers()
-            .is_some_and(|before| step.numbers() == ours && Some(before) == ours)
-    {
+    } else if repeats && ours.as_ref().map(Vec::len) == theirs.as_ref().map(Vec::len) {
+        "yours is still in the order that your last shuffle left it in".into()
+    } else if repeats {
         "an extra shuffle, of the values that you have just shuffled".into()
     } else if is_search && (within(&ours, &theirs) || within(&theirs, &ours)) {
         candidates(ours, theirs)
