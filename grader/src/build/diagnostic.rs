@@ -98,16 +98,6 @@ impl Diagnostic {
 
     /// Whether this error is about the code, and not about the machine that compiled it.
     pub fn blames_the_code(&self) -> bool {
-        const LINKING: [&str; 3] = [
-            "undefined symbol",
-            "undefined reference",
-            "duplicate symbol",
-        ];
-        const LIMITS: [&str; 3] = ["too big for the", "overflow", "recursion limit"];
-        let says = |words: &&str| self.rendered.contains(words);
-        self.is_error
-            && (!self.locations.is_empty()
-                || !self.code.is_empty()
-                || LINKING.iter().chain(&LIMITS).any(says))
+        self.is_error && (!self.locations.is_empty() || !self.code.is_empty())
     }
 }

@@ -43,23 +43,15 @@ pub fn find_misfits(
         .collect()
 }
 
-/// A crate that compiles alone may still name a symbol that nothing defines.
-pub fn unlinkable(package: &Package, diagnostics: &[Diagnostic]) -> Result<CompileFailure> {
-    let said = diagnostics.first().map_or("", |error| &error.rendered);
-    match said
-        .lines()
-        .find(|line| line.contains(" symbol") || line.contains("undefined reference"))
-    {
-        Some(line) => Ok(CompileFailure {
-            folder: package.folder.clone(),
-            errors: vec![Diagnostic::error(format!(
-                "the code cannot be linked: {}",
-                line.trim()
-            ))],
-        }),
-        None => bail!(
-            "the grader cannot build its harness for {}:\n{said}",
-            package.folder
+/// A crate that compiles alone may still fail to link, as when it names a symbol that nothing
+/// defines. An error that points at a line is the harness's own.
+pub fn unlinkable(package: &Package, errors: Vec<Diagnostic>) -> Result<CompileFailure> {
+    let folder = package.folder.clone();
+    match errors.iter().find(|error| error.blames_the_code()) {
+        None => Ok(CompileFailure { folder, errors }),
+        Some(error) => bail!(
+            "the grader cannot build its harness for {folder}:\n{}",
+            error.rendered
         ),
     }
 }

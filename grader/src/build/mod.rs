@@ -4,6 +4,7 @@
 mod crates;
 pub mod diagnostic;
 mod harness;
+mod invocation;
 mod misfit;
 mod mute;
 pub mod rustc;
@@ -103,6 +104,7 @@ impl<'c> Builder<'c> {
     pub fn new(course: &'c Course) -> Result<Self> {
         let store = Store {
             root: course.cache(),
+            sandbox: None,
         };
         let toolchain = Toolchain::find(&course.root, &store.root)?;
         Ok(Self {
@@ -128,7 +130,7 @@ impl<'c> Builder<'c> {
         let program = |compiled: Compiled, functions, misfits, outside: bool| {
             Some(Program {
                 executable: compiled.file?,
-                std_folder: self.toolchain.std_folder(),
+                std_folder: self.toolchain.as_seen_from(&self.store).std_folder(),
                 functions,
                 misfits,
                 warnings: compiled.diagnostics,
@@ -178,7 +180,7 @@ impl<'c> Builder<'c> {
             }
             let found = find_misfits(&functions, &compiled.diagnostics);
             if found.is_empty() {
-                return unlinkable(&recipe.package, &compiled.diagnostics).map(Err);
+                return unlinkable(&recipe.package, compiled.diagnostics).map(Err);
             }
             functions.retain(|function| !found.contains_key(&function.name));
             misfits.extend(found);
@@ -199,6 +201,10 @@ impl<'c> Builder<'c> {
                 bail!("{folder} does not compile:\n\n{}", errors.trim_end())
             }
         }
+    }
+
+    pub fn check_compiler(&self) -> Result<()> {
+        rustc::check_compiler(&self.toolchain, &self.store)
     }
 
     fn compile(&self, job: &Job) -> Result<Compiled> {

@@ -1,22 +1,20 @@
-//! One call of the compiler.
+//! One job for the compiler, and its place in the store.
 
 use super::diagnostic::Diagnostic;
-use super::store::{Store, Workplace};
+use super::invocation::{self, Ending};
+use super::store::Store;
 use super::toolchain::{Stamp, Toolchain, executable, stamp};
-use crate::confine::{Bounds, Process};
 use crate::course::sources::{LIB, Sources};
 use crate::support::{digest::Digest, files, words};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-const CPU_TIME: Duration = Duration::from_secs(60);
-const MAX_OUTPUT_BYTES: u64 = 4 * 1024 * 1024;
-const MAX_DIAGNOSTICS: usize = 200;
+/// Beside the crate's own folder, where a program's name cannot clash with that.
+const OUT: &str = "out";
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Target {
@@ -86,7 +84,7 @@ impl Job<'_> {
                     .iter()
                     .all(|(name, then)| std::env::var(name).ok() == *then)
         };
-        let record = store.get_or_make(key, valid, |_| self.run(toolchain, store, &file))?;
+        let record = store.get_or_make(key, valid, |_| self.run(toolchain, store, Some(&file)))?;
         Ok(Compiled {
             reads_outside: !record.outside_files.is_empty() || !record.variables.is_empty(),
             file: record.succeeded.then_some(file),
@@ -107,7 +105,8 @@ impl Job<'_> {
             libraries: &libraries,
             ..*self
         };
-        Digest::of((job, toolchain, self.flags()))
+        // Unconfined, the same code may have read the answers.
+        Digest::of((job, toolchain, self.flags(), store.sandbox.is_some()))
     }
 
     /// The library that this job made at `file`.
@@ -149,33 +148,58 @@ impl Job<'_> {
         flags
     }
 
-    fn run(&self, toolchain: &Toolchain, store: &Store, destination: &Path) -> Result<Record> {
+    fn run(
+        &self,
+        toolchain: &Toolchain,
+        store: &Store,
+        destination: Option<&Path>,
+    ) -> Result<Record> {
         let slot = Digest::of((self.target, self.folder, self.profile, toolchain));
-        let workplace =
-            store.workplace(self.incremental.then(|| format!("{}-{slot}", self.name)))?;
-        let (here, crate_folder) = (workplace.path(), workplace.path().join(self.folder));
+        let workplace = match self.incremental && store.sandbox.is_none() {
+            true => store.workplace(&format!("{}-{slot}", self.name))?,
+            false => None,
+        };
+        let mut cell = store.cell()?;
+        let here = workplace
+            .as_ref()
+            .map_or(cell.home(), |workplace| &workplace.path)
+            .to_owned();
+        let crate_folder = here.join(self.folder);
         if crate_folder.exists() {
             std::fs::remove_dir_all(&crate_folder)?;
         }
         self.sources.write_to(&crate_folder)?;
+        files::create_folder(&here.join(OUT))?;
 
-        let mut command = Command::new(&toolchain.rustc);
+        let mut command = Command::new(toolchain.as_seen_from(store).rustc);
         command
-            .current_dir(here)
+            .current_dir(&here)
             .arg(format!("{}/{LIB}", self.folder))
             .args(self.flags());
-        command.args(["--crate-name", self.name, "--out-dir", "."]);
-        if let Workplace::Lasting(..) = workplace {
-            command.arg("-Cincremental=incremental");
+        command.args(["--crate-name", self.name, "--out-dir", OUT]);
+        command.args(workplace.as_ref().map(|_| "-Cincremental=incremental"));
+        let mut admitted = BTreeMap::new();
+        for folder in search_folders(self.libraries) {
+            let reached = cell.admit(&folder)?;
+            command.arg(prefixed("-Ldependency=", &reached));
+            admitted.insert(folder, reached);
         }
-        for library in self.libraries {
+        for Library { name, file, .. } in self.libraries {
+            let folder = file
+                .parent()
+                .and_then(|folder| admitted.get(folder))
+                .context("a library has no folder")?;
             command.arg(prefixed(
-                &format!("--extern={}=", library.name),
-                &library.file,
+                &format!("--extern={name}="),
+                &folder.join(&*files::name_of(file)),
             ));
         }
-        for folder in search_folders(self.libraries) {
-            command.arg(prefixed("-Ldependency=", &folder));
+        if store.sandbox.is_some() {
+            // `env!` can read whatever is here.
+            command
+                .env_clear()
+                .env("PATH", "/usr/bin:/bin")
+                .env("TMPDIR", &here);
         }
         command.envs([
             ("CARGO_PKG_NAME", self.name),
@@ -185,14 +209,34 @@ impl Job<'_> {
             .env("CARGO_PKG_VERSION", "0.1.0")
             .env("CARGO_MANIFEST_DIR", &crate_folder);
 
-        let (succeeded, diagnostics) = finish(command, toolchain)?;
-        if succeeded {
-            std::fs::rename(here.join(self.file_name()), destination)?;
+        let (succeeded, diagnostics) = match invocation::finish(command, &cell)? {
+            Ending::Decided {
+                succeeded,
+                diagnostics,
+            } => (succeeded, diagnostics),
+            Ending::Unclear(said)
+                if destination.is_some() && check_compiler(toolchain, store).is_ok() =>
+            {
+                let message = format!("the compiler could not finish with this code\n{said}");
+                (false, vec![Diagnostic::error(message)])
+            }
+            Ending::Unclear(said) => bail!(
+                "the compiler does not work here:\n{}",
+                words::shorten(&said, 2_000)
+            ),
+        };
+        if let Some(destination) = destination.filter(|_| succeeded) {
+            cell.take_out(&here.join(OUT).join(self.file_name()), destination)?;
         }
-        let inputs = files::read_text(&here.join(format!("{}.d", self.name))).unwrap_or_default();
+        let inputs = match store.sandbox {
+            Some(_) => String::new(),
+            None => {
+                files::read_text(&here.join(format!("{OUT}/{}.d", self.name))).unwrap_or_default()
+            }
+        };
         let read = inputs.lines().filter_map(|line| line.strip_suffix(':'));
         let read = read.map(|path| PathBuf::from(path.replace("\\ ", " ")));
-        let outside = read.filter(|path| path.is_absolute() && !path.starts_with(here));
+        let outside = read.filter(|path| path.is_absolute() && !path.starts_with(&here));
         let variables = inputs
             .lines()
             .filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
@@ -221,37 +265,23 @@ fn prefixed(prefix: &str, path: &Path) -> OsString {
     [prefix.as_ref(), path.as_os_str()].into_iter().collect()
 }
 
-/// Runs the compiler. A failure that is not the code's is an error, and so is never stored.
-fn finish(mut command: Command, toolchain: &Toolchain) -> Result<(bool, Vec<Diagnostic>)> {
-    let (reader, writer) = std::io::pipe()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let bounds = Bounds {
-        cpu_time: Some(CPU_TIME),
-        ..Bounds::default()
+/// Builds an empty program. If that works, a failure a moment ago was the code's doing.
+pub fn check_compiler(toolchain: &Toolchain, store: &Store) -> Result<()> {
+    let job = Job {
+        target: Target::Program,
+        name: "empty",
+        folder: "empty",
+        sources: &Sources::from_texts([(LIB, "fn main() {}")]),
+        libraries: &[],
+        profile: Profile::default(),
+        incremental: false,
     };
-    let mut process = Process::start(command, bounds)
-        .with_context(|| format!("cannot run {}", toolchain.rustc.display()))?;
-    let mut output = Vec::new();
-    (&reader).take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-    std::io::copy(&mut &reader, &mut std::io::sink())?;
-    let used_its_time = process.cpu_time().is_some_and(|used| used >= CPU_TIME);
-    let status = process.wait()?;
-
-    let output = String::from_utf8_lossy(&output);
-    let mut diagnostics: Vec<Diagnostic> = output.lines().filter_map(Diagnostic::parse).collect();
-    diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error);
-    diagnostics.truncate(MAX_DIAGNOSTICS);
-    if status.success() || diagnostics.iter().any(Diagnostic::blames_the_code) {
-        return Ok((status.success(), diagnostics));
-    }
-    if used_its_time {
-        let message = format!("compiling took more than {} seconds", CPU_TIME.as_secs());
-        return Ok((false, vec![Diagnostic::error(message)]));
-    }
-    let said = diagnostics.iter().find(|diagnostic| diagnostic.is_error);
-    let said = words::shorten(said.map_or(&*output, |error| &error.rendered).trim(), 2_000);
-    bail!("the compiler failed for a reason outside the code ({status}):\n{said}")
+    let Record {
+        succeeded,
+        diagnostics,
+        ..
+    } = job.run(toolchain, store, None)?;
+    let said = diagnostics.first().map_or("", |error| &error.rendered);
+    anyhow::ensure!(succeeded, "the compiler does not work here:\n{said}");
+    Ok(())
 }

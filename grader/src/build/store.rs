@@ -1,31 +1,26 @@
 //! Finished builds, each in a folder named by all that went into it.
 
+use crate::confine::{Cell, Sandbox};
 use crate::support::{digest::Digest, files};
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const RECORD: &str = "record.json";
 
 pub struct Store {
     pub root: PathBuf,
+    /// If there is one, everything that is built or run for this store is confined.
+    pub sandbox: Option<Arc<Sandbox>>,
 }
 
-/// A folder that only its holder works in.
-pub enum Workplace {
-    /// Kept between builds, for the compiler's incremental cache.
-    Lasting(PathBuf, File),
-    Temporary(tempfile::TempDir),
-}
-
-impl Workplace {
-    pub fn path(&self) -> &Path {
-        match self {
-            Self::Lasting(path, _lock) => path,
-            Self::Temporary(folder) => folder.path(),
-        }
-    }
+/// A folder that is kept between builds, for the compiler's incremental cache. Only its holder
+/// works in it.
+pub struct Workplace {
+    pub path: PathBuf,
+    _lock: File,
 }
 
 impl Store {
@@ -65,15 +60,17 @@ impl Store {
         Ok(record)
     }
 
-    /// The lasting folder of this name, or a temporary one while another build holds that.
-    pub fn workplace(&self, name: Option<String>) -> Result<Workplace> {
-        if let Some(name) = name {
-            let lock = self.lock_file(&name)?;
-            if lock.try_lock().is_ok() {
-                return Ok(Workplace::Lasting(self.root.join("work").join(name), lock));
-            }
-        }
-        Ok(Workplace::Temporary(self.temporary_folder()?))
+    /// The workplace of this name, unless another build holds it.
+    pub fn workplace(&self, name: &str) -> Result<Option<Workplace>> {
+        let (lock, path) = (self.lock_file(name)?, self.root.join("work").join(name));
+        Ok(lock
+            .try_lock()
+            .is_ok()
+            .then_some(Workplace { path, _lock: lock }))
+    }
+
+    pub fn cell(&self) -> Result<Cell> {
+        Cell::new(self.sandbox.as_ref(), &self.root.join("tmp"))
     }
 
     pub fn temporary_folder(&self) -> Result<tempfile::TempDir> {

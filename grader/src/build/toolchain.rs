@@ -83,6 +83,16 @@ impl Toolchain {
             .join("lib")
     }
 
+    /// This toolchain, by the paths that the store's processes reach it by.
+    pub fn as_seen_from(&self, store: &super::store::Store) -> Self {
+        let mut seen = self.clone();
+        if let Some(sandbox) = &store.sandbox {
+            seen.sysroot = sandbox.sysroot.clone();
+            seen.rustc = seen.own_rustc();
+        }
+        seen
+    }
+
     /// A tool such as `cargo`, from beside the compiler if it is there.
     pub fn tool(&self, name: &str) -> PathBuf {
         let beside = self.sysroot.join("bin").join(executable(name));

@@ -42,6 +42,9 @@ pub struct Args {
     /// Show hidden cases in full; for staff
     #[arg(long)]
     reveal: bool,
+    /// Confine the code as `grade` does; for looking at someone else's work
+    #[arg(long)]
+    sandbox: bool,
     /// Give generated cases other inputs
     #[arg(long, value_name = "N")]
     generator_seed: Option<u64>,
@@ -56,7 +59,10 @@ enum Format {
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
-    let marker = Marker::new(&course, args.generator_seed)?;
+    let mut marker = Marker::new(&course, args.generator_seed)?;
+    if args.sandbox {
+        marker.confine(&[])?;
+    }
     let filter = Filter {
         function: args.function.clone(),
         case: args.case.clone(),

@@ -5,6 +5,7 @@ mod advice;
 mod bless;
 mod check;
 mod completions;
+mod doctor;
 mod handin;
 mod handout;
 mod hint;
@@ -103,6 +104,8 @@ enum Command {
     Init(scaffold::InitArgs),
     /// Write the students' copy of the course
     Handout(handout::Args),
+    /// Say whether the toolchain works, and what confines student code
+    Doctor(doctor::Args),
     /// Write a script that lets your shell complete commands
     Completions(completions::Args),
 }
@@ -162,6 +165,7 @@ pub fn main() -> ExitCode {
         Command::New(args) => scaffold::new(&context, &args),
         Command::Init(args) => scaffold::init(&args),
         Command::Handout(args) => handout::run(&context, &args),
+        Command::Doctor(_) => doctor::run(&context),
     };
     match ending {
         Ok(Ending::Success) => ExitCode::SUCCESS,

@@ -11,10 +11,22 @@ mod windows;
 #[cfg(not(unix))]
 use windows as system;
 
+#[cfg(target_os = "linux")]
+mod calls;
 #[cfg_attr(unix, allow(unsafe_code))]
 #[cfg_attr(not(unix), path = "interruption_windows.rs")]
 pub mod interruption;
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod linux;
+
+mod cell;
+mod sandbox;
 mod usage;
+
+pub use cell::Cell;
+pub use sandbox::{Confinement, Sandbox};
+pub use system::{free_bytes, set_mode};
 
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -28,6 +40,22 @@ pub struct Bounds {
     pub file_bytes: Option<u64>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Compiler,
+    Program,
+}
+
+/// A sandbox as it applies to one process.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+struct Restraints<'a> {
+    confinement: Confinement,
+    role: Role,
+    readable: Vec<&'a std::path::Path>,
+    writable: &'a std::path::Path,
+    user: Option<u32>,
+}
+
 /// A process and all that it starts. They end when this is dropped, or the grader is interrupted.
 pub struct Process {
     child: std::process::Child,
@@ -36,8 +64,16 @@ pub struct Process {
 
 impl Process {
     /// Takes the command, so that the parent's ends of its pipes are closed on return.
-    pub fn start(mut command: Command, bounds: Bounds) -> io::Result<Self> {
-        let (child, family) = system::start(&mut command, bounds)?;
+    pub fn start(command: Command, bounds: Bounds) -> anyhow::Result<Self> {
+        Self::start_restrained(command, bounds, None)
+    }
+
+    fn start_restrained(
+        mut command: Command,
+        bounds: Bounds,
+        restraints: Option<Restraints>,
+    ) -> anyhow::Result<Self> {
+        let (child, family) = system::start(&mut command, bounds, restraints)?;
         Ok(Self {
             child,
             family: Some(family),
@@ -72,8 +108,17 @@ impl Process {
         usage::is_idle(self.child.id())
     }
 
+    pub fn threads(&self) -> Option<u64> {
+        usage::field(self.child.id(), "status", "Threads:")
+    }
+
+    /// To files and pipes alike.
+    pub fn bytes_written(&self) -> Option<u64> {
+        usage::field(self.child.id(), "io", "wchar:")
+    }
+
     pub fn memory_mb(&self) -> Option<u64> {
-        usage::resident_mb(self.child.id())
+        usage::field(self.child.id(), "status", "VmRSS:").map(|kib| kib / 1024)
     }
 }
 
@@ -87,4 +132,9 @@ impl Drop for Process {
 /// The name of the signal that ended a process.
 pub fn signal_name(status: ExitStatus) -> Option<String> {
     system::signal_name(status)
+}
+
+/// Whether the system, when short of memory, or a person ended a process.
+pub fn was_killed_from_outside(status: ExitStatus) -> bool {
+    signal_name(status).is_some_and(|name| ["SIGKILL", "SIGTERM"].contains(&&*name))
 }

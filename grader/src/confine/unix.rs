@@ -1,8 +1,10 @@
-//! Process groups, resource limits and signals.
+//! Process groups, resource limits, signals and permissions.
 
-use super::Bounds;
+use super::{Bounds, Restraints};
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
@@ -11,20 +13,46 @@ use std::time::Duration;
 /// The process groups that are running; 0 is a free place. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
 
+/// A child that is forked while a program is open for writing keeps it open until its own exec,
+/// and meanwhile that program cannot be started.
+static WRITING_A_PROGRAM: std::sync::RwLock<()> = std::sync::RwLock::new(());
+
+/// Threads and processes together. The system counts them by user, so it needs a user of its own.
+const MAX_TASKS: u64 = 512;
+
 /// A process group, which is killed when this is dropped.
 pub struct Family {
     group: i32,
     place: Option<&'static AtomicI32>,
 }
 
-pub fn start(command: &mut Command, bounds: Bounds) -> io::Result<(Child, Family)> {
+pub fn start(
+    command: &mut Command,
+    bounds: Bounds,
+    restraints: Option<Restraints>,
+) -> anyhow::Result<(Child, Family)> {
     static HANDLERS: Once = Once::new();
     HANDLERS.call_once(catch_interruptions);
     let grader = std::process::id();
     command.process_group(0);
+    if let Some(user) = restraints.as_ref().and_then(|restraints| restraints.user) {
+        command.uid(user).gid(user);
+    }
+    let has_own_user = restraints
+        .as_ref()
+        .is_some_and(|restraints| restraints.user.is_some());
     // SAFETY: `restrict` makes system calls only; it takes no lock and does not allocate.
-    unsafe { command.pre_exec(move || restrict(bounds, grader)) };
-    let child = command.spawn()?;
+    unsafe { command.pre_exec(move || restrict(bounds, has_own_user, grader)) };
+    #[cfg(target_os = "linux")]
+    if let Some(restraints) = &restraints {
+        let mut prepared = super::linux::Prepared::new(restraints)?;
+        // SAFETY: as above.
+        unsafe { command.pre_exec(move || prepared.apply()) };
+    }
+    let child = {
+        let _no_program_is_being_written = WRITING_A_PROGRAM.read();
+        command.spawn()?
+    };
     let group = child.id() as i32;
     let claim = |place: &&AtomicI32| place.compare_exchange(0, group, SeqCst, SeqCst).is_ok();
     let place = GROUPS.iter().find(claim);
@@ -46,7 +74,7 @@ fn kill_group(group: i32) {
 }
 
 /// Runs in the child, between fork and exec.
-fn restrict(bounds: Bounds, grader: u32) -> io::Result<()> {
+fn restrict(bounds: Bounds, has_own_user: bool, grader: u32) -> io::Result<()> {
     let limits = [
         (libc::RLIMIT_CORE, Some(0)),
         (libc::RLIMIT_DATA, bounds.memory_bytes),
@@ -54,6 +82,9 @@ fn restrict(bounds: Bounds, grader: u32) -> io::Result<()> {
             libc::RLIMIT_CPU,
             bounds.cpu_time.map(|time| time.as_secs() + 1),
         ),
+        (libc::RLIMIT_NPROC, has_own_user.then_some(MAX_TASKS)),
+        (libc::RLIMIT_NOFILE, Some(1024)),
+        (libc::RLIMIT_STACK, Some(8 * 1024 * 1024)),
         (libc::RLIMIT_FSIZE, bounds.file_bytes),
     ];
     for (resource, amount) in limits {
@@ -122,7 +153,64 @@ pub fn signal_name(status: ExitStatus) -> Option<String> {
         libc::SIGILL => "SIGILL".into(),
         libc::SIGKILL => "SIGKILL".into(),
         libc::SIGSEGV => "SIGSEGV".into(),
+        libc::SIGTERM => "SIGTERM".into(),
         libc::SIGXFSZ => "SIGXFSZ".into(),
         other => format!("signal {other}"),
     })
+}
+
+#[cfg(target_os = "linux")]
+pub use super::linux::has_landlock;
+
+#[cfg(not(target_os = "linux"))]
+pub fn has_landlock() -> bool {
+    false
+}
+
+/// Whether processes can be given other user ids. That is tried on Linux only.
+pub fn is_root() -> bool {
+    // SAFETY: takes no arguments.
+    cfg!(target_os = "linux") && unsafe { libc::geteuid() } == 0
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    std::fs::set_permissions(path, PermissionsExt::from_mode(mode))
+}
+
+pub fn give(path: &Path, user: u32) -> io::Result<()> {
+    std::os::unix::fs::lchown(path, Some(user), Some(user))
+}
+
+pub fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
+    let _nothing_is_forked = WRITING_A_PROGRAM.write();
+    std::fs::copy(from, to).map(drop)
+}
+
+fn others_may(path: &Path, bit: u32) -> bool {
+    path.metadata()
+        .is_ok_and(|metadata| metadata.permissions().mode() & bit != 0)
+}
+
+pub fn others_can_read(file: &Path) -> bool {
+    others_may(file, 0o004)
+}
+
+/// Whether any user can enter a folder.
+pub fn is_public(folder: &Path) -> bool {
+    folder
+        .canonicalize()
+        .is_ok_and(|folder| folder.ancestors().all(|above| others_may(above, 0o001)))
+}
+
+/// The room left on the disk that holds `path`, where the system tells it.
+pub fn free_bytes(path: &Path) -> Option<u64> {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).ok()?;
+    let mut disk = std::mem::MaybeUninit::<libc::statvfs>::uninit();
+    // SAFETY: both pointers outlive the call, and `disk` is read only if the call filled it.
+    let disk = unsafe {
+        (libc::statvfs(path.as_ptr(), disk.as_mut_ptr()) == 0).then(|| disk.assume_init())?
+    };
+    (u128::from(disk.f_bavail) * u128::from(disk.f_frsize))
+        .try_into()
+        .ok()
 }

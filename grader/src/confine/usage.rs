@@ -13,11 +13,10 @@ pub fn is_idle(process: u32) -> bool {
     !threads.is_ok_and(|threads| threads.flatten().any(is_busy))
 }
 
-pub fn resident_mb(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?;
-    let kib: u64 = line.split_whitespace().next()?.parse().ok()?;
-    Some(kib / 1024)
+/// The number after `label` in one of the process's files.
+pub fn field(process: u32, file: &str, label: &str) -> Option<u64> {
+    let bytes = fs::read(format!("/proc/{process}/{file}")).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let line = text.lines().find_map(|line| line.strip_prefix(label))?;
+    line.split_whitespace().next()?.parse().ok()
 }

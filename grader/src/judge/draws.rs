@@ -3,7 +3,7 @@
 //! Only the number of items decides what a shuffle draws. Right code may shuffle positions where
 //! the solution shuffles values, so other items alone are a difference only if they are comparable.
 
-use crate::support::words::{count, join, ordinal, shorten};
+use crate::support::words::{count, join, ordinal};
 use grader_kit::harness::message::{Draw, DrawKind};
 use grader_kit::harness::record::MAX_DRAWS;
 use serde::{Deserialize, Serialize};

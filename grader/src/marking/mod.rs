@@ -5,6 +5,7 @@ pub mod clues;
 mod diagnosis;
 mod generated;
 pub mod generated_file;
+mod probe;
 pub mod summary;
 pub mod trials;
 mod work;

@@ -64,7 +64,14 @@ impl Marker<'_> {
 
     pub(super) fn summary_key(&self, step: &Step, work: Work) -> Result<Digest> {
         let root = &self.course.root;
-        let mut parts = vec![self.tools_key(), Digest::of((step, self.generator_seed))];
+        let mut parts = vec![
+            self.tools_key(),
+            Digest::of((
+                step,
+                self.generator_seed,
+                self.builder.store.sandbox.is_some(),
+            )),
+        ];
         parts.push(Digest::of(std::fs::read(root.join(COURSE_FILE))?));
         for folder in [RULES_FOLDER, GENERATORS_FOLDER] {
             parts.push(Digest::of(Sources::read(&root.join(folder))?));

@@ -4,6 +4,7 @@ use crate::build::Misfit;
 use crate::course::settings::Limits;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
 use crate::run::outcome::Stop;
+use crate::run::stopwatch::{MAX_THREADS, MAX_WRITTEN_MB};
 use crate::support::words::{join, shorten};
 use std::time::Duration;
 
@@ -60,6 +61,8 @@ pub fn stopped(stop: &Stop, limits: Limits, about_speed: bool) -> String {
         ),
         Stop::Flooded => "keeps printing and does not finish".into(),
         Stop::OutOfMemory => format!("runs out of memory: the limit is {} MiB", limits.memory_mb),
+        Stop::TooManyThreads => format!("starts more than {MAX_THREADS} threads"),
+        Stop::WroteTooMuch => format!("writes more than {MAX_WRITTEN_MB} MiB to files"),
         Stop::StackOverflow => "overflows the stack".into(),
         Stop::Exited(code) => format!("ends the program with exit({code}) and returns nothing"),
         Stop::Killed(signal) => format!("crashes the program ({signal})"),
@@ -123,7 +126,9 @@ pub fn advice(fault: &Fault) -> Option<String> {
             Stop::TooLarge => {
                 "An answer may take 256 KiB and nest 32 levels deep. Look for a loop that adds too much."
             }
-            Stop::Killed(_) | Stop::Garbled => return None,
+            Stop::Killed(_) | Stop::Garbled | Stop::TooManyThreads | Stop::WroteTooMuch => {
+                return None;
+            }
         },
     };
     Some(advice.into())

@@ -4,7 +4,7 @@
 pub mod codec;
 pub mod outcome;
 mod session;
-mod stopwatch;
+pub mod stopwatch;
 mod stream;
 
 use crate::build::Program;
@@ -61,9 +61,9 @@ pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outco
     let mut waiting: Vec<usize> = (0..calls.len()).collect();
     let mut answer_room = MAX_TOTAL_ANSWER_BYTES;
     while !waiting.is_empty() {
-        let scratch = store.temporary_folder()?;
+        let mut scratch = store.cell()?;
         let batch: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
-        let mut session = Session::start(program, &batch, scratch.path())?;
+        let mut session = Session::start(program, &batch, &mut scratch)?;
         let mut done = 0;
         while session.alive && done < batch.len() {
             outcomes[waiting[done]] = session.outcome(batch[done], &mut answer_room)?;
@@ -76,7 +76,7 @@ pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outco
                 let read = |&name: &&str| {
                     Some((
                         name.into(),
-                        read_back(scratch.path(), &format!("{folder}/{name}"))?,
+                        read_back(scratch.home(), &format!("{folder}/{name}"))?,
                     ))
                 };
                 answer.files = call.wanted_files.iter().filter_map(read).collect();

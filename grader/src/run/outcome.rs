@@ -41,6 +41,8 @@ pub enum Stop {
     Flooded,
     OutOfMemory,
     StackOverflow,
+    TooManyThreads,
+    WroteTooMuch,
     Exited(i32),
     /// By the signal of this name.
     Killed(String),
@@ -79,6 +81,8 @@ impl Stop {
                 | Self::Flooded
                 | Self::OutOfMemory
                 | Self::TooLarge
+                | Self::TooManyThreads
+                | Self::WroteTooMuch
         )
     }
 }

@@ -1,11 +1,11 @@
 //! One process of a harness, from its first call until it ends or must be stopped.
 
 use super::outcome::{Answer, End, Outcome, Stop};
-use super::stopwatch::{Stopwatch, TICK};
+use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{Piece, Stream};
 use super::{Call, codec};
 use crate::build::{Flavor, Program};
-use crate::confine::{self, Bounds, Process};
+use crate::confine::{self, Bounds, Cell, Process, Role};
 use crate::support::files;
 use anyhow::{Context, Result, bail};
 use grader_kit::harness::message::Message;
@@ -14,7 +14,6 @@ use grader_kit::harness::{Reader, Request, STACK_BYTES, Writer};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek};
-use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
@@ -43,6 +42,8 @@ pub struct Session<'a> {
     /// Shares its position with the process's standard input.
     input: File,
     overrun: Option<Stop>,
+    is_confined: bool,
+    audit: Audit,
     /// Whether the process can take another call.
     pub alive: bool,
 }
@@ -56,8 +57,10 @@ pub fn folder_of(call: &Call, number: usize) -> String {
 }
 
 impl<'a> Session<'a> {
-    /// Starts a process on `calls` in the empty folder `scratch`.
-    pub fn start(program: &'a Program, calls: &[&Call], scratch: &Path) -> Result<Self> {
+    /// Starts a process on `calls` in an empty cell.
+    pub fn start(program: &'a Program, calls: &[&Call], cell: &mut Cell) -> Result<Self> {
+        let executable = cell.admit(&program.executable)?;
+        let scratch = cell.home();
         let mut requests = Writer::default();
         std::fs::create_dir(scratch.join("work"))?;
         for (number, call) in calls.iter().enumerate() {
@@ -88,7 +91,7 @@ impl<'a> Session<'a> {
         let input = File::open(scratch.join("input"))?;
 
         let (reader, writer) = std::io::pipe()?;
-        let mut command = Command::new(&program.executable);
+        let mut command = Command::new(executable);
         command
             .arg("requests")
             .current_dir(scratch)
@@ -109,8 +112,7 @@ impl<'a> Session<'a> {
             file_bytes: Some(MAX_FILE_BYTES),
             cpu_time: None,
         };
-        let process = Process::start(command, bounds)
-            .with_context(|| format!("cannot start {}", program.executable.display()))?;
+        let process = cell.start(command, bounds, Role::Program)?;
         Ok(Self {
             program,
             process,
@@ -118,6 +120,8 @@ impl<'a> Session<'a> {
             stream: Stream::default(),
             input,
             overrun: None,
+            is_confined: cell.is_confined(),
+            audit: Audit::start(),
             alive: true,
         })
     }
@@ -194,7 +198,10 @@ impl<'a> Session<'a> {
             return Ok(Some(Stop::Flooded));
         }
         match self.output.recv_timeout(TICK) {
-            Ok(bytes) => self.stream.feed(&bytes),
+            Ok(bytes) => {
+                self.audit.bytes_heard += bytes.len() as u64;
+                self.stream.feed(&bytes);
+            }
             Err(silence) if self.process.has_ended()? => {
                 // A process that it started may hold the pipe open.
                 let status = self.process.stop()?;
@@ -204,10 +211,13 @@ impl<'a> Session<'a> {
                     self.stream.feed(&bytes);
                     return Ok(None);
                 }
-                return death(status, outcome).map(Some);
+                return death(status, outcome, self.is_confined).map(Some);
             }
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
             Err(RecvTimeoutError::Timeout) => {}
+        }
+        if let Some(excess) = self.audit.excess(&self.process) {
+            return Ok(Some(excess));
         }
         self.overrun = stopwatch.overrun(&self.process, call.limits);
         if self.overrun.is_some() {
@@ -252,15 +262,25 @@ fn read_answer(call: &Call, bytes: &[u8]) -> Option<Answer> {
 }
 
 /// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
-fn death(status: std::process::ExitStatus, outcome: &mut Outcome) -> Result<Stop> {
+fn death(
+    status: std::process::ExitStatus,
+    outcome: &mut Outcome,
+    is_confined: bool,
+) -> Result<Stop> {
     let printed = &mut outcome.printed;
     let signal = confine::signal_name(status);
     let abnormal = signal.is_some() || (cfg!(windows) && !status.success());
     Ok(match signal {
         _ if abnormal && printed.cut_from("has overflowed its stack") => Stop::StackOverflow,
         _ if abnormal && printed.cut_from("memory allocation of") => Stop::OutOfMemory,
+        // Confined code cannot send these signals, not even to itself.
+        Some(signal) if is_confined && confine::was_killed_from_outside(status) => {
+            bail!("a program was ended from outside ({signal}); the machine may be short of memory")
+        }
         Some(signal) => Stop::Killed(signal),
-        None if status.code() == Some(127)
+        // In a sandbox a trial has shown that programs start, so there these words are a fake.
+        None if !is_confined
+            && status.code() == Some(127)
             && printed
                 .text()
                 .contains("error while loading shared libraries") =>

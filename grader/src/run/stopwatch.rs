@@ -1,4 +1,4 @@
-//! Times the call that a process is working on.
+//! Watches what a process uses, where the system has no limit that fits.
 
 use super::outcome::Stop;
 use crate::confine::Process;
@@ -10,6 +10,38 @@ pub const TICK: Duration = Duration::from_millis(10);
 /// Ends a call that neither computes nor sleeps, such as one stuck on a disk.
 const LAST_RESORT: Duration = Duration::from_secs(600);
 
+pub const MAX_THREADS: u64 = 256;
+pub const MAX_WRITTEN_MB: u64 = 64;
+
+/// Counts a whole process's threads and files, across its calls.
+pub struct Audit {
+    last_look: Instant,
+    /// What it has sent to the grader, which fills no disk.
+    pub bytes_heard: u64,
+}
+
+impl Audit {
+    pub fn start() -> Self {
+        Self {
+            last_look: Instant::now(),
+            bytes_heard: 0,
+        }
+    }
+
+    pub fn excess(&mut self, process: &Process) -> Option<Stop> {
+        if self.last_look.elapsed() < TICK {
+            return None;
+        }
+        self.last_look = Instant::now();
+        if process.threads()? > MAX_THREADS {
+            return Some(Stop::TooManyThreads);
+        }
+        let in_files = process.bytes_written()?.saturating_sub(self.bytes_heard);
+        (in_files > MAX_WRITTEN_MB << 20).then_some(Stop::WroteTooMuch)
+    }
+}
+
+/// Times the call that a process is working on.
 pub struct Stopwatch {
     started: Instant,
     cpu_at_start: Duration,

@@ -1,0 +1,117 @@
+//! Landlock, seccomp and capabilities: made ready in the grader, and applied in the child.
+
+use super::{Restraints, Role, calls};
+use anyhow::{Context, Result};
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+};
+use seccompiler::BpfProgram;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::OnceLock;
+
+/// Kernels with an older Landlock enforce the part that they know.
+const LANDLOCK: ABI = ABI::V5;
+
+pub fn has_landlock() -> bool {
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI::V1))
+        .and_then(Ruleset::create);
+    ruleset.is_ok_and(|ruleset| Option::<OwnedFd>::from(ruleset).is_some())
+}
+
+/// Nothing here allocates once it is made, so it can be applied between fork and exec.
+pub struct Prepared {
+    ruleset: Option<OwnedFd>,
+    filter: Option<BpfProgram>,
+}
+
+impl Prepared {
+    pub fn new(restraints: &Restraints) -> Result<Self> {
+        let confinement = restraints.confinement;
+        Ok(Self {
+            ruleset: confinement
+                .landlock
+                .then(|| ruleset(restraints))
+                .transpose()?,
+            filter: confinement
+                .seccomp
+                .then(|| filter(restraints.role))
+                .transpose()?,
+        })
+    }
+
+    pub fn apply(&mut self) -> io::Result<()> {
+        const CAPABILITY_VERSION_3: u32 = 0x2008_0522;
+        let (header, no_capabilities) = ([CAPABILITY_VERSION_3, 0], [0u32; 6]);
+        let check = |result: libc::c_long| {
+            if result == 0 {
+                Ok(())
+            } else {
+                Err(io::Error::last_os_error())
+            }
+        };
+        // SAFETY: the pointers are to locals of the layout that `capset` reads.
+        unsafe {
+            // Files that the grader was itself handed open. Kernels before 5.11 lack this call.
+            libc::syscall(
+                libc::SYS_close_range,
+                3,
+                u32::MAX,
+                libc::CLOSE_RANGE_CLOEXEC,
+            );
+            check(libc::syscall(libc::SYS_capset, &header, &no_capabilities))?;
+            // Without this, root would get its capabilities back on exec.
+            check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0).into())?;
+            if let Some(ruleset) = &self.ruleset {
+                check(libc::syscall(
+                    libc::SYS_landlock_restrict_self,
+                    ruleset.as_raw_fd(),
+                    0,
+                ))?;
+            }
+        }
+        let Some(filter) = &mut self.filter else {
+            return Ok(());
+        };
+        for instruction in filter
+            .iter_mut()
+            .filter(|instruction| instruction.k == calls::OWN_ID)
+        {
+            instruction.k = std::process::id();
+        }
+        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+    }
+}
+
+fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
+    use AccessFs::{
+        MakeDir, MakeReg, ReadDir, ReadFile, Refer, RemoveDir, RemoveFile, Truncate, WriteFile,
+    };
+    let plain_files = ReadFile
+        | WriteFile
+        | Truncate
+        | MakeReg
+        | RemoveFile
+        | ReadDir
+        | MakeDir
+        | RemoveDir
+        | Refer;
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(LANDLOCK))?
+        .create()?
+        .add_rules(path_beneath_rules(
+            &restraints.readable,
+            AccessFs::from_read(LANDLOCK),
+        ))?
+        .add_rules(path_beneath_rules([restraints.writable], plain_files))?
+        .add_rules(path_beneath_rules(["/dev/null"], ReadFile | WriteFile))?;
+    Option::from(ruleset).context("this kernel has no Landlock")
+}
+
+fn filter(role: Role) -> Result<BpfProgram> {
+    static MADE: [OnceLock<Result<BpfProgram, String>>; 2] = [const { OnceLock::new() }; 2];
+    let made =
+        MADE[role as usize].get_or_init(|| calls::program(role).map_err(|error| error.to_string()));
+    made.clone().map_err(anyhow::Error::msg)
+}

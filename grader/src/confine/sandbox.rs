@@ -1,0 +1,165 @@
+//! What keeps strangers' code from the answers, the network and the rest of the machine.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+/// Set to try a machine without Landlock on one that has it.
+const NO_LANDLOCK: &str = "GRADER_NO_LANDLOCK";
+
+/// Where the linker and the C library are. Not all of `/usr`: courses get installed there too.
+const SYSTEM_PATHS: [&str; 9] = [
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/etc/ld.so.cache",
+    "/etc/ld.so.conf",
+];
+
+/// What is in force. Results record it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Confinement {
+    /// Files are limited to a list.
+    pub landlock: bool,
+    /// System calls are limited to a list.
+    pub seccomp: bool,
+    /// Each process has a user id of its own.
+    pub other_user: bool,
+}
+
+impl std::fmt::Display for Confinement {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let parts = [
+            (self.landlock, "Landlock"),
+            (self.other_user, "another user id"),
+            (self.seccomp, "seccomp"),
+        ];
+        let used: Vec<&str> = parts
+            .into_iter()
+            .filter_map(|(used, name)| used.then_some(name))
+            .collect();
+        match &used[..] {
+            [] => f.write_str("no sandbox"),
+            used => write!(f, "{} and resource limits", used.join(", ")),
+        }
+    }
+}
+
+impl Confinement {
+    /// The ways that this system may support, best first. Only a trial shows whether one works.
+    pub fn candidates() -> Vec<Self> {
+        let landlock = super::system::has_landlock() && std::env::var_os(NO_LANDLOCK).is_none();
+        let is_root = super::system::is_root();
+        // Landlock alone leaves a file's owner free to `chmod` it.
+        let ways = [
+            (
+                landlock,
+                Self {
+                    landlock: true,
+                    seccomp: true,
+                    other_user: false,
+                },
+            ),
+            (
+                is_root,
+                Self {
+                    landlock: false,
+                    seccomp: true,
+                    other_user: true,
+                },
+            ),
+            (
+                is_root,
+                Self {
+                    landlock: false,
+                    seccomp: false,
+                    other_user: true,
+                },
+            ),
+        ];
+        ways.into_iter()
+            .filter_map(|(possible, way)| possible.then_some(way))
+            .collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Sandbox {
+    pub confinement: Confinement,
+    /// What every confined process may read and run.
+    pub(super) shared: Vec<PathBuf>,
+    /// The toolchain, where confined processes reach it.
+    pub sysroot: PathBuf,
+    /// For other users, who cannot enter the course: a folder that they can pass through.
+    pub(super) public_area: Option<tempfile::TempDir>,
+}
+
+impl Sandbox {
+    /// `std_folder` lies within `sysroot`.
+    pub fn new(confinement: Confinement, sysroot: &Path, std_folder: &Path) -> Result<Self> {
+        let mut sandbox = Self {
+            confinement,
+            shared: Vec::new(),
+            sysroot: sysroot.to_owned(),
+            public_area: None,
+        };
+        if confinement.other_user {
+            let area = tempfile::Builder::new().prefix("grader-").tempdir()?;
+            super::system::set_mode(area.path(), 0o711)?;
+            if !super::system::is_public(sysroot) {
+                sandbox.sysroot = area.path().join("toolchain");
+                let target_folder = std_folder
+                    .parent()
+                    .unwrap_or(std_folder)
+                    .strip_prefix(sysroot)?;
+                mirror_toolchain(sysroot, &sandbox.sysroot, target_folder)?;
+            }
+            sandbox.public_area = Some(area);
+        }
+        // A system's own Rust has `/usr` for its sysroot.
+        let toolchain = ["bin", "lib", "libexec"].map(|folder| sandbox.sysroot.join(folder));
+        sandbox.shared = SYSTEM_PATHS
+            .into_iter()
+            .map(PathBuf::from)
+            .chain(toolchain)
+            .collect();
+        Ok(sandbox)
+    }
+}
+
+/// Makes the compiler reachable for other users, when it lies under a private home folder.
+fn mirror_toolchain(from: &Path, to: &Path, target_folder: &Path) -> Result<()> {
+    let mut wanted = vec![from.join("bin/rustc")];
+    wanted.extend(
+        crate::support::files::list(&from.join("lib"))?
+            .into_iter()
+            .filter(|path| path.is_file()),
+    );
+    wanted.extend(crate::support::files::walk(
+        &from.join(target_folder),
+        10_000,
+    )?);
+    for file in wanted {
+        let copy = to.join(file.strip_prefix(from)?);
+        for folder in copy
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(to))
+        {
+            std::fs::create_dir_all(folder)?;
+            super::system::set_mode(folder, 0o755)?;
+        }
+        // A link shares its permissions with the original, which must stay as they are.
+        let linked = super::system::others_can_read(&file)
+            && std::fs::hard_link(file.canonicalize()?, &copy).is_ok();
+        if !linked {
+            std::fs::copy(&file, &copy)?;
+            super::system::set_mode(&copy, 0o755)?;
+        }
+    }
+    Ok(())
+}
