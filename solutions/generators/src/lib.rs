@@ -1,6 +1,7 @@
 //! Makers of random inputs for generated cases. The same seed always gives the same input.
 
 pub mod basics;
+pub mod constraints;
 pub mod files;
 pub mod filling;
 pub mod grids;
