@@ -4,6 +4,8 @@ mod add;
 mod as_saved;
 mod bless;
 mod compiling;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod course_errors;
 mod diagnosis;
 mod drawings;
