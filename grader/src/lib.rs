@@ -4,6 +4,7 @@
 pub mod authoring;
 pub mod build;
 pub mod cargo_test;
+pub mod class;
 pub mod commands;
 pub mod confine;
 pub mod course;

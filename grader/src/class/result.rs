@@ -1,0 +1,245 @@
+//! What is stored about one student, and the part of it that the student may see.
+
+use crate::confine::Confinement;
+use crate::report::json::ExerciseReport;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Of the files in an output folder.
+pub const FORMAT: u32 = 1;
+
+/// For staff only: it has hidden failures in full.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StudentResult {
+    pub format: u32,
+    pub student: String,
+    pub platform_id: Option<String>,
+    pub late: bool,
+    /// On the roster, with nothing handed in.
+    pub missing: bool,
+    /// About the submission as a whole. They may name its files, so they are for staff.
+    pub notes: Vec<String>,
+    pub sources_hash: String,
+    pub marked_with: Conditions,
+    /// One for each exercise of the run, in its order.
+    pub exercises: Vec<ExerciseResult>,
+}
+
+/// All that a mark depends on besides the student's code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub course_version: String,
+    pub seed: u32,
+    pub generator_seed: u64,
+    pub toolchain: String,
+    pub grader: String,
+    pub confinement: Confinement,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExerciseResult {
+    pub id: String,
+    pub name: String,
+    /// What the exercise is worth, excused or not.
+    pub max_score: u32,
+    pub state: State,
+    pub adjustment: Option<Adjustment>,
+    pub basis: Basis,
+    /// Text by path within the exercise's folder.
+    pub sources: BTreeMap<String, String>,
+    /// With hidden cases in full. Only a `Marked` exercise has reports.
+    pub report: Option<ExerciseReport>,
+    pub report_without_hidden: Option<ExerciseReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Marked,
+    /// Scores 0.
+    NoFiles,
+    /// Still the stub. Scores 0.
+    Untouched,
+    /// Two candidates, or refused. It has no mark.
+    Undecided,
+    /// The machine's or the course's, with what was said about it. It has no mark.
+    Fault(String),
+}
+
+/// Hashes of what one exercise was marked from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Basis {
+    /// The student's code, with that of the exercises that it builds on.
+    pub code: String,
+    /// The part of the course that bears on it.
+    pub course: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub award: Award,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Award {
+    /// In place of what the code earns.
+    Points(u32),
+    /// Taken off what the code earns, down to 0.
+    Deduction(u32),
+    Excused,
+}
+
+/// What stands in an exercise's cell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    Points(u32),
+    Excused,
+    /// Someone must look. It is never a zero.
+    Pending,
+}
+
+/// Safe to send to the student.
+#[derive(Debug, Serialize)]
+pub struct Feedback<'r> {
+    pub format: u32,
+    pub student: &'r str,
+    pub late: bool,
+    pub missing: bool,
+    /// There is none while a mark is pending.
+    pub score: Option<u32>,
+    pub max_score: u32,
+    pub sources_hash: &'r str,
+    pub course_version: &'r str,
+    pub toolchain: &'r str,
+    pub exercises: Vec<ExerciseFeedback<'r>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ExerciseFeedback<'r> {
+    pub id: &'r str,
+    pub name: &'r str,
+    /// There is none if it is excused or pending.
+    pub score: Option<u32>,
+    pub max_score: u32,
+    /// Why there is no report.
+    pub note: Option<&'static str>,
+    pub adjustment: Option<&'r Adjustment>,
+    pub report: Option<&'r ExerciseReport>,
+}
+
+impl StudentResult {
+    /// There is none while a mark is pending: a sum without it would count it as 0.
+    pub fn total(&self) -> Option<u32> {
+        let points = |exercise: &ExerciseResult| match exercise.mark() {
+            Mark::Points(points) => Some(points),
+            Mark::Excused => Some(0),
+            Mark::Pending => None,
+        };
+        self.exercises.iter().map(points).sum()
+    }
+
+    /// Without what is excused.
+    pub fn max(&self) -> u32 {
+        let counted = self.exercises.iter();
+        counted
+            .filter(|exercise| exercise.mark() != Mark::Excused)
+            .map(|exercise| exercise.max_score)
+            .sum()
+    }
+
+    /// With `reveal`, hidden failures are shown in full.
+    pub fn feedback(&self, reveal: bool) -> Feedback<'_> {
+        let exercises = self.exercises.iter().map(|exercise| ExerciseFeedback {
+            id: &exercise.id,
+            name: &exercise.name,
+            score: exercise.mark().points(),
+            max_score: exercise.max_score,
+            note: exercise.state.for_student(),
+            adjustment: exercise.adjustment.as_ref(),
+            report: match reveal {
+                true => exercise.report.as_ref(),
+                false => exercise.report_without_hidden.as_ref(),
+            },
+        });
+        Feedback {
+            format: FORMAT,
+            student: &self.student,
+            late: self.late,
+            missing: self.missing,
+            score: self.total(),
+            max_score: self.max(),
+            sources_hash: &self.sources_hash,
+            course_version: &self.marked_with.course_version,
+            toolchain: &self.marked_with.toolchain,
+            exercises: exercises.collect(),
+        }
+    }
+}
+
+impl ExerciseResult {
+    /// What the code earns, before any adjustment.
+    pub fn earned(&self) -> Option<u32> {
+        match self.state {
+            State::Marked => self.report.as_ref().map(|report| report.score),
+            State::NoFiles | State::Untouched => Some(0),
+            State::Undecided | State::Fault(_) => None,
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        let award = self.adjustment.as_ref().map(|adjustment| adjustment.award);
+        match (award, self.earned()) {
+            (Some(Award::Excused), _) => Mark::Excused,
+            (Some(Award::Points(points)), _) | (None, Some(points)) => Mark::Points(points),
+            (Some(Award::Deduction(less)), Some(points)) => {
+                Mark::Points(points.saturating_sub(less))
+            }
+            (_, None) => Mark::Pending,
+        }
+    }
+}
+
+impl State {
+    /// A fault's own words stay out: they may quote the course.
+    pub fn for_student(&self) -> Option<&'static str> {
+        match self {
+            Self::Marked => None,
+            Self::NoFiles => Some("No files were found for this exercise."),
+            Self::Untouched => Some("This exercise is as it was handed out."),
+            Self::Undecided => Some("The files for this exercise need a look from the staff."),
+            Self::Fault(_) => Some("This exercise could not be run, through no fault of yours."),
+        }
+    }
+}
+
+impl Mark {
+    pub fn points(self) -> Option<u32> {
+        match self {
+            Self::Points(points) => Some(points),
+            Self::Excused | Self::Pending => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Mark {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Points(points) => write!(f, "{points}"),
+            Self::Excused => f.write_str("excused"),
+            Self::Pending => Ok(()),
+        }
+    }
+}
+
+impl std::fmt::Display for Award {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Points(points) => write!(f, "set to {points}"),
+            Self::Deduction(points) => write!(f, "{points} taken off"),
+            Self::Excused => f.write_str("excused"),
+        }
+    }
+}
