@@ -286,7 +286,7 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
         args: &case.examples[0].args,
         answer: &answer,
     });
-    let replies = marker.ask(&questions.collect::<Vec<_>>())?;
+    let replies = marker.ask(exercise, &questions.collect::<Vec<_>>())?;
     for (reply, rule) in replies.into_iter().zip(&case.rules) {
         let why = match reply {
             Reply::Nothing => continue,

@@ -272,7 +272,11 @@ impl CodeWriter<'_> {
         let (Origin::Struct(item) | Origin::Enum(item)) = &data.origin else {
             return body(self);
         };
-        let name = format!("{verb}_{}_{}", item.crate_name, data.name);
+        let name = format!(
+            "{verb}_{}_{}",
+            item.crate_name,
+            item.within.replace("::", "_")
+        );
         if !self.helpers.contains_key(&name) {
             // Its place is taken first, so that a recursive type ends here the second time.
             self.helpers.insert(name.clone(), String::new());

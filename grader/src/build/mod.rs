@@ -10,12 +10,13 @@ mod mute;
 pub mod rustc;
 mod shelf;
 pub mod store;
+pub mod together;
 pub mod toolchain;
 
 use crate::course::Course;
 use crate::course::api::Function;
 use crate::course::sources::{LIB, Sources};
-use crate::support::words;
+use crate::support::{digest::Digest, memo::Memo, words};
 use anyhow::{Context, Result, bail};
 use diagnostic::Diagnostic;
 use harness::Position;
@@ -81,12 +82,12 @@ impl Program {
     pub fn number_of(&self, function: &Function) -> Option<usize> {
         self.functions
             .iter()
-            .position(|known| known.name == function.name)
+            .position(|known| known.path == function.path)
     }
 }
 
 /// The errors of the package that stops a build: the one asked for, or one that it needs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct CompileFailure {
     pub folder: String,
     pub errors: Vec<Diagnostic>,
@@ -98,6 +99,8 @@ pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,
     pub store: Store,
+    /// Builds that were made together with others, by their recipe's key.
+    ready: Memo<Digest, Built>,
 }
 
 impl<'c> Builder<'c> {
@@ -111,21 +114,27 @@ impl<'c> Builder<'c> {
             course,
             toolchain,
             store,
+            ready: Memo::default(),
         })
     }
 
     /// The outer error is the machine's or the course's; the inner one is the code's.
     pub fn build(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
+        if let Some(ready) = self
+            .ready
+            .get(&recipe.key())
+            .filter(|_| flavor == Flavor::Plain)
+        {
+            return Ok(Built::clone(&ready));
+        }
         let profile = Profile {
             optimize: recipe.optimize,
             line_tables: flavor == Flavor::Traceable,
         };
-        let mut shelf = self.shelf(recipe, flavor)?;
+        let mut shelf = self.shelf(recipe.prerequisites.iter().chain([&recipe.package]), flavor)?;
         for package in &recipe.prerequisites {
-            match self.library(package, &mut shelf, profile, flavor)? {
-                Ok((library, _)) => shelf.by_name.push(library),
-                Err(failure) => shelf.failures.push((package.name.clone(), failure)),
-            }
+            // One that does not compile matters only if it is asked for.
+            let _ = self.shelve(package, &mut shelf, profile, flavor)?;
         }
         let program = |compiled: Compiled, functions, misfits, outside: bool| {
             Some(Program {
@@ -146,29 +155,15 @@ impl<'c> Builder<'c> {
             return Ok(Ok(program));
         }
 
-        let (library, warnings) =
-            match self.library(&recipe.package, &mut shelf, profile, flavor)? {
-                Ok(built) => built,
-                Err(failure) => return Ok(Err(failure)),
-            };
-        let libraries = [&shelf.always[..], &shelf.by_name, &[library]].concat();
+        let warnings = match self.shelve(&recipe.package, &mut shelf, profile, flavor)? {
+            Ok(warnings) => warnings,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let libraries = [&shelf.always[..], &shelf.by_name].concat();
         let mut misfits = BTreeMap::new();
         // The compiler stops after its first failing pass, so one round may not find every misfit.
         loop {
-            let sources =
-                Sources::from_texts([(LIB, &*harness::source(&functions, Position::Outside))]);
-            let compiled = self.compile(&Job {
-                target: Target::Program,
-                name: "grader_harness",
-                folder: "harness",
-                sources: &sources,
-                libraries: &libraries,
-                profile: Profile {
-                    optimize: false,
-                    ..profile
-                },
-                incremental: false,
-            })?;
+            let compiled = self.link_harness(&functions, &libraries, profile)?;
             if compiled.file.is_some() {
                 let compiled = Compiled {
                     diagnostics: warnings,
@@ -247,6 +242,43 @@ impl<'c> Builder<'c> {
             profile,
         ));
         Ok(compiled.ok())
+    }
+
+    /// The harness as a crate of its own.
+    fn link_harness(
+        &self,
+        functions: &[Arc<Function>],
+        libraries: &[Library],
+        profile: Profile,
+    ) -> Result<Compiled> {
+        self.compile(&Job {
+            target: Target::Program,
+            name: "grader_harness",
+            folder: "harness",
+            sources: &Sources::from_texts([(LIB, &*harness::source(functions, Position::Outside))]),
+            libraries,
+            profile: Profile {
+                optimize: false,
+                ..profile
+            },
+            incremental: false,
+        })
+    }
+
+    /// Builds a package for later ones to use, and gives its warnings.
+    fn shelve(
+        &self,
+        package: &Package,
+        shelf: &mut Shelf,
+        profile: Profile,
+        flavor: Flavor,
+    ) -> Result<Built<Vec<Diagnostic>>> {
+        let built = self.library(package, shelf, profile, flavor)?;
+        match &built {
+            Ok((library, _)) => shelf.by_name.push(library.clone()),
+            Err(failure) => shelf.failures.push((package.name.clone(), failure.clone())),
+        }
+        Ok(built.map(|(_, warnings)| warnings))
     }
 
     /// The package alone, and its warnings.

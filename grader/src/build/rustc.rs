@@ -139,6 +139,12 @@ impl Job<'_> {
             Target::Library => &["--crate-type=rlib"][..],
             Target::Program => &["--crate-type=bin", "-Cprefer-dynamic"],
         });
+        // With more units, threads and object files cost more than the little code that they share.
+        flags.push(if self.incremental {
+            "-Ccodegen-units=4"
+        } else {
+            "-Ccodegen-units=1"
+        });
         flags.extend(self.profile.optimize.then_some("-Copt-level=2"));
         match self.profile.line_tables {
             true => flags.push("-Cdebuginfo=line-tables-only"),

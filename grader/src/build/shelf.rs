@@ -1,7 +1,7 @@
 //! The libraries that a build starts with: the kit, and crates from the registry.
 
 use super::rustc::{Compiled, Job, Library, Profile, Target};
-use super::{Builder, CompileFailure, Flavor, Package, Recipe, mute};
+use super::{Builder, CompileFailure, Flavor, Package, mute};
 use crate::course::sources::{LIB, Sources};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
@@ -31,16 +31,16 @@ impl Shelf {
 }
 
 impl Builder<'_> {
-    pub(super) fn shelf(&self, recipe: &Recipe, flavor: Flavor) -> Result<Shelf> {
+    pub(super) fn shelf<'p>(
+        &self,
+        packages: impl Iterator<Item = &'p Package>,
+        flavor: Flavor,
+    ) -> Result<Shelf> {
         let mut always = vec![self.own_library("grader_kit", grader_kit::SOURCES)?];
         if flavor == Flavor::Muted {
             always.push(self.own_library(mute::NAME, &[(LIB, &mute::source())])?);
         }
-        let used = recipe
-            .prerequisites
-            .iter()
-            .chain([&recipe.package])
-            .flat_map(|package| &package.uses);
+        let used = packages.flat_map(|package| &package.uses);
         let registry: BTreeSet<&String> = used
             .filter(|name| self.course.settings.crates.contains_key(*name))
             .collect();

@@ -89,7 +89,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         None if args.solution => (Work::Solution, " --solution".into()),
         None => (Work::Student, String::new()),
     };
-    let exercises = filter.narrow(marker.load(&steps)?)?;
+    let exercises = filter.narrow(marker.load_and_build(&steps, work)?)?;
     if args.generator_seed.is_some() && exercises.iter().any(|exercise| exercise.is_handout) {
         bail!(
             "--generator-seed needs the course's generators, and a handout has only their results"

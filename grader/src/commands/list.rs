@@ -25,11 +25,11 @@ enum Format {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let marker = Marker::new(&course, None)?;
-    let exercises = course.exercises(&course.select(&[])?)?;
-    let entries = parallel::map(&exercises, |exercise| {
-        let summary = marker.summary(exercise.step(), Work::Student)?;
+    let entries = parallel::map(&course.select(&[])?, |step| {
+        let summary = marker.summary(step, Work::Student)?;
         Ok(Entry::of(
-            exercise,
+            step,
+            &course.exercise_settings(step)?,
             summary.status,
             summary.score,
             summary.max_score,

@@ -278,9 +278,8 @@ impl CaseReader<'_> {
             )),
             Some(name) => {
                 let place = with.place(name.span());
-                let generators = problems.keep(self.course.generators())?;
                 let generator =
-                    problems.keep(generators.find(name.get_ref(), "generator", &place))?;
+                    problems.keep(self.course.generators.find(name.get_ref(), &place))?;
                 if !wanted.accepts(&generator.returns) {
                     let message =
                         format!("`{name}` returns `{}`, not `{wanted}`", generator.returns);

@@ -119,6 +119,21 @@ impl Course {
         problems.or(exercise)?.ok_or_else(Problems::default)
     }
 
+    /// An exercise without its cases: enough to build its code, and quick to read.
+    pub fn outline(&self, step: &Step) -> Result<Exercise, Problems> {
+        let mut problems = self.problems.clone();
+        let outline = self
+            .read_outline(step, &mut problems)
+            .map(|(outline, _)| outline);
+        problems.or(outline)?.ok_or_else(Problems::default)
+    }
+
+    pub fn exercise_settings(&self, step: &Step) -> Result<ExerciseSettings, Problems> {
+        let mut problems = self.problems.clone();
+        let (_, settings, _) = self.read_settings(step, &mut problems);
+        problems.or(settings)
+    }
+
     pub fn unit(&self, step: &Step) -> Result<Unit, Problems> {
         let mut problems = Problems::default();
         let (unit, ..) = self.read_settings(step, &mut problems);
@@ -193,12 +208,12 @@ impl Course {
         (unit, settings, file)
     }
 
-    fn read_exercise(
+    /// The outline, and the file of its settings.
+    fn read_outline(
         &self,
         step: &Step,
-        unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
-    ) -> Option<Exercise> {
+    ) -> Option<(Exercise, Arc<TextFile>)> {
         let (unit, settings, settings_file) = self.read_settings(step, problems);
         let prerequisites = self.prerequisites(&unit, problems);
         let others = || {
@@ -213,6 +228,32 @@ impl Course {
         )?;
         let is_handout = self.root.join(step.derived_folder()).is_dir();
 
+        let limits = Limits::DEFAULT
+            .with(self.settings.limits)
+            .with(settings.limits);
+        let (cases, groups, explain) = Default::default();
+        let outline = Exercise {
+            unit,
+            prerequisites,
+            settings,
+            limits,
+            api,
+            cases,
+            groups,
+            explain,
+            is_handout,
+        };
+        Some((outline, settings_file))
+    }
+
+    fn read_exercise(
+        &self,
+        step: &Step,
+        unsaved: Option<&Arc<TextFile>>,
+        problems: &mut Problems,
+    ) -> Option<Exercise> {
+        let (outline, settings_file) = self.read_outline(step, problems)?;
+        let (api, settings, is_handout) = (&outline.api, &outline.settings, outline.is_handout);
         let problems_before = problems.0.len();
         let mut case_files = self.case_files(step, problems);
         if let Some(unsaved) = unsaved {
@@ -221,7 +262,7 @@ impl Course {
         }
         let reader = CaseReader {
             course: self,
-            api: &api,
+            api,
             has_generators: !is_handout,
         };
         let mut cases: Vec<Case> = case_files
@@ -268,20 +309,12 @@ impl Course {
                 );
             }
         }
-        let limits = Limits::DEFAULT
-            .with(self.settings.limits)
-            .with(settings.limits);
-        let groups = groups(&cases, &settings, limits);
+        let groups = groups(&cases, settings, outline.limits);
         Some(Exercise {
-            unit,
-            prerequisites,
-            settings,
-            limits,
-            api,
             cases,
             groups,
             explain,
-            is_handout,
+            ..outline
         })
     }
 

@@ -21,12 +21,13 @@ pub mod sources;
 pub mod spelling;
 pub mod step;
 pub mod stub;
+pub mod support_crate;
 pub mod types;
 pub mod value;
 
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
-use api::{Api, CrateText, Function};
+use api::{CrateText, Function};
 use document::Table;
 use literal::NamedGrids;
 use problem::{Place, Problem, Problems};
@@ -34,8 +35,8 @@ use rule::RuleUse;
 use settings::{CourseSettings, FORMAT};
 use sources::{LIB, Sources};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use step::Step;
+use support_crate::SupportCrate;
 
 pub const COURSE_FILE: &str = "fixtures/course.toml";
 pub const RULES_FOLDER: &str = "fixtures/rules";
@@ -51,8 +52,8 @@ pub struct Course {
     pub steps: Vec<Step>,
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     problems: Problems,
-    rules: OnceLock<Result<Api, Problem>>,
-    generators: OnceLock<Result<Api, Problem>>,
+    pub rules: SupportCrate,
+    pub generators: SupportCrate,
 }
 
 impl Course {
@@ -102,8 +103,8 @@ impl Course {
             settings,
             grids,
             problems,
-            rules: OnceLock::new(),
-            generators: OnceLock::new(),
+            rules: SupportCrate::new(root, RULES_FOLDER, "rules", "rule"),
+            generators: SupportCrate::new(root, GENERATORS_FOLDER, "generators", "generator"),
         })
     }
 
@@ -149,29 +150,8 @@ impl Course {
         )?)
     }
 
-    pub fn rules(&self) -> Result<&Api, Problem> {
-        self.support_api(&self.rules, "rules", RULES_FOLDER)
-    }
-
-    pub fn generators(&self) -> Result<&Api, Problem> {
-        self.support_api(&self.generators, "generators", GENERATORS_FOLDER)
-    }
-
     fn rule(&self, written: &str, place: Place, function: &Function) -> Result<RuleUse, Problem> {
-        RuleUse::read(written, place, function, self.rules()?)
-    }
-
-    fn support_api<'a>(
-        &self,
-        cell: &'a OnceLock<Result<Api, Problem>>,
-        name: &str,
-        folder: &str,
-    ) -> Result<&'a Api, Problem> {
-        let read = || match self.root.join(folder).is_dir() {
-            true => Api::read(&self.crate_text(name, folder.into())?, &|| Ok(Vec::new())),
-            false => Ok(Api::default()),
-        };
-        cell.get_or_init(read).as_ref().map_err(Clone::clone)
+        RuleUse::read(written, place, function, &self.rules)
     }
 
     fn crate_text<'a>(&self, name: &'a str, folder: String) -> Result<CrateText<'a>, Problem> {

@@ -16,6 +16,7 @@ pub struct Module {
     pub public: bool,
     pub file: Arc<TextFile>,
     pub items: Vec<syn::Item>,
+    pub imports: Vec<Import>,
 }
 
 impl Module {
@@ -24,7 +25,12 @@ impl Module {
             let place = Place::new(&file, error.span().byte_range());
             place.problem(format!("this is not valid Rust: {error}"), "")
         })?;
+        let uses = syntax.items.iter().filter_map(|item| match item {
+            syn::Item::Use(used) => Some(&used.tree),
+            _ => None,
+        });
         Ok(Self {
+            imports: uses.flat_map(imports).collect(),
             file_name: LIB.into(),
             prefix: String::new(),
             public: true,

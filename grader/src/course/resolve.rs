@@ -22,7 +22,7 @@ pub struct Resolver<'a> {
     own: &'a Crate,
     load_others: &'a dyn Fn() -> Resolved<Vec<Crate>>,
     others: OnceCell<Resolved<Vec<Crate>>>,
-    /// The structs and enums met in the present type, by crate and name.
+    /// The structs and enums met in the present type, by file and name.
     met: RefCell<BTreeMap<(String, String), Arc<DataType>>>,
 }
 
@@ -134,18 +134,28 @@ impl<'a> Resolver<'a> {
         {
             return Ok(Some(bound.clone()));
         }
-        let used = scope.module.items.iter().flat_map(|item| match item {
-            syn::Item::Use(used) => imports(&used.tree),
-            _ => Vec::new(),
-        });
-        if let Some(import) = used.into_iter().find(|import| import.name == names[0]) {
-            names.splice(..1, import.path);
+        if let Some(import) = scope
+            .module
+            .imports
+            .iter()
+            .find(|import| import.name == names[0])
+        {
+            names.splice(..1, import.path.clone());
         }
         let (root, name) = (names[0].as_str(), names[names.len() - 1].as_str());
         if ["std", "core", "alloc", "grader_kit"].contains(&root) {
             return Ok(built_in(name, arguments));
         }
-        if let Some(own) = self.defined(scope.home, name, &arguments, scope.depth)? {
+        // Two modules may each have a type of this name.
+        let named_module = names
+            .len()
+            .checked_sub(2)
+            .map(|last| format!("{}::", names[last]));
+        let is_nearest = |module: &Module| match &named_module {
+            Some(prefix) => module.prefix.ends_with(prefix),
+            None => module.prefix == scope.module.prefix,
+        };
+        if let Some(own) = self.defined(scope.home, &is_nearest, name, &arguments, scope.depth)? {
             return Ok(Some(own));
         }
         if let Some(standard) = built_in(name, arguments.clone()) {
@@ -155,7 +165,7 @@ impl<'a> Resolver<'a> {
         let others = others.as_ref().map_err(Clone::clone)?;
         let named = others.iter().filter(|other| other.name == root);
         for other in named.chain(others.iter().rev()) {
-            if let Some(found) = self.defined(other, name, &arguments, scope.depth)? {
+            if let Some(found) = self.defined(other, &is_nearest, name, &arguments, scope.depth)? {
                 return Ok(Some(found));
             }
         }
@@ -166,14 +176,20 @@ impl<'a> Resolver<'a> {
     fn defined(
         &self,
         home: &Crate,
+        is_nearest: &dyn Fn(&Module) -> bool,
         name: &str,
         arguments: &[Type],
         depth: usize,
     ) -> Resolved<Option<Type>> {
-        if let Some(met) = self.met.borrow().get(&(home.name.clone(), name.into())) {
-            return Ok(Some(Type::Data(met.clone())));
-        }
-        for module in &home.modules {
+        let nearest = home.modules.iter().filter(|module| is_nearest(module));
+        for module in nearest.chain(&home.modules) {
+            if let Some(met) = self
+                .met
+                .borrow()
+                .get(&(module.file.path.clone(), name.into()))
+            {
+                return Ok(Some(Type::Data(met.clone())));
+            }
             let scope = Scope {
                 home,
                 module,
@@ -250,7 +266,7 @@ impl<'a> Resolver<'a> {
         });
         self.met
             .borrow_mut()
-            .insert((scope.home.name.clone(), name), data.clone());
+            .insert((scope.module.file.path.clone(), name), data.clone());
         let itself = [("Self".to_owned(), Type::Data(data.clone()))];
         let scope = Scope {
             bound: &itself,

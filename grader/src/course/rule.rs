@@ -1,7 +1,8 @@
 //! A rule as a fixture names it, with each of its parameters tied to a part of the call.
 
-use super::api::{Api, Function};
+use super::api::Function;
 use super::problem::{Place, Problem};
+use super::support_crate::SupportCrate;
 use super::types::{IntType, Type};
 use crate::support::words::{self, count};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ impl RuleUse {
         written: &str,
         place: Place,
         function: &Function,
-        rules: &Api,
+        rules: &SupportCrate,
     ) -> Result<Self, Problem> {
         let (name, listed) = match written
             .trim()
@@ -46,7 +47,7 @@ impl RuleUse {
             Some((name, listed)) => (name, Some(listed)),
             None => (written, None),
         };
-        let rule = rules.find(name.trim(), "rule", &place)?;
+        let rule = rules.find(name.trim(), &place)?;
         if !gives_a_finding(&rule.returns) {
             let help = "a `Finding` has `sentence: String` and `cells: Vec<(usize, usize)>`";
             return Err(rule

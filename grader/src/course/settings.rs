@@ -59,6 +59,17 @@ pub struct ExerciseSettings {
     pub functions: BTreeMap<Spanned<String>, FunctionSettings>,
 }
 
+impl ExerciseSettings {
+    /// The functions whose label is not the exercise's.
+    pub fn ai_exceptions(&self) -> Vec<(String, AiLabel)> {
+        let labels = self
+            .functions
+            .iter()
+            .filter_map(|(name, function)| Some((name.get_ref().clone(), function.ai?)));
+        labels.filter(|(_, label)| *label != self.ai).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]

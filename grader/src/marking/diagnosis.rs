@@ -34,7 +34,7 @@ impl Marker<'_> {
             exercise,
             recipe,
             built,
-            ask: &|questions| self.ask(questions),
+            ask: &|questions| self.ask(exercise, questions),
         };
         if verdict
             .cases

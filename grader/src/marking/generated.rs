@@ -4,12 +4,10 @@ use super::generated_file::{self, FILE_NAME};
 use super::trials::call_of;
 use super::{Marker, Work};
 use crate::build::Program;
-use crate::course::GENERATORS_FOLDER;
 use crate::course::case::{Case, Example, Generate};
 use crate::course::exercise::Exercise;
 use crate::course::problem::Problem;
 use crate::course::settings::Limits;
-use crate::course::sources::Sources;
 use crate::course::value::Value;
 use crate::run::outcome::{Answer, End};
 use crate::run::{self, Call};
@@ -44,7 +42,7 @@ impl Marker<'_> {
 
     fn generated_key(&self, exercise: &Exercise) -> Result<Digest> {
         let solution = Work::Solution.recipe(self.course, exercise)?;
-        let generators = Sources::read(&self.course.root.join(GENERATORS_FOLDER))?;
+        let generators = self.course.generators.sources()?;
         let wishes = exercise.cases.iter().filter_map(|case| {
             let Generate {
                 generator,
@@ -97,7 +95,7 @@ impl Marker<'_> {
             let Some(generate) = &case.generate else {
                 continue;
             };
-            let mut examples = self.inputs(case, generate)?;
+            let mut examples = self.inputs(exercise, case, generate)?;
             examples.sort_by_cached_key(|example| (example.size(), example.args.clone()));
             examples.dedup();
             if case.rules.is_empty() {
@@ -127,7 +125,12 @@ impl Marker<'_> {
         self.trusted_answers(solution, &calls, case, "the solution")
     }
 
-    fn inputs(&self, case: &Case, generate: &Generate) -> Result<Vec<Example>> {
+    fn inputs(
+        &self,
+        exercise: &Exercise,
+        case: &Case,
+        generate: &Generate,
+    ) -> Result<Vec<Example>> {
         let origin = format!(
             "{} {} {} {}",
             self.generator_seed, generate.seed, case.function.name, case.name
@@ -148,8 +151,9 @@ impl Marker<'_> {
                 .iter()
                 .map(|args| Call::new(generator, args, Limits::GENEROUS))
                 .collect();
-            let answers =
-                self.trusted_answers(&*self.generators_program()?, &calls, case, "the generator")?;
+            let program =
+                self.support_program(&self.course.generators, [&*generator.name], exercise)?;
+            let answers = self.trusted_answers(&program, &calls, case, "the generator")?;
             made = answers.into_iter().map(|answer| answer.returned).collect();
         }
         let open = case

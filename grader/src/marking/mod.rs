@@ -7,26 +7,24 @@ mod generated;
 pub mod generated_file;
 mod probe;
 pub mod summary;
+mod support_programs;
 pub mod trials;
 mod work;
 
 pub use work::{CaseId, Filter, Work};
 
-use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
-use crate::course::api::Api;
+use crate::build::{Builder, Built, Flavor, Program, Recipe};
+use crate::course::Course;
 use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::course::mistake::Mistake;
 use crate::course::problem::Problems;
-use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{Course, GENERATORS_FOLDER, RULES_FOLDER};
-use crate::judge::rules::{self, Question, Reply};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus, ExerciseVerdict, Fault, GroupVerdict};
 use crate::judge::{Judge, Trial};
-use crate::support::{files, parallel, words};
-use anyhow::{Context, Result};
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::support::{digest::Digest, files, memo::Memo, parallel, words};
+use anyhow::Result;
+use std::sync::{Mutex, PoisonError};
 
 /// In a handout's derived data: the points that its hidden cases carry, as a number.
 pub const WITHHELD_FILE: &str = "hidden_points.txt";
@@ -35,8 +33,9 @@ pub struct Marker<'c> {
     pub course: &'c Course,
     pub builder: Builder<'c>,
     pub generator_seed: u64,
-    rules: Mutex<Option<Arc<Program>>>,
-    generators: Mutex<Option<Arc<Program>>>,
+    support_programs: Memo<Digest, Program>,
+    loaded: Memo<Step, Exercise>,
+    course_keys: summary::CourseKeys,
     working_on_clues: Mutex<()>,
 }
 
@@ -57,8 +56,9 @@ impl<'c> Marker<'c> {
             course,
             builder: Builder::new(course)?,
             generator_seed: generator_seed.unwrap_or(course.settings.generator_seed),
-            rules: Mutex::default(),
-            generators: Mutex::default(),
+            support_programs: Memo::default(),
+            loaded: Memo::default(),
+            course_keys: Default::default(),
             working_on_clues: Mutex::default(),
         })
     }
@@ -82,6 +82,20 @@ impl<'c> Marker<'c> {
             .into_iter()
             .filter_map(|exercise| exercise.into_inner().ok())
             .collect())?)
+    }
+
+    /// The same, while this code is compiled for the first of them on another core.
+    pub fn load_and_build(&self, steps: &[Step], work: Work) -> Result<Vec<Exercise>> {
+        std::thread::scope(|scope| {
+            // The build is stored, and whatever goes wrong with it is met again when it is needed.
+            scope.spawn(|| {
+                let outline = self.course.outline(steps.first()?).ok()?;
+                self.builder
+                    .build(&work.recipe(self.course, &outline).ok()?, Flavor::Plain)
+                    .ok()
+            });
+            self.load(steps)
+        })
     }
 
     /// One exercise, which must have cases.
@@ -161,7 +175,7 @@ impl<'c> Marker<'c> {
             exercise,
             recipe,
             built,
-            ask: &|questions| self.ask(questions),
+            ask: &|questions| self.ask(exercise, questions),
         }
         .decide(trials)?;
         // A group counts only when all its cases were checked.
@@ -276,68 +290,5 @@ impl<'c> Marker<'c> {
              One mistake costs once; to find it, run `grader check {id}`."
         ));
         Ok(helped)
-    }
-
-    pub fn ask(&self, questions: &[Question]) -> Result<Vec<Reply>> {
-        if questions.is_empty() {
-            return Ok(Vec::new());
-        }
-        let api = self.course.rules()?;
-        let program = self.support_program(&self.rules, "rules", RULES_FOLDER, api)?;
-        rules::ask(&program, &self.builder.store, questions)
-    }
-
-    fn generators_program(&self) -> Result<Arc<Program>> {
-        self.support_program(
-            &self.generators,
-            "generators",
-            GENERATORS_FOLDER,
-            self.course.generators()?,
-        )
-    }
-
-    /// The rules or the generators, built when first needed.
-    fn support_program(
-        &self,
-        known: &Mutex<Option<Arc<Program>>>,
-        name: &str,
-        folder: &str,
-        api: &Api,
-    ) -> Result<Arc<Program>> {
-        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(program) = &*known {
-            return Ok(program.clone());
-        }
-        let manifest = self.course.root.join(folder).join("Cargo.toml");
-        let mut uses = Vec::new();
-        if manifest.exists() {
-            let listed: toml::Table = files::read_text(&manifest)?
-                .parse()
-                .with_context(|| format!("cannot read {folder}/Cargo.toml"))?;
-            let dependencies = listed.get("dependencies").and_then(toml::Value::as_table);
-            uses.extend(
-                dependencies
-                    .into_iter()
-                    .flat_map(toml::Table::keys)
-                    .cloned(),
-            );
-        }
-        let sources = Sources::read(&self.course.root.join(folder))?;
-        let package = Package {
-            name: name.into(),
-            folder: folder.into(),
-            sources,
-            uses,
-            being_edited: false,
-        };
-        let recipe = Recipe {
-            package,
-            prerequisites: Vec::new(),
-            functions: api.callable(),
-            optimize: true,
-        };
-        Ok(known
-            .insert(Arc::new(self.builder.build_trusted(&recipe)?))
-            .clone())
     }
 }

@@ -6,7 +6,7 @@ use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
-use crate::support::{digest::Digest, files};
+use crate::support::{digest::Digest, files, memo::Memo};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -30,6 +30,14 @@ impl Summary {
     }
 }
 
+/// Digests of the course's own files, each read once.
+#[derive(Default)]
+pub struct CourseKeys {
+    shared: Memo<(), Digest>,
+    /// With the exercises that each uses.
+    steps: Memo<Step, (Digest, Vec<Step>)>,
+}
+
 impl Marker<'_> {
     /// How this code does now; it is checked only if something has changed.
     pub fn summary(&self, step: &Step, work: Work) -> Result<Summary> {
@@ -41,12 +49,14 @@ impl Marker<'_> {
         if let Some(summary) = known {
             return Ok(summary);
         }
-        let exercise = self.load_one(step)?;
+        let exercise = self
+            .loaded
+            .get_or_make(step.clone(), || self.load_one(step))?;
         let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
         let summary = Summary::of(&attempt.verdict);
         let self_contained = !attempt.built.is_ok_and(|program| program.reads_outside);
         // A file saved meanwhile would put this result under the wrong key.
-        if self_contained && self.summary_key(step, work)? == key {
+        if self_contained && self.key_from(&CourseKeys::default(), step, work)? == key {
             files::write(&path, serde_json::to_vec(&summary)?)?;
         }
         Ok(summary)
@@ -63,40 +73,53 @@ impl Marker<'_> {
     }
 
     pub(super) fn summary_key(&self, step: &Step, work: Work) -> Result<Digest> {
+        self.key_from(&self.course_keys, step, work)
+    }
+
+    fn key_from(&self, known: &CourseKeys, step: &Step, work: Work) -> Result<Digest> {
         let root = &self.course.root;
-        let mut parts = vec![
-            self.tools_key(),
-            Digest::of((
-                step,
-                self.generator_seed,
-                self.builder.store.sandbox.is_some(),
-            )),
-        ];
-        parts.push(Digest::of(std::fs::read(root.join(COURSE_FILE))?));
-        for folder in [RULES_FOLDER, GENERATORS_FOLDER] {
-            parts.push(Digest::of(Sources::read(&root.join(folder))?));
-        }
+        let shared = known.shared.get_or_make((), || {
+            let crates =
+                [RULES_FOLDER, GENERATORS_FOLDER].map(|folder| Sources::read(&root.join(folder)));
+            let crates = crates.into_iter().collect::<Result<Vec<_>>>()?;
+            Ok(Digest::of((
+                self.tools_key(),
+                std::fs::read(root.join(COURSE_FILE))?,
+                crates,
+            )))
+        })?;
+        let mut parts = vec![Digest::of((
+            *shared,
+            step,
+            self.generator_seed,
+            self.builder.store.sandbox.is_some(),
+        ))];
         let mut steps = vec![step.clone()];
         while let Some(step) = steps.pop() {
             let code = match work {
-                Work::Student => Sources::read(&root.join(step.exercise_folder()))?,
-                Work::Solution => Sources::default(),
-                Work::Variant(sources) => sources.clone(),
-                Work::Submission(code) => code.get(&step).cloned().unwrap_or_default(),
+                Work::Student => Digest::of(Sources::read(&root.join(step.exercise_folder()))?),
+                Work::Solution => Digest::of(()),
+                Work::Variant(sources) => Digest::of(sources),
+                Work::Submission(code) => Digest::of(code.get(&step)),
             };
-            let solution = Sources::read(&root.join(step.solution_folder()))?;
-            let fixtures = files::walk(&root.join(step.fixture_folder()), MAX_FIXTURE_FILES)?;
-            let fixtures: Vec<_> = fixtures
-                .into_iter()
-                .map(|path| (std::fs::read(&path).ok(), path))
-                .collect();
+            let (instructors, uses) = &*known.steps.get_or_make(step.clone(), || {
+                let solution = Sources::read(&root.join(step.solution_folder()))?;
+                let fixtures = files::walk(&root.join(step.fixture_folder()), MAX_FIXTURE_FILES)?;
+                let fixtures: Vec<_> = fixtures
+                    .into_iter()
+                    .map(|path| (std::fs::read(&path).ok(), path))
+                    .collect();
+                Ok((
+                    Digest::of((solution, fixtures)),
+                    self.course.unit(&step)?.uses_steps,
+                ))
+            })?;
             parts.push(Digest::of((
                 std::mem::discriminant(&work),
                 code,
-                solution,
-                fixtures,
+                instructors,
             )));
-            steps.extend(self.course.unit(&step)?.uses_steps);
+            steps.extend_from_slice(uses);
             steps.sort();
             steps.dedup();
         }

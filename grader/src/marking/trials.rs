@@ -7,6 +7,7 @@ use crate::course::exercise::Exercise;
 use crate::judge::{Trial, code};
 use crate::run::outcome::{End, Outcome, Stop};
 use crate::run::{self, Call, Recording};
+use crate::support::parallel;
 use anyhow::Result;
 
 /// Less printing than this cannot be what used up a call's time.
@@ -42,21 +43,25 @@ impl Marker<'_> {
             return Ok(trials);
         };
         // In one process, a `static` could carry a hidden input into a visible case's output.
-        for hidden in [false, true] {
-            let runnable = |trial: &&mut Trial| {
-                trial.case.hidden == hidden && program.number_of(&trial.case.function).is_some()
-            };
-            let chosen: Vec<&mut Trial> = trials.iter_mut().filter(runnable).collect();
-            let calls = chosen.iter().flat_map(|trial| {
-                let case = trial.case;
+        let runs_with = |case: &Case, hidden| {
+            case.hidden == hidden && program.number_of(&case.function).is_some()
+        };
+        let run = |&hidden: &bool| {
+            let chosen = cases.iter().filter(|case| runs_with(case, hidden));
+            let calls = chosen.flat_map(|case| {
                 case.examples
                     .iter()
                     .map(move |example| call_of(exercise, case, example))
             });
-            let mut outcomes = self
-                .run_calls(recipe, program, &calls.collect::<Vec<_>>())?
-                .into_iter();
-            for trial in chosen {
+            self.run_calls(recipe, program, &calls.collect::<Vec<_>>())
+        };
+        let kinds = [false, true];
+        for (hidden, outcomes) in kinds.into_iter().zip(parallel::map(&kinds, run)) {
+            let mut outcomes = outcomes?.into_iter();
+            for trial in trials
+                .iter_mut()
+                .filter(|trial| runs_with(trial.case, hidden))
+            {
                 trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
             }
         }
@@ -93,7 +98,7 @@ impl Marker<'_> {
         let repeated: Vec<Call> = again.iter().map(|&i| calls[i].clone()).collect();
         // Code that imports a printing macro of its own cannot be muted; it is only not stopped.
         let muted = match self.builder.build(recipe, Flavor::Muted)? {
-            Ok(muted) if muted.functions.len() == program.functions.len() => muted,
+            Ok(muted) if muted.misfits.len() == program.misfits.len() => muted,
             _ => Program {
                 flavor: Flavor::Muted,
                 ..program.clone()

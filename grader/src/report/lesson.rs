@@ -7,21 +7,11 @@ use crate::course::settings::AiLabel;
 use crate::course::sources::LIB;
 use crate::support::words::join;
 
-/// The functions whose label is not the exercise's, in their order.
-pub fn ai_exceptions(exercise: &Exercise) -> Vec<(String, AiLabel)> {
-    let functions = exercise.api.callable().into_iter();
-    let labelled = functions.filter_map(|function| {
-        let label = exercise.function_settings(&function.name)?.ai?;
-        (label != exercise.settings.ai).then(|| (function.name.clone(), label))
-    });
-    labelled.collect()
-}
-
 pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
     let mut page = Page::new(width);
     page.append(&markdown::render(lesson, width));
     page.gap();
-    let exceptions = ai_exceptions(exercise);
+    let exceptions = exercise.settings.ai_exceptions();
     for label in [AiLabel::None, AiLabel::Support, AiLabel::Material] {
         let names = exceptions.iter().filter(|(_, own)| *own == label);
         let names = join(names.map(|(name, _)| name), ", ");

@@ -2,8 +2,8 @@
 
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
-use crate::course::exercise::Exercise;
-use crate::course::settings::AiLabel;
+use crate::course::settings::{AiLabel, ExerciseSettings};
+use crate::course::step::Step;
 use crate::judge::verdict::ExerciseStatus;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -30,16 +30,22 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn of(exercise: &Exercise, status: ExerciseStatus, score: u32, max_score: u32) -> Self {
+    pub fn of(
+        step: &Step,
+        settings: &ExerciseSettings,
+        status: ExerciseStatus,
+        score: u32,
+        max_score: u32,
+    ) -> Self {
         Self {
-            id: exercise.step().id.clone(),
-            name: exercise.step().name.clone(),
-            title: exercise.settings.title.clone(),
+            id: step.id.clone(),
+            name: step.name.clone(),
+            title: settings.title.clone(),
             status,
             score,
             max_score,
-            ai: exercise.settings.ai,
-            ai_by_function: super::lesson::ai_exceptions(exercise).into_iter().collect(),
+            ai: settings.ai,
+            ai_by_function: settings.ai_exceptions().into_iter().collect(),
         }
     }
 

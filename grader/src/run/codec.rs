@@ -1,8 +1,11 @@
 //! Values to and from the bytes that a harness reads and writes.
 
-use crate::course::types::{ListKind, MAX_DEPTH, Type};
+use crate::course::types::{IntType, ListKind, MAX_DEPTH, Type};
 use crate::course::value::Value;
 use grader_kit::harness::{Reader, Writer};
+
+/// A length is believed only so far before its items have come.
+const MAX_RESERVED: usize = 1024;
 
 /// `value` has been checked against `ty` when it was read.
 pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
@@ -15,7 +18,13 @@ pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
         (Value::Text(text), _) => out.text(text),
         (Value::List(items) | Value::Set(items), Type::List(_, item_type)) => {
             out.count(items.len());
-            items.iter().for_each(|item| encode(item, item_type, out));
+            for item in items {
+                match item {
+                    // Most values are cells of grids.
+                    Value::Int(number) => out.number(*number as u128),
+                    _ => encode(item, item_type, out),
+                }
+            }
         }
         (Value::Tuple(items), _) if items.is_empty() => out.number(0),
         (Value::Tuple(items), Type::Tuple(types)) => encode_each(items, types, out),
@@ -49,6 +58,18 @@ pub fn decode(input: &mut Reader, ty: &Type) -> Option<Value> {
     decode_within(input, ty, MAX_DEPTH)
 }
 
+#[inline]
+fn decode_int(input: &mut Reader, int: IntType) -> Option<Value> {
+    let number = input.number();
+    let value = if int.signed {
+        Value::Int(number as i128)
+    } else {
+        Value::unsigned(number)
+    };
+    // Every integer type holds these.
+    (number < 128 || int.admits(&value)).then_some(value)
+}
+
 fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> {
     let levels = levels.checked_sub(1)?;
     let each = |input: &mut Reader, types: &[Type]| -> Option<Vec<Value>> {
@@ -60,21 +81,19 @@ fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> 
     Some(match ty.bare() {
         Type::Bool => Value::Bool(input.number() != 0),
         Type::Char => Value::Char(input.char()),
-        Type::Int(int) => {
-            let number = input.number();
-            let value = if int.signed {
-                Value::Int(number as i128)
-            } else {
-                Value::unsigned(number)
-            };
-            int.admits(&value).then_some(value)?
-        }
+        Type::Int(int) => decode_int(input, *int)?,
         Type::F32 => Value::float(input.float(), true),
         Type::F64 => Value::float(input.float(), false),
         Type::Text(_) => Value::Text(input.text()),
         Type::List(kind, item) => {
-            let items = (0..input.count()).map(|_| decode_within(input, item, levels));
-            let items: Vec<Value> = items.collect::<Option<_>>()?;
+            let count = input.count();
+            let mut items = Vec::with_capacity(count.min(MAX_RESERVED));
+            for _ in 0..count {
+                items.push(match **item {
+                    Type::Int(int) if levels > 0 => decode_int(input, int)?,
+                    _ => decode_within(input, item, levels)?,
+                });
+            }
             match kind {
                 ListKind::Array(length) if *length != items.len() => return None,
                 _ if kind.is_set() => Value::set(items),

@@ -44,6 +44,8 @@ pub struct Session<'a> {
     overrun: Option<Stop>,
     is_confined: bool,
     audit: Audit,
+    /// Asked once for each read, as one read may bring the answers of many calls.
+    cpu_when_heard: Option<Duration>,
     /// Whether the process can take another call.
     pub alive: bool,
 }
@@ -122,6 +124,7 @@ impl<'a> Session<'a> {
             overrun: None,
             is_confined: cell.is_confined(),
             audit: Audit::start(),
+            cpu_when_heard: None,
             alive: true,
         })
     }
@@ -130,7 +133,8 @@ impl<'a> Session<'a> {
     /// still come.
     pub fn outcome(&mut self, call: &Call, answer_room: &mut usize) -> Result<Outcome> {
         let mut outcome = Outcome::default();
-        let mut stopwatch = Stopwatch::start(&self.process);
+        let cpu_at_start = self.cpu_when_heard.unwrap_or_default();
+        let mut stopwatch = Stopwatch::start(cpu_at_start);
         let stop = loop {
             match self.stream.next_piece() {
                 Some(Piece::Printed(text)) => outcome.printed.push(&text, call.printed_room),
@@ -150,10 +154,10 @@ impl<'a> Session<'a> {
                         break Stop::TooLarge;
                     };
                     outcome.time = Duration::from_micros(micros);
-                    outcome.cpu_time = stopwatch
-                        .cpu_time(&self.process)
-                        .unwrap_or(Duration::MAX)
-                        .min(outcome.time);
+                    let used = self
+                        .cpu_when_heard
+                        .map(|now| now.saturating_sub(cpu_at_start));
+                    outcome.cpu_time = used.unwrap_or(Duration::MAX).min(outcome.time);
                     return Ok(Outcome {
                         end: End::Returned(answer),
                         ..outcome
@@ -200,6 +204,7 @@ impl<'a> Session<'a> {
         match self.output.recv_timeout(TICK) {
             Ok(bytes) => {
                 self.audit.bytes_heard += bytes.len() as u64;
+                self.cpu_when_heard = self.process.cpu_time().or(self.cpu_when_heard);
                 self.stream.feed(&bytes);
             }
             Err(silence) if self.process.has_ended()? => {

@@ -50,17 +50,14 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub fn start(process: &Process) -> Self {
+    /// `cpu_at_start` is what the process had used when the call before this one answered.
+    pub fn start(cpu_at_start: Duration) -> Self {
         Self {
             started: Instant::now(),
-            cpu_at_start: process.cpu_time().unwrap_or_default(),
+            cpu_at_start,
             last_look: Instant::now(),
             idle: Duration::ZERO,
         }
-    }
-
-    pub fn cpu_time(&self, process: &Process) -> Option<Duration> {
-        Some(process.cpu_time()?.saturating_sub(self.cpu_at_start))
     }
 
     /// Time spent waiting for a core does not count, so a busy machine changes no verdict.
@@ -73,10 +70,10 @@ impl Stopwatch {
         let out_of_time = || Stop::OutOfTime {
             memory_mb: process.memory_mb().unwrap_or(0),
         };
-        let Some(cpu) = self.cpu_time(process) else {
+        let Some(cpu) = process.cpu_time() else {
             return (self.started.elapsed() > limits.waiting_time()).then(out_of_time);
         };
-        if cpu > limits.time {
+        if cpu.saturating_sub(self.cpu_at_start) > limits.time {
             return Some(out_of_time());
         }
         if process.is_idle() {

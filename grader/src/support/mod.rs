@@ -2,5 +2,6 @@
 
 pub mod digest;
 pub mod files;
+pub mod memo;
 pub mod parallel;
 pub mod words;

@@ -1,9 +1,11 @@
 //! Work spread over all cores.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    // Asking means reading several files.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 /// Applies `work` to every item, and keeps their order.

@@ -61,9 +61,13 @@ fn answer_all(dispatch: Dispatch, requests: &[u8]) {
     let home = std::env::current_dir().expect("a working folder");
     let mut stdin = standard_input().expect("a standard input");
     let requests = &mut Reader::new(requests);
+    let mut folder = String::new();
     while !requests.is_done() {
         let request = Request::read(requests);
-        std::env::set_current_dir(home.join(&request.folder)).expect("the call's folder");
+        if request.folder != folder {
+            folder.clone_from(&request.folder);
+            std::env::set_current_dir(home.join(&folder)).expect("the call's folder");
+        }
         let message = answer(dispatch, &request);
         // Standard input is a short file, so any read moves its position.
         if stdin.stream_position().is_ok_and(|position| position > 0) {

@@ -160,7 +160,7 @@ fn compare(page: &mut Page, difference: &Difference, failure: &Failure, layout: 
     let part = match &difference.subject {
         Subject::Result | Subject::Argument(_) => String::new(),
         Subject::After(name) => format!("{name} afterwards"),
-        Subject::File(name) => format!("the file {}", printable(name)),
+        Subject::File(name) => format!("the file {} afterwards", printable(name)),
     };
     let marked = pointed_at(failure, &difference.subject);
     let alone = |page: &mut Page, title: &str, actual: &Value| match value::grid_panel(
@@ -171,9 +171,10 @@ fn compare(page: &mut Page, difference: &Difference, failure: &Failure, layout: 
     };
     page.gap();
     match (&difference.expected, &difference.actual) {
-        (_, None) => page.paragraph(&format!(
-            "It did not write {part}, or wrote more than 256 KiB."
-        )),
+        (_, None) => {
+            page.line(&paint(STRONG, &part));
+            page.paragraph("It is not there, or is larger than 256 KiB.");
+        }
         (None, Some(actual)) if part.is_empty() => alone(page, "yours", actual),
         (None, Some(actual)) => alone(page, &format!("yours: {part}"), actual),
         (Some(expected), Some(actual)) => {

@@ -64,7 +64,7 @@ pub fn single(page: &mut Page, title: &str, value: &Value, layout: Layout) {
             }
         }
         _ => page.labelled(
-            &paint(STRONG, title),
+            &paint(STRONG, format!("{title}:")),
             &shorten(&value.to_string(), MAX_CHARS),
         ),
     }
@@ -127,6 +127,11 @@ pub fn pair_within(
         }
     };
     match (expected, actual) {
+        _ if let (Some(wanted), Some(got)) = (expected.success(), actual.success())
+            && is_large(expected, actual) =>
+        {
+            return pair(page, part, wanted, got, layout);
+        }
         (Value::Data(tag, wanted), Value::Data(same, got))
             if tag == same && is_large(expected, actual) =>
         {
