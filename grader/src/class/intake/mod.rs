@@ -1,10 +1,17 @@
 //! Reading submissions: who handed in, and which code is theirs for each exercise.
 
+mod archive;
+mod item;
+mod placing;
+mod platform;
+mod roll;
+mod search;
+
 use crate::course::Course;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::support::files;
-use anyhow::Result;
+use crate::support::words;
+use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -16,7 +23,9 @@ pub struct Entry {
     /// Canvas's user id, or Moodle's participant id.
     pub platform_id: Option<String>,
     pub late: bool,
+    /// For messages: it may lead into a zip.
     pub path: PathBuf,
+    parts: item::Children,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,27 +37,30 @@ pub struct Contents {
     pub notes: Vec<String>,
 }
 
-/// Everyone who handed in, sorted by `student`.
-pub fn list(path: &Path, _course: &Course) -> Result<Vec<Entry>> {
-    let entry = |path: PathBuf| Entry {
-        student: files::name_of(&path).into(),
-        platform_id: None,
-        late: false,
-        path,
-    };
-    Ok(files::list(path)?.into_iter().map(entry).collect())
+#[derive(Debug)]
+pub struct Roll {
+    /// Everyone who handed in, sorted by `student`.
+    pub entries: Vec<Entry>,
+    /// The names of files beside the submissions that are no one's, such as a roster.
+    pub strays: Vec<String>,
+}
+
+pub use roll::call as call_roll;
+
+/// The entries of [`call_roll`].
+pub fn list(path: &Path, course: &Course) -> Result<Vec<Entry>> {
+    Ok(call_roll(path, course)?.entries)
 }
 
 impl Entry {
     /// Fails only for a fault of the machine. What is wrong with the submission is in the notes.
     pub fn read(&self, course: &Course) -> Result<Contents> {
-        let mut contents = Contents::default();
-        for step in &course.steps {
-            let sources = Sources::read(&self.path.join(step.exercise_folder()))?.rust_only();
-            if !sources.0.is_empty() {
-                contents.code.insert(step.clone(), sources);
-            }
-        }
-        Ok(contents)
+        let read = || placing::place(search::search(&self.parts, course)?, course);
+        read().with_context(|| format!("cannot read {}", shown(&self.path.to_string_lossy())))
     }
+}
+
+/// A name that a student chose, as one short line of plain text.
+fn shown(name: &str) -> String {
+    words::printable(&words::shorten(name, 200)).replace('\n', "\\n")
 }

@@ -1,0 +1,206 @@
+//! A zip as a folder, within limits. The names in it are labels: none becomes a path on disk.
+
+use super::item::{Children, Folder, Item, LINK, Stored, Trouble, within};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, PoisonError};
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+pub const MAX_DEPTH: usize = 40;
+const MAX_PATH_BYTES: usize = 1024;
+const MAX_NAME_BYTES: usize = 255;
+/// Of a zip's index, on average.
+const INDEX_BYTES_PER_ENTRY: usize = 400;
+/// A larger zip from inside another goes into a nameless temporary file.
+const IN_MEMORY_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub bytes: u64,
+    pub entries: usize,
+}
+
+/// Roomy enough for a `target` folder that was left in.
+pub const STUDENT: Limits = Limits {
+    bytes: 512 << 20,
+    entries: 50_000,
+};
+
+pub const CLASS: Limits = Limits {
+    bytes: 64 << 30,
+    entries: 500_000,
+};
+
+trait Source: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Source for T {}
+
+#[derive(Clone)]
+pub struct Archive(Arc<Mutex<ZipArchive<Box<dyn Source>>>>);
+
+impl std::fmt::Debug for Archive {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Archive")
+    }
+}
+
+impl From<ZipError> for Trouble {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(error) => error.into(),
+            ZipError::InvalidArchive(_) => Self::Refused("is damaged, or is not a zip".into()),
+            other => Self::Refused(format!("cannot be unpacked ({other})")),
+        }
+    }
+}
+
+impl Archive {
+    /// Gives `read` a file's content and the size that it claims.
+    pub fn with_file<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = zip.by_index(index)?;
+        let size = file.size();
+        read(&mut file, size)
+    }
+}
+
+/// The work of opening a zip, which counts even if it is then refused.
+#[derive(Default)]
+pub struct Cost {
+    pub bytes: u64,
+    pub entries: usize,
+}
+
+pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Trouble> {
+    let mut source: Box<dyn Source> = match file {
+        Stored::OnDisk(path) => {
+            let file = File::open(path)?;
+            cost.bytes = within(file.metadata()?.len(), limits.bytes)?;
+            Box::new(BufReader::new(file))
+        }
+        Stored::Zipped(..) => {
+            // A temporary folder that is full or closed is no fault of the student's.
+            let mut copy = Spool(tempfile::spooled_tempfile(IN_MEMORY_BYTES), None);
+            let copied = file.copy_to(&mut copy, limits.bytes);
+            if let Some(error) = copy.1 {
+                return Err(Trouble::Machine(error));
+            }
+            cost.bytes = copy.0.stream_position()?;
+            copied?;
+            Box::new(BufReader::new(copy.0))
+        }
+    };
+    cost.entries = check_index(&mut source, limits.entries)?;
+    let zip = ZipArchive::new(source)?;
+    let index = zip.metadata();
+    let archive = Archive(Arc::new(Mutex::new(zip)));
+    let mut root = Branch::default();
+    for number in 0..index.len() {
+        let entry = index.entry(number)?;
+        let path = entry.name()?.replace('\\', "/");
+        let leaf = match path.ends_with('/') {
+            _ if entry.is_symlink() => Some(LINK),
+            true => None,
+            false => Some(Item::File(Stored::Zipped(archive.clone(), number))),
+        };
+        root.insert(&path, leaf);
+    }
+    Ok(root.into_folder())
+}
+
+/// Counts the entries on a budget, as the library would hold an index of any size in memory.
+fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, Trouble> {
+    let mut metered = Metered {
+        source,
+        left: max_entries * INDEX_BYTES_PER_ENTRY,
+    };
+    let index = ZipArchive::new(&mut metered).map(|zip| zip.metadata());
+    if metered.left == 0 || index.as_ref().is_ok_and(|index| index.len() > max_entries) {
+        let why = format!("holds more than the limit of {max_entries} files");
+        return Err(Trouble::Refused(why));
+    }
+    let index = index?;
+    match index.has_duplicate_names() {
+        true => Err(Trouble::Refused("holds two files of one name".into())),
+        false => Ok(index.len()),
+    }
+}
+
+struct Metered<'s> {
+    source: &'s mut dyn Source,
+    left: usize,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let room = buffer.len().min(self.left);
+        let count = self.source.read(&mut buffer[..room])?;
+        self.left -= count;
+        Ok(count)
+    }
+}
+
+impl Seek for Metered<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.source.seek(to)
+    }
+}
+
+/// Keeps an error in writing, to tell it from one in reading.
+struct Spool(tempfile::SpooledTempFile, Option<io::Error>);
+
+impl io::Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(|error| {
+            self.1 = Some(error);
+            io::Error::other("the copy failed")
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+#[derive(Default)]
+struct Branch {
+    folders: BTreeMap<String, Branch>,
+    leaves: Children,
+}
+
+impl Branch {
+    /// A path without a leaf is a folder's.
+    fn insert(&mut self, path: &str, leaf: Option<Item>) {
+        let parts = path.split('/').filter(|part| !["", "."].contains(part));
+        let parts: Vec<&str> = parts.collect();
+        let (mut branch, mut length) = (self, 0);
+        for (depth, &part) in parts.iter().enumerate() {
+            length += part.len() + 1;
+            let too_long =
+                depth >= MAX_DEPTH || length > MAX_PATH_BYTES || part.len() > MAX_NAME_BYTES;
+            if too_long || part == ".." || part.contains('\0') {
+                let why = match too_long {
+                    true => "has a path that is too long",
+                    false => "has a path that is not safe",
+                };
+                let refused = leaf.map(|_| (parts[depth..].join("/"), Item::Unreadable(why)));
+                return branch.leaves.extend(refused);
+            }
+            if depth + 1 == parts.len() && leaf.is_some() {
+                return branch.leaves.extend(leaf.map(|leaf| (part.into(), leaf)));
+            }
+            branch = branch.folders.entry(part.into()).or_default();
+        }
+    }
+
+    fn into_folder(self) -> Folder {
+        let folders = self.folders.into_iter();
+        let folders = folders.map(|(name, branch)| (name, Item::Folder(branch.into_folder())));
+        Folder::of(folders.chain(self.leaves).collect())
+    }
+}

@@ -1,0 +1,169 @@
+//! Folders and zips as one kind of tree. No link in it is followed.
+
+use super::archive::Archive;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Of one folder on disk.
+const MAX_CHILDREN: usize = 100_000;
+
+pub type Children = Vec<(String, Item)>;
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    File(Stored),
+    Folder(Folder),
+    /// What it is, in words that follow its name.
+    Unreadable(&'static str),
+}
+
+pub const LINK: Item = Item::Unreadable("is a link, and links are never followed");
+
+#[derive(Clone, Debug)]
+pub enum Stored {
+    OnDisk(PathBuf),
+    Zipped(Archive, usize),
+}
+
+#[derive(Clone, Debug)]
+pub enum Folder {
+    OnDisk(PathBuf),
+    Listed(Arc<Children>),
+}
+
+#[derive(Debug)]
+pub enum Trouble {
+    /// The submission's doing, in words that follow a file's name.
+    Refused(String),
+    Machine(io::Error),
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            // Unpacking keeps the modes and the long names that a student's zip had.
+            ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => {
+                Self::Refused(format!("cannot be read ({error})"))
+            }
+            kind if kind == ErrorKind::InvalidInput || error.raw_os_error().is_none() => {
+                Self::Refused(format!("is damaged ({error})"))
+            }
+            _ => Self::Machine(error),
+        }
+    }
+}
+
+impl Trouble {
+    /// For where no note can be made of it.
+    pub fn about(self, path: &Path) -> anyhow::Error {
+        match self {
+            Self::Refused(why) => anyhow::anyhow!("{} {why}", path.display()),
+            Self::Machine(error) => anyhow::anyhow!("cannot read {}: {error}", path.display()),
+        }
+    }
+}
+
+impl Stored {
+    /// Stops at `limit` bytes, whatever size the file claims.
+    pub fn copy_to(&self, sink: &mut impl Write, limit: u64) -> Result<u64, Trouble> {
+        let mut copy = |source: &mut dyn Read, claimed: u64| {
+            let size = match claimed > limit {
+                true => claimed,
+                false => io::copy(&mut source.take(limit + 1), sink)?,
+            };
+            within(size, limit)
+        };
+        match self {
+            Self::OnDisk(path) => copy(&mut File::open(path)?, fs::metadata(path)?.len()),
+            Self::Zipped(archive, index) => archive.with_file(*index, copy),
+        }
+    }
+
+    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>, Trouble> {
+        let mut bytes = Vec::new();
+        self.copy_to(&mut bytes, limit)?;
+        Ok(bytes)
+    }
+}
+
+pub fn within(size: u64, limit: u64) -> Result<u64, Trouble> {
+    let mib = limit.div_ceil(1 << 20);
+    match size <= limit {
+        true => Ok(size),
+        false => Err(Trouble::Refused(format!(
+            "is larger than the limit of {mib} MiB"
+        ))),
+    }
+}
+
+impl Folder {
+    pub fn of(children: Children) -> Self {
+        Self::Listed(Arc::new(children))
+    }
+
+    /// By name, without what systems and editors leave behind.
+    pub fn children(&self) -> Result<Children, Trouble> {
+        let mut children = match self {
+            Self::Listed(children) => children.to_vec(),
+            Self::OnDisk(path) => on_disk(path)?,
+        };
+        children.retain(|(name, _)| !is_litter(name));
+        children.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(children)
+    }
+}
+
+impl Item {
+    /// Whether it is a folder with something of this name in it.
+    pub fn holds(&self, wanted: &str) -> bool {
+        match self {
+            Self::Folder(Folder::OnDisk(path)) => path.join(wanted).symlink_metadata().is_ok(),
+            Self::Folder(Folder::Listed(children)) => children.iter().any(|(n, _)| n == wanted),
+            _ => false,
+        }
+    }
+}
+
+fn on_disk(path: &Path) -> Result<Children, Trouble> {
+    let mut children = Children::new();
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let item = match entry.file_type()? {
+            kind if kind.is_symlink() => LINK,
+            kind if kind.is_dir() => Item::Folder(Folder::OnDisk(entry.path())),
+            kind if kind.is_file() => Item::File(Stored::OnDisk(entry.path())),
+            _ => Item::Unreadable("is neither a file nor a folder"),
+        };
+        children.push((entry.file_name().to_string_lossy().into(), item));
+        if children.len() > MAX_CHILDREN {
+            let why = format!("holds more than {MAX_CHILDREN} files");
+            return Err(Trouble::Refused(why));
+        }
+    }
+    Ok(children)
+}
+
+fn is_litter(name: &str) -> bool {
+    let is_hidden = name.starts_with('.') && !name.starts_with("../");
+    is_hidden || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// A file's name without its extension, and the extension in lower case.
+pub fn split_extension(name: &str) -> (&str, String) {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem, extension.to_lowercase())
+}
+
+pub fn has_extension(name: &str, wanted: &str) -> bool {
+    split_extension(name).1 == wanted
+}
+
+/// An archive of a kind that is not opened.
+pub fn is_other_archive(name: &str) -> bool {
+    let kinds = [
+        "7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst", "crate", "zipx",
+    ];
+    kinds.contains(&&*split_extension(name).1)
+}

@@ -1,0 +1,66 @@
+//! The names that Moodle and Canvas give to what they put in a download.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Platform {
+    Moodle,
+    Canvas,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Label<'n> {
+    pub platform: Platform,
+    /// Empty under Canvas's anonymous grading.
+    pub student: &'n str,
+    pub id: &'n str,
+    pub late: bool,
+    /// What the student called the file. Empty for one of Moodle's folders.
+    pub file: &'n str,
+}
+
+impl<'n> Label<'n> {
+    pub fn read(name: &'n str) -> Option<Self> {
+        Self::moodle(name).or_else(|| Self::canvas(name))
+    }
+
+    /// `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_FILE`.
+    fn moodle(name: &'n str) -> Option<Self> {
+        let (owner, rest) = name.split_once("_assignsubmission_")?;
+        let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_id(id))?;
+        let is_zipped_folder = rest.ends_with(".zip") && !rest.contains('_');
+        let plain = if is_zipped_folder { rest } else { "" };
+        Some(Self {
+            platform: Platform::Moodle,
+            student,
+            id,
+            late: false,
+            file: rest.split_once('_').map_or(plain, |(_plugin, file)| file),
+        })
+    }
+
+    /// `NAME_late_USER_ATTACHMENT_FILE`. Text and links have no attachment.
+    fn canvas(name: &'n str) -> Option<Self> {
+        let mut starts = std::iter::once(0).chain(name.match_indices('_').map(|(at, _)| at + 1));
+        starts.find_map(|start| {
+            let (id, rest) = name[start..].split_once('_').filter(|(id, _)| is_id(id))?;
+            let file = match rest {
+                "text.html" | "link.html" => rest,
+                _ => rest.split_once('_').filter(|(id, _)| is_id(id))?.1,
+            };
+            let owner = &name[..start.saturating_sub(1)];
+            let (before, last) = owner.rsplit_once('_').unwrap_or(("", owner));
+            let late = last.eq_ignore_ascii_case("late");
+            Some(Self {
+                platform: Platform::Canvas,
+                student: if late { before } else { owner },
+                id,
+                late,
+                file,
+            })
+        })
+    }
+}
+
+/// A leading zero belongs to a date or an exercise's number.
+fn is_id(text: &str) -> bool {
+    !text.is_empty() && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,226 @@
+//! Goes through one submission, and sorts its files by their paths. It reads no source.
+
+use super::archive::{self, MAX_DEPTH, STUDENT};
+use super::item::{Children, Folder, Item, Stored, Trouble};
+use super::item::{has_extension, is_other_archive, split_extension};
+use crate::course::Course;
+use crate::course::step::Step;
+use std::collections::BTreeMap;
+use std::io;
+
+/// Outside the folders that are passed over.
+const MAX_FILES: usize = 10_000;
+const MAX_ZIPS: usize = 50;
+const MAX_NESTED_ZIPS: usize = 3;
+/// Of all its zips together.
+const MAX_ZIP_ENTRIES: usize = 4 * STUDENT.entries;
+
+/// The Rust files of a folder that is named after an exercise, by their paths within it.
+pub type Candidate = Vec<(String, Stored)>;
+
+pub struct Refusal {
+    pub path: String,
+    pub why: String,
+    pub costs: Costs,
+}
+
+/// What may be lost with a file that was not read.
+pub enum Costs {
+    Nothing,
+    /// A part of this exercise.
+    Exercise(Step),
+    /// Any exercise that is not found elsewhere.
+    Anything,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// By exercise, then by folder.
+    pub candidates: BTreeMap<Step, BTreeMap<String, Candidate>>,
+    /// Rust files of no exercise.
+    pub loose: Vec<(String, Stored)>,
+    /// Files that are neither Rust nor usual in a Rust project.
+    pub others: Vec<String>,
+    pub refusals: Vec<Refusal>,
+    /// The limit at which the search was given up.
+    pub gave_up: Option<String>,
+}
+
+struct Search<'c> {
+    course: &'c Course,
+    found: Found,
+    path: Vec<String>,
+    open_zips: usize,
+    files: usize,
+    zips: usize,
+    zip_bytes: u64,
+    zip_entries: usize,
+}
+
+/// A part without a name is the submission's own folder.
+pub fn search(parts: &[(String, Item)], course: &Course) -> io::Result<Found> {
+    let mut search = Search {
+        course,
+        found: Found::default(),
+        path: Vec::new(),
+        open_zips: 0,
+        files: 0,
+        zips: 0,
+        zip_bytes: 0,
+        zip_entries: 0,
+    };
+    search.visit_all(parts.to_vec())?;
+    Ok(search.found)
+}
+
+pub fn finds_exercises(part: &(String, Item), course: &Course) -> bool {
+    search(std::slice::from_ref(part), course).is_ok_and(|found| !found.candidates.is_empty())
+}
+
+/// The exercise that a folder or a zip is named after. The name decides, as a course's numbers
+/// can change.
+pub fn step_named<'c>(folder: &str, course: &'c Course) -> Option<&'c Step> {
+    let folder = folder.to_lowercase().replace(['-', ' '], "_");
+    let is_number = |c: char| c.is_ascii_digit() || c == '_';
+    let name = folder.trim_start_matches(is_number);
+    let named = |name: &str| course.steps.iter().find(|step| step.name == name);
+    let Some(stem) = name.strip_suffix(".zip") else {
+        return named(name);
+    };
+    // Canvas adds a counter to a file that is handed in again.
+    let (before, counter) = stem.rsplit_once('_').unwrap_or((stem, ""));
+    named(stem).or_else(|| named(before).filter(|_| counter.chars().all(is_number)))
+}
+
+impl<'c> Search<'c> {
+    fn visit_all(&mut self, children: Children) -> io::Result<()> {
+        let is_course = self.exercise().is_none()
+            && children.iter().any(|(name, item)| {
+                name == "exercises" || (name == "fixtures" && item.holds("course.toml"))
+            });
+        for (name, item) in children {
+            // A copy of the course may itself be called `grader`.
+            let is_the_courses = is_course
+                && ["solutions", "grader", "fixtures"].contains(&&*name)
+                && !item.holds("exercises");
+            let is_stored_stub =
+                name == "derived" && matches!(&self.path[..], [.., up, _] if up == "fixtures");
+            if name == "target" || is_the_courses || is_stored_stub {
+                continue;
+            }
+            self.files += 1;
+            if self.files > MAX_FILES {
+                self.give_up(format!("{MAX_FILES} files"));
+            }
+            if self.found.gave_up.is_some() {
+                break;
+            }
+            let depth = self.path.len();
+            self.path.extend((!name.is_empty()).then(|| name.clone()));
+            match self.visit(&name, &item) {
+                Ok(()) => {}
+                Err(Trouble::Refused(why)) => self.refuse(&name, &item, why),
+                Err(Trouble::Machine(error)) => return Err(error),
+            }
+            self.path.truncate(depth);
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, name: &str, item: &Item) -> Result<(), Trouble> {
+        let refused = |why: &str| Err(Trouble::Refused(why.into()));
+        match item {
+            Item::Unreadable(why) => refused(why),
+            Item::Folder(_) if self.path.len() >= MAX_DEPTH => {
+                refused(&format!("lies more than {MAX_DEPTH} folders deep"))
+            }
+            Item::Folder(folder) => self.enter(folder),
+            Item::File(zip) if has_extension(name, "zip") => self.enter_zip(zip),
+            Item::File(_) if is_other_archive(name) => {
+                refused("is not a zip, and other archives are not opened; unpack it")
+            }
+            Item::File(file) => {
+                self.sort(name, file);
+                Ok(())
+            }
+        }
+    }
+
+    fn enter(&mut self, folder: &Folder) -> Result<(), Trouble> {
+        self.visit_all(folder.children()?).map_err(Trouble::Machine)
+    }
+
+    fn enter_zip(&mut self, zip: &Stored) -> Result<(), Trouble> {
+        if self.open_zips == MAX_NESTED_ZIPS {
+            let why = format!("lies inside {MAX_NESTED_ZIPS} other zips, which is the limit");
+            return Err(Trouble::Refused(why));
+        }
+        self.zips += 1;
+        let mut cost = archive::Cost::default();
+        let opened = archive::open(zip, STUDENT, &mut cost);
+        self.zip_bytes += cost.bytes;
+        self.zip_entries += cost.entries;
+        if self.zips > MAX_ZIPS {
+            self.give_up(format!("{MAX_ZIPS} zips"));
+        } else if self.zip_bytes > 2 * STUDENT.bytes {
+            self.give_up(format!("{} MiB of zips", (2 * STUDENT.bytes) >> 20));
+        } else if self.zip_entries > MAX_ZIP_ENTRIES {
+            self.give_up(format!("{MAX_ZIP_ENTRIES} files in zips"));
+        }
+        let folder = opened?;
+        self.open_zips += 1;
+        let entered = self.enter(&folder);
+        self.open_zips -= 1;
+        entered
+    }
+
+    fn give_up(&mut self, limit: String) {
+        self.found.gave_up.get_or_insert(limit);
+    }
+
+    /// The exercise whose `src` the path leads into, and the length of the path to its folder.
+    fn exercise(&self) -> Option<(&'c Step, usize)> {
+        let mut pairs = self.path.windows(2).enumerate().rev();
+        pairs.find_map(|(at, pair)| match pair[1] == "src" {
+            true => Some((step_named(&pair[0], self.course)?, at + 1)),
+            false => None,
+        })
+    }
+
+    fn sort(&mut self, name: &str, file: &Stored) {
+        let path = self.path.join("/");
+        let is_usual = ["Cargo.toml", "Cargo.lock", "README.md", "build.rs"].contains(&name);
+        let in_exercise_folder =
+            (self.path.iter()).any(|part| step_named(part, self.course).is_some());
+        match self.exercise() {
+            Some((step, end)) if name.ends_with(".rs") => {
+                let folders = self.found.candidates.entry(step.clone()).or_default();
+                let candidate = folders.entry(self.path[..end].join("/")).or_default();
+                candidate.push((self.path[end..].join("/"), file.clone()));
+            }
+            _ if is_usual || name.ends_with('~') => {}
+            _ if has_extension(name, "rs") => self.found.loose.push((path, file.clone())),
+            // A lesson's pictures.
+            None if in_exercise_folder && self.path.len() > 1 => {}
+            _ => self.found.others.push(path),
+        }
+    }
+
+    fn refuse(&mut self, name: &str, item: &Item, why: String) {
+        let extension = split_extension(name).1;
+        let may_be_source = matches!(item, Item::Folder(_)) || ["", "rs"].contains(&&*extension);
+        let may_hold_code =
+            may_be_source || self.path.len() == 1 || extension == "zip" || is_other_archive(name);
+        let costs = match (self.exercise(), step_named(name, self.course)) {
+            (Some((step, _)), _) if may_be_source => Costs::Exercise(step.clone()),
+            (None, Some(step)) => Costs::Exercise(step.clone()),
+            _ if may_hold_code => Costs::Anything,
+            _ => Costs::Nothing,
+        };
+        let path = match self.path.is_empty() {
+            true => "the folder".into(),
+            false => self.path.join("/"),
+        };
+        self.found.refusals.push(Refusal { path, why, costs });
+    }
+}
