@@ -1,5 +1,16 @@
 //! Grades a whole class. It sits above `marking`.
 
+mod adjustments;
+pub mod desk;
+mod examiner;
+pub mod grades;
+pub mod grading;
+pub mod history;
 pub mod intake;
+pub mod merge;
 pub mod output;
 pub mod result;
+mod roster;
+pub mod shard;
+pub mod sheet;
+mod version;

@@ -1,14 +1,19 @@
 //! An output folder: where each thing lies in it, and its results, one at a time.
 
 use super::result::{Conditions, FORMAT, StudentResult};
+use super::shard::Shard;
+use crate::course::exercise::Exercise;
 use crate::support::{digest::Digest, files};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Holds only what is safe to send, each file to the student that it is named after.
 pub const STUDENTS_FOLDER: &str = "students";
 pub const STAFF_FOLDER: &str = "staff";
+pub const RESULTS_FOLDER: &str = "staff/results";
+pub const GRADES_FILE: &str = "grades.csv";
 
 const MAX_STEM_CHARS: usize = 40;
 
@@ -22,6 +27,11 @@ pub struct Run {
     pub marked_with: Conditions,
     /// Whether students are shown hidden failures.
     pub reveal: bool,
+    pub shard: Option<Shard>,
+    /// A hash of the whole class's names, of which a shard has only some.
+    pub class: String,
+    /// False while results may still be lacking or stale.
+    pub finished: bool,
     /// Sorted.
     pub students: Vec<String>,
 }
@@ -33,9 +43,21 @@ pub struct Column {
     pub max_score: u32,
 }
 
+impl Column {
+    pub fn of(exercise: &Exercise) -> Self {
+        Self {
+            id: exercise.step().id.clone(),
+            name: exercise.step().name.clone(),
+            max_score: exercise.groups.iter().map(|group| group.points).sum(),
+        }
+    }
+}
+
 pub struct Output {
     pub root: PathBuf,
     pub run: Run,
+    /// Stand-ins for the results that could not be written.
+    pub(super) unstored: BTreeMap<String, StudentResult>,
 }
 
 impl Output {
@@ -47,10 +69,15 @@ impl Output {
             root.display(),
             run.format
         );
-        Ok(Self {
+        Ok(Self::new(root, run))
+    }
+
+    pub fn new(root: &Path, run: Run) -> Self {
+        Self {
             root: root.to_owned(),
             run,
-        })
+            unstored: BTreeMap::new(),
+        }
     }
 
     /// In the order of the students' names. Each is read when it is asked for.
@@ -59,12 +86,15 @@ impl Output {
     }
 
     pub fn result(&self, student: &str) -> Result<StudentResult> {
-        read_json(&self.result_path(student))
+        match self.unstored.get(student) {
+            Some(stand_in) => Ok(stand_in.clone()),
+            None => read_json(&self.result_path(student)),
+        }
     }
 
     pub fn result_path(&self, student: &str) -> PathBuf {
         let name = format!("{}.json", file_stem(student));
-        self.root.join(STAFF_FOLDER).join("results").join(name)
+        self.root.join(RESULTS_FOLDER).join(name)
     }
 
     /// Where a file for this student to read belongs.

@@ -243,3 +243,12 @@ impl std::fmt::Display for Award {
         }
     }
 }
+
+impl std::fmt::Display for Adjustment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &*self.reason {
+            "" => write!(f, "{}", self.award),
+            reason => write!(f, "{}, {reason}", self.award),
+        }
+    }
+}

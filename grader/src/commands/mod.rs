@@ -6,12 +6,15 @@ mod bless;
 mod check;
 mod completions;
 mod doctor;
+mod grade;
 mod handin;
 mod handout;
 mod hint;
 mod lesson;
 mod list;
+mod merge;
 mod progress;
+mod publish;
 mod replay;
 mod reset;
 mod scaffold;
@@ -104,6 +107,10 @@ enum Command {
     Init(scaffold::InitArgs),
     /// Write the students' copy of the course
     Handout(handout::Args),
+    /// Mark a class's submissions
+    Grade(grade::Args),
+    /// Join the shards of a class
+    Merge(merge::Args),
     /// Say whether the toolchain works, and what confines student code
     Doctor(doctor::Args),
     /// Write a script that lets your shell complete commands
@@ -165,6 +172,8 @@ pub fn main() -> ExitCode {
         Command::New(args) => scaffold::new(&context, &args),
         Command::Init(args) => scaffold::init(&args),
         Command::Handout(args) => handout::run(&context, &args),
+        Command::Grade(args) => grade::run(&context, &args),
+        Command::Merge(args) => merge::run(&args),
         Command::Doctor(_) => doctor::run(&context),
     };
     match ending {

@@ -1,0 +1,167 @@
+//! Tables that come from a spreadsheet, and tables that will be opened in one.
+
+use crate::support::{files, words};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::path::{Path, PathBuf};
+
+const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
+pub struct Sheet {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+pub struct Row {
+    pub line: usize,
+    /// Trimmed, and without the empty ones at the end.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        column
+            .and_then(|column| self.cells.get(column))
+            .map_or("", String::as_str)
+    }
+
+    /// In a header: the column with the earliest of these titles.
+    pub fn column(&self, titles: &[&str]) -> Option<usize> {
+        let folded = |cell: &String| fold(&cell.replace(['_', '-'], " "));
+        let find = |title: &&str| self.cells.iter().position(|cell| folded(cell) == *title);
+        titles.iter().find_map(find)
+    }
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = files::read_text(path).and_then(|text| {
+            ensure!(!text.contains('\0'), "{} is not UTF-8 text", path.display());
+            Ok(text)
+        });
+        let is_there = path.is_file();
+        let text = text.map_err(|error| match is_there {
+            true => anyhow!("{error:#} (a spreadsheet calls that \"CSV UTF-8\")"),
+            false => error,
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            text: text.replace('\r', "\n"),
+        })
+    }
+
+    pub fn place(&self, row: &Row) -> String {
+        format!("{}, line {}", self.path.display(), row.line)
+    }
+
+    /// The header, and the rows below it that hold anything. The separator is the one that gives
+    /// the earliest and widest header.
+    pub fn table(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<(Row, Vec<Row>)>> {
+        let tables = SEPARATORS.into_iter().filter_map(|separator| {
+            let mut rows = self.rows(separator).skip_while(|row| !is_header(row));
+            Some((rows.next()?, rows))
+        });
+        let rank = |header: &Row| (header.line, std::cmp::Reverse(header.cells.len()));
+        let Some((header, rows)) = tables.min_by_key(|(header, _)| rank(header)) else {
+            return Ok(None);
+        };
+        let rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
+        let lines: Vec<&str> = self.text.lines().collect();
+        for (number, row) in rows.iter().enumerate() {
+            let end = rows
+                .get(number + 1)
+                .map_or(lines.len(), |next| next.line - 1);
+            let quotes = lines[row.line - 1..end].concat().matches('"').count();
+            // The reader would take the rows that follow for one long cell.
+            if quotes % 2 == 1 && row.cells.iter().any(|cell| cell.contains('\n')) {
+                bail!("{}: a `\"` is opened and not closed", self.place(row));
+            }
+        }
+        Ok(Some((header, rows)))
+    }
+
+    fn rows(&self, separator: u8) -> impl Iterator<Item = Row> {
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator)
+            .from_reader(self.text.as_bytes());
+        // Text that is in memory, in rows of any width, gives no errors.
+        reader.into_records().flatten().filter_map(|record| {
+            let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().into()).collect();
+            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+            // A record's position lies before the blank lines that lead up to it.
+            let start = record.position()?;
+            let rest = self.text.bytes().skip(start.byte() as usize);
+            let line = start.line() as usize + rest.take_while(|&byte| byte == b'\n').count();
+            Some(Row { line, cells })
+        })
+    }
+
+    /// Refuses cells that no title is above, as an unquoted separator gives.
+    pub fn check_width(&self, header: &Row, row: &Row) -> Result<()> {
+        ensure!(
+            row.cells.len() <= header.cells.len(),
+            "{}: there are {} under {}; put text that holds a comma in double quotes",
+            self.place(row),
+            words::count(row.cells.len(), "cell"),
+            words::count(header.cells.len(), "title"),
+        );
+        Ok(())
+    }
+}
+
+/// A name without what people and spreadsheets change in it: letter case, spacing, the mark that
+/// keeps text from being a formula, and a number's leading zeros.
+pub fn fold(name: &str) -> String {
+    let name = words::join(name.trim_start_matches('\'').split_whitespace(), " ").to_lowercase();
+    name.parse::<u128>()
+        .map_or(name, |number| number.to_string())
+}
+
+/// Text on one line that no spreadsheet takes for a formula, even one that splits at semicolons.
+pub fn inert(text: &str) -> String {
+    let guard = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        match start.starts_with(FORMULA_STARTS) {
+            true => format!("'{part}"),
+            false => part.into(),
+        }
+    };
+    let line = words::printable(&text.replace('\n', " "));
+    words::join(line.split(';').map(guard), ";")
+}
+
+/// A CSV file in the making. Every cell is made inert.
+pub struct Writer(csv::Writer<Vec<u8>>);
+
+impl Writer {
+    pub fn new(titles: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut writer = Self(csv::Writer::from_writer(Vec::new()));
+        writer.row(titles)?;
+        Ok(writer)
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        let cells = cells.into_iter().map(|cell| inert(cell.as_ref()));
+        Ok(self.0.write_record(cells)?)
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>> {
+        self.0.into_inner().context("cannot finish a table")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+
+    #[test]
+    fn no_cell_starts_a_formula() {
+        assert_eq!(inert("=1+1"), "'=1+1");
+        assert_eq!(inert("\t@SUM(A1)"), "'    @SUM(A1)");
+        assert_eq!(inert("a;-2+3"), "a;'-2+3");
+        assert_eq!(inert("a\n=1\r=2"), "a =1\\r=2");
+        assert_eq!(inert("Anne-Marie; 2+2"), "Anne-Marie; 2+2");
+    }
+}

@@ -1,0 +1,64 @@
+//! `grader grade`.
+
+use super::publish::Destination;
+use super::{Context, Ending, progress, say};
+use crate::class::{grading, intake};
+use crate::support::words::count;
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader grade downloads --out marks --only 01-08
+  grader grade downloads --out marks --roster class.csv --adjustments by-hand.csv
+  grader grade downloads --out shards/0 --shard 0/4
+
+After a kill or a change, run the same command again: it marks only what it must.")]
+pub struct Args {
+    #[command(flatten)]
+    options: grading::Options,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let (course, options) = (context.course()?, &args.options);
+    let (submissions, out) = (&options.submissions, &args.destination.out);
+    ensure!(
+        !resolved(out)?.starts_with(resolved(submissions)?),
+        "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
+        out.display()
+    );
+    let entries = intake::list(submissions, &course)?;
+    ensure!(
+        !entries.is_empty(),
+        "{} holds no submissions",
+        submissions.display()
+    );
+    let desk = args.destination.claim(options.shard)?;
+    let show = |done, total, student: &str| progress::show(done, total, student);
+    let (output, runs) = grading::grade(&course, entries, options, &desk, show)?;
+    if !course.steps.iter().any(|step| course.has_solution(step)) {
+        say("This course is a handout, so the marks leave out its hidden cases.")?;
+    }
+    let confinement = output.run.marked_with.confinement;
+    say(format!(
+        "Ran {}, with {confinement}.",
+        count(runs, "exercise")
+    ))?;
+    args.destination.publish(&desk, output)
+}
+
+/// Without links, as far as it exists.
+fn resolved(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let resolve = |above: &Path| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    };
+    Ok(path.ancestors().find_map(resolve).unwrap_or(path.clone()))
+}
