@@ -10,10 +10,12 @@ mod course_errors;
 mod diagnosis;
 mod drawings;
 mod freshness;
+mod grade;
 #[cfg(unix)]
 mod guide;
 mod handout;
 mod learning;
+mod made_up_class;
 mod misbehaviour;
 mod own_work;
 #[cfg(target_os = "linux")]
