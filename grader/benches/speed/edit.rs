@@ -1,0 +1,40 @@
+//! Changes function bodies, so that no cache has seen them.
+
+use anyhow::{Result, ensure};
+use grader::course::modules::range;
+use grader::course::stub::{self, Edit};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    Function(&'a str),
+    EveryFunction,
+}
+
+/// Code that behaves as `code` does, with a number that this run has not used before.
+/// The number reaches the machine code, so no tool can rightly skip the build.
+pub fn fresh(code: &str, reach: Reach) -> Result<String> {
+    static NEXT: AtomicU64 = AtomicU64::new(1_000_000);
+    let number = NEXT.fetch_add(1, Ordering::Relaxed);
+    prepend(code, reach, &format!("std::hint::black_box({number}_u64);"))
+}
+
+/// Panics where [`fresh`] puts its number. A tool that passes this is not running the edit.
+pub fn canary(code: &str, reach: Reach) -> Result<String> {
+    prepend(code, reach, "assert!(std::hint::black_box(false));")
+}
+
+fn prepend(code: &str, reach: Reach, statement: &str) -> Result<String> {
+    let file = syn::parse_file(code)?;
+    let functions = file.items.iter().filter_map(|item| match (item, reach) {
+        (syn::Item::Fn(function), Reach::Function(name)) if function.sig.ident != name => None,
+        (syn::Item::Fn(function), _) => Some(function),
+        _ => None,
+    });
+    let edits: Vec<Edit> = functions
+        .map(|function| range(&function.block).start + "{".len())
+        .map(|start| (start..start, format!("\n    {statement}")))
+        .collect();
+    ensure!(!edits.is_empty(), "found no function to edit in:\n{code}");
+    Ok(stub::apply(code, edits))
+}

@@ -1,0 +1,68 @@
+//! Measures the grader against `cargo test`, side by side. `docs/benchmarks.md` has the method.
+
+mod baseline;
+mod edit;
+mod plain_tests;
+mod process;
+mod rustlings;
+mod settings;
+mod student;
+mod table;
+mod testbed;
+
+use anyhow::{Context, Result, ensure};
+use grader::course::Course;
+use grader::marking::Marker;
+use grader::support::words;
+use settings::Settings;
+use table::Row;
+use testbed::{CourseCopy, Testbed};
+
+type Measure = fn(&Testbed) -> Result<Vec<Row>>;
+
+/// Rows that come from the same runs share an entry.
+const MEASUREMENTS: &[(&[&str], Measure)] = &[
+    (&["edit"], student::passing_edit),
+    (&["fail"], student::failing_edit),
+    (&["rustlings"], student::against_rustlings),
+    (&["unchanged"], student::unchanged),
+    (&["list"], student::list),
+];
+
+fn main() -> Result<()> {
+    let arguments = std::env::args().skip(1);
+    let wanted: Vec<String> = arguments.filter(|word| word != "--bench").collect();
+    let known = || MEASUREMENTS.iter().flat_map(|(names, _)| *names);
+    for name in &wanted {
+        ensure!(
+            known().any(|known| known == name),
+            "there is no row `{name}`; choose from {}",
+            words::join(known(), ", ")
+        );
+    }
+    let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|word| word == name);
+
+    let settings = Settings::from_environment()?;
+    let original = Course::find(env!("CARGO_MANIFEST_DIR").as_ref())?;
+    // The library works in a copy of its own, so that it warms no cache that is timed.
+    let reference = CourseCopy::new(&original.root, &settings)?;
+    let course = Course::find(reference.root())?;
+    let testbed = Testbed {
+        settings: &settings,
+        marker: Marker::new(&course, None)?,
+    };
+
+    let mut rows = Vec::new();
+    let mut chosen = MEASUREMENTS
+        .iter()
+        .filter(|(names, _)| names.iter().any(is_wanted));
+    let ending = chosen.try_for_each(|(names, measure)| {
+        let names = names.join(", ");
+        eprintln!("measuring {names}");
+        rows.extend(measure(&testbed).with_context(|| format!("cannot measure {names}"))?);
+        Ok(())
+    });
+    // What was measured before a fault is still worth having.
+    print!("{}", table::render(&rows, &settings)?);
+    ending
+}

@@ -1,0 +1,288 @@
+//! An exercise's cases as plain `#[test]`s, written to be cheap to build and to run.
+
+use anyhow::{Context, Result, bail, ensure};
+use grader::course::case::{Case, Example};
+use grader::course::exercise::Exercise;
+use grader::course::types::{ListKind, PointerKind, TextKind, Type};
+use grader::course::value::Value;
+use grader::support::words::join;
+
+/// The most that one character, counted from `0`, can stand for.
+const MAX_DIGIT: i128 = (b'~' - b'0') as i128;
+
+/// By name. A module gets only those that it calls.
+const HELPERS: [(&str, &str); 4] = [
+    (
+        "parse_grid",
+        "fn parse_grid(text: &str) -> Vec<Vec<u8>> {
+    let (mut rows, mut row) = (Vec::new(), Vec::new());
+    for &byte in text.as_bytes() {
+        if byte == b'/' { rows.push(row); row = Vec::new(); } else { row.push(byte - b'0'); }
+    }
+    rows
+}\n",
+    ),
+    (
+        "parse_digits",
+        "fn parse_digits(text: &str) -> Vec<u8> {
+    let mut digits = Vec::new();
+    for &byte in text.as_bytes() { digits.push(byte - b'0'); }
+    digits
+}\n",
+    ),
+    (
+        "parse_numbers",
+        "fn parse_numbers<T: std::str::FromStr>(text: &str) -> Vec<T> {
+    let mut numbers = Vec::new();
+    for word in text.split_ascii_whitespace() { numbers.push(word.parse().ok().unwrap()); }
+    numbers
+}\n",
+    ),
+    (
+        "to_list",
+        "fn to_list<A: Copy, B>(items: &[A], convert: fn(A) -> B) -> Vec<B> {
+    let mut list = Vec::new();
+    for &item in items { list.push(convert(item)); }
+    list
+}\n",
+    ),
+];
+
+pub struct PlainTests {
+    /// To be put after the exercise's code.
+    pub module: String,
+    pub count: usize,
+}
+
+impl PlainTests {
+    /// Cases that only rules judge are left out.
+    pub fn of(exercise: &Exercise) -> Result<Self> {
+        let has_values = |example: &Example| example.returns.is_some() || !example.after.is_empty();
+        let cases = exercise.cases.iter();
+        let mut tests = Vec::new();
+        for case in cases.filter(|case| case.examples.iter().any(has_values)) {
+            let body = test_body(case).with_context(|| {
+                format!(
+                    "cannot write `{}` of {} as a test",
+                    case.name,
+                    exercise.step()
+                )
+            })?;
+            let (function, number) = (&case.function.name, tests.len());
+            tests.push(format!("#[test]\nfn {function}_{number}() {{\n{body}}}\n"));
+        }
+        let (count, tests) = (tests.len(), tests.concat());
+        let used = HELPERS.iter().filter(|(name, _)| tests.contains(name));
+        let helpers = join(used.map(|(_, code)| code), "");
+        let module = format!("\n#[cfg(test)]\nmod plain_tests {{\n{helpers}{tests}}}\n");
+        Ok(Self { module, count })
+    }
+}
+
+/// One argument or expected value, in each of a case's examples.
+struct Column<'a> {
+    form: Form,
+    values: Vec<&'a Value>,
+}
+
+/// A literal case is one call. A generated one is the same call in a loop over a table.
+fn test_body(case: &Case) -> Result<String> {
+    ensure!(
+        case.files.is_empty() && case.files_after.is_empty(),
+        "it needs files"
+    );
+    let (function, examples) = (&case.function, &case.examples);
+    let mut columns: Vec<Column> = Vec::new();
+    // Adds a column, and gives the expression that reads it.
+    let mut read = |form: Form, values| {
+        let column = Column { form, values };
+        let constant = match column.values[..] {
+            [only] => column.form.typed_constant(only),
+            _ => format!("row.{}", columns.len()),
+        };
+        let expression = column.form.expression(&constant);
+        columns.push(column);
+        expression
+    };
+
+    let (mut body, mut arguments) = (String::new(), Vec::new());
+    for (position, param) in function.params.iter().enumerate() {
+        let values: Vec<&Value> = examples.iter().map(|one| &one.args[position]).collect();
+        let value = read(Form::of_argument(&param.ty, &values)?, values);
+        arguments.push(match param.ty {
+            Type::Pointer(PointerKind::Mutable, _) => {
+                body += &format!("    let mut arg{position} = {value};\n");
+                format!("&mut arg{position}")
+            }
+            Type::Pointer(PointerKind::Shared, _) => format!("&{value}"),
+            _ => value,
+        });
+    }
+    let call = format!("super::{}({})", function.path.within, arguments.join(", "));
+
+    let mut assertion = |actual: &str, ty: &Type, values: Vec<_>| {
+        let form = Form::of_answer(ty, &values);
+        let actual = match form {
+            Form::Printed => format!("format!(\"{{:?}}\", {actual})"),
+            _ => actual.into(),
+        };
+        format!("    assert_eq!({actual}, {});\n", read(form, values))
+    };
+    body += &match examples.iter().map(|one| one.returns.as_ref()).collect() {
+        Some(values) => assertion(&call, &function.returns, values),
+        None => format!("    let _ = {call};\n"),
+    };
+    for position in examples[0].after.keys() {
+        let values = examples.iter().map(|one| &one.after[position]).collect();
+        let ty = &function.params[*position].ty;
+        body += &assertion(&format!("arg{position}"), ty, values);
+    }
+    Ok(match examples.len() {
+        1 => body,
+        rows => format!(
+            "{}    for row in TABLE {{\n{body}    }}\n",
+            table(&columns, rows)
+        ),
+    })
+}
+
+fn table(columns: &[Column], rows: usize) -> String {
+    let types = join(columns.iter().map(|column| column.form.ty()), ", ");
+    let line = |row: usize| {
+        let cell = |column: &Column| column.form.constant(column.values[row]);
+        format!("        ({},),\n", join(columns.iter().map(cell), ", "))
+    };
+    let lines = join((0..rows).map(line), "");
+    format!("    const TABLE: &[({types},)] = &[\n{lines}    ];\n")
+}
+
+/// How a value is written as a constant, and got back from it at run time.
+enum Form {
+    Scalar(Type),
+    Seed,
+    Text,
+    /// `"530070000"`.
+    Digits,
+    /// `"12/21/"`.
+    Grid,
+    /// `"80 3 17"`, of this type.
+    Numbers(Type),
+    List(Box<Form>),
+    Map(Box<Form>, Box<Form>),
+    /// As `{:?}` prints it; for answers only.
+    Printed,
+}
+
+impl Form {
+    /// The forms that serve arguments and answers alike.
+    fn simple(ty: &Type, values: &[&Value]) -> Option<Self> {
+        let is_digit = |value: &&Value| value.as_int().is_some_and(|n| n <= MAX_DIGIT);
+        match ty.bare() {
+            scalar @ (Type::Bool | Type::Char | Type::Int(_)) => Some(Self::Scalar(scalar.clone())),
+            Type::List(ListKind::Vec | ListKind::Slice, item) => {
+                let items = parts(values);
+                match Self::simple(item, &items)? {
+                    Self::Scalar(Type::Int(int)) if int.name == "u8" => {
+                        items.iter().all(is_digit).then_some(Self::Digits)
+                    }
+                    Self::Digits => Some(Self::Grid),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    fn of_answer(ty: &Type, values: &[&Value]) -> Self {
+        Self::simple(ty, values).unwrap_or(Self::Printed)
+    }
+
+    fn of_argument(ty: &Type, values: &[&Value]) -> Result<Self> {
+        if let Some(form) = Self::simple(ty, values) {
+            return Ok(form);
+        }
+        let items = parts(values);
+        Ok(match ty.bare() {
+            Type::Rng => Self::Seed,
+            Type::Text(TextKind::String | TextKind::Str) => Self::Text,
+            Type::List(ListKind::Vec | ListKind::Slice, item) => match **item {
+                Type::Int(_) => Self::Numbers((**item).clone()),
+                _ => Self::List(Self::of_argument(item, &items)?.into()),
+            },
+            Type::Map(_, key, value) => {
+                let every_other = |ty, first| {
+                    let half: Vec<&Value> = items.iter().copied().skip(first).step_by(2).collect();
+                    Self::of_argument(ty, &half).map(Box::new)
+                };
+                Self::Map(every_other(key, 0)?, every_other(value, 1)?)
+            }
+            other => bail!("there is no form for an argument of type {other}"),
+        })
+    }
+
+    fn ty(&self) -> String {
+        match self {
+            Self::Scalar(ty) => ty.to_string(),
+            Self::Seed => "u32".into(),
+            Self::List(item) => format!("&[{}]", item.ty()),
+            Self::Map(key, value) => format!("&[({}, {})]", key.ty(), value.ty()),
+            _ => "&str".into(),
+        }
+    }
+
+    fn constant(&self, value: &Value) -> String {
+        let digits = |list: &Value| -> String {
+            let numbers = list.as_numbers().unwrap_or_default().into_iter();
+            numbers.map(|n| char::from(b'0' + n as u8)).collect()
+        };
+        let items = value.parts();
+        match self {
+            Self::Scalar(_) | Self::Seed | Self::Text => value.to_string(),
+            Self::Digits => format!("{:?}", digits(value)),
+            Self::Grid => format!("{:?}", join(items.iter().map(|row| digits(row) + "/"), "")),
+            Self::Numbers(_) => format!("{:?}", join(items, " ")),
+            Self::Printed => format!("{:?}", value.to_string()),
+            Self::List(form) => {
+                let items = items.iter().map(|item| form.constant(item));
+                format!("&[{}]", join(items, ", "))
+            }
+            Self::Map(key, value) => {
+                let pairs = items.chunks(2).map(|pair| {
+                    format!("({}, {})", key.constant(pair[0]), value.constant(pair[1]))
+                });
+                format!("&[{}]", join(pairs, ", "))
+            }
+        }
+    }
+
+    /// For use outside a table, where nothing else tells the type of an empty slice.
+    fn typed_constant(&self, value: &Value) -> String {
+        match self {
+            Self::List(_) | Self::Map(..) => format!("({} as {})", self.constant(value), self.ty()),
+            _ => self.constant(value),
+        }
+    }
+
+    fn expression(&self, constant: &str) -> String {
+        match self {
+            Self::Scalar(_) | Self::Printed => constant.into(),
+            Self::Seed => format!("grader_kit::Rng::new({constant})"),
+            Self::Text => format!("String::from({constant})"),
+            Self::Digits => format!("parse_digits({constant})"),
+            Self::Grid => format!("parse_grid({constant})"),
+            Self::Numbers(ty) => format!("parse_numbers::<{ty}>({constant})"),
+            // A closure in each test would instantiate the loop anew, so a helper has it.
+            Self::List(item) => format!("to_list({constant}, |item| {})", item.expression("item")),
+            Self::Map(key, value) => {
+                let (key, value) = (key.expression("key"), value.expression("value"));
+                format!(
+                    "to_list({constant}, |(key, value)| ({key}, {value})).into_iter().collect()"
+                )
+            }
+        }
+    }
+}
+
+fn parts<'a>(values: &[&'a Value]) -> Vec<&'a Value> {
+    values.iter().flat_map(|value| value.parts()).collect()
+}

@@ -1,0 +1,116 @@
+//! Runs commands, and times them.
+
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+/// What Cargo sets for a benchmark, and what would move a build, hide its messages or slow it down.
+const NOT_INHERITED: [&str; 10] = [
+    "CARGO",
+    "CARGO_BUILD_BUILD_DIR",
+    "CARGO_BUILD_TARGET_DIR",
+    "CARGO_INCREMENTAL",
+    "CARGO_MAKEFLAGS",
+    "CARGO_TARGET_DIR",
+    "CARGO_TERM_COLOR",
+    "CARGO_TERM_QUIET",
+    "LD_LIBRARY_PATH",
+    "RUST_BACKTRACE",
+];
+
+/// Rounds that fill the caches, and do not count.
+pub const WARM_UP: usize = 3;
+
+pub struct Finished {
+    pub time: Duration,
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    command: String,
+}
+
+pub fn command(program: impl AsRef<OsStr>, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).stdin(Stdio::null());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    for variable in NOT_INHERITED {
+        command.env_remove(variable);
+    }
+    command
+}
+
+pub fn run(command: &mut Command) -> Result<Finished> {
+    let start = Instant::now();
+    let output = command.output();
+    Finished::new(command, output, start.elapsed())
+}
+
+impl Finished {
+    fn new(command: &Command, output: std::io::Result<Output>, time: Duration) -> Result<Self> {
+        let words = [command.get_program()]
+            .into_iter()
+            .chain(command.get_args());
+        let command = grader::support::words::join(words.map(OsStr::display), " ");
+        let output = output.with_context(|| format!("cannot run `{command}`"))?;
+        Ok(Self {
+            time,
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+            command,
+        })
+    }
+
+    /// A time counts only if the command did the work that the row claims.
+    pub fn require(&self, holds: bool, duty: &str) -> Result<()> {
+        let (command, stdout, stderr) = (&self.command, &self.stdout, &self.stderr);
+        ensure!(holds, "`{command}` should {duty}:\n{stdout}\n{stderr}");
+        Ok(())
+    }
+
+    pub fn exited(self, code: i32) -> Result<Self> {
+        self.require(self.code == Some(code), &format!("exit with {code}"))?;
+        Ok(self)
+    }
+}
+
+/// The times of what is measured, and of what it is measured against.
+#[derive(Default)]
+pub struct Times {
+    pub ours: Vec<Duration>,
+    pub baseline: Vec<Duration>,
+}
+
+/// Runs both sides in each round. They take turns to go first.
+pub fn interleave(
+    rounds: usize,
+    mut ours: impl FnMut(usize) -> Result<Duration>,
+    mut baseline: impl FnMut(usize) -> Result<Duration>,
+) -> Result<Times> {
+    let mut times = Times::default();
+    for round in 0..rounds {
+        let ours_first = round % 2 == 0;
+        if ours_first {
+            times.ours.push(ours(round)?);
+        }
+        times.baseline.push(baseline(round)?);
+        if !ours_first {
+            times.ours.push(ours(round)?);
+        }
+    }
+    Ok(times)
+}
+
+/// As [`interleave`], after the rounds of [`WARM_UP`].
+pub fn interleave_warm(
+    rounds: usize,
+    ours: impl FnMut(usize) -> Result<Duration>,
+    baseline: impl FnMut(usize) -> Result<Duration>,
+) -> Result<Times> {
+    let mut times = interleave(WARM_UP + rounds, ours, baseline)?;
+    times.ours.drain(..WARM_UP);
+    times.baseline.drain(..WARM_UP);
+    Ok(times)
+}

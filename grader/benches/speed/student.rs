@@ -1,0 +1,185 @@
+//! The rows about one student's wait.
+
+use crate::baseline::{self, Baseline};
+use crate::edit::{self, Reach};
+use crate::process::{self, Times, interleave_warm};
+use crate::rustlings::Rustlings;
+use crate::table::{Figure, Row};
+use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed, lib_of};
+use anyhow::{Context, Result, ensure};
+use grader::course::exercise::Exercise;
+use grader::judge::verdict::{CaseStatus, ExerciseStatus};
+use grader::report::list::Listing;
+use std::time::Duration;
+
+const EDITED: Reach = Reach::Function(FUNCTION);
+const MISTAKE: &str = "no-blocks";
+
+/// The exercise, solved, in the course and in the baseline.
+struct Desk {
+    exercise: Exercise,
+    solution: String,
+    course: CourseCopy,
+    baseline: Baseline,
+    rounds: usize,
+}
+
+impl Desk {
+    fn new(testbed: &Testbed) -> Result<Self> {
+        let exercise = testbed.exercise()?;
+        let desk = Self {
+            solution: testbed.solution(exercise.step())?,
+            course: testbed.copy()?,
+            baseline: Baseline::new(std::slice::from_ref(&exercise))?,
+            rounds: testbed.settings.rounds,
+            exercise,
+        };
+        let canary = edit::canary(&desk.solution, EDITED)?;
+        desk.check(&desk.solution, None)?;
+        desk.check(&canary, Some(CaseStatus::Panicked))?;
+        desk.check(&desk.solution, None)?;
+        desk.test(&canary, baseline::FAILED)?;
+        desk.test(&desk.solution, 0)?;
+        Ok(desk)
+    }
+
+    /// Saves the code and times the grader, which must pass it, or find this failure.
+    fn check(&self, code: &str, failure: Option<CaseStatus>) -> Result<Duration> {
+        let step = self.exercise.step();
+        self.course.save(step, code)?;
+        let run = self.course.check(step)?.exited(failure.is_some().into())?;
+        if let Some(status) = failure {
+            // Code that does not compile has the same exit status.
+            let report = self.course.report(step)?;
+            let mut cases = report.exercises.iter().flat_map(|one| &one.cases);
+            let found = cases.any(|case| case.call == FUNCTION && case.status == status);
+            run.require(found, &format!("find a case that is {status:?}"))?;
+        }
+        Ok(run.time)
+    }
+
+    /// Saves the code and times Cargo, which must build it.
+    fn test(&self, code: &str, exit: i32) -> Result<Duration> {
+        let step = self.exercise.step();
+        self.baseline.save(step, code)?;
+        let run = self.baseline.test(exit)?;
+        run.require(baseline::compiled(&run, step), "compile the edit")?;
+        Ok(run.time)
+    }
+
+    fn test_unchanged(&self) -> Result<Duration> {
+        let run = self.baseline.test(0)?;
+        let compiled = baseline::compiled(&run, self.exercise.step());
+        run.require(!compiled, "have nothing to build")?;
+        Ok(run.time)
+    }
+
+    /// One for each round, the same for both sides.
+    fn edits(&self, code: &str) -> Result<Vec<String>> {
+        let rounds = 0..process::WARM_UP + self.rounds;
+        rounds.map(|_| edit::fresh(code, EDITED)).collect()
+    }
+
+    fn row(&self, name: &'static str, work: &str, times: Times, target: Option<f64>) -> Vec<Row> {
+        vec![Row {
+            name,
+            work: format!("{work} ({} rounds)", self.rounds),
+            figure: Figure::Ratio(times),
+            target,
+        }]
+    }
+}
+
+pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
+    let desk = Desk::new(testbed)?;
+    let edits = desk.edits(&desk.solution)?;
+    let times = interleave_warm(
+        desk.rounds,
+        |round| desk.check(&edits[round], None),
+        |round| desk.test(&edits[round], 0),
+    )?;
+    let (cases, tests) = (desk.exercise.cases.len(), desk.baseline.test_count());
+    let work = format!("edit a body in {EXERCISE}: {cases} cases against {tests} tests");
+    Ok(desk.row("edit", &work, times, Some(0.6)))
+}
+
+pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
+    let desk = Desk::new(testbed)?;
+    let mistakes = testbed.marker.course.mistakes(&desk.exercise)?;
+    let mistake = mistakes.iter().find(|mistake| mistake.name == MISTAKE);
+    let mistake = mistake.with_context(|| format!("{EXERCISE} has no mistake `{MISTAKE}`"))?;
+    let edits = desk.edits(&lib_of(&mistake.sources)?)?;
+    let times = interleave_warm(
+        desk.rounds,
+        |round| desk.check(&edits[round], Some(CaseStatus::Wrong)),
+        |round| desk.test(&edits[round], baseline::FAILED),
+    )?;
+    let work = format!("an edit that makes {EXERCISE} fail");
+    Ok(desk.row("fail", &work, times, None))
+}
+
+pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
+    let work = format!("edit a body in {EXERCISE}, against rustlings");
+    let (name, target) = ("rustlings", Some(0.3));
+    let Some(rustlings) = Rustlings::new(&testbed.exercise()?)? else {
+        let figure = Figure::Skipped(format!("no {} on the PATH", crate::rustlings::VERSION));
+        return Ok(vec![Row {
+            name,
+            work,
+            figure,
+            target,
+        }]);
+    };
+    let desk = Desk::new(testbed)?;
+    rustlings.run(&desk.solution)?.exited(0)?;
+    let canary = rustlings
+        .run(&edit::canary(&desk.solution, EDITED)?)?
+        .exited(1)?;
+    canary.require(canary.stdout.contains("panicked"), "run the edit")?;
+    let edits = desk.edits(&desk.solution)?;
+    let times = interleave_warm(
+        desk.rounds,
+        |round| desk.check(&edits[round], None),
+        |round| Ok(rustlings.run(&edits[round])?.exited(0)?.time),
+    )?;
+    Ok(desk.row(name, &work, times, target))
+}
+
+pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
+    let desk = Desk::new(testbed)?;
+    let times = interleave_warm(
+        desk.rounds,
+        |_| Ok(desk.course.check(desk.exercise.step())?.exited(0)?.time),
+        |_| desk.test_unchanged(),
+    )?;
+    let work = format!("check {EXERCISE} again, nothing changed");
+    Ok(desk.row("unchanged", &work, times, Some(0.5)))
+}
+
+pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
+    let (desk, course) = (Desk::new(testbed)?, testbed.marker.course);
+    for step in &course.steps {
+        let folder = desk.course.root().join(step.exercise_folder());
+        course.solution(step)?.rust_only().write_to(&folder)?;
+    }
+    let list =
+        |format: &[&str]| process::run(desk.course.grader().arg("list").args(format))?.exited(0);
+    let listing: Listing = serde_json::from_str(&list(&["--format", "json"])?.stdout)?;
+    let entries = listing.exercises.iter();
+    let passed = entries
+        .filter(|entry| entry.status == ExerciseStatus::Passed)
+        .count();
+    ensure!(passed == course.steps.len(), "only {passed} solutions pass");
+    let all_passing = list(&[])?.stdout;
+    let times = interleave_warm(
+        desk.rounds,
+        |_| {
+            let run = list(&[])?;
+            run.require(run.stdout == all_passing, "print the same list")?;
+            Ok(run.time)
+        },
+        |_| desk.test_unchanged(),
+    )?;
+    let work = format!("`list`, all {passed} solved and unchanged");
+    Ok(desk.row("list", &work, times, Some(1.0)))
+}

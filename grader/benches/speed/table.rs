@@ -1,0 +1,88 @@
+//! The figures, as Markdown.
+
+use crate::process::{self, Times};
+use crate::settings::Settings;
+use anyhow::Result;
+use grader::support::{parallel, words};
+use std::env::consts::{ARCH, OS};
+use std::time::Duration;
+
+pub struct Row {
+    pub name: &'static str,
+    pub work: String,
+    pub figure: Figure,
+    /// The most that the ratio, or the size in MB, may be.
+    pub target: Option<f64>,
+}
+
+pub enum Figure {
+    Ratio(Times),
+    Skipped(String),
+}
+
+pub fn render(rows: &[Row], settings: &Settings) -> Result<String> {
+    let mut text = String::from(
+        "| row | work | grader | baseline | ratio | target | met |\n\
+         | --- | --- | ---: | ---: | ---: | ---: | --- |\n",
+    );
+    for row in rows {
+        text += &format!("| {} |\n", row.cells().join(" | "));
+    }
+    let compiler = process::run(process::command("rustc", ".".as_ref()).arg("--version"))?;
+    text += &format!(
+        "\nTimes are medians. Machine: {}, {}, {OS} on {ARCH}, {}.\n",
+        processor().unwrap_or_else(|| "an unknown processor".into()),
+        words::count(parallel::cores(), "core"),
+        compiler.exited(0)?.stdout.trim(),
+    );
+    if std::env::var_os("SPEED_GRADER").is_some() {
+        text += &format!("The grader was {}.\n", settings.grader.display());
+    } else if cfg!(debug_assertions) {
+        text += "The grader was a debug build, so the targets do not apply.\n";
+    }
+    Ok(text)
+}
+
+impl Row {
+    fn cells(&self) -> [String; 7] {
+        let blank = String::new;
+        let (figures, value, unit) = match &self.figure {
+            Figure::Ratio(times) => {
+                let (ours, baseline) = (median(&times.ours), median(&times.baseline));
+                let ratio = ours.div_duration_f64(baseline);
+                let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
+                (figures, Some(ratio), "")
+            }
+            Figure::Skipped(why) => ([format!("skipped: {why}"), blank(), blank()], None, ""),
+        };
+        let target = self.target.map(|most| format!("≤ {most}{unit}"));
+        let met = match value.zip(self.target) {
+            Some((value, most)) if value <= most => "yes",
+            Some(_) => "**no**",
+            None => "",
+        };
+        let [ours, baseline, ratio] = figures;
+        let (name, work) = (format!("`{}`", self.name), self.work.clone());
+        let target = target.unwrap_or_else(|| "none".into());
+        [name, work, ours, baseline, ratio, target, met.into()]
+    }
+}
+
+fn median(times: &[Duration]) -> Duration {
+    let mut sorted = times.to_vec();
+    sorted.sort();
+    (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2
+}
+
+fn time(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 1.0 => format!("{:.1} ms", seconds * 1e3),
+        seconds => format!("{seconds:.2} s"),
+    }
+}
+
+fn processor() -> Option<String> {
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = info.lines().find(|line| line.starts_with("model name"))?;
+    Some(line.split_once(':')?.1.trim().into())
+}
