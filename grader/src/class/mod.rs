@@ -9,6 +9,7 @@ pub mod history;
 pub mod intake;
 pub mod merge;
 pub mod output;
+pub mod pages;
 pub mod result;
 mod roster;
 pub mod shard;

@@ -84,6 +84,15 @@ impl Marks {
         Self(marks)
     }
 
+    /// A short name for these answers. There is none unless one of them is wrong in a way of its
+    /// own: two endless loops need have nothing in common.
+    pub fn digest(&self) -> Option<String> {
+        let numbers = self.0.iter().flat_map(|(call, mark)| [call, mark]);
+        let bytes: Vec<u8> = numbers.flat_map(|number| number.to_le_bytes()).collect();
+        let tells_something = self.0.values().any(|&mark| mark > STOPPED);
+        tells_something.then(|| format!("{:016x}", Digest::of_bytes(bytes).as_u64()))
+    }
+
     /// From 0 to 1; 0 where too little is known to compare.
     fn agreement(&self, known: &Self) -> f64 {
         let shared = self

@@ -84,6 +84,7 @@ impl Judge<'_> {
                     .cloned()
                     .collect(),
                 mistake: None,
+                behaviour: None,
                 failure: failure.map(Box::new),
                 cpu_time: trial
                     .outcomes

@@ -67,6 +67,8 @@ pub struct CaseVerdict {
     pub hints: Vec<String>,
     /// The known mistake that the function's answers match.
     pub mistake: Option<String>,
+    /// The same for all code that answers the function's visible cases in the same wrong way.
+    pub behaviour: Option<String>,
     /// Of its slowest call.
     pub cpu_time: Duration,
 }
@@ -262,6 +264,7 @@ impl ExerciseVerdict {
                 failure: None,
                 hints: Vec::new(),
                 mistake: None,
+                behaviour: None,
                 cpu_time: Duration::ZERO,
             });
         }

@@ -79,12 +79,17 @@ impl Marker<'_> {
             let mistake = marks
                 .recognise(&clues.mistakes, is_constant)
                 .filter(|_| !attempt.stands_on_failures);
+            // Wrong answers that come from other code say nothing about this function.
+            let behaviour = marks
+                .digest()
+                .filter(|_| culprit.is_none() && !attempt.stands_on_failures);
             for case in attempt
                 .verdict
                 .cases
                 .iter_mut()
                 .filter(|case| case.function == function.name && misbehaved(case))
             {
+                case.behaviour = behaviour.clone().filter(|_| !case.hidden);
                 if let Some(mistake) = mistake {
                     case.hints.insert(0, mistake.hint.clone());
                     case.mistake = Some(mistake.name.clone());

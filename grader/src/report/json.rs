@@ -7,6 +7,8 @@ use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVer
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
+/// The columns that `details` is laid out for.
+pub const DETAILS_WIDTH: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -51,6 +53,9 @@ pub struct CaseReport {
     /// The known mistake that was recognised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mistake: Option<String>,
+    /// The same for all code that answers the function's visible cases in the same wrong way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
     /// One line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -110,7 +115,10 @@ fn exercise(verdict: &ExerciseVerdict) -> ExerciseReport {
 
 fn case(case: &CaseVerdict, blocks: bool) -> CaseReport {
     let failure = case.failure.as_deref();
-    let layout = Layout { width: 100, blocks };
+    let layout = Layout {
+        width: DETAILS_WIDTH,
+        blocks,
+    };
     CaseReport {
         name: case.name.clone(),
         call: case.function.clone(),
@@ -119,6 +127,7 @@ fn case(case: &CaseVerdict, blocks: bool) -> CaseReport {
         status: case.status,
         hints: case.hints.clone(),
         mistake: case.mistake.clone(),
+        behaviour: case.behaviour.clone(),
         message: (!case.passed()).then(|| format!("{} {}", case.function, wording::headline(case))),
         location: failure.and_then(|failure| failure.location.clone()),
         details: failure.map(|_| terminal::plain(&terminal::failure::render(case, layout))),

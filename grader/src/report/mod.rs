@@ -1,5 +1,6 @@
 //! Stage 5: draws verdicts and problems, one format to a file.
 
+pub mod html;
 pub mod json;
 pub mod lesson;
 pub mod list;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The most bytes in a file that a person wrote.
@@ -37,7 +37,12 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Writes a file whole or not at all, and makes its folder.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> Result<()> {
+    write_from(path, content.as_ref())
+}
+
+/// As `write`, for content that is too large to hold.
+pub fn write_from(path: &Path, mut content: impl Read) -> Result<()> {
+    let mut write = || -> Result<()> {
         // Writing through a link keeps the link.
         let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().context("it has no folder")?;
@@ -46,7 +51,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         let mut file = builder
             .prefix(".new")
             .make_in(folder, |path| File::create_new(path))?;
-        file.write_all(content.as_ref())?;
+        std::io::copy(&mut content, file.as_file_mut())?;
         if let Ok(old) = fs::metadata(path) {
             file.as_file().set_permissions(old.permissions())?;
         }

@@ -2,6 +2,7 @@
 
 use super::{Film, as_rows};
 use crate::course::grid_text::block_side;
+use crate::report::html::THEME;
 use crate::support::words::printable;
 use serde_json::json;
 use std::collections::HashMap;
@@ -35,5 +36,6 @@ pub fn render(film: &Film) -> String {
         "filled": film.filled,
     });
     // Without a `<`, no text can end the script that holds it.
-    PAGE.replacen("{film}", &data.to_string().replace('<', "\\u003c"), 1)
+    let page = PAGE.replacen("/* theme */", THEME, 1);
+    page.replacen("{film}", &data.to_string().replace('<', "\\u003c"), 1)
 }

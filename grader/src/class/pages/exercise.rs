@@ -1,0 +1,201 @@
+//! One student's marks and failures. The student's page and the staff's view both use these.
+
+use super::drawing;
+use crate::class::result::{Award, ExerciseFeedback, Feedback};
+use crate::judge::verdict::CaseStatus;
+use crate::report::html::{prose, text};
+use crate::report::json::{CaseReport, ExerciseReport};
+use crate::support::words::count;
+use std::collections::BTreeSet;
+
+const MAX_COMPILE_ERRORS: usize = 5;
+
+/// How a page shows failures.
+pub struct Showing<'a> {
+    /// How many visible failures of a function are drawn. Hidden ones all are.
+    pub drawn: usize,
+    /// Gives what stands in the page for a piece that other students may have too.
+    pub share: &'a mut dyn FnMut(String) -> String,
+}
+
+pub fn total(feedback: &Feedback) -> String {
+    let points = match feedback.score {
+        Some(score) => format!("{score} of {}", count(feedback.max_score as usize, "point")),
+        None => "No total yet: a mark is pending".into(),
+    };
+    let remark = match (feedback.missing, feedback.late) {
+        (true, _) => " <span class=\"tag\">nothing handed in</span>",
+        (_, true) => " <span class=\"tag\">late</span>",
+        _ => "",
+    };
+    format!("<p class=\"total\">{points}{remark}</p>")
+}
+
+/// The sign and the class that go with a score.
+fn sign(score: u32, max_score: u32) -> (&'static str, &'static str) {
+    match score >= max_score {
+        true => ("✓", "good"),
+        false => ("✗", "bad"),
+    }
+}
+
+pub fn mark(exercise: &ExerciseFeedback) -> String {
+    match (exercise.score, exercise.adjustment.map(|it| it.award)) {
+        (Some(score), award) => {
+            let (sign, class) = sign(score, exercise.max_score);
+            let adjusted = award.map_or("", |_| ", adjusted");
+            let max = exercise.max_score;
+            format!("<span class=\"tag {class}\">{sign} {score} of {max}{adjusted}</span>")
+        }
+        (None, Some(Award::Excused)) => "<span class=\"tag\">excused</span>".into(),
+        (None, _) => "<span class=\"tag\">pending</span>".into(),
+    }
+}
+
+pub fn title(id: &str, name: &str) -> String {
+    text(&format!("{id} {name}"))
+}
+
+pub fn note(html: &str) -> String {
+    format!("<p class=\"note\">{html}</p>")
+}
+
+/// All that stands under an exercise's heading.
+pub fn body(exercise: &ExerciseFeedback, showing: &mut Showing) -> String {
+    let mut html = String::new();
+    if let Some(adjustment) = exercise.adjustment {
+        let earned = exercise.report.map_or(String::new(), |report| {
+            format!(" (the code earns {})", report.score)
+        });
+        let (award, reason) = (adjustment.award, text(&adjustment.reason));
+        html += &note(&format!(
+            "<b>Adjusted by the staff: {award}</b>{earned}. {reason}"
+        ));
+    }
+    html.extend(exercise.note.map(|sentence| note(&text(sentence))));
+    let Some(report) = exercise.report else {
+        return html;
+    };
+    html += &(showing.share)(groups(report));
+    html.extend(report.notes.iter().map(|sentence| note(&prose(sentence))));
+    let errors = &report.compile_errors;
+    if !errors.is_empty() {
+        html += "<h3>It does not compile</h3>";
+        for error in errors.iter().take(MAX_COMPILE_ERRORS) {
+            html += &(showing.share)(drawing::fixed(error.trim_end()));
+        }
+        if errors.len() > MAX_COMPILE_ERRORS {
+            let more = count(errors.len() - MAX_COMPILE_ERRORS, "more error");
+            html += &format!("<p>And {more}.</p>");
+        }
+    }
+    for cases in by_function(report) {
+        let is_explained =
+            |case: &&CaseReport| !errors.is_empty() && case.status == CaseStatus::NotBuilt;
+        if !cases.iter().all(is_explained) {
+            html += &function(&cases, showing);
+        }
+    }
+    html
+}
+
+/// In the order of the course, each function's visible cases first.
+pub fn by_function(report: &ExerciseReport) -> Vec<Vec<&CaseReport>> {
+    let mut seen = BTreeSet::new();
+    let firsts = report.cases.iter().filter(|case| seen.insert(&case.call));
+    let cases_of = |first: &CaseReport| {
+        let cases = report.cases.iter().filter(|case| case.call == first.call);
+        let mut cases: Vec<_> = cases.collect();
+        cases.sort_by_key(|case| case.hidden);
+        cases
+    };
+    firsts.map(cases_of).collect()
+}
+
+fn groups(report: &ExerciseReport) -> String {
+    let mut html = String::from("<ul class=\"groups\">");
+    for group in &report.groups {
+        // A group worth nothing has its full score even when it fails.
+        let mut cases = (report.cases.iter())
+            .filter(|case| case.group == group.name && case.hidden == group.hidden);
+        let (sign, class) = sign(
+            cases.all(|case| case.status == CaseStatus::Passed).into(),
+            1,
+        );
+        let hidden = if group.hidden { " (hidden)" } else { "" };
+        let (name, score, max) = (text(&group.name), group.score, group.max_score);
+        html += &format!("<li class=\"tag {class}\">{sign} {name}{hidden} {score}/{max}</li>");
+    }
+    html + "</ul>"
+}
+
+fn function(cases: &[&CaseReport], showing: &mut Showing) -> String {
+    let failing = cases
+        .iter()
+        .filter(|case| case.status != CaseStatus::Passed);
+    let failing: Vec<&CaseReport> = failing.copied().collect();
+    let Some(first) = failing.first() else {
+        return String::new();
+    };
+    let name = text(&first.call);
+    let was_never_called =
+        |case: &&CaseReport| matches!(case.status, CaseStatus::NotStarted | CaseStatus::NotBuilt);
+    if cases.iter().all(was_never_called) {
+        let message = text(first.message.as_deref().unwrap_or(&first.call));
+        let drawing = match first.status {
+            CaseStatus::NotBuilt => (showing.share)(drawing::render(first)),
+            _ => String::new(),
+        };
+        return format!("<h3>✗ {message}</h3>{}{drawing}", location(first));
+    }
+    let mut html = format!("<h3>✗ <code>{name}</code></h3>");
+    let mut listed = String::new();
+    for (number, case) in failing.iter().enumerate() {
+        let hidden = if case.hidden { " (hidden)" } else { "" };
+        let label = format!("{}{hidden}", text(&case.name));
+        if case.details.is_some() && (case.hidden || number < showing.drawn) {
+            let open = if number == 0 { " open" } else { "" };
+            let drawing = (showing.share)(drawing::render(case));
+            html += &format!(
+                "<details class=\"failure\"{open}><summary>{label}: {}</summary>{}{drawing}</details>",
+                outcome(case.status),
+                location(case)
+            );
+        } else if case.hidden && case.status != CaseStatus::NotRun {
+            let group = text(&case.group);
+            listed += &format!(
+                "<li>The hidden cases of {group} do not all pass. Their inputs are not shown.</li>"
+            );
+        } else {
+            listed += &format!("<li>{label}: {}</li>", outcome(case.status));
+        }
+    }
+    if !listed.is_empty() {
+        html += &(showing.share)(format!("<ul class=\"listed\">{listed}</ul>"));
+    }
+    html
+}
+
+fn location(case: &CaseReport) -> String {
+    let shown = case
+        .location
+        .as_ref()
+        .map(|location| text(&location.to_string()));
+    shown.map_or(String::new(), |shown| {
+        format!("<p class=\"where\">{shown}</p>")
+    })
+}
+
+fn outcome(status: CaseStatus) -> &'static str {
+    match status {
+        CaseStatus::Passed => "passes",
+        CaseStatus::Wrong => "wrong answer",
+        CaseStatus::NotStarted => "not written yet",
+        CaseStatus::Panicked => "panics",
+        CaseStatus::TimedOut => "does not finish in time",
+        CaseStatus::OutOfMemory => "runs out of memory",
+        CaseStatus::Crashed => "crashes",
+        CaseStatus::NotBuilt => "not built",
+        CaseStatus::NotRun => "not run, as an earlier case used up its limit",
+    }
+}

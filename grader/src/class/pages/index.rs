@@ -1,0 +1,214 @@
+//! `index.html`: the overview, a row for each student, and the parts of their views.
+
+use super::exercise::{self, Showing, note};
+use super::parts::{Parts, Spool};
+use super::tally::Tally;
+use super::{INDEX, overview};
+use crate::class::output::{Output, file_stem};
+use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
+use crate::report::html::text;
+use crate::support::files;
+use crate::support::words::{join, shorten};
+use anyhow::{Context, Result};
+use std::collections::BTreeSet;
+use std::io::Read;
+
+const STYLE: &str = include_str!("index.css");
+const SCRIPT: &str = include_str!("index.js");
+
+const DRAWN_FOR_EACH_FUNCTION: usize = 3;
+/// Of one exercise's code, so that one huge submission cannot swell the page.
+const MAX_SOURCE_CHARS: usize = 100_000;
+/// Laying out thousands of rows is slow, so the rest wait until they are asked for.
+const FIRST_ROWS: u32 = 100;
+
+pub struct Index<'o> {
+    output: &'o Output,
+    tally: Tally,
+    rows: Spool,
+    parts: Parts,
+}
+
+impl<'o> Index<'o> {
+    pub fn new(output: &'o Output) -> Result<Self> {
+        let cannot_write = || format!("cannot write in {}", output.root.display());
+        Ok(Self {
+            output,
+            tally: Tally::default(),
+            rows: Spool::new(&output.root).with_context(cannot_write)?,
+            parts: Parts::new(&output.root).with_context(cannot_write)?,
+        })
+    }
+
+    pub fn add(&mut self, result: &StudentResult) {
+        let view = self.view(result);
+        let view = self.parts.store(&view);
+        let hidden = if self.tally.students < FIRST_ROWS {
+            ""
+        } else {
+            " hidden"
+        };
+        self.rows.push(&format!(
+            "<tr data-view=\"{view}\"{hidden}>{}</tr>\n",
+            cells(result)
+        ));
+        self.tally.add(result, &mut self.parts);
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let (run, nonce) = (&self.output.run, self.parts.digest.to_string());
+        let heading = |label: &str, class: &str| {
+            format!(
+                "<th class=\"{class}\"><button>{}</button></th>",
+                text(label)
+            )
+        };
+        let before_rows = format!(
+            "{}<main id=\"overview\">\n{}<h2 id=\"students\">Students</h2>\n\
+             <noscript><p class=\"note\">Searching, drawings and students' code need JavaScript. \
+             All marks are in grades.csv too.</p></noscript>\n\
+             <p><input id=\"search\" type=\"search\" placeholder=\"Find a student\" aria-label=\"Find a student\"> \
+             <span id=\"why\"></span> <button id=\"everyone\" hidden>Show everyone</button></p>\n\
+             <div class=\"scroll\"><table id=\"list\" data-first=\"{FIRST_ROWS}\"><thead><tr>{}{}{}{}</tr></thead>\n<tbody>\n",
+            super::head(&format!("{}: the class", run.title), STYLE, Some(&nonce)),
+            overview::render(run, &self.tally),
+            heading("Student", "name"),
+            heading("Total", "number"),
+            join(
+                run.exercises
+                    .iter()
+                    .map(|column| heading(&column.id, "number")),
+                ""
+            ),
+            heading("Remarks", "name"),
+        );
+        let marked_with = &run.marked_with;
+        let before_parts = format!(
+            "</tbody></table></div>\n<p><span id=\"shown\" aria-live=\"polite\"></span> \
+             <button id=\"more\" hidden>Show the rest</button></p>\n\
+             <footer>Course version: {}<br>Seed: {}<br>{}</footer>\n</main>\n\
+             <main id=\"student\" hidden><nav><a href=\"#students\">↑ The class</a> \
+             <a id=\"previous\"></a> <a id=\"next\"></a></nav><div id=\"view\"></div></main>\n\
+             <div id=\"parts\" hidden>",
+            text(&marked_with.course_version),
+            marked_with.seed,
+            text(&marked_with.toolchain),
+        );
+        let end =
+            format!("</div>\n<script nonce=\"{nonce}\">\n{SCRIPT}</script>\n</body>\n</html>\n");
+        let path = self.output.root.join(INDEX);
+        let cannot_write = || format!("cannot write {}", path.display());
+        let page = (before_rows.as_bytes())
+            .chain(self.rows.into_reader().with_context(cannot_write)?)
+            .chain(before_parts.as_bytes())
+            .chain(self.parts.spool.into_reader().with_context(cannot_write)?)
+            .chain(end.as_bytes());
+        files::write_from(&path, page)
+    }
+
+    /// Each exercise's code beside its failures, the hidden ones too.
+    fn view(&mut self, result: &StudentResult) -> String {
+        let (feedback, output) = (result.feedback(true), self.output);
+        let link = |path: std::path::PathBuf| text(&files::relative(&path, &output.root));
+        let mut html = format!(
+            "<h1 tabindex=\"-1\"><bdi>{}</bdi></h1>{}<p class=\"faint\"><a href=\"{}\">The student's page</a> · \
+             <a href=\"{}\">Every failure in full, as JSON</a></p>",
+            text(&result.student),
+            exercise::total(&feedback),
+            link(output.feedback_path(&result.student, "html")),
+            link(output.result_path(&result.student)),
+        );
+        html.extend(result.notes.iter().map(|sentence| note(&text(sentence))));
+        for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
+            let mut showing = Showing {
+                drawn: DRAWN_FOR_EACH_FUNCTION,
+                share: &mut |html| self.parts.placeholder(&html),
+            };
+            let body = staff_notes(stored) + &exercise::body(shown, &mut showing);
+            let is_plain = stored.earned() == Some(stored.max_score) && stored.adjustment.is_none();
+            html += &format!(
+                "<details class=\"exercise\"{}><summary><h2>{} {}</h2></summary>\
+                 <div class=\"pair\"><div>{}</div><div class=\"sources\">{}</div></div></details>",
+                if is_plain { "" } else { " open" },
+                exercise::title(shown.id, shown.name),
+                exercise::mark(shown),
+                self.parts.placeholder(&body),
+                self.sources(stored),
+            );
+        }
+        html
+    }
+
+    fn sources(&mut self, exercise: &ExerciseResult) -> String {
+        let (mut html, mut room) = (String::new(), MAX_SOURCE_CHARS);
+        for (path, source) in &exercise.sources {
+            let file = text(&format!("{}_{}/{path}", exercise.id, exercise.name));
+            let shown = shorten(source, room);
+            room = room.saturating_sub(shown.chars().count());
+            let cut = if shown == *source {
+                ""
+            } else {
+                " (cut short; the JSON has all of it)"
+            };
+            html += &self.parts.placeholder(&format!(
+                "<figure data-file=\"{file}\"><figcaption>{file}{cut}</figcaption><pre tabindex=\"0\"><code>{}</code></pre></figure>",
+                text(&shown)
+            ));
+        }
+        html
+    }
+}
+
+fn staff_notes(exercise: &ExerciseResult) -> String {
+    let mut html = String::new();
+    if let State::Fault(said) = &exercise.state {
+        html += &format!(
+            "<p class=\"note\"><b>A fault of the machine or the course:</b></p>{}",
+            super::drawing::fixed(said)
+        );
+    }
+    let cases = exercise.report.iter().flat_map(|report| &report.cases);
+    let mistakes: BTreeSet<_> = cases.filter_map(|case| case.mistake.as_deref()).collect();
+    if !mistakes.is_empty() {
+        html += &note(&format!(
+            "<b>Recognised:</b> {}",
+            text(&join(mistakes, ", "))
+        ));
+    }
+    html
+}
+
+fn cells(result: &StudentResult) -> String {
+    let total = result.total().map_or("pending".into(), |total| {
+        format!("{total}/{}", result.max())
+    });
+    let mut html = format!(
+        "<td><a href=\"#student-{}\"><bdi>{}</bdi></a></td><td class=\"number\">{total}</td>",
+        file_stem(&result.student),
+        text(&result.student)
+    );
+    for exercise in &result.exercises {
+        html += &match exercise.mark() {
+            Mark::Points(points) if points >= exercise.max_score => {
+                format!("<td class=\"number\">{points} ✓</td>")
+            }
+            Mark::Points(points) => format!("<td class=\"number bad\">{points} ✗</td>"),
+            Mark::Excused => "<td class=\"number\">excused</td>".into(),
+            Mark::Pending => "<td class=\"number\">pending</td>".into(),
+        };
+    }
+    let is_adjusted = result
+        .exercises
+        .iter()
+        .any(|exercise| exercise.adjustment.is_some());
+    let remarks = [
+        (result.missing, "missing"),
+        (result.late, "late"),
+        (is_adjusted, "adjusted"),
+        (!result.notes.is_empty(), "has a note"),
+    ];
+    let remarks = remarks
+        .into_iter()
+        .filter_map(|(holds, word)| holds.then_some(word));
+    html + &format!("<td>{}</td>", join(remarks, ", "))
+}

@@ -1,0 +1,69 @@
+//! Pieces of `index.html` that a browser builds only when they are opened. Each distinct piece is
+//! stored once, as a comment, which costs a browser next to nothing to load.
+
+use crate::support::digest::Digest;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+
+/// Text that waits on disk for its place in the page. It leaves no file behind, even after a kill.
+pub struct Spool {
+    file: BufWriter<File>,
+    /// The first write that failed.
+    status: io::Result<()>,
+}
+
+impl Spool {
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        Ok(Self {
+            file: BufWriter::new(tempfile::tempfile_in(folder)?),
+            status: Ok(()),
+        })
+    }
+
+    pub fn push(&mut self, text: &str) {
+        if self.status.is_ok() {
+            self.status = self.file.write_all(text.as_bytes());
+        }
+    }
+
+    pub fn into_reader(self) -> io::Result<File> {
+        self.status?;
+        let mut file = self.file.into_inner()?;
+        file.rewind()?;
+        Ok(file)
+    }
+}
+
+pub struct Parts {
+    pub spool: Spool,
+    numbers: HashMap<u64, u32>,
+    /// Of all parts so far. No student can foresee it, or hold it in their own text.
+    pub digest: Digest,
+}
+
+impl Parts {
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        Ok(Self {
+            spool: Spool::new(folder)?,
+            numbers: HashMap::new(),
+            digest: Digest::of_bytes([]),
+        })
+    }
+
+    /// Anyone's text in `html` must have been through `html::text`, so it cannot end a comment.
+    pub fn store(&mut self, html: &str) -> u32 {
+        let (digest, next) = (Digest::of_bytes(html), self.numbers.len() as u32);
+        *self.numbers.entry(digest.as_u64()).or_insert_with(|| {
+            self.spool.push(&format!("<!--{html}-->"));
+            self.digest = Digest::of_bytes(format!("{}{digest}", self.digest));
+            next
+        })
+    }
+
+    /// An element that the page's script replaces with `html`.
+    pub fn placeholder(&mut self, html: &str) -> String {
+        format!("<i data-part=\"{}\"></i>", self.store(html))
+    }
+}

@@ -1,0 +1,167 @@
+//! Counts over a class. It keeps numbers and names, and no student's result.
+
+use super::parts::Parts;
+use super::{drawing, exercise};
+use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
+use crate::judge::verdict::{CaseStatus, ExerciseStatus};
+use crate::report::html::text;
+use crate::report::json::CaseReport;
+use crate::support::digest::Digest;
+use std::collections::BTreeMap;
+
+/// Places in the list of students.
+pub type Students = Vec<u32>;
+
+#[derive(Default)]
+pub struct Tally {
+    pub students: u32,
+    pub missing: Students,
+    pub late: Students,
+    pub pending: Students,
+    pub noted: Students,
+    /// By total, in whole percent of the student's own maximum, rounded down.
+    pub by_percent: BTreeMap<u32, Students>,
+    /// In the order of the run.
+    pub exercises: Vec<ExerciseTally>,
+}
+
+/// Of those who handed in and are not excused.
+#[derive(Default)]
+pub struct ExerciseTally {
+    pub marks: u32,
+    pub points: u64,
+    pub full: Students,
+    pub not_started: Students,
+    pub not_compiling: Students,
+    /// By function, name and whether it is hidden.
+    pub cases: BTreeMap<(String, String, bool), CaseTally>,
+    /// By function and the mistake's name.
+    pub mistakes: BTreeMap<(String, String), Shared>,
+    /// By function and a digest of its answers.
+    pub unexplained: BTreeMap<(String, String), Shared>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct CaseTally {
+    pub passed: u32,
+    /// Leaves out code that is not written, was not built or did not get this far.
+    pub ran: u32,
+}
+
+/// One way to be wrong, and who is.
+pub struct Shared {
+    pub students: Students,
+    /// The part that draws a failure of the first of them.
+    pub example: u32,
+    pub only_hidden: bool,
+}
+
+impl Tally {
+    pub fn add(&mut self, result: &StudentResult, parts: &mut Parts) {
+        let student = self.students;
+        self.students += 1;
+        self.late.extend(result.late.then_some(student));
+        if result.missing {
+            return self.missing.push(student);
+        }
+        self.noted
+            .extend((!result.notes.is_empty()).then_some(student));
+        match result
+            .total()
+            .map(|total| (u64::from(total) * 100).checked_div(result.max().into()))
+        {
+            None => self.pending.push(student),
+            Some(None) => {}
+            Some(Some(percent)) => self
+                .by_percent
+                .entry(percent.min(100) as u32)
+                .or_default()
+                .push(student),
+        }
+        self.exercises
+            .resize_with(result.exercises.len(), Default::default);
+        for (tally, exercise) in self.exercises.iter_mut().zip(&result.exercises) {
+            if exercise.mark() != Mark::Excused {
+                tally.add(student, exercise, parts);
+            }
+        }
+    }
+
+    /// The lowest total that at least this many quarters of the class are at or below.
+    pub fn quartile(&self, quarters: usize) -> Option<u32> {
+        let totals = || {
+            (self.by_percent.iter())
+                .flat_map(|(percent, students)| students.iter().map(move |_| *percent))
+        };
+        totals().nth((totals().count() * quarters).div_ceil(4).saturating_sub(1))
+    }
+}
+
+impl ExerciseTally {
+    fn add(&mut self, student: u32, result: &ExerciseResult, parts: &mut Parts) {
+        if let Mark::Points(points) = result.mark() {
+            self.marks += 1;
+            self.points += u64::from(points);
+            self.full
+                .extend((points >= result.max_score).then_some(student));
+        }
+        let status = result.report.as_ref().map(|report| report.status);
+        if matches!(result.state, State::NoFiles | State::Untouched)
+            || status == Some(ExerciseStatus::NotStarted)
+        {
+            self.not_started.push(student);
+        }
+        let Some(report) = &result.report else {
+            return;
+        };
+        self.not_compiling
+            .extend((!report.compile_errors.is_empty()).then_some(student));
+        for case in &report.cases {
+            let key = (case.call.clone(), case.name.clone(), case.hidden);
+            let tally = self.cases.entry(key).or_default();
+            tally.passed += u32::from(case.status == CaseStatus::Passed);
+            tally.ran += u32::from(ran(case));
+        }
+        for cases in exercise::by_function(report) {
+            self.add_failure(student, &cases, parts);
+        }
+    }
+
+    fn add_failure(&mut self, student: u32, cases: &[&CaseReport], parts: &mut Parts) {
+        let failing =
+            || (cases.iter()).filter(|case| ran(case) && case.status != CaseStatus::Passed);
+        let Some(first) = failing().next() else {
+            return;
+        };
+        let (ways, name) = match (&first.mistake, &first.behaviour) {
+            (Some(mistake), _) => (&mut self.mistakes, mistake.clone()),
+            (None, Some(behaviour)) => (&mut self.unexplained, behaviour.clone()),
+            // Its visible behaviour is right, so the hidden answers themselves are compared.
+            (None, None) if first.hidden && first.status == CaseStatus::Wrong => {
+                let drawings: String = failing().map(|case| drawing::render(case)).collect();
+                (
+                    &mut self.unexplained,
+                    Digest::of_bytes(drawings).to_string(),
+                )
+            }
+            (None, None) => return,
+        };
+        let new = || {
+            let drawing = parts.placeholder(&drawing::render(first));
+            Shared {
+                students: Vec::new(),
+                example: parts.store(&format!("<p><b>{}</b></p>{drawing}", text(&first.name))),
+                only_hidden: first.hidden,
+            }
+        };
+        let shared = ways.entry((first.call.clone(), name)).or_insert_with(new);
+        shared.students.push(student);
+    }
+}
+
+fn ran(case: &CaseReport) -> bool {
+    !matches!(
+        case.status,
+        CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
+    )
+}
