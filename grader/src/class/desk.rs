@@ -6,6 +6,7 @@ use super::output::{
     GRADES_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER, file_stem, run_path,
     write_json,
 };
+use super::pages::INDEX;
 use super::result::{Mark, State, StudentResult};
 use super::shard::Shard;
 use super::sheet::Sheet;
@@ -43,7 +44,7 @@ impl Desk {
         let (shown, lock) = (root.display(), root.join(STAFF_FOLDER).join("lock"));
         files::create_folder(root)?;
         let is_new = files::list(root)?.is_empty();
-        for name in [GRADES_FILE, "index.html", STUDENTS_FOLDER, RESULTS_FOLDER] {
+        for name in [GRADES_FILE, INDEX, STUDENTS_FOLDER, RESULTS_FOLDER] {
             ensure!(
                 !root.join(name).exists() || run_path(root).exists(),
                 "{shown} holds a {name} that the grader did not write; choose another --out"

@@ -4,6 +4,7 @@ use super::{Ending, say};
 use crate::class::desk::{Desk, Tally};
 use crate::class::history::CHANGES_FILE;
 use crate::class::output::{GRADES_FILE, Output, STUDENTS_FOLDER};
+use crate::class::pages;
 use crate::class::shard::Shard;
 use crate::support::words::count;
 use anyhow::{Result, bail};
@@ -31,6 +32,8 @@ impl Destination {
     pub fn publish(&self, desk: &Desk, mut output: Output) -> Result<Ending> {
         let tally = desk.finish(&mut output)?;
         summarize(&output, &tally)?;
+        // A fault in the marks matters more than one in the pages, so it is told first.
+        let pages = pages::write(&output);
         if let Some((student, why)) = tally.first_fault {
             bail!(
                 "a fault of the machine or the course left {} with empty marks; \
@@ -38,6 +41,7 @@ impl Destination {
                 count(tally.faulty, "student")
             );
         }
+        say(format!("The class at a glance: {}", pages?.display()))?;
         Ok(Ending::Success)
     }
 }

@@ -12,6 +12,7 @@ use crate::support::words::{join, shorten};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::io::Read;
+use std::path::PathBuf;
 
 const STYLE: &str = include_str!("index.css");
 const SCRIPT: &str = include_str!("index.js");
@@ -55,7 +56,7 @@ impl<'o> Index<'o> {
         self.tally.add(result, &mut self.parts);
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<PathBuf> {
         let (run, nonce) = (&self.output.run, self.parts.digest.to_string());
         let heading = |label: &str, class: &str| {
             format!(
@@ -103,13 +104,14 @@ impl<'o> Index<'o> {
             .chain(before_parts.as_bytes())
             .chain(self.parts.spool.into_reader().with_context(cannot_write)?)
             .chain(end.as_bytes());
-        files::write_from(&path, page)
+        files::write_from(&path, page)?;
+        Ok(path)
     }
 
     /// Each exercise's code beside its failures, the hidden ones too.
     fn view(&mut self, result: &StudentResult) -> String {
         let (feedback, output) = (result.feedback(true), self.output);
-        let link = |path: std::path::PathBuf| text(&files::relative(&path, &output.root));
+        let link = |path: PathBuf| text(&files::relative(&path, &output.root));
         let mut html = format!(
             "<h1 tabindex=\"-1\"><bdi>{}</bdi></h1>{}<p class=\"faint\"><a href=\"{}\">The student's page</a> · \
              <a href=\"{}\">Every failure in full, as JSON</a></p>",

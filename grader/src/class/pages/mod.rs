@@ -12,13 +12,14 @@ use super::output::Output;
 use crate::report::html::{THEME, text};
 use crate::support::files;
 use anyhow::Result;
+use std::path::PathBuf;
 
 pub const INDEX: &str = "index.html";
 
 const STYLE: &str = include_str!("pages.css");
 
-/// Reads each result once, and holds one at a time.
-pub fn write(output: &Output) -> Result<()> {
+/// Reads each result once, and holds one at a time. Gives the path of the index.
+pub fn write(output: &Output) -> Result<PathBuf> {
     let mut index = index::Index::new(output)?;
     for result in output.results() {
         let result = result?;
