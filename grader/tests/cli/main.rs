@@ -18,6 +18,7 @@ mod learning;
 mod made_up_class;
 mod misbehaviour;
 mod own_work;
+mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
 mod support;

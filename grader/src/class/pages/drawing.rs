@@ -47,10 +47,21 @@ fn block(block: &str) -> String {
         is_full
             || (display_width(line) > DETAILS_WIDTH / 2 && !line.ends_with(['.', '?', '!', ':']))
     };
-    let paragraphs = lines.chunk_by(was_wrapped);
-    paragraphs
-        .map(|lines| format!("<p>{}</p>", prose(&lines.join(" "))))
-        .collect()
+    let paragraph = |lines: &[&str]| match lines {
+        [line] if is_location(line) => format!("<p class=\"where\">{}</p>", text(line)),
+        _ => format!("<p>{}</p>", prose(&lines.join(" "))),
+    };
+    let paragraphs = lines
+        .chunk_by(|line, next| !is_location(line) && !is_location(next) && was_wrapped(line, next));
+    paragraphs.map(paragraph).collect()
+}
+
+fn is_location(line: &str) -> bool {
+    line.rsplit_once(".rs:").is_some_and(|(file, number)| {
+        !file.contains(' ')
+            && number.bytes().all(|byte| byte.is_ascii_digit())
+            && !number.is_empty()
+    })
 }
 
 /// The brackets stay, for those who cannot see the highlight.
@@ -82,8 +93,8 @@ mod tests {
     fn wrapped_sentences_are_joined_and_others_stay_apart() {
         let long = "word ".repeat(19) + "end";
         assert_eq!(
-            block(&format!("  {long}\n  here.\n  Another.")),
-            format!("<p>{long} here.</p><p>Another.</p>")
+            block(&format!("  {long}\n  here.\n  Another.\n  src/lib.rs:4")),
+            format!("<p>{long} here.</p><p>Another.</p><p class=\"where\">src/lib.rs:4</p>")
         );
     }
 }

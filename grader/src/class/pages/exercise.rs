@@ -9,11 +9,13 @@ use crate::support::words::count;
 use std::collections::BTreeSet;
 
 const MAX_COMPILE_ERRORS: usize = 5;
+/// Of each function's visible failures, so many stand in view. Its hidden ones all do.
+const LEADING_FAILURES: usize = 3;
 
 /// How a page shows failures.
 pub struct Showing<'a> {
-    /// How many visible failures of a function are drawn. Hidden ones all are.
-    pub drawn: usize,
+    /// Whether visible failures past the leading ones are drawn, or only named.
+    pub draws_all: bool,
     /// Gives what stands in the page for a piece that other students may have too.
     pub share: &'a mut dyn FnMut(String) -> String,
 }
@@ -76,7 +78,13 @@ pub fn body(exercise: &ExerciseFeedback, showing: &mut Showing) -> String {
     let Some(report) = exercise.report else {
         return html;
     };
-    html += &(showing.share)(groups(report));
+    if report
+        .cases
+        .iter()
+        .any(|case| case.status != CaseStatus::NotBuilt)
+    {
+        html += &(showing.share)(groups(report));
+    }
     html.extend(report.notes.iter().map(|sentence| note(&prose(sentence))));
     let errors = &report.compile_errors;
     if !errors.is_empty() {
@@ -114,7 +122,9 @@ pub fn by_function(report: &ExerciseReport) -> Vec<Vec<&CaseReport>> {
 
 fn groups(report: &ExerciseReport) -> String {
     let mut html = String::from("<ul class=\"groups\">");
-    for group in &report.groups {
+    let mut groups: Vec<_> = report.groups.iter().collect();
+    groups.sort_by_key(|group| group.hidden);
+    for group in groups {
         // A group worth nothing has its full score even when it fails.
         let mut cases = (report.cases.iter())
             .filter(|case| case.group == group.name && case.hidden == group.hidden);
@@ -134,7 +144,7 @@ fn function(cases: &[&CaseReport], showing: &mut Showing) -> String {
         .iter()
         .filter(|case| case.status != CaseStatus::Passed);
     let failing: Vec<&CaseReport> = failing.copied().collect();
-    let Some(first) = failing.first() else {
+    let Some(&first) = failing.first() else {
         return String::new();
     };
     let name = text(&first.call);
@@ -148,32 +158,50 @@ fn function(cases: &[&CaseReport], showing: &mut Showing) -> String {
         };
         return format!("<h3>✗ {message}</h3>{}{drawing}", location(first));
     }
+    let (hidden, visible): (Vec<_>, Vec<_>) = failing.into_iter().partition(|case| case.hidden);
+    let (leading, rest) = visible.split_at(visible.len().min(LEADING_FAILURES));
     let mut html = format!("<h3>✗ <code>{name}</code></h3>");
-    let mut listed = String::new();
-    for (number, case) in failing.iter().enumerate() {
-        let hidden = if case.hidden { " (hidden)" } else { "" };
-        let label = format!("{}{hidden}", text(&case.name));
-        if case.details.is_some() && (case.hidden || number < showing.drawn) {
-            let open = if number == 0 { " open" } else { "" };
-            let drawing = (showing.share)(drawing::render(case));
-            html += &format!(
-                "<details class=\"failure\"{open}><summary>{label}: {}</summary>{}{drawing}</details>",
-                outcome(case.status),
-                location(case)
-            );
-        } else if case.hidden && case.status != CaseStatus::NotRun {
-            let group = text(&case.group);
-            listed += &format!(
-                "<li>The hidden cases of {group} do not all pass. Their inputs are not shown.</li>"
-            );
-        } else {
-            listed += &format!("<li>{label}: {}</li>", outcome(case.status));
-        }
+    for (number, case) in leading.iter().chain(&hidden).enumerate() {
+        html += &failure(case, number == 0, showing);
     }
-    if !listed.is_empty() {
-        html += &(showing.share)(format!("<ul class=\"listed\">{listed}</ul>"));
+    if !rest.is_empty() {
+        let entry = |case: &&CaseReport| match showing.draws_all {
+            true => failure(case, false, showing),
+            false => named(case),
+        };
+        let entries: String = rest.iter().map(entry).collect();
+        let more = count(rest.len(), "more failing case");
+        html += &(showing.share)(format!(
+            "<details class=\"more\"><summary>{more}</summary>{entries}</details>"
+        ));
     }
     html
+}
+
+fn label(case: &CaseReport) -> String {
+    let hidden = if case.hidden { " (hidden)" } else { "" };
+    format!("{}{hidden}: {}", text(&case.name), outcome(case.status))
+}
+
+fn named(case: &CaseReport) -> String {
+    format!("<p class=\"named\">{}</p>", label(case))
+}
+
+fn failure(case: &CaseReport, is_open: bool, showing: &mut Showing) -> String {
+    match &case.details {
+        Some(_) => format!(
+            "<details class=\"failure\"{}><summary>{}</summary>{}{}</details>",
+            if is_open { " open" } else { "" },
+            label(case),
+            location(case),
+            (showing.share)(drawing::render(case))
+        ),
+        None if case.hidden && case.status != CaseStatus::NotRun => format!(
+            "<p class=\"named\">The hidden cases of {} do not all pass. Their inputs are not shown.</p>",
+            text(&case.group)
+        ),
+        None => named(case),
+    }
 }
 
 fn location(case: &CaseReport) -> String {

@@ -7,7 +7,7 @@ use crate::report::html::text;
 
 pub fn render(course: &str, feedback: &Feedback) -> String {
     let mut showing = Showing {
-        drawn: usize::MAX,
+        draws_all: true,
         share: &mut |html| html,
     };
     let (mut rows, mut sections) = (String::new(), String::new());

@@ -17,7 +17,6 @@ use std::path::PathBuf;
 const STYLE: &str = include_str!("index.css");
 const SCRIPT: &str = include_str!("index.js");
 
-const DRAWN_FOR_EACH_FUNCTION: usize = 3;
 /// Of one exercise's code, so that one huge submission cannot swell the page.
 const MAX_SOURCE_CHARS: usize = 100_000;
 /// Laying out thousands of rows is slow, so the rest wait until they are asked for.
@@ -123,7 +122,7 @@ impl<'o> Index<'o> {
         html.extend(result.notes.iter().map(|sentence| note(&text(sentence))));
         for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
             let mut showing = Showing {
-                drawn: DRAWN_FOR_EACH_FUNCTION,
+                draws_all: false,
                 share: &mut |html| self.parts.placeholder(&html),
             };
             let body = staff_notes(stored) + &exercise::body(shown, &mut showing);

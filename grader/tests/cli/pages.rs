@@ -1,0 +1,156 @@
+//! The students' feedback pages and the staff's `index.html`.
+
+use crate::made_up_class::{hand_in, sandbox_option, solution};
+use crate::support::{PICTURES, Toy};
+
+const COUNT: &str = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
+const MIRROR: &str = "picture.iter().map(reversed).collect()";
+
+fn hand_in_with(toy: &Toy, student: &str, old: &str, new: &str) {
+    let code = solution(toy, PICTURES);
+    assert!(code.contains(old));
+    hand_in(toy, student, PICTURES, &code.replace(old, new));
+}
+
+fn grade(toy: &Toy, options: &str) {
+    let sandbox = sandbox_option(toy);
+    toy.run(&format!(
+        "grade ../class --out ../marks --only 01 {sandbox} {options}"
+    ))
+    .exits(0)
+    .says("index.html");
+}
+
+/// What a reader sees between two places in a page.
+fn words_between(page: &str, start: &str, end: &str) -> String {
+    let (_, rest) = page.split_once(start).expect(start);
+    let (html, _) = rest.split_once(end).expect(end);
+    let texts = html
+        .split('<')
+        .filter_map(|tag| Some(tag.split_once('>')?.1));
+    let words: Vec<&str> = texts.flat_map(str::split_whitespace).collect();
+    words.join(" ")
+}
+
+#[test]
+fn a_student_sees_hidden_failures_only_once_they_are_revealed() {
+    let toy = Toy::new();
+    let tells =
+        format!("println!(\"given {{picture:?}}\"); let _: Grid = {MIRROR}; picture.clone()");
+    hand_in_with(&toy, "ada", MIRROR, &tells);
+    toy.write(
+        "../by-hand.csv",
+        "student,exercise,points,reason\nada,01,3,Shown in class\n",
+    );
+    let secrets = ["secret stripe", "secret hint", "given [[171"];
+    for (options, revealed) in [
+        ("--adjustments ../by-hand.csv", false),
+        ("--reveal", true),
+        ("", false),
+    ] {
+        grade(&toy, options);
+        let page = toy.read("../marks/students/ada.html");
+        let index = toy.read("../marks/index.html");
+        for secret in secrets {
+            assert_eq!(page.contains(secret), revealed, "{secret} with {options:?}");
+            assert!(index.contains(secret), "{secret} with {options:?}");
+        }
+        for shown in [
+            "3 of 4 points",
+            "(the code earns 2). Shown in class",
+            "<mark>[2 1]</mark>",
+            "given [[1, 2], [3, 0]]",
+        ] {
+            assert!(page.contains(shown), "no {shown} in {page}");
+        }
+    }
+}
+
+#[test]
+fn the_index_counts_marks_mistakes_and_shared_answers() {
+    let toy = Toy::new();
+    hand_in(&toy, "right", PICTURES, &solution(&toy, PICTURES));
+    hand_in_with(&toy, "dark-1", "!= 0", "== 0");
+    hand_in_with(&toy, "dark-2", "!= 0", "< 1");
+    hand_in_with(&toy, "more-1", COUNT, &format!("{COUNT} + 1"));
+    hand_in_with(&toy, "more-2", COUNT, &format!("1 + {COUNT}"));
+    hand_in_with(&toy, "alone", COUNT, &format!("{COUNT} + 2"));
+    hand_in_with(&toy, "exits-1", COUNT, "std::process::exit(0)");
+    hand_in_with(&toy, "exits-2", COUNT, "std::process::abort()");
+    hand_in_with(&toy, "broken", COUNT, "let let");
+    hand_in_with(&toy, "broken-twin", COUNT, "let let");
+    grade(&toy, "");
+    let index = toy.read("../marks/index.html");
+    let marks = words_between(&index, "id=\"marks\"", "<h2");
+    for said in [
+        "100% 1 ",
+        "70–79% 7 ",
+        " 0–9% 2 ",
+        "Median 75%",
+        "2.5 of 4 1 0 2",
+    ] {
+        assert!(marks.contains(said), "no {said} in {marks}");
+    }
+    assert_eq!(
+        words_between(&index, "id=\"mistakes\"", "<h2"),
+        "Known mistakes 2 students · 01 count_lit : counts-dark List the 2 students"
+    );
+    let shared = words_between(&index, "id=\"unexplained\"", "<h2");
+    assert_eq!(
+        shared.matches("the same wrong answers").count(),
+        1,
+        "{shared}"
+    );
+    // The students are numbered in the order of their names.
+    assert!(
+        index.contains("data-students=\"7 8\" data-why=\"01 count_lit, the same wrong answers\"")
+    );
+    let rates = words_between(&index, "id=\"cases\"", "<h2");
+    assert!(rates.contains("three of four 1 of 8 12%"), "{rates}");
+    assert!(
+        rates.contains("a secret stripe (hidden) 8 of 8 100%"),
+        "{rates}"
+    );
+    // The twins' code is stored once.
+    assert_eq!(index.matches("    let let\n}").count(), 1);
+}
+
+#[test]
+fn anyones_text_stays_text() {
+    const MARKUP: &str = "--><u id='x'>";
+    let toy = Toy::new();
+    let loud = format!("println!(\"{MARKUP}\\0\"); panic!(\"{MARKUP}\")");
+    hand_in_with(&toy, "loud", COUNT, &loud);
+    hand_in_with(
+        &toy,
+        "broken",
+        COUNT,
+        &format!("compile_error!(\"{MARKUP}\")"),
+    );
+    toy.replace("fixtures/01_pictures/cases.toml", "three of four", MARKUP);
+    toy.write(
+        "../roster.csv",
+        format!("student\nloud\nbroken\nx{MARKUP}\n"),
+    );
+    toy.write(
+        "../by-hand.csv",
+        format!("student,exercise,points,reason\nloud,01,1,{MARKUP}\n"),
+    );
+    grade(&toy, "--roster ../roster.csv --adjustments ../by-hand.csv");
+    let missing = grader::class::output::file_stem(&format!("x{MARKUP}"));
+    for name in [
+        "index",
+        "students/loud",
+        "students/broken",
+        &format!("students/{missing}"),
+    ] {
+        let page = toy.read(&format!("../marks/{name}.html"));
+        assert!(page.contains("--&gt;&lt;u id='x'&gt;"), "{name}");
+        assert!(!page.contains("<u id") && !page.contains('\0'), "{name}");
+        assert!(page.contains("default-src 'none'"), "{name}");
+        assert_eq!(
+            page.matches("<script").count(),
+            usize::from(name == "index")
+        );
+    }
+}
