@@ -10,6 +10,7 @@ pub fn pattern_grid() -> Grid {
 }
 
 /// A new grid whose rows are the columns of `grid`.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn transpose(grid: &Grid) -> Grid {
     todo!()
 }
@@ -17,6 +18,7 @@ pub fn transpose(grid: &Grid) -> Grid {
 /// A new grid in which every digit has a new name.
 ///
 /// Shuffle the list 1, 2, ..., 9 once. Each 1 becomes its first item, each 2 its second, and so on.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn rename_digits(grid: &Grid, rng: &mut Rng) -> Grid {
     todo!()
 }
@@ -24,6 +26,7 @@ pub fn rename_digits(grid: &Grid, rng: &mut Rng) -> Grid {
 /// A new grid with the same rows in a random order, each band still together.
 ///
 /// Shuffle the three bands. Then, band by band in their new order, shuffle the band's three rows.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn shuffle_rows(grid: &Grid, rng: &mut Rng) -> Grid {
     todo!()
 }

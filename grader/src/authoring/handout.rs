@@ -18,6 +18,22 @@ use std::path::Path;
 pub const LISTING: &str = ".handout";
 
 const LESSON_ENDINGS: [&str; 5] = [".md", ".png", ".jpg", ".gif", ".svg"];
+/// A student waits for the first build, and then for every check.
+const PROFILES: &str = "
+[profile.dev]
+debug = false
+
+[profile.release]
+opt-level = 1
+strip = true
+
+[profile.release.package]
+notify.opt-level = 0
+pulldown-cmark.opt-level = 0
+similar.opt-level = 0
+toml_edit.opt-level = 0
+zip.opt-level = 0
+";
 /// Keeps Git on Windows from changing files whose bytes are compared.
 const GITATTRIBUTES: &str = "* text=auto eol=lf\n*.bin binary\n";
 
@@ -63,8 +79,7 @@ pub fn assemble(marker: &Marker, steps: &[Step], released: &[Step]) -> Result<Tr
         members.push(RULES_FOLDER);
     }
     let extra = "default-members = [\"grader\"]\nexclude = [\"solutions\", \"target\"]\n";
-    let manifest =
-        workspace_manifest(&members, "grader/kit", extra) + "\n[profile.dev]\ndebug = false\n";
+    let manifest = workspace_manifest(&members, "grader/kit", extra) + PROFILES;
     let own_lock = files::read_text(&course.root.join("Cargo.lock"))
         .ok()
         .filter(|lock| lock.contains("name = \"grader\"\n"));

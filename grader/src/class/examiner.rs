@@ -6,6 +6,7 @@ use super::output::Column;
 use super::result::{Basis, Conditions, ExerciseResult, FORMAT, State, StudentResult};
 use super::roster::Member;
 use super::version::{self, CourseVersion};
+use crate::build::together::JointBuilds;
 use crate::confine;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
@@ -41,6 +42,7 @@ impl Examiner<'_> {
             Err(error) => return (self.faulty(member, &error), 0),
         };
         let (mut result, mut runs) = (self.unmarked(member, &contents), 0);
+        let mut joint_builds = None;
         for ((exercise, stub), new) in self.exercises.iter().zip(&mut result.exercises) {
             let code = contents.code.get(exercise.step());
             new.state = match code.filter(|code| !code.0.is_empty()) {
@@ -59,6 +61,8 @@ impl Examiner<'_> {
                 continue;
             }
             runs += 1;
+            // If this fails, each exercise is built alone, and meets the fault itself.
+            joint_builds.get_or_insert_with(|| self.build_together(&contents));
             let report = |verdict| Report::of(&[verdict]).exercises.pop();
             match self.mark(exercise, &contents) {
                 Ok(verdict) => {
@@ -69,6 +73,22 @@ impl Examiner<'_> {
             }
         }
         (result, runs)
+    }
+
+    /// All exercises that were worked on, not only those to mark now: then the build is found
+    /// again when one fixture changes.
+    fn build_together(&self, contents: &Contents) -> Result<JointBuilds<'_>> {
+        let started = self.exercises.iter().filter(|(exercise, stub)| {
+            contents
+                .code
+                .get(exercise.step())
+                .is_some_and(|code| !code.same_code(stub))
+        });
+        let work = Work::Submission(&contents.code);
+        let recipes = started.map(|(exercise, _)| work.recipe(self.marker.course, exercise));
+        self.marker
+            .builder
+            .build_together(&recipes.collect::<Result<Vec<_>>>()?)
     }
 
     /// A small result with no marks but those set by hand.

@@ -44,6 +44,17 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         let exercise = marker.load_one(&step)?;
         let verdict = marker.mark(&exercise, Work::Student, &Filter::default())?;
         let verdict = verdict.without_hidden();
+        if let Some(case) = verdict
+            .first_failure()
+            .filter(|case| case.mistake.is_some())
+        {
+            page.heading(&paint(NOTICE, "From what your code answers:"));
+            case.hints
+                .first()
+                .iter()
+                .for_each(|hint| page.paragraph(hint));
+            page.gap();
+        }
         match footer::failing_function(&verdict) {
             Some(function) => give(&mut page, &course, &exercise, function)?,
             None => say_why_none(&mut page, &verdict),

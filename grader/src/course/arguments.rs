@@ -140,7 +140,13 @@ fn argument(file: &Arc<TextFile>, ty: &Type, grids: &NamedGrids) -> Result<Argum
     };
     let bare = Spanned::new(0..file.text.len(), DeValue::String((&*file.text).into()));
     match DeValue::parse(file.text.trim_end()) {
-        Err(_) => read(bare),
+        Err(_) => read(bare).map_err(|mut problems| {
+            if let Some(first) = problems.0.first_mut().filter(|_| !holds_grid(ty)) {
+                first.help +=
+                    "; put '…' around the whole value, or the shell takes its quotes away";
+            }
+            problems
+        }),
         // `5` may be meant as text, and a long number as a grid.
         Ok(toml) => read(toml).or_else(|as_toml| match file.text.chars().next() {
             Some('"' | '\'') => Err(as_toml),

@@ -314,7 +314,9 @@ fn cure(wanted: &Type) -> String {
         Type::Text(_) => "write text in quotes".into(),
         grid if grid.is_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
         Type::Tuple(items) => format!("write an array of {}", count(items.len(), "item")),
-        Type::Map(..) => "write a table, or an array of [key, value] pairs".into(),
+        Type::Map(..) => {
+            "write a table, as in { apples = 12 }, or pairs, as in [[1, \"a\"]]".into()
+        }
         Type::Data(data) => {
             let example = |variant: &Variant| {
                 let name = &variant.tag.name;
@@ -339,6 +341,6 @@ fn cure(wanted: &Type) -> String {
                 join(data.variants().iter().map(example), " or ")
             )
         }
-        _ => "write an array".into(),
+        _ => "write an array, as in [1, 2] or [\"a\", \"b\"]".into(),
     }
 }

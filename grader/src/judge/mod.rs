@@ -207,7 +207,7 @@ impl Judge<'_> {
         &self,
         Trial { case, outcomes }: &Trial,
         number: usize,
-        broken: Vec<Finding>,
+        mut findings: Vec<Finding>,
         code: &LazyCell<Code, impl FnOnce() -> Code>,
     ) -> Option<Failure> {
         let (outcome, name) = (&outcomes[number], &case.function.name);
@@ -216,8 +216,8 @@ impl Judge<'_> {
             End::NotRun => return None,
             End::Returned(answer) => {
                 let differences =
-                    differences(case, &case.examples[number], answer, !broken.is_empty());
-                (!differences.is_empty() || !broken.is_empty())
+                    differences(case, &case.examples[number], answer, !findings.is_empty());
+                (!differences.is_empty() || !findings.is_empty())
                     .then_some(Fault::Wrong(differences))?
             }
             End::Panicked(panic) => {
@@ -228,6 +228,14 @@ impl Judge<'_> {
                     .chain([&self.recipe.package])
                     .collect();
                 location = code::panic_location(panic, &packages);
+                let caller = code::panic_location(panic, &[&self.recipe.package]);
+                if caller.is_some() && caller != location {
+                    let sentence = "That line is in an earlier exercise. If that one passes, check the arguments that you give it here:";
+                    findings.push(Finding {
+                        location: caller,
+                        ..Finding::saying(sentence)
+                    });
+                }
                 self.panic_fault(panic, location.as_ref(), code)
             }
             End::Stopped(stop) => {
@@ -252,7 +260,7 @@ impl Judge<'_> {
             fault,
             location: location.or_else(|| Some(code.function(name)?.location.clone())),
             printed: outcome.printed.text(),
-            findings: broken,
+            findings,
             warnings,
         })
     }

@@ -124,19 +124,14 @@ impl Marker<'_> {
         Ok(outcomes)
     }
 
-    /// Finds the student's line for panics that happened inside a library, such as an overflow
-    /// in `sum`. That takes a build with line tables, so it is done only when needed.
+    /// Finds the student's line for panics inside a library or an earlier exercise, such as an
+    /// overflow in `sum`. That takes a build with line tables, so it is done only when needed.
     pub(super) fn trace_panics(
         &self,
         exercise: &Exercise,
         recipe: &Recipe,
         trials: &mut [Trial],
     ) -> Result<()> {
-        let packages: Vec<_> = recipe
-            .prerequisites
-            .iter()
-            .chain([&recipe.package])
-            .collect();
         let (mut calls, mut panics) = (Vec::new(), Vec::new());
         for Trial { case, outcomes } in trials.iter_mut().filter(|trial| !trial.case.hidden) {
             let first = outcomes
@@ -147,7 +142,7 @@ impl Marker<'_> {
                     _ => None,
                 });
             if let Some((panic, example)) =
-                first.filter(|(panic, _)| code::panic_location(panic, &packages).is_none())
+                first.filter(|(panic, _)| code::panic_location(panic, &[&recipe.package]).is_none())
             {
                 let mut call = call_of(exercise, case, example);
                 // Reading the line tables takes memory of its own.

@@ -93,3 +93,18 @@ fn a_placeholder_is_called_one() {
         .says("same answer for every input")
         .never_says("Hint");
 }
+
+#[test]
+fn a_panic_in_an_earlier_exercise_shows_the_call_too() {
+    let toy = Toy::solved();
+    toy.set_body(
+        SYMMETRY,
+        "is_symmetric",
+        "pictures::crop(picture, 9, 9) == *picture",
+    );
+    let call = format!("check the arguments that you give it here: {SYMMETRY}:8");
+    toy.run("check 02")
+        .exits(1)
+        .says(&format!("{PICTURES}:14"))
+        .says(&call);
+}

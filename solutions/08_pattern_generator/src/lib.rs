@@ -19,6 +19,7 @@ pub fn pattern_grid() -> Grid {
 }
 
 /// A new grid whose rows are the columns of `grid`.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn transpose(grid: &Grid) -> Grid {
     let mut mirrored = Vec::new();
     for col in 0..9 {
@@ -34,6 +35,7 @@ pub fn transpose(grid: &Grid) -> Grid {
 /// A new grid in which every digit has a new name.
 ///
 /// Shuffle the list 1, 2, ..., 9 once. Each 1 becomes its first item, each 2 its second, and so on.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn rename_digits(grid: &Grid, rng: &mut Rng) -> Grid {
     let mut names = [1, 2, 3, 4, 5, 6, 7, 8, 9];
     rng.shuffle(&mut names);
@@ -51,6 +53,7 @@ pub fn rename_digits(grid: &Grid, rng: &mut Rng) -> Grid {
 /// A new grid with the same rows in a random order, each band still together.
 ///
 /// Shuffle the three bands. Then, band by band in their new order, shuffle the band's three rows.
+#[must_use = "it returns a new grid, and leaves the old one as it is"]
 pub fn shuffle_rows(grid: &Grid, rng: &mut Rng) -> Grid {
     let mut bands = [0, 1, 2];
     rng.shuffle(&mut bands);

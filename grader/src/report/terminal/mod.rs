@@ -189,7 +189,20 @@ fn scoreboard(verdict: &ExerciseVerdict) -> Vec<String> {
     };
     let mut entries: Vec<String> = names
         .into_iter()
-        .map(|name| entry(name, visible(name)))
+        .map(|name| {
+            let cases: Vec<&CaseVerdict> = visible(name);
+            let function = &cases[0].function;
+            let is_part_of_one =
+                name != function && cases.iter().all(|case| case.function == *function);
+            entry(
+                &if is_part_of_one {
+                    format!("{function} ({name})")
+                } else {
+                    name.into()
+                },
+                cases,
+            )
+        })
         .collect();
     let hidden = || verdict.groups.iter().filter(|group| group.hidden);
     if hidden().next().is_some() {
@@ -318,13 +331,7 @@ fn compile_errors(
 /// The compiler's own words, as it lays them out.
 fn compiler_message(page: &mut Page, message: &Diagnostic) {
     page.gap();
-    for (number, line) in message
-        .rendered
-        .trim_end()
-        .lines()
-        .take(MAX_MESSAGE_LINES)
-        .enumerate()
-    {
+    for (number, line) in for_a_beginner(message).take(MAX_MESSAGE_LINES).enumerate() {
         let style = match number {
             0 if message.is_error => BAD,
             0 => NOTICE,
@@ -332,4 +339,34 @@ fn compiler_message(page: &mut Page, message: &Diagnostic) {
         };
         page.append(&(paint(style, crate::support::words::shorten(line, 400)) + "\n"));
     }
+}
+
+/// The lines of a message without those that mislead: notes on the standard library's own source,
+/// and advice on how to silence a warning that points at a bug.
+fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
+    let mut parts: Vec<Vec<&str>> = Vec::new();
+    for line in message.rendered.trim_end().lines() {
+        let line = match message.is_error {
+            true => line,
+            false => line
+                .split(" help: if this is intentional")
+                .next()
+                .unwrap_or(line),
+        };
+        match parts.last_mut() {
+            Some(part) if !line.starts_with("help:") && !line.starts_with("note:") => {
+                part.push(line)
+            }
+            _ => parts.push(vec![line]),
+        }
+    }
+    let is_useful = |(number, part): &(usize, Vec<&str>)| {
+        *number == 0 || (message.is_error && !part.iter().any(|line| line.contains("/rustc/")))
+    };
+    let lines = parts
+        .into_iter()
+        .enumerate()
+        .filter(is_useful)
+        .flat_map(|(_, part)| part);
+    lines.filter(|line| !line.contains("= note: `#[warn("))
 }
