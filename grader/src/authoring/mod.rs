@@ -5,6 +5,7 @@ pub mod bless;
 pub mod case_edit;
 pub mod handout;
 pub mod own_files;
+pub mod pipelines;
 pub mod saved;
 pub mod scaffold;
 pub mod stubs;

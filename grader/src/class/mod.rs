@@ -4,6 +4,7 @@ mod adjustments;
 pub mod desk;
 mod examiner;
 pub mod grades;
+pub mod gradescope;
 pub mod grading;
 pub mod history;
 pub mod intake;

@@ -1,17 +1,18 @@
 //! `grader check`.
 
-use super::{Context, Ending, print};
+use super::results::{Destination, Finished};
+use super::{Context, Ending};
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::marking::{Filter, Marker, Work};
-use crate::report::{json, terminal};
+use crate::report::terminal;
 use crate::support::{parallel, words};
 use anyhow::{Context as _, Result, bail};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grader check\n  grader check 07 --function grid_valid\n  grader check 01-08 --format json"
+    after_help = "Examples:\n  grader check\n  grader check 07 --function grid_valid\n  grader check 01-08 --format json\n  grader check 01-08 --format junit --output junit.xml"
 )]
 pub struct Args {
     /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass]
@@ -25,9 +26,8 @@ pub struct Args {
     /// Check only the cases with this text in their name
     #[arg(long, value_name = "TEXT")]
     case: Option<String>,
-    /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    destination: Destination,
     /// Check the course's solutions, not your code
     #[arg(long)]
     solution: bool,
@@ -50,14 +50,12 @@ pub struct Args {
     generator_seed: Option<u64>,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let Finished { verdicts, .. } = args.destination.deliver(|| check(context, args))?;
+    Ok(Ending::passed(verdicts.iter().all(ExerciseVerdict::passed)))
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+fn check(context: &Context, args: &Args) -> Result<Finished> {
     let course = context.course()?;
     let mut marker = Marker::new(&course, args.generator_seed)?;
     if args.sandbox {
@@ -104,24 +102,16 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         })
     });
     let verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
-    print(&match args.format {
-        Format::Text => terminal::render(
-            &verdicts,
-            &terminal::Options {
-                width: terminal::width(),
-                all: args.all,
-                flags,
-            },
-        ),
-        Format::Json => json::render(&verdicts),
-    })?;
-    if matches!(args.format, Format::Text) && !args.solution {
-        let (steps, width) = (&course.steps, terminal::width());
-        print(&terminal::footer::render(
-            steps, &exercises, &verdicts, width,
-        ))?;
+    let (width, all) = (terminal::width(), args.all);
+    let mut text = terminal::render(&verdicts, &terminal::Options { width, all, flags });
+    if !args.solution {
+        text += &terminal::footer::render(&course.steps, &exercises, &verdicts, width);
     }
-    Ok(Ending::passed(verdicts.iter().all(ExerciseVerdict::passed)))
+    Ok(Finished {
+        verdicts,
+        text,
+        course_root: course.root.clone(),
+    })
 }
 
 fn find_mistake(marker: &Marker, steps: &[Step], name: &str) -> Result<Mistake> {

@@ -4,6 +4,7 @@ mod add;
 mod advice;
 mod bless;
 mod check;
+mod ci;
 mod completions;
 mod doctor;
 mod grade;
@@ -17,6 +18,7 @@ mod progress;
 mod publish;
 mod replay;
 mod reset;
+mod results;
 mod scaffold;
 pub mod screen;
 mod solution;
@@ -111,6 +113,8 @@ enum Command {
     Grade(grade::Args),
     /// Join the shards of a class
     Merge(merge::Args),
+    /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader
+    Ci(ci::Args),
     /// Say whether the toolchain works, and what confines student code
     Doctor(doctor::Args),
     /// Write a script that lets your shell complete commands
@@ -174,6 +178,7 @@ pub fn main() -> ExitCode {
         Command::Handout(args) => handout::run(&context, &args),
         Command::Grade(args) => grade::run(&context, &args),
         Command::Merge(args) => merge::run(&args),
+        Command::Ci(args) => ci::run(&context, &args),
         Command::Doctor(_) => doctor::run(&context),
     };
     match ending {

@@ -1,6 +1,7 @@
 //! `--format json`. Its fields are an interface: add to them, and change none.
 
 use super::terminal::{self, Layout};
+use super::unattended::{self, Checked};
 use super::wording;
 use crate::build::diagnostic::Location;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
@@ -79,9 +80,13 @@ impl Report {
     }
 }
 
-pub fn render(verdicts: &[ExerciseVerdict]) -> String {
-    serde_json::to_string_pretty(&Report::of(verdicts)).expect("a report has only plain data")
-        + "\n"
+pub fn render(checked: Checked) -> String {
+    match checked {
+        Ok(verdicts) => unattended::json(&Report::of(verdicts)),
+        Err(fault) => unattended::json(&serde_json::json!({
+            "format": FORMAT, "score": 0, "max_score": 0, "exercises": [], "error": fault,
+        })),
+    }
 }
 
 fn exercise(verdict: &ExerciseVerdict) -> ExerciseReport {
