@@ -2,6 +2,7 @@
 //! results file that must be valid at every moment.
 
 use super::intake::{Contents, Entry};
+use crate::confine;
 use crate::course::exercise::Exercise;
 use crate::course::step::Step;
 use crate::judge::verdict::ExerciseVerdict;
@@ -10,6 +11,8 @@ use crate::report::gradescope::{Results, Visibility};
 use crate::support::files;
 use anyhow::{Result, ensure};
 use std::path::Path;
+
+const MIN_FREE_BYTES: u64 = 64 * 1024 * 1024;
 
 const STOPPED: &str =
     "Marking was stopped before this exercise was done, most likely at the time limit.";
@@ -23,6 +26,8 @@ pub const FAULT: &str =
 pub enum Standing {
     Waiting,
     Undecided,
+    /// With the reason, for the student.
+    NoWork(String),
     Fault(anyhow::Error),
     Marked(ExerciseVerdict),
 }
@@ -40,7 +45,7 @@ pub fn warm(marker: &mut Marker, steps: &[Step]) -> Result<()> {
         );
         for function in exercise.functions() {
             if (exercise.cases.iter()).any(|case| case.function.name == function.name) {
-                marker.clues(&exercise, function)?;
+                marker.clues(&exercise, &function)?;
             }
         }
     }
@@ -68,16 +73,39 @@ pub fn mark(
     };
     publish(&standings)?;
     for (number, exercise) in exercises.iter().enumerate() {
-        let work = Work::Submission(&contents.code);
-        standings[number] = match contents.undecided.contains(exercise.step()) {
-            true => Standing::Undecided,
-            false => (marker.mark(exercise, work, &Filter::default()))
-                .map_or_else(Standing::Fault, Standing::Marked),
-        };
+        standings[number] = standing(marker, exercise, &contents).unwrap_or_else(Standing::Fault);
         publish(&standings)?;
         log(exercise.step(), &standings[number])?;
     }
     Ok(())
+}
+
+/// As in `grade`, a stub earns nothing, and a full disk gives no verdict.
+fn standing(marker: &Marker, exercise: &Exercise, contents: &Contents) -> Result<Standing> {
+    let step = exercise.step();
+    if contents.undecided.contains(step) {
+        return Ok(Standing::Undecided);
+    }
+    let Some(code) = contents.code.get(step).filter(|code| !code.0.is_empty()) else {
+        return Ok(Standing::NoWork(format!(
+            "The submission has no {}/src/lib.rs. `grader handin` makes a zip with every exercise.",
+            step.exercise_folder()
+        )));
+    };
+    if code.same_code(&marker.course.stub(step)?) {
+        return Ok(Standing::NoWork("The code is as it was handed out.".into()));
+    }
+    let verdict = marker.mark(
+        exercise,
+        Work::Submission(&contents.code),
+        &Filter::default(),
+    )?;
+    let free = confine::free_bytes(&marker.course.cache()).unwrap_or(u64::MAX);
+    ensure!(
+        verdict.passed() || free >= MIN_FREE_BYTES,
+        "the disk is full"
+    );
+    Ok(Standing::Marked(verdict))
 }
 
 fn results(
@@ -91,17 +119,15 @@ fn results(
         results.note(&contents.notes.join("\n"));
     }
     for (exercise, standing) in exercises.iter().zip(standings) {
-        let why = match standing {
-            Standing::Marked(verdict) => {
-                results.add(&verdict.clone().without_hidden());
-                continue;
-            }
-            Standing::Waiting => STOPPED,
-            Standing::Undecided => UNDECIDED,
-            Standing::Fault(_) => FAULT,
-        };
-        let max_score = exercise.groups.iter().map(|group| group.points).sum();
-        results.add_unmarked(exercise.step(), max_score, why);
+        let step = exercise.step();
+        let points = exercise.groups.iter().map(|group| group.points).sum();
+        match standing {
+            Standing::Marked(verdict) => results.add(&verdict.clone().without_hidden()),
+            Standing::NoWork(why) => results.add_zero(format!("{step}: not started"), points, why),
+            Standing::Waiting => results.add_unmarked(step, points, STOPPED),
+            Standing::Undecided => results.add_unmarked(step, points, UNDECIDED),
+            Standing::Fault(_) => results.add_unmarked(step, points, FAULT),
+        }
     }
     results
 }

@@ -234,6 +234,7 @@ fn log(step: &Step, standing: &Standing) -> Result<()> {
             terminal::render(std::slice::from_ref(verdict), &options) + "\n"
         }
         Standing::Fault(error) => format!("{step} is not marked.\n{}\n", describe(error)),
+        Standing::NoWork(why) => format!("{step}: {why}\n\n"),
         Standing::Undecided | Standing::Waiting => format!("{step} is not marked.\n\n"),
     })
 }

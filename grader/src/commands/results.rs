@@ -2,7 +2,7 @@
 
 use super::{describe, print};
 use crate::judge::verdict::ExerciseVerdict;
-use crate::report::unattended::{self, Checked, UNFINISHED};
+use crate::report::unattended::{Checked, UNFINISHED};
 use crate::report::{classroom50, github, gradescope, json, junit, terminal};
 use crate::support::files;
 use anyhow::{Context, Result, anyhow, ensure};

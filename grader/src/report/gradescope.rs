@@ -91,12 +91,18 @@ impl Results {
     /// Gradescope has no score but a number, so the test's name says that this one is no mark.
     pub fn add_unmarked(&mut self, step: &Step, max_score: u32, why: &str) {
         self.is_incomplete = true;
+        let why = unattended::fault_text(why);
+        self.add_zero(format!("{step}: not marked"), max_score, &why);
+    }
+
+    /// One test for a whole exercise that was not run.
+    pub fn add_zero(&mut self, name: String, max_score: u32, why: &str) {
         self.tests.push(Test {
-            name: format!("{step}: not marked"),
+            name,
             score: 0,
             max_score,
             status: Status::Failed,
-            output: unattended::fault_text(why),
+            output: why.into(),
             visibility: Visibility::Visible,
         });
     }

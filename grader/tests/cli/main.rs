@@ -3,6 +3,10 @@
 mod add;
 mod as_saved;
 mod bless;
+mod ci_formats;
+#[cfg(target_os = "linux")]
+mod ci_gradescope;
+mod ci_pipelines;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;

@@ -53,6 +53,18 @@ pub fn list(path: &Path, course: &Course) -> Result<Vec<Entry>> {
 }
 
 impl Entry {
+    /// A folder that is known to be one student's, however much it looks like a class.
+    pub fn single(folder: &Path) -> Self {
+        let whole = item::Item::Folder(item::Folder::OnDisk(folder.to_owned()));
+        Self {
+            student: crate::support::files::name_of(folder).into(),
+            platform_id: None,
+            late: false,
+            path: folder.to_owned(),
+            parts: vec![(String::new(), whole)],
+        }
+    }
+
     /// Fails only for a fault of the machine. What is wrong with the submission is in the notes.
     pub fn read(&self, course: &Course) -> Result<Contents> {
         let read = || placing::place(search::search(&self.parts, course)?, course);

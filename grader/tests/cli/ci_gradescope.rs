@@ -1,0 +1,194 @@
+//! The Gradescope zip, unpacked into that platform's folders and run by its two scripts.
+
+use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
+use serde_json::Value as Json;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+struct Container {
+    toy: Toy,
+    root: PathBuf,
+    without_landlock: bool,
+}
+
+impl Container {
+    /// There is none on a machine that cannot confine code in this way.
+    fn new(toy: Toy, without_landlock: bool) -> Option<Self> {
+        toy.run("ci gradescope --out ../autograder.zip").exits(0);
+        // As on Gradescope, anyone can reach the folders until the scripts close them.
+        fs::set_permissions(toy.outside.path(), PermissionsExt::from_mode(0o755)).unwrap();
+        let root = toy.root.with_file_name("auto grader");
+        let zip = fs::File::open(toy.path("../autograder.zip")).unwrap();
+        zip::ZipArchive::new(zip)
+            .unwrap()
+            .extract(root.join("source"))
+            .unwrap();
+        fs::copy(
+            root.join("source/run_autograder"),
+            root.join("run_autograder"),
+        )
+        .unwrap();
+        copy_folder(
+            &toy.path("exercises"),
+            &root.join("submission/my work/exercises"),
+        );
+        let container = Self {
+            toy,
+            root,
+            without_landlock,
+        };
+        let setup = container.script("source/setup.sh");
+        if setup
+            .text()
+            .contains("that needs Linux, with Landlock or as root")
+        {
+            eprintln!("this machine cannot confine code in this way");
+            return None;
+        }
+        setup.exits(0).says("The solutions pass");
+        Some(container)
+    }
+
+    fn script(&self, name: &str) -> Run {
+        let mut command = Command::new("bash");
+        command
+            .arg(self.root.join(name))
+            .env("AUTOGRADER_ROOT", &self.root);
+        command.env("GRADER_BINARY", env!("CARGO_BIN_EXE_grader"));
+        Run::of(command.envs(self.without_landlock.then_some(("GRADER_NO_LANDLOCK", "1"))))
+    }
+
+    /// The staff's log, and the results.
+    fn run(&self) -> (Run, Json) {
+        let log = self.script("run_autograder");
+        log.exits(0);
+        let results = fs::read(self.root.join("results/results.json")).unwrap();
+        (log, serde_json::from_slice(&results).unwrap())
+    }
+
+    fn submit(&self, file: &str) {
+        let code = self.toy.read(file);
+        self.toy
+            .write(&format!("../auto grader/submission/my work/{file}"), code);
+    }
+}
+
+fn failing(results: &Json) -> Vec<&str> {
+    let tests = results["tests"].as_array().unwrap().iter();
+    let tests = tests.filter(|test| test["status"] == "failed");
+    tests.map(|test| test["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
+    for without_landlock in [false, true] {
+        let Some(container) = Container::new(Toy::solved(), without_landlock) else {
+            continue;
+        };
+        let toy = &container.toy;
+        let (log, results) = container.run();
+        assert_eq!(
+            results["score"],
+            toy.json("check 01-03")["max_score"],
+            "{}",
+            log.text()
+        );
+        assert_eq!(results["extra_data"]["complete"], true);
+        if without_landlock {
+            log.says("Marked with another user id");
+        }
+
+        // It passes only if it can open one of these.
+        toy.write("../auto grader/submission_metadata.json", "{}");
+        let files = [
+            "source/course/fixtures/01_pictures/hidden.toml",
+            "source/course/solutions/01_pictures/src/lib.rs",
+            "results/results.json",
+            "submission_metadata.json",
+        ];
+        let files = files.map(|file| container.root.join(file));
+        let peek =
+            format!("assert!({files:?}.iter().any(|file| std::fs::File::open(file).is_ok()));");
+        toy.replace(PICTURES, "let cut", &format!("{peek} let cut"));
+        toy.run("check 01").exits(0);
+        let slip = "assert!(picture[0][0] != 171, \"saw {picture:?}\"); let reversed";
+        toy.replace(PICTURES, "let reversed", slip);
+        container.submit(PICTURES);
+        let (log, results) = container.run();
+        let mut failed = failing(&results);
+        failed.sort();
+        assert_eq!(
+            failed,
+            ["01 pictures: crop", "01 pictures: mirror (hidden cases)"]
+        );
+        log.says("a secret stripe").says("saw [[171, 172, 173]]");
+        let shown = results.to_string();
+        assert!(
+            !shown.contains("secret") && !shown.contains("172"),
+            "{shown}"
+        );
+        assert_eq!(results["stdout_visibility"], "hidden");
+    }
+}
+
+#[test]
+fn a_valid_result_is_left_whatever_happens() {
+    let toy = Toy::solved();
+    toy.replace("fixtures/course.toml", "time_ms = ", "time_ms = 60000 # ");
+    let Some(container) = Container::new(toy, false) else {
+        return;
+    };
+    let (toy, root) = (&container.toy, &container.root);
+    let incomplete = |words: &str| {
+        let (log, results) = container.run();
+        assert_eq!(results["extra_data"]["complete"], false);
+        assert!(results.to_string().contains(words), "{results}");
+        (log, results)
+    };
+
+    toy.write(
+        &format!("../auto grader/submission/old/{SYMMETRY}"),
+        "// another",
+    );
+    fs::remove_file(root.join("submission/my work").join(TYPES)).unwrap();
+    let (_, results) = incomplete("old/exercises/02_symmetry");
+    assert_eq!(
+        failing(&results),
+        ["02 symmetry: not marked", "03 types: not started"]
+    );
+    fs::remove_dir_all(root.join("submission/old")).unwrap();
+
+    // The time is up as soon as the first exercise is marked.
+    let limit = r#"timeout() {
+        "${@:3}" &
+        while kill -0 $! && ! grep -q mirror "$results"; do sleep 0.05; done
+        kill $!; wait $!
+    }"#;
+    toy.replace("../auto grader/run_autograder", "set -u", limit);
+    toy.set_body(SYMMETRY, "is_symmetric", "loop { std::thread::park() }");
+    container.submit(SYMMETRY);
+    let (log, results) = incomplete("at the time limit");
+    log.says("did not finish");
+    assert_eq!(
+        failing(&results),
+        ["02 symmetry: not marked", "03 types: not marked"]
+    );
+    assert_eq!(results["score"], 4);
+
+    fs::copy(
+        root.join("source/run_autograder"),
+        root.join("run_autograder"),
+    )
+    .unwrap();
+
+    let hidden = "../auto grader/source/course/fixtures/01_pictures/hidden.toml";
+    toy.replace(hidden, "172, 171]]", "172, 171.5]]");
+    let (log, results) = incomplete("The course or the machine is at fault");
+    log.says("171.5");
+    assert!(!results.to_string().contains("171"));
+
+    fs::remove_file(root.join("source/bin/grader")).unwrap();
+    incomplete("the grader did not start");
+}

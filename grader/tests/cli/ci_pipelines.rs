@@ -1,0 +1,99 @@
+//! The pipelines that run where students can look.
+
+use crate::support::{PICTURES, Run, Toy};
+use grader::support::files;
+use std::path::Path;
+
+const WORKFLOW: &str = "../students/.github/workflows/grader.yml";
+
+#[track_caller]
+fn assert_is_handout(folder: &Path) {
+    assert!(folder.join("fixtures/01_pictures/cases.toml").is_file());
+    assert!(!folder.join("solutions").exists());
+    for file in files::walk(folder, 1_000).unwrap() {
+        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        assert!(
+            !text.contains("secret stripe") && !text.contains("pixel != 0).count()"),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn each_pipeline_runs_check_on_a_range_of_the_handout() {
+    let mut toy = Toy::solved();
+    toy.run("ci github --only 01-02 --out ../students").exits(0);
+    toy.run("ci gitlab --out ../students").exits(0);
+    let pipelines = [toy.read(WORKFLOW), toy.read("../students/.gitlab-ci.yml")];
+    let solution = toy.read(PICTURES);
+    toy.root = toy.root.with_file_name("students");
+    assert_is_handout(&toy.root);
+    toy.write(PICTURES, solution);
+    for pipeline in pipelines {
+        let (_, call) = pipeline.rsplit_once("target/tool/bin/grader ").unwrap();
+        let call: Vec<_> = call.lines().next().unwrap().split(' ').collect();
+        let run = Run::of(toy.command(&call).env_remove("GITHUB_STEP_SUMMARY"));
+        run.exits(1).says("1 of 2 exercises pass");
+    }
+    roxmltree::Document::parse(&toy.read("target/junit.xml")).unwrap();
+}
+
+#[test]
+fn other_content_is_kept_and_the_course_gets_no_pipeline() {
+    let toy = Toy::new();
+    toy.run("ci github --out .").exits(2).says("is no handout");
+    assert!(!toy.path(".github").exists());
+    toy.run("ci gitlab").exits(0);
+    assert_is_handout(&toy.path("target/ci/gitlab"));
+
+    toy.run("ci github --out ../students").exits(0);
+    toy.run("ci github --out ../students")
+        .exits(0)
+        .never_says(".saved");
+    toy.write(WORKFLOW, "name: mine");
+    toy.run("ci github --only 01,03 --out ../students")
+        .exits(0)
+        .says(".saved");
+    assert_eq!(toy.read(".saved/1/grader.yml"), "name: mine");
+    assert!(toy.read(WORKFLOW).contains("check 01,03 --format github"));
+
+    toy.run("ci gradescope --out ../students/new/a.zip")
+        .exits(2)
+        .says("inside a handout");
+    toy.run("ci gradescope --course ../students")
+        .exits(2)
+        .says("this is a handout");
+}
+
+#[cfg(unix)]
+#[test]
+fn classroom50_checks_the_students_sources_on_its_own_cases() {
+    use std::process::Command;
+    let toy = Toy::solved();
+    toy.run("ci classroom50 --only 01 --out ../bundle").exits(0);
+    let zip = std::fs::File::open(toy.path("../bundle/handout.zip")).unwrap();
+    let unpacked = toy.outside.path().join("unpacked");
+    zip::ZipArchive::new(zip)
+        .unwrap()
+        .extract(&unpacked)
+        .unwrap();
+    assert_is_handout(&unpacked);
+    if Command::new("python3").arg("--version").output().is_err() {
+        eprintln!("autograder.py is not run, as this machine has no python3");
+        return;
+    }
+    toy.set_body(PICTURES, "count_lit", "0");
+    toy.replace(
+        "fixtures/01_pictures/cases.toml",
+        "returns = 3",
+        "returns = 0",
+    );
+    let mut script = Command::new("python3");
+    script.arg("../bundle/autograder.py").current_dir(&toy.root);
+    script.env("GRADER_BINARY", env!("CARGO_BIN_EXE_grader"));
+    Run::of(&mut script).exits(0).says("three of four");
+    let result = || serde_json::from_str::<serde_json::Value>(&toy.read("result.json")).unwrap();
+    assert_eq!([&result()["score"], &result()["max-score"]], [2, 3]);
+    Run::of(script.env("RUSTC", "no-such-rustc")).exits(2);
+    assert_eq!(result()["tests"][0]["test-name"], "not marked");
+}
