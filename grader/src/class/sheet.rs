@@ -3,6 +3,7 @@
 use crate::support::{files, words};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -111,9 +112,11 @@ impl Sheet {
     }
 }
 
-/// A name without what people and spreadsheets change in it: letter case, spacing, the mark that
-/// keeps text from being a formula, and a number's leading zeros.
+/// A name without what people, spreadsheets and file systems change in it: letter case, spacing,
+/// the encoding of accents, curled apostrophes, the mark that keeps text from being a formula, and
+/// a number's leading zeros.
 pub fn fold(name: &str) -> String {
+    let name = name.nfkc().collect::<String>().replace(['‘', '’'], "'");
     let name = words::join(name.trim_start_matches('\'').split_whitespace(), " ").to_lowercase();
     name.parse::<u128>()
         .map_or(name, |number| number.to_string())
@@ -154,7 +157,14 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
-    use super::inert;
+    use super::{fold, inert};
+
+    #[test]
+    fn a_name_is_the_same_however_it_was_saved() {
+        assert_eq!(fold("Zoe\u{308}\u{a0} O’Neil"), "zoë o'neil");
+        assert_eq!(fold("'00417"), "417");
+        assert_ne!(fold("Zoë"), fold("Zoe"));
+    }
 
     #[test]
     fn no_cell_starts_a_formula() {

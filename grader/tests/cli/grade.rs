@@ -294,3 +294,61 @@ fn merge_takes_only_a_whole_set_that_was_marked_alike() {
     from_elsewhere().exits(0);
     assert_eq!(rows(&toy), "ada,4,2,6,6,,\nbo,3,0,3,6,,\n");
 }
+
+#[test]
+fn two_candidates_leave_the_cell_empty_until_the_staff_decide() {
+    let toy = class();
+    hand_in(&toy, "bo/second try", PICTURES, &solution(&toy, PICTURES));
+    grade(&toy, "").exits(0).says("Look at 1 submission");
+    let table = rows(&toy);
+    assert!(
+        table.contains("\nbo,,0,,6,") && table.contains("01: undecided"),
+        "{table}"
+    );
+    toy.write(
+        "../by-hand.csv",
+        format!("{ADJUSTMENT_TITLES}bo,01,4,second try\n"),
+    );
+    grade(&toy, "--adjustments ../by-hand.csv")
+        .exits(0)
+        .never_says("Look at");
+    assert!(rows(&toy).contains("\nbo,4,0,4,6,"));
+}
+
+#[test]
+fn a_canvas_download_is_matched_with_its_gradebook_by_id() {
+    let toy = Toy::new();
+    hand_in(
+        &toy,
+        "kingada_late_4411_90210_lab",
+        PICTURES,
+        &solution(&toy, PICTURES),
+    );
+    hand_in(&toy, "libo_4412_90211_lab", PICTURES, &toy.read(PICTURES));
+    toy.write(
+        "../roster.csv",
+        "Student,ID,Section\n    Points Possible,,\n\"King, Ada\",4411,A\n\"Li, Bo\",4412,A\n\"Li, Bo\",4413,B\n",
+    );
+    grade(&toy, "--roster ../roster.csv").exits(0);
+    let table = rows(&toy);
+    assert!(
+        table.starts_with("\"Li, Bo (4413)\",0,0,0,6,missing,\nkingada"),
+        "{table}"
+    );
+    assert!(table.contains(",4,0,4,6,02: no files,yes\n"), "{table}");
+    assert_eq!(table.lines().count(), 3);
+    assert!(!table.contains("not on the roster"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_sandbox_it_refuses() {
+    let toy = class();
+    // Without Landlock, submissions that are open to all cannot be kept from another user id.
+    grader::confine::set_mode(toy.outside.path(), 0o755).unwrap();
+    let mut command = toy.command(&["grade", "../class", "--out", "../marks"]);
+    Run::of(command.env("GRADER_NO_LANDLOCK", "1"))
+        .exits(2)
+        .says("add --no-sandbox");
+    assert!(!beside(&toy, "marks/grades.csv").exists());
+}
