@@ -1,13 +1,18 @@
 //! Measures the grader against `cargo test`, side by side. `docs/benchmarks.md` has the method.
 
 mod baseline;
+mod class;
+mod cohort;
 mod edit;
+mod grading;
 mod plain_tests;
 mod process;
 mod rustlings;
+mod scaling;
 mod settings;
 mod student;
 mod table;
+mod test_loop;
 mod testbed;
 
 use anyhow::{Context, Result, ensure};
@@ -27,6 +32,9 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["rustlings"], student::against_rustlings),
     (&["unchanged"], student::unchanged),
     (&["list"], student::list),
+    (&["class", "regrade"], class::grade_and_regrade),
+    (&["submissions", "memory", "cache"], scaling::submissions),
+    (&["cases"], scaling::cases),
 ];
 
 fn main() -> Result<()> {

@@ -97,7 +97,7 @@ fn test_body(case: &Case) -> Result<String> {
     let mut read = |form: Form, values| {
         let column = Column { form, values };
         let constant = match column.values[..] {
-            [only] => column.form.typed_constant(only),
+            [only] => column.form.constant(only),
             _ => format!("row.{}", columns.len()),
         };
         let expression = column.form.expression(&constant);
@@ -255,14 +255,6 @@ impl Form {
         }
     }
 
-    /// For use outside a table, where nothing else tells the type of an empty slice.
-    fn typed_constant(&self, value: &Value) -> String {
-        match self {
-            Self::List(_) | Self::Map(..) => format!("({} as {})", self.constant(value), self.ty()),
-            _ => self.constant(value),
-        }
-    }
-
     fn expression(&self, constant: &str) -> String {
         match self {
             Self::Scalar(_) | Self::Printed => constant.into(),
@@ -271,13 +263,16 @@ impl Form {
             Self::Digits => format!("parse_digits({constant})"),
             Self::Grid => format!("parse_grid({constant})"),
             Self::Numbers(ty) => format!("parse_numbers::<{ty}>({constant})"),
-            // A closure in each test would instantiate the loop anew, so a helper has it.
-            Self::List(item) => format!("to_list({constant}, |item| {})", item.expression("item")),
+            // A helper has the loop, or each test would instantiate its own.
+            Self::List(item) => {
+                let (ty, item) = (item.ty(), item.expression("item"));
+                format!("to_list::<{ty}, _>({constant}, |item| {item})")
+            }
             Self::Map(key, value) => {
-                let (key, value) = (key.expression("key"), value.expression("value"));
-                format!(
-                    "to_list({constant}, |(key, value)| ({key}, {value})).into_iter().collect()"
-                )
+                let ty = format!("({}, {})", key.ty(), value.ty());
+                let pair = format!("({}, {})", key.expression("key"), value.expression("value"));
+                let pairs = format!("to_list::<{ty}, _>({constant}, |(key, value)| {pair})");
+                format!("{pairs}.into_iter().collect()")
             }
         }
     }

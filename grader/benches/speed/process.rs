@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
 /// What Cargo sets for a benchmark, and what would move a build, hide its messages or slow it down.
@@ -28,6 +29,8 @@ pub struct Finished {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+    /// The most memory that the process itself held, if it was watched.
+    pub peak_bytes: Option<u64>,
     command: String,
 }
 
@@ -47,6 +50,31 @@ pub fn run(command: &mut Command) -> Result<Finished> {
     Finished::new(command, output, start.elapsed())
 }
 
+/// Also reads the kernel's high-water mark of the process's memory, which leaves out its children.
+pub fn run_watched(command: &mut Command) -> Result<Finished> {
+    const PAUSE: Duration = Duration::from_millis(10);
+    let start = Instant::now();
+    let child = command
+        .spawn()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    let status = format!("/proc/{}/status", child.id());
+    let read = move || -> Option<u64> {
+        let text = std::fs::read_to_string(&status).ok()?;
+        let line = text.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        line.split_whitespace().next()?.parse().ok()
+    };
+    // The readings end with the process.
+    let watcher = thread::spawn(move || {
+        std::iter::from_fn(read)
+            .inspect(|_| thread::sleep(PAUSE))
+            .max()
+    });
+    let output = child.wait_with_output();
+    let mut run = Finished::new(command, output, start.elapsed())?;
+    run.peak_bytes = watcher.join().ok().flatten().map(|kib| kib * 1024);
+    Ok(run)
+}
+
 impl Finished {
     fn new(command: &Command, output: std::io::Result<Output>, time: Duration) -> Result<Self> {
         let words = [command.get_program()]
@@ -59,6 +87,7 @@ impl Finished {
             code: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into(),
             stderr: String::from_utf8_lossy(&output.stderr).into(),
+            peak_bytes: None,
             command,
         })
     }

@@ -1,5 +1,6 @@
 //! What the environment may change about a run.
 
+use crate::testbed::EXERCISE;
 use anyhow::{Context, Result};
 use std::env;
 use std::num::NonZeroUsize;
@@ -8,6 +9,16 @@ use std::path::PathBuf;
 pub struct Settings {
     pub grader: PathBuf,
     pub rounds: usize,
+    pub students: usize,
+    /// How many of the students the baseline runs.
+    pub sample: usize,
+    pub class_rounds: usize,
+    /// In the smaller of two classes.
+    pub scale_students: usize,
+    pub scale_exercises: String,
+    pub scale_rounds: usize,
+    /// Of each case, on the side that has fewer.
+    pub case_copies: usize,
 }
 
 impl Settings {
@@ -20,6 +31,13 @@ impl Settings {
                 format!("cannot find {path}; give SPEED_GRADER an absolute path")
             })?,
             rounds: count("SPEED_ROUNDS", 21)?,
+            students: count("SPEED_STUDENTS", 300)?,
+            sample: count("SPEED_SAMPLE", 40)?,
+            class_rounds: count("SPEED_CLASS_ROUNDS", 3)?,
+            scale_students: count("SPEED_SCALE_STUDENTS", 300)?,
+            scale_exercises: env::var("SPEED_SCALE_EXERCISES").unwrap_or(EXERCISE.into()),
+            scale_rounds: count("SPEED_SCALE_ROUNDS", 1)?,
+            case_copies: count("SPEED_CASE_COPIES", 10)?,
         })
     }
 }

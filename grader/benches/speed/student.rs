@@ -2,7 +2,7 @@
 
 use crate::baseline::{self, Baseline};
 use crate::edit::{self, Reach};
-use crate::process::{self, Times, interleave_warm};
+use crate::process::{self, interleave_warm};
 use crate::rustlings::Rustlings;
 use crate::table::{Figure, Row};
 use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed, lib_of};
@@ -79,15 +79,6 @@ impl Desk {
         let rounds = 0..process::WARM_UP + self.rounds;
         rounds.map(|_| edit::fresh(code, EDITED)).collect()
     }
-
-    fn row(&self, name: &'static str, work: &str, times: Times, target: Option<f64>) -> Vec<Row> {
-        vec![Row {
-            name,
-            work: format!("{work} ({} rounds)", self.rounds),
-            figure: Figure::Ratio(times),
-            target,
-        }]
-    }
 }
 
 pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -100,7 +91,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     )?;
     let (cases, tests) = (desk.exercise.cases.len(), desk.baseline.test_count());
     let work = format!("edit a body in {EXERCISE}: {cases} cases against {tests} tests");
-    Ok(desk.row("edit", &work, times, Some(0.6)))
+    Ok(vec![Row::ratio("edit", work, times, Some(0.6))])
 }
 
 pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -115,7 +106,7 @@ pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         |round| desk.test(&edits[round], baseline::FAILED),
     )?;
     let work = format!("an edit that makes {EXERCISE} fail");
-    Ok(desk.row("fail", &work, times, None))
+    Ok(vec![Row::ratio("fail", work, times, None)])
 }
 
 pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -142,7 +133,7 @@ pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
         |round| desk.check(&edits[round], None),
         |round| Ok(rustlings.run(&edits[round])?.exited(0)?.time),
     )?;
-    Ok(desk.row(name, &work, times, target))
+    Ok(vec![Row::ratio(name, work, times, target)])
 }
 
 pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -153,7 +144,7 @@ pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
         |_| desk.test_unchanged(),
     )?;
     let work = format!("check {EXERCISE} again, nothing changed");
-    Ok(desk.row("unchanged", &work, times, Some(0.5)))
+    Ok(vec![Row::ratio("unchanged", work, times, Some(0.5))])
 }
 
 pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -181,5 +172,5 @@ pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
         |_| desk.test_unchanged(),
     )?;
     let work = format!("`list`, all {passed} solved and unchanged");
-    Ok(desk.row("list", &work, times, Some(1.0)))
+    Ok(vec![Row::ratio("list", work, times, Some(1.0))])
 }

@@ -7,6 +7,8 @@ use grader::support::{parallel, words};
 use std::env::consts::{ARCH, OS};
 use std::time::Duration;
 
+const MEGABYTE: f64 = 1e6;
+
 pub struct Row {
     pub name: &'static str,
     pub work: String,
@@ -17,6 +19,7 @@ pub struct Row {
 
 pub enum Figure {
     Ratio(Times),
+    Bytes(u64),
     Skipped(String),
 }
 
@@ -44,6 +47,26 @@ pub fn render(rows: &[Row], settings: &Settings) -> Result<String> {
 }
 
 impl Row {
+    pub fn ratio(name: &'static str, work: String, times: Times, target: Option<f64>) -> Self {
+        let figure = Figure::Ratio(times);
+        Self {
+            name,
+            work,
+            figure,
+            target,
+        }
+    }
+
+    pub fn size(name: &'static str, work: String, bytes: u64, most_megabytes: f64) -> Self {
+        let (figure, target) = (Figure::Bytes(bytes), Some(most_megabytes));
+        Self {
+            name,
+            work,
+            figure,
+            target,
+        }
+    }
+
     fn cells(&self) -> [String; 7] {
         let blank = String::new;
         let (figures, value, unit) = match &self.figure {
@@ -52,6 +75,10 @@ impl Row {
                 let ratio = ours.div_duration_f64(baseline);
                 let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
                 (figures, Some(ratio), "")
+            }
+            Figure::Bytes(bytes) => {
+                let figures = [megabytes(*bytes), blank(), blank()];
+                (figures, Some(*bytes as f64 / MEGABYTE), " MB")
             }
             Figure::Skipped(why) => ([format!("skipped: {why}"), blank(), blank()], None, ""),
         };
@@ -62,7 +89,15 @@ impl Row {
             None => "",
         };
         let [ours, baseline, ratio] = figures;
-        let (name, work) = (format!("`{}`", self.name), self.work.clone());
+        let work = match &self.figure {
+            Figure::Ratio(times) => format!(
+                "{} ({})",
+                self.work,
+                words::count(times.ours.len(), "round")
+            ),
+            _ => self.work.clone(),
+        };
+        let name = format!("`{}`", self.name);
         let target = target.unwrap_or_else(|| "none".into());
         [name, work, ours, baseline, ratio, target, met.into()]
     }
@@ -79,6 +114,10 @@ fn time(time: Duration) -> String {
         seconds if seconds < 1.0 => format!("{:.1} ms", seconds * 1e3),
         seconds => format!("{seconds:.2} s"),
     }
+}
+
+pub fn megabytes(bytes: u64) -> String {
+    format!("{:.0} MB", bytes as f64 / MEGABYTE)
 }
 
 fn processor() -> Option<String> {

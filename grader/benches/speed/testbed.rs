@@ -91,9 +91,12 @@ impl CourseCopy {
         process::run(self.grader().args(["check", &step.id]))
     }
 
-    /// The verdict on the code as it is now.
+    /// The verdict on the code as it is now, with each hidden case listed.
     pub fn report(&self, step: &Step) -> Result<Report> {
-        let run = process::run(self.grader().args(["check", &step.id, "--format", "json"]))?;
+        let run = process::run(
+            self.grader()
+                .args(["check", &step.id, "--reveal", "--format", "json"]),
+        )?;
         run.require(matches!(run.code, Some(0 | 1)), "give a verdict")?;
         Ok(serde_json::from_str(&run.stdout)?)
     }

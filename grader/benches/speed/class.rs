@@ -1,0 +1,77 @@
+//! The rows about marking a class, and marking it again.
+
+use crate::cohort::Cohort;
+use crate::grading::Grading;
+use crate::process::{Times, interleave};
+use crate::table::{Row, megabytes};
+use crate::test_loop::TestLoop;
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
+use anyhow::{Result, ensure};
+use grader::support::files;
+use std::time::Duration;
+
+const EXERCISES: &str = "01-08";
+const NEW_CASE: &str = "a case added after marking";
+
+pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
+    let (count, rounds) = (testbed.settings.students, testbed.settings.class_rounds);
+    let sample = testbed.settings.sample.min(count);
+    let exercises = testbed.load(EXERCISES)?;
+    let test_loop = TestLoop::new(&exercises)?;
+    let cohort = Cohort::new(testbed, &exercises, &test_loop)?;
+    let classes = (0..rounds).map(|round| cohort.students(count, round));
+    let classes = classes.collect::<Result<Vec<_>>>()?;
+
+    let (mut again, mut cache, mut confinement) = (Vec::new(), 0, String::new());
+    let first = interleave(
+        rounds,
+        |round| {
+            let grading = Grading::new(testbed, EXERCISES, &cohort, classes[round].clone())?;
+            let time = grading.grade()?.time;
+            cache = cache.max(grading.cache_bytes()?);
+            confinement = grading.output()?.run.marked_with.confinement.to_string();
+            again.push(regrade(testbed, &grading)?);
+            Ok(time)
+        },
+        |round| {
+            let time = test_loop.time(&classes[round][..sample])?;
+            Ok(time.mul_f64(count as f64 / sample as f64))
+        },
+    )?;
+    let again = Times {
+        ours: again,
+        baseline: first.ours.clone(),
+    };
+    let class = format!(
+        "grade {count} submissions of {EXERCISES}, with {confinement}; the cache takes {}; \
+         the baseline is scaled from {sample} of them",
+        megabytes(cache)
+    );
+    let regrade = format!("mark them again after {EXERCISE} gains a case, against the first run");
+    Ok(vec![
+        Row::ratio("class", class, first, Some(0.5)),
+        Row::ratio("regrade", regrade, again, Some(0.15)),
+    ])
+}
+
+fn regrade(testbed: &Testbed, grading: &Grading) -> Result<Duration> {
+    let fixtures = testbed.exercise()?.step().fixture_folder();
+    let case = format!(
+        "[[case]]\nname = {NEW_CASE:?}\ncall = {FUNCTION:?}\n\
+         args.grid = \"{}\"\nreturns = false\n",
+        "7".repeat(81)
+    );
+    files::write(
+        &grading.course.root().join(fixtures).join("added.toml"),
+        case,
+    )?;
+    let time = grading.grade()?.time;
+    for result in grading.output()?.results() {
+        let result = result?;
+        let reports = result.exercises.iter().flat_map(|marked| &marked.report);
+        let mut cases = reports.flat_map(|report| &report.cases);
+        let has_it = cases.any(|case| case.name == NEW_CASE);
+        ensure!(has_it, "{} was not marked on the new case", result.student);
+    }
+    Ok(time)
+}
