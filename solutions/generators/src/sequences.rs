@@ -60,3 +60,26 @@ pub fn nearly_a_sequence(seed: u64, gaps: bool, repeats: bool) -> Grid {
     }
     board
 }
+
+/// A puzzle that has a solution, with `fewest` to `most` clues.
+pub fn sequence_with_clues(seed: u64, size: usize, fewest: usize, most: usize) -> Grid {
+    let random = &mut random(seed);
+    let mut board = random_sequence(size, random);
+    let clues = random.random_range(fewest..=most);
+    empty_cells(&mut board, size * size - clues, random);
+    board
+}
+
+/// A cell's index, a number of steps, and the side of the cell's board.
+pub fn cell_and_steps(seed: u64) -> (usize, usize, usize) {
+    let random = &mut random(seed);
+    let size = random.random_range(2..=9);
+    let cell = random.random_range(0..size * size);
+    (cell, random.random_range(1..=2 * size), size)
+}
+
+/// A set with about a quarter of its 128 bits.
+pub fn sparse_bit_set(seed: u64) -> u128 {
+    let random = &mut random(seed);
+    random.random::<u128>() & random.random::<u128>()
+}
