@@ -92,9 +92,9 @@ impl<'a> Reader<'a> {
 
     pub fn number(&mut self) -> u128 {
         if let [byte @ ..0x80, rest @ ..] = self.bytes {
- self.bytes = rest;
- return (*byte).into();
- }
+            self.bytes = rest;
+            return (*byte).into();
+        }
         let mut number = 0;
         for (at, &byte) in self.bytes.iter().enumerate().take(19) {
             number |= u128::from(byte & 0x7f) << (7 * at);
