@@ -3,6 +3,7 @@
 mod adjustments;
 pub mod desk;
 mod examiner;
+pub mod gradebooks;
 pub mod grades;
 pub mod gradescope;
 pub mod grading;
@@ -15,4 +16,5 @@ pub mod result;
 mod roster;
 pub mod shard;
 pub mod sheet;
+pub mod similarity;
 mod version;

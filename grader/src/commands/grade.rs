@@ -29,12 +29,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
         out.display()
     );
-    let entries = intake::list(submissions, &course)?;
-    ensure!(
-        !entries.is_empty(),
-        "{} holds no submissions",
-        submissions.display()
-    );
+    let exports = args.destination.exports.read(context)?;
+    let intake::Roll { entries, strays } = intake::call_roll(submissions, &course)?;
+    if !strays.is_empty() {
+        say(format!("Not taken for submissions: {}", strays.join(", ")))?;
+    }
     let desk = args.destination.claim(options.shard)?;
     let show = |done, total, student: &str| progress::show(done, total, student);
     let (output, runs) = grading::grade(&course, entries, options, &desk, show)?;
@@ -46,7 +45,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         "Ran {}, with {confinement}.",
         count(runs, "exercise")
     ))?;
-    args.destination.publish(&desk, output)
+    args.destination.publish(&desk, output, &exports)
 }
 
 /// Without links, as far as it exists.

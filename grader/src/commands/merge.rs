@@ -1,7 +1,7 @@
 //! `grader merge`.
 
-use super::Ending;
 use super::publish::Destination;
+use super::{Context, Ending};
 use crate::class::merge::Shards;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -16,8 +16,10 @@ pub struct Args {
     destination: Destination,
 }
 
-pub fn run(args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let exports = args.destination.exports.read(context)?;
     let shards = Shards::open(&args.shards)?;
     let desk = args.destination.claim(None)?;
-    args.destination.publish(&desk, shards.merge(&desk)?)
+    args.destination
+        .publish(&desk, shards.merge(&desk)?, &exports)
 }

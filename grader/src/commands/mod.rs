@@ -7,6 +7,7 @@ mod check;
 mod ci;
 mod completions;
 mod doctor;
+mod exports;
 mod grade;
 mod handin;
 mod handout;
@@ -177,7 +178,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => scaffold::init(&args),
         Command::Handout(args) => handout::run(&context, &args),
         Command::Grade(args) => grade::run(&context, &args),
-        Command::Merge(args) => merge::run(&args),
+        Command::Merge(args) => merge::run(&context, &args),
         Command::Ci(args) => ci::run(&context, &args),
         Command::Doctor(_) => doctor::run(&context),
     };

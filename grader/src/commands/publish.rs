@@ -1,5 +1,6 @@
 //! What `grade` and `merge` share: the output folder, and the end of a run.
 
+use super::exports::{self, Exports};
 use super::{Ending, say};
 use crate::class::desk::{Desk, Tally};
 use crate::class::history::CHANGES_FILE;
@@ -16,6 +17,8 @@ pub struct Destination {
     /// The folder for marks and feedback
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub exports: exports::Flags,
 }
 
 impl Destination {
@@ -29,11 +32,12 @@ impl Destination {
         })
     }
 
-    pub fn publish(&self, desk: &Desk, mut output: Output) -> Result<Ending> {
+    pub fn publish(&self, desk: &Desk, mut output: Output, exports: &Exports) -> Result<Ending> {
         let tally = desk.finish(&mut output)?;
         summarize(&output, &tally)?;
-        // A fault in the marks matters more than one in the pages, so it is told first.
+        // A fault in the marks matters more than one in what follows from them, so it is told first.
         let pages = pages::write(&output);
+        let exported = exports.write(&output);
         if let Some((student, why)) = tally.first_fault {
             bail!(
                 "a fault of the machine or the course left {} with empty marks; \
@@ -42,6 +46,7 @@ impl Destination {
             );
         }
         say(format!("The class at a glance: {}", pages?.display()))?;
+        exported?;
         Ok(Ending::Success)
     }
 }

@@ -13,11 +13,14 @@ mod confinement;
 mod course_errors;
 mod diagnosis;
 mod drawings;
+mod exports;
 mod freshness;
 mod grade;
 #[cfg(unix)]
 mod guide;
 mod handout;
+mod intake;
+mod intake_limits;
 mod learning;
 mod made_up_class;
 mod misbehaviour;

@@ -13,7 +13,7 @@ use crate::course::step::Step;
 use crate::support::words;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// One student's submission, not yet read.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Entry {
     /// Canvas's user id, or Moodle's participant id.
     pub platform_id: Option<String>,
     pub late: bool,
-    /// For messages: it may lead into a zip.
+    /// Its own folder or file, or else the one that holds it.
     pub path: PathBuf,
     parts: item::Children,
 }
@@ -46,11 +46,6 @@ pub struct Roll {
 }
 
 pub use roll::call as call_roll;
-
-/// The entries of [`call_roll`].
-pub fn list(path: &Path, course: &Course) -> Result<Vec<Entry>> {
-    Ok(call_roll(path, course)?.entries)
-}
 
 impl Entry {
     /// A folder that is known to be one student's, however much it looks like a class.

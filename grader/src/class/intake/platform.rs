@@ -12,6 +12,8 @@ pub struct Label<'n> {
     /// Empty under Canvas's anonymous grading.
     pub student: &'n str,
     pub id: &'n str,
+    /// Canvas's number for the file.
+    pub attachment: &'n str,
     pub late: bool,
     /// What the student called the file. Empty for one of Moodle's folders.
     pub file: &'n str,
@@ -32,6 +34,7 @@ impl<'n> Label<'n> {
             platform: Platform::Moodle,
             student,
             id,
+            attachment: "",
             late: false,
             file: rest.split_once('_').map_or(plain, |(_plugin, file)| file),
         })
@@ -42,9 +45,9 @@ impl<'n> Label<'n> {
         let mut starts = std::iter::once(0).chain(name.match_indices('_').map(|(at, _)| at + 1));
         starts.find_map(|start| {
             let (id, rest) = name[start..].split_once('_').filter(|(id, _)| is_id(id))?;
-            let file = match rest {
-                "text.html" | "link.html" => rest,
-                _ => rest.split_once('_').filter(|(id, _)| is_id(id))?.1,
+            let (attachment, file) = match rest {
+                "text.html" | "link.html" => (rest, rest),
+                _ => rest.split_once('_').filter(|(id, _)| is_id(id))?,
             };
             let owner = &name[..start.saturating_sub(1)];
             let (before, last) = owner.rsplit_once('_').unwrap_or(("", owner));
@@ -53,6 +56,7 @@ impl<'n> Label<'n> {
                 platform: Platform::Canvas,
                 student: if late { before } else { owner },
                 id,
+                attachment,
                 late,
                 file,
             })

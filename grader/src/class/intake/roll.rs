@@ -45,7 +45,6 @@ pub fn call(path: &Path, course: &Course) -> Result<Roll> {
         if is_exercise {
             entries[0].parts = vec![(name, top)];
         }
-        entries[0].path = path.to_owned();
         return Ok(Roll { entries, strays });
     }
     let (others, handed_in): (Children, Children) = children.into_iter().partition(is_stray);
@@ -137,10 +136,9 @@ fn labels(children: &Children) -> Vec<Option<Label<'_>>> {
     let files: BTreeSet<_> = canvas()
         .map(|label| split_extension(label.file).0)
         .collect();
-    // Names such as `ada_2027_1_lab.zip` or `2027_1_ada.zip` only look like Canvas's.
-    let all_one_nameless =
-        ids.len() == 1 && files.len() > 1 && canvas().all(|l| l.student.is_empty());
-    if people.len() > ids.len() || all_one_nameless {
+    let uploads: BTreeSet<_> = canvas().map(|label| (label.id, label.attachment)).collect();
+    // Names such as `ada_2027_1_lab.zip` or `lab_2027_1_ada.zip` only look like Canvas's.
+    if people.len() > ids.len() || files.len() > uploads.len() {
         for label in &mut labels {
             label.take_if(|label| is_canvas(label));
         }
@@ -159,7 +157,10 @@ fn assign(children: Children, path: &Path) -> Vec<Entry> {
             student: student.into(),
             platform_id: id.map(Into::into),
             late: false,
-            path: path.join(name),
+            path: match item {
+                Item::File(Stored::OnDisk(own)) | Item::Folder(Folder::OnDisk(own)) => own.clone(),
+                _ => path.to_owned(),
+            },
             parts: Vec::new(),
         };
         let Some(label) = label else {

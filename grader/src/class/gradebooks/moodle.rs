@@ -1,0 +1,212 @@
+//! Moodle's offline grading worksheet, filled in.
+
+use super::{Grade, Gradebook, PENDING, points, remark};
+use crate::class::output::Output;
+use crate::class::result::StudentResult;
+use crate::class::sheet::{self, Row, Sheet, fold};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub const FILE: &str = "moodle.csv";
+
+const NO_ROW: &str = "No grade, as no one row has their id and name";
+const NO_RESULT: &str = "Left as they were, as nothing came from them";
+const EXCUSED: &str = "No grade, as all is excused; exclude it in Moodle's gradebook";
+const REPLACED: &str = "Had another grade in the worksheet";
+
+pub struct Worksheet {
+    path: PathBuf,
+    titles: Vec<String>,
+    grade_column: usize,
+    /// By participant id, with their places in the worksheet.
+    places: BTreeMap<String, usize>,
+    participants: Vec<Participant>,
+}
+
+struct Participant {
+    cells: Vec<String>,
+    /// The cells before the grade that could name them, as [`letters`].
+    names: Vec<String>,
+    shown: String,
+    maximum: f64,
+    has_decimal_comma: bool,
+}
+
+impl Worksheet {
+    /// Moodle translates the titles. In every language the maximum follows the grade.
+    pub fn read(path: &Path, grade_title: &str) -> Result<Self> {
+        let sheet = Sheet::read(path)?;
+        let title = fold(&grade_title.replace(['_', '-'], " "));
+        let table = sheet.table(|row| row.cells.len() > 2 && row.column(&[&title]).is_some())?;
+        let (header, rows) = table.with_context(|| {
+            format!(
+                "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
+                 worksheet\", and if it is not in English, name that column with --moodle-column",
+                path.display()
+            )
+        })?;
+        let grade_column = header.column(&[&title]).unwrap_or_default();
+        let columns = Columns {
+            identifier: header.column(&["identifier"]).unwrap_or(0),
+            maximum: (header.column(&["maximum grade"])).unwrap_or(grade_column + 1),
+            grade: grade_column,
+        };
+        let (mut places, mut participants) = (BTreeMap::new(), Vec::new());
+        for row in &rows {
+            sheet.check_width(&header, row)?;
+            let (id, mut participant) = columns.read(row).with_context(|| sheet.place(row))?;
+            if let Some(twin) = places.insert(id.clone(), participants.len()) {
+                let (place, line) = (sheet.place(row), rows[twin].line);
+                bail!("{place}: participant {id} is on line {line} too; remove one");
+            }
+            participant.cells.resize(header.cells.len(), String::new());
+            participants.push(participant);
+        }
+        ensure!(!rows.is_empty(), "{} lists no one", path.display());
+        Ok(Self {
+            path: path.to_owned(),
+            titles: header.cells,
+            grade_column,
+            places,
+            participants,
+        })
+    }
+
+    pub fn fill(&self, output: &Output) -> Result<Gradebook> {
+        let mut rows: Vec<_> = self.participants.iter().map(|p| p.cells.clone()).collect();
+        let (mut grades, mut remarks, mut taken) = (0, Vec::new(), BTreeSet::new());
+        for result in output.results() {
+            let result = result?;
+            let mut note = |what| remark(&mut remarks, what, &result.student);
+            let Some(place) = self.place_of(&result) else {
+                note(NO_ROW);
+                continue;
+            };
+            let participant = &self.participants[place];
+            ensure!(
+                taken.insert(place),
+                "{} has one row for {}, and two submissions fit it; remove one",
+                self.path.display(),
+                participant.shown
+            );
+            match Grade::of(&result, output) {
+                Grade::Pending => note(PENDING),
+                Grade::Excused => note(EXCUSED),
+                Grade::Share(share) => {
+                    let grade = points(share, participant.maximum);
+                    let cell = &mut rows[place][self.grade_column];
+                    if number(cell).is_some_and(|old| Some(old) != number(&grade)) {
+                        note(REPLACED);
+                    }
+                    *cell = match participant.has_decimal_comma {
+                        true => grade.replace('.', ","),
+                        false => grade,
+                    };
+                    grades += 1;
+                }
+            }
+        }
+        ensure!(
+            !taken.is_empty() || output.run.students.is_empty(),
+            "{} has a row for none of these students; download this assignment's worksheet",
+            self.path.display()
+        );
+        for (place, participant) in self.participants.iter().enumerate() {
+            if !taken.contains(&place) {
+                remark(&mut remarks, NO_RESULT, &participant.shown);
+            }
+        }
+        Ok(Gradebook {
+            csv: self.as_csv(rows)?,
+            grades,
+            remarks,
+        })
+    }
+
+    /// An id alone is not enough: a team's or Canvas's could be some participant's too.
+    fn place_of(&self, result: &StudentResult) -> Option<usize> {
+        let name = letters(&result.student);
+        let names = |place: &usize| self.participants[*place].names.iter();
+        let Some(id) = &result.platform_id else {
+            let all = 0..self.participants.len();
+            let mut fits = all.filter(|place| names(place).any(|known| *known == name));
+            return fits.next().filter(|_| fits.next().is_none());
+        };
+        // Some sites put a username in front of the name.
+        let place = self.places.get(id).copied();
+        place.filter(|place| names(place).any(|known| name.contains(known)))
+    }
+
+    /// With commas, which Moodle's upload reads by default.
+    fn as_csv(&self, rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+        let mut table = csv::Writer::from_writer(Vec::new());
+        table.write_record(&self.titles)?;
+        for mut cells in rows {
+            // Moodle reads back the staff's comments, which come last, and `-` for "never".
+            let students_own = cells.iter_mut().rev().skip(1);
+            for cell in students_own.filter(|cell| *cell != "-") {
+                *cell = sheet::inert(cell);
+            }
+            table.write_record(cells)?;
+        }
+        Ok(table.into_inner()?)
+    }
+}
+
+struct Columns {
+    identifier: usize,
+    grade: usize,
+    maximum: usize,
+}
+
+impl Columns {
+    fn read(&self, row: &Row) -> Result<(String, Participant)> {
+        let identifier = row.cell(Some(self.identifier));
+        let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
+        let id = &identifier[word.len()..];
+        ensure!(
+            !id.is_empty() && !word.is_empty(),
+            "`{identifier}` is not like `Participant 5012`; remove the row, or download the \
+             worksheet again"
+        );
+        let written = row.cell(Some(self.maximum));
+        let maximum = number(written).filter(|&maximum| maximum > 0.0);
+        let maximum = maximum.with_context(|| {
+            format!(
+                "the maximum grade `{written}` is not like `100.00`; in Moodle, grade this \
+                 assignment in points, and download the worksheet again"
+            )
+        })?;
+        let others = (row.cells.iter().enumerate())
+            .filter(|&(column, _)| column != self.identifier && column < self.grade)
+            .map(|(_, cell)| cell.as_str());
+        let names = others.clone().chain([word]).map(letters);
+        let participant = Participant {
+            cells: row.cells.clone(),
+            names: names.filter(|name| !name.is_empty()).collect(),
+            shown: match others.clone().next() {
+                Some(name) if self.grade > 2 => format!("{name} ({id})"),
+                _ => identifier.into(),
+            },
+            maximum,
+            has_decimal_comma: written.contains(','),
+        };
+        Ok((id.into(), participant))
+    }
+}
+
+/// With either decimal mark. Three decimals could be thousands, so they are no number.
+fn number(cell: &str) -> Option<f64> {
+    let (whole, decimals) = cell.split_once(['.', ',']).unwrap_or((cell, "0"));
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_plain = is_digits(whole) && is_digits(decimals) && decimals.len() != 3;
+    let value = format!("{whole}.{decimals}").parse().ok();
+    value.filter(|_| is_plain && !whole.is_empty())
+}
+
+/// A name without what making a file's name of it can change.
+fn letters(name: &str) -> String {
+    let kept = name.chars().filter(|c| c.is_alphanumeric());
+    kept.flat_map(char::to_lowercase).collect()
+}

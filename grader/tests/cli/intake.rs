@@ -1,0 +1,327 @@
+//! Finding students and their code in what an instructor is given. Nothing here is built.
+
+use grader::class::intake::{self, Contents, Entry};
+use grader::course::Course;
+use grader::support::files;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use zip::write::SimpleFileOptions;
+
+pub const ONE: &str = "exercises/01_pictures/src/lib.rs";
+pub const TWO: &str = "exercises/02_symmetry/src/lib.rs";
+
+pub type Files<'f> = &'f [(&'f str, &'f [u8])];
+
+pub fn zip(files: Files) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub struct Inbox {
+    pub course: Course,
+    folder: tempfile::TempDir,
+}
+
+impl Inbox {
+    pub fn with(content: Files) -> Self {
+        let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
+        let inbox = Self {
+            course: Course::find(&toy).unwrap(),
+            folder: tempfile::tempdir().unwrap(),
+        };
+        for (name, bytes) in content {
+            files::write(&inbox.path(name), bytes).unwrap();
+        }
+        inbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn entries(&self, name: &str) -> Vec<Entry> {
+        intake::call_roll(&self.path(name), &self.course)
+            .unwrap()
+            .entries
+    }
+
+    pub fn refusal(&self, name: &str) -> String {
+        format!(
+            "{:#}",
+            intake::call_roll(&self.path(name), &self.course).unwrap_err()
+        )
+    }
+
+    /// A line for each student: `ada 01=CODE 02?`, where `?` is undecided.
+    pub fn outline(&self, name: &str) -> Vec<String> {
+        let line = |entry: &Entry| {
+            let Contents {
+                code, undecided, ..
+            } = entry.read(&self.course).unwrap();
+            let mut line = entry.student.clone();
+            for step in &self.course.steps {
+                if let Some(sources) = code.get(step) {
+                    line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
+                }
+                if undecided.contains(step) {
+                    line += &format!(" {}?", step.id);
+                }
+            }
+            line
+        };
+        self.entries(name).iter().map(line).collect()
+    }
+
+    pub fn contents(&self, student: &str) -> Contents {
+        let entries = self.entries("");
+        let entry = entries.iter().find(|entry| entry.student == student);
+        entry.unwrap().read(&self.course).unwrap()
+    }
+
+    #[track_caller]
+    pub fn notes(&self, student: &str, words: &str) {
+        let notes = self.contents(student).notes.join("\n");
+        assert!(notes.contains(words), "no {words:?} in:\n{notes}");
+    }
+}
+
+#[test]
+fn exercises_are_found_however_they_are_wrapped() {
+    let windows = zip(&[("lab\\", b""), ("lab\\01_pictures\\src\\lib.rs", b"b")]);
+    let twice = zip(&[("inner.ZIP", &zip(&[(ONE, b"c")]))]);
+    let inbox = Inbox::with(&[
+        ("ada/my work/v2/exercises/01_pictures/src/lib.rs", b"a"),
+        ("ada/target/package/01_pictures/src/lib.rs", b"x"),
+        ("ada/.git/01_pictures/src/lib.rs", b"x"),
+        ("ada/__MACOSX/01_pictures/src/lib.rs", b"x"),
+        ("bo.zip", &windows),
+        ("cy.zip", &twice),
+        ("di/Pictures/src/lib.rs", b"d"),
+        ("di/2-symmetry.zip", &zip(&[("src/lib.rs", b"e")])),
+        ("grader/solutions/01_pictures/src/lib.rs", b"f"),
+        ("types/exercises/01_pictures/src/lib.rs", b"g"),
+        (".DS_Store", b""),
+    ]);
+    std::fs::create_dir(inbox.path("empty")).unwrap();
+    let all = [
+        "ada 01=a",
+        "bo 01=b",
+        "cy 01=c",
+        "di 01=d 02=e",
+        "empty",
+        "grader 01=f",
+        "types 01=g",
+    ];
+    assert_eq!(inbox.outline(""), all);
+    assert_eq!(inbox.contents("ada").notes, [""; 0]);
+    inbox.notes("empty", "no exercise was found");
+}
+
+#[test]
+fn a_copy_of_the_course_gives_only_the_rust_sources_of_its_exercises() {
+    let copy = zip(&[
+        ("grader/exercises/01_pictures/src/lib.rs", b"a"),
+        ("grader/exercises/01_pictures/src/solutions/mod.rs", b""),
+        ("grader/exercises/01_pictures/src/._lib.rs", b""),
+        ("grader/exercises/01_pictures/build.rs", b""),
+        ("grader/exercises/01_pictures/Cargo.toml", b""),
+        ("grader/.cargo/config.toml", b""),
+        ("grader/.saved/1/exercises/01_pictures/src/lib.rs", b"x"),
+        ("grader/fixtures/01_pictures/derived/stub/src/lib.rs", b"x"),
+        ("grader/solutions/02_symmetry/src/lib.rs", b"x"),
+        (
+            "grader/grader/tests/toy/exercises/01_pictures/src/lib.rs",
+            b"x",
+        ),
+    ]);
+    let inbox = Inbox::with(&[("ada.zip", &copy)]);
+    assert_eq!(inbox.outline(""), ["ada 01=a"]);
+    let Contents { code, notes, .. } = inbox.contents("ada");
+    let taken: Vec<_> = code.values().flat_map(|code| code.0.keys()).collect();
+    assert_eq!(taken, ["src/lib.rs", "src/solutions/mod.rs"]);
+    assert_eq!(notes, [""; 0]);
+}
+
+#[test]
+fn one_submission_is_told_from_a_class() {
+    let handin = zip(&[(ONE, b"a"), (TWO, b"b")]);
+    let class = zip(&[
+        ("lab/ada.zip", &handin),
+        ("lab/bo/pictures/src/lib.rs", b"c"),
+    ]);
+    let inbox = Inbox::with(&[
+        ("handin.zip", &handin),
+        ("wrapped.zip", &zip(&[("x/y/01_pictures/src/lib.rs", b"a")])),
+        ("class.zip", &class),
+        ("ada/exercises/01_pictures/src/lib.rs", b"a"),
+        ("ada/docs/report.pdf", b""),
+        ("mixed/exercises/01_pictures/src/lib.rs", b"a"),
+        ("mixed/bo.zip", &handin),
+        ("only/roster.csv", b""),
+        ("broken.zip", b"PK"),
+        ("class.tar", b""),
+    ]);
+    assert_eq!(inbox.outline("handin.zip"), ["handin 01=a 02=b"]);
+    assert_eq!(inbox.outline("wrapped.zip"), ["wrapped 01=a"]);
+    assert_eq!(inbox.outline("class.zip"), ["ada 01=a 02=b", "bo 01=c"]);
+    assert_eq!(inbox.outline("ada"), ["ada 01=a"]);
+    assert_eq!(
+        inbox.outline("ada/exercises/01_pictures"),
+        ["01_pictures 01=a"]
+    );
+    assert!(inbox.refusal("mixed").contains("`bo.zip`, like a class"));
+    assert!(inbox.refusal("only").contains("holds no submissions"));
+    assert!(
+        inbox
+            .refusal("broken.zip")
+            .contains("broken.zip is damaged")
+    );
+    assert!(
+        inbox
+            .refusal("class.tar")
+            .contains("neither a folder nor a .zip")
+    );
+}
+
+/// The same students come of a download when it is zipped, unpacked, or alone in a folder.
+fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
+    let inbox = Inbox::with(&[("in/all.zip", &zip(files)), ("in/grades.csv", b"")]);
+    for (name, content) in files {
+        files::write(&inbox.path("out/all").join(name), content).unwrap();
+    }
+    for form in ["in/all.zip", "in", "out/all", "out"] {
+        assert_eq!(inbox.outline(form), outline, "{form}");
+    }
+    let roll = intake::call_roll(&inbox.path("in"), &inbox.course).unwrap();
+    assert_eq!(roll.strays, ["grades.csv"]);
+    let facts = |entry: Entry| (entry.platform_id.unwrap(), entry.late);
+    roll.entries.into_iter().map(facts).collect()
+}
+
+#[test]
+fn a_moodle_download_is_read_as_it_comes() {
+    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(ONE, code)]));
+    let facts = download(
+        &[
+            ("Ada King_5012_assignsubmission_file/lab.zip", &a),
+            (
+                "Ada King_5012_assignsubmission_onlinetext/onlinetext.html",
+                b"",
+            ),
+            ("Ada King_5013_assignsubmission_file_/lab.zip", &b),
+            ("Zoë O'Neil_7_assignsubmission_file_lab_1_2_x.zip", &c),
+            ("李明_8_assignsubmission_file_/symmetry/src/lib.rs", b"d"),
+        ],
+        &[
+            "Ada King (5012) 01=a",
+            "Ada King (5013) 01=b",
+            "Zoë O'Neil 01=c",
+            "李明 02=d",
+        ],
+    );
+    assert_eq!(
+        facts,
+        ["5012", "5013", "7", "8"].map(|id| (id.into(), false))
+    );
+}
+
+#[test]
+fn a_canvas_download_is_read_as_it_comes() {
+    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(ONE, code)]));
+    let facts = download(
+        &[
+            ("kingada_4411_90210_lab.zip", &a),
+            (
+                "kingada_4411_90211_02_symmetry-1.zip",
+                &zip(&[("src/lib.rs", b"s")]),
+            ),
+            ("kingada_LATE_4412_90212_lab-2.zip", &b),
+            ("late_4413_90213_lab.zip", &c),
+            ("wuli_late_4414_link.html", b""),
+        ],
+        &[
+            "4413 01=c",
+            "kingada (4411) 01=a 02=s",
+            "kingada (4412) 01=b",
+            "wuli 01? 02? 03?",
+        ],
+    );
+    let expected = [
+        ("4413", true),
+        ("4411", false),
+        ("4412", true),
+        ("4414", true),
+    ];
+    assert_eq!(facts, expected.map(|(id, late)| (id.into(), late)));
+}
+
+#[test]
+fn students_with_like_names_stay_apart() {
+    let [a, b] = [b"a", b"b"].map(|code| zip(&[(ONE, code)]));
+    for (first, second, names) in [
+        ("ada.zip", "ada/lab.zip", ["ada 01=b", "ada.zip 01=a"]),
+        (
+            "a_2027_1_x.zip",
+            "b_2027_1_x.zip",
+            ["a_2027_1_x 01=a", "b_2027_1_x 01=b"],
+        ),
+        (
+            "2027_1_a.zip",
+            "2027_1_b.zip",
+            ["2027_1_a 01=a", "2027_1_b 01=b"],
+        ),
+        (
+            "lab_1_2_a.zip",
+            "lab_1_2_b.zip",
+            ["lab_1_2_a 01=a", "lab_1_2_b 01=b"],
+        ),
+    ] {
+        assert_eq!(Inbox::with(&[(first, &a), (second, &b)]).outline(""), names);
+    }
+}
+
+#[test]
+fn candidates_that_differ_are_named_and_copies_are_one() {
+    let inbox = Inbox::with(&[
+        ("ada/old/01_pictures/src/lib.rs", b"a"),
+        ("ada/new/01_pictures/src/lib.rs", b"b"),
+        ("ada/old/02_symmetry/src/lib.rs", b"c\r\n"),
+        ("ada/handin.zip", &zip(&[(TWO, b"c\n")])),
+        ("bo/a/pictures/src/lib.rs", b"a\xff"),
+        ("bo/b/pictures/src/lib.rs", b"b\xff"),
+    ]);
+    assert_eq!(inbox.outline(""), ["ada 01? 02=c\n", "bo 01?"]);
+    inbox.notes("ada", "keep one of new/01_pictures, old/01_pictures");
+}
+
+#[test]
+fn what_cannot_be_placed_is_named_and_is_no_zero() {
+    let stub = include_bytes!("../toy/exercises/02_symmetry/src/lib.rs");
+    let inbox = Inbox::with(&[
+        ("ada/01_pictures/src/lib.rs", b"a"),
+        ("ada/02_symmetry/src/lib.rs", stub),
+        ("ada/lib-1.rs", b"pub fn sprinkle( // and fn mirror"),
+        ("bo/01_pictures/src/main.rs", b"fn mirror() {}"),
+        ("cy.tar.gz", b""),
+        ("di.zip", b"not a zip"),
+        ("ed/01_pictures/src/lib.rs", b"e"),
+        ("ed/scratch.rs", b"fn main() {}"),
+        ("ed/report.pdf", b""),
+        ("fay.pdf", b""),
+    ]);
+    let unread = ["cy", "di", "fay.pdf"].map(|name| format!("{name} 01? 02? 03?"));
+    let [cy, di, fay] = unread.each_ref().map(String::as_str);
+    assert_eq!(
+        inbox.outline(""),
+        ["ada 01=a 02?", "bo 01?", cy, di, "ed 01=e", fay]
+    );
+    inbox.notes("ada", "src/lib.rs: lib-1.rs");
+    inbox.notes("bo", "01_pictures/src/main.rs");
+    inbox.notes("cy", "cy.tar.gz is not a zip");
+    inbox.notes("di", "di.zip is damaged");
+    inbox.notes("ed", "not taken: report.pdf");
+}
