@@ -56,8 +56,7 @@ fn canvas_gets_a_grade_for_everyone_who_has_one() {
     grade(&toy, &canvas)
         .exits(0)
         .says("a mark is still empty: foxcy");
-    let head =
-        "Student,ID,SIS User ID,SIS Login ID,Section,Lab 7 (8812)\nPoints Possible,,,,,6\n";
+    let head = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 7 (8812)\nPoints Possible,,,,,6\n";
     assert_eq!(
         toy.read("../out/canvas.csv"),
         format!("{head}kingada,11,,,,4\nlibo,12,,,,0\n")
@@ -94,6 +93,14 @@ fn moodles_worksheet_is_filled_in_however_it_was_saved() {
         assert_eq!(toy.read("../out/moodle.csv"), filled);
         assert_eq!(toy.read("sheet.csv"), saved);
     }
+
+    let moved = "Grade,Maximum Grade,Identifier,Full name\n,3,Participant 11,Ada King\n";
+    toy.write("sheet.csv", moved);
+    grade(&toy, &["--moodle", "sheet.csv"]).exits(0);
+    assert_eq!(
+        toy.read("../out/moodle.csv"),
+        moved.replace("\n,3", "\n2,3")
+    );
 
     let german = "ID;Name;Status;Bewertung;Bestwertung\nTeilnehmer/in11;Ada King;;;0,75\n\
                   Teilnehmer/in12;Someone Else;;;0,75\n";

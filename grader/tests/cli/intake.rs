@@ -213,7 +213,10 @@ fn a_moodle_download_is_read_as_it_comes() {
                 b"",
             ),
             ("Ada King_5013_assignsubmission_file_/lab.zip", &b),
-            ("Zoë O'Neil_7_assignsubmission_file_lab_1_2_x.zip", &c),
+            (
+                "Zoe\u{308} O'Neil_7_assignsubmission_file_lab_1_2_x.zip",
+                &c,
+            ),
             ("李明_8_assignsubmission_file_/symmetry/src/lib.rs", b"d"),
         ],
         &[

@@ -7,6 +7,7 @@ use crate::class::sheet::{self, Row, Sheet, fold};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 pub const FILE: &str = "moodle.csv";
 
@@ -26,7 +27,7 @@ pub struct Worksheet {
 
 struct Participant {
     cells: Vec<String>,
-    /// The cells before the grade that could name them, as [`letters`].
+    /// The cells that could name them, as [`letters`].
     names: Vec<String>,
     shown: String,
     maximum: f64,
@@ -50,6 +51,7 @@ impl Worksheet {
         let columns = Columns {
             identifier: header.column(&["identifier"]).unwrap_or(0),
             maximum: (header.column(&["maximum grade"])).unwrap_or(grade_column + 1),
+            name: header.column(&["full name"]),
             grade: grade_column,
         };
         let (mut places, mut participants) = (BTreeMap::new(), Vec::new());
@@ -156,6 +158,7 @@ impl Worksheet {
 
 struct Columns {
     identifier: usize,
+    name: Option<usize>,
     grade: usize,
     maximum: usize,
 }
@@ -178,16 +181,20 @@ impl Columns {
                  assignment in points, and download the worksheet again"
             )
         })?;
-        let others = (row.cells.iter().enumerate())
-            .filter(|&(column, _)| column != self.identifier && column < self.grade)
-            .map(|(_, cell)| cell.as_str());
-        let names = others.clone().chain([word]).map(letters);
+        // Whatever its title, the name comes before the grade, unless marking is blind.
+        let before = (0..self.grade).filter(|&column| column != self.identifier);
+        let cells = self
+            .name
+            .into_iter()
+            .chain(before)
+            .map(|column| row.cell(Some(column)));
+        let names = cells.chain([word]).map(letters);
         let participant = Participant {
             cells: row.cells.clone(),
             names: names.filter(|name| !name.is_empty()).collect(),
-            shown: match others.clone().next() {
-                Some(name) if self.grade > 2 => format!("{name} ({id})"),
-                _ => identifier.into(),
+            shown: match row.cell(self.name) {
+                "" => identifier.into(),
+                name => format!("{name} ({id})"),
             },
             maximum,
             has_decimal_comma: written.contains(','),
@@ -207,6 +214,6 @@ fn number(cell: &str) -> Option<f64> {
 
 /// A name without what making a file's name of it can change.
 fn letters(name: &str) -> String {
-    let kept = name.chars().filter(|c| c.is_alphanumeric());
+    let kept = name.nfc().filter(|c| c.is_alphanumeric());
     kept.flat_map(char::to_lowercase).collect()
 }

@@ -13,7 +13,7 @@ use crate::course::step::Step;
 use crate::support::words;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// One student's submission, not yet read.
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_WRAPPERS: usize = 4;
 
@@ -154,7 +155,8 @@ fn assign(children: Children, path: &Path) -> Vec<Entry> {
     for ((name, item), label) in children.iter().zip(labels(&children)) {
         let is_folder = matches!(item, Item::Folder(_));
         let entry = |student: &str, id: Option<&str>| Entry {
-            student: student.into(),
+            // macOS may store a letter and its accent apart.
+            student: student.nfc().collect(),
             platform_id: id.map(Into::into),
             late: false,
             path: match item {
@@ -197,7 +199,7 @@ fn with_distinct_names(entries: Vec<(Entry, String)>) -> Vec<Entry> {
     let mut named = BTreeMap::new();
     for (mut entry, in_full) in entries {
         if bearers[&entry.student] > 1 {
-            entry.student.clone_from(&in_full);
+            entry.student = in_full.nfc().collect();
         }
         let mut number = 1;
         while named.contains_key(&entry.student) {
