@@ -5,6 +5,7 @@ pub mod constraints;
 pub mod files;
 pub mod filling;
 pub mod grids;
+pub mod puzzles;
 pub mod sequences;
 pub mod validation;
 
