@@ -7,6 +7,7 @@ mod unix;
 #[cfg(unix)]
 use unix as system;
 #[cfg(not(unix))]
+#[allow(unsafe_code)]
 mod windows;
 #[cfg(not(unix))]
 use windows as system;
@@ -22,15 +23,19 @@ mod linux;
 
 mod cell;
 mod sandbox;
+#[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
 mod usage;
 
 pub use cell::Cell;
 pub use sandbox::{Confinement, Sandbox};
-pub use system::{free_bytes, set_mode};
+pub use system::{free_bytes, lacked_a_library, set_mode};
 
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
+
+/// macOS has no limit that fits, so there a process is watched.
+const SYSTEM_LIMITS_MEMORY: bool = !cfg!(target_os = "macos");
 
 /// What the system itself stops a process from exceeding.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +65,7 @@ struct Restraints<'a> {
 pub struct Process {
     child: std::process::Child,
     family: Option<system::Family>,
+    bounds: Bounds,
 }
 
 impl Process {
@@ -77,6 +83,7 @@ impl Process {
         Ok(Self {
             child,
             family: Some(family),
+            bounds,
         })
     }
 
@@ -100,25 +107,32 @@ impl Process {
 
     /// The CPU time of all its threads, where the system tells it.
     pub fn cpu_time(&self) -> Option<Duration> {
-        system::cpu_time(self.child.id())
+        self.family.as_ref()?.cpu_time()
     }
 
     /// Whether it is asleep by its own choice, rather than waiting for a core or a disk.
+    /// Where the system does not tell, it counts as asleep.
     pub fn is_idle(&self) -> bool {
         usage::is_idle(self.child.id())
     }
 
     pub fn threads(&self) -> Option<u64> {
-        usage::field(self.child.id(), "status", "Threads:")
+        usage::threads(self.child.id())
     }
 
     /// To files and pipes alike.
     pub fn bytes_written(&self) -> Option<u64> {
-        usage::field(self.child.id(), "io", "wchar:")
+        usage::bytes_written(self.child.id())
     }
 
     pub fn memory_mb(&self) -> Option<u64> {
-        usage::field(self.child.id(), "status", "VmRSS:").map(|kib| kib / 1024)
+        usage::memory_bytes(self.child.id()).map(|bytes| bytes >> 20)
+    }
+
+    /// Whether it holds more than its bounds allow, on a system that lets it.
+    pub fn has_too_much_memory(&self) -> bool {
+        let allowed = self.bounds.memory_bytes.filter(|_| !SYSTEM_LIMITS_MEMORY);
+        allowed.is_some_and(|allowed| usage::memory_bytes(self.child.id()) > Some(allowed))
     }
 }
 

@@ -77,7 +77,10 @@ fn kill_group(group: i32) {
 fn restrict(bounds: Bounds, has_own_user: bool, grader: u32) -> io::Result<()> {
     let limits = [
         (libc::RLIMIT_CORE, Some(0)),
-        (libc::RLIMIT_DATA, bounds.memory_bytes),
+        (
+            libc::RLIMIT_DATA,
+            bounds.memory_bytes.filter(|_| super::SYSTEM_LIMITS_MEMORY),
+        ),
         (
             libc::RLIMIT_CPU,
             bounds.cpu_time.map(|time| time.as_secs() + 1),
@@ -130,20 +133,38 @@ fn catch_interruptions() {
     }
 }
 
-#[cfg(target_os = "linux")]
-pub fn cpu_time(process: u32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec::default());
-    // SAFETY: both pointers are to locals that outlive the calls.
-    let known = unsafe {
-        libc::clock_getcpuclockid(process as i32, &mut clock) == 0
-            && libc::clock_gettime(clock, &mut time) == 0
-    };
-    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+impl Family {
+    /// Of the process that leads the group.
+    #[cfg(target_os = "linux")]
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let (mut clock, mut time) = (0, libc::timespec::default());
+        // SAFETY: both pointers are to locals that outlive the calls.
+        let known = unsafe {
+            libc::clock_getcpuclockid(self.group, &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0
+        };
+        known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+
+    #[cfg(target_os = "macos")]
+    pub fn cpu_time(&self) -> Option<Duration> {
+        super::usage::cpu_time(self.group as u32)
+    }
+
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    pub fn cpu_time(&self) -> Option<Duration> {
+        None
+    }
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn cpu_time(_process: u32) -> Option<Duration> {
-    None
+/// Whether the system's loader could not start a program.
+pub fn lacked_a_library(status: ExitStatus, printed: &str) -> bool {
+    match cfg!(target_os = "macos") {
+        true => status.signal() == Some(libc::SIGABRT) && printed.contains("Library not loaded"),
+        false => {
+            status.code() == Some(127) && printed.contains("error while loading shared libraries")
+        }
+    }
 }
 
 pub fn signal_name(status: ExitStatus) -> Option<String> {

@@ -13,8 +13,20 @@ pub fn is_idle(process: u32) -> bool {
     !threads.is_ok_and(|threads| threads.flatten().any(is_busy))
 }
 
+pub fn threads(process: u32) -> Option<u64> {
+    field(process, "status", "Threads:")
+}
+
+pub fn bytes_written(process: u32) -> Option<u64> {
+    field(process, "io", "wchar:")
+}
+
+pub fn memory_bytes(process: u32) -> Option<u64> {
+    field(process, "status", "VmRSS:").map(|kib| kib * 1024)
+}
+
 /// The number after `label` in one of the process's files.
-pub fn field(process: u32, file: &str, label: &str) -> Option<u64> {
+fn field(process: u32, file: &str, label: &str) -> Option<u64> {
     let bytes = fs::read(format!("/proc/{process}/{file}")).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let line = text.lines().find_map(|line| line.strip_prefix(label))?;

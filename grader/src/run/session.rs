@@ -273,8 +273,15 @@ fn death(
     is_confined: bool,
 ) -> Result<Stop> {
     let printed = &mut outcome.printed;
+    // In a sandbox a trial has shown that programs start, so there the loader's words are a fake.
+    if !is_confined && confine::lacked_a_library(status, &printed.text()) {
+        bail!(
+            "the toolchain's standard library cannot be loaded ({status}): {}",
+            printed.text().trim()
+        );
+    }
     let signal = confine::signal_name(status);
-    let abnormal = signal.is_some() || (cfg!(windows) && !status.success());
+    let abnormal = signal.is_some();
     Ok(match signal {
         _ if abnormal && printed.cut_from("has overflowed its stack") => Stop::StackOverflow,
         _ if abnormal && printed.cut_from("memory allocation of") => Stop::OutOfMemory,
@@ -283,18 +290,6 @@ fn death(
             bail!("a program was ended from outside ({signal}); the machine may be short of memory")
         }
         Some(signal) => Stop::Killed(signal),
-        // In a sandbox a trial has shown that programs start, so there these words are a fake.
-        None if !is_confined
-            && status.code() == Some(127)
-            && printed
-                .text()
-                .contains("error while loading shared libraries") =>
-        {
-            bail!(
-                "the toolchain's standard library cannot be loaded: {}",
-                printed.text().trim()
-            )
-        }
         None => Stop::Exited(status.code().unwrap_or_default()),
     })
 }

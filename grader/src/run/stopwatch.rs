@@ -33,6 +33,9 @@ impl Audit {
             return None;
         }
         self.last_look = Instant::now();
+        if process.has_too_much_memory() {
+            return Some(Stop::OutOfMemory);
+        }
         if process.threads()? > MAX_THREADS {
             return Some(Stop::TooManyThreads);
         }
