@@ -14,8 +14,12 @@ const MAX_FILE_BYTES: u64 = 64 * MIB;
 const MAX_OUTPUT_BYTES: u64 = 4 * MIB;
 const MAX_DIAGNOSTICS: usize = 200;
 
-const MACHINE_TROUBLE: [&str; 6] = [
+const MACHINE_TROUBLE: [&str; 9] = [
     "No space left",
+    "not enough space on the disk",
+    // On Windows a virus scanner may hold a new file, and the linker then says the second.
+    "being used by another process",
+    "LNK1104",
     "Disk quota exceeded",
     "Input/output error",
     "Read-only file system",

@@ -233,6 +233,13 @@ impl Job<'_> {
         };
         if let Some(destination) = destination.filter(|_| succeeded) {
             cell.take_out(&here.join(OUT).join(self.file_name()), destination)?;
+            // Windows and macOS keep line tables beside the program.
+            for ending in ["pdb", "dSYM"].iter().filter(|_| self.profile.line_tables) {
+                let tables = here.join(OUT).join(self.name).with_extension(ending);
+                if tables.exists() {
+                    cell.take_out(&tables, &destination.with_extension(ending))?;
+                }
+            }
         }
         let inputs = match store.sandbox {
             Some(_) => String::new(),

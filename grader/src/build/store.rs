@@ -80,7 +80,9 @@ impl Store {
     fn lock_file(&self, name: &str) -> Result<File> {
         let folder = self.root.join("locks");
         files::create_folder(&folder)?;
-        File::create(folder.join(name))
+        // Not truncated: on Windows a lock may forbid that.
+        (File::options().write(true).create(true).truncate(false))
+            .open(folder.join(name))
             .with_context(|| format!("cannot write in {}", folder.display()))
     }
 }

@@ -168,9 +168,13 @@ pub fn location_within(file: &str, line: u32, packages: &[&Package]) -> Option<L
 pub fn panic_location(panic: &Panic, packages: &[&Package]) -> Option<Location> {
     let within = |file: &str, line: u32| location_within(file, line, packages);
     let frame = |line: &str| {
-        let mut parts = line.trim().strip_prefix("at ")?.rsplitn(3, ':').skip(1);
-        let line = parts.next()?.parse().ok()?;
-        within(parts.next()?, line)
+        let (before, last) = line.trim().strip_prefix("at ")?.rsplit_once(':')?;
+        // Windows gives no column.
+        let with_column = before
+            .rsplit_once(':')
+            .filter(|(_, line)| line.parse::<u32>().is_ok());
+        let (file, line) = with_column.unwrap_or((before, last));
+        within(file, line.parse().ok()?)
     };
     within(&panic.site.file, panic.site.line).or_else(|| panic.backtrace.lines().find_map(frame))
 }

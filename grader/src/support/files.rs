@@ -55,7 +55,9 @@ pub fn write_from(path: &Path, mut content: impl Read) -> Result<()> {
         if let Ok(old) = fs::metadata(path) {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.persist(path)?;
+        // Unlike `persist`, on Windows this can replace a file that is being read.
+        fs::rename(file.path(), path)?;
+        file.disable_cleanup(true);
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
