@@ -51,8 +51,8 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
-    let Finished { verdicts, .. } = args.destination.deliver(|| check(context, args))?;
-    Ok(Ending::passed(verdicts.iter().all(ExerciseVerdict::passed)))
+    let finished = args.destination.deliver(|| check(context, args))?;
+    Ok(Ending::passed(finished.passed))
 }
 
 fn check(context: &Context, args: &Args) -> Result<Finished> {
@@ -61,11 +61,6 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
     if args.sandbox {
         marker.confine(&[])?;
     }
-    let filter = Filter {
-        function: args.function.clone(),
-        case: args.case.clone(),
-        ..Filter::default()
-    };
     let mut steps = course.select(&args.exercises)?;
     let unspecified = args.exercises.is_empty()
         && !args.solution
@@ -74,10 +69,40 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
     if unspecified && let Some(current) = marker.current_step(Work::Student)? {
         steps = vec![current];
     }
+    if !args.destination.is_at_home() || args.sandbox || args.mistake.is_some() || args.solution {
+        return mark(&marker, &steps, args);
+    }
+    // A pass is remembered until anything changes. A failure is always run again.
+    let question = (
+        &args.function,
+        &args.case,
+        args.reveal,
+        &course.steps,
+        terminal::width(),
+    );
+    let (passed, text) = marker.remembered(&steps, Work::Student, question, || {
+        let Finished { passed, text, .. } = mark(&marker, &steps, args)?;
+        Ok(((passed, text), passed))
+    })?;
+    Ok(Finished {
+        passed,
+        text,
+        verdicts: Vec::new(),
+        course_root: course.root.clone(),
+    })
+}
+
+fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
+    let course = marker.course;
+    let filter = Filter {
+        function: args.function.clone(),
+        case: args.case.clone(),
+        ..Filter::default()
+    };
     let mistake = args
         .mistake
         .as_ref()
-        .map(|name| find_mistake(&marker, &steps, name))
+        .map(|name| find_mistake(marker, steps, name))
         .transpose()?;
     let (work, flags) = match &mistake {
         Some(mistake) => (
@@ -87,7 +112,7 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
         None if args.solution => (Work::Solution, " --solution".into()),
         None => (Work::Student, String::new()),
     };
-    let exercises = filter.narrow(marker.load_and_build(&steps, work)?)?;
+    let exercises = filter.narrow(marker.load_and_build(steps, work)?)?;
     if args.generator_seed.is_some() && exercises.iter().any(|exercise| exercise.is_handout) {
         bail!(
             "--generator-seed needs the course's generators, and a handout has only their results"
@@ -108,6 +133,7 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
         text += &terminal::footer::render(&course.steps, &exercises, &verdicts, width);
     }
     Ok(Finished {
+        passed: verdicts.iter().all(ExerciseVerdict::passed),
         verdicts,
         text,
         course_root: course.root.clone(),

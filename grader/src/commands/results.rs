@@ -31,6 +31,8 @@ enum Format {
 }
 
 pub struct Finished {
+    pub passed: bool,
+    /// There may be none if only the text is wanted.
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
@@ -38,6 +40,13 @@ pub struct Finished {
 }
 
 impl Destination {
+    /// Whether only a person reads the result.
+    pub fn is_at_home(&self) -> bool {
+        self.format == Format::Text
+            && self.output.is_none()
+            && std::env::var_os("GITHUB_ACTIONS").is_none()
+    }
+
     fn shows_text(&self) -> bool {
         self.output.is_some() || matches!(self.format, Format::Text | Format::Github)
     }
@@ -80,10 +89,7 @@ impl Destination {
     }
 
     fn for_log(&self, text: &str) -> String {
-        let is_at_home = self.format == Format::Text
-            && self.output.is_none()
-            && std::env::var_os("GITHUB_ACTIONS").is_none();
-        match is_at_home {
+        match self.is_at_home() {
             true => text.into(),
             false => github::defuse(text),
         }

@@ -24,6 +24,7 @@ use crate::judge::verdict::{CaseStatus, ExerciseStatus, ExerciseVerdict, Fault, 
 use crate::judge::{Judge, Trial};
 use crate::support::{digest::Digest, files, memo::Memo, parallel, words};
 use anyhow::Result;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 /// In a handout's derived data: the points that its hidden cases carry, as a number.
@@ -37,6 +38,8 @@ pub struct Marker<'c> {
     loaded: Memo<Step, Exercise>,
     course_keys: summary::CourseKeys,
     working_on_clues: Mutex<()>,
+    /// Whether some code has included a file that no key covers.
+    has_read_outside: AtomicBool,
 }
 
 /// One build of some code, run and judged.
@@ -60,6 +63,7 @@ impl<'c> Marker<'c> {
             loaded: Memo::default(),
             course_keys: Default::default(),
             working_on_clues: Mutex::default(),
+            has_read_outside: AtomicBool::new(false),
         })
     }
 
@@ -128,6 +132,9 @@ impl<'c> Marker<'c> {
         filter: &Filter,
     ) -> Result<Attempt<'e>> {
         let built = self.builder.build(&recipe, Flavor::Plain)?;
+        if built.as_ref().is_ok_and(|program| program.reads_outside) {
+            self.has_read_outside.store(true, Relaxed);
+        }
         let cases: Vec<&Case> = exercise
             .cases
             .iter()

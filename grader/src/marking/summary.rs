@@ -8,8 +8,10 @@ use crate::course::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::support::{digest::Digest, files, memo::Memo};
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::hash::Hash;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_FIXTURE_FILES: usize = 4_000;
 
@@ -41,25 +43,43 @@ pub struct CourseKeys {
 impl Marker<'_> {
     /// How this code does now; it is checked only if something has changed.
     pub fn summary(&self, step: &Step, work: Work) -> Result<Summary> {
-        let key = self.summary_key(step, work)?;
-        let path = self.derived_path(key, "summary.json");
-        let known = std::fs::read(&path)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        if let Some(summary) = known {
-            return Ok(summary);
+        self.remembered(std::slice::from_ref(step), work, "summary", || {
+            let exercise = self
+                .loaded
+                .get_or_make(step.clone(), || self.load_one(step))?;
+            let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
+            Ok((Summary::of(&attempt.verdict), true))
+        })
+    }
+
+    /// What `make` gave for this `question` when everything that bears on these exercises was as
+    /// it is now. `make` also says whether its result is worth keeping.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        steps: &[Step],
+        work: Work,
+        question: impl Hash,
+        make: impl FnOnce() -> Result<(T, bool)>,
+    ) -> Result<T> {
+        let key = |known: &CourseKeys| -> Result<Digest> {
+            let keys = steps.iter().map(|step| self.key_from(known, step, work));
+            Ok(Digest::of((keys.collect::<Result<Vec<_>>>()?, &question)))
+        };
+        let before = key(&self.course_keys)?;
+        let path = self.derived_path(before, "remembered.json");
+        let stored = std::fs::read(&path).ok();
+        if let Some(known) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok(known);
         }
-        let exercise = self
-            .loaded
-            .get_or_make(step.clone(), || self.load_one(step))?;
-        let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
-        let summary = Summary::of(&attempt.verdict);
-        let self_contained = !attempt.built.is_ok_and(|program| program.reads_outside);
+        let (result, is_worth_keeping) = make()?;
         // A file saved meanwhile would put this result under the wrong key.
-        if self_contained && self.key_from(&CourseKeys::default(), step, work)? == key {
-            files::write(&path, serde_json::to_vec(&summary)?)?;
+        if is_worth_keeping
+            && !self.has_read_outside.load(Relaxed)
+            && key(&CourseKeys::default())? == before
+        {
+            files::write(&path, serde_json::to_vec(&result)?)?;
         }
-        Ok(summary)
+        Ok(result)
     }
 
     /// The first exercise that does not pass yet.
