@@ -23,6 +23,14 @@ fn everything_in(toy: &Toy) -> String {
     let mut files = files::walk(&toy.root, 1_000).unwrap();
     // Its checksums hold every short number.
     files.retain(|path| !path.ends_with("Cargo.lock"));
+    // The grader's own source knows no course, and may use any word.
+    let own_source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    files.retain(|path| {
+        let original = path
+            .strip_prefix(toy.path("grader/src"))
+            .map(|name| own_source.join(name));
+        !original.is_ok_and(|original| std::fs::read(original).ok() == std::fs::read(path).ok())
+    });
     let content = |path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
     files.into_iter().map(content).collect()
 }
