@@ -1,16 +1,14 @@
 //! The files with which other systems run the grader.
 
 use super::scaffold::workspace_manifest;
-use super::tree::{Tree, in_folder};
+use super::tree::{self, Tree, in_folder};
 use super::{handout, own_files, saved};
 use crate::course::Course;
 use crate::course::step::Step;
 use crate::marking::{Filter, Marker};
 use crate::support::{files, words};
 use anyhow::{Context, Result, ensure};
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
-use zip::{ZipWriter, write::SimpleFileOptions};
 
 const MAX_COURSE_FILES: usize = 20_000;
 /// Of Gradescope's time limit, what is left for starting the container and reading the result.
@@ -46,7 +44,7 @@ pub fn for_handout(host: &Host, handout: &Course, steps: &[Step], rust: &str) ->
 /// edits to the cases or the grader do not count.
 pub fn classroom50(marker: &Marker, steps: &[Step]) -> Result<Tree> {
     let needed = handout::with_prerequisites(marker.course, steps)?;
-    let handout = zip(&handout::assemble(marker, &needed, &[])?)?;
+    let handout = tree::zipped(&handout::assemble(marker, &needed, &[])?)?;
     let script = filled("autograder.py", marker.course, steps, &[])?;
     Ok(Tree::from([
         ("autograder.py".into(), script),
@@ -95,7 +93,7 @@ pub fn gradescope(
             filled(script, marker.course, steps, &values)?,
         );
     }
-    zip(&tree)
+    tree::zipped(&tree)
 }
 
 /// Writes a file. If it held something else, says where the copy of that is.
@@ -134,15 +132,4 @@ fn filled(name: &str, course: &Course, steps: &[Step], more: &[(&str, &str)]) ->
     };
     let values = [("exercises", &*exercises)];
     Ok(own_files::template(&format!("ci/{name}"), &[&values, more].concat())?.into())
-}
-
-fn zip(tree: &Tree) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in tree {
-        let is_script = content.starts_with(b"#!/");
-        let mode = if is_script { 0o755 } else { 0o644 };
-        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
-        zip.write_all(content)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }

@@ -3,7 +3,9 @@
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
 use std::path::Path;
+use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// Content by path, with forward slashes.
 pub type Tree = BTreeMap<String, Vec<u8>>;
@@ -35,4 +37,15 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     tree.iter().try_for_each(|(name, content)| {
         files::write_if_changed(&folder.join(name), content).map(drop)
     })
+}
+
+pub fn zipped(tree: &Tree) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in tree {
+        let is_script = content.starts_with(b"#!/");
+        let mode = if is_script { 0o755 } else { 0o644 };
+        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+        zip.write_all(content)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }

@@ -12,10 +12,8 @@ use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::ZipArchive;
 
 pub type Code = BTreeMap<Step, Sources>;
 
@@ -39,17 +37,14 @@ pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
         path.extension().is_some_and(|ending| ending == "zip") && !path.is_dir(),
         "{shown} is no name for a zip; name a file that ends in .zip"
     );
-    let (mut code, mut zip) = (Code::new(), ZipWriter::new(Cursor::new(Vec::new())));
+    let (mut code, mut packed) = (Code::new(), tree::Tree::new());
     for step in course.select(&[])? {
         let folder = step.exercise_folder();
         let sources = Sources::read(&course.root.join(&folder))?.rust_only();
-        for (name, content) in tree::in_folder(&folder, sources.0.clone()) {
-            zip.start_file(name, SimpleFileOptions::default())?;
-            zip.write_all(&content)?;
-        }
+        packed.extend(tree::in_folder(&folder, sources.0.clone()));
         code.insert(step, sources);
     }
-    let bytes = zip.finish()?.into_inner();
+    let bytes = tree::zipped(&packed)?;
     let mut earlier = None;
     if path.exists() && !fs::read(path).is_ok_and(|old| old == bytes) {
         let copy = saved::new_folder(course)?.join(&*files::name_of(path));
