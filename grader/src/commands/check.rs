@@ -1,6 +1,6 @@
 //! `grader check`.
 
-use super::results::{Destination, Finished};
+use super::results::{Destination, Finished, Marked};
 use super::{Context, Ending};
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
@@ -11,9 +11,11 @@ use crate::support::{parallel, words};
 use anyhow::{Context as _, Result, bail};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  grader check\n  grader check 07 --function grid_valid\n  grader check 01-08 --format json\n  grader check 01-08 --format junit --output junit.xml"
-)]
+#[command(after_help = "Examples:
+  grader check
+  grader check 07 --function grid_valid
+  grader check 01-08 --format json
+  grader check 01-08 --format junit --output junit.xml")]
 pub struct Args {
     /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass]
     exercises: Vec<String>,
@@ -50,9 +52,22 @@ pub struct Args {
     generator_seed: Option<u64>,
 }
 
+impl Args {
+    fn means_current_exercise(&self) -> bool {
+        self.exercises.is_empty()
+            && !self.solution
+            && self.function.is_none()
+            && self.case.is_none()
+    }
+
+    /// Whether this is a student's own check, for which the text of the report is enough.
+    fn may_be_remembered(&self) -> bool {
+        self.destination.is_at_home() && !self.sandbox && !self.solution && self.mistake.is_none()
+    }
+}
+
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
-    let finished = args.destination.deliver(|| check(context, args))?;
-    Ok(Ending::passed(finished.passed))
+    args.destination.deliver(|| check(context, args))
 }
 
 fn check(context: &Context, args: &Args) -> Result<Finished> {
@@ -62,37 +77,37 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
         marker.confine(&[])?;
     }
     let mut steps = course.select(&args.exercises)?;
-    let unspecified = args.exercises.is_empty()
-        && !args.solution
-        && args.function.is_none()
-        && args.case.is_none();
-    if unspecified && let Some(current) = marker.current_step(Work::Student)? {
+    if args.means_current_exercise()
+        && let Some(current) = marker.current_step(Work::Student)?
+    {
         steps = vec![current];
     }
-    if !args.destination.is_at_home() || args.sandbox || args.mistake.is_some() || args.solution {
-        return mark(&marker, &steps, args);
+    if args.may_be_remembered() {
+        recall_or_mark(&marker, &steps, args)
+    } else {
+        mark(&marker, &steps, args).map(Finished::Fresh)
     }
-    // A pass is remembered until anything changes. A failure is always run again.
+}
+
+/// A pass is remembered until anything changes. A failure is always run again.
+fn recall_or_mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
+    // All else that the text of a pass depends on.
     let question = (
         &args.function,
         &args.case,
         args.reveal,
-        &course.steps,
+        &marker.course.steps,
         terminal::width(),
     );
-    let (passed, text) = marker.remembered(&steps, Work::Student, question, || {
-        let Finished { passed, text, .. } = mark(&marker, &steps, args)?;
-        Ok(((passed, text), passed))
+    let mut fresh = None;
+    let text = marker.remembered(steps, Work::Student, question, || {
+        let marked = fresh.insert(mark(marker, steps, args)?);
+        Ok((marked.text.clone(), marked.passed()))
     })?;
-    Ok(Finished {
-        passed,
-        text,
-        verdicts: Vec::new(),
-        course_root: course.root.clone(),
-    })
+    Ok(fresh.map_or(Finished::RememberedPass(text), Finished::Fresh))
 }
 
-fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
+fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
     let course = marker.course;
     let filter = Filter {
         function: args.function.clone(),
@@ -132,8 +147,7 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
     if !args.solution {
         text += &terminal::footer::render(&course.steps, &exercises, &verdicts, width);
     }
-    Ok(Finished {
-        passed: verdicts.iter().all(ExerciseVerdict::passed),
+    Ok(Marked {
         verdicts,
         text,
         course_root: course.root.clone(),

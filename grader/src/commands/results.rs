@@ -1,6 +1,6 @@
 //! Where the result of `grader check` goes, and in which format.
 
-use super::{describe, print};
+use super::{Ending, describe, print};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::unattended::{Checked, UNFINISHED};
 use crate::report::{classroom50, github, gradescope, json, junit, terminal};
@@ -30,13 +30,23 @@ enum Format {
     Classroom50,
 }
 
-pub struct Finished {
-    pub passed: bool,
-    /// There may be none if only the text is wanted.
+pub enum Finished {
+    Fresh(Marked),
+    /// The text of an earlier run. It has no verdicts, so it serves only [`Destination::is_at_home`].
+    RememberedPass(String),
+}
+
+pub struct Marked {
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
     pub course_root: PathBuf,
+}
+
+impl Marked {
+    pub fn passed(&self) -> bool {
+        self.verdicts.iter().all(ExerciseVerdict::passed)
+    }
 }
 
 impl Destination {
@@ -52,27 +62,36 @@ impl Destination {
     }
 
     /// Runs `check`, and leaves a valid result however that ends.
-    pub fn deliver(&self, check: impl FnOnce() -> Result<Finished>) -> Result<Finished> {
-        if let Some(path) = &self.output {
-            let is_source = (path.extension()).is_some_and(|end| end == "rs" || end == "toml");
-            ensure!(
-                !path.exists() || (path.is_file() && !is_source),
-                "--output would replace {}, which is no report; name a new file",
-                path.display()
-            );
-            // After a kill, an earlier run's result must not pass for this one's.
-            files::write(
-                path,
-                self.document(Err(UNFINISHED), UNFINISHED, "".as_ref()),
-            )?;
+    pub fn deliver(&self, check: impl FnOnce() -> Result<Finished>) -> Result<Ending> {
+        self.write_unfinished()?;
+        match check().map_err(|error| self.deliver_fault(error))? {
+            Finished::RememberedPass(text) => {
+                print(&text)?;
+                Ok(Ending::Success)
+            }
+            Finished::Fresh(marked) => {
+                if self.shows_text() {
+                    print(&self.for_log(&marked.text))?;
+                }
+                self.send(Ok(&marked.verdicts), &marked.text, &marked.course_root)?;
+                Ok(Ending::passed(marked.passed()))
+            }
         }
-        let finished = check().map_err(|error| self.deliver_fault(error))?;
-        if self.shows_text() {
-            print(&self.for_log(&finished.text))?;
-        }
-        let checked = Ok(&finished.verdicts[..]);
-        self.send(checked, &finished.text, &finished.course_root)?;
-        Ok(finished)
+    }
+
+    /// After a kill, an earlier run's result must not pass for this one's.
+    fn write_unfinished(&self) -> Result<()> {
+        let Some(path) = &self.output else {
+            return Ok(());
+        };
+        let is_source = (path.extension()).is_some_and(|end| end == "rs" || end == "toml");
+        ensure!(
+            !path.exists() || (path.is_file() && !is_source),
+            "--output would replace {}, which is no report; name a new file",
+            path.display()
+        );
+        let unfinished = self.document(Err(UNFINISHED), UNFINISHED, "".as_ref());
+        files::write(path, unfinished)
     }
 
     fn deliver_fault(&self, error: anyhow::Error) -> anyhow::Error {
