@@ -46,7 +46,7 @@ fn from_a_pasted_grid_to_a_verified_case() {
     // The repository's own exercise may hold a student's work.
     toy.write("../copy/exercises/07_validation/README.md", "# 07");
     Run::of(&mut grader_in(&course, &["stub", "07"])).exits(0);
-    walk("From a pasted grid to a verified case", &course)
+    walk("Add a case", &course)
         .exits(0)
         .says("1 of 1 case")
         .says("Verified: 1 exercise");
@@ -59,10 +59,7 @@ fn from_a_pasted_grid_to_a_verified_case() {
 #[test]
 fn from_nothing_to_a_checked_exercise() {
     let folder = tempfile::tempdir().unwrap();
-    let run = walk(
-        "From nothing to a checked exercise on another subject",
-        folder.path(),
-    );
+    let run = walk("Write an exercise, or a new course", folder.path());
     run.exits(0)
         .says("Verified: 1 exercise, 2 cases")
         .says("✓ letter_value");
