@@ -1,62 +1,63 @@
 //! Lists this package's own files for `include_bytes!`. A handout carries the grader's source,
 //! and an installed grader has no checkout to copy it from.
 
+use std::collections::BTreeMap;
+use std::error::Error;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-fn collect(path: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    if path.is_dir() {
-        for entry in path.read_dir()? {
-            let entry = entry?;
-            if !entry.file_name().to_string_lossy().starts_with('.') {
-                collect(&entry.path(), found)?;
-            }
-        }
-    } else {
-        found.push(path.to_owned());
+/// A handout's copy of the package has only some of these.
+const CARRIED: [&str; 6] = [
+    "build.rs",
+    "docs",
+    "schema",
+    "src",
+    "templates",
+    "tests/exercises.rs",
+];
+
+/// With the places to look: `cargo package` rewrites the manifest, and moves the lock file in.
+const MOVED_BY_PACKAGING: [(&str, [&str; 2]); 2] = [
+    ("Cargo.toml", ["Cargo.toml.orig", "Cargo.toml"]),
+    ("Cargo.lock", ["Cargo.lock", "../Cargo.lock"]),
+];
+
+/// Where each file is now, by the name that the grader knows it by. Both have forward slashes.
+type Places = BTreeMap<String, String>;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let exists = |path: &&str| Path::new(path).exists();
+    let mut places = Places::new();
+    for path in CARRIED.into_iter().filter(exists) {
+        println!("cargo::rerun-if-changed={path}");
+        collect(path, &mut places)?;
     }
+    for (name, candidates) in MOVED_BY_PACKAGING {
+        if let Some(path) = candidates.into_iter().find(exists) {
+            places.insert(name.into(), path.into());
+        }
+    }
+
+    let mut list = String::from("&[\n");
+    for (name, path) in places {
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+        writeln!(list, "({name:?}, include_bytes!({path})),")?;
+    }
+    let out = std::env::var("OUT_DIR")?;
+    std::fs::write(Path::new(&out).join("own_files.rs"), list + "]")?;
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let existing =
-        |names: &[&'static str]| names.iter().copied().find(|name| Path::new(name).exists());
-    let mut files: Vec<(String, PathBuf)> = Vec::new();
-    for name in ["build.rs", "docs", "schema", "src", "templates"]
-        .into_iter()
-        .filter_map(|name| existing(&[name]))
-    {
-        println!("cargo::rerun-if-changed={name}");
-        let mut found = Vec::new();
-        collect(name.as_ref(), &mut found)?;
-        files.extend(
-            found
-                .into_iter()
-                .map(|path| (path.to_string_lossy().replace('\\', "/"), path)),
-        );
+fn collect(path: &str, places: &mut Places) -> std::io::Result<()> {
+    if !Path::new(path).is_dir() {
+        places.insert(path.into(), path.into());
+        return Ok(());
     }
-    // `cargo package` rewrites the manifest, and moves the lock file into the package.
-    let moved = [
-        ("Cargo.toml", ["Cargo.toml.orig", "Cargo.toml"]),
-        ("Cargo.lock", ["Cargo.lock", "../Cargo.lock"]),
-    ];
-    files.extend(
-        moved
-            .iter()
-            .filter_map(|(name, places)| Some((name.to_string(), existing(places)?.into()))),
-    );
-    files.sort();
-
-    let mut list = String::from("&[\n");
-    for (name, path) in files {
-        let path = format!("/{}", path.display());
-        writeln!(
-            list,
-            "({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),"
-        )?;
+    for entry in std::fs::read_dir(path)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if !name.starts_with('.') {
+            collect(&format!("{path}/{name}"), places)?;
+        }
     }
-    Ok(std::fs::write(
-        Path::new(&std::env::var("OUT_DIR")?).join("own_files.rs"),
-        list + "]",
-    )?)
+    Ok(())
 }

@@ -4,7 +4,7 @@ use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
 use crate::testbed::lib_path;
 use anyhow::Result;
-use grader::authoring::stubs;
+use grader::authoring::manifests;
 use grader::course::exercise::Exercise;
 use grader::course::step::Step;
 use grader::support::files;
@@ -30,7 +30,7 @@ impl Baseline {
         let folder = tempfile::tempdir()?;
         let mut tests = BTreeMap::new();
         for exercise in exercises {
-            let (step, manifest) = (exercise.step(), stubs::manifest(&exercise.unit));
+            let (step, manifest) = (exercise.step(), manifests::of_unit(&exercise.unit));
             let package = folder.path().join(step.exercise_folder());
             files::write(&package.join("Cargo.toml"), manifest)?;
             tests.insert(step.clone(), PlainTests::of(exercise)?);

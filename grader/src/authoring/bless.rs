@@ -1,6 +1,8 @@
 //! Brings the expectations of literal cases in line with the solution.
 
 use super::case_edit::{Edit, Part};
+use super::saved;
+use crate::course::Course;
 use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::course::problem::{Problem, Problems};
@@ -10,6 +12,7 @@ use crate::marking::{Marker, Work};
 use crate::run::outcome::Answer;
 use crate::support::parallel;
 use anyhow::Result;
+use std::path::PathBuf;
 use toml_edit::DocumentMut;
 
 /// An expectation that is missing, or that the solution does not meet.
@@ -18,6 +21,12 @@ pub struct Change {
     pub part: Part,
     pub old: Option<Value>,
     pub new: Value,
+}
+
+impl Change {
+    pub fn overwrites(&self) -> bool {
+        self.old.is_some()
+    }
 }
 
 /// What blessing would do to one file.
@@ -29,12 +38,28 @@ pub struct Blessing {
 
 impl Blessing {
     pub fn overwrites(&self) -> bool {
-        self.changes.iter().any(|change| change.old.is_some())
+        self.changes.iter().any(Change::overwrites)
+    }
+
+    /// Writes the file. If that replaces an expectation, says where the old file's copy is.
+    pub fn apply(&self, course: &Course) -> Result<Option<PathBuf>> {
+        let name = &self.edit.file.path;
+        let copies = saved::keep_all(course, self.overwrites().then_some(name))?;
+        self.edit.save()?;
+        Ok(copies.map(|folder| folder.join(name)))
     }
 }
 
 /// One blessing for each file that needs one. Nothing is written.
-pub fn plan(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
+pub fn plan(marker: &Marker, steps: &[Step]) -> Result<Vec<Blessing>> {
+    let (mut blessings, mut problems) = (Vec::new(), Problems::default());
+    for step in steps {
+        blessings.extend(problems.keep(plan_for(marker, step)).unwrap_or_default());
+    }
+    Ok(problems.or(blessings)?)
+}
+
+fn plan_for(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
     let course = marker.course;
     let exercise = course.draft(step, None)?;
     let mut changes = changes(marker, &exercise)?;
@@ -50,6 +75,7 @@ pub fn plan(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
             part.set(&mut document, case.number, &case.function, &spelled)?;
         }
         let edit = Edit::new(course, &file, document.to_string())?;
+        // What is about to be written must read back.
         course.draft(step, Some(&edit.file))?;
         blessings.push(Blessing {
             changes,

@@ -97,7 +97,7 @@ impl Part {
 
 /// A case file's new text, not yet written.
 pub struct Edit {
-    pub path: PathBuf,
+    path: PathBuf,
     pub file: Arc<TextFile>,
     content: String,
 }

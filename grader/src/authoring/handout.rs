@@ -1,22 +1,21 @@
 //! The students' copy of a course. It is put together from what may be in it, not by removing
 //! what may not.
 
-use super::scaffold::{GITIGNORE, workspace_manifest};
+use super::inventory::{self, Inventory};
+use super::scaffold::GITIGNORE;
 use super::tree::{self, Tree, in_folder};
-use super::{own_files, stubs, visible};
+use super::{manifests, own_files, stubs, visible};
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::{Course, RULES_FOLDER};
 use crate::marking::{Marker, WITHHELD_FILE, clues, generated_file};
-use crate::support::{digest::Digest, files, parallel};
+use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
-use std::collections::BTreeMap;
 use std::path::Path;
 
-/// Lists each file of a handout with its digest, so that later changes can be told.
-pub const LISTING: &str = ".handout";
-
+/// In an earlier handout that is about to be replaced.
+const MAX_FILES: usize = 100_000;
 const LESSON_ENDINGS: [&str; 5] = [".md", ".png", ".jpg", ".gif", ".svg"];
 /// A student waits for the first build, and then for every check.
 const PROFILES: &str = "
@@ -67,92 +66,84 @@ pub fn assemble(marker: &Marker, steps: &[Step], released: &[Step]) -> Result<Tr
     }
     tree.extend(solutions(course, steps, released)?);
     tree.extend(own_files::for_students()?);
+    tree.extend(workspace(course, steps)?);
+    tree.extend(tree::of_texts([
+        ("README.md", readme(course, &steps[0])?),
+        (".gitignore", GITIGNORE.into()),
+        (".gitattributes", GITATTRIBUTES.into()),
+    ]));
+    tree.insert(inventory::FILE.into(), inventory::spell(&tree).into());
+    Ok(tree)
+}
 
+/// The root's manifest and lock file, and the rules, which are one of its members.
+fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
     let mut members = vec!["grader", "grader/kit"];
-    let rules = course.root.join(RULES_FOLDER);
-    tree.extend(in_folder(
-        RULES_FOLDER,
-        Sources::read(&rules)?.rust_only().0,
-    ));
-    if let Ok(manifest) = std::fs::read(rules.join("Cargo.toml")) {
-        tree.insert(format!("{RULES_FOLDER}/Cargo.toml"), manifest);
+    let rules_folder = course.root.join(RULES_FOLDER);
+    let mut rules = Sources::read(&rules_folder)?.rust_only().0;
+    if let Ok(manifest) = std::fs::read(rules_folder.join("Cargo.toml")) {
+        rules.insert("Cargo.toml".into(), manifest);
         members.push(RULES_FOLDER);
     }
     let extra = "default-members = [\"grader\"]\nexclude = [\"solutions\", \"target\"]\n";
-    let manifest = workspace_manifest(&members, "grader/kit", extra) + PROFILES;
-    let own_lock = files::read_text(&course.root.join("Cargo.lock"))
-        .ok()
-        .filter(|lock| lock.contains("name = \"grader\"\n"));
+    let manifest = manifests::workspace(&members, "grader/kit", extra) + PROFILES;
+    let exercises = steps.iter().map(Step::exercise_folder);
+    let manifest = manifests::with_members(course, &manifest, exercises)?;
+    // The course's lock file serves only if it covers the grader's dependencies too.
+    let lock = match files::read_text(&course.root.join("Cargo.lock")) {
+        Ok(lock) if lock.contains("name = \"grader\"\n") => lock,
+        _ => own_files::text("Cargo.lock")?,
+    };
+    let mut tree = tree::of_texts([("Cargo.toml", manifest), ("Cargo.lock", lock)]);
+    tree.extend(in_folder(RULES_FOLDER, rules));
+    Ok(tree)
+}
+
+fn readme(course: &Course, first: &Step) -> Result<String> {
     let guide = own_files::text("docs/students.md")?;
-    let guide = guide
-        .find("\n## ")
-        .map_or("", |start| guide[start..].trim());
+    // The template has an opening of its own.
+    let sections = guide.find("\n## ").map_or("", |at| guide[at..].trim());
     let values = [
-        ("first", &*steps[0].id),
-        ("student_guide", guide),
+        ("first", &*first.id),
+        ("student_guide", sections),
         ("title", &course.settings.title),
     ];
-    let texts = [
-        (
-            "Cargo.toml",
-            stubs::workspace(course, &manifest, steps.iter().map(Step::exercise_folder))?,
-        ),
-        (
-            "Cargo.lock",
-            own_lock.map_or_else(|| own_files::text("Cargo.lock"), Ok)?,
-        ),
-        (
-            "README.md",
-            own_files::template("handout/README.md", &values)?,
-        ),
-        (".gitignore", GITIGNORE.into()),
-        (".gitattributes", GITATTRIBUTES.into()),
-    ];
-    tree.extend(texts.map(|(name, text)| (name.into(), text.into())));
-    let listing = tree
-        .iter()
-        .map(|(name, content)| format!("{} {name}\n", Digest::of_bytes(content)));
-    tree.insert(LISTING.into(), listing.collect::<String>().into());
-    Ok(tree)
+    own_files::template("handout/README.md", &values)
 }
 
 fn exercise_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
     let (course, step) = (marker.course, exercise.step());
-    let visible = || exercise.cases.iter().filter(|case| !case.hidden);
     ensure!(
-        visible().next().is_some(),
+        exercise.cases.iter().any(|case| !case.hidden),
         "{step} has no visible case, so students could not check it; add one"
     );
     let mut lesson = Sources::read(&course.root.join(step.exercise_folder()))?.0;
     lesson.retain(|name, _| LESSON_ENDINGS.iter().any(|ending| name.ends_with(ending)));
-    let withheld: u32 = exercise
-        .groups
-        .iter()
-        .filter(|group| group.hidden)
-        .map(|group| group.points)
-        .sum();
-    let mut derived = Tree::from([
-        (
-            generated_file::FILE_NAME.into(),
-            generated_file::write(visible()),
-        ),
-        (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
-    ]);
-    for function in exercise
-        .functions()
-        .iter()
-        .filter(|function| visible().any(|case| case.function.name == function.name))
-    {
-        derived.insert(
-            clues::file_name(function),
-            serde_json::to_vec(&marker.clues(exercise, function)?)?,
-        );
-    }
+    let derived = derived_files(marker, exercise)?;
     let mut tree = stubs::exercise_files(course, step)?;
     tree.extend(in_folder(&step.exercise_folder(), lesson));
     tree.extend(in_folder(&step.stored_stub_folder(), course.stub(step)?.0));
     tree.extend(in_folder(&step.derived_folder(), derived));
     Ok(tree)
+}
+
+/// What stands in for the generators, the hidden cases and the known mistakes.
+fn derived_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
+    let visible = || exercise.cases.iter().filter(|case| !case.hidden);
+    let examples = generated_file::write(visible());
+    let hidden_groups = exercise.groups.iter().filter(|group| group.hidden);
+    let withheld: u32 = hidden_groups.map(|group| group.points).sum();
+    let mut derived = Tree::from([
+        (generated_file::FILE_NAME.into(), examples),
+        (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
+    ]);
+    for function in &exercise.functions() {
+        if visible().any(|case| case.function.name == function.name) {
+            let clues = serde_json::to_vec(&marker.clues(exercise, function)?)?;
+            derived.insert(clues::file_name(function), clues);
+        }
+    }
+    Ok(derived)
 }
 
 fn solutions(course: &Course, steps: &[Step], released: &[Step]) -> Result<Tree> {
@@ -167,80 +158,46 @@ fn solutions(course: &Course, steps: &[Step], released: &[Step]) -> Result<Tree>
             bail!("the solution of {step} needs that of {needed}; add it to --with-solutions");
         }
         let mut files = course.solution(step)?.rust_only().0;
-        files.insert("Cargo.toml".into(), stubs::manifest(&unit).into());
+        files.insert("Cargo.toml".into(), manifests::of_unit(&unit).into());
         tree.extend(in_folder(&step.solution_folder(), files));
     }
     if !released.is_empty() {
-        let manifest = workspace_manifest(&[], "../grader/kit", "");
-        let manifest = stubs::workspace(course, &manifest, released.iter().map(Step::folder_name))?;
+        let manifest = manifests::workspace(&[], "../grader/kit", "");
+        let members = released.iter().map(Step::folder_name);
+        let manifest = manifests::with_members(course, &manifest, members)?;
         tree.insert("solutions/Cargo.toml".into(), manifest.into());
     }
     Ok(tree)
 }
 
-/// The digest of each file that the handout in `folder` came with. There are none if it is no handout.
-pub fn listing(folder: &Path) -> BTreeMap<String, String> {
-    let text = files::read_text(&folder.join(LISTING)).unwrap_or_default();
-    let entries = text.lines().filter_map(|line| line.split_once(' '));
-    let inside = |name: &str| {
-        Path::new(name)
-            .components()
-            .all(|part| matches!(part, std::path::Component::Normal(_)))
-    };
-    entries
-        .filter(|(_, name)| inside(name))
-        .map(|(digest, name)| (name.into(), digest.into()))
-        .collect()
-}
-
 /// Writes a handout into a vacant folder, or over an earlier one that nobody has changed.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     if !tree::is_vacant(folder)? {
-        let (earlier, shown) = (listing(folder), folder.display());
-        ensure!(
-            !earlier.is_empty(),
-            "{shown} is not empty, and is no handout; name a new folder"
-        );
-        let present = files::walk(folder, 100_000)?
-            .into_iter()
-            .map(|path| files::relative(&path, folder));
-        let present: Vec<String> = present
-            .chain(tree.keys().filter(|name| name.starts_with(".git")).cloned())
-            .collect();
-        // Cargo rewrites lock files by itself.
-        for name in present.iter().filter(|name| !name.ends_with("Cargo.lock")) {
-            let Ok(content) = std::fs::read(folder.join(name)) else {
-                continue;
-            };
-            let is_ours = earlier.get(name) == Some(&Digest::of_bytes(&content).to_string())
-                || tree.get(name) == Some(&content);
-            ensure!(
-                is_ours,
-                "{shown} has other content ({name}); name a new folder"
-            );
-        }
-        remove_dropped(
-            folder,
-            earlier.keys().filter(|name| !tree.contains_key(*name)),
-        )?;
+        let earlier = Inventory::read(folder);
+        refuse_other_content(folder, &earlier, tree)?;
+        let dropped = earlier.names().filter(|name| !tree.contains_key(*name));
+        tree::remove(folder, dropped)?;
     }
     tree::write(folder, tree)
 }
 
-/// Removes files, and the folders that this leaves empty.
-pub fn remove_dropped<'a>(folder: &Path, names: impl Iterator<Item = &'a String>) -> Result<()> {
-    for path in names
-        .map(|name| folder.join(name))
-        .filter(|path| path.is_file())
-    {
-        std::fs::remove_file(&path)?;
-        let above = path
-            .ancestors()
-            .skip(1)
-            .take_while(|above| *above != folder);
-        above
-            .take_while(|above| std::fs::remove_dir(above).is_ok())
-            .for_each(drop);
+fn refuse_other_content(folder: &Path, earlier: &Inventory, tree: &Tree) -> Result<()> {
+    let shown = folder.display();
+    ensure!(
+        !earlier.is_empty(),
+        "{shown} is not empty, and is no handout; name a new folder"
+    );
+    let mut names = tree::names_in(folder, "", MAX_FILES)?;
+    // A walk leaves hidden files out, and these would be replaced.
+    names.extend(tree.keys().filter(|name| name.starts_with(".git")).cloned());
+    names.retain(|name| !inventory::changes_by_itself(name));
+    for name in &names {
+        if let Ok(content) = std::fs::read(folder.join(name)) {
+            ensure!(
+                earlier.came_with(name, &content) || tree.get(name) == Some(&content),
+                "{shown} has other content ({name}); name a new folder"
+            );
+        }
     }
     Ok(())
 }

@@ -4,6 +4,8 @@ pub mod add;
 pub mod bless;
 pub mod case_edit;
 pub mod handout;
+pub mod inventory;
+pub mod manifests;
 pub mod own_files;
 pub mod pipelines;
 pub mod saved;

@@ -1,19 +1,18 @@
 //! The grader's own source, templates and schemas, as they were when it was built.
 
-use super::tree::{Tree, in_folder};
+use super::tree::{self, Tree, in_folder};
+use crate::support::files;
 use anyhow::{Context, Result};
 
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/own_files.rs"));
 
 /// The files under `folder`, by their paths within it.
 pub fn folder(folder: &str) -> Tree {
-    let within = |&(name, content): &(&str, &[u8])| {
-        Some((
-            name.strip_prefix(folder)?.strip_prefix('/')?.to_owned(),
-            content.to_vec(),
-        ))
-    };
-    FILES.iter().filter_map(within).collect()
+    let prefix = format!("{folder}/");
+    FILES
+        .iter()
+        .filter_map(|&(name, content)| Some((name.strip_prefix(&prefix)?.into(), content.into())))
+        .collect()
 }
 
 pub fn text(name: &str) -> Result<String> {
@@ -21,16 +20,16 @@ pub fn text(name: &str) -> Result<String> {
     let (_, content) = found.context(
         "this grader was built from a students' handout; for this, use the instructor's",
     )?;
-    crate::support::files::decode(content)
+    files::decode(content)
 }
 
 /// A template with each `{key}` replaced.
 pub fn template(name: &str, values: &[(&str, &str)]) -> Result<String> {
-    let fill =
-        |text: String, (key, value): &(&str, &str)| text.replace(&format!("{{{key}}}"), value);
-    Ok(values
-        .iter()
-        .fold(text(&format!("templates/{name}"))?, fill))
+    let mut filled = text(&format!("templates/{name}"))?;
+    for (key, value) in values {
+        filled = filled.replace(&format!("{{{key}}}"), value);
+    }
+    Ok(filled)
 }
 
 /// The kit as a package at `grader/kit`, for Cargo and for editors.
@@ -39,16 +38,9 @@ pub fn kit() -> Tree {
         "[package]\nname = \"grader-kit\"\nversion = \"{}\"\nedition = \"2024\"\n",
         env!("CARGO_PKG_VERSION")
     );
-    let files = grader_kit::SOURCES
-        .iter()
-        .copied()
-        .chain([("Cargo.toml", &*manifest)]);
-    in_folder(
-        "grader/kit",
-        files
-            .map(|(name, text)| (name.into(), text.into()))
-            .collect(),
-    )
+    let sources = (grader_kit::SOURCES.iter()).map(|&(name, text)| (name, text.to_owned()));
+    let package = tree::of_texts(sources.chain([("Cargo.toml", manifest)]));
+    in_folder("grader/kit", package)
 }
 
 /// The grader as a package whose only test runs the cases on the student's code. Templates are
@@ -67,13 +59,13 @@ pub fn for_students() -> Result<Tree> {
         name = "exercises"
         harness = false
     });
-    let test = "fn main() -> std::process::ExitCode {\n    grader::cargo_test::exercises(env!(\"CARGO_MANIFEST_DIR\"))\n}\n";
-    let mut files = in_folder("src", folder("src"));
-    files.insert("build.rs".into(), text("build.rs")?.into());
-    files.insert("Cargo.toml".into(), manifest.to_string().into());
-    files.insert("tests/exercises.rs".into(), test.into());
-    Ok(in_folder("grader", files)
-        .into_iter()
-        .chain(kit())
-        .collect())
+    let mut package = in_folder("src", folder("src"));
+    package.extend(tree::of_texts([
+        ("Cargo.toml", manifest.to_string()),
+        ("build.rs", text("build.rs")?),
+        ("tests/exercises.rs", text("tests/exercises.rs")?),
+    ]));
+    let mut packages = in_folder("grader", package);
+    packages.extend(kit());
+    Ok(packages)
 }

@@ -1,8 +1,7 @@
 //! The files with which other systems run the grader.
 
-use super::scaffold::workspace_manifest;
 use super::tree::{self, Tree, in_folder};
-use super::{handout, own_files, saved};
+use super::{handout, manifests, own_files, saved};
 use crate::course::Course;
 use crate::course::step::Step;
 use crate::marking::{Filter, Marker};
@@ -76,7 +75,7 @@ pub fn gradescope(
     }
 
     let mut tool = own_files::for_students()?;
-    let manifest = workspace_manifest(&["grader", "grader/kit"], "grader/kit", "");
+    let manifest = manifests::workspace(&["grader", "grader/kit"], "grader/kit", "");
     tool.insert("Cargo.toml".into(), manifest.into());
     tool.insert("Cargo.lock".into(), own_files::text("Cargo.lock")?.into());
     tree.extend(in_folder("tool", tool));
@@ -103,16 +102,7 @@ pub fn put(course: &Course, path: &Path, content: &[u8]) -> Result<Option<PathBu
         path.is_file() || !path.exists(),
         "{shown} is in the way, and is no file; move it, or name another place with --out"
     );
-    let mut copy = None;
-    if path.exists() {
-        let old = std::fs::read(path).with_context(|| format!("cannot keep a copy of {shown}"))?;
-        if old != content {
-            let place = saved::new_folder(course)?.join(&*files::name_of(path));
-            files::write(copy.insert(place), old)?;
-        }
-    }
-    files::write_if_changed(path, content)?;
-    Ok(copy)
+    saved::replace(course, path, content)
 }
 
 /// The toolchain as rustup names it: the one that the course is checked with here.

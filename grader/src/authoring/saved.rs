@@ -4,6 +4,8 @@
 use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub const FOLDER: &str = ".saved";
@@ -19,26 +21,48 @@ pub fn new_folder(course: &Course) -> Result<PathBuf> {
     loop {
         number += 1;
         let folder = parent.join(number.to_string());
-        match std::fs::create_dir(&folder) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
-            made => {
-                return made
-                    .map(|()| folder)
-                    .with_context(|| format!("cannot write in {}", parent.display()));
+        match fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            // Another command was quicker.
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => {
+                return Err(error).context(format!("cannot write in {}", parent.display()));
             }
         }
     }
 }
 
-/// Copies a file of the course into `folder`, under the same path, and says where the copy is.
-pub fn keep_in(course: &Course, folder: &Path, path: &Path) -> Result<PathBuf> {
-    let copy = folder.join(path.strip_prefix(&course.root)?);
-    let content = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    files::write(&copy, content)?;
-    Ok(copy)
+/// Copies those of the course's files that exist into one new folder, under the same paths.
+pub fn keep_all<'a>(
+    course: &Course,
+    names: impl IntoIterator<Item = &'a String>,
+) -> Result<Option<PathBuf>> {
+    let mut names: Vec<&String> = names.into_iter().collect();
+    names.retain(|name| course.root.join(name).is_file());
+    if names.is_empty() {
+        return Ok(None);
+    }
+    let folder = new_folder(course)?;
+    for name in names {
+        let path = course.root.join(name);
+        let content = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        files::write(&folder.join(name), content)?;
+    }
+    Ok(Some(folder))
 }
 
-/// Copies one file of the course, and says where the copy is.
-pub fn keep(course: &Course, path: &Path) -> Result<PathBuf> {
-    keep_in(course, &new_folder(course)?, path)
+/// Writes a file, which may lie outside the course. If it held something else, says where the copy
+/// of that is.
+pub fn replace(course: &Course, path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
+    let mut copy = None;
+    if path.exists() {
+        let old =
+            fs::read(path).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+        if old != content {
+            let place = new_folder(course)?.join(&*files::name_of(path));
+            files::write(copy.insert(place), old)?;
+        }
+    }
+    files::write_if_changed(path, content)?;
+    Ok(copy)
 }

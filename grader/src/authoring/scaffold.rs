@@ -1,8 +1,8 @@
 //! Starting points: a new exercise, and a new course.
 
 use super::own_files::{self, template};
-use super::stubs;
 use super::tree::{self, Tree, in_folder};
+use super::{manifests, stubs};
 use crate::course::spelling::quoted;
 use crate::course::step::Step;
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
@@ -25,28 +25,41 @@ const RESERVED: [&str; 9] = [
     "test",
 ];
 
-/// The manifest of a workspace that has the kit at `kit`.
-pub fn workspace_manifest(members: &[&str], kit: &str, extra: &str) -> String {
-    let members: String = members
-        .iter()
-        .map(|member| format!("    \"{member}\",\n"))
-        .collect();
-    format!(
-        "[workspace]\nresolver = \"3\"\nmembers = [\n{members}]\n{extra}\n\
-         [workspace.dependencies]\ngrader-kit = {{ path = \"{kit}\" }}\n"
-    )
-}
-
 /// Adds a small working exercise, for the instructor to turn into the real one.
 pub fn exercise(course: &Course, wanted: &str) -> Result<Step> {
-    let next = course.steps.last().map_or(1, |last| last.number + 1);
+    let step = free_step(course, wanted)?;
+    let (id, name) = (&step.id, &step.name);
+    let title = name[..1].to_uppercase() + &name[1..].replace('_', " ");
+    let values = [("id", &**id), ("name", name), ("title", &title)];
+    let mut files = Tree::new();
+    for (folder, file) in [
+        (step.exercise_folder(), "README.md"),
+        (step.solution_folder() + "/src", "lib.rs"),
+        (step.solution_folder(), "mistakes.toml"),
+        (step.fixture_folder(), "exercise.toml"),
+        (step.fixture_folder(), "cases.toml"),
+    ] {
+        let text = template(&format!("exercise/{file}"), &values)?;
+        files.insert(format!("{folder}/{file}"), text.into());
+    }
+    tree::write(&course.root, &files)?;
+    derive_stubs(&course.root, Some(&step))?;
+    Ok(step)
+}
+
+/// The exercise that `wanted` stands for, if nothing is in its way.
+fn free_step(course: &Course, wanted: &str) -> Result<Step> {
+    let next = course
+        .steps
+        .last()
+        .map_or(1, |last| last.number.saturating_add(1));
     let wanted = wanted.to_lowercase().replace(['-', ' '], "_");
     let step = Step::from_folder_name(&wanted)
         .or_else(|| Step::from_folder_name(&format!("{next:02}_{wanted}")));
     let step = step.with_context(|| {
         format!("`{wanted}` cannot name a crate; use letters, digits and `_`, and no Rust keyword")
     })?;
-    let (id, name) = (&step.id, &step.name);
+    let name = &step.name;
     ensure!(
         !RESERVED.contains(&&**name) && !course.settings.crates.contains_key(name),
         "`{name}` is the name of a crate that exercises are built with; choose another"
@@ -58,34 +71,16 @@ pub fn exercise(course: &Course, wanted: &str) -> Result<Step> {
     {
         bail!("there is an exercise {twin} already; choose another number or name");
     }
-    let (lesson, solution, fixtures) = (
+    for folder in [
         step.exercise_folder(),
         step.solution_folder(),
         step.fixture_folder(),
-    );
-    for folder in [&lesson, &solution, &fixtures] {
+    ] {
         ensure!(
-            tree::is_vacant(&course.root.join(folder))?,
+            tree::is_vacant(&course.root.join(&folder))?,
             "{folder} is there already; move it away, or choose another name"
         );
     }
-    let title = name[..1].to_uppercase() + &name[1..].replace('_', " ");
-    let mut files = Tree::new();
-    for (folder, file) in [
-        (lesson, "README.md"),
-        (format!("{solution}/src"), "lib.rs"),
-        (solution, "mistakes.toml"),
-        (fixtures.clone(), "exercise.toml"),
-        (fixtures, "cases.toml"),
-    ] {
-        let text = template(
-            &format!("exercise/{file}"),
-            &[("id", id), ("name", name), ("title", &title)],
-        )?;
-        files.insert(format!("{folder}/{file}"), text.into());
-    }
-    tree::write(&course.root, &files)?;
-    derive_stubs(&course.root, Some(&step))?;
     Ok(step)
 }
 
@@ -100,48 +95,35 @@ pub fn course(folder: &Path) -> Result<()> {
     let mut files = own_files::folder("templates/course");
     files.extend(own_files::kit());
     files.extend(in_folder("grader/schema", own_files::folder("schema")));
-    let texts = [
-        (
-            "README.md",
-            template("course/README.md", &[("title", &title)])?,
-        ),
-        (
-            COURSE_FILE,
-            template(
-                &format!("course/{COURSE_FILE}"),
-                &[("quoted_title", &quoted(&title))],
-            )?,
-        ),
+    files.extend(course_manifests());
+    let readme = template("course/README.md", &[("title", &title)])?;
+    let settings = format!("course/{COURSE_FILE}");
+    let settings = template(&settings, &[("quoted_title", &quoted(&title))])?;
+    let reference = own_files::text("docs/fixtures.md")?;
+    files.extend(tree::of_texts([
+        ("README.md", readme),
+        (COURSE_FILE, settings),
         (".gitignore", GITIGNORE.into()),
         (".taplo.toml", template("taplo.toml", &[])?),
-        (
-            "grader/docs/fixtures.md",
-            own_files::text("docs/fixtures.md")?,
-        ),
-        (
-            "Cargo.toml",
-            workspace_manifest(
-                &["grader/kit", RULES_FOLDER],
-                "grader/kit",
-                "exclude = [\"solutions\", \"target\"]\n",
-            ),
-        ),
-        (
-            "solutions/Cargo.toml",
-            workspace_manifest(&["generators"], "../grader/kit", ""),
-        ),
-        (
-            &format!("{RULES_FOLDER}/Cargo.toml"),
-            stubs::plain_manifest("rules"),
-        ),
-        (
-            &format!("{GENERATORS_FOLDER}/Cargo.toml"),
-            stubs::plain_manifest("generators"),
-        ),
-    ];
-    files.extend(texts.map(|(name, text)| (name.into(), text.into())));
+        ("grader/docs/fixtures.md", reference),
+    ]));
     tree::write(folder, &files)?;
     derive_stubs(folder, None)
+}
+
+/// These cannot be templates: `cargo package` leaves out a folder that has a `Cargo.toml`.
+fn course_manifests() -> Tree {
+    let exclude = "exclude = [\"solutions\", \"target\"]\n";
+    let root = manifests::workspace(&["grader/kit", RULES_FOLDER], "grader/kit", exclude);
+    let solutions = manifests::workspace(&["generators"], "../grader/kit", "");
+    let mut files = tree::of_texts([("Cargo.toml", root), ("solutions/Cargo.toml", solutions)]);
+    for (folder, name) in [(RULES_FOLDER, "rules"), (GENERATORS_FOLDER, "generators")] {
+        files.insert(
+            format!("{folder}/Cargo.toml"),
+            manifests::plain(name).into(),
+        );
+    }
+    files
 }
 
 fn derive_stubs(root: &Path, only: Option<&Step>) -> Result<()> {

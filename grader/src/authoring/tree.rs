@@ -3,12 +3,20 @@
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// Content by path, with forward slashes.
 pub type Tree = BTreeMap<String, Vec<u8>>;
+
+pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, String)>) -> Tree {
+    texts
+        .into_iter()
+        .map(|(name, text)| (name.into(), text.into()))
+        .collect()
+}
 
 pub fn in_folder(folder: &str, files: Tree) -> Tree {
     files
@@ -33,10 +41,45 @@ pub fn is_vacant(folder: &Path) -> Result<bool> {
     Ok(entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == ".git")))
 }
 
+/// The files in a folder of `root`, by their paths from `root`. One that is not there has none.
+pub fn names_in(root: &Path, folder: &str, limit: usize) -> Result<Vec<String>> {
+    let folder = root.join(folder);
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let paths = files::walk(&folder, limit)?;
+    Ok(paths
+        .iter()
+        .map(|path| files::relative(path, root))
+        .collect())
+}
+
+/// Those of these texts that `folder` lacks, or has with more than its line ends changed.
+pub fn differing(folder: &Path, mut texts: Tree) -> Tree {
+    texts.retain(|name, text| {
+        !files::read_text(&folder.join(name)).is_ok_and(|now| now.as_bytes() == text)
+    });
+    texts
+}
+
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     tree.iter().try_for_each(|(name, content)| {
         files::write_if_changed(&folder.join(name), content).map(drop)
     })
+}
+
+/// Removes files, and the folders that this leaves empty.
+pub fn remove<'a>(folder: &Path, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let paths = names.into_iter().map(|name| folder.join(name));
+    for path in paths.filter(|path| path.is_file()) {
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        for above in path.ancestors().skip(1) {
+            if above == folder || fs::remove_dir(above).is_err() {
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 pub fn zipped(tree: &Tree) -> Result<Vec<u8>> {

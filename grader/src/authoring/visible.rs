@@ -1,79 +1,83 @@
 //! The fixtures as students may have them: without hidden cases, and without what only those use.
 
 use super::tree::Tree;
+use crate::course::case::Case;
 use crate::course::exercise::Exercise;
-use crate::course::problem::Problems;
+use crate::course::problem::{Problems, TextFile};
 use crate::course::{COURSE_FILE, Course};
 use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeSet;
+use std::path::Path;
 use toml::{Table, Value};
 
+type GridNames = BTreeSet<String>;
+
 pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
-    let (mut tree, mut used_grids) = (Tree::new(), BTreeSet::new());
+    let (mut tree, mut course_grids) = (Tree::new(), GridNames::new());
     for exercise in exercises {
         let mut problems = Problems::default();
-        for file in course.case_files(exercise.step(), &mut problems) {
-            let in_file = || {
-                exercise
-                    .cases
-                    .iter()
-                    .filter(|case| case.place.file.path == file.path)
-            };
-            let visible: BTreeSet<usize> = in_file()
-                .filter(|case| !case.hidden)
-                .map(|case| case.number)
-                .collect();
-            if visible.is_empty() {
-                continue;
+        let case_files = course.case_files(exercise.step(), &mut problems);
+        for file in problems.or(case_files)? {
+            if let Some(text) = case_file(exercise, &file, &mut course_grids)? {
+                tree.insert(file.path.clone(), text.into());
             }
-            let mut table: Table = file.text.parse()?;
-            if let Some(Value::Array(cases)) = table.get_mut("case") {
-                let mut numbers = 0..;
-                cases.retain(|_| {
-                    numbers
-                        .next()
-                        .is_some_and(|number| visible.contains(&number))
-                });
-            }
-            let mut used = BTreeSet::new();
-            table
-                .get("case")
-                .iter()
-                .for_each(|cases| grid_names(cases, &mut used));
-            keep_used_grids(&mut table, &mut used);
-            used_grids.extend(used);
-            // A comment may be about a hidden case, so a file that had any is written anew.
-            let text = if in_file().any(|case| case.hidden) {
-                table.to_string()
-            } else {
-                file.text.clone()
-            };
-            tree.insert(file.path.clone(), text.into());
         }
-        problems.or(())?;
         let name = format!("{}/exercise.toml", exercise.step().fixture_folder());
-        if course.root.join(&name).exists() {
-            let mut settings: Table = files::read_text(&course.root.join(&name))?.parse()?;
-            if let Some(Value::Table(groups)) = settings.get_mut("groups") {
-                groups.retain(|name, _| {
-                    exercise
-                        .groups
-                        .iter()
-                        .any(|group| group.name == name && !group.hidden)
-                });
-            }
-            tree.insert(name, settings.to_string().into());
+        let path = course.root.join(&name);
+        if path.exists() {
+            tree.insert(name, exercise_settings(exercise, &path)?.into());
         }
     }
     let mut settings: Table = files::read_text(&course.root.join(COURSE_FILE))?.parse()?;
     settings.remove("generator_seed");
-    keep_used_grids(&mut settings, &mut used_grids);
+    keep_used_grids(&mut settings, &mut course_grids);
     tree.insert(COURSE_FILE.into(), settings.to_string().into());
     Ok(tree)
 }
 
-fn grid_names(value: &Value, names: &mut BTreeSet<String>) {
+/// The file's text, if it has a visible case. The course's grids that it names join `course_grids`.
+fn case_file(
+    exercise: &Exercise,
+    file: &TextFile,
+    course_grids: &mut GridNames,
+) -> Result<Option<String>> {
+    let in_file = |case: &&Case| case.place.file.path == file.path;
+    let (hidden, visible): (Vec<&Case>, Vec<&Case>) =
+        (exercise.cases.iter().filter(in_file)).partition(|case| case.hidden);
+    if visible.is_empty() {
+        return Ok(None);
+    }
+    let mut table: Table = file.text.parse()?;
+    let mut used = GridNames::new();
+    if let Some(Value::Array(cases)) = table.get_mut("case") {
+        let numbers: BTreeSet<usize> = visible.iter().map(|case| case.number).collect();
+        *cases = numbers.iter().map(|&kept| cases[kept].clone()).collect();
+        cases.iter().for_each(|case| grid_names(case, &mut used));
+    }
+    // A comment may be about a hidden case, so only a file that has none stays as it was written.
+    let stays_as_written = hidden.is_empty();
+    if stays_as_written && let Some(Value::Table(grids)) = table.get("grids") {
+        used.extend(grids.keys().cloned());
+    }
+    keep_used_grids(&mut table, &mut used);
+    course_grids.extend(used);
+    Ok(Some(match stays_as_written {
+        true => file.text.clone(),
+        false => table.to_string(),
+    }))
+}
+
+fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
+    let mut settings: Table = files::read_text(path)?.parse()?;
+    if let Some(Value::Table(groups)) = settings.get_mut("groups") {
+        let visible = || exercise.groups.iter().filter(|group| !group.hidden);
+        groups.retain(|name, _| visible().any(|group| group.name == name));
+    }
+    Ok(settings.to_string())
+}
+
+fn grid_names(value: &Value, names: &mut GridNames) {
     match value {
         Value::String(text) => names.extend(text.strip_prefix('@').map(String::from)),
         Value::Array(items) => items.iter().for_each(|item| grid_names(item, names)),
@@ -83,11 +87,11 @@ fn grid_names(value: &Value, names: &mut BTreeSet<String>) {
 }
 
 /// Drops the named grids that are not in `used`, and leaves there those that this file lacks.
-fn keep_used_grids(file: &mut Table, used: &mut BTreeSet<String>) {
+fn keep_used_grids(file: &mut Table, used: &mut GridNames) {
     let Some(Value::Table(grids)) = file.get_mut("grids") else {
         return;
     };
-    let mut kept = BTreeSet::new();
+    let mut kept = GridNames::new();
     // A grid can only be another name for an earlier one.
     for (name, grid) in grids.iter().rev() {
         if used.remove(name) {

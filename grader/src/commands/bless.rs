@@ -2,8 +2,7 @@
 
 use super::{Context, Ending, print, say};
 use crate::authoring::bless::{self, Blessing, Change};
-use crate::authoring::{case_edit, saved};
-use crate::course::problem::Problems;
+use crate::authoring::case_edit;
 use crate::marking::Marker;
 use crate::report::terminal::page::{BAD, GOOD, Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, grid, value};
@@ -25,51 +24,46 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let marker = Marker::new(&course, None)?;
     let _lock = case_edit::lock(&course)?;
-    let mut problems = Problems::default();
-    let steps = course.select(&args.exercises)?;
-    let plans = steps.iter().map(|step| bless::plan(&marker, step));
-    let blessings = plans.filter_map(|plan| problems.keep(plan)).flatten();
-    let blessings: Vec<Blessing> = blessings.collect();
-    let blessings = problems.or(blessings)?;
+    let blessings = bless::plan(&marker, &course.select(&args.exercises)?)?;
     if blessings.is_empty() {
         say("Nothing to bless: no expectation is missing, and none differs from the solution.")?;
         return Ok(Ending::Success);
     }
 
     // A solution that disagrees with a case may be wrong, so nothing is taken from it unasked.
-    let refused = !args.overwrite && blessings.iter().any(Blessing::overwrites);
-    let (width, mut shown) = (terminal::width(), 0);
-    let mut page = Page::new(width);
-    for Blessing {
-        changes, blocks, ..
-    } in &blessings
-    {
-        for change in changes.iter().filter(|c| !refused || c.old.is_some()) {
-            let blocks = *blocks;
-            draw(&mut page, change, Layout { width, blocks });
-            shown += 1;
-        }
-    }
-    print(&(page.finish() + "\n"))?;
-    if refused {
-        let differing = count(shown, "expectation");
+    if !args.overwrite && blessings.iter().any(Blessing::overwrites) {
+        print(&render(&blessings, Change::overwrites))?;
+        let changes = blessings.iter().flat_map(|blessing| &blessing.changes);
+        let differing = changes.filter(|change| change.overwrites()).count();
+        let differing = count(differing, "expectation");
         say(format!(
             "The solution disagrees with {differing}, so nothing was changed.\n\
              Mend whichever is wrong. To take the solution's answers, add --overwrite."
         ))?;
         return Ok(Ending::NotPassed);
     }
+    print(&render(&blessings, |_| true))?;
     for blessing in &blessings {
-        let Blessing { edit, changes, .. } = blessing;
-        if blessing.overwrites() {
-            let copy = files::relative(&saved::keep(&course, &edit.path)?, &course.root);
+        if let Some(copy) = blessing.apply(&course)? {
+            let copy = files::relative(&copy, &course.root);
             say(format!("kept a copy at {copy}"))?;
         }
-        edit.save()?;
-        let written = count(changes.len(), "expectation");
-        say(format!("wrote {written} to {}", edit.file.path))?;
+        let written = count(blessing.changes.len(), "expectation");
+        say(format!("wrote {written} to {}", blessing.edit.file.path))?;
     }
     Ok(Ending::Success)
+}
+
+fn render(blessings: &[Blessing], is_shown: fn(&Change) -> bool) -> String {
+    let width = terminal::width();
+    let mut page = Page::new(width);
+    for blessing in blessings {
+        let blocks = blessing.blocks;
+        for change in blessing.changes.iter().filter(|change| is_shown(change)) {
+            draw(&mut page, change, Layout { width, blocks });
+        }
+    }
+    page.finish() + "\n"
 }
 
 fn draw(page: &mut Page, change: &Change, layout: Layout) {

@@ -2,6 +2,7 @@
 
 use super::{Context, Ending, describe, print, say};
 use crate::authoring::handout;
+use crate::authoring::inventory::Inventory;
 use crate::authoring::pipelines::{self, Host};
 use crate::class::gradescope::{self, Standing};
 use crate::course::Course;
@@ -139,7 +140,7 @@ fn place(course: &Course, given: Option<&Path>, name: &str) -> PathBuf {
 }
 
 fn is_handout(folder: &Path) -> bool {
-    !handout::listing(folder).is_empty()
+    !Inventory::read(folder).is_empty()
 }
 
 fn put(course: &Course, path: &Path, content: &[u8]) -> Result<()> {

@@ -4,7 +4,8 @@ use super::{Context, Ending, print};
 use crate::course::step::Step;
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
-use crate::student::update::{Update, step_of, update};
+use crate::student::update::numbering::{Move, step_of};
+use crate::student::update::{Copies, Update, update};
 use crate::support::files;
 use crate::support::words::join;
 use anyhow::Result;
@@ -40,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         let stub = course.root.join(step.stored_stub_folder()).join("src");
         page.command("Compare it with", &files::relative(&stub, &here));
     }
-    if let Some((names, folder)) = &update.saved {
+    if let Some(Copies { folder, names }) = &update.saved {
         page.gap();
         page.paragraph("These files had been changed here. Your versions are now:");
         for name in names {
@@ -64,30 +65,21 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 fn changes(update: &Update) -> Vec<String> {
     let mut parts: BTreeMap<Option<Step>, BTreeSet<&str>> = BTreeMap::new();
     for name in &update.changed {
-        let step = step_of(name);
-        let part = match name.split('/').collect::<Vec<_>>()[..] {
-            [.., "Cargo.toml" | "Cargo.lock"] => "Cargo's files",
-            ["exercises", _, "src", ..] => "stub",
-            ["exercises", ..] => "lesson",
-            ["fixtures", _, "derived", "stub", ..] => continue,
-            ["fixtures", ..] => "fixtures",
-            ["solutions", ..] => "solution",
-            ["grader", ..] => "the grader's source",
-            _ => name,
-        };
-        parts.entry(step).or_default().insert(part);
+        if let Some(part) = part_of(name) {
+            parts.entry(step_of(name)).or_default().insert(part);
+        }
     }
     let refreshed = |(step, parts)| (step, format!("refreshed {}", join(parts, ", ")));
     let mut lines: BTreeMap<Option<Step>, String> = parts.into_iter().map(refreshed).collect();
-    for (old, step) in &update.renumbered {
-        let line = lines.entry(Some(step.clone())).or_default();
-        let moved = format!("was {}, and your work moved with it; {line}", old.id);
+    for Move { from, to } in update.numbering.renumbered() {
+        let line = lines.entry(Some(to.clone())).or_default();
+        let moved = format!("was {}, and your work moved with it; {line}", from.id);
         *line = moved.trim_end_matches("; ").into();
     }
-    for step in &update.added {
+    for step in update.numbering.added() {
         lines.insert(Some(step.clone()), "new".into());
     }
-    for step in &update.dropped {
+    for step in update.numbering.dropped() {
         let line = "not in this handout; any code that you wrote stays in its folder";
         lines.insert(Some(step.clone()), line.into());
     }
@@ -96,4 +88,18 @@ fn changes(update: &Update) -> Vec<String> {
         None => format!("the course: {line}"),
     };
     lines.into_iter().map(labelled).collect()
+}
+
+/// What a student would call this file, if it is worth a mention.
+fn part_of(name: &str) -> Option<&str> {
+    Some(match name.split('/').collect::<Vec<_>>()[..] {
+        [.., "Cargo.toml" | "Cargo.lock"] => "Cargo's files",
+        ["exercises", _, "src", ..] => "stub",
+        ["exercises", ..] => "lesson",
+        ["fixtures", _, "derived", "stub", ..] => return None,
+        ["fixtures", ..] => "fixtures",
+        ["solutions", ..] => "solution",
+        ["grader", ..] => "the grader's source",
+        _ => name,
+    })
 }

@@ -1,11 +1,13 @@
 //! Clippy's advice. It runs on a copy of the code, in a workspace of its own, so it never waits
 //! for an editor's build, and an edited manifest or another broken exercise cannot stop it.
 
-use crate::authoring::tree::{self, in_folder};
-use crate::authoring::{own_files, scaffold, stubs};
+use crate::authoring::tree::{self, Tree, in_folder};
+use crate::authoring::{manifests, own_files};
 use crate::build::diagnostic::Diagnostic;
+use crate::course::Course;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
+use crate::course::step::Step;
 use crate::marking::Marker;
 use crate::support::words;
 use anyhow::{Context, Result, ensure};
@@ -17,12 +19,15 @@ const LINTS: [&str; 3] = [
     "--allow=clippy::ptr_arg",
     "--allow=clippy::too_many_arguments",
 ];
+const MAX_ERROR_CHARS: usize = 2_000;
 
-pub struct Clippy<'m>(&'m Marker<'m>);
+pub struct Clippy<'m> {
+    marker: &'m Marker<'m>,
+}
 
 impl<'m> Clippy<'m> {
     pub fn find(marker: &'m Marker) -> Result<Self> {
-        let clippy = Self(marker);
+        let clippy = Self { marker };
         let version = clippy.command().arg("--version").output();
         ensure!(
             version.is_ok_and(|output| output.status.success()),
@@ -33,7 +38,7 @@ impl<'m> Clippy<'m> {
     }
 
     fn command(&self) -> Command {
-        let toolchain = &self.0.builder.toolchain;
+        let toolchain = &self.marker.builder.toolchain;
         let mut command = Command::new(toolchain.tool("cargo-clippy"));
         command.arg("clippy").stdin(Stdio::null());
         command.env("CARGO", toolchain.tool("cargo"));
@@ -43,22 +48,8 @@ impl<'m> Clippy<'m> {
 
     /// In the order of the lines that it points at.
     pub fn advice(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
-        let (course, step) = (self.0.course, exercise.step());
-        let (mut files, mut members) = (own_files::kit(), Vec::new());
-        for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
-            let folder = unit.step.exercise_folder();
-            let mut package = Sources::read(&course.root.join(&folder))?.0;
-            package.insert("Cargo.toml".into(), stubs::manifest(unit).into());
-            files.extend(in_folder(&folder, package));
-            members.push(folder);
-        }
-        let manifest = scaffold::workspace_manifest(&[], "grader/kit", "");
-        let manifest = stubs::workspace(course, &manifest, members)?;
-        files.insert("Cargo.toml".into(), manifest.into());
-        if let Ok(lock) = std::fs::read(course.root.join("Cargo.lock")) {
-            files.insert("Cargo.lock".into(), lock);
-        }
-        let workspace = self.0.builder.store.temporary_folder()?;
+        let (step, files) = (exercise.step(), workspace(self.marker.course, exercise)?);
+        let workspace = self.marker.builder.store.temporary_folder()?;
         tree::write(workspace.path(), &files)?;
 
         let target = workspace.path().join("target");
@@ -75,21 +66,44 @@ impl<'m> Clippy<'m> {
         ensure!(
             output.status.success(),
             "clippy could not look at {step}, which changes no verdict:\n{}",
-            words::shorten(said.trim(), 2_000)
+            words::shorten(said.trim(), MAX_ERROR_CHARS)
         );
-        let parse = |line: &str| {
-            let line: serde_json::Value = serde_json::from_str(line).ok()?;
-            Diagnostic::parse(&line.get("message")?.to_string())
-        };
-        let lines = String::from_utf8_lossy(&output.stdout);
-        let mut advice: Vec<Diagnostic> = lines.lines().filter_map(parse).collect();
-        let place = |advice: &Diagnostic| {
-            let at = advice.locations.first()?;
-            Some((at.file.clone(), at.line))
-        };
-        let own = step.exercise_folder() + "/";
-        advice.retain(|advice| place(advice).is_some_and(|(file, _)| file.starts_with(&own)));
-        advice.sort_by_key(place);
-        Ok(advice)
+        Ok(about(step, &String::from_utf8_lossy(&output.stdout)))
     }
+}
+
+/// The student's code for an exercise and those that it builds on, with manifests that are sound.
+fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
+    let (mut files, mut members) = (own_files::kit(), Vec::new());
+    for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
+        let folder = unit.step.exercise_folder();
+        let mut package = Sources::read(&course.root.join(&folder))?.0;
+        package.insert("Cargo.toml".into(), manifests::of_unit(unit).into());
+        files.extend(in_folder(&folder, package));
+        members.push(folder);
+    }
+    let manifest = manifests::workspace(&[], "grader/kit", "");
+    let manifest = manifests::with_members(course, &manifest, members)?;
+    files.insert("Cargo.toml".into(), manifest.into());
+    if let Ok(lock) = std::fs::read(course.root.join("Cargo.lock")) {
+        files.insert("Cargo.lock".into(), lock);
+    }
+    Ok(files)
+}
+
+/// Those of Cargo's messages that point into this exercise.
+fn about(step: &Step, json_lines: &str) -> Vec<Diagnostic> {
+    let parse = |line: &str| {
+        let line: serde_json::Value = serde_json::from_str(line).ok()?;
+        Diagnostic::parse(&line.get("message")?.to_string())
+    };
+    let mut advice: Vec<Diagnostic> = json_lines.lines().filter_map(parse).collect();
+    let place = |advice: &Diagnostic| {
+        let at = advice.locations.first()?;
+        Some((at.file.clone(), at.line))
+    };
+    let own = step.exercise_folder() + "/";
+    advice.retain(|advice| place(advice).is_some_and(|(file, _)| file.starts_with(&own)));
+    advice.sort_by_key(place);
+    advice
 }

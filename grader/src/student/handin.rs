@@ -11,7 +11,7 @@ use crate::marking::{Filter, Marker, Work};
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
@@ -44,14 +44,7 @@ pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
         packed.extend(tree::in_folder(&folder, sources.0.clone()));
         code.insert(step, sources);
     }
-    let bytes = tree::zipped(&packed)?;
-    let mut earlier = None;
-    if path.exists() && !fs::read(path).is_ok_and(|old| old == bytes) {
-        let copy = saved::new_folder(course)?.join(&*files::name_of(path));
-        fs::copy(path, &copy).with_context(|| format!("cannot keep a copy of {shown}"))?;
-        earlier = Some(copy);
-    }
-    files::write(path, bytes)?;
+    let earlier = saved::replace(course, path, &tree::zipped(&packed)?)?;
     let read = read_back(path, &code).with_context(|| format!("cannot read {shown} back"))?;
     ensure!(
         read == code,

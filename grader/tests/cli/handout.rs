@@ -2,36 +2,22 @@
 
 use crate::support::{PICTURES, Toy};
 use grader::support::files;
-
-impl Toy {
-    /// Writes a handout beside the course, and goes on in there with the builds made so far.
-    pub fn into_handout(mut self, flags: &str) -> Self {
-        self.run(&format!("handout ../students {flags}")).exits(0);
-        let students = self.root.with_file_name("students");
-        std::fs::create_dir_all(students.join("target/grader")).unwrap();
-        std::fs::rename(
-            self.path("target/grader/builds"),
-            students.join("target/grader/builds"),
-        )
-        .unwrap();
-        self.root = students;
-        self
-    }
-}
+use std::fs;
+use std::path::Path;
 
 fn everything_in(toy: &Toy) -> String {
     let mut files = files::walk(&toy.root, 1_000).unwrap();
     // Its checksums hold every short number.
     files.retain(|path| !path.ends_with("Cargo.lock"));
     // The grader's own source knows no course, and may use any word.
-    let own_source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let own_source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     files.retain(|path| {
         let original = path
             .strip_prefix(toy.path("grader/src"))
             .map(|name| own_source.join(name));
-        !original.is_ok_and(|original| std::fs::read(original).ok() == std::fs::read(path).ok())
+        !original.is_ok_and(|original| fs::read(original).ok() == fs::read(path).ok())
     });
-    let content = |path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
+    let content = |path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
     files.into_iter().map(content).collect()
 }
 
@@ -86,7 +72,7 @@ fn it_is_checked_without_the_instructors_course() {
         toy.read("solutions/01_pictures/src/lib.rs"),
     );
     let students = toy.into_handout("--only 02");
-    std::fs::remove_dir_all(course).unwrap();
+    fs::remove_dir_all(course).unwrap();
     students
         .run("check")
         .exits(1)
@@ -117,6 +103,18 @@ fn it_is_checked_without_the_instructors_course() {
         .exits(1)
         .says("count_lit: any picture")
         .says("generated inputs");
+}
+
+#[test]
+fn a_grid_that_a_visible_file_names_is_in_it_even_if_no_case_does() {
+    let toy = Toy::solved();
+    toy.append("fixtures/course.toml", "spare = [[1, 2], [3, 4]]\n");
+    toy.append(
+        "fixtures/01_pictures/cases.toml",
+        "[grids]\nalias = '@spare'\n",
+    );
+    let students = toy.into_handout("--only 01 --with-solutions 01");
+    students.run("check 01 --solution").exits(0);
 }
 
 #[test]

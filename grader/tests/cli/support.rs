@@ -1,7 +1,7 @@
 //! A private copy of the toy course, and the real `grader` to run in it.
 
-// Each helper serves some topics only, and some of those are for Unix only.
-#![allow(dead_code)]
+// Some helpers serve only tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
 use serde_json::Value as Json;
 use snapbox::IntoData;
@@ -46,6 +46,21 @@ impl Toy {
             toy.solve(file);
         }
         toy
+    }
+
+    /// Writes a handout beside the course, and goes on in there.
+    pub fn into_handout(self, flags: &str) -> Self {
+        self.run(&format!("handout ../students {flags}")).exits(0);
+        self.into_neighbour("students")
+    }
+
+    /// Goes on in a course beside this one, with the builds made so far.
+    pub fn into_neighbour(mut self, name: &str) -> Self {
+        let builds = self.path(BUILDS);
+        self.root.set_file_name(name);
+        fs::create_dir_all(self.path(BUILDS).parent().unwrap()).unwrap();
+        fs::rename(builds, self.path(BUILDS)).unwrap();
+        self
     }
 
     /// Copies the solution over one of the student's files.

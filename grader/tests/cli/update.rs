@@ -1,7 +1,7 @@
 //! `grader update`: a student's copy takes a newer handout, and loses nothing.
 
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, grader_in};
-use grader::authoring::handout::listing;
+use grader::authoring::inventory::Inventory;
 use std::fs;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
@@ -27,7 +27,7 @@ fn publish(student: &Toy, flags: &[&str]) {
 /// The files of the newer handout that the student's copy has in another form, or lacks.
 fn differing(student: &Toy) -> Vec<String> {
     let read = |name: &str| fs::read(student.path(name)).ok();
-    let names = listing(&student.path("../newer")).into_keys();
+    let names = Inventory::read(&student.path("../newer")).0.into_keys();
     let differs = |name: &String| read(name) != read(&format!("../newer/{name}"));
     names.filter(differs).collect()
 }
@@ -61,14 +61,12 @@ fn everything_is_refreshed_but_edited_code() {
 #[test]
 fn work_follows_its_exercise_even_when_the_update_is_interrupted() {
     let toy = Toy::new().into_handout("");
-    toy.write(
-        SYMMETRY,
-        toy.read("../course/solutions/02_symmetry/src/lib.rs"),
-    );
-    toy.write(
-        PICTURES,
-        toy.read("../course/solutions/01_pictures/src/lib.rs"),
-    );
+    for file in [PICTURES, SYMMETRY] {
+        toy.write(
+            file,
+            toy.read(&file.replace("exercises", "../course/solutions")),
+        );
+    }
     renumber(&toy, "03_types", "02_types");
     renumber(&toy, "02_symmetry", "03_symmetry");
     revise(&toy, CASES, "two rows", "both rows");

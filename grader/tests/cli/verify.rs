@@ -1,18 +1,15 @@
-//! `grader verify` and `grader stub`: each gap is found, and named with its cure.
+//! `grader init`, `new`, `stub` and `verify`: each gap is found, and named with its cure.
 
-use crate::support::{PICTURES, Run, Toy, grader_in};
+use crate::support::{PICTURES, Run, Toy};
 
 const SOLUTION: &str = "solutions/01_words/src/lib.rs";
 const CASES: &str = "fixtures/01_words/cases.toml";
 
 /// The course that `grader init` starts, which has no gaps.
 fn sound_course() -> Toy {
-    let mut toy = Toy::new();
-    let root = toy.outside.path().join("words");
-    toy.run(&format!("init {}", root.display())).exits(0);
-    std::fs::rename(toy.path("target"), root.join("target")).unwrap();
-    toy.root = root;
-    toy
+    let toy = Toy::new();
+    toy.run("init ../words").exits(0);
+    toy.into_neighbour("words")
 }
 
 #[test]
@@ -41,6 +38,21 @@ fn a_new_course_and_a_new_exercise_have_no_gaps() {
         .exits(0)
         .says("magic_squares")
         .never_says("warning");
+}
+
+/// The template cannot be that file itself: a package holds nothing from outside its folder.
+#[test]
+fn a_new_course_has_this_repository_s_settings_for_editors() {
+    let own = include_str!("../../../.taplo.toml");
+    assert_eq!(sound_course().read(".taplo.toml"), own);
+}
+
+#[test]
+fn the_example_rule_divides_words_as_the_lesson_does() {
+    let course = sound_course();
+    let case = "[[case]]\nname = 'a tab'\ncall = 'longest_word'\nargs.text = \"a\\tbb\"\n";
+    course.append(CASES, &format!("{case}rules = ['is_a_longest_word']\n"));
+    course.run("check 01 --solution").exits(0);
 }
 
 #[test]
@@ -165,5 +177,18 @@ fn a_stub_keeps_contracts_and_drops_answers() {
          // grader: provided\nfn given() -> u8 {\n    7\n}\n\npub struct Frame;\n\n\
          impl fmt::Display for Frame {\n    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {\n        todo!()\n    }\n}\n"
     );
-    Run::of(&mut grader_in(&toy.root, &["stub", "01"])).says("up to date");
+    toy.run("stub 01").says("up to date");
+}
+
+#[test]
+fn a_workspace_that_cannot_take_the_course_s_crates_is_refused() {
+    let toy = Toy::new();
+    toy.append("fixtures/course.toml", "[crates]\nmemchr = '2'\n");
+    toy.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = []\ndependencies = []\n",
+    );
+    let run = toy.run("stub 01");
+    run.exits(2).says("cannot update Cargo.toml");
+    run.says("`workspace.dependencies` is not a table");
 }

@@ -2,7 +2,7 @@
 
 mod constants;
 
-use super::stubs;
+use super::{manifests, stubs};
 use crate::course::exercise::Exercise;
 use crate::course::mistake::Mistake;
 use crate::course::problem::{Problem, Problems};
@@ -220,7 +220,7 @@ fn stub_gaps(marker: &Marker, exercise: &Exercise) -> Result<Vec<Problem>> {
         .built
         .iter()
         .flat_map(|program| &program.warnings)
-        .filter(|said| !stubs::is_silenced(&said.code))
+        .filter(|said| !manifests::stub_allows(&said.code))
     {
         gaps.push(Problem::new(
             format!("the stub of {step} has a warning"),

@@ -5,5 +5,6 @@ use grader_kit::Rng;
 pub fn sentence(rng: &mut Rng) -> String {
     const PIECES: [&str; 6] = ["a ", "tree ", "grows ", "slowly ", " ", "\n"];
     let length = rng.below(12);
-    (0..length).map(|_| PIECES[rng.below(6)]).collect()
+    let piece = |_| PIECES[rng.below(PIECES.len())];
+    (0..length).map(piece).collect()
 }
