@@ -1,10 +1,11 @@
 //! Marks that the staff set by hand.
 
-use super::output::Column;
 use super::result::{Adjustment, Award};
 use super::roster::{Directory, Member, NAME_TITLES};
-use super::sheet::{Row, Sheet, fold};
+use super::sheet::{Row, Sheet, Table, fold};
+use super::task::Task;
 use crate::course::Course;
+use crate::course::step::Step;
 use crate::support::words;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -17,67 +18,110 @@ const TITLES: [&[&str]; 4] = [
     &["reason"],
 ];
 
-/// By student and exercise id, each with the line that it came from.
 #[derive(Default)]
-pub struct Adjustments(BTreeMap<(String, String), (usize, Adjustment)>);
+pub struct Adjustments(BTreeMap<Cell, Written>);
+
+/// A place in the table of marks.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cell {
+    student: String,
+    exercise_id: String,
+}
+
+struct Written {
+    line: usize,
+    adjustment: Adjustment,
+}
+
+struct Reader<'a> {
+    course: &'a Course,
+    tasks: &'a [Task],
+    members: &'a [Member],
+    directory: Directory,
+    /// Of [`TITLES`].
+    columns: [Option<usize>; 4],
+    read: Adjustments,
+}
 
 impl Adjustments {
-    /// Lines about exercises outside `columns` are checked, and otherwise wait for their turn.
+    /// Lines about exercises outside `tasks` are checked, and otherwise wait for their turn.
     pub fn read(
         sheet: &Sheet,
         course: &Course,
-        columns: &[Column],
+        tasks: &[Task],
         members: &[Member],
     ) -> Result<Self> {
         let table = sheet.table(|row| TITLES.iter().all(|titles| row.column(titles).is_some()))?;
-        let (header, rows) = table.with_context(|| {
+        let Table { header, rows } = table.with_context(|| {
             let path = sheet.path.display();
             format!(
                 "{path} lacks its titles; start it with the line student,exercise,points,reason"
             )
         })?;
-        let (places, directory) = (TITLES.map(|t| header.column(t)), Directory::of(members));
-        let mut all = Self::default();
-        let mut add = |row: &Row| -> Result<()> {
-            let [name, exercise, points, reason] = places.map(|place| row.cell(place));
-            let student = directory.find(name).with_context(|| {
-                let help = words::suggest(name, members.iter().map(|member| &member.student));
-                format!("there is no student `{name}`; {help}")
-            })?;
-            let student = &members[student].student;
-            let adjustment = Adjustment {
-                award: award(points)?,
-                reason: reason.into(),
-            };
-            for step in course.select(&[without_fraction(exercise).into()])? {
-                let column = columns.iter().find(|column| column.id == step.id);
-                if let (Award::Points(points), Some(column)) = (adjustment.award, column) {
-                    let max = column.max_score;
-                    ensure!(
-                        points <= max,
-                        "{step} is worth {max}, which is less than {points}"
-                    );
-                }
-                let key = (student.clone(), step.id.clone());
-                if let Some((line, _)) = all.0.insert(key, (row.line, adjustment.clone())) {
-                    bail!("line {line} adjusts {step} for `{student}` too; keep one of them");
-                }
-            }
-            Ok(())
+        let mut reader = Reader {
+            course,
+            tasks,
+            members,
+            directory: Directory::of(members),
+            columns: TITLES.map(|titles| header.column(titles)),
+            read: Self::default(),
         };
         let checked = rows.iter().map(|row| {
             sheet.check_width(&header, row)?;
-            add(row).with_context(|| sheet.place(row))
+            reader.add(row).with_context(|| sheet.place(row))
         });
         let errors = checked.filter_map(Result::err).take(MAX_ERRORS_SHOWN);
         let errors = words::join(errors.map(|error| format!("{error:#}")), "\n");
         ensure!(errors.is_empty(), errors);
-        Ok(all)
+        Ok(reader.read)
     }
 
-    pub fn get(&self, student: &str, exercise_id: &str) -> Option<Adjustment> {
-        let (_, adjustment) = self.0.get(&(student.into(), exercise_id.into()))?;
-        Some(adjustment.clone())
+    pub fn get(&self, student: &str, step: &Step) -> Option<Adjustment> {
+        let written = self.0.get(&Cell::new(student, step))?;
+        Some(written.adjustment.clone())
+    }
+}
+
+impl Cell {
+    fn new(student: &str, step: &Step) -> Self {
+        Self {
+            student: student.into(),
+            exercise_id: step.id.clone(),
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let [name, exercises, points, reason] = self.columns.map(|column| row.cell(column));
+        let place = self.directory.find(name).with_context(|| {
+            let help = words::suggest(name, self.members.iter().map(|member| &member.student));
+            format!("there is no student `{name}`; {help}")
+        })?;
+        let student = &self.members[place].student;
+        let award = award(points)?;
+        for step in self.course.select(&[without_fraction(exercises).into()])? {
+            let task = self.tasks.iter().find(|task| *task.step() == step);
+            if let (Award::Points(points), Some(max)) = (award, task.map(Task::max_score)) {
+                ensure!(
+                    points <= max,
+                    "{step} is worth {max}, which is less than {points}"
+                );
+            }
+            let written = Written {
+                line: row.line,
+                adjustment: Adjustment {
+                    award,
+                    reason: reason.into(),
+                },
+            };
+            if let Some(Written { line, .. }) =
+                self.read.0.insert(Cell::new(student, &step), written)
+            {
+                bail!("line {line} adjusts {step} for `{student}` too; keep one of them");
+            }
+        }
+        Ok(())
     }
 }
 

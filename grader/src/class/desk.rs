@@ -1,7 +1,7 @@
 //! An output folder while one run writes in it.
 
 use super::grades;
-use super::history::{self, Changes};
+use super::history::{self, Changes, remove};
 use super::output::{
     GRADES_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER, file_stem, run_path,
     write_json,
@@ -9,17 +9,13 @@ use super::output::{
 use super::pages::INDEX;
 use super::result::{Mark, State, StudentResult};
 use super::shard::Shard;
-use super::sheet::Sheet;
+use super::staff_sheets::StaffSheets;
 use crate::confine;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-
-/// The last that were given. They hold until others are.
-pub const ROSTER_FILE: &str = "staff/roster.csv";
-pub const ADJUSTMENTS_FILE: &str = "staff/adjustments.csv";
 
 /// The sole right to write in an output folder. The system takes it back from a run that is killed.
 pub struct Desk {
@@ -78,22 +74,7 @@ impl Desk {
         })
     }
 
-    /// The file that is given, or else the one kept under `name`.
-    pub fn sheet(&self, name: &str, given: Option<&Path>) -> Result<Option<Sheet>> {
-        let kept = Some(self.root.join(name)).filter(|kept| kept.exists());
-        given.or(kept.as_deref()).map(Sheet::read).transpose()
-    }
-
-    pub fn keep_sheet(&self, name: &str, sheet: Option<&Sheet>) -> Result<()> {
-        let path = self.root.join(name);
-        match sheet {
-            Some(sheet) => history::replace(&self.root, &path, sheet.text.as_bytes()),
-            None if path.exists() => self.retire(&path),
-            None => Ok(()),
-        }
-    }
-
-    pub fn begin(&self, mut run: Run) -> Result<Output> {
+    pub fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
         run.finished = false;
         write_json(&run_path(&self.root), &run)?;
         for folder in [RESULTS_FOLDER, STUDENTS_FOLDER].map(|name| self.root.join(name)) {
@@ -105,6 +86,7 @@ impl Desk {
                 }
             }
         }
+        sheets.keep_in(&self.root)?;
         Ok(Output::new(&self.root, run))
     }
 
@@ -160,14 +142,9 @@ impl Desk {
                     remove(&feedback)?;
                 }
             }
-            self.retire(&path)?;
+            history::retire(&self.root, &path)?;
         }
         Ok(())
-    }
-
-    fn retire(&self, path: &Path) -> Result<()> {
-        history::keep(&self.root, path)?;
-        remove(path)
     }
 }
 
@@ -188,8 +165,4 @@ impl Tally {
         self.faulty += usize::from(fault.is_some());
         self.first_fault = self.first_fault.take().or(fault);
     }
-}
-
-fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }

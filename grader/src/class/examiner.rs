@@ -1,91 +1,92 @@
 //! Marks one student, and takes over from their last result whatever no change has touched.
 
 use super::adjustments::Adjustments;
+use super::disks::Disks;
 use super::intake::Contents;
-use super::output::Column;
 use super::result::{Basis, Conditions, ExerciseResult, FORMAT, State, StudentResult};
 use super::roster::Member;
+use super::task::{Lack, Task, without_panic};
 use super::version::{self, CourseVersion};
 use crate::build::together::JointBuilds;
-use crate::confine;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
-use crate::judge::verdict::ExerciseVerdict;
-use crate::marking::{Filter, Marker, Work};
-use crate::report::json::Report;
+use crate::marking::{Marker, Work};
+use crate::report::json::ExerciseReport;
 use crate::support::files;
-use anyhow::{Result, anyhow, ensure};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-
-const MIB: u64 = 1024 * 1024;
+use anyhow::Result;
+use std::collections::BTreeMap;
 
 pub struct Examiner<'a> {
     pub marker: &'a Marker<'a>,
-    /// Each with its stub.
-    pub exercises: &'a [(Exercise, Sources)],
+    pub tasks: &'a [Task],
     pub version: &'a CourseVersion,
     pub conditions: &'a Conditions,
     pub adjustments: &'a Adjustments,
-    /// Folders that marking writes in.
-    pub disks: Vec<PathBuf>,
-    pub min_free_mb: u64,
+    pub disks: Disks,
+}
+
+pub struct Examined {
+    pub result: StudentResult,
+    /// How many exercises could not be taken over.
+    pub exercises_run: usize,
 }
 
 impl Examiner<'_> {
-    /// Also says how many exercises had to be run.
-    pub fn examine(&self, member: &Member, old: Option<&StudentResult>) -> (StudentResult, usize) {
+    pub fn examine(&self, member: &Member, old: Option<&StudentResult>) -> Examined {
         let entry = member.entry.as_ref();
         let read = entry.map(|entry| without_panic(|| entry.read(self.marker.course)));
-        let contents = match read.transpose() {
-            Ok(contents) => contents.unwrap_or_default(),
-            Err(error) => return (self.faulty(member, &error), 0),
-        };
-        let (mut result, mut runs) = (self.unmarked(member, &contents), 0);
+        match read.transpose() {
+            Ok(contents) => self.mark(member, &contents.unwrap_or_default(), old),
+            Err(error) => Examined {
+                result: self.faulty(member, &error),
+                exercises_run: 0,
+            },
+        }
+    }
+
+    fn mark(&self, member: &Member, contents: &Contents, old: Option<&StudentResult>) -> Examined {
+        let mut result = self.unmarked(member, contents);
+        let mut exercises_run = 0;
         let mut joint_builds = None;
-        for ((exercise, stub), new) in self.exercises.iter().zip(&mut result.exercises) {
-            let code = contents.code.get(exercise.step());
-            new.state = match code.filter(|code| !code.0.is_empty()) {
-                _ if contents.undecided.contains(exercise.step()) => State::Undecided,
-                None => State::NoFiles,
-                Some(code) if code.same_code(stub) => State::Untouched,
-                Some(_) => State::Marked,
+        for (task, new) in self.tasks.iter().zip(&mut result.exercises) {
+            new.state = match task.lack(contents) {
+                Some(Lack::NoFiles) => State::NoFiles,
+                Some(Lack::Untouched) => State::Untouched,
+                Some(Lack::Undecided) => State::Undecided,
+                None => State::Marked,
             };
             if new.state != State::Marked {
                 continue;
             }
-            if let Some(old) = old.and_then(|old| self.still_good(old, exercise, new)) {
-                new.report.clone_from(&old.report);
-                new.report_without_hidden
-                    .clone_from(&old.report_without_hidden);
+            if let Some(old) = old.and_then(|old| self.still_good(old, &task.exercise, new)) {
+                new.report = old.report.clone();
+                new.report_without_hidden = old.report_without_hidden.clone();
                 continue;
             }
-            runs += 1;
+            exercises_run += 1;
             // If this fails, each exercise is built alone, and meets the fault itself.
-            joint_builds.get_or_insert_with(|| self.build_together(&contents));
-            let report = |verdict| Report::of(&[verdict]).exercises.pop();
-            match self.mark(exercise, &contents) {
+            joint_builds.get_or_insert_with(|| self.build_together(contents));
+            match task.mark(self.marker, contents, &self.disks) {
                 Ok(verdict) => {
-                    new.report_without_hidden = report(verdict.clone().without_hidden());
-                    new.report = report(verdict);
+                    new.report = Some(ExerciseReport::of(&verdict));
+                    new.report_without_hidden = Some(ExerciseReport::of(&verdict.without_hidden()));
                 }
                 Err(error) => new.state = State::Fault(format!("{error:#}")),
             }
         }
-        (result, runs)
+        Examined {
+            result,
+            exercises_run,
+        }
     }
 
     /// All exercises that were worked on, not only those to mark now: then the build is found
     /// again when one fixture changes.
     fn build_together(&self, contents: &Contents) -> Result<JointBuilds<'_>> {
-        let started = self.exercises.iter().filter(|(exercise, stub)| {
-            contents
-                .code
-                .get(exercise.step())
-                .is_some_and(|code| !code.same_code(stub))
-        });
+        let tasks = self.tasks.iter();
+        let started = tasks.filter(|task| task.lack(contents).is_none());
         let work = Work::Submission(&contents.code);
-        let recipes = started.map(|(exercise, _)| work.recipe(self.marker.course, exercise));
+        let recipes = started.map(|task| work.recipe(self.marker.course, &task.exercise));
         self.marker
             .builder
             .build_together(&recipes.collect::<Result<Vec<_>>>()?)
@@ -101,25 +102,19 @@ impl Examiner<'_> {
     }
 
     fn unmarked(&self, member: &Member, contents: &Contents) -> StudentResult {
-        let exercise = |(exercise, _): &(Exercise, Sources)| {
-            let step = exercise.step();
-            let sources = contents.code.get(step).into_iter().flat_map(|code| &code.0);
-            let text = |(name, bytes): (&String, &Vec<u8>)| {
-                let text = files::decode(bytes);
-                let text = text.unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
-                (name.clone(), text)
-            };
+        let exercise = |task: &Task| {
+            let step = task.step();
             ExerciseResult {
                 id: step.id.clone(),
                 name: step.name.clone(),
-                max_score: Column::of(exercise).max_score,
+                max_score: task.max_score(),
                 state: State::NoFiles,
-                adjustment: self.adjustments.get(&member.student, &step.id),
+                adjustment: self.adjustments.get(&member.student, step),
                 basis: Basis {
-                    code: version::of_code(&contents.code, version::steps_of(exercise)),
-                    course: self.version.of_exercise(exercise),
+                    code: version::of_code(&contents.code, version::steps_of(&task.exercise)),
+                    course: self.version.of_exercise(&task.exercise),
                 },
-                sources: sources.map(text).collect(),
+                sources: contents.code.get(step).map(texts).unwrap_or_default(),
                 report: None,
                 report_without_hidden: None,
             }
@@ -134,7 +129,7 @@ impl Examiner<'_> {
             notes: unlisted.into_iter().chain(contents.notes.clone()).collect(),
             sources_hash: version::of_code(&contents.code, contents.code.keys()),
             marked_with: self.conditions.clone(),
-            exercises: self.exercises.iter().map(exercise).collect(),
+            exercises: self.tasks.iter().map(exercise).collect(),
         }
     }
 
@@ -155,31 +150,14 @@ impl Examiner<'_> {
             same_way && old.id == new.id && old.state == State::Marked && old.basis == new.basis
         })
     }
-
-    /// On a full disk right code can fail, so a verdict counts only with room before and after.
-    fn mark(&self, exercise: &Exercise, contents: &Contents) -> Result<ExerciseVerdict> {
-        self.check_room()?;
-        let work = Work::Submission(&contents.code);
-        let verdict = without_panic(|| self.marker.mark(exercise, work, &Filter::default()));
-        self.check_room()?;
-        verdict
-    }
-
-    fn check_room(&self) -> Result<()> {
-        for folder in &self.disks {
-            let free_mb = confine::free_bytes(folder).map_or(u64::MAX, |bytes| bytes / MIB);
-            ensure!(
-                free_mb >= self.min_free_mb,
-                "the disk that holds {} has less than {} MiB free",
-                folder.display(),
-                self.min_free_mb
-            );
-        }
-        Ok(())
-    }
 }
 
-/// A bug that one submission meets must not cost the class its marks.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
+/// For people to read, so a file that is not UTF-8 is there too, as far as it can be.
+fn texts(sources: &Sources) -> BTreeMap<String, String> {
+    let text =
+        |bytes| files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+    let files = sources.0.iter();
+    files
+        .map(|(name, bytes)| (name.clone(), text(bytes)))
+        .collect()
 }

@@ -1,17 +1,19 @@
 //! One run over a class, or over a shard of it.
 
 use super::adjustments::Adjustments;
-use super::desk::{ADJUSTMENTS_FILE, Desk, ROSTER_FILE};
+use super::desk::Desk;
+use super::disks::{Disks, MIN_FREE_MB};
 use super::examiner::Examiner;
 use super::intake::Entry;
 use super::output::{Column, Output, Run};
-use super::result::{Conditions, FORMAT};
+use super::result::{Conditions, FORMAT, StudentResult};
 use super::roster::{self, Member};
 use super::shard::Shard;
+use super::staff_sheets::StaffSheets;
+use super::task::Task;
 use super::version::{self, CourseVersion};
 use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::marking::{Filter, Marker};
+use crate::marking::Marker;
 use crate::support::parallel;
 use anyhow::{Result, anyhow, ensure};
 use std::path::PathBuf;
@@ -43,62 +45,54 @@ pub struct Options {
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     /// With less room than this on a disk, marks are left empty
-    #[arg(long, value_name = "MIB", default_value_t = 128)]
+    #[arg(long, value_name = "MIB", default_value_t = MIN_FREE_MB)]
     pub min_free_mb: u64,
 }
 
-/// Leaves a result for everyone, and says how many exercises it had to run for that.
+pub struct Graded {
+    pub output: Output,
+    /// Those that could not be taken over from an earlier run.
+    pub exercises_run: usize,
+}
+
+/// What is left to know of a student once their result is on disk.
+struct Receipt {
+    exercises_run: usize,
+    /// If the result could not be written.
+    stand_in: Option<Box<StudentResult>>,
+}
+
+/// Leaves a result for everyone. `progress` is told how many are done, of how many, and who last.
 pub fn grade(
     course: &Course,
     entries: Vec<Entry>,
     options: &Options,
     desk: &Desk,
     progress: impl Fn(usize, usize, &str) + Sync,
-) -> Result<(Output, usize)> {
+) -> Result<Graded> {
     let version = CourseVersion::read(course)?;
     let mut marker = Marker::new(course, options.generator_seed)?;
-    let exercises = Filter::default().narrow(marker.load(&course.select(&options.only)?)?)?;
-    let columns: Vec<Column> = exercises.iter().map(Column::of).collect();
-    let with_stub = |exercise: Exercise| course.stub(exercise.step()).map(|stub| (exercise, stub));
-    let exercises: Vec<_> = exercises
-        .into_iter()
-        .map(with_stub)
-        .collect::<Result<_>>()?;
-
-    let mut private = vec![options.submissions.clone(), desk.root.clone()];
-    private.extend(entries.iter().map(|entry| entry.path.clone()));
-    private.dedup();
-    let roster = desk.sheet(ROSTER_FILE, options.roster.as_deref())?;
-    let mut members = roster::members(entries, roster.as_ref())?;
-    let by_hand = desk.sheet(ADJUSTMENTS_FILE, options.adjustments.as_deref())?;
-    let adjustments = match &by_hand {
-        Some(sheet) => Adjustments::read(sheet, course, &columns, &members)?,
+    let tasks = Task::load_all(&marker, &course.select(&options.only)?)?;
+    let (roster, by_hand) = (options.roster.as_deref(), options.adjustments.as_deref());
+    let sheets = StaffSheets::read(&desk.root, roster, by_hand)?;
+    let mut members = roster::members(entries, sheets.roster.as_ref())?;
+    let adjustments = match &sheets.adjustments {
+        Some(sheet) => Adjustments::read(sheet, course, &tasks, &members)?,
         None => Adjustments::default(),
     };
     if !options.no_sandbox {
-        marker.confine(&private).map_err(|why| {
-            anyhow!("{why:#}\nTo run the students' code with your own rights, add --no-sandbox.")
-        })?;
+        confine(&mut marker, options, desk, &members)?;
     }
 
     let class = version::of_list(members.iter().map(|member| &member.student));
-    members.retain(|member| {
-        options
-            .shard
-            .is_none_or(|shard| shard.holds(&member.student))
-    });
-    let mut output = desk.begin(Run {
+    if let Some(shard) = options.shard {
+        members.retain(|member| shard.holds(&member.student));
+    }
+    let run = Run {
         format: FORMAT,
         title: course.settings.title.clone(),
-        exercises: columns,
-        marked_with: Conditions {
-            course_version: version.whole(),
-            seed: course.seed(),
-            generator_seed: marker.generator_seed,
-            toolchain: marker.builder.toolchain.version().into(),
-            grader: version::of_grader(),
-            confinement: marker.confinement(),
-        },
+        exercises: tasks.iter().map(column).collect(),
+        marked_with: conditions(&marker, &version),
         reveal: options.reveal,
         shard: options.shard,
         class,
@@ -107,39 +101,82 @@ pub fn grade(
             .iter()
             .map(|member| member.student.clone())
             .collect(),
-    })?;
-    desk.keep_sheet(ROSTER_FILE, roster.as_ref())?;
-    desk.keep_sheet(ADJUSTMENTS_FILE, by_hand.as_ref())?;
+    };
+    let mut output = desk.begin(run, &sheets)?;
 
-    let mut disks = vec![desk.root.clone(), course.cache()];
-    disks.extend(marker.confinement().other_user.then(std::env::temp_dir));
     let examiner = Examiner {
         marker: &marker,
-        exercises: &exercises,
+        tasks: &tasks,
         version: &version,
         conditions: &output.run.marked_with,
         adjustments: &adjustments,
-        disks,
-        min_free_mb: options.min_free_mb,
+        disks: Disks::new(&marker, &desk.root, options.min_free_mb),
     };
-    let (done, runs) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let unstored = parallel::map(&members, |member: &Member| {
-        let old = output.result(&member.student).ok();
-        let (new, ran) = examiner.examine(member, old.as_ref());
-        let error = desk.store(&output, old.as_ref(), &new).err();
-        runs.fetch_add(ran, Relaxed);
+    let done = AtomicUsize::new(0);
+    let receipts = parallel::map(&members, |member| {
+        let receipt = examine_and_store(member, &examiner, desk, &output);
         progress(
             done.fetch_add(1, Relaxed) + 1,
             members.len(),
             &member.student,
         );
-        error.map(|error| Box::new(examiner.faulty(member, &error)))
+        receipt
     });
-    let unstored = unstored.into_iter().flatten();
-    output.unstored = unstored.map(|each| (each.student.clone(), *each)).collect();
+    let exercises_run = receipts.iter().map(|receipt| receipt.exercises_run).sum();
+    for stand_in in receipts.into_iter().filter_map(|receipt| receipt.stand_in) {
+        output.unstored.insert(stand_in.student.clone(), *stand_in);
+    }
     ensure!(
         CourseVersion::read(course)? == version,
         "the course changed while the class was being marked; run the same command again"
     );
-    Ok((output, runs.into_inner()))
+    Ok(Graded {
+        output,
+        exercises_run,
+    })
+}
+
+/// Keeps student code from the answers, from the marks, and from the others' work.
+fn confine(marker: &mut Marker, options: &Options, desk: &Desk, members: &[Member]) -> Result<()> {
+    let mut private = vec![options.submissions.clone(), desk.root.clone()];
+    let entries = members.iter().flat_map(|member| &member.entry);
+    private.extend(entries.map(|entry| entry.path.clone()));
+    private.dedup();
+    marker.confine(&private).map(drop).map_err(|why| {
+        anyhow!("{why:#}\nTo run the students' code with your own rights, add --no-sandbox.")
+    })
+}
+
+fn column(task: &Task) -> Column {
+    Column {
+        id: task.step().id.clone(),
+        name: task.step().name.clone(),
+        max_score: task.max_score(),
+    }
+}
+
+fn conditions(marker: &Marker, version: &CourseVersion) -> Conditions {
+    Conditions {
+        course_version: version.whole(),
+        seed: marker.course.seed(),
+        generator_seed: marker.generator_seed,
+        toolchain: marker.builder.toolchain.version().into(),
+        grader: version::of_grader(),
+        confinement: marker.confinement(),
+    }
+}
+
+fn examine_and_store(
+    member: &Member,
+    examiner: &Examiner,
+    desk: &Desk,
+    output: &Output,
+) -> Receipt {
+    let old = output.result(&member.student).ok();
+    let new = examiner.examine(member, old.as_ref());
+    let error = desk.store(output, old.as_ref(), &new.result).err();
+    Receipt {
+        exercises_run: new.exercises_run,
+        stand_in: error.map(|error| Box::new(examiner.faulty(member, &error))),
+    }
 }

@@ -44,6 +44,16 @@ pub fn replace(root: &Path, path: &Path, content: &[u8]) -> Result<()> {
     files::write_if_changed(path, content).map(drop)
 }
 
+/// Moves a file of the output folder into the history.
+pub fn retire(root: &Path, path: &Path) -> Result<()> {
+    keep(root, path)?;
+    remove(path)
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+}
+
 pub fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool {
     old.sources_hash != new.sources_hash || !differences(old, Some(new)).is_empty()
 }

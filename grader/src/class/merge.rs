@@ -1,15 +1,18 @@
 //! Joins the shards of a class, if they are all there and were marked alike.
 
-use super::desk::{ADJUSTMENTS_FILE, Desk, ROSTER_FILE};
+use super::desk::Desk;
 use super::output::{Output, Run, run_path};
-use super::result::StudentResult;
+use super::result::{Conditions, StudentResult};
 use super::shard::Shard;
 use super::sheet::Sheet;
+use super::staff_sheets::StaffSheets;
 use crate::confine::Confinement;
 use crate::support::words;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+const MAX_LIST_CHARS: usize = 400;
 
 /// Every shard of one class. There is at least one.
 pub struct Shards(Vec<Part>);
@@ -17,8 +20,7 @@ pub struct Shards(Vec<Part>);
 struct Part {
     output: Output,
     shard: Shard,
-    roster: Option<Sheet>,
-    adjustments: Option<Sheet>,
+    sheets: StaffSheets,
 }
 
 impl Part {
@@ -35,59 +37,52 @@ impl Part {
             output.run.finished,
             "shard {shard} in {shown} is not finished; run its command again"
         );
-        let kept = |name: &str| {
-            let path = folder.join(name);
-            path.exists().then(|| Sheet::read(&path)).transpose()
-        };
         Ok(Self {
-            roster: kept(ROSTER_FILE)?,
-            adjustments: kept(ADJUSTMENTS_FILE)?,
+            sheets: StaffSheets::read(folder, None, None)?,
             output,
             shard,
         })
     }
 
-    /// What it has otherwise than `other`.
+    /// The first way in which it was not marked as `other` was.
     fn difference(&self, other: &Self) -> Option<&'static str> {
-        let (a, b) = (&self.output.run, &other.output.run);
-        let (x, y) = (&a.marked_with, &b.marked_with);
-        let text = |sheet: &Option<Sheet>| sheet.as_ref().map(|sheet| sheet.text.clone());
+        let (run, other_run) = (&self.output.run, &other.output.run);
+        let (here, there) = (&run.marked_with, &other_run.marked_with);
         // Machines may differ in their kind of sandbox, which each result records.
-        let [x_is_open, y_is_open] = [x, y].map(|c| c.confinement == Confinement::default());
-        let tests = [
-            (
-                self.shard.count != other.shard.count,
-                "another number of shards",
-            ),
-            (
-                x.course_version != y.course_version,
-                "another version of the course",
-            ),
-            (a.exercises != b.exercises, "other exercises"),
-            (
-                x.generator_seed != y.generator_seed,
-                "another generator seed",
-            ),
-            (x.toolchain != y.toolchain, "another toolchain"),
-            (x.grader != y.grader, "another version of the grader"),
-            (x_is_open != y_is_open, "another choice of --no-sandbox"),
-            (a.reveal != b.reveal, "another choice of --reveal"),
-            (text(&self.roster) != text(&other.roster), "another roster"),
-            (
-                text(&self.adjustments) != text(&other.adjustments),
-                "other adjustments",
-            ),
-            (a.class != b.class, "another list of submissions"),
-        ];
-        tests
-            .into_iter()
-            .find_map(|(differs, what)| differs.then_some(what))
+        let is_unconfined =
+            |conditions: &Conditions| conditions.confinement == Confinement::default();
+        let what = if self.shard.count != other.shard.count {
+            "another number of shards"
+        } else if here.course_version != there.course_version {
+            "another version of the course"
+        } else if run.exercises != other_run.exercises {
+            "other exercises"
+        } else if here.generator_seed != there.generator_seed {
+            "another generator seed"
+        } else if here.toolchain != there.toolchain {
+            "another toolchain"
+        } else if here.grader != there.grader {
+            "another version of the grader"
+        } else if is_unconfined(here) != is_unconfined(there) {
+            "another choice of --no-sandbox"
+        } else if run.reveal != other_run.reveal {
+            "another choice of --reveal"
+        } else if text(&self.sheets.roster) != text(&other.sheets.roster) {
+            "another roster"
+        } else if text(&self.sheets.adjustments) != text(&other.sheets.adjustments) {
+            "other adjustments"
+        } else if run.class != other_run.class {
+            "another list of submissions"
+        } else {
+            return None;
+        };
+        Some(what)
     }
 
     fn result(&self, student: &str) -> Result<StudentResult> {
         let cure = || format!("run the command of shard {} again", self.shard);
         let result = self.output.result(student);
-        let result = result.map_err(|error| anyhow::anyhow!("{error:#}; {}", cure()))?;
+        let result = result.map_err(|error| anyhow!("{error:#}; {}", cure()))?;
         ensure!(
             result.student == student && result.marked_with == self.output.run.marked_with,
             "{} comes from another run; {}",
@@ -98,12 +93,16 @@ impl Part {
     }
 }
 
+fn text(sheet: &Option<Sheet>) -> Option<&str> {
+    Some(&sheet.as_ref()?.text)
+}
+
 impl Shards {
     /// Checks everything first, so that a refusal writes nothing.
     pub fn open(folders: &[PathBuf]) -> Result<Self> {
         let parts: Vec<Part> = folders
             .iter()
-            .map(|f| Part::open(f))
+            .map(|folder| Part::open(folder))
             .collect::<Result<_>>()?;
         let first = parts.first().context("name the shards' folders")?;
         let mut places = BTreeMap::new();
@@ -124,7 +123,7 @@ impl Shards {
         ensure!(
             absent.is_empty(),
             "missing shards: {}; run them, and name their folders too",
-            words::shorten(&absent, 400)
+            words::shorten(&absent, MAX_LIST_CHARS)
         );
         for part in &parts {
             for student in &part.output.run.students {
@@ -139,13 +138,12 @@ impl Shards {
         let students = self.0.iter().flat_map(|part| &part.output.run.students);
         let mut students: Vec<String> = students.cloned().collect();
         students.sort();
-        let output = desk.begin(Run {
+        let run = Run {
             shard: None,
             students,
             ..first.output.run.clone()
-        })?;
-        desk.keep_sheet(ROSTER_FILE, first.roster.as_ref())?;
-        desk.keep_sheet(ADJUSTMENTS_FILE, first.adjustments.as_ref())?;
+        };
+        let output = desk.begin(run, &first.sheets)?;
         for part in &self.0 {
             for student in &part.output.run.students {
                 let old = output.result(student).ok();

@@ -2,6 +2,7 @@
 
 mod adjustments;
 pub mod desk;
+mod disks;
 mod examiner;
 pub mod gradebooks;
 pub mod grades;
@@ -17,4 +18,6 @@ mod roster;
 pub mod shard;
 pub mod sheet;
 pub mod similarity;
+mod staff_sheets;
+mod task;
 mod version;

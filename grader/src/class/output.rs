@@ -2,7 +2,6 @@
 
 use super::result::{Conditions, FORMAT, StudentResult};
 use super::shard::Shard;
-use crate::course::exercise::Exercise;
 use crate::support::{digest::Digest, files};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -41,16 +40,6 @@ pub struct Column {
     pub id: String,
     pub name: String,
     pub max_score: u32,
-}
-
-impl Column {
-    pub fn of(exercise: &Exercise) -> Self {
-        Self {
-            id: exercise.step().id.clone(),
-            name: exercise.step().name.clone(),
-            max_score: exercise.groups.iter().map(|group| group.points).sum(),
-        }
-    }
 }
 
 pub struct Output {

@@ -1,7 +1,7 @@
 //! Who is in the class: those who handed in, and those on the roster who did not.
 
 use super::intake::Entry;
-use super::sheet::{Row, Sheet, fold};
+use super::sheet::{Row, Sheet, Table, fold};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap};
 
@@ -105,7 +105,7 @@ pub fn members(entries: Vec<Entry>, roster: Option<&Sheet>) -> Result<Vec<Member
 
 fn read(sheet: &Sheet) -> Result<Vec<Listed>> {
     let table = sheet.table(|row| row.column(&NAME_TITLES).is_some())?;
-    let (header, rows) = table.with_context(|| {
+    let Table { header, rows } = table.with_context(|| {
         let path = sheet.path.display();
         format!("{path} has no column `student`; put that title above the students' names")
     })?;

@@ -13,6 +13,12 @@ pub struct Sheet {
     pub text: String,
 }
 
+pub struct Table {
+    pub header: Row,
+    /// Those below the header that hold anything.
+    pub rows: Vec<Row>,
+}
+
 pub struct Row {
     pub line: usize,
     /// Trimmed, and without the empty ones at the end.
@@ -55,9 +61,8 @@ impl Sheet {
         format!("{}, line {}", self.path.display(), row.line)
     }
 
-    /// The header, and the rows below it that hold anything. The separator is the one that gives
-    /// the earliest and widest header.
-    pub fn table(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<(Row, Vec<Row>)>> {
+    /// There is none without a header. The separator is the one that gives the earliest and widest.
+    pub fn table(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<Table>> {
         let tables = SEPARATORS.into_iter().filter_map(|separator| {
             let mut rows = self.rows(separator).skip_while(|row| !is_header(row));
             Some((rows.next()?, rows))
@@ -78,7 +83,7 @@ impl Sheet {
                 bail!("{}: a `\"` is opened and not closed", self.place(row));
             }
         }
-        Ok(Some((header, rows)))
+        Ok(Some(Table { header, rows }))
     }
 
     fn rows(&self, separator: u8) -> impl Iterator<Item = Row> {

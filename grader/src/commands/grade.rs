@@ -2,10 +2,11 @@
 
 use super::publish::Destination;
 use super::{Context, Ending, progress, say};
-use crate::class::{grading, intake};
+use crate::class::grading::{self, Graded};
+use crate::class::intake::{self, Roll};
+use crate::support::files::resolved;
 use crate::support::words::count;
 use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,34 +31,23 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         out.display()
     );
     let exports = args.destination.exports.read(context)?;
-    let intake::Roll { entries, strays } = intake::call_roll(submissions, &course)?;
+    let Roll { entries, strays } = intake::call_roll(submissions, &course)?;
     if !strays.is_empty() {
         say(format!("Not taken for submissions: {}", strays.join(", ")))?;
     }
     let desk = args.destination.claim(options.shard)?;
     let show = |done, total, student: &str| progress::show(done, total, student);
-    let (output, runs) = grading::grade(&course, entries, options, &desk, show)?;
+    let Graded {
+        output,
+        exercises_run,
+    } = grading::grade(&course, entries, options, &desk, show)?;
     if !course.steps.iter().any(|step| course.has_solution(step)) {
         say("This course is a handout, so the marks leave out its hidden cases.")?;
     }
     let confinement = output.run.marked_with.confinement;
     say(format!(
         "Ran {}, with {confinement}.",
-        count(runs, "exercise")
+        count(exercises_run, "exercise")
     ))?;
     args.destination.publish(&desk, output, &exports)
-}
-
-/// Without links, as far as it exists.
-fn resolved(path: &Path) -> Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    let resolve = |above: &Path| {
-        Some(
-            above
-                .canonicalize()
-                .ok()?
-                .join(path.strip_prefix(above).ok()?),
-        )
-    };
-    Ok(path.ancestors().find_map(resolve).unwrap_or(path.clone()))
 }

@@ -9,6 +9,7 @@ mod completions;
 mod doctor;
 mod exports;
 mod grade;
+mod gradescope;
 mod handin;
 mod handout;
 mod hint;

@@ -95,8 +95,12 @@ impl Results {
         self.add_zero(format!("{step}: not marked"), max_score, &why);
     }
 
+    pub fn add_not_started(&mut self, step: &Step, max_score: u32, why: &str) {
+        self.add_zero(format!("{step}: not started"), max_score, why);
+    }
+
     /// One test for a whole exercise that was not run.
-    pub fn add_zero(&mut self, name: String, max_score: u32, why: &str) {
+    fn add_zero(&mut self, name: String, max_score: u32, why: &str) {
         self.tests.push(Test {
             name,
             score: 0,

@@ -1,6 +1,5 @@
 //! `--format json`. Its fields are an interface: add to them, and change none.
 
-use super::terminal::{self, Layout};
 use super::unattended::{self, Checked};
 use super::wording;
 use crate::build::diagnostic::Location;
@@ -8,8 +7,6 @@ use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVer
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
-/// The columns that `details` is laid out for.
-pub const DETAILS_WIDTH: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -62,22 +59,11 @@ pub struct CaseReport {
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
-    /// The failure as the terminal shows it, without colour.
+    /// The failure as a terminal of [`unattended::WIDTH`] columns shows it, without colour.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub printed: Option<String>,
-}
-
-impl Report {
-    pub fn of(verdicts: &[ExerciseVerdict]) -> Self {
-        Self {
-            format: FORMAT,
-            score: verdicts.iter().map(ExerciseVerdict::score).sum(),
-            max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
-            exercises: verdicts.iter().map(exercise).collect(),
-        }
-    }
 }
 
 pub fn render(checked: Checked) -> String {
@@ -89,55 +75,71 @@ pub fn render(checked: Checked) -> String {
     }
 }
 
-fn exercise(verdict: &ExerciseVerdict) -> ExerciseReport {
-    let errors = verdict
-        .compile_failure
-        .iter()
-        .flat_map(|failure| &failure.errors);
-    let groups = verdict.groups.iter().map(|group| GroupReport {
-        name: group.name.clone(),
-        hidden: group.hidden,
-        score: if group.passed { group.points } else { 0 },
-        max_score: group.points,
-    });
-    ExerciseReport {
-        id: verdict.step.id.clone(),
-        name: verdict.step.name.clone(),
-        status: verdict.status(),
-        score: verdict.score(),
-        max_score: verdict.max_score(),
-        withheld_points: verdict.withheld_points,
-        notes: verdict.notes.clone(),
-        compile_errors: errors.map(|error| error.rendered.clone()).collect(),
-        groups: groups.collect(),
-        cases: verdict
-            .cases
-            .iter()
-            .map(|each| case(each, verdict.blocks))
-            .collect(),
+impl Report {
+    fn of(verdicts: &[ExerciseVerdict]) -> Self {
+        Self {
+            format: FORMAT,
+            score: verdicts.iter().map(ExerciseVerdict::score).sum(),
+            max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
+            exercises: verdicts.iter().map(ExerciseReport::of).collect(),
+        }
     }
 }
 
-fn case(case: &CaseVerdict, blocks: bool) -> CaseReport {
-    let failure = case.failure.as_deref();
-    let layout = Layout {
-        width: DETAILS_WIDTH,
-        blocks,
-    };
-    CaseReport {
-        name: case.name.clone(),
-        call: case.function.clone(),
-        group: case.group.clone(),
-        hidden: case.hidden,
-        status: case.status,
-        hints: case.hints.clone(),
-        mistake: case.mistake.clone(),
-        behaviour: case.behaviour.clone(),
-        message: (!case.passed()).then(|| format!("{} {}", case.function, wording::headline(case))),
-        location: failure.and_then(|failure| failure.location.clone()),
-        details: failure.map(|_| terminal::plain(&terminal::failure::render(case, layout))),
-        printed: failure
-            .map(|failure| failure.printed.clone())
-            .filter(|printed| !printed.is_empty()),
+impl ExerciseReport {
+    pub fn of(verdict: &ExerciseVerdict) -> Self {
+        let errors = verdict
+            .compile_failure
+            .iter()
+            .flat_map(|failure| &failure.errors);
+        let groups = verdict.groups.iter().map(|group| GroupReport {
+            name: group.name.clone(),
+            hidden: group.hidden,
+            score: if group.passed { group.points } else { 0 },
+            max_score: group.points,
+        });
+        Self {
+            id: verdict.step.id.clone(),
+            name: verdict.step.name.clone(),
+            status: verdict.status(),
+            score: verdict.score(),
+            max_score: verdict.max_score(),
+            withheld_points: verdict.withheld_points,
+            notes: verdict.notes.clone(),
+            compile_errors: errors.map(|error| error.rendered.clone()).collect(),
+            groups: groups.collect(),
+            cases: verdict
+                .cases
+                .iter()
+                .map(|case| CaseReport::of(verdict, case))
+                .collect(),
+        }
+    }
+}
+
+impl CaseReport {
+    fn of(verdict: &ExerciseVerdict, case: &CaseVerdict) -> Self {
+        let failure = case.failure.as_deref();
+        Self {
+            name: case.name.clone(),
+            call: case.function.clone(),
+            group: case.group.clone(),
+            hidden: case.hidden,
+            status: case.status,
+            hints: case.hints.clone(),
+            mistake: case.mistake.clone(),
+            behaviour: case.behaviour.clone(),
+            message: (!case.passed())
+                .then(|| format!("{} {}", case.function, wording::headline(case))),
+            location: failure.and_then(|failure| failure.location.clone()),
+            details: failure.map(|_| unattended::drawing(verdict, case)),
+            printed: failure
+                .map(|failure| failure.printed.clone())
+                .filter(|printed| !printed.is_empty()),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == CaseStatus::Passed
     }
 }

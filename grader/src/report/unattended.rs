@@ -5,7 +5,9 @@ use super::wording;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::support::words::{join, printable, shorten};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
+/// The columns that text is laid out for, as no terminal says.
 pub const WIDTH: usize = 100;
 pub const UNFINISHED: &str = "The grader was stopped before it finished.";
 
@@ -42,6 +44,12 @@ pub fn headline(case: &CaseVerdict) -> String {
     printable(&format!("{} {}", case.function, wording::headline(case)))
 }
 
+/// A failure as the terminal shows it, without colour.
+pub fn drawing(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
+    let (width, blocks) = (WIDTH, verdict.blocks);
+    terminal::plain(&terminal::failure::render(case, Layout { width, blocks }))
+}
+
 /// Why a case fails. The compiler's errors go with an exercise's first case alone.
 pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
     let is_first = std::ptr::eq(case, &verdict.cases[0]);
@@ -55,52 +63,62 @@ pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
             "{} does not compile. The errors are with this exercise's first test.",
             failure.folder
         ),
-        (None, Some(_)) => {
-            let (width, blocks) = (WIDTH, verdict.blocks);
-            terminal::plain(&terminal::failure::render(case, Layout { width, blocks }))
-        }
+        (None, Some(_)) => drawing(verdict, case),
         (None, None) => headline(case),
     })
 }
 
 /// A group that was checked only in part is there too, and is worth nothing.
 pub fn scored_groups(verdict: &ExerciseVerdict) -> Vec<ScoredGroup> {
-    let mut groups: Vec<Vec<&CaseVerdict>> = Vec::new();
-    for case in &verdict.cases {
-        let same = |cases: &&mut Vec<&CaseVerdict>| {
-            (&cases[0].group, cases[0].hidden) == (&case.group, case.hidden)
-        };
-        match groups.iter_mut().find(same) {
-            Some(cases) => cases.push(case),
-            None => groups.push(vec![case]),
-        }
-    }
-    let scored = |cases: Vec<&CaseVerdict>| {
-        let (name, hidden) = (&cases[0].group, cases[0].hidden);
-        let mut whole = verdict.groups.iter();
-        let whole = whole.find(|group| (&group.name, group.hidden) == (name, hidden));
+    let mut seen = BTreeSet::new();
+    let groups = verdict.cases.iter().map(|case| (&case.group, case.hidden));
+    groups
+        .filter(|&group| seen.insert(group))
+        .map(|(name, hidden)| ScoredGroup::of(verdict, name, hidden))
+        .collect()
+}
+
+impl ScoredGroup {
+    fn of(verdict: &ExerciseVerdict, name: &str, hidden: bool) -> Self {
+        let mut whole_groups = verdict.groups.iter();
+        let whole = whole_groups.find(|group| group.name == name && group.hidden == hidden);
         let max_score = whole.map_or(0, |group| group.points);
-        let failing: Vec<_> = cases.into_iter().filter(|case| !case.passed()).collect();
-        let mut output = (failing.first()).map_or(String::new(), |case| explanation(verdict, case));
-        let others = failing.iter().skip(1).filter(|case| {
-            use CaseStatus::{NotBuilt, NotRun, NotStarted};
-            ![NotBuilt, NotRun, NotStarted].contains(&case.status)
-        });
-        let others = join(others.map(|case| &case.name), "; ");
-        if !others.is_empty() {
-            output += &bounded(&format!("\n\nThese fail too: {others}"));
-        }
+        let failing: Vec<_> = verdict
+            .cases
+            .iter()
+            .filter(|case| case.group == name && case.hidden == hidden && !case.passed())
+            .collect();
         let kind = if hidden { " (hidden cases)" } else { "" };
-        ScoredGroup {
+        Self {
             name: printable(&format!("{}: {name}{kind}", verdict.step)),
             hidden,
             passed: failing.is_empty(),
             score: if failing.is_empty() { max_score } else { 0 },
             max_score,
-            output,
+            output: group_output(verdict, &failing),
         }
+    }
+}
+
+fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
+    let [first, others @ ..] = failing else {
+        return String::new();
     };
-    groups.into_iter().map(scored).collect()
+    let mut output = explanation(verdict, first);
+    let others = others.iter().filter(|case| ran(case.status));
+    let others = join(others.map(|case| &case.name), "; ");
+    if !others.is_empty() {
+        output += &bounded(&format!("\n\nThese fail too: {others}"));
+    }
+    output
+}
+
+/// Whether the code was written and built, and got as far as this case.
+pub fn ran(status: CaseStatus) -> bool {
+    !matches!(
+        status,
+        CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
+    )
 }
 
 /// JSON that is safe to print in a log: Actions obeys `##[` anywhere in a line.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The most bytes in a file that a person wrote.
 pub const MAX_TEXT_BYTES: u64 = 1024 * 1024;
@@ -114,6 +114,22 @@ pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
+}
+
+/// Where a path leads, without links and `..`, even if its end does not exist yet.
+pub fn resolved(path: &Path) -> Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        if real.has_root() {
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    Ok(real)
 }
 
 pub fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {

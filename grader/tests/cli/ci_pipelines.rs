@@ -57,9 +57,11 @@ fn other_content_is_kept_and_the_course_gets_no_pipeline() {
     assert_eq!(toy.read(".saved/1/grader.yml"), "name: mine");
     assert!(toy.read(WORKFLOW).contains("check 01,03 --format github"));
 
-    toy.run("ci gradescope --out ../students/new/a.zip")
-        .exits(2)
-        .says("inside a handout");
+    for zip in ["../students/new/a.zip", "../new/../students/a.zip"] {
+        toy.run(&format!("ci gradescope --out {zip}"))
+            .exits(2)
+            .says("inside a handout");
+    }
     toy.run("ci gradescope --course ../students")
         .exits(2)
         .says("this is a handout");

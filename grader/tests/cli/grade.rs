@@ -222,9 +222,11 @@ fn other_peoples_files_are_not_overwritten() {
         .exits(2)
         .says("that the grader did not write");
     assert_eq!(toy.read("../marks/grades.csv"), "mine");
-    toy.run(&format!("{GRADE} --out ../class/marks"))
-        .exits(2)
-        .says("lies inside the submissions");
+    for out in ["../class/marks", "../new/../class/marks"] {
+        toy.run(&format!("{GRADE} --out {out}"))
+            .exits(2)
+            .says("lies inside the submissions");
+    }
 }
 
 #[test]

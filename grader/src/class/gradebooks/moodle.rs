@@ -3,7 +3,7 @@
 use super::{Grade, Gradebook, PENDING, points, remark};
 use crate::class::output::Output;
 use crate::class::result::StudentResult;
-use crate::class::sheet::{self, Row, Sheet, fold};
+use crate::class::sheet::{self, Row, Sheet, Table, fold};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -40,7 +40,7 @@ impl Worksheet {
         let sheet = Sheet::read(path)?;
         let title = fold(&grade_title.replace(['_', '-'], " "));
         let table = sheet.table(|row| row.cells.len() > 2 && row.column(&[&title]).is_some())?;
-        let (header, rows) = table.with_context(|| {
+        let Table { header, rows } = table.with_context(|| {
             format!(
                 "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
                  worksheet\", and if it is not in English, name that column with --moodle-column",

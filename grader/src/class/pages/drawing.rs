@@ -2,7 +2,8 @@
 //! and what is laid out in columns keeps them.
 
 use crate::report::html::{prose, text};
-use crate::report::json::{CaseReport, DETAILS_WIDTH};
+use crate::report::json::CaseReport;
+use crate::report::unattended::WIDTH;
 use textwrap::core::display_width;
 
 const INDENT: &str = "  ";
@@ -43,9 +44,8 @@ fn block(block: &str) -> String {
     }
     let was_wrapped = |line: &&str, next: &&str| {
         let word = next.split(' ').next().unwrap_or_default();
-        let is_full = INDENT.len() + display_width(line) + 1 + display_width(word) > DETAILS_WIDTH;
-        is_full
-            || (display_width(line) > DETAILS_WIDTH / 2 && !line.ends_with(['.', '?', '!', ':']))
+        let is_full = INDENT.len() + display_width(line) + 1 + display_width(word) > WIDTH;
+        is_full || (display_width(line) > WIDTH / 2 && !line.ends_with(['.', '?', '!', ':']))
     };
     let paragraph = |lines: &[&str]| match lines {
         [line] if is_location(line) => format!("<p class=\"where\">{}</p>", text(line)),

@@ -1,0 +1,89 @@
+//! The zip to upload to Gradescope, with hidden cases and solutions.
+
+use super::placing::is_handout;
+use super::template::{filled, rust_version};
+use crate::authoring::tree::{self, Tree, in_folder};
+use crate::authoring::{manifests, own_files};
+use crate::course::step::Step;
+use crate::marking::{Filter, Marker};
+use crate::report::gradescope::Visibility;
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use std::path::Path;
+
+const MAX_COURSE_FILES: usize = 20_000;
+/// Of Gradescope's time limit, what is left for starting the container and reading the result.
+const SPARE_SECONDS: u32 = 40;
+
+#[derive(clap::Args)]
+pub struct ZipOptions {
+    /// The assignment's time limit on Gradescope; marking stops a little before it
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=40))]
+    minutes: u32,
+    /// When students see whether hidden cases passed
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    hidden_results: Visibility,
+}
+
+pub fn gradescope(marker: &Marker, steps: &[Step], options: &ZipOptions) -> Result<Vec<u8>> {
+    let exercises = Filter::default().narrow(marker.load(steps)?)?;
+    ensure!(
+        exercises.iter().all(|exercise| !exercise.is_handout),
+        "this is a handout, which has no hidden cases; run this in the instructor's course"
+    );
+    let mut tree = in_folder("course", course_files(&marker.course.root)?);
+    tree.extend(in_folder("tool", grader_files()?));
+
+    let seconds = (options.minutes * 60 - SPARE_SECONDS).to_string();
+    let hidden_results = options.hidden_results.to_possible_value();
+    let hidden_results = hidden_results.context("--hidden-results has no such value")?;
+    let values = [
+        ("rust", rust_version(marker)),
+        ("seconds", &*seconds),
+        ("hidden_results", hidden_results.get_name()),
+    ];
+    for script in ["setup.sh", "run_autograder"] {
+        tree.insert(
+            script.into(),
+            filled(script, marker.course, steps, &values)?,
+        );
+    }
+    tree::zipped(&tree)
+}
+
+/// Refuses a place where students would get the zip, or where it would replace another kind of file.
+pub fn check_zip_place(path: &Path) -> Result<()> {
+    let shown = path.display();
+    ensure!(
+        path.extension().is_some_and(|ending| ending == "zip"),
+        "{shown} is no name for a zip; name a file that ends in .zip"
+    );
+    ensure!(
+        !files::resolved(path)?.ancestors().any(is_handout),
+        "{shown} is inside a handout, and the zip holds the solutions; name another place"
+    );
+    Ok(())
+}
+
+fn course_files(root: &Path) -> Result<Tree> {
+    let mut paths = files::walk(&root.join("fixtures"), MAX_COURSE_FILES)?;
+    paths.extend(files::walk(&root.join("solutions"), MAX_COURSE_FILES)?);
+    paths.extend(Some(root.join("Cargo.lock")).filter(|lock| lock.is_file()));
+    let mut tree = Tree::new();
+    for path in paths {
+        let content =
+            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        tree.insert(files::relative(&path, root), content);
+    }
+    Ok(tree)
+}
+
+/// The grader's source, as a workspace for `setup.sh` to build.
+fn grader_files() -> Result<Tree> {
+    let mut tree = own_files::for_students()?;
+    let manifest = manifests::workspace(&["grader", "grader/kit"], "grader/kit", "");
+    tree.insert("Cargo.toml".into(), manifest.into());
+    tree.insert("Cargo.lock".into(), own_files::text("Cargo.lock")?.into());
+    Ok(tree)
+}
