@@ -2,8 +2,8 @@
 //! this also shows rules that cannot cope with them.
 
 use crate::course::api::Function;
-use crate::course::case::Example;
-use crate::course::exercise::Exercise;
+use crate::course::case::{Case, Example};
+use crate::course::exercise::{Exercise, Group};
 use crate::course::problem::Problem;
 use crate::course::types::{ListKind, Type};
 use crate::course::value::Value;
@@ -15,12 +15,28 @@ use anyhow::Result;
 
 /// Of the solution's own answers in a group. One is enough unless rules judge.
 const ANSWERS_TRIED: usize = 4;
+const MAX_QUOTED_CHARS: usize = 40;
 
 /// A function body that ignores its input.
 struct Constant {
     answer: Answer,
     /// Whether `&mut` arguments are left as they came, not set to the answer's.
     changes_nothing: bool,
+}
+
+impl Constant {
+    fn outcome(&self, example: &Example) -> Outcome {
+        let mut answer = self.answer.clone();
+        if self.changes_nothing {
+            for (&position, value) in &mut answer.after {
+                *value = example.args[position].clone();
+            }
+        }
+        Outcome {
+            end: End::Returned(answer),
+            ..Outcome::default()
+        }
+    }
 }
 
 pub fn gaps(marker: &Marker, exercise: &Exercise, solution: &Attempt) -> Result<Vec<Problem>> {
@@ -31,31 +47,29 @@ pub fn gaps(marker: &Marker, exercise: &Exercise, solution: &Attempt) -> Result<
             .iter()
             .filter(|trial| exercise.group_of(trial.case) == number)
             .collect();
+        // Cases are in the order of their functions, and each function may have its own constant.
         let mut winners = Vec::new();
         for trials in trials.chunk_by(|a, b| a.case.function.name == b.case.function.name) {
             winners.push(passing_constant(marker, exercise, solution, trials)?);
         }
-        let takes_input = trials
-            .iter()
-            .any(|trial| !trial.case.function.params.is_empty() || !trial.case.files.is_empty());
-        if let Some(winners) = winners
-            .into_iter()
-            .collect::<Option<Vec<Value>>>()
-            .filter(|_| takes_input && group.points > 0)
+        let takes_input = |case: &Case| !case.function.params.is_empty() || !case.files.is_empty();
+        if group.points > 0
+            && trials.iter().any(|trial| takes_input(trial.case))
+            && let Some(winners) = winners.into_iter().collect::<Option<Vec<Value>>>()
         {
-            let which = if group.hidden { "hidden " } else { "" };
-            let answer = shorten(&winners[0].to_string(), 40);
-            let message = format!(
-                "always answering `{answer}` earns the {which}points of `{}`",
-                group.name
-            );
-            gaps.push(trials[0].case.place.problem(
-                message,
-                format!("add a {which}case with another answer to that group"),
-            ));
+            gaps.push(gap(group, trials[0].case, &winners[0]));
         }
     }
     Ok(gaps)
+}
+
+fn gap(group: &Group, case: &Case, constant: &Value) -> Problem {
+    let (name, which) = (&group.name, if group.hidden { "hidden " } else { "" });
+    let answer = shorten(&constant.to_string(), MAX_QUOTED_CHARS);
+    case.place.problem(
+        format!("always answering `{answer}` earns the {which}points of `{name}`"),
+        format!("add a {which}case with another answer to that group"),
+    )
 }
 
 /// A result that passes all these trials, which are of one function.
@@ -66,26 +80,14 @@ fn passing_constant(
     trials: &[&Trial],
 ) -> Result<Option<Value>> {
     for constant in candidates(trials) {
-        let outcome = |example: &Example| {
-            let mut answer = constant.answer.clone();
-            for (&position, value) in answer.after.iter_mut().filter(|_| constant.changes_nothing) {
-                *value = example.args[position].clone();
-            }
-            Outcome {
-                end: End::Returned(answer),
-                ..Outcome::default()
-            }
-        };
         let faked = trials.iter().map(|trial| Trial {
             case: trial.case,
-            outcomes: trial.case.examples.iter().map(outcome).collect(),
+            outcomes: (trial.case.examples.iter())
+                .map(|example| constant.outcome(example))
+                .collect(),
         });
-        let verdict = marker.decide(
-            exercise,
-            &solution.recipe,
-            &solution.built,
-            &faked.collect::<Vec<_>>(),
-        )?;
+        let faked: Vec<Trial> = faked.collect();
+        let verdict = marker.decide(exercise, &solution.recipe, &solution.built, &faked)?;
         if verdict.passed() {
             return Ok(Some(constant.answer.returned));
         }
@@ -95,39 +97,34 @@ fn passing_constant(
 
 fn candidates(trials: &[&Trial]) -> Vec<Constant> {
     let by_rules = trials.iter().any(|trial| !trial.case.rules.is_empty());
+    let most = if by_rules { ANSWERS_TRIED } else { 1 };
     let mut answers: Vec<Answer> = Vec::new();
-    for answer in trials
-        .iter()
-        .flat_map(|trial| &trial.outcomes)
-        .filter_map(Outcome::answer)
-    {
-        if answers.len() < if by_rules { ANSWERS_TRIED } else { 1 } && !answers.contains(answer) {
+    let outcomes = trials.iter().flat_map(|trial| &trial.outcomes);
+    for answer in outcomes.filter_map(Outcome::answer) {
+        if answers.len() < most && !answers.contains(answer) {
             answers.push(answer.clone());
         }
     }
-    if by_rules {
-        let largest = answers
-            .iter()
-            .max_by_key(|answer| answer.returned.size())
-            .cloned();
-        let function = &trials[0].case.function;
-        answers.extend(
-            [Damage::Emptied, Damage::Cut]
-                .iter()
-                .filter_map(|&damage| Some(damage.done_to(largest.clone()?, function))),
-        );
+    let largest = answers.iter().max_by_key(|answer| answer.returned.size());
+    if by_rules && let Some(largest) = largest.cloned() {
+        for damage in [Damage::Emptied, Damage::Cut] {
+            answers.push(damage.done_to(largest.clone(), &trials[0].case.function));
+        }
     }
-    let both = |answer: Answer| {
-        let untouched = (!answer.after.is_empty()).then(|| Constant {
-            answer: answer.clone(),
-            changes_nothing: true,
-        });
-        untouched.into_iter().chain([Constant {
+    let mut constants = Vec::new();
+    for answer in answers {
+        if !answer.after.is_empty() {
+            constants.push(Constant {
+                answer: answer.clone(),
+                changes_nothing: true,
+            });
+        }
+        constants.push(Constant {
             answer,
             changes_nothing: false,
-        }])
-    };
-    answers.into_iter().flat_map(both).collect()
+        });
+    }
+    constants
 }
 
 #[derive(Clone, Copy)]

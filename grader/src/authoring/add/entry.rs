@@ -1,0 +1,64 @@
+//! A new case as the text of a `[[case]]` table.
+
+use super::NewCase;
+use crate::authoring::case_edit::Part;
+use crate::course::api::Function;
+use crate::course::arguments::Argument;
+use crate::course::spelling::{self, quoted};
+use crate::course::value::Value;
+use crate::support::words::join;
+
+pub struct Entry<'a> {
+    pub new: &'a NewCase,
+    pub name: String,
+    pub function: &'a Function,
+    pub arguments: &'a [Argument],
+    pub hides_itself: bool,
+}
+
+impl Entry<'_> {
+    pub fn spell(&self, expected: &[(Part, Value)], blocks: bool) -> String {
+        let Self { new, function, .. } = self;
+        let mut text = String::from("[[case]]\n");
+        let mut line = |key: &str, value: String| text += &format!("{key} = {value}\n");
+        line("name", quoted(&self.name));
+        line("call", quoted(&function.name));
+        let args = function.inputs().map(|(position, param)| {
+            let Argument { value, reference } = &self.arguments[position];
+            let spelled = match reference {
+                Some(reference) => quoted(reference),
+                None => spelling::spell(value, &param.ty, blocks),
+            };
+            (spelling::key(&param.name), spelled)
+        });
+        let args: Vec<(String, String)> = args.collect();
+        if args.iter().any(|(_, value)| value.contains('\n')) {
+            for (key, value) in args {
+                line(&format!("args.{key}"), value);
+            }
+        } else if !args.is_empty() {
+            line("args", spelling::table(args));
+        }
+        if let Some(seed) = new.seed {
+            line("seed", seed.to_string());
+        }
+        for (part, value) in expected {
+            let spelled = part.spell(function, value, blocks);
+            line(&part.dotted_key(function), spelled);
+        }
+        if !new.rules.is_empty() {
+            let rules = new.rules.iter().map(|rule| quoted(rule));
+            line("rules", format!("[{}]", join(rules, ", ")));
+        }
+        if let Some(group) = &new.group {
+            line("group", quoted(group));
+        }
+        if self.hides_itself {
+            line("hidden", "true".into());
+        }
+        if let Some(hint) = &new.hint {
+            line("hint", quoted(hint));
+        }
+        text
+    }
+}

@@ -1,0 +1,212 @@
+//! Appends a case to a fixture file, with the solution's answer as its expectation.
+
+mod entry;
+mod request;
+mod siblings;
+
+pub use request::NewCase;
+
+use super::case_edit::{self, Edit, Part};
+use crate::course::api::{Api, CrateText, Function};
+use crate::course::arguments::{self, Argument};
+use crate::course::case::Case;
+use crate::course::case_file::CaseReader;
+use crate::course::document::{self, Table};
+use crate::course::exercise::Exercise;
+use crate::course::problem::{Place, Problem, Problems, TextFile};
+use crate::course::step::Step;
+use crate::course::value::Value;
+use crate::course::{Course, literal};
+use crate::judge::rules::{Question, Reply};
+use crate::marking::{Marker, Work};
+use crate::run::outcome::Answer;
+use anyhow::{Context, Result, bail, ensure};
+use entry::Entry;
+use std::io::Read;
+use std::sync::Arc;
+
+pub struct Added {
+    pub case: Case,
+    pub answer: Vec<(Part, Value)>,
+    pub blocks: bool,
+    pub warnings: Vec<String>,
+}
+
+pub fn add(course: &Course, step: &Step, new: &NewCase, stdin: impl Read) -> Result<Added> {
+    let api = solution_api(course, step)?;
+    let function = new.function_in(&api, step)?;
+    let path = new.path(step)?;
+    // Arguments come before the lock, as someone may be slow to type them.
+    let arguments = read_arguments(course, &open(course, &path)?, &function, new, stdin)?;
+
+    let _lock = case_edit::lock(course)?;
+    let old = open(course, &path)?;
+    let opening = new.opening(&old)?;
+    let others = cases_of(course, step, &api, &function);
+    let free_name = || siblings::free_name(&function, &arguments, &others);
+    let addition = Addition {
+        course,
+        step,
+        old: &old,
+        opening: opening.text,
+        entry: Entry {
+            name: new.name.clone().unwrap_or_else(free_name),
+            new,
+            function: &function,
+            arguments: &arguments,
+            hides_itself: opening.case_hides_itself,
+        },
+    };
+    (addition.save(&others)).map_err(|error| without_unsaved_places(error.into(), &old).into())
+}
+
+/// They may name the grids of the course, and those of the file that the case goes into.
+fn read_arguments(
+    course: &Course,
+    file: &Arc<TextFile>,
+    function: &Function,
+    new: &NewCase,
+    stdin: impl Read,
+) -> Result<Vec<Argument>, Problems> {
+    let mut problems = Problems::default();
+    let grids = literal::take_grids(&mut Table::parse(file)?, &course.grids, &mut problems);
+    let (grids, seed) = (problems.or(grids)?, new.seed.unwrap_or(course.seed()));
+    arguments::read(function, &new.arguments, &grids, seed, stdin)
+}
+
+struct Addition<'a> {
+    course: &'a Course,
+    step: &'a Step,
+    old: &'a TextFile,
+    opening: String,
+    entry: Entry<'a>,
+}
+
+/// The file with the case at its end, as the grader would read it.
+struct Draft {
+    edit: Edit,
+    exercise: Exercise,
+    case: Case,
+}
+
+impl Addition<'_> {
+    fn save(&self, others: &[Case]) -> Result<Added> {
+        let function = self.entry.function;
+        let Draft { exercise, case, .. } = self.draft(&[], false)?;
+        let answer = Part::all_of(function, solve(self.course, &exercise, &case)?);
+        let blocks = exercise.settings.blocks;
+        let expected = if self.entry.new.rules.is_empty() {
+            &answer[..]
+        } else {
+            &[]
+        };
+        let Draft { edit, case, .. } = self.draft(expected, blocks)?;
+        ensure!(
+            case.expects_something(),
+            "`{}` returns nothing and changes no argument; write its case by hand, with `files_after`",
+            function.name
+        );
+        edit.save()?;
+        Ok(Added {
+            warnings: siblings::warnings(&case, others),
+            case,
+            answer,
+            blocks,
+        })
+    }
+
+    fn draft(&self, expected: &[(Part, Value)], blocks: bool) -> Result<Draft> {
+        let text = self.opening.clone() + &self.entry.spell(expected, blocks);
+        let edit = Edit::new(self.course, self.old, text)?;
+        let exercise = self.course.draft(self.step, Some(&edit.file))?;
+        let in_file = (exercise.cases.iter()).filter(|case| case.place.file.path == self.old.path);
+        let last = in_file.max_by_key(|case| case.number);
+        let case = last.context("the new case cannot be read back")?.clone();
+        Ok(Draft {
+            edit,
+            exercise,
+            case,
+        })
+    }
+}
+
+/// A line that was never saved is no place to send anyone to.
+fn without_unsaved_places(mut problems: Problems, saved: &TextFile) -> Problems {
+    let is_unsaved =
+        |at: &mut Place| at.file.path == saved.path && at.span.start >= saved.text.len();
+    for problem in &mut problems.0 {
+        if problem.place.take_if(is_unsaved).is_some() {
+            problem.message.insert_str(0, "the case is not added: ");
+        }
+    }
+    problems
+}
+
+fn open(course: &Course, path: &str) -> Result<Arc<TextFile>, Problem> {
+    match course.root.join(path) {
+        file if file.exists() => document::open(&course.root, &file),
+        _ => Ok(Arc::new(TextFile {
+            path: path.into(),
+            text: String::new(),
+        })),
+    }
+}
+
+/// Not from a draft, which refuses an exercise with a group that awaits its first case.
+fn solution_api(course: &Course, step: &Step) -> Result<Api, Problem> {
+    fn text<'a>(course: &Course, step: &'a Step) -> Result<CrateText<'a>, Problem> {
+        Ok(CrateText {
+            name: &step.name,
+            folder: step.solution_folder(),
+            sources: course.solution(step)?,
+        })
+    }
+    let earlier = || {
+        let earlier = course.steps.iter().take_while(|earlier| *earlier != step);
+        let solved = earlier.filter(|step| course.has_solution(step));
+        solved.map(|step| text(course, step)).collect()
+    };
+    Api::read(&text(course, step)?, &earlier)
+}
+
+/// Those that can be read; the draft reports the others.
+fn cases_of(course: &Course, step: &Step, api: &Api, function: &Function) -> Vec<Case> {
+    let reader = CaseReader {
+        course,
+        api,
+        has_generators: true,
+    };
+    let ignored = &mut Problems::default();
+    let files = course.case_files(step, ignored);
+    let cases = files.iter().flat_map(|file| reader.read(file, ignored));
+    cases
+        .filter(|case| case.function.name == function.name)
+        .collect()
+}
+
+/// The solution's answer, which must obey the case's rules.
+fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
+    let marker = Marker::new(course, None)?;
+    let recipe = Work::Solution.recipe(course, exercise)?;
+    let solution = marker.builder.build_trusted(&recipe)?;
+    let mut answers = marker.answers_of(&solution, exercise, case, &case.examples)?;
+    let answer = answers.remove(0);
+    let questions = case.rules.iter().map(|rule| Question {
+        rule,
+        function: &case.function,
+        args: &case.examples[0].args,
+        answer: &answer,
+    });
+    let replies = marker.ask(exercise, &questions.collect::<Vec<_>>())?;
+    for (reply, rule) in replies.into_iter().zip(&case.rules) {
+        let why = match reply {
+            Reply::Nothing => continue,
+            Reply::Found(finding) => finding.sentence,
+            Reply::NoContent(value) => format!("it answers {value}"),
+            Reply::Failed(how) => format!("the rule is at fault: {how}"),
+        };
+        let message = format!("the solution does not pass `{}`", rule.rule.name);
+        bail!(Problems::from(case.place.problem(message, why)));
+    }
+    Ok(answer)
+}

@@ -1,0 +1,70 @@
+//! A new case among the others of its function: a name that none has, and how it stands out.
+
+use crate::course::api::{Function, Param};
+use crate::course::arguments::Argument;
+use crate::course::case::Case;
+use crate::course::value::Value;
+use crate::support::words::{join, shorten};
+use std::collections::BTreeSet;
+
+/// Of an argument, in a name that is made up.
+const MAX_VALUE_CHARS: usize = 24;
+
+pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -> String {
+    let labels = function
+        .params
+        .iter()
+        .zip(arguments)
+        .map(|(param, argument)| label(param, argument));
+    let stem = match arguments {
+        [] => "no arguments".into(),
+        _ => join(labels, ", "),
+    };
+    let (mut name, mut number) = (stem.clone(), 1);
+    while others.iter().any(|case| case.name == name) {
+        number += 1;
+        name = format!("{stem} ({number})");
+    }
+    name
+}
+
+fn label(param: &Param, argument: &Argument) -> String {
+    let name = if param.is_rng() { "seed" } else { &param.name };
+    let value = match (&argument.reference, shape(&argument.value)) {
+        (Some(reference), _) => reference[1..].into(),
+        (None, Some(shape)) => shape,
+        (None, None) => shorten(&argument.value.to_string(), MAX_VALUE_CHARS),
+    };
+    format!("{name} {value}")
+}
+
+pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
+    let (args, mut warnings) = (&case.examples[0].args, Vec::new());
+    for (position, param) in case.function.inputs().filter(|(_, p)| p.ty.is_grid()) {
+        let examples = others.iter().flat_map(|other| &other.examples);
+        let shapes = examples.filter_map(|example| shape(&example.args[position]));
+        let usual: BTreeSet<String> = shapes.collect();
+        if let Some(own) = shape(&args[position])
+            && !usual.is_empty()
+            && !usual.contains(&own)
+        {
+            let (name, usual) = (&param.name, join(&usual, ", "));
+            warnings.push(format!(
+                "`{name}` is {own}, unlike in any other case ({usual}); was it read as you meant?"
+            ));
+        }
+    }
+    let same_call = |other: &&Case| {
+        other.files.is_empty() && other.examples.iter().any(|example| example.args == *args)
+    };
+    if let Some(twin) = others.iter().find(same_call) {
+        warnings.push(format!("the case at {} makes the same call", twin.place));
+    }
+    warnings
+}
+
+/// Such as "9×9", for a value that has rows.
+fn shape(value: &Value) -> Option<String> {
+    let rows = value.as_rows()?;
+    Some(format!("{}×{}", rows.len(), rows.first()?.len()))
+}

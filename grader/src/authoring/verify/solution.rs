@@ -1,0 +1,83 @@
+//! A solution must pass every case, each time, with time to spare.
+
+use super::{compile_gap, constants};
+use crate::course::case::Case;
+use crate::course::exercise::Exercise;
+use crate::course::problem::Problem;
+use crate::judge::verdict::CaseVerdict;
+use crate::marking::{Filter, Marker, Work};
+use crate::report::terminal::{self, Layout};
+use crate::report::wording::{self, duration};
+use anyhow::Result;
+
+/// How many times its own need a solution must be allowed, so that a slower machine passes too.
+const TIME_MARGIN: u32 = 10;
+/// For a failure that is drawn inside a gap's help.
+const DRAWING_WIDTH: usize = 70;
+
+pub fn gaps(marker: &Marker, exercise: &Exercise) -> Result<Vec<Problem>> {
+    let run = || {
+        let recipe = Work::Solution.recipe(marker.course, exercise)?;
+        marker.attempt(exercise, recipe, &Filter::default())
+    };
+    let (first, second) = (run()?, run()?);
+    if let Some(gap) = compile_gap(&first, &format!("the solution of {}", exercise.step())) {
+        return Ok(vec![gap]);
+    }
+    let verdicts = first.verdict.cases.iter().zip(&second.verdict.cases);
+    let mut gaps = Vec::new();
+    for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
+        gaps.extend(case_gap(exercise, case, once, again));
+    }
+    if first.verdict.passed() {
+        gaps.extend(constants::gaps(marker, exercise, &first)?);
+        for case in marker.unrepeatable_cases(exercise)? {
+            gaps.push(case.place.problem(
+                "generating this case again gives other inputs or answers",
+                "take all chance in the generator from its seed; if many answers are right, let \
+                 `rules` judge",
+            ));
+        }
+    }
+    Ok(gaps)
+}
+
+fn case_gap(
+    exercise: &Exercise,
+    case: &Case,
+    once: &CaseVerdict,
+    again: &CaseVerdict,
+) -> Option<Problem> {
+    if once.status != again.status {
+        return Some(case.place.problem(
+            "two runs of the solution get different verdicts here",
+            "take all chance from `&mut Rng`, and no order from a HashMap; or let `rules` judge",
+        ));
+    }
+    if once.failure.is_some() {
+        let message = format!("the solution {}", wording::headline(once));
+        return Some(case.place.problem(message, failure_help(exercise, once)));
+    }
+    let limit = exercise.groups[exercise.group_of(case)].limits.time;
+    let time = once.cpu_time.min(again.cpu_time);
+    (time * TIME_MARGIN > limit).then(|| {
+        let (time, limit) = (duration(time), duration(limit));
+        case.place.problem(
+            format!("the solution takes {time} here, over a tenth of the limit of {limit}"),
+            "raise `time_ms`, set `optimize = true`, or use a smaller input",
+        )
+    })
+}
+
+fn failure_help(exercise: &Exercise, case: &CaseVerdict) -> String {
+    let layout = Layout {
+        width: DRAWING_WIDTH,
+        blocks: exercise.settings.blocks,
+    };
+    let drawn = terminal::plain(&terminal::failure::render(case, layout));
+    format!(
+        "mend the solution; or, if it is right, run `grader bless {} --overwrite`\n\n{}",
+        exercise.step().id,
+        drawn.trim_end()
+    )
+}
