@@ -1,12 +1,14 @@
 //! A course's cases as the tests of a `cargo test` target.
 
-use crate::commands::describe;
+use crate::commands::{describe, fail};
 use crate::course::Course;
+use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::course::step::Step;
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::marking::{CaseId, Filter, Marker, Work};
 use crate::report::terminal::{self, Layout};
+use crate::report::unattended::WIDTH;
 use crate::support::words::join;
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -37,10 +39,7 @@ fn main(folder: &Path, work: Work<'static>) -> ExitCode {
     let arguments = Arguments::from_args();
     match trials(folder, work, &arguments) {
         Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
-        Err(error) => {
-            anstream::eprint!("{}", describe(&error));
-            ExitCode::from(2)
-        }
+        Err(error) => fail(&error),
     }
 }
 
@@ -68,13 +67,10 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &Arguments) -> Result<V
         let verdict = Arc::new(LazyLock::new(move || {
             check(&course, &step, work, wanted).map_err(|error| terminal::plain(&describe(&error)))
         }));
-        for Test {
-            name, reported_as, ..
-        } in tests
-        {
+        for test in tests {
             let verdict = verdict.clone();
-            trials.push(Trial::test(name, move || {
-                conclude((**verdict).as_ref()?, &reported_as)
+            trials.push(Trial::test(test.name, move || {
+                conclude((**verdict).as_ref()?, &test.reported_as)
             }));
         }
     }
@@ -84,43 +80,44 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &Arguments) -> Result<V
 fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
     let mut tests: Vec<Test> = Vec::new();
     for case in &exercise.cases {
-        let mut reported_as = CaseId::of(case);
-        if case.hidden && matches!(work, Work::Student) {
-            let first = exercise
-                .cases
-                .iter()
-                .find(|other| other.hidden && other.group == case.group);
-            reported_as = CaseId {
-                name: CaseVerdict::name_for_hidden(&case.group),
-                ..CaseId::of(first.unwrap_or(case))
-            };
-        }
-        if let Some(test) = tests
+        let reported_as = reported_as(exercise, case, work);
+        match tests
             .iter_mut()
             .find(|test| test.reported_as == reported_as)
         {
-            test.cases.insert(CaseId::of(case));
-            continue;
+            Some(test) => test.cases.extend([CaseId::of(case)]),
+            None => tests.push(Test {
+                name: free_name(exercise.step(), &reported_as, &tests),
+                cases: [CaseId::of(case)].into(),
+                reported_as,
+            }),
         }
-        let words = reported_as
-            .name
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let (folder, slug) = (
-            exercise.step().folder_name(),
-            join(words, "_").to_lowercase(),
-        );
-        let mut name = format!("{folder}::{}::{slug}", reported_as.function);
-        while tests.iter().any(|test| test.name == name) {
-            name.push('_');
-        }
-        tests.push(Test {
-            name,
-            cases: [CaseId::of(case)].into(),
-            reported_as,
-        });
     }
     tests
+}
+
+/// A student sees the hidden cases of a group as one, under the function of the first.
+fn reported_as(exercise: &Exercise, case: &Case, work: Work) -> CaseId {
+    if !case.hidden || !matches!(work, Work::Student) {
+        return CaseId::of(case);
+    }
+    let mut hidden = exercise.cases.iter().filter(|other| other.hidden);
+    let first = hidden.find(|other| other.group == case.group);
+    CaseId {
+        name: CaseVerdict::name_for_hidden(&case.group),
+        ..CaseId::of(first.unwrap_or(case))
+    }
+}
+
+/// Such as `07_validation::grid_valid::a_repeat_in_a_row`.
+fn free_name(step: &Step, id: &CaseId, taken: &[Test]) -> String {
+    let words = id.name.split(|c: char| !c.is_alphanumeric());
+    let slug = join(words.filter(|word| !word.is_empty()), "_").to_lowercase();
+    let mut name = format!("{}::{}::{slug}", step.folder_name(), id.function);
+    while taken.iter().any(|test| test.name == name) {
+        name.push('_');
+    }
+    name
 }
 
 fn check(
@@ -131,14 +128,11 @@ fn check(
 ) -> Result<ExerciseVerdict> {
     let marker = Marker::new(course, None)?;
     let exercise = marker.load_one(step)?;
-    let verdict = marker.mark(
-        &exercise,
-        work,
-        &Filter {
-            among: Some(cases),
-            ..Filter::default()
-        },
-    )?;
+    let filter = Filter {
+        among: Some(cases),
+        ..Filter::default()
+    };
+    let verdict = marker.mark(&exercise, work, &filter)?;
     Ok(if matches!(work, Work::Student) {
         verdict.without_hidden()
     } else {
@@ -155,17 +149,10 @@ fn conclude(verdict: &ExerciseVerdict, id: &CaseId) -> Result<(), Failed> {
     if case.passed() {
         return Ok(());
     }
-    let report = terminal::failure::render(
-        case,
-        Layout {
-            width: 100,
-            blocks: verdict.blocks,
-        },
-    );
-    Err(format!(
-        "{}\n  grader check {} says more.",
-        terminal::plain(&report),
-        verdict.step.id
-    )
-    .into())
+    let layout = Layout {
+        width: WIDTH,
+        blocks: verdict.blocks,
+    };
+    let report = terminal::plain(&terminal::failure::render(case, layout));
+    Err(format!("{report}\n  grader check {} says more.", verdict.step.id).into())
 }

@@ -1,7 +1,7 @@
 //! `grader add`.
 
 use super::{Context, Ending, print};
-use crate::authoring::add::{self, NewCase};
+use crate::authoring::add::{self, Added, NewCase};
 use crate::report::terminal::page::{GOOD, NOTICE, Page, paint};
 use crate::report::terminal::{self, Layout, value};
 use crate::support::words::{join, printable};
@@ -24,6 +24,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let step = course.select_one(&args.exercise)?;
     let added = add::add(&course, &step, &args.case, Prompt.chain(std::io::stdin()))?;
+    print(&render(&added))?;
+    Ok(Ending::Success)
+}
+
+fn render(added: &Added) -> String {
     let (case, function) = (&added.case, &added.case.function);
     let layout = Layout {
         width: terminal::width(),
@@ -52,8 +57,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         page.gap();
         page.labelled(&paint(NOTICE, "warning:"), warning);
     }
-    print(&page.finish())?;
-    Ok(Ending::Success)
+    page.finish()
 }
 
 /// Empty input that, when read, tells someone at a terminal why the command waits.

@@ -1,6 +1,8 @@
 //! `grader advice`.
 
-use super::{Context, Ending, print, say, solution};
+use super::context::has_earned;
+use super::{Context, Ending, print, say};
+use crate::build::diagnostic::Diagnostic;
 use crate::marking::Marker;
 use crate::report::terminal::page::{NOTICE, paint};
 use crate::student::advice::Clippy;
@@ -24,7 +26,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let step = course.select_one(&args.exercise)?;
     let marker = Marker::new(&course, None)?;
     let clippy = Clippy::find(&marker)?;
-    if !solution::passes(&marker, &step, "Advice on style")? {
+    if !has_earned(&marker, &step, "Advice on style")? {
         return Ok(Ending::NotPassed);
     }
     let advice = clippy.advice(&course.exercise(&step)?)?;
@@ -37,19 +39,19 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         count(advice.len(), "suggestion")
     ))?;
     let shown = if args.all { advice.len() } else { SHOWN };
-    for suggestion in advice.iter().take(shown) {
-        // Its notes are about switching lints on and off.
-        let mut lines = suggestion.rendered.trim_end().lines();
-        print(&format!(
-            "\n{}\n",
-            paint(NOTICE, lines.next().unwrap_or(""))
-        ))?;
-        lines
-            .filter(|line| !line.trim_start().starts_with("= note: `#["))
-            .try_for_each(say)?;
-    }
+    advice.iter().take(shown).try_for_each(show)?;
     if let Some(more @ 1..) = advice.len().checked_sub(shown) {
         say(format!("\n{more} more: grader advice {} --all", step.id))?;
     }
     Ok(Ending::Success)
+}
+
+fn show(suggestion: &Diagnostic) -> Result<()> {
+    let mut lines = suggestion.rendered.trim_end().lines();
+    let title = paint(NOTICE, lines.next().unwrap_or(""));
+    print(&format!("\n{title}\n"))?;
+    let tells_how_to_silence = |line: &str| line.trim_start().starts_with("= note: `#[");
+    lines
+        .filter(|line| !tells_how_to_silence(line))
+        .try_for_each(say)
 }

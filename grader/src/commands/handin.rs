@@ -1,12 +1,12 @@
 //! `grader handin`.
 
-use super::{Context, Ending, print};
+use super::{Context, Ending, print, say};
 use crate::marking::Marker;
-use crate::report::terminal::page::{NOTICE, Page, pad, paint};
+use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::{self, mark};
-use crate::student::handin::{self, Packed};
+use crate::student::handin::{self, Packed, Risk, Standing};
+use crate::support::files;
 use crate::support::words::count;
-use crate::support::{files, parallel};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -25,56 +25,56 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let Packed { code, earlier } = handin::pack(&course, &path)?;
     // Said at once: the zip is good even if this computer cannot grade it.
     let packed = count(code.values().map(|code| code.0.len()).sum(), "source file");
-    super::say(format!(
-        "Packed {packed} into {}",
-        files::relative(&path, &here)
-    ))?;
+    let zip = files::relative(&path, &here);
+    say(format!("Packed {packed} into {zip}"))?;
     if let Some(copy) = earlier {
-        super::say(format!(
-            "The earlier zip is now {}",
-            files::relative(&copy, &here)
-        ))?;
+        let copy = files::relative(&copy, &here);
+        say(format!("The earlier zip is now {copy}"))?;
     }
-    super::say("\nRead back and checked, it earns:")?;
+    say("\nRead back and checked, it earns:")?;
+    let standings = handin::standings(&Marker::new(&course, None)?, &code)?;
+    print(&render(&standings))?;
+    Ok(Ending::Success)
+}
 
-    let marker = Marker::new(&course, None)?;
-    let exercises = marker.load(&course.steps)?;
-    let standings = parallel::map(&exercises, |one| handin::standing(&marker, one, &code));
-    let widest = course.steps.iter().map(|step| step.to_string().len()).max();
-    let (mut page, mut warnings) = (Page::new(terminal::width()), Vec::new());
-    let (mut score, mut max_score) = (0, 0);
-    for (step, standing) in course.steps.iter().zip(standings) {
-        let (standing, name) = (standing?, pad(&step.to_string(), widest.unwrap_or(0)));
-        let (earned, most) = (standing.packed.score, standing.packed.max_score);
-        let mark = mark(standing.packed.status);
-        page.line(&format!("{mark} {name}  {earned} of {most}"));
-        (score, max_score) = (score + earned, max_score + most);
-        if code[step].0.is_empty() {
-            let folder = step.exercise_folder();
-            warnings.push(format!("{folder}/src holds no code, so none was packed."));
-        } else if earned < standing.in_folder {
-            warnings.push(format!(
-                "{step} earns {} in your folder, but {earned} from the zip. Only .rs files under \
-                 src/ are handed in: move what your code needs into them, and hand in again.",
-                count(standing.in_folder as usize, "point")
-            ));
-        } else if standing.reads_outside {
-            warnings.push(format!(
-                "{step} takes in a file or an environment variable from outside its folder, which \
-                 will not be there at marking."
-            ));
-        }
+fn render(standings: &[Standing]) -> String {
+    let mut page = Page::new(terminal::width());
+    let widths = standings.iter().map(|one| one.step.to_string().len());
+    let widest = widths.max().unwrap_or(0);
+    for Standing { step, packed, .. } in standings {
+        let (mark, score, most) = (mark(packed.status), packed.score, packed.max_score);
+        page.line(&format!("{mark} {step:widest$}  {score} of {most}"));
     }
     page.gap();
-    let points = count(max_score as usize, "point");
+    let score: u32 = standings.iter().map(|one| one.packed.score).sum();
+    let most: u32 = standings.iter().map(|one| one.packed.max_score).sum();
+    let points = count(most as usize, "point");
     page.heading(&format!("Visible score: {score} of {points}."));
     page.heading("Hidden cases, where the course has them, are run at marking.");
-    for warning in warnings {
+    for warning in standings.iter().filter_map(warning) {
         page.gap();
         page.labelled(&paint(NOTICE, "Warning:"), &warning);
     }
     page.gap();
     page.heading("Nothing has been sent: hand the zip in as your instructor asks.");
-    print(&page.finish())?;
-    Ok(Ending::Success)
+    page.finish()
+}
+
+fn warning(Standing { step, packed, risk }: &Standing) -> Option<String> {
+    Some(match (*risk)? {
+        Risk::NoCode => {
+            let folder = step.exercise_folder();
+            format!("{folder}/src holds no code, so none was packed.")
+        }
+        Risk::FolderEarnsMore { score } => format!(
+            "{step} earns {} in your folder, but {} from the zip. Only .rs files under \
+             src/ are handed in: move what your code needs into them, and hand in again.",
+            count(score as usize, "point"),
+            packed.score
+        ),
+        Risk::ReadsOutside => format!(
+            "{step} takes in a file or an environment variable from outside its folder, which \
+             will not be there at marking."
+        ),
+    })
 }

@@ -1,16 +1,17 @@
 //! `grader hint`.
 
-use super::{Context, Ending, chosen_or_current, print};
-use crate::authoring::saved;
+use super::context::chosen_or_current;
+use super::{Context, Ending, print};
 use crate::course::Course;
 use crate::course::exercise::Exercise;
+use crate::course::step::Step;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::marking::{Filter, Marker, Work};
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
 use crate::report::terminal::{self, footer};
-use crate::support::{files, words};
+use crate::student::hints::reveal_next;
+use crate::support::words;
 use anyhow::{Result, ensure};
-use std::collections::BTreeMap;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader hint 07\n  grader hint 07 --function grid_valid")]
@@ -22,46 +23,49 @@ pub struct Args {
     function: Option<String>,
 }
 
-/// How many hints were shown, by exercise and function. Names outlive a renumbering.
-type Shown = BTreeMap<String, BTreeMap<String, usize>>;
-
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let step = chosen_or_current(&course, args.exercise.as_deref())?;
     let mut page = Page::new(terminal::width());
-    if let Some(function) = &args.function {
-        let exercise = course.exercise(&step)?;
-        let functions = exercise.api.callable();
-        let names = || functions.iter().map(|known| &known.name);
-        ensure!(
-            names().any(|name| name == function),
-            "{step} has no function `{function}`; {}",
-            words::suggest(function, names())
-        );
-        give(&mut page, &course, &exercise, function)?;
-    } else {
-        let marker = Marker::new(&course, None)?;
-        let exercise = marker.load_one(&step)?;
-        let verdict = marker.mark(&exercise, Work::Student, &Filter::default())?;
-        let verdict = verdict.without_hidden();
-        if let Some(case) = verdict
-            .first_failure()
-            .filter(|case| case.mistake.is_some())
-        {
-            page.heading(&paint(NOTICE, "From what your code answers:"));
-            case.hints
-                .first()
-                .iter()
-                .for_each(|hint| page.paragraph(hint));
-            page.gap();
-        }
-        match footer::failing_function(&verdict) {
-            Some(function) => give(&mut page, &course, &exercise, function)?,
-            None => say_why_none(&mut page, &verdict),
-        }
+    match &args.function {
+        Some(function) => for_named(&mut page, &course, &step, function)?,
+        None => for_failing(&mut page, &course, &step)?,
     }
     print(&page.finish())?;
     Ok(Ending::Success)
+}
+
+fn for_named(page: &mut Page, course: &Course, step: &Step, function: &str) -> Result<()> {
+    let exercise = course.exercise(step)?;
+    let functions = exercise.api.callable();
+    let names = || functions.iter().map(|known| &known.name);
+    ensure!(
+        names().any(|name| name == function),
+        "{step} has no function `{function}`; {}",
+        words::suggest(function, names())
+    );
+    give(page, course, &exercise, function)
+}
+
+fn for_failing(page: &mut Page, course: &Course, step: &Step) -> Result<()> {
+    let marker = Marker::new(course, None)?;
+    let exercise = marker.load_one(step)?;
+    let verdict = marker.mark(&exercise, Work::Student, &Filter::default())?;
+    let verdict = verdict.without_hidden();
+    if let Some(case) = verdict.first_failure()
+        && case.mistake.is_some()
+    {
+        page.heading(&paint(NOTICE, "From what your code answers:"));
+        if let Some(hint) = case.hints.first() {
+            page.paragraph(hint);
+        }
+        page.gap();
+    }
+    match footer::failing_function(&verdict) {
+        Some(function) => give(page, course, &exercise, function)?,
+        None => say_why_none(page, &verdict),
+    }
+    Ok(())
 }
 
 fn say_why_none(page: &mut Page, verdict: &ExerciseVerdict) {
@@ -87,25 +91,16 @@ fn give(page: &mut Page, course: &Course, exercise: &Exercise, function: &str) -
         page.command("The lesson describes it:", &format!("grader lesson {id}"));
         return Ok(());
     }
-    let path = course.root.join(saved::FOLDER).join("hints.json");
-    // A record that is lost or spoilt only makes the hints start again.
-    let record = files::read_text(&path).unwrap_or_default();
-    let mut shown: Shown = serde_json::from_str(&record).unwrap_or_default();
-    let of_exercise = shown.entry(step.name.clone()).or_default();
-    let seen = of_exercise.entry(function.into()).or_default();
-    let count = seen.saturating_add(1).min(hints.len());
-    *seen = count;
-    files::write_if_changed(&path, serde_json::to_string_pretty(&shown)?)?;
-
+    let revealed = reveal_next(course, step, function, hints)?;
     page.heading(&format!("{} in {step}", paint(STRONG, function)));
-    for (number, hint) in (1..).zip(&hints[..count]) {
+    for (number, hint) in (1..).zip(revealed) {
         page.gap();
         let label = format!("Hint {number} of {}:", hints.len());
         page.line(&paint(NOTICE, label));
         page.paragraph(hint);
     }
     page.gap();
-    match count < hints.len() {
+    match revealed.len() < hints.len() {
         true => page.paragraph("Try that first. Ask again for the next hint."),
         false => page.command(
             "That was the last hint. The lesson has more:",

@@ -1,6 +1,7 @@
 //! `grader lesson`.
 
-use super::{Context, Ending, chosen_or_current, print};
+use super::context::chosen_or_current;
+use super::{Context, Ending, print};
 use crate::report::{lesson, terminal};
 use crate::support::files;
 use anyhow::Result;

@@ -2,6 +2,7 @@
 //! ends.
 
 use crate::confine::interruption;
+use crate::report::terminal::plain;
 use anyhow::{Context, Result, ensure};
 use crossterm::event::{self, Event, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
@@ -13,6 +14,8 @@ pub use crossterm::event::KeyCode;
 /// The alternate screen, without a cursor or line wrapping; and the way back.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE: &str = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Columns and rows, for a terminal that does not tell.
+const USUAL_SIZE: (usize, usize) = (80, 24);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
@@ -20,6 +23,12 @@ pub enum Input {
     /// Ctrl-C or Ctrl-D.
     Interrupt,
     Resize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
 }
 
 pub struct Screen(());
@@ -52,24 +61,24 @@ impl Screen {
         Ok(screen)
     }
 
-    /// Columns and rows.
-    pub fn size(&self) -> (usize, usize) {
-        match terminal::size() {
+    pub fn size(&self) -> Size {
+        let (width, height) = match terminal::size() {
             Ok((columns @ 1.., rows @ 1..)) => (columns.into(), rows.into()),
-            _ => (80, 24),
-        }
+            _ => USUAL_SIZE,
+        };
+        Size { width, height }
     }
 
     /// Replaces what is shown. What does not fit is cut off, at the right and at the bottom.
     pub fn draw(&self, painted: &str) -> Result<()> {
         let mut lines = painted.lines();
         let mut frame = String::new();
-        for row in 1..=self.size().1 {
+        for row in 1..=self.size().height {
             let line = lines.next().unwrap_or_default();
             frame += &format!("\x1b[{row};1H\x1b[2K");
             match has_colour() {
                 true => frame += line,
-                false => frame += &crate::report::terminal::plain(line),
+                false => frame += &plain(line),
             }
         }
         send(&frame)

@@ -1,10 +1,9 @@
 //! `grader solution`.
 
-use super::{Context, Ending, print, say};
+use super::context::has_earned;
+use super::{Context, Ending, print};
 use crate::course::sources::Sources;
-use crate::course::step::Step;
-use crate::judge::verdict::ExerciseStatus;
-use crate::marking::{Marker, Work};
+use crate::marking::Marker;
 use crate::report::terminal::side_by_side::{self, Version};
 use crate::report::terminal::{self, page::Page};
 use anyhow::{Result, ensure};
@@ -25,7 +24,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         "this copy of the course has no solution for {step}; if a later handout has one, \
          `grader update DIR` brings it in"
     );
-    if !passes(&Marker::new(&course, None)?, &step, "The solution")? {
+    if !has_earned(&Marker::new(&course, None)?, &step, "The solution")? {
         return Ok(Ending::NotPassed);
     }
     let own = Sources::read(&course.root.join(step.exercise_folder()))?.rust_only();
@@ -37,12 +36,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
             format!("{step} passes. The course's solution is one way, and need not be better.")
         }
     });
-    for name in own
-        .0
-        .keys()
-        .chain(solution.0.keys())
-        .collect::<BTreeSet<_>>()
-    {
+    let names: BTreeSet<&String> = own.0.keys().chain(solution.0.keys()).collect();
+    for name in names {
         let texts = [&own, &solution].map(|code| code.text(name));
         let version = |whose: &str, side: usize| Version {
             title: format!("{whose}: {name}"),
@@ -52,17 +47,4 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     }
     print(&page.finish())?;
     Ok(Ending::Success)
-}
-
-/// Whether the student's code passes. If not, says that `reward` has to wait.
-pub fn passes(marker: &Marker, step: &Step, reward: &str) -> Result<bool> {
-    let passed = marker.summary(step, Work::Student)?.status == ExerciseStatus::Passed;
-    if !passed {
-        let id = &step.id;
-        say(format!(
-            "{reward} is shown once {step} passes.\n\
-             `grader check {id}` shows what is left, and `grader hint {id}` helps."
-        ))?;
-    }
-    Ok(passed)
 }

@@ -10,7 +10,6 @@ use crate::report::terminal::{self, Layout, call};
 use crate::run::Recording;
 use crate::run::outcome::{End, Stop};
 use crate::student::calls::{self, Caller};
-use crate::support::words::join;
 use anyhow::{Result, bail, ensure};
 use std::time::Duration;
 
@@ -18,6 +17,8 @@ const EXAMPLES: &str = "Examples:
   grader try 02 random_path size=4 --seed 7
   grader try 07 grid_valid grid=my_grid.txt
   grader try 03 get_available_values grid=12../34../..../.... index=2 size=4 block_size=2";
+/// By how much to suggest raising a time limit that was met.
+const MORE_TIME: u128 = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -50,13 +51,7 @@ pub struct CallArgs {
 impl CallArgs {
     pub fn case(&self, course: &Course, exercise: &mut Exercise) -> Result<Case> {
         let Some(name) = self.function.as_ref().filter(|name| !name.contains('=')) else {
-            let functions = exercise.api.callable();
-            let usage = functions.iter().map(|function| {
-                let inputs = function.inputs().map(|(_, param)| &param.name);
-                let inputs = join(inputs.map(|name| format!(" {name}=…")), "");
-                format!("\n  {}{inputs}", function.name)
-            });
-            let (step, usage) = (exercise.step(), join(usage, ""));
+            let (step, usage) = (exercise.step(), usage(exercise));
             bail!("name a function of {step}, and then its arguments:{usage}");
         };
         let function = calls::function(exercise, name)?;
@@ -72,7 +67,7 @@ impl CallArgs {
 
     pub fn caller<'a>(&self, marker: &'a Marker, exercise: &'a mut Exercise) -> Result<Caller<'a>> {
         if let Some(time) = self.time_ms {
-            calls::allow(exercise, |_| Duration::from_millis(time.into()));
+            calls::change_time_limits(exercise, |_| Duration::from_millis(time.into()));
         }
         let work = match self.solution {
             true => Work::Solution,
@@ -84,6 +79,18 @@ impl CallArgs {
             exercise,
         })
     }
+}
+
+/// A line for each function, with its parameters.
+fn usage(exercise: &Exercise) -> String {
+    let mut usage = String::new();
+    for function in exercise.api.callable() {
+        usage += &format!("\n  {}", function.name);
+        for (_, param) in function.inputs() {
+            usage += &format!(" {}=…", param.name);
+        }
+    }
+    usage
 }
 
 pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
@@ -111,7 +118,7 @@ pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
     }
     if let End::Stopped(Stop::OutOfTime { .. } | Stop::Waited) = outcome.end {
         let limit = caller.exercise.groups[caller.exercise.group_of(&watched.case)].limits;
-        let longer = limit.time.as_millis() * 10;
+        let longer = limit.time.as_millis() * MORE_TIME;
         page.gap();
         page.command("To allow more time, add", &format!("--time-ms {longer}"));
     }

@@ -4,7 +4,6 @@ use crate::build::{Flavor, Recipe};
 use crate::course::api::Function;
 use crate::course::case::{Case, Example, Files};
 use crate::course::exercise::{Exercise, Group};
-use crate::course::settings::Limits;
 use crate::course::value::Value;
 use crate::judge::Trial;
 use crate::judge::verdict::ExerciseVerdict;
@@ -18,6 +17,8 @@ use std::time::Duration;
 
 /// How many bytes of printed text are kept, at the start and again at the end.
 const PRINTED_ROOM: usize = 512 * 1024;
+/// Reading the line tables takes memory of its own.
+const BACKTRACE_MB: u32 = 256;
 const OWN_GROUP: &str = "a call of your own";
 
 pub struct Watched {
@@ -42,7 +43,7 @@ pub fn own_case(exercise: &mut Exercise, function: Arc<Function>, args: Vec<Valu
     let limits = cases
         .filter(|case| case.function.name == function.name)
         .map(|case| exercise.groups[exercise.group_of(case)].limits)
-        .max_by_key(|limits: &Limits| limits.time);
+        .max_by_key(|limits| limits.time);
     exercise.groups.push(Group {
         name: OWN_GROUP.into(),
         hidden: false,
@@ -85,7 +86,7 @@ pub fn first_call(case: &Case) -> Option<Case> {
     })
 }
 
-pub fn allow(exercise: &mut Exercise, time: impl Fn(Duration) -> Duration) {
+pub fn change_time_limits(exercise: &mut Exercise, time: impl Fn(Duration) -> Duration) {
     for group in &mut exercise.groups {
         group.limits.time = time(group.limits.time);
     }
@@ -115,8 +116,7 @@ impl Caller<'_> {
             let calls = offered.iter().map(|one| {
                 let mut call = call_of(self.exercise, &one.case, &one.case.examples[0]);
                 if flavor == Flavor::Traceable {
-                    // Reading the line tables takes memory of its own.
-                    call.limits.memory_mb += 256;
+                    call.limits.memory_mb += BACKTRACE_MB;
                 }
                 Call {
                     recording,
@@ -147,12 +147,10 @@ impl Caller<'_> {
             };
             (self.marker).decide(self.exercise, &self.recipe, &built, &[trial])
         };
+        let own_folder = self.exercise.step().folder_name();
         // Only a backtrace leads from a panic inside a library to the student's line.
         if let End::Panicked(panic) = &watched.outcome.end
-            && !panic
-                .site
-                .file
-                .contains(&self.exercise.step().folder_name())
+            && !panic.site.file.contains(&own_folder)
         {
             let traced = self.watch(vec![watched.case.clone()], Recording::Backtrace)?;
             if let end @ End::Panicked(_) = &traced[0].outcome.end {

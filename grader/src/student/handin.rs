@@ -8,7 +8,7 @@ use crate::course::sources::{MAX_BYTES, Sources};
 use crate::course::step::Step;
 use crate::marking::summary::Summary;
 use crate::marking::{Filter, Marker, Work};
-use crate::support::files;
+use crate::support::{files, parallel};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -24,11 +24,22 @@ pub struct Packed {
     pub earlier: Option<PathBuf>,
 }
 
+/// How the packed code does on an exercise's visible cases.
 pub struct Standing {
+    pub step: Step,
     pub packed: Summary,
-    pub in_folder: u32,
-    /// Whether the code takes in a file or a variable that only this computer has.
-    pub reads_outside: bool,
+    pub risk: Option<Risk>,
+}
+
+/// Why marking may give less than the student expects.
+#[derive(Clone, Copy)]
+pub enum Risk {
+    NoCode,
+    FolderEarnsMore {
+        score: u32,
+    },
+    /// The code takes in a file or a variable that only this computer has.
+    ReadsOutside,
 }
 
 pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
@@ -70,28 +81,47 @@ fn read_back(path: &Path, packed: &Code) -> Result<Code> {
     Ok(code)
 }
 
-/// How the packed code does on an exercise's visible cases.
-pub fn standing(marker: &Marker, exercise: &Exercise, code: &Code) -> Result<Standing> {
-    let visible = |work| {
-        if exercise.cases.iter().all(|case| !case.hidden) {
-            return marker.summary(exercise.step(), work);
+pub fn standings(marker: &Marker, code: &Code) -> Result<Vec<Standing>> {
+    let exercises = marker.load(&marker.course.steps)?;
+    let standings = parallel::map(&exercises, |exercise| {
+        let packed = visible_summary(marker, exercise, Work::Submission(code))?;
+        Ok(Standing {
+            step: exercise.step().clone(),
+            packed,
+            risk: risk(marker, exercise, code, packed)?,
+        })
+    });
+    standings.into_iter().collect()
+}
+
+fn risk(
+    marker: &Marker,
+    exercise: &Exercise,
+    code: &Code,
+    packed: Summary,
+) -> Result<Option<Risk>> {
+    if code[exercise.step()].0.is_empty() {
+        return Ok(Some(Risk::NoCode));
+    }
+    if packed.score < packed.max_score {
+        let score = visible_summary(marker, exercise, Work::Student)?.score;
+        if score > packed.score {
+            return Ok(Some(Risk::FolderEarnsMore { score }));
         }
-        let filter = Filter {
-            visible_only: true,
-            ..Filter::default()
-        };
-        Ok(Summary::of(&marker.mark(exercise, work, &filter)?))
-    };
-    let work = Work::Submission(code);
-    let packed = visible(work)?;
-    let recipe = work.recipe(marker.course, exercise)?;
+    }
+    let recipe = Work::Submission(code).recipe(marker.course, exercise)?;
     let built = marker.builder.build(&recipe, Flavor::Plain)?;
-    Ok(Standing {
-        packed,
-        in_folder: match packed.score == packed.max_score {
-            true => packed.score,
-            false => visible(Work::Student)?.score,
-        },
-        reads_outside: built.is_ok_and(|program| program.reads_outside),
-    })
+    let reads_outside = built.is_ok_and(|program| program.reads_outside);
+    Ok(reads_outside.then_some(Risk::ReadsOutside))
+}
+
+fn visible_summary(marker: &Marker, exercise: &Exercise, work: Work) -> Result<Summary> {
+    if exercise.cases.iter().all(|case| !case.hidden) {
+        return marker.summary(exercise.step(), work);
+    }
+    let filter = Filter {
+        visible_only: true,
+        ..Filter::default()
+    };
+    Ok(Summary::of(&marker.mark(exercise, work, &filter)?))
 }

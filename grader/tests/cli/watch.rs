@@ -1,4 +1,4 @@
-//! `grader watch` in a real pseudo-terminal.
+//! `grader watch` and `grader replay` in a real pseudo-terminal.
 
 use crate::support::{PICTURES, SYMMETRY, Toy};
 use rustix::process::{Pid, Signal, kill_process};
@@ -223,4 +223,19 @@ fn an_error_is_told_on_the_restored_terminal() {
     std::fs::rename(&toy.root, toy.outside.path().join("moved")).unwrap();
     assert_eq!(terminal.ends_restored().code(), Some(2));
     terminal.shows("was one of them moved?");
+}
+
+#[test]
+fn a_replay_steps_jumps_and_plays() {
+    let toy = Toy::solved();
+    let body = "for value in [5, 0, 6] { picture[0][0] = value; grader_kit::show(picture); }";
+    toy.set_body(SYMMETRY, "sprinkle", body);
+    let mut terminal = Terminal::start(&toy, &["replay", "02", "sprinkle", "picture=00/00"], 30);
+    terminal.shows("paused     5/s");
+    terminal.press("\r").shows("placed 5 at (0, 0)");
+    terminal.press("t").shows("took back 5");
+    terminal.press("+").shows("paused    15/s");
+    terminal.press(" ").shows("placed 6 at (0, 0)");
+    terminal.shows("paused");
+    assert!(terminal.press("q").ends_restored().success());
 }

@@ -4,7 +4,6 @@ mod player;
 
 use super::try_call::CallArgs;
 use super::{Context, Ending, print, say, screen};
-use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::marking::{Filter, Marker};
 use crate::report::replay::{self, Film, html};
@@ -42,17 +41,32 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
+impl Args {
+    fn filter(&self) -> Filter {
+        Filter {
+            function: self.call.function.clone(),
+            case: self.case.clone(),
+            visible_only: true,
+            ..Filter::default()
+        }
+    }
+}
+
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     if let Some(path) = &args.html {
- refuse_to_overwrite(path)?;
-}
+        refuse_to_overwrite(path)?;
+    }
     let marker = Marker::new(&course, None)?;
     let mut exercise = marker.load_one(&course.select_one(&args.call.exercise)?)?;
     let own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
-    let cases = match own_call {
-        true => vec![args.call.case(&course, &mut exercise)?],
-        false => visible_cases(args, &exercise)?,
+    let cases = if own_call {
+        vec![args.call.case(&course, &mut exercise)?]
+    } else {
+        let filter = args.filter();
+        exercise = filter.narrow(vec![exercise])?.remove(0);
+        let cases = exercise.cases.iter().filter(|case| filter.admits(case));
+        cases.filter_map(calls::first_call).collect()
     };
     calls::change_time_limits(&mut exercise, |time| time + RECORDING_TIME);
     let caller = args.call.caller(&marker, &mut exercise)?;
@@ -106,18 +120,6 @@ fn names_a_call(call: &CallArgs, exercise: &Exercise) -> Result<bool> {
     Ok(has_arguments || calls::function(exercise, name)?.inputs().next().is_none())
 }
 
-fn visible_cases(args: &Args, exercise: &Exercise) -> Result<Vec<Case>> {
-    let filter = Filter {
-        function: args.call.function.clone(),
-        case: args.case.clone(),
-        visible_only: true,
-        ..Filter::default()
-    };
-    let exercise = filter.narrow(vec![exercise.clone()])?.remove(0);
-    let cases = exercise.cases.iter().filter(|case| filter.admits(case));
-    Ok(cases.filter_map(calls::first_call).collect())
-}
-
 fn refuse_to_overwrite(path: &Path) -> Result<()> {
     let is_replay = |old: Vec<u8>| {
         let head = String::from_utf8_lossy(&old[..old.len().min(HEAD_BYTES)]).into_owned();
@@ -158,4 +160,3 @@ fn nothing_to_play(caller: &Caller, watched: &[Watched], of_solution: bool) -> R
     page.heading("Do the same where you take a value back. It never changes a verdict.");
     Ok(page.finish())
 }
-

@@ -1,7 +1,9 @@
-//! What watch mode shows: a header, the chosen view, a line of news, and the keys.
+//! What watch mode shows: a header, a line of news, the chosen view, and the keys.
 
 use super::pane::Pane;
-use super::{Task, View, Watch};
+use super::state::{Task, View, Watch};
+use crate::commands::screen::Size;
+use crate::report::list::Entry;
 use crate::report::terminal::mark;
 use crate::report::terminal::page::{FAINT, GOOD, NOTICE, STRONG, clip, paint};
 use crate::support::words::count;
@@ -10,25 +12,27 @@ use textwrap::core::display_width;
 const KEYS: [&str; 7] = [
     "h hint", "n next", "l list", "r lesson", "c check", "a all", "q quit",
 ];
+/// Where the keys do not fit in one row.
+const KEYS_IN_A_SHORT_ROW: usize = 4;
+/// The header, the news, and the rule above the keys.
+const FIXED_ROWS: usize = 3;
 
-/// The rows that are left between the header and the news.
-pub fn body_height((width, height): (usize, usize)) -> usize {
-    height.saturating_sub(3 + keys(width).len()).max(1)
+/// The rows that are left for the chosen view.
+pub fn body_height(size: Size) -> usize {
+    let taken = FIXED_ROWS + keys(size.width).len();
+    size.height.saturating_sub(taken).max(1)
 }
 
 fn keys(width: usize) -> Vec<String> {
     let painted = KEYS.map(|key| paint(STRONG, &key[..1]) + &key[1..]);
-    let fits = |row: &String| display_width(row) <= width;
-    let lay_out =
-        |length| -> Vec<String> { painted.chunks(length).map(|row| row.join("  ")).collect() };
-    Some(lay_out(KEYS.len()))
-        .filter(|rows| rows.iter().all(fits))
-        .unwrap_or_else(|| lay_out(4))
+    let fit = display_width(&painted.join("  ")) <= width;
+    let in_a_row = if fit { KEYS.len() } else { KEYS_IN_A_SHORT_ROW };
+    painted.chunks(in_a_row).map(|row| row.join("  ")).collect()
 }
 
 impl Watch {
-    pub(super) fn frame(&mut self, size @ (width, _): (usize, usize)) -> String {
-        let height = body_height(size);
+    pub fn frame(&mut self, size: Size) -> String {
+        let (width, height) = (size.width, body_height(size));
         let (mut body, below) = match self.view {
             View::Report => self.report.window(width, height),
             View::Hint => self.hint.window(width, height),
@@ -57,7 +61,7 @@ impl Watch {
             return "Finding out how far you are…".into();
         }
         let here = self.position();
-        let sign = |(place, entry): (usize, &super::Entry)| match Some(place) == here {
+        let sign = |(place, entry): (usize, &Entry)| match Some(place) == here {
             true => format!("[{}]", mark(entry.status)),
             false => mark(entry.status),
         };

@@ -1,0 +1,122 @@
+//! Reads the command line, and runs the command that it names.
+
+use super::{
+    Context, Ending, add, advice, bless, check, ci, completions, doctor, fail, grade, handin,
+    handout, hint, lesson, list, merge, replay, reset, scaffold, screen, solution, stub, try_call,
+    update, verify, watch,
+};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Checks Rust exercises against their cases, and shows where an answer differs.
+///
+/// In a terminal, `grader` alone starts `grader watch`.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(flatten)]
+    context: Context,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 all passed, or the command did its job; 1 the work does not pass; \
+    2 the call, the course or the toolchain is at fault.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check exercises, and show what is wrong
+    Check(check::Args),
+    /// Check on each save, with keys for hints and the next exercise
+    Watch(watch::Args),
+    /// Show each exercise's state, score and AI label
+    List(list::Args),
+    /// Show an exercise's lesson
+    Lesson(lesson::Args),
+    /// Give one more hint for the function that fails
+    Hint(hint::Args),
+    /// Call your function on your own input
+    Try(try_call::Args),
+    /// Watch your search, step by step
+    Replay(replay::Args),
+    /// Show clippy's advice on code that passes
+    Advice(advice::Args),
+    /// Show the course's solution beside yours, once it passes
+    Solution(solution::Args),
+    /// Put an exercise's stub back, and keep a copy of your work
+    Reset(reset::Args),
+    /// Take a newer handout, and keep your code
+    Update(update::Args),
+    /// Pack your code into a zip to hand in, and check it
+    Handin(handin::Args),
+    /// Add a case, with the solution's answer as what it expects
+    Add(add::Args),
+    /// Fill in the expectations that cases lack, from the solution
+    Bless(bless::Args),
+    /// Write the stubs and manifests that follow from the solutions
+    Stub(stub::Args),
+    /// Prove that the solutions are right and the cases strong enough
+    Verify(verify::Args),
+    /// Add an exercise to the course
+    New(scaffold::NewArgs),
+    /// Start a course on another subject
+    Init(scaffold::InitArgs),
+    /// Write the students' copy of the course
+    Handout(handout::Args),
+    /// Mark a class's submissions
+    Grade(grade::Args),
+    /// Join the shards of a class
+    Merge(merge::Args),
+    /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader
+    Ci(ci::Args),
+    /// Say whether the toolchain works, and what confines student code
+    Doctor(doctor::Args),
+    /// Write a script that lets your shell complete commands
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(&self, context: &Context) -> Result<Ending> {
+        match self {
+            Self::Check(args) => check::run(context, args),
+            Self::Watch(args) => watch::run(context, args),
+            Self::List(args) => list::run(context, args),
+            Self::Lesson(args) => lesson::run(context, args),
+            Self::Hint(args) => hint::run(context, args),
+            Self::Try(args) => try_call::run(context, args),
+            Self::Replay(args) => replay::run(context, args),
+            Self::Advice(args) => advice::run(context, args),
+            Self::Solution(args) => solution::run(context, args),
+            Self::Reset(args) => reset::run(context, args),
+            Self::Update(args) => update::run(context, args),
+            Self::Handin(args) => handin::run(context, args),
+            Self::Add(args) => add::run(context, args),
+            Self::Bless(args) => bless::run(context, args),
+            Self::Stub(args) => stub::run(context, args),
+            Self::Verify(args) => verify::run(context, args),
+            Self::New(args) => scaffold::new(context, args),
+            Self::Init(args) => scaffold::init(args),
+            Self::Handout(args) => handout::run(context, args),
+            Self::Grade(args) => grade::run(context, args),
+            Self::Merge(args) => merge::run(context, args),
+            Self::Ci(args) => ci::run(context, args),
+            Self::Doctor(_) => doctor::run(context),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { context, command } = Cli::parse();
+    if command.is_none() && !screen::is_available() {
+        // A reader that has gone is no error.
+        let _ = Cli::command().print_help();
+        return ExitCode::SUCCESS;
+    }
+    let command = command.unwrap_or(Command::Watch(watch::Args::default()));
+    match command.run(&context) {
+        Ok(ending) => ending.into(),
+        Err(error) => fail(&error),
+    }
+}
