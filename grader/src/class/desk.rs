@@ -1,15 +1,17 @@
 //! An output folder while one run writes in it.
 
+use super::feedback::Feedback;
+use super::file_names::file_stem;
 use super::grades;
-use super::history::{self, Changes, remove};
+use super::history;
 use super::output::{
-    GRADES_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER, file_stem, run_path,
+    GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER, run_path,
     write_json,
 };
-use super::pages::INDEX;
-use super::result::{Mark, State, StudentResult};
+use super::result::StudentResult;
 use super::shard::Shard;
 use super::staff_sheets::StaffSheets;
+use super::summary::Summary;
 use crate::confine;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
@@ -23,49 +25,19 @@ pub struct Desk {
     _lock: File,
 }
 
-/// How a finished run came out.
-#[derive(Default)]
-pub struct Tally {
-    pub missing: usize,
-    pub undecided: usize,
-    pub faulty: usize,
-    /// A student, and what went wrong.
-    pub first_fault: Option<(String, String)>,
-    pub changes: Changes,
-}
-
 impl Desk {
     /// If another run has the folder, calls `waiting` and waits for that to end.
     pub fn claim(root: &Path, shard: Option<Shard>, waiting: impl FnOnce()) -> Result<Self> {
-        let (shown, lock) = (root.display(), root.join(STAFF_FOLDER).join("lock"));
-        files::create_folder(root)?;
-        let is_new = files::list(root)?.is_empty();
-        for name in [GRADES_FILE, INDEX, STUDENTS_FOLDER, RESULTS_FOLDER] {
-            ensure!(
-                !root.join(name).exists() || run_path(root).exists(),
-                "{shown} holds a {name} that the grader did not write; choose another --out"
-            );
-        }
-        let staff = root.join(STAFF_FOLDER);
-        files::create_folder(&staff)?;
-        // Some disks have no permissions. Where they are needed, the sandbox's trial will say so.
-        let _ = confine::set_mode(if is_new { root } else { &staff }, 0o700);
-        let lock = File::create(lock).with_context(|| format!("cannot write in {shown}"))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                waiting();
-                lock.lock()
-            }
-            other => other.map_err(Into::into),
-        }
-        .with_context(|| format!("cannot lock {shown}"))?;
+        prepare_folder(root)?;
+        let lock = lock(root, waiting)?;
         if let Ok(Output { run, .. }) = Output::open(root) {
             let held = run
                 .shard
-                .map_or("a whole class".into(), |s| format!("shard {s}"));
+                .map_or("a whole class".into(), |held| format!("shard {held}"));
             ensure!(
                 run.shard == shard,
-                "{shown} holds {held}; give each shard, and the whole class, a folder of its own"
+                "{} holds {held}; give each shard, and the whole class, a folder of its own",
+                root.display()
             );
         }
         Ok(Self {
@@ -74,7 +46,8 @@ impl Desk {
         })
     }
 
-    pub fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
+    /// Marks the folder as holding an unfinished run, until [`Self::finish`].
+    pub(super) fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
         run.finished = false;
         write_json(&run_path(&self.root), &run)?;
         for folder in [RESULTS_FOLDER, STUDENTS_FOLDER].map(|name| self.root.join(name)) {
@@ -82,7 +55,7 @@ impl Desk {
             // What a kill left of a file that was being written.
             for entry in fs::read_dir(&folder)?.flatten() {
                 if entry.file_name().to_string_lossy().starts_with(".new") {
-                    remove(&entry.path())?;
+                    files::remove(&entry.path())?;
                 }
             }
         }
@@ -91,7 +64,7 @@ impl Desk {
     }
 
     /// `old` is the result that is stored now, if it can be read.
-    pub fn store(
+    pub(super) fn store(
         &self,
         output: &Output,
         old: Option<&StudentResult>,
@@ -105,41 +78,38 @@ impl Desk {
     }
 
     /// Writes all that follows from the results.
-    pub fn finish(&self, output: &mut Output) -> Result<Tally> {
+    pub fn finish(&self, output: &mut Output) -> Result<Summary> {
         self.retire_absent(output)?;
-        history::replace(
-            &self.root,
-            &self.root.join(GRADES_FILE),
-            &grades::table(output)?,
-        )?;
-        let mut tally = Tally::default();
+        let grades = grades::table(output)?;
+        history::replace(&self.root, &self.root.join(GRADES_FILE), &grades)?;
+        let mut summary = Summary::default();
         for result in output.results() {
             let result = result?;
             let path = output.feedback_path(&result.student, "json");
-            write_json(&path, &result.feedback(output.run.reveal))?;
-            tally.add(&result);
+            write_json(&path, &Feedback::of(&result, output.run.reveal))?;
+            summary.add(&result);
         }
-        tally.changes = history::close(output)?;
+        summary.changes = history::close(output)?;
         output.run.finished = output.unstored.is_empty();
         write_json(&run_path(&self.root), &output.run)?;
-        Ok(tally)
+        Ok(summary)
     }
 
     /// Moves the results of those who are no longer in the class into the history.
     fn retire_absent(&self, output: &Output) -> Result<()> {
-        let present: BTreeSet<String> = output.run.students.iter().map(|s| file_stem(s)).collect();
+        let students = output.run.students.iter();
+        let present: BTreeSet<String> = students.map(|student| file_stem(student)).collect();
+        let feedback_folder = self.root.join(STUDENTS_FOLDER);
         for path in files::list(&self.root.join(RESULTS_FOLDER))? {
             let name = files::name_of(&path);
-            let Some(stem) = name.strip_suffix(".json").filter(|s| !present.contains(*s)) else {
+            let stem = name.strip_suffix(".json");
+            let Some(stem) = stem.filter(|stem| !present.contains(*stem)) else {
                 continue;
             };
             for extension in ["json", "html"] {
-                let feedback = self
-                    .root
-                    .join(STUDENTS_FOLDER)
-                    .join(format!("{stem}.{extension}"));
+                let feedback = feedback_folder.join(format!("{stem}.{extension}"));
                 if feedback.exists() {
-                    remove(&feedback)?;
+                    files::remove(&feedback)?;
                 }
             }
             history::retire(&self.root, &path)?;
@@ -148,21 +118,35 @@ impl Desk {
     }
 }
 
-impl Tally {
-    fn add(&mut self, result: &StudentResult) {
-        let pending = || {
-            result
-                .exercises
-                .iter()
-                .filter(|e| e.mark() == Mark::Pending)
-        };
-        let fault = pending().find_map(|exercise| match &exercise.state {
-            State::Fault(why) => Some((result.student.clone(), why.clone())),
-            _ => None,
-        });
-        self.missing += usize::from(result.missing);
-        self.undecided += usize::from(pending().any(|e| e.state == State::Undecided));
-        self.faulty += usize::from(fault.is_some());
-        self.first_fault = self.first_fault.take().or(fault);
+/// Makes the folder, closed to other users, unless a run would replace someone else's files in it.
+fn prepare_folder(root: &Path) -> Result<()> {
+    files::create_folder(root)?;
+    let is_new = files::list(root)?.is_empty();
+    for name in [GRADES_FILE, INDEX_FILE, STUDENTS_FOLDER, RESULTS_FOLDER] {
+        ensure!(
+            !root.join(name).exists() || run_path(root).exists(),
+            "{} holds a {name} that the grader did not write; choose another --out",
+            root.display()
+        );
     }
+    let staff = root.join(STAFF_FOLDER);
+    files::create_folder(&staff)?;
+    // Some disks have no permissions. Where they are needed, the sandbox's trial will say so.
+    let _ = confine::set_mode(if is_new { root } else { &staff }, 0o700);
+    Ok(())
+}
+
+fn lock(root: &Path, waiting: impl FnOnce()) -> Result<File> {
+    let shown = root.display();
+    let file = File::create(root.join(STAFF_FOLDER).join("lock"))
+        .with_context(|| format!("cannot write in {shown}"))?;
+    let locked = match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            waiting();
+            file.lock()
+        }
+        other => other.map_err(Into::into),
+    };
+    locked.with_context(|| format!("cannot lock {shown}"))?;
+    Ok(file)
 }

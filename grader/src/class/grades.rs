@@ -1,8 +1,8 @@
 //! `grades.csv`.
 
 use super::output::Output;
-use super::result::{State, StudentResult};
-use super::sheet::Writer;
+use super::result::{ExerciseResult, State, StudentResult};
+use super::safe_csv::Writer;
 use crate::support::words;
 use anyhow::Result;
 
@@ -29,25 +29,11 @@ pub fn table(output: &Output) -> Result<Vec<u8>> {
 }
 
 /// What the staff should know about a row. Exercises with the same remark share it.
-pub fn note(result: &StudentResult) -> String {
+fn note(result: &StudentResult) -> String {
     let mut remarks: Vec<(Vec<&str>, String)> = Vec::new();
     for exercise in &result.exercises {
-        let errors = exercise
-            .report
-            .iter()
-            .flat_map(|report| &report.compile_errors);
-        let state = match &exercise.state {
-            State::Marked if errors.count() > 0 => Some("does not compile".into()),
-            State::NoFiles if !result.missing => Some("no files".into()),
-            State::Marked | State::NoFiles | State::Untouched => None,
-            State::Undecided => Some("undecided".into()),
-            State::Fault(why) => Some(format!(
-                "not marked, as {}",
-                words::shorten(why, MAX_FAULT_CHARS)
-            )),
-        };
         let adjustment = exercise.adjustment.as_ref().map(ToString::to_string);
-        for remark in state.into_iter().chain(adjustment) {
+        for remark in state_remark(exercise, result).into_iter().chain(adjustment) {
             match remarks.iter_mut().find(|(_, known)| *known == remark) {
                 Some((ids, _)) => ids.push(&exercise.id),
                 None => remarks.push((vec![&exercise.id], remark)),
@@ -63,4 +49,18 @@ pub fn note(result: &StudentResult) -> String {
         .chain(remarks)
         .chain(result.notes.clone());
     words::shorten(&words::join(parts, "; "), MAX_NOTE_CHARS)
+}
+
+fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<String> {
+    let compiles = (exercise.report.as_ref()).is_none_or(|report| report.compile_errors.is_empty());
+    match &exercise.state {
+        State::Marked if !compiles => Some("does not compile".into()),
+        State::NoFiles if !result.missing => Some("no files".into()),
+        State::Marked | State::NoFiles | State::Untouched => None,
+        State::Undecided => Some("undecided".into()),
+        State::Fault(why) => {
+            let why = words::shorten(why, MAX_FAULT_CHARS);
+            Some(format!("not marked, as {why}"))
+        }
+    }
 }

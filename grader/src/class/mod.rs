@@ -1,11 +1,17 @@
 //! Grades a whole class. It sits above `marking`.
+//!
+//! [`intake`] finds who handed in, [`grading`] marks them, and a [`desk`] writes their [`result`]s
+//! into an [`output`] folder. The [`pages`] and [`gradebooks`] are made from that folder alone.
 
 mod adjustments;
+pub mod change;
 pub mod desk;
 mod disks;
 mod examiner;
+mod feedback;
+pub mod file_names;
 pub mod gradebooks;
-pub mod grades;
+mod grades;
 pub mod gradescope;
 pub mod grading;
 pub mod history;
@@ -15,9 +21,11 @@ pub mod output;
 pub mod pages;
 pub mod result;
 mod roster;
+mod safe_csv;
 pub mod shard;
-pub mod sheet;
+mod sheet;
 pub mod similarity;
 mod staff_sheets;
+pub mod summary;
 mod task;
 mod version;

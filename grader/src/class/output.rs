@@ -1,8 +1,9 @@
 //! An output folder: where each thing lies in it, and its results, one at a time.
 
+use super::file_names::file_stem;
 use super::result::{Conditions, FORMAT, StudentResult};
 use super::shard::Shard;
-use crate::support::{digest::Digest, files};
+use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
@@ -13,8 +14,7 @@ pub const STUDENTS_FOLDER: &str = "students";
 pub const STAFF_FOLDER: &str = "staff";
 pub const RESULTS_FOLDER: &str = "staff/results";
 pub const GRADES_FILE: &str = "grades.csv";
-
-const MAX_STEM_CHARS: usize = 40;
+pub const INDEX_FILE: &str = "index.html";
 
 /// What a run is about. Only the results of its `students` count.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,12 @@ pub struct Column {
     pub max_score: u32,
 }
 
+impl Run {
+    pub fn full_marks(&self) -> u32 {
+        self.exercises.iter().map(|column| column.max_score).sum()
+    }
+}
+
 pub struct Output {
     pub root: PathBuf,
     pub run: Run,
@@ -61,7 +67,7 @@ impl Output {
         Ok(Self::new(root, run))
     }
 
-    pub fn new(root: &Path, run: Run) -> Self {
+    pub(super) fn new(root: &Path, run: Run) -> Self {
         Self {
             root: root.to_owned(),
             run,
@@ -104,51 +110,4 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     files::write_if_changed(path, serde_json::to_string_pretty(value)? + "\n").map(drop)
-}
-
-/// A name that is safe in a path, a link and a shell, and that no other student has, even where
-/// letter case does not count. A plain name stays as it is. Any other gets a hash after a `+`,
-/// which no plain name holds.
-pub fn file_stem(student: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
-    let without_number = student.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_device = ["con", "prn", "aux", "nul", "com", "lpt"].contains(&without_number);
-    if student.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && student.chars().all(is_plain)
-        && student.len() <= MAX_STEM_CHARS
-        && !is_device
-    {
-        return student.into();
-    }
-    let lower = student.to_ascii_lowercase();
-    let words = lower.split(|c: char| !c.is_ascii_alphanumeric());
-    let mut stem = crate::support::words::join(words.filter(|word| !word.is_empty()), "-");
-    stem.truncate(MAX_STEM_CHARS);
-    let hash = Digest::of_bytes(student).to_string();
-    let stem = if stem.is_empty() { "student" } else { &stem };
-    format!("{stem}+{}", &hash[..16])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::file_stem;
-    use std::collections::BTreeSet;
-
-    #[test]
-    fn file_names_are_safe_and_distinct() {
-        let (long, longer) = ("x".repeat(300), "x".repeat(301));
-        let names = [
-            "ada", "Ada", "ada ", "ada.", "../ada", "a/b", "a\\b", "a-b", "-rf", "", ".", "..",
-            "李", "王", "nul", "com1", "a\nb", &long, &longer,
-        ];
-        let mut stems: BTreeSet<String> = names.into_iter().map(file_stem).collect();
-        stems.insert(file_stem(&file_stem("Ada")));
-        assert_eq!(stems.len(), names.len() + 1);
-        let is_safe = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_' | '+');
-        for stem in &stems {
-            assert!(stem.len() < 60 && stem.chars().all(is_safe), "{stem}");
-            assert!(!stem.starts_with(['-', '+']), "{stem}");
-        }
-        assert!(stems.contains("ada") && !stems.contains("nul") && !stems.contains("com1"));
-    }
 }

@@ -1,9 +1,10 @@
-//! What is stored about one student, and the part of it that the student may see.
+//! What is stored about one student.
 
 use crate::confine::Confinement;
 use crate::report::json::ExerciseReport;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
 
 /// Of the files in an output folder.
 pub const FORMAT: u32 = 1;
@@ -101,35 +102,6 @@ pub enum Mark {
     Pending,
 }
 
-/// Safe to send to the student.
-#[derive(Debug, Serialize)]
-pub struct Feedback<'r> {
-    pub format: u32,
-    pub student: &'r str,
-    pub late: bool,
-    pub missing: bool,
-    /// There is none while a mark is pending.
-    pub score: Option<u32>,
-    pub max_score: u32,
-    pub sources_hash: &'r str,
-    pub course_version: &'r str,
-    pub toolchain: &'r str,
-    pub exercises: Vec<ExerciseFeedback<'r>>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct ExerciseFeedback<'r> {
-    pub id: &'r str,
-    pub name: &'r str,
-    /// There is none if it is excused or pending.
-    pub score: Option<u32>,
-    pub max_score: u32,
-    /// Why there is no report.
-    pub note: Option<&'static str>,
-    pub adjustment: Option<&'r Adjustment>,
-    pub report: Option<&'r ExerciseReport>,
-}
-
 impl StudentResult {
     /// There is none while a mark is pending: a sum without it would count it as 0.
     pub fn total(&self) -> Option<u32> {
@@ -148,34 +120,6 @@ impl StudentResult {
             .filter(|exercise| exercise.mark() != Mark::Excused)
             .map(|exercise| exercise.max_score)
             .sum()
-    }
-
-    /// With `reveal`, hidden failures are shown in full.
-    pub fn feedback(&self, reveal: bool) -> Feedback<'_> {
-        let exercises = self.exercises.iter().map(|exercise| ExerciseFeedback {
-            id: &exercise.id,
-            name: &exercise.name,
-            score: exercise.mark().points(),
-            max_score: exercise.max_score,
-            note: exercise.state.for_student(),
-            adjustment: exercise.adjustment.as_ref(),
-            report: match reveal {
-                true => exercise.report.as_ref(),
-                false => exercise.report_without_hidden.as_ref(),
-            },
-        });
-        Feedback {
-            format: FORMAT,
-            student: &self.student,
-            late: self.late,
-            missing: self.missing,
-            score: self.total(),
-            max_score: self.max(),
-            sources_hash: &self.sources_hash,
-            course_version: &self.marked_with.course_version,
-            toolchain: &self.marked_with.toolchain,
-            exercises: exercises.collect(),
-        }
     }
 }
 
@@ -202,19 +146,6 @@ impl ExerciseResult {
     }
 }
 
-impl State {
-    /// A fault's own words stay out: they may quote the course.
-    pub fn for_student(&self) -> Option<&'static str> {
-        match self {
-            Self::Marked => None,
-            Self::NoFiles => Some("No files were found for this exercise."),
-            Self::Untouched => Some("This exercise is as it was handed out."),
-            Self::Undecided => Some("The files for this exercise need a look from the staff."),
-            Self::Fault(_) => Some("This exercise could not be run, through no fault of yours."),
-        }
-    }
-}
-
 impl Mark {
     pub fn points(self) -> Option<u32> {
         match self {
@@ -224,8 +155,8 @@ impl Mark {
     }
 }
 
-impl std::fmt::Display for Mark {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Mark {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Points(points) => write!(f, "{points}"),
             Self::Excused => f.write_str("excused"),
@@ -234,8 +165,8 @@ impl std::fmt::Display for Mark {
     }
 }
 
-impl std::fmt::Display for Award {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Award {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Points(points) => write!(f, "set to {points}"),
             Self::Deduction(points) => write!(f, "{points} taken off"),
@@ -244,8 +175,8 @@ impl std::fmt::Display for Award {
     }
 }
 
-impl std::fmt::Display for Adjustment {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Adjustment {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match &*self.reason {
             "" => write!(f, "{}", self.award),
             reason => write!(f, "{}, {reason}", self.award),

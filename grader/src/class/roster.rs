@@ -2,8 +2,8 @@
 
 use super::intake::Entry;
 use super::sheet::{Row, Sheet, Table, fold};
-use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, HashMap};
+use anyhow::{Context, Result, ensure};
+use std::collections::HashMap;
 
 pub const NAME_TITLES: [&str; 5] = ["student", "full name", "student name", "username", "name"];
 /// As Canvas's gradebook and Moodle's worksheet have them.
@@ -20,7 +20,7 @@ pub struct Member {
     pub unlisted: bool,
 }
 
-/// Finds members by what a person calls them.
+/// Finds members' places in their list by what a person calls them.
 pub struct Directory(HashMap<Key, Vec<usize>>);
 
 #[derive(PartialEq, Eq, Hash)]
@@ -59,6 +59,7 @@ impl Directory {
     }
 }
 
+/// Someone on the roster.
 struct Listed {
     row: Row,
     name: String,
@@ -121,20 +122,25 @@ fn read(sheet: &Sheet) -> Result<Vec<Listed>> {
             listed.push(Listed { row, name, id });
         }
     }
-    let mut seen: BTreeMap<String, Vec<&Listed>> = BTreeMap::new();
-    for this in &listed {
+    refuse_twins(&listed, sheet)?;
+    Ok(listed)
+}
+
+/// Namesakes are two people only if both have an id, and not the same.
+fn refuse_twins(listed: &[Listed], sheet: &Sheet) -> Result<()> {
+    let mut seen: HashMap<String, Vec<&Listed>> = HashMap::new();
+    for this in listed {
         let namesakes = seen.entry(fold(&this.name)).or_default();
-        let is_same =
-            |other: &&&Listed| this.id.is_none() || other.id.is_none() || other.id == this.id;
-        if let Some(twin) = namesakes.iter().find(is_same) {
-            bail!(
+        for other in namesakes.iter() {
+            ensure!(
+                this.id.is_some() && other.id.is_some() && this.id != other.id,
                 "{}: `{}` is on line {} too; remove one, or tell them apart in a column `id`",
                 sheet.place(&this.row),
                 this.name,
-                twin.row.line
+                other.row.line
             );
         }
         namesakes.push(this);
     }
-    Ok(listed)
+    Ok(())
 }

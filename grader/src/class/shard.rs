@@ -2,6 +2,8 @@
 
 use crate::support::digest::Digest;
 use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
 
 const MAX_SHARDS: u32 = 10_000;
 
@@ -19,7 +21,7 @@ impl Shard {
     }
 }
 
-impl std::str::FromStr for Shard {
+impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -37,8 +39,8 @@ impl std::str::FromStr for Shard {
     }
 }
 
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Shard {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
 }

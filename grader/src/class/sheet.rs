@@ -1,12 +1,12 @@
-//! Tables that come from a spreadsheet, and tables that will be opened in one.
+//! Tables that come from a spreadsheet.
 
 use crate::support::{files, words};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
-const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -34,9 +34,10 @@ impl Row {
 
     /// In a header: the column with the earliest of these titles.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        let folded = |cell: &String| fold(&cell.replace(['_', '-'], " "));
-        let find = |title: &&str| self.cells.iter().position(|cell| folded(cell) == *title);
-        titles.iter().find_map(find)
+        let folded = |title: &str| fold(&title.replace(['_', '-'], " "));
+        let cells: Vec<String> = self.cells.iter().map(|cell| folded(cell)).collect();
+        let mut titles = titles.iter().map(|title| folded(title));
+        titles.find_map(|title| cells.iter().position(|cell| *cell == title))
     }
 }
 
@@ -67,23 +68,27 @@ impl Sheet {
             let mut rows = self.rows(separator).skip_while(|row| !is_header(row));
             Some((rows.next()?, rows))
         });
-        let rank = |header: &Row| (header.line, std::cmp::Reverse(header.cells.len()));
+        let rank = |header: &Row| (header.line, Reverse(header.cells.len()));
         let Some((header, rows)) = tables.min_by_key(|(header, _)| rank(header)) else {
             return Ok(None);
         };
         let rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
+        self.check_quotes(&rows)?;
+        Ok(Some(Table { header, rows }))
+    }
+
+    /// After a quote that is not closed, the reader takes the rows that follow for one long cell.
+    fn check_quotes(&self, rows: &[Row]) -> Result<()> {
         let lines: Vec<&str> = self.text.lines().collect();
         for (number, row) in rows.iter().enumerate() {
-            let end = rows
-                .get(number + 1)
-                .map_or(lines.len(), |next| next.line - 1);
+            let next = rows.get(number + 1);
+            let end = next.map_or(lines.len(), |next| next.line - 1);
             let quotes = lines[row.line - 1..end].concat().matches('"').count();
-            // The reader would take the rows that follow for one long cell.
             if quotes % 2 == 1 && row.cells.iter().any(|cell| cell.contains('\n')) {
                 bail!("{}: a `\"` is opened and not closed", self.place(row));
             }
         }
-        Ok(Some(Table { header, rows }))
+        Ok(())
     }
 
     fn rows(&self, separator: u8) -> impl Iterator<Item = Row> {
@@ -127,56 +132,14 @@ pub fn fold(name: &str) -> String {
         .map_or(name, |number| number.to_string())
 }
 
-/// Text on one line that no spreadsheet takes for a formula, even one that splits at semicolons.
-pub fn inert(text: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        match start.starts_with(FORMULA_STARTS) {
-            true => format!("'{part}"),
-            false => part.into(),
-        }
-    };
-    let line = words::printable(&text.replace('\n', " "));
-    words::join(line.split(';').map(guard), ";")
-}
-
-/// A CSV file in the making. Every cell is made inert.
-pub struct Writer(csv::Writer<Vec<u8>>);
-
-impl Writer {
-    pub fn new(titles: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut writer = Self(csv::Writer::from_writer(Vec::new()));
-        writer.row(titles)?;
-        Ok(writer)
-    }
-
-    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        let cells = cells.into_iter().map(|cell| inert(cell.as_ref()));
-        Ok(self.0.write_record(cells)?)
-    }
-
-    pub fn finish(self) -> Result<Vec<u8>> {
-        self.0.into_inner().context("cannot finish a table")
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{fold, inert};
+    use super::fold;
 
     #[test]
     fn a_name_is_the_same_however_it_was_saved() {
         assert_eq!(fold("Zoe\u{308}\u{a0} O’Neil"), "zoë o'neil");
         assert_eq!(fold("'00417"), "417");
         assert_ne!(fold("Zoë"), fold("Zoe"));
-    }
-
-    #[test]
-    fn no_cell_starts_a_formula() {
-        assert_eq!(inert("=1+1"), "'=1+1");
-        assert_eq!(inert("\t@SUM(A1)"), "'    @SUM(A1)");
-        assert_eq!(inert("a;-2+3"), "a;'-2+3");
-        assert_eq!(inert("a\n=1\r=2"), "a =1\\r=2");
-        assert_eq!(inert("Anne-Marie; 2+2"), "Anne-Marie; 2+2");
     }
 }

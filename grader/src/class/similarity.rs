@@ -1,6 +1,7 @@
 //! Lays out the class's code for a similarity tool, with the stubs as base code.
 
-use super::output::{Output, file_stem};
+use super::file_names::file_stem;
+use super::output::Output;
 use super::result::State;
 use crate::course::Course;
 use crate::support::{files, words};

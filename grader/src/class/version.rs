@@ -7,10 +7,11 @@ use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::{digest::Digest, files};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::collections::BTreeMap;
 
 const MAX_FILES: usize = 4_000;
+const SHORT_HASH_DIGITS: usize = 12;
 
 #[derive(PartialEq)]
 pub struct CourseVersion {
@@ -23,12 +24,8 @@ impl CourseVersion {
     pub fn read(course: &Course) -> Result<Self> {
         let mut common = vec![COURSE_FILE, RULES_FOLDER, GENERATORS_FOLDER];
         if !course.settings.crates.is_empty() {
-            let locks = ["solutions/Cargo.lock", "Cargo.lock"].into_iter();
-            common.extend(
-                locks
-                    .filter(|lock| course.root.join(lock).is_file())
-                    .take(1),
-            );
+            let mut locks = ["solutions/Cargo.lock", "Cargo.lock"].into_iter();
+            common.extend(locks.find(|lock| course.root.join(lock).is_file()));
         }
         let of_step = |step: &Step| {
             let folders = [&*step.fixture_folder(), &*step.solution_folder()];
@@ -68,12 +65,20 @@ pub fn of_code<'a>(
 pub fn of_grader() -> String {
     let trees = [own_files::folder("src"), own_files::kit()];
     let source = of_list(trees.iter().map(of_tree));
-    format!("{} ({})", env!("CARGO_PKG_VERSION"), &source[..12])
+    format!(
+        "{} ({})",
+        env!("CARGO_PKG_VERSION"),
+        &source[..SHORT_HASH_DIGITS]
+    )
 }
 
+/// Each part goes in with its length, so that no two lists run together into the same text.
 pub fn of_list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let framed = |part: &str| format!("{}:{part}", part.len());
-    let text: String = parts.into_iter().map(|p| framed(p.as_ref())).collect();
+    let text: String = parts
+        .into_iter()
+        .map(|part| framed(part.as_ref()))
+        .collect();
     Digest::of_bytes(text).to_string()
 }
 
@@ -98,9 +103,7 @@ fn of_paths(course: &Course, names: &[&str]) -> Result<String> {
     }
     let mut tree = BTreeMap::new();
     for path in paths {
-        let content =
-            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        tree.insert(files::relative(&path, &course.root), content);
+        tree.insert(files::relative(&path, &course.root), files::read(&path)?);
     }
     Ok(of_tree(&tree))
 }

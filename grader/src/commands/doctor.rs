@@ -30,9 +30,9 @@ pub fn run(context: &Context) -> Result<Ending> {
     match marker.confine(&[]) {
         Ok(confinement) => {
             say(format!("sandbox    {confinement}\n\nUnder `grader grade`:"))?;
-            promises(confinement)
-                .into_iter()
-                .try_for_each(|line| say(format!("  {line}")))?;
+            for promise in promises(confinement) {
+                say(format!("  {promise}"))?;
+            }
         }
         Err(why) => {
             say(format!(

@@ -1,15 +1,18 @@
 //! What `grade` and `merge` write for other programs.
 
 use super::{Context, say};
-use crate::class::gradebooks::Gradebook;
 use crate::class::gradebooks::canvas::{self, Assignment};
+use crate::class::gradebooks::gradebook::Gradebook;
 use crate::class::gradebooks::moodle::{self, Worksheet};
 use crate::class::output::Output;
 use crate::class::{history, similarity};
 use crate::course::Course;
-use crate::support::words::{self, count};
+use crate::support::words::{count, shorten};
 use anyhow::Result;
 use std::path::PathBuf;
+
+/// Of the students that one remark names.
+const MAX_NAMES_CHARS: usize = 600;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -64,9 +67,9 @@ impl Exports {
         let canvas = self
             .canvas
             .as_ref()
-            .map(|one| canvas::gradebook(output, one));
+            .map(|assignment| canvas::gradebook(output, assignment));
         save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
-        let moodle = self.moodle.as_ref().map(|one| one.fill(output));
+        let moodle = self.moodle.as_ref().map(|worksheet| worksheet.fill(output));
         save(output, "Moodle", moodle::FILE, moodle.transpose()?)
     }
 }
@@ -86,12 +89,8 @@ fn save(output: &Output, platform: &str, name: &str, book: Option<Gradebook>) ->
     let grades = count(book.grades, "grade");
     say(format!("For {platform}, {grades}: {}", path.display()))?;
     for remark in book.remarks {
-        let students = words::shorten(&remark.students.join(", "), 600).replace('\n', " ");
-        say(format!(
-            "  {}: {}",
-            remark.what,
-            words::printable(&students)
-        ))?;
+        let students = shorten(&remark.students.join(", "), MAX_NAMES_CHARS);
+        say(format!("  {}: {students}", remark.what).replace('\n', " "))?;
     }
     Ok(())
 }

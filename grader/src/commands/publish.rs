@@ -2,11 +2,12 @@
 
 use super::exports::{self, Exports};
 use super::{Ending, say};
-use crate::class::desk::{Desk, Tally};
-use crate::class::history::CHANGES_FILE;
+use crate::class::desk::Desk;
+use crate::class::history::Changes;
 use crate::class::output::{GRADES_FILE, Output, STUDENTS_FOLDER};
 use crate::class::pages;
 use crate::class::shard::Shard;
+use crate::class::summary::{Fault, Summary};
 use crate::support::words::count;
 use anyhow::{Result, bail};
 use std::io::Write;
@@ -33,16 +34,16 @@ impl Destination {
     }
 
     pub fn publish(&self, desk: &Desk, mut output: Output, exports: &Exports) -> Result<Ending> {
-        let tally = desk.finish(&mut output)?;
-        summarize(&output, &tally)?;
+        let summary = desk.finish(&mut output)?;
+        summarize(&output, &summary)?;
         // A fault in the marks matters more than one in what follows from them, so it is told first.
         let pages = pages::write(&output);
         let exported = exports.write(&output);
-        if let Some((student, why)) = tally.first_fault {
+        if let Some(Fault { student, why }) = summary.first_fault {
             bail!(
                 "a fault of the machine or the course left {} with empty marks; \
                  mend it, and run `grader grade` again\n{student}: {why}",
-                count(tally.faulty, "student")
+                count(summary.faulty, "student")
             );
         }
         say(format!("The class at a glance: {}", pages?.display()))?;
@@ -51,40 +52,34 @@ impl Destination {
     }
 }
 
-fn summarize(output: &Output, tally: &Tally) -> Result<()> {
+fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     let within = |name: &str| output.root.join(name).display().to_string();
     let students = count(output.run.students.len(), "student");
     say(format!("Marks of {students}: {}", within(GRADES_FILE)))?;
     say(format!("Feedback to send: {}", within(STUDENTS_FOLDER)))?;
-    if tally.missing > 0 {
+    if summary.missing > 0 {
         say(format!(
             "Nothing came from {}.",
-            count(tally.missing, "student")
+            count(summary.missing, "student")
         ))?;
     }
-    if tally.undecided > 0 {
-        let whose = count(tally.undecided, "submission");
+    if summary.undecided > 0 {
+        let whose = count(summary.undecided, "submission");
         say(format!(
             "Look at {whose} with empty marks; the column `note` says why."
         ))?;
     }
-    let changes = &tally.changes;
-    if let Some(folder) = changes.folder.as_ref().filter(|_| changes.count > 0) {
-        let list = folder.join(CHANGES_FILE);
-        say(format!(
-            "\n{} changed: {}",
-            count(changes.count, "mark"),
-            list.display()
-        ))?;
-        for change in &changes.first {
-            say(format!("  {}", change.replace('\n', " ")))?;
-        }
-        if changes.count > changes.first.len() {
-            say(format!(
-                "  and {} more",
-                changes.count - changes.first.len()
-            ))?;
-        }
+    summary.changes.as_ref().map_or(Ok(()), list_changes)
+}
+
+fn list_changes(changes: &Changes) -> Result<()> {
+    let marks = count(changes.count, "mark");
+    say(format!("\n{marks} changed: {}", changes.file.display()))?;
+    for change in &changes.first {
+        say(format!("  {change}").replace('\n', " "))?;
     }
-    Ok(())
+    match changes.count - changes.first.len() {
+        0 => Ok(()),
+        more => say(format!("  and {more} more")),
+    }
 }

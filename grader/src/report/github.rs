@@ -5,6 +5,7 @@ use super::unattended::{self, Checked};
 use crate::build::diagnostic::Location;
 use crate::judge::verdict::{CaseStatus, ExerciseStatus, ExerciseVerdict};
 use crate::support::words::{printable, shorten};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Actions shows this many of each kind for a step, and cuts messages at 4,096 characters.
@@ -84,7 +85,8 @@ fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
     }
     let mut failing: Vec<_> = verdict.cases.iter().filter(|case| !case.passed()).collect();
     failing.sort_by_key(|case| (case.status == CaseStatus::NotStarted, case.hidden));
-    let mut functions = std::collections::BTreeSet::new();
+    let mut functions = BTreeSet::new();
+    // Only the first of each function.
     failing.retain(|case| functions.insert(&case.function));
     if verdict.status() == ExerciseStatus::NotStarted {
         failing.truncate(1);
@@ -110,6 +112,7 @@ impl Annotation<'_> {
     }
 }
 
+/// Escaped as Actions reads what follows a command's `::`.
 fn data(text: &str) -> String {
     shorten(&defuse(&printable(text.trim_end())), MAX_MESSAGE_CHARS)
         .replace('%', "%25")
@@ -167,6 +170,7 @@ pub fn summary(checked: Checked) -> String {
     text
 }
 
+/// A code block whose fence is longer than any run of backticks in it.
 fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

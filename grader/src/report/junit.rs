@@ -1,8 +1,9 @@
 //! `--format junit`, in the shape that both GitLab and Jenkins read.
 
+use super::html;
 use super::unattended::{self, Checked};
 use crate::judge::verdict::{CaseStatus, ExerciseVerdict};
-use crate::support::words::printable;
+use crate::support::words::slug;
 use std::collections::BTreeSet;
 
 pub fn render(checked: Checked) -> String {
@@ -25,7 +26,7 @@ fn suite(verdict: &ExerciseVerdict) -> String {
         let class = format!("{exercise}.{}", case.function);
         // GitLab keeps one of the cases whose names differ only in punctuation.
         let (mut name, mut number) = (case.name.clone(), 1);
-        while !taken.insert(folded(&format!("{class} {name}"))) {
+        while !taken.insert(slug(&format!("{class} {name}"))) {
             number += 1;
             name = format!("{} ({number})", case.name);
         }
@@ -71,21 +72,11 @@ fn outcome(tag: &str, message: &str, text: &str) -> String {
     format!("<{tag} message=\"{message}\">{text}</{tag}>")
 }
 
-fn folded(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    words.join("-").to_lowercase()
-}
-
 /// For text and attributes alike. What XML forbids is spelled out, and nothing is left that
 /// GitLab takes for an attachment or Actions for a command.
 fn escape(text: &str) -> String {
-    printable(text)
+    html::text(text)
         .replace("[[ATTACHMENT|", "[[ ATTACHMENT|")
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
         .replace('\n', "&#10;")
         .replace("##[", "##&#91;")
 }

@@ -30,6 +30,10 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     let read = || decode(&read_limited(File::open(path)?, MAX_TEXT_BYTES)?);
     read().with_context(|| format!("cannot read {}", path.display()))
@@ -70,6 +74,10 @@ pub fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> 
         write(path, content)?;
     }
     Ok(changed)
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

@@ -24,6 +24,12 @@ pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> S
     items.join(separator)
 }
 
+/// The runs of ASCII letters and digits, in lower case and joined by hyphens.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    join(words.filter(|word| !word.is_empty()), "-").to_ascii_lowercase()
+}
+
 /// The cure for a name that does not exist: the nearest one, or else all of them.
 pub fn suggest(wrong: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();

@@ -94,12 +94,13 @@ fn moodles_worksheet_is_filled_in_however_it_was_saved() {
         assert_eq!(toy.read("sheet.csv"), saved);
     }
 
-    let moved = "Grade,Maximum Grade,Identifier,Full name\n,3,Participant 11,Ada King\n";
+    let moved = "Grade,Maximum Grade,Identifier,Full name\n\
+                 ,3,Participant 11,Ada King\n,3,Participant 14,=Di\n";
     toy.write("sheet.csv", moved);
     grade(&toy, &["--moodle", "sheet.csv"]).exits(0);
     assert_eq!(
         toy.read("../out/moodle.csv"),
-        moved.replace("\n,3", "\n2,3")
+        moved.replacen("\n,3", "\n2,3", 1).replace("=Di", "'=Di")
     );
 
     let german = "ID;Name;Status;Bewertung;Bestwertung\nTeilnehmer/in11;Ada King;;;0,75\n\

@@ -2,6 +2,7 @@
 
 use crate::made_up_class::{hand_in, sandbox_option, solution};
 use crate::support::{PICTURES, Toy};
+use grader::class::file_names::file_stem;
 
 const COUNT: &str = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
 const MIRROR: &str = "picture.iter().map(reversed).collect()";
@@ -137,7 +138,7 @@ fn anyones_text_stays_text() {
         format!("student,exercise,points,reason\nloud,01,1,{MARKUP}\n"),
     );
     grade(&toy, "--roster ../roster.csv --adjustments ../by-hand.csv");
-    let missing = grader::class::output::file_stem(&format!("x{MARKUP}"));
+    let missing = file_stem(&format!("x{MARKUP}"));
     for name in [
         "index",
         "students/loud",

@@ -72,9 +72,7 @@ fn course_files(root: &Path) -> Result<Tree> {
     paths.extend(Some(root.join("Cargo.lock")).filter(|lock| lock.is_file()));
     let mut tree = Tree::new();
     for path in paths {
-        let content =
-            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        tree.insert(files::relative(&path, root), content);
+        tree.insert(files::relative(&path, root), files::read(&path)?);
     }
     Ok(tree)
 }

@@ -1,9 +1,10 @@
 //! Canvas's gradebook import.
 
-use super::{Grade, Gradebook, PENDING, full_marks, points, remark};
+use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
-use crate::class::sheet::{self, Writer};
-use anyhow::{Result, ensure};
+use crate::class::safe_csv::{Writer, inert};
+use anyhow::{Result, bail, ensure};
+use std::str::FromStr;
 
 pub const FILE: &str = "canvas.csv";
 
@@ -13,20 +14,20 @@ const BY_NAME: &str = "No Canvas id, so Canvas will go by the name";
 #[derive(Clone)]
 pub struct Assignment(String);
 
-impl std::str::FromStr for Assignment {
+impl FromStr for Assignment {
     type Err = anyhow::Error;
 
     fn from_str(title: &str) -> Result<Self> {
         let title = title.trim();
         ensure!(
-            !title.is_empty() && sheet::inert(title) == title,
+            !title.is_empty() && inert(title) == title,
             "give the title of the assignment's column in Canvas's gradebook export, \
              such as \"Lab 7 (8812)\""
         );
         let kinds = ["Score", "Points", "Grade"];
         let sums = ["Current", "Final"].map(|when| kinds.map(|kind| format!("{when} {kind}")));
         if let Some(words) = sums.as_flattened().iter().find(|sum| title.contains(*sum)) {
-            anyhow::bail!("Canvas passes over a column with `{words}` in its title; rename it");
+            bail!("Canvas passes over a column with `{words}` in its title; rename it");
         }
         Ok(Self(title.into()))
     }
@@ -35,30 +36,27 @@ impl std::str::FromStr for Assignment {
 pub fn gradebook(output: &Output, assignment: &Assignment) -> Result<Gradebook> {
     let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
     let mut table = Writer::new(titles.into_iter().chain([&*assignment.0]))?;
-    let maximum = full_marks(output);
+    let maximum = output.run.full_marks();
     table.row(["Points Possible", "", "", "", "", &maximum.to_string()])?;
-    let (mut grades, mut remarks) = (0, Vec::new());
+    let mut book = Gradebook::default();
     for result in output.results() {
         let result = result?;
-        let grade = match Grade::of(&result, output) {
+        let grade = match Grade::of(&result, &output.run) {
             Grade::Share(share) => points(share, maximum.into()),
             Grade::Excused => "EX".into(),
             // An empty cell could clear a grade that was given by hand.
             Grade::Pending => {
-                remark(&mut remarks, PENDING, &result.student);
+                book.remark(PENDING, &result.student);
                 continue;
             }
         };
         let id = result.platform_id.unwrap_or_default();
         if id.is_empty() {
-            remark(&mut remarks, BY_NAME, &result.student);
+            book.remark(BY_NAME, &result.student);
         }
         table.row([&*result.student, &id, "", "", "", &grade])?;
-        grades += 1;
+        book.grades += 1;
     }
-    Ok(Gradebook {
-        csv: table.finish()?,
-        grades,
-        remarks,
-    })
+    book.csv = table.finish()?;
+    Ok(book)
 }

@@ -1,9 +1,10 @@
 //! Moodle's offline grading worksheet, filled in.
 
-use super::{Grade, Gradebook, PENDING, points, remark};
+use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
 use crate::class::result::StudentResult;
-use crate::class::sheet::{self, Row, Sheet, Table, fold};
+use crate::class::safe_csv::inert;
+use crate::class::sheet::{Row, Sheet, Table};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ const REPLACED: &str = "Had another grade in the worksheet";
 pub struct Worksheet {
     path: PathBuf,
     titles: Vec<String>,
-    grade_column: usize,
+    columns: Columns,
     /// By participant id, with their places in the worksheet.
     places: BTreeMap<String, usize>,
     participants: Vec<Participant>,
@@ -35,11 +36,10 @@ struct Participant {
 }
 
 impl Worksheet {
-    /// Moodle translates the titles. In every language the maximum follows the grade.
     pub fn read(path: &Path, grade_title: &str) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let title = fold(&grade_title.replace(['_', '-'], " "));
-        let table = sheet.table(|row| row.cells.len() > 2 && row.column(&[&title]).is_some())?;
+        let table =
+            sheet.table(|row| row.cells.len() > 2 && row.column(&[grade_title]).is_some())?;
         let Table { header, rows } = table.with_context(|| {
             format!(
                 "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
@@ -47,13 +47,7 @@ impl Worksheet {
                 path.display()
             )
         })?;
-        let grade_column = header.column(&[&title]).unwrap_or_default();
-        let columns = Columns {
-            identifier: header.column(&["identifier"]).unwrap_or(0),
-            maximum: (header.column(&["maximum grade"])).unwrap_or(grade_column + 1),
-            name: header.column(&["full name"]),
-            grade: grade_column,
-        };
+        let columns = Columns::of(&header, grade_title);
         let (mut places, mut participants) = (BTreeMap::new(), Vec::new());
         for row in &rows {
             sheet.check_width(&header, row)?;
@@ -69,20 +63,24 @@ impl Worksheet {
         Ok(Self {
             path: path.to_owned(),
             titles: header.cells,
-            grade_column,
+            columns,
             places,
             participants,
         })
     }
 
     pub fn fill(&self, output: &Output) -> Result<Gradebook> {
-        let mut rows: Vec<_> = self.participants.iter().map(|p| p.cells.clone()).collect();
-        let (mut grades, mut remarks, mut taken) = (0, Vec::new(), BTreeSet::new());
+        let mut rows: Vec<_> = self
+            .participants
+            .iter()
+            .map(|one| one.cells.clone())
+            .collect();
+        let (mut book, mut taken) = (Gradebook::default(), BTreeSet::new());
         for result in output.results() {
             let result = result?;
-            let mut note = |what| remark(&mut remarks, what, &result.student);
+            let student = &result.student;
             let Some(place) = self.place_of(&result) else {
-                note(NO_ROW);
+                book.remark(NO_ROW, student);
                 continue;
             };
             let participant = &self.participants[place];
@@ -92,20 +90,20 @@ impl Worksheet {
                 self.path.display(),
                 participant.shown
             );
-            match Grade::of(&result, output) {
-                Grade::Pending => note(PENDING),
-                Grade::Excused => note(EXCUSED),
+            match Grade::of(&result, &output.run) {
+                Grade::Pending => book.remark(PENDING, student),
+                Grade::Excused => book.remark(EXCUSED, student),
                 Grade::Share(share) => {
                     let grade = points(share, participant.maximum);
-                    let cell = &mut rows[place][self.grade_column];
+                    let cell = &mut rows[place][self.columns.grade];
                     if number(cell).is_some_and(|old| Some(old) != number(&grade)) {
-                        note(REPLACED);
+                        book.remark(REPLACED, student);
                     }
                     *cell = match participant.has_decimal_comma {
                         true => grade.replace('.', ","),
                         false => grade,
                     };
-                    grades += 1;
+                    book.grades += 1;
                 }
             }
         }
@@ -116,14 +114,11 @@ impl Worksheet {
         );
         for (place, participant) in self.participants.iter().enumerate() {
             if !taken.contains(&place) {
-                remark(&mut remarks, NO_RESULT, &participant.shown);
+                book.remark(NO_RESULT, &participant.shown);
             }
         }
-        Ok(Gradebook {
-            csv: self.as_csv(rows)?,
-            grades,
-            remarks,
-        })
+        book.csv = self.as_csv(rows)?;
+        Ok(book)
     }
 
     /// An id alone is not enough: a team's or Canvas's could be some participant's too.
@@ -145,10 +140,11 @@ impl Worksheet {
         let mut table = csv::Writer::from_writer(Vec::new());
         table.write_record(&self.titles)?;
         for mut cells in rows {
-            // Moodle reads back the staff's comments, which come last, and `-` for "never".
-            let students_own = cells.iter_mut().rev().skip(1);
-            for cell in students_own.filter(|cell| *cell != "-") {
-                *cell = sheet::inert(cell);
+            for (column, cell) in cells.iter_mut().enumerate() {
+                // Moodle reads back the staff's comments, and `-` for "never".
+                if Some(column) != self.columns.comments && cell != "-" {
+                    *cell = inert(cell);
+                }
             }
             table.write_record(cells)?;
         }
@@ -161,9 +157,26 @@ struct Columns {
     name: Option<usize>,
     grade: usize,
     maximum: usize,
+    comments: Option<usize>,
 }
 
 impl Columns {
+    /// Moodle translates the titles. In every language the identifier comes first, the maximum
+    /// follows the grade, and the staff's comments come last.
+    fn of(header: &Row, grade_title: &str) -> Self {
+        let grade = header.column(&[grade_title]).unwrap_or_default();
+        let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
+        let (name, last) = (header.column(&["full name"]), header.cells.len() - 1);
+        Self {
+            identifier: header.column(&["identifier"]).unwrap_or(0),
+            name,
+            grade,
+            maximum,
+            comments: (last > maximum && name != Some(last)).then_some(last),
+        }
+    }
+
+    /// Gives the participant's id too.
     fn read(&self, row: &Row) -> Result<(String, Participant)> {
         let identifier = row.cell(Some(self.identifier));
         let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());

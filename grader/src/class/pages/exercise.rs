@@ -1,7 +1,8 @@
 //! One student's marks and failures. The student's page and the staff's view both use these.
 
 use super::drawing;
-use crate::class::result::{Award, ExerciseFeedback, Feedback};
+use crate::class::feedback::{ExerciseFeedback, Feedback};
+use crate::class::result::Award;
 use crate::judge::verdict::CaseStatus;
 use crate::report::html::{prose, text};
 use crate::report::json::{CaseReport, ExerciseReport};

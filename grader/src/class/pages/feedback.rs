@@ -2,7 +2,7 @@
 //! what they may not see, and it has no script.
 
 use super::exercise::{self, Showing};
-use crate::class::result::Feedback;
+use crate::class::feedback::Feedback;
 use crate::report::html::text;
 
 pub fn render(course: &str, feedback: &Feedback) -> String {

@@ -1,10 +1,12 @@
 //! `index.html`: the overview, a row for each student, and the parts of their views.
 
 use super::exercise::{self, Showing, note};
+use super::overview;
 use super::parts::{Parts, Spool};
 use super::tally::Tally;
-use super::{INDEX, overview};
-use crate::class::output::{Output, file_stem};
+use crate::class::feedback::Feedback;
+use crate::class::file_names::file_stem;
+use crate::class::output::{INDEX_FILE, Output};
 use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
 use crate::report::html::text;
 use crate::support::files;
@@ -96,7 +98,7 @@ impl<'o> Index<'o> {
         );
         let end =
             format!("</div>\n<script nonce=\"{nonce}\">\n{SCRIPT}</script>\n</body>\n</html>\n");
-        let path = self.output.root.join(INDEX);
+        let path = self.output.root.join(INDEX_FILE);
         let cannot_write = || format!("cannot write {}", path.display());
         let page = (before_rows.as_bytes())
             .chain(self.rows.into_reader().with_context(cannot_write)?)
@@ -109,7 +111,7 @@ impl<'o> Index<'o> {
 
     /// Each exercise's code beside its failures, the hidden ones too.
     fn view(&mut self, result: &StudentResult) -> String {
-        let (feedback, output) = (result.feedback(true), self.output);
+        let (feedback, output) = (Feedback::of(result, true), self.output);
         let link = |path: PathBuf| text(&files::relative(&path, &output.root));
         let mut html = format!(
             "<h1 tabindex=\"-1\"><bdi>{}</bdi></h1>{}<p class=\"faint\"><a href=\"{}\">The student's page</a> · \

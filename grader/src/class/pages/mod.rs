@@ -8,13 +8,12 @@ mod overview;
 mod parts;
 mod tally;
 
+use super::feedback::Feedback;
 use super::output::Output;
 use crate::report::html::{THEME, text};
 use crate::support::files;
 use anyhow::Result;
 use std::path::PathBuf;
-
-pub const INDEX: &str = "index.html";
 
 const STYLE: &str = include_str!("pages.css");
 
@@ -23,7 +22,7 @@ pub fn write(output: &Output) -> Result<PathBuf> {
     let mut index = index::Index::new(output)?;
     for result in output.results() {
         let result = result?;
-        let page = feedback::render(&output.run.title, &result.feedback(output.run.reveal));
+        let page = feedback::render(&output.run.title, &Feedback::of(&result, output.run.reveal));
         files::write_if_changed(&output.feedback_path(&result.student, "html"), page)?;
         index.add(&result);
     }
