@@ -69,7 +69,7 @@ impl Archive {
     }
 }
 
-/// The work of opening a zip, which counts even if it is then refused.
+/// The work of opening zips, which counts even for one that is then refused.
 #[derive(Default)]
 pub struct Cost {
     pub bytes: u64,
@@ -80,22 +80,25 @@ pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Tr
     let mut source: Box<dyn Source> = match file {
         Stored::OnDisk(path) => {
             let file = File::open(path)?;
-            cost.bytes = within(file.metadata()?.len(), limits.bytes)?;
+            cost.bytes += within(file.metadata()?.len(), limits.bytes)?;
             Box::new(BufReader::new(file))
         }
         Stored::Zipped(..) => {
             // A temporary folder that is full or closed is no fault of the student's.
-            let mut copy = Spool(tempfile::spooled_tempfile(IN_MEMORY_BYTES), None);
+            let mut copy = Spool {
+                file: tempfile::spooled_tempfile(IN_MEMORY_BYTES),
+                error: None,
+            };
             let copied = file.copy_to(&mut copy, limits.bytes);
-            if let Some(error) = copy.1 {
+            if let Some(error) = copy.error {
                 return Err(Trouble::Machine(error));
             }
-            cost.bytes = copy.0.stream_position()?;
+            cost.bytes += copy.file.stream_position()?;
             copied?;
-            Box::new(BufReader::new(copy.0))
+            Box::new(BufReader::new(copy.file))
         }
     };
-    cost.entries = check_index(&mut source, limits.entries)?;
+    cost.entries += check_index(&mut source, limits.entries)?;
     let zip = ZipArchive::new(source)?;
     let index = zip.metadata();
     let archive = Archive(Arc::new(Mutex::new(zip)));
@@ -131,6 +134,7 @@ fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, Tro
     }
 }
 
+/// Ends after so many bytes have been read, wherever they lie.
 struct Metered<'s> {
     source: &'s mut dyn Source,
     left: usize,
@@ -152,21 +156,25 @@ impl Seek for Metered<'_> {
 }
 
 /// Keeps an error in writing, to tell it from one in reading.
-struct Spool(tempfile::SpooledTempFile, Option<io::Error>);
+struct Spool {
+    file: tempfile::SpooledTempFile,
+    error: Option<io::Error>,
+}
 
 impl io::Write for Spool {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(|error| {
-            self.1 = Some(error);
+        self.file.write(bytes).map_err(|error| {
+            self.error = Some(error);
             io::Error::other("the copy failed")
         })
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.file.flush()
     }
 }
 
+/// A folder in the making, from the paths in a zip.
 #[derive(Default)]
 struct Branch {
     folders: BTreeMap<String, Branch>,

@@ -1,6 +1,8 @@
 //! Folders and zips as one kind of tree. No link in it is followed.
 
 use super::archive::Archive;
+use crate::support::words;
+use anyhow::anyhow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +10,9 @@ use std::sync::Arc;
 
 /// Of one folder on disk.
 const MAX_CHILDREN: usize = 100_000;
+const MAX_SHOWN_CHARS: usize = 200;
 
+/// Each with its name.
 pub type Children = Vec<(String, Item)>;
 
 #[derive(Clone, Debug)]
@@ -24,6 +28,7 @@ pub const LINK: Item = Item::Unreadable("is a link, and links are never followed
 #[derive(Clone, Debug)]
 pub enum Stored {
     OnDisk(PathBuf),
+    /// With its number in the zip's index.
     Zipped(Archive, usize),
 }
 
@@ -59,8 +64,8 @@ impl Trouble {
     /// For where no note can be made of it.
     pub fn about(self, path: &Path) -> anyhow::Error {
         match self {
-            Self::Refused(why) => anyhow::anyhow!("{} {why}", path.display()),
-            Self::Machine(error) => anyhow::anyhow!("cannot read {}: {error}", path.display()),
+            Self::Refused(why) => anyhow!("{} {why}", path.display()),
+            Self::Machine(error) => anyhow!("cannot read {}: {error}", path.display()),
         }
     }
 }
@@ -88,6 +93,7 @@ impl Stored {
     }
 }
 
+/// Passes `size` on, or refuses it.
 pub fn within(size: u64, limit: u64) -> Result<u64, Trouble> {
     let mib = limit.div_ceil(1 << 20);
     match size <= limit {
@@ -116,11 +122,17 @@ impl Folder {
 }
 
 impl Item {
+    pub fn is_folder(&self) -> bool {
+        matches!(self, Self::Folder(_))
+    }
+
     /// Whether it is a folder with something of this name in it.
     pub fn holds(&self, wanted: &str) -> bool {
         match self {
             Self::Folder(Folder::OnDisk(path)) => path.join(wanted).symlink_metadata().is_ok(),
-            Self::Folder(Folder::Listed(children)) => children.iter().any(|(n, _)| n == wanted),
+            Self::Folder(Folder::Listed(children)) => {
+                children.iter().any(|(name, _)| name == wanted)
+            }
             _ => false,
         }
     }
@@ -166,4 +178,9 @@ pub fn is_other_archive(name: &str) -> bool {
         "7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst", "crate", "zipx",
     ];
     kinds.contains(&&*split_extension(name).1)
+}
+
+/// A name that a student chose, as one short line of plain text.
+pub fn shown(name: &str) -> String {
+    words::printable(&words::shorten(name, MAX_SHOWN_CHARS)).replace('\n', "\\n")
 }

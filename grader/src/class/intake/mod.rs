@@ -1,73 +1,16 @@
 //! Reading submissions: who handed in, and which code is theirs for each exercise.
+//!
+//! `roll` and `owners` divide a download into entries. To read an entry, `search` sorts its files,
+//! and `placing` decides which of them are an exercise's code.
 
 mod archive;
+mod entry;
 mod item;
+mod owners;
 mod placing;
 mod platform;
 mod roll;
 mod search;
 
-use crate::course::Course;
-use crate::course::sources::Sources;
-use crate::course::step::Step;
-use crate::support::words;
-use anyhow::{Context, Result};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
-/// One student's submission, not yet read.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// Unique in the class, and the same on every run.
-    pub student: String,
-    /// Canvas's user id, or Moodle's participant id.
-    pub platform_id: Option<String>,
-    pub late: bool,
-    /// Its own folder or file, or else the one that holds it.
-    pub path: PathBuf,
-    parts: item::Children,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Contents {
-    /// Rust sources only.
-    pub code: BTreeMap<Step, Sources>,
-    /// Exercises with two candidates, or whose files were refused: a person has to look.
-    pub undecided: BTreeSet<Step>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Debug)]
-pub struct Roll {
-    /// Everyone who handed in, sorted by `student`.
-    pub entries: Vec<Entry>,
-    /// The names of files beside the submissions that are no one's, such as a roster.
-    pub strays: Vec<String>,
-}
-
-pub use roll::call as call_roll;
-
-impl Entry {
-    /// A folder that is known to be one student's, however much it looks like a class.
-    pub fn single(folder: &Path) -> Self {
-        let whole = item::Item::Folder(item::Folder::OnDisk(folder.to_owned()));
-        Self {
-            student: crate::support::files::name_of(folder).into(),
-            platform_id: None,
-            late: false,
-            path: folder.to_owned(),
-            parts: vec![(String::new(), whole)],
-        }
-    }
-
-    /// Fails only for a fault of the machine. What is wrong with the submission is in the notes.
-    pub fn read(&self, course: &Course) -> Result<Contents> {
-        let read = || placing::place(search::search(&self.parts, course)?, course);
-        read().with_context(|| format!("cannot read {}", shown(&self.path.to_string_lossy())))
-    }
-}
-
-/// A name that a student chose, as one short line of plain text.
-fn shown(name: &str) -> String {
-    words::printable(&words::shorten(name, 200)).replace('\n', "\\n")
-}
+pub use entry::{Contents, Entry};
+pub use roll::{Roll, call_roll};

@@ -1,8 +1,8 @@
 //! Decides what is the code of each exercise, or that a person has to.
 
-use super::item::{Stored, Trouble, within};
+use super::entry::Contents;
+use super::item::{Stored, Trouble, shown, within};
 use super::search::{Candidate, Costs, Found, Refusal};
-use super::{Contents, shown};
 use crate::course::Course;
 use crate::course::sources::{LIB, MAX_BYTES, MAX_FILES, Sources};
 use crate::course::step::Step;
@@ -14,6 +14,11 @@ const MAX_CANDIDATES: usize = 20;
 const MAX_LOOSE_FILES: usize = 50;
 /// In one note, or refused in one submission.
 const MAX_NAMES: usize = 10;
+
+struct Unread {
+    path: String,
+    trouble: Trouble,
+}
 
 pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
     let mut contents = Contents::default();
@@ -62,11 +67,13 @@ fn choose(
         match (read(folder, files), &chosen) {
             (Ok(sources), None) => chosen = Some(sources),
             (Ok(sources), Some(first)) => differ = !is_duplicate(first, &sources),
-            (Err((_, Trouble::Machine(error))), _) => return Err(error.into()),
-            (Err((path, Trouble::Refused(why))), _) => {
-                let costs = Costs::Exercise(step.clone());
-                refusals.push(Refusal { path, why, costs });
-            }
+            (Err(Unread { path, trouble }), _) => match trouble {
+                Trouble::Machine(error) => return Err(error.into()),
+                Trouble::Refused(why) => {
+                    let costs = Costs::Exercise(step.clone());
+                    refusals.push(Refusal { path, why, costs });
+                }
+            },
         }
     }
     if differ {
@@ -85,9 +92,12 @@ fn is_duplicate(a: &Sources, b: &Sources) -> bool {
     a == b || (a.same_code(b) && a.0.keys().all(|name| a.text(name).is_some()))
 }
 
-/// An error comes with the path that it is about.
-fn read(folder: &str, files: &Candidate) -> Result<Sources, (String, Trouble)> {
-    let refused = |why: String| Err((folder.into(), Trouble::Refused(why)));
+fn read(folder: &str, files: &Candidate) -> Result<Sources, Unread> {
+    let about = |path: &str, trouble| Unread {
+        path: path.into(),
+        trouble,
+    };
+    let refused = |why| Err(about(folder, Trouble::Refused(why)));
     if files.len() > MAX_FILES {
         return refused(format!(
             "holds more than the limit of {MAX_FILES} Rust files"
@@ -96,9 +106,9 @@ fn read(folder: &str, files: &Candidate) -> Result<Sources, (String, Trouble)> {
     let (mut sources, mut total) = (Sources::default(), 0);
     for (name, file) in files {
         let content = file.bytes(MAX_BYTES);
-        let content = content.map_err(|trouble| (format!("{folder}/{name}"), trouble))?;
+        let content = content.map_err(|trouble| about(&format!("{folder}/{name}"), trouble))?;
         total += content.len() as u64;
-        within(total, MAX_BYTES).map_err(|trouble| (folder.into(), trouble))?;
+        within(total, MAX_BYTES).map_err(|trouble| about(folder, trouble))?;
         let is_folder_too = |(other, _): &(String, Stored)| other.starts_with(&format!("{name}/"));
         let has_twin = sources.0.get(name).is_some_and(|twin| *twin != content);
         if has_twin || files.iter().any(is_folder_too) {
@@ -114,25 +124,25 @@ fn hold_back_zeros(found: &Found, course: &Course, contents: &mut Contents) -> R
     let is_opaque = |refusal: &Refusal| matches!(refusal.costs, Costs::Anything);
     let only_other_files =
         contents.code.is_empty() && contents.undecided.is_empty() && !found.others.is_empty();
-    let mut anything = only_other_files
+    let mut could_be_anything = only_other_files
         || found.refusals.iter().any(is_opaque)
         || found.loose.len() > MAX_LOOSE_FILES;
     let mut loose_functions = BTreeSet::new();
     for (_, file) in found.loose.iter().take(MAX_LOOSE_FILES) {
         match file.bytes(MAX_BYTES) {
             Ok(bytes) => loose_functions.extend(functions(&bytes)),
-            Err(Trouble::Refused(_)) => anything = true,
+            Err(Trouble::Refused(_)) => could_be_anything = true,
             Err(Trouble::Machine(error)) => return Err(error.into()),
         }
     }
-    if !anything && loose_functions.is_empty() {
+    if !could_be_anything && loose_functions.is_empty() {
         return Ok(());
     }
     for step in &course.steps {
         let stub = course.stub(step)?.rust_only();
         let has_work = (contents.code.get(step)).is_some_and(|code| !code.same_code(&stub));
         let mut wanted = stub.0.values().flat_map(|bytes| functions(bytes));
-        if !has_work && (anything || wanted.any(|name| loose_functions.contains(&name))) {
+        if !has_work && (could_be_anything || wanted.any(|name| loose_functions.contains(&name))) {
             contents.code.remove(step);
             contents.undecided.insert(step.clone());
         }

@@ -1,19 +1,26 @@
-//! Who handed in: whether a path holds a class or one submission, and what is whose.
+//! Who handed in: whether a path holds a class or one submission.
 
-use super::item::{Children, Folder, Item, Stored, Trouble};
-use super::item::{has_extension, is_other_archive, split_extension};
-use super::platform::{Label, Platform};
-use super::{Entry, Roll, archive, search, shown};
+use super::entry::Entry;
+use super::item::{Children, Folder, Item, Stored, Trouble, has_extension, shown, split_extension};
+use super::owners::{assign, labels};
+use super::platform::Label;
+use super::{archive, search};
 use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use unicode_normalization::UnicodeNormalization;
 
 const MAX_WRAPPERS: usize = 4;
 
-pub fn call(path: &Path, course: &Course) -> Result<Roll> {
+#[derive(Debug)]
+pub struct Roll {
+    /// Everyone who handed in, sorted by `student`.
+    pub entries: Vec<Entry>,
+    /// The names of files beside the submissions that are no one's, such as a roster.
+    pub strays: Vec<String>,
+}
+
+pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
     let real = (path.canonicalize()).with_context(|| format!("cannot find {}", path.display()))?;
     let name = files::name_of(&real).into_owned();
     let is_zip = !real.is_dir();
@@ -85,7 +92,7 @@ fn wrapped_download(children: &Children, depth: usize) -> Option<(Children, Vec<
     let [(name, item)] = &rest[..] else {
         return None;
     };
-    let can_open = has_extension(name, "zip") || matches!(item, Item::Folder(_));
+    let can_open = has_extension(name, "zip") || item.is_folder();
     if depth == 0 || !can_open || Label::read(name).is_some() {
         return None;
     }
@@ -103,14 +110,14 @@ fn wrapped_download(children: &Children, depth: usize) -> Option<(Children, Vec<
 fn is_one_submission(children: &Children, course: &Course, path: &Path) -> Result<bool> {
     let is_exercises = |(name, item): &&(String, Item)| {
         let is_zip = has_extension(name, "zip");
-        (name == "exercises" && matches!(item, Item::Folder(_)))
+        (name == "exercises" && item.is_folder())
             || (search::step_named(name, course).is_some() && (is_zip || item.holds("src")))
     };
     let (own, others): (Vec<_>, Vec<_>) = children.iter().partition(is_exercises);
     let Some((exercises, _)) = own.first() else {
         return Ok(false);
     };
-    if (children.iter()).any(|(name, item)| name == "fixtures" && item.holds("course.toml")) {
+    if children.iter().any(search::is_fixtures) {
         return Ok(true);
     }
     for child @ (name, _) in others {
@@ -126,87 +133,4 @@ fn is_one_submission(children: &Children, course: &Course, path: &Path) -> Resul
         }
     }
     Ok(true)
-}
-
-fn labels(children: &Children) -> Vec<Option<Label<'_>>> {
-    let mut labels: Vec<_> = children.iter().map(|(name, _)| Label::read(name)).collect();
-    let is_canvas = |label: &Label| label.platform == Platform::Canvas;
-    let canvas = || labels.iter().flatten().filter(|label| is_canvas(label));
-    let ids: BTreeSet<_> = canvas().map(|label| label.id).collect();
-    let people: BTreeSet<_> = canvas().map(|label| (label.id, label.student)).collect();
-    let files: BTreeSet<_> = canvas()
-        .map(|label| split_extension(label.file).0)
-        .collect();
-    let uploads: BTreeSet<_> = canvas().map(|label| (label.id, label.attachment)).collect();
-    // Names such as `ada_2027_1_lab.zip` or `lab_2027_1_ada.zip` only look like Canvas's.
-    if people.len() > ids.len() || files.len() > uploads.len() {
-        for label in &mut labels {
-            label.take_if(|label| is_canvas(label));
-        }
-    }
-    labels
-}
-
-/// Gives each file or folder to a student.
-fn assign(children: Children, path: &Path) -> Vec<Entry> {
-    // Each with the name to use if another student has theirs.
-    let mut entries: Vec<(Entry, String)> = Vec::new();
-    let mut places = BTreeMap::new();
-    for ((name, item), label) in children.iter().zip(labels(&children)) {
-        let is_folder = matches!(item, Item::Folder(_));
-        let entry = |student: &str, id: Option<&str>| Entry {
-            // macOS may store a letter and its accent apart.
-            student: student.nfc().collect(),
-            platform_id: id.map(Into::into),
-            late: false,
-            path: match item {
-                Item::File(Stored::OnDisk(own)) | Item::Folder(Folder::OnDisk(own)) => own.clone(),
-                _ => path.to_owned(),
-            },
-            parts: Vec::new(),
-        };
-        let Some(label) = label else {
-            let is_packed = !is_folder && (has_extension(name, "zip") || is_other_archive(name));
-            let stem = split_extension(name).0.trim_end_matches(".tar");
-            let mut entry = entry(if is_packed { stem } else { name }, None);
-            let part = if is_folder { "" } else { name };
-            entry.parts.push((part.into(), item.clone()));
-            entries.push((entry, name.clone()));
-            continue;
-        };
-        let place = *places.entry((label.platform, label.id)).or_insert_with(|| {
-            let student = Some(label.student.trim()).filter(|name| !name.is_empty());
-            let student = student.unwrap_or(label.id);
-            let in_full = format!("{student} ({})", label.id);
-            entries.push((entry(student, Some(label.id)), in_full));
-            entries.len() - 1
-        });
-        let part = match label.file {
-            "" if !is_folder => name,
-            file => file,
-        };
-        entries[place].0.late |= label.late;
-        entries[place].0.parts.push((part.into(), item.clone()));
-    }
-    with_distinct_names(entries)
-}
-
-fn with_distinct_names(entries: Vec<(Entry, String)>) -> Vec<Entry> {
-    let mut bearers: BTreeMap<String, usize> = BTreeMap::new();
-    for (entry, _) in &entries {
-        *bearers.entry(entry.student.clone()).or_default() += 1;
-    }
-    let mut named = BTreeMap::new();
-    for (mut entry, in_full) in entries {
-        if bearers[&entry.student] > 1 {
-            entry.student = in_full.nfc().collect();
-        }
-        let mut number = 1;
-        while named.contains_key(&entry.student) {
-            number += 1;
-            entry.student = format!("{in_full} #{number}");
-        }
-        named.insert(entry.student.clone(), entry);
-    }
-    named.into_values().collect()
 }

@@ -1,6 +1,6 @@
 //! Goes through one submission, and sorts its files by their paths. It reads no source.
 
-use super::archive::{self, MAX_DEPTH, STUDENT};
+use super::archive::{self, Cost, MAX_DEPTH, STUDENT};
 use super::item::{Children, Folder, Item, Stored, Trouble};
 use super::item::{has_extension, is_other_archive, split_extension};
 use crate::course::Course;
@@ -14,6 +14,7 @@ const MAX_ZIPS: usize = 50;
 const MAX_NESTED_ZIPS: usize = 3;
 /// Of all its zips together.
 const MAX_ZIP_ENTRIES: usize = 4 * STUDENT.entries;
+const MAX_ZIP_BYTES: u64 = 2 * STUDENT.bytes;
 
 /// The Rust files of a folder that is named after an exercise, by their paths within it.
 pub type Candidate = Vec<(String, Stored)>;
@@ -53,8 +54,7 @@ struct Search<'c> {
     open_zips: usize,
     files: usize,
     zips: usize,
-    zip_bytes: u64,
-    zip_entries: usize,
+    zips_cost: Cost,
 }
 
 /// A part without a name is the submission's own folder.
@@ -66,8 +66,7 @@ pub fn search(parts: &[(String, Item)], course: &Course) -> io::Result<Found> {
         open_zips: 0,
         files: 0,
         zips: 0,
-        zip_bytes: 0,
-        zip_entries: 0,
+        zips_cost: Cost::default(),
     };
     search.visit_all(parts.to_vec())?;
     Ok(search.found)
@@ -75,6 +74,11 @@ pub fn search(parts: &[(String, Item)], course: &Course) -> io::Result<Found> {
 
 pub fn finds_exercises(part: &(String, Item), course: &Course) -> bool {
     search(std::slice::from_ref(part), course).is_ok_and(|found| !found.candidates.is_empty())
+}
+
+/// Whether it is the folder that marks a copy of the course.
+pub fn is_fixtures((name, item): &(String, Item)) -> bool {
+    name == "fixtures" && item.holds("course.toml")
 }
 
 /// The exercise that a folder or a zip is named after. The name decides, as a course's numbers
@@ -95,9 +99,9 @@ pub fn step_named<'c>(folder: &str, course: &'c Course) -> Option<&'c Step> {
 impl<'c> Search<'c> {
     fn visit_all(&mut self, children: Children) -> io::Result<()> {
         let is_course = self.exercise().is_none()
-            && children.iter().any(|(name, item)| {
-                name == "exercises" || (name == "fixtures" && item.holds("course.toml"))
-            });
+            && children
+                .iter()
+                .any(|child| child.0 == "exercises" || is_fixtures(child));
         for (name, item) in children {
             // A copy of the course may itself be called `grader`.
             let is_the_courses = is_course
@@ -156,15 +160,12 @@ impl<'c> Search<'c> {
             return Err(Trouble::Refused(why));
         }
         self.zips += 1;
-        let mut cost = archive::Cost::default();
-        let opened = archive::open(zip, STUDENT, &mut cost);
-        self.zip_bytes += cost.bytes;
-        self.zip_entries += cost.entries;
+        let opened = archive::open(zip, STUDENT, &mut self.zips_cost);
         if self.zips > MAX_ZIPS {
             self.give_up(format!("{MAX_ZIPS} zips"));
-        } else if self.zip_bytes > 2 * STUDENT.bytes {
-            self.give_up(format!("{} MiB of zips", (2 * STUDENT.bytes) >> 20));
-        } else if self.zip_entries > MAX_ZIP_ENTRIES {
+        } else if self.zips_cost.bytes > MAX_ZIP_BYTES {
+            self.give_up(format!("{} MiB of zips", MAX_ZIP_BYTES >> 20));
+        } else if self.zips_cost.entries > MAX_ZIP_ENTRIES {
             self.give_up(format!("{MAX_ZIP_ENTRIES} files in zips"));
         }
         let folder = opened?;
@@ -208,7 +209,7 @@ impl<'c> Search<'c> {
 
     fn refuse(&mut self, name: &str, item: &Item, why: String) {
         let extension = split_extension(name).1;
-        let may_be_source = matches!(item, Item::Folder(_)) || ["", "rs"].contains(&&*extension);
+        let may_be_source = item.is_folder() || ["", "rs"].contains(&&*extension);
         let may_hold_code =
             may_be_source || self.path.len() == 1 || extension == "zip" || is_other_archive(name);
         let costs = match (self.exercise(), step_named(name, self.course)) {

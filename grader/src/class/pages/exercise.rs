@@ -34,9 +34,9 @@ pub fn total(feedback: &Feedback) -> String {
     format!("<p class=\"total\">{points}{remark}</p>")
 }
 
-/// The sign and the class that go with a score.
-fn sign(score: u32, max_score: u32) -> (&'static str, &'static str) {
-    match score >= max_score {
+/// With its class in the style sheet.
+fn sign(is_good: bool) -> (&'static str, &'static str) {
+    match is_good {
         true => ("✓", "good"),
         false => ("✗", "bad"),
     }
@@ -45,7 +45,7 @@ fn sign(score: u32, max_score: u32) -> (&'static str, &'static str) {
 pub fn mark(exercise: &ExerciseFeedback) -> String {
     match (exercise.score, exercise.adjustment.map(|it| it.award)) {
         (Some(score), award) => {
-            let (sign, class) = sign(score, exercise.max_score);
+            let (sign, class) = sign(score >= exercise.max_score);
             let adjusted = award.map_or("", |_| ", adjusted");
             let max = exercise.max_score;
             format!("<span class=\"tag {class}\">{sign} {score} of {max}{adjusted}</span>")
@@ -88,22 +88,28 @@ pub fn body(exercise: &ExerciseFeedback, showing: &mut Showing) -> String {
     }
     html.extend(report.notes.iter().map(|sentence| note(&prose(sentence))));
     let errors = &report.compile_errors;
-    if !errors.is_empty() {
-        html += "<h3>It does not compile</h3>";
-        for error in errors.iter().take(MAX_COMPILE_ERRORS) {
-            html += &(showing.share)(drawing::fixed(error.trim_end()));
-        }
-        if errors.len() > MAX_COMPILE_ERRORS {
-            let more = count(errors.len() - MAX_COMPILE_ERRORS, "more error");
-            html += &format!("<p>And {more}.</p>");
-        }
-    }
+    html += &compile_errors(errors, showing);
     for cases in by_function(report) {
         let is_explained =
             |case: &&CaseReport| !errors.is_empty() && case.status == CaseStatus::NotBuilt;
         if !cases.iter().all(is_explained) {
             html += &function(&cases, showing);
         }
+    }
+    html
+}
+
+fn compile_errors(errors: &[String], showing: &mut Showing) -> String {
+    if errors.is_empty() {
+        return String::new();
+    }
+    let mut html = String::from("<h3>It does not compile</h3>");
+    for error in errors.iter().take(MAX_COMPILE_ERRORS) {
+        html += &(showing.share)(drawing::fixed(error.trim_end()));
+    }
+    if errors.len() > MAX_COMPILE_ERRORS {
+        let more = count(errors.len() - MAX_COMPILE_ERRORS, "more error");
+        html += &format!("<p>And {more}.</p>");
     }
     html
 }
@@ -129,10 +135,7 @@ fn groups(report: &ExerciseReport) -> String {
         // A group worth nothing has its full score even when it fails.
         let mut cases = (report.cases.iter())
             .filter(|case| case.group == group.name && case.hidden == group.hidden);
-        let (sign, class) = sign(
-            cases.all(|case| case.status == CaseStatus::Passed).into(),
-            1,
-        );
+        let (sign, class) = sign(cases.all(CaseReport::passed));
         let hidden = if group.hidden { " (hidden)" } else { "" };
         let (name, score, max) = (text(&group.name), group.score, group.max_score);
         html += &format!("<li class=\"tag {class}\">{sign} {name}{hidden} {score}/{max}</li>");
@@ -141,9 +144,7 @@ fn groups(report: &ExerciseReport) -> String {
 }
 
 fn function(cases: &[&CaseReport], showing: &mut Showing) -> String {
-    let failing = cases
-        .iter()
-        .filter(|case| case.status != CaseStatus::Passed);
+    let failing = cases.iter().filter(|case| !case.passed());
     let failing: Vec<&CaseReport> = failing.copied().collect();
     let Some(&first) = failing.first() else {
         return String::new();

@@ -2,6 +2,7 @@
 //! what they may not see, and it has no script.
 
 use super::exercise::{self, Showing};
+use super::head::head;
 use crate::class::feedback::Feedback;
 use crate::report::html::text;
 
@@ -26,7 +27,7 @@ pub fn render(course: &str, feedback: &Feedback) -> String {
          <table aria-label=\"Marks\">\n{rows}</table>\n\
          <p class=\"faint\">A group of cases earns its points only if all of them pass.</p>\n\
          {sections}<footer>Your sources: {}<br>Course version: {}<br>{}</footer>\n</body>\n</html>\n",
-        super::head(&format!("{}: {course}", feedback.student), "", None),
+        head(&format!("{}: {course}", feedback.student), "", None),
         text(course),
         text(feedback.student),
         exercise::total(feedback),

@@ -1,26 +1,21 @@
 //! `index.html`: the overview, a row for each student, and the parts of their views.
 
-use super::exercise::{self, Showing, note};
-use super::overview;
+use super::head::head;
 use super::parts::{Parts, Spool};
 use super::tally::Tally;
-use crate::class::feedback::Feedback;
+use super::{overview, student_view};
 use crate::class::file_names::file_stem;
-use crate::class::output::{INDEX_FILE, Output};
-use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
+use crate::class::output::{INDEX_FILE, Output, Run};
+use crate::class::result::{Mark, StudentResult};
 use crate::report::html::text;
-use crate::support::files;
-use crate::support::words::{join, shorten};
+use crate::support::{files, words::join};
 use anyhow::{Context, Result};
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::PathBuf;
 
 const STYLE: &str = include_str!("index.css");
 const SCRIPT: &str = include_str!("index.js");
 
-/// Of one exercise's code, so that one huge submission cannot swell the page.
-const MAX_SOURCE_CHARS: usize = 100_000;
 /// Laying out thousands of rows is slow, so the rest wait until they are asked for.
 const FIRST_ROWS: u32 = 100;
 
@@ -43,7 +38,7 @@ impl<'o> Index<'o> {
     }
 
     pub fn add(&mut self, result: &StudentResult) {
-        let view = self.view(result);
+        let view = student_view::render(result, self.output, &mut self.parts);
         let view = self.parts.store(&view);
         let hidden = if self.tally.students < FIRST_ROWS {
             ""
@@ -59,30 +54,16 @@ impl<'o> Index<'o> {
 
     pub fn finish(self) -> Result<PathBuf> {
         let (run, nonce) = (&self.output.run, self.parts.digest.to_string());
-        let heading = |label: &str, class: &str| {
-            format!(
-                "<th class=\"{class}\"><button>{}</button></th>",
-                text(label)
-            )
-        };
         let before_rows = format!(
             "{}<main id=\"overview\">\n{}<h2 id=\"students\">Students</h2>\n\
              <noscript><p class=\"note\">Searching, drawings and students' code need JavaScript. \
              All marks are in grades.csv too.</p></noscript>\n\
              <p><input id=\"search\" type=\"search\" placeholder=\"Find a student\" aria-label=\"Find a student\"> \
              <span id=\"why\"></span> <button id=\"everyone\" hidden>Show everyone</button></p>\n\
-             <div class=\"scroll\"><table id=\"list\" data-first=\"{FIRST_ROWS}\"><thead><tr>{}{}{}{}</tr></thead>\n<tbody>\n",
-            super::head(&format!("{}: the class", run.title), STYLE, Some(&nonce)),
+             <div class=\"scroll\"><table id=\"list\" data-first=\"{FIRST_ROWS}\"><thead><tr>{}</tr></thead>\n<tbody>\n",
+            head(&format!("{}: the class", run.title), STYLE, Some(&nonce)),
             overview::render(run, &self.tally),
-            heading("Student", "name"),
-            heading("Total", "number"),
-            join(
-                run.exercises
-                    .iter()
-                    .map(|column| heading(&column.id, "number")),
-                ""
-            ),
-            heading("Remarks", "name"),
+            headings(run),
         );
         let marked_with = &run.marked_with;
         let before_parts = format!(
@@ -108,77 +89,20 @@ impl<'o> Index<'o> {
         files::write_from(&path, page)?;
         Ok(path)
     }
-
-    /// Each exercise's code beside its failures, the hidden ones too.
-    fn view(&mut self, result: &StudentResult) -> String {
-        let (feedback, output) = (Feedback::of(result, true), self.output);
-        let link = |path: PathBuf| text(&files::relative(&path, &output.root));
-        let mut html = format!(
-            "<h1 tabindex=\"-1\"><bdi>{}</bdi></h1>{}<p class=\"faint\"><a href=\"{}\">The student's page</a> · \
-             <a href=\"{}\">Every failure in full, as JSON</a></p>",
-            text(&result.student),
-            exercise::total(&feedback),
-            link(output.feedback_path(&result.student, "html")),
-            link(output.result_path(&result.student)),
-        );
-        html.extend(result.notes.iter().map(|sentence| note(&text(sentence))));
-        for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
-            let mut showing = Showing {
-                draws_all: false,
-                share: &mut |html| self.parts.placeholder(&html),
-            };
-            let body = staff_notes(stored) + &exercise::body(shown, &mut showing);
-            let is_plain = stored.earned() == Some(stored.max_score) && stored.adjustment.is_none();
-            html += &format!(
-                "<details class=\"exercise\"{}><summary><h2>{} {}</h2></summary>\
-                 <div class=\"pair\"><div>{}</div><div class=\"sources\">{}</div></div></details>",
-                if is_plain { "" } else { " open" },
-                exercise::title(shown.id, shown.name),
-                exercise::mark(shown),
-                self.parts.placeholder(&body),
-                self.sources(stored),
-            );
-        }
-        html
-    }
-
-    fn sources(&mut self, exercise: &ExerciseResult) -> String {
-        let (mut html, mut room) = (String::new(), MAX_SOURCE_CHARS);
-        for (path, source) in &exercise.sources {
-            let file = text(&format!("{}_{}/{path}", exercise.id, exercise.name));
-            let shown = shorten(source, room);
-            room = room.saturating_sub(shown.chars().count());
-            let cut = if shown == *source {
-                ""
-            } else {
-                " (cut short; the JSON has all of it)"
-            };
-            html += &self.parts.placeholder(&format!(
-                "<figure data-file=\"{file}\"><figcaption>{file}{cut}</figcaption><pre tabindex=\"0\"><code>{}</code></pre></figure>",
-                text(&shown)
-            ));
-        }
-        html
-    }
 }
 
-fn staff_notes(exercise: &ExerciseResult) -> String {
-    let mut html = String::new();
-    if let State::Fault(said) = &exercise.state {
-        html += &format!(
-            "<p class=\"note\"><b>A fault of the machine or the course:</b></p>{}",
-            super::drawing::fixed(said)
-        );
-    }
-    let cases = exercise.report.iter().flat_map(|report| &report.cases);
-    let mistakes: BTreeSet<_> = cases.filter_map(|case| case.mistake.as_deref()).collect();
-    if !mistakes.is_empty() {
-        html += &note(&format!(
-            "<b>Recognised:</b> {}",
-            text(&join(mistakes, ", "))
-        ));
-    }
-    html
+fn headings(run: &Run) -> String {
+    let heading = |label: &str, class: &str| {
+        let label = text(label);
+        format!("<th class=\"{class}\"><button>{label}</button></th>")
+    };
+    let mut html = heading("Student", "name") + &heading("Total", "number");
+    html.extend(
+        run.exercises
+            .iter()
+            .map(|column| heading(&column.id, "number")),
+    );
+    html + &heading("Remarks", "name")
 }
 
 fn cells(result: &StudentResult) -> String {

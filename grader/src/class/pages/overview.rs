@@ -1,16 +1,12 @@
 //! The picture of the class, at the top of `index.html`.
 
 use super::exercise::title;
-use super::tally::{CaseTally, ExerciseTally, Shared, Tally};
+use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
+use super::ways;
+use super::widgets::{bar, link_to};
 use crate::class::output::{Column, Run};
 use crate::report::html::text;
 use crate::support::words::{count, join};
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-/// How many mistakes, or shared answers, stand in view.
-const MOST_COMMON: usize = 10;
-const MAX_UNEXPLAINED: usize = 100;
 
 pub fn render(run: &Run, tally: &Tally) -> String {
     let mut facts = vec![count(tally.students as usize, "student")];
@@ -22,7 +18,7 @@ pub fn render(run: &Run, tally: &Tally) -> String {
     ] {
         if !students.is_empty() {
             let label = format!("{} {what}", students.len());
-            facts.push(who(students, &label, &label));
+            facts.push(link_to(students, &label, &label));
         }
     }
     let revealed = match run.reveal {
@@ -44,26 +40,10 @@ pub fn render(run: &Run, tally: &Tally) -> String {
         facts.join(" · "),
         spread(tally),
         exercises(run, tally),
-        mistakes(run, tally),
-        unexplained(run, tally),
+        ways::mistakes(run, tally),
+        ways::unexplained(run, tally),
         join(run.exercises.iter().zip(&tally.exercises).map(cases), "\n"),
     )
-}
-
-/// A link that narrows the list of students to these. `label` and `why` are HTML without tags.
-fn who(students: &[u32], label: &str, why: &str) -> String {
-    match students {
-        [] => label.into(),
-        _ => format!(
-            "<a href=\"#students\" data-students=\"{}\" data-why=\"{why}\">{label}</a>",
-            join(students, " ")
-        ),
-    }
-}
-
-fn bar(part: usize, whole: usize) -> String {
-    let width = (part * 100).div_ceil(whole.max(1));
-    format!("<span class=\"bar\"><span style=\"width:{width}%\"></span></span>")
 }
 
 fn spread(tally: &Tally) -> String {
@@ -85,7 +65,7 @@ fn spread(tally: &Tally) -> String {
         };
         rows += &format!(
             "<tr><td class=\"number\">{range}</td><td class=\"number\">{}</td><td class=\"wide\">{}</td></tr>",
-            who(
+            link_to(
                 students,
                 &students.len().to_string(),
                 &format!("a total of {range}")
@@ -118,7 +98,7 @@ fn exercises(run: &Run, tally: &Tally) -> String {
             (&tally.not_started, "not started"),
             (&tally.not_compiling, "does not compile"),
         ] {
-            let link = who(
+            let link = link_to(
                 students,
                 &students.len().to_string(),
                 &format!("{title}, {what}"),
@@ -135,84 +115,6 @@ fn exercises(run: &Run, tally: &Tally) -> String {
     )
 }
 
-/// An exercise, a function, the name of a way to get it wrong, and who did.
-type Way<'t> = (&'t Column, &'t str, &'t str, &'t Shared);
-
-fn commonest_first<'t>(
-    run: &'t Run,
-    tally: &'t Tally,
-    kind: fn(&ExerciseTally) -> &BTreeMap<(String, String), Shared>,
-) -> Vec<Way<'t>> {
-    let mut ways: Vec<Way> = Vec::new();
-    for (column, tally) in run.exercises.iter().zip(&tally.exercises) {
-        ways.extend(
-            kind(tally)
-                .iter()
-                .map(|((function, name), shared)| (column, &**function, &**name, shared)),
-        );
-    }
-    ways.sort_by_key(|(.., shared)| Reverse(shared.students.len()));
-    ways
-}
-
-fn ranking(ways: &[Way], describe: impl Fn(&Way) -> String) -> String {
-    let largest = ways.first().map_or(0, |(.., shared)| shared.students.len());
-    let entry = |way: &Way| {
-        let (column, function, _, shared) = way;
-        let (id, function, what) = (text(&column.id), text(function), describe(way));
-        let students = count(shared.students.len(), "student");
-        format!(
-            "<details class=\"way\"><summary>{} <b>{students}</b> · {id} <code>{function}</code>: {what}</summary>\
-             <p>{}</p><i data-part=\"{}\"></i></details>\n",
-            bar(shared.students.len(), largest),
-            who(
-                &shared.students,
-                &format!("List the {students}"),
-                &format!("{id} {function}, {what}")
-            ),
-            shared.example
-        )
-    };
-    let (common, rare) = ways.split_at(ways.len().min(MOST_COMMON));
-    let mut html: String = common.iter().map(entry).collect();
-    if !rare.is_empty() {
-        let entries: String = rare.iter().map(entry).collect();
-        html += &format!(
-            "<details><summary>{} more</summary>{entries}</details>",
-            rare.len()
-        );
-    }
-    html
-}
-
-fn mistakes(run: &Run, tally: &Tally) -> String {
-    match &commonest_first(run, tally, |tally| &tally.mistakes)[..] {
-        [] => "<p>None was recognised.</p>".into(),
-        ways => ranking(ways, |(_, _, name, _)| text(name)),
-    }
-}
-
-fn unexplained(run: &Run, tally: &Tally) -> String {
-    let mut ways = commonest_first(run, tally, |tally| &tally.unexplained);
-    ways.retain(|(.., shared)| shared.students.len() > 1);
-    if ways.is_empty() {
-        return "<p>No two students share one.</p>".into();
-    }
-    let left_out = match ways.len().saturating_sub(MAX_UNEXPLAINED) {
-        0 => String::new(),
-        rarer => format!("<p class=\"faint\">Left out: {rarer} that fewer share.</p>"),
-    };
-    ways.truncate(MAX_UNEXPLAINED);
-    let ranking = ranking(&ways, |(.., shared)| match shared.only_hidden {
-        true => "the same wrong answers, to hidden cases only".into(),
-        false => "the same wrong answers".into(),
-    });
-    format!(
-        "<p class=\"faint\">Each may deserve a hint in the exercise's <code>mistakes.toml</code>, or show that \
-         the lesson or a case is unclear. Equal answers are no sign of copying.</p>{ranking}{left_out}"
-    )
-}
-
 fn cases((column, tally): (&Column, &ExerciseTally)) -> String {
     let title = title(&column.id, &column.name);
     let percent = |case: &CaseTally| (case.passed * 100).checked_div(case.ran);
@@ -222,7 +124,15 @@ fn cases((column, tally): (&Column, &ExerciseTally)) -> String {
         return format!("<p>{title}: nobody's code ran.</p>");
     };
     let mut rows = String::new();
-    for ((function, name, hidden), case) in &cases {
+    for (
+        CaseKey {
+            function,
+            name,
+            hidden,
+        },
+        case,
+    ) in &cases
+    {
         rows += &format!(
             "<tr><td><code>{}</code>: {}{}</td><td class=\"number\">{} of {}</td><td class=\"number\">{} {}</td></tr>\n",
             text(function),

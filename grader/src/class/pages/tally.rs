@@ -6,6 +6,7 @@ use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use crate::report::html::text;
 use crate::report::json::CaseReport;
+use crate::report::unattended::ran;
 use crate::support::digest::Digest;
 use std::collections::BTreeMap;
 
@@ -33,12 +34,25 @@ pub struct ExerciseTally {
     pub full: Students,
     pub not_started: Students,
     pub not_compiling: Students,
-    /// By function, name and whether it is hidden.
-    pub cases: BTreeMap<(String, String, bool), CaseTally>,
-    /// By function and the mistake's name.
-    pub mistakes: BTreeMap<(String, String), Shared>,
-    /// By function and a digest of its answers.
-    pub unexplained: BTreeMap<(String, String), Shared>,
+    pub cases: BTreeMap<CaseKey, CaseTally>,
+    pub mistakes: Ways,
+    pub unexplained: Ways,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct CaseKey {
+    pub function: String,
+    pub name: String,
+    pub hidden: bool,
+}
+
+pub type Ways = BTreeMap<WayKey, Way>;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct WayKey {
+    pub function: String,
+    /// A known mistake's, or else a digest of the function's answers.
+    pub name: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,7 +63,7 @@ pub struct CaseTally {
 }
 
 /// One way to be wrong, and who is.
-pub struct Shared {
+pub struct Way {
     pub students: Students,
     /// The part that draws a failure of the first of them.
     pub example: u32,
@@ -66,17 +80,15 @@ impl Tally {
         }
         self.noted
             .extend((!result.notes.is_empty()).then_some(student));
-        match result
-            .total()
-            .map(|total| (u64::from(total) * 100).checked_div(result.max().into()))
-        {
+        match result.total() {
             None => self.pending.push(student),
-            Some(None) => {}
-            Some(Some(percent)) => self
-                .by_percent
-                .entry(percent.min(100) as u32)
-                .or_default()
-                .push(student),
+            // Someone who is excused from everything has no share.
+            Some(_) if result.max() == 0 => {}
+            Some(total) => {
+                let percent = (u64::from(total) * 100 / u64::from(result.max())).min(100);
+                let students = self.by_percent.entry(percent as u32).or_default();
+                students.push(student);
+            }
         }
         self.exercises
             .resize_with(result.exercises.len(), Default::default);
@@ -117,10 +129,14 @@ impl ExerciseTally {
         self.not_compiling
             .extend((!report.compile_errors.is_empty()).then_some(student));
         for case in &report.cases {
-            let key = (case.call.clone(), case.name.clone(), case.hidden);
+            let key = CaseKey {
+                function: case.call.clone(),
+                name: case.name.clone(),
+                hidden: case.hidden,
+            };
             let tally = self.cases.entry(key).or_default();
-            tally.passed += u32::from(case.status == CaseStatus::Passed);
-            tally.ran += u32::from(ran(case));
+            tally.passed += u32::from(case.passed());
+            tally.ran += u32::from(ran(case.status));
         }
         for cases in exercise::by_function(report) {
             self.add_failure(student, &cases, parts);
@@ -128,8 +144,7 @@ impl ExerciseTally {
     }
 
     fn add_failure(&mut self, student: u32, cases: &[&CaseReport], parts: &mut Parts) {
-        let failing =
-            || (cases.iter()).filter(|case| ran(case) && case.status != CaseStatus::Passed);
+        let failing = || (cases.iter()).filter(|case| ran(case.status) && !case.passed());
         let Some(first) = failing().next() else {
             return;
         };
@@ -148,20 +163,14 @@ impl ExerciseTally {
         };
         let new = || {
             let drawing = parts.placeholder(&drawing::render(first));
-            Shared {
+            Way {
                 students: Vec::new(),
                 example: parts.store(&format!("<p><b>{}</b></p>{drawing}", text(&first.name))),
                 only_hidden: first.hidden,
             }
         };
-        let shared = ways.entry((first.call.clone(), name)).or_insert_with(new);
-        shared.students.push(student);
+        let function = first.call.clone();
+        let way = ways.entry(WayKey { function, name }).or_insert_with(new);
+        way.students.push(student);
     }
-}
-
-fn ran(case: &CaseReport) -> bool {
-    !matches!(
-        case.status,
-        CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
-    )
 }

@@ -1,0 +1,53 @@
+//! One student's submission, before and after it is read.
+
+use super::item::{Children, Folder, Item, shown};
+use super::{placing, search};
+use crate::course::Course;
+use crate::course::sources::Sources;
+use crate::course::step::Step;
+use crate::support::files;
+use anyhow::{Context, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// One student's submission, not yet read.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Unique in the class, and the same on every run.
+    pub student: String,
+    /// Canvas's user id, or Moodle's participant id.
+    pub platform_id: Option<String>,
+    pub late: bool,
+    /// Its own folder or file, or else the one that holds it.
+    pub path: PathBuf,
+    pub(super) parts: Children,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    /// Rust sources only.
+    pub code: BTreeMap<Step, Sources>,
+    /// Exercises with two candidates, or whose files were refused: a person has to look.
+    pub undecided: BTreeSet<Step>,
+    pub notes: Vec<String>,
+}
+
+impl Entry {
+    /// A folder that is known to be one student's, however much it looks like a class.
+    pub fn single(folder: &Path) -> Self {
+        let whole = Item::Folder(Folder::OnDisk(folder.to_owned()));
+        Self {
+            student: files::name_of(folder).into(),
+            platform_id: None,
+            late: false,
+            path: folder.to_owned(),
+            parts: vec![(String::new(), whole)],
+        }
+    }
+
+    /// Fails only for a fault of the machine. What is wrong with the submission is in the notes.
+    pub fn read(&self, course: &Course) -> Result<Contents> {
+        let read = || placing::place(search::search(&self.parts, course)?, course);
+        read().with_context(|| format!("cannot read {}", shown(&self.path.to_string_lossy())))
+    }
+}

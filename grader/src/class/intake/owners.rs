@@ -1,0 +1,128 @@
+//! Whose each file or folder of a class is.
+
+use super::entry::Entry;
+use super::item::{
+    Children, Folder, Item, Stored, has_extension, is_other_archive, split_extension,
+};
+use super::platform::{Label, Platform};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
+
+struct Owner {
+    entry: Entry,
+    /// The name to use if another student has theirs.
+    full_name: String,
+}
+
+/// Gives each of the `children` of `class` to a student.
+pub fn assign(children: Children, class: &Path) -> Vec<Entry> {
+    let mut owners = Vec::new();
+    let mut places = BTreeMap::new();
+    for ((name, item), label) in children.iter().zip(labels(&children)) {
+        let Some(label) = label else {
+            owners.push(Owner::by_file_name(name, item, class));
+            continue;
+        };
+        let place = *places.entry((label.platform, label.id)).or_insert_with(|| {
+            owners.push(Owner::by_label(&label, item, class));
+            owners.len() - 1
+        });
+        let part = match label.file {
+            "" if !item.is_folder() => name,
+            file => file,
+        };
+        let entry = &mut owners[place].entry;
+        entry.late |= label.late;
+        entry.parts.push((part.into(), item.clone()));
+    }
+    with_distinct_names(owners)
+}
+
+/// What a platform's name for it says of each child.
+pub fn labels(children: &Children) -> Vec<Option<Label<'_>>> {
+    let mut labels: Vec<_> = children.iter().map(|(name, _)| Label::read(name)).collect();
+    let is_canvas = |label: &Label| label.platform == Platform::Canvas;
+    let canvas = || labels.iter().flatten().filter(|label| is_canvas(label));
+    let ids: BTreeSet<_> = canvas().map(|label| label.id).collect();
+    let people: BTreeSet<_> = canvas().map(|label| (label.id, label.student)).collect();
+    let files: BTreeSet<_> = canvas()
+        .map(|label| split_extension(label.file).0)
+        .collect();
+    let uploads: BTreeSet<_> = canvas().map(|label| (label.id, label.attachment)).collect();
+    // Names such as `ada_2027_1_lab.zip` or `lab_2027_1_ada.zip` only look like Canvas's.
+    if people.len() > ids.len() || files.len() > uploads.len() {
+        for label in &mut labels {
+            label.take_if(|label| is_canvas(label));
+        }
+    }
+    labels
+}
+
+impl Owner {
+    /// Of this one item.
+    fn by_file_name(name: &str, item: &Item, class: &Path) -> Self {
+        let is_packed = !item.is_folder() && (has_extension(name, "zip") || is_other_archive(name));
+        let stem = split_extension(name).0.trim_end_matches(".tar");
+        let mut entry = empty_entry(if is_packed { stem } else { name }, item, class);
+        let part = if item.is_folder() { "" } else { name };
+        entry.parts.push((part.into(), item.clone()));
+        Self {
+            entry,
+            full_name: name.into(),
+        }
+    }
+
+    /// Of all that bears the label's id, with no parts yet.
+    fn by_label(label: &Label, first: &Item, class: &Path) -> Self {
+        let student = match label.student.trim() {
+            "" => label.id,
+            student => student,
+        };
+        Self {
+            entry: Entry {
+                platform_id: Some(label.id.into()),
+                ..empty_entry(student, first, class)
+            },
+            full_name: format!("{student} ({})", label.id),
+        }
+    }
+}
+
+fn empty_entry(student: &str, item: &Item, class: &Path) -> Entry {
+    Entry {
+        // macOS may store a letter and its accent apart.
+        student: student.nfc().collect(),
+        platform_id: None,
+        late: false,
+        path: match item {
+            Item::File(Stored::OnDisk(own)) | Item::Folder(Folder::OnDisk(own)) => own.clone(),
+            _ => class.to_owned(),
+        },
+        parts: Vec::new(),
+    }
+}
+
+fn with_distinct_names(owners: Vec<Owner>) -> Vec<Entry> {
+    let mut bearers: BTreeMap<String, usize> = BTreeMap::new();
+    for Owner { entry, .. } in &owners {
+        *bearers.entry(entry.student.clone()).or_default() += 1;
+    }
+    let mut named = BTreeMap::new();
+    for Owner {
+        mut entry,
+        full_name,
+    } in owners
+    {
+        if bearers[&entry.student] > 1 {
+            entry.student = full_name.nfc().collect();
+        }
+        let mut number = 1;
+        while named.contains_key(&entry.student) {
+            number += 1;
+            entry.student = format!("{full_name} #{number}");
+        }
+        named.insert(entry.student.clone(), entry);
+    }
+    named.into_values().collect()
+}
