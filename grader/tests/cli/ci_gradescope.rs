@@ -25,11 +25,6 @@ impl Container {
             .unwrap()
             .extract(root.join("source"))
             .unwrap();
-        fs::copy(
-            root.join("source/run_autograder"),
-            root.join("run_autograder"),
-        )
-        .unwrap();
         copy_folder(
             &toy.path("exercises"),
             &root.join("submission/my work/exercises"),
@@ -39,6 +34,7 @@ impl Container {
             root,
             without_landlock,
         };
+        container.install_script();
         let setup = container.script("source/setup.sh");
         if setup
             .text()
@@ -49,6 +45,12 @@ impl Container {
         }
         setup.exits(0).says("The solutions pass");
         Some(container)
+    }
+
+    /// Gradescope runs a copy, outside `source`.
+    fn install_script(&self) {
+        let script = self.root.join("source/run_autograder");
+        fs::copy(script, self.root.join("run_autograder")).unwrap();
     }
 
     fn script(&self, name: &str) -> Run {
@@ -160,6 +162,14 @@ fn a_valid_result_is_left_whatever_happens() {
     );
     fs::remove_dir_all(root.join("submission/old")).unwrap();
 
+    let stub = include_str!("../toy/exercises/03_types/src/lib.rs");
+    toy.write(TYPES, stub);
+    container.submit(TYPES);
+    let (log, results) = container.run();
+    log.says("03 types: The code is as it was handed out.");
+    assert_eq!(failing(&results), ["03 types: not started"]);
+    assert_eq!(results["extra_data"]["complete"], true);
+
     // The time is up as soon as the first exercise is marked.
     let limit = r#"timeout() {
         "${@:3}" &
@@ -177,12 +187,7 @@ fn a_valid_result_is_left_whatever_happens() {
     );
     assert_eq!(results["score"], 4);
 
-    fs::copy(
-        root.join("source/run_autograder"),
-        root.join("run_autograder"),
-    )
-    .unwrap();
-
+    container.install_script();
     let hidden = "../auto grader/source/course/fixtures/01_pictures/hidden.toml";
     toy.replace(hidden, "172, 171]]", "172, 171.5]]");
     let (log, results) = incomplete("The course or the machine is at fault");

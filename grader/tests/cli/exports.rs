@@ -1,7 +1,9 @@
 //! Marks for Canvas and Moodle, and code for a similarity tool.
 
-use crate::intake::zip;
+use crate::class_support::solution;
+use crate::inbox::zip;
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
+use grader::support::files;
 
 const WORKSHEET: &str = "\
 Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
@@ -14,7 +16,7 @@ Participant 14,=Di,No submission,,50.00,-,
 /// The first student has solved 01, the second nothing, and the third sent a broken zip.
 fn class(names: [&str; 3]) -> Toy {
     let toy = Toy::new();
-    let solved = toy.read("solutions/01_pictures/src/lib.rs");
+    let solved = solution(&toy, PICTURES);
     let stub = toy.read(PICTURES);
     let zips = [
         zip(&[(PICTURES, solved.as_bytes())]),
@@ -152,12 +154,12 @@ fn work_is_laid_out_beside_its_stub() {
         .exits(0)
         .says("similarity tool, 1 file");
     let folder = "../out/staff/similarity/01_pictures";
-    let students = grader::support::files::list(&toy.path(&format!("{folder}/students")));
+    let students = files::list(&toy.path(&format!("{folder}/students")));
     assert_eq!(students.unwrap().len(), 1);
     assert_eq!(
         toy.read(&format!("{folder}/base/stub.rs")),
         toy.read(PICTURES)
     );
     let work = toy.read(&format!("{folder}/students/ada_lab.rs"));
-    assert_eq!(work, toy.read("solutions/01_pictures/src/lib.rs"));
+    assert_eq!(work, solution(&toy, PICTURES));
 }

@@ -1,6 +1,6 @@
 //! `grader grade` over a term, and `grader merge`.
 
-use crate::made_up_class::{beside, exercises_run, hand_in, solution};
+use crate::class_support::{beside, exercises_run, hand_in, pictures_with, solution};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use serde_json::Value as Json;
 use std::fs;
@@ -8,6 +8,8 @@ use std::process::Stdio;
 
 const GRADE: &str = "grade ../class --only 01-02 --no-sandbox";
 const TITLES: &str = "student,01,02,total,max,note,late\n";
+/// What the class earns.
+const ROWS: &str = "ada,4,2,6,6,,\nbo,3,0,3,6,,\n";
 const ADJUSTMENT_TITLES: &str = "student,exercise,points,reason\n";
 
 /// `ada` has all right. `bo` fails the hidden case of 01, and has not touched 02.
@@ -17,7 +19,7 @@ fn class() -> Toy {
         hand_in(&toy, "ada", file, &solution(&toy, file));
     }
     let wrong = "if picture.len() == 1 { return vec![]; }\n    let reversed";
-    let wrong = solution(&toy, PICTURES).replace("let reversed", wrong);
+    let wrong = pictures_with(&toy, "let reversed", wrong);
     hand_in(&toy, "bo", PICTURES, &wrong);
     hand_in(
         &toy,
@@ -49,7 +51,7 @@ fn hidden_failures_reach_students_only_when_revealed() {
         ["a secret stripe", "A secret hint", " 172 "].map(|secret| text.contains(secret))
     };
     assert_eq!(exercises_run(grade(&toy, "").exits(0)), 3);
-    assert_eq!(rows(&toy), "ada,4,2,6,6,,\nbo,3,0,3,6,,\n");
+    assert_eq!(rows(&toy), ROWS);
     assert_eq!(leaks("staff/results/bo.json"), [true; 3]);
     assert_eq!(leaks("students/bo.json"), [false; 3]);
     let ada = json(&toy, "staff/results/ada");
@@ -115,8 +117,10 @@ fn marking_again_runs_what_changed_and_says_why() {
     assert_eq!(exercises_run(grade(&toy, "--generator-seed 7").exits(0)), 1);
 }
 
+// On Windows the grader does not ask how much room a disk has.
+#[cfg(unix)]
 #[test]
-fn a_fault_of_the_machine_is_no_zero() {
+fn a_full_disk_is_no_zero() {
     let toy = class();
     grade(&toy, "--min-free-mb 999999999999")
         .exits(2)
@@ -124,7 +128,14 @@ fn a_fault_of_the_machine_is_no_zero() {
     let table = rows(&toy);
     assert!(table.starts_with("ada,,,,6,\"01 02: not marked") && table.contains("\nbo,,0,,6,"));
     assert_eq!(json(&toy, "students/ada")["score"], Json::Null);
+    assert_eq!(exercises_run(grade(&toy, "").exits(0)), 3);
+    assert_eq!(rows(&toy), ROWS);
+}
 
+#[test]
+fn a_result_that_cannot_be_stored_is_no_zero() {
+    let toy = class();
+    grade(&toy, "").exits(0);
     let blocked = beside(&toy, "marks/staff/results/ada.json");
     fs::remove_file(&blocked).unwrap();
     fs::create_dir(&blocked).unwrap();
@@ -133,7 +144,7 @@ fn a_fault_of_the_machine_is_no_zero() {
 
     fs::remove_dir(&blocked).unwrap();
     assert_eq!(exercises_run(grade(&toy, "").exits(0)), 2);
-    assert_eq!(rows(&toy), "ada,4,2,6,6,,\nbo,3,0,3,6,,\n");
+    assert_eq!(rows(&toy), ROWS);
 }
 
 #[test]
@@ -250,7 +261,7 @@ fn two_runs_in_one_folder_take_turns() {
         said[0].starts_with("Ran 0 ") && said[1].starts_with("Ran 3 "),
         "{said:?}"
     );
-    assert_eq!(rows(&toy), "ada,4,2,6,6,,\nbo,3,0,3,6,,\n");
+    assert_eq!(rows(&toy), ROWS);
 }
 
 #[test]
@@ -294,7 +305,7 @@ fn merge_takes_only_a_whole_set_that_was_marked_alike() {
     // Another path and other line ends are the same course.
     elsewhere.write(cases, toy.read(cases).replace('\n', "\r\n"));
     from_elsewhere().exits(0);
-    assert_eq!(rows(&toy), "ada,4,2,6,6,,\nbo,3,0,3,6,,\n");
+    assert_eq!(rows(&toy), ROWS);
 }
 
 #[test]

@@ -1,98 +1,14 @@
 //! Finding students and their code in what an instructor is given. Nothing here is built.
 
+use crate::inbox::{Files, Inbox, zip};
+use crate::support::{PICTURES, SYMMETRY};
 use grader::class::intake::{self, Contents, Entry};
-use grader::course::Course;
 use grader::support::files;
-use std::io::{Cursor, Write};
-use std::path::{Path, PathBuf};
-use zip::write::SimpleFileOptions;
-
-pub const ONE: &str = "exercises/01_pictures/src/lib.rs";
-pub const TWO: &str = "exercises/02_symmetry/src/lib.rs";
-
-pub type Files<'f> = &'f [(&'f str, &'f [u8])];
-
-pub fn zip(files: Files) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-pub struct Inbox {
-    pub course: Course,
-    folder: tempfile::TempDir,
-}
-
-impl Inbox {
-    pub fn with(content: Files) -> Self {
-        let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
-        let inbox = Self {
-            course: Course::find(&toy).unwrap(),
-            folder: tempfile::tempdir().unwrap(),
-        };
-        for (name, bytes) in content {
-            files::write(&inbox.path(name), bytes).unwrap();
-        }
-        inbox
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    pub fn entries(&self, name: &str) -> Vec<Entry> {
-        intake::call_roll(&self.path(name), &self.course)
-            .unwrap()
-            .entries
-    }
-
-    pub fn refusal(&self, name: &str) -> String {
-        format!(
-            "{:#}",
-            intake::call_roll(&self.path(name), &self.course).unwrap_err()
-        )
-    }
-
-    /// A line for each student: `ada 01=CODE 02?`, where `?` is undecided.
-    pub fn outline(&self, name: &str) -> Vec<String> {
-        let line = |entry: &Entry| {
-            let Contents {
-                code, undecided, ..
-            } = entry.read(&self.course).unwrap();
-            let mut line = entry.student.clone();
-            for step in &self.course.steps {
-                if let Some(sources) = code.get(step) {
-                    line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
-                }
-                if undecided.contains(step) {
-                    line += &format!(" {}?", step.id);
-                }
-            }
-            line
-        };
-        self.entries(name).iter().map(line).collect()
-    }
-
-    pub fn contents(&self, student: &str) -> Contents {
-        let entries = self.entries("");
-        let entry = entries.iter().find(|entry| entry.student == student);
-        entry.unwrap().read(&self.course).unwrap()
-    }
-
-    #[track_caller]
-    pub fn notes(&self, student: &str, words: &str) {
-        let notes = self.contents(student).notes.join("\n");
-        assert!(notes.contains(words), "no {words:?} in:\n{notes}");
-    }
-}
 
 #[test]
 fn exercises_are_found_however_they_are_wrapped() {
     let windows = zip(&[("lab\\", b""), ("lab\\01_pictures\\src\\lib.rs", b"b")]);
-    let twice = zip(&[("inner.ZIP", &zip(&[(ONE, b"c")]))]);
+    let twice = zip(&[("inner.ZIP", &zip(&[(PICTURES, b"c")]))]);
     let inbox = Inbox::with(&[
         ("ada/my work/v2/exercises/01_pictures/src/lib.rs", b"a"),
         ("ada/target/package/01_pictures/src/lib.rs", b"x"),
@@ -118,7 +34,7 @@ fn exercises_are_found_however_they_are_wrapped() {
     ];
     assert_eq!(inbox.outline(""), all);
     assert_eq!(inbox.contents("ada").notes, [""; 0]);
-    inbox.notes("empty", "no exercise was found");
+    inbox.assert_note("empty", "no exercise was found");
 }
 
 #[test]
@@ -148,7 +64,7 @@ fn a_copy_of_the_course_gives_only_the_rust_sources_of_its_exercises() {
 
 #[test]
 fn one_submission_is_told_from_a_class() {
-    let handin = zip(&[(ONE, b"a"), (TWO, b"b")]);
+    let handin = zip(&[(PICTURES, b"a"), (SYMMETRY, b"b")]);
     let class = zip(&[
         ("lab/ada.zip", &handin),
         ("lab/bo/pictures/src/lib.rs", b"c"),
@@ -204,7 +120,7 @@ fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
 
 #[test]
 fn a_moodle_download_is_read_as_it_comes() {
-    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(ONE, code)]));
+    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(PICTURES, code)]));
     let facts = download(
         &[
             ("Ada King_5012_assignsubmission_file/lab.zip", &a),
@@ -234,7 +150,7 @@ fn a_moodle_download_is_read_as_it_comes() {
 
 #[test]
 fn a_canvas_download_is_read_as_it_comes() {
-    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(ONE, code)]));
+    let [a, b, c] = [b"a", b"b", b"c"].map(|code| zip(&[(PICTURES, code)]));
     let facts = download(
         &[
             ("kingada_4411_90210_lab.zip", &a),
@@ -264,7 +180,7 @@ fn a_canvas_download_is_read_as_it_comes() {
 
 #[test]
 fn students_with_like_names_stay_apart() {
-    let [a, b] = [b"a", b"b"].map(|code| zip(&[(ONE, code)]));
+    let [a, b] = [b"a", b"b"].map(|code| zip(&[(PICTURES, code)]));
     for (first, second, names) in [
         ("ada.zip", "ada/lab.zip", ["ada 01=b", "ada.zip 01=a"]),
         (
@@ -293,12 +209,12 @@ fn candidates_that_differ_are_named_and_copies_are_one() {
         ("ada/old/01_pictures/src/lib.rs", b"a"),
         ("ada/new/01_pictures/src/lib.rs", b"b"),
         ("ada/old/02_symmetry/src/lib.rs", b"c\r\n"),
-        ("ada/handin.zip", &zip(&[(TWO, b"c\n")])),
+        ("ada/handin.zip", &zip(&[(SYMMETRY, b"c\n")])),
         ("bo/a/pictures/src/lib.rs", b"a\xff"),
         ("bo/b/pictures/src/lib.rs", b"b\xff"),
     ]);
     assert_eq!(inbox.outline(""), ["ada 01? 02=c\n", "bo 01?"]);
-    inbox.notes("ada", "keep one of new/01_pictures, old/01_pictures");
+    inbox.assert_note("ada", "keep one of new/01_pictures, old/01_pictures");
 }
 
 #[test]
@@ -322,9 +238,9 @@ fn what_cannot_be_placed_is_named_and_is_no_zero() {
         inbox.outline(""),
         ["ada 01=a 02?", "bo 01?", cy, di, "ed 01=e", fay]
     );
-    inbox.notes("ada", "src/lib.rs: lib-1.rs");
-    inbox.notes("bo", "01_pictures/src/main.rs");
-    inbox.notes("cy", "cy.tar.gz is not a zip");
-    inbox.notes("di", "di.zip is damaged");
-    inbox.notes("ed", "not taken: report.pdf");
+    inbox.assert_note("ada", "src/lib.rs: lib-1.rs");
+    inbox.assert_note("bo", "01_pictures/src/main.rs");
+    inbox.assert_note("cy", "cy.tar.gz is not a zip");
+    inbox.assert_note("di", "di.zip is damaged");
+    inbox.assert_note("ed", "not taken: report.pdf");
 }

@@ -1,6 +1,7 @@
 //! Links, damage and sizes in submissions: each costs one student a look, and no one else anything.
 
-use crate::intake::{Inbox, ONE, TWO, zip};
+use crate::inbox::{Inbox, zip};
+use crate::support::{PICTURES, SYMMETRY};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::io::Cursor;
 use zip::write::SimpleFileOptions;
@@ -8,10 +9,10 @@ use zip::write::SimpleFileOptions;
 #[cfg(unix)]
 #[test]
 fn links_in_folders_are_not_followed() {
-    let elsewhere = Inbox::with(&[(ONE, b"theirs")]);
+    let elsewhere = Inbox::with(&[(PICTURES, b"theirs")]);
     let inbox = Inbox::with(&[("ada/02_symmetry/src/lib.rs", b"a")]);
     for (link, target) in [
-        ("ada/01_pictures/src/lib.rs", ONE),
+        ("ada/01_pictures/src/lib.rs", PICTURES),
         ("bo/01_pictures", "exercises/01_pictures"),
         ("cy/exercises", "exercises"),
         ("di", ""),
@@ -21,38 +22,43 @@ fn links_in_folders_are_not_followed() {
     }
     let all = ["ada 01? 02=a", "bo 01?", "cy 01? 02? 03?", "di 01? 02? 03?"];
     assert_eq!(inbox.outline(""), all);
-    inbox.notes("ada", "01_pictures/src/lib.rs is a link");
-    inbox.notes("di", "di is a link");
+    inbox.assert_note("ada", "01_pictures/src/lib.rs is a link");
+    inbox.assert_note("di", "di is a link");
 }
 
 #[test]
 fn links_and_odd_paths_in_zips_are_refused_by_name() {
     let mut linked = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default();
-    linked.add_symlink(ONE, "../../other.rs", options).unwrap();
+    linked
+        .add_symlink(PICTURES, "../../other.rs", options)
+        .unwrap();
     let long = format!("exercises/01_pictures/src/{}.rs", "x".repeat(300));
-    let deep = "d/".repeat(5_000) + ONE;
+    let deep = "d/".repeat(5_000) + PICTURES;
     let inbox = Inbox::with(&[
         ("ada.zip", &linked.finish().unwrap().into_inner()),
         (
             "bo.zip",
             &zip(&[
-                (ONE, b"b"),
+                (PICTURES, b"b"),
                 ("01_pictures/src/../../../up.rs", b""),
-                (TWO, b"b"),
+                (SYMMETRY, b"b"),
             ]),
         ),
-        ("cy.zip", &zip(&[(ONE, b"c"), (&long, b"")])),
+        ("cy.zip", &zip(&[(PICTURES, b"c"), (&long, b"")])),
         ("di.zip", &zip(&[(&deep, b"d")])),
         (
             "ed.zip",
-            &zip(&[(ONE, b"e"), (&ONE.replace('/', "\\"), b"f")]),
+            &zip(&[(PICTURES, b"e"), (&PICTURES.replace('/', "\\"), b"f")]),
         ),
         (
             "fay.zip",
-            &zip(&[(ONE, b"f"), (&format!("{ONE}/a.rs"), b"")]),
+            &zip(&[(PICTURES, b"f"), (&format!("{PICTURES}/a.rs"), b"")]),
         ),
-        ("gus.zip", &zip(&[(ONE, b"g"), ("a\n\x1b[2J.pdf", b"")])),
+        (
+            "gus.zip",
+            &zip(&[(PICTURES, b"g"), ("a\n\x1b[2J.pdf", b"")]),
+        ),
     ]);
     let all = [
         "ada 01?",
@@ -64,12 +70,12 @@ fn links_and_odd_paths_in_zips_are_refused_by_name() {
         "gus 01=g",
     ];
     assert_eq!(inbox.outline(""), all);
-    inbox.notes("ada", "lib.rs is a link");
-    inbox.notes("bo", "../../../up.rs has a path that is not safe");
-    inbox.notes("cy", "has a path that is too long");
-    inbox.notes("di", "more than 40 folders deep");
-    inbox.notes("ed", "holds src/lib.rs twice");
-    inbox.notes("gus", "a\\n\\u{1b}[2J.pdf");
+    inbox.assert_note("ada", "lib.rs is a link");
+    inbox.assert_note("bo", "../../../up.rs has a path that is not safe");
+    inbox.assert_note("cy", "has a path that is too long");
+    inbox.assert_note("di", "more than 40 folders deep");
+    inbox.assert_note("ed", "holds src/lib.rs twice");
+    inbox.assert_note("gus", "a\\n\\u{1b}[2J.pdf");
 }
 
 #[test]
@@ -78,21 +84,28 @@ fn sizes_counts_and_nesting_are_bounded() {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let stored =
             SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        for path in (0..count).map(name).chain([ONE.into()]) {
+        for path in (0..count).map(name).chain([PICTURES.into()]) {
             zip.start_file(path, stored).unwrap();
         }
         zip.finish().unwrap().into_inner()
     };
-    let nested = |depth| (1..depth).fold(zip(&[(ONE, b"n")]), |inner, _| zip(&[("z.zip", &inner)]));
+    let nested = |depth| {
+        (1..depth).fold(zip(&[(PICTURES, b"n")]), |inner, _| {
+            zip(&[("z.zip", &inner)])
+        })
+    };
     let inbox = Inbox::with(&[
-        ("big.zip", &zip(&[(ONE, &vec![b' '; 3 << 20]), (TWO, b"b")])),
+        (
+            "big.zip",
+            &zip(&[(PICTURES, &vec![b' '; 3 << 20]), (SYMMETRY, b"b")]),
+        ),
         ("built.zip", &many(10_001, |n| format!("target/{n}"))),
         ("entries.zip", &many(50_000, |n| format!("target/{n}"))),
         ("files.zip", &many(10_001, |n| format!("{n}.txt"))),
         ("huge.zip", b""),
         (
             "modules.zip",
-            &many(200, |n| ONE.replace("lib", &n.to_string())),
+            &many(200, |n| PICTURES.replace("lib", &n.to_string())),
         ),
         ("nest3.zip", &nested(3)),
         ("nest4.zip", &nested(4)),
@@ -123,7 +136,7 @@ fn sizes_counts_and_nesting_are_bounded() {
 #[test]
 fn a_damaged_zip_gives_the_right_code_or_a_note() {
     let code = "pub fn mirror() {}\n".repeat(9);
-    let whole = zip(&[(ONE, code.as_bytes())]);
+    let whole = zip(&[(PICTURES, code.as_bytes())]);
     let (inbox, mut rng) = (Inbox::with(&[]), Xoshiro256PlusPlus::seed_from_u64(42));
     for at in 0..whole.len() {
         let mut changed = whole.clone();

@@ -1,12 +1,12 @@
 //! A class whose marks are known in advance. `GRADER_CLASS_SIZE` sets how many it has.
 
-use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy};
-use std::path::PathBuf;
+use crate::class_support::{
+    COUNT, MIRROR, beside, exercises_run, hand_in, pictures_with, sandbox_option, solution,
+};
+use crate::support::{PICTURES, SYMMETRY, TYPES, Toy};
+use grader::support::files;
 use std::process::Stdio;
 use std::time::Duration;
-
-const COUNT: &str = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
-const MIRROR: &str = "picture.iter().map(reversed).collect()";
 
 /// One way to do the course, and the row that it earns after the student's name.
 struct Kind {
@@ -16,39 +16,9 @@ struct Kind {
     needs_sandbox: bool,
 }
 
-/// Outside the course, and closed to other users as the guide asks.
-pub fn beside(toy: &Toy, name: &str) -> PathBuf {
-    grader::confine::set_mode(toy.outside.path(), 0o700).unwrap();
-    toy.outside.path().join(name)
-}
-
-pub fn solution(toy: &Toy, file: &str) -> String {
-    toy.read(&file.replacen("exercises", "solutions", 1))
-}
-
-pub fn hand_in(toy: &Toy, student: &str, file: &str, code: &str) {
-    beside(toy, "class");
-    toy.write(&format!("../class/{student}/{file}"), code);
-}
-
-/// The option that `grade` needs on this machine.
-pub fn sandbox_option(toy: &Toy) -> &'static str {
-    beside(toy, "class");
-    match toy.run("doctor").text().contains("needs --no-sandbox") {
-        true => "--no-sandbox",
-        false => "",
-    }
-}
-
 fn kinds(toy: &Toy) -> Vec<Kind> {
     let right = |file| (file, solution(toy, file));
-    let pictures = |old: &str, new: &str| {
-        assert!(solution(toy, PICTURES).contains(old));
-        vec![
-            (PICTURES, solution(toy, PICTURES).replace(old, new)),
-            right(SYMMETRY),
-        ]
-    };
+    let pictures = |old, new: &str| vec![(PICTURES, pictures_with(toy, old, new)), right(SYMMETRY)];
     let kind = |name, files, row| Kind {
         name,
         files,
@@ -105,6 +75,40 @@ fn kinds(toy: &Toy) -> Vec<Kind> {
     ]
 }
 
+/// Gives the `grades.csv` that is due.
+fn hand_in_class(toy: &Toy, kinds: &[Kind], size: usize) -> String {
+    let mut due = String::from("student,01,02,03,total,max,note,late\n");
+    for (number, kind) in (0..size).zip(kinds.iter().cycle()) {
+        let student = format!("s{number:04}-{}", kind.name);
+        // In a larger class, no two students may share a build.
+        let own = match number >= kinds.len() && kind.name != "untouched" {
+            true => format!("\npub const STUDENT: u32 = {number};\n"),
+            false => String::new(),
+        };
+        for (file, code) in &kind.files {
+            hand_in(toy, &student, file, &format!("{code}{own}"));
+        }
+        due += &format!("{student},{}\n", kind.row);
+    }
+    due
+}
+
+/// Kills a run into `../resumed` once a quarter of the class has a result.
+fn kill_midway(toy: &Toy, args: &str, size: usize) {
+    let mut command = toy.command(&args.split_whitespace().collect::<Vec<_>>());
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let results = beside(toy, "resumed/staff/results");
+    let stored = || files::list(&results).map_or(0, |results| results.len());
+    while stored() < size.div_ceil(4) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(stored() < size && !beside(toy, "resumed/grades.csv").exists());
+}
+
 #[test]
 fn plain_resumed_and_sharded_runs_give_the_marks_that_are_due() {
     let toy = Toy::new();
@@ -112,38 +116,12 @@ fn plain_resumed_and_sharded_runs_give_the_marks_that_are_due() {
     let mut kinds = kinds(&toy);
     kinds.retain(|kind| option.is_empty() || !kind.needs_sandbox);
     let size = std::env::var("GRADER_CLASS_SIZE").map_or(kinds.len(), |size| size.parse().unwrap());
-    let mut due = String::from("student,01,02,03,total,max,note,late\n");
-    for (number, kind) in (0..size).zip(kinds.iter().cycle()) {
-        let student = format!("s{number:04}-{}", kind.name);
-        for (file, code) in &kind.files {
-            // In a larger class, no two students may share a build.
-            let own = match number >= kinds.len() && kind.name != "untouched" {
-                true => format!("\npub const STUDENT: u32 = {number};\n"),
-                false => String::new(),
-            };
-            hand_in(&toy, &student, file, &(code.clone() + &own));
-        }
-        due += &format!("{student},{}\n", kind.row);
-    }
+    let due = hand_in_class(&toy, &kinds, size);
     let grade = |out: &str| format!("grade ../class --out ../{out} {option}");
 
     // The kill comes first, so that it falls among builds too.
     let resumed = grade("resumed");
-    let mut command = toy.command(&resumed.split_whitespace().collect::<Vec<_>>());
-    let mut child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let results = beside(&toy, "resumed/staff/results");
-    let stored = || grader::support::files::list(&results).map_or(0, |files| files.len());
-    while stored() < size.div_ceil(4) {
-        assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(stored() < size && !beside(&toy, "resumed/grades.csv").exists());
+    kill_midway(&toy, &resumed, size);
     let after_kill = exercises_run(toy.run(&resumed).exits(0));
     assert_eq!(toy.read("../resumed/grades.csv"), due);
 
@@ -157,9 +135,4 @@ fn plain_resumed_and_sharded_runs_give_the_marks_that_are_due() {
     toy.run("merge ../2 ../0 ../1 --out ../merged").exits(0);
     assert_eq!(toy.read("../merged/grades.csv"), due);
     assert!(!beside(&toy, "spoiled").exists());
-}
-
-pub fn exercises_run(run: &Run) -> usize {
-    let (_, rest) = run.stdout.split_once("Ran ").unwrap();
-    rest.split(' ').next().unwrap().parse().unwrap()
 }

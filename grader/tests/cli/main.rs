@@ -7,6 +7,7 @@ mod ci_formats;
 #[cfg(target_os = "linux")]
 mod ci_gradescope;
 mod ci_pipelines;
+mod class_support;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -19,6 +20,7 @@ mod grade;
 #[cfg(unix)]
 mod guide;
 mod handout;
+mod inbox;
 mod intake;
 mod intake_limits;
 mod learning;

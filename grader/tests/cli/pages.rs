@@ -1,16 +1,11 @@
 //! The students' feedback pages and the staff's `index.html`.
 
-use crate::made_up_class::{hand_in, sandbox_option, solution};
+use crate::class_support::{COUNT, MIRROR, hand_in, pictures_with, sandbox_option, solution};
 use crate::support::{PICTURES, Toy};
 use grader::class::file_names::file_stem;
 
-const COUNT: &str = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
-const MIRROR: &str = "picture.iter().map(reversed).collect()";
-
 fn hand_in_with(toy: &Toy, student: &str, old: &str, new: &str) {
-    let code = solution(toy, PICTURES);
-    assert!(code.contains(old));
-    hand_in(toy, student, PICTURES, &code.replace(old, new));
+    hand_in(toy, student, PICTURES, &pictures_with(toy, old, new));
 }
 
 fn grade(toy: &Toy, options: &str) {
