@@ -1,8 +1,8 @@
 //! Changes function bodies, so that no cache has seen them.
 
 use anyhow::{Result, ensure};
+use grader::course::edits::{self, Edit};
 use grader::course::modules::range;
-use grader::course::stub::{self, Edit};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy)]
@@ -36,5 +36,5 @@ fn prepend(code: &str, reach: Reach, statement: &str) -> Result<String> {
         .map(|start| (start..start, format!("\n    {statement}")))
         .collect();
     ensure!(!edits.is_empty(), "found no function to edit in:\n{code}");
-    Ok(stub::apply(code, edits))
+    Ok(edits::apply(code, edits))
 }

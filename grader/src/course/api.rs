@@ -1,9 +1,11 @@
 //! A crate's public functions, read from its source.
 
-use super::modules::{self, Module, is_public};
+use super::edits::{self, Edit};
+use super::modules::{self, Module, is_public, range};
 use super::problem::{Place, Problem};
 use super::resolve::{Crate, Resolver};
 use super::sources::Sources;
+use super::stub;
 use super::types::{ItemPath, PointerKind, Type};
 use super::value::Value;
 use crate::support::words;
@@ -48,6 +50,32 @@ impl Function {
             .iter()
             .enumerate()
             .filter(|(_, param)| !param.is_rng())
+    }
+
+    /// The position of the parameter that a call names. `seed_help` is for a call that names the
+    /// generator, and tells how to choose a seed instead.
+    pub(super) fn input(&self, name: &str, seed_help: &str) -> Result<usize, Problem> {
+        let position = self.param(name).ok_or_else(|| {
+            let help = words::suggest(name, self.inputs().map(|(_, param)| &param.name));
+            Problem::new(format!("`{}` has no parameter `{name}`", self.name), help)
+        })?;
+        match self.params[position].is_rng() {
+            true => Err(Problem::new("the grader supplies the generator", seed_help)),
+            false => Ok(position),
+        }
+    }
+
+    /// The inputs that have nothing at their position in `given`.
+    pub(super) fn unfilled<T>(&self, given: &[Option<T>]) -> Vec<&Param> {
+        let unfilled = self.inputs().filter(|(at, _)| given[*at].is_none());
+        unfilled.map(|(_, param)| param).collect()
+    }
+
+    /// A sentence that names the unfilled inputs, if there are any.
+    pub(super) fn what_a_call_lacks<T>(&self, given: &[Option<T>]) -> Option<String> {
+        let unfilled = self.unfilled(given).into_iter();
+        let names = words::join(unfilled.map(|param| format!("`{}`", param.name)), ", ");
+        (!names.is_empty()).then(|| format!("the call of `{}` lacks {names}", self.name))
     }
 
     /// The seed among a call's arguments, if the function takes a generator.
@@ -105,10 +133,8 @@ impl Api {
                 if !is_public(&function.vis) {
                     continue;
                 }
-                let (name, place) = (
-                    function.sig.ident.to_string(),
-                    module.place(&function.sig.ident),
-                );
+                let name = function.sig.ident.to_string();
+                let place = module.place(&function.sig.ident);
                 if let Some(twin) = declared.iter().find(|earlier| earlier.name == name) {
                     let message =
                         format!("`{name}` is also the name of a function at {}", twin.place);
@@ -117,7 +143,7 @@ impl Api {
                 declared.push(Declared {
                     name,
                     place,
-                    provided: super::stub::is_provided(module, item),
+                    provided: stub::is_provided(module, item),
                     callable: read_function(&own.name, module, function, &resolver).map(Arc::new),
                 });
             }
@@ -171,17 +197,13 @@ fn read_function(
             .place(input)
             .problem("cases pass arguments by name", "give this one a name")),
     };
-    let written = module
-        .text(signature)
-        .replace("(mut ", "(")
-        .replace(" mut ", " ");
     Ok(Function {
         path: ItemPath {
             crate_name: crate_name.into(),
             within: format!("{}{name}", module.prefix),
         },
         name,
-        signature: format!("pub {written}"),
+        signature: format!("pub {}", as_in_the_stub(module, signature)),
         place,
         params: signature
             .inputs
@@ -193,4 +215,26 @@ fn read_function(
             syn::ReturnType::Type(_, returned) => resolver.value(module, returned)?,
         },
     })
+}
+
+fn as_in_the_stub(module: &Module, signature: &syn::Signature) -> String {
+    let start = range(signature).start;
+    let within = |(at, name): Edit| (at.start - start..at.end - start, name);
+    let edits = stub::plain_parameters(signature).map(within).collect();
+    edits::apply(module.text(signature), edits)
+}
+
+#[test]
+fn a_signature_loses_the_mut_of_a_binding_and_keeps_that_of_a_type() {
+    let code = "pub fn fill<'a>(mut size: u8, row: &'a mut [u8], mut at: u8) {}";
+    let own = CrateText {
+        name: "rows",
+        folder: "rows".into(),
+        sources: Sources::from_texts([(super::sources::LIB, code)]),
+    };
+    let api = Api::read(&own, &|| Ok(Vec::new())).unwrap();
+    assert_eq!(
+        api.callable()[0].signature,
+        "pub fn fill<'a>(size: u8, row: &'a mut [u8], at: u8)"
+    );
 }

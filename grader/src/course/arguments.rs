@@ -50,8 +50,8 @@ fn by_position<'w>(
     function: &Function,
     words: &'w [String],
 ) -> Result<Vec<Option<&'w str>>, Problem> {
-    let names = || function.inputs().map(|(_, param)| &param.name);
-    let usage = match join(names().map(|name| format!("{name}=…")), " ") {
+    let inputs = function.inputs();
+    let usage = match join(inputs.map(|(_, param)| format!("{}=…", param.name)), " ") {
         all if all.is_empty() => "it takes no arguments".into(),
         all => format!("write {all}, and quote a value that has spaces"),
     };
@@ -62,26 +62,16 @@ fn by_position<'w>(
             return Err(Problem::new(format!("{word:?} is not name=VALUE"), usage));
         };
         let name = name.trim();
-        let position = function.param(name).ok_or_else(|| {
-            let message = format!("`{}` has no parameter `{name}`", function.name);
-            Problem::new(message, words::suggest(name, names()))
-        })?;
-        if function.params[position].is_rng() {
-            let help = format!("leave `{name}` out; --seed chooses its seed");
-            return Err(Problem::new("the grader supplies the generator", help));
-        }
+        let seed_help = format!("leave `{name}` out; --seed chooses its seed");
+        let position = function.input(name, &seed_help)?;
         if written[position].replace(value).is_some() {
             let message = format!("`{name}` is given twice");
             return Err(Problem::new(message, "remove one"));
         }
     }
-    let missing = function.inputs().filter(|(at, _)| written[*at].is_none());
-    match join(missing.map(|(_, param)| format!("`{}`", param.name)), ", ") {
-        missing if missing.is_empty() => Ok(written),
-        missing => Err(Problem::new(
-            format!("the call of `{}` lacks {missing}", function.name),
-            usage,
-        )),
+    match function.what_a_call_lacks(&written) {
+        Some(message) => Err(Problem::new(message, usage)),
+        None => Ok(written),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::api::Function;
 use super::problem::Place;
 use super::rule::RuleUse;
-use super::value::Value;
+use super::value::{Size, Value};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Case {
 }
 
 impl Example {
-    pub fn size(&self) -> (usize, u128) {
-        Value::total_size(&self.args)
+    pub fn size(&self) -> Size {
+        Size::around(&self.args)
     }
 }

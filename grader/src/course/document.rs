@@ -9,6 +9,9 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+/// Past this many, more errors in one table help nobody and cost a pass each.
+const MAX_PROBLEMS: usize = 50;
+
 pub type Node<'t> = Spanned<DeValue<'t>>;
 
 pub fn open(root: &Path, path: &Path) -> Result<Arc<TextFile>, Problem> {
@@ -99,6 +102,7 @@ impl<'t> Table<'t> {
             };
             let span = error.span().unwrap_or(self.span.clone());
             let removed = remove_at(&mut self.entries, &span);
+            // A key that was dropped for a bad value is not missing as well.
             if removed || !dropped {
                 problems.add(reworded(&self.place(span), error.message()));
             }
@@ -123,9 +127,6 @@ fn likely_cure(text: &str, line: usize) -> &'static str {
         ""
     }
 }
-
-/// Past this many, more errors in one table help nobody and cost a pass each.
-const MAX_PROBLEMS: usize = 50;
 
 /// Removes the innermost entry that `span` points into.
 fn remove_at(table: &mut DeTable, span: &Range<usize>) -> bool {

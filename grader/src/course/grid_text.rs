@@ -37,15 +37,13 @@ pub fn parse(text: &str) -> Result<Rows, GridError> {
     refuse_spreadsheet_errors(&text)?;
     let lines = row_texts(&text);
     refuse_titles(&lines)?;
-    let has = |separator| lines.iter().any(|(_, line)| line.contains(separator));
-    let tabs_divide = |(_, line): &(usize, &str)| line.trim_start().contains('\t');
-    let separator = [',', ';'].into_iter().find(|&separator| has(separator));
-    let mut rows = match separator.or(lines.iter().any(tabs_divide).then_some('\t')) {
+    let mut rows = match separator(&lines) {
         Some(separator) => split_fields(&lines, separator),
         None => split_words(&lines),
     };
-    let first = rows.first().map(|line| line.number);
-    let first = first.ok_or_else(|| error(0, "the grid has no rows", "write one row to a line"))?;
+    if rows.is_empty() {
+        return Err(error(0, "the grid has no rows", "write one row to a line"));
+    }
     // Read first, so that a title or header is named as such before it makes the grid ragged.
     let mut grid: Rows = rows.iter().map(numbers).collect::<Result<_, _>>()?;
     if let [line] = &rows[..] {
@@ -53,29 +51,15 @@ pub fn parse(text: &str) -> Result<Rows, GridError> {
         grid = rows.iter().map(numbers).collect::<Result<_, _>>()?;
     }
     let width = usual(rows.iter().map(|line| line.cells.len()));
-    if let Some((row, line)) = rows
-        .iter()
-        .enumerate()
-        .find(|(_, l)| l.cells.len() != width)
-    {
-        let cells = count(line.cells.len(), "cell");
-        let message = format!("the grid is ragged: row {row} has {cells}, and others have {width}");
-        return Err(error(
-            line.number,
-            message,
-            "give every row the same number of cells",
-        ));
-    }
-    if rows.len().max(width) > MAX_SIDE {
-        let message = format!("the grid has {} of {width} cells", count(rows.len(), "row"));
-        return Err(error(
-            first,
-            message,
-            format!("give one grid, of at most {MAX_SIDE} a side"),
-        ));
-    }
+    refuse_misshapen(&rows, width)?;
     refuse_stray_separators(&rows, width)?;
     Ok(grid)
+}
+
+/// What divides the cells, unless spaces or nothing do. A tab that only indents does not count.
+fn separator(lines: &[(usize, &str)]) -> Option<char> {
+    let divides = |&c: &char| lines.iter().any(|(_, line)| line.trim_start().contains(c));
+    [',', ';', '\t'].into_iter().find(divides)
 }
 
 /// The stretches of text that each hold a row, with their line numbers.
@@ -205,6 +189,21 @@ fn fold_into_square<'t>(line: &Line<'t>) -> Result<Vec<Line<'t>>, GridError> {
     Ok(rows.map(|cells| Line { number, cells }).collect())
 }
 
+fn refuse_misshapen(rows: &[Line], width: usize) -> Result<(), GridError> {
+    if let Some(row) = rows.iter().position(|line| line.cells.len() != width) {
+        let cells = count(rows[row].cells.len(), "cell");
+        let message = format!("the grid is ragged: row {row} has {cells}, and others have {width}");
+        let help = "give every row the same number of cells";
+        return Err(error(rows[row].number, message, help));
+    }
+    if rows.len().max(width) > MAX_SIDE {
+        let message = format!("the grid has {} of {width} cells", count(rows.len(), "row"));
+        let help = format!("give one grid, of at most {MAX_SIDE} a side");
+        return Err(error(rows[0].number, message, help));
+    }
+    Ok(())
+}
+
 /// A row or an edge column of empty fields may be empty cells, or what a spreadsheet left over.
 /// In a square grid it is cells; otherwise nobody can tell.
 fn refuse_stray_separators(rows: &[Line], width: usize) -> Result<(), GridError> {
@@ -249,6 +248,7 @@ fn number(cell: &str, line: usize) -> Result<i128, GridError> {
 
 /// The most common of some lengths; the earliest wins a tie.
 fn usual(lengths: impl Iterator<Item = usize>) -> usize {
+    // Counting takes quadratic time, and a text with more rows is refused anyway.
     let lengths: Vec<usize> = lengths.take(4 * MAX_SIDE).collect();
     let occurrences = |length: &&usize| lengths.iter().filter(|other| other == length).count();
     lengths

@@ -1,15 +1,15 @@
 //! Reads a TOML value as a value of a Rust type.
 
 use super::document::{Node, Table};
-use super::grid_text::{self, MAX_SIDE};
+use super::grid_text::{self, GridError, MAX_SIDE};
 use super::problem::{Place, Problem, Problems, TextFile};
-use super::types::{DataType, IntType, ListKind, MAX_DEPTH, Origin, Type, Variant};
+use super::types::{DataType, ListKind, MAX_DEPTH, Origin, Type, Variant};
 use super::value::{Rows, Value};
 use crate::support::words::{self, count, join};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 
 /// Grids by name. One that could not be read is `None`, so that its uses add no errors.
 pub type NamedGrids = BTreeMap<String, Option<Rows>>;
@@ -20,9 +20,7 @@ pub fn take_grids(
     inherited: &NamedGrids,
     problems: &mut Problems,
 ) -> NamedGrids {
-    let any_int = Type::Int(IntType::named("i128").expect("a built-in type"));
-    let list = |item| Type::List(ListKind::Vec, Box::new(item));
-    let any_grid = list(list(any_int));
+    let any_grid = Type::grid(Type::int("i128"));
     let mut grids = inherited.clone();
     for (name, node) in &table.take_table("grids", problems).entries {
         let value = problems.keep(Literals::new(table.file, &grids).read(node, &any_grid));
@@ -41,6 +39,7 @@ pub struct Literals<'a> {
     depth: usize,
 }
 
+/// Where `T` is an `Option`, `None` means that the TOML does not have the form of the type.
 type Read<T = Value> = Result<T, Problems>;
 
 impl<'a> Literals<'a> {
@@ -79,11 +78,9 @@ impl<'a> Literals<'a> {
                 let items = nodes.iter().map(|node| self.read(node, item));
                 Some(self.list(node, *kind, items.collect::<Read<_>>()?, wanted)?)
             }
-            (Type::List(_, row), DeValue::Table(table)) if wanted.is_grid() && table.len() == 1 => {
-                let rows = table.get("rows").and_then(|rows| rows.get_ref().as_array());
-                let rows = rows.map(|rows| rows.iter().map(|node| self.read(node, row)).collect());
-                let ragged = rows.transpose()?.map(Value::List);
-                ragged.filter(|rows| misfit(rows, wanted).is_none())
+            (Type::List(_, row), DeValue::Table(table)) if wanted.is_grid() => {
+                let rows = self.ragged_rows(table, row)?;
+                rows.filter(|rows| misfit(rows, wanted).is_none())
             }
             (Type::Tuple(types), DeValue::Array(nodes)) if types.len() == nodes.len() => {
                 Some(Value::Tuple(self.each(nodes, types)?))
@@ -102,7 +99,7 @@ impl<'a> Literals<'a> {
         }
     }
 
-    fn place<T>(self, node: &Spanned<T>) -> Place {
+    pub(super) fn place<T>(self, node: &Spanned<T>) -> Place {
         Place::new(self.file, node.span())
     }
 
@@ -139,23 +136,36 @@ impl<'a> Literals<'a> {
             return Ok(set);
         }
         if wanted.is_grid() {
-            let width = |row: &Value| row.as_list().map_or(0, <[Value]>::len);
-            let first = items.first().map_or(0, width);
-            if items.len().max(first) > MAX_SIDE {
-                let message = format!("a grid has at most {MAX_SIDE} rows and columns");
-                return self.refuse(node, message, "use a smaller one");
-            }
-            if let Some(row) = items.iter().position(|row| width(row) != first) {
-                let cells = count(width(&items[row]), "cell");
-                let message =
-                    format!("the grid is ragged: row {row} has {cells}, and row 0 has {first}");
-                let node = node.get_ref().get(row).unwrap_or(node);
-                let help = "give every row the same number of cells; \
-                            if the rows are meant to differ, write `{ rows = [[1], [2, 3]] }`";
-                return self.refuse(node, message, help);
-            }
+            self.refuse_misshapen(node, &items)?;
         }
         Ok(Value::List(items))
+    }
+
+    fn refuse_misshapen(self, grid: &Node, rows: &[Value]) -> Read<()> {
+        let width = |row: &Value| row.as_list().map_or(0, <[Value]>::len);
+        let first = rows.first().map_or(0, width);
+        if rows.len().max(first) > MAX_SIDE {
+            let message = format!("a grid has at most {MAX_SIDE} rows and columns");
+            return self.refuse(grid, message, "use a smaller one");
+        }
+        let Some(row) = rows.iter().position(|row| width(row) != first) else {
+            return Ok(());
+        };
+        let cells = count(width(&rows[row]), "cell");
+        let message = format!("the grid is ragged: row {row} has {cells}, and row 0 has {first}");
+        let help = "give every row the same number of cells; \
+                    if the rows are meant to differ, write `{ rows = [[1], [2, 3]] }`";
+        self.refuse(grid.get_ref().get(row).unwrap_or(grid), message, help)
+    }
+
+    /// Reads `{ rows = [[1], [2, 3]] }`.
+    fn ragged_rows(self, table: &DeTable, row: &Type) -> Read<Option<Value>> {
+        let only_entry = table.get("rows").filter(|_| table.len() == 1);
+        let Some(rows) = only_entry.and_then(|rows| rows.get_ref().as_array()) else {
+            return Ok(None);
+        };
+        let rows = rows.iter().map(|node| self.read(node, row));
+        Ok(Some(Value::List(rows.collect::<Read<_>>()?)))
     }
 
     fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> Read<()> {
@@ -184,7 +194,7 @@ impl<'a> Literals<'a> {
     }
 
     /// Points at the line of a multi-line string that the error is in.
-    fn in_text(self, node: &Node, error: grid_text::GridError) -> Problem {
+    fn in_text(self, node: &Node, error: GridError) -> Problem {
         let mut place = self.place(node);
         let written = self.file.text.get(node.span()).unwrap_or_default();
         let opening_line =

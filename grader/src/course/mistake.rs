@@ -2,12 +2,14 @@
 
 use super::Course;
 use super::document::{self, Table};
+use super::edits::{self, Edit};
 use super::exercise::Exercise;
 use super::modules::{self, Module, range};
 use super::problem::{Place, Problem, Problems, TextFile};
 use super::sources::{LIB, Sources};
-use super::stub::{self, Edit};
 use serde::Deserialize;
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 use toml::Spanned;
 
@@ -48,7 +50,7 @@ pub struct Mistake {
 }
 
 impl Course {
-    pub fn mistakes_path(&self, exercise: &Exercise) -> std::path::PathBuf {
+    pub fn mistakes_path(&self, exercise: &Exercise) -> PathBuf {
         self.root
             .join(exercise.step().solution_folder())
             .join("mistakes.toml")
@@ -78,30 +80,24 @@ impl Course {
             let Some(entry) = entry.read::<MistakeEntry>(&mut problems) else {
                 continue;
             };
-            let (place, name) = (Place::new(file, entry.name.span()), entry.name.into_inner());
+            let place = Place::new(file, entry.name.span());
+            let name = entry.name.into_inner();
             if mistakes.iter().any(|earlier| earlier.name == name) {
-                problems
-                    .add(place.problem(format!("two mistakes are named `{name}`"), "rename one"));
+                let message = format!("two mistakes are named `{name}`");
+                problems.add(place.problem(message, "rename one"));
             }
-            let named = Place::new(file, entry.function.span());
-            problems.keep(
-                exercise
-                    .api
-                    .find(entry.function.get_ref(), "function", &named),
-            );
-            let code = Place::new(file, entry.code.span());
-            if let Some(sources) =
-                problems.keep(make(&solution, &modules, entry.code.get_ref(), &code))
-            {
-                let (function, hint) = (entry.function.into_inner(), entry.hint.trim().into());
-                mistakes.push(Mistake {
-                    name,
-                    function,
-                    hint,
-                    place,
-                    sources,
-                });
-            }
+            let named_at = Place::new(file, entry.function.span());
+            let function = entry.function.into_inner();
+            problems.keep(exercise.api.find(&function, "function", &named_at));
+            let sources = with_mistake(&solution, &modules, entry.code.get_ref())
+                .map_err(|problem| problem.at(Place::new(file, entry.code.span())));
+            mistakes.extend(problems.keep(sources).map(|sources| Mistake {
+                name,
+                function,
+                hint: entry.hint.trim().into(),
+                place,
+                sources,
+            }));
         }
         problems.or(mistakes)
     }
@@ -111,7 +107,7 @@ impl Course {
 struct Replaceable {
     name: String,
     /// From its visibility to the end of its body, so that its doc comment stays.
-    range: std::ops::Range<usize>,
+    range: Range<usize>,
 }
 
 fn replaceable(module: &Module, item: &syn::Item) -> Vec<Replaceable> {
@@ -145,17 +141,13 @@ fn replaceable(module: &Module, item: &syn::Item) -> Vec<Replaceable> {
     }
 }
 
-fn make(
-    solution: &Sources,
-    modules: &[Module],
-    code: &str,
-    place: &Place,
-) -> Result<Sources, Problem> {
+/// The solution with the functions in `code` put in place of its own, and other items added.
+fn with_mistake(solution: &Sources, modules: &[Module], code: &str) -> Result<Sources, Problem> {
     let file = Arc::new(TextFile {
         path: String::new(),
         text: code.into(),
     });
-    let wrong = Module::parse(file).map_err(|problem| place.problem(problem.message, ""))?;
+    let wrong = Module::parse(file)?;
     let mut edits: Vec<Vec<Edit>> = vec![Vec::new(); modules.len()];
     let mut added = String::new();
     for item in &wrong.items {
@@ -178,12 +170,12 @@ fn make(
     }
     if edits.iter().all(Vec::is_empty) {
         let help = "give it a function with the name of one in the solution";
-        return Err(place.problem("this code replaces nothing", help));
+        return Err(Problem::new("this code replaces nothing", help));
     }
     let mut sources = solution.clone();
     for (module, edits) in modules.iter().zip(edits) {
         let tail = if module.file_name == LIB { &*added } else { "" };
-        let text = stub::apply(&module.file.text, edits) + tail;
+        let text = edits::apply(&module.file.text, edits) + tail;
         sources
             .0
             .insert(module.file_name.clone(), text.into_bytes());

@@ -16,7 +16,7 @@ pub struct Module {
     pub public: bool,
     pub file: Arc<TextFile>,
     pub items: Vec<syn::Item>,
-    pub imports: Vec<Import>,
+    imports: Vec<Import>,
 }
 
 impl Module {
@@ -45,6 +45,16 @@ impl Module {
 
     pub fn text(&self, syntax: &impl Spanned) -> &str {
         self.file.text.get(range(syntax)).unwrap_or_default()
+    }
+
+    /// The names in a path, with the first one traced through this file's `use` lines.
+    pub(super) fn imported_path(&self, path: &syn::Path) -> Vec<String> {
+        let parts = path.segments.iter();
+        let mut names: Vec<String> = parts.map(|part| part.ident.to_string()).collect();
+        if let Some(import) = self.imports.iter().find(|import| import.name == names[0]) {
+            names.splice(..1, import.path.clone());
+        }
+        names
     }
 }
 

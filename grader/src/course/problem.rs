@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// A file of the course, as it was read.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct TextFile {
     /// From the course's root, with forward slashes.
     pub path: String,
@@ -30,10 +30,7 @@ impl Place {
     }
 
     pub fn problem(&self, message: impl Into<String>, help: impl Into<String>) -> Problem {
-        Problem {
-            place: Some(self.clone()),
-            ..Problem::new(message, help)
-        }
+        Problem::new(message, help).at(self.clone())
     }
 }
 
@@ -58,6 +55,11 @@ impl Problem {
             message: message.into(),
             help: help.into(),
         }
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        let place = Some(place);
+        Self { place, ..self }
     }
 }
 
@@ -95,6 +97,11 @@ impl Problems {
         } else {
             Err(self)
         }
+    }
+
+    /// As `or`, for a value that is missing only if something is wrong.
+    pub fn or_some<T>(self, value: Option<T>) -> Result<T, Self> {
+        self.or(value)?.ok_or_else(Self::default)
     }
 }
 

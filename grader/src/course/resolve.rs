@@ -1,15 +1,16 @@
 //! Turns a type as written into one that the grader can pass, or refuses it by name.
 
+use super::built_in::{self, SUPPORTED};
 use super::modules::{Module, imports, is_public};
 use super::problem::Problem;
 use super::types::{
-    DataType, IntType, ItemPath, ListKind, MAX_DEPTH, MapKind, Origin, PointerKind, TextKind, Type,
-    Variant,
+    DataType, ItemPath, ListKind, MAX_DEPTH, Origin, PointerKind, TextKind, Type, Variant,
 };
 use super::value::Tag;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
+use syn::spanned::Spanned;
 
 pub struct Crate {
     pub name: String,
@@ -35,6 +36,67 @@ struct Scope<'s> {
     depth: usize,
 }
 
+impl<'s> Scope<'s> {
+    fn new(home: &'s Crate, module: &'s Module, depth: usize) -> Self {
+        Self {
+            home,
+            module,
+            bound: &[],
+            depth,
+        }
+    }
+}
+
+/// A type's name as it was met, to be looked for in one crate after another.
+struct Wanted<'s> {
+    name: &'s str,
+    /// The module that its path names, such as `board::`.
+    module: Option<String>,
+    arguments: &'s [Type],
+    met_in: Scope<'s>,
+}
+
+impl Wanted<'_> {
+    /// Two modules may each have a type of this name.
+    fn is_likely_in(&self, module: &Module) -> bool {
+        match &self.module {
+            Some(prefix) => module.prefix.ends_with(prefix),
+            None => module.prefix == self.met_in.module.prefix,
+        }
+    }
+}
+
+/// A struct or an enum as it is written. A struct is its own only variant.
+struct Definition<'s> {
+    ident: &'s syn::Ident,
+    origin: fn(ItemPath) -> Origin,
+    /// Whether code outside its crate can make one and take it apart, with no types to choose.
+    is_open: bool,
+    variants: Vec<(&'s syn::Ident, &'s syn::Fields)>,
+}
+
+impl<'s> Definition<'s> {
+    fn of_struct(item: &'s syn::ItemStruct) -> Self {
+        let has_public_fields = item.fields.iter().all(|field| is_public(&field.vis));
+        Self {
+            ident: &item.ident,
+            origin: Origin::Struct,
+            is_open: is_public(&item.vis) && item.generics.params.is_empty() && has_public_fields,
+            variants: vec![(&item.ident, &item.fields)],
+        }
+    }
+
+    fn of_enum(item: &'s syn::ItemEnum) -> Self {
+        let variants = item.variants.iter();
+        Self {
+            ident: &item.ident,
+            origin: Origin::Enum,
+            is_open: is_public(&item.vis) && item.generics.params.is_empty(),
+            variants: variants.map(|it| (&it.ident, &it.fields)).collect(),
+        }
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub fn new(own: &'a Crate, load_others: &'a dyn Fn() -> Resolved<Vec<Crate>>) -> Self {
         Self {
@@ -58,15 +120,7 @@ impl<'a> Resolver<'a> {
 
     pub fn value(&self, module: &Module, written: &syn::Type) -> Resolved {
         self.met.take();
-        self.sized(
-            Scope {
-                home: self.own,
-                module,
-                bound: &[],
-                depth: 0,
-            },
-            written,
-        )
+        self.sized(Scope::new(self.own, module, 0), written)
     }
 
     fn sized(&self, scope: Scope, written: &syn::Type) -> Resolved {
@@ -112,127 +166,71 @@ impl<'a> Resolver<'a> {
     }
 
     fn named(&self, scope: Scope, path: &syn::Path) -> Resolved<Option<Type>> {
-        let mut arguments = Vec::new();
-        if let Some(syn::PathArguments::AngleBracketed(list)) =
-            path.segments.last().map(|s| &s.arguments)
-        {
-            for argument in &list.args {
-                if let syn::GenericArgument::Type(argument) = argument {
-                    arguments.push(self.sized(scope, argument)?);
-                }
-            }
-        }
-        let mut names: Vec<String> = path
-            .segments
-            .iter()
-            .map(|part| part.ident.to_string())
-            .collect();
-        if let Some((_, bound)) = scope
-            .bound
-            .iter()
-            .find(|(name, _)| names == [name.as_str()])
-        {
+        let arguments = self.type_arguments(scope, path)?;
+        if let Some((_, bound)) = scope.bound.iter().find(|(name, _)| path.is_ident(name)) {
             return Ok(Some(bound.clone()));
         }
-        if let Some(import) = scope
-            .module
-            .imports
-            .iter()
-            .find(|import| import.name == names[0])
-        {
-            names.splice(..1, import.path.clone());
-        }
-        let (root, name) = (names[0].as_str(), names[names.len() - 1].as_str());
-        if ["std", "core", "alloc", "grader_kit"].contains(&root) {
-            return Ok(built_in(name, arguments));
-        }
-        // Two modules may each have a type of this name.
-        let named_module = names
-            .len()
-            .checked_sub(2)
-            .map(|last| format!("{}::", names[last]));
-        let is_nearest = |module: &Module| match &named_module {
-            Some(prefix) => module.prefix.ends_with(prefix),
-            None => module.prefix == scope.module.prefix,
+        let names = scope.module.imported_path(path);
+        let Some((name, modules)) = names.split_last() else {
+            return Ok(None);
         };
-        if let Some(own) = self.defined(scope.home, &is_nearest, name, &arguments, scope.depth)? {
-            return Ok(Some(own));
+        let root = names[0].as_str();
+        if built_in::CRATES.contains(&root) {
+            return Ok(built_in::named(name, &arguments));
         }
-        if let Some(standard) = built_in(name, arguments.clone()) {
-            return Ok(Some(standard));
+        let wanted = Wanted {
+            name,
+            module: modules.last().map(|module| format!("{module}::")),
+            arguments: &arguments,
+            met_in: scope,
+        };
+        let own = self.defined(scope.home, &wanted)?;
+        if let Some(found) = own.or_else(|| built_in::named(name, &arguments)) {
+            return Ok(Some(found));
         }
         let others = self.others.get_or_init(self.load_others);
         let others = others.as_ref().map_err(Clone::clone)?;
         let named = others.iter().filter(|other| other.name == root);
         for other in named.chain(others.iter().rev()) {
-            if let Some(found) = self.defined(other, &is_nearest, name, &arguments, scope.depth)? {
+            if let Some(found) = self.defined(other, &wanted)? {
                 return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
-    /// The alias, struct or enum that `home` defines under `name`.
-    fn defined(
-        &self,
-        home: &Crate,
-        is_nearest: &dyn Fn(&Module) -> bool,
-        name: &str,
-        arguments: &[Type],
-        depth: usize,
-    ) -> Resolved<Option<Type>> {
-        let nearest = home.modules.iter().filter(|module| is_nearest(module));
-        for module in nearest.chain(&home.modules) {
-            if let Some(met) = self
-                .met
-                .borrow()
-                .get(&(module.file.path.clone(), name.into()))
-            {
+    /// The `K` and `V` of `HashMap<K, V>`.
+    fn type_arguments(&self, scope: Scope, path: &syn::Path) -> Resolved<Vec<Type>> {
+        let written = path.segments.last().map(|last| &last.arguments);
+        let Some(syn::PathArguments::AngleBracketed(list)) = written else {
+            return Ok(Vec::new());
+        };
+        let types = list.args.iter().filter_map(|argument| match argument {
+            syn::GenericArgument::Type(written) => Some(self.sized(scope, written)),
+            _ => None,
+        });
+        types.collect()
+    }
+
+    /// The alias, struct or enum that `home` defines under the wanted name.
+    fn defined(&self, home: &Crate, wanted: &Wanted) -> Resolved<Option<Type>> {
+        let is_likely = |module: &&Module| wanted.is_likely_in(module);
+        for module in home.modules.iter().filter(is_likely).chain(&home.modules) {
+            let key = (module.file.path.clone(), wanted.name.into());
+            if let Some(met) = self.met.borrow().get(&key) {
                 return Ok(Some(Type::Data(met.clone())));
             }
-            let scope = Scope {
-                home,
-                module,
-                bound: &[],
-                depth,
-            };
+            let scope = Scope::new(home, module, wanted.met_in.depth);
             for item in &module.items {
                 let found = match item {
-                    syn::Item::Type(alias) if alias.ident == name => {
-                        let names = alias
-                            .generics
-                            .type_params()
-                            .map(|param| param.ident.to_string());
-                        let bound: Vec<_> = names.zip(arguments.iter().cloned()).collect();
-                        self.resolve(
-                            Scope {
-                                bound: &bound,
-                                ..scope
-                            },
-                            &alias.ty,
-                        )
+                    syn::Item::Type(alias) if alias.ident == wanted.name => {
+                        self.alias(scope, alias, wanted.arguments)
                     }
-                    syn::Item::Struct(item) if item.ident == name => {
-                        let head = (&item.vis, &item.ident, &item.generics);
-                        self.data(
-                            scope,
-                            head,
-                            Origin::Struct,
-                            vec![(&item.ident, &item.fields)],
-                        )
+                    syn::Item::Struct(item) if item.ident == wanted.name => {
+                        self.data(scope, Definition::of_struct(item))
                     }
-                    syn::Item::Enum(item) if item.ident == name => {
-                        let variants = item
-                            .variants
-                            .iter()
-                            .map(|v| (&v.ident, &v.fields))
-                            .collect();
-                        self.data(
-                            scope,
-                            (&item.vis, &item.ident, &item.generics),
-                            Origin::Enum,
-                            variants,
-                        )
+                    syn::Item::Enum(item) if item.ident == wanted.name => {
+                        self.data(scope, Definition::of_enum(item))
                     }
                     _ => continue,
                 };
@@ -242,44 +240,35 @@ impl<'a> Resolver<'a> {
         Ok(None)
     }
 
-    fn data(
-        &self,
-        scope: Scope,
-        (visibility, ident, generics): (&syn::Visibility, &syn::Ident, &syn::Generics),
-        origin: fn(ItemPath) -> Origin,
-        written: Vec<(&syn::Ident, &syn::Fields)>,
-    ) -> Resolved {
-        let name = ident.to_string();
-        let origin = origin(self.path_to(scope, &name));
-        let private = |field: &syn::Field| !is_public(&field.vis);
-        let private_fields =
-            matches!(origin, Origin::Struct(_)) && written[0].1.iter().any(private);
-        if !is_public(visibility) || private_fields || !generics.params.is_empty() {
+    fn alias(&self, scope: Scope, alias: &syn::ItemType, arguments: &[Type]) -> Resolved {
+        let params = alias.generics.type_params();
+        let names = params.map(|param| param.ident.to_string());
+        let bound = &names.zip(arguments.iter().cloned()).collect::<Vec<_>>();
+        self.resolve(Scope { bound, ..scope }, &alias.ty)
+    }
+
+    fn data(&self, scope: Scope, written: Definition) -> Resolved {
+        if !written.is_open {
             let help = "it must be public, with public fields and no generics; \
                         or test it through a plain function that the stub provides";
-            return Err(refusal(scope, ident, help));
+            return Err(refusal(scope, written.ident, help));
         }
+        let name = written.ident.to_string();
         let data = Arc::new(DataType {
             name: name.clone(),
-            origin,
+            origin: (written.origin)(self.path_to(scope, &name)),
             variants: OnceLock::new(),
         });
-        self.met
-            .borrow_mut()
-            .insert((scope.module.file.path.clone(), name), data.clone());
-        let itself = [("Self".to_owned(), Type::Data(data.clone()))];
-        let scope = Scope {
-            bound: &itself,
-            ..scope
-        };
+        let key = (scope.module.file.path.clone(), name);
+        self.met.borrow_mut().insert(key, data.clone());
+        let bound = &[("Self".to_owned(), Type::Data(data.clone()))];
+        let scope = Scope { bound, ..scope };
         let mut variants = Vec::new();
-        for (ident, fields) in written {
-            let names = fields
-                .iter()
-                .filter_map(|field| Some(field.ident.as_ref()?.to_string()));
+        for (ident, fields) in written.variants {
+            let names = fields.iter().filter_map(|field| field.ident.as_ref());
             let types = fields.iter().map(|field| self.sized(scope, &field.ty));
             variants.push(Variant {
-                tag: Tag::new(ident.to_string(), names.collect()),
+                tag: Tag::new(ident.to_string(), names.map(ToString::to_string).collect()),
                 fields: types.collect::<Resolved<_>>()?,
             });
         }
@@ -305,10 +294,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-const SUPPORTED: &str = "use integers, floats, bool, char, strings, paths, slices, vectors, arrays, \
-    tuples, maps, sets, Option, Result, Box or the course's own structs and enums";
-
-fn refusal(scope: Scope, written: &impl syn::spanned::Spanned, help: &str) -> Problem {
+fn refusal(scope: Scope, written: &impl Spanned, help: &str) -> Problem {
     let message = format!(
         "cases cannot pass or expect the type `{}`",
         scope.module.text(written)
@@ -316,6 +302,7 @@ fn refusal(scope: Scope, written: &impl syn::spanned::Spanned, help: &str) -> Pr
     scope.module.place(written).problem(message, help)
 }
 
+/// An array's length, if it is written as a number or as a constant that is one.
 fn length(home: &Crate, written: &syn::Expr) -> Option<usize> {
     let literal = |expression: &syn::Expr| match expression {
         syn::Expr::Lit(syn::ExprLit {
@@ -336,36 +323,4 @@ fn length(home: &Crate, written: &syn::Expr) -> Option<usize> {
             }
             _ => None,
         })
-}
-
-fn built_in(name: &str, arguments: Vec<Type>) -> Option<Type> {
-    let list = |kind, item: &Type| Type::List(kind, Box::new(item.clone()));
-    let map = |kind, key: &Type, value: &Type| {
-        Type::Map(kind, Box::new(key.clone()), Box::new(value.clone()))
-    };
-    Some(match (name, &arguments[..]) {
-        ("bool", []) => Type::Bool,
-        ("char", []) => Type::Char,
-        ("f32", []) => Type::F32,
-        ("f64", []) => Type::F64,
-        ("String", []) => Type::Text(TextKind::String),
-        ("str", []) => Type::Text(TextKind::Str),
-        ("PathBuf", []) => Type::Text(TextKind::PathBuf),
-        ("Path", []) => Type::Text(TextKind::Path),
-        ("Grid", []) => list(
-            ListKind::Vec,
-            &list(ListKind::Vec, &Type::Int(IntType::named("u8")?)),
-        ),
-        ("Vec", [item]) => list(ListKind::Vec, item),
-        ("VecDeque", [item]) => list(ListKind::VecDeque, item),
-        ("HashSet", [item]) => list(ListKind::HashSet, item),
-        ("BTreeSet", [item]) => list(ListKind::BTreeSet, item),
-        ("HashMap", [key, value]) => map(MapKind::HashMap, key, value),
-        ("BTreeMap", [key, value]) => map(MapKind::BTreeMap, key, value),
-        ("Option", [content]) => Type::option(content.clone()),
-        ("Result", [ok, error]) => Type::result(ok.clone(), error.clone()),
-        ("Box", [content]) => Type::Pointer(PointerKind::Box, Box::new(content.clone())),
-        (_, []) => Type::Int(IntType::named(name)?),
-        _ => return None,
-    })
 }

@@ -1,11 +1,13 @@
 //! A rule as a fixture names it, with each of its parameters tied to a part of the call.
 
-use super::api::Function;
-use super::problem::{Place, Problem};
+use super::Course;
+use super::api::{Function, Param};
+use super::problem::{Place, Problem, Problems, TextFile};
 use super::support_crate::SupportCrate;
-use super::types::{IntType, Type};
-use crate::support::words::{self, count};
+use super::types::{Origin, Type};
+use crate::support::words::{count, join};
 use std::sync::Arc;
+use toml::Spanned;
 
 /// Where a rule's argument comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -31,72 +33,45 @@ pub struct RuleUse {
     pub place: Place,
 }
 
+impl Course {
+    /// The rules that `file` names for calls of `function`.
+    pub(super) fn read_rules(
+        &self,
+        written: &[Spanned<String>],
+        file: &Arc<TextFile>,
+        function: &Function,
+        problems: &mut Problems,
+    ) -> Vec<RuleUse> {
+        let read = |rule: &Spanned<String>| {
+            let place = Place::new(file, rule.span());
+            problems.keep(RuleUse::read(rule.get_ref(), place, function, &self.rules))
+        };
+        written.iter().filter_map(read).collect()
+    }
+}
+
 impl RuleUse {
     /// Reads `name` or `name(source, source)` as a rule about calls of `function`.
-    pub fn read(
+    fn read(
         written: &str,
         place: Place,
         function: &Function,
         rules: &SupportCrate,
     ) -> Result<Self, Problem> {
-        let (name, listed) = match written
-            .trim()
-            .strip_suffix(')')
-            .and_then(|w| w.split_once('('))
-        {
-            Some((name, listed)) => (name, Some(listed)),
-            None => (written, None),
-        };
-        let rule = rules.find(name.trim(), &place)?;
+        let unclosed = written.trim().strip_suffix(')');
+        let (name, listed) = unclosed.and_then(|call| call.split_once('(')).unzip();
+        let rule = rules.find(name.unwrap_or(written).trim(), &place)?;
         if !gives_a_finding(&rule.returns) {
+            let message = "a rule must return `Option<Finding>`";
             let help = "a `Finding` has `sentence: String` and `cells: Vec<(usize, usize)>`";
-            return Err(rule
-                .place
-                .problem("a rule must return `Option<Finding>`", help));
+            return Err(rule.place.problem(message, help));
         }
         let names: Vec<&str> = match listed {
             Some(listed) => listed.split(',').map(str::trim).collect(),
             None => rule.params.iter().map(|param| &*param.name).collect(),
         };
-        if names.len() != rule.params.len() {
-            let message = format!(
-                "`{}` takes {}",
-                rule.name,
-                count(rule.params.len(), "argument")
-            );
-            return Err(place.problem(message, &rule.signature));
-        }
-        let sources = sources(function);
-        let mut bindings = Vec::new();
-        for (name, param) in names.into_iter().zip(&rule.params) {
-            let Some((_, source, given)) = sources.iter().find(|(known, ..)| known == name) else {
-                let message = format!(
-                    "`{}` needs `{name}`, and `{}` has none",
-                    rule.name, function.name
-                );
-                let known = words::join(sources.iter().map(|(name, ..)| name), ", ");
-                return Err(place.problem(
-                    message,
-                    format!("write `{}(…)` with some of: {known}", rule.name),
-                ));
-            };
-            let unwrapped = !param.ty.accepts(given);
-            if unwrapped
-                && !given
-                    .success()
-                    .is_some_and(|content| param.ty.accepts(content))
-            {
-                let message = format!(
-                    "`{}` takes `{}`, but `{name}` is `{given}`",
-                    rule.name, param.ty
-                );
-                return Err(place.problem(message, &rule.signature));
-            }
-            bindings.push(Binding {
-                source: *source,
-                unwrapped,
-            });
-        }
+        let bindings =
+            bind(&rule, &names, function).map_err(|problem| problem.at(place.clone()))?;
         Ok(Self {
             rule,
             bindings,
@@ -106,46 +81,77 @@ impl RuleUse {
 
     /// The grid that a finding's cells belong to.
     pub fn marked_grid(&self) -> Option<Source> {
-        let position = self
-            .rule
-            .params
-            .iter()
-            .position(|param| param.ty.is_grid())?;
-        Some(self.bindings[position].source)
+        let mut bound = self.rule.params.iter().zip(&self.bindings);
+        let (_, binding) = bound.find(|(param, _)| param.ty.is_grid())?;
+        Some(binding.source)
     }
 }
 
-fn sources(function: &Function) -> Vec<(String, Source, Type)> {
-    let mut sources = vec![("result".into(), Source::Result, function.returns.clone())];
-    for (position, param) in function.inputs() {
-        sources.push((
-            param.name.clone(),
-            Source::Before(position),
-            param.ty.clone(),
-        ));
-        if param.is_changeable() {
-            sources.push((
-                format!("{}_after", param.name),
-                Source::After(position),
-                param.ty.clone(),
+/// Ties each of a rule's parameters to the part of the call that `names` has at its position.
+fn bind(rule: &Function, names: &[&str], function: &Function) -> Result<Vec<Binding>, Problem> {
+    let rule_name = &rule.name;
+    if names.len() != rule.params.len() {
+        let arguments = count(rule.params.len(), "argument");
+        let message = format!("`{rule_name}` takes {arguments}");
+        return Err(Problem::new(message, &rule.signature));
+    }
+    let offers = offers(function);
+    let mut bindings = Vec::new();
+    for (name, Param { ty: wanted, .. }) in names.iter().zip(&rule.params) {
+        let Some(offer) = offers.iter().find(|offer| offer.name == *name) else {
+            let known = join(offers.iter().map(|offer| &offer.name), ", ");
+            return Err(Problem::new(
+                format!(
+                    "`{rule_name}` needs `{name}`, and `{}` has none",
+                    function.name
+                ),
+                format!("write `{rule_name}(…)` with some of: {known}"),
             ));
+        };
+        let (source, given) = (offer.source, &offer.ty);
+        let unwrapped = !wanted.accepts(given);
+        if unwrapped && !given.success().is_some_and(|inner| wanted.accepts(inner)) {
+            let message = format!("`{rule_name}` takes `{wanted}`, but `{name}` is `{given}`");
+            return Err(Problem::new(message, &rule.signature));
+        }
+        bindings.push(Binding { source, unwrapped });
+    }
+    Ok(bindings)
+}
+
+/// A part of a call that a rule can ask for by name.
+struct Offer {
+    name: String,
+    source: Source,
+    ty: Type,
+}
+
+fn offers(function: &Function) -> Vec<Offer> {
+    let offer = |name: &str, source, ty: &Type| Offer {
+        name: name.into(),
+        source,
+        ty: ty.clone(),
+    };
+    let mut offers = vec![offer("result", Source::Result, &function.returns)];
+    for (position, param) in function.inputs() {
+        offers.push(offer(&param.name, Source::Before(position), &param.ty));
+        if param.is_changeable() {
+            let name = format!("{}_after", param.name);
+            offers.push(offer(&name, Source::After(position), &param.ty));
         }
     }
-    if function.params.iter().any(|param| param.is_rng()) {
-        sources
-            .extend(IntType::named("u32").map(|int| ("seed".into(), Source::Seed, Type::Int(int))));
+    if function.params.iter().any(Param::is_rng) {
+        offers.push(offer("seed", Source::Seed, &Type::int("u32")));
     }
-    sources
+    offers
 }
 
 fn gives_a_finding(returns: &Type) -> bool {
-    let Some(Type::Data(finding)) = returns.success() else {
+    let (Type::Data(outer), Some(Type::Data(finding))) = (returns, returns.success()) else {
         return false;
     };
-    let fields = finding
-        .variants()
-        .iter()
-        .flat_map(|variant| &variant.fields);
-    returns.to_string().starts_with("Option<")
-        && words::join(fields, ", ") == "String, Vec<(usize, usize)>"
+    let [only] = finding.variants() else {
+        return false;
+    };
+    outer.origin == Origin::Option && join(&only.fields, ", ") == "String, Vec<(usize, usize)>"
 }

@@ -1,6 +1,6 @@
 //! Keeps the JSON Schemas in `grader/schema` in step with the types that read the files.
 
-use super::case_file::CaseFile;
+use super::case_file::entry::CaseFile;
 use super::mistake::MistakeFile;
 use super::settings::{CourseSettings, ExerciseSettings};
 use crate::support::files;

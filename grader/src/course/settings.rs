@@ -3,6 +3,7 @@
 use super::document::ReadByType;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::num::NonZeroU32;
 use std::time::Duration;
 use toml::Spanned;
@@ -120,8 +121,8 @@ pub enum AiLabel {
     Material,
 }
 
-impl std::fmt::Display for AiLabel {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for AiLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::None => "no AI",
             Self::Support => "AI as support",

@@ -8,7 +8,8 @@ use std::fs::File;
 use std::path::Path;
 
 pub const MAX_FILES: usize = 200;
-pub const MAX_BYTES: u64 = 2 * 1024 * 1024;
+const MAX_MIB: u64 = 2;
+pub const MAX_BYTES: u64 = MAX_MIB * 1024 * 1024;
 pub const LIB: &str = "src/lib.rs";
 
 /// Content by path within the crate's folder.
@@ -35,7 +36,7 @@ impl Sources {
             total += content.len() as u64;
             ensure!(
                 total <= MAX_BYTES,
-                "{} holds more than 2 MiB; move out the files that the code does not need",
+                "{} holds more than {MAX_MIB} MiB; move out the files that the code does not need",
                 folder.display()
             );
             sources.0.insert(name, content);

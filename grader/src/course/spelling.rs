@@ -1,63 +1,39 @@
 //! Writes a value as the TOML that `literal` reads back.
 
 use super::grid_text::{self, MAX_SIDE};
-use super::types::{Origin, Type, Variant};
-use super::value::Value;
+use super::types::{Origin, Type};
+use super::value::{Rows, Value};
 use crate::support::words::join;
+use std::fmt::Display;
 
 /// `blocks` says whether grids get block lines.
 pub fn spell(value: &Value, of: &Type, blocks: bool) -> String {
-    let array = |items: &mut dyn Iterator<Item = (&Value, &Type)>| {
-        format!(
-            "[{}]",
-            join(items.map(|(value, of)| spell(value, of, blocks)), ", ")
-        )
-    };
+    let spell = |(value, of): (&Value, &Type)| spell(value, of, blocks);
     match (value, of.bare()) {
         (Value::List(items) | Value::Set(items), Type::List(_, item)) => {
-            let mut items = items.iter().map(|value| (value, &**item));
-            let Some(rows) = value.as_rows().filter(|_| of.is_grid()) else {
-                return array(&mut items);
-            };
-            let fits = |row: &Vec<i128>| row.len() == rows[0].len() && row.len() <= MAX_SIDE;
-            match grid_text::format(&rows, blocks).filter(|_| rows.len() > 1) {
-                Some(text) => format!("\"\"\"\n{text}\"\"\""),
-                None if rows.len() <= MAX_SIDE && rows.iter().all(fits) => array(&mut items),
-                None => format!("{{ rows = {} }}", array(&mut items)),
+            let as_array = || array(items.iter().map(|value| spell((value, item))));
+            match value.as_rows().filter(|_| of.is_grid()) {
+                Some(rows) => grid(&rows, blocks, as_array),
+                None => as_array(),
             }
         }
-        (Value::Tuple(items), Type::Tuple(types)) => array(&mut items.iter().zip(types)),
+        (Value::Tuple(items), Type::Tuple(types)) => array(items.iter().zip(types).map(spell)),
         (Value::Map(pairs), Type::Map(_, key_type, value_type)) => {
-            if let Type::Text(_) = key_type.bare() {
-                let entry = |(key, value): &(Value, Value)| {
-                    (
-                        spell(key, key_type, blocks),
-                        spell(value, value_type, blocks),
-                    )
-                };
-                return table(pairs.iter().map(entry));
+            let entries = (pairs.iter())
+                .map(|(key, value)| (spell((key, key_type)), spell((value, value_type))));
+            match key_type.bare() {
+                Type::Text(_) => table(entries),
+                _ => array(entries.map(|(key, value)| array([key, value]))),
             }
-            let pair = |(key, value): &(Value, Value)| {
-                array(&mut [(key, &**key_type), (value, &**value_type)].into_iter())
-            };
-            format!("[{}]", join(pairs.iter().map(pair), ", "))
         }
         (Value::Data(tag, values), Type::Data(data)) => {
-            let (_, Variant { fields, .. }) =
-                data.variant(&tag.name).expect("a value of this type");
-            let named = !tag.field_names.is_empty();
-            if !named && fields.iter().all(Type::is_unit) {
-                return quoted(&tag.name);
-            }
-            let mut typed = values.iter().zip(fields);
-            let content = match (&values[..], &fields[..]) {
-                _ if named => table(
-                    tag.field_names
-                        .iter()
-                        .zip(typed.map(|(v, of)| spell(v, of, blocks))),
-                ),
-                ([value], [of]) => spell(value, of, blocks),
-                _ => array(&mut typed),
+            let (_, variant) = data.variant(&tag.name).expect("a value of this type");
+            let mut fields = values.iter().zip(&variant.fields).map(spell);
+            let content = match values.len() {
+                _ if !tag.field_names.is_empty() => table(tag.field_names.iter().zip(fields)),
+                _ if variant.fields.iter().all(Type::is_unit) => return quoted(&tag.name),
+                1 => fields.next().unwrap_or_default(),
+                _ => array(fields),
             };
             match data.origin {
                 Origin::Struct(_) => content,
@@ -73,6 +49,20 @@ pub fn spell(value: &Value, of: &Type, blocks: bool) -> String {
     }
 }
 
+/// As grid text where that reads back, else as an array.
+fn grid(rows: &Rows, blocks: bool, as_array: impl Fn() -> String) -> String {
+    let fits = |row: &Vec<i128>| row.len() == rows[0].len() && row.len() <= MAX_SIDE;
+    match grid_text::format(rows, blocks).filter(|_| rows.len() > 1) {
+        Some(text) => format!("\"\"\"\n{text}\"\"\""),
+        None if rows.len() <= MAX_SIDE && rows.iter().all(fits) => as_array(),
+        None => table([("rows", as_array())]),
+    }
+}
+
+fn array(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", join(items, ", "))
+}
+
 pub fn quoted(text: &str) -> String {
     toml::Value::String(text.into()).to_string()
 }
@@ -83,7 +73,7 @@ pub fn key(name: &str) -> String {
 }
 
 /// An inline table of keys and values that are spelled already.
-pub fn table(entries: impl IntoIterator<Item = (impl std::fmt::Display, String)>) -> String {
+pub fn table(entries: impl IntoIterator<Item = (impl Display, String)>) -> String {
     let entries = entries
         .into_iter()
         .map(|(key, value)| format!("{key} = {value}"));

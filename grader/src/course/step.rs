@@ -1,8 +1,8 @@
-//! Exercises by name: where their files are, and which ones a user means.
+//! Exercises by name, and where their files are.
 
-use super::Course;
-use crate::support::words;
-use anyhow::{Result, bail, ensure};
+use super::problem::{Problem, Problems};
+use crate::support::files;
+use std::fmt;
 use std::path::Path;
 
 /// An exercise's place in the course, as its folders' name gives it.
@@ -55,99 +55,47 @@ impl Step {
     }
 }
 
-impl std::fmt::Display for Step {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{} {}", self.id, self.name))
     }
 }
 
-impl Course {
-    /// The exercises that these words name, in the course's order. No words name them all.
-    pub fn select(&self, words: &[String]) -> Result<Vec<Step>> {
-        ensure!(
-            !self.steps.is_empty(),
-            "this course has no exercises; `grader new NAME` adds one"
-        );
-        if words.is_empty() {
-            return Ok(self.steps.clone());
-        }
-        let mut chosen = Vec::new();
-        for word in words {
-            if let Some(step) = self.at_path(Path::new(word)) {
-                chosen.push(step.clone());
-                continue;
+/// The exercises that have a folder under `fixtures`, in order.
+pub(super) fn find_all(root: &Path, problems: &mut Problems) -> Result<Vec<Step>, Problem> {
+    let mut steps: Vec<Step> = Vec::new();
+    for path in files::list(&root.join("fixtures"))? {
+        let name = files::name_of(&path);
+        if path.is_dir() && name.starts_with(|c: char| c.is_ascii_digit()) {
+            match Step::from_folder_name(&name) {
+                Some(step) => steps.push(step),
+                None => problems.add(Problem::new(
+                    format!("fixtures/{name} is not named like an exercise"),
+                    "use a number, `_`, and a crate's name in lower case, as in 07_validation",
+                )),
             }
-            for part in word.split(',') {
-                chosen.extend(self.named_or_range(part.trim())?);
-            }
-        }
-        chosen.sort();
-        chosen.dedup();
-        Ok(chosen)
-    }
-
-    pub fn select_one(&self, word: &str) -> Result<Step> {
-        match &self.select(&[word.into()])?[..] {
-            [step] => Ok(step.clone()),
-            _ => bail!("`{word}` names several exercises; name one"),
+        } else if name.ends_with(".toml") && name != "course.toml" {
+            let help = "move it into the folder of the exercise that its cases are for";
+            problems.add(Problem::new(
+                format!("fixtures/{name} belongs to no exercise"),
+                help,
+            ));
         }
     }
+    steps.sort();
+    refuse_twins(&steps, problems);
+    Ok(steps)
+}
 
-    fn named_or_range(&self, word: &str) -> Result<Vec<Step>> {
-        if let Some(step) = self.named(word) {
-            return Ok(vec![step.clone()]);
+fn refuse_twins(steps: &[Step], problems: &mut Problems) {
+    for (seen, step) in steps.iter().enumerate() {
+        let clashes = |earlier: &&Step| earlier.number == step.number || earlier.name == step.name;
+        if let Some(twin) = steps[..seen].iter().find(clashes) {
+            let (first, second) = (twin.fixture_folder(), step.fixture_folder());
+            problems.add(Problem::new(
+                format!("{first} and {second} share a number or a name"),
+                "merge or rename them",
+            ));
         }
-        let ends = word.split_once(['-', '–']).or(word.split_once(".."));
-        let ends = ends.filter(|(first, _)| first.parse::<u32>().is_ok());
-        let Some((first, last)) = ends else {
-            return Err(self.unknown(word));
-        };
-        let end = |word| self.named(word).ok_or_else(|| self.unknown(word));
-        let (first, last) = (end(first)?, end(last)?);
-        ensure!(
-            first <= last,
-            "`{word}` runs backwards; write `{}-{}`",
-            last.id,
-            first.id
-        );
-        Ok(self
-            .steps
-            .iter()
-            .filter(|step| (first..=last).contains(step))
-            .cloned()
-            .collect())
-    }
-
-    fn named(&self, word: &str) -> Option<&Step> {
-        let name = word.trim_end_matches('/').to_lowercase().replace('-', "_");
-        let last_part = name.rsplit('/').next().unwrap_or_default();
-        self.steps.iter().find(|step| {
-            name.parse() == Ok(step.number) || name == step.name || last_part == step.folder_name()
-        })
-    }
-
-    /// The exercise that a path leads into, if it is written as a path.
-    fn at_path(&self, path: &Path) -> Option<&Step> {
-        let is_path =
-            path.components().count() > 1 || path.starts_with(".") || path.extension().is_some();
-        let path = path.canonicalize().ok().filter(|_| is_path)?;
-        let folder = path
-            .strip_prefix(self.root.canonicalize().ok()?)
-            .ok()?
-            .iter()
-            .nth(1)?;
-        self.steps
-            .iter()
-            .find(|step| *folder == *step.folder_name())
-    }
-
-    fn unknown(&self, word: &str) -> anyhow::Error {
-        let (first, last) = (&self.steps[0].id, &self.steps[self.steps.len() - 1].id);
-        let name = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
-        let help = match name {
-            "" => format!("they run from {first} to {last}"),
-            _ => words::suggest(name, self.steps.iter().map(|step| &step.name)),
-        };
-        anyhow::anyhow!("there is no exercise `{word}`; {help}")
     }
 }

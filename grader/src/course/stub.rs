@@ -1,6 +1,7 @@
 //! Derives what a student starts from out of the solution.
 
-use super::modules::{self, Module, imports, is_public, range};
+use super::edits::{Edit, apply};
+use super::modules::{self, Import, Module, imports, is_public, range};
 use super::problem::Problem;
 use super::sources::Sources;
 use std::collections::BTreeSet;
@@ -9,30 +10,14 @@ use syn::spanned::Spanned;
 
 const PROVIDED: &str = "// grader: provided";
 
-/// A stretch of text, and what takes its place.
-pub type Edit = (Range<usize>, String);
-
-pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut result, mut done) = (String::new(), 0);
-    for (range, replacement) in edits {
-        result += &text[done..range.start.max(done)];
-        result += &replacement;
-        done = range.end.max(done);
-    }
-    result + &text[done..]
-}
-
 /// `given` names the crates whose imports stay, as they tell the student what to build on.
 pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Sources, Problem> {
     let modules = modules::parse_crate(solution, folder)?;
     let provided: BTreeSet<String> = modules.iter().flat_map(provided_modules).collect();
     let mut stub = Sources::default();
     for module in &modules {
-        let text = if provided
-            .iter()
-            .any(|prefix| module.prefix.starts_with(prefix))
-        {
+        let lies_in = |prefix: &String| module.prefix.starts_with(prefix);
+        let text = if provided.iter().any(lies_in) {
             module.file.text.clone()
         } else if module.public {
             stub_of(module, given)
@@ -81,34 +66,38 @@ pub fn is_provided(module: &Module, item: &impl Spanned) -> bool {
 fn stub_of(module: &Module, given: &[&str]) -> String {
     let mut edits = Vec::new();
     strip(module, &module.items, &mut edits);
+    edits.extend(spare_imports(module, &edits, given));
+    tidy(&apply(&module.file.text, edits))
+}
+
+fn removal(module: &Module, item: &impl Spanned) -> Edit {
+    (with_comments(module, item), String::new())
+}
+
+/// Removes the `use` lines that nothing needs once `edits` are made.
+fn spare_imports(module: &Module, edits: &[Edit], given: &[&str]) -> Vec<Edit> {
     let uses = module.items.iter().filter_map(|item| match item {
         syn::Item::Use(used) if !is_public(&used.vis) && !is_provided(module, item) => Some(used),
         _ => None,
     });
-    let removal = |used| (with_comments(module, used), String::new());
-    let without_uses = edits
-        .iter()
-        .cloned()
-        .chain(uses.clone().map(removal))
-        .collect();
+    let mut without_uses = edits.to_vec();
+    without_uses.extend(uses.clone().map(|used| removal(module, used)));
     let rest = apply(&module.file.text, without_uses);
-    let code = rest
+    let names: BTreeSet<&str> = rest
         .lines()
-        .filter(|line| !line.trim_start().starts_with("//"));
-    let names: BTreeSet<&str> = code
+        .filter(|line| !line.trim_start().starts_with("//"))
         .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .collect();
-    let needed = |import: &modules::Import| {
+    let is_needed = |import: &Import| {
         let root = import.path.first().map_or("", String::as_str);
         given.contains(&root) || names.contains(&*import.name)
     };
-    edits.extend(
-        uses.filter(|used| !imports(&used.tree).iter().any(needed))
-            .map(removal),
-    );
-    tidy(&apply(&module.file.text, edits))
+    uses.filter(|used| !imports(&used.tree).iter().any(is_needed))
+        .map(|used| removal(module, used))
+        .collect()
 }
 
+/// Blanks the public functions among `items`, and removes what is private.
 fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
     let kept = |item: &syn::Item, visibility| is_public(visibility) || is_provided(module, item);
     let removed_names: Vec<String> = (items.iter())
@@ -151,7 +140,7 @@ fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
             _ => false,
         };
         if !stays {
-            edits.push((with_comments(module, item), String::new()));
+            edits.push(removal(module, item));
         }
     }
 }
@@ -163,7 +152,7 @@ fn strip_methods(module: &Module, block: &syn::ItemImpl, edits: &mut Vec<Edit>) 
         match item {
             syn::ImplItem::Fn(method) if !is_provided(module, item) => {
                 if block.trait_.is_none() && !is_public(&method.vis) {
-                    edits.push((with_comments(module, item), String::new()));
+                    edits.push(removal(module, item));
                     continue;
                 }
                 blank(module, &method.sig, &method.block, edits);
@@ -182,13 +171,17 @@ fn blank(module: &Module, signature: &syn::Signature, body: &syn::Block, edits: 
         .unwrap_or_default();
     let indent = &line[..line.len() - line.trim_start().len()];
     edits.push((range(body), format!("{{\n{indent}    todo!()\n{indent}}}")));
-    for input in &signature.inputs {
-        if let syn::FnArg::Typed(typed) = input
-            && let syn::Pat::Ident(pattern) = &*typed.pat
-        {
-            edits.push((range(pattern), pattern.ident.to_string()));
+    edits.extend(plain_parameters(signature));
+}
+
+/// Turns `mut size` into `size`: whether a body changes its own copy is no part of the contract.
+pub fn plain_parameters(signature: &syn::Signature) -> impl Iterator<Item = Edit> {
+    signature.inputs.iter().filter_map(|input| match input {
+        syn::FnArg::Typed(typed) if let syn::Pat::Ident(pattern) = &*typed.pat => {
+            Some((range(pattern), pattern.ident.to_string()))
         }
-    }
+        _ => None,
+    })
 }
 
 /// Closes the gaps that removed items leave.

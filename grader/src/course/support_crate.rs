@@ -1,9 +1,10 @@
 //! The rules or the generators. They grow with the course while an exercise needs few of them,
 //! so only the file that holds a function is parsed for it.
 
-use super::api::{Api, CrateText, Function};
+use super::api::{Api, CrateText, Declared, Function};
 use super::problem::{Place, Problem};
 use super::sources::{LIB, Sources};
+use memchr::memmem;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -57,12 +58,9 @@ impl SupportCrate {
         let mut found = BTreeMap::new();
         for name in names {
             if !found.contains_key(name) {
-                found.extend(
-                    self.api_with(name)?
-                        .callable()
-                        .into_iter()
-                        .map(|function| (function.name.clone(), function)),
-                );
+                for function in self.api_with(name)?.callable() {
+                    found.insert(function.name.clone(), function);
+                }
             }
         }
         Ok(found.into_values().collect())
@@ -71,11 +69,8 @@ impl SupportCrate {
     fn files(&self) -> Result<&Files, Problem> {
         let read = || {
             let sources = Sources::read(&self.path)?;
-            let parts = sources
-                .0
-                .keys()
-                .map(|name| (name.clone(), OnceLock::new()))
-                .collect();
+            let names = sources.0.keys();
+            let parts = names.map(|name| (name.clone(), OnceLock::new())).collect();
             Ok(Files {
                 sources,
                 parts,
@@ -85,49 +80,45 @@ impl SupportCrate {
         self.files.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
-    /// In any doubt, and for every error, this is the whole crate.
+    /// Enough of the crate to know the function `name`. In any doubt, and for every error, that
+    /// is the whole crate.
     fn api_with(&self, name: &str) -> Result<&Api, Problem> {
-        let Files {
-            sources,
-            parts,
-            whole,
-        } = self.files()?;
-        let read = |keep: &dyn Fn(&String) -> bool| {
-            let kept = sources.0.iter().filter(|(file, _)| keep(file));
-            let sources = Sources(
-                kept.map(|(file, content)| (file.clone(), content.clone()))
-                    .collect(),
-            );
-            match sources.0.is_empty() {
-                true => Ok(Api::default()),
-                false => Api::read(
-                    &CrateText {
-                        name: self.name,
-                        folder: self.folder.into(),
-                        sources,
-                    },
-                    &|| Ok(Vec::new()),
-                ),
+        let files = self.files()?;
+        if let Some(holder) = files.only_holder_of(name) {
+            let read = || self.read_api(&files.sources, |file| file == holder || file == LIB);
+            let is_it = |declared: &Declared| declared.name == name && declared.callable.is_ok();
+            if let Ok(api) = files.parts[holder].get_or_init(read)
+                && api.declared.iter().any(is_it)
+            {
+                return Ok(api);
             }
-        };
-        let head = format!("pub fn {name}(");
-        let mut holders = sources
-            .0
-            .iter()
-            .filter(|(_, content)| memchr::memmem::find(content, head.as_bytes()).is_some());
-        if let (Some((holder, _)), None) = (holders.next(), holders.next())
-            && let Ok(api) =
-                parts[holder].get_or_init(|| read(&|file| file == holder || file == LIB))
-            && api
-                .declared
-                .iter()
-                .any(|declared| declared.name == name && declared.callable.is_ok())
-        {
-            return Ok(api);
         }
-        whole
-            .get_or_init(|| read(&|_| true))
-            .as_ref()
-            .map_err(Clone::clone)
+        let read = || self.read_api(&files.sources, |_| true);
+        files.whole.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    fn read_api(&self, sources: &Sources, keep: impl Fn(&str) -> bool) -> Result<Api, Problem> {
+        let kept = sources.0.iter().filter(|(file, _)| keep(file));
+        let kept = kept.map(|(file, content)| (file.clone(), content.clone()));
+        let own = CrateText {
+            name: self.name,
+            folder: self.folder.into(),
+            sources: Sources(kept.collect()),
+        };
+        match own.sources.0.is_empty() {
+            true => Ok(Api::default()),
+            false => Api::read(&own, &|| Ok(Vec::new())),
+        }
+    }
+}
+
+impl Files {
+    /// The file that seems to define a function, if only one does.
+    fn only_holder_of(&self, function: &str) -> Option<&str> {
+        let head = format!("pub fn {function}(");
+        let files = self.sources.0.iter();
+        let mut holders = files.filter(|(_, code)| memmem::find(code, head.as_bytes()).is_some());
+        let (holder, _) = holders.next()?;
+        holders.next().is_none().then_some(holder)
     }
 }

@@ -1,6 +1,7 @@
 //! The Rust types that cases can pass and expect.
 
 use super::value::{Tag, Value};
+use crate::support::words::join;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -144,6 +145,17 @@ impl DataType {
 }
 
 impl Type {
+    /// One of the built-in integer types, such as `u8`.
+    pub fn int(name: &'static str) -> Self {
+        Self::Int(IntType::named(name).expect("the name of an integer type"))
+    }
+
+    /// `Vec<Vec<cell>>`.
+    pub fn grid(cell: Type) -> Self {
+        let list = |item| Self::List(ListKind::Vec, Box::new(item));
+        list(list(cell))
+    }
+
     pub fn option(content: Type) -> Self {
         Self::standard(
             "Option",
@@ -212,6 +224,7 @@ impl Type {
         self.accepts_assuming(source, &[])
     }
 
+    /// `open` names the types that are being compared further out, so that recursive ones end.
     fn accepts_assuming(&self, source: &Self, open: &[&str]) -> bool {
         let all = |ours: &[Self], theirs: &[Self], open: &[&str]| {
             let mut pairs = ours.iter().zip(theirs);
@@ -248,11 +261,8 @@ impl Type {
 
     /// The type in Rust, with `path` put before each name that is not built in.
     pub fn spelled(&self, path: &dyn Fn(Name) -> String) -> String {
-        let all = |types: &mut dyn Iterator<Item = &Self>| -> String {
-            types
-                .map(|item| item.spelled(path))
-                .collect::<Vec<_>>()
-                .join(", ")
+        let all = |types: &mut dyn Iterator<Item = &Self>| {
+            join(types.map(|item| item.spelled(path)), ", ")
         };
         let std = |module, name| path(Name::Std(module, name));
         match self {
@@ -280,10 +290,9 @@ impl Type {
             Self::Tuple(items) if items.len() == 1 => format!("({},)", all(&mut items.iter())),
             Self::Tuple(items) => format!("({})", all(&mut items.iter())),
             Self::Map(kind, key, value) => {
-                let name = if *kind == MapKind::HashMap {
-                    "HashMap"
-                } else {
-                    "BTreeMap"
+                let name = match kind {
+                    MapKind::HashMap => "HashMap",
+                    MapKind::BTreeMap => "BTreeMap",
                 };
                 let arguments = all(&mut [&**key, &**value].into_iter());
                 format!("{}<{arguments}>", std("collections", name))

@@ -1,7 +1,5 @@
 //! Arguments and answers.
 
-use crate::support::words::join;
-use std::fmt;
 use std::sync::Arc;
 
 /// Rows of numbers: what the grader knows as a grid. They may be ragged.
@@ -31,6 +29,25 @@ pub enum Value {
 pub struct Tag {
     pub name: String,
     pub field_names: Vec<String>,
+}
+
+/// How hard a value is to take in: first by its number of parts, then by the sum of its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size {
+    pub parts: usize,
+    magnitude: u128,
+}
+
+impl Size {
+    /// Of something that holds these values.
+    pub fn around<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
+        let (mut parts, mut magnitude) = (1, 0_u128);
+        for size in values.into_iter().map(Value::size) {
+            parts += size.parts;
+            magnitude = magnitude.saturating_add(size.magnitude);
+        }
+        Self { parts, magnitude }
+    }
 }
 
 impl Tag {
@@ -108,20 +125,13 @@ impl Value {
         }
     }
 
-    /// How hard the value is to take in: its number of parts, then the size of its numbers.
-    pub fn size(&self) -> (usize, u128) {
-        match self {
+    pub fn size(&self) -> Size {
+        let (parts, magnitude) = match self {
             Self::Int(number) => (1, number.unsigned_abs()),
             Self::Text(text) => (1 + text.len(), 0),
-            _ => Self::total_size(self.parts()),
-        }
-    }
-
-    pub fn total_size<'a>(values: impl IntoIterator<Item = &'a Self>) -> (usize, u128) {
-        let sizes = values.into_iter().map(Self::size);
-        sizes.fold((1, 0), |sum, size| {
-            (sum.0 + size.0, sum.1.saturating_add(size.1))
-        })
+            _ => return Size::around(self.parts()),
+        };
+        Size { parts, magnitude }
     }
 
     /// Equality, except that floats may be off by `tolerance`, absolutely or as a share.
@@ -140,37 +150,6 @@ impl Value {
                     && !parts.is_empty()
                     && got_parts.len() == parts.len()
                     && (got_parts.iter().zip(parts)).all(|(got, part)| got.matches(part, tolerance))
-            }
-        }
-    }
-}
-
-/// As Rust's `{:?}` would print it.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool(value) => write!(f, "{value}"),
-            Self::Int(value) => write!(f, "{value}"),
-            Self::HugeInt(value) => write!(f, "{value}"),
-            Self::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
-            Self::Char(value) => write!(f, "{value:?}"),
-            Self::Text(value) => write!(f, "{value:?}"),
-            Self::List(items) => write!(f, "[{}]", join(items, ", ")),
-            Self::Tuple(items) if items.len() == 1 => write!(f, "({},)", items[0]),
-            Self::Tuple(items) => write!(f, "({})", join(items, ", ")),
-            Self::Set(items) => write!(f, "{{{}}}", join(items, ", ")),
-            Self::Map(pairs) => {
-                let pairs = pairs.iter().map(|(key, value)| format!("{key}: {value}"));
-                write!(f, "{{{}}}", join(pairs, ", "))
-            }
-            Self::Data(tag, fields) if fields.is_empty() => f.write_str(&tag.name),
-            Self::Data(tag, fields) if tag.field_names.is_empty() => {
-                write!(f, "{}({})", tag.name, join(fields, ", "))
-            }
-            Self::Data(tag, fields) => {
-                let fields = tag.field_names.iter().zip(fields);
-                let fields = fields.map(|(name, value)| format!("{name}: {value}"));
-                write!(f, "{} {{ {} }}", tag.name, join(fields, ", "))
             }
         }
     }

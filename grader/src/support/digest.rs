@@ -1,6 +1,7 @@
 //! Names for content, used as cache keys.
 
 use sha2::{Digest as _, Sha256};
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 /// 128 bits of the SHA-256 of anything hashable.
@@ -26,12 +27,13 @@ impl Digest {
 
     fn from_hasher(hasher: Sha256) -> Self {
         let bytes = hasher.finalize();
-        Self((bytes.iter().take(16)).fold(0, |number, &byte| number << 8 | u128::from(byte)))
+        let first_half = bytes.first_chunk().expect("SHA-256 gives 32 bytes");
+        Self(u128::from_be_bytes(*first_half))
     }
 }
 
-impl std::fmt::Display for Digest {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
     }
 }

@@ -1,8 +1,9 @@
 //! Reading and writing files, with errors that name them.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// The most bytes in a file that a person wrote.
@@ -55,7 +56,7 @@ pub fn write_from(path: &Path, mut content: impl Read) -> Result<()> {
         let mut file = builder
             .prefix(".new")
             .make_in(folder, |path| File::create_new(path))?;
-        std::io::copy(&mut content, file.as_file_mut())?;
+        io::copy(&mut content, file.as_file_mut())?;
         if let Ok(old) = fs::metadata(path) {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -94,7 +95,7 @@ pub fn temporary_folder(parent: &Path) -> Result<tempfile::TempDir> {
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| {
         let paths = entries.map(|entry| Ok(entry?.path()));
-        paths.collect::<std::io::Result<Vec<_>>>()
+        paths.collect::<io::Result<Vec<_>>>()
     });
     let mut paths = entries.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.retain(|path| !name_of(path).starts_with('.'));
@@ -140,7 +141,7 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
-pub fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
+pub fn name_of(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 

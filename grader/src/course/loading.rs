@@ -1,0 +1,181 @@
+//! Reads an exercise with its cases, and checks that cases and settings agree.
+
+use super::Course;
+use super::api::Api;
+use super::case::{Case, Example};
+use super::case_file::CaseReader;
+use super::document;
+use super::exercise::{Exercise, Group};
+use super::outline::SETTINGS_FILE;
+use super::problem::{Place, Problem, Problems, TextFile};
+use super::rule::RuleUse;
+use super::settings::ExerciseSettings;
+use super::step::Step;
+use crate::support::{files, parallel, words};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+const MAX_CASE_FILES: usize = 2_000;
+
+impl Course {
+    /// Reads an exercise that is ready to be checked.
+    pub fn exercise(&self, step: &Step) -> Result<Exercise, Problems> {
+        let mut problems = self.problems.clone();
+        let exercise = self.read_exercise(step, None, &mut problems);
+        for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
+            if !case.expects_something() {
+                let help = format!(
+                    "add `returns`, `after` or `rules`; `grader bless {}` fills in the solution's answer",
+                    step.id
+                );
+                problems.add(case.place.problem("this case expects nothing", help));
+            }
+        }
+        problems.or_some(exercise)
+    }
+
+    /// Reads several, and reports what is wrong with all of them.
+    pub fn exercises(&self, steps: &[Step]) -> Result<Vec<Exercise>, Problems> {
+        let mut problems = Problems::default();
+        let read = parallel::map(steps, |step| self.exercise(step));
+        let exercises = read
+            .into_iter()
+            .filter_map(|exercise| problems.keep(exercise))
+            .collect();
+        problems.or(exercises)
+    }
+
+    /// Reads an exercise whose cases may still lack expectations. `unsaved` stands in for the
+    /// case file at its path.
+    pub fn draft(
+        &self,
+        step: &Step,
+        unsaved: Option<&Arc<TextFile>>,
+    ) -> Result<Exercise, Problems> {
+        let mut problems = self.problems.clone();
+        let exercise = self.read_exercise(step, unsaved, &mut problems);
+        problems.or_some(exercise)
+    }
+
+    /// The files in an exercise's fixture folder that hold cases.
+    pub fn case_files(&self, step: &Step, problems: &mut Problems) -> Vec<Arc<TextFile>> {
+        let folder = self.root.join(step.fixture_folder());
+        let paths = problems.keep(files::walk(&folder, MAX_CASE_FILES));
+        let mut found = Vec::new();
+        for path in paths.unwrap_or_default() {
+            let name = files::relative(&path, &folder).to_lowercase();
+            let is_other_data = name == SETTINGS_FILE || name.starts_with("derived/");
+            if name.ends_with(".toml.txt") {
+                let message = format!("{} is not read", files::relative(&path, &self.root));
+                problems.add(Problem::new(message, "rename it so that it ends in .toml"));
+            } else if name.ends_with(".toml") && !is_other_data {
+                found.extend(problems.keep(document::open(&self.root, &path)));
+            }
+        }
+        found
+    }
+
+    fn read_exercise(
+        &self,
+        step: &Step,
+        unsaved: Option<&Arc<TextFile>>,
+        problems: &mut Problems,
+    ) -> Option<Exercise> {
+        let head = self.read_head(step, problems);
+        let settings_file = head.file.clone();
+        let outline = self.read_outline(head, problems)?;
+        let problems_before = problems.0.len();
+        let mut cases = self.read_cases(&outline, unsaved, problems);
+        // A group may seem empty because its cases have errors, or were left out of a handout.
+        let has_all_cases = problems.0.len() == problems_before && !outline.is_handout;
+        refuse_repeated_names(&cases, problems);
+        put_in_order(&mut cases, &outline.api);
+        if has_all_cases {
+            refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
+        }
+        Some(Exercise {
+            groups: Group::all(&cases, &outline.settings, outline.limits),
+            explain: self.read_explain(&outline, &settings_file, problems),
+            cases,
+            ..outline
+        })
+    }
+
+    fn read_cases(
+        &self,
+        outline: &Exercise,
+        unsaved: Option<&Arc<TextFile>>,
+        problems: &mut Problems,
+    ) -> Vec<Case> {
+        let mut case_files = self.case_files(outline.step(), problems);
+        if let Some(unsaved) = unsaved {
+            case_files.retain(|file| file.path != unsaved.path);
+            case_files.push(unsaved.clone());
+        }
+        let reader = CaseReader {
+            course: self,
+            api: &outline.api,
+            has_generators: !outline.is_handout,
+        };
+        let read = |file| reader.read(file, problems);
+        case_files.iter().flat_map(read).collect()
+    }
+
+    fn read_explain(
+        &self,
+        outline: &Exercise,
+        settings_file: &Arc<TextFile>,
+        problems: &mut Problems,
+    ) -> BTreeMap<String, Vec<RuleUse>> {
+        let mut explain = BTreeMap::new();
+        for (name, settings) in &outline.settings.functions {
+            let place = Place::new(settings_file, name.span());
+            let function = outline.api.find(name.get_ref(), "function", &place);
+            if let Some(function) = problems.keep(function) {
+                let rules = self.read_rules(&settings.explain, settings_file, &function, problems);
+                explain.insert(function.name.clone(), rules);
+            }
+        }
+        explain
+    }
+}
+
+/// By function, then literal cases before generated ones, then from the smallest input up.
+fn put_in_order(cases: &mut [Case], api: &Api) {
+    cases.sort_by_cached_key(|case| {
+        let mut declared = api.declared.iter();
+        let function = declared.position(|declared| declared.name == case.function.name);
+        let size = case.examples.first().map(Example::size);
+        (
+            function,
+            case.generate.is_some(),
+            size.map(|size| size.parts),
+        )
+    });
+}
+
+fn refuse_repeated_names(cases: &[Case], problems: &mut Problems) {
+    let mut seen: HashMap<(&str, &str), &Place> = HashMap::new();
+    for case in cases {
+        if let Some(first) = seen.insert((&case.function.name, &case.name), &case.place) {
+            let message = format!("`{}` has two cases with this name", case.function.name);
+            let help = format!("rename this one, or the one at {first}");
+            problems.add(case.place.problem(message, help));
+        }
+    }
+}
+
+fn refuse_empty_groups(
+    cases: &[Case],
+    settings: &ExerciseSettings,
+    settings_file: &Arc<TextFile>,
+    problems: &mut Problems,
+) {
+    for name in settings.groups.keys() {
+        if !cases.iter().any(|case| case.group == *name.get_ref()) {
+            let message = format!("no case is in the group `{name}`");
+            let help = words::suggest(name.get_ref(), cases.iter().map(|case| &case.group));
+            problems.add(Place::new(settings_file, name.span()).problem(message, help));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A course as a whole: its settings, the names of its exercises, and where its parts lie.
+
+use super::document::{self, Table};
+use super::literal::{self, NamedGrids};
+use super::problem::{Place, Problems};
+use super::settings::{CourseSettings, FORMAT};
+use super::sources::{LIB, Sources};
+use super::step::{self, Step};
+use super::stub;
+use super::support_crate::SupportCrate;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+pub const COURSE_FILE: &str = "fixtures/course.toml";
+pub const RULES_FOLDER: &str = "fixtures/rules";
+pub const GENERATORS_FOLDER: &str = "solutions/generators";
+
+const DEFAULT_SEED: u32 = 42;
+
+#[derive(Debug)]
+pub struct Course {
+    pub root: PathBuf,
+    pub settings: CourseSettings,
+    pub grids: NamedGrids,
+    pub steps: Vec<Step>,
+    /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
+    pub(super) problems: Problems,
+    pub rules: SupportCrate,
+    pub generators: SupportCrate,
+}
+
+impl Course {
+    /// Opens the course that `start` lies in.
+    pub fn find(start: &Path) -> Result<Self> {
+        let start = std::path::absolute(start).context("cannot find the working folder")?;
+        ensure!(start.is_dir(), "{} is not a folder", start.display());
+        // Windows' canonical paths are a form that linkers do not all take.
+        let start = if cfg!(unix) {
+            start.canonicalize()?
+        } else {
+            start
+        };
+        let root = start
+            .ancestors()
+            .find(|folder| folder.join(COURSE_FILE).is_file());
+        let root = root.with_context(|| {
+            format!(
+                "no course here: neither {} nor a folder above it has {COURSE_FILE}; \
+                 go into the course's folder, or name it with --course DIR",
+                start.display()
+            )
+        })?;
+        Ok(Self::open(root)?)
+    }
+
+    fn open(root: &Path) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let file = document::open(root, &root.join(COURSE_FILE))?;
+        let mut table = Table::parse(&file)?;
+        let grids = literal::take_grids(&mut table, &NamedGrids::new(), &mut problems);
+        let settings: CourseSettings = table.read(&mut problems).unwrap_or_default();
+        if let Some(format) = &settings.format
+            && *format.get_ref() != FORMAT
+        {
+            let message =
+                format!("this course has format {format}, and this grader reads format {FORMAT}");
+            let place = Place::new(&file, format.span());
+            return Err(place.problem(message, "install a newer grader").into());
+        }
+        Ok(Self {
+            steps: step::find_all(root, &mut problems)?,
+            root: root.to_owned(),
+            settings,
+            grids,
+            problems,
+            rules: SupportCrate::new(root, RULES_FOLDER, "rules", "rule"),
+            generators: SupportCrate::new(root, GENERATORS_FOLDER, "generators", "generator"),
+        })
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.settings.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    /// Where builds and other results that can be made again are kept.
+    pub fn cache(&self) -> PathBuf {
+        self.root.join("target").join("grader")
+    }
+
+    pub fn has_solution(&self, step: &Step) -> bool {
+        self.root.join(step.solution_folder()).join(LIB).is_file()
+    }
+
+    pub fn solution(&self, step: &Step) -> Result<Sources> {
+        let folder = step.solution_folder();
+        ensure!(
+            self.has_solution(step),
+            "this copy of the course has no solution for {step}: {folder}/{LIB} is not there"
+        );
+        Sources::read(&self.root.join(folder))
+    }
+
+    /// The exercise as a student first gets it.
+    pub fn stub(&self, step: &Step) -> Result<Sources> {
+        let stored = self.root.join(step.stored_stub_folder());
+        if stored.is_dir() {
+            return Sources::read(&stored);
+        }
+        let unit = self.unit(step)?;
+        let used = unit.uses_steps.iter().map(|step| &*step.name);
+        let given: Vec<&str> = used.chain(["grader_kit"]).collect();
+        let (solution, folder) = (self.solution(step)?, step.solution_folder());
+        Ok(stub::derive(&solution, &folder, &given)?)
+    }
+}

@@ -1,0 +1,94 @@
+//! Which exercises a user means by a number, a name, a path or a range.
+
+use super::Course;
+use super::step::Step;
+use crate::support::words;
+use anyhow::{Result, anyhow, bail, ensure};
+use std::path::Path;
+
+impl Course {
+    /// The exercises that these words name, in the course's order. No words name them all.
+    pub fn select(&self, words: &[String]) -> Result<Vec<Step>> {
+        ensure!(
+            !self.steps.is_empty(),
+            "this course has no exercises; `grader new NAME` adds one"
+        );
+        if words.is_empty() {
+            return Ok(self.steps.clone());
+        }
+        let mut chosen = Vec::new();
+        for word in words {
+            if let Some(step) = self.at_path(Path::new(word)) {
+                chosen.push(step.clone());
+                continue;
+            }
+            for part in word.split(',') {
+                chosen.extend(self.named_or_range(part.trim())?);
+            }
+        }
+        chosen.sort();
+        chosen.dedup();
+        Ok(chosen)
+    }
+
+    pub fn select_one(&self, word: &str) -> Result<Step> {
+        match &self.select(&[word.into()])?[..] {
+            [step] => Ok(step.clone()),
+            _ => bail!("`{word}` names several exercises; name one"),
+        }
+    }
+
+    fn named_or_range(&self, word: &str) -> Result<Vec<Step>> {
+        if let Some(step) = self.named(word) {
+            return Ok(vec![step.clone()]);
+        }
+        let ends = word.split_once(['-', '–']).or(word.split_once(".."));
+        let ends = ends.filter(|(first, _)| first.parse::<u32>().is_ok());
+        let Some((first, last)) = ends else {
+            return Err(self.unknown(word));
+        };
+        let end = |word| self.named(word).ok_or_else(|| self.unknown(word));
+        let (first, last) = (end(first)?, end(last)?);
+        ensure!(
+            first <= last,
+            "`{word}` runs backwards; write `{}-{}`",
+            last.id,
+            first.id
+        );
+        let steps = self
+            .steps
+            .iter()
+            .filter(|step| (first..=last).contains(step));
+        Ok(steps.cloned().collect())
+    }
+
+    fn named(&self, word: &str) -> Option<&Step> {
+        let name = word.trim_end_matches('/').to_lowercase().replace('-', "_");
+        let last_part = name.rsplit('/').next().unwrap_or_default();
+        self.steps.iter().find(|step| {
+            name.parse() == Ok(step.number) || name == step.name || last_part == step.folder_name()
+        })
+    }
+
+    /// The exercise that a path leads into, if it is written as a path.
+    fn at_path(&self, path: &Path) -> Option<&Step> {
+        let is_path =
+            path.components().count() > 1 || path.starts_with(".") || path.extension().is_some();
+        let path = path.canonicalize().ok().filter(|_| is_path)?;
+        let root = self.root.canonicalize().ok()?;
+        let folder = path.strip_prefix(root).ok()?.iter().nth(1)?;
+        self.steps
+            .iter()
+            .find(|step| *folder == *step.folder_name())
+    }
+
+    fn unknown(&self, word: &str) -> anyhow::Error {
+        let (first, last) = (&self.steps[0].id, &self.steps[self.steps.len() - 1].id);
+        let name = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+        let help = match name {
+            "" => format!("they run from {first} to {last}"),
+            _ => words::suggest(name, self.steps.iter().map(|step| &step.name)),
+        };
+        anyhow!("there is no exercise `{word}`; {help}")
+    }
+}
