@@ -3,6 +3,7 @@
 
 use crate::build::Package;
 use crate::build::diagnostic::{Diagnostic, Location};
+use crate::support::words::join;
 use grader_kit::harness::message::Panic;
 
 /// Warnings that can be the reason for a wrong answer.
@@ -15,6 +16,9 @@ const TELLING_WARNINGS: [&str; 7] = [
     "unreachable_code",
     "path_statements",
 ];
+
+const MAX_WARNINGS: usize = 2;
+const MAX_SIGNATURE_LINES: usize = 12;
 
 pub struct FunctionHead {
     pub name: String,
@@ -34,45 +38,11 @@ pub struct Code {
 
 impl Code {
     pub fn of(package: &Package) -> Self {
-        let mut functions: Vec<FunctionHead> = Vec::new();
-        for name in package
-            .sources
-            .0
-            .keys()
-            .filter(|name| name.ends_with(".rs"))
-        {
-            let text = package.sources.text(name).unwrap_or_default();
-            let lines: Vec<&str> = text
-                .lines()
-                .map(|line| line.split("//").next().unwrap_or(line))
-                .collect();
-            for (number, line) in lines.iter().enumerate() {
-                if let Some(function) = function_name(line) {
-                    let head = lines[number..]
-                        .iter()
-                        .take(12)
-                        .map(|line| line.trim())
-                        .collect::<Vec<_>>()
-                        .join(" ");
-                    functions.push(FunctionHead {
-                        name: function.into(),
-                        location: Location {
-                            file: format!("{}/{name}", package.folder),
-                            line: number as u32 + 1,
-                        },
-                        signature: head.split('{').next().unwrap_or_default().trim().into(),
-                        indented: line.starts_with([' ', '\t']),
-                        has_todo: false,
-                        calls: Vec::new(),
-                    });
-                }
-                if let Some(function) = functions.last_mut() {
-                    function.has_todo |= line.contains("todo!(");
-                    let before_brackets = line.rsplit('(').skip(1);
-                    let names =
-                        before_brackets.filter_map(|part| part.rsplit(|c| !is_in_name(c)).next());
-                    function.calls.extend(names.map(String::from));
-                }
+        let mut functions = Vec::new();
+        for name in package.sources.0.keys() {
+            if name.ends_with(".rs") {
+                let text = package.sources.text(name).unwrap_or_default();
+                functions.extend(functions_in(&format!("{}/{name}", package.folder), &text));
             }
         }
         Self { functions }
@@ -90,11 +60,8 @@ impl Code {
     pub fn reaches(&self, caller: &str, callee: &str) -> bool {
         let (mut reached, mut next) = (vec![caller], 0);
         while let Some(&name) = reached.get(next) {
-            for called in self
-                .function(name)
-                .into_iter()
-                .flat_map(|function| &function.calls)
-            {
+            let calls = self.function(name).map(|function| &function.calls);
+            for called in calls.into_iter().flatten() {
                 if !reached.contains(&&**called) {
                     reached.push(called);
                 }
@@ -133,10 +100,44 @@ impl Code {
         warnings
             .iter()
             .filter(is_telling)
-            .take(2)
+            .take(MAX_WARNINGS)
             .cloned()
             .collect()
     }
+}
+
+/// A function is taken to run until the next one starts.
+fn functions_in(file: &str, text: &str) -> Vec<FunctionHead> {
+    let without_comment = |line| str::split_once(line, "//").map_or(line, |(code, _)| code);
+    let lines: Vec<&str> = text.lines().map(without_comment).collect();
+    let mut functions = Vec::new();
+    for (number, line) in lines.iter().enumerate() {
+        if let Some(name) = function_name(line) {
+            let head = lines[number..].iter().take(MAX_SIGNATURE_LINES);
+            let head = join(head.map(|line| line.trim()), " ");
+            functions.push(FunctionHead {
+                name: name.into(),
+                location: Location {
+                    file: file.into(),
+                    line: number as u32 + 1,
+                },
+                signature: head.split('{').next().unwrap_or_default().trim().into(),
+                indented: line.starts_with([' ', '\t']),
+                has_todo: false,
+                calls: Vec::new(),
+            });
+        }
+        if let Some(function) = functions.last_mut() {
+            function.has_todo |= line.contains("todo!(");
+            function.calls.extend(called_names(line).map(String::from));
+        }
+    }
+    functions
+}
+
+fn called_names(line: &str) -> impl Iterator<Item = &str> {
+    let before_brackets = line.rsplit('(').skip(1);
+    before_brackets.filter_map(|part| part.rsplit(|c| !is_in_name(c)).next())
 }
 
 fn is_in_name(c: char) -> bool {

@@ -2,15 +2,17 @@
 //!
 //! Handouts store these marks, so the way they are computed is part of the course format.
 
-use super::verdict::{CaseVerdict, Subject};
-use super::{Trial, differences};
+use super::Trial;
+use super::differences::differences;
+use super::verdict::{CaseVerdict, Failure, Subject};
 use crate::course::api::Function;
 use crate::course::case::{Case, Example};
 use crate::run::codec::encode;
-use crate::run::outcome::{End, Outcome};
+use crate::run::outcome::{Answer, End, Outcome};
 use crate::support::digest::Digest;
 use grader_kit::harness::Writer;
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// Of the calls that either gets wrong, the share on which both must give the same.
@@ -63,20 +65,11 @@ impl Marks {
         for (Trial { case, outcomes }, verdict) in trials.iter().zip(verdicts).filter(own) {
             for (number, (example, outcome)) in case.examples.iter().zip(outcomes).enumerate() {
                 let mut mark = mark_of(case, example, outcome);
-                // Rules are reported up to a case's first failure; past it nothing is known.
-                if let Some(failure) = verdict
-                    .failure
-                    .as_ref()
-                    .filter(|_| !case.rules.is_empty() && mark == Some(RIGHT))
+                if let Some(failure) = &verdict.failure
+                    && !case.rules.is_empty()
+                    && mark == Some(RIGHT)
                 {
-                    mark = match number.cmp(&failure.input.example) {
-                        std::cmp::Ordering::Less => mark,
-                        std::cmp::Ordering::Equal => failure
-                            .findings
-                            .first()
-                            .map(|finding| kind_of(&finding.sentence)),
-                        std::cmp::Ordering::Greater => None,
-                    };
+                    mark = mark_by_rules(number, failure);
                 }
                 marks.extend(mark.map(|mark| (call_key(case, example), mark)));
             }
@@ -95,22 +88,16 @@ impl Marks {
 
     /// From 0 to 1; 0 where too little is known to compare.
     fn agreement(&self, known: &Self) -> f64 {
-        let shared = self
-            .0
-            .iter()
-            .filter_map(|(call, own)| Some((*own, *known.0.get(call)?)));
-        let shared: Vec<(u32, u32)> = shared.collect();
-        let wrong: Vec<_> = shared
-            .iter()
-            .filter(|&&pair| pair != (RIGHT, RIGHT))
-            .collect();
-        let tells_something = shared.iter().any(|&(own, _)| own != STOPPED);
-        match shared.len() * 2 >= known.0.len() && tells_something && !wrong.is_empty() {
-            true => {
-                wrong.iter().filter(|(own, known)| own == known).count() as f64 / wrong.len() as f64
-            }
-            false => 0.0,
+        let both = |(call, own): (&u32, &u32)| Some((*own, *known.0.get(call)?));
+        let mut pairs: Vec<(u32, u32)> = self.0.iter().filter_map(both).collect();
+        let share_enough_calls = pairs.len() * 2 >= known.0.len();
+        let tells_something = pairs.iter().any(|&(own, _)| own != STOPPED);
+        pairs.retain(|&pair| pair != (RIGHT, RIGHT));
+        if !share_enough_calls || !tells_something || pairs.is_empty() {
+            return 0.0;
         }
+        let agreeing = pairs.iter().filter(|(own, known)| own == known);
+        agreeing.count() as f64 / pairs.len() as f64
     }
 
     /// The one mistake that these marks clearly are. A wrong hint is worse than none.
@@ -138,33 +125,38 @@ impl Marks {
     }
 }
 
+/// By the expected values alone. A call that was not run has none.
 fn mark_of(case: &Case, example: &Example, outcome: &Outcome) -> Option<u32> {
-    Some(match &outcome.end {
-        End::NotRun => return None,
-        End::Stopped(_) => STOPPED,
-        End::Panicked(panic) => kind_of(&panic.message),
-        End::Returned(answer) => {
-            let mut out = Writer::default();
-            for difference in differences(case, example, answer, false) {
-                match &difference.subject {
-                    Subject::File(name) => {
-                        out.text(answer.files.get(name).map_or("", String::as_str))
-                    }
-                    Subject::After(name) if let Some(position) = case.function.param(name) => {
-                        encode(
-                            &answer.after[&position],
-                            &case.function.params[position].ty,
-                            &mut out,
-                        );
-                    }
-                    _ => encode(&answer.returned, &case.function.returns, &mut out),
-                }
+    match &outcome.end {
+        End::NotRun => None,
+        End::Stopped(_) => Some(STOPPED),
+        End::Panicked(panic) => Some(kind_of(&panic.message)),
+        End::Returned(answer) => Some(mark_of_answer(case, example, answer)),
+    }
+}
+
+fn mark_of_answer(case: &Case, example: &Example, answer: &Answer) -> u32 {
+    let (function, mut out) = (&case.function, Writer::default());
+    for difference in differences(case, example, answer, false) {
+        match &difference.subject {
+            Subject::File(name) => out.text(answer.files.get(name).map_or("", String::as_str)),
+            Subject::After(name) if let Some(at) = function.param(name) => {
+                encode(&answer.after[&at], &function.params[at].ty, &mut out);
             }
-            if out.bytes.is_empty() {
-                RIGHT
-            } else {
-                short_digest(out.bytes)
-            }
+            _ => encode(&answer.returned, &function.returns, &mut out),
         }
-    })
+    }
+    match out.bytes.is_empty() {
+        true => RIGHT,
+        false => short_digest(out.bytes),
+    }
+}
+
+/// Rules are reported up to a case's first failure; past it nothing is known.
+fn mark_by_rules(example: usize, failure: &Failure) -> Option<u32> {
+    match example.cmp(&failure.input.example) {
+        Ordering::Less => Some(RIGHT),
+        Ordering::Equal => Some(kind_of(&failure.findings.first()?.sentence)),
+        Ordering::Greater => None,
+    }
 }

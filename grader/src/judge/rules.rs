@@ -4,7 +4,7 @@ use super::verdict::{Finding, Subject};
 use crate::build::Program;
 use crate::build::store::Store;
 use crate::course::api::Function;
-use crate::course::rule::{RuleUse, Source};
+use crate::course::rule::{Binding, RuleUse, Source};
 use crate::course::settings::Limits;
 use crate::course::value::Value;
 use crate::run::outcome::{Answer, End};
@@ -31,7 +31,7 @@ pub enum Reply {
 impl Question<'_> {
     /// The rule's arguments, or the value that has no content for it.
     fn arguments(&self) -> Result<Vec<Value>, Value> {
-        let argument = |binding: &crate::course::rule::Binding| {
+        let argument = |binding: &Binding| {
             let value = match binding.source {
                 Source::Before(position) => self.args[position].clone(),
                 Source::After(position) => self.answer.after[&position].clone(),
@@ -79,7 +79,7 @@ impl Question<'_> {
     }
 }
 
-pub fn subject(function: &Function, source: Source) -> Option<Subject> {
+fn subject(function: &Function, source: Source) -> Option<Subject> {
     match source {
         Source::Before(position) => Some(Subject::Argument(function.params[position].name.clone())),
         Source::After(position) => Some(Subject::After(function.params[position].name.clone())),
@@ -91,16 +91,10 @@ pub fn subject(function: &Function, source: Source) -> Option<Subject> {
 /// One reply for each question.
 pub fn ask(rules: &Program, store: &Store, questions: &[Question]) -> Result<Vec<Reply>> {
     let arguments: Vec<_> = questions.iter().map(Question::arguments).collect();
-    let calls = questions
-        .iter()
-        .zip(&arguments)
-        .filter_map(|(question, arguments)| {
-            Some(Call::new(
-                &question.rule.rule,
-                arguments.as_ref().ok()?,
-                Limits::GENEROUS,
-            ))
-        });
+    let calls = (questions.iter().zip(&arguments)).filter_map(|(question, arguments)| {
+        let arguments = arguments.as_ref().ok()?;
+        Some(Call::new(&question.rule.rule, arguments, Limits::GENEROUS))
+    });
     let mut outcomes = run::run(rules, &calls.collect::<Vec<_>>(), store)?.into_iter();
     let reply = |(question, arguments): (&Question, Result<_, Value>)| match arguments {
         Ok(_) => question.reply(outcomes.next().unwrap_or_default().end),

@@ -168,21 +168,40 @@ impl Finding {
 }
 
 impl Fault {
+    /// Whether the function is written and was called, and then did something wrong.
+    pub fn is_misbehaviour(&self) -> bool {
+        matches!(
+            self,
+            Self::Wrong(_) | Self::Panicked { .. } | Self::Stopped { .. }
+        )
+    }
+
     pub fn status(&self) -> CaseStatus {
         match self {
-            Self::Wrong(_)
-            | Self::Stopped {
-                stop: Stop::TooLarge,
-                ..
-            } => CaseStatus::Wrong,
+            Self::Wrong(_) => CaseStatus::Wrong,
             Self::NotStarted { .. } => CaseStatus::NotStarted,
             Self::Panicked { .. } | Self::PrerequisiteNotStarted { .. } => CaseStatus::Panicked,
             Self::Misfit { .. } | Self::DoesNotCompile => CaseStatus::NotBuilt,
             Self::Stopped { stop, .. } => match stop {
                 Stop::OutOfTime { .. } | Stop::Waited | Stop::Flooded => CaseStatus::TimedOut,
+                Stop::TooLarge => CaseStatus::Wrong,
                 Stop::OutOfMemory => CaseStatus::OutOfMemory,
                 _ => CaseStatus::Crashed,
             },
+        }
+    }
+}
+
+impl ExerciseStatus {
+    /// Of these cases together.
+    pub fn of<'a>(cases: impl Iterator<Item = &'a CaseVerdict> + Clone) -> Self {
+        let all = |status| cases.clone().all(|case| case.status == status);
+        if all(CaseStatus::NotStarted) {
+            Self::NotStarted
+        } else if all(CaseStatus::Passed) {
+            Self::Passed
+        } else {
+            Self::Failed
         }
     }
 }
@@ -216,14 +235,7 @@ impl ExerciseVerdict {
     }
 
     pub fn status(&self) -> ExerciseStatus {
-        let all = |status| self.cases.iter().all(|case| case.status == status);
-        if all(CaseStatus::NotStarted) {
-            ExerciseStatus::NotStarted
-        } else if all(CaseStatus::Passed) {
-            ExerciseStatus::Passed
-        } else {
-            ExerciseStatus::Failed
-        }
+        ExerciseStatus::of(self.cases.iter())
     }
 
     /// The failure to work on: the first of the earliest function that has been started.
@@ -235,40 +247,41 @@ impl ExerciseVerdict {
     /// What a student may see. Each hidden group becomes one case that says whether it passed,
     /// since even the way a case fails can carry its input out.
     pub fn without_hidden(mut self) -> Self {
-        let (hidden, mut cases): (Vec<_>, Vec<_>) =
+        let (hidden, visible): (Vec<_>, Vec<_>) =
             self.cases.into_iter().partition(|case| case.hidden);
-        let visible = cases.len();
-        for group in self.groups.iter().filter(|group| group.hidden) {
-            let Some(first) = hidden.iter().find(|case| case.group == group.name) else {
-                continue;
-            };
-            let like_visible = |&status: &CaseStatus| {
-                let mut same = cases[..visible]
-                    .iter()
-                    .filter(|case| case.function == first.function);
-                first.status == status && same.all(|case| case.status == status)
-            };
-            let status = match group.passed {
-                true => CaseStatus::Passed,
-                false => [CaseStatus::NotStarted, CaseStatus::NotBuilt]
-                    .into_iter()
-                    .find(like_visible)
-                    .unwrap_or(CaseStatus::Wrong),
-            };
-            cases.push(CaseVerdict {
-                name: CaseVerdict::name_for_hidden(&group.name),
-                function: first.function.clone(),
-                group: group.name.clone(),
-                hidden: true,
-                status,
-                failure: None,
-                hints: Vec::new(),
-                mistake: None,
-                behaviour: None,
-                cpu_time: Duration::ZERO,
-            });
-        }
-        self.cases = cases;
+        let hidden_groups = self.groups.iter().filter(|group| group.hidden);
+        let stand_ins = hidden_groups.filter_map(|group| {
+            let first = hidden.iter().find(|case| case.group == group.name)?;
+            Some(group.stand_in(first, &visible))
+        });
+        let stand_ins: Vec<_> = stand_ins.collect();
+        self.cases = visible;
+        self.cases.extend(stand_ins);
         self
+    }
+}
+
+impl GroupVerdict {
+    /// One case in place of this group's hidden ones, which begin with `first`.
+    fn stand_in(&self, first: &CaseVerdict, visible: &[CaseVerdict]) -> CaseVerdict {
+        let mut same_function = (visible.iter()).filter(|case| case.function == first.function);
+        let is_known_anyway = same_function.all(|case| case.status == first.status);
+        let status = match first.status {
+            _ if self.passed => CaseStatus::Passed,
+            CaseStatus::NotStarted | CaseStatus::NotBuilt if is_known_anyway => first.status,
+            _ => CaseStatus::Wrong,
+        };
+        CaseVerdict {
+            name: CaseVerdict::name_for_hidden(&self.name),
+            function: first.function.clone(),
+            group: self.name.clone(),
+            hidden: true,
+            status,
+            failure: None,
+            hints: Vec::new(),
+            mistake: None,
+            behaviour: None,
+            cpu_time: Duration::ZERO,
+        }
     }
 }

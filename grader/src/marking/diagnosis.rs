@@ -6,7 +6,7 @@ use super::{Attempt, Marker};
 use crate::course::api::Function;
 use crate::course::exercise::Exercise;
 use crate::judge::code::{self, Code};
-use crate::judge::draws::{self, Step};
+use crate::judge::draws::{self, Departure, Step};
 use crate::judge::marks::{Marks, call_key};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Finding};
 use crate::judge::{Judge, shapes};
@@ -145,7 +145,7 @@ impl Marker<'_> {
                 .zip(run::run(program, &calls, &self.builder.store)?)
         {
             let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
-            if let Some((sentence, step)) =
+            if let Some(Departure { sentence, step }) =
                 draws::first_difference(&yours, lesson, outcome.answer().is_some())
             {
                 let site = step.map(|step| &outcome.draws[step].site);

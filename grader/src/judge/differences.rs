@@ -1,0 +1,48 @@
+//! Compares an answer with what a case expects.
+
+use super::verdict::{Difference, Subject};
+use crate::course::case::{Case, Example};
+use crate::course::value::Value;
+use crate::run::outcome::Answer;
+
+/// What differs from the expected values. If a rule has `rejected` the answer, the parts that
+/// have no expected value are listed too.
+pub fn differences(
+    case: &Case,
+    example: &Example,
+    answer: &Answer,
+    rejected: bool,
+) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    let mut compare = |subject, expected: Option<&Value>, actual: Option<&Value>| {
+        let differs = match expected {
+            Some(expected) => !actual.is_some_and(|got| got.matches(expected, case.tolerance)),
+            None => rejected,
+        };
+        if differs {
+            differences.push(Difference {
+                subject,
+                expected: expected.cloned(),
+                actual: actual.cloned(),
+            });
+        }
+    };
+    if !case.function.returns.is_unit() {
+        let expected = example.returns.as_ref();
+        compare(Subject::Result, expected, Some(&answer.returned));
+    }
+    for (position, actual) in &answer.after {
+        let subject = Subject::After(case.function.params[*position].name.clone());
+        compare(subject, example.after.get(position), Some(actual));
+    }
+    for (name, expected) in &case.files_after {
+        let expected = Value::Text(expected.clone());
+        let actual = answer.files.get(name).cloned().map(Value::Text);
+        compare(
+            Subject::File(name.clone()),
+            Some(&expected),
+            actual.as_ref(),
+        );
+    }
+    differences
+}
