@@ -5,9 +5,10 @@ use grader::course::grid_text;
 use grader::course::literal::{Literals, NamedGrids};
 use grader::course::problem::TextFile;
 use grader::course::spelling::spell;
-use grader::course::types::{IntType, ListKind, MapKind, TextKind, Type};
-use grader::course::value::{Rows, Value};
-use grader::report::terminal::{Layout, grid, page::Page, plain, value};
+use grader::course::types::{ListKind, MapKind, TextKind, Type};
+use grader::course::value::{Rows, Tag, Value};
+use grader::report::terminal::comparison::Comparison;
+use grader::report::terminal::{Layout, grid, page::Page, plain};
 use grader::support::words::join;
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
@@ -55,10 +56,7 @@ fn any_type() -> impl Strategy<Value = Type> {
         Type::F64,
         Type::Text(TextKind::String),
     ];
-    let leaf = prop_oneof![
-        int.prop_map(|name| Type::Int(IntType::named(name).unwrap())),
-        prop::sample::select(plain),
-    ];
+    let leaf = prop_oneof![int.prop_map(Type::int), prop::sample::select(plain),];
     leaf.prop_recursive(3, 8, 3, |inner| {
         prop_oneof![
             3 => inner.clone().prop_map(|item| Type::List(ListKind::Vec, item.into())),
@@ -117,16 +115,9 @@ fn read_back(spelled: &str, of: &Type) -> Result<Value, String> {
 
 fn diff(expected: &Value, actual: &Value, width: usize) -> String {
     let mut page = Page::new(width);
-    value::pair(
-        &mut page,
-        "",
-        expected,
-        actual,
-        Layout {
-            width,
-            blocks: true,
-        },
-    );
+    let (tolerance, blocks) = (0.0, true);
+    let layout = Layout { width, blocks };
+    Comparison { tolerance, layout }.draw(&mut page, "", expected, actual);
     plain(&page.finish())
 }
 
@@ -216,8 +207,7 @@ proptest! {
         rows in prop_oneof![rectangle(0..=5, 120), square(1..=9, 12), vec(vec(-20..20i128, 0..3), 0..4)],
         blocks: bool,
     ) {
-        let list = |item| Type::List(ListKind::Vec, Box::new(item));
-        let (of, grid) = (list(list(Type::Int(IntType::named("i8").unwrap()))), Value::grid(&rows));
+        let (of, grid) = (Type::grid(Type::int("i8")), Value::grid(&rows));
         prop_assert_eq!(read_back(&spell(&grid, &of, blocks), &of), Ok(grid));
     }
 
@@ -250,6 +240,29 @@ proptest! {
     ) {
         let text = diff(&Value::grid(&expected), &Value::grid(&actual), width);
         prop_assert!(widest(&text) <= width, "{text}");
+    }
+
+    #[test]
+    fn an_abridged_value_fits_and_is_whole_if_it_can_be((_, value, _) in two_of_a_type(), chars in 1..80usize) {
+        let (whole, abridged) = (value.to_string(), value.abridged(chars));
+        prop_assert!(abridged.chars().count() <= chars, "{abridged}");
+        prop_assert_eq!(abridged == whole, whole.chars().count() <= chars);
+    }
+
+    #[test]
+    fn a_diff_of_long_lists_cuts_no_tuple(
+        cells in vec((0..200i128, 0..200i128), 2..80),
+        kept in 0..80usize,
+        width in 40..130usize,
+    ) {
+        let cell = |&(row, col): &(i128, i128)| Value::Tuple(vec![Value::Int(row), Value::Int(col)]);
+        let [all, some] = [&cells[..], &cells[..kept % cells.len()]]
+            .map(|cells| Value::List(cells.iter().map(cell).collect()));
+        let none = Value::Data(Tag::new("None", Vec::new()), Vec::new());
+        let wrapped = Value::Data(Tag::new("Some", Vec::new()), vec![all.clone()]);
+        for text in [diff(&all, &some, width), diff(&some, &all, width), diff(&wrapped, &none, width)] {
+            prop_assert_eq!(text.matches('(').count(), text.matches(')').count(), "{}", text);
+        }
     }
 
     #[test]

@@ -2,11 +2,17 @@
 
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
+use super::wording;
 use crate::course::settings::{AiLabel, ExerciseSettings};
 use crate::course::step::Step;
 use crate::judge::verdict::ExerciseStatus;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+
+const STATE_WIDTH: usize = "not started  ".len();
+/// A row's sign and the spaces between its columns.
+const FRAME_WIDTH: usize = 6;
+const MIN_NAME_WIDTH: usize = 8;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
@@ -76,8 +82,7 @@ impl Listing {
 
     pub fn progress(&self) -> String {
         let passing = self.exercises.iter().filter(|entry| entry.passed()).count();
-        let (all, score, max) = (self.exercises.len(), self.score, self.max_score);
-        format!("{passing} of {all} exercises pass: {score} of {max} points")
+        wording::progress(passing, self.exercises.len(), self.score, self.max_score)
     }
 
     /// One line for each exercise. Where room is short, the state is told by its sign alone.
@@ -89,14 +94,14 @@ impl Listing {
         let name = |entry: &Entry| format!("{} {}", entry.id, entry.name);
         let points = |entry: &Entry| format!("{}/{}", entry.score, entry.max_score);
         let points_width = widest(&points);
-        let room = width.saturating_sub(points_width + widest(&Entry::label) + 6);
-        let name_width = widest(&name).min(room.max(8));
+        let room = width.saturating_sub(points_width + widest(&Entry::label) + FRAME_WIDTH);
+        let name_width = widest(&name).min(room.max(MIN_NAME_WIDTH));
         let row = |entry: &Entry| {
             let state = match entry.status {
-                _ if name_width + 13 > room => "",
-                ExerciseStatus::Passed => "passed       ",
-                ExerciseStatus::Failed => "failed       ",
-                ExerciseStatus::NotStarted => "not started  ",
+                _ if name_width + STATE_WIDTH > room => String::new(),
+                ExerciseStatus::Passed => pad("passed", STATE_WIDTH),
+                ExerciseStatus::Failed => pad("failed", STATE_WIDTH),
+                ExerciseStatus::NotStarted => pad("not started", STATE_WIDTH),
             };
             let name = pad(&clip(&name(entry), name_width), name_width);
             let (sign, points, label) = (mark(entry.status), points(entry), entry.label());

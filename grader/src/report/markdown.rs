@@ -1,6 +1,7 @@
 //! Markdown for a terminal. Structure is shown by characters too, so that it survives a pipe.
 
 use super::terminal::page::{self, FAINT, LINK, STRONG, pad, paint};
+use super::wrapping::wrapping;
 use crate::support::words::printable;
 use anstyle::Style;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -93,7 +94,7 @@ impl Writer {
             TagEnd::Emphasis | TagEnd::Strong => drop(self.styles.pop()),
             TagEnd::Link | TagEnd::Image => {
                 let address = self.addresses.pop().unwrap_or_default();
-                if !super::terminal::plain(&self.inline).ends_with(&address) {
+                if !page::plain(&self.inline).ends_with(&address) {
                     self.inline += &format!(" ({address})");
                 }
             }
@@ -211,6 +212,6 @@ impl Writer {
 }
 
 fn wrap(painted: &str, width: usize) -> Vec<String> {
-    let lines = textwrap::wrap(painted, page::wrapping(width));
+    let lines = textwrap::wrap(painted, wrapping(width));
     lines.into_iter().map(String::from).collect()
 }

@@ -14,3 +14,4 @@ pub mod replay;
 pub mod terminal;
 pub mod unattended;
 pub mod wording;
+mod wrapping;

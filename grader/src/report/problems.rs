@@ -5,6 +5,9 @@ use crate::support::words::{count, printable, shorten};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 const MAX_SHOWN: usize = 100;
+const MAX_MESSAGE_CHARS: usize = 4_000;
+/// In less, the renderer cuts away most of a quoted line.
+const MIN_WIDTH: usize = 80;
 
 pub fn render(problems: &Problems, width: usize) -> String {
     let errors = count(problems.0.len(), "error");
@@ -13,7 +16,7 @@ pub fn render(problems: &Problems, width: usize) -> String {
 }
 
 pub fn render_each(problems: &Problems, width: usize) -> String {
-    let renderer = Renderer::styled().term_width(width.max(80));
+    let renderer = Renderer::styled().term_width(width.max(MIN_WIDTH));
     let shown = problems.0.iter().take(MAX_SHOWN);
     shown
         .map(|problem| renderer.render(&[group(problem)]) + "\n\n")
@@ -21,8 +24,8 @@ pub fn render_each(problems: &Problems, width: usize) -> String {
 }
 
 fn group(problem: &Problem) -> Group<'_> {
-    let mut group =
-        Group::with_title(Level::ERROR.primary_title(printable(&shorten(&problem.message, 4_000))));
+    let message = printable(&shorten(&problem.message, MAX_MESSAGE_CHARS));
+    let mut group = Group::with_title(Level::ERROR.primary_title(message));
     if let Some(place) = &problem.place {
         let text = &place.file.text;
         let start = text.floor_char_boundary(place.span.start);

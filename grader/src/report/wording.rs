@@ -8,6 +8,8 @@ use crate::run::stopwatch::{MAX_THREADS, MAX_WRITTEN_MB};
 use crate::support::words::{join, shorten};
 use std::time::Duration;
 
+const MAX_PANIC_CHARS: usize = 300;
+
 /// A few words, to stand after the function's name.
 pub fn headline(case: &CaseVerdict) -> String {
     let Some(failure) = &case.failure else {
@@ -28,20 +30,15 @@ pub fn headline(case: &CaseVerdict) -> String {
         Fault::NotStarted { .. } => "is not written yet".into(),
         Fault::PrerequisiteNotStarted { folder } => format!("reaches a todo!() in {folder}"),
         Fault::Panicked { message } if message.is_empty() => "panics".into(),
-        Fault::Panicked { message } => format!("panics: {}", shorten(message.trim(), 300)),
+        Fault::Panicked { message } => {
+            format!("panics: {}", shorten(message.trim(), MAX_PANIC_CHARS))
+        }
         Fault::DoesNotCompile => "does not compile".into(),
-        Fault::Misfit {
-            misfit: Misfit::Missing,
-            ..
-        } => "is missing".into(),
-        Fault::Misfit {
-            misfit: Misfit::Private,
-            ..
-        } => "is private".into(),
-        Fault::Misfit {
-            misfit: Misfit::WrongType,
-            ..
-        } => "has the wrong signature".into(),
+        Fault::Misfit { misfit, .. } => match misfit {
+            Misfit::Missing => "is missing".into(),
+            Misfit::Private => "is private".into(),
+            Misfit::WrongType => "has the wrong signature".into(),
+        },
         Fault::Stopped {
             stop,
             limits,
@@ -50,6 +47,7 @@ pub fn headline(case: &CaseVerdict) -> String {
     }
 }
 
+/// `about_speed` says whether the case's group tests speed, so that the code may well finish.
 pub fn stopped(stop: &Stop, limits: Limits, about_speed: bool) -> String {
     let time = duration(limits.time);
     match stop {
@@ -79,57 +77,53 @@ pub fn advice(fault: &Fault) -> Option<String> {
         Fault::NotStarted { .. } => "Replace todo!() with your code.",
         Fault::PrerequisiteNotStarted { .. } => "Finish that exercise first.",
         Fault::Panicked { message } => panic_advice(message)?,
-        Fault::Misfit {
-            misfit: Misfit::Missing,
-            ..
-        } => "The grader calls it by this name, in src/lib.rs.",
-        Fault::Misfit {
-            misfit: Misfit::Private,
-            ..
-        } => "Put `pub` before `fn`, so that the grader can call it.",
-        Fault::Misfit {
-            misfit: Misfit::WrongType,
-            ..
-        } => "Keep the parameters, the result and their types as the stub gave them.",
-        Fault::Stopped {
-            stop,
-            limits,
-            too_slow,
-        } => match stop {
-            Stop::OutOfTime { .. } | Stop::Flooded if too_slow.is_some() => {
-                return too_slow.clone();
-            }
-            Stop::OutOfTime { memory_mb } if *memory_mb > u64::from(limits.memory_mb / 4) => {
-                return Some(format!(
-                    "It held {memory_mb} MiB by then. Look for a loop that keeps adding to something."
-                ));
-            }
-            Stop::OutOfTime { .. } => {
-                "Look for a loop whose condition never changes, or a search that does far too much."
-            }
-            Stop::Flooded => {
-                "It does not finish with printing turned off either. Look for an endless loop around the print."
-            }
-            Stop::Waited => {
-                "Nothing needs to sleep here. If you use threads, look for one that waits for ever."
-            }
-            Stop::OutOfMemory => {
-                "Look for a loop that keeps adding to a vector or string, or for a huge size."
-            }
-            Stop::StackOverflow => {
-                "That is nearly always endless recursion. Is there a base case, and does each call get closer to it?"
-            }
-            Stop::Exited(_) => "Return a value in place of calling process::exit.",
-            Stop::ReadInput => {
-                "Nobody types anything here: the input is in the function's parameters."
-            }
-            Stop::TooLarge => {
-                "An answer may take 256 KiB and nest 32 levels deep. Look for a loop that adds too much."
-            }
-            Stop::Killed(_) | Stop::Garbled | Stop::TooManyThreads | Stop::WroteTooMuch => {
-                return None;
+        Fault::Misfit { misfit, .. } => match misfit {
+            Misfit::Missing => "The grader calls it by this name, in src/lib.rs.",
+            Misfit::Private => "Put `pub` before `fn`, so that the grader can call it.",
+            Misfit::WrongType => {
+                "Keep the parameters, the result and their types as the stub gave them."
             }
         },
+        Fault::Stopped {
+            stop: Stop::OutOfTime { .. } | Stop::Flooded,
+            too_slow: Some(reason),
+            ..
+        } => reason,
+        Fault::Stopped { stop, limits, .. } => return stop_advice(stop, *limits),
+    };
+    Some(advice.into())
+}
+
+fn stop_advice(stop: &Stop, limits: Limits) -> Option<String> {
+    let advice = match stop {
+        Stop::OutOfTime { memory_mb } if *memory_mb > u64::from(limits.memory_mb / 4) => {
+            return Some(format!(
+                "It held {memory_mb} MiB by then. Look for a loop that keeps adding to something."
+            ));
+        }
+        Stop::OutOfTime { .. } => {
+            "Look for a loop whose condition never changes, or a search that does far too much."
+        }
+        Stop::Flooded => {
+            "It does not finish with printing turned off either. Look for an endless loop around the print."
+        }
+        Stop::Waited => {
+            "Nothing needs to sleep here. If you use threads, look for one that waits for ever."
+        }
+        Stop::OutOfMemory => {
+            "Look for a loop that keeps adding to a vector or string, or for a huge size."
+        }
+        Stop::StackOverflow => {
+            "That is nearly always endless recursion. Is there a base case, and does each call get closer to it?"
+        }
+        Stop::Exited(_) => "Return a value in place of calling process::exit.",
+        Stop::ReadInput => "Nobody types anything here: the input is in the function's parameters.",
+        Stop::TooLarge => {
+            "An answer may take 256 KiB and nest 32 levels deep. Look for a loop that adds too much."
+        }
+        Stop::Killed(_) | Stop::Garbled | Stop::TooManyThreads | Stop::WroteTooMuch => {
+            return None;
+        }
     };
     Some(advice.into())
 }
@@ -163,6 +157,23 @@ fn panic_advice(message: &str) -> Option<&'static str> {
         .into_iter()
         .find(|(sign, _)| message.contains(sign))
         .map(|(_, advice)| advice)
+}
+
+pub fn progress(passing: usize, exercises: usize, score: u32, max_score: u32) -> String {
+    format!("{passing} of {exercises} exercises pass: {score} of {max_score} points")
+}
+
+/// Such as `fill(grid, size: 4, rng), seed 7`.
+pub fn call(
+    function: &str,
+    arguments: impl IntoIterator<Item = String>,
+    seed: Option<u32>,
+) -> String {
+    let call = format!("{function}({})", join(arguments, ", "));
+    match seed {
+        Some(seed) => format!("{call}, seed {seed}"),
+        None => call,
+    }
 }
 
 /// A signature on one line, however its source is laid out.

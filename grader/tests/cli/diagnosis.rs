@@ -12,9 +12,9 @@ fn with_and_without_solutions(test: impl Fn(&Toy)) {
     );
     test(&toy);
     let students = toy.into_handout("--only 02");
-    solved
-        .iter()
-        .for_each(|(file, text)| students.write(file, text));
+    for (file, text) in solved {
+        students.write(file, text);
+    }
     test(&students);
 }
 

@@ -1,6 +1,7 @@
 //! What a wrong answer looks like.
 
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy};
+use grader::report::terminal::plain;
 use snapbox::file;
 
 #[track_caller]
@@ -41,7 +42,7 @@ fn a_wrong_grid_stands_beside_the_expected_one() {
 }
 
 #[test]
-fn ragged() {
+fn a_ragged_grid_has_its_odd_row_named() {
     let toy = with_body(
         PICTURES,
         "crop",
@@ -51,7 +52,7 @@ fn ragged() {
 }
 
 #[test]
-fn wrongly_sized() {
+fn a_grid_of_the_wrong_size_has_both_sizes_named() {
     let toy = with_body(
         PICTURES,
         "crop",
@@ -121,7 +122,7 @@ fn colour_is_left_out_when_piped_and_adds_nothing_else() {
     let piped = toy.run("check 01").stdout;
     let coloured = Run::of(toy.command(&["check", "01"]).env("CLICOLOR_FORCE", "1")).stdout;
     assert!(coloured.contains('\x1b') && !piped.contains('\x1b'));
-    assert_eq!(grader::report::terminal::plain(&coloured), piped);
+    assert_eq!(plain(&coloured), piped);
 }
 
 #[test]

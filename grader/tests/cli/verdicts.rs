@@ -1,7 +1,7 @@
 //! What passes, what fails, and how programs are told.
 
 use crate::support::{PICTURES, SYMMETRY, TYPES, Toy, statuses};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use snapbox::file;
 
 #[test]
@@ -31,7 +31,7 @@ fn json_is_one_document_with_the_promised_fields() {
     toy.set_body(PICTURES, "crop", r#"println!("noise"); picture.clone()"#);
     let run = toy.run("check 01 --format json");
     let report = run.exits(1).json();
-    let has = |found: &serde_json::Value, wanted: serde_json::Value| {
+    let has = |found: &Json, wanted: Json| {
         for (key, value) in wanted.as_object().unwrap() {
             assert_eq!(&found[key], value, "{key}");
         }

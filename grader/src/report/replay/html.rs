@@ -1,6 +1,6 @@
 //! A film as one page that needs nothing else.
 
-use super::{Film, as_rows};
+use super::film::{Film, as_rows};
 use crate::course::grid_text::block_side;
 use crate::report::html::THEME;
 use crate::support::words::printable;

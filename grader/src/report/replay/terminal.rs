@@ -1,6 +1,6 @@
 //! A film's frames for a terminal.
 
-use super::{Film, as_rows, tally};
+use super::film::{Film, as_rows, tally};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::Drawing;
 use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
@@ -50,7 +50,9 @@ fn legend() -> String {
 
 fn grid(film: &Film, step: usize, width: usize) -> Panel {
     let (rows, changes) = (as_rows(&film.frames[step]), film.changes(step));
-    Drawing {
+    // The last frame has the widest numbers as a rule, so the columns keep still.
+    let last = as_rows(&film.frames[film.steps()]);
+    let drawing = Drawing {
         title: &format!("step {step} of {}: {}", film.steps(), film.caption(step)),
         rows: &rows,
         marked: &changes.iter().map(|change| change.cell).collect(),
@@ -59,15 +61,14 @@ fn grid(film: &Film, step: usize, width: usize) -> Panel {
             (0, _) => BAD,
             _ => NOTICE,
         },
-        // The last frame has the widest numbers as a rule, so the columns keep still.
-        like: &Some(as_rows(&film.frames[film.steps()]))
-            .filter(|last| last.len() == rows.len())
-            .unwrap_or_else(|| rows.clone()),
-    }
-    .panel(Layout {
-        width,
-        blocks: film.blocks,
-    })
+        like: if last.len() == rows.len() {
+            &last
+        } else {
+            &rows
+        },
+    };
+    let blocks = film.blocks;
+    drawing.panel(Layout { width, blocks })
 }
 
 /// Filled cells against steps, with a pointer at this one.

@@ -1,17 +1,17 @@
 //! One call that nothing was expected of: what it printed, and what it gave.
 
+use super::grid::Cells;
 use super::page::{FAINT, Page, STRONG, paint};
-use super::{Layout, Options, compile_errors, failure, value};
+use super::value::{self, INLINE_CHARS};
+use super::{Layout, Options, compiler, failure};
 use crate::course::api::Function;
 use crate::course::value::Value;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::wording;
 use crate::run::outcome::{End, Outcome, Stop};
-use crate::support::words::{join, printable};
+use crate::support::words::printable;
 
-const INLINE_CHARS: usize = 30;
-
-/// Such as `fill(grid, size: 4, rng), seed 7`.
+/// The call, with the arguments that are short enough.
 pub fn written(function: &Function, args: &[Value]) -> String {
     let listed = function.params.iter().zip(args).map(|(param, value)| {
         let short = value.to_string();
@@ -20,24 +20,26 @@ pub fn written(function: &Function, args: &[Value]) -> String {
             false => format!("{}: {short}", param.name),
         }
     });
-    let seed = function.seed(args).map(|seed| format!(", seed {seed}"));
-    let (name, seed) = (&function.name, seed.unwrap_or_default());
-    format!("{name}({}){seed}", join(listed, ", "))
+    wording::call(&function.name, listed, function.seed(args))
 }
 
 /// All that was kept, unless the printing had no end.
 pub fn printed(page: &mut Page, outcome: &Outcome) {
-    let text = printable(&outcome.printed.text().replace("\r\n", "\n"));
+    let text = outcome.printed.text().replace("\r\n", "\n");
     if outcome.end == End::Stopped(Stop::Flooded) {
-        value::quoted_lines(page, "It printed:", &text);
+        value::quoted_lines(page, "It printed:", &printable(&text));
     } else if !text.is_empty() {
-        page.gap();
-        page.line(&paint(STRONG, "It printed:"));
-        for line in text.lines() {
-            page.line(&format!("│ {line}"));
-        }
+        every_line(page, "It printed:", &text);
     }
     page.gap();
+}
+
+fn every_line(page: &mut Page, title: &str, text: &str) {
+    page.gap();
+    page.line(&paint(STRONG, title));
+    for line in printable(text).lines() {
+        page.line(&format!("│ {line}"));
+    }
 }
 
 /// The result, the `&mut` arguments afterwards, and the time taken.
@@ -58,14 +60,14 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
     page.line(&paint(FAINT, format!("It took {time}.")));
 }
 
-/// Nothing is left out, as it is where a check draws a long value.
+/// Unlike a check, this leaves nothing out of a long value.
 fn whole(page: &mut Page, title: &str, value: &Value, layout: Layout) {
     let is_grid = |value: &Value| value::as_grid(value).is_some();
     page.gap();
     match value {
         Value::List(items) if items.iter().any(is_grid) => {
             let panel = |(at, item)| {
-                value::grid_panel(&format!("{title}[{at}]"), item, &Default::default(), layout)
+                value::grid_panel(&format!("{title}[{at}]"), item, &Cells::new(), layout)
                     .unwrap_or_else(|| vec![format!("{title}[{at}]"), item.to_string()])
             };
             page.panels(items.iter().enumerate().map(panel).collect());
@@ -75,12 +77,7 @@ fn whole(page: &mut Page, title: &str, value: &Value, layout: Layout) {
                 whole(page, &format!("{title}.{at}"), part, layout);
             }
         }
-        Value::Text(text) if text.trim_end().contains('\n') => {
-            page.line(&paint(STRONG, title));
-            for line in printable(text).lines() {
-                page.line(&format!("│ {line}"));
-            }
-        }
+        Value::Text(text) if text.trim_end().contains('\n') => every_line(page, title, text),
         _ if is_grid(value) || value.parts().into_iter().any(is_grid) => {
             value::single(page, title, value, layout);
         }
@@ -97,7 +94,7 @@ pub fn fault(page: &mut Page, verdict: &ExerciseVerdict, layout: Layout) {
                 all: false,
                 flags: String::new(),
             };
-            compile_errors(page, verdict, errors, &options);
+            compiler::errors(page, verdict, errors, &options);
         }
         None => (verdict.cases.iter()).for_each(|case| failure::draw(page, case, layout)),
     }

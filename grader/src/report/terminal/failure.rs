@@ -1,15 +1,14 @@
 //! One failing case in full: the call, what went wrong, and what may be the cause.
 
-use super::grid::Cells;
+use super::comparison::Comparison;
+use super::grid::{self, Cells};
 use super::page::{BAD, FAINT, LINK, NOTICE, Page, STRONG, paint};
-use super::{Layout, compiler_message, value};
+use super::value::{self, INLINE_CHARS};
+use super::{Layout, compiler};
 use crate::course::value::Value;
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;
-
-/// Arguments up to this length stand in the call itself.
-const INLINE_CHARS: usize = 30;
 
 pub fn render(case: &CaseVerdict, layout: Layout) -> String {
     let mut page = Page::new(layout.width);
@@ -18,73 +17,82 @@ pub fn render(case: &CaseVerdict, layout: Layout) -> String {
 }
 
 pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
-    let was_called = case.failure.as_ref().is_some_and(|failure| {
-        matches!(
-            failure.fault,
-            Fault::Wrong(_) | Fault::Panicked { .. } | Fault::Stopped { .. }
-        )
-    });
-    let (function, headline) = (&case.function, wording::headline(case));
-    let title = if was_called {
-        format!("{function}: {}", case.name)
-    } else {
-        format!("{function} {headline}")
-    };
-    let hidden = if case.hidden { " (hidden)" } else { "" };
-    page.heading(&format!(
-        "{} {}{hidden}",
-        paint(BAD, "✗"),
-        paint(STRONG, title)
-    ));
+    title(page, case);
     let Some(failure) = &case.failure else {
         return;
     };
     if let Some(location) = &failure.location {
         page.line(&paint(LINK, location));
     }
-    let advice = wording::advice(&failure.fault);
-    // With no answer to compare, what happened matters more than the input.
-    let fault_first = was_called && !matches!(failure.fault, Fault::Wrong(_));
-    if fault_first {
-        let stop = if headline.ends_with(['.', '!', '?']) {
-            ""
-        } else {
-            "."
-        };
-        page.gap();
-        page.paragraph(&format!("It {headline}{stop}"));
-        advice.iter().for_each(|advice| page.paragraph(advice));
-    }
-    if was_called {
-        input(page, function, failure, layout);
-    }
-    page.gap();
     match &failure.fault {
         Fault::Wrong(differences) => {
-            differences
-                .iter()
-                .for_each(|difference| compare(page, difference, failure, layout));
+            input(page, &case.function, failure, layout);
+            for difference in differences {
+                compare(page, difference, failure, layout);
+            }
+        }
+        // With no answer to compare, what happened matters more than the input.
+        Fault::Panicked { .. } | Fault::Stopped { .. } => {
+            page.gap();
+            page.paragraph(&as_sentence(&wording::headline(case)));
+            advice(page, &failure.fault);
+            input(page, &case.function, failure, layout);
         }
         Fault::Misfit { wanted, found, .. } => {
-            page.labelled("wanted ", &wording::signature(wanted));
-            found
-                .iter()
-                .for_each(|found| page.labelled("yours  ", &wording::signature(found)));
             page.gap();
+            page.labelled("wanted ", &wording::signature(wanted));
+            if let Some(found) = found {
+                page.labelled("yours  ", &wording::signature(found));
+            }
+            page.gap();
+            advice(page, &failure.fault);
         }
-        _ => {}
-    }
-    if let Some(advice) = advice.filter(|_| !fault_first) {
-        page.paragraph(&advice);
+        Fault::NotStarted { .. } | Fault::PrerequisiteNotStarted { .. } | Fault::DoesNotCompile => {
+            page.gap();
+            advice(page, &failure.fault);
+        }
     }
     page.gap();
     page.explain_dots();
+    clues(page, failure);
+    page.gap();
+    for hint in &case.hints {
+        page.labelled(&paint(NOTICE, "Hint:"), hint);
+    }
+}
+
+/// The case's name matters only if its call was made and went wrong.
+fn title(page: &mut Page, case: &CaseVerdict) {
+    let function = &case.function;
+    let title = match &case.failure {
+        Some(failure) if failure.fault.is_misbehaviour() => format!("{function}: {}", case.name),
+        _ => format!("{function} {}", wording::headline(case)),
+    };
+    let (sign, title) = (paint(BAD, "✗"), paint(STRONG, title));
+    let hidden = if case.hidden { " (hidden)" } else { "" };
+    page.heading(&format!("{sign} {title}{hidden}"));
+}
+
+fn as_sentence(headline: &str) -> String {
+    match headline.ends_with(['.', '!', '?']) {
+        true => format!("It {headline}"),
+        false => format!("It {headline}."),
+    }
+}
+
+fn advice(page: &mut Page, fault: &Fault) {
+    if let Some(advice) = wording::advice(fault) {
+        page.paragraph(&advice);
+    }
+}
+
+/// What may point to the cause: findings, the call's printing and the compiler's warnings.
+fn clues(page: &mut Page, failure: &Failure) {
     for finding in &failure.findings {
         page.paragraph(&finding.sentence);
-        finding
-            .location
-            .iter()
-            .for_each(|location| page.line(&paint(LINK, location)));
+        if let Some(location) = &finding.location {
+            page.line(&paint(LINK, location));
+        }
     }
     if !failure.printed.is_empty() {
         value::quoted_lines(page, "It printed:", &failure.printed);
@@ -92,15 +100,10 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
     if !failure.warnings.is_empty() {
         page.gap();
         page.paragraph("The compiler noticed something that may be the cause:");
-        failure
-            .warnings
-            .iter()
-            .for_each(|warning| compiler_message(page, warning));
     }
-    page.gap();
-    case.hints
-        .iter()
-        .for_each(|hint| page.labelled(&paint(NOTICE, "Hint:"), hint));
+    for warning in &failure.warnings {
+        compiler::message(page, warning);
+    }
 }
 
 /// The cells that findings point at in one of the call's grids.
@@ -133,13 +136,8 @@ fn input(page: &mut Page, function: &str, failure: &Failure, layout: Layout) {
         }
         listed.push(name.clone());
     }
-    let seed = failure
-        .input
-        .seed
-        .map(|seed| format!(", seed {seed}"))
-        .unwrap_or_default();
     page.gap();
-    page.paragraph(&format!("{function}({}){seed}", listed.join(", ")));
+    page.paragraph(&wording::call(function, listed, failure.input.seed));
     if let Some(inputs) = failure.input.generated {
         page.line(&paint(
             FAINT,
@@ -163,11 +161,8 @@ fn compare(page: &mut Page, difference: &Difference, failure: &Failure, layout: 
         Subject::File(name) => format!("the file {} afterwards", printable(name)),
     };
     let marked = pointed_at(failure, &difference.subject);
-    let alone = |page: &mut Page, title: &str, actual: &Value| match value::grid_panel(
-        title, actual, &marked, layout,
-    ) {
-        Some(panel) => page.panels(vec![panel]),
-        None => value::single(page, title, actual, layout),
+    let alone = |page: &mut Page, title: &str, actual: &Value| {
+        value::marked(page, title, actual, &marked, layout);
     };
     page.gap();
     match (&difference.expected, &difference.actual) {
@@ -178,18 +173,12 @@ fn compare(page: &mut Page, difference: &Difference, failure: &Failure, layout: 
         (None, Some(actual)) if part.is_empty() => alone(page, "yours", actual),
         (None, Some(actual)) => alone(page, &format!("yours: {part}"), actual),
         (Some(expected), Some(actual)) => {
-            value::pair_within(
-                page,
-                &part,
-                expected,
-                actual,
-                failure.input.tolerance,
-                layout,
-            );
+            let tolerance = failure.input.tolerance;
+            Comparison { tolerance, layout }.draw(page, &part, expected, actual);
             // One kind of bracket cannot mark both what differs and what breaks a rule.
             let plain_differences = expected.as_rows().zip(actual.as_rows());
             let shown_already =
-                plain_differences.is_some_and(|(a, b)| super::grid::differing(&a, &b) == marked);
+                plain_differences.is_some_and(|(a, b)| grid::differing(&a, &b) == marked);
             if !marked.is_empty() && !shown_already {
                 alone(page, "where yours goes wrong", actual);
             }

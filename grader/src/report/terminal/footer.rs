@@ -24,23 +24,14 @@ pub fn render(
     verdicts: &[ExerciseVerdict],
     width: usize,
 ) -> String {
+    let checked = || exercises.iter().zip(verdicts);
     let mut page = Page::new(width);
-    let mut checked = exercises.iter().zip(verdicts);
-    let is_whole = |(exercise, verdict): (&Exercise, &ExerciseVerdict)| {
-        verdict.groups.len() == exercise.groups.len()
-    };
-    let failed = (checked.clone()).find(|(_, verdict)| verdict.status() == ExerciseStatus::Failed);
-    if let Some((exercise, verdict)) = failed {
-        let function = failing_function(verdict);
-        let Some(function) = function.filter(|name| !hints(exercise, name).is_empty()) else {
-            return String::new();
-        };
-        let mut command = format!("grader hint {}", verdict.step.id);
-        if !is_whole((exercise, verdict)) {
-            command += &format!(" --function {function}");
-        }
+    let failed = checked().find(|(_, verdict)| verdict.status() == ExerciseStatus::Failed);
+    if let Some((exercise, verdict)) = failed
+        && let Some(command) = hint_command(exercise, verdict)
+    {
         page.command("Stuck?", &command);
-    } else if checked.all(|both| both.1.passed() && is_whole(both))
+    } else if checked().all(|(exercise, verdict)| verdict.passed() && is_whole(exercise, verdict))
         && let Some(last) = verdicts.last()
         && let Some(next) = steps.iter().find(|step| **step > last.step)
     {
@@ -50,4 +41,19 @@ pub fn render(
         return String::new();
     }
     format!("\n{}", page.finish())
+}
+
+/// `None` if there is no hint to ask for.
+fn hint_command(exercise: &Exercise, verdict: &ExerciseVerdict) -> Option<String> {
+    let function = failing_function(verdict).filter(|name| !hints(exercise, name).is_empty())?;
+    let id = &verdict.step.id;
+    Some(match is_whole(exercise, verdict) {
+        true => format!("grader hint {id}"),
+        false => format!("grader hint {id} --function {function}"),
+    })
+}
+
+/// Whether no filter left a case out.
+fn is_whole(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
+    verdict.groups.len() == exercise.groups.len()
 }

@@ -1,7 +1,7 @@
 //! A grid with its row and column numbers, block lines and marked cells.
 
 use super::Layout;
-use super::page::{FAINT, Panel, STRONG, clip, paint};
+use super::page::{FAINT, INDENT, Panel, STRONG, clip, paint, plain};
 use crate::course::grid_text::block_side;
 use crate::course::value::Rows;
 use anstyle::Style;
@@ -35,80 +35,113 @@ pub struct Drawing<'a> {
     pub like: &'a Rows,
 }
 
+/// The part of a grid that is drawn, and the measures of its columns.
+struct View {
+    rows: Range<usize>,
+    cols: Range<usize>,
+    /// Cells between two block lines.
+    block: usize,
+    label_width: usize,
+    cell_width: usize,
+}
+
+#[derive(Default)]
+struct Cell {
+    text: String,
+    style: Style,
+    marked: bool,
+}
+
 impl Drawing<'_> {
     pub fn panel(&self, layout: Layout) -> Panel {
-        let mut lines = vec![paint(STRONG, clip(self.title, layout.width - 2))];
-        let widest = |rows: &Rows| rows.iter().map(Vec::len).max().unwrap_or(0);
-        let columns = widest(self.rows);
+        let mut lines = vec![paint(STRONG, clip(self.title, layout.width - INDENT.len()))];
         if self.rows.is_empty() {
             lines.push("(no rows)".into());
             return lines;
         }
-        let block = block_side(self.like)
-            .filter(|_| layout.blocks)
-            .unwrap_or(usize::MAX);
-        let numbers = self
-            .rows
-            .iter()
-            .chain(self.like)
-            .flatten()
-            .map(|cell| cell.to_string().len());
-        let cell_width = numbers
-            .chain([columns.saturating_sub(1).to_string().len()])
-            .max()
-            .unwrap_or(1);
-        let label_width = (self.rows.len() - 1).to_string().len();
-        let room = layout.width.saturating_sub(label_width + 4);
-        let needs = |count: usize| count * (cell_width + 1) + (count - 1) / block * 2;
-        let fitting = (1..=columns)
-            .take_while(|&count| needs(count) <= room)
-            .last()
-            .unwrap_or(1);
-        let (focus_row, focus_col) = self.marked.first().copied().unwrap_or_default();
-        let (rows, cols) = (
-            window(self.rows.len(), MAX_ROWS, focus_row),
-            window(columns, fitting, focus_col),
-        );
-
-        let line = |label: &str, bar: &str, cell: &dyn Fn(usize) -> (String, Style, bool)| {
-            let mut line = paint(FAINT, format!("{label:>label_width$} "));
-            let mut open = false;
-            for col in cols.clone() {
-                let (text, style, marked) = cell(col);
-                if col % block == 0 && col > cols.start {
-                    line += &(self.edge(open, false) + &paint(FAINT, bar));
-                    open = false;
-                }
-                line += &(self.edge(open, marked) + &paint(style, format!("{text:>cell_width$}")));
-                open = marked;
+        let view = self.view(layout);
+        lines.push(self.line(&view, "", " ", |col| Cell {
+            text: col.to_string(),
+            style: FAINT,
+            marked: false,
+        }));
+        for row in view.rows.clone() {
+            if row % view.block == 0 && row > view.rows.start {
+                lines.push(self.block_line(&view));
             }
-            line + self.edge(open, false).trim_end()
-        };
-        lines.push(line("", " ", &|col| (col.to_string(), FAINT, false)));
-        for row in rows.clone() {
-            if row % block == 0 && row > rows.start {
-                let bars = super::plain(&line("", "┼", &|_| (String::new(), FAINT, false))) + " ";
-                let (margin, rule) = bars.split_at(label_width + 1);
-                lines.push(paint(FAINT, format!("{margin}{}", rule.replace(' ', "─"))));
-            }
-            lines.push(line(&row.to_string(), "│", &|col| {
-                let marked = self.marked.contains(&(row, col));
-                let style = if marked { self.style } else { Style::new() };
-                match self.rows[row].get(col) {
-                    Some(0) => (".".into(), if marked { style } else { FAINT }, marked),
-                    Some(number) => (number.to_string(), style, marked),
-                    None if marked => (ABSENT.into(), style, true),
-                    None => (String::new(), style, false),
-                }
-            }));
+            lines.push(self.line(&view, &row.to_string(), "│", |col| self.cell(row, col)));
         }
-        if rows.len() < self.rows.len() || cols.len() < columns {
-            lines.push(paint(
-                FAINT,
-                format!("(part of {} rows of {columns})", self.rows.len()),
-            ));
+        let (rows, columns) = (self.rows.len(), self.columns());
+        if view.rows.len() < rows || view.cols.len() < columns {
+            lines.push(paint(FAINT, format!("(part of {rows} rows of {columns})")));
         }
         lines
+    }
+
+    fn columns(&self) -> usize {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// As much as fits, around the first marked cell.
+    fn view(&self, layout: Layout) -> View {
+        let columns = self.columns();
+        let block = block_side(self.like).filter(|_| layout.blocks);
+        let block = block.unwrap_or(usize::MAX);
+        let cells = self.rows.iter().chain(self.like).flatten();
+        let cell_width = cells
+            .map(|cell| cell.to_string().len())
+            .fold(columns.saturating_sub(1).to_string().len(), usize::max);
+        let label_width = (self.rows.len() - 1).to_string().len();
+        // A space follows the label, and a bracket may follow the last cell.
+        let room = layout.width.saturating_sub(INDENT.len() + label_width + 2);
+        let needs = |count: usize| count * (cell_width + 1) + (count - 1) / block * 2;
+        let fitting = (1..=columns).take_while(|&count| needs(count) <= room);
+        let (focus_row, focus_col) = self.marked.first().copied().unwrap_or_default();
+        View {
+            rows: window(self.rows.len(), MAX_ROWS, focus_row),
+            cols: window(columns, fitting.last().unwrap_or(1), focus_col),
+            block,
+            label_width,
+            cell_width,
+        }
+    }
+
+    fn cell(&self, row: usize, col: usize) -> Cell {
+        let marked = self.marked.contains(&(row, col));
+        let (text, style) = match self.rows[row].get(col) {
+            Some(0) => (".".into(), FAINT),
+            Some(number) => (number.to_string(), Style::new()),
+            None if marked => (ABSENT.into(), Style::new()),
+            None => (String::new(), Style::new()),
+        };
+        Cell {
+            text,
+            style: if marked { self.style } else { style },
+            marked,
+        }
+    }
+
+    /// `bar` stands between blocks.
+    fn line(&self, view: &View, label: &str, bar: &str, cell_at: impl Fn(usize) -> Cell) -> String {
+        let mut line = paint(FAINT, format!("{label:>0$} ", view.label_width));
+        let mut open = false;
+        for col in view.cols.clone() {
+            if col % view.block == 0 && col > view.cols.start {
+                line += &(self.edge(open, false) + &paint(FAINT, bar));
+                open = false;
+            }
+            let cell = cell_at(col);
+            line += &self.edge(open, cell.marked);
+            line += &paint(cell.style, format!("{:>1$}", cell.text, view.cell_width));
+            open = cell.marked;
+        }
+        line + self.edge(open, false).trim_end()
+    }
+
+    fn block_line(&self, view: &View) -> String {
+        let crossings = plain(&self.line(view, "", "┼", |_| Cell::default())) + " ";
+        let (margin, rule) = crossings.split_at(view.label_width + 1);
+        paint(FAINT, format!("{margin}{}", rule.replace(' ', "─")))
     }
 
     /// The character between two cells.

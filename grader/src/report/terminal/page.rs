@@ -1,8 +1,10 @@
 //! Lines of styled text that fit a width.
 
+use crate::report::wrapping::wrapping;
 use crate::support::words::{printable, shorten};
 use anstyle::{AnsiColor, Style};
-use textwrap::core::{Word, display_width};
+use std::fmt::Display;
+use textwrap::core::display_width;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -13,13 +15,23 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// Longer lines of prose are hard to read, however wide the terminal.
 pub const PROSE_WIDTH: usize = 100;
-/// The longest stretch in brackets or backticks that is kept on one line.
-const UNBROKEN_CHARS: usize = 36;
-const INDENT: &str = "  ";
+/// Text hangs from no more of its label than this.
+const MAX_HANGING: usize = 10;
+pub(super) const INDENT: &str = "  ";
+
+/// Columns between items or panels that share a line.
+const ITEM_SPACING: usize = 3;
+const PANEL_SPACING: usize = 4;
+const TIGHT_SPACING: usize = 2;
 
 /// Anyone's text, made safe for a terminal, in a style.
-pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
+pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", printable(&text.to_string()))
+}
+
+/// The text without its colours.
+pub fn plain(painted: &str) -> String {
+    anstream::adapter::strip_str(painted).to_string()
 }
 
 pub fn pad(text: &str, width: usize) -> String {
@@ -110,7 +122,7 @@ impl Page {
 
     /// Wrapped text that hangs from a label.
     pub fn labelled(&mut self, painted_label: &str, text: &str) {
-        let hanging = " ".repeat(INDENT.len() + display_width(painted_label).min(10) + 1);
+        let hanging = " ".repeat(INDENT.len() + display_width(painted_label).min(MAX_HANGING) + 1);
         self.wrapped(
             INDENT,
             &hanging,
@@ -128,11 +140,10 @@ impl Page {
 
     /// Short items, as many to a line as fit.
     pub fn flow(&mut self, painted: impl IntoIterator<Item = String>) {
-        self.in_rows(
-            painted.into_iter().map(|item| vec![item]).collect(),
-            3,
-            false,
-        );
+        let items: Vec<Panel> = painted.into_iter().map(|item| vec![item]).collect();
+        for row in in_rows(&items, ITEM_SPACING, self.room()) {
+            self.side_by_side(row, ITEM_SPACING);
+        }
     }
 
     /// Panels side by side where they fit, and below each other where not.
@@ -140,35 +151,26 @@ impl Page {
         let mut below_titles = panels.iter().flat_map(|panel| panel.iter().skip(1));
         self.drew_dots |= below_titles.any(|line| line.contains('.'));
         let pair: usize = panels.iter().take(2).map(panel_width).sum();
-        self.in_rows(panels, if pair + 4 <= self.room() { 4 } else { 2 }, true);
+        let spacing = match pair + PANEL_SPACING <= self.room() {
+            true => PANEL_SPACING,
+            false => TIGHT_SPACING,
+        };
+        for row in in_rows(&panels, spacing, self.room()) {
+            self.gap();
+            self.side_by_side(row, spacing);
+        }
     }
 
-    fn in_rows(&mut self, panels: Vec<Panel>, spacing: usize, gaps: bool) {
-        let mut rest = &panels[..];
-        while !rest.is_empty() {
-            let needs = |count: usize| {
-                rest[..count]
-                    .iter()
-                    .map(|panel| panel_width(panel) + spacing)
-                    .sum::<usize>()
-            };
-            let count = (2..=rest.len())
-                .take_while(|&count| needs(count) <= self.room() + spacing)
-                .last();
-            let (row, later) = rest.split_at(count.unwrap_or(1));
-            if gaps {
-                self.gap();
+    fn side_by_side(&mut self, panels: &[Panel], spacing: usize) {
+        let mut lines = vec![String::new(); panels.iter().map(Vec::len).max().unwrap_or(0)];
+        for panel in panels {
+            let width = panel_width(panel) + spacing;
+            for (number, line) in lines.iter_mut().enumerate() {
+                *line += &pad(panel.get(number).map_or("", String::as_str), width);
             }
-            for line in 0..row.iter().map(Vec::len).max().unwrap_or(0) {
-                let part = |panel: &Panel| {
-                    pad(
-                        panel.get(line).map_or("", String::as_str),
-                        panel_width(panel) + spacing,
-                    )
-                };
-                self.line(&row.iter().map(part).collect::<String>());
-            }
-            rest = later;
+        }
+        for line in lines {
+            self.line(&line);
         }
     }
 
@@ -177,43 +179,19 @@ impl Page {
     }
 }
 
-pub fn wrapping(width: usize) -> textwrap::Options<'static> {
-    textwrap::Options::new(width)
-        .word_separator(textwrap::WordSeparator::Custom(words))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation)
-}
-
-/// The pieces between which a line may break. A coordinate such as `(2, 5)` is one piece, and so
-/// is a command or other code in backticks.
-fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
-    let mut rest = line;
-    Box::new(std::iter::from_fn(move || {
-        let mut end = 0;
-        while let Some(next) = rest[end..].chars().next().filter(|&next| next != ' ') {
-            end += unbroken(&rest[end..]).unwrap_or(next.len_utf8());
+/// Cuts panels into rows of as many as fit in `room`, and at least one.
+fn in_rows(panels: &[Panel], spacing: usize, room: usize) -> Vec<&[Panel]> {
+    let (mut rows, mut start, mut used) = (Vec::new(), 0, 0);
+    for (number, panel) in panels.iter().enumerate() {
+        let width = panel_width(panel);
+        if number > start && used + width > room {
+            rows.push(&panels[start..number]);
+            (start, used) = (number, 0);
         }
-        let word;
-        (word, rest) = rest.split_at(rest.len() - rest[end..].trim_start_matches(' ').len());
-        (!word.is_empty()).then(|| Word::from(word))
-    }))
-}
-
-/// The length of the coordinate or code that `text` starts with.
-fn unbroken(text: &str) -> Option<usize> {
-    let inside = |open: char, close: char| {
-        let (inside, _) = text.strip_prefix(open)?.split_once(close)?;
-        Some(inside).filter(|inside| inside.len() <= UNBROKEN_CHARS)
-    };
-    let is_numbers = |inside: &&str| {
-        inside
-            .chars()
-            .all(|c| c.is_ascii_digit() || ", -".contains(c))
-    };
-    let is_code = |inside: &&str| inside.trim() == *inside;
-    let found = inside('(', ')')
-        .filter(is_numbers)
-        .or(inside('`', '`').filter(is_code));
-    found.map(|inside| inside.len() + 2)
+        used += width + spacing;
+    }
+    rows.extend(Some(&panels[start..]).filter(|last| !last.is_empty()));
+    rows
 }
 
 fn panel_width(panel: &Panel) -> usize {

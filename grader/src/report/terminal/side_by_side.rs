@@ -2,6 +2,7 @@
 
 use super::page::{FAINT, Page, STRONG, pad, paint};
 use crate::support::words::printable;
+use anstyle::Style;
 use similar::{Algorithm, capture_diff_slices};
 use textwrap::core::display_width;
 
@@ -53,7 +54,7 @@ pub fn draw(page: &mut Page, versions: [Version; 2]) {
         let (left, right) = (&left[stretch.old_range()], &right[stretch.new_range()]);
         for at in 0..left.len().max(right.len()) {
             let [left, right] = [left, right].map(|lines| *lines.get(at).unwrap_or(&""));
-            row(anstyle::Style::new(), left, right);
+            row(Style::new(), left, right);
         }
     }
 }
