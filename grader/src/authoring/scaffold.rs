@@ -10,7 +10,7 @@ use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
-pub const GITIGNORE: &str = "target/\n/.saved/\n/handin.zip\n";
+pub const GITIGNORE: &str = "target/\n!**/src/**/target/\n/.saved/\n/handin.zip\n";
 
 /// Names that an exercise's crate would share with one that it is built with.
 const RESERVED: [&str; 9] = [

@@ -8,6 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 /// The most bytes in a file that a person wrote.
 pub const MAX_TEXT_BYTES: u64 = 1024 * 1024;
+/// The file that Cargo puts in a build folder that it makes.
+pub const BUILD_TAG: &str = "CACHEDIR.TAG";
 
 /// Reads at most `limit` bytes, and refuses a source that has more.
 pub fn read_limited(source: impl Read, limit: u64) -> Result<Vec<u8>> {
@@ -103,14 +105,14 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Every file under a folder, outside hidden folders and `target`, up to `limit` of them.
+/// Every file under a folder, outside hidden folders and Cargo's builds, up to `limit` of them.
 pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
     let (mut files, mut folders, mut visited) = (Vec::new(), vec![folder.to_owned()], 0);
     while let Some(next) = folders.pop() {
         for path in list(&next)? {
             if path.is_file() {
                 files.push(path);
-            } else if path.is_dir() && name_of(&path) != "target" {
+            } else if path.is_dir() && !is_build_folder(&path) {
                 folders.push(path);
             }
         }
@@ -123,6 +125,13 @@ pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
+}
+
+/// Cargo's `target`, as opposed to a module or other folder of that name.
+fn is_build_folder(path: &Path) -> bool {
+    let is_beside_manifest =
+        || !path.ends_with("src/target") && path.with_file_name("Cargo.toml").is_file();
+    path.ends_with("target") && (path.join(BUILD_TAG).is_file() || is_beside_manifest())
 }
 
 /// Where a path leads, without links and `..`, even if its end does not exist yet.

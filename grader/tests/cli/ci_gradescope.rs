@@ -84,6 +84,17 @@ fn failing(results: &Json) -> Vec<&str> {
 }
 
 #[test]
+fn a_module_named_target_is_marked() {
+    let toy = Toy::solved();
+    crate::target_folders::solve_with_modules(&toy);
+    if let Some(container) = Container::new(toy, false) {
+        let (log, results) = container.run();
+        assert_eq!(results["extra_data"]["complete"], true);
+        assert_eq!(failing(&results), [""; 0], "{}", log.text());
+    }
+}
+
+#[test]
 fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
     for without_landlock in [false, true] {
         let Some(container) = Container::new(Toy::solved(), without_landlock) else {

@@ -32,6 +32,7 @@ mod pages;
 mod processes;
 mod support;
 mod surroundings;
+mod target_folders;
 mod try_and_replay;
 mod update;
 mod verdicts;

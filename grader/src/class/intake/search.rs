@@ -5,6 +5,7 @@ use super::item::{Children, Folder, Item, Stored, Trouble};
 use super::item::{has_extension, is_other_archive, split_extension};
 use crate::course::Course;
 use crate::course::step::Step;
+use crate::support::files::BUILD_TAG;
 use std::collections::BTreeMap;
 use std::io;
 
@@ -109,7 +110,7 @@ impl<'c> Search<'c> {
                 && !item.holds("exercises");
             let is_stored_stub =
                 name == "derived" && matches!(&self.path[..], [.., up, _] if up == "fixtures");
-            if name == "target" || is_the_courses || is_stored_stub {
+            if self.is_build_folder(&name, &item) || is_the_courses || is_stored_stub {
                 continue;
             }
             self.files += 1;
@@ -129,6 +130,18 @@ impl<'c> Search<'c> {
             self.path.truncate(depth);
         }
         Ok(())
+    }
+
+    /// Cargo's `target`, as opposed to a module, or a folder that wraps the work. A submission may
+    /// lack its manifests, so they cannot decide.
+    fn is_build_folder(&self, name: &str, item: &Item) -> bool {
+        let is_module =
+            || self.exercise().is_some() || self.path.last().is_some_and(|up| up == "src");
+        let wraps_work = || {
+            let mut folders = self.course.steps.iter().map(Step::folder_name);
+            item.holds("exercises") || item.holds("src") || folders.any(|name| item.holds(&name))
+        };
+        name == "target" && (item.holds(BUILD_TAG) || !(is_module() || wraps_work()))
     }
 
     fn visit(&mut self, name: &str, item: &Item) -> Result<(), Trouble> {
