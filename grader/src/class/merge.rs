@@ -135,6 +135,7 @@ impl Shards {
 
     pub fn merge(&self, desk: &Desk) -> Result<Output> {
         let first = &self.0[0];
+        first.sheets.refuse_to_drop(&desk.root)?;
         let students = self.0.iter().flat_map(|part| &part.output.run.students);
         let mut students: Vec<String> = students.cloned().collect();
         students.sort();

@@ -3,7 +3,8 @@
 
 use super::history;
 use super::sheet::Sheet;
-use anyhow::Result;
+use crate::support::words::join;
+use anyhow::{Result, ensure};
 use std::path::Path;
 
 const ROSTER_FILE: &str = "staff/roster.csv";
@@ -27,6 +28,28 @@ impl StaffSheets {
         })
     }
 
+    /// Refuses to merge shards with these sheets into a folder that keeps one which they lack.
+    /// Applying it needs the course and the submissions, which only `grade` has.
+    pub fn refuse_to_drop(&self, root: &Path) -> Result<()> {
+        let kept = Self::read(root, None, None)?;
+        let sheets = [
+            ("--roster", &self.roster, kept.roster),
+            ("--adjustments", &self.adjustments, kept.adjustments),
+        ];
+        let dropped = sheets.into_iter().filter_map(|(option, given, kept)| {
+            let kept = kept.filter(|kept| given.is_none() && !is_withdrawn(kept))?;
+            Some(format!("{option} {}", kept.path.display()))
+        });
+        let options = join(dropped, " ");
+        ensure!(
+            options.is_empty(),
+            "the shards were marked without what {} remembers, so merging would drop it; \
+             run each shard's command again with `{options}`, or choose another --out",
+            root.display()
+        );
+        Ok(())
+    }
+
     pub fn keep_in(&self, root: &Path) -> Result<()> {
         for (name, sheet) in [
             (ROSTER_FILE, &self.roster),
@@ -41,4 +64,9 @@ impl StaffSheets {
         }
         Ok(())
     }
+}
+
+/// Whether it has no more than its line of titles.
+fn is_withdrawn(sheet: &Sheet) -> bool {
+    sheet.text.trim().lines().count() <= 1
 }

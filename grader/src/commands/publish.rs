@@ -46,7 +46,14 @@ impl Destination {
                 count(summary.faulty, "student")
             );
         }
-        say(format!("The class at a glance: {}", pages?.display()))?;
+        let index = pages?;
+        say(match output.run.shard {
+            Some(shard) => format!(
+                "This is shard {shard} of the class. When every shard is done, join their folders \
+                 with `grader merge DIR... --out DIR`."
+            ),
+            None => format!("The class at a glance: {}", index.display()),
+        })?;
         exported?;
         Ok(Ending::Success)
     }
@@ -56,7 +63,9 @@ fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     let within = |name: &str| output.root.join(name).display().to_string();
     let students = count(output.run.students.len(), "student");
     say(format!("Marks of {students}: {}", within(GRADES_FILE)))?;
-    say(format!("Feedback to send: {}", within(STUDENTS_FOLDER)))?;
+    if output.run.shard.is_none() {
+        say(format!("Feedback to send: {}", within(STUDENTS_FOLDER)))?;
+    }
     if summary.missing > 0 {
         say(format!(
             "Nothing came from {}.",

@@ -309,6 +309,46 @@ fn merge_takes_only_a_whole_set_that_was_marked_alike() {
 }
 
 #[test]
+fn merge_does_not_drop_what_its_folder_remembers() {
+    let toy = class();
+    toy.write("../roster.csv", "student\nada\nbo\ncy\n");
+    toy.write(
+        "../by-hand.csv",
+        format!("{ADJUSTMENT_TITLES}bo,01,4,appeal\n"),
+    );
+    grade(&toy, "--roster ../roster.csv --adjustments ../by-hand.csv").exits(0);
+    let adjusted = rows(&toy);
+    let merge = |options: &str| {
+        toy.run(&format!("{GRADE} --out ../zero --shard 0/1 {options}"))
+            .exits(0);
+        toy.run("merge ../zero --out ../marks")
+    };
+    let kept = |name: &str| {
+        let file = std::path::Path::new("../marks").join(format!("staff/{name}.csv"));
+        format!("--{name} {}", file.display())
+    };
+    let (roster, by_hand) = (kept("roster"), kept("adjustments"));
+    merge("").exits(2).says(&roster).says(&by_hand);
+    merge(&roster).exits(2).says(&by_hand).never_says(&roster);
+    assert_eq!(rows(&toy), adjusted);
+    merge(&by_hand).exits(0).says("Feedback to send");
+    assert_eq!(rows(&toy), adjusted);
+
+    // What was withdrawn cannot be lost.
+    fs::remove_file(toy.path("../zero/staff/adjustments.csv")).unwrap();
+    toy.write("../marks/staff/adjustments.csv", ADJUSTMENT_TITLES);
+    merge("").exits(0).says("1 mark changed");
+}
+
+#[test]
+fn a_shard_points_to_merge_and_not_to_its_own_pages() {
+    let toy = class();
+    let run = grade(&toy, "--shard 0/9");
+    run.exits(0).says("shard 0/9").says("grader merge");
+    run.never_says("Feedback to send").never_says("at a glance");
+}
+
+#[test]
 fn two_candidates_leave_the_cell_empty_until_the_staff_decide() {
     let toy = class();
     hand_in(&toy, "bo/second try", PICTURES, &solution(&toy, PICTURES));
