@@ -1,12 +1,11 @@
 //! `grader add`.
 
-use super::{Context, Ending, print};
+use super::{Context, Ending, paste, print};
 use crate::authoring::add::{self, Added, NewCase};
 use crate::report::terminal::page::{GOOD, NOTICE, Page, paint};
 use crate::report::terminal::{self, Layout, value};
 use crate::support::words::{join, printable};
 use anyhow::Result;
-use std::io::{IsTerminal, Read};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -23,7 +22,8 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let step = course.select_one(&args.exercise)?;
-    let added = add::add(&course, &step, &args.case, Prompt.chain(std::io::stdin()))?;
+    let stdin = paste::input(&args.case.arguments);
+    let added = add::add(&course, &step, &args.case, stdin)?;
     print(&render(&added))?;
     Ok(Ending::Success)
 }
@@ -58,17 +58,4 @@ fn render(added: &Added) -> String {
         page.labelled(&paint(NOTICE, "warning:"), warning);
     }
     page.finish()
-}
-
-/// Empty input that, when read, tells someone at a terminal why the command waits.
-struct Prompt;
-
-impl Read for Prompt {
-    fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
-        if std::io::stdin().is_terminal() {
-            let end = if cfg!(windows) { "Z and Enter" } else { "D" };
-            eprintln!("Paste the value, then press Ctrl-{end} on an empty line.");
-        }
-        Ok(0)
-    }
 }

@@ -20,6 +20,7 @@ mod lesson;
 mod list;
 mod merge;
 mod output;
+mod paste;
 mod progress;
 mod publish;
 mod replay;

@@ -1,6 +1,6 @@
 //! `grader try`.
 
-use super::{Context, Ending, print};
+use super::{Context, Ending, paste, print};
 use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::course::{Course, arguments};
@@ -59,7 +59,8 @@ impl CallArgs {
             self.seed.is_none() || function.params.iter().any(|param| param.is_rng()),
             "`{name}` takes no generator, so a seed would change nothing; leave --seed out"
         );
-        let (seed, stdin) = (self.seed.unwrap_or(course.seed()), std::io::stdin());
+        let seed = self.seed.unwrap_or(course.seed());
+        let stdin = paste::input(&self.arguments);
         let args = arguments::read(&function, &self.arguments, &course.grids, seed, stdin)?;
         let args = args.into_iter().map(|argument| argument.value).collect();
         Ok(calls::own_case(exercise, function, args))

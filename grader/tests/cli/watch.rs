@@ -1,6 +1,6 @@
-//! `grader watch` and `grader replay` in a real pseudo-terminal.
+//! `grader watch`, `replay` and `try` in a real pseudo-terminal.
 
-use crate::support::{PICTURES, SYMMETRY, Toy};
+use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
@@ -238,4 +238,16 @@ fn a_replay_steps_jumps_and_plays() {
     terminal.press(" ").shows("placed 6 at (0, 0)");
     terminal.shows("paused");
     assert!(terminal.press("q").ends_restored().success());
+}
+
+#[test]
+fn try_asks_for_a_pasted_value_only_at_a_terminal() {
+    let toy = Toy::solved();
+    let call = ["try", "01", "count_lit", "picture=-"];
+    let piped = Run::of(&mut toy.command(&call));
+    piped.never_says("Paste");
+    Terminal::start(&toy, &call, 24)
+        .shows("Paste the value of `picture`, then press Ctrl-D")
+        .press("12\n30\n\x04")
+        .shows("It took");
 }

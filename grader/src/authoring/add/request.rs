@@ -15,7 +15,7 @@ pub struct NewCase {
     function: String,
     /// VALUE is TOML, bare text, or - for standard input; a grid may also be @name or a file
     #[arg(value_name = "NAME=VALUE")]
-    pub(super) arguments: Vec<String>,
+    pub arguments: Vec<String>,
     /// What the case shows [default: made from its arguments]
     #[arg(long, value_name = "TEXT")]
     pub(super) name: Option<String>,
