@@ -21,7 +21,9 @@ impl Step {
         let (id, name) = folder.split_once('_')?;
         let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         let is_crate_name = name.chars().all(plain) && syn::parse_str::<syn::Ident>(name).is_ok();
-        let number = id.parse().ok().filter(|_| is_crate_name)?;
+        // `parse` would take a sign.
+        let is_digits = id.chars().all(|c| c.is_ascii_digit());
+        let number = id.parse().ok().filter(|_| is_digits && is_crate_name)?;
         Some(Self {
             number,
             id: id.into(),

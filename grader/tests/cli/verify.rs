@@ -28,7 +28,9 @@ fn a_new_course_and_a_new_exercise_have_no_gaps() {
         .run("new words")
         .exits(2)
         .says("there is an exercise 01 words already");
-    course.run("new fn").exits(2).says("cannot name a crate");
+    for unfit in ["new fn", "new +5_x"] {
+        course.run(unfit).exits(2).says("cannot name a crate");
+    }
     course.run("init .").exits(2).says("is not empty");
     let mut cargo = std::process::Command::new(env!("CARGO"));
     cargo
