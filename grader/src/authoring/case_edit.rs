@@ -107,16 +107,14 @@ impl Edit {
     pub fn new(course: &Course, old: &TextFile, text: String) -> Result<Self> {
         let (path, name) = (course.root.join(&old.path), &old.path);
         let saved = match path.exists() {
-            true => {
-                std::fs::read_to_string(&path).with_context(|| format!("cannot read {name}"))?
-            }
-            false => String::new(),
+            true => files::read(&path)?,
+            false => Vec::new(),
         };
         ensure!(
-            files::decode(saved.as_bytes())? == old.text,
+            files::decode(&saved).is_ok_and(|now| now == old.text),
             "{name} changed while the solution ran; run the command again"
         );
-        let content = in_style_of(&saved, &old.text, &text);
+        let content = in_style_of(str::from_utf8(&saved)?, &old.text, &text);
         ensure!(
             content.len() as u64 <= MAX_TEXT_BYTES,
             "{name} would grow past the limit of {} KiB; put some cases in another file",

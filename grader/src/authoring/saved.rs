@@ -44,9 +44,7 @@ pub fn keep_all<'a>(
     }
     let folder = new_folder(course)?;
     for name in names {
-        let path = course.root.join(name);
-        let content = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        files::write(&folder.join(name), content)?;
+        files::write(&folder.join(name), files::read(&course.root.join(name))?)?;
     }
     Ok(Some(folder))
 }
@@ -56,8 +54,7 @@ pub fn keep_all<'a>(
 pub fn replace(course: &Course, path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
     let mut copy = None;
     if path.exists() {
-        let old =
-            fs::read(path).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+        let old = files::read(path).context("cannot keep a copy of the file that is there")?;
         if old != content {
             let place = new_folder(course)?.join(&*files::name_of(path));
             files::write(copy.insert(place), old)?;

@@ -104,8 +104,8 @@ pub(super) fn run_path(root: &Path) -> PathBuf {
 }
 
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || -> Result<T> { Ok(serde_json::from_slice(&std::fs::read(path)?)?) };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    serde_json::from_slice(&files::read(path)?)
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {

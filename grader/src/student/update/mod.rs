@@ -173,7 +173,7 @@ fn apply(root: &Path, from: &Path, mut to_write: Tree, to_remove: &BTreeSet<Stri
     if let Some(settings) = settings {
         files::write(&root.join(COURSE_FILE), settings)?;
     }
-    let listed = fs::read(from.join(inventory::FILE))?;
+    let listed = files::read(&from.join(inventory::FILE))?;
     files::write_if_changed(&root.join(inventory::FILE), listed)?;
     Ok(())
 }
