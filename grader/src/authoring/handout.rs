@@ -17,22 +17,6 @@ use std::path::Path;
 /// In an earlier handout that is about to be replaced.
 const MAX_FILES: usize = 100_000;
 const LESSON_ENDINGS: [&str; 5] = [".md", ".png", ".jpg", ".gif", ".svg"];
-/// A student waits for the first build, and then for every check.
-const PROFILES: &str = "
-[profile.dev]
-debug = false
-
-[profile.release]
-opt-level = 1
-strip = true
-
-[profile.release.package]
-notify.opt-level = 0
-pulldown-cmark.opt-level = 0
-similar.opt-level = 0
-toml_edit.opt-level = 0
-zip.opt-level = 0
-";
 /// Keeps Git on Windows from changing files whose bytes are compared.
 const GITATTRIBUTES: &str = "* text=auto eol=lf\n*.bin binary\n";
 
@@ -86,7 +70,8 @@ fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
         members.push(RULES_FOLDER);
     }
     let extra = "default-members = [\"grader\"]\nexclude = [\"solutions\", \"target\"]\n";
-    let manifest = manifests::workspace(&members, "grader/kit", extra) + PROFILES;
+    let profiles = own_files::template("handout/profiles.toml", &[])?;
+    let manifest = manifests::workspace(&members, "grader/kit", extra) + "\n" + &profiles;
     let exercises = steps.iter().map(Step::exercise_folder);
     let manifest = manifests::with_members(course, &manifest, exercises)?;
     // The course's lock file serves only if it covers the grader's dependencies too.

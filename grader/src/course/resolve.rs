@@ -143,6 +143,7 @@ impl<'a> Resolver<'a> {
             syn::Type::Reference(reference) => {
                 let kind = reference
                     .mutability
+                    .as_ref()
                     .map_or(PointerKind::Shared, |_| PointerKind::Mutable);
                 Type::Pointer(kind, Box::new(self.resolve(scope, &reference.elem)?))
             }

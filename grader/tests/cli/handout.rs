@@ -150,3 +150,13 @@ fn other_content_is_never_overwritten() {
         .says(&format!("has other content ({PICTURES})"));
     assert_eq!(toy.read(&format!("../students/{PICTURES}")), "// my work");
 }
+
+/// A package cannot hold the workspace's manifest, so the grader carries a copy of its profiles.
+#[test]
+fn students_build_the_grader_as_this_workspace_does() {
+    let profiles = include_str!("../../templates/handout/profiles.toml");
+    let (_, own) = include_str!("../../../Cargo.toml")
+        .split_once("\n\n[profile")
+        .unwrap();
+    assert_eq!(profiles, format!("[profile{own}"));
+}
