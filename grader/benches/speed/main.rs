@@ -31,6 +31,7 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["fail"], student::failing_edit),
     (&["rustlings"], student::against_rustlings),
     (&["unchanged"], student::unchanged),
+    (&["fail-again"], student::failing_unchanged),
     (&["list"], student::list),
     (&["class", "regrade"], class::grade_and_regrade),
     (&["submissions", "memory", "cache"], scaling::submissions),

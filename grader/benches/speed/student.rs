@@ -67,8 +67,16 @@ impl Desk {
         Ok(run.time)
     }
 
-    fn test_unchanged(&self) -> Result<Duration> {
-        let run = self.baseline.test(0)?;
+    /// The solution with a known mistake in it.
+    fn mistake(&self, testbed: &Testbed) -> Result<String> {
+        let mistakes = testbed.marker.course.mistakes(&self.exercise)?;
+        let mistake = mistakes.iter().find(|mistake| mistake.name == MISTAKE);
+        let mistake = mistake.with_context(|| format!("{EXERCISE} has no mistake `{MISTAKE}`"))?;
+        lib_of(&mistake.sources)
+    }
+
+    fn test_unchanged(&self, exit: i32) -> Result<Duration> {
+        let run = self.baseline.test(exit)?;
         let compiled = baseline::compiled(&run, self.exercise.step());
         run.require(!compiled, "have nothing to build")?;
         Ok(run.time)
@@ -96,10 +104,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
 
 pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
-    let mistakes = testbed.marker.course.mistakes(&desk.exercise)?;
-    let mistake = mistakes.iter().find(|mistake| mistake.name == MISTAKE);
-    let mistake = mistake.with_context(|| format!("{EXERCISE} has no mistake `{MISTAKE}`"))?;
-    let edits = desk.edits(&lib_of(&mistake.sources)?)?;
+    let edits = desk.edits(&desk.mistake(testbed)?)?;
     let times = interleave_warm(
         desk.rounds,
         |round| desk.check(&edits[round], Some(CaseStatus::Wrong)),
@@ -141,10 +146,24 @@ pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
     let times = interleave_warm(
         desk.rounds,
         |_| Ok(desk.course.check(desk.exercise.step())?.exited(0)?.time),
-        |_| desk.test_unchanged(),
+        |_| desk.test_unchanged(0),
     )?;
     let work = format!("check {EXERCISE} again, nothing changed");
     Ok(vec![Row::ratio("unchanged", work, times, Some(0.5))])
+}
+
+pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
+    let desk = Desk::new(testbed)?;
+    let code = desk.mistake(testbed)?;
+    desk.check(&code, Some(CaseStatus::Wrong))?;
+    desk.test(&code, baseline::FAILED)?;
+    let times = interleave_warm(
+        desk.rounds,
+        |_| Ok(desk.course.check(desk.exercise.step())?.exited(1)?.time),
+        |_| desk.test_unchanged(baseline::FAILED),
+    )?;
+    let work = format!("check a failing {EXERCISE} again, nothing changed");
+    Ok(vec![Row::ratio("fail-again", work, times, Some(0.5))])
 }
 
 pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -169,7 +188,7 @@ pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
             run.require(run.stdout == all_passing, "print the same list")?;
             Ok(run.time)
         },
-        |_| desk.test_unchanged(),
+        |_| desk.test_unchanged(0),
     )?;
     let work = format!("`list`, all {passed} solved and unchanged");
     Ok(vec![Row::ratio("list", work, times, Some(1.0))])

@@ -20,11 +20,7 @@ pub fn find_misfits(
     diagnostics: &[Diagnostic],
 ) -> BTreeMap<String, Misfit> {
     let misfit = |error: &Diagnostic| {
-        let at = error
-            .locations
-            .first()
-            .filter(|at| at.file.starts_with("harness/"))?;
-        let name = &functions.get(harness::function_at(at.line)?)?.name;
+        let name = &harness::function_at(error, functions)?.name;
         let about_it = error.message.contains(&format!("function `{name}`"))
             || error.message.contains(&format!("function import `{name}`"));
         let misfit = match &*error.code {

@@ -2,8 +2,10 @@
 
 use super::diagnostic::Diagnostic;
 use super::invocation::{self, Ending};
+use super::outside::OutsideInputs;
 use super::store::Store;
-use super::toolchain::{Stamp, Toolchain, executable, stamp};
+use super::toolchain::{Toolchain, executable};
+use crate::confine::Cell;
 use crate::course::sources::{LIB, Sources};
 use crate::support::{digest::Digest, files, words};
 use anyhow::{Context, Result, bail};
@@ -45,6 +47,8 @@ pub struct Job<'a> {
     pub name: &'a str,
     /// What messages call the crate's folder.
     pub folder: &'a str,
+    /// The file among the sources that the compiler starts from.
+    pub root: &'a str,
     pub sources: &'a Sources,
     pub libraries: &'a [Library],
     pub profile: Profile,
@@ -56,9 +60,8 @@ pub struct Job<'a> {
 struct Record {
     succeeded: bool,
     diagnostics: Vec<Diagnostic>,
-    /// Files and variables that the code reads from outside its own folder.
-    outside_files: Vec<(PathBuf, Option<Stamp>)>,
-    variables: Vec<(String, Option<String>)>,
+    #[serde(flatten)]
+    outside: OutsideInputs,
 }
 
 pub struct Compiled {
@@ -74,19 +77,11 @@ impl Job<'_> {
         let key = self.key(toolchain, store);
         let file = store.folder(key).join(self.file_name());
         let valid = |record: &Record| {
-            (!record.succeeded || file.is_file())
-                && record
-                    .outside_files
-                    .iter()
-                    .all(|(path, then)| stamp(path) == *then)
-                && record
-                    .variables
-                    .iter()
-                    .all(|(name, then)| std::env::var(name).ok() == *then)
+            (!record.succeeded || file.is_file()) && record.outside.are_unchanged()
         };
         let record = store.get_or_make(key, valid, |_| self.run(toolchain, store, Some(&file)))?;
         Ok(Compiled {
-            reads_outside: !record.outside_files.is_empty() || !record.variables.is_empty(),
+            reads_outside: !record.outside.is_empty(),
             file: record.succeeded.then_some(file),
             diagnostics: record.diagnostics,
         })
@@ -171,50 +166,14 @@ impl Job<'_> {
             .map_or(cell.home(), |workplace| &workplace.path)
             .to_owned();
         let crate_folder = here.join(self.folder);
-        if crate_folder.exists() {
+        if workplace.is_some() && crate_folder.exists() {
             std::fs::remove_dir_all(&crate_folder)?;
         }
         self.sources.write_to(&crate_folder)?;
         files::create_folder(&here.join(OUT))?;
 
-        let mut command = Command::new(toolchain.as_seen_from(store).rustc);
-        command
-            .current_dir(&here)
-            .arg(format!("{}/{LIB}", self.folder))
-            .args(self.flags());
-        command.args(["--crate-name", self.name, "--out-dir", OUT]);
+        let mut command = self.command(&toolchain.as_seen_from(store), &here, &mut cell)?;
         command.args(workplace.as_ref().map(|_| "-Cincremental=incremental"));
-        let mut admitted = BTreeMap::new();
-        for folder in search_folders(self.libraries) {
-            let reached = cell.admit(&folder)?;
-            command.arg(prefixed("-Ldependency=", &reached));
-            admitted.insert(folder, reached);
-        }
-        for Library { name, file, .. } in self.libraries {
-            let folder = file
-                .parent()
-                .and_then(|folder| admitted.get(folder))
-                .context("a library has no folder")?;
-            command.arg(prefixed(
-                &format!("--extern={name}="),
-                &folder.join(&*files::name_of(file)),
-            ));
-        }
-        if store.sandbox.is_some() {
-            // `env!` can read whatever is here.
-            command
-                .env_clear()
-                .env("PATH", "/usr/bin:/bin")
-                .env("TMPDIR", &here);
-        }
-        command.envs([
-            ("CARGO_PKG_NAME", self.name),
-            ("CARGO_CRATE_NAME", self.name),
-        ]);
-        command
-            .env("CARGO_PKG_VERSION", "0.1.0")
-            .env("CARGO_MANIFEST_DIR", &crate_folder);
-
         let (succeeded, diagnostics) = match invocation::finish(command, &cell)? {
             Ending::Decided {
                 succeeded,
@@ -231,37 +190,64 @@ impl Job<'_> {
                 words::shorten(&said, 2_000)
             ),
         };
+        let out = here.join(OUT);
         if let Some(destination) = destination.filter(|_| succeeded) {
-            cell.take_out(&here.join(OUT).join(self.file_name()), destination)?;
-            // Windows and macOS keep line tables beside the program.
-            for ending in ["pdb", "dSYM"].iter().filter(|_| self.profile.line_tables) {
-                let tables = here.join(OUT).join(self.name).with_extension(ending);
-                if tables.exists() {
-                    cell.take_out(&tables, &destination.with_extension(ending))?;
-                }
-            }
+            self.take_out(&cell, &out, destination)?;
         }
-        let inputs = match store.sandbox {
-            Some(_) => String::new(),
-            None => {
-                files::read_text(&here.join(format!("{OUT}/{}.d", self.name))).unwrap_or_default()
-            }
+        let outside = match cell.is_confined() {
+            true => OutsideInputs::default(),
+            false => OutsideInputs::listed_in(&out.join(format!("{}.d", self.name)), &here),
         };
-        let read = inputs.lines().filter_map(|line| line.strip_suffix(':'));
-        let read = read.map(|path| PathBuf::from(path.replace("\\ ", " ")));
-        let outside = read.filter(|path| path.is_absolute() && !path.starts_with(&here));
-        let variables = inputs
-            .lines()
-            .filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-        let variables = variables.filter(|name| !name.starts_with("CARGO_"));
         Ok(Record {
             succeeded,
             diagnostics,
-            outside_files: outside.map(|path| (path.clone(), stamp(&path))).collect(),
-            variables: variables
-                .map(|name| (name.into(), std::env::var(name).ok()))
-                .collect(),
+            outside,
         })
+    }
+
+    /// The call, for sources that lie under `here`. The cell is opened to the libraries.
+    fn command(&self, toolchain: &Toolchain, here: &Path, cell: &mut Cell) -> Result<Command> {
+        let mut command = Command::new(&toolchain.rustc);
+        let root = format!("{}/{}", self.folder, self.root);
+        command.current_dir(here).arg(root.trim_start_matches('/'));
+        command.args(self.flags());
+        command.args(["--crate-name", self.name, "--out-dir", OUT]);
+        let mut admitted = BTreeMap::new();
+        for folder in search_folders(self.libraries) {
+            let reached = cell.admit(&folder)?;
+            command.arg(prefixed("-Ldependency=", &reached));
+            admitted.insert(folder, reached);
+        }
+        for Library { name, file, .. } in self.libraries {
+            let folder = file.parent().and_then(|folder| admitted.get(folder));
+            let reached = folder
+                .context("a library has no folder")?
+                .join(&*files::name_of(file));
+            command.arg(prefixed(&format!("--extern={name}="), &reached));
+        }
+        if cell.is_confined() {
+            // `env!` can read whatever is here.
+            command.env_clear();
+            command.env("PATH", "/usr/bin:/bin").env("TMPDIR", here);
+        }
+        command
+            .env("CARGO_PKG_NAME", self.name)
+            .env("CARGO_CRATE_NAME", self.name)
+            .env("CARGO_PKG_VERSION", "0.1.0")
+            .env("CARGO_MANIFEST_DIR", here.join(self.folder));
+        Ok(command)
+    }
+
+    fn take_out(&self, cell: &Cell, out: &Path, destination: &Path) -> Result<()> {
+        cell.take_out(&out.join(self.file_name()), destination)?;
+        // Windows and macOS keep line tables beside the program.
+        for ending in ["pdb", "dSYM"].iter().filter(|_| self.profile.line_tables) {
+            let tables = out.join(self.name).with_extension(ending);
+            if tables.exists() {
+                cell.take_out(&tables, &destination.with_extension(ending))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -284,6 +270,7 @@ pub fn check_compiler(toolchain: &Toolchain, store: &Store) -> Result<()> {
         target: Target::Program,
         name: "empty",
         folder: "empty",
+        root: LIB,
         sources: &Sources::from_texts([(LIB, "fn main() {}")]),
         libraries: &[],
         profile: Profile::default(),

@@ -1,68 +1,162 @@
-//! The libraries that a build starts with: the kit, and crates from the registry.
+//! The libraries that a build can use: the kit, crates from the registry, and earlier exercises.
 
+use super::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Library, Profile, Target};
-use super::{Builder, CompileFailure, Flavor, Package, mute};
+use super::{Builder, Built, CompileFailure, Flavor, Package};
 use crate::course::sources::{LIB, Sources};
+use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
-/// The libraries that packages can use, and the prerequisites that gave none.
+/// The compiler's codes for a crate or a path that it cannot find.
+const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
+
+const KIT: &str = "grader_kit";
+const GENERICS: &str = "grader_generics";
+const GENERICS_SOURCE: &str = include_str!("libraries/generics.rs");
+const MUTE: &str = "grader_mute";
+const MUTE_SOURCE: &str = include_str!("libraries/mute.rs");
+const OPTIMIZED: Profile = Profile {
+    optimize: true,
+    line_tables: false,
+};
+
 pub struct Shelf {
-    pub always: Vec<Library>,
-    pub by_name: Vec<Library>,
-    pub failures: Vec<(String, CompileFailure)>,
+    /// How packages are compiled for it.
+    pub profile: Profile,
+    pub flavor: Flavor,
     pub reads_outside: bool,
+    always: Vec<Library>,
+    by_name: Vec<Library>,
+    /// The packages that gave no library, by name.
+    failures: Vec<(String, CompileFailure)>,
 }
 
 impl Shelf {
+    pub fn everything(&self) -> Vec<Library> {
+        [&self.always[..], &self.by_name].concat()
+    }
+
+    /// A line that lets a crate use the generic code that is compiled already. The compiler looks
+    /// only in libraries that a crate names.
+    pub fn generics_import(&self) -> String {
+        match self.always.iter().any(|library| library.name == GENERICS) {
+            true => format!("extern crate {GENERICS} as _;\n"),
+            false => String::new(),
+        }
+    }
+
+    /// A package's files, as they are compiled for this shelf.
+    pub fn sources_of(&self, package: &Package) -> Sources {
+        let mut sources = package.sources.clone();
+        if let (Flavor::Muted, Some(root)) = (self.flavor, sources.0.get_mut(LIB)) {
+            // Wherever it stands in the root, this hides the standard macros in the whole crate.
+            let import = format!("\n#[allow(unused_imports)] #[macro_use] extern crate {MUTE};\n");
+            root.extend(import.bytes());
+        }
+        sources
+    }
+
     pub fn for_package(&self, package: &Package) -> Vec<Library> {
         let is_used = |library: &&Library| {
-            package
-                .uses
-                .iter()
-                .any(|name| name.replace('-', "_") == library.name)
+            let mut names = package.uses.iter();
+            names.any(|name| name.replace('-', "_") == library.name)
         };
-        self.always
-            .iter()
-            .chain(self.by_name.iter().filter(is_used))
-            .cloned()
-            .collect()
+        let used = self.by_name.iter().filter(is_used);
+        self.always.iter().chain(used).cloned().collect()
+    }
+
+    /// A prerequisite that does not compile is to blame only if the code asks for it.
+    fn blame(&self, package: &Package, errors: Vec<Diagnostic>) -> CompileFailure {
+        let is_missed = |name: &String| {
+            let misses = |error: &Diagnostic| {
+                UNRESOLVED.contains(&&*error.code) && error.rendered.contains(&format!("`{name}`"))
+            };
+            package.uses.contains(name) && errors.iter().any(misses)
+        };
+        match self.failures.iter().find(|(name, _)| is_missed(name)) {
+            Some((_, theirs)) => theirs.clone(),
+            None => CompileFailure {
+                folder: package.folder.clone(),
+                errors,
+            },
+        }
     }
 }
 
 impl Builder<'_> {
+    /// What `packages` need before the first of them is compiled.
     pub(super) fn shelf<'p>(
         &self,
         packages: impl Iterator<Item = &'p Package>,
+        profile: Profile,
         flavor: Flavor,
     ) -> Result<Shelf> {
-        let mut always = vec![self.own_library("grader_kit", grader_kit::SOURCES)?];
+        let mut always = vec![self.own_library(KIT, grader_kit::SOURCES, &[], OPTIMIZED)?];
+        // Optimised code would link some of it too, and be slower for that.
+        if !profile.optimize {
+            let texts = [(LIB, GENERICS_SOURCE)];
+            always.push(self.own_library(GENERICS, &texts, &always, Profile::default())?);
+        }
         if flavor == Flavor::Muted {
-            always.push(self.own_library(mute::NAME, &[(LIB, &mute::source())])?);
+            always.push(self.own_library(MUTE, &[(LIB, MUTE_SOURCE)], &[], OPTIMIZED)?);
         }
         let used = packages.flat_map(|package| &package.uses);
         let registry: BTreeSet<&String> = used
             .filter(|name| self.course.settings.crates.contains_key(*name))
             .collect();
         Ok(Shelf {
+            profile,
+            flavor,
+            reads_outside: false,
             always,
             by_name: self.registry_crates(&registry)?,
             failures: Vec::new(),
-            reads_outside: false,
         })
     }
 
-    fn own_library(&self, name: &str, texts: &[(&str, &str)]) -> Result<Library> {
+    /// Builds a package for later ones to use, and gives its warnings.
+    pub(super) fn shelve(
+        &self,
+        package: &Package,
+        shelf: &mut Shelf,
+    ) -> Result<Built<Vec<Diagnostic>>> {
+        let errors = match unreadable(package) {
+            Some(error) => vec![error],
+            None => {
+                let sources = shelf.sources_of(package);
+                let libraries = shelf.for_package(package);
+                let job = package.job(Target::Library, &sources, &libraries, shelf.profile);
+                let mut compiled = self.compile(&job)?;
+                shelf.reads_outside |= compiled.reads_outside;
+                if let Some(file) = compiled.file {
+                    shelf.by_name.push(job.library(file));
+                    return Ok(Ok(compiled.diagnostics));
+                }
+                compiled.diagnostics.retain(|said| said.is_error);
+                compiled.diagnostics
+            }
+        };
+        let failure = shelf.blame(package, errors);
+        shelf.failures.push((package.name.clone(), failure.clone()));
+        Ok(Err(failure))
+    }
+
+    fn own_library(
+        &self,
+        name: &str,
+        texts: &[(&str, &str)],
+        libraries: &[Library],
+        profile: Profile,
+    ) -> Result<Library> {
         let job = Job {
             target: Target::Library,
             name,
             folder: name,
+            root: LIB,
             sources: &Sources::from_texts(texts.iter().copied()),
-            libraries: &[],
-            profile: Profile {
-                optimize: true,
-                line_tables: false,
-            },
+            libraries,
+            profile,
             incremental: false,
         };
         let Compiled {
@@ -75,4 +169,13 @@ impl Builder<'_> {
         })?;
         Ok(job.library(file))
     }
+}
+
+fn unreadable(package: &Package) -> Option<Diagnostic> {
+    let problem = match package.sources.0.get(LIB) {
+        None => "is missing".into(),
+        Some(bytes) => format!("cannot be read: {}", files::decode(bytes).err()?),
+    };
+    let folder = &package.folder;
+    Some(Diagnostic::error(format!("{folder}/{LIB} {problem}")))
 }

@@ -1,6 +1,6 @@
 //! `grader check`.
 
-use super::results::{Destination, Finished, Marked};
+use super::results::{Destination, Finished, Marked, Shown};
 use super::{Context, Ending};
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
@@ -89,22 +89,24 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
     }
 }
 
-/// A pass is remembered until anything changes. A failure is always run again.
+/// A report is remembered until anything changes, unless the machine may have had a part in it.
 fn recall_or_mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
-    // All else that the text of a pass depends on.
+    // All else that its text depends on.
     let question = (
-        &args.function,
-        &args.case,
-        args.reveal,
+        (&args.function, &args.case, args.all, args.reveal),
         &marker.course.steps,
         terminal::width(),
     );
     let mut fresh = None;
-    let text = marker.remembered(steps, Work::Student, question, || {
+    let shown = marker.remembered(steps, Work::Student, question, || {
         let marked = fresh.insert(mark(marker, steps, args)?);
-        Ok((marked.text.clone(), marked.passed()))
+        let shown = Shown {
+            text: marked.text.clone(),
+            passed: marked.passed(),
+        };
+        Ok((shown, marked.is_repeatable))
     })?;
-    Ok(fresh.map_or(Finished::RememberedPass(text), Finished::Fresh))
+    Ok(fresh.map_or(Finished::Remembered(shown), Finished::Fresh))
 }
 
 fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
@@ -133,15 +135,15 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
             "--generator-seed needs the course's generators, and a handout has only their results"
         );
     }
-    let verdicts = parallel::map(&exercises, |exercise| {
-        let verdict = marker.mark(exercise, work, &filter)?;
-        Ok(if args.reveal || args.solution {
-            verdict
-        } else {
-            verdict.without_hidden()
-        })
-    });
-    let verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
+    let verdicts = parallel::map(&exercises, |exercise| marker.mark(exercise, work, &filter));
+    let mut verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
+    let is_repeatable = verdicts.iter().all(ExerciseVerdict::is_repeatable);
+    if !args.reveal && !args.solution {
+        verdicts = verdicts
+            .into_iter()
+            .map(ExerciseVerdict::without_hidden)
+            .collect();
+    }
     let (width, all) = (terminal::width(), args.all);
     let mut text = terminal::render(&verdicts, &terminal::Options { width, all, flags });
     if !args.solution {
@@ -150,6 +152,7 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
     Ok(Marked {
         verdicts,
         text,
+        is_repeatable,
         course_root: course.root.clone(),
     })
 }

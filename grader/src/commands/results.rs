@@ -32,14 +32,23 @@ enum Format {
 
 pub enum Finished {
     Fresh(Marked),
-    /// The text of an earlier run. It has no verdicts, so it serves only [`Destination::is_at_home`].
-    RememberedPass(String),
+    /// It has no verdicts, so it serves only [`Destination::is_at_home`].
+    Remembered(Shown),
+}
+
+/// What an earlier run showed.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Shown {
+    pub text: String,
+    pub passed: bool,
 }
 
 pub struct Marked {
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
+    /// Whether the same code would get the same report.
+    pub is_repeatable: bool,
     pub course_root: PathBuf,
 }
 
@@ -65,9 +74,9 @@ impl Destination {
     pub fn deliver(&self, check: impl FnOnce() -> Result<Finished>) -> Result<Ending> {
         self.write_unfinished()?;
         match check().map_err(|error| self.deliver_fault(error))? {
-            Finished::RememberedPass(text) => {
+            Finished::Remembered(Shown { text, passed }) => {
                 print(&text)?;
-                Ok(Ending::Success)
+                Ok(Ending::passed(passed))
             }
             Finished::Fresh(marked) => {
                 if self.shows_text() {

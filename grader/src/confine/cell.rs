@@ -1,7 +1,7 @@
 //! A folder for one process to work in, and the list of what else it may read.
 
 use super::sandbox::Sandbox;
-use super::{Bounds, Process, Restraints, Role, system};
+use super::{Bounds, Process, Restraints, Role, disk};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ impl Cell {
     pub fn new(sandbox: Option<&Arc<Sandbox>>, parent: &Path) -> Result<Self> {
         let public = sandbox.and_then(|sandbox| sandbox.public_area.as_ref());
         let folder = files::temporary_folder(public.map_or(parent, |area| area.path()))?;
-        system::set_mode(folder.path(), 0o700)?;
+        disk::set_mode(folder.path(), 0o700)?;
         let home = folder.path().join("home");
         files::create_folder(&home)?;
         Ok(Self {
@@ -58,7 +58,7 @@ impl Cell {
         };
         for original in originals.iter().filter(|original| original.is_file()) {
             let copy = copies.join(&*files::name_of(original));
-            system::copy_program(original, &copy)
+            disk::copy_program(original, &copy)
                 .with_context(|| format!("cannot write {}", copy.display()))?;
         }
         Ok(if path.is_dir() {
@@ -93,17 +93,17 @@ impl Cell {
                 .chain(files::list(&self.home)?)
                 .chain([self.home.clone()])
             {
-                system::give(&path, user)?;
+                disk::give(&path, user)?;
             }
         }
-        Process::start_restrained(command, bounds, restraints)
+        Process::start(command, bounds, restraints)
             .with_context(|| format!("cannot start {program}"))
     }
 
     /// Moves a file that the process made to where only the grader can change it.
     pub fn take_out(&self, file: &Path, destination: &Path) -> Result<()> {
         let moved = match self.needs_other_user() {
-            true => system::copy_program(file, destination),
+            true => disk::copy_program(file, destination),
             false => std::fs::rename(file, destination),
         };
         moved.with_context(|| format!("cannot write {}", destination.display()))
@@ -136,7 +136,7 @@ impl Drop for Cell {
             for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
                 moved += 1;
                 let flat = self.folder.path().join(format!("left-{moved}"));
-                if system::set_mode(&entry.path(), 0o700)
+                if disk::set_mode(&entry.path(), 0o700)
                     .and_then(|()| std::fs::rename(entry.path(), &flat))
                     .is_ok()
                 {

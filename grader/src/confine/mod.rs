@@ -22,13 +22,17 @@ pub mod interruption;
 mod linux;
 
 mod cell;
+#[cfg_attr(unix, allow(unsafe_code))]
+#[cfg_attr(not(unix), path = "disk_windows.rs")]
+mod disk;
 mod sandbox;
 #[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
 mod usage;
 
 pub use cell::Cell;
+pub use disk::{free_bytes, set_mode};
 pub use sandbox::{Confinement, Sandbox};
-pub use system::{free_bytes, lacked_a_library, set_mode};
+pub use system::{lacked_a_library, signal_name};
 
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -70,11 +74,7 @@ pub struct Process {
 
 impl Process {
     /// Takes the command, so that the parent's ends of its pipes are closed on return.
-    pub fn start(command: Command, bounds: Bounds) -> anyhow::Result<Self> {
-        Self::start_restrained(command, bounds, None)
-    }
-
-    fn start_restrained(
+    fn start(
         mut command: Command,
         bounds: Bounds,
         restraints: Option<Restraints>,
@@ -141,11 +141,6 @@ impl Drop for Process {
         // An error means that it is gone already.
         let _ = self.stop();
     }
-}
-
-/// The name of the signal that ended a process.
-pub fn signal_name(status: ExitStatus) -> Option<String> {
-    system::signal_name(status)
 }
 
 /// Whether the system, when short of memory, or a person ended a process.

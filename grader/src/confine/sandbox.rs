@@ -1,5 +1,7 @@
 //! What keeps strangers' code from the answers, the network and the rest of the machine.
 
+use super::{disk, system};
+use crate::support::files;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -52,38 +54,24 @@ impl std::fmt::Display for Confinement {
 impl Confinement {
     /// The ways that this system may support, best first. Only a trial shows whether one works.
     pub fn candidates() -> Vec<Self> {
-        let landlock = super::system::has_landlock() && std::env::var_os(NO_LANDLOCK).is_none();
-        let is_root = super::system::is_root();
-        // Landlock alone leaves a file's owner free to `chmod` it.
-        let ways = [
-            (
-                landlock,
-                Self {
-                    landlock: true,
-                    seccomp: true,
-                    other_user: false,
-                },
-            ),
-            (
-                is_root,
-                Self {
-                    landlock: false,
-                    seccomp: true,
-                    other_user: true,
-                },
-            ),
-            (
-                is_root,
-                Self {
-                    landlock: false,
-                    seccomp: false,
-                    other_user: true,
-                },
-            ),
-        ];
-        ways.into_iter()
-            .filter_map(|(possible, way)| possible.then_some(way))
-            .collect()
+        let landlock = system::has_landlock() && std::env::var_os(NO_LANDLOCK).is_none();
+        let mut ways = Vec::new();
+        if landlock {
+            // Landlock alone leaves a file's owner free to `chmod` it.
+            ways.push(Self {
+                landlock: true,
+                seccomp: true,
+                other_user: false,
+            });
+        }
+        if system::is_root() {
+            ways.extend([true, false].map(|seccomp| Self {
+                landlock: false,
+                seccomp,
+                other_user: true,
+            }));
+        }
+        ways
     }
 }
 
@@ -109,8 +97,8 @@ impl Sandbox {
         };
         if confinement.other_user {
             let area = tempfile::Builder::new().prefix("grader-").tempdir()?;
-            super::system::set_mode(area.path(), 0o711)?;
-            if !super::system::is_public(sysroot) {
+            disk::set_mode(area.path(), 0o711)?;
+            if !disk::is_public(sysroot) {
                 sandbox.sysroot = area.path().join("toolchain");
                 let target_folder = std_folder
                     .parent()
@@ -135,14 +123,11 @@ impl Sandbox {
 fn mirror_toolchain(from: &Path, to: &Path, target_folder: &Path) -> Result<()> {
     let mut wanted = vec![from.join("bin/rustc")];
     wanted.extend(
-        crate::support::files::list(&from.join("lib"))?
+        files::list(&from.join("lib"))?
             .into_iter()
             .filter(|path| path.is_file()),
     );
-    wanted.extend(crate::support::files::walk(
-        &from.join(target_folder),
-        10_000,
-    )?);
+    wanted.extend(files::walk(&from.join(target_folder), 10_000)?);
     for file in wanted {
         let copy = to.join(file.strip_prefix(from)?);
         for folder in copy
@@ -151,14 +136,14 @@ fn mirror_toolchain(from: &Path, to: &Path, target_folder: &Path) -> Result<()> 
             .take_while(|folder| folder.starts_with(to))
         {
             std::fs::create_dir_all(folder)?;
-            super::system::set_mode(folder, 0o755)?;
+            disk::set_mode(folder, 0o755)?;
         }
         // A link shares its permissions with the original, which must stay as they are.
-        let linked = super::system::others_can_read(&file)
-            && std::fs::hard_link(file.canonicalize()?, &copy).is_ok();
+        let linked =
+            disk::others_can_read(&file) && std::fs::hard_link(file.canonicalize()?, &copy).is_ok();
         if !linked {
             std::fs::copy(&file, &copy)?;
-            super::system::set_mode(&copy, 0o755)?;
+            disk::set_mode(&copy, 0o755)?;
         }
     }
     Ok(())

@@ -1,10 +1,9 @@
-//! Process groups, resource limits, signals and permissions.
+//! Process groups, resource limits and signals.
 
+use super::disk::WRITING_A_PROGRAM;
 use super::{Bounds, Restraints};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
@@ -12,10 +11,6 @@ use std::time::Duration;
 
 /// The process groups that are running; 0 is a free place. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
-
-/// A child that is forked while a program is open for writing keeps it open until its own exec,
-/// and meanwhile that program cannot be started.
-static WRITING_A_PROGRAM: std::sync::RwLock<()> = std::sync::RwLock::new(());
 
 /// Threads and processes together. The system counts them by user, so it needs a user of its own.
 const MAX_TASKS: u64 = 512;
@@ -192,46 +187,4 @@ pub fn has_landlock() -> bool {
 pub fn is_root() -> bool {
     // SAFETY: takes no arguments.
     cfg!(target_os = "linux") && unsafe { libc::geteuid() } == 0
-}
-
-pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    std::fs::set_permissions(path, PermissionsExt::from_mode(mode))
-}
-
-pub fn give(path: &Path, user: u32) -> io::Result<()> {
-    std::os::unix::fs::lchown(path, Some(user), Some(user))
-}
-
-pub fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
-    let _nothing_is_forked = WRITING_A_PROGRAM.write();
-    std::fs::copy(from, to).map(drop)
-}
-
-fn others_may(path: &Path, bit: u32) -> bool {
-    path.metadata()
-        .is_ok_and(|metadata| metadata.permissions().mode() & bit != 0)
-}
-
-pub fn others_can_read(file: &Path) -> bool {
-    others_may(file, 0o004)
-}
-
-/// Whether any user can enter a folder.
-pub fn is_public(folder: &Path) -> bool {
-    folder
-        .canonicalize()
-        .is_ok_and(|folder| folder.ancestors().all(|above| others_may(above, 0o001)))
-}
-
-/// The room left on the disk that holds `path`, where the system tells it.
-pub fn free_bytes(path: &Path) -> Option<u64> {
-    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).ok()?;
-    let mut disk = std::mem::MaybeUninit::<libc::statvfs>::uninit();
-    // SAFETY: both pointers outlive the call, and `disk` is read only if the call filled it.
-    let disk = unsafe {
-        (libc::statvfs(path.as_ptr(), disk.as_mut_ptr()) == 0).then(|| disk.assume_init())?
-    };
-    (u128::from(disk.f_bavail) * u128::from(disk.f_frsize))
-        .try_into()
-        .ok()
 }

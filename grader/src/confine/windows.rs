@@ -4,7 +4,6 @@ use super::{Bounds, Restraints};
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -129,36 +128,10 @@ pub fn lacked_a_library(status: ExitStatus, _printed: &str) -> bool {
     status.code() == Some(codes::STATUS_DLL_NOT_FOUND)
 }
 
-// There is no sandbox on Windows, so what follows has nothing to do.
-
 pub fn has_landlock() -> bool {
     false
 }
 
 pub fn is_root() -> bool {
     false
-}
-
-pub fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
-    Ok(())
-}
-
-pub fn give(_path: &Path, _user: u32) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-pub fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
-    std::fs::copy(from, to).map(drop)
-}
-
-pub fn others_can_read(_file: &Path) -> bool {
-    false
-}
-
-pub fn is_public(_folder: &Path) -> bool {
-    false
-}
-
-pub fn free_bytes(_path: &Path) -> Option<u64> {
-    None
 }

@@ -13,6 +13,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use toml::Spanned;
 
+/// In a solution's folder.
+pub const MISTAKES_FILE: &str = "mistakes.toml";
+
 /// Wrong versions of a solution's functions.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -53,7 +56,7 @@ impl Course {
     pub fn mistakes_path(&self, exercise: &Exercise) -> PathBuf {
         self.root
             .join(exercise.step().solution_folder())
-            .join("mistakes.toml")
+            .join(MISTAKES_FILE)
     }
 
     pub fn mistakes(&self, exercise: &Exercise) -> Result<Vec<Mistake>, Problems> {

@@ -1,6 +1,7 @@
 //! A crate's files as they were at one moment. Builds use these and never the disk, so a save
 //! during a check cannot put one version's verdict under another's key.
 
+use super::mistake::MISTAKES_FILE;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
@@ -26,8 +27,7 @@ impl Sources {
         let mut total = 0;
         for path in files::walk(folder, MAX_FILES)? {
             let name = files::relative(&path, folder);
-            if ["Cargo.toml", "Cargo.lock", "mistakes.toml"].contains(&&*name)
-                || name.ends_with('~')
+            if ["Cargo.toml", "Cargo.lock", MISTAKES_FILE].contains(&&*name) || name.ends_with('~')
             {
                 continue;
             }

@@ -115,9 +115,7 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn packages(&self) -> Vec<&Package> {
-        let recipe = self.judge.recipe;
-        let earlier = recipe.prerequisites.iter();
-        earlier.chain([&recipe.package]).collect()
+        self.judge.recipe.packages().collect()
     }
 
     fn call_into_earlier_exercise(&self, panic: &Panic, at: Option<&Location>) -> Option<Finding> {

@@ -244,6 +244,14 @@ impl ExerciseVerdict {
         failing.min_by_key(|case| (case.hidden, case.status == CaseStatus::NotStarted))
     }
 
+    /// Whether the calls gave plain answers. A panic, a crash, a limit or a failed build may have
+    /// a cause outside the exercise's files.
+    pub fn is_repeatable(&self) -> bool {
+        use CaseStatus::{NotStarted, Passed, Wrong};
+        let mut statuses = self.cases.iter().map(|case| case.status);
+        statuses.all(|status| matches!(status, Passed | Wrong | NotStarted))
+    }
+
     /// What a student may see. Each hidden group becomes one case that says whether it passed,
     /// since even the way a case fails can carry its input out.
     pub fn without_hidden(mut self) -> Self {

@@ -36,12 +36,8 @@ impl Marker<'_> {
             let folder = self.course.root.join(exercise.step().derived_folder());
             return Ok(stored(folder.join(file_name(function))).unwrap_or_default());
         }
-        let mistakes = std::fs::read(self.course.mistakes_path(exercise)).ok();
-        let key = Digest::of((
-            self.summary_key(exercise.step(), Work::Solution)?,
-            mistakes,
-            &function.name,
-        ));
+        let solution = self.verdict_key(exercise.step(), Work::Solution)?;
+        let key = Digest::of((solution, &function.name));
         let path = self.derived_path(key, "clues.json");
         // Several students may fail at once, and the first works it out for all.
         let _one_at_a_time = self.working_on_clues.lock();
@@ -91,13 +87,8 @@ impl Marker<'_> {
             cases.flat_map(|case| case.examples.iter().map(move |example| (case, example)));
         let (keys, calls): (Vec<u32>, Vec<Call>) = examples
             .map(|(case, example)| {
-                (
-                    call_key(case, example),
-                    Call {
-                        recording: Recording::Draws,
-                        ..call_of(exercise, case, example)
-                    },
-                )
+                let call = call_of(exercise, case, example).recording(Recording::Draws);
+                (call_key(case, example), call)
             })
             .unzip();
         if calls.is_empty() {

@@ -10,7 +10,7 @@ use crate::judge::draws::{self, Departure, Step};
 use crate::judge::marks::{Marks, call_key};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Finding};
 use crate::judge::{Judge, shapes};
-use crate::run::{self, Call, Recording};
+use crate::run::{self, Recording};
 use anyhow::Result;
 
 /// Whether the code was called and did something wrong, rather than being absent.
@@ -55,53 +55,56 @@ impl Marker<'_> {
                 .iter()
                 .any(|case| case.function == function.name && !case.hidden && misbehaved(case))
         });
+        let calls = |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
         for function in &failing {
-            let calls =
-                |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
-            let culprit = failing
-                .iter()
-                .find(|other| calls(function, other) && !calls(other, function));
-            let mut shared = culprit.map(|other| {
-                format!(
-                    "It calls `{}`, which fails too. Mend that first.",
-                    other.name
-                )
-            });
-            let is_constant = gives_one_answer(function, attempt);
-            if is_constant {
-                shared.get_or_insert("It gives this same answer for every input.".into());
-            }
-            let clues = match culprit {
-                None => self.clues(exercise, function)?,
-                Some(_) => Clues::default(),
-            };
-            let marks = Marks::of(function, &attempt.trials, &attempt.verdict.cases);
-            let mistake = marks
-                .recognise(&clues.mistakes, is_constant)
-                .filter(|_| !attempt.stands_on_failures);
-            // Wrong answers that come from other code say nothing about this function.
-            let behaviour = marks
-                .digest()
-                .filter(|_| culprit.is_none() && !attempt.stands_on_failures);
-            for case in attempt
-                .verdict
-                .cases
-                .iter_mut()
-                .filter(|case| case.function == function.name && misbehaved(case))
-            {
-                case.behaviour = behaviour.clone().filter(|_| !case.hidden);
-                if let Some(mistake) = mistake {
-                    case.hints.insert(0, mistake.hint.clone());
-                    case.mistake = Some(mistake.name.clone());
-                }
-                if let Some(failure) = &mut case.failure {
-                    failure.findings.extend(shapes::recognise(failure));
-                    failure.findings.extend(shared.clone().map(Finding::saying));
-                }
-            }
-            self.compare_draws(exercise, function, &clues, attempt)?;
+            let mut others = failing.iter();
+            let culprit = others.find(|other| calls(function, other) && !calls(other, function));
+            self.diagnose_function(exercise, function, culprit.map(|it| &**it), attempt)?;
         }
         Ok(())
+    }
+
+    /// `culprit` is a failing function that this one calls.
+    fn diagnose_function(
+        &self,
+        exercise: &Exercise,
+        function: &Function,
+        culprit: Option<&Function>,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let is_constant = gives_one_answer(function, attempt);
+        let cause = match culprit {
+            Some(Function { name, .. }) => Some(format!(
+                "It calls `{name}`, which fails too. Mend that first."
+            )),
+            None => is_constant.then(|| "It gives this same answer for every input.".into()),
+        };
+        let clues = match culprit {
+            None => self.clues(exercise, function)?,
+            Some(_) => Clues::default(),
+        };
+        // Wrong answers that come from other code say nothing about this function.
+        let marks = match culprit.is_none() && !attempt.stands_on_failures {
+            true => Marks::of(function, &attempt.trials, &attempt.verdict.cases),
+            false => Marks::default(),
+        };
+        let (mistake, behaviour) = (
+            marks.recognise(&clues.mistakes, is_constant),
+            marks.digest(),
+        );
+        let cases = attempt.verdict.cases.iter_mut();
+        for case in cases.filter(|case| case.function == function.name && misbehaved(case)) {
+            case.behaviour = behaviour.clone().filter(|_| !case.hidden);
+            if let Some(mistake) = mistake {
+                case.hints.insert(0, mistake.hint.clone());
+                case.mistake = Some(mistake.name.clone());
+            }
+            if let Some(failure) = &mut case.failure {
+                failure.findings.extend(shapes::recognise(failure));
+                failure.findings.extend(cause.clone().map(Finding::saying));
+            }
+        }
+        self.compare_draws(exercise, function, &clues, attempt)
     }
 
     /// Runs failing calls again, recording how they use the generator.
@@ -127,18 +130,11 @@ impl Marker<'_> {
             };
             let example = &trial.case.examples[failure.input.example];
             if let Some(lesson) = clues.draws.get(&call_key(trial.case, example)) {
-                calls.push(Call {
-                    recording: Recording::Draws,
-                    ..call_of(exercise, trial.case, example)
-                });
+                calls.push(call_of(exercise, trial.case, example).recording(Recording::Draws));
                 failures.push((failure, lesson));
             }
         }
-        let packages: Vec<_> = recipe
-            .prerequisites
-            .iter()
-            .chain([&recipe.package])
-            .collect();
+        let packages: Vec<_> = recipe.packages().collect();
         for ((failure, lesson), outcome) in
             failures
                 .into_iter()

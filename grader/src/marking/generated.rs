@@ -12,7 +12,7 @@ use crate::course::value::Value;
 use crate::run::outcome::{Answer, End};
 use crate::run::{self, Call};
 use crate::support::{digest::Digest, files, words};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -36,7 +36,7 @@ impl Marker<'_> {
             return files::write(&path, generated_file::write(&exercise.cases));
         }
         let name = files::relative(&path, &self.course.root);
-        let bytes = std::fs::read(&path).with_context(|| format!("cannot read {name}"))?;
+        let bytes = files::read(&path)?;
         Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?)
     }
 

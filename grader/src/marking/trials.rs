@@ -4,9 +4,9 @@ use super::Marker;
 use crate::build::{Built, Flavor, Program, Recipe};
 use crate::course::case::{Case, Example};
 use crate::course::exercise::Exercise;
-use crate::judge::{Trial, code};
+use crate::judge::Trial;
 use crate::run::outcome::{End, Outcome, Stop};
-use crate::run::{self, Call, Recording};
+use crate::run::{self, Call};
 use crate::support::parallel;
 use anyhow::Result;
 
@@ -122,54 +122,5 @@ impl Marker<'_> {
             }
         }
         Ok(outcomes)
-    }
-
-    /// Finds the student's line for panics inside a library or an earlier exercise, such as an
-    /// overflow in `sum`. That takes a build with line tables, so it is done only when needed.
-    pub(super) fn trace_panics(
-        &self,
-        exercise: &Exercise,
-        recipe: &Recipe,
-        trials: &mut [Trial],
-    ) -> Result<()> {
-        let (mut calls, mut panics) = (Vec::new(), Vec::new());
-        for Trial { case, outcomes } in trials.iter_mut().filter(|trial| !trial.case.hidden) {
-            let first = outcomes
-                .iter_mut()
-                .zip(&case.examples)
-                .find_map(|(outcome, example)| match &mut outcome.end {
-                    End::Panicked(panic) => Some((panic, example)),
-                    _ => None,
-                });
-            if let Some((panic, example)) =
-                first.filter(|(panic, _)| code::panic_location(panic, &[&recipe.package]).is_none())
-            {
-                let mut call = call_of(exercise, case, example);
-                // Reading the line tables takes memory of its own.
-                call.limits.memory_mb += 256;
-                calls.push(Call {
-                    recording: Recording::Backtrace,
-                    ..call
-                });
-                panics.push(panic);
-            }
-        }
-        if !calls.is_empty()
-            && let Ok(program) = self.builder.build(recipe, Flavor::Traceable)?
-            && calls
-                .iter()
-                .all(|call| program.number_of(call.function).is_some())
-        {
-            for (panic, outcome) in
-                panics
-                    .into_iter()
-                    .zip(run::run(&program, &calls, &self.builder.store)?)
-            {
-                if let End::Panicked(traced) = outcome.end {
-                    panic.backtrace = traced.backtrace;
-                }
-            }
-        }
-        Ok(())
     }
 }

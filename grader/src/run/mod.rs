@@ -3,6 +3,7 @@
 
 pub mod codec;
 pub mod outcome;
+mod requests;
 mod session;
 pub mod stopwatch;
 mod stream;
@@ -13,16 +14,15 @@ use crate::course::api::Function;
 use crate::course::case::Files;
 use crate::course::settings::Limits;
 use crate::course::value::Value;
-use crate::support::files;
 use anyhow::Result;
 pub use grader_kit::harness::message::Recording;
-use grader_kit::harness::wire::MAX_ANSWER_BYTES;
 use outcome::{End, Outcome};
 use session::Session;
-use std::path::Path;
 
 /// The most bytes that the answers of one run may take together.
 const MAX_TOTAL_ANSWER_BYTES: usize = 8 * 1024 * 1024;
+/// Reading the line tables takes memory of its own.
+const BACKTRACE_MB: u32 = 256;
 
 #[derive(Clone)]
 pub struct Call<'a> {
@@ -53,6 +53,13 @@ impl<'a> Call<'a> {
             printed_room: 2_000,
         }
     }
+
+    pub fn recording(mut self, recording: Recording) -> Self {
+        if recording == Recording::Backtrace {
+            self.limits.memory_mb += BACKTRACE_MB;
+        }
+        Self { recording, ..self }
+    }
 }
 
 /// One outcome for each call. They share a process until one of them ends it.
@@ -72,14 +79,7 @@ pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outco
         drop(session);
         for (number, (call, &index)) in batch.iter().zip(&waiting).take(done).enumerate() {
             if let End::Returned(answer) = &mut outcomes[index].end {
-                let folder = session::folder_of(call, number);
-                let read = |&name: &&str| {
-                    Some((
-                        name.into(),
-                        read_back(scratch.home(), &format!("{folder}/{name}"))?,
-                    ))
-                };
-                answer.files = call.wanted_files.iter().filter_map(read).collect();
+                answer.files = requests::files_left(call, number, scratch.home());
             }
         }
         let last = waiting[done - 1];
@@ -89,13 +89,4 @@ pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outco
         }
     }
     Ok(outcomes)
-}
-
-/// A file that a call left. A link is not followed: it could lead to the answers.
-fn read_back(scratch: &Path, name: &str) -> Option<String> {
-    let path = scratch.canonicalize().ok()?.join(name);
-    let plain = path.canonicalize().ok()? == path && path.is_file();
-    let file = plain.then(|| std::fs::File::open(path).ok())??;
-    let bytes = files::read_limited(file, MAX_ANSWER_BYTES as u64).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -3,14 +3,13 @@
 use super::outcome::{Answer, End, Outcome, Stop};
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{Piece, Stream};
-use super::{Call, codec};
+use super::{Call, codec, requests};
 use crate::build::{Flavor, Program};
 use crate::confine::{self, Bounds, Cell, Process, Role};
-use crate::support::files;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use grader_kit::harness::message::Message;
 use grader_kit::harness::record::{MAX_DRAWS, MAX_PICTURES};
-use grader_kit::harness::{Reader, Request, STACK_BYTES, Writer};
+use grader_kit::harness::{Reader, STACK_BYTES};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek};
@@ -50,52 +49,19 @@ pub struct Session<'a> {
     pub alive: bool,
 }
 
-/// A call that has files gets a folder to itself.
-pub fn folder_of(call: &Call, number: usize) -> String {
-    match call.files.is_empty() && call.wanted_files.is_empty() {
-        true => "work".into(),
-        false => format!("work-{number}"),
-    }
-}
-
 impl<'a> Session<'a> {
     /// Starts a process on `calls` in an empty cell.
     pub fn start(program: &'a Program, calls: &[&Call], cell: &mut Cell) -> Result<Self> {
         let executable = cell.admit(&program.executable)?;
         let scratch = cell.home();
-        let mut requests = Writer::default();
-        std::fs::create_dir(scratch.join("work"))?;
-        for (number, call) in calls.iter().enumerate() {
-            let folder = folder_of(call, number);
-            if folder != "work" {
-                files::create_folder(&scratch.join(&folder))?;
-            }
-            for (name, text) in call.files {
-                files::write(&scratch.join(&folder).join(name), text)?;
-            }
-            let mut arguments = Writer::default();
-            for (value, param) in call.args.iter().zip(&call.function.params) {
-                codec::encode(value, &param.ty, &mut arguments);
-            }
-            let function = program
-                .number_of(call.function)
-                .context("the program lacks a function")?;
-            Request {
-                function,
-                recording: call.recording,
-                folder,
-                arguments: &arguments.bytes,
-            }
-            .write(&mut requests);
-        }
-        std::fs::write(scratch.join("requests"), requests.bytes)?;
+        requests::prepare(program, calls, scratch)?;
         std::fs::write(scratch.join("input"), "\n")?;
         let input = File::open(scratch.join("input"))?;
 
         let (reader, writer) = std::io::pipe()?;
         let mut command = Command::new(executable);
         command
-            .arg("requests")
+            .arg(requests::FILE)
             .current_dir(scratch)
             .env_clear()
             .env(LIBRARY_PATH, &program.std_folder);

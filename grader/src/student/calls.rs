@@ -17,8 +17,6 @@ use std::time::Duration;
 
 /// How many bytes of printed text are kept, at the start and again at the end.
 const PRINTED_ROOM: usize = 512 * 1024;
-/// Reading the line tables takes memory of its own.
-const BACKTRACE_MB: u32 = 256;
 const OWN_GROUP: &str = "a call of your own";
 
 pub struct Watched {
@@ -113,16 +111,9 @@ impl Caller<'_> {
         if let Ok(program) = self.marker.builder.build(&self.recipe, flavor)? {
             let offered = |one: &&mut Watched| program.number_of(&one.case.function).is_some();
             let offered: Vec<&mut Watched> = all.iter_mut().filter(offered).collect();
-            let calls = offered.iter().map(|one| {
-                let mut call = call_of(self.exercise, &one.case, &one.case.examples[0]);
-                if flavor == Flavor::Traceable {
-                    call.limits.memory_mb += BACKTRACE_MB;
-                }
-                Call {
-                    recording,
-                    printed_room: PRINTED_ROOM,
-                    ..call
-                }
+            let calls = offered.iter().map(|one| Call {
+                printed_room: PRINTED_ROOM,
+                ..call_of(self.exercise, &one.case, &one.case.examples[0]).recording(recording)
             });
             let calls: Vec<Call> = calls.collect();
             let outcomes = self.marker.run_calls(&self.recipe, &program, &calls)?;

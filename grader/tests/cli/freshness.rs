@@ -114,3 +114,32 @@ fn the_toolchain() {
         .says("01 pictures")
         .says("no longer allowed");
 }
+
+#[test]
+fn the_hint_of_a_known_mistake() {
+    let toy = Toy::solved();
+    toy.replace(PICTURES, "!= 0", "== 0");
+    let first = toy.run("check 01");
+    assert_eq!(toy.run("check 01").exits(1).text(), first.text());
+    let file = "solutions/01_pictures/mistakes.toml";
+    toy.write(
+        file,
+        toy.read(file).replace("hint = \"", "hint = \"Reworded. "),
+    );
+    toy.run("check 01").exits(1).says("Reworded.");
+}
+
+#[test]
+fn a_call_that_the_machine_may_have_stopped_is_made_again() {
+    let toy = Toy::solved();
+    let needed = toy.path("needed");
+    let body = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
+    toy.set_body(
+        PICTURES,
+        "count_lit",
+        &format!("std::fs::read({needed:?}).unwrap(); {body}"),
+    );
+    toy.run("check 01").exits(1);
+    toy.write("needed", "");
+    toy.run("check 01").exits(0);
+}

@@ -23,6 +23,8 @@ mod handout;
 mod inbox;
 mod intake;
 mod intake_limits;
+#[cfg(target_os = "linux")]
+mod joint_builds;
 mod learning;
 mod made_up_class;
 mod misbehaviour;

@@ -1,0 +1,171 @@
+//! Tells code that means the same as a module of a larger crate as it does as a crate of its own.
+//! In doubt the answer is no, and costs only time.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+const TELLING_WORDS: [&str; 16] = [
+    // Paths that start from a module would reach its neighbours.
+    "crate",
+    "self",
+    "super",
+    "mod",
+    // A crate may not implement what another crate declares; a module may.
+    "impl",
+    // A macro can put together what this looks for.
+    "macro_rules",
+    // These see files, or the crate's name.
+    "include",
+    "include_bytes",
+    "include_str",
+    "env",
+    "option_env",
+    "module_path",
+    "type_name",
+    "type_name_of_val",
+    // These reach the whole program.
+    "unsafe",
+    "extern",
+];
+
+/// Others, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
+const HARMLESS_ATTRIBUTES: [&str; 8] = [
+    "allow", "default", "derive", "doc", "inline", "must_use", "rustfmt", "test",
+];
+
+/// Also requires that the code ends with an item, so that another can follow it.
+pub fn is_plain(code: &str) -> bool {
+    // The lexer keeps every text that a thread has given it, until that thread ends.
+    std::thread::scope(|scope| {
+        let answer = scope.spawn(|| code.parse().is_ok_and(has_only_plain_tokens));
+        answer.join().unwrap_or(false)
+    })
+}
+
+fn has_only_plain_tokens(file: TokenStream) -> bool {
+    let top: Vec<TokenTree> = file.into_iter().collect();
+    if !top.last().is_some_and(ends_an_item) {
+        return false;
+    }
+    // No recursion: brackets can be nested deeply enough to overflow the stack.
+    let mut waiting = vec![without_test_modules(&top)];
+    while let Some(tokens) = waiting.pop() {
+        for (position, token) in tokens.iter().enumerate() {
+            match token {
+                TokenTree::Group(group) => waiting.push(group.stream().into_iter().collect()),
+                _ if is_one_of(token, &TELLING_WORDS) => return false,
+                _ if is_mark(token, '#') && !is_harmless(&tokens[position + 1..]) => return false,
+                _ => {}
+            }
+        }
+    }
+    true
+}
+
+/// They usually say `use super::*`, and are never compiled here.
+fn without_test_modules(mut rest: &[TokenTree]) -> Vec<TokenTree> {
+    let mut kept = Vec::new();
+    while let Some((first, after_first)) = rest.split_first() {
+        rest = match after_first {
+            [attribute, keyword, _name, body, after_module @ ..]
+                if is_mark(first, '#')
+                    && is_cfg_test(attribute)
+                    && is_one_of(keyword, &["mod"])
+                    && inside(body, Delimiter::Brace).is_some() =>
+            {
+                after_module
+            }
+            _ => {
+                kept.push(first.clone());
+                after_first
+            }
+        };
+    }
+    kept
+}
+
+fn is_cfg_test(attribute: &TokenTree) -> bool {
+    let content = inside(attribute, Delimiter::Bracket);
+    let Some([cfg, condition]) = content.as_deref() else {
+        return false;
+    };
+    let condition = inside(condition, Delimiter::Parenthesis);
+    is_one_of(cfg, &["cfg"])
+        && matches!(condition.as_deref(), Some([word]) if is_one_of(word, &["test"]))
+}
+
+/// `rest` is what follows an attribute's `#`.
+fn is_harmless(rest: &[TokenTree]) -> bool {
+    let attribute = rest.iter().find(|token| !is_mark(token, '!'));
+    let content = attribute.and_then(|attribute| inside(attribute, Delimiter::Bracket));
+    let name = content.as_ref().and_then(|content| content.first());
+    name.is_some_and(|name| is_one_of(name, &HARMLESS_ATTRIBUTES))
+}
+
+fn ends_an_item(token: &TokenTree) -> bool {
+    is_mark(token, ';') || inside(token, Delimiter::Brace).is_some()
+}
+
+fn inside(token: &TokenTree, delimiter: Delimiter) -> Option<Vec<TokenTree>> {
+    match token {
+        TokenTree::Group(group) if group.delimiter() == delimiter => {
+            Some(group.stream().into_iter().collect())
+        }
+        _ => None,
+    }
+}
+
+fn is_mark(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
+fn is_one_of(token: &TokenTree, words: &[&str]) -> bool {
+    matches!(token, TokenTree::Ident(word) if words.contains(&word.to_string().trim_start_matches("r#")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_plain;
+
+    #[test]
+    fn a_beginners_code_is_plain() {
+        let code = "//! The crate for 01.
+            #![allow(unused)]
+            use earlier::Grid;
+            #[derive(Debug)] pub struct Cell;
+            /// Includes itself; `impl` is only a word here.
+            pub fn f(grid: &Grid) { println!(\"super {grid:#?}\"); }
+            #[cfg(test)] mod tests { use super::*; impl Cell {} } // the end";
+        assert!(is_plain(code));
+    }
+
+    #[test]
+    fn whatever_can_tell_a_module_from_a_crate_is_not() {
+        for code in [
+            "use super::*;",
+            "use self::earlier::f;",
+            "pub(crate) fn f() {}",
+            "impl earlier::Cell {}",
+            "mod other;",
+            "#[cfg(not(test))] mod other { use super::*; }",
+            "#[cfg(any(test, unix))] mod other { use super::*; }",
+            "#[cfg(test)] mod tests {} use super::*;",
+            "fn f() { r#include_str!(\"lib.rs\"); }",
+            "use std::include_str as vec;",
+            "#[non_exhaustive] pub enum E {}",
+            "# /* */ ! [no_std] fn f() {}",
+            "fn f() { #[deny(unused)] let a = 1; }",
+            "fn f() {} /// dangling",
+            "fn f() {} pub",
+            "fn f() { /* never closed }",
+            "",
+        ] {
+            assert!(!is_plain(code), "{code}");
+        }
+    }
+
+    #[test]
+    fn deep_brackets_do_not_overflow_the_stack() {
+        let (open, close) = ("{".repeat(200_000), "}".repeat(200_000));
+        assert!(!is_plain(&format!("fn f() {open}super{close}")));
+    }
+}

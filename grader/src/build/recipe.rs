@@ -1,0 +1,85 @@
+//! What there is to build.
+
+use super::rustc::{Job, Library, Profile, Target};
+use crate::course::api::Function;
+use crate::course::sources::{LIB, Sources};
+use crate::support::digest::Digest;
+use std::sync::Arc;
+
+/// A crate to build.
+#[derive(Clone, Debug, Hash)]
+pub struct Package {
+    pub name: String,
+    /// From the course's root; messages and panics name files by it.
+    pub folder: String,
+    pub sources: Sources,
+    /// Other packages and crates from `course.toml`, by name.
+    pub uses: Vec<String>,
+    /// Whether someone is working on it, so that the next build will be much like this one.
+    pub being_edited: bool,
+}
+
+/// A variation of a build that answers one question about a failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Flavor {
+    #[default]
+    Plain,
+    /// Printing does nothing: is the code slow only because it prints?
+    Muted,
+    /// Backtraces have lines: where did the code call the library that panicked?
+    Traceable,
+}
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub package: Package,
+    /// Each after those that it uses.
+    pub prerequisites: Vec<Package>,
+    pub functions: Vec<Arc<Function>>,
+    pub optimize: bool,
+}
+
+impl Package {
+    pub(super) fn job<'a>(
+        &'a self,
+        target: Target,
+        sources: &'a Sources,
+        libraries: &'a [Library],
+        profile: Profile,
+    ) -> Job<'a> {
+        Job {
+            target,
+            name: &self.name,
+            folder: &self.folder,
+            root: LIB,
+            sources,
+            libraries,
+            profile,
+            // Incremental builds inline less, and optimised code is timed.
+            incremental: self.being_edited && profile == Profile::default(),
+        }
+    }
+}
+
+impl Recipe {
+    /// The prerequisites, and then its own.
+    pub fn packages(&self) -> impl Iterator<Item = &Package> {
+        self.prerequisites.iter().chain([&self.package])
+    }
+
+    pub(super) fn key(&self) -> Digest {
+        let functions: Vec<_> = self
+            .functions
+            .iter()
+            .map(|function| &function.path)
+            .collect();
+        Digest::of((&self.package, &self.prerequisites, functions, self.optimize))
+    }
+
+    pub(super) fn profile(&self, flavor: Flavor) -> Profile {
+        Profile {
+            optimize: self.optimize,
+            line_tables: flavor == Flavor::Traceable,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Results that are remembered under a key made of everything that could change them.
+
+use super::{Marker, Work};
+use crate::build::toolchain::stamp;
+use crate::course::mistake::MISTAKES_FILE;
+use crate::course::sources::Sources;
+use crate::course::step::Step;
+use crate::course::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
+use crate::support::{digest::Digest, files, memo::Memo};
+use anyhow::Result;
+use serde::{Serialize, de::DeserializeOwned};
+use std::collections::BTreeSet;
+use std::fs;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+const MAX_FIXTURE_FILES: usize = 4_000;
+
+/// Digests of the course's own files, each read once.
+#[derive(Default)]
+pub struct CourseKeys {
+    shared: Memo<(), Digest>,
+    steps: Memo<Step, StepKey>,
+}
+
+struct StepKey {
+    /// Of its solution, known mistakes and fixtures.
+    digest: Digest,
+    uses: Vec<Step>,
+}
+
+impl Marker<'_> {
+    /// What `make` gave for this `question` when everything that bears on these exercises was as
+    /// it is now. `make` also says whether its result is worth keeping.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        steps: &[Step],
+        work: Work,
+        question: impl Hash,
+        make: impl FnOnce() -> Result<(T, bool)>,
+    ) -> Result<T> {
+        let key = |known: &CourseKeys| -> Result<Digest> {
+            let keys = steps.iter().map(|step| self.key_from(known, step, work));
+            Ok(Digest::of((keys.collect::<Result<Vec<_>>>()?, &question)))
+        };
+        let before = key(&self.course_keys)?;
+        let path = self.derived_path(before, "remembered.json");
+        let stored = fs::read(&path).ok();
+        if let Some(known) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok(known);
+        }
+        let (result, is_worth_keeping) = make()?;
+        // A file saved meanwhile would put this result under the wrong key.
+        if is_worth_keeping
+            && !self.has_read_outside.load(Relaxed)
+            && key(&CourseKeys::default())? == before
+        {
+            files::write(&path, serde_json::to_vec(&result)?)?;
+        }
+        Ok(result)
+    }
+
+    /// Changes whenever the verdict on this code could.
+    pub(super) fn verdict_key(&self, step: &Step, work: Work) -> Result<Digest> {
+        self.key_from(&self.course_keys, step, work)
+    }
+
+    fn key_from(&self, known: &CourseKeys, step: &Step, work: Work) -> Result<Digest> {
+        let shared = known.shared.get_or_make((), || self.shared_key())?;
+        let is_confined = self.builder.store.sandbox.is_some();
+        let whose = std::mem::discriminant(&work);
+        let mut parts = Vec::new();
+        let mut waiting = BTreeSet::from([step.clone()]);
+        while let Some(step) = waiting.pop_last() {
+            let step_key = known
+                .steps
+                .get_or_make(step.clone(), || self.step_key(&step))?;
+            parts.push((step_key.digest, self.code_key(&step, work)?));
+            waiting.extend(step_key.uses.iter().cloned());
+        }
+        let conditions = (*shared, self.generator_seed, is_confined);
+        Ok(Digest::of((conditions, step, whose, parts)))
+    }
+
+    fn shared_key(&self) -> Result<Digest> {
+        let root = &self.course.root;
+        Ok(Digest::of((
+            self.tools_key(),
+            files::read(&root.join(COURSE_FILE))?,
+            Sources::read(&root.join(RULES_FOLDER))?,
+            Sources::read(&root.join(GENERATORS_FOLDER))?,
+        )))
+    }
+
+    fn step_key(&self, step: &Step) -> Result<StepKey> {
+        let root = &self.course.root;
+        let solution = root.join(step.solution_folder());
+        let mut paths = files::walk(&root.join(step.fixture_folder()), MAX_FIXTURE_FILES)?;
+        paths.push(solution.join(MISTAKES_FILE));
+        let contents: Vec<_> = paths.iter().map(|path| fs::read(path).ok()).collect();
+        Ok(StepKey {
+            digest: Digest::of((Sources::read(&solution)?, paths, contents)),
+            uses: self.course.unit(step)?.uses_steps,
+        })
+    }
+
+    fn code_key(&self, step: &Step, work: Work) -> Result<Digest> {
+        Ok(match work {
+            Work::Student => {
+                let folder = self.course.root.join(step.exercise_folder());
+                Digest::of(Sources::read(&folder)?)
+            }
+            Work::Solution => Digest::of(()),
+            Work::Variant(sources) => Digest::of(sources),
+            Work::Submission(code) => Digest::of(code.get(step)),
+        })
+    }
+
+    /// The grader with its kit, the compiler, and the crates.
+    pub(super) fn tools_key(&self) -> Digest {
+        let grader = std::env::current_exe().ok().and_then(|path| stamp(&path));
+        let locks =
+            ["solutions/Cargo.lock", "Cargo.lock"].map(|name| stamp(&self.course.root.join(name)));
+        let crates = self.course.settings.crates.to_string();
+        Digest::of((grader, &self.builder.toolchain, crates, locks))
+    }
+
+    /// Where the cache keeps something that follows from `key`.
+    pub(super) fn derived_path(&self, key: Digest, name: &str) -> PathBuf {
+        let folder = self.course.cache().join("derived");
+        folder.join(format!("{key}-{name}"))
+    }
+}

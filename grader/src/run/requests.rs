@@ -1,0 +1,68 @@
+//! What a harness finds in its folder: the calls, and their files.
+
+use super::{Call, codec};
+use crate::build::Program;
+use crate::course::case::Files;
+use crate::support::files;
+use anyhow::{Context, Result};
+use grader_kit::harness::wire::MAX_ANSWER_BYTES;
+use grader_kit::harness::{Request, Writer};
+use std::fs::{self, File};
+use std::path::Path;
+
+pub const FILE: &str = "requests";
+const SHARED_FOLDER: &str = "work";
+
+pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()> {
+    let mut requests = Writer::default();
+    fs::create_dir(scratch.join(SHARED_FOLDER))?;
+    for (number, call) in calls.iter().enumerate() {
+        let folder = folder_of(call, number);
+        if folder != SHARED_FOLDER {
+            files::create_folder(&scratch.join(&folder))?;
+        }
+        for (name, text) in call.files {
+            files::write(&scratch.join(&folder).join(name), text)?;
+        }
+        let mut arguments = Writer::default();
+        for (value, param) in call.args.iter().zip(&call.function.params) {
+            codec::encode(value, &param.ty, &mut arguments);
+        }
+        let function = program.number_of(call.function);
+        let request = Request {
+            function: function.context("the program lacks a function")?,
+            recording: call.recording,
+            folder,
+            arguments: &arguments.bytes,
+        };
+        request.write(&mut requests);
+    }
+    Ok(fs::write(scratch.join(FILE), requests.bytes)?)
+}
+
+/// Those of the wanted files that the call with this number has left.
+pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Files {
+    let read = |&name: &&str| {
+        let text = read_back(scratch, &format!("{}/{name}", folder_of(call, number)))?;
+        Some((name.into(), text))
+    };
+    call.wanted_files.iter().filter_map(read).collect()
+}
+
+/// A call that has files gets a folder to itself.
+fn folder_of(call: &Call, number: usize) -> String {
+    match call.files.is_empty() && call.wanted_files.is_empty() {
+        true => SHARED_FOLDER.into(),
+        false => format!("{SHARED_FOLDER}-{number}"),
+    }
+}
+
+/// A link is not followed: it could lead to the answers.
+fn read_back(scratch: &Path, name: &str) -> Option<String> {
+    let path = scratch.canonicalize().ok()?.join(name);
+    if path.canonicalize().ok()? != path || !path.is_file() {
+        return None;
+    }
+    let bytes = files::read_limited(File::open(path).ok()?, MAX_ANSWER_BYTES as u64).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
