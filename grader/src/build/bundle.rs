@@ -2,7 +2,6 @@
 //! goes to starting up and to learning the standard library, and this does that once.
 
 use super::harness::{self, Position};
-use super::plain_code::is_plain;
 use super::rustc::{Compiled, Job, Target};
 use super::shelf::Shelf;
 use super::{Builder, Package};
@@ -11,18 +10,9 @@ use crate::course::sources::{LIB, Sources};
 use std::sync::Arc;
 
 const ROOT: &str = "bundle.rs";
+const QUIET: &str = "#[allow(unused_imports)]";
 
 impl Builder<'_> {
-    /// A crate from the registry would be in reach of every module, so none may be used.
-    pub(super) fn can_be_a_module(&self, package: &Package) -> bool {
-        let registry = &self.course.settings.crates;
-        !package.uses.iter().any(|name| registry.contains_key(name))
-            && package
-                .sources
-                .text(LIB)
-                .is_some_and(|code| is_plain(&code))
-    }
-
     /// It only ever confirms: if it gives no program, the crates must be built as crates.
     pub(super) fn bundle(
         &self,
@@ -33,12 +23,13 @@ impl Builder<'_> {
         let mut root = harness::source(functions, Position::Beside) + &shelf.generics_import();
         let mut sources = Sources::default();
         for package in packages {
-            let path = format!("{}/{LIB}", package.folder);
-            root += &format!("#[path = {path:?}] pub mod {};\n", package.name);
-            let mut code = package.sources.0.get(LIB)?.clone();
-            for name in &package.uses {
-                code.extend(format!("\n#[allow(unused_imports)] use crate::{name};").bytes());
-            }
+            let (name, path) = (&package.name, format!("{}/{LIB}", package.folder));
+            let uses = package.uses.join(", ");
+            root += &format!("#[path = {path:?}] pub mod {name};\n");
+            root += &format!("{QUIET} mod used_by_{name} {{ pub use crate::{{{uses}}}; }}\n");
+            // Like a crate's name, a name from a glob gives way to the code's own.
+            let import = format!("\n{QUIET} use crate::used_by_{name}::*;\n");
+            let code = [package.sources.0.get(LIB)?, import.as_bytes()].concat();
             sources.0.insert(path, code);
         }
         sources.0.insert(ROOT.into(), root.into_bytes());

@@ -2,6 +2,7 @@
 
 use super::Builder;
 use super::rustc::Library;
+use crate::course::LOCK_FILES;
 use crate::support::{digest::Digest, files, words};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -48,8 +49,7 @@ impl Builder<'_> {
         };
         manifest.insert("dependencies".into(), wanted.into());
         let manifest = manifest.to_string();
-        // The course's lock file pins the versions.
-        let locks = ["solutions/Cargo.lock", "Cargo.lock"].map(|name| self.course.root.join(name));
+        let locks = LOCK_FILES.map(|name| self.course.root.join(name));
         let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
         let key = Digest::of((&manifest, &lock, &self.toolchain, &self.store.root));
         let present =

@@ -2,15 +2,16 @@
 //! code, and keeps the result under a key made of everything that went in.
 
 mod alone;
+mod as_module;
 mod bundle;
 mod call_code;
 mod crates;
 pub mod diagnostic;
+mod grouping;
 mod harness;
 mod invocation;
 mod misfit;
 mod outside;
-mod plain_code;
 mod program;
 mod recipe;
 pub mod rustc;

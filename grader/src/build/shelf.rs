@@ -165,7 +165,7 @@ impl Builder<'_> {
         let said = diagnostics.first().map_or("", |error| &error.rendered);
         let version = self.toolchain.version();
         let file = file.with_context(|| {
-            format!("{version} cannot compile the kit; run `rustup update`\n{said}")
+            format!("{version} cannot compile {name}; run `rustup update`\n{said}")
         })?;
         Ok(job.library(file))
     }

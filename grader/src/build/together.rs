@@ -2,37 +2,42 @@
 //! the compiler and the linker, and a class has thousands of them.
 
 use super::diagnostic::Diagnostic;
+use super::grouping::{Joining, groups, packages_of};
 use super::harness::{self, Position};
+use super::rustc::Compiled;
 use super::shelf::Shelf;
 use super::store::Store;
-use super::toolchain::executable;
+use super::toolchain::{executable, grader_stamp};
 use super::{Builder, Built, Flavor, Package, Program, Recipe};
 use crate::course::api::Function;
+use crate::course::sources::LIB;
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-/// How exercises can share a program.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Joining {
-    /// One compiler call.
-    Modules,
-    /// A compiler call for each, and one link.
-    Libraries { optimize: bool },
+/// What became of a group of exercises.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    /// By name: its warnings, or why it does not compile. One that is not here must be built alone.
+    packages: BTreeMap<String, Built<Vec<Diagnostic>>>,
+    /// Its file name, unless nothing compiles.
+    program: Option<String>,
 }
 
-/// By package: its warnings, or why it does not compile. One that is not here must be built alone.
-#[derive(Default, Serialize, Deserialize)]
-struct Outcomes(BTreeMap<String, Built<Vec<Diagnostic>>>);
-
-impl Outcomes {
+impl Record {
     /// Those of the recipes that compile.
     fn functions(&self, recipes: &[&Recipe]) -> Vec<Arc<Function>> {
-        let compiles = |recipe: &&&Recipe| matches!(self.0.get(&recipe.package.name), Some(Ok(_)));
-        functions_of(recipes.iter().filter(compiles).copied())
+        let compiles = |name| matches!(self.packages.get(name), Some(Ok(_)));
+        let recipes = recipes.iter().copied();
+        functions_of(recipes.filter(|recipe| compiles(&recipe.package.name)))
+    }
+
+    fn keep_program(&mut self, file: &Path, folder: &Path, name: &str) -> Result<()> {
+        let kept = folder.join(self.program.insert(executable(name)));
+        std::fs::rename(file, &kept).with_context(|| format!("cannot write {}", kept.display()))
     }
 }
 
@@ -61,35 +66,13 @@ impl Builder<'_> {
         if self.store.sandbox.is_none() {
             return Ok(joint);
         }
-        for (joining, group) in self.groups(recipes) {
-            if group.len() > 1 {
-                for (key, built) in self.joint_builds(&group, joining)? {
-                    self.ready.entries().insert(key, Arc::new(built));
-                    joint.keys.push(key);
-                }
+        for (joining, group) in groups(self.course, recipes) {
+            for (key, built) in self.joint_builds(&group, joining)? {
+                self.ready.entries().insert(key, Arc::new(built));
+                joint.keys.push(key);
             }
         }
         Ok(joint)
-    }
-
-    fn groups<'r>(&self, recipes: &'r [Recipe]) -> BTreeMap<Joining, Vec<&'r Recipe>> {
-        // Optimised code is timed, and as a module it would be inlined differently.
-        let unoptimised = recipes.iter().filter(|recipe| !recipe.optimize);
-        let mut modules = packages_of(unoptimised);
-        modules.retain(|package| self.can_be_a_module(package));
-        let is_a_module = |package: &Package| modules.iter().any(|it| it.name == package.name);
-
-        let mut groups: BTreeMap<Joining, Vec<&Recipe>> = BTreeMap::new();
-        for recipe in recipes {
-            let optimize = recipe.optimize;
-            if !optimize && recipe.packages().all(is_a_module) {
-                groups.entry(Joining::Modules).or_default().push(recipe);
-            } else if recipe.packages().all(keeps_to_itself) {
-                let joining = Joining::Libraries { optimize };
-                groups.entry(joining).or_default().push(recipe);
-            }
-        }
-        groups
     }
 
     fn joint_builds(&self, recipes: &[&Recipe], joining: Joining) -> Result<Vec<(Digest, Built)>> {
@@ -98,33 +81,28 @@ impl Builder<'_> {
         let mut shelf = self.shelf(packages.iter().copied(), profile, Flavor::Plain)?;
         let keys: Vec<Digest> = recipes.iter().map(|recipe| recipe.key()).collect();
         let harness = harness::source(&functions_of(recipes.iter().copied()), Position::Outside);
-        let tools = (harness, shelf.everything(), &self.toolchain);
-        let key = Digest::of(("joint", &keys, tools));
-        let program = self.store.folder(key).join(executable("together"));
+        // Another release of the grader may join the same code in another way.
+        let tools = (shelf.everything(), &self.toolchain, grader_stamp());
+        let key = Digest::of((joining, &keys, harness, tools));
+        let folder = self.store.folder(key);
 
-        let is_whole = |made: &Outcomes| made.0.values().all(Result::is_err) || program.is_file();
-        let outcomes = self.store.get_or_make(key, is_whole, |_| {
+        let is_whole = |made: &Record| made.program.iter().all(|name| folder.join(name).is_file());
+        let record = self.store.get_or_make(key, is_whole, |folder| {
             // The libraries are ten times the program's size, and are not needed again.
             let scratch = self.store.temporary_folder()?;
             let builder = self.working_in(scratch.path());
-            let bundled = match joining {
-                Joining::Modules => builder.join_modules(recipes, &packages, &shelf),
-                Joining::Libraries { .. } => None,
-            };
-            let (outcomes, file) = match bundled {
-                Some((outcomes, file)) => (outcomes, Some(file)),
-                None => builder.join_libraries(recipes, &packages, &mut shelf)?,
-            };
-            if let Some(file) = file {
-                std::fs::rename(file, &program)
-                    .with_context(|| format!("cannot write {}", program.display()))?;
+            if joining == Joining::Modules
+                && let Some(record) = builder.join_modules(recipes, &packages, &shelf, folder)?
+            {
+                return Ok(record);
             }
-            Ok(outcomes)
+            builder.join_libraries(recipes, &packages, &mut shelf, folder)
         })?;
 
-        let functions = outcomes.functions(recipes);
+        let functions = record.functions(recipes);
+        let program = folder.join(record.program.as_deref().unwrap_or_default());
         let built = |(recipe, key): (&&Recipe, Digest)| {
-            let outcome = outcomes.0.get(&recipe.package.name)?.clone();
+            let outcome = record.packages.get(&recipe.package.name)?.clone();
             let built = outcome.map(|warnings| Program {
                 executable: program.clone(),
                 std_folder: self.std_folder(),
@@ -151,45 +129,57 @@ impl Builder<'_> {
         }
     }
 
+    /// Leaves the program in `folder`. There is no record if anything is wrong with the code.
     fn join_modules(
         &self,
         recipes: &[&Recipe],
         packages: &[&Package],
         shelf: &Shelf,
-    ) -> Option<(Outcomes, PathBuf)> {
-        let compiled = self.bundle(packages, &functions_of(recipes.iter().copied()), shelf)?;
-        let outcome = |package: &&Package| {
-            let folder = format!("{}/", package.folder);
-            let mut warnings = compiled.diagnostics.clone();
-            warnings.retain(|said| {
-                (said.locations.first()).is_some_and(|at| at.file.starts_with(&folder))
-            });
-            (package.name.clone(), Ok(warnings))
+        folder: &Path,
+    ) -> Result<Option<Record>> {
+        let functions = functions_of(recipes.iter().copied());
+        let Some(Compiled {
+            file: Some(file),
+            diagnostics,
+            ..
+        }) = self.bundle(packages, &functions, shelf)
+        else {
+            return Ok(None);
         };
-        let outcomes = Outcomes(packages.iter().map(outcome).collect());
-        Some((outcomes, compiled.file?))
+        let mut record = Record::default();
+        for package in packages {
+            let its_file = format!("{}/{LIB}", package.folder);
+            let mut warnings = diagnostics.clone();
+            warnings.retain(|said| said.locations.first().is_some_and(|at| at.file == its_file));
+            record.packages.insert(package.name.clone(), Ok(warnings));
+        }
+        record.keep_program(&file, folder, "modules")?;
+        Ok(Some(record))
     }
 
+    /// Leaves the program, if there is one, in `folder`.
     fn join_libraries(
         &self,
         recipes: &[&Recipe],
         packages: &[&Package],
         shelf: &mut Shelf,
-    ) -> Result<(Outcomes, Option<PathBuf>)> {
-        let mut outcomes = Outcomes::default();
+        folder: &Path,
+    ) -> Result<Record> {
+        let mut record = Record::default();
         for package in packages {
             let outcome = self.shelve(package, shelf)?;
-            outcomes.0.insert(package.name.clone(), outcome);
+            record.packages.insert(package.name.clone(), outcome);
         }
         loop {
-            let functions = outcomes.functions(recipes);
+            let functions = record.functions(recipes);
             if functions.is_empty() {
-                outcomes.0.retain(|_, outcome| outcome.is_err());
-                return Ok((outcomes, None));
+                record.packages.retain(|_, outcome| outcome.is_err());
+                return Ok(record);
             }
             let linked = self.link_harness(&functions, &shelf.everything(), shelf.profile)?;
-            if linked.file.is_some() {
-                return Ok((outcomes, linked.file));
+            if let Some(file) = linked.file {
+                record.keep_program(&file, folder, "libraries")?;
+                return Ok(record);
             }
             // An exercise with a function that does not fit is left to be built alone. If no
             // function is to blame, all are.
@@ -199,30 +189,11 @@ impl Builder<'_> {
                 .map(|function| &function.path.crate_name)
                 .collect();
             let stays = |name: &String| !at_fault.is_empty() && !at_fault.contains(name);
-            outcomes
-                .0
+            record
+                .packages
                 .retain(|name, outcome| outcome.is_err() || stays(name));
         }
     }
-}
-
-/// Whatever could reach into another crate of the same program, such as a start-up function, an
-/// exported symbol or an allocator, needs one of these words.
-fn keeps_to_itself(package: &Package) -> bool {
-    let says = |word: &str| {
-        let mut files = package.sources.0.values();
-        files.any(|code| memchr::memmem::find(code, word.as_bytes()).is_some())
-    };
-    !says("unsafe") && !says("global_allocator")
-}
-
-/// Each once, after those that it uses.
-fn packages_of<'r>(recipes: impl Iterator<Item = &'r Recipe>) -> Vec<&'r Package> {
-    let mut seen = BTreeSet::new();
-    let packages = recipes.flat_map(Recipe::packages);
-    packages
-        .filter(|package| seen.insert(&package.name))
-        .collect()
 }
 
 fn functions_of<'r>(recipes: impl Iterator<Item = &'r Recipe>) -> Vec<Arc<Function>> {

@@ -27,6 +27,11 @@ pub fn stamp(path: &Path) -> Option<Stamp> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
+/// Tells this build of the grader from any other.
+pub fn grader_stamp() -> Option<Stamp> {
+    stamp(&env::current_exe().ok()?)
+}
+
 impl Toolchain {
     pub fn find(course_root: &Path, cache: &Path) -> Result<Self> {
         let named = env::var_os("RUSTC").filter(|name| !name.is_empty());

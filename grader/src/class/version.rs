@@ -5,7 +5,7 @@ use crate::authoring::own_files;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
+use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 use crate::support::{digest::Digest, files};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ impl CourseVersion {
     pub fn read(course: &Course) -> Result<Self> {
         let mut common = vec![COURSE_FILE, RULES_FOLDER, GENERATORS_FOLDER];
         if !course.settings.crates.is_empty() {
-            let mut locks = ["solutions/Cargo.lock", "Cargo.lock"].into_iter();
+            let mut locks = LOCK_FILES.into_iter();
             common.extend(locks.find(|lock| course.root.join(lock).is_file()));
         }
         let of_step = |step: &Step| {

@@ -2,6 +2,7 @@
 
 use super::results::{Destination, Finished, Marked, Shown};
 use super::{Context, Ending};
+use crate::course::exercise::Exercise;
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
 use crate::judge::verdict::ExerciseVerdict;
@@ -62,7 +63,10 @@ impl Args {
 
     /// Whether this is a student's own check, for which the text of the report is enough.
     fn may_be_remembered(&self) -> bool {
-        self.destination.is_at_home() && !self.sandbox && !self.solution && self.mistake.is_none()
+        self.destination.is_only_for_a_person()
+            && !self.sandbox
+            && !self.solution
+            && self.mistake.is_none()
     }
 }
 
@@ -104,7 +108,7 @@ fn recall_or_mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finish
             text: marked.text.clone(),
             passed: marked.passed(),
         };
-        Ok((shown, marked.is_repeatable))
+        Ok((shown, marked.is_worth_remembering))
     })?;
     Ok(fresh.map_or(Finished::Remembered(shown), Finished::Fresh))
 }
@@ -137,7 +141,10 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
     }
     let verdicts = parallel::map(&exercises, |exercise| marker.mark(exercise, work, &filter));
     let mut verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
-    let is_repeatable = verdicts.iter().all(ExerciseVerdict::is_repeatable);
+    // Right code can give a wrong answer if the disk fails it.
+    let is_worth_remembering = verdicts.iter().all(ExerciseVerdict::passed)
+        || (verdicts.iter().all(ExerciseVerdict::has_only_answers)
+            && !exercises.iter().any(Exercise::has_cases_with_files));
     if !args.reveal && !args.solution {
         verdicts = verdicts
             .into_iter()
@@ -152,7 +159,7 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
     Ok(Marked {
         verdicts,
         text,
-        is_repeatable,
+        is_worth_remembering,
         course_root: course.root.clone(),
     })
 }

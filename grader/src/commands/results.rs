@@ -32,7 +32,7 @@ enum Format {
 
 pub enum Finished {
     Fresh(Marked),
-    /// It has no verdicts, so it serves only [`Destination::is_at_home`].
+    /// It has no verdicts, so it serves only [`Destination::is_only_for_a_person`].
     Remembered(Shown),
 }
 
@@ -47,8 +47,8 @@ pub struct Marked {
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
-    /// Whether the same code would get the same report.
-    pub is_repeatable: bool,
+    /// False if the machine may have had a part in a failure.
+    pub is_worth_remembering: bool,
     pub course_root: PathBuf,
 }
 
@@ -60,7 +60,7 @@ impl Marked {
 
 impl Destination {
     /// Whether only a person reads the result.
-    pub fn is_at_home(&self) -> bool {
+    pub fn is_only_for_a_person(&self) -> bool {
         self.format == Format::Text
             && self.output.is_none()
             && std::env::var_os("GITHUB_ACTIONS").is_none()
@@ -117,7 +117,7 @@ impl Destination {
     }
 
     fn for_log(&self, text: &str) -> String {
-        match self.is_at_home() {
+        match self.is_only_for_a_person() {
             true => text.into(),
             false => github::defuse(text),
         }

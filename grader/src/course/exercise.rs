@@ -80,6 +80,11 @@ impl Group {
 }
 
 impl Exercise {
+    pub fn has_cases_with_files(&self) -> bool {
+        let mut cases = self.cases.iter();
+        cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
+    }
+
     pub fn step(&self) -> &Step {
         &self.unit.step
     }

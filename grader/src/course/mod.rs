@@ -32,4 +32,4 @@ pub mod support_crate;
 pub mod types;
 pub mod value;
 
-pub use root::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
+pub use root::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};

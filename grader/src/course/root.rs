@@ -12,6 +12,8 @@ use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
 pub const COURSE_FILE: &str = "fixtures/course.toml";
+/// Where the versions of registry crates are pinned. The first that is there counts.
+pub const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
 pub const RULES_FOLDER: &str = "fixtures/rules";
 pub const GENERATORS_FOLDER: &str = "solutions/generators";
 

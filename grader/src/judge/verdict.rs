@@ -244,9 +244,9 @@ impl ExerciseVerdict {
         failing.min_by_key(|case| (case.hidden, case.status == CaseStatus::NotStarted))
     }
 
-    /// Whether the calls gave plain answers. A panic, a crash, a limit or a failed build may have
-    /// a cause outside the exercise's files.
-    pub fn is_repeatable(&self) -> bool {
+    /// Whether every call answered or met a `todo!()`. A panic, a crash, a limit or a failed build
+    /// may have a cause outside the exercise's files.
+    pub fn has_only_answers(&self) -> bool {
         use CaseStatus::{NotStarted, Passed, Wrong};
         let mut statuses = self.cases.iter().map(|case| case.status);
         statuses.all(|status| matches!(status, Passed | Wrong | NotStarted))

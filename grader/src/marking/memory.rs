@@ -1,18 +1,18 @@
 //! Results that are remembered under a key made of everything that could change them.
 
 use super::{Marker, Work};
-use crate::build::toolchain::stamp;
+use crate::build::toolchain::{grader_stamp, stamp};
 use crate::course::mistake::MISTAKES_FILE;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
+use crate::course::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 use crate::support::{digest::Digest, files, memo::Memo};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeSet;
 use std::fs;
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_FIXTURE_FILES: usize = 4_000;
@@ -40,25 +40,48 @@ impl Marker<'_> {
         question: impl Hash,
         make: impl FnOnce() -> Result<(T, bool)>,
     ) -> Result<T> {
-        let key = |known: &CourseKeys| -> Result<Digest> {
-            let keys = steps.iter().map(|step| self.key_from(known, step, work));
-            Ok(Digest::of((keys.collect::<Result<Vec<_>>>()?, &question)))
-        };
-        let before = key(&self.course_keys)?;
-        let path = self.derived_path(before, "remembered.json");
-        let stored = fs::read(&path).ok();
-        if let Some(known) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        let path_from = |known: &CourseKeys| self.memory_path(known, steps, work, &question);
+        let path = path_from(&self.course_keys)?;
+        if let Some(known) = recall(&path) {
             return Ok(known);
         }
         let (result, is_worth_keeping) = make()?;
         // A file saved meanwhile would put this result under the wrong key.
         if is_worth_keeping
             && !self.has_read_outside.load(Relaxed)
-            && key(&CourseKeys::default())? == before
+            && path_from(&CourseKeys::default())? == path
         {
             files::write(&path, serde_json::to_vec(&result)?)?;
         }
         Ok(result)
+    }
+
+    /// Drops what is remembered for this `question`, unless it is what a fresh run has given.
+    pub(super) fn forget_unless<T: DeserializeOwned + PartialEq>(
+        &self,
+        steps: &[Step],
+        work: Work,
+        question: impl Hash,
+        fresh: &T,
+    ) -> Result<()> {
+        let path = self.memory_path(&self.course_keys, steps, work, question)?;
+        if recall::<T>(&path).is_some_and(|known| known != *fresh) {
+            // Another grader may have been quicker.
+            let _ = fs::remove_file(path);
+        }
+        Ok(())
+    }
+
+    fn memory_path(
+        &self,
+        known: &CourseKeys,
+        steps: &[Step],
+        work: Work,
+        question: impl Hash,
+    ) -> Result<PathBuf> {
+        let keys = steps.iter().map(|step| self.key_from(known, step, work));
+        let key = Digest::of((keys.collect::<Result<Vec<_>>>()?, question));
+        Ok(self.derived_path(key, "remembered.json"))
     }
 
     /// Changes whenever the verdict on this code could.
@@ -119,11 +142,9 @@ impl Marker<'_> {
 
     /// The grader with its kit, the compiler, and the crates.
     pub(super) fn tools_key(&self) -> Digest {
-        let grader = std::env::current_exe().ok().and_then(|path| stamp(&path));
-        let locks =
-            ["solutions/Cargo.lock", "Cargo.lock"].map(|name| stamp(&self.course.root.join(name)));
+        let locks = LOCK_FILES.map(|name| stamp(&self.course.root.join(name)));
         let crates = self.course.settings.crates.to_string();
-        Digest::of((grader, &self.builder.toolchain, crates, locks))
+        Digest::of((grader_stamp(), &self.builder.toolchain, crates, locks))
     }
 
     /// Where the cache keeps something that follows from `key`.
@@ -131,4 +152,9 @@ impl Marker<'_> {
         let folder = self.course.cache().join("derived");
         folder.join(format!("{key}-{name}"))
     }
+}
+
+/// What a file of the cache holds. One that is missing or damaged is made again.
+pub fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

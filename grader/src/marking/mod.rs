@@ -110,8 +110,8 @@ impl<'c> Marker<'c> {
         filter: &Filter,
     ) -> Result<ExerciseVerdict> {
         let mut attempt = self.best_attempt(exercise, work, filter)?;
-        if matches!(work, Work::Submission(_)) && attempt.trials.len() == exercise.cases.len() {
-            self.note_summary(&attempt.verdict, work)?;
+        if attempt.trials.len() == exercise.cases.len() {
+            self.update_summary(&attempt.verdict, work)?;
         }
         if !attempt.verdict.passed() {
             self.diagnose(exercise, &mut attempt)?;

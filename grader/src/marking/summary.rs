@@ -5,6 +5,9 @@ use crate::course::step::Step;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::slice;
+
+const QUESTION: &str = "summary";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -37,16 +40,25 @@ impl Marker<'_> {
             let key = self.verdict_key(step, work)?;
             return Ok(*self.submission_summaries.get_or_make(key, check)?);
         }
-        let steps = std::slice::from_ref(step);
-        self.remembered(steps, work, "summary", || Ok((check()?, true)))
+        let steps = slice::from_ref(step);
+        self.remembered(steps, work, QUESTION, || Ok((check()?, true)))
     }
 
-    /// So that a submission's later exercises need not check this one again.
-    pub(super) fn note_summary(&self, verdict: &ExerciseVerdict, submission: Work) -> Result<()> {
-        let key = self.verdict_key(&verdict.step, submission)?;
-        self.submission_summaries
-            .get_or_make(key, || Ok(Summary::of(verdict)))?;
-        Ok(())
+    /// A fresh verdict on all cases overrules the summary: the machine may have had a part in that.
+    /// It also saves a submission's later exercises from checking this one again.
+    pub(super) fn update_summary(&self, verdict: &ExerciseVerdict, work: Work) -> Result<()> {
+        let (step, fresh) = (&verdict.step, Summary::of(verdict));
+        match work {
+            Work::Submission(_) => {
+                let key = self.verdict_key(step, work)?;
+                self.submission_summaries
+                    .entries()
+                    .insert(key, fresh.into());
+                Ok(())
+            }
+            Work::Student => self.forget_unless(slice::from_ref(step), work, QUESTION, &fresh),
+            Work::Solution | Work::Variant(_) => Ok(()),
+        }
     }
 
     /// The first exercise that does not pass yet.

@@ -139,7 +139,8 @@ fn a_call_that_the_machine_may_have_stopped_is_made_again() {
         "count_lit",
         &format!("std::fs::read({needed:?}).unwrap(); {body}"),
     );
-    toy.run("check 01").exits(1);
+    toy.run("check").exits(1);
     toy.write("needed", "");
     toy.run("check 01").exits(0);
+    assert_eq!(toy.json("list")["exercises"][0]["status"], "passed");
 }

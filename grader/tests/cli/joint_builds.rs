@@ -3,6 +3,7 @@
 
 use crate::class_support::{COUNT, hand_in, pictures_with, sandbox_option, solution};
 use crate::support::{PICTURES, SYMMETRY, Toy};
+use grader::support::files;
 use serde_json::Value as Json;
 
 const RIGHT: &str = "4,2,6,6,,";
@@ -10,7 +11,7 @@ const SECOND_IS_BROKEN: &str = "4,0,4,6,02: does not compile,";
 
 /// A student's name, what they add to the solutions of 01 and 02, and the row that this earns.
 #[rustfmt::skip]
-const ADDITIONS: [[&str; 4]; 11] = [
+const ADDITIONS: [[&str; 4]; 13] = [
     ["a-plain", "pub struct Mark;", "pub fn mark() -> pictures::Mark { pictures::Mark }", RIGHT],
     ["b-tests", "#[cfg(test)] mod tests { use super::*; }", "", RIGHT],
     ["c-own-root", "fn one() {}\npub fn two() { crate::one() }", "", RIGHT],
@@ -21,6 +22,8 @@ const ADDITIONS: [[&str; 4]; 11] = [
     ["h-not-in-root", "", "use self::pictures::crop;", SECOND_IS_BROKEN],
     ["i-closed-type", "#[non_exhaustive] pub struct Mark {}", "const M: pictures::Mark = pictures::Mark {};", SECOND_IS_BROKEN],
     ["j-dangling", "", "/// About nothing.", SECOND_IS_BROKEN],
+    ["j-name-clash", "pub use std::cmp as pictures;", "use pictures::*;\npub fn f() { pictures::count_lit(&vec![]); }", SECOND_IS_BROKEN],
+    ["j-own-name", "", "pub fn f(pictures: u8) -> u8 { pictures }", RIGHT],
     ["k-later-crate", "use symmetry::sprinkle;", "", "0,2,2,6,01: does not compile,"],
 ];
 
@@ -62,6 +65,14 @@ fn exercises_built_together_fare_as_they_do_alone() {
         toy.run(&grade).exits(0);
         assert_eq!(toy.read(&format!("../{out}/grades.csv")), due, "{out}");
     }
+    let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
+    let bundles = builds.iter().filter(|file| file.ends_with("modules"));
+    assert_eq!(
+        bundles.count(),
+        4,
+        "of a-plain, b-tests, j-own-name and l-panics"
+    );
+
     let told = feedback(&toy, "together", "l-panics");
     assert_eq!(told, feedback(&toy, "alone", "l-panics"));
     let told = told.to_string();

@@ -3,7 +3,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-const TELLING_WORDS: [&str; 16] = [
+const TELLING_WORDS: [&str; 15] = [
     // Paths that start from a module would reach its neighbours.
     "crate",
     "self",
@@ -22,26 +22,28 @@ const TELLING_WORDS: [&str; 16] = [
     "module_path",
     "type_name",
     "type_name_of_val",
-    // These reach the whole program.
-    "unsafe",
-    "extern",
+    "PhantomData",
 ];
 
 /// Others, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
-const HARMLESS_ATTRIBUTES: [&str; 8] = [
-    "allow", "default", "derive", "doc", "inline", "must_use", "rustfmt", "test",
+const HARMLESS_ATTRIBUTES: [&str; 7] = [
+    "allow", "default", "derive", "inline", "must_use", "rustfmt", "test",
 ];
 
 /// Also requires that the code ends with an item, so that another can follow it.
-pub fn is_plain(code: &str) -> bool {
+pub fn means_the_same(code: &str) -> bool {
+    // The compiler skips a shebang line and this lexer does not, so one could hide code from it.
+    if code.starts_with("#!") && !code.starts_with("#![") {
+        return false;
+    }
     // The lexer keeps every text that a thread has given it, until that thread ends.
     std::thread::scope(|scope| {
-        let answer = scope.spawn(|| code.parse().is_ok_and(has_only_plain_tokens));
+        let answer = scope.spawn(|| code.parse().is_ok_and(has_only_harmless_tokens));
         answer.join().unwrap_or(false)
     })
 }
 
-fn has_only_plain_tokens(file: TokenStream) -> bool {
+fn has_only_harmless_tokens(file: TokenStream) -> bool {
     let top: Vec<TokenTree> = file.into_iter().collect();
     if !top.last().is_some_and(ends_an_item) {
         return false;
@@ -97,8 +99,11 @@ fn is_cfg_test(attribute: &TokenTree) -> bool {
 fn is_harmless(rest: &[TokenTree]) -> bool {
     let attribute = rest.iter().find(|token| !is_mark(token, '!'));
     let content = attribute.and_then(|attribute| inside(attribute, Delimiter::Bracket));
-    let name = content.as_ref().and_then(|content| content.first());
-    name.is_some_and(|name| is_one_of(name, &HARMLESS_ATTRIBUTES))
+    match content.as_deref() {
+        Some([name, equals, _comment]) if is_one_of(name, &["doc"]) => is_mark(equals, '='),
+        Some([name, ..]) => is_one_of(name, &HARMLESS_ATTRIBUTES),
+        _ => false,
+    }
 }
 
 fn ends_an_item(token: &TokenTree) -> bool {
@@ -124,10 +129,10 @@ fn is_one_of(token: &TokenTree, words: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_plain;
+    use super::means_the_same;
 
     #[test]
-    fn a_beginners_code_is_plain() {
+    fn a_beginners_code_can_be_a_module() {
         let code = "//! The crate for 01.
             #![allow(unused)]
             use earlier::Grid;
@@ -135,11 +140,11 @@ mod tests {
             /// Includes itself; `impl` is only a word here.
             pub fn f(grid: &Grid) { println!(\"super {grid:#?}\"); }
             #[cfg(test)] mod tests { use super::*; impl Cell {} } // the end";
-        assert!(is_plain(code));
+        assert!(means_the_same(code));
     }
 
     #[test]
-    fn whatever_can_tell_a_module_from_a_crate_is_not() {
+    fn whatever_can_tell_a_module_from_a_crate_cannot() {
         for code in [
             "use super::*;",
             "use self::earlier::f;",
@@ -156,16 +161,18 @@ mod tests {
             "fn f() { #[deny(unused)] let a = 1; }",
             "fn f() {} /// dangling",
             "fn f() {} pub",
+            "#![doc(alias = \"other\")] fn f() {}",
+            "#!![allow(x)] /*\nuse super::*;\n// */ fn f() {}",
             "fn f() { /* never closed }",
             "",
         ] {
-            assert!(!is_plain(code), "{code}");
+            assert!(!means_the_same(code), "{code}");
         }
     }
 
     #[test]
     fn deep_brackets_do_not_overflow_the_stack() {
         let (open, close) = ("{".repeat(200_000), "}".repeat(200_000));
-        assert!(!is_plain(&format!("fn f() {open}super{close}")));
+        assert!(!means_the_same(&format!("fn f() {open}super{close}")));
     }
 }
