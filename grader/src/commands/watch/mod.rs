@@ -10,6 +10,9 @@ mod view;
 
 use super::screen::{self, Input, KeyCode, Screen};
 use super::{Context, Ending, print};
+use crate::course::Course;
+use crate::course::sources::Sources;
+use crate::course::step::Step;
 use anyhow::{Result, ensure};
 use changes::Changes;
 use job::Launcher;
@@ -31,7 +34,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let chosen = args.exercise.as_ref().map(|word| course.select_one(word));
-    let mut watch = Watch::at(chosen.transpose()?);
+    let mut watch = Watch::at(chosen.transpose()?.or_else(|| untouched_first(&course)));
     ensure!(
         screen::is_available(),
         "`grader watch` needs a terminal; `grader check` checks once, anywhere"
@@ -42,6 +45,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     // The full screen is gone, and the student may still need what it said.
     print(watch.report.text())?;
     ended.map(|()| Ending::Success)
+}
+
+/// A beginner need not wait for the whole course to be built to learn where to start.
+fn untouched_first(course: &Course) -> Option<Step> {
+    let first = course.steps.first()?;
+    let code = Sources::read(&course.root.join(first.exercise_folder())).ok()?;
+    code.same_code(&course.stub(first).ok()?)
+        .then(|| first.clone())
 }
 
 fn show(
