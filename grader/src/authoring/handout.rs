@@ -102,12 +102,13 @@ fn exercise_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
         exercise.cases.iter().any(|case| !case.hidden),
         "{step} has no visible case, so students could not check it; add one"
     );
-    let mut lesson = Sources::read(&course.root.join(step.exercise_folder()))?.0;
+    let mut lesson = course.exercise_files(step)?.0;
     lesson.retain(|name, _| LESSON_ENDINGS.iter().any(|ending| name.ends_with(ending)));
     let derived = derived_files(marker, exercise)?;
-    let mut tree = stubs::exercise_files(course, step)?;
+    let stub = course.stub(step)?;
+    let mut tree = stubs::with_manifest(stub.clone(), &exercise.unit);
     tree.extend(in_folder(&step.exercise_folder(), lesson));
-    tree.extend(in_folder(&step.stored_stub_folder(), course.stub(step)?.0));
+    tree.extend(in_folder(&step.stored_stub_folder(), stub.0));
     tree.extend(in_folder(&step.derived_folder(), derived));
     Ok(tree)
 }

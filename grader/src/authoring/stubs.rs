@@ -3,6 +3,8 @@
 use super::tree::{self, Tree, in_folder};
 use super::{manifests, saved};
 use crate::course::Course;
+use crate::course::exercise::Unit;
+use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -10,10 +12,12 @@ use std::path::PathBuf;
 
 /// An exercise's stub and manifest.
 pub fn exercise_files(course: &Course, step: &Step) -> Result<Tree> {
-    let mut files = course.stub(step)?.0;
-    let manifest = manifests::of_stub(&course.unit(step)?);
-    files.insert("Cargo.toml".into(), manifest.into());
-    Ok(in_folder(&step.exercise_folder(), files))
+    Ok(with_manifest(course.stub(step)?, &course.unit(step)?))
+}
+
+pub fn with_manifest(Sources(mut stub): Sources, unit: &Unit) -> Tree {
+    stub.insert("Cargo.toml".into(), manifests::of_stub(unit).into());
+    in_folder(&unit.step.exercise_folder(), stub)
 }
 
 /// The derived files of these exercises that are not as they should be, with what they should be.

@@ -72,7 +72,7 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
 pub fn remove<'a>(folder: &Path, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
     let paths = names.into_iter().map(|name| folder.join(name));
     for path in paths.filter(|path| path.is_file()) {
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        files::remove(&path)?;
         for above in path.ancestors().skip(1) {
             if above == folder || fs::remove_dir(above).is_err() {
                 break;

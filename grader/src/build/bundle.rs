@@ -23,7 +23,7 @@ impl Builder<'_> {
         let mut root = harness::source(functions, Position::Beside) + &shelf.generics_import();
         let mut sources = Sources::default();
         for package in packages {
-            let (name, path) = (&package.name, format!("{}/{LIB}", package.folder));
+            let (name, path) = (&package.name, package.root_file());
             let uses = package.uses.join(", ");
             root += &format!("#[path = {path:?}] pub mod {name};\n");
             root += &format!("{QUIET} mod used_by_{name} {{ pub use crate::{{{uses}}}; }}\n");

@@ -16,17 +16,16 @@ pub enum Joining {
 
 /// A recipe that is in no group must be built alone.
 pub fn groups<'r>(course: &Course, recipes: &'r [Recipe]) -> BTreeMap<Joining, Vec<&'r Recipe>> {
-    let joinable = || {
-        let recipes = recipes.iter();
-        recipes.filter(|recipe| recipe.packages().all(keeps_to_itself))
-    };
+    let joinable: Vec<&Recipe> = (recipes.iter())
+        .filter(|recipe| recipe.packages().all(keeps_to_itself))
+        .collect();
     // Optimised code is timed, and as a module it would be inlined differently.
-    let mut modules = packages_of(joinable().filter(|recipe| !recipe.optimize));
+    let mut modules = packages_of(joinable.iter().copied().filter(|recipe| !recipe.optimize));
     modules.retain(|package| can_be_a_module(course, package));
     let is_a_module = |package: &Package| modules.iter().any(|it| it.name == package.name);
 
     let mut groups: BTreeMap<Joining, Vec<&Recipe>> = BTreeMap::new();
-    for recipe in joinable() {
+    for recipe in joinable {
         let joining = match recipe.optimize {
             false if recipe.packages().all(is_a_module) => Joining::Modules,
             optimize => Joining::Libraries { optimize },

@@ -40,6 +40,11 @@ pub struct Recipe {
 }
 
 impl Package {
+    /// As messages and panics name it.
+    pub(super) fn root_file(&self) -> String {
+        format!("{}/{LIB}", self.folder)
+    }
+
     pub(super) fn job<'a>(
         &'a self,
         target: Target,

@@ -176,6 +176,6 @@ fn unreadable(package: &Package) -> Option<Diagnostic> {
         None => "is missing".into(),
         Some(bytes) => format!("cannot be read: {}", files::decode(bytes).err()?),
     };
-    let folder = &package.folder;
-    Some(Diagnostic::error(format!("{folder}/{LIB} {problem}")))
+    let file = package.root_file();
+    Some(Diagnostic::error(format!("{file} {problem}")))
 }

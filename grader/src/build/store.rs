@@ -37,10 +37,7 @@ impl Store {
         make: impl FnOnce(&Path) -> Result<R>,
     ) -> Result<R> {
         let folder = self.folder(key);
-        let stored = || {
-            let record = fs::read(folder.join(RECORD)).ok()?;
-            serde_json::from_slice(&record).ok().filter(&valid)
-        };
+        let stored = || files::recall(&folder.join(RECORD)).filter(&valid);
         if let Some(record) = stored() {
             return Ok(record);
         }

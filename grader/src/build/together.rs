@@ -10,7 +10,6 @@ use super::store::Store;
 use super::toolchain::{executable, grader_stamp};
 use super::{Builder, Built, Flavor, Package, Program, Recipe};
 use crate::course::api::Function;
-use crate::course::sources::LIB;
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -148,7 +147,7 @@ impl Builder<'_> {
         };
         let mut record = Record::default();
         for package in packages {
-            let its_file = format!("{}/{LIB}", package.folder);
+            let its_file = package.root_file();
             let mut warnings = diagnostics.clone();
             warnings.retain(|said| said.locations.first().is_some_and(|at| at.file == its_file));
             record.packages.insert(package.name.clone(), Ok(warnings));

@@ -43,8 +43,7 @@ impl Toolchain {
             )
         })?;
         let memo = cache.join(format!("toolchain-{}.json", choice(&found, course_root)));
-        let known = std::fs::read(&memo).ok();
-        let known = known.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        let known: Option<Self> = files::recall(&memo);
         if let Some(known) = known.filter(|known| known.stamp == stamp(&known.own_rustc())) {
             return Ok(known);
         }

@@ -54,7 +54,11 @@ impl Desk {
             files::create_folder(&folder)?;
             // What a kill left of a file that was being written.
             for entry in fs::read_dir(&folder)?.flatten() {
-                if entry.file_name().to_string_lossy().starts_with(".new") {
+                if entry
+                    .file_name()
+                    .to_string_lossy()
+                    .starts_with(files::UNFINISHED_PREFIX)
+                {
                     files::remove(&entry.path())?;
                 }
             }

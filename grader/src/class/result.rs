@@ -93,8 +93,7 @@ pub enum Award {
 }
 
 /// What stands in an exercise's cell.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
     Points(u32),
     Excused,

@@ -2,7 +2,6 @@
 
 use super::context::has_earned;
 use super::{Context, Ending, print};
-use crate::course::sources::Sources;
 use crate::marking::Marker;
 use crate::report::terminal::side_by_side::{self, Version};
 use crate::report::terminal::{self, page::Page};
@@ -27,7 +26,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     if !has_earned(&Marker::new(&course, None)?, &step, "The solution")? {
         return Ok(Ending::NotPassed);
     }
-    let own = Sources::read(&course.root.join(step.exercise_folder()))?.rust_only();
+    let own = course.exercise_files(&step)?.rust_only();
     let solution = course.solution(&step)?.rust_only();
     let mut page = Page::new(terminal::width());
     page.heading(&match own.same_code(&solution) {

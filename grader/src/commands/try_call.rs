@@ -118,7 +118,7 @@ pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
         call::fault(&mut page, &caller.judge(&watched)?, layout);
     }
     if let End::Stopped(Stop::OutOfTime { .. } | Stop::Waited) = outcome.end {
-        let limit = caller.exercise.groups[caller.exercise.group_of(&watched.case)].limits;
+        let limit = caller.exercise.group(&watched.case).limits;
         let longer = limit.time.as_millis() * MORE_TIME;
         page.gap();
         page.command("To allow more time, add", &format!("--time-ms {longer}"));

@@ -89,6 +89,10 @@ impl Exercise {
         &self.unit.step
     }
 
+    pub fn group(&self, case: &Case) -> &Group {
+        &self.groups[self.group_of(case)]
+    }
+
     pub fn group_of(&self, case: &Case) -> usize {
         let position = self.groups.iter().position(|group| group.holds(case));
         position.expect("every case's group is listed")

@@ -89,6 +89,11 @@ impl Course {
         self.root.join("target").join("grader")
     }
 
+    /// What is in the exercise's own folder now: the student's code, and the lesson.
+    pub fn exercise_files(&self, step: &Step) -> Result<Sources> {
+        Sources::read(&self.root.join(step.exercise_folder()))
+    }
+
     pub fn has_solution(&self, step: &Step) -> bool {
         self.root.join(step.solution_folder()).join(LIB).is_file()
     }

@@ -147,8 +147,7 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
-        let exercise = self.judge.exercise;
-        let group = &exercise.groups[exercise.group_of(case)];
+        let group = self.judge.exercise.group(case);
         Fault::Stopped {
             stop: stop.clone(),
             limits: group.limits,

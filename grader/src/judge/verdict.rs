@@ -192,6 +192,18 @@ impl Fault {
     }
 }
 
+impl CaseStatus {
+    /// Whether the code was written and built, and got as far as this case.
+    pub fn ran(self) -> bool {
+        !matches!(self, Self::NotStarted | Self::NotBuilt | Self::NotRun)
+    }
+
+    /// Whether the code was called and did something wrong, rather than being absent.
+    pub fn misbehaved(self) -> bool {
+        self.ran() && self != Self::Passed
+    }
+}
+
 impl ExerciseStatus {
     /// Of these cases together.
     pub fn of<'a>(cases: impl Iterator<Item = &'a CaseVerdict> + Clone) -> Self {

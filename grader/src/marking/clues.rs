@@ -1,7 +1,6 @@
 //! What the solution and the known mistakes do on a function's visible cases. It is worked out
 //! when a failure first needs it; a handout has it ready, as it has neither.
 
-use super::memory::recall;
 use super::trials::call_of;
 use super::{Marker, Work};
 use crate::course::api::Function;
@@ -30,14 +29,14 @@ impl Marker<'_> {
     pub fn clues(&self, exercise: &Exercise, function: &Function) -> Result<Clues> {
         if exercise.is_handout {
             let folder = self.course.root.join(exercise.step().derived_folder());
-            return Ok(recall(&folder.join(file_name(function))).unwrap_or_default());
+            return Ok(files::recall(&folder.join(file_name(function))).unwrap_or_default());
         }
         let solution = self.verdict_key(exercise.step(), Work::Solution)?;
         let key = Digest::of((solution, &function.name));
         let path = self.derived_path(key, "clues.json");
         // Several students may fail at once, and the first works it out for all.
         let _one_at_a_time = self.working_on_clues.lock();
-        if let Some(clues) = recall(&path) {
+        if let Some(clues) = files::recall(&path) {
             return Ok(clues);
         }
         let clues = Clues {

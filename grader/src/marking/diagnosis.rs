@@ -8,18 +8,10 @@ use crate::course::exercise::Exercise;
 use crate::judge::code::{self, Code};
 use crate::judge::draws::{self, Departure, Step};
 use crate::judge::marks::{Marks, call_key};
-use crate::judge::verdict::{CaseStatus, CaseVerdict, Finding};
+use crate::judge::verdict::{CaseStatus, Finding};
 use crate::judge::{Judge, shapes};
 use crate::run::{self, Recording};
 use anyhow::Result;
-
-/// Whether the code was called and did something wrong, rather than being absent.
-fn misbehaved(case: &CaseVerdict) -> bool {
-    !matches!(
-        case.status,
-        CaseStatus::Passed | CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
-    )
-}
 
 impl Marker<'_> {
     pub fn diagnose(&self, exercise: &Exercise, attempt: &mut Attempt) -> Result<()> {
@@ -50,10 +42,9 @@ impl Marker<'_> {
         let mut failing = exercise.functions();
         // Visible cases only: what is said here is shown to students.
         failing.retain(|function| {
-            verdict
-                .cases
-                .iter()
-                .any(|case| case.function == function.name && !case.hidden && misbehaved(case))
+            verdict.cases.iter().any(|case| {
+                case.function == function.name && !case.hidden && case.status.misbehaved()
+            })
         });
         let calls = |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
         for function in &failing {
@@ -93,7 +84,8 @@ impl Marker<'_> {
             marks.digest(),
         );
         let cases = attempt.verdict.cases.iter_mut();
-        for case in cases.filter(|case| case.function == function.name && misbehaved(case)) {
+        for case in cases.filter(|case| case.function == function.name && case.status.misbehaved())
+        {
             case.behaviour = behaviour.clone().filter(|_| !case.hidden);
             if let Some(mistake) = mistake {
                 case.hints.insert(0, mistake.hint.clone());

@@ -12,7 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeSet;
 use std::fs;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_FIXTURE_FILES: usize = 4_000;
@@ -42,7 +42,7 @@ impl Marker<'_> {
     ) -> Result<T> {
         let path_from = |known: &CourseKeys| self.memory_path(known, steps, work, &question);
         let path = path_from(&self.course_keys)?;
-        if let Some(known) = recall(&path) {
+        if let Some(known) = files::recall(&path) {
             return Ok(known);
         }
         let (result, is_worth_keeping) = make()?;
@@ -65,7 +65,7 @@ impl Marker<'_> {
         fresh: &T,
     ) -> Result<()> {
         let path = self.memory_path(&self.course_keys, steps, work, question)?;
-        if recall::<T>(&path).is_some_and(|known| known != *fresh) {
+        if files::recall::<T>(&path).is_some_and(|known| known != *fresh) {
             // Another grader may have been quicker.
             let _ = fs::remove_file(path);
         }
@@ -130,10 +130,7 @@ impl Marker<'_> {
 
     fn code_key(&self, step: &Step, work: Work) -> Result<Digest> {
         Ok(match work {
-            Work::Student => {
-                let folder = self.course.root.join(step.exercise_folder());
-                Digest::of(Sources::read(&folder)?)
-            }
+            Work::Student => Digest::of(self.course.exercise_files(step)?),
             Work::Solution => Digest::of(()),
             Work::Variant(sources) => Digest::of(sources),
             Work::Submission(code) => Digest::of(code.get(step)),
@@ -152,9 +149,4 @@ impl Marker<'_> {
         let folder = self.course.cache().join("derived");
         folder.join(format!("{key}-{name}"))
     }
-}
-
-/// What a file of the cache holds. One that is missing or damaged is made again.
-pub fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

@@ -26,10 +26,7 @@ impl Work<'_> {
     fn package(self, course: &Course, unit: &Unit, is_subject: bool) -> Result<Package> {
         let step = &unit.step;
         let (folder, sources) = match self {
-            Self::Student => (
-                step.exercise_folder(),
-                Sources::read(&course.root.join(step.exercise_folder()))?,
-            ),
+            Self::Student => (step.exercise_folder(), course.exercise_files(step)?),
             Self::Submission(code) => (
                 step.exercise_folder(),
                 code.get(step).cloned().unwrap_or_default(),

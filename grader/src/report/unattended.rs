@@ -2,7 +2,7 @@
 
 use super::terminal::{self, Layout};
 use super::wording;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::support::words::{join, printable, shorten};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -105,20 +105,12 @@ fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
         return String::new();
     };
     let mut output = explanation(verdict, first);
-    let others = others.iter().filter(|case| ran(case.status));
+    let others = others.iter().filter(|case| case.status.ran());
     let others = join(others.map(|case| &case.name), "; ");
     if !others.is_empty() {
         output += &bounded(&format!("\n\nThese fail too: {others}"));
     }
     output
-}
-
-/// Whether the code was written and built, and got as far as this case.
-pub fn ran(status: CaseStatus) -> bool {
-    !matches!(
-        status,
-        CaseStatus::NotStarted | CaseStatus::NotBuilt | CaseStatus::NotRun
-    )
 }
 
 /// JSON that is safe to print in a log: Actions obeys `##[` anywhere in a line.

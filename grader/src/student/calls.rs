@@ -40,7 +40,7 @@ pub fn own_case(exercise: &mut Exercise, function: Arc<Function>, args: Vec<Valu
     let cases = exercise.cases.iter();
     let limits = cases
         .filter(|case| case.function.name == function.name)
-        .map(|case| exercise.groups[exercise.group_of(case)].limits)
+        .map(|case| exercise.group(case).limits)
         .max_by_key(|limits| limits.time);
     exercise.groups.push(Group {
         name: OWN_GROUP.into(),

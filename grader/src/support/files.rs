@@ -1,6 +1,7 @@
 //! Reading and writing files, with errors that name them.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -8,6 +9,8 @@ use std::path::{Component, Path, PathBuf};
 
 /// The most bytes in a file that a person wrote.
 pub const MAX_TEXT_BYTES: u64 = 1024 * 1024;
+/// Starts the name of a file that is still being written.
+pub const UNFINISHED_PREFIX: &str = ".new";
 /// The file that Cargo puts in a build folder that it makes.
 pub const BUILD_TAG: &str = "CACHEDIR.TAG";
 
@@ -37,6 +40,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// What a JSON file of derived data holds. One that is missing or damaged holds nothing.
+pub fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     let read = || decode(&read_limited(File::open(path)?, MAX_TEXT_BYTES)?);
     read().with_context(|| format!("cannot read {}", path.display()))
@@ -56,7 +64,7 @@ pub fn write_from(path: &Path, mut content: impl Read) -> Result<()> {
         fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
         let mut file = builder
-            .prefix(".new")
+            .prefix(UNFINISHED_PREFIX)
             .make_in(folder, |path| File::create_new(path))?;
         io::copy(&mut content, file.as_file_mut())?;
         if let Ok(old) = fs::metadata(path) {

@@ -58,7 +58,7 @@ fn case_gap(
         let message = format!("the solution {}", wording::headline(once));
         return Some(case.place.problem(message, failure_help(exercise, once)));
     }
-    let limit = exercise.groups[exercise.group_of(case)].limits.time;
+    let limit = exercise.group(case).limits.time;
     let time = once.cpu_time.min(again.cpu_time);
     (time * TIME_MARGIN > limit).then(|| {
         let (time, limit) = (duration(time), duration(limit));

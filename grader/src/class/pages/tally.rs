@@ -6,7 +6,6 @@ use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use crate::report::html::text;
 use crate::report::json::CaseReport;
-use crate::report::unattended::ran;
 use crate::support::digest::Digest;
 use std::collections::BTreeMap;
 
@@ -136,7 +135,7 @@ impl ExerciseTally {
             };
             let tally = self.cases.entry(key).or_default();
             tally.passed += u32::from(case.passed());
-            tally.ran += u32::from(ran(case.status));
+            tally.ran += u32::from(case.status.ran());
         }
         for cases in exercise::by_function(report) {
             self.add_failure(student, &cases, parts);
@@ -144,7 +143,7 @@ impl ExerciseTally {
     }
 
     fn add_failure(&mut self, student: u32, cases: &[&CaseReport], parts: &mut Parts) {
-        let failing = || (cases.iter()).filter(|case| ran(case.status) && !case.passed());
+        let failing = || (cases.iter()).filter(|case| case.status.misbehaved());
         let Some(first) = failing().next() else {
             return;
         };

@@ -11,7 +11,6 @@ mod view;
 use super::screen::{self, Input, KeyCode, Screen};
 use super::{Context, Ending, print};
 use crate::course::Course;
-use crate::course::sources::Sources;
 use crate::course::step::Step;
 use anyhow::{Result, ensure};
 use changes::Changes;
@@ -50,7 +49,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 /// A beginner need not wait for the whole course to be built to learn where to start.
 fn untouched_first(course: &Course) -> Option<Step> {
     let first = course.steps.first()?;
-    let code = Sources::read(&course.root.join(first.exercise_folder())).ok()?;
+    let code = course.exercise_files(first).ok()?;
     code.same_code(&course.stub(first).ok()?)
         .then(|| first.clone())
 }
