@@ -1,15 +1,33 @@
 //! Builds one exercise into a program of its own.
 
+use super::command_line::raises_lints;
 use super::harness::{self, Position};
-use super::misfit::{find_misfits, unlinkable};
+use super::misfit::{self, find_misfits};
 use super::rustc::Target;
 use super::shelf::Shelf;
-use super::{Builder, Built, Flavor, Program, Recipe};
-use crate::course::sources::LIB;
+use super::{Builder, Built, CompileFailure, Flavor, Misfit, Program, Recipe, tokens};
+use crate::course::sources::{LIB, Sources};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 const HARNESS_FILE: &str = "grader_harness.rs";
+
+/// Code with one of these may mean something else in a program that holds the harness too.
+const TELLING_WORDS: [&str; 9] = [
+    // Names that only the program has.
+    "main",
+    "grader_harness",
+    "grader_generics",
+    // It can give another crate the name of one that the harness uses.
+    "extern",
+    // Symbols and start-up code are linked otherwise from a library.
+    "unsafe",
+    "global_asm",
+    "no_std",
+    "windows_subsystem",
+    // It binds only other crates.
+    "non_exhaustive",
+];
 
 impl Builder<'_> {
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
@@ -18,7 +36,7 @@ impl Builder<'_> {
             // One that does not compile matters only if it is asked for.
             let _ = self.shelve(package, &mut shelf)?;
         }
-        match self.in_one_call(recipe, &shelf) {
+        match self.in_one_call(recipe, &shelf)? {
             Some(program) => Ok(Ok(program)),
             None => self.crate_then_harness(recipe, shelf),
         }
@@ -26,38 +44,44 @@ impl Builder<'_> {
 
     /// The quick way: the harness is added to the crate itself, which saves a compiler call.
     /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
-    fn in_one_call(&self, recipe: &Recipe, shelf: &Shelf) -> Option<Program> {
+    fn in_one_call(&self, recipe: &Recipe, shelf: &Shelf) -> Result<Option<Program>> {
         let (package, functions) = (&recipe.package, &recipe.functions);
-        let mut sources = shelf.sources_of(package);
-        let root = sources.0.get_mut(LIB)?;
-        let suitable = str::from_utf8(root).is_ok_and(ends_with_an_item)
+        let suitable = can_hold_the_harness(&package.sources)
             && functions.iter().all(|f| harness::can_stand_inside(f));
-        if !suitable {
-            return None;
+        if !suitable || self.errors_that_optimising_hides(package, shelf)?.is_some() {
+            return Ok(None);
         }
+        let mut sources = shelf.sources_of(package);
+        let root = sources.0.entry(LIB.into()).or_default();
         root.extend(format!("\n::core::include!({HARNESS_FILE:?});\n").bytes());
         let harness = harness::source(functions, Position::Inside) + &shelf.generics_import();
         sources
             .0
             .insert(format!("src/{HARNESS_FILE}"), harness.into_bytes());
-        let libraries = shelf.for_package(package);
+        let libraries = shelf.for_program_of(package);
         let job = package.job(Target::Program, &sources, &libraries, shelf.profile);
-        let compiled = self.compile(&job).ok()?;
-        Some(Program {
-            executable: compiled.file?,
+        let compiled = self.compile(&job)?;
+        // A private type behind a public name can be used from inside, but not from outside.
+        let mut warnings = compiled.diagnostics.iter();
+        let shows_private_type = warnings.any(|said| said.code == "private_interfaces");
+        let Some(executable) = compiled.file.filter(|_| !shows_private_type) else {
+            return Ok(None);
+        };
+        Ok(Some(Program {
+            executable,
             std_folder: self.std_folder(),
             functions: functions.clone(),
             misfits: BTreeMap::new(),
             warnings: compiled.diagnostics,
             flavor: shelf.flavor,
             reads_outside: shelf.reads_outside || compiled.reads_outside,
-        })
+        }))
     }
 
     /// The crate alone gives messages that are free of the harness. The harness then leaves out
     /// the functions that do not fit.
     fn crate_then_harness(&self, recipe: &Recipe, mut shelf: Shelf) -> Result<Built> {
-        let warnings = match self.shelve(&recipe.package, &mut shelf)? {
+        let mut warnings = match self.shelve(&recipe.package, &mut shelf)? {
             Ok(warnings) => warnings,
             Err(failure) => return Ok(Err(failure)),
         };
@@ -78,17 +102,28 @@ impl Builder<'_> {
             }
             let found = find_misfits(&functions, &linked.diagnostics);
             if found.is_empty() {
-                return unlinkable(&recipe.package, linked.diagnostics).map(Err);
+                // A crate that compiles alone may still name a symbol that nothing defines, or
+                // have an error in a function that is compiled where it is called.
+                let mut errors = linked.diagnostics;
+                errors.retain(|said| said.is_error);
+                let folder = recipe.package.folder.clone();
+                return Ok(Err(CompileFailure { folder, errors }));
             }
             functions.retain(|function| !found.contains_key(&function.name));
-            misfits.extend(found);
+            for (name, (misfit, error)) in found {
+                if misfit == Misfit::WrongType {
+                    warnings.extend(misfit::cause(&name, error));
+                }
+                misfits.insert(name, misfit);
+            }
         }
     }
 }
 
-/// Whether text can be added safely. A doc comment or attribute left dangling at the end is an
-/// error, which what follows would hide. In doubt the answer is no, and costs only time.
-fn ends_with_an_item(code: &str) -> bool {
-    let last_line = code.trim_end().lines().next_back().unwrap_or_default();
-    last_line.ends_with(['}', ';']) && !last_line.contains("//")
+/// In doubt the answer is no, and costs only time.
+fn can_hold_the_harness(sources: &Sources) -> bool {
+    let ends_well = |code: String| tokens::ask(&code, tokens::end_with_an_item);
+    sources.text(LIB).and_then(ends_well) == Some(true)
+        && !tokens::mentions(sources, &TELLING_WORDS)
+        && !raises_lints(sources)
 }

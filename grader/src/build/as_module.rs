@@ -1,9 +1,10 @@
 //! Tells code that means the same as a module of a larger crate as it does as a crate of its own.
 //! In doubt the answer is no, and costs only time.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use super::tokens::{self, inside, is_mark, is_one_of};
+use proc_macro2::{Delimiter, TokenTree};
 
-const TELLING_WORDS: [&str; 15] = [
+const TELLING_WORDS: [&str; 17] = [
     // Paths that start from a module would reach its neighbours.
     "crate",
     "self",
@@ -23,6 +24,9 @@ const TELLING_WORDS: [&str; 15] = [
     "type_name",
     "type_name_of_val",
     "PhantomData",
+    // Only the joint program has these crates.
+    "extern",
+    "grader_generics",
 ];
 
 /// Others, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
@@ -32,35 +36,14 @@ const HARMLESS_ATTRIBUTES: [&str; 7] = [
 
 /// Also requires that the code ends with an item, so that another can follow it.
 pub fn means_the_same(code: &str) -> bool {
-    // The compiler skips a shebang line and this lexer does not, so one could hide code from it.
-    if code.starts_with("#!") && !code.starts_with("#![") {
-        return false;
-    }
-    // The lexer keeps every text that a thread has given it, until that thread ends.
-    std::thread::scope(|scope| {
-        let answer = scope.spawn(|| code.parse().is_ok_and(has_only_harmless_tokens));
-        answer.join().unwrap_or(false)
-    })
+    tokens::ask(code, has_only_harmless_tokens) == Some(true)
 }
 
-fn has_only_harmless_tokens(file: TokenStream) -> bool {
-    let top: Vec<TokenTree> = file.into_iter().collect();
-    if !top.last().is_some_and(ends_an_item) {
-        return false;
-    }
-    // No recursion: brackets can be nested deeply enough to overflow the stack.
-    let mut waiting = vec![without_test_modules(&top)];
-    while let Some(tokens) = waiting.pop() {
-        for (position, token) in tokens.iter().enumerate() {
-            match token {
-                TokenTree::Group(group) => waiting.push(group.stream().into_iter().collect()),
-                _ if is_one_of(token, &TELLING_WORDS) => return false,
-                _ if is_mark(token, '#') && !is_harmless(&tokens[position + 1..]) => return false,
-                _ => {}
-            }
-        }
-    }
-    true
+fn has_only_harmless_tokens(top: &[TokenTree]) -> bool {
+    let tells = |rest: &[TokenTree]| {
+        is_one_of(&rest[0], &TELLING_WORDS) || (is_mark(&rest[0], '#') && !is_harmless(&rest[1..]))
+    };
+    tokens::end_with_an_item(top) && !tokens::anywhere(&without_test_modules(top), tells)
 }
 
 /// They usually say `use super::*`, and are never compiled here.
@@ -104,27 +87,6 @@ fn is_harmless(rest: &[TokenTree]) -> bool {
         Some([name, ..]) => is_one_of(name, &HARMLESS_ATTRIBUTES),
         _ => false,
     }
-}
-
-fn ends_an_item(token: &TokenTree) -> bool {
-    is_mark(token, ';') || inside(token, Delimiter::Brace).is_some()
-}
-
-fn inside(token: &TokenTree, delimiter: Delimiter) -> Option<Vec<TokenTree>> {
-    match token {
-        TokenTree::Group(group) if group.delimiter() == delimiter => {
-            Some(group.stream().into_iter().collect())
-        }
-        _ => None,
-    }
-}
-
-fn is_mark(token: &TokenTree, mark: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
-}
-
-fn is_one_of(token: &TokenTree, words: &[&str]) -> bool {
-    matches!(token, TokenTree::Ident(word) if words.contains(&word.to_string().trim_start_matches("r#")))
 }
 
 #[cfg(test)]

@@ -6,9 +6,24 @@ use crate::course::LOCK_FILES;
 use crate::support::{digest::Digest, files, words};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+/// They stand last on the compiler's command line, so they overrule the user's profiles.
+const FLAGS: [&str; 5] = [
+    "-Copt-level=1",
+    "-Cpanic=unwind",
+    "-Coverflow-checks=on",
+    "-Cdebug-assertions=on",
+    "-Cdebuginfo=0",
+];
+/// What no flag undoes, and what applies to macros and build scripts.
+const SETTINGS: [&str; 3] = [
+    "profile.dev.lto=false",
+    "profile.dev.debug=false",
+    "profile.dev.panic='unwind'",
+];
 
 #[derive(Deserialize)]
 struct Artifact {
@@ -43,37 +58,54 @@ impl Builder<'_> {
             [lib]
             path = "lib.rs"
             [workspace]
-            [profile.dev]
-            opt-level = 1
-            debug = false
         };
         manifest.insert("dependencies".into(), wanted.into());
         let manifest = manifest.to_string();
         let locks = LOCK_FILES.map(|name| self.course.root.join(name));
         let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
-        let key = Digest::of((&manifest, &lock, &self.toolchain, &self.store.root));
-        let present =
-            |libraries: &Vec<Library>| libraries.iter().all(|library| library.file.is_file());
-        self.store.get_or_make(key, present, |folder| {
-            files::write(&folder.join("Cargo.toml"), &manifest)?;
-            files::write(&folder.join("lib.rs"), "")?;
+        let key = Digest::of((&manifest, &lock, &self.toolchain, FLAGS));
+        let build = |folder: &Path| {
+            // Cargo would take a damaged file of an earlier build for fresh.
+            let project = self.store.temporary_folder()?;
+            files::write(&project.path().join("Cargo.toml"), &manifest)?;
+            files::write(&project.path().join("lib.rs"), "")?;
             if let Some(lock) = &lock {
-                files::write(&folder.join("Cargo.lock"), lock)?;
+                files::write(&project.path().join("Cargo.lock"), lock)?;
             }
-            self.run_cargo(folder, names)
-        })
+            let artifacts = self.run_cargo(project.path(), names)?;
+            let for_host = project.path().join("target").join(self.toolchain.host());
+            keep_libraries(&artifacts, &for_host, folder)
+        };
+        let kept: BTreeMap<String, String> = self.store.get_or_make(key, |_| true, build)?;
+        let library = |name: &&String| {
+            let name = name.replace('-', "_");
+            let file = kept.get(&name);
+            let file =
+                file.with_context(|| format!("the crate `{name}` has no library of that name"))?;
+            Ok(Library {
+                file: self.store.folder(key).join(file),
+                name,
+                search: Vec::new(),
+            })
+        };
+        names.iter().map(library).collect()
     }
 
-    fn run_cargo(&self, folder: &Path, names: &BTreeSet<&String>) -> Result<Vec<Library>> {
+    /// The user's settings say where crates come from and what links, and nothing else.
+    fn run_cargo(&self, project: &Path, names: &BTreeSet<&String>) -> Result<Vec<Artifact>> {
+        let target = project.join("target");
         let run = |extra: &[&str]| {
             Command::new(self.toolchain.tool("cargo"))
                 .args(["build", "--message-format=json-render-diagnostics"])
-                .args(["--target", self.toolchain.host(), "--target-dir"])
-                .arg(self.store.root.join("cargo"))
+                .args(["--color=never", "--target", self.toolchain.host()])
+                .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
                 .args(extra)
+                .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)))
+                .envs(["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "")))
+                .envs(self.toolchain.linker_for_cargo())
+                .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\u{1f}"))
                 .env("RUSTC", &self.toolchain.rustc)
-                .env_remove("RUSTC_WORKSPACE_WRAPPER")
-                .current_dir(folder)
+                .current_dir(project)
                 .stdin(Stdio::null())
                 .output()
                 .context("cannot run cargo")
@@ -82,47 +114,37 @@ impl Builder<'_> {
         if !output.status.success() {
             output = run(&[])?;
         }
-        let (listed, said) = (
-            words::join(names, ", "),
-            String::from_utf8_lossy(&output.stderr),
-        );
         ensure!(
             output.status.success(),
-            "cargo cannot build the course's crates ({listed}):\n{said}"
+            "cargo cannot build the course's crates ({}):\n{}",
+            words::join(names, ", "),
+            String::from_utf8_lossy(&output.stderr)
         );
         let stdout = String::from_utf8_lossy(&output.stdout);
-        let artifacts: Vec<Artifact> = stdout
-            .lines()
-            .filter_map(|line| serde_json::from_str(line).ok())
-            .collect();
-        let is_library = |file: &&PathBuf| {
-            let extension = file.extension().unwrap_or_default();
-            extension == "rlib" || extension == std::env::consts::DLL_EXTENSION
-        };
-        let built = artifacts
-            .iter()
-            .flat_map(|artifact| artifact.filenames.iter().filter(is_library));
-        let search: BTreeSet<PathBuf> = built
-            .filter_map(|file| Some(file.parent()?.to_owned()))
-            .collect();
-        let library = |name: &&String| {
-            let name = name.replace('-', "_");
-            let own = artifacts
-                .iter()
-                .filter(|artifact| artifact.target.name == name);
-            let files = own
-                .flat_map(|artifact| &artifact.filenames)
-                .filter(is_library);
-            // A crate that a build script needs too is built twice; the one for the target counts.
-            let file = files.max_by_key(|file| file.components().count());
-            let file =
-                file.with_context(|| format!("the crate `{name}` has no library of that name"))?;
-            Ok(Library {
-                file: file.clone(),
-                name,
-                search: search.iter().cloned().collect(),
-            })
-        };
-        names.iter().map(library).collect()
+        let artifacts = stdout.lines().map(serde_json::from_str);
+        Ok(artifacts.flatten().collect())
     }
+}
+
+/// Copies into `folder` the macros, and the libraries under `for_host`; the others served only
+/// macros and build scripts. Gives each crate's file name.
+fn keep_libraries(
+    artifacts: &[Artifact],
+    for_host: &Path,
+    folder: &Path,
+) -> Result<BTreeMap<String, String>> {
+    let mut kept = BTreeMap::new();
+    for artifact in artifacts {
+        for file in &artifact.filenames {
+            let extension = file.extension().unwrap_or_default();
+            if extension == std::env::consts::DLL_EXTENSION
+                || (extension == "rlib" && file.starts_with(for_host))
+            {
+                let name = files::name_of(file).into_owned();
+                files::write(&folder.join(&name), files::read(file)?)?;
+                kept.insert(artifact.target.name.clone(), name);
+            }
+        }
+    }
+    Ok(kept)
 }

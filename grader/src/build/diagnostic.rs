@@ -2,6 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How the message of a [`Diagnostic::unfinished`] starts.
+const UNFINISHED: &str = "the compiler could not finish with this code";
+
+/// The compiler's codes for a library that it cannot load.
+const UNLOADABLE: [&str; 6] = ["E0460", "E0461", "E0463", "E0464", "E0514", "E0786"];
+
 /// A line of someone's code. The file is named from the course's root.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
@@ -33,6 +39,13 @@ struct Reported {
     message: String,
     code: Option<Code>,
     rendered: Option<String>,
+    spans: Vec<Span>,
+    #[serde(default)]
+    children: Vec<Note>,
+}
+
+#[derive(Deserialize)]
+struct Note {
     spans: Vec<Span>,
 }
 
@@ -66,6 +79,17 @@ impl Diagnostic {
         }
     }
 
+    /// For a compiler that failed and pointed at no line.
+    pub(super) fn unfinished(why: &str) -> Self {
+        Self::error(format!("{UNFINISHED}\n{why}").trim_end().into())
+    }
+
+    /// What the compiler or the linker said, without the grader's guess at the cause.
+    pub(super) fn own_words(&self) -> &str {
+        let words = self.message.strip_prefix(UNFINISHED);
+        words.unwrap_or(&self.rendered).trim()
+    }
+
     /// `None` for other output, and for closing lines that only count the rest.
     pub fn parse(line: &str) -> Option<Self> {
         let mut reported: Reported = serde_json::from_str(line).ok()?;
@@ -75,18 +99,22 @@ impl Diagnostic {
             return None;
         }
         reported.spans.sort_by_key(|span| !span.is_primary);
-        let locations = reported.spans.iter().map(|mut span| {
-            // A library macro's own lines are of no use to the one who called it.
-            while let Some(expansion) = &span.expansion
-                && std::path::Path::new(&span.file_name).has_root()
-            {
-                span = &expansion.span;
-            }
-            Location {
-                file: span.file_name.replace('\\', "/"),
-                line: span.line_start,
-            }
-        });
+        let notes = (reported.children.iter()).filter(|_| !reported.spans.is_empty());
+        let spans = reported.spans.iter();
+        let locations = spans
+            .chain(notes.flat_map(|note| &note.spans))
+            .map(|mut span| {
+                // A library macro's own lines are of no use to the one who called it.
+                while let Some(expansion) = &span.expansion
+                    && std::path::Path::new(&span.file_name).has_root()
+                {
+                    span = &expansion.span;
+                }
+                Location {
+                    file: span.file_name.replace('\\', "/"),
+                    line: span.line_start,
+                }
+            });
         Some(Self {
             is_error,
             locations: locations.collect(),
@@ -94,6 +122,13 @@ impl Diagnostic {
             message: reported.message,
             rendered: reported.rendered?,
         })
+    }
+
+    /// Whether a faulty machine could give this error for right code.
+    pub(super) fn is_doubtful(&self) -> bool {
+        self.message.starts_with(UNFINISHED)
+            || self.message.contains("(os error")
+            || UNLOADABLE.contains(&&*self.code)
     }
 
     /// Whether this error is about the code, and not about the machine that compiled it.

@@ -1,7 +1,7 @@
 //! Chooses which of one student's exercises can share a program, and how.
 
 use super::as_module::means_the_same;
-use super::{Package, Recipe};
+use super::{Package, Recipe, tokens};
 use crate::course::Course;
 use crate::course::sources::LIB;
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,11 +48,8 @@ pub fn packages_of<'r>(recipes: impl Iterator<Item = &'r Recipe>) -> Vec<&'r Pac
 /// Whatever could reach into another crate of the same program, such as a start-up function, an
 /// exported symbol or an allocator, needs one of these words.
 fn keeps_to_itself(package: &Package) -> bool {
-    let says = |word: &str| {
-        let mut files = package.sources.0.values();
-        files.any(|code| memchr::memmem::find(code, word.as_bytes()).is_some())
-    };
-    !says("unsafe") && !says("global_allocator")
+    let words = ["unsafe", "global_asm", "global_allocator"];
+    !tokens::mentions(&package.sources, &words)
 }
 
 /// A crate from the registry would be in reach of every module, so none may be used.

@@ -4,7 +4,7 @@
 use super::call_code;
 use super::diagnostic::Diagnostic;
 use crate::course::api::Function;
-use crate::course::types::{Origin, Type};
+use crate::course::types::{ItemPath, Origin, Type};
 use std::sync::Arc;
 
 /// The crate's name and folder, where the harness is one of its own.
@@ -35,9 +35,15 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
     }
     text += "_ => {} } }\n";
     if position == Position::Inside {
-        // From inside a crate private functions can be called, but not exported.
-        for (number, function) in functions.iter().enumerate() {
-            text += &format!("pub use crate::{} as f{number};\n", function.path.within);
+        // From inside a crate private items can be used, but not exported.
+        let mut items = Vec::new();
+        for function in functions {
+            items.push(function.path.clone());
+            types_of(function).for_each(|ty| add_named(ty, &mut items));
+        }
+        items.retain(|item| item.crate_name == functions[0].path.crate_name);
+        for (number, item) in items.iter().enumerate() {
+            text += &format!("pub use crate::{} as item{number};\n", item.within);
         }
     }
     text + "}\n"
@@ -70,10 +76,30 @@ pub fn can_stand_inside(function: &Function) -> bool {
             _ => false,
         }
     }
-    let mut types = function
-        .params
-        .iter()
-        .map(|param| &param.ty)
-        .chain([&function.returns]);
-    !function.path.within.contains("::") && !types.any(has_fields)
+    !function.path.within.contains("::") && !types_of(function).any(has_fields)
+}
+
+fn types_of(function: &Function) -> impl Iterator<Item = &Type> {
+    let params = function.params.iter().map(|param| &param.ty);
+    params.chain([&function.returns])
+}
+
+/// Adds the course's own types that `ty` is made of, each once.
+fn add_named(ty: &Type, found: &mut Vec<ItemPath>) {
+    match ty {
+        Type::List(_, item) | Type::Pointer(_, item) => add_named(item, found),
+        Type::Tuple(items) => items.iter().for_each(|item| add_named(item, found)),
+        Type::Map(_, key, value) => [key, value].iter().for_each(|it| add_named(it, found)),
+        Type::Data(data) => {
+            if let Origin::Struct(path) | Origin::Enum(path) = &data.origin {
+                if found.contains(path) {
+                    return;
+                }
+                found.push(path.clone());
+            }
+            let fields = data.variants().iter().flat_map(|variant| &variant.fields);
+            fields.for_each(|field| add_named(field, found));
+        }
+        _ => {}
+    }
 }

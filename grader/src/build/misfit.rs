@@ -1,11 +1,13 @@
 //! Reads the errors of a harness that does not compile against code that does.
 
 use super::diagnostic::Diagnostic;
-use super::{CompileFailure, Package, harness};
+use super::{Program, harness};
 use crate::course::api::Function;
-use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The code of a note that says why a function does not fit. The function's name follows.
+const CAUSE: &str = "grader::misfit::";
 
 /// Why a function cannot be called.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,11 +17,12 @@ pub enum Misfit {
     WrongType,
 }
 
-pub fn find_misfits(
+/// By function name, each with the first error in the code that calls it.
+pub fn find_misfits<'d>(
     functions: &[Arc<Function>],
-    diagnostics: &[Diagnostic],
-) -> BTreeMap<String, Misfit> {
-    let misfit = |error: &Diagnostic| {
+    diagnostics: &'d [Diagnostic],
+) -> BTreeMap<String, (Misfit, &'d Diagnostic)> {
+    let misfit = |error: &'d Diagnostic| {
         let name = &harness::function_at(error, functions)?.name;
         let about_it = error.message.contains(&format!("function `{name}`"))
             || error.message.contains(&format!("function import `{name}`"));
@@ -28,7 +31,7 @@ pub fn find_misfits(
             "E0603" if about_it => Misfit::Private,
             _ => Misfit::WrongType,
         };
-        Some((name.clone(), misfit))
+        Some((name.clone(), (misfit, error)))
     };
     // Reversed, so that a function's first error is the one that stays.
     diagnostics
@@ -39,15 +42,42 @@ pub fn find_misfits(
         .collect()
 }
 
-/// A crate that compiles alone may still fail to link, as when it names a symbol that nothing
-/// defines. An error that points at a line is the harness's own.
-pub fn unlinkable(package: &Package, errors: Vec<Diagnostic>) -> Result<CompileFailure> {
-    let folder = package.folder.clone();
-    match errors.iter().find(|error| error.blames_the_code()) {
-        None => Ok(CompileFailure { folder, errors }),
-        Some(error) => bail!(
-            "the grader cannot build its harness for {folder}:\n{}",
-            error.rendered
-        ),
+/// What `error` says of a type that `function` takes or gives, which its signature does not show.
+pub fn cause(function: &str, error: &Diagnostic) -> Option<Diagnostic> {
+    let quoted: Vec<&str> = error.message.split('`').skip(1).step_by(2).collect();
+    let short = |path: &str| path.rsplit("::").next().unwrap_or(path).to_owned();
+    let is_private = error.message.ends_with(" private");
+    let words = match (&*error.code, &quoted[..]) {
+        ("E0451" | "E0616", [field, .., owner]) => {
+            format!("the field `{field}` of `{}` must be `pub`", short(owner))
+        }
+        (_, [name]) if is_private => format!("`{}` must be `pub`", short(name)),
+        ("E0004", ["_", ..]) | ("E0638" | "E0639", _) => {
+            "one of its types is `#[non_exhaustive]`".into()
+        }
+        ("E0004", [pattern, ..]) => {
+            let variant = pattern.rsplit("::").next()?.split([' ', '(', ')']).next()?;
+            format!("the stub has no variant `{variant}`")
+        }
+        ("E0599", [variant, .., owner]) if error.message.starts_with("no variant") => {
+            format!("`{}` has lost the stub's variant `{variant}`", short(owner))
+        }
+        ("E0412" | "E0422" | "E0425" | "E0433", [name, ..]) => {
+            format!("the stub's type `{name}` is missing")
+        }
+        _ => return None,
+    };
+    Some(Diagnostic {
+        code: format!("{CAUSE}{function}"),
+        locations: error.locations.clone(),
+        ..Diagnostic::error(words)
+    })
+}
+
+impl Program {
+    /// For a function that is a [`Misfit::WrongType`].
+    pub(crate) fn misfit_cause(&self, function: &str) -> Option<&Diagnostic> {
+        let is_about_it = |note: &&Diagnostic| note.code.strip_prefix(CAUSE) == Some(function);
+        self.warnings.iter().find(is_about_it)
     }
 }

@@ -1,15 +1,18 @@
-//! Stage 2: writes a small program that calls functions by name, compiles it with someone's
+//! Stage 2: writes a small program that calls functions by number, compiles it with someone's
 //! code, and keeps the result under a key made of everything that went in.
 
 mod alone;
 mod as_module;
 mod bundle;
 mod call_code;
+mod command_line;
 mod crates;
 pub mod diagnostic;
 mod grouping;
 mod harness;
+mod integrity;
 mod invocation;
+mod linker;
 mod misfit;
 mod outside;
 mod program;
@@ -18,7 +21,9 @@ pub mod rustc;
 mod shelf;
 pub mod store;
 pub mod together;
+mod tokens;
 pub mod toolchain;
+mod trimming;
 
 pub use misfit::Misfit;
 pub use program::{Built, CompileFailure, Program};
@@ -35,6 +40,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use store::Store;
 use toolchain::Toolchain;
+use trimming::CacheUse;
 
 pub struct Builder<'c> {
     course: &'c Course,
@@ -42,6 +48,7 @@ pub struct Builder<'c> {
     pub store: Store,
     /// Builds that were made together with others, by their recipe's key.
     ready: Memo<Digest, Built>,
+    _cache_use: Arc<CacheUse>,
 }
 
 impl<'c> Builder<'c> {
@@ -50,21 +57,29 @@ impl<'c> Builder<'c> {
             root: course.cache(),
             sandbox: None,
         };
+        let cache_use = CacheUse::begin(&store.root)?;
         let toolchain = Toolchain::find(&course.root, &store.root)?;
         Ok(Self {
             course,
             toolchain,
             store,
             ready: Memo::default(),
+            _cache_use: Arc::new(cache_use),
         })
     }
 
     /// The outer error is the machine's or the course's; the inner one is the code's.
     pub fn build(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
-        match self.ready.get(&recipe.key()) {
-            Some(ready) if flavor == Flavor::Plain => Ok(Built::clone(&ready)),
+        let ready = self.ready.get(&recipe.key());
+        match ready.filter(|_| flavor == Flavor::Plain).as_deref() {
+            Some(Ok(program)) if self.is_intact(program) => Ok(Ok(program.clone())),
+            Some(Err(failure)) => Ok(Err(failure.clone())),
             _ => self.build_alone(recipe, flavor),
         }
+    }
+
+    pub(crate) fn is_intact(&self, program: &Program) -> bool {
+        self.store.build_of(&program.executable).is_ok()
     }
 
     /// Builds code of the course's own, in which any error is the course's.

@@ -37,4 +37,11 @@ pub struct CompileFailure {
     pub errors: Vec<Diagnostic>,
 }
 
+impl CompileFailure {
+    /// Whether the machine may have had a part in it.
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.errors.iter().any(Diagnostic::is_doubtful)
+    }
+}
+
 pub type Built<T = Program> = Result<T, CompileFailure>;

@@ -1,6 +1,7 @@
 //! What there is to build.
 
 use super::rustc::{Job, Library, Profile, Target};
+use super::tokens;
 use crate::course::api::Function;
 use crate::course::sources::{LIB, Sources};
 use crate::support::digest::Digest;
@@ -43,6 +44,12 @@ impl Package {
     /// As messages and panics name it.
     pub(super) fn root_file(&self) -> String {
         format!("{}/{LIB}", self.folder)
+    }
+
+    /// Safe code needs another process for that, or a crate made for it.
+    pub(crate) fn can_send_signals(&self) -> bool {
+        let words = ["unsafe", "global_asm", "Command", "kill", "raise"];
+        tokens::mentions(&self.sources, &words)
     }
 
     pub(super) fn job<'a>(

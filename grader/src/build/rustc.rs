@@ -1,22 +1,27 @@
 //! One job for the compiler, and its place in the store.
 
 use super::diagnostic::Diagnostic;
+use super::integrity;
 use super::invocation::{self, Ending};
 use super::outside::OutsideInputs;
-use super::store::Store;
+use super::store::{self, Store};
 use super::toolchain::{Toolchain, executable};
 use crate::confine::Cell;
 use crate::course::sources::{LIB, Sources};
-use crate::support::{digest::Digest, files, words};
+use crate::support::{digest::Digest, files};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::sync::LazyLock;
+use std::time::SystemTime;
 
 /// Beside the crate's own folder, where a program's name cannot clash with that.
-const OUT: &str = "out";
+pub(super) const OUT: &str = "out";
+
+/// Tells this run of the grader from any other.
+static THIS_RUN: LazyLock<RunId> = LazyLock::new(|| (std::process::id(), SystemTime::now()));
+
+type RunId = (u32, SystemTime);
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Target {
@@ -60,6 +65,8 @@ pub struct Job<'a> {
 struct Record {
     succeeded: bool,
     diagnostics: Vec<Diagnostic>,
+    /// A failure in which the machine may have had a part holds for one run only.
+    only_for: Option<RunId>,
     #[serde(flatten)]
     outside: OutsideInputs,
 }
@@ -74,34 +81,38 @@ pub struct Compiled {
 
 impl Job<'_> {
     pub fn compile(&self, toolchain: &Toolchain, store: &Store) -> Result<Compiled> {
-        let key = self.key(toolchain, store);
-        let file = store.folder(key).join(self.file_name());
+        let folders = search_folders(self.libraries);
+        let libraries = folders.iter().map(|folder| integrity::require(folder));
+        let libraries = libraries.collect::<Result<Vec<_>>>()?;
+        // By content: a library that was built again does not fit what was built on the old one.
+        let mut contents: Vec<Digest> = libraries.iter().map(|it| it.content).collect();
+        contents.sort();
+        let key = self.key(&contents, toolchain, store);
         let valid = |record: &Record| {
-            (!record.succeeded || file.is_file()) && record.outside.are_unchanged()
+            record.only_for.is_none_or(|run| run == *THIS_RUN) && record.outside.are_unchanged()
         };
-        let record = store.get_or_make(key, valid, |_| self.run(toolchain, store, Some(&file)))?;
+        let record = store.get_or_make(key, valid, |folder| {
+            let record = self.settle(toolchain, store, folder);
+            libraries.iter().try_for_each(|it| it.require_unchanged())?;
+            record
+        })?;
         Ok(Compiled {
             reads_outside: !record.outside.is_empty(),
-            file: record.succeeded.then_some(file),
+            file: (record.succeeded).then(|| store.folder(key).join(self.file_name())),
             diagnostics: record.diagnostics,
         })
     }
 
-    /// Libraries count by their place within the store, so a course that moves keeps its builds.
-    fn key(&self, toolchain: &Toolchain, store: &Store) -> Digest {
-        let within = |path: &PathBuf| path.strip_prefix(&store.root).unwrap_or(path).to_owned();
-        let portable = |library: &Library| Library {
-            name: library.name.clone(),
-            file: within(&library.file),
-            search: library.search.iter().map(within).collect(),
-        };
-        let libraries: Vec<Library> = self.libraries.iter().map(portable).collect();
+    /// It names no path, so a course that moves keeps its builds.
+    fn key(&self, libraries: &[Digest], toolchain: &Toolchain, store: &Store) -> Digest {
+        let names: Vec<&String> = self.libraries.iter().map(|it| &it.name).collect();
         let job = Job {
-            libraries: &libraries,
+            libraries: &[],
             ..*self
         };
-        // Unconfined, the same code may have read the answers.
-        Digest::of((job, toolchain, self.flags(), store.sandbox.is_some()))
+        let linker = store.sandbox.as_ref().map(|it| &it.linker.program);
+        let tools = (toolchain, self.flags(), store.confinement(), linker);
+        Digest::of((job, names, libraries, tools))
     }
 
     /// The library that this job made at `file`.
@@ -120,41 +131,67 @@ impl Job<'_> {
         }
     }
 
-    fn flags(&self) -> Vec<&'static str> {
-        let mut flags = vec![
-            "--edition=2024",
-            "--error-format=json",
-            "--diagnostic-width=100",
-            "--emit=link,dep-info",
-            "-Coverflow-checks=on",
-            "-Cdebug-assertions=on",
-            "-Cembed-bitcode=no",
-        ];
-        flags.extend(match self.target {
-            Target::Library => &["--crate-type=rlib"][..],
-            Target::Program => &["--crate-type=bin", "-Cprefer-dynamic"],
-        });
-        // With more units, threads and object files cost more than the little code that they share.
-        flags.push(if self.incremental {
-            "-Ccodegen-units=4"
-        } else {
-            "-Ccodegen-units=1"
-        });
-        flags.extend(self.profile.optimize.then_some("-Copt-level=2"));
-        match self.profile.line_tables {
-            true => flags.push("-Cdebuginfo=line-tables-only"),
-            false if self.target == Target::Program => flags.push("-Cstrip=symbols"),
-            false => {}
+    /// A failure that does not plainly lie in the code is the code's only if right code compiles
+    /// in its place, and it then fails again. Any other is an error, and so is never stored.
+    fn settle(&self, toolchain: &Toolchain, store: &Store, destination: &Path) -> Result<Record> {
+        let (mut ending, mut outside) = self.run(toolchain, store, Some(destination))?;
+        if !matches!(ending, Ending::Decided { .. }) {
+            let afresh = Job {
+                incremental: false,
+                ..*self
+            };
+            afresh.check_with_right_code(toolchain, store)?;
+            (ending, outside) = afresh.run(toolchain, store, Some(destination))?;
         }
-        flags
+        let (succeeded, diagnostics, only_for) = match ending {
+            Ending::Decided {
+                succeeded,
+                diagnostics,
+            } => (succeeded, diagnostics, None),
+            Ending::Doubtful(diagnostics) => {
+                invocation::require_room(&store.cell()?)?;
+                // The machine may have broken since the first check.
+                self.check_with_right_code(toolchain, store)?;
+                (false, diagnostics, Some(*THIS_RUN))
+            }
+            Ending::Killed(how) => bail!("{how}; the machine may be short of memory"),
+        };
+        Ok(Record {
+            succeeded,
+            diagnostics,
+            only_for,
+            outside,
+        })
     }
 
+    /// Does this job on code that is right, and without its libraries, which may be a student's.
+    fn check_with_right_code(&self, toolchain: &Toolchain, store: &Store) -> Result<()> {
+        let job = Job {
+            sources: &Sources::from_texts([(self.root, "pub fn main() {}")]),
+            libraries: &[],
+            incremental: false,
+            ..*self
+        };
+        let said = match job.run(toolchain, store, None)?.0 {
+            Ending::Decided {
+                succeeded: true, ..
+            } => return Ok(()),
+            Ending::Decided { diagnostics, .. } | Ending::Doubtful(diagnostics) => {
+                let first = diagnostics.first().map(Diagnostic::own_words);
+                first.unwrap_or_default().to_owned()
+            }
+            Ending::Killed(how) => format!("{how}; the machine may be short of memory"),
+        };
+        bail!("the compiler does not work here, even on right code:\n{said}")
+    }
+
+    /// One call. What it makes is left in the folder `destination`.
     fn run(
         &self,
         toolchain: &Toolchain,
         store: &Store,
         destination: Option<&Path>,
-    ) -> Result<Record> {
+    ) -> Result<(Ending, OutsideInputs)> {
         let slot = Digest::of((self.target, self.folder, self.profile, toolchain));
         let workplace = match self.incremental && store.sandbox.is_none() {
             true => store.workplace(&format!("{}-{slot}", self.name))?,
@@ -165,81 +202,46 @@ impl Job<'_> {
             .as_ref()
             .map_or(cell.home(), |workplace| &workplace.path)
             .to_owned();
-        let crate_folder = here.join(self.folder);
-        if workplace.is_some() && crate_folder.exists() {
-            std::fs::remove_dir_all(&crate_folder)?;
+        let (crate_folder, out) = (here.join(self.folder), here.join(OUT));
+        if workplace.is_some() {
+            store::remove_if_there(&crate_folder)?;
         }
         self.sources.write_to(&crate_folder)?;
-        files::create_folder(&here.join(OUT))?;
+        files::create_folder(&out)?;
 
         let mut command = self.command(&toolchain.as_seen_from(store), &here, &mut cell)?;
         command.args(workplace.as_ref().map(|_| "-Cincremental=incremental"));
-        let (succeeded, diagnostics) = match invocation::finish(command, &cell)? {
+        if self.target == Target::Library {
+            cell.expect_move_between_folders();
+        }
+        let ending = invocation::finish(command, &cell)?;
+        if let (
             Ending::Decided {
-                succeeded,
-                diagnostics,
-            } => (succeeded, diagnostics),
-            Ending::Unclear(said)
-                if destination.is_some() && check_compiler(toolchain, store).is_ok() =>
-            {
-                let message = format!("the compiler could not finish with this code\n{said}");
-                (false, vec![Diagnostic::error(message)])
-            }
-            Ending::Unclear(said) => bail!(
-                "the compiler does not work here:\n{}",
-                words::shorten(&said, 2_000)
-            ),
-        };
-        let out = here.join(OUT);
-        if let Some(destination) = destination.filter(|_| succeeded) {
-            self.take_out(&cell, &out, destination)?;
+                succeeded: true, ..
+            },
+            Some(folder),
+        ) = (&ending, destination)
+        {
+            self.take_out(&cell, &out, &folder.join(self.file_name()))?;
         }
         let outside = match cell.is_confined() {
             true => OutsideInputs::default(),
             false => OutsideInputs::listed_in(&out.join(format!("{}.d", self.name)), &here),
         };
-        Ok(Record {
-            succeeded,
-            diagnostics,
-            outside,
-        })
-    }
-
-    /// The call, for sources that lie under `here`. The cell is opened to the libraries.
-    fn command(&self, toolchain: &Toolchain, here: &Path, cell: &mut Cell) -> Result<Command> {
-        let mut command = Command::new(&toolchain.rustc);
-        let root = format!("{}/{}", self.folder, self.root);
-        command.current_dir(here).arg(root.trim_start_matches('/'));
-        command.args(self.flags());
-        command.args(["--crate-name", self.name, "--out-dir", OUT]);
-        let mut admitted = BTreeMap::new();
-        for folder in search_folders(self.libraries) {
-            let reached = cell.admit(&folder)?;
-            command.arg(prefixed("-Ldependency=", &reached));
-            admitted.insert(folder, reached);
+        match (&workplace, &ending) {
+            (Some(_), Ending::Decided { .. }) => integrity::write_checksum(&here)?,
+            (Some(_), _) => store::remove_if_there(&here)?,
+            (None, _) => {}
         }
-        for Library { name, file, .. } in self.libraries {
-            let folder = file.parent().and_then(|folder| admitted.get(folder));
-            let reached = folder
-                .context("a library has no folder")?
-                .join(&*files::name_of(file));
-            command.arg(prefixed(&format!("--extern={name}="), &reached));
-        }
-        if cell.is_confined() {
-            // `env!` can read whatever is here.
-            command.env_clear();
-            command.env("PATH", "/usr/bin:/bin").env("TMPDIR", here);
-        }
-        command
-            .env("CARGO_PKG_NAME", self.name)
-            .env("CARGO_CRATE_NAME", self.name)
-            .env("CARGO_PKG_VERSION", "0.1.0")
-            .env("CARGO_MANIFEST_DIR", here.join(self.folder));
-        Ok(command)
+        Ok((ending, outside))
     }
 
     fn take_out(&self, cell: &Cell, out: &Path, destination: &Path) -> Result<()> {
-        cell.take_out(&out.join(self.file_name()), destination)?;
+        let mut made = out.join(self.file_name());
+        if self.target == Target::Library && !made.exists() {
+            made = unmoved_library(out).context("the compiler has left no library")?;
+        }
+        cell.take_out(&made, destination)?;
         // Windows and macOS keep line tables beside the program.
         for ending in ["pdb", "dSYM"].iter().filter(|_| self.profile.line_tables) {
             let tables = out.join(self.name).with_extension(ending);
@@ -251,7 +253,14 @@ impl Job<'_> {
     }
 }
 
-fn search_folders(libraries: &[Library]) -> Vec<PathBuf> {
+/// The compiler writes a library in a folder of its own, from which some sandboxes cannot move it.
+fn unmoved_library(out: &Path) -> Option<PathBuf> {
+    let mut folders = out.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let folder = folders.find(|path| files::name_of(path).ends_with("temp-archive"))?;
+    files::list(&folder).ok()?.pop()
+}
+
+pub(super) fn search_folders(libraries: &[Library]) -> Vec<PathBuf> {
     let own = libraries.iter().filter_map(|library| library.file.parent());
     let theirs = libraries.iter().flat_map(|library| &library.search);
     let mut folders: Vec<PathBuf> = own.map(Path::to_owned).chain(theirs.cloned()).collect();
@@ -260,28 +269,20 @@ fn search_folders(libraries: &[Library]) -> Vec<PathBuf> {
     folders
 }
 
-fn prefixed(prefix: &str, path: &Path) -> OsString {
-    [prefix.as_ref(), path.as_os_str()].into_iter().collect()
-}
-
-/// Builds an empty program. If that works, a failure a moment ago was the code's doing.
+/// Builds an empty library and an empty program, and stores neither.
 pub fn check_compiler(toolchain: &Toolchain, store: &Store) -> Result<()> {
-    let job = Job {
-        target: Target::Program,
-        name: "empty",
-        folder: "empty",
-        root: LIB,
-        sources: &Sources::from_texts([(LIB, "fn main() {}")]),
-        libraries: &[],
-        profile: Profile::default(),
-        incremental: false,
-    };
-    let Record {
-        succeeded,
-        diagnostics,
-        ..
-    } = job.run(toolchain, store, None)?;
-    let said = diagnostics.first().map_or("", |error| &error.rendered);
-    anyhow::ensure!(succeeded, "the compiler does not work here:\n{said}");
+    for target in [Target::Library, Target::Program] {
+        let job = Job {
+            target,
+            name: "empty",
+            folder: "empty",
+            root: LIB,
+            sources: &Sources::default(),
+            libraries: &[],
+            profile: Profile::default(),
+            incremental: false,
+        };
+        job.check_with_right_code(toolchain, store)?;
+    }
     Ok(())
 }

@@ -4,12 +4,14 @@ use super::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Library, Profile, Target};
 use super::{Builder, Built, CompileFailure, Flavor, Package};
 use crate::course::sources::{LIB, Sources};
-use crate::support::files;
+use crate::support::{files, words};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
 /// The compiler's codes for a crate or a path that it cannot find.
 const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
+/// How its advice to run `cargo add` starts.
+const CARGO_ADD: &str = "if you wanted to use a crate named ";
 
 const KIT: &str = "grader_kit";
 const GENERICS: &str = "grader_generics";
@@ -57,7 +59,14 @@ impl Shelf {
         sources
     }
 
+    /// The crates that Cargo would give it.
     pub fn for_package(&self, package: &Package) -> Vec<Library> {
+        let mut libraries = self.for_program_of(package);
+        libraries.retain(|library| library.name != GENERICS);
+        libraries
+    }
+
+    pub fn for_program_of(&self, package: &Package) -> Vec<Library> {
         let is_used = |library: &&Library| {
             let mut names = package.uses.iter();
             names.any(|name| name.replace('-', "_") == library.name)
@@ -78,7 +87,10 @@ impl Shelf {
             Some((_, theirs)) => theirs.clone(),
             None => CompileFailure {
                 folder: package.folder.clone(),
-                errors,
+                errors: errors
+                    .into_iter()
+                    .map(|it| with_offer(it, package))
+                    .collect(),
             },
         }
     }
@@ -121,25 +133,45 @@ impl Builder<'_> {
         package: &Package,
         shelf: &mut Shelf,
     ) -> Result<Built<Vec<Diagnostic>>> {
-        let errors = match unreadable(package) {
-            Some(error) => vec![error],
+        let refused = match unreadable(package) {
+            Some(error) => Some(vec![error]),
+            None => self.errors_that_optimising_hides(package, shelf)?,
+        };
+        let mut errors = match refused {
+            Some(errors) => errors,
             None => {
                 let sources = shelf.sources_of(package);
                 let libraries = shelf.for_package(package);
                 let job = package.job(Target::Library, &sources, &libraries, shelf.profile);
-                let mut compiled = self.compile(&job)?;
+                let compiled = self.compile(&job)?;
                 shelf.reads_outside |= compiled.reads_outside;
                 if let Some(file) = compiled.file {
                     shelf.by_name.push(job.library(file));
                     return Ok(Ok(compiled.diagnostics));
                 }
-                compiled.diagnostics.retain(|said| said.is_error);
                 compiled.diagnostics
             }
         };
+        errors.retain(|said| said.is_error);
         let failure = shelf.blame(package, errors);
         shelf.failures.push((package.name.clone(), failure.clone()));
         Ok(Err(failure))
+    }
+
+    /// An optimised build leaves small functions to their callers, and so misses errors that show
+    /// only when machine code is made. Cargo's plain build finds them.
+    pub(super) fn errors_that_optimising_hides(
+        &self,
+        package: &Package,
+        shelf: &Shelf,
+    ) -> Result<Option<Vec<Diagnostic>>> {
+        if !shelf.profile.optimize || shelf.flavor != Flavor::Plain {
+            return Ok(None);
+        }
+        let (sources, libraries) = (&package.sources, shelf.for_package(package));
+        let job = package.job(Target::Library, sources, &libraries, Profile::default());
+        let plain = self.compile(&job)?;
+        Ok(plain.file.is_none().then_some(plain.diagnostics))
     }
 
     fn own_library(
@@ -169,6 +201,22 @@ impl Builder<'_> {
         })?;
         Ok(job.library(file))
     }
+}
+
+/// The compiler advises `cargo add` for a crate that it does not know, but only the course can
+/// add one.
+fn with_offer(mut error: Diagnostic, package: &Package) -> Diagnostic {
+    let used = package.uses.iter().map(|name| name.replace('-', "_"));
+    let names = ["std".into(), KIT.into()].into_iter().chain(used);
+    let names = words::join(names.map(|name| format!("`{name}`")), ", ");
+    let offer = format!("this exercise may use only these crates: {names}");
+    if let Some((before, rest)) = error.rendered.split_once(CARGO_ADD) {
+        let after = rest.split_once('\n').map_or("", |(_, after)| after);
+        error.rendered = format!("{before}{offer}\n{after}");
+    } else if error.code == "E0463" {
+        error.rendered = format!("{}\n  = help: {offer}\n\n", error.rendered.trim_end());
+    }
+    error
 }
 
 fn unreadable(package: &Package) -> Option<Diagnostic> {

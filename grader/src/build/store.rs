@@ -1,6 +1,8 @@
 //! Finished builds, each in a folder named by all that went into it.
 
-use crate::confine::{Cell, Sandbox};
+use super::integrity::{self, Intact};
+use super::trimming;
+use crate::confine::{Cell, Confinement, Sandbox};
 use crate::support::{digest::Digest, files};
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
@@ -9,6 +11,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const RECORD: &str = "record.json";
+pub(super) const BUILDS: &str = "builds";
+pub(super) const WORKPLACES: &str = "work";
+pub(super) const DERIVED: &str = "derived";
+pub(super) const TEMPORARY: &str = "tmp";
 
 pub struct Store {
     pub root: PathBuf,
@@ -25,11 +31,12 @@ pub struct Workplace {
 
 impl Store {
     pub fn folder(&self, key: Digest) -> PathBuf {
-        self.root.join("builds").join(key.to_string())
+        self.root.join(BUILDS).join(key.to_string())
     }
 
-    /// The record stored under `key`. If there is none that is still `valid`, `make` fills an
-    /// empty folder and returns one. It must not use the store itself.
+    /// The record stored under `key`. If there is none that is intact and still `valid`, `make`
+    /// fills an empty folder, which then becomes the key's, and returns one. It must not use the
+    /// store itself.
     pub fn get_or_make<R: Serialize + DeserializeOwned>(
         &self,
         key: Digest,
@@ -37,49 +44,97 @@ impl Store {
         make: impl FnOnce(&Path) -> Result<R>,
     ) -> Result<R> {
         let folder = self.folder(key);
-        let stored = || files::recall(&folder.join(RECORD)).filter(&valid);
+        let stored = || {
+            let intact = integrity::check(&folder)?;
+            let record = files::recall(&folder.join(RECORD)).filter(&valid);
+            record.filter(|_| intact.require_unchanged().is_ok())
+        };
         if let Some(record) = stored() {
             return Ok(record);
         }
-        let lock = self.lock_file(&key.to_string()[..2])?;
+        let lock = lock_file(&self.root, &key.to_string()[..2])?;
         lock.lock().context("cannot lock the build cache")?;
         if let Some(record) = stored() {
             return Ok(record);
         }
-        // The record is written last, so a folder without one is what a killed build left.
-        if folder.exists() {
-            fs::remove_dir_all(&folder)
-                .with_context(|| format!("cannot remove {}", folder.display()))?;
-        }
-        files::create_folder(&folder)?;
-        let record = make(&folder)?;
-        files::write(&folder.join(RECORD), serde_json::to_vec(&record)?)?;
+        let unfinished = self.temporary_folder()?;
+        let record = make(unfinished.path())?;
+        files::write(
+            &unfinished.path().join(RECORD),
+            serde_json::to_vec(&record)?,
+        )?;
+        integrity::write_checksum(unfinished.path())?;
+        trimming::note_growth(&self.root, unfinished.path());
+        remove_if_there(&folder)?;
+        files::create_folder(&self.root.join(BUILDS))?;
+        fs::rename(unfinished.path(), &folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
         Ok(record)
     }
 
-    /// The workplace of this name, unless another build holds it.
+    /// The workplace of this name, unless another build holds it. It is empty unless its last
+    /// holder left it with a checksum that still fits.
     pub fn workplace(&self, name: &str) -> Result<Option<Workplace>> {
-        let (lock, path) = (self.lock_file(name)?, self.root.join("work").join(name));
-        Ok(lock
-            .try_lock()
-            .is_ok()
-            .then_some(Workplace { path, _lock: lock }))
+        let (lock, path) = (
+            lock_file(&self.root, name)?,
+            self.root.join(WORKPLACES).join(name),
+        );
+        if lock.try_lock().is_err() {
+            return Ok(None);
+        }
+        if integrity::check(&path).is_none() {
+            remove_if_there(&path)?;
+        }
+        Ok(Some(Workplace { path, _lock: lock }))
+    }
+
+    /// The build that a program belongs to, checked. There is none for a file from elsewhere.
+    pub(crate) fn build_of(&self, file: &Path) -> Result<Option<Arc<Intact>>> {
+        let folder = file.parent();
+        let stored = folder.filter(|folder| folder.starts_with(self.root.join(BUILDS)));
+        stored.map(integrity::require).transpose()
+    }
+
+    /// Where something that follows from `key`, and is no build, is kept.
+    pub(crate) fn derived_path(&self, key: Digest, name: &str) -> PathBuf {
+        self.root.join(DERIVED).join(format!("{key}-{name}"))
+    }
+
+    pub(crate) fn keep_derived(&self, path: &Path, content: &[u8]) -> Result<()> {
+        crate::support::cached::write(path, content)?;
+        trimming::note_growth(&self.root, path);
+        Ok(())
+    }
+
+    /// It belongs in every key: the same code can read other files under another.
+    pub(crate) fn confinement(&self) -> Confinement {
+        let sandbox = self.sandbox.as_ref();
+        sandbox.map_or_else(Confinement::default, |sandbox| sandbox.confinement)
     }
 
     pub fn cell(&self) -> Result<Cell> {
-        Cell::new(self.sandbox.as_ref(), &self.root.join("tmp"))
+        Cell::new(self.sandbox.as_ref(), &self.root.join(TEMPORARY))
     }
 
     pub fn temporary_folder(&self) -> Result<tempfile::TempDir> {
-        files::temporary_folder(&self.root.join("tmp"))
+        files::temporary_folder(&self.root.join(TEMPORARY))
     }
+}
 
-    fn lock_file(&self, name: &str) -> Result<File> {
-        let folder = self.root.join("locks");
-        files::create_folder(&folder)?;
-        // Not truncated: on Windows a lock may forbid that.
-        (File::options().write(true).create(true).truncate(false))
-            .open(folder.join(name))
-            .with_context(|| format!("cannot write in {}", folder.display()))
+pub(super) fn lock_file(root: &Path, name: &str) -> Result<File> {
+    let folder = root.join("locks");
+    files::create_folder(&folder)?;
+    // Not truncated: on Windows a lock may forbid that.
+    (File::options().read(true).write(true))
+        .create(true)
+        .truncate(false)
+        .open(folder.join(name))
+        .with_context(|| format!("cannot write in {}", folder.display()))
+}
+
+pub(super) fn remove_if_there(folder: &Path) -> Result<()> {
+    if !folder.exists() {
+        return Ok(());
     }
+    fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))
 }

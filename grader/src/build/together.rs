@@ -8,7 +8,7 @@ use super::rustc::Compiled;
 use super::shelf::Shelf;
 use super::store::Store;
 use super::toolchain::{executable, grader_stamp};
-use super::{Builder, Built, Flavor, Package, Program, Recipe};
+use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
 use crate::course::api::Function;
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
@@ -85,18 +85,22 @@ impl Builder<'_> {
         let key = Digest::of((joining, &keys, harness, tools));
         let folder = self.store.folder(key);
 
-        let is_whole = |made: &Record| made.program.iter().all(|name| folder.join(name).is_file());
-        let record = self.store.get_or_make(key, is_whole, |folder| {
-            // The libraries are ten times the program's size, and are not needed again.
-            let scratch = self.store.temporary_folder()?;
-            let builder = self.working_in(scratch.path());
-            if joining == Joining::Modules
-                && let Some(record) = builder.join_modules(recipes, &packages, &shelf, folder)?
-            {
-                return Ok(record);
-            }
-            builder.join_libraries(recipes, &packages, &mut shelf, folder)
-        })?;
+        let record = self.store.get_or_make(
+            key,
+            |_| true,
+            |folder| {
+                // The libraries are ten times the program's size, and are not needed again.
+                let scratch = self.store.temporary_folder()?;
+                let builder = self.working_in(scratch.path());
+                if joining == Joining::Modules
+                    && let Some(record) =
+                        builder.join_modules(recipes, &packages, &shelf, folder)?
+                {
+                    return Ok(record);
+                }
+                builder.join_libraries(recipes, &packages, &mut shelf, folder)
+            },
+        )?;
 
         let functions = record.functions(recipes);
         let program = folder.join(record.program.as_deref().unwrap_or_default());
@@ -125,6 +129,7 @@ impl Builder<'_> {
                 sandbox: self.store.sandbox.clone(),
             },
             ready: Default::default(),
+            _cache_use: self._cache_use.clone(),
         }
     }
 
@@ -167,6 +172,10 @@ impl Builder<'_> {
         let mut record = Record::default();
         for package in packages {
             let outcome = self.shelve(package, shelf)?;
+            // This record would outlast the run, and such a failure must not.
+            if outcome.as_ref().is_err_and(CompileFailure::is_doubtful) {
+                return Ok(Record::default());
+            }
             record.packages.insert(package.name.clone(), outcome);
         }
         loop {

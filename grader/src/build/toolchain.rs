@@ -1,7 +1,10 @@
 //! Finds the compiler. Asking it takes longer than a cached check, so the answer is kept until
 //! anything changes that could choose another one.
 
-use crate::support::{digest::Digest, files};
+use super::linker;
+use super::store::{DERIVED, Store};
+use crate::support::programs::on_path;
+use crate::support::{cached, digest::Digest};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::env;
@@ -17,6 +20,9 @@ pub struct Toolchain {
     pub description: String,
     pub sysroot: PathBuf,
     stamp: Option<Stamp>,
+    /// The one that Cargo's settings name.
+    #[serde(skip)]
+    pub(crate) linker: Option<PathBuf>,
 }
 
 /// A file's size and time of change.
@@ -34,6 +40,14 @@ pub fn grader_stamp() -> Option<Stamp> {
 
 impl Toolchain {
     pub fn find(course_root: &Path, cache: &Path) -> Result<Self> {
+        let mut toolchain = Self::find_compiler(course_root, cache)?;
+        let named = linker::named_by_cargo(course_root, toolchain.host());
+        // Others, such as `rust-lld`, work only together with flags that are not taken over.
+        toolchain.linker = named.and_then(|name| on_path(&name));
+        Ok(toolchain)
+    }
+
+    fn find_compiler(course_root: &Path, cache: &Path) -> Result<Self> {
         let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
         let named = PathBuf::from(named.unwrap_or_else(|| executable("rustc").into()));
         let found = on_path(&named).with_context(|| {
@@ -42,8 +56,9 @@ impl Toolchain {
                 named.display()
             )
         })?;
-        let memo = cache.join(format!("toolchain-{}.json", choice(&found, course_root)));
-        let known: Option<Self> = files::recall(&memo);
+        let memo = format!("{}-toolchain.json", choice(&found, course_root));
+        let memo = cache.join(DERIVED).join(memo);
+        let known: Option<Self> = cached::read_json(&memo);
         if let Some(known) = known.filter(|known| known.stamp == stamp(&known.own_rustc())) {
             return Ok(known);
         }
@@ -52,6 +67,7 @@ impl Toolchain {
             sysroot: ask(&found, course_root, &["--print", "sysroot"])?.into(),
             rustc: found.clone(),
             stamp: None,
+            linker: None,
         };
         toolchain.stamp = stamp(&toolchain.own_rustc());
         let size = |path: &Path| stamp(path).map(|(size, _)| size);
@@ -60,7 +76,7 @@ impl Toolchain {
         }
         // Any other program may be a script that picks a compiler by rules of its own.
         if toolchain.rustc.canonicalize().ok() == toolchain.own_rustc().canonicalize().ok() {
-            files::write(&memo, serde_json::to_vec(&toolchain)?)?;
+            cached::write_json(&memo, &toolchain)?;
         } else {
             toolchain.stamp = stamp(&found);
         }
@@ -88,11 +104,12 @@ impl Toolchain {
     }
 
     /// This toolchain, by the paths that the store's processes reach it by.
-    pub fn as_seen_from(&self, store: &super::store::Store) -> Self {
+    pub fn as_seen_from(&self, store: &Store) -> Self {
         let mut seen = self.clone();
         if let Some(sandbox) = &store.sandbox {
             seen.sysroot = sandbox.sysroot.clone();
             seen.rustc = seen.own_rustc();
+            seen.linker = sandbox.linker.program.clone();
         }
         seen
     }
@@ -107,6 +124,14 @@ impl Toolchain {
         }
     }
 
+    /// The variable that makes Cargo use this linker, wherever it was named.
+    pub(super) fn linker_for_cargo(&self) -> Option<(String, &PathBuf)> {
+        Some((
+            linker::variable(self.host(), "LINKER"),
+            self.linker.as_ref()?,
+        ))
+    }
+
     fn own_rustc(&self) -> PathBuf {
         self.sysroot.join("bin").join(executable("rustc"))
     }
@@ -114,17 +139,6 @@ impl Toolchain {
 
 pub fn executable(name: &str) -> String {
     format!("{name}{}", env::consts::EXE_SUFFIX)
-}
-
-fn on_path(name: &Path) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let found = match name.components().count() {
-        1 => env::split_paths(&path)
-            .map(|folder| folder.join(name))
-            .find(|file| file.is_file())?,
-        _ => name.is_file().then(|| name.to_owned())?,
-    };
-    std::path::absolute(found).ok()
 }
 
 /// Everything that rustup looks at to choose a toolchain.

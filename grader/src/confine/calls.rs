@@ -50,9 +50,24 @@ const NOT_FOR_COMPILERS: &[c_long] = &[
     SYS_setns, SYS_mount, SYS_fchownat, SYS_truncate,
 ];
 
+#[rustfmt::skip]
+const MOVES_AND_REMOVALS: &[c_long] = &[
+    SYS_renameat, SYS_renameat2, SYS_unlinkat,
+    #[cfg(target_arch = "x86_64")] SYS_rename, #[cfg(target_arch = "x86_64")] SYS_rmdir,
+    #[cfg(target_arch = "x86_64")] SYS_unlink,
+];
+
+fn always(calls: &[c_long]) -> Rules {
+    calls.iter().map(|&call| (call, Vec::new())).collect()
+}
+
+/// Makes moving and removing succeed and do nothing, so every file stays where it was written.
+pub fn pretended_moves() -> Result<BpfProgram> {
+    let rules = always(MOVES_AND_REMOVALS);
+    compile(rules, SeccompAction::Allow, SeccompAction::Errno(0))
+}
+
 pub fn program(role: Role) -> Result<BpfProgram> {
-    let always =
-        |calls: &[c_long]| -> Rules { calls.iter().map(|&call| (call, Vec::new())).collect() };
     // "Not implemented" is what makes libraries fall back to a call that is allowed.
     let refuse = SeccompAction::Errno(ENOSYS as u32);
     let (rules, unlisted, listed) = match role {
@@ -65,6 +80,10 @@ pub fn program(role: Role) -> Result<BpfProgram> {
             (rules.collect(), refuse, SeccompAction::Allow)
         }
     };
+    compile(rules, unlisted, listed)
+}
+
+fn compile(rules: Rules, unlisted: SeccompAction, listed: SeccompAction) -> Result<BpfProgram> {
     Ok(
         SeccompFilter::new(rules, unlisted, listed, std::env::consts::ARCH.try_into()?)?
             .try_into()?,

@@ -4,6 +4,7 @@ use super::sandbox::Sandbox;
 use super::{Bounds, Process, Restraints, Role, disk};
 use crate::support::files;
 use anyhow::{Context, Result};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub struct Cell {
     folder: tempfile::TempDir,
     home: PathBuf,
     readable: Vec<PathBuf>,
+    moves_between_folders: bool,
 }
 
 impl Cell {
@@ -33,6 +35,7 @@ impl Cell {
             folder,
             home,
             readable: Vec::new(),
+            moves_between_folders: false,
         })
     }
 
@@ -68,6 +71,17 @@ impl Cell {
         })
     }
 
+    /// Where the sandbox cannot allow that, the process is told that its moves succeed, and each
+    /// file stays where it was written.
+    pub(crate) fn expect_move_between_folders(&mut self) {
+        self.moves_between_folders = true;
+    }
+
+    /// All that a confined compiler may see of the environment.
+    pub(crate) fn linker_variables(&self) -> Option<Vec<(OsString, OsString)>> {
+        Some(self.sandbox.as_ref()?.linker.variables.clone())
+    }
+
     pub fn start(&self, command: Command, bounds: Bounds, role: Role) -> Result<Process> {
         let program = Path::new(command.get_program()).display().to_string();
         let restraints = self.sandbox.as_deref().map(|sandbox| Restraints {
@@ -81,6 +95,7 @@ impl Cell {
                 .collect(),
             writable: &self.home,
             user: self.needs_other_user().then(spare_user),
+            moves_between_folders: self.moves_between_folders,
         });
         if let Some(user) = restraints.as_ref().and_then(|restraints| restraints.user) {
             let files = files::walk(self.folder.path(), MAX_FILES)?;
@@ -127,22 +142,31 @@ fn spare_user() -> u32 {
 }
 
 impl Drop for Cell {
-    /// Folders can be nested deeply enough to overflow the stack of a recursive removal, so they
-    /// are moved up to one level first. What cannot be removed is left in the cache.
     fn drop(&mut self) {
-        let (mut folders, mut moved) = (vec![self.home.clone()], 0);
-        while let Some(folder) = folders.pop() {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-                moved += 1;
-                let flat = self.folder.path().join(format!("left-{moved}"));
-                if disk::set_mode(&entry.path(), 0o700)
-                    .and_then(|()| std::fs::rename(entry.path(), &flat))
-                    .is_ok()
-                {
-                    folders.push(flat);
-                }
+        remove_scratch(self.folder.path());
+    }
+}
+
+/// Folders can be nested deeply enough to overflow the stack of a recursive removal, so they are
+/// moved up to one level first. What cannot be removed is left in the cache.
+pub fn remove_scratch(scratch: &Path) {
+    let subfolders = |folder: &Path| -> Vec<PathBuf> {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        folders.map(|entry| entry.path()).collect()
+    };
+    let (mut folders, mut moved) = (subfolders(scratch), 0);
+    while let Some(folder) = folders.pop() {
+        for inner in subfolders(&folder) {
+            moved += 1;
+            let flat = scratch.join(format!("left-{}-{moved}", std::process::id()));
+            if disk::set_mode(&inner, 0o700)
+                .and_then(|()| std::fs::rename(&inner, &flat))
+                .is_ok()
+            {
+                folders.push(flat);
             }
         }
     }
+    let _ = std::fs::remove_dir_all(scratch);
 }

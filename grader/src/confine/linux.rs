@@ -3,7 +3,8 @@
 use super::{Restraints, Role, calls};
 use anyhow::{Context, Result};
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    path_beneath_rules,
 };
 use seccompiler::BpfProgram;
 use std::io;
@@ -20,15 +21,37 @@ pub fn has_landlock() -> bool {
     ruleset.is_ok_and(|ruleset| Option::<OwnedFd>::from(ruleset).is_some())
 }
 
+/// Version 1, which Linux has before 5.19, refuses every move between folders.
+fn landlock_allows_moves() -> bool {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    ruleset.handle_access(AccessFs::Refer).is_ok()
+}
+
+/// Waits for a child's end, and leaves it to be collected.
+pub fn peak_memory_at_end(child: u32) -> Option<u64> {
+    // SAFETY: both are plain numbers, and outlive the call that fills them. Only the system call
+    // itself, not libc's wrapper, takes the last.
+    let (ended, usage) = unsafe {
+        let (mut info, mut usage): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
+        let (info, how) = (&raw mut info, libc::WEXITED | libc::WNOWAIT);
+        let result = libc::syscall(libc::SYS_waitid, libc::P_PID, child, info, how, &mut usage);
+        (result == 0, usage)
+    };
+    ended.then_some(usage.ru_maxrss as u64 * 1024)
+}
+
 /// Nothing here allocates once it is made, so it can be applied between fork and exec.
 pub struct Prepared {
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
+    pretence: Option<BpfProgram>,
 }
 
 impl Prepared {
     pub fn new(restraints: &Restraints) -> Result<Self> {
         let confinement = restraints.confinement;
+        let cannot_move =
+            confinement.landlock && restraints.moves_between_folders && !landlock_allows_moves();
         Ok(Self {
             ruleset: confinement
                 .landlock
@@ -38,6 +61,7 @@ impl Prepared {
                 .seccomp
                 .then(|| filter(restraints.role))
                 .transpose()?,
+            pretence: cannot_move.then(calls::pretended_moves).transpose()?,
         })
     }
 
@@ -70,6 +94,9 @@ impl Prepared {
                     0,
                 ))?;
             }
+        }
+        if let Some(pretence) = &self.pretence {
+            seccompiler::apply_filter(pretence).map_err(|_| io::Error::last_os_error())?;
         }
         let Some(filter) = &mut self.filter else {
             return Ok(());

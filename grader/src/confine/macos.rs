@@ -21,12 +21,17 @@ static TICKS_PER_SECOND: LazyLock<Option<u64>> = LazyLock::new(|| {
 });
 
 fn task(process: u32) -> Option<libc::proc_taskinfo> {
-    let mut task = MaybeUninit::<libc::proc_taskinfo>::uninit();
-    let (room, size) = (task.as_mut_ptr().cast(), size_of_val(&task) as i32);
+    info(process, libc::PROC_PIDTASKINFO)
+}
+
+/// `T` is the plain struct that the system fills for this `kind`.
+fn info<T>(process: u32, kind: libc::c_int) -> Option<T> {
+    let mut info = MaybeUninit::<T>::uninit();
+    let (room, size) = (info.as_mut_ptr().cast(), size_of_val(&info) as i32);
     // SAFETY: `room` holds `size` bytes, which are read only if the call filled them all.
     unsafe {
-        let filled = libc::proc_pidinfo(process as i32, libc::PROC_PIDTASKINFO, 0, room, size);
-        (filled == size).then(|| task.assume_init())
+        let filled = libc::proc_pidinfo(process as i32, kind, 0, room, size);
+        (filled == size).then(|| info.assume_init())
     }
 }
 
@@ -37,7 +42,12 @@ pub fn cpu_time(process: u32) -> Option<Duration> {
 }
 
 pub fn is_idle(process: u32) -> bool {
-    task(process).is_none_or(|task| task.pti_numrunning == 0)
+    task(process).is_none_or(|task| task.pti_numrunning == 0) && !is_paused(process)
+}
+
+pub fn is_paused(process: u32) -> bool {
+    info(process, libc::PROC_PIDTBSDINFO)
+        .is_some_and(|info: libc::proc_bsdinfo| info.pbi_status == libc::SSTOP)
 }
 
 pub fn threads(process: u32) -> Option<u64> {

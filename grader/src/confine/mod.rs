@@ -25,14 +25,18 @@ mod cell;
 #[cfg_attr(unix, allow(unsafe_code))]
 #[cfg_attr(not(unix), path = "disk_windows.rs")]
 mod disk;
+mod linker;
 mod sandbox;
 #[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
 mod usage;
 
 pub use cell::Cell;
+pub(crate) use cell::remove_scratch;
 pub use disk::{free_bytes, set_mode};
+pub(crate) use linker::Linker;
 pub use sandbox::{Confinement, Sandbox};
-pub use system::{lacked_a_library, signal_name};
+pub(crate) use system::lower_limit;
+pub use system::{lacked_a_library, signal_name, was_killed_from_outside};
 
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -63,6 +67,8 @@ struct Restraints<'a> {
     readable: Vec<&'a std::path::Path>,
     writable: &'a std::path::Path,
     user: Option<u32>,
+    /// Whether it must move a file from one of its folders to another.
+    moves_between_folders: bool,
 }
 
 /// A process and all that it starts. They end when this is dropped, or the grader is interrupted.
@@ -110,6 +116,19 @@ impl Process {
         self.family.as_ref()?.cpu_time()
     }
 
+    /// Waits for its end, and gives the most memory that it or a child of its held.
+    pub(crate) fn peak_memory_at_end(&self) -> Option<u64> {
+        #[cfg(target_os = "linux")]
+        return linux::peak_memory_at_end(self.child.id());
+        #[cfg(not(target_os = "linux"))]
+        None
+    }
+
+    /// Whether a signal or a debugger holds it still.
+    pub(crate) fn is_paused(&self) -> bool {
+        usage::is_paused(self.child.id())
+    }
+
     /// Whether it is asleep by its own choice, rather than waiting for a core or a disk.
     /// Where the system does not tell, it counts as asleep.
     pub fn is_idle(&self) -> bool {
@@ -141,9 +160,4 @@ impl Drop for Process {
         // An error means that it is gone already.
         let _ = self.stop();
     }
-}
-
-/// Whether the system, when short of memory, or a person ended a process.
-pub fn was_killed_from_outside(status: ExitStatus) -> bool {
-    signal_name(status).is_some_and(|name| ["SIGKILL", "SIGTERM"].contains(&&*name))
 }

@@ -1,6 +1,6 @@
 //! What keeps strangers' code from the answers, the network and the rest of the machine.
 
-use super::{disk, system};
+use super::{Linker, disk, system};
 use crate::support::files;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ const SYSTEM_PATHS: [&str; 9] = [
 ];
 
 /// What is in force. Results record it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Confinement {
     /// Files are limited to a list.
     pub landlock: bool,
@@ -82,6 +82,7 @@ pub struct Sandbox {
     pub(super) shared: Vec<PathBuf>,
     /// The toolchain, where confined processes reach it.
     pub sysroot: PathBuf,
+    pub(crate) linker: Linker,
     /// For other users, who cannot enter the course: a folder that they can pass through.
     pub(super) public_area: Option<tempfile::TempDir>,
 }
@@ -93,6 +94,7 @@ impl Sandbox {
             confinement,
             shared: Vec::new(),
             sysroot: sysroot.to_owned(),
+            linker: Linker::of_the_system(),
             public_area: None,
         };
         if confinement.other_user {
@@ -116,6 +118,11 @@ impl Sandbox {
             .chain(toolchain)
             .collect();
         Ok(sandbox)
+    }
+
+    pub(crate) fn with_linker(mut self, linker: Linker) -> Self {
+        self.shared.extend(linker.readable.iter().cloned());
+        Self { linker, ..self }
     }
 }
 

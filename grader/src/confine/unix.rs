@@ -15,6 +15,9 @@ static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
 /// Threads and processes together. The system counts them by user, so it needs a user of its own.
 const MAX_TASKS: u64 = 512;
 
+/// Address space that libraries and the allocator's reserves take, beside a process's data.
+const MAPPED_BYTES: u64 = 1 << 30;
+
 /// A process group, which is killed when this is dropped.
 pub struct Family {
     group: i32,
@@ -87,9 +90,12 @@ fn restrict(bounds: Bounds, has_own_user: bool, grader: u32) -> io::Result<()> {
     ];
     for (resource, amount) in limits {
         let Some(amount) = amount else { continue };
+        // The hard limit on time ends a process as the out-of-memory killer does; the soft one
+        // has a signal of its own.
+        let hard = amount + u64::from(resource == libc::RLIMIT_CPU);
         let limit = libc::rlimit {
             rlim_cur: amount as _,
-            rlim_max: amount as _,
+            rlim_max: hard as _,
         };
         // SAFETY: `limit` outlives the call. It fails only where the limit is lower already.
         unsafe { libc::setrlimit(resource, &limit) };
@@ -104,6 +110,33 @@ fn restrict(bounds: Bounds, has_own_user: bool, grader: u32) -> io::Result<()> {
         true => Ok(()),
         false => Err(io::ErrorKind::Interrupted.into()),
     }
+}
+
+/// A limit that the grader itself was started under, and that leaves a process less than `bounds`.
+pub fn lower_limit(bounds: Bounds) -> Option<String> {
+    let address_space = bounds.memory_bytes.map(|bytes| bytes + MAPPED_BYTES);
+    let seconds = bounds.cpu_time.map(|time| time.as_secs());
+    let needs = [
+        (libc::RLIMIT_DATA, bounds.memory_bytes, 'd'),
+        (libc::RLIMIT_AS, address_space, 'v'),
+        (libc::RLIMIT_FSIZE, bounds.file_bytes, 'f'),
+        (libc::RLIMIT_CPU, seconds, 't'),
+    ];
+    needs.into_iter().find_map(|(resource, need, option)| {
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        // SAFETY: `limit` outlives the call.
+        let is_known = unsafe { libc::getrlimit(resource, &mut limit) } == 0;
+        // `restrict` raises the others as far as the hard limit lets it.
+        let given = match resource {
+            libc::RLIMIT_AS => limit.rlim_cur,
+            _ => limit.rlim_max,
+        };
+        (is_known && u128::from(given) < u128::from(need?))
+            .then(|| format!("`ulimit -{option}` is too low; raise it"))
+    })
 }
 
 /// Ctrl-C reaches only the terminal's own process group, so the grader passes it on.
@@ -160,6 +193,18 @@ pub fn lacked_a_library(status: ExitStatus, printed: &str) -> bool {
             status.code() == Some(127) && printed.contains("error while loading shared libraries")
         }
     }
+}
+
+/// Whether it was ended by a signal that must be sent, as the system does when it is short of
+/// memory, rather than by one that its own faults and limits raise.
+pub fn was_killed_from_outside(status: ExitStatus) -> bool {
+    use libc::{
+        SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGSYS, SIGTRAP, SIGXCPU, SIGXFSZ,
+    };
+    let own = [
+        SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGSYS, SIGTRAP, SIGXCPU, SIGXFSZ,
+    ];
+    status.signal().is_some_and(|signal| !own.contains(&signal))
 }
 
 pub fn signal_name(status: ExitStatus) -> Option<String> {

@@ -3,14 +3,24 @@
 use std::fs;
 
 pub fn is_idle(process: u32) -> bool {
-    let is_busy = |thread: fs::DirEntry| {
+    !has_thread_in(process, b"RDTt")
+}
+
+pub fn is_paused(process: u32) -> bool {
+    has_thread_in(process, b"Tt")
+}
+
+fn has_thread_in(process: u32, states: &[u8]) -> bool {
+    let is_in_one = |thread: fs::DirEntry| {
         let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
         // The state follows the thread's name, which is in brackets and may hold anything.
         let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-        matches!(after_name.get(1), Some(b'R' | b'D'))
+        after_name
+            .get(1)
+            .is_some_and(|state| states.contains(state))
     };
     let threads = fs::read_dir(format!("/proc/{process}/task"));
-    !threads.is_ok_and(|threads| threads.flatten().any(is_busy))
+    threads.is_ok_and(|threads| threads.flatten().any(is_in_one))
 }
 
 pub fn threads(process: u32) -> Option<u64> {

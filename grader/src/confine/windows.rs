@@ -124,6 +124,15 @@ pub fn signal_name(status: ExitStatus) -> Option<String> {
     Some(name.into())
 }
 
+/// A process that is terminated gets an exit code like any other.
+pub fn was_killed_from_outside(_status: ExitStatus) -> bool {
+    false
+}
+
+pub fn lower_limit(_bounds: Bounds) -> Option<String> {
+    None
+}
+
 pub fn lacked_a_library(status: ExitStatus, _printed: &str) -> bool {
     status.code() == Some(codes::STATUS_DLL_NOT_FOUND)
 }

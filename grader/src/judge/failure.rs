@@ -6,7 +6,8 @@ use super::findings::BrokenRules;
 use super::verdict::{Failure, Fault, Finding, Input};
 use super::{Judge, Trial};
 use crate::build::diagnostic::{Diagnostic, Location};
-use crate::build::{Misfit, Package};
+use crate::build::{Misfit, Package, Program};
+use crate::course::api::Function;
 use crate::course::case::Case;
 use crate::run::outcome::{End, Stop};
 use grader_kit::harness::message::Panic;
@@ -41,7 +42,7 @@ impl<'a> FailureFinder<'a> {
 
     /// The failure of a case whose function cannot be called.
     fn unbuilt(&self, case: &Case) -> Option<Failure> {
-        let name = &case.function.name;
+        let (name, mut findings) = (&case.function.name, Vec::<Finding>::new());
         let (fault, location) = match self.judge.built {
             Err(failure) => {
                 let first = failure.errors.first();
@@ -54,12 +55,16 @@ impl<'a> FailureFinder<'a> {
                     Misfit::Missing => self.misspelt(name).or(self.code().function(name)),
                     _ => self.code().function(name),
                 };
+                if misfit == Misfit::WrongType {
+                    findings.extend(self.type_finding(program, &case.function, head));
+                }
                 let fault = Fault::Misfit {
                     misfit,
                     wanted: case.function.signature.clone(),
                     found: head.map(|head| head.signature.clone()),
                 };
-                (fault, head.map(|head| &head.location))
+                let of_type = findings.first().and_then(|cause| cause.location.as_ref());
+                (fault, of_type.or(head.map(|head| &head.location)))
             }
         };
         Some(Failure {
@@ -67,8 +72,28 @@ impl<'a> FailureFinder<'a> {
             fault,
             location: location.cloned(),
             printed: String::new(),
-            findings: Vec::new(),
+            findings,
             warnings: Vec::new(),
+        })
+    }
+
+    /// What is wrong with a type, where two signatures side by side would not show it.
+    fn type_finding(
+        &self,
+        program: &Program,
+        function: &Function,
+        head: Option<&FunctionHead>,
+    ) -> Option<Finding> {
+        let Some(cause) = program.misfit_cause(&function.name) else {
+            let bare = |text: &str| text.replace([' ', '\n', ','], "");
+            let sentence = "a type in its signature is not as in the stub";
+            let looks_right = bare(&head?.signature) == bare(&function.signature);
+            return looks_right.then(|| Finding::saying(sentence));
+        };
+        let (mut places, packages) = (cause.locations.iter(), self.packages());
+        Some(Finding {
+            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
+            ..Finding::saying(&cause.message)
         })
     }
 

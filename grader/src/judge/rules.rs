@@ -8,7 +8,7 @@ use crate::course::rule::{Binding, RuleUse, Source};
 use crate::course::settings::Limits;
 use crate::course::value::Value;
 use crate::run::outcome::{Answer, End};
-use crate::run::{self, Call};
+use crate::run::{self, Call, Signals};
 use anyhow::Result;
 
 /// A rule, and the call that it is asked about.
@@ -95,7 +95,13 @@ pub fn ask(rules: &Program, store: &Store, questions: &[Question]) -> Result<Vec
         let arguments = arguments.as_ref().ok()?;
         Some(Call::new(&question.rule.rule, arguments, Limits::GENEROUS))
     });
-    let mut outcomes = run::run(rules, &calls.collect::<Vec<_>>(), store)?.into_iter();
+    let mut outcomes = run::run_with(
+        rules,
+        &calls.collect::<Vec<_>>(),
+        store,
+        Signals::CannotSend,
+    )?
+    .into_iter();
     let reply = |(question, arguments): (&Question, Result<_, Value>)| match arguments {
         Ok(_) => question.reply(outcomes.next().unwrap_or_default().end),
         Err(value) => Reply::NoContent(value),

@@ -5,8 +5,9 @@ use crate::build::{Built, Flavor, Recipe};
 use crate::course::case::Case;
 use crate::course::exercise::Exercise;
 use crate::course::mistake::Mistake;
-use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, GroupVerdict};
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, GroupVerdict};
 use crate::judge::{Judge, Trial};
+use crate::run::outcome::Stop;
 use crate::support::files;
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
@@ -41,8 +42,19 @@ impl Marker<'_> {
             .iter()
             .filter(|case| filter.admits(case))
             .collect();
-        let trials = self.run_cases(exercise, &recipe, &built, &cases)?;
-        let verdict = self.decide(exercise, &recipe, &built, &trials)?;
+        let run = || -> Result<_> {
+            let trials = self.run_cases(exercise, &recipe, &built, &cases)?;
+            let verdict = self.decide(exercise, &recipe, &built, &trials)?;
+            Ok((trials, verdict))
+        };
+        let (mut trials, mut verdict) = run()?;
+        // Such a failure counts only if it comes again, on a machine that runs right code.
+        if trials.iter().zip(&verdict.cases).any(is_doubtful) {
+            (trials, verdict) = run()?;
+            if trials.iter().zip(&verdict.cases).any(is_doubtful) {
+                self.check_running(exercise.limits)?;
+            }
+        }
         Ok(Attempt {
             recipe,
             built,
@@ -102,6 +114,22 @@ impl Marker<'_> {
         let folder = self.course.root.join(exercise.step().derived_folder());
         let text = files::read_text(&folder.join(WITHHELD_FILE));
         text.map_or(0, |text| text.trim().parse().unwrap_or(0))
+    }
+}
+
+/// Whether right code could fail so on a machine that is short of memory, threads or disk.
+fn is_doubtful((trial, verdict): (&Trial, &CaseVerdict)) -> bool {
+    use Stop::{Exited, Garbled, Killed, OutOfMemory};
+    let has_files = !trial.case.files.is_empty() || !trial.case.files_after.is_empty();
+    match verdict.failure.as_ref().map(|failure| &failure.fault) {
+        Some(Fault::Stopped { stop, .. }) => {
+            matches!(stop, Exited(_) | Garbled | Killed(_) | OutOfMemory)
+        }
+        Some(Fault::Panicked { message }) => {
+            has_files || message.contains("Os {") || message.contains("(os error")
+        }
+        Some(Fault::Wrong(_)) => has_files,
+        _ => false,
     }
 }
 

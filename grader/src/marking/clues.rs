@@ -7,8 +7,8 @@ use crate::course::api::Function;
 use crate::course::exercise::Exercise;
 use crate::judge::draws::Step;
 use crate::judge::marks::{KnownMistake, Marks, call_key};
-use crate::run::{self, Call, Recording};
-use crate::support::{digest::Digest, files, parallel};
+use crate::run::{self, Call, Recording, Signals};
+use crate::support::{cached, digest::Digest, files, parallel};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -33,17 +33,17 @@ impl Marker<'_> {
         }
         let solution = self.verdict_key(exercise.step(), Work::Solution)?;
         let key = Digest::of((solution, &function.name));
-        let path = self.derived_path(key, "clues.json");
+        let path = self.builder.store.derived_path(key, "clues.json");
         // Several students may fail at once, and the first works it out for all.
         let _one_at_a_time = self.working_on_clues.lock();
-        if let Some(clues) = files::recall(&path) {
+        if let Some(clues) = cached::read_json(&path) {
             return Ok(clues);
         }
         let clues = Clues {
             mistakes: self.known_mistakes(exercise, function)?,
             draws: self.solution_draws(exercise, function)?,
         };
-        files::write(&path, serde_json::to_vec(&clues)?)?;
+        (self.builder.store).keep_derived(&path, &serde_json::to_vec(&clues)?)?;
         Ok(clues)
     }
 
@@ -92,9 +92,12 @@ impl Marker<'_> {
         let solution = self
             .builder
             .build_trusted(&Work::Solution.recipe(self.course, exercise)?)?;
-        let outcomes = keys
-            .into_iter()
-            .zip(run::run(&solution, &calls, &self.builder.store)?);
+        let outcomes = keys.into_iter().zip(run::run_with(
+            &solution,
+            &calls,
+            &self.builder.store,
+            Signals::CannotSend,
+        )?);
         let answered = outcomes.filter(|(_, outcome)| outcome.answer().is_some());
         Ok(answered
             .map(|(key, outcome)| (key, outcome.draws.iter().map(Step::of).collect()))

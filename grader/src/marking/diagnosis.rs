@@ -2,7 +2,7 @@
 
 use super::clues::Clues;
 use super::trials::call_of;
-use super::{Attempt, Marker};
+use super::{Attempt, Marker, Work};
 use crate::course::api::Function;
 use crate::course::exercise::Exercise;
 use crate::judge::code::{self, Code};
@@ -12,8 +12,35 @@ use crate::judge::verdict::{CaseStatus, Finding};
 use crate::judge::{Judge, shapes};
 use crate::run::{self, Recording};
 use anyhow::Result;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// How the note starts that stands in place of a diagnosis that failed.
+pub(crate) const UNDIAGNOSED: &str = "The result stands, but the search for its cause failed";
 
 impl Marker<'_> {
+    /// The verdict is reached already, so whatever goes wrong here costs only the explanation.
+    pub(super) fn diagnose_or_note(&self, exercise: &Exercise, work: Work, attempt: &mut Attempt) {
+        let reached = attempt.verdict.clone();
+        let why = match catch_unwind(AssertUnwindSafe(|| self.diagnose(exercise, attempt))) {
+            Ok(Ok(())) => return,
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the grader panicked".into(),
+        };
+        attempt.verdict = reached;
+        // The error's words may quote a solution, which a student's own copy does not hide.
+        attempt.verdict.notes.push(match work {
+            Work::Submission(_) => format!("{UNDIAGNOSED}."),
+            _ => {
+                let first_line = why.lines().next().unwrap_or_default();
+                format!(
+                    "{UNDIAGNOSED}: {}.",
+                    first_line.trim_end_matches([':', '.'])
+                )
+            }
+        });
+        self.never_remember(exercise.step());
+    }
+
     pub fn diagnose(&self, exercise: &Exercise, attempt: &mut Attempt) -> Result<()> {
         let Attempt {
             recipe,

@@ -10,8 +10,8 @@ use crate::course::problem::Problem;
 use crate::course::settings::Limits;
 use crate::course::value::Value;
 use crate::run::outcome::{Answer, End};
-use crate::run::{self, Call};
-use crate::support::{digest::Digest, files, words};
+use crate::run::{self, Call, Signals};
+use crate::support::{cached, digest::Digest, files, words};
 use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -21,22 +21,26 @@ impl Marker<'_> {
         if exercise.cases.iter().all(|case| case.generate.is_none()) {
             return Ok(());
         }
+        let store = &self.builder.store;
         let path = match exercise.is_handout {
             true => self
                 .course
                 .root
                 .join(exercise.step().derived_folder())
                 .join(FILE_NAME),
-            false => self.derived_path(self.generated_key(exercise)?, FILE_NAME),
+            false => store.derived_path(self.generated_key(exercise)?, FILE_NAME),
         };
-        if !exercise.is_handout && !path.exists() {
+        let stored = match exercise.is_handout {
+            true => Some(files::read(&path)?),
+            false => cached::read(&path),
+        };
+        let Some(bytes) = stored else {
             for (number, examples) in self.generate(exercise)? {
                 exercise.cases[number].examples = examples;
             }
-            return files::write(&path, generated_file::write(&exercise.cases));
-        }
+            return store.keep_derived(&path, &generated_file::write(&exercise.cases));
+        };
         let name = files::relative(&path, &self.course.root);
-        let bytes = files::read(&path)?;
         Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?)
     }
 
@@ -204,7 +208,10 @@ impl Marker<'_> {
                 format!("the call was {}({shown})", call.function.name),
             ))
         };
-        let outcomes = run::run(program, calls, &self.builder.store)?;
+        let outcomes = run::run_with(program, calls, &self.builder.store, Signals::CannotSend)?;
+        if outcomes.iter().any(|outcome| outcome.answer().is_none()) {
+            self.check_running(Limits::DEFAULT)?;
+        }
         Ok(outcomes
             .into_iter()
             .zip(calls)

@@ -6,7 +6,7 @@ use crate::course::mistake::MISTAKES_FILE;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
-use crate::support::{digest::Digest, files, memo::Memo};
+use crate::support::{cached, digest::Digest, files, memo::Memo};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeSet;
@@ -42,18 +42,35 @@ impl Marker<'_> {
     ) -> Result<T> {
         let path_from = |known: &CourseKeys| self.memory_path(known, steps, work, &question);
         let path = path_from(&self.course_keys)?;
-        if let Some(known) = files::recall(&path) {
+        if let Some(known) = cached::read_json(&path) {
             return Ok(known);
         }
         let (result, is_worth_keeping) = make()?;
         // A file saved meanwhile would put this result under the wrong key.
         if is_worth_keeping
             && !self.has_read_outside.load(Relaxed)
+            && self.are_repeatable(steps)?
             && path_from(&CourseKeys::default())? == path
         {
-            files::write(&path, serde_json::to_vec(&result)?)?;
+            // A full disk is no reason to withhold a result.
+            let _ = (self.builder.store).keep_derived(&path, &serde_json::to_vec(&result)?);
         }
         Ok(result)
+    }
+
+    /// Keeps this run from storing any result of this exercise, or of one that builds on it.
+    pub(super) fn never_remember(&self, step: &Step) {
+        self.unrepeatable.entries().insert(step.clone(), ().into());
+    }
+
+    fn are_repeatable(&self, steps: &[Step]) -> Result<bool> {
+        for step in steps {
+            let mut involved = self.involved(&self.course_keys, step)?.into_iter();
+            if involved.any(|(step, _)| self.unrepeatable.get(&step).is_some()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Drops what is remembered for this `question`, unless it is what a fresh run has given.
@@ -65,7 +82,7 @@ impl Marker<'_> {
         fresh: &T,
     ) -> Result<()> {
         let path = self.memory_path(&self.course_keys, steps, work, question)?;
-        if files::recall::<T>(&path).is_some_and(|known| known != *fresh) {
+        if cached::read_json::<T>(&path).is_some_and(|known| known != *fresh) {
             // Another grader may have been quicker.
             let _ = fs::remove_file(path);
         }
@@ -81,7 +98,7 @@ impl Marker<'_> {
     ) -> Result<PathBuf> {
         let keys = steps.iter().map(|step| self.key_from(known, step, work));
         let key = Digest::of((keys.collect::<Result<Vec<_>>>()?, question));
-        Ok(self.derived_path(key, "remembered.json"))
+        Ok(self.builder.store.derived_path(key, "remembered.json"))
     }
 
     /// Changes whenever the verdict on this code could.
@@ -91,19 +108,26 @@ impl Marker<'_> {
 
     fn key_from(&self, known: &CourseKeys, step: &Step, work: Work) -> Result<Digest> {
         let shared = known.shared.get_or_make((), || self.shared_key())?;
-        let is_confined = self.builder.store.sandbox.is_some();
         let whose = std::mem::discriminant(&work);
         let mut parts = Vec::new();
-        let mut waiting = BTreeSet::from([step.clone()]);
+        for (step, digest) in self.involved(known, step)? {
+            parts.push((digest, self.code_key(&step, work)?));
+        }
+        let conditions = (*shared, self.generator_seed, self.confinement());
+        Ok(Digest::of((conditions, step, whose, parts)))
+    }
+
+    /// An exercise and all that it builds on, each with the digest of the course's files for it.
+    fn involved(&self, known: &CourseKeys, step: &Step) -> Result<Vec<(Step, Digest)>> {
+        let (mut found, mut waiting) = (Vec::new(), BTreeSet::from([step.clone()]));
         while let Some(step) = waiting.pop_last() {
-            let step_key = known
+            let key = known
                 .steps
                 .get_or_make(step.clone(), || self.step_key(&step))?;
-            parts.push((step_key.digest, self.code_key(&step, work)?));
-            waiting.extend(step_key.uses.iter().cloned());
+            waiting.extend(key.uses.iter().cloned());
+            found.push((step, key.digest));
         }
-        let conditions = (*shared, self.generator_seed, is_confined);
-        Ok(Digest::of((conditions, step, whose, parts)))
+        Ok(found)
     }
 
     fn shared_key(&self) -> Result<Digest> {
@@ -142,11 +166,5 @@ impl Marker<'_> {
         let locks = LOCK_FILES.map(|name| stamp(&self.course.root.join(name)));
         let crates = self.course.settings.crates.to_string();
         Digest::of((grader_stamp(), &self.builder.toolchain, crates, locks))
-    }
-
-    /// Where the cache keeps something that follows from `key`.
-    pub(super) fn derived_path(&self, key: Digest, name: &str) -> PathBuf {
-        let folder = self.course.cache().join("derived");
-        folder.join(format!("{key}-{name}"))
     }
 }

@@ -37,8 +37,10 @@ pub struct Marker<'c> {
     support_programs: Memo<Digest, Program>,
     loaded: Memo<Step, Exercise>,
     course_keys: memory::CourseKeys,
-    /// By their keys. Nobody asks for them after this run, so they are not stored.
-    submission_summaries: Memo<Digest, Summary>,
+    /// Those of this run, by their keys. Not all of them are worth storing.
+    summaries: Memo<Digest, Summary>,
+    /// Exercises with a result in this run in which the machine may have had a part.
+    unrepeatable: Memo<Step, ()>,
     working_on_clues: Mutex<()>,
     /// Whether some code has included a file that no key covers.
     has_read_outside: AtomicBool,
@@ -53,7 +55,8 @@ impl<'c> Marker<'c> {
             support_programs: Memo::default(),
             loaded: Memo::default(),
             course_keys: Default::default(),
-            submission_summaries: Memo::default(),
+            summaries: Memo::default(),
+            unrepeatable: Memo::default(),
             working_on_clues: Mutex::default(),
             has_read_outside: AtomicBool::new(false),
         })
@@ -114,7 +117,7 @@ impl<'c> Marker<'c> {
             self.update_summary(&attempt.verdict, work)?;
         }
         if !attempt.verdict.passed() {
-            self.diagnose(exercise, &mut attempt)?;
+            self.diagnose_or_note(exercise, work, &mut attempt);
         }
         Ok(attempt.verdict)
     }

@@ -41,6 +41,23 @@ impl Marker<'_> {
         work: Work,
         filter: &Filter,
     ) -> Result<Attempt<'e>> {
+        let attempt = self.with_second_chance(exercise, work, filter)?;
+        // Right code can give a wrong answer if the disk fails it.
+        let is_repeatable = attempt.verdict.passed()
+            || (attempt.verdict.has_only_answers() && !exercise.has_cases_with_files())
+            || attempt.verdict.status() == ExerciseStatus::NotStarted;
+        if !is_repeatable {
+            self.never_remember(exercise.step());
+        }
+        Ok(attempt)
+    }
+
+    fn with_second_chance<'e>(
+        &self,
+        exercise: &'e Exercise,
+        work: Work,
+        filter: &Filter,
+    ) -> Result<Attempt<'e>> {
         let mut own = self.attempt(exercise, work.recipe(self.course, exercise)?, filter)?;
         let is_settled =
             |case: &CaseVerdict| matches!(case.status, CaseStatus::Passed | CaseStatus::NotStarted);

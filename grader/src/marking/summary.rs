@@ -36,28 +36,28 @@ impl Marker<'_> {
             let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
             Ok(Summary::of(&attempt.verdict))
         };
-        if let Work::Submission(_) = work {
-            let key = self.verdict_key(step, work)?;
-            return Ok(*self.submission_summaries.get_or_make(key, check)?);
-        }
-        let steps = slice::from_ref(step);
-        self.remembered(steps, work, QUESTION, || Ok((check()?, true)))
+        let recall_or_check = || match work {
+            // Nobody asks for these after this run.
+            Work::Submission(_) => check(),
+            _ => self.remembered(slice::from_ref(step), work, QUESTION, || {
+                Ok((check()?, true))
+            }),
+        };
+        let key = self.verdict_key(step, work)?;
+        Ok(*self.summaries.get_or_make(key, recall_or_check)?)
     }
 
-    /// A fresh verdict on all cases overrules the summary: the machine may have had a part in that.
-    /// It also saves a submission's later exercises from checking this one again.
+    /// A fresh verdict on all cases overrules the summary, and saves the later exercises from
+    /// checking this one again.
     pub(super) fn update_summary(&self, verdict: &ExerciseVerdict, work: Work) -> Result<()> {
         let (step, fresh) = (&verdict.step, Summary::of(verdict));
+        if work.has_own_prerequisites() {
+            let key = self.verdict_key(step, work)?;
+            self.summaries.entries().insert(key, fresh.into());
+        }
         match work {
-            Work::Submission(_) => {
-                let key = self.verdict_key(step, work)?;
-                self.submission_summaries
-                    .entries()
-                    .insert(key, fresh.into());
-                Ok(())
-            }
             Work::Student => self.forget_unless(slice::from_ref(step), work, QUESTION, &fresh),
-            Work::Solution | Work::Variant(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Marker;
 use crate::build::{Package, Program, Recipe};
 use crate::course::exercise::Exercise;
+use crate::course::settings::Limits;
 use crate::course::support_crate::SupportCrate;
 use crate::judge::rules::{self, Question, Reply};
 use crate::support::{digest::Digest, files};
@@ -16,7 +17,11 @@ impl Marker<'_> {
         }
         let names = questions.iter().map(|question| &*question.rule.rule.name);
         let program = self.support_program(&self.course.rules, names, exercise)?;
-        rules::ask(&program, &self.builder.store, questions)
+        let replies = rules::ask(&program, &self.builder.store, questions)?;
+        if replies.iter().any(|it| matches!(it, Reply::Failed(_))) {
+            self.check_running(Limits::DEFAULT)?;
+        }
+        Ok(replies)
     }
 
     /// A program that can call these functions. It is optimised only for an exercise that is,
@@ -35,6 +40,10 @@ impl Marker<'_> {
                 .collect::<Vec<_>>(),
             optimize,
         ));
+        let known = self.support_programs.get(&key);
+        if known.is_some_and(|program| !self.builder.is_intact(&program)) {
+            self.support_programs.entries().remove(&key);
+        }
         self.support_programs.get_or_make(key, || {
             let package = Package {
                 name: of.name.into(),

@@ -1,12 +1,12 @@
 //! Runs an exercise's cases on one build of someone's code.
 
 use super::Marker;
-use crate::build::{Built, Flavor, Program, Recipe};
+use crate::build::{Built, Flavor, Package, Program, Recipe};
 use crate::course::case::{Case, Example};
 use crate::course::exercise::Exercise;
 use crate::judge::Trial;
 use crate::run::outcome::{End, Outcome, Stop};
-use crate::run::{self, Call};
+use crate::run::{self, Call, Signals};
 use crate::support::parallel;
 use anyhow::Result;
 
@@ -76,7 +76,12 @@ impl Marker<'_> {
         program: &Program,
         calls: &[Call],
     ) -> Result<Vec<Outcome>> {
-        let mut outcomes = run::run(program, calls, &self.builder.store)?;
+        let signals = match recipe.packages().any(Package::can_send_signals) {
+            true => Signals::MaySend,
+            false => Signals::CannotSend,
+        };
+        let run = |program, calls| run::run_with(program, calls, &self.builder.store, signals);
+        let mut outcomes = run(program, calls)?;
         let drowned = |outcome: &Outcome| {
             matches!(
                 outcome.end,
@@ -104,10 +109,7 @@ impl Marker<'_> {
                 ..program.clone()
             },
         };
-        for (i, quiet) in again
-            .into_iter()
-            .zip(run::run(&muted, &repeated, &self.builder.store)?)
-        {
+        for (i, quiet) in again.into_iter().zip(run(&muted, &repeated)?) {
             let first = &mut outcomes[i];
             let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));
             match first.end {

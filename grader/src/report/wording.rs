@@ -37,7 +37,10 @@ pub fn headline(case: &CaseVerdict) -> String {
         Fault::Misfit { misfit, .. } => match misfit {
             Misfit::Missing => "is missing".into(),
             Misfit::Private => "is private".into(),
-            Misfit::WrongType => "has the wrong signature".into(),
+            Misfit::WrongType => match failure.findings.first() {
+                Some(cause) => format!("cannot be called: {}", cause.sentence),
+                None => "has the wrong signature".into(),
+            },
         },
         Fault::Stopped {
             stop,

@@ -14,15 +14,24 @@ use crate::course::api::Function;
 use crate::course::case::Files;
 use crate::course::settings::Limits;
 use crate::course::value::Value;
-use anyhow::Result;
+use anyhow::{Result, bail};
 pub use grader_kit::harness::message::Recording;
 use outcome::{End, Outcome};
-use session::Session;
+use session::{Doubt, Session};
 
 /// The most bytes that the answers of one run may take together.
 const MAX_TOTAL_ANSWER_BYTES: usize = 8 * 1024 * 1024;
 /// Reading the line tables takes memory of its own.
 const BACKTRACE_MB: u32 = 256;
+/// How often a call is made again when a signal has ended it.
+const TRIES_ALONE: u32 = 2;
+
+/// Whether a signal that ends or pauses a program can have come from the program itself.
+#[derive(Clone, Copy)]
+pub(crate) enum Signals {
+    MaySend,
+    CannotSend,
+}
 
 #[derive(Clone)]
 pub struct Call<'a> {
@@ -64,29 +73,91 @@ impl<'a> Call<'a> {
 
 /// One outcome for each call. They share a process until one of them ends it.
 pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outcome>> {
-    let mut outcomes = vec![Outcome::default(); calls.len()];
-    let mut waiting: Vec<usize> = (0..calls.len()).collect();
-    let mut answer_room = MAX_TOTAL_ANSWER_BYTES;
-    while !waiting.is_empty() {
-        let mut scratch = store.cell()?;
-        let batch: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
-        let mut session = Session::start(program, &batch, &mut scratch)?;
-        let mut done = 0;
-        while session.alive && done < batch.len() {
-            outcomes[waiting[done]] = session.outcome(batch[done], &mut answer_room)?;
-            done += 1;
-        }
-        drop(session);
-        for (number, (call, &index)) in batch.iter().zip(&waiting).take(done).enumerate() {
-            if let End::Returned(answer) = &mut outcomes[index].end {
-                answer.files = requests::files_left(call, number, scratch.home());
+    run_with(program, calls, store, Signals::MaySend)
+}
+
+pub(crate) fn run_with(
+    program: &Program,
+    calls: &[Call],
+    store: &Store,
+    signals: Signals,
+) -> Result<Vec<Outcome>> {
+    let build = store.build_of(&program.executable)?;
+    let mut runner = Runner {
+        program,
+        store,
+        signals: match store.confinement().seccomp {
+            true => Signals::CannotSend,
+            false => signals,
+        },
+        answer_room: MAX_TOTAL_ANSWER_BYTES,
+    };
+    let outcomes = runner.all(calls);
+    build.map_or(Ok(()), |build| build.require_unchanged())?;
+    outcomes
+}
+
+struct Runner<'a> {
+    program: &'a Program,
+    store: &'a Store,
+    signals: Signals,
+    /// How many bytes of answers may still come.
+    answer_room: usize,
+}
+
+impl Runner<'_> {
+    fn all(&mut self, calls: &[Call]) -> Result<Vec<Outcome>> {
+        let mut outcomes = vec![Outcome::default(); calls.len()];
+        let mut waiting: Vec<usize> = (0..calls.len()).collect();
+        while !waiting.is_empty() {
+            let batch: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
+            let heard = self.in_one_process(&batch)?;
+            let (done, last) = (heard.len(), waiting[heard.len() - 1]);
+            for (index, (outcome, doubt)) in waiting.drain(..done).zip(heard) {
+                outcomes[index] = match doubt {
+                    None => outcome,
+                    Some(_) => self.alone(&calls[index])?,
+                };
+            }
+            if matches!(&outcomes[last].end, End::Stopped(stop) if stop.is_costly()) {
+                waiting.retain(|&index| calls[index].group != calls[last].group);
             }
         }
-        let last = waiting[done - 1];
-        waiting.drain(..done);
-        if matches!(&outcomes[last].end, End::Stopped(stop) if stop.is_costly()) {
-            waiting.retain(|&index| calls[index].group != calls[last].group);
+        Ok(outcomes)
+    }
+
+    /// What became of the first few calls: at least one, and none after one that is in doubt.
+    fn in_one_process(&mut self, calls: &[&Call]) -> Result<Vec<(Outcome, Option<Doubt>)>> {
+        let mut scratch = self.store.cell()?;
+        let mut session = Session::start(self.program, calls, &mut scratch)?;
+        let mut heard = Vec::new();
+        while session.alive && heard.len() < calls.len() {
+            heard.push(session.outcome(calls[heard.len()], &mut self.answer_room)?);
+        }
+        drop(session);
+        for (number, (call, (outcome, _))) in calls.iter().zip(&mut heard).enumerate() {
+            if let End::Returned(answer) = &mut outcome.end {
+                answer.files = requests::files_left(call, number, scratch.home())?;
+            }
+        }
+        Ok(heard)
+    }
+
+    /// Settles a doubt. In a process of its own, all the CPU time is the call's, and code that
+    /// signals itself does so every time.
+    fn alone(&mut self, call: &Call) -> Result<Outcome> {
+        let mut tries = 1;
+        loop {
+            let (outcome, doubt) = self.in_one_process(&[call])?.remove(0);
+            match (doubt, self.signals) {
+                (None | Some(Doubt::Time), _) => return Ok(outcome),
+                (Some(Doubt::Signal(_)), _) if tries < TRIES_ALONE => tries += 1,
+                (Some(Doubt::Signal(_)), Signals::MaySend) => return Ok(outcome),
+                (Some(Doubt::Signal(signal)), Signals::CannotSend) => bail!(
+                    "a program was stopped from outside again and again ({signal}); \
+                     the machine may be short of memory"
+                ),
+            }
         }
     }
-    Ok(outcomes)
 }

@@ -37,16 +37,18 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
         };
         request.write(&mut requests);
     }
-    Ok(fs::write(scratch.join(FILE), requests.bytes)?)
+    let path = scratch.join(FILE);
+    fs::write(&path, requests.bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Those of the wanted files that the call with this number has left.
-pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Files {
-    let read = |&name: &&str| {
-        let text = read_back(scratch, &format!("{}/{name}", folder_of(call, number)))?;
-        Some((name.into(), text))
-    };
-    call.wanted_files.iter().filter_map(read).collect()
+pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Result<Files> {
+    let (scratch, mut left) = (scratch.canonicalize()?, Files::new());
+    for &name in &call.wanted_files {
+        let text = read_back(&scratch.join(folder_of(call, number)).join(name));
+        left.extend(text.map(|text| (name.into(), text)));
+    }
+    Ok(left)
 }
 
 /// A call that has files gets a folder to itself.
@@ -58,8 +60,7 @@ fn folder_of(call: &Call, number: usize) -> String {
 }
 
 /// A link is not followed: it could lead to the answers.
-fn read_back(scratch: &Path, name: &str) -> Option<String> {
-    let path = scratch.canonicalize().ok()?.join(name);
+fn read_back(path: &Path) -> Option<String> {
     if path.canonicalize().ok()? != path || !path.is_file() {
         return None;
     }

@@ -6,20 +6,26 @@ use super::stream::{Piece, Stream};
 use super::{Call, codec, requests};
 use crate::build::{Flavor, Program};
 use crate::confine::{self, Bounds, Cell, Process, Role};
-use anyhow::{Result, bail};
+use crate::course::settings::Limits;
+use crate::support::parallel;
+use anyhow::Result;
 use grader_kit::harness::message::Message;
 use grader_kit::harness::record::{MAX_DRAWS, MAX_PICTURES};
 use grader_kit::harness::{Reader, STACK_BYTES};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const MIB: u64 = 1024 * 1024;
 /// A call that prints more is stopped, and tried again with printing turned off.
 const FLOOD_BYTES: u64 = 4 * MIB;
+/// A longer time between two looks at a process means that the grader was held up.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+/// How long the last output of a process that has ended may take to arrive.
+const LAST_OUTPUT: Duration = Duration::from_secs(2);
 const QUEUED_READS: usize = 64;
 const MAX_FILE_BYTES: u64 = 16 * MIB;
 /// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
@@ -33,6 +39,14 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
     "LD_LIBRARY_PATH"
 };
 
+/// Why an outcome may not be the code's doing.
+pub enum Doubt {
+    /// The grader fell behind, as after Ctrl-Z, and cannot tell how much time this call took.
+    Time,
+    /// The process was ended or kept paused by this signal.
+    Signal(String),
+}
+
 pub struct Session<'a> {
     program: &'a Program,
     process: Process,
@@ -41,8 +55,13 @@ pub struct Session<'a> {
     /// Shares its position with the process's standard input.
     input: File,
     overrun: Option<Stop>,
-    is_confined: bool,
+    doubt: Option<Doubt>,
+    /// Whether the process has only one call, so that all of its CPU time is that call's.
+    is_alone: bool,
     audit: Audit,
+    last_look: Instant,
+    /// Whether the process has run for a while unwatched.
+    fell_behind: bool,
     /// Asked once for each read, as one read may bring the answers of many calls.
     cpu_when_heard: Option<Duration>,
     /// Whether the process can take another call.
@@ -80,6 +99,7 @@ impl<'a> Session<'a> {
             file_bytes: Some(MAX_FILE_BYTES),
             cpu_time: None,
         };
+        let started = Instant::now();
         let process = cell.start(command, bounds, Role::Program)?;
         Ok(Self {
             program,
@@ -88,8 +108,11 @@ impl<'a> Session<'a> {
             stream: Stream::default(),
             input,
             overrun: None,
-            is_confined: cell.is_confined(),
+            doubt: None,
+            is_alone: calls.len() == 1,
             audit: Audit::start(),
+            last_look: started,
+            fell_behind: false,
             cpu_when_heard: None,
             alive: true,
         })
@@ -97,7 +120,17 @@ impl<'a> Session<'a> {
 
     /// Follows the process until `call` is over. `answer_room` is how many bytes of answers may
     /// still come.
-    pub fn outcome(&mut self, call: &Call, answer_room: &mut usize) -> Result<Outcome> {
+    pub fn outcome(
+        &mut self,
+        call: &Call,
+        answer_room: &mut usize,
+    ) -> Result<(Outcome, Option<Doubt>)> {
+        let outcome = self.follow(call, answer_room)?;
+        self.alive &= self.doubt.is_none();
+        Ok((outcome, self.doubt.take()))
+    }
+
+    fn follow(&mut self, call: &Call, answer_room: &mut usize) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         let cpu_at_start = self.cpu_when_heard.unwrap_or_default();
         let mut stopwatch = Stopwatch::start(cpu_at_start);
@@ -124,6 +157,9 @@ impl<'a> Session<'a> {
                         .cpu_when_heard
                         .map(|now| now.saturating_sub(cpu_at_start));
                     outcome.cpu_time = used.unwrap_or(Duration::MAX).min(outcome.time);
+                    if let Some(stop) = self.overran_unseen(outcome.time, call.limits) {
+                        break stop;
+                    }
                     return Ok(Outcome {
                         end: End::Returned(answer),
                         ..outcome
@@ -154,6 +190,26 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// For a call that has answered after this long by the wall clock. The stopwatch may not have
+    /// seen all of that time.
+    fn overran_unseen(&mut self, took: Duration, limits: Limits) -> Option<Stop> {
+        // The answer has overruled what the stopwatch made of the silence.
+        self.doubt = None;
+        if self.fell_behind && took > limits.waiting_time() {
+            self.doubt = Some(Doubt::Time);
+        }
+        let threads = match self.fell_behind {
+            true => parallel::cores() as u32,
+            false => 1,
+        };
+        let at_most = self.cpu_when_heard?.min(took.saturating_mul(threads));
+        if at_most <= limits.time + 2 * TICK {
+            return None;
+        }
+        self.doubt = Some(Doubt::Time);
+        self.is_alone.then_some(Stop::OutOfTime { memory_mb: 0 })
+    }
+
     /// Waits briefly for more output, and says if the call is over for another reason.
     fn listen(
         &mut self,
@@ -167,22 +223,21 @@ impl<'a> Session<'a> {
         if outcome.printed.total_bytes > FLOOD_BYTES && self.program.flavor != Flavor::Muted {
             return Ok(Some(Stop::Flooded));
         }
-        match self.output.recv_timeout(TICK) {
-            Ok(bytes) => {
-                self.audit.bytes_heard += bytes.len() as u64;
-                self.cpu_when_heard = self.process.cpu_time().or(self.cpu_when_heard);
-                self.stream.feed(&bytes);
-            }
-            Err(silence) if self.process.has_ended()? => {
+        let heard = self.output.recv_timeout(TICK);
+        // Once the process is collected, its time can no longer be asked.
+        let cpu = self.process.cpu_time();
+        self.fell_behind |= self.last_look.elapsed() > LONGEST_GAP;
+        self.last_look = Instant::now();
+        match heard {
+            Ok(bytes) => self.take_in(&bytes, cpu),
+            Err(_) if self.process.has_ended()? => {
                 // A process that it started may hold the pipe open.
                 let status = self.process.stop()?;
-                if silence == RecvTimeoutError::Timeout
-                    && let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(2))
-                {
-                    self.stream.feed(&bytes);
+                if let Some(bytes) = self.last_output() {
+                    self.take_in(&bytes, cpu);
                     return Ok(None);
                 }
-                return death(status, outcome, self.is_confined).map(Some);
+                return Ok(Some(self.death(status, outcome)));
             }
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
             Err(RecvTimeoutError::Timeout) => {}
@@ -192,15 +247,54 @@ impl<'a> Session<'a> {
         }
         self.overrun = stopwatch.overrun(&self.process, call.limits);
         if self.overrun.is_some() {
-            // If the grader has fallen behind, the answer is here already and the time is the
-            // next call's.
+            if stopwatch.was_kept_paused(call.limits) {
+                self.doubt = Some(Doubt::Signal("SIGSTOP".into()));
+            }
+            // If the grader has fallen behind, the answer is on its way and the time is the next
+            // call's. Only the end of the output shows that it is not.
+            let cpu = self.process.cpu_time();
             self.alive = false;
-            self.output
-                .try_iter()
-                .take(QUEUED_READS)
-                .for_each(|bytes| self.stream.feed(&bytes));
+            self.process.stop()?;
+            for _ in 0..2 * QUEUED_READS {
+                let Some(bytes) = self.last_output() else {
+                    break;
+                };
+                self.take_in(&bytes, cpu);
+            }
         }
         Ok(None)
+    }
+
+    fn take_in(&mut self, bytes: &[u8], cpu: Option<Duration>) {
+        self.audit.bytes_heard += bytes.len() as u64;
+        self.cpu_when_heard = cpu.or(self.cpu_when_heard);
+        self.stream.feed(bytes);
+    }
+
+    /// The next output of a process that has ended. The wait is counted in ticks, so a pause of
+    /// the grader does not use it up.
+    fn last_output(&self) -> Option<Vec<u8>> {
+        let ticks = 0..LAST_OUTPUT.as_millis() / TICK.as_millis();
+        let mut heard = ticks.map(|_| self.output.recv_timeout(TICK));
+        heard.find(|it| *it != Err(RecvTimeoutError::Timeout))?.ok()
+    }
+
+    /// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
+    fn death(&mut self, status: ExitStatus, outcome: &mut Outcome) -> Stop {
+        let printed = &mut outcome.printed;
+        let Some(signal) = confine::signal_name(status) else {
+            return Stop::Exited(status.code().unwrap_or_default());
+        };
+        if confine::was_killed_from_outside(status) {
+            self.doubt = Some(Doubt::Signal(signal.clone()));
+            Stop::Killed(signal)
+        } else if printed.cut_from("has overflowed its stack") {
+            Stop::StackOverflow
+        } else if printed.cut_from("memory allocation of") {
+            Stop::OutOfMemory
+        } else {
+            Stop::Killed(signal)
+        }
     }
 }
 
@@ -229,33 +323,5 @@ fn read_answer(call: &Call, bytes: &[u8]) -> Option<Answer> {
         returned,
         after,
         files: BTreeMap::new(),
-    })
-}
-
-/// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
-fn death(
-    status: std::process::ExitStatus,
-    outcome: &mut Outcome,
-    is_confined: bool,
-) -> Result<Stop> {
-    let printed = &mut outcome.printed;
-    // In a sandbox a trial has shown that programs start, so there the loader's words are a fake.
-    if !is_confined && confine::lacked_a_library(status, &printed.text()) {
-        bail!(
-            "the toolchain's standard library cannot be loaded ({status}): {}",
-            printed.text().trim()
-        );
-    }
-    let signal = confine::signal_name(status);
-    let abnormal = signal.is_some();
-    Ok(match signal {
-        _ if abnormal && printed.cut_from("has overflowed its stack") => Stop::StackOverflow,
-        _ if abnormal && printed.cut_from("memory allocation of") => Stop::OutOfMemory,
-        // Confined code cannot send these signals, not even to itself.
-        Some(signal) if is_confined && confine::was_killed_from_outside(status) => {
-            bail!("a program was ended from outside ({signal}); the machine may be short of memory")
-        }
-        Some(signal) => Stop::Killed(signal),
-        None => Stop::Exited(status.code().unwrap_or_default()),
     })
 }

@@ -46,20 +46,23 @@ impl Audit {
 
 /// Times the call that a process is working on.
 pub struct Stopwatch {
-    started: Instant,
     cpu_at_start: Duration,
     last_look: Instant,
+    /// By the wall clock, without the times when the grader itself was held up.
+    watched: Duration,
     idle: Duration,
+    paused: Duration,
 }
 
 impl Stopwatch {
     /// `cpu_at_start` is what the process had used when the call before this one answered.
     pub fn start(cpu_at_start: Duration) -> Self {
         Self {
-            started: Instant::now(),
             cpu_at_start,
             last_look: Instant::now(),
+            watched: Duration::ZERO,
             idle: Duration::ZERO,
+            paused: Duration::ZERO,
         }
     }
 
@@ -70,20 +73,28 @@ impl Stopwatch {
             return None;
         }
         self.last_look = Instant::now();
+        // A longer gap means that the grader itself was held up.
+        let step = since_last_look.min(TICK * 5);
+        self.watched += step;
         let out_of_time = || Stop::OutOfTime {
             memory_mb: process.memory_mb().unwrap_or(0),
         };
         let Some(cpu) = process.cpu_time() else {
-            return (self.started.elapsed() > limits.waiting_time()).then(out_of_time);
+            return (self.watched > limits.waiting_time()).then(out_of_time);
         };
         if cpu.saturating_sub(self.cpu_at_start) > limits.time {
             return Some(out_of_time());
         }
         if process.is_idle() {
-            // A longer gap means that the grader itself was held up.
-            self.idle += since_last_look.min(TICK * 5);
+            self.idle += step;
+        } else if process.is_paused() {
+            self.paused += step;
         }
-        (self.idle > limits.waiting_time() || self.started.elapsed() > LAST_RESORT)
-            .then_some(Stop::Waited)
+        let waited = self.idle > limits.waiting_time() || self.watched > LAST_RESORT;
+        (waited || self.was_kept_paused(limits)).then_some(Stop::Waited)
+    }
+
+    pub(super) fn was_kept_paused(&self, limits: Limits) -> bool {
+        self.paused > limits.waiting_time()
     }
 }

@@ -25,6 +25,11 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
         page.line(&paint(LINK, location));
     }
     match &failure.fault {
+        // The title says what is wrong with a type, and the signatures would look the same.
+        Fault::Misfit { .. } if !failure.findings.is_empty() => {
+            page.gap();
+            return page.paragraph("The grader uses the types as the stub declares them.");
+        }
         Fault::Wrong(differences) => {
             input(page, &case.function, failure, layout);
             for difference in differences {

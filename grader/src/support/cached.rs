@@ -1,0 +1,38 @@
+//! Files of the cache. Each starts with a digest of the rest, so one that a power cut has
+//! emptied or cut short counts as absent.
+
+use super::{digest::Digest, files};
+use anyhow::Result;
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::SystemTime;
+
+pub fn write(path: &Path, content: &[u8]) -> Result<()> {
+    files::write(path, [first_line(content).as_bytes(), content].concat())
+}
+
+/// Also sets the file's time, by which the cache drops what has lain unused for longest.
+pub fn read(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = fs::read(path).ok()?;
+    let content = bytes.split_off(memchr::memchr(b'\n', &bytes)? + 1);
+    if bytes != first_line(&content).as_bytes() {
+        return None;
+    }
+    // A cache that cannot be written is not trimmed either.
+    let file = File::options().write(true).open(path);
+    let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+    Some(content)
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, &serde_json::to_vec(value)?)
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&read(path)?).ok()
+}
+
+fn first_line(content: &[u8]) -> String {
+    format!("{}\n", Digest::of_bytes(content))
+}
