@@ -229,7 +229,7 @@ impl Job<'_> {
             false => OutsideInputs::listed_in(&out.join(format!("{}.d", self.name)), &here),
         };
         match (&workplace, &ending) {
-            (Some(_), Ending::Decided { .. }) => integrity::write_checksum(&here)?,
+            (Some(workplace), Ending::Decided { .. }) => store.keep_workplace(workplace)?,
             (Some(_), _) => store::remove_if_there(&here)?,
             (None, _) => {}
         }

@@ -3,7 +3,7 @@
 use super::integrity::{self, Intact};
 use super::trimming;
 use crate::confine::{Cell, Confinement, Sandbox};
-use crate::support::{digest::Digest, files};
+use crate::support::{cached, digest::Digest, files};
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
@@ -26,6 +26,7 @@ pub struct Store {
 /// works in it.
 pub struct Workplace {
     pub path: PathBuf,
+    bytes_before: u64,
     _lock: File,
 }
 
@@ -64,7 +65,7 @@ impl Store {
             serde_json::to_vec(&record)?,
         )?;
         integrity::write_checksum(unfinished.path())?;
-        trimming::note_growth(&self.root, unfinished.path());
+        trimming::note_growth(&self.root, trimming::bytes_on_disk(unfinished.path()));
         remove_if_there(&folder)?;
         files::create_folder(&self.root.join(BUILDS))?;
         fs::rename(unfinished.path(), &folder)
@@ -85,7 +86,18 @@ impl Store {
         if integrity::check(&path).is_none() {
             remove_if_there(&path)?;
         }
-        Ok(Some(Workplace { path, _lock: lock }))
+        Ok(Some(Workplace {
+            bytes_before: trimming::bytes_on_disk(&path),
+            path,
+            _lock: lock,
+        }))
+    }
+
+    /// Lets the next holder go on from what is there.
+    pub(super) fn keep_workplace(&self, workplace: &Workplace) -> Result<()> {
+        let bytes = trimming::bytes_on_disk(&workplace.path);
+        trimming::note_growth(&self.root, bytes.saturating_sub(workplace.bytes_before));
+        integrity::write_checksum(&workplace.path)
     }
 
     /// The build that a program belongs to, checked. There is none for a file from elsewhere.
@@ -101,8 +113,8 @@ impl Store {
     }
 
     pub(crate) fn keep_derived(&self, path: &Path, content: &[u8]) -> Result<()> {
-        crate::support::cached::write(path, content)?;
-        trimming::note_growth(&self.root, path);
+        cached::write(path, content)?;
+        trimming::note_growth(&self.root, content.len() as u64);
         Ok(())
     }
 

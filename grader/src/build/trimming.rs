@@ -120,16 +120,15 @@ impl Entry {
     }
 }
 
-/// `added` is a file or folder that goes into the cache at `root`.
-pub fn note_growth(root: &Path, added: &Path) {
-    let blocks = vec![b'.'; (bytes_on_disk(added) / BLOCK_BYTES) as usize];
+pub fn note_growth(root: &Path, bytes: u64) {
+    let blocks = vec![b'.'; bytes.div_ceil(BLOCK_BYTES) as usize];
     // Without the file, a trim is due anyway.
     if let Ok(mut file) = File::options().append(true).open(root.join(GROWTH_FILE)) {
         let _ = file.write_all(&blocks);
     }
 }
 
-fn bytes_on_disk(path: &Path) -> u64 {
+pub fn bytes_on_disk(path: &Path) -> u64 {
     match path.symlink_metadata() {
         Ok(folder) if folder.is_dir() => {
             let inside = children(path).map(|child| bytes_on_disk(&child));

@@ -43,6 +43,23 @@ fn an_unfinished_end_of_file_is_an_error() {
 }
 
 #[test]
+fn a_crate_that_the_course_does_not_offer() {
+    let toy = Toy::solved();
+    for line in [
+        "use rand::Rng;",
+        "fn f() { rand::random(); }",
+        "extern crate rand;",
+    ] {
+        toy.solve(SYMMETRY);
+        toy.append(SYMMETRY, line);
+        toy.run("check 02")
+            .exits(1)
+            .says("may use only these crates: `std`, `grader_kit`, `pictures`")
+            .never_says("cargo add");
+    }
+}
+
+#[test]
 fn a_deleted_file_is_the_students_to_restore() {
     let toy = Toy::new();
     std::fs::remove_file(toy.path(PICTURES)).unwrap();

@@ -33,11 +33,74 @@ fn feedback(toy: &Toy, out: &str, student: &str) -> Json {
     serde_json::from_str::<Json>(&text).unwrap()["exercises"].take()
 }
 
+fn joint_programs(toy: &Toy, kind: &str) -> usize {
+    let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
+    builds.iter().filter(|file| file.ends_with(kind)).count()
+}
+
+/// The row of a class of one, unless there is no sandbox and so nothing is built together.
+fn row_of(toy: &Toy, files: &[(&str, String)]) -> Option<String> {
+    for (file, code) in files {
+        hand_in(toy, "one", file, code);
+    }
+    sandbox_option(toy).is_empty().then(|| {
+        toy.run("grade ../class --only 01-02 --out ../marks")
+            .exits(0);
+        toy.read("../marks/grades.csv")
+            .lines()
+            .nth(1)
+            .unwrap()
+            .into()
+    })
+}
+
+#[test]
+fn code_that_could_reach_another_exercise_is_built_alone() {
+    // 02 has a start-up function that aborts.
+    let start_up = "extern \"C\" fn stop() { std::process::abort() }";
+    for reach in [
+        format!(
+            "{start_up} #[used] #[unsafe(link_section = \".init_array\")] static S: extern \"C\" fn() = stop;"
+        ),
+        format!(
+            "{start_up} std::arch::global_asm!(\".section .init_array,\\\"aw\\\"\", \".8byte {{}}\", \".text\", sym stop);"
+        ),
+    ] {
+        let toy = Toy::new();
+        let files = [
+            (PICTURES, solution(&toy, PICTURES)),
+            (SYMMETRY, solution(&toy, SYMMETRY) + &reach),
+        ];
+        if let Some(row) = row_of(&toy, &files) {
+            assert_eq!(row, "one,4,0,4,6,,", "{reach}");
+        }
+    }
+}
+
+#[test]
+fn optimised_exercises_share_a_link_and_are_optimised() {
+    let toy = Toy::new();
+    for exercise in ["01_pictures", "02_symmetry"] {
+        let file = format!("fixtures/{exercise}/exercise.toml");
+        toy.write(&file, format!("optimize = true\n{}", toy.read(&file)));
+    }
+    // Only the optimiser gets through this loop.
+    let idle = format!("for _ in 0..1u64 << 50 {{}} {COUNT}");
+    let files = [
+        (PICTURES, pictures_with(&toy, COUNT, &idle)),
+        (SYMMETRY, solution(&toy, SYMMETRY)),
+    ];
+    if let Some(row) = row_of(&toy, &files) {
+        assert_eq!(row, format!("one,{RIGHT}"));
+        assert_eq!(joint_programs(&toy, "libraries"), 1);
+    }
+}
+
 #[test]
 fn exercises_built_together_fare_as_they_do_alone() {
     let toy = Toy::new();
     if !sandbox_option(&toy).is_empty() {
-        return eprintln!("this machine has no sandbox, so nothing is built together");
+        return;
     }
     let mut due = String::from("student,01,02,total,max,note,late\n");
     for [student, to_first, to_second, row] in ADDITIONS {
@@ -65,10 +128,8 @@ fn exercises_built_together_fare_as_they_do_alone() {
         toy.run(&grade).exits(0);
         assert_eq!(toy.read(&format!("../{out}/grades.csv")), due, "{out}");
     }
-    let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
-    let bundles = builds.iter().filter(|file| file.ends_with("modules"));
     assert_eq!(
-        bundles.count(),
+        joint_programs(&toy, "modules"),
         4,
         "of a-plain, b-tests, j-own-name and l-panics"
     );

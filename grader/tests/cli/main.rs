@@ -3,6 +3,9 @@
 mod add;
 mod as_saved;
 mod bless;
+mod cache_limit;
+#[cfg(target_os = "linux")]
+mod chaos;
 mod ci_formats;
 #[cfg(target_os = "linux")]
 mod ci_gradescope;
@@ -13,6 +16,7 @@ mod compiling;
 mod confinement;
 mod course_errors;
 mod diagnosis;
+mod differential;
 mod drawings;
 mod exports;
 mod freshness;
@@ -26,12 +30,16 @@ mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
 mod learning;
+#[cfg(target_os = "linux")]
+mod machine_faults;
 mod made_up_class;
 mod misbehaviour;
 mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+#[cfg(target_os = "linux")]
+mod signals;
 mod skips;
 mod strict_skips;
 mod support;

@@ -1,0 +1,68 @@
+//! The cache stays within its limit, and nothing is taken from a command that runs.
+
+use crate::support::{PICTURES, Run, Toy};
+use grader::support::files;
+
+const LIMIT_MB: u64 = 7;
+
+fn check(toy: &Toy, args: &[&str]) -> Run {
+    Run::of(
+        toy.command(args)
+            .env("GRADER_CACHE_MB", LIMIT_MB.to_string()),
+    )
+}
+
+fn cache_bytes(toy: &Toy) -> u64 {
+    let all = files::walk(&toy.path("target/grader"), 10_000).unwrap();
+    all.iter().map(|it| it.metadata().unwrap().len()).sum()
+}
+
+/// Each edit adds 300 KB to the program.
+fn edit(toy: &Toy, number: u8) {
+    toy.solve(PICTURES);
+    let ballast =
+        format!("static A: [u8; 300_000] = [{number}; 300_000]; std::hint::black_box(&A);");
+    toy.replace(PICTURES, "let cut", &format!("{ballast} let cut"));
+}
+
+#[test]
+fn edits_do_not_grow_it_past_its_limit_while_others_check() {
+    let toy = Toy::solved();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for _ in 0..10 {
+                check(&toy, &["check", "03", "--format", "json"]).exits(0);
+            }
+        });
+        for number in 1..=20 {
+            edit(&toy, number);
+            check(&toy, &["check", "01"]).exits(0);
+        }
+    });
+    assert!(cache_bytes(&toy) <= LIMIT_MB << 20, "{}", cache_bytes(&toy));
+}
+
+#[test]
+fn it_is_trimmed_only_when_no_other_command_runs() {
+    let toy = Toy::solved();
+    let course = grader::course::Course::find(&toy.root).unwrap();
+    let running = grader::marking::Marker::new(&course, None).unwrap();
+    let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
+    let litter = litter.map(|name| format!("target/grader/{name}"));
+    for file in &litter {
+        toy.write(file, "");
+        let file = std::fs::File::create(toy.path(file)).unwrap();
+        file.set_len(1 << 30).unwrap();
+    }
+    check(&toy, &["check", "01"]).exits(0);
+    assert!(litter.iter().all(|file| toy.path(file).exists()));
+    drop(running);
+    assert!(litter.iter().all(|file| !toy.path(file).exists()));
+}
+
+#[test]
+fn a_limit_that_is_no_number_is_refused() {
+    Run::of(Toy::new().command(&["list"]).env("GRADER_CACHE_MB", "1 GB"))
+        .exits(2)
+        .says("GRADER_CACHE_MB is `1 GB`");
+}
