@@ -79,6 +79,17 @@ impl Inbox {
         entry.unwrap().read(&self.course).unwrap()
     }
 
+    /// Hands in a zip that held `code` as its only exercise before it was damaged.
+    #[track_caller]
+    pub fn assert_code_or_empty_mark(&self, damaged: &[u8], code: &str) {
+        std::fs::write(self.path("ada.zip"), damaged).unwrap();
+        let contents = self.contents("ada");
+        match contents.code.values().next() {
+            Some(found) => assert_eq!(found.text("src/lib.rs").unwrap(), code),
+            None => assert!(!contents.undecided.is_empty(), "{contents:?} {damaged:?}"),
+        }
+    }
+
     #[track_caller]
     pub fn assert_note(&self, student: &str, words: &str) {
         let notes = self.contents(student).notes.join("\n");

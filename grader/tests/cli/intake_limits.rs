@@ -142,12 +142,7 @@ fn a_damaged_zip_gives_the_right_code_or_a_note() {
         let mut changed = whole.clone();
         changed[at] ^= rng.random_range(1..=u8::MAX);
         for damaged in [&changed[..], &whole[..at]] {
-            std::fs::write(inbox.path("ada.zip"), damaged).unwrap();
-            let contents = inbox.contents("ada");
-            match contents.code.values().next() {
-                Some(found) => assert_eq!(found.text("src/lib.rs").unwrap(), code),
-                None => assert!(!contents.undecided.is_empty(), "byte {at}: {contents:?}"),
-            }
+            inbox.assert_code_or_empty_mark(damaged, &code);
         }
     }
 }

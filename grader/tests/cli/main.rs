@@ -41,3 +41,4 @@ mod verdicts;
 mod verify;
 #[cfg(target_os = "linux")]
 mod watch;
+mod zip_methods;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
-use zip::ZipArchive;
+use zip::read::ZipFile;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 pub const MAX_DEPTH: usize = 40;
 const MAX_PATH_BYTES: usize = 1024;
@@ -15,6 +16,9 @@ const MAX_NAME_BYTES: usize = 255;
 const INDEX_BYTES_PER_ENTRY: usize = 400;
 /// A larger zip from inside another goes into a nameless temporary file.
 const IN_MEMORY_BYTES: usize = 16 << 20;
+/// Unpacking holds all of it in memory.
+const MAX_DICTIONARY_MIB: u64 = 64;
+const ZIP_AGAIN: &str = "unpack the zip with 7-Zip, and zip it again with the method Deflate";
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -50,9 +54,22 @@ impl From<ZipError> for Trouble {
         match error {
             ZipError::Io(error) => error.into(),
             ZipError::InvalidArchive(_) => Self::Refused("is damaged, or is not a zip".into()),
-            other => Self::Refused(format!("cannot be unpacked ({other})")),
+            other => Self::Refused(format!("cannot be unpacked ({other}); {ZIP_AGAIN}")),
         }
     }
+}
+
+/// `method` is its number in the zip format.
+fn unsupported(method: u16) -> Trouble {
+    let name = match method {
+        93 => "Zstandard".into(),
+        95 => "XZ".into(),
+        98 => "PPMd".into(),
+        _ => format!("method {method}"),
+    };
+    Trouble::Refused(format!(
+        "is packed with {name}, which is not supported; {ZIP_AGAIN}"
+    ))
 }
 
 impl Archive {
@@ -63,9 +80,35 @@ impl Archive {
         read: impl FnOnce(&mut dyn Read, u64) -> Result<T, Trouble>,
     ) -> Result<T, Trouble> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        check_method(zip.by_index_raw(index)?)?;
         let mut file = zip.by_index(index)?;
         let size = file.size();
         read(&mut file, size)
+    }
+}
+
+/// Left to the library, an unknown method would look like damage, and a dictionary has no limit.
+fn check_method(mut packed: ZipFile<impl Read>) -> Result<(), Trouble> {
+    const MAX_BYTES: u64 = MAX_DICTIONARY_MIB << 20;
+    match packed.compression() {
+        _ if packed.encrypted() => Err(Trouble::Refused(
+            "has a password; zip it again without one".into(),
+        )),
+        #[expect(deprecated, reason = "nothing else tells the method's number")]
+        CompressionMethod::Unsupported(number) => Err(unsupported(number)),
+        // A dictionary grows no larger than the size that its file claims.
+        CompressionMethod::Lzma if packed.size() > MAX_BYTES => {
+            let mut header = [0; 9];
+            packed.read_exact(&mut header)?;
+            let [.., a, b, c, d] = header;
+            match u64::from(u32::from_le_bytes([a, b, c, d])) <= MAX_BYTES {
+                true => Ok(()),
+                false => Err(Trouble::Refused(format!(
+                    "needs an LZMA dictionary of more than {MAX_DICTIONARY_MIB} MiB; {ZIP_AGAIN}"
+                ))),
+            }
+        }
+        _ => Ok(()),
     }
 }
 
