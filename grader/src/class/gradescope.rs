@@ -15,7 +15,7 @@ use std::path::PathBuf;
 const STOPPED: &str =
     "Marking was stopped before this exercise was done, most likely at the time limit.";
 const UNDECIDED: &str = "The submission's files for this exercise could not be used; the notes above say why. \
-    Upload the zip that `grader handin` makes.";
+    Run `grader handin`, follow its warnings, and upload the zip that it makes.";
 /// A fault's own words may quote a solution or a hidden case.
 const FAULT: &str =
     "The course or the machine is at fault. Staff can read why in the autograder's log.";

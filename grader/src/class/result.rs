@@ -61,7 +61,7 @@ pub enum State {
     NoFiles,
     /// Still the stub. Scores 0.
     Untouched,
-    /// Two candidates, or refused. It has no mark.
+    /// Two candidates, refused files, or work in a file that is not built. It has no mark.
     Undecided,
     /// The machine's or the course's, with what was said about it. It has no mark.
     Fault(String),

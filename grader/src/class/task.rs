@@ -3,6 +3,7 @@
 
 use super::disks::Disks;
 use super::intake::Contents;
+use crate::course::built_files::BuiltFiles;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
@@ -22,7 +23,7 @@ pub enum Lack {
     NoFiles,
     /// Still the stub, which earns nothing whatever it passes.
     Untouched,
-    /// Two candidates, or refused.
+    /// Two candidates, refused files, or work in a file that is not built.
     Undecided,
 }
 
@@ -30,7 +31,7 @@ impl Task {
     pub fn load_all(marker: &Marker, steps: &[Step]) -> Result<Vec<Self>> {
         let mut tasks = Vec::new();
         for exercise in Filter::default().narrow(marker.load(steps)?)? {
-            let stub = marker.course.stub(exercise.step())?;
+            let stub = BuiltFiles::among(&marker.course.stub(exercise.step())?).sources;
             tasks.push(Self { exercise, stub });
         }
         Ok(tasks)
@@ -52,7 +53,9 @@ impl Task {
         let code = contents.code.get(self.step());
         match code.filter(|code| !code.0.is_empty()) {
             None => Some(Lack::NoFiles),
-            Some(code) if code.same_code(&self.stub) => Some(Lack::Untouched),
+            Some(code) if BuiltFiles::among(code).sources.same_code(&self.stub) => {
+                Some(Lack::Untouched)
+            }
             Some(_) => None,
         }
     }

@@ -3,6 +3,7 @@
 
 pub mod api;
 pub mod arguments;
+pub(crate) mod built_files;
 mod built_in;
 pub mod case;
 pub mod case_file;
@@ -12,11 +13,13 @@ pub mod exercise;
 pub mod grid_text;
 pub mod literal;
 mod loading;
+pub(crate) mod misplaced;
 pub mod mistake;
 pub mod modules;
 pub mod notation;
 mod outline;
 pub mod problem;
+pub(crate) mod progress;
 mod resolve;
 mod root;
 pub mod rule;
@@ -29,6 +32,7 @@ pub mod spelling;
 pub mod step;
 mod stub;
 pub mod support_crate;
+pub(crate) mod tokens;
 pub mod types;
 pub mod value;
 

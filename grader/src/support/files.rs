@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -24,6 +25,12 @@ pub fn read_limited(source: impl Read, limit: u64) -> Result<Vec<u8>> {
         "it is larger than the limit of {kib} KiB; split or shorten it"
     );
     Ok(bytes)
+}
+
+/// For a file that may be done without: `None` if it is too large, or cannot be read.
+pub(crate) fn read_if_within(path: &Path, limit: u64) -> Option<Vec<u8>> {
+    let fits = fs::metadata(path).ok()?.len() <= limit;
+    fits.then(|| read_limited(File::open(path).ok()?, limit).ok())?
 }
 
 /// UTF-8 as text with plain line ends and no byte order mark.
@@ -133,6 +140,28 @@ pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
+}
+
+/// As `walk`, for a folder that may hold anything: it passes over what cannot be listed, and ends
+/// at a limit. A crate's `src` comes first, and no folder is entered twice, whatever its links.
+pub(crate) fn walk_readable(folder: &Path) -> Vec<PathBuf> {
+    const MAX_ENTRIES: usize = 10_000;
+    let (mut files, mut entered, mut room) = (Vec::new(), BTreeSet::new(), MAX_ENTRIES);
+    let mut folders = VecDeque::from([folder.join("src"), folder.to_owned()]);
+    while let Some(next) = folders.pop_front().filter(|_| room > 0) {
+        if !entered.insert(next.canonicalize().unwrap_or_else(|_| next.clone())) {
+            continue;
+        }
+        for path in list(&next).unwrap_or_default().into_iter().take(room) {
+            room -= 1;
+            if path.is_file() {
+                files.push(path);
+            } else if path.is_dir() && !is_build_folder(&path) {
+                folders.push_back(path);
+            }
+        }
+    }
+    files
 }
 
 /// Cargo's `target`, as opposed to a module or other folder of that name.

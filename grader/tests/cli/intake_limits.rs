@@ -63,7 +63,7 @@ fn links_and_odd_paths_in_zips_are_refused_by_name() {
     let all = [
         "ada 01?",
         "bo 01? 02=b",
-        "cy 01?",
+        "cy 01=c",
         "di 01? 02? 03?",
         "ed 01?",
         "fay 01?",

@@ -25,9 +25,9 @@ pub struct Entry {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
-    /// Rust sources only.
+    /// The Rust files under `src`, and the other files that they take in.
     pub code: BTreeMap<Step, Sources>,
-    /// Exercises with two candidates, or whose files were refused: a person has to look.
+    /// Exercises with two candidates, refused files or misplaced work: a person has to look.
     pub undecided: BTreeSet<Step>,
     pub notes: Vec<String>,
 }

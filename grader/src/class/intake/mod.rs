@@ -1,11 +1,14 @@
 //! Reading submissions: who handed in, and which code is theirs for each exercise.
 //!
 //! `roll` and `owners` divide a download into entries. To read an entry, `search` sorts its files,
-//! and `placing` decides which of them are an exercise's code.
+//! `candidates` reads each exercise's code, and `placing` looks for work in the rest.
 
 mod archive;
+mod candidates;
 mod entry;
+mod found;
 mod item;
+mod notes;
 mod owners;
 mod placing;
 mod platform;

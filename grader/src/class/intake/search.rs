@@ -1,12 +1,13 @@
 //! Goes through one submission, and sorts its files by their paths. It reads no source.
 
 use super::archive::{self, Cost, MAX_DEPTH, STUDENT};
+use super::found::{Costs, Found, Refusal};
 use super::item::{Children, Folder, Item, Stored, Trouble};
 use super::item::{has_extension, is_other_archive, split_extension};
 use crate::course::Course;
+use crate::course::sources::LIB;
 use crate::course::step::Step;
 use crate::support::files::BUILD_TAG;
-use std::collections::BTreeMap;
 use std::io;
 
 /// Outside the folders that are passed over.
@@ -16,37 +17,6 @@ const MAX_NESTED_ZIPS: usize = 3;
 /// Of all its zips together.
 const MAX_ZIP_ENTRIES: usize = 4 * STUDENT.entries;
 const MAX_ZIP_BYTES: u64 = 2 * STUDENT.bytes;
-
-/// The Rust files of a folder that is named after an exercise, by their paths within it.
-pub type Candidate = Vec<(String, Stored)>;
-
-pub struct Refusal {
-    pub path: String,
-    pub why: String,
-    pub costs: Costs,
-}
-
-/// What may be lost with a file that was not read.
-pub enum Costs {
-    Nothing,
-    /// A part of this exercise.
-    Exercise(Step),
-    /// Any exercise that is not found elsewhere.
-    Anything,
-}
-
-#[derive(Default)]
-pub struct Found {
-    /// By exercise, then by folder.
-    pub candidates: BTreeMap<Step, BTreeMap<String, Candidate>>,
-    /// Rust files of no exercise.
-    pub loose: Vec<(String, Stored)>,
-    /// Files that are neither Rust nor usual in a Rust project.
-    pub others: Vec<String>,
-    pub refusals: Vec<Refusal>,
-    /// The limit at which the search was given up.
-    pub gave_up: Option<String>,
-}
 
 struct Search<'c> {
     course: &'c Course,
@@ -70,11 +40,12 @@ pub fn search(parts: &[(String, Item)], course: &Course) -> io::Result<Found> {
         zips_cost: Cost::default(),
     };
     search.visit_all(parts.to_vec())?;
+    search.found.settle_crates();
     Ok(search.found)
 }
 
 pub fn finds_exercises(part: &(String, Item), course: &Course) -> bool {
-    search(std::slice::from_ref(part), course).is_ok_and(|found| !found.candidates.is_empty())
+    search(std::slice::from_ref(part), course).is_ok_and(|found| found.has_sources)
 }
 
 /// Whether it is the folder that marks a copy of the course.
@@ -146,6 +117,12 @@ impl<'c> Search<'c> {
 
     fn visit(&mut self, name: &str, item: &Item) -> Result<(), Trouble> {
         let refused = |why: &str| Err(Trouble::Refused(why.into()));
+        if let Item::File(file) = item {
+            // Code can include a file of any kind.
+            let path = self.path.join("/");
+            self.found.unbuilt.insert(path.clone());
+            self.found.files.entry(path).or_default().push(file.clone());
+        }
         match item {
             Item::Unreadable(why) => refused(why),
             Item::Folder(_) if self.path.len() >= MAX_DEPTH => {
@@ -156,8 +133,8 @@ impl<'c> Search<'c> {
             Item::File(_) if is_other_archive(name) => {
                 refused("is not a zip, and other archives are not opened; unpack it")
             }
-            Item::File(file) => {
-                self.sort(name, file);
+            Item::File(_) => {
+                self.sort(name);
                 Ok(())
             }
         }
@@ -201,22 +178,25 @@ impl<'c> Search<'c> {
         })
     }
 
-    fn sort(&mut self, name: &str, file: &Stored) {
+    fn sort(&mut self, name: &str) {
         let path = self.path.join("/");
         let is_usual = ["Cargo.toml", "Cargo.lock", "README.md", "build.rs"].contains(&name);
         let in_exercise_folder =
             (self.path.iter()).any(|part| step_named(part, self.course).is_some());
         match self.exercise() {
             Some((step, end)) if name.ends_with(".rs") => {
-                let folders = self.found.candidates.entry(step.clone()).or_default();
-                let candidate = folders.entry(self.path[..end].join("/")).or_default();
-                candidate.push((self.path[end..].join("/"), file.clone()));
+                self.found.has_sources = true;
+                if self.path[end..].join("/") == LIB {
+                    let folders = self.found.crates.entry(step.clone()).or_default();
+                    folders.insert(self.path[..end].join("/"));
+                }
+                self.found.loose.insert(path);
             }
             _ if is_usual || name.ends_with('~') => {}
-            _ if has_extension(name, "rs") => self.found.loose.push((path, file.clone())),
+            _ if has_extension(name, "rs") => _ = self.found.loose.insert(path),
             // A lesson's pictures.
             None if in_exercise_folder && self.path.len() > 1 => {}
-            _ => self.found.others.push(path),
+            _ => _ = self.found.others.insert(path),
         }
     }
 
@@ -235,6 +215,9 @@ impl<'c> Search<'c> {
             true => "the folder".into(),
             false => self.path.join("/"),
         };
-        self.found.refusals.push(Refusal { path, why, costs });
+        if !matches!(item, Item::File(_)) {
+            self.found.unreadable.insert(path.clone(), why.clone());
+        }
+        self.found.refusals.insert(path, Refusal { why, costs });
     }
 }

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 const EXERCISES: &str = "exercises";
 const FOLDERS: [&str; 3] = [EXERCISES, "fixtures", "solutions"];
-const MAX_FILES: usize = 4_000;
 
 /// An editor that saves by renaming takes several steps.
 const SETTLING: Duration = Duration::from_millis(30);
@@ -80,14 +79,16 @@ fn look(root: &Path) -> BTreeMap<PathBuf, Digest> {
         let entries = files::list(&root.join(folder)).unwrap_or_default();
         for entry in entries.into_iter().filter(|entry| matters(entry)) {
             let paths = match entry.is_dir() {
-                true => files::walk(&entry, MAX_FILES).unwrap_or_default(),
+                true => files::walk_readable(&entry),
                 false => vec![entry.clone()],
             };
             let paths = paths.iter().filter(|path| matters(path));
             let states = paths.map(|path| {
                 let stamp = path.metadata().ok().map(|m| (m.len(), m.modified().ok()));
                 // Some drives keep times too coarsely to tell two saves apart.
-                let text = (folder == EXERCISES).then(|| files::read_text(path).ok());
+                let is_code =
+                    folder == EXERCISES && path.extension().is_some_and(|end| end == "rs");
+                let text = is_code.then(|| files::read_text(path).ok());
                 (path, stamp, text)
             });
             known.insert(entry, Digest::of(states.collect::<Vec<_>>()));

@@ -1,0 +1,169 @@
+//! Reads the folders that are named after an exercise, and chooses the one to mark.
+
+use super::found::{Costs, Found};
+use super::item::{Stored, Trouble, shown, within};
+use crate::course::Course;
+use crate::course::built_files::BuiltFiles;
+use crate::course::progress::{Progress, Stub};
+use crate::course::sources::{MAX_BYTES, MAX_FILES, Sources, is_rust_source};
+use crate::course::step::Step;
+use crate::support::files;
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+const MAX_CANDIDATES: usize = 20;
+
+pub enum Choice {
+    Code(Sources),
+    /// The folders, which hold different work.
+    Several(Vec<String>),
+    /// A refusal says why.
+    Unreadable,
+}
+
+struct Candidate {
+    folder: String,
+    /// What it has of the files that are built, and of the other Rust files under `src`.
+    sources: Sources,
+    built: BuiltFiles,
+}
+
+struct Unread {
+    path: String,
+    trouble: Trouble,
+}
+
+/// Also takes the files that some candidate builds out of `found.unbuilt`.
+pub fn choose(
+    step: &Step,
+    folders: &BTreeSet<String>,
+    found: &mut Found,
+    course: &Course,
+) -> Result<Choice> {
+    if folders.len() > MAX_CANDIDATES {
+        return Ok(Choice::Several(folders.iter().cloned().collect()));
+    }
+    let mut candidates = Vec::new();
+    for folder in folders {
+        match BuiltFiles::read(|name, so_far| read(folder, name, so_far, found)) {
+            Ok(built) => candidates.push(complete(step, folder, built, found)?),
+            Err(Unread { path, trouble }) => {
+                found.refuse(path, trouble, Costs::Exercise(step.clone()))?
+            }
+        }
+    }
+    if candidates.len() < folders.len() {
+        return Ok(Choice::Unreadable);
+    }
+    if !all_agree(&candidates) {
+        keep_furthest(&mut candidates, &Stub::new(&course.stub(step)?));
+    }
+    Ok(match all_agree(&candidates) {
+        true => Choice::Code(candidates.swap_remove(0).sources),
+        false => Choice::Several(candidates.into_iter().map(|one| one.folder).collect()),
+    })
+}
+
+/// A stub beside the real work is no candidate, and one stub is as good as another.
+fn keep_furthest(candidates: &mut Vec<Candidate>, stub: &Stub) {
+    let progress = |one: &Candidate| stub.compare(&one.sources).0;
+    let furthest = candidates.iter().map(progress).max();
+    candidates.retain(|one| Some(progress(one)) == furthest);
+    if furthest == Some(Progress::AsHandedOut) {
+        candidates.truncate(1);
+    }
+}
+
+fn all_agree(candidates: &[Candidate]) -> bool {
+    let agree = |a: &Candidate, b: &Candidate| a.built_texts().eq(b.built_texts());
+    candidates.windows(2).all(|pair| agree(&pair[0], &pair[1]))
+}
+
+impl Candidate {
+    /// Whatever their line ends. Files that are not UTF-8 have no text, so their bytes must agree.
+    fn built_texts(&self) -> impl Iterator<Item = (&String, Result<String, &Vec<u8>>)> {
+        let built = (self.sources.0.iter()).filter(|(name, _)| self.built.may_include(name));
+        built.map(|(name, content)| (name, files::decode(content).map_err(|_| content)))
+    }
+}
+
+/// Adds the other Rust files under `src`, for staff to see. What is wrong with them costs no mark
+/// that the built files have earned.
+fn complete(step: &Step, folder: &str, built: BuiltFiles, found: &mut Found) -> Result<Candidate> {
+    let prefix = format!("{folder}/");
+    let within = found
+        .unbuilt
+        .iter()
+        .filter_map(|path| path.strip_prefix(&prefix));
+    let others = within.filter(|name| is_rust_source(name) && !built.sources.0.contains_key(*name));
+    let others: Vec<String> = others.take(MAX_FILES).map(String::from).collect();
+    let mut sources = built.sources.clone();
+    for name in others {
+        match read(folder, &name, &sources, found) {
+            Ok(content) => sources.0.extend(content.map(|content| (name, content))),
+            Err(Unread { path, trouble }) => {
+                found.refuse(path, trouble, Costs::UnlessStarted(step.clone()))?
+            }
+        }
+    }
+    let is_built = |path: &String| {
+        path.strip_prefix(&prefix)
+            .is_some_and(|name| built.may_include(name))
+    };
+    found.unbuilt.retain(|path| !is_built(path));
+    Ok(Candidate {
+        folder: folder.into(),
+        sources,
+        built,
+    })
+}
+
+/// `None` if the folder has no file of this name.
+fn read(
+    folder: &str,
+    name: &str,
+    so_far: &Sources,
+    found: &Found,
+) -> Result<Option<Vec<u8>>, Unread> {
+    let path = format!("{folder}/{name}");
+    let about = |path: &str, trouble| Unread {
+        path: path.into(),
+        trouble,
+    };
+    let refused = |path: &str, why| Err(about(path, Trouble::Refused(why)));
+    let ends = path
+        .match_indices('/')
+        .map(|(at, _)| at)
+        .chain([path.len()]);
+    for part in ends
+        .filter(|&end| end > folder.len())
+        .map(|end| &path[..end])
+    {
+        if let Some(why) = found.unreadable.get(part) {
+            return refused(part, why.clone());
+        }
+    }
+    let Some(twins) = found.files.get(&path) else {
+        return Ok(None);
+    };
+    if so_far.0.len() >= MAX_FILES {
+        return refused(
+            folder,
+            format!("holds more than the limit of {MAX_FILES} Rust files"),
+        );
+    }
+    let bytes = |file: &Stored| {
+        file.bytes(MAX_BYTES)
+            .map_err(|trouble| about(&path, trouble))
+    };
+    let content = bytes(&twins[0])?;
+    let as_folder = format!("{path}/");
+    let next = found.files.range(as_folder.clone()..).next();
+    let is_folder_too = next.is_some_and(|(next, _)| next.starts_with(&as_folder));
+    if is_folder_too || twins.len() > 2 || (twins.len() == 2 && bytes(&twins[1])? != content) {
+        return refused(folder, format!("holds {} twice", shown(name)));
+    }
+    let total = so_far.size() + content.len() as u64;
+    within(total, MAX_BYTES).map_err(|trouble| about(folder, trouble))?;
+    Ok(Some(content))
+}

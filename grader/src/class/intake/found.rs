@@ -1,0 +1,94 @@
+//! The files of one submission, sorted by their paths.
+
+use super::item::{Stored, Trouble};
+use crate::course::sources::is_rust_source;
+use crate::course::step::Step;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::mem::take;
+
+pub struct Refusal {
+    pub why: String,
+    pub costs: Costs,
+}
+
+/// What may be lost with a file that was not read.
+pub enum Costs {
+    Nothing,
+    /// A part of this exercise.
+    Exercise(Step),
+    /// This exercise, unless its work is found elsewhere.
+    UnlessStarted(Step),
+    /// Any exercise that is not found elsewhere.
+    Anything,
+}
+
+/// All by paths within the submission.
+#[derive(Default)]
+pub struct Found {
+    /// A zip can give one path to several files, by its two kinds of slash.
+    pub files: BTreeMap<String, Vec<Stored>>,
+    /// The files that no exercise is known to build. At first, that is all of them.
+    pub unbuilt: BTreeSet<String>,
+    /// The folders that are named after an exercise and have its `src/lib.rs`.
+    pub crates: BTreeMap<Step, BTreeSet<String>>,
+    /// Rust files that are not under the `src` of one of those.
+    pub loose: BTreeSet<String>,
+    /// Files that are neither Rust nor usual in a Rust project.
+    pub others: BTreeSet<String>,
+    /// Links and the like, which may stand for any file under their path, with the reason.
+    pub unreadable: BTreeMap<String, String>,
+    pub refusals: BTreeMap<String, Refusal>,
+    /// Whether any Rust file lies under an exercise's `src`.
+    pub has_sources: bool,
+    /// The limit at which the search was given up.
+    pub gave_up: Option<String>,
+}
+
+impl Found {
+    /// Notes what is wrong with a file, or passes on what is wrong with the machine.
+    pub fn refuse(&mut self, path: String, trouble: Trouble, costs: Costs) -> io::Result<()> {
+        let why = match trouble {
+            Trouble::Machine(error) => return Err(error),
+            Trouble::Refused(why) => why,
+        };
+        if matches!(costs, Costs::Exercise(_)) || !self.refusals.contains_key(&path) {
+            self.refusals.insert(path, Refusal { why, costs });
+        }
+        Ok(())
+    }
+
+    /// The exercise of the innermost crate that a path lies in, and the path within that.
+    pub fn crate_around<'p>(&self, path: &'p str) -> Option<(&Step, &'p str)> {
+        path.rmatch_indices('/').find_map(|(end, _)| {
+            let mut crates = self.crates.iter();
+            let (step, _) = crates.find(|(_, folders)| folders.contains(&path[..end]))?;
+            Some((step, &path[end + 1..]))
+        })
+    }
+
+    /// What is under a crate's `src` is that crate's, and what it does not build cannot cost it
+    /// the mark for its work. That is known only once all files have been seen.
+    pub fn settle_crates(&mut self) {
+        let (mut loose, mut refusals) = (take(&mut self.loose), take(&mut self.refusals));
+        loose.retain(|path| {
+            !self
+                .crate_around(path)
+                .is_some_and(|(_, name)| is_rust_source(name))
+        });
+        for (path, Refusal { costs, .. }) in &mut refusals {
+            let Some((step, _)) = self.crate_around(path) else {
+                continue;
+            };
+            let is_its_own = match costs {
+                Costs::Exercise(own) => own == step,
+                Costs::Anything => self.unreadable.contains_key(path),
+                Costs::Nothing | Costs::UnlessStarted(_) => false,
+            };
+            if is_its_own {
+                *costs = Costs::UnlessStarted(step.clone());
+            }
+        }
+        (self.loose, self.refusals) = (loose, refusals);
+    }
+}
