@@ -1,13 +1,15 @@
 //! `grader check`.
 
 use super::results::{Destination, Finished, Marked, Shown};
-use super::{Context, Ending};
+use super::{Context, Ending, warnings};
 use crate::course::exercise::Exercise;
+use crate::course::misplaced::Misplaced;
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::marking::{Filter, Marker, Work};
-use crate::report::terminal;
+use crate::report::terminal::{self, page::Page};
+use crate::student::misplaced;
 use crate::support::{parallel, words};
 use anyhow::{Context as _, Result, bail};
 
@@ -86,24 +88,35 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
     {
         steps = vec![current];
     }
+    let mut misplaced = Vec::new();
+    if !args.solution && args.mistake.is_none() {
+        misplaced = misplaced::find(&course);
+        misplaced.retain(|one| steps.contains(&one.step));
+    }
     if args.may_be_remembered() {
-        recall_or_mark(&marker, &steps, args)
+        recall_or_mark(&marker, &steps, &misplaced, args)
     } else {
-        mark(&marker, &steps, args).map(Finished::Fresh)
+        mark(&marker, &steps, &misplaced, args).map(Finished::Fresh)
     }
 }
 
 /// A report is remembered until anything changes, unless the machine may have had a part in it.
-fn recall_or_mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finished> {
+fn recall_or_mark(
+    marker: &Marker,
+    steps: &[Step],
+    misplaced: &[Misplaced],
+    args: &Args,
+) -> Result<Finished> {
     // All else that its text depends on.
     let question = (
         (&args.function, &args.case, args.all, args.reveal),
         &marker.course.steps,
+        misplaced,
         terminal::width(),
     );
     let mut fresh = None;
     let shown = marker.remembered(steps, Work::Student, question, || {
-        let marked = fresh.insert(mark(marker, steps, args)?);
+        let marked = fresh.insert(mark(marker, steps, misplaced, args)?);
         let shown = Shown {
             text: marked.text.clone(),
             passed: marked.passed(),
@@ -113,7 +126,7 @@ fn recall_or_mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Finish
     Ok(fresh.map_or(Finished::Remembered(shown), Finished::Fresh))
 }
 
-fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
+fn mark(marker: &Marker, steps: &[Step], misplaced: &[Misplaced], args: &Args) -> Result<Marked> {
     let course = marker.course;
     let filter = Filter {
         function: args.function.clone(),
@@ -152,9 +165,21 @@ fn mark(marker: &Marker, steps: &[Step], args: &Args) -> Result<Marked> {
             .collect();
     }
     let (width, all) = (terminal::width(), args.all);
-    let mut text = terminal::render(&verdicts, &terminal::Options { width, all, flags });
+    // Above the report, which may leave out an exercise's notes.
+    let mut above = Page::new(width);
+    warnings::misplaced(&mut above, misplaced);
+    let mut text = if misplaced.is_empty() {
+        String::new()
+    } else {
+        above.finish() + "\n"
+    };
+    text += &terminal::render(&verdicts, &terminal::Options { width, all, flags });
     if !args.solution {
         text += &terminal::footer::render(&course.steps, &exercises, &verdicts, width);
+    }
+    for verdict in &mut verdicts {
+        let own = misplaced.iter().filter(|one| one.step == verdict.step);
+        verdict.notes.extend(own.map(misplaced::warning));
     }
     Ok(Marked {
         verdicts,

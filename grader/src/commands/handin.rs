@@ -1,10 +1,13 @@
 //! `grader handin`.
 
-use super::{Context, Ending, print, say};
+use super::{Context, Ending, print, say, warnings};
+use crate::course::misplaced::Misplaced;
 use crate::marking::Marker;
-use crate::report::terminal::page::{NOTICE, Page, paint};
+use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, mark};
 use crate::student::handin::{self, Packed, Risk, Standing};
+use crate::student::misplaced;
+use crate::student::sandbox_trial::{self, Trial};
 use crate::support::files;
 use crate::support::words::count;
 use anyhow::Result;
@@ -22,9 +25,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let path = (args.output.clone()).unwrap_or_else(|| course.root.join("handin.zip"));
     let here = std::env::current_dir()?;
-    let Packed { code, earlier } = handin::pack(&course, &path)?;
+    let misplaced = misplaced::find(&course);
+    let (Packed { code, earlier }, packed) = handin::pack_with(&course, &path, &misplaced)?;
     // Said at once: the zip is good even if this computer cannot grade it.
-    let packed = count(code.values().map(|code| code.0.len()).sum(), "source file");
+    let packed = count(packed, "source file");
     let zip = files::relative(&path, &here);
     say(format!("Packed {packed} into {zip}"))?;
     if let Some(copy) = earlier {
@@ -32,12 +36,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         say(format!("The earlier zip is now {copy}"))?;
     }
     say("\nRead back and checked, it earns:")?;
-    let standings = handin::standings(&Marker::new(&course, None)?, &code)?;
-    print(&render(&standings))?;
+    let marker = Marker::new(&course, None)?;
+    let standings = handin::standings(&marker, &code)?;
+    let trial = sandbox_trial::run(&marker, &code, &standings);
+    print(&render(&standings, &misplaced, &trial))?;
     Ok(Ending::Success)
 }
 
-fn render(standings: &[Standing]) -> String {
+fn render(standings: &[Standing], misplaced: &[Misplaced], trial: &Trial) -> String {
     let mut page = Page::new(terminal::width());
     let widths = standings.iter().map(|one| one.step.to_string().len());
     let widest = widths.max().unwrap_or(0);
@@ -52,9 +58,10 @@ fn render(standings: &[Standing]) -> String {
     page.heading(&format!("Visible score: {score} of {points}."));
     page.heading("Hidden cases, where the course has them, are run at marking.");
     for warning in standings.iter().filter_map(warning) {
-        page.gap();
-        page.labelled(&paint(NOTICE, "Warning:"), &warning);
+        warnings::warn(&mut page, &warning);
     }
+    warnings::misplaced(&mut page, misplaced);
+    warnings::sandbox(&mut page, trial);
     page.gap();
     page.heading("Nothing has been sent: hand the zip in as your instructor asks.");
     page.finish()
@@ -67,8 +74,9 @@ fn warning(Standing { step, packed, risk }: &Standing) -> Option<String> {
             format!("{folder}/src holds no code, so none was packed.")
         }
         Risk::FolderEarnsMore { score } => format!(
-            "{step} earns {} in your folder, but {} from the zip. Only .rs files under \
-             src/ are handed in: move what your code needs into them, and hand in again.",
+            "{step} earns {} in your folder, but {} from the zip. The zip has the .rs files \
+             under src/, and the files that they name plainly, as in include_str!(\"data.txt\"). \
+             Name what your code needs in that way, and hand in again.",
             count(score as usize, "point"),
             packed.score
         ),

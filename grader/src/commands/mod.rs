@@ -33,6 +33,7 @@ mod stub;
 mod try_call;
 mod update;
 mod verify;
+mod warnings;
 mod watch;
 
 pub use cli::{Cli, main};

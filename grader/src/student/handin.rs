@@ -1,11 +1,15 @@
 //! The zip that a student hands in, and what it earns.
 
-use crate::authoring::{saved, tree};
+use super::misplaced;
+use crate::authoring::saved;
+use crate::authoring::tree::{self, Tree};
 use crate::build::Flavor;
 use crate::course::Course;
 use crate::course::exercise::Exercise;
+use crate::course::misplaced::Misplaced;
 use crate::course::sources::{MAX_BYTES, Sources};
 use crate::course::step::Step;
+use crate::judge::verdict::ExerciseVerdict;
 use crate::marking::summary::Summary;
 use crate::marking::{Filter, Marker, Work};
 use crate::support::{files, parallel};
@@ -43,42 +47,48 @@ pub enum Risk {
 }
 
 pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
+    pack_with(course, path, &misplaced::find(course)).map(|(packed, _)| packed)
+}
+
+/// Also says how many files the zip holds. Misplaced work goes in if there is no other, so that
+/// marking leaves the mark to a person.
+pub(crate) fn pack_with(
+    course: &Course,
+    path: &Path,
+    misplaced: &[Misplaced],
+) -> Result<(Packed, usize)> {
     let shown = path.display();
     ensure!(
         path.extension().is_some_and(|ending| ending == "zip") && !path.is_dir(),
         "{shown} is no name for a zip; name a file that ends in .zip"
     );
-    let (mut code, mut packed) = (Code::new(), tree::Tree::new());
+    let (mut code, mut packed) = (Code::new(), Tree::new());
     for step in course.select(&[])? {
-        let folder = step.exercise_folder();
-        let sources = Sources::read(&course.root.join(&folder))?.rust_only();
-        packed.extend(tree::in_folder(&folder, sources.0.clone()));
+        let sources = course.exercise_files(&step)?.for_marking();
+        packed.extend(tree::in_folder(&step.exercise_folder(), sources.0.clone()));
         code.insert(step, sources);
     }
+    for Misplaced { path, .. } in misplaced.iter().filter(|one| !one.is_beside_work) {
+        packed.insert(path.clone(), files::read(&course.root.join(path))?);
+    }
     let earlier = saved::replace(course, path, &tree::zipped(&packed)?)?;
-    let read = read_back(path, &code).with_context(|| format!("cannot read {shown} back"))?;
+    let read = read_back(path, &packed).with_context(|| format!("cannot read {shown} back"))?;
     ensure!(
-        read == code,
+        read == packed,
         "{shown} does not hold what was put in; do not hand it in, and try another folder"
     );
-    Ok(Packed {
-        code: read,
-        earlier,
-    })
+    Ok((Packed { code, earlier }, packed.len()))
 }
 
-fn read_back(path: &Path, packed: &Code) -> Result<Code> {
+fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {
     let mut zip = ZipArchive::new(File::open(path)?)?;
-    let mut code = Code::new();
-    for (step, sources) in packed {
-        let read = code.entry(step.clone()).or_default();
-        for name in sources.0.keys() {
-            let entry = zip.by_name(&format!("{}/{name}", step.exercise_folder()))?;
-            let content = files::read_limited(entry, MAX_BYTES)?;
-            read.0.insert(name.clone(), content);
-        }
-    }
-    Ok(code)
+    let read = |name: &String| {
+        Ok((
+            name.clone(),
+            files::read_limited(zip.by_name(name)?, MAX_BYTES)?,
+        ))
+    };
+    packed.keys().map(read).collect()
 }
 
 pub fn standings(marker: &Marker, code: &Code) -> Result<Vec<Standing>> {
@@ -119,9 +129,17 @@ fn visible_summary(marker: &Marker, exercise: &Exercise, work: Work) -> Result<S
     if exercise.cases.iter().all(|case| !case.hidden) {
         return marker.summary(exercise.step(), work);
     }
+    Ok(Summary::of(&visible_verdict(marker, exercise, work)?))
+}
+
+pub(super) fn visible_verdict(
+    marker: &Marker,
+    exercise: &Exercise,
+    work: Work,
+) -> Result<ExerciseVerdict> {
     let filter = Filter {
         visible_only: true,
         ..Filter::default()
     };
-    Ok(Summary::of(&marker.mark(exercise, work, &filter)?))
+    marker.mark(exercise, work, &filter)
 }

@@ -2,7 +2,10 @@
 
 pub mod advice;
 pub mod calls;
+pub(crate) mod cautions;
 pub mod handin;
 pub mod hints;
+pub(crate) mod misplaced;
 pub mod reset;
+pub(crate) mod sandbox_trial;
 pub mod update;

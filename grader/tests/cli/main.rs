@@ -19,6 +19,7 @@ mod freshness;
 mod grade;
 #[cfg(unix)]
 mod guide;
+mod handin_sandbox;
 mod handout;
 mod inbox;
 mod intake;
@@ -28,6 +29,7 @@ mod joint_builds;
 mod learning;
 mod made_up_class;
 mod misbehaviour;
+mod misplaced_work;
 mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
@@ -36,6 +38,7 @@ mod support;
 mod surroundings;
 mod target_folders;
 mod try_and_replay;
+mod unused_files;
 mod update;
 mod verdicts;
 mod verify;

@@ -95,10 +95,10 @@ fn handin_grades_what_is_in_the_zip_and_keeps_the_earlier_one() {
 
     let first = fs::read(toy.path("handin.zip")).unwrap();
     toy.write("exercises/01_pictures/src/data.txt", "text");
-    toy.append(
-        PICTURES,
-        "pub const DATA: &str = include_str!(\"data.txt\");\n",
-    );
+    // Only the compiler can tell which file this takes in.
+    let load = "macro_rules! load { ($name:expr) => { include_str!($name) }; }
+        pub const DATA: &str = load!(\"data.txt\");\n";
+    toy.append(PICTURES, load);
     let run = toy.run("handin");
     run.exits(0)
         .says("3 points in your folder, but 0 from the zip");

@@ -1,0 +1,87 @@
+//! Work in the student's copy of the course that no check or mark would see.
+
+use crate::course::Course;
+use crate::course::built_files::BuiltFiles;
+use crate::course::misplaced::{Finder, Kind, MAX_SEARCHED_BYTES, Misplaced};
+use crate::course::sources::{LIB, MAX_BYTES};
+use crate::course::step::Step;
+use crate::support::files;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// It only warns, so what cannot be read is passed over.
+pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
+    let mut suspects = Vec::new();
+    for path in nearby_files(course) {
+        let name = files::relative(&path, &course.root);
+        if home(course, &name).is_none_or(|(_, within)| within != LIB) {
+            suspects.extend(Kind::of(&name).map(|kind| (kind, name, path)));
+        }
+    }
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    suspects.sort();
+    let read = |step: &Step| Some((step.clone(), course.exercise_files(step).ok()?));
+    let code: BTreeMap<_, _> = course.steps.iter().filter_map(read).collect();
+    let built: BTreeMap<_, _> = (code.iter())
+        .map(|(step, code)| (step, BuiltFiles::among(code)))
+        .collect();
+    let finder = Finder::new(course, &code);
+    let (mut found, mut room) = (Vec::new(), MAX_SEARCHED_BYTES);
+    for (_, name, path) in suspects {
+        let home = home(course, &name);
+        let may_be_built = home.is_some_and(|(step, within)| {
+            built
+                .get(step)
+                .is_none_or(|built| built.may_include(within))
+        });
+        if !may_be_built && let Some(content) = files::read_if_within(&path, MAX_BYTES.min(room)) {
+            room -= content.len() as u64;
+            found.extend(finder.search(&name, home.map(|(step, _)| step), &content));
+        }
+    }
+    found.retain(|misplaced| code.contains_key(&misplaced.step));
+    found
+}
+
+pub(crate) fn warning(misplaced: &Misplaced) -> String {
+    let Misplaced {
+        step,
+        path,
+        function,
+        is_beside_work,
+    } = misplaced;
+    let lib = format!("{}/{LIB}", step.exercise_folder());
+    match is_beside_work {
+        false => format!(
+            "{path} has code for {function}, but that file is not checked, and earns no points. \
+             Move your work into {lib}."
+        ),
+        true => format!(
+            "{path} has another version of {function}, which is not checked. Put the version that \
+             you want into {lib}, and move the other file out of the course."
+        ),
+    }
+}
+
+/// Those in `exercises`, and where a beginner's `src/main.rs` or `lib.rs` may land above it.
+fn nearby_files(course: &Course) -> Vec<PathBuf> {
+    let list = |folder: PathBuf| files::list(&folder).unwrap_or_default();
+    let mut entries = list(course.root.clone());
+    entries.retain(|path| path.is_file() || path.ends_with("src"));
+    entries.extend(list(course.root.join("exercises")));
+    let files = entries.into_iter().flat_map(|path| match path.is_dir() {
+        true => files::walk_readable(&path),
+        false => vec![path],
+    });
+    files.collect()
+}
+
+/// The exercise in whose folder a file lies, and its path within that.
+fn home<'a>(course: &'a Course, path: &'a str) -> Option<(&'a Step, &'a str)> {
+    course.steps.iter().find_map(|step| {
+        let within = path.strip_prefix(&step.exercise_folder())?;
+        Some((step, within.strip_prefix('/')?))
+    })
+}

@@ -1,0 +1,111 @@
+//! Runs the packed code as marking will, to find what passes only at home.
+
+use super::cautions::{self, Caution};
+use super::handin::{Code, Standing, visible_verdict};
+use crate::course::Course;
+use crate::course::exercise::Exercise;
+use crate::course::step::Step;
+use crate::judge::verdict::CaseVerdict;
+use crate::marking::{Marker, Work};
+use crate::support::parallel;
+use anyhow::Result;
+
+#[derive(Default)]
+pub(crate) struct Trial {
+    pub losses: Vec<Loss>,
+    /// Only where no sandbox as strict as a marking machine's could be tried.
+    pub cautions: Vec<(Step, Caution)>,
+}
+
+/// An exercise that earns less in the sandbox.
+pub(crate) struct Loss {
+    pub step: Step,
+    pub at_home: u32,
+    pub confined: u32,
+    /// It passes at home.
+    pub case: CaseVerdict,
+    /// Whether its grids are drawn with block lines.
+    pub blocks: bool,
+    /// An earlier exercise that it uses and that loses too, so that the fault may be there.
+    pub builds_on: Option<Step>,
+}
+
+/// A sandbox that does not work is no news about the code, and counts as none.
+pub(crate) fn run(home: &Marker, code: &Code, standings: &[Standing]) -> Trial {
+    let earning = (standings.iter()).filter(|one| one.packed.score > 0 && one.risk.is_none());
+    let earning: Vec<&Standing> = earning.collect();
+    if earning.is_empty() {
+        return Trial::default();
+    }
+    let (mut trial, mut is_strict) = (Trial::default(), false);
+    if let Ok(confined) = confined(home.course)
+        && let Ok(losses) = losses(home, &confined, code, &earning)
+    {
+        trial.losses = losses;
+        is_strict = confined.confinement().landlock && confined.confinement().seccomp;
+    }
+    for Standing { step, .. } in earning {
+        if !is_strict && trial.losses.iter().all(|loss| loss.step != *step) {
+            let found = cautions::find(&code[step]).into_iter();
+            (trial.cautions).extend(found.map(|caution| (step.clone(), caution)));
+        }
+    }
+    trial
+}
+
+fn confined(course: &Course) -> Result<Marker<'_>> {
+    let mut marker = Marker::new(course, None)?;
+    marker.confine(&[])?;
+    Ok(marker)
+}
+
+fn losses(
+    home: &Marker,
+    confined: &Marker,
+    code: &Code,
+    earning: &[&Standing],
+) -> Result<Vec<Loss>> {
+    let found = parallel::map(earning, |standing| {
+        let exercise = home.load_one(&standing.step)?;
+        let loss = loss(home, confined, code, &exercise, standing.packed.score)?;
+        Ok(loss.map(|loss| (loss, exercise.prerequisites)))
+    });
+    let mut losses: Vec<Loss> = Vec::new();
+    for (mut loss, prerequisites) in found
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+    {
+        let mut earlier = prerequisites.into_iter().map(|unit| unit.step);
+        loss.builds_on = earlier.find(|step| losses.iter().any(|known| known.step == *step));
+        losses.push(loss);
+    }
+    Ok(losses)
+}
+
+fn loss(
+    home: &Marker,
+    confined: &Marker,
+    code: &Code,
+    exercise: &Exercise,
+    score: u32,
+) -> Result<Option<Loss>> {
+    let check = |marker| visible_verdict(marker, exercise, Work::Submission(code));
+    if check(confined)?.score() >= score {
+        return Ok(None);
+    }
+    // Both once more, as code that fails now and then is not failed by the sandbox.
+    let (here, there) = (check(home)?, check(confined)?);
+    let mut pairs = here.cases.iter().zip(&there.cases);
+    let lost = pairs.find(|(here, there)| here.passed() && there.failure.is_some());
+    let lost = lost.filter(|_| there.score() < here.score());
+    Ok(lost.map(|(_, case)| Loss {
+        step: exercise.step().clone(),
+        at_home: here.score(),
+        confined: there.score(),
+        case: case.clone(),
+        blocks: there.blocks,
+        builds_on: None,
+    }))
+}
