@@ -93,7 +93,10 @@ impl Reference {
 
 /// Saves lexing most files.
 fn may_name_files(content: &[u8]) -> bool {
-    let has = |word: &str| memmem::find(content, word.as_bytes()).is_some();
+    let has = |word: &str| {
+        let mut ends = memmem::find_iter(content, word).map(|at| content.get(at + word.len()));
+        ends.any(|next| !next.is_some_and(u8::is_ascii_alphanumeric))
+    };
     has("mod") || has("include")
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -143,25 +143,30 @@ pub fn walk(folder: &Path, limit: usize) -> Result<Vec<PathBuf>> {
 }
 
 /// As `walk`, for a folder that may hold anything: it passes over what cannot be listed, and ends
-/// at a limit. A crate's `src` comes first, and no folder is entered twice, whatever its links.
+/// at a limit. A crate's `src` comes first.
 pub(crate) fn walk_readable(folder: &Path) -> Vec<PathBuf> {
     const MAX_ENTRIES: usize = 10_000;
-    let (mut files, mut entered, mut room) = (Vec::new(), BTreeSet::new(), MAX_ENTRIES);
-    let mut folders = VecDeque::from([folder.join("src"), folder.to_owned()]);
+    let src = folder.join("src");
+    let (mut files, mut room) = (Vec::new(), MAX_ENTRIES);
+    let mut folders = VecDeque::from([src.clone(), folder.to_owned()]);
     while let Some(next) = folders.pop_front().filter(|_| room > 0) {
-        if !entered.insert(next.canonicalize().unwrap_or_else(|_| next.clone())) {
-            continue;
-        }
         for path in list(&next).unwrap_or_default().into_iter().take(room) {
             room -= 1;
             if path.is_file() {
                 files.push(path);
-            } else if path.is_dir() && !is_build_folder(&path) {
+            } else if path != src && path.is_dir() && !is_build_folder(&path) && !is_loop(&path) {
                 folders.push_back(path);
             }
         }
     }
     files
+}
+
+/// Whether it is a link to a folder that it lies in.
+fn is_loop(path: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    let mut above = path.ancestors().skip(1);
+    path.is_symlink() && above.any(|folder| real(folder) == real(path))
 }
 
 /// Cargo's `target`, as opposed to a module or other folder of that name.
