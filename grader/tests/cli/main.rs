@@ -23,6 +23,7 @@ mod freshness;
 mod grade;
 #[cfg(unix)]
 mod guide;
+mod handin_sandbox;
 mod handout;
 mod inbox;
 mod intake;
@@ -34,6 +35,7 @@ mod learning;
 mod machine_faults;
 mod made_up_class;
 mod misbehaviour;
+mod misplaced_work;
 mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
@@ -46,8 +48,10 @@ mod support;
 mod surroundings;
 mod target_folders;
 mod try_and_replay;
+mod unused_files;
 mod update;
 mod verdicts;
 mod verify;
 #[cfg(target_os = "linux")]
 mod watch;
+mod zip_methods;
