@@ -198,6 +198,25 @@ proptest! {
     }
 
     #[test]
+    fn one_slip_in_a_grid_is_named_at_its_line(
+        rows in square(4..=9, 9),
+        (row, column) in (0..4usize, 0..4usize),
+        between in one_of(&["", " ", "\t", ",", "; ", " | "]),
+        slip in one_of(&["", "x", "O", "?", "５", "…"]),
+    ) {
+        let mut lines: Vec<String> = written(&rows, ".", between, "\n").lines().map(Into::into).collect();
+        let mut cells: Vec<String> = rows[row].iter().map(i128::to_string).collect();
+        cells.splice(column..=column, (!slip.is_empty()).then(|| slip.into()));
+        lines[row] = cells.join(between);
+        let due = match slip {
+            "" => format!("the grid is ragged: row {row} has {} cells, and others have {}", rows.len() - 1, rows.len()),
+            _ => format!("{slip:?} is not a cell of a grid"),
+        };
+        let error = grid_text::parse(&lines.join("\n")).unwrap_err();
+        prop_assert_eq!((error.line, error.message), (row, due));
+    }
+
+    #[test]
     fn a_spelled_value_reads_back((of, value, _) in two_of_a_type(), blocks: bool) {
         prop_assert_eq!(read_back(&spell(&value, &of, blocks), &of), Ok(value));
     }

@@ -105,15 +105,22 @@ fn source(
     Ok(Arc::new(TextFile { path, text }))
 }
 
-/// A word with letters in it is no grid, so it is taken for a path even if no file is there.
+/// What reads like a path is taken for one even if no file is there. A grid with a stray letter
+/// does not, nor one that has the same letter in each empty cell.
 fn names_a_file(written: &str, ty: &Type) -> bool {
-    let wordy = written.contains(char::is_alphabetic) && !written.contains(['\n', '[', '{', '"']);
-    !written.starts_with('@') && (Path::new(written).is_file() || (wordy && ty.is_grid()))
+    let letters: Vec<char> = written.chars().filter(|c| c.is_alphabetic()).collect();
+    let digits = written.chars().filter(char::is_ascii_digit).count();
+    let ending = written.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let has_extension = ending.len() > 1 && ending.chars().all(char::is_alphabetic);
+    let is_wordy = letters.iter().any(|&letter| letter != letters[0])
+        && (has_extension || letters.len() >= digits)
+        && !written.contains(['\n', '[', '{', '"']);
+    !written.starts_with('@') && (Path::new(written).is_file() || (is_wordy && ty.is_grid()))
 }
 
 fn argument(file: &Arc<TextFile>, ty: &Type, grids: &NamedGrids) -> Result<Argument, Problems> {
     let read = |node: Spanned<DeValue>| -> Result<Argument, Problems> {
-        let text = node.get_ref().as_str();
+        let text = node.get_ref().as_str().map(str::trim);
         let reference = text.filter(|text| holds_grid(ty) && text.starts_with('@'));
         let mut value = Literals::new(file, grids).read(&node, ty);
         // A named grid that is broken is reported where it is defined, and not where it is used.

@@ -117,8 +117,7 @@ impl Course {
             api: &outline.api,
             has_generators: !outline.is_handout,
         };
-        let read = |file| reader.read(file, problems);
-        case_files.iter().flat_map(read).collect()
+        reader.read_all(&case_files, problems)
     }
 
     fn read_explain(

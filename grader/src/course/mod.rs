@@ -3,6 +3,7 @@
 
 pub mod api;
 pub mod arguments;
+mod budget;
 mod built_in;
 pub mod case;
 pub mod case_file;
@@ -27,6 +28,7 @@ pub mod settings;
 pub mod sources;
 pub mod spelling;
 pub mod step;
+mod string_span;
 mod stub;
 pub mod support_crate;
 pub mod types;

@@ -206,7 +206,7 @@ impl Type {
         }
     }
 
-    fn item(&self) -> Option<&Self> {
+    pub(super) fn item(&self) -> Option<&Self> {
         match self.bare() {
             Self::List(kind, item) if !kind.is_set() => Some(item.bare()),
             _ => None,

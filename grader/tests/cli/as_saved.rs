@@ -21,6 +21,8 @@ fn grids_that_read_as_the_clean_one() {
         CSV.replace('\n', "\r"),
         format!("```csv\n{CSV}```\n"),
         format!("#A An author\n#1 of 3, EASY!\n{CSV}"),
+        format!("  ```\n{CSV}  ```\n"),
+        "1.║.4\n.3║2.\n——\u{a0}——\n..║.1\n4.║3.".into(),
         "1.|.4\n.3|2.\n-----\n..|.1\n4.|3.".into(),
         "1 . |. 4 \n. 3 |2 . \n----+----\n. . |. 1 \n4 . |3 . \n".into(),
     ] {

@@ -92,6 +92,49 @@ fn a_grid_may_have_64_rows_and_columns() {
 }
 
 #[test]
+fn fixtures_may_grow_to_two_million_values() {
+    let toy = Toy::solved();
+    let rows = ("0".repeat(64) + "\n").repeat(64);
+    toy.append("fixtures/course.toml", &format!("big = '''\n{rows}'''\n"));
+    let uses = |numbers: std::ops::Range<usize>| -> String {
+        let rest = "args = { picture = \"@big\" }\nreturns = 0";
+        numbers
+            .map(|number| case(&number.to_string(), "count_lit", rest))
+            .collect()
+    };
+    let is_refused_in = |file: &str| {
+        let run = toy.run("check 01");
+        run.exits(2)
+            .says("limit of 2000000 values")
+            .says(file)
+            .says("because of 1 error");
+    };
+    toy.write(EXTRA, uses(0..470));
+    toy.run("try 01 count_lit picture=@big").exits(0);
+    toy.write("fixtures/01_pictures/more.toml", uses(470..490));
+    is_refused_in("more.toml:");
+    toy.write(EXTRA, uses(500..10_000));
+    is_refused_in("extra.toml:");
+
+    let copies = "args = { picture = \"@big\" }\ngenerate = { from = \"nothing\", count = 1000 }";
+    toy.append(
+        "solutions/generators/src/lib.rs",
+        "pub fn nothing(seed: u64) {}\n",
+    );
+    toy.write(EXTRA, case("copies", "count_lit", copies));
+    is_refused_in("extra.toml:5");
+
+    let aliases: String = (0..500)
+        .map(|number| format!("a{number} = '@big'\n"))
+        .collect();
+    toy.write(EXTRA, format!("[grids]\n{aliases}"));
+    is_refused_in("extra.toml:");
+    toy.write(EXTRA, "");
+    toy.append("fixtures/course.toml", &aliases);
+    is_refused_in("course.toml:");
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let toy = Toy::new();
     let nested = |depth| "{ Both = [\"Empty\", ".repeat(depth) + "\"Empty\"" + &"] }".repeat(depth);

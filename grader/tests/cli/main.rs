@@ -18,6 +18,7 @@ mod exports;
 mod freshness;
 mod grade;
 #[cfg(unix)]
+mod grid_refusals;
 mod guide;
 mod handout;
 mod inbox;

@@ -178,7 +178,7 @@ fn cases_of(course: &Course, step: &Step, api: &Api, function: &Function) -> Vec
     };
     let ignored = &mut Problems::default();
     let files = course.case_files(step, ignored);
-    let cases = files.iter().flat_map(|file| reader.read(file, ignored));
+    let cases = reader.read_all(&files, ignored).into_iter();
     cases
         .filter(|case| case.function.name == function.name)
         .collect()

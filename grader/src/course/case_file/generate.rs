@@ -8,7 +8,7 @@ use crate::course::case::Generate;
 use crate::course::literal::Literals;
 use crate::course::problem::{Problem, Problems};
 use crate::course::types::Type;
-use crate::course::value::Value;
+use crate::course::value::{Size, Value};
 use crate::support::words::join;
 use toml::Spanned;
 
@@ -58,6 +58,11 @@ impl CaseReader<'_> {
                 generate.generator = Some(generator);
             }
         }
+        // Each input gets a copy of what the case gives.
+        let given = generate.fixed.iter().chain(&generate.with).flatten();
+        let copies = generate.count.clamp(1, MAX_COUNT);
+        let values = Size::around(given).parts.saturating_mul(copies);
+        problems.keep(literals.spend(written, values));
         Some(generate)
     }
 }

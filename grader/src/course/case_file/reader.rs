@@ -4,6 +4,7 @@ use super::entry::{CaseEntry, CaseFile};
 use super::values::{self, Slots, TypedKeys};
 use crate::course::Course;
 use crate::course::api::{Api, Function, Param};
+use crate::course::budget::Budget;
 use crate::course::case::{Case, Example, Files};
 use crate::course::document::Table;
 use crate::course::literal::{self, Literals};
@@ -25,16 +26,35 @@ pub struct CaseReader<'a> {
 
 impl CaseReader<'_> {
     pub fn read(&self, file: &Arc<TextFile>, problems: &mut Problems) -> Vec<Case> {
+        self.read_all(std::slice::from_ref(file), problems)
+    }
+
+    /// The files of one exercise, which share the limit on values.
+    pub(crate) fn read_all(&self, files: &[Arc<TextFile>], problems: &mut Problems) -> Vec<Case> {
+        let budget = Budget::default();
+        let files = files.iter().take_while(|_| !budget.is_exceeded());
+        files
+            .flat_map(|file| self.read_file(file, &budget, problems))
+            .collect()
+    }
+
+    fn read_file(
+        &self,
+        file: &Arc<TextFile>,
+        budget: &Budget,
+        problems: &mut Problems,
+    ) -> Vec<Case> {
         let Some(mut table) = problems.keep(Table::parse(file)) else {
             return Vec::new();
         };
-        let grids = literal::take_grids(&mut table, &self.course.grids, problems);
+        let grids = literal::take_own_grids(&mut table, &self.course.grids, budget, problems);
         let entries = table.take_tables("case", problems);
         let rest = table.read::<CaseFile>(problems);
         let all_hidden = rest.is_some_and(|file| file.hidden);
-        let literals = Literals::new(file, &grids);
+        let literals = Literals::new(file, &grids).within(&self.course.grids, budget);
         let mut cases = Vec::new();
-        for (number, entry) in entries.into_iter().enumerate() {
+        let entries = entries.into_iter().take_while(|_| !budget.is_exceeded());
+        for (number, entry) in entries.enumerate() {
             if let Some(mut case) = self.case(entry, number, literals, problems) {
                 case.hidden |= all_hidden;
                 cases.push(case);

@@ -1,15 +1,19 @@
 //! Reads a TOML value as a value of a Rust type.
 
+mod grids;
+
+pub(super) use grids::take_own as take_own_grids;
+
+use super::budget::Budget;
 use super::document::{Node, Table};
-use super::grid_text::{self, GridError, MAX_SIDE};
-use super::problem::{Place, Problem, Problems, TextFile};
+use super::problem::{Place, Problems, TextFile};
 use super::types::{DataType, ListKind, MAX_DEPTH, Origin, Type, Variant};
 use super::value::{Rows, Value};
 use crate::support::words::{self, count, join};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
 /// Grids by name. One that could not be read is `None`, so that its uses add no errors.
 pub type NamedGrids = BTreeMap<String, Option<Rows>>;
@@ -20,15 +24,13 @@ pub fn take_grids(
     inherited: &NamedGrids,
     problems: &mut Problems,
 ) -> NamedGrids {
-    let any_grid = Type::grid(Type::int("i128"));
     let mut grids = inherited.clone();
-    for (name, node) in &table.take_table("grids", problems).entries {
-        let value = problems.keep(Literals::new(table.file, &grids).read(node, &any_grid));
-        grids.insert(
-            name.get_ref().to_string(),
-            value.and_then(|grid| grid.as_rows()),
-        );
-    }
+    grids.extend(take_own_grids(
+        table,
+        inherited,
+        &Budget::default(),
+        problems,
+    ));
     grids
 }
 
@@ -36,6 +38,9 @@ pub fn take_grids(
 pub struct Literals<'a> {
     file: &'a Arc<TextFile>,
     grids: &'a NamedGrids,
+    /// For the names that `grids` lacks.
+    inherited: Option<&'a NamedGrids>,
+    budget: Option<&'a Budget>,
     depth: usize,
 }
 
@@ -47,8 +52,24 @@ impl<'a> Literals<'a> {
         Self {
             file,
             grids,
+            inherited: None,
+            budget: None,
             depth: 0,
         }
+    }
+
+    /// For one file among the fixtures, which shares names and a budget with others.
+    pub(super) fn within(self, inherited: &'a NamedGrids, budget: &'a Budget) -> Self {
+        Self {
+            inherited: Some(inherited),
+            budget: Some(budget),
+            ..self
+        }
+    }
+
+    pub(super) fn spend<T>(self, on: &Spanned<T>, values: usize) -> Read<()> {
+        let spend = |budget: &Budget| budget.spend(values, || self.place(on));
+        self.budget.map_or(Ok(()), spend)
     }
 
     pub fn read(mut self, node: &Node, wanted: &Type) -> Read {
@@ -57,6 +78,7 @@ impl<'a> Literals<'a> {
             let message = format!("this value is nested more than {MAX_DEPTH} levels deep");
             return self.refuse(node, message, "use a flatter one");
         }
+        self.spend(node, 1)?;
         let wanted = wanted.bare();
         let single = matches!(wanted, Type::F32);
         let value = match (wanted, node.get_ref()) {
@@ -75,13 +97,13 @@ impl<'a> Literals<'a> {
             }
             (_, DeValue::String(text)) if wanted.is_grid() => Some(self.grid(node, text, wanted)?),
             (Type::List(kind, item), DeValue::Array(nodes)) => {
+                if wanted.is_grid() {
+                    self.refuse_other_than_rows(nodes)?;
+                }
                 let items = nodes.iter().map(|node| self.read(node, item));
                 Some(self.list(node, *kind, items.collect::<Read<_>>()?, wanted)?)
             }
-            (Type::List(_, row), DeValue::Table(table)) if wanted.is_grid() => {
-                let rows = self.ragged_rows(table, row)?;
-                rows.filter(|rows| misfit(rows, wanted).is_none())
-            }
+            (_, DeValue::Table(table)) if wanted.is_grid() => self.ragged_rows(table, wanted)?,
             (Type::Tuple(types), DeValue::Array(nodes)) if types.len() == nodes.len() => {
                 Some(Value::Tuple(self.each(nodes, types)?))
             }
@@ -120,16 +142,7 @@ impl<'a> Literals<'a> {
     }
 
     fn list(self, node: &Node, kind: ListKind, items: Vec<Value>, wanted: &Type) -> Read {
-        if let ListKind::Array(length) = kind
-            && length != items.len()
-        {
-            let message = format!(
-                "`{wanted}` has {}, not {}",
-                count(length, "item"),
-                items.len()
-            );
-            return self.refuse(node, message, "");
-        }
+        self.refuse_other_length(node, kind, items.len(), wanted)?;
         if kind.is_set() {
             let set = Value::set(items);
             self.refuse_repeats(node, &set.parts())?;
@@ -141,31 +154,20 @@ impl<'a> Literals<'a> {
         Ok(Value::List(items))
     }
 
-    fn refuse_misshapen(self, grid: &Node, rows: &[Value]) -> Read<()> {
-        let width = |row: &Value| row.as_list().map_or(0, <[Value]>::len);
-        let first = rows.first().map_or(0, width);
-        if rows.len().max(first) > MAX_SIDE {
-            let message = format!("a grid has at most {MAX_SIDE} rows and columns");
-            return self.refuse(grid, message, "use a smaller one");
+    fn refuse_other_length(
+        self,
+        node: &Node,
+        kind: ListKind,
+        found: usize,
+        wanted: &Type,
+    ) -> Read<()> {
+        match kind {
+            ListKind::Array(length) if length != found => {
+                let message = format!("`{wanted}` has {}, not {found}", count(length, "item"));
+                self.refuse(node, message, "")
+            }
+            _ => Ok(()),
         }
-        let Some(row) = rows.iter().position(|row| width(row) != first) else {
-            return Ok(());
-        };
-        let cells = count(width(&rows[row]), "cell");
-        let message = format!("the grid is ragged: row {row} has {cells}, and row 0 has {first}");
-        let help = "give every row the same number of cells; \
-                    if the rows are meant to differ, write `{ rows = [[1], [2, 3]] }`";
-        self.refuse(grid.get_ref().get(row).unwrap_or(grid), message, help)
-    }
-
-    /// Reads `{ rows = [[1], [2, 3]] }`.
-    fn ragged_rows(self, table: &DeTable, row: &Type) -> Read<Option<Value>> {
-        let only_entry = table.get("rows").filter(|_| table.len() == 1);
-        let Some(rows) = only_entry.and_then(|rows| rows.get_ref().as_array()) else {
-            return Ok(None);
-        };
-        let rows = rows.iter().map(|node| self.read(node, row));
-        Ok(Some(Value::List(rows.collect::<Read<_>>()?)))
     }
 
     fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> Read<()> {
@@ -173,43 +175,6 @@ impl<'a> Literals<'a> {
             Some(pair) => self.refuse(node, format!("{} is here twice", pair[0]), "remove one"),
             None => Ok(()),
         }
-    }
-
-    fn grid(self, node: &Node, text: &str, wanted: &Type) -> Read {
-        let rows = match text.strip_prefix('@') {
-            None => grid_text::parse(text).map_err(|error| self.in_text(node, error))?,
-            Some(name) => match self.grids.get(name) {
-                Some(rows) => rows.clone().ok_or_else(Problems::default)?,
-                None => {
-                    let help = words::suggest(name, self.grids.keys());
-                    return self.refuse(node, format!("no grid is named `{name}`"), help);
-                }
-            },
-        };
-        let grid = Value::grid(&rows);
-        match misfit(&grid, wanted) {
-            Some(misfit) => self.refuse(node, format!("this grid is no `{wanted}`: {misfit}"), ""),
-            None => Ok(grid),
-        }
-    }
-
-    /// Points at the line of a multi-line string that the error is in.
-    fn in_text(self, node: &Node, error: GridError) -> Problem {
-        let mut place = self.place(node);
-        let written = self.file.text.get(node.span()).unwrap_or_default();
-        let opening_line =
-            usize::from(written.starts_with("\"\"\"\n") || written.starts_with("'''\n"));
-        let mut lines = written.split_inclusive('\n');
-        let before: usize = lines
-            .by_ref()
-            .take(error.line + opening_line)
-            .map(str::len)
-            .sum();
-        if let Some(line) = lines.next() {
-            let start = place.span.start + before;
-            place.span = start..start + line.trim_end().len();
-        }
-        place.problem(error.message, error.help)
     }
 
     fn map(self, node: &Node, key_type: &Type, value_type: &Type) -> Read<Option<Value>> {
@@ -300,18 +265,6 @@ fn integer(node: &DeValue) -> Option<Value> {
         .map(Value::Int)
         .or_else(|_| huge())
         .ok()
-}
-
-/// Why rows of numbers do not fit a grid type.
-fn misfit(value: &Value, wanted: &Type) -> Option<String> {
-    match (wanted.bare(), value) {
-        (Type::Int(int), _) if !int.admits(value) => Some(format!("{value} is out of range")),
-        (Type::List(ListKind::Array(length), _), Value::List(items)) if items.len() != *length => {
-            Some(format!("a side is {}, not {length}", items.len()))
-        }
-        (Type::List(_, item), Value::List(items)) => items.iter().find_map(|v| misfit(v, item)),
-        _ => None,
-    }
 }
 
 /// How a value of a type is written.
