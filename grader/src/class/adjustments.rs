@@ -51,13 +51,7 @@ impl Adjustments {
         tasks: &[Task],
         members: &[Member],
     ) -> Result<Self> {
-        let table = sheet.table(|row| TITLES.iter().all(|titles| row.column(titles).is_some()))?;
-        let Table { header, rows } = table.with_context(|| {
-            let path = sheet.path.display();
-            format!(
-                "{path} lacks its titles; start it with the line student,exercise,points,reason"
-            )
-        })?;
+        let Table { header, rows } = table(sheet)?;
         let mut reader = Reader {
             course,
             tasks,
@@ -82,6 +76,79 @@ impl Adjustments {
     }
 }
 
+fn table(sheet: &Sheet) -> Result<Table> {
+    let table = sheet.table(|row| TITLES.iter().all(|titles| row.column(titles).is_some()))?;
+    table.with_context(|| {
+        let path = sheet.path.display();
+        format!("{path} lacks its titles; start it with the line student,exercise,points,reason")
+    })
+}
+
+/// What one line says of one mark.
+struct Setting {
+    line: usize,
+    cell: Cell,
+    award: Award,
+    reason: String,
+}
+
+/// The marks that `old` sets, and `new` does not or sets otherwise, each with its line.
+pub fn withdrawn(
+    old: &Sheet,
+    new: &Sheet,
+    course: Option<&Course>,
+    members: &[Member],
+) -> Result<Vec<String>> {
+    let new = settings(new, course, members)?.into_iter();
+    let new: BTreeMap<Cell, Award> = new.map(|it| (it.cell, it.award)).collect();
+    let describe = |Setting {
+                        line,
+                        cell,
+                        award,
+                        reason,
+                    }| {
+        let instead = match new.get(&cell) {
+            Some(&now) if now == award => return None,
+            Some(now) => format!(" (now {now})"),
+            None => String::new(),
+        };
+        let (student, id, was) = (cell.student, cell.exercise_id, Adjustment { award, reason });
+        Some(format!("line {line}: {student}, {id}: {was}{instead}"))
+    };
+    let old = settings(old, course, members)?.into_iter();
+    Ok(old.filter_map(describe).collect())
+}
+
+/// A student or an exercise that is not known, as one that has gone, stays as it is written.
+fn settings(sheet: &Sheet, course: Option<&Course>, members: &[Member]) -> Result<Vec<Setting>> {
+    let Table { header, rows } = table(sheet)?;
+    let (columns, directory) = (TITLES.map(|it| header.column(it)), Directory::of(members));
+    let mut settings = Vec::new();
+    for row in rows {
+        let [name, exercises, points, reason] = columns.map(|column| row.cell(column));
+        let student = match directory.find(name) {
+            &[place] => &members[place].student,
+            _ => name,
+        };
+        let exercises = without_fraction(exercises).to_owned();
+        let steps = course.and_then(|course| course.select(std::slice::from_ref(&exercises)).ok());
+        let ids = steps.map(|steps| steps.into_iter().map(|step| step.id).collect());
+        for exercise_id in ids.unwrap_or(vec![exercises]) {
+            let student = student.into();
+            settings.push(Setting {
+                line: row.line,
+                cell: Cell {
+                    student,
+                    exercise_id,
+                },
+                award: award(points)?,
+                reason: reason.into(),
+            });
+        }
+    }
+    Ok(settings)
+}
+
 impl Cell {
     fn new(student: &str, step: &Step) -> Self {
         Self {
@@ -91,14 +158,30 @@ impl Cell {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn student(&self, name: &str) -> Result<&'a str> {
+        let members = self.members;
+        match self.directory.find(name) {
+            &[place] => Ok(&members[place].student),
+            [] => {
+                let help = words::suggest(name, members.iter().map(|member| &member.student));
+                bail!("there is no student `{name}`; {help}")
+            }
+            several => {
+                let names = several
+                    .iter()
+                    .map(|&it| format!("`{}`", members[it].student));
+                bail!(
+                    "`{name}` could be {}; write one of those",
+                    words::join(names, " or ")
+                )
+            }
+        }
+    }
+
     fn add(&mut self, row: &Row) -> Result<()> {
         let [name, exercises, points, reason] = self.columns.map(|column| row.cell(column));
-        let place = self.directory.find(name).with_context(|| {
-            let help = words::suggest(name, self.members.iter().map(|member| &member.student));
-            format!("there is no student `{name}`; {help}")
-        })?;
-        let student = &self.members[place].student;
+        let student = self.student(name)?;
         let award = award(points)?;
         for step in self.course.select(&[without_fraction(exercises).into()])? {
             let task = self.tasks.iter().find(|task| *task.step() == step);

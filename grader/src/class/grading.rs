@@ -70,12 +70,25 @@ pub fn grade(
     desk: &Desk,
     progress: impl Fn(usize, usize, &str) + Sync,
 ) -> Result<Graded> {
+    grade_with_notices(course, entries, options, desk, progress, |_| Ok(()))
+}
+
+/// Before anyone is marked, `notify` is told what the staff should know of their files.
+pub(crate) fn grade_with_notices(
+    course: &Course,
+    entries: Vec<Entry>,
+    options: &Options,
+    desk: &Desk,
+    progress: impl Fn(usize, usize, &str) + Sync,
+    notify: impl Fn(String) -> Result<()>,
+) -> Result<Graded> {
     let version = CourseVersion::read(course)?;
     let mut marker = Marker::new(course, options.generator_seed)?;
     let tasks = Task::load_all(&marker, &course.select(&options.only)?)?;
     let (roster, by_hand) = (options.roster.as_deref(), options.adjustments.as_deref());
     let sheets = StaffSheets::read(&desk.root, roster, by_hand)?;
-    let mut members = roster::members(entries, sheets.roster.as_ref())?;
+    let mut notices = Vec::new();
+    let mut members = roster::members(entries, sheets.roster.as_ref(), &mut notices)?;
     let adjustments = match &sheets.adjustments {
         Some(sheet) => Adjustments::read(sheet, course, &tasks, &members)?,
         None => Adjustments::default(),
@@ -83,6 +96,9 @@ pub fn grade(
     if !options.no_sandbox {
         confine(&mut marker, options, desk, &members)?;
     }
+
+    notices.extend(sheets.prepare_to_replace(&desk.root, Some(course), &members)?);
+    notices.into_iter().try_for_each(notify)?;
 
     let class = version::of_list(members.iter().map(|member| &member.student));
     if let Some(shard) = options.shard {

@@ -3,10 +3,12 @@
 use super::desk::Desk;
 use super::output::{Output, Run, run_path};
 use super::result::{Conditions, StudentResult};
+use super::roster::Member;
 use super::shard::Shard;
 use super::sheet::Sheet;
 use super::staff_sheets::StaffSheets;
 use crate::confine::Confinement;
+use crate::course::Course;
 use crate::support::words;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::collections::BTreeMap;
@@ -134,11 +136,26 @@ impl Shards {
     }
 
     pub fn merge(&self, desk: &Desk) -> Result<Output> {
+        self.merge_with_notices(desk, None, |_| Ok(()))
+    }
+
+    /// Before any mark changes, `notify` is told what the shards' files withdraw from the folder.
+    pub(crate) fn merge_with_notices(
+        &self,
+        desk: &Desk,
+        course: Option<&Course>,
+        notify: impl Fn(String) -> Result<()>,
+    ) -> Result<Output> {
         let first = &self.0[0];
         first.sheets.refuse_to_drop(&desk.root)?;
         let students = self.0.iter().flat_map(|part| &part.output.run.students);
         let mut students: Vec<String> = students.cloned().collect();
         students.sort();
+        let members: Vec<Member> = students.iter().map(|name| Member::named(name)).collect();
+        let notices = first
+            .sheets
+            .prepare_to_replace(&desk.root, course, &members)?;
+        notices.into_iter().try_for_each(notify)?;
         let run = Run {
             shard: None,
             students,

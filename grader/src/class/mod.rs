@@ -19,6 +19,7 @@ pub mod intake;
 pub mod merge;
 pub mod output;
 pub mod pages;
+mod replacement;
 pub mod result;
 mod roster;
 mod safe_csv;

@@ -19,6 +19,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub line: usize,
     /// Trimmed, and without the empty ones at the end.
@@ -130,6 +131,12 @@ pub fn fold(name: &str) -> String {
     let name = words::join(name.trim_start_matches('\'').split_whitespace(), " ").to_lowercase();
     name.parse::<u128>()
         .map_or(name, |number| number.to_string())
+}
+
+/// A name without what making a file's name of it can change.
+pub fn letters(name: &str) -> String {
+    let kept = name.nfc().filter(|c| c.is_alphanumeric());
+    kept.flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

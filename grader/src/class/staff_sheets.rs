@@ -1,8 +1,11 @@
 //! The roster and the adjustments. An output folder keeps the last that were given, and they hold
 //! until others are.
 
-use super::history;
+use super::replacement::Replacement;
+use super::roster::{self, Member};
 use super::sheet::Sheet;
+use super::{adjustments, history};
+use crate::course::Course;
 use crate::support::words::join;
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -48,6 +51,30 @@ impl StaffSheets {
             root.display()
         );
         Ok(())
+    }
+
+    /// Copies the files of `root` that these will replace, and says what that withdraws.
+    pub fn prepare_to_replace(
+        &self,
+        root: &Path,
+        course: Option<&Course>,
+        members: &[Member],
+    ) -> Result<Vec<String>> {
+        let replacement = |name, new, noun| Replacement {
+            old: root.join(name),
+            new,
+            noun,
+        };
+        let mut notices = Vec::new();
+        if let Some(new) = &self.roster {
+            let dropped = |old: &Sheet| roster::dropped(old, new);
+            notices.extend(replacement(ROSTER_FILE, new, "name").prepare(root, dropped)?);
+        }
+        if let Some(new) = &self.adjustments {
+            let lost = |old: &Sheet| adjustments::withdrawn(old, new, course, members);
+            notices.extend(replacement(ADJUSTMENTS_FILE, new, "adjustment").prepare(root, lost)?);
+        }
+        Ok(notices)
     }
 
     pub fn keep_in(&self, root: &Path) -> Result<()> {

@@ -40,7 +40,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let Graded {
         output,
         exercises_run,
-    } = grading::grade(&course, entries, options, &desk, show)?;
+    } = grading::grade_with_notices(&course, entries, options, &desk, show, say)?;
     if !course.steps.iter().any(|step| course.has_solution(step)) {
         say("This course is a handout, so the marks leave out its hidden cases.")?;
     }

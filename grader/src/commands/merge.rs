@@ -1,7 +1,7 @@
 //! `grader merge`.
 
 use super::publish::Destination;
-use super::{Context, Ending};
+use super::{Context, Ending, say};
 use crate::class::merge::Shards;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -20,6 +20,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let exports = args.destination.exports.read(context)?;
     let shards = Shards::open(&args.shards)?;
     let desk = args.destination.claim(None)?;
-    args.destination
-        .publish(&desk, shards.merge(&desk)?, &exports)
+    // Merging needs no course. One that is there tells `1-2` to be the same as `01` and `02`.
+    let output = shards.merge_with_notices(&desk, context.course().ok().as_ref(), say)?;
+    args.destination.publish(&desk, output, &exports)
 }

@@ -33,6 +33,7 @@ mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod rosters;
 mod support;
 mod surroundings;
 mod target_folders;

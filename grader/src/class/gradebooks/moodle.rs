@@ -4,11 +4,10 @@ use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
 use crate::class::result::StudentResult;
 use crate::class::safe_csv::inert;
-use crate::class::sheet::{Row, Sheet, Table};
+use crate::class::sheet::{Row, Sheet, Table, letters};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use unicode_normalization::UnicodeNormalization;
 
 pub const FILE: &str = "moodle.csv";
 
@@ -132,7 +131,17 @@ impl Worksheet {
         };
         // Some sites put a username in front of the name.
         let place = self.places.get(id).copied();
-        place.filter(|place| names(place).any(|known| name.contains(known)))
+        // The roster gives the id to a folder that is named by it, or by an address's first half.
+        let has_mailbox = |place: &usize| {
+            let mut addresses = self.participants[*place].cells.iter();
+            addresses.any(|it| {
+                it.split_once('@')
+                    .is_some_and(|(user, _)| letters(user) == name)
+            })
+        };
+        place.filter(|place| {
+            names(place).any(|known| name.contains(known)) || name == *id || has_mailbox(place)
+        })
     }
 
     /// With commas, which Moodle's upload reads by default.
@@ -223,10 +232,4 @@ fn number(cell: &str) -> Option<f64> {
     let is_plain = is_digits(whole) && is_digits(decimals) && decimals.len() != 3;
     let value = format!("{whole}.{decimals}").parse().ok();
     value.filter(|_| is_plain && !whole.is_empty())
-}
-
-/// A name without what making a file's name of it can change.
-fn letters(name: &str) -> String {
-    let kept = name.nfc().filter(|c| c.is_alphanumeric());
-    kept.flat_map(char::to_lowercase).collect()
 }
