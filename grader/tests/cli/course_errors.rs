@@ -123,6 +123,16 @@ fn fixtures_may_grow_to_two_million_values() {
     );
     toy.write(EXTRA, case("copies", "count_lit", copies));
     is_refused_in("extra.toml:5");
+    let file = format!("\nfiles.long = '{}'", "x".repeat(3000));
+    toy.write(
+        EXTRA,
+        case(
+            "files",
+            "count_lit",
+            &(copies.replace("@big", "@flag") + &file),
+        ),
+    );
+    is_refused_in("extra.toml:5");
 
     let aliases: String = (0..500)
         .map(|number| format!("a{number} = '@big'\n"))

@@ -41,6 +41,7 @@ fn text_as_people_type_it() {
         ("1004\n0320\n«O»OO1\n4030", "write the digit 0"),
         ("1«x»x4\nx32x\nxxx1\n4x3x", "\"x\" is not a cell"),
         ("«A»BCD\nCDAB\nBADC\nDCBA", "a value above 9 as a number"),
+        ("«about» 5,3,0,0\n0,1,2,0", "is not a cell"),
         ("1..4\n.«３»2.", "plain digits"),
         ("1..4\n«…»1", "three dots"),
         ("1..4\n.3«\u{200b}»2.", "editors do not show"),

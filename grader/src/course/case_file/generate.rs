@@ -1,7 +1,7 @@
 //! A case's `generate` key, checked against the generator that it names.
 
 use super::CaseReader;
-use super::entry::GenerateEntry;
+use super::entry::{CaseEntry, GenerateEntry};
 use super::values::{self, Slots, TypedKeys};
 use crate::course::api::{Function, Param};
 use crate::course::case::Generate;
@@ -58,13 +58,15 @@ impl CaseReader<'_> {
                 generate.generator = Some(generator);
             }
         }
-        // Each input gets a copy of what the case gives.
-        let given = generate.fixed.iter().chain(&generate.with).flatten();
-        let copies = generate.count.clamp(1, MAX_COUNT);
-        let values = Size::around(given).parts.saturating_mul(copies);
-        problems.keep(literals.spend(written, values));
         Some(generate)
     }
+}
+
+/// How many values a case's inputs take, as each gets a copy of its arguments and files.
+pub(super) fn copied_values(generate: &Generate, entry: &CaseEntry) -> usize {
+    let given = generate.fixed.iter().chain(&generate.with).flatten();
+    let file_bytes: usize = entry.files.values().map(String::len).sum();
+    (Size::around(given).parts + file_bytes).saturating_mul(generate.count.min(MAX_COUNT))
 }
 
 fn count(entry: &GenerateEntry, literals: Literals, problems: &mut Problems) -> usize {

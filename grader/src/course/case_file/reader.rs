@@ -1,6 +1,7 @@
 //! Turns each `[[case]]` into a case.
 
 use super::entry::{CaseEntry, CaseFile};
+use super::generate::copied_values;
 use super::values::{self, Slots, TypedKeys};
 use crate::course::Course;
 use crate::course::api::{Api, Function, Param};
@@ -85,6 +86,8 @@ impl CaseReader<'_> {
         let (mut examples, mut generate) = (Vec::new(), None);
         if let Some(wanted) = &entry.generate {
             generate = self.generate(wanted, &typed, &function, given, literals, problems);
+            let copies = generate.as_ref().map_or(0, |it| copied_values(it, &entry));
+            problems.keep(literals.spend(wanted, copies));
         } else if problems.0.len() == problems_before {
             let args = problems.keep(typed.complete(&function, given))?;
             examples.push(Example { args, ..expected? });

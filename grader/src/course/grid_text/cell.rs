@@ -62,7 +62,7 @@ fn cure(cell: &str) -> String {
             "remove this character, which editors do not show".into()
         }
         Some(c) if c.is_numeric() => "write it with the plain digits 0 to 9".into(),
-        Some('A'..='P' | 'a'..='g') => {
+        Some('A'..='P' | 'a'..='g') if cell.len() == 1 => {
             format!("{RULE}; write a value above 9 as a number, with spaces between the cells")
         }
         Some(_) => RULE.into(),

@@ -113,8 +113,12 @@ fn title<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
     let usual_tokens = usual(rows.iter().map(|row| tokens(row).count()));
     let usual_length = usual(rows.iter().map(|row| characters(row).count()));
     let has_row_shape = |line| {
-        tokens(line).count() == usual_tokens
-            && (usual_tokens > 3 || characters(line).count() == usual_length)
+        let numbers = tokens(line).filter(|token| number(token).is_some()).count();
+        let is_alike = tokens(line).count() == usual_tokens;
+        match usual_tokens > 3 {
+            true => is_alike || numbers == usual_tokens,
+            false => is_alike && characters(line).count() == usual_length,
+        }
     };
     let is_lone_word = |line| wordy.len() == 1 && letters(line) == characters(line).count();
     let titles = wordy.iter().copied();
