@@ -73,7 +73,9 @@ impl Sheet {
         let Some((header, rows)) = tables.min_by_key(|(header, _)| rank(header)) else {
             return Ok(None);
         };
-        let rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
+        // A table that was pasted from Markdown ends in a fence.
+        let is_data = |row: &Row| row.cells != header.cells && row.cells != ["```"];
+        let rows: Vec<Row> = rows.filter(is_data).collect();
         self.check_quotes(&rows)?;
         Ok(Some(Table { header, rows }))
     }

@@ -140,7 +140,7 @@ fn the_rosters_other_columns_serve_adjustments_and_gradebooks() {
 }
 
 #[test]
-fn a_line_above_the_titles_is_not_taken_for_them() {
+fn lines_around_the_table_are_neither_titles_nor_students() {
     let toy = Toy::new();
     for above in [
         "Name,Rust 101\nstudent\nada\nbo\n",
@@ -149,9 +149,9 @@ fn a_line_above_the_titles_is_not_taken_for_them() {
         "Name,Rust 101,,\nTerm,Autumn,,\nUsername,Email,Section,\nada,,A,\nbo,,B,\n",
         "Student\nName,Email\nada,\nbo,\n",
         "Name,Rust 101,Section,A\nNo,Student\n1,ada\n2,bo\n",
-        // Nor is a row below them.
         "Name,Kind,Note\nada,Student,\nbo,Student,muted\n",
         "Login,Role\nada,Student\nbo,Auditor\n",
+        "```csv\nName,Lab\n-,(points)\nada,1\nbo,2\nTotal,3\n```\n",
         "Email,staff@example.org\nstudent\nada\nbo\n",
     ] {
         hand_in_stubs(&toy, &["ada"]);

@@ -11,6 +11,8 @@ const MAXIMA: &str = "points possible";
 const POLICIES: [&str; 3] = ["manual posting", "automatic posting", "muted"];
 /// Canvas adds it to a course whose staff have tried the student view.
 const TEST_STUDENT: [&str; 2] = ["student, test", "test student"];
+/// What a spreadsheet's last row may be called.
+const SUMS: [&str; 4] = ["total", "sum", "mean", "average"];
 /// A shorter number in a column of unknown meaning could be a mark, or the row's number.
 const MIN_ID_DIGITS: usize = 4;
 
@@ -90,6 +92,8 @@ impl Listed {
         let name = names.first().or(others.first()).or(id.as_ref())?.clone();
         let is_staff = is_staff_role(cell(columns.role));
         let is_test = columns.is_canvas && TEST_STUDENT.contains(&&*fold(&name));
+        let is_sum = id.is_none() && others.is_empty() && SUMS.contains(&&*fold(&name));
+        let is_student = !is_staff && !is_test && !is_sum && !letters(&name).is_empty();
         Some(Self {
             row: row.clone(),
             name,
@@ -97,7 +101,7 @@ impl Listed {
             keys: id.iter().cloned().chain(others).collect(),
             id,
             possible_keys: Vec::new(),
-            is_student: !is_staff && !is_test,
+            is_student,
             has_namesake: false,
         })
     }
