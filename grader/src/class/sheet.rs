@@ -19,6 +19,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub line: usize,
     /// Trimmed, and without the empty ones at the end.
@@ -72,7 +73,9 @@ impl Sheet {
         let Some((header, rows)) = tables.min_by_key(|(header, _)| rank(header)) else {
             return Ok(None);
         };
-        let rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
+        // A table that was pasted from Markdown ends in a fence.
+        let is_data = |row: &Row| row.cells != header.cells && row.cells != ["```"];
+        let rows: Vec<Row> = rows.filter(is_data).collect();
         self.check_quotes(&rows)?;
         Ok(Some(Table { header, rows }))
     }
@@ -130,6 +133,12 @@ pub fn fold(name: &str) -> String {
     let name = words::join(name.trim_start_matches('\'').split_whitespace(), " ").to_lowercase();
     name.parse::<u128>()
         .map_or(name, |number| number.to_string())
+}
+
+/// A name without what making a file's name of it can change.
+pub fn letters(name: &str) -> String {
+    let kept = name.nfc().filter(|c| c.is_alphanumeric());
+    kept.flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 pub mod api;
 pub mod arguments;
 pub(crate) mod built_files;
+mod budget;
 mod built_in;
 pub mod case;
 pub mod case_file;
@@ -30,6 +31,7 @@ pub mod settings;
 pub mod sources;
 pub mod spelling;
 pub mod step;
+mod string_span;
 mod stub;
 pub mod support_crate;
 pub(crate) mod tokens;

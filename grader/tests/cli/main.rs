@@ -22,6 +22,7 @@ mod exports;
 mod freshness;
 mod grade;
 #[cfg(unix)]
+mod grid_refusals;
 mod guide;
 mod handin_sandbox;
 mod handout;
@@ -44,6 +45,7 @@ mod processes;
 mod signals;
 mod skips;
 mod strict_skips;
+mod rosters;
 mod support;
 mod surroundings;
 mod target_folders;

@@ -1,14 +1,14 @@
 //! A case's `generate` key, checked against the generator that it names.
 
 use super::CaseReader;
-use super::entry::GenerateEntry;
+use super::entry::{CaseEntry, GenerateEntry};
 use super::values::{self, Slots, TypedKeys};
 use crate::course::api::{Function, Param};
 use crate::course::case::Generate;
 use crate::course::literal::Literals;
 use crate::course::problem::{Problem, Problems};
 use crate::course::types::Type;
-use crate::course::value::Value;
+use crate::course::value::{Size, Value};
 use crate::support::words::join;
 use toml::Spanned;
 
@@ -60,6 +60,13 @@ impl CaseReader<'_> {
         }
         Some(generate)
     }
+}
+
+/// How many values a case's inputs take, as each gets a copy of its arguments and files.
+pub(super) fn copied_values(generate: &Generate, entry: &CaseEntry) -> usize {
+    let given = generate.fixed.iter().chain(&generate.with).flatten();
+    let file_bytes: usize = entry.files.values().map(String::len).sum();
+    (Size::around(given).parts + file_bytes).saturating_mul(generate.count.min(MAX_COUNT))
 }
 
 fn count(entry: &GenerateEntry, literals: Literals, problems: &mut Problems) -> usize {
