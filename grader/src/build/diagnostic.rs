@@ -126,13 +126,16 @@ impl Diagnostic {
 
     /// Whether a faulty machine could give this error for right code.
     pub(super) fn is_doubtful(&self) -> bool {
-        self.message.starts_with(UNFINISHED)
-            || self.message.contains("(os error")
-            || UNLOADABLE.contains(&&*self.code)
+        may_be_the_machines(&self.message) || UNLOADABLE.contains(&&*self.code)
     }
 
     /// Whether this error is about the code, and not about the machine that compiled it.
     pub fn blames_the_code(&self) -> bool {
         self.is_error && (!self.locations.is_empty() || !self.code.is_empty())
     }
+}
+
+/// Whether an error's text is of a crash, a limit, the linker or an unreadable file.
+pub(crate) fn may_be_the_machines(error: &str) -> bool {
+    error.contains(UNFINISHED) || error.contains("(os error")
 }

@@ -7,10 +7,11 @@ use super::result::{Basis, Conditions, ExerciseResult, FORMAT, State, StudentRes
 use super::roster::Member;
 use super::task::{Lack, Task, without_panic};
 use super::version::{self, CourseVersion};
+use crate::build::diagnostic::may_be_the_machines;
 use crate::build::together::JointBuilds;
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
-use crate::marking::{Marker, Work};
+use crate::marking::{Marker, UNDIAGNOSED, Work};
 use crate::report::json::ExerciseReport;
 use crate::support::files;
 use anyhow::Result;
@@ -147,9 +148,16 @@ impl Examiner<'_> {
             == (&now.toolchain, &now.grader, now.confinement)
             && (then.generator_seed == now.generator_seed || !depends_on_generator);
         old.exercises.iter().find(|old| {
-            same_way && old.id == new.id && old.state == State::Marked && old.basis == new.basis
+            let is_same = same_way && old.id == new.id && old.basis == new.basis;
+            is_same && old.state == State::Marked && !old.report.as_ref().is_some_and(is_doubtful)
         })
     }
+}
+
+/// Whether the machine may have had a part in the compiler's refusal, or in a lack of hints.
+fn is_doubtful(report: &ExerciseReport) -> bool {
+    let (mut errors, mut notes) = (report.compile_errors.iter(), report.notes.iter());
+    errors.any(|error| may_be_the_machines(error)) || notes.any(|it| it.starts_with(UNDIAGNOSED))
 }
 
 /// For people to read, so a file that is not UTF-8 is there too, as far as it can be.

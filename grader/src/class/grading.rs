@@ -93,8 +93,9 @@ pub(crate) fn grade_with_notices(
         Some(sheet) => Adjustments::read(sheet, course, &tasks, &members)?,
         None => Adjustments::default(),
     };
-    if !options.no_sandbox {
-        confine(&mut marker, options, desk, &members)?;
+    match options.no_sandbox {
+        true => marker.check_machine()?,
+        false => confine(&mut marker, options, desk, &members)?,
     }
 
     notices.extend(sheets.prepare_to_replace(&desk.root, Some(course), &members)?);

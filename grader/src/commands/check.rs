@@ -2,7 +2,6 @@
 
 use super::results::{Destination, Finished, Marked, Shown};
 use super::{Context, Ending, warnings};
-use crate::course::exercise::Exercise;
 use crate::course::misplaced::Misplaced;
 use crate::course::mistake::Mistake;
 use crate::course::step::Step;
@@ -121,7 +120,7 @@ fn recall_or_mark(
             text: marked.text.clone(),
             passed: marked.passed(),
         };
-        Ok((shown, marked.is_worth_remembering))
+        Ok((shown, true))
     })?;
     Ok(fresh.map_or(Finished::Remembered(shown), Finished::Fresh))
 }
@@ -154,10 +153,6 @@ fn mark(marker: &Marker, steps: &[Step], misplaced: &[Misplaced], args: &Args) -
     }
     let verdicts = parallel::map(&exercises, |exercise| marker.mark(exercise, work, &filter));
     let mut verdicts: Vec<ExerciseVerdict> = verdicts.into_iter().collect::<Result<_>>()?;
-    // Right code can give a wrong answer if the disk fails it.
-    let is_worth_remembering = verdicts.iter().all(ExerciseVerdict::passed)
-        || (verdicts.iter().all(ExerciseVerdict::has_only_answers)
-            && !exercises.iter().any(Exercise::has_cases_with_files));
     if !args.reveal && !args.solution {
         verdicts = verdicts
             .into_iter()
@@ -184,7 +179,6 @@ fn mark(marker: &Marker, steps: &[Step], misplaced: &[Misplaced], args: &Args) -
     Ok(Marked {
         verdicts,
         text,
-        is_worth_remembering,
         course_root: course.root.clone(),
     })
 }

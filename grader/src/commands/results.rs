@@ -47,8 +47,6 @@ pub struct Marked {
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
-    /// False if the machine may have had a part in a failure.
-    pub is_worth_remembering: bool,
     pub course_root: PathBuf,
 }
 

@@ -3,8 +3,8 @@
 
 pub mod api;
 pub mod arguments;
-pub(crate) mod built_files;
 mod budget;
+pub(crate) mod built_files;
 mod built_in;
 pub mod case;
 pub mod case_file;

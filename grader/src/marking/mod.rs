@@ -16,6 +16,7 @@ pub mod trials;
 mod work;
 
 pub use attempt::{Attempt, WITHHELD_FILE};
+pub(crate) use diagnosis::UNDIAGNOSED;
 pub use work::{CaseId, Filter, Work};
 
 use crate::build::{Builder, Flavor, Program};

@@ -11,7 +11,7 @@ use grader_kit::Rng;
 use rustix::process::Signal;
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -61,6 +61,10 @@ fn class(toy: &Toy) -> Vec<Student> {
 
 impl Chaos<'_> {
     fn run(&mut self, mut command: Command) -> Option<i32> {
+        // As a power cut would, after the last run.
+        for _ in 0..self.rng.below(8) {
+            self.inflict_and_count(Fault::DamageFile, None);
+        }
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let mut grader = command.spawn().unwrap();
         // Some runs get only one kind of fault, which then hides no other.
@@ -84,16 +88,20 @@ impl Chaos<'_> {
                 true => Fault::Interrupt,
                 false => kinds[self.rng.below(kinds.len())],
             };
-            if self.inflict(fault, &grader).is_some() {
-                *self.faults.entry(fault).or_default() += 1;
-            }
+            self.inflict_and_count(fault, Some(grader.id()));
         }
         grader.wait().unwrap().code()
     }
 
+    fn inflict_and_count(&mut self, fault: Fault, grader: Option<u32>) {
+        if self.inflict(fault, grader).is_some() {
+            *self.faults.entry(fault).or_default() += 1;
+        }
+    }
+
     /// `None` if there was nothing to inflict it on.
-    fn inflict(&mut self, fault: Fault, grader: &Child) -> Option<()> {
-        let children = descendants(grader.id());
+    fn inflict(&mut self, fault: Fault, grader: Option<u32>) -> Option<()> {
+        let children = grader.map(descendants).unwrap_or_default();
         match fault {
             Fault::KillChild => send(
                 self.pick(&children)?,
@@ -103,9 +111,9 @@ impl Chaos<'_> {
                 let child = self.pick(&children)?;
                 self.pause(child, &[50, 400, 2_000])?;
             }
-            Fault::PauseGrader => self.pause(grader.id(), &[50, 400, 900])?,
+            Fault::PauseGrader => self.pause(grader?, &[50, 400, 900])?,
             Fault::DamageFile => self.damage_a_file()?,
-            Fault::Interrupt => send(grader.id(), self.pick(&[Signal::KILL, Signal::INT])?),
+            Fault::Interrupt => send(grader?, self.pick(&[Signal::KILL, Signal::INT])?),
         }
         Some(())
     }

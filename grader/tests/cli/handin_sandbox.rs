@@ -1,6 +1,7 @@
 //! `grader handin` on code that does what the sandbox at marking forbids.
 
 use crate::class_support::{COUNT, beside};
+use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 
 #[test]
@@ -8,7 +9,7 @@ fn code_that_fails_only_in_the_sandbox_is_shown_with_its_failure() {
     let toy = Toy::solved();
     let log = beside(&toy, "log.txt");
     if toy.run("doctor").text().contains("needs --no-sandbox") {
-        return eprintln!("this machine has no sandbox");
+        return skip(Need::Sandbox);
     }
     let logging = |path: &str| format!("std::fs::write({path:?}, \"x\").unwrap(); {COUNT}");
     toy.set_body(PICTURES, "count_lit", &logging("log.txt"));

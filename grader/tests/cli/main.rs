@@ -21,8 +21,8 @@ mod drawings;
 mod exports;
 mod freshness;
 mod grade;
-#[cfg(unix)]
 mod grid_refusals;
+#[cfg(unix)]
 mod guide;
 mod handin_sandbox;
 mod handout;
@@ -41,11 +41,11 @@ mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod rosters;
 #[cfg(target_os = "linux")]
 mod signals;
 mod skips;
 mod strict_skips;
-mod rosters;
 mod support;
 mod surroundings;
 mod target_folders;

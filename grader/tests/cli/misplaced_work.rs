@@ -215,7 +215,7 @@ fn handin_warns_and_its_zip_is_marked_as_the_folder_is() {
 fn gradescope_gives_no_mark_and_says_why() {
     let toy = Toy::new();
     if !sandbox_option(&toy).is_empty() {
-        return eprintln!("this machine has no sandbox");
+        return;
     }
     toy.write(PLACES[0], WORK);
     toy.write("exercises/02_symmetry/src/main.rs", "fn main() {}");
