@@ -23,8 +23,10 @@ jobs:
     timeout-minutes: 45
     env:
       RUSTUP_TOOLCHAIN: ${{ matrix.rust }}
+      # Any other skip fails its test. No runner is root, and only Linux has a sandbox.
+      GRADER_ALLOWED_SKIPS: ${{ matrix.os == 'ubuntu-latest' && 'root' || 'root,sandbox,landlock' }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --no-self-update
+      - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --component clippy --no-self-update
       - run: cargo test --locked --no-fail-fast
       - run: cargo run --locked -- verify

@@ -1,5 +1,6 @@
 //! The Gradescope zip, unpacked into that platform's folders and run by its two scripts.
 
+use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
 use serde_json::Value as Json;
 use std::fs;
@@ -14,7 +15,7 @@ struct Container {
 }
 
 impl Container {
-    /// There is none on a machine that cannot confine code in this way.
+    /// There is none on a machine that cannot confine code in this way, which counts as a skip.
     fn new(toy: Toy, without_landlock: bool) -> Option<Self> {
         toy.run("ci gradescope --out ../autograder.zip").exits(0);
         // As on Gradescope, anyone can reach the folders until the scripts close them.
@@ -40,7 +41,11 @@ impl Container {
             .text()
             .contains("that needs Linux, with Landlock or as root")
         {
-            eprintln!("this machine cannot confine code in this way");
+            skip(if without_landlock {
+                Need::Root
+            } else {
+                Need::Sandbox
+            });
             return None;
         }
         setup.exits(0).says("The solutions pass");

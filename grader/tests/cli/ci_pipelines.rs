@@ -70,6 +70,7 @@ fn other_content_is_kept_and_the_course_gets_no_pipeline() {
 #[cfg(unix)]
 #[test]
 fn classroom50_checks_the_students_sources_on_its_own_cases() {
+    use crate::skips::{Need, skip};
     use std::process::Command;
     let toy = Toy::solved();
     toy.run("ci classroom50 --only 01 --out ../bundle").exits(0);
@@ -81,8 +82,7 @@ fn classroom50_checks_the_students_sources_on_its_own_cases() {
         .unwrap();
     assert_is_handout(&unpacked);
     if Command::new("python3").arg("--version").output().is_err() {
-        eprintln!("autograder.py is not run, as this machine has no python3");
-        return;
+        return skip(Need::Python);
     }
     toy.set_body(PICTURES, "count_lit", "0");
     toy.replace(

@@ -1,5 +1,6 @@
 //! A class of submissions beside the toy course, for `grader grade`.
 
+use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, Toy};
 use grader::confine::set_mode;
 use std::path::PathBuf;
@@ -31,11 +32,19 @@ pub fn hand_in(toy: &Toy, student: &str, file: &str, code: &str) {
     toy.write(&format!("../class/{student}/{file}"), code);
 }
 
-/// The option that `grade` needs on this machine.
+/// The option that `grade` needs on this machine. Going without a sandbox counts as a skip.
 pub fn sandbox_option(toy: &Toy) -> &'static str {
     beside(toy, "class");
-    match toy.run("doctor").text().contains("needs --no-sandbox") {
-        true => "--no-sandbox",
+    match toy
+        .run("doctor")
+        .exits(0)
+        .text()
+        .contains("needs --no-sandbox")
+    {
+        true => {
+            skip(Need::Sandbox);
+            "--no-sandbox"
+        }
         false => "",
     }
 }

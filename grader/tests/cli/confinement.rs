@@ -1,7 +1,9 @@
 //! Each promise of the sandbox, tried by code that passes only if its attempt succeeds. Every
 //! attempt is on a file, listener or process that the test itself set up.
 
+use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, Toy};
+use grader::confine::Confinement;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 const CHECK: [&str; 4] = ["check", "01", "--case", "three of four"];
@@ -21,7 +23,7 @@ enum Way {
 
 struct Trial {
     toy: Toy,
-    /// The ways that this machine can confine code.
+    /// The ways that this machine can confine code. Each that it lacks counts as a skip.
     ways: Vec<Way>,
 }
 
@@ -33,13 +35,20 @@ impl Trial {
             toy,
             ways: Vec::new(),
         };
-        for way in [Way::Best, Way::WithoutLandlock] {
+        // Without Landlock, the best way is only the other one again.
+        if !Confinement::candidates().iter().any(|way| way.landlock) {
+            skip(Need::Landlock);
+        }
+        for (way, need) in [
+            (Way::Best, Need::Sandbox),
+            (Way::WithoutLandlock, Need::Root),
+        ] {
             match trial.run(way) {
                 run if run
                     .text()
                     .contains("that needs Linux, with Landlock or as root") =>
                 {
-                    eprintln!("this machine cannot confine code in the way {way:?}");
+                    skip(need);
                 }
                 run => {
                     run.exits(0);
@@ -144,6 +153,8 @@ fn there_are_no_sockets_processes_or_powers() {
     trial.stops("mmap(0, 1 << 30, 3, 0x21, -1, 0) != -1");
     if trial.toy.root.metadata().unwrap().uid() == 0 {
         trial.stops("chroot(c\"/\".as_ptr()) == 0");
+    } else {
+        skip(Need::Root);
     }
 }
 
@@ -235,9 +246,12 @@ fn threads_files_and_the_compiler_are_bounded() {
 #[test]
 fn without_landlock_a_course_that_anyone_can_read_is_refused() {
     let trial = Trial::new();
-    if trial.ways.contains(&Way::WithoutLandlock)
-        && std::env::temp_dir() == std::path::Path::new("/tmp")
-    {
+    let can_be_entered = |folder: &std::path::Path| folder.metadata().unwrap().mode() & 1 != 0;
+    if !trial.ways.contains(&Way::WithoutLandlock) {
+        skip(Need::Root);
+    } else if !std::env::temp_dir().ancestors().all(can_be_entered) {
+        skip(Need::PublicTemp);
+    } else {
         for path in trial.toy.path("fixtures/course.toml").ancestors().take(4) {
             std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
         }

@@ -32,6 +32,8 @@ mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod skips;
+mod strict_skips;
 mod support;
 mod surroundings;
 mod target_folders;

@@ -1,5 +1,6 @@
 //! `grader reset`, `solution`, `advice` and `handin`.
 
+use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use std::fs::{self, File};
 
@@ -49,7 +50,7 @@ fn advice_follows_a_pass_and_ignores_an_editor_s_lock() {
     let run = toy.run("advice 02");
     if run.stderr.contains("clippy is not installed") {
         run.exits(2);
-        return;
+        return skip(Need::Clippy);
     }
     run.exits(1).says("once 02 symmetry passes");
     toy.solve(PICTURES);

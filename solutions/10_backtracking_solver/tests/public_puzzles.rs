@@ -1,14 +1,18 @@
 //! The solver against published puzzles, which are kept outside the repository.
 
+#[path = "../../../grader/tests/cli/skips.rs"]
+mod skips;
+
 use backtracking_solver::{count_solutions, solve};
 use grader_kit::Grid;
+use skips::{Need, skip};
 use std::path::Path;
 
 /// The lines of a file of puzzles, or `None` if the whole folder is absent.
 fn lines(name: &str) -> Option<Vec<String>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/puzzles");
     if !folder.is_dir() {
-        println!("{name} is skipped: there is no {}", folder.display());
+        skip(Need::PublicPuzzles);
         return None;
     }
     let text = std::fs::read_to_string(folder.join(name)).expect(name);

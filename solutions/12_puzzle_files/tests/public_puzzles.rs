@@ -1,6 +1,10 @@
 //! Files as other programs saved them: each is read, or the error names the line to mend.
 
+#[path = "../../../grader/tests/cli/skips.rs"]
+mod skips;
+
 use puzzle_files::{PuzzleError, load_puzzle};
+use skips::{Need, skip};
 use std::path::Path;
 
 /// The number of clues and the last row, or the error.
@@ -10,8 +14,7 @@ type Outcome = Result<(usize, [u8; 9]), PuzzleError>;
 fn saved_files_are_read_or_refused_at_their_line() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/puzzles/as_saved");
     if !folder.is_dir() {
-        eprintln!("skipped: {} is absent", folder.display());
-        return;
+        return skip(Need::PublicPuzzles);
     }
     let refused = |line, found| Err(PuzzleError::BadCharacter { line, found });
     let files: [(&str, Outcome); 5] = [

@@ -1,15 +1,19 @@
 //! Numbrix puzzles made elsewhere, of side 5 to 9. Some do not give the 1.
 
+#[path = "../../../grader/tests/cli/skips.rs"]
+mod skips;
+
 use forward_checking::{count_on_threads, count_solutions, solve};
 use grader_kit::Grid;
 use sequence_rules::is_solution;
+use skips::{Need, skip};
 use std::path::Path;
 
 /// The boards in a file, or `None` if the folder of public puzzles is absent.
 fn boards(name: &str) -> Option<Vec<Grid>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/puzzles");
     if !folder.is_dir() {
-        eprintln!("skipped: {} is absent", folder.display());
+        skip(Need::PublicPuzzles);
         return None;
     }
     let text = std::fs::read_to_string(folder.join(name)).expect(name);
