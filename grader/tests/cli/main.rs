@@ -14,6 +14,7 @@ mod confinement;
 mod course_errors;
 mod diagnosis;
 mod drawings;
+mod expectations;
 mod exports;
 mod freshness;
 mod grade;
