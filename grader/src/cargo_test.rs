@@ -36,19 +36,22 @@ struct Test {
 }
 
 fn main(folder: &Path, work: Work<'static>) -> ExitCode {
-    let arguments = Arguments::from_args();
-    match trials(folder, work, &arguments) {
+    let mut arguments = Arguments::from_args();
+    match trials(folder, work, &mut arguments) {
         Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
         Err(error) => fail(&error),
     }
 }
 
-fn trials(folder: &Path, work: Work<'static>, arguments: &Arguments) -> Result<Vec<Trial>> {
+fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Result<Vec<Trial>> {
     let course = Arc::new(Course::find(folder)?);
     let mut steps = course.select(&[])?;
     // cargo-nextest starts a process for each test, so that must not read the whole course.
     if let Some(name) = arguments.filter.as_ref().filter(|_| arguments.exact) {
         steps.retain(|step| name.starts_with(&step.folder_name()));
+    } else if let Some(numbers) = arguments.filter.take_if(|filter| is_numbers(filter)) {
+        // As a part of a name, 16 would also choose every case about 16 of something.
+        steps = course.select(&[numbers])?;
     }
     let mut trials = Vec::new();
     for exercise in course.exercises(&steps)? {
@@ -75,6 +78,11 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &Arguments) -> Result<V
         }
     }
     Ok(trials)
+}
+
+/// Such as `07`, `7` or `01-08`.
+fn is_numbers(filter: &str) -> bool {
+    (filter.split(['-', ','])).all(|number| number.parse::<u8>().is_ok())
 }
 
 fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
