@@ -3,12 +3,15 @@
 
 use super::inventory::{self, Inventory};
 use super::scaffold::GITIGNORE;
+use super::staging::Staging;
+use super::transaction::Transaction;
 use super::tree::{self, Tree, in_folder};
-use super::{manifests, own_files, stubs, visible};
+use super::{lock_file, manifests, own_files, stubs, visible};
 use crate::course::exercise::Exercise;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{Course, RULES_FOLDER};
+use crate::course::unfinished::Writer;
+use crate::course::{COURSE_FILE, Course, RULES_FOLDER};
 use crate::marking::{Marker, WITHHELD_FILE, clues, generated_file};
 use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
@@ -19,6 +22,8 @@ const MAX_FILES: usize = 100_000;
 const LESSON_ENDINGS: [&str; 5] = [".md", ".png", ".jpg", ".gif", ".svg"];
 /// Keeps Git on Windows from changing files whose bytes are compared.
 const GITATTRIBUTES: &str = "* text=auto eol=lf\n*.bin binary\n";
+/// Keeps a student's `cargo fmt` from changing the rules, which would count as damage.
+const NO_FORMATTING: &str = "disable_all_formatting = true\n";
 
 /// These exercises, and those that they build on.
 pub fn with_prerequisites(course: &Course, steps: &[Step]) -> Result<Vec<Step>> {
@@ -38,6 +43,15 @@ pub fn with_prerequisites(course: &Course, steps: &[Step]) -> Result<Vec<Step>> 
 
 /// Every file of a handout of `steps`, with the solutions of `released`.
 pub fn assemble(marker: &Marker, steps: &[Step], released: &[Step]) -> Result<Tree> {
+    Ok(assemble_with_warning(marker, steps, released)?.0)
+}
+
+/// The same, with why Cargo could not fit the lock file. Only `--locked` depends on that.
+pub(crate) fn assemble_with_warning(
+    marker: &Marker,
+    steps: &[Step],
+    released: &[Step],
+) -> Result<(Tree, Option<anyhow::Error>)> {
     let course = marker.course;
     let exercises = marker.load(steps)?;
     ensure!(
@@ -56,8 +70,12 @@ pub fn assemble(marker: &Marker, steps: &[Step], released: &[Step]) -> Result<Tr
         (".gitignore", GITIGNORE.into()),
         (".gitattributes", GITATTRIBUTES.into()),
     ]));
+    let lock = lock_file::fitted(marker, &tree);
+    let warning = lock
+        .map(|lock| tree.insert(lock_file::NAME.into(), lock))
+        .err();
     tree.insert(inventory::FILE.into(), inventory::spell(&tree).into());
-    Ok(tree)
+    Ok((tree, warning))
 }
 
 /// The root's manifest and lock file, and the rules, which are one of its members.
@@ -67,6 +85,7 @@ fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
     let mut rules = Sources::read(&rules_folder)?.rust_only().0;
     if let Ok(manifest) = std::fs::read(rules_folder.join("Cargo.toml")) {
         rules.insert("Cargo.toml".into(), manifest);
+        rules.insert("rustfmt.toml".into(), NO_FORMATTING.into());
         members.push(RULES_FOLDER);
     }
     let extra = "default-members = [\"grader\"]\nexclude = [\"solutions\", \"target\"]\n";
@@ -158,13 +177,40 @@ fn solutions(course: &Course, steps: &[Step], released: &[Step]) -> Result<Tree>
 
 /// Writes a handout into a vacant folder, or over an earlier one that nobody has changed.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
-    if !tree::is_vacant(folder)? {
-        let earlier = Inventory::read(folder);
-        refuse_other_content(folder, &earlier, tree)?;
-        let dropped = earlier.names().filter(|name| !tree.contains_key(*name));
-        tree::remove(folder, dropped)?;
+    write_by_way_of(None, folder, tree)
+}
+
+/// The same, by way of the course's cache, so that a new folder appears whole or not at all.
+pub(crate) fn write_from(course: &Course, folder: &Path, tree: &Tree) -> Result<()> {
+    write_by_way_of(Some(&Staging::open(&course.cache())?), folder, tree)
+}
+
+fn write_by_way_of(staging: Option<&Staging>, folder: &Path, tree: &Tree) -> Result<()> {
+    let transaction = Transaction {
+        root: folder,
+        writer: Writer::Handout,
+        staging,
+    };
+    if transaction.create(tree)? {
+        return Ok(());
     }
-    tree::write(folder, tree)
+    transaction.undo()?;
+    if tree::is_vacant(folder)? {
+        return transaction.all_or_nothing(|| transaction.write(tree, &[]));
+    }
+    let earlier = Inventory::read(folder);
+    refuse_other_content(folder, &earlier, tree)?;
+    let mut changed = tree.clone();
+    changed.retain(|name, content| {
+        name == COURSE_FILE || !std::fs::read(folder.join(name)).is_ok_and(|now| now == *content)
+    });
+    // Without its settings, no grader takes the folder for a course while it is half written.
+    // The inventory stays until it is replaced, so that the next run knows whose files these are.
+    let mut to_remove = vec![COURSE_FILE.to_owned()];
+    let is_outdated = |name: &&String| !tree.contains_key(*name) || changed.contains_key(*name);
+    to_remove.extend(earlier.names().filter(is_outdated).cloned());
+    transaction.write(&changed, &to_remove)?;
+    transaction.finish()
 }
 
 fn refuse_other_content(folder: &Path, earlier: &Inventory, tree: &Tree) -> Result<()> {

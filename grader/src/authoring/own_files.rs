@@ -5,6 +5,9 @@ use crate::support::files;
 use anyhow::{Context, Result};
 
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/own_files.rs"));
+/// `cargo test NAME` and `--all-targets` build the unit tests in spite of `test = false`.
+const WITHOUT_UNIT_TESTS: &str =
+    "// The unit tests need crates that a handout leaves out.\n#![cfg(not(test))]\n\n";
 
 /// The files under `folder`, by their paths within it.
 pub fn folder(folder: &str) -> Tree {
@@ -48,6 +51,14 @@ pub fn kit() -> Tree {
 pub fn for_students() -> Result<Tree> {
     let mut manifest: toml::Table = text("Cargo.toml")?.parse()?;
     manifest.retain(|key, _| !["dev-dependencies", "test", "bench", "example"].contains(&key));
+    let platforms = manifest
+        .get_mut("target")
+        .and_then(toml::Value::as_table_mut);
+    for (_, tables) in platforms.into_iter().flatten() {
+        if let Some(tables) = tables.as_table_mut() {
+            tables.remove("dev-dependencies");
+        }
+    }
     manifest.extend(toml::toml! {
         [lib]
         test = false
@@ -61,6 +72,10 @@ pub fn for_students() -> Result<Tree> {
     });
     let mut package = in_folder("src", folder("src"));
     package.extend(tree::of_texts([
+        (
+            "src/lib.rs",
+            WITHOUT_UNIT_TESTS.to_owned() + &text("src/lib.rs")?,
+        ),
         ("Cargo.toml", manifest.to_string()),
         ("build.rs", text("build.rs")?),
         ("tests/exercises.rs", text("tests/exercises.rs")?),

@@ -1,6 +1,7 @@
 //! Copies of work that is about to be replaced. They lie outside `target`, so that `cargo clean`
 //! does not reach them.
 
+use super::staging::Staging;
 use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -12,7 +13,11 @@ pub const FOLDER: &str = ".saved";
 
 /// A new, numbered folder for the copies that one command makes.
 pub fn new_folder(course: &Course) -> Result<PathBuf> {
-    let parent = course.root.join(FOLDER);
+    new_folder_in(&course.root)
+}
+
+fn new_folder_in(root: &Path) -> Result<PathBuf> {
+    let parent = root.join(FOLDER);
     files::create_folder(&parent)?;
     let numbers = files::list(&parent)?
         .into_iter()
@@ -37,14 +42,21 @@ pub fn keep_all<'a>(
     course: &Course,
     names: impl IntoIterator<Item = &'a String>,
 ) -> Result<Option<PathBuf>> {
+    keep_all_in(&course.root, names)
+}
+
+pub(crate) fn keep_all_in<'a>(
+    root: &Path,
+    names: impl IntoIterator<Item = &'a String>,
+) -> Result<Option<PathBuf>> {
     let mut names: Vec<&String> = names.into_iter().collect();
-    names.retain(|name| course.root.join(name).is_file());
+    names.retain(|name| root.join(name).is_file());
     if names.is_empty() {
         return Ok(None);
     }
-    let folder = new_folder(course)?;
+    let folder = new_folder_in(root)?;
     for name in names {
-        files::write(&folder.join(name), files::read(&course.root.join(name))?)?;
+        files::write(&folder.join(name), files::read(&root.join(name))?)?;
     }
     Ok(Some(folder))
 }
@@ -55,11 +67,16 @@ pub fn replace(course: &Course, path: &Path, content: &[u8]) -> Result<Option<Pa
     let mut copy = None;
     if path.exists() {
         let old = files::read(path).context("cannot keep a copy of the file that is there")?;
-        if old != content {
-            let place = new_folder(course)?.join(&*files::name_of(path));
-            files::write(copy.insert(place), old)?;
+        if old == content {
+            return Ok(None);
         }
+        let place = new_folder(course)?.join(&*files::name_of(path));
+        files::write(copy.insert(place), old)?;
     }
-    files::write_if_changed(path, content)?;
+    match Staging::open(&course.cache()) {
+        Ok(staging) => staging.put(path, content)?,
+        // Work can be handed in from a course that cannot be written to.
+        Err(_) => files::write(path, content)?,
+    }
     Ok(copy)
 }

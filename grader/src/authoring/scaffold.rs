@@ -1,10 +1,13 @@
 //! Starting points: a new exercise, and a new course.
 
 use super::own_files::{self, template};
+use super::staging::Staging;
+use super::transaction::Transaction;
 use super::tree::{self, Tree, in_folder};
 use super::{manifests, stubs};
 use crate::course::spelling::quoted;
 use crate::course::step::Step;
+use crate::course::unfinished::Writer;
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
@@ -27,7 +30,19 @@ const RESERVED: [&str; 9] = [
 
 /// Adds a small working exercise, for the instructor to turn into the real one.
 pub fn exercise(course: &Course, wanted: &str) -> Result<Step> {
-    let step = free_step(course, wanted)?;
+    exercise_in(&course.root, wanted)
+}
+
+/// The same, in a course that an earlier run may have left unfinished.
+pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<Step> {
+    let staging = Staging::open(&Course::cache_of(root))?;
+    let transaction = Transaction {
+        root,
+        writer: Writer::New,
+        staging: Some(&staging),
+    };
+    transaction.undo()?;
+    let step = free_step(&Course::find(root)?, wanted)?;
     let (id, name) = (&step.id, &step.name);
     let title = name[..1].to_uppercase() + &name[1..].replace('_', " ");
     let values = [("id", &**id), ("name", name), ("title", &title)];
@@ -42,8 +57,7 @@ pub fn exercise(course: &Course, wanted: &str) -> Result<Step> {
         let text = template(&format!("exercise/{file}"), &values)?;
         files.insert(format!("{folder}/{file}"), text.into());
     }
-    tree::write(&course.root, &files)?;
-    derive_stubs(&course.root, Some(&step))?;
+    write_with_stubs(&transaction, &files, Some(&step))?;
     Ok(step)
 }
 
@@ -86,6 +100,12 @@ fn free_step(course: &Course, wanted: &str) -> Result<Step> {
 
 /// Starts a course with one working exercise.
 pub fn course(folder: &Path) -> Result<()> {
+    let transaction = Transaction {
+        root: folder,
+        writer: Writer::Init,
+        staging: None,
+    };
+    transaction.undo()?;
     ensure!(
         tree::is_vacant(folder)?,
         "{} is not empty; name a new folder",
@@ -107,8 +127,7 @@ pub fn course(folder: &Path) -> Result<()> {
         (".taplo.toml", template("taplo.toml", &[])?),
         ("grader/docs/fixtures.md", reference),
     ]));
-    tree::write(folder, &files)?;
-    derive_stubs(folder, None)
+    write_with_stubs(&transaction, &files, None)
 }
 
 /// These cannot be templates: `cargo package` leaves out a folder that has a `Cargo.toml`.
@@ -126,8 +145,11 @@ fn course_manifests() -> Tree {
     files
 }
 
-fn derive_stubs(root: &Path, only: Option<&Step>) -> Result<()> {
-    let course = Course::find(root)?;
-    let steps = only.map_or(&course.steps[..], std::slice::from_ref);
-    tree::write(root, &stubs::outdated(&course, steps)?)
+fn write_with_stubs(transaction: &Transaction, files: &Tree, only: Option<&Step>) -> Result<()> {
+    transaction.all_or_nothing(|| {
+        transaction.write(files, &[])?;
+        let course = Course::open(transaction.root)?;
+        let steps = only.map_or(&course.steps[..], std::slice::from_ref);
+        transaction.write(&stubs::outdated(&course, steps)?, &[])
+    })
 }

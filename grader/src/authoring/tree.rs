@@ -57,7 +57,8 @@ pub fn names_in(root: &Path, folder: &str, limit: usize) -> Result<Vec<String>> 
 /// Those of these texts that `folder` lacks, or has with more than its line ends changed.
 pub fn differing(folder: &Path, mut texts: Tree) -> Tree {
     texts.retain(|name, text| {
-        !files::read_text(&folder.join(name)).is_ok_and(|now| now.as_bytes() == text)
+        let is_same = |now: String| files::decode(text).is_ok_and(|text| now == text);
+        !files::read_text(&folder.join(name)).is_ok_and(is_same)
     });
     texts
 }
@@ -73,13 +74,18 @@ pub fn remove<'a>(folder: &Path, names: impl IntoIterator<Item = &'a String>) ->
     let paths = names.into_iter().map(|name| folder.join(name));
     for path in paths.filter(|path| path.is_file()) {
         files::remove(&path)?;
-        for above in path.ancestors().skip(1) {
-            if above == folder || fs::remove_dir(above).is_err() {
-                break;
-            }
-        }
+        remove_empty_folders(folder, &path);
     }
     Ok(())
+}
+
+/// Removes the empty folders between `root` and a file that is gone.
+pub(super) fn remove_empty_folders(root: &Path, file: &Path) {
+    for above in file.ancestors().skip(1) {
+        if above == root || (fs::remove_dir(above).is_err() && above.exists()) {
+            break;
+        }
+    }
 }
 
 pub fn zipped(tree: &Tree) -> Result<Vec<u8>> {

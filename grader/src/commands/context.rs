@@ -6,7 +6,7 @@ use crate::course::step::Step;
 use crate::judge::verdict::ExerciseStatus;
 use crate::marking::{Marker, Work};
 use anyhow::{Context as _, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The options that every command has.
 #[derive(clap::Args)]
@@ -18,7 +18,16 @@ pub struct Context {
 
 impl Context {
     pub fn course(&self) -> Result<Course> {
-        Course::find(self.course.as_deref().unwrap_or(".".as_ref()))
+        Course::find(self.start())
+    }
+
+    /// The course's folder, for commands that mend a course that cannot be opened.
+    pub(super) fn root(&self) -> Result<PathBuf> {
+        Course::find_root(self.start())
+    }
+
+    fn start(&self) -> &Path {
+        self.course.as_deref().unwrap_or(".".as_ref())
     }
 }
 

@@ -31,8 +31,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     } else {
         course.select(&args.with_solutions)?
     };
-    let tree = handout::assemble(&Marker::new(&course, None)?, &steps, &released)?;
-    handout::write(&args.folder, &tree)?;
+    let marker = Marker::new(&course, None)?;
+    let (tree, warning) = handout::assemble_with_warning(&marker, &steps, &released)?;
+    handout::write_from(&course, &args.folder, &tree)?;
     let solutions = match released.is_empty() {
         true => "no solutions".into(),
         false => format!(
@@ -50,6 +51,12 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         say(format!(
             "It includes {}, which the others build on.",
             join(added, ", ")
+        ))?;
+    }
+    if let Some(why) = warning {
+        say(format!(
+            "Warning: Cargo could not update the handout's Cargo.lock, so `cargo test --locked` \
+             and the like fail there. Mend this, and write the handout again:\n{why:#}"
         ))?;
     }
     Ok(Ending::Success)

@@ -13,7 +13,7 @@ pub struct NewArgs {
 }
 
 pub fn new(context: &Context, args: &NewArgs) -> Result<Ending> {
-    let step = scaffold::exercise(&context.course()?, &args.name)?;
+    let step = scaffold::exercise_in(&context.root()?, &args.name)?;
     let id = &step.id;
     say(format!(
         "Added {step}, with an example function in each file. Make them your own:\n  \

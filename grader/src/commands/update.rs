@@ -5,7 +5,7 @@ use crate::course::step::Step;
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
 use crate::student::update::numbering::{Move, step_of};
-use crate::student::update::{Copies, Update, update};
+use crate::student::update::{Copies, Update, update_folder};
 use crate::support::files;
 use crate::support::words::join;
 use anyhow::Result;
@@ -21,10 +21,10 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
-    let course = context.course()?;
+    let root = context.root()?;
     // Asked first, as the working folder may be one that is renumbered.
     let here = std::env::current_dir()?;
-    let update = update(&course, &args.handout)?;
+    let update = update_folder(&root, &args.handout)?;
     let mut page = Page::new(width());
     let changes = changes(&update);
     page.heading(match changes.is_empty() {
@@ -38,7 +38,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
             &paint(NOTICE, "Note:"),
             &format!("The stub of {step} has changed, and your code is as you left it."),
         );
-        let stub = course.root.join(step.stored_stub_folder()).join("src");
+        let stub = root.join(step.stored_stub_folder()).join("src");
         page.command("Compare it with", &files::relative(&stub, &here));
     }
     if let Some(Copies { folder, names }) = &update.saved {
@@ -50,7 +50,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     }
     if update.grader_changed {
         page.gap();
-        let grader = files::relative(&course.root.join("grader"), &here);
+        let grader = files::relative(&root.join("grader"), &here);
         let quote = if grader.contains(' ') { "\"" } else { "" };
         page.command(
             "The grader has changed. Install it again:",
@@ -67,6 +67,12 @@ fn changes(update: &Update) -> Vec<String> {
     for name in &update.changed {
         if let Some(part) = part_of(name) {
             parts.entry(step_of(name)).or_default().insert(part);
+        }
+    }
+    // A stored stub that changes by itself has been restored.
+    for step in update.changed.iter().filter_map(|name| step_of(name)) {
+        if !update.newer_stubs.contains(&step) {
+            parts.entry(Some(step)).or_insert(["fixtures"].into());
         }
     }
     let refreshed = |(step, parts)| (step, format!("refreshed {}", join(parts, ", ")));

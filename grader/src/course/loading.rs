@@ -20,6 +20,7 @@ const MAX_CASE_FILES: usize = 2_000;
 impl Course {
     /// Reads an exercise that is ready to be checked.
     pub fn exercise(&self, step: &Step) -> Result<Exercise, Problems> {
+        self.refuse_damage(step)?;
         let mut problems = self.problems.clone();
         let exercise = self.read_exercise(step, None, &mut problems);
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {

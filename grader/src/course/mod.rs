@@ -10,6 +10,8 @@ pub mod document;
 pub mod edits;
 pub mod exercise;
 pub mod grid_text;
+pub(crate) mod integrity;
+pub(crate) mod inventory;
 pub mod literal;
 mod loading;
 pub mod mistake;
@@ -30,6 +32,7 @@ pub mod step;
 mod stub;
 pub mod support_crate;
 pub mod types;
+pub(crate) mod unfinished;
 pub mod value;
 
 pub use root::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};

@@ -1,6 +1,8 @@
 //! A course as a whole: its settings, the names of its exercises, and where its parts lie.
 
 use super::document::{self, Table};
+use super::integrity::Integrity;
+use super::inventory;
 use super::literal::{self, NamedGrids};
 use super::problem::{Place, Problems};
 use super::settings::{CourseSettings, FORMAT};
@@ -8,6 +10,7 @@ use super::sources::{LIB, Sources};
 use super::step::{self, Step};
 use super::stub;
 use super::support_crate::SupportCrate;
+use super::unfinished::{self, Writer};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -27,6 +30,7 @@ pub struct Course {
     pub steps: Vec<Step>,
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     pub(super) problems: Problems,
+    pub(super) integrity: Integrity,
     pub rules: SupportCrate,
     pub generators: SupportCrate,
 }
@@ -34,6 +38,13 @@ pub struct Course {
 impl Course {
     /// Opens the course that `start` lies in.
     pub fn find(start: &Path) -> Result<Self> {
+        let root = Self::find_root(start)?;
+        unfinished::refuse(&root)?;
+        Ok(Self::open(&root)?)
+    }
+
+    /// The folder of the course that `start` lies in, even if that is damaged or unfinished.
+    pub(crate) fn find_root(start: &Path) -> Result<PathBuf> {
         let start = std::path::absolute(start).context("cannot find the working folder")?;
         ensure!(start.is_dir(), "{} is not a folder", start.display());
         // Windows' canonical paths are a form that linkers do not all take.
@@ -42,9 +53,10 @@ impl Course {
         } else {
             start
         };
-        let root = start
-            .ancestors()
-            .find(|folder| folder.join(COURSE_FILE).is_file());
+        let root = start.ancestors().find(|folder| {
+            let has = |name| folder.join(name).is_file();
+            has(COURSE_FILE) || has(inventory::FILE) || Writer::of(folder).is_some()
+        });
         let root = root.with_context(|| {
             format!(
                 "no course here: neither {} nor a folder above it has {COURSE_FILE}; \
@@ -52,10 +64,11 @@ impl Course {
                 start.display()
             )
         })?;
-        Ok(Self::open(root)?)
+        Ok(root.to_owned())
     }
 
-    fn open(root: &Path) -> Result<Self, Problems> {
+    pub(crate) fn open(root: &Path) -> Result<Self, Problems> {
+        let integrity = Integrity::of(root)?;
         let mut problems = Problems::default();
         let file = document::open(root, &root.join(COURSE_FILE))?;
         let mut table = Table::parse(&file)?;
@@ -75,6 +88,7 @@ impl Course {
             settings,
             grids,
             problems,
+            integrity,
             rules: SupportCrate::new(root, RULES_FOLDER, "rules", "rule"),
             generators: SupportCrate::new(root, GENERATORS_FOLDER, "generators", "generator"),
         })
@@ -86,7 +100,11 @@ impl Course {
 
     /// Where builds and other results that can be made again are kept.
     pub fn cache(&self) -> PathBuf {
-        self.root.join("target").join("grader")
+        Self::cache_of(&self.root)
+    }
+
+    pub(crate) fn cache_of(root: &Path) -> PathBuf {
+        root.join("target").join("grader")
     }
 
     /// What is in the exercise's own folder now: the student's code, and the lesson.
@@ -109,6 +127,7 @@ impl Course {
 
     /// The exercise as a student first gets it.
     pub fn stub(&self, step: &Step) -> Result<Sources> {
+        self.refuse_damage(step)?;
         let stored = self.root.join(step.stored_stub_folder());
         if stored.is_dir() {
             return Sources::read(&stored);

@@ -21,6 +21,19 @@ impl Digest {
         Self::from_hasher(Sha256::new_with_prefix(bytes))
     }
 
+    /// `of_bytes` for the start of `bytes` at each of these rising lengths, in one pass.
+    pub(crate) fn of_prefixes(
+        bytes: &[u8],
+        lengths: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = Self> {
+        let (mut hasher, mut done) = (Sha256::new(), 0);
+        lengths.map(move |length| {
+            hasher.update(&bytes[done..length]);
+            done = length;
+            Self::from_hasher(hasher.clone())
+        })
+    }
+
     pub fn as_u64(self) -> u64 {
         self.0 as u64
     }

@@ -12,6 +12,7 @@ mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod course_errors;
+mod damaged_handout;
 mod diagnosis;
 mod drawings;
 mod expectations;
@@ -26,6 +27,8 @@ mod intake;
 mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
+#[cfg(unix)]
+mod killed_writing;
 mod learning;
 mod made_up_class;
 mod misbehaviour;

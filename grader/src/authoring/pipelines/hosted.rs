@@ -4,6 +4,7 @@ use super::placing::{is_handout, place};
 use super::template::{filled, rust_version};
 use crate::authoring::handout;
 use crate::course::Course;
+use crate::course::unfinished::Writer;
 use crate::marking::{Filter, Marker};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -36,10 +37,10 @@ impl Host {
         let course = marker.course;
         let given = out.or(is_handout(&course.root).then_some(&course.root));
         let folder = place(course, given, self.name);
-        let is_new = !given.is_some_and(is_handout);
+        let is_new = !given.is_some_and(is_handout) || Writer::of(&folder) == Some(Writer::Handout);
         if is_new {
             let steps = handout::with_prerequisites(course, &course.select(only)?)?;
-            handout::write(&folder, &handout::assemble(marker, &steps, &[])?)?;
+            handout::write_from(course, &folder, &handout::assemble(marker, &steps, &[])?)?;
         }
         Ok(Handout { folder, is_new })
     }

@@ -1,18 +1,21 @@
 //! Brings a student's copy of a course up to a newer handout.
 //!
 //! Every decision is made from what is on disk, each file is written whole, and the inventory is
-//! written last. So an update that was interrupted is finished by running it again.
+//! replaced at the end. So an interrupted update is finished by running it again.
 
 pub mod numbering;
 
 use crate::authoring::inventory::{self, Inventory};
 use crate::authoring::saved;
+use crate::authoring::staging::Staging;
+use crate::authoring::transaction::Transaction;
 use crate::authoring::tree::{self, Tree};
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{COURSE_FILE, Course};
+use crate::course::unfinished::Writer;
+use crate::course::{Course, integrity};
 use crate::support::files;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use numbering::Numbering;
 use std::collections::BTreeSet;
 use std::fs;
@@ -38,15 +41,21 @@ pub struct Copies {
 }
 
 pub fn update(course: &Course, from: &Path) -> Result<Update> {
-    let root = &course.root;
-    let old = Inventory::read(root);
+    update_folder(&course.root, from)
+}
+
+/// The same, for a copy that may be too damaged to be opened as a course.
+pub(crate) fn update_folder(root: &Path, from: &Path) -> Result<Update> {
     ensure!(
-        !old.is_empty(),
+        integrity::is_handout(root),
         "{} did not come as a handout, as it has no {}; if it is a Git clone, use `git pull`",
         root.display(),
         inventory::FILE
     );
     let (new, mut to_write) = read_handout(from, root)?;
+    let whole = Inventory::read_whole(root).ok();
+    let lacks_inventory = whole.is_none();
+    let old = whole.unwrap_or_else(|| salvaged_inventory(root, &new));
     let numbering = Numbering::between(&old, &new);
     numbering.move_folders(root)?;
     let renamed = (old.0.into_iter()).map(|(name, digest)| (numbering.new_name(&name), digest));
@@ -67,11 +76,12 @@ pub fn update(course: &Course, from: &Path) -> Result<Update> {
     }
     to_write.retain(|name, _| versions.needs_refreshing(name));
 
-    let changed: Vec<String> = to_write.keys().chain(&to_remove).cloned().collect();
+    let mut changed: Vec<String> = to_write.keys().chain(&to_remove).cloned().collect();
     let mut names = changed.clone();
     names.retain(|name| versions.is_edited(name));
-    let saved = saved::keep_all(course, &names)?.map(|folder| Copies { folder, names });
-    apply(root, from, to_write, &to_remove)?;
+    let saved = saved::keep_all_in(root, &names)?.map(|folder| Copies { folder, names });
+    apply(root, from, to_write, to_remove)?;
+    changed.extend(lacks_inventory.then(|| inventory::FILE.into()));
     Ok(Update {
         numbering,
         changed,
@@ -79,6 +89,24 @@ pub fn update(course: &Course, from: &Path) -> Result<Update> {
         saved,
         grader_changed: versions.differ_in("grader/"),
     })
+}
+
+/// What is left of a damaged inventory. Where it has a gap, the files themselves show whether
+/// the copy came with what the newer handout has.
+fn salvaged_inventory(root: &Path, new: &Inventory) -> Inventory {
+    let mut old = Inventory::read(root);
+    for (name, digest) in &new.0 {
+        // The student has edited the code, but not the stored stub.
+        let stored_stub = numbering::step_of(name).and_then(|step| {
+            let within = name.strip_prefix(&step.exercise_folder())?;
+            Some(step.stored_stub_folder() + within).filter(|stub| new.lists(stub))
+        });
+        let witness = stored_stub.as_ref().unwrap_or(name);
+        if fs::read(root.join(witness)).is_ok_and(|now| new.came_with(witness, &now)) {
+            old.0.insert(name.clone(), digest.clone());
+        }
+    }
+    old
 }
 
 /// The student's copy, the handout that it came from, and the newer one; all under the new numbers.
@@ -142,12 +170,13 @@ fn read_handout(folder: &Path, own_root: &Path) -> Result<(Inventory, Tree)> {
         folder.canonicalize()? != own_root.canonicalize()?,
         "{shown} is the copy that you are updating; go into your own copy, and name the new one"
     );
-    let listed = Inventory::read(folder);
     ensure!(
-        listed.lists(COURSE_FILE),
+        folder.join(inventory::FILE).exists(),
         "{shown} is not a handout; name the folder that holds `exercises` and the hidden file {}",
         inventory::FILE
     );
+    let listed = Inventory::read_whole(folder)
+        .map_err(|why| anyhow!("in {shown}, {why:#}; unpack the new handout afresh"))?;
     let mut tree = Tree::new();
     for name in listed.names() {
         let read = || files::read_limited(fs::File::open(folder.join(name))?, MAX_FILE_BYTES);
@@ -165,15 +194,15 @@ fn read_handout(folder: &Path, own_root: &Path) -> Result<(Inventory, Tree)> {
     Ok((listed, tree))
 }
 
-fn apply(root: &Path, from: &Path, mut to_write: Tree, to_remove: &BTreeSet<String>) -> Result<()> {
-    // This grader may not be able to read the new settings, and must open the course until the end.
-    let settings = to_write.remove(COURSE_FILE);
-    tree::remove(root, to_remove)?;
-    tree::write(root, &to_write)?;
-    if let Some(settings) = settings {
-        files::write(&root.join(COURSE_FILE), settings)?;
-    }
+fn apply(root: &Path, from: &Path, mut to_write: Tree, to_remove: BTreeSet<String>) -> Result<()> {
     let listed = files::read(&from.join(inventory::FILE))?;
-    files::write_if_changed(&root.join(inventory::FILE), listed)?;
-    Ok(())
+    to_write.insert(inventory::FILE.into(), listed);
+    let staging = Staging::open(&Course::cache_of(root)).ok();
+    let transaction = Transaction {
+        root,
+        writer: Writer::Update,
+        staging: staging.as_ref(),
+    };
+    transaction.write(&to_write, &Vec::from_iter(to_remove))?;
+    transaction.finish()
 }

@@ -1,0 +1,145 @@
+//! Refuses a handout whose fixtures are not what it came with: they would give a wrong verdict.
+//!
+//! Opening a course checks only its settings. The rest is checked when an exercise is loaded. A
+//! remembered report needs no check, as it is kept under a digest of the same files.
+
+use super::inventory::{self, Inventory};
+use super::outline::SETTINGS_FILE;
+use super::problem::{Problem, Problems};
+use super::step::Step;
+use super::{COURSE_FILE, Course, RULES_FOLDER};
+use crate::support::{files, memo::Memo};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::{fmt, fs};
+
+const CURE: &str = "unpack a fresh copy of the handout beside yours, and run `grader update` \
+                    with its folder; that restores the file, and keeps your code";
+const CURE_FOR_OWN_CASES: &str =
+    ". Put cases of your own at the end of a file, or in a new one beside it";
+
+pub(super) struct Integrity {
+    /// Empty if the course is no handout.
+    listed: Inventory,
+    /// What is wrong in each folder that has been checked.
+    checked: Memo<String, Problems>,
+}
+
+impl Integrity {
+    /// Checks the inventory, the settings, and that no exercise is missing.
+    pub fn of(root: &Path) -> Result<Self, Problems> {
+        let listed = match is_handout(root) {
+            true => {
+                Inventory::read_whole(root).map_err(|e| Problem::new(format!("{e:#}"), CURE))?
+            }
+            false => Inventory(Default::default()),
+        };
+        let checked = Memo::default();
+        let integrity = Self { listed, checked };
+        let names = integrity.listed.names();
+        let mut folders: Vec<&str> = names.filter_map(|name| fixture_folder(name)).collect();
+        folders.dedup();
+        let mut problems = Problems(Vec::from_iter(integrity.damage(root, COURSE_FILE)));
+        for folder in folders {
+            let settings = format!("{folder}/{SETTINGS_FILE}");
+            problems.0.extend(match root.join(folder).is_dir() {
+                true => integrity.damage(root, &settings),
+                false => Some(missing(folder)),
+            });
+        }
+        problems.or(integrity)
+    }
+
+    fn damage_in(&self, root: &Path, folder: &str) -> Result<(), Problems> {
+        let check = || {
+            let names = self.listed.names();
+            // The rules' manifest is for Cargo alone.
+            let names = names.filter(|name| {
+                fixture_folder(name) == Some(folder) && **name != format!("{folder}/Cargo.toml")
+            });
+            let damage = names.filter_map(|name| self.damage(root, name));
+            Ok(Problems(damage.collect()))
+        };
+        Problems::clone(&*self.checked.get_or_make(folder.into(), check)?).or(())
+    }
+
+    fn damage(&self, root: &Path, name: &str) -> Option<Problem> {
+        if !self.listed.lists(name) {
+            return None;
+        }
+        let content = match fs::read(root.join(name)) {
+            Ok(content) => content,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Some(missing(name)),
+            Err(error) => return Some(Problem::new(format!("cannot read {name}: {error}"), CURE)),
+        };
+        let is_derived = name.split('/').nth(2) == Some("derived");
+        // Students may add to what a person wrote. To derived data, an editor may add a line end.
+        let is_intact = self.listed.came_with(name, &content)
+            || match is_derived {
+                true => ["", "\n"].into_iter().any(|end| {
+                    let text = [content.trim_ascii_end(), end.as_bytes()].concat();
+                    !inventory::is_binary(name) && self.listed.came_with(name, &text)
+                }),
+                false => self.listed.came_with_start_of(name, &content),
+            };
+        (!is_intact).then(|| changed(name))
+    }
+}
+
+impl fmt::Debug for Integrity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Integrity").finish_non_exhaustive()
+    }
+}
+
+impl Course {
+    /// Checks the rules, and the fixtures of this exercise and of those that it builds on.
+    pub(super) fn refuse_damage(&self, step: &Step) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        if !self.integrity.listed.is_empty() {
+            problems.keep(self.integrity.damage_in(&self.root, RULES_FOLDER));
+            let mut wanted = vec![step.clone()];
+            // An exercise uses only earlier ones, so one pass backwards meets them all.
+            for step in self.steps.iter().rev() {
+                if wanted.contains(step) {
+                    problems.keep(self.integrity.damage_in(&self.root, &step.fixture_folder()));
+                    // Loading reports what is wrong with the settings.
+                    wanted.extend(self.unit(step).into_iter().flat_map(|unit| unit.uses_steps));
+                }
+            }
+        }
+        problems.or(())
+    }
+}
+
+/// Whether the course came as a handout, even if it has lost its inventory.
+pub(crate) fn is_handout(root: &Path) -> bool {
+    let has_derived_data = |path: &std::path::PathBuf| {
+        let step = Step::from_folder_name(&files::name_of(path));
+        step.is_some_and(|step| root.join(step.derived_folder()).is_dir())
+    };
+    root.join(inventory::FILE).exists()
+        || files::list(&root.join("fixtures")).is_ok_and(|all| all.iter().any(has_derived_data))
+}
+
+/// The folder directly under `fixtures` that holds this file.
+fn fixture_folder(name: &str) -> Option<&str> {
+    let (_, within) = name.strip_prefix("fixtures/")?.split_once('/')?;
+    Some(&name[..name.len() - within.len() - 1])
+}
+
+fn missing(name: &str) -> Problem {
+    let message = format!("{name} is missing, though {} lists it", inventory::FILE);
+    Problem::new(message, CURE)
+}
+
+fn changed(name: &str) -> Problem {
+    let message = format!(
+        "{name} is damaged or was edited: it does not match its digest in {}",
+        inventory::FILE
+    );
+    let holds_cases =
+        name.ends_with(".toml") && name != COURSE_FILE && !name.ends_with(SETTINGS_FILE);
+    let more = if holds_cases { CURE_FOR_OWN_CASES } else { "" };
+    Problem::new(message, format!("{CURE}{more}"))
+}

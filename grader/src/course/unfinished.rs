@@ -1,0 +1,49 @@
+//! How to tell that a command began to write a course's files, and has not ended.
+
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+/// In the course's root, while a command writes there.
+pub const FOLDER: &str = ".grader-unfinished";
+
+/// The commands that write many files, which are of use only together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writer {
+    Handout,
+    Init,
+    New,
+    Update,
+}
+
+impl Writer {
+    /// The command that has left `root` half written.
+    pub fn of(root: &Path) -> Option<Self> {
+        let all = [Self::Handout, Self::Init, Self::New, Self::Update];
+        all.into_iter().find(|writer| writer.journal(root).exists())
+    }
+
+    /// Lists the files that it has added, from before the first change until after the last.
+    pub fn journal(self, root: &Path) -> PathBuf {
+        root.join(FOLDER).join(self.command())
+    }
+
+    fn command(self) -> &'static str {
+        match self {
+            Self::Handout => "handout",
+            Self::Init => "init",
+            Self::New => "new",
+            Self::Update => "update",
+        }
+    }
+}
+
+pub fn refuse(root: &Path) -> Result<()> {
+    let Some(writer) = Writer::of(root) else {
+        return Ok(());
+    };
+    bail!(
+        "`grader {}` has not finished writing {}; if it was stopped, run it again",
+        writer.command(),
+        root.display()
+    )
+}
