@@ -1,6 +1,6 @@
 //! `grader handout`: the students' copy works alone, and holds nothing that they must not see.
 
-use crate::support::{PICTURES, Toy};
+use crate::support::{PICTURES, Run, Toy};
 use grader::support::files;
 use std::fs;
 use std::path::Path;
@@ -159,4 +159,20 @@ fn students_build_the_grader_as_this_workspace_does() {
         .split_once("\n\n[profile")
         .unwrap();
     assert_eq!(profiles, format!("[profile{own}"));
+}
+
+#[test]
+fn its_lock_file_lists_only_what_it_uses_or_there_is_a_warning() {
+    let toy = Toy::new();
+    let mut command = toy.command(&["handout", "../students", "--only", "01"]);
+    let lock = || toy.read("../students/Cargo.lock");
+    Run::of(&mut command).exits(0).never_says("Warning");
+    assert!(lock().contains("\"pictures\"") && !lock().contains("\"schemars\""));
+
+    // Cargo knows no crate, and may not ask for any.
+    command.env("CARGO_HOME", toy.path("../cargo"));
+    let run = Run::of(command.env("CARGO_NET_OFFLINE", "true"));
+    run.exits(0)
+        .says("could not update the handout's Cargo.lock");
+    assert!(lock().contains("\"schemars\""));
 }
