@@ -12,6 +12,8 @@ pub mod document;
 pub mod edits;
 pub mod exercise;
 pub mod grid_text;
+pub(crate) mod integrity;
+pub(crate) mod inventory;
 pub mod literal;
 mod loading;
 pub(crate) mod misplaced;
@@ -36,6 +38,7 @@ mod stub;
 pub mod support_crate;
 pub(crate) mod tokens;
 pub mod types;
+pub(crate) mod unfinished;
 pub mod value;
 
 pub use root::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};

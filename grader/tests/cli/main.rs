@@ -15,9 +15,11 @@ mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod course_errors;
+mod damaged_handout;
 mod diagnosis;
 mod differential;
 mod drawings;
+mod expectations;
 mod exports;
 mod freshness;
 mod grade;
@@ -31,6 +33,8 @@ mod intake;
 mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
+#[cfg(unix)]
+mod killed_writing;
 mod learning;
 #[cfg(target_os = "linux")]
 mod machine_faults;
