@@ -8,6 +8,7 @@ use super::transaction::Transaction;
 use super::tree::{self, Tree, in_folder};
 use super::{lock_file, manifests, own_files, stubs, visible};
 use crate::course::exercise::Exercise;
+use crate::course::integrity::NO_EDITS_NOTICE;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
 use crate::course::unfinished::Writer;
@@ -67,6 +68,10 @@ pub(crate) fn assemble_with_warning(
     tree.extend(workspace(course, steps)?);
     tree.extend(tree::of_texts([
         ("README.md", readme(course, &steps[0])?),
+        (
+            NO_EDITS_NOTICE,
+            own_files::template("handout/fixtures.md", &[])?,
+        ),
         (".gitignore", GITIGNORE.into()),
         (".gitattributes", GITATTRIBUTES.into()),
     ]));
@@ -121,12 +126,16 @@ fn exercise_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
         exercise.cases.iter().any(|case| !case.hidden),
         "{step} has no visible case, so students could not check it; add one"
     );
-    let mut lesson = course.exercise_files(step)?.0;
-    lesson.retain(|name, _| LESSON_ENDINGS.iter().any(|ending| name.ends_with(ending)));
+    let mut lesson = Tree::new();
+    for name in tree::names_in(&course.root, &step.exercise_folder(), MAX_FILES)? {
+        if LESSON_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+            lesson.insert(name.clone(), files::read(&course.root.join(&name))?);
+        }
+    }
     let derived = derived_files(marker, exercise)?;
     let stub = course.stub(step)?;
     let mut tree = stubs::with_manifest(stub.clone(), &exercise.unit);
-    tree.extend(in_folder(&step.exercise_folder(), lesson));
+    tree.extend(lesson);
     tree.extend(in_folder(&step.stored_stub_folder(), stub.0));
     tree.extend(in_folder(&step.derived_folder(), derived));
     Ok(tree)

@@ -13,13 +13,17 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::{fmt, fs};
 
+/// A handout without this file never said that its fixtures must not be edited, so there an edit
+/// is someone's work, and no damage.
+pub(crate) const NO_EDITS_NOTICE: &str = "fixtures/README.md";
+
 const CURE: &str = "unpack a fresh copy of the handout beside yours, and run `grader update` \
                     with its folder; that restores the file, and keeps your code";
 const CURE_FOR_OWN_CASES: &str =
     ". Put cases of your own at the end of a file, or in a new one beside it";
 
 pub(super) struct Integrity {
-    /// Empty if the course is no handout.
+    /// Empty if the course is no handout, or was copied without its hidden files.
     listed: Inventory,
     /// What is wrong in each folder that has been checked.
     checked: Memo<String, Problems>,
@@ -28,7 +32,7 @@ pub(super) struct Integrity {
 impl Integrity {
     /// Checks the inventory, the settings, and that no exercise is missing.
     pub fn of(root: &Path) -> Result<Self, Problems> {
-        let listed = match is_handout(root) {
+        let listed = match root.join(inventory::FILE).exists() {
             true => {
                 Inventory::read_whole(root).map_err(|e| Problem::new(format!("{e:#}"), CURE))?
             }
@@ -80,7 +84,10 @@ impl Integrity {
                     let text = [content.trim_ascii_end(), end.as_bytes()].concat();
                     !inventory::is_binary(name) && self.listed.came_with(name, &text)
                 }),
-                false => self.listed.came_with_start_of(name, &content),
+                false => {
+                    self.listed.came_with_start_of(name, &content)
+                        || (!self.listed.lists(NO_EDITS_NOTICE) && looks_edited(&content))
+                }
             };
         (!is_intact).then(|| changed(name))
     }
@@ -120,6 +127,11 @@ pub(crate) fn is_handout(root: &Path) -> bool {
     };
     root.join(inventory::FILE).exists()
         || files::list(&root.join("fixtures")).is_ok_and(|all| all.iter().any(has_derived_data))
+}
+
+/// As opposed to emptied, zeroed, or cut within a line.
+fn looks_edited(content: &[u8]) -> bool {
+    content.ends_with(b"\n") && !content.contains(&0)
 }
 
 /// The folder directly under `fixtures` that holds this file.

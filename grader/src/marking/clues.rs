@@ -12,6 +12,7 @@ use crate::support::{cached, digest::Digest, files, parallel};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fs;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Clues {
@@ -29,7 +30,8 @@ impl Marker<'_> {
     pub fn clues(&self, exercise: &Exercise, function: &Function) -> Result<Clues> {
         if exercise.is_handout {
             let folder = self.course.root.join(exercise.step().derived_folder());
-            return Ok(files::recall(&folder.join(file_name(function))).unwrap_or_default());
+            let text = fs::read(folder.join(file_name(function))).unwrap_or_default();
+            return Ok(serde_json::from_str(&files::decode(&text)?).unwrap_or_default());
         }
         let solution = self.verdict_key(exercise.step(), Work::Solution)?;
         let key = Digest::of((solution, &function.name));

@@ -5,7 +5,7 @@ use crate::build::toolchain::{grader_stamp, stamp};
 use crate::course::mistake::MISTAKES_FILE;
 use crate::course::sources::Sources;
 use crate::course::step::Step;
-use crate::course::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
+use crate::course::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER, inventory};
 use crate::support::{cached, digest::Digest, files, memo::Memo};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
@@ -135,6 +135,8 @@ impl Marker<'_> {
         Ok(Digest::of((
             self.tools_key(),
             files::read(&root.join(COURSE_FILE))?,
+            // Loading holds a handout's fixtures against this.
+            fs::read(root.join(inventory::FILE)).ok(),
             Sources::read(&root.join(RULES_FOLDER))?,
             Sources::read(&root.join(GENERATORS_FOLDER))?,
         )))

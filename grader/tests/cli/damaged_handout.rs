@@ -78,6 +78,9 @@ fn any_damage_to_any_file_is_an_error_that_update_mends() {
             Damage::Emptied,
             Damage::Missing,
         ] {
+            if file == INVENTORY && matches!(damage, Damage::Missing) {
+                continue;
+            }
             println!("{file}: {damage:?}");
             damage.apply(&toy, file);
             refuses(&toy, "check 01", file);
@@ -184,6 +187,29 @@ fn students_may_add_cases_but_not_change_those_they_got() {
     run.exits(2).says(CASES).says("Put cases of your own");
     toy.run("update ../fresh").exits(0);
     assert!(toy.read(&format!(".saved/1/{CASES}")).ends_with(OWN_CASE));
+}
+
+#[test]
+fn a_copy_without_the_hidden_files_works_and_updates() {
+    let toy = solved_handout();
+    Damage::Missing.apply(&toy, INVENTORY);
+    toy.run("check 01").exits(0);
+    toy.run("update ../fresh").exits(0);
+    assert!(toy.path(INVENTORY).exists());
+}
+
+#[test]
+fn a_handout_that_never_forbade_edits_keeps_them() {
+    let toy = solved_handout();
+    let listed = toy.read(INVENTORY);
+    let older = listed
+        .lines()
+        .filter(|it| !it.ends_with("fixtures/README.md"));
+    toy.write(INVENTORY, Vec::from_iter(older).join("\n"));
+    toy.replace(CASES, "returns = 3", "returns = 4");
+    toy.run("check 01").exits(1).says("expected 4");
+    Damage::Emptied.apply(&toy, CASES);
+    refuses(&toy, "check 01", CASES);
 }
 
 #[test]
