@@ -168,7 +168,7 @@ fn a_valid_result_is_left_whatever_happens() {
 
     toy.write(
         &format!("../auto grader/submission/old/{SYMMETRY}"),
-        "// another",
+        "pub fn is_symmetric(_: &Vec<Vec<u8>>) -> bool { true }",
     );
     fs::remove_file(root.join("submission/my work").join(TYPES)).unwrap();
     let (_, results) = incomplete("old/exercises/02_symmetry");

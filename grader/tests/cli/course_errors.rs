@@ -183,11 +183,15 @@ fn an_exercise_folder_has_a_size_limit() {
     let toy = Toy::solved();
     toy.append(PICTURES, &" ".repeat(2 << 20));
     toy.run("check 01")
-        .says("2048 KiB")
+        .says("200 files and 2 MiB")
         .says("01_pictures")
         .never_says("✓");
     toy.solve(PICTURES);
     for number in 0..200 {
+        toy.append(
+            PICTURES,
+            &format!("const _: &str = include_str!(\"../{number}.txt\");"),
+        );
         toy.write(&format!("exercises/01_pictures/{number}.txt"), "");
     }
     toy.run("check 01")
