@@ -1,14 +1,14 @@
 //! A course's cases as the tests of a `cargo test` target.
 
+use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{describe, fail};
 use crate::course::Course;
-use crate::course::case::Case;
 use crate::course::exercise::Exercise;
-use crate::course::step::Step;
+use crate::course::fixtures::case::Case;
+use crate::course::id::ExerciseId;
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
-use crate::marking::{CaseId, Filter, Marker, Work};
+use crate::report::ci::shared::WIDTH;
 use crate::report::terminal::{self, Layout};
-use crate::report::unattended::WIDTH;
 use crate::support::words::join;
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -45,18 +45,18 @@ fn main(folder: &Path, work: Work<'static>) -> ExitCode {
 
 fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Result<Vec<Trial>> {
     let course = Arc::new(Course::find(folder)?);
-    let mut steps = course.select(&[])?;
+    let mut ids = course.select(&[])?;
     // cargo-nextest starts a process for each test, so that must not read the whole course.
     if let Some(name) = arguments.filter.as_ref().filter(|_| arguments.exact) {
-        steps.retain(|step| name.starts_with(&step.folder_name()));
+        ids.retain(|id| name.starts_with(&id.folder_name()));
     } else if let Some(numbers) = arguments.filter.take_if(|filter| is_numbers(filter)) {
         // As a part of a name, 16 would also choose every case about 16 of something.
-        steps = course.select(&[numbers])?;
+        ids = course.select(&[numbers])?;
     }
     let mut trials = Vec::new();
-    for exercise in course.exercises(&steps)? {
-        let step = exercise.step().clone();
-        ensure!(!exercise.cases.is_empty(), "{step} has no cases");
+    for exercise in course.exercises(&ids)? {
+        let id = exercise.id().clone();
+        ensure!(!exercise.cases.is_empty(), "{id} has no cases");
         let tests = tests_of(&exercise, work);
         let is_wanted =
             |test: &&Test| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
@@ -68,7 +68,7 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Resu
         let course = course.clone();
         // The exercise is checked once, by whichever of its tests comes first.
         let verdict = Arc::new(LazyLock::new(move || {
-            check(&course, &step, work, wanted).map_err(|error| terminal::plain(&describe(&error)))
+            check(&course, &id, work, wanted).map_err(|error| terminal::plain(&describe(&error)))
         }));
         for test in tests {
             let verdict = verdict.clone();
@@ -95,7 +95,7 @@ fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
         {
             Some(test) => test.cases.extend([CaseId::of(case)]),
             None => tests.push(Test {
-                name: free_name(exercise.step(), &reported_as, &tests),
+                name: free_name(exercise.id(), &reported_as, &tests),
                 cases: [CaseId::of(case)].into(),
                 reported_as,
             }),
@@ -118,10 +118,10 @@ fn reported_as(exercise: &Exercise, case: &Case, work: Work) -> CaseId {
 }
 
 /// Such as `07_validation::grid_valid::a_repeat_in_a_row`.
-fn free_name(step: &Step, id: &CaseId, taken: &[Test]) -> String {
-    let words = id.name.split(|c: char| !c.is_alphanumeric());
+fn free_name(id: &ExerciseId, case_id: &CaseId, taken: &[Test]) -> String {
+    let words = case_id.name.split(|c: char| !c.is_alphanumeric());
     let slug = join(words.filter(|word| !word.is_empty()), "_").to_lowercase();
-    let mut name = format!("{}::{}::{slug}", step.folder_name(), id.function);
+    let mut name = format!("{}::{}::{slug}", id.folder_name(), case_id.function);
     while taken.iter().any(|test| test.name == name) {
         name.push('_');
     }
@@ -130,17 +130,17 @@ fn free_name(step: &Step, id: &CaseId, taken: &[Test]) -> String {
 
 fn check(
     course: &Course,
-    step: &Step,
+    id: &ExerciseId,
     work: Work,
     cases: BTreeSet<CaseId>,
 ) -> Result<ExerciseVerdict> {
-    let marker = Marker::new(course, None)?;
-    let exercise = marker.load_one(step)?;
+    let checker = Checker::new(course, None)?;
+    let exercise = checker.load_one(id)?;
     let filter = Filter {
         among: Some(cases),
         ..Filter::default()
     };
-    let verdict = marker.mark(&exercise, work, &filter)?;
+    let verdict = checker.check(&exercise, work, &filter)?;
     Ok(if matches!(work, Work::Student) {
         verdict.without_hidden()
     } else {
@@ -148,11 +148,11 @@ fn check(
     })
 }
 
-fn conclude(verdict: &ExerciseVerdict, id: &CaseId) -> Result<(), Failed> {
+fn conclude(verdict: &ExerciseVerdict, case_id: &CaseId) -> Result<(), Failed> {
     let case = verdict
         .cases
         .iter()
-        .find(|case| case.name == id.name && case.function == id.function);
+        .find(|case| case.name == case_id.name && case.function == case_id.function);
     let case = case.ok_or("the fixtures changed while the tests ran")?;
     if case.passed() {
         return Ok(());
@@ -162,5 +162,9 @@ fn conclude(verdict: &ExerciseVerdict, id: &CaseId) -> Result<(), Failed> {
         blocks: verdict.blocks,
     };
     let report = terminal::plain(&terminal::failure::render(case, layout));
-    Err(format!("{report}\n  grader check {} says more.", verdict.step.id).into())
+    Err(format!(
+        "{report}\n  grader check {} says more.",
+        verdict.step.digits()
+    )
+    .into())
 }

@@ -4,10 +4,10 @@ use grader::support::files;
 use proc_macro2::{TokenStream, TokenTree};
 use std::path::Path;
 
-const STAGES: [&str; 5] = ["course", "build", "run", "judge", "report"];
+const STAGES: [&str; 6] = ["course", "build", "run", "judge", "diagnose", "report"];
 const PLUMBING: [&str; 2] = ["support", "confine"];
 const ABOVE: [&str; 6] = [
-    "marking",
+    "checking",
     "authoring",
     "student",
     "class",

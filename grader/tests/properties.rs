@@ -1,4 +1,6 @@
 //! Properties of the grid reader, the spelling of values, and the diff.
+// The library is reached here by its released paths.
+#![allow(deprecated)]
 
 use grader::course::document::Table;
 use grader::course::grid_text;

@@ -1,5 +1,7 @@
 //! Measures how often a known mistake, written in another style, gets its own hint.
 //! The versions in `restyled/` were written from each mistake's name and hint alone.
+// The library is reached here by its released paths.
+#![allow(deprecated)]
 
 use grader::course::{Course, document};
 use grader::marking::{Filter, Marker, Work};

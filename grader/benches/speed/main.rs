@@ -1,4 +1,6 @@
 //! Measures the grader against `cargo test`, side by side. `docs/benchmarks.md` has the method.
+// The library is reached here by its released paths.
+#![allow(deprecated)]
 
 mod baseline;
 mod class;

@@ -1,14 +1,15 @@
 //! Brings the expectations of literal cases in line with the solution.
 
 use super::case_edit::{Edit, Part};
-use super::saved;
+use crate::checking::generated;
+use crate::checking::{Checker, Work};
 use crate::course::Course;
-use crate::course::case::Case;
 use crate::course::exercise::Exercise;
+use crate::course::fixtures::case::Case;
+use crate::course::id::ExerciseId;
 use crate::course::problem::{Problem, Problems};
-use crate::course::step::Step;
-use crate::course::value::Value;
-use crate::marking::{Marker, Work};
+use crate::course::values::value::Value;
+use crate::course::writing::saved;
 use crate::run::outcome::Answer;
 use crate::support::parallel;
 use anyhow::Result;
@@ -51,18 +52,18 @@ impl Blessing {
 }
 
 /// One blessing for each file that needs one. Nothing is written.
-pub fn plan(marker: &Marker, steps: &[Step]) -> Result<Vec<Blessing>> {
+pub fn plan(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Blessing>> {
     let (mut blessings, mut problems) = (Vec::new(), Problems::default());
-    for step in steps {
-        blessings.extend(problems.keep(plan_for(marker, step)).unwrap_or_default());
+    for id in ids {
+        blessings.extend(problems.keep(plan_for(checker, id)).unwrap_or_default());
     }
     Ok(problems.or(blessings)?)
 }
 
-fn plan_for(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
-    let course = marker.course;
-    let exercise = course.draft(step, None)?;
-    let mut changes = changes(marker, &exercise)?;
+fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
+    let course = checker.course;
+    let exercise = course.draft(id, None)?;
+    let mut changes = changes(checker, &exercise)?;
     changes.sort_by_key(|change| (change.case.place.file.path.clone(), change.case.number));
     let (blocks, mut blessings) = (exercise.settings.blocks, Vec::new());
     while let Some(file) = changes.first().map(|first| first.case.place.file.clone()) {
@@ -76,7 +77,7 @@ fn plan_for(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
         }
         let edit = Edit::new(course, &file, document.to_string())?;
         // What is about to be written must read back.
-        course.draft(step, Some(&edit.file))?;
+        course.draft(id, Some(&edit.file))?;
         blessings.push(Blessing {
             changes,
             edit,
@@ -86,12 +87,13 @@ fn plan_for(marker: &Marker, step: &Step) -> Result<Vec<Blessing>> {
     Ok(blessings)
 }
 
-fn changes(marker: &Marker, exercise: &Exercise) -> Result<Vec<Change>> {
-    let recipe = Work::Solution.recipe(marker.course, exercise)?;
-    let solution = marker.builder.build_trusted(&recipe)?;
+fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<Change>> {
+    let recipe = Work::Solution.recipe(checker.course, exercise)?;
+    let solution = checker.runner.builder.build_trusted(&recipe)?;
     let literal = exercise.cases.iter().filter(|case| case.generate.is_none());
     let found = parallel::map(&literal.collect::<Vec<_>>(), |case| -> Result<_> {
-        let mut answers = marker.answers_of(&solution, exercise, case, &case.examples)?;
+        let mut answers =
+            generated::answers_of(&checker.runner, &solution, exercise, case, &case.examples)?;
         Ok(changes_to(case, answers.remove(0))?)
     });
     let mut problems = Problems::default();

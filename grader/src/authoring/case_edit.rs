@@ -1,10 +1,10 @@
 //! Changes a case file, and leaves the rest of it as its author saved it.
 
 use crate::course::Course;
-use crate::course::api::Function;
 use crate::course::problem::TextFile;
-use crate::course::spelling;
-use crate::course::value::Value;
+use crate::course::rust::api::Function;
+use crate::course::values::to_toml;
+use crate::course::values::value::Value;
 use crate::run::outcome::Answer;
 use crate::support::files::{self, MAX_TEXT_BYTES};
 use anyhow::{Context, Result, ensure};
@@ -52,15 +52,15 @@ impl Part {
     pub fn dotted_key(&self, function: &Function) -> String {
         match self.keys(function) {
             (key, None) => key.into(),
-            (key, Some(inner)) => format!("{key}.{}", spelling::key(inner)),
+            (key, Some(inner)) => format!("{key}.{}", to_toml::key(inner)),
         }
     }
 
     pub fn spell(&self, function: &Function, value: &Value, blocks: bool) -> String {
         match (self, value) {
-            (Self::After(at), _) => spelling::spell(value, &function.params[*at].ty, blocks),
-            (Self::File(_), Value::Text(text)) => spelling::quoted(text),
-            _ => spelling::spell(value, &function.returns, blocks),
+            (Self::After(at), _) => to_toml::to_toml(value, &function.params[*at].ty, blocks),
+            (Self::File(_), Value::Text(text)) => to_toml::quoted(text),
+            _ => to_toml::to_toml(value, &function.returns, blocks),
         }
     }
 

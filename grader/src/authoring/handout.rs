@@ -1,20 +1,22 @@
 //! The students' copy of a course. It is put together from what may be in it, not by removing
 //! what may not.
 
-use super::inventory::{self, Inventory};
 use super::scaffold::GITIGNORE;
-use super::staging::Staging;
-use super::transaction::Transaction;
-use super::tree::{self, Tree, in_folder};
-use super::{lock_file, manifests, own_files, stubs, visible};
+use super::{lock_file, visible};
+use crate::checking::{Checker, generated_file, reference};
 use crate::course::exercise::Exercise;
-use crate::course::integrity::NO_EDITS_NOTICE;
-use crate::course::sources::Sources;
-use crate::course::step::Step;
-use crate::course::unfinished::Writer;
+use crate::course::handout::integrity::NO_EDITS_NOTICE;
+use crate::course::handout::unfinished::Writer;
+use crate::course::id::ExerciseId;
+use crate::course::reference::WITHHELD_FILE;
+use crate::course::rust::sources::Sources;
+use crate::course::writing::inventory::{self, Inventory};
+use crate::course::writing::transaction::Transaction;
+use crate::course::writing::{manifests, stubs};
 use crate::course::{COURSE_FILE, Course, RULES_FOLDER};
-use crate::marking::{Marker, WITHHELD_FILE, clues, generated_file};
-use crate::support::{files, parallel};
+use crate::support::staging::Staging;
+use crate::support::tree::{self, Tree, in_folder};
+use crate::support::{files, own_files, parallel};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
 
@@ -27,47 +29,47 @@ const GITATTRIBUTES: &str = "* text=auto eol=lf\n*.bin binary\n";
 const NO_FORMATTING: &str = "disable_all_formatting = true\n";
 
 /// These exercises, and those that they build on.
-pub fn with_prerequisites(course: &Course, steps: &[Step]) -> Result<Vec<Step>> {
-    let exercises = course.exercises(steps)?;
+pub fn with_prerequisites(course: &Course, ids: &[ExerciseId]) -> Result<Vec<ExerciseId>> {
+    let exercises = course.exercises(ids)?;
     let earlier = exercises
         .iter()
         .flat_map(|exercise| &exercise.prerequisites)
         .map(|unit| &unit.step);
-    let wanted: Vec<&Step> = steps.iter().chain(earlier).collect();
+    let wanted: Vec<&ExerciseId> = ids.iter().chain(earlier).collect();
     Ok(course
         .steps
         .iter()
-        .filter(|step| wanted.contains(step))
+        .filter(|id| wanted.contains(id))
         .cloned()
         .collect())
 }
 
-/// Every file of a handout of `steps`, with the solutions of `released`.
-pub fn assemble(marker: &Marker, steps: &[Step], released: &[Step]) -> Result<Tree> {
-    Ok(assemble_with_warning(marker, steps, released)?.0)
+/// Every file of a handout of `ids`, with the solutions of `released`.
+pub fn assemble(checker: &Checker, ids: &[ExerciseId], released: &[ExerciseId]) -> Result<Tree> {
+    Ok(assemble_with_warning(checker, ids, released)?.0)
 }
 
 /// The same, with why Cargo could not fit the lock file. Only `--locked` depends on that.
 pub(crate) fn assemble_with_warning(
-    marker: &Marker,
-    steps: &[Step],
-    released: &[Step],
+    checker: &Checker,
+    ids: &[ExerciseId],
+    released: &[ExerciseId],
 ) -> Result<(Tree, Option<anyhow::Error>)> {
-    let course = marker.course;
-    let exercises = marker.load(steps)?;
+    let course = checker.course;
+    let exercises = checker.load(ids)?;
     ensure!(
-        exercises.iter().all(|exercise| !exercise.is_handout),
+        checker.course.has_solutions(ids),
         "this is a handout already; make one from the instructor's course"
     );
     let mut tree = visible::fixtures(course, &exercises)?;
-    for files in parallel::map(&exercises, |exercise| exercise_files(marker, exercise)) {
+    for files in parallel::map(&exercises, |exercise| exercise_files(checker, exercise)) {
         tree.extend(files?);
     }
-    tree.extend(solutions(course, steps, released)?);
+    tree.extend(solutions(course, ids, released)?);
     tree.extend(own_files::for_students()?);
-    tree.extend(workspace(course, steps)?);
+    tree.extend(workspace(course, ids)?);
     tree.extend(tree::of_texts([
-        ("README.md", readme(course, &steps[0])?),
+        ("README.md", readme(course, &ids[0])?),
         (
             NO_EDITS_NOTICE,
             own_files::template("handout/fixtures.md", &[])?,
@@ -75,7 +77,7 @@ pub(crate) fn assemble_with_warning(
         (".gitignore", GITIGNORE.into()),
         (".gitattributes", GITATTRIBUTES.into()),
     ]));
-    let lock = lock_file::fitted(marker, &tree);
+    let lock = lock_file::fitted(checker, &tree);
     let warning = lock
         .map(|lock| tree.insert(lock_file::NAME.into(), lock))
         .err();
@@ -84,7 +86,7 @@ pub(crate) fn assemble_with_warning(
 }
 
 /// The root's manifest and lock file, and the rules, which are one of its members.
-fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
+fn workspace(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let mut members = vec!["grader", "grader/kit"];
     let rules_folder = course.root.join(RULES_FOLDER);
     let mut rules = Sources::read(&rules_folder)?.rust_only().0;
@@ -96,7 +98,7 @@ fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
     let extra = "default-members = [\"grader\"]\nexclude = [\"solutions\", \"target\"]\n";
     let profiles = own_files::template("handout/profiles.toml", &[])?;
     let manifest = manifests::workspace(&members, "grader/kit", extra) + "\n" + &profiles;
-    let exercises = steps.iter().map(Step::exercise_folder);
+    let exercises = ids.iter().map(ExerciseId::exercise_folder);
     let manifest = manifests::with_members(course, &manifest, exercises)?;
     // The course's lock file serves only if it covers the grader's dependencies too.
     let lock = match files::read_text(&course.root.join("Cargo.lock")) {
@@ -108,7 +110,7 @@ fn workspace(course: &Course, steps: &[Step]) -> Result<Tree> {
     Ok(tree)
 }
 
-fn readme(course: &Course, first: &Step) -> Result<String> {
+fn readme(course: &Course, first: &ExerciseId) -> Result<String> {
     let guide = own_files::text("docs/students.md")?;
     // The template has an opening of its own.
     let sections = guide.find("\n## ").map_or("", |at| guide[at..].trim());
@@ -120,29 +122,29 @@ fn readme(course: &Course, first: &Step) -> Result<String> {
     own_files::template("handout/README.md", &values)
 }
 
-fn exercise_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
-    let (course, step) = (marker.course, exercise.step());
+fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
+    let (course, id) = (checker.course, exercise.id());
     ensure!(
         exercise.cases.iter().any(|case| !case.hidden),
-        "{step} has no visible case, so students could not check it; add one"
+        "{id} has no visible case, so students could not check it; add one"
     );
     let mut lesson = Tree::new();
-    for name in tree::names_in(&course.root, &step.exercise_folder(), MAX_FILES)? {
+    for name in tree::names_in(&course.root, &id.exercise_folder(), MAX_FILES)? {
         if LESSON_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
             lesson.insert(name.clone(), files::read(&course.root.join(&name))?);
         }
     }
-    let derived = derived_files(marker, exercise)?;
-    let stub = course.stub(step)?;
+    let derived = derived_files(checker, exercise)?;
+    let stub = course.stub(id)?;
     let mut tree = stubs::with_manifest(stub.clone(), &exercise.unit);
     tree.extend(lesson);
-    tree.extend(in_folder(&step.stored_stub_folder(), stub.0));
-    tree.extend(in_folder(&step.derived_folder(), derived));
+    tree.extend(in_folder(&id.stored_stub_folder(), stub.0));
+    tree.extend(in_folder(&id.derived_folder(), derived));
     Ok(tree)
 }
 
 /// What stands in for the generators, the hidden cases and the known mistakes.
-fn derived_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
+fn derived_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
     let visible = || exercise.cases.iter().filter(|case| !case.hidden);
     let examples = generated_file::write(visible());
     let hidden_groups = exercise.groups.iter().filter(|group| group.hidden);
@@ -153,31 +155,31 @@ fn derived_files(marker: &Marker, exercise: &Exercise) -> Result<Tree> {
     ]);
     for function in &exercise.functions() {
         if visible().any(|case| case.function.name == function.name) {
-            let clues = serde_json::to_vec(&marker.clues(exercise, function)?)?;
-            derived.insert(clues::file_name(function), clues);
+            let clues = serde_json::to_vec(&checker.reference_runs(exercise, function)?)?;
+            derived.insert(reference::file_name(function), clues);
         }
     }
     Ok(derived)
 }
 
-fn solutions(course: &Course, steps: &[Step], released: &[Step]) -> Result<Tree> {
+fn solutions(course: &Course, ids: &[ExerciseId], released: &[ExerciseId]) -> Result<Tree> {
     let mut tree = Tree::new();
-    for step in released {
+    for id in released {
         ensure!(
-            steps.contains(step),
-            "{step} is not in this handout, so its solution cannot be; add it to --only"
+            ids.contains(id),
+            "{id} is not in this handout, so its solution cannot be; add it to --only"
         );
-        let unit = course.unit(step)?;
+        let unit = course.unit(id)?;
         if let Some(needed) = unit.uses_steps.iter().find(|used| !released.contains(used)) {
-            bail!("the solution of {step} needs that of {needed}; add it to --with-solutions");
+            bail!("the solution of {id} needs that of {needed}; add it to --with-solutions");
         }
-        let mut files = course.solution(step)?.rust_only().0;
+        let mut files = course.solution(id)?.rust_only().0;
         files.insert("Cargo.toml".into(), manifests::of_unit(&unit).into());
-        tree.extend(in_folder(&step.solution_folder(), files));
+        tree.extend(in_folder(&id.solution_folder(), files));
     }
     if !released.is_empty() {
         let manifest = manifests::workspace(&[], "../grader/kit", "");
-        let members = released.iter().map(Step::folder_name);
+        let members = released.iter().map(ExerciseId::folder_name);
         let manifest = manifests::with_members(course, &manifest, members)?;
         tree.insert("solutions/Cargo.toml".into(), manifest.into());
     }

@@ -1,10 +1,10 @@
 //! A handout's lock file. `cargo --locked` refuses one that lists more than the workspace uses,
 //! and only Cargo can tell what that is.
 
-use super::staging::Staging;
-use super::tree::{self, Tree};
-use crate::marking::Marker;
+use crate::checking::Checker;
 use crate::support::files;
+use crate::support::staging::Staging;
+use crate::support::tree::{self, Tree};
 use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
@@ -13,8 +13,8 @@ pub const NAME: &str = "Cargo.lock";
 const TARGET_ROOTS: [&str; 4] = ["/lib.rs", "/main.rs", "/build.rs", "/tests/exercises.rs"];
 
 /// The lock file in `handout`, with the same versions, fitted to the manifests there.
-pub fn fitted(marker: &Marker, handout: &Tree) -> Result<Vec<u8>> {
-    let staging = Staging::open(&marker.course.cache())?;
+pub fn fitted(checker: &Checker, handout: &Tree) -> Result<Vec<u8>> {
+    let staging = Staging::open(&checker.course.cache())?;
     let folder = staging.path("workspace");
     let mut workspace = handout.clone();
     workspace.retain(|name, _| {
@@ -22,7 +22,7 @@ pub fn fitted(marker: &Marker, handout: &Tree) -> Result<Vec<u8>> {
         is_target || name == NAME || name.ends_with("Cargo.toml")
     });
     tree::write(&folder, &workspace)?;
-    let toolchain = &marker.builder.toolchain;
+    let toolchain = &checker.runner.builder.toolchain;
     let update = |extra: &[&str]| {
         let mut cargo = Command::new(toolchain.tool("cargo"));
         cargo.args(["update", "--workspace"]).args(extra);

@@ -1,15 +1,15 @@
 //! Starting points: a new exercise, and a new course.
 
-use super::own_files::{self, template};
-use super::staging::Staging;
-use super::transaction::Transaction;
-use super::tree::{self, Tree, in_folder};
-use super::{manifests, stubs};
-use crate::course::spelling::quoted;
-use crate::course::step::Step;
-use crate::course::unfinished::Writer;
+use crate::course::handout::unfinished::Writer;
+use crate::course::id::ExerciseId;
+use crate::course::values::to_toml::quoted;
+use crate::course::writing::transaction::Transaction;
+use crate::course::writing::{manifests, stubs};
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::files;
+use crate::support::own_files::{self, template};
+use crate::support::staging::Staging;
+use crate::support::tree::{self, Tree, in_folder};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
@@ -29,12 +29,12 @@ const RESERVED: [&str; 9] = [
 ];
 
 /// Adds a small working exercise, for the instructor to turn into the real one.
-pub fn exercise(course: &Course, wanted: &str) -> Result<Step> {
+pub fn exercise(course: &Course, wanted: &str) -> Result<ExerciseId> {
     exercise_in(&course.root, wanted)
 }
 
 /// The same, in a course that an earlier run may have left unfinished.
-pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<Step> {
+pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<ExerciseId> {
     let staging = Staging::open(&Course::cache_of(root))?;
     let transaction = Transaction {
         root,
@@ -42,38 +42,38 @@ pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<Step> {
         staging: Some(&staging),
     };
     transaction.undo()?;
-    let step = free_step(&Course::find(root)?, wanted)?;
-    let (id, name) = (&step.id, &step.name);
+    let id = free_id(&Course::find(root)?, wanted)?;
+    let (digits, name) = (id.digits(), &id.name);
     let title = name[..1].to_uppercase() + &name[1..].replace('_', " ");
-    let values = [("id", &**id), ("name", name), ("title", &title)];
+    let values = [("id", digits), ("name", name), ("title", &title)];
     let mut files = Tree::new();
     for (folder, file) in [
-        (step.exercise_folder(), "README.md"),
-        (step.solution_folder() + "/src", "lib.rs"),
-        (step.solution_folder(), "mistakes.toml"),
-        (step.fixture_folder(), "exercise.toml"),
-        (step.fixture_folder(), "cases.toml"),
+        (id.exercise_folder(), "README.md"),
+        (id.solution_folder() + "/src", "lib.rs"),
+        (id.solution_folder(), "mistakes.toml"),
+        (id.fixture_folder(), "exercise.toml"),
+        (id.fixture_folder(), "cases.toml"),
     ] {
         let text = template(&format!("exercise/{file}"), &values)?;
         files.insert(format!("{folder}/{file}"), text.into());
     }
-    write_with_stubs(&transaction, &files, Some(&step))?;
-    Ok(step)
+    write_with_stubs(&transaction, &files, Some(&id))?;
+    Ok(id)
 }
 
 /// The exercise that `wanted` stands for, if nothing is in its way.
-fn free_step(course: &Course, wanted: &str) -> Result<Step> {
+fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
     let next = course
         .steps
         .last()
         .map_or(1, |last| last.number.saturating_add(1));
     let wanted = wanted.to_lowercase().replace(['-', ' '], "_");
-    let step = Step::from_folder_name(&wanted)
-        .or_else(|| Step::from_folder_name(&format!("{next:02}_{wanted}")));
-    let step = step.with_context(|| {
+    let id = ExerciseId::from_folder_name(&wanted)
+        .or_else(|| ExerciseId::from_folder_name(&format!("{next:02}_{wanted}")));
+    let id = id.with_context(|| {
         format!("`{wanted}` cannot name a crate; use letters, digits and `_`, and no Rust keyword")
     })?;
-    let name = &step.name;
+    let name = &id.name;
     ensure!(
         !RESERVED.contains(&&**name) && !course.settings.crates.contains_key(name),
         "`{name}` is the name of a crate that exercises are built with; choose another"
@@ -81,21 +81,21 @@ fn free_step(course: &Course, wanted: &str) -> Result<Step> {
     if let Some(twin) = course
         .steps
         .iter()
-        .find(|other| other.number == step.number || other.name == *name)
+        .find(|other| other.number == id.number || other.name == *name)
     {
         bail!("there is an exercise {twin} already; choose another number or name");
     }
     for folder in [
-        step.exercise_folder(),
-        step.solution_folder(),
-        step.fixture_folder(),
+        id.exercise_folder(),
+        id.solution_folder(),
+        id.fixture_folder(),
     ] {
         ensure!(
             tree::is_vacant(&course.root.join(&folder))?,
             "{folder} is there already; move it away, or choose another name"
         );
     }
-    Ok(step)
+    Ok(id)
 }
 
 /// Starts a course with one working exercise.
@@ -145,11 +145,15 @@ fn course_manifests() -> Tree {
     files
 }
 
-fn write_with_stubs(transaction: &Transaction, files: &Tree, only: Option<&Step>) -> Result<()> {
+fn write_with_stubs(
+    transaction: &Transaction,
+    files: &Tree,
+    only: Option<&ExerciseId>,
+) -> Result<()> {
     transaction.all_or_nothing(|| {
         transaction.write(files, &[])?;
         let course = Course::open(transaction.root)?;
-        let steps = only.map_or(&course.steps[..], std::slice::from_ref);
-        transaction.write(&stubs::outdated(&course, steps)?, &[])
+        let ids = only.map_or(&course.steps[..], std::slice::from_ref);
+        transaction.write(&stubs::outdated(&course, ids)?, &[])
     })
 }

@@ -1,11 +1,11 @@
 //! The fixtures as students may have them: without hidden cases, and without what only those use.
 
-use super::tree::Tree;
-use crate::course::case::Case;
 use crate::course::exercise::Exercise;
+use crate::course::fixtures::case::Case;
 use crate::course::problem::{Problems, TextFile};
 use crate::course::{COURSE_FILE, Course};
 use crate::support::files;
+use crate::support::tree::Tree;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -17,13 +17,13 @@ pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     let (mut tree, mut course_grids) = (Tree::new(), GridNames::new());
     for exercise in exercises {
         let mut problems = Problems::default();
-        let case_files = course.case_files(exercise.step(), &mut problems);
+        let case_files = course.case_files(exercise.id(), &mut problems);
         for file in problems.or(case_files)? {
             if let Some(text) = case_file(exercise, &file, &mut course_grids)? {
                 tree.insert(file.path.clone(), text.into());
             }
         }
-        let name = format!("{}/exercise.toml", exercise.step().fixture_folder());
+        let name = format!("{}/exercise.toml", exercise.id().fixture_folder());
         let path = course.root.join(&name);
         if path.exists() {
             tree.insert(name, exercise_settings(exercise, &path)?.into());

@@ -1,46 +1,37 @@
 //! Stage 2: writes a small program that calls functions by number, compiles it with someone's
 //! code, and keeps the result under a key made of everything that went in.
 
-mod alone;
-mod as_module;
-mod bundle;
-mod call_code;
-mod command_line;
-mod crates;
-pub mod diagnostic;
-mod grouping;
+pub(crate) mod batch;
 mod harness;
-mod integrity;
-mod invocation;
-mod linker;
-mod misfit;
-mod outside;
+pub(crate) mod libraries;
 mod program;
 mod recipe;
 pub mod rustc;
-mod shelf;
+pub(crate) mod single;
 pub mod store;
-pub mod together;
 mod tokens;
-pub mod toolchain;
-mod trimming;
 
-pub use misfit::Misfit;
+pub use harness::signature_error::SignatureError;
 pub use program::{Built, CompileFailure, Program};
 pub use recipe::{Flavor, Package, Recipe};
 
 use crate::course::Course;
-use crate::course::api::Function;
-use crate::course::sources::{LIB, Sources};
-use crate::support::{digest::Digest, memo::Memo, words};
+use crate::course::rust::api::Function;
+use crate::course::rust::sources::{LIB, Sources};
+use crate::support::digest::Digest;
+use crate::support::memo::Memo;
+use crate::support::words;
 use anyhow::{Result, bail};
 use harness::Position;
+use rustc::toolchain::Toolchain;
 use rustc::{Compiled, Job, Library, Profile, Target};
 use std::path::PathBuf;
 use std::sync::Arc;
 use store::Store;
-use toolchain::Toolchain;
-use trimming::CacheUse;
+use store::trimming::CacheUse;
+
+#[doc(hidden)]
+pub use crate::compat::paths::build::*;
 
 pub struct Builder<'c> {
     course: &'c Course,

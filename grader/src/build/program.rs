@@ -1,8 +1,8 @@
 //! What a build gives.
 
-use super::diagnostic::Diagnostic;
-use super::{Flavor, Misfit};
-use crate::course::api::Function;
+use super::rustc::diagnostic::Diagnostic;
+use super::{Flavor, SignatureError};
+use crate::course::rust::api::Function;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ pub struct Program {
     pub std_folder: PathBuf,
     /// Those that it can call, by their number.
     pub functions: Vec<Arc<Function>>,
-    pub misfits: BTreeMap<String, Misfit>,
+    pub misfits: BTreeMap<String, SignatureError>,
     pub warnings: Vec<Diagnostic>,
     pub flavor: Flavor,
     /// Whether it holds something that its sources do not show.

@@ -2,8 +2,8 @@
 
 use super::rustc::{Job, Library, Profile, Target};
 use super::tokens;
-use crate::course::api::Function;
-use crate::course::sources::{LIB, Sources};
+use crate::course::rust::api::Function;
+use crate::course::rust::sources::{LIB, Sources};
 use crate::support::digest::Digest;
 use std::sync::Arc;
 

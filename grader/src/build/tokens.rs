@@ -1,6 +1,6 @@
 //! Questions about a crate's tokens, for choosing how to build it.
 
-use crate::course::sources::Sources;
+use crate::course::rust::sources::Sources;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// What `question` says of a file's top-level tokens, unless they cannot be read.

@@ -1,8 +1,8 @@
 //! Lays out the class's code for a similarity tool, with the stubs as base code.
 
-use super::file_names::file_stem;
 use super::output::Output;
-use super::result::State;
+use super::output::file_names::file_stem;
+use super::output::result::State;
 use crate::course::Course;
 use crate::support::{files, words};
 use anyhow::{Context, Result};
@@ -26,7 +26,7 @@ pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
         files::create_folder(&folder.join("students"))?;
     }
     let mut written = 0;
-    for result in output.results() {
+    for result in output.read_results() {
         let result = result?;
         let file = format!("students/{}.rs", file_stem(&result.student));
         for exercise in &result.exercises {

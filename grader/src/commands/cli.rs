@@ -1,10 +1,13 @@
 //! Reads the command line, and runs the command that it names.
 
-use super::{
-    Context, Ending, add, advice, bless, check, ci, completions, doctor, fail, grade, handin,
-    handout, hint, lesson, list, merge, replay, reset, scaffold, screen, solution, stub, try_call,
-    update, verify, watch,
+use super::ci::{grade, merge, pipelines};
+use super::instructor::{add, bless, handout, scaffold, stub, verify};
+use super::shared::screen;
+use super::student::{
+    advice, check, completions, doctor, handin, hint, lesson, list, replay, reset, solution,
+    try_call, update, watch,
 };
+use super::{Context, Ending, fail};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
@@ -69,7 +72,7 @@ enum Command {
     /// Join the shards of a class
     Merge(merge::Args),
     /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader
-    Ci(ci::Args),
+    Ci(pipelines::Args),
     /// Say whether the toolchain works, and what confines student code
     Doctor(doctor::Args),
     /// Write a script that lets your shell complete commands
@@ -100,7 +103,7 @@ impl Command {
             Self::Handout(args) => handout::run(context, args),
             Self::Grade(args) => grade::run(context, args),
             Self::Merge(args) => merge::run(context, args),
-            Self::Ci(args) => ci::run(context, args),
+            Self::Ci(args) => pipelines::run(context, args),
             Self::Doctor(_) => doctor::run(context),
             Self::Completions(args) => completions::run(args),
         }

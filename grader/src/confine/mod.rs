@@ -1,6 +1,8 @@
 //! Starts other people's code under limits, and sees that nothing of it is left behind.
 //! Compiling and running both go through here.
 
+pub(crate) mod scratch;
+
 #[cfg(unix)]
 #[allow(unsafe_code)]
 mod unix;
@@ -21,7 +23,6 @@ pub mod interruption;
 #[allow(unsafe_code)]
 mod linux;
 
-mod cell;
 #[cfg_attr(unix, allow(unsafe_code))]
 #[cfg_attr(not(unix), path = "disk_windows.rs")]
 mod disk;
@@ -30,17 +31,20 @@ mod sandbox;
 #[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
 mod usage;
 
-pub use cell::Cell;
-pub(crate) use cell::remove_scratch;
 pub use disk::{free_bytes, set_mode};
 pub(crate) use linker::Linker;
 pub use sandbox::{Confinement, Sandbox};
+pub use scratch::Scratch;
+pub(crate) use scratch::remove_scratch;
 pub(crate) use system::lower_limit;
 pub use system::{lacked_a_library, signal_name, was_killed_from_outside};
 
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
+
+#[doc(hidden)]
+pub use crate::compat::paths::confine::*;
 
 /// macOS has no limit that fits, so there a process is watched.
 const SYSTEM_LIMITS_MEMORY: bool = !cfg!(target_os = "macos");

@@ -1,6 +1,6 @@
 //! TOML that remembers its places, and goes on reading after an error.
 
-use super::problem::{Place, Problem, Problems, TextFile};
+use super::problem::{Problem, Problems, Span, TextFile};
 use crate::support::{files, words};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ops::Range;
@@ -31,7 +31,7 @@ pub struct Table<'t> {
 impl<'t> Table<'t> {
     pub fn parse(file: &'t Arc<TextFile>) -> Result<Self, Problem> {
         let table = DeTable::parse(&file.text).map_err(|error| {
-            let place = Place::new(file, error.span().unwrap_or_default());
+            let place = Span::new(file, error.span().unwrap_or_default());
             let help = likely_cure(&file.text, place.line());
             place.problem(format!("this is not valid TOML: {}", error.message()), help)
         })?;
@@ -42,8 +42,8 @@ impl<'t> Table<'t> {
         })
     }
 
-    pub fn place(&self, span: Range<usize>) -> Place {
-        Place::new(self.file, span)
+    pub fn place(&self, span: Range<usize>) -> Span {
+        Span::new(self.file, span)
     }
 
     pub fn take(&mut self, key: &str) -> Option<Node<'t>> {
@@ -146,7 +146,7 @@ fn remove_at(table: &mut DeTable, span: &Range<usize>) -> bool {
 }
 
 /// Serde speaks of fields and variants; people write keys and values.
-fn reworded(place: &Place, message: &str) -> Problem {
+fn reworded(place: &Span, message: &str) -> Problem {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let name = quoted.next().unwrap_or_default();
     if message.starts_with("unknown field") {
@@ -172,7 +172,7 @@ fn reworded(place: &Place, message: &str) -> Problem {
 }
 
 /// Whether a number or a boolean is written as text.
-fn is_quoted_literal(place: &Place) -> bool {
+fn is_quoted_literal(place: &Span) -> bool {
     let written = place.file.text.get(place.span.clone()).unwrap_or_default();
     let inside = written.trim_matches(['"', '\'']);
     inside.parse::<f64>().is_ok() || inside.parse::<bool>().is_ok()

@@ -1,18 +1,18 @@
 //! One exercise, read whole and checked.
 
-use super::api::{Api, Function};
-use super::case::Case;
-use super::rule::RuleUse;
+use super::fixtures::case::Case;
+use super::fixtures::rule::RuleUse;
+use super::id::ExerciseId;
+use super::rust::api::{Api, Function};
 use super::settings::{ExerciseSettings, FunctionSettings, LimitSettings, Limits};
-use super::step::Step;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// An exercise as a crate: what it is called, and what it may use.
 #[derive(Clone, Debug)]
 pub struct Unit {
-    pub step: Step,
-    pub uses_steps: Vec<Step>,
+    pub step: ExerciseId,
+    pub uses_steps: Vec<ExerciseId>,
     pub uses_crates: Vec<String>,
 }
 
@@ -39,7 +39,8 @@ pub struct Exercise {
     pub groups: Vec<Group>,
     /// By function name.
     pub explain: BTreeMap<String, Vec<RuleUse>>,
-    /// Whether this is a students' copy, with derived data in place of the solution's.
+    /// For outside use. The grader asks [`Course::reference`](super::Course).
+    #[doc(hidden)]
     pub is_handout: bool,
 }
 
@@ -85,7 +86,7 @@ impl Exercise {
         cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
     }
 
-    pub fn step(&self) -> &Step {
+    pub fn id(&self) -> &ExerciseId {
         &self.unit.step
     }
 

@@ -1,16 +1,15 @@
 //! Reads an exercise with its cases, and checks that cases and settings agree.
 
-use super::Course;
-use super::api::Api;
-use super::case::{Case, Example};
-use super::case_file::CaseReader;
-use super::document;
 use super::exercise::{Exercise, Group};
+use super::fixtures::case::{Case, Example};
+use super::fixtures::case_file::CaseReader;
+use super::fixtures::rule::RuleUse;
+use super::id::ExerciseId;
 use super::outline::SETTINGS_FILE;
-use super::problem::{Place, Problem, Problems, TextFile};
-use super::rule::RuleUse;
+use super::problem::{Problem, Problems, Span, TextFile};
+use super::rust::api::Api;
 use super::settings::ExerciseSettings;
-use super::step::Step;
+use super::{Course, document};
 use crate::support::{files, parallel, words};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -19,15 +18,15 @@ const MAX_CASE_FILES: usize = 2_000;
 
 impl Course {
     /// Reads an exercise that is ready to be checked.
-    pub fn exercise(&self, step: &Step) -> Result<Exercise, Problems> {
-        self.refuse_damage(step)?;
+    pub fn exercise(&self, id: &ExerciseId) -> Result<Exercise, Problems> {
+        self.refuse_damage(id)?;
         let mut problems = self.problems.clone();
-        let exercise = self.read_exercise(step, None, &mut problems);
+        let exercise = self.read_exercise(id, None, &mut problems);
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
                 let help = format!(
                     "add `returns`, `after` or `rules`; `grader bless {}` fills in the solution's answer",
-                    step.id
+                    id.digits()
                 );
                 problems.add(case.place.problem("this case expects nothing", help));
             }
@@ -36,9 +35,9 @@ impl Course {
     }
 
     /// Reads several, and reports what is wrong with all of them.
-    pub fn exercises(&self, steps: &[Step]) -> Result<Vec<Exercise>, Problems> {
+    pub fn exercises(&self, ids: &[ExerciseId]) -> Result<Vec<Exercise>, Problems> {
         let mut problems = Problems::default();
-        let read = parallel::map(steps, |step| self.exercise(step));
+        let read = parallel::map(ids, |id| self.exercise(id));
         let exercises = read
             .into_iter()
             .filter_map(|exercise| problems.keep(exercise))
@@ -50,17 +49,17 @@ impl Course {
     /// case file at its path.
     pub fn draft(
         &self,
-        step: &Step,
+        id: &ExerciseId,
         unsaved: Option<&Arc<TextFile>>,
     ) -> Result<Exercise, Problems> {
         let mut problems = self.problems.clone();
-        let exercise = self.read_exercise(step, unsaved, &mut problems);
+        let exercise = self.read_exercise(id, unsaved, &mut problems);
         problems.or_some(exercise)
     }
 
     /// The files in an exercise's fixture folder that hold cases.
-    pub fn case_files(&self, step: &Step, problems: &mut Problems) -> Vec<Arc<TextFile>> {
-        let folder = self.root.join(step.fixture_folder());
+    pub fn case_files(&self, id: &ExerciseId, problems: &mut Problems) -> Vec<Arc<TextFile>> {
+        let folder = self.root.join(id.fixture_folder());
         let paths = problems.keep(files::walk(&folder, MAX_CASE_FILES));
         let mut found = Vec::new();
         for path in paths.unwrap_or_default() {
@@ -78,17 +77,18 @@ impl Course {
 
     fn read_exercise(
         &self,
-        step: &Step,
+        id: &ExerciseId,
         unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
     ) -> Option<Exercise> {
-        let head = self.read_head(step, problems);
+        let head = self.read_head(id, problems);
         let settings_file = head.file.clone();
         let outline = self.read_outline(head, problems)?;
         let problems_before = problems.0.len();
         let mut cases = self.read_cases(&outline, unsaved, problems);
         // A group may seem empty because its cases have errors, or were left out of a handout.
-        let has_all_cases = problems.0.len() == problems_before && !outline.is_handout;
+        let has_all_cases =
+            problems.0.len() == problems_before && self.reference(outline.id()).is_solution();
         refuse_repeated_names(&cases, problems);
         put_in_order(&mut cases, &outline.api);
         if has_all_cases {
@@ -108,7 +108,7 @@ impl Course {
         unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
     ) -> Vec<Case> {
-        let mut case_files = self.case_files(outline.step(), problems);
+        let mut case_files = self.case_files(outline.id(), problems);
         if let Some(unsaved) = unsaved {
             case_files.retain(|file| file.path != unsaved.path);
             case_files.push(unsaved.clone());
@@ -116,7 +116,7 @@ impl Course {
         let reader = CaseReader {
             course: self,
             api: &outline.api,
-            has_generators: !outline.is_handout,
+            has_generators: self.reference(outline.id()).is_solution(),
         };
         reader.read_all(&case_files, problems)
     }
@@ -129,7 +129,7 @@ impl Course {
     ) -> BTreeMap<String, Vec<RuleUse>> {
         let mut explain = BTreeMap::new();
         for (name, settings) in &outline.settings.functions {
-            let place = Place::new(settings_file, name.span());
+            let place = Span::new(settings_file, name.span());
             let function = outline.api.find(name.get_ref(), "function", &place);
             if let Some(function) = problems.keep(function) {
                 let rules = self.read_rules(&settings.explain, settings_file, &function, problems);
@@ -155,7 +155,7 @@ fn put_in_order(cases: &mut [Case], api: &Api) {
 }
 
 fn refuse_repeated_names(cases: &[Case], problems: &mut Problems) {
-    let mut seen: HashMap<(&str, &str), &Place> = HashMap::new();
+    let mut seen: HashMap<(&str, &str), &Span> = HashMap::new();
     for case in cases {
         if let Some(first) = seen.insert((&case.function.name, &case.name), &case.place) {
             let message = format!("`{}` has two cases with this name", case.function.name);
@@ -175,7 +175,7 @@ fn refuse_empty_groups(
         if !cases.iter().any(|case| case.group == *name.get_ref()) {
             let message = format!("no case is in the group `{name}`");
             let help = words::suggest(name.get_ref(), cases.iter().map(|case| &case.group));
-            problems.add(Place::new(settings_file, name.span()).problem(message, help));
+            problems.add(Span::new(settings_file, name.span()).problem(message, help));
         }
     }
 }

@@ -2,10 +2,10 @@
 //! here, so a student is warned of what would leave a mark empty.
 
 use super::Course;
-use super::progress::{Definition, Progress, Stub, definitions};
-use super::sources::Sources;
-use super::step::Step;
-use super::tokens::Tokens;
+use super::id::ExerciseId;
+use super::rust::progress::{Definition, Progress, Stub, definitions};
+use super::rust::sources::Sources;
+use super::rust::tokens::Tokens;
 use memchr::memmem;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ pub(crate) const MAX_SEARCHED_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Misplaced {
-    pub step: Step,
+    pub id: ExerciseId,
     pub path: String,
     /// The first that it has, and that the built code has not, or has in another version.
     pub function: String,
@@ -49,9 +49,9 @@ impl Kind {
 
 pub(crate) struct Finder<'a> {
     course: &'a Course,
-    code: &'a BTreeMap<Step, Sources>,
+    code: &'a BTreeMap<ExerciseId, Sources>,
     /// Few students have a file that needs these. An exercise whose stub cannot be read is absent.
-    compared: OnceCell<BTreeMap<&'a Step, Compared>>,
+    compared: OnceCell<BTreeMap<&'a ExerciseId, Compared>>,
 }
 
 struct Compared {
@@ -61,7 +61,7 @@ struct Compared {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(course: &'a Course, code: &'a BTreeMap<Step, Sources>) -> Self {
+    pub fn new(course: &'a Course, code: &'a BTreeMap<ExerciseId, Sources>) -> Self {
         Self {
             course,
             code,
@@ -69,22 +69,19 @@ impl<'a> Finder<'a> {
         }
     }
 
-    pub fn is_started(&self, step: &Step) -> bool {
-        self.compared().get(step).is_some_and(|one| one.is_started)
+    pub fn is_started(&self, id: &ExerciseId) -> bool {
+        self.compared().get(id).is_some_and(|one| one.is_started)
     }
 
     /// The exercises that files could not be searched for, as their stubs cannot be read.
-    pub fn unsearched(&self) -> impl Iterator<Item = &Step> {
-        let is_absent = |step: &&Step| {
-            self.compared
-                .get()
-                .is_some_and(|all| !all.contains_key(step))
-        };
+    pub fn unsearched(&self) -> impl Iterator<Item = &ExerciseId> {
+        let is_absent =
+            |id: &&ExerciseId| self.compared.get().is_some_and(|all| !all.contains_key(id));
         self.course.steps.iter().filter(is_absent)
     }
 
     /// The work in a file that is not built. `home` is the exercise whose folder it lies in.
-    pub fn search(&self, path: &str, home: Option<&Step>, content: &[u8]) -> Vec<Misplaced> {
+    pub fn search(&self, path: &str, home: Option<&ExerciseId>, content: &[u8]) -> Vec<Misplaced> {
         let has = |word: &[u8]| memmem::find(content, word).is_some();
         // The second is UTF-16.
         if !has(b"fn") && !has(b"f\0n") {
@@ -96,28 +93,28 @@ impl<'a> Finder<'a> {
         });
         // Exercises can have functions of one name. The folder tells which is meant, or else the
         // file's other functions do.
-        let likelihood = |(&step, one): (&&'a Step, &Compared)| {
+        let likelihood = |(&id, one): (&&'a ExerciseId, &Compared)| {
             let own = found.iter().filter(|function| one.stub.has(&function.name));
-            (step, (home == Some(step), own.count()))
+            (id, (home == Some(id), own.count()))
         };
         let likelihood: BTreeMap<_, _> = all.iter().map(likelihood).collect();
-        let misplaced = all.iter().filter_map(|(&step, one)| {
+        let misplaced = all.iter().filter_map(|(&id, one)| {
             let is_anothers = |function: &Definition| {
                 let mut rivals = all
                     .iter()
                     .filter(|(_, other)| other.stub.has(&function.name));
-                rivals.any(|(other, _)| likelihood[other] > likelihood[step])
+                rivals.any(|(other, _)| likelihood[other] > likelihood[id])
             };
             let is_new =
                 |function: &Definition| all.values().all(|one| !one.built.contains(function));
             // A scratch file may well copy a function of a finished exercise.
-            let is_elsewhere = one.is_started && home.is_some_and(|home| home != step);
+            let is_elsewhere = one.is_started && home.is_some_and(|home| home != id);
             let mut work = found
                 .iter()
                 .filter(|function| !is_elsewhere && one.stub.is_work(function));
             let first = work.find(|function| is_new(function) && !is_anothers(function))?;
             Some(Misplaced {
-                step: step.clone(),
+                id: id.clone(),
                 path: path.into(),
                 function: first.name.function.clone(),
                 is_beside_work: one.is_started,
@@ -126,20 +123,19 @@ impl<'a> Finder<'a> {
         misplaced.collect()
     }
 
-    fn compared(&self) -> &BTreeMap<&'a Step, Compared> {
-        let compare = |step: &'a Step| {
-            let stub = Stub::new(&self.course.stub(step).ok()?);
-            let (progress, built) =
-                stub.compare(self.code.get(step).unwrap_or(&Sources::default()));
+    fn compared(&self) -> &BTreeMap<&'a ExerciseId, Compared> {
+        let compare = |id: &'a ExerciseId| {
+            let stub = Stub::new(&self.course.stub(id).ok()?);
+            let (progress, built) = stub.compare(self.code.get(id).unwrap_or(&Sources::default()));
             let compared = Compared {
                 stub,
                 is_started: progress == Progress::Started,
                 built,
             };
-            Some((step, compared))
+            Some((id, compared))
         };
-        let steps = self.course.steps.iter();
+        let ids = self.course.steps.iter();
         self.compared
-            .get_or_init(|| steps.filter_map(compare).collect())
+            .get_or_init(|| ids.filter_map(compare).collect())
     }
 }

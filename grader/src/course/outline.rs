@@ -1,13 +1,13 @@
 //! Reads all of an exercise but its cases: its settings, what it builds on, and its signatures.
 
 use super::Course;
-use super::api::{Api, CrateText};
 use super::document::{self, Table};
 use super::exercise::{Exercise, Unit};
-use super::problem::{Place, Problem, Problems, TextFile};
+use super::id::ExerciseId;
+use super::problem::{Problem, Problems, Span, TextFile};
+use super::rust::api::{Api, CrateText};
+use super::rust::sources::Sources;
 use super::settings::{ExerciseSettings, Limits};
-use super::sources::Sources;
-use super::step::Step;
 use crate::support::words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,27 +24,27 @@ pub struct Head {
 
 impl Course {
     /// An exercise without its cases: enough to build its code, and quick to read.
-    pub fn outline(&self, step: &Step) -> Result<Exercise, Problems> {
+    pub fn outline(&self, id: &ExerciseId) -> Result<Exercise, Problems> {
         let mut problems = self.problems.clone();
-        let head = self.read_head(step, &mut problems);
+        let head = self.read_head(id, &mut problems);
         let outline = self.read_outline(head, &mut problems);
         problems.or_some(outline)
     }
 
-    pub fn exercise_settings(&self, step: &Step) -> Result<ExerciseSettings, Problems> {
+    pub fn exercise_settings(&self, id: &ExerciseId) -> Result<ExerciseSettings, Problems> {
         let mut problems = self.problems.clone();
-        let head = self.read_head(step, &mut problems);
+        let head = self.read_head(id, &mut problems);
         problems.or(head.settings)
     }
 
-    pub fn unit(&self, step: &Step) -> Result<Unit, Problems> {
+    pub fn unit(&self, id: &ExerciseId) -> Result<Unit, Problems> {
         let mut problems = Problems::default();
-        let head = self.read_head(step, &mut problems);
+        let head = self.read_head(id, &mut problems);
         problems.or(head.unit)
     }
 
-    pub(super) fn read_head(&self, step: &Step, problems: &mut Problems) -> Head {
-        let path = self.root.join(step.fixture_folder()).join(SETTINGS_FILE);
+    pub(super) fn read_head(&self, id: &ExerciseId, problems: &mut Problems) -> Head {
+        let path = self.root.join(id.fixture_folder()).join(SETTINGS_FILE);
         let file = match path.exists() {
             true => document::open(&self.root, &path),
             false => Ok(Arc::default()),
@@ -54,7 +54,7 @@ impl Course {
         let settings = table.and_then(|table| table.read(problems));
         let settings = settings.unwrap_or_default();
         Head {
-            unit: self.read_uses(step, &settings, &file, problems),
+            unit: self.read_uses(id, &settings, &file, problems),
             settings,
             file,
         }
@@ -62,15 +62,15 @@ impl Course {
 
     fn read_uses(
         &self,
-        step: &Step,
+        id: &ExerciseId,
         settings: &ExerciseSettings,
         file: &Arc<TextFile>,
         problems: &mut Problems,
     ) -> Unit {
-        let earlier = || self.steps.iter().take_while(|earlier| *earlier != step);
+        let earlier = || self.steps.iter().take_while(|earlier| *earlier != id);
         let crates = &self.settings.crates;
         let mut unit = Unit {
-            step: step.clone(),
+            step: id.clone(),
             uses_steps: Vec::new(),
             uses_crates: Vec::new(),
         };
@@ -84,9 +84,9 @@ impl Course {
                 let message = format!(
                     "`{name}` is neither an earlier exercise nor in course.toml's [crates]"
                 );
-                let known = earlier().map(|step| &step.name).chain(crates.keys());
+                let known = earlier().map(|id| &id.name).chain(crates.keys());
                 let help = words::suggest(name, known);
-                problems.add(Place::new(file, used.span()).problem(message, help));
+                problems.add(Span::new(file, used.span()).problem(message, help));
             }
         }
         unit
@@ -98,7 +98,7 @@ impl Course {
         let api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
         let course_limits = Limits::DEFAULT.with(self.settings.limits);
         Some(Exercise {
-            is_handout: self.root.join(unit.step.derived_folder()).is_dir(),
+            is_handout: !self.reference(&unit.step).is_solution(),
             limits: course_limits.with(settings.limits),
             unit,
             prerequisites,
@@ -113,9 +113,9 @@ impl Course {
     fn prerequisites(&self, unit: &Unit, problems: &mut Problems) -> Vec<Unit> {
         let (mut wanted, mut found) = (unit.uses_steps.clone(), Vec::new());
         // An exercise uses only earlier ones, so one pass backwards meets them all.
-        for step in self.steps.iter().rev() {
-            if wanted.contains(step) {
-                let unit = self.read_head(step, problems).unit;
+        for id in self.steps.iter().rev() {
+            if wanted.contains(id) {
+                let unit = self.read_head(id, problems).unit;
                 wanted.extend(unit.uses_steps.clone());
                 found.insert(0, unit);
             }
@@ -123,24 +123,19 @@ impl Course {
         found
     }
 
-    fn read_api(&self, step: &Step, prerequisites: &[Unit]) -> Result<Api, Problem> {
+    fn read_api(&self, id: &ExerciseId, prerequisites: &[Unit]) -> Result<Api, Problem> {
         let others = || {
-            let steps = prerequisites.iter().map(|unit| &unit.step);
-            steps.map(|step| self.signatures(step)).collect()
+            let ids = prerequisites.iter().map(|unit| &unit.step);
+            ids.map(|id| self.signatures(id)).collect()
         };
-        Api::read(&self.signatures(step)?, &others)
+        Api::read(&self.signatures(id)?, &others)
     }
 
     /// The code that an exercise's signatures are read from.
-    fn signatures<'a>(&self, step: &'a Step) -> Result<CrateText<'a>, Problem> {
-        let stub = step.stored_stub_folder();
-        let folder = if self.root.join(&stub).is_dir() {
-            stub
-        } else {
-            step.solution_folder()
-        };
+    fn signatures<'a>(&self, id: &'a ExerciseId) -> Result<CrateText<'a>, Problem> {
+        let folder = self.reference(id).code_folder(id);
         Ok(CrateText {
-            name: &step.name,
+            name: &id.name,
             sources: Sources::read(&self.root.join(&folder))?,
             folder,
         })

@@ -4,6 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+#[doc(hidden)]
+pub use crate::compat::paths::course_problem::*;
+
 /// A file of the course, as it was read.
 #[derive(Debug, Default)]
 pub struct TextFile {
@@ -13,12 +16,12 @@ pub struct TextFile {
 }
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Span {
     pub file: Arc<TextFile>,
     pub span: Range<usize>,
 }
 
-impl Place {
+impl Span {
     pub fn new(file: &Arc<TextFile>, span: Range<usize>) -> Self {
         let file = Arc::clone(file);
         Self { file, span }
@@ -34,7 +37,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.path, self.line())
     }
@@ -42,7 +45,7 @@ impl fmt::Display for Place {
 
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub place: Option<Place>,
+    pub place: Option<Span>,
     pub message: String,
     /// The cure; empty if the message holds it.
     pub help: String,
@@ -57,7 +60,7 @@ impl Problem {
         }
     }
 
-    pub fn at(self, place: Place) -> Self {
+    pub fn at(self, place: Span) -> Self {
         let place = Some(place);
         Self { place, ..self }
     }

@@ -1,16 +1,17 @@
 //! A course as a whole: its settings, the names of its exercises, and where its parts lie.
 
 use super::document::{self, Table};
-use super::integrity::Integrity;
-use super::inventory;
-use super::literal::{self, NamedGrids};
-use super::problem::{Place, Problems};
+use super::handout::integrity::Integrity;
+use super::handout::inventory;
+use super::handout::unfinished::{self, Writer};
+use super::id::{self, ExerciseId};
+use super::problem::{Problems, Span};
+use super::reference::Reference;
+use super::rust::sources::{LIB, Sources};
+use super::rust::stub;
+use super::rust::support_crate::SupportCrate;
 use super::settings::{CourseSettings, FORMAT};
-use super::sources::{LIB, Sources};
-use super::step::{self, Step};
-use super::stub;
-use super::support_crate::SupportCrate;
-use super::unfinished::{self, Writer};
+use super::values::from_toml::{self, NamedGrids};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ pub struct Course {
     pub root: PathBuf,
     pub settings: CourseSettings,
     pub grids: NamedGrids,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ExerciseId>,
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     pub(super) problems: Problems,
     pub(super) integrity: Integrity,
@@ -72,18 +73,18 @@ impl Course {
         let mut problems = Problems::default();
         let file = document::open(root, &root.join(COURSE_FILE))?;
         let mut table = Table::parse(&file)?;
-        let grids = literal::take_grids(&mut table, &NamedGrids::new(), &mut problems);
+        let grids = from_toml::take_grids(&mut table, &NamedGrids::new(), &mut problems);
         let settings: CourseSettings = table.read(&mut problems).unwrap_or_default();
         if let Some(format) = &settings.format
             && *format.get_ref() != FORMAT
         {
             let message =
                 format!("this course has format {format}, and this grader reads format {FORMAT}");
-            let place = Place::new(&file, format.span());
+            let place = Span::new(&file, format.span());
             return Err(place.problem(message, "install a newer grader").into());
         }
         Ok(Self {
-            steps: step::find_all(root, &mut problems)?,
+            steps: id::find_all(root, &mut problems)?,
             root: root.to_owned(),
             settings,
             grids,
@@ -108,34 +109,48 @@ impl Course {
     }
 
     /// What is in the exercise's own folder now: the student's code, and the lesson.
-    pub fn exercise_files(&self, step: &Step) -> Result<Sources> {
-        Sources::read(&self.root.join(step.exercise_folder()))
+    pub fn exercise_files(&self, id: &ExerciseId) -> Result<Sources> {
+        Sources::read(&self.root.join(id.exercise_folder()))
     }
 
-    pub fn has_solution(&self, step: &Step) -> bool {
-        self.root.join(step.solution_folder()).join(LIB).is_file()
+    /// Fails if something is wrong with the course as a whole.
+    pub(crate) fn require_sound(&self) -> Result<(), Problems> {
+        self.problems.clone().or(())
     }
 
-    pub fn solution(&self, step: &Step) -> Result<Sources> {
-        let folder = step.solution_folder();
+    /// Whether this is the staff's copy of these exercises, and no handout.
+    pub(crate) fn has_solutions(&self, ids: &[ExerciseId]) -> bool {
+        ids.iter().all(|id| self.reference(id).is_solution())
+    }
+
+    pub(crate) fn reference(&self, id: &ExerciseId) -> Reference {
+        Reference::of(&self.root, id)
+    }
+
+    pub fn has_solution(&self, id: &ExerciseId) -> bool {
+        self.root.join(id.solution_folder()).join(LIB).is_file()
+    }
+
+    pub fn solution(&self, id: &ExerciseId) -> Result<Sources> {
+        let folder = id.solution_folder();
         ensure!(
-            self.has_solution(step),
-            "this copy of the course has no solution for {step}: {folder}/{LIB} is not there"
+            self.has_solution(id),
+            "this copy of the course has no solution for {id}: {folder}/{LIB} is not there"
         );
         Sources::read(&self.root.join(folder))
     }
 
     /// The exercise as a student first gets it.
-    pub fn stub(&self, step: &Step) -> Result<Sources> {
-        self.refuse_damage(step)?;
-        let stored = self.root.join(step.stored_stub_folder());
-        if stored.is_dir() {
-            return Sources::read(&stored);
+    pub fn stub(&self, id: &ExerciseId) -> Result<Sources> {
+        self.refuse_damage(id)?;
+        let reference = self.reference(id);
+        if !reference.is_solution() {
+            return Sources::read(&self.root.join(reference.code_folder(id)));
         }
-        let unit = self.unit(step)?;
-        let used = unit.uses_steps.iter().map(|step| &*step.name);
+        let unit = self.unit(id)?;
+        let used = unit.uses_steps.iter().map(|id| &*id.name);
         let given: Vec<&str> = used.chain(["grader_kit"]).collect();
-        let (solution, folder) = (self.solution(step)?, step.solution_folder());
+        let (solution, folder) = (self.solution(id)?, id.solution_folder());
         Ok(stub::derive(&solution, &folder, &given)?)
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the JSON Schemas in `grader/schema` in step with the types that read the files.
 
-use super::case_file::entry::CaseFile;
-use super::mistake::MistakeFile;
+use super::fixtures::case_file::entry::CaseFile;
+use super::fixtures::mistake::MistakeFile;
 use super::settings::{CourseSettings, ExerciseSettings};
 use crate::support::files;
 use schemars::generate::SchemaSettings;

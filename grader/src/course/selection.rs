@@ -1,14 +1,14 @@
 //! Which exercises a user means by a number, a name, a path or a range.
 
 use super::Course;
-use super::step::Step;
+use super::id::ExerciseId;
 use crate::support::words;
 use anyhow::{Result, anyhow, bail, ensure};
 use std::path::Path;
 
 impl Course {
     /// The exercises that these words name, in the course's order. No words name them all.
-    pub fn select(&self, words: &[String]) -> Result<Vec<Step>> {
+    pub fn select(&self, words: &[String]) -> Result<Vec<ExerciseId>> {
         ensure!(
             !self.steps.is_empty(),
             "this course has no exercises; `grader new NAME` adds one"
@@ -18,8 +18,8 @@ impl Course {
         }
         let mut chosen = Vec::new();
         for word in words {
-            if let Some(step) = self.at_path(Path::new(word)) {
-                chosen.push(step.clone());
+            if let Some(id) = self.at_path(Path::new(word)) {
+                chosen.push(id.clone());
                 continue;
             }
             for part in word.split(',') {
@@ -31,16 +31,16 @@ impl Course {
         Ok(chosen)
     }
 
-    pub fn select_one(&self, word: &str) -> Result<Step> {
+    pub fn select_one(&self, word: &str) -> Result<ExerciseId> {
         match &self.select(&[word.into()])?[..] {
-            [step] => Ok(step.clone()),
+            [id] => Ok(id.clone()),
             _ => bail!("`{word}` names several exercises; name one"),
         }
     }
 
-    fn named_or_range(&self, word: &str) -> Result<Vec<Step>> {
-        if let Some(step) = self.named(word) {
-            return Ok(vec![step.clone()]);
+    fn named_or_range(&self, word: &str) -> Result<Vec<ExerciseId>> {
+        if let Some(id) = self.named(word) {
+            return Ok(vec![id.clone()]);
         }
         let ends = word.split_once(['-', '–']).or(word.split_once(".."));
         let ends = ends.filter(|(first, _)| first.parse::<u32>().is_ok());
@@ -55,31 +55,26 @@ impl Course {
             last.id,
             first.id
         );
-        let steps = self
-            .steps
-            .iter()
-            .filter(|step| (first..=last).contains(step));
-        Ok(steps.cloned().collect())
+        let ids = self.steps.iter().filter(|id| (first..=last).contains(id));
+        Ok(ids.cloned().collect())
     }
 
-    fn named(&self, word: &str) -> Option<&Step> {
+    fn named(&self, word: &str) -> Option<&ExerciseId> {
         let name = word.trim_end_matches('/').to_lowercase().replace('-', "_");
         let last_part = name.rsplit('/').next().unwrap_or_default();
-        self.steps.iter().find(|step| {
-            name.parse() == Ok(step.number) || name == step.name || last_part == step.folder_name()
+        self.steps.iter().find(|id| {
+            name.parse() == Ok(id.number) || name == id.name || last_part == id.folder_name()
         })
     }
 
     /// The exercise that a path leads into, if it is written as a path.
-    fn at_path(&self, path: &Path) -> Option<&Step> {
+    fn at_path(&self, path: &Path) -> Option<&ExerciseId> {
         let is_path =
             path.components().count() > 1 || path.starts_with(".") || path.extension().is_some();
         let path = path.canonicalize().ok().filter(|_| is_path)?;
         let root = self.root.canonicalize().ok()?;
         let folder = path.strip_prefix(root).ok()?.iter().nth(1)?;
-        self.steps
-            .iter()
-            .find(|step| *folder == *step.folder_name())
+        self.steps.iter().find(|id| *folder == *id.folder_name())
     }
 
     fn unknown(&self, word: &str) -> anyhow::Error {
@@ -87,7 +82,7 @@ impl Course {
         let name = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
         let help = match name {
             "" => format!("they run from {first} to {last}"),
-            _ => words::suggest(name, self.steps.iter().map(|step| &step.name)),
+            _ => words::suggest(name, self.steps.iter().map(|id| &id.name)),
         };
         anyhow!("there is no exercise `{word}`; {help}")
     }

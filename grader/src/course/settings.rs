@@ -139,6 +139,12 @@ pub struct Limits {
     pub memory_mb: u32,
 }
 
+impl ExerciseSettings {
+    pub(crate) fn hints(&self, function: &str) -> &[String] {
+        self.functions.get(function).map_or(&[], |it| &it.hints)
+    }
+}
+
 impl Limits {
     pub const DEFAULT: Self = Self {
         time: Duration::from_secs(1),

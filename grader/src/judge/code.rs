@@ -2,7 +2,7 @@
 //! points at, so it need not parse, and it works on code that does not compile.
 
 use crate::build::Package;
-use crate::build::diagnostic::{Diagnostic, Location};
+use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::support::words::join;
 use grader_kit::harness::message::Panic;
 

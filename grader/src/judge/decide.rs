@@ -1,37 +1,47 @@
-//! Gives each case its status.
+//! Gives each case its status, and each group its points.
 
 use super::failure::FailureFinder;
-use super::rules::{Question, Reply};
-use super::verdict::{CaseStatus, CaseVerdict, Failure, Fault};
+use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
 use crate::build::{Built, Recipe};
-use crate::course::case::Case;
 use crate::course::exercise::Exercise;
-use crate::run::outcome::{End, Outcome};
-use anyhow::Result;
+use crate::run::Trial;
+use crate::run::outcome::End;
+use crate::run::rules::Reply;
 
-/// Puts questions to the course's rules.
-pub type Ask<'a> = &'a dyn Fn(&[Question]) -> Result<Vec<Reply>>;
-
-/// A case, and the outcome of each of its examples. There are none if it could not be called.
-pub struct Trial<'a> {
-    pub case: &'a Case,
-    pub outcomes: Vec<Outcome>,
+/// One build of some code, run and judged.
+pub struct Attempt<'e> {
+    pub recipe: Recipe,
+    pub built: Built,
+    /// In the order of the verdict's cases.
+    pub trials: Vec<Trial<'e>>,
+    pub verdict: ExerciseVerdict,
+    /// For each outcome of each trial, what its case's rules have replied.
+    pub(crate) replies: Vec<Vec<Reply>>,
+    /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
+    pub(crate) stands_on_failures: bool,
 }
 
-pub struct Judge<'a> {
-    pub exercise: &'a Exercise,
-    pub recipe: &'a Recipe,
-    pub built: &'a Built,
-    pub ask: Ask<'a>,
-}
-
-impl Judge<'_> {
-    /// One verdict for each trial.
-    pub fn decide(&self, trials: &[Trial]) -> Result<Vec<CaseVerdict>> {
-        let finder = FailureFinder::new(self);
-        let verdicts = (trials.iter().zip(self.broken_rules(trials)?))
-            .map(|(trial, broken)| trial.verdict(finder.first(trial, broken)));
-        Ok(verdicts.collect())
+/// The verdict that these outcomes earn, with the rules' `replies` about them.
+pub(crate) fn decide(
+    exercise: &Exercise,
+    recipe: &Recipe,
+    built: &Built,
+    trials: &[Trial],
+    replies: &[Vec<Reply>],
+) -> ExerciseVerdict {
+    let finder = FailureFinder::new(exercise, recipe, built);
+    let cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
+        .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
+        .collect();
+    ExerciseVerdict {
+        step: exercise.id().clone(),
+        folder: recipe.package.folder.clone(),
+        blocks: exercise.settings.blocks,
+        groups: whole_groups(exercise, &cases),
+        cases,
+        compile_failure: built.as_ref().err().cloned(),
+        withheld_points: 0,
+        notes: Vec::new(),
     }
 }
 
@@ -67,4 +77,24 @@ impl Trial<'_> {
             && outcomes.len() == case.examples.len()
             && outcomes.iter().all(|outcome| outcome.end != End::NotRun)
     }
+}
+
+/// A group counts only when all its cases were checked.
+fn whole_groups(exercise: &Exercise, cases: &[CaseVerdict]) -> Vec<GroupVerdict> {
+    let mut verdicts = Vec::new();
+    for (number, group) in exercise.groups.iter().enumerate() {
+        let is_in_it =
+            |case: &&CaseVerdict| case.group == group.name && case.hidden == group.hidden;
+        let checked: Vec<&CaseVerdict> = cases.iter().filter(is_in_it).collect();
+        let all = exercise.cases.iter();
+        if checked.len() == all.filter(|case| exercise.group_of(case) == number).count() {
+            verdicts.push(GroupVerdict {
+                name: group.name.clone(),
+                hidden: group.hidden,
+                points: group.points,
+                passed: checked.iter().all(|case| case.passed()),
+            });
+        }
+    }
+    verdicts
 }

@@ -2,48 +2,56 @@
 
 use super::code::{self, Code, FunctionHead};
 use super::differences::differences;
-use super::findings::BrokenRules;
 use super::verdict::{Failure, Fault, Finding, Input};
-use super::{Judge, Trial};
-use crate::build::diagnostic::{Diagnostic, Location};
-use crate::build::{Misfit, Package, Program};
-use crate::course::api::Function;
-use crate::course::case::Case;
+use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::build::{Built, Package, Program, Recipe, SignatureError};
+use crate::course::exercise::Exercise;
+use crate::course::fixtures::case::Case;
+use crate::course::rust::api::Function;
+use crate::run::Trial;
 use crate::run::outcome::{End, Stop};
+use crate::run::rules::Reply;
 use grader_kit::harness::message::Panic;
 use std::cell::OnceCell;
 
 /// From 0 to 1: how alike two names are before one is taken for a misspelling of the other.
 const MISSPELLING_LIKENESS: f64 = 0.6;
+const MAX_QUOTED_CHARS: usize = 60;
 
 pub struct FailureFinder<'a> {
-    judge: &'a Judge<'a>,
+    exercise: &'a Exercise,
+    recipe: &'a Recipe,
+    built: &'a Built,
     /// Read only if something fails.
     code: OnceCell<Code>,
 }
 
 impl<'a> FailureFinder<'a> {
-    pub fn new(judge: &'a Judge<'a>) -> Self {
-        let code = OnceCell::new();
-        Self { judge, code }
+    pub fn new(exercise: &'a Exercise, recipe: &'a Recipe, built: &'a Built) -> Self {
+        Self {
+            exercise,
+            recipe,
+            built,
+            code: OnceCell::new(),
+        }
     }
 
-    pub fn first(&self, trial: &Trial, broken: BrokenRules) -> Option<Failure> {
+    pub fn first(&self, trial: &Trial, replies: &[Reply]) -> Option<Failure> {
         self.unbuilt(trial.case).or_else(|| {
-            let mut examples = broken.into_iter().enumerate();
+            let mut examples = replies.iter().map(breach).enumerate();
             examples.find_map(|(example, broken)| self.of_call(trial, example, broken))
         })
     }
 
     fn code(&self) -> &Code {
-        let package = &self.judge.recipe.package;
+        let package = &self.recipe.package;
         self.code.get_or_init(|| Code::of(package))
     }
 
     /// The failure of a case whose function cannot be called.
     fn unbuilt(&self, case: &Case) -> Option<Failure> {
         let (name, mut findings) = (&case.function.name, Vec::<Finding>::new());
-        let (fault, location) = match self.judge.built {
+        let (fault, location) = match self.built {
             Err(failure) => {
                 let first = failure.errors.first();
                 let location = first.and_then(|error| error.locations.first());
@@ -52,10 +60,10 @@ impl<'a> FailureFinder<'a> {
             Ok(program) => {
                 let misfit = *program.misfits.get(name)?;
                 let head = match misfit {
-                    Misfit::Missing => self.misspelt(name).or(self.code().function(name)),
+                    SignatureError::Missing => self.misspelt(name).or(self.code().function(name)),
                     _ => self.code().function(name),
                 };
-                if misfit == Misfit::WrongType {
+                if misfit == SignatureError::WrongType {
                     findings.extend(self.type_finding(program, &case.function, head));
                 }
                 let fault = Fault::Misfit {
@@ -84,7 +92,7 @@ impl<'a> FailureFinder<'a> {
         function: &Function,
         head: Option<&FunctionHead>,
     ) -> Option<Finding> {
-        let Some(cause) = program.misfit_cause(&function.name) else {
+        let Some(cause) = program.signature_error_cause(&function.name) else {
             let bare = |text: &str| text.replace([' ', '\n', ','], "");
             let sentence = "a type in its signature is not as in the stub";
             let looks_right = bare(&head?.signature) == bare(&function.signature);
@@ -99,7 +107,7 @@ impl<'a> FailureFinder<'a> {
 
     /// A function that the exercise does not ask for, with nearly this name.
     fn misspelt(&self, name: &str) -> Option<&FunctionHead> {
-        let asked_for = &self.judge.exercise.api.declared;
+        let asked_for = &self.exercise.api.declared;
         self.code().functions.iter().find(|own| {
             asked_for.iter().all(|known| known.name != own.name)
                 && strsim::normalized_damerau_levenshtein(&own.name, name) > MISSPELLING_LIKENESS
@@ -123,7 +131,7 @@ impl<'a> FailureFinder<'a> {
             }
             End::Panicked(panic) => {
                 panicked_at = code::panic_location(panic, &self.packages());
-                findings.extend(self.call_into_earlier_exercise(panic, panicked_at.as_ref()));
+                findings.extend(call_into_earlier_exercise(panic, self.recipe));
                 self.panic_fault(panic, panicked_at.as_ref())
             }
             End::Stopped(stop) => self.stop_fault(case, stop),
@@ -140,17 +148,7 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn packages(&self) -> Vec<&Package> {
-        self.judge.recipe.packages().collect()
-    }
-
-    fn call_into_earlier_exercise(&self, panic: &Panic, at: Option<&Location>) -> Option<Finding> {
-        let caller = code::panic_location(panic, &[&self.judge.recipe.package])?;
-        let sentence = "That line is in an earlier exercise. \
-                        If that one passes, check the arguments that you give it here:";
-        (Some(&caller) != at).then(|| Finding {
-            location: Some(caller),
-            ..Finding::saying(sentence)
-        })
+        self.recipe.packages().collect()
     }
 
     fn panic_fault(&self, panic: &Panic, at: Option<&Location>) -> Fault {
@@ -161,7 +159,7 @@ impl<'a> FailureFinder<'a> {
             return Fault::Panicked { message };
         };
         let holds_it = |package: &&Package| at.file.starts_with(&format!("{}/", package.folder));
-        match self.judge.recipe.prerequisites.iter().find(holds_it) {
+        match self.recipe.prerequisites.iter().find(holds_it) {
             Some(earlier) => Fault::PrerequisiteNotStarted {
                 folder: earlier.folder.clone(),
             },
@@ -172,7 +170,7 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
-        let group = self.judge.exercise.group(case);
+        let group = self.exercise.group(case);
         Fault::Stopped {
             stop: stop.clone(),
             limits: group.limits,
@@ -181,15 +179,40 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn warnings(&self, function: &str, fault: &Fault) -> Vec<Diagnostic> {
-        match self.judge.built {
+        match self.built {
             Ok(program) if fault.is_misbehaviour() => {
-                let functions = self.judge.recipe.functions.iter();
+                let functions = self.recipe.functions.iter();
                 let tested: Vec<&str> = functions.map(|function| &*function.name).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
             _ => Vec::new(),
         }
     }
+}
+
+/// What a deciding rule holds against an answer.
+fn breach(reply: &Reply) -> Option<Finding> {
+    match reply {
+        Reply::Found(finding) => Some(finding.clone()),
+        Reply::NoContent(value) => {
+            let value = value.abridged(MAX_QUOTED_CHARS);
+            let sentence = format!("There is an answer here, and yours is `{value}`.");
+            Some(Finding::saying(sentence))
+        }
+        Reply::Nothing | Reply::Failed(_) => None,
+    }
+}
+
+/// The student's own line, if the panic's backtrace leads from there into an earlier exercise.
+pub(crate) fn call_into_earlier_exercise(panic: &Panic, recipe: &Recipe) -> Option<Finding> {
+    let caller = code::panic_location(panic, &[&recipe.package])?;
+    let innermost = code::panic_location(panic, &Vec::from_iter(recipe.packages()))?;
+    let sentence = "That line is in an earlier exercise. \
+                    If that one passes, check the arguments that you give it here:";
+    (caller != innermost).then(|| Finding {
+        location: Some(caller),
+        ..Finding::saying(sentence)
+    })
 }
 
 fn input(case: &Case, example: usize) -> Input {

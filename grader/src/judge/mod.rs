@@ -1,15 +1,13 @@
-//! Stage 4: turns a case and its outcomes into a verdict: what differs, which rule broke, and
-//! the likely cause. Only expected values and a case's own rules decide; the rest explains.
+//! Stage 4: outcomes and the rules' replies in, a verdict out. It starts no process, and only
+//! expected values and a case's own rules decide.
 
 pub mod code;
-mod decide;
-mod differences;
-pub mod draws;
-mod failure;
-mod findings;
-pub mod marks;
-pub mod rules;
-pub mod shapes;
+pub(crate) mod decide;
+pub(crate) mod differences;
+pub(crate) mod failure;
 pub mod verdict;
 
-pub use decide::{Judge, Trial};
+pub(crate) use decide::{Attempt, decide};
+
+#[doc(hidden)]
+pub use crate::compat::paths::judge::*;

@@ -1,14 +1,16 @@
-//! Verdicts as data. Reports draw these and decide nothing.
+//! Verdicts as data. The cache and the marks folder store these, and every report is drawn from them.
 
-use crate::build::diagnostic::{Diagnostic, Location};
-use crate::build::{CompileFailure, Misfit};
-use crate::course::case::Files;
+use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::build::{CompileFailure, SignatureError};
+use crate::course::fixtures::case::Files;
+use crate::course::id::ExerciseId;
 use crate::course::settings::Limits;
-use crate::course::step::Step;
-use crate::course::value::Value;
+use crate::course::values::value::Value;
 use crate::run::outcome::Stop;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
+
+pub use crate::run::rules::{Finding, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,9 +34,9 @@ pub enum CaseStatus {
     NotRun,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExerciseVerdict {
-    pub step: Step,
+    pub step: ExerciseId,
     /// The folder of the code that was checked.
     pub folder: String,
     /// Whether grids are drawn with block lines.
@@ -47,7 +49,7 @@ pub struct ExerciseVerdict {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupVerdict {
     pub name: String,
     pub hidden: bool,
@@ -55,7 +57,7 @@ pub struct GroupVerdict {
     pub passed: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseVerdict {
     pub name: String,
     pub function: String,
@@ -73,7 +75,7 @@ pub struct CaseVerdict {
     pub cpu_time: Duration,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub input: Input,
     pub fault: Fault,
@@ -86,7 +88,7 @@ pub struct Failure {
 }
 
 /// The call that failed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Input {
     /// The function's, as the solution has it.
     pub signature: String,
@@ -102,7 +104,8 @@ pub struct Input {
     pub generated: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fault {
     /// What was compared and differs, and what a rule rejected.
     Wrong(Vec<Difference>),
@@ -123,48 +126,20 @@ pub enum Fault {
         too_slow: Option<String>,
     },
     Misfit {
-        misfit: Misfit,
+        misfit: SignatureError,
         wanted: String,
         found: Option<String>,
     },
     DoesNotCompile,
 }
 
-/// A part of a call that can be drawn.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
-    Argument(String),
-    Result,
-    After(String),
-    File(String),
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     pub subject: Subject,
     /// `None` where rules judge instead.
     pub expected: Option<Value>,
     /// `None` for a file that is not there.
     pub actual: Option<Value>,
-}
-
-/// A sentence about a failure, with what it points at.
-#[derive(Clone, Debug, Default)]
-pub struct Finding {
-    pub sentence: String,
-    /// As (row, column), in the grid of `subject`.
-    pub cells: Vec<(usize, usize)>,
-    pub subject: Option<Subject>,
-    pub location: Option<Location>,
-}
-
-impl Finding {
-    pub fn saying(sentence: impl Into<String>) -> Self {
-        Self {
-            sentence: sentence.into(),
-            ..Self::default()
-        }
-    }
 }
 
 impl Fault {

@@ -3,8 +3,8 @@
 use super::markdown;
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::exercise::Exercise;
+use crate::course::rust::sources::LIB;
 use crate::course::settings::AiLabel;
-use crate::course::sources::LIB;
 use crate::support::words::join;
 
 pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
@@ -24,7 +24,7 @@ pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
         false => "the rest",
     };
     page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
-    let file = format!("{}/{LIB}", exercise.step().exercise_folder());
+    let file = format!("{}/{LIB}", exercise.id().exercise_folder());
     page.heading(&format!("Write your code in {}", paint(LINK, file)));
     page.finish()
 }

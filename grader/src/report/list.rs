@@ -3,8 +3,8 @@
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
 use super::wording;
+use crate::course::id::ExerciseId;
 use crate::course::settings::{AiLabel, ExerciseSettings};
-use crate::course::step::Step;
 use crate::judge::verdict::ExerciseStatus;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -37,15 +37,15 @@ pub struct Entry {
 
 impl Entry {
     pub fn of(
-        step: &Step,
+        id: &ExerciseId,
         settings: &ExerciseSettings,
         status: ExerciseStatus,
         score: u32,
         max_score: u32,
     ) -> Self {
         Self {
-            id: step.id.clone(),
-            name: step.name.clone(),
+            id: id.digits().to_owned(),
+            name: id.name.clone(),
             title: settings.title.clone(),
             status,
             score,

@@ -1,6 +1,6 @@
 //! What each way of failing is called, and what to do about it. Every format uses these words.
 
-use crate::build::Misfit;
+use crate::build::SignatureError;
 use crate::course::settings::Limits;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
 use crate::run::outcome::Stop;
@@ -35,9 +35,9 @@ pub fn headline(case: &CaseVerdict) -> String {
         }
         Fault::DoesNotCompile => "does not compile".into(),
         Fault::Misfit { misfit, .. } => match misfit {
-            Misfit::Missing => "is missing".into(),
-            Misfit::Private => "is private".into(),
-            Misfit::WrongType => match failure.findings.first() {
+            SignatureError::Missing => "is missing".into(),
+            SignatureError::Private => "is private".into(),
+            SignatureError::WrongType => match failure.findings.first() {
                 Some(cause) => format!("cannot be called: {}", cause.sentence),
                 None => "has the wrong signature".into(),
             },
@@ -81,9 +81,9 @@ pub fn advice(fault: &Fault) -> Option<String> {
         Fault::PrerequisiteNotStarted { .. } => "Finish that exercise first.",
         Fault::Panicked { message } => panic_advice(message)?,
         Fault::Misfit { misfit, .. } => match misfit {
-            Misfit::Missing => "The grader calls it by this name, in src/lib.rs.",
-            Misfit::Private => "Put `pub` before `fn`, so that the grader can call it.",
-            Misfit::WrongType => {
+            SignatureError::Missing => "The grader calls it by this name, in src/lib.rs.",
+            SignatureError::Private => "Put `pub` before `fn`, so that the grader can call it.",
+            SignatureError::WrongType => {
                 "Keep the parameters, the result and their types as the stub gave them."
             }
         },

@@ -2,18 +2,23 @@
 //! each. Expected values never come here, so the process has nothing to find or to forge.
 
 pub mod codec;
+mod machine;
 pub mod outcome;
 mod requests;
+pub(crate) mod rules;
+pub(crate) mod runner;
 mod session;
 pub mod stopwatch;
 mod stream;
 
+pub(crate) use runner::{Runner, Trial, call_of};
+
 use crate::build::Program;
 use crate::build::store::Store;
-use crate::course::api::Function;
-use crate::course::case::Files;
+use crate::course::fixtures::case::Files;
+use crate::course::rust::api::Function;
 use crate::course::settings::Limits;
-use crate::course::value::Value;
+use crate::course::values::value::Value;
 use anyhow::{Result, bail};
 pub use grader_kit::harness::message::Recording;
 use outcome::{End, Outcome};
@@ -83,7 +88,7 @@ pub(crate) fn run_with(
     signals: Signals,
 ) -> Result<Vec<Outcome>> {
     let build = store.build_of(&program.executable)?;
-    let mut runner = Runner {
+    let mut batch = Batch {
         program,
         store,
         signals: match store.confinement().seccomp {
@@ -92,12 +97,12 @@ pub(crate) fn run_with(
         },
         answer_room: MAX_TOTAL_ANSWER_BYTES,
     };
-    let outcomes = runner.all(calls);
+    let outcomes = batch.all(calls);
     build.map_or(Ok(()), |build| build.require_unchanged())?;
     outcomes
 }
 
-struct Runner<'a> {
+struct Batch<'a> {
     program: &'a Program,
     store: &'a Store,
     signals: Signals,
@@ -105,13 +110,13 @@ struct Runner<'a> {
     answer_room: usize,
 }
 
-impl Runner<'_> {
+impl Batch<'_> {
     fn all(&mut self, calls: &[Call]) -> Result<Vec<Outcome>> {
         let mut outcomes = vec![Outcome::default(); calls.len()];
         let mut waiting: Vec<usize> = (0..calls.len()).collect();
         while !waiting.is_empty() {
-            let batch: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
-            let heard = self.in_one_process(&batch)?;
+            let next: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
+            let heard = self.in_one_process(&next)?;
             let (done, last) = (heard.len(), waiting[heard.len() - 1]);
             for (index, (outcome, doubt)) in waiting.drain(..done).zip(heard) {
                 outcomes[index] = match doubt {
@@ -128,7 +133,7 @@ impl Runner<'_> {
 
     /// What became of the first few calls: at least one, and none after one that is in doubt.
     fn in_one_process(&mut self, calls: &[&Call]) -> Result<Vec<(Outcome, Option<Doubt>)>> {
-        let mut scratch = self.store.cell()?;
+        let mut scratch = self.store.scratch()?;
         let mut session = Session::start(self.program, calls, &mut scratch)?;
         let mut heard = Vec::new();
         while session.alive && heard.len() < calls.len() {

@@ -1,7 +1,8 @@
 //! What became of a call.
 
-use crate::course::value::Value;
+use crate::course::values::value::Value;
 use grader_kit::harness::message::{Draw, Panic};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -29,7 +30,8 @@ pub enum End {
 }
 
 /// The ways in which a call ends without an answer or a panic.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Stop {
     /// It used up its CPU time, and held this much memory by then.
     OutOfTime {

@@ -2,7 +2,7 @@
 
 use super::{Call, codec};
 use crate::build::Program;
-use crate::course::case::Files;
+use crate::course::fixtures::case::Files;
 use crate::support::files;
 use anyhow::{Context, Result};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;

@@ -5,7 +5,7 @@ use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{Piece, Stream};
 use super::{Call, codec, requests};
 use crate::build::{Flavor, Program};
-use crate::confine::{self, Bounds, Cell, Process, Role};
+use crate::confine::{self, Bounds, Process, Role, Scratch};
 use crate::course::settings::Limits;
 use crate::support::parallel;
 use anyhow::Result;
@@ -69,19 +69,19 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Starts a process on `calls` in an empty cell.
-    pub fn start(program: &'a Program, calls: &[&Call], cell: &mut Cell) -> Result<Self> {
-        let executable = cell.admit(&program.executable)?;
-        let scratch = cell.home();
-        requests::prepare(program, calls, scratch)?;
-        std::fs::write(scratch.join("input"), "\n")?;
-        let input = File::open(scratch.join("input"))?;
+    /// Starts a process on `calls` in an empty scratch folder.
+    pub fn start(program: &'a Program, calls: &[&Call], scratch: &mut Scratch) -> Result<Self> {
+        let executable = scratch.admit(&program.executable)?;
+        let home = scratch.home();
+        requests::prepare(program, calls, home)?;
+        std::fs::write(home.join("input"), "\n")?;
+        let input = File::open(home.join("input"))?;
 
         let (reader, writer) = std::io::pipe()?;
         let mut command = Command::new(executable);
         command
             .arg(requests::FILE)
-            .current_dir(scratch)
+            .current_dir(home)
             .env_clear()
             .env(LIBRARY_PATH, &program.std_folder);
         command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
@@ -100,7 +100,7 @@ impl<'a> Session<'a> {
             cpu_time: None,
         };
         let started = Instant::now();
-        let process = cell.start(command, bounds, Role::Program)?;
+        let process = scratch.start(command, bounds, Role::Program)?;
         Ok(Self {
             program,
             process,

@@ -1,15 +1,15 @@
 //! Clippy's advice. It runs on a copy of the code, in a workspace of its own, so it never waits
 //! for an editor's build, and an edited manifest or another broken exercise cannot stop it.
 
-use crate::authoring::tree::{self, Tree, in_folder};
-use crate::authoring::{manifests, own_files};
-use crate::build::diagnostic::Diagnostic;
+use crate::build::rustc::diagnostic::Diagnostic;
+use crate::checking::Checker;
 use crate::course::Course;
 use crate::course::exercise::Exercise;
-use crate::course::sources::Sources;
-use crate::course::step::Step;
-use crate::marking::Marker;
-use crate::support::words;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::Sources;
+use crate::course::writing::manifests;
+use crate::support::tree::{self, Tree, in_folder};
+use crate::support::{own_files, words};
 use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
@@ -22,12 +22,12 @@ const LINTS: [&str; 3] = [
 const MAX_ERROR_CHARS: usize = 2_000;
 
 pub struct Clippy<'m> {
-    marker: &'m Marker<'m>,
+    checker: &'m Checker<'m>,
 }
 
 impl<'m> Clippy<'m> {
-    pub fn find(marker: &'m Marker) -> Result<Self> {
-        let clippy = Self { marker };
+    pub fn find(checker: &'m Checker) -> Result<Self> {
+        let clippy = Self { checker };
         let version = clippy.command().arg("--version").output();
         ensure!(
             version.is_ok_and(|output| output.status.success()),
@@ -38,7 +38,7 @@ impl<'m> Clippy<'m> {
     }
 
     fn command(&self) -> Command {
-        let toolchain = &self.marker.builder.toolchain;
+        let toolchain = &self.checker.runner.builder.toolchain;
         let mut command = Command::new(toolchain.tool("cargo-clippy"));
         command.arg("clippy").stdin(Stdio::null());
         command.env("CARGO", toolchain.tool("cargo"));
@@ -48,14 +48,14 @@ impl<'m> Clippy<'m> {
 
     /// In the order of the lines that it points at.
     pub fn advice(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
-        let (step, files) = (exercise.step(), workspace(self.marker.course, exercise)?);
-        let workspace = self.marker.builder.store.temporary_folder()?;
+        let (id, files) = (exercise.id(), workspace(self.checker.course, exercise)?);
+        let workspace = self.checker.runner.builder.store.temporary_folder()?;
         tree::write(workspace.path(), &files)?;
 
         let target = workspace.path().join("target");
         let output = self
             .command()
-            .current_dir(workspace.path().join(step.exercise_folder()))
+            .current_dir(workspace.path().join(id.exercise_folder()))
             .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)))
             .args(["--offline", "--quiet", "--no-deps", "--message-format=json"])
             .arg("--")
@@ -65,10 +65,10 @@ impl<'m> Clippy<'m> {
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(
             output.status.success(),
-            "clippy could not look at {step}, which changes no verdict:\n{}",
+            "clippy could not look at {id}, which changes no verdict:\n{}",
             words::shorten(said.trim(), MAX_ERROR_CHARS)
         );
-        Ok(about(step, &String::from_utf8_lossy(&output.stdout)))
+        Ok(about(id, &String::from_utf8_lossy(&output.stdout)))
     }
 }
 
@@ -92,7 +92,7 @@ fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
 }
 
 /// Those of Cargo's messages that point into this exercise.
-fn about(step: &Step, json_lines: &str) -> Vec<Diagnostic> {
+fn about(id: &ExerciseId, json_lines: &str) -> Vec<Diagnostic> {
     let parse = |line: &str| {
         let line: serde_json::Value = serde_json::from_str(line).ok()?;
         Diagnostic::parse(&line.get("message")?.to_string())
@@ -102,7 +102,7 @@ fn about(step: &Step, json_lines: &str) -> Vec<Diagnostic> {
         let at = advice.locations.first()?;
         Some((at.file.clone(), at.line))
     };
-    let own = step.exercise_folder() + "/";
+    let own = id.exercise_folder() + "/";
     advice.retain(|advice| place(advice).is_some_and(|(file, _)| file.starts_with(&own)));
     advice.sort_by_key(place);
     advice

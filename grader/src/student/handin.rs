@@ -1,17 +1,17 @@
 //! The zip that a student hands in, and what it earns.
 
 use super::misplaced;
-use crate::authoring::saved;
-use crate::authoring::tree::{self, Tree};
 use crate::build::Flavor;
+use crate::checking::Summary;
+use crate::checking::{Checker, Filter, Work};
 use crate::course::Course;
 use crate::course::exercise::Exercise;
+use crate::course::id::ExerciseId;
 use crate::course::misplaced::Misplaced;
-use crate::course::sources::{MAX_BYTES, Sources};
-use crate::course::step::Step;
+use crate::course::rust::sources::{MAX_BYTES, Sources};
+use crate::course::writing::saved;
 use crate::judge::verdict::ExerciseVerdict;
-use crate::marking::summary::Summary;
-use crate::marking::{Filter, Marker, Work};
+use crate::support::tree::{self, Tree};
 use crate::support::{files, parallel};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
-pub type Code = BTreeMap<Step, Sources>;
+pub type Code = BTreeMap<ExerciseId, Sources>;
 
 pub struct Packed {
     /// As read back from the zip.
@@ -30,7 +30,7 @@ pub struct Packed {
 
 /// How the packed code does on an exercise's visible cases.
 pub struct Standing {
-    pub step: Step,
+    pub step: ExerciseId,
     pub packed: Summary,
     pub risk: Option<Risk>,
 }
@@ -63,10 +63,10 @@ pub(crate) fn pack_with(
         "{shown} is no name for a zip; name a file that ends in .zip"
     );
     let (mut code, mut packed) = (Code::new(), Tree::new());
-    for step in course.select(&[])? {
-        let sources = course.exercise_files(&step)?.for_marking();
-        packed.extend(tree::in_folder(&step.exercise_folder(), sources.0.clone()));
-        code.insert(step, sources);
+    for id in course.select(&[])? {
+        let sources = course.exercise_files(&id)?.for_marking();
+        packed.extend(tree::in_folder(&id.exercise_folder(), sources.0.clone()));
+        code.insert(id, sources);
     }
     for Misplaced { path, .. } in misplaced.iter().filter(|one| !one.is_beside_work) {
         packed.insert(path.clone(), files::read(&course.root.join(path))?);
@@ -91,49 +91,49 @@ fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {
     packed.keys().map(read).collect()
 }
 
-pub fn standings(marker: &Marker, code: &Code) -> Result<Vec<Standing>> {
-    let exercises = marker.load(&marker.course.steps)?;
+pub fn standings(checker: &Checker, code: &Code) -> Result<Vec<Standing>> {
+    let exercises = checker.load(&checker.course.steps)?;
     let standings = parallel::map(&exercises, |exercise| {
-        let packed = visible_summary(marker, exercise, Work::Submission(code))?;
+        let packed = visible_summary(checker, exercise, Work::Submission(code))?;
         Ok(Standing {
-            step: exercise.step().clone(),
+            step: exercise.id().clone(),
             packed,
-            risk: risk(marker, exercise, code, packed)?,
+            risk: risk(checker, exercise, code, packed)?,
         })
     });
     standings.into_iter().collect()
 }
 
 fn risk(
-    marker: &Marker,
+    checker: &Checker,
     exercise: &Exercise,
     code: &Code,
     packed: Summary,
 ) -> Result<Option<Risk>> {
-    if code[exercise.step()].0.is_empty() {
+    if code[exercise.id()].0.is_empty() {
         return Ok(Some(Risk::NoCode));
     }
     if packed.score < packed.max_score {
-        let score = visible_summary(marker, exercise, Work::Student)?.score;
+        let score = visible_summary(checker, exercise, Work::Student)?.score;
         if score > packed.score {
             return Ok(Some(Risk::FolderEarnsMore { score }));
         }
     }
-    let recipe = Work::Submission(code).recipe(marker.course, exercise)?;
-    let built = marker.builder.build(&recipe, Flavor::Plain)?;
+    let recipe = Work::Submission(code).recipe(checker.course, exercise)?;
+    let built = checker.runner.builder.build(&recipe, Flavor::Plain)?;
     let reads_outside = built.is_ok_and(|program| program.reads_outside);
     Ok(reads_outside.then_some(Risk::ReadsOutside))
 }
 
-fn visible_summary(marker: &Marker, exercise: &Exercise, work: Work) -> Result<Summary> {
+fn visible_summary(checker: &Checker, exercise: &Exercise, work: Work) -> Result<Summary> {
     if exercise.cases.iter().all(|case| !case.hidden) {
-        return marker.summary(exercise.step(), work);
+        return checker.summary(exercise.id(), work);
     }
-    Ok(Summary::of(&visible_verdict(marker, exercise, work)?))
+    Ok(Summary::of(&visible_verdict(checker, exercise, work)?))
 }
 
 pub(super) fn visible_verdict(
-    marker: &Marker,
+    checker: &Checker,
     exercise: &Exercise,
     work: Work,
 ) -> Result<ExerciseVerdict> {
@@ -141,5 +141,5 @@ pub(super) fn visible_verdict(
         visible_only: true,
         ..Filter::default()
     };
-    marker.mark(exercise, work, &filter)
+    checker.check(exercise, work, &filter)
 }

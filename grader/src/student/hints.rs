@@ -1,8 +1,8 @@
 //! How many of a function's hints a student has seen.
 
-use crate::authoring::saved;
 use crate::course::Course;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::writing::saved;
 use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ type Seen = BTreeMap<String, BTreeMap<String, usize>>;
 /// The hints that were given before and one more, as long as there is one.
 pub fn reveal_next<'h>(
     course: &Course,
-    step: &Step,
+    id: &ExerciseId,
     function: &str,
     hints: &'h [String],
 ) -> Result<&'h [String]> {
@@ -21,7 +21,7 @@ pub fn reveal_next<'h>(
     // A record that is lost or spoilt only makes the hints start again.
     let record = files::read_text(&path).unwrap_or_default();
     let mut seen: Seen = serde_json::from_str(&record).unwrap_or_default();
-    let of_exercise = seen.entry(step.name.clone()).or_default();
+    let of_exercise = seen.entry(id.name.clone()).or_default();
     let count = of_exercise.entry(function.into()).or_default();
     *count = count.saturating_add(1).min(hints.len());
     let revealed = &hints[..*count];

@@ -1,10 +1,10 @@
 //! Work in the student's copy of the course that no check or mark would see.
 
 use crate::course::Course;
-use crate::course::built_files::BuiltFiles;
+use crate::course::id::ExerciseId;
 use crate::course::misplaced::{Finder, Kind, MAX_SEARCHED_BYTES, Misplaced};
-use crate::course::sources::{LIB, MAX_BYTES};
-use crate::course::step::Step;
+use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::sources::{LIB, MAX_BYTES};
 use crate::support::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -22,37 +22,35 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
         return Vec::new();
     }
     suspects.sort();
-    let read = |step: &Step| Some((step.clone(), course.exercise_files(step).ok()?));
+    let read = |id: &ExerciseId| Some((id.clone(), course.exercise_files(id).ok()?));
     let code: BTreeMap<_, _> = course.steps.iter().filter_map(read).collect();
     let built: BTreeMap<_, _> = (code.iter())
-        .map(|(step, code)| (step, BuiltFiles::among(code)))
+        .map(|(id, code)| (id, BuiltFiles::among(code)))
         .collect();
     let finder = Finder::new(course, &code);
     let (mut found, mut room) = (Vec::new(), MAX_SEARCHED_BYTES);
     for (_, name, path) in suspects {
         let home = home(course, &name);
-        let may_be_built = home.is_some_and(|(step, within)| {
-            built
-                .get(step)
-                .is_none_or(|built| built.may_include(within))
+        let may_be_built = home.is_some_and(|(id, within)| {
+            built.get(id).is_none_or(|built| built.may_include(within))
         });
         if !may_be_built && let Some(content) = files::read_if_within(&path, MAX_BYTES.min(room)) {
             room -= content.len() as u64;
-            found.extend(finder.search(&name, home.map(|(step, _)| step), &content));
+            found.extend(finder.search(&name, home.map(|(id, _)| id), &content));
         }
     }
-    found.retain(|misplaced| code.contains_key(&misplaced.step));
+    found.retain(|misplaced| code.contains_key(&misplaced.id));
     found
 }
 
 pub(crate) fn warning(misplaced: &Misplaced) -> String {
     let Misplaced {
-        step,
+        id,
         path,
         function,
         is_beside_work,
     } = misplaced;
-    let lib = format!("{}/{LIB}", step.exercise_folder());
+    let lib = format!("{}/{LIB}", id.exercise_folder());
     match is_beside_work {
         false => format!(
             "{path} has code for {function}, but that file is not checked, and earns no points. \
@@ -79,9 +77,9 @@ fn nearby_files(course: &Course) -> Vec<PathBuf> {
 }
 
 /// The exercise in whose folder a file lies, and its path within that.
-fn home<'a>(course: &'a Course, path: &'a str) -> Option<(&'a Step, &'a str)> {
-    course.steps.iter().find_map(|step| {
-        let within = path.strip_prefix(&step.exercise_folder())?;
-        Some((step, within.strip_prefix('/')?))
+fn home<'a>(course: &'a Course, path: &'a str) -> Option<(&'a ExerciseId, &'a str)> {
+    course.steps.iter().find_map(|id| {
+        let within = path.strip_prefix(&id.exercise_folder())?;
+        Some((id, within.strip_prefix('/')?))
     })
 }

@@ -1,11 +1,14 @@
 //! What the students' commands do besides checking: call, hint, reset, update, pack and advise.
 
 pub mod advice;
-pub mod calls;
 pub(crate) mod cautions;
 pub mod handin;
 pub mod hints;
 pub(crate) mod misplaced;
+pub(crate) mod own_calls;
 pub mod reset;
 pub(crate) mod sandbox_trial;
 pub mod update;
+
+#[doc(hidden)]
+pub use crate::compat::paths::student::*;

@@ -1,8 +1,9 @@
 //! Puts an exercise's stub back.
 
-use crate::authoring::{saved, stubs, tree};
 use crate::course::Course;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::writing::{saved, stubs};
+use crate::support::tree;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -15,9 +16,9 @@ pub enum Reset {
     Done(Option<PathBuf>),
 }
 
-pub fn reset(course: &Course, step: &Step) -> Result<Reset> {
-    let (root, folder) = (&course.root, step.exercise_folder());
-    let stub = stubs::exercise_files(course, step)?;
+pub fn reset(course: &Course, id: &ExerciseId) -> Result<Reset> {
+    let (root, folder) = (&course.root, id.exercise_folder());
+    let stub = stubs::exercise_files(course, id)?;
     let mut added = tree::names_in(root, &format!("{folder}/src"), MAX_FILES)?;
     added.retain(|name| name.ends_with(".rs") && !stub.contains_key(name));
     let changed = tree::differing(root, stub);

@@ -2,11 +2,11 @@
 
 use super::cautions::{self, Caution};
 use super::handin::{Code, Standing, visible_verdict};
+use crate::checking::{Checker, Work};
 use crate::course::Course;
 use crate::course::exercise::Exercise;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
 use crate::judge::verdict::CaseVerdict;
-use crate::marking::{Marker, Work};
 use crate::support::parallel;
 use anyhow::Result;
 
@@ -14,12 +14,12 @@ use anyhow::Result;
 pub(crate) struct Trial {
     pub losses: Vec<Loss>,
     /// Only where no sandbox as strict as a marking machine's could be tried.
-    pub cautions: Vec<(Step, Caution)>,
+    pub cautions: Vec<(ExerciseId, Caution)>,
 }
 
 /// An exercise that earns less in the sandbox.
 pub(crate) struct Loss {
-    pub step: Step,
+    pub id: ExerciseId,
     pub at_home: u32,
     pub confined: u32,
     /// It passes at home.
@@ -27,11 +27,11 @@ pub(crate) struct Loss {
     /// Whether its grids are drawn with block lines.
     pub blocks: bool,
     /// An earlier exercise that it uses and that loses too, so that the fault may be there.
-    pub builds_on: Option<Step>,
+    pub builds_on: Option<ExerciseId>,
 }
 
 /// A sandbox that does not work is no news about the code, and counts as none.
-pub(crate) fn run(home: &Marker, code: &Code, standings: &[Standing]) -> Trial {
+pub(crate) fn run(home: &Checker, code: &Code, standings: &[Standing]) -> Trial {
     let earning = (standings.iter()).filter(|one| one.packed.score > 0 && one.risk.is_none());
     let earning: Vec<&Standing> = earning.collect();
     if earning.is_empty() {
@@ -42,26 +42,26 @@ pub(crate) fn run(home: &Marker, code: &Code, standings: &[Standing]) -> Trial {
         && let Ok(losses) = losses(home, &confined, code, &earning)
     {
         trial.losses = losses;
-        is_strict = confined.confinement().landlock && confined.confinement().seccomp;
+        is_strict = confined.runner.confinement().landlock && confined.runner.confinement().seccomp;
     }
-    for Standing { step, .. } in earning {
-        if !is_strict && trial.losses.iter().all(|loss| loss.step != *step) {
-            let found = cautions::find(&code[step]).into_iter();
-            (trial.cautions).extend(found.map(|caution| (step.clone(), caution)));
+    for Standing { step: id, .. } in earning {
+        if !is_strict && trial.losses.iter().all(|loss| loss.id != *id) {
+            let found = cautions::find(&code[id]).into_iter();
+            (trial.cautions).extend(found.map(|caution| (id.clone(), caution)));
         }
     }
     trial
 }
 
-fn confined(course: &Course) -> Result<Marker<'_>> {
-    let mut marker = Marker::new(course, None)?;
-    marker.confine(&[])?;
-    Ok(marker)
+fn confined(course: &Course) -> Result<Checker<'_>> {
+    let mut checker = Checker::new(course, None)?;
+    checker.runner.confine(&[])?;
+    Ok(checker)
 }
 
 fn losses(
-    home: &Marker,
-    confined: &Marker,
+    home: &Checker,
+    confined: &Checker,
     code: &Code,
     earning: &[&Standing],
 ) -> Result<Vec<Loss>> {
@@ -78,20 +78,20 @@ fn losses(
         .flatten()
     {
         let mut earlier = prerequisites.into_iter().map(|unit| unit.step);
-        loss.builds_on = earlier.find(|step| losses.iter().any(|known| known.step == *step));
+        loss.builds_on = earlier.find(|id| losses.iter().any(|known| known.id == *id));
         losses.push(loss);
     }
     Ok(losses)
 }
 
 fn loss(
-    home: &Marker,
-    confined: &Marker,
+    home: &Checker,
+    confined: &Checker,
     code: &Code,
     exercise: &Exercise,
     score: u32,
 ) -> Result<Option<Loss>> {
-    let check = |marker| visible_verdict(marker, exercise, Work::Submission(code));
+    let check = |checker| visible_verdict(checker, exercise, Work::Submission(code));
     if check(confined)?.score() >= score {
         return Ok(None);
     }
@@ -101,7 +101,7 @@ fn loss(
     let lost = pairs.find(|(here, there)| here.passed() && there.failure.is_some());
     let lost = lost.filter(|_| there.score() < here.score());
     Ok(lost.map(|(_, case)| Loss {
-        step: exercise.step().clone(),
+        id: exercise.id().clone(),
         at_home: here.score(),
         confined: there.score(),
         case: case.clone(),

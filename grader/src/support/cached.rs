@@ -1,7 +1,8 @@
 //! Files of the cache. Each starts with a digest of the rest, so one that a power cut has
 //! emptied or cut short counts as absent.
 
-use super::{digest::Digest, files};
+use super::digest::Digest;
+use super::files;
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};

@@ -1,4 +1,6 @@
 //! The `grader` binary, run as its users run it, on the toy course in `tests/toy`.
+// The library is reached here by its released paths.
+#![allow(deprecated)]
 
 mod add;
 mod as_saved;

@@ -109,7 +109,7 @@ fn an_endless_search_is_replayed_up_to_the_cap() {
 fn the_page_holds_the_frames_and_keeps_text_as_text() {
     let toy = Toy::solved();
     toy.set_body(PICTURES, "mirror", DETOUR);
-    let name = "</script><!--<img src=x> {film}";
+    let name = "</script><!--<img src=x> {replay}";
     toy.replace("fixtures/01_pictures/cases.toml", "two rows", name);
     toy.run("replay 01 --case img --html a.html").exits(0);
     let page = toy.read("a.html");

@@ -2,10 +2,10 @@
 
 use super::NewCase;
 use crate::authoring::case_edit::Part;
-use crate::course::api::Function;
-use crate::course::arguments::Argument;
-use crate::course::spelling::{self, quoted};
-use crate::course::value::Value;
+use crate::course::fixtures::arguments::Argument;
+use crate::course::rust::api::Function;
+use crate::course::values::to_toml::{self, quoted};
+use crate::course::values::value::Value;
 use crate::support::words::join;
 
 pub struct Entry<'a> {
@@ -27,9 +27,9 @@ impl Entry<'_> {
             let Argument { value, reference } = &self.arguments[position];
             let spelled = match reference {
                 Some(reference) => quoted(reference),
-                None => spelling::spell(value, &param.ty, blocks),
+                None => to_toml::to_toml(value, &param.ty, blocks),
             };
-            (spelling::key(&param.name), spelled)
+            (to_toml::key(&param.name), spelled)
         });
         let args: Vec<(String, String)> = args.collect();
         if args.iter().any(|(_, value)| value.contains('\n')) {
@@ -37,7 +37,7 @@ impl Entry<'_> {
                 line(&format!("args.{key}"), value);
             }
         } else if !args.is_empty() {
-            line("args", spelling::table(args));
+            line("args", to_toml::table(args));
         }
         if let Some(seed) = new.seed {
             line("seed", seed.to_string());

@@ -7,19 +7,21 @@ mod siblings;
 pub use request::NewCase;
 
 use super::case_edit::{self, Edit, Part};
-use crate::course::api::{Api, CrateText, Function};
-use crate::course::arguments::{self, Argument};
-use crate::course::case::Case;
-use crate::course::case_file::CaseReader;
+use crate::checking::generated;
+use crate::checking::{Checker, Work};
+use crate::course::Course;
 use crate::course::document::{self, Table};
 use crate::course::exercise::Exercise;
-use crate::course::problem::{Place, Problem, Problems, TextFile};
-use crate::course::step::Step;
-use crate::course::value::Value;
-use crate::course::{Course, literal};
-use crate::judge::rules::{Question, Reply};
-use crate::marking::{Marker, Work};
+use crate::course::fixtures::arguments::{self, Argument};
+use crate::course::fixtures::case::Case;
+use crate::course::fixtures::case_file::CaseReader;
+use crate::course::id::ExerciseId;
+use crate::course::problem::{Problem, Problems, Span, TextFile};
+use crate::course::rust::api::{Api, CrateText, Function};
+use crate::course::values::from_toml;
+use crate::course::values::value::Value;
 use crate::run::outcome::Answer;
+use crate::run::rules::{Question, Reply};
 use anyhow::{Context, Result, bail, ensure};
 use entry::Entry;
 use std::io::Read;
@@ -32,21 +34,21 @@ pub struct Added {
     pub warnings: Vec<String>,
 }
 
-pub fn add(course: &Course, step: &Step, new: &NewCase, stdin: impl Read) -> Result<Added> {
-    let api = solution_api(course, step)?;
-    let function = new.function_in(&api, step)?;
-    let path = new.path(step)?;
+pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) -> Result<Added> {
+    let api = solution_api(course, id)?;
+    let function = new.function_in(&api, id)?;
+    let path = new.path(id)?;
     // Arguments come before the lock, as someone may be slow to type them.
     let arguments = read_arguments(course, &open(course, &path)?, &function, new, stdin)?;
 
     let _lock = case_edit::lock(course)?;
     let old = open(course, &path)?;
     let opening = new.opening(&old)?;
-    let others = cases_of(course, step, &api, &function);
+    let others = cases_of(course, id, &api, &function);
     let free_name = || siblings::free_name(&function, &arguments, &others);
     let addition = Addition {
         course,
-        step,
+        id,
         old: &old,
         opening: opening.text,
         entry: Entry {
@@ -69,14 +71,14 @@ fn read_arguments(
     stdin: impl Read,
 ) -> Result<Vec<Argument>, Problems> {
     let mut problems = Problems::default();
-    let grids = literal::take_grids(&mut Table::parse(file)?, &course.grids, &mut problems);
+    let grids = from_toml::take_grids(&mut Table::parse(file)?, &course.grids, &mut problems);
     let (grids, seed) = (problems.or(grids)?, new.seed.unwrap_or(course.seed()));
     arguments::read(function, &new.arguments, &grids, seed, stdin)
 }
 
 struct Addition<'a> {
     course: &'a Course,
-    step: &'a Step,
+    id: &'a ExerciseId,
     old: &'a TextFile,
     opening: String,
     entry: Entry<'a>,
@@ -118,7 +120,7 @@ impl Addition<'_> {
     fn draft(&self, expected: &[(Part, Value)], blocks: bool) -> Result<Draft> {
         let text = self.opening.clone() + &self.entry.spell(expected, blocks);
         let edit = Edit::new(self.course, self.old, text)?;
-        let exercise = self.course.draft(self.step, Some(&edit.file))?;
+        let exercise = self.course.draft(self.id, Some(&edit.file))?;
         let in_file = (exercise.cases.iter()).filter(|case| case.place.file.path == self.old.path);
         let last = in_file.max_by_key(|case| case.number);
         let case = last.context("the new case cannot be read back")?.clone();
@@ -133,7 +135,7 @@ impl Addition<'_> {
 /// A line that was never saved is no place to send anyone to.
 fn without_unsaved_places(mut problems: Problems, saved: &TextFile) -> Problems {
     let is_unsaved =
-        |at: &mut Place| at.file.path == saved.path && at.span.start >= saved.text.len();
+        |at: &mut Span| at.file.path == saved.path && at.span.start >= saved.text.len();
     for problem in &mut problems.0 {
         if problem.place.take_if(is_unsaved).is_some() {
             problem.message.insert_str(0, "the case is not added: ");
@@ -153,31 +155,31 @@ fn open(course: &Course, path: &str) -> Result<Arc<TextFile>, Problem> {
 }
 
 /// Not from a draft, which refuses an exercise with a group that awaits its first case.
-fn solution_api(course: &Course, step: &Step) -> Result<Api, Problem> {
-    fn text<'a>(course: &Course, step: &'a Step) -> Result<CrateText<'a>, Problem> {
+fn solution_api(course: &Course, id: &ExerciseId) -> Result<Api, Problem> {
+    fn text<'a>(course: &Course, id: &'a ExerciseId) -> Result<CrateText<'a>, Problem> {
         Ok(CrateText {
-            name: &step.name,
-            folder: step.solution_folder(),
-            sources: course.solution(step)?,
+            name: &id.name,
+            folder: id.solution_folder(),
+            sources: course.solution(id)?,
         })
     }
     let earlier = || {
-        let earlier = course.steps.iter().take_while(|earlier| *earlier != step);
-        let solved = earlier.filter(|step| course.has_solution(step));
-        solved.map(|step| text(course, step)).collect()
+        let earlier = course.steps.iter().take_while(|earlier| *earlier != id);
+        let solved = earlier.filter(|id| course.has_solution(id));
+        solved.map(|id| text(course, id)).collect()
     };
-    Api::read(&text(course, step)?, &earlier)
+    Api::read(&text(course, id)?, &earlier)
 }
 
 /// Those that can be read; the draft reports the others.
-fn cases_of(course: &Course, step: &Step, api: &Api, function: &Function) -> Vec<Case> {
+fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) -> Vec<Case> {
     let reader = CaseReader {
         course,
         api,
         has_generators: true,
     };
     let ignored = &mut Problems::default();
-    let files = course.case_files(step, ignored);
+    let files = course.case_files(id, ignored);
     let cases = reader.read_all(&files, ignored).into_iter();
     cases
         .filter(|case| case.function.name == function.name)
@@ -186,10 +188,11 @@ fn cases_of(course: &Course, step: &Step, api: &Api, function: &Function) -> Vec
 
 /// The solution's answer, which must obey the case's rules.
 fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
-    let marker = Marker::new(course, None)?;
+    let checker = Checker::new(course, None)?;
     let recipe = Work::Solution.recipe(course, exercise)?;
-    let solution = marker.builder.build_trusted(&recipe)?;
-    let mut answers = marker.answers_of(&solution, exercise, case, &case.examples)?;
+    let solution = checker.runner.builder.build_trusted(&recipe)?;
+    let mut answers =
+        generated::answers_of(&checker.runner, &solution, exercise, case, &case.examples)?;
     let answer = answers.remove(0);
     let questions = case.rules.iter().map(|rule| Question {
         rule,
@@ -197,7 +200,9 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
         args: &case.examples[0].args,
         answer: &answer,
     });
-    let replies = marker.ask(exercise, &questions.collect::<Vec<_>>())?;
+    let replies = checker
+        .runner
+        .ask(exercise, &questions.collect::<Vec<_>>())?;
     for (reply, rule) in replies.into_iter().zip(&case.rules) {
         let why = match reply {
             Reply::Nothing => continue,

@@ -1,8 +1,8 @@
 //! The case that an instructor asks for, and the file that it goes into.
 
-use crate::course::api::{Api, Function};
+use crate::course::id::ExerciseId;
 use crate::course::problem::{Problem, TextFile};
-use crate::course::step::Step;
+use crate::course::rust::api::{Api, Function};
 use crate::support::words;
 use anyhow::{Result, ensure};
 use std::sync::Arc;
@@ -47,20 +47,20 @@ pub(super) struct Opening {
 }
 
 impl NewCase {
-    pub(super) fn function_in(&self, api: &Api, step: &Step) -> Result<Arc<Function>, Problem> {
+    pub(super) fn function_in(&self, api: &Api, id: &ExerciseId) -> Result<Arc<Function>, Problem> {
         let name = &self.function;
         match api.declared.iter().find(|known| known.name == *name) {
             Some(declared) => declared.callable.clone(),
             None => Err(Problem::new(
-                format!("{step} has no function named `{name}`"),
+                format!("{id} has no function named `{name}`"),
                 words::suggest(name, api.declared.iter().map(|known| &known.name)),
             )),
         }
     }
 
     /// From the course's root.
-    pub(super) fn path(&self, step: &Step) -> Result<String> {
-        let folder = step.fixture_folder() + "/";
+    pub(super) fn path(&self, id: &ExerciseId) -> Result<String> {
+        let folder = id.fixture_folder() + "/";
         let default = if self.hidden { "added_hidden" } else { "added" };
         let given = self.file.as_deref().unwrap_or(default).replace('\\', "/");
         let name = given.trim_start_matches("./");

@@ -1,9 +1,9 @@
 //! A new case among the others of its function: a name that none has, and how it stands out.
 
-use crate::course::api::{Function, Param};
-use crate::course::arguments::Argument;
-use crate::course::case::Case;
-use crate::course::value::Value;
+use crate::course::fixtures::arguments::Argument;
+use crate::course::fixtures::case::Case;
+use crate::course::rust::api::{Function, Param};
+use crate::course::values::value::Value;
 use crate::support::words::{join, shorten};
 use std::collections::BTreeSet;
 

@@ -2,17 +2,17 @@
 
 use super::template::filled;
 use crate::authoring::handout;
-use crate::authoring::tree::{self, Tree};
-use crate::course::step::Step;
-use crate::marking::Marker;
+use crate::checking::Checker;
+use crate::course::id::ExerciseId;
+use crate::support::tree::{self, Tree};
 use anyhow::Result;
 
 /// The folder that Classroom 50 serves to anyone. It has a handout of its own, so that a student's
 /// edits to the cases or the grader do not count.
-pub fn classroom50(marker: &Marker, steps: &[Step]) -> Result<Tree> {
-    let needed = handout::with_prerequisites(marker.course, steps)?;
-    let handout = tree::zipped(&handout::assemble(marker, &needed, &[])?)?;
-    let script = filled("autograder.py", marker.course, steps, &[])?;
+pub fn classroom50(checker: &Checker, ids: &[ExerciseId]) -> Result<Tree> {
+    let needed = handout::with_prerequisites(checker.course, ids)?;
+    let handout = tree::zipped(&handout::assemble(checker, &needed, &[])?)?;
+    let script = filled("autograder.py", checker.course, ids, &[])?;
     Ok(Tree::from([
         ("autograder.py".into(), script),
         ("handout.zip".into(), handout),

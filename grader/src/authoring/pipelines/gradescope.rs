@@ -2,12 +2,12 @@
 
 use super::placing::is_handout;
 use super::template::{filled, rust_version};
-use crate::authoring::tree::{self, Tree, in_folder};
-use crate::authoring::{manifests, own_files};
-use crate::course::step::Step;
-use crate::marking::{Filter, Marker};
-use crate::report::gradescope::Visibility;
-use crate::support::files;
+use crate::checking::{Checker, Filter};
+use crate::course::id::ExerciseId;
+use crate::course::writing::manifests;
+use crate::report::ci::gradescope::Visibility;
+use crate::support::tree::{self, Tree, in_folder};
+use crate::support::{files, own_files};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use std::path::Path;
@@ -26,28 +26,25 @@ pub struct ZipOptions {
     hidden_results: Visibility,
 }
 
-pub fn gradescope(marker: &Marker, steps: &[Step], options: &ZipOptions) -> Result<Vec<u8>> {
-    let exercises = Filter::default().narrow(marker.load(steps)?)?;
+pub fn gradescope(checker: &Checker, ids: &[ExerciseId], options: &ZipOptions) -> Result<Vec<u8>> {
+    Filter::default().narrow(checker.load(ids)?)?;
     ensure!(
-        exercises.iter().all(|exercise| !exercise.is_handout),
+        checker.course.has_solutions(ids),
         "this is a handout, which has no hidden cases; run this in the instructor's course"
     );
-    let mut tree = in_folder("course", course_files(&marker.course.root)?);
+    let mut tree = in_folder("course", course_files(&checker.course.root)?);
     tree.extend(in_folder("tool", grader_files()?));
 
     let seconds = (options.minutes * 60 - SPARE_SECONDS).to_string();
     let hidden_results = options.hidden_results.to_possible_value();
     let hidden_results = hidden_results.context("--hidden-results has no such value")?;
     let values = [
-        ("rust", rust_version(marker)),
+        ("rust", rust_version(checker)),
         ("seconds", &*seconds),
         ("hidden_results", hidden_results.get_name()),
     ];
     for script in ["setup.sh", "run_autograder"] {
-        tree.insert(
-            script.into(),
-            filled(script, marker.course, steps, &values)?,
-        );
+        tree.insert(script.into(), filled(script, checker.course, ids, &values)?);
     }
     tree::zipped(&tree)
 }

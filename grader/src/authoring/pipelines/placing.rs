@@ -1,8 +1,8 @@
 //! Where the files go.
 
-use crate::authoring::inventory::Inventory;
-use crate::authoring::saved;
 use crate::course::Course;
+use crate::course::writing::inventory::Inventory;
+use crate::course::writing::saved;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 

@@ -1,14 +1,16 @@
 //! Tries to earn points with one fixed answer. Emptied and cut answers are among those tried, so
 //! this also shows rules that cannot cope with them.
 
-use crate::course::api::Function;
-use crate::course::case::{Case, Example};
+use crate::checking::Checker;
+use crate::checking::attempt;
 use crate::course::exercise::{Exercise, Group};
+use crate::course::fixtures::case::{Case, Example};
 use crate::course::problem::Problem;
-use crate::course::types::{ListKind, Type};
-use crate::course::value::Value;
-use crate::judge::Trial;
-use crate::marking::{Attempt, Marker};
+use crate::course::rust::api::Function;
+use crate::course::values::types::{ListKind, Type};
+use crate::course::values::value::Value;
+use crate::judge::Attempt;
+use crate::run::Trial;
 use crate::run::outcome::{Answer, End, Outcome};
 use crate::support::words::shorten;
 use anyhow::Result;
@@ -39,7 +41,7 @@ impl Constant {
     }
 }
 
-pub fn gaps(marker: &Marker, exercise: &Exercise, solution: &Attempt) -> Result<Vec<Problem>> {
+pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Result<Vec<Problem>> {
     let mut gaps = Vec::new();
     for (number, group) in exercise.groups.iter().enumerate() {
         let trials: Vec<&Trial> = solution
@@ -50,7 +52,7 @@ pub fn gaps(marker: &Marker, exercise: &Exercise, solution: &Attempt) -> Result<
         // Cases are in the order of their functions, and each function may have its own constant.
         let mut winners = Vec::new();
         for trials in trials.chunk_by(|a, b| a.case.function.name == b.case.function.name) {
-            winners.push(passing_constant(marker, exercise, solution, trials)?);
+            winners.push(passing_constant(checker, exercise, solution, trials)?);
         }
         let takes_input = |case: &Case| !case.function.params.is_empty() || !case.files.is_empty();
         if group.points > 0
@@ -74,7 +76,7 @@ fn gap(group: &Group, case: &Case, constant: &Value) -> Problem {
 
 /// A result that passes all these trials, which are of one function.
 fn passing_constant(
-    marker: &Marker,
+    checker: &Checker,
     exercise: &Exercise,
     solution: &Attempt,
     trials: &[&Trial],
@@ -87,7 +89,13 @@ fn passing_constant(
                 .collect(),
         });
         let faked: Vec<Trial> = faked.collect();
-        let verdict = marker.decide(exercise, &solution.recipe, &solution.built, &faked)?;
+        let (verdict, _) = attempt::judge(
+            &checker.runner,
+            exercise,
+            &solution.recipe,
+            &solution.built,
+            &faked,
+        )?;
         if verdict.passed() {
             return Ok(Some(constant.answer.returned));
         }

@@ -5,11 +5,12 @@ mod omissions;
 mod solution;
 mod wrong_code;
 
-use super::stubs;
-use crate::course::mistake::Mistake;
+use crate::checking::Checker;
+use crate::course::fixtures::mistake::Mistake;
+use crate::course::id::ExerciseId;
 use crate::course::problem::{Problem, Problems};
-use crate::course::step::Step;
-use crate::marking::{Attempt, Marker};
+use crate::course::writing::stubs;
+use crate::judge::Attempt;
 use crate::support::parallel;
 use anyhow::{Result, ensure};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -28,14 +29,14 @@ enum Task<'a> {
 
 /// `progress` is told how many tasks are done, out of how many, and in which exercise the last was.
 pub fn verify(
-    marker: &Marker,
-    steps: &[Step],
-    progress: impl Fn(usize, usize, &Step) + Sync,
+    checker: &Checker,
+    ids: &[ExerciseId],
+    progress: impl Fn(usize, usize, &ExerciseId) + Sync,
 ) -> Result<Proof> {
-    let course = marker.course;
-    let exercises = marker.load(steps)?;
+    let course = checker.course;
+    let exercises = checker.load(ids)?;
     ensure!(
-        exercises.iter().all(|exercise| !exercise.is_handout),
+        checker.course.has_solutions(ids),
         "this is a handout; verify the instructor's course"
     );
     let mut problems = Problems::default();
@@ -46,7 +47,7 @@ pub fn verify(
     problems.or(())?;
 
     let mut gaps = Problems::default();
-    for name in stubs::outdated(course, steps)?.keys() {
+    for name in stubs::outdated(course, ids)?.keys() {
         gaps.add(Problem::new(
             format!("{name} is not what the solution and exercise.toml give"),
             "run `grader stub`",
@@ -63,13 +64,13 @@ pub fn verify(
     let done = AtomicUsize::new(0);
     let found = parallel::map(&tasks, |(exercise, task)| {
         let gaps = match task {
-            Task::Solution => solution::gaps(marker, exercise),
-            Task::Stub => wrong_code::stub_gaps(marker, exercise),
+            Task::Solution => solution::gaps(checker, exercise),
+            Task::Stub => wrong_code::stub_gaps(checker, exercise),
             Task::Mistake(mistake) => {
-                wrong_code::mistake_gap(marker, exercise, mistake).map(Vec::from_iter)
+                wrong_code::mistake_gap(checker, exercise, mistake).map(Vec::from_iter)
             }
         };
-        progress(done.fetch_add(1, Relaxed) + 1, tasks.len(), exercise.step());
+        progress(done.fetch_add(1, Relaxed) + 1, tasks.len(), exercise.id());
         gaps
     });
     for result in found {

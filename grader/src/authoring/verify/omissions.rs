@@ -5,16 +5,16 @@ use crate::course::exercise::Exercise;
 use crate::course::problem::Problem;
 
 pub fn gaps(course: &Course, exercise: &Exercise) -> Vec<Problem> {
-    let (step, mut gaps) = (exercise.step(), Vec::new());
-    let id = &step.id;
-    let lesson = format!("{}/README.md", step.exercise_folder());
+    let (id, mut gaps) = (exercise.id(), Vec::new());
+    let digits = id.digits();
+    let lesson = format!("{}/README.md", id.exercise_folder());
     if !course.root.join(&lesson).is_file() {
         let help = format!("write {lesson}");
-        gaps.push(Problem::new(format!("{step} has no lesson"), help));
+        gaps.push(Problem::new(format!("{id} has no lesson"), help));
     }
     if exercise.cases.is_empty() {
-        let help = format!("run `grader add {id} FUNCTION NAME=VALUE …`");
-        gaps.push(Problem::new(format!("{step} has no cases"), help));
+        let help = format!("run `grader add {digits} FUNCTION NAME=VALUE …`");
+        gaps.push(Problem::new(format!("{id} has no cases"), help));
     }
     for function in &exercise.api.declared {
         let name = &function.name;
@@ -22,7 +22,7 @@ pub fn gaps(course: &Course, exercise: &Exercise) -> Vec<Problem> {
         if !function.provided && !visible.any(|case| case.function.name == *name) {
             let message = format!("no visible case calls `{name}`");
             let help = format!(
-                "run `grader add {id} {name} NAME=VALUE …`; or make it private, or mark it \
+                "run `grader add {digits} {name} NAME=VALUE …`; or make it private, or mark it \
                  `// grader: provided`"
             );
             gaps.push(function.place.problem(message, help));

@@ -1,11 +1,13 @@
 //! A solution must pass every case, each time, with time to spare.
 
 use super::{compile_gap, constants};
-use crate::course::case::Case;
+use crate::checking::attempt;
+use crate::checking::generated;
+use crate::checking::{Checker, Filter, Work};
 use crate::course::exercise::Exercise;
+use crate::course::fixtures::case::Case;
 use crate::course::problem::Problem;
 use crate::judge::verdict::CaseVerdict;
-use crate::marking::{Filter, Marker, Work};
 use crate::report::terminal::{self, Layout};
 use crate::report::wording::{self, duration};
 use anyhow::Result;
@@ -15,13 +17,13 @@ const TIME_MARGIN: u32 = 10;
 /// For a failure that is drawn inside a gap's help.
 const DRAWING_WIDTH: usize = 70;
 
-pub fn gaps(marker: &Marker, exercise: &Exercise) -> Result<Vec<Problem>> {
+pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     let run = || {
-        let recipe = Work::Solution.recipe(marker.course, exercise)?;
-        marker.attempt(exercise, recipe, &Filter::default())
+        let recipe = Work::Solution.recipe(checker.course, exercise)?;
+        attempt::make(&checker.runner, exercise, recipe, &Filter::default())
     };
     let (first, second) = (run()?, run()?);
-    if let Some(gap) = compile_gap(&first, &format!("the solution of {}", exercise.step())) {
+    if let Some(gap) = compile_gap(&first, &format!("the solution of {}", exercise.id())) {
         return Ok(vec![gap]);
     }
     let verdicts = first.verdict.cases.iter().zip(&second.verdict.cases);
@@ -30,8 +32,10 @@ pub fn gaps(marker: &Marker, exercise: &Exercise) -> Result<Vec<Problem>> {
         gaps.extend(case_gap(exercise, case, once, again));
     }
     if first.verdict.passed() {
-        gaps.extend(constants::gaps(marker, exercise, &first)?);
-        for case in marker.unrepeatable_cases(exercise)? {
+        gaps.extend(constants::gaps(checker, exercise, &first)?);
+        for case in
+            generated::unrepeatable_cases(&checker.runner, checker.generator_seed, exercise)?
+        {
             gaps.push(case.place.problem(
                 "generating this case again gives other inputs or answers",
                 "take all chance in the generator from its seed; if many answers are right, let \
@@ -77,7 +81,7 @@ fn failure_help(exercise: &Exercise, case: &CaseVerdict) -> String {
     let drawn = terminal::plain(&terminal::failure::render(case, layout));
     format!(
         "mend the solution; or, if it is right, run `grader bless {} --overwrite`\n\n{}",
-        exercise.step().id,
+        exercise.id().digits(),
         drawn.trim_end()
     )
 }

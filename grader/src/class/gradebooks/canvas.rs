@@ -2,7 +2,7 @@
 
 use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
-use crate::class::safe_csv::{Writer, inert};
+use crate::class::sheets::safe_csv::{Writer, inert};
 use anyhow::{Result, bail, ensure};
 use std::str::FromStr;
 
@@ -39,7 +39,7 @@ pub fn gradebook(output: &Output, assignment: &Assignment) -> Result<Gradebook> 
     let maximum = output.run.full_marks();
     table.row(["Points Possible", "", "", "", "", &maximum.to_string()])?;
     let mut book = Gradebook::default();
-    for result in output.results() {
+    for result in output.read_results() {
         let result = result?;
         let grade = match Grade::of(&result, &output.run) {
             Grade::Share(share) => points(share, maximum.into()),

@@ -1,7 +1,7 @@
 //! What the platforms' files have in common.
 
 use crate::class::output::Run;
-use crate::class::result::StudentResult;
+use crate::class::output::result::StudentResult;
 
 pub(super) const PENDING: &str = "No grade, as a mark is still empty";
 

@@ -2,9 +2,9 @@
 
 use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
-use crate::class::result::StudentResult;
-use crate::class::safe_csv::inert;
-use crate::class::sheet::{Row, Sheet, Table, letters};
+use crate::class::output::result::StudentResult;
+use crate::class::sheets::safe_csv::inert;
+use crate::class::sheets::{Row, Sheet, Table, letters};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -75,7 +75,7 @@ impl Worksheet {
             .map(|one| one.cells.clone())
             .collect();
         let (mut book, mut taken) = (Gradebook::default(), BTreeSet::new());
-        for result in output.results() {
+        for result in output.read_results() {
             let result = result?;
             let student = &result.student;
             let Some(place) = self.place_of(&result) else {

@@ -3,10 +3,10 @@
 use super::found::{Costs, Found};
 use super::item::{Stored, Trouble, shown, within};
 use crate::course::Course;
-use crate::course::built_files::BuiltFiles;
-use crate::course::progress::{Progress, Stub};
-use crate::course::sources::{MAX_BYTES, MAX_FILES, Sources, is_rust_source};
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::progress::{Progress, Stub};
+use crate::course::rust::sources::{MAX_BYTES, MAX_FILES, Sources, is_rust_source};
 use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -35,7 +35,7 @@ struct Unread {
 
 /// Also takes the files that some candidate builds out of `found.unbuilt`.
 pub fn choose(
-    step: &Step,
+    id: &ExerciseId,
     folders: &BTreeSet<String>,
     found: &mut Found,
     course: &Course,
@@ -46,9 +46,9 @@ pub fn choose(
     let mut candidates = Vec::new();
     for folder in folders {
         match BuiltFiles::read(|name, so_far| read(folder, name, so_far, found)) {
-            Ok(built) => candidates.push(complete(step, folder, built, found)?),
+            Ok(built) => candidates.push(complete(id, folder, built, found)?),
             Err(Unread { path, trouble }) => {
-                found.refuse(path, trouble, Costs::Exercise(step.clone()))?
+                found.refuse(path, trouble, Costs::Exercise(id.clone()))?
             }
         }
     }
@@ -56,7 +56,7 @@ pub fn choose(
         return Ok(Choice::Unreadable);
     }
     if !all_agree(&candidates) {
-        keep_furthest(&mut candidates, &Stub::new(&course.stub(step)?));
+        keep_furthest(&mut candidates, &Stub::new(&course.stub(id)?));
     }
     Ok(match all_agree(&candidates) {
         true => Choice::Code(candidates.swap_remove(0).sources),
@@ -89,7 +89,12 @@ impl Candidate {
 
 /// Adds the other Rust files under `src`, for staff to see. What is wrong with them costs no mark
 /// that the built files have earned.
-fn complete(step: &Step, folder: &str, built: BuiltFiles, found: &mut Found) -> Result<Candidate> {
+fn complete(
+    id: &ExerciseId,
+    folder: &str,
+    built: BuiltFiles,
+    found: &mut Found,
+) -> Result<Candidate> {
     let prefix = format!("{folder}/");
     let within = found
         .unbuilt
@@ -102,7 +107,7 @@ fn complete(step: &Step, folder: &str, built: BuiltFiles, found: &mut Found) -> 
         match read(folder, &name, &sources, found) {
             Ok(content) => sources.0.extend(content.map(|content| (name, content))),
             Err(Unread { path, trouble }) => {
-                found.refuse(path, trouble, Costs::UnlessStarted(step.clone()))?
+                found.refuse(path, trouble, Costs::UnlessStarted(id.clone()))?
             }
         }
     }

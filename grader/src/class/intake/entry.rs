@@ -3,8 +3,8 @@
 use super::item::{Children, Folder, Item, shown};
 use super::{placing, search};
 use crate::course::Course;
-use crate::course::sources::Sources;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::Sources;
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,9 +26,9 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
     /// The Rust files under `src`, and the other files that they take in.
-    pub code: BTreeMap<Step, Sources>,
+    pub code: BTreeMap<ExerciseId, Sources>,
     /// Exercises with two candidates, refused files or misplaced work: a person has to look.
-    pub undecided: BTreeSet<Step>,
+    pub undecided: BTreeSet<ExerciseId>,
     pub notes: Vec<String>,
 }
 

@@ -1,8 +1,8 @@
 //! The files of one submission, sorted by their paths.
 
 use super::item::{Stored, Trouble};
-use crate::course::sources::is_rust_source;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::is_rust_source;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::mem::take;
@@ -16,9 +16,9 @@ pub struct Refusal {
 pub enum Costs {
     Nothing,
     /// A part of this exercise.
-    Exercise(Step),
+    Exercise(ExerciseId),
     /// This exercise, unless its work is found elsewhere.
-    UnlessStarted(Step),
+    UnlessStarted(ExerciseId),
     /// Any exercise that is not found elsewhere.
     Anything,
 }
@@ -31,7 +31,7 @@ pub struct Found {
     /// The files that no exercise is known to build. At first, that is all of them.
     pub unbuilt: BTreeSet<String>,
     /// The folders that are named after an exercise and have its `src/lib.rs`.
-    pub crates: BTreeMap<Step, BTreeSet<String>>,
+    pub crates: BTreeMap<ExerciseId, BTreeSet<String>>,
     /// Rust files that are not under the `src` of one of those.
     pub loose: BTreeSet<String>,
     /// Files that are neither Rust nor usual in a Rust project.
@@ -59,11 +59,11 @@ impl Found {
     }
 
     /// The exercise of the innermost crate that a path lies in, and the path within that.
-    pub fn crate_around<'p>(&self, path: &'p str) -> Option<(&Step, &'p str)> {
+    pub fn crate_around<'p>(&self, path: &'p str) -> Option<(&ExerciseId, &'p str)> {
         path.rmatch_indices('/').find_map(|(end, _)| {
             let mut crates = self.crates.iter();
-            let (step, _) = crates.find(|(_, folders)| folders.contains(&path[..end]))?;
-            Some((step, &path[end + 1..]))
+            let (id, _) = crates.find(|(_, folders)| folders.contains(&path[..end]))?;
+            Some((id, &path[end + 1..]))
         })
     }
 
@@ -77,16 +77,16 @@ impl Found {
                 .is_some_and(|(_, name)| is_rust_source(name))
         });
         for (path, Refusal { costs, .. }) in &mut refusals {
-            let Some((step, _)) = self.crate_around(path) else {
+            let Some((id, _)) = self.crate_around(path) else {
                 continue;
             };
             let is_its_own = match costs {
-                Costs::Exercise(own) => own == step,
+                Costs::Exercise(own) => own == id,
                 Costs::Anything => self.unreadable.contains_key(path),
                 Costs::Nothing | Costs::UnlessStarted(_) => false,
             };
             if is_its_own {
-                *costs = Costs::UnlessStarted(step.clone());
+                *costs = Costs::UnlessStarted(id.clone());
             }
         }
         (self.loose, self.refusals) = (loose, refusals);

@@ -2,38 +2,38 @@
 
 use super::found::{Costs, Found};
 use super::item::shown;
+use crate::course::id::ExerciseId;
 use crate::course::misplaced::Misplaced;
-use crate::course::sources::LIB;
-use crate::course::step::Step;
+use crate::course::rust::sources::LIB;
 use crate::support::words;
 use std::collections::BTreeMap;
 
 /// In one note, and of notes of one kind.
 const MAX_NAMES: usize = 10;
 
-pub fn several(step: &Step, folders: &[String]) -> String {
+pub fn several(id: &ExerciseId, folders: &[String]) -> String {
     let (number, names) = (folders.len(), names(folders));
-    format!("{step} has {number} candidates; keep one of {names}")
+    format!("{id} has {number} candidates; keep one of {names}")
 }
 
 /// A note for each exercise.
 pub fn misplaced(misplaced: &[Misplaced]) -> Vec<String> {
-    let by_step = grouped(misplaced.iter().map(|one| (&one.step, one)));
-    let note = |(step, all): (&Step, Vec<&Misplaced>)| {
+    let by_exercise = grouped(misplaced.iter().map(|one| (&one.id, one)));
+    let note = |(id, all): (&ExerciseId, Vec<&Misplaced>)| {
         let (path, function) = (shown(&all[0].path), &all[0].function);
         let too = the_same_for(all[1..].iter().map(|one| &one.path));
         match all[0].is_beside_work {
             false => format!(
                 "{path} has code for {function}, but is not built{too}; move the work into the \
-                 {LIB} of {step}"
+                 {LIB} of {id}"
             ),
             true => format!(
-                "{path} has another version of {function}, which is not built{too}; {step} is \
+                "{path} has another version of {function}, which is not built{too}; {id} is \
                  marked by its {LIB}"
             ),
         }
     };
-    by_step.into_iter().map(note).collect()
+    by_exercise.into_iter().map(note).collect()
 }
 
 /// `beside_stubs` are Rust files that are not built, of exercises that are not started.

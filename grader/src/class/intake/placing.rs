@@ -5,11 +5,11 @@ use super::entry::Contents;
 use super::found::{Costs, Found};
 use super::item::Trouble;
 use super::notes;
-use super::search::step_named;
+use super::search::exercise_named;
 use crate::course::Course;
+use crate::course::id::ExerciseId;
 use crate::course::misplaced::{Finder, Kind, MAX_SEARCHED_BYTES, Misplaced};
-use crate::course::sources::{MAX_BYTES, is_rust_source};
-use crate::course::step::Step;
+use crate::course::rust::sources::{MAX_BYTES, is_rust_source};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -21,20 +21,20 @@ pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
         contents.notes.push(note);
         return Ok(contents);
     }
-    for (step, folders) in found.crates.clone() {
-        match candidates::choose(&step, &folders, &mut found, course)? {
-            Choice::Code(sources) => _ = contents.code.insert(step, sources),
-            Choice::Unreadable => _ = contents.undecided.insert(step),
+    for (id, folders) in found.crates.clone() {
+        match candidates::choose(&id, &folders, &mut found, course)? {
+            Choice::Code(sources) => _ = contents.code.insert(id, sources),
+            Choice::Unreadable => _ = contents.undecided.insert(id),
             Choice::Several(folders) => {
-                contents.notes.push(notes::several(&step, &folders));
-                contents.undecided.insert(step);
+                contents.notes.push(notes::several(&id, &folders));
+                contents.undecided.insert(id);
             }
         }
     }
 
     let finder = Finder::new(course, &contents.code);
     let mut misplaced = search_unbuilt(&mut found, &finder, course)?;
-    misplaced.retain(|one| !contents.undecided.contains(&one.step));
+    misplaced.retain(|one| !contents.undecided.contains(&one.id));
     contents.notes.extend(notes::misplaced(&misplaced));
     let has_exercises = !contents.code.is_empty() || !contents.undecided.is_empty();
     let held_back = held_back(&found, &misplaced, has_exercises, &finder, course);
@@ -42,13 +42,13 @@ pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
 
     // Work under other names than the exercise's cannot be told from a scratch file.
     let is_beside_stub = |path: &&String| {
-        found.crate_around(path).is_some_and(|(step, name)| {
-            is_rust_source(name) && !contents.undecided.contains(step) && !finder.is_started(step)
+        found.crate_around(path).is_some_and(|(id, name)| {
+            is_rust_source(name) && !contents.undecided.contains(id) && !finder.is_started(id)
         })
     };
     let beside_stubs = found.unbuilt.iter().filter(is_beside_stub).collect();
     contents.notes.extend(notes::left_out(&found, beside_stubs));
-    (contents.code).retain(|step, _| !contents.undecided.contains(step));
+    (contents.code).retain(|id, _| !contents.undecided.contains(id));
     if contents == Contents::default() {
         contents.notes.push("no exercise was found".into());
     }
@@ -67,8 +67,8 @@ fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result
     suspects.sort_by_key(|(kind, ..)| *kind);
     let (mut misplaced, mut searched) = (Vec::new(), 0);
     for (kind, path, file) in suspects {
-        let in_crate = found.crate_around(&path).map(|(step, _)| step);
-        let named = || (path.rsplit('/').skip(1)).find_map(|folder| step_named(folder, course));
+        let in_crate = found.crate_around(&path).map(|(id, _)| id);
+        let named = || (path.rsplit('/').skip(1)).find_map(|folder| exercise_named(folder, course));
         let home = in_crate.or_else(named).cloned();
         let content = match searched < MAX_SEARCHED_BYTES {
             true => file.bytes(MAX_BYTES),
@@ -101,20 +101,20 @@ fn held_back(
     has_exercises: bool,
     finder: &Finder,
     course: &Course,
-) -> BTreeSet<Step> {
-    let mut held: BTreeSet<&Step> = finder.unsearched().collect();
-    let mut in_doubt: BTreeSet<&Step> = misplaced.iter().map(|one| &one.step).collect();
+) -> BTreeSet<ExerciseId> {
+    let mut held: BTreeSet<&ExerciseId> = finder.unsearched().collect();
+    let mut in_doubt: BTreeSet<&ExerciseId> = misplaced.iter().map(|one| &one.id).collect();
     for refusal in found.refusals.values() {
         match &refusal.costs {
             Costs::Nothing => {}
-            Costs::Exercise(step) => _ = held.insert(step),
-            Costs::UnlessStarted(step) => _ = in_doubt.insert(step),
+            Costs::Exercise(id) => _ = held.insert(id),
+            Costs::UnlessStarted(id) => _ = in_doubt.insert(id),
             Costs::Anything => in_doubt.extend(&course.steps),
         }
     }
     if !has_exercises && held.is_empty() && !found.others.is_empty() {
         in_doubt.extend(&course.steps);
     }
-    held.extend(in_doubt.into_iter().filter(|step| !finder.is_started(step)));
+    held.extend(in_doubt.into_iter().filter(|id| !finder.is_started(id)));
     held.into_iter().cloned().collect()
 }

@@ -46,7 +46,7 @@ pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
     {
         children = inside(folder).map_err(|trouble| trouble.about(path))?;
     }
-    let is_exercise = search::step_named(&name, course).is_some()
+    let is_exercise = search::exercise_named(&name, course).is_some()
         && children.iter().any(|(name, _)| name == "src");
     if is_exercise || is_one_submission(&children, course, path)? {
         let mut entries = assign(vec![(name.clone(), top.clone())], path);
@@ -111,7 +111,7 @@ fn is_one_submission(children: &Children, course: &Course, path: &Path) -> Resul
     let is_exercises = |(name, item): &&(String, Item)| {
         let is_zip = has_extension(name, "zip");
         (name == "exercises" && item.is_folder())
-            || (search::step_named(name, course).is_some() && (is_zip || item.holds("src")))
+            || (search::exercise_named(name, course).is_some() && (is_zip || item.holds("src")))
     };
     let (own, others): (Vec<_>, Vec<_>) = children.iter().partition(is_exercises);
     let Some((exercises, _)) = own.first() else {

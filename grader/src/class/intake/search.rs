@@ -2,11 +2,12 @@
 
 use super::archive::{self, Cost, MAX_DEPTH, STUDENT};
 use super::found::{Costs, Found, Refusal};
-use super::item::{Children, Folder, Item, Stored, Trouble};
-use super::item::{has_extension, is_other_archive, split_extension};
+use super::item::{
+    Children, Folder, Item, Stored, Trouble, has_extension, is_other_archive, split_extension,
+};
 use crate::course::Course;
-use crate::course::sources::LIB;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::LIB;
 use crate::support::files::BUILD_TAG;
 use std::io;
 
@@ -55,11 +56,11 @@ pub fn is_fixtures((name, item): &(String, Item)) -> bool {
 
 /// The exercise that a folder or a zip is named after. The name decides, as a course's numbers
 /// can change.
-pub fn step_named<'c>(folder: &str, course: &'c Course) -> Option<&'c Step> {
+pub fn exercise_named<'c>(folder: &str, course: &'c Course) -> Option<&'c ExerciseId> {
     let folder = folder.to_lowercase().replace(['-', ' '], "_");
     let is_number = |c: char| c.is_ascii_digit() || c == '_';
     let name = folder.trim_start_matches(is_number);
-    let named = |name: &str| course.steps.iter().find(|step| step.name == name);
+    let named = |name: &str| course.steps.iter().find(|id| id.name == name);
     let Some(stem) = name.strip_suffix(".zip") else {
         return named(name);
     };
@@ -109,7 +110,7 @@ impl<'c> Search<'c> {
         let is_module =
             || self.exercise().is_some() || self.path.last().is_some_and(|up| up == "src");
         let wraps_work = || {
-            let mut folders = self.course.steps.iter().map(Step::folder_name);
+            let mut folders = self.course.steps.iter().map(ExerciseId::folder_name);
             item.holds("exercises") || item.holds("src") || folders.any(|name| item.holds(&name))
         };
         name == "target" && (item.holds(BUILD_TAG) || !(is_module() || wraps_work()))
@@ -170,10 +171,10 @@ impl<'c> Search<'c> {
     }
 
     /// The exercise whose `src` the path leads into, and the length of the path to its folder.
-    fn exercise(&self) -> Option<(&'c Step, usize)> {
+    fn exercise(&self) -> Option<(&'c ExerciseId, usize)> {
         let mut pairs = self.path.windows(2).enumerate().rev();
         pairs.find_map(|(at, pair)| match pair[1] == "src" {
-            true => Some((step_named(&pair[0], self.course)?, at + 1)),
+            true => Some((exercise_named(&pair[0], self.course)?, at + 1)),
             false => None,
         })
     }
@@ -182,12 +183,12 @@ impl<'c> Search<'c> {
         let path = self.path.join("/");
         let is_usual = ["Cargo.toml", "Cargo.lock", "README.md", "build.rs"].contains(&name);
         let in_exercise_folder =
-            (self.path.iter()).any(|part| step_named(part, self.course).is_some());
+            (self.path.iter()).any(|part| exercise_named(part, self.course).is_some());
         match self.exercise() {
-            Some((step, end)) if name.ends_with(".rs") => {
+            Some((id, end)) if name.ends_with(".rs") => {
                 self.found.has_sources = true;
                 if self.path[end..].join("/") == LIB {
-                    let folders = self.found.crates.entry(step.clone()).or_default();
+                    let folders = self.found.crates.entry(id.clone()).or_default();
                     folders.insert(self.path[..end].join("/"));
                 }
                 self.found.loose.insert(path);
@@ -205,9 +206,9 @@ impl<'c> Search<'c> {
         let may_be_source = item.is_folder() || ["", "rs"].contains(&&*extension);
         let may_hold_code =
             may_be_source || self.path.len() == 1 || extension == "zip" || is_other_archive(name);
-        let costs = match (self.exercise(), step_named(name, self.course)) {
-            (Some((step, _)), _) if may_be_source => Costs::Exercise(step.clone()),
-            (None, Some(step)) => Costs::Exercise(step.clone()),
+        let costs = match (self.exercise(), exercise_named(name, self.course)) {
+            (Some((id, _)), _) if may_be_source => Costs::Exercise(id.clone()),
+            (None, Some(id)) => Costs::Exercise(id.clone()),
             _ if may_hold_code => Costs::Anything,
             _ => Costs::Nothing,
         };

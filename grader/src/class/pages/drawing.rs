@@ -1,9 +1,9 @@
 //! Sets a failure's `details`, as drawn for a terminal, for a page of any width: sentences flow,
 //! and what is laid out in columns keeps them.
 
+use crate::report::ci::json::CaseReport;
+use crate::report::ci::shared::WIDTH;
 use crate::report::html::{prose, text};
-use crate::report::json::CaseReport;
-use crate::report::unattended::WIDTH;
 use textwrap::core::display_width;
 
 const INDENT: &str = "  ";

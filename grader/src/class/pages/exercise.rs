@@ -1,11 +1,11 @@
 //! One student's marks and failures. The student's page and the staff's view both use these.
 
 use super::drawing;
-use crate::class::feedback::{ExerciseFeedback, Feedback};
-use crate::class::result::Award;
+use crate::class::output::feedback::{ExerciseFeedback, Feedback};
+use crate::class::output::result::Award;
 use crate::judge::verdict::CaseStatus;
+use crate::report::ci::json::{CaseReport, ExerciseReport};
 use crate::report::html::{prose, text};
-use crate::report::json::{CaseReport, ExerciseReport};
 use crate::support::words::count;
 use std::collections::BTreeSet;
 

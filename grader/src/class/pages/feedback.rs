@@ -3,7 +3,7 @@
 
 use super::exercise::{self, Showing};
 use super::head::head;
-use crate::class::feedback::Feedback;
+use crate::class::output::feedback::Feedback;
 use crate::report::html::text;
 
 pub fn render(course: &str, feedback: &Feedback) -> String {

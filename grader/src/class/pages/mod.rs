@@ -1,5 +1,6 @@
 //! The web pages of an output folder: feedback for each student, and `index.html` for the staff.
 
+pub(crate) mod common_mistakes;
 mod drawing;
 mod exercise;
 mod feedback;
@@ -9,7 +10,6 @@ mod overview;
 mod parts;
 mod student_view;
 mod tally;
-mod ways;
 mod widgets;
 mod writing;
 

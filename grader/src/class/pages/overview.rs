@@ -1,8 +1,8 @@
 //! The picture of the class, at the top of `index.html`.
 
+use super::common_mistakes;
 use super::exercise::title;
 use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
-use super::ways;
 use super::widgets::{bar, link_to};
 use crate::class::output::{Column, Run};
 use crate::report::html::text;
@@ -40,8 +40,8 @@ pub fn render(run: &Run, tally: &Tally) -> String {
         facts.join(" · "),
         spread(tally),
         exercises(run, tally),
-        ways::mistakes(run, tally),
-        ways::unexplained(run, tally),
+        common_mistakes::mistakes(run, tally),
+        common_mistakes::unexplained(run, tally),
         join(run.exercises.iter().zip(&tally.exercises).map(cases), "\n"),
     )
 }

@@ -3,9 +3,9 @@
 use super::drawing;
 use super::exercise::{self, Showing, note};
 use super::parts::Parts;
-use crate::class::feedback::Feedback;
 use crate::class::output::Output;
-use crate::class::result::{ExerciseResult, State, StudentResult};
+use crate::class::output::feedback::Feedback;
+use crate::class::output::result::{ExerciseResult, State, StudentResult};
 use crate::report::html::text;
 use crate::support::files;
 use crate::support::words::{join, shorten};

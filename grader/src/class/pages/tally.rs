@@ -2,10 +2,10 @@
 
 use super::parts::Parts;
 use super::{drawing, exercise};
-use crate::class::result::{ExerciseResult, Mark, State, StudentResult};
+use crate::class::output::result::{ExerciseResult, Mark, State, StudentResult};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus};
+use crate::report::ci::json::CaseReport;
 use crate::report::html::text;
-use crate::report::json::CaseReport;
 use crate::support::digest::Digest;
 use std::collections::BTreeMap;
 
@@ -34,8 +34,8 @@ pub struct ExerciseTally {
     pub not_started: Students,
     pub not_compiling: Students,
     pub cases: BTreeMap<CaseKey, CaseTally>,
-    pub mistakes: Ways,
-    pub unexplained: Ways,
+    pub mistakes: CommonMistakes,
+    pub unexplained: CommonMistakes,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ pub struct CaseKey {
     pub hidden: bool,
 }
 
-pub type Ways = BTreeMap<WayKey, Way>;
+pub type CommonMistakes = BTreeMap<WayKey, CommonMistake>;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct WayKey {
@@ -62,7 +62,7 @@ pub struct CaseTally {
 }
 
 /// One way to be wrong, and who is.
-pub struct Way {
+pub struct CommonMistake {
     pub students: Students,
     /// The part that draws a failure of the first of them.
     pub example: u32,
@@ -147,7 +147,7 @@ impl ExerciseTally {
         let Some(first) = failing().next() else {
             return;
         };
-        let (ways, name) = match (&first.mistake, &first.behaviour) {
+        let (mistakes, name) = match (&first.mistake, &first.behaviour) {
             (Some(mistake), _) => (&mut self.mistakes, mistake.clone()),
             (None, Some(behaviour)) => (&mut self.unexplained, behaviour.clone()),
             // Its visible behaviour is right, so the hidden answers themselves are compared.
@@ -162,14 +162,16 @@ impl ExerciseTally {
         };
         let new = || {
             let drawing = parts.placeholder(&drawing::render(first));
-            Way {
+            CommonMistake {
                 students: Vec::new(),
                 example: parts.store(&format!("<p><b>{}</b></p>{drawing}", text(&first.name))),
                 only_hidden: first.hidden,
             }
         };
         let function = first.call.clone();
-        let way = ways.entry(WayKey { function, name }).or_insert_with(new);
-        way.students.push(student);
+        let mistake = mistakes
+            .entry(WayKey { function, name })
+            .or_insert_with(new);
+        mistake.students.push(student);
     }
 }

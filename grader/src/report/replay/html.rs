@@ -1,7 +1,7 @@
 //! A film as one page that needs nothing else.
 
-use super::film::{Film, as_rows};
-use crate::course::grid_text::block_side;
+use super::frames::{Replay, as_rows};
+use crate::course::values::grid_text::block_side;
 use crate::report::html::THEME;
 use crate::support::words::printable;
 use serde_json::json;
@@ -11,10 +11,10 @@ const PAGE: &str = include_str!("page.html");
 /// Tells a page that may be written over from anyone's own file.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="grader replay">"#;
 
-pub fn render(film: &Film) -> String {
+pub fn render(replay: &Replay) -> String {
     // Most rows are as they were a step before, so each is stored once.
     let (mut numbers, mut rows, mut frames) = (HashMap::new(), Vec::new(), Vec::new());
-    for frame in &film.frames {
+    for frame in &replay.frames {
         let numbered = frame.iter().map(|row| {
             *numbers.entry(row).or_insert_with(|| {
                 // As text, since JavaScript rounds large numbers.
@@ -24,18 +24,20 @@ pub fn render(film: &Film) -> String {
         });
         frames.push(numbered.collect::<Vec<usize>>());
     }
-    let captions: Vec<String> = (0..=film.steps()).map(|step| film.caption(step)).collect();
+    let captions: Vec<String> = (0..=replay.steps())
+        .map(|step| replay.caption(step))
+        .collect();
     let data = json!({
-        "title": printable(&film.title),
-        "summary": film.summary(),
-        "notes": film.notes,
-        "block": block_side(&as_rows(&film.frames[0])).filter(|_| film.blocks),
+        "title": printable(&replay.title),
+        "summary": replay.summary(),
+        "notes": replay.notes,
+        "block": block_side(&as_rows(&replay.frames[0])).filter(|_| replay.blocks),
         "rows": rows,
         "frames": frames,
         "captions": captions,
-        "filled": film.filled,
+        "filled": replay.filled,
     });
     // Without a `<`, no text can end the script that holds it.
     let page = PAGE.replacen("/* theme */", THEME, 1);
-    page.replacen("{film}", &data.to_string().replace('<', "\\u003c"), 1)
+    page.replacen("{replay}", &data.to_string().replace('<', "\\u003c"), 1)
 }

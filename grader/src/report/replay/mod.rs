@@ -1,7 +1,10 @@
 //! Replays the pictures that one call showed, in a terminal or as a page.
 
-mod film;
+pub(crate) mod frames;
 pub mod html;
 pub mod terminal;
 
-pub use film::Film;
+pub use frames::Replay;
+
+#[doc(hidden)]
+pub use crate::compat::paths::report_replay::*;

@@ -1,6 +1,6 @@
 //! A film's frames for a terminal.
 
-use super::film::{Film, as_rows, tally};
+use super::frames::{Replay, as_rows, tally};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::Drawing;
 use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
@@ -11,29 +11,29 @@ const MAX_PLOT_WIDTH: usize = 60;
 const PLOT_MARGIN: usize = 16;
 
 /// The summary and the last frame, for a reader who cannot press keys.
-pub fn still(film: &Film, width: usize) -> String {
+pub fn still(replay: &Replay, width: usize) -> String {
     let mut page = Page::new(width);
-    page.heading(&paint(STRONG, &film.title));
-    page.paragraph(&film.summary());
-    film.notes.iter().for_each(|note| page.paragraph(note));
-    page.panels(vec![grid(film, film.steps(), width)]);
+    page.heading(&paint(STRONG, &replay.title));
+    page.paragraph(&replay.summary());
+    replay.notes.iter().for_each(|note| page.paragraph(note));
+    page.panels(vec![grid(replay, replay.steps(), width)]);
     page.gap();
     page.line(&legend());
     page.finish()
 }
 
 /// One frame in at most `height` lines. Where they are few, the grid comes before all else.
-pub fn frame(film: &Film, step: usize, width: usize, height: usize) -> String {
+pub fn frame(replay: &Replay, step: usize, width: usize, height: usize) -> String {
     let mut page = Page::new(width);
-    page.append(&(paint(STRONG, clip(&film.title, width)) + "\n"));
-    let grid = grid(film, step, width);
+    page.append(&(paint(STRONG, clip(&replay.title, width)) + "\n"));
+    let grid = grid(replay, step, width);
     let tall = grid.len();
     page.panels(vec![grid]);
     page.gap();
-    page.line(&format!("{}   {}", legend(), film.summary()));
-    film.notes.iter().for_each(|note| page.paragraph(note));
+    page.line(&format!("{}   {}", legend(), replay.summary()));
+    replay.notes.iter().for_each(|note| page.paragraph(note));
     page.gap();
-    for line in plot(film, step, (width - PLOT_MARGIN).min(MAX_PLOT_WIDTH)) {
+    for line in plot(replay, step, (width - PLOT_MARGIN).min(MAX_PLOT_WIDTH)) {
         page.line(&line);
     }
     let text = page.finish();
@@ -48,12 +48,16 @@ fn legend() -> String {
     format!("{placed} placed   {taken_back} taken back")
 }
 
-fn grid(film: &Film, step: usize, width: usize) -> Panel {
-    let (rows, changes) = (as_rows(&film.frames[step]), film.changes(step));
+fn grid(replay: &Replay, step: usize, width: usize) -> Panel {
+    let (rows, changes) = (as_rows(&replay.frames[step]), replay.changes(step));
     // The last frame has the widest numbers as a rule, so the columns keep still.
-    let last = as_rows(&film.frames[film.steps()]);
+    let last = as_rows(&replay.frames[replay.steps()]);
     let drawing = Drawing {
-        title: &format!("step {step} of {}: {}", film.steps(), film.caption(step)),
+        title: &format!(
+            "step {step} of {}: {}",
+            replay.steps(),
+            replay.caption(step)
+        ),
         rows: &rows,
         marked: &changes.iter().map(|change| change.cell).collect(),
         style: match tally(&changes) {
@@ -67,13 +71,13 @@ fn grid(film: &Film, step: usize, width: usize) -> Panel {
             &rows
         },
     };
-    let blocks = film.blocks;
+    let blocks = replay.blocks;
     drawing.panel(Layout { width, blocks })
 }
 
 /// Filled cells against steps, with a pointer at this one.
-fn plot(film: &Film, step: usize, width: usize) -> [String; 2] {
-    let filled = &film.filled;
+fn plot(replay: &Replay, step: usize, width: usize) -> [String; 2] {
+    let filled = &replay.filled;
     let low = filled.iter().min().unwrap_or(&0);
     let span = (filled.iter().max().unwrap_or(&0) - low).max(1);
     let per_column = filled.len().div_ceil(width);

@@ -4,7 +4,7 @@ use super::grid::{Cells, Drawing, differing};
 use super::page::{BAD, GOOD, Page, STRONG, paint};
 use super::value::{self, MAX_CHARS, as_grid, narrow_rows, wrapped_grid};
 use super::{Layout, sequence, text};
-use crate::course::value::{Rows, Value};
+use crate::course::values::value::{Rows, Value};
 use crate::support::words::count;
 
 /// A value that is longer is compared part by part.
@@ -167,7 +167,7 @@ fn misshapen(expected: &Rows, actual: &Rows) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::value::Tag;
+    use crate::course::values::value::Tag;
     use crate::report::terminal::plain;
 
     fn drawn(expected: &Value, actual: &Value, tolerance: f64) -> String {

@@ -3,7 +3,7 @@
 use super::Options;
 use super::page::{BAD, NOTICE, Page, paint};
 use crate::build::CompileFailure;
-use crate::build::diagnostic::Diagnostic;
+use crate::build::rustc::diagnostic::Diagnostic;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::support::words::{count, shorten};
 use anstyle::Style;

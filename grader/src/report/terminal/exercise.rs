@@ -40,13 +40,13 @@ pub fn draw(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
 
 fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     let link = |page: &mut Page, to: String| page.line(&format!("  {}", paint(LINK, to)));
-    let step = &verdict.step;
+    let id = &verdict.step;
     page.gap();
     page.paragraph(&format!(
         "Not started. Read the lesson, with `grader lesson {}` or in:",
-        step.id
+        id.digits()
     ));
-    link(page, format!("{}/README.md", step.exercise_folder()));
+    link(page, format!("{}/README.md", id.exercise_folder()));
     if let Some(case) = verdict.first_failure()
         && let Some(failure) = &case.failure
     {

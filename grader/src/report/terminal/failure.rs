@@ -5,7 +5,7 @@ use super::grid::{self, Cells};
 use super::page::{BAD, FAINT, LINK, NOTICE, Page, STRONG, paint};
 use super::value::{self, INLINE_CHARS};
 use super::{Layout, compiler};
-use crate::course::value::Value;
+use crate::course::values::value::Value;
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;

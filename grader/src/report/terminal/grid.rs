@@ -2,8 +2,8 @@
 
 use super::Layout;
 use super::page::{FAINT, INDENT, Panel, STRONG, clip, paint, plain};
-use crate::course::grid_text::block_side;
-use crate::course::value::Rows;
+use crate::course::values::grid_text::block_side;
+use crate::course::values::value::Rows;
 use anstyle::Style;
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -7,8 +7,8 @@ pub mod comparison;
 mod compiler;
 mod exercise;
 pub mod failure;
-pub mod footer;
 pub mod grid;
+pub(crate) mod next_step;
 mod options;
 mod overview;
 pub mod page;
@@ -22,3 +22,6 @@ pub use options::{Layout, Options, width};
 pub use overview::render;
 pub use page::plain;
 pub use scoreboard::mark;
+
+#[doc(hidden)]
+pub use crate::compat::paths::report_terminal::*;

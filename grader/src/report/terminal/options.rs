@@ -1,6 +1,6 @@
 //! How much room a report has, and how much it shows.
 
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
 use std::{env, io};
 
 const DEFAULT_WIDTH: usize = 80;
@@ -26,8 +26,8 @@ pub struct Options {
 
 impl Options {
     /// The command that shows what this report leaves out.
-    pub(super) fn command_for_all(&self, step: &Step) -> String {
-        format!("grader check {}{} --all", step.id, self.flags)
+    pub(super) fn command_for_all(&self, id: &ExerciseId) -> String {
+        format!("grader check {}{} --all", id.digits(), self.flags)
     }
 }
 

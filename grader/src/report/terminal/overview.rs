@@ -32,7 +32,7 @@ pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
     for verdict in passing {
         for note in &verdict.notes {
             page.gap();
-            page.labelled(&format!("{}:", verdict.step.id), note);
+            page.labelled(&format!("{}:", verdict.step.digits()), note);
         }
     }
     page.finish()

@@ -24,9 +24,9 @@ pub fn title(verdict: &ExerciseVerdict, width: usize) -> String {
     } else {
         points(verdict.score(), verdict.max_score())
     };
-    let (sign, step) = (mark(verdict.status()), paint(STRONG, &verdict.step));
+    let (sign, id) = (mark(verdict.status()), paint(STRONG, &verdict.step));
     let room = width.min(MAX_TITLE_WIDTH) - standing.len();
-    format!("{}{standing}\n", pad(&format!("{sign} {step} "), room))
+    format!("{}{standing}\n", pad(&format!("{sign} {id} "), room))
 }
 
 /// Each function's state, and that of its other groups and hidden cases.

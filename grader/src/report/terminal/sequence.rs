@@ -2,8 +2,8 @@
 
 use super::aligned::{Frame, Side};
 use super::page::Page;
-use crate::course::notation::{self, Item};
-use crate::course::value::Value;
+use crate::course::values::display::{self, Item};
+use crate::course::values::value::Value;
 use crate::support::words::{count, printable};
 
 /// The most that a sentence quotes of the items that are missing or extra.
@@ -68,5 +68,5 @@ pub fn compare(page: &mut Page, frame: Frame, expected: &Value, actual: &Value, 
 fn quoted(items: &[Item], marks: &[bool]) -> String {
     let marked = items.iter().zip(marks).filter(|(_, marked)| **marked);
     let marked: Vec<Item> = marked.map(|(item, _)| item.clone()).collect();
-    notation::listed(&marked, MAX_QUOTED_CHARS)
+    display::listed(&marked, MAX_QUOTED_CHARS)
 }

@@ -3,7 +3,7 @@
 use super::Layout;
 use super::grid::{Cells, Drawing};
 use super::page::{NOTICE, Page, Panel, STRONG, clip, paint};
-use crate::course::value::{Rows, Value};
+use crate::course::values::value::{Rows, Value};
 use crate::support::words::printable;
 
 /// Arguments up to this length stand in the call itself.

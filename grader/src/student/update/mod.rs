@@ -5,16 +5,17 @@
 
 pub mod numbering;
 
-use crate::authoring::inventory::{self, Inventory};
-use crate::authoring::saved;
-use crate::authoring::staging::Staging;
-use crate::authoring::transaction::Transaction;
-use crate::authoring::tree::{self, Tree};
-use crate::course::sources::Sources;
-use crate::course::step::Step;
-use crate::course::unfinished::Writer;
-use crate::course::{Course, integrity};
+use crate::course::Course;
+use crate::course::handout::integrity;
+use crate::course::handout::unfinished::Writer;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::Sources;
+use crate::course::writing::inventory::{self, Inventory};
+use crate::course::writing::saved;
+use crate::course::writing::transaction::Transaction;
 use crate::support::files;
+use crate::support::staging::Staging;
+use crate::support::tree::{self, Tree};
 use anyhow::{Context, Result, anyhow, ensure};
 use numbering::Numbering;
 use std::collections::BTreeSet;
@@ -29,7 +30,7 @@ pub struct Update {
     /// The files written or removed.
     pub changed: Vec<String>,
     /// Exercises whose code the student has edited, and whose stub is now another.
-    pub newer_stubs: Vec<Step>,
+    pub newer_stubs: Vec<ExerciseId>,
     pub saved: Option<Copies>,
     pub grader_changed: bool,
 }
@@ -64,13 +65,13 @@ pub(crate) fn update_folder(root: &Path, from: &Path) -> Result<Update> {
 
     let mut to_remove = versions.obsolete(&numbering)?;
     let mut newer_stubs = Vec::new();
-    for step in numbering.new.iter().chain(numbering.dropped()) {
-        if versions.has_edited_code(step)? {
-            let sources = step.exercise_folder() + "/src/";
+    for id in numbering.new.iter().chain(numbering.dropped()) {
+        if versions.has_edited_code(id)? {
+            let sources = id.exercise_folder() + "/src/";
             to_write.retain(|name, _| !name.starts_with(&sources));
             to_remove.retain(|name| !name.starts_with(&sources));
-            if numbering.new.contains(step) && versions.differ_in(&sources) {
-                newer_stubs.push(step.clone());
+            if numbering.new.contains(id) && versions.differ_in(&sources) {
+                newer_stubs.push(id.clone());
             }
         }
     }
@@ -97,9 +98,9 @@ fn salvaged_inventory(root: &Path, new: &Inventory) -> Inventory {
     let mut old = Inventory::read(root);
     for (name, digest) in &new.0 {
         // The student has edited the code, but not the stored stub.
-        let stored_stub = numbering::step_of(name).and_then(|step| {
-            let within = name.strip_prefix(&step.exercise_folder())?;
-            Some(step.stored_stub_folder() + within).filter(|stub| new.lists(stub))
+        let stored_stub = numbering::exercise_of(name).and_then(|id| {
+            let within = name.strip_prefix(&id.exercise_folder())?;
+            Some(id.stored_stub_folder() + within).filter(|stub| new.lists(stub))
         });
         let witness = stored_stub.as_ref().unwrap_or(name);
         if fs::read(root.join(witness)).is_ok_and(|now| new.came_with(witness, &now)) {
@@ -131,8 +132,8 @@ impl Versions<'_> {
         path.is_file() && !fs::read(path).is_ok_and(is_handed_out)
     }
 
-    fn has_edited_code(&self, step: &Step) -> Result<bool> {
-        let folder = step.exercise_folder();
+    fn has_edited_code(&self, id: &ExerciseId) -> Result<bool> {
+        let folder = id.exercise_folder();
         let code = Sources::read(&self.root.join(&folder))?.rust_only();
         Ok((code.0.keys()).any(|name| self.is_edited(&format!("{folder}/{name}"))))
     }
@@ -150,9 +151,9 @@ impl Versions<'_> {
     fn obsolete(&self, numbering: &Numbering) -> Result<BTreeSet<String>> {
         let mut names: BTreeSet<String> = self.old.names().cloned().collect();
         names.retain(|name| !self.new.lists(name) && self.root.join(name).is_file());
-        for step in numbering.dropped() {
+        for id in numbering.dropped() {
             // A case file left behind would still count as an exercise.
-            let folder = step.fixture_folder();
+            let folder = id.fixture_folder();
             names.extend(tree::names_in(self.root, &folder, MAX_FIXTURE_FILES)?);
         }
         Ok(names)

@@ -1,24 +1,27 @@
 //! How the exercises of two handouts relate. An exercise is known by its name, whatever its number.
 
-use crate::authoring::inventory::Inventory;
-use crate::course::step::Step;
+use crate::course::id::ExerciseId;
+use crate::course::writing::inventory::Inventory;
 use crate::support::files;
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+#[doc(hidden)]
+pub use crate::compat::paths::student_update_numbering::*;
+
 /// The folders that hold one folder for each exercise.
 const PARENTS: [&str; 3] = ["exercises", "fixtures", "solutions"];
 
 /// The exercise that a file of the course belongs to.
-pub fn step_of(name: &str) -> Option<Step> {
+pub fn exercise_of(name: &str) -> Option<ExerciseId> {
     let (parent, rest) = name.split_once('/')?;
-    Step::from_folder_name(rest.split_once('/')?.0).filter(|_| PARENTS.contains(&parent))
+    ExerciseId::from_folder_name(rest.split_once('/')?.0).filter(|_| PARENTS.contains(&parent))
 }
 
 pub struct Numbering {
-    old: BTreeSet<Step>,
-    pub new: BTreeSet<Step>,
+    old: BTreeSet<ExerciseId>,
+    pub new: BTreeSet<ExerciseId>,
 }
 
 pub struct Move<T> {
@@ -28,22 +31,22 @@ pub struct Move<T> {
 
 impl Numbering {
     pub(super) fn between(old: &Inventory, new: &Inventory) -> Self {
-        let steps = |of: &Inventory| of.names().filter_map(|name| step_of(name)).collect();
+        let ids = |of: &Inventory| of.names().filter_map(|name| exercise_of(name)).collect();
         Self {
-            old: steps(old),
-            new: steps(new),
+            old: ids(old),
+            new: ids(new),
         }
     }
 
-    pub fn added(&self) -> impl Iterator<Item = &Step> {
-        (self.new.iter()).filter(|step| namesake(step, &self.old).is_none())
+    pub fn added(&self) -> impl Iterator<Item = &ExerciseId> {
+        (self.new.iter()).filter(|id| namesake(id, &self.old).is_none())
     }
 
-    pub fn dropped(&self) -> impl Iterator<Item = &Step> {
-        (self.old.iter()).filter(|step| namesake(step, &self.new).is_none())
+    pub fn dropped(&self) -> impl Iterator<Item = &ExerciseId> {
+        (self.old.iter()).filter(|id| namesake(id, &self.new).is_none())
     }
 
-    pub fn renumbered(&self) -> impl Iterator<Item = Move<&Step>> {
+    pub fn renumbered(&self) -> impl Iterator<Item = Move<&ExerciseId>> {
         self.new.iter().filter_map(|to| {
             let from = namesake(to, &self.old)?;
             (from != to).then_some(Move { from, to })
@@ -52,7 +55,7 @@ impl Numbering {
 
     /// Where a file of the old handout lies once the folders have moved.
     pub(super) fn new_name(&self, name: &str) -> String {
-        if let Some(old) = step_of(name)
+        if let Some(old) = exercise_of(name)
             && let Some(new) = namesake(&old, &self.new)
         {
             return name.replacen(&old.folder_name(), &new.folder_name(), 1);
@@ -78,24 +81,28 @@ impl Numbering {
     }
 
     fn moves_in(&self, root: &Path, parent: &Path) -> Result<Vec<Move<PathBuf>>> {
-        let step_at = |path: &PathBuf| Step::from_folder_name(&files::name_of(path));
-        let present: Vec<Step> = files::list(parent)?.iter().filter_map(step_at).collect();
-        let path = |step: &Step| parent.join(step.folder_name());
+        let exercise_at = |path: &PathBuf| ExerciseId::from_folder_name(&files::name_of(path));
+        let present: Vec<ExerciseId> = files::list(parent)?
+            .iter()
+            .filter_map(exercise_at)
+            .collect();
+        let path = |id: &ExerciseId| parent.join(id.folder_name());
         let mut moves = Vec::new();
-        for step in &self.new {
-            let mut found: Vec<&Step> = present.iter().filter(|p| p.name == step.name).collect();
+        for id in &self.new {
+            let mut found: Vec<&ExerciseId> =
+                present.iter().filter(|p| p.name == id.name).collect();
             // Beside a folder that a handout names, any other is the student's own copy.
-            let is_named = |other: &&Step| *other == step || self.old.contains(other);
+            let is_named = |other: &&ExerciseId| *other == id || self.old.contains(other);
             if found.iter().any(is_named) {
                 found.retain(is_named);
             }
             match found[..] {
-                [old] if old != step => moves.push(Move {
+                [old] if old != id => moves.push(Move {
                     from: path(old),
-                    to: path(step),
+                    to: path(id),
                 }),
                 [first, second, ..] => bail!(
-                    "{} and {} are both {step} now; move out the one that does not hold your work",
+                    "{} and {} are both {id} now; move out the one that does not hold your work",
                     files::relative(&path(first), root),
                     files::relative(&path(second), root)
                 ),
@@ -106,6 +113,6 @@ impl Numbering {
     }
 }
 
-fn namesake<'s>(step: &Step, among: &'s BTreeSet<Step>) -> Option<&'s Step> {
-    among.iter().find(|other| other.name == step.name)
+fn namesake<'s>(id: &ExerciseId, among: &'s BTreeSet<ExerciseId>) -> Option<&'s ExerciseId> {
+    among.iter().find(|other| other.name == id.name)
 }

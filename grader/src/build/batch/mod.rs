@@ -1,0 +1,216 @@
+//! Builds one student's exercises into one program. Most of a small build's time goes to starting
+//! the compiler and the linker, and a class has thousands of them.
+
+pub(crate) mod as_module;
+pub(crate) mod bundle;
+pub(crate) mod grouping;
+
+use super::harness::{self, Position};
+use super::libraries::Libraries;
+use super::rustc::Compiled;
+use super::rustc::diagnostic::Diagnostic;
+use super::rustc::toolchain::{executable, grader_stamp};
+use super::store::Store;
+use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
+use crate::course::rust::api::Function;
+use crate::support::digest::Digest;
+use anyhow::{Context, Result};
+use grouping::{Joining, groups, packages_of};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+/// What became of a group of exercises.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    /// By name: its warnings, or why it does not compile. One that is not here must be built alone.
+    packages: BTreeMap<String, Built<Vec<Diagnostic>>>,
+    /// Its file name, unless nothing compiles.
+    program: Option<String>,
+}
+
+impl Record {
+    /// Those of the recipes that compile.
+    fn functions(&self, recipes: &[&Recipe]) -> Vec<Arc<Function>> {
+        let compiles = |name| matches!(self.packages.get(name), Some(Ok(_)));
+        let recipes = recipes.iter().copied();
+        functions_of(recipes.filter(|recipe| compiles(&recipe.package.name)))
+    }
+
+    fn keep_program(&mut self, file: &Path, folder: &Path, name: &str) -> Result<()> {
+        let kept = folder.join(self.program.insert(executable(name)));
+        std::fs::rename(file, &kept).with_context(|| format!("cannot write {}", kept.display()))
+    }
+}
+
+/// While this lives, [`Builder::build`] gives the joint builds for their recipes.
+pub struct JointBuilds<'b> {
+    builder: &'b Builder<'b>,
+    keys: Vec<Digest>,
+}
+
+impl Drop for JointBuilds<'_> {
+    fn drop(&mut self) {
+        let mut ready = self.builder.ready.entries();
+        ready.retain(|key, _| !self.keys.contains(key));
+    }
+}
+
+impl Builder<'_> {
+    /// `recipes` are one person's, in the course's order. What cannot be joined is left to be
+    /// built alone, so this changes no verdict.
+    pub fn build_together(&self, recipes: &[Recipe]) -> Result<JointBuilds<'_>> {
+        let mut joint = JointBuilds {
+            builder: self,
+            keys: Vec::new(),
+        };
+        // Without a sandbox, code can read files that no key covers.
+        if self.store.sandbox.is_none() {
+            return Ok(joint);
+        }
+        for (joining, group) in groups(self.course, recipes) {
+            for (key, built) in self.joint_builds(&group, joining)? {
+                self.ready.entries().insert(key, Arc::new(built));
+                joint.keys.push(key);
+            }
+        }
+        Ok(joint)
+    }
+
+    fn joint_builds(&self, recipes: &[&Recipe], joining: Joining) -> Result<Vec<(Digest, Built)>> {
+        let packages = packages_of(recipes.iter().copied());
+        let profile = recipes[0].profile(Flavor::Plain);
+        let mut libraries = self.libraries(packages.iter().copied(), profile, Flavor::Plain)?;
+        let keys: Vec<Digest> = recipes.iter().map(|recipe| recipe.key()).collect();
+        let harness = harness::source(&functions_of(recipes.iter().copied()), Position::Outside);
+        // Another release of the grader may join the same code in another way.
+        let tools = (libraries.everything(), &self.toolchain, grader_stamp());
+        let key = Digest::of((joining, &keys, harness, tools));
+        let folder = self.store.folder(key);
+
+        let record = self.store.get_or_make(
+            key,
+            |_| true,
+            |folder| {
+                // The libraries are ten times the program's size, and are not needed again.
+                let scratch = self.store.temporary_folder()?;
+                let builder = self.working_in(scratch.path());
+                if joining == Joining::Modules
+                    && let Some(record) =
+                        builder.join_modules(recipes, &packages, &libraries, folder)?
+                {
+                    return Ok(record);
+                }
+                builder.join_libraries(recipes, &packages, &mut libraries, folder)
+            },
+        )?;
+
+        let functions = record.functions(recipes);
+        let program = folder.join(record.program.as_deref().unwrap_or_default());
+        let built = |(recipe, key): (&&Recipe, Digest)| {
+            let outcome = record.packages.get(&recipe.package.name)?.clone();
+            let built = outcome.map(|warnings| Program {
+                executable: program.clone(),
+                std_folder: self.std_folder(),
+                functions: functions.clone(),
+                misfits: BTreeMap::new(),
+                warnings,
+                flavor: Flavor::Plain,
+                reads_outside: false,
+            });
+            Some((key, built))
+        };
+        Ok(recipes.iter().zip(keys).filter_map(built).collect())
+    }
+
+    fn working_in(&self, root: &Path) -> Builder<'_> {
+        Builder {
+            course: self.course,
+            toolchain: self.toolchain.clone(),
+            store: Store {
+                root: root.into(),
+                sandbox: self.store.sandbox.clone(),
+            },
+            ready: Default::default(),
+            _cache_use: self._cache_use.clone(),
+        }
+    }
+
+    /// Leaves the program in `folder`. There is no record if anything is wrong with the code.
+    fn join_modules(
+        &self,
+        recipes: &[&Recipe],
+        packages: &[&Package],
+        libraries: &Libraries,
+        folder: &Path,
+    ) -> Result<Option<Record>> {
+        let functions = functions_of(recipes.iter().copied());
+        let Some(Compiled {
+            file: Some(file),
+            diagnostics,
+            ..
+        }) = self.bundle(packages, &functions, libraries)
+        else {
+            return Ok(None);
+        };
+        let mut record = Record::default();
+        for package in packages {
+            let its_file = package.root_file();
+            let mut warnings = diagnostics.clone();
+            warnings.retain(|said| said.locations.first().is_some_and(|at| at.file == its_file));
+            record.packages.insert(package.name.clone(), Ok(warnings));
+        }
+        record.keep_program(&file, folder, "modules")?;
+        Ok(Some(record))
+    }
+
+    /// Leaves the program, if there is one, in `folder`.
+    fn join_libraries(
+        &self,
+        recipes: &[&Recipe],
+        packages: &[&Package],
+        libraries: &mut Libraries,
+        folder: &Path,
+    ) -> Result<Record> {
+        let mut record = Record::default();
+        for package in packages {
+            let outcome = self.add_library(package, libraries)?;
+            // This record would outlast the run, and such a failure must not.
+            if outcome.as_ref().is_err_and(CompileFailure::is_doubtful) {
+                return Ok(Record::default());
+            }
+            record.packages.insert(package.name.clone(), outcome);
+        }
+        loop {
+            let functions = record.functions(recipes);
+            if functions.is_empty() {
+                record.packages.retain(|_, outcome| outcome.is_err());
+                return Ok(record);
+            }
+            let linked =
+                self.link_harness(&functions, &libraries.everything(), libraries.profile)?;
+            if let Some(file) = linked.file {
+                record.keep_program(&file, folder, "libraries")?;
+                return Ok(record);
+            }
+            // An exercise with a function that does not fit is left to be built alone. If no
+            // function is to blame, all are.
+            let errors = linked.diagnostics.iter().filter(|said| said.is_error);
+            let at_fault: BTreeSet<&String> = errors
+                .filter_map(|error| harness::function_at(error, &functions))
+                .map(|function| &function.path.crate_name)
+                .collect();
+            let stays = |name: &String| !at_fault.is_empty() && !at_fault.contains(name);
+            record
+                .packages
+                .retain(|name, outcome| outcome.is_err() || stays(name));
+        }
+    }
+}
+
+fn functions_of<'r>(recipes: impl Iterator<Item = &'r Recipe>) -> Vec<Arc<Function>> {
+    recipes
+        .flat_map(|recipe| recipe.functions.clone())
+        .collect()
+}

@@ -1,0 +1,260 @@
+//! Writes the code that reads a function's arguments, calls it, and writes what it gave.
+//!
+//! It is plain code with next to no generics, so that it compiles quickly and needs no derive on
+//! the course's types.
+
+use super::Position;
+use crate::course::rust::api::Function;
+use crate::course::values::types::{
+    DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Type, Variant,
+};
+use crate::support::words::join;
+use std::collections::BTreeMap;
+
+/// One line: the helpers that the function's types need, and then the call.
+pub fn of(function: &Function, position: Position) -> String {
+    let mut writer = CodeWriter {
+        position,
+        crate_name: &function.path.crate_name,
+        helpers: BTreeMap::new(),
+    };
+    let call = writer.call(function);
+    format!("{} {call}", join(writer.helpers.values(), " "))
+}
+
+struct CodeWriter<'a> {
+    position: Position,
+    /// Of the function that is called.
+    crate_name: &'a str,
+    /// Functions that read and write the course's own types, which may be recursive, by name.
+    helpers: BTreeMap<String, String>,
+}
+
+impl CodeWriter<'_> {
+    fn path(&self, name: Name) -> String {
+        match name {
+            Name::Std(module, name) => format!("::std::{module}::{name}"),
+            Name::Rng => "::grader_kit::Rng".into(),
+            Name::Course(ItemPath { crate_name, within }) => match self.position {
+                Position::Inside if crate_name == self.crate_name => format!("crate::{within}"),
+                Position::Inside | Position::Outside => format!("::{crate_name}::{within}"),
+                Position::Beside => format!("crate::{crate_name}::{within}"),
+            },
+        }
+    }
+
+    fn spelled(&self, ty: &Type) -> String {
+        ty.spelled(&|name| self.path(name))
+    }
+
+    fn call(&mut self, function: &Function) -> String {
+        let (mut before, mut passed, mut after) = (String::new(), Vec::new(), String::new());
+        for (position, param) in function.params.iter().enumerate() {
+            let (borrow, owned) = match &param.ty {
+                Type::Pointer(PointerKind::Shared, target) => ("&", &**target),
+                Type::Pointer(PointerKind::Mutable, target) => ("&mut ", &**target),
+                owned => ("", owned),
+            };
+            before += &format!("let mut a{position} = {};", self.read(owned));
+            passed.push(format!("{borrow}a{position}"));
+            if param.is_changeable() {
+                after += &format!("{{ let v = &a{position}; {} }}", self.write(owned));
+            }
+        }
+        let (returns, callee) = (
+            self.spelled(&function.returns),
+            self.path(Name::Course(&function.path)),
+        );
+        let result = self.write(&function.returns);
+        let passed = passed.join(", ");
+        format!(
+            "{before} {{ let result: {returns} = {callee}({passed}); let v = &result; {result} }} {after}"
+        )
+    }
+
+    /// An expression that reads an owned value from `r`.
+    fn read(&mut self, ty: &Type) -> String {
+        match ty {
+            _ if let Some(method) = kit_method(ty) => format!("r.{method}()"),
+            Type::Bool => "(r.number() == 1)".into(),
+            Type::Char => "r.char()".into(),
+            Type::Int(int) => format!("(r.number() as {})", int.name),
+            Type::F32 | Type::F64 => format!("(r.float() as {ty})"),
+            Type::Text(TextKind::String | TextKind::Str) => "r.text()".into(),
+            Type::Text(TextKind::PathBuf | TextKind::Path) => "r.path()".into(),
+            Type::Rng => "r.rng()".into(),
+            Type::Tuple(items) if items.is_empty() => "{ r.number(); }".into(),
+            Type::Tuple(items) => format!(
+                "({},)",
+                join(items.iter().map(|item| self.read(item)), ", ")
+            ),
+            Type::List(ListKind::Array(_), item) => {
+                let (array, item) = (self.spelled(ty), self.read(item));
+                format!("{{ r.count(); let v: {array} = ::std::array::from_fn(|_| {item}); v }}")
+            }
+            Type::List(kind, item) => {
+                let (owned, add) = match kind {
+                    ListKind::VecDeque => (ty.clone(), "push_back"),
+                    ListKind::HashSet | ListKind::BTreeSet => (ty.clone(), "insert"),
+                    _ => (Type::List(ListKind::Vec, item.clone()), "push"),
+                };
+                let item = self.read(item);
+                self.collection(&owned, &format!("v.{add}({item});"))
+            }
+            Type::Map(_, key, value) => {
+                let step = format!("v.insert({}, {});", self.read(key), self.read(value));
+                self.collection(ty, &step)
+            }
+            Type::Pointer(PointerKind::Box, target) => format!("Box::new({})", self.read(target)),
+            Type::Pointer(_, target) => {
+                let reference = self.spelled(ty);
+                format!(
+                    "{{ let v: {reference} = Box::leak(Box::new({})); v }}",
+                    self.read(target)
+                )
+            }
+            Type::Data(data) => {
+                let owned = self.spelled(ty);
+                let body = |writer: &mut Self| {
+                    let last = data.variants().len().saturating_sub(1);
+                    let arm = |(number, variant): (usize, &Variant)| {
+                        let fields = variant
+                            .fields
+                            .iter()
+                            .map(|field| writer.read(field))
+                            .collect();
+                        let pattern = if number == last {
+                            "_".into()
+                        } else {
+                            number.to_string()
+                        };
+                        format!("{pattern} => {},", writer.construct(data, variant, fields))
+                    };
+                    let arms = join(data.variants().iter().enumerate().map(arm), " ");
+                    format!("{{ let v: {owned} = match r.number() {{ {arms} }}; v }}")
+                };
+                self.through_helper(
+                    data,
+                    "read",
+                    &format!("(r: &mut Reader) -> {owned}"),
+                    "(r)",
+                    body,
+                )
+            }
+        }
+    }
+
+    fn collection(&self, owned: &Type, step: &str) -> String {
+        let owned = self.spelled(owned);
+        format!(
+            "{{ let mut v = <{owned}>::new(); let mut n = r.count(); while n > 0 {{ n -= 1; {step} }} v }}"
+        )
+    }
+
+    /// Statements that write to `w` the value that `v` refers to.
+    fn write(&mut self, ty: &Type) -> String {
+        match ty {
+            _ if let Some(method) = kit_method(ty) => format!("w.{method}(v);"),
+            Type::Bool | Type::Char | Type::Int(_) => "w.number(*v as u128);".into(),
+            Type::F32 | Type::F64 => "w.float(*v as f64);".into(),
+            Type::Text(TextKind::String | TextKind::Str) => "w.text(v);".into(),
+            Type::Text(TextKind::PathBuf | TextKind::Path) => "w.path(v);".into(),
+            Type::Rng => String::new(),
+            Type::Tuple(items) if items.is_empty() => "w.number(0);".into(),
+            Type::Tuple(items) => {
+                let item =
+                    |(position, item)| format!("{{ let v = &v.{position}; {} }}", self.write(item));
+                join(items.iter().enumerate().map(item), " ")
+            }
+            Type::List(_, item) => {
+                format!(
+                    "w.count(v.len()); for v in v.iter() {{ if w.is_full() {{ break; }} {} }}",
+                    self.write(item)
+                )
+            }
+            Type::Map(_, key, value) => {
+                let (key, value) = (self.write(key), self.write(value));
+                format!(
+                    "w.count(v.len()); for (k, v) in v.iter() {{ {{ let v = k; {key} }} {value} }}"
+                )
+            }
+            Type::Pointer(_, target) => format!("{{ let v = &**v; {} }}", self.write(target)),
+            Type::Data(data) => {
+                let head = format!("(v: &{}, w: &mut Writer)", self.spelled(ty));
+                let body = |writer: &mut Self| {
+                    let arm = |(number, variant): (usize, &Variant)| {
+                        let names =
+                            (0..variant.fields.len()).map(|position| format!("f{position}"));
+                        let field = |(name, field)| {
+                            format!("{{ let v = {name}; {} }}", writer.write(field))
+                        };
+                        let fields = join(names.clone().zip(&variant.fields).map(field), " ");
+                        let pattern = writer.construct(data, variant, names.collect());
+                        format!("{pattern} => {{ w.number({number}); {fields} }}")
+                    };
+                    format!(
+                        "{{ match v {{ {} }} }}",
+                        join(data.variants().iter().enumerate().map(arm), " ")
+                    )
+                };
+                self.through_helper(data, "write", &head, "(v, w)", body) + ";"
+            }
+        }
+    }
+
+    /// `body` itself for `Option` and `Result`; for the course's types, a call of a helper with it.
+    fn through_helper(
+        &mut self,
+        data: &DataType,
+        verb: &str,
+        head: &str,
+        arguments: &str,
+        body: impl FnOnce(&mut Self) -> String,
+    ) -> String {
+        let (Origin::Struct(item) | Origin::Enum(item)) = &data.origin else {
+            return body(self);
+        };
+        let name = format!(
+            "{verb}_{}_{}",
+            item.crate_name,
+            item.within.replace("::", "_")
+        );
+        if !self.helpers.contains_key(&name) {
+            // Its place is taken first, so that a recursive type ends here the second time.
+            self.helpers.insert(name.clone(), String::new());
+            let helper = format!("fn {name}{head} {}", body(self));
+            self.helpers.insert(name.clone(), helper);
+        }
+        format!("{name}{arguments}")
+    }
+
+    /// A variant with these fields, as an expression or a pattern. Braces suit every kind.
+    fn construct(&self, data: &DataType, variant: &Variant, fields: Vec<String>) -> String {
+        let path = match &data.origin {
+            Origin::Option | Origin::Result => variant.tag.name.clone(),
+            Origin::Struct(item) => self.path(Name::Course(item)),
+            Origin::Enum(item) => {
+                format!("{}::{}", self.path(Name::Course(item)), variant.tag.name)
+            }
+        };
+        let field =
+            |(position, value): (usize, &String)| match variant.tag.field_names.get(position) {
+                Some(name) => format!("{name}: {value}"),
+                None => format!("{position}: {value}"),
+            };
+        format!(
+            "{path} {{ {} }}",
+            join(fields.iter().enumerate().map(field), ", ")
+        )
+    }
+}
+
+/// The kit has ready code for the commonest types.
+fn kit_method(ty: &Type) -> Option<&'static str> {
+    match &*ty.to_string() {
+        "Vec<u8>" | "[u8]" => Some("row"),
+        "Vec<usize>" | "[usize]" => Some("indices"),
+        "Vec<Vec<u8>>" | "[Vec<u8>]" => Some("grid"),
+        _ => None,
+    }
+}

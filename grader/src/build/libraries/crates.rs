@@ -1,0 +1,151 @@
+//! Crates from the registry. Cargo builds them once; after that only their files are needed.
+
+use crate::build::Builder;
+use crate::build::rustc::Library;
+use crate::course::LOCK_FILES;
+use crate::support::digest::Digest;
+use crate::support::{files, words};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// They stand last on the compiler's command line, so they overrule the user's profiles.
+const FLAGS: [&str; 5] = [
+    "-Copt-level=1",
+    "-Cpanic=unwind",
+    "-Coverflow-checks=on",
+    "-Cdebug-assertions=on",
+    "-Cdebuginfo=0",
+];
+/// What no flag undoes, and what applies to macros and build scripts.
+const SETTINGS: [&str; 3] = [
+    "profile.dev.lto=false",
+    "profile.dev.debug=false",
+    "profile.dev.panic='unwind'",
+];
+
+#[derive(Deserialize)]
+struct Artifact {
+    target: ArtifactTarget,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct ArtifactTarget {
+    name: String,
+}
+
+impl Builder<'_> {
+    /// The libraries of these names from `course.toml`.
+    pub(crate) fn registry_crates(&self, names: &BTreeSet<&String>) -> Result<Vec<Library>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut wanted = self.course.settings.crates.clone();
+        wanted.retain(|name, _| names.iter().any(|wanted| *wanted == name));
+        for (name, source) in &wanted {
+            let why = "so that every copy of the course builds the same code";
+            ensure!(
+                source.get("path").is_none(),
+                "course.toml: `{name}` must come from a registry, {why}"
+            );
+        }
+        let mut manifest = toml::toml! {
+            [package]
+            name = "course-crates"
+            edition = "2024"
+            [lib]
+            path = "lib.rs"
+            [workspace]
+        };
+        manifest.insert("dependencies".into(), wanted.into());
+        let manifest = manifest.to_string();
+        let locks = LOCK_FILES.map(|name| self.course.root.join(name));
+        let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
+        let key = Digest::of((&manifest, &lock, &self.toolchain, FLAGS));
+        let build = |folder: &Path| {
+            // Cargo would take a damaged file of an earlier build for fresh.
+            let project = self.store.temporary_folder()?;
+            files::write(&project.path().join("Cargo.toml"), &manifest)?;
+            files::write(&project.path().join("lib.rs"), "")?;
+            if let Some(lock) = &lock {
+                files::write(&project.path().join("Cargo.lock"), lock)?;
+            }
+            let artifacts = self.run_cargo(project.path(), names)?;
+            let for_host = project.path().join("target").join(self.toolchain.host());
+            keep_libraries(&artifacts, &for_host, folder)
+        };
+        let kept: BTreeMap<String, String> = self.store.get_or_make(key, |_| true, build)?;
+        let library = |name: &&String| {
+            let name = name.replace('-', "_");
+            let file = kept.get(&name);
+            let file =
+                file.with_context(|| format!("the crate `{name}` has no library of that name"))?;
+            Ok(Library {
+                file: self.store.folder(key).join(file),
+                name,
+                search: Vec::new(),
+            })
+        };
+        names.iter().map(library).collect()
+    }
+
+    /// The user's settings say where crates come from and what links, and nothing else.
+    fn run_cargo(&self, project: &Path, names: &BTreeSet<&String>) -> Result<Vec<Artifact>> {
+        let target = project.join("target");
+        let run = |extra: &[&str]| {
+            Command::new(self.toolchain.tool("cargo"))
+                .args(["build", "--message-format=json-render-diagnostics"])
+                .args(["--color=never", "--target", self.toolchain.host()])
+                .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
+                .args(extra)
+                .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)))
+                .envs(["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "")))
+                .envs(self.toolchain.linker_for_cargo())
+                .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\u{1f}"))
+                .env("RUSTC", &self.toolchain.rustc)
+                .current_dir(project)
+                .stdin(Stdio::null())
+                .output()
+                .context("cannot run cargo")
+        };
+        let mut output = run(&["--offline"])?;
+        if !output.status.success() {
+            output = run(&[])?;
+        }
+        ensure!(
+            output.status.success(),
+            "cargo cannot build the course's crates ({}):\n{}",
+            words::join(names, ", "),
+            String::from_utf8_lossy(&output.stderr)
+        );
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let artifacts = stdout.lines().map(serde_json::from_str);
+        Ok(artifacts.flatten().collect())
+    }
+}
+
+/// Copies into `folder` the macros, and the libraries under `for_host`; the others served only
+/// macros and build scripts. Gives each crate's file name.
+fn keep_libraries(
+    artifacts: &[Artifact],
+    for_host: &Path,
+    folder: &Path,
+) -> Result<BTreeMap<String, String>> {
+    let mut kept = BTreeMap::new();
+    for artifact in artifacts {
+        for file in &artifact.filenames {
+            let extension = file.extension().unwrap_or_default();
+            if extension == std::env::consts::DLL_EXTENSION
+                || (extension == "rlib" && file.starts_with(for_host))
+            {
+                let name = files::name_of(file).into_owned();
+                files::write(&folder.join(&name), files::read(file)?)?;
+                kept.insert(artifact.target.name.clone(), name);
+            }
+        }
+    }
+    Ok(kept)
+}

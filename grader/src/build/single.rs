@@ -1,0 +1,134 @@
+//! Builds one exercise into a program of its own.
+
+use super::harness::signature_error::{self, find_signature_errors};
+use super::harness::{self, Position};
+use super::libraries::Libraries;
+use super::rustc::Target;
+use super::rustc::command_line::raises_lints;
+use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError, tokens};
+use crate::course::rust::sources::{LIB, Sources};
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+const HARNESS_FILE: &str = "grader_harness.rs";
+
+/// Code with one of these may mean something else in a program that holds the harness too.
+const TELLING_WORDS: [&str; 9] = [
+    // Names that only the program has.
+    "main",
+    "grader_harness",
+    "grader_generics",
+    // It can give another crate the name of one that the harness uses.
+    "extern",
+    // Symbols and start-up code are linked otherwise from a library.
+    "unsafe",
+    "global_asm",
+    "no_std",
+    "windows_subsystem",
+    // It binds only other crates.
+    "non_exhaustive",
+];
+
+impl Builder<'_> {
+    pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
+        let mut libraries = self.libraries(recipe.packages(), recipe.profile(flavor), flavor)?;
+        for package in &recipe.prerequisites {
+            // One that does not compile matters only if it is asked for.
+            let _ = self.add_library(package, &mut libraries)?;
+        }
+        match self.in_one_call(recipe, &libraries)? {
+            Some(program) => Ok(Ok(program)),
+            None => self.crate_then_harness(recipe, libraries),
+        }
+    }
+
+    /// The quick way: the harness is added to the crate itself, which saves a compiler call.
+    /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
+    fn in_one_call(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Option<Program>> {
+        let (package, functions) = (&recipe.package, &recipe.functions);
+        let suitable = can_hold_the_harness(&package.sources)
+            && functions.iter().all(|f| harness::can_stand_inside(f));
+        if !suitable
+            || self
+                .errors_that_optimising_hides(package, libraries)?
+                .is_some()
+        {
+            return Ok(None);
+        }
+        let mut sources = libraries.sources_of(package);
+        let root = sources.0.entry(LIB.into()).or_default();
+        root.extend(format!("\n::core::include!({HARNESS_FILE:?});\n").bytes());
+        let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
+        sources
+            .0
+            .insert(format!("src/{HARNESS_FILE}"), harness.into_bytes());
+        let used = libraries.for_program_of(package);
+        let job = package.job(Target::Program, &sources, &used, libraries.profile);
+        let compiled = self.compile(&job)?;
+        // A private type behind a public name can be used from inside, but not from outside.
+        let mut warnings = compiled.diagnostics.iter();
+        let shows_private_type = warnings.any(|said| said.code == "private_interfaces");
+        let Some(executable) = compiled.file.filter(|_| !shows_private_type) else {
+            return Ok(None);
+        };
+        Ok(Some(Program {
+            executable,
+            std_folder: self.std_folder(),
+            functions: functions.clone(),
+            misfits: BTreeMap::new(),
+            warnings: compiled.diagnostics,
+            flavor: libraries.flavor,
+            reads_outside: libraries.reads_outside || compiled.reads_outside,
+        }))
+    }
+
+    /// The crate alone gives messages that are free of the harness. The harness then leaves out
+    /// the functions that do not fit.
+    fn crate_then_harness(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
+        let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
+            Ok(warnings) => warnings,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
+        // The compiler stops after its first failing pass, so one round may not find every misfit.
+        loop {
+            let linked =
+                self.link_harness(&functions, &libraries.everything(), libraries.profile)?;
+            if let Some(executable) = linked.file {
+                return Ok(Ok(Program {
+                    executable,
+                    std_folder: self.std_folder(),
+                    functions,
+                    misfits,
+                    warnings,
+                    flavor: libraries.flavor,
+                    reads_outside: libraries.reads_outside,
+                }));
+            }
+            let found = find_signature_errors(&functions, &linked.diagnostics);
+            if found.is_empty() {
+                // A crate that compiles alone may still name a symbol that nothing defines, or
+                // have an error in a function that is compiled where it is called.
+                let mut errors = linked.diagnostics;
+                errors.retain(|said| said.is_error);
+                let folder = recipe.package.folder.clone();
+                return Ok(Err(CompileFailure { folder, errors }));
+            }
+            functions.retain(|function| !found.contains_key(&function.name));
+            for (name, (signature_error, error)) in found {
+                if signature_error == SignatureError::WrongType {
+                    warnings.extend(signature_error::cause(&name, error));
+                }
+                misfits.insert(name, signature_error);
+            }
+        }
+    }
+}
+
+/// In doubt the answer is no, and costs only time.
+fn can_hold_the_harness(sources: &Sources) -> bool {
+    let ends_well = |code: String| tokens::ask(&code, tokens::end_with_an_item);
+    sources.text(LIB).and_then(ends_well) == Some(true)
+        && !tokens::mentions(sources, &TELLING_WORDS)
+        && !raises_lints(sources)
+}

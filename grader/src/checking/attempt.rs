@@ -1,0 +1,89 @@
+//! One build of some code, run and judged.
+
+use super::{Filter, Work};
+use crate::build::{Built, Flavor, Recipe};
+use crate::course::Exercise;
+use crate::course::fixtures::mistake::Mistake;
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault};
+use crate::judge::{self, Attempt};
+use crate::run::outcome::Stop;
+use crate::run::rules::{self, Reply};
+use crate::run::{Runner, Trial};
+use anyhow::Result;
+
+/// Builds, runs and judges, and explains nothing.
+pub(crate) fn make<'e>(
+    runner: &Runner,
+    exercise: &'e Exercise,
+    recipe: Recipe,
+    filter: &Filter,
+) -> Result<Attempt<'e>> {
+    let built = runner.builder.build(&recipe, Flavor::Plain)?;
+    let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
+    let run = || -> Result<_> {
+        let trials = runner.run_cases(exercise, &recipe, &built, &cases)?;
+        let (verdict, replies) = judge(runner, exercise, &recipe, &built, &trials)?;
+        Ok((trials, verdict, replies))
+    };
+    let (mut trials, mut verdict, mut replies) = run()?;
+    // Such a failure counts only if it comes again, on a machine that runs right code.
+    if trials.iter().zip(&verdict.cases).any(is_doubtful) {
+        (trials, verdict, replies) = run()?;
+        if trials.iter().zip(&verdict.cases).any(is_doubtful) {
+            runner.check_running(exercise.limits)?;
+        }
+    }
+    Ok(Attempt {
+        recipe,
+        built,
+        trials,
+        verdict,
+        replies,
+        stands_on_failures: false,
+    })
+}
+
+/// A known mistake on the visible cases of its function.
+pub(crate) fn of_mistake<'e>(
+    runner: &Runner,
+    exercise: &'e Exercise,
+    mistake: &Mistake,
+) -> Result<Attempt<'e>> {
+    let recipe = Work::Variant(&mistake.sources).recipe(runner.course, exercise)?;
+    let filter = Filter {
+        function: Some(mistake.function.clone()),
+        visible_only: true,
+        ..Filter::default()
+    };
+    make(runner, exercise, recipe, &filter)
+}
+
+/// Asks the cases' rules about these outcomes, and hands both to the judge.
+pub(crate) fn judge(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    built: &Built,
+    trials: &[Trial],
+) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
+    let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
+    let mut verdict = judge::decide(exercise, recipe, built, trials, &replies);
+    verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
+    Ok((verdict, replies))
+}
+
+/// Whether right code could fail so on a machine that is short of memory, threads or disk.
+fn is_doubtful((trial, verdict): (&Trial, &CaseVerdict)) -> bool {
+    use Stop::{Exited, Garbled, Killed, OutOfMemory};
+    let has_files = !trial.case.files.is_empty() || !trial.case.files_after.is_empty();
+    match verdict.failure.as_ref().map(|failure| &failure.fault) {
+        Some(Fault::Stopped { stop, .. }) => {
+            matches!(stop, Exited(_) | Garbled | Killed(_) | OutOfMemory)
+        }
+        Some(Fault::Panicked { message }) => {
+            has_files || message.contains("Os {") || message.contains("(os error")
+        }
+        Some(Fault::Wrong(_)) => has_files,
+        _ => false,
+    }
+}

@@ -1,0 +1,285 @@
+//! Takes an exercise through the stages, and asks the cache first where it may.
+
+use super::cache::{Cache, Entry};
+use super::reference::ReferenceData;
+use super::staleness::{self, Setup, UNDIAGNOSED};
+use super::{Filter, Work, second_chance};
+use crate::build::Flavor;
+use crate::confine::Confinement;
+use crate::course::problem::Problems;
+use crate::course::{Course, Exercise, ExerciseId, Function};
+use crate::diagnose::{self, Evidence, ReferenceRuns, Remarks};
+use crate::judge::Attempt;
+use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::run::Runner;
+use crate::support::{digest::Digest, memo::Memo, parallel};
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::slice;
+use std::sync::{Mutex, PoisonError};
+
+pub struct Checker<'c> {
+    pub course: &'c Course,
+    pub generator_seed: u64,
+    pub(crate) runner: Runner<'c>,
+    pub(crate) cache: Cache<'c>,
+    reference: ReferenceData,
+    /// Exercises that were loaded because another builds on them.
+    loaded: Memo<ExerciseId, Exercise>,
+    /// Those of this run, by their entries' keys. Not all of them may be stored.
+    summaries: Memo<Digest, Summary>,
+}
+
+/// How an exercise stands, for lists and for the exercises that build on it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub status: ExerciseStatus,
+    pub score: u32,
+    pub max_score: u32,
+}
+
+impl Summary {
+    pub fn of(verdict: &ExerciseVerdict) -> Self {
+        Self {
+            status: verdict.status(),
+            score: verdict.score(),
+            max_score: verdict.max_score(),
+        }
+    }
+}
+
+/// A verdict on the cases that a filter lets through.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Checked {
+    pub verdict: ExerciseVerdict,
+    /// Whether that is all of them.
+    pub is_whole: bool,
+}
+
+impl<'c> Checker<'c> {
+    pub fn new(course: &'c Course, generator_seed: Option<u64>) -> Result<Self> {
+        Ok(Self {
+            course,
+            generator_seed: generator_seed.unwrap_or(course.settings.generator_seed),
+            runner: Runner::new(course)?,
+            cache: Cache::new(course),
+            reference: ReferenceData::default(),
+            loaded: Memo::default(),
+            summaries: Memo::default(),
+        })
+    }
+
+    /// Reads exercises, with the examples of their generated cases.
+    pub fn load(&self, ids: &[ExerciseId]) -> Result<Vec<Exercise>> {
+        let read = Vec::from_iter(self.course.exercises(ids)?.into_iter().map(Mutex::new));
+        let fill = |exercise: &Mutex<Exercise>| {
+            let mut exercise = exercise.lock().unwrap_or_else(PoisonError::into_inner);
+            (self.reference).fill_examples(&self.runner, &self.setup(), &mut exercise)
+        };
+        let mut problems = Problems::default();
+        for filled in parallel::map(&read, fill) {
+            problems.keep(filled);
+        }
+        let exercises = read.into_iter().filter_map(|it| it.into_inner().ok());
+        Ok(problems.or(exercises.collect())?)
+    }
+
+    /// The same, while this code is compiled for the first of them on another core.
+    pub fn load_and_build(&self, ids: &[ExerciseId], work: Work) -> Result<Vec<Exercise>> {
+        std::thread::scope(|scope| {
+            // The build is stored, and whatever goes wrong with it is met again when it is needed.
+            scope.spawn(|| {
+                let outline = self.course.outline(ids.first()?).ok()?;
+                let recipe = work.recipe(self.course, &outline).ok()?;
+                self.runner.builder.build(&recipe, Flavor::Plain).ok()
+            });
+            self.load(ids)
+        })
+    }
+
+    /// One exercise, which must have cases.
+    pub fn load_one(&self, id: &ExerciseId) -> Result<Exercise> {
+        let loaded = self.load(slice::from_ref(id))?;
+        Ok(Filter::default().narrow(loaded)?.remove(0))
+    }
+
+    /// A fresh verdict, with all that can be said about its failures. It includes hidden cases:
+    /// for a student, pass it through [`ExerciseVerdict::without_hidden`].
+    pub(crate) fn check(
+        &self,
+        exercise: &Exercise,
+        work: Work,
+        filter: &Filter,
+    ) -> Result<ExerciseVerdict> {
+        let mut attempt = self.best_attempt(exercise, work, filter)?;
+        if attempt.trials.len() == exercise.cases.len() {
+            self.update_summary(&attempt.verdict, work)?;
+        }
+        if !attempt.verdict.passed() {
+            // The verdict is reached, so whatever goes wrong here costs only the explanation.
+            match without_panic(|| self.remarks(exercise, &attempt)) {
+                Ok(remarks) => diagnose::add_to(&mut attempt.verdict.cases, remarks),
+                Err(error) => {
+                    attempt.verdict.notes.push(undiagnosed(&error, work));
+                    self.cache.distrust(exercise.id());
+                }
+            }
+        }
+        Ok(attempt.verdict)
+    }
+
+    /// The same for each of these exercises that the filter leaves a case of. A student's own
+    /// are checked only if something has changed.
+    pub(crate) fn check_all(
+        &self,
+        ids: &[ExerciseId],
+        work: Work,
+        filter: &Filter,
+    ) -> Result<Vec<Checked>> {
+        self.course.require_sound()?;
+        let is_own =
+            matches!(work, Work::Student) && self.runner.confinement() == Confinement::default();
+        let entry = |id| is_own.then(|| self.entry(id, work, filter).ok()).flatten();
+        let entries = Vec::from_iter(ids.iter().map(entry));
+        let read = |entry: &Option<Entry>| entry.as_ref()?.read::<Checked>();
+        let mut all = Vec::from_iter(entries.iter().filter_map(read));
+
+        // Whether a filter finds anything is a question about all the exercises together.
+        let is_known = |id: &ExerciseId| all.iter().any(|known| known.verdict.step == *id);
+        let mut unknown = ids.to_vec();
+        unknown.retain(|id| !is_known(id));
+        if unknown.is_empty() {
+            return Ok(all);
+        }
+        let to_load = if filter.names_cases() { ids } else { &unknown };
+        let mut exercises = filter.narrow(self.load_and_build(to_load, work)?)?;
+        exercises.retain(|exercise| !is_known(exercise.id()));
+
+        let check = |exercise: &Exercise| -> Result<Checked> {
+            let verdict = self.check(exercise, work, filter)?;
+            let is_whole = verdict.groups.len() == exercise.groups.len();
+            let checked = Checked { verdict, is_whole };
+            let position = ids.iter().position(|id| id == exercise.id());
+            if let Some(entry) = position.and_then(|at| entries[at].as_ref()) {
+                entry.write_if_repeatable(&checked)?;
+            }
+            Ok(checked)
+        };
+        for checked in parallel::map(&exercises, check) {
+            all.push(checked?);
+        }
+        all.sort_by_key(|checked| ids.iter().position(|id| *id == checked.verdict.step));
+        Ok(all)
+    }
+
+    /// How this code does now; it is checked only if something has changed.
+    pub fn summary(&self, id: &ExerciseId, work: Work) -> Result<Summary> {
+        let entry = self.entry(id, work, "summary")?;
+        // Nobody asks for a submission's after this run.
+        let is_stored = !matches!(work, Work::Submission(_));
+        let recall_or_check = || {
+            if let Some(known) = is_stored.then(|| entry.read()).flatten() {
+                return Ok(known);
+            }
+            let exercise = self.loaded.get_or_make(id.clone(), || self.load_one(id))?;
+            let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
+            let summary = Summary::of(&attempt.verdict);
+            if is_stored {
+                entry.write_if_repeatable(&summary)?;
+            }
+            Ok(summary)
+        };
+        Ok(*self.summaries.get_or_make(entry.key, recall_or_check)?)
+    }
+
+    /// The first exercise that does not pass yet.
+    pub(crate) fn current_exercise(&self, work: Work) -> Result<Option<ExerciseId>> {
+        for id in self.course.select(&[])? {
+            if self.summary(&id, work)?.status != ExerciseStatus::Passed {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What the solution and the known mistakes do on a function's visible cases.
+    pub(crate) fn reference_runs(
+        &self,
+        exercise: &Exercise,
+        function: &Function,
+    ) -> Result<ReferenceRuns> {
+        let entry = || self.entry(exercise.id(), Work::Solution, ("runs", &function.name));
+        self.reference.runs(&self.runner, entry, exercise, function)
+    }
+
+    pub(crate) fn remarks(&self, exercise: &Exercise, attempt: &Attempt) -> Result<Remarks> {
+        let mut evidence = Evidence::gather(&self.runner, exercise, attempt);
+        for failing in &mut evidence.functions {
+            if failing.failing_callee.is_none() {
+                failing.reference = self.reference_runs(exercise, &failing.function)?;
+            }
+        }
+        diagnose::diagnose(&evidence)
+    }
+
+    pub(crate) fn setup(&self) -> Setup {
+        Setup::of_this_machine(&self.runner, self.generator_seed)
+    }
+
+    fn entry<'a>(
+        &'a self,
+        id: &'a ExerciseId,
+        work: Work<'a>,
+        question: impl Hash,
+    ) -> Result<Entry<'a>> {
+        let (store, ids) = (&self.runner.builder.store, slice::from_ref(id));
+        self.cache.entry(store, self.setup(), ids, work, question)
+    }
+
+    fn best_attempt<'e>(
+        &self,
+        exercise: &'e Exercise,
+        work: Work,
+        filter: &Filter,
+    ) -> Result<Attempt<'e>> {
+        let passes = |id: &_| Ok(self.summary(id, work)?.status == ExerciseStatus::Passed);
+        let attempt = second_chance::best_attempt(&self.runner, exercise, work, filter, passes)?;
+        if !staleness::is_repeatable(exercise, &attempt) {
+            self.cache.distrust(exercise.id());
+        }
+        Ok(attempt)
+    }
+
+    /// A fresh verdict on all cases overrules the summary, and saves the later exercises from
+    /// checking this one again.
+    fn update_summary(&self, verdict: &ExerciseVerdict, work: Work) -> Result<()> {
+        if work.has_own_prerequisites() {
+            let (entry, fresh) = (
+                self.entry(&verdict.step, work, "summary")?,
+                Summary::of(verdict),
+            );
+            self.summaries.entries().insert(entry.key, fresh.into());
+            if entry.read().is_some_and(|known: Summary| known != fresh) {
+                entry.remove();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A bug that one piece of work meets must not cost the others their results.
+pub fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
+}
+
+fn undiagnosed(error: &anyhow::Error, work: Work) -> String {
+    let why = error.to_string();
+    let why = why.lines().next().unwrap_or_default();
+    match work {
+        // The error's words may quote a solution, which a student's own copy does not hide.
+        Work::Submission(_) => format!("{UNDIAGNOSED}."),
+        _ => format!("{UNDIAGNOSED}: {}.", why.trim_end_matches([':', '.'])),
+    }
+}

@@ -1,0 +1,104 @@
+//! The examples of generated cases as stored data: for the cache, and for handouts.
+//!
+//! Every check reads hundreds of them, so they are kept as the bytes that calls are made of.
+//! Handouts hold this format: a change to it, or to `codec`, needs a new `VERSION`.
+
+use crate::course::fixtures::case::{Case, Example};
+use crate::course::problem::Problems;
+use crate::run::codec::{decode, encode};
+use grader_kit::harness::{Reader, Writer};
+
+pub const FILE_NAME: &str = "generated.bin";
+const VERSION: u128 = 1;
+
+pub fn write<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<u8> {
+    let cases: Vec<&Case> = cases
+        .into_iter()
+        .filter(|case| case.generate.is_some())
+        .collect();
+    let mut out = Writer::default();
+    out.number(VERSION);
+    out.count(cases.len());
+    for case in cases {
+        out.text(&case.function.name);
+        out.text(&case.name);
+        out.blob(&write_examples(case));
+    }
+    out.bytes
+}
+
+fn write_examples(case: &Case) -> Vec<u8> {
+    let (function, out) = (&case.function, &mut Writer::default());
+    out.count(case.examples.len());
+    for Example {
+        args,
+        returns,
+        after,
+    } in &case.examples
+    {
+        for (value, param) in args.iter().zip(&function.params) {
+            encode(value, &param.ty, out);
+        }
+        out.count(returns.iter().len());
+        returns
+            .iter()
+            .for_each(|value| encode(value, &function.returns, out));
+        out.count(after.len());
+        for (&position, value) in after {
+            out.count(position);
+            encode(value, &function.params[position].ty, out);
+        }
+    }
+    std::mem::take(&mut out.bytes)
+}
+
+fn read_examples(case: &Case, bytes: &[u8]) -> Option<Vec<Example>> {
+    let (function, input) = (&case.function, &mut Reader::new(bytes));
+    let mut examples = Vec::new();
+    for _ in 0..input.count() {
+        let args = function.params.iter().map(|param| decode(input, &param.ty));
+        let mut example = Example {
+            args: args.collect::<Option<_>>()?,
+            ..Example::default()
+        };
+        if input.number() == 1 {
+            example.returns = Some(decode(input, &function.returns)?);
+        }
+        for _ in 0..input.count() {
+            let position = input.number() as usize;
+            example
+                .after
+                .insert(position, decode(input, &function.params.get(position)?.ty)?);
+        }
+        examples.push(example);
+    }
+    input.is_done().then_some(examples)
+}
+
+/// Gives each generated case its examples from `bytes`, the content of the file called `name`.
+pub fn read(name: &str, bytes: &[u8], cases: &mut [Case]) -> Result<(), Problems> {
+    let input = &mut Reader::new(bytes);
+    let stored = if input.number() == VERSION {
+        input.count()
+    } else {
+        0
+    };
+    for _ in 0..stored {
+        let (function, case_name, examples) = (input.text(), input.text(), input.blob());
+        let is_meant = |case: &&mut Case| {
+            case.generate.is_some() && case.name == case_name && case.function.name == function
+        };
+        if let Some(case) = cases.iter_mut().find(is_meant) {
+            case.examples = read_examples(case, examples).unwrap_or_default();
+        }
+    }
+    let mut problems = Problems::default();
+    for case in cases.iter().filter(|case| case.examples.is_empty()) {
+        let help = "only a course with solutions can generate inputs; get a fresh handout";
+        problems.add(
+            case.place
+                .problem(format!("{name} has no inputs for this case"), help),
+        );
+    }
+    problems.or(())
+}

@@ -1,0 +1,144 @@
+//! What follows from an exercise's solution. It is worked out when it is first needed, and
+//! cached; a handout has no solution, and carries it ready.
+
+use super::cache::Entry;
+use super::staleness::Setup;
+use super::{Work, attempt, generated, generated_file};
+use crate::course::reference::Reference;
+use crate::course::{Exercise, Function};
+use crate::diagnose::ReferenceRuns;
+use crate::diagnose::draws::Step;
+use crate::diagnose::fingerprint::{Fingerprint, KnownMistake, call_key};
+use crate::run::{self, Call, Recording, Runner, Signals, call_of};
+use crate::support::{cached, files, parallel};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::Mutex;
+
+#[derive(Default)]
+pub(super) struct ReferenceData {
+    /// Several students may fail at once, and the first works the runs out for all.
+    making_runs: Mutex<()>,
+}
+
+/// Of a function's [`ReferenceRuns`], within an exercise's derived data.
+pub fn file_name(function: &Function) -> String {
+    format!("clues/{}.json", function.name)
+}
+
+impl ReferenceData {
+    /// Gives the generated cases their examples.
+    pub fn fill_examples(
+        &self,
+        runner: &Runner,
+        setup: &Setup,
+        exercise: &mut Exercise,
+    ) -> Result<()> {
+        if exercise.cases.iter().all(|case| case.generate.is_none()) {
+            return Ok(());
+        }
+        let (course, store) = (runner.course, &runner.builder.store);
+        let (bytes, path) = match course.reference(exercise.id()) {
+            Reference::Handout(derived) => {
+                let path = derived.join(generated_file::FILE_NAME);
+                (files::read(&path)?, path)
+            }
+            Reference::Solution => {
+                let key = generated::key(course, setup, exercise)?;
+                let path = store.derived_path(key, generated_file::FILE_NAME);
+                let Some(bytes) = cached::read(&path) else {
+                    for (number, examples) in
+                        generated::generate(runner, setup.generator_seed, exercise)?
+                    {
+                        exercise.cases[number].examples = examples;
+                    }
+                    return store.keep_derived(&path, &generated_file::write(&exercise.cases));
+                };
+                (bytes, path)
+            }
+        };
+        let name = files::relative(&path, &course.root);
+        Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?)
+    }
+
+    pub fn runs<'a>(
+        &self,
+        runner: &Runner,
+        entry: impl FnOnce() -> Result<Entry<'a>>,
+        exercise: &Exercise,
+        function: &Function,
+    ) -> Result<ReferenceRuns> {
+        if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
+            let text = fs::read(derived.join(file_name(function))).unwrap_or_default();
+            return Ok(serde_json::from_str(&files::decode(&text)?).unwrap_or_default());
+        }
+        let entry = entry()?;
+        let _one_at_a_time = self.making_runs.lock();
+        if let Some(runs) = entry.read() {
+            return Ok(runs);
+        }
+        let runs = ReferenceRuns {
+            mistakes: known_mistakes(runner, exercise, function)?,
+            draws: solution_draws(runner, exercise, function)?,
+        };
+        entry.write(&runs)?;
+        Ok(runs)
+    }
+}
+
+fn known_mistakes(
+    runner: &Runner,
+    exercise: &Exercise,
+    function: &Function,
+) -> Result<Vec<KnownMistake>> {
+    // Hints never decide, so a broken file of mistakes costs a student no verdict.
+    // `grader verify` reports it.
+    let mut mistakes = runner.course.mistakes(exercise).unwrap_or_default();
+    mistakes.retain(|mistake| mistake.function == function.name);
+    let known = parallel::map(&mistakes, |mistake| {
+        let attempt = attempt::of_mistake(runner, exercise, mistake)?;
+        let marks = Fingerprint::of_attempt(function, &attempt);
+        Ok(KnownMistake {
+            name: mistake.name.clone(),
+            hint: mistake.hint.clone(),
+            marks,
+        })
+    });
+    known.into_iter().collect()
+}
+
+fn solution_draws(
+    runner: &Runner,
+    exercise: &Exercise,
+    function: &Function,
+) -> Result<BTreeMap<u32, Vec<Step>>> {
+    let seeded = function.params.iter().any(|param| param.is_rng());
+    // Where rules judge, any use of the generator is right.
+    let cases = exercise.cases.iter().filter(|case| {
+        seeded && case.function.name == function.name && !case.hidden && case.rules.is_empty()
+    });
+    let examples = cases.flat_map(|case| case.examples.iter().map(move |example| (case, example)));
+    let (keys, calls): (Vec<u32>, Vec<Call>) = examples
+        .map(|(case, example)| {
+            let call = call_of(exercise, case, example).recording(Recording::Draws);
+            (call_key(case, example), call)
+        })
+        .unzip();
+    if calls.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let solution = runner
+        .builder
+        .build_trusted(&Work::Solution.recipe(runner.course, exercise)?)?;
+    let outcomes = keys.into_iter().zip(run::run_with(
+        &solution,
+        &calls,
+        &runner.builder.store,
+        Signals::CannotSend,
+    )?);
+    let answered = outcomes.filter(|(_, outcome)| outcome.answer().is_some());
+    Ok(answered
+        .map(|(key, outcome)| (key, outcome.draws.iter().map(Step::of).collect()))
+        .collect())
+}

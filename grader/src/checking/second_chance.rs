@@ -1,0 +1,99 @@
+//! One mistake costs once: code that fails on failing earlier exercises is tried on their
+//! solutions too, and the better result counts.
+
+use super::{Filter, Work, attempt};
+use crate::build::Recipe;
+use crate::course::exercise::Exercise;
+use crate::course::id::ExerciseId;
+use crate::judge::Attempt;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Fault};
+use crate::run::Runner;
+use crate::support::words;
+use anyhow::Result;
+use std::cmp::Reverse;
+
+/// Orders the results of one piece of code, from worse to better.
+#[derive(PartialEq, PartialOrd)]
+struct Merit {
+    score: u32,
+    passed_cases: usize,
+    blocked_cases: Reverse<usize>,
+}
+
+impl Merit {
+    fn of(verdict: &ExerciseVerdict) -> Self {
+        let is_blocked = |case: &&CaseVerdict| {
+            matches!(
+                case.failure.as_ref().map(|failure| &failure.fault),
+                Some(Fault::DoesNotCompile | Fault::PrerequisiteNotStarted { .. })
+            )
+        };
+        Self {
+            score: verdict.score(),
+            passed_cases: verdict.cases.iter().filter(|case| case.passed()).count(),
+            blocked_cases: Reverse(verdict.cases.iter().filter(is_blocked).count()),
+        }
+    }
+}
+
+/// `passes` says whether the same person's code for an earlier exercise does.
+pub(super) fn best_attempt<'e>(
+    runner: &Runner,
+    exercise: &'e Exercise,
+    work: Work,
+    filter: &Filter,
+    passes: impl Fn(&ExerciseId) -> Result<bool>,
+) -> Result<Attempt<'e>> {
+    let course = runner.course;
+    let mut own = attempt::make(runner, exercise, work.recipe(course, exercise)?, filter)?;
+    let is_settled =
+        |case: &CaseVerdict| matches!(case.status, CaseStatus::Passed | CaseStatus::NotStarted);
+    if !work.has_own_prerequisites() || own.verdict.cases.iter().all(is_settled) {
+        return Ok(own);
+    }
+    let mut failing = Vec::new();
+    for unit in &exercise.prerequisites {
+        if !passes(&unit.step)? {
+            failing.push(&unit.step);
+        }
+    }
+    let Some(ExerciseId { id, .. }) = failing.first() else {
+        return Ok(own);
+    };
+    let names = words::join(&failing, ", ");
+    let does = if failing.len() == 1 { "does" } else { "do" };
+    let mut earlier = exercise.prerequisites.iter();
+    if !earlier.all(|unit| course.has_solution(&unit.step)) {
+        own.stands_on_failures = true;
+        own.verdict.notes.push(format!(
+            "This exercise builds on {names}, which {does} not pass yet. \
+                 The fault may be there: start with `grader check {id}`."
+        ));
+        return Ok(own);
+    }
+
+    let recipe = Recipe {
+        package: own.recipe.package.clone(),
+        ..Work::Solution.recipe(course, exercise)?
+    };
+    let mut helped = attempt::make(runner, exercise, recipe, filter)?;
+    let (alone, with_help) = (Merit::of(&own.verdict), Merit::of(&helped.verdict));
+    let Some(program) = helped.built.as_mut().ok().filter(|_| with_help > alone) else {
+        own.stands_on_failures = with_help != alone;
+        return Ok(own);
+    };
+    // What the compiler said about this build may quote the solutions.
+    program.warnings = own.built.map(|own| own.warnings).unwrap_or_default();
+    (helped.verdict, _) = attempt::judge(
+        runner,
+        exercise,
+        &helped.recipe,
+        &helped.built,
+        &helped.trials,
+    )?;
+    helped.verdict.notes.push(format!(
+        "Your {names} {does} not pass yet, so this exercise was checked on the course's own \
+             version. One mistake costs once; to find it, run `grader check {id}`."
+    ));
+    Ok(helped)
+}

@@ -1,0 +1,120 @@
+//! When a result no longer holds. `check`, `list` and `grade` all ask here.
+
+use crate::build::rustc::diagnostic::may_be_the_machines;
+use crate::build::rustc::toolchain::{grader_stamp, stamp};
+use crate::confine::Confinement;
+use crate::course::{Exercise, LOCK_FILES};
+use crate::judge::Attempt;
+use crate::judge::verdict::ExerciseStatus;
+use crate::run::Runner;
+use crate::support::digest::Digest;
+use serde::{Deserialize, Serialize};
+
+/// How the note starts that stands in place of a diagnosis that failed.
+pub(crate) const UNDIAGNOSED: &str = "The result stands, but the search for its cause failed";
+
+/// All that a verdict follows from.
+#[derive(Hash)]
+pub(crate) struct Inputs {
+    pub basis: Basis,
+    pub setup: Setup,
+}
+
+/// Hashes of the files that one exercise's verdict follows from.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Basis {
+    /// The student's code, with that of the exercises that it builds on.
+    pub code: String,
+    /// The part of the course that bears on it.
+    pub course: String,
+}
+
+/// What a verdict follows from besides files.
+#[derive(Clone, Hash)]
+pub(crate) struct Setup {
+    pub generator_seed: u64,
+    pub toolchain: String,
+    pub grader: String,
+    pub confinement: Confinement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Input {
+    Code,
+    Course,
+    GeneratorSeed,
+    Toolchain,
+    Grader,
+    Confinement,
+}
+
+impl Inputs {
+    /// Those that differ between the two.
+    pub fn changed(&self, now: &Self) -> Vec<Input> {
+        // Taken apart, so that a new field cannot be left out.
+        let (
+            Basis { code, course },
+            Setup {
+                generator_seed,
+                toolchain,
+                grader,
+                confinement,
+            },
+        ) = (&self.basis, &self.setup);
+        let all = [
+            (Input::Code, *code != now.basis.code),
+            (Input::Course, *course != now.basis.course),
+            (
+                Input::GeneratorSeed,
+                *generator_seed != now.setup.generator_seed,
+            ),
+            (Input::Toolchain, *toolchain != now.setup.toolchain),
+            (Input::Grader, *grader != now.setup.grader),
+            (Input::Confinement, *confinement != now.setup.confinement),
+        ];
+        let changed = all.into_iter().filter(|&(_, changed)| changed);
+        changed.map(|(input, _)| input).collect()
+    }
+
+    /// Whether a verdict on `exercise` from these is also the one from `now`.
+    pub fn still_hold(&self, now: &Self, exercise: &Exercise) -> bool {
+        // How the earlier exercises do decides whether it is tried on their solutions.
+        let needs_seed = !exercise.prerequisites.is_empty()
+            || exercise.cases.iter().any(|case| case.generate.is_some());
+        let is_harmless = |input: &Input| *input == Input::GeneratorSeed && !needs_seed;
+        self.changed(now).iter().all(is_harmless)
+    }
+}
+
+impl Setup {
+    /// For the cache. It tells tools apart by their files' sizes and times, which is quick, and
+    /// means nothing on another machine.
+    pub fn of_this_machine(runner: &Runner, generator_seed: u64) -> Self {
+        let locks = LOCK_FILES.map(|name| stamp(&runner.course.root.join(name)));
+        let crates = runner.course.settings.crates.to_string();
+        Self {
+            generator_seed,
+            toolchain: Digest::of((&runner.builder.toolchain, crates, locks)).to_string(),
+            grader: Digest::of(grader_stamp()).to_string(),
+            confinement: runner.confinement(),
+        }
+    }
+}
+
+/// Whether the same inputs are sure to give this result again. At home, any other is checked
+/// afresh, as a student who types the command again expects.
+pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
+    let verdict = &attempt.verdict;
+    let reads_outside = (attempt.built.as_ref()).is_ok_and(|program| program.reads_outside);
+    // Right code can give a wrong answer if the disk fails it.
+    let is_the_codes_own = verdict.status() != ExerciseStatus::Failed
+        || (verdict.has_only_answers() && !exercise.has_cases_with_files());
+    is_the_codes_own && !reads_outside
+}
+
+/// Whether the machine may have had a part in the compiler's refusal, or in a lack of hints.
+/// `grade` keeps every other result: it has confirmed its failures on a machine that it has tried.
+pub(crate) fn is_doubtful(compile_errors: &[String], notes: &[String]) -> bool {
+    compile_errors.iter().any(|it| may_be_the_machines(it))
+        || notes.iter().any(|it| it.starts_with(UNDIAGNOSED))
+}

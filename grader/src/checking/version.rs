@@ -1,0 +1,121 @@
+//! Hashes of code and of the course. They follow from names and text alone, so every machine gets
+//! the same, whatever its paths, clocks and line ends.
+
+use crate::course::exercise::Exercise;
+use crate::course::id::ExerciseId;
+use crate::course::rust::sources::Sources;
+use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
+use crate::support::digest::Digest;
+use crate::support::{files, own_files};
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+const MAX_FILES: usize = 4_000;
+const SHORT_HASH_DIGITS: usize = 12;
+
+#[derive(PartialEq)]
+pub struct CourseVersion {
+    common: String,
+    by_exercise: BTreeMap<ExerciseId, String>,
+}
+
+impl CourseVersion {
+    pub fn read(course: &Course) -> Result<Self> {
+        let of_exercise = |id: &ExerciseId| Ok((id.clone(), of_own_files(course, id)?));
+        Ok(Self {
+            common: of_common(course)?,
+            by_exercise: course
+                .steps
+                .iter()
+                .map(of_exercise)
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn whole(&self) -> String {
+        of_list(self.by_exercise.values().chain([&self.common]))
+    }
+
+    /// Of the part that can change this exercise's result.
+    pub fn of_exercise(&self, exercise: &Exercise) -> String {
+        let ids = ids_of(exercise).map(|id| &self.by_exercise[id]);
+        of_list(ids.chain([&self.common]))
+    }
+}
+
+/// Of what bears on every exercise.
+pub(crate) fn of_common(course: &Course) -> Result<String> {
+    let mut common = vec![COURSE_FILE, RULES_FOLDER, GENERATORS_FOLDER];
+    if !course.settings.crates.is_empty() {
+        let mut locks = LOCK_FILES.into_iter();
+        common.extend(locks.find(|lock| course.root.join(lock).is_file()));
+    }
+    of_paths(course, &common)
+}
+
+/// Of an exercise's fixtures, solution and known mistakes.
+pub(crate) fn of_own_files(course: &Course, id: &ExerciseId) -> Result<String> {
+    of_paths(course, &[&id.fixture_folder(), &id.solution_folder()])
+}
+
+/// The exercise and those that it builds on.
+pub fn ids_of(exercise: &Exercise) -> impl Iterator<Item = &ExerciseId> {
+    let earlier = exercise.prerequisites.iter().map(|unit| &unit.step);
+    earlier.chain([exercise.id()])
+}
+
+pub fn of_code<'a>(
+    code: &BTreeMap<ExerciseId, Sources>,
+    ids: impl Iterator<Item = &'a ExerciseId>,
+) -> String {
+    // Code can tell the line ends of a file that it includes as data.
+    let of_sources = |sources: &Sources| of_tree(&sources.0, |name| name.ends_with(".rs"));
+    of_list(ids.filter_map(|id| Some(id.folder_name() + &of_sources(code.get(id)?))))
+}
+
+/// The release, and its source: a mended grader may give other marks under the same number.
+pub fn of_grader() -> String {
+    let trees = [own_files::folder("src"), own_files::kit()];
+    let source = of_list(trees.iter().map(|tree| of_tree(tree, |_| true)));
+    format!(
+        "{} ({})",
+        env!("CARGO_PKG_VERSION"),
+        &source[..SHORT_HASH_DIGITS]
+    )
+}
+
+/// Each part goes in with its length, so that no two lists run together into the same text.
+pub fn of_list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let framed = |part: &str| format!("{}:{part}", part.len());
+    let text: String = parts
+        .into_iter()
+        .map(|part| framed(part.as_ref()))
+        .collect();
+    Digest::of_bytes(text).to_string()
+}
+
+fn of_tree(tree: &BTreeMap<String, Vec<u8>>, is_text: impl Fn(&str) -> bool) -> String {
+    of_list(tree.iter().map(|(name, content)| {
+        let text = files::decode(content).ok().filter(|_| is_text(name));
+        let content = text.as_ref().map_or(&content[..], String::as_bytes);
+        format!("{name} {}", Digest::of_bytes(content))
+    }))
+}
+
+fn of_paths(course: &Course, names: &[&str]) -> Result<String> {
+    let mut paths = Vec::new();
+    for path in names.iter().map(|name| course.root.join(name)) {
+        if path.is_dir() {
+            let found = files::walk(&path, MAX_FILES)?.into_iter();
+            let is_stray = |name: &str| name.ends_with('~') || name == "Cargo.lock";
+            paths.extend(found.filter(|path| !is_stray(&files::name_of(path))));
+        } else if path.is_file() {
+            paths.push(path);
+        }
+    }
+    let mut tree = BTreeMap::new();
+    for path in paths {
+        tree.insert(files::relative(&path, &course.root), files::read(&path)?);
+    }
+    Ok(of_tree(&tree, |_| true))
+}

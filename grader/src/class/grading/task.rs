@@ -1,0 +1,76 @@
+//! An exercise that is set for marks. `grade` and Gradescope both mark a submission through here,
+//! so they cannot disagree.
+
+use super::disks::Disks;
+use crate::checking::checker::without_panic;
+use crate::checking::{Checker, Filter, Work};
+use crate::class::intake::Contents;
+use crate::course::exercise::Exercise;
+use crate::course::id::ExerciseId;
+use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::sources::Sources;
+use crate::judge::verdict::ExerciseVerdict;
+use anyhow::Result;
+
+pub struct Task {
+    pub exercise: Exercise,
+    stub: Sources,
+}
+
+/// Why a submission has nothing to run for an exercise.
+#[derive(Clone, Copy)]
+pub enum Lack {
+    NoFiles,
+    /// Still the stub, which earns nothing whatever it passes.
+    Untouched,
+    /// Two candidates, refused files, or work in a file that is not built.
+    Undecided,
+}
+
+impl Task {
+    pub fn load_all(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Self>> {
+        let mut tasks = Vec::new();
+        for exercise in Filter::default().narrow(checker.load(ids)?)? {
+            let stub = BuiltFiles::among(&checker.course.stub(exercise.id())?).sources;
+            tasks.push(Self { exercise, stub });
+        }
+        Ok(tasks)
+    }
+
+    pub fn id(&self) -> &ExerciseId {
+        self.exercise.id()
+    }
+
+    pub fn max_score(&self) -> u32 {
+        self.exercise.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// There is none if `contents` has work to mark.
+    pub fn lack(&self, contents: &Contents) -> Option<Lack> {
+        if contents.undecided.contains(self.id()) {
+            return Some(Lack::Undecided);
+        }
+        let code = contents.code.get(self.id());
+        match code.filter(|code| !code.0.is_empty()) {
+            None => Some(Lack::NoFiles),
+            Some(code) if BuiltFiles::among(code).sources.same_code(&self.stub) => {
+                Some(Lack::Untouched)
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// A verdict counts only if the disks had room before and after it.
+    pub fn check(
+        &self,
+        checker: &Checker,
+        contents: &Contents,
+        disks: &Disks,
+    ) -> Result<ExerciseVerdict> {
+        disks.check_room()?;
+        let work = Work::Submission(&contents.code);
+        let verdict = without_panic(|| checker.check(&self.exercise, work, &Filter::default()));
+        disks.check_room()?;
+        verdict
+    }
+}

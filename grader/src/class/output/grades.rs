@@ -1,0 +1,66 @@
+//! `grades.csv`.
+
+use super::Output;
+use super::result::{ExerciseResult, State, StudentResult};
+use crate::class::sheets::safe_csv::Writer;
+use crate::support::words;
+use anyhow::Result;
+
+const MAX_NOTE_CHARS: usize = 1_000;
+const MAX_FAULT_CHARS: usize = 200;
+
+pub fn table(output: &Output) -> Result<Vec<u8>> {
+    let ids = output.run.exercises.iter().map(|column| &*column.id);
+    let titles = ["student"].into_iter().chain(ids);
+    let mut table = Writer::new(titles.chain(["total", "max", "note", "late"]))?;
+    for result in output.read_results() {
+        let result = result?;
+        let mut cells = vec![result.student.clone()];
+        cells.extend(result.exercises.iter().map(|each| each.mark().to_string()));
+        cells.extend([
+            result.total().map_or(String::new(), |sum| sum.to_string()),
+            result.max().to_string(),
+            note(&result),
+            if result.late { "yes" } else { "" }.into(),
+        ]);
+        table.row(cells)?;
+    }
+    table.finish()
+}
+
+/// What the staff should know about a row. Exercises with the same remark share it.
+fn note(result: &StudentResult) -> String {
+    let mut remarks: Vec<(Vec<&str>, String)> = Vec::new();
+    for exercise in &result.exercises {
+        let adjustment = exercise.adjustment.as_ref().map(ToString::to_string);
+        for remark in state_remark(exercise, result).into_iter().chain(adjustment) {
+            match remarks.iter_mut().find(|(_, known)| *known == remark) {
+                Some((ids, _)) => ids.push(&exercise.id),
+                None => remarks.push((vec![&exercise.id], remark)),
+            }
+        }
+    }
+    let remarks = remarks
+        .iter()
+        .map(|(ids, remark)| format!("{}: {remark}", ids.join(" ")));
+    let missing = result.missing.then(|| "missing".into());
+    let parts = missing
+        .into_iter()
+        .chain(remarks)
+        .chain(result.notes.clone());
+    words::shorten(&words::join(parts, "; "), MAX_NOTE_CHARS)
+}
+
+fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<String> {
+    let compiles = (exercise.report.as_ref()).is_none_or(|report| report.compile_errors.is_empty());
+    match &exercise.state {
+        State::Marked if !compiles => Some("does not compile".into()),
+        State::NoFiles if !result.missing => Some("no files".into()),
+        State::Marked | State::NoFiles | State::Untouched => None,
+        State::Undecided => Some("undecided".into()),
+        State::Fault(why) => {
+            let why = words::shorten(why, MAX_FAULT_CHARS);
+            Some(format!("not marked, as {why}"))
+        }
+    }
+}

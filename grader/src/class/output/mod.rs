@@ -1,0 +1,123 @@
+//! An output folder: where each thing lies in it, and its results, one at a time.
+
+pub(crate) mod change;
+pub(crate) mod feedback;
+pub(crate) mod file_names;
+pub(crate) mod grades;
+pub(crate) mod history;
+pub(crate) mod lock;
+pub(crate) mod merge;
+pub(crate) mod result;
+pub(crate) mod summary;
+
+use super::grading::shard::Shard;
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use file_names::file_stem;
+use result::{Conditions, FORMAT, StudentResult};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Holds only what is safe to send, each file to the student that it is named after.
+pub const STUDENTS_FOLDER: &str = "students";
+pub const STAFF_FOLDER: &str = "staff";
+pub const RESULTS_FOLDER: &str = "staff/results";
+pub const GRADES_FILE: &str = "grades.csv";
+pub const INDEX_FILE: &str = "index.html";
+
+/// What a run is about. Only the results of its `students` count.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub format: u32,
+    /// The course's.
+    pub title: String,
+    pub exercises: Vec<Column>,
+    pub marked_with: Conditions,
+    /// Whether students are shown hidden failures.
+    pub reveal: bool,
+    pub shard: Option<Shard>,
+    /// A hash of the whole class's names, of which a shard has only some.
+    pub class: String,
+    /// False while results may still be lacking or stale.
+    pub finished: bool,
+    /// Sorted.
+    pub students: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub id: String,
+    pub name: String,
+    pub max_score: u32,
+}
+
+impl Run {
+    pub fn full_marks(&self) -> u32 {
+        self.exercises.iter().map(|column| column.max_score).sum()
+    }
+}
+
+pub struct Output {
+    pub root: PathBuf,
+    pub run: Run,
+    /// Stand-ins for the results that could not be written.
+    pub(super) unstored: BTreeMap<String, StudentResult>,
+}
+
+impl Output {
+    pub fn open(root: &Path) -> Result<Self> {
+        let run: Run = read_json(&run_path(root))?;
+        ensure!(
+            run.format == FORMAT,
+            "{} has format {}, and this grader reads format {FORMAT}",
+            root.display(),
+            run.format
+        );
+        Ok(Self::new(root, run))
+    }
+
+    pub(super) fn new(root: &Path, run: Run) -> Self {
+        Self {
+            root: root.to_owned(),
+            run,
+            unstored: BTreeMap::new(),
+        }
+    }
+
+    /// In the order of the students' names. Each is read when it is asked for.
+    pub(crate) fn read_results(&self) -> impl Iterator<Item = Result<StudentResult>> {
+        self.run.students.iter().map(|name| self.read_result(name))
+    }
+
+    pub(crate) fn read_result(&self, student: &str) -> Result<StudentResult> {
+        match self.unstored.get(student) {
+            Some(stand_in) => Ok(stand_in.clone()),
+            None => read_json(&self.result_path(student)),
+        }
+    }
+
+    pub fn result_path(&self, student: &str) -> PathBuf {
+        let name = format!("{}.json", file_stem(student));
+        self.root.join(RESULTS_FOLDER).join(name)
+    }
+
+    /// Where a file for this student to read belongs.
+    pub fn feedback_path(&self, student: &str, extension: &str) -> PathBuf {
+        let name = format!("{}.{extension}", file_stem(student));
+        self.root.join(STUDENTS_FOLDER).join(name)
+    }
+}
+
+pub(super) fn run_path(root: &Path) -> PathBuf {
+    root.join(STAFF_FOLDER).join("run.json")
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&files::read(path)?)
+        .with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    files::write_if_changed(path, serde_json::to_string_pretty(value)? + "\n").map(drop)
+}

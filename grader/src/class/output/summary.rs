@@ -1,0 +1,41 @@
+//! What the staff are told when a run ends.
+
+use super::history::Changes;
+use super::result::{Mark, State, StudentResult};
+
+/// The numbers are of students.
+#[derive(Default)]
+pub struct Summary {
+    pub missing: usize,
+    pub undecided: usize,
+    pub faulty: usize,
+    pub first_fault: Option<Fault>,
+    pub changes: Option<Changes>,
+}
+
+pub struct Fault {
+    pub student: String,
+    pub why: String,
+}
+
+impl Summary {
+    /// A mark that was set by hand needs no look, whatever became of the code.
+    pub(crate) fn add(&mut self, result: &StudentResult) {
+        let exercises = result.exercises.iter();
+        let pending = exercises.filter(|exercise| exercise.mark() == Mark::Pending);
+        let states: Vec<&State> = pending.map(|exercise| &exercise.state).collect();
+        self.missing += usize::from(result.missing);
+        self.undecided += usize::from(states.contains(&&State::Undecided));
+        let fault = states.iter().find_map(|state| match state {
+            State::Fault(why) => Some(why),
+            _ => None,
+        });
+        if let Some(why) = fault {
+            self.faulty += 1;
+            self.first_fault.get_or_insert_with(|| Fault {
+                student: result.student.clone(),
+                why: why.clone(),
+            });
+        }
+    }
+}

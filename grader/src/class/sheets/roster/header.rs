@@ -1,0 +1,64 @@
+//! Finds a roster's line of titles, among lines that look like one.
+
+use super::columns::{Columns, is_staff_role};
+use crate::class::sheets::{Row, Sheet, Table, fold};
+use anyhow::{Context, Result, ensure};
+
+/// How far below a line such as `Name,Rust 101` the real titles are looked for.
+const MAX_LINES_ABOVE: usize = 8;
+
+pub fn table(sheet: &Sheet) -> Result<Table> {
+    let first = sheet.table(|row| Columns::of(row).tells_who())?;
+    let mut table = first.with_context(|| {
+        let path = sheet.path.display();
+        format!("{path} has no column `student`; put that title above the students' names")
+    })?;
+    while let Some(later) = later_table(sheet, &table)? {
+        table = later;
+    }
+    Ok(table)
+}
+
+/// The table that starts further down, if the titles of `table` are only a line above it.
+fn later_table(sheet: &Sheet, table: &Table) -> Result<Option<Table>> {
+    let (header, columns) = (&table.header, Columns::of(&table.header));
+    let find = |fits: &dyn Fn(&Row) -> bool| -> Result<Option<Table>> {
+        let is_later = |row: &Row| row.line > header.line && row.cells != header.cells;
+        let later = sheet.table(|row| is_later(row) && fits(row))?;
+        Ok(later.filter(|later| !starts_with_a_student(later, &columns)))
+    };
+    let is_near = |row: &Row| row.line <= header.line + MAX_LINES_ABOVE;
+    let has_names = |row: &Row| Columns::of(row).has_names();
+    if !columns.has_names() {
+        return find(&has_names);
+    }
+    let is_richer = |later: Columns| later.tells_who() && later.known_count > columns.known_count;
+    let richer = find(&|row| is_near(row) && is_richer(Columns::of(row)))?;
+    let may_be_caption = columns.name == Some(0) && columns.unknown.contains(&1);
+    if richer.is_some() || !may_be_caption {
+        return Ok(richer);
+    }
+    let Some(later) = find(&|row| is_near(row) && has_names(row))? else {
+        return Ok(None);
+    };
+    // Right below another row, it could be a student's.
+    let line = later.header.line;
+    ensure!(
+        table.rows.iter().all(|row| row.line + 1 != line),
+        "{}: this line and line {line} could each hold the titles; remove the lines above the \
+         titles, or add a column `id` to them",
+        sheet.place(header),
+    );
+    Ok(Some(later))
+}
+
+/// Whether what passes for the title `student` is someone's role.
+fn starts_with_a_student(table: &Table, above: &Columns) -> bool {
+    let Some(column) = table.header.column(&["student"]) else {
+        return false;
+    };
+    let mut below = table.rows.iter().map(|row| row.cell(Some(column)));
+    above.role == Some(column)
+        || (column > 0 && table.rows.is_empty())
+        || below.any(|cell| fold(cell) == "student" || is_staff_role(cell))
+}

@@ -1,0 +1,99 @@
+//! The roster and the adjustments. An output folder keeps the last that were given, and they hold
+//! until others are.
+
+use super::replacement::Replacement;
+use super::roster::{self, Member};
+use super::{Sheet, adjustments};
+use crate::class::output::history;
+use crate::course::Course;
+use crate::support::words::join;
+use anyhow::{Result, ensure};
+use std::path::Path;
+
+const ROSTER_FILE: &str = "staff/roster.csv";
+const ADJUSTMENTS_FILE: &str = "staff/adjustments.csv";
+
+pub struct StaffSheets {
+    pub roster: Option<Sheet>,
+    pub adjustments: Option<Sheet>,
+}
+
+impl StaffSheets {
+    /// Each from the file that is given, or else the one kept in the output folder `root`.
+    pub fn read(root: &Path, roster: Option<&Path>, adjustments: Option<&Path>) -> Result<Self> {
+        let read = |given: Option<&Path>, name: &str| {
+            let kept = Some(root.join(name)).filter(|kept| kept.exists());
+            given.or(kept.as_deref()).map(Sheet::read).transpose()
+        };
+        Ok(Self {
+            roster: read(roster, ROSTER_FILE)?,
+            adjustments: read(adjustments, ADJUSTMENTS_FILE)?,
+        })
+    }
+
+    /// Refuses to merge shards with these sheets into a folder that keeps one which they lack.
+    /// Applying it needs the course and the submissions, which only `grade` has.
+    pub fn refuse_to_drop(&self, root: &Path) -> Result<()> {
+        let kept = Self::read(root, None, None)?;
+        let sheets = [
+            ("--roster", &self.roster, kept.roster),
+            ("--adjustments", &self.adjustments, kept.adjustments),
+        ];
+        let dropped = sheets.into_iter().filter_map(|(option, given, kept)| {
+            let kept = kept.filter(|kept| given.is_none() && !is_withdrawn(kept))?;
+            Some(format!("{option} {}", kept.path.display()))
+        });
+        let options = join(dropped, " ");
+        ensure!(
+            options.is_empty(),
+            "the shards were marked without what {} remembers, so merging would drop it; \
+             run each shard's command again with `{options}`, or choose another --out",
+            root.display()
+        );
+        Ok(())
+    }
+
+    /// Copies the files of `root` that these will replace, and says what that withdraws.
+    pub fn prepare_to_replace(
+        &self,
+        root: &Path,
+        course: Option<&Course>,
+        members: &[Member],
+    ) -> Result<Vec<String>> {
+        let replacement = |name, new, noun| Replacement {
+            old: root.join(name),
+            new,
+            noun,
+        };
+        let mut notices = Vec::new();
+        if let Some(new) = &self.roster {
+            let dropped = |old: &Sheet| roster::dropped(old, new);
+            notices.extend(replacement(ROSTER_FILE, new, "name").prepare(root, dropped)?);
+        }
+        if let Some(new) = &self.adjustments {
+            let lost = |old: &Sheet| adjustments::withdrawn(old, new, course, members);
+            notices.extend(replacement(ADJUSTMENTS_FILE, new, "adjustment").prepare(root, lost)?);
+        }
+        Ok(notices)
+    }
+
+    pub fn keep_in(&self, root: &Path) -> Result<()> {
+        for (name, sheet) in [
+            (ROSTER_FILE, &self.roster),
+            (ADJUSTMENTS_FILE, &self.adjustments),
+        ] {
+            let path = root.join(name);
+            match sheet {
+                Some(sheet) => history::replace(root, &path, sheet.text.as_bytes())?,
+                None if path.exists() => history::retire(root, &path)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether it has no more than its line of titles.
+fn is_withdrawn(sheet: &Sheet) -> bool {
+    sheet.text.trim().lines().count() <= 1
+}

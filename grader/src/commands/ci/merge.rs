@@ -1,0 +1,26 @@
+//! `grader merge`.
+
+use super::publish::Destination;
+use crate::class::output::merge::Shards;
+use crate::commands::{Context, Ending, say};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader merge shards/* --out marks")]
+pub struct Args {
+    /// The folders that `grader grade --shard` wrote
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let exports = args.destination.exports.read(context)?;
+    let shards = Shards::open(&args.shards)?;
+    let locked = args.destination.claim(None)?;
+    // Merging needs no course. One that is there tells `1-2` to be the same as `01` and `02`.
+    let output = shards.merge_with_notices(&locked, context.course().ok().as_ref(), say)?;
+    args.destination.publish(&locked, output, &exports)
+}

@@ -1,0 +1,124 @@
+//! `grader ci`.
+
+use super::gradescope;
+use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
+use crate::checking::Checker;
+use crate::class::grading::gradescope::Job;
+use crate::commands::{Context, Ending, say};
+use crate::course::Course;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  grader ci github --out ../students\n  grader ci gradescope --only 01-08 --out ../autograder.zip"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    system: System,
+    /// Check only these exercises
+    #[arg(long, global = true, value_name = "EXERCISES")]
+    only: Vec<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum System {
+    /// Add a GitHub Actions workflow to a handout
+    Github(HandoutFolder),
+    /// Add a GitLab pipeline to a handout
+    Gitlab(HandoutFolder),
+    /// Write an assignment's autograder for Classroom 50, without hidden cases
+    Classroom50 {
+        /// CLASSROOM/autograders/ASSIGNMENT in your classroom50 repository [default: target/ci/classroom50]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+    /// Write the zip to upload to Gradescope, with hidden cases and solutions
+    Gradescope {
+        /// The zip [default: target/ci/autograder.zip]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        options: ZipOptions,
+    },
+    /// What the zip's setup.sh calls
+    #[command(hide = true)]
+    GradescopeSetup,
+    /// What the zip's run_autograder calls
+    #[command(hide = true)]
+    GradescopeRun(Job),
+}
+
+#[derive(clap::Args)]
+struct HandoutFolder {
+    /// A handout, or a new folder for one [default: the handout that you are in, or one in target/ci]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let only = &args.only;
+    match &args.system {
+        System::Github(folder) => add_pipeline(context, only, folder.out.as_deref(), &GITHUB),
+        System::Gitlab(folder) => add_pipeline(context, only, folder.out.as_deref(), &GITLAB),
+        System::Classroom50 { out } => classroom50(context, only, out.as_deref()),
+        System::Gradescope { out, options } => {
+            gradescope_zip(context, only, out.as_deref(), options)
+        }
+        System::GradescopeSetup => gradescope::setup(context, only),
+        System::GradescopeRun(job) => gradescope::run(context, only, job),
+    }?;
+    Ok(Ending::Success)
+}
+
+fn add_pipeline(context: &Context, only: &[String], out: Option<&Path>, host: &Host) -> Result<()> {
+    let course = context.course()?;
+    let checker = Checker::new(&course, None)?;
+    let handout = host.handout(&checker, only, out)?;
+    if handout.is_new {
+        say(format!("Wrote a handout to {}.", handout.folder.display()))?;
+    }
+    let pipeline = host.pipeline(&checker, &handout.folder, only)?;
+    put(&course, &handout.folder.join(host.file), &pipeline)?;
+    say("Push that folder as the students' repository. It checks the visible cases on each push.")
+}
+
+fn classroom50(context: &Context, only: &[String], out: Option<&Path>) -> Result<()> {
+    let course = context.course()?;
+    let checker = Checker::new(&course, None)?;
+    let folder = pipelines::place(&course, out, "classroom50");
+    for (name, content) in pipelines::classroom50(&checker, &course.select(only)?)? {
+        put(&course, &folder.join(name), &content)?;
+    }
+    say(format!(
+        "Commit both in CLASSROOM/autograders/ASSIGNMENT of your classroom50 repository, \
+         and give the assignment the runtime {{\"rust\": \"{}\"}}.",
+        pipelines::rust_version(&checker)
+    ))
+}
+
+fn gradescope_zip(
+    context: &Context,
+    only: &[String],
+    out: Option<&Path>,
+    options: &ZipOptions,
+) -> Result<()> {
+    let course = context.course()?;
+    let checker = Checker::new(&course, None)?;
+    let zip = pipelines::gradescope(&checker, &course.select(only)?, options)?;
+    let path = pipelines::place(&course, out, "autograder.zip");
+    pipelines::check_zip_place(&path)?;
+    put(&course, &path, &zip)?;
+    say("Upload it as the assignment's autograder. Keep it from students: it holds the solutions.")
+}
+
+fn put(course: &Course, path: &Path, content: &[u8]) -> Result<()> {
+    let shown = path.display();
+    say(match pipelines::put(course, path, content)? {
+        Some(copy) => format!(
+            "Wrote {shown}. What it held before is in {}.",
+            copy.display()
+        ),
+        None => format!("Wrote {shown}."),
+    })
+}

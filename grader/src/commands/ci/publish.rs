@@ -1,0 +1,99 @@
+//! What `grade` and `merge` share: the output folder, and the end of a run.
+
+use super::exports::{self, Exports};
+use crate::class::grading::shard::Shard;
+use crate::class::output::history::Changes;
+use crate::class::output::lock::LockedOutput;
+use crate::class::output::summary::{Fault, Summary};
+use crate::class::output::{GRADES_FILE, Output, STUDENTS_FOLDER};
+use crate::class::pages;
+use crate::commands::{Ending, say};
+use crate::support::words::count;
+use anyhow::{Result, bail};
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// The folder for marks and feedback
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub exports: exports::Flags,
+}
+
+impl Destination {
+    pub fn claim(&self, shard: Option<Shard>) -> Result<LockedOutput> {
+        LockedOutput::claim(&self.out, shard, || {
+            // A notice that cannot be shown is no reason to stop.
+            let _ = writeln!(
+                std::io::stderr(),
+                "Waiting for another run in this folder to end."
+            );
+        })
+    }
+
+    pub fn publish(
+        &self,
+        locked: &LockedOutput,
+        mut output: Output,
+        exports: &Exports,
+    ) -> Result<Ending> {
+        let summary = locked.finish(&mut output)?;
+        summarize(&output, &summary)?;
+        // A fault in the marks matters more than one in what follows from them, so it is told first.
+        let pages = pages::write(&output);
+        let exported = exports.write(&output);
+        if let Some(Fault { student, why }) = summary.first_fault {
+            bail!(
+                "a fault of the machine or the course left {} with empty marks; \
+                 mend it, and run `grader grade` again\n{student}: {why}",
+                count(summary.faulty, "student")
+            );
+        }
+        let index = pages?;
+        say(match output.run.shard {
+            Some(shard) => format!(
+                "This is shard {shard} of the class. When every shard is done, join their folders \
+                 with `grader merge DIR... --out DIR`."
+            ),
+            None => format!("The class at a glance: {}", index.display()),
+        })?;
+        exported?;
+        Ok(Ending::Success)
+    }
+}
+
+fn summarize(output: &Output, summary: &Summary) -> Result<()> {
+    let within = |name: &str| output.root.join(name).display().to_string();
+    let students = count(output.run.students.len(), "student");
+    say(format!("Marks of {students}: {}", within(GRADES_FILE)))?;
+    if output.run.shard.is_none() {
+        say(format!("Feedback to send: {}", within(STUDENTS_FOLDER)))?;
+    }
+    if summary.missing > 0 {
+        say(format!(
+            "Nothing came from {}.",
+            count(summary.missing, "student")
+        ))?;
+    }
+    if summary.undecided > 0 {
+        let whose = count(summary.undecided, "submission");
+        say(format!(
+            "Look at {whose} with empty marks; the column `note` says why."
+        ))?;
+    }
+    summary.changes.as_ref().map_or(Ok(()), list_changes)
+}
+
+fn list_changes(changes: &Changes) -> Result<()> {
+    let marks = count(changes.count, "mark");
+    say(format!("\n{marks} changed: {}", changes.file.display()))?;
+    for change in &changes.first {
+        say(format!("  {change}").replace('\n', " "))?;
+    }
+    match changes.count - changes.first.len() {
+        0 => Ok(()),
+        more => say(format!("  and {more} more")),
+    }
+}

@@ -1,0 +1,62 @@
+//! `grader add`.
+
+use crate::authoring::add::{self, Added, NewCase};
+use crate::commands::shared::paste;
+use crate::commands::{Context, Ending, print};
+use crate::report::terminal::page::{GOOD, NOTICE, Page, paint};
+use crate::report::terminal::{self, Layout, value};
+use crate::support::words::{join, printable};
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+    grader add 07 grid_valid grid=@easy --name \"an unfinished grid is not valid\"\n  \
+    grader add 07 grid_valid grid=puzzle.txt --hidden\n  \
+    grader add 07 grid_valid grid=-")]
+pub struct Args {
+    /// Such as 07, 7 or validation
+    exercise: String,
+    #[command(flatten)]
+    case: NewCase,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let id = course.select_one(&args.exercise)?;
+    let stdin = paste::input(&args.case.arguments);
+    let added = add::add(&course, &id, &args.case, stdin)?;
+    print(&render(&added))?;
+    Ok(Ending::Success)
+}
+
+fn render(added: &Added) -> String {
+    let (case, function) = (&added.case, &added.case.function);
+    let layout = Layout {
+        width: terminal::width(),
+        blocks: added.blocks,
+    };
+    let mut page = Page::new(layout.width);
+    let kind = if case.hidden { "hidden case" } else { "case" };
+    let what = printable(&format!("the {kind} \"{}\" at {}", case.name, case.place));
+    page.heading(&format!("{} {what}", paint(GOOD, "Added")));
+    for (param, argument) in function.params.iter().zip(&case.examples[0].args) {
+        page.gap();
+        let title = if param.is_rng() { "seed" } else { &param.name };
+        value::single(&mut page, title, argument, layout);
+    }
+    for (part, answer) in &added.answer {
+        page.gap();
+        value::single(&mut page, &part.dotted_key(function), answer, layout);
+    }
+    page.gap();
+    let rules = join(case.rules.iter().map(|rule| &rule.rule.name), ", ");
+    page.paragraph(&match &*rules {
+        "" => "That is the solution's answer. Check it, and the input.".into(),
+        _ => format!("That is the solution's answer. The case takes any that obeys {rules}."),
+    });
+    for warning in &added.warnings {
+        page.gap();
+        page.labelled(&paint(NOTICE, "warning:"), warning);
+    }
+    page.finish()
+}

@@ -1,0 +1,44 @@
+//! `grader verify`.
+
+use crate::authoring::verify::{Proof, verify};
+use crate::checking::Checker;
+use crate::commands::shared::progress;
+use crate::commands::{Context, Ending, print, say};
+use crate::report::{problems, terminal};
+use crate::support::words::count;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader verify\n  grader verify 07 --generator-seed 2027")]
+pub struct Args {
+    /// Such as 07 or 01-08 [default: all]
+    exercises: Vec<String>,
+    /// Give generated cases other inputs
+    #[arg(long, value_name = "N")]
+    generator_seed: Option<u64>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let ids = course.select(&args.exercises)?;
+    let checker = Checker::new(&course, args.generator_seed)?;
+    let Proof {
+        gaps,
+        cases,
+        mistakes,
+    } = verify(&checker, &ids, |done, total, id| {
+        progress::show(done, total, id)
+    })?;
+    print(&problems::render_each(&gaps, terminal::width()))?;
+    let checked = format!(
+        "{}, {}, {}",
+        count(ids.len(), "exercise"),
+        count(cases, "case"),
+        count(mistakes, "known mistake")
+    );
+    say(match gaps.0.len() {
+        0 => format!("Verified: {checked}. No gaps."),
+        gaps => format!("Not verified: {checked}. {} to close.", count(gaps, "gap")),
+    })?;
+    Ok(Ending::passed(gaps.0.is_empty()))
+}

@@ -1,0 +1,173 @@
+//! `grader check`.
+
+use super::destination::{Destination, Finished};
+use super::warnings;
+use crate::checking::{Checker, Filter, Work};
+use crate::commands::{Context, Ending};
+use crate::course::fixtures::mistake::Mistake;
+use crate::course::id::ExerciseId;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::report::terminal;
+use crate::report::terminal::page::Page;
+use crate::student::misplaced;
+use crate::support::words;
+use anyhow::{Context as _, Result, bail, ensure};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader check
+  grader check 07 --function grid_valid
+  grader check 01-08 --format json
+  grader check 01-08 --format junit --output junit.xml")]
+pub struct Args {
+    /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass]
+    exercises: Vec<String>,
+    /// Show every failure, not only the first
+    #[arg(long)]
+    all: bool,
+    /// Check only the cases that call this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Check only the cases with this text in their name
+    #[arg(long, value_name = "TEXT")]
+    case: Option<String>,
+    #[command(flatten)]
+    destination: Destination,
+    /// Check the course's solutions, not your code
+    #[arg(long)]
+    solution: bool,
+    /// Show what a student who made this known mistake would see
+    #[arg(
+        long,
+        value_name = "NAME",
+        conflicts_with = "solution",
+        requires = "exercises"
+    )]
+    mistake: Option<String>,
+    /// Show hidden cases in full; for staff
+    #[arg(long)]
+    reveal: bool,
+    /// Confine the code as `grade` does; for looking at someone else's work
+    #[arg(long)]
+    sandbox: bool,
+    /// Give generated cases other inputs
+    #[arg(long, value_name = "N")]
+    generator_seed: Option<u64>,
+}
+
+impl Args {
+    fn means_current_exercise(&self) -> bool {
+        self.exercises.is_empty()
+            && !self.solution
+            && self.function.is_none()
+            && self.case.is_none()
+    }
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    args.destination.deliver(|| check(context, args))
+}
+
+fn check(context: &Context, args: &Args) -> Result<Finished> {
+    let course = context.course()?;
+    let mut checker = Checker::new(&course, args.generator_seed)?;
+    if args.sandbox {
+        checker.runner.confine(&[])?;
+    }
+    let mut ids = course.select(&args.exercises)?;
+    if args.means_current_exercise()
+        && let Some(current) = checker.current_exercise(Work::Student)?
+    {
+        ids = vec![current];
+    }
+    ensure!(
+        args.generator_seed.is_none() || course.has_solutions(&ids),
+        "--generator-seed needs the course's generators, and a handout has only their results"
+    );
+    let (verdicts, text) = report(&checker, &ids, args)?;
+    drop(checker);
+    Ok(Finished {
+        course,
+        verdicts,
+        text,
+    })
+}
+
+/// The verdicts that the caller may see, and their text for a terminal.
+fn report(
+    checker: &Checker,
+    ids: &[ExerciseId],
+    args: &Args,
+) -> Result<(Vec<ExerciseVerdict>, String)> {
+    let filter = Filter {
+        function: args.function.clone(),
+        case: args.case.clone(),
+        ..Filter::default()
+    };
+    let mistake = args.mistake.as_ref();
+    let mistake = mistake
+        .map(|name| find_mistake(checker, ids, name))
+        .transpose()?;
+    let (work, flags) = match &mistake {
+        Some(mistake) => (
+            Work::Variant(&mistake.sources),
+            format!(" --mistake {}", mistake.name),
+        ),
+        None if args.solution => (Work::Solution, " --solution".into()),
+        None => (Work::Student, String::new()),
+    };
+    let mut misplaced = Vec::new();
+    if let Work::Student = work {
+        misplaced = misplaced::find(checker.course);
+        misplaced.retain(|one| ids.contains(&one.id));
+    }
+
+    let checked = checker.check_all(ids, work, &filter)?;
+    let wholes = Vec::from_iter(checked.iter().map(|it| it.is_whole));
+    let mut verdicts =
+        Vec::from_iter(
+            checked
+                .into_iter()
+                .map(|it| match args.reveal || args.solution {
+                    true => it.verdict,
+                    false => it.verdict.without_hidden(),
+                }),
+        );
+
+    let (width, all, mut text) = (terminal::width(), args.all, String::new());
+    if !misplaced.is_empty() {
+        // Above the report, which may leave out an exercise's notes.
+        let mut above = Page::new(width);
+        warnings::misplaced(&mut above, &misplaced);
+        text = above.finish() + "\n";
+    }
+    text += &terminal::render(&verdicts, &terminal::Options { width, all, flags });
+    if !args.solution {
+        let has_hints = |id: &_, function: &str| {
+            let settings = checker.course.exercise_settings(id);
+            settings.is_ok_and(|settings| !settings.hints(function).is_empty())
+        };
+        let checked = Vec::from_iter(verdicts.iter().zip(wholes));
+        text += &terminal::next_step::render(&checker.course.steps, &checked, has_hints, width);
+    }
+    for verdict in &mut verdicts {
+        let own = misplaced.iter().filter(|one| one.id == verdict.step);
+        verdict.notes.extend(own.map(misplaced::warning));
+    }
+    Ok((verdicts, text))
+}
+
+fn find_mistake(checker: &Checker, ids: &[ExerciseId], name: &str) -> Result<Mistake> {
+    let [id] = ids else {
+        bail!("a mistake belongs to one exercise; name only that one");
+    };
+    let mistakes = checker.course.mistakes(&checker.course.exercise(id)?)?;
+    let found = mistakes
+        .iter()
+        .find(|mistake| mistake.name == name)
+        .cloned();
+    found.with_context(|| {
+        let help = words::suggest(name, mistakes.iter().map(|mistake| &mistake.name));
+        format!("{id} has no known mistake `{name}`; {help}")
+    })
+}

@@ -1,0 +1,89 @@
+//! `grader watch`. All the work is done by other `grader` commands, run as children: a save can
+//! cancel them, and no student's code can hold up the keys.
+
+mod changes;
+mod job;
+mod keys;
+mod pane;
+mod state;
+mod view;
+
+use crate::commands::shared::screen::{self, Input, KeyCode, Screen};
+use crate::commands::{Context, Ending, print};
+use crate::course::Course;
+use crate::course::id::ExerciseId;
+use anyhow::{Result, ensure};
+use changes::Changes;
+use job::Launcher;
+use state::Watch;
+use std::time::Duration;
+
+const TICK: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args, Default)]
+#[command(after_help = "Examples:\n  grader watch\n  grader watch 07 --poll")]
+pub struct Args {
+    /// Such as 07, 7, validation, or a path [default: the first that does not pass]
+    exercise: Option<String>,
+    /// Look for saves several times a second; for drives that do not announce them
+    #[arg(long)]
+    poll: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+    let course = context.course()?;
+    let chosen = args.exercise.as_ref().map(|word| course.select_one(word));
+    let mut watch = Watch::at(chosen.transpose()?.or_else(|| untouched_first(&course)));
+    ensure!(
+        screen::is_available(),
+        "`grader watch` needs a terminal; `grader check` checks once, anywhere"
+    );
+    let launcher = Launcher::new(&course.root)?;
+    let mut changes = Changes::new(&course.root, args.poll);
+    let ended = show(&mut watch, &Screen::open()?, &launcher, &mut changes);
+    // The full screen is gone, and the student may still need what it said.
+    print(watch.report.text())?;
+    ended.map(|()| Ending::Success)
+}
+
+/// A beginner need not wait for the whole course to be built to learn where to start.
+fn untouched_first(course: &Course) -> Option<ExerciseId> {
+    let first = course.steps.first()?;
+    let code = course.exercise_files(first).ok()?;
+    code.same_code(&course.stub(first).ok()?)
+        .then(|| first.clone())
+}
+
+fn show(
+    watch: &mut Watch,
+    screen: &Screen,
+    launcher: &Launcher,
+    changes: &mut Changes,
+) -> Result<()> {
+    let (mut size, mut must_draw) = (screen.size(), true);
+    loop {
+        must_draw |= watch.collect()?;
+        if let Some(folders) = changes.take() {
+            watch.saved(&folders);
+            must_draw = true;
+        }
+        watch.start_most_urgent(launcher, size.width)?;
+        if must_draw {
+            screen.draw(&watch.frame(size))?;
+        }
+        let input = screen.input(TICK)?;
+        must_draw = input.is_some();
+        match input {
+            Some(Input::Interrupt | Input::Key(KeyCode::Char('q' | 'Q'))) => return Ok(()),
+            Some(Input::Key(key)) => watch.press(key, view::body_height(size)),
+            Some(Input::Resize) => {
+                let old = std::mem::replace(&mut size, screen.size());
+                // A report is laid out for one width.
+                if old.width != size.width {
+                    watch.check_again();
+                }
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The library as it was first released, for programs that still call it. Nothing in the grader
+//! uses this: it holds the old paths, and thin wrappers where a shape has changed.
+#![allow(deprecated)]
+
+pub(crate) mod checking;
+mod methods;
+pub(crate) mod paths;
+pub(crate) mod reports;

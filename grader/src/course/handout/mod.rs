@@ -1,0 +1,5 @@
+//! What a handout came with, and whether it is still whole.
+
+pub(crate) mod integrity;
+pub(crate) mod inventory;
+pub(crate) mod unfinished;

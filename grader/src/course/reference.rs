@@ -1,0 +1,46 @@
+//! Where an exercise's right answers come from.
+
+use super::id::ExerciseId;
+use crate::support::files;
+use std::path::{Path, PathBuf};
+
+/// In a handout's derived data: the points that its hidden cases carry, as a number.
+pub const WITHHELD_FILE: &str = "hidden_points.txt";
+
+pub(crate) enum Reference {
+    /// Signatures, the stub, generated examples and fingerprints are worked out from it.
+    Solution,
+    /// A handout has no solution, and carries all that ready in this folder.
+    Handout(PathBuf),
+}
+
+impl Reference {
+    pub fn of(course_root: &Path, id: &ExerciseId) -> Self {
+        match course_root.join(id.derived_folder()) {
+            derived if derived.is_dir() => Self::Handout(derived),
+            _ => Self::Solution,
+        }
+    }
+
+    /// Of the code that has the exercise's signatures, from the course's root.
+    pub fn code_folder(&self, id: &ExerciseId) -> String {
+        match self {
+            Self::Solution => id.solution_folder(),
+            Self::Handout(_) => id.stored_stub_folder(),
+        }
+    }
+
+    /// For hidden cases that this copy of the course lacks.
+    pub fn withheld_points(&self) -> u32 {
+        let Self::Handout(derived) = self else {
+            return 0;
+        };
+        let text = files::read_text(&derived.join(WITHHELD_FILE));
+        text.map_or(0, |text| text.trim().parse().unwrap_or(0))
+    }
+
+    /// Whether generators, hidden cases and known mistakes can be there too.
+    pub fn is_solution(&self) -> bool {
+        matches!(self, Self::Solution)
+    }
+}

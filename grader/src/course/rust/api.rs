@@ -1,0 +1,240 @@
+//! A crate's public functions, read from its source.
+
+use super::edits::{self, Edit};
+use super::modules::{self, Module, is_public, range};
+use super::resolve::{Crate, Resolver};
+use super::sources::Sources;
+use super::stub;
+use crate::course::problem::{Problem, Span};
+use crate::course::values::types::{ItemPath, PointerKind, Type};
+use crate::course::values::value::Value;
+use crate::support::words;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: String,
+    pub path: ItemPath,
+    /// As the source has it, from `pub fn` to the return type.
+    pub signature: String,
+    pub place: Span,
+    pub params: Vec<Param>,
+    pub returns: Type,
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub name: String,
+    pub ty: Type,
+}
+
+impl Param {
+    pub fn is_rng(&self) -> bool {
+        matches!(self.ty.bare(), Type::Rng)
+    }
+
+    /// Whether the call can change it, so that its state afterwards is part of the answer.
+    pub fn is_changeable(&self) -> bool {
+        matches!(self.ty, Type::Pointer(PointerKind::Mutable, _)) && !self.is_rng()
+    }
+}
+
+impl Function {
+    pub fn param(&self, name: &str) -> Option<usize> {
+        self.params.iter().position(|param| param.name == name)
+    }
+
+    /// The parameters that a case fills, with their positions.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, &Param)> {
+        self.params
+            .iter()
+            .enumerate()
+            .filter(|(_, param)| !param.is_rng())
+    }
+
+    /// The position of the parameter that a call names. `seed_help` is for a call that names the
+    /// generator, and tells how to choose a seed instead.
+    pub(crate) fn input(&self, name: &str, seed_help: &str) -> Result<usize, Problem> {
+        let position = self.param(name).ok_or_else(|| {
+            let help = words::suggest(name, self.inputs().map(|(_, param)| &param.name));
+            Problem::new(format!("`{}` has no parameter `{name}`", self.name), help)
+        })?;
+        match self.params[position].is_rng() {
+            true => Err(Problem::new("the grader supplies the generator", seed_help)),
+            false => Ok(position),
+        }
+    }
+
+    /// The inputs that have nothing at their position in `given`.
+    pub(crate) fn unfilled<T>(&self, given: &[Option<T>]) -> Vec<&Param> {
+        let unfilled = self.inputs().filter(|(at, _)| given[*at].is_none());
+        unfilled.map(|(_, param)| param).collect()
+    }
+
+    /// A sentence that names the unfilled inputs, if there are any.
+    pub(crate) fn what_a_call_lacks<T>(&self, given: &[Option<T>]) -> Option<String> {
+        let unfilled = self.unfilled(given).into_iter();
+        let names = words::join(unfilled.map(|param| format!("`{}`", param.name)), ", ");
+        (!names.is_empty()).then(|| format!("the call of `{}` lacks {names}", self.name))
+    }
+
+    /// The seed among a call's arguments, if the function takes a generator.
+    pub fn seed(&self, args: &[Value]) -> Option<u32> {
+        let position = self.params.iter().position(Param::is_rng)?;
+        args[position].as_int()?.try_into().ok()
+    }
+}
+
+/// A public function, which cases can call if the grader knows its types.
+#[derive(Debug)]
+pub struct Declared {
+    pub name: String,
+    pub place: Span,
+    /// Whether the stub has its body.
+    pub provided: bool,
+    pub callable: Result<Arc<Function>, Problem>,
+}
+
+#[derive(Debug, Default)]
+pub struct Api {
+    /// In the order of the source.
+    pub declared: Vec<Declared>,
+}
+
+/// A crate's name, the folder that places call it by, and its files.
+pub struct CrateText<'a> {
+    pub name: &'a str,
+    pub folder: String,
+    pub sources: Sources,
+}
+
+impl Api {
+    /// `others` is asked for the crates in use only if a type is not found in this one.
+    pub fn read<'a>(
+        own: &CrateText,
+        others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
+    ) -> Result<Self, Problem> {
+        let parse = |text: &CrateText| -> Result<Crate, Problem> {
+            let modules = modules::parse_crate(&text.sources, &text.folder)?;
+            Ok(Crate {
+                name: text.name.into(),
+                modules,
+            })
+        };
+        let own = parse(own)?;
+        let others = || others()?.iter().map(parse).collect();
+        let resolver = Resolver::new(&own, &others);
+        let mut declared: Vec<Declared> = Vec::new();
+        for module in own.modules.iter().filter(|module| module.public) {
+            for item in &module.items {
+                let syn::Item::Fn(function) = item else {
+                    continue;
+                };
+                if !is_public(&function.vis) {
+                    continue;
+                }
+                let name = function.sig.ident.to_string();
+                let place = module.place(&function.sig.ident);
+                if let Some(twin) = declared.iter().find(|earlier| earlier.name == name) {
+                    let message =
+                        format!("`{name}` is also the name of a function at {}", twin.place);
+                    return Err(place.problem(message, "fixtures use bare names; rename one"));
+                }
+                declared.push(Declared {
+                    name,
+                    place,
+                    provided: stub::is_provided(module, item),
+                    callable: read_function(&own.name, module, function, &resolver).map(Arc::new),
+                });
+            }
+        }
+        Ok(Self { declared })
+    }
+
+    /// The function that a fixture names at `place`. `kind` is what to call it in an error.
+    pub fn find(&self, name: &str, kind: &str, place: &Span) -> Result<Arc<Function>, Problem> {
+        match self.declared.iter().find(|declared| declared.name == name) {
+            Some(declared) => declared.callable.clone(),
+            None => {
+                let help =
+                    words::suggest(name, self.declared.iter().map(|declared| &declared.name));
+                Err(place.problem(format!("there is no {kind} named `{name}`"), help))
+            }
+        }
+    }
+
+    pub fn callable(&self) -> Vec<Arc<Function>> {
+        self.declared
+            .iter()
+            .filter_map(|declared| declared.callable.clone().ok())
+            .collect()
+    }
+}
+
+fn read_function(
+    crate_name: &str,
+    module: &Module,
+    function: &syn::ItemFn,
+    resolver: &Resolver,
+) -> Result<Function, Problem> {
+    let (signature, name) = (&function.sig, function.sig.ident.to_string());
+    let place = module.place(&signature.ident);
+    let generics = &signature.generics;
+    let plain = matches!(signature.safety, syn::Safety::Default) && signature.asyncness.is_none();
+    if !plain || generics.params.len() > generics.lifetimes().count() {
+        let message = format!("cases cannot call `{name}`: it is generic, async or not safe");
+        return Err(place.problem(
+            message,
+            "call it through a plain function that the stub provides",
+        ));
+    }
+    let param = |input: &syn::FnArg| match input {
+        syn::FnArg::Typed(typed) if let syn::Pat::Ident(pattern) = &*typed.pat => Ok(Param {
+            name: pattern.ident.to_string().trim_start_matches("r#").into(),
+            ty: resolver.parameter(module, &typed.ty)?,
+        }),
+        _ => Err(module
+            .place(input)
+            .problem("cases pass arguments by name", "give this one a name")),
+    };
+    Ok(Function {
+        path: ItemPath {
+            crate_name: crate_name.into(),
+            within: format!("{}{name}", module.prefix),
+        },
+        name,
+        signature: format!("pub {}", as_in_the_stub(module, signature)),
+        place,
+        params: signature
+            .inputs
+            .iter()
+            .map(param)
+            .collect::<Result<_, _>>()?,
+        returns: match &signature.output {
+            syn::ReturnType::Default => Type::Tuple(Vec::new()),
+            syn::ReturnType::Type(_, returned) => resolver.value(module, returned)?,
+        },
+    })
+}
+
+fn as_in_the_stub(module: &Module, signature: &syn::Signature) -> String {
+    let start = range(signature).start;
+    let within = |(at, name): Edit| (at.start - start..at.end - start, name);
+    let edits = stub::plain_parameters(signature).map(within).collect();
+    edits::apply(module.text(signature), edits)
+}
+
+#[test]
+fn a_signature_loses_the_mut_of_a_binding_and_keeps_that_of_a_type() {
+    let code = "pub fn fill<'a>(mut size: u8, row: &'a mut [u8], mut at: u8) {}";
+    let own = CrateText {
+        name: "rows",
+        folder: "rows".into(),
+        sources: Sources::from_texts([(super::sources::LIB, code)]),
+    };
+    let api = Api::read(&own, &|| Ok(Vec::new())).unwrap();
+    assert_eq!(
+        api.callable()[0].signature,
+        "pub fn fill<'a>(size: u8, row: &'a mut [u8], at: u8)"
+    );
+}

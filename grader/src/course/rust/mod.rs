@@ -1,0 +1,13 @@
+//! Reads Rust, as syntax or as tokens: signatures, stubs, and which files are built.
+
+pub(crate) mod api;
+pub(crate) mod built_files;
+pub(crate) mod built_in;
+pub(crate) mod edits;
+pub(crate) mod modules;
+pub(crate) mod progress;
+pub(crate) mod resolve;
+pub(crate) mod sources;
+pub(crate) mod stub;
+pub(crate) mod support_crate;
+pub(crate) mod tokens;

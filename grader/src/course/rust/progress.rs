@@ -1,0 +1,186 @@
+//! Which of an exercise's functions some code has written, as told by comparing it with the stub.
+
+use super::built_files::BuiltFiles;
+use super::sources::Sources;
+use super::tokens::{MAX_HEAD_TOKENS, Token, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Progress {
+    /// The stub, but for comments, layout and tests.
+    AsHandedOut,
+    /// Changed, but none of the exercise's functions is written.
+    NothingWritten,
+    Started,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Name {
+    /// The type, for a method.
+    owner: Option<String>,
+    pub function: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Definition {
+    pub name: Name,
+    body: Vec<Token>,
+}
+
+pub(crate) struct Stub {
+    tokens: Vec<Token>,
+    functions: Vec<Definition>,
+}
+
+impl Stub {
+    pub fn new(stub: &Sources) -> Self {
+        let (tokens, functions) = read(stub, |_| true);
+        Self { tokens, functions }
+    }
+
+    pub fn has(&self, name: &Name) -> bool {
+        self.functions.iter().any(|own| own.name == *name)
+    }
+
+    /// Whether it is one of the exercise's functions, with a body that someone has written.
+    pub fn is_work(&self, definition: &Definition) -> bool {
+        self.has(&definition.name) && !definition.is_todo() && !self.functions.contains(definition)
+    }
+
+    /// How far the built files of `code` have come, and the exercise's functions in them.
+    pub fn compare(&self, code: &Sources) -> (Progress, Vec<Definition>) {
+        let (tokens, functions) = read(code, |name| self.has(name));
+        let only_lacks_parts = || {
+            let mut own = self.tokens.iter();
+            tokens.iter().all(|token| own.any(|own| own == token))
+        };
+        let progress = if tokens == self.tokens {
+            Progress::AsHandedOut
+        } else if functions.iter().any(|function| self.is_work(function)) {
+            Progress::Started
+        } else if functions.iter().any(Definition::is_todo) || only_lacks_parts() {
+            Progress::NothingWritten
+        } else {
+            // Macros and `use` can give functions too.
+            Progress::Started
+        };
+        (progress, functions)
+    }
+}
+
+impl Definition {
+    fn is_todo(&self) -> bool {
+        use Token::{Close, Mark, Open, Text};
+        let [Open('{'), name, Mark('!'), rest @ ..] = &self.body[..] else {
+            return false;
+        };
+        let is_plain = |token: &Token| matches!(token, Open(_) | Close | Text(_) | Mark(';'));
+        (name.is("todo") || name.is("unimplemented")) && rest.iter().all(is_plain)
+    }
+}
+
+fn read(code: &Sources, wanted: impl Fn(&Name) -> bool) -> (Vec<Token>, Vec<Definition>) {
+    let (mut all, mut functions) = (Vec::new(), Vec::new());
+    for content in BuiltFiles::among(code).sources.0.values() {
+        let tokens = Tokens::of(content);
+        functions.extend(definitions(&tokens, &wanted));
+        all.extend(tokens.list);
+    }
+    (all, functions)
+}
+
+/// The wanted functions, also those inside another function such as `main`.
+pub(crate) fn definitions(tokens: &Tokens, wanted: impl Fn(&Name) -> bool) -> Vec<Definition> {
+    let mut found = Vec::new();
+    // The end and the type of each `impl` around the token.
+    let mut owners: Vec<(usize, Option<&str>)> = Vec::new();
+    let mut at = 0;
+    while at < tokens.list.len() {
+        while owners.pop_if(|(end, _)| *end <= at).is_some() {}
+        at = match &tokens.list[at..] {
+            [keyword, ..]
+                if keyword.is("impl")
+                    && let Some(body) = body(tokens, at + 1) =>
+            {
+                owners.push((tokens.after(body), implemented(&tokens.list[at..body])));
+                body
+            }
+            [keyword, Token::Word(function), ..]
+                if keyword.is("fn")
+                    && let Some(body) = body(tokens, at + 2) =>
+            {
+                let name = Name {
+                    owner: owners.last().and_then(|(_, owner)| owner.map(String::from)),
+                    function: function.clone(),
+                };
+                if wanted(&name) {
+                    let end = tokens.after(body);
+                    let body = tokens.tree(body).to_vec();
+                    found.push(Definition { name, body });
+                    end
+                } else {
+                    body
+                }
+            }
+            _ => at + 1,
+        };
+    }
+    found
+}
+
+/// Where the body opens, for an item whose head goes on at `start`. In half-written code, that is
+/// a bracket that never closes.
+fn body(tokens: &Tokens, start: usize) -> Option<usize> {
+    let head = tokens.siblings(start).take(MAX_HEAD_TOKENS);
+    // A sentence about a function is no definition.
+    let mut head = head.take_while(|(_, token)| !matches!(token, Token::Mark(';' | '.' | '`')));
+    let opens_body = |&(at, token): &(usize, &Token)| match token {
+        Token::Open(bracket) => *bracket == '{' || tokens.tree(at).last() != Some(&Token::Close),
+        _ => false,
+    };
+    head.find(opens_body).map(|(at, _)| at)
+}
+
+/// The `Board` of `impl<T> fmt::Display for Board<T> where T: Copy`.
+fn implemented(head: &[Token]) -> Option<&str> {
+    let (mut depth, mut last) = (0_usize, None);
+    for token in head.iter().take_while(|token| !token.is("where")) {
+        match token {
+            Token::Mark('<') => depth += 1,
+            Token::Mark('>') => depth = depth.saturating_sub(1),
+            Token::Word(word) if depth == 0 => last = Some(&**word),
+            _ => {}
+        }
+    }
+    last
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::LIB;
+
+    #[test]
+    fn a_method_is_told_by_its_type() {
+        let lib = |code: &str| Sources::from_texts([(LIB, code)]);
+        let code = "impl<T> Show for Board<T> where T: Copy { fn show(f: impl Fn()) { todo!() } }";
+        let stub = Stub::new(&lib(code));
+        for (changed, progress) in [
+            (format!("/// Mine.\n{code}"), Progress::AsHandedOut),
+            (
+                format!("{code} fn show() {{ 1 }}"),
+                Progress::NothingWritten,
+            ),
+            (
+                format!("{code} impl Show for Cell {{ fn show() {{ 1 }} }}"),
+                Progress::NothingWritten,
+            ),
+            (
+                format!("{code} impl Board<u8> {{ fn show() {{ 1 }} }}"),
+                Progress::Started,
+            ),
+            (code.replace("todo!()", "todo!(); 1"), Progress::Started),
+        ] {
+            assert_eq!(stub.compare(&lib(&changed)).0, progress, "{changed}");
+        }
+    }
+}

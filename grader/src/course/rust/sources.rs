@@ -1,0 +1,116 @@
+//! A crate's files as they were at one moment. Builds use these and never the disk, so a save
+//! during a check cannot put one version's verdict under another's key.
+
+use super::built_files::BuiltFiles;
+use crate::course::fixtures::mistake::MISTAKES_FILE;
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub const MAX_FILES: usize = 200;
+const MAX_MIB: u64 = 2;
+pub const MAX_BYTES: u64 = MAX_MIB * 1024 * 1024;
+pub const LIB: &str = "src/lib.rs";
+
+/// Content by path within the crate's folder.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+pub struct Sources(pub BTreeMap<String, Vec<u8>>);
+
+impl Sources {
+    /// The files that the code is seen to need, and as many others as the limits have room for:
+    /// a macro can name any. A folder that is not there has no files.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let built = BuiltFiles::read(|name, so_far| so_far.read_needed(folder, name))?;
+        let mut sources = built.sources;
+        let paths = files::walk_readable(folder).into_iter();
+        let mut others: Vec<_> = paths
+            .map(|path| (files::relative(&path, folder), path))
+            .collect();
+        others.retain(|(name, _)| !is_never_built(name) && !sources.0.contains_key(name));
+        // The Rust files first, so that `grade`, which takes only those, has room for the same.
+        others.sort_by_cached_key(|(name, _)| (!is_rust_source(name), name.clone()));
+        for (name, path) in others.into_iter().take(MAX_FILES - sources.0.len()) {
+            let content = files::read_if_within(&path, MAX_BYTES - sources.size());
+            sources.0.extend(content.map(|content| (name, content)));
+        }
+        Ok(sources)
+    }
+
+    /// One more file that the code names, if it is there.
+    fn read_needed(&self, folder: &Path, name: &str) -> Result<Option<Vec<u8>>> {
+        let path = folder.join(name);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let (room, mut content) = (MAX_BYTES - self.size(), Vec::new());
+        File::open(&path)
+            .and_then(|file| file.take(room + 1).read_to_end(&mut content))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(
+            self.0.len() < MAX_FILES && content.len() as u64 <= room,
+            "with {}, the code and what it includes pass the limit of {MAX_FILES} files and \
+             {MAX_MIB} MiB; shorten that file, or do without it",
+            path.display()
+        );
+        Ok(Some(content))
+    }
+
+    /// In bytes.
+    pub(crate) fn size(&self) -> u64 {
+        self.0.values().map(|content| content.len() as u64).sum()
+    }
+
+    pub fn from_texts<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let files = texts
+            .into_iter()
+            .map(|(name, text)| (name.into(), text.into()));
+        Self(files.collect())
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        files::decode(self.0.get(name)?).ok()
+    }
+
+    /// Only the Rust files under `src`.
+    pub fn rust_only(mut self) -> Self {
+        self.0.retain(|name, _| is_rust_source(name));
+        self
+    }
+
+    /// What marking takes: the Rust files under `src`, and any other file that is built.
+    pub(crate) fn for_marking(self) -> Self {
+        let mut taken = BuiltFiles::among(&self).sources;
+        taken.0.extend(self.rust_only().0);
+        taken
+    }
+
+    /// Whether both hold the same Rust code, whatever its line ends.
+    pub fn same_code(&self, other: &Self) -> bool {
+        let code = |sources: &Self| -> Vec<_> {
+            let names = sources.clone().rust_only().0.into_keys();
+            names.map(|name| (sources.text(&name), name)).collect()
+        };
+        code(self) == code(other)
+    }
+
+    pub fn write_to(&self, folder: &Path) -> Result<()> {
+        for (name, content) in &self.0 {
+            files::write_if_changed(&folder.join(name), content)?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn is_rust_source(name: &str) -> bool {
+    name.starts_with("src/") && name.ends_with(".rs")
+}
+
+/// Cargo's files, the course's, and hidden files and backups. No code can include them.
+pub(crate) fn is_never_built(name: &str) -> bool {
+    ["Cargo.toml", "Cargo.lock", MISTAKES_FILE].contains(&name)
+        || name.ends_with('~')
+        || name.split('/').any(|part| part.starts_with('.'))
+}

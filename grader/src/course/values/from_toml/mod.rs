@@ -1,0 +1,309 @@
+//! Reads a TOML value as a value of a Rust type.
+
+mod grids;
+
+pub(crate) use grids::take_own as take_own_grids;
+
+use super::budget::Budget;
+use super::types::{DataType, ListKind, MAX_DEPTH, Origin, Type, Variant};
+use super::value::{Rows, Value};
+use crate::course::document::{Node, Table};
+use crate::course::problem::{Problems, Span, TextFile};
+use crate::support::words::{self, count, join};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use toml::Spanned;
+use toml::de::DeValue;
+
+/// Grids by name. One that could not be read is `None`, so that its uses add no errors.
+pub type NamedGrids = BTreeMap<String, Option<Rows>>;
+
+/// Takes a file's `[grids]`, and adds them to those that it inherits.
+pub fn take_grids(
+    table: &mut Table,
+    inherited: &NamedGrids,
+    problems: &mut Problems,
+) -> NamedGrids {
+    let mut grids = inherited.clone();
+    grids.extend(take_own_grids(
+        table,
+        inherited,
+        &Budget::default(),
+        problems,
+    ));
+    grids
+}
+
+#[derive(Clone, Copy)]
+pub struct Literals<'a> {
+    file: &'a Arc<TextFile>,
+    grids: &'a NamedGrids,
+    /// For the names that `grids` lacks.
+    inherited: Option<&'a NamedGrids>,
+    budget: Option<&'a Budget>,
+    depth: usize,
+}
+
+/// Where `T` is an `Option`, `None` means that the TOML does not have the form of the type.
+type Read<T = Value> = Result<T, Problems>;
+
+impl<'a> Literals<'a> {
+    pub fn new(file: &'a Arc<TextFile>, grids: &'a NamedGrids) -> Self {
+        Self {
+            file,
+            grids,
+            inherited: None,
+            budget: None,
+            depth: 0,
+        }
+    }
+
+    /// For one file among the fixtures, which shares names and a budget with others.
+    pub(crate) fn within(self, inherited: &'a NamedGrids, budget: &'a Budget) -> Self {
+        Self {
+            inherited: Some(inherited),
+            budget: Some(budget),
+            ..self
+        }
+    }
+
+    pub(crate) fn spend<T>(self, on: &Spanned<T>, values: usize) -> Read<()> {
+        let spend = |budget: &Budget| budget.spend(values, || self.place(on));
+        self.budget.map_or(Ok(()), spend)
+    }
+
+    pub fn read(mut self, node: &Node, wanted: &Type) -> Read {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            let message = format!("this value is nested more than {MAX_DEPTH} levels deep");
+            return self.refuse(node, message, "use a flatter one");
+        }
+        self.spend(node, 1)?;
+        let wanted = wanted.bare();
+        let single = matches!(wanted, Type::F32);
+        let value = match (wanted, node.get_ref()) {
+            (Type::Bool, DeValue::Boolean(value)) => Some(Value::Bool(*value)),
+            (Type::Char, DeValue::String(text)) => text.parse().ok().map(Value::Char),
+            (Type::Text(_), DeValue::String(text)) => Some(Value::Text(text.to_string())),
+            (Type::Int(int), _) => integer(node.get_ref()).filter(|value| int.admits(value)),
+            (Type::F32 | Type::F64, DeValue::Float(text)) => text
+                .as_str()
+                .parse()
+                .ok()
+                .map(|number| Value::float(number, single)),
+            (Type::F32 | Type::F64, whole @ DeValue::Integer(_)) => {
+                let number = integer(whole).and_then(|value| value.as_int());
+                number.map(|number| Value::float(number as f64, single))
+            }
+            (_, DeValue::String(text)) if wanted.is_grid() => Some(self.grid(node, text, wanted)?),
+            (Type::List(kind, item), DeValue::Array(nodes)) => {
+                if wanted.is_grid() {
+                    self.refuse_other_than_rows(nodes)?;
+                }
+                let items = nodes.iter().map(|node| self.read(node, item));
+                Some(self.list(node, *kind, items.collect::<Read<_>>()?, wanted)?)
+            }
+            (_, DeValue::Table(table)) if wanted.is_grid() => self.ragged_rows(table, wanted)?,
+            (Type::Tuple(types), DeValue::Array(nodes)) if types.len() == nodes.len() => {
+                Some(Value::Tuple(self.each(nodes, types)?))
+            }
+            (Type::Map(_, key, value), _) => self.map(node, key, value)?,
+            (Type::Data(data), _) => self.data(node, data)?,
+            _ => None,
+        };
+        match value {
+            Some(value) => Ok(value),
+            None => self.refuse(
+                node,
+                format!("this is not a value of type `{wanted}`"),
+                cure(wanted),
+            ),
+        }
+    }
+
+    pub(crate) fn place<T>(self, node: &Spanned<T>) -> Span {
+        Span::new(self.file, node.span())
+    }
+
+    fn refuse<T>(
+        self,
+        node: &Node,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Read<T> {
+        Err(self.place(node).problem(message, help).into())
+    }
+
+    fn each(self, nodes: &[Node], types: &[Type]) -> Read<Vec<Value>> {
+        let pairs = nodes.iter().zip(types);
+        pairs
+            .map(|(node, wanted)| self.read(node, wanted))
+            .collect()
+    }
+
+    fn list(self, node: &Node, kind: ListKind, items: Vec<Value>, wanted: &Type) -> Read {
+        self.refuse_other_length(node, kind, items.len(), wanted)?;
+        if kind.is_set() {
+            let set = Value::set(items);
+            self.refuse_repeats(node, &set.parts())?;
+            return Ok(set);
+        }
+        if wanted.is_grid() {
+            self.refuse_misshapen(node, &items)?;
+        }
+        Ok(Value::List(items))
+    }
+
+    fn refuse_other_length(
+        self,
+        node: &Node,
+        kind: ListKind,
+        found: usize,
+        wanted: &Type,
+    ) -> Read<()> {
+        match kind {
+            ListKind::Array(length) if length != found => {
+                let message = format!("`{wanted}` has {}, not {found}", count(length, "item"));
+                self.refuse(node, message, "")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> Read<()> {
+        match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => self.refuse(node, format!("{} is here twice", pair[0]), "remove one"),
+            None => Ok(()),
+        }
+    }
+
+    fn map(self, node: &Node, key_type: &Type, value_type: &Type) -> Read<Option<Value>> {
+        let mut pairs = Vec::new();
+        match node.get_ref() {
+            DeValue::Table(table) => {
+                for (key, value) in table {
+                    let key = Spanned::new(key.span(), DeValue::String(key.get_ref().clone()));
+                    pairs.push((self.read(&key, key_type)?, self.read(value, value_type)?));
+                }
+            }
+            DeValue::Array(nodes) => {
+                for pair in nodes.iter() {
+                    let Some([key, value]) = pair.get_ref().as_array().map(|pair| &pair[..]) else {
+                        return Ok(None);
+                    };
+                    pairs.push((self.read(key, key_type)?, self.read(value, value_type)?));
+                }
+            }
+            _ => return Ok(None),
+        }
+        pairs.sort();
+        self.refuse_repeats(node, &pairs.iter().map(|(key, _)| key).collect::<Vec<_>>())?;
+        Ok(Some(Value::Map(pairs)))
+    }
+
+    fn data(self, node: &Node, data: &DataType) -> Read<Option<Value>> {
+        let without_content = |variant: &Variant| variant.fields.iter().all(Type::is_unit);
+        let named = node.get_ref().as_str().and_then(|name| data.variant(name));
+        if let Some((_, variant)) = named.filter(|(_, variant)| without_content(variant)) {
+            let units = vec![Value::Tuple(Vec::new()); variant.fields.len()];
+            return Ok(Some(Value::Data(variant.tag.clone(), units)));
+        }
+        let only_entry = node.get_ref().as_table().filter(|table| table.len() == 1);
+        let tagged = only_entry.and_then(|table| table.iter().next());
+        let tagged =
+            tagged.and_then(|(key, content)| Some((data.variant(key.get_ref())?.1, content)));
+        match (&data.origin, tagged) {
+            (Origin::Struct(_), _) | (Origin::Option, None) => {
+                self.fields(node, &data.variants()[0])
+            }
+            (_, Some((variant, content))) => self.fields(content, variant),
+            (_, None) => Ok(None),
+        }
+    }
+
+    fn fields(self, node: &Node, variant: &Variant) -> Read<Option<Value>> {
+        let Variant { tag, fields } = variant;
+        let values = match (node.get_ref(), &fields[..]) {
+            (DeValue::Table(table), _) if !tag.field_names.is_empty() => {
+                let known = |key: &str| tag.field_names.iter().any(|name| name == key);
+                if let Some(key) = table.keys().find(|key| !known(key.get_ref())) {
+                    let message = format!("`{}` has no field `{key}`", tag.name);
+                    let help = words::suggest(key.get_ref(), &tag.field_names);
+                    return Err(self.place(key).problem(message, help).into());
+                }
+                let field = |(name, wanted): (&String, &Type)| match table.get(name.as_str()) {
+                    Some(node) => self.read(node, wanted),
+                    None => {
+                        self.refuse(node, format!("the field `{name}` is missing"), cure(wanted))
+                    }
+                };
+                tag.field_names
+                    .iter()
+                    .zip(fields)
+                    .map(field)
+                    .collect::<Read<_>>()?
+            }
+            _ if !tag.field_names.is_empty() => return Ok(None),
+            (_, [only]) => vec![self.read(node, only)?],
+            (DeValue::Array(nodes), _) if nodes.len() == fields.len() => {
+                self.each(nodes, fields)?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Value::Data(tag.clone(), values)))
+    }
+}
+
+fn integer(node: &DeValue) -> Option<Value> {
+    let (digits, radix) = match node {
+        DeValue::Integer(integer) => (integer.as_str(), integer.radix()),
+        DeValue::String(text) => (&**text, 10),
+        _ => return None,
+    };
+    let huge = || u128::from_str_radix(digits, radix).map(Value::HugeInt);
+    i128::from_str_radix(digits, radix)
+        .map(Value::Int)
+        .or_else(|_| huge())
+        .ok()
+}
+
+/// How a value of a type is written.
+fn cure(wanted: &Type) -> String {
+    match wanted.bare() {
+        Type::Bool => "write `true` or `false`, without quotes".into(),
+        Type::Char => "write one character in quotes".into(),
+        Type::Int(int) => format!("write a whole number from {} to {}", int.min(), int.max()),
+        Type::F32 | Type::F64 => "write a number".into(),
+        Type::Text(_) => "write text in quotes".into(),
+        grid if grid.is_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
+        Type::Tuple(items) => format!("write an array of {}", count(items.len(), "item")),
+        Type::Map(..) => {
+            "write a table, as in { apples = 12 }, or pairs, as in [[1, \"a\"]]".into()
+        }
+        Type::Data(data) => {
+            let example = |variant: &Variant| {
+                let name = &variant.tag.name;
+                let fields = variant
+                    .tag
+                    .field_names
+                    .iter()
+                    .map(|field| format!("{field} = …"));
+                let content = match (variant.fields.len(), variant.tag.field_names.len()) {
+                    (0, _) => return format!("\"{name}\""),
+                    (1, 0) => "…".into(),
+                    (_, 0) => "[…]".into(),
+                    _ => format!("{{ {} }}", join(fields, ", ")),
+                };
+                match data.origin {
+                    Origin::Struct(_) => content,
+                    _ => format!("{{ {name} = {content} }}"),
+                }
+            };
+            format!(
+                "write {}",
+                join(data.variants().iter().map(example), " or ")
+            )
+        }
+        _ => "write an array, as in [1, 2] or [\"a\", \"b\"]".into(),
+    }
+}

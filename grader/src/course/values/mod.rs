@@ -1,0 +1,10 @@
+//! Arguments and answers: their types, and how they are read and written.
+
+pub(crate) mod budget;
+pub(crate) mod display;
+pub(crate) mod from_toml;
+pub(crate) mod grid_text;
+mod stored;
+pub(crate) mod to_toml;
+pub(crate) mod types;
+pub(crate) mod value;

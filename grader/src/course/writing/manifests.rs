@@ -1,0 +1,95 @@
+//! Cargo's manifests. The grader itself reads none: they are for Cargo and for editors.
+
+use crate::course::Course;
+use crate::course::exercise::Unit;
+use anyhow::{Context, Result};
+use toml_edit::DocumentMut;
+
+const STUB_LINTS: &str = r#"
+# A stub uses none of its names yet.
+[lints.rust]
+dead_code = "allow"
+unused_imports = "allow"
+unused_variables = "allow"
+
+[lints.clippy]
+ptr_arg = "allow"
+"#;
+
+/// A library that uses the kit alone.
+pub fn plain(name: &str) -> String {
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
+         [lib]\npath = \"src/lib.rs\"\n\n[dependencies]\ngrader-kit.workspace = true\n"
+    )
+}
+
+/// The same for an exercise and its solution, as their folders lie alike.
+pub fn of_unit(unit: &Unit) -> String {
+    let mut manifest = plain(&unit.step.name);
+    for id in &unit.uses_steps {
+        let (name, folder) = (&id.name, id.folder_name());
+        manifest += &format!("{name} = {{ path = \"../{folder}\" }}\n");
+    }
+    for name in &unit.uses_crates {
+        manifest += &format!("{name}.workspace = true\n");
+    }
+    manifest
+}
+
+pub fn of_stub(unit: &Unit) -> String {
+    of_unit(unit) + STUB_LINTS
+}
+
+/// Whether every stub has this warning, so that its manifest silences it.
+pub fn stub_allows(lint: &str) -> bool {
+    STUB_LINTS
+        .lines()
+        .any(|line| line.strip_suffix(" = \"allow\"") == Some(lint))
+}
+
+/// A workspace that has the kit at `kit`. `extra` holds more lines for its `[workspace]` table.
+pub fn workspace(members: &[&str], kit: &str, extra: &str) -> String {
+    let members: String = members
+        .iter()
+        .map(|member| format!("    \"{member}\",\n"))
+        .collect();
+    format!(
+        "[workspace]\nresolver = \"3\"\nmembers = [\n{members}]\n{extra}\n\
+         [workspace.dependencies]\ngrader-kit = {{ path = \"{kit}\" }}\n"
+    )
+}
+
+/// A workspace's manifest with these members, and the course's crates, added where they lack.
+pub fn with_members(
+    course: &Course,
+    manifest: &str,
+    members: impl IntoIterator<Item = String>,
+) -> Result<String> {
+    let mut document: DocumentMut = manifest.parse()?;
+    let workspace = document
+        .get_mut("workspace")
+        .context("it has no [workspace]")?;
+    let listed = workspace
+        .get_mut("members")
+        .and_then(|members| members.as_array_mut())
+        .context("its [workspace] has no list of members")?;
+    for member in members {
+        if !listed.iter().any(|known| known.as_str() == Some(&member)) {
+            listed.push_formatted(toml_edit::Value::from(member).decorated("\n    ", ""));
+            listed.set_trailing("\n");
+            listed.set_trailing_comma(true);
+        }
+    }
+    for (name, source) in &course.settings.crates {
+        let source = toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
+        let known = workspace
+            .get_mut("dependencies")
+            .and_then(|dependencies| dependencies.get_mut(name))
+            .context("its `workspace.dependencies` is not a table")?;
+        if known.to_string().trim() != source.to_string().trim() {
+            *known = source;
+        }
+    }
+    Ok(document.to_string())
+}

@@ -1,0 +1,53 @@
+//! Finds the first use of the generator at which a run leaves the solution's.
+//!
+//! Only the number of items decides what a shuffle draws. Right code may shuffle positions where
+//! the solution shuffles values, so other items alone are a difference only if they are comparable.
+
+mod departure;
+mod mismatch;
+mod step;
+
+pub use departure::{Departure, first_difference};
+pub use step::Step;
+
+use super::fingerprint::call_key;
+use super::{Evidence, Remark, Remarks};
+use crate::judge::code::location_within;
+use crate::judge::verdict::{CaseStatus, Finding};
+use crate::run::{self, Recording};
+use anyhow::Result;
+
+/// Makes failing calls again, and records how they use the generator.
+pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
+    let Ok(program) = &evidence.attempt.built else {
+        return Ok(Remarks::new());
+    };
+    let packages: Vec<_> = evidence.attempt.recipe.packages().collect();
+    let mut remarks = Remarks::new();
+    for failing in &evidence.functions {
+        let (mut calls, mut lessons) = (Vec::new(), Vec::new());
+        for failed in evidence.failures_of(failing).filter(|it| !it.case.hidden) {
+            let key = call_key(failed.trial.case, failed.example());
+            // A call that ran into a limit would do so again.
+            if matches!(failed.case.status, CaseStatus::Wrong | CaseStatus::Panicked)
+                && let Some(lesson) = failing.reference.draws.get(&key)
+            {
+                calls.push(failed.call(evidence.exercise).recording(Recording::Draws));
+                lessons.push((failed.number, lesson));
+            }
+        }
+        let outcomes = run::run(program, &calls, &evidence.runner.builder.store)?;
+        for ((number, lesson), outcome) in lessons.into_iter().zip(outcomes) {
+            let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
+            if let Some(departure) = first_difference(&yours, lesson, outcome.answer().is_some()) {
+                let site = departure.step.map(|step| &outcome.draws[step].site);
+                let finding = Finding {
+                    location: site.and_then(|at| location_within(&at.file, at.line, &packages)),
+                    ..Finding::saying(departure.sentence)
+                };
+                remarks.push((number, Remark::Finding(finding)));
+            }
+        }
+    }
+    Ok(remarks)
+}

@@ -1,0 +1,70 @@
+//! Stage 5: a verdict in, remarks on its failures out. No remark can change a status or a score.
+//!
+//! A new kind of finding is a file with a `find`, and a line in [`FINDERS`].
+
+mod constant_answer;
+pub(crate) mod draws;
+mod evidence;
+pub(crate) mod explaining_rules;
+mod failing_callee;
+pub(crate) mod fingerprint;
+mod known_mistake;
+mod panic_line;
+pub(crate) mod rearranged;
+
+pub use evidence::ReferenceRuns;
+pub(crate) use evidence::{Evidence, Failed};
+
+use crate::build::rustc::diagnostic::Location;
+use crate::judge::verdict::{CaseVerdict, Finding};
+use anyhow::Result;
+
+/// In the order in which their findings are shown.
+const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
+    panic_line::find,
+    explaining_rules::find,
+    known_mistake::find,
+    rearranged::find,
+    failing_callee::find,
+    constant_answer::find,
+    draws::find,
+];
+
+/// Each with the number of its case in the verdict.
+pub(crate) type Remarks = Vec<(usize, Remark)>;
+
+/// All that diagnosis can add to a failing case.
+#[derive(Clone)]
+pub(crate) enum Remark {
+    Finding(Finding),
+    /// A better place to look than the function's head.
+    Location(Location),
+    Mistake {
+        name: String,
+        hint: String,
+    },
+    Behaviour(String),
+}
+
+pub(crate) fn diagnose(evidence: &Evidence) -> Result<Remarks> {
+    let found = FINDERS.iter().map(|find| find(evidence));
+    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub(crate) fn add_to(cases: &mut [CaseVerdict], remarks: Remarks) {
+    for (number, remark) in remarks {
+        let case = &mut cases[number];
+        let Some(failure) = &mut case.failure else {
+            continue;
+        };
+        match remark {
+            Remark::Finding(finding) => failure.findings.push(finding),
+            Remark::Location(location) => failure.location = Some(location),
+            Remark::Behaviour(digest) => case.behaviour = Some(digest),
+            Remark::Mistake { name, hint } => {
+                case.hints.insert(0, hint);
+                case.mistake = Some(name);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Finds the student's line for panics inside a library or an earlier exercise, such as an
+//! overflow in `sum`. That takes a build with line tables, so it is done only when needed.
+
+use super::{Evidence, Remark, Remarks};
+use crate::build::Flavor;
+use crate::judge::code::panic_location;
+use crate::judge::failure::call_into_earlier_exercise;
+use crate::run::outcome::End;
+use crate::run::{self, Recording};
+use anyhow::Result;
+use grader_kit::harness::message::Panic;
+
+pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
+    let (builder, recipe) = (&evidence.runner.builder, &evidence.attempt.recipe);
+    let (mut calls, mut panics) = (Vec::new(), Vec::new());
+    for failed in evidence.failures().filter(|failed| !failed.case.hidden) {
+        if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.input.example].end
+            && panic_location(panic, &[&recipe.package]).is_none()
+        {
+            calls.push(
+                failed
+                    .call(evidence.exercise)
+                    .recording(Recording::Backtrace),
+            );
+            panics.push((failed.number, panic));
+        }
+    }
+    let mut remarks = Remarks::new();
+    if !calls.is_empty()
+        && let Ok(program) = builder.build(recipe, Flavor::Traceable)?
+        && (calls.iter()).all(|call| program.number_of(call.function).is_some())
+    {
+        let outcomes = run::run(&program, &calls, &builder.store)?;
+        for ((number, panic), outcome) in panics.into_iter().zip(outcomes) {
+            let End::Panicked(Panic { backtrace, .. }) = outcome.end else {
+                continue;
+            };
+            let traced = Panic {
+                backtrace,
+                ..panic.clone()
+            };
+            let line = panic_location(&traced, &Vec::from_iter(recipe.packages()));
+            remarks.extend(line.map(|line| (number, Remark::Location(line))));
+            let caller = call_into_earlier_exercise(&traced, recipe);
+            remarks.extend(caller.map(|caller| (number, Remark::Finding(caller))));
+        }
+    }
+    Ok(remarks)
+}

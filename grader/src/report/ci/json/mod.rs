@@ -1,0 +1,164 @@
+//! `--format json`. Its fields are an interface: add to them, and change none.
+
+mod failure;
+
+use super::{Check, shared};
+use crate::build::rustc::diagnostic::Location;
+use crate::course::Course;
+use crate::course::rust::api::Api;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
+use crate::report::wording;
+use failure::FailureReport;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Report {
+    pub format: u32,
+    pub score: u32,
+    pub max_score: u32,
+    pub exercises: Vec<ExerciseReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ExerciseReport {
+    pub id: String,
+    pub name: String,
+    pub status: ExerciseStatus,
+    pub score: u32,
+    pub max_score: u32,
+    /// Points for hidden cases that this copy of the course lacks; not part of `max_score`.
+    pub withheld_points: u32,
+    pub notes: Vec<String>,
+    /// The compiler's messages.
+    pub compile_errors: Vec<String>,
+    pub groups: Vec<GroupReport>,
+    pub cases: Vec<CaseReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub name: String,
+    pub hidden: bool,
+    pub score: u32,
+    pub max_score: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CaseReport {
+    pub name: String,
+    pub call: String,
+    pub group: String,
+    pub hidden: bool,
+    pub status: CaseStatus,
+    pub hints: Vec<String>,
+    /// The known mistake that was recognised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<String>,
+    /// The same for all code that answers the function's visible cases in the same wrong way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
+    /// One line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The failure as a terminal of [`shared::WIDTH`] columns shows it, without colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<FailureReport>,
+}
+
+pub(crate) fn render(check: &Check) -> String {
+    match check.verdicts {
+        Ok(verdicts) => shared::json(&Report::of(verdicts, check.course)),
+        Err(fault) => shared::json(&serde_json::json!({
+            "format": FORMAT, "score": 0, "max_score": 0, "exercises": [], "error": fault,
+        })),
+    }
+}
+
+impl Report {
+    fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>) -> Self {
+        let report = |verdict: &ExerciseVerdict| {
+            let failing = course.filter(|_| !verdict.passed());
+            let outline = failing.and_then(|course| course.outline(&verdict.step).ok());
+            ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
+        };
+        Self {
+            format: FORMAT,
+            score: verdicts.iter().map(ExerciseVerdict::score).sum(),
+            max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
+            exercises: verdicts.iter().map(report).collect(),
+        }
+    }
+}
+
+impl ExerciseReport {
+    /// `api` has the types by which the values of failures are spelled.
+    pub fn of(verdict: &ExerciseVerdict, api: Option<&Api>) -> Self {
+        let errors = verdict
+            .compile_failure
+            .iter()
+            .flat_map(|failure| &failure.errors);
+        let groups = verdict.groups.iter().map(|group| GroupReport {
+            name: group.name.clone(),
+            hidden: group.hidden,
+            score: if group.passed { group.points } else { 0 },
+            max_score: group.points,
+        });
+        Self {
+            id: verdict.step.digits().to_owned(),
+            name: verdict.step.name.clone(),
+            status: verdict.status(),
+            score: verdict.score(),
+            max_score: verdict.max_score(),
+            withheld_points: verdict.withheld_points,
+            notes: verdict.notes.clone(),
+            compile_errors: errors.map(|error| error.rendered.clone()).collect(),
+            groups: groups.collect(),
+            cases: verdict
+                .cases
+                .iter()
+                .map(|case| CaseReport::of(verdict, case, api))
+                .collect(),
+        }
+    }
+}
+
+impl CaseReport {
+    fn of(verdict: &ExerciseVerdict, case: &CaseVerdict, api: Option<&Api>) -> Self {
+        let function = || {
+            api?.callable()
+                .into_iter()
+                .find(|it| it.name == case.function)
+        };
+        let failure = case.failure.as_deref();
+        Self {
+            name: case.name.clone(),
+            call: case.function.clone(),
+            group: case.group.clone(),
+            hidden: case.hidden,
+            status: case.status,
+            hints: case.hints.clone(),
+            mistake: case.mistake.clone(),
+            behaviour: case.behaviour.clone(),
+            message: (!case.passed())
+                .then(|| format!("{} {}", case.function, wording::headline(case))),
+            location: failure.and_then(|failure| failure.location.clone()),
+            details: failure.map(|_| shared::drawing(verdict, case)),
+            printed: failure
+                .map(|failure| failure.printed.clone())
+                .filter(|printed| !printed.is_empty()),
+            failure: failure.and_then(|failure| Some(FailureReport::of(failure, &*function()?))),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == CaseStatus::Passed
+    }
+}

@@ -1,0 +1,117 @@
+//! What the formats for CI share: failures as plain text, and groups with their points.
+
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
+use crate::report::terminal::{self, Layout};
+use crate::report::wording;
+use crate::support::words::{join, printable, shorten};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+/// The columns that text is laid out for, as no terminal says.
+pub const WIDTH: usize = 100;
+pub const UNFINISHED: &str = "The grader was stopped before it finished.";
+
+/// For one failure, so that a long one cannot push the others past a platform's limit.
+const MAX_CHARS: usize = 8_000;
+const MAX_COMPILE_ERRORS: usize = 3;
+
+/// A group of cases, as platforms that count points list it.
+pub struct ScoredGroup {
+    pub name: String,
+    pub hidden: bool,
+    pub passed: bool,
+    pub score: u32,
+    pub max_score: u32,
+    /// Its first failure in full, and the names of the others.
+    pub output: String,
+}
+
+/// Anyone's text without control characters, and of bounded length.
+pub fn bounded(text: &str) -> String {
+    shorten(&printable(text.trim_end()), MAX_CHARS)
+}
+
+pub fn fault_text(fault: &str) -> String {
+    bounded(&format!(
+        "Not marked. This is no verdict on the code: if it happens again, tell the course's staff.\n\n{fault}"
+    ))
+}
+
+pub fn headline(case: &CaseVerdict) -> String {
+    printable(&format!("{} {}", case.function, wording::headline(case)))
+}
+
+/// A failure as the terminal shows it, without colour.
+pub fn drawing(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
+    let (width, blocks) = (WIDTH, verdict.blocks);
+    terminal::plain(&terminal::failure::render(case, Layout { width, blocks }))
+}
+
+/// Why a case fails. The compiler's errors go with an exercise's first case alone.
+pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
+    let is_first = std::ptr::eq(case, &verdict.cases[0]);
+    bounded(&match (&verdict.compile_failure, &case.failure) {
+        (Some(failure), _) if is_first => {
+            let errors = failure.errors.iter().take(MAX_COMPILE_ERRORS);
+            let errors = join(errors.map(|error| error.rendered.trim_end()), "\n\n");
+            format!("{} does not compile.\n\n{errors}", failure.folder)
+        }
+        (Some(failure), _) => format!(
+            "{} does not compile. The errors are with this exercise's first test.",
+            failure.folder
+        ),
+        (None, Some(_)) => drawing(verdict, case),
+        (None, None) => headline(case),
+    })
+}
+
+/// A group that was checked only in part is there too, and is worth nothing.
+pub fn scored_groups(verdict: &ExerciseVerdict) -> Vec<ScoredGroup> {
+    let mut seen = BTreeSet::new();
+    let groups = verdict.cases.iter().map(|case| (&case.group, case.hidden));
+    groups
+        .filter(|&group| seen.insert(group))
+        .map(|(name, hidden)| ScoredGroup::of(verdict, name, hidden))
+        .collect()
+}
+
+impl ScoredGroup {
+    fn of(verdict: &ExerciseVerdict, name: &str, hidden: bool) -> Self {
+        let mut whole_groups = verdict.groups.iter();
+        let whole = whole_groups.find(|group| group.name == name && group.hidden == hidden);
+        let max_score = whole.map_or(0, |group| group.points);
+        let failing: Vec<_> = verdict
+            .cases
+            .iter()
+            .filter(|case| case.group == name && case.hidden == hidden && !case.passed())
+            .collect();
+        let kind = if hidden { " (hidden cases)" } else { "" };
+        Self {
+            name: printable(&format!("{}: {name}{kind}", verdict.step)),
+            hidden,
+            passed: failing.is_empty(),
+            score: if failing.is_empty() { max_score } else { 0 },
+            max_score,
+            output: group_output(verdict, &failing),
+        }
+    }
+}
+
+fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
+    let [first, others @ ..] = failing else {
+        return String::new();
+    };
+    let mut output = explanation(verdict, first);
+    let others = others.iter().filter(|case| case.status.ran());
+    let others = join(others.map(|case| &case.name), "; ");
+    if !others.is_empty() {
+        output += &bounded(&format!("\n\nThese fail too: {others}"));
+    }
+    output
+}
+
+/// JSON that is safe to print in a log: Actions obeys `##[` anywhere in a line.
+pub fn json(document: &impl Serialize) -> String {
+    let text = serde_json::to_string_pretty(document).expect("a report has only plain data");
+    text.replace("##[", "##\\u005b") + "\n"
+}

@@ -1,0 +1,220 @@
+//! Runs an exercise's cases on one build of someone's code, and the course's rules on the answers.
+
+use super::outcome::{End, Outcome, Stop};
+use super::rules::{self, Question, Reply};
+use super::{Call, Signals, run_with};
+use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
+use crate::course::Course;
+use crate::course::exercise::Exercise;
+use crate::course::fixtures::case::{Case, Example};
+use crate::course::rust::support_crate::SupportCrate;
+use crate::course::settings::Limits;
+use crate::support::{digest::Digest, files, memo::Memo, parallel};
+use anyhow::{Context, Result};
+use std::sync::Arc;
+
+/// Less printing than this cannot be what used up a call's time.
+const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
+
+pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
+    let group = exercise.group_of(case);
+    Call {
+        files: &case.files,
+        wanted_files: case.files_after.keys().map(String::as_str).collect(),
+        group,
+        ..Call::new(&case.function, &example.args, exercise.groups[group].limits)
+    }
+}
+
+/// A case, and the outcome of each of its examples. There are none if it could not be called.
+pub struct Trial<'a> {
+    pub case: &'a Case,
+    pub outcomes: Vec<Outcome>,
+}
+
+pub struct Runner<'c> {
+    pub(crate) course: &'c Course,
+    pub builder: Builder<'c>,
+    /// Made of the course's rules or generators, when they are first needed.
+    support_programs: Memo<Digest, Program>,
+}
+
+impl<'c> Runner<'c> {
+    pub(crate) fn new(course: &'c Course) -> Result<Self> {
+        Ok(Self {
+            course,
+            builder: Builder::new(course)?,
+            support_programs: Memo::default(),
+        })
+    }
+
+    /// One trial for each case, in the same order.
+    pub(crate) fn run_cases<'a>(
+        &self,
+        exercise: &Exercise,
+        recipe: &Recipe,
+        built: &Built,
+        cases: &[&'a Case],
+    ) -> Result<Vec<Trial<'a>>> {
+        let mut trials: Vec<Trial> = cases
+            .iter()
+            .map(|&case| Trial {
+                case,
+                outcomes: Vec::new(),
+            })
+            .collect();
+        let Ok(program) = built else {
+            return Ok(trials);
+        };
+        // In one process, a `static` could carry a hidden input into a visible case's output.
+        let runs_with = |case: &Case, hidden| {
+            case.hidden == hidden && program.number_of(&case.function).is_some()
+        };
+        let run = |&hidden: &bool| {
+            let chosen = cases.iter().filter(|case| runs_with(case, hidden));
+            let calls = chosen.flat_map(|case| {
+                case.examples
+                    .iter()
+                    .map(move |example| call_of(exercise, case, example))
+            });
+            self.run_calls(recipe, program, &calls.collect::<Vec<_>>())
+        };
+        let kinds = [false, true];
+        for (hidden, outcomes) in kinds.into_iter().zip(parallel::map(&kinds, run)) {
+            let mut outcomes = outcomes?.into_iter();
+            for trial in trials
+                .iter_mut()
+                .filter(|trial| runs_with(trial.case, hidden))
+            {
+                trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
+            }
+        }
+        Ok(trials)
+    }
+
+    /// Printing must not change a verdict, so a call that prints a lot and does not finish gets
+    /// another chance with printing turned off.
+    pub(crate) fn run_calls(
+        &self,
+        recipe: &Recipe,
+        program: &Program,
+        calls: &[Call],
+    ) -> Result<Vec<Outcome>> {
+        let signals = match recipe.packages().any(Package::can_send_signals) {
+            true => Signals::MaySend,
+            false => Signals::CannotSend,
+        };
+        let run = |program, calls| run_with(program, calls, &self.builder.store, signals);
+        let mut outcomes = run(program, calls)?;
+        let drowned = |outcome: &Outcome| {
+            matches!(
+                outcome.end,
+                End::Stopped(Stop::Flooded | Stop::OutOfTime { .. } | Stop::Waited)
+            ) && outcome.printed.total_bytes > HEAVY_PRINTING_BYTES
+        };
+        let groups: Vec<usize> = (0..calls.len())
+            .filter(|&i| drowned(&outcomes[i]))
+            .map(|i| calls[i].group)
+            .collect();
+        if groups.is_empty() {
+            return Ok(outcomes);
+        }
+        let unfinished = |&i: &usize| {
+            groups.contains(&calls[i].group)
+                && (drowned(&outcomes[i]) || outcomes[i].end == End::NotRun)
+        };
+        let again: Vec<usize> = (0..calls.len()).filter(unfinished).collect();
+        let repeated: Vec<Call> = again.iter().map(|&i| calls[i].clone()).collect();
+        // Code that imports a printing macro of its own cannot be muted; it is only not stopped.
+        let muted = match self.builder.build(recipe, Flavor::Muted)? {
+            Ok(muted) if muted.misfits.len() == program.misfits.len() => muted,
+            _ => Program {
+                flavor: Flavor::Muted,
+                ..program.clone()
+            },
+        };
+        for (i, quiet) in again.into_iter().zip(run(&muted, &repeated)?) {
+            let first = &mut outcomes[i];
+            let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));
+            match first.end {
+                End::NotRun => *first = quiet,
+                _ if still_stuck => first.end = End::Stopped(Stop::Flooded),
+                _ => {
+                    *first = Outcome {
+                        printed: std::mem::take(&mut first.printed),
+                        ..quiet
+                    }
+                }
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// One reply for each question. The rules run in a process of their own.
+    pub(crate) fn ask(&self, exercise: &Exercise, questions: &[Question]) -> Result<Vec<Reply>> {
+        if questions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let names = questions.iter().map(|question| &*question.rule.rule.name);
+        let program = self.support_program(&self.course.rules, names, exercise)?;
+        let replies = rules::ask(&program, &self.builder.store, questions)?;
+        if replies.iter().any(|it| matches!(it, Reply::Failed(_))) {
+            self.check_running(Limits::DEFAULT)?;
+        }
+        Ok(replies)
+    }
+
+    /// A program that can call these functions. It is optimised only for an exercise that is,
+    /// as that takes seconds and the first failure of a student waits for it.
+    pub(crate) fn support_program<'a>(
+        &self,
+        of: &SupportCrate,
+        names: impl IntoIterator<Item = &'a str>,
+        exercise: &Exercise,
+    ) -> Result<Arc<Program>> {
+        let (functions, optimize) = (of.with_neighbours(names)?, exercise.settings.optimize);
+        let key = Digest::of((
+            functions
+                .iter()
+                .map(|function| &function.path)
+                .collect::<Vec<_>>(),
+            optimize,
+        ));
+        let known = self.support_programs.get(&key);
+        if known.is_some_and(|program| !self.builder.is_intact(&program)) {
+            self.support_programs.entries().remove(&key);
+        }
+        self.support_programs.get_or_make(key, || {
+            let package = Package {
+                name: of.name.into(),
+                folder: of.folder.into(),
+                sources: of.sources()?.clone(),
+                uses: self.dependencies(of)?,
+                being_edited: false,
+            };
+            self.builder.build_trusted(&Recipe {
+                package,
+                prerequisites: Vec::new(),
+                functions,
+                optimize,
+            })
+        })
+    }
+
+    fn dependencies(&self, of: &SupportCrate) -> Result<Vec<String>> {
+        let name = format!("{}/Cargo.toml", of.folder);
+        let path = self.course.root.join(&name);
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        let manifest: toml::Table = files::read_text(&path)?
+            .parse()
+            .with_context(|| format!("cannot read {name}"))?;
+        let listed = manifest.get("dependencies").and_then(toml::Value::as_table);
+        Ok(listed
+            .into_iter()
+            .flat_map(toml::Table::keys)
+            .cloned()
+            .collect())
+    }
+}

@@ -1,0 +1,155 @@
+//! Calls that are made to be looked at. Nothing is expected of them, and they earn nothing.
+
+use crate::build::{Flavor, Recipe};
+use crate::checking::attempt;
+use crate::course::exercise::{Exercise, Group};
+use crate::course::fixtures::case::{Case, Example, Files};
+use crate::course::rust::api::Function;
+use crate::course::values::value::Value;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::run::Runner;
+use crate::run::Trial;
+use crate::run::call_of;
+use crate::run::outcome::{End, Outcome};
+use crate::run::{Call, Recording};
+use crate::support::words;
+use anyhow::{Context, Result};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How many bytes of printed text are kept, at the start and again at the end.
+const PRINTED_ROOM: usize = 512 * 1024;
+const OWN_GROUP: &str = "a call of your own";
+
+pub struct Watched {
+    /// It has one example, and expects nothing.
+    pub case: Case,
+    pub outcome: Outcome,
+}
+
+pub fn function(exercise: &Exercise, name: &str) -> Result<Arc<Function>> {
+    let declared = &exercise.api.declared;
+    let found = declared.iter().find(|known| known.name == name);
+    let found = found.with_context(|| {
+        let help = words::suggest(name, declared.iter().map(|known| &known.name));
+        format!("{} has no function `{name}`; {help}", exercise.id())
+    })?;
+    Ok(found.callable.clone()?)
+}
+
+/// A case for a call of the student's own, with the most time that its function gets in a check.
+pub fn own_case(exercise: &mut Exercise, function: Arc<Function>, args: Vec<Value>) -> Case {
+    let cases = exercise.cases.iter();
+    let limits = cases
+        .filter(|case| case.function.name == function.name)
+        .map(|case| exercise.group(case).limits)
+        .max_by_key(|limits| limits.time);
+    exercise.groups.push(Group {
+        name: OWN_GROUP.into(),
+        hidden: false,
+        points: 0,
+        limits: limits.unwrap_or(exercise.limits),
+        too_slow: None,
+    });
+    Case {
+        name: "on your input".into(),
+        group: OWN_GROUP.into(),
+        hidden: false,
+        hint: None,
+        place: function.place.clone(),
+        function,
+        number: 0,
+        tolerance: 0.0,
+        rules: Vec::new(),
+        files: Files::new(),
+        files_after: Files::new(),
+        examples: vec![Example {
+            args,
+            ..Example::default()
+        }],
+        generate: None,
+    }
+}
+
+/// A case's first call, without what it expects.
+pub fn first_call(case: &Case) -> Option<Case> {
+    Some(Case {
+        examples: vec![Example {
+            args: case.examples.first()?.args.clone(),
+            ..Example::default()
+        }],
+        rules: Vec::new(),
+        files_after: Files::new(),
+        generate: None,
+        hint: None,
+        ..case.clone()
+    })
+}
+
+pub fn change_time_limits(exercise: &mut Exercise, time: impl Fn(Duration) -> Duration) {
+    for group in &mut exercise.groups {
+        group.limits.time = time(group.limits.time);
+    }
+}
+
+pub(crate) struct Caller<'a> {
+    pub runner: &'a Runner<'a>,
+    pub exercise: &'a Exercise,
+    pub recipe: Recipe,
+}
+
+impl Caller<'_> {
+    /// A call that the code does not offer has not run.
+    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<Watched>> {
+        let flavor = match recording {
+            Recording::Backtrace => Flavor::Traceable,
+            _ => Flavor::Plain,
+        };
+        let unrun = |case| Watched {
+            case,
+            outcome: Outcome::default(),
+        };
+        let mut all: Vec<Watched> = cases.into_iter().map(unrun).collect();
+        if let Ok(program) = self.runner.builder.build(&self.recipe, flavor)? {
+            let offered = |one: &&mut Watched| program.number_of(&one.case.function).is_some();
+            let offered: Vec<&mut Watched> = all.iter_mut().filter(offered).collect();
+            let calls = offered.iter().map(|one| Call {
+                printed_room: PRINTED_ROOM,
+                ..call_of(self.exercise, &one.case, &one.case.examples[0]).recording(recording)
+            });
+            let calls: Vec<Call> = calls.collect();
+            let outcomes = self.runner.run_calls(&self.recipe, &program, &calls)?;
+            for (one, outcome) in offered.into_iter().zip(outcomes) {
+                one.outcome = outcome;
+            }
+        }
+        Ok(all)
+    }
+
+    /// The verdict on one call, which passes if it returned at all.
+    pub fn judge(&self, watched: &Watched) -> Result<ExerciseVerdict> {
+        let built = self.runner.builder.build(&self.recipe, Flavor::Plain)?;
+        let decide = |end: &End| {
+            let outcome = Outcome {
+                end: end.clone(),
+                ..Outcome::default()
+            };
+            let trial = Trial {
+                case: &watched.case,
+                outcomes: vec![outcome],
+            };
+            Ok(attempt::judge(self.runner, self.exercise, &self.recipe, &built, &[trial])?.0)
+        };
+        let own_folder = self.exercise.id().folder_name();
+        // Only a backtrace leads from a panic inside a library to the student's line.
+        if let End::Panicked(panic) = &watched.outcome.end
+            && !panic.site.file.contains(&own_folder)
+        {
+            let traced = self.watch(vec![watched.case.clone()], Recording::Backtrace)?;
+            if let end @ End::Panicked(_) = &traced[0].outcome.end {
+                return decide(end);
+            }
+        }
+        decide(&watched.outcome.end)
+    }
+}
