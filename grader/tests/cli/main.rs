@@ -35,6 +35,7 @@ mod intake;
 mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
+mod json_failures;
 #[cfg(unix)]
 mod killed_writing;
 mod learning;
@@ -47,6 +48,7 @@ mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod released_files;
 mod rosters;
 #[cfg(target_os = "linux")]
 mod signals;

@@ -2,3 +2,4 @@
 #![allow(deprecated)]
 
 mod paths;
+mod wrappers;

@@ -66,3 +66,22 @@ impl From<Stored> for Value {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::values::types::MAX_DEPTH;
+
+    /// A result that could not be read again would stop a whole class.
+    #[test]
+    fn the_deepest_value_reads_back_from_within_a_result() {
+        let mut value = Value::Tuple(vec![Value::Int(i128::MIN), Value::HugeInt(u128::MAX)]);
+        for _ in 0..MAX_DEPTH {
+            value = Value::Map(vec![(Value::Float(f64::NAN.to_bits()), value)]);
+        }
+        let levels_around = 16;
+        let within = (0..levels_around).fold(value, |inner, _| Value::List(vec![inner]));
+        let text = serde_json::to_string(&within).unwrap();
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), within);
+    }
+}
