@@ -67,8 +67,12 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
         ),
     ] {
         let toy = Toy::new();
+        // The `impl` makes 01 a library too, which would share its link with 02.
         let files = [
-            (PICTURES, solution(&toy, PICTURES)),
+            (
+                PICTURES,
+                solution(&toy, PICTURES) + "pub struct S; impl S {}",
+            ),
             (SYMMETRY, solution(&toy, SYMMETRY) + &reach),
         ];
         if let Some(row) = row_of(&toy, &files) {

@@ -96,11 +96,12 @@ fn a_linker_that_is_killed_gives_no_mark() {
 #[test]
 fn a_linker_that_fails_once_costs_nothing() {
     let toy = with_right_code();
-    let once = "*pictures*) mkdir \"$0.failed\" && exit 1";
+    // Once for each way of building, as the quick one gives way to the plain one.
+    let once = "*pictures*) mkdir \"$0.failed\" && touch \"$0.met\" && exit 1; rmdir \"$0.failed\"";
     let text = format!("case \"$*\" in {once};; esac\nexec {} \"$@\"", system_cc());
     let cc = script(&toy, "bin/cc", &text);
     Run::of(toy.command(&["check", "01"]).env("PATH", path_with(&cc))).exits(0);
-    assert!(beside(&toy, "bin/cc.failed").exists());
+    assert!(beside(&toy, "bin/cc.met").exists());
 }
 
 #[test]

@@ -92,7 +92,8 @@ fn a_course_gives_its_class_the_same_marks_and_hints() {
 #[test]
 fn shards_are_merged_and_drawn_without_their_submissions() {
     let toy = stored("course");
-    toy.run("merge ../shards/0 ../shards/1 --out ../merged").exits(0);
+    toy.run("merge ../shards/0 ../shards/1 --out ../merged")
+        .exits(0);
     assert_eq!(
         toy.read("../merged/grades.csv"),
         toy.read("../marks/grades.csv")
