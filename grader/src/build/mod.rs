@@ -9,7 +9,6 @@ mod recipe;
 pub mod rustc;
 pub(crate) mod single;
 pub mod store;
-mod tokens;
 
 pub use harness::signature_error::SignatureError;
 pub use program::{Built, CompileFailure, Program};

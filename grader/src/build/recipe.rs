@@ -1,7 +1,6 @@
 //! What there is to build.
 
 use super::rustc::{Job, Library, Profile, Target};
-use super::tokens;
 use crate::course::rust::api::Function;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::digest::Digest;
@@ -49,7 +48,7 @@ impl Package {
     /// Safe code needs another process for that, or a crate made for it.
     pub(crate) fn can_send_signals(&self) -> bool {
         let words = ["unsafe", "global_asm", "Command", "kill", "raise"];
-        tokens::mentions(&self.sources, &words)
+        self.sources.mentions(&words)
     }
 
     pub(super) fn job<'a>(

@@ -5,8 +5,9 @@ use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
-use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError, tokens};
+use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
 use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -127,8 +128,8 @@ impl Builder<'_> {
 
 /// In doubt the answer is no, and costs only time.
 fn can_hold_the_harness(sources: &Sources) -> bool {
-    let ends_well = |code: String| tokens::ask(&code, tokens::end_with_an_item);
+    let ends_well = |code: String| Some(Tokens::exact(&code)?.ends_with_an_item());
     sources.text(LIB).and_then(ends_well) == Some(true)
-        && !tokens::mentions(sources, &TELLING_WORDS)
+        && !sources.mentions(&TELLING_WORDS)
         && !raises_lints(sources)
 }

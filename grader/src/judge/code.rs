@@ -1,9 +1,9 @@
-//! Finds things in a student's source by looking at its lines. This only chooses what a message
-//! points at, so it need not parse, and it works on code that does not compile.
+//! Finds a student's functions by their tokens. This only chooses what a message points at, and
+//! it works on code that does not compile.
 
 use crate::build::Package;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::support::words::join;
+use crate::course::rust::tokens::{Token, Tokens};
 use grader_kit::harness::message::Panic;
 
 /// Warnings that can be the reason for a wrong answer.
@@ -18,7 +18,7 @@ const TELLING_WARNINGS: [&str; 7] = [
 ];
 
 const MAX_WARNINGS: usize = 2;
-const MAX_SIGNATURE_LINES: usize = 12;
+const MAX_SIGNATURE_TOKENS: usize = 200;
 
 pub struct FunctionHead {
     pub name: String,
@@ -26,7 +26,8 @@ pub struct FunctionHead {
     /// Up to its body, on one line.
     pub signature: String,
     /// Whether it stands in a block, as a method does.
-    indented: bool,
+    is_nested: bool,
+    last_line: u32,
     has_todo: bool,
     /// The names that stand before a `(` in its body.
     calls: Vec<String>,
@@ -39,10 +40,10 @@ pub struct Code {
 impl Code {
     pub fn of(package: &Package) -> Self {
         let mut functions = Vec::new();
-        for name in package.sources.0.keys() {
+        for (name, content) in &package.sources.0 {
             if name.ends_with(".rs") {
-                let text = package.sources.text(name).unwrap_or_default();
-                functions.extend(functions_in(&format!("{}/{name}", package.folder), &text));
+                let file = format!("{}/{name}", package.folder);
+                functions.extend(functions_in(&file, &Tokens::of(content)));
             }
         }
         Self { functions }
@@ -53,7 +54,7 @@ impl Code {
             .functions
             .iter()
             .filter(|function| function.name == name);
-        named.min_by_key(|function| function.indented)
+        named.min_by_key(|function| function.is_nested)
     }
 
     /// Whether `caller` calls `callee`, itself or through other functions.
@@ -71,11 +72,13 @@ impl Code {
         reached[1..].contains(&callee)
     }
 
+    /// The innermost.
     pub fn function_around(&self, at: &Location) -> Option<&FunctionHead> {
-        let before = |function: &&FunctionHead| {
-            function.location.file == at.file && function.location.line <= at.line
+        let holds_it = |function: &&FunctionHead| {
+            function.location.file == at.file
+                && (function.location.line..=function.last_line).contains(&at.line)
         };
-        self.functions.iter().rfind(before)
+        self.functions.iter().rfind(holds_it)
     }
 
     /// The warnings that may explain why `failing` fails: its own, and those in functions that
@@ -106,50 +109,56 @@ impl Code {
     }
 }
 
-/// A function is taken to run until the next one starts.
-fn functions_in(file: &str, text: &str) -> Vec<FunctionHead> {
-    let without_comment = |line| str::split_once(line, "//").map_or(line, |(code, _)| code);
-    let lines: Vec<&str> = text.lines().map(without_comment).collect();
-    let mut functions = Vec::new();
-    for (number, line) in lines.iter().enumerate() {
-        if let Some(name) = function_name(line) {
-            let head = lines[number..].iter().take(MAX_SIGNATURE_LINES);
-            let head = join(head.map(|line| line.trim()), " ");
-            functions.push(FunctionHead {
-                name: name.into(),
-                location: Location {
-                    file: file.into(),
-                    line: number as u32 + 1,
-                },
-                signature: head.split('{').next().unwrap_or_default().trim().into(),
-                indented: line.starts_with([' ', '\t']),
-                has_todo: false,
-                calls: Vec::new(),
-            });
-        }
-        if let Some(function) = functions.last_mut() {
-            function.has_todo |= line.contains("todo!(");
-            function.calls.extend(called_names(line).map(String::from));
+fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
+    use Token::{Open, Punct, Word};
+    let mut functions: Vec<FunctionHead> = Vec::new();
+    // The end and the number of each function around the token.
+    let mut around: Vec<(usize, usize)> = Vec::new();
+    // Of the outermost brackets so far.
+    let mut brackets_end = 0;
+    for at in 0..tokens.list.len() {
+        while around.pop_if(|(end, _)| *end <= at).is_some() {}
+        let innermost = around.last().map(|&(_, number)| &mut functions[number]);
+        match (&tokens.list[at..], innermost) {
+            ([keyword, Word(name), ..], _)
+                if keyword.is("fn")
+                    && let Some(body) = tokens.body(at + 2) =>
+            {
+                let (start, end) = (start_of_head(&tokens.list[..at]), tokens.after(body));
+                around.push((end, functions.len()));
+                functions.push(FunctionHead {
+                    name: name.clone(),
+                    location: Location {
+                        file: file.into(),
+                        line: tokens.line(at) as u32,
+                    },
+                    signature: tokens.written(start..body.min(start + MAX_SIGNATURE_TOKENS)),
+                    is_nested: at < brackets_end,
+                    last_line: tokens.line(end - 1) as u32,
+                    has_todo: false,
+                    calls: Vec::new(),
+                });
+            }
+            ([name, Punct('!'), Open(_), ..], Some(function)) => {
+                function.has_todo |= name.is("todo")
+            }
+            ([Word(name), Open('('), ..], Some(function)) => function.calls.push(name.clone()),
+            ([Open(_), ..], _) => brackets_end = brackets_end.max(tokens.after(at)),
+            _ => {}
         }
     }
     functions
 }
 
-fn called_names(line: &str) -> impl Iterator<Item = &str> {
-    let before_brackets = line.rsplit('(').skip(1);
-    before_brackets.filter_map(|part| part.rsplit(|c| !is_in_name(c)).next())
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn function_name(line: &str) -> Option<&str> {
-    let (before, after) = line.split_once("fn ")?;
-    let is_keyword =
-        |word: &str| word.starts_with("pub") || ["const", "async", "unsafe"].contains(&word);
-    let name = after.trim_start().split(|c| !is_in_name(c)).next()?;
-    (before.split_whitespace().all(is_keyword) && !name.is_empty()).then_some(name)
+/// Where words such as `pub` and `const` start, among the tokens before a `fn`.
+fn start_of_head(mut before: &[Token]) -> usize {
+    loop {
+        before = match before {
+            [rest @ .., word] if word.is_one_of(&["pub", "const", "async", "unsafe"]) => rest,
+            [rest @ .., word, Token::Open('('), _, Token::Close] if word.is("pub") => rest,
+            _ => return before.len(),
+        };
+    }
 }
 
 /// The line as reports name it, if the file is one of these packages'.
@@ -178,4 +187,70 @@ pub fn panic_location(panic: &Panic, packages: &[&Package]) -> Option<Location> 
         within(file, line.parse().ok()?)
     };
     within(&panic.site.file, panic.site.line).or_else(|| panic.backtrace.lines().find_map(frame))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::{LIB, Sources};
+
+    fn code(text: &str) -> Code {
+        Code::of(&Package {
+            name: "own".into(),
+            folder: "own".into(),
+            sources: Sources::from_texts([(LIB, text)]),
+            uses: Vec::new(),
+            being_edited: false,
+        })
+    }
+
+    fn around(code: &Code, line: u32) -> Option<&str> {
+        let file = format!("own/{LIB}");
+        Some(&code.function_around(&Location { file, line })?.name)
+    }
+
+    #[test]
+    fn a_signature_is_as_written_on_one_line() {
+        let whole = "pub(crate) const fn f<'é>(\n    a: &'é  [u8; 2], // why\n) -> u8 {\n 1 }";
+        for text in [whole, whole.trim_end_matches('}')] {
+            assert_eq!(
+                code(text).functions[0].signature,
+                "pub(crate) const fn f<'é>( a: &'é  [u8; 2], ) -> u8"
+            );
+        }
+    }
+
+    #[test]
+    fn comments_strings_and_tests_hold_no_functions() {
+        let code = code("/*\nfn a() {}\n*/ const B: &str = \"\nfn b() {}\";\n#[test]\nfn c() {}");
+        assert!(code.functions.is_empty());
+    }
+
+    #[test]
+    fn a_call_is_told_from_a_string() {
+        let code = code("fn a() { print!(\"b() //\"); c() }");
+        assert_eq!(
+            [code.reaches("a", "b"), code.reaches("a", "c")],
+            [false, true]
+        );
+    }
+
+    #[test]
+    fn a_function_ends_with_its_body() {
+        let code = code("fn outer() {\nfn inner() {}\ntodo!()\n}\nconst A: u8 = 1;");
+        let names = [2, 3, 5].map(|line| around(&code, line));
+        assert_eq!(names, [Some("inner"), Some("outer"), None]);
+    }
+
+    #[test]
+    fn layout_neither_hides_a_function_nor_makes_it_a_method() {
+        let code = code("impl A {\nfn f() {}\n}\n  #[inline] pub fn f() {}");
+        assert_eq!(code.function("f").unwrap().location.line, 4);
+    }
+
+    #[test]
+    fn deep_nesting_does_not_overflow_the_stack() {
+        let text = "fn f() {\n".repeat(50_000) + &"}".repeat(50_000);
+        assert_eq!(code(&text).functions.len(), 50_000);
+    }
 }

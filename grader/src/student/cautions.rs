@@ -64,7 +64,7 @@ pub(crate) fn find(code: &Sources) -> Vec<Caution> {
 }
 
 fn acts(tokens: &Tokens) -> Vec<(usize, Act)> {
-    use Token::{Mark, Open, Word};
+    use Token::{Open, Punct, Word};
     let names = |word: &str| tokens.list.iter().any(|token| token.is(word));
     let (uses_files, uses_process) = (FILE_WORDS.into_iter().any(names), names("process"));
     let mut variables = BTreeMap::new();
@@ -94,8 +94,8 @@ fn acts(tokens: &Tokens) -> Vec<(usize, Act)> {
             }
             [
                 Word(name),
-                Mark(':'),
-                Mark(':'),
+                Punct(':'),
+                Punct(':'),
                 Word(function),
                 Open('('),
                 ..,
@@ -121,7 +121,7 @@ fn outside_path<'t>(
 ) -> Option<&'t str> {
     let start = expression.iter().take(MAX_TOKENS_BEFORE_PATH);
     // After a dot, a text is an argument of some method, such as `join`.
-    let mut start = start.take_while(|token| !matches!(token, Token::Mark(',' | ';' | '.')));
+    let mut start = start.take_while(|token| !matches!(token, Token::Punct(',' | ';' | '.')));
     let path = start.find_map(|token| match token {
         Token::Text(text) => Some(&**text),
         _ => *variables.get(token.word()?)?,

@@ -1,8 +1,7 @@
 //! Tells code that means the same as a module of a larger crate as it does as a crate of its own.
 //! In doubt the answer is no, and costs only time.
 
-use crate::build::tokens::{self, inside, is_mark, is_one_of};
-use proc_macro2::{Delimiter, TokenTree};
+use crate::course::rust::tokens::{Token, Tokens};
 
 const TELLING_WORDS: [&str; 17] = [
     // Paths that start from a module would reach its neighbours.
@@ -36,55 +35,52 @@ const HARMLESS_ATTRIBUTES: [&str; 7] = [
 
 /// Also requires that the code ends with an item, so that another can follow it.
 pub fn means_the_same(code: &str) -> bool {
-    tokens::ask(code, has_only_harmless_tokens) == Some(true)
-}
-
-fn has_only_harmless_tokens(top: &[TokenTree]) -> bool {
-    let tells = |rest: &[TokenTree]| {
-        is_one_of(&rest[0], &TELLING_WORDS) || (is_mark(&rest[0], '#') && !is_harmless(&rest[1..]))
-    };
-    tokens::end_with_an_item(top) && !tokens::anywhere(&without_test_modules(top), tells)
-}
-
-/// They usually say `use super::*`, and are never compiled here.
-fn without_test_modules(mut rest: &[TokenTree]) -> Vec<TokenTree> {
-    let mut kept = Vec::new();
-    while let Some((first, after_first)) = rest.split_first() {
-        rest = match after_first {
-            [attribute, keyword, _name, body, after_module @ ..]
-                if is_mark(first, '#')
-                    && is_cfg_test(attribute)
-                    && is_one_of(keyword, &["mod"])
-                    && inside(body, Delimiter::Brace).is_some() =>
-            {
-                after_module
-            }
-            _ => {
-                kept.push(first.clone());
-                after_first
-            }
-        };
-    }
-    kept
-}
-
-fn is_cfg_test(attribute: &TokenTree) -> bool {
-    let content = inside(attribute, Delimiter::Bracket);
-    let Some([cfg, condition]) = content.as_deref() else {
+    let Some(tokens) = Tokens::exact(code).filter(Tokens::ends_with_an_item) else {
         return false;
     };
-    let condition = inside(condition, Delimiter::Parenthesis);
-    is_one_of(cfg, &["cfg"])
-        && matches!(condition.as_deref(), Some([word]) if is_one_of(word, &["test"]))
+    let tells = |at: usize| {
+        let token = &tokens.list[at];
+        token.is_one_of(&TELLING_WORDS)
+            || (*token == Token::Punct('#') && !is_harmless(&tokens.list[at + 1..]))
+    };
+    let mut at = 0;
+    while at < tokens.list.len() {
+        at = match after_test_module(&tokens, at) {
+            Some(after) => after,
+            None if (at..tokens.after(at)).any(tells) => return false,
+            None => tokens.after(at),
+        };
+    }
+    true
+}
+
+/// Test modules usually say `use super::*`, and are never compiled here.
+fn after_test_module(tokens: &Tokens, at: usize) -> Option<usize> {
+    use Token::{Close, Open, Punct, Word};
+    let [
+        Punct('#'),
+        Open('['),
+        cfg,
+        Open('('),
+        test,
+        Close,
+        Close,
+        item @ ..,
+    ] = &tokens.list[at..]
+    else {
+        return None;
+    };
+    let is_module = matches!(item, [keyword, Word(_), Open('{'), ..] if keyword.is("mod"));
+    let body = tokens.list.len() - item.len() + 2;
+    (cfg.is("cfg") && test.is("test") && is_module).then(|| tokens.after(body))
 }
 
 /// `rest` is what follows an attribute's `#`.
-fn is_harmless(rest: &[TokenTree]) -> bool {
-    let attribute = rest.iter().find(|token| !is_mark(token, '!'));
-    let content = attribute.and_then(|attribute| inside(attribute, Delimiter::Bracket));
-    match content.as_deref() {
-        Some([name, equals, _comment]) if is_one_of(name, &["doc"]) => is_mark(equals, '='),
-        Some([name, ..]) => is_one_of(name, &HARMLESS_ATTRIBUTES),
+fn is_harmless(rest: &[Token]) -> bool {
+    use Token::{Close, Open, OtherLiteral, Punct};
+    match rest.strip_prefix(&[Punct('!')]).unwrap_or(rest) {
+        [Open('['), name, Punct('='), OtherLiteral(_), Close, ..] if name.is("doc") => true,
+        [Open('['), name, ..] => name.is_one_of(&HARMLESS_ATTRIBUTES),
         _ => false,
     }
 }

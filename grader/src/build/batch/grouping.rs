@@ -1,7 +1,7 @@
 //! Chooses which of one student's exercises can share a program, and how.
 
 use super::as_module::means_the_same;
-use crate::build::{Package, Recipe, tokens};
+use crate::build::{Package, Recipe};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,7 +49,7 @@ pub fn packages_of<'r>(recipes: impl Iterator<Item = &'r Recipe>) -> Vec<&'r Pac
 /// exported symbol or an allocator, needs one of these words.
 fn keeps_to_itself(package: &Package) -> bool {
     let words = ["unsafe", "global_asm", "global_allocator"];
-    !tokens::mentions(&package.sources, &words)
+    !package.sources.mentions(&words)
 }
 
 /// A crate from the registry would be in reach of every module, so none may be used.

@@ -2,7 +2,7 @@
 
 use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
-use crate::build::{harness, tokens};
+use crate::build::harness;
 use crate::confine::Scratch;
 use crate::course::rust::sources::Sources;
 use crate::support::files;
@@ -34,7 +34,7 @@ const PACKAGE_VARIABLES: [(&str, &str); 13] = [
 
 /// Whether a warning can be an error in this code. Then its lints must be just as under Cargo.
 pub fn raises_lints(sources: &Sources) -> bool {
-    tokens::mentions(sources, &["deny", "forbid"])
+    sources.mentions(&["deny", "forbid"])
 }
 
 impl Job<'_> {

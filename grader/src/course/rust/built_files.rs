@@ -102,7 +102,7 @@ fn may_name_files(content: &[u8]) -> bool {
 
 /// Adds those of a file in `folder` to `found`, and says whether that is all of them.
 fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Reference>) -> bool {
-    use Token::{Mark, Open, Text, Word};
+    use Token::{Open, Punct, Text, Word};
     let mut is_complete = tokens.is_exact;
     // The end and the folder of each `mod name { }` around the token.
     let mut inline: Vec<(usize, String)> = Vec::new();
@@ -114,8 +114,8 @@ fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Refe
         let around = inline.last().map(|(_, folder)| &**folder);
         let (for_paths, modules) = (around.unwrap_or(folder), around.unwrap_or(modules));
         match &tokens.list[at..] {
-            [key, Mark('='), Text(path), ..] if key.is("path") => paths.push(path),
-            [keyword, Word(name), Mark(';'), ..] if keyword.is("mod") => {
+            [key, Punct('='), Text(path), ..] if key.is("path") => paths.push(path),
+            [keyword, Word(name), Punct(';'), ..] if keyword.is("mod") => {
                 let named = |path: &&str| Reference::root(for_paths, path);
                 found.extend(paths.iter().filter_map(named));
                 found.extend(Reference::module(modules, name));
@@ -131,16 +131,16 @@ fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Refe
                     None => is_complete = false,
                 }
             }
-            [keyword, Mark('$'), ..] if keyword.is("mod") => is_complete = false,
-            [Word(name), Mark('!'), Open(_), ..]
+            [keyword, Punct('$'), ..] if keyword.is("mod") => is_complete = false,
+            [Word(name), Punct('!'), Open(_), ..]
                 if ["include", "include_bytes", "include_str"].contains(&&**name) =>
             {
                 let argument = tokens.tree(at + 2);
-                is_complete &= !argument.contains(&Mark('$'));
+                is_complete &= !argument.contains(&Punct('$'));
                 found.extend(included(name == "include", argument, folder));
                 at += argument.len();
             }
-            [Mark(';') | Open('{'), ..] => paths.clear(),
+            [Punct(';') | Open('{'), ..] => paths.clear(),
             _ => {}
         }
         at += 1;

@@ -2,7 +2,7 @@
 
 use super::built_files::BuiltFiles;
 use super::sources::Sources;
-use super::tokens::{MAX_HEAD_TOKENS, Token, Tokens};
+use super::tokens::{Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Progress {
@@ -69,11 +69,11 @@ impl Stub {
 
 impl Definition {
     fn is_todo(&self) -> bool {
-        use Token::{Close, Mark, Open, Text};
-        let [Open('{'), name, Mark('!'), rest @ ..] = &self.body[..] else {
+        use Token::{Close, Open, Punct, Text};
+        let [Open('{'), name, Punct('!'), rest @ ..] = &self.body[..] else {
             return false;
         };
-        let is_plain = |token: &Token| matches!(token, Open(_) | Close | Text(_) | Mark(';'));
+        let is_plain = |token: &Token| matches!(token, Open(_) | Close | Text(_) | Punct(';'));
         (name.is("todo") || name.is("unimplemented")) && rest.iter().all(is_plain)
     }
 }
@@ -99,14 +99,14 @@ pub(crate) fn definitions(tokens: &Tokens, wanted: impl Fn(&Name) -> bool) -> Ve
         at = match &tokens.list[at..] {
             [keyword, ..]
                 if keyword.is("impl")
-                    && let Some(body) = body(tokens, at + 1) =>
+                    && let Some(body) = tokens.body(at + 1) =>
             {
                 owners.push((tokens.after(body), implemented(&tokens.list[at..body])));
                 body
             }
             [keyword, Token::Word(function), ..]
                 if keyword.is("fn")
-                    && let Some(body) = body(tokens, at + 2) =>
+                    && let Some(body) = tokens.body(at + 2) =>
             {
                 let name = Name {
                     owner: owners.last().and_then(|(_, owner)| owner.map(String::from)),
@@ -127,26 +127,13 @@ pub(crate) fn definitions(tokens: &Tokens, wanted: impl Fn(&Name) -> bool) -> Ve
     found
 }
 
-/// Where the body opens, for an item whose head goes on at `start`. In half-written code, that is
-/// a bracket that never closes.
-fn body(tokens: &Tokens, start: usize) -> Option<usize> {
-    let head = tokens.siblings(start).take(MAX_HEAD_TOKENS);
-    // A sentence about a function is no definition.
-    let mut head = head.take_while(|(_, token)| !matches!(token, Token::Mark(';' | '.' | '`')));
-    let opens_body = |&(at, token): &(usize, &Token)| match token {
-        Token::Open(bracket) => *bracket == '{' || tokens.tree(at).last() != Some(&Token::Close),
-        _ => false,
-    };
-    head.find(opens_body).map(|(at, _)| at)
-}
-
 /// The `Board` of `impl<T> fmt::Display for Board<T> where T: Copy`.
 fn implemented(head: &[Token]) -> Option<&str> {
     let (mut depth, mut last) = (0_usize, None);
     for token in head.iter().take_while(|token| !token.is("where")) {
         match token {
-            Token::Mark('<') => depth += 1,
-            Token::Mark('>') => depth = depth.saturating_sub(1),
+            Token::Punct('<') => depth += 1,
+            Token::Punct('>') => depth = depth.saturating_sub(1),
             Token::Word(word) if depth == 0 => last = Some(&**word),
             _ => {}
         }

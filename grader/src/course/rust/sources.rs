@@ -2,6 +2,7 @@
 //! during a check cannot put one version's verdict under another's key.
 
 use super::built_files::BuiltFiles;
+use super::tokens::Tokens;
 use crate::course::fixtures::mistake::MISTAKES_FILE;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
@@ -96,6 +97,22 @@ impl Sources {
         code(self) == code(other)
     }
 
+    /// Whether the code has one of these words, outside comments and strings. In doubt it has.
+    /// Code can include a file of any name, so only a lesson that is not Rust is passed over.
+    pub(crate) fn mentions(&self, words: &[&str]) -> bool {
+        self.0.iter().any(|(name, bytes)| {
+            let holds = |word: &&str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
+            if !words.iter().any(holds) {
+                return false;
+            }
+            let code = self.text(name).unwrap_or_default();
+            match Tokens::exact(&code) {
+                Some(tokens) => tokens.list.iter().any(|token| token.is_one_of(words)),
+                None => !name.ends_with(".md") || code.starts_with("#!"),
+            }
+        })
+    }
+
     pub fn write_to(&self, folder: &Path) -> Result<()> {
         for (name, content) in &self.0 {
             files::write_if_changed(&folder.join(name), content)?;
@@ -113,4 +130,30 @@ pub(crate) fn is_never_built(name: &str) -> bool {
     ["Cargo.toml", "Cargo.lock", MISTAKES_FILE].contains(&name)
         || name.ends_with('~')
         || name.split('/').any(|part| part.starts_with('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_code_mentions_a_word() {
+        for (name, text, is_mentioned) in [
+            ("src/lib.rs", "fn f() { { unsafe {} } }", true),
+            ("src/lib.rs", "fn r#unsafe() {}", true),
+            (
+                "src/lib.rs",
+                "// unsafe\nconst A: &str = \"unsafe\";",
+                false,
+            ),
+            ("src/lib.rs", "fn not_unsafe() {}", false),
+            ("src/lib.rs", "fn f( // unsafe", true),
+            ("README.md", "Do not write `unsafe`.", false),
+            ("README.md", "unsafe fn f() {}", true),
+            ("README.md", "#!`\nunsafe fn f() {}", true),
+        ] {
+            let sources = Sources::from_texts([(name, text)]);
+            assert_eq!(sources.mentions(&["unsafe"]), is_mentioned, "{text}");
+        }
+    }
 }

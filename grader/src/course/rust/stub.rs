@@ -108,9 +108,11 @@ fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
             _ => None,
         })
         .collect();
-    let is_removed = |written: &str| {
-        let name = written.split('<').next();
-        removed_names.iter().any(|removed| name == Some(removed))
+    let is_removed = |path: &syn::Path| {
+        let is_named = |name: &String| path.segments[0].ident == name;
+        path.leading_colon.is_none()
+            && path.segments.len() == 1
+            && removed_names.iter().any(is_named)
     };
     for item in items.iter().filter(|item| !is_provided(module, *item)) {
         let stays = match item {
@@ -119,8 +121,8 @@ fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
                 true
             }
             syn::Item::Impl(block) => {
-                let of_trait = block.trait_.as_ref().map(|(path, _)| module.text(path));
-                !is_removed(module.text(&block.self_ty))
+                let of_trait = block.trait_.as_ref().map(|(path, _)| path);
+                !matches!(&*block.self_ty, syn::Type::Path(own) if is_removed(&own.path))
                     && !of_trait.is_some_and(is_removed)
                     && strip_methods(module, block, edits)
             }
@@ -199,4 +201,12 @@ fn tidy(text: &str) -> String {
         }
     }
     lines.join("\n").trim_end().to_owned() + "\n"
+}
+
+#[test]
+fn an_impl_goes_with_its_private_type_however_it_is_spaced() {
+    use super::sources::LIB;
+    let code = "struct Own<T>(T);\nimpl<T> Own <T> { pub fn get() {} }\npub fn f() {}\n";
+    let stub = derive(&Sources::from_texts([(LIB, code)]), "own", &[]).unwrap();
+    assert!(!stub.text(LIB).unwrap().contains("Own"));
 }

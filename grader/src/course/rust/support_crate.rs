@@ -3,6 +3,7 @@
 
 use super::api::{Api, CrateText, Declared, Function};
 use super::sources::{LIB, Sources};
+use super::tokens::Tokens;
 use crate::course::problem::{Problem, Span};
 use memchr::memmem;
 use std::collections::BTreeMap;
@@ -25,9 +26,16 @@ pub struct SupportCrate {
 #[derive(Debug)]
 struct Files {
     sources: Sources,
-    /// By file name: what `lib.rs` and that file declare.
-    parts: BTreeMap<String, Lazy<Api>>,
+    /// By file name.
+    parts: BTreeMap<String, Part>,
     whole: Lazy<Api>,
+}
+
+#[derive(Debug, Default)]
+struct Part {
+    public_functions: OnceLock<Vec<String>>,
+    /// What `lib.rs` and this file declare.
+    api: Lazy<Api>,
 }
 
 impl SupportCrate {
@@ -70,7 +78,7 @@ impl SupportCrate {
         let read = || {
             let sources = Sources::read(&self.path)?;
             let names = sources.0.keys();
-            let parts = names.map(|name| (name.clone(), OnceLock::new())).collect();
+            let parts = names.map(|name| (name.clone(), Part::default())).collect();
             Ok(Files {
                 sources,
                 parts,
@@ -87,7 +95,7 @@ impl SupportCrate {
         if let Some(holder) = files.only_holder_of(name) {
             let read = || self.read_api(&files.sources, |file| file == holder || file == LIB);
             let is_it = |declared: &Declared| declared.name == name && declared.callable.is_ok();
-            if let Ok(api) = files.parts[holder].get_or_init(read)
+            if let Ok(api) = files.parts[holder].api.get_or_init(read)
                 && api.declared.iter().any(is_it)
             {
                 return Ok(api);
@@ -115,10 +123,28 @@ impl SupportCrate {
 impl Files {
     /// The file that seems to define a function, if only one does.
     fn only_holder_of(&self, function: &str) -> Option<&str> {
-        let head = format!("pub fn {function}(");
-        let files = self.sources.0.iter();
-        let mut holders = files.filter(|(_, code)| memmem::find(code, head.as_bytes()).is_some());
+        let mut holders = self.sources.0.iter().filter(|&(file, code)| {
+            let names = || {
+                self.parts[file]
+                    .public_functions
+                    .get_or_init(|| public_functions(code))
+            };
+            // The search saves lexing most files.
+            file.ends_with(".rs")
+                && memmem::find(code, function.as_bytes()).is_some()
+                && names().iter().any(|name| name == function)
+        });
         let (holder, _) = holders.next()?;
         holders.next().is_none().then_some(holder)
     }
+}
+
+fn public_functions(code: &[u8]) -> Vec<String> {
+    let tokens = Tokens::of(code).list;
+    let heads = tokens
+        .windows(3)
+        .filter(|head| head[0].is("pub") && head[1].is("fn"));
+    heads
+        .filter_map(|head| Some(head[2].word()?.into()))
+        .collect()
 }

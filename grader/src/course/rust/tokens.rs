@@ -1,10 +1,14 @@
-//! A student's file as a flat list of tokens. It need not compile, and no nesting is too deep.
+//! Anyone's Rust as a flat list of tokens. It need not compile, and no nesting is too deep.
+//!
+//! [`Tokens::of`] does its best with any file, and is for messages. [`Tokens::exact`] gives every
+//! token or none, and is for deciding how code may be built.
 
 use crate::support::files;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
+use std::ops::Range;
 
 /// Before an item's body. It keeps a search through text that has no bodies short.
-pub(crate) const MAX_HEAD_TOKENS: usize = 200;
+const MAX_HEAD_TOKENS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Token {
@@ -12,22 +16,27 @@ pub(crate) enum Token {
     /// The value of a string literal.
     Text(String),
     OtherLiteral(String),
-    Mark(char),
+    Punct(char),
     Open(char),
     Close,
 }
 
-/// Without comments and tests, which the grader never compiles.
 pub(crate) struct Tokens {
     pub list: Vec<Token>,
     /// False if it is not Rust, or its brackets do not match. Then no literal is recognised.
     pub is_exact: bool,
-    lines: Vec<usize>,
+    text: String,
+    places: Vec<Place>,
     after: Vec<usize>,
 }
 
-/// Each with its line.
-type Lexed = Vec<(Token, usize)>;
+#[derive(Clone)]
+struct Place {
+    line: usize,
+    bytes: Range<usize>,
+}
+
+type Lexed = Vec<(Token, Place)>;
 
 impl Token {
     pub fn word(&self) -> Option<&str> {
@@ -40,26 +49,41 @@ impl Token {
     pub fn is(&self, word: &str) -> bool {
         self.word() == Some(word)
     }
+
+    pub fn is_one_of(&self, words: &[&str]) -> bool {
+        self.word().is_some_and(|word| words.contains(&word))
+    }
 }
 
 impl Tokens {
+    /// Without comments and tests, which the grader never compiles.
     pub fn of(content: &[u8]) -> Self {
         let lossy = |_| String::from_utf8_lossy(content).into();
         // Without its zeros, most of what Notepad saves as UTF-16 can be read.
         let text = files::decode(content)
             .unwrap_or_else(lossy)
             .replace('\0', "");
-        // The lexer keeps every text that a thread has given it, until that thread ends.
-        let lexed = std::thread::scope(|scope| {
-            let lexer = scope.spawn(|| text.parse().ok().map(flatten));
-            lexer.join().ok().flatten()
+        let lexed = lex(&text, |literal| match syn::Lit::new(literal.clone()) {
+            syn::Lit::Str(text) => Token::Text(text.value()),
+            _ => Token::OtherLiteral(literal.to_string()),
         });
         let is_exact = lexed.is_some();
-        Self::new(lexed.unwrap_or_else(|| split_roughly(&text)), is_exact).compiled()
+        let lexed = lexed.unwrap_or_else(|| split_roughly(&text));
+        Self::new(text, lexed, is_exact).compiled()
     }
 
-    fn new(lexed: Lexed, is_exact: bool) -> Self {
-        let (list, lines): (Vec<_>, _) = lexed.into_iter().unzip();
+    /// All that the compiler sees, with tests and doc comments. Strings are not given their value.
+    pub fn exact(code: &str) -> Option<Self> {
+        // The compiler skips a shebang line and this lexer does not, so one could hide code.
+        if code.starts_with("#!") && !code.starts_with("#![") {
+            return None;
+        }
+        let lexed = lex(code, |literal| Token::OtherLiteral(literal.to_string()))?;
+        Some(Self::new(code.into(), lexed, true))
+    }
+
+    fn new(text: String, lexed: Lexed, is_exact: bool) -> Self {
+        let (list, places): (Vec<_>, _) = lexed.into_iter().unzip();
         let (mut after, mut open) = (Vec::from_iter(1..=list.len()), Vec::new());
         for (at, token) in list.iter().enumerate() {
             match token {
@@ -74,13 +98,28 @@ impl Tokens {
         Self {
             list,
             is_exact,
-            lines,
+            text,
+            places,
             after,
         }
     }
 
     pub fn line(&self, at: usize) -> usize {
-        self.lines[at]
+        self.places[at].line
+    }
+
+    /// These tokens as they are written, but on one line and without comments.
+    pub fn written(&self, tokens: Range<usize>) -> String {
+        let (mut written, mut end) = (String::new(), None);
+        for Place { bytes, .. } in &self.places[tokens] {
+            let gap = self.text.get(end.unwrap_or(bytes.start)..bytes.start);
+            written += gap
+                .filter(|gap| gap.chars().all(|c| c == ' '))
+                .unwrap_or(" ");
+            written += self.text.get(bytes.clone()).unwrap_or_default();
+            end = Some(bytes.end);
+        }
+        written
     }
 
     /// The position after this token, and after all that it opens.
@@ -100,27 +139,50 @@ impl Tokens {
             .take_while(|(_, token)| **token != Token::Close)
     }
 
+    /// Where the body opens, for an item whose head goes on at `start`. In half-written code,
+    /// that is a bracket that never closes.
+    pub fn body(&self, start: usize) -> Option<usize> {
+        let head = self.siblings(start).take(MAX_HEAD_TOKENS);
+        // A sentence about a function is no definition.
+        let mut head =
+            head.take_while(|(_, token)| !matches!(token, Token::Punct(';' | '.' | '`')));
+        let opens_body = |&(at, token): &(usize, &Token)| match token {
+            Token::Open(bracket) => *bracket == '{' || self.tree(at).last() != Some(&Token::Close),
+            _ => false,
+        };
+        head.find(opens_body).map(|(at, _)| at)
+    }
+
+    /// Whether text can be added safely. A doc comment or attribute left dangling at the end is an
+    /// error, which what follows would hide.
+    pub fn ends_with_an_item(&self) -> bool {
+        matches!(
+            self.siblings(0).last(),
+            Some((_, Token::Punct(';') | Token::Open('{')))
+        )
+    }
+
     fn compiled(self) -> Self {
         let (mut kept, mut at) = (Lexed::new(), 0);
         while let Some(token) = self.list.get(at) {
             at = self.after_uncompiled(at).unwrap_or_else(|| {
-                kept.push((token.clone(), self.line(at)));
+                kept.push((token.clone(), self.places[at].clone()));
                 at + 1
             });
         }
-        Self::new(kept, self.is_exact)
+        Self::new(self.text, kept, self.is_exact)
     }
 
     /// The position after a doc comment, a test or a test module that starts here.
     fn after_uncompiled(&self, at: usize) -> Option<usize> {
-        use Token::{Close, Mark, Open, Text};
+        use Token::{Close, Open, Punct, Text};
         let start = match &self.list[at..] {
-            [Mark('#'), Open('['), ..] => at + 1,
-            [Mark('#'), Mark('!'), Open('['), ..] => at + 2,
+            [Punct('#'), Open('['), ..] => at + 1,
+            [Punct('#'), Punct('!'), Open('['), ..] => at + 2,
             _ => return None,
         };
         let is_for_tests = match &self.tree(start)[1..] {
-            [doc, Mark('='), Text(_), Close] if doc.is("doc") => return Some(self.after(start)),
+            [doc, Punct('='), Text(_), Close] if doc.is("doc") => return Some(self.after(start)),
             [test, Close] => test.is("test"),
             [cfg, Open('('), test, Close, Close] => cfg.is("cfg") && test.is("test"),
             _ => false,
@@ -129,27 +191,40 @@ impl Tokens {
             return None;
         }
         let mut item = self.siblings(self.after(start)).take(MAX_HEAD_TOKENS);
-        let is_modifier = |token: &Token| matches!(token, Mark('#') | Open('[' | '('));
+        let is_modifier = |token: &Token| matches!(token, Punct('#') | Open('[' | '('));
         let (_, keyword) = item.find(|(_, token)| !is_modifier(token) && !token.is("pub"))?;
-        let (end, _) = item.find(|(_, token)| matches!(token, Open('{') | Mark(';')))?;
-        let is_item = ["mod", "fn", "const", "static"].contains(&keyword.word()?);
+        let (end, _) = item.find(|(_, token)| matches!(token, Open('{') | Punct(';')))?;
+        let is_item = keyword.is_one_of(&["mod", "fn", "const", "static"]);
         is_item.then(|| self.after(end))
     }
 }
 
-fn flatten(file: TokenStream) -> Lexed {
-    let (mut lexed, mut open) = (Lexed::new(), vec![file.into_iter()]);
-    let mut line = 1;
-    while let Some(innermost) = open.last_mut() {
+fn lex(text: &str, literal: fn(Literal) -> Token) -> Option<Lexed> {
+    // The lexer keeps every text that a thread has given it, until that thread ends.
+    std::thread::scope(|scope| {
+        let lexer = scope.spawn(|| Some(flatten(text.parse().ok()?, literal)));
+        lexer.join().ok()?
+    })
+}
+
+/// No recursion: brackets can be nested deeply enough to overflow the stack.
+fn flatten(file: TokenStream, literal: fn(Literal) -> Token) -> Lexed {
+    let place = |span: proc_macro2::Span| Place {
+        line: span.start().line,
+        bytes: span.byte_range(),
+    };
+    let (mut lexed, mut open) = (Lexed::new(), vec![(file.into_iter(), None)]);
+    while let Some((innermost, close)) = open.last_mut() {
         let Some(tree) = innermost.next() else {
+            lexed.extend(close.map(|close| (Token::Close, place(close))));
             open.pop();
-            lexed.extend((!open.is_empty()).then_some((Token::Close, line)));
             continue;
         };
-        line = tree.span().start().line;
+        let mut span = tree.span();
         let token = match tree {
             TokenTree::Group(group) => {
-                open.push(group.stream().into_iter());
+                span = group.span_open();
+                open.push((group.stream().into_iter(), Some(group.span_close())));
                 Token::Open(match group.delimiter() {
                     Delimiter::Brace => '{',
                     Delimiter::Bracket => '[',
@@ -157,13 +232,10 @@ fn flatten(file: TokenStream) -> Lexed {
                 })
             }
             TokenTree::Ident(word) => Token::Word(word.to_string().trim_start_matches("r#").into()),
-            TokenTree::Punct(mark) => Token::Mark(mark.as_char()),
-            TokenTree::Literal(literal) => match syn::Lit::new(literal.clone()) {
-                syn::Lit::Str(text) => Token::Text(text.value()),
-                _ => Token::OtherLiteral(literal.to_string()),
-            },
+            TokenTree::Punct(mark) => Token::Punct(mark.as_char()),
+            TokenTree::Literal(written) => literal(written),
         };
-        lexed.push((token, line));
+        lexed.push((token, place(span)));
     }
     lexed
 }
@@ -171,19 +243,28 @@ fn flatten(file: TokenStream) -> Lexed {
 /// For what the lexer refuses, such as code that is half written.
 fn split_roughly(text: &str) -> Lexed {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut lexed = Lexed::new();
-    for (line, number) in text.lines().zip(1..) {
-        let code = line.split_once("//").map_or(line, |(code, _)| code);
-        for piece in code.split_inclusive(|c| !is_in_word(c)) {
-            let word = piece.trim_end_matches(|c| !is_in_word(c));
-            lexed.extend((!word.is_empty()).then(|| (Token::Word(word.into()), number)));
-            let mark = piece[word.len()..].trim().chars().map(|mark| match mark {
-                '(' | '[' | '{' => Token::Open(mark),
+    let (mut lexed, mut line_start) = (Lexed::new(), 0);
+    for (whole, line) in text.split_inclusive('\n').zip(1..) {
+        let code = whole.split_once("//").map_or(whole, |(code, _)| code);
+        let mut characters = code.char_indices().peekable();
+        while let Some((start, first)) = characters.next() {
+            let mut end = start + first.len_utf8();
+            let token = match first {
+                '(' | '[' | '{' => Token::Open(first),
                 ')' | ']' | '}' => Token::Close,
-                _ => Token::Mark(mark),
-            });
-            lexed.extend(mark.map(|mark| (mark, number)));
+                _ if first.is_whitespace() => continue,
+                _ if is_in_word(first) => {
+                    while let Some((_, next)) = characters.next_if(|&(_, c)| is_in_word(c)) {
+                        end += next.len_utf8();
+                    }
+                    Token::Word(code[start..end].into())
+                }
+                _ => Token::Punct(first),
+            };
+            let bytes = line_start + start..line_start + end;
+            lexed.push((token, Place { line, bytes }));
         }
+        line_start += whole.len();
     }
     lexed
 }
