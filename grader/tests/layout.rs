@@ -1,8 +1,8 @@
-//! Each stage uses only those before it, and the plumbing uses none.
+//! Each stage uses only those before it, and the plumbing uses none. So do the parts of `course`.
 
 use grader::support::files;
 use proc_macro2::{TokenStream, TokenTree};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const STAGES: [&str; 6] = ["course", "build", "run", "judge", "diagnose", "report"];
 const PLUMBING: [&str; 2] = ["support", "confine"];
@@ -14,19 +14,39 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
+const COURSE_PARTS: [&str; 18] = [
+    "paths",
+    "problem",
+    "id",
+    "document",
+    "settings",
+    "reference",
+    "values",
+    "rust",
+    "fixtures",
+    "exercise",
+    "handout",
+    "root",
+    "outline",
+    "loading",
+    "selection",
+    "misplaced",
+    "writing",
+    "schema",
+];
 const MAX_FILES: usize = 1_000;
 
-/// The crate's top modules that paths in `code` lead into. `depth` modules lie between the
-/// crate's root and the code, so that many `super`s lead to the root too.
-fn top_modules(code: TokenStream, depth: usize) -> Vec<String> {
+/// The items of the module `parent` that paths in `code` lead into. `depth` modules lie between
+/// that and the code, so that many `super`s lead there too.
+fn named_in(parent: &str, code: TokenStream, depth: usize) -> Vec<String> {
     let (mut found, mut before) = (Vec::new(), String::new());
-    let from_root = ["crate::".to_owned(), "super::".repeat(depth)];
+    let from_root = [format!("{parent}::"), "super::".repeat(depth)];
     for token in code {
         let is_at_root = from_root.iter().any(|start| before.ends_with(start));
         match token {
             TokenTree::Ident(name) if is_at_root => found.push(name.to_string()),
             TokenTree::Group(list) if is_at_root => found.extend(first_names(list.stream())),
-            TokenTree::Group(group) => found.extend(top_modules(group.stream(), depth)),
+            TokenTree::Group(group) => found.extend(named_in(parent, group.stream(), depth)),
             other => {
                 before += &other.to_string();
                 continue;
@@ -44,24 +64,54 @@ fn first_names(list: TokenStream) -> Vec<String> {
     paths.filter_map(|path| path.first().cloned()).collect()
 }
 
-/// A line for each time that a file of `module` names one of the `forbidden`.
-fn trespasses(module: &str, forbidden: &[&str]) -> Vec<String> {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+/// A line for each time that a file of `module` names an item of `parent` that is forbidden.
+fn trespasses(parent: &str, module: &str, is_forbidden: impl Fn(&str) -> bool) -> Vec<String> {
+    let folder = folder_of(parent);
     let mut found = Vec::new();
-    for path in files::walk(&src.join(module), MAX_FILES).unwrap() {
-        let name = files::relative(&path, &src);
+    for path in files::walk(&folder, MAX_FILES).unwrap() {
+        let name = files::relative(&path, &folder);
         let Some(stem) = name.strip_suffix(".rs") else {
             continue;
         };
-        let depth = stem.trim_end_matches("/mod").split('/').count();
-        let code = files::read_text(&path).unwrap().parse().unwrap();
-        for used in top_modules(code, depth) {
-            if forbidden.contains(&&*used) {
-                found.push(format!("src/{name} names `{used}`"));
-            }
+        let modules = Vec::from_iter(stem.trim_end_matches("/mod").split('/'));
+        if modules[0] == module {
+            let code = files::read_text(&path).unwrap().parse().unwrap();
+            let mut used = named_in(parent, code, modules.len());
+            used.retain(|used| is_forbidden(used));
+            found.extend(used.iter().map(|used| format!("{name} names `{used}`")));
         }
     }
     found
+}
+
+fn folder_of(module: &str) -> PathBuf {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    src.join(PathBuf::from_iter(module.split("::").skip(1)))
+}
+
+#[test]
+fn each_part_of_course_uses_only_those_before_it() {
+    let mut found = Vec::new();
+    for path in files::list(&folder_of("crate::course")).unwrap() {
+        let name = files::name_of(&path);
+        let part = name.trim_end_matches(".rs");
+        match COURSE_PARTS.iter().position(|known| *known == part) {
+            // What `mod.rs` passes on is forbidden too, as it would hide where a name is from.
+            Some(position) => found.extend(trespasses("crate::course", part, |used| {
+                !COURSE_PARTS[..=position].contains(&used)
+            })),
+            None if part == "mod" => {}
+            None => found.push(format!("{name} has no place in the order")),
+        }
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn checking_and_grading_do_not_use_authoring() {
+    let found = ["checking", "student", "class"]
+        .map(|module| trespasses("crate", module, |used| used == "authoring"));
+    assert_eq!(found.concat(), [""; 0]);
 }
 
 #[test]
@@ -69,10 +119,12 @@ fn nothing_is_named_against_the_direction_of_the_stages() {
     let in_order = [&STAGES[..], &ABOVE].concat();
     let mut found = Vec::new();
     for (position, stage) in STAGES.into_iter().enumerate() {
-        found.extend(trespasses(stage, &in_order[position + 1..]));
+        found.extend(trespasses("crate", stage, |used| {
+            in_order[position + 1..].contains(&used)
+        }));
     }
     for module in PLUMBING {
-        found.extend(trespasses(module, &in_order));
+        found.extend(trespasses("crate", module, |used| in_order.contains(&used)));
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
@@ -86,6 +138,6 @@ fn every_way_to_name_a_module_is_seen() {
         /// Not [`crate::class`].
         pub(crate) fn call() { crate::marking::mark("crate::student"); }
     "#;
-    let found = top_modules(code.parse().unwrap(), 2);
+    let found = named_in("crate", code.parse().unwrap(), 2);
     assert_eq!(found, ["build", "judge", "report", "marking"]);
 }

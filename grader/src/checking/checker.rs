@@ -91,8 +91,8 @@ impl<'c> Checker<'c> {
         std::thread::scope(|scope| {
             // The build is stored, and whatever goes wrong with it is met again when it is needed.
             scope.spawn(|| {
-                let outline = self.course.outline(ids.first()?).ok()?;
-                let recipe = work.recipe(self.course, &outline).ok()?;
+                let outline = self.course.read_outline(ids.first()?).ok()?;
+                let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
                 self.runner.builder.build(&recipe, Flavor::Plain).ok()
             });
             self.load(ids)

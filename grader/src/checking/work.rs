@@ -2,10 +2,12 @@
 
 use crate::build::{Package, Recipe};
 use crate::course::Course;
-use crate::course::exercise::{Exercise, Unit};
+use crate::course::exercise::{Exercise, Outline, Unit};
 use crate::course::fixtures::case::Case;
 use crate::course::id::ExerciseId;
+use crate::course::rust::api::Api;
 use crate::course::rust::sources::Sources;
+use crate::course::settings::ExerciseSettings;
 use crate::support::words;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,17 +46,31 @@ impl Work<'_> {
         })
     }
 
-    pub fn recipe(self, course: &Course, exercise: &Exercise) -> Result<Recipe> {
-        let earlier = exercise
-            .prerequisites
+    pub fn recipe(self, course: &Course, of: &Exercise) -> Result<Recipe> {
+        self.recipe_from(course, &of.unit, &of.prerequisites, &of.api, &of.settings)
+    }
+
+    pub(crate) fn recipe_of_outline(self, course: &Course, of: &Outline) -> Result<Recipe> {
+        self.recipe_from(course, &of.unit, &of.prerequisites, &of.api, &of.settings)
+    }
+
+    fn recipe_from(
+        self,
+        course: &Course,
+        unit: &Unit,
+        prerequisites: &[Unit],
+        api: &Api,
+        settings: &ExerciseSettings,
+    ) -> Result<Recipe> {
+        let earlier = prerequisites
             .iter()
             .map(|unit| self.package(course, unit, false));
         Ok(Recipe {
-            package: self.package(course, &exercise.unit, true)?,
+            package: self.package(course, unit, true)?,
             prerequisites: earlier.collect::<Result<_>>()?,
             // Not only those with cases, so that a new case needs no new build.
-            functions: exercise.api.callable(),
-            optimize: exercise.settings.optimize,
+            functions: api.callable(),
+            optimize: settings.optimize,
         })
     }
 

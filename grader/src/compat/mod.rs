@@ -3,6 +3,7 @@
 #![allow(deprecated)]
 
 pub(crate) mod checking;
+pub(crate) mod course;
 mod methods;
 pub(crate) mod paths;
 pub(crate) mod reports;

@@ -3,8 +3,7 @@
 pub mod authoring {
     #[deprecated]
     pub mod inventory {
-        pub use crate::course::handout::inventory::{FILE, Inventory};
-        pub use crate::course::writing::inventory::{changes_by_itself, spell};
+        pub use crate::course::handout::inventory::{FILE, Inventory, changes_by_itself, spell};
     }
     #[deprecated]
     pub mod manifests {
@@ -117,7 +116,7 @@ pub mod course {
     }
     #[deprecated]
     pub mod case_file {
-        pub use crate::course::fixtures::case_file::CaseReader;
+        pub use crate::compat::course::CaseReader;
     }
     #[deprecated]
     pub mod edits {
@@ -135,9 +134,8 @@ pub mod course {
     }
     #[deprecated]
     pub mod mistake {
-        pub use crate::course::fixtures::mistake::{
-            MISTAKES_FILE, Mistake, MistakeEntry, MistakeFile,
-        };
+        pub use crate::course::fixtures::mistake::{Mistake, MistakeEntry, MistakeFile};
+        pub use crate::course::paths::MISTAKES_FILE;
     }
     #[deprecated]
     pub mod modules {
@@ -273,9 +271,8 @@ pub mod student {
     #[deprecated]
     pub mod calls {
         pub use crate::compat::checking::Caller;
-        pub use crate::student::own_calls::{
-            Watched, change_time_limits, first_call, function, own_case,
-        };
+        pub use crate::compat::course::own_case;
+        pub use crate::student::own_calls::{Watched, change_time_limits, first_call, function};
     }
 }
 

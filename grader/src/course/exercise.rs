@@ -3,6 +3,7 @@
 use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
 use super::id::ExerciseId;
+use super::reference::Reference;
 use super::rust::api::{Api, Function};
 use super::settings::{ExerciseSettings, FunctionSettings, LimitSettings, Limits};
 use std::collections::BTreeMap;
@@ -26,6 +27,15 @@ pub struct Group {
     pub too_slow: Option<String>,
 }
 
+/// An exercise without its cases: enough to build its code, and quick to read.
+pub(crate) struct Outline {
+    pub unit: Unit,
+    pub prerequisites: Vec<Unit>,
+    pub settings: ExerciseSettings,
+    pub limits: Limits,
+    pub api: Api,
+}
+
 #[derive(Debug)]
 pub struct Exercise {
     pub unit: Unit,
@@ -39,14 +49,14 @@ pub struct Exercise {
     pub groups: Vec<Group>,
     /// By function name.
     pub explain: BTreeMap<String, Vec<RuleUse>>,
-    /// For outside use. The grader asks [`Course::reference`](super::Course).
+    /// For outside use. The grader asks `Course::reference`.
     #[doc(hidden)]
     pub is_handout: bool,
 }
 
 impl Group {
     /// The groups that these cases are in, in the order of their first cases.
-    pub(super) fn all(cases: &[Case], settings: &ExerciseSettings, limits: Limits) -> Vec<Self> {
+    fn all(cases: &[Case], settings: &ExerciseSettings, limits: Limits) -> Vec<Self> {
         let mut groups: Vec<Self> = Vec::new();
         for case in cases {
             if !groups.iter().any(|group| group.holds(case)) {
@@ -81,6 +91,25 @@ impl Group {
 }
 
 impl Exercise {
+    pub(crate) fn new(
+        outline: Outline,
+        cases: Vec<Case>,
+        explain: BTreeMap<String, Vec<RuleUse>>,
+        reference: &Reference,
+    ) -> Self {
+        Self {
+            groups: Group::all(&cases, &outline.settings, outline.limits),
+            unit: outline.unit,
+            prerequisites: outline.prerequisites,
+            settings: outline.settings,
+            limits: outline.limits,
+            api: outline.api,
+            cases,
+            explain,
+            is_handout: !reference.is_solution(),
+        }
+    }
+
     pub fn has_cases_with_files(&self) -> bool {
         let mut cases = self.cases.iter();
         cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
@@ -95,8 +124,28 @@ impl Exercise {
     }
 
     pub fn group_of(&self, case: &Case) -> usize {
-        let position = self.groups.iter().position(|group| group.holds(case));
-        position.expect("every case's group is listed")
+        self.find_group(case)
+            .expect("each of the exercise's cases has a group")
+    }
+
+    /// A call that a student makes up is in none.
+    pub(crate) fn find_group(&self, case: &Case) -> Option<usize> {
+        self.groups.iter().position(|group| group.holds(case))
+    }
+
+    /// A call that is in no group gets the most time that its function gets in any.
+    pub(crate) fn limits_of(&self, case: &Case) -> Limits {
+        if let Some(group) = self.find_group(case) {
+            return self.groups[group].limits;
+        }
+        let alike = self
+            .cases
+            .iter()
+            .filter(|own| own.function.name == case.function.name);
+        let limits = alike.map(|own| self.group(own).limits);
+        limits
+            .max_by_key(|limits| limits.time)
+            .unwrap_or(self.limits)
     }
 
     /// The functions that cases call, in order.

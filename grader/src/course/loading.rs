@@ -1,17 +1,20 @@
-//! Reads an exercise with its cases, and checks that cases and settings agree.
+//! Reads an exercise's cases and known mistakes, and checks that cases and settings agree.
 
-use super::exercise::{Exercise, Group};
+use super::document;
+use super::exercise::{Exercise, Outline};
 use super::fixtures::case::{Case, Example};
 use super::fixtures::case_file::CaseReader;
+use super::fixtures::mistake::Mistake;
 use super::fixtures::rule::RuleUse;
 use super::id::ExerciseId;
-use super::outline::SETTINGS_FILE;
+use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
+use super::root::Course;
 use super::rust::api::Api;
 use super::settings::ExerciseSettings;
-use super::{Course, document};
 use crate::support::{files, parallel, words};
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 const MAX_CASE_FILES: usize = 2_000;
@@ -75,6 +78,44 @@ impl Course {
         found
     }
 
+    pub fn mistakes_path(&self, exercise: &Exercise) -> PathBuf {
+        self.root
+            .join(exercise.id().solution_folder())
+            .join(MISTAKES_FILE)
+    }
+
+    pub fn mistakes(&self, exercise: &Exercise) -> Result<Vec<Mistake>, Problems> {
+        let path = self.mistakes_path(exercise);
+        match path.exists() {
+            true => self.read_mistakes(exercise, &document::open(&self.root, &path)?),
+            false => Ok(Vec::new()),
+        }
+    }
+
+    pub fn read_mistakes(
+        &self,
+        exercise: &Exercise,
+        file: &Arc<TextFile>,
+    ) -> Result<Vec<Mistake>, Problems> {
+        let id = exercise.id();
+        Mistake::read_all(
+            file,
+            &self.solution(id)?,
+            &id.solution_folder(),
+            &exercise.api,
+        )
+    }
+
+    pub(crate) fn case_reader<'a>(&'a self, api: &'a Api, has_generators: bool) -> CaseReader<'a> {
+        CaseReader {
+            api,
+            grids: &self.grids,
+            seed: self.seed(),
+            rules: &self.rules,
+            generators: has_generators.then_some(&self.generators),
+        }
+    }
+
     fn read_exercise(
         &self,
         id: &ExerciseId,
@@ -83,47 +124,40 @@ impl Course {
     ) -> Option<Exercise> {
         let head = self.read_head(id, problems);
         let settings_file = head.file.clone();
-        let outline = self.read_outline(head, problems)?;
+        let outline = self.outline_from(head, problems)?;
         let problems_before = problems.0.len();
         let mut cases = self.read_cases(&outline, unsaved, problems);
         // A group may seem empty because its cases have errors, or were left out of a handout.
-        let has_all_cases =
-            problems.0.len() == problems_before && self.reference(outline.id()).is_solution();
+        let reference = self.reference(id);
+        let has_all_cases = problems.0.len() == problems_before && reference.is_solution();
         refuse_repeated_names(&cases, problems);
         put_in_order(&mut cases, &outline.api);
         if has_all_cases {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
         }
-        Some(Exercise {
-            groups: Group::all(&cases, &outline.settings, outline.limits),
-            explain: self.read_explain(&outline, &settings_file, problems),
-            cases,
-            ..outline
-        })
+        let explain = self.read_explain(&outline, &settings_file, problems);
+        Some(Exercise::new(outline, cases, explain, &reference))
     }
 
     fn read_cases(
         &self,
-        outline: &Exercise,
+        outline: &Outline,
         unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
     ) -> Vec<Case> {
-        let mut case_files = self.case_files(outline.id(), problems);
+        let id = &outline.unit.step;
+        let mut case_files = self.case_files(id, problems);
         if let Some(unsaved) = unsaved {
             case_files.retain(|file| file.path != unsaved.path);
             case_files.push(unsaved.clone());
         }
-        let reader = CaseReader {
-            course: self,
-            api: &outline.api,
-            has_generators: self.reference(outline.id()).is_solution(),
-        };
+        let reader = self.case_reader(&outline.api, self.reference(id).is_solution());
         reader.read_all(&case_files, problems)
     }
 
     fn read_explain(
         &self,
-        outline: &Exercise,
+        outline: &Outline,
         settings_file: &Arc<TextFile>,
         problems: &mut Problems,
     ) -> BTreeMap<String, Vec<RuleUse>> {
@@ -132,7 +166,13 @@ impl Course {
             let place = Span::new(settings_file, name.span());
             let function = outline.api.find(name.get_ref(), "function", &place);
             if let Some(function) = problems.keep(function) {
-                let rules = self.read_rules(&settings.explain, settings_file, &function, problems);
+                let rules = RuleUse::read_all(
+                    &self.rules,
+                    &settings.explain,
+                    settings_file,
+                    &function,
+                    problems,
+                );
                 explain.insert(function.name.clone(), rules);
             }
         }

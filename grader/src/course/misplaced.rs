@@ -1,8 +1,8 @@
 //! Finds work on an exercise in files that are not built. `check`, `handin` and `grade` all ask
 //! here, so a student is warned of what would leave a mark empty.
 
-use super::Course;
 use super::id::ExerciseId;
+use super::root::Course;
 use super::rust::progress::{Definition, Progress, Stub, definitions};
 use super::rust::sources::Sources;
 use super::rust::tokens::Tokens;

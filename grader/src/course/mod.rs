@@ -1,5 +1,8 @@
 //! Stage 1: reads exercises, signatures and fixtures into checked, typed values that remember
 //! their file and line.
+//!
+//! Imports go one way: `values`, `rust` and `fixtures` do not know [`Course`], which `root` defines
+//! and the files after it fill in. `tests/layout.rs` has the whole order.
 
 pub mod document;
 pub mod exercise;
@@ -9,6 +12,7 @@ pub(crate) mod id;
 mod loading;
 pub(crate) mod misplaced;
 mod outline;
+pub(crate) mod paths;
 pub mod problem;
 pub(crate) mod reference;
 mod root;
@@ -17,13 +21,13 @@ pub(crate) mod rust;
 mod schema;
 mod selection;
 pub mod settings;
-mod string_span;
 pub(crate) mod values;
 pub(crate) mod writing;
 
 pub(crate) use exercise::Exercise;
 pub(crate) use id::ExerciseId;
-pub use root::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
+pub use paths::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
+pub use root::Course;
 pub(crate) use rust::api::Function;
 
 #[doc(hidden)]

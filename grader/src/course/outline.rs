@@ -1,21 +1,21 @@
-//! Reads all of an exercise but its cases: its settings, what it builds on, and its signatures.
+//! Reads all of an exercise but its cases: its settings, what it builds on, its signatures
+//! and its stub.
 
-use super::Course;
 use super::document::{self, Table};
-use super::exercise::{Exercise, Unit};
+use super::exercise::{Outline, Unit};
 use super::id::ExerciseId;
+use super::paths::{RULES_FOLDER, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
+use super::root::Course;
 use super::rust::api::{Api, CrateText};
 use super::rust::sources::Sources;
+use super::rust::stub;
 use super::settings::{ExerciseSettings, Limits};
 use crate::support::words;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub const SETTINGS_FILE: &str = "exercise.toml";
-
 /// An exercise's settings, and what follows from them alone.
-pub struct Head {
+pub(super) struct Head {
     unit: Unit,
     settings: ExerciseSettings,
     /// Empty if the exercise has none.
@@ -23,11 +23,10 @@ pub struct Head {
 }
 
 impl Course {
-    /// An exercise without its cases: enough to build its code, and quick to read.
-    pub fn outline(&self, id: &ExerciseId) -> Result<Exercise, Problems> {
+    pub(crate) fn read_outline(&self, id: &ExerciseId) -> Result<Outline, Problems> {
         let mut problems = self.problems.clone();
         let head = self.read_head(id, &mut problems);
-        let outline = self.read_outline(head, &mut problems);
+        let outline = self.outline_from(head, &mut problems);
         problems.or_some(outline)
     }
 
@@ -41,6 +40,38 @@ impl Course {
         let mut problems = Problems::default();
         let head = self.read_head(id, &mut problems);
         problems.or(head.unit)
+    }
+
+    /// The exercise as a student first gets it.
+    pub fn stub(&self, id: &ExerciseId) -> anyhow::Result<Sources> {
+        self.refuse_damage(id)?;
+        let reference = self.reference(id);
+        if !reference.is_solution() {
+            return Sources::read(&self.root.join(reference.code_folder(id)));
+        }
+        let unit = self.unit(id)?;
+        let used = unit.uses_steps.iter().map(|id| &*id.name);
+        let given: Vec<&str> = used.chain(["grader_kit"]).collect();
+        let (solution, folder) = (self.solution(id)?, id.solution_folder());
+        Ok(stub::derive(&solution, &folder, &given)?)
+    }
+
+    /// Checks the rules, and the fixtures of this exercise and of those that it builds on.
+    pub(super) fn refuse_damage(&self, id: &ExerciseId) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        if self.integrity.has_inventory() {
+            problems.keep(self.integrity.damage_in(&self.root, RULES_FOLDER));
+            let mut wanted = vec![id.clone()];
+            // An exercise uses only earlier ones, so one pass backwards meets them all.
+            for id in self.steps.iter().rev() {
+                if wanted.contains(id) {
+                    problems.keep(self.integrity.damage_in(&self.root, &id.fixture_folder()));
+                    // Loading reports what is wrong with the settings.
+                    wanted.extend(self.unit(id).into_iter().flat_map(|unit| unit.uses_steps));
+                }
+            }
+        }
+        problems.or(())
     }
 
     pub(super) fn read_head(&self, id: &ExerciseId, problems: &mut Problems) -> Head {
@@ -92,21 +123,17 @@ impl Course {
         unit
     }
 
-    pub(super) fn read_outline(&self, head: Head, problems: &mut Problems) -> Option<Exercise> {
+    pub(super) fn outline_from(&self, head: Head, problems: &mut Problems) -> Option<Outline> {
         let Head { unit, settings, .. } = head;
         let prerequisites = self.prerequisites(&unit, problems);
         let api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
         let course_limits = Limits::DEFAULT.with(self.settings.limits);
-        Some(Exercise {
-            is_handout: !self.reference(&unit.step).is_solution(),
+        Some(Outline {
             limits: course_limits.with(settings.limits),
             unit,
             prerequisites,
             settings,
             api,
-            cases: Vec::new(),
-            groups: Vec::new(),
-            explain: BTreeMap::new(),
         })
     }
 

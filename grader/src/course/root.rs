@@ -5,21 +5,15 @@ use super::handout::integrity::Integrity;
 use super::handout::inventory;
 use super::handout::unfinished::{self, Writer};
 use super::id::{self, ExerciseId};
+use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
 use super::problem::{Problems, Span};
 use super::reference::Reference;
 use super::rust::sources::{LIB, Sources};
-use super::rust::stub;
 use super::rust::support_crate::SupportCrate;
 use super::settings::{CourseSettings, FORMAT};
 use super::values::from_toml::{self, NamedGrids};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-
-pub const COURSE_FILE: &str = "fixtures/course.toml";
-/// Where the versions of registry crates are pinned. The first that is there counts.
-pub const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
-pub const RULES_FOLDER: &str = "fixtures/rules";
-pub const GENERATORS_FOLDER: &str = "solutions/generators";
 
 const DEFAULT_SEED: u32 = 42;
 
@@ -138,19 +132,5 @@ impl Course {
             "this copy of the course has no solution for {id}: {folder}/{LIB} is not there"
         );
         Sources::read(&self.root.join(folder))
-    }
-
-    /// The exercise as a student first gets it.
-    pub fn stub(&self, id: &ExerciseId) -> Result<Sources> {
-        self.refuse_damage(id)?;
-        let reference = self.reference(id);
-        if !reference.is_solution() {
-            return Sources::read(&self.root.join(reference.code_folder(id)));
-        }
-        let unit = self.unit(id)?;
-        let used = unit.uses_steps.iter().map(|id| &*id.name);
-        let given: Vec<&str> = used.chain(["grader_kit"]).collect();
-        let (solution, folder) = (self.solution(id)?, id.solution_folder());
-        Ok(stub::derive(&solution, &folder, &given)?)
     }
 }

@@ -1,7 +1,7 @@
 //! Which exercises a user means by a number, a name, a path or a range.
 
-use super::Course;
 use super::id::ExerciseId;
+use super::root::Course;
 use crate::support::words;
 use anyhow::{Result, anyhow, bail, ensure};
 use std::path::Path;

@@ -170,11 +170,11 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
-        let group = self.exercise.group(case);
+        let group = self.exercise.find_group(case);
         Fault::Stopped {
             stop: stop.clone(),
-            limits: group.limits,
-            too_slow: group.too_slow.clone(),
+            limits: self.exercise.limits_of(case),
+            too_slow: group.and_then(|group| self.exercise.groups[group].too_slow.clone()),
         }
     }
 

@@ -17,12 +17,11 @@ use std::sync::Arc;
 const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
 
 pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
-    let group = exercise.group_of(case);
     Call {
         files: &case.files,
         wanted_files: case.files_after.keys().map(String::as_str).collect(),
-        group,
-        ..Call::new(&case.function, &example.args, exercise.groups[group].limits)
+        group: exercise.find_group(case).unwrap_or(exercise.groups.len()),
+        ..Call::new(&case.function, &example.args, exercise.limits_of(case))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::build::{Flavor, Recipe};
 use crate::checking::attempt;
-use crate::course::exercise::{Exercise, Group};
+use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::{Case, Example, Files};
 use crate::course::rust::api::Function;
 use crate::course::values::value::Value;
@@ -19,7 +19,6 @@ use std::time::Duration;
 
 /// How many bytes of printed text are kept, at the start and again at the end.
 const PRINTED_ROOM: usize = 512 * 1024;
-const OWN_GROUP: &str = "a call of your own";
 
 pub struct Watched {
     /// It has one example, and expects nothing.
@@ -37,23 +36,11 @@ pub fn function(exercise: &Exercise, name: &str) -> Result<Arc<Function>> {
     Ok(found.callable.clone()?)
 }
 
-/// A case for a call of the student's own, with the most time that its function gets in a check.
-pub fn own_case(exercise: &mut Exercise, function: Arc<Function>, args: Vec<Value>) -> Case {
-    let cases = exercise.cases.iter();
-    let limits = cases
-        .filter(|case| case.function.name == function.name)
-        .map(|case| exercise.group(case).limits)
-        .max_by_key(|limits| limits.time);
-    exercise.groups.push(Group {
-        name: OWN_GROUP.into(),
-        hidden: false,
-        points: 0,
-        limits: limits.unwrap_or(exercise.limits),
-        too_slow: None,
-    });
+/// A case for a call of the student's own. It is in none of the exercise's groups.
+pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
     Case {
         name: "on your input".into(),
-        group: OWN_GROUP.into(),
+        group: "a call of your own".into(),
         hidden: false,
         hint: None,
         place: function.place.clone(),
@@ -87,6 +74,7 @@ pub fn first_call(case: &Case) -> Option<Case> {
 }
 
 pub fn change_time_limits(exercise: &mut Exercise, time: impl Fn(Duration) -> Duration) {
+    exercise.limits.time = time(exercise.limits.time);
     for group in &mut exercise.groups {
         group.limits.time = time(group.limits.time);
     }

@@ -14,7 +14,6 @@ use crate::course::document::{self, Table};
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::arguments::{self, Argument};
 use crate::course::fixtures::case::Case;
-use crate::course::fixtures::case_file::CaseReader;
 use crate::course::id::ExerciseId;
 use crate::course::problem::{Problem, Problems, Span, TextFile};
 use crate::course::rust::api::{Api, CrateText, Function};
@@ -173,11 +172,7 @@ fn solution_api(course: &Course, id: &ExerciseId) -> Result<Api, Problem> {
 
 /// Those that can be read; the draft reports the others.
 fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) -> Vec<Case> {
-    let reader = CaseReader {
-        course,
-        api,
-        has_generators: true,
-    };
+    let reader = course.case_reader(api, true);
     let ignored = &mut Problems::default();
     let files = course.case_files(id, ignored);
     let cases = reader.read_all(&files, ignored).into_iter();

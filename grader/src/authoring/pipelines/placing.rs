@@ -1,7 +1,7 @@
 //! Where the files go.
 
 use crate::course::Course;
-use crate::course::writing::inventory::Inventory;
+use crate::course::handout::inventory::Inventory;
 use crate::course::writing::saved;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};

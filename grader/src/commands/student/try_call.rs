@@ -51,7 +51,7 @@ pub struct CallArgs {
 }
 
 impl CallArgs {
-    pub fn case(&self, course: &Course, exercise: &mut Exercise) -> Result<Case> {
+    pub fn case(&self, course: &Course, exercise: &Exercise) -> Result<Case> {
         let Some(name) = self.function.as_ref().filter(|name| !name.contains('=')) else {
             let (id, usage) = (exercise.id(), usage(exercise));
             bail!("name a function of {id}, and then its arguments:{usage}");
@@ -65,7 +65,7 @@ impl CallArgs {
         let stdin = paste::input(&self.arguments);
         let args = arguments::read(&function, &self.arguments, &course.grids, seed, stdin)?;
         let args = args.into_iter().map(|argument| argument.value).collect();
-        Ok(own_calls::own_case(exercise, function, args))
+        Ok(own_calls::own_case(function, args))
     }
 
     pub fn caller<'a>(
@@ -103,7 +103,7 @@ fn usage(exercise: &Exercise) -> String {
 pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
     let course = context.course()?;
     let mut exercise = course.exercise(&course.select_one(&args.exercise)?)?;
-    let case = args.case(&course, &mut exercise)?;
+    let case = args.case(&course, &exercise)?;
     let layout = Layout {
         width: terminal::width(),
         blocks: exercise.settings.blocks,
@@ -124,7 +124,7 @@ pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
         call::fault(&mut page, &caller.judge(&watched)?, layout);
     }
     if let End::Stopped(Stop::OutOfTime { .. } | Stop::Waited) = outcome.end {
-        let limit = caller.exercise.group(&watched.case).limits;
+        let limit = caller.exercise.limits_of(&watched.case);
         let longer = limit.time.as_millis() * MORE_TIME;
         page.gap();
         page.command("To allow more time, add", &format!("--time-ms {longer}"));

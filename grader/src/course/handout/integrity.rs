@@ -5,9 +5,8 @@
 
 use super::inventory::{self, Inventory};
 use crate::course::id::ExerciseId;
-use crate::course::outline::SETTINGS_FILE;
+use crate::course::paths::{COURSE_FILE, SETTINGS_FILE};
 use crate::course::problem::{Problem, Problems};
-use crate::course::{COURSE_FILE, Course, RULES_FOLDER};
 use crate::support::files;
 use crate::support::memo::Memo;
 use std::io::ErrorKind;
@@ -55,7 +54,11 @@ impl Integrity {
         problems.or(integrity)
     }
 
-    fn damage_in(&self, root: &Path, folder: &str) -> Result<(), Problems> {
+    pub fn has_inventory(&self) -> bool {
+        !self.listed.is_empty()
+    }
+
+    pub fn damage_in(&self, root: &Path, folder: &str) -> Result<(), Problems> {
         let check = || {
             let names = self.listed.names();
             // The rules' manifest is for Cargo alone.
@@ -97,26 +100,6 @@ impl Integrity {
 impl fmt::Debug for Integrity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Integrity").finish_non_exhaustive()
-    }
-}
-
-impl Course {
-    /// Checks the rules, and the fixtures of this exercise and of those that it builds on.
-    pub(crate) fn refuse_damage(&self, id: &ExerciseId) -> Result<(), Problems> {
-        let mut problems = Problems::default();
-        if !self.integrity.listed.is_empty() {
-            problems.keep(self.integrity.damage_in(&self.root, RULES_FOLDER));
-            let mut wanted = vec![id.clone()];
-            // An exercise uses only earlier ones, so one pass backwards meets them all.
-            for id in self.steps.iter().rev() {
-                if wanted.contains(id) {
-                    problems.keep(self.integrity.damage_in(&self.root, &id.fixture_folder()));
-                    // Loading reports what is wrong with the settings.
-                    wanted.extend(self.unit(id).into_iter().flat_map(|unit| unit.uses_steps));
-                }
-            }
-        }
-        problems.or(())
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a handout came with: each file's digest, so that later changes can be told.
 
-use crate::course::COURSE_FILE;
+use crate::course::paths::COURSE_FILE;
 use crate::support::digest::Digest;
 use crate::support::files;
+use crate::support::tree::Tree;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
@@ -91,7 +92,7 @@ impl Inventory {
 }
 
 /// Whether every byte of this file counts, even if it happens to read as text.
-pub(crate) fn is_binary(name: &str) -> bool {
+pub(super) fn is_binary(name: &str) -> bool {
     name.ends_with(".bin")
 }
 
@@ -115,4 +116,20 @@ pub(crate) fn entry(line: &str) -> Option<(String, String)> {
     let mut parts = Path::new(name).components();
     let stays_inside = parts.all(|part| matches!(part, Component::Normal(_)));
     stays_inside.then(|| (name.into(), digest.into()))
+}
+
+/// The content of [`FILE`] for a handout of these files.
+pub fn spell(tree: &Tree) -> String {
+    let line = |(name, content): (&String, &Vec<u8>)| {
+        // Git may change a text's line ends, and mixed ones could not be put back.
+        let text = files::decode(content).ok().filter(|_| !is_binary(name));
+        let digest = Digest::of_bytes(text.as_ref().map_or(&content[..], String::as_bytes));
+        format!("{digest} {name}\n")
+    };
+    tree.iter().map(line).collect()
+}
+
+/// Cargo rewrites lock files by itself, so a change to one is nobody's work.
+pub fn changes_by_itself(name: &str) -> bool {
+    name.ends_with("Cargo.lock")
 }

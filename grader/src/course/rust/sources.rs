@@ -3,7 +3,7 @@
 
 use super::built_files::BuiltFiles;
 use super::tokens::Tokens;
-use crate::course::fixtures::mistake::MISTAKES_FILE;
+use crate::course::paths::MISTAKES_FILE;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Cargo's manifests. The grader itself reads none: they are for Cargo and for editors.
 
-use crate::course::Course;
 use crate::course::exercise::Unit;
+use crate::course::root::Course;
 use anyhow::{Context, Result};
 use toml_edit::DocumentMut;
 

@@ -1,7 +1,7 @@
 //! Copies of work that is about to be replaced. They lie outside `target`, so that `cargo clean`
 //! does not reach them.
 
-use crate::course::Course;
+use crate::course::root::Course;
 use crate::support::files;
 use crate::support::staging::Staging;
 use anyhow::{Context, Result};

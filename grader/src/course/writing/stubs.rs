@@ -1,9 +1,9 @@
 //! The files that follow from a solution and its `exercise.toml`: the stub, and Cargo's manifests.
 
 use super::{manifests, saved};
-use crate::course::Course;
 use crate::course::exercise::Unit;
 use crate::course::id::ExerciseId;
+use crate::course::root::Course;
 use crate::course::rust::sources::Sources;
 use crate::support::files;
 use crate::support::tree::{self, Tree, in_folder};

@@ -4,10 +4,9 @@
 //! All files are written aside first, which is where a full disk stops it. Then the journal marks
 //! the course, the files are renamed into place, and the journal is removed.
 
-use super::inventory::{self, spell};
-use crate::course::COURSE_FILE;
-use crate::course::handout::inventory::{Inventory, entry};
+use crate::course::handout::inventory::{self, Inventory, entry, spell};
 use crate::course::handout::unfinished::{self, Writer};
+use crate::course::paths::COURSE_FILE;
 use crate::support::files;
 use crate::support::staging::{Staging, move_into_place, remove_folder};
 use crate::support::tree::{self, Tree};

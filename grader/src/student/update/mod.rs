@@ -7,10 +7,10 @@ pub mod numbering;
 
 use crate::course::Course;
 use crate::course::handout::integrity;
+use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::unfinished::Writer;
 use crate::course::id::ExerciseId;
 use crate::course::rust::sources::Sources;
-use crate::course::writing::inventory::{self, Inventory};
 use crate::course::writing::saved;
 use crate::course::writing::transaction::Transaction;
 use crate::support::files;

@@ -62,7 +62,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let mut exercise = checker.load_one(&course.select_one(&args.call.exercise)?)?;
     let own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
     let cases = if own_call {
-        vec![args.call.case(&course, &mut exercise)?]
+        vec![args.call.case(&course, &exercise)?]
     } else {
         let filter = args.filter();
         exercise = filter.narrow(vec![exercise])?.remove(0);
@@ -95,7 +95,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     Ok(Ending::Success)
 }
 
-/// The film that shows the most, and its call. The calls give up their pictures.
+/// The replay that shows the most, and its call. The calls give up their pictures.
 fn best_replay(watched: &mut [Watched], blocks: bool) -> Option<(Replay, &Watched)> {
     let replays = watched.iter_mut().filter_map(|one| {
         let pictures = std::mem::take(&mut one.outcome.pictures);

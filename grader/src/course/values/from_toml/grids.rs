@@ -1,9 +1,9 @@
 //! Reads grids: as text, by name, and as arrays of rows.
 
+use super::string_span;
 use super::{Literals, NamedGrids, Read, cure};
 use crate::course::document::{Node, Table};
 use crate::course::problem::{Problems, Span};
-use crate::course::string_span;
 use crate::course::values::budget::Budget;
 use crate::course::values::grid_text::{self, MAX_SIDE, Ragged, span_of};
 use crate::course::values::types::{ListKind, Type};

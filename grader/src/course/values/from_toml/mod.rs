@@ -1,6 +1,7 @@
 //! Reads a TOML value as a value of a Rust type.
 
 mod grids;
+mod string_span;
 
 pub(crate) use grids::take_own as take_own_grids;
 

@@ -86,7 +86,7 @@ impl Report {
     fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>) -> Self {
         let report = |verdict: &ExerciseVerdict| {
             let failing = course.filter(|_| !verdict.passed());
-            let outline = failing.and_then(|course| course.outline(&verdict.step).ok());
+            let outline = failing.and_then(|course| course.read_outline(&verdict.step).ok());
             ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
         };
         Self {

@@ -1,0 +1,12 @@
+//! The files and folders that every course has under the same names.
+
+pub const COURSE_FILE: &str = "fixtures/course.toml";
+/// Where the versions of registry crates are pinned. The first that is there counts.
+pub const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
+pub const RULES_FOLDER: &str = "fixtures/rules";
+pub const GENERATORS_FOLDER: &str = "solutions/generators";
+
+/// In an exercise's fixture folder.
+pub const SETTINGS_FILE: &str = "exercise.toml";
+/// In a solution's folder.
+pub const MISTAKES_FILE: &str = "mistakes.toml";
