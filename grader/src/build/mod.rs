@@ -1,5 +1,8 @@
-//! Stage 2: writes a small program that calls functions by number, compiles it with someone's
-//! code, and keeps the result under a key made of everything that went in.
+//! Stage 2: turns someone's code into a program that calls its functions by number.
+//!
+//! `single` builds one exercise, and `batch` several of one student's. Both take the calling code
+//! from `harness` and what it links from `libraries`. `rustc` calls the compiler, and `store` keeps
+//! each result under a key made of everything that went in.
 
 pub(crate) mod batch;
 mod harness;
@@ -36,8 +39,8 @@ pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,
     pub store: Store,
-    /// Builds that were made together with others, by their recipe's key.
-    ready: Memo<Digest, Built>,
+    /// What the living [`batch::JointBuilds`] hold, by their recipe's key.
+    joint: Memo<Digest, Built>,
     _cache_use: Arc<CacheUse>,
 }
 
@@ -53,15 +56,15 @@ impl<'c> Builder<'c> {
             course,
             toolchain,
             store,
-            ready: Memo::default(),
+            joint: Memo::default(),
             _cache_use: Arc::new(cache_use),
         })
     }
 
     /// The outer error is the machine's or the course's; the inner one is the code's.
     pub fn build(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
-        let ready = self.ready.get(&recipe.key());
-        match ready.filter(|_| flavor == Flavor::Plain).as_deref() {
+        let joint = self.joint.get(&recipe.key());
+        match joint.filter(|_| flavor == Flavor::Plain).as_deref() {
             Some(Ok(program)) if self.is_intact(program) => Ok(Ok(program.clone())),
             Some(Err(failure)) => Ok(Err(failure.clone())),
             _ => self.build_alone(recipe, flavor),

@@ -91,7 +91,7 @@ impl Builder<'_> {
             Err(failure) => return Ok(Err(failure)),
         };
         let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
-        // The compiler stops after its first failing pass, so one round may not find every misfit.
+        // The compiler stops after its first failing pass, so one round may not find them all.
         loop {
             let linked =
                 self.link_harness(&functions, &libraries.everything(), libraries.profile)?;

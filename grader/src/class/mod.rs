@@ -1,7 +1,7 @@
-//! Grades a whole class. It sits above `marking`.
+//! Grades a whole class. It sits above `checking`.
 //!
-//! [`intake`] finds who handed in, [`grading`] marks them, and a [`locked`] writes their [`result`]s
-//! into an [`output`] folder. The [`pages`] and [`gradebooks`] are made from that folder alone.
+//! [`intake`] finds who handed in, and [`grading`] checks their work and writes the results into an
+//! [`output`] folder. The [`pages`] and [`gradebooks`] are made from that folder alone.
 
 pub mod gradebooks;
 pub mod grading;

@@ -7,9 +7,7 @@ pub(crate) mod shared;
 pub(crate) mod student;
 
 pub use cli::{Cli, main};
-pub(crate) use shared::ending::fail;
-pub(crate) use shared::output::describe;
+pub(crate) use shared::output::{describe, fail};
 
 use shared::context::Context;
-use shared::ending::Ending;
-use shared::output::{print, say};
+use shared::output::{Ending, print, say};

@@ -12,7 +12,7 @@ use crate::judge::{self, Attempt};
 use crate::run::outcome::{Answer, Outcome};
 use crate::run::rules::{self, Question, Reply};
 use crate::run::{Call, Recording, Runner, Trial};
-use crate::student::own_calls::{self, Watched};
+use crate::student::own_calls::{self, CallResult};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::hash::Hash;
@@ -185,11 +185,11 @@ pub struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<Watched>> {
+    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<CallResult>> {
         self.current().watch(cases, recording)
     }
 
-    pub fn judge(&self, watched: &Watched) -> Result<ExerciseVerdict> {
+    pub fn judge(&self, watched: &CallResult) -> Result<ExerciseVerdict> {
         self.current().judge(watched)
     }
 

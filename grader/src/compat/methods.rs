@@ -1,6 +1,8 @@
 //! Methods that have another name or other parameters now.
 
 use crate::build::store::Store;
+use crate::checking::Checker;
+use crate::class::grading::gradescope::{Job, TaskStatus};
 use crate::confine::Scratch;
 use crate::course::{Exercise, ExerciseId, Function};
 use crate::diagnose::fingerprint::Fingerprint;
@@ -36,5 +38,18 @@ impl Fingerprint {
             trial.outcomes.iter().map(reply).collect()
         });
         Self::of_trials(function, trials, &Vec::from_iter(replies), verdicts)
+    }
+}
+
+#[doc(hidden)]
+#[deprecated]
+impl Job {
+    pub fn mark(
+        &self,
+        checker: &mut Checker,
+        ids: &[ExerciseId],
+        log: impl Fn(&ExerciseId, &TaskStatus) -> Result<()>,
+    ) -> Result<()> {
+        self.grade(checker, ids, log)
     }
 }

@@ -66,7 +66,7 @@ pub mod class {
     }
     #[deprecated]
     pub mod gradescope {
-        pub use crate::class::grading::gradescope::{Job, Standing, warm};
+        pub use crate::class::grading::gradescope::{Job, TaskStatus as Standing, warm};
     }
     #[deprecated]
     pub mod history {
@@ -272,8 +272,14 @@ pub mod student {
     pub mod calls {
         pub use crate::compat::checking::Caller;
         pub use crate::compat::course::own_case;
-        pub use crate::student::own_calls::{Watched, change_time_limits, first_call, function};
+        pub use crate::student::own_calls::{
+            CallResult as Watched, change_time_limits, first_call, function,
+        };
     }
+}
+
+pub mod class_intake {
+    pub use crate::class::intake::{Submissions as Roll, find_submissions as call_roll};
 }
 
 pub mod course_problem {
@@ -294,6 +300,10 @@ pub mod report_terminal {
         pub use crate::compat::reports::{hints, render_footer as render};
         pub use crate::report::terminal::next_step::failing_function;
     }
+}
+
+pub mod student_handin {
+    pub use crate::student::handin::{ExpectedScore as Standing, expected_scores as standings};
 }
 
 pub mod student_update_numbering {

@@ -1,7 +1,7 @@
 //! What a sandbox must let in for a linker that lies outside the system's folders, as with conda,
 //! Nix or a cluster's modules.
 
-use crate::support::{files, programs};
+use crate::support::files;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ impl Linker {
         }
         // `program` may be a script around the real driver, which in turn starts others.
         let driver = said_by(program, "-print-libgcc-file-name");
-        let ld = said_by(program, "-print-prog-name=ld").and_then(|ld| programs::on_path(&ld));
+        let ld = said_by(program, "-print-prog-name=ld").and_then(|ld| files::on_path(&ld));
         for part in [Some(program.to_owned()), driver, ld].into_iter().flatten() {
             let real = part.canonicalize().ok();
             readable.extend(real.iter().chain([&part]).flat_map(|it| installation(it)));

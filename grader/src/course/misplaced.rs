@@ -1,5 +1,5 @@
 //! Finds work on an exercise in files that are not built. `check`, `handin` and `grade` all ask
-//! here, so a student is warned of what would leave a mark empty.
+//! here, so a student is warned of what would leave a grade empty.
 
 use super::id::ExerciseId;
 use super::root::Course;
@@ -25,13 +25,13 @@ pub(crate) struct Misplaced {
 
 /// What a file's name says about its content, the likeliest to be code first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     /// Also under a name such as `lib.rs.txt` or `lib.rs (copy)`.
     Rust,
     Text,
 }
 
-impl Kind {
+impl FileKind {
     /// `None` for a file that no one would write code in, and for an editor's backup.
     pub fn of(path: &str) -> Option<Self> {
         let name = path.rsplit('/').next()?.to_lowercase();

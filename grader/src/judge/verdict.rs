@@ -1,4 +1,4 @@
-//! Verdicts as data. The cache and the marks folder store these, and every report is drawn from them.
+//! Verdicts as data. The cache and a class's results store these, and reports are drawn from them.
 
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};

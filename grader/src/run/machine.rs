@@ -10,7 +10,7 @@ use crate::course::settings::Limits;
 use crate::course::values::value::Value;
 use crate::run::outcome::End;
 use crate::run::{self, Call, Signals};
-use crate::support::{files, programs};
+use crate::support::files;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -100,7 +100,7 @@ impl Runner<'_> {
     fn enter(&mut self, confinement: Confinement) -> Result<()> {
         let mut entered = self.enter_with(confinement, Linker::of_the_system());
         let named = self.builder.toolchain.linker.clone();
-        for program in named.into_iter().chain(programs::on_path(Path::new("cc"))) {
+        for program in named.into_iter().chain(files::on_path(Path::new("cc"))) {
             if entered.is_err() {
                 let tried = self.enter_with(confinement, Linker::at(&program));
                 entered = tried.with_context(|| format!("linking with {}", program.display()));

@@ -19,6 +19,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
+#[doc(hidden)]
+pub use crate::compat::paths::student_handin::*;
+
 pub type Code = BTreeMap<ExerciseId, Sources>;
 
 pub struct Packed {
@@ -29,13 +32,13 @@ pub struct Packed {
 }
 
 /// How the packed code does on an exercise's visible cases.
-pub struct Standing {
+pub struct ExpectedScore {
     pub step: ExerciseId,
     pub packed: Summary,
     pub risk: Option<Risk>,
 }
 
-/// Why marking may give less than the student expects.
+/// Why grading may give less than the student expects.
 #[derive(Clone, Copy)]
 pub enum Risk {
     NoCode,
@@ -51,7 +54,7 @@ pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
 }
 
 /// Also says how many files the zip holds. Misplaced work goes in if there is no other, so that
-/// marking leaves the mark to a person.
+/// grading leaves the exercise to a person.
 pub(crate) fn pack_with(
     course: &Course,
     path: &Path,
@@ -64,7 +67,7 @@ pub(crate) fn pack_with(
     );
     let (mut code, mut packed) = (Code::new(), Tree::new());
     for id in course.select(&[])? {
-        let sources = course.exercise_files(&id)?.for_marking();
+        let sources = course.exercise_files(&id)?.for_grading();
         packed.extend(tree::in_folder(&id.exercise_folder(), sources.0.clone()));
         code.insert(id, sources);
     }
@@ -91,17 +94,17 @@ fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {
     packed.keys().map(read).collect()
 }
 
-pub fn standings(checker: &Checker, code: &Code) -> Result<Vec<Standing>> {
+pub fn expected_scores(checker: &Checker, code: &Code) -> Result<Vec<ExpectedScore>> {
     let exercises = checker.load(&checker.course.steps)?;
-    let standings = parallel::map(&exercises, |exercise| {
+    let expected_scores = parallel::map(&exercises, |exercise| {
         let packed = visible_summary(checker, exercise, Work::Submission(code))?;
-        Ok(Standing {
+        Ok(ExpectedScore {
             step: exercise.id().clone(),
             packed,
             risk: risk(checker, exercise, code, packed)?,
         })
     });
-    standings.into_iter().collect()
+    expected_scores.into_iter().collect()
 }
 
 fn risk(

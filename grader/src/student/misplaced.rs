@@ -1,8 +1,8 @@
-//! Work in the student's copy of the course that no check or mark would see.
+//! Work in the student's copy of the course that neither `check` nor `grade` would see.
 
 use crate::course::Course;
 use crate::course::id::ExerciseId;
-use crate::course::misplaced::{Finder, Kind, MAX_SEARCHED_BYTES, Misplaced};
+use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAX_BYTES};
 use crate::support::files;
@@ -15,7 +15,7 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     for path in nearby_files(course) {
         let name = files::relative(&path, &course.root);
         if home(course, &name).is_none_or(|(_, within)| within != LIB) {
-            suspects.extend(Kind::of(&name).map(|kind| (kind, name, path)));
+            suspects.extend(FileKind::of(&name).map(|kind| (kind, name, path)));
         }
     }
     if suspects.is_empty() {

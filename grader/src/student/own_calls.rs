@@ -20,7 +20,7 @@ use std::time::Duration;
 /// How many bytes of printed text are kept, at the start and again at the end.
 const PRINTED_ROOM: usize = 512 * 1024;
 
-pub struct Watched {
+pub struct CallResult {
     /// It has one example, and expects nothing.
     pub case: Case,
     pub outcome: Outcome,
@@ -88,19 +88,19 @@ pub(crate) struct Caller<'a> {
 
 impl Caller<'_> {
     /// A call that the code does not offer has not run.
-    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<Watched>> {
+    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<CallResult>> {
         let flavor = match recording {
             Recording::Backtrace => Flavor::Traceable,
             _ => Flavor::Plain,
         };
-        let unrun = |case| Watched {
+        let unrun = |case| CallResult {
             case,
             outcome: Outcome::default(),
         };
-        let mut all: Vec<Watched> = cases.into_iter().map(unrun).collect();
+        let mut all: Vec<CallResult> = cases.into_iter().map(unrun).collect();
         if let Ok(program) = self.runner.builder.build(&self.recipe, flavor)? {
-            let offered = |one: &&mut Watched| program.number_of(&one.case.function).is_some();
-            let offered: Vec<&mut Watched> = all.iter_mut().filter(offered).collect();
+            let offered = |one: &&mut CallResult| program.number_of(&one.case.function).is_some();
+            let offered: Vec<&mut CallResult> = all.iter_mut().filter(offered).collect();
             let calls = offered.iter().map(|one| Call {
                 printed_room: PRINTED_ROOM,
                 ..call_of(self.exercise, &one.case, &one.case.examples[0]).recording(recording)
@@ -115,7 +115,7 @@ impl Caller<'_> {
     }
 
     /// The verdict on one call, which passes if it returned at all.
-    pub fn judge(&self, watched: &Watched) -> Result<ExerciseVerdict> {
+    pub fn judge(&self, watched: &CallResult) -> Result<ExerciseVerdict> {
         let built = self.runner.builder.build(&self.recipe, Flavor::Plain)?;
         let decide = |end: &End| {
             let outcome = Outcome {

@@ -1,7 +1,7 @@
-//! Runs the packed code as marking will, to find what passes only at home.
+//! Runs the packed code as grading will, to find what passes only at home.
 
 use super::cautions::{self, Caution};
-use super::handin::{Code, Standing, visible_verdict};
+use super::handin::{Code, ExpectedScore, visible_verdict};
 use crate::checking::{Checker, Work};
 use crate::course::Course;
 use crate::course::exercise::Exercise;
@@ -11,9 +11,9 @@ use crate::support::parallel;
 use anyhow::Result;
 
 #[derive(Default)]
-pub(crate) struct Trial {
+pub(crate) struct SandboxRisks {
     pub losses: Vec<Loss>,
-    /// Only where no sandbox as strict as a marking machine's could be tried.
+    /// Only where no sandbox as strict as a grading machine's could be tried.
     pub cautions: Vec<(ExerciseId, Caution)>,
 }
 
@@ -31,20 +31,20 @@ pub(crate) struct Loss {
 }
 
 /// A sandbox that does not work is no news about the code, and counts as none.
-pub(crate) fn run(home: &Checker, code: &Code, standings: &[Standing]) -> Trial {
-    let earning = (standings.iter()).filter(|one| one.packed.score > 0 && one.risk.is_none());
-    let earning: Vec<&Standing> = earning.collect();
+pub(crate) fn run(home: &Checker, code: &Code, expected_scores: &[ExpectedScore]) -> SandboxRisks {
+    let earning = (expected_scores.iter()).filter(|one| one.packed.score > 0 && one.risk.is_none());
+    let earning: Vec<&ExpectedScore> = earning.collect();
     if earning.is_empty() {
-        return Trial::default();
+        return SandboxRisks::default();
     }
-    let (mut trial, mut is_strict) = (Trial::default(), false);
+    let (mut trial, mut is_strict) = (SandboxRisks::default(), false);
     if let Ok(confined) = confined(home.course)
         && let Ok(losses) = losses(home, &confined, code, &earning)
     {
         trial.losses = losses;
         is_strict = confined.runner.confinement().landlock && confined.runner.confinement().seccomp;
     }
-    for Standing { step: id, .. } in earning {
+    for ExpectedScore { step: id, .. } in earning {
         if !is_strict && trial.losses.iter().all(|loss| loss.id != *id) {
             let found = cautions::find(&code[id]).into_iter();
             (trial.cautions).extend(found.map(|caution| (id.clone(), caution)));
@@ -63,7 +63,7 @@ fn losses(
     home: &Checker,
     confined: &Checker,
     code: &Code,
-    earning: &[&Standing],
+    earning: &[&ExpectedScore],
 ) -> Result<Vec<Loss>> {
     let found = parallel::map(earning, |standing| {
         let exercise = home.load_one(&standing.step)?;

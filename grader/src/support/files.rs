@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -200,4 +201,16 @@ pub fn name_of(path: &Path) -> Cow<'_, str> {
 pub fn relative(path: &Path, base: &Path) -> String {
     let path = path.strip_prefix(base).unwrap_or(path).to_string_lossy();
     path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Finds a program. A bare name is looked for in the folders of `PATH`.
+pub fn on_path(name: &Path) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = match name.components().count() {
+        1 => env::split_paths(&path)
+            .map(|folder| folder.join(name))
+            .find(|file| file.is_file())?,
+        _ => name.is_file().then(|| name.to_owned())?,
+    };
+    std::path::absolute(found).ok()
 }

@@ -40,7 +40,7 @@ pub struct NewCase {
 }
 
 /// What a file must say before the case.
-pub(super) struct Opening {
+pub(super) struct FileHeader {
     pub text: String,
     /// Whether the case needs a `hidden` key of its own.
     pub case_hides_itself: bool,
@@ -77,9 +77,9 @@ impl NewCase {
         Ok(format!("{folder}{name}.toml"))
     }
 
-    pub(super) fn opening(&self, old: &TextFile) -> Result<Opening> {
+    pub(super) fn opening(&self, old: &TextFile) -> Result<FileHeader> {
         if old.text.is_empty() && self.hidden && self.file.is_none() {
-            return Ok(Opening {
+            return Ok(FileHeader {
                 text: "hidden = true\n\n".into(),
                 case_hides_itself: false,
             });
@@ -100,7 +100,7 @@ impl NewCase {
         while !text.is_empty() && !text.ends_with("\n\n") {
             text.push('\n');
         }
-        Ok(Opening {
+        Ok(FileHeader {
             text,
             case_hides_itself: self.hidden && !file_is_hidden,
         })

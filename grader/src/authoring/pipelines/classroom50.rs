@@ -1,6 +1,6 @@
 //! An assignment's autograder for Classroom 50.
 
-use super::template::filled;
+use super::shared::filled;
 use crate::authoring::handout;
 use crate::checking::Checker;
 use crate::course::id::ExerciseId;

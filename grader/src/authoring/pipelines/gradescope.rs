@@ -1,7 +1,7 @@
 //! The zip to upload to Gradescope, with hidden cases and solutions.
 
-use super::placing::is_handout;
-use super::template::{filled, rust_version};
+use super::shared::is_handout;
+use super::shared::{filled, rust_version};
 use crate::checking::{Checker, Filter};
 use crate::course::id::ExerciseId;
 use crate::course::writing::manifests;

@@ -1,7 +1,7 @@
 //! Pipelines that live in the students' repository.
 
-use super::placing::{is_handout, place};
-use super::template::{filled, rust_version};
+use super::shared::{filled, rust_version};
+use super::shared::{is_handout, place};
 use crate::authoring::handout;
 use crate::checking::{Checker, Filter};
 use crate::course::Course;

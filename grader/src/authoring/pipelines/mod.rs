@@ -3,11 +3,9 @@
 mod classroom50;
 mod gradescope;
 mod hosted;
-mod placing;
-mod template;
+mod shared;
 
 pub use classroom50::classroom50;
 pub use gradescope::{ZipOptions, check_zip_place, gradescope};
 pub use hosted::{GITHUB, GITLAB, Host};
-pub use placing::{place, put};
-pub use template::rust_version;
+pub use shared::{place, put, rust_version};

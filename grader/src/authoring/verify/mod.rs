@@ -1,11 +1,12 @@
 //! Proves a course: that its solutions are right, and that its cases are strong enough.
 
 mod constants;
-mod omissions;
 mod solution;
 mod wrong_code;
 
 use crate::checking::Checker;
+use crate::course::Course;
+use crate::course::exercise::Exercise;
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::id::ExerciseId;
 use crate::course::problem::{Problem, Problems};
@@ -55,7 +56,7 @@ pub fn verify(
     }
     let mut tasks = Vec::new();
     for (exercise, mistakes) in exercises.iter().zip(&mistakes) {
-        gaps.0.extend(omissions::gaps(course, exercise));
+        gaps.0.extend(omissions(course, exercise));
         if !exercise.cases.is_empty() {
             tasks.extend([(exercise, Task::Solution), (exercise, Task::Stub)]);
             tasks.extend(mistakes.iter().map(|one| (exercise, Task::Mistake(one))));
@@ -100,4 +101,32 @@ fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {
         ),
     };
     Some(Problem::new(format!("{what} does not compile"), help))
+}
+
+/// What an exercise lacks, as far as reading can tell.
+fn omissions(course: &Course, exercise: &Exercise) -> Vec<Problem> {
+    let (id, mut gaps) = (exercise.id(), Vec::new());
+    let digits = id.digits();
+    let lesson = format!("{}/README.md", id.exercise_folder());
+    if !course.root.join(&lesson).is_file() {
+        let help = format!("write {lesson}");
+        gaps.push(Problem::new(format!("{id} has no lesson"), help));
+    }
+    if exercise.cases.is_empty() {
+        let help = format!("run `grader add {digits} FUNCTION NAME=VALUE …`");
+        gaps.push(Problem::new(format!("{id} has no cases"), help));
+    }
+    for function in &exercise.api.declared {
+        let name = &function.name;
+        let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
+        if !function.provided && !visible.any(|case| case.function.name == *name) {
+            let message = format!("no visible case calls `{name}`");
+            let help = format!(
+                "run `grader add {digits} {name} NAME=VALUE …`; or make it private, or mark it \
+                 `// grader: provided`"
+            );
+            gaps.push(function.place.problem(message, help));
+        }
+    }
+    gaps
 }

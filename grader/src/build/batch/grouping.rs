@@ -1,6 +1,6 @@
 //! Chooses which of one student's exercises can share a program, and how.
 
-use super::as_module::means_the_same;
+use super::modules::means_the_same;
 use crate::build::{Package, Recipe};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;

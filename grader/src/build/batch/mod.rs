@@ -1,9 +1,8 @@
 //! Builds one student's exercises into one program. Most of a small build's time goes to starting
 //! the compiler and the linker, and a class has thousands of them.
 
-pub(crate) mod as_module;
-pub(crate) mod bundle;
-pub(crate) mod grouping;
+mod grouping;
+mod modules;
 
 use super::harness::{self, Position};
 use super::libraries::Libraries;
@@ -52,8 +51,8 @@ pub struct JointBuilds<'b> {
 
 impl Drop for JointBuilds<'_> {
     fn drop(&mut self) {
-        let mut ready = self.builder.ready.entries();
-        ready.retain(|key, _| !self.keys.contains(key));
+        let mut joint = self.builder.joint.entries();
+        joint.retain(|key, _| !self.keys.contains(key));
     }
 }
 
@@ -71,7 +70,7 @@ impl Builder<'_> {
         }
         for (joining, group) in groups(self.course, recipes) {
             for (key, built) in self.joint_builds(&group, joining)? {
-                self.ready.entries().insert(key, Arc::new(built));
+                self.joint.entries().insert(key, Arc::new(built));
                 joint.keys.push(key);
             }
         }
@@ -132,7 +131,7 @@ impl Builder<'_> {
                 root: root.into(),
                 sandbox: self.store.sandbox.clone(),
             },
-            ready: Default::default(),
+            joint: Default::default(),
             _cache_use: self._cache_use.clone(),
         }
     }
@@ -150,7 +149,7 @@ impl Builder<'_> {
             file: Some(file),
             diagnostics,
             ..
-        }) = self.bundle(packages, &functions, libraries)
+        }) = self.compile_as_modules(packages, &functions, libraries)
         else {
             return Ok(None);
         };

@@ -50,7 +50,7 @@ impl Libraries {
         }
     }
 
-    /// A package's files, as they are compiled for this shelf.
+    /// A package's files, as they are compiled with these libraries.
     pub fn sources_of(&self, package: &Package) -> Sources {
         let mut sources = package.sources.clone();
         if let (Flavor::Muted, Some(root)) = (self.flavor, sources.0.get_mut(LIB)) {

@@ -5,7 +5,7 @@ use super::linker;
 use crate::build::store::{DERIVED, Store};
 use crate::support::cached;
 use crate::support::digest::Digest;
-use crate::support::programs::on_path;
+use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::env;
@@ -44,14 +44,14 @@ impl Toolchain {
         let mut toolchain = Self::find_compiler(course_root, cache)?;
         let named = linker::named_by_cargo(course_root, toolchain.host());
         // Others, such as `rust-lld`, work only together with flags that are not taken over.
-        toolchain.linker = named.and_then(|name| on_path(&name));
+        toolchain.linker = named.and_then(|name| files::on_path(&name));
         Ok(toolchain)
     }
 
     fn find_compiler(course_root: &Path, cache: &Path) -> Result<Self> {
         let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
         let named = PathBuf::from(named.unwrap_or_else(|| executable("rustc").into()));
-        let found = on_path(&named).with_context(|| {
+        let found = files::on_path(&named).with_context(|| {
             format!(
                 "cannot find {}; install Rust from https://rustup.rs",
                 named.display()

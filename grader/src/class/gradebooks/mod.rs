@@ -1,4 +1,4 @@
-//! Marks as files that a learning platform imports. Each has one grade for the whole run.
+//! Results as files that a learning platform imports. Each has one grade for the whole run.
 
 pub mod canvas;
 pub mod gradebook;

@@ -203,7 +203,7 @@ impl Columns {
                  assignment in points, and download the worksheet again"
             )
         })?;
-        // Whatever its title, the name comes before the grade, unless marking is blind.
+        // Whatever its title, the name comes before the grade, unless grading is blind.
         let before = (0..self.grade).filter(|&column| column != self.identifier);
         let cells = self
             .name

@@ -1,4 +1,4 @@
-//! The disks that marking writes on. On a full one right code can fail.
+//! The disks that grading writes on. On a full one right code can fail.
 
 use crate::checking::Checker;
 use crate::confine;

@@ -1,10 +1,11 @@
-//! Marks one submission inside Gradescope's container, where the only word that gets out is a
+//! Grades one submission inside Gradescope's container, where the only word that gets out is a
 //! results file that must be valid at every moment.
 
 use super::disks::{Disks, MIN_FREE_MB};
-use super::task::{Lack, Task};
+use super::task::Task;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::{Contents, Entry};
+use crate::class::output::result::State;
 use crate::course::id::ExerciseId;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::gradescope::{self, Results, Visibility};
@@ -29,8 +30,8 @@ pub struct Job {
     hidden_results: Visibility,
 }
 
-/// What became of an exercise, in full.
-pub enum Standing {
+/// How far an exercise has come, with all that the results and the log say of it.
+pub enum TaskStatus {
     Waiting,
     Undecided,
     /// With the reason, for the student.
@@ -60,12 +61,12 @@ pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
 impl Job {
     /// The results are replaced after each exercise, and hold only what students may see; `log`
     /// is told everything. Unlike `grade` it builds each exercise alone, so that one which uses up
-    /// the container's time or memory does not cost the earlier ones their marks.
-    pub fn mark(
+    /// the container's time or memory does not cost the earlier ones their points.
+    pub(crate) fn grade(
         &self,
         checker: &mut Checker,
         ids: &[ExerciseId],
-        log: impl Fn(&ExerciseId, &Standing) -> Result<()>,
+        log: impl Fn(&ExerciseId, &TaskStatus) -> Result<()>,
     ) -> Result<()> {
         let results_folder = self.results.parent().unwrap_or(&self.results);
         checker.runner.confine(&[
@@ -76,51 +77,51 @@ impl Job {
         let disks = Disks::new(checker, results_folder, MIN_FREE_MB);
         let tasks = Task::load_all(checker, ids)?;
         let contents = Entry::single(&self.submission).read(checker.course)?;
-        let mut standings: Vec<_> = tasks.iter().map(|_| Standing::Waiting).collect();
-        self.publish(&tasks, &standings, &contents)?;
+        let mut statuses: Vec<_> = tasks.iter().map(|_| TaskStatus::Waiting).collect();
+        self.publish(&tasks, &statuses, &contents)?;
         for (number, task) in tasks.iter().enumerate() {
-            standings[number] = standing(task, checker, &contents, &disks);
-            self.publish(&tasks, &standings, &contents)?;
-            log(task.id(), &standings[number])?;
+            statuses[number] = status(task, checker, &contents, &disks);
+            self.publish(&tasks, &statuses, &contents)?;
+            log(task.id(), &statuses[number])?;
         }
         Ok(())
     }
 
-    /// For when marking as a whole has failed.
+    /// For when grading as a whole has failed.
     pub fn publish_fault(&self) -> Result<()> {
         files::write(&self.results, gradescope::render(Err(FAULT)))
     }
 
-    fn publish(&self, tasks: &[Task], standings: &[Standing], contents: &Contents) -> Result<()> {
+    fn publish(&self, tasks: &[Task], statuses: &[TaskStatus], contents: &Contents) -> Result<()> {
         let mut results = Results::new(self.hidden_results);
         if !contents.notes.is_empty() {
             results.note(&contents.notes.join("\n"));
         }
-        for (task, standing) in tasks.iter().zip(standings) {
+        for (task, status) in tasks.iter().zip(statuses) {
             let (id, points) = (task.id(), task.max_score());
-            match standing {
-                Standing::Marked(verdict) => results.add(&verdict.clone().without_hidden()),
-                Standing::NoWork(why) => results.add_not_started(id, points, why),
-                Standing::Waiting => results.add_unmarked(id, points, STOPPED),
-                Standing::Undecided => results.add_unmarked(id, points, UNDECIDED),
-                Standing::Fault(_) => results.add_unmarked(id, points, FAULT),
+            match status {
+                TaskStatus::Marked(verdict) => results.add(&verdict.clone().without_hidden()),
+                TaskStatus::NoWork(why) => results.add_not_started(id, points, why),
+                TaskStatus::Waiting => results.add_unmarked(id, points, STOPPED),
+                TaskStatus::Undecided => results.add_unmarked(id, points, UNDECIDED),
+                TaskStatus::Fault(_) => results.add_unmarked(id, points, FAULT),
             }
         }
         files::write(&self.results, results.render())
     }
 }
 
-fn standing(task: &Task, checker: &Checker, contents: &Contents, disks: &Disks) -> Standing {
-    match task.lack(contents) {
-        Some(Lack::Undecided) => Standing::Undecided,
-        Some(Lack::Untouched) => Standing::NoWork("The code is as it was handed out.".into()),
-        Some(Lack::NoFiles) => Standing::NoWork(format!(
+fn status(task: &Task, checker: &Checker, contents: &Contents, disks: &Disks) -> TaskStatus {
+    match task.reason_to_skip(contents) {
+        Some(State::Untouched) => TaskStatus::NoWork("The code is as it was handed out.".into()),
+        Some(State::NoFiles) => TaskStatus::NoWork(format!(
             "The submission has no {}/src/lib.rs. `grader handin` makes a zip with every exercise.",
             task.id().exercise_folder()
         )),
+        Some(_) => TaskStatus::Undecided,
         None => match task.check(checker, contents, disks) {
-            Ok(verdict) => Standing::Marked(verdict),
-            Err(error) => Standing::Fault(error),
+            Ok(verdict) => TaskStatus::Marked(verdict),
+            Err(error) => TaskStatus::Fault(error),
         },
     }
 }

@@ -79,7 +79,7 @@ pub fn grade(
     grade_with_notices(course, entries, options, locked, progress, |_| Ok(()))
 }
 
-/// Before anyone is marked, `notify` is told what the staff should know of their files.
+/// Before anyone is graded, `notify` is told what the staff should know of their files.
 pub(crate) fn grade_with_notices(
     course: &Course,
     entries: Vec<Entry>,
@@ -159,7 +159,7 @@ pub(crate) fn grade_with_notices(
     })
 }
 
-/// Keeps student code from the answers, from the marks, and from the others' work.
+/// Keeps student code from the answers, from the grades, and from the others' work.
 fn confine(
     checker: &mut Checker,
     options: &Options,

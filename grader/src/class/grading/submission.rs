@@ -1,7 +1,7 @@
-//! Marks one student, and takes over from their last result whatever no change has touched.
+//! Grades one student, and takes over from their last result whatever no change has touched.
 
 use super::disks::Disks;
-use super::task::{Lack, Task};
+use super::task::Task;
 use crate::build::batch::JointBuilds;
 use crate::checking::checker::without_panic;
 use crate::checking::staleness::{self, Basis};
@@ -55,16 +55,11 @@ impl SubmissionGrader<'_> {
         contents: &Contents,
         old: Option<&StudentResult>,
     ) -> GradedSubmission {
-        let mut result = self.unmarked(member, contents);
+        let mut result = self.ungraded(member, contents);
         let mut exercises_run = 0;
         let mut joint_builds = None;
         for (task, new) in self.tasks.iter().zip(&mut result.exercises) {
-            new.state = match task.lack(contents) {
-                Some(Lack::NoFiles) => State::NoFiles,
-                Some(Lack::Untouched) => State::Untouched,
-                Some(Lack::Undecided) => State::Undecided,
-                None => State::Marked,
-            };
+            new.state = task.reason_to_skip(contents).unwrap_or(State::Marked);
             if new.state != State::Marked {
                 continue;
             }
@@ -88,11 +83,11 @@ impl SubmissionGrader<'_> {
         }
     }
 
-    /// All exercises that were worked on, not only those to mark now: then the build is found
+    /// All exercises that were worked on, not only those to check now: then the build is found
     /// again when one fixture changes.
     fn build_together(&self, contents: &Contents) -> Result<JointBuilds<'_>> {
         let tasks = self.tasks.iter();
-        let started = tasks.filter(|task| task.lack(contents).is_none());
+        let started = tasks.filter(|task| task.reason_to_skip(contents).is_none());
         let work = Work::Submission(&contents.code);
         let recipes = started.map(|task| work.recipe(self.checker.course, &task.exercise));
         self.checker
@@ -101,16 +96,16 @@ impl SubmissionGrader<'_> {
             .build_together(&recipes.collect::<Result<Vec<_>>>()?)
     }
 
-    /// A small result with no marks but those set by hand.
+    /// A small result with no grades but those set by hand.
     pub fn faulty(&self, member: &Member, error: &anyhow::Error) -> StudentResult {
-        let mut result = self.unmarked(member, &Contents::default());
+        let mut result = self.ungraded(member, &Contents::default());
         for exercise in &mut result.exercises {
             exercise.state = State::Fault(format!("{error:#}"));
         }
         result
     }
 
-    fn unmarked(&self, member: &Member, contents: &Contents) -> StudentResult {
+    fn ungraded(&self, member: &Member, contents: &Contents) -> StudentResult {
         let exercise = |task: &Task| {
             let id = task.id();
             ExerciseResult {

@@ -1,10 +1,11 @@
-//! An exercise that is set for marks. `grade` and Gradescope both mark a submission through here,
-//! so they cannot disagree.
+//! An exercise that is set for points. `grade` and Gradescope both check a submission through
+//! here, so they cannot disagree.
 
 use super::disks::Disks;
 use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
+use crate::class::output::result::State;
 use crate::course::exercise::Exercise;
 use crate::course::id::ExerciseId;
 use crate::course::rust::built_files::BuiltFiles;
@@ -15,16 +16,6 @@ use anyhow::Result;
 pub struct Task {
     pub exercise: Exercise,
     stub: Sources,
-}
-
-/// Why a submission has nothing to run for an exercise.
-#[derive(Clone, Copy)]
-pub enum Lack {
-    NoFiles,
-    /// Still the stub, which earns nothing whatever it passes.
-    Untouched,
-    /// Two candidates, refused files, or work in a file that is not built.
-    Undecided,
 }
 
 impl Task {
@@ -45,16 +36,17 @@ impl Task {
         self.exercise.groups.iter().map(|group| group.points).sum()
     }
 
-    /// There is none if `contents` has work to mark.
-    pub fn lack(&self, contents: &Contents) -> Option<Lack> {
+    /// Why nothing is run, unless `contents` has work to check. The stub earns nothing, whatever
+    /// it passes.
+    pub fn reason_to_skip(&self, contents: &Contents) -> Option<State> {
         if contents.undecided.contains(self.id()) {
-            return Some(Lack::Undecided);
+            return Some(State::Undecided);
         }
         let code = contents.code.get(self.id());
         match code.filter(|code| !code.0.is_empty()) {
-            None => Some(Lack::NoFiles),
+            None => Some(State::NoFiles),
             Some(code) if BuiltFiles::among(code).sources.same_code(&self.stub) => {
-                Some(Lack::Untouched)
+                Some(State::Untouched)
             }
             Some(_) => None,
         }

@@ -1,6 +1,6 @@
 //! A zip as a folder, within limits. The names in it are labels: none becomes a path on disk.
 
-use super::item::{Children, Folder, Item, LINK, Stored, Trouble, within};
+use super::item::{Children, Folder, Item, LINK, ReadError, Stored, within};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -49,7 +49,7 @@ impl std::fmt::Debug for Archive {
     }
 }
 
-impl From<ZipError> for Trouble {
+impl From<ZipError> for ReadError {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(error) => error.into(),
@@ -60,14 +60,14 @@ impl From<ZipError> for Trouble {
 }
 
 /// `method` is its number in the zip format.
-fn unsupported(method: u16) -> Trouble {
+fn unsupported(method: u16) -> ReadError {
     let name = match method {
         93 => "Zstandard".into(),
         95 => "XZ".into(),
         98 => "PPMd".into(),
         _ => format!("method {method}"),
     };
-    Trouble::Refused(format!(
+    ReadError::Refused(format!(
         "is packed with {name}, which is not supported; {ZIP_AGAIN}"
     ))
 }
@@ -77,8 +77,8 @@ impl Archive {
     pub fn with_file<T>(
         &self,
         index: usize,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, ReadError>,
+    ) -> Result<T, ReadError> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         check_method(zip.by_index_raw(index)?)?;
         let mut file = zip.by_index(index)?;
@@ -88,10 +88,10 @@ impl Archive {
 }
 
 /// Left to the library, an unknown method would look like damage, and a dictionary has no limit.
-fn check_method(mut packed: ZipFile<impl Read>) -> Result<(), Trouble> {
+fn check_method(mut packed: ZipFile<impl Read>) -> Result<(), ReadError> {
     const MAX_BYTES: u64 = MAX_DICTIONARY_MIB << 20;
     match packed.compression() {
-        _ if packed.encrypted() => Err(Trouble::Refused(
+        _ if packed.encrypted() => Err(ReadError::Refused(
             "has a password; zip it again without one".into(),
         )),
         #[expect(deprecated, reason = "nothing else tells the method's number")]
@@ -103,7 +103,7 @@ fn check_method(mut packed: ZipFile<impl Read>) -> Result<(), Trouble> {
             let [.., a, b, c, d] = header;
             match u64::from(u32::from_le_bytes([a, b, c, d])) <= MAX_BYTES {
                 true => Ok(()),
-                false => Err(Trouble::Refused(format!(
+                false => Err(ReadError::Refused(format!(
                     "needs an LZMA dictionary of more than {MAX_DICTIONARY_MIB} MiB; {ZIP_AGAIN}"
                 ))),
             }
@@ -119,7 +119,7 @@ pub struct Cost {
     pub entries: usize,
 }
 
-pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Trouble> {
+pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, ReadError> {
     let mut source: Box<dyn Source> = match file {
         Stored::OnDisk(path) => {
             let file = File::open(path)?;
@@ -134,7 +134,7 @@ pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Tr
             };
             let copied = file.copy_to(&mut copy, limits.bytes);
             if let Some(error) = copy.error {
-                return Err(Trouble::Machine(error));
+                return Err(ReadError::Machine(error));
             }
             cost.bytes += copy.file.stream_position()?;
             copied?;
@@ -160,30 +160,30 @@ pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Tr
 }
 
 /// Counts the entries on a budget, as the library would hold an index of any size in memory.
-fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, Trouble> {
-    let mut metered = Metered {
+fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, ReadError> {
+    let mut metered = LimitedReader {
         source,
         left: max_entries * INDEX_BYTES_PER_ENTRY,
     };
     let index = ZipArchive::new(&mut metered).map(|zip| zip.metadata());
     if metered.left == 0 || index.as_ref().is_ok_and(|index| index.len() > max_entries) {
         let why = format!("holds more than the limit of {max_entries} files");
-        return Err(Trouble::Refused(why));
+        return Err(ReadError::Refused(why));
     }
     let index = index?;
     match index.has_duplicate_names() {
-        true => Err(Trouble::Refused("holds two files of one name".into())),
+        true => Err(ReadError::Refused("holds two files of one name".into())),
         false => Ok(index.len()),
     }
 }
 
 /// Ends after so many bytes have been read, wherever they lie.
-struct Metered<'s> {
+struct LimitedReader<'s> {
     source: &'s mut dyn Source,
     left: usize,
 }
 
-impl Read for Metered<'_> {
+impl Read for LimitedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let room = buffer.len().min(self.left);
         let count = self.source.read(&mut buffer[..room])?;
@@ -192,7 +192,7 @@ impl Read for Metered<'_> {
     }
 }
 
-impl Seek for Metered<'_> {
+impl Seek for LimitedReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.source.seek(to)
     }

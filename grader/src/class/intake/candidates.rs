@@ -1,7 +1,7 @@
-//! Reads the folders that are named after an exercise, and chooses the one to mark.
+//! Reads the folders that are named after an exercise, and chooses the one to check.
 
 use super::found::{Costs, Found};
-use super::item::{Stored, Trouble, shown, within};
+use super::item::{ReadError, Stored, shown, within};
 use crate::course::Course;
 use crate::course::id::ExerciseId;
 use crate::course::rust::built_files::BuiltFiles;
@@ -30,7 +30,7 @@ struct Candidate {
 
 struct Unread {
     path: String,
-    trouble: Trouble,
+    error: ReadError,
 }
 
 /// Also takes the files that some candidate builds out of `found.unbuilt`.
@@ -47,8 +47,8 @@ pub fn choose(
     for folder in folders {
         match BuiltFiles::read(|name, so_far| read(folder, name, so_far, found)) {
             Ok(built) => candidates.push(complete(id, folder, built, found)?),
-            Err(Unread { path, trouble }) => {
-                found.refuse(path, trouble, Costs::Exercise(id.clone()))?
+            Err(Unread { path, error }) => {
+                found.refuse(path, error, Costs::Exercise(id.clone()))?
             }
         }
     }
@@ -87,7 +87,7 @@ impl Candidate {
     }
 }
 
-/// Adds the other Rust files under `src`, for staff to see. What is wrong with them costs no mark
+/// Adds the other Rust files under `src`, for staff to see. What is wrong with them costs no grade
 /// that the built files have earned.
 fn complete(
     id: &ExerciseId,
@@ -106,8 +106,8 @@ fn complete(
     for name in others {
         match read(folder, &name, &sources, found) {
             Ok(content) => sources.0.extend(content.map(|content| (name, content))),
-            Err(Unread { path, trouble }) => {
-                found.refuse(path, trouble, Costs::UnlessStarted(id.clone()))?
+            Err(Unread { path, error }) => {
+                found.refuse(path, error, Costs::UnlessStarted(id.clone()))?
             }
         }
     }
@@ -131,11 +131,11 @@ fn read(
     found: &Found,
 ) -> Result<Option<Vec<u8>>, Unread> {
     let path = format!("{folder}/{name}");
-    let about = |path: &str, trouble| Unread {
+    let about = |path: &str, error| Unread {
         path: path.into(),
-        trouble,
+        error,
     };
-    let refused = |path: &str, why| Err(about(path, Trouble::Refused(why)));
+    let refused = |path: &str, why| Err(about(path, ReadError::Refused(why)));
     let ends = path
         .match_indices('/')
         .map(|(at, _)| at)
@@ -157,10 +157,7 @@ fn read(
             format!("holds more than the limit of {MAX_FILES} Rust files"),
         );
     }
-    let bytes = |file: &Stored| {
-        file.bytes(MAX_BYTES)
-            .map_err(|trouble| about(&path, trouble))
-    };
+    let bytes = |file: &Stored| file.bytes(MAX_BYTES).map_err(|error| about(&path, error));
     let content = bytes(&twins[0])?;
     let as_folder = format!("{path}/");
     let next = found.files.range(as_folder.clone()..).next();
@@ -169,6 +166,6 @@ fn read(
         return refused(folder, format!("holds {} twice", shown(name)));
     }
     let total = so_far.size() + content.len() as u64;
-    within(total, MAX_BYTES).map_err(|trouble| about(folder, trouble))?;
+    within(total, MAX_BYTES).map_err(|error| about(folder, error))?;
     Ok(Some(content))
 }

@@ -1,6 +1,6 @@
 //! The files of one submission, sorted by their paths.
 
-use super::item::{Stored, Trouble};
+use super::item::{ReadError, Stored};
 use crate::course::id::ExerciseId;
 use crate::course::rust::sources::is_rust_source;
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,10 +47,10 @@ pub struct Found {
 
 impl Found {
     /// Notes what is wrong with a file, or passes on what is wrong with the machine.
-    pub fn refuse(&mut self, path: String, trouble: Trouble, costs: Costs) -> io::Result<()> {
-        let why = match trouble {
-            Trouble::Machine(error) => return Err(error),
-            Trouble::Refused(why) => why,
+    pub fn refuse(&mut self, path: String, error: ReadError, costs: Costs) -> io::Result<()> {
+        let why = match error {
+            ReadError::Machine(error) => return Err(error),
+            ReadError::Refused(why) => why,
         };
         if matches!(costs, Costs::Exercise(_)) || !self.refusals.contains_key(&path) {
             self.refusals.insert(path, Refusal { why, costs });
@@ -68,7 +68,7 @@ impl Found {
     }
 
     /// What is under a crate's `src` is that crate's, and what it does not build cannot cost it
-    /// the mark for its work. That is known only once all files have been seen.
+    /// the grade for its work. That is known only once all files have been seen.
     pub fn settle_crates(&mut self) {
         let (mut loose, mut refusals) = (take(&mut self.loose), take(&mut self.refusals));
         loose.retain(|path| {

@@ -39,13 +39,13 @@ pub enum Folder {
 }
 
 #[derive(Debug)]
-pub enum Trouble {
+pub enum ReadError {
     /// The submission's doing, in words that follow a file's name.
     Refused(String),
     Machine(io::Error),
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             // Unpacking keeps the modes and the long names that a student's zip had.
@@ -60,7 +60,7 @@ impl From<io::Error> for Trouble {
     }
 }
 
-impl Trouble {
+impl ReadError {
     /// For where no note can be made of it.
     pub fn about(self, path: &Path) -> anyhow::Error {
         match self {
@@ -72,7 +72,7 @@ impl Trouble {
 
 impl Stored {
     /// Stops at `limit` bytes, whatever size the file claims.
-    pub fn copy_to(&self, sink: &mut impl Write, limit: u64) -> Result<u64, Trouble> {
+    pub fn copy_to(&self, sink: &mut impl Write, limit: u64) -> Result<u64, ReadError> {
         let mut copy = |source: &mut dyn Read, claimed: u64| {
             let size = match claimed > limit {
                 true => claimed,
@@ -86,7 +86,7 @@ impl Stored {
         }
     }
 
-    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>, Trouble> {
+    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>, ReadError> {
         let mut bytes = Vec::new();
         self.copy_to(&mut bytes, limit)?;
         Ok(bytes)
@@ -94,11 +94,11 @@ impl Stored {
 }
 
 /// Passes `size` on, or refuses it.
-pub fn within(size: u64, limit: u64) -> Result<u64, Trouble> {
+pub fn within(size: u64, limit: u64) -> Result<u64, ReadError> {
     let mib = limit.div_ceil(1 << 20);
     match size <= limit {
         true => Ok(size),
-        false => Err(Trouble::Refused(format!(
+        false => Err(ReadError::Refused(format!(
             "is larger than the limit of {mib} MiB"
         ))),
     }
@@ -110,7 +110,7 @@ impl Folder {
     }
 
     /// By name, without what systems and editors leave behind.
-    pub fn children(&self) -> Result<Children, Trouble> {
+    pub fn children(&self) -> Result<Children, ReadError> {
         let mut children = match self {
             Self::Listed(children) => children.to_vec(),
             Self::OnDisk(path) => on_disk(path)?,
@@ -138,7 +138,7 @@ impl Item {
     }
 }
 
-fn on_disk(path: &Path) -> Result<Children, Trouble> {
+fn on_disk(path: &Path) -> Result<Children, ReadError> {
     let mut children = Children::new();
     for entry in fs::read_dir(path)? {
         let entry = entry?;
@@ -151,7 +151,7 @@ fn on_disk(path: &Path) -> Result<Children, Trouble> {
         children.push((entry.file_name().to_string_lossy().into(), item));
         if children.len() > MAX_CHILDREN {
             let why = format!("holds more than {MAX_CHILDREN} files");
-            return Err(Trouble::Refused(why));
+            return Err(ReadError::Refused(why));
         }
     }
     Ok(children)

@@ -1,7 +1,7 @@
 //! Reading submissions: who handed in, and which code is theirs for each exercise.
 //!
-//! `roll` and `owners` divide a download into entries. To read an entry, `search` sorts its files,
-//! `candidates` reads each exercise's code, and `placing` looks for work in the rest.
+//! `submissions` and `owners` divide a download into entries. To read an entry, `search` sorts its
+//! files, `candidates` reads each exercise's code, and `placing` looks for work in the rest.
 
 mod archive;
 mod candidates;
@@ -12,8 +12,11 @@ mod notes;
 mod owners;
 mod placing;
 mod platform;
-mod roll;
 mod search;
+mod submissions;
 
 pub use entry::{Contents, Entry};
-pub use roll::{Roll, call_roll};
+pub use submissions::{Submissions, find_submissions};
+
+#[doc(hidden)]
+pub use crate::compat::paths::class_intake::*;

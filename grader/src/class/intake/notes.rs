@@ -39,7 +39,7 @@ pub fn misplaced(misplaced: &[Misplaced]) -> Vec<String> {
 /// `beside_stubs` are Rust files that are not built, of exercises that are not started.
 pub fn left_out(found: &Found, beside_stubs: Vec<&String>) -> Vec<String> {
     let mut refusals = Vec::from_iter(&found.refusals);
-    // Those that surely cost a mark must not be among the "10 more".
+    // Those that surely cost a grade must not be among the "10 more".
     refusals.sort_by_key(|(_, refusal)| !matches!(refusal.costs, Costs::Exercise(_)));
     let refusals = refusals.into_iter();
     let mut by_reason = grouped(refusals.map(|(path, refusal)| (&refusal.why, path))).into_iter();

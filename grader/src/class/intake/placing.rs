@@ -3,12 +3,12 @@
 use super::candidates::{self, Choice};
 use super::entry::Contents;
 use super::found::{Costs, Found};
-use super::item::Trouble;
+use super::item::ReadError;
 use super::notes;
 use super::search::exercise_named;
 use crate::course::Course;
 use crate::course::id::ExerciseId;
-use crate::course::misplaced::{Finder, Kind, MAX_SEARCHED_BYTES, Misplaced};
+use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::sources::{MAX_BYTES, is_rust_source};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -59,7 +59,7 @@ pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
 fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result<Vec<Misplaced>> {
     let mut suspects = Vec::new();
     for path in &found.unbuilt {
-        if let Some(kind) = Kind::of(path).filter(|_| !found.refusals.contains_key(path)) {
+        if let Some(kind) = FileKind::of(path).filter(|_| !found.refusals.contains_key(path)) {
             suspects
                 .extend((found.files[path].iter()).map(|file| (kind, path.clone(), file.clone())));
         }
@@ -72,7 +72,7 @@ fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result
         let home = in_crate.or_else(named).cloned();
         let content = match searched < MAX_SEARCHED_BYTES {
             true => file.bytes(MAX_BYTES),
-            false => Err(Trouble::Refused(format!(
+            false => Err(ReadError::Refused(format!(
                 "lies past the limit of {} MiB of files that are not built",
                 MAX_SEARCHED_BYTES >> 20
             ))),
@@ -82,12 +82,12 @@ fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result
             .map_or(MAX_BYTES, |content| content.len() as u64);
         match content {
             Ok(content) => misplaced.extend(finder.search(&path, home.as_ref(), &content)),
-            Err(Trouble::Refused(_)) if kind == Kind::Text => {}
-            Err(trouble) => {
+            Err(ReadError::Refused(_)) if kind == FileKind::Text => {}
+            Err(error) => {
                 let costs = in_crate
                     .cloned()
                     .map_or(Costs::Anything, Costs::UnlessStarted);
-                found.refuse(path, trouble, costs)?;
+                found.refuse(path, error, costs)?;
             }
         }
     }

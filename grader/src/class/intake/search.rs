@@ -3,7 +3,7 @@
 use super::archive::{self, Cost, MAX_DEPTH, STUDENT};
 use super::found::{Costs, Found, Refusal};
 use super::item::{
-    Children, Folder, Item, Stored, Trouble, has_extension, is_other_archive, split_extension,
+    Children, Folder, Item, ReadError, Stored, has_extension, is_other_archive, split_extension,
 };
 use crate::course::Course;
 use crate::course::id::ExerciseId;
@@ -96,8 +96,8 @@ impl<'c> Search<'c> {
             self.path.extend((!name.is_empty()).then(|| name.clone()));
             match self.visit(&name, &item) {
                 Ok(()) => {}
-                Err(Trouble::Refused(why)) => self.refuse(&name, &item, why),
-                Err(Trouble::Machine(error)) => return Err(error),
+                Err(ReadError::Refused(why)) => self.refuse(&name, &item, why),
+                Err(ReadError::Machine(error)) => return Err(error),
             }
             self.path.truncate(depth);
         }
@@ -116,8 +116,8 @@ impl<'c> Search<'c> {
         name == "target" && (item.holds(BUILD_TAG) || !(is_module() || wraps_work()))
     }
 
-    fn visit(&mut self, name: &str, item: &Item) -> Result<(), Trouble> {
-        let refused = |why: &str| Err(Trouble::Refused(why.into()));
+    fn visit(&mut self, name: &str, item: &Item) -> Result<(), ReadError> {
+        let refused = |why: &str| Err(ReadError::Refused(why.into()));
         if let Item::File(file) = item {
             // Code can include a file of any kind.
             let path = self.path.join("/");
@@ -141,14 +141,15 @@ impl<'c> Search<'c> {
         }
     }
 
-    fn enter(&mut self, folder: &Folder) -> Result<(), Trouble> {
-        self.visit_all(folder.children()?).map_err(Trouble::Machine)
+    fn enter(&mut self, folder: &Folder) -> Result<(), ReadError> {
+        self.visit_all(folder.children()?)
+            .map_err(ReadError::Machine)
     }
 
-    fn enter_zip(&mut self, zip: &Stored) -> Result<(), Trouble> {
+    fn enter_zip(&mut self, zip: &Stored) -> Result<(), ReadError> {
         if self.open_zips == MAX_NESTED_ZIPS {
             let why = format!("lies inside {MAX_NESTED_ZIPS} other zips, which is the limit");
-            return Err(Trouble::Refused(why));
+            return Err(ReadError::Refused(why));
         }
         self.zips += 1;
         let opened = archive::open(zip, STUDENT, &mut self.zips_cost);

@@ -1,4 +1,4 @@
-//! Marks that the staff set by hand.
+//! Grades that the staff set by hand.
 
 use super::roster::{Directory, Member, NAME_TITLES};
 use super::{Row, Sheet, Table, fold};
@@ -21,7 +21,7 @@ const TITLES: [&[&str]; 4] = [
 #[derive(Default)]
 pub struct Adjustments(BTreeMap<Cell, Written>);
 
-/// A place in the table of marks.
+/// A place in the table of grades.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Cell {
     student: String,
@@ -84,7 +84,7 @@ fn table(sheet: &Sheet) -> Result<Table> {
     })
 }
 
-/// What one line says of one mark.
+/// What one line says of one grade.
 struct Setting {
     line: usize,
     cell: Cell,
@@ -92,7 +92,7 @@ struct Setting {
     reason: String,
 }
 
-/// The marks that `old` sets, and `new` does not or sets otherwise, each with its line.
+/// The grades that `old` sets, and `new` does not or sets otherwise, each with its line.
 pub fn withdrawn(
     old: &Sheet,
     new: &Sheet,

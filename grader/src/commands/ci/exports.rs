@@ -43,7 +43,7 @@ pub struct Exports {
 }
 
 impl Flags {
-    /// Before the marking, so that a wrong file is refused at once.
+    /// Before the grading, so that a wrong file is refused at once.
     pub fn read(&self, context: &Context) -> Result<Exports> {
         let worksheet = |path| Worksheet::read(path, &self.moodle_column);
         Ok(Exports {

@@ -2,7 +2,7 @@
 
 use super::publish::Destination;
 use crate::class::grading::{self, Graded};
-use crate::class::intake::{self, Roll};
+use crate::class::intake::{self, Submissions};
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, say};
 use crate::support::files::resolved;
@@ -32,7 +32,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         out.display()
     );
     let exports = args.destination.exports.read(context)?;
-    let Roll { entries, strays } = intake::call_roll(submissions, &course)?;
+    let Submissions { entries, strays } = intake::find_submissions(submissions, &course)?;
     if !strays.is_empty() {
         say(format!("Not taken for submissions: {}", strays.join(", ")))?;
     }

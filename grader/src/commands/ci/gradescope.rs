@@ -1,7 +1,7 @@
 //! What the scripts in the zip of `grader ci gradescope` call.
 
 use crate::checking::Checker;
-use crate::class::grading::gradescope::{self, Job, Standing};
+use crate::class::grading::gradescope::{self, Job, TaskStatus};
 use crate::commands::{Context, describe, print, say};
 use crate::confine::Confinement;
 use crate::course::id::ExerciseId;
@@ -15,7 +15,7 @@ pub fn setup(context: &Context, only: &[String]) -> Result<()> {
 }
 
 pub fn run(context: &Context, only: &[String], job: &Job) -> Result<()> {
-    match mark(context, only, job) {
+    match grade(context, only, job) {
         Ok(confinement) => say(format!("Marked with {confinement}.")),
         Err(error) => {
             // The first fault is the one to report, and the file is valid as it stands.
@@ -25,26 +25,26 @@ pub fn run(context: &Context, only: &[String], job: &Job) -> Result<()> {
     }
 }
 
-fn mark(context: &Context, only: &[String], job: &Job) -> Result<Confinement> {
+fn grade(context: &Context, only: &[String], job: &Job) -> Result<Confinement> {
     let course = context.course()?;
     let mut checker = Checker::new(&course, None)?;
-    job.mark(&mut checker, &course.select(only)?, log)?;
+    job.grade(&mut checker, &course.select(only)?, log)?;
     Ok(checker.runner.confinement())
 }
 
 /// Gradescope shows standard output to staff alone, so hidden failures are there in full.
-fn log(id: &ExerciseId, standing: &Standing) -> Result<()> {
+fn log(id: &ExerciseId, status: &TaskStatus) -> Result<()> {
     let options = terminal::Options {
         width: ci::shared::WIDTH,
         all: true,
         flags: " --reveal".into(),
     };
-    print(&match standing {
-        Standing::Marked(verdict) => {
+    print(&match status {
+        TaskStatus::Marked(verdict) => {
             terminal::render(std::slice::from_ref(verdict), &options) + "\n"
         }
-        Standing::Fault(error) => format!("{id} is not marked.\n{}\n", describe(error)),
-        Standing::NoWork(why) => format!("{id}: {why}\n\n"),
-        Standing::Undecided | Standing::Waiting => format!("{id} is not marked.\n\n"),
+        TaskStatus::Fault(error) => format!("{id} is not marked.\n{}\n", describe(error)),
+        TaskStatus::NoWork(why) => format!("{id}: {why}\n\n"),
+        TaskStatus::Undecided | TaskStatus::Waiting => format!("{id} is not marked.\n\n"),
     })
 }

@@ -41,7 +41,7 @@ impl Destination {
     ) -> Result<Ending> {
         let summary = locked.finish(&mut output)?;
         summarize(&output, &summary)?;
-        // A fault in the marks matters more than one in what follows from them, so it is told first.
+        // A fault in the grades matters more than one in what follows from them, so it comes first.
         let pages = pages::write(&output);
         let exported = exports.write(&output);
         if let Some(Fault { student, why }) = summary.first_fault {

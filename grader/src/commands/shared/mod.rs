@@ -1,7 +1,6 @@
 //! What commands share: the course, output, progress and exit statuses.
 
 pub(crate) mod context;
-pub(crate) mod ending;
 pub(crate) mod output;
 pub(crate) mod paste;
 pub(crate) mod progress;

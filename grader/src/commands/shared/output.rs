@@ -1,4 +1,4 @@
-//! What commands write for a person.
+//! What commands give back: text for a person, and an exit status.
 
 use crate::course::problem::Problems;
 use crate::report::terminal::page::{BAD, paint};
@@ -6,6 +6,7 @@ use crate::report::{problems, terminal};
 use crate::support::words::printable;
 use anyhow::Result;
 use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
 
 /// An error as the user is to see it.
 pub fn describe(error: &anyhow::Error) -> String {
@@ -33,4 +34,37 @@ pub fn print(painted: &str) -> Result<()> {
 /// Writes one line that may hold anyone's text.
 pub fn say(line: impl AsRef<str>) -> Result<()> {
     print(&(printable(line.as_ref()) + "\n"))
+}
+
+/// Shows the error, and gives the status for a fault of the call, the course or the machine.
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    // There is nowhere left to report a failure to write this.
+    let _ = anstream::stderr().write_all(describe(error).as_bytes());
+    ExitCode::from(2)
+}
+
+/// How a command ended, if it could do its job.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Success,
+    NotPassed,
+}
+
+impl Ending {
+    pub fn passed(all_passed: bool) -> Self {
+        if all_passed {
+            Self::Success
+        } else {
+            Self::NotPassed
+        }
+    }
+}
+
+impl From<Ending> for ExitCode {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Success => Self::SUCCESS,
+            Ending::NotPassed => Self::FAILURE,
+        }
+    }
 }

@@ -6,9 +6,9 @@ use crate::commands::{Context, Ending, print, say};
 use crate::course::misplaced::Misplaced;
 use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, mark};
-use crate::student::handin::{self, Packed, Risk, Standing};
+use crate::student::handin::{self, ExpectedScore, Packed, Risk};
 use crate::student::misplaced;
-use crate::student::sandbox_trial::{self, Trial};
+use crate::student::sandbox_trial::{self, SandboxRisks};
 use crate::support::files;
 use crate::support::words::count;
 use anyhow::Result;
@@ -38,45 +38,49 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     }
     say("\nRead back and checked, it earns:")?;
     let checker = Checker::new(&course, None)?;
-    let standings = handin::standings(&checker, &code)?;
-    let trial = sandbox_trial::run(&checker, &code, &standings);
-    print(&render(&standings, &misplaced, &trial))?;
+    let expected_scores = handin::expected_scores(&checker, &code)?;
+    let risks = sandbox_trial::run(&checker, &code, &expected_scores);
+    print(&render(&expected_scores, &misplaced, &risks))?;
     Ok(Ending::Success)
 }
 
-fn render(standings: &[Standing], misplaced: &[Misplaced], trial: &Trial) -> String {
+fn render(
+    expected_scores: &[ExpectedScore],
+    misplaced: &[Misplaced],
+    risks: &SandboxRisks,
+) -> String {
     let mut page = Page::new(terminal::width());
-    let widths = standings.iter().map(|one| one.step.to_string().len());
+    let widths = expected_scores.iter().map(|one| one.step.to_string().len());
     let widest = widths.max().unwrap_or(0);
-    for Standing {
+    for ExpectedScore {
         step: id, packed, ..
-    } in standings
+    } in expected_scores
     {
         let (mark, score, most) = (mark(packed.status), packed.score, packed.max_score);
         page.line(&format!("{mark} {id:widest$}  {score} of {most}"));
     }
     page.gap();
-    let score: u32 = standings.iter().map(|one| one.packed.score).sum();
-    let most: u32 = standings.iter().map(|one| one.packed.max_score).sum();
+    let score: u32 = expected_scores.iter().map(|one| one.packed.score).sum();
+    let most: u32 = expected_scores.iter().map(|one| one.packed.max_score).sum();
     let points = count(most as usize, "point");
     page.heading(&format!("Visible score: {score} of {points}."));
     page.heading("Hidden cases, where the course has them, are run at marking.");
-    for warning in standings.iter().filter_map(warning) {
+    for warning in expected_scores.iter().filter_map(warning) {
         warnings::warn(&mut page, &warning);
     }
     warnings::misplaced(&mut page, misplaced);
-    warnings::sandbox(&mut page, trial);
+    warnings::sandbox(&mut page, risks);
     page.gap();
     page.heading("Nothing has been sent: hand the zip in as your instructor asks.");
     page.finish()
 }
 
 fn warning(
-    Standing {
+    ExpectedScore {
         step: id,
         packed,
         risk,
-    }: &Standing,
+    }: &ExpectedScore,
 ) -> Option<String> {
     Some(match (*risk)? {
         Risk::NoCode => {

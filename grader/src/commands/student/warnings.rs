@@ -5,7 +5,7 @@ use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::{self, Layout, failure};
 use crate::student::cautions::{Act, Caution};
 use crate::student::misplaced;
-use crate::student::sandbox_trial::{Loss, Trial};
+use crate::student::sandbox_trial::{Loss, SandboxRisks};
 use crate::support::words::{count, shorten};
 
 const MAX_MISPLACED: usize = 5;
@@ -30,11 +30,11 @@ pub fn misplaced(page: &mut Page, misplaced: &[Misplaced]) {
     }
 }
 
-pub fn sandbox(page: &mut Page, trial: &Trial) {
-    for loss in &trial.losses {
+pub fn sandbox(page: &mut Page, risks: &SandboxRisks) {
+    for loss in &risks.losses {
         lost(page, loss);
     }
-    for (id, Caution { file, line, act }) in &trial.cautions {
+    for (id, Caution { file, line, act }) in &risks.cautions {
         let (seems, there) = match act {
             Act::UsesPath(path) => (
                 format!("use the path \"{}\"", shorten(path, MAX_PATH_CHARS)),

@@ -16,7 +16,7 @@ pub(crate) struct BuiltFiles {
 
 /// A path that some code names. The file need not exist.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Reference {
+struct NamedFile {
     name: String,
     /// Where the files of its modules lie. Data has none.
     modules: Option<String>,
@@ -28,7 +28,7 @@ impl BuiltFiles {
         mut read: impl FnMut(&str, &Sources) -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Self, E> {
         let (mut sources, mut is_complete) = (Sources::default(), true);
-        let mut waiting = Vec::from_iter(Reference::root("", LIB));
+        let mut waiting = Vec::from_iter(NamedFile::root("", LIB));
         let mut seen = BTreeSet::new();
         while let Some(file) = waiting.pop() {
             if is_never_built(&file.name) || !seen.insert(file.clone()) {
@@ -42,7 +42,7 @@ impl BuiltFiles {
                 && may_name_files(content)
             {
                 let tokens = Tokens::of(content);
-                is_complete &= references(&tokens, parent(&file.name), modules, &mut waiting);
+                is_complete &= named_files(&tokens, parent(&file.name), modules, &mut waiting);
             }
         }
         Ok(Self {
@@ -66,7 +66,7 @@ impl BuiltFiles {
     }
 }
 
-impl Reference {
+impl NamedFile {
     /// A file whose modules lie beside it, as those of `lib.rs` do.
     fn root(folder: &str, path: &str) -> Option<Self> {
         let name = joined(folder, path)?;
@@ -101,7 +101,7 @@ fn may_name_files(content: &[u8]) -> bool {
 }
 
 /// Adds those of a file in `folder` to `found`, and says whether that is all of them.
-fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Reference>) -> bool {
+fn named_files(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<NamedFile>) -> bool {
     use Token::{Open, Punct, Text, Word};
     let mut is_complete = tokens.is_exact;
     // The end and the folder of each `mod name { }` around the token.
@@ -116,10 +116,10 @@ fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Refe
         match &tokens.list[at..] {
             [key, Punct('='), Text(path), ..] if key.is("path") => paths.push(path),
             [keyword, Word(name), Punct(';'), ..] if keyword.is("mod") => {
-                let named = |path: &&str| Reference::root(for_paths, path);
+                let named = |path: &&str| NamedFile::root(for_paths, path);
                 found.extend(paths.iter().filter_map(named));
-                found.extend(Reference::module(modules, name));
-                found.extend(Reference::root(modules, &format!("{name}/mod.rs")));
+                found.extend(NamedFile::module(modules, name));
+                found.extend(NamedFile::root(modules, &format!("{name}/mod.rs")));
             }
             [keyword, Word(name), Open('{'), ..] if keyword.is("mod") => {
                 let own = match paths.last() {
@@ -149,7 +149,7 @@ fn references(tokens: &Tokens, folder: &str, modules: &str, found: &mut Vec<Refe
 }
 
 /// The argument is a literal, or a `concat!` of some that may start from the crate's folder.
-fn included(is_code: bool, argument: &[Token], folder: &str) -> Option<Reference> {
+fn included(is_code: bool, argument: &[Token], folder: &str) -> Option<NamedFile> {
     let texts = argument.iter().filter_map(|token| match token {
         Token::Text(text) => Some(&**text),
         _ => None,
@@ -160,8 +160,8 @@ fn included(is_code: bool, argument: &[Token], folder: &str) -> Option<Reference
         None => (folder, &*path),
     };
     match is_code {
-        true => Reference::root(folder, path),
-        false => Reference::data(folder, path),
+        true => NamedFile::root(folder, path),
+        false => NamedFile::data(folder, path),
     }
 }
 

@@ -81,8 +81,8 @@ impl Sources {
         self
     }
 
-    /// What marking takes: the Rust files under `src`, and any other file that is built.
-    pub(crate) fn for_marking(self) -> Self {
+    /// What grading takes: the Rust files under `src`, and any other file that is built.
+    pub(crate) fn for_grading(self) -> Self {
         let mut taken = BuiltFiles::among(&self).sources;
         taken.0.extend(self.rust_only().0);
         taken

@@ -1,4 +1,5 @@
-//! Cargo's manifests. The grader itself reads none: they are for Cargo and for editors.
+//! Writes Cargo's manifests. They are for Cargo and for editors: what an exercise may use comes
+//! from its `exercise.toml`.
 
 use crate::course::exercise::Unit;
 use crate::course::root::Course;

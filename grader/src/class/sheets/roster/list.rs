@@ -13,7 +13,7 @@ const POLICIES: [&str; 3] = ["manual posting", "automatic posting", "muted"];
 const TEST_STUDENT: [&str; 2] = ["student, test", "test student"];
 /// What a spreadsheet's last row may be called.
 const SUMS: [&str; 4] = ["total", "sum", "mean", "average"];
-/// A shorter number in a column of unknown meaning could be a mark, or the row's number.
+/// A shorter number in a column of unknown meaning could be a grade, or the row's number.
 const MIN_ID_DIGITS: usize = 4;
 
 /// Someone on the roster.

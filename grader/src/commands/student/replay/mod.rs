@@ -13,7 +13,7 @@ use crate::report::terminal::{self, Layout, call};
 use crate::report::wording;
 use crate::run::Recording;
 use crate::run::outcome::End;
-use crate::student::own_calls::{self, Caller, Watched};
+use crate::student::own_calls::{self, CallResult, Caller};
 use crate::support::files;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -96,7 +96,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 }
 
 /// The replay that shows the most, and its call. The calls give up their pictures.
-fn best_replay(watched: &mut [Watched], blocks: bool) -> Option<(Replay, &Watched)> {
+fn best_replay(watched: &mut [CallResult], blocks: bool) -> Option<(Replay, &CallResult)> {
     let replays = watched.iter_mut().filter_map(|one| {
         let pictures = std::mem::take(&mut one.outcome.pictures);
         let replay = Replay::new(pictures, &one.case.examples[0].args, blocks)?;
@@ -141,7 +141,7 @@ fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn nothing_to_play(caller: &Caller, watched: &[Watched], of_solution: bool) -> Result<String> {
+fn nothing_to_play(caller: &Caller, watched: &[CallResult], of_solution: bool) -> Result<String> {
     let layout = Layout {
         width: terminal::width(),
         blocks: caller.exercise.settings.blocks,

@@ -1,4 +1,4 @@
-//! Plays a film in the terminal.
+//! Plays a replay in the terminal.
 
 use crate::commands::shared::screen::{Input, KeyCode, Screen, Size};
 use crate::report::replay::{Replay, terminal};
@@ -19,7 +19,7 @@ struct Player<'f> {
     step: usize,
     /// A place in [`SPEEDS`].
     speed: usize,
-    /// When the next step is due, while the film is playing.
+    /// When the next step is due, while the replay is playing.
     due: Option<Instant>,
 }
 

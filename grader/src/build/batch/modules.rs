@@ -1,7 +1,17 @@
-//! Tells code that means the same as a module of a larger crate as it does as a crate of its own.
-//! In doubt the answer is no, and costs only time.
+//! Compiles several crates as the modules of one, if they mean the same so. For small crates, most
+//! of the compiler's time goes to starting up and to learning the standard library.
 
+use crate::build::harness::{self, Position};
+use crate::build::libraries::Libraries;
+use crate::build::rustc::{Compiled, Job, Target};
+use crate::build::{Builder, Package};
+use crate::course::rust::api::Function;
+use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::tokens::{Token, Tokens};
+use std::sync::Arc;
+
+const ROOT: &str = "bundle.rs";
+const QUIET: &str = "#[allow(unused_imports)]";
 
 const TELLING_WORDS: [&str; 17] = [
     // Paths that start from a module would reach its neighbours.
@@ -33,7 +43,8 @@ const HARMLESS_ATTRIBUTES: [&str; 7] = [
     "allow", "default", "derive", "inline", "must_use", "rustfmt", "test",
 ];
 
-/// Also requires that the code ends with an item, so that another can follow it.
+/// Whether code means the same as a module as it does as a crate, and ends with an item, so that
+/// another can follow it. In doubt the answer is no, and costs only time.
 pub fn means_the_same(code: &str) -> bool {
     let Some(tokens) = Tokens::exact(code).filter(Tokens::ends_with_an_item) else {
         return false;
@@ -82,6 +93,42 @@ fn is_harmless(rest: &[Token]) -> bool {
         [Open('['), name, Punct('='), OtherLiteral(_), Close, ..] if name.is("doc") => true,
         [Open('['), name, ..] => name.is_one_of(&HARMLESS_ATTRIBUTES),
         _ => false,
+    }
+}
+
+impl Builder<'_> {
+    /// It only ever confirms: if it gives no program, the crates must be built as crates.
+    pub(crate) fn compile_as_modules(
+        &self,
+        packages: &[&Package],
+        functions: &[Arc<Function>],
+        libraries: &Libraries,
+    ) -> Option<Compiled> {
+        let mut root = harness::source(functions, Position::Beside) + &libraries.generics_import();
+        let mut sources = Sources::default();
+        for package in packages {
+            let (name, path) = (&package.name, package.root_file());
+            let uses = package.uses.join(", ");
+            root += &format!("#[path = {path:?}] pub mod {name};\n");
+            root += &format!("{QUIET} mod used_by_{name} {{ pub use crate::{{{uses}}}; }}\n");
+            // Like a crate's name, a name from a glob gives way to the code's own.
+            let import = format!("\n{QUIET} use crate::used_by_{name}::*;\n");
+            let code = [package.sources.0.get(LIB)?, import.as_bytes()].concat();
+            sources.0.insert(path, code);
+        }
+        sources.0.insert(ROOT.into(), root.into_bytes());
+        let compiled = self.compile(&Job {
+            target: Target::Program,
+            name: harness::NAME,
+            // So that messages and panics name each file as they do when it is built alone.
+            folder: "",
+            root: ROOT,
+            sources: &sources,
+            libraries: &libraries.everything(),
+            profile: libraries.profile,
+            incremental: false,
+        });
+        compiled.ok()
     }
 }
 

@@ -1,7 +1,9 @@
 //! Who handed in: whether a path holds a class or one submission.
 
 use super::entry::Entry;
-use super::item::{Children, Folder, Item, Stored, Trouble, has_extension, shown, split_extension};
+use super::item::{
+    Children, Folder, Item, ReadError, Stored, has_extension, shown, split_extension,
+};
 use super::owners::{assign, labels};
 use super::platform::Label;
 use super::{archive, search};
@@ -13,14 +15,14 @@ use std::path::Path;
 const MAX_WRAPPERS: usize = 4;
 
 #[derive(Debug)]
-pub struct Roll {
+pub struct Submissions {
     /// Everyone who handed in, sorted by `student`.
     pub entries: Vec<Entry>,
     /// The names of files beside the submissions that are no one's, such as a roster.
     pub strays: Vec<String>,
 }
 
-pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
+pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
     let real = (path.canonicalize()).with_context(|| format!("cannot find {}", path.display()))?;
     let name = files::name_of(&real).into_owned();
     let is_zip = !real.is_dir();
@@ -33,7 +35,7 @@ pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
         true => Item::File(Stored::OnDisk(real)),
         false => Item::Folder(Folder::OnDisk(real)),
     };
-    let mut children = inside(&top).map_err(|trouble| trouble.about(path))?;
+    let mut children = inside(&top).map_err(|error| error.about(path))?;
     let mut strays = Vec::new();
     if let Some((download, beside)) = wrapped_download(&children, MAX_WRAPPERS) {
         (children, strays) = (download, beside);
@@ -44,7 +46,7 @@ pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
         && Label::read(wrapper).is_none()
         && !is_one_submission(&children, course, path)?
     {
-        children = inside(folder).map_err(|trouble| trouble.about(path))?;
+        children = inside(folder).map_err(|error| error.about(path))?;
     }
     let is_exercise = search::exercise_named(&name, course).is_some()
         && children.iter().any(|(name, _)| name == "src");
@@ -53,7 +55,7 @@ pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
         if is_exercise {
             entries[0].parts = vec![(name, top)];
         }
-        return Ok(Roll { entries, strays });
+        return Ok(Submissions { entries, strays });
     }
     let (others, handed_in): (Children, Children) = children.into_iter().partition(is_stray);
     strays.extend(others.iter().map(|(name, _)| shown(name)));
@@ -63,16 +65,16 @@ pub fn call_roll(path: &Path, course: &Course) -> Result<Roll> {
         path.display()
     );
     let entries = assign(handed_in, path);
-    Ok(Roll { entries, strays })
+    Ok(Submissions { entries, strays })
 }
 
-fn inside(item: &Item) -> Result<Children, Trouble> {
+fn inside(item: &Item) -> Result<Children, ReadError> {
     match item {
         Item::Folder(folder) => folder.children(),
         Item::File(zip) => {
             archive::open(zip, archive::CLASS, &mut archive::Cost::default())?.children()
         }
-        Item::Unreadable(why) => Err(Trouble::Refused((*why).into())),
+        Item::Unreadable(why) => Err(ReadError::Refused((*why).into())),
     }
 }
 
