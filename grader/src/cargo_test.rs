@@ -2,10 +2,7 @@
 
 use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{describe, fail};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::Case;
-use crate::course::id::ExerciseId;
+use crate::course::{Case, Course, Exercise, ExerciseId};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::report::ci::shared::WIDTH;
 use crate::report::terminal::{self, Layout};

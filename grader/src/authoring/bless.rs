@@ -3,13 +3,8 @@
 use super::case_edit::{Edit, Part};
 use crate::checking::generated;
 use crate::checking::{Checker, Work};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::Case;
-use crate::course::id::ExerciseId;
-use crate::course::problem::{Problem, Problems};
-use crate::course::values::value::Value;
 use crate::course::writing::saved;
+use crate::course::{Case, Course, Exercise, ExerciseId, Problem, Problems, Value};
 use crate::run::outcome::Answer;
 use crate::support::parallel;
 use anyhow::Result;

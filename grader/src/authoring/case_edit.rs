@@ -1,10 +1,7 @@
 //! Changes a case file, and leaves the rest of it as its author saved it.
 
-use crate::course::Course;
-use crate::course::problem::TextFile;
-use crate::course::rust::api::Function;
 use crate::course::values::to_toml;
-use crate::course::values::value::Value;
+use crate::course::{Course, Function, TextFile, Value};
 use crate::run::outcome::Answer;
 use crate::support::files::{self, MAX_TEXT_BYTES};
 use anyhow::{Context, Result, ensure};

@@ -4,16 +4,13 @@
 use super::scaffold::GITIGNORE;
 use super::{lock_file, visible};
 use crate::checking::{Checker, generated_file, reference};
-use crate::course::exercise::Exercise;
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::unfinished::Writer;
-use crate::course::id::ExerciseId;
 use crate::course::reference::WITHHELD_FILE;
-use crate::course::rust::sources::Sources;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{COURSE_FILE, Course, RULES_FOLDER};
+use crate::course::{COURSE_FILE, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, own_files, parallel};

@@ -1,11 +1,10 @@
 //! Starting points: a new exercise, and a new course.
 
 use crate::course::handout::unfinished::Writer;
-use crate::course::id::ExerciseId;
 use crate::course::values::to_toml::quoted;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, RULES_FOLDER};
+use crate::course::{COURSE_FILE, Course, ExerciseId, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::files;
 use crate::support::own_files::{self, template};
 use crate::support::staging::Staging;

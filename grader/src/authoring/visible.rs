@@ -1,9 +1,6 @@
 //! The fixtures as students may have them: without hidden cases, and without what only those use.
 
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::Case;
-use crate::course::problem::{Problems, TextFile};
-use crate::course::{COURSE_FILE, Course};
+use crate::course::{COURSE_FILE, Case, Course, Exercise, Problems, TextFile};
 use crate::support::files;
 use crate::support::tree::Tree;
 use anyhow::Result;

@@ -17,9 +17,8 @@ pub use harness::signature_error::SignatureError;
 pub use program::{Built, CompileFailure, Program};
 pub use recipe::{Flavor, Package, Recipe};
 
-use crate::course::Course;
-use crate::course::rust::api::Function;
-use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::sources::LIB;
+use crate::course::{Course, Function, Sources};
 use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::words;

@@ -2,7 +2,7 @@
 
 use super::rustc::diagnostic::Diagnostic;
 use super::{Flavor, SignatureError};
-use crate::course::rust::api::Function;
+use crate::course::Function;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,8 +1,8 @@
 //! What there is to build.
 
 use super::rustc::{Job, Library, Profile, Target};
-use crate::course::rust::api::Function;
-use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::sources::LIB;
+use crate::course::{Function, Sources};
 use crate::support::digest::Digest;
 use std::sync::Arc;
 

@@ -3,9 +3,8 @@
 use crate::build::{Built, Program, Recipe};
 use crate::checking::{Checker, Filter, Work, attempt, generated};
 use crate::confine::Confinement;
-use crate::course::fixtures::case::{Case, Example};
 use crate::course::fixtures::mistake::Mistake;
-use crate::course::{Exercise, ExerciseId, Function};
+use crate::course::{Case, Example, Exercise, ExerciseId, Function};
 use crate::diagnose::{self, ReferenceRuns, explaining_rules};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::judge::{self, Attempt};

@@ -1,11 +1,7 @@
 //! Exercises and cases in shapes that the grader no longer gives them.
 
 use crate::course::exercise::Group;
-use crate::course::fixtures::case::Case;
-use crate::course::problem::{Problems, TextFile};
-use crate::course::rust::api::Api;
-use crate::course::values::value::Value;
-use crate::course::{Course, Exercise, ExerciseId, Function};
+use crate::course::{Api, Case, Course, Exercise, ExerciseId, Function, Problems, TextFile, Value};
 use crate::student::own_calls;
 use std::collections::BTreeMap;
 use std::sync::Arc;

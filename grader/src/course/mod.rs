@@ -24,11 +24,18 @@ pub mod settings;
 pub(crate) mod values;
 pub(crate) mod writing;
 
-pub(crate) use exercise::Exercise;
-pub(crate) use id::ExerciseId;
 pub use paths::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 pub use root::Course;
-pub(crate) use rust::api::Function;
+
+pub(crate) use exercise::Exercise;
+pub(crate) use fixtures::case::{Case, Example};
+pub(crate) use id::ExerciseId;
+pub(crate) use problem::{Problem, Problems, Span, TextFile};
+pub(crate) use rust::api::{Api, Function, Param};
+pub(crate) use rust::sources::Sources;
+pub(crate) use settings::Limits;
+pub(crate) use values::types::Type;
+pub(crate) use values::value::Value;
 
 #[doc(hidden)]
 pub use crate::compat::paths::course::*;

@@ -3,7 +3,7 @@
 use super::failure::FailureFinder;
 use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
 use crate::build::{Built, Recipe};
-use crate::course::exercise::Exercise;
+use crate::course::Exercise;
 use crate::run::Trial;
 use crate::run::outcome::End;
 use crate::run::rules::Reply;

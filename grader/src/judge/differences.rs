@@ -1,8 +1,7 @@
 //! Compares an answer with what a case expects.
 
 use super::verdict::{Difference, Subject};
-use crate::course::fixtures::case::{Case, Example};
-use crate::course::values::value::Value;
+use crate::course::{Case, Example, Value};
 use crate::run::outcome::Answer;
 
 /// What differs from the expected values. If a rule has `rejected` the answer, the parts that

@@ -3,9 +3,7 @@
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};
 use crate::course::fixtures::case::Files;
-use crate::course::id::ExerciseId;
-use crate::course::settings::Limits;
-use crate::course::values::value::Value;
+use crate::course::{ExerciseId, Limits, Value};
 use crate::run::outcome::Stop;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! Values to and from the bytes that a harness reads and writes.
 
-use crate::course::values::types::{IntType, ListKind, MAX_DEPTH, Type};
-use crate::course::values::value::Value;
+use crate::course::values::types::{IntType, ListKind, MAX_DEPTH};
+use crate::course::{Type, Value};
 use grader_kit::harness::{Reader, Writer};
 
 /// A length is believed only so far before its items have come.

@@ -4,10 +4,9 @@
 use super::Runner;
 use crate::build::{Package, Recipe};
 use crate::confine::{self, Confinement, Linker, Sandbox};
-use crate::course::rust::api::{Api, CrateText};
-use crate::course::rust::sources::{LIB, Sources};
-use crate::course::settings::Limits;
-use crate::course::values::value::Value;
+use crate::course::rust::api::CrateText;
+use crate::course::rust::sources::LIB;
+use crate::course::{Api, Limits, Sources, Value};
 use crate::run::outcome::End;
 use crate::run::{self, Call, Signals};
 use crate::support::files;

@@ -1,6 +1,6 @@
 //! What became of a call.
 
-use crate::course::values::value::Value;
+use crate::course::Value;
 use grader_kit::harness::message::{Draw, Panic};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -6,7 +6,7 @@ use super::stream::{Piece, Stream};
 use super::{Call, codec, requests};
 use crate::build::{Flavor, Program};
 use crate::confine::{self, Bounds, Process, Role, Scratch};
-use crate::course::settings::Limits;
+use crate::course::Limits;
 use crate::support::parallel;
 use anyhow::Result;
 use grader_kit::harness::message::Message;

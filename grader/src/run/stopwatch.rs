@@ -2,7 +2,7 @@
 
 use super::outcome::Stop;
 use crate::confine::Process;
-use crate::course::settings::Limits;
+use crate::course::Limits;
 use std::time::{Duration, Instant};
 
 /// How often a silent process is looked at.

@@ -3,11 +3,8 @@
 
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::checking::Checker;
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
-use crate::course::rust::sources::Sources;
 use crate::course::writing::manifests;
+use crate::course::{Course, Exercise, ExerciseId, Sources};
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{own_files, words};
 use anyhow::{Context, Result, ensure};

@@ -1,8 +1,8 @@
 //! What a sandbox would refuse, as far as the code's tokens tell. The line may never run, and the
 //! code may cope with a refusal, so none of this is a verdict.
 
+use crate::course::Sources;
 use crate::course::rust::built_files::BuiltFiles;
-use crate::course::rust::sources::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
 use std::collections::BTreeMap;
 

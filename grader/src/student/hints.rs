@@ -1,8 +1,7 @@
 //! How many of a function's hints a student has seen.
 
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::writing::saved;
+use crate::course::{Course, ExerciseId};
 use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeMap;

@@ -1,10 +1,9 @@
 //! Work in the student's copy of the course that neither `check` nor `grade` would see.
 
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAX_BYTES};
+use crate::course::{Course, ExerciseId};
 use crate::support::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;

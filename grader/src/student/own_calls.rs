@@ -2,10 +2,8 @@
 
 use crate::build::{Flavor, Recipe};
 use crate::checking::attempt;
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::{Case, Example, Files};
-use crate::course::rust::api::Function;
-use crate::course::values::value::Value;
+use crate::course::fixtures::case::Files;
+use crate::course::{Case, Example, Exercise, Function, Value};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::run::Runner;
 use crate::run::Trial;

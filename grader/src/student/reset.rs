@@ -1,8 +1,7 @@
 //! Puts an exercise's stub back.
 
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::writing::{saved, stubs};
+use crate::course::{Course, ExerciseId};
 use crate::support::tree;
 use anyhow::Result;
 use std::path::PathBuf;

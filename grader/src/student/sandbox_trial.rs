@@ -3,9 +3,7 @@
 use super::cautions::{self, Caution};
 use super::handin::{Code, ExpectedScore, visible_verdict};
 use crate::checking::{Checker, Work};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
+use crate::course::{Course, Exercise, ExerciseId};
 use crate::judge::verdict::CaseVerdict;
 use crate::support::parallel;
 use anyhow::Result;

@@ -3,9 +3,8 @@
 use super::NewCase;
 use crate::authoring::case_edit::Part;
 use crate::course::fixtures::arguments::Argument;
-use crate::course::rust::api::Function;
 use crate::course::values::to_toml::{self, quoted};
-use crate::course::values::value::Value;
+use crate::course::{Function, Value};
 use crate::support::words::join;
 
 pub struct Entry<'a> {

@@ -9,16 +9,13 @@ pub use request::NewCase;
 use super::case_edit::{self, Edit, Part};
 use crate::checking::generated;
 use crate::checking::{Checker, Work};
-use crate::course::Course;
 use crate::course::document::{self, Table};
-use crate::course::exercise::Exercise;
 use crate::course::fixtures::arguments::{self, Argument};
-use crate::course::fixtures::case::Case;
-use crate::course::id::ExerciseId;
-use crate::course::problem::{Problem, Problems, Span, TextFile};
-use crate::course::rust::api::{Api, CrateText, Function};
+use crate::course::rust::api::CrateText;
 use crate::course::values::from_toml;
-use crate::course::values::value::Value;
+use crate::course::{
+    Api, Case, Course, Exercise, ExerciseId, Function, Problem, Problems, Span, TextFile, Value,
+};
 use crate::run::outcome::Answer;
 use crate::run::rules::{Question, Reply};
 use anyhow::{Context, Result, bail, ensure};

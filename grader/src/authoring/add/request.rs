@@ -1,8 +1,6 @@
 //! The case that an instructor asks for, and the file that it goes into.
 
-use crate::course::id::ExerciseId;
-use crate::course::problem::{Problem, TextFile};
-use crate::course::rust::api::{Api, Function};
+use crate::course::{Api, ExerciseId, Function, Problem, TextFile};
 use crate::support::words;
 use anyhow::{Result, ensure};
 use std::sync::Arc;

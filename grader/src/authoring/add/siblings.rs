@@ -1,9 +1,7 @@
 //! A new case among the others of its function: a name that none has, and how it stands out.
 
 use crate::course::fixtures::arguments::Argument;
-use crate::course::fixtures::case::Case;
-use crate::course::rust::api::{Function, Param};
-use crate::course::values::value::Value;
+use crate::course::{Case, Function, Param, Value};
 use crate::support::words::{join, shorten};
 use std::collections::BTreeSet;
 

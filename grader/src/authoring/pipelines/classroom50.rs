@@ -3,7 +3,7 @@
 use super::shared::filled;
 use crate::authoring::handout;
 use crate::checking::Checker;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::support::tree::{self, Tree};
 use anyhow::Result;
 

@@ -3,7 +3,7 @@
 use super::shared::is_handout;
 use super::shared::{filled, rust_version};
 use crate::checking::{Checker, Filter};
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::course::writing::manifests;
 use crate::report::ci::gradescope::Visibility;
 use crate::support::tree::{self, Tree, in_folder};

@@ -3,12 +3,9 @@
 
 use crate::checking::Checker;
 use crate::checking::attempt;
-use crate::course::exercise::{Exercise, Group};
-use crate::course::fixtures::case::{Case, Example};
-use crate::course::problem::Problem;
-use crate::course::rust::api::Function;
-use crate::course::values::types::{ListKind, Type};
-use crate::course::values::value::Value;
+use crate::course::exercise::Group;
+use crate::course::values::types::ListKind;
+use crate::course::{Case, Example, Exercise, Function, Problem, Type, Value};
 use crate::judge::Attempt;
 use crate::run::Trial;
 use crate::run::outcome::{Answer, End, Outcome};

@@ -5,12 +5,9 @@ mod solution;
 mod wrong_code;
 
 use crate::checking::Checker;
-use crate::course::Course;
-use crate::course::exercise::Exercise;
 use crate::course::fixtures::mistake::Mistake;
-use crate::course::id::ExerciseId;
-use crate::course::problem::{Problem, Problems};
 use crate::course::writing::stubs;
+use crate::course::{Course, Exercise, ExerciseId, Problem, Problems};
 use crate::judge::Attempt;
 use crate::support::parallel;
 use anyhow::{Result, ensure};

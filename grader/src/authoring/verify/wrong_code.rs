@@ -3,10 +3,9 @@
 use super::compile_gap;
 use crate::checking::attempt;
 use crate::checking::{Checker, Filter, Work};
-use crate::course::exercise::Exercise;
 use crate::course::fixtures::mistake::Mistake;
-use crate::course::problem::Problem;
 use crate::course::writing::manifests;
+use crate::course::{Exercise, Problem};
 use crate::judge::verdict::CaseVerdict;
 use anyhow::Result;
 

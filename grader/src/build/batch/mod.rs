@@ -11,7 +11,7 @@ use super::rustc::diagnostic::Diagnostic;
 use super::rustc::toolchain::{executable, grader_stamp};
 use super::store::Store;
 use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
-use crate::course::rust::api::Function;
+use crate::course::Function;
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
 use grouping::{Joining, groups, packages_of};

@@ -5,9 +5,9 @@ use crate::build::harness::{self, Position};
 use crate::build::libraries::Libraries;
 use crate::build::rustc::{Compiled, Job, Target};
 use crate::build::{Builder, Package};
-use crate::course::rust::api::Function;
-use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::{Function, Sources};
 use std::sync::Arc;
 
 const ROOT: &str = "bundle.rs";

@@ -4,10 +4,10 @@
 //! the course's types.
 
 use super::Position;
-use crate::course::rust::api::Function;
 use crate::course::values::types::{
-    DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Type, Variant,
+    DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Variant,
 };
+use crate::course::{Function, Type};
 use crate::support::words::join;
 use std::collections::BTreeMap;
 

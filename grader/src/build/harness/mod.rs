@@ -5,8 +5,8 @@ pub(crate) mod call_code;
 pub(crate) mod signature_error;
 
 use super::rustc::diagnostic::Diagnostic;
-use crate::course::rust::api::Function;
-use crate::course::values::types::{ItemPath, Origin, Type};
+use crate::course::values::types::{ItemPath, Origin};
+use crate::course::{Function, Type};
 use std::sync::Arc;
 
 /// The crate's name and folder, where the harness is one of its own.

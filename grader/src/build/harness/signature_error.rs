@@ -2,7 +2,7 @@
 
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::build::{Program, harness};
-use crate::course::rust::api::Function;
+use crate::course::Function;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
 use crate::build::harness;
 use crate::confine::Scratch;
-use crate::course::rust::sources::Sources;
+use crate::course::Sources;
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;

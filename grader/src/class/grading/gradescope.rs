@@ -6,7 +6,7 @@ use super::task::Task;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::{Contents, Entry};
 use crate::class::output::result::State;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::gradescope::{self, Results, Visibility};
 use crate::support::files;

@@ -6,10 +6,8 @@ use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
 use crate::class::output::result::State;
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
 use crate::course::rust::built_files::BuiltFiles;
-use crate::course::rust::sources::Sources;
+use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use anyhow::Result;
 

@@ -2,11 +2,10 @@
 
 use super::found::{Costs, Found};
 use super::item::{ReadError, Stored, shown, within};
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::progress::{Progress, Stub};
-use crate::course::rust::sources::{MAX_BYTES, MAX_FILES, Sources, is_rust_source};
+use crate::course::rust::sources::{MAX_BYTES, MAX_FILES, is_rust_source};
+use crate::course::{Course, ExerciseId, Sources};
 use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeSet;

@@ -2,9 +2,7 @@
 
 use super::item::{Children, Folder, Item, shown};
 use super::{placing, search};
-use crate::course::Course;
-use crate::course::id::ExerciseId;
-use crate::course::rust::sources::Sources;
+use crate::course::{Course, ExerciseId, Sources};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};

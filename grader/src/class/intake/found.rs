@@ -1,7 +1,7 @@
 //! The files of one submission, sorted by their paths.
 
 use super::item::{ReadError, Stored};
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::course::rust::sources::is_rust_source;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;

@@ -2,7 +2,7 @@
 
 use super::found::{Costs, Found};
 use super::item::shown;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::course::misplaced::Misplaced;
 use crate::course::rust::sources::LIB;
 use crate::support::words;

@@ -6,10 +6,9 @@ use super::found::{Costs, Found};
 use super::item::ReadError;
 use super::notes;
 use super::search::exercise_named;
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::sources::{MAX_BYTES, is_rust_source};
+use crate::course::{Course, ExerciseId};
 use anyhow::Result;
 use std::collections::BTreeSet;
 

@@ -5,9 +5,8 @@ use super::found::{Costs, Found, Refusal};
 use super::item::{
     Children, Folder, Item, ReadError, Stored, has_extension, is_other_archive, split_extension,
 };
-use crate::course::Course;
-use crate::course::id::ExerciseId;
 use crate::course::rust::sources::LIB;
+use crate::course::{Course, ExerciseId};
 use crate::support::files::BUILD_TAG;
 use std::io;
 

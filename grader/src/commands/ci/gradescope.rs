@@ -4,7 +4,7 @@ use crate::checking::Checker;
 use crate::class::grading::gradescope::{self, Job, TaskStatus};
 use crate::commands::{Context, describe, print, say};
 use crate::confine::Confinement;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::report::{ci, terminal};
 use anyhow::Result;
 

@@ -2,8 +2,7 @@
 
 use crate::checking::{Checker, Work};
 use crate::commands::say;
-use crate::course::Course;
-use crate::course::id::ExerciseId;
+use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseStatus;
 use anyhow::{Context as _, Result};
 use std::path::{Path, PathBuf};

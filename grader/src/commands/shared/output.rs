@@ -1,6 +1,6 @@
 //! What commands give back: text for a person, and an exit status.
 
-use crate::course::problem::Problems;
+use crate::course::Problems;
 use crate::report::terminal::page::{BAD, paint};
 use crate::report::{problems, terminal};
 use crate::support::words::printable;

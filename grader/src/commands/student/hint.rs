@@ -3,9 +3,7 @@
 use crate::checking::{Checker, Filter, Work};
 use crate::commands::shared::context::chosen_or_current;
 use crate::commands::{Context, Ending, print};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
+use crate::course::{Course, Exercise, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
 use crate::report::terminal::{self, next_step};

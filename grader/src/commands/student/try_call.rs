@@ -3,10 +3,8 @@
 use crate::checking::{Checker, Work};
 use crate::commands::shared::paste;
 use crate::commands::{Context, Ending, print};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
 use crate::course::fixtures::arguments;
-use crate::course::fixtures::case::Case;
+use crate::course::{Case, Course, Exercise};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::run::Recording;

@@ -1,7 +1,7 @@
 //! `grader update`.
 
 use crate::commands::{Context, Ending, print};
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
 use crate::student::update::numbering::{Move, exercise_of};

@@ -5,14 +5,12 @@
 
 pub mod numbering;
 
-use crate::course::Course;
 use crate::course::handout::integrity;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::unfinished::Writer;
-use crate::course::id::ExerciseId;
-use crate::course::rust::sources::Sources;
 use crate::course::writing::saved;
 use crate::course::writing::transaction::Transaction;
+use crate::course::{Course, ExerciseId, Sources};
 use crate::support::files;
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree};

@@ -1,7 +1,7 @@
 //! How the exercises of two handouts relate. An exercise is known by its name, whatever its number.
 
+use crate::course::ExerciseId;
 use crate::course::handout::inventory::Inventory;
-use crate::course::id::ExerciseId;
 use crate::support::files;
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;

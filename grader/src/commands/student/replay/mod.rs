@@ -6,7 +6,7 @@ use super::try_call::CallArgs;
 use crate::checking::{Checker, Filter};
 use crate::commands::shared::screen;
 use crate::commands::{Context, Ending, print, say};
-use crate::course::exercise::Exercise;
+use crate::course::Exercise;
 use crate::report::replay::{self, Replay, html};
 use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, Layout, call};

@@ -10,8 +10,7 @@ mod view;
 
 use crate::commands::shared::screen::{self, Input, KeyCode, Screen};
 use crate::commands::{Context, Ending, print};
-use crate::course::Course;
-use crate::course::id::ExerciseId;
+use crate::course::{Course, ExerciseId};
 use anyhow::{Result, ensure};
 use changes::Changes;
 use job::Launcher;

@@ -2,7 +2,7 @@
 
 use super::job::{Finished, Job, Launcher};
 use super::pane::Pane;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
 use crate::report::list::{Entry, Listing};
 use anyhow::{Context, Result};
