@@ -5,8 +5,9 @@ use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
-use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError, tokens};
+use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
 use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -90,7 +91,7 @@ impl Builder<'_> {
             Err(failure) => return Ok(Err(failure)),
         };
         let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
-        // The compiler stops after its first failing pass, so one round may not find every misfit.
+        // The compiler stops after its first failing pass, so one round may not find them all.
         loop {
             let linked =
                 self.link_harness(&functions, &libraries.everything(), libraries.profile)?;
@@ -127,8 +128,8 @@ impl Builder<'_> {
 
 /// In doubt the answer is no, and costs only time.
 fn can_hold_the_harness(sources: &Sources) -> bool {
-    let ends_well = |code: String| tokens::ask(&code, tokens::end_with_an_item);
+    let ends_well = |code: String| Some(Tokens::exact(&code)?.ends_with_an_item());
     sources.text(LIB).and_then(ends_well) == Some(true)
-        && !tokens::mentions(sources, &TELLING_WORDS)
+        && !sources.mentions(&TELLING_WORDS)
         && !raises_lints(sources)
 }

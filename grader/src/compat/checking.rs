@@ -3,16 +3,15 @@
 use crate::build::{Built, Program, Recipe};
 use crate::checking::{Checker, Filter, Work, attempt, generated};
 use crate::confine::Confinement;
-use crate::course::fixtures::case::{Case, Example};
 use crate::course::fixtures::mistake::Mistake;
-use crate::course::{Exercise, ExerciseId, Function};
+use crate::course::{Case, Example, Exercise, ExerciseId, Function};
 use crate::diagnose::{self, ReferenceRuns, explaining_rules};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::judge::{self, Attempt};
 use crate::run::outcome::{Answer, Outcome};
 use crate::run::rules::{self, Question, Reply};
 use crate::run::{Call, Recording, Runner, Trial};
-use crate::student::own_calls::{self, Watched};
+use crate::student::own_calls::{self, CallResult};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::hash::Hash;
@@ -185,11 +184,11 @@ pub struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<Watched>> {
+    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<CallResult>> {
         self.current().watch(cases, recording)
     }
 
-    pub fn judge(&self, watched: &Watched) -> Result<ExerciseVerdict> {
+    pub fn judge(&self, watched: &CallResult) -> Result<ExerciseVerdict> {
         self.current().judge(watched)
     }
 

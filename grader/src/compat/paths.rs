@@ -3,8 +3,7 @@
 pub mod authoring {
     #[deprecated]
     pub mod inventory {
-        pub use crate::course::handout::inventory::{FILE, Inventory};
-        pub use crate::course::writing::inventory::{changes_by_itself, spell};
+        pub use crate::course::handout::inventory::{FILE, Inventory, changes_by_itself, spell};
     }
     #[deprecated]
     pub mod manifests {
@@ -67,7 +66,7 @@ pub mod class {
     }
     #[deprecated]
     pub mod gradescope {
-        pub use crate::class::grading::gradescope::{Job, Standing, warm};
+        pub use crate::class::grading::gradescope::{Job, TaskStatus as Standing, warm};
     }
     #[deprecated]
     pub mod history {
@@ -117,7 +116,7 @@ pub mod course {
     }
     #[deprecated]
     pub mod case_file {
-        pub use crate::course::fixtures::case_file::CaseReader;
+        pub use crate::compat::course::CaseReader;
     }
     #[deprecated]
     pub mod edits {
@@ -135,9 +134,8 @@ pub mod course {
     }
     #[deprecated]
     pub mod mistake {
-        pub use crate::course::fixtures::mistake::{
-            MISTAKES_FILE, Mistake, MistakeEntry, MistakeFile,
-        };
+        pub use crate::course::fixtures::mistake::{Mistake, MistakeEntry, MistakeFile};
+        pub use crate::course::paths::MISTAKES_FILE;
     }
     #[deprecated]
     pub mod modules {
@@ -273,10 +271,15 @@ pub mod student {
     #[deprecated]
     pub mod calls {
         pub use crate::compat::checking::Caller;
+        pub use crate::compat::course::own_case;
         pub use crate::student::own_calls::{
-            Watched, change_time_limits, first_call, function, own_case,
+            CallResult as Watched, change_time_limits, first_call, function,
         };
     }
+}
+
+pub mod class_intake {
+    pub use crate::class::intake::{Submissions as Roll, find_submissions as call_roll};
 }
 
 pub mod course_problem {
@@ -297,6 +300,10 @@ pub mod report_terminal {
         pub use crate::compat::reports::{hints, render_footer as render};
         pub use crate::report::terminal::next_step::failing_function;
     }
+}
+
+pub mod student_handin {
+    pub use crate::student::handin::{ExpectedScore as Standing, expected_scores as standings};
 }
 
 pub mod student_update_numbering {

@@ -5,9 +5,7 @@ use super::differences::differences;
 use super::verdict::{Failure, Fault, Finding, Input};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Built, Package, Program, Recipe, SignatureError};
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::Case;
-use crate::course::rust::api::Function;
+use crate::course::{Case, Exercise, Function};
 use crate::run::Trial;
 use crate::run::outcome::{End, Stop};
 use crate::run::rules::Reply;
@@ -170,11 +168,11 @@ impl<'a> FailureFinder<'a> {
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
-        let group = self.exercise.group(case);
+        let group = self.exercise.find_group(case);
         Fault::Stopped {
             stop: stop.clone(),
-            limits: group.limits,
-            too_slow: group.too_slow.clone(),
+            limits: self.exercise.limits_of(case),
+            too_slow: group.and_then(|group| self.exercise.groups[group].too_slow.clone()),
         }
     }
 

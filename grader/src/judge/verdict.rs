@@ -1,11 +1,9 @@
-//! Verdicts as data. The cache and the marks folder store these, and every report is drawn from them.
+//! Verdicts as data. The cache and a class's results store these, and reports are drawn from them.
 
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};
 use crate::course::fixtures::case::Files;
-use crate::course::id::ExerciseId;
-use crate::course::settings::Limits;
-use crate::course::values::value::Value;
+use crate::course::{ExerciseId, Limits, Value};
 use crate::run::outcome::Stop;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

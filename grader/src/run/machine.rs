@@ -4,13 +4,12 @@
 use super::Runner;
 use crate::build::{Package, Recipe};
 use crate::confine::{self, Confinement, Linker, Sandbox};
-use crate::course::rust::api::{Api, CrateText};
-use crate::course::rust::sources::{LIB, Sources};
-use crate::course::settings::Limits;
-use crate::course::values::value::Value;
+use crate::course::rust::api::CrateText;
+use crate::course::rust::sources::LIB;
+use crate::course::{Api, Limits, Sources, Value};
 use crate::run::outcome::End;
 use crate::run::{self, Call, Signals};
-use crate::support::{files, programs};
+use crate::support::files;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -100,7 +99,7 @@ impl Runner<'_> {
     fn enter(&mut self, confinement: Confinement) -> Result<()> {
         let mut entered = self.enter_with(confinement, Linker::of_the_system());
         let named = self.builder.toolchain.linker.clone();
-        for program in named.into_iter().chain(programs::on_path(Path::new("cc"))) {
+        for program in named.into_iter().chain(files::on_path(Path::new("cc"))) {
             if entered.is_err() {
                 let tried = self.enter_with(confinement, Linker::at(&program));
                 entered = tried.with_context(|| format!("linking with {}", program.display()));

@@ -4,11 +4,8 @@ use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
 use super::{Call, Signals, run_with};
 use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::{Case, Example};
 use crate::course::rust::support_crate::SupportCrate;
-use crate::course::settings::Limits;
+use crate::course::{Case, Course, Example, Exercise, Limits};
 use crate::support::{digest::Digest, files, memo::Memo, parallel};
 use anyhow::{Context, Result};
 use std::sync::Arc;
@@ -17,12 +14,11 @@ use std::sync::Arc;
 const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
 
 pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
-    let group = exercise.group_of(case);
     Call {
         files: &case.files,
         wanted_files: case.files_after.keys().map(String::as_str).collect(),
-        group,
-        ..Call::new(&case.function, &example.args, exercise.groups[group].limits)
+        group: exercise.find_group(case).unwrap_or(exercise.groups.len()),
+        ..Call::new(&case.function, &example.args, exercise.limits_of(case))
     }
 }
 

@@ -4,12 +4,10 @@ use super::misplaced;
 use crate::build::Flavor;
 use crate::checking::Summary;
 use crate::checking::{Checker, Filter, Work};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
 use crate::course::misplaced::Misplaced;
-use crate::course::rust::sources::{MAX_BYTES, Sources};
+use crate::course::rust::sources::MAX_BYTES;
 use crate::course::writing::saved;
+use crate::course::{Course, Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::support::tree::{self, Tree};
 use crate::support::{files, parallel};
@@ -18,6 +16,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
+
+#[doc(hidden)]
+pub use crate::compat::paths::student_handin::*;
 
 pub type Code = BTreeMap<ExerciseId, Sources>;
 
@@ -29,13 +30,13 @@ pub struct Packed {
 }
 
 /// How the packed code does on an exercise's visible cases.
-pub struct Standing {
+pub struct ExpectedScore {
     pub step: ExerciseId,
     pub packed: Summary,
     pub risk: Option<Risk>,
 }
 
-/// Why marking may give less than the student expects.
+/// Why grading may give less than the student expects.
 #[derive(Clone, Copy)]
 pub enum Risk {
     NoCode,
@@ -51,7 +52,7 @@ pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
 }
 
 /// Also says how many files the zip holds. Misplaced work goes in if there is no other, so that
-/// marking leaves the mark to a person.
+/// grading leaves the exercise to a person.
 pub(crate) fn pack_with(
     course: &Course,
     path: &Path,
@@ -64,7 +65,7 @@ pub(crate) fn pack_with(
     );
     let (mut code, mut packed) = (Code::new(), Tree::new());
     for id in course.select(&[])? {
-        let sources = course.exercise_files(&id)?.for_marking();
+        let sources = course.exercise_files(&id)?.for_grading();
         packed.extend(tree::in_folder(&id.exercise_folder(), sources.0.clone()));
         code.insert(id, sources);
     }
@@ -91,17 +92,17 @@ fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {
     packed.keys().map(read).collect()
 }
 
-pub fn standings(checker: &Checker, code: &Code) -> Result<Vec<Standing>> {
+pub fn expected_scores(checker: &Checker, code: &Code) -> Result<Vec<ExpectedScore>> {
     let exercises = checker.load(&checker.course.steps)?;
-    let standings = parallel::map(&exercises, |exercise| {
+    let expected_scores = parallel::map(&exercises, |exercise| {
         let packed = visible_summary(checker, exercise, Work::Submission(code))?;
-        Ok(Standing {
+        Ok(ExpectedScore {
             step: exercise.id().clone(),
             packed,
             risk: risk(checker, exercise, code, packed)?,
         })
     });
-    standings.into_iter().collect()
+    expected_scores.into_iter().collect()
 }
 
 fn risk(

@@ -2,10 +2,8 @@
 
 use crate::build::{Flavor, Recipe};
 use crate::checking::attempt;
-use crate::course::exercise::{Exercise, Group};
-use crate::course::fixtures::case::{Case, Example, Files};
-use crate::course::rust::api::Function;
-use crate::course::values::value::Value;
+use crate::course::fixtures::case::Files;
+use crate::course::{Case, Example, Exercise, Function, Value};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::run::Runner;
 use crate::run::Trial;
@@ -19,9 +17,8 @@ use std::time::Duration;
 
 /// How many bytes of printed text are kept, at the start and again at the end.
 const PRINTED_ROOM: usize = 512 * 1024;
-const OWN_GROUP: &str = "a call of your own";
 
-pub struct Watched {
+pub struct CallResult {
     /// It has one example, and expects nothing.
     pub case: Case,
     pub outcome: Outcome,
@@ -37,23 +34,11 @@ pub fn function(exercise: &Exercise, name: &str) -> Result<Arc<Function>> {
     Ok(found.callable.clone()?)
 }
 
-/// A case for a call of the student's own, with the most time that its function gets in a check.
-pub fn own_case(exercise: &mut Exercise, function: Arc<Function>, args: Vec<Value>) -> Case {
-    let cases = exercise.cases.iter();
-    let limits = cases
-        .filter(|case| case.function.name == function.name)
-        .map(|case| exercise.group(case).limits)
-        .max_by_key(|limits| limits.time);
-    exercise.groups.push(Group {
-        name: OWN_GROUP.into(),
-        hidden: false,
-        points: 0,
-        limits: limits.unwrap_or(exercise.limits),
-        too_slow: None,
-    });
+/// A case for a call of the student's own. It is in none of the exercise's groups.
+pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
     Case {
         name: "on your input".into(),
-        group: OWN_GROUP.into(),
+        group: "a call of your own".into(),
         hidden: false,
         hint: None,
         place: function.place.clone(),
@@ -87,6 +72,7 @@ pub fn first_call(case: &Case) -> Option<Case> {
 }
 
 pub fn change_time_limits(exercise: &mut Exercise, time: impl Fn(Duration) -> Duration) {
+    exercise.limits.time = time(exercise.limits.time);
     for group in &mut exercise.groups {
         group.limits.time = time(group.limits.time);
     }
@@ -100,19 +86,19 @@ pub(crate) struct Caller<'a> {
 
 impl Caller<'_> {
     /// A call that the code does not offer has not run.
-    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<Watched>> {
+    pub fn watch(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<CallResult>> {
         let flavor = match recording {
             Recording::Backtrace => Flavor::Traceable,
             _ => Flavor::Plain,
         };
-        let unrun = |case| Watched {
+        let unrun = |case| CallResult {
             case,
             outcome: Outcome::default(),
         };
-        let mut all: Vec<Watched> = cases.into_iter().map(unrun).collect();
+        let mut all: Vec<CallResult> = cases.into_iter().map(unrun).collect();
         if let Ok(program) = self.runner.builder.build(&self.recipe, flavor)? {
-            let offered = |one: &&mut Watched| program.number_of(&one.case.function).is_some();
-            let offered: Vec<&mut Watched> = all.iter_mut().filter(offered).collect();
+            let offered = |one: &&mut CallResult| program.number_of(&one.case.function).is_some();
+            let offered: Vec<&mut CallResult> = all.iter_mut().filter(offered).collect();
             let calls = offered.iter().map(|one| Call {
                 printed_room: PRINTED_ROOM,
                 ..call_of(self.exercise, &one.case, &one.case.examples[0]).recording(recording)
@@ -127,7 +113,7 @@ impl Caller<'_> {
     }
 
     /// The verdict on one call, which passes if it returned at all.
-    pub fn judge(&self, watched: &Watched) -> Result<ExerciseVerdict> {
+    pub fn judge(&self, watched: &CallResult) -> Result<ExerciseVerdict> {
         let built = self.runner.builder.build(&self.recipe, Flavor::Plain)?;
         let decide = |end: &End| {
             let outcome = Outcome {

@@ -1,9 +1,9 @@
 //! An assignment's autograder for Classroom 50.
 
-use super::template::filled;
+use super::shared::filled;
 use crate::authoring::handout;
 use crate::checking::Checker;
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::support::tree::{self, Tree};
 use anyhow::Result;
 

@@ -1,9 +1,9 @@
 //! The zip to upload to Gradescope, with hidden cases and solutions.
 
-use super::placing::is_handout;
-use super::template::{filled, rust_version};
+use super::shared::is_handout;
+use super::shared::{filled, rust_version};
 use crate::checking::{Checker, Filter};
-use crate::course::id::ExerciseId;
+use crate::course::ExerciseId;
 use crate::course::writing::manifests;
 use crate::report::ci::gradescope::Visibility;
 use crate::support::tree::{self, Tree, in_folder};

@@ -3,10 +3,8 @@
 use crate::checking::{Checker, Work};
 use crate::commands::shared::paste;
 use crate::commands::{Context, Ending, print};
-use crate::course::Course;
-use crate::course::exercise::Exercise;
 use crate::course::fixtures::arguments;
-use crate::course::fixtures::case::Case;
+use crate::course::{Case, Course, Exercise};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::run::Recording;
@@ -51,7 +49,7 @@ pub struct CallArgs {
 }
 
 impl CallArgs {
-    pub fn case(&self, course: &Course, exercise: &mut Exercise) -> Result<Case> {
+    pub fn case(&self, course: &Course, exercise: &Exercise) -> Result<Case> {
         let Some(name) = self.function.as_ref().filter(|name| !name.contains('=')) else {
             let (id, usage) = (exercise.id(), usage(exercise));
             bail!("name a function of {id}, and then its arguments:{usage}");
@@ -65,7 +63,7 @@ impl CallArgs {
         let stdin = paste::input(&self.arguments);
         let args = arguments::read(&function, &self.arguments, &course.grids, seed, stdin)?;
         let args = args.into_iter().map(|argument| argument.value).collect();
-        Ok(own_calls::own_case(exercise, function, args))
+        Ok(own_calls::own_case(function, args))
     }
 
     pub fn caller<'a>(
@@ -103,7 +101,7 @@ fn usage(exercise: &Exercise) -> String {
 pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
     let course = context.course()?;
     let mut exercise = course.exercise(&course.select_one(&args.exercise)?)?;
-    let case = args.case(&course, &mut exercise)?;
+    let case = args.case(&course, &exercise)?;
     let layout = Layout {
         width: terminal::width(),
         blocks: exercise.settings.blocks,
@@ -124,7 +122,7 @@ pub fn run(context: &Context, Args { call: args }: &Args) -> Result<Ending> {
         call::fault(&mut page, &caller.judge(&watched)?, layout);
     }
     if let End::Stopped(Stop::OutOfTime { .. } | Stop::Waited) = outcome.end {
-        let limit = caller.exercise.group(&watched.case).limits;
+        let limit = caller.exercise.limits_of(&watched.case);
         let longer = limit.time.as_millis() * MORE_TIME;
         page.gap();
         page.command("To allow more time, add", &format!("--time-ms {longer}"));

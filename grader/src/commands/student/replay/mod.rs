@@ -6,14 +6,14 @@ use super::try_call::CallArgs;
 use crate::checking::{Checker, Filter};
 use crate::commands::shared::screen;
 use crate::commands::{Context, Ending, print, say};
-use crate::course::exercise::Exercise;
+use crate::course::Exercise;
 use crate::report::replay::{self, Replay, html};
 use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, Layout, call};
 use crate::report::wording;
 use crate::run::Recording;
 use crate::run::outcome::End;
-use crate::student::own_calls::{self, Caller, Watched};
+use crate::student::own_calls::{self, CallResult, Caller};
 use crate::support::files;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let mut exercise = checker.load_one(&course.select_one(&args.call.exercise)?)?;
     let own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
     let cases = if own_call {
-        vec![args.call.case(&course, &mut exercise)?]
+        vec![args.call.case(&course, &exercise)?]
     } else {
         let filter = args.filter();
         exercise = filter.narrow(vec![exercise])?.remove(0);
@@ -95,8 +95,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     Ok(Ending::Success)
 }
 
-/// The film that shows the most, and its call. The calls give up their pictures.
-fn best_replay(watched: &mut [Watched], blocks: bool) -> Option<(Replay, &Watched)> {
+/// The replay that shows the most, and its call. The calls give up their pictures.
+fn best_replay(watched: &mut [CallResult], blocks: bool) -> Option<(Replay, &CallResult)> {
     let replays = watched.iter_mut().filter_map(|one| {
         let pictures = std::mem::take(&mut one.outcome.pictures);
         let replay = Replay::new(pictures, &one.case.examples[0].args, blocks)?;
@@ -141,7 +141,7 @@ fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn nothing_to_play(caller: &Caller, watched: &[Watched], of_solution: bool) -> Result<String> {
+fn nothing_to_play(caller: &Caller, watched: &[CallResult], of_solution: bool) -> Result<String> {
     let layout = Layout {
         width: terminal::width(),
         blocks: caller.exercise.settings.blocks,
