@@ -14,7 +14,7 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
-const COURSE_PARTS: [&str; 18] = [
+const COURSE_PARTS: [&str; 19] = [
     "paths",
     "problem",
     "id",
@@ -27,6 +27,7 @@ const COURSE_PARTS: [&str; 18] = [
     "exercise",
     "handout",
     "root",
+    "callers",
     "outline",
     "loading",
     "selection",

@@ -1,8 +1,9 @@
 //! Brings the expectations of literal cases in line with the solution.
 
 use super::case_edit::{Edit, Part};
+use crate::checking::Checker;
 use crate::checking::generated;
-use crate::checking::{Checker, Work};
+use crate::course::Callee;
 use crate::course::writing::saved;
 use crate::course::{Case, Course, Exercise, ExerciseId, Problem, Problems, Value};
 use crate::run::outcome::Answer;
@@ -83,12 +84,13 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
 }
 
 fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<Change>> {
-    let recipe = Work::Solution.recipe(checker.course, exercise)?;
-    let solution = checker.runner.builder.build_trusted(&recipe)?;
-    let literal = exercise.cases.iter().filter(|case| case.generate.is_none());
+    let literal = exercise
+        .cases
+        .iter()
+        .filter(|case| case.generate.is_none() && case.function.callee() != Callee::Test);
     let found = parallel::map(&literal.collect::<Vec<_>>(), |case| -> Result<_> {
         let mut answers =
-            generated::answers_of(&checker.runner, &solution, exercise, case, &case.examples)?;
+            generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;
         Ok(changes_to(case, answers.remove(0))?)
     });
     let mut problems = Problems::default();

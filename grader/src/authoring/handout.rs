@@ -7,10 +7,11 @@ use crate::checking::{Checker, generated_file, reference};
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::unfinished::Writer;
-use crate::course::reference::WITHHELD_FILE;
+use crate::course::reference::{SIGNATURES_FOLDER, WITHHELD_FILE};
+use crate::course::rust::sources::LIB;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{COURSE_FILE, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
+use crate::course::{COURSE_FILE, Callee, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, own_files, parallel};
@@ -150,6 +151,15 @@ fn derived_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
         (generated_file::FILE_NAME.into(), examples),
         (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
     ]);
+    let (course, id) = (checker.course, exercise.id());
+    if course.written_stub(id)?.is_some() {
+        // Tests need no signatures, and finding those may be the exercise.
+        let signatures = match visible().all(|case| case.function.callee() == Callee::Test) {
+            true => Sources::from_texts([(LIB, "")]),
+            false => course.derived_stub(id)?,
+        };
+        derived.extend(in_folder(SIGNATURES_FOLDER, signatures.0));
+    }
     for function in &exercise.functions() {
         if visible().any(|case| case.function.name == function.name) {
             let clues = serde_json::to_vec(&checker.reference_runs(exercise, function)?)?;

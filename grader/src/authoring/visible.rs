@@ -1,8 +1,9 @@
 //! The fixtures as students may have them: without hidden cases, and without what only those use.
 
-use crate::course::{COURSE_FILE, Case, Course, Exercise, Problems, TextFile};
+use crate::course::paths::{DRIVERS_FILE, TESTS_FOLDER};
+use crate::course::{COURSE_FILE, Callee, Case, Course, Exercise, Problems, TextFile};
 use crate::support::files;
-use crate::support::tree::Tree;
+use crate::support::tree::{Tree, in_folder};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -20,6 +21,7 @@ pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
                 tree.insert(file.path.clone(), text.into());
             }
         }
+        tree.extend(callers(course, exercise)?);
         let name = format!("{}/exercise.toml", exercise.id().fixture_folder());
         let path = course.root.join(&name);
         if path.exists() {
@@ -30,6 +32,30 @@ pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     settings.remove("generator_seed");
     keep_used_grids(&mut settings, &mut course_grids);
     tree.insert(COURSE_FILE.into(), settings.to_string().into());
+    Ok(tree)
+}
+
+/// The drivers, the visible files of tests, and what such files share.
+fn callers(course: &Course, exercise: &Exercise) -> Result<Tree> {
+    let (folder, mut tree) = (exercise.id().fixture_folder(), Tree::new());
+    let drivers = format!("{folder}/{DRIVERS_FILE}");
+    if course.root.join(&drivers).exists() {
+        tree.insert(
+            drivers.clone(),
+            files::read_text(&course.root.join(drivers))?.into(),
+        );
+    }
+    let is_visible_test = |case: &&Case| !case.hidden && case.function.callee() == Callee::Test;
+    let mut tests = exercise.cases.iter().filter(is_visible_test).peekable();
+    if tests.peek().is_some() {
+        tree.extend(in_folder(&folder, course.test_support(&folder)?.0));
+    }
+    tree.extend(tests.map(|case| {
+        (
+            case.place.file.path.clone(),
+            case.place.file.text.clone().into(),
+        )
+    }));
     Ok(tree)
 }
 
@@ -70,6 +96,21 @@ fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
     if let Some(Value::Table(groups)) = settings.get_mut("groups") {
         let visible = || exercise.groups.iter().filter(|group| !group.hidden);
         groups.retain(|name, _| visible().any(|group| group.name == name));
+    }
+    let is_visible = |name: &str| {
+        exercise
+            .cases
+            .iter()
+            .any(|case| !case.hidden && case.function.name == name)
+    };
+    if let Some(Value::Table(tests)) = settings.get_mut("tests") {
+        tests.retain(|stem, _| is_visible(&format!("{TESTS_FOLDER}/{stem}.rs")));
+    }
+    if let Some(Value::Table(functions)) = settings.get_mut("functions") {
+        // A handout knows no hidden file of tests, and with a written stub perhaps no function.
+        let has_only_tests = (exercise.cases.iter())
+            .all(|case| case.hidden || case.function.callee() == Callee::Test);
+        functions.retain(|name, _| is_visible(name) || !(name.ends_with(".rs") || has_only_tests));
     }
     Ok(settings.to_string())
 }

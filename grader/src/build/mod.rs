@@ -1,12 +1,14 @@
 //! Stage 2: turns someone's code into a program that calls its functions by number.
 //!
-//! `single` builds one exercise, and `batch` several of one student's. Both take the calling code
+//! `single` builds one exercise, `callers` its drivers and tests, and `batch` several of one student's. All take the calling code
 //! from `harness` and what it links from `libraries`. `rustc` calls the compiler, and `store` keeps
 //! each result under a key made of everything that went in.
 
 pub(crate) mod batch;
+mod callers;
 mod harness;
 pub(crate) mod libraries;
+mod parts;
 mod program;
 mod recipe;
 pub mod rustc;
@@ -14,11 +16,12 @@ pub(crate) mod single;
 pub mod store;
 
 pub use harness::signature_error::SignatureError;
+pub(crate) use parts::Part;
 pub use program::{Built, CompileFailure, Program};
 pub use recipe::{Flavor, Package, Recipe};
 
 use crate::course::rust::sources::LIB;
-use crate::course::{Course, Function, Sources};
+use crate::course::{Callee, Course, Function, Sources};
 use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::words;
@@ -60,8 +63,14 @@ impl<'c> Builder<'c> {
         })
     }
 
-    /// The outer error is the machine's or the course's; the inner one is the code's.
+    /// The program for the recipe's first function. The outer error is the machine's or the
+    /// course's; the inner one is the code's.
     pub fn build(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
+        if let [first, others @ ..] = &recipe.functions[..]
+            && !others.iter().all(|it| it.shares_program_with(first))
+        {
+            return self.build(&recipe.part_for(first), flavor);
+        }
         let joint = self.joint.get(&recipe.key());
         match joint.filter(|_| flavor == Flavor::Plain).as_deref() {
             Some(Ok(program)) if self.is_intact(program) => Ok(Ok(program.clone())),
@@ -81,6 +90,16 @@ impl<'c> Builder<'c> {
             Ok(program) if program.misfits.is_empty() => Ok(program),
             Ok(program) => {
                 let names = words::join(program.misfits.keys(), ", ");
+                let mut causes = program
+                    .misfits
+                    .keys()
+                    .filter_map(|it| program.signature_error_cause(it));
+                if let Some(cause) = causes.next().filter(|_| recipe.callee() != Callee::Own) {
+                    bail!(
+                        "{names} cannot be compiled with {folder}:\n\n{}",
+                        cause.rendered.trim_end()
+                    )
+                }
                 bail!("{folder}: cannot call {names}; the types that they use must be public")
             }
             Err(CompileFailure { folder, errors }) => {

@@ -2,7 +2,7 @@
 
 use super::rustc::{Job, Library, Profile, Target};
 use crate::course::rust::sources::LIB;
-use crate::course::{Function, Sources};
+use crate::course::{Callee, Function, Sources};
 use crate::support::digest::Digest;
 use std::sync::Arc;
 
@@ -76,6 +76,11 @@ impl Recipe {
     /// The prerequisites, and then its own.
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.prerequisites.iter().chain([&self.package])
+    }
+
+    /// Of the functions of one [`Part`](super::Part).
+    pub(crate) fn callee(&self) -> Callee {
+        self.functions.first().map_or(Callee::Own, |it| it.callee())
     }
 
     pub(super) fn key(&self) -> Digest {

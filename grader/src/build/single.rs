@@ -6,12 +6,11 @@ use super::libraries::Libraries;
 use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
 use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
+use crate::course::Callee;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
-
-const HARNESS_FILE: &str = "grader_harness.rs";
 
 /// Code with one of these may mean something else in a program that holds the harness too.
 const TELLING_WORDS: [&str; 9] = [
@@ -37,6 +36,9 @@ impl Builder<'_> {
             // One that does not compile matters only if it is asked for.
             let _ = self.add_library(package, &mut libraries)?;
         }
+        if recipe.callee() != Callee::Own {
+            return self.build_callers(recipe, libraries);
+        }
         match self.in_one_call(recipe, &libraries)? {
             Some(program) => Ok(Ok(program)),
             None => self.crate_then_harness(recipe, libraries),
@@ -57,12 +59,9 @@ impl Builder<'_> {
             return Ok(None);
         }
         let mut sources = libraries.sources_of(package);
-        let root = sources.0.entry(LIB.into()).or_default();
-        root.extend(format!("\n::core::include!({HARNESS_FILE:?});\n").bytes());
+        let code = sources.0.remove(LIB).unwrap_or_default();
         let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
-        sources
-            .0
-            .insert(format!("src/{HARNESS_FILE}"), harness.into_bytes());
+        harness::add_inside(&mut sources, LIB, code, harness);
         let used = libraries.for_program_of(package);
         let job = package.job(Target::Program, &sources, &used, libraries.profile);
         let compiled = self.compile(&job)?;

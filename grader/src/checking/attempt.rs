@@ -1,7 +1,7 @@
 //! One build of some code, run and judged.
 
 use super::{Filter, Work};
-use crate::build::{Built, Flavor, Recipe};
+use crate::build::{Flavor, Part, Recipe};
 use crate::course::Exercise;
 use crate::course::fixtures::mistake::Mistake;
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault};
@@ -18,11 +18,12 @@ pub(crate) fn make<'e>(
     recipe: Recipe,
     filter: &Filter,
 ) -> Result<Attempt<'e>> {
-    let built = runner.builder.build(&recipe, Flavor::Plain)?;
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
+    let functions = cases.iter().map(|case| &*case.function);
+    let parts = (runner.builder).build_parts(&recipe, functions, Flavor::Plain)?;
     let run = || -> Result<_> {
-        let trials = runner.run_cases(exercise, &recipe, &built, &cases)?;
-        let (verdict, replies) = judge(runner, exercise, &recipe, &built, &trials)?;
+        let trials = runner.run_cases(exercise, &parts, &cases)?;
+        let (verdict, replies) = judge(runner, exercise, &parts, &trials)?;
         Ok((trials, verdict, replies))
     };
     let (mut trials, mut verdict, mut replies) = run()?;
@@ -35,7 +36,8 @@ pub(crate) fn make<'e>(
     }
     Ok(Attempt {
         recipe,
-        built,
+        built: parts[0].built.clone(),
+        parts,
         trials,
         verdict,
         replies,
@@ -62,12 +64,11 @@ pub(crate) fn of_mistake<'e>(
 pub(crate) fn judge(
     runner: &Runner,
     exercise: &Exercise,
-    recipe: &Recipe,
-    built: &Built,
+    parts: &[Part],
     trials: &[Trial],
 ) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
     let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
-    let mut verdict = judge::decide(exercise, recipe, built, trials, &replies);
+    let mut verdict = judge::decide(exercise, parts, trials, &replies);
     verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
     Ok((verdict, replies))
 }

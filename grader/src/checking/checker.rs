@@ -93,7 +93,9 @@ impl<'c> Checker<'c> {
             scope.spawn(|| {
                 let outline = self.course.read_outline(ids.first()?).ok()?;
                 let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
-                self.runner.builder.build(&recipe, Flavor::Plain).ok()
+                // Where there are drivers or tests, no case need call the student's own functions.
+                let part = recipe.part_for(recipe.functions.last()?);
+                self.runner.builder.build(&part, Flavor::Plain).ok()
             });
             self.load(ids)
         })

@@ -3,6 +3,7 @@
 use super::Work;
 use super::staleness::Setup;
 use crate::build::Program;
+use crate::course::Callee;
 use crate::course::Course;
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::{Case, Example, Generate};
@@ -42,9 +43,14 @@ pub(super) fn key(course: &Course, setup: &Setup, exercise: &Exercise) -> Result
             seed,
         ))
     });
+    let drivers = solution
+        .functions
+        .iter()
+        .filter(|it| it.callee() == Callee::Driver);
     let code = (
         solution.package,
         solution.prerequisites,
+        Vec::from_iter(drivers.map(|it| &it.place.file.text)),
         generators,
         &setup.toolchain,
         &setup.grader,
@@ -73,9 +79,6 @@ pub(super) fn generate(
     seed: u64,
     exercise: &Exercise,
 ) -> Result<Vec<(usize, Vec<Example>)>> {
-    let solution = runner
-        .builder
-        .build_trusted(&Work::Solution.recipe(runner.course, exercise)?)?;
     let mut made = Vec::new();
     for (number, case) in exercise.cases.iter().enumerate() {
         let Some(generate) = &case.generate else {
@@ -85,7 +88,7 @@ pub(super) fn generate(
         examples.sort_by_cached_key(|example| (example.size(), example.args.clone()));
         examples.dedup();
         if case.rules.is_empty() {
-            let answers = answers_of(runner, &solution, exercise, case, &examples)?;
+            let answers = solutions_answers(runner, exercise, case, &examples)?;
             for (example, answer) in examples.iter_mut().zip(answers) {
                 example.returns = (!case.function.returns.is_unit()).then_some(answer.returned);
                 example.after = answer.after;
@@ -97,6 +100,17 @@ pub(super) fn generate(
 }
 
 /// What the solution answers to these examples of `case`.
+pub(crate) fn solutions_answers(
+    runner: &Runner,
+    exercise: &Exercise,
+    case: &Case,
+    examples: &[Example],
+) -> Result<Vec<Answer>> {
+    let recipe = Work::Solution.recipe(runner.course, exercise)?;
+    let solution = (runner.builder).build_trusted(&recipe.part_for(&case.function))?;
+    answers_of(runner, &solution, exercise, case, examples)
+}
+
 pub(crate) fn answers_of(
     runner: &Runner,
     solution: &Program,

@@ -128,9 +128,11 @@ fn solution_draws(
     if calls.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let solution = runner
-        .builder
-        .build_trusted(&Work::Solution.recipe(runner.course, exercise)?)?;
+    let solution = runner.builder.build_trusted(
+        &Work::Solution
+            .recipe(runner.course, exercise)?
+            .part_for(function),
+    )?;
     let outcomes = keys.into_iter().zip(run::run_with(
         &solution,
         &calls,

@@ -78,19 +78,19 @@ pub(super) fn best_attempt<'e>(
     };
     let mut helped = attempt::make(runner, exercise, recipe, filter)?;
     let (alone, with_help) = (Merit::of(&own.verdict), Merit::of(&helped.verdict));
-    let Some(program) = helped.built.as_mut().ok().filter(|_| with_help > alone) else {
+    let is_built = helped.verdict.compile_failure.is_none();
+    if !(is_built && with_help > alone) {
         own.stands_on_failures = with_help != alone;
         return Ok(own);
-    };
+    }
     // What the compiler said about this build may quote the solutions.
-    program.warnings = own.built.map(|own| own.warnings).unwrap_or_default();
-    (helped.verdict, _) = attempt::judge(
-        runner,
-        exercise,
-        &helped.recipe,
-        &helped.built,
-        &helped.trials,
-    )?;
+    for (part, own) in helped.parts.iter_mut().zip(own.parts) {
+        if let Ok(program) = &mut part.built {
+            program.warnings = own.built.map(|own| own.warnings).unwrap_or_default();
+        }
+    }
+    helped.built = helped.parts[0].built.clone();
+    (helped.verdict, _) = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
     helped.verdict.notes.push(format!(
         "Your {names} {does} not pass yet, so this exercise was checked on the course's own \
              version. One mistake costs once; to find it, run `grader check {id}`."

@@ -105,7 +105,11 @@ impl Setup {
 /// afresh, as a student who types the command again expects.
 pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
     let verdict = &attempt.verdict;
-    let reads_outside = (attempt.built.as_ref()).is_ok_and(|program| program.reads_outside);
+    let reads_outside = attempt
+        .parts
+        .iter()
+        .flat_map(|part| &part.built)
+        .any(|program| program.reads_outside);
     // Right code can give a wrong answer if the disk fails it.
     let is_the_codes_own = verdict.status() != ExerciseStatus::Failed
         || (verdict.has_only_answers() && !exercise.has_cases_with_files());

@@ -1,6 +1,6 @@
 //! The checker as one type with every method, and the judge that asks the rules itself.
 
-use crate::build::{Built, Program, Recipe};
+use crate::build::{Built, Flavor, Part, Program, Recipe};
 use crate::checking::{Checker, Filter, Work, attempt, generated};
 use crate::confine::Confinement;
 use crate::course::fixtures::mistake::Mistake;
@@ -75,7 +75,8 @@ impl Checker<'_> {
         built: &Built,
         trials: &[Trial],
     ) -> Result<ExerciseVerdict> {
-        Ok(attempt::judge(&self.runner, exercise, recipe, built, trials)?.0)
+        let parts = self.parts(recipe, built, trials.iter().map(|trial| trial.case))?;
+        Ok(attempt::judge(&self.runner, exercise, &parts, trials)?.0)
     }
 
     pub fn diagnose(&self, exercise: &Exercise, attempt: &mut Attempt) -> Result<()> {
@@ -99,7 +100,10 @@ impl Checker<'_> {
         case: &Case,
         examples: &[Example],
     ) -> Result<Vec<Answer>> {
-        generated::answers_of(&self.runner, solution, exercise, case, examples)
+        match solution.number_of(&case.function) {
+            Some(_) => generated::answers_of(&self.runner, solution, exercise, case, examples),
+            None => generated::solutions_answers(&self.runner, exercise, case, examples),
+        }
     }
 
     pub fn remembered<T: Serialize + DeserializeOwned>(
@@ -140,7 +144,32 @@ impl Checker<'_> {
         built: &Built,
         cases: &[&'a Case],
     ) -> Result<Vec<Trial<'a>>> {
-        self.runner.run_cases(exercise, recipe, built, cases)
+        let parts = self.parts(recipe, built, cases.iter().copied())?;
+        self.runner.run_cases(exercise, &parts, cases)
+    }
+
+    /// `built` is for the recipe's first function. Provided ones are in another program.
+    fn parts<'a>(
+        &self,
+        recipe: &Recipe,
+        built: &Built,
+        cases: impl Iterator<Item = &'a Case>,
+    ) -> Result<Vec<Part>> {
+        let mut parts = vec![only_part(recipe, built)];
+        let first = recipe.functions.first();
+        let others = Vec::from_iter(
+            cases
+                .map(|case| &*case.function)
+                .filter(|it| first.is_some_and(|first| !first.shares_program_with(it))),
+        );
+        if !others.is_empty() {
+            parts.extend(
+                self.runner
+                    .builder
+                    .build_parts(recipe, others, Flavor::Plain)?,
+            );
+        }
+        Ok(parts)
     }
 
     pub fn run_calls(
@@ -150,6 +179,13 @@ impl Checker<'_> {
         calls: &[Call],
     ) -> Result<Vec<Outcome>> {
         self.runner.run_calls(recipe, program, calls)
+    }
+}
+
+fn only_part(recipe: &Recipe, built: &Built) -> Part {
+    Part {
+        recipe: recipe.clone(),
+        built: built.clone(),
     }
 }
 
@@ -166,7 +202,13 @@ pub struct Judge<'a> {
 impl Judge<'_> {
     pub fn decide(&self, trials: &[Trial]) -> Result<Vec<CaseVerdict>> {
         let replies = rules::objections(trials, self.ask)?;
-        Ok(judge::decide(self.exercise, self.recipe, self.built, trials, &replies).cases)
+        Ok(judge::decide(
+            self.exercise,
+            &[only_part(self.recipe, self.built)],
+            trials,
+            &replies,
+        )
+        .cases)
     }
 
     pub fn explain(&self, trials: &[Trial], verdicts: &mut [CaseVerdict]) -> Result<()> {

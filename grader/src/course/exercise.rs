@@ -2,10 +2,12 @@
 
 use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
+use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
 use super::reference::Reference;
 use super::rust::api::{Api, Function};
-use super::settings::{ExerciseSettings, FunctionSettings, LimitSettings, Limits};
+use super::rust::callee::Callee;
+use super::settings::{ExerciseSettings, FunctionSettings, LimitSettings, Limits, TestSettings};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -34,6 +36,7 @@ pub(crate) struct Outline {
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
+    pub test_files: Vec<(TestFile, TestSettings)>,
 }
 
 #[derive(Debug)]
@@ -113,6 +116,10 @@ impl Exercise {
     pub fn has_cases_with_files(&self) -> bool {
         let mut cases = self.cases.iter();
         cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
+    }
+
+    pub(crate) fn calls(&self, kind: Callee) -> bool {
+        self.cases.iter().any(|case| case.function.callee() == kind)
     }
 
     pub fn id(&self) -> &ExerciseId {

@@ -11,6 +11,7 @@ use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rust::api::Api;
+use super::rust::callee::Callee;
 use super::settings::ExerciseSettings;
 use crate::support::{files, parallel, words};
 use std::collections::{BTreeMap, HashMap};
@@ -152,7 +153,18 @@ impl Course {
             case_files.push(unsaved.clone());
         }
         let reader = self.case_reader(&outline.api, self.reference(id).is_solution());
-        reader.read_all(&case_files, problems)
+        let mut cases = reader.read_all(&case_files, problems);
+        for case in &cases {
+            if case.function.callee() == Callee::Test {
+                problems.add(
+                    case.place
+                        .problem("a test is a case already", "remove this one"),
+                );
+            }
+        }
+        let test_files = outline.test_files.iter();
+        cases.extend(test_files.flat_map(|(file, settings)| file.cases(*settings)));
+        cases
     }
 
     fn read_explain(

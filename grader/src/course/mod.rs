@@ -4,6 +4,7 @@
 //! Imports go one way: `values`, `rust` and `fixtures` do not know [`Course`], which `root` defines
 //! and the files after it fill in. `tests/layout.rs` has the whole order.
 
+mod callers;
 pub mod document;
 pub mod exercise;
 pub(crate) mod fixtures;
@@ -32,6 +33,7 @@ pub(crate) use fixtures::case::{Case, Example};
 pub(crate) use id::ExerciseId;
 pub(crate) use problem::{Problem, Problems, Span, TextFile};
 pub(crate) use rust::api::{Api, Function, Param};
+pub(crate) use rust::callee::Callee;
 pub(crate) use rust::sources::Sources;
 pub(crate) use settings::Limits;
 pub(crate) use values::types::Type;

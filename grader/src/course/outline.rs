@@ -3,21 +3,25 @@
 
 use super::document::{self, Table};
 use super::exercise::{Outline, Unit};
+use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
-use super::paths::{RULES_FOLDER, SETTINGS_FILE};
+use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText};
-use super::rust::sources::Sources;
+use super::rust::sources::{LIB, Sources};
 use super::rust::stub;
-use super::settings::{ExerciseSettings, Limits};
-use crate::support::words;
+use super::settings::{ExerciseSettings, Limits, TestSettings};
+use crate::support::{files, words};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use toml::Spanned;
 
 /// An exercise's settings, and what follows from them alone.
 pub(super) struct Head {
     unit: Unit,
     settings: ExerciseSettings,
+    tests: BTreeMap<Spanned<String>, TestSettings>,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
 }
@@ -47,8 +51,25 @@ impl Course {
         self.refuse_damage(id)?;
         let reference = self.reference(id);
         if !reference.is_solution() {
-            return Sources::read(&self.root.join(reference.code_folder(id)));
+            return Sources::read(&self.root.join(id.stored_stub_folder()));
         }
+        self.written_stub(id)?
+            .map_or_else(|| self.derived_stub(id), Ok)
+    }
+
+    /// The one that the instructor has written by hand, if any. It need not compile.
+    pub(crate) fn written_stub(&self, id: &ExerciseId) -> anyhow::Result<Option<Sources>> {
+        let solution = self.root.join(id.solution_folder());
+        let mut stub = Sources::read(&solution.join(STUB_FOLDER))?;
+        let root_file = solution.join(STUB_FILE);
+        if root_file.exists() {
+            stub.0
+                .insert(LIB.into(), files::read_text(&root_file)?.into_bytes());
+        }
+        Ok(Some(stub).filter(|stub| stub.0.contains_key(LIB)))
+    }
+
+    pub(crate) fn derived_stub(&self, id: &ExerciseId) -> anyhow::Result<Sources> {
         let unit = self.unit(id)?;
         let used = unit.uses_steps.iter().map(|id| &*id.name);
         let given: Vec<&str> = used.chain(["grader_kit"]).collect();
@@ -81,12 +102,19 @@ impl Course {
             false => Ok(Arc::default()),
         };
         let file = problems.keep(file).unwrap_or_default();
-        let table = problems.keep(Table::parse(&file));
+        let mut table = problems.keep(Table::parse(&file));
+        let tests = table
+            .as_mut()
+            .map(|table| table.take_table("tests", problems));
+        let tests = tests
+            .and_then(|table| table.read(problems))
+            .unwrap_or_default();
         let settings = table.and_then(|table| table.read(problems));
         let settings = settings.unwrap_or_default();
         Head {
             unit: self.read_uses(id, &settings, &file, problems),
             settings,
+            tests,
             file,
         }
     }
@@ -124,9 +152,35 @@ impl Course {
     }
 
     pub(super) fn outline_from(&self, head: Head, problems: &mut Problems) -> Option<Outline> {
-        let Head { unit, settings, .. } = head;
+        let Head {
+            unit,
+            settings,
+            tests,
+            file,
+        } = head;
         let prerequisites = self.prerequisites(&unit, problems);
-        let api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
+        let mut api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
+        let problems_before = problems.0.len();
+        let test_files = self.add_tests(&unit.step, &mut api, problems);
+        // A misspelt name must not leave a file visible.
+        for name in tests
+            .keys()
+            .filter(|_| problems.0.len() == problems_before)
+            .collect::<Vec<_>>()
+        {
+            let stems = || test_files.iter().map(|it| &it.stem);
+            if !stems().any(|stem| stem == name.get_ref()) {
+                let message = format!("there is no file tests/{name}.rs");
+                problems.add(
+                    Span::new(&file, name.span())
+                        .problem(message, words::suggest(name.get_ref(), stems())),
+                );
+            }
+        }
+        let with_settings = |file: TestFile| {
+            let settings = tests.get(&*file.stem).copied().unwrap_or_default();
+            (file, settings)
+        };
         let course_limits = Limits::DEFAULT.with(self.settings.limits);
         Some(Outline {
             limits: course_limits.with(settings.limits),
@@ -134,6 +188,7 @@ impl Course {
             prerequisites,
             settings,
             api,
+            test_files: test_files.into_iter().map(with_settings).collect(),
         })
     }
 
@@ -151,11 +206,20 @@ impl Course {
     }
 
     fn read_api(&self, id: &ExerciseId, prerequisites: &[Unit]) -> Result<Api, Problem> {
-        let others = || {
+        let others = || -> Result<Vec<_>, Problem> {
             let ids = prerequisites.iter().map(|unit| &unit.step);
             ids.map(|id| self.signatures(id)).collect()
         };
-        Api::read(&self.signatures(id)?, &others)
+        let own = self.signatures(id)?;
+        let mut api = Api::read(&own, &others)?;
+        let all = || {
+            let mut all: Vec<CrateText> = others()?;
+            all.push(self.signatures(id)?);
+            Ok(all)
+        };
+        self.take_over_provided(id, &mut api, &own, &all)?;
+        self.add_drivers(id, &mut api, &all)?;
+        Ok(api)
     }
 
     /// The code that an exercise's signatures are read from.

@@ -8,5 +8,12 @@ pub const GENERATORS_FOLDER: &str = "solutions/generators";
 
 /// In an exercise's fixture folder.
 pub const SETTINGS_FILE: &str = "exercise.toml";
+pub const DRIVERS_FILE: &str = "drivers.rs";
+pub const TESTS_FOLDER: &str = "tests";
+
 /// In a solution's folder.
 pub const MISTAKES_FILE: &str = "mistakes.toml";
+/// The `lib.rs` of a stub that is written by hand.
+pub const STUB_FILE: &str = "stub.rs";
+/// The same for a stub of several files, with a `src` of its own.
+pub const STUB_FOLDER: &str = "stub";

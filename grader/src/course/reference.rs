@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 /// In a handout's derived data: the points that its hidden cases carry, as a number.
 pub const WITHHELD_FILE: &str = "hidden_points.txt";
+/// There too, beside a stub that is written by hand: what cases need to know of the solution.
+pub(crate) const SIGNATURES_FOLDER: &str = "signatures";
 
 pub(crate) enum Reference {
     /// Signatures, the stub, generated examples and fingerprints are worked out from it.
@@ -26,6 +28,9 @@ impl Reference {
     pub fn code_folder(&self, id: &ExerciseId) -> String {
         match self {
             Self::Solution => id.solution_folder(),
+            Self::Handout(derived) if derived.join(SIGNATURES_FOLDER).is_dir() => {
+                format!("{}/{SIGNATURES_FOLDER}", id.derived_folder())
+            }
             Self::Handout(_) => id.stored_stub_folder(),
         }
     }

@@ -5,7 +5,7 @@ use super::handout::integrity::Integrity;
 use super::handout::inventory;
 use super::handout::unfinished::{self, Writer};
 use super::id::{self, ExerciseId};
-use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
+use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problems, Span};
 use super::reference::Reference;
 use super::rust::sources::{LIB, Sources};
@@ -131,6 +131,14 @@ impl Course {
             self.has_solution(id),
             "this copy of the course has no solution for {id}: {folder}/{LIB} is not there"
         );
-        Sources::read(&self.root.join(folder))
+        let mut solution = Sources::read(&self.root.join(folder))?;
+        let in_stub = |name: &str| {
+            name.split_once('/')
+                .is_some_and(|(top, _)| top == STUB_FOLDER)
+        };
+        solution
+            .0
+            .retain(|name, _| name != STUB_FILE && !in_stub(name));
+        Ok(solution)
     }
 }

@@ -2,13 +2,27 @@
 
 use super::fixtures::case_file::entry::CaseFile;
 use super::fixtures::mistake::MistakeFile;
-use super::settings::{CourseSettings, ExerciseSettings};
+use super::settings::{CourseSettings, ExerciseSettings, TestSettings};
 use crate::support::files;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value as Json;
 use std::path::Path;
+
+/// Settings for one exercise.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(
+    dead_code,
+    reason = "it only describes the file, which is read in parts"
+)]
+struct ExerciseFile {
+    #[schemars(flatten)]
+    settings: ExerciseSettings,
+    /// By the name of a file in tests/, without `.rs`.
+    tests: Option<std::collections::BTreeMap<String, TestSettings>>,
+}
 
 fn schema_of<T: JsonSchema>() -> String {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
@@ -33,7 +47,7 @@ fn without_null(schema: &mut Schema) {
 fn the_committed_schemas_are_up_to_date() {
     let schemas = [
         ("course.json", schema_of::<CourseSettings>()),
-        ("exercise.json", schema_of::<ExerciseSettings>()),
+        ("exercise.json", schema_of::<ExerciseFile>()),
         ("cases.json", schema_of::<CaseFile>()),
         ("mistakes.json", schema_of::<MistakeFile>()),
     ];

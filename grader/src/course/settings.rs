@@ -108,6 +108,29 @@ pub struct FunctionSettings {
     pub explain: Vec<Spanned<String>>,
 }
 
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct TestSettings {
+    /// Keeps the file from students.
+    pub hidden: bool,
+    /// What earns its points together.
+    pub group_by: Grouping,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grouping {
+    /// One group, named as the file is.
+    #[default]
+    File,
+    /// A group for each outermost module.
+    Module,
+    /// A group for each test.
+    Test,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

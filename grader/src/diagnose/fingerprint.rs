@@ -3,6 +3,7 @@
 //! Handouts store fingerprints, so the way they are computed is part of the course format. Only
 //! what the code and the course's rules answered goes in, and no wording of the grader's.
 
+use crate::course::Callee;
 use crate::course::fixtures::case::{Case, Example};
 use crate::course::rust::api::Function;
 use crate::judge::Attempt;
@@ -50,6 +51,9 @@ pub fn call_key(case: &Case, example: &Example) -> u32 {
     let mut out = Writer::default();
     for (value, param) in example.args.iter().zip(&case.function.params) {
         encode(value, &param.ty, &mut out);
+    }
+    if case.function.callee() == Callee::Test {
+        out.text(&case.name);
     }
     case.files.values().for_each(|text| out.text(text));
     case.rules.iter().for_each(|rule| out.text(&rule.rule.name));
@@ -152,7 +156,16 @@ fn code_of(case: &Case, example: &Example, outcome: &Outcome) -> Option<u32> {
     match &outcome.end {
         End::NotRun => None,
         End::Stopped(_) => Some(STOPPED),
-        End::Panicked(panic) => Some(kind_of(&panic.message)),
+        End::Panicked(panic) => Some(match example.expected_panic() {
+            Some(part) if panic.message.contains(part) => RIGHT,
+            // The numbers in a failed assertion are the wrong answer.
+            _ if panic.message.starts_with("assertion")
+                && case.function.callee() == Callee::Test =>
+            {
+                short_digest(&panic.message)
+            }
+            _ => kind_of(&panic.message),
+        }),
         End::Returned(answer) => Some(code_of_answer(case, example, answer)),
     }
 }

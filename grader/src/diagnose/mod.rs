@@ -9,6 +9,7 @@ pub(crate) mod explaining_rules;
 mod failing_callee;
 pub(crate) mod fingerprint;
 mod known_mistake;
+mod needed_function;
 mod panic_line;
 pub(crate) mod rearranged;
 
@@ -22,6 +23,7 @@ use anyhow::Result;
 /// In the order in which their findings are shown.
 const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
     panic_line::find,
+    needed_function::find,
     explaining_rules::find,
     known_mistake::find,
     rearranged::find,

@@ -2,19 +2,34 @@
 //! overflow in `sum`. That takes a build with line tables, so it is done only when needed.
 
 use super::{Evidence, Remark, Remarks};
-use crate::build::Flavor;
+use crate::build::{Flavor, Part};
 use crate::judge::code::panic_location;
 use crate::judge::failure::call_into_earlier_exercise;
+use crate::judge::verdict::CaseStatus;
 use crate::run::outcome::End;
 use crate::run::{self, Recording};
 use anyhow::Result;
 use grader_kit::harness::message::Panic;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
-    let (builder, recipe) = (&evidence.runner.builder, &evidence.attempt.recipe);
+    let found = evidence
+        .attempt
+        .parts
+        .iter()
+        .map(|part| in_part(evidence, part));
+    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
+    let (builder, recipe) = (&evidence.runner.builder, &part.recipe);
     let (mut calls, mut panics) = (Vec::new(), Vec::new());
     for failed in evidence.failures().filter(|failed| !failed.case.hidden) {
         if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.input.example].end
+            && failed.case.status == CaseStatus::Panicked
+            && std::ptr::eq(
+                Part::of(&evidence.attempt.parts, &failed.trial.case.function),
+                part,
+            )
             && panic_location(panic, &[&recipe.package]).is_none()
         {
             calls.push(

@@ -25,6 +25,8 @@ pub struct FunctionHead {
     pub location: Location,
     /// Up to its body, on one line.
     pub signature: String,
+    /// The type whose `impl` it stands in.
+    pub(crate) owner: Option<String>,
     /// Whether it stands in a block, as a method does.
     is_nested: bool,
     last_line: u32,
@@ -116,6 +118,8 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
     let mut around: Vec<(usize, usize)> = Vec::new();
     // Of the outermost brackets so far.
     let mut brackets_end = 0;
+    // The end of the last `impl`, and its type.
+    let mut block: (usize, Option<&str>) = (0, None);
     for at in 0..tokens.list.len() {
         while around.pop_if(|(end, _)| *end <= at).is_some() {}
         let innermost = around.last().map(|&(_, number)| &mut functions[number]);
@@ -133,11 +137,21 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
                         line: tokens.line(at) as u32,
                     },
                     signature: tokens.written(start..body.min(start + MAX_SIGNATURE_TOKENS)),
+                    owner: block.1.filter(|_| at < block.0).map(String::from),
                     is_nested: at < brackets_end,
                     last_line: tokens.line(end - 1) as u32,
                     has_todo: false,
                     calls: Vec::new(),
                 });
+            }
+            ([keyword, ..], None)
+                if keyword.is("impl")
+                    && let Some(body) = tokens.body(at + 1) =>
+            {
+                block = (
+                    tokens.after(body),
+                    implementing_type(&tokens.list[at + 1..body]),
+                );
             }
             ([name, Punct('!'), Open(_), ..], Some(function)) => {
                 function.has_todo |= name.is("todo")
@@ -148,6 +162,20 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
         }
     }
     functions
+}
+
+/// The last name outside angle brackets in the head of an `impl`.
+fn implementing_type(head: &[Token]) -> Option<&str> {
+    let (mut depth, mut last) = (0_usize, None);
+    for token in head.iter().take_while(|token| !token.is("where")) {
+        match token {
+            Token::Punct('<') => depth += 1,
+            Token::Punct('>') => depth = depth.saturating_sub(1),
+            Token::Word(word) if depth == 0 => last = Some(&**word),
+            _ => {}
+        }
+    }
+    last
 }
 
 /// Where words such as `pub` and `const` start, among the tokens before a `fn`.

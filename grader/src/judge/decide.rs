@@ -2,7 +2,7 @@
 
 use super::failure::FailureFinder;
 use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
-use crate::build::{Built, Recipe};
+use crate::build::{Built, Part, Recipe};
 use crate::course::Exercise;
 use crate::run::Trial;
 use crate::run::outcome::End;
@@ -11,10 +11,12 @@ use crate::run::rules::Reply;
 /// One build of some code, run and judged.
 pub struct Attempt<'e> {
     pub recipe: Recipe,
+    /// The first part's.
     pub built: Built,
     /// In the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
     pub verdict: ExerciseVerdict,
+    pub(crate) parts: Vec<Part>,
     /// For each outcome of each trial, what its case's rules have replied.
     pub(crate) replies: Vec<Vec<Reply>>,
     /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
@@ -24,22 +26,23 @@ pub struct Attempt<'e> {
 /// The verdict that these outcomes earn, with the rules' `replies` about them.
 pub(crate) fn decide(
     exercise: &Exercise,
-    recipe: &Recipe,
-    built: &Built,
+    parts: &[Part],
     trials: &[Trial],
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
-    let finder = FailureFinder::new(exercise, recipe, built);
+    let finder = FailureFinder::new(exercise, parts);
     let cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
         .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
         .collect();
     ExerciseVerdict {
         step: exercise.id().clone(),
-        folder: recipe.package.folder.clone(),
+        folder: parts[0].recipe.package.folder.clone(),
         blocks: exercise.settings.blocks,
         groups: whole_groups(exercise, &cases),
         cases,
-        compile_failure: built.as_ref().err().cloned(),
+        compile_failure: parts
+            .iter()
+            .find_map(|part| part.built.as_ref().err().cloned()),
         withheld_points: 0,
         notes: Vec::new(),
     }

@@ -26,7 +26,7 @@ pub fn differences(
             });
         }
     };
-    if !case.function.returns.is_unit() {
+    if !case.function.returns.is_unit() || example.expected_panic().is_some() {
         let expected = example.returns.as_ref();
         compare(Subject::Result, expected, Some(&answer.returned));
     }

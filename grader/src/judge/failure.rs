@@ -1,35 +1,42 @@
 //! Finds the first example on which a case fails, and says how it fails and where to look.
 
+use super::assertion::Unequal;
+use super::called;
 use super::code::{self, Code, FunctionHead};
 use super::differences::differences;
-use super::verdict::{Failure, Fault, Finding, Input};
+use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::build::{Built, Package, Program, Recipe, SignatureError};
+use crate::build::{Package, Part, Program, Recipe, SignatureError};
+use crate::course::{Callee, Value};
 use crate::course::{Case, Exercise, Function};
 use crate::run::Trial;
 use crate::run::outcome::{End, Stop};
 use crate::run::rules::Reply;
+use crate::support::words;
+use grader_kit::harness::TEST_RETURNED_ERROR;
 use grader_kit::harness::message::Panic;
 use std::cell::OnceCell;
 
 /// From 0 to 1: how alike two names are before one is taken for a misspelling of the other.
 const MISSPELLING_LIKENESS: f64 = 0.6;
+const MAX_REMARK_CHARS: usize = 1_000;
 const MAX_QUOTED_CHARS: usize = 60;
 
 pub struct FailureFinder<'a> {
     exercise: &'a Exercise,
+    parts: &'a [Part],
+    /// The code is the same in every part.
     recipe: &'a Recipe,
-    built: &'a Built,
     /// Read only if something fails.
     code: OnceCell<Code>,
 }
 
 impl<'a> FailureFinder<'a> {
-    pub fn new(exercise: &'a Exercise, recipe: &'a Recipe, built: &'a Built) -> Self {
+    pub fn new(exercise: &'a Exercise, parts: &'a [Part]) -> Self {
         Self {
             exercise,
-            recipe,
-            built,
+            parts,
+            recipe: &parts[0].recipe,
             code: OnceCell::new(),
         }
     }
@@ -49,11 +56,14 @@ impl<'a> FailureFinder<'a> {
     /// The failure of a case whose function cannot be called.
     fn unbuilt(&self, case: &Case) -> Option<Failure> {
         let (name, mut findings) = (&case.function.name, Vec::<Finding>::new());
-        let (fault, location) = match self.built {
+        let (fault, location) = match &Part::of(self.parts, &case.function).built {
             Err(failure) => {
                 let first = failure.errors.first();
                 let location = first.and_then(|error| error.locations.first());
                 (Fault::DoesNotCompile, location)
+            }
+            Ok(program) if case.function.callee() != Callee::Own => {
+                return self.left_out(program, &case.function);
             }
             Ok(program) => {
                 let misfit = *program.misfits.get(name)?;
@@ -80,6 +90,25 @@ impl<'a> FailureFinder<'a> {
             printed: String::new(),
             findings,
             warnings: Vec::new(),
+        })
+    }
+
+    /// The failure of a driver or a test that does not compile with this code.
+    fn left_out(&self, program: &Program, caller: &Function) -> Option<Failure> {
+        let misfit = *program.misfits.get(caller.key())?;
+        let error = program.signature_error_cause(caller.key());
+        let (mut places, packages) = (error.iter().flat_map(|it| &it.locations), self.packages());
+        Some(Failure {
+            input: Input::default(),
+            fault: Fault::Misfit {
+                misfit,
+                wanted: caller.signature.clone(),
+                found: None,
+            },
+            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
+            printed: String::new(),
+            findings: Vec::from_iter(error.map(|it| Finding::saying(&it.message))),
+            warnings: Vec::from_iter(error.cloned()),
         })
     }
 
@@ -116,7 +145,7 @@ impl<'a> FailureFinder<'a> {
     fn of_call(&self, trial: &Trial, example: usize, broken: Option<Finding>) -> Option<Failure> {
         let (case, outcome) = (trial.case, &trial.outcomes[example]);
         let mut findings = Vec::from_iter(broken);
-        let mut panicked_at = None;
+        let (mut panicked_at, mut line_of_caller) = (None, None);
         let fault = match &outcome.end {
             End::NotRun => return None,
             End::Returned(answer) => {
@@ -129,18 +158,46 @@ impl<'a> FailureFinder<'a> {
             }
             End::Panicked(panic) => {
                 panicked_at = code::panic_location(panic, &self.packages());
-                findings.extend(call_into_earlier_exercise(panic, self.recipe));
-                self.panic_fault(panic, panicked_at.as_ref())
+                let fault = self.panic_fault(panic, panicked_at.as_ref());
+                line_of_caller = line_in(&case.function, panic);
+                match (fault, case.examples[example].expected_panic()) {
+                    // A `todo!()` is not the panic that anyone expects.
+                    (Fault::Panicked { message }, Some(part)) if !is_placeholder(&message) => {
+                        if message.contains(part) {
+                            return None;
+                        }
+                        Fault::Wrong(vec![result(Value::panic(part), Value::panic(&message))])
+                    }
+                    _ if case.function.callee() == Callee::Test
+                        && (line_of_caller.is_some() || panic.message == TEST_RETURNED_ERROR) =>
+                    {
+                        failed_test(&case.function, panic, line_of_caller, &mut findings)
+                    }
+                    (fault, _) => {
+                        findings.extend(call_into_earlier_exercise(panic, self.recipe));
+                        fault
+                    }
+                }
             }
             End::Stopped(stop) => self.stop_fault(case, stop),
         };
-        let name = &case.function.name;
+        let head = match (case.function.callee(), &panicked_at) {
+            (Callee::Own, _) => self.code().function(&case.function.name),
+            (_, Some(at)) => self.code().function_around(at),
+            (_, None) => called::likeliest(self.code(), &case.function, line_of_caller),
+        };
+        let mut input = input(case, example);
+        if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)
+            && case.function.callee() != Callee::Own
+        {
+            input.signature = head.signature.clone();
+        }
         Some(Failure {
-            input: input(case, example),
-            location: panicked_at.or_else(|| Some(self.code().function(name)?.location.clone())),
+            input,
+            location: panicked_at.or_else(|| Some(head?.location.clone())),
             printed: outcome.printed.text(),
             findings,
-            warnings: self.warnings(name, &fault),
+            warnings: self.warnings(case, head, &fault),
             fault,
         })
     }
@@ -151,9 +208,7 @@ impl<'a> FailureFinder<'a> {
 
     fn panic_fault(&self, panic: &Panic, at: Option<&Location>) -> Fault {
         let message = panic.message.clone();
-        let is_todo =
-            message == "not yet implemented" || message.starts_with("not yet implemented: ");
-        let Some(at) = at.filter(|_| is_todo) else {
+        let Some(at) = at.filter(|_| is_placeholder(&message)) else {
             return Fault::Panicked { message };
         };
         let holds_it = |package: &&Package| at.file.starts_with(&format!("{}/", package.folder));
@@ -176,16 +231,58 @@ impl<'a> FailureFinder<'a> {
         }
     }
 
-    fn warnings(&self, function: &str, fault: &Fault) -> Vec<Diagnostic> {
-        match self.built {
+    /// `head` is the student's function that the case is about.
+    fn warnings(&self, case: &Case, head: Option<&FunctionHead>, fault: &Fault) -> Vec<Diagnostic> {
+        match &Part::of(self.parts, &case.function).built {
             Ok(program) if fault.is_misbehaviour() => {
-                let functions = self.recipe.functions.iter();
+                let function = head.map_or(&case.function.name, |head| &head.name);
+                let functions = self.exercise.api.declared.iter();
                 let tested: Vec<&str> = functions.map(|function| &*function.name).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
             _ => Vec::new(),
         }
     }
+}
+
+fn is_placeholder(message: &str) -> bool {
+    let rest = message.strip_prefix("not yet implemented");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
+}
+
+fn result(expected: Value, actual: Value) -> Difference {
+    Difference {
+        subject: Subject::Result,
+        expected: Some(expected),
+        actual: Some(actual),
+    }
+}
+
+/// The line of a panic that a driver or a test has raised itself.
+fn line_in(caller: &Function, panic: &Panic) -> Option<u32> {
+    let file = panic.site.file.replace('\\', "/");
+    (caller.callee() != Callee::Own && file == caller.place.file.path).then_some(panic.site.line)
+}
+
+/// For a test, `expected` is the right side of an `assert_eq!`, and `actual` the left.
+fn failed_test(
+    test: &Function,
+    panic: &Panic,
+    line: Option<u32>,
+    findings: &mut Vec<Finding>,
+) -> Fault {
+    let unequal = Unequal::of(&panic.message);
+    let why = match &unequal {
+        Some(Unequal { remark: "", .. }) => "`left` and `right` differ".into(),
+        Some(Unequal { remark, .. }) => words::shorten(remark, MAX_REMARK_CHARS),
+        None => words::shorten(&panic.message, MAX_REMARK_CHARS),
+    };
+    let file = test.place.file.path.clone();
+    findings.push(Finding {
+        location: line.map(|line| Location { file, line }),
+        ..Finding::saying(format!("The test fails: {why}"))
+    });
+    Fault::Wrong(Vec::from_iter(unequal.map(|it| result(it.right, it.left))))
 }
 
 /// What a deciding rule holds against an answer.

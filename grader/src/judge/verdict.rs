@@ -197,6 +197,11 @@ impl CaseVerdict {
         format!("hidden cases of {group}")
     }
 
+    /// Whether it is a `#[test]`. Then its input's `signature` is the test's source.
+    pub(crate) fn is_test(&self) -> bool {
+        self.function.ends_with(".rs")
+    }
+
     pub fn passed(&self) -> bool {
         self.status == CaseStatus::Passed
     }

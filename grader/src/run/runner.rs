@@ -3,7 +3,7 @@
 use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
 use super::{Call, Signals, run_with};
-use crate::build::{Builder, Built, Flavor, Package, Program, Recipe};
+use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Case, Course, Example, Exercise, Limits};
 use crate::support::{digest::Digest, files, memo::Memo, parallel};
@@ -48,8 +48,7 @@ impl<'c> Runner<'c> {
     pub(crate) fn run_cases<'a>(
         &self,
         exercise: &Exercise,
-        recipe: &Recipe,
-        built: &Built,
+        parts: &[Part],
         cases: &[&'a Case],
     ) -> Result<Vec<Trial<'a>>> {
         let mut trials: Vec<Trial> = cases
@@ -59,29 +58,26 @@ impl<'c> Runner<'c> {
                 outcomes: Vec::new(),
             })
             .collect();
-        let Ok(program) = built else {
-            return Ok(trials);
-        };
         // In one process, a `static` could carry a hidden input into a visible case's output.
-        let runs_with = |case: &Case, hidden| {
-            case.hidden == hidden && program.number_of(&case.function).is_some()
+        let runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
+        let is_in = |case: &Case, &(part, hidden): &(&Part, bool)| {
+            case.hidden == hidden
+                && std::ptr::eq(Part::of(parts, &case.function), part)
+                && part.calling(&case.function).is_some()
         };
-        let run = |&hidden: &bool| {
-            let chosen = cases.iter().filter(|case| runs_with(case, hidden));
+        let run = |run: &(&Part, bool)| {
+            let chosen = cases.iter().filter(|case| is_in(case, run));
             let calls = chosen.flat_map(|case| {
-                case.examples
-                    .iter()
-                    .map(move |example| call_of(exercise, case, example))
+                (case.examples.iter()).map(move |example| call_of(exercise, case, example))
             });
-            self.run_calls(recipe, program, &calls.collect::<Vec<_>>())
+            match &run.0.built {
+                Ok(program) => self.run_calls(&run.0.recipe, program, &Vec::from_iter(calls)),
+                Err(_) => Ok(Vec::new()),
+            }
         };
-        let kinds = [false, true];
-        for (hidden, outcomes) in kinds.into_iter().zip(parallel::map(&kinds, run)) {
+        for (run, outcomes) in runs.iter().zip(parallel::map(&runs, run)) {
             let mut outcomes = outcomes?.into_iter();
-            for trial in trials
-                .iter_mut()
-                .filter(|trial| runs_with(trial.case, hidden))
-            {
+            for trial in trials.iter_mut().filter(|trial| is_in(trial.case, run)) {
                 trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
             }
         }

@@ -1,6 +1,6 @@
 //! Calls that are made to be looked at. Nothing is expected of them, and they earn nothing.
 
-use crate::build::{Flavor, Recipe};
+use crate::build::{Flavor, Part, Recipe};
 use crate::checking::attempt;
 use crate::course::fixtures::case::Files;
 use crate::course::{Case, Example, Exercise, Function, Value};
@@ -96,15 +96,26 @@ impl Caller<'_> {
             outcome: Outcome::default(),
         };
         let mut all: Vec<CallResult> = cases.into_iter().map(unrun).collect();
-        if let Ok(program) = self.runner.builder.build(&self.recipe, flavor)? {
-            let offered = |one: &&mut CallResult| program.number_of(&one.case.function).is_some();
+        let functions = all.iter().map(|one| &*one.case.function);
+        let parts = self
+            .runner
+            .builder
+            .build_parts(&self.recipe, functions, flavor)?;
+        for part in &parts {
+            let Ok(program) = &part.built else {
+                continue;
+            };
+            let offered = |one: &&mut CallResult| {
+                std::ptr::eq(Part::of(&parts, &one.case.function), part)
+                    && part.calling(&one.case.function).is_some()
+            };
             let offered: Vec<&mut CallResult> = all.iter_mut().filter(offered).collect();
             let calls = offered.iter().map(|one| Call {
                 printed_room: PRINTED_ROOM,
                 ..call_of(self.exercise, &one.case, &one.case.examples[0]).recording(recording)
             });
             let calls: Vec<Call> = calls.collect();
-            let outcomes = self.runner.run_calls(&self.recipe, &program, &calls)?;
+            let outcomes = self.runner.run_calls(&part.recipe, program, &calls)?;
             for (one, outcome) in offered.into_iter().zip(outcomes) {
                 one.outcome = outcome;
             }
@@ -114,7 +125,8 @@ impl Caller<'_> {
 
     /// The verdict on one call, which passes if it returned at all.
     pub fn judge(&self, watched: &CallResult) -> Result<ExerciseVerdict> {
-        let built = self.runner.builder.build(&self.recipe, Flavor::Plain)?;
+        let function = &*watched.case.function;
+        let parts = (self.runner.builder).build_parts(&self.recipe, [function], Flavor::Plain)?;
         let decide = |end: &End| {
             let outcome = Outcome {
                 end: end.clone(),
@@ -124,7 +136,7 @@ impl Caller<'_> {
                 case: &watched.case,
                 outcomes: vec![outcome],
             };
-            Ok(attempt::judge(self.runner, self.exercise, &self.recipe, &built, &[trial])?.0)
+            Ok(attempt::judge(self.runner, self.exercise, &parts, &[trial])?.0)
         };
         let own_folder = self.exercise.id().folder_name();
         // Only a backtrace leads from a panic inside a library to the student's line.

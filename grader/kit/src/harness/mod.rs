@@ -9,11 +9,15 @@ use message::{Message, Recording};
 use std::fs::File;
 use std::io::Seek;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::{ExitCode, Termination};
 use std::time::Instant;
 pub use wire::{Reader, Writer};
 
 /// The stack that calls run on: twice what a Linux program's main thread has.
 pub const STACK_BYTES: usize = 16 * 1024 * 1024;
+
+/// The message of the panic that stands for a test's `Err`.
+pub const TEST_RETURNED_ERROR: &str = "the test returned an error";
 
 /// Reads the arguments of the function with this number, calls it, and writes what it gave.
 pub type Dispatch = fn(usize, &mut Reader, &mut Writer);
@@ -55,6 +59,14 @@ pub fn serve(dispatch: Dispatch) {
     let worker = worker.spawn(move || answer_all(dispatch, &requests));
     let finished = worker.is_ok_and(|worker| worker.join().is_ok());
     std::process::exit(i32::from(!finished));
+}
+
+/// Takes what a `#[test]` has returned. An `Err` is printed, as `cargo test` prints it.
+pub fn end_test(result: impl Termination, out: &mut Writer) {
+    if result.report() != ExitCode::SUCCESS {
+        panic!("{TEST_RETURNED_ERROR}");
+    }
+    out.number(0);
 }
 
 fn answer_all(dispatch: Dispatch, requests: &[u8]) {

@@ -14,6 +14,8 @@ pub const MAX_PICTURES: usize = 20_000;
 /// The most rows, and cells of a row, in a picture.
 pub const MAX_PICTURE_SIDE: usize = 64;
 const MAX_TEXT_CHARS: usize = 2_000;
+/// A failed `assert_eq!` has both its values in the message.
+const MAX_MESSAGE_CHARS: usize = 20_000;
 const MAX_BACKTRACE_CHARS: usize = 30_000;
 
 static DRAWS_LEFT: AtomicUsize = AtomicUsize::new(0);
@@ -89,7 +91,7 @@ pub(super) fn note_panic(info: &PanicHookInfo) {
             false => String::new(),
         };
         Panic {
-            message: shortened(info.payload_as_str().unwrap_or(""), MAX_TEXT_CHARS),
+            message: shortened(info.payload_as_str().unwrap_or(""), MAX_MESSAGE_CHARS),
             site: info.location().map(Site::of).unwrap_or_default(),
             backtrace: shortened(&backtrace, MAX_BACKTRACE_CHARS),
         }

@@ -7,8 +7,8 @@ mod siblings;
 pub use request::NewCase;
 
 use super::case_edit::{self, Edit, Part};
+use crate::checking::Checker;
 use crate::checking::generated;
-use crate::checking::{Checker, Work};
 use crate::course::document::{self, Table};
 use crate::course::fixtures::arguments::{self, Argument};
 use crate::course::rust::api::CrateText;
@@ -181,10 +181,8 @@ fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) ->
 /// The solution's answer, which must obey the case's rules.
 fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
     let checker = Checker::new(course, None)?;
-    let recipe = Work::Solution.recipe(course, exercise)?;
-    let solution = checker.runner.builder.build_trusted(&recipe)?;
     let mut answers =
-        generated::answers_of(&checker.runner, &solution, exercise, case, &case.examples)?;
+        generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;
     let answer = answers.remove(0);
     let questions = case.rules.iter().map(|rule| Question {
         rule,

@@ -3,6 +3,7 @@
 
 use crate::checking::Checker;
 use crate::checking::attempt;
+use crate::course::Callee;
 use crate::course::exercise::Group;
 use crate::course::values::types::ListKind;
 use crate::course::{Case, Example, Exercise, Function, Problem, Type, Value};
@@ -46,6 +47,13 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
             .iter()
             .filter(|trial| exercise.group_of(trial.case) == number)
             .collect();
+        // A test has no answer to fake, and in a group with one, no constant is enough.
+        if trials
+            .iter()
+            .any(|trial| trial.case.function.callee() == Callee::Test)
+        {
+            continue;
+        }
         // Cases are in the order of their functions, and each function may have its own constant.
         let mut winners = Vec::new();
         for trials in trials.chunk_by(|a, b| a.case.function.name == b.case.function.name) {
@@ -86,13 +94,7 @@ fn passing_constant(
                 .collect(),
         });
         let faked: Vec<Trial> = faked.collect();
-        let (verdict, _) = attempt::judge(
-            &checker.runner,
-            exercise,
-            &solution.recipe,
-            &solution.built,
-            &faked,
-        )?;
+        let (verdict, _) = attempt::judge(&checker.runner, exercise, &solution.parts, &faked)?;
         if verdict.passed() {
             return Ok(Some(constant.answer.returned));
         }

@@ -7,7 +7,7 @@ mod wrong_code;
 use crate::checking::Checker;
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::writing::stubs;
-use crate::course::{Course, Exercise, ExerciseId, Problem, Problems};
+use crate::course::{Callee, Course, Exercise, ExerciseId, Problem, Problems};
 use crate::judge::Attempt;
 use crate::support::parallel;
 use anyhow::{Result, ensure};
@@ -87,16 +87,21 @@ pub fn verify(
 }
 
 fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {
-    let help = match &attempt.built {
+    let help = attempt.parts.iter().find_map(|part| match &part.built {
         Err(failure) => {
             let first = failure.errors.first();
-            first.map_or("", |error| error.rendered.trim_end()).into()
+            Some(first.map_or("", |error| error.rendered.trim_end()).into())
         }
-        Ok(program) => format!(
-            "`{}` cannot be called with the solution's signature",
-            program.misfits.keys().next()?
-        ),
-    };
+        Ok(program) => {
+            let name = program.misfits.keys().next()?;
+            Some(match program.signature_error_cause(name) {
+                Some(error) if part.recipe.callee() != Callee::Own => {
+                    error.rendered.trim_end().into()
+                }
+                _ => format!("`{name}` cannot be called with the solution's signature"),
+            })
+        }
+    })?;
     Some(Problem::new(format!("{what} does not compile"), help))
 }
 
@@ -116,7 +121,12 @@ fn omissions(course: &Course, exercise: &Exercise) -> Vec<Problem> {
     for function in &exercise.api.declared {
         let name = &function.name;
         let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
-        if !function.provided && !visible.any(|case| case.function.name == *name) {
+        let is_own = function.place.file.path.starts_with(&id.solution_folder());
+        // Tests and drivers may reach it in any way.
+        let may_be_reached =
+            is_own && (exercise.calls(Callee::Test) || exercise.calls(Callee::Driver));
+        if !function.provided && !may_be_reached && !visible.any(|case| case.function.name == *name)
+        {
             let message = format!("no visible case calls `{name}`");
             let help = format!(
                 "run `grader add {digits} {name} NAME=VALUE …`; or make it private, or mark it \

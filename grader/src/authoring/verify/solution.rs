@@ -77,6 +77,9 @@ fn failure_help(exercise: &Exercise, case: &CaseVerdict) -> String {
         blocks: exercise.settings.blocks,
     };
     let drawn = terminal::plain(&terminal::failure::render(case, layout));
+    if case.is_test() {
+        return format!("mend the solution, or the test\n\n{}", drawn.trim_end());
+    }
     format!(
         "mend the solution; or, if it is right, run `grader bless {} --overwrite`\n\n{}",
         exercise.id().digits(),

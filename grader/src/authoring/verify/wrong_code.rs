@@ -14,12 +14,14 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
     let recipe = Work::Variant(&course.stub(id)?).recipe(course, exercise)?;
     let attempt = attempt::make(&checker.runner, exercise, recipe, &Filter::default())?;
     let mut gaps = Vec::new();
-    if let Some(mut gap) = compile_gap(&attempt, &format!("the stub of {id}")) {
+    // Making it compile may be the exercise.
+    let is_derived = course.written_stub(id)?.is_none();
+    if is_derived && let Some(mut gap) = compile_gap(&attempt, &format!("the stub of {id}")) {
         gap.help += "\n\nmark what it needs with `// grader: provided`";
         gaps.push(gap);
     }
     for warning in attempt.built.iter().flat_map(|program| &program.warnings) {
-        if !manifests::stub_allows(&warning.code) {
+        if is_derived && !warning.is_error && !manifests::stub_allows(&warning.code) {
             let message = format!("the stub of {id} has a warning");
             gaps.push(Problem::new(message, warning.rendered.trim_end()));
         }

@@ -11,7 +11,7 @@ use super::rustc::diagnostic::Diagnostic;
 use super::rustc::toolchain::{executable, grader_stamp};
 use super::store::Store;
 use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
-use crate::course::Function;
+use crate::course::{Callee, Function};
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
 use grouping::{Joining, groups, packages_of};
@@ -68,7 +68,15 @@ impl Builder<'_> {
         if self.store.sandbox.is_none() {
             return Ok(joint);
         }
-        for (joining, group) in groups(self.course, recipes) {
+        let own_part = |recipe: &Recipe| {
+            let own = recipe
+                .functions
+                .iter()
+                .find(|it| it.callee() == Callee::Own)?;
+            Some(recipe.part_for(own))
+        };
+        let recipes = Vec::from_iter(recipes.iter().filter_map(own_part));
+        for (joining, group) in groups(self.course, &recipes) {
             for (key, built) in self.joint_builds(&group, joining)? {
                 self.joint.entries().insert(key, Arc::new(built));
                 joint.keys.push(key);

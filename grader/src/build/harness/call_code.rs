@@ -7,7 +7,7 @@ use super::Position;
 use crate::course::values::types::{
     DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Variant,
 };
-use crate::course::{Function, Type};
+use crate::course::{Callee, Function, Type};
 use crate::support::words::join;
 use std::collections::BTreeMap;
 
@@ -18,6 +18,10 @@ pub fn of(function: &Function, position: Position) -> String {
         crate_name: &function.path.crate_name,
         helpers: BTreeMap::new(),
     };
+    if function.callee() == Callee::Test {
+        let test = writer.path(Name::Course(&function.path));
+        return format!("::grader_kit::harness::end_test({test}(), w);");
+    }
     let call = writer.call(function);
     format!("{} {call}", join(writer.helpers.values(), " "))
 }

@@ -6,12 +6,15 @@ pub(crate) mod signature_error;
 
 use super::rustc::diagnostic::Diagnostic;
 use crate::course::values::types::{ItemPath, Origin};
-use crate::course::{Function, Type};
+use crate::course::{Callee, Function, Sources, Type};
 use std::sync::Arc;
 
 /// The crate's name and folder, where the harness is one of its own.
 pub const NAME: &str = "grader_harness";
 pub const FOLDER: &str = "harness";
+
+/// Where it is a part of another crate.
+const FILE: &str = "grader_harness.rs";
 
 /// How many lines stand before the first function's.
 const HEAD_LINES: usize = 4;
@@ -39,7 +42,7 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
     if position == Position::Inside {
         // From inside a crate private items can be used, but not exported.
         let mut items = Vec::new();
-        for function in functions {
+        for function in functions.iter().filter(|it| it.callee() == Callee::Own) {
             items.push(function.path.clone());
             types_of(function).for_each(|ty| add_named(ty, &mut items));
         }
@@ -51,11 +54,37 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
     text + "}\n"
 }
 
+/// Makes `code`, with the harness at its end, the file `root` of these sources.
+pub fn add_inside(sources: &mut Sources, root: &str, mut code: Vec<u8>, harness: String) {
+    code.extend(format!("\n::core::include!({FILE:?});\n").bytes());
+    let folder = &root[..root.rfind('/').map_or(0, |at| at + 1)];
+    sources
+        .0
+        .insert(format!("{folder}{FILE}"), harness.into_bytes());
+    sources.0.insert(root.into(), code);
+}
+
+/// The function whose line an error in a harness inside points at.
+pub fn function_inside_at<'f>(
+    error: &Diagnostic,
+    functions: &'f [Arc<Function>],
+) -> Option<&'f Function> {
+    let at = error
+        .locations
+        .first()
+        .filter(|at| at.file.ends_with(FILE))?;
+    on_line(at.line, functions)
+}
+
+fn on_line(line: u32, functions: &[Arc<Function>]) -> Option<&Function> {
+    Some(functions.get((line as usize).checked_sub(HEAD_LINES + 1)?)?)
+}
+
 /// The function whose line an error in a harness outside points at.
 pub fn function_at<'f>(error: &Diagnostic, functions: &'f [Arc<Function>]) -> Option<&'f Function> {
     let at = error.locations.first()?;
     at.file.strip_prefix(FOLDER)?.strip_prefix('/')?;
-    Some(functions.get((at.line as usize).checked_sub(HEAD_LINES + 1)?)?)
+    on_line(at.line, functions)
 }
 
 /// Whether a harness inside the crate would see no more than one outside does.

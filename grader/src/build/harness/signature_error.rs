@@ -76,6 +76,14 @@ pub fn cause(function: &str, error: &Diagnostic) -> Option<Diagnostic> {
     })
 }
 
+/// The error for which a driver or a test was left out.
+pub fn caused_by(function: &str, error: &Diagnostic) -> Diagnostic {
+    Diagnostic {
+        code: format!("{CAUSE}{function}"),
+        ..error.clone()
+    }
+}
+
 impl Program {
     /// For a function that is a [`SignatureError::WrongType`].
     pub(crate) fn signature_error_cause(&self, function: &str) -> Option<&Diagnostic> {

@@ -4,7 +4,7 @@ use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
 use crate::build::harness;
 use crate::confine::Scratch;
-use crate::course::Sources;
+use crate::course::{Callee, Sources};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
@@ -50,6 +50,10 @@ impl Job<'_> {
         ];
         flags.extend(match self.target {
             Target::Library => &["--crate-type=rlib"][..],
+            // The shared standard library would keep its own allocator.
+            Target::Program if self.sources.mentions(&["global_allocator"]) => {
+                &["--crate-type=bin"]
+            }
             Target::Program => &["--crate-type=bin", "-Cprefer-dynamic"],
         });
         // With more units, threads and object files cost more than the little code that they share.
@@ -64,7 +68,12 @@ impl Job<'_> {
             false if self.target == Target::Program => flags.push("-Cstrip=symbols"),
             false => {}
         }
-        if self.target == Target::Program && self.folder != harness::FOLDER {
+        let callee = Callee::of_crate(self.name);
+        flags.extend((callee == Callee::Test).then_some("--cfg=test"));
+        if matches!(callee, Callee::Driver | Callee::Test) {
+            // What is left out of such a file leaves other things unused.
+            flags.push("--cap-lints=allow");
+        } else if self.target == Target::Program && self.folder != harness::FOLDER {
             flags.extend(self.flags_for_a_library_inside());
         } else if raises_lints(self.sources) {
             flags.extend(ALLOWED_BY_CARGO);

@@ -199,7 +199,7 @@ impl Job<'_> {
         store: &Store,
         destination: Option<&Path>,
     ) -> Result<(Ending, OutsideInputs)> {
-        let slot = Digest::of((self.target, self.folder, self.profile, toolchain));
+        let slot = Digest::of((self.target, self.folder, self.root, self.profile, toolchain));
         let workplace = match self.incremental && store.sandbox.is_none() {
             true => store.workplace(&format!("{}-{slot}", self.name))?,
             false => None,

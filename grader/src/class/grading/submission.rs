@@ -11,6 +11,7 @@ use crate::class::intake::Contents;
 use crate::class::output::result::{Conditions, ExerciseResult, FORMAT, State, StudentResult};
 use crate::class::sheets::adjustments::Adjustments;
 use crate::class::sheets::roster::Member;
+use crate::course::Callee;
 use crate::course::{Api, Exercise, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
@@ -87,7 +88,9 @@ impl SubmissionGrader<'_> {
         let tasks = self.tasks.iter();
         let started = tasks.filter(|task| task.reason_to_skip(contents).is_none());
         let work = Work::Submission(&contents.code);
-        let recipes = started.map(|task| work.recipe(self.checker.course, &task.exercise));
+        let recipes = started
+            .filter(|task| task.exercise.calls(Callee::Own))
+            .map(|task| work.recipe(self.checker.course, &task.exercise));
         self.checker
             .runner
             .builder

@@ -3,6 +3,7 @@
 use crate::checking::{Checker, Work};
 use crate::commands::shared::paste;
 use crate::commands::{Context, Ending, print};
+use crate::course::Callee;
 use crate::course::fixtures::arguments;
 use crate::course::{Case, Course, Exercise};
 use crate::report::terminal::page::{Page, STRONG, paint};
@@ -89,7 +90,9 @@ impl CallArgs {
 /// A line for each function, with its parameters.
 fn usage(exercise: &Exercise) -> String {
     let mut usage = String::new();
-    for function in exercise.api.callable() {
+    let mut functions = exercise.api.callable();
+    functions.retain(|function| function.callee() != Callee::Test);
+    for function in functions {
         usage += &format!("\n  {}", function.name);
         for (_, param) in function.inputs() {
             usage += &format!(" {}=…", param.name);

@@ -114,6 +114,18 @@ impl Api {
         own: &CrateText,
         others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
     ) -> Result<Self, Problem> {
+        Self::of_modules(
+            own.name,
+            modules::parse_crate(&own.sources, &own.folder)?,
+            others,
+        )
+    }
+
+    pub(crate) fn of_modules<'a>(
+        name: &str,
+        modules: Vec<Module>,
+        others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
+    ) -> Result<Self, Problem> {
         let parse = |text: &CrateText| -> Result<Crate, Problem> {
             let modules = modules::parse_crate(&text.sources, &text.folder)?;
             Ok(Crate {
@@ -121,7 +133,10 @@ impl Api {
                 modules,
             })
         };
-        let own = parse(own)?;
+        let own = Crate {
+            name: name.into(),
+            modules,
+        };
         let others = || others()?.iter().map(parse).collect();
         let resolver = Resolver::new(&own, &others);
         let mut declared: Vec<Declared> = Vec::new();
@@ -185,7 +200,7 @@ fn read_function(
         let message = format!("cases cannot call `{name}`: it is generic, async or not safe");
         return Err(place.problem(
             message,
-            "call it through a plain function that the stub provides",
+            "call it through a plain function in the exercise's drivers.rs",
         ));
     }
     let param = |input: &syn::FnArg| match input {

@@ -3,9 +3,11 @@
 pub(crate) mod api;
 pub(crate) mod built_files;
 pub(crate) mod built_in;
+pub(crate) mod callee;
 pub(crate) mod edits;
 pub(crate) mod modules;
 pub(crate) mod progress;
+pub(crate) mod provided;
 pub(crate) mod resolve;
 pub(crate) mod sources;
 pub(crate) mod stub;

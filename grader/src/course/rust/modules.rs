@@ -16,6 +16,7 @@ pub struct Module {
     pub public: bool,
     pub file: Arc<TextFile>,
     pub items: Vec<syn::Item>,
+    pub(crate) attributes: Vec<syn::Attribute>,
     imports: Vec<Import>,
 }
 
@@ -35,6 +36,7 @@ impl Module {
             prefix: String::new(),
             public: true,
             file,
+            attributes: syntax.attrs,
             items: syntax.items,
         })
     }

@@ -251,7 +251,7 @@ impl<'a> Resolver<'a> {
     fn data(&self, scope: Scope, written: Definition) -> Resolved {
         if !written.is_open {
             let help = "it must be public, with public fields and no generics; \
-                        or test it through a plain function that the stub provides";
+                        or test it through a plain function in the exercise's drivers.rs";
             return Err(refusal(scope, written.ident, help));
         }
         let name = written.ident.to_string();

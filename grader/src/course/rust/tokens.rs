@@ -108,6 +108,10 @@ impl Tokens {
         self.places[at].line
     }
 
+    pub fn bytes(&self, at: usize) -> Range<usize> {
+        self.places[at].bytes.clone()
+    }
+
     /// These tokens as they are written, but on one line and without comments.
     pub fn written(&self, tokens: Range<usize>) -> String {
         let (mut written, mut end) = (String::new(), None);

@@ -26,6 +26,9 @@ impl Syntax {
     fn write(self, value: &Value, of: &Type) -> String {
         let write = |(value, of): (&Value, &Type)| self.write(value, of);
         match (value, of.bare()) {
+            _ if let Some(message) = value.as_panic() => {
+                self.table([(self.name("panics"), self.text(message))])
+            }
             (Value::List(items) | Value::Set(items), Type::List(_, item)) => {
                 let as_array = || array(items.iter().map(|value| write((value, item))));
                 match (self, value.as_rows().filter(|_| of.is_grid())) {

@@ -4,6 +4,9 @@ use super::stored::Stored;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// No type can have this name.
+const PANIC: &str = "panic!";
+
 /// Rows of numbers: what the grader knows as a grid. They may be ragged.
 pub type Rows = Vec<Vec<i128>>;
 
@@ -84,6 +87,24 @@ impl Value {
     pub fn grid(rows: &Rows) -> Self {
         let row = |row: &Vec<i128>| Self::List(row.iter().copied().map(Self::Int).collect());
         Self::List(rows.iter().map(row).collect())
+    }
+
+    /// A panic in place of a result: what a case expects, or what a call did instead.
+    pub(crate) fn panic(message: &str) -> Self {
+        let message = Some(message).filter(|text| !text.is_empty());
+        let fields = message.map(|text| Self::Text(text.into()));
+        Self::Data(Tag::new(PANIC, Vec::new()), Vec::from_iter(fields))
+    }
+
+    /// The message, if this is a [`Value::panic`].
+    pub(crate) fn as_panic(&self) -> Option<&str> {
+        match self {
+            Self::Data(tag, fields) if tag.name == PANIC => match &fields[..] {
+                [Self::Text(message)] => Some(message),
+                _ => Some(""),
+            },
+            _ => None,
+        }
     }
 
     pub fn as_int(&self) -> Option<i128> {

@@ -12,6 +12,7 @@ pub use step::Step;
 
 use super::fingerprint::call_key;
 use super::{Evidence, Remark, Remarks};
+use crate::build::Part;
 use crate::judge::code::location_within;
 use crate::judge::verdict::{CaseStatus, Finding};
 use crate::run::{self, Recording};
@@ -19,12 +20,12 @@ use anyhow::Result;
 
 /// Makes failing calls again, and records how they use the generator.
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
-    let Ok(program) = &evidence.attempt.built else {
-        return Ok(Remarks::new());
-    };
     let packages: Vec<_> = evidence.attempt.recipe.packages().collect();
     let mut remarks = Remarks::new();
     for failing in &evidence.functions {
+        let Ok(program) = &Part::of(&evidence.attempt.parts, &failing.function).built else {
+            continue;
+        };
         let (mut calls, mut lessons) = (Vec::new(), Vec::new());
         for failed in evidence.failures_of(failing).filter(|it| !it.case.hidden) {
             let key = call_key(failed.trial.case, failed.example());

@@ -1,0 +1,122 @@
+//! Builds a file of drivers or tests against a student's crate, as Cargo builds an integration
+//! test. What does not compile with that crate is left out, so it fails only those that need it.
+
+mod outline;
+
+use super::harness::signature_error::caused_by;
+use super::harness::{self, Position};
+use super::libraries::Libraries;
+use super::rustc::{Compiled, Job, Target};
+use super::{Builder, Built, CompileFailure, Program, Recipe, SignatureError};
+use crate::course::rust::callee::Callee;
+use crate::course::{Function, Sources};
+use anyhow::{Context, Result};
+use outline::CallerFile;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The compiler stops after its first failing pass, and each removal can fail more code.
+const MAX_ROUNDS: usize = 12;
+
+impl Builder<'_> {
+    /// The recipe's functions are those of one file.
+    pub(super) fn build_callers(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
+        let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
+            Ok(warnings) => warnings,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let mut file = CallerFile::of(&recipe.functions[0].place.file)?;
+        let (mut functions, mut causes) = (recipe.functions.clone(), BTreeMap::new());
+        let mut rounds = 0;
+        let (executable, reads_outside) = loop {
+            let compiled = self.compile_callers(recipe, &file, &functions, &libraries)?;
+            if let Some(executable) = compiled.file {
+                break (executable, compiled.reads_outside);
+            }
+            let mut errors = compiled.diagnostics;
+            errors.retain(|said| said.is_error);
+            let (before, mut is_progress) = (functions.clone(), false);
+            for error in &errors {
+                if let Some(function) = harness::function_inside_at(error, &before) {
+                    causes
+                        .entry(function.key().to_owned())
+                        .or_insert(file.root_cause(error));
+                    is_progress = true;
+                }
+                is_progress |= file.remove_at(error);
+            }
+            rounds += 1;
+            if !is_progress || rounds == MAX_ROUNDS {
+                let first = errors
+                    .first()
+                    .context("the compiler failed without a word")?;
+                if functions.is_empty() && file.is_emptied() {
+                    let folder = recipe.package.folder.clone();
+                    return Ok(Err(CompileFailure { folder, errors }));
+                }
+                file.remove_all(first);
+            }
+            for function in &before {
+                if let Some(cause) = file.why_removed(function) {
+                    causes
+                        .entry(function.key().to_owned())
+                        .or_insert(cause.clone());
+                }
+            }
+            functions.retain(|function| !causes.contains_key(function.key()));
+        };
+        // Cargo would refuse the file, and what was removed may be a check of its own.
+        if recipe.functions[0].callee() == Callee::Test
+            && causes.is_empty()
+            && let Some(cause) = file.first_cause()
+        {
+            causes.extend(
+                functions
+                    .drain(..)
+                    .map(|it| (it.key().to_owned(), cause.clone())),
+            );
+        }
+        warnings.extend(causes.iter().map(|(key, cause)| caused_by(key, cause)));
+        Ok(Ok(Program {
+            executable,
+            std_folder: self.std_folder(),
+            functions,
+            misfits: causes
+                .into_keys()
+                .map(|key| (key, SignatureError::WrongType))
+                .collect(),
+            warnings,
+            flavor: libraries.flavor,
+            reads_outside: libraries.reads_outside || reads_outside,
+        }))
+    }
+
+    fn compile_callers(
+        &self,
+        recipe: &Recipe,
+        file: &CallerFile,
+        functions: &[Arc<Function>],
+        libraries: &Libraries,
+    ) -> Result<Compiled> {
+        let first = &recipe.functions[0];
+        let (folder, root) = file.folder_and_name();
+        let mut sources = match first.callee() {
+            Callee::Test => self.course.test_support(folder)?,
+            _ => Sources::default(),
+        };
+        let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
+        harness::add_inside(&mut sources, root, file.text().into_bytes(), harness);
+        let mut user = recipe.package.clone();
+        user.uses.push(user.name.clone());
+        self.compile(&Job {
+            target: Target::Program,
+            name: &first.path.crate_name,
+            folder,
+            root,
+            sources: &sources,
+            libraries: &libraries.for_program_of(&user),
+            profile: libraries.profile,
+            incremental: recipe.package.being_edited && libraries.profile == Default::default(),
+        })
+    }
+}
