@@ -3,6 +3,7 @@
 #![allow(deprecated)]
 
 pub(crate) mod checking;
+pub(crate) mod html;
 mod methods;
 pub(crate) mod paths;
 pub(crate) mod reports;

@@ -1,6 +1,7 @@
 //! Stage 6: draws verdicts and problems, one format to a file.
 
 pub(crate) mod ci;
+pub(crate) mod explanation;
 pub mod html;
 pub mod lesson;
 pub mod list;

@@ -193,3 +193,18 @@ pub fn duration(time: Duration) -> String {
         millis => format!("{} s", (millis / 10) as f64 / 100.0),
     }
 }
+
+/// To stand after a case's name.
+pub(crate) fn outcome(status: CaseStatus) -> &'static str {
+    match status {
+        CaseStatus::Passed => "passes",
+        CaseStatus::Wrong => "wrong answer",
+        CaseStatus::NotStarted => "not written yet",
+        CaseStatus::Panicked => "panics",
+        CaseStatus::TimedOut => "does not finish in time",
+        CaseStatus::OutOfMemory => "runs out of memory",
+        CaseStatus::Crashed => "crashes",
+        CaseStatus::NotBuilt => "not built",
+        CaseStatus::NotRun => "not run, as an earlier case used up its limit",
+    }
+}

@@ -38,7 +38,7 @@ fn a_student_sees_hidden_failures_only_once_they_are_revealed() {
         "../by-hand.csv",
         "student,exercise,points,reason\nada,01,3,Shown in class\n",
     );
-    let secrets = ["secret stripe", "secret hint", "given [[171"];
+    let secrets = ["secret stripe", "secret hint", "given [[171", ">172"];
     for (options, revealed) in [
         ("--adjustments ../by-hand.csv", false),
         ("--reveal", true),
@@ -54,7 +54,7 @@ fn a_student_sees_hidden_failures_only_once_they_are_revealed() {
         for shown in [
             "3 of 4 points",
             "(the code earns 2). Shown in class",
-            "<mark>[2 1]</mark>",
+            "<mark>2</mark>",
             "given [[1, 2], [3, 0]]",
         ] {
             assert!(page.contains(shown), "no {shown} in {page}");
@@ -123,7 +123,12 @@ fn anyones_text_stays_text() {
         COUNT,
         &format!("compile_error!(\"{MARKUP}\")"),
     );
-    toy.replace("fixtures/01_pictures/cases.toml", "three of four", MARKUP);
+    let cases = "fixtures/01_pictures/cases.toml";
+    toy.replace(
+        cases,
+        "\"three of four\"",
+        &format!("\"{MARKUP}\"\nhint = \"`{MARKUP}` {MARKUP}\""),
+    );
     toy.write(
         "../roster.csv",
         format!("student\nloud\nbroken\nx{MARKUP}\n"),
@@ -148,5 +153,116 @@ fn anyones_text_stays_text() {
             page.matches("<script").count(),
             usize::from(name == "index")
         );
+    }
+}
+
+/// The first table whose caption starts so, from its caption on.
+fn table<'p>(page: &'p str, caption: &str) -> &'p str {
+    let (_, rest) = page
+        .split_once(&format!("<caption>{caption}"))
+        .expect(caption);
+    rest.split_once("</table>").unwrap().0
+}
+
+#[test]
+fn a_grid_is_a_table_whose_marked_cells_are_named() {
+    let toy = Toy::new();
+    hand_in_with(
+        &toy,
+        "ragged",
+        MIRROR,
+        "let _: Vec<u8> = reversed(&picture[0]); vec![vec![2, 9], vec![0]]",
+    );
+    hand_in_with(
+        &toy,
+        "empty",
+        MIRROR,
+        "let _: Vec<u8> = reversed(&picture[0]); vec![]",
+    );
+    hand_in_with(
+        &toy,
+        "huge",
+        MIRROR,
+        "let _: Vec<u8> = reversed(&picture[0]); vec![vec![1; 70]; 64]",
+    );
+    grade(&toy, "");
+    let page = |name: &str| {
+        toy.read(&format!("../marks/students/{name}.html"))
+            .replace('\n', "")
+    };
+    let ragged = page("ragged");
+    assert_eq!(
+        table(&ragged, "yours"),
+        r#"</caption><colgroup><colgroup span="2"><thead><tr><td><th scope="col">0<th scope="col">1<tbody>
+<tr><th scope="row">0<td>2<td class="marked"><mark>9</mark><span class="spoken"> differs</span>
+<tr><th scope="row">1<td><td class="marked"><mark aria-hidden="true">×</mark><span class="spoken">missing</span>"#
+            .replace('\n', "")
+    );
+    assert!(ragged.contains("Row 1 of yours has 1 cell, and should have 2."));
+    assert!(page("empty").contains("<b>yours</b><br>(no rows)"));
+    let huge = page("huge");
+    let huge = table(&huge, "yours (part of 64 rows of 70)");
+    assert_eq!(
+        huge.matches("<td class").count() + huge.matches("<td>1").count(),
+        64 * 64
+    );
+}
+
+#[test]
+fn the_failing_function_is_marked_and_its_line_is_linked() {
+    let toy = Toy::new();
+    hand_in_with(
+        &toy,
+        "ada",
+        COUNT,
+        "let _ = '}';\n    picture[9].len() // }",
+    );
+    grade(&toy, "");
+    let page = toy.read("../marks/students/ada.html");
+    for part in [
+        r##"<a href="#line-01-0-20">exercises/01_pictures/src/lib.rs:20</a>"##,
+        r#"<span data-line="18" class="failing"><span class="k">pub fn </span>count_lit("#,
+        r#"<span data-line="20" class="failing here" id="line-01-0-20">"#,
+        r#"<span data-line="21" class="failing">}"#,
+    ] {
+        assert!(page.contains(part), "no {part} in {page}");
+    }
+    assert!(!page.contains("crop("));
+    assert!(
+        toy.read("../marks/index.html")
+            .contains(r#"data-failing="18 19 20 21""#)
+    );
+}
+
+#[test]
+fn a_result_without_a_verdict_shows_its_stored_text() {
+    let toy = Toy::new();
+    hand_in_with(&toy, "ada", ".rev()", "");
+    let sandbox = sandbox_option(&toy);
+    toy.run(&format!(
+        "grade ../class --out ../marks --only 01 --shard 0/1 {sandbox}"
+    ))
+    .exits(0);
+    let file = "../marks/staff/results/ada.json";
+    let mut result: serde_json::Value = serde_json::from_str(&toy.read(file)).unwrap();
+    result["exercises"][0]
+        .as_object_mut()
+        .unwrap()
+        .remove("verdict")
+        .unwrap();
+    toy.write(file, result.to_string());
+    toy.run("merge ../marks --out ../merged").exits(0);
+    for (name, is_staff) in [("students/ada", false), ("index", true)] {
+        let page = toy.read(&format!("../merged/{name}.html"));
+        assert!(
+            page.contains("<pre tabindex=\"0\">✗ mirror: two rows\n"),
+            "{page}"
+        );
+        assert!(
+            page.contains("<pre tabindex=\"0\">✗ mirror: the flag\n"),
+            "{page}"
+        );
+        assert!(page.contains("[2 1]") && !page.contains("<caption>"));
+        assert_eq!(page.contains("secret"), is_staff);
     }
 }

@@ -116,7 +116,7 @@ fn the_page_holds_the_frames_and_keeps_text_as_text() {
     assert!(!page.contains("<img") && !page.contains("://"));
     let (_, data) = page.split_once("application/json\">").unwrap();
     let film: Json = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
-    assert_eq!(film["title"], format!("{name}: mirror(picture)"));
+    assert!(page.contains("<h1>&lt;/script&gt;&lt;!--&lt;img src=x&gt; {replay}: mirror(picture)"));
     assert_eq!(film["filled"], json!([3, 2, 3, 3]));
     assert_eq!(film["captions"][3], "took back 8 and placed 9 at (0, 0)");
     let first_row = film["frames"][2][0].as_u64().unwrap() as usize;

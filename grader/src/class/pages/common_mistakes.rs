@@ -1,16 +1,17 @@
 //! The ways in which a class gets functions wrong, the commonest first.
 
 use super::tally::{CommonMistake, CommonMistakes, ExerciseTally, Tally};
-use super::widgets::{bar, link_to};
 use crate::class::output::Run;
-use crate::report::html::text;
-use crate::support::words::count;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+use serde::Serialize;
 use std::cmp::Reverse;
 
 /// How many mistakes, or shared answers, stand in view.
 const MOST_COMMON: usize = 10;
 const MAX_UNEXPLAINED: usize = 100;
 
+#[derive(Serialize)]
 struct Ranked<'t> {
     exercise_id: &'t str,
     function: &'t str,
@@ -18,32 +19,17 @@ struct Ranked<'t> {
     mistake: &'t CommonMistake,
 }
 
-pub fn mistakes(run: &Run, tally: &Tally) -> String {
-    match &commonest_first(run, tally, |tally| &tally.mistakes)[..] {
-        [] => "<p>None was recognised.</p>".into(),
-        mistakes => ranking(mistakes, |ranked| text(ranked.name)),
-    }
+pub fn known(run: &Run, tally: &Tally) -> Value {
+    ranking(
+        &commonest_first(run, tally, |tally| &tally.mistakes),
+        usize::MAX,
+    )
 }
 
-pub fn unexplained(run: &Run, tally: &Tally) -> String {
+pub fn unexplained(run: &Run, tally: &Tally) -> Value {
     let mut mistakes = commonest_first(run, tally, |tally| &tally.unexplained);
-    mistakes.retain(|ranked| ranked.students() > 1);
-    if mistakes.is_empty() {
-        return "<p>No two students share one.</p>".into();
-    }
-    let left_out = match mistakes.len().saturating_sub(MAX_UNEXPLAINED) {
-        0 => String::new(),
-        rarer => format!("<p class=\"faint\">Left out: {rarer} that fewer share.</p>"),
-    };
-    mistakes.truncate(MAX_UNEXPLAINED);
-    let ranking = ranking(&mistakes, |ranked| match ranked.mistake.only_hidden {
-        true => "the same wrong answers, to hidden cases only".into(),
-        false => "the same wrong answers".into(),
-    });
-    format!(
-        "<p class=\"faint\">Each may deserve a hint in the exercise's <code>mistakes.toml</code>, or show that \
-         the lesson or a case is unclear. Equal answers are no sign of copying.</p>{ranking}{left_out}"
-    )
+    mistakes.retain(|ranked| ranked.mistake.students.len() > 1);
+    ranking(&mistakes, MAX_UNEXPLAINED)
 }
 
 fn commonest_first<'t>(
@@ -60,41 +46,12 @@ fn commonest_first<'t>(
             mistake,
         }));
     }
-    mistakes.sort_by_key(|ranked| Reverse(ranked.students()));
+    mistakes.sort_by_key(|ranked| Reverse(ranked.mistake.students.len()));
     mistakes
 }
 
-fn ranking(mistakes: &[Ranked], describe: impl Fn(&Ranked) -> String) -> String {
-    let largest = mistakes.first().map_or(0, Ranked::students);
-    let entry = |ranked: &Ranked| ranked.entry(&describe(ranked), largest);
-    let (common, rare) = mistakes.split_at(mistakes.len().min(MOST_COMMON));
-    let mut html: String = common.iter().map(entry).collect();
-    if !rare.is_empty() {
-        let (more, entries) = (rare.len(), rare.iter().map(entry).collect::<String>());
-        html += &format!("<details><summary>{more} more</summary>{entries}</details>");
-    }
-    html
-}
-
-impl Ranked<'_> {
-    fn students(&self) -> usize {
-        self.mistake.students.len()
-    }
-
-    /// `what` is HTML without tags. A full bar stands for `largest` students.
-    fn entry(&self, what: &str, largest: usize) -> String {
-        let (id, function) = (text(self.exercise_id), text(self.function));
-        let students = count(self.students(), "student");
-        let (label, why) = (
-            format!("List the {students}"),
-            format!("{id} {function}, {what}"),
-        );
-        format!(
-            "<details class=\"way\"><summary>{} <b>{students}</b> · {id} <code>{function}</code>: {what}</summary>\
-             <p>{}</p><i data-part=\"{}\"></i></details>\n",
-            bar(self.students(), largest),
-            link_to(&self.mistake.students, &label, &why),
-            self.mistake.example
-        )
-    }
+fn ranking(mistakes: &[Ranked], most: usize) -> Value {
+    let shown = &mistakes[..mistakes.len().min(most)];
+    let (common, rare) = shown.split_at(shown.len().min(MOST_COMMON));
+    context! { common => Serde(common), rare => Serde(rare), left_out => mistakes.len() - shown.len() }
 }

@@ -1,231 +1,256 @@
-//! One student's marks and failures. The student's page and the staff's view both use these.
+//! One student's mark and failures in an exercise. Their page and the staff's view both use these.
 
-use super::drawing;
-use crate::class::output::feedback::{ExerciseFeedback, Feedback};
-use crate::class::output::result::Award;
-use crate::judge::verdict::CaseStatus;
+use super::renderer::Renderer;
+use super::sources::{self, Link};
+use crate::class::output::feedback::ExerciseFeedback;
+use crate::class::output::result::{Award, ExerciseResult};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::ci::json::{CaseReport, ExerciseReport};
-use crate::report::html::{prose, text};
-use crate::support::words::count;
+use crate::report::explanation::compiler;
+use crate::report::html::templates::Html;
+use crate::report::wording;
+use serde::Serialize;
 use std::collections::BTreeSet;
 
 const MAX_COMPILE_ERRORS: usize = 5;
 /// Of each function's visible failures, so many stand in view. Its hidden ones all do.
 const LEADING_FAILURES: usize = 3;
 
-/// How a page shows failures.
-pub struct Showing<'a> {
-    /// Whether visible failures past the leading ones are drawn, or only named.
-    pub draws_all: bool,
-    /// Gives what stands in the page for a piece that other students may have too.
-    pub share: &'a mut dyn FnMut(String) -> String,
+/// `shown` and `verdict` hold no more than the reader may see.
+pub struct Exercise<'r> {
+    pub shown: &'r ExerciseFeedback<'r>,
+    pub verdict: Option<&'r ExerciseVerdict>,
+    /// Only its sources and their folder are read.
+    pub stored: &'r ExerciseResult,
 }
 
-pub fn total(feedback: &Feedback) -> String {
-    let points = match feedback.score {
-        Some(score) => format!("{score} of {}", count(feedback.max_score as usize, "point")),
-        None => "No total yet: a mark is pending".into(),
-    };
-    let remark = match (feedback.missing, feedback.late) {
-        (true, _) => " <span class=\"tag\">nothing handed in</span>",
-        (_, true) => " <span class=\"tag\">late</span>",
-        _ => "",
-    };
-    format!("<p class=\"total\">{points}{remark}</p>")
+#[derive(Clone, Copy)]
+pub struct Case<'r> {
+    pub report: &'r CaseReport,
+    /// With whether its grids have block lines. An earlier release stored none.
+    verdict: Option<(&'r CaseVerdict, bool)>,
 }
 
-/// With its class in the style sheet.
-fn sign(is_good: bool) -> (&'static str, &'static str) {
-    match is_good {
-        true => ("✓", "good"),
-        false => ("✗", "bad"),
-    }
+#[derive(Hash, Serialize)]
+pub struct Heading<'r> {
+    id: &'r str,
+    name: &'r str,
+    score: Option<u32>,
+    max_score: u32,
+    is_adjusted: bool,
+    is_excused: bool,
 }
 
-pub fn mark(exercise: &ExerciseFeedback) -> String {
-    match (exercise.score, exercise.adjustment.map(|it| it.award)) {
-        (Some(score), award) => {
-            let (sign, class) = sign(score >= exercise.max_score);
-            let adjusted = award.map_or("", |_| ", adjusted");
-            let max = exercise.max_score;
-            format!("<span class=\"tag {class}\">{sign} {score} of {max}{adjusted}</span>")
+#[derive(Default, Hash, Serialize)]
+struct Body<'r> {
+    /// The award and its reason.
+    adjustment: Option<(String, &'r str)>,
+    earned: Option<u32>,
+    note: Option<&'r str>,
+    groups: Vec<Group<'r>>,
+    notes: &'r [String],
+    before_errors: Option<String>,
+    errors: Vec<(Option<Link>, Html)>,
+    more_errors: usize,
+    functions: Vec<Function<'r>>,
+}
+
+#[derive(Hash, Serialize)]
+struct Group<'r> {
+    name: &'r str,
+    hidden: bool,
+    passed: bool,
+    score: u32,
+    max_score: u32,
+}
+
+#[derive(Hash, Serialize)]
+struct Function<'r> {
+    name: &'r str,
+    /// Why it was never called. Then it has one failure.
+    message: Option<&'r str>,
+    failures: Vec<Failure<'r>>,
+    more: Option<Html>,
+}
+
+#[derive(Hash, Serialize)]
+struct Failure<'r> {
+    name: &'r str,
+    group: &'r str,
+    hidden: bool,
+    outcome: &'static str,
+    /// Whether it stands for a group's hidden cases.
+    is_withheld: bool,
+    link: Option<Link>,
+    drawing: Option<Html>,
+}
+
+#[derive(Hash, Serialize)]
+struct MoreCases<'r> {
+    failures: Vec<Failure<'r>>,
+}
+
+impl<'r> Heading<'r> {
+    pub fn of(exercise: &ExerciseFeedback<'r>) -> Self {
+        Self {
+            id: exercise.id,
+            name: exercise.name,
+            score: exercise.score,
+            max_score: exercise.max_score,
+            is_adjusted: exercise.adjustment.is_some(),
+            is_excused: (exercise.adjustment).is_some_and(|it| it.award == Award::Excused),
         }
-        (None, Some(Award::Excused)) => "<span class=\"tag\">excused</span>".into(),
-        (None, _) => "<span class=\"tag\">pending</span>".into(),
     }
 }
 
-pub fn title(id: &str, name: &str) -> String {
-    text(&format!("{id} {name}"))
+impl Case<'_> {
+    pub fn drawing(self, renderer: &mut Renderer) -> Option<Html> {
+        let details = self.report.details.as_ref()?;
+        Some(match self.verdict {
+            Some((case, block_lines)) => renderer.failure(case, block_lines),
+            None => renderer.preformatted(details),
+        })
+    }
 }
 
-pub fn note(html: &str) -> String {
-    format!("<p class=\"note\">{html}</p>")
-}
-
-/// All that stands under an exercise's heading.
-pub fn body(exercise: &ExerciseFeedback, showing: &mut Showing) -> String {
-    let mut html = String::new();
-    if let Some(adjustment) = exercise.adjustment {
-        let earned = exercise.report.map_or(String::new(), |report| {
-            format!(" (the code earns {})", report.score)
-        });
-        let (award, reason) = (adjustment.award, text(&adjustment.reason));
-        html += &note(&format!(
-            "<b>Adjusted by the staff: {award}</b>{earned}. {reason}"
-        ));
-    }
-    html.extend(exercise.note.map(|sentence| note(&text(sentence))));
-    let Some(report) = exercise.report else {
-        return html;
-    };
-    if report
-        .cases
-        .iter()
-        .any(|case| case.status != CaseStatus::NotBuilt)
-    {
-        html += &(showing.share)(groups(report));
-    }
-    html.extend(report.notes.iter().map(|sentence| note(&prose(sentence))));
-    let errors = &report.compile_errors;
-    html += &compile_errors(errors, showing);
-    for cases in by_function(report) {
-        let is_explained =
-            |case: &&CaseReport| !errors.is_empty() && case.status == CaseStatus::NotBuilt;
-        if !cases.iter().all(is_explained) {
-            html += &function(&cases, showing);
-        }
-    }
-    html
-}
-
-fn compile_errors(errors: &[String], showing: &mut Showing) -> String {
-    if errors.is_empty() {
-        return String::new();
-    }
-    let mut html = String::from("<h3>It does not compile</h3>");
-    for error in errors.iter().take(MAX_COMPILE_ERRORS) {
-        html += &(showing.share)(drawing::fixed(error.trim_end()));
-    }
-    if errors.len() > MAX_COMPILE_ERRORS {
-        let more = count(errors.len() - MAX_COMPILE_ERRORS, "more error");
-        html += &format!("<p>And {more}.</p>");
-    }
-    html
-}
-
-/// In the order of the course, each function's visible cases first.
-pub fn by_function(report: &ExerciseReport) -> Vec<Vec<&CaseReport>> {
+/// In the order of the course, each function's visible cases first. The report must have been
+/// made from the verdict.
+pub fn by_function<'r>(
+    report: &'r ExerciseReport,
+    verdict: Option<&'r ExerciseVerdict>,
+) -> Vec<Vec<Case<'r>>> {
+    let all = report.cases.iter().enumerate().map(|(at, report)| Case {
+        report,
+        verdict: verdict.and_then(|verdict| Some((verdict.cases.get(at)?, verdict.blocks))),
+    });
     let mut seen = BTreeSet::new();
     let firsts = report.cases.iter().filter(|case| seen.insert(&case.call));
     let cases_of = |first: &CaseReport| {
-        let cases = report.cases.iter().filter(|case| case.call == first.call);
-        let mut cases: Vec<_> = cases.collect();
-        cases.sort_by_key(|case| case.hidden);
+        let mut cases = Vec::from_iter(all.clone().filter(|case| case.report.call == first.call));
+        cases.sort_by_key(|case| case.report.hidden);
         cases
     };
     firsts.map(cases_of).collect()
 }
 
-fn groups(report: &ExerciseReport) -> String {
-    let mut html = String::from("<ul class=\"groups\">");
-    let mut groups: Vec<_> = report.groups.iter().collect();
-    groups.sort_by_key(|group| group.hidden);
-    for group in groups {
+impl<'r> Exercise<'r> {
+    /// All that stands under its heading, but for the code.
+    pub fn body(&self, renderer: &mut Renderer) -> Html {
+        let mut body = Body {
+            adjustment: (self.shown.adjustment).map(|it| (it.award.to_string(), &*it.reason)),
+            note: self.shown.note,
+            ..Body::default()
+        };
+        if let Some(report) = self.shown.report {
+            body.earned = Some(report.score);
+            body.notes = &report.notes;
+            self.add_compile_errors(&mut body, report, renderer);
+            let is_built = |case: &CaseReport| case.status != CaseStatus::NotBuilt;
+            if report.cases.iter().any(is_built) {
+                body.groups = groups(report);
+            }
+            for cases in by_function(report, self.verdict) {
+                if body.errors.is_empty() || cases.iter().any(|case| is_built(case.report)) {
+                    body.functions.extend(self.function(cases, renderer));
+                }
+            }
+        }
+        renderer.render("exercise.html", body)
+    }
+
+    fn add_compile_errors(
+        &self,
+        body: &mut Body,
+        report: &ExerciseReport,
+        renderer: &mut Renderer,
+    ) {
+        body.more_errors = report
+            .compile_errors
+            .len()
+            .saturating_sub(MAX_COMPILE_ERRORS);
+        if let Some(verdict) = self.verdict
+            && let Some(failure) = &verdict.compile_failure
+        {
+            body.before_errors = Some(compiler::introduction(verdict, failure));
+            for error in failure.errors.iter().take(MAX_COMPILE_ERRORS) {
+                let link = (error.locations.first()).map(|at| sources::link(self.stored, at));
+                let text = compiler::lines(error).join("\n");
+                body.errors.push((link, renderer.preformatted(&text)));
+            }
+        } else {
+            let errors = report.compile_errors.iter().take(MAX_COMPILE_ERRORS);
+            body.errors = errors
+                .map(|text| (None, renderer.preformatted(text)))
+                .collect();
+        }
+    }
+
+    fn function(&self, mut cases: Vec<Case<'r>>, renderer: &mut Renderer) -> Option<Function<'r>> {
+        use CaseStatus::{NotBuilt, NotStarted};
+        let was_never_called =
+            (cases.iter()).all(|case| matches!(case.report.status, NotStarted | NotBuilt));
+        cases.retain(|case| !case.report.passed());
+        let first = *cases.first()?;
+        let mut function = Function {
+            name: &first.report.call,
+            message: None,
+            failures: Vec::new(),
+            more: None,
+        };
+        if was_never_called {
+            function.message = first.report.message.as_deref().or(Some(function.name));
+            let drawing = (first.report.status == NotBuilt).then(|| first.drawing(renderer));
+            function
+                .failures
+                .push(self.failure(first, drawing.flatten()));
+            return Some(function);
+        }
+        // The index only names the later ones.
+        let draws_all = renderer.parts.is_none();
+        let mut rest = Vec::new();
+        for (at, case) in cases.into_iter().enumerate() {
+            if at < LEADING_FAILURES || case.report.hidden {
+                function
+                    .failures
+                    .push(self.failure(case, case.drawing(renderer)));
+            } else {
+                rest.push(self.failure(case, draws_all.then(|| case.drawing(renderer)).flatten()));
+            }
+        }
+        if !rest.is_empty() {
+            function.more = Some(renderer.render("more_cases.html", MoreCases { failures: rest }));
+        }
+        Some(function)
+    }
+
+    fn failure(&self, Case { report, .. }: Case<'r>, drawing: Option<Html>) -> Failure<'r> {
+        let is_located = drawing.is_some() || !report.status.ran();
+        let location = report.location.as_ref().filter(|_| is_located);
+        Failure {
+            name: &report.name,
+            group: &report.group,
+            hidden: report.hidden,
+            outcome: wording::outcome(report.status),
+            is_withheld: report.hidden && report.status != CaseStatus::NotRun,
+            link: location.map(|at| sources::link(self.stored, at)),
+            drawing,
+        }
+    }
+}
+
+fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
+    let mut groups = Vec::from_iter(report.groups.iter().map(|group| {
         // A group worth nothing has its full score even when it fails.
         let mut cases = (report.cases.iter())
             .filter(|case| case.group == group.name && case.hidden == group.hidden);
-        let (sign, class) = sign(cases.all(CaseReport::passed));
-        let hidden = if group.hidden { " (hidden)" } else { "" };
-        let (name, score, max) = (text(&group.name), group.score, group.max_score);
-        html += &format!("<li class=\"tag {class}\">{sign} {name}{hidden} {score}/{max}</li>");
-    }
-    html + "</ul>"
-}
-
-fn function(cases: &[&CaseReport], showing: &mut Showing) -> String {
-    let failing = cases.iter().filter(|case| !case.passed());
-    let failing: Vec<&CaseReport> = failing.copied().collect();
-    let Some(&first) = failing.first() else {
-        return String::new();
-    };
-    let name = text(&first.call);
-    let was_never_called =
-        |case: &&CaseReport| matches!(case.status, CaseStatus::NotStarted | CaseStatus::NotBuilt);
-    if cases.iter().all(was_never_called) {
-        let message = text(first.message.as_deref().unwrap_or(&first.call));
-        let drawing = match first.status {
-            CaseStatus::NotBuilt => (showing.share)(drawing::render(first)),
-            _ => String::new(),
-        };
-        return format!("<h3>✗ {message}</h3>{}{drawing}", location(first));
-    }
-    let (hidden, visible): (Vec<_>, Vec<_>) = failing.into_iter().partition(|case| case.hidden);
-    let (leading, rest) = visible.split_at(visible.len().min(LEADING_FAILURES));
-    let mut html = format!("<h3>✗ <code>{name}</code></h3>");
-    for (number, case) in leading.iter().chain(&hidden).enumerate() {
-        html += &failure(case, number == 0, showing);
-    }
-    if !rest.is_empty() {
-        let entry = |case: &&CaseReport| match showing.draws_all {
-            true => failure(case, false, showing),
-            false => named(case),
-        };
-        let entries: String = rest.iter().map(entry).collect();
-        let more = count(rest.len(), "more failing case");
-        html += &(showing.share)(format!(
-            "<details class=\"more\"><summary>{more}</summary>{entries}</details>"
-        ));
-    }
-    html
-}
-
-fn label(case: &CaseReport) -> String {
-    let hidden = if case.hidden { " (hidden)" } else { "" };
-    format!("{}{hidden}: {}", text(&case.name), outcome(case.status))
-}
-
-fn named(case: &CaseReport) -> String {
-    format!("<p class=\"named\">{}</p>", label(case))
-}
-
-fn failure(case: &CaseReport, is_open: bool, showing: &mut Showing) -> String {
-    match &case.details {
-        Some(_) => format!(
-            "<details class=\"failure\"{}><summary>{}</summary>{}{}</details>",
-            if is_open { " open" } else { "" },
-            label(case),
-            location(case),
-            (showing.share)(drawing::render(case))
-        ),
-        None if case.hidden && case.status != CaseStatus::NotRun => format!(
-            "<p class=\"named\">The hidden cases of {} do not all pass. Their inputs are not shown.</p>",
-            text(&case.group)
-        ),
-        None => named(case),
-    }
-}
-
-fn location(case: &CaseReport) -> String {
-    let shown = case
-        .location
-        .as_ref()
-        .map(|location| text(&location.to_string()));
-    shown.map_or(String::new(), |shown| {
-        format!("<p class=\"where\">{shown}</p>")
-    })
-}
-
-fn outcome(status: CaseStatus) -> &'static str {
-    match status {
-        CaseStatus::Passed => "passes",
-        CaseStatus::Wrong => "wrong answer",
-        CaseStatus::NotStarted => "not written yet",
-        CaseStatus::Panicked => "panics",
-        CaseStatus::TimedOut => "does not finish in time",
-        CaseStatus::OutOfMemory => "runs out of memory",
-        CaseStatus::Crashed => "crashes",
-        CaseStatus::NotBuilt => "not built",
-        CaseStatus::NotRun => "not run, as an earlier case used up its limit",
-    }
+        Group {
+            name: &group.name,
+            hidden: group.hidden,
+            passed: cases.all(CaseReport::passed),
+            score: group.score,
+            max_score: group.max_score,
+        }
+    }));
+    groups.sort_by_key(|group| group.hidden);
+    groups
 }

@@ -1,38 +1,55 @@
-//! The page that is sent to a student. It is made from their `Feedback` alone, so it cannot hold
-//! what they may not see, and it has no script.
+//! The page that is sent to a student. It has no script.
 
-use super::exercise::{self, Showing};
-use super::head::head;
+use super::exercise::{Exercise, Heading};
+use super::renderer::{Renderer, TEMPLATES};
+use super::sources;
+use crate::class::output::Run;
 use crate::class::output::feedback::Feedback;
-use crate::report::html::text;
+use crate::class::output::result::StudentResult;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::report::html::templates::Html;
+use minijinja::context;
 
-pub fn render(course: &str, feedback: &Feedback) -> String {
-    let mut showing = Showing {
-        draws_all: true,
-        share: &mut |html| html,
-    };
-    let (mut rows, mut sections) = (String::new(), String::new());
-    for (number, each) in feedback.exercises.iter().enumerate() {
-        let (title, mark) = (exercise::title(each.id, each.name), exercise::mark(each));
-        rows += &format!(
-            "<tr><td><a href=\"#exercise-{number}\">{title}</a></td><td>{mark}</td></tr>\n"
-        );
-        sections += &format!(
-            "<section id=\"exercise-{number}\"><h2>{title} {mark}</h2>\n{}</section>\n",
-            exercise::body(each, &mut showing)
-        );
+pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Html {
+    let feedback = Feedback::of(result, run.reveal);
+    let mut exercises = Vec::new();
+    for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
+        let verdict = match run.reveal {
+            true => stored.verdict.clone(),
+            false => stored.verdict.clone().map(ExerciseVerdict::without_hidden),
+        };
+        let exercise = Exercise {
+            shown,
+            verdict: verdict.as_ref(),
+            stored,
+        };
+        exercises.push(context! {
+            id => shown.id,
+            name => shown.name,
+            mark => renderer.render("mark.html", Heading::of(shown)),
+            body => exercise.body(renderer),
+            excerpts => sources::excerpts(&exercise),
+        });
     }
-    format!(
-        "{}<p class=\"faint\">{}</p>\n<h1>Feedback for <bdi>{}</bdi></h1>\n{}\n\
-         <table aria-label=\"Marks\">\n{rows}</table>\n\
-         <p class=\"faint\">A group of cases earns its points only if all of them pass.</p>\n\
-         {sections}<footer>Your sources: {}<br>Course version: {}<br>{}</footer>\n</body>\n</html>\n",
-        head(&format!("{}: {course}", feedback.student), "", None),
-        text(course),
-        text(feedback.student),
-        exercise::total(feedback),
-        text(feedback.sources_hash),
-        text(feedback.course_version),
-        text(feedback.toolchain),
-    )
+    let page = context! {
+        course => &run.title,
+        student => feedback.student,
+        total => total(&feedback),
+        exercises,
+        sources_hash => feedback.sources_hash,
+        course_version => feedback.course_version,
+        toolchain => feedback.toolchain,
+    };
+    TEMPLATES.render("feedback.html", page)
+}
+
+pub fn total(feedback: &Feedback) -> Html {
+    let Feedback {
+        score,
+        max_score,
+        missing,
+        late,
+        ..
+    } = *feedback;
+    TEMPLATES.render("total.html", context! { score, max_score, missing, late })
 }

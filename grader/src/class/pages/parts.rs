@@ -1,7 +1,10 @@
 //! Pieces of `index.html` that a browser builds only when they are opened. Each distinct piece is
 //! stored once, as a comment, which costs a browser next to nothing to load.
 
+use super::renderer::TEMPLATES;
+use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
+use minijinja::context;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -22,9 +25,9 @@ impl Spool {
         })
     }
 
-    pub fn push(&mut self, text: &str) {
+    pub fn push(&mut self, html: &Html) {
         if self.status.is_ok() {
-            self.status = self.file.write_all(text.as_bytes());
+            self.status = self.file.write_all(html.as_str().as_bytes());
         }
     }
 
@@ -52,18 +55,16 @@ impl Parts {
         })
     }
 
-    /// Anyone's text in `html` must have been through `html::text`, so it cannot end a comment.
-    pub fn store(&mut self, html: &str) -> u32 {
-        let (digest, next) = (Digest::of_bytes(html), self.numbers.len() as u32);
-        *self.numbers.entry(digest.as_u64()).or_insert_with(|| {
-            self.spool.push(&format!("<!--{html}-->"));
+    /// An element that the page's script replaces with `html`. Anyone's text in that is escaped,
+    /// so it cannot end a comment.
+    pub fn placeholder(&mut self, html: &Html) -> Html {
+        let (digest, next) = (Digest::of_bytes(html.as_str()), self.numbers.len() as u32);
+        let number = *self.numbers.entry(digest.as_u64()).or_insert_with(|| {
+            self.spool
+                .push(&TEMPLATES.render("part.html", context! { html => html.clone() }));
             self.digest = Digest::of_bytes(format!("{}{digest}", self.digest));
             next
-        })
-    }
-
-    /// An element that the page's script replaces with `html`.
-    pub fn placeholder(&mut self, html: &str) -> String {
-        format!("<i data-part=\"{}\"></i>", self.store(html))
+        });
+        TEMPLATES.render("placeholder.html", context! { number })
     }
 }

@@ -1,12 +1,14 @@
 //! Counts over a class. It keeps numbers and names, and no student's result.
 
-use super::parts::Parts;
-use super::{drawing, exercise};
+use super::exercise::{self, Case};
+use super::renderer::{Renderer, TEMPLATES};
 use crate::class::output::result::{ExerciseResult, Mark, State, StudentResult};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus};
-use crate::report::ci::json::CaseReport;
-use crate::report::html::text;
+use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
+use crate::support::words::join;
+use minijinja::context;
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// Places in the list of students.
@@ -38,17 +40,17 @@ pub struct ExerciseTally {
     pub unexplained: CommonMistakes,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct CaseKey {
     pub function: String,
     pub name: String,
     pub hidden: bool,
 }
 
-pub type CommonMistakes = BTreeMap<WayKey, CommonMistake>;
+pub type CommonMistakes = BTreeMap<MistakeKey, CommonMistake>;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct WayKey {
+pub struct MistakeKey {
     pub function: String,
     /// A known mistake's, or else a digest of the function's answers.
     pub name: String,
@@ -62,15 +64,16 @@ pub struct CaseTally {
 }
 
 /// One way to be wrong, and who is.
+#[derive(Serialize)]
 pub struct CommonMistake {
     pub students: Students,
-    /// The part that draws a failure of the first of them.
-    pub example: u32,
+    /// The placeholder for a failure of the first of them.
+    pub example: Html,
     pub only_hidden: bool,
 }
 
 impl Tally {
-    pub fn add(&mut self, result: &StudentResult, parts: &mut Parts) {
+    pub fn add(&mut self, result: &StudentResult, renderer: &mut Renderer) {
         let student = self.students;
         self.students += 1;
         self.late.extend(result.late.then_some(student));
@@ -93,7 +96,7 @@ impl Tally {
             .resize_with(result.exercises.len(), Default::default);
         for (tally, exercise) in self.exercises.iter_mut().zip(&result.exercises) {
             if exercise.mark() != Mark::Excused {
-                tally.add(student, exercise, parts);
+                tally.add(student, exercise, renderer);
             }
         }
     }
@@ -109,7 +112,7 @@ impl Tally {
 }
 
 impl ExerciseTally {
-    fn add(&mut self, student: u32, result: &ExerciseResult, parts: &mut Parts) {
+    fn add(&mut self, student: u32, result: &ExerciseResult, renderer: &mut Renderer) {
         if let Mark::Points(points) = result.mark() {
             self.marks += 1;
             self.points += u64::from(points);
@@ -137,40 +140,39 @@ impl ExerciseTally {
             tally.passed += u32::from(case.passed());
             tally.ran += u32::from(case.status.ran());
         }
-        for cases in exercise::by_function(report) {
-            self.add_failure(student, &cases, parts);
+        for cases in exercise::by_function(report, result.verdict.as_ref()) {
+            self.add_failure(student, &cases, renderer);
         }
     }
 
-    fn add_failure(&mut self, student: u32, cases: &[&CaseReport], parts: &mut Parts) {
-        let failing = || (cases.iter()).filter(|case| case.status.misbehaved());
-        let Some(first) = failing().next() else {
+    fn add_failure(&mut self, student: u32, cases: &[Case], renderer: &mut Renderer) {
+        let failing = || (cases.iter()).filter(|case| case.report.status.misbehaved());
+        let Some(example) = failing().next() else {
             return;
         };
+        let first = example.report;
         let (mistakes, name) = match (&first.mistake, &first.behaviour) {
             (Some(mistake), _) => (&mut self.mistakes, mistake.clone()),
             (None, Some(behaviour)) => (&mut self.unexplained, behaviour.clone()),
             // Its visible behaviour is right, so the hidden answers themselves are compared.
             (None, None) if first.hidden && first.status == CaseStatus::Wrong => {
-                let drawings: String = failing().map(|case| drawing::render(case)).collect();
-                (
-                    &mut self.unexplained,
-                    Digest::of_bytes(drawings).to_string(),
-                )
+                let drawings = failing().filter_map(|case| case.drawing(renderer));
+                let digest = Digest::of_bytes(join(drawings, ""));
+                (&mut self.unexplained, digest.to_string())
             }
             (None, None) => return,
         };
         let new = || {
-            let drawing = parts.placeholder(&drawing::render(first));
+            let example = context! { name => &first.name, drawing => example.drawing(renderer) };
             CommonMistake {
                 students: Vec::new(),
-                example: parts.store(&format!("<p><b>{}</b></p>{drawing}", text(&first.name))),
+                example: renderer.share(TEMPLATES.render("example.html", example)),
                 only_hidden: first.hidden,
             }
         };
         let function = first.call.clone();
         let mistake = mistakes
-            .entry(WayKey { function, name })
+            .entry(MistakeKey { function, name })
             .or_insert_with(new);
         mistake.students.push(student);
     }

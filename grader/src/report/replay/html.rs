@@ -1,13 +1,15 @@
-//! A film as one page that needs nothing else.
+//! A replay as one page that needs nothing else.
 
 use super::frames::{Replay, as_rows};
 use crate::course::values::grid_text::block_side;
-use crate::report::html::THEME;
-use crate::support::words::printable;
+use crate::report::html::templates::Templates;
+use minijinja::context;
 use serde_json::json;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-const PAGE: &str = include_str!("page.html");
+static TEMPLATES: LazyLock<Templates> =
+    LazyLock::new(|| Templates::with(&[("page.html", include_str!("page.html"))]));
 /// Tells a page that may be written over from anyone's own file.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="grader replay">"#;
 
@@ -28,16 +30,18 @@ pub fn render(replay: &Replay) -> String {
         .map(|step| replay.caption(step))
         .collect();
     let data = json!({
-        "title": printable(&replay.title),
-        "summary": replay.summary(),
-        "notes": replay.notes,
         "block": block_side(&as_rows(&replay.frames[0])).filter(|_| replay.blocks),
         "rows": rows,
         "frames": frames,
         "captions": captions,
         "filled": replay.filled,
     });
-    // Without a `<`, no text can end the script that holds it.
-    let page = PAGE.replacen("/* theme */", THEME, 1);
-    page.replacen("{replay}", &data.to_string().replace('<', "\\u003c"), 1)
+    let page = context! {
+        title => &replay.title,
+        summary => replay.summary(),
+        notes => &replay.notes,
+        // Without a `<`, no text can end the script that holds it.
+        data => data.to_string().replace('<', "\\u003c"),
+    };
+    TEMPLATES.render("page.html", page).to_string()
 }

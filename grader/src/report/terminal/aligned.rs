@@ -1,37 +1,20 @@
 //! Two lines of items, the expected and yours, with carets under those that differ.
 
 use super::page::{BAD, GOOD, Page, clip, pad, paint};
+use crate::report::explanation::difference::{Frame, ItemDifference};
+use crate::support::words::printable;
 use anstyle::Style;
-use similar::{Algorithm, DiffTag};
 use std::ops::Range;
 use textwrap::core::display_width;
 
-/// Aligning takes time that grows with the square of the length.
-pub const MAX_ALIGNED: usize = 1_000;
 const LABEL_WIDTH: usize = "expected  ".len();
 /// Kept free at the end of a line, for the sign that items are left out.
 const CUT_WIDTH: usize = 3;
 
-/// What stands before, between and after the items.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub open: &'static str,
-    pub separator: &'static str,
-    pub close: &'static str,
-    /// Whether the items' positions mean anything.
-    pub ordered: bool,
-}
-
 /// One side's items as they are shown, and which of them are marked.
-pub struct Side<'a> {
+struct Side<'a> {
     items: &'a [String],
     marks: &'a [bool],
-}
-
-impl<'a> Side<'a> {
-    pub fn new(items: &'a [String], marks: &'a [bool]) -> Self {
-        Self { items, marks }
-    }
 }
 
 /// A side as far as it fits.
@@ -41,28 +24,24 @@ struct Line {
     is_cut: bool,
 }
 
-impl Frame {
-    /// Which items of either list the other lacks at that place.
-    pub fn unmatched(self, expected: &[String], actual: &[String]) -> [Vec<bool>; 2] {
-        let by_position = self.ordered && expected.len() == actual.len();
-        let mut marks = [vec![true; expected.len()], vec![true; actual.len()]];
-        if by_position || expected.len().max(actual.len()) > MAX_ALIGNED {
-            for (position, (a, b)) in expected.iter().zip(actual).enumerate() {
-                (marks[0][position], marks[1][position]) = (a != b, a != b);
-            }
-            return marks;
-        }
-        for change in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
-            if change.tag() == DiffTag::Equal {
-                marks[0][change.old_range()].fill(false);
-                marks[1][change.new_range()].fill(false);
-            }
-        }
-        marks
+pub fn draw(page: &mut Page, difference: &ItemDifference) {
+    let frame = difference.frame;
+    let items = difference.items(frame.item_room(page));
+    let items = items.map(|side| Vec::from_iter(side.iter().map(|item| printable(item))));
+    let sides = [0, 1].map(|side| Side {
+        items: &items[side],
+        marks: &difference.marks[side],
+    });
+    let is_whole = frame.draw(page, sides);
+    if let Some(sentence) = difference.sentence(is_whole) {
+        page.gap();
+        page.paragraph(&sentence);
     }
+}
 
+impl Frame {
     /// The most columns for one item.
-    pub fn item_room(self, page: &Page) -> usize {
+    fn item_room(self, page: &Page) -> usize {
         self.room(page) / 2
     }
 
@@ -71,7 +50,7 @@ impl Frame {
     }
 
     /// Says whether every item found room.
-    pub fn draw(self, page: &mut Page, [expected, yours]: [Side; 2]) -> bool {
+    fn draw(self, page: &mut Page, [expected, yours]: [Side; 2]) -> bool {
         let start = self.first_shown(page, [&expected, &yours]);
         let upper = self.line(page, &expected, start, GOOD);
         let lower = self.line(page, &yours, start, BAD);

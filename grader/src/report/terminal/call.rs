@@ -2,11 +2,12 @@
 
 use super::grid::Cells;
 use super::page::{FAINT, Page, STRONG, paint};
-use super::value::{self, INLINE_CHARS};
+use super::value;
 use super::{Layout, Options, compiler, failure};
 use crate::course::rust::api::Function;
 use crate::course::values::value::Value;
 use crate::judge::verdict::ExerciseVerdict;
+use crate::report::explanation::value::INLINE_CHARS;
 use crate::report::wording;
 use crate::run::outcome::{End, Outcome, Stop};
 use crate::support::words::printable;

@@ -1,16 +1,14 @@
-//! What the compiler said, without what would mislead a beginner.
+//! The compiler's errors and warnings.
 
 use super::Options;
-use super::page::{BAD, NOTICE, Page, paint};
+use super::page::{BAD, Page, paint};
 use crate::build::CompileFailure;
-use crate::build::rustc::diagnostic::Diagnostic;
 use crate::judge::verdict::ExerciseVerdict;
-use crate::support::words::{count, shorten};
+use crate::report::explanation::compiler;
+use crate::support::words::count;
 use anstyle::Style;
 
 const MAX_ERRORS: usize = 3;
-const MAX_MESSAGE_LINES: usize = 40;
-const MAX_LINE_CHARS: usize = 400;
 
 pub fn errors(
     page: &mut Page,
@@ -19,15 +17,10 @@ pub fn errors(
     options: &Options,
 ) {
     page.gap();
-    page.paragraph(&match failure.folder == verdict.folder {
-        true => {
-            "It does not compile. Start with the first error: the others may follow from it.".into()
-        }
-        false => format!("It uses {}, which does not compile.", failure.folder),
-    });
+    page.paragraph(&compiler::introduction(verdict, failure));
     let shown = if options.all { usize::MAX } else { MAX_ERRORS };
     for error in failure.errors.iter().take(shown) {
-        message(page, error);
+        message(page, &compiler::lines(error), BAD);
     }
     if let Some(more @ 1..) = failure.errors.len().checked_sub(shown) {
         let lead = format!("{}:", count(more, "more error"));
@@ -36,45 +29,11 @@ pub fn errors(
     }
 }
 
-/// The compiler's own words, as it lays them out.
-pub fn message(page: &mut Page, message: &Diagnostic) {
+/// `style` is that of the first line.
+pub fn message(page: &mut Page, lines: &[String], style: Style) {
     page.gap();
-    for (number, line) in for_a_beginner(message).take(MAX_MESSAGE_LINES).enumerate() {
-        let style = match number {
-            0 if message.is_error => BAD,
-            0 => NOTICE,
-            _ => Style::new(),
-        };
-        page.append(&(paint(style, shorten(line, MAX_LINE_CHARS)) + "\n"));
+    for (number, line) in lines.iter().enumerate() {
+        let style = if number == 0 { style } else { Style::new() };
+        page.append(&(paint(style, line) + "\n"));
     }
-}
-
-/// The lines of a message without those that mislead: notes on the standard library's own source,
-/// and advice on how to silence a warning that points at a bug.
-fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
-    let mut parts: Vec<Vec<&str>> = Vec::new();
-    for line in message.rendered.trim_end().lines() {
-        let line = match message.is_error {
-            true => line,
-            false => line
-                .split(" help: if this is intentional")
-                .next()
-                .unwrap_or(line),
-        };
-        match parts.last_mut() {
-            Some(part) if !line.starts_with("help:") && !line.starts_with("note:") => {
-                part.push(line)
-            }
-            _ => parts.push(vec![line]),
-        }
-    }
-    let is_useful = |(number, part): &(usize, Vec<&str>)| {
-        *number == 0 || (message.is_error && !part.iter().any(|line| line.contains("/rustc/")))
-    };
-    let lines = parts
-        .into_iter()
-        .enumerate()
-        .filter(is_useful)
-        .flat_map(|(_, part)| part);
-    lines.filter(|line| !line.contains("= note: `#[warn("))
 }

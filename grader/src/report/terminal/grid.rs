@@ -1,29 +1,18 @@
 //! A grid with its row and column numbers, block lines and marked cells.
 
 use super::Layout;
-use super::page::{FAINT, INDENT, Panel, STRONG, clip, paint, plain};
+use super::page::{BAD, FAINT, GOOD, INDENT, NOTICE, Panel, STRONG, clip, paint, plain};
 use crate::course::values::grid_text::block_side;
 use crate::course::values::value::Rows;
+use crate::report::explanation::grid::{Grid, Role};
 use anstyle::Style;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 const MAX_ROWS: usize = 32;
 /// Stands where a short row has no cell.
 const ABSENT: &str = "×";
 
-pub type Cells = BTreeSet<(usize, usize)>;
-
-/// The cells in which two grids differ, those that only one of them has included.
-pub fn differing(a: &Rows, b: &Rows) -> Cells {
-    let cell = |rows: &Rows, row: usize, col: usize| rows.get(row)?.get(col).copied();
-    let length = |rows: &Rows, row: usize| rows.get(row).map_or(0, Vec::len);
-    let rows = 0..a.len().max(b.len());
-    let all =
-        rows.flat_map(|row| (0..length(a, row).max(length(b, row))).map(move |col| (row, col)));
-    all.filter(|&(row, col)| cell(a, row, col) != cell(b, row, col))
-        .collect()
-}
+pub use crate::report::explanation::grid::{Cells, differing, window};
 
 pub struct Drawing<'a> {
     pub title: &'a str,
@@ -154,12 +143,17 @@ impl Drawing<'_> {
     }
 }
 
-/// At most `room` of `0..length`, with `focus` among them.
-pub fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
-    let start = if focus < room {
-        0
-    } else {
-        (focus - room / 2).min(length.saturating_sub(room))
+pub(super) fn panel(grid: &Grid, layout: Layout) -> Panel {
+    let drawing = Drawing {
+        title: &grid.title,
+        rows: &grid.rows,
+        marked: &grid.marked,
+        style: match grid.role {
+            Role::Expected => GOOD,
+            Role::Actual => BAD,
+            Role::Single => NOTICE,
+        },
+        like: grid.like(),
     };
-    start..length.min(start + room)
+    drawing.panel(layout)
 }

@@ -2,6 +2,7 @@
 //! drops them where they are not wanted, and nothing is told by colour alone.
 
 mod aligned;
+mod blocks;
 pub mod call;
 pub mod comparison;
 mod compiler;
@@ -13,9 +14,7 @@ mod options;
 mod overview;
 pub mod page;
 mod scoreboard;
-mod sequence;
 pub mod side_by_side;
-mod text;
 pub mod value;
 
 pub use options::{Layout, Options, width};

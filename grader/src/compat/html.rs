@@ -1,25 +1,9 @@
-//! What all web pages share: their colours, and the way that anyone's text gets into them.
+//! HTML that is put together without a template.
 
-use crate::support::words::printable;
-
-pub const THEME: &str = include_str!("theme.css");
-
-/// Safe between tags, in a quoted attribute and in a comment.
-pub fn text(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in printable(text).chars() {
-        match c {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            _ => safe.push(c),
-        }
-    }
-    safe
-}
+use crate::report::html::text;
 
 /// As `text`, with what stands in backticks set as code. Not for attributes.
+#[deprecated]
 pub fn prose(sentences: &str) -> String {
     let (mut html, mut rest) = (String::new(), sentences);
     while let Some((before, opened)) = rest.split_once('`')

@@ -64,29 +64,52 @@ function sortBy(heading) {
 }
 
 /**
- * Numbers the lines of an exercise's code, and ties each failure to its line.
+ * Colours and numbers the lines of a file, and marks those of its failing functions.
+ * @param {HTMLElement} code
+ * @returns {HTMLElement[]}
+ */
+function drawLines(code) {
+  const text = code.textContent, failing = new Set(code.dataset.failing?.split(" "));
+  const lines = text.split("\n").map((_, at) => {
+    const line = document.createElement("span");
+    line.dataset.line = String(at + 1);
+    line.classList.toggle("failing", failing.has(line.dataset.line));
+    return line;
+  });
+  let start = 0, at = 0;
+  for (const [, className, length] of code.dataset.colours.matchAll(/(\D)(\d+)/g)) {
+    for (const textContent of text.slice(start, start += Number(length)).split(/(?<=\n)/)) {
+      lines[at].append(Object.assign(document.createElement("span"), { className, textContent }));
+      if (textContent.endsWith("\n")) at++;
+    }
+  }
+  code.replaceChildren();
+  for (const line of lines) code.append(line);
+  return lines;
+}
+
+/**
+ * Draws an exercise's code, and ties each failure to its line.
  * @param {HTMLElement} exercise
  */
 function linkCode(exercise) {
   for (const figure of exercise.querySelectorAll("figure")) {
-    const code = figure.querySelector("pre");
-    const texts = code.textContent.trimEnd().split("\n");
-    code.replaceChildren();
-    const lines = texts.map(text => code.appendChild(Object.assign(document.createElement("span"), { textContent: text + "\n" })));
+    const code = figure.querySelector("pre"), lines = drawLines(code);
     /** @type {HTMLElement | undefined} */
     let first;
     for (const where of exercise.querySelectorAll(".where")) {
       const [, file, number] = where.textContent.match(/^(.*):(\d+)$/s);
       const line = lines[Number(number) - 1];
-      if (!line || !file.endsWith(figure.dataset.file)) continue;
-      line.className = "bad";
+      if (!line || !file.endsWith(figure.querySelector("span").textContent)) continue;
+      line.classList.add("here");
       first ??= line;
-      const button = Object.assign(document.createElement("button"), { textContent: where.textContent });
-      button.addEventListener("click", () => {
+      const link = Object.assign(document.createElement("a"), { href: location.hash, textContent: where.textContent });
+      link.addEventListener("click", event => {
+        event.preventDefault();
         code.scrollTop = line.offsetTop - 60;
         line.scrollIntoView({ block: "nearest" });
       });
-      where.replaceChildren(button);
+      where.replaceChildren(link);
     }
     if (first) code.scrollTop = first.offsetTop - 60;
   }
@@ -104,7 +127,7 @@ function route() {
   opened = rows.find(row => links.get(row).getAttribute("href") === location.hash);
   byId("overview").hidden = Boolean(opened);
   byId("student").hidden = !opened;
-  byId("view").replaceChildren(opened ? part(opened.dataset.view) : "");
+  byId("view").replaceChildren(opened ? part(opened.querySelector("[data-part]").dataset.part) : "");
   if (opened) {
     const place = matching.indexOf(opened);
     linkNeighbour("previous", matching[place - 1], name => `← ${name}`);
@@ -117,8 +140,8 @@ function route() {
   }
 }
 
-for (const way of document.querySelectorAll(".way")) {
-  way.addEventListener("toggle", () => fill(way.querySelectorAll("[data-part]")));
+for (const mistake of document.querySelectorAll(".mistake")) {
+  mistake.addEventListener("toggle", () => fill(mistake.querySelectorAll("[data-part]")));
 }
 for (const link of document.querySelectorAll("[data-students]")) link.addEventListener("click", () => choose(link));
 for (const heading of list.tHead.rows[0].cells) heading.addEventListener("click", () => sortBy(heading));

@@ -1,0 +1,126 @@
+//! A student's code, with the failing functions and lines marked.
+
+use super::exercise::Exercise;
+use super::renderer::{Renderer, TEMPLATES};
+use crate::build::rustc::diagnostic::Location;
+use crate::class::output::result::ExerciseResult;
+use crate::report::html::code::{Marks, Source};
+use crate::report::html::templates::Html;
+use crate::support::words::{join, shorten};
+use minijinja::context;
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+/// Of one exercise's code, so that one huge submission cannot swell a page.
+const MAX_SOURCE_CHARS: usize = 100_000;
+
+#[derive(Hash, Serialize)]
+pub struct Link {
+    location: String,
+    /// The id of its line in an excerpt, if it is in this exercise.
+    anchor: Option<String>,
+}
+
+struct File {
+    name: String,
+    anchor: String,
+    source: Source,
+    is_cut: bool,
+    marks: Marks,
+}
+
+pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
+    let file = (exercise.sources.keys()).position(|path| is_in(at, &file_name(exercise, path)));
+    Link {
+        location: at.to_string(),
+        anchor: file.map(|file| format!("{}-{}", anchor(exercise, file), at.line)),
+    }
+}
+
+/// For a student's page: what fails, and no more.
+pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
+    let (functions, locations) = failing(exercise);
+    if functions.is_empty() && locations.is_empty() {
+        return Vec::new();
+    }
+    let marked =
+        files(exercise).filter(|it| !it.marks.functions.is_empty() || !it.marks.lines.is_empty());
+    let excerpt = |it: File| {
+        it.source
+            .excerpt(&TEMPLATES, &it.name, &it.anchor, &it.marks)
+    };
+    marked.map(excerpt).collect()
+}
+
+/// For the index, whose script colours and numbers the lines when they are opened.
+pub fn whole(exercise: &Exercise, renderer: &mut Renderer) -> Vec<Html> {
+    let figure = |file: File| {
+        let figure = context! {
+            file => file.name,
+            is_cut => file.is_cut,
+            colours => file.source.colours(),
+            failing => join(file.marks.functions.into_iter().flatten(), " "),
+            text => file.source.text,
+        };
+        renderer.share(TEMPLATES.render("source.html", figure))
+    };
+    files(exercise).map(figure).collect()
+}
+
+fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
+    let (stored, mut room) = (exercise.stored, MAX_SOURCE_CHARS);
+    let (functions, locations) = failing(exercise);
+    stored
+        .sources
+        .iter()
+        .enumerate()
+        .map(move |(number, (path, text))| {
+            let (name, shown) = (file_name(stored, path), shorten(text, room));
+            room = room.saturating_sub(shown.chars().count());
+            let source = Source::new(path, &shown);
+            let here = locations.iter().filter(|at| is_in(at, &name));
+            File {
+                marks: Marks {
+                    functions: functions
+                        .iter()
+                        .filter_map(|it| source.function(it))
+                        .collect(),
+                    lines: here.map(|at| at.line as usize).collect(),
+                },
+                name,
+                anchor: anchor(stored, number),
+                source,
+                is_cut: shown != *text,
+            }
+        })
+}
+
+/// The functions that ran and failed, and every line that a failure points at.
+fn failing<'r>(exercise: &Exercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>) {
+    let cases = exercise
+        .shown
+        .report
+        .iter()
+        .flat_map(|report| &report.cases);
+    let functions = cases.clone().filter(|case| case.status.misbehaved());
+    let compile_failure = exercise.verdict.and_then(|it| it.compile_failure.as_ref());
+    let errors = compile_failure.into_iter().flat_map(|it| &it.errors);
+    let locations = (cases.filter_map(|case| case.location.as_ref()))
+        .chain(errors.filter_map(|error| error.locations.first()));
+    (
+        functions.map(|case| &*case.call).collect(),
+        locations.collect(),
+    )
+}
+
+fn file_name(exercise: &ExerciseResult, path: &str) -> String {
+    format!("{}_{}/{path}", exercise.id, exercise.name)
+}
+
+fn is_in(location: &Location, file_name: &str) -> bool {
+    location.file.ends_with(file_name)
+}
+
+fn anchor(exercise: &ExerciseResult, file: usize) -> String {
+    format!("line-{}-{file}", exercise.id)
+}

@@ -1,0 +1,157 @@
+//! One failing case in full: the call, what went wrong, and what may be the cause.
+
+use super::grid::{self, Cells};
+use super::value::{self, INLINE_CHARS};
+use super::{Block, comparison, compiler};
+use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
+use crate::report::wording;
+use crate::support::words::printable;
+
+/// All but the case's title and location, so that it is the same for all who fail in this way.
+pub fn explain(case: &CaseVerdict) -> Vec<Block> {
+    let Some(failure) = &case.failure else {
+        return Vec::new();
+    };
+    let advice = wording::advice(&failure.fault).map(Block::Paragraph);
+    let mut blocks = vec![Block::Gap];
+    match &failure.fault {
+        // The title says what is wrong with a type, and the signatures would look the same.
+        Fault::Misfit { .. } if !failure.findings.is_empty() => {
+            let sentence = "The grader uses the types as the stub declares them.";
+            blocks.push(Block::Paragraph(sentence.into()));
+            return blocks;
+        }
+        Fault::Wrong(differences) => {
+            blocks.extend(input(&case.function, failure));
+            for difference in differences {
+                blocks.push(Block::Gap);
+                blocks.extend(compare(difference, failure));
+            }
+        }
+        // With no answer to compare, what happened matters more than the input.
+        Fault::Panicked { .. } | Fault::Stopped { .. } => {
+            blocks.push(Block::Paragraph(as_sentence(&wording::headline(case))));
+            blocks.extend(advice);
+            blocks.extend(input(&case.function, failure));
+        }
+        Fault::Misfit { wanted, found, .. } => {
+            let side = |label, signature: &String| Block::Side {
+                label,
+                text: wording::signature(signature),
+            };
+            blocks.push(side("wanted ", wanted));
+            blocks.extend(found.iter().map(|found| side("yours  ", found)));
+            blocks.push(Block::Gap);
+            blocks.extend(advice);
+        }
+        Fault::NotStarted { .. } | Fault::PrerequisiteNotStarted { .. } | Fault::DoesNotCompile => {
+            blocks.extend(advice);
+        }
+    }
+    blocks.extend([Block::Gap, Block::GridLegend]);
+    blocks.extend(possible_causes(failure));
+    blocks.push(Block::Gap);
+    blocks.extend(case.hints.iter().cloned().map(Block::Hint));
+    blocks
+}
+
+fn as_sentence(headline: &str) -> String {
+    match headline.ends_with(['.', '!', '?']) {
+        true => format!("It {headline}"),
+        false => format!("It {headline}."),
+    }
+}
+
+/// Findings, the call's printing and the compiler's warnings.
+fn possible_causes(failure: &Failure) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for finding in &failure.findings {
+        blocks.push(Block::Paragraph(finding.sentence.clone()));
+        blocks.extend((finding.location.iter()).map(|at| Block::Location(at.to_string())));
+    }
+    if !failure.printed.is_empty() {
+        blocks.push(value::quote("It printed:", &failure.printed));
+    }
+    if !failure.warnings.is_empty() {
+        let sentence = "The compiler noticed something that may be the cause:";
+        blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
+    }
+    let warnings = failure.warnings.iter().map(compiler::lines);
+    blocks.extend(warnings.map(Block::Warning));
+    blocks
+}
+
+/// The cells that findings point at in one of the call's grids.
+fn pointed_at(failure: &Failure, subject: &Subject) -> Cells {
+    let findings = failure
+        .findings
+        .iter()
+        .filter(|finding| finding.subject.as_ref() == Some(subject));
+    findings
+        .flat_map(|finding| finding.cells.iter().copied())
+        .collect()
+}
+
+fn input(function: &str, failure: &Failure) -> Vec<Block> {
+    let (mut listed, mut grids, mut long) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, value) in &failure.input.args {
+        let Some(value) = value else {
+            listed.push(name.clone());
+            continue;
+        };
+        let marked = pointed_at(failure, &Subject::Argument(name.clone()));
+        let short = value.to_string();
+        match value::grid(name, value, &marked) {
+            Some(grid) => grids.push(grid),
+            None if short.chars().count() > INLINE_CHARS => long.push((name, value)),
+            None => {
+                listed.push(format!("{name}: {short}"));
+                continue;
+            }
+        }
+        listed.push(name.clone());
+    }
+    let call = wording::call(function, listed, failure.input.seed);
+    let mut blocks = vec![Block::Gap, Block::Call(call)];
+    if let Some(inputs) = failure.input.generated {
+        let remark = format!("The smallest that fails of {inputs} generated inputs.");
+        blocks.push(Block::Remark(remark));
+    }
+    blocks.extend((!grids.is_empty()).then_some(Block::Grids(grids)));
+    for (name, value) in long {
+        blocks.push(Block::Gap);
+        blocks.extend(value::titled(name, value, &Cells::new()));
+    }
+    for (name, text) in &failure.input.files {
+        blocks.push(value::quote(&format!("the file {name}"), text));
+    }
+    blocks
+}
+
+fn compare(difference: &Difference, failure: &Failure) -> Vec<Block> {
+    let part = match &difference.subject {
+        Subject::Result | Subject::Argument(_) => String::new(),
+        Subject::After(name) => format!("{name} afterwards"),
+        Subject::File(name) => format!("the file {} afterwards", printable(name)),
+    };
+    let marked = pointed_at(failure, &difference.subject);
+    match (&difference.expected, &difference.actual) {
+        (_, None) => {
+            let sentence = "It is not there, or is larger than 256 KiB.";
+            vec![Block::Absent(part), Block::Paragraph(sentence.into())]
+        }
+        (None, Some(actual)) if part.is_empty() => value::titled("yours", actual, &marked),
+        (None, Some(actual)) => value::titled(&format!("yours: {part}"), actual, &marked),
+        (Some(expected), Some(actual)) => {
+            let mut blocks = comparison::compare(&part, expected, actual, failure.input.tolerance);
+            // One kind of mark cannot tell both what differs and what breaks a rule.
+            let plain_differences = expected.as_rows().zip(actual.as_rows());
+            let shown_already =
+                plain_differences.is_some_and(|(a, b)| grid::differing(&a, &b) == marked);
+            if !marked.is_empty() && !shown_already {
+                blocks.extend(value::titled("where yours goes wrong", actual, &marked));
+            }
+            blocks
+        }
+    }
+}

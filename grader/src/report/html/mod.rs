@@ -1,0 +1,30 @@
+//! Failures and source code as HTML, and the templates that all pages build on.
+
+pub(crate) mod code;
+pub(crate) mod failure;
+pub(crate) mod grid;
+mod lexer;
+pub(crate) mod templates;
+
+use crate::support::words::printable;
+
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::html::prose;
+
+pub const THEME: &str = include_str!("templates/theme.css");
+
+/// Safe between tags, in a quoted attribute and in a comment.
+pub fn text(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in printable(text).chars() {
+        match c {
+            '&' => safe.push_str("&amp;"),
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '"' => safe.push_str("&quot;"),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
