@@ -54,7 +54,7 @@ fn a_student_sees_hidden_failures_only_once_they_are_revealed() {
         for shown in [
             "3 of 4 points",
             "(the code earns 2). Shown in class",
-            "<mark>2</mark>",
+            "<mark>2<small> differs",
             "given [[1, 2], [3, 0]]",
         ] {
             assert!(page.contains(shown), "no {shown} in {page}");
@@ -194,8 +194,8 @@ fn a_grid_is_a_table_whose_marked_cells_are_named() {
     assert_eq!(
         table(&ragged, "yours"),
         r#"</caption><colgroup><colgroup span="2"><thead><tr><td><th scope="col">0<th scope="col">1<tbody>
-<tr><th scope="row">0<td>2<td class="marked"><mark>9</mark><span class="spoken"> differs</span>
-<tr><th scope="row">1<td><td class="marked"><mark aria-hidden="true">×</mark><span class="spoken">missing</span>"#
+<tr><th scope="row">0<td>2<td><mark>9<small> differs</small></mark>
+<tr><th scope="row">1<td><td><mark>×<small> missing</small></mark>"#
             .replace('\n', "")
     );
     assert!(ragged.contains("Row 1 of yours has 1 cell, and should have 2."));
@@ -203,7 +203,7 @@ fn a_grid_is_a_table_whose_marked_cells_are_named() {
     let huge = page("huge");
     let huge = table(&huge, "yours (part of 64 rows of 70)");
     assert_eq!(
-        huge.matches("<td class").count() + huge.matches("<td>1").count(),
+        huge.matches("<td><mark>").count() + huge.matches("<td>1").count(),
         64 * 64
     );
 }

@@ -129,7 +129,7 @@ impl Source {
         }
         templates.render(
             "code.html",
-            context! { file, anchor, lines => Serde(lines) },
+            context! { file, anchor, has_function => !marks.functions.is_empty(), lines => Serde(lines) },
         )
     }
 }
