@@ -1,6 +1,6 @@
 # Grades a class on four machines. Copy it to .github/workflows/ in the staff's copy of the course,
 # with the students' work in submissions/. That repository must be private: whoever can read it
-# can read the solutions and download everyone's marks.
+# can read the solutions and download everyone's grades.
 name: Grade the class
 
 on: workflow_dispatch
@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 env:
-  # Shards that were marked with different toolchains do not merge.
+  # Shards that were graded with different toolchains do not merge.
   RUSTUP_TOOLCHAIN: "1.95.0"
 
 jobs:
@@ -50,10 +50,10 @@ jobs:
         with:
           pattern: shard-*
           path: ${{ runner.temp }}/shards
-      - run: grader merge "$RUNNER_TEMP"/shards/* --out "$RUNNER_TEMP/marks"
+      - run: grader merge "$RUNNER_TEMP"/shards/* --out "$RUNNER_TEMP/graded"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: marks
-          path: ${{ runner.temp }}/marks
+          name: grades
+          path: ${{ runner.temp }}/graded
           overwrite: true

@@ -4,7 +4,7 @@
 #     bash slurm.sh SUBMISSIONS OUT SHARDS [OPTIONS OF grader grade]
 #
 # Every node needs `grader` and the same Rust on its PATH, and must see these folders.
-# The marks arrive in OUT/marks. To repeat a shard that failed, run the same command again.
+# The grades arrive in OUT/graded. To repeat a shard that failed, run the same command again.
 #SBATCH --cpus-per-task=2
 #SBATCH --time=02:00:00
 #SBATCH --requeue
@@ -36,6 +36,6 @@ shard)
         --shard "$SLURM_ARRAY_TASK_ID/$shards" "${@:4}"
     ;;
 merge)
-    exec grader merge "$out"/shards/*-of-"$shards" --out "$out/marks"
+    exec grader merge "$out"/shards/*-of-"$shards" --out "$out/graded"
     ;;
 esac

@@ -73,7 +73,7 @@ pub fn of_code<'a>(
     of_list(ids.filter_map(|id| Some(id.folder_name() + &of_sources(code.get(id)?))))
 }
 
-/// The release, and its source: a mended grader may give other marks under the same number.
+/// The release, and its source: a mended grader may give other grades under the same number.
 pub fn of_grader() -> String {
     let trees = [own_files::folder("src"), own_files::kit()];
     let source = of_list(trees.iter().map(|tree| of_tree(tree, |_| true)));

@@ -67,7 +67,7 @@ enum Command {
     Init(scaffold::InitArgs),
     /// Write the students' copy of the course
     Handout(handout::Args),
-    /// Mark a class's submissions
+    /// Grade a class's submissions
     Grade(grade::Args),
     /// Join the shards of a class
     Merge(merge::Args),

@@ -40,7 +40,7 @@ def main() -> int:
         take_sources(checkout, course)
         output: list[str] = ["--format", "classroom50", "--output", str(checkout / "result.json")]
         status: int = subprocess.run([grader, "check", EXERCISES, *output], cwd=course).returncode
-    # Failing cases are a result. Any other status tells the runner that there is no mark.
+    # Failing cases are a result. Any other status tells the runner that there is no grade.
     return 0 if status in (0, 1) else 2
 
 

@@ -1,5 +1,5 @@
-//! Marks a small class while children are killed and paused, cached files are damaged, and the
-//! grader is paused and interrupted. A mark may be missing then, but never wrong, and the next
+//! Grades a small class while children are killed and paused, cached files are damaged, and the
+//! grader is paused and interrupted. A grade may be missing then, but never wrong, and the next
 //! run gives them all. `GRADER_CHAOS_SEEDS=0..200` chooses the runs.
 
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};
@@ -18,7 +18,7 @@ use std::time::Duration;
 /// Then a run is left in peace, so that it ends.
 const MAX_FAULTS: usize = 25;
 
-/// A student's name, their 01, and their marks for 01 and 02.
+/// A student's name, their 01, and their grades for 01 and 02.
 type Student = (&'static str, String, [u32; 2]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -155,7 +155,7 @@ impl Chaos<'_> {
     }
 }
 
-/// How many marks there are, all of which must be those that are due.
+/// How many grades there are, all of which must be those that are due.
 #[track_caller]
 fn count_right_marks(toy: &Toy, class: &[Student], seed: u32) -> usize {
     let mut count = 0;
@@ -211,7 +211,7 @@ fn no_fault_gives_a_wrong_mark_or_outlasts_its_run() {
             Some(0) if marks == 2 * class.len() => Outcome::AllMarks,
             Some(2) => Outcome::Refused,
             None => Outcome::Interrupted,
-            Some(other) => panic!("seed {seed}: exit status {other}, with {marks} marks"),
+            Some(other) => panic!("seed {seed}: exit status {other}, with {marks} grades"),
         };
         *outcomes.entry(outcome).or_default() += 1;
         Run::of(&mut grade()).exits(0);

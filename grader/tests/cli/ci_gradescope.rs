@@ -115,7 +115,7 @@ fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
         );
         assert_eq!(results["extra_data"]["complete"], true);
         if without_landlock {
-            log.says("Marked with another user id");
+            log.says("Graded with another user id");
         }
 
         // It passes only if it can open one of these.
@@ -186,7 +186,7 @@ fn a_valid_result_is_left_whatever_happens() {
     assert_eq!(failing(&results), ["03 types: not started"]);
     assert_eq!(results["extra_data"]["complete"], true);
 
-    // The time is up as soon as the first exercise is marked.
+    // The time is up as soon as the first exercise is graded.
     let limit = r#"timeout() {
         "${@:3}" &
         while kill -0 $! && ! grep -q mirror "$results"; do sleep 0.05; done

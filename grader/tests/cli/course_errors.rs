@@ -1,4 +1,4 @@
-//! Errors in the course, and input past the stated limits: exit status 2, and nobody is marked.
+//! Errors in the course, and input past the stated limits: exit status 2, and nobody is graded.
 
 use crate::support::{PICTURES, Toy};
 use snapbox::file;

@@ -1,4 +1,4 @@
-//! Every way of building gives the same mark, and Cargo agrees on what compiles, whatever harmless
+//! Every way of building gives the same grade, and Cargo agrees on what compiles, whatever harmless
 //! changes the code has. `GRADER_DISGUISES=20` tries that many sets of changes on each piece of code.
 
 use crate::class_support::{hand_in, sandbox_option, solution};
@@ -36,7 +36,7 @@ use Change::{Add, OnTop, Replace};
 
 const ASSERTS: Change = Add("fn k<const N: usize>() { const { assert!(N > 0) } }");
 
-/// A name, what is done to the solution, and the mark that this earns.
+/// A name, what is done to the solution, and the grade that this earns.
 #[rustfmt::skip]
 const PROGRAMS: [(&str, &[Change], u32); 24] = [
     ("right", &[], FULL),
@@ -108,7 +108,7 @@ fn changed(mut code: String, changes: &[Change]) -> String {
     code
 }
 
-/// Each student's 01 and the mark for it.
+/// Each student's 01 and the grade for it.
 fn class(toy: &Toy) -> BTreeMap<String, (String, u32)> {
     let disguised = std::env::var("GRADER_DISGUISES").map_or(1, |count| count.parse().unwrap());
     let (mut class, mut rng) = (BTreeMap::new(), Rng::new(42));
@@ -133,7 +133,7 @@ fn course() -> Toy {
     toy
 }
 
-/// The students whose 01 does not get its mark under `grade`.
+/// The students whose 01 does not get its grade under `grade`.
 fn misgraded(toy: &Toy, option: &str) -> Vec<String> {
     let class = class(toy);
     for (student, (code, _)) in &class {
@@ -161,7 +161,7 @@ fn optimised(toy: Toy) -> Toy {
     toy
 }
 
-/// The students whose 01 does not get its mark under `check`.
+/// The students whose 01 does not get its grade under `check`.
 fn mischecked(toy: &Toy) -> Vec<String> {
     let mut class = class(toy);
     class.retain(|_, (code, mark)| {

@@ -1,4 +1,4 @@
-//! Marks for Canvas and Moodle, and code for a similarity tool.
+//! Grades for Canvas and Moodle, and code for a similarity tool.
 
 use crate::class_support::solution;
 use crate::inbox::zip;
@@ -57,7 +57,7 @@ fn canvas_gets_a_grade_for_everyone_who_has_one() {
     let canvas = ["--canvas", "Lab 7 (8812)"];
     grade(&toy, &canvas)
         .exits(0)
-        .says("a mark is still empty: foxcy");
+        .says("an exercise has none yet: foxcy");
     let head = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 7 (8812)\nPoints Possible,,,,,6\n";
     assert_eq!(
         toy.read("../out/canvas.csv"),

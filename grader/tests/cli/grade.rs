@@ -190,8 +190,8 @@ fn a_bad_line_is_named_and_nothing_is_marked() {
         ("ada,09,1,", "line 2: there is no exercise `09`"),
         ("ada,,1,", "line 2: there is no exercise ``"),
         ("ada,01,5,", "line 2: 01 pictures is worth 4"),
-        ("ada,01,1.5,", "line 2: `1.5` is no mark"),
-        ("ada,01,,", "line 2: `` is no mark"),
+        ("ada,01,1.5,", "line 2: `1.5` is no grade"),
+        ("ada,01,,", "line 2: `` is no grade"),
         (
             "ada,01,+1,",
             "line 2: a spreadsheet would save `+1` without its `+`",
@@ -337,7 +337,7 @@ fn merge_does_not_drop_what_its_folder_remembers() {
     // What was withdrawn cannot be lost.
     fs::remove_file(toy.path("../zero/staff/adjustments.csv")).unwrap();
     toy.write("../marks/staff/adjustments.csv", ADJUSTMENT_TITLES);
-    merge("").exits(0).says("1 mark changed");
+    merge("").exits(0).says("1 grade changed");
 }
 
 #[test]

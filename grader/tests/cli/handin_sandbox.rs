@@ -1,4 +1,4 @@
-//! `grader handin` on code that does what the sandbox at marking forbids.
+//! `grader handin` on code that does what the sandbox at grading forbids.
 
 use crate::class_support::{COUNT, beside};
 use crate::skips::{Need, skip};

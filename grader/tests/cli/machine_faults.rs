@@ -1,4 +1,4 @@
-//! A fault of the machine gives no mark and is not remembered, and code cannot pass itself off as
+//! A fault of the machine gives no grade and is not remembered, and code cannot pass itself off as
 //! one.
 
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};

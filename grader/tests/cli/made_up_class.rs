@@ -1,4 +1,4 @@
-//! A class whose marks are known in advance. `GRADER_CLASS_SIZE` sets how many it has.
+//! A class whose grades are known in advance. `GRADER_CLASS_SIZE` sets how many it has.
 
 use crate::class_support::{
     COUNT, MIRROR, beside, exercises_run, hand_in, pictures_with, sandbox_option, solution,

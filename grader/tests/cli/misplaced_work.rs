@@ -221,7 +221,7 @@ fn gradescope_gives_no_mark_and_says_why() {
     toy.write("exercises/02_symmetry/src/main.rs", "fn main() {}");
     copy_folder(&toy.path("exercises"), &beside(&toy, "upload/exercises"));
     let run = toy.run("ci gradescope-run ../upload ../out/results.json visible --only 01-02");
-    run.says("01 pictures is not marked");
+    run.says("01 pictures is not graded");
     run.says("02 symmetry: The code is as it was handed out");
     let results = toy.read("../out/results.json");
     assert!(results.contains("01 pictures: not marked"), "{results}");

@@ -1,4 +1,4 @@
-//! Files that the first release wrote still open, give the same marks and hints, and update.
+//! Files that the first release wrote still open, give the same grades and hints, and update.
 //!
 //! The zip has the toy `course` with an added case, its `handout`, a `class`, that class's
 //! `marks` with a roster and an adjustment, the same in two `shards`, and that release's reports

@@ -5,7 +5,7 @@ use crate::support::{PICTURES, Toy, copy_folder};
 
 const FOLDER: &str = "exercises/01_pictures";
 
-/// Checks 01, and has it marked both from its folder and from the zip.
+/// Checks 01, and has it graded both from its folder and from the zip.
 fn assert_full_marks_every_way(toy: &Toy) {
     toy.run("check 01").exits(0).never_says("Warning");
     copy_folder(&toy.path(FOLDER), &beside(toy, "class/ada").join(FOLDER));

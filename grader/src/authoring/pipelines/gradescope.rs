@@ -18,7 +18,7 @@ const SPARE_SECONDS: u32 = 40;
 
 #[derive(clap::Args)]
 pub struct ZipOptions {
-    /// The assignment's time limit on Gradescope; marking stops a little before it
+    /// The assignment's time limit on Gradescope; grading stops a little before it
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=40))]
     minutes: u32,
     /// When students see whether hidden cases passed

@@ -3,7 +3,7 @@
 use crate::class::output::Run;
 use crate::class::output::result::StudentResult;
 
-pub(super) const PENDING: &str = "No grade, as a mark is still empty";
+pub(super) const PENDING: &str = "No grade, as an exercise has none yet";
 
 #[derive(Default)]
 pub struct Gradebook {

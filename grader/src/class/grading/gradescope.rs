@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 const STOPPED: &str =
-    "Marking was stopped before this exercise was done, most likely at the time limit.";
+    "Grading was stopped before this exercise was done, most likely at the time limit.";
 const UNDECIDED: &str = "The submission's files for this exercise could not be used; the notes above say why. \
     Run `grader handin`, follow its warnings, and upload the zip that it makes.";
 /// A fault's own words may quote a solution or a hidden case.

@@ -29,13 +29,13 @@ use task::Task;
 pub struct Options {
     /// A folder with a folder or zip for each student, a Moodle or Canvas download, or one submission
     pub submissions: PathBuf,
-    /// The exercises to mark, such as 01-08 [default: all]
+    /// The exercises to grade, such as 01-08 [default: all]
     #[arg(long, value_name = "EXERCISES")]
     pub only: Vec<String>,
     /// A CSV file with a column `student`; those who handed nothing in are listed as missing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// A CSV file of marks set by hand: student, exercise, points (or `excused`), reason
+    /// A CSV file of grades set by hand: student, exercise, points (or `excused`), reason
     #[arg(long, value_name = "FILE")]
     pub adjustments: Option<PathBuf>,
     /// Show hidden failures in the students' feedback
@@ -47,10 +47,10 @@ pub struct Options {
     /// Run student code unconfined, with all of your own rights
     #[arg(long)]
     pub no_sandbox: bool,
-    /// Mark only share I of N, counted from 0; `grader merge` joins them
+    /// Grade only share I of N, counted from 0; `grader merge` joins them
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
-    /// With less room than this on a disk, marks are left empty
+    /// With less room than this on a disk, grades are left empty
     #[arg(long, value_name = "MIB", default_value_t = MIN_FREE_MB)]
     pub min_free_mb: u64,
 }
@@ -151,7 +151,7 @@ pub(crate) fn grade_with_notices(
     }
     ensure!(
         CourseVersion::read(course)? == version,
-        "the course changed while the class was being marked; run the same command again"
+        "the course changed while the class was being graded; run the same command again"
     );
     Ok(Graded {
         output,

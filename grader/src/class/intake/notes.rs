@@ -29,7 +29,7 @@ pub fn misplaced(misplaced: &[Misplaced]) -> Vec<String> {
             ),
             true => format!(
                 "{path} has another version of {function}, which is not built{too}; {id} is \
-                 marked by its {LIB}"
+                 graded by its {LIB}"
             ),
         }
     };

@@ -1,4 +1,4 @@
-//! A mark that differs from the one of the last run, and why.
+//! A grade that differs from the one of the last run, and why.
 
 use super::result::{Conditions, ExerciseResult, Mark, State, StudentResult};
 use crate::checking::staleness::Input;
@@ -42,7 +42,7 @@ impl Change {
 impl Display for Change {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let [old, new] = [self.old, self.new].map(|mark| match mark {
-            Mark::Pending => "no mark".into(),
+            Mark::Pending => "no grade".into(),
             _ => mark.to_string(),
         });
         let (student, id, cause) = (&self.student, &self.exercise_id, &self.cause);
@@ -60,7 +60,7 @@ fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Con
     }
     if was.earned() != is.earned() {
         causes.push(match (&was.state, &is.state) {
-            (_, State::Fault(_)) => "a fault kept it from being marked".into(),
+            (_, State::Fault(_)) => "a fault kept it from being graded".into(),
             (State::Fault(_), _) => "the fault is gone".into(),
             _ => match &changed_inputs(was, is, then, now)[..] {
                 [] => "the same code behaved differently".into(),

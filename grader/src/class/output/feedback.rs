@@ -10,7 +10,7 @@ pub struct Feedback<'r> {
     pub student: &'r str,
     pub late: bool,
     pub missing: bool,
-    /// There is none while a mark is pending.
+    /// There is none while a grade is pending.
     pub score: Option<u32>,
     pub max_score: u32,
     pub sources_hash: &'r str,

@@ -60,7 +60,7 @@ fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<Str
         State::Undecided => Some("undecided".into()),
         State::Fault(why) => {
             let why = words::shorten(why, MAX_FAULT_CHARS);
-            Some(format!("not marked, as {why}"))
+            Some(format!("not graded, as {why}"))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps what a run replaces, with a list of the changed marks. The old files gather in one
+//! Keeps what a run replaces, with a list of the changed grades. The old files gather in one
 //! folder, which gets its number when the run ends, so a kill loses no change.
 
 use super::change::Change;
@@ -52,7 +52,7 @@ pub(crate) fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool
     old.sources_hash != new.sources_hash || !Change::between(old, Some(new)).is_empty()
 }
 
-/// Numbers the folder of this run's old files. Gives the changed marks, if there are any.
+/// Numbers the folder of this run's old files. Gives the changed grades, if there are any.
 pub fn close(output: &Output) -> Result<Option<Changes>> {
     let under_way = output.root.join(UNDER_WAY);
     if !under_way.is_dir() {
@@ -75,7 +75,7 @@ fn changes_since(old_results: &Path, output: &Output) -> Result<Vec<Change>> {
     files::create_folder(old_results)?;
     let mut changes = Vec::new();
     for path in files::list(old_results)? {
-        // A result that was damaged has no marks to compare.
+        // A result that was damaged has no grades to compare.
         let Ok(old) = read_json::<StudentResult>(&path) else {
             continue;
         };

@@ -1,4 +1,4 @@
-//! Joins the shards of a class, if they are all there and were marked alike.
+//! Joins the shards of a class, if they are all there and were graded alike.
 
 use super::lock::LockedOutput;
 use super::result::{Conditions, StudentResult};
@@ -112,7 +112,7 @@ impl Shards {
             let here = part.output.root.display();
             if let Some(what) = part.difference(first) {
                 let there = first.output.root.display();
-                bail!("{here} was marked with {what} than {there}; mark them all in the same way");
+                bail!("{here} was graded with {what} than {there}; grade them all in the same way");
             }
             if let Some(twin) = places.insert(part.shard.index, &part.output.root) {
                 let (twin, shard) = (twin.display(), part.shard);
@@ -139,7 +139,7 @@ impl Shards {
         self.merge_with_notices(locked, None, |_| Ok(()))
     }
 
-    /// Before any mark changes, `notify` is told what the shards' files withdraw from the folder.
+    /// Before any grade changes, `notify` is told what the shards' files withdraw from the folder.
     pub(crate) fn merge_with_notices(
         &self,
         locked: &LockedOutput,

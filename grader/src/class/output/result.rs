@@ -28,7 +28,7 @@ pub(crate) struct StudentResult {
     pub exercises: Vec<ExerciseResult>,
 }
 
-/// All that a mark depends on besides the student's code.
+/// All that a grade depends on besides the student's code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
     pub course_version: String,
@@ -71,9 +71,9 @@ pub enum State {
     NoFiles,
     /// Still the stub. Scores 0.
     Untouched,
-    /// Two candidates, refused files, or work in a file that is not built. It has no mark.
+    /// Two candidates, refused files, or work in a file that is not built. It has no grade.
     Undecided,
-    /// The machine's or the course's, with what was said about it. It has no mark.
+    /// The machine's or the course's, with what was said about it. It has no grade.
     Fault(String),
 }
 
@@ -103,7 +103,7 @@ pub enum Mark {
 }
 
 impl StudentResult {
-    /// There is none while a mark is pending: a sum without it would count it as 0.
+    /// There is none while a grade is pending: a sum without it would count it as 0.
     pub fn total(&self) -> Option<u32> {
         let points = |exercise: &ExerciseResult| match exercise.mark() {
             Mark::Points(points) => Some(points),

@@ -19,7 +19,7 @@ pub struct Fault {
 }
 
 impl Summary {
-    /// A mark that was set by hand needs no look, whatever became of the code.
+    /// A grade that was set by hand needs no look, whatever became of the code.
     pub(crate) fn add(&mut self, result: &StudentResult) {
         let exercises = result.exercises.iter();
         let pending = exercises.filter(|exercise| exercise.mark() == Mark::Pending);

@@ -1,4 +1,4 @@
-//! One student's mark and failures in an exercise. Their page and the staff's view both use these.
+//! One student's grade and failures in an exercise. Their page and the staff's view both use these.
 
 use super::renderer::Renderer;
 use super::sources::{self, Link};

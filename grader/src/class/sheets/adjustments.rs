@@ -213,7 +213,7 @@ fn award(cell: &str) -> Result<Award> {
     let number = without_fraction(cell);
     ensure!(
         !number.starts_with('+'),
-        "a spreadsheet would save `{cell}` without its `+`; write the mark that the student is to have"
+        "a spreadsheet would save `{cell}` without its `+`; write the grade that the student is to have"
     );
     let award = match number.strip_prefix(['-', '−']) {
         Some(less) => less.parse().map(Award::Deduction),
@@ -221,7 +221,7 @@ fn award(cell: &str) -> Result<Award> {
     };
     award.ok().with_context(|| {
         format!(
-            "`{cell}` is no mark; write a whole number, one such as -1 to take off, or `excused`"
+            "`{cell}` is no grade; write a whole number, one such as -1 to take off, or `excused`"
         )
     })
 }

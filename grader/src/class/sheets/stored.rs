@@ -46,7 +46,7 @@ impl StaffSheets {
         let options = join(dropped, " ");
         ensure!(
             options.is_empty(),
-            "the shards were marked without what {} remembers, so merging would drop it; \
+            "the shards were graded without what {} remembers, so merging would drop it; \
              run each shard's command again with `{options}`, or choose another --out",
             root.display()
         );

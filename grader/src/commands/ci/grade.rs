@@ -11,8 +11,8 @@ use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  grader grade downloads --out marks --only 01-08
-  grader grade downloads --out marks --roster class.csv --adjustments by-hand.csv
+  grader grade downloads --out graded --only 01-08
+  grader grade downloads --out graded --roster class.csv --adjustments by-hand.csv
   grader grade downloads --out shards/0 --shard 0/4
 
 After a kill or a change, run the same command again: it marks only what it must.")]
@@ -43,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         exercises_run,
     } = grading::grade_with_notices(&course, entries, options, &locked, show, say)?;
     if !course.steps.iter().any(|id| course.has_solution(id)) {
-        say("This course is a handout, so the marks leave out its hidden cases.")?;
+        say("This course is a handout, so the grades leave out its hidden cases.")?;
     }
     let confinement = output.run.marked_with.confinement;
     say(format!(

@@ -16,7 +16,7 @@ pub fn setup(context: &Context, only: &[String]) -> Result<()> {
 
 pub fn run(context: &Context, only: &[String], job: &Job) -> Result<()> {
     match grade(context, only, job) {
-        Ok(confinement) => say(format!("Marked with {confinement}.")),
+        Ok(confinement) => say(format!("Graded with {confinement}.")),
         Err(error) => {
             // The first fault is the one to report, and the file is valid as it stands.
             let _ = job.publish_fault();
@@ -43,8 +43,8 @@ fn log(id: &ExerciseId, status: &TaskStatus) -> Result<()> {
         TaskStatus::Marked(verdict) => {
             terminal::render(std::slice::from_ref(verdict), &options) + "\n"
         }
-        TaskStatus::Fault(error) => format!("{id} is not marked.\n{}\n", describe(error)),
+        TaskStatus::Fault(error) => format!("{id} is not graded.\n{}\n", describe(error)),
         TaskStatus::NoWork(why) => format!("{id}: {why}\n\n"),
-        TaskStatus::Undecided | TaskStatus::Waiting => format!("{id} is not marked.\n\n"),
+        TaskStatus::Undecided | TaskStatus::Waiting => format!("{id} is not graded.\n\n"),
     })
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  grader merge shards/* --out marks")]
+#[command(after_help = "Example:\n  grader merge shards/* --out graded")]
 pub struct Args {
     /// The folders that `grader grade --shard` wrote
     #[arg(required = true, value_name = "DIR")]

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// The folder for marks and feedback
+    /// The folder for grades and feedback
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl Destination {
         let exported = exports.write(&output);
         if let Some(Fault { student, why }) = summary.first_fault {
             bail!(
-                "a fault of the machine or the course left {} with empty marks; \
+                "a fault of the machine or the course left {} with empty grades; \
                  mend it, and run `grader grade` again\n{student}: {why}",
                 count(summary.faulty, "student")
             );
@@ -67,7 +67,7 @@ impl Destination {
 fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     let within = |name: &str| output.root.join(name).display().to_string();
     let students = count(output.run.students.len(), "student");
-    say(format!("Marks of {students}: {}", within(GRADES_FILE)))?;
+    say(format!("Grades of {students}: {}", within(GRADES_FILE)))?;
     if output.run.shard.is_none() {
         say(format!("Feedback to send: {}", within(STUDENTS_FOLDER)))?;
     }
@@ -80,15 +80,15 @@ fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     if summary.undecided > 0 {
         let whose = count(summary.undecided, "submission");
         say(format!(
-            "Look at {whose} with empty marks; the column `note` says why."
+            "Look at {whose} with empty grades; the column `note` says why."
         ))?;
     }
     summary.changes.as_ref().map_or(Ok(()), list_changes)
 }
 
 fn list_changes(changes: &Changes) -> Result<()> {
-    let marks = count(changes.count, "mark");
-    say(format!("\n{marks} changed: {}", changes.file.display()))?;
+    let grades = count(changes.count, "grade");
+    say(format!("\n{grades} changed: {}", changes.file.display()))?;
     for change in &changes.first {
         say(format!("  {change}").replace('\n', " "))?;
     }

@@ -64,7 +64,7 @@ fn render(
     let most: u32 = expected_scores.iter().map(|one| one.packed.max_score).sum();
     let points = count(most as usize, "point");
     page.heading(&format!("Visible score: {score} of {points}."));
-    page.heading("Hidden cases, where the course has them, are run at marking.");
+    page.heading("Hidden cases, where the course has them, are run at grading.");
     for warning in expected_scores.iter().filter_map(warning) {
         warnings::warn(&mut page, &warning);
     }
@@ -96,7 +96,7 @@ fn warning(
         ),
         Risk::ReadsOutside => format!(
             "{id} takes in a file or an environment variable from outside its folder, which \
-             will not be there at marking."
+             will not be there at grading."
         ),
     })
 }

@@ -44,7 +44,7 @@ pub fn sandbox(page: &mut Page, risks: &SandboxRisks) {
             Act::OpensSocket => ("use a socket".into(), "that"),
         };
         let caution = format!(
-            "{}/{file}:{line} seems to {seems}. The sandbox at marking may refuse {there}, which \
+            "{}/{file}:{line} seems to {seems}. The sandbox at grading may refuse {there}, which \
              could not be tried here. Remove it, unless your code works without it.",
             id.exercise_folder()
         );
@@ -63,7 +63,7 @@ fn lost(page: &mut Page, loss: &Loss) {
         return warn(page, &warning);
     }
     let warning = format!(
-        "{id} earns {} here, but {confined} in a sandbox like the one at marking. There, code \
+        "{id} earns {} here, but {confined} in a sandbox like the one at grading. There, code \
          cannot count on files outside the folder that it starts in, on other programs or on the \
          network. This case fails there:",
         count(loss.at_home as usize, "point")

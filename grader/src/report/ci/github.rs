@@ -161,7 +161,7 @@ pub fn summary(verdicts: Verdicts) -> String {
     }
     let withheld: u32 = verdicts.iter().map(|verdict| verdict.withheld_points).sum();
     if withheld > 0 {
-        text += &format!("\nHidden cases carry {withheld} more. They are run at marking.\n");
+        text += &format!("\nHidden cases carry {withheld} more. They are run at grading.\n");
     }
     let options = Options {
         width: shared::WIDTH,

@@ -88,7 +88,7 @@ impl Results {
         }
     }
 
-    /// Gradescope has no score but a number, so the test's name says that this one is no mark.
+    /// Gradescope has no score but a number, so the test's name says that this one is no grade.
     pub fn add_unmarked(&mut self, id: &ExerciseId, max_score: u32, why: &str) {
         self.is_incomplete = true;
         let why = shared::fault_text(why);
@@ -113,7 +113,7 @@ impl Results {
 
     pub fn render(mut self) -> String {
         if self.is_incomplete && !self.tests.is_empty() {
-            let warning = "Some exercises are not marked, so this score is incomplete.";
+            let warning = "Some exercises are not graded, so this score is incomplete.";
             self.notes.insert(0, warning.into());
         }
         let is_withheld = |test: &Test| test.visibility != Visibility::Visible;

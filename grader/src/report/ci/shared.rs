@@ -33,7 +33,7 @@ pub fn bounded(text: &str) -> String {
 
 pub fn fault_text(fault: &str) -> String {
     bounded(&format!(
-        "Not marked. This is no verdict on the code: if it happens again, tell the course's staff.\n\n{fault}"
+        "Not graded. This is no verdict on the code: if it happens again, tell the course's staff.\n\n{fault}"
     ))
 }
 

@@ -26,7 +26,7 @@ pub fn draw(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
         let points = count(verdict.withheld_points as usize, "more point");
         page.gap();
         page.paragraph(&format!(
-            "Hidden cases carry {points}. They are run at marking."
+            "Hidden cases carry {points}. They are run at grading."
         ));
     }
     page.gap();

@@ -115,7 +115,7 @@ impl Matcher<'_> {
                     self.found.links[entry] = Link::Second;
                     let (name, lines) = (&self.entries[entry].student, self.lines(rows));
                     notices.push(format!(
-                        "`{name}` fits {lines}, but so does another submission; each is marked."
+                        "`{name}` fits {lines}, but so does another submission; each is graded."
                     ));
                 }
             }
@@ -183,7 +183,7 @@ impl Matcher<'_> {
             .iter()
             .map(|&it| format!("`{}`", self.entries[it].student));
         let (names, lines) = (join(names, " and "), self.lines(rows));
-        notices.push(format!("{names} fit {lines} alike; each is marked."));
+        notices.push(format!("{names} fit {lines} alike; each is graded."));
     }
 
     fn refuse_ambiguous(&self, open: &BTreeMap<Rows, Vec<usize>>) -> Result<()> {
