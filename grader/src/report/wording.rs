@@ -21,6 +21,7 @@ pub fn headline(case: &CaseVerdict) -> String {
         .into();
     };
     match &failure.fault {
+        Fault::Wrong(_) if case.is_test() => format!("fails its test {}", case.name),
         Fault::Wrong(_) => "gives a wrong answer".into(),
         Fault::NotStarted {
             inside: Some(other),
@@ -38,7 +39,9 @@ pub fn headline(case: &CaseVerdict) -> String {
             SignatureError::Missing => "is missing".into(),
             SignatureError::Private => "is private".into(),
             SignatureError::WrongType => match failure.findings.first() {
-                Some(cause) => format!("cannot be called: {}", cause.sentence),
+                Some(cause) if case.is_test() => format!("does not compile: {}", cause.sentence),
+None if case.is_test() => "does not compile".into(),
+Some(cause) => format!("cannot be called: {}", cause.sentence),
                 None => "has the wrong signature".into(),
             },
         },

@@ -2,7 +2,7 @@
 
 use super::grid::{Cells, Grid, Mismatch, Role, differing};
 use super::value::{self, MAX_CHARS, as_grid, narrow_rows, wrapped_grid};
-use super::{Block, difference};
+use super::{Block, Sides, difference};
 use crate::course::values::value::{Rows, Value};
 
 /// A value that is longer is compared part by part.
@@ -11,44 +11,44 @@ const MAX_PARTS: usize = 3;
 
 /// `part` names what the values are, if not the result. Floats that are off by no more than
 /// `tolerance` are not marked.
-pub fn compare(part: &str, expected: &Value, actual: &Value, tolerance: f64) -> Vec<Block> {
+pub fn compare(part: &str, expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
     if let (Some(wanted), Some(got)) = (narrow_rows(expected), narrow_rows(actual))
         && as_grid(expected).or(as_grid(actual)).is_some()
     {
-        grids(part, wanted, got)
+        grids(part, wanted, got, sides)
     } else if !is_too_bulky_whole(expected, actual) {
         let mut blocks = vec![Block::Gap];
         blocks.extend((!part.is_empty()).then(|| Block::Heading(part.into())));
-        blocks.extend(whole(expected, actual, tolerance));
+        blocks.extend(whole(expected, actual, tolerance, sides));
         blocks
     } else if let (Some(wanted), Some(got)) = (expected.success(), actual.success()) {
-        compare(part, wanted, got, tolerance)
+        compare(part, wanted, got, tolerance, sides)
     } else {
-        part_by_part(part, expected, actual, tolerance)
+        part_by_part(part, expected, actual, tolerance, sides)
     }
 }
 
-fn whole(expected: &Value, actual: &Value, tolerance: f64) -> Vec<Block> {
+fn whole(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
     if let (Value::Text(expected), Value::Text(actual)) = (expected, actual) {
-        return difference::of_texts(expected, actual);
+        return difference::of_texts(expected, actual, sides);
     }
-    if let Some(items) = difference::of_items(expected, actual, tolerance) {
+    if let Some(items) = difference::of_items(expected, actual, tolerance, sides) {
         return vec![Block::Items(items)];
     }
     let mut blocks = Vec::new();
-    for (label, side) in [("expected ", expected), ("yours    ", actual)] {
+    for (label, side) in [(sides.expected, expected), (sides.actual, actual)] {
         if wrapped_grid(side).is_some() {
-            blocks.extend(value::titled(label.trim_end(), side, &Cells::new()));
+            blocks.extend(value::titled(label, side, &Cells::new()));
             blocks.push(Block::Gap);
         } else {
             let text = side.abridged(MAX_CHARS);
-            blocks.push(Block::Side { label, text });
+            blocks.push(Block::Side { label: format!("{label:9}"), text });
         }
     }
     blocks
 }
 
-fn part_by_part(part: &str, expected: &Value, actual: &Value, tolerance: f64) -> Vec<Block> {
+fn part_by_part(part: &str, expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
     let pairs = expected.parts().into_iter().zip(actual.parts()).enumerate();
     let differing = pairs.filter(|(_, (wanted, got))| !got.matches(wanted, tolerance));
     let compared = differing
@@ -58,14 +58,14 @@ fn part_by_part(part: &str, expected: &Value, actual: &Value, tolerance: f64) ->
                 "" => part_name(expected, position),
                 _ => format!("{part}, {}", part_name(expected, position)),
             };
-            compare(&name, wanted, got, tolerance)
+            compare(&name, wanted, got, tolerance, sides)
         });
     compared.collect()
 }
 
-fn grids(part: &str, expected: Rows, actual: Rows) -> Vec<Block> {
+fn grids(part: &str, expected: Rows, actual: Rows, sides: Sides) -> Vec<Block> {
     let marked = differing(&expected, &actual);
-    let mismatch = Mismatch::of(&expected, &actual, &marked);
+    let mismatch = Mismatch::of(&expected, &actual, &marked, sides);
     let is_expected =
         |&(row, col): &(usize, usize)| expected.get(row).is_some_and(|cells| col < cells.len());
     let title = |whose: &str| match part {
@@ -73,14 +73,14 @@ fn grids(part: &str, expected: Rows, actual: Rows) -> Vec<Block> {
         _ => format!("{whose}: {part}"),
     };
     let wanted = Grid {
-        title: title("expected"),
+        title: title(sides.expected),
         rows: expected.clone(),
         marked: marked.iter().copied().filter(is_expected).collect(),
         role: Role::Expected,
         like: None,
     };
     let got = Grid {
-        title: title("yours"),
+        title: title(sides.actual),
         rows: actual,
         marked,
         role: Role::Actual,

@@ -1,6 +1,6 @@
 //! Which items, characters or lines differ between a value and the expected one.
 
-use super::Block;
+use super::{Block, Sides};
 use crate::course::values::display::{self, Item};
 use crate::course::values::value::Value;
 use crate::support::words::count;
@@ -36,6 +36,7 @@ pub struct Frame {
 #[derive(Hash)]
 pub struct ItemDifference {
     pub frame: Frame,
+    pub sides: Sides,
     /// The expected side first, here and in `marks`.
     values: [Value; 2],
     pub marks: [Vec<bool>; 2],
@@ -45,6 +46,7 @@ pub struct ItemDifference {
 pub struct LineDifference {
     pub lines: Vec<Line>,
     pub is_cut: bool,
+    pub sides: Sides,
 }
 
 #[derive(Hash, Serialize)]
@@ -103,7 +105,7 @@ impl ItemDifference {
         let ([wanted, got], [lacking, extra]) =
             (self.values.each_ref().map(Value::items), &self.marks);
         let sizes = format!(
-            "Yours has {}, not {}",
+            "{} has {}, not {}", self.sides.subject(),
             count(got.len(), "item"),
             wanted.len()
         );
@@ -127,7 +129,7 @@ fn quoted(items: &[Item], marks: &[bool]) -> String {
 }
 
 /// `None` for values that have no items.
-pub fn of_items(expected: &Value, actual: &Value, tolerance: f64) -> Option<ItemDifference> {
+pub fn of_items(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Option<ItemDifference> {
     let (open, close, ordered) = match expected {
         Value::List(_) => ("[", "]", true),
         Value::Tuple(_) => ("(", ")", true),
@@ -151,20 +153,21 @@ pub fn of_items(expected: &Value, actual: &Value, tolerance: f64) -> Option<Item
     }
     Some(ItemDifference {
         frame,
+        sides,
         values: [expected.clone(), actual.clone()],
         marks: frame.unmatched(&wanted_texts, &got_texts),
     })
 }
 
-pub fn of_texts(expected: &str, actual: &str) -> Vec<Block> {
+pub fn of_texts(expected: &str, actual: &str, sides: Sides) -> Vec<Block> {
     if expected.lines().count().max(actual.lines().count()) <= 1 {
         return vec![Block::Items(ItemDifference {
-            frame: IN_QUOTES,
+            frame: IN_QUOTES, sides,
             values: [expected, actual].map(|text| Value::Text(text.into())),
             marks: IN_QUOTES.unmatched(&characters(expected), &characters(actual)),
         })];
     }
-    let mut blocks = vec![Block::Lines(of_lines(expected, actual))];
+    let mut blocks = vec![Block::Lines(of_lines(expected, actual, sides))];
     if expected.trim_end() == actual.trim_end() {
         let sentence =
             "They differ only in the spaces or line ends after the last visible character.";
@@ -182,7 +185,7 @@ fn characters(text: &str) -> Vec<String> {
     text.chars().map(spell).collect()
 }
 
-fn of_lines(expected: &str, actual: &str) -> LineDifference {
+fn of_lines(expected: &str, actual: &str, sides: Sides) -> LineDifference {
     // Of long texts, only the stretch around their first difference is aligned.
     let pairs = expected
         .split_inclusive('\n')
@@ -207,6 +210,7 @@ fn of_lines(expected: &str, actual: &str) -> LineDifference {
     };
     LineDifference {
         lines: changes.iter().take(MAX_LINES).map(line).collect(),
+        sides,
         is_cut: changes.len() > MAX_LINES,
     }
 }

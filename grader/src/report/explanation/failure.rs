@@ -2,7 +2,7 @@
 
 use super::grid::{self, Cells};
 use super::value::{self, INLINE_CHARS};
-use super::{Block, comparison, compiler};
+use super::{Block, Sides, comparison, compiler};
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;
@@ -15,6 +15,16 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
     let advice = wording::advice(&failure.fault).map(Block::Paragraph);
     let mut blocks = vec![Block::Gap];
     match &failure.fault {
+        // A driver or a test that does not compile. The title has the first finding.
+        Fault::Misfit { .. } if !failure.warnings.is_empty() => {
+            let findings = failure.findings.iter().skip(1);
+            blocks.extend(findings.map(|it| Block::Paragraph(it.sentence.clone())));
+            let sentence = "The course's code does not compile with yours:";
+            blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
+            blocks.extend(failure.warnings.iter().map(compiler::lines).map(Block::Warning));
+            return blocks;
+        }
+        Fault::Misfit { .. } if case.is_test() => return blocks,
         // The title says what is wrong with a type, and the signatures would look the same.
         Fault::Misfit { .. } if !failure.findings.is_empty() => {
             let sentence = "The grader uses the types as the stub declares them.";
@@ -22,21 +32,23 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             return blocks;
         }
         Fault::Wrong(differences) => {
-            blocks.extend(input(&case.function, failure));
+            blocks.extend(input(case, failure));
             for difference in differences {
                 blocks.push(Block::Gap);
-                blocks.extend(compare(difference, failure));
+                let is_of_panic = difference.expected.iter().any(|it| it.as_panic().is_some());
+                let sides = if case.is_test() && !is_of_panic { Sides::ASSERTION } else { Sides::ANSWERS };
+                blocks.extend(compare(difference, failure, sides));
             }
         }
         // With no answer to compare, what happened matters more than the input.
         Fault::Panicked { .. } | Fault::Stopped { .. } => {
             blocks.push(Block::Paragraph(as_sentence(&wording::headline(case))));
             blocks.extend(advice);
-            blocks.extend(input(&case.function, failure));
+            blocks.extend(input(case, failure));
         }
         Fault::Misfit { wanted, found, .. } => {
-            let side = |label, signature: &String| Block::Side {
-                label,
+            let side = |label: &str, signature: &String| Block::Side {
+                label: label.into(),
                 text: wording::signature(signature),
             };
             blocks.push(side("wanted ", wanted));
@@ -92,7 +104,10 @@ fn pointed_at(failure: &Failure, subject: &Subject) -> Cells {
         .collect()
 }
 
-fn input(function: &str, failure: &Failure) -> Vec<Block> {
+fn input(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
+    if case.is_test() {
+        return vec![value::quote("The test:", &failure.input.signature)];
+    }
     let (mut listed, mut grids, mut long) = (Vec::new(), Vec::new(), Vec::new());
     for (name, value) in &failure.input.args {
         let Some(value) = value else {
@@ -111,7 +126,7 @@ fn input(function: &str, failure: &Failure) -> Vec<Block> {
         }
         listed.push(name.clone());
     }
-    let call = wording::call(function, listed, failure.input.seed);
+    let call = wording::call(&case.function, listed, failure.input.seed);
     let mut blocks = vec![Block::Gap, Block::Call(call)];
     if let Some(inputs) = failure.input.generated {
         let remark = format!("The smallest that fails of {inputs} generated inputs.");
@@ -128,7 +143,7 @@ fn input(function: &str, failure: &Failure) -> Vec<Block> {
     blocks
 }
 
-fn compare(difference: &Difference, failure: &Failure) -> Vec<Block> {
+fn compare(difference: &Difference, failure: &Failure, sides: Sides) -> Vec<Block> {
     let part = match &difference.subject {
         Subject::Result | Subject::Argument(_) => String::new(),
         Subject::After(name) => format!("{name} afterwards"),
@@ -143,7 +158,7 @@ fn compare(difference: &Difference, failure: &Failure) -> Vec<Block> {
         (None, Some(actual)) if part.is_empty() => value::titled("yours", actual, &marked),
         (None, Some(actual)) => value::titled(&format!("yours: {part}"), actual, &marked),
         (Some(expected), Some(actual)) => {
-            let mut blocks = comparison::compare(&part, expected, actual, failure.input.tolerance);
+            let mut blocks = comparison::compare(&part, expected, actual, failure.input.tolerance, sides);
             // One kind of mark cannot tell both what differs and what breaks a rule.
             let plain_differences = expected.as_rows().zip(actual.as_rows());
             let shown_already =

@@ -1,5 +1,6 @@
 //! Grids, the cells that are marked in them, and what is said of two that differ.
 
+use super::Sides;
 use crate::course::values::value::Rows;
 use crate::support::words::count;
 use serde::Serialize;
@@ -55,12 +56,12 @@ impl Grid {
 }
 
 impl Mismatch {
-    pub fn of(expected: &Rows, actual: &Rows, differing: &Cells) -> Self {
+    pub fn of(expected: &Rows, actual: &Rows, differing: &Cells, sides: Sides) -> Self {
         let cells = Self::Cells {
             number: differing.len(),
             first: differing.first().copied().unwrap_or_default(),
         };
-        misshapen(expected, actual).map_or(cells, Self::Shape)
+        misshapen(expected, actual, sides).map_or(cells, Self::Shape)
     }
 
     /// `marked` says how the format sets cells off.
@@ -75,7 +76,8 @@ impl Mismatch {
     }
 }
 
-fn misshapen(expected: &Rows, actual: &Rows) -> Option<String> {
+fn misshapen(expected: &Rows, actual: &Rows, sides: Sides) -> Option<String> {
+let other = if sides == Sides::ANSWERS { "should have" } else { "`right` has" };
     let shape = |rows: &Rows| {
         let even = rows
             .first()
@@ -90,13 +92,13 @@ fn misshapen(expected: &Rows, actual: &Rows) -> Option<String> {
     let ragged = actual.iter().any(|row| row.len() != actual[0].len());
     match odd_row {
         Some(row) if ragged && expected.len() == actual.len() => Some(format!(
-            "Row {row} of yours has {}, and should have {}.",
+            "Row {row} of {} has {}, and {other} {}.", sides.subject().to_lowercase(),
             count(actual[row].len(), "cell"),
             expected[row].len()
         )),
         None if expected.len() == actual.len() => None,
         _ => Some(format!(
-            "Yours has {}, and should have {}.",
+            "{} has {}, and {other} {}.", sides.subject(),
             shape(actual),
             shape(expected)
         )),

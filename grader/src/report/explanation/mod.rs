@@ -9,7 +9,26 @@ pub mod grid;
 pub mod value;
 
 use difference::{ItemDifference, LineDifference};
+use serde::Serialize;
 use grid::{Grid, Mismatch};
+
+/// What two values that differ are called.
+#[derive(Clone, Copy, Hash, PartialEq, Serialize)]
+pub struct Sides {
+    pub expected: &'static str,
+    pub actual: &'static str,
+}
+
+impl Sides {
+    pub const ANSWERS: Self = Self { expected: "expected", actual: "yours" };
+    /// Of an `assert_eq!`, either of which may be the student's.
+    pub const ASSERTION: Self = Self { expected: "right", actual: "left" };
+
+    /// The actual one, at the start of a sentence.
+    fn subject(self) -> &'static str {
+        if self == Self::ANSWERS { "Yours" } else { "`left`" }
+    }
+}
 
 #[derive(Hash)]
 pub enum Block {
@@ -30,7 +49,7 @@ pub enum Block {
     },
     /// One of two values or signatures that stand above each other. Their labels are equally long.
     Side {
-        label: &'static str,
+        label: String,
         text: String,
     },
     Quote {

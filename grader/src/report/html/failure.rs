@@ -73,7 +73,7 @@ fn items(difference: &ItemDifference) -> Value {
     };
     context! {
         kind => "items",
-        frame => Serde(difference.frame),
+        frame => Serde(difference.frame), names => Serde(difference.sides),
         sides => Value::from_iter(items.iter().zip(&difference.marks).map(side)),
         sentence => difference.sentence(items.iter().all(|side| side.len() <= MAX_ITEMS)),
     }
@@ -87,7 +87,7 @@ mod tests {
     use crate::report::html::grid;
 
     fn drawn(expected: Value, actual: Value) -> String {
-        let (templates, blocks) = (Templates::with(&[]), compare("", &expected, &actual, 0.0));
+        let (templates, blocks) = (Templates::with(&[]), compare("", &expected, &actual, 0.0, crate::report::explanation::Sides::ANSWERS));
         render(&templates, &blocks, |it| grid::render(&templates, it, true)).to_string()
     }
 

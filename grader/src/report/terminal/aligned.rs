@@ -57,8 +57,8 @@ impl Frame {
         // Under an expected item a caret is needed only if yours has nothing in its place.
         let lines_up = self.ordered && expected.items.len() == yours.items.len();
         for (label, line, style, with_carets) in [
-            ("expected", &upper, GOOD, !lines_up),
-            ("yours", &lower, BAD, true),
+            (difference.sides.expected, &upper, GOOD, !lines_up),
+            (difference.sides.actual, &lower, BAD, true),
         ] {
             page.line(&(pad(label, LABEL_WIDTH) + &line.painted + self.close));
             if with_carets && !line.carets.is_empty() {

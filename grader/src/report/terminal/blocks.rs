@@ -47,8 +47,8 @@ fn quote(page: &mut Page, title: &str, lines: &[String]) {
 fn changed_lines(page: &mut Page, difference: &LineDifference) {
     page.line(&format!(
         "{}  {}  {}",
-        paint(GOOD, "- expected"),
-        paint(BAD, "+ yours"),
+        paint(GOOD, format!("- {}", difference.sides.expected)),
+        paint(BAD, format!("+ {}", difference.sides.actual)),
         paint(FAINT, "¶ ends a line")
     ));
     for line in &difference.lines {

@@ -2,7 +2,7 @@
 
 use super::page::{BAD, LINK, NOTICE, Page, paint};
 use super::{Layout, Options, compiler, failure, scoreboard};
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Fault};
 use crate::report::wording;
 use crate::support::words::{count, printable};
 
@@ -50,7 +50,10 @@ fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     if let Some(case) = verdict.first_failure()
         && let Some(failure) = &case.failure
     {
-        let function = &case.function;
+        let function = match &failure.fault {
+            Fault::NotStarted { inside: Some(own) } => own,
+            _ => &case.function,
+        };
         page.paragraph(&format!("Then write {function}, in place of its todo!():"));
         if let Some(location) = &failure.location {
             link(page, location.to_string());

@@ -42,6 +42,8 @@ pub fn entries(verdict: &ExerciseVerdict) -> Vec<String> {
         let cases = visible().filter(|case| case.group == *group);
         let has_one_function = cases.clone().all(|case| case.function == *function);
         let name = match has_one_function && group != function {
+            true if *function == format!("tests/{group}.rs") => function.clone(),
+            true if first.is_test() => group.clone(),
             true => format!("{function} ({group})"),
             false => group.clone(),
         };

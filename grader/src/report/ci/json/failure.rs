@@ -1,7 +1,7 @@
 //! A failing case's `failure`: what went in, what should have come out, what did, and why.
 
 use crate::build::rustc::diagnostic::Location;
-use crate::course::Function;
+use crate::course::{Callee, Function};
 use crate::course::fixtures::case::Files;
 use crate::course::values::to_toml::to_json;
 use crate::course::values::types::{TextKind, Type};
@@ -23,6 +23,14 @@ pub(crate) struct FailureReport {
     seed: Option<u32>,
     #[serde(default, skip_serializing_if = "Files::is_empty")]
     files: Files,
+    /// The source of a `#[test]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<String>,
+    /// The two sides of its `assert_eq!`, as Rust prints them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    right: Option<String>,
     /// This and the next two are of the first difference.
     #[serde(skip_serializing_if = "Option::is_none")]
     subject: Option<Subject>,
@@ -61,16 +69,24 @@ struct FindingReport {
 impl FailureReport {
     pub fn of(failure: &Failure, function: &Function) -> Self {
         let (input, mut differences) = (&failure.input, Vec::new());
+        let (is_test, mut sides) = (function.callee() == Callee::Test, [None, None]);
         if let Fault::Wrong(found) = &failure.fault {
-            differences.extend(found.iter().map(|it| DifferenceReport::of(it, function)));
+            match &found[..] {
+                [Difference { expected: Some(right), actual: Some(left), .. }] if is_test && right.as_panic().is_none() => {
+                    sides = [left, right].map(|side| Some(side.to_string()));
+                }
+                _ => differences.extend(found.iter().map(|it| DifferenceReport::of(it, function))),
+            }
         }
+        let [left, right] = sides;
         let mut differences = differences.into_iter();
         let first = differences.next().unwrap_or_default();
         let args = (input.args.iter().zip(&function.params))
             .filter_map(|((name, value), param)| Some((name.clone(), spell(value, &param.ty)?)));
         let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile);
         Self {
-            input: was_called.then(|| args.collect()),
+            input: (was_called && !is_test).then(|| args.collect()),
+test: (is_test && failure.fault.is_misbehaviour()).then(|| input.signature.clone()), left, right,
             seed: input.seed,
             files: input.files.clone(),
             subject: first.subject,
