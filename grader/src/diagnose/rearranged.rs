@@ -10,8 +10,8 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         .functions
         .iter()
         .flat_map(|it| evidence.failures_of(it))
-// Either side of an assertion may be the student's.
-.filter(|failed| !failed.case.is_test());
+        // Either side of an assertion may be the student's.
+        .filter(|failed| !failed.case.is_test());
     let remark =
         |failed: Failed| Some((failed.number, Remark::Finding(recognise(failed.failure)?)));
     Ok(failures.filter_map(remark).collect())

@@ -40,8 +40,8 @@ pub fn headline(case: &CaseVerdict) -> String {
             SignatureError::Private => "is private".into(),
             SignatureError::WrongType => match failure.findings.first() {
                 Some(cause) if case.is_test() => format!("does not compile: {}", cause.sentence),
-None if case.is_test() => "does not compile".into(),
-Some(cause) => format!("cannot be called: {}", cause.sentence),
+                None if case.is_test() => "does not compile".into(),
+                Some(cause) => format!("cannot be called: {}", cause.sentence),
                 None => "has the wrong signature".into(),
             },
         },

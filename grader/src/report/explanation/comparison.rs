@@ -11,7 +11,13 @@ const MAX_PARTS: usize = 3;
 
 /// `part` names what the values are, if not the result. Floats that are off by no more than
 /// `tolerance` are not marked.
-pub fn compare(part: &str, expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
+pub fn compare(
+    part: &str,
+    expected: &Value,
+    actual: &Value,
+    tolerance: f64,
+    sides: Sides,
+) -> Vec<Block> {
     if let (Some(wanted), Some(got)) = (narrow_rows(expected), narrow_rows(actual))
         && as_grid(expected).or(as_grid(actual)).is_some()
     {
@@ -42,13 +48,22 @@ fn whole(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<
             blocks.push(Block::Gap);
         } else {
             let text = side.abridged(MAX_CHARS);
-            blocks.push(Block::Side { label: format!("{label:9}"), text });
+            blocks.push(Block::Side {
+                label: format!("{label:9}"),
+                text,
+            });
         }
     }
     blocks
 }
 
-fn part_by_part(part: &str, expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
+fn part_by_part(
+    part: &str,
+    expected: &Value,
+    actual: &Value,
+    tolerance: f64,
+    sides: Sides,
+) -> Vec<Block> {
     let pairs = expected.parts().into_iter().zip(actual.parts()).enumerate();
     let differing = pairs.filter(|(_, (wanted, got))| !got.matches(wanted, tolerance));
     let compared = differing

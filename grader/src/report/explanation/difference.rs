@@ -105,7 +105,8 @@ impl ItemDifference {
         let ([wanted, got], [lacking, extra]) =
             (self.values.each_ref().map(Value::items), &self.marks);
         let sizes = format!(
-            "{} has {}, not {}", self.sides.subject(),
+            "{} has {}, not {}",
+            self.sides.subject(),
             count(got.len(), "item"),
             wanted.len()
         );
@@ -129,7 +130,12 @@ fn quoted(items: &[Item], marks: &[bool]) -> String {
 }
 
 /// `None` for values that have no items.
-pub fn of_items(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Option<ItemDifference> {
+pub fn of_items(
+    expected: &Value,
+    actual: &Value,
+    tolerance: f64,
+    sides: Sides,
+) -> Option<ItemDifference> {
     let (open, close, ordered) = match expected {
         Value::List(_) => ("[", "]", true),
         Value::Tuple(_) => ("(", ")", true),
@@ -162,7 +168,8 @@ pub fn of_items(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) 
 pub fn of_texts(expected: &str, actual: &str, sides: Sides) -> Vec<Block> {
     if expected.lines().count().max(actual.lines().count()) <= 1 {
         return vec![Block::Items(ItemDifference {
-            frame: IN_QUOTES, sides,
+            frame: IN_QUOTES,
+            sides,
             values: [expected, actual].map(|text| Value::Text(text.into())),
             marks: IN_QUOTES.unmatched(&characters(expected), &characters(actual)),
         })];

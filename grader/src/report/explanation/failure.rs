@@ -21,7 +21,13 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             blocks.extend(findings.map(|it| Block::Paragraph(it.sentence.clone())));
             let sentence = "The course's code does not compile with yours:";
             blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
-            blocks.extend(failure.warnings.iter().map(compiler::lines).map(Block::Warning));
+            blocks.extend(
+                failure
+                    .warnings
+                    .iter()
+                    .map(compiler::lines)
+                    .map(Block::Warning),
+            );
             return blocks;
         }
         Fault::Misfit { .. } if case.is_test() => return blocks,
@@ -36,7 +42,11 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             for difference in differences {
                 blocks.push(Block::Gap);
                 let is_of_panic = difference.expected.iter().any(|it| it.as_panic().is_some());
-                let sides = if case.is_test() && !is_of_panic { Sides::ASSERTION } else { Sides::ANSWERS };
+                let sides = if case.is_test() && !is_of_panic {
+                    Sides::ASSERTION
+                } else {
+                    Sides::ANSWERS
+                };
                 blocks.extend(compare(difference, failure, sides));
             }
         }
@@ -158,7 +168,8 @@ fn compare(difference: &Difference, failure: &Failure, sides: Sides) -> Vec<Bloc
         (None, Some(actual)) if part.is_empty() => value::titled("yours", actual, &marked),
         (None, Some(actual)) => value::titled(&format!("yours: {part}"), actual, &marked),
         (Some(expected), Some(actual)) => {
-            let mut blocks = comparison::compare(&part, expected, actual, failure.input.tolerance, sides);
+            let mut blocks =
+                comparison::compare(&part, expected, actual, failure.input.tolerance, sides);
             // One kind of mark cannot tell both what differs and what breaks a rule.
             let plain_differences = expected.as_rows().zip(actual.as_rows());
             let shown_already =

@@ -77,7 +77,11 @@ impl Mismatch {
 }
 
 fn misshapen(expected: &Rows, actual: &Rows, sides: Sides) -> Option<String> {
-let other = if sides == Sides::ANSWERS { "should have" } else { "`right` has" };
+    let other = if sides == Sides::ANSWERS {
+        "should have"
+    } else {
+        "`right` has"
+    };
     let shape = |rows: &Rows| {
         let even = rows
             .first()
@@ -92,13 +96,15 @@ let other = if sides == Sides::ANSWERS { "should have" } else { "`right` has" };
     let ragged = actual.iter().any(|row| row.len() != actual[0].len());
     match odd_row {
         Some(row) if ragged && expected.len() == actual.len() => Some(format!(
-            "Row {row} of {} has {}, and {other} {}.", sides.subject().to_lowercase(),
+            "Row {row} of {} has {}, and {other} {}.",
+            sides.subject().to_lowercase(),
             count(actual[row].len(), "cell"),
             expected[row].len()
         )),
         None if expected.len() == actual.len() => None,
         _ => Some(format!(
-            "{} has {}, and {other} {}.", sides.subject(),
+            "{} has {}, and {other} {}.",
+            sides.subject(),
             shape(actual),
             shape(expected)
         )),

@@ -9,8 +9,8 @@ pub mod grid;
 pub mod value;
 
 use difference::{ItemDifference, LineDifference};
-use serde::Serialize;
 use grid::{Grid, Mismatch};
+use serde::Serialize;
 
 /// What two values that differ are called.
 #[derive(Clone, Copy, Hash, PartialEq, Serialize)]
@@ -20,13 +20,23 @@ pub struct Sides {
 }
 
 impl Sides {
-    pub const ANSWERS: Self = Self { expected: "expected", actual: "yours" };
+    pub const ANSWERS: Self = Self {
+        expected: "expected",
+        actual: "yours",
+    };
     /// Of an `assert_eq!`, either of which may be the student's.
-    pub const ASSERTION: Self = Self { expected: "right", actual: "left" };
+    pub const ASSERTION: Self = Self {
+        expected: "right",
+        actual: "left",
+    };
 
     /// The actual one, at the start of a sentence.
     fn subject(self) -> &'static str {
-        if self == Self::ANSWERS { "Yours" } else { "`left`" }
+        if self == Self::ANSWERS {
+            "Yours"
+        } else {
+            "`left`"
+        }
     }
 }
 

@@ -87,7 +87,16 @@ mod tests {
     use crate::report::html::grid;
 
     fn drawn(expected: Value, actual: Value) -> String {
-        let (templates, blocks) = (Templates::with(&[]), compare("", &expected, &actual, 0.0, crate::report::explanation::Sides::ANSWERS));
+        let (templates, blocks) = (
+            Templates::with(&[]),
+            compare(
+                "",
+                &expected,
+                &actual,
+                0.0,
+                crate::report::explanation::Sides::ANSWERS,
+            ),
+        );
         render(&templates, &blocks, |it| grid::render(&templates, it, true)).to_string()
     }
 

@@ -1,6 +1,7 @@
 //! Two lines of items, the expected and yours, with carets under those that differ.
 
 use super::page::{BAD, GOOD, Page, clip, pad, paint};
+use crate::report::explanation::Sides;
 use crate::report::explanation::difference::{Frame, ItemDifference};
 use crate::support::words::printable;
 use anstyle::Style;
@@ -32,7 +33,7 @@ pub fn draw(page: &mut Page, difference: &ItemDifference) {
         items: &items[side],
         marks: &difference.marks[side],
     });
-    let is_whole = frame.draw(page, sides);
+    let is_whole = frame.draw(page, sides, difference.sides);
     if let Some(sentence) = difference.sentence(is_whole) {
         page.gap();
         page.paragraph(&sentence);
@@ -50,15 +51,15 @@ impl Frame {
     }
 
     /// Says whether every item found room.
-    fn draw(self, page: &mut Page, [expected, yours]: [Side; 2]) -> bool {
+    fn draw(self, page: &mut Page, [expected, yours]: [Side; 2], labels: Sides) -> bool {
         let start = self.first_shown(page, [&expected, &yours]);
         let upper = self.line(page, &expected, start, GOOD);
         let lower = self.line(page, &yours, start, BAD);
         // Under an expected item a caret is needed only if yours has nothing in its place.
         let lines_up = self.ordered && expected.items.len() == yours.items.len();
         for (label, line, style, with_carets) in [
-            (difference.sides.expected, &upper, GOOD, !lines_up),
-            (difference.sides.actual, &lower, BAD, true),
+            (labels.expected, &upper, GOOD, !lines_up),
+            (labels.actual, &lower, BAD, true),
         ] {
             page.line(&(pad(label, LABEL_WIDTH) + &line.painted + self.close));
             if with_carets && !line.carets.is_empty() {

@@ -17,7 +17,13 @@ impl Comparison {
     pub fn draw(self, page: &mut Page, part: &str, expected: &Value, actual: &Value) {
         blocks::draw(
             page,
-            &compare(part, expected, actual, self.tolerance, crate::report::explanation::Sides::ANSWERS),
+            &compare(
+                part,
+                expected,
+                actual,
+                self.tolerance,
+                crate::report::explanation::Sides::ANSWERS,
+            ),
             self.layout,
         );
     }

@@ -1,11 +1,11 @@
 //! A failing case's `failure`: what went in, what should have come out, what did, and why.
 
 use crate::build::rustc::diagnostic::Location;
-use crate::course::{Callee, Function};
 use crate::course::fixtures::case::Files;
 use crate::course::values::to_toml::to_json;
 use crate::course::values::types::{TextKind, Type};
 use crate::course::values::value::Value;
+use crate::course::{Callee, Function};
 use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -72,7 +72,13 @@ impl FailureReport {
         let (is_test, mut sides) = (function.callee() == Callee::Test, [None, None]);
         if let Fault::Wrong(found) = &failure.fault {
             match &found[..] {
-                [Difference { expected: Some(right), actual: Some(left), .. }] if is_test && right.as_panic().is_none() => {
+                [
+                    Difference {
+                        expected: Some(right),
+                        actual: Some(left),
+                        ..
+                    },
+                ] if is_test && right.as_panic().is_none() => {
                     sides = [left, right].map(|side| Some(side.to_string()));
                 }
                 _ => differences.extend(found.iter().map(|it| DifferenceReport::of(it, function))),
@@ -86,7 +92,9 @@ impl FailureReport {
         let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile);
         Self {
             input: (was_called && !is_test).then(|| args.collect()),
-test: (is_test && failure.fault.is_misbehaviour()).then(|| input.signature.clone()), left, right,
+            test: (is_test && failure.fault.is_misbehaviour()).then(|| input.signature.clone()),
+            left,
+            right,
             seed: input.seed,
             files: input.files.clone(),
             subject: first.subject,
