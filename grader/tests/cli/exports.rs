@@ -89,7 +89,7 @@ fn moodles_worksheet_is_filled_in_however_it_was_saved() {
         let run = grade(&toy, &["--moodle", "sheet.csv"]);
         run.exits(0)
             .says("For Moodle, 2 grades")
-            .says("still empty: Cy Fox");
+            .says("has none yet: Cy Fox");
         run.says("another grade in the worksheet: Bo Li")
             .says("from them: =Di (14)");
         assert_eq!(toy.read("../out/moodle.csv"), filled);

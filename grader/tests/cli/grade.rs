@@ -126,7 +126,7 @@ fn a_full_disk_is_no_zero() {
         .exits(2)
         .says("MiB free");
     let table = rows(&toy);
-    assert!(table.starts_with("ada,,,,6,\"01 02: not marked") && table.contains("\nbo,,0,,6,"));
+    assert!(table.starts_with("ada,,,,6,\"01 02: not graded") && table.contains("\nbo,,0,,6,"));
     assert_eq!(json(&toy, "students/ada")["score"], Json::Null);
     assert_eq!(exercises_run(grade(&toy, "").exits(0)), 3);
     assert_eq!(rows(&toy), ROWS);

@@ -77,7 +77,7 @@ fn the_index_counts_marks_mistakes_and_shared_answers() {
     hand_in_with(&toy, "broken-twin", COUNT, "let let");
     grade(&toy, "");
     let index = toy.read("../marks/index.html");
-    let marks = words_between(&index, "id=\"marks\"", "<h2");
+    let marks = words_between(&index, "id=\"grades\"", "<h2");
     for said in [
         "100% 1 ",
         "70–79% 7 ",
