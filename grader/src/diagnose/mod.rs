@@ -17,7 +17,7 @@ pub use evidence::ReferenceRuns;
 pub(crate) use evidence::{Evidence, Failed};
 
 use crate::build::rustc::diagnostic::Location;
-use crate::judge::verdict::{CaseVerdict, Finding};
+use crate::judge::verdict::{CaseVerdict, Fault, Finding};
 use anyhow::Result;
 
 /// In the order in which their findings are shown.
@@ -41,6 +41,12 @@ pub(crate) enum Remark {
     Finding(Finding),
     /// A better place to look than the function's head.
     Location(Location),
+    /// Why a driver or a test does not compile: a function that is not as in the stub.
+    Signature {
+        sentence: String,
+        wanted: String,
+        found: Option<String>,
+    },
     Mistake {
         name: String,
         hint: String,
@@ -63,6 +69,22 @@ pub(crate) fn add_to(cases: &mut [CaseVerdict], remarks: Remarks) {
             Remark::Finding(finding) => failure.findings.push(finding),
             Remark::Location(location) => failure.location = Some(location),
             Remark::Behaviour(digest) => case.behaviour = Some(digest),
+            Remark::Signature {
+                sentence,
+                wanted,
+                found,
+            } => {
+                if let Fault::Misfit { misfit, .. } = failure.fault {
+                    // For a missing `count` or `len`, the compiler speaks of iterators.
+                    failure.warnings.retain(|_| found.is_some());
+                    failure.findings = vec![Finding::saying(sentence)];
+                    failure.fault = Fault::Misfit {
+                        misfit,
+                        wanted,
+                        found,
+                    };
+                }
+            }
             Remark::Mistake { name, hint } => {
                 case.hints.insert(0, hint);
                 case.mistake = Some(name);

@@ -3,9 +3,10 @@
 
 use super::{Evidence, Remark, Remarks};
 use crate::build::Package;
+use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::rust::tokens::Tokens;
 use crate::judge::code::{Code, FunctionHead};
-use crate::judge::verdict::{CaseStatus, Finding};
+use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
@@ -45,32 +46,36 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             in_file.iter().any(|token| token.is(&wanted.name))
                 && counterpart(&own, wanted).is_none_or(|found| !same_signature(found, wanted))
         });
-        let is_on_the_line =
-            |wanted: &&FunctionHead| tokens.list.iter().any(|it| it.is(&wanted.name));
         let differing = Vec::from_iter(differing);
-        let only = differing.first().filter(|_| differing.len() == 1);
-        let Some(wanted) = differing
-            .iter()
-            .copied()
-            .find(is_on_the_line)
-            .or(only.copied())
-        else {
+        let is_on_the_line =
+            |wanted: &&&FunctionHead| tokens.list.iter().any(|it| it.is(&wanted.name));
+        // One that is missing is always named where the error is.
+        let only = (differing.first())
+            .filter(|it| differing.len() == 1 && counterpart(&own, it).is_some());
+        let Some(wanted) = differing.iter().find(is_on_the_line).or(only) else {
             continue;
         };
-        let mut say =
-            |sentence: String| remarks.push((number, Remark::Finding(Finding::saying(sentence))));
-        let owner = wanted
-            .owner
-            .as_ref()
-            .map_or(String::new(), |it| format!(", for `{it}`"));
-        say(format!("The stub has `{}`{owner}.", wanted.signature));
-        match counterpart(&own, wanted) {
-            None => say("Your code has no such function.".into()),
-            Some(found) => {
-                say(format!("Yours is `{}`.", found.signature));
-                remarks.push((number, Remark::Location(found.location.clone())));
-            }
-        }
+        let (name, found) = (&wanted.name, counterpart(&own, wanted));
+        let sentence = match (found, &wanted.owner) {
+            (Some(_), _) => format!("your `{name}` is not declared as in the stub"),
+            // A derive or a macro may make it, and then the error is about something else.
+            (None, _) if !is_about_a_missing_name(error) => continue,
+            (None, Some(owner)) => format!("your code has no `{name}` for `{owner}`"),
+            (None, None) => format!("your code has no `{name}`"),
+        };
+        remarks.extend(found.map(|it| (number, Remark::Location(it.location.clone()))));
+        let (wanted, found) = (
+            wanted.signature.clone(),
+            found.map(|it| it.signature.clone()),
+        );
+        remarks.push((
+            number,
+            Remark::Signature {
+                sentence,
+                wanted,
+                found,
+            },
+        ));
     }
     Ok(remarks)
 }
@@ -83,4 +88,10 @@ fn counterpart<'c>(code: &'c Code, of: &FunctionHead) -> Option<&'c FunctionHead
 fn same_signature(a: &FunctionHead, b: &FunctionHead) -> bool {
     let bare = |head: &FunctionHead| head.signature.replace([' ', ',', '_'], "");
     bare(a) == bare(b)
+}
+
+/// An unknown method, function, import or path.
+fn is_about_a_missing_name(error: &Diagnostic) -> bool {
+    let codes = ["[E0599]", "[E0425]", "[E0432]", "[E0433]"];
+    codes.iter().any(|code| error.rendered.contains(code))
 }

@@ -99,10 +99,14 @@ impl<'a> FailureFinder<'a> {
         let error = program.signature_error_cause(caller.key());
         let (mut places, packages) = (error.iter().flat_map(|it| &it.locations), self.packages());
         Some(Failure {
-            input: Input::default(),
+            input: Input {
+                signature: caller.signature.clone(),
+                ..Input::default()
+            },
             fault: Fault::Misfit {
                 misfit,
-                wanted: caller.signature.clone(),
+                // Diagnosis may find the function that the error is about.
+                wanted: String::new(),
                 found: None,
             },
             location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
@@ -273,14 +277,15 @@ fn failed_test(
 ) -> Fault {
     let unequal = Unequal::of(&panic.message);
     let why = match &unequal {
-        Some(Unequal { remark: "", .. }) => "`left` and `right` differ".into(),
-        Some(Unequal { remark, .. }) => words::shorten(remark, MAX_REMARK_CHARS),
-        None => words::shorten(&panic.message, MAX_REMARK_CHARS),
+        Some(Unequal { remark: "", .. }) => "The two sides of an `assert_eq!` differ.".into(),
+        Some(Unequal { remark, .. }) => format!("An `assert_eq!` fails: {remark}"),
+        None if panic.message == TEST_RETURNED_ERROR => "The test returns an error.".into(),
+        None => format!("The test fails: {}", panic.message),
     };
     let file = test.place.file.path.clone();
     findings.push(Finding {
         location: line.map(|line| Location { file, line }),
-        ..Finding::saying(format!("The test fails: {why}"))
+        ..Finding::saying(words::shorten(&why, MAX_REMARK_CHARS))
     });
     Fault::Wrong(Vec::from_iter(unequal.map(|it| result(it.right, it.left))))
 }

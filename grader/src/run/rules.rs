@@ -5,7 +5,7 @@ use crate::build::Program;
 use crate::build::rustc::diagnostic::Location;
 use crate::build::store::Store;
 use crate::course::fixtures::rule::{Binding, RuleUse, Source};
-use crate::course::{Function, Limits, Value};
+use crate::course::{Function, Limits, Param, Type, Value};
 use crate::run::outcome::{Answer, End, Outcome};
 use crate::run::{self, Call, Signals};
 use anyhow::Result;
@@ -80,20 +80,28 @@ impl Trial<'_> {
 impl Question<'_> {
     /// The rule's arguments, or the value that has no content for it.
     fn arguments(&self) -> Result<Vec<Value>, Value> {
-        let argument = |binding: &Binding| {
+        let argument = |(binding, param): (&Binding, &Param)| {
             let value = match binding.source {
                 Source::Before(position) => self.args[position].clone(),
                 Source::After(position) => self.answer.after[&position].clone(),
                 Source::Result => self.answer.returned.clone(),
                 Source::Seed => Value::Int(self.function.seed(self.args).unwrap_or(0).into()),
             };
-            if binding.unwrapped {
-                value.success().cloned().ok_or(value)
-            } else {
-                Ok(value)
+            if !binding.unwrapped {
+                return Ok(value);
             }
+            let given = match binding.source {
+                Source::Before(at) | Source::After(at) => &self.function.params[at].ty,
+                _ => &self.function.returns,
+            };
+            // The grid in `Ok(Some(grid))` lies two deep.
+            let depth = wrappers(given) - wrappers(&param.ty);
+            let content = (0..depth).try_fold(&value, |outer, _| outer.success());
+            content.cloned().ok_or(value)
         };
-        self.rule.bindings.iter().map(argument).collect()
+        (self.rule.bindings.iter().zip(&self.rule.rule.params))
+            .map(argument)
+            .collect()
     }
 
     fn reply(&self, end: End) -> Reply {
@@ -126,6 +134,11 @@ impl Question<'_> {
             location: None,
         })
     }
+}
+
+/// How many `Option`s and `Result`s lie around its content.
+fn wrappers(ty: &Type) -> usize {
+    std::iter::successors(ty.success(), |outer| outer.success()).count()
 }
 
 fn subject(function: &Function, source: Source) -> Option<Subject> {

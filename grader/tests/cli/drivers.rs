@@ -46,7 +46,7 @@ fn they_have_known_mistakes_and_can_be_tried_and_added_to() {
     toy.run("add 04 count_even items=[2,4,6] --name all")
         .exits(0);
     assert!(
-        toy.read("fixtures/04_stack/cases.toml")
+        toy.read("fixtures/04_stack/added.toml")
             .contains("returns = 3")
     );
     toy.run("try 04 popped items=[4,5]").exits(0).says("[5, 4]");

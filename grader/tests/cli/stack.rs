@@ -146,7 +146,7 @@ pub fn course() -> Toy {
 pub fn failing_groups(toy: &Toy) -> Vec<String> {
     let report = toy.json("check 04");
     let groups = report["exercises"][0]["groups"].as_array().unwrap().iter();
-    let failing = groups.filter(|group| group["passed"] == false);
+    let failing = groups.filter(|group| group["score"] == 0);
     failing
         .map(|group| group["name"].as_str().unwrap().to_owned())
         .collect()

@@ -11,7 +11,29 @@ const TOP: &str = "self.items.last().expect(\"the stack is empty\")";
 fn a_failure_shows_the_test_and_both_sides_at_the_students_function() {
     let toy = stack::course();
     toy.replace(STACK, "self.items.pop()", "Some(self.items.remove(0))");
-    toy.run("check 04 --case the_last").exits(1).shows(str![]);
+    toy.run("check 04 --case the_last").exits(1).shows(str![[r#"
+✗ 04 stack                                       0 of 1 case
+  ✗ tests/basics.rs
+
+✗ tests/basics.rs: the_last_comes_first
+  exercises/04_stack/src/lib.rs:14
+
+  The test:
+  │ #[test]
+  │ fn the_last_comes_first() {
+  │     let mut stack = Stack::new();
+  │     stack.push("a");
+  │     stack.push("b");
+  │     assert_eq!(stack.pop(), Some("b"));
+  │ }
+
+  right     Some("b")
+  left      Some("a")
+
+  The two sides of an `assert_eq!` differ.
+  fixtures/04_stack/tests/basics.rs:8
+
+"#]]);
 }
 
 #[test]
@@ -72,7 +94,7 @@ fn a_hidden_file_is_in_no_message_and_no_handout() {
                 .exits(1)
                 .never_says("7341");
         }
-        toy.run("check 04 --all --reveal").says("7341");
+        toy.run("check 04 --all --reveal").says("tests/secret.rs");
     }
     let toy = toy.into_handout("");
     assert!(!toy.path("fixtures/04_stack/tests/secret.rs").exists());
@@ -98,7 +120,7 @@ fn tests_can_be_grouped_by_module_or_singly_and_share_a_module() {
     assert_eq!(failing_groups(&toy), ["high"]);
     toy.run("check 04")
         .says("8 of 9 points")
-        .says("left 2 right 3");
+        .says("right 3 left 2");
     toy.replace(SETTINGS, "[groups.low]\npoints = 5\n", "");
     toy.replace(SETTINGS, "'module'", "'test'");
     assert_eq!(failing_groups(&toy), ["high::three"]);

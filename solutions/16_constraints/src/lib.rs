@@ -172,6 +172,7 @@ fn place(board: &mut Grid, missing: &[u8], constraints: &[Box<dyn Constraint>]) 
 }
 
 /// A constraint as a case writes it down.
+// grader: provided
 pub enum Rule {
     Path,
     Parity,

@@ -11,7 +11,6 @@ use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::document::{self, Table};
 use crate::course::fixtures::arguments::{self, Argument};
-use crate::course::rust::api::CrateText;
 use crate::course::values::from_toml;
 use crate::course::{
     Api, Case, Course, Exercise, ExerciseId, Function, Problem, Problems, Span, TextFile, Value,
@@ -31,7 +30,9 @@ pub struct Added {
 }
 
 pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) -> Result<Added> {
-    let api = solution_api(course, id)?;
+    course.solution(id)?;
+    // Not from a draft, which refuses an exercise with a group that awaits its first case.
+    let api = course.read_outline(id)?.api;
     let function = new.function_in(&api, id)?;
     let path = new.path(id)?;
     // Arguments come before the lock, as someone may be slow to type them.
@@ -148,23 +149,6 @@ fn open(course: &Course, path: &str) -> Result<Arc<TextFile>, Problem> {
             text: String::new(),
         })),
     }
-}
-
-/// Not from a draft, which refuses an exercise with a group that awaits its first case.
-fn solution_api(course: &Course, id: &ExerciseId) -> Result<Api, Problem> {
-    fn text<'a>(course: &Course, id: &'a ExerciseId) -> Result<CrateText<'a>, Problem> {
-        Ok(CrateText {
-            name: &id.name,
-            folder: id.solution_folder(),
-            sources: course.solution(id)?,
-        })
-    }
-    let earlier = || {
-        let earlier = course.steps.iter().take_while(|earlier| *earlier != id);
-        let solved = earlier.filter(|id| course.has_solution(id));
-        solved.map(|id| text(course, id)).collect()
-    };
-    Api::read(&text(course, id)?, &earlier)
 }
 
 /// Those that can be read; the draft reports the others.

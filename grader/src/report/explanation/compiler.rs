@@ -24,6 +24,17 @@ pub fn lines(message: &Diagnostic) -> Vec<String> {
     lines.map(|line| shorten(line, MAX_LINE_CHARS)).collect()
 }
 
+/// For an error in the course's file, which the compiler's help would have the student change.
+pub fn lines_without_help(message: &Diagnostic) -> Vec<String> {
+    let mut all = lines(message);
+    all.truncate(
+        all.iter()
+            .position(|line| line.starts_with("help:"))
+            .unwrap_or(all.len()),
+    );
+    all
+}
+
 /// The lines of a message without those that mislead: notes on the standard library's own source,
 /// and advice on how to silence a warning that points at a bug.
 fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {

@@ -15,22 +15,18 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
     let advice = wording::advice(&failure.fault).map(Block::Paragraph);
     let mut blocks = vec![Block::Gap];
     match &failure.fault {
-        // A driver or a test that does not compile. The title has the first finding.
-        Fault::Misfit { .. } if !failure.warnings.is_empty() => {
-            let findings = failure.findings.iter().skip(1);
-            blocks.extend(findings.map(|it| Block::Paragraph(it.sentence.clone())));
-            let sentence = "The course's code does not compile with yours:";
-            blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
-            blocks.extend(
-                failure
-                    .warnings
-                    .iter()
-                    .map(compiler::lines)
-                    .map(Block::Warning),
-            );
+        // Only that of a driver or a test has an input. The title has the finding.
+        Fault::Misfit { wanted, found, .. } if !failure.input.signature.is_empty() => {
+            if !wanted.is_empty() {
+                blocks.extend(signatures(wanted, found));
+            }
+            for error in &failure.warnings {
+                let sentence = "The course's code does not compile with yours:";
+                blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
+                blocks.push(Block::Warning(compiler::lines_without_help(error)));
+            }
             return blocks;
         }
-        Fault::Misfit { .. } if case.is_test() => return blocks,
         // The title says what is wrong with a type, and the signatures would look the same.
         Fault::Misfit { .. } if !failure.findings.is_empty() => {
             let sentence = "The grader uses the types as the stub declares them.";
@@ -57,12 +53,7 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             blocks.extend(input(case, failure));
         }
         Fault::Misfit { wanted, found, .. } => {
-            let side = |label: &str, signature: &String| Block::Side {
-                label: label.into(),
-                text: wording::signature(signature),
-            };
-            blocks.push(side("wanted ", wanted));
-            blocks.extend(found.iter().map(|found| side("yours  ", found)));
+            blocks.extend(signatures(wanted, found));
             blocks.push(Block::Gap);
             blocks.extend(advice);
         }
@@ -75,6 +66,15 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
     blocks.push(Block::Gap);
     blocks.extend(case.hints.iter().cloned().map(Block::Hint));
     blocks
+}
+
+fn signatures(wanted: &str, found: &Option<String>) -> Vec<Block> {
+    let side = |label: &str, signature: &str| Block::Side {
+        label: label.into(),
+        text: wording::signature(signature),
+    };
+    let yours = found.iter().map(|found| side("yours  ", found));
+    [side("wanted ", wanted)].into_iter().chain(yours).collect()
 }
 
 fn as_sentence(headline: &str) -> String {

@@ -25,12 +25,16 @@ pub fn narrow_rows(value: &Value) -> Option<Rows> {
 
 /// A grid, or one inside `Some` or `Ok` together with the words for that wrapping.
 pub fn wrapped_grid(value: &Value) -> Option<(Rows, String)> {
-    match (value, value.success()) {
-        (Value::Data(tag, _), Some(content)) => {
-            Some((as_grid(content)?, format!(", in {}(…)", tag.name)))
-        }
-        _ => Some((as_grid(value)?, String::new())),
+    let (mut content, mut names) = (value, Vec::new());
+    while let (Value::Data(tag, _), Some(inner)) = (content, content.success()) {
+        names.push(&*tag.name);
+        content = inner;
     }
+    let wrapping = match names.len() {
+        0 => String::new(),
+        depth => format!(", in {}(…{}", names.join("("), ")".repeat(depth)),
+    };
+    Some((as_grid(content)?, wrapping))
 }
 
 pub fn grid(title: &str, value: &Value, marked: &Cells) -> Option<Grid> {

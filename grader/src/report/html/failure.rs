@@ -83,19 +83,14 @@ fn items(difference: &ItemDifference) -> Value {
 mod tests {
     use super::*;
     use crate::course::values::value::Value;
+    use crate::report::explanation::Sides;
     use crate::report::explanation::comparison::compare;
     use crate::report::html::grid;
 
     fn drawn(expected: Value, actual: Value) -> String {
         let (templates, blocks) = (
             Templates::with(&[]),
-            compare(
-                "",
-                &expected,
-                &actual,
-                0.0,
-                crate::report::explanation::Sides::ANSWERS,
-            ),
+            compare("", &expected, &actual, 0.0, Sides::ANSWERS),
         );
         render(&templates, &blocks, |it| grid::render(&templates, it, true)).to_string()
     }

@@ -3,7 +3,7 @@
 use super::page::Page;
 use super::{Layout, blocks};
 use crate::course::values::value::Value;
-use crate::report::explanation::comparison::compare;
+use crate::report::explanation::{Sides, comparison::compare};
 
 #[derive(Clone, Copy)]
 pub struct Comparison {
@@ -17,13 +17,7 @@ impl Comparison {
     pub fn draw(self, page: &mut Page, part: &str, expected: &Value, actual: &Value) {
         blocks::draw(
             page,
-            &compare(
-                part,
-                expected,
-                actual,
-                self.tolerance,
-                crate::report::explanation::Sides::ANSWERS,
-            ),
+            &compare(part, expected, actual, self.tolerance, Sides::ANSWERS),
             self.layout,
         );
     }
