@@ -4,9 +4,16 @@ use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use serde_json::Value as Json;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
-const FORMATS: [&str; 5] = ["json", "junit", "github", "gradescope", "classroom50"];
 /// As a string in Rust or, with `\u{1b}` respelled, in TOML.
 const AWKWARD: &str = r#"\n::error::forged\r  ::stop-commands::x ##[error]forged \u{1b}[2J </failure> ]]> & \" %0A [[ATTACHMENT|/x]]\n```\n# forged"#;
+
+/// All but `text`. They come from the help, so that a new one is tested too.
+fn formats(toy: &Toy) -> Vec<String> {
+    let help = toy.run("check --help").stdout;
+    let (_, listed) = help.split_once("[possible values: text, ").unwrap();
+    let names = listed.split(']').next().unwrap().split(',');
+    names.map(|name| name.trim().to_owned()).collect()
+}
 
 /// Awkward text in what is printed, a panic, a case's name and a compiler's message.
 fn awkward() -> Toy {
@@ -49,7 +56,7 @@ fn no_text_steers_the_log() {
     assert!(!commands(&Run::of(plain.env_remove("GITHUB_ACTIONS")).stdout).is_empty());
     let in_actions = Run::of(plain.env("GITHUB_ACTIONS", "true"));
     assert_eq!(commands(&in_actions.says("forged").text()), [""; 0]);
-    for format in FORMATS {
+    for format in formats(&toy).iter().map(String::as_str) {
         let beside = check(&toy, format, &["--all", "--output", "out/result"]);
         beside.exits(1).says("1 of 3 exercises pass").says("forged");
         assert_eq!(commands(&beside.text()), [""; 0], "{format}");
@@ -184,7 +191,7 @@ fn scores_are_those_of_the_json_report() {
 fn a_fault_leaves_a_result_that_says_so() {
     let toy = Toy::solved();
     toy.replace(CASES, "call = \"crop\"", "call = \"corp\" ##[error]forged");
-    for format in FORMATS {
+    for format in formats(&toy).iter().map(String::as_str) {
         toy.write("out/result", "an earlier run's");
         let run = check(&toy, format, &["--output", "out/result"]);
         assert_eq!(commands(&run.exits(2).says("corp").text()), [""; 0]);
