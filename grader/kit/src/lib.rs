@@ -29,5 +29,6 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("src/harness/mod.rs", include_str!("harness/mod.rs")),
     ("src/harness/message.rs", include_str!("harness/message.rs")),
     ("src/harness/record.rs", include_str!("harness/record.rs")),
+    ("src/harness/steps.rs", include_str!("harness/steps.rs")),
     ("src/harness/wire.rs", include_str!("harness/wire.rs")),
 ];

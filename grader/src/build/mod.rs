@@ -1,11 +1,12 @@
 //! Stage 2: turns someone's code into a program that calls its functions by number.
 //!
-//! `single` builds one exercise, `callers` its drivers and tests, and `batch` several of one student's. All take the calling code
-//! from `harness` and what it links from `libraries`. `rustc` calls the compiler, and `store` keeps
-//! each result under a key made of everything that went in.
+//! `single` builds one exercise, `callers` its drivers and tests, and `batch` several of one
+//! student's. All take the calling code from `harness` and what it links from `libraries`. `rustc`
+//! calls the compiler, and `store` keeps each result under a key made of everything that went in.
 
 pub(crate) mod batch;
 mod callers;
+mod disposable;
 mod harness;
 pub(crate) mod libraries;
 mod parts;
@@ -15,6 +16,7 @@ pub mod rustc;
 pub(crate) mod single;
 pub mod store;
 
+pub(crate) use disposable::{DisposableBuilder, Speed};
 pub use harness::signature_error::SignatureError;
 pub(crate) use parts::Part;
 pub use program::{Built, CompileFailure, Program};

@@ -35,6 +35,19 @@ impl Recipe {
         part
     }
 
+    pub(super) fn parts_for<'f>(
+        &self,
+        functions: impl IntoIterator<Item = &'f Function>,
+    ) -> Vec<Self> {
+        let mut recipes: Vec<Self> = Vec::new();
+        for function in functions {
+            if !recipes.iter().any(|part| part.is_for(function)) {
+                recipes.push(self.part_for(function));
+            }
+        }
+        recipes
+    }
+
     fn is_for(&self, function: &Function) -> bool {
         (self.functions.first()).is_some_and(|it| it.shares_program_with(function))
     }
@@ -48,12 +61,7 @@ impl Builder<'_> {
         functions: impl IntoIterator<Item = &'f Function>,
         flavor: Flavor,
     ) -> Result<Vec<Part>> {
-        let mut recipes: Vec<Recipe> = Vec::new();
-        for function in functions {
-            if !recipes.iter().any(|part| part.is_for(function)) {
-                recipes.push(recipe.part_for(function));
-            }
-        }
+        let mut recipes = recipe.parts_for(functions);
         if recipes.is_empty() {
             recipes.push(recipe.clone());
         }

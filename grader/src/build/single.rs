@@ -5,9 +5,10 @@ use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
+use super::rustc::diagnostic::Diagnostic;
 use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
 use crate::course::Callee;
-use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -48,16 +49,32 @@ impl Builder<'_> {
     /// The quick way: the harness is added to the crate itself, which saves a compiler call.
     /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
     fn in_one_call(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Option<Program>> {
-        let (package, functions) = (&recipe.package, &recipe.functions);
-        let suitable = can_hold_the_harness(&package.sources)
-            && functions.iter().all(|f| harness::can_stand_inside(f));
-        if !suitable
+        if !recipe.can_hold_the_harness()
             || self
-                .errors_that_optimising_hides(package, libraries)?
+                .errors_that_optimising_hides(&recipe.package, libraries)?
                 .is_some()
         {
             return Ok(None);
         }
+        // A private type behind a public name can be used from inside, but not from outside.
+        let is_all_public = |program: &Program| {
+            program
+                .warnings
+                .iter()
+                .all(|said| said.code != "private_interfaces")
+        };
+        Ok(self
+            .with_harness_inside(recipe, libraries)?
+            .ok()
+            .filter(is_all_public))
+    }
+
+    pub(super) fn with_harness_inside(
+        &self,
+        recipe: &Recipe,
+        libraries: &Libraries,
+    ) -> Result<Result<Program, Vec<Diagnostic>>> {
+        let (package, functions) = (&recipe.package, &recipe.functions);
         let mut sources = libraries.sources_of(package);
         let code = sources.0.remove(LIB).unwrap_or_default();
         let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
@@ -65,13 +82,14 @@ impl Builder<'_> {
         let used = libraries.for_program_of(package);
         let job = package.job(Target::Program, &sources, &used, libraries.profile);
         let compiled = self.compile(&job)?;
-        // A private type behind a public name can be used from inside, but not from outside.
-        let mut warnings = compiled.diagnostics.iter();
-        let shows_private_type = warnings.any(|said| said.code == "private_interfaces");
-        let Some(executable) = compiled.file.filter(|_| !shows_private_type) else {
-            return Ok(None);
+        let Some(executable) = compiled.file else {
+            return Ok(Err(compiled
+                .diagnostics
+                .into_iter()
+                .filter(|said| said.is_error)
+                .collect()));
         };
-        Ok(Some(Program {
+        Ok(Ok(Program {
             executable,
             std_folder: self.std_folder(),
             functions: functions.clone(),
@@ -84,7 +102,11 @@ impl Builder<'_> {
 
     /// The crate alone gives messages that are free of the harness. The harness then leaves out
     /// the functions that do not fit.
-    fn crate_then_harness(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
+    pub(super) fn crate_then_harness(
+        &self,
+        recipe: &Recipe,
+        mut libraries: Libraries,
+    ) -> Result<Built> {
         let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
             Ok(warnings) => warnings,
             Err(failure) => return Ok(Err(failure)),
@@ -125,10 +147,17 @@ impl Builder<'_> {
     }
 }
 
-/// In doubt the answer is no, and costs only time.
-fn can_hold_the_harness(sources: &Sources) -> bool {
-    let ends_well = |code: String| Some(Tokens::exact(&code)?.ends_with_an_item());
-    sources.text(LIB).and_then(ends_well) == Some(true)
-        && !sources.mentions(&TELLING_WORDS)
-        && !raises_lints(sources)
+impl Recipe {
+    /// In doubt the answer is no, and costs only time.
+    pub(super) fn can_hold_the_harness(&self) -> bool {
+        let sources = &self.package.sources;
+        let ends_well = |code: String| Some(Tokens::exact(&code)?.ends_with_an_item());
+        sources.text(LIB).and_then(ends_well) == Some(true)
+            && !sources.mentions(&TELLING_WORDS)
+            && !raises_lints(sources)
+            && self
+                .functions
+                .iter()
+                .all(|it| harness::can_stand_inside(it))
+    }
 }

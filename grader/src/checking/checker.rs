@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub struct Checker<'c> {
     pub course: &'c Course,
@@ -107,6 +107,10 @@ impl<'c> Checker<'c> {
         Ok(Filter::default().narrow(loaded)?.remove(0))
     }
 
+    pub(super) fn loaded(&self, id: &ExerciseId) -> Result<Arc<Exercise>> {
+        self.loaded.get_or_make(id.clone(), || self.load_one(id))
+    }
+
     /// A fresh verdict, with all that can be said about its failures. It includes hidden cases:
     /// for a student, pass it through [`ExerciseVerdict::without_hidden`].
     pub(crate) fn check(
@@ -185,7 +189,7 @@ impl<'c> Checker<'c> {
             if let Some(known) = is_stored.then(|| entry.read()).flatten() {
                 return Ok(known);
             }
-            let exercise = self.loaded.get_or_make(id.clone(), || self.load_one(id))?;
+            let exercise = self.loaded(id)?;
             let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
             let summary = Summary::of(&attempt.verdict);
             if is_stored {
@@ -230,7 +234,7 @@ impl<'c> Checker<'c> {
         Setup::of_this_machine(&self.runner, self.generator_seed)
     }
 
-    fn entry<'a>(
+    pub(super) fn entry<'a>(
         &'a self,
         id: &'a ExerciseId,
         work: Work<'a>,

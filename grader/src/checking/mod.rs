@@ -9,6 +9,7 @@ pub mod generated_file;
 pub(crate) mod reference;
 mod second_chance;
 pub(crate) mod staleness;
+mod suspects;
 pub(crate) mod version;
 mod work;
 

@@ -50,6 +50,15 @@ impl<'t> Table<'t> {
         self.entries.remove(key)
     }
 
+    /// A table of this key alone, to be read apart from the others.
+    pub(crate) fn take_key(&mut self, key: &str) -> Self {
+        Self {
+            file: self.file,
+            span: self.span.clone(),
+            entries: self.entries.remove_entry(key).into_iter().collect(),
+        }
+    }
+
     /// The table under `key`, which is empty if there is none.
     pub fn take_table(&mut self, key: &str, problems: &mut Problems) -> Self {
         let help = format!("write `{key} = {{ name = value }}`");

@@ -11,7 +11,7 @@ use super::root::Course;
 use super::rust::api::{Api, CrateText};
 use super::rust::sources::{LIB, Sources};
 use super::rust::stub;
-use super::settings::{ExerciseSettings, Limits, TestSettings};
+use super::settings::{ExerciseSettings, Limits, Locate, SearchSettings, TestSettings};
 use crate::support::{files, words};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub(super) struct Head {
     unit: Unit,
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
+    search: SearchSettings,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
 }
@@ -38,6 +39,12 @@ impl Course {
         let mut problems = self.problems.clone();
         let head = self.read_head(id, &mut problems);
         problems.or(head.settings)
+    }
+
+    /// When the faulty line is searched for in this exercise.
+    pub(crate) fn locate(&self, id: &ExerciseId) -> Locate {
+        let own = self.read_head(id, &mut Problems::default()).search.locate;
+        own.or(self.search.locate).unwrap_or_default()
     }
 
     pub fn unit(&self, id: &ExerciseId) -> Result<Unit, Problems> {
@@ -109,12 +116,16 @@ impl Course {
         let tests = tests
             .and_then(|table| table.read(problems))
             .unwrap_or_default();
+        let search = table
+            .as_mut()
+            .map(|table| SearchSettings::take(table, problems));
         let settings = table.and_then(|table| table.read(problems));
         let settings = settings.unwrap_or_default();
         Head {
             unit: self.read_uses(id, &settings, &file, problems),
             settings,
             tests,
+            search: search.unwrap_or_default(),
             file,
         }
     }
@@ -157,6 +168,7 @@ impl Course {
             settings,
             tests,
             file,
+            ..
         } = head;
         let prerequisites = self.prerequisites(&unit, problems);
         let mut api = problems.keep(self.read_api(&unit.step, &prerequisites))?;

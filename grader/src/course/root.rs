@@ -10,7 +10,7 @@ use super::problem::{Problems, Span};
 use super::reference::Reference;
 use super::rust::sources::{LIB, Sources};
 use super::rust::support_crate::SupportCrate;
-use super::settings::{CourseSettings, FORMAT};
+use super::settings::{CourseSettings, FORMAT, SearchSettings};
 use super::values::from_toml::{self, NamedGrids};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -26,6 +26,7 @@ pub struct Course {
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     pub(super) problems: Problems,
     pub(super) integrity: Integrity,
+    pub(super) search: SearchSettings,
     pub rules: SupportCrate,
     pub generators: SupportCrate,
 }
@@ -68,6 +69,7 @@ impl Course {
         let file = document::open(root, &root.join(COURSE_FILE))?;
         let mut table = Table::parse(&file)?;
         let grids = from_toml::take_grids(&mut table, &NamedGrids::new(), &mut problems);
+        let search = SearchSettings::take(&mut table, &mut problems);
         let settings: CourseSettings = table.read(&mut problems).unwrap_or_default();
         if let Some(format) = &settings.format
             && *format.get_ref() != FORMAT
@@ -84,6 +86,7 @@ impl Course {
             grids,
             problems,
             integrity,
+            search,
             rules: SupportCrate::new(root, RULES_FOLDER, "rules", "rule"),
             generators: SupportCrate::new(root, GENERATORS_FOLDER, "generators", "generator"),
         })

@@ -2,7 +2,7 @@
 
 use super::fixtures::case_file::entry::CaseFile;
 use super::fixtures::mistake::MistakeFile;
-use super::settings::{CourseSettings, ExerciseSettings, TestSettings};
+use super::settings::{CourseSettings, ExerciseSettings, SearchSettings, TestSettings};
 use crate::support::files;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -20,8 +20,21 @@ use std::path::Path;
 struct ExerciseFile {
     #[schemars(flatten)]
     settings: ExerciseSettings,
+    #[schemars(flatten)]
+    search: SearchSettings,
     /// By the name of a file in tests/, without `.rs`.
     tests: Option<std::collections::BTreeMap<String, TestSettings>>,
+}
+
+/// Settings for a whole course.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "it only describes the file")]
+struct CourseFile {
+    #[schemars(flatten)]
+    settings: CourseSettings,
+    #[schemars(flatten)]
+    search: SearchSettings,
 }
 
 fn schema_of<T: JsonSchema>() -> String {
@@ -46,7 +59,7 @@ fn without_null(schema: &mut Schema) {
 #[test]
 fn the_committed_schemas_are_up_to_date() {
     let schemas = [
-        ("course.json", schema_of::<CourseSettings>()),
+        ("course.json", schema_of::<CourseFile>()),
         ("exercise.json", schema_of::<ExerciseFile>()),
         ("cases.json", schema_of::<CaseFile>()),
         ("mistakes.json", schema_of::<MistakeFile>()),

@@ -1,6 +1,7 @@
 //! `course.toml` and `exercise.toml`, as they are written.
 
-use super::document::ReadByType;
+use super::document::{ReadByType, Table};
+use super::problem::Problems;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -129,6 +130,32 @@ pub(crate) enum Grouping {
     Module,
     /// A group for each test.
     Test,
+}
+
+/// What both a course and an exercise can set.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct SearchSettings {
+    /// When the faulty line is searched for.
+    pub locate: Option<Locate>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Locate {
+    /// After every failing check.
+    #[default]
+    Always,
+    /// When the student asks for a hint.
+    OnHint,
+    Never,
+}
+
+impl SearchSettings {
+    pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
+        table.take_key("locate").read(problems).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]

@@ -9,6 +9,7 @@ pub(crate) mod explaining_rules;
 mod failing_callee;
 pub(crate) mod fingerprint;
 mod known_mistake;
+pub(crate) mod locate;
 mod needed_function;
 mod panic_line;
 pub(crate) mod rearranged;

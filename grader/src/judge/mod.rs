@@ -7,6 +7,7 @@ pub mod code;
 pub(crate) mod decide;
 pub(crate) mod differences;
 pub(crate) mod failure;
+pub(crate) mod suspect;
 pub mod verdict;
 
 pub(crate) use decide::{Attempt, decide};

@@ -6,7 +6,7 @@ use crate::course::fixtures::case::Files;
 use crate::support::files;
 use anyhow::{Context, Result};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
-use grader_kit::harness::{Request, Writer};
+use grader_kit::harness::{Request, Writer, steps};
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -24,6 +24,9 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
         for (name, text) in call.files {
             files::write(&scratch.join(&folder).join(name), text)?;
         }
+        if number == 0 || calls[number - 1].group != call.group {
+            announce_group(call.group, &mut requests);
+        }
         let mut arguments = Writer::default();
         for (value, param) in call.args.iter().zip(&call.function.params) {
             codec::encode(value, &param.ty, &mut arguments);
@@ -39,6 +42,19 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
     }
     let path = scratch.join(FILE);
     fs::write(&path, requests.bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Code with edited copies takes it for the edit to try.
+fn announce_group(group: usize, requests: &mut Writer) {
+    let mut number = Writer::default();
+    number.count(group);
+    let request = Request {
+        function: steps::NEXT_GROUP,
+        recording: Default::default(),
+        folder: String::new(),
+        arguments: &number.bytes,
+    };
+    request.write(requests);
 }
 
 /// Those of the wanted files that the call with this number has left.

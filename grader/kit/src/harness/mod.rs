@@ -3,6 +3,7 @@
 
 pub mod message;
 pub mod record;
+pub mod steps;
 pub mod wire;
 
 use message::{Message, Recording};
@@ -76,11 +77,17 @@ fn answer_all(dispatch: Dispatch, requests: &[u8]) {
     let mut folder = String::new();
     while !requests.is_done() {
         let request = Request::read(requests);
+        if request.function == steps::NEXT_GROUP {
+            steps::set_group(Reader::new(request.arguments).number() as usize);
+            continue;
+        }
         if request.folder != folder {
             folder.clone_from(&request.folder);
             std::env::set_current_dir(home.join(&folder)).expect("the call's folder");
         }
+        steps::start();
         let message = answer(dispatch, &request);
+        steps::finish();
         // Standard input is a short file, so any read moves its position.
         if stdin.stream_position().is_ok_and(|position| position > 0) {
             return Message::ReadInput.send();

@@ -25,6 +25,7 @@ const OPTIMIZED: Profile = Profile {
     line_tables: false,
 };
 
+#[derive(Clone)]
 pub struct Libraries {
     /// How packages are compiled for it.
     pub profile: Profile,
@@ -126,6 +127,19 @@ impl Builder<'_> {
             always,
             by_name: self.registry_crates(&registry)?,
             failures: Vec::new(),
+        })
+    }
+
+    /// The same compiled crates, for a package that prints nothing and has this profile.
+    pub(super) fn muted(&self, libraries: &Libraries, profile: Profile) -> Result<Libraries> {
+        let always = self
+            .libraries(std::iter::empty(), profile, Flavor::Muted)?
+            .always;
+        Ok(Libraries {
+            profile,
+            flavor: Flavor::Muted,
+            always,
+            ..libraries.clone()
         })
     }
 

@@ -76,7 +76,15 @@ pub fn grade(
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
 ) -> Result<Graded> {
-    grade_with_notices(course, entries, options, locked, progress, |_| Ok(()))
+    grade_with_notices(
+        course,
+        entries,
+        options,
+        false,
+        locked,
+        progress,
+        |_| Ok(()),
+    )
 }
 
 /// Before anyone is graded, `notify` is told what the staff should know of their files.
@@ -84,6 +92,7 @@ pub(crate) fn grade_with_notices(
     course: &Course,
     entries: Vec<Entry>,
     options: &Options,
+    locate: bool,
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
     notify: impl Fn(String) -> Result<()>,
@@ -133,6 +142,7 @@ pub(crate) fn grade_with_notices(
         version: &version,
         conditions: &output.run.marked_with,
         adjustments: &adjustments,
+        locate,
         disks: Disks::new(&checker, &locked.root, options.min_free_mb),
     };
     let done = AtomicUsize::new(0);

@@ -11,8 +11,8 @@ use crate::class::intake::Contents;
 use crate::class::output::result::{Conditions, ExerciseResult, FORMAT, State, StudentResult};
 use crate::class::sheets::adjustments::Adjustments;
 use crate::class::sheets::roster::Member;
-use crate::course::Callee;
-use crate::course::{Api, Exercise, Sources};
+use crate::course::settings::Locate;
+use crate::course::{Api, Callee, Exercise, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
 use crate::support::files;
@@ -26,6 +26,8 @@ pub struct SubmissionGrader<'a> {
     pub version: &'a CourseVersion,
     pub conditions: &'a Conditions,
     pub adjustments: &'a Adjustments,
+    /// Whether faulty lines are searched for.
+    pub locate: bool,
     pub disks: Disks,
 }
 
@@ -72,7 +74,12 @@ impl SubmissionGrader<'_> {
             // If this fails, each exercise is built alone, and meets the fault itself.
             joint_builds.get_or_insert_with(|| self.build_together(contents));
             match task.check(self.checker, contents, &self.disks) {
-                Ok(verdict) => record(new, verdict, &task.exercise.api),
+                Ok(mut verdict) => {
+                    if new.is_located {
+                        (self.checker).locate(&mut verdict, Work::Submission(&contents.code));
+                    }
+                    record(new, verdict, &task.exercise.api)
+                }
                 Err(error) => new.state = State::Fault(format!("{error:#}")),
             }
         }
@@ -123,6 +130,7 @@ impl SubmissionGrader<'_> {
                 report: None,
                 report_without_hidden: None,
                 verdict: None,
+                is_located: self.locate && self.checker.course.locate(id) != Locate::Never,
             }
         };
         let unlisted = member.unlisted.then(|| "not on the roster".into());
@@ -149,7 +157,8 @@ impl SubmissionGrader<'_> {
         let report = was.report.as_ref().filter(|_| was.state == State::Marked)?;
         let (then, now) = (was.inputs(&old.marked_with), new.inputs(self.conditions));
         let is_doubtful = staleness::is_doubtful(&report.compile_errors, &report.notes);
-        (then.still_hold(&now, exercise) && !is_doubtful).then_some(was)
+        let fits = was.is_located == new.is_located || was.verdict.is_none();
+        (then.still_hold(&now, exercise) && fits && !is_doubtful).then_some(was)
     }
 }
 

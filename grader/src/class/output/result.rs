@@ -61,6 +61,9 @@ pub(crate) struct ExerciseResult {
         serialize_with = "on_one_line"
     )]
     pub verdict: Option<ExerciseVerdict>,
+    /// Whether a failure's faulty line is searched for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_located: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

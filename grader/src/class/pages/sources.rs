@@ -105,7 +105,9 @@ fn failing<'r>(exercise: &Exercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>
     let functions = cases.clone().filter(|case| case.status.misbehaved());
     let compile_failure = exercise.verdict.and_then(|it| it.compile_failure.as_ref());
     let errors = compile_failure.into_iter().flat_map(|it| &it.errors);
+    let suspects = cases.clone().flat_map(|case| &case.suspects);
     let locations = (cases.filter_map(|case| case.location.as_ref()))
+        .chain(suspects.map(|it| &it.location))
         .chain(errors.filter_map(|error| error.locations.first()));
     (
         functions.map(|case| &*case.call).collect(),

@@ -15,10 +15,13 @@ use anyhow::{Result, ensure};
   grader grade downloads --out graded --roster class.csv --adjustments by-hand.csv
   grader grade downloads --out shards/0 --shard 0/4
 
-After a kill or a change, run the same command again: it marks only what it must.")]
+After a kill or a change, run the same command again: it grades only what it must.")]
 pub struct Args {
     #[command(flatten)]
     options: grading::Options,
+    /// Search for the faulty line of each failing exercise, which takes longer
+    #[arg(long)]
+    locate: bool,
     #[command(flatten)]
     destination: Destination,
 }
@@ -41,7 +44,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let Graded {
         output,
         exercises_run,
-    } = grading::grade_with_notices(&course, entries, options, &locked, show, say)?;
+    } = grading::grade_with_notices(&course, entries, options, args.locate, &locked, show, say)?;
     if !course.steps.iter().any(|id| course.has_solution(id)) {
         say("This course is a handout, so the grades leave out its hidden cases.")?;
     }

@@ -21,6 +21,18 @@ pub fn show(done: usize, total: usize, latest: impl Display) {
     };
 }
 
+/// In a terminal, `words` stand there for as long as `work` takes.
+pub fn meanwhile(words: &str, work: impl FnOnce()) {
+    let write = |line: &str| {
+        if std::io::stderr().is_terminal() {
+            let _ = write!(std::io::stderr(), "{line:WIDTH$}\r");
+        }
+    };
+    write(&format!("  {words}"));
+    work();
+    write("");
+}
+
 fn line(done: usize, total: usize, latest: impl Display) -> String {
     let name = printable(&latest.to_string()).replace('\n', " ");
     format!("[{done}/{total}] {}", shorten(&name, MAX_NAME_CHARS))

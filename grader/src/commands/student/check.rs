@@ -3,10 +3,13 @@
 use super::destination::{Destination, Finished};
 use super::warnings;
 use crate::checking::{Checker, Filter, Work};
+use crate::commands::shared::progress;
 use crate::commands::{Context, Ending};
 use crate::course::ExerciseId;
 use crate::course::fixtures::mistake::Mistake;
-use crate::judge::verdict::ExerciseVerdict;
+use crate::course::settings::Locate;
+use crate::diagnose::locate;
+use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::report::terminal;
 use crate::report::terminal::page::Page;
 use crate::student::misplaced;
@@ -33,6 +36,9 @@ pub struct Args {
     case: Option<String>,
     #[command(flatten)]
     destination: Destination,
+    /// Do not search for the faulty line
+    #[arg(long)]
+    no_locate: bool,
     /// Check the course's solutions, not your code
     #[arg(long)]
     solution: bool,
@@ -84,21 +90,22 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
         args.generator_seed.is_none() || course.has_solutions(&ids),
         "--generator-seed needs the course's generators, and a handout has only their results"
     );
-    let (verdicts, text) = report(&checker, &ids, args)?;
+    let (verdicts, text, shown) = report(&checker, &ids, args)?;
     drop(checker);
     Ok(Finished {
         course,
         verdicts,
         text,
+        shown,
     })
 }
 
-/// The verdicts that the caller may see, and their text for a terminal.
+/// The verdicts that the caller may see, their text for a terminal, and how much of that is shown.
 fn report(
     checker: &Checker,
     ids: &[ExerciseId],
     args: &Args,
-) -> Result<(Vec<ExerciseVerdict>, String)> {
+) -> Result<(Vec<ExerciseVerdict>, String, usize)> {
     let filter = Filter {
         function: args.function.clone(),
         case: args.case.clone(),
@@ -141,7 +148,31 @@ fn report(
         warnings::misplaced(&mut above, &misplaced);
         text = above.finish() + "\n";
     }
-    text += &terminal::render(&verdicts, &terminal::Options { width, all, flags });
+    let options = terminal::Options { width, all, flags };
+    let mut searched = Vec::from_iter(
+        (0..verdicts.len()).filter(|&at| verdicts[at].status() == ExerciseStatus::Failed),
+    );
+    if args.destination.is_text() && !all {
+        searched.truncate(1);
+    }
+    searched.retain(|&at| {
+        let verdict = &verdicts[at];
+        !args.no_locate
+            && locate::subject(verdict).is_some()
+            && checker.course.locate(&verdict.step) == Locate::Always
+    });
+    let mut shown = 0;
+    if let Some(&first) = searched.first() {
+        let start = text.clone() + &terminal::before_suspects(&verdicts, first, &options);
+        args.destination.show(&start)?;
+        shown = start.len();
+        progress::meanwhile("Looking for the faulty line…", || {
+            searched
+                .iter()
+                .for_each(|&at| checker.locate(&mut verdicts[at], work));
+        });
+    }
+    text += &terminal::render(&verdicts, &options);
     if !args.solution {
         let has_hints = |id: &_, function: &str| {
             let settings = checker.course.exercise_settings(id);
@@ -154,7 +185,7 @@ fn report(
         let own = misplaced.iter().filter(|one| one.id == verdict.step);
         verdict.notes.extend(own.map(misplaced::warning));
     }
-    Ok((verdicts, text))
+    Ok((verdicts, text, shown))
 }
 
 fn find_mistake(checker: &Checker, ids: &[ExerciseId], name: &str) -> Result<Mistake> {

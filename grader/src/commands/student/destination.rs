@@ -37,6 +37,8 @@ pub struct Finished {
     pub verdicts: Vec<ExerciseVerdict>,
     /// The report for a terminal.
     pub text: String,
+    /// How many of its bytes have been given to [`Destination::show`].
+    pub shown: usize,
 }
 
 impl Destination {
@@ -44,9 +46,7 @@ impl Destination {
     pub fn deliver(&self, check: impl FnOnce() -> Result<Finished>) -> Result<Ending> {
         self.write_unfinished()?;
         let finished = check().map_err(|error| self.deliver_fault(error))?;
-        if self.output.is_some() || [TEXT, GITHUB].contains(&self.format) {
-            print(&self.for_log(&finished.text))?;
-        }
+        self.show(&finished.text[finished.shown..])?;
         self.send(&Check {
             verdicts: Ok(&finished.verdicts),
             text: &finished.text,
@@ -55,6 +55,18 @@ impl Destination {
         Ok(Ending::passed(
             finished.verdicts.iter().all(ExerciseVerdict::passed),
         ))
+    }
+
+    /// Prints whole lines of the report for a terminal, unless another format goes there.
+    pub fn show(&self, text: &str) -> Result<()> {
+        match self.output.is_some() || [TEXT, GITHUB].contains(&self.format) {
+            true => print(&self.for_log(text)),
+            false => Ok(()),
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.format == TEXT
     }
 
     /// After a kill, an earlier run's result must not pass for this one's.

@@ -2,7 +2,9 @@
 
 use crate::checking::{Checker, Filter, Work};
 use crate::commands::shared::context::chosen_or_current;
+use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print};
+use crate::course::settings::Locate;
 use crate::course::{Course, Exercise, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
@@ -49,7 +51,18 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
     let checker = Checker::new(course, None)?;
     let exercise = checker.load_one(id)?;
     let verdict = checker.check(&exercise, Work::Student, &Filter::default())?;
-    let verdict = verdict.without_hidden();
+    let mut verdict = verdict.without_hidden();
+    if course.locate(id) != Locate::Never {
+        progress::meanwhile("Looking for the faulty line…", || {
+            checker.locate(&mut verdict, Work::Student)
+        });
+    }
+    if let Some(failure) = verdict
+        .first_failure()
+        .and_then(|case| case.failure.as_ref())
+    {
+        terminal::failure::suspects(page, failure);
+    }
     if let Some(case) = verdict.first_failure()
         && case.mistake.is_some()
     {

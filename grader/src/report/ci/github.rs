@@ -106,7 +106,7 @@ fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
         failing.truncate(1);
     }
     let annotations = failing.into_iter().map(|case| Annotation {
-        location: (case.failure.as_ref()).and_then(|failure| failure.location.as_ref()),
+        location: (case.failure.as_ref()).and_then(|failure| failure.best_location()),
         title: format!("{id}: {}, {}", case.function, case.name),
         message: shared::explanation(verdict, case),
     });

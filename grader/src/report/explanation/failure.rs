@@ -94,13 +94,27 @@ fn possible_causes(failure: &Failure) -> Vec<Block> {
     if !failure.printed.is_empty() {
         blocks.push(value::quote("It printed:", &failure.printed));
     }
-    if !failure.warnings.is_empty() {
+    if failure.compiler_warnings().next().is_some() {
         let sentence = "The compiler noticed something that may be the cause:";
         blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
     }
-    let warnings = failure.warnings.iter().map(compiler::lines);
+    let warnings = failure.compiler_warnings().map(compiler::lines);
     blocks.extend(warnings.map(Block::Warning));
+    blocks.extend(suspects(failure));
     blocks
+}
+
+pub fn suspects(failure: &Failure) -> Vec<Block> {
+    let sentence = match failure.suspects().count() {
+        0 => return Vec::new(),
+        1 => "The fault is most likely in this line:",
+        _ => "The fault is most likely in one or more of these lines:",
+    };
+    let lines = failure.suspects().map(compiler::lines).map(Block::Warning);
+    [Block::Gap, Block::Paragraph(sentence.into())]
+        .into_iter()
+        .chain(lines)
+        .collect()
 }
 
 /// The cells that findings point at in one of the call's grids.

@@ -2,8 +2,8 @@
 
 use super::page::{BAD, LINK, Page, STRONG, paint};
 use super::{Layout, blocks};
-use crate::judge::verdict::CaseVerdict;
-use crate::report::explanation::failure::explain;
+use crate::judge::verdict::{CaseVerdict, Failure};
+use crate::report::explanation::failure::{self as explanation, explain};
 use crate::report::wording;
 
 pub fn render(case: &CaseVerdict, layout: Layout) -> String {
@@ -21,6 +21,15 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
         page.line(&paint(LINK, location));
     }
     blocks::draw(page, &explain(case), layout);
+}
+
+pub(crate) fn suspects(page: &mut Page, failure: &Failure) {
+    let layout = Layout {
+        width: super::width(),
+        blocks: false,
+    };
+    blocks::draw(page, &explanation::suspects(failure), layout);
+    page.gap();
 }
 
 /// The case's name matters only if its call was made and went wrong.

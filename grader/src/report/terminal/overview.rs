@@ -2,8 +2,38 @@
 
 use super::page::Page;
 use super::{Options, exercise, scoreboard};
+use crate::course::TextFile;
+use crate::judge::suspect;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::report::wording;
+
+/// The start of [`render`] that no search for the faulty line of the verdict at `first`, or of a
+/// later one, can change.
+pub(crate) fn before_suspects(
+    verdicts: &[ExerciseVerdict],
+    first: usize,
+    options: &Options,
+) -> String {
+    let mut suspected = verdicts.to_vec();
+    let failures = suspected[first]
+        .cases
+        .iter_mut()
+        .filter_map(|case| case.failure.as_mut());
+    failures.for_each(|failure| {
+        failure
+            .warnings
+            .push(suspect::at(&TextFile::default(), 0..0, ""))
+    });
+    let (without, with) = (render(verdicts, options), render(&suspected, options));
+    let lines = without
+        .split_inclusive('\n')
+        .zip(with.split_inclusive('\n'));
+    let same: String = lines
+        .take_while(|(a, b)| a == b)
+        .map(|(line, _)| line)
+        .collect();
+    same.trim_end_matches('\n').to_owned() + "\n"
+}
 
 pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
     let mut page = Page::new(options.width);

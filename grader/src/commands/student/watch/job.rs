@@ -2,10 +2,9 @@
 
 use crate::confine::interruption;
 use anyhow::{Context, Result};
-use std::fs::File;
-use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use tempfile::NamedTempFile;
 
 pub struct Launcher {
     grader: PathBuf,
@@ -16,8 +15,10 @@ pub struct Launcher {
 pub struct Job {
     child: Child,
     /// Files, as a pipe would fill up and hold the child.
-    stdout: File,
-    stderr: File,
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
+    /// How much of `stdout` has been passed on.
+    seen: u64,
 }
 
 pub struct Finished {
@@ -35,7 +36,7 @@ impl Launcher {
     }
 
     pub fn start(&self, words: &[&str], width: usize) -> Result<Job> {
-        let file = || tempfile::tempfile().context("cannot make a temporary file");
+        let file = || NamedTempFile::new().context("cannot make a temporary file");
         let (stdout, stderr) = (file()?, file()?);
         let mut command = Command::new(&self.grader);
         command
@@ -47,8 +48,8 @@ impl Launcher {
             .env_remove("NO_COLOR")
             .env("CARGO_TERM_COLOR", "never")
             .stdin(Stdio::null())
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?);
+            .stdout(stdout.reopen()?)
+            .stderr(stderr.reopen()?);
         let child = interruption::start_delegate(&mut command).with_context(|| {
             let (grader, course) = (self.grader.display(), self.course.display());
             format!("cannot run {grader} in {course}; was one of them moved?")
@@ -57,25 +58,31 @@ impl Launcher {
             child,
             stdout,
             stderr,
+            seen: 0,
         })
     }
 }
 
+/// By its name, so that the position at which the child writes stays.
+fn read(file: &NamedTempFile) -> Result<String> {
+    Ok(String::from_utf8_lossy(&std::fs::read(file)?).into())
+}
+
 impl Job {
+    /// All that it has printed, if there is more than last time.
+    pub fn news(&mut self) -> Result<Option<String>> {
+        let before = std::mem::replace(&mut self.seen, self.stdout.as_file().metadata()?.len());
+        (self.seen > before).then(|| read(&self.stdout)).transpose()
+    }
+
     pub fn finished(&mut self) -> Result<Option<Finished>> {
         let Some(status) = self.child.try_wait()? else {
             return Ok(None);
         };
-        let read = |file: &mut File| -> Result<String> {
-            let mut bytes = Vec::new();
-            file.rewind()?;
-            file.read_to_end(&mut bytes)?;
-            Ok(String::from_utf8_lossy(&bytes).into())
-        };
         Ok(Some(Finished {
             status,
-            stdout: read(&mut self.stdout)?,
-            stderr: read(&mut self.stderr)?,
+            stdout: read(&self.stdout)?,
+            stderr: read(&self.stderr)?,
         }))
     }
 }

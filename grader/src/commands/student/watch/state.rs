@@ -108,7 +108,13 @@ impl Watch {
             return Ok(false);
         };
         let (task, Some(finished)) = (*task, job.finished()?) else {
-            return Ok(false);
+            // The verdict comes before the search for the faulty line.
+            let Some(text) = job.news()?.filter(|_| *task == Task::Check) else {
+                return Ok(false);
+            };
+            self.passed = false;
+            self.report.set(text);
+            return Ok(true);
         };
         self.job = None;
         self.wanted.remove(&task);

@@ -71,6 +71,17 @@ pub(crate) struct CaseReport {
     pub printed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<FailureReport>,
+    /// The lines that may be faulty, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<SuspectReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SuspectReport {
+    #[serde(flatten)]
+    pub location: Location,
+    /// What kind of thing is wrong there.
+    pub text: String,
 }
 
 pub(crate) fn render(check: &Check) -> String {
@@ -155,6 +166,12 @@ impl CaseReport {
                 .map(|failure| failure.printed.clone())
                 .filter(|printed| !printed.is_empty()),
             failure: failure.and_then(|failure| Some(FailureReport::of(failure, &*function()?))),
+            suspects: (failure.iter().flat_map(|failure| failure.suspects()))
+                .map(|it| SuspectReport {
+                    location: it.locations[0].clone(),
+                    text: it.message.clone(),
+                })
+                .collect(),
         }
     }
 

@@ -1,0 +1,106 @@
+//! For the search for a faulty line: says which edit is on trial, counts the steps of a call, and
+//! notes which statements it runs. Only code that the search has rewritten calls this.
+
+use super::message::Message;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
+
+/// In place of a function's number: the request holds the group of the calls that follow.
+pub const NEXT_GROUP: usize = u32::MAX as usize;
+/// The messages of the panics that end a call.
+pub const OUT_OF_STEPS: &str = "the grader has stopped this call: out of steps";
+pub const REFUSED: &str = "the grader has stopped this call: it could do harm";
+pub const MAX_STATEMENTS: usize = 4_096;
+
+const FEWEST_STEPS: i64 = 50_000;
+const MAX_DEPTH: usize = 2_000;
+const MAX_EDITS: usize = 1 << 16;
+/// With this allowance, only the limit on time ends a call.
+pub const UNCOUNTED: usize = 20;
+
+static GROUP: AtomicUsize = AtomicUsize::new(0);
+static LEFT: AtomicI64 = AtomicI64::new(0);
+static REACHED: [AtomicBool; MAX_STATEMENTS] = [const { AtomicBool::new(false) }; MAX_STATEMENTS];
+static ANY_REACHED: AtomicBool = AtomicBool::new(false);
+thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+
+/// The group of calls that try this edit.
+pub fn group(edit: usize, allowance: usize) -> usize {
+    allowance * MAX_EDITS + edit
+}
+
+/// Each allowance has four times the steps of the one before.
+pub fn allowed(allowance: usize) -> i64 {
+    FEWEST_STEPS << (2 * allowance.min(UNCOUNTED))
+}
+
+fn allowance() -> usize {
+    GROUP.load(Relaxed) / MAX_EDITS
+}
+
+pub(super) fn set_group(group: usize) {
+    GROUP.store(group, Relaxed);
+}
+
+pub(super) fn start() {
+    LEFT.store(allowed(allowance()), Relaxed);
+}
+
+/// Sends a picture of two rows: the steps taken, and the statements reached.
+pub(super) fn finish() {
+    if ANY_REACHED.swap(false, Relaxed) {
+        let reached = (0..)
+            .zip(&REACHED)
+            .filter(|(_, flag)| flag.load(Relaxed) && flag.swap(false, Relaxed));
+        let steps = allowed(allowance()) - LEFT.load(Relaxed);
+        Message::Showed(vec![
+            vec![steps],
+            reached.map(|(number, _)| number).collect(),
+        ])
+        .send();
+    }
+}
+
+pub fn edit() -> usize {
+    GROUP.load(Relaxed) % MAX_EDITS
+}
+
+pub fn reach(statement: usize) {
+    REACHED[statement].store(true, Relaxed);
+    ANY_REACHED.store(true, Relaxed);
+}
+
+pub fn step(cost: i64) {
+    if LEFT.fetch_sub(cost, Relaxed) < 0 {
+        stop(OUT_OF_STEPS);
+    }
+}
+
+pub fn refuse() {
+    panic!("{REFUSED}");
+}
+
+fn stop(message: &str) {
+    // A second panic would end the process.
+    if !std::thread::panicking() {
+        panic!("{message}");
+    }
+}
+
+/// A call that is under way.
+pub struct Frame(());
+
+pub fn enter(cost: i64) -> Frame {
+    step(cost);
+    let frame = Frame(());
+    if DEPTH.replace(DEPTH.get() + 1) > MAX_DEPTH && allowance() < UNCOUNTED {
+        stop(OUT_OF_STEPS);
+    }
+    frame
+}
+
+impl Drop for Frame {
+    fn drop(&mut self) {
+        DEPTH.set(DEPTH.get() - 1);
+    }
+}

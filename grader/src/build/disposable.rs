@@ -1,0 +1,108 @@
+//! Builds that are used once, such as those of edited copies. They use the cache's libraries, and
+//! leave nothing in it.
+
+use super::libraries::Libraries;
+use super::{Builder, Built, CompileFailure, Flavor, Package, Part, Recipe, Store};
+use crate::course::{Callee, Function, Sources};
+use crate::support::memo::Memo;
+use anyhow::Result;
+use tempfile::TempDir;
+
+/// Its programs last as long as it does.
+pub(crate) struct DisposableBuilder<'c> {
+    builder: Builder<'c>,
+    recipe: Recipe,
+    quick: Libraries,
+    as_checked: Libraries,
+    _folder: TempDir,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Speed {
+    /// Without optimisation.
+    QuickToBuild,
+    AsChecked,
+}
+
+impl<'c> Builder<'c> {
+    /// For other versions of the recipe's own package. They print nothing.
+    pub(crate) fn disposable(&self, recipe: &Recipe) -> Result<DisposableBuilder<'c>> {
+        let profile = recipe.profile(Flavor::Plain);
+        let mut libraries = self.libraries(recipe.packages(), profile, Flavor::Plain)?;
+        for package in &recipe.prerequisites {
+            let _ = self.add_library(package, &mut libraries)?;
+        }
+        let folder = self.store.temporary_folder()?;
+        let store = Store {
+            root: folder.path().into(),
+            sandbox: self.store.sandbox.clone(),
+        };
+        Ok(DisposableBuilder {
+            quick: self.muted(&libraries, Default::default())?,
+            as_checked: self.muted(&libraries, profile)?,
+            builder: Builder {
+                course: self.course,
+                toolchain: self.toolchain.clone(),
+                store,
+                joint: Memo::default(),
+                _cache_use: self._cache_use.clone(),
+            },
+            recipe: recipe.clone(),
+            _folder: folder,
+        })
+    }
+}
+
+impl DisposableBuilder<'_> {
+    pub fn store(&self) -> &Store {
+        &self.builder.store
+    }
+
+    /// The programs that call these functions. No error is looked into twice.
+    pub fn build(
+        &self,
+        sources: Sources,
+        functions: &[&Function],
+        speed: Speed,
+    ) -> Result<Built<Vec<Part>>> {
+        let libraries = match speed {
+            Speed::QuickToBuild => &self.quick,
+            Speed::AsChecked => &self.as_checked,
+        };
+        let mut whole = self.recipe.clone();
+        whole
+            .functions
+            .retain(|it| functions.iter().any(|wanted| wanted.path == it.path));
+        whole.package = Package {
+            sources,
+            being_edited: false,
+            ..whole.package
+        };
+        let mut parts = Vec::new();
+        for recipe in whole.parts_for(functions.iter().copied()) {
+            let built = match recipe.callee() {
+                Callee::Own => self.own_functions(&recipe, libraries)?,
+                _ => self.builder.build_callers(&recipe, libraries.clone())?,
+            };
+            match built {
+                Ok(program) => parts.push(Part {
+                    recipe,
+                    built: Ok(program),
+                }),
+                Err(failure) => return Ok(Err(failure)),
+            }
+        }
+        Ok(Ok(parts))
+    }
+
+    fn own_functions(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Built> {
+        if !recipe.can_hold_the_harness() {
+            return self.builder.crate_then_harness(recipe, libraries.clone());
+        }
+        let built = self.builder.with_harness_inside(recipe, libraries)?;
+        Ok(built.map_err(|errors| CompileFailure {
+            folder: recipe.package.folder.clone(),
+            errors,
+        }))
+    }
+}

@@ -1,0 +1,249 @@
+//! Searches for the faulty line. If a small edit makes every visible case pass, its line is a
+//! suspect. No solution and no hidden case is used, and no edit is ever shown.
+
+mod baseline;
+mod code;
+mod edits;
+mod harm;
+mod rewriting;
+mod search;
+mod suspects;
+mod trials;
+
+use crate::build::Recipe;
+use crate::build::rustc::diagnostic::Diagnostic;
+use crate::course::rust::modules::range;
+use crate::course::{Callee, Case, Exercise};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::run::Runner;
+use crate::support::digest::Digest;
+use anyhow::{Result, anyhow};
+use baseline::Baseline;
+use code::Code;
+use rewriting::Rewriter;
+use search::{Candidate, Search};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use trials::Tester;
+
+/// For the parser, at the deepest nesting that it is given.
+const STACK_BYTES: usize = 128 * 1024 * 1024;
+/// For the edits of a function that has cases of its own, and passes them.
+const TRUSTED: f32 = 0.25;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Located {
+    /// The one whose cases they explain.
+    pub function: String,
+    /// The best first.
+    pub suspects: Vec<Diagnostic>,
+    pub limit: Option<Limit>,
+}
+
+/// Why the search was not made, or not to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Limit {
+    Cut { tried: usize },
+    EarlierExerciseFails,
+    CouldHarm,
+    TooLarge,
+    Slow,
+    Unusual,
+    Program,
+    Failed,
+}
+
+/// The cases that an edit must pass, with how each does now.
+struct Target<'a> {
+    cases: Vec<(&'a Case, CaseStatus)>,
+}
+
+/// The failure to search for: the one that a student is shown first.
+pub(crate) fn subject(verdict: &ExerciseVerdict) -> Option<&CaseVerdict> {
+    let first = verdict.first_failure()?;
+    (!first.hidden && first.status.misbehaved()).then_some(first)
+}
+
+/// `recipe` is that of the code that has this verdict, whose subject calls `function`.
+pub(crate) fn locate(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    verdict: &ExerciseVerdict,
+    function: &str,
+) -> Result<Located> {
+    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let mut cases = Vec::from_iter(visible.filter_map(|case| {
+        let is_its = |it: &&CaseVerdict| {
+            !it.hidden && it.function == case.function.name && it.name == case.name
+        };
+        let status = verdict.cases.iter().find(is_its)?.status;
+        let is_wanted =
+            case.function.name == function && (status.ran() || status == CaseStatus::NotRun);
+        (is_wanted || status == CaseStatus::Passed).then_some((case, status))
+    }));
+    // A program's answer is what it prints, and edited code prints nothing.
+    cases.retain(|(case, _)| {
+        [Callee::Own, Callee::Driver, Callee::Test].contains(&case.function.callee())
+    });
+    let mut located = Located {
+        function: function.into(),
+        ..Located::default()
+    };
+    if cases.iter().all(|(case, _)| case.function.name != function) {
+        return Ok(located.limited(Limit::Program));
+    }
+    // The lexer keeps every text that a thread has given it, until that thread ends.
+    let found = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let work = thread.spawn_scoped(scope, || {
+            search(runner, exercise, recipe, &Target { cases })
+        })?;
+        work.join().map_err(|_| anyhow!("the search panicked"))?
+    })?;
+    match found {
+        Ok(suspects) => located.suspects = suspects,
+        Err(limit) => located.limit = Some(limit),
+    }
+    Ok(located)
+}
+
+fn search(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    target: &Target,
+) -> Result<Result<Vec<Diagnostic>, Limit>> {
+    let Some(modules) = code::parse(&recipe.package) else {
+        return Ok(Err(Limit::TooLarge));
+    };
+    let code = Code::of(&modules);
+    let harmful = match runner.builder.store.sandbox {
+        Some(_) => Some(BTreeSet::new()),
+        None => harm::harmful_functions(recipe, &code),
+    };
+    let Some(harmful) = harmful else {
+        return Ok(Err(Limit::CouldHarm));
+    };
+    let earlier = recipe
+        .prerequisites
+        .iter()
+        .flat_map(|it| crate::judge::code::Code::of(it).functions);
+    let rewriter = Rewriter {
+        code: &code,
+        sources: &recipe.package.sources,
+        earlier: earlier.map(|it| it.name).collect(),
+        harmful,
+    };
+    let builder = runner.builder.disposable(recipe)?;
+    let tester = Tester {
+        runner,
+        exercise,
+        store: builder.store(),
+    };
+    let baseline = match Baseline::of(target, &rewriter, &builder, &tester)? {
+        Ok(baseline) if baseline.failing.is_empty() => return Ok(Ok(Vec::new())),
+        Ok(baseline) => baseline,
+        Err(limit) => return Ok(Err(limit)),
+    };
+    let candidates = candidates(&rewriter, &baseline, target);
+    let search = Search {
+        rewriter: &rewriter,
+        builder: &builder,
+        tester: &tester,
+        baseline: &baseline,
+        folder: &recipe.package.folder,
+    };
+    let found = search.run(&candidates)?;
+    Ok(match found.passing.is_empty() && found.is_cut {
+        true => Err(Limit::Cut { tried: found.tried }),
+        false => Ok(suspects::choose(&code, found.passing)),
+    })
+}
+
+/// The edits of every function that a failing call runs, the likeliest first.
+fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<Candidate> {
+    let (code, mut all) = (rewriter.code, Vec::new());
+    for (number, function) in code.functions.iter().enumerate() {
+        let share = |byte| {
+            (baseline.statement_at(function.file, byte))
+                .map_or(0.0, |it| baseline.share_of_failures_at(it))
+        };
+        let mut starts = function.body.stmts.iter().map(|it| range(it).start);
+        if !function.can_be_copied(code.text(function)) || starts.all(|start| share(start) == 0.0) {
+            continue;
+        }
+        let mut own = (target.cases.iter())
+            .filter(|(case, _)| function.signature.ident == case.function.name)
+            .peekable();
+        let is_trusted =
+            own.peek().is_some() && own.all(|(_, status)| *status == CaseStatus::Passed);
+        for mut edit in edits::of(
+            code.text(function),
+            function.signature,
+            function.body,
+            &code.declarations,
+        ) {
+            edit.weight *= if is_trusted { TRUSTED } else { 1.0 };
+            // Another of its places may be the one that is run.
+            let places = edit.places.iter().skip(1).map(|place| place.start);
+            let shares: f32 = places.chain([edit.statement]).map(share).sum();
+            all.push(Candidate {
+                function: number,
+                edit,
+                can_mend_all: shares >= 1.0,
+            });
+        }
+    }
+    all.sort_by(|a, b| b.edit.weight.total_cmp(&a.edit.weight));
+    let mut seen = BTreeSet::new();
+    all.retain(|it| {
+        let function = &code.functions[it.function];
+        let text = function.edited(code.text(function), it.edit.changes.clone());
+        seen.insert(Digest::of((it.function, text)))
+    });
+    all
+}
+
+impl Located {
+    pub fn limited(self, limit: Limit) -> Self {
+        Self {
+            limit: Some(limit),
+            ..self
+        }
+    }
+
+    /// It changes no status and no score.
+    pub fn add_to(&self, verdict: &mut ExerciseVerdict) {
+        verdict.notes.extend(self.limit.map(Limit::words));
+        let explained = verdict
+            .cases
+            .iter_mut()
+            .filter(|it| it.function == self.function && !it.hidden && it.status.misbehaved());
+        for failure in explained.filter_map(|case| case.failure.as_mut()) {
+            failure.warnings.extend(self.suspects.iter().cloned());
+        }
+    }
+}
+
+impl Limit {
+    pub fn words(self) -> String {
+        let why = match self {
+            Self::Cut { tried } => {
+                return format!(
+                    "The search for the faulty line stopped at its limit, after {tried} small changes."
+                );
+            }
+            Self::EarlierExerciseFails => "an earlier exercise does not pass",
+            Self::CouldHarm => {
+                "this code can use files, processes, the network or `unsafe`, and there is no sandbox"
+            }
+            Self::TooLarge => "the code is too large, or too deeply nested",
+            Self::Slow => "the failing cases take too many steps",
+            Self::Unusual => "the grader cannot rewrite this code",
+            Self::Program => "the failing case runs a whole program",
+            Self::Failed => "this machine could not build or run the changed code",
+        };
+        format!("The search for the faulty line was skipped, as {why}.")
+    }
+}
