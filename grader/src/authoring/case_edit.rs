@@ -1,5 +1,6 @@
 //! Changes a case file, and leaves the rest of it as its author saved it.
 
+use crate::course::rust::program;
 use crate::course::values::to_toml;
 use crate::course::{Course, Function, TextFile, Value};
 use crate::run::outcome::Answer;
@@ -39,6 +40,8 @@ impl Part {
     /// Its key in a case, and the key below that, if any.
     fn keys<'a>(&'a self, function: &'a Function) -> (&'static str, Option<&'a str>) {
         match self {
+            Self::Returns if function.is_program() => (program::STDOUT, None),
+            Self::After(_) if function.is_program() => (program::EXIT_CODE, None),
             Self::Returns => ("returns", None),
             Self::After(position) => ("after", Some(&function.params[*position].name)),
             Self::File(name) => ("files_after", Some(name)),

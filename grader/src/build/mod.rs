@@ -1,10 +1,12 @@
 //! Stage 2: turns someone's code into a program that calls its functions by number.
 //!
-//! `single` builds one exercise, `callers` its drivers and tests, and `batch` several of one student's. All take the calling code
-//! from `harness` and what it links from `libraries`. `rustc` calls the compiler, and `store` keeps
-//! each result under a key made of everything that went in.
+//! `single` builds one exercise, `callers` its drivers and tests, `binary` its own `main`, and
+//! `batch` several of one student's. They take the calling code from `harness` and what it links
+//! from `libraries`. `rustc` calls the compiler, and `store` keeps each
+//! result under a key made of everything that went in.
 
 pub(crate) mod batch;
+mod binary;
 mod callers;
 mod harness;
 pub(crate) mod libraries;

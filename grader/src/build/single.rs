@@ -32,12 +32,15 @@ const TELLING_WORDS: [&str; 9] = [
 impl Builder<'_> {
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
         let mut libraries = self.libraries(recipe.packages(), recipe.profile(flavor), flavor)?;
+        libraries.keeps_stdout = recipe.callee() == Callee::Program;
         for package in &recipe.prerequisites {
             // One that does not compile matters only if it is asked for.
             let _ = self.add_library(package, &mut libraries)?;
         }
-        if recipe.callee() != Callee::Own {
-            return self.build_callers(recipe, libraries);
+        match recipe.callee() {
+            Callee::Driver | Callee::Test => return self.build_callers(recipe, libraries),
+            Callee::Program => return self.build_binary(recipe, libraries),
+            Callee::Own => {}
         }
         match self.in_one_call(recipe, &libraries)? {
             Some(program) => Ok(Ok(program)),

@@ -4,7 +4,7 @@ use super::{Filter, Work};
 use crate::build::{Flavor, Part, Recipe};
 use crate::course::Exercise;
 use crate::course::fixtures::mistake::Mistake;
-use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault};
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, Reply};
@@ -84,7 +84,13 @@ fn is_doubtful((trial, verdict): (&Trial, &CaseVerdict)) -> bool {
         Some(Fault::Panicked { message }) => {
             has_files || message.contains("Os {") || message.contains("(os error")
         }
-        Some(Fault::Wrong(_)) => has_files,
+        Some(Fault::Wrong(differences)) => {
+            // A program may meet an error of the system, and end with a code for that.
+            let mut subjects = differences.iter().map(|it| &it.subject);
+            has_files
+                || (trial.case.function.is_program()
+                    && subjects.any(|it| matches!(it, Subject::After(_))))
+        }
         _ => false,
     }
 }

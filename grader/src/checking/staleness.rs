@@ -110,9 +110,11 @@ pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
         .iter()
         .flat_map(|part| &part.built)
         .any(|program| program.reads_outside);
+    let has_failed_run =
+        (verdict.cases.iter()).any(|it| it.is_failed_run() && it.status.misbehaved());
     // Right code can give a wrong answer if the disk fails it.
     let is_the_codes_own = verdict.status() != ExerciseStatus::Failed
-        || (verdict.has_only_answers() && !exercise.has_cases_with_files());
+        || (verdict.has_only_answers() && !exercise.has_cases_with_files() && !has_failed_run);
     is_the_codes_own && !reads_outside
 }
 

@@ -28,8 +28,12 @@ impl Course {
         let exercise = self.read_exercise(id, None, &mut problems);
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
+                let keys = match case.function.is_program() {
+                    true => "`stdout` or `exit_code`",
+                    false => "`returns`, `after` or `rules`",
+                };
                 let help = format!(
-                    "add `returns`, `after` or `rules`; `grader bless {}` fills in the solution's answer",
+                    "add {keys}; `grader bless {}` fills in the solution's answer",
                     id.digits()
                 );
                 problems.add(case.place.problem("this case expects nothing", help));

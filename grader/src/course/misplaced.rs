@@ -3,8 +3,9 @@
 
 use super::id::ExerciseId;
 use super::root::Course;
+use super::rust::built_files::Roots;
 use super::rust::progress::{Definition, Progress, Stub, definitions};
-use super::rust::sources::Sources;
+use super::rust::sources::{LIB, MAIN, Sources};
 use super::rust::tokens::Tokens;
 use memchr::memmem;
 use std::cell::OnceCell;
@@ -19,6 +20,8 @@ pub(crate) struct Misplaced {
     pub path: String,
     /// The first that it has, and that the built code has not, or has in another version.
     pub function: String,
+    /// The file of the exercise that the function is handed out in, or reached from.
+    pub belongs_in: &'static str,
     /// Whether the built code has work too, and so is what counts.
     pub is_beside_work: bool,
 }
@@ -109,14 +112,24 @@ impl<'a> Finder<'a> {
                 |function: &Definition| all.values().all(|one| !one.built.contains(function));
             // A scratch file may well copy a function of a finished exercise.
             let is_elsewhere = one.is_started && home.is_some_and(|home| home != id);
-            let mut work = found
-                .iter()
-                .filter(|function| !is_elsewhere && one.stub.is_work(function));
+            // Any scratch file has a `main`, so only its folder can say that it is this one.
+            let is_only_main = one.stub.roots == Roots::Program;
+            let may_be_its_main = home.map_or(is_only_main, |home| home == id);
+            let mut work = found.iter().filter(|function| {
+                !is_elsewhere
+                    && one.stub.is_work(function)
+                    && (may_be_its_main || !function.name.is_main())
+            });
             let first = work.find(|function| is_new(function) && !is_anothers(function))?;
             Some(Misplaced {
                 id: id.clone(),
                 path: path.into(),
                 function: first.name.function.clone(),
+                belongs_in: match one.stub.roots {
+                    Roots::Program => MAIN,
+                    Roots::Both if first.name.is_main() => MAIN,
+                    _ => LIB,
+                },
                 is_beside_work: one.is_started,
             })
         });
@@ -125,7 +138,7 @@ impl<'a> Finder<'a> {
 
     fn compared(&self) -> &BTreeMap<&'a ExerciseId, Compared> {
         let compare = |id: &'a ExerciseId| {
-            let stub = Stub::new(&self.course.stub(id).ok()?);
+            let stub = Stub::new(&self.course.stub(id).ok()?, self.course.roots(id));
             let (progress, built) = stub.compare(self.code.get(id).unwrap_or(&Sources::default()));
             let compared = Compared {
                 stub,

@@ -15,6 +15,7 @@ pub(crate) mod misplaced;
 mod outline;
 pub(crate) mod paths;
 pub mod problem;
+mod programs;
 pub(crate) mod reference;
 mod root;
 pub(crate) mod rust;

@@ -9,8 +9,8 @@ use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText};
-use super::rust::sources::{LIB, Sources};
-use super::rust::stub;
+use super::rust::sources::{MAIN, Sources};
+use super::rust::{modules, stub};
 use super::settings::{ExerciseSettings, Limits, TestSettings};
 use crate::support::{files, words};
 use std::collections::BTreeMap;
@@ -62,18 +62,42 @@ impl Course {
         let solution = self.root.join(id.solution_folder());
         let mut stub = Sources::read(&solution.join(STUB_FOLDER))?;
         let root_file = solution.join(STUB_FILE);
+        let roots = self.roots(id).handed_out();
         if root_file.exists() {
-            stub.0
-                .insert(LIB.into(), files::read_text(&root_file)?.into_bytes());
+            let text = files::read_text(&root_file)?;
+            stub.0.insert(roots[0].into(), text.into_bytes());
         }
-        Ok(Some(stub).filter(|stub| stub.0.contains_key(LIB)))
+        let is_written = |root: &&str| stub.0.contains_key(*root);
+        if !roots.iter().any(is_written) {
+            return Ok(None);
+        }
+        // Of a library and a program, one may be written and the other derived.
+        if let Some(root) = roots.iter().find(|root| !is_written(root)) {
+            let mut both = self.derived_from(root, id)?;
+            both.0.append(&mut stub.0);
+            return Ok(Some(both));
+        }
+        Ok(Some(stub))
     }
 
     pub(crate) fn derived_stub(&self, id: &ExerciseId) -> anyhow::Result<Sources> {
+        let mut stub = Sources::default();
+        for root in self.roots(id).handed_out() {
+            stub.0.extend(self.derived_from(root, id)?.0);
+        }
+        Ok(stub)
+    }
+
+    fn derived_from(&self, root: &str, id: &ExerciseId) -> anyhow::Result<Sources> {
         let unit = self.unit(id)?;
         let used = unit.uses_steps.iter().map(|id| &*id.name);
-        let given: Vec<&str> = used.chain(["grader_kit"]).collect();
+        let mut given: Vec<&str> = used.chain(["grader_kit"]).collect();
         let (solution, folder) = (self.solution(id)?, id.solution_folder());
+        if root == MAIN {
+            given.push(&id.name);
+            let modules = modules::parse_program(&solution, &folder)?;
+            return Ok(stub::of_modules(&modules, &given));
+        }
         Ok(stub::derive(&solution, &folder, &given)?)
     }
 
@@ -162,6 +186,7 @@ impl Course {
         let mut api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
         let problems_before = problems.0.len();
         let test_files = self.add_tests(&unit.step, &mut api, problems);
+        problems.keep(self.add_program(&unit.step, &mut api))?;
         // A misspelt name must not leave a file visible.
         for name in tests
             .keys()

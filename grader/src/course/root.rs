@@ -8,7 +8,7 @@ use super::id::{self, ExerciseId};
 use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problems, Span};
 use super::reference::Reference;
-use super::rust::sources::{LIB, Sources};
+use super::rust::sources::{LIB, MAIN, Sources};
 use super::rust::support_crate::SupportCrate;
 use super::settings::{CourseSettings, FORMAT};
 use super::values::from_toml::{self, NamedGrids};
@@ -122,7 +122,8 @@ impl Course {
     }
 
     pub fn has_solution(&self, id: &ExerciseId) -> bool {
-        self.root.join(id.solution_folder()).join(LIB).is_file()
+        let folder = self.root.join(id.solution_folder());
+        folder.join(LIB).is_file() || folder.join(MAIN).is_file()
     }
 
     pub fn solution(&self, id: &ExerciseId) -> Result<Sources> {

@@ -3,6 +3,8 @@
 
 use crate::build::Package;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::course::rust::program;
+use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::{Token, Tokens};
 use grader_kit::harness::message::Panic;
 
@@ -57,6 +59,12 @@ impl Code {
             .iter()
             .filter(|function| function.name == name);
         named.min_by_key(|function| function.is_nested)
+    }
+
+    /// That of the program, and not of a scratch file.
+    pub(crate) fn main(&self) -> Option<&FunctionHead> {
+        let mut functions = self.functions.iter();
+        functions.find(|it| it.name == program::NAME && it.location.file.ends_with(MAIN))
     }
 
     /// Whether `caller` calls `callee`, itself or through other functions.

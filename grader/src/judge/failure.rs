@@ -183,6 +183,7 @@ impl<'a> FailureFinder<'a> {
         };
         let head = match (case.function.callee(), &panicked_at) {
             (Callee::Own, _) => self.code().function(&case.function.name),
+            (Callee::Program, None) => self.code().main(),
             (_, Some(at)) => self.code().function_around(at),
             (_, None) => called::likeliest(self.code(), &case.function, line_of_caller),
         };

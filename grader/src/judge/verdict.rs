@@ -3,6 +3,7 @@
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};
 use crate::course::fixtures::case::Files;
+use crate::course::rust::program;
 use crate::course::{ExerciseId, Limits, Value};
 use crate::run::outcome::Stop;
 use serde::{Deserialize, Serialize};
@@ -200,6 +201,12 @@ impl CaseVerdict {
     /// Whether it is a `#[test]`. Then its input's `signature` is the test's source.
     pub(crate) fn is_test(&self) -> bool {
         self.function.ends_with(".rs")
+    }
+
+    /// Whether it is a run of a program that has failed.
+    pub(crate) fn is_failed_run(&self) -> bool {
+        (self.failure.as_ref()).is_some_and(|it| it.input.signature == program::SIGNATURE)
+            && self.function == program::NAME
     }
 
     pub fn passed(&self) -> bool {

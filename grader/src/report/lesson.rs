@@ -3,11 +3,15 @@
 use super::markdown;
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::exercise::Exercise;
-use crate::course::rust::sources::LIB;
+use crate::course::rust::built_files::Roots;
 use crate::course::settings::AiLabel;
 use crate::support::words::join;
 
 pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
+    render_with(exercise, Roots::Library, lesson, width)
+}
+
+pub(crate) fn render_with(exercise: &Exercise, roots: Roots, lesson: &str, width: usize) -> String {
     let mut page = Page::new(width);
     page.append(&markdown::render(lesson, width));
     page.gap();
@@ -24,8 +28,9 @@ pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
         false => "the rest",
     };
     page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
-    let file = format!("{}/{LIB}", exercise.id().exercise_folder());
-    page.heading(&format!("Write your code in {}", paint(LINK, file)));
+    let file = |root| paint(LINK, format!("{}/{root}", exercise.id().exercise_folder()));
+    let files = join(roots.handed_out().iter().map(file), " and ");
+    page.heading(&format!("Write your code in {files}"));
     page.finish()
 }
 

@@ -1,9 +1,11 @@
 //! Stage 3: feeds a program its calls in a child process, under limits, and says what became of
 //! each. Expected values never come here, so the process has nothing to find or to forge.
 
+mod binary;
 pub mod codec;
 mod machine;
 pub mod outcome;
+mod process;
 mod requests;
 pub(crate) mod rules;
 pub(crate) mod runner;
@@ -20,7 +22,8 @@ use crate::course::{Function, Limits, Value};
 use anyhow::{Result, bail};
 pub use grader_kit::harness::message::Recording;
 use outcome::{End, Outcome};
-use session::{Doubt, Session};
+use process::Doubt;
+use session::Session;
 
 /// The most bytes that the answers of one run may take together.
 const MAX_TOTAL_ANSWER_BYTES: usize = 8 * 1024 * 1024;
@@ -132,6 +135,15 @@ impl Batch<'_> {
     /// What became of the first few calls: at least one, and none after one that is in doubt.
     fn in_one_process(&mut self, calls: &[&Call]) -> Result<Vec<(Outcome, Option<Doubt>)>> {
         let mut scratch = self.store.scratch()?;
+        if calls[0].function.is_program() {
+            let room = &mut self.answer_room;
+            return Ok(vec![binary::run(
+                self.program,
+                calls[0],
+                &mut scratch,
+                room,
+            )?]);
+        }
         let mut session = Session::start(self.program, calls, &mut scratch)?;
         let mut heard = Vec::new();
         while session.alive && heard.len() < calls.len() {

@@ -107,6 +107,14 @@ impl Printed {
         self.tail.drain(..self.tail.len().saturating_sub(room));
     }
 
+    /// Adds all that another has heard, though it has kept only the ends.
+    pub(super) fn append(&mut self, other: Self, room: usize) {
+        let total_bytes = self.total_bytes + other.total_bytes;
+        self.push(&other.head, room);
+        self.push(&other.tail, room);
+        self.total_bytes = total_bytes;
+    }
+
     /// Removes the runtime's last words, from the line that holds `words`, if they are there.
     pub(super) fn cut_from(&mut self, words: &str) -> bool {
         let whole = self.total_bytes == (self.head.len() + self.tail.len()) as u64;

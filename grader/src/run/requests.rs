@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
 use grader_kit::harness::{Request, Writer};
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "requests";
 const SHARED_FOLDER: &str = "work";
@@ -19,10 +19,7 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
     for (number, call) in calls.iter().enumerate() {
         let folder = folder_of(call, number);
         if folder != SHARED_FOLDER {
-            files::create_folder(&scratch.join(&folder))?;
-        }
-        for (name, text) in call.files {
-            files::write(&scratch.join(&folder).join(name), text)?;
+            prepare_folder(call, number, scratch)?;
         }
         let mut arguments = Writer::default();
         for (value, param) in call.args.iter().zip(&call.function.params) {
@@ -39,6 +36,16 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
     }
     let path = scratch.join(FILE);
     fs::write(&path, requests.bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes the working folder of the call with this number.
+pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<PathBuf> {
+    let folder = scratch.join(folder_of(call, number));
+    files::create_folder(&folder)?;
+    for (name, text) in call.files {
+        files::write(&folder.join(name), text)?;
+    }
+    Ok(folder)
 }
 
 /// Those of the wanted files that the call with this number has left.

@@ -5,7 +5,7 @@ use super::rules::{self, Question, Reply};
 use super::{Call, Signals, run_with};
 use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::course::rust::support_crate::SupportCrate;
-use crate::course::{Case, Course, Example, Exercise, Limits};
+use crate::course::{Callee, Case, Course, Example, Exercise, Limits};
 use crate::support::{digest::Digest, files, memo::Memo, parallel};
 use anyhow::{Context, Result};
 use std::sync::Arc;
@@ -108,7 +108,12 @@ impl<'c> Runner<'c> {
             .filter(|&i| drowned(&outcomes[i]))
             .map(|i| calls[i].group)
             .collect();
-        if groups.is_empty() {
+        // A program's output is its answer, so only what it prints beside that can be turned off.
+        let prints_aside =
+            |package: &Package| package.sources.mentions(&["eprint", "eprintln", "dbg"]);
+        let can_be_muted =
+            || recipe.callee() != Callee::Program || recipe.packages().any(prints_aside);
+        if groups.is_empty() || !can_be_muted() {
             return Ok(outcomes);
         }
         let unfinished = |&i: &usize| {

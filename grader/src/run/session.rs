@@ -1,51 +1,26 @@
 //! One process of a harness, from its first call until it ends or must be stopped.
 
 use super::outcome::{Answer, End, Outcome, Stop};
+use super::process::{self, Doubt, FLOOD_BYTES, QUEUED_READS};
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{Piece, Stream};
 use super::{Call, codec, requests};
 use crate::build::{Flavor, Program};
-use crate::confine::{self, Bounds, Process, Role, Scratch};
+use crate::confine::{Process, Role, Scratch};
 use crate::course::Limits;
 use crate::support::parallel;
 use anyhow::Result;
+use grader_kit::harness::Reader;
 use grader_kit::harness::message::Message;
 use grader_kit::harness::record::{MAX_DRAWS, MAX_PICTURES};
-use grader_kit::harness::{Reader, STACK_BYTES};
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Read, Seek};
-use std::process::{Command, ExitStatus};
+use std::io::Seek;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
-const MIB: u64 = 1024 * 1024;
-/// A call that prints more is stopped, and tried again with printing turned off.
-const FLOOD_BYTES: u64 = 4 * MIB;
 /// A longer time between two looks at a process means that the grader was held up.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
-/// How long the last output of a process that has ended may take to arrive.
-const LAST_OUTPUT: Duration = Duration::from_secs(2);
-const QUEUED_READS: usize = 64;
-const MAX_FILE_BYTES: u64 = 16 * MIB;
-/// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
-const OVERHEAD_BYTES: u64 = STACK_BYTES as u64 + 16 * MIB;
-
-const LIBRARY_PATH: &str = if cfg!(windows) {
-    "PATH"
-} else if cfg!(target_os = "macos") {
-    "DYLD_LIBRARY_PATH"
-} else {
-    "LD_LIBRARY_PATH"
-};
-
-/// Why an outcome may not be the code's doing.
-pub enum Doubt {
-    /// The grader fell behind, as after Ctrl-Z, and cannot tell how much time this call took.
-    Time,
-    /// The process was ended or kept paused by this signal.
-    Signal(String),
-}
 
 pub struct Session<'a> {
     program: &'a Program,
@@ -71,21 +46,16 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Starts a process on `calls` in an empty scratch folder.
     pub fn start(program: &'a Program, calls: &[&Call], scratch: &mut Scratch) -> Result<Self> {
-        let executable = scratch.admit(&program.executable)?;
+        let mut command = process::command(program, scratch)?;
         let home = scratch.home();
         requests::prepare(program, calls, home)?;
         std::fs::write(home.join("input"), "\n")?;
         let input = File::open(home.join("input"))?;
 
         let (reader, writer) = std::io::pipe()?;
-        let mut command = Command::new(executable);
         command
             .arg(requests::FILE)
             .current_dir(home)
-            .env_clear()
-            .env(LIBRARY_PATH, &program.std_folder);
-        command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-        command
             .stdin(input.try_clone()?)
             .stdout(writer.try_clone()?)
             .stderr(writer);
@@ -94,17 +64,14 @@ impl<'a> Session<'a> {
             .map(|call| call.limits.memory_mb)
             .max()
             .unwrap_or(0);
-        let bounds = Bounds {
-            memory_bytes: Some(u64::from(memory_mb) * MIB + OVERHEAD_BYTES),
-            file_bytes: Some(MAX_FILE_BYTES),
-            cpu_time: None,
-        };
         let started = Instant::now();
-        let process = scratch.start(command, bounds, Role::Program)?;
+        let process = scratch.start(command, process::bounds(memory_mb), Role::Program)?;
+        let (sender, output) = sync_channel(QUEUED_READS);
+        process::forward(reader, sender, |bytes| bytes)?;
         Ok(Self {
             program,
             process,
-            output: forward(reader)?,
+            output,
             stream: Stream::default(),
             input,
             overrun: None,
@@ -233,11 +200,15 @@ impl<'a> Session<'a> {
             Err(_) if self.process.has_ended()? => {
                 // A process that it started may hold the pipe open.
                 let status = self.process.stop()?;
-                if let Some(bytes) = self.last_output() {
+                if let Some(bytes) = process::last_output(&self.output) {
                     self.take_in(&bytes, cpu);
                     return Ok(None);
                 }
-                return Ok(Some(self.death(status, outcome)));
+                return Ok(Some(process::death(
+                    status,
+                    &mut outcome.printed,
+                    &mut self.doubt,
+                )));
             }
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
             Err(RecvTimeoutError::Timeout) => {}
@@ -256,7 +227,7 @@ impl<'a> Session<'a> {
             self.alive = false;
             self.process.stop()?;
             for _ in 0..2 * QUEUED_READS {
-                let Some(bytes) = self.last_output() else {
+                let Some(bytes) = process::last_output(&self.output) else {
                     break;
                 };
                 self.take_in(&bytes, cpu);
@@ -270,44 +241,6 @@ impl<'a> Session<'a> {
         self.cpu_when_heard = cpu.or(self.cpu_when_heard);
         self.stream.feed(bytes);
     }
-
-    /// The next output of a process that has ended. The wait is counted in ticks, so a pause of
-    /// the grader does not use it up.
-    fn last_output(&self) -> Option<Vec<u8>> {
-        let ticks = 0..LAST_OUTPUT.as_millis() / TICK.as_millis();
-        let mut heard = ticks.map(|_| self.output.recv_timeout(TICK));
-        heard.find(|it| *it != Err(RecvTimeoutError::Timeout))?.ok()
-    }
-
-    /// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
-    fn death(&mut self, status: ExitStatus, outcome: &mut Outcome) -> Stop {
-        let printed = &mut outcome.printed;
-        let Some(signal) = confine::signal_name(status) else {
-            return Stop::Exited(status.code().unwrap_or_default());
-        };
-        if confine::was_killed_from_outside(status) {
-            self.doubt = Some(Doubt::Signal(signal.clone()));
-            Stop::Killed(signal)
-        } else if printed.cut_from("has overflowed its stack") {
-            Stop::StackOverflow
-        } else if printed.cut_from("memory allocation of") {
-            Stop::OutOfMemory
-        } else {
-            Stop::Killed(signal)
-        }
-    }
-}
-
-/// Reads a pipe on a thread, since waiting for one with a time limit is not portable.
-fn forward(mut pipe: std::io::PipeReader) -> Result<Receiver<Vec<u8>>> {
-    let (sender, receiver) = sync_channel(QUEUED_READS);
-    std::thread::Builder::new().spawn(move || {
-        let mut buffer = vec![0; 64 * 1024];
-        while let Ok(count @ 1..) = pipe.read(&mut buffer)
-            && sender.send(buffer[..count].to_vec()).is_ok()
-        {}
-    })?;
-    Ok(receiver)
 }
 
 fn read_answer(call: &Call, bytes: &[u8]) -> Option<Answer> {

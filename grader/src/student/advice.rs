@@ -74,9 +74,10 @@ fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
     let (mut files, mut members) = (own_files::kit(), Vec::new());
     for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
         let folder = unit.step.exercise_folder();
-        let mut package = Sources::read(&course.root.join(&folder))?.0;
-        package.insert("Cargo.toml".into(), manifests::of_unit(unit).into());
-        files.extend(in_folder(&folder, package));
+        let mut package = Sources::read(&course.root.join(&folder))?;
+        let manifest = manifests::fitted_to(&package, manifests::of_unit(unit));
+        package.0.insert("Cargo.toml".into(), manifest.into());
+        files.extend(in_folder(&folder, package.0));
         members.push(folder);
     }
     let manifest = manifests::workspace(&[], "grader/kit", "");

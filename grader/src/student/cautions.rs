@@ -2,7 +2,7 @@
 //! code may cope with a refusal, so none of this is a verdict.
 
 use crate::course::Sources;
-use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::tokens::{Token, Tokens};
 use std::collections::BTreeMap;
 
@@ -48,9 +48,9 @@ pub(crate) struct Caution {
 }
 
 /// The first of each kind in each file that is built.
-pub(crate) fn find(code: &Sources) -> Vec<Caution> {
+pub(crate) fn find(code: &Sources, roots: Roots) -> Vec<Caution> {
     let mut found = Vec::new();
-    for (file, content) in BuiltFiles::among(code).sources.0 {
+    for (file, content) in BuiltFiles::among(code, roots).sources.0 {
         if file.ends_with(".rs") {
             let acts = acts(&Tokens::of(&content)).into_iter();
             found.extend(acts.map(|(line, act)| Caution {

@@ -65,7 +65,7 @@ pub(crate) fn pack_with(
     );
     let (mut code, mut packed) = (Code::new(), Tree::new());
     for id in course.select(&[])? {
-        let sources = course.exercise_files(&id)?.for_grading();
+        let sources = course.exercise_files(&id)?.for_grading(course.roots(&id));
         packed.extend(tree::in_folder(&id.exercise_folder(), sources.0.clone()));
         code.insert(id, sources);
     }
@@ -121,8 +121,11 @@ fn risk(
         }
     }
     let recipe = Work::Submission(code).recipe(checker.course, exercise)?;
-    let built = checker.runner.builder.build(&recipe, Flavor::Plain)?;
-    let reads_outside = built.is_ok_and(|program| program.reads_outside);
+    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let functions = visible.map(|case| &*case.function);
+    let parts = (checker.runner.builder).build_parts(&recipe, functions, Flavor::Plain)?;
+    let mut programs = parts.iter().flat_map(|part| &part.built);
+    let reads_outside = programs.any(|program| program.reads_outside);
     Ok(reads_outside.then_some(Risk::ReadsOutside))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::built_files::BuiltFiles;
-use crate::course::rust::sources::{LIB, MAX_BYTES};
+use crate::course::rust::sources::{LIB, MAIN, MAX_BYTES};
 use crate::course::{Course, ExerciseId};
 use crate::support::files;
 use std::collections::BTreeMap;
@@ -13,7 +13,10 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     let mut suspects = Vec::new();
     for path in nearby_files(course) {
         let name = files::relative(&path, &course.root);
-        if home(course, &name).is_none_or(|(_, within)| within != LIB) {
+        let is_root = |(id, within): (&ExerciseId, &str)| {
+            within == LIB || (within == MAIN && course.roots(id).has_program())
+        };
+        if !home(course, &name).is_some_and(is_root) {
             suspects.extend(FileKind::of(&name).map(|kind| (kind, name, path)));
         }
     }
@@ -24,7 +27,7 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     let read = |id: &ExerciseId| Some((id.clone(), course.exercise_files(id).ok()?));
     let code: BTreeMap<_, _> = course.steps.iter().filter_map(read).collect();
     let built: BTreeMap<_, _> = (code.iter())
-        .map(|(id, code)| (id, BuiltFiles::among(code)))
+        .map(|(id, code)| (id, BuiltFiles::among(code, course.roots(id))))
         .collect();
     let finder = Finder::new(course, &code);
     let (mut found, mut room) = (Vec::new(), MAX_SEARCHED_BYTES);
@@ -47,17 +50,18 @@ pub(crate) fn warning(misplaced: &Misplaced) -> String {
         id,
         path,
         function,
+        belongs_in,
         is_beside_work,
     } = misplaced;
-    let lib = format!("{}/{LIB}", id.exercise_folder());
+    let root = format!("{}/{belongs_in}", id.exercise_folder());
     match is_beside_work {
         false => format!(
             "{path} has code for {function}, but that file is not checked, and earns no points. \
-             Move your work into {lib}."
+             Move your work into {root}."
         ),
         true => format!(
             "{path} has another version of {function}, which is not checked. Put the version that \
-             you want into {lib}, and move the other file out of the course."
+             you want into {root}, and move the other file out of the course."
         ),
     }
 }

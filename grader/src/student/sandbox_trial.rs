@@ -44,7 +44,7 @@ pub(crate) fn run(home: &Checker, code: &Code, expected_scores: &[ExpectedScore]
     }
     for ExpectedScore { step: id, .. } in earning {
         if !is_strict && trial.losses.iter().all(|loss| loss.id != *id) {
-            let found = cautions::find(&code[id]).into_iter();
+            let found = cautions::find(&code[id], home.course.roots(id)).into_iter();
             (trial.cautions).extend(found.map(|caution| (id.clone(), caution)));
         }
     }

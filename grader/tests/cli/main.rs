@@ -49,6 +49,7 @@ mod own_work;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod programs;
 mod released_files;
 mod rosters;
 #[cfg(target_os = "linux")]

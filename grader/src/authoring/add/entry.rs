@@ -21,7 +21,10 @@ impl Entry<'_> {
         let mut text = String::from("[[case]]\n");
         let mut line = |key: &str, value: String| text += &format!("{key} = {value}\n");
         line("name", quoted(&self.name));
-        line("call", quoted(&function.name));
+        let inputs = if function.is_program() { "run" } else { "args" };
+        if !function.is_program() {
+            line("call", quoted(&function.name));
+        }
         let args = function.inputs().map(|(position, param)| {
             let Argument { value, reference } = &self.arguments[position];
             let spelled = match reference {
@@ -33,10 +36,10 @@ impl Entry<'_> {
         let args: Vec<(String, String)> = args.collect();
         if args.iter().any(|(_, value)| value.contains('\n')) {
             for (key, value) in args {
-                line(&format!("args.{key}"), value);
+                line(&format!("{inputs}.{key}"), value);
             }
         } else if !args.is_empty() {
-            line("args", to_toml::table(args));
+            line(inputs, to_toml::table(args));
         }
         if let Some(seed) = new.seed {
             line("seed", seed.to_string());

@@ -13,7 +13,9 @@ pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -
         .params
         .iter()
         .zip(arguments)
-        .map(|(param, argument)| label(param, argument));
+        .enumerate()
+        .filter(|(position, _)| !function.is_exit_code(*position))
+        .map(|(_, (param, argument))| label(param, argument));
     let stem = match arguments {
         [] => "no arguments".into(),
         _ => join(labels, ", "),

@@ -122,9 +122,11 @@ fn omissions(course: &Course, exercise: &Exercise) -> Vec<Problem> {
         let name = &function.name;
         let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
         let is_own = function.place.file.path.starts_with(&id.solution_folder());
-        // Tests and drivers may reach it in any way.
+        // Tests, drivers and a program may reach it in any way.
+        let callers = [Callee::Test, Callee::Driver, Callee::Program];
+        let is_program = function.callable.as_ref().is_ok_and(|it| it.is_program());
         let may_be_reached =
-            is_own && (exercise.calls(Callee::Test) || exercise.calls(Callee::Driver));
+            is_own && !is_program && callers.into_iter().any(|it| exercise.calls(it));
         if !function.provided && !may_be_reached && !visible.any(|case| case.function.name == *name)
         {
             let message = format!("no visible case calls `{name}`");

@@ -29,6 +29,8 @@ pub struct Libraries {
     /// How packages are compiled for it.
     pub profile: Profile,
     pub flavor: Flavor,
+    /// Whether muting spares standard output, which is a program's answer.
+    pub keeps_stdout: bool,
     pub reads_outside: bool,
     always: Vec<Library>,
     by_name: Vec<Library>,
@@ -52,10 +54,21 @@ impl Libraries {
 
     /// A package's files, as they are compiled with these libraries.
     pub fn sources_of(&self, package: &Package) -> Sources {
+        self.sources_from(package, LIB)
+    }
+
+    /// The same for its crate that starts at `root`.
+    pub fn sources_from(&self, package: &Package, root: &str) -> Sources {
         let mut sources = package.sources.clone();
-        if let (Flavor::Muted, Some(root)) = (self.flavor, sources.0.get_mut(LIB)) {
+        if let (Flavor::Muted, Some(root)) = (self.flavor, sources.0.get_mut(root)) {
+            let only = if self.keeps_stdout {
+                "(eprint, eprintln, dbg)"
+            } else {
+                ""
+            };
             // Wherever it stands in the root, this hides the standard macros in the whole crate.
-            let import = format!("\n#[allow(unused_imports)] #[macro_use] extern crate {MUTE};\n");
+            let import =
+                format!("\n#[allow(unused_imports)] #[macro_use{only}] extern crate {MUTE};\n");
             root.extend(import.bytes());
         }
         sources
@@ -78,7 +91,7 @@ impl Libraries {
     }
 
     /// A prerequisite that does not compile is to blame only if the code asks for it.
-    fn blame(&self, package: &Package, errors: Vec<Diagnostic>) -> CompileFailure {
+    pub fn blame(&self, package: &Package, errors: Vec<Diagnostic>) -> CompileFailure {
         let is_missed = |name: &String| {
             let misses = |error: &Diagnostic| {
                 UNRESOLVED.contains(&&*error.code) && error.rendered.contains(&format!("`{name}`"))
@@ -122,6 +135,7 @@ impl Builder<'_> {
         Ok(Libraries {
             profile,
             flavor,
+            keeps_stdout: false,
             reads_outside: false,
             always,
             by_name: self.registry_crates(&registry)?,
@@ -135,7 +149,7 @@ impl Builder<'_> {
         package: &Package,
         libraries: &mut Libraries,
     ) -> Result<Built<Vec<Diagnostic>>> {
-        let refused = match unreadable(package) {
+        let refused = match unreadable(package, LIB) {
             Some(error) => Some(vec![error]),
             None => self.errors_that_optimising_hides(package, libraries)?,
         };
@@ -223,11 +237,11 @@ fn with_offer(mut error: Diagnostic, package: &Package) -> Diagnostic {
     error
 }
 
-fn unreadable(package: &Package) -> Option<Diagnostic> {
-    let problem = match package.sources.0.get(LIB) {
+pub(super) fn unreadable(package: &Package, root: &str) -> Option<Diagnostic> {
+    let problem = match package.sources.0.get(root) {
         None => "is missing".into(),
         Some(bytes) => format!("cannot be read: {}", files::decode(bytes).err()?),
     };
-    let file = package.root_file();
+    let file = format!("{}/{root}", package.folder);
     Some(Diagnostic::error(format!("{file} {problem}")))
 }

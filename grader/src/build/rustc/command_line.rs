@@ -4,6 +4,7 @@ use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
 use crate::build::harness;
 use crate::confine::Scratch;
+use crate::course::rust::sources::MAIN;
 use crate::course::{Callee, Sources};
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -73,7 +74,10 @@ impl Job<'_> {
         if matches!(callee, Callee::Driver | Callee::Test) {
             // What is left out of such a file leaves other things unused.
             flags.push("--cap-lints=allow");
-        } else if self.target == Target::Program && self.folder != harness::FOLDER {
+        } else if self.target == Target::Program
+            && self.folder != harness::FOLDER
+            && self.root != MAIN
+        {
             flags.extend(self.flags_for_a_library_inside());
         } else if raises_lints(self.sources) {
             flags.extend(ALLOWED_BY_CARGO);
@@ -129,6 +133,7 @@ impl Job<'_> {
             // It would let code pass at home that uses what only a nightly compiler has.
             .env_remove("RUSTC_BOOTSTRAP")
             .envs(PACKAGE_VARIABLES)
+            .envs((self.root == MAIN).then_some(("CARGO_BIN_NAME", self.name)))
             .env("CARGO_PKG_NAME", self.name)
             .env("CARGO_CRATE_NAME", self.name)
             .env("CARGO_MANIFEST_DIR", here.join(self.folder));

@@ -115,8 +115,9 @@ fn status(task: &Task, checker: &Checker, contents: &Contents, disks: &Disks) ->
     match task.reason_to_skip(contents) {
         Some(State::Untouched) => TaskStatus::NoWork("The code is as it was handed out.".into()),
         Some(State::NoFiles) => TaskStatus::NoWork(format!(
-            "The submission has no {}/src/lib.rs. `grader handin` makes a zip with every exercise.",
-            task.id().exercise_folder()
+            "The submission has no {}/{}. `grader handin` makes a zip with every exercise.",
+            task.id().exercise_folder(),
+            task.roots.handed_out()[0]
         )),
         Some(_) => TaskStatus::Undecided,
         None => match task.check(checker, contents, disks) {

@@ -6,13 +6,14 @@ use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
 use crate::class::output::result::State;
-use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use anyhow::Result;
 
 pub struct Task {
     pub exercise: Exercise,
+    pub roots: Roots,
     stub: Sources,
 }
 
@@ -20,8 +21,13 @@ impl Task {
     pub fn load_all(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Self>> {
         let mut tasks = Vec::new();
         for exercise in Filter::default().narrow(checker.load(ids)?)? {
-            let stub = BuiltFiles::among(&checker.course.stub(exercise.id())?).sources;
-            tasks.push(Self { exercise, stub });
+            let roots = checker.course.roots(exercise.id());
+            let stub = BuiltFiles::among(&checker.course.stub(exercise.id())?, roots).sources;
+            tasks.push(Self {
+                exercise,
+                roots,
+                stub,
+            });
         }
         Ok(tasks)
     }
@@ -43,7 +49,11 @@ impl Task {
         let code = contents.code.get(self.id());
         match code.filter(|code| !code.0.is_empty()) {
             None => Some(State::NoFiles),
-            Some(code) if BuiltFiles::among(code).sources.same_code(&self.stub) => {
+            Some(code)
+                if BuiltFiles::among(code, self.roots)
+                    .sources
+                    .same_code(&self.stub) =>
+            {
                 Some(State::Untouched)
             }
             Some(_) => None,

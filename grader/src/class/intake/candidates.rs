@@ -42,9 +42,9 @@ pub fn choose(
     if folders.len() > MAX_CANDIDATES {
         return Ok(Choice::Several(folders.iter().cloned().collect()));
     }
-    let mut candidates = Vec::new();
+    let (mut candidates, roots) = (Vec::new(), course.roots(id));
     for folder in folders {
-        match BuiltFiles::read(|name, so_far| read(folder, name, so_far, found)) {
+        match BuiltFiles::read(roots, |name, so_far| read(folder, name, so_far, found)) {
             Ok(built) => candidates.push(complete(id, folder, built, found)?),
             Err(Unread { path, error }) => {
                 found.refuse(path, error, Costs::Exercise(id.clone()))?
@@ -55,7 +55,7 @@ pub fn choose(
         return Ok(Choice::Unreadable);
     }
     if !all_agree(&candidates) {
-        keep_furthest(&mut candidates, &Stub::new(&course.stub(id)?));
+        keep_furthest(&mut candidates, &Stub::new(&course.stub(id)?, roots));
     }
     Ok(match all_agree(&candidates) {
         true => Choice::Code(candidates.swap_remove(0).sources),

@@ -30,7 +30,7 @@ pub struct Found {
     pub files: BTreeMap<String, Vec<Stored>>,
     /// The files that no exercise is known to build. At first, that is all of them.
     pub unbuilt: BTreeSet<String>,
-    /// The folders that are named after an exercise and have its `src/lib.rs`.
+    /// The folders that are named after an exercise and have the root of one of its crates.
     pub crates: BTreeMap<ExerciseId, BTreeSet<String>>,
     /// Rust files that are not under the `src` of one of those.
     pub loose: BTreeSet<String>,

@@ -4,7 +4,6 @@ use super::found::{Costs, Found};
 use super::item::shown;
 use crate::course::ExerciseId;
 use crate::course::misplaced::Misplaced;
-use crate::course::rust::sources::LIB;
 use crate::support::words;
 use std::collections::BTreeMap;
 
@@ -21,15 +20,16 @@ pub fn misplaced(misplaced: &[Misplaced]) -> Vec<String> {
     let by_exercise = grouped(misplaced.iter().map(|one| (&one.id, one)));
     let note = |(id, all): (&ExerciseId, Vec<&Misplaced>)| {
         let (path, function) = (shown(&all[0].path), &all[0].function);
+        let root = all[0].belongs_in;
         let too = the_same_for(all[1..].iter().map(|one| &one.path));
         match all[0].is_beside_work {
             false => format!(
                 "{path} has code for {function}, but is not built{too}; move the work into the \
-                 {LIB} of {id}"
+                 {root} of {id}"
             ),
             true => format!(
                 "{path} has another version of {function}, which is not built{too}; {id} is \
-                 graded by its {LIB}"
+                 graded by its {root}"
             ),
         }
     };

@@ -5,7 +5,7 @@ use super::found::{Costs, Found, Refusal};
 use super::item::{
     Children, Folder, Item, ReadError, Stored, has_extension, is_other_archive, split_extension,
 };
-use crate::course::rust::sources::LIB;
+use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::{Course, ExerciseId};
 use crate::support::files::BUILD_TAG;
 use std::io;
@@ -187,7 +187,8 @@ impl<'c> Search<'c> {
         match self.exercise() {
             Some((id, end)) if name.ends_with(".rs") => {
                 self.found.has_sources = true;
-                if self.path[end..].join("/") == LIB {
+                let within = self.path[end..].join("/");
+                if within == LIB || (within == MAIN && self.course.roots(id).has_program()) {
                     let folders = self.found.crates.entry(id.clone()).or_default();
                     folders.insert(self.path[..end].join("/"));
                 }

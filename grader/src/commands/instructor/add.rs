@@ -39,7 +39,12 @@ fn render(added: &Added) -> String {
     let kind = if case.hidden { "hidden case" } else { "case" };
     let what = printable(&format!("the {kind} \"{}\" at {}", case.name, case.place));
     page.heading(&format!("{} {what}", paint(GOOD, "Added")));
-    for (param, argument) in function.params.iter().zip(&case.examples[0].args) {
+    let args = function
+        .params
+        .iter()
+        .zip(&case.examples[0].args)
+        .enumerate();
+    for (_, (param, argument)) in args.filter(|(at, _)| !function.is_exit_code(*at)) {
         page.gap();
         let title = if param.is_rng() { "seed" } else { &param.name };
         value::single(&mut page, title, argument, layout);

@@ -18,6 +18,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let id = chosen_or_current(&course, args.exercise.as_deref())?;
     let text = files::read_text(&course.root.join(id.exercise_folder()).join("README.md"))?;
     let exercise = course.exercise(&id)?;
-    print(&lesson::render(&exercise, &text, terminal::width()))?;
+    print(&lesson::render_with(
+        &exercise,
+        course.roots(exercise.id()),
+        &text,
+        terminal::width(),
+    ))?;
     Ok(Ending::Success)
 }

@@ -49,7 +49,7 @@ impl Function {
         self.params
             .iter()
             .enumerate()
-            .filter(|(_, param)| !param.is_rng())
+            .filter(|(at, param)| !param.is_rng() && !self.is_exit_code(*at))
     }
 
     /// The position of the parameter that a call names. `seed_help` is for a call that names the

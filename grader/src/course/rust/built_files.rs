@@ -1,12 +1,42 @@
-//! The files that the compiler reads: `src/lib.rs`, and what `mod` lines and `include!` lead to.
+//! The files that the compiler reads: the crates' roots, and what `mod` lines and `include!` lead to.
 
-use super::sources::{LIB, Sources, is_never_built, is_rust_source};
+use super::sources::{LIB, MAIN, Sources, is_never_built, is_rust_source};
 use super::tokens::{Token, Tokens};
 use memchr::memmem;
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 const MAX_INLINE_DEPTH: usize = 40;
+
+/// Which of `src/lib.rs` and `src/main.rs` an exercise is handed out with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Roots {
+    Library,
+    Program,
+    Both,
+}
+
+impl Roots {
+    pub fn has_program(self) -> bool {
+        self != Self::Library
+    }
+
+    pub fn handed_out(self) -> &'static [&'static str] {
+        match self {
+            Self::Library => &[LIB],
+            Self::Program => &[MAIN],
+            Self::Both => &[LIB, MAIN],
+        }
+    }
+
+    /// A student may give a program a library, as under Cargo.
+    pub fn built(self) -> &'static [&'static str] {
+        match self {
+            Self::Library => &[LIB],
+            Self::Program | Self::Both => &[LIB, MAIN],
+        }
+    }
+}
 
 pub(crate) struct BuiltFiles {
     pub sources: Sources,
@@ -25,10 +55,12 @@ struct NamedFile {
 impl BuiltFiles {
     /// `read` is given a name and the files so far, and gives `None` for a file that is not there.
     pub fn read<E>(
+        roots: Roots,
         mut read: impl FnMut(&str, &Sources) -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Self, E> {
         let (mut sources, mut is_complete) = (Sources::default(), true);
-        let mut waiting = Vec::from_iter(NamedFile::root("", LIB));
+        let roots = roots.built().iter();
+        let mut waiting = Vec::from_iter(roots.filter_map(|root| NamedFile::root("", root)));
         let mut seen = BTreeSet::new();
         while let Some(file) = waiting.pop() {
             if is_never_built(&file.name) || !seen.insert(file.clone()) {
@@ -51,8 +83,10 @@ impl BuiltFiles {
         })
     }
 
-    pub fn among(all: &Sources) -> Self {
-        let Ok(built) = Self::read(|name, _| Ok::<_, Infallible>(all.0.get(name).cloned()));
+    pub fn among(all: &Sources, roots: Roots) -> Self {
+        let Ok(built) = Self::read(roots, |name, _| {
+            Ok::<_, Infallible>(all.0.get(name).cloned())
+        });
         built
     }
 
@@ -215,7 +249,10 @@ mod tests {
             ("src/x/z.rs", "#[path = \"z.rs\"] mod again;"),
         ];
         let others = ["no.rs", "src/no.rs", "src/b.rs", "src/.env"].map(|name| (name, ""));
-        let found = BuiltFiles::among(&Sources::from_texts(built.into_iter().chain(others)));
+        let found = BuiltFiles::among(
+            &Sources::from_texts(built.into_iter().chain(others)),
+            Roots::Library,
+        );
         assert_eq!(found.sources, Sources::from_texts(built));
         assert!(!found.may_include("src/no.rs"));
     }

@@ -6,6 +6,8 @@ use super::api::Function;
 pub const DRIVERS_CRATE: &str = "grader_drivers";
 pub const PROVIDED_CRATE: &str = "grader_provided";
 pub const TESTS_CRATE: &str = "grader_tests";
+/// Only marks a program's `main`, which is built under its exercise's name.
+pub const PROGRAM_CRATE: &str = "grader_program";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
@@ -15,6 +17,8 @@ pub enum Callee {
     Driver,
     /// A `#[test]`. All those of a file go by the file's name, such as `tests/clock.rs`.
     Test,
+    /// The student's `src/main.rs`, run whole.
+    Program,
 }
 
 impl Callee {
@@ -22,6 +26,7 @@ impl Callee {
         match name {
             DRIVERS_CRATE | PROVIDED_CRATE => Self::Driver,
             TESTS_CRATE => Self::Test,
+            PROGRAM_CRATE => Self::Program,
             _ => Self::Own,
         }
     }

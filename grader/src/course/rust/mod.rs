@@ -6,6 +6,7 @@ pub(crate) mod built_in;
 pub(crate) mod callee;
 pub(crate) mod edits;
 pub(crate) mod modules;
+pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod provided;
 pub(crate) mod resolve;

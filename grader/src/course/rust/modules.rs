@@ -1,6 +1,6 @@
 //! A crate's files as syntax.
 
-use super::sources::{LIB, Sources};
+use super::sources::{LIB, MAIN, Sources};
 use crate::course::problem::{Problem, Span, TextFile};
 use std::ops::Range;
 use std::sync::Arc;
@@ -69,7 +69,20 @@ pub fn is_public(visibility: &syn::Visibility) -> bool {
 }
 
 /// `lib.rs`, then the files that `mod` lines lead to. `folder` is how places name the crate.
+/// An exercise that is only a program has none.
 pub fn parse_crate(sources: &Sources, folder: &str) -> Result<Vec<Module>, Problem> {
+    match !sources.0.contains_key(LIB) && sources.0.contains_key(MAIN) {
+        true => Ok(Vec::new()),
+        false => parse_from(LIB, sources, folder),
+    }
+}
+
+/// The same from `main.rs`.
+pub(crate) fn parse_program(sources: &Sources, folder: &str) -> Result<Vec<Module>, Problem> {
+    parse_from(MAIN, sources, folder)
+}
+
+fn parse_from(root: &str, sources: &Sources, folder: &str) -> Result<Vec<Module>, Problem> {
     let open = |file_name: &str| {
         let path = format!("{folder}/{file_name}");
         let text = sources.text(file_name)?;
@@ -77,11 +90,14 @@ pub fn parse_crate(sources: &Sources, folder: &str) -> Result<Vec<Module>, Probl
     };
     let missing = || {
         Problem::new(
-            format!("{folder}/{LIB} is missing or not UTF-8"),
+            format!("{folder}/{root} is missing or not UTF-8"),
             "restore it",
         )
     };
-    let mut modules = vec![open(LIB).ok_or_else(missing)??];
+    let mut modules = vec![Module {
+        file_name: root.into(),
+        ..open(root).ok_or_else(missing)??
+    }];
     let mut next = 0;
     while let Some(parent) = modules.get(next) {
         let mut children = Vec::new();

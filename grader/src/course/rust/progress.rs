@@ -1,6 +1,7 @@
 //! Which of an exercise's functions some code has written, as told by comparing it with the stub.
 
-use super::built_files::BuiltFiles;
+use super::built_files::{BuiltFiles, Roots};
+use super::program;
 use super::sources::Sources;
 use super::tokens::{Token, Tokens};
 
@@ -27,14 +28,19 @@ pub(crate) struct Definition {
 }
 
 pub(crate) struct Stub {
+    pub roots: Roots,
     tokens: Vec<Token>,
     functions: Vec<Definition>,
 }
 
 impl Stub {
-    pub fn new(stub: &Sources) -> Self {
-        let (tokens, functions) = read(stub, |_| true);
-        Self { tokens, functions }
+    pub fn new(stub: &Sources, roots: Roots) -> Self {
+        let (tokens, functions) = read(stub, roots, |_| true);
+        Self {
+            roots,
+            tokens,
+            functions,
+        }
     }
 
     pub fn has(&self, name: &Name) -> bool {
@@ -48,7 +54,7 @@ impl Stub {
 
     /// How far the built files of `code` have come, and the exercise's functions in them.
     pub fn compare(&self, code: &Sources) -> (Progress, Vec<Definition>) {
-        let (tokens, functions) = read(code, |name| self.has(name));
+        let (tokens, functions) = read(code, self.roots, |name| self.has(name));
         let only_lacks_parts = || {
             let mut own = self.tokens.iter();
             tokens.iter().all(|token| own.any(|own| own == token))
@@ -67,6 +73,12 @@ impl Stub {
     }
 }
 
+impl Name {
+    pub fn is_main(&self) -> bool {
+        self.owner.is_none() && self.function == program::NAME
+    }
+}
+
 impl Definition {
     fn is_todo(&self) -> bool {
         use Token::{Close, Open, Punct, Text};
@@ -78,9 +90,13 @@ impl Definition {
     }
 }
 
-fn read(code: &Sources, wanted: impl Fn(&Name) -> bool) -> (Vec<Token>, Vec<Definition>) {
+fn read(
+    code: &Sources,
+    roots: Roots,
+    wanted: impl Fn(&Name) -> bool,
+) -> (Vec<Token>, Vec<Definition>) {
     let (mut all, mut functions) = (Vec::new(), Vec::new());
-    for content in BuiltFiles::among(code).sources.0.values() {
+    for content in BuiltFiles::among(code, roots).sources.0.values() {
         let tokens = Tokens::of(content);
         functions.extend(definitions(&tokens, &wanted));
         all.extend(tokens.list);
@@ -150,7 +166,7 @@ mod tests {
     fn a_method_is_told_by_its_type() {
         let lib = |code: &str| Sources::from_texts([(LIB, code)]);
         let code = "impl<T> Show for Board<T> where T: Copy { fn show(f: impl Fn()) { todo!() } }";
-        let stub = Stub::new(&lib(code));
+        let stub = Stub::new(&lib(code), Roots::Library);
         for (changed, progress) in [
             (format!("/// Mine.\n{code}"), Progress::AsHandedOut),
             (

@@ -1,7 +1,7 @@
 //! A crate's files as they were at one moment. Builds use these and never the disk, so a save
 //! during a check cannot put one version's verdict under another's key.
 
-use super::built_files::BuiltFiles;
+use super::built_files::{BuiltFiles, Roots};
 use super::tokens::Tokens;
 use crate::course::paths::MISTAKES_FILE;
 use crate::support::files;
@@ -15,6 +15,7 @@ pub const MAX_FILES: usize = 200;
 const MAX_MIB: u64 = 2;
 pub const MAX_BYTES: u64 = MAX_MIB * 1024 * 1024;
 pub const LIB: &str = "src/lib.rs";
+pub(crate) const MAIN: &str = "src/main.rs";
 
 /// Content by path within the crate's folder.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
@@ -24,7 +25,10 @@ impl Sources {
     /// The files that the code is seen to need, and as many others as the limits have room for:
     /// a macro can name any. A folder that is not there has no files.
     pub fn read(folder: &Path) -> Result<Self> {
-        let built = BuiltFiles::read(|name, so_far| so_far.read_needed(folder, name))?;
+        let read = |name: &str, so_far: &Self| so_far.read_needed(folder, name);
+        // Whether `main.rs` is built is not known here, so it must not pass a limit for the rest.
+        let built = BuiltFiles::read(Roots::Both, read)
+            .or_else(|_| BuiltFiles::read(Roots::Library, read))?;
         let mut sources = built.sources;
         let paths = files::walk_readable(folder).into_iter();
         let mut others: Vec<_> = paths
@@ -82,8 +86,8 @@ impl Sources {
     }
 
     /// What grading takes: the Rust files under `src`, and any other file that is built.
-    pub(crate) fn for_grading(self) -> Self {
-        let mut taken = BuiltFiles::among(&self).sources;
+    pub(crate) fn for_grading(self, roots: Roots) -> Self {
+        let mut taken = BuiltFiles::among(&self, roots).sources;
         taken.0.extend(self.rust_only().0);
         taken
     }

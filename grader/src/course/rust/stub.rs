@@ -2,7 +2,8 @@
 
 use super::edits::{Edit, apply};
 use super::modules::{self, Import, Module, imports, is_public, range};
-use super::sources::Sources;
+use super::program;
+use super::sources::{MAIN, Sources};
 use crate::course::problem::Problem;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,10 +13,13 @@ const PROVIDED: &str = "// grader: provided";
 
 /// `given` names the crates whose imports stay, as they tell the student what to build on.
 pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Sources, Problem> {
-    let modules = modules::parse_crate(solution, folder)?;
+    Ok(of_modules(&modules::parse_crate(solution, folder)?, given))
+}
+
+pub(crate) fn of_modules(modules: &[Module], given: &[&str]) -> Sources {
     let provided: BTreeSet<String> = modules.iter().flat_map(provided_modules).collect();
     let mut stub = Sources::default();
-    for module in &modules {
+    for module in modules {
         let lies_in = |prefix: &String| module.prefix.starts_with(prefix);
         let text = if provided.iter().any(lies_in) {
             module.file.text.clone()
@@ -26,7 +30,7 @@ pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Source
         };
         stub.0.insert(module.file_name.clone(), text.into_bytes());
     }
-    Ok(stub)
+    stub
 }
 
 fn provided_modules(module: &Module) -> impl Iterator<Item = String> {
@@ -116,7 +120,7 @@ fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
     };
     for item in items.iter().filter(|item| !is_provided(module, *item)) {
         let stays = match item {
-            syn::Item::Fn(function) if is_public(&function.vis) => {
+            syn::Item::Fn(function) if is_public(&function.vis) || is_main(module, function) => {
                 blank(module, &function.sig, &function.block, edits);
                 true
             }
@@ -145,6 +149,10 @@ fn strip(module: &Module, items: &[syn::Item], edits: &mut Vec<Edit>) {
             edits.push(removal(module, item));
         }
     }
+}
+
+fn is_main(module: &Module, function: &syn::ItemFn) -> bool {
+    module.file_name == MAIN && function.sig.ident == program::NAME
 }
 
 /// Says whether anything is left of the block.

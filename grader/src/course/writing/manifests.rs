@@ -3,6 +3,7 @@
 
 use crate::course::exercise::Unit;
 use crate::course::root::Course;
+use crate::course::rust::sources::{LIB, Sources};
 use anyhow::{Context, Result};
 use toml_edit::DocumentMut;
 
@@ -16,12 +17,13 @@ unused_variables = "allow"
 [lints.clippy]
 ptr_arg = "allow"
 "#;
+const LIBRARY: &str = "[lib]\npath = \"src/lib.rs\"\n\n";
 
 /// A library that uses the kit alone.
 pub fn plain(name: &str) -> String {
     format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         [lib]\npath = \"src/lib.rs\"\n\n[dependencies]\ngrader-kit.workspace = true\n"
+         {LIBRARY}[dependencies]\ngrader-kit.workspace = true\n"
     )
 }
 
@@ -40,6 +42,14 @@ pub fn of_unit(unit: &Unit) -> String {
 
 pub fn of_stub(unit: &Unit) -> String {
     of_unit(unit) + STUB_LINTS
+}
+
+/// Cargo finds a `main.rs` by itself, but refuses a manifest that names a library in vain.
+pub(crate) fn fitted_to(code: &Sources, manifest: String) -> String {
+    match code.0.contains_key(LIB) {
+        true => manifest,
+        false => manifest.replacen(LIBRARY, "", 1),
+    }
 }
 
 /// Whether every stub has this warning, so that its manifest silences it.

@@ -15,9 +15,10 @@ pub fn exercise_files(course: &Course, id: &ExerciseId) -> Result<Tree> {
     Ok(with_manifest(course.stub(id)?, &course.unit(id)?))
 }
 
-pub fn with_manifest(Sources(mut stub): Sources, unit: &Unit) -> Tree {
-    stub.insert("Cargo.toml".into(), manifests::of_stub(unit).into());
-    in_folder(&unit.step.exercise_folder(), stub)
+pub fn with_manifest(mut stub: Sources, unit: &Unit) -> Tree {
+    let manifest = manifests::fitted_to(&stub, manifests::of_stub(unit));
+    stub.0.insert("Cargo.toml".into(), manifest.into());
+    in_folder(&unit.step.exercise_folder(), stub.0)
 }
 
 /// The derived files of these exercises that are not as they should be, with what they should be.
@@ -25,11 +26,11 @@ pub fn outdated(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let mut wanted = Tree::new();
     for id in ids {
         // A handout has a stored stub, but nothing to derive it from.
-        course.solution(id)?;
+        let solution = course.solution(id)?;
         wanted.extend(exercise_files(course, id)?);
         wanted.insert(
             format!("{}/Cargo.toml", id.solution_folder()),
-            manifests::of_unit(&course.unit(id)?).into(),
+            manifests::fitted_to(&solution, manifests::of_unit(&course.unit(id)?)).into(),
         );
     }
     let in_root: Vec<String> = ids.iter().map(ExerciseId::exercise_folder).collect();

@@ -1,6 +1,8 @@
 //! `--format junit`, in the shape that both GitLab and Jenkins read.
 
 use super::{Verdicts, shared};
+use crate::course::rust::program;
+use crate::course::rust::sources::{LIB, MAIN};
 use crate::judge::verdict::{CaseStatus, ExerciseVerdict};
 use crate::report::html;
 use crate::support::words::slug;
@@ -42,8 +44,13 @@ fn suite(verdict: &ExerciseVerdict) -> String {
                 outcome("failure", &headline, &shared::explanation(verdict, case))
             }
         };
+        let root = if case.function == program::NAME {
+            MAIN
+        } else {
+            LIB
+        };
         body += &format!(
-            "    <testcase classname=\"{}\" name=\"{}\" file=\"{}/src/lib.rs\" time=\"{:.3}\">{content}</testcase>\n",
+            "    <testcase classname=\"{}\" name=\"{}\" file=\"{}/{root}\" time=\"{:.3}\">{content}</testcase>\n",
             escape(&class),
             escape(&name),
             escape(&verdict.folder),

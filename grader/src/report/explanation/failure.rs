@@ -2,7 +2,7 @@
 
 use super::grid::{self, Cells};
 use super::value::{self, INLINE_CHARS};
-use super::{Block, Sides, comparison, compiler};
+use super::{Block, Sides, comparison, compiler, program};
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;
@@ -12,7 +12,11 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
     let Some(failure) = &case.failure else {
         return Vec::new();
     };
-    let advice = wording::advice(&failure.fault).map(Block::Paragraph);
+    let of_program = program::advice(&failure.fault).filter(|_| case.is_failed_run());
+    let advice = of_program
+        .map(String::from)
+        .or_else(|| wording::advice(&failure.fault))
+        .map(Block::Paragraph);
     let mut blocks = vec![Block::Gap];
     match &failure.fault {
         // A driver or a test that does not compile. The title has the first finding.
@@ -41,6 +45,12 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             blocks.extend(input(case, failure));
             for difference in differences {
                 blocks.push(Block::Gap);
+                if case.is_failed_run()
+                    && let Some(compared) = program::compare(difference)
+                {
+                    blocks.extend(compared);
+                    continue;
+                }
                 let is_of_panic = difference.expected.iter().any(|it| it.as_panic().is_some());
                 let sides = if case.is_test() && !is_of_panic {
                     Sides::ASSERTION
@@ -71,7 +81,7 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
         }
     }
     blocks.extend([Block::Gap, Block::GridLegend]);
-    blocks.extend(possible_causes(failure));
+    blocks.extend(possible_causes(case, failure));
     blocks.push(Block::Gap);
     blocks.extend(case.hints.iter().cloned().map(Block::Hint));
     blocks
@@ -85,14 +95,18 @@ fn as_sentence(headline: &str) -> String {
 }
 
 /// Findings, the call's printing and the compiler's warnings.
-fn possible_causes(failure: &Failure) -> Vec<Block> {
+fn possible_causes(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
     let mut blocks = Vec::new();
     for finding in &failure.findings {
         blocks.push(Block::Paragraph(finding.sentence.clone()));
         blocks.extend((finding.location.iter()).map(|at| Block::Location(at.to_string())));
     }
     if !failure.printed.is_empty() {
-        blocks.push(value::quote("It printed:", &failure.printed));
+        let title = match failure.fault {
+            Fault::Wrong(_) if case.is_failed_run() => program::STDERR_TITLE,
+            _ => "It printed:",
+        };
+        blocks.push(value::quote(title, &failure.printed));
     }
     if !failure.warnings.is_empty() {
         let sentence = "The compiler noticed something that may be the cause:";
@@ -117,6 +131,9 @@ fn pointed_at(failure: &Failure, subject: &Subject) -> Cells {
 fn input(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
     if case.is_test() {
         return vec![value::quote("The test:", &failure.input.signature)];
+    }
+    if case.is_failed_run() {
+        return program::input(failure);
     }
     let (mut listed, mut grids, mut long) = (Vec::new(), Vec::new(), Vec::new());
     for (name, value) in &failure.input.args {

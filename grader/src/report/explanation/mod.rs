@@ -6,6 +6,7 @@ pub mod compiler;
 pub mod difference;
 pub mod failure;
 pub mod grid;
+pub mod program;
 pub mod value;
 
 use difference::{ItemDifference, LineDifference};

@@ -5,8 +5,10 @@ use super::page::{FAINT, Page, STRONG, paint};
 use super::value;
 use super::{Layout, Options, compiler, failure};
 use crate::course::rust::api::Function;
+use crate::course::rust::program;
 use crate::course::values::value::Value;
 use crate::judge::verdict::ExerciseVerdict;
+use crate::report::explanation;
 use crate::report::explanation::value::INLINE_CHARS;
 use crate::report::wording;
 use crate::run::outcome::{End, Outcome, Stop};
@@ -14,6 +16,9 @@ use crate::support::words::printable;
 
 /// The call, with the arguments that are short enough.
 pub fn written(function: &Function, args: &[Value]) -> String {
+    if function.is_program() {
+        return explanation::program::command(&program::inputs(args).0);
+    }
     let listed = function.params.iter().zip(args).map(|(param, value)| {
         let short = value.to_string();
         match param.is_rng() || value::as_grid(value).is_some() || short.len() > INLINE_CHARS {
@@ -48,11 +53,16 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
     let Some(answer) = outcome.answer() else {
         return;
     };
-    if !function.returns.is_unit() {
+    if let (Value::Text(output), true) = (&answer.returned, function.is_program()) {
+        every_line(page, "standard output", output);
+    } else if !function.returns.is_unit() {
         whole(page, "result", &answer.returned, layout);
     }
     for (&position, value) in &answer.after {
-        let title = format!("{} afterwards", function.params[position].name);
+        let title = match function.is_exit_code(position) {
+            true => "exit code".into(),
+            false => format!("{} afterwards", function.params[position].name),
+        };
         whole(page, &title, value, layout);
     }
     page.gap();

@@ -87,8 +87,10 @@ impl FailureReport {
         let [left, right] = sides;
         let mut differences = differences.into_iter();
         let first = differences.next().unwrap_or_default();
-        let args = (input.args.iter().zip(&function.params))
-            .filter_map(|((name, value), param)| Some((name.clone(), spell(value, &param.ty)?)));
+        let args = function.inputs().filter_map(|(position, param)| {
+            let (name, value) = input.args.get(position)?;
+            Some((name.clone(), spell(value, &param.ty)?))
+        });
         let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile);
         Self {
             input: (was_called && !is_test).then(|| args.collect()),

@@ -1,0 +1,96 @@
+//! What a harness and a student's own program share: how they are started, heard, and seen to die.
+
+use super::outcome::{Printed, Stop};
+use super::stopwatch::TICK;
+use crate::build::Program;
+use crate::confine::{self, Bounds, Scratch};
+use anyhow::Result;
+use grader_kit::harness::STACK_BYTES;
+use std::io::{PipeReader, Read};
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::time::Duration;
+
+const MIB: u64 = 1024 * 1024;
+/// A call that prints more is stopped, and tried again with printing turned off.
+pub const FLOOD_BYTES: u64 = 4 * MIB;
+/// How long the last output of a process that has ended may take to arrive.
+const LAST_OUTPUT: Duration = Duration::from_secs(2);
+pub const QUEUED_READS: usize = 64;
+const MAX_FILE_BYTES: u64 = 16 * MIB;
+/// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
+const OVERHEAD_BYTES: u64 = STACK_BYTES as u64 + 16 * MIB;
+
+const LIBRARY_PATH: &str = if cfg!(windows) {
+    "PATH"
+} else if cfg!(target_os = "macos") {
+    "DYLD_LIBRARY_PATH"
+} else {
+    "LD_LIBRARY_PATH"
+};
+
+/// Why an outcome may not be the code's doing.
+pub enum Doubt {
+    /// The grader fell behind, as after Ctrl-Z, and cannot tell how much time this call took.
+    Time,
+    /// The process was ended or kept paused by this signal.
+    Signal(String),
+}
+
+/// With no more of the environment than it needs to start.
+pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
+    let mut command = Command::new(scratch.admit(&program.executable)?);
+    command.env_clear().env(LIBRARY_PATH, &program.std_folder);
+    command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+    Ok(command)
+}
+
+pub fn bounds(memory_mb: u32) -> Bounds {
+    Bounds {
+        memory_bytes: Some(u64::from(memory_mb) * MIB + OVERHEAD_BYTES),
+        file_bytes: Some(MAX_FILE_BYTES),
+        cpu_time: None,
+    }
+}
+
+/// Reads a pipe on a thread, since waiting for one with a time limit is not portable.
+pub fn forward<T: Send + 'static>(
+    mut pipe: PipeReader,
+    sender: SyncSender<T>,
+    wrap: fn(Vec<u8>) -> T,
+) -> Result<()> {
+    std::thread::Builder::new().spawn(move || {
+        let mut buffer = vec![0; 64 * 1024];
+        while let Ok(count @ 1..) = pipe.read(&mut buffer)
+            && sender.send(wrap(buffer[..count].to_vec())).is_ok()
+        {}
+    })?;
+    Ok(())
+}
+
+/// The next output of a process that has ended. The wait is counted in ticks, so a pause of
+/// the grader does not use it up.
+pub fn last_output<T>(output: &Receiver<T>) -> Option<T> {
+    let ticks = 0..LAST_OUTPUT.as_millis() / TICK.as_millis();
+    let mut heard = ticks.map(|_| output.recv_timeout(TICK));
+    heard
+        .find(|it| !matches!(it, Err(RecvTimeoutError::Timeout)))?
+        .ok()
+}
+
+/// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
+pub fn death(status: ExitStatus, printed: &mut Printed, doubt: &mut Option<Doubt>) -> Stop {
+    let Some(signal) = confine::signal_name(status) else {
+        return Stop::Exited(status.code().unwrap_or_default());
+    };
+    if confine::was_killed_from_outside(status) {
+        *doubt = Some(Doubt::Signal(signal.clone()));
+        Stop::Killed(signal)
+    } else if printed.cut_from("has overflowed its stack") {
+        Stop::StackOverflow
+    } else if printed.cut_from("memory allocation of") {
+        Stop::OutOfMemory
+    } else {
+        Stop::Killed(signal)
+    }
+}
