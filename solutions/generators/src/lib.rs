@@ -4,6 +4,7 @@ pub mod basics;
 pub mod constraints;
 pub mod files;
 pub mod filling;
+pub mod game;
 pub mod grids;
 pub mod puzzles;
 pub mod sequences;
