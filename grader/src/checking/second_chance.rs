@@ -78,15 +78,18 @@ pub(super) fn best_attempt<'e>(
     };
     let mut helped = attempt::make(runner, exercise, recipe, filter)?;
     let (alone, with_help) = (Merit::of(&own.verdict), Merit::of(&helped.verdict));
-    let is_built = helped.verdict.compile_failure.is_none();
+    // A `main.rs` that compiles in neither must not cost the library its chance.
+    let mut parts = helped.parts.iter().zip(&own.parts);
+    let is_built = parts.all(|(helped, own)| helped.built.is_ok() || own.built.is_err());
     if !(is_built && with_help > alone) {
         own.stands_on_failures = with_help != alone;
         return Ok(own);
     }
     // What the compiler said about this build may quote the solutions.
     for (part, own) in helped.parts.iter_mut().zip(own.parts) {
-        if let Ok(program) = &mut part.built {
-            program.warnings = own.built.map(|own| own.warnings).unwrap_or_default();
+        match &mut part.built {
+            Ok(program) => program.warnings = own.built.map(|own| own.warnings).unwrap_or_default(),
+            Err(_) => part.built = own.built,
         }
     }
     helped.built = helped.parts[0].built.clone();

@@ -217,6 +217,34 @@ fn main_is_handed_in_and_graded_on_the_students_library() {
 }
 
 #[test]
+fn a_main_that_does_not_compile_costs_only_its_own_cases() {
+    let toy = course();
+    let library = "pub fn lit(n: usize) -> usize { pictures::count_lit(&vec![vec![1; n]]) }";
+    toy.write("solutions/04_sum/src/lib.rs", library);
+    toy.write("fixtures/04_sum/exercise.toml", "uses = ['pictures']");
+    toy.append(CASES, "[[case]]\nname = 'a'\ncall = 'lit'\nargs.n = 2\nreturns = 2\n");
+    toy.write(LIB, library);
+    toy.set_body(PICTURES, "count_lit", "7");
+    toy.replace(MAIN, "total(&numbers)", "totl(&numbers)");
+    toy.run("check 04").says("1 of 3 points").says("`totl`");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_that_is_killed_once_is_run_again() {
+    let toy = course();
+    let mark = toy.outside.path().join("killed");
+    let body = format!(
+        "if std::fs::File::create_new({mark:?}).is_ok() {{ \
+         std::process::Command::new(\"/bin/sh\").args([\"-c\", \"kill -9 $PPID\"]).status().unwrap(); \
+         }} {TOTAL}"
+    );
+    changed(&toy, TOTAL, &body);
+    toy.run("check 04").exits(0);
+    assert!(mark.exists());
+}
+
+#[test]
 fn a_main_that_no_case_runs_stays_the_instructors() {
     let toy = Toy::new();
     toy.write("solutions/01_pictures/src/main.rs", "fn main() {}");
