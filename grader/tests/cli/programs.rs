@@ -222,7 +222,10 @@ fn a_main_that_does_not_compile_costs_only_its_own_cases() {
     let library = "pub fn lit(n: usize) -> usize { pictures::count_lit(&vec![vec![1; n]]) }";
     toy.write("solutions/04_sum/src/lib.rs", library);
     toy.write("fixtures/04_sum/exercise.toml", "uses = ['pictures']");
-    toy.append(CASES, "[[case]]\nname = 'a'\ncall = 'lit'\nargs.n = 2\nreturns = 2\n");
+    toy.append(
+        CASES,
+        "[[case]]\nname = 'a'\ncall = 'lit'\nargs.n = 2\nreturns = 2\n",
+    );
     toy.write(LIB, library);
     toy.set_body(PICTURES, "count_lit", "7");
     toy.replace(MAIN, "total(&numbers)", "totl(&numbers)");
