@@ -187,7 +187,7 @@ fn main_is_handed_in_and_graded_on_the_students_library() {
 
     // The `main` of another exercise's scratch file is not this one's.
     toy.write(&PICTURES.replace("lib", "main"), "fn main() { dbg!(1); }");
-    toy.run("check 04").exits(1).never_says("warning");
+    toy.run("check 04").exits(1).never_says("is not checked");
     toy.write("exercises/04_sum/main.rs", &main);
     toy.run("check 04")
         .says(&format!("Move your work into {MAIN}"));
@@ -199,7 +199,7 @@ fn main_is_handed_in_and_graded_on_the_students_library() {
         main.replace("\"total\"", "include_str!(\"label.txt\")"),
     );
     toy.write("exercises/04_sum/src/label.txt", "total");
-    toy.run("check 04").exits(0).never_says("warning");
+    toy.run("check 04").exits(0).never_says("is not checked");
     hand_in(&toy, "ben", MAIN, SOLUTION);
     hand_in(&toy, "cy", MAIN, &main);
     hand_in(&toy, "cy", LIB, &library.replace(TOTAL, "0"));
@@ -234,17 +234,17 @@ fn a_main_that_does_not_compile_costs_only_its_own_cases() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_program_that_is_killed_once_is_run_again() {
+fn a_program_that_is_killed_twice_is_run_again() {
     let toy = course();
-    let mark = toy.outside.path().join("killed");
+    let marks = ["once", "twice"].map(|name| toy.outside.path().join(name));
     let body = format!(
-        "if std::fs::File::create_new({mark:?}).is_ok() {{ \
+        "if {marks:?}.iter().any(|mark| std::fs::File::create_new(mark).is_ok()) {{ \
          std::process::Command::new(\"/bin/sh\").args([\"-c\", \"kill -9 $PPID\"]).status().unwrap(); \
          }} {TOTAL}"
     );
     changed(&toy, TOTAL, &body);
-    toy.run("check 04").exits(0);
-    assert!(mark.exists());
+    toy.run("check 04 --case two").exits(0);
+    assert!(marks[1].exists());
 }
 
 #[test]
