@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
 use grader_kit::harness::{Request, Writer, steps};
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "requests";
 const SHARED_FOLDER: &str = "work";
@@ -19,10 +19,7 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
     for (number, call) in calls.iter().enumerate() {
         let folder = folder_of(call, number);
         if folder != SHARED_FOLDER {
-            files::create_folder(&scratch.join(&folder))?;
-        }
-        for (name, text) in call.files {
-            files::write(&scratch.join(&folder).join(name), text)?;
+            prepare_folder(call, number, scratch)?;
         }
         if number == 0 || calls[number - 1].group != call.group {
             announce_group(call.group, &mut requests);
@@ -55,6 +52,16 @@ fn announce_group(group: usize, requests: &mut Writer) {
         arguments: &number.bytes,
     };
     request.write(requests);
+}
+
+/// Makes the working folder of the call with this number.
+pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<PathBuf> {
+    let folder = scratch.join(folder_of(call, number));
+    files::create_folder(&folder)?;
+    for (name, text) in call.files {
+        files::write(&folder.join(name), text)?;
+    }
+    Ok(folder)
 }
 
 /// Those of the wanted files that the call with this number has left.
