@@ -79,7 +79,7 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Resu
 
 /// Such as `07`, `7` or `01-08`.
 fn is_numbers(filter: &str) -> bool {
-    (filter.split(['-', ','])).all(|number| number.parse::<u8>().is_ok())
+    (filter.split(['-', ','])).all(|number| number.parse::<u32>().is_ok())
 }
 
 fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {

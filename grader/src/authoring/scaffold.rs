@@ -66,9 +66,11 @@ fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
         .steps
         .last()
         .map_or(1, |last| last.number.saturating_add(1));
+    // A course that counts from 001 goes on so.
+    let width = (course.steps.last()).map_or(2, |last| last.digits().len().max(2));
     let wanted = wanted.to_lowercase().replace(['-', ' '], "_");
     let id = ExerciseId::from_folder_name(&wanted)
-        .or_else(|| ExerciseId::from_folder_name(&format!("{next:02}_{wanted}")));
+        .or_else(|| ExerciseId::from_folder_name(&format!("{next:0width$}_{wanted}")));
     let id = id.with_context(|| {
         format!("`{wanted}` cannot name a crate; use letters, digits and `_`, and no Rust keyword")
     })?;

@@ -91,7 +91,8 @@ impl Listing {
             let lengths = self.exercises.iter().map(|entry| text(entry).len());
             lengths.max().unwrap_or(0)
         };
-        let name = |entry: &Entry| format!("{} {}", entry.id, entry.name);
+        let id_width = widest(&|entry| entry.id.clone());
+        let name = |entry: &Entry| format!("{:>id_width$} {}", entry.id, entry.name);
         let points = |entry: &Entry| format!("{}/{}", entry.score, entry.max_score);
         let points_width = widest(&points);
         let room = width.saturating_sub(points_width + widest(&Entry::label) + FRAME_WIDTH);

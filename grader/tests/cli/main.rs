@@ -39,6 +39,7 @@ mod joint_builds;
 mod json_failures;
 #[cfg(unix)]
 mod killed_writing;
+mod large_course;
 mod learning;
 #[cfg(target_os = "linux")]
 mod machine_faults;

@@ -12,6 +12,7 @@ use std::io;
 
 /// Outside the folders that are passed over.
 const MAX_FILES: usize = 10_000;
+/// A large course allows two for each exercise.
 const MAX_ZIPS: usize = 50;
 const MAX_NESTED_ZIPS: usize = 3;
 /// Of all its zips together.
@@ -152,8 +153,9 @@ impl<'c> Search<'c> {
         }
         self.zips += 1;
         let opened = archive::open(zip, STUDENT, &mut self.zips_cost);
-        if self.zips > MAX_ZIPS {
-            self.give_up(format!("{MAX_ZIPS} zips"));
+        let max_zips = MAX_ZIPS.max(2 * self.course.steps.len());
+        if self.zips > max_zips {
+            self.give_up(format!("{max_zips} zips"));
         } else if self.zips_cost.bytes > MAX_ZIP_BYTES {
             self.give_up(format!("{} MiB of zips", MAX_ZIP_BYTES >> 20));
         } else if self.zips_cost.entries > MAX_ZIP_ENTRIES {
