@@ -1,6 +1,6 @@
 //! Brings the expectations of literal cases in line with the solution.
 
-use super::case_edit::{Edit, Part};
+use super::case_edit::{self, Edit, Part};
 use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::Callee;
@@ -68,8 +68,13 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
         let mut document: DocumentMut = file.text.parse()?;
         for change in &changes {
             let (case, part) = (&change.case, &change.part);
-            let spelled = part.spell(&case.function, &change.new, blocks);
-            part.set(&mut document, case.number, &case.function, &spelled)?;
+            if case.examples[0].expected_panic().is_some() {
+                case_edit::set_panic(&mut document, case.number, change.new.as_panic())?;
+            }
+            if change.new.as_panic().is_none() {
+                let spelled = part.spell(&case.function, &change.new, blocks);
+                part.set(&mut document, case.number, &case.function, &spelled)?;
+            }
         }
         let edit = Edit::new(course, &file, document.to_string())?;
         // What is about to be written must read back.
@@ -122,9 +127,16 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
         let (old, new) = (Value::Text(old.clone()), Value::Text(new.clone()));
         note(Part::File(name.clone()), Some(old), new);
     }
-    for (part, new) in Part::all_of(&case.function, answer) {
+    let parts = Part::all_of(&case.function, answer);
+    if parts.is_empty() && example.expected_panic().is_some() {
+        let help = "mend the solution, or remove the case";
+        return Err(case.place.problem("the solution does not panic here", help));
+    }
+    for (part, new) in parts {
         let old = match part {
-            Part::After(position) => example.after.get(&position),
+            Part::After(position) if example.expected_panic().is_none() => {
+                example.after.get(&position)
+            }
             _ => example.returns.as_ref(),
         };
         if old.is_some() || !case.expects_something() {

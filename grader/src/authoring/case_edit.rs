@@ -11,6 +11,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
+const PANICS: &str = "panics";
+
 /// Makes other commands that change cases wait until the result is dropped.
 pub fn lock(course: &Course) -> Result<File> {
     files::create_folder(&course.cache())?;
@@ -31,7 +33,8 @@ pub enum Part {
 impl Part {
     /// What a case that expects nothing yet is given.
     pub fn all_of(function: &Function, answer: Answer) -> Vec<(Self, Value)> {
-        let returns = (!function.returns.is_unit()).then_some((Self::Returns, answer.returned));
+        let has_result = !function.returns.is_unit() || answer.returned.as_panic().is_some();
+        let returns = has_result.then_some((Self::Returns, answer.returned));
         let after = (answer.after.into_iter()).map(|(at, value)| (Self::After(at), value));
         returns.into_iter().chain(after).collect()
     }
@@ -53,8 +56,26 @@ impl Part {
         }
     }
 
+    /// The key under which a case expects this value.
+    pub(crate) fn key_for(&self, function: &Function, value: &Value) -> String {
+        match value.as_panic() {
+            Some(_) => PANICS.into(),
+            None => self.dotted_key(function),
+        }
+    }
+
+    /// A value of this part, as reports want it.
+    pub(crate) fn for_showing(&self, function: &Function, value: &Value, blocks: bool) -> Value {
+        match self {
+            Self::Returns => value.for_showing(&function.returns, blocks),
+            Self::After(at) => value.for_showing(&function.params[*at].ty, blocks),
+            Self::File(_) => value.clone(),
+        }
+    }
+
     pub fn spell(&self, function: &Function, value: &Value, blocks: bool) -> String {
         match (self, value) {
+            _ if let Some(message) = value.as_panic() => to_toml::panic(message),
             (Self::After(at), _) => to_toml::to_toml(value, &function.params[*at].ty, blocks),
             (Self::File(_), Value::Text(text)) => to_toml::quoted(text),
             _ => to_toml::to_toml(value, &function.returns, blocks),
@@ -90,6 +111,17 @@ impl Part {
         }
         Ok(())
     }
+}
+
+/// Has a case that expects a panic expect one with this message, or else none.
+pub(crate) fn set_panic(document: &mut DocumentMut, number: usize, message: Option<&str>) -> Result<()> {
+    let case = document["case"][number].as_table_like_mut();
+    let case = case.context("the case is not a table")?;
+    match message {
+        Some(message) => case.insert(PANICS, Item::Value(to_toml::panic(message).parse()?)),
+        None => case.remove(PANICS),
+    };
+    Ok(())
 }
 
 /// A case file's new text, not yet written.

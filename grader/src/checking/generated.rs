@@ -18,6 +18,8 @@ use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+const SOLUTION: &str = "the solution";
+
 /// Changes whenever the examples could. Other edits of the fixtures leave it as it is.
 pub(super) fn key(course: &Course, setup: &Setup, exercise: &Exercise) -> Result<Digest> {
     let solution = Work::Solution.recipe(course, exercise)?;
@@ -90,7 +92,11 @@ pub(super) fn generate(
         if case.rules.is_empty() {
             let answers = solutions_answers(runner, exercise, case, &examples)?;
             for (example, answer) in examples.iter_mut().zip(answers) {
-                example.returns = (!case.function.returns.is_unit()).then_some(answer.returned);
+                let (returned, ty) = (answer.returned, &case.function.returns);
+                example.returns = match case.generated_failure() {
+                    Some(failure) if returned.matches(failure, 0.0) => Some(failure.clone()),
+                    _ => (!ty.is_unit()).then_some(returned),
+                };
                 example.after = answer.after;
             }
         }
@@ -99,7 +105,7 @@ pub(super) fn generate(
     Ok(made)
 }
 
-/// What the solution answers to these examples of `case`.
+/// What the solution answers to these examples of `case`, as a case would expect it.
 pub(crate) fn solutions_answers(
     runner: &Runner,
     exercise: &Exercise,
@@ -122,7 +128,7 @@ pub(crate) fn answers_of(
         .iter()
         .map(|example| call_of(exercise, case, example))
         .collect();
-    trusted_answers(runner, solution, &calls, case, "the solution")
+    trusted_answers(runner, solution, &calls, case, SOLUTION)
 }
 
 fn inputs(
@@ -189,9 +195,26 @@ fn trusted_answers(
     case: &Case,
     who: &str,
 ) -> Result<Vec<Answer>> {
+    let is_solution = who == SOLUTION;
     let answer = |(outcome, call): (run::outcome::Outcome, &Call)| -> Result<Answer, Problem> {
+        let cure = match outcome.end {
+            End::Panicked(_) if is_solution => {
+                "; if it should, give the case `panics`, or `grader add` the flag --panics"
+            }
+            _ => "",
+        };
         let how = match outcome.end {
-            End::Returned(answer) => return Ok(answer),
+            End::Returned(mut answer) => {
+                answer.returned = answer.returned.into_expected(&call.function.returns);
+                return Ok(answer);
+            }
+            End::Panicked(panic) if is_solution && case.allows_panic(&panic.message) => {
+                return Ok(Answer {
+                    returned: Value::panic(&panic.message),
+                    after: Default::default(),
+                    files: Default::default(),
+                });
+            }
             End::Panicked(panic) => format!(
                 "panics at {}:{}: {}",
                 panic.site.file, panic.site.line, panic.message
@@ -202,7 +225,7 @@ fn trusted_answers(
         let shown = words::shorten(&words::join(call.args, ", "), 400);
         Err(case.place.problem(
             format!("{who} {how}"),
-            format!("the call was {}({shown})", call.function.name),
+            format!("the call was {}({shown}){cure}", call.function.name),
         ))
     };
     let outcomes = run::run_with(program, calls, &runner.builder.store, Signals::CannotSend)?;

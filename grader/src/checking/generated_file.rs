@@ -11,6 +11,11 @@ use grader_kit::harness::{Reader, Writer};
 pub const FILE_NAME: &str = "generated.bin";
 const VERSION: u128 = 1;
 
+/// What an example expects as its result.
+const NOTHING: u128 = 0;
+const VALUE: u128 = 1;
+const CASES_FAILURE: u128 = 2;
+
 pub fn write<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<u8> {
     let cases: Vec<&Case> = cases
         .into_iter()
@@ -39,10 +44,14 @@ fn write_examples(case: &Case) -> Vec<u8> {
         for (value, param) in args.iter().zip(&function.params) {
             encode(value, &param.ty, out);
         }
-        out.count(returns.iter().len());
-        returns
-            .iter()
-            .for_each(|value| encode(value, &function.returns, out));
+        match returns {
+            None => out.number(NOTHING),
+            Some(value) if case.generated_failure() == Some(value) => out.number(CASES_FAILURE),
+            Some(value) => {
+                out.number(VALUE);
+                encode(value, &function.returns, out);
+            }
+        }
         out.count(after.len());
         for (&position, value) in after {
             out.count(position);
@@ -61,9 +70,11 @@ fn read_examples(case: &Case, bytes: &[u8]) -> Option<Vec<Example>> {
             args: args.collect::<Option<_>>()?,
             ..Example::default()
         };
-        if input.number() == 1 {
-            example.returns = Some(decode(input, &function.returns)?);
-        }
+        example.returns = match input.number() {
+            VALUE => Some(decode(input, &function.returns)?.into_expected(&function.returns)),
+            CASES_FAILURE => Some(case.generated_failure()?.clone()),
+            _ => None,
+        };
         for _ in 0..input.count() {
             let position = input.number() as usize;
             example

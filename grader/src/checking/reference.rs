@@ -24,7 +24,8 @@ pub(super) struct ReferenceData {
 
 /// Of a function's [`ReferenceRuns`], within an exercise's derived data.
 pub fn file_name(function: &Function) -> String {
-    format!("clues/{}.json", function.name)
+    // Windows allows no colon in a file's name.
+    format!("clues/{}.json", function.name.replace("::", "."))
 }
 
 impl ReferenceData {

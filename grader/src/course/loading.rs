@@ -29,7 +29,7 @@ impl Course {
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
                 let help = format!(
-                    "add `returns`, `after` or `rules`; `grader bless {}` fills in the solution's answer",
+                    "add `returns`, `after`, `panics` or `rules`; `grader bless {}` fills in the solution's answer",
                     id.digits()
                 );
                 problems.add(case.place.problem("this case expects nothing", help));

@@ -27,6 +27,8 @@ pub(crate) fn explain(
     for (number, (trial, case)) in trials.iter().zip(cases).enumerate() {
         if let Some(failure) = &case.failure
             && failure.findings.is_empty()
+            // The rules are about answers, and this input has none.
+            && (trial.case.examples.get(failure.input.example)).is_none_or(|it| it.expected_panic().is_none())
             && let Some(rules) = exercise.explain.get(&case.function)
         {
             questions.extend(trial.questions(failure.input.example, rules));

@@ -5,6 +5,9 @@ use crate::course::values::value::{Rows, Value};
 use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject};
 use anyhow::Result;
 
+const TOO_LARGE: &str = "Every value of yours is off by one: it is 1 too large.";
+const TOO_SMALL: &str = "Every value of yours is off by one: it is 1 too small.";
+
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let failures = evidence
         .functions
@@ -53,8 +56,11 @@ fn unchanged(failure: &Failure, subject: &Subject, actual: &Value) -> Option<Str
 }
 
 fn relation(expected: &Value, actual: &Value) -> Option<&'static str> {
-    if let (Some(expected), Some(actual)) = (expected.as_rows(), actual.as_rows()) {
-        return of_grids(&expected, &actual);
+    if let (Some(wanted), Some(got)) = (expected.as_rows(), actual.as_rows()) {
+        // Outside a grid, a 0 that is right is no empty cell to pass over.
+        let mut pairs = wanted.iter().flatten().zip(got.iter().flatten());
+        let has_right_zero = expected.is_plain_rows() && pairs.any(|pair| pair == (&0, &0));
+        return of_grids(&wanted, &got).filter(|it| !(has_right_zero && [TOO_LARGE, TOO_SMALL].contains(it)));
     }
     if !matches!(expected, Value::List(_) | Value::Tuple(_)) {
         return None;
@@ -135,8 +141,8 @@ fn off_by_one(expected: &[i128], actual: &[i128]) -> Option<&'static str> {
     };
     match pairs.len() {
         _ if expected.len() != actual.len() => None,
-        2.. if all_by(1) => Some("Every value of yours is off by one: it is 1 too large."),
-        2.. if all_by(-1) => Some("Every value of yours is off by one: it is 1 too small."),
+        2.. if all_by(1) => Some(TOO_LARGE),
+        2.. if all_by(-1) => Some(TOO_SMALL),
         _ => None,
     }
 }

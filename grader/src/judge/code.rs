@@ -3,6 +3,8 @@
 
 use crate::build::Package;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::course::rust::api::last_name;
+use crate::course::rust::modules::module_of;
 use crate::course::rust::tokens::{Token, Tokens};
 use grader_kit::harness::message::Panic;
 
@@ -17,6 +19,7 @@ const TELLING_WARNINGS: [&str; 7] = [
     "path_statements",
 ];
 
+const MAX_MODULES: usize = 20;
 const MAX_WARNINGS: usize = 2;
 const MAX_SIGNATURE_TOKENS: usize = 200;
 
@@ -27,11 +30,13 @@ pub struct FunctionHead {
     pub signature: String,
     /// The type whose `impl` it stands in.
     pub(crate) owner: Option<String>,
+    /// Such as `board::`.
+    pub(crate) module: String,
     /// Whether it stands in a block, as a method does.
     is_nested: bool,
     last_line: u32,
     has_todo: bool,
-    /// The names that stand before a `(` in its body.
+    /// The paths that stand before a `(` in its body.
     calls: Vec<String>,
 }
 
@@ -45,33 +50,48 @@ impl Code {
         for (name, content) in &package.sources.0 {
             if name.ends_with(".rs") {
                 let file = format!("{}/{name}", package.folder);
-                functions.extend(functions_in(&file, &Tokens::of(content)));
+                functions.extend(functions_in(&file, &module_of(name), &Tokens::of(content)));
             }
         }
         Self { functions }
     }
 
+    /// `name` may have its modules, as in `board::fill`.
     pub fn function(&self, name: &str) -> Option<&FunctionHead> {
-        let named = self
-            .functions
-            .iter()
-            .filter(|function| function.name == name);
-        named.min_by_key(|function| function.is_nested)
+        self.seen_from("", name)
+    }
+
+    /// The likeliest that code in `module` means by `path`.
+    fn seen_from(&self, module: &str, path: &str) -> Option<&FunctionHead> {
+        let name = last_name(path);
+        let named = self.functions.iter().filter(|it| it.name == name);
+        let is_in_it = |function: &FunctionHead| match &path[..path.len() - name.len()] {
+            "" => function.module == module,
+            modules => function.module.ends_with(modules),
+        };
+        named.min_by_key(|it| (it.owner.is_some(), !is_in_it(it), it.is_nested))
     }
 
     /// Whether `caller` calls `callee`, itself or through other functions.
     pub fn reaches(&self, caller: &str, callee: &str) -> bool {
-        let (mut reached, mut next) = (vec![caller], 0);
-        while let Some(&name) = reached.get(next) {
-            let calls = self.function(name).map(|function| &function.calls);
-            for called in calls.into_iter().flatten() {
-                if !reached.contains(&&**called) {
-                    reached.push(called);
+        let (mut reached, mut next) = (Vec::from_iter(self.function(caller)), 0);
+        let wanted = self.function(callee);
+        while let Some(&function) = reached.get(next) {
+            for path in &function.calls {
+                match self.seen_from(&function.module, path) {
+                    None if path == callee => return true,
+                    Some(called) if !reached.iter().any(|it| std::ptr::eq(*it, called)) => {
+                        if wanted.is_some_and(|it| std::ptr::eq(it, called)) {
+                            return true;
+                        }
+                        reached.push(called);
+                    }
+                    _ => {}
                 }
             }
             next += 1;
         }
-        reached[1..].contains(&callee)
+        false
     }
 
     /// The innermost.
@@ -111,7 +131,7 @@ impl Code {
     }
 }
 
-fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
+fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> {
     use Token::{Open, Punct, Word};
     let mut functions: Vec<FunctionHead> = Vec::new();
     // The end and the number of each function around the token.
@@ -120,7 +140,10 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
     let mut brackets_end = 0;
     // The end of the last `impl`, and its type.
     let mut block: (usize, Option<&str>) = (0, None);
+    // The end and the name of each `mod` around the token.
+    let mut inline: Vec<(usize, &str)> = Vec::new();
     for at in 0..tokens.list.len() {
+        while inline.pop_if(|(end, _)| *end <= at).is_some() {}
         while around.pop_if(|(end, _)| *end <= at).is_some() {}
         let innermost = around.last().map(|&(_, number)| &mut functions[number]);
         match (&tokens.list[at..], innermost) {
@@ -138,6 +161,7 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
                     },
                     signature: tokens.written(start..body.min(start + MAX_SIGNATURE_TOKENS)),
                     owner: block.1.filter(|_| at < block.0).map(String::from),
+                    module: (inline.iter().take(MAX_MODULES)).fold(module.into(), |all: String, (_, name)| all + name + "::"),
                     is_nested: at < brackets_end,
                     last_line: tokens.line(end - 1) as u32,
                     has_todo: false,
@@ -153,10 +177,18 @@ fn functions_in(file: &str, tokens: &Tokens) -> Vec<FunctionHead> {
                     implementing_type(&tokens.list[at + 1..body]),
                 );
             }
+            ([keyword, Word(name), Open('{'), ..], _) if keyword.is("mod") => {
+                inline.push((tokens.after(at + 2), name));
+            }
             ([name, Punct('!'), Open(_), ..], Some(function)) => {
                 function.has_todo |= name.is("todo")
             }
-            ([Word(name), Open('('), ..], Some(function)) => function.calls.push(name.clone()),
+            ([Word(name), Open('('), ..], Some(function)) => {
+                function.calls.push(match &tokens.list[..at] {
+                    [.., Word(module), Punct(':'), Punct(':')] => format!("{module}::{name}"),
+                    _ => name.clone(),
+                });
+            }
             ([Open(_), ..], _) => brackets_end = brackets_end.max(tokens.after(at)),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! Compares an answer with what a case expects.
 
 use super::verdict::{Difference, Subject};
-use crate::course::{Case, Example, Value};
+use crate::course::{Case, Example, Function, Value};
 use crate::run::outcome::Answer;
 
 /// What differs from the expected values. If a rule has `rejected` the answer, the parts that
@@ -44,4 +44,17 @@ pub fn differences(
         );
     }
     differences
+}
+
+pub fn for_showing(mut all: Vec<Difference>, function: &Function, blocks: bool) -> Vec<Difference> {
+    for difference in &mut all {
+        let ty = match &difference.subject {
+            Subject::After(name) if let Some(at) = function.param(name) => &function.params[at].ty,
+            _ => &function.returns,
+        };
+        for value in difference.expected.iter_mut().chain(&mut difference.actual) {
+            *value = value.for_showing(ty, blocks);
+        }
+    }
+    all
 }

@@ -3,10 +3,11 @@
 use super::assertion::Unequal;
 use super::called;
 use super::code::{self, Code, FunctionHead};
-use super::differences::differences;
+use super::differences::{differences, for_showing};
 use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Package, Part, Program, Recipe, SignatureError};
+use crate::course::rust::api::last_name;
 use crate::course::{Callee, Value};
 use crate::course::{Case, Exercise, Function};
 use crate::run::Trial;
@@ -67,10 +68,23 @@ impl<'a> FailureFinder<'a> {
             }
             Ok(program) => {
                 let misfit = *program.misfits.get(name)?;
+                let own = self.code().function(&case.function.path.within);
                 let head = match misfit {
-                    SignatureError::Missing => self.misspelt(name).or(self.code().function(name)),
-                    _ => self.code().function(name),
+                    // A function of the same name in another module may be another of the stub's.
+                    SignatureError::Missing => {
+                        let is_other = |head: &&FunctionHead| {
+                            let path = head.module.clone() + &head.name;
+                            path != *name && self.exercise.api.declared.iter().any(|it| it.name == path)
+                        };
+                        self.misspelt(last_name(name)).or(own.filter(|head| !is_other(head)))
+                    }
+                    _ => own,
                 };
+                if misfit == SignatureError::Missing
+                    && let Some((module, _)) = case.function.path.within.rsplit_once("::")
+                {
+                    findings.push(Finding::saying(format!("It belongs in `pub mod {}`.", last_name(module))));
+                }
                 if misfit == SignatureError::WrongType {
                     findings.extend(self.type_finding(program, &case.function, head));
                 }
@@ -140,7 +154,7 @@ impl<'a> FailureFinder<'a> {
     fn misspelt(&self, name: &str) -> Option<&FunctionHead> {
         let asked_for = &self.exercise.api.declared;
         self.code().functions.iter().find(|own| {
-            asked_for.iter().all(|known| known.name != own.name)
+            asked_for.iter().all(|known| last_name(&known.name) != own.name)
                 && strsim::normalized_damerau_levenshtein(&own.name, name) > MISSPELLING_LIKENESS
         })
     }
@@ -148,6 +162,7 @@ impl<'a> FailureFinder<'a> {
     /// The failure of one example, if it has one. `broken` is what a rule found in its answer.
     fn of_call(&self, trial: &Trial, example: usize, broken: Option<Finding>) -> Option<Failure> {
         let (case, outcome) = (trial.case, &trial.outcomes[example]);
+        let blocks = self.exercise.settings.blocks;
         let mut findings = Vec::from_iter(broken);
         let (mut panicked_at, mut line_of_caller) = (None, None);
         let fault = match &outcome.end {
@@ -158,7 +173,7 @@ impl<'a> FailureFinder<'a> {
                 if differences.is_empty() && !rejected {
                     return None;
                 }
-                Fault::Wrong(differences)
+                Fault::Wrong(for_showing(differences, &case.function, blocks))
             }
             End::Panicked(panic) => {
                 panicked_at = code::panic_location(panic, &self.packages());
@@ -186,11 +201,11 @@ impl<'a> FailureFinder<'a> {
             End::Stopped(stop) => self.stop_fault(case, stop),
         };
         let head = match (case.function.callee(), &panicked_at) {
-            (Callee::Own, _) => self.code().function(&case.function.name),
+            (Callee::Own, _) => self.code().function(&case.function.path.within),
             (_, Some(at)) => self.code().function_around(at),
             (_, None) => called::likeliest(self.code(), &case.function, line_of_caller),
         };
-        let mut input = input(case, example);
+        let mut input = input(case, example, blocks);
         if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)
             && case.function.callee() != Callee::Own
         {
@@ -221,9 +236,15 @@ impl<'a> FailureFinder<'a> {
                 folder: earlier.folder.clone(),
             },
             None => Fault::NotStarted {
-                inside: (self.code().function_around(at)).map(|head| head.name.clone()),
+                inside: (self.code().function_around(at)).map(|head| self.name_of(head)),
             },
         }
+    }
+
+    /// As cases call it.
+    fn name_of(&self, head: &FunctionHead) -> String {
+        let declared = self.exercise.api.named(&(head.module.clone() + &head.name));
+        declared.map_or(&head.name, |it| &it.name).clone()
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
@@ -241,7 +262,7 @@ impl<'a> FailureFinder<'a> {
             Ok(program) if fault.is_misbehaviour() => {
                 let function = head.map_or(&case.function.name, |head| &head.name);
                 let functions = self.exercise.api.declared.iter();
-                let tested: Vec<&str> = functions.map(|function| &*function.name).collect();
+                let tested: Vec<&str> = functions.map(|it| last_name(&it.name)).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
             _ => Vec::new(),
@@ -315,14 +336,14 @@ pub(crate) fn call_into_earlier_exercise(panic: &Panic, recipe: &Recipe) -> Opti
     })
 }
 
-fn input(case: &Case, example: usize) -> Input {
+fn input(case: &Case, example: usize, blocks: bool) -> Input {
     let args = &case.examples[example].args;
     let named = case.function.params.iter().zip(args);
     Input {
         signature: case.function.signature.clone(),
         tolerance: case.tolerance,
         args: named
-            .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.clone())))
+            .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.for_showing(&param.ty, blocks))))
             .collect(),
         seed: case.function.seed(args),
         files: case.files.clone(),

@@ -35,6 +35,11 @@ pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
                 encode(value, value_type, out);
             }
         }
+        // Its text decides nothing, so no fingerprint may depend on it.
+        (_, error) if error.is_opaque_error() => {
+            out.count(0);
+            out.text("");
+        }
         (Value::Data(tag, fields), Type::Data(data))
             if let Some((number, variant)) = data.variant(&tag.name) =>
         {

@@ -10,7 +10,6 @@ use crate::run::Trial;
 use crate::run::call_of;
 use crate::run::outcome::{End, Outcome};
 use crate::run::{Call, Recording};
-use crate::support::words;
 use anyhow::{Context, Result};
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,10 +24,8 @@ pub struct CallResult {
 }
 
 pub fn function(exercise: &Exercise, name: &str) -> Result<Arc<Function>> {
-    let declared = &exercise.api.declared;
-    let found = declared.iter().find(|known| known.name == name);
-    let found = found.with_context(|| {
-        let help = words::suggest(name, declared.iter().map(|known| &known.name));
+    let found = exercise.api.named(name).with_context(|| {
+        let help = exercise.api.suggest(name);
         format!("{} has no function `{name}`; {help}", exercise.id())
     })?;
     Ok(found.callable.clone()?)

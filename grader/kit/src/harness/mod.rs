@@ -1,6 +1,7 @@
 //! The half of the grader that runs beside a student's code. Not for use in exercises: it changes
 //! together with the grader.
 
+pub mod error_text;
 pub mod message;
 pub mod record;
 pub mod wire;

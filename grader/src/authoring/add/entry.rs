@@ -43,7 +43,10 @@ impl Entry<'_> {
         }
         for (part, value) in expected {
             let spelled = part.spell(function, value, blocks);
-            line(&part.dotted_key(function), spelled);
+            line(&part.key_for(function, value), spelled);
+        }
+        if let Some(tolerance) = new.abs_tolerance {
+            line("abs_tolerance", toml::Value::Float(tolerance).to_string());
         }
         if !new.rules.is_empty() {
             let rules = new.rules.iter().map(|rule| quoted(rule));

@@ -22,6 +22,8 @@ use entry::Entry;
 use std::io::Read;
 use std::sync::Arc;
 
+const MAX_QUOTED_CHARS: usize = 200;
+
 pub struct Added {
     pub case: Case,
     pub answer: Vec<(Part, Value)>,
@@ -91,8 +93,21 @@ struct Draft {
 impl Addition<'_> {
     fn save(&self, others: &[Case]) -> Result<Added> {
         let function = self.entry.function;
-        let Draft { exercise, case, .. } = self.draft(&[], false)?;
-        let answer = Part::all_of(function, solve(self.course, &exercise, &case)?);
+        let new = self.entry.new;
+        let failure = new.panics.as_deref().map(Value::panic);
+        let failure = failure.or(new.any_error.then(Value::any_err));
+        let panic = new.panics.iter().map(|_| (Part::Returns, Value::panic("")));
+        let Draft { exercise, case, .. } = self.draft(&Vec::from_iter(panic), false)?;
+        let mut answer = solve(self.course, &exercise, &case)?;
+        if let Some(failure) = failure {
+            ensure!(
+                answer.returned.matches(&failure, 0.0),
+                "the case is not added: it expects {failure}, and the solution gives {}",
+                answer.returned.abridged(MAX_QUOTED_CHARS)
+            );
+            answer.returned = failure;
+        }
+        let answer = Part::all_of(function, answer);
         let blocks = exercise.settings.blocks;
         let expected = if self.entry.new.rules.is_empty() {
             &answer[..]

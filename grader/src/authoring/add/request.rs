@@ -1,7 +1,6 @@
 //! The case that an instructor asks for, and the file that it goes into.
 
 use crate::course::{Api, ExerciseId, Function, Problem, TextFile};
-use crate::support::words;
 use anyhow::{Result, ensure};
 use std::sync::Arc;
 use toml_edit::DocumentMut;
@@ -32,6 +31,16 @@ pub struct NewCase {
     /// Expect any answer that obeys this rule, not the solution's own; may be repeated
     #[arg(long = "rule", value_name = "NAME")]
     pub(super) rules: Vec<String>,
+    /// Expect a panic, whose message holds TEXT if that is given
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, require_equals = true,
+        default_missing_value = "", conflicts_with_all = ["rules", "any_error"])]
+    pub(super) panics: Option<String>,
+    /// Expect any `Err`, not the solution's own
+    #[arg(long, conflicts_with = "rules")]
+    pub(super) any_error: bool,
+    /// How far off a float may be, however large it is
+    #[arg(long, value_name = "X")]
+    pub(super) abs_tolerance: Option<f64>,
     /// A file in the exercise's fixture folder [default: added.toml, or added_hidden.toml]
     #[arg(long, value_name = "NAME")]
     file: Option<String>,
@@ -47,11 +56,11 @@ pub(super) struct FileHeader {
 impl NewCase {
     pub(super) fn function_in(&self, api: &Api, id: &ExerciseId) -> Result<Arc<Function>, Problem> {
         let name = &self.function;
-        match api.declared.iter().find(|known| known.name == *name) {
+        match api.named(name) {
             Some(declared) => declared.callable.clone(),
             None => Err(Problem::new(
                 format!("{id} has no function named `{name}`"),
-                words::suggest(name, api.declared.iter().map(|known| &known.name)),
+                api.suggest(name),
             )),
         }
     }

@@ -38,7 +38,7 @@ fn label(param: &Param, argument: &Argument) -> String {
 
 pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
     let (args, mut warnings) = (&case.examples[0].args, Vec::new());
-    for (position, param) in case.function.inputs().filter(|(_, p)| p.ty.is_grid()) {
+    for (position, param) in case.function.inputs().filter(|(_, p)| p.ty.is_surely_grid()) {
         let examples = others.iter().flat_map(|other| &other.examples);
         let shapes = examples.filter_map(|example| shape(&example.args[position]));
         let usual: BTreeSet<String> = shapes.collect();
@@ -61,8 +61,9 @@ pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
     warnings
 }
 
-/// Such as "9×9", for a value that has rows.
+/// Such as "9×9", for rows of one length.
 fn shape(value: &Value) -> Option<String> {
     let rows = value.as_rows()?;
-    Some(format!("{}×{}", rows.len(), rows.first()?.len()))
+    let width = rows.first()?.len();
+    (rows.iter().all(|row| row.len() == width)).then(|| format!("{}×{width}", rows.len()))
 }

@@ -86,6 +86,10 @@ fn passing_constant(
     solution: &Attempt,
     trials: &[&Trial],
 ) -> Result<Option<Value>> {
+    let mut examples = trials.iter().flat_map(|trial| &trial.case.examples);
+    if examples.all(|example| example.expected_panic().is_some()) {
+        return Ok(Some(Value::panic("")));
+    }
     for constant in candidates(trials) {
         let faked = trials.iter().map(|trial| Trial {
             case: trial.case,

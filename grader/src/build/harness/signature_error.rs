@@ -25,11 +25,14 @@ pub fn find_signature_errors<'d>(
     diagnostics: &'d [Diagnostic],
 ) -> BTreeMap<String, (SignatureError, &'d Diagnostic)> {
     let signature_error = |error: &'d Diagnostic| {
-        let name = &harness::function_at(error, functions)?.name;
-        let about_it = error.message.contains(&format!("function `{name}`"))
-            || error.message.contains(&format!("function import `{name}`"));
+        let Function { name, path, .. } = harness::function_at(error, functions)?;
+        let (modules, last) = path.within.rsplit_once("::").unwrap_or(("", &path.within));
+        let about_it = error.message.contains(&format!("function `{last}`"))
+            || error.message.contains(&format!("function import `{last}`"));
+        let lacks = |module| error.message.contains(&format!("find `{module}` in"));
         let signature_error = match &*error.code {
             "E0425" if about_it => SignatureError::Missing,
+            "E0433" if modules.split("::").any(lacks) => SignatureError::Missing,
             "E0603" if about_it => SignatureError::Private,
             _ => SignatureError::WrongType,
         };

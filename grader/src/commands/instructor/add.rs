@@ -42,11 +42,16 @@ fn render(added: &Added) -> String {
     for (param, argument) in function.params.iter().zip(&case.examples[0].args) {
         page.gap();
         let title = if param.is_rng() { "seed" } else { &param.name };
-        value::single(&mut page, title, argument, layout);
+        value::single(&mut page, title, &argument.for_showing(&param.ty, added.blocks), layout);
     }
     for (part, answer) in &added.answer {
         page.gap();
-        value::single(&mut page, &part.dotted_key(function), answer, layout);
+        let answer = part.for_showing(function, answer, added.blocks);
+        let title = match answer.as_panic() {
+            Some(_) => "expected".into(),
+            None => part.dotted_key(function),
+        };
+        value::single(&mut page, &title, &answer, layout);
     }
     page.gap();
     let rules = join(case.rules.iter().map(|rule| &rule.rule.name), ", ");

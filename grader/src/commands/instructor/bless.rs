@@ -68,14 +68,14 @@ fn render(blessings: &[Blessing], is_shown: fn(&Change) -> bool) -> String {
 }
 
 fn draw(page: &mut Page, change: &Change, layout: Layout) {
-    let Change {
-        case, part, new, ..
-    } = change;
+    let Change { case, part, .. } = change;
+    let shown = |value| part.for_showing(&case.function, value, layout.blocks);
+    let new = &shown(&change.new);
     let key = part.dotted_key(&case.function);
     let title = format!("{} {}: {}", case.place, case.function.name, case.name);
     page.gap();
     page.heading(&paint(STRONG, title));
-    let Some(old) = &change.old else {
+    let Some(old) = &change.old.as_ref().map(shown) else {
         return value::single(page, &key, new, layout);
     };
     if let (Some(before), Some(now)) = (value::as_grid(old), value::as_grid(new)) {
@@ -87,7 +87,8 @@ fn draw(page: &mut Page, change: &Change, layout: Layout) {
     }
     let spell = |value| {
         format!(
-            "{key} = {}\n",
+            "{} = {}\n",
+            part.key_for(&case.function, value),
             part.spell(&case.function, value, layout.blocks)
         )
     };

@@ -1,6 +1,8 @@
 //! A crate's public functions, read from its source.
 
+use super::callee::Callee;
 use super::edits::{self, Edit};
+use super::exports::public_path;
 use super::modules::{self, Module, is_public, range};
 use super::resolve::{Crate, Resolver};
 use super::sources::Sources;
@@ -13,6 +15,7 @@ use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Function {
+    /// With its modules, as in `board::fill`, if another function has the same name.
     pub name: String,
     pub path: ItemPath,
     /// As the source has it, from `pub fn` to the return type.
@@ -130,50 +133,80 @@ impl Api {
             let modules = modules::parse_crate(&text.sources, &text.folder)?;
             Ok(Crate {
                 name: text.name.into(),
-                modules,
+                modules: modules::with_inline(modules),
             })
         };
         let own = Crate {
             name: name.into(),
-            modules,
+            modules: modules::with_inline(modules),
         };
         let others = || others()?.iter().map(parse).collect();
         let resolver = Resolver::new(&own, &others);
-        let mut declared: Vec<Declared> = Vec::new();
-        for module in own.modules.iter().filter(|module| module.public) {
+        let mut public = Vec::new();
+        for module in &own.modules {
             for item in &module.items {
-                let syn::Item::Fn(function) = item else {
-                    continue;
-                };
-                if !is_public(&function.vis) {
-                    continue;
+                if let syn::Item::Fn(function) = item
+                    && is_public(&function.vis)
+                    && let name = function.sig.ident.to_string()
+                    && let Some(within) = public_path(&own.modules, module, &name)
+                {
+                    public.push((module, item, function, within));
                 }
-                let name = function.sig.ident.to_string();
-                let place = module.place(&function.sig.ident);
-                if let Some(twin) = declared.iter().find(|earlier| earlier.name == name) {
-                    let message =
-                        format!("`{name}` is also the name of a function at {}", twin.place);
-                    return Err(place.problem(message, "fixtures use bare names; rename one"));
-                }
-                declared.push(Declared {
-                    name,
-                    place,
-                    provided: stub::is_provided(module, item),
-                    callable: read_function(&own.name, module, function, &resolver).map(Arc::new),
-                });
             }
+        }
+        let mut declared: Vec<Declared> = Vec::new();
+        for (module, item, function, within) in &public {
+            let namesakes = (public.iter()).filter(|other| last_name(&other.3) == last_name(within));
+            let name = match namesakes.count() {
+                1 => last_name(within),
+                _ => within,
+            };
+            let place = module.place(&function.sig.ident);
+            if let Some(twin) = declared.iter().find(|earlier| earlier.name == name) {
+                let message = format!("`{name}` is also the name of a function at {}", twin.place);
+                return Err(place.problem(message, "rename one"));
+            }
+            let path = ItemPath {
+                crate_name: own.name.clone(),
+                within: within.clone(),
+            };
+            declared.push(Declared {
+                name: name.into(),
+                place,
+                provided: stub::is_provided(module, item),
+                callable: read_function(name, path, module, function, &resolver).map(Arc::new),
+            });
         }
         Ok(Self { declared })
     }
 
+    /// By its name, or by its path such as `board::fill`.
+    pub(crate) fn named(&self, name: &str) -> Option<&Declared> {
+        let has_path = |it: &&Declared| match &it.callable {
+            Ok(function) => function.callee() != Callee::Test && function.path.within == name,
+            Err(_) => name.contains("::") && it.name == last_name(name),
+        };
+        let by_name = self.declared.iter().find(|it| it.name == name);
+        by_name.or_else(|| self.declared.iter().find(has_path))
+    }
+
+    /// What someone may have meant by a name that no function has.
+    pub(crate) fn suggest(&self, name: &str) -> String {
+        let names = self.declared.iter().map(|declared| &declared.name);
+        let namesakes = names.clone().filter(|it| last_name(it) == last_name(name));
+        match words::join(namesakes.map(|it| format!("`{it}`")), " or ") {
+            namesakes if namesakes.is_empty() => words::suggest(name, names),
+            namesakes => format!("did you mean {namesakes}?"),
+        }
+    }
+
     /// The function that a fixture names at `place`. `kind` is what to call it in an error.
     pub fn find(&self, name: &str, kind: &str, place: &Span) -> Result<Arc<Function>, Problem> {
-        match self.declared.iter().find(|declared| declared.name == name) {
+        match self.named(name) {
             Some(declared) => declared.callable.clone(),
             None => {
-                let help =
-                    words::suggest(name, self.declared.iter().map(|declared| &declared.name));
-                Err(place.problem(format!("there is no {kind} named `{name}`"), help))
+                let message = format!("there is no {kind} named `{name}`");
+                Err(place.problem(message, self.suggest(name)))
             }
         }
     }
@@ -186,13 +219,19 @@ impl Api {
     }
 }
 
+/// The `fill` of `board::fill`.
+pub(crate) fn last_name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}
+
 fn read_function(
-    crate_name: &str,
+    name: &str,
+    path: ItemPath,
     module: &Module,
     function: &syn::ItemFn,
     resolver: &Resolver,
 ) -> Result<Function, Problem> {
-    let (signature, name) = (&function.sig, function.sig.ident.to_string());
+    let signature = &function.sig;
     let place = module.place(&signature.ident);
     let generics = &signature.generics;
     let plain = matches!(signature.safety, syn::Safety::Default) && signature.asyncness.is_none();
@@ -213,11 +252,8 @@ fn read_function(
             .problem("cases pass arguments by name", "give this one a name")),
     };
     Ok(Function {
-        path: ItemPath {
-            crate_name: crate_name.into(),
-            within: format!("{}{name}", module.prefix),
-        },
-        name,
+        path,
+        name: name.into(),
         signature: format!("pub {}", as_in_the_stub(module, signature)),
         place,
         params: signature
@@ -227,7 +263,7 @@ fn read_function(
             .collect::<Result<_, _>>()?,
         returns: match &signature.output {
             syn::ReturnType::Default => Type::Tuple(Vec::new()),
-            syn::ReturnType::Type(_, returned) => resolver.value(module, returned)?,
+            syn::ReturnType::Type(_, returned) => resolver.result(module, returned)?,
         },
     })
 }

@@ -5,6 +5,7 @@ pub(crate) mod built_files;
 pub(crate) mod built_in;
 pub(crate) mod callee;
 pub(crate) mod edits;
+pub(crate) mod exports;
 pub(crate) mod modules;
 pub(crate) mod progress;
 pub(crate) mod provided;

@@ -26,12 +26,8 @@ impl Module {
             let place = Span::new(&file, error.span().byte_range());
             place.problem(format!("this is not valid Rust: {error}"), "")
         })?;
-        let uses = syntax.items.iter().filter_map(|item| match item {
-            syn::Item::Use(used) => Some(&used.tree),
-            _ => None,
-        });
         Ok(Self {
-            imports: uses.flat_map(imports).collect(),
+            imports: imports_of(&syntax.items),
             file_name: LIB.into(),
             prefix: String::new(),
             public: true,
@@ -60,6 +56,53 @@ impl Module {
     }
 }
 
+fn imports_of(items: &[syn::Item]) -> Vec<Import> {
+    let uses = items.iter().filter_map(|item| match item {
+        syn::Item::Use(used) => Some(&used.tree),
+        _ => None,
+    });
+    uses.flat_map(imports).collect()
+}
+
+/// Makes each `mod name { }` a module of its own, after its parent, in which it is left empty.
+pub(crate) fn with_inline(files: Vec<Module>) -> Vec<Module> {
+    let mut all = Vec::new();
+    for mut parent in files {
+        let mut children = Vec::new();
+        for item in &mut parent.items {
+            if let syn::Item::Mod(child) = item
+                && !is_for_tests(&child.attrs)
+                && let Some((_, items)) = &mut child.content
+            {
+                children.push(Module {
+                    file_name: parent.file_name.clone(),
+                    prefix: format!("{}{}::", parent.prefix, child.ident),
+                    public: parent.public && is_public(&child.vis),
+                    file: parent.file.clone(),
+                    imports: imports_of(items),
+                    items: std::mem::take(items),
+                    attributes: Vec::new(),
+                });
+            }
+        }
+        all.push(parent);
+        all.extend(with_inline(children));
+    }
+    all
+}
+
+pub(crate) fn is_for_tests(attributes: &[syn::Attribute]) -> bool {
+    let mut conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
+    conditions.any(|it| it.parse_args::<syn::Ident>().is_ok_and(|name| name == "test"))
+}
+
+/// The prefix that a file's name suggests: `board::` for `src/board/mod.rs`.
+pub(crate) fn module_of(file_name: &str) -> String {
+    let stem = file_name.trim_start_matches("src/").trim_end_matches(".rs");
+    let names = stem.split('/').filter(|it| file_name != LIB && *it != "mod");
+    names.flat_map(|name| [name, "::"]).collect()
+}
+
 pub fn range(syntax: &impl Spanned) -> Range<usize> {
     syntax.span().byte_range()
 }
@@ -85,18 +128,15 @@ pub fn parse_crate(sources: &Sources, folder: &str) -> Result<Vec<Module>, Probl
     let mut next = 0;
     while let Some(parent) = modules.get(next) {
         let mut children = Vec::new();
-        for item in &parent.items {
-            let syn::Item::Mod(child @ syn::ItemMod { content: None, .. }) = item else {
-                continue;
-            };
-            let stem = format!("src/{}{}", parent.prefix.replace("::", "/"), child.ident);
+        for (prefix, public) in file_modules(&parent.items, &parent.prefix, parent.public) {
+            let stem = format!("src/{}", prefix.trim_end_matches(':').replace("::", "/"));
             let names = [format!("{stem}.rs"), format!("{stem}/mod.rs")];
             if let Some((module, file_name)) = names.into_iter().find_map(|n| Some((open(&n)?, n)))
             {
                 children.push(Module {
                     file_name,
-                    prefix: format!("{}{}::", parent.prefix, child.ident),
-                    public: parent.public && is_public(&child.vis),
+                    prefix,
+                    public,
                     ..module?
                 });
             }
@@ -105,6 +145,22 @@ pub fn parse_crate(sources: &Sources, folder: &str) -> Result<Vec<Module>, Probl
         next += 1;
     }
     Ok(modules)
+}
+
+/// The prefix of each `mod name;`, and whether it can be reached from outside.
+fn file_modules(items: &[syn::Item], prefix: &str, public: bool) -> Vec<(String, bool)> {
+    let mut found = Vec::new();
+    for item in items {
+        if let syn::Item::Mod(child) = item {
+            let prefix = format!("{prefix}{}::", child.ident);
+            let public = public && is_public(&child.vis);
+            match &child.content {
+                Some((_, items)) => found.extend(file_modules(items, &prefix, public)),
+                None => found.push((prefix, public)),
+            }
+        }
+    }
+    found
 }
 
 /// A name that a `use` brings in; a glob's is `*`.
@@ -129,6 +185,10 @@ pub fn imports(tree: &syn::UseTree) -> Vec<Import> {
         syn::UseTree::Path(path) => {
             let mut inner = imports(&path.tree);
             for import in &mut inner {
+                // As in `use std::io::{self, Read}`.
+                if import.path.pop_if(|last| last == "self").is_some() && import.name == "self" {
+                    import.name = path.ident.to_string();
+                }
                 import.path.insert(0, path.ident.to_string());
             }
             inner

@@ -67,7 +67,8 @@ impl Value {
     /// What stands before and after the items, for a value that is written with any.
     fn brackets(&self) -> Option<(String, &'static str)> {
         Some(match self {
-            Self::List(_) => ("[".into(), "]"),
+            _ if self.as_list().is_some() => ("[".into(), "]"),
+            _ if self.as_opaque_error().is_some() => return None,
             Self::Tuple(items) if items.len() == 1 => ("(".into(), ",)"),
             Self::Tuple(_) => ("(".into(), ")"),
             Self::Set(_) | Self::Map(_) => ("{".into(), "}"),
@@ -120,7 +121,8 @@ impl fmt::Display for Value {
             Self::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
             Self::Char(value) => write!(f, "{value:?}"),
             Self::Text(value) => write!(f, "{value:?}"),
-            Self::Data(tag, fields) if fields.is_empty() => f.write_str(&tag.name),
+            _ if let Some(text) = self.as_opaque_error() => f.write_str(text),
+            Self::Data(tag, _) if self.brackets().is_none() => f.write_str(&tag.name),
             _ => {
                 let (open, close) = self.brackets().unwrap_or_default();
                 write!(f, "{open}{}{close}", join(self.items(), ", "))

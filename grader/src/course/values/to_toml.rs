@@ -1,6 +1,7 @@
 //! Writes a value as fixtures spell it: as the TOML that `from_toml` reads back, or the same in JSON.
 
 use super::grid_text::{self, MAX_SIDE};
+use super::special::{LITERAL_KEY, WILDCARD};
 use super::types::{Origin, Type};
 use super::value::{Rows, Value};
 use crate::support::words::join;
@@ -17,6 +18,11 @@ pub fn to_toml(value: &Value, of: &Type, blocks: bool) -> String {
     Syntax::Toml { blocks }.write(value, of)
 }
 
+/// What stands after `panics =`.
+pub(crate) fn panic(message: &str) -> String {
+    Syntax::Toml { blocks: false }.panic(message)
+}
+
 /// Grids are arrays of rows. JSON has no `nan` or `inf`, so those are in quotes.
 pub(crate) fn to_json(value: &Value, of: &Type) -> String {
     Syntax::Json.write(value, of)
@@ -27,12 +33,22 @@ impl Syntax {
         let write = |(value, of): (&Value, &Type)| self.write(value, of);
         match (value, of.bare()) {
             _ if let Some(message) = value.as_panic() => {
-                self.table([(self.name("panics"), self.text(message))])
+                self.table([(self.name("panics"), self.panic(message))])
+            }
+            _ if value.is_any_error() => self.text(WILDCARD),
+            _ if let Some(text) = value.as_opaque_error() => self.text(text),
+            (Value::Data(_, rows), _) if value.is_plain_rows() => {
+                write((&Value::List(rows.clone()), of))
             }
             (Value::List(items) | Value::Set(items), Type::List(_, item)) => {
                 let as_array = || array(items.iter().map(|value| write((value, item))));
                 match (self, value.as_rows().filter(|_| of.is_grid())) {
-                    (Self::Toml { blocks }, Some(rows)) => grid(&rows, blocks, as_array),
+                    (Self::Toml { blocks }, Some(rows)) if of.is_surely_grid() => {
+                        grid(&rows, blocks, as_array)
+                    }
+                    (Self::Toml { blocks: true }, Some(rows)) => {
+                        as_grid_text(&rows, true).unwrap_or_else(as_array)
+                    }
                     _ => as_array(),
                 }
             }
@@ -57,6 +73,14 @@ impl Syntax {
                 };
                 match data.origin {
                     Origin::Struct(_) => content,
+                    Origin::Result
+                        if tag.name == "Err"
+                            && content == self.text(WILDCARD)
+                            && !values[0].is_any_error() =>
+                    {
+                        let literal = self.table([(self.name(LITERAL_KEY), content)]);
+                        self.table([(self.name(&tag.name), literal)])
+                    }
                     _ => self.table([(self.name(&tag.name), content)]),
                 }
             }
@@ -66,6 +90,13 @@ impl Syntax {
             (Value::Int(number), _) if i64::try_from(*number).is_ok() => number.to_string(),
             (Value::Int(_) | Value::HugeInt(_), _) => self.text(&value.to_string()),
             _ => value.to_string(),
+        }
+    }
+
+    fn panic(self, message: &str) -> String {
+        match message {
+            "" => "true".into(),
+            _ => self.text(message),
         }
     }
 
@@ -104,11 +135,16 @@ impl Syntax {
 /// As grid text where that reads back, else as an array.
 fn grid(rows: &Rows, blocks: bool, as_array: impl Fn() -> String) -> String {
     let fits = |row: &Vec<i128>| row.len() == rows[0].len() && row.len() <= MAX_SIDE;
-    match grid_text::format(rows, blocks).filter(|_| rows.len() > 1) {
-        Some(text) => format!("\"\"\"\n{text}\"\"\""),
+    match as_grid_text(rows, blocks) {
+        Some(text) => text,
         None if rows.len() <= MAX_SIDE && rows.iter().all(fits) => as_array(),
         None => table([("rows", as_array())]),
     }
+}
+
+fn as_grid_text(rows: &Rows, blocks: bool) -> Option<String> {
+    let text = grid_text::format(rows, blocks).filter(|_| rows.len() > 1)?;
+    Some(format!("\"\"\"\n{text}\"\"\""))
 }
 
 fn array(items: impl IntoIterator<Item = String>) -> String {

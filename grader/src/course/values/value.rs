@@ -1,6 +1,7 @@
 //! Arguments and answers.
 
 use super::stored::Stored;
+use super::tolerance::Tolerance;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -117,6 +118,7 @@ impl Value {
     pub fn as_list(&self) -> Option<&[Self]> {
         match self {
             Self::List(items) => Some(items),
+            Self::Data(_, rows) if self.is_plain_rows() => Some(rows),
             _ => None,
         }
     }
@@ -158,13 +160,17 @@ impl Value {
         Size { parts, magnitude }
     }
 
-    /// Equality, except that floats may be off by `tolerance`, absolutely or as a share.
+    /// Equality, except that floats may be off by `tolerance`, absolutely or as a share. A negative
+    /// one is absolute only.
     pub fn matches(&self, expected: &Self, tolerance: f64) -> bool {
         match (self, expected) {
-            _ if self == expected => true,
+            _ if self == expected || expected.is_any_error() => true,
+            _ if let Some(part) = expected.as_panic() => {
+                (self.as_panic()).is_some_and(|message| message.contains(part))
+            }
             (Self::Float(got), Self::Float(expected)) => {
                 let (got, expected) = (f64::from_bits(*got), f64::from_bits(*expected));
-                let near = (got - expected).abs() <= tolerance * expected.abs().max(1.0);
+                let near = (got - expected).abs() <= Tolerance::from_number(tolerance).around(expected);
                 (got.is_nan() && expected.is_nan()) || (expected.is_finite() && near)
             }
             (Self::Data(got, _), Self::Data(expected, _)) if got != expected => false,

@@ -19,9 +19,10 @@ pub fn compare(
     sides: Sides,
 ) -> Vec<Block> {
     if let (Some(wanted), Some(got)) = (narrow_rows(expected), narrow_rows(actual))
-        && as_grid(expected).or(as_grid(actual)).is_some()
+        && let is_plain = expected.is_plain_rows()
+        && (as_grid(expected).is_some() || (!is_plain && as_grid(actual).is_some()))
     {
-        grids(part, wanted, got, sides)
+        grids(part, wanted, got, is_plain, sides)
     } else if !is_too_bulky_whole(expected, actual) {
         let mut blocks = vec![Block::Gap];
         blocks.extend((!part.is_empty()).then(|| Block::Heading(part.into())));
@@ -78,7 +79,7 @@ fn part_by_part(
     compared.collect()
 }
 
-fn grids(part: &str, expected: Rows, actual: Rows, sides: Sides) -> Vec<Block> {
+fn grids(part: &str, expected: Rows, actual: Rows, shows_zeros: bool, sides: Sides) -> Vec<Block> {
     let marked = differing(&expected, &actual);
     let mismatch = Mismatch::of(&expected, &actual, &marked, sides);
     let is_expected =
@@ -93,6 +94,7 @@ fn grids(part: &str, expected: Rows, actual: Rows, sides: Sides) -> Vec<Block> {
         marked: marked.iter().copied().filter(is_expected).collect(),
         role: Role::Expected,
         like: None,
+        shows_zeros,
     };
     let got = Grid {
         title: title(sides.actual),
@@ -100,6 +102,7 @@ fn grids(part: &str, expected: Rows, actual: Rows, sides: Sides) -> Vec<Block> {
         marked,
         role: Role::Actual,
         like: Some(expected),
+        shows_zeros,
     };
     vec![
         Block::Grids(vec![wanted, got]),
@@ -112,6 +115,8 @@ fn grids(part: &str, expected: Rows, actual: Rows, sides: Sides) -> Vec<Block> {
 fn is_too_bulky_whole(expected: &Value, actual: &Value) -> bool {
     let either_is_bulky = || is_bulky(expected) || is_bulky(actual);
     match (expected, actual) {
+        // Only a part of a panic's message is expected.
+        _ if expected.as_panic().is_some() || expected.is_plain_rows() => false,
         (Value::Data(tag, _), Value::Data(other, _)) => tag == other && either_is_bulky(),
         (Value::Tuple(_), Value::Tuple(_)) => either_is_bulky(),
         (Value::List(wanted), Value::List(got)) => {

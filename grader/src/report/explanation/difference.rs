@@ -137,7 +137,7 @@ pub fn of_items(
     sides: Sides,
 ) -> Option<ItemDifference> {
     let (open, close, ordered) = match expected {
-        Value::List(_) => ("[", "]", true),
+        _ if expected.as_list().is_some() => ("[", "]", true),
         Value::Tuple(_) => ("(", ")", true),
         Value::Set(_) | Value::Map(_) => ("{", "}", false),
         _ => return None,

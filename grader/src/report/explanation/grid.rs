@@ -28,6 +28,8 @@ pub struct Grid {
     pub role: Role,
     /// The grid whose shape this one should have, if that is another.
     pub like: Option<Rows>,
+    /// Whether 0 is a number like any other, and not an empty cell.
+    pub shows_zeros: bool,
 }
 
 #[derive(Clone, Copy, Hash, Serialize)]

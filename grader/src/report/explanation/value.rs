@@ -12,7 +12,9 @@ const MAX_TEXT_LINES: usize = 24;
 
 /// The rows of a value that is best drawn as a grid.
 pub fn as_grid(value: &Value) -> Option<Rows> {
-    narrow_rows(value).filter(|rows| rows.iter().any(|row| !row.is_empty()))
+    let rows = narrow_rows(value).filter(|rows| rows.iter().any(|row| !row.is_empty()))?;
+    let is_table = rows.len() > 1 && rows.iter().all(|row| row.len() == rows[0].len());
+    (is_table || !value.is_plain_rows()).then_some(rows)
 }
 
 /// Rows whose numbers each fit the narrowest page.
@@ -45,6 +47,7 @@ pub fn grid(title: &str, value: &Value, marked: &Cells) -> Option<Grid> {
         marked: marked.clone(),
         role: Role::Single,
         like: None,
+        shows_zeros: value.success().unwrap_or(value).is_plain_rows(),
     })
 }
 

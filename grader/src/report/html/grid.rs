@@ -59,6 +59,7 @@ pub fn render(templates: &Templates, grid: &Grid, block_lines: bool) -> Html {
         has_blocks => block.is_some(),
         spans => Vec::from_iter(column_blocks.map(<[_]>::len)),
         is_cut => height.max(width) > MAX_SIDE,
+        shows_zeros => grid.shows_zeros,
         height,
         width,
         columns,

@@ -16,7 +16,8 @@ use crate::support::words::printable;
 pub fn written(function: &Function, args: &[Value]) -> String {
     let listed = function.params.iter().zip(args).map(|(param, value)| {
         let short = value.to_string();
-        match param.is_rng() || value::as_grid(value).is_some() || short.len() > INLINE_CHARS {
+        let is_grid = value::as_grid(&value.for_showing(&param.ty, false)).is_some();
+        match param.is_rng() || is_grid || short.len() > INLINE_CHARS {
             true => param.name.clone(),
             false => format!("{}: {short}", param.name),
         }
@@ -49,11 +50,12 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
         return;
     };
     if !function.returns.is_unit() {
-        whole(page, "result", &answer.returned, layout);
+        whole(page, "result", &answer.returned.for_showing(&function.returns, layout.blocks), layout);
     }
     for (&position, value) in &answer.after {
         let title = format!("{} afterwards", function.params[position].name);
-        whole(page, &title, value, layout);
+        let value = value.for_showing(&function.params[position].ty, layout.blocks);
+        whole(page, &title, &value, layout);
     }
     page.gap();
     page.explain_dots();

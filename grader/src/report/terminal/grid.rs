@@ -32,6 +32,7 @@ struct View {
     block: usize,
     label_width: usize,
     cell_width: usize,
+    shows_zeros: bool,
 }
 
 #[derive(Default)]
@@ -43,12 +44,16 @@ struct Cell {
 
 impl Drawing<'_> {
     pub fn panel(&self, layout: Layout) -> Panel {
+        self.panel_with(layout, false)
+    }
+
+    fn panel_with(&self, layout: Layout, shows_zeros: bool) -> Panel {
         let mut lines = vec![paint(STRONG, clip(self.title, layout.width - INDENT.len()))];
         if self.rows.is_empty() {
             lines.push("(no rows)".into());
             return lines;
         }
-        let view = self.view(layout);
+        let view = self.view(layout, shows_zeros);
         lines.push(self.line(&view, "", " ", |col| Cell {
             text: col.to_string(),
             style: FAINT,
@@ -58,7 +63,7 @@ impl Drawing<'_> {
             if row % view.block == 0 && row > view.rows.start {
                 lines.push(self.block_line(&view));
             }
-            lines.push(self.line(&view, &row.to_string(), "│", |col| self.cell(row, col)));
+            lines.push(self.line(&view, &row.to_string(), "│", |col| self.cell(&view, row, col)));
         }
         let (rows, columns) = (self.rows.len(), self.columns());
         if view.rows.len() < rows || view.cols.len() < columns {
@@ -72,7 +77,7 @@ impl Drawing<'_> {
     }
 
     /// As much as fits, around the first marked cell.
-    fn view(&self, layout: Layout) -> View {
+    fn view(&self, layout: Layout, shows_zeros: bool) -> View {
         let columns = self.columns();
         let block = block_side(self.like).filter(|_| layout.blocks);
         let block = block.unwrap_or(usize::MAX);
@@ -92,13 +97,14 @@ impl Drawing<'_> {
             block,
             label_width,
             cell_width,
+            shows_zeros,
         }
     }
 
-    fn cell(&self, row: usize, col: usize) -> Cell {
+    fn cell(&self, view: &View, row: usize, col: usize) -> Cell {
         let marked = self.marked.contains(&(row, col));
         let (text, style) = match self.rows[row].get(col) {
-            Some(0) => (".".into(), FAINT),
+            Some(0) if !view.shows_zeros => (".".into(), FAINT),
             Some(number) => (number.to_string(), Style::new()),
             None if marked => (ABSENT.into(), Style::new()),
             None => (String::new(), Style::new()),
@@ -155,5 +161,5 @@ pub(super) fn panel(grid: &Grid, layout: Layout) -> Panel {
         },
         like: grid.like(),
     };
-    drawing.panel(layout)
+    drawing.panel_with(layout, grid.shows_zeros)
 }

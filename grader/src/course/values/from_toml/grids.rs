@@ -21,7 +21,10 @@ pub fn take_own(
     let any_grid = Type::grid(Type::int("i128"));
     let (mut grids, written) = (NamedGrids::new(), table.take_table("grids", problems));
     for (name, node) in &written.entries {
-        let literals = Literals::new(table.file, &grids).within(inherited, budget);
+        let literals = Literals {
+            wants_grid: true,
+            ..Literals::new(table.file, &grids).within(inherited, budget)
+        };
         let too_early = reference(node).filter(|&other| {
             literals.named(other).is_none() && written.entries.contains_key(other)
         });
@@ -98,6 +101,10 @@ impl Mismatch {
 impl<'a> Literals<'a> {
     fn named(self, name: &str) -> Option<&'a Option<Rows>> {
         self.grids.get(name).or_else(|| self.inherited?.get(name))
+    }
+
+    pub(super) fn needs_grid_shape(self, wanted: &Type) -> bool {
+        wanted.is_surely_grid() || (self.wants_grid && wanted.is_grid())
     }
 
     pub(super) fn grid(self, node: &Node, text: &str, wanted: &Type) -> Read {

@@ -1,5 +1,6 @@
 //! Reads a TOML value as a value of a Rust type.
 
+mod errors;
 mod grids;
 mod string_span;
 
@@ -43,6 +44,10 @@ pub struct Literals<'a> {
     inherited: Option<&'a NamedGrids>,
     budget: Option<&'a Budget>,
     depth: usize,
+    /// Whether `{ Err = "*" }` stands for any error.
+    has_wildcards: bool,
+    /// Whether rows of any integers must have the shape of a grid.
+    wants_grid: bool,
 }
 
 /// Where `T` is an `Option`, `None` means that the TOML does not have the form of the type.
@@ -56,6 +61,8 @@ impl<'a> Literals<'a> {
             inherited: None,
             budget: None,
             depth: 0,
+            has_wildcards: false,
+            wants_grid: false,
         }
     }
 
@@ -81,6 +88,8 @@ impl<'a> Literals<'a> {
         }
         self.spend(node, 1)?;
         let wanted = wanted.bare();
+        // A set is compared in sorted order, where a wildcard has no place.
+        self.has_wildcards &= !matches!(wanted, Type::List(kind, _) if kind.is_set());
         let single = matches!(wanted, Type::F32);
         let value = match (wanted, node.get_ref()) {
             (Type::Bool, DeValue::Boolean(value)) => Some(Value::Bool(*value)),
@@ -98,7 +107,7 @@ impl<'a> Literals<'a> {
             }
             (_, DeValue::String(text)) if wanted.is_grid() => Some(self.grid(node, text, wanted)?),
             (Type::List(kind, item), DeValue::Array(nodes)) => {
-                if wanted.is_grid() {
+                if self.needs_grid_shape(wanted) {
                     self.refuse_other_than_rows(nodes)?;
                 }
                 let items = nodes.iter().map(|node| self.read(node, item));
@@ -149,7 +158,7 @@ impl<'a> Literals<'a> {
             self.refuse_repeats(node, &set.parts())?;
             return Ok(set);
         }
-        if wanted.is_grid() {
+        if self.needs_grid_shape(wanted) {
             self.refuse_misshapen(node, &items)?;
         }
         Ok(Value::List(items))
@@ -192,7 +201,7 @@ impl<'a> Literals<'a> {
                     let Some([key, value]) = pair.get_ref().as_array().map(|pair| &pair[..]) else {
                         return Ok(None);
                     };
-                    pairs.push((self.read(key, key_type)?, self.read(value, value_type)?));
+                    pairs.push((self.expecting(false).read(key, key_type)?, self.read(value, value_type)?));
                 }
             }
             _ => return Ok(None),
@@ -216,6 +225,10 @@ impl<'a> Literals<'a> {
         match (&data.origin, tagged) {
             (Origin::Struct(_), _) | (Origin::Option, None) => {
                 self.fields(node, &data.variants()[0])
+            }
+            (Origin::Result, Some((variant, content))) if variant.tag.name == "Err" => {
+                let error = self.error(content, &variant.fields[0])?;
+                Ok(Some(Value::Data(variant.tag.clone(), vec![error])))
             }
             (_, Some((variant, content))) => self.fields(content, variant),
             (_, None) => Ok(None),
@@ -276,7 +289,8 @@ fn cure(wanted: &Type) -> String {
         Type::Int(int) => format!("write a whole number from {} to {}", int.min(), int.max()),
         Type::F32 | Type::F64 => "write a number".into(),
         Type::Text(_) => "write text in quotes".into(),
-        grid if grid.is_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
+        grid if grid.is_surely_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
+        rows if rows.is_grid() => "write an array of rows, as in [[1], [2, 3]]".into(),
         Type::Tuple(items) => format!("write an array of {}", count(items.len(), "item")),
         Type::Map(..) => {
             "write a table, as in { apples = 12 }, or pairs, as in [[1, \"a\"]]".into()

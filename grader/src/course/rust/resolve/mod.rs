@@ -1,13 +1,17 @@
 //! Turns a type as written into one that the grader can pass, or refuses it by name.
 
+mod definition;
+
 use super::built_in::{self, SUPPORTED};
+use super::exports::{prefix_of, public_path};
 use super::modules::{Module, imports, is_public};
 use crate::course::problem::Problem;
 use crate::course::values::types::{
-    DataType, ItemPath, ListKind, MAX_DEPTH, Origin, PointerKind, TextKind, Type, Variant,
+    DataType, ItemPath, ListKind, MAX_DEPTH, PointerKind, TextKind, Type, Variant,
 };
 use crate::course::values::value::Tag;
-use std::cell::{OnceCell, RefCell};
+use definition::{Definition, length};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use syn::spanned::Spanned;
@@ -23,8 +27,10 @@ pub struct Resolver<'a> {
     own: &'a Crate,
     load_others: &'a dyn Fn() -> Resolved<Vec<Crate>>,
     others: OnceCell<Resolved<Vec<Crate>>>,
-    /// The structs and enums met in the present type, by file and name.
+    /// The structs and enums met in the present type, by crate and path.
     met: RefCell<BTreeMap<(String, String), Arc<DataType>>>,
+    /// Whether the present type is a result's, whose errors need not be spelled.
+    is_result: Cell<bool>,
 }
 
 /// Where a type is written, and what the parameters of an enclosing alias stand for.
@@ -52,48 +58,21 @@ struct Wanted<'s> {
     name: &'s str,
     /// The module that its path names, such as `board::`.
     module: Option<String>,
+    /// The same from the root of the crate that it is met in.
+    prefix: String,
     arguments: &'s [Type],
     met_in: Scope<'s>,
 }
 
 impl Wanted<'_> {
-    /// Two modules may each have a type of this name.
-    fn is_likely_in(&self, module: &Module) -> bool {
-        match &self.module {
-            Some(prefix) => module.prefix.ends_with(prefix),
-            None => module.prefix == self.met_in.module.prefix,
-        }
-    }
-}
-
-/// A struct or an enum as it is written. A struct is its own only variant.
-struct Definition<'s> {
-    ident: &'s syn::Ident,
-    origin: fn(ItemPath) -> Origin,
-    /// Whether code outside its crate can make one and take it apart, with no types to choose.
-    is_open: bool,
-    variants: Vec<(&'s syn::Ident, &'s syn::Fields)>,
-}
-
-impl<'s> Definition<'s> {
-    fn of_struct(item: &'s syn::ItemStruct) -> Self {
-        let has_public_fields = item.fields.iter().all(|field| is_public(&field.vis));
-        Self {
-            ident: &item.ident,
-            origin: Origin::Struct,
-            is_open: is_public(&item.vis) && item.generics.params.is_empty() && has_public_fields,
-            variants: vec![(&item.ident, &item.fields)],
-        }
-    }
-
-    fn of_enum(item: &'s syn::ItemEnum) -> Self {
-        let variants = item.variants.iter();
-        Self {
-            ident: &item.ident,
-            origin: Origin::Enum,
-            is_open: is_public(&item.vis) && item.generics.params.is_empty(),
-            variants: variants.map(|it| (&it.ident, &it.fields)).collect(),
-        }
+    /// Two modules may each have a type of this name. The likeliest comes first.
+    fn modules_of<'c>(&self, home: &'c Crate) -> Vec<&'c Module> {
+        let mut modules = Vec::from_iter(&home.modules);
+        modules.sort_by_key(|module| {
+            let is_named = |last: &String| module.prefix.ends_with(last);
+            (module.prefix != self.prefix, !self.module.iter().any(is_named))
+        });
+        modules
     }
 }
 
@@ -104,6 +83,7 @@ impl<'a> Resolver<'a> {
             load_others,
             others: OnceCell::new(),
             met: RefCell::default(),
+            is_result: Cell::new(false),
         }
     }
 
@@ -115,11 +95,16 @@ impl<'a> Resolver<'a> {
         {
             return Ok(Type::Pointer(PointerKind::Mutable, Box::new(Type::Rng)));
         }
-        self.value(module, written)
+        self.whole(module, written, false)
     }
 
-    pub fn value(&self, module: &Module, written: &syn::Type) -> Resolved {
+    pub fn result(&self, module: &Module, written: &syn::Type) -> Resolved {
+        self.whole(module, written, true)
+    }
+
+    fn whole(&self, module: &Module, written: &syn::Type, is_result: bool) -> Resolved {
         self.met.take();
+        self.is_result.set(is_result);
         self.sized(Scope::new(self.own, module, 0), written)
     }
 
@@ -160,6 +145,7 @@ impl<'a> Resolver<'a> {
             }
             syn::Type::Path(path) if path.qself.is_none() => {
                 let named = self.named(scope, &path.path)?;
+                let named = named.or_else(|| self.foreign_result(scope, &path.path));
                 named.ok_or_else(|| refusal(scope, written, SUPPORTED))?
             }
             _ => return Err(refusal(scope, written, SUPPORTED)),
@@ -182,17 +168,30 @@ impl<'a> Resolver<'a> {
         let wanted = Wanted {
             name,
             module: modules.last().map(|module| format!("{module}::")),
+            prefix: prefix_of(scope.module, modules),
             arguments: &arguments,
             met_in: scope,
         };
-        let own = self.defined(scope.home, &wanted)?;
+        // The `Error` of a registry crate is not the exercise's own.
+        let may_be_in = |home: &Crate| {
+            let has_it = |it: &Module| it.prefix.split("::").any(|name| name == root);
+            modules.is_empty()
+                || ["crate", "self", "super", &home.name].contains(&root)
+                || home.modules.iter().any(has_it)
+        };
+        let own = match may_be_in(scope.home) {
+            true => self.defined(scope.home, &wanted)?,
+            false => None,
+        };
         if let Some(found) = own.or_else(|| built_in::named(name, &arguments)) {
             return Ok(Some(found));
         }
         let others = self.others.get_or_init(self.load_others);
         let others = others.as_ref().map_err(Clone::clone)?;
         let named = others.iter().filter(|other| other.name == root);
-        for other in named.chain(others.iter().rev()) {
+        // One crate may pass on the types of another.
+        let is_in_course = may_be_in(scope.home) || others.iter().any(may_be_in);
+        for other in named.chain(others.iter().rev()).filter(|_| is_in_course) {
             if let Some(found) = self.defined(other, &wanted)? {
                 return Ok(Some(found));
             }
@@ -207,17 +206,38 @@ impl<'a> Resolver<'a> {
             return Ok(Vec::new());
         };
         let types = list.args.iter().filter_map(|argument| match argument {
-            syn::GenericArgument::Type(written) => Some(self.sized(scope, written)),
+            syn::GenericArgument::Type(written) => Some(written),
             _ => None,
         });
-        types.collect()
+        let is_result = is_named_result(scope, path) && self.is_result.get();
+        let resolved = types.enumerate().map(|(position, written)| match position {
+            1 if is_result => Ok(self.error(scope, written)),
+            _ => self.sized(scope, written),
+        });
+        resolved.collect()
+    }
+
+    fn error(&self, scope: Scope, written: &syn::Type) -> Type {
+        let met = self.met.borrow().clone();
+        self.sized(scope, written).unwrap_or_else(|_| {
+            // Those that were met on the way are half made.
+            self.met.replace(met);
+            Type::opaque_error(scope.module.text(written))
+        })
+    }
+
+    /// Such as `io::Result<T>` and `fmt::Result`, which bring their own error.
+    fn foreign_result(&self, scope: Scope, path: &syn::Path) -> Option<Type> {
+        let ok = self.type_arguments(scope, path).ok()?.into_iter().next();
+        let ok = ok.unwrap_or(Type::Tuple(Vec::new()));
+        (is_named_result(scope, path) && self.is_result.get())
+            .then(|| Type::result(ok, Type::opaque_error("Error")))
     }
 
     /// The alias, struct or enum that `home` defines under the wanted name.
     fn defined(&self, home: &Crate, wanted: &Wanted) -> Resolved<Option<Type>> {
-        let is_likely = |module: &&Module| wanted.is_likely_in(module);
-        for module in home.modules.iter().filter(is_likely).chain(&home.modules) {
-            let key = (module.file.path.clone(), wanted.name.into());
+        for module in wanted.modules_of(home) {
+            let key = (home.name.clone(), module.prefix.clone() + wanted.name);
             if let Some(met) = self.met.borrow().get(&key) {
                 return Ok(Some(Type::Data(met.clone())));
             }
@@ -249,7 +269,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn data(&self, scope: Scope, written: Definition) -> Resolved {
-        if !written.is_open {
+        if !written.is_open || (written.may_grow && self.is_result.get()) {
             let help = "it must be public, with public fields and no generics; \
                         or test it through a plain function in the exercise's drivers.rs";
             return Err(refusal(scope, written.ident, help));
@@ -260,7 +280,7 @@ impl<'a> Resolver<'a> {
             origin: (written.origin)(self.path_to(scope, &name)),
             variants: OnceLock::new(),
         });
-        let key = (scope.module.file.path.clone(), name);
+        let key = (scope.home.name.clone(), scope.module.prefix.clone() + &name);
         self.met.borrow_mut().insert(key, data.clone());
         let bound = &[("Self".to_owned(), Type::Data(data.clone()))];
         let scope = Scope { bound, ..scope };
@@ -284,15 +304,28 @@ impl<'a> Resolver<'a> {
             matches!(item, syn::Item::Use(used)
                 if is_public(&used.vis) && imports(&used.tree).iter().any(|import| import.name == name))
         };
-        let (home, prefix) = match self.own.modules[0].items.iter().any(exports) {
-            true => (self.own, ""),
-            false => (scope.home, &*scope.module.prefix),
+        let all = &scope.home.modules;
+        let has_namesake = || {
+            let defines_it = |item: &syn::Item| match item {
+                syn::Item::Struct(it) => it.ident == name,
+                syn::Item::Enum(it) => it.ident == name,
+                _ => false,
+            };
+            all.iter().filter(|it| it.items.iter().any(defines_it)).count() > 1
+        };
+        let (home, within) = match self.own.modules[0].items.iter().any(exports) && !has_namesake() {
+            true => (self.own, None),
+            false => (scope.home, public_path(all, scope.module, name)),
         };
         ItemPath {
             crate_name: home.name.clone(),
-            within: format!("{prefix}{name}"),
+            within: within.unwrap_or(name.into()),
         }
     }
+}
+
+fn is_named_result(scope: Scope, path: &syn::Path) -> bool {
+    (scope.module.imported_path(path).last()).is_some_and(|name| name == "Result")
 }
 
 fn refusal(scope: Scope, written: &impl Spanned, help: &str) -> Problem {
@@ -303,25 +336,3 @@ fn refusal(scope: Scope, written: &impl Spanned, help: &str) -> Problem {
     scope.module.place(written).problem(message, help)
 }
 
-/// An array's length, if it is written as a number or as a constant that is one.
-fn length(home: &Crate, written: &syn::Expr) -> Option<usize> {
-    let literal = |expression: &syn::Expr| match expression {
-        syn::Expr::Lit(syn::ExprLit {
-            lit: syn::Lit::Int(number),
-            ..
-        }) => number.base10_parse().ok(),
-        _ => None,
-    };
-    let syn::Expr::Path(named) = written else {
-        return literal(written);
-    };
-    home.modules
-        .iter()
-        .flat_map(|module| &module.items)
-        .find_map(|item| match item {
-            syn::Item::Const(constant) if named.path.is_ident(&constant.ident) => {
-                literal(&constant.expr)
-            }
-            _ => None,
-        })
-}
