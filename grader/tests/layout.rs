@@ -14,7 +14,7 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
-const COURSE_PARTS: [&str; 19] = [
+const COURSE_PARTS: [&str; 20] = [
     "paths",
     "problem",
     "id",
@@ -28,6 +28,7 @@ const COURSE_PARTS: [&str; 19] = [
     "handout",
     "root",
     "callers",
+    "constraints",
     "outline",
     "loading",
     "selection",

@@ -27,6 +27,10 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/rng.rs", include_str!("rng.rs")),
     ("src/harness/mod.rs", include_str!("harness/mod.rs")),
+    (
+        "src/harness/error_text.rs",
+        include_str!("harness/error_text.rs"),
+    ),
     ("src/harness/message.rs", include_str!("harness/message.rs")),
     ("src/harness/record.rs", include_str!("harness/record.rs")),
     ("src/harness/wire.rs", include_str!("harness/wire.rs")),

@@ -114,7 +114,11 @@ impl Part {
 }
 
 /// Has a case that expects a panic expect one with this message, or else none.
-pub(crate) fn set_panic(document: &mut DocumentMut, number: usize, message: Option<&str>) -> Result<()> {
+pub(crate) fn set_panic(
+    document: &mut DocumentMut,
+    number: usize,
+    message: Option<&str>,
+) -> Result<()> {
     let case = document["case"][number].as_table_like_mut();
     let case = case.context("the case is not a table")?;
     match message {

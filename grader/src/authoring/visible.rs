@@ -110,7 +110,13 @@ fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
         // A handout knows no hidden file of tests, and with a written stub perhaps no function.
         let has_only_tests = (exercise.cases.iter())
             .all(|case| case.hidden || case.function.callee() == Callee::Test);
-        functions.retain(|name, _| is_visible(name) || !(name.ends_with(".rs") || has_only_tests));
+        functions.retain(|name, keys| {
+            let stays = is_visible(name) || !(name.ends_with(".rs") || has_only_tests);
+            if let (false, Value::Table(keys)) = (stays, &mut *keys) {
+                keys.retain(|key, _| key == "forbid");
+            }
+            stays || keys.get("forbid").is_some()
+        });
     }
     Ok(settings.to_string())
 }

@@ -5,7 +5,7 @@ use crate::build::{Flavor, Part, Recipe};
 use crate::course::Exercise;
 use crate::course::fixtures::mistake::Mistake;
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault};
-use crate::judge::{self, Attempt};
+use crate::judge::{self, Attempt, constraints};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, Reply};
 use crate::run::{Runner, Trial};
@@ -68,7 +68,8 @@ pub(crate) fn judge(
     trials: &[Trial],
 ) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
     let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
-    let mut verdict = judge::decide(exercise, parts, trials, &replies);
+    let constraints = constraints::check(runner.course, exercise, &parts[0].recipe.package)?;
+    let mut verdict = judge::decide_under(&constraints, exercise, parts, trials, &replies);
     verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
     Ok((verdict, replies))
 }

@@ -5,6 +5,7 @@
 //! and the files after it fill in. `tests/layout.rs` has the whole order.
 
 mod callers;
+pub(crate) mod constraints;
 pub mod document;
 pub mod exercise;
 pub(crate) mod fixtures;

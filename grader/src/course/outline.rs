@@ -1,6 +1,7 @@
 //! Reads all of an exercise but its cases: its settings, what it builds on, its signatures
 //! and its stub.
 
+use super::constraints::Constraint;
 use super::document::{self, Table};
 use super::exercise::{Outline, Unit};
 use super::fixtures::test_file::TestFile;
@@ -9,6 +10,7 @@ use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText};
+use super::rust::reach::Items;
 use super::rust::sources::{LIB, Sources};
 use super::rust::stub;
 use super::settings::{ExerciseSettings, Limits, TestSettings};
@@ -22,6 +24,7 @@ pub(super) struct Head {
     unit: Unit,
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
+    constraints: Vec<Constraint>,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
 }
@@ -109,12 +112,16 @@ impl Course {
         let tests = tests
             .and_then(|table| table.read(problems))
             .unwrap_or_default();
+        let constraints = table
+            .as_mut()
+            .map(|table| Constraint::take_all(table, problems));
         let settings = table.and_then(|table| table.read(problems));
         let settings = settings.unwrap_or_default();
         Head {
             unit: self.read_uses(id, &settings, &file, problems),
             settings,
             tests,
+            constraints: constraints.unwrap_or_default(),
             file,
         }
     }
@@ -154,8 +161,9 @@ impl Course {
     pub(super) fn outline_from(&self, head: Head, problems: &mut Problems) -> Option<Outline> {
         let Head {
             unit,
-            settings,
+            mut settings,
             tests,
+            constraints,
             file,
         } = head;
         let prerequisites = self.prerequisites(&unit, problems);
@@ -177,6 +185,20 @@ impl Course {
                 );
             }
         }
+        if !constraints.is_empty() {
+            let stub = Items::of(&problems.keep(self.stub(&unit.step))?);
+            for constraint in &constraints {
+                problems.keep(constraint.check_name(&api, &stub));
+            }
+        }
+        // `board::fill` is `fill` everywhere else, if no other function has that name.
+        let renamed = (settings.functions.into_iter()).map(|(name, function)| {
+            let known = api
+                .named(name.get_ref())
+                .map_or(name.get_ref(), |it| &it.name);
+            (Spanned::new(name.span(), known.clone()), function)
+        });
+        settings.functions = renamed.collect();
         let with_settings = |file: TestFile| {
             let settings = tests.get(&*file.stem).copied().unwrap_or_default();
             (file, settings)

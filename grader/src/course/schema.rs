@@ -1,5 +1,6 @@
 //! Keeps the JSON Schemas in `grader/schema` in step with the types that read the files.
 
+use super::constraints::ConstraintEntry;
 use super::fixtures::case_file::entry::CaseFile;
 use super::fixtures::mistake::MistakeFile;
 use super::settings::{CourseSettings, ExerciseSettings, TestSettings};
@@ -26,7 +27,12 @@ struct ExerciseFile {
 
 fn schema_of<T: JsonSchema>() -> String {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
-    let schema = settings.into_generator().into_root_schema_for::<T>();
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    // This key too is read apart from those beside it.
+    if let Some(keys) = schema.pointer_mut("/definitions/FunctionSettings/properties") {
+        keys["forbid"] =
+            schemars::schema_for!(ConstraintEntry).as_value()["properties"]["forbid"].clone();
+    }
     serde_json::to_string_pretty(&schema).unwrap() + "\n"
 }
 

@@ -56,7 +56,7 @@ impl<'a> Evidence<'a> {
         let mut failing = exercise.functions();
         failing.retain(|function| {
             let mut cases = attempt.verdict.cases.iter();
-            cases.any(|it| it.function == function.name && !it.hidden && it.status.misbehaved())
+            cases.any(|it| it.function == function.name && !it.hidden && misbehaviour(it).is_some())
         });
         let code = Code::of(&attempt.recipe.package);
         let calls = |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
@@ -83,7 +83,7 @@ impl<'a> Evidence<'a> {
                 number,
                 trial,
                 case,
-                failure: case.failure.as_ref().filter(|_| case.status.misbehaved())?,
+                failure: misbehaviour(case)?,
             })
         })
     }
@@ -97,6 +97,12 @@ impl<'a> Evidence<'a> {
         let with_remark = |failed: Failed| (failed.number, remark.clone());
         self.failures_of(failing).map(with_remark).collect()
     }
+}
+
+/// A broken constraint needs no explaining, and says nothing about the answers.
+fn misbehaviour(case: &CaseVerdict) -> Option<&Failure> {
+    let failure = case.failure.as_deref()?;
+    (case.status.misbehaved() && !failure.breaks_constraint()).then_some(failure)
 }
 
 impl<'a> Failed<'a> {

@@ -60,7 +60,8 @@ fn relation(expected: &Value, actual: &Value) -> Option<&'static str> {
         // Outside a grid, a 0 that is right is no empty cell to pass over.
         let mut pairs = wanted.iter().flatten().zip(got.iter().flatten());
         let has_right_zero = expected.is_plain_rows() && pairs.any(|pair| pair == (&0, &0));
-        return of_grids(&wanted, &got).filter(|it| !(has_right_zero && [TOO_LARGE, TOO_SMALL].contains(it)));
+        return of_grids(&wanted, &got)
+            .filter(|it| !(has_right_zero && [TOO_LARGE, TOO_SMALL].contains(it)));
     }
     if !matches!(expected, Value::List(_) | Value::Tuple(_)) {
         return None;

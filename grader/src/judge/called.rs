@@ -71,3 +71,13 @@ fn add_words<'t>(
         }
     }
 }
+
+/// Every name in `caller`, and in the helpers that it calls.
+pub fn names_in(caller: &Function) -> Option<Vec<String>> {
+    let tokens = Tokens::exact(&caller.place.file.text)?;
+    let start =
+        (0..tokens.list.len()).find(|&at| tokens.bytes(at).start == caller.place.span.start)?;
+    let (own, mut words) = (start..tokens.after(tokens.body(start)?), Vec::new());
+    add_words(&tokens, own, &mut words, &mut Vec::new());
+    Some(words.into_iter().map(|(word, _)| word.into()).collect())
+}

@@ -161,7 +161,8 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
                     },
                     signature: tokens.written(start..body.min(start + MAX_SIGNATURE_TOKENS)),
                     owner: block.1.filter(|_| at < block.0).map(String::from),
-                    module: (inline.iter().take(MAX_MODULES)).fold(module.into(), |all: String, (_, name)| all + name + "::"),
+                    module: (inline.iter().take(MAX_MODULES))
+                        .fold(module.into(), |all: String, (_, name)| all + name + "::"),
                     is_nested: at < brackets_end,
                     last_line: tokens.line(end - 1) as u32,
                     has_todo: false,

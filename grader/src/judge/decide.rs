@@ -1,5 +1,6 @@
 //! Gives each case its status, and each group its points.
 
+use super::constraints::Checked;
 use super::failure::FailureFinder;
 use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
 use crate::build::{Built, Part, Recipe};
@@ -30,10 +31,25 @@ pub(crate) fn decide(
     trials: &[Trial],
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
+    decide_under(&[], exercise, parts, trials, replies)
+}
+
+/// The same for code that is held to constraints.
+pub(crate) fn decide_under(
+    constraints: &[Checked],
+    exercise: &Exercise,
+    parts: &[Part],
+    trials: &[Trial],
+    replies: &[Vec<Reply>],
+) -> ExerciseVerdict {
     let finder = FailureFinder::new(exercise, parts);
-    let cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
+    let mut cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
         .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
         .collect();
+    let notes = constraints
+        .iter()
+        .filter_map(|it| it.apply(trials, &mut cases));
+    let notes = notes.collect();
     ExerciseVerdict {
         step: exercise.id().clone(),
         folder: parts[0].recipe.package.folder.clone(),
@@ -44,7 +60,7 @@ pub(crate) fn decide(
             .iter()
             .find_map(|part| part.built.as_ref().err().cloned()),
         withheld_points: 0,
-        notes: Vec::new(),
+        notes,
     }
 }
 

@@ -74,16 +74,21 @@ impl<'a> FailureFinder<'a> {
                     SignatureError::Missing => {
                         let is_other = |head: &&FunctionHead| {
                             let path = head.module.clone() + &head.name;
-                            path != *name && self.exercise.api.declared.iter().any(|it| it.name == path)
+                            path != *name
+                                && self.exercise.api.declared.iter().any(|it| it.name == path)
                         };
-                        self.misspelt(last_name(name)).or(own.filter(|head| !is_other(head)))
+                        self.misspelt(last_name(name))
+                            .or(own.filter(|head| !is_other(head)))
                     }
                     _ => own,
                 };
                 if misfit == SignatureError::Missing
                     && let Some((module, _)) = case.function.path.within.rsplit_once("::")
                 {
-                    findings.push(Finding::saying(format!("It belongs in `pub mod {}`.", last_name(module))));
+                    findings.push(Finding::saying(format!(
+                        "It belongs in `pub mod {}`.",
+                        last_name(module)
+                    )));
                 }
                 if misfit == SignatureError::WrongType {
                     findings.extend(self.type_finding(program, &case.function, head));
@@ -154,7 +159,9 @@ impl<'a> FailureFinder<'a> {
     fn misspelt(&self, name: &str) -> Option<&FunctionHead> {
         let asked_for = &self.exercise.api.declared;
         self.code().functions.iter().find(|own| {
-            asked_for.iter().all(|known| last_name(&known.name) != own.name)
+            asked_for
+                .iter()
+                .all(|known| last_name(&known.name) != own.name)
                 && strsim::normalized_damerau_levenshtein(&own.name, name) > MISSPELLING_LIKENESS
         })
     }
@@ -343,7 +350,12 @@ fn input(case: &Case, example: usize, blocks: bool) -> Input {
         signature: case.function.signature.clone(),
         tolerance: case.tolerance,
         args: named
-            .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.for_showing(&param.ty, blocks))))
+            .map(|(param, value)| {
+                (
+                    param.name.clone(),
+                    (!param.is_rng()).then(|| value.for_showing(&param.ty, blocks)),
+                )
+            })
             .collect(),
         seed: case.function.seed(args),
         files: case.files.clone(),

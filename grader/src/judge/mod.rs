@@ -4,12 +4,13 @@
 mod assertion;
 mod called;
 pub mod code;
+pub(crate) mod constraints;
 pub(crate) mod decide;
 pub(crate) mod differences;
 pub(crate) mod failure;
 pub mod verdict;
 
-pub(crate) use decide::{Attempt, decide};
+pub(crate) use decide::{Attempt, decide, decide_under};
 
 #[doc(hidden)]
 pub use crate::compat::paths::judge::*;

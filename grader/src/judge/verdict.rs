@@ -140,6 +140,16 @@ pub struct Difference {
     pub actual: Option<Value>,
 }
 
+impl Failure {
+    /// Whether it is about how the code is written. Then it has no call, and a finding says what
+    /// is forbidden.
+    pub(crate) fn breaks_constraint(&self) -> bool {
+        matches!(&self.fault, Fault::Wrong(differences) if differences.is_empty())
+            && self.input.signature.is_empty()
+            && !self.findings.is_empty()
+    }
+}
+
 impl Fault {
     /// Whether the function is written and was called, and then did something wrong.
     pub fn is_misbehaviour(&self) -> bool {

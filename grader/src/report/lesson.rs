@@ -3,6 +3,7 @@
 use super::markdown;
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::exercise::Exercise;
+use crate::course::rust::api::Declared;
 use crate::course::rust::sources::LIB;
 use crate::course::settings::AiLabel;
 use crate::support::words::join;
@@ -24,7 +25,13 @@ pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
         false => "the rest",
     };
     page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
-    let file = format!("{}/{LIB}", exercise.id().exercise_folder());
+    let is_in_module = |it: &Declared| {
+        let path = &it.place.file.path;
+        !it.provided && path.contains("/src/") && !path.ends_with(LIB)
+    };
+    let has_modules = exercise.api.declared.iter().any(is_in_module);
+    let within = if has_modules { "src/" } else { LIB };
+    let file = format!("{}/{within}", exercise.id().exercise_folder());
     page.heading(&format!("Write your code in {}", paint(LINK, file)));
     page.finish()
 }

@@ -21,6 +21,12 @@ pub fn headline(case: &CaseVerdict) -> String {
         .into();
     };
     match &failure.fault {
+        Fault::Wrong(_) if failure.breaks_constraint() => {
+            format!(
+                "breaks a constraint: {}",
+                failure.findings[0].sentence.trim_end_matches('.')
+            )
+        }
         Fault::Wrong(_) if case.is_test() => format!("fails its test {}", case.name),
         Fault::Wrong(_) => "gives a wrong answer".into(),
         Fault::NotStarted {

@@ -38,7 +38,11 @@ fn label(param: &Param, argument: &Argument) -> String {
 
 pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
     let (args, mut warnings) = (&case.examples[0].args, Vec::new());
-    for (position, param) in case.function.inputs().filter(|(_, p)| p.ty.is_surely_grid()) {
+    for (position, param) in case
+        .function
+        .inputs()
+        .filter(|(_, p)| p.ty.is_surely_grid())
+    {
         let examples = others.iter().flat_map(|other| &other.examples);
         let shapes = examples.filter_map(|example| shape(&example.args[position]));
         let usual: BTreeSet<String> = shapes.collect();

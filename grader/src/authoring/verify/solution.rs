@@ -4,10 +4,13 @@ use super::{compile_gap, constants};
 use crate::checking::attempt;
 use crate::checking::generated;
 use crate::checking::{Checker, Filter, Work};
+use crate::course::constraints::Constraint;
 use crate::course::{Case, Exercise, Problem};
+use crate::judge::constraints;
 use crate::judge::verdict::CaseVerdict;
 use crate::report::terminal::{self, Layout};
 use crate::report::wording::{self, duration};
+use crate::support::words;
 use anyhow::Result;
 
 /// How many times its own need a solution must be allowed, so that a slower machine passes too.
@@ -28,6 +31,17 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     let mut gaps = Vec::new();
     for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
         gaps.extend(case_gap(exercise, case, once, again));
+    }
+    for checked in constraints::check(checker.course, exercise, &first.recipe.package)? {
+        if checked.callers.is_empty() {
+            let Constraint {
+                function, place, ..
+            } = &checked.constraint;
+            gaps.push(place.problem(
+                format!("no case, driver or test names `{function}`, so this fails no group"),
+                "add one that calls it, or put `forbid` on a function that is called",
+            ));
+        }
     }
     if first.verdict.passed() {
         gaps.extend(constants::gaps(checker, exercise, &first)?);
@@ -54,6 +68,13 @@ fn case_gap(
         return Some(case.place.problem(
             "two runs of the solution get different verdicts here",
             "take all chance from `&mut Rng`, and no order from a HashMap; or let `rules` judge",
+        ));
+    }
+    if let Some(failure) = once.failure.as_ref().filter(|it| it.breaks_constraint()) {
+        let at = words::join(&failure.location, "");
+        return Some(Problem::new(
+            format!("the solution {} ({at})", wording::headline(once)),
+            "mend the solution, or `forbid` in exercise.toml",
         ));
     }
     if once.failure.is_some() {

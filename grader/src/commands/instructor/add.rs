@@ -42,7 +42,12 @@ fn render(added: &Added) -> String {
     for (param, argument) in function.params.iter().zip(&case.examples[0].args) {
         page.gap();
         let title = if param.is_rng() { "seed" } else { &param.name };
-        value::single(&mut page, title, &argument.for_showing(&param.ty, added.blocks), layout);
+        value::single(
+            &mut page,
+            title,
+            &argument.for_showing(&param.ty, added.blocks),
+            layout,
+        );
     }
     for (part, answer) in &added.answer {
         page.gap();

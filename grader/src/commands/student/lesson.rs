@@ -16,8 +16,11 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let id = chosen_or_current(&course, args.exercise.as_deref())?;
-    let text = files::read_text(&course.root.join(id.exercise_folder()).join("README.md"))?;
+    let mut text = files::read_text(&course.root.join(id.exercise_folder()).join("README.md"))?;
     let exercise = course.exercise(&id)?;
+    for constraint in course.constraints(&id)? {
+        text += &format!("\n\n**Constraint:** {constraint}\n");
+    }
     print(&lesson::render(&exercise, &text, terminal::width()))?;
     Ok(Ending::Success)
 }

@@ -156,7 +156,8 @@ impl Api {
         }
         let mut declared: Vec<Declared> = Vec::new();
         for (module, item, function, within) in &public {
-            let namesakes = (public.iter()).filter(|other| last_name(&other.3) == last_name(within));
+            let namesakes =
+                (public.iter()).filter(|other| last_name(&other.3) == last_name(within));
             let name = match namesakes.count() {
                 1 => last_name(within),
                 _ => within,

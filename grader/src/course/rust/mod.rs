@@ -9,6 +9,7 @@ pub(crate) mod exports;
 pub(crate) mod modules;
 pub(crate) mod progress;
 pub(crate) mod provided;
+pub(crate) mod reach;
 pub(crate) mod resolve;
 pub(crate) mod sources;
 pub(crate) mod stub;

@@ -45,6 +45,10 @@ impl Module {
         self.file.text.get(range(syntax)).unwrap_or_default()
     }
 
+    pub(crate) fn imports(&self) -> &[Import] {
+        &self.imports
+    }
+
     /// The names in a path, with the first one traced through this file's `use` lines.
     pub(crate) fn imported_path(&self, path: &syn::Path) -> Vec<String> {
         let parts = path.segments.iter();
@@ -93,13 +97,18 @@ pub(crate) fn with_inline(files: Vec<Module>) -> Vec<Module> {
 
 pub(crate) fn is_for_tests(attributes: &[syn::Attribute]) -> bool {
     let mut conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
-    conditions.any(|it| it.parse_args::<syn::Ident>().is_ok_and(|name| name == "test"))
+    conditions.any(|it| {
+        it.parse_args::<syn::Ident>()
+            .is_ok_and(|name| name == "test")
+    })
 }
 
 /// The prefix that a file's name suggests: `board::` for `src/board/mod.rs`.
 pub(crate) fn module_of(file_name: &str) -> String {
     let stem = file_name.trim_start_matches("src/").trim_end_matches(".rs");
-    let names = stem.split('/').filter(|it| file_name != LIB && *it != "mod");
+    let names = stem
+        .split('/')
+        .filter(|it| file_name != LIB && *it != "mod");
     names.flat_map(|name| [name, "::"]).collect()
 }
 

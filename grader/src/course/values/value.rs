@@ -170,7 +170,8 @@ impl Value {
             }
             (Self::Float(got), Self::Float(expected)) => {
                 let (got, expected) = (f64::from_bits(*got), f64::from_bits(*expected));
-                let near = (got - expected).abs() <= Tolerance::from_number(tolerance).around(expected);
+                let near =
+                    (got - expected).abs() <= Tolerance::from_number(tolerance).around(expected);
                 (got.is_nan() && expected.is_nan()) || (expected.is_finite() && near)
             }
             (Self::Data(got, _), Self::Data(expected, _)) if got != expected => false,

@@ -3,6 +3,7 @@
 use super::grid::{self, Cells};
 use super::value::{self, INLINE_CHARS};
 use super::{Block, Sides, comparison, compiler};
+use crate::build::SignatureError;
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;
@@ -28,9 +29,17 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             return blocks;
         }
         // The title says what is wrong with a type, and the signatures would look the same.
-        Fault::Misfit { .. } if !failure.findings.is_empty() => {
+        Fault::Misfit { misfit, .. }
+            if *misfit == SignatureError::WrongType && !failure.findings.is_empty() =>
+        {
             let sentence = "The grader uses the types as the stub declares them.";
             blocks.push(Block::Paragraph(sentence.into()));
+            return blocks;
+        }
+        // The title has the first finding, and the location.
+        Fault::Wrong(_) if failure.breaks_constraint() => {
+            let rest = failure.findings.iter().skip(1);
+            blocks.extend(rest.map(|it| Block::Paragraph(it.sentence.clone())));
             return blocks;
         }
         Fault::Wrong(differences) => {
@@ -38,6 +47,14 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
             for difference in differences {
                 blocks.push(Block::Gap);
                 let is_of_panic = difference.expected.iter().any(|it| it.as_panic().is_some());
+                if let Some(part) = difference.expected.as_ref().and_then(|it| it.as_panic())
+                    && !case.is_test()
+                {
+                    blocks.push(Block::Paragraph(match part {
+                        "" => "This call must panic.".into(),
+                        _ => format!("This call must panic, with {part:?} in its message."),
+                    }));
+                }
                 let sides = if case.is_test() && !is_of_panic {
                     Sides::ASSERTION
                 } else {
@@ -55,7 +72,8 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
         Fault::Misfit { wanted, found, .. } => {
             blocks.extend(signatures(wanted, found));
             blocks.push(Block::Gap);
-            blocks.extend(advice);
+            // A finding names the function's module.
+            blocks.extend(advice.filter(|_| failure.findings.is_empty()));
         }
         Fault::NotStarted { .. } | Fault::PrerequisiteNotStarted { .. } | Fault::DoesNotCompile => {
             blocks.extend(advice);

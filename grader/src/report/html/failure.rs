@@ -34,7 +34,8 @@ pub fn render(
                 context! { kind => "quote", title, text => lines.join("\n") }
             }
             Block::Grids(grids) => {
-                has_zeros |= (grids.iter().flat_map(|grid| &grid.rows)).any(|row| row.contains(&0));
+                let with_blanks = grids.iter().filter(|grid| !grid.shows_zeros);
+                has_zeros |= (with_blanks.flat_map(|grid| &grid.rows)).any(|row| row.contains(&0));
                 context! { kind => "grids", tables => Value::from_iter(grids.iter().map(&mut table)) }
             }
             Block::Mismatch(it) => {

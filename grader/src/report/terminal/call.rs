@@ -50,7 +50,14 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
         return;
     };
     if !function.returns.is_unit() {
-        whole(page, "result", &answer.returned.for_showing(&function.returns, layout.blocks), layout);
+        whole(
+            page,
+            "result",
+            &answer
+                .returned
+                .for_showing(&function.returns, layout.blocks),
+            layout,
+        );
     }
     for (&position, value) in &answer.after {
         let title = format!("{} afterwards", function.params[position].name);

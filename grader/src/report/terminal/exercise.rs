@@ -110,7 +110,12 @@ fn later_failures(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
     later
 }
 
-/// A function that cannot be called is one failure, however many cases it has.
+/// A function that cannot be called, or breaks a constraint, is one failure, however many cases it has.
 fn repeats(case: &CaseVerdict, earlier: &CaseVerdict) -> bool {
-    case.status == CaseStatus::NotBuilt && case.function == earlier.function
+    let breach = |case: &CaseVerdict| {
+        let failure = case.failure.as_ref().filter(|it| it.breaks_constraint())?;
+        failure.location.clone()
+    };
+    (case.status == CaseStatus::NotBuilt && case.function == earlier.function)
+        || (breach(case).is_some() && breach(case) == breach(earlier))
 }

@@ -27,7 +27,9 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
 fn title(page: &mut Page, case: &CaseVerdict) {
     let function = &case.function;
     let title = match &case.failure {
-        Some(failure) if failure.fault.is_misbehaviour() => format!("{function}: {}", case.name),
+        Some(failure) if failure.fault.is_misbehaviour() && !failure.breaks_constraint() => {
+            format!("{function}: {}", case.name)
+        }
         _ => format!("{function} {}", wording::headline(case)),
     };
     let (sign, title) = (paint(BAD, "✗"), paint(STRONG, title));

@@ -63,7 +63,9 @@ impl Drawing<'_> {
             if row % view.block == 0 && row > view.rows.start {
                 lines.push(self.block_line(&view));
             }
-            lines.push(self.line(&view, &row.to_string(), "│", |col| self.cell(&view, row, col)));
+            lines.push(self.line(&view, &row.to_string(), "│", |col| {
+                self.cell(&view, row, col)
+            }));
         }
         let (rows, columns) = (self.rows.len(), self.columns());
         if view.rows.len() < rows || view.cols.len() < columns {

@@ -70,7 +70,10 @@ impl Wanted<'_> {
         let mut modules = Vec::from_iter(&home.modules);
         modules.sort_by_key(|module| {
             let is_named = |last: &String| module.prefix.ends_with(last);
-            (module.prefix != self.prefix, !self.module.iter().any(is_named))
+            (
+                module.prefix != self.prefix,
+                !self.module.iter().any(is_named),
+            )
         });
         modules
     }
@@ -311,9 +314,13 @@ impl<'a> Resolver<'a> {
                 syn::Item::Enum(it) => it.ident == name,
                 _ => false,
             };
-            all.iter().filter(|it| it.items.iter().any(defines_it)).count() > 1
+            all.iter()
+                .filter(|it| it.items.iter().any(defines_it))
+                .count()
+                > 1
         };
-        let (home, within) = match self.own.modules[0].items.iter().any(exports) && !has_namesake() {
+        let (home, within) = match self.own.modules[0].items.iter().any(exports) && !has_namesake()
+        {
             true => (self.own, None),
             false => (scope.home, public_path(all, scope.module, name)),
         };
@@ -335,4 +342,3 @@ fn refusal(scope: Scope, written: &impl Spanned, help: &str) -> Problem {
     );
     scope.module.place(written).problem(message, help)
 }
-

@@ -201,7 +201,10 @@ impl<'a> Literals<'a> {
                     let Some([key, value]) = pair.get_ref().as_array().map(|pair| &pair[..]) else {
                         return Ok(None);
                     };
-                    pairs.push((self.expecting(false).read(key, key_type)?, self.read(value, value_type)?));
+                    pairs.push((
+                        self.expecting(false).read(key, key_type)?,
+                        self.read(value, value_type)?,
+                    ));
                 }
             }
             _ => return Ok(None),
@@ -289,7 +292,9 @@ fn cure(wanted: &Type) -> String {
         Type::Int(int) => format!("write a whole number from {} to {}", int.min(), int.max()),
         Type::F32 | Type::F64 => "write a number".into(),
         Type::Text(_) => "write text in quotes".into(),
-        grid if grid.is_surely_grid() => "write an array of rows, \"@name\", or the grid as text".into(),
+        grid if grid.is_surely_grid() => {
+            "write an array of rows, \"@name\", or the grid as text".into()
+        }
         rows if rows.is_grid() => "write an array of rows, as in [[1], [2, 3]]".into(),
         Type::Tuple(items) => format!("write an array of {}", count(items.len(), "item")),
         Type::Map(..) => {

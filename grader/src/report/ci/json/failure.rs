@@ -89,10 +89,12 @@ impl FailureReport {
         let first = differences.next().unwrap_or_default();
         let args = (input.args.iter().zip(&function.params))
             .filter_map(|((name, value), param)| Some((name.clone(), spell(value, &param.ty)?)));
-        let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile);
+        let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile)
+            && !failure.breaks_constraint();
         Self {
             input: (was_called && !is_test).then(|| args.collect()),
-            test: (is_test && failure.fault.is_misbehaviour()).then(|| input.signature.clone()),
+            test: (is_test && was_called && failure.fault.is_misbehaviour())
+                .then(|| input.signature.clone()),
             left,
             right,
             seed: input.seed,
