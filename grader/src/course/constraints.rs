@@ -7,6 +7,7 @@ use super::problem::{Problem, Problems, Span};
 use super::root::Course;
 use super::rust::api::Api;
 use super::rust::reach::{Forbidden, Items};
+use super::rust::sources::Sources;
 use crate::support::words;
 use serde::Deserialize;
 use std::fmt;
@@ -108,6 +109,11 @@ impl fmt::Display for Constraint {
 }
 
 impl Course {
+    /// Of someone's code for this exercise.
+    pub(crate) fn items(&self, id: &ExerciseId, code: &Sources) -> Items {
+        Items::of(code, &id.name, self.roots(id))
+    }
+
     pub(crate) fn constraints(&self, id: &ExerciseId) -> Result<Vec<Constraint>, Problems> {
         let path = self.root.join(id.fixture_folder()).join(SETTINGS_FILE);
         if !path.exists() {

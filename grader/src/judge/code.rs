@@ -5,6 +5,8 @@ use crate::build::Package;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::course::rust::api::last_name;
 use crate::course::rust::modules::module_of;
+use crate::course::rust::program;
+use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::{Token, Tokens};
 use grader_kit::harness::message::Panic;
 
@@ -70,6 +72,12 @@ impl Code {
             modules => function.module.ends_with(modules),
         };
         named.min_by_key(|it| (it.owner.is_some(), !is_in_it(it), it.is_nested))
+    }
+
+    /// That of the program, and not of a scratch file.
+    pub(crate) fn main(&self) -> Option<&FunctionHead> {
+        let mut functions = self.functions.iter();
+        functions.find(|it| it.name == program::NAME && it.location.file.ends_with(MAIN))
     }
 
     /// Whether `caller` calls `callee`, itself or through other functions.

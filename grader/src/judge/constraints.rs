@@ -5,7 +5,7 @@ use super::verdict::{CaseStatus, CaseVerdict, Failure, Fault, Finding, Input};
 use crate::build::Package;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::constraints::Constraint;
-use crate::course::rust::reach::{self, Breach, Items};
+use crate::course::rust::reach::{self, Breach};
 use crate::course::{Callee, Course, Exercise, Function};
 use crate::run::Trial;
 use anyhow::Result;
@@ -24,8 +24,8 @@ pub(crate) fn check(course: &Course, exercise: &Exercise, code: &Package) -> Res
     if constraints.is_empty() {
         return Ok(Vec::new());
     }
-    let own = Items::of(&code.sources);
-    let stub = Items::of(&course.stub(exercise.id())?);
+    let own = course.items(exercise.id(), &code.sources);
+    let stub = course.items(exercise.id(), &course.stub(exercise.id())?);
     let check = |constraint: Constraint| {
         let declared = exercise.api.named(&constraint.function);
         let function = declared.and_then(|it| it.callable.as_ref().ok());
@@ -34,7 +34,7 @@ pub(crate) fn check(course: &Course, exercise: &Exercise, code: &Package) -> Res
         let roots = own.meant_by(path, &stub);
         let counts_for = |caller: &Arc<Function>| {
             declared.is_some_and(|it| it.name == caller.name)
-                || (caller.callee() != Callee::Own
+                || (matches!(caller.callee(), Callee::Driver | Callee::Test)
                     && called::names_in(caller)
                         .is_some_and(|names| roots.iter().any(|&it| own.is_among(it, &names))))
         };

@@ -4,11 +4,15 @@ use super::markdown;
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::exercise::Exercise;
 use crate::course::rust::api::Declared;
-use crate::course::rust::sources::LIB;
+use crate::course::rust::built_files::Roots;
 use crate::course::settings::AiLabel;
 use crate::support::words::join;
 
 pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
+    render_with(exercise, Roots::Library, lesson, width)
+}
+
+pub(crate) fn render_with(exercise: &Exercise, roots: Roots, lesson: &str, width: usize) -> String {
     let mut page = Page::new(width);
     page.append(&markdown::render(lesson, width));
     page.gap();
@@ -27,12 +31,16 @@ pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
     page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
     let is_in_module = |it: &Declared| {
         let path = &it.place.file.path;
-        !it.provided && path.contains("/src/") && !path.ends_with(LIB)
+        let is_root = roots.handed_out().iter().any(|root| path.ends_with(root));
+        !it.provided && path.contains("/src/") && !is_root
     };
-    let has_modules = exercise.api.declared.iter().any(is_in_module);
-    let within = if has_modules { "src/" } else { LIB };
-    let file = format!("{}/{within}", exercise.id().exercise_folder());
-    page.heading(&format!("Write your code in {}", paint(LINK, file)));
+    let places = match exercise.api.declared.iter().any(is_in_module) {
+        true => &["src/"],
+        false => roots.handed_out(),
+    };
+    let file = |root| paint(LINK, format!("{}/{root}", exercise.id().exercise_folder()));
+    let files = join(places.iter().map(file), " and ");
+    page.heading(&format!("Write your code in {files}"));
     page.finish()
 }
 

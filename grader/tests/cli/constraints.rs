@@ -56,7 +56,8 @@ fn a_breach_fails_its_function_at_the_line() {
     assert_eq!(failing(&toy), [1, 2]);
     toy.run("check 04")
         .exits(1)
-        .says("`total` uses a `for` loop, in `add` exercises/04_more/src/lib.rs:10")
+        .says("total breaks a constraint exercises/04_more/src/lib.rs:10")
+        .says("`total` uses a `for` loop, in `add`.")
         .says(told)
         .never_says("Add them")
         .never_says("more case");
@@ -95,10 +96,11 @@ fn a_constraint_that_is_misspelt_or_that_the_solution_breaks_is_the_courses_erro
     );
     toy.run("check 04")
         .exits(2)
-        .says("did you mean `total`?")
         .says("did you mean `loop`?")
         .says("`a b` cannot be forbidden")
         .says("exercise.toml:4");
+    toy.write(SETTINGS, "[functions.totl]\nforbid = ['loop']");
+    toy.run("check 04").exits(2).says("did you mean `total`?");
     toy.write(SETTINGS, "[functions.total]\nforbid = ['loop']");
     toy.write(SOLUTION, LOOPING);
     toy.run("stub 04").exits(0);

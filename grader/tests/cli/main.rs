@@ -56,6 +56,7 @@ mod pages;
 mod plain_rows;
 #[cfg(target_os = "linux")]
 mod processes;
+mod programs;
 mod released_files;
 mod rosters;
 #[cfg(target_os = "linux")]

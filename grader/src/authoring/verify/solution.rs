@@ -73,8 +73,11 @@ fn case_gap(
     if let Some(failure) = once.failure.as_ref().filter(|it| it.breaks_constraint()) {
         let at = words::join(&failure.location, "");
         return Some(Problem::new(
-            format!("the solution {} ({at})", wording::headline(once)),
-            "mend the solution, or `forbid` in exercise.toml",
+            format!("the solution breaks a constraint at {at}"),
+            format!(
+                "{} Mend the solution, or `forbid` in exercise.toml",
+                failure.findings[0].sentence
+            ),
         ));
     }
     if once.failure.is_some() {

@@ -21,6 +21,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     for constraint in course.constraints(&id)? {
         text += &format!("\n\n**Constraint:** {constraint}\n");
     }
-    print(&lesson::render(&exercise, &text, terminal::width()))?;
+    print(&lesson::render_with(
+        &exercise,
+        course.roots(exercise.id()),
+        &text,
+        terminal::width(),
+    ))?;
     Ok(Ending::Success)
 }

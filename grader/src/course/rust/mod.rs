@@ -7,6 +7,7 @@ pub(crate) mod callee;
 pub(crate) mod edits;
 pub(crate) mod exports;
 pub(crate) mod modules;
+pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod provided;
 pub(crate) mod reach;

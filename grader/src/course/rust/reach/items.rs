@@ -1,6 +1,6 @@
 //! The functions, macros and constants of someone's crate, and the names that it defines and imports.
 
-use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::modules::module_of;
 use crate::course::rust::sources::Sources;
 use crate::course::rust::tokens::Token::{self, Close, Open, Punct, Word};
@@ -49,6 +49,8 @@ pub struct Scope {
 #[derive(Default)]
 pub struct Items {
     pub(super) files: Vec<(String, Tokens)>,
+    /// What a program calls the library beside it.
+    pub(super) library: Option<String>,
     pub(super) all: Vec<Item>,
     pub(super) types: BTreeSet<String>,
     pub(super) traits: BTreeSet<String>,
@@ -78,9 +80,12 @@ impl Item {
 }
 
 impl Items {
-    pub fn of(sources: &Sources) -> Self {
-        let mut items = Self::default();
-        for (name, content) in BuiltFiles::among(sources).sources.0 {
+    pub fn of(sources: &Sources, crate_name: &str, roots: Roots) -> Self {
+        let mut items = Self {
+            library: roots.has_program().then(|| crate_name.into()),
+            ..Self::default()
+        };
+        for (name, content) in BuiltFiles::among(sources, roots).sources.0 {
             let tokens = Tokens::of(without_shebang(&content));
             let scope = Scope {
                 module: module_of(&name),

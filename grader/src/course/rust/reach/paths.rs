@@ -6,7 +6,9 @@ const MAX_RENAMES: usize = 8;
 
 impl Items {
     pub(super) fn is_own_module(&self, name: &str) -> bool {
-        ["crate", "self", "super"].contains(&name) || self.modules.contains(name)
+        ["crate", "self", "super"].contains(&name)
+            || self.modules.contains(name)
+            || self.library.as_deref() == Some(name)
     }
 
     /// The prefix of the module that code in `module` calls `name`.
@@ -17,6 +19,9 @@ impl Items {
             .map_or(0, |at| at + 1);
         match name {
             "crate" => String::new(),
+            _ if self.library.as_deref() == Some(name) && !self.modules.contains(name) => {
+                String::new()
+            }
             "self" => module.into(),
             "super" => module[..parent].into(),
             _ => {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::course::rust::built_files::Roots;
 use crate::course::rust::sources::{LIB, Sources};
 
 const STUB: &str = "pub fn f() { todo!() } fn given() { loop {} }
@@ -6,10 +7,8 @@ const STUB: &str = "pub fn f() { todo!() } fn given() { loop {} }
 
 fn breach(function: &str, word: &str, code: &str) -> Option<Breach> {
     let items = |text| {
-        Items::of(&Sources::from_texts([
-            (LIB, text),
-            ("src/a.rs", "pub fn g() { loop {} }"),
-        ]))
+        let files = [(LIB, text), ("src/a.rs", "pub fn g() { loop {} }")];
+        Items::of(&Sources::from_texts(files), "own", Roots::Library)
     };
     let (code, stub) = (items(code), items(STUB));
     let roots = code.meant_by(function, &stub);
@@ -122,4 +121,16 @@ fn a_breach_is_at_its_line_however_deep_it_lies() {
     );
     let found = breach("f", "loop", &code).unwrap();
     assert_eq!((found.line, found.helper.as_deref()), (4, Some("g")));
+}
+
+#[test]
+fn a_program_reaches_into_its_library() {
+    let files = [
+        ("src/main.rs", "use own::g; fn main() { g() }"),
+        (LIB, "pub fn g() { loop {} }"),
+    ];
+    let code = Items::of(&Sources::from_texts(files), "own", Roots::Both);
+    let roots = code.meant_by("main", &code);
+    let found = first_breach(&code, &roots, &Items::default(), &[Forbidden::Loop]);
+    assert_eq!(found.unwrap().file, LIB);
 }

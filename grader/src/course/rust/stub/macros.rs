@@ -121,15 +121,16 @@ fn spare_arguments(all: &[Module], item: &syn::ItemMacro) -> Option<Vec<Edit>> {
         .mac
         .parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
     let arguments = arguments.ok().filter(|it| it.len() == parameters.len())?;
+    let is_used = |name: &Token| {
+        (tokens.tree(body).windows(2)).any(|it| it[0] == Punct('$') && it[1] == *name)
+    };
     let blanked = |(parameter, argument): (&[Token], &syn::Expr)| match parameter {
-        [Punct('$'), name, Punct(':'), Word(kind)] if !tokens.tree(body).contains(name) => {
-            match &**kind {
-                "expr" => Some((range(argument), "todo!()".into())),
-                "block" => Some((range(argument), "{ todo!() }".into())),
-                "literal" => Some((range(argument), "0".into())),
-                _ => None,
-            }
-        }
+        [Punct('$'), name, Punct(':'), Word(kind)] if !is_used(name) => match &**kind {
+            "expr" => Some((range(argument), "todo!()".into())),
+            "block" => Some((range(argument), "{ todo!() }".into())),
+            "literal" => Some((range(argument), "0".into())),
+            _ => None,
+        },
         _ => None,
     };
     Some(

@@ -10,7 +10,7 @@ mod selection;
 
 pub use blanking::plain_parameters;
 
-use super::built_files::BuiltFiles;
+use super::built_files::{BuiltFiles, Roots};
 use super::edits::{Edit, apply};
 use super::modules::{self, Module, range};
 use super::sources::Sources;
@@ -24,7 +24,16 @@ const PROVIDED: &str = "// grader: provided";
 
 /// `given` names the crates whose imports stay, as they tell the student what to build on.
 pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Sources, Problem> {
-    let modules = modules::with_inline(modules::parse_crate(solution, folder)?);
+    Ok(of_modules(
+        modules::parse_crate(solution, folder)?,
+        solution,
+        given,
+    ))
+}
+
+/// `files` are those of the solution's library, or of its program.
+pub(crate) fn of_modules(files: Vec<Module>, solution: &Sources, given: &[&str]) -> Sources {
+    let modules = modules::with_inline(files);
     let selection = Selection::of(&modules, given);
     let mut edits: BTreeMap<&str, Vec<Edit>> = BTreeMap::new();
     for module in modules
@@ -52,8 +61,9 @@ pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Source
         .0
         .retain(|name, _| !name.ends_with(".rs") && name != "README.md");
     available.0.extend(stub.0.clone());
-    stub.0.extend(BuiltFiles::among(&available).sources.0);
-    Ok(stub)
+    stub.0
+        .extend(BuiltFiles::among(&available, Roots::Both).sources.0);
+    stub
 }
 
 /// An item with the plain comments directly above it, in whole lines.

@@ -4,6 +4,8 @@ use super::{blanking, is_provided, macros, removal};
 use crate::course::rust::edits::{Edit, apply};
 use crate::course::rust::exports::public_path;
 use crate::course::rust::modules::{Module, imports, is_for_tests, is_public, range};
+use crate::course::rust::program;
+use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::Token::{self, Punct, Word};
 use crate::course::rust::tokens::Tokens;
 use std::collections::BTreeSet;
@@ -140,10 +142,15 @@ impl<'a> Selection<'a> {
         (0..tokens.len()).filter_map(name_at).collect()
     }
 
+    /// Whether other crates can name it.
+    fn is_shown(&self, entry: &Entry) -> bool {
+        let is_reached = |name: &str| public_path(self.all, entry.module, name).is_some();
+        head(entry.item).is_some_and(|(name, public)| public && is_reached(&name))
+    }
+
     fn is_needed(&self, entry: &Entry) -> bool {
         let Entry { module, item, .. } = *entry;
-        let is_shown = head(item)
-            .is_some_and(|(name, public)| public && public_path(self.all, module, &name).is_some());
+        let is_shown = self.is_shown(entry);
         match item {
             _ if entry.is_provided => true,
             _ if is_for_tests(attributes(item)) => false,
@@ -164,7 +171,9 @@ impl<'a> Selection<'a> {
                                 || self.is_passed_on(it))
                     })
             }
-            syn::Item::Fn(_) => is_shown,
+            syn::Item::Fn(it) => {
+                is_shown || (module.file_name == MAIN && it.sig.ident == program::NAME)
+            }
             syn::Item::Impl(block) => {
                 let of_trait = block.trait_.iter().map(|(path, _)| module.text(path));
                 let mut head = of_trait.chain([module.text(&block.self_ty)]);
@@ -174,7 +183,7 @@ impl<'a> Selection<'a> {
                         .entries
                         .iter()
                         .filter(|it| it.name.iter().any(|it| names.contains(it)));
-                    types.any(|it| head_is_public(it.item))
+                    types.any(|it| self.is_shown(it))
                 };
                 let has_member =
                     |wanted: &dyn Fn(&syn::ImplItem) -> bool| block.items.iter().any(wanted);
@@ -250,10 +259,6 @@ fn child_prefix(entry: &Entry) -> Option<String> {
         syn::Item::Mod(child) => Some(format!("{}{}::", entry.module.prefix, child.ident)),
         _ => None,
     }
-}
-
-fn head_is_public(item: &syn::Item) -> bool {
-    head(item).is_some_and(|(_, public)| public)
 }
 
 /// The name that an item defines, and whether it is `pub`.
