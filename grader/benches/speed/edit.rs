@@ -2,13 +2,15 @@
 
 use anyhow::{Result, ensure};
 use grader::course::edits::{self, Edit};
-use grader::course::modules::range;
+use grader::course::modules::{is_public, range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
     Function(&'a str),
     EveryFunction,
+    /// The first function or method that another crate can call.
+    FirstPublic,
 }
 
 /// Code that behaves as `code` does, with a number that this run has not used before.
@@ -26,15 +28,31 @@ pub fn canary(code: &str, reach: Reach) -> Result<String> {
 
 fn prepend(code: &str, reach: Reach, statement: &str) -> Result<String> {
     let file = syn::parse_file(code)?;
-    let functions = file.items.iter().filter_map(|item| match (item, reach) {
+    let bodies = file.items.iter().filter_map(|item| match (item, reach) {
         (syn::Item::Fn(function), Reach::Function(name)) if function.sig.ident != name => None,
-        (syn::Item::Fn(function), _) => Some(function),
+        (syn::Item::Fn(function), _) => Some(&*function.block),
         _ => None,
     });
-    let edits: Vec<Edit> = functions
-        .map(|function| range(&function.block).start + "{".len())
+    let bodies = match reach {
+        Reach::FirstPublic => Vec::from_iter(first_public(&file.items)),
+        _ => bodies.collect(),
+    };
+    let edits: Vec<Edit> = (bodies.into_iter())
+        .map(|body| range(body).start + "{".len())
         .map(|start| (start..start, format!("\n    {statement}")))
         .collect();
     ensure!(!edits.is_empty(), "found no function to edit in:\n{code}");
     Ok(edits::apply(code, edits))
+}
+
+fn first_public(items: &[syn::Item]) -> Option<&syn::Block> {
+    items.iter().find_map(|item| match item {
+        syn::Item::Fn(function) if is_public(&function.vis) => Some(&*function.block),
+        syn::Item::Mod(module) => first_public(&module.content.as_ref()?.1),
+        syn::Item::Impl(block) => block.items.iter().find_map(|item| match item {
+            syn::ImplItem::Fn(method) if is_public(&method.vis) => Some(&method.block),
+            _ => None,
+        }),
+        _ => None,
+    })
 }

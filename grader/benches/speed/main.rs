@@ -6,6 +6,7 @@ mod baseline;
 mod class;
 mod cohort;
 mod edit;
+mod exercism;
 mod grading;
 mod plain_tests;
 mod process;
@@ -38,6 +39,8 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["class", "regrade"], class::grade_and_regrade),
     (&["submissions", "memory", "cache"], scaling::submissions),
     (&["cases"], scaling::cases),
+    (&["import"], exercism::coverage),
+    (&["import-edit"], exercism::passing_edit),
 ];
 
 fn main() -> Result<()> {

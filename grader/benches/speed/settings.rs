@@ -4,7 +4,10 @@ use crate::testbed::EXERCISE;
 use anyhow::{Context, Result};
 use std::env;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// From the grader's folder.
+const EXERCISM: &str = "../../shared/outside/exercism";
 
 pub struct Settings {
     pub grader: PathBuf,
@@ -19,6 +22,10 @@ pub struct Settings {
     pub scale_rounds: usize,
     /// Of each case, on the side that has fewer.
     pub case_copies: usize,
+    /// A folder of Exercism's exercises, which are no part of this project.
+    pub exercism: PathBuf,
+    /// How many of them are edited.
+    pub exercism_sample: usize,
 }
 
 impl Settings {
@@ -38,6 +45,9 @@ impl Settings {
             scale_exercises: env::var("SPEED_SCALE_EXERCISES").unwrap_or(EXERCISE.into()),
             scale_rounds: count("SPEED_SCALE_ROUNDS", 1)?,
             case_copies: count("SPEED_CASE_COPIES", 10)?,
+            exercism: Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join(env::var_os("SPEED_EXERCISM").unwrap_or(EXERCISM.into())),
+            exercism_sample: count("SPEED_EXERCISM_SAMPLE", 10)?,
         })
     }
 }

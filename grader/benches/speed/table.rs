@@ -20,6 +20,8 @@ pub struct Row {
 pub enum Figure {
     Ratio(Times),
     Bytes(u64),
+    /// So many, of so many.
+    Share(usize, usize),
     Skipped(String),
 }
 
@@ -72,7 +74,7 @@ impl Row {
         let (figures, value, unit) = match &self.figure {
             Figure::Ratio(times) => {
                 let (ours, baseline) = (median(&times.ours), median(&times.baseline));
-                let ratio = ours.div_duration_f64(baseline);
+                let ratio = ratio(times);
                 let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
                 (figures, Some(ratio), "")
             }
@@ -80,6 +82,7 @@ impl Row {
                 let figures = [megabytes(*bytes), blank(), blank()];
                 (figures, Some(*bytes as f64 / MEGABYTE), " MB")
             }
+            Figure::Share(some, all) => ([format!("{some} of {all}"), blank(), blank()], None, ""),
             Figure::Skipped(why) => ([format!("skipped: {why}"), blank(), blank()], None, ""),
         };
         let target = self.target.map(|most| format!("≤ {most}{unit}"));
@@ -101,6 +104,10 @@ impl Row {
         let target = target.unwrap_or_else(|| "none".into());
         [name, work, ours, baseline, ratio, target, met.into()]
     }
+}
+
+pub fn ratio(times: &Times) -> f64 {
+    median(&times.ours).div_duration_f64(median(&times.baseline))
 }
 
 fn median(times: &[Duration]) -> Duration {

@@ -4,6 +4,7 @@ pub mod add;
 pub mod bless;
 pub mod case_edit;
 pub mod handout;
+pub(crate) mod import;
 mod lock_file;
 pub mod pipelines;
 pub mod scaffold;

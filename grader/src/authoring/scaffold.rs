@@ -61,7 +61,7 @@ pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<ExerciseId> {
 }
 
 /// The exercise that `wanted` stands for, if nothing is in its way.
-fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
+pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
     let next = course
         .steps
         .last()

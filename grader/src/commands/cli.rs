@@ -1,7 +1,7 @@
 //! Reads the command line, and runs the command that it names.
 
 use super::ci::{grade, merge, pipelines};
-use super::instructor::{add, bless, handout, scaffold, stub, verify};
+use super::instructor::{add, bless, handout, import, scaffold, stub, verify};
 use super::shared::screen;
 use super::student::{
     advice, check, completions, doctor, handin, hint, lesson, list, replay, reset, solution,
@@ -63,6 +63,8 @@ enum Command {
     Verify(verify::Args),
     /// Add an exercise to the course
     New(scaffold::NewArgs),
+    /// Turn crates that have tests into exercises
+    Import(import::Args),
     /// Start a course on another subject
     Init(scaffold::InitArgs),
     /// Write the students' copy of the course
@@ -99,6 +101,7 @@ impl Command {
             Self::Stub(args) => stub::run(context, args),
             Self::Verify(args) => verify::run(context, args),
             Self::New(args) => scaffold::new(context, args),
+            Self::Import(args) => import::run(context, args),
             Self::Init(args) => scaffold::init(args),
             Self::Handout(args) => handout::run(context, args),
             Self::Grade(args) => grade::run(context, args),

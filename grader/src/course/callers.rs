@@ -1,7 +1,8 @@
 //! Reads the course's code that calls a student's: provided functions, drivers and tests.
 
 use super::document;
-use super::fixtures::test_file::TestFile;
+use super::fixtures::case::Files;
+use super::fixtures::test_file::{TestFile, holds_a_test};
 use super::id::ExerciseId;
 use super::paths::{DRIVERS_FILE, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
@@ -81,6 +82,10 @@ impl Course {
                 found.extend(problems.keep(TestFile::read(&file)));
             }
         }
+        if !found.is_empty() {
+            let shared = problems.keep(self.test_support(&id.fixture_folder()));
+            share(&shared.unwrap_or_default(), id, &mut found, problems);
+        }
         let tests = found.iter().flat_map(|file: &TestFile| &file.tests);
         api.declared.extend(tests.map(|test| Declared {
             name: test.function.name.clone(),
@@ -107,6 +112,32 @@ impl Course {
 
     fn tests_folder(&self, id: &ExerciseId) -> PathBuf {
         self.root.join(id.fixture_folder()).join(TESTS_FOLDER)
+    }
+}
+
+/// Gives the data to the tests that may open files. A shared module may hold no tests of its own.
+fn share(shared: &Sources, id: &ExerciseId, found: &mut [TestFile], problems: &mut Problems) {
+    const OPENERS: [&str; 4] = ["fs", "File", "Path", "PathBuf"];
+    let mut data = Files::new();
+    for name in shared.0.keys() {
+        match shared.text(name) {
+            Some(text) if !name.ends_with(".rs") => _ = data.insert(name.clone(), text),
+            Some(code) if holds_a_test(&code) => problems.add(Problem::new(
+                format!("the tests in {}/{name} would not run", id.fixture_folder()),
+                "move them into a file that lies directly in tests/",
+            )),
+            _ => {}
+        }
+    }
+    for file in found.iter_mut().filter(|_| !data.is_empty()) {
+        let code = (file.tests.first()).map_or("", |test| &test.function.place.file.text);
+        let mut reached = shared.clone();
+        reached.0.retain(|name, _| name.ends_with(".rs"));
+        reached.0.insert(file.stem.clone(), code.into());
+        // The student's code may open a file that the test only names.
+        if reached.mentions(&OPENERS) || code.contains(&format!("\"{TESTS_FOLDER}/")) {
+            file.data = data.clone();
+        }
     }
 }
 

@@ -1,14 +1,17 @@
 //! Builds a file of drivers or tests against a student's crate, as Cargo builds an integration
 //! test. What does not compile with that crate is left out, so it fails only those that need it.
 
+pub(super) mod inside;
 mod outline;
 
 use super::harness::signature_error::caused_by;
 use super::harness::{self, Position};
 use super::libraries::Libraries;
+use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Target};
 use super::{Builder, Built, CompileFailure, Program, Recipe, SignatureError};
-use crate::course::rust::callee::Callee;
+use crate::course::rust::callee::{Callee, UNIT_TESTS_CRATE};
+use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
 use anyhow::{Context, Result};
 use outline::CallerFile;
@@ -104,6 +107,25 @@ impl Builder<'_> {
             Callee::Test => self.course.test_support(folder)?,
             _ => Sources::default(),
         };
+        if let Some(parent) = file
+            .parent
+            .as_ref()
+            .filter(|_| first.callee() == Callee::Test)
+        {
+            sources.0.insert(root.into(), file.text().into_bytes());
+            let mut whole = libraries.sources_of(&recipe.package);
+            return match inside::add(&mut whole, parent, sources, root) {
+                Ok(()) => self.compile_unit_tests(recipe, whole, functions, libraries),
+                Err(name) => Ok(Compiled {
+                    file: None,
+                    diagnostics: vec![Diagnostic::error(format!(
+                        "{}/{name} is missing, and the tests need its module in that file",
+                        recipe.package.folder
+                    ))],
+                    reads_outside: false,
+                }),
+            };
+        }
         let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
         harness::add_inside(&mut sources, root, file.text().into_bytes(), harness);
         let mut user = recipe.package.clone();
@@ -117,6 +139,26 @@ impl Builder<'_> {
             libraries: &libraries.for_program_of(&user),
             profile: libraries.profile,
             incremental: recipe.package.being_edited && libraries.profile == Default::default(),
+        })
+    }
+
+    /// `sources` are the student's, with the tests among them.
+    fn compile_unit_tests(
+        &self,
+        recipe: &Recipe,
+        mut sources: Sources,
+        tests: &[Arc<Function>],
+        libraries: &Libraries,
+    ) -> Result<Compiled> {
+        let tests = Vec::from_iter(tests.iter().map(inside::from_the_root));
+        let harness = harness::source(&tests, Position::Inside) + &libraries.generics_import();
+        let code = inside::without_main(sources.text(LIB).unwrap_or_default());
+        harness::add_inside(&mut sources, LIB, code.into_bytes(), harness);
+        let (package, profile) = (&recipe.package, libraries.profile);
+        let used = libraries.for_program_of(package);
+        self.compile(&Job {
+            name: UNIT_TESTS_CRATE,
+            ..package.job(Target::Program, &sources, &used, profile)
         })
     }
 }

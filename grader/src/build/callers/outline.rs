@@ -2,7 +2,8 @@
 //! errors and panics name the lines of the course's file.
 
 use crate::build::rustc::diagnostic::Diagnostic;
-use crate::course::fixtures::test_file::is_test_attribute;
+use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
+use crate::course::rust::cfg;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module, imports, is_public, range};
 use crate::course::{Function, TextFile};
@@ -33,6 +34,8 @@ const PRETTY_ASSERTIONS: &str = "pretty_assertions";
 
 pub struct CallerFile {
     file: Arc<TextFile>,
+    /// The module of the student's crate that it is compiled in, if any.
+    pub parent: Option<Vec<String>>,
     /// They make tests into public functions.
     edits: Vec<Edit>,
     items: Vec<Item>,
@@ -57,11 +60,15 @@ impl CallerFile {
             let module = Module::parse(file.clone())?;
             let mut read = Self {
                 file: file.clone(),
+                parent: parent_module(file)?,
                 edits: Vec::new(),
                 items: Vec::new(),
                 removed: Vec::new(),
                 is_emptied: false,
             };
+            if read.parent.is_some() {
+                read.edits = cfg::switch_on(&file.text, &["test".into()]);
+            }
             read.add(&module, &module.items, file.text.len());
             Ok(read)
         };
@@ -159,10 +166,10 @@ impl CallerFile {
                 }
                 syn::Item::Use(used) => {
                     let all = imports(&used.tree);
-                    if all
-                        .iter()
-                        .all(|it| it.path.first().is_some_and(|it| it == PRETTY_ASSERTIONS))
-                    {
+                    if all.iter().all(|it| {
+                        it.path == [PRETTY_ASSERTIONS, &it.name]
+                            && STANDARD_MACROS.contains(&&*it.name)
+                    }) {
                         self.blank(module, used);
                         continue;
                     }

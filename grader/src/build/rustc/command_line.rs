@@ -2,8 +2,9 @@
 
 use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
-use crate::build::harness;
+use crate::build::{callers, harness};
 use crate::confine::Scratch;
+use crate::course::rust::callee::{TESTS_CRATE, UNIT_TESTS_CRATE};
 use crate::course::{Callee, Sources};
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -69,7 +70,7 @@ impl Job<'_> {
             false => {}
         }
         let callee = Callee::of_crate(self.name);
-        flags.extend((callee == Callee::Test).then_some("--cfg=test"));
+        flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
         if matches!(callee, Callee::Driver | Callee::Test) {
             // What is left out of such a file leaves other things unused.
             flags.push("--cap-lints=allow");
@@ -106,6 +107,9 @@ impl Job<'_> {
         let root = format!("{}/{}", self.folder, self.root);
         command.current_dir(here).arg(root.trim_start_matches('/'));
         command.args(self.flags());
+        if self.name == UNIT_TESTS_CRATE {
+            command.args(callers::inside::renaming(self.sources, self.folder));
+        }
         command.args(["--crate-name", self.name, "--out-dir", OUT]);
         command.args(toolchain.linker.iter().map(|it| prefixed("-Clinker=", it)));
         let mut admitted = BTreeMap::new();

@@ -10,6 +10,7 @@ pub const FOLDER: &str = ".grader-unfinished";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Writer {
     Handout,
+    Import,
     Init,
     New,
     Update,
@@ -18,7 +19,13 @@ pub enum Writer {
 impl Writer {
     /// The command that has left `root` half written.
     pub fn of(root: &Path) -> Option<Self> {
-        let all = [Self::Handout, Self::Init, Self::New, Self::Update];
+        let all = [
+            Self::Handout,
+            Self::Import,
+            Self::Init,
+            Self::New,
+            Self::Update,
+        ];
         all.into_iter().find(|writer| writer.journal(root).exists())
     }
 
@@ -30,6 +37,7 @@ impl Writer {
     fn command(self) -> &'static str {
         match self {
             Self::Handout => "handout",
+            Self::Import => "import",
             Self::Init => "init",
             Self::New => "new",
             Self::Update => "update",

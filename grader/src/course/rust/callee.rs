@@ -6,6 +6,8 @@ use super::api::Function;
 pub const DRIVERS_CRATE: &str = "grader_drivers";
 pub const PROVIDED_CRATE: &str = "grader_provided";
 pub const TESTS_CRATE: &str = "grader_tests";
+/// The name of a copy of the student's crate that has a file of tests inside.
+pub const UNIT_TESTS_CRATE: &str = "grader_unit_tests";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
@@ -21,7 +23,7 @@ impl Callee {
     pub fn of_crate(name: &str) -> Self {
         match name {
             DRIVERS_CRATE | PROVIDED_CRATE => Self::Driver,
-            TESTS_CRATE => Self::Test,
+            TESTS_CRATE | UNIT_TESTS_CRATE => Self::Test,
             _ => Self::Own,
         }
     }

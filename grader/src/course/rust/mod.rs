@@ -4,6 +4,7 @@ pub(crate) mod api;
 pub(crate) mod built_files;
 pub(crate) mod built_in;
 pub(crate) mod callee;
+pub(crate) mod cfg;
 pub(crate) mod edits;
 pub(crate) mod modules;
 pub(crate) mod progress;

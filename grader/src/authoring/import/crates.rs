@@ -1,0 +1,108 @@
+//! Finds a crate's dependencies a place in the course, which has one version of each.
+
+use super::manifest::{Dependency, add_features, features_of, long_form};
+use crate::course::{COURSE_FILE, Course};
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use toml::{Table, Value};
+use toml_edit::DocumentMut;
+
+const DEFAULT_FEATURES: &str = "default-features";
+
+/// The exercise's `uses`, and the text of a `course.toml` that has them all.
+pub fn settle(
+    course: &Course,
+    dependencies: &[Dependency],
+    notes: &mut Vec<String>,
+) -> Result<(Vec<String>, String)> {
+    let mut settings: DocumentMut = files::read_text(&course.root.join(COURSE_FILE))?.parse()?;
+    let (mut crates, mut uses) = (course.settings.crates.clone(), Vec::new());
+    for dependency in dependencies {
+        let (name, in_code) = (&dependency.name, dependency.name.replace('-', "_"));
+        let is_exercise = course.steps.iter().any(|id| id.name == in_code);
+        if let Some(folder) = &dependency.folder {
+            ensure!(
+                is_exercise,
+                "it needs the crate in {}, and an exercise can use only registry crates and \
+                 earlier exercises; import that one first, or make it a module",
+                files::resolved(folder)?.display()
+            );
+            uses.push(in_code);
+            continue;
+        }
+        ensure!(
+            !is_exercise,
+            "it needs `{name}` from the registry, and an exercise has that name; rename one"
+        );
+        uses.push(name.clone());
+        let known = crates.get(name).map(long_form);
+        let source = match &known {
+            None => dependency.source.clone(),
+            Some(known) if is_same_series(known, &dependency.source) => {
+                with_features_of(known.clone(), &dependency.source)
+            }
+            Some(known) => {
+                let (ours, theirs) = (version(known), version(&dependency.source));
+                notes.push(format!(
+                    "It asks for {name} {theirs}, and gets the course's {name} {ours}."
+                ));
+                continue;
+            }
+        };
+        if known.as_ref() != Some(&source) {
+            let source = match source.get("version") {
+                Some(version) if source.len() == 1 => version.clone(),
+                _ => source.into(),
+            };
+            let table = settings.entry("crates").or_insert(toml_edit::table());
+            let table = (table.as_table_like_mut()).context("`crates` is not a table")?;
+            *table.entry(name).or_insert(toml_edit::Item::None) =
+                toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
+            notes.push(match known {
+                Some(_) => format!("{COURSE_FILE} now has {name} = {source}, for every exercise."),
+                None => format!("{COURSE_FILE} now has {name} = {source}."),
+            });
+            crates.insert(name.clone(), source);
+        }
+    }
+    uses.sort();
+    uses.dedup();
+    Ok((uses, settings.to_string()))
+}
+
+fn version(source: &Table) -> &str {
+    let written = source.get("version").and_then(Value::as_str);
+    written.unwrap_or("*")
+}
+
+/// As Cargo sees it: they agree up to the first number that is not 0.
+fn is_same_series(first: &Table, second: &Table) -> bool {
+    let numbers = |source| {
+        let parts = version(source).trim_start_matches(['^', '~', '=', '>', ' ']);
+        parts.split('.').map_while(|it| it.parse::<u32>().ok())
+    };
+    let mut pairs = numbers(first).zip(numbers(second));
+    (pairs.find(|&pair| pair != (0, 0))).is_none_or(|(first, second)| first == second)
+}
+
+fn with_features_of(mut known: Table, wanted: &Table) -> Table {
+    add_features(&mut known, features_of(wanted));
+    if wanted.get(DEFAULT_FEATURES) != Some(&false.into()) {
+        known.remove(DEFAULT_FEATURES);
+    }
+    known
+}
+
+#[test]
+fn a_crate_of_the_same_series_gains_features_and_loses_none() {
+    let source = |text: &str| text.parse::<Table>().unwrap();
+    let known = source("version = '0.10'\ndefault-features = false\nfeatures = ['alloc']");
+    for (version, is_same) in [("^0.10.2", true), ("*", true), ("0.9", false), ("1", false)] {
+        let wanted = source(&format!("version = '{version}'"));
+        assert_eq!(is_same_series(&known, &wanted), is_same, "{version}");
+    }
+    assert_eq!(
+        with_features_of(known, &source("features = ['std', 'alloc']")),
+        source("version = '0.10'\nfeatures = ['alloc', 'std']")
+    );
+}

@@ -1,0 +1,62 @@
+//! The lesson of an imported exercise, with its authors' names and their licence.
+
+use super::exercism::Exercism;
+use super::manifest::Manifest;
+use crate::support::files;
+use crate::support::tree::Tree;
+use anyhow::Result;
+use std::path::Path;
+
+const README: &str = "README.md";
+/// How far above a crate its repository's licence may lie.
+const LICENCE_LEVELS: usize = 4;
+
+/// By their names in the exercise's folder.
+pub fn files(
+    folder: &Path,
+    manifest: &Manifest,
+    exercism: Option<&Exercism>,
+    title: &str,
+    notes: &mut Vec<String>,
+) -> Result<Tree> {
+    let mut text = exercism.map_or(Ok(String::new()), Exercism::lesson)?;
+    if text.is_empty() && folder.join(README).is_file() {
+        text = files::read_text(&folder.join(README))?;
+    }
+    if text.trim().is_empty() {
+        notes.push(format!(
+            "It has no {README}, so the lesson is yours to write."
+        ));
+        text = (manifest.description.clone()).unwrap_or("Make the tests pass.".into());
+    }
+    if !text.starts_with("# ") {
+        text = format!("# {title}\n\n{text}");
+    }
+    let by = (!manifest.authors.is_empty()).then(|| format!("By {}.", manifest.authors.join(", ")));
+    if let Some(credit) = exercism.map(Exercism::credit).or(by) {
+        text = format!("{}\n\n## Credit\n\n{credit}", text.trim_end());
+    }
+    let mut lesson = Tree::from([(README.into(), format!("{}\n", text.trim_end()).into())]);
+    // A handout takes the Markdown files of this folder.
+    lesson.extend(licence(folder).map(|text| ("LICENSE.md".into(), text.into())));
+    Ok(lesson)
+}
+
+fn licence(folder: &Path) -> Option<String> {
+    let is_licence = |path: &&std::path::PathBuf| {
+        let name = files::name_of(path).to_uppercase();
+        ["LICENSE", "LICENCE", "COPYING"].map(|it| name.starts_with(it)) != [false; 3]
+    };
+    for above in folder.ancestors().take(LICENCE_LEVELS) {
+        let paths = files::list(above).ok()?;
+        let texts = paths.iter().filter(is_licence);
+        let texts = Vec::from_iter(texts.flat_map(|path| files::read_text(path)));
+        if !texts.is_empty() {
+            return Some(texts.join("\n"));
+        }
+        if above.join(".git").exists() {
+            break;
+        }
+    }
+    None
+}

@@ -1,0 +1,244 @@
+//! A crate's test files, changed as little as the grader needs.
+
+use super::draft::Original;
+use super::macros;
+use super::manifest::{self, Manifest};
+use crate::course::TextFile;
+use crate::course::fixtures::test_file::{holds_a_test, is_test_attribute};
+use crate::course::paths::TESTS_FOLDER;
+use crate::course::rust::edits::{self, Edit};
+use crate::course::rust::modules::{Module, range};
+use crate::course::rust::sources::Sources;
+use crate::course::rust::tokens::{Token, Tokens};
+use anyhow::Result;
+use std::sync::Arc;
+
+/// What lies in `tests`: a file for each of Cargo's test programs, and what they share.
+pub fn read(original: &Original, notes: &mut Vec<String>) -> Result<Sources> {
+    let mut all = original.files_in(&original.folder.join(TESTS_FOLDER))?;
+    let names = Vec::from_iter(all.0.keys().cloned());
+    // In a fixture folder, a TOML file would be read as cases.
+    for name in names.iter().filter(|name| name.ends_with(".toml")) {
+        let unfit = name
+            .strip_suffix(manifest::NAME)
+            .filter(|it| !it.is_empty());
+        let unfit = unfit.unwrap_or(name);
+        all.0.retain(|name, _| !name.starts_with(unfit));
+        notes.push(format!("Left out: {TESTS_FOLDER}/{unfit}."));
+    }
+    let targets = &original.manifest.tests;
+    for path in targets.iter().filter_map(|it| it.path.as_ref()) {
+        let within = path.strip_prefix("tests/");
+        if !within.is_some_and(|name| program_of(name).is_some()) {
+            notes.push(format!("Left out: {path}; only tests/*.rs is read."));
+        }
+    }
+
+    let (mut files, mut inlined, mut empty) = (Sources::default(), Vec::new(), Vec::new());
+    for name in all.0.keys() {
+        let (Some((stem, below)), Some(code)) = (program_of(name), all.text(name)) else {
+            continue;
+        };
+        let own = targets.iter().filter(|it| it.name.as_deref() == Some(stem));
+        let mut required = own.flat_map(|it| &it.required_features);
+        if let Some(feature) = required.find(|it| !original.manifest.features.contains(*it)) {
+            notes.push(format!(
+                "Left out: {TESTS_FOLDER}/{name}, which needs the feature `{feature}`."
+            ));
+            continue;
+        }
+        // A module can stay where it is if it is only shared.
+        let moves =
+            |name: &str| !below.is_empty() || !name.contains('/') || holds_tests_below(&all, name);
+        let module = parse(&format!("{TESTS_FOLDER}/{name}"), code)?;
+        let (code, taken) = inline_modules(&module, below, &all, &moves)?;
+        inlined.extend(taken);
+        match holds_a_test(&code) {
+            true => _ = files.0.insert(format!("{stem}.rs"), code.into()),
+            false => empty.push(name),
+        }
+    }
+    for name in empty.into_iter().filter(|name| !inlined.contains(name)) {
+        notes.push(format!(
+            "Left out: {TESTS_FOLDER}/{name}, which has no `#[test]`."
+        ));
+    }
+    all.0.retain(|name, code| {
+        let is_unused = name.ends_with(".rs") && holds_a_test(&String::from_utf8_lossy(code));
+        program_of(name).is_none() && !inlined.contains(name) && !is_unused
+    });
+    files.0.extend(all.0);
+    Ok(files)
+}
+
+/// For the first file of a test program: its name, and where its modules lie.
+fn program_of(name: &str) -> Option<(&str, &str)> {
+    match name.split_once('/') {
+        None => Some((name.strip_suffix(".rs")?, "")),
+        Some((folder, "main.rs")) => Some((folder, &name[..=folder.len()])),
+        _ => None,
+    }
+}
+
+fn holds_tests_below(all: &Sources, module: &str) -> bool {
+    let folder = module.trim_end_matches("mod.rs");
+    let names = all.0.keys().filter(|name| name.starts_with(folder));
+    (names.filter_map(|name| all.text(name))).any(|code| holds_a_test(&code))
+}
+
+pub fn parse(path: &str, text: String) -> Result<Module> {
+    let path = path.into();
+    Ok(Module::parse(Arc::new(TextFile { path, text }))?)
+}
+
+/// The text with the body of each `mod name;` whose file `moves`, and the names of those files.
+/// `below` is where they lie among `all`.
+pub fn inline_modules(
+    module: &Module,
+    below: &str,
+    all: &Sources,
+    moves: &dyn Fn(&str) -> bool,
+) -> Result<(String, Vec<String>)> {
+    let (mut edits, mut taken) = (Vec::new(), Vec::new());
+    for item in &module.items {
+        let syn::Item::Mod(child) = item else {
+            continue;
+        };
+        let stem = format!("{below}{}", child.ident);
+        let names = [format!("{stem}.rs"), format!("{stem}/mod.rs")];
+        let found = names.into_iter().find_map(|it| Some((all.text(&it)?, it)));
+        if let (Some(end), Some((code, name))) = (&child.semi, found)
+            && moves(&name)
+        {
+            let (code, more) = inline_modules(&parse(&name, code)?, &(stem + "/"), all, &|_| true)?;
+            edits.push((range(end), format!(" {{\n{}\n}}", code.trim_end())));
+            taken.extend(more.into_iter().chain([name]));
+        }
+    }
+    Ok((edits::apply(&module.file.text, edits), taken))
+}
+
+/// Makes each file one that the grader can run.
+pub fn adapt(tests: &mut Sources, manifest: &Manifest, notes: &mut Vec<String>) -> Result<()> {
+    for name in Vec::from_iter(tests.0.keys().cloned()) {
+        let Some(code) = tests.text(&name).filter(|_| name.ends_with(".rs")) else {
+            continue;
+        };
+        let mut code = edits::apply(&code, pretty_imports(&code));
+        if !name.contains('/') {
+            let path = format!("{TESTS_FOLDER}/{name}");
+            code = macros::expand_tests(&path, code, notes)?;
+            code = without_commands(&parse(&path, code)?, notes);
+            for helper in manifest.dependencies.iter().filter(|it| it.is_for_tests) {
+                let helper_name = helper.name.replace('-', "_");
+                if let Some(folder) = &helper.folder
+                    && Sources::from_texts([(&*name, &*code)]).mentions(&[&helper_name])
+                {
+                    add_helper(tests, &helper_name, folder)?;
+                    code = with_module(&parse(&path, code)?, &helper_name);
+                }
+            }
+        }
+        tests.0.insert(name, code.into());
+    }
+    Ok(())
+}
+
+/// The standard macros mean the same, and the grader draws the difference itself.
+fn pretty_imports(code: &str) -> Vec<Edit> {
+    let Some(tokens) = Tokens::exact(code) else {
+        return Vec::new();
+    };
+    let removal = |at: usize| {
+        let [keyword, name, ..] = &tokens.list[at..] else {
+            return None;
+        };
+        (keyword.is("use") && name.is("pretty_assertions")).then_some(())?;
+        let (end, _) = (tokens.siblings(at)).find(|(_, it)| **it == Token::Punct(';'))?;
+        let is_standard =
+            |it: &Token| it.word().is_none() || it.is_one_of(&["assert_eq", "assert_ne"]);
+        let stands_alone = at == 0 || !tokens.list[at - 1].is("pub");
+        (stands_alone && tokens.list[at + 2..end].iter().all(is_standard))
+            .then(|| (tokens.bytes(at).start..tokens.bytes(end).end, String::new()))
+    };
+    (0..tokens.list.len()).filter_map(removal).collect()
+}
+
+/// Removes the tests that start another program, such as Cargo, which `grade` would not allow.
+fn without_commands(module: &Module, notes: &mut Vec<String>) -> String {
+    let mut functions = Vec::new();
+    add_functions(&module.items, &mut functions);
+    let says = |function: &syn::ItemFn, words: &[String]| {
+        let words = Vec::from_iter(words.iter().map(String::as_str));
+        Sources::from_texts([("", module.text(&function.block))]).mentions(&words)
+    };
+    let (mut starters, mut edits, mut names) = (vec!["Command".to_owned()], Vec::new(), Vec::new());
+    // A type of the exercise's may have that name too.
+    let text = &module.file.text;
+    if !text.contains("process::") || !text.contains("Command::new(") {
+        return text.clone();
+    }
+    while let Some(at) = functions.iter().position(|it| says(it, &starters)) {
+        let function = functions.remove(at);
+        match function.attrs.iter().any(is_test_attribute) {
+            true => {
+                let lines = module.text(function).matches('\n').collect();
+                edits.push((range(function), lines));
+                names.push(function.sig.ident.to_string());
+            }
+            false => starters.push(function.sig.ident.to_string()),
+        }
+    }
+    if !names.is_empty() {
+        let (path, names) = (&module.file.path, names.join(", "));
+        notes.push(format!(
+            "Left out of {path}, as a test may not start another program: {names}."
+        ));
+    }
+    edits::apply(text, edits)
+}
+
+fn add_functions<'i>(items: &'i [syn::Item], found: &mut Vec<&'i syn::ItemFn>) {
+    for item in items {
+        match item {
+            syn::Item::Fn(function) => found.push(function),
+            syn::Item::Mod(child) if let Some((_, items)) = &child.content => {
+                add_functions(items, found);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A crate that only the tests use, and that no registry has, becomes a module that they share.
+fn add_helper(tests: &mut Sources, name: &str, folder: &std::path::Path) -> Result<()> {
+    let manifest = &Manifest::read(folder, &folder.join(manifest::NAME))?;
+    let mut library = Original { folder, manifest }.library()?;
+    super::unit_tests::take(&mut library)?;
+    for (file, content) in library.rust_only().0 {
+        let file = match &file["src/".len()..] {
+            "lib.rs" => "mod.rs",
+            other => other,
+        };
+        tests.0.insert(format!("{name}/{file}"), content);
+    }
+    Ok(())
+}
+
+/// Declares a module, and lets each module of the file name it as it would a crate.
+fn with_module(module: &Module, name: &str) -> String {
+    fn import(items: &[syn::Item], name: &str, edits: &mut Vec<Edit>) {
+        for item in items {
+            if let syn::Item::Mod(child) = item
+                && let Some((braces, items)) = &child.content
+            {
+                let end = braces.span.close().byte_range().start;
+                edits.push((end..end, format!("\n    use super::{name};\n")));
+                import(items, name, edits);
+            }
+        }
+    }
+    let mut edits = Vec::new();
+    import(&module.items, name, &mut edits);
+    edits::apply(&module.file.text, edits) + &format!("\nmod {name};\n")
+}

@@ -1,0 +1,305 @@
+//! Tries a draft in a course of its own, in the cache: the solution must pass and the stub fail.
+
+use super::crates;
+use super::draft::{Draft, EDITION};
+use crate::build::Builder;
+use crate::checking::{Filter, Work, attempt};
+use crate::course::fixtures::test_file::TestFile;
+use crate::course::paths::{SETTINGS_FILE, STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
+use crate::course::rust::sources::LIB;
+use crate::course::values::to_toml::quoted;
+use crate::course::writing::stubs;
+use crate::course::{COURSE_FILE, Course, ExerciseId, LOCK_FILES, Limits};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::report::terminal::{self, Layout};
+use crate::run::Runner;
+use crate::support::staging::remove_folder;
+use crate::support::tree::{self, Tree, in_folder};
+use crate::support::{files, words};
+use anyhow::{Result, bail, ensure};
+use std::path::Path;
+use std::time::Duration;
+
+const WORKSPACES: [&str; 2] = ["Cargo.toml", "solutions/Cargo.toml"];
+/// A solution that takes longer for a test is optimised.
+const SLOW: Duration = Duration::from_millis(300);
+/// Twice what `verify` asks for, as times vary.
+const TIME_MARGIN: u32 = 20;
+const MAX_NAMED: usize = 10;
+
+pub struct Trial<'a> {
+    course: &'a Course,
+    folder: &'a Path,
+    id: &'a ExerciseId,
+    draft: &'a mut Draft,
+    /// What the real course is to get, but for `exercise.toml` and what follows from that.
+    files: Tree,
+    settings: Settings,
+    /// The builds go to the real course's cache, which nobody may trim meanwhile.
+    builder: Builder<'a>,
+}
+
+#[derive(Default)]
+struct Settings {
+    uses: Vec<String>,
+    optimize: bool,
+    time: Option<Duration>,
+    memory_mb: Option<u32>,
+    /// The groups that the stub passes.
+    free_groups: Vec<String>,
+    /// The files that have tests.
+    with_hints: Vec<String>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(
+        course: &'a Course,
+        folder: &'a Path,
+        id: &'a ExerciseId,
+        draft: &'a mut Draft,
+    ) -> Result<Self> {
+        let (uses, course_file) = crates::settle(course, &draft.dependencies, &mut draft.notes)?;
+        let mut solution = draft.solution.0.clone();
+        match draft.stub.clone() {
+            Some(mut stub) if stub.0.len() == 1 => {
+                solution.extend(stub.0.remove(LIB).map(|code| (STUB_FILE.into(), code)));
+            }
+            Some(stub) => solution.extend(in_folder(STUB_FOLDER, stub.0)),
+            None => {}
+        }
+        let mut files = in_folder(&id.solution_folder(), solution);
+        let tests = in_folder(TESTS_FOLDER, draft.tests.0.clone());
+        files.extend(in_folder(&id.fixture_folder(), tests));
+        files.insert(COURSE_FILE.into(), course_file.into());
+
+        remove_folder(folder)?;
+        tree::write(folder, &surroundings(course, &uses)?)?;
+        tree::write(folder, &files)?;
+        Ok(Self {
+            builder: Builder::new(course)?,
+            course,
+            folder,
+            id,
+            draft,
+            files,
+            settings: Settings {
+                uses,
+                ..Settings::default()
+            },
+        })
+    }
+
+    /// All the files that the real course needs, and how many tests they hold.
+    pub fn run(mut self) -> Result<(Tree, usize)> {
+        self.list_tests()?;
+        let tests = self.fit_limits()?;
+        let stub = self.write_settings()?.stub(self.id)?;
+        let verdict = self.judge(Work::Variant(&stub))?;
+        ensure!(
+            !verdict.passed(),
+            "its stub passes every test, so students would have nothing to do; write their \
+             src/lib.rs as {STUB_FILE} beside the crate's Cargo.toml"
+        );
+        for group in verdict.groups.into_iter().filter(|it| it.passed) {
+            let name = group.name;
+            self.note(format!(
+                "The stub passes tests/{name}.rs, so that earns no points."
+            ));
+            self.settings.free_groups.push(name);
+        }
+        if self.draft.edition != EDITION {
+            let own = &self.draft.edition;
+            self.note(format!("It is now in edition {EDITION}, not {own}."));
+        }
+        let derived = stubs::outdated(&self.write_settings()?, std::slice::from_ref(self.id))?;
+        let mut files = self.files;
+        files.extend(derived);
+        files.extend(in_folder(
+            &self.id.exercise_folder(),
+            self.draft.lesson.clone(),
+        ));
+        Ok((tree::differing(&self.course.root, files), tests))
+    }
+
+    fn list_tests(&mut self) -> Result<()> {
+        let outline = self.write_settings()?.read_outline(self.id)?;
+        for (
+            TestFile {
+                stem, tests, gated, ..
+            },
+            _,
+        ) in outline.test_files
+        {
+            let name = format!("{TESTS_FOLDER}/{stem}.rs");
+            if !gated.is_empty() {
+                let gated = gated.join(", ");
+                self.note(format!(
+                    "Left out of {name}, as a `#[cfg]` or a feature turns them off: {gated}."
+                ));
+            }
+            (self.settings.with_hints).extend((!tests.is_empty()).then_some(name));
+        }
+        ensure!(
+            !self.settings.with_hints.is_empty(),
+            "it has no test that the grader can run; write `#[test]`s in tests/ or in a \
+             `#[cfg(test)]` module\n{}",
+            self.draft.notes.join("\n")
+        );
+        Ok(())
+    }
+
+    /// Finds limits that the solution passes well within, and gives the number of tests.
+    fn fit_limits(&mut self) -> Result<usize> {
+        let usual = Limits::DEFAULT.with(self.course.settings.limits);
+        self.settings.time = Some(Limits::GENEROUS.time.max(usual.time));
+        let mut verdict = self.judge(Work::Solution)?;
+        let has =
+            |verdict: &ExerciseVerdict, status| verdict.cases.iter().any(|it| it.status == status);
+        if has(&verdict, CaseStatus::TimedOut) || slowest(&verdict) > SLOW {
+            self.settings.optimize = true;
+            verdict = self.judge(Work::Solution)?;
+            self.note("Its tests are slow, so it is built with optimisation.".into());
+        }
+        if !verdict.passed() && !has(&verdict, CaseStatus::TimedOut) {
+            // A lack of memory can show as any failure, as when a thread cannot start.
+            let memory_mb = Limits::GENEROUS.memory_mb.max(usual.memory_mb);
+            self.settings.memory_mb = Some(memory_mb);
+            verdict = self.judge(Work::Solution)?;
+            if verdict.passed() {
+                self.note(format!("Each test may use {memory_mb} MiB."));
+            }
+        }
+        if !verdict.passed() {
+            bail!("{}", self.why_it_fails(&verdict));
+        }
+        let needed = slowest(&verdict) * TIME_MARGIN;
+        let seconds = needed.as_secs() + 1;
+        self.settings.time = (needed > usual.time).then(|| Duration::from_secs(seconds));
+        if self.settings.time.is_some() {
+            self.note(format!("Each test may take {seconds} seconds."));
+        }
+        Ok(verdict.cases.len())
+    }
+
+    fn judge(&mut self, work: Work) -> Result<ExerciseVerdict> {
+        let course = self.write_settings()?;
+        let (exercise, mut runner) = (course.exercise(self.id)?, Runner::new(&course)?);
+        runner.builder.store.root = self.builder.store.root.clone();
+        let recipe = work.recipe(&course, &exercise)?;
+        Ok(attempt::make(&runner, &exercise, recipe, &Filter::default())?.verdict)
+    }
+
+    fn why_it_fails(&self, verdict: &ExerciseVerdict) -> String {
+        let failing = Vec::from_iter(verdict.cases.iter().filter(|it| it.failure.is_some()));
+        let mut why = match (&verdict.compile_failure, failing.first()) {
+            (Some(failure), _) => {
+                let first = failure.errors.first().map_or("", |it| &it.rendered);
+                format!("its solution does not compile:\n\n{}", first.trim_end())
+            }
+            (None, first) => {
+                let (count, all) = (failing.len(), words::count(verdict.cases.len(), "test"));
+                let names = words::join(failing.iter().take(MAX_NAMED).map(|it| &it.name), ", ");
+                let more = if count > MAX_NAMED { ", …" } else { "" };
+                let drawn = first.map(|case| drawn(case)).unwrap_or_default();
+                format!("its solution fails {count} of {all}: {names}{more}\n\n{drawn}")
+            }
+        };
+        // These folders will never be, and the crate's own have the same lines.
+        for folder in [self.id.solution_folder(), self.id.fixture_folder()] {
+            why = why.replace(&format!("{folder}/"), "");
+        }
+        let mut notes = self.draft.notes.clone();
+        notes.retain(|note| note.starts_with("Left out") || note.starts_with("It asks"));
+        if self.draft.edition != EDITION && why.contains("does not compile") {
+            notes.push(format!(
+                "Exercises are in edition {EDITION}; `cargo fix --edition` brings a crate there."
+            ));
+        }
+        format!("{why}\n\n{}", notes.join("\n"))
+    }
+
+    fn note(&mut self, note: String) {
+        self.draft.notes.push(note);
+    }
+
+    /// Gives the course with them.
+    fn write_settings(&mut self) -> Result<Course> {
+        let name = format!("{}/{SETTINGS_FILE}", self.id.fixture_folder());
+        let text = self.settings.spell(self.draft);
+        files::write(&self.folder.join(&name), &text)?;
+        self.files.insert(name, text.into());
+        Ok(Course::open(self.folder)?)
+    }
+}
+
+impl Settings {
+    fn spell(&self, draft: &Draft) -> String {
+        let mut text = format!("title = {}\n", quoted(&draft.title));
+        if !self.uses.is_empty() {
+            let uses = words::join(self.uses.iter().map(|it| quoted(it)), ", ");
+            text += &format!("uses = [{uses}]\n");
+        }
+        if self.optimize {
+            text += "optimize = true\n";
+        }
+        let time = (self.time).map(|time| format!("time_ms = {}\n", time.as_millis()));
+        let memory = self.memory_mb.map(|size| format!("memory_mb = {size}\n"));
+        if time.is_some() || memory.is_some() {
+            text += &format!(
+                "\n[limits]\n{}",
+                words::join(time.iter().chain(&memory), "")
+            );
+        }
+        for name in &self.free_groups {
+            text += &format!("\n[groups.{}]\npoints = 0\n", quoted(name));
+        }
+        let hints = draft.hints.iter().map(|it| toml::Value::from(&**it));
+        let hints = words::join(hints.map(|it| format!("    {it},\n")), "");
+        for name in self.with_hints.iter().filter(|_| !hints.is_empty()) {
+            text += &format!("\n[functions.{}]\nhints = [\n{hints}]\n", quoted(name));
+        }
+        text
+    }
+}
+
+/// What the trial needs of the real course: its manifests, and the exercises in use.
+fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
+    let mut names = Vec::from_iter(
+        [WORKSPACES, LOCK_FILES]
+            .concat()
+            .into_iter()
+            .map(String::from),
+    );
+    let (mut wanted, mut files) = (uses.to_vec(), Tree::new());
+    // An exercise uses only earlier ones, so one pass backwards meets them all.
+    for id in course.steps.iter().rev() {
+        if wanted.contains(&id.name) {
+            wanted.extend(course.unit(id)?.uses_steps.into_iter().map(|it| it.name));
+            files.extend(in_folder(&id.solution_folder(), course.solution(id)?.0));
+            let settings = format!("{}/{SETTINGS_FILE}", id.fixture_folder());
+            files.insert(settings.clone(), Vec::new());
+            names.push(settings);
+        }
+    }
+    for name in names {
+        let path = course.root.join(&name);
+        if path.exists() {
+            files.insert(name, files::read(&path)?);
+        }
+    }
+    Ok(files)
+}
+
+fn slowest(verdict: &ExerciseVerdict) -> Duration {
+    let times = verdict.cases.iter().map(|case| case.cpu_time);
+    times.max().unwrap_or_default()
+}
+
+fn drawn(case: &CaseVerdict) -> String {
+    let layout = Layout {
+        width: terminal::width().saturating_sub(4),
+        blocks: false,
+    };
+    let drawn = terminal::plain(&terminal::failure::render(case, layout));
+    drawn.trim_end().into()
+}

@@ -1,0 +1,173 @@
+//! Tests that stand among a crate's code. They move to files of their own, so that students
+//! cannot edit them, and are compiled inside the crate again.
+
+use super::test_files::{inline_modules, parse};
+use crate::course::fixtures::test_file::{INSIDE, holds_a_test, is_test_attribute};
+use crate::course::rust::edits::{self, Edit};
+use crate::course::rust::modules::{self, Module, is_public, range};
+use crate::course::rust::sources::Sources;
+use crate::course::rust::stub;
+use crate::course::rust::tokens::Tokens;
+use anyhow::Result;
+use std::ops::Range;
+
+/// They enclose an item's own visibility while it passes for public.
+const DISGUISE: [&str; 2] = ["pub /*grader<", ">grader*/ "];
+
+/// Removes them from the code, and gives a file of tests for each file that had some.
+pub fn take(code: &mut Sources) -> Result<Sources> {
+    let mut files = Sources::default();
+    for module in modules::parse_crate(code, ".")? {
+        // The file of a test module has gone with its parent's tests.
+        if !code.0.contains_key(&module.file_name) {
+            continue;
+        }
+        let mut removals = Vec::new();
+        let mut tests = gather(&module, &module.items, "super", &mut removals);
+        let below = format!("src/{}", module.prefix.replace("::", "/"));
+        if module.attributes.iter().any(is_for_tests) {
+            tests = format!("mod tests {{\n{}}}\n", module.file.text);
+            removals = vec![(0..module.file.text.len(), String::new())];
+        }
+        let (tests, inlined) =
+            inline_modules(&parse(&module.file_name, tests)?, &below, code, &|_| true)?;
+        code.0.retain(|name, _| !inlined.contains(name));
+        if !removals.is_empty() {
+            let rest = edits::apply(&module.file.text, removals);
+            let rest = format!("{}\n", rest.trim_end());
+            code.0.insert(module.file_name.clone(), rest.into());
+        }
+        if holds_a_test(&tests) {
+            let path = format!("crate::{}", module.prefix.replace("r#", ""));
+            let path = path.trim_end_matches(':');
+            let name = path.replacen("crate", "unit", 1).replace("::", "_");
+            let text = format!("{INSIDE} {path}\nuse super::*;\n\n{}\n", tests.trim_end());
+            files.0.insert(format!("{name}.rs"), text.into());
+        }
+    }
+    Ok(files)
+}
+
+/// The text of the items that only tests have. `parent` is the way from there to their neighbours.
+fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec<Edit>) -> String {
+    let mut tests = String::new();
+    for item in items {
+        let attributes = attributes_of(item);
+        if (attributes.iter()).any(|it| is_for_tests(it) || holds_a_test(module.text(it)))
+            || matches!(item, syn::Item::Fn(_) if attributes.iter().any(is_test_attribute))
+        {
+            tests += &format!("{}\n\n", module.text(item));
+            removals.push((range(item), String::new()));
+        } else if let syn::Item::Mod(child) = item
+            && let Some((_, items)) = &child.content
+        {
+            let (name, parent) = (&child.ident, format!("super::{parent}::{}", child.ident));
+            let inner = gather(module, items, &parent, removals);
+            if !inner.is_empty() {
+                tests += &format!("mod {name} {{\npub(crate) use {parent}::*;\n\n{inner}}}\n\n");
+            }
+        }
+    }
+    tests
+}
+
+fn is_for_tests(attribute: &syn::Attribute) -> bool {
+    let Ok(list) = attribute.meta.require_list() else {
+        return false;
+    };
+    let condition = list.tokens.to_string().replace(' ', "");
+    let mut parts = condition.split(['(', ',', ')']);
+    list.path.is_ident("cfg")
+        && (condition == "test"
+            || (condition.starts_with("all(") && !condition.contains("not(test")))
+        && parts.any(|part| part == "test")
+}
+
+fn attributes_of(item: &syn::Item) -> &[syn::Attribute] {
+    use syn::Item::*;
+    match item {
+        Const(it) => &it.attrs,
+        Enum(it) => &it.attrs,
+        ExternCrate(it) => &it.attrs,
+        Fn(it) => &it.attrs,
+        Impl(it) => &it.attrs,
+        Macro(it) => &it.attrs,
+        Mod(it) => &it.attrs,
+        Static(it) => &it.attrs,
+        Struct(it) => &it.attrs,
+        Trait(it) => &it.attrs,
+        Type(it) => &it.attrs,
+        Use(it) => &it.attrs,
+        _ => &[],
+    }
+}
+
+/// A derived stub that also keeps the private types, and the private functions that `tests` name.
+pub fn stub(solution: &Sources, tests: &Sources) -> Result<Sources> {
+    let texts = tests.0.keys().filter_map(|name| tests.text(name));
+    let tokens = Vec::from_iter(
+        texts
+            .flat_map(|it| Tokens::exact(&it))
+            .flat_map(|it| it.list),
+    );
+    let is_named = |name: &syn::Ident| tokens.iter().any(|it| it.is(&name.to_string()));
+    let mut disguised = solution.clone();
+    for module in modules::parse_crate(solution, ".")? {
+        let mut edits = Vec::new();
+        disguise(&module, &module.items, &is_named, &mut edits);
+        let text = edits::apply(&module.file.text, edits);
+        disguised.0.insert(module.file_name, text.into());
+    }
+    let mut stub = stub::derive(&disguised, ".", &[])?;
+    for code in stub.0.values_mut() {
+        let text = String::from_utf8_lossy(code).replace(DISGUISE[0], "");
+        *code = text.replace(DISGUISE[1], "").into();
+    }
+    Ok(stub)
+}
+
+fn disguise(
+    module: &Module,
+    items: &[syn::Item],
+    is_named: &dyn Fn(&syn::Ident) -> bool,
+    edits: &mut Vec<Edit>,
+) {
+    use syn::Item::*;
+    for item in items {
+        let (visibility, keyword) = match item {
+            Const(it) if is_named(&it.ident) => (&it.vis, range(&it.const_token)),
+            Fn(it) if is_named(&it.sig.ident) => (&it.vis, range(&it.sig)),
+            Static(it) if is_named(&it.ident) => (&it.vis, range(&it.static_token)),
+            Enum(it) => (&it.vis, range(&it.enum_token)),
+            Struct(it) => (&it.vis, range(&it.struct_token)),
+            Trait(it) if it.unsafety.is_none() => (&it.vis, range(&it.trait_token)),
+            Type(it) => (&it.vis, range(&it.type_token)),
+            Mod(it) => {
+                if let Some((_, items)) = &it.content {
+                    disguise(module, items, is_named, edits);
+                }
+                (&it.vis, range(&it.mod_token))
+            }
+            Impl(block) if block.trait_.is_none() => {
+                edits.extend(block.items.iter().filter_map(|item| match item {
+                    syn::ImplItem::Fn(it) if is_named(&it.sig.ident) => {
+                        as_public(module, &it.vis, range(&it.sig))
+                    }
+                    _ => None,
+                }));
+                continue;
+            }
+            _ => continue,
+        };
+        edits.extend(as_public(module, visibility, keyword));
+    }
+}
+
+fn as_public(module: &Module, visibility: &syn::Visibility, keyword: Range<usize>) -> Option<Edit> {
+    let written = match visibility {
+        syn::Visibility::Inherited => keyword.start..keyword.start,
+        restricted => range(restricted).start..keyword.start,
+    };
+    let text = DISGUISE.join(&module.file.text[written.clone()]);
+    (!is_public(visibility)).then_some((written, text))
+}
