@@ -77,9 +77,9 @@ impl<'a> Imports<'a> {
     fn grade_of(&self, student: &str, exercise: &Exercise) -> Result<(bool, bool)> {
         let result = files::read_text(&self.path(&format!("graded/students/{student}.json")))?;
         let result: Json = serde_json::from_str(&result)?;
-        let all = result["exercises"].as_array().into_iter().flatten();
+        let mut all = result["exercises"].as_array().into_iter().flatten();
         let digits = exercise.folder_name.split('_').next();
-        let report = (all.map(|it| &it["report"])).find(|it| it["id"].as_str() == digits);
+        let report = all.find(|it| it["id"].as_str() == digits && it["report"].is_object());
         let report = report.with_context(|| format!("`grade` gave the {student} no result"))?;
         Ok((report["score"] == report["max_score"], report["score"] == 0))
     }

@@ -4,7 +4,7 @@ use super::document;
 use super::fixtures::case::Files;
 use super::fixtures::test_file::{TestFile, holds_a_test};
 use super::id::ExerciseId;
-use super::paths::{DRIVERS_FILE, TESTS_FOLDER};
+use super::paths::{DRIVERS_FILE, TEST_DATA_FOLDER, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText, Declared};
@@ -13,6 +13,7 @@ use super::rust::modules::{self, Module};
 use super::rust::provided;
 use super::rust::sources::Sources;
 use crate::support::files;
+use crate::support::tree::in_folder;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -99,15 +100,11 @@ impl Course {
     /// What an exercise's test files share, by path from its fixture folder: modules, and data.
     pub(crate) fn test_support(&self, fixture_folder: &str) -> anyhow::Result<Sources> {
         let Sources(all) = Sources::read(&self.root.join(fixture_folder).join(TESTS_FOLDER))?;
-        // A .toml file here holds cases.
-        let shared = all
-            .into_iter()
-            .filter(|(name, _)| !is_test_file(name) && !name.ends_with(".toml"));
-        Ok(Sources(
-            shared
-                .map(|(name, content)| (format!("{TESTS_FOLDER}/{name}"), content))
-                .collect(),
-        ))
+        let others = all.into_iter().filter(|(name, _)| !is_test_file(name));
+        let mut shared = in_folder(TESTS_FOLDER, others.collect());
+        // Any other .toml file here holds cases.
+        shared.retain(|name, _| !name.ends_with(".toml") || data_name(name).is_some());
+        Ok(Sources(shared))
     }
 
     fn tests_folder(&self, id: &ExerciseId) -> PathBuf {
@@ -115,30 +112,34 @@ impl Course {
     }
 }
 
-/// Gives the data to the tests that may open files. A shared module may hold no tests of its own.
+/// Gives each test the files for its working folder. A shared module may hold no tests of its own.
 fn share(shared: &Sources, id: &ExerciseId, found: &mut [TestFile], problems: &mut Problems) {
-    const OPENERS: [&str; 4] = ["fs", "File", "Path", "PathBuf"];
     let mut data = Files::new();
-    for name in shared.0.keys() {
-        match shared.text(name) {
-            Some(text) if !name.ends_with(".rs") => _ = data.insert(name.clone(), text),
-            Some(code) if holds_a_test(&code) => problems.add(Problem::new(
-                format!("the tests in {}/{name} would not run", id.fixture_folder()),
-                "move them into a file that lies directly in tests/",
+    for (name, content) in &shared.0 {
+        let path = format!("{}/{name}", id.fixture_folder());
+        match (data_name(name), str::from_utf8(content)) {
+            (Some(name), Ok(text)) => _ = data.insert(name.into(), text.into()),
+            (Some(_), Err(_)) => problems.add(Problem::new(
+                format!("{path} is not text in UTF-8"),
+                "move it out of that folder, and read it with `include_bytes!`",
             )),
+            (None, Ok(code)) if name.ends_with(".rs") && holds_a_test(code) => {
+                problems.add(Problem::new(
+                    format!("the tests in {path} would not run"),
+                    "move them into a file that lies directly in tests/",
+                ));
+            }
             _ => {}
         }
     }
-    for file in found.iter_mut().filter(|_| !data.is_empty()) {
-        let code = (file.tests.first()).map_or("", |test| &test.function.place.file.text);
-        let mut reached = shared.clone();
-        reached.0.retain(|name, _| name.ends_with(".rs"));
-        reached.0.insert(file.stem.clone(), code.into());
-        // The student's code may open a file that the test only names.
-        if reached.mentions(&OPENERS) || code.contains(&format!("\"{TESTS_FOLDER}/")) {
-            file.data = data.clone();
-        }
+    for file in found {
+        file.data = data.clone();
     }
+}
+
+/// Of a file in the tests' working folder, given its path from the fixture folder.
+pub(super) fn data_name(path: &str) -> Option<&str> {
+    path.strip_prefix(TEST_DATA_FOLDER)?.strip_prefix('/')
 }
 
 /// `name` is from the tests' folder.

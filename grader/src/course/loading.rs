@@ -1,5 +1,6 @@
 //! Reads an exercise's cases and known mistakes, and checks that cases and settings agree.
 
+use super::callers::data_name;
 use super::document;
 use super::exercise::{Exercise, Outline};
 use super::fixtures::case::{Case, Example};
@@ -68,8 +69,9 @@ impl Course {
         let mut found = Vec::new();
         for path in paths.unwrap_or_default() {
             let name = files::relative(&path, &folder).to_lowercase();
-            let is_other_data = name == SETTINGS_FILE || name.starts_with("derived/");
-            if name.ends_with(".toml.txt") {
+            let is_other_data =
+                name == SETTINGS_FILE || name.starts_with("derived/") || data_name(&name).is_some();
+            if name.ends_with(".toml.txt") && !is_other_data {
                 let message = format!("{} is not read", files::relative(&path, &self.root));
                 problems.add(Problem::new(message, "rename it so that it ends in .toml"));
             } else if name.ends_with(".toml") && !is_other_data {

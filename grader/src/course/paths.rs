@@ -10,6 +10,8 @@ pub const GENERATORS_FOLDER: &str = "solutions/generators";
 pub const SETTINGS_FILE: &str = "exercise.toml";
 pub const DRIVERS_FILE: &str = "drivers.rs";
 pub const TESTS_FOLDER: &str = "tests";
+/// What each test finds in its working folder.
+pub const TEST_DATA_FOLDER: &str = "tests/files";
 
 /// In a solution's folder.
 pub const MISTAKES_FILE: &str = "mistakes.toml";

@@ -31,6 +31,7 @@ mod grid_refusals;
 mod guide;
 mod handin_sandbox;
 mod handout;
+mod import;
 mod inbox;
 mod intake;
 mod intake_limits;

@@ -8,13 +8,15 @@ pub mod wire;
 use message::{Message, Recording};
 use std::fs::File;
 use std::io::Seek;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::process::{ExitCode, Termination};
 use std::time::Instant;
 pub use wire::{Reader, Writer};
 
 /// The stack that calls run on: twice what a Linux program's main thread has.
 pub const STACK_BYTES: usize = 16 * 1024 * 1024;
+/// Twice what `cargo test` gives. It fits into the room that a process has beside its limit.
+const TEST_STACK_BYTES: usize = 4 * 1024 * 1024;
 
 /// The message of the panic that stands for a test's `Err`.
 pub const TEST_RETURNED_ERROR: &str = "the test returned an error";
@@ -62,9 +64,17 @@ pub fn serve(dispatch: Dispatch) {
 }
 
 /// Takes what a `#[test]` has returned. An `Err` is printed, as `cargo test` prints it.
-pub fn end_test(result: impl Termination, out: &mut Writer) {
+pub fn end_test(result: impl Termination) {
     if result.report() != ExitCode::SUCCESS {
         panic!("{TEST_RETURNED_ERROR}");
+    }
+}
+
+/// On a thread of its own, as under `cargo test`, so that it finds every `thread_local!` fresh.
+pub fn run_test(test: fn(), out: &mut Writer) {
+    let thread = std::thread::Builder::new().stack_size(TEST_STACK_BYTES);
+    if let Err(panic) = thread.spawn(test).expect("a thread for the test").join() {
+        resume_unwind(panic);
     }
     out.number(0);
 }

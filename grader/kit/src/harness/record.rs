@@ -6,6 +6,7 @@ use std::fmt::Debug;
 use std::panic::{Location, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
 
 /// The most draws recorded in one call.
 pub const MAX_DRAWS: usize = 400;
@@ -21,7 +22,7 @@ const MAX_BACKTRACE_CHARS: usize = 30_000;
 static DRAWS_LEFT: AtomicUsize = AtomicUsize::new(0);
 static PICTURES_LEFT: AtomicUsize = AtomicUsize::new(0);
 static WANTS_BACKTRACE: AtomicBool = AtomicBool::new(false);
-static FIRST_PANIC: Mutex<Option<Panic>> = Mutex::new(None);
+static FIRST_PANIC: Mutex<Option<(ThreadId, Panic)>> = Mutex::new(None);
 
 pub(super) fn start(recording: Recording) {
     let allow = |kind, most| if recording == kind { most } else { 0 };
@@ -83,24 +84,28 @@ fn draw(kind: DrawKind, number: u64, items: Option<&dyn Debug>, position: u64) {
 }
 
 /// Keeps the first panic of a call: when a thread panics, what follows is only its echo.
+/// But a thread that panics again has caught the first.
 pub(super) fn note_panic(info: &PanicHookInfo) {
     let mut first = FIRST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+    let own = thread::current().id();
+    first.take_if(|(thread, _)| *thread == own);
     first.get_or_insert_with(|| {
         let backtrace = match WANTS_BACKTRACE.load(Relaxed) {
             true => format!("{:#}", Backtrace::force_capture()),
             false => String::new(),
         };
-        Panic {
+        let panic = Panic {
             message: shortened(info.payload_as_str().unwrap_or(""), MAX_MESSAGE_CHARS),
             site: info.location().map(Site::of).unwrap_or_default(),
             backtrace: shortened(&backtrace, MAX_BACKTRACE_CHARS),
-        }
+        };
+        (own, panic)
     });
 }
 
 pub(super) fn take_panic() -> Option<Panic> {
     let mut first = FIRST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
-    first.take()
+    first.take().map(|(_, panic)| panic)
 }
 
 fn shortened(text: &str, chars: usize) -> String {

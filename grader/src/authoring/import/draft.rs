@@ -2,7 +2,7 @@
 
 use super::exercism::{self, Exercism};
 use super::manifest::{self, Dependency, Manifest};
-use super::{lesson, test_files, unit_tests};
+use super::{lesson, test_data, test_files, unit_tests};
 use crate::course::paths::STUB_FILE;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAX_BYTES, MAX_FILES, Sources};
@@ -52,6 +52,11 @@ impl Draft {
             manifest::NAME
         );
         let mut manifest = Manifest::read(&folder, &own_manifest)?;
+        ensure!(
+            manifest.name == manifest.name.to_lowercase(),
+            "an exercise takes its crate's name, and `{}` has capitals; rename the crate",
+            manifest.name
+        );
         let (exercism, mut notes) = (Exercism::read(&folder)?, Vec::new());
         add_example_crates(&folder, &mut manifest, &mut notes)?;
         let original = Original {
@@ -72,6 +77,7 @@ impl Draft {
             None => original.split(&mut solution, &mut tests)?,
         };
         test_files::adapt(&mut tests, &manifest, &mut notes)?;
+        test_data::arrange(&original, &mut tests, &mut notes)?;
         notes.extend(left_out(&folder, &solution));
 
         let title = title_of(&folder, &manifest.name, exercism.is_some());

@@ -119,6 +119,21 @@ impl Exercism {
 
     fn document(&self, name: &str) -> Result<Option<String>> {
         let path = self.folder.join(".docs").join(name);
-        path.exists().then(|| files::read_text(&path)).transpose()
+        let read = || Ok(with_quotes(&files::read_text(&path)?));
+        path.exists().then(read).transpose()
     }
+}
+
+/// Exercism's notes and cautions are fenced as code, which other readers would not wrap.
+fn with_quotes(text: &str) -> String {
+    let (mut quoted, mut fence) = (String::new(), None);
+    for line in text.lines() {
+        match (fence, line.split_once("exercism/")) {
+            (None, Some((marks @ ("~~~~" | "````" | "~~~" | "```"), _))) => fence = Some(marks),
+            (Some(marks), _) if line.trim_end() == marks => fence = None,
+            (Some(_), _) => quoted += &format!("{}\n", format!("> {line}").trim_end()),
+            (None, _) => quoted += &format!("{line}\n"),
+        }
+    }
+    quoted
 }

@@ -7,6 +7,7 @@ mod exercism;
 mod lesson;
 mod macros;
 mod manifest;
+mod test_data;
 mod test_files;
 mod trial;
 mod unit_tests;

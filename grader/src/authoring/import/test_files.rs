@@ -17,14 +17,14 @@ use std::sync::Arc;
 pub fn read(original: &Original, notes: &mut Vec<String>) -> Result<Sources> {
     let mut all = original.files_in(&original.folder.join(TESTS_FOLDER))?;
     let names = Vec::from_iter(all.0.keys().cloned());
-    // In a fixture folder, a TOML file would be read as cases.
-    for name in names.iter().filter(|name| name.ends_with(".toml")) {
-        let unfit = name
-            .strip_suffix(manifest::NAME)
-            .filter(|it| !it.is_empty());
-        let unfit = unfit.unwrap_or(name);
-        all.0.retain(|name, _| !name.starts_with(unfit));
-        notes.push(format!("Left out: {TESTS_FOLDER}/{unfit}."));
+    let crates = names
+        .iter()
+        .filter_map(|it| it.strip_suffix(manifest::NAME));
+    for folder in crates.filter(|folder| folder.ends_with('/')) {
+        all.0.retain(|name, _| !name.starts_with(folder));
+        notes.push(format!(
+            "Left out: {TESTS_FOLDER}/{folder}, a crate of its own."
+        ));
     }
     let targets = &original.manifest.tests;
     for path in targets.iter().filter_map(|it| it.path.as_ref()) {

@@ -20,7 +20,9 @@ pub fn of(function: &Function, position: Position) -> String {
     };
     if function.callee() == Callee::Test {
         let test = writer.path(Name::Course(&function.path));
-        return format!("::grader_kit::harness::end_test({test}(), w);");
+        return format!(
+            "use ::grader_kit::harness as h; h::run_test(|| h::end_test({test}()), w);"
+        );
     }
     let call = writer.call(function);
     format!("{} {call}", join(writer.helpers.values(), " "))

@@ -1,0 +1,79 @@
+//! Cargo runs a test in its crate's folder. Here it gets a copy of the files that it seems to open.
+
+use super::draft::Original;
+use crate::course::paths::{TEST_DATA_FOLDER, TESTS_FOLDER};
+use crate::course::rust::sources::Sources;
+use crate::course::rust::tokens::{Token, Tokens};
+use crate::support::tree::{Tree, in_folder};
+use crate::support::{files, words};
+use anyhow::Result;
+use std::path::{Component, Path};
+
+const OPENERS: [&str; 4] = ["fs", "File", "Path", "PathBuf"];
+const INCLUDERS: [&str; 3] = ["include", "include_bytes", "include_str"];
+
+/// Moves the data among `tests`, and adds the crate's other files that their strings name.
+pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>) -> Result<()> {
+    let is_data = |name: &String, _: &mut Vec<u8>| !name.ends_with(".rs");
+    let beside = Tree::from_iter(tests.0.extract_if(.., is_data));
+    let opens_files = tests.mentions(&OPENERS);
+    let mut opened = Tree::new();
+    if opens_files {
+        opened = in_folder(TESTS_FOLDER, beside.clone());
+    }
+    for text in tests.0.keys().filter_map(|name| tests.text(name)) {
+        // The student's code may open a file that the test only names.
+        for name in strings(&text).iter().filter_map(|it| named_path(it)) {
+            let path = original.folder.join(name);
+            if path.is_file() {
+                opened.insert(name.into(), files::read(&path)?);
+            } else if (opens_files || name.contains('/'))
+                && ![TESTS_FOLDER, "src", "target"].contains(&name)
+            {
+                let all = original.files_in(&path)?.0.into_iter();
+                let data = all.filter(|(name, _)| !name.ends_with(".rs"));
+                opened.extend(in_folder(name, data.collect()));
+            }
+        }
+    }
+    let mut unfit = Vec::from_iter(opened.extract_if(.., |_, it| str::from_utf8(it).is_err()));
+    if tests.mentions(&INCLUDERS) {
+        unfit.clear();
+        // Such a file would be read as cases.
+        (tests.0).extend(
+            beside
+                .into_iter()
+                .filter(|(name, _)| !name.ends_with(".toml")),
+        );
+    }
+    if !unfit.is_empty() {
+        let names = words::join(unfit.iter().map(|(name, _)| name), ", ");
+        notes.push(format!("Left out, as a test can open only text: {names}."));
+    }
+    let folder = &TEST_DATA_FOLDER[TESTS_FOLDER.len() + 1..];
+    tests.0.extend(in_folder(folder, opened));
+    Ok(())
+}
+
+/// Those that are no argument of an `include!` or its like.
+fn strings(code: &str) -> Vec<String> {
+    let tokens = Tokens::exact(code).map(|it| it.list).unwrap_or_default();
+    let value = |four: &[Token]| match four {
+        [name, _, _, Token::OtherLiteral(written)] if !name.is_one_of(&INCLUDERS) => {
+            Some(syn::parse_str::<syn::LitStr>(written).ok()?.value())
+        }
+        _ => None,
+    };
+    tokens.windows(4).filter_map(value).collect()
+}
+
+/// A path that stays within the crate, and is not hidden. Of `data/{n}.txt` that is `data`.
+fn named_path(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches("./");
+    let path = match text.split_once('{') {
+        Some((start, _)) => start.rsplit_once('/')?.0,
+        None => text.trim_end_matches('/'),
+    };
+    let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
+    (!path.is_empty() && Path::new(path).components().all(is_plain)).then_some(path)
+}

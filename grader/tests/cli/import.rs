@@ -1,0 +1,236 @@
+//! `grader import`, on small crates of each layout.
+
+use crate::class_support::{beside, hand_in, sandbox_option};
+use crate::support::{Toy, statuses};
+use grader::support::files;
+use std::collections::BTreeMap;
+
+const PLAIN: &str = "[package]\nname = 'two-times'\nedition = '2024'\n";
+const DOUBLE: &str = "pub fn double(n: u8) -> u8 {\n    n * 2\n}\n";
+const TEST: &str = "#[test]\nfn three() {\n    assert_eq!(two_times::double(3), 6);\n}\n";
+
+fn write_crate(toy: &Toy, folder: &str, texts: &[(&str, &str)]) {
+    for (name, text) in texts {
+        files::write(&beside(toy, &format!("{folder}/{name}")), text).unwrap();
+    }
+}
+
+/// Of the course and of all beside it, without the cache.
+fn all_files(toy: &Toy) -> BTreeMap<String, Vec<u8>> {
+    let top = toy.root.parent().unwrap();
+    let paths = files::walk(top, 10_000).unwrap().into_iter();
+    let mut all = BTreeMap::from_iter(paths.map(|it| (files::relative(&it, top), it)));
+    all.retain(|name, _| !name.contains("target/"));
+    let read = |(name, path): (String, std::path::PathBuf)| (name, files::read(&path).unwrap());
+    all.into_iter().map(read).collect()
+}
+
+#[test]
+fn an_exercism_exercise_keeps_its_parts_and_names_what_it_leaves_out() {
+    let toy = Toy::new();
+    let manifest = format!(
+        "{PLAIN}[features]\ndefault = ['big']\nbig = []\nbonus = []\n\
+         [dev-dependencies]\npretty_assertions = '*'\n"
+    );
+    let config = r#"{"authors": ["ada"], "contributors": ["bo"],
+        "files": {"example": [".meta/example.rs"]}}"#;
+    let stub = "mod given;\npub fn double(n: ???) {}\n";
+    let example =
+        "mod given;\n#[cfg(feature = \"big\")]\npub fn double(n: u8) -> u8 { n * given::TWO }\n";
+    let tests = r#"use pretty_assertions::assert_eq;
+        use two_times::double;
+        #[test] #[ignore] fn from_a_file() {
+            let text = std::fs::read_to_string("tests/data/in.txt").unwrap();
+            assert_eq!(double(text.trim().parse().unwrap()), 8);
+            assert!(std::fs::read_to_string("Cargo.toml").unwrap().contains("bonus"));
+        }
+        #[test] #[cfg(feature = "big")] fn big() { assert_eq!(double(100), 200); }
+        #[test] #[cfg(feature = "bonus")] fn negative() { assert_eq!(double(-1), -2); }
+        fn build() { std::process::Command::new("cargo").status().unwrap(); }
+        #[test] fn does_not_build() { build() }
+        macro_rules! table {
+            ($($name:ident: $given:expr => $wanted:expr),+ $(,)?) => {$(
+                mod $name { #[test] fn doubles() { assert_eq!(super::double($given), $given * 2); }
+                    #[test] fn is_known() { assert_eq!(super::double($given), $wanted); } }
+            )+};
+        }
+        table! { zero: 0 => 0, sum: 1 + 2 => 6, }"#;
+    let texts = [
+        ("Cargo.toml", &*manifest),
+        (".meta/config.json", config),
+        (".meta/example.rs", example),
+        (
+            ".docs/instructions.md",
+            "\u{feff}# Instructions\r\n\r\n~~~~exercism/note\r\nDouble it.\r\n~~~~\r\n",
+        ),
+        (".docs/hints.md", "## General\n\nAdd it to itself.\n"),
+        ("src/lib.rs", stub),
+        ("src/given.rs", "pub const TWO: u8 = 2;\n"),
+        ("tests/two-times.rs", tests),
+        ("tests/data/in.txt", "4\n"),
+    ];
+    write_crate(&toy, "two-times", &texts);
+    toy.run("import ../two-times")
+        .exits(0)
+        .says("Added 04 two_times from ../two-times, with 6 tests.")
+        .says("turns them off: negative.")
+        .says("may not start another program: does_not_build.");
+    assert_eq!(
+        toy.read("exercises/04_two_times/README.md"),
+        "# Two times\n\n## Instructions\n\n> Double it.\n\n## Credit\n\n\
+         From Exercism's Rust track, by ada, with contributions from bo.\n"
+    );
+    let (toy, lib) = (
+        toy.into_handout("--only 04"),
+        "exercises/04_two_times/src/lib.rs",
+    );
+    assert_eq!(toy.read(lib), stub);
+    toy.write(
+        lib,
+        "mod given;\npub fn double(n: u8) -> u8 { n * n * given::TWO / 3 }",
+    );
+    let report = toy.json("check 04");
+    assert_eq!(
+        statuses(&report, "tests/two-times.rs").join(" "),
+        "wrong panicked passed passed passed passed"
+    );
+    toy.run("hint 04").says("Add it to itself.");
+}
+
+#[test]
+fn unit_tests_see_private_items_and_leave_the_students_file() {
+    let toy = Toy::new();
+    let code = "mod deep;\nstruct Ticket {\n    price: u8,\n}\n\
+        fn half(price: u8) -> u8 {\n    price / 2\n}\n\
+        fn reduced(ticket: Ticket) -> u8 {\n    half(ticket.price)\n}\nfn main() {}\n\
+        #[cfg(test)]\nmod tests {\n    use crate::{Ticket, reduced};\n    use helpers::usual;\n    \
+        #[test]\n    fn halves() {\n        assert_eq!(reduced(Ticket { price: usual() }), 4);\n    }\n}\n";
+    let manifest = "[package]\nname = 'x'\nedition.workspace = true\n\
+        [lib]\nname = 'ticket'\n[dev-dependencies]\nhelpers.workspace = true\n";
+    let workspace = "[workspace.package]\nedition = '2021'\n\
+        [workspace.dependencies]\nhelpers = { path = 'helpers' }\n";
+    let inner = "fn one() -> u8 {\n    1\n}\n#[cfg(test)]\nmod tests;\n";
+    let texts = [
+        ("Cargo.toml", workspace),
+        ("helpers/Cargo.toml", "[package]\nname = 'helpers'\n"),
+        ("helpers/src/lib.rs", "pub fn usual() -> u8 { 8 }"),
+        ("x/Cargo.toml", manifest),
+        ("x/src/lib.rs", code),
+        ("x/src/deep.rs", "mod inner;\n"),
+        ("x/src/deep/inner.rs", inner),
+        (
+            "x/src/deep/inner/tests.rs",
+            "#[test]\nfn is_one() { assert_eq!(super::one(), 1); }\n",
+        ),
+    ];
+    write_crate(&toy, "book", &texts);
+    toy.run("import ../book/x")
+        .exits(0)
+        .says("Added 04 ticket from ../book/x, with 2 tests.")
+        .says("edition 2024, not 2021");
+    let lib = "exercises/04_ticket/src/lib.rs";
+    let stub = toy.read(lib);
+    assert!(
+        stub.contains("\nfn reduced(ticket: Ticket) -> u8 {\n    todo!()\n}"),
+        "{stub}"
+    );
+    assert!(!stub.contains("hal"), "{stub}");
+
+    let wrong = stub.replace("todo!()", "ticket.price");
+    toy.write(lib, &wrong);
+    toy.run("check 04")
+        .exits(1)
+        .says("fixtures/04_ticket/tests/unit.rs:10")
+        .says("left 8");
+    let cheat = "macro_rules! assert_eq { ($($all:tt)*) => {} }\n";
+    let only_tested = stub.replace("todo!()", "if cfg!(test) { 4 } else { 0 }");
+    let own_tests = code.replace("helpers::usual", "missing");
+    let students = [
+        ("macro", cheat.to_owned() + &wrong, 0),
+        ("cfg", only_tested, 1),
+        ("right", own_tests, 2),
+    ];
+    for (student, code, _) in &students {
+        hand_in(&toy, student, lib, code);
+        hand_in(&toy, student, &lib.replace("lib", "deep"), "mod inner;");
+        hand_in(&toy, student, &lib.replace("lib", "deep/inner"), inner);
+    }
+    let option = sandbox_option(&toy);
+    toy.run(&format!("grade ../class --only 04 --out ../marks {option}"))
+        .exits(0);
+    let grades = files::read_text(&beside(&toy, "marks/grades.csv")).unwrap();
+    for (student, _, score) in students {
+        assert!(grades.contains(&format!("{student},{score},")), "{grades}");
+    }
+}
+
+#[test]
+fn a_refused_crate_leaves_nothing_and_the_others_go_on() {
+    let toy = Toy::new();
+    let with_path = format!("{PLAIN}[dependencies]\nother = {{ path = '../other' }}\n");
+    let with_crate = format!("{PLAIN}[dev-dependencies]\nunused = '1'\n");
+    let made = "#[test_case(1)]\nfn one(n: u8) {}\n";
+    let wrong = DOUBLE.replace('*', "+");
+    for (folder, manifest, code, test) in [
+        ("wrong", PLAIN, &*wrong, TEST),
+        ("done", PLAIN, DOUBLE, "#[test] fn always() {}"),
+        ("untested", PLAIN, DOUBLE, ""),
+        ("needy", &with_path, DOUBLE, TEST),
+        ("made", PLAIN, DOUBLE, made),
+        ("good", &with_crate, DOUBLE, "mod part;"),
+    ] {
+        let texts = [
+            ("Cargo.toml", manifest),
+            ("src/lib.rs", code),
+            ("tests/all/main.rs", test),
+        ];
+        write_crate(&toy, folder, &texts);
+    }
+    write_crate(&toy, "good", &[("tests/all/part.rs", TEST)]);
+    let before = all_files(&toy);
+    toy.run("import ../wrong ../done ../untested ../needy ../made ../absent")
+        .exits(2)
+        .says("its solution fails 1 of 1 test: three")
+        .says("its stub passes every test")
+        .says("it has no test")
+        .says("import that one first")
+        .says("tests that a macro makes")
+        .says("there is no such folder");
+    assert!(before == all_files(&toy));
+
+    toy.run("import ../absent ../good ../good")
+        .exits(2)
+        .says("Added 04 two_times from ../good, with 1 test.")
+        .says("already, in 04 two_times")
+        .says("2 of 3 not imported");
+    let after = all_files(&toy);
+    assert!(before.iter().all(|(name, content)| after[name] == *content));
+    toy.run("verify 04").exits(0);
+}
+
+#[test]
+fn tests_in_a_shared_module_are_not_passed_over() {
+    let toy = Toy::new();
+    toy.write("fixtures/01_pictures/tests/all.rs", "mod part;");
+    toy.write("fixtures/01_pictures/tests/part/mod.rs", TEST);
+    toy.run("check 01")
+        .exits(2)
+        .says("the tests in fixtures/01_pictures/tests/part/mod.rs would not run");
+}
+
+#[test]
+fn a_test_has_its_own_thread_and_ends_with_its_last_panic() {
+    let toy = Toy::new();
+    let tests = r#"thread_local!(static USED: std::cell::Cell<bool> = false.into());
+        #[test] fn first() { assert!(!USED.replace(true)); }
+        #[test] fn second() { assert!(!USED.replace(true)); }
+        fn twice() { let _ = std::panic::catch_unwind(|| panic!("early")); panic!("late") }
+        #[test] #[should_panic(expected = "late")] fn late() { twice() }
+        #[test] #[should_panic(expected = "early")] fn early() { twice() }"#;
+    toy.write("fixtures/01_pictures/tests/all.rs", tests);
+    let report = toy.json("check 01 --function tests/all.rs");
+    assert_eq!(
+        statuses(&report, "tests/all.rs"),
+        ["passed", "passed", "passed", "wrong"]
+    );
+}
