@@ -50,7 +50,8 @@ fn an_exercism_exercise_keeps_its_parts_and_names_what_it_leaves_out() {
         #[test] fn does_not_build() { build() }
         macro_rules! table {
             ($($name:ident: $given:expr => $wanted:expr),+ $(,)?) => {$(
-                mod $name { #[test] fn doubles() { assert_eq!(super::double($given), $given * 2); }
+                mod $name { /// Documented.
+ #[test] fn doubles() { assert_eq!(super::double($given), $given * 2); }
                     #[test] fn is_known() { assert_eq!(super::double($given), $wanted); } }
             )+};
         }

@@ -270,8 +270,12 @@ fn transcribe(text: &str, group: &proc_macro2::Group, bindings: &Bindings) -> Op
     let (mut written, mut done) = (String::new(), group.span_open().byte_range().end);
     while let Some(first) = tokens.get(at) {
         let own = first.span().byte_range();
-        written += &text[done..own.start];
         at += 1;
+        // The tokens of a doc comment all have its whole text as their place.
+        if own.start < done {
+            continue;
+        }
+        written += &text[done..own.start];
         match &tokens[at - 1..] {
             rest if let Some(repetition) = Repetition::at(rest) => {
                 written += &repeat(text, &repetition, bindings)?;

@@ -18,7 +18,7 @@ use crate::course::handout::unfinished::Writer;
 use crate::course::writing::transaction::Transaction;
 use crate::course::{Course, ExerciseId};
 use crate::support::staging::Staging;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use draft::Draft;
 use std::path::{Path, PathBuf};
 use trial::Trial;
@@ -68,7 +68,12 @@ impl Importer {
         let id = scaffold::free_id(&course, &draft.name)
             .context("an exercise takes its crate's name")?;
         let folder = self.staging.path("trial");
-        let (files, tests) = Trial::new(&course, &folder, &id, &mut draft)?.run()?;
+        let tried = Trial::new(&course, &folder, &id, &mut draft)?.run();
+        // The exercise's folders will never be, and the crate has these files under the same names.
+        let (files, tests) = tried.map_err(|error| {
+            let why = format!("{error:#}").replace(&(id.solution_folder() + "/"), "");
+            anyhow!(why.replace(&(id.fixture_folder() + "/"), ""))
+        })?;
         let transaction = self.transaction();
         transaction.all_or_nothing(|| transaction.write(&files, &[]))?;
         let notes = draft.notes;

@@ -191,7 +191,7 @@ impl<'a> Trial<'a> {
 
     fn why_it_fails(&self, verdict: &ExerciseVerdict) -> String {
         let failing = Vec::from_iter(verdict.cases.iter().filter(|it| it.failure.is_some()));
-        let mut why = match (&verdict.compile_failure, failing.first()) {
+        let why = match (&verdict.compile_failure, failing.first()) {
             (Some(failure), _) => {
                 let first = failure.errors.first().map_or("", |it| &it.rendered);
                 format!("its solution does not compile:\n\n{}", first.trim_end())
@@ -204,10 +204,6 @@ impl<'a> Trial<'a> {
                 format!("its solution fails {count} of {all}: {names}{more}\n\n{drawn}")
             }
         };
-        // These folders will never be, and the crate's own have the same lines.
-        for folder in [self.id.solution_folder(), self.id.fixture_folder()] {
-            why = why.replace(&format!("{folder}/"), "");
-        }
         let mut notes = self.draft.notes.clone();
         notes.retain(|note| note.starts_with("Left out") || note.starts_with("It asks"));
         if self.draft.edition != EDITION && why.contains("does not compile") {

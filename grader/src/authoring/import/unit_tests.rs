@@ -56,8 +56,11 @@ fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec
         if (attributes.iter()).any(|it| is_for_tests(it) || holds_a_test(module.text(it)))
             || matches!(item, syn::Item::Fn(_) if attributes.iter().any(is_test_attribute))
         {
-            tests += &format!("{}\n\n", module.text(item));
-            removals.push((range(item), String::new()));
+            let Range { start, end } = range(item);
+            let before = &module.file.text[..start];
+            let indent = before.trim_end_matches([' ', '\t']).len();
+            tests += &format!("{}\n\n", &module.file.text[indent..end]);
+            removals.push((indent..end, String::new()));
         } else if let syn::Item::Mod(child) = item
             && let Some((_, items)) = &child.content
         {

@@ -1,6 +1,7 @@
 //! `grader import`.
 
 use crate::authoring::import::{Imported, Importer};
+use crate::checking::checker::without_panic;
 use crate::commands::{Context, Ending, say};
 use crate::support::words::{count, join};
 use anyhow::{Result, ensure};
@@ -20,7 +21,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let (mut added, mut refused) = (Vec::new(), Vec::new());
     for path in &args.paths {
         let shown = path.display();
-        match importer.import(path) {
+        match without_panic(|| importer.import(path)) {
             Ok(Imported { id, tests, notes }) => {
                 let tests = count(tests, "test");
                 say(format!("Added {id} from {shown}, with {tests}."))?;
