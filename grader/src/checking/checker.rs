@@ -94,8 +94,12 @@ impl<'c> Checker<'c> {
                 let outline = self.course.read_outline(ids.first()?).ok()?;
                 let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
                 // Where there are drivers or tests, no case need call the student's own functions.
-                let part = recipe.part_for(recipe.functions.last()?);
-                self.runner.builder.build(&part, Flavor::Plain).ok()
+                let last = recipe.functions.last()?;
+                let functions = recipe.functions.iter().map(|it| &**it);
+                let alike = functions.filter(|it| it.callee() == last.callee());
+                (self.runner.builder)
+                    .build_parts(&recipe, alike, Flavor::Plain)
+                    .ok()
             });
             self.load(ids)
         })

@@ -86,18 +86,23 @@ impl Exercism {
         Ok(lesson)
     }
 
-    /// One for each section.
+    /// One for each section, or for each item of its list.
     pub fn hints(&self) -> Result<Vec<String>> {
         let text = format!("\n{}", self.document("hints.md")?.unwrap_or_default());
         let hint = |section: &str| {
             let (heading, body) = section.split_once('\n')?;
             let hint = match heading.trim() {
                 "" | "General" => body.trim().trim_start_matches("# Hints").into(),
-                heading => format!("{heading}: {}", body.trim()),
+                heading => format!("{heading}: {}", body.trim().trim_start_matches("- ")),
             };
             Some(hint).filter(|hint: &String| !hint.trim().is_empty())
         };
-        Ok(text.split("\n## ").filter_map(hint).collect())
+        let sections = text.split("\n## ").filter_map(hint);
+        let items = |section: String| {
+            let items = section.trim_start_matches("- ").split("\n- ");
+            Vec::from_iter(items.map(|item| item.trim().to_owned()))
+        };
+        Ok(sections.flat_map(items).collect())
     }
 
     pub fn credit(&self) -> String {

@@ -315,6 +315,12 @@ fn repeat(text: &str, of: &Repetition, bindings: &Bindings) -> Option<String> {
         transcribe(text, of.body, &own)
     };
     let rounds = (0..repeated.first()?.1.len()).map(round);
-    let separator = format!("{} ", of.separator);
-    Some(rounds.collect::<Option<Vec<_>>>()?.join(&separator))
+    let rounds = rounds.collect::<Option<Vec<_>>>()?;
+    let before = &text[..of.body.span().byte_range().start];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let gap = match line.trim() == "$" && rounds.iter().any(|it| it.contains('\n')) {
+        true => format!("\n\n{}", line.trim_end_matches('$')),
+        false => " ".into(),
+    };
+    Some(rounds.join(&format!("{}{gap}", of.separator)))
 }
