@@ -3,6 +3,7 @@
 use super::exercism::{self, Exercism};
 use super::manifest::{self, Dependency, Manifest};
 use super::{lesson, test_data, test_files, unit_tests};
+use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::paths::STUB_FILE;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAX_BYTES, MAX_FILES, Sources};
@@ -216,7 +217,8 @@ fn add_example_crates(folder: &Path, own: &mut Manifest, notes: &mut Vec<String>
 /// Exercism's folders have the better names: `all-your-base` holds `allyourbase`.
 fn title_of(folder: &Path, name: &str, is_exercism: bool) -> String {
     let folder = files::name_of(folder);
-    let words = if is_exercism { &*folder } else { name }.replace(['-', '_'], " ");
+    let name: &str = if is_exercism { &folder } else { name };
+    let words = name.replace(['-', '_'], " ");
     let mut letters = words.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).collect()
@@ -230,9 +232,13 @@ fn left_out(folder: &Path, solution: &Sources) -> Option<String> {
         let text = line.strip_prefix("///").or(line.strip_prefix("//!"));
         text.is_some_and(|text| text.trim_start().starts_with("```"))
     };
-    let mut texts = solution.0.keys().filter_map(|name| solution.text(name));
-    if texts.any(|code| code.lines().any(is_example)) {
+    let sources = solution.0.keys().filter(|name| name.ends_with(".rs"));
+    let texts = Vec::from_iter(sources.filter_map(|name| solution.text(name)));
+    if texts.iter().any(|code| code.lines().any(is_example)) {
         parts.push("any tests in doc comments");
+    }
+    if texts.iter().any(|code| holds_a_test(code)) {
+        parts.push("the tests that remain in the solution's code");
     }
     (!parts.is_empty()).then(|| format!("Left out: {}.", words::join(parts, ", ")))
 }

@@ -29,7 +29,7 @@ pub fn read(original: &Original, notes: &mut Vec<String>) -> Result<Sources> {
     let targets = &original.manifest.tests;
     for path in targets.iter().filter_map(|it| it.path.as_ref()) {
         let within = path.strip_prefix("tests/");
-        if !within.is_some_and(|name| program_of(name).is_some()) {
+        if within.and_then(program_of).is_none() {
             notes.push(format!("Left out: {path}; only tests/*.rs is read."));
         }
     }
