@@ -222,13 +222,7 @@ fn fragment(text: &str, kind: &str, input: ParseStream) -> syn::Result<String> {
         "block" => range(&input.parse::<syn::Block>()?),
         "ident" => range(&input.parse::<syn::Ident>()?),
         "item" => range(&input.parse::<syn::Item>()?),
-        "literal" => {
-            let written = &text[range(&input.parse::<syn::Lit>()?)];
-            return Ok(match written.starts_with('-') {
-                true => format!("({written})"),
-                false => written.into(),
-            });
-        }
+        "literal" => range(&input.parse::<syn::Lit>()?),
         "meta" => range(&input.parse::<syn::Meta>()?),
         "pat" => range(&syn::Pat::parse_multi(input)?),
         "path" => range(&input.parse::<syn::Path>()?),
@@ -289,6 +283,13 @@ fn transcribe(text: &str, group: &proc_macro2::Group, bindings: &Bindings) -> Op
             }
             [TokenTree::Punct(mark), TokenTree::Ident(name), ..] if mark.as_char() == '$' => {
                 match bindings.get(&name.to_string()) {
+                    // `-3.abs()` would be another number.
+                    Some(Bound::Text(value))
+                        if value.starts_with('-')
+                            && text[name.span().byte_range().end..].starts_with('.') =>
+                    {
+                        written += &format!("({value})")
+                    }
                     Some(Bound::Text(value)) => written += value,
                     None if name == "crate" => written += "crate",
                     _ => return None,
@@ -334,14 +335,15 @@ fn repeat(text: &str, of: &Repetition, bindings: &Bindings) -> Option<String> {
 #[test]
 fn rules_are_tried_in_order_and_repetitions_nest() {
     let code = "macro_rules! one { ($n:ident [$($x:literal)*] $op:tt) => \
-        { #[test] fn $n() { $(assert!($x $op 1);)* } }; }
+        { #[test] fn $n() { $(assert!($x.abs() $op 1);)* } }; }
         macro_rules! all { (@none) => {}; \
         ($($n:ident: $($x:literal),*);*) => { $(one!($n [$($x)*] >=);)* all!(@none); }; }
         all!(a: 1, 2; b: -3);";
     let expanded = expand_tests("t.rs", code.into(), &mut Vec::new()).unwrap();
     assert_eq!(
         Vec::from_iter(expanded.split_whitespace()).join(" "),
-        "#[test] fn a() { assert!(1 >= 1); assert!(2 >= 1); } #[test] fn b() { assert!((-3) >= 1); }"
+        "#[test] fn a() { assert!(1.abs() >= 1); assert!(2.abs() >= 1); } \
+         #[test] fn b() { assert!((-3).abs() >= 1); }"
     );
     let endless = "macro_rules! m { () => { #[test] fn a() {} m!(); } } m!();";
     let kept = expand_tests("t.rs", endless.into(), &mut Vec::new());
