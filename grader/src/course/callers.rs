@@ -1,9 +1,10 @@
 //! Reads the course's code that calls a student's: provided functions, drivers and tests.
 
 use super::document;
-use super::fixtures::test_file::TestFile;
+use super::fixtures::case::Files;
+use super::fixtures::test_file::{TestFile, holds_a_test};
 use super::id::ExerciseId;
-use super::paths::{DRIVERS_FILE, TESTS_FOLDER};
+use super::paths::{DRIVERS_FILE, TEST_DATA_FOLDER, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText, Declared};
@@ -12,6 +13,7 @@ use super::rust::modules::{self, Module};
 use super::rust::provided;
 use super::rust::sources::Sources;
 use crate::support::files;
+use crate::support::tree::in_folder;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -81,6 +83,10 @@ impl Course {
                 found.extend(problems.keep(TestFile::read(&file)));
             }
         }
+        if !found.is_empty() {
+            let shared = problems.keep(self.test_support(&id.fixture_folder()));
+            share(&shared.unwrap_or_default(), id, &mut found, problems);
+        }
         let tests = found.iter().flat_map(|file: &TestFile| &file.tests);
         api.declared.extend(tests.map(|test| Declared {
             name: test.function.name.clone(),
@@ -94,20 +100,46 @@ impl Course {
     /// What an exercise's test files share, by path from its fixture folder: modules, and data.
     pub(crate) fn test_support(&self, fixture_folder: &str) -> anyhow::Result<Sources> {
         let Sources(all) = Sources::read(&self.root.join(fixture_folder).join(TESTS_FOLDER))?;
-        // A .toml file here holds cases.
-        let shared = all
-            .into_iter()
-            .filter(|(name, _)| !is_test_file(name) && !name.ends_with(".toml"));
-        Ok(Sources(
-            shared
-                .map(|(name, content)| (format!("{TESTS_FOLDER}/{name}"), content))
-                .collect(),
-        ))
+        let others = all.into_iter().filter(|(name, _)| !is_test_file(name));
+        let mut shared = in_folder(TESTS_FOLDER, others.collect());
+        // Any other .toml file here holds cases.
+        shared.retain(|name, _| !name.ends_with(".toml") || data_name(name).is_some());
+        Ok(Sources(shared))
     }
 
     fn tests_folder(&self, id: &ExerciseId) -> PathBuf {
         self.root.join(id.fixture_folder()).join(TESTS_FOLDER)
     }
+}
+
+/// Gives each test the files for its working folder. A shared module may hold no tests of its own.
+fn share(shared: &Sources, id: &ExerciseId, found: &mut [TestFile], problems: &mut Problems) {
+    let mut data = Files::new();
+    for (name, content) in &shared.0 {
+        let path = format!("{}/{name}", id.fixture_folder());
+        match (data_name(name), str::from_utf8(content)) {
+            (Some(name), Ok(text)) => _ = data.insert(name.into(), text.into()),
+            (Some(_), Err(_)) => problems.add(Problem::new(
+                format!("{path} is not text in UTF-8"),
+                "move it out of that folder, and read it with `include_bytes!`",
+            )),
+            (None, Ok(code)) if name.ends_with(".rs") && holds_a_test(code) => {
+                problems.add(Problem::new(
+                    format!("the tests in {path} would not run"),
+                    "move them into a file that lies directly in tests/",
+                ));
+            }
+            _ => {}
+        }
+    }
+    for file in found {
+        file.data = data.clone();
+    }
+}
+
+/// Of a file in the tests' working folder, given its path from the fixture folder.
+pub(super) fn data_name(path: &str) -> Option<&str> {
+    path.strip_prefix(TEST_DATA_FOLDER)?.strip_prefix('/')
 }
 
 /// `name` is from the tests' folder.

@@ -35,6 +35,7 @@ mod grid_refusals;
 mod guide;
 mod handin_sandbox;
 mod handout;
+mod import;
 mod inbox;
 mod intake;
 mod intake_limits;
