@@ -14,7 +14,7 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
-const COURSE_PARTS: [&str; 20] = [
+const COURSE_PARTS: [&str; 21] = [
     "paths",
     "problem",
     "id",
@@ -29,6 +29,7 @@ const COURSE_PARTS: [&str; 20] = [
     "root",
     "callers",
     "programs",
+    "constraints",
     "outline",
     "loading",
     "selection",

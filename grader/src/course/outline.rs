@@ -1,6 +1,7 @@
 //! Reads all of an exercise but its cases: its settings, what it builds on, its signatures
 //! and its stub.
 
+use super::constraints::Constraint;
 use super::document::{self, Table};
 use super::exercise::{Outline, Unit};
 use super::fixtures::test_file::TestFile;
@@ -23,6 +24,7 @@ pub(super) struct Head {
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
     search: SearchSettings,
+    constraints: Vec<Constraint>,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
 }
@@ -103,7 +105,7 @@ impl Course {
         if root == MAIN {
             given.push(&id.name);
             let modules = modules::parse_program(&solution, &folder)?;
-            return Ok(stub::of_modules(&modules, &given));
+            return Ok(stub::of_modules(modules, &solution, &given));
         }
         Ok(stub::derive(&solution, &folder, &given)?)
     }
@@ -143,6 +145,9 @@ impl Course {
         let search = table
             .as_mut()
             .map(|table| SearchSettings::take(table, problems));
+        let constraints = table
+            .as_mut()
+            .map(|table| Constraint::take_all(table, problems));
         let settings = table.and_then(|table| table.read(problems));
         let settings = settings.unwrap_or_default();
         Head {
@@ -150,6 +155,7 @@ impl Course {
             settings,
             tests,
             search: search.unwrap_or_default(),
+            constraints: constraints.unwrap_or_default(),
             file,
         }
     }
@@ -189,8 +195,9 @@ impl Course {
     pub(super) fn outline_from(&self, head: Head, problems: &mut Problems) -> Option<Outline> {
         let Head {
             unit,
-            settings,
+            mut settings,
             tests,
+            constraints,
             file,
             ..
         } = head;
@@ -214,6 +221,20 @@ impl Course {
                 );
             }
         }
+        if !constraints.is_empty() {
+            let stub = self.items(&unit.step, &problems.keep(self.stub(&unit.step))?);
+            for constraint in &constraints {
+                problems.keep(constraint.check_name(&api, &stub));
+            }
+        }
+        // `board::fill` is `fill` everywhere else, if no other function has that name.
+        let renamed = (settings.functions.into_iter()).map(|(name, function)| {
+            let known = api
+                .named(name.get_ref())
+                .map_or(name.get_ref(), |it| &it.name);
+            (Spanned::new(name.span(), known.clone()), function)
+        });
+        settings.functions = renamed.collect();
         let with_settings = |file: TestFile| {
             let settings = tests.get(&*file.stem).copied().unwrap_or_default();
             (file, settings)

@@ -3,6 +3,7 @@
 use super::markdown;
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::exercise::Exercise;
+use crate::course::rust::api::Declared;
 use crate::course::rust::built_files::Roots;
 use crate::course::settings::AiLabel;
 use crate::support::words::join;
@@ -28,8 +29,17 @@ pub(crate) fn render_with(exercise: &Exercise, roots: Roots, lesson: &str, width
         false => "the rest",
     };
     page.heading(&format!("For {rest}: {}.", described(exercise.settings.ai)));
+    let is_in_module = |it: &Declared| {
+        let path = &it.place.file.path;
+        let is_root = roots.handed_out().iter().any(|root| path.ends_with(root));
+        !it.provided && path.contains("/src/") && !is_root
+    };
+    let places = match exercise.api.declared.iter().any(is_in_module) {
+        true => &["src/"],
+        false => roots.handed_out(),
+    };
     let file = |root| paint(LINK, format!("{}/{root}", exercise.id().exercise_folder()));
-    let files = join(roots.handed_out().iter().map(file), " and ");
+    let files = join(places.iter().map(file), " and ");
     page.heading(&format!("Write your code in {files}"));
     page.finish()
 }

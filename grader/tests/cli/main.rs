@@ -16,14 +16,18 @@ mod class_support;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod constraints;
 mod course_errors;
 mod damaged_handout;
+mod derived_stubs;
 mod diagnosis;
 mod differential;
 mod drawings;
 mod drivers;
 mod expectations;
+mod expected_failures;
 mod exports;
+mod fourth;
 mod freshness;
 mod grade;
 mod grid_refusals;
@@ -31,6 +35,7 @@ mod grid_refusals;
 mod guide;
 mod handin_sandbox;
 mod handout;
+mod import;
 mod inbox;
 mod intake;
 mod intake_limits;
@@ -39,14 +44,17 @@ mod joint_builds;
 mod json_failures;
 #[cfg(unix)]
 mod killed_writing;
+mod large_course;
 mod learning;
 #[cfg(target_os = "linux")]
 mod machine_faults;
 mod made_up_class;
 mod misbehaviour;
 mod misplaced_work;
+mod modules;
 mod own_work;
 mod pages;
+mod plain_rows;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;

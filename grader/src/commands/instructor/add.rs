@@ -47,11 +47,21 @@ fn render(added: &Added) -> String {
     for (_, (param, argument)) in args.filter(|(at, _)| !function.is_exit_code(*at)) {
         page.gap();
         let title = if param.is_rng() { "seed" } else { &param.name };
-        value::single(&mut page, title, argument, layout);
+        value::single(
+            &mut page,
+            title,
+            &argument.for_showing(&param.ty, added.blocks),
+            layout,
+        );
     }
     for (part, answer) in &added.answer {
         page.gap();
-        value::single(&mut page, &part.dotted_key(function), answer, layout);
+        let answer = part.for_showing(function, answer, added.blocks);
+        let title = match answer.as_panic() {
+            Some(_) => "expected".into(),
+            None => part.dotted_key(function),
+        };
+        value::single(&mut page, &title, &answer, layout);
     }
     page.gap();
     let rules = join(case.rules.iter().map(|rule| &rule.rule.name), ", ");

@@ -8,6 +8,8 @@ pub const PROVIDED_CRATE: &str = "grader_provided";
 pub const TESTS_CRATE: &str = "grader_tests";
 /// Only marks a program's `main`, which is built under its exercise's name.
 pub const PROGRAM_CRATE: &str = "grader_program";
+/// The name of a copy of the student's crate that has a file of tests inside.
+pub const UNIT_TESTS_CRATE: &str = "grader_unit_tests";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
@@ -25,8 +27,8 @@ impl Callee {
     pub fn of_crate(name: &str) -> Self {
         match name {
             DRIVERS_CRATE | PROVIDED_CRATE => Self::Driver,
-            TESTS_CRATE => Self::Test,
             PROGRAM_CRATE => Self::Program,
+            TESTS_CRATE | UNIT_TESTS_CRATE => Self::Test,
             _ => Self::Own,
         }
     }

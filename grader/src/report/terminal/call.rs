@@ -21,7 +21,8 @@ pub fn written(function: &Function, args: &[Value]) -> String {
     }
     let listed = function.params.iter().zip(args).map(|(param, value)| {
         let short = value.to_string();
-        match param.is_rng() || value::as_grid(value).is_some() || short.len() > INLINE_CHARS {
+        let is_grid = value::as_grid(&value.for_showing(&param.ty, false)).is_some();
+        match param.is_rng() || is_grid || short.len() > INLINE_CHARS {
             true => param.name.clone(),
             false => format!("{}: {short}", param.name),
         }
@@ -56,14 +57,16 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
     if let (Value::Text(output), true) = (&answer.returned, function.is_program()) {
         every_line(page, "standard output", output);
     } else if !function.returns.is_unit() {
-        whole(page, "result", &answer.returned, layout);
+        let result = (answer.returned).for_showing(&function.returns, layout.blocks);
+        whole(page, "result", &result, layout);
     }
     for (&position, value) in &answer.after {
         let title = match function.is_exit_code(position) {
             true => "exit code".into(),
             false => format!("{} afterwards", function.params[position].name),
         };
-        whole(page, &title, value, layout);
+        let value = value.for_showing(&function.params[position].ty, layout.blocks);
+        whole(page, &title, &value, layout);
     }
     page.gap();
     page.explain_dots();

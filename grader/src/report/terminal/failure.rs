@@ -36,7 +36,9 @@ pub(crate) fn suspects(page: &mut Page, failure: &Failure) {
 fn title(page: &mut Page, case: &CaseVerdict) {
     let function = &case.function;
     let title = match &case.failure {
-        Some(failure) if failure.fault.is_misbehaviour() => format!("{function}: {}", case.name),
+        Some(failure) if failure.fault.is_misbehaviour() && !failure.breaks_constraint() => {
+            format!("{function}: {}", case.name)
+        }
         _ => format!("{function} {}", wording::headline(case)),
     };
     let (sign, title) = (paint(BAD, "✗"), paint(STRONG, title));

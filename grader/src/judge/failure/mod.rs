@@ -1,12 +1,15 @@
 //! Finds the first example on which a case fails, and says how it fails and where to look.
 
+mod unbuilt;
+
 use super::assertion::Unequal;
 use super::called;
 use super::code::{self, Code, FunctionHead};
-use super::differences::differences;
+use super::differences::{differences, for_showing};
 use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::build::{Package, Part, Program, Recipe, SignatureError};
+use crate::build::{Package, Part, Recipe};
+use crate::course::rust::api::last_name;
 use crate::course::{Callee, Value};
 use crate::course::{Case, Exercise, Function};
 use crate::run::Trial;
@@ -17,8 +20,6 @@ use grader_kit::harness::TEST_RETURNED_ERROR;
 use grader_kit::harness::message::Panic;
 use std::cell::OnceCell;
 
-/// From 0 to 1: how alike two names are before one is taken for a misspelling of the other.
-const MISSPELLING_LIKENESS: f64 = 0.6;
 const MAX_REMARK_CHARS: usize = 1_000;
 const MAX_QUOTED_CHARS: usize = 60;
 
@@ -53,101 +54,10 @@ impl<'a> FailureFinder<'a> {
         self.code.get_or_init(|| Code::of(package))
     }
 
-    /// The failure of a case whose function cannot be called.
-    fn unbuilt(&self, case: &Case) -> Option<Failure> {
-        let (name, mut findings) = (&case.function.name, Vec::<Finding>::new());
-        let (fault, location) = match &Part::of(self.parts, &case.function).built {
-            Err(failure) => {
-                let first = failure.errors.first();
-                let location = first.and_then(|error| error.locations.first());
-                (Fault::DoesNotCompile, location)
-            }
-            Ok(program) if case.function.callee() != Callee::Own => {
-                return self.left_out(program, &case.function);
-            }
-            Ok(program) => {
-                let misfit = *program.misfits.get(name)?;
-                let head = match misfit {
-                    SignatureError::Missing => self.misspelt(name).or(self.code().function(name)),
-                    _ => self.code().function(name),
-                };
-                if misfit == SignatureError::WrongType {
-                    findings.extend(self.type_finding(program, &case.function, head));
-                }
-                let fault = Fault::Misfit {
-                    misfit,
-                    wanted: case.function.signature.clone(),
-                    found: head.map(|head| head.signature.clone()),
-                };
-                let of_type = findings.first().and_then(|cause| cause.location.as_ref());
-                (fault, of_type.or(head.map(|head| &head.location)))
-            }
-        };
-        Some(Failure {
-            input: Input::default(),
-            fault,
-            location: location.cloned(),
-            printed: String::new(),
-            findings,
-            warnings: Vec::new(),
-        })
-    }
-
-    /// The failure of a driver or a test that does not compile with this code.
-    fn left_out(&self, program: &Program, caller: &Function) -> Option<Failure> {
-        let misfit = *program.misfits.get(caller.key())?;
-        let error = program.signature_error_cause(caller.key());
-        let (mut places, packages) = (error.iter().flat_map(|it| &it.locations), self.packages());
-        Some(Failure {
-            input: Input {
-                signature: caller.signature.clone(),
-                ..Input::default()
-            },
-            fault: Fault::Misfit {
-                misfit,
-                // Diagnosis may find the function that the error is about.
-                wanted: String::new(),
-                found: None,
-            },
-            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
-            printed: String::new(),
-            findings: Vec::from_iter(error.map(|it| Finding::saying(&it.message))),
-            warnings: Vec::from_iter(error.cloned()),
-        })
-    }
-
-    /// What is wrong with a type, where two signatures side by side would not show it.
-    fn type_finding(
-        &self,
-        program: &Program,
-        function: &Function,
-        head: Option<&FunctionHead>,
-    ) -> Option<Finding> {
-        let Some(cause) = program.signature_error_cause(&function.name) else {
-            let bare = |text: &str| text.replace([' ', '\n', ','], "");
-            let sentence = "a type in its signature is not as in the stub";
-            let looks_right = bare(&head?.signature) == bare(&function.signature);
-            return looks_right.then(|| Finding::saying(sentence));
-        };
-        let (mut places, packages) = (cause.locations.iter(), self.packages());
-        Some(Finding {
-            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
-            ..Finding::saying(&cause.message)
-        })
-    }
-
-    /// A function that the exercise does not ask for, with nearly this name.
-    fn misspelt(&self, name: &str) -> Option<&FunctionHead> {
-        let asked_for = &self.exercise.api.declared;
-        self.code().functions.iter().find(|own| {
-            asked_for.iter().all(|known| known.name != own.name)
-                && strsim::normalized_damerau_levenshtein(&own.name, name) > MISSPELLING_LIKENESS
-        })
-    }
-
     /// The failure of one example, if it has one. `broken` is what a rule found in its answer.
     fn of_call(&self, trial: &Trial, example: usize, broken: Option<Finding>) -> Option<Failure> {
         let (case, outcome) = (trial.case, &trial.outcomes[example]);
+        let blocks = self.exercise.settings.blocks;
         let mut findings = Vec::from_iter(broken);
         let (mut panicked_at, mut line_of_caller) = (None, None);
         let fault = match &outcome.end {
@@ -158,7 +68,7 @@ impl<'a> FailureFinder<'a> {
                 if differences.is_empty() && !rejected {
                     return None;
                 }
-                Fault::Wrong(differences)
+                Fault::Wrong(for_showing(differences, &case.function, blocks))
             }
             End::Panicked(panic) => {
                 panicked_at = code::panic_location(panic, &self.packages());
@@ -186,12 +96,12 @@ impl<'a> FailureFinder<'a> {
             End::Stopped(stop) => self.stop_fault(case, stop),
         };
         let head = match (case.function.callee(), &panicked_at) {
-            (Callee::Own, _) => self.code().function(&case.function.name),
+            (Callee::Own, _) => self.code().function(&case.function.path.within),
             (Callee::Program, None) => self.code().main(),
             (_, Some(at)) => self.code().function_around(at),
             (_, None) => called::likeliest(self.code(), &case.function, line_of_caller),
         };
-        let mut input = input(case, example);
+        let mut input = input(case, example, blocks);
         if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)
             && case.function.callee() != Callee::Own
         {
@@ -222,9 +132,15 @@ impl<'a> FailureFinder<'a> {
                 folder: earlier.folder.clone(),
             },
             None => Fault::NotStarted {
-                inside: (self.code().function_around(at)).map(|head| head.name.clone()),
+                inside: (self.code().function_around(at)).map(|head| self.name_of(head)),
             },
         }
+    }
+
+    /// As cases call it.
+    fn name_of(&self, head: &FunctionHead) -> String {
+        let declared = self.exercise.api.named(&(head.module.clone() + &head.name));
+        declared.map_or(&head.name, |it| &it.name).clone()
     }
 
     fn stop_fault(&self, case: &Case, stop: &Stop) -> Fault {
@@ -242,7 +158,7 @@ impl<'a> FailureFinder<'a> {
             Ok(program) if fault.is_misbehaviour() => {
                 let function = head.map_or(&case.function.name, |head| &head.name);
                 let functions = self.exercise.api.declared.iter();
-                let tested: Vec<&str> = functions.map(|function| &*function.name).collect();
+                let tested: Vec<&str> = functions.map(|it| last_name(&it.name)).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
             _ => Vec::new(),
@@ -316,14 +232,19 @@ pub(crate) fn call_into_earlier_exercise(panic: &Panic, recipe: &Recipe) -> Opti
     })
 }
 
-fn input(case: &Case, example: usize) -> Input {
+fn input(case: &Case, example: usize, blocks: bool) -> Input {
     let args = &case.examples[example].args;
     let named = case.function.params.iter().zip(args);
     Input {
         signature: case.function.signature.clone(),
         tolerance: case.tolerance,
         args: named
-            .map(|(param, value)| (param.name.clone(), (!param.is_rng()).then(|| value.clone())))
+            .map(|(param, value)| {
+                (
+                    param.name.clone(),
+                    (!param.is_rng()).then(|| value.for_showing(&param.ty, blocks)),
+                )
+            })
             .collect(),
         seed: case.function.seed(args),
         files: case.files.clone(),
