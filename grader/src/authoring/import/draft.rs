@@ -5,7 +5,7 @@ use super::manifest::{self, Dependency, Manifest};
 use super::{lesson, test_data, test_files, unit_tests};
 use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::paths::STUB_FILE;
-use crate::course::rust::built_files::BuiltFiles;
+use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::sources::{LIB, MAX_BYTES, MAX_FILES, Sources};
 use crate::course::rust::{cfg, edits};
 use crate::support::tree::Tree;
@@ -114,7 +114,7 @@ impl Original<'_> {
             self.manifest.root
         );
         let src = root.parent().unwrap_or(self.folder);
-        let built = BuiltFiles::read(|name, so_far| {
+        let built = BuiltFiles::read(Roots::Library, |name, so_far| {
             let path = match name.strip_prefix("src/") {
                 _ if name == LIB => root.clone(),
                 Some(within) => src.join(within),
