@@ -1,6 +1,8 @@
 //! The rows about exercises that other people wrote: Exercism's, as `grader import` takes them.
 
+use crate::baseline::FAILED;
 use crate::edit::{self, Reach};
+use crate::imports::{Imported, Imports, LIB, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
 use crate::table::{Figure, Row};
 use crate::testbed::Testbed;
@@ -8,64 +10,20 @@ use anyhow::{Context, Result, ensure};
 use grader::support::{files, parallel, words};
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use tempfile::TempDir;
 
-const LIB: &str = "src/lib.rs";
 const EXAMPLE: &str = ".meta/example.rs";
 const EXAMPLE_MANIFEST: &str = ".meta/Cargo-example.toml";
 const MAX_FILES: usize = 1_000;
-/// How Cargo ends when a test fails.
-const FAILED: i32 = 101;
 
-/// A new course, with room beside it.
-struct Imports<'a> {
-    folder: TempDir,
-    grader: &'a Path,
-}
-
-struct Exercise {
-    original: PathBuf,
-    /// Such as `02_leap`.
-    folder_name: String,
-}
-
-impl<'a> Imports<'a> {
-    fn new(testbed: &'a Testbed) -> Result<Self> {
-        let (folder, grader) = (tempfile::tempdir()?, &testbed.settings.grader);
-        let imports = Self { folder, grader };
-        imports.run("", &["init", "course"])?.exited(0)?;
-        Ok(imports)
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn run(&self, place: &str, arguments: &[&str]) -> Result<Finished> {
-        process::run(process::command(self.grader, &self.path(place)).args(arguments))
-    }
-
-    fn import(&self, original: &Path) -> Result<Exercise> {
-        let before = files::list(&self.path("course/exercises"))?;
-        let path = original.to_string_lossy();
-        self.run("course", &["import", &path])?.exited(0)?;
-        let mut now = files::list(&self.path("course/exercises"))?.into_iter();
-        let added = now.find(|path| !before.contains(path));
-        Ok(Exercise {
-            original: original.into(),
-            folder_name: files::name_of(&added.context("nothing was added")?).into(),
-        })
-    }
-
+impl Imports<'_> {
     /// Saves the code, and requires this exit status of `check`.
-    fn check(&self, place: &str, exercise: &Exercise, code: &str, exit: i32) -> Result<Finished> {
+    fn check(&self, place: &str, exercise: &Imported, code: &str, exit: i32) -> Result<Finished> {
         files::write(&exercise.lib_in(&self.path(place)), code)?;
         let run = self.run(place, &["check", &exercise.folder_name])?;
         run.exited(exit)
     }
 
-    fn check_both(&self, place: &str, exercise: &Exercise) -> Result<()> {
+    fn check_both(&self, place: &str, exercise: &Imported) -> Result<()> {
         let given = files::read_text(&exercise.lib_in(&self.path(place)))?;
         ensure!(given == exercise.read(LIB)?, "the stub has changed");
         self.check(place, exercise, &given, 1)?;
@@ -74,7 +32,7 @@ impl<'a> Imports<'a> {
     }
 
     /// Whether this student has all of the exercise's points, and whether none.
-    fn grade_of(&self, student: &str, exercise: &Exercise) -> Result<(bool, bool)> {
+    fn grade_of(&self, student: &str, exercise: &Imported) -> Result<(bool, bool)> {
         let result = files::read_text(&self.path(&format!("graded/students/{student}.json")))?;
         let result: Json = serde_json::from_str(&result)?;
         let mut all = result["exercises"].as_array().into_iter().flatten();
@@ -82,16 +40,6 @@ impl<'a> Imports<'a> {
         let report = all.find(|it| it["id"].as_str() == digits && it["report"].is_object());
         let report = report.with_context(|| format!("`grade` gave the {student} no result"))?;
         Ok((report["score"] == report["max_score"], report["score"] == 0))
-    }
-}
-
-impl Exercise {
-    fn read(&self, name: &str) -> Result<String> {
-        files::read_text(&self.original.join(name))
-    }
-
-    fn lib_in(&self, root: &Path) -> PathBuf {
-        root.join("exercises").join(&self.folder_name).join(LIB)
     }
 }
 
@@ -103,13 +51,7 @@ fn originals(testbed: &Testbed, name: &'static str) -> Result<Vec<PathBuf>, Vec<
     if !crates.is_empty() {
         return Ok(crates);
     }
-    let why = format!("no exercises in {}; set SPEED_EXERCISM", folder.display());
-    Err(vec![Row {
-        name,
-        work: "Exercism's exercises".into(),
-        figure: Figure::Skipped(why),
-        target: None,
-    }])
+    Err(Row::lacking(name, folder, "SPEED_EXERCISM"))
 }
 
 /// How many import untouched, with the example passing and the stub failing in all three ways.
@@ -145,7 +87,7 @@ pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
         }
     }
     imports.run("course", &["grade", "../class", "--out", "../graded"])?;
-    let try_all = |exercise: &Exercise| {
+    let try_all = |exercise: &Imported| {
         for place in ["course", "handout"] {
             (imports.check_both(place, exercise)).map_err(|error| (place, error))?;
         }
@@ -205,7 +147,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     Ok(vec![Row::ratio("import-edit", work, all, Some(0.6))])
 }
 
-fn edit_times(imports: &Imports, exercise: &Exercise, rounds: usize) -> Result<Times> {
+fn edit_times(imports: &Imports, exercise: &Imported, rounds: usize) -> Result<Times> {
     let copy = imports.path(&exercise.folder_name);
     for path in files::walk(&exercise.original, MAX_FILES)? {
         let name = path.strip_prefix(&exercise.original)?;
@@ -233,12 +175,4 @@ fn edit_times(imports: &Imports, exercise: &Exercise, rounds: usize) -> Result<T
         |round| check(&edits[round], 0),
         |round| test(&edits[round], 0),
     )
-}
-
-/// Without debug information, as the other rows' baseline.
-fn cargo_test(folder: &Path) -> Command {
-    let mut command = process::command("cargo", folder);
-    command.args(["test", "--config", "profile.dev.debug=false"]);
-    command.args(["--", "--include-ignored"]);
-    command
 }

@@ -2,18 +2,22 @@
 // The library is reached here by its released paths.
 #![allow(deprecated)]
 
+mod attempts;
 mod baseline;
+mod bugs;
 mod class;
 mod cohort;
 mod edit;
 mod exercism;
 mod grading;
+mod imports;
 mod plain_tests;
 mod process;
 mod rustlings;
 mod scaling;
 mod settings;
 mod student;
+mod suspects;
 mod table;
 mod test_loop;
 mod testbed;
@@ -41,6 +45,8 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["cases"], scaling::cases),
     (&["import"], exercism::coverage),
     (&["import-edit"], exercism::passing_edit),
+    (&["bugs", "search"], bugs::measure),
+    (&["attempts"], attempts::measure),
 ];
 
 fn main() -> Result<()> {

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 /// From the grader's folder.
 const EXERCISM: &str = "../../shared/outside/exercism";
+const BUGS: &str = "../../shared/outside/humanevalfix/bugs.jsonl";
+const ATTEMPTS: &str = "../../shared/beginners.toml";
 
 pub struct Settings {
     pub grader: PathBuf,
@@ -26,6 +28,8 @@ pub struct Settings {
     pub exercism: PathBuf,
     /// How many of them are edited.
     pub exercism_sample: usize,
+    pub bugs: PathBuf,
+    pub attempts: PathBuf,
 }
 
 impl Settings {
@@ -45,11 +49,16 @@ impl Settings {
             scale_exercises: env::var("SPEED_SCALE_EXERCISES").unwrap_or(EXERCISE.into()),
             scale_rounds: count("SPEED_SCALE_ROUNDS", 1)?,
             case_copies: count("SPEED_CASE_COPIES", 10)?,
-            exercism: Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join(env::var_os("SPEED_EXERCISM").unwrap_or(EXERCISM.into())),
+            exercism: path("SPEED_EXERCISM", EXERCISM),
             exercism_sample: count("SPEED_EXERCISM_SAMPLE", 10)?,
+            bugs: path("SPEED_BUGS", BUGS),
+            attempts: path("SPEED_ATTEMPTS", ATTEMPTS),
         })
     }
+}
+
+fn path(variable: &str, default: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(env::var_os(variable).unwrap_or(default.into()))
 }
 
 fn count(variable: &str, default: usize) -> Result<usize> {

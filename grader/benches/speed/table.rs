@@ -5,6 +5,7 @@ use crate::settings::Settings;
 use anyhow::Result;
 use grader::support::{parallel, words};
 use std::env::consts::{ARCH, OS};
+use std::path::Path;
 use std::time::Duration;
 
 const MEGABYTE: f64 = 1e6;
@@ -19,6 +20,8 @@ pub struct Row {
 
 pub enum Figure {
     Ratio(Times),
+    /// A ratio that is not that of two medians.
+    Factor(f64),
     Bytes(u64),
     /// So many, of so many.
     Share(usize, usize),
@@ -69,6 +72,17 @@ impl Row {
         }
     }
 
+    /// In place of rows whose material is no part of this project, and is not here.
+    pub fn lacking(name: &'static str, path: &Path, variable: &str) -> Vec<Self> {
+        let why = format!("nothing at {}; set {variable}", path.display());
+        vec![Self {
+            name,
+            work: "other people's code".into(),
+            figure: Figure::Skipped(why),
+            target: None,
+        }]
+    }
+
     fn cells(&self) -> [String; 7] {
         let blank = String::new;
         let (figures, value, unit) = match &self.figure {
@@ -78,6 +92,7 @@ impl Row {
                 let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
                 (figures, Some(ratio), "")
             }
+            Figure::Factor(ratio) => ([blank(), blank(), format!("{ratio:.2}")], Some(*ratio), ""),
             Figure::Bytes(bytes) => {
                 let figures = [megabytes(*bytes), blank(), blank()];
                 (figures, Some(*bytes as f64 / MEGABYTE), " MB")

@@ -88,15 +88,19 @@ impl CourseCopy {
     }
 
     pub fn check(&self, step: &Step) -> Result<Finished> {
-        process::run(self.grader().args(["check", &step.id]))
+        process::run(self.grader().args(["check", &step.id, "--no-locate"]))
     }
 
     /// The verdict on the code as it is now, with each hidden case listed.
     pub fn report(&self, step: &Step) -> Result<Report> {
-        let run = process::run(
-            self.grader()
-                .args(["check", &step.id, "--reveal", "--format", "json"]),
-        )?;
+        let run = process::run(self.grader().args([
+            "check",
+            &step.id,
+            "--no-locate",
+            "--reveal",
+            "--format",
+            "json",
+        ]))?;
         run.require(matches!(run.code, Some(0 | 1)), "give a verdict")?;
         Ok(serde_json::from_str(&run.stdout)?)
     }

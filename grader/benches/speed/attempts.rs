@@ -1,0 +1,108 @@
+//! The rows about beginners' attempts at this course, in a handout.
+
+use crate::process;
+use crate::suspects::{self, Tally};
+use crate::table::Row;
+use crate::testbed::Testbed;
+use anyhow::{Context, Result, ensure};
+use grader::course::edits;
+use grader::course::modules::range;
+use grader::course::sources::Sources;
+use grader::support::files;
+use serde::Deserialize;
+use std::ops::Range;
+
+const NAME: &str = "attempts";
+
+#[derive(Deserialize)]
+struct Attempts {
+    answer: Vec<Attempt>,
+}
+
+#[derive(Deserialize)]
+struct Attempt {
+    on: String,
+    /// The faulty ones of `code`.
+    lines: Vec<usize>,
+    code: String,
+}
+
+/// A file of the solution, with the attempt at its end in place of the functions of its names.
+struct Made {
+    file: String,
+    text: String,
+    lines_before: usize,
+}
+
+pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
+    let (path, course) = (&testbed.settings.attempts, testbed.marker.course);
+    if !path.is_file() {
+        return Ok(Row::lacking(NAME, path, "SPEED_ATTEMPTS"));
+    }
+    let attempts: Attempts = toml::from_str(&files::read_text(path)?)?;
+    let (copy, folder) = (testbed.copy()?, tempfile::tempdir()?);
+    let handout = folder.path().join("handout");
+    process::run(copy.grader().arg("handout").arg(&handout))?.exited(0)?;
+    for step in &course.steps {
+        let solution = course.solution(step)?.rust_only();
+        solution.write_to(&handout.join(step.exercise_folder()))?;
+    }
+
+    let mut tally = Tally::default();
+    for (number, attempt) in (1..).zip(&attempts.answer) {
+        let step = course.select(std::slice::from_ref(&attempt.on))?.remove(0);
+        let (solution, folder) = (course.solution(&step)?, step.exercise_folder());
+        let name = format!("{}-{number:03}", files::name_of(&path.with_extension("")));
+        let made = attempt.make(&solution).with_context(|| name.clone())?;
+        files::write(&handout.join(&folder).join(&made.file), &made.text)?;
+        let searched = suspects::search(&testbed.settings.grader, &handout, &attempt.on, &name)?;
+        solution.rust_only().write_to(&handout.join(&folder))?;
+        if searched.compiles && !searched.passes {
+            tally.add(&name, &searched, |suspect| {
+                let mut lines = attempt.lines.iter().map(|line| line + made.lines_before);
+                suspect.file.ends_with(&made.file) && lines.any(|line| line == suspect.line)
+            });
+        }
+    }
+    Ok(tally.rows(NAME))
+}
+
+impl Attempt {
+    fn make(&self, solution: &Sources) -> Result<Made> {
+        let is_main = self.defines("main");
+        let file = if is_main { "src/main.rs" } else { "src/lib.rs" };
+        let text = solution.text(file).context("the solution lacks its file")?;
+        let items = syn::parse_file(&text)?.items;
+        let replaced = items.iter().flat_map(|item| self.replaced_in(item));
+        let removals = Vec::from_iter(replaced.map(|bytes| (bytes, String::new())));
+        ensure!(!removals.is_empty(), "the attempt replaces nothing");
+        let rest = edits::apply(&text, removals);
+        Ok(Made {
+            file: file.into(),
+            lines_before: rest.lines().count(),
+            text: rest + &self.code,
+        })
+    }
+
+    /// By its text, as the attempt need not be Rust.
+    fn defines(&self, name: impl std::fmt::Display) -> bool {
+        self.code.contains(&format!("fn {name}("))
+    }
+
+    fn replaced_in(&self, item: &syn::Item) -> Vec<Range<usize>> {
+        match item {
+            syn::Item::Fn(function) if self.defines(&function.sig.ident) => vec![range(item)],
+            syn::Item::Impl(block) => {
+                let methods = block.items.iter().filter(
+                    |it| matches!(it, syn::ImplItem::Fn(method) if self.defines(&method.sig.ident)),
+                );
+                let whole_or_part = |method| match block.trait_ {
+                    Some(_) => range(item),
+                    None => range(method),
+                };
+                methods.map(whole_or_part).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
