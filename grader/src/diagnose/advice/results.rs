@@ -1,0 +1,52 @@
+//! Results that do not leave their function as they should.
+
+use super::Error;
+use crate::course::rust::tokens::Token::{self, Punct};
+
+pub(super) fn advise(error: &Error) -> Option<String> {
+    let message = &error.diagnostic.message;
+    if error.is("E0282") {
+        let tokens = error.own_tokens();
+        let [first, .., Punct(';')] = &tokens[..] else {
+            return None;
+        };
+        let name = first.word().filter(|_| first.is_one_of(&["Err", "Ok", "None"]))?;
+        return Some(format!(
+            "No type is missing: this `{name}` is made and thrown away. To leave the function with \
+             it, put `return` in front."
+        ));
+    }
+    if message.starts_with("`?` couldn't convert the error") {
+        let wanted = error.quoted(1).filter(|it| !it.contains(':'))?;
+        return Some(format!(
+            "`?` passes an error on as it is, and this one is no `{wanted}`. Say which `{wanted}` \
+             it means, with `match` or with `.map_err(|_| …)` before the `?`."
+        ));
+    }
+    if message.starts_with("the `?` operator can only be used in a function") {
+        let sentence = "`?` returns a `None` or an `Err`, and this function can return neither. \
+                        Keep its signature, and deal with both cases by `match` or `if let`.";
+        return Some(sentence.into());
+    }
+    let (expected, found) = error.expected_and_found()?;
+    let sentence = if found != "()" {
+        return None;
+    } else if expected == "String" && prints(error) {
+        "Printing shows text on the screen, and gives nothing back. Build the `String` with \
+         `format!` or `push_str`, and let it be the function's last value, with no `;`."
+    } else if error.says("loops evaluate to unit type") {
+        "A loop has no value. Put the answer on a line of its own after the loop, with no `;`."
+    } else {
+        return None;
+    };
+    Some(sentence.into())
+}
+
+/// Whether the function of the error does.
+fn prints(error: &Error) -> bool {
+    let (tokens, line) = (error.tokens, error.at.line as usize);
+    let mut starts = (0..tokens.list.len()).filter(|&at| tokens.list[at].is("fn"));
+    let body = (starts.rfind(|&at| tokens.line(at) <= line)).and_then(|at| tokens.body(at + 2));
+    let is_print = |token: &Token| token.is_one_of(&["print", "println"]);
+    body.is_some_and(|body| tokens.tree(body).iter().any(is_print))
+}
