@@ -73,7 +73,8 @@ fn a_broken_named_grid_is_refused_as_an_argument() {
     toy.replace(COURSE, "5 . . .", "5 . .");
     toy.run("add 01 mirror picture=@flag")
         .exits(2)
-        .says("names a grid that has an error");
+        .says("fixtures/course.toml:13:1")
+        .says("ragged");
 }
 
 #[test]
