@@ -127,6 +127,12 @@ impl<'c> Checker<'c> {
         if attempt.trials.len() == exercise.cases.len() {
             self.update_summary(&attempt.verdict, work)?;
         }
+        if let Some(failure) = &mut attempt.verdict.compile_failure {
+            let mut packages = attempt.recipe.packages();
+            if let Some(package) = packages.find(|it| it.folder == failure.folder) {
+                diagnose::advice::add_to(failure, package);
+            }
+        }
         if !attempt.verdict.passed() {
             // The verdict is reached, so whatever goes wrong here costs only the explanation.
             match without_panic(|| self.remarks(exercise, &attempt)) {

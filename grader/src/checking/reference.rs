@@ -4,11 +4,13 @@
 use super::cache::Entry;
 use super::staleness::Setup;
 use super::{Work, attempt, generated, generated_file};
+use crate::course::fixtures::mistake::Mistake;
 use crate::course::reference::Reference;
 use crate::course::{Exercise, Function};
 use crate::diagnose::ReferenceRuns;
 use crate::diagnose::draws::Step;
 use crate::diagnose::fingerprint::{Fingerprint, KnownMistake, call_key};
+use crate::diagnose::mistake_lines::MistakeLines;
 use crate::run::{self, Call, Recording, Runner, Signals, call_of};
 use crate::support::{cached, files, parallel};
 use anyhow::Result;
@@ -79,8 +81,15 @@ impl ReferenceData {
         if let Some(runs) = entry.read() {
             return Ok(runs);
         }
+        // Hints never decide, so a broken file of mistakes costs a student no verdict.
+        // `grader verify` reports it.
+        let mut mistakes = runner.course.mistakes(exercise).unwrap_or_default();
+        mistakes.retain(|mistake| mistake.function == function.name);
+        let solution = runner.course.solution(exercise.id())?;
+        let lines = |it: &Mistake| (it.name.clone(), MistakeLines::of(&it.sources, &solution));
         let runs = ReferenceRuns {
-            mistakes: known_mistakes(runner, exercise, function)?,
+            mistakes: known_mistakes(runner, exercise, function, &mistakes)?,
+            lines: mistakes.iter().map(lines).collect(),
             draws: solution_draws(runner, exercise, function)?,
         };
         entry.write(&runs)?;
@@ -92,12 +101,9 @@ fn known_mistakes(
     runner: &Runner,
     exercise: &Exercise,
     function: &Function,
+    mistakes: &[Mistake],
 ) -> Result<Vec<KnownMistake>> {
-    // Hints never decide, so a broken file of mistakes costs a student no verdict.
-    // `grader verify` reports it.
-    let mut mistakes = runner.course.mistakes(exercise).unwrap_or_default();
-    mistakes.retain(|mistake| mistake.function == function.name);
-    let known = parallel::map(&mistakes, |mistake| {
+    let known = parallel::map(mistakes, |mistake| {
         let attempt = attempt::of_mistake(runner, exercise, mistake)?;
         let marks = Fingerprint::of_attempt(function, &attempt);
         Ok(KnownMistake {

@@ -3,15 +3,17 @@
 use super::checker::without_panic;
 use super::{Checker, Filter, Work};
 use crate::course::Exercise;
+use crate::course::values::types::Type;
 use crate::diagnose::locate::{self, Limit, Located};
-use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::diagnose::mistake_lines::MistakeLines;
+use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict};
 use anyhow::Result;
 
 impl Checker<'_> {
     /// Adds suspects to the first failure. Whatever goes wrong costs only those.
     pub(crate) fn locate(&self, verdict: &mut ExerciseVerdict, work: Work) {
         if let Some(case) = locate::subject(verdict) {
-            let found = without_panic(|| self.recall_or_search(verdict, &case.function, work));
+            let found = without_panic(|| self.recall_or_search(verdict, case, work));
             let found = found.unwrap_or_else(|_| Located::default().limited(Limit::Failed));
             found.add_to(verdict);
         }
@@ -20,19 +22,47 @@ impl Checker<'_> {
     fn recall_or_search(
         &self,
         verdict: &ExerciseVerdict,
-        function: &str,
+        case: &CaseVerdict,
         work: Work,
     ) -> Result<Located> {
-        let entry = self.entry(&verdict.step, work, ("suspects", function))?;
+        let recipe = |exercise: &Exercise| work.recipe(self.course, exercise);
+        if let Some(at) = case.unfinished_at() {
+            let package = recipe(&*self.loaded(&verdict.step)?)?.package;
+            return Ok(Located::unfinished(&case.function, &package, at));
+        }
+        let question = ("suspects", &case.function, &case.mistake);
+        let entry = self.entry(&verdict.step, work, question)?;
         if let Some(known) = entry.read() {
             return Ok(known);
         }
-        let found = self.search(&*self.loaded(&verdict.step)?, verdict, function, work)?;
+        let exercise = self.loaded(&verdict.step)?;
+        let mut found = self.search(&exercise, verdict, &case.function, work)?;
+        if let Some(lines) = self.lines_of_doubtful_mistake(&exercise, case)? {
+            found.refutes_mistake = found.contradicts(&lines, &recipe(&exercise)?.package);
+        }
         // Nobody asks for a submission's after this run.
         if !matches!(work, Work::Submission(_)) {
             entry.write(&found)?;
         }
         Ok(found)
+    }
+
+    /// Answers that are wrong in one way only tell little. A `bool` has no other way, so there the
+    /// choice of calls is all that any mistake shows.
+    fn lines_of_doubtful_mistake(
+        &self,
+        exercise: &Exercise,
+        case: &CaseVerdict,
+    ) -> Result<Option<MistakeLines>> {
+        let mut functions = exercise.functions().into_iter();
+        let function = functions.find(|it| it.name == case.function && !matches!(it.returns, Type::Bool));
+        let (Some(function), Some(name)) = (function, &case.mistake) else {
+            return Ok(None);
+        };
+        let mut runs = self.reference_runs(exercise, &function)?;
+        let is_doubtful =
+            (runs.mistakes.iter()).any(|it| it.name == *name && it.marks.has_one_symptom());
+        Ok(runs.lines.remove(name).filter(|_| is_doubtful))
     }
 
     fn search(

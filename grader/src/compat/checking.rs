@@ -5,6 +5,8 @@ use crate::checking::{Checker, Filter, Work, attempt, generated};
 use crate::confine::Confinement;
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Example, Exercise, ExerciseId, Function};
+use crate::diagnose::draws::Step;
+use crate::diagnose::fingerprint::KnownMistake;
 use crate::diagnose::{self, ReferenceRuns, explaining_rules};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::judge::{self, Attempt};
@@ -13,10 +15,17 @@ use crate::run::rules::{self, Question, Reply};
 use crate::run::{Call, Recording, Runner, Trial};
 use crate::student::own_calls::{self, CallResult};
 use anyhow::Result;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Clues {
+    pub mistakes: Vec<KnownMistake>,
+    pub draws: BTreeMap<u32, Vec<Step>>,
+}
 
 /// Keeps `marker.builder`.
 #[doc(hidden)]
@@ -85,8 +94,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub fn clues(&self, exercise: &Exercise, function: &Function) -> Result<ReferenceRuns> {
-        self.reference_runs(exercise, function)
+    pub fn clues(&self, exercise: &Exercise, function: &Function) -> Result<Clues> {
+        let ReferenceRuns {
+            mistakes, draws, ..
+        } = self.reference_runs(exercise, function)?;
+        Ok(Clues { mistakes, draws })
     }
 
     pub fn unrepeatable_cases<'e>(&self, exercise: &'e Exercise) -> Result<Vec<&'e Case>> {

@@ -217,7 +217,7 @@ pub mod marking {
         pub use crate::checking::reference::file_name;
 
         #[deprecated]
-        pub type Clues = crate::diagnose::ReferenceRuns;
+        pub type Clues = crate::compat::checking::Clues;
     }
     #[deprecated]
     pub mod generated_file {

@@ -2,27 +2,40 @@
 
 use super::{Evidence, Remark, Remarks};
 use crate::course::rust::api::Function;
+use crate::judge::Attempt;
 use crate::judge::verdict::Finding;
+use crate::run::outcome::Answer;
 use anyhow::Result;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let mut remarks = Remarks::new();
-    for failing in &evidence.functions {
-        if failing.failing_callee.is_none() && is_constant(evidence, &failing.function) {
-            let finding = Finding::saying("It gives this same answer for every input.");
-            remarks.extend(evidence.on_all(failing, Remark::Finding(finding)));
+    for failing in (evidence.functions.iter()).filter(|it| it.failing_callee.is_none()) {
+        if let Some((_, calls)) = constant(evidence.attempt, &failing.function) {
+            let sentence = format!("It gives this same answer to all {calls} visible inputs.");
+            remarks.extend(evidence.on_all(failing, Remark::Finding(Finding::saying(sentence))));
         }
     }
     Ok(remarks)
 }
 
-pub(super) fn is_constant(evidence: &Evidence, function: &Function) -> bool {
-    let answers: Vec<_> = (evidence.attempt.trials.iter())
+/// The answer, and to how many calls it is given.
+pub(super) fn constant<'a>(
+    attempt: &'a Attempt,
+    function: &Function,
+) -> Option<(&'a Answer, usize)> {
+    let answers: Vec<_> = (attempt.trials.iter())
         .filter(|trial| trial.case.function.name == function.name && !trial.case.hidden)
         .flat_map(|trial| &trial.outcomes)
         .map(|outcome| outcome.answer())
         .collect();
-    !function.params.is_empty()
-        && answers.len() > 2
-        && (answers.iter()).all(|answer| answer.is_some() && *answer == answers[0])
+    let first = (*answers.first()?)?;
+    let is_constant = answers.iter().all(|answer| *answer == Some(first));
+    (!function.params.is_empty() && answers.len() > 2 && is_constant)
+        .then_some((first, answers.len()))
+}
+
+/// Whether it always gives one `true`, 0, `None` or empty list. That identifies no mistake.
+pub(crate) fn is_bare_constant(attempt: &Attempt, function: &Function) -> bool {
+    constant(attempt, function)
+        .is_some_and(|(answer, _)| answer.after.is_empty() && answer.returned.parts().is_empty())
 }

@@ -2,6 +2,7 @@
 
 use super::draws::Step;
 use super::fingerprint::KnownMistake;
+use super::mistake_lines::MistakeLines;
 use super::{Remark, Remarks};
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::Example;
@@ -34,8 +35,11 @@ pub(crate) struct FailingFunction {
 
 /// What the solution and the known mistakes do on a function's visible cases.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct ReferenceRuns {
+pub(crate) struct ReferenceRuns {
     pub mistakes: Vec<KnownMistake>,
+    /// By the mistake's name. A handout of the first release has none.
+    #[serde(default)]
+    pub lines: BTreeMap<String, MistakeLines>,
     /// How the solution uses its generator, by the call's key.
     pub draws: BTreeMap<u32, Vec<Step>>,
 }

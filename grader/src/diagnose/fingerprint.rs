@@ -42,7 +42,7 @@ pub struct KnownMistake {
     pub marks: Fingerprint,
 }
 
-fn short_digest(bytes: impl AsRef<[u8]>) -> u32 {
+pub(super) fn short_digest(bytes: impl AsRef<[u8]>) -> u32 {
     (Digest::of_bytes(bytes).as_u64() as u32).max(STOPPED + 1)
 }
 
@@ -110,6 +110,16 @@ impl Fingerprint {
         let bytes: Vec<u8> = numbers.flat_map(|number| number.to_le_bytes()).collect();
         let tells_something = self.0.values().any(|&code| code > STOPPED);
         tells_something.then(|| format!("{:016x}", Digest::of_bytes(bytes).as_u64()))
+    }
+
+    /// Whether it goes wrong in only one way, as by `None` or by one panic. Many faults do.
+    pub(crate) fn has_one_symptom(&self) -> bool {
+        let mut wrong = self.0.values().filter(|&&code| code != RIGHT);
+        wrong.next().is_none_or(|first| wrong.all(|it| it == first))
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.0 == other.0
     }
 
     /// From 0 to 1; 0 where too little is known to compare.

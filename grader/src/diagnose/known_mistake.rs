@@ -1,7 +1,9 @@
 //! Holds a function's fingerprint against those of the known mistakes.
 
-use super::constant_answer::is_constant;
+use super::constant_answer::{constant, is_bare_constant};
+use super::evidence::FailingFunction;
 use super::fingerprint::{Fingerprint, KnownMistake};
+use super::mistake_lines::Shape;
 use super::{Evidence, Remark, Remarks};
 use anyhow::Result;
 
@@ -17,11 +19,31 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             let visible = evidence.failures_of(failing).filter(|it| !it.case.hidden);
             remarks.extend(visible.map(|it| (it.number, Remark::Behaviour(digest.clone()))));
         }
-        let exactly = is_constant(evidence, &failing.function);
-        if let Some(mistake) = fingerprint.recognise(&failing.reference.mistakes, exactly) {
+        let exactly = constant(attempt, &failing.function).is_some();
+        if let Some(mistake) = fingerprint.recognise(&failing.reference.mistakes, exactly)
+            && !is_bare_constant(attempt, &failing.function)
+            && !compiler_knows_better(evidence, failing, &mistake.name)
+        {
             let KnownMistake { name, hint, .. } = mistake.clone();
             remarks.extend(evidence.on_all(failing, Remark::Mistake { name, hint }));
         }
     }
     Ok(remarks)
+}
+
+/// Whether a statement has no effect, as with `==` for `=`, and the mistake has no line like it.
+fn compiler_knows_better(evidence: &Evidence, failing: &FailingFunction, mistake: &str) -> bool {
+    let Some(lines) = failing.reference.lines.get(mistake) else {
+        return false;
+    };
+    let warnings = evidence
+        .failures_of(failing)
+        .flat_map(|it| &it.failure.warnings);
+    // A dropped `Result` has its effect, and is often the very mistake.
+    let mut idle = warnings.filter(|it| {
+        it.code == "unused_must_use" && it.message.starts_with("unused comparison")
+            || it.code == "path_statements"
+    });
+    let package = &evidence.attempt.recipe.package;
+    idle.any(|it| !lines.agree_with(Shape::at(package, &it.locations[0]), false))
 }

@@ -1,6 +1,8 @@
 //! Where a known mistake lies, so that it can be held against a line of the student's.
 
 use super::fingerprint::short_digest;
+use crate::build::Package;
+use crate::build::rustc::diagnostic::Location;
 use crate::course::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
 use serde::{Deserialize, Serialize};
@@ -50,9 +52,10 @@ impl MistakeLines {
 }
 
 impl Shape {
-    pub fn at(file: &[u8], line: u32) -> Option<Self> {
-        let mut all = shapes(file).into_iter();
-        all.find(|it| it.0 == line as usize).map(|it| it.1)
+    pub fn at(package: &Package, at: &Location) -> Option<Self> {
+        let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
+        let mut all = shapes(package.sources.0.get(name)?).into_iter();
+        all.find(|it| it.0 == at.line as usize).map(|it| it.1)
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! A new kind of finding is a file with a `find`, and a line in [`FINDERS`].
 
-mod constant_answer;
+pub(crate) mod advice;
+pub(crate) mod constant_answer;
 pub(crate) mod draws;
 mod evidence;
 pub(crate) mod explaining_rules;
@@ -10,12 +11,13 @@ mod failing_callee;
 pub(crate) mod fingerprint;
 mod known_mistake;
 pub(crate) mod locate;
+pub(crate) mod mistake_lines;
 mod needed_function;
 mod panic_line;
+mod printed_answer;
 pub(crate) mod rearranged;
 
-pub use evidence::ReferenceRuns;
-pub(crate) use evidence::{Evidence, Failed};
+pub(crate) use evidence::{Evidence, Failed, ReferenceRuns};
 
 use crate::build::rustc::diagnostic::Location;
 use crate::judge::verdict::{CaseVerdict, Fault, Finding};
@@ -26,6 +28,7 @@ const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
     panic_line::find,
     needed_function::find,
     explaining_rules::find,
+    printed_answer::find,
     known_mistake::find,
     rearranged::find,
     failing_callee::find,

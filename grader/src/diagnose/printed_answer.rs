@@ -23,7 +23,9 @@ fn prints_it(failed: &Failed) -> bool {
         Value::Text(text) => text.trim_end() == printed,
         other => other.to_string() == printed,
     };
-    let results = differences.iter().filter(|it| it.subject == Subject::Result);
+    let results = differences
+        .iter()
+        .filter(|it| it.subject == Subject::Result);
     printed.len() >= LEAST_CHARS
         && !failed.case.is_test()
         && !failed.case.is_failed_run()

@@ -75,7 +75,7 @@ fn relation(expected: &Value, actual: &Value) -> Option<&'static str> {
     };
     if wanted.iter().rev().eq(&got) {
         Some("Yours is the expected answer reversed.")
-    } else if sorted(&wanted) == sorted(&got) {
+    } else if sorted(&wanted) == sorted(&got) && !numbers(&wanted).is_some_and(|it| is_run(&it)) {
         Some("Yours has the right values in another order.")
     } else {
         off_by_one(&numbers(&wanted)?, &numbers(&got)?)
@@ -108,11 +108,18 @@ fn of_grids(expected: &Rows, actual: &Rows) -> Option<&'static str> {
         "Yours is the expected grid reversed: it runs from the last cell to the first."
     } else if sorted(expected) == sorted(actual) {
         "Yours has the right rows in another order."
-    } else if sorted(&wanted) == sorted(&got) && is_telling() {
+    } else if sorted(&wanted) == sorted(&got) && is_telling() && !is_run(&wanted) {
         "Yours has the right values in another order."
     } else {
         return off_by_one(&wanted, &got);
     })
+}
+
+/// Whether it holds each number of a range once. So does every other block, row or path.
+fn is_run(numbers: &[i128]) -> bool {
+    sorted(numbers)
+        .windows(2)
+        .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
 }
 
 fn transposed(rows: &Rows) -> Option<Rows> {
@@ -164,12 +171,13 @@ mod tests {
     #[test]
     fn grids_are_recognised_turned_and_shifted() {
         let expected: &[&[i128]] = &[&[1, 2, 3], &[4, 5, 0]];
+        assert_eq!(said(expected, &[&[2, 1, 3], &[4, 5, 0]]), "nothing");
+        assert!(said(&[&[1, 2], &[4, 5]], &[&[2, 1], &[4, 5]]).contains("values in another order"));
         assert!(said(expected, &[&[1, 4], &[2, 5], &[3, 0]]).contains("transposed"));
         assert!(said(expected, &[&[4, 5, 0], &[1, 2, 3]]).contains("rows in reversed order"));
         assert!(said(expected, &[&[3, 2, 1], &[0, 5, 4]]).contains("each row reversed"));
         assert!(said(expected, &[&[0, 5, 4], &[3, 2, 1]]).contains("last cell to the first"));
         assert!(said(expected, &[&[1, 2], &[3, 4], &[5, 0]]).contains("other rows"));
-        assert!(said(expected, &[&[2, 1, 3], &[4, 5, 0]]).contains("values in another order"));
         assert!(said(expected, &[&[2, 3, 4], &[5, 6, 0]]).contains("1 too large"));
         assert_eq!(said(expected, &[&[1, 2, 3], &[4, 6, 0]]), "nothing");
     }
@@ -177,7 +185,8 @@ mod tests {
     #[test]
     fn lists_are_recognised_reordered_and_shifted() {
         assert!(said(&[&[1, 2, 3]], &[&[3, 2, 1]]).contains("reversed"));
-        assert!(said(&[&[1, 2, 3]], &[&[2, 1, 3]]).contains("another order"));
+        assert!(said(&[&[1, 2, 5]], &[&[2, 1, 5]]).contains("another order"));
+        assert_eq!(said(&[&[1, 2, 3]], &[&[2, 1, 3]]), "nothing");
         assert!(said(&[&[1, 2, 3]], &[&[0, 1, 2]]).contains("1 too small"));
         assert_eq!(said(&[&[3]], &[&[4]]), "nothing");
         assert_eq!(said(&[&[1, 2, 3]], &[&[2, 3]]), "nothing");

@@ -8,6 +8,7 @@ use crate::course::rust::modules::module_of;
 use crate::course::rust::program;
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::{Token, Tokens};
+use crate::support::digest::Digest;
 use grader_kit::harness::message::Panic;
 
 /// Warnings that can be the reason for a wrong answer.
@@ -23,6 +24,8 @@ const TELLING_WARNINGS: [&str; 7] = [
 
 const MAX_MODULES: usize = 20;
 const MAX_WARNINGS: usize = 2;
+/// That tell a body from the stub's.
+const MAX_BODY_TOKENS: usize = 200;
 const MAX_SIGNATURE_TOKENS: usize = 200;
 
 pub struct FunctionHead {
@@ -38,8 +41,17 @@ pub struct FunctionHead {
     is_nested: bool,
     last_line: u32,
     has_todo: bool,
+    pub(crate) is_only_todo: bool,
+    /// Of its body's first tokens.
+    body: Digest,
     /// The paths that stand before a `(` in its body.
     calls: Vec<String>,
+}
+
+impl FunctionHead {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.body == other.body
+    }
 }
 
 pub struct Code {
@@ -174,6 +186,8 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
                     is_nested: at < brackets_end,
                     last_line: tokens.line(end - 1) as u32,
                     has_todo: false,
+                    is_only_todo: is_only_todo(tokens, body),
+                    body: Digest::of(&tokens.list[body..end.min(body + MAX_BODY_TOKENS)]),
                     calls: Vec::new(),
                 });
             }
@@ -203,6 +217,12 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
         }
     }
     functions
+}
+
+fn is_only_todo(tokens: &Tokens, body: usize) -> bool {
+    use Token::{Open, Punct};
+    let parts = Vec::from_iter(tokens.siblings(body + 1).take(5).map(|(_, token)| token));
+    matches!(parts[..], [name, Punct('!'), Open(_)] | [name, Punct('!'), Open(_), Punct(';')] if name.is("todo"))
 }
 
 /// The last name outside angle brackets in the head of an `impl`.

@@ -4,7 +4,7 @@ use super::constraints::Checked;
 use super::failure::FailureFinder;
 use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
 use crate::build::{Built, Part, Recipe};
-use crate::course::Exercise;
+use crate::course::{Exercise, Sources};
 use crate::run::Trial;
 use crate::run::outcome::End;
 use crate::run::rules::Reply;
@@ -31,18 +31,19 @@ pub(crate) fn decide(
     trials: &[Trial],
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
-    decide_under(&[], exercise, parts, trials, replies)
+    decide_under(&[], &|| None, exercise, parts, trials, replies)
 }
 
-/// The same for code that is held to constraints.
+/// The same for code that is held to constraints, and was started from this stub.
 pub(crate) fn decide_under(
     constraints: &[Checked],
+    stub: &dyn Fn() -> Option<Sources>,
     exercise: &Exercise,
     parts: &[Part],
     trials: &[Trial],
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
-    let finder = FailureFinder::new(exercise, parts);
+    let finder = FailureFinder::new(exercise, parts, stub);
     let mut cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
         .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
         .collect();
@@ -73,7 +74,8 @@ impl Trial<'_> {
             None if self.ran_whole() => CaseStatus::Passed,
             None => CaseStatus::NotRun,
         };
-        let hint_applies = matches!(fault, Some(Fault::Wrong(_) | Fault::Panicked { .. }));
+        let hint_applies = matches!(fault, Some(Fault::Wrong(_) | Fault::Panicked { .. }))
+            && !fault.is_some_and(Fault::is_unfinished);
         let cpu_times = outcomes.iter().map(|outcome| outcome.cpu_time);
         CaseVerdict {
             name: case.name.clone(),

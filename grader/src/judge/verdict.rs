@@ -151,7 +151,18 @@ impl Failure {
     }
 }
 
+/// Whether a panic is that of `todo!()`.
+pub(crate) fn is_placeholder(message: &str) -> bool {
+    let rest = message.strip_prefix("not yet implemented");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
+}
+
 impl Fault {
+    /// Whether it reached a `todo!()` in a function that has been started.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        matches!(self, Self::Panicked { message } if is_placeholder(message))
+    }
+
     /// Whether the function is written and was called, and then did something wrong.
     pub fn is_misbehaviour(&self) -> bool {
         matches!(
@@ -211,6 +222,15 @@ impl CaseVerdict {
     /// Whether it is a `#[test]`. Then its input's `signature` is the test's source.
     pub(crate) fn is_test(&self) -> bool {
         self.function.ends_with(".rs")
+    }
+
+    /// The `todo!()` that it reached in a function that has been started.
+    pub(crate) fn unfinished_at(&self) -> Option<&Location> {
+        let failure = self
+            .failure
+            .as_ref()
+            .filter(|it| it.fault.is_unfinished())?;
+        failure.location.as_ref()
     }
 
     /// Whether it is a run of a program that has failed.

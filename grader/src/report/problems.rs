@@ -16,16 +16,24 @@ pub fn render(problems: &Problems, width: usize) -> String {
 }
 
 pub fn render_each(problems: &Problems, width: usize) -> String {
+    render_as(Level::ERROR, &problems.0, width)
+}
+
+pub(crate) fn render_warnings(problems: &[Problem], width: usize) -> String {
+    render_as(Level::WARNING, problems, width)
+}
+
+fn render_as(level: Level, problems: &[Problem], width: usize) -> String {
     let renderer = Renderer::styled().term_width(width.max(MIN_WIDTH));
-    let shown = problems.0.iter().take(MAX_SHOWN);
+    let shown = problems.iter().take(MAX_SHOWN);
     shown
-        .map(|problem| renderer.render(&[group(problem)]) + "\n\n")
+        .map(|problem| renderer.render(&[group(level.clone(), problem)]) + "\n\n")
         .collect()
 }
 
-fn group(problem: &Problem) -> Group<'_> {
+fn group<'a>(level: Level<'a>, problem: &'a Problem) -> Group<'a> {
     let message = printable(&shorten(&problem.message, MAX_MESSAGE_CHARS));
-    let mut group = Group::with_title(Level::ERROR.primary_title(message));
+    let mut group = Group::with_title(level.primary_title(message));
     if let Some(place) = &problem.place {
         let text = &place.file.text;
         let start = text.floor_char_boundary(place.span.start);

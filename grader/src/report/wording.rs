@@ -31,6 +31,7 @@ pub fn headline(case: &CaseVerdict) -> String {
         }
         Fault::NotStarted { .. } => "is not written yet".into(),
         Fault::PrerequisiteNotStarted { folder } => format!("reaches a todo!() in {folder}"),
+        fault if fault.is_unfinished() => "is unfinished: this input reaches a todo!()".into(),
         Fault::Panicked { message } if message.is_empty() => "panics".into(),
         Fault::Panicked { message } => {
             format!("panics: {}", shorten(message.trim(), MAX_PANIC_CHARS))
@@ -83,6 +84,9 @@ pub fn advice(fault: &Fault) -> Option<String> {
         Fault::Wrong(_) | Fault::DoesNotCompile => return None,
         Fault::NotStarted { .. } => "Replace todo!() with your code.",
         Fault::PrerequisiteNotStarted { .. } => "Finish that exercise first.",
+        _ if fault.is_unfinished() => {
+            "A todo!() ends the call. Put in its place what should happen, or be returned, there."
+        }
         Fault::Panicked { message } => panic_advice(message)?,
         Fault::Misfit { misfit, .. } => match misfit {
             SignatureError::Missing => "The grader calls it by this name, in src/lib.rs.",

@@ -1,6 +1,7 @@
 //! Proves a course: that its solutions are right, and that its cases are strong enough.
 
 mod constants;
+mod lookalikes;
 mod solution;
 mod wrong_code;
 
@@ -31,6 +32,15 @@ pub fn verify(
     ids: &[ExerciseId],
     progress: impl Fn(usize, usize, &ExerciseId) + Sync,
 ) -> Result<Proof> {
+    Ok(verify_with_warnings(checker, ids, progress)?.0)
+}
+
+/// The warnings cost no student a point, so they are no gaps.
+pub(crate) fn verify_with_warnings(
+    checker: &Checker,
+    ids: &[ExerciseId],
+    progress: impl Fn(usize, usize, &ExerciseId) + Sync,
+) -> Result<(Proof, Vec<Problem>)> {
     let course = checker.course;
     let exercises = checker.load(ids)?;
     ensure!(
@@ -61,16 +71,19 @@ pub fn verify(
     }
     let done = AtomicUsize::new(0);
     let found = parallel::map(&tasks, |(exercise, task)| {
+        let mut answers = None;
         let gaps = match task {
             Task::Solution => solution::gaps(checker, exercise),
             Task::Stub => wrong_code::stub_gaps(checker, exercise),
             Task::Mistake(mistake) => {
-                wrong_code::mistake_gap(checker, exercise, mistake).map(Vec::from_iter)
+                let tried = wrong_code::try_mistake(checker, exercise, mistake);
+                tried.map(|it| Vec::from_iter(it.map(|given| answers = Some(given)).err()))
             }
         };
         progress(done.fetch_add(1, Relaxed) + 1, tasks.len(), exercise.id());
-        gaps
+        (gaps, answers)
     });
+    let (found, answers): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     for result in found {
         gaps.0.extend(match result {
             Ok(found) => found,
@@ -78,12 +91,16 @@ pub fn verify(
             Err(error) => error.downcast::<Problems>()?.0,
         });
     }
-    Ok(Proof {
+    let proof = Proof {
         // In order, and each once.
         gaps: gaps.or(()).err().unwrap_or_default(),
         cases: exercises.iter().map(|exercise| exercise.cases.len()).sum(),
         mistakes: mistakes.iter().map(Vec::len).sum(),
-    })
+    };
+    Ok((
+        proof,
+        lookalikes::find(&Vec::from_iter(answers.into_iter().flatten())),
+    ))
 }
 
 fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {

@@ -1,6 +1,7 @@
 //! The stub and the known mistakes must compile, and must not pass.
 
 use super::compile_gap;
+use super::lookalikes::Answers;
 use crate::checking::attempt;
 use crate::checking::{Checker, Filter, Work};
 use crate::course::fixtures::mistake::Mistake;
@@ -38,21 +39,26 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
     Ok(gaps)
 }
 
-pub fn mistake_gap(
+/// What a known mistake answers, or the gap that it shows.
+pub fn try_mistake<'a>(
     checker: &Checker,
     exercise: &Exercise,
-    mistake: &Mistake,
-) -> Result<Option<Problem>> {
+    mistake: &'a Mistake,
+) -> Result<Result<Answers<'a>, Problem>> {
     let (name, function) = (&mistake.name, &mistake.function);
     let attempt = attempt::of_mistake(&checker.runner, exercise, mistake)?;
     if let Some(gap) = compile_gap(&attempt, &format!("the mistake `{name}`")) {
-        return Ok(Some(mistake.place.problem(gap.message, gap.help)));
+        return Ok(Err(mistake.place.problem(gap.message, gap.help)));
     }
     let message = format!("no visible case of `{function}` catches the mistake `{name}`");
     let help = format!(
         "add one on which it differs from the solution: `grader add {} {function} NAME=VALUE …`",
         exercise.id().digits()
     );
-    let uncaught = attempt.verdict.cases.iter().all(CaseVerdict::passed);
-    Ok(uncaught.then(|| mistake.place.problem(message, help)))
+    Ok(
+        match attempt.verdict.cases.iter().all(CaseVerdict::passed) {
+            true => Err(mistake.place.problem(message, help)),
+            false => Ok(Answers::of(mistake, &attempt)),
+        },
+    )
 }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// How the message of a [`Diagnostic::unfinished`] starts.
 const UNFINISHED: &str = "the compiler could not finish with this code";
 
+/// Starts the grader's own sentence, at the end of a drawing.
+const ADVICE: &str = "\nadvice: ";
+
 /// The compiler's codes for a library that it cannot load.
 const UNLOADABLE: [&str; 6] = ["E0460", "E0461", "E0463", "E0464", "E0514", "E0786"];
 
@@ -82,6 +85,18 @@ impl Diagnostic {
     /// For a compiler that failed and pointed at no line.
     pub(crate) fn unfinished(why: &str) -> Self {
         Self::error(format!("{UNFINISHED}\n{why}").trim_end().into())
+    }
+
+    pub(crate) fn add_advice(&mut self, sentence: &str) {
+        self.rendered = format!("{}{ADVICE}{sentence}\n\n", self.rendered.trim_end());
+    }
+
+    /// The compiler's drawing, and the grader's sentence under it.
+    pub(crate) fn drawing_and_advice(&self) -> (&str, Option<&str>) {
+        match self.rendered.trim_end().rsplit_once(ADVICE) {
+            Some((drawing, advice)) => (drawing, Some(advice)),
+            None => (self.rendered.trim_end(), None),
+        }
     }
 
     /// What the compiler or the linker said, without the grader's guess at the cause.

@@ -1,6 +1,6 @@
 //! `grader verify`.
 
-use crate::authoring::verify::{Proof, verify};
+use crate::authoring::verify::{Proof, verify_with_warnings};
 use crate::checking::Checker;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print, say};
@@ -22,13 +22,15 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let ids = course.select(&args.exercises)?;
     let checker = Checker::new(&course, args.generator_seed)?;
+    let (proof, warnings) = verify_with_warnings(&checker, &ids, |done, total, id| {
+        progress::show(done, total, id)
+    })?;
     let Proof {
         gaps,
         cases,
         mistakes,
-    } = verify(&checker, &ids, |done, total, id| {
-        progress::show(done, total, id)
-    })?;
+    } = proof;
+    print(&problems::render_warnings(&warnings, terminal::width()))?;
     print(&problems::render_each(&gaps, terminal::width()))?;
     let checked = format!(
         "{}, {}, {}",

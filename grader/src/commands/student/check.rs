@@ -10,11 +10,15 @@ use crate::course::fixtures::mistake::Mistake;
 use crate::course::settings::Locate;
 use crate::diagnose::locate;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::report::explanation::failure::Order;
 use crate::report::terminal;
 use crate::report::terminal::page::Page;
 use crate::student::misplaced;
 use crate::support::words;
 use anyhow::{Context as _, Result, bail, ensure};
+
+/// A form feed. Students' text never holds one, as their control characters are shown escaped.
+pub(super) const NEW_SCREEN: &str = "\x0c";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,6 +43,9 @@ pub struct Args {
     /// Do not search for the faulty line
     #[arg(long)]
     no_locate: bool,
+    /// For watch mode: the cause stands first, and after the search the report starts anew
+    #[arg(long, hide = true)]
+    for_screen: bool,
     /// Check the course's solutions, not your code
     #[arg(long)]
     solution: bool,
@@ -161,9 +168,19 @@ fn report(
             && locate::subject(verdict).is_some()
             && checker.course.locate(&verdict.step) == Locate::Always
     });
+    let order = match args.for_screen {
+        true => Order::CauseFirst,
+        false => Order::CauseLast,
+    };
     let mut shown = 0;
     if let Some(&first) = searched.first() {
-        let start = text.clone() + &terminal::before_suspects(&verdicts, first, &options);
+        let mut start = text.clone();
+        if args.for_screen {
+            start += &(terminal::render_in(order, &verdicts, &options) + NEW_SCREEN);
+            text.insert_str(0, &start);
+        } else {
+            start += &terminal::before_suspects(&verdicts, first, &options);
+        }
         args.destination.show(&start)?;
         shown = start.len();
         progress::meanwhile("Looking for the faulty line…", || {
@@ -172,7 +189,7 @@ fn report(
                 .for_each(|&at| checker.locate(&mut verdicts[at], work));
         });
     }
-    text += &terminal::render(&verdicts, &options);
+    text += &terminal::render_in(order, &verdicts, &options);
     if !args.solution {
         let has_hints = |id: &_, function: &str| {
             let settings = checker.course.exercise_settings(id);

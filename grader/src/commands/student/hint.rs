@@ -66,7 +66,7 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
     if let Some(case) = verdict.first_failure()
         && case.mistake.is_some()
     {
-        page.heading(&paint(NOTICE, "From what your code answers:"));
+        page.heading(&paint(NOTICE, "A guess, from what your code answers:"));
         if let Some(hint) = case.hints.first() {
             page.paragraph(hint);
         }

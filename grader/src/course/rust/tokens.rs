@@ -10,7 +10,7 @@ use std::ops::Range;
 /// Before an item's body. It keeps a search through text that has no bodies short.
 const MAX_HEAD_TOKENS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) enum Token {
     Word(String),
     /// The value of a string literal.

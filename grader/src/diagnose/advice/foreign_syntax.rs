@@ -4,13 +4,31 @@ use super::Error;
 use crate::course::rust::tokens::Token::{self, Close, Open, Punct, Word};
 
 const PYTHONS_NAMES: [(&str, &str); 7] = [
-    ("range", "Rust has no `range`: `0..n` counts from 0 up to, but without, `n`."),
-    ("str", "`str` converts nothing in Rust: `value.to_string()` gives a value's text."),
-    ("int", "Rust has no `int`: `as` converts a number, and `.parse()` reads one from text."),
-    ("list", "Rust has no `list`: `.collect()` gathers items into a `Vec`."),
-    ("enumerate", "In Rust, `enumerate` is a method: `items.iter().enumerate()`."),
+    (
+        "range",
+        "Rust has no `range`: `0..n` counts from 0 up to, but without, `n`.",
+    ),
+    (
+        "str",
+        "`str` converts nothing in Rust: `value.to_string()` gives a value's text.",
+    ),
+    (
+        "int",
+        "Rust has no `int`: `as` converts a number, and `.parse()` reads one from text.",
+    ),
+    (
+        "list",
+        "Rust has no `list`: `.collect()` gathers items into a `Vec`.",
+    ),
+    (
+        "enumerate",
+        "In Rust, `enumerate` is a method: `items.iter().enumerate()`.",
+    ),
     ("sum", "In Rust, `sum` is a method: `items.iter().sum()`."),
-    ("sorted", "Rust has no `sorted`: `items.sort()` sorts a `Vec` where it is."),
+    (
+        "sorted",
+        "Rust has no `sorted`: `items.sort()` sorts a `Vec` where it is.",
+    ),
 ];
 
 pub(super) fn advise(error: &Error) -> Option<String> {
@@ -59,7 +77,9 @@ fn in_syntax(error: &Error) -> Option<&'static str> {
         [word, Open('('), rest @ ..] if word.is("for") && rest.contains(&Punct(';')) => {
             "Rust has no `for (…; …; …)`: `for i in 0..n { … }` counts from 0 up to `n - 1`."
         }
-        _ if found("in") => "`in` belongs only to `for`: `items.contains(&item)` looks for an item.",
+        _ if found("in") => {
+            "`in` belongs only to `for`: `items.contains(&item)` looks for an item."
+        }
         _ if found("for") && is_within_square_brackets(&tokens, |it| it.is("for")) => {
             "Rust has no list comprehension: push the items onto a `Vec` in a `for` loop."
         }
@@ -80,7 +100,9 @@ fn divides_with_slashes(error: &Error, line: usize) -> bool {
         return false;
     };
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut words = comment.split(|c| !is_in_word(c)).filter(|it| !it.is_empty());
+    let mut words = comment
+        .split(|c| !is_in_word(c))
+        .filter(|it| !it.is_empty());
     let is_code = |word: &str| word.parse::<u64>().is_ok() || has_word(&error.tokens.list, word);
     (code.trim_end()).ends_with(|c| is_in_word(c) || ")]".contains(c))
         && !comment.trim().is_empty()

@@ -39,6 +39,8 @@ pub(super) fn advise(error: &Error) -> Option<String> {
 fn is_parameter(error: &Error, name: &str) -> bool {
     error.lines().any(|line| {
         let tokens = error.tokens_of(line);
-        ["fn", name].iter().all(|word| tokens.iter().any(|it| it.is(word)))
+        ["fn", name]
+            .iter()
+            .all(|word| tokens.iter().any(|it| it.is(word)))
     })
 }

@@ -10,7 +10,9 @@ pub(super) fn advise(error: &Error) -> Option<String> {
         let [first, .., Punct(';')] = &tokens[..] else {
             return None;
         };
-        let name = first.word().filter(|_| first.is_one_of(&["Err", "Ok", "None"]))?;
+        let name = first
+            .word()
+            .filter(|_| first.is_one_of(&["Err", "Ok", "None"]))?;
         return Some(format!(
             "No type is missing: this `{name}` is made and thrown away. To leave the function with \
              it, put `return` in front."

@@ -36,15 +36,22 @@ pub(super) fn advise(error: &Error) -> Option<String> {
         });
     }
     // These are right, and plain enough.
-    let is_helped = ["dereferencing", "consider borrowing", "conversion method", "::from("];
+    let is_helped = [
+        "dereferencing",
+        "consider borrowing",
+        "conversion method",
+        "::from(",
+    ];
     if is_helped.iter().any(|words| error.says(words)) {
         return None;
     }
     let (expected, found) = error.expected_and_found()?;
     match (inner(expected), inner(found)) {
-        (Some(expected), Some(found)) => {
-            difference(expected, found, &format!("each value that goes into {name}"))
-        }
+        (Some(expected), Some(found)) => difference(
+            expected,
+            found,
+            &format!("each value that goes into {name}"),
+        ),
         _ => difference(expected, found, &name),
     }
 }
@@ -55,7 +62,11 @@ fn inner(ty: &str) -> Option<&str> {
 }
 
 fn difference(expected: &str, found: &str, name: &str) -> Option<String> {
-    let bare = |ty| INTEGERS.iter().find(|it| **it == str::trim_start_matches(ty, '&'));
+    let bare = |ty| {
+        INTEGERS
+            .iter()
+            .find(|it| **it == str::trim_start_matches(ty, '&'))
+    };
     Some(match (expected, found) {
         ("String", "&str") => format!(
             "Here {name} is a `&str`, borrowed text, and a `String` of your own is needed. \

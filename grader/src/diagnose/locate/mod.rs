@@ -10,16 +10,20 @@ mod search;
 mod suspects;
 mod trials;
 
-use crate::build::Recipe;
-use crate::build::rustc::diagnostic::Diagnostic;
+use super::mistake_lines::{MistakeLines, Shape};
+use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
-use crate::course::{Callee, Case, Exercise};
+use crate::course::rust::tokens::Tokens;
+use crate::course::{Callee, Case, Exercise, TextFile};
+use crate::judge::suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::run::Runner;
 use crate::support::digest::Digest;
 use anyhow::{Result, anyhow};
 use baseline::Baseline;
 use code::Code;
+use edits::Slip;
 use rewriting::Rewriter;
 use search::{Candidate, Search};
 use serde::{Deserialize, Serialize};
@@ -38,6 +42,8 @@ pub(crate) struct Located {
     /// The best first.
     pub suspects: Vec<Diagnostic>,
     pub limit: Option<Limit>,
+    /// Whether they show that the recognised mistake is not this code's.
+    pub refutes_mistake: bool,
 }
 
 /// Why the search was not made, or not to its end.
@@ -206,6 +212,29 @@ fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<
 }
 
 impl Located {
+    /// A `todo!()` that a call has reached needs no search.
+    pub fn unfinished(function: &str, package: &Package, at: &Location) -> Self {
+        let suspect = || {
+            let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
+            let (path, text) = (at.file.clone(), package.sources.text(name)?);
+            let tokens = Tokens::of(text.as_bytes());
+            let is_it =
+                |&it: &usize| tokens.list[it].is("todo") && tokens.line(it) == at.line as usize;
+            let place = tokens.bytes((0..tokens.list.len()).find(is_it)?);
+            text.get(place.clone())?;
+            Some(suspect::at(
+                &TextFile { path, text },
+                place,
+                "this is still to be written, or to be removed",
+            ))
+        };
+        Self {
+            function: function.into(),
+            suspects: Vec::from_iter(suspect()),
+            ..Self::default()
+        }
+    }
+
     pub fn limited(self, limit: Limit) -> Self {
         Self {
             limit: Some(limit),
@@ -220,9 +249,23 @@ impl Located {
             .cases
             .iter_mut()
             .filter(|it| it.function == self.function && !it.hidden && it.status.misbehaved());
-        for failure in explained.filter_map(|case| case.failure.as_mut()) {
-            failure.warnings.extend(self.suspects.iter().cloned());
+        for case in explained {
+            if let Some(failure) = &mut case.failure {
+                failure.warnings.extend(self.suspects.iter().cloned());
+            }
+            if self.refutes_mistake && case.mistake.take().is_some() {
+                case.hints.remove(0);
+            }
         }
+    }
+
+    /// Whether there are suspects, and none is a line like those of this mistake.
+    pub fn contradicts(&self, mistake: &MistakeLines, package: &Package) -> bool {
+        let agrees = |suspect: &Diagnostic| {
+            let is_gap = Slip::GAPS.iter().any(|it| it.words() == suspect.message);
+            mistake.agree_with(Shape::at(package, &suspect.locations[0]), is_gap)
+        };
+        !self.suspects.is_empty() && !self.suspects.iter().any(agrees)
     }
 }
 

@@ -6,11 +6,11 @@ use super::assertion::Unequal;
 use super::called;
 use super::code::{self, Code, FunctionHead};
 use super::differences::{differences, for_showing};
-use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject};
+use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject, is_placeholder};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Package, Part, Recipe};
 use crate::course::rust::api::last_name;
-use crate::course::{Callee, Value};
+use crate::course::{Callee, Sources, Value};
 use crate::course::{Case, Exercise, Function};
 use crate::run::Trial;
 use crate::run::outcome::{End, Stop};
@@ -18,7 +18,7 @@ use crate::run::rules::Reply;
 use crate::support::words;
 use grader_kit::harness::TEST_RETURNED_ERROR;
 use grader_kit::harness::message::Panic;
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 const MAX_REMARK_CHARS: usize = 1_000;
 const MAX_QUOTED_CHARS: usize = 60;
@@ -30,11 +30,23 @@ pub struct FailureFinder<'a> {
     recipe: &'a Recipe,
     /// Read only if something fails.
     code: OnceCell<Code>,
+    stub: LazyCell<Option<Code>, Box<dyn FnOnce() -> Option<Code> + 'a>>,
 }
 
 impl<'a> FailureFinder<'a> {
-    pub fn new(exercise: &'a Exercise, parts: &'a [Part]) -> Self {
+    pub fn new(
+        exercise: &'a Exercise,
+        parts: &'a [Part],
+        stub: &'a dyn Fn() -> Option<Sources>,
+    ) -> Self {
+        let stub = move || {
+            Some(Code::of(&Package {
+                sources: stub()?,
+                ..parts[0].recipe.package.clone()
+            }))
+        };
         Self {
+            stub: LazyCell::new(Box::new(stub)),
             exercise,
             parts,
             recipe: &parts[0].recipe,
@@ -131,10 +143,19 @@ impl<'a> FailureFinder<'a> {
             Some(earlier) => Fault::PrerequisiteNotStarted {
                 folder: earlier.folder.clone(),
             },
-            None => Fault::NotStarted {
-                inside: (self.code().function_around(at)).map(|head| self.name_of(head)),
+            None => match self.code().function_around(at) {
+                Some(head) if self.is_started(head) => Fault::Panicked { message },
+                head => Fault::NotStarted {
+                    inside: head.map(|head| self.name_of(head)),
+                },
             },
         }
+    }
+
+    /// Whether the student has written anything in it. A stub may hold more than a `todo!()`.
+    fn is_started(&self, head: &FunctionHead) -> bool {
+        let is_as_given = |stub: &Code| stub.functions.iter().any(|it| it.is_same_as(head));
+        !head.is_only_todo && self.stub.as_ref().is_some_and(|stub| !is_as_given(stub))
     }
 
     /// As cases call it.
@@ -164,11 +185,6 @@ impl<'a> FailureFinder<'a> {
             _ => Vec::new(),
         }
     }
-}
-
-fn is_placeholder(message: &str) -> bool {
-    let rest = message.strip_prefix("not yet implemented");
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
 }
 
 fn result(expected: Value, actual: Value) -> Difference {

@@ -7,6 +7,7 @@ use crate::support::words::shorten;
 
 const MAX_MESSAGE_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
+const ADVICE_WIDTH: usize = 78;
 
 /// What stands before the errors.
 pub fn introduction(verdict: &ExerciseVerdict, failure: &CompileFailure) -> String {
@@ -21,7 +22,19 @@ pub fn introduction(verdict: &ExerciseVerdict, failure: &CompileFailure) -> Stri
 /// The compiler's own words, as it lays them out.
 pub fn lines(message: &Diagnostic) -> Vec<String> {
     let lines = for_a_beginner(message).take(MAX_MESSAGE_LINES);
-    lines.map(|line| shorten(line, MAX_LINE_CHARS)).collect()
+    let mut lines = Vec::from_iter(lines.map(|line| shorten(line, MAX_LINE_CHARS)));
+    if let (_, Some(advice)) = message.drawing_and_advice() {
+        let layout = (textwrap::Options::new(ADVICE_WIDTH))
+            .initial_indent("advice: ")
+            .subsequent_indent("        ");
+        let advice = shorten(advice, MAX_LINE_CHARS);
+        lines.extend(
+            textwrap::wrap(&advice, layout)
+                .into_iter()
+                .map(String::from),
+        );
+    }
+    lines
 }
 
 /// For an error in the course's file, which the compiler's help would have the student change.
@@ -39,7 +52,7 @@ pub fn lines_without_help(message: &Diagnostic) -> Vec<String> {
 /// and advice on how to silence a warning that points at a bug.
 fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
     let mut parts: Vec<Vec<&str>> = Vec::new();
-    for line in message.rendered.trim_end().lines() {
+    for line in message.drawing_and_advice().0.lines() {
         let line = match message.is_error {
             true => line,
             false => line

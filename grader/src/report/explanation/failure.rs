@@ -10,6 +10,17 @@ use crate::support::words::printable;
 
 /// All but the case's title and location, so that it is the same for all who fail in this way.
 pub fn explain(case: &CaseVerdict) -> Vec<Block> {
+    explain_in(Order::CauseLast, case)
+}
+
+/// What a reader sees without scrolling: the end of a command's output, or the top of a screen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    CauseLast,
+    CauseFirst,
+}
+
+pub fn explain_in(order: Order, case: &CaseVerdict) -> Vec<Block> {
     let Some(failure) = &case.failure else {
         return Vec::new();
     };
@@ -18,7 +29,7 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
         .map(String::from)
         .or_else(|| wording::advice(&failure.fault))
         .map(Block::Paragraph);
-    let mut blocks = vec![Block::Gap];
+    let (mut summary, mut blocks) = (Vec::new(), vec![Block::Gap]);
     match &failure.fault {
         // Only that of a driver or a test has an input. The title has the finding.
         Fault::Misfit { wanted, found, .. } if !failure.input.signature.is_empty() => {
@@ -74,8 +85,11 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
         }
         // With no answer to compare, what happened matters more than the input.
         Fault::Panicked { .. } | Fault::Stopped { .. } => {
-            blocks.push(Block::Paragraph(as_sentence(&wording::headline(case))));
-            blocks.extend(advice);
+            summary.extend([
+                Block::Gap,
+                Block::Paragraph(as_sentence(&wording::headline(case))),
+            ]);
+            summary.extend(advice);
             blocks.extend(input(case, failure));
         }
         Fault::Misfit { wanted, found, .. } => {
@@ -89,9 +103,48 @@ pub fn explain(case: &CaseVerdict) -> Vec<Block> {
         }
     }
     blocks.extend([Block::Gap, Block::GridLegend]);
-    blocks.extend(possible_causes(case, failure));
-    blocks.push(Block::Gap);
-    blocks.extend(case.hints.iter().cloned().map(Block::Hint));
+    let (findings, printed, warnings) =
+        (findings(failure), printed(case, failure), warnings(failure));
+    let (hints, gap) = (hints(case, failure), || vec![Block::Gap]);
+    let parts = match order {
+        Order::CauseFirst if failure.fault.is_misbehaviour() => {
+            let lines = Vec::from_iter(suspected_lines(failure));
+            vec![
+                summary,
+                gap(),
+                findings,
+                lines,
+                gap(),
+                hints,
+                warnings,
+                blocks,
+                printed,
+            ]
+        }
+        _ => vec![
+            summary,
+            blocks,
+            findings,
+            printed,
+            warnings,
+            suspects(failure),
+            gap(),
+            hints,
+        ],
+    };
+    parts.into_iter().flatten().collect()
+}
+
+/// Neither kind is known to be true of this code, and their labels say so.
+fn hints(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
+    let mut texts = case.hints.iter().cloned();
+    let hint = |label, text| Block::Hint { label, text };
+    let guess = case.mistake.as_ref().and_then(|_| texts.next());
+    let mut blocks = Vec::from_iter(guess.map(|text| hint("A guess:", text)));
+    // A case's own is the same for everyone, and would lead away from a line that is named.
+    if failure.warnings.is_empty() {
+        blocks.extend(texts.map(|text| hint("About this case:", text)));
+    }
     blocks
 }
 
@@ -111,41 +164,53 @@ fn as_sentence(headline: &str) -> String {
     }
 }
 
-/// Findings, the call's printing and the compiler's warnings.
-fn possible_causes(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
+fn findings(failure: &Failure) -> Vec<Block> {
     let mut blocks = Vec::new();
     for finding in &failure.findings {
         blocks.push(Block::Paragraph(finding.sentence.clone()));
         blocks.extend((finding.location.iter()).map(|at| Block::Location(at.to_string())));
     }
-    if !failure.printed.is_empty() {
-        let title = match failure.fault {
-            Fault::Wrong(_) if case.is_failed_run() => program::STDERR_TITLE,
-            _ => "It printed:",
-        };
-        blocks.push(value::quote(title, &failure.printed));
-    }
-    if failure.compiler_warnings().next().is_some() {
-        let sentence = "The compiler noticed something that may be the cause:";
-        blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
-    }
-    let warnings = failure.compiler_warnings().map(compiler::lines);
-    blocks.extend(warnings.map(Block::Warning));
-    blocks.extend(suspects(failure));
     blocks
+}
+
+fn printed(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
+    let title = match failure.fault {
+        _ if failure.printed.is_empty() => return Vec::new(),
+        Fault::Wrong(_) if case.is_failed_run() => program::STDERR_TITLE,
+        _ => "It printed:",
+    };
+    vec![value::quote(title, &failure.printed)]
+}
+
+fn warnings(failure: &Failure) -> Vec<Block> {
+    let warnings = failure
+        .compiler_warnings()
+        .map(compiler::lines)
+        .map(Block::Warning);
+    introduced(
+        "The compiler noticed something that may be the cause:",
+        warnings,
+    )
 }
 
 pub fn suspects(failure: &Failure) -> Vec<Block> {
     let sentence = match failure.suspects().count() {
-        0 => return Vec::new(),
         1 => "The fault is most likely in this line:",
         _ => "The fault is most likely in one or more of these lines:",
     };
-    let lines = failure.suspects().map(compiler::lines).map(Block::Warning);
-    [Block::Gap, Block::Paragraph(sentence.into())]
-        .into_iter()
-        .chain(lines)
-        .collect()
+    introduced(sentence, suspected_lines(failure))
+}
+
+fn suspected_lines(failure: &Failure) -> impl Iterator<Item = Block> {
+    failure.suspects().map(compiler::lines).map(Block::Warning)
+}
+
+fn introduced(sentence: &str, blocks: impl Iterator<Item = Block>) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(blocks);
+    if !blocks.is_empty() {
+        blocks.splice(0..0, [Block::Gap, Block::Paragraph(sentence.into())]);
+    }
+    blocks
 }
 
 /// The cells that findings point at in one of the call's grids.

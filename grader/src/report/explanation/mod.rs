@@ -75,5 +75,8 @@ pub enum Block {
     Lines(LineDifference),
     /// The compiler's, as it lays them out.
     Warning(Vec<String>),
-    Hint(String),
+    Hint {
+        label: &'static str,
+        text: String,
+    },
 }

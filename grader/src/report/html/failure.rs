@@ -47,7 +47,7 @@ pub fn render(
                 context! { kind => "lines", difference => Serde(difference) }
             }
             Block::Warning(lines) => context! { kind => "compiler", text => lines.join("\n") },
-            Block::Hint(text) => context! { kind => "hint", text },
+            Block::Hint { label, text } => context! { kind => "hint", label => *label, text },
         })
     };
     let blocks = Vec::from_iter(blocks.iter().filter_map(&mut show));

@@ -30,7 +30,7 @@ pub fn draw(page: &mut Page, blocks: &[Block], layout: Layout) {
             Block::Items(difference) => aligned::draw(page, difference),
             Block::Lines(difference) => changed_lines(page, difference),
             Block::Warning(lines) => compiler::message(page, lines, NOTICE),
-            Block::Hint(hint) => page.labelled(&paint(NOTICE, "Hint:"), hint),
+            Block::Hint { label, text } => page.labelled(&paint(NOTICE, label), text),
         }
     }
 }

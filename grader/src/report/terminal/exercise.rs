@@ -3,10 +3,11 @@
 use super::page::{BAD, LINK, NOTICE, Page, paint};
 use super::{Layout, Options, compiler, failure, scoreboard};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Fault};
+use crate::report::explanation::failure::Order;
 use crate::report::wording;
 use crate::support::words::{count, printable};
 
-pub fn draw(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
+pub fn draw(order: Order, page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     page.append(&scoreboard::title(verdict, options.width));
     if let Some(failure) = &verdict.compile_failure {
         compiler::errors(page, verdict, failure, options);
@@ -14,7 +15,7 @@ pub fn draw(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
         page.flow(scoreboard::entries(verdict));
         match verdict.status() {
             ExerciseStatus::NotStarted => first_steps(page, verdict),
-            ExerciseStatus::Failed => failures(page, verdict, options),
+            ExerciseStatus::Failed => failures(order, page, verdict, options),
             ExerciseStatus::Passed => {}
         }
     }
@@ -63,7 +64,7 @@ fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     }
 }
 
-fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
+fn failures(order: Order, page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
     let layout = Layout {
         width: options.width,
         blocks: verdict.blocks,
@@ -76,12 +77,12 @@ fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
              examples leave out.",
         );
     };
-    failure::draw(page, first, layout);
+    failure::draw_in(order, page, first, layout);
     let mut later = later_failures(verdict);
     if options.all {
         for case in later {
             page.gap();
-            failure::draw(page, case, layout);
+            failure::draw_in(order, page, case, layout);
         }
         return;
     }

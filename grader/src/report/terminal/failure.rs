@@ -3,7 +3,7 @@
 use super::page::{BAD, LINK, Page, STRONG, paint};
 use super::{Layout, blocks};
 use crate::judge::verdict::{CaseVerdict, Failure};
-use crate::report::explanation::failure::{self as explanation, explain};
+use crate::report::explanation::failure::{self as explanation, Order, explain_in};
 use crate::report::wording;
 
 pub fn render(case: &CaseVerdict, layout: Layout) -> String {
@@ -13,6 +13,10 @@ pub fn render(case: &CaseVerdict, layout: Layout) -> String {
 }
 
 pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
+    draw_in(Order::CauseLast, page, case, layout);
+}
+
+pub(super) fn draw_in(order: Order, page: &mut Page, case: &CaseVerdict, layout: Layout) {
     title(page, case);
     let Some(failure) = &case.failure else {
         return;
@@ -20,7 +24,7 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
     if let Some(location) = &failure.location {
         page.line(&paint(LINK, location));
     }
-    blocks::draw(page, &explain(case), layout);
+    blocks::draw(page, &explain_in(order, case), layout);
 }
 
 pub(crate) fn suspects(page: &mut Page, failure: &Failure) {

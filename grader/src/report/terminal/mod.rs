@@ -18,8 +18,8 @@ pub mod side_by_side;
 pub mod value;
 
 pub use options::{Layout, Options, width};
-pub(crate) use overview::before_suspects;
 pub use overview::render;
+pub(crate) use overview::{before_suspects, render_in};
 pub use page::plain;
 pub use scoreboard::mark;
 

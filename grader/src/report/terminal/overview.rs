@@ -5,6 +5,7 @@ use super::{Options, exercise, scoreboard};
 use crate::course::TextFile;
 use crate::judge::suspect;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::report::explanation::failure::Order;
 use crate::report::wording;
 
 /// The start of [`render`] that no search for the faulty line of the verdict at `first`, or of a
@@ -36,9 +37,13 @@ pub(crate) fn before_suspects(
 }
 
 pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
+    render_in(Order::CauseLast, verdicts, options)
+}
+
+pub(crate) fn render_in(order: Order, verdicts: &[ExerciseVerdict], options: &Options) -> String {
     let mut page = Page::new(options.width);
     if let [only] = verdicts {
-        exercise::draw(&mut page, only, options);
+        exercise::draw(order, &mut page, only, options);
         return page.finish();
     }
     for verdict in verdicts {
@@ -57,7 +62,7 @@ pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
     }
     for verdict in failing {
         page.gap();
-        exercise::draw(&mut page, verdict, options);
+        exercise::draw(order, &mut page, verdict, options);
     }
     for verdict in passing {
         for note in &verdict.notes {

@@ -2,6 +2,7 @@
 
 use super::job::{Finished, Job, Launcher};
 use super::pane::Pane;
+use crate::commands::student::check::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
 use crate::report::list::{Entry, Listing};
@@ -34,6 +35,8 @@ pub struct Watch {
     /// Whether the last check passed.
     pub passed: bool,
     pub all_failures: bool,
+    /// Whether the check under way has given its verdict.
+    pub is_searching: bool,
     /// A task stays here until its result is in, so cancelling a job never drops one.
     pub wanted: BTreeSet<Task>,
     job: Option<(Task, Job)>,
@@ -89,12 +92,12 @@ impl Watch {
         let Some(&task) = self.wanted.first().filter(|&&task| Some(task) != running) else {
             return Ok(());
         };
-        self.job = None;
+        (self.job, self.is_searching) = (None, false);
         let name = self.name.as_deref().unwrap_or_default();
         let words: &[&str] = match task {
             Task::Lesson => &["lesson", name],
-            Task::Check if self.all_failures => &["check", name, "--all"],
-            Task::Check => &["check", name],
+            Task::Check if self.all_failures => &["check", name, "--for-screen", "--all"],
+            Task::Check => &["check", name, "--for-screen"],
             Task::Hint => &["hint", name],
             Task::List => &["list", "--format", "json"],
         };
@@ -113,7 +116,8 @@ impl Watch {
                 return Ok(false);
             };
             self.passed = false;
-            self.report.set(text);
+            self.is_searching = text.contains(NEW_SCREEN);
+            self.report.set(last_screen(&text));
             return Ok(true);
         };
         self.job = None;
@@ -123,7 +127,7 @@ impl Watch {
             Task::Hint => self.hint.set(finished.text() + "\n" + self.report.text()),
             Task::Check => {
                 self.passed = finished.status.success();
-                self.report.set(finished.text());
+                self.report.set(last_screen(&finished.text()));
                 // The list takes longer, as it checks all that builds on this exercise.
                 if let Some(here) = self.position().filter(|_| self.passed) {
                     self.listing.exercises[here].status = ExerciseStatus::Passed;
@@ -177,4 +181,9 @@ impl Watch {
         let mut others = rest[1..].iter().chain(earlier);
         others.find(|entry| !entry.passed())
     }
+}
+
+fn last_screen(text: &str) -> String {
+    let last = text.rsplit(NEW_SCREEN).find(|screen| !screen.is_empty());
+    last.unwrap_or_default().into()
 }

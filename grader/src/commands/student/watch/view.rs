@@ -86,6 +86,9 @@ impl Watch {
             _ if waits_for(Task::Check) && self.report.text().is_empty() => {
                 (NOTICE, "Checking…".into())
             }
+            _ if waits_for(Task::Check) && self.is_searching => {
+                (NOTICE, "Looking for the faulty line…".into())
+            }
             _ if waits_for(Task::Check) => (NOTICE, "Checking… The last report stays.".into()),
             (_, View::Hint) if waits_for(Task::Hint) => (NOTICE, "Finding a hint…".into()),
             (_, View::Hint | View::Lesson) => (FAINT, "Esc goes back to the report.".into()),

@@ -29,6 +29,16 @@ pub enum Slip {
 }
 
 impl Slip {
+    /// Those in which code may be missing.
+    pub const GAPS: [Self; 6] = [
+        Self::ConditionLacks,
+        Self::NeverReset,
+        Self::MissingInLoop,
+        Self::MissingHere,
+        Self::MissingCase,
+        Self::Unclear,
+    ];
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Range => "this range starts or stops too early or too late",
