@@ -55,7 +55,8 @@ impl Checker<'_> {
         case: &CaseVerdict,
     ) -> Result<Option<MistakeLines>> {
         let mut functions = exercise.functions().into_iter();
-        let function = functions.find(|it| it.name == case.function && !matches!(it.returns, Type::Bool));
+        let function =
+            functions.find(|it| it.name == case.function && !matches!(it.returns, Type::Bool));
         let (Some(function), Some(name)) = (function, &case.mistake) else {
             return Ok(None);
         };

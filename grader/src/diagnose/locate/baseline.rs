@@ -4,7 +4,7 @@ use super::rewriting::Rewriter;
 use super::trials::{Ending, Sample, Tester, Trial};
 use super::{Limit, Target};
 use crate::build::{DisposableBuilder, Speed};
-use crate::course::Function;
+use crate::course::{Callee, Function};
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
 use grader_kit::harness::steps;
@@ -76,6 +76,10 @@ impl<'a> Baseline<'a> {
                 Ending::Unfinished if is_stopped => &mut failing,
                 Ending::Passed | Ending::Unfinished => &mut others,
             };
+            // A test ends at its first failure, so a mended one runs further.
+            if sample.case.function.callee() == Callee::Test && trial.ending != Ending::Passed {
+                sample.allowance += 1;
+            }
             while trial.ending != Ending::Unfinished
                 && sample.allowance < MAX_ALLOWANCE
                 && steps::allowed(sample.allowance) < trial.steps * HEADROOM

@@ -84,6 +84,7 @@ impl<'a> Search<'a> {
             let built = self.build(&round, BUILDS, Speed::QuickToBuild)?;
             found.passing = self.passing(&built)?;
             if !found.passing.is_empty() {
+                self.drop_needless_places(&mut found.passing)?;
                 return Ok(found);
             }
             batches.extend(built);
@@ -109,6 +110,29 @@ impl<'a> Search<'a> {
         let pairs = Vec::from_iter(&pairs);
         found.passing = self.passing(&self.build(&pairs, BUILDS, Speed::QuickToBuild)?)?;
         Ok(found)
+    }
+
+    /// An edit at every like place may also change some that are right.
+    fn drop_needless_places(&self, passing: &mut [Candidate]) -> Result<()> {
+        let by_weight =
+            |a: &&mut Candidate, b: &&mut Candidate| a.edit.weight.total_cmp(&b.edit.weight);
+        let Some(best) = passing.iter_mut().max_by(by_weight) else {
+            return Ok(());
+        };
+        // With two places, each has been tried alone.
+        while best.edit.places.len() > 2 {
+            let without = |place| Candidate {
+                edit: best.edit.without(place),
+                ..best.clone()
+            };
+            let smaller = Vec::from_iter((0..best.edit.places.len()).map(without));
+            let built = self.build(&Vec::from_iter(&smaller), 1, Speed::QuickToBuild)?;
+            match self.passing(&built)?.into_iter().next() {
+                Some(enough) => *best = enough,
+                None => break,
+            }
+        }
+        Ok(())
     }
 
     /// Without the edits that the compiler refuses.

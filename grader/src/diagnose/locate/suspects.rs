@@ -51,6 +51,16 @@ pub fn choose(code: &Code, mut passing: Vec<Candidate>) -> Vec<Diagnostic> {
             }
         }
     }
+    // A line that is there twice in a row is one fault.
+    let text = |(file, line): (usize, usize)| code.modules[file].file.text.lines().nth(line);
+    let is_repeat = |&(file, line): &(usize, usize)| {
+        let before = (file, line.wrapping_sub(1));
+        lines.contains_key(&before)
+            && text(before).map(str::trim) == text((file, line)).map(str::trim)
+    };
+    for repeat in Vec::from_iter(lines.keys().copied().filter(is_repeat)) {
+        lines.remove(&repeat);
+    }
     let mut lines = Vec::from_iter(lines.into_values());
     lines.sort_by(|a, b| b.score.total_cmp(&a.score));
     let Some((score, best)) = lines.first().map(|it| (it.score, it.best)) else {

@@ -40,6 +40,14 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// For one that makes the same change at each of its places.
+    pub fn without(&self, place: usize) -> Self {
+        let mut rest = self.clone();
+        rest.changes.remove(place);
+        rest.places.remove(place);
+        rest
+    }
+
     /// Both at once. They must not overlap.
     pub fn and(&self, other: &Self) -> Self {
         Self {
