@@ -1,6 +1,6 @@
 //! The likely cause of a failure, in the instructor's course and in a handout alike.
 
-use crate::support::{PICTURES, SYMMETRY, Toy};
+use crate::support::{PICTURES, SYMMETRY, TYPES, Toy};
 
 fn with_and_without_solutions(test: impl Fn(&Toy)) {
     let toy = Toy::solved();
@@ -39,7 +39,7 @@ fn a_known_mistake_is_recognised_however_it_is_written() {
         toy.run("check 01")
             .exits(1)
             .says("Yours is the input `picture`, unchanged.")
-            .never_says("Hint");
+            .never_says("A guess");
     });
 }
 
@@ -90,8 +90,8 @@ fn a_placeholder_is_called_one() {
     toy.set_body(PICTURES, "count_lit", "0");
     toy.run("check 01")
         .exits(1)
-        .says("same answer for every input")
-        .never_says("Hint");
+        .says("same answer to all 6 visible inputs")
+        .never_says("A guess");
 }
 
 #[test]
@@ -107,4 +107,33 @@ fn a_panic_in_an_earlier_exercise_shows_the_call_too() {
         .exits(1)
         .says(&format!("{PICTURES}:14"))
         .says(&call);
+}
+
+#[test]
+fn a_constant_answer_identifies_no_mistake() {
+    let toy = Toy::solved();
+    toy.append(
+        "solutions/01_pictures/mistakes.toml",
+        "[[mistake]]\nname = 'none'\nfunction = 'count_lit'\nhint = 'You never count.'\n\
+         code = 'pub fn count_lit(_: &Grid) -> usize { 0 }'\n\
+         [[mistake]]\nname = 'twin'\nfunction = 'mirror'\nhint = 'You use reverse.'\n\
+         code = 'pub fn mirror(picture: &Grid) -> Grid { let mut all = picture.clone(); all.reverse(); all }'\n",
+    );
+    toy.set_body(PICTURES, "count_lit", "0");
+    toy.run("check 01").exits(1).never_says("You never count");
+    toy.run("verify 01")
+        .exits(0)
+        .says("`none` gives one answer to every visible case")
+        .says("cannot tell `twin` from `upside-down`")
+        .never_says("counts-dark");
+}
+
+#[test]
+fn an_answer_that_is_printed_is_not_returned() {
+    let toy = Toy::solved();
+    toy.set_body(TYPES, "ended", "println!(\"{text}{end}\"); String::new()");
+    let sentence = "It prints the right answer";
+    toy.run("check 03").exits(1).says(sentence);
+    toy.set_body(TYPES, "ended", "println!(\"{end}{text}\"); String::new()");
+    toy.run("check 03").exits(1).never_says(sentence);
 }

@@ -458,7 +458,7 @@ fn an_error_in_diagnosis_leaves_the_verdict() {
     );
 
     toy.write("../compiler.mended", "");
-    check().exits(1).never_says(failed).says("Hint:");
+    check().exits(1).never_says(failed).says("A guess:");
     mark().exits(0);
     assert!(
         !toy.read("../marks/students/miscounts.json")

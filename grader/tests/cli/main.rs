@@ -13,6 +13,7 @@ mod ci_formats;
 mod ci_gradescope;
 mod ci_pipelines;
 mod class_support;
+mod compiler_advice;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -46,10 +47,12 @@ mod json_failures;
 mod killed_writing;
 mod large_course;
 mod learning;
+mod locating;
 #[cfg(target_os = "linux")]
 mod machine_faults;
 mod made_up_class;
 mod misbehaviour;
+mod misleading;
 mod misplaced_work;
 mod modules;
 mod own_work;

@@ -1,0 +1,206 @@
+//! The search for the faulty line.
+
+use crate::class_support::{hand_in, sandbox_option};
+use crate::fourth;
+use crate::support::{PICTURES, SYMMETRY, Toy};
+use serde_json::Value as Json;
+
+const FIRST_LINE: u64 = 19;
+const SKIPS_A_ROW: &str = "let mut lit = 0;
+    for row in 1..picture.len() {
+        lit += picture[row].iter().filter(|&&pixel| pixel != 0).count();
+    }
+    lit";
+const NAMED: &str = "look here:";
+
+fn with_count_lit(body: &str) -> Toy {
+    let toy = Toy::solved();
+    toy.set_body(PICTURES, "count_lit", body);
+    toy
+}
+
+/// The lines of the first case that has any.
+fn suspects(report: &Json) -> Vec<u64> {
+    let mut cases = report["exercises"][0]["cases"].as_array().unwrap().iter();
+    let listed = cases.find_map(|case| case["suspects"].as_array());
+    let lines = listed.into_iter().flatten();
+    lines.map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_handout_underlines_the_part_and_never_shows_the_fix() {
+    let code = with_count_lit(SKIPS_A_ROW).read(PICTURES);
+    let toy = Toy::new().into_handout("--only 01");
+    toy.write(PICTURES, &code);
+    let run = toy.run("check 01");
+    (run.exits(1)
+        .says("this range starts or stops too early or too late"))
+    .says("20 |     for row in 1..picture.len() {")
+    .never_says("0..");
+    assert_eq!(suspects(&toy.json("check 01")), [FIRST_LINE + 1]);
+    assert_eq!(toy.read(PICTURES), code);
+    toy.run("check 01 --format github").says("lib.rs,line=20");
+
+    let without = toy.run("check 01 --no-locate");
+    without.exits(1).never_says(NAMED);
+    let (with, without) = (run.text(), without.text());
+    let verdict = with.split("  The fault is most likely").next().unwrap();
+    assert!(without.starts_with(verdict), "{with}\n{without}");
+}
+
+#[test]
+fn slips_of_shape_are_found_in_helpers_too() {
+    let never_reset = "fn lit(picture: &Grid) -> usize {
+        let mut all = 0;
+        let mut in_row = 0;
+        for row in picture {
+            for &pixel in row {
+                in_row += usize::from(pixel != 0);
+            }
+            all += in_row;
+        }
+        all
+    }
+    lit(picture)";
+    let endless = "let (mut lit, mut row) = (0, 0);
+    while row < picture.len() {
+        lit += picture[row].iter().filter(|&&pixel| pixel != 0).count();
+    }
+    lit";
+    let twice = "let (first, rest) = picture.split_at(picture.len().min(1));
+    let top = first.concat().iter().filter(|&&pixel| pixel == 0).count();
+    let below = rest.concat().iter().filter(|&&pixel| pixel == 0).count();
+    top + below";
+    let toy = Toy::solved();
+    for (body, faulty) in [
+        (never_reset, &[2, 7, 8][..]),
+        (endless, &[1, 2, 3]),
+        (twice, &[1, 2]),
+    ] {
+        toy.set_body(PICTURES, "count_lit", body);
+        let found = suspects(&toy.json("check 01"));
+        let is_faulty = |line: &u64| faulty.contains(&(line - FIRST_LINE));
+        assert!(
+            !found.is_empty() && found.iter().all(is_faulty),
+            "{found:?} in {body}"
+        );
+    }
+}
+
+#[test]
+fn no_line_is_named_where_no_small_edit_helps_or_only_a_hidden_case_fails() {
+    let toy = with_count_lit("picture.len()");
+    toy.run("check 01").exits(1).never_says(NAMED);
+    toy.solve(PICTURES);
+    let body = "let mut rows = picture.clone();
+    rows.iter_mut().filter(|row| row.len() != 3).for_each(|row| row.reverse());
+    rows";
+    toy.set_body(PICTURES, "mirror", body);
+    toy.run("check 01 --reveal").exits(1).never_says(NAMED);
+}
+
+#[test]
+fn a_course_or_an_exercise_can_have_students_hunt_first() {
+    let toy = with_count_lit(SKIPS_A_ROW);
+    toy.replace(
+        "fixtures/course.toml",
+        "seed = 42",
+        "seed = 42\nlocate = 'never'",
+    );
+    toy.run("check 01").exits(1).never_says(NAMED);
+    toy.run("hint 01").exits(0).never_says(NAMED);
+    let settings = "fixtures/01_pictures/exercise.toml";
+    toy.replace(
+        settings,
+        "blocks = true",
+        "blocks = true\nlocate = 'on-hint'",
+    );
+    toy.run("check 01").exits(1).never_says(NAMED);
+    toy.run("hint 01").exits(0).says(NAMED);
+    toy.replace(settings, "on-hint", "sometimes");
+    toy.run("check 01")
+        .exits(2)
+        .says("exercise.toml:3")
+        .says("on-hint");
+}
+
+#[test]
+fn grade_searches_on_request_and_gives_the_same_grades() {
+    let toy = with_count_lit(SKIPS_A_ROW);
+    hand_in(&toy, "one", PICTURES, &toy.read(PICTURES));
+    let grade = |flag: &str| {
+        let sandbox = sandbox_option(&toy);
+        toy.run(&format!(
+            "grade ../class --out ../out --only 01 {sandbox} {flag}"
+        ))
+        .exits(0);
+        ["grades.csv", "feedback/one.html"].map(|file| toy.read(&format!("../out/{file}")))
+    };
+    let ([grades, page], [located_grades, located_page]) = (grade(""), grade("--locate"));
+    assert_eq!(grades, located_grades);
+    assert!(!page.contains(NAMED) && located_page.contains(NAMED));
+}
+
+#[test]
+fn code_that_could_do_harm_is_not_edited_without_a_sandbox() {
+    let toy = Toy::solved();
+    let log = toy.outside.path().join("log");
+    let write = format!("if picture.len() > 99 {{ std::fs::write({log:?}, \"\").unwrap(); }}\n");
+    toy.set_body(PICTURES, "count_lit", &(write + SKIPS_A_ROW));
+    toy.run("check 01")
+        .exits(1)
+        .says("skipped, as this code can use files");
+    assert!(!log.exists());
+}
+
+#[test]
+fn an_edit_does_not_make_up_for_an_earlier_exercise() {
+    let toy = with_count_lit("0");
+    toy.set_body(SYMMETRY, "is_symmetric", "mirror(picture) != *picture");
+    toy.run("check 02")
+        .exits(1)
+        .says("skipped, as an earlier exercise does not pass");
+    toy.solve(PICTURES);
+    toy.run("check 02").exits(1).says(NAMED);
+}
+
+#[test]
+fn a_line_that_is_right_is_not_named_with_those_like_it() {
+    let code = "pub fn sign(n: i32) -> i32 {
+    let mut sign = 0;
+    if n < -9 {
+        sign = -1;
+    } else if n < 0 {
+        sign = -1;
+    } else {
+        sign = 1;
+    }
+    sign
+}\n";
+    let cases = [(-20, -1), (-2, -1), (3, 1)]
+        .map(|(n, sign)| format!("call = 'sign', args.n = {n}, returns = {sign}\n"));
+    let toy = fourth::course(code, &cases.concat());
+    toy.write("exercises/04_more/src/lib.rs", code.replace("-1;", "0;"));
+    assert_eq!(suspects(&toy.json("check 04")), [4, 6]);
+}
+
+#[test]
+fn a_todo_in_started_code_is_unfinished() {
+    let toy = with_count_lit("if picture.len() == 2 {\n todo!()\n}\n7");
+    (toy.run("check 01").exits(1).says("It is unfinished"))
+        .says("count_lit: three of four")
+        .says("200 100")
+        .never_says("not written yet");
+    assert_eq!(suspects(&toy.json("check 01")), [FIRST_LINE + 1]);
+    toy.set_body(PICTURES, "count_lit", "todo!(\"later\");");
+    toy.run("check 01").exits(1).says("not written yet");
+}
+
+#[test]
+fn a_stubs_own_outline_is_not_a_start() {
+    let toy = fourth::course("pub fn one() -> u8 { 1 }\n", "call = 'one', returns = 1");
+    let stub = "pub fn one() -> u8 { let _hint = 0; todo!() }\n";
+    toy.write("solutions/04_more/stub.rs", stub);
+    toy.write("exercises/04_more/src/lib.rs", stub);
+    toy.run("check 04").exits(1).says("Not started");
+}
