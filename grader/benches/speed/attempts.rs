@@ -6,7 +6,7 @@ use crate::table::Row;
 use crate::testbed::Testbed;
 use anyhow::{Context, Result, ensure};
 use grader::course::edits;
-use grader::course::modules::range;
+use grader::course::modules::{is_public, range};
 use grader::course::sources::Sources;
 use grader::support::files;
 use serde::Deserialize;
@@ -76,12 +76,31 @@ impl Attempt {
         let replaced = items.iter().flat_map(|item| self.replaced_in(item));
         let removals = Vec::from_iter(replaced.map(|bytes| (bytes, String::new())));
         ensure!(!removals.is_empty(), "the attempt replaces nothing");
-        let rest = edits::apply(&text, removals);
+        let rest = self.without_unused_helpers(edits::apply(&text, removals))?;
         Ok(Made {
             file: file.into(),
             lines_before: rest.lines().count(),
             text: rest + &self.code,
         })
+    }
+
+    /// A student would not have them, and an edit could call one.
+    fn without_unused_helpers(&self, mut text: String) -> Result<String> {
+        loop {
+            let unused = syn::parse_file(&text)?.items.iter().find_map(|item| {
+                let syn::Item::Fn(function) = item else {
+                    return None;
+                };
+                let (name, own) = (function.sig.ident.to_string(), range(item));
+                let elsewhere = [&text[..own.start], &text[own.end..], &self.code];
+                let is_used = is_public(&function.vis) || elsewhere.iter().any(|it| it.contains(&name));
+                (!is_used && name != "main").then_some(own)
+            });
+            match unused {
+                Some(bytes) => text.replace_range(bytes, ""),
+                None => return Ok(text),
+            }
+        }
     }
 
     /// By its text, as the attempt need not be Rust.

@@ -136,7 +136,11 @@ impl<'c> Checker<'c> {
         if !attempt.verdict.passed() {
             // The verdict is reached, so whatever goes wrong here costs only the explanation.
             match without_panic(|| self.remarks(exercise, &attempt)) {
-                Ok(remarks) => diagnose::add_to(&mut attempt.verdict.cases, remarks),
+                Ok(remarks) => {
+                    let cases = &mut attempt.verdict.cases;
+                    diagnose::add_to(cases, remarks);
+                    diagnose::panic_line::quote_lines(cases, &attempt.recipe.package);
+                }
                 Err(error) => {
                     attempt.verdict.notes.push(undiagnosed(&error, work));
                     self.cache.distrust(exercise.id());

@@ -13,7 +13,7 @@ mod known_mistake;
 pub(crate) mod locate;
 pub(crate) mod mistake_lines;
 mod needed_function;
-mod panic_line;
+pub(crate) mod panic_line;
 mod printed_answer;
 pub(crate) mod rearranged;
 

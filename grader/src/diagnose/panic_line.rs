@@ -2,10 +2,12 @@
 //! overflow in `sum`. That takes a build with line tables, so it is done only when needed.
 
 use super::{Evidence, Remark, Remarks};
-use crate::build::{Flavor, Part};
+use crate::build::{Flavor, Package, Part};
+use crate::course::TextFile;
 use crate::judge::code::panic_location;
 use crate::judge::failure::call_into_earlier_exercise;
-use crate::judge::verdict::CaseStatus;
+use crate::judge::suspect;
+use crate::judge::verdict::{CaseStatus, CaseVerdict};
 use crate::run::outcome::End;
 use crate::run::{self, Recording};
 use anyhow::Result;
@@ -18,6 +20,21 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         .iter()
         .map(|part| in_part(evidence, part));
     Ok(found.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Once the places are known: quotes the innermost line of this package that each panic came through.
+pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
+    let panicked = cases.iter_mut().filter(|it| it.status == CaseStatus::Panicked);
+    for failure in panicked.filter_map(|it| it.failure.as_mut()).filter(|it| !it.fault.is_unfinished()) {
+        let callers = failure.findings.iter().flat_map(|it| &it.location);
+        let line = failure.location.iter().chain(callers).find_map(|at| {
+            let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
+            let (path, text) = (at.file.clone(), package.sources.text(name)?);
+            suspect::panic_at(&TextFile { path, text }, at.line)
+        });
+        // A function's head stands in for a place that is not known.
+        failure.warnings.extend(line.filter(|it| !it.rendered.contains("fn ")));
+    }
 }
 
 fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {

@@ -9,6 +9,8 @@ use crate::support::words::{join, shorten};
 use std::time::Duration;
 
 const MAX_PANIC_CHARS: usize = 300;
+const UNWRAPPED_ERROR: &str = "`unwrap` and `expect` turn an `Err` into a panic. To give your caller an \
+                               error instead, use `?` or `match`.";
 
 /// A few words, to stand after the function's name.
 pub fn headline(case: &CaseVerdict) -> String {
@@ -140,7 +142,7 @@ fn stop_advice(stop: &Stop, limits: Limits) -> Option<String> {
 }
 
 fn panic_advice(message: &str) -> Option<&'static str> {
-    const ADVICE: [(&str, &str); 7] = [
+    const ADVICE: [(&str, &str); 10] = [
         (
             "subtract with overflow",
             "An unsigned number, such as a usize or u8, cannot go below 0.",
@@ -148,6 +150,11 @@ fn panic_advice(message: &str) -> Option<&'static str> {
         (
             "with overflow",
             "The result does not fit its type. A u8, for one, ends at 255.",
+        ),
+        (
+            "the len is 0 but",
+            "That list is empty, so it has no index at all. Can it be empty for this input? \
+             Or is it new? Only `push` or `vec!` gives a `Vec` items, and `with_capacity` does not.",
         ),
         (
             "index out of bounds",
@@ -159,6 +166,8 @@ fn panic_advice(message: &str) -> Option<&'static str> {
         ),
         ("by zero", "Check the divisor before you divide."),
         ("divisor of zero", "Check the divisor before you divide."),
+        ("`Result::unwrap()`", UNWRAPPED_ERROR),
+        (": Os {", UNWRAPPED_ERROR),
         (
             "`Option::unwrap()`",
             "There was no value to unwrap. Handle `None` with `match` or `if let`.",

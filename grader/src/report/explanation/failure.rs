@@ -141,8 +141,9 @@ fn hints(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
     let hint = |label, text| Block::Hint { label, text };
     let guess = case.mistake.as_ref().and_then(|_| texts.next());
     let mut blocks = Vec::from_iter(guess.map(|text| hint("A guess:", text)));
-    // A case's own is the same for everyone, and would lead away from a line that is named.
-    if failure.warnings.is_empty() {
+    // A case's own is the same for everyone, and would lead away from what is said of this code.
+    let lines = failure.suspects().chain(failure.compiler_warnings());
+    if blocks.is_empty() && lines.count() == 0 {
         blocks.extend(texts.map(|text| hint("About this case:", text)));
     }
     blocks
@@ -195,14 +196,17 @@ fn warnings(failure: &Failure) -> Vec<Block> {
 
 pub fn suspects(failure: &Failure) -> Vec<Block> {
     let sentence = match failure.suspects().count() {
+        0 => return suspected_lines(failure).collect(),
         1 => "The fault is most likely in this line:",
         _ => "The fault is most likely in one or more of these lines:",
     };
     introduced(sentence, suspected_lines(failure))
 }
 
+/// A panic's line stands in for them.
 fn suspected_lines(failure: &Failure) -> impl Iterator<Item = Block> {
-    failure.suspects().map(compiler::lines).map(Block::Warning)
+    let panic = failure.panic_line().filter(|_| failure.suspects().next().is_none());
+    failure.suspects().chain(panic).map(compiler::lines).map(Block::Warning)
 }
 
 fn introduced(sentence: &str, blocks: impl Iterator<Item = Block>) -> Vec<Block> {

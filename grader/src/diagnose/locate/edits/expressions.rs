@@ -1,4 +1,4 @@
-//! Edits within one expression: operators, calls, indices and ranges.
+//! Edits within one expression: operators, indices and ranges.
 
 use super::kinds::Kind;
 use super::{Finder, Slip, names};
@@ -47,6 +47,7 @@ impl Finder<'_> {
                 self.replace(Slip::Branch, 0.3, &it.while_token, "if");
             }
             Expr::ForLoop(it) => {
+                self.exchange_loops(it);
                 let items = self.written(&it.expr);
                 self.replace(
                     Slip::Direction,
@@ -79,7 +80,7 @@ impl Finder<'_> {
             };
             self.replace(Slip::Exit, weight, exit, "break");
             self.replace(Slip::Exit, weight, exit, "continue");
-            for value in self.plain_results() {
+            for value in self.early_results() {
                 self.replace(Slip::Exit, weight / 2.0, exit, format!("return {value}"));
             }
         }
@@ -236,6 +237,12 @@ impl Finder<'_> {
             _ => kind == Kind::Unknown,
         });
         self.result(value);
+        // A cell that is emptied, where it should get back what it held.
+        if let (Expr::Index(_), Expr::Lit(_)) = (place, value) {
+            for held in self.names_of(|it| !it.is_of_a_loop && it.kind.fit(&kind) > 0.0).iter().take(4) {
+                self.replace(Slip::Value, 0.5, value, held);
+            }
+        }
         if self.written(operator) == "=" && matches!(value, Expr::Path(_) | Expr::Index(_)) {
             self.exchange(0.4, place, value);
         }
@@ -243,6 +250,11 @@ impl Finder<'_> {
 
     fn bounds(&mut self, it: &syn::ExprRange) {
         self.range_end(it);
+        match (&it.start, &it.end) {
+            (Some(start), None) => self.replace(Slip::Range, 0.5, it, format!("..{}", self.written(start))),
+            (None, Some(end)) => self.replace(Slip::Range, 0.5, it, format!("{}..", self.written(end))),
+            _ => {}
+        }
         for bound in it.start.iter().chain(&it.end) {
             self.off_by_one(Slip::Range, 0.8, bound);
         }
@@ -252,7 +264,10 @@ impl Finder<'_> {
             self.replace(Slip::Range, 0.3, start, "0");
         }
         if let Some(end) = &it.end {
-            for length in self.lengths() {
+            let tables = self.names_of(|it| matches!(it.kind.item(), Kind::List(_)));
+            let row = tables.first().zip(counters.first());
+            let of_row = row.map(|(table, row)| format!("{table}[{row}].len()"));
+            for length in self.lengths().into_iter().chain(of_row) {
                 self.replace(Slip::Range, 0.35, end, length);
             }
             let written = self.written(end);
@@ -305,101 +320,6 @@ impl Finder<'_> {
                 vec![(range(&it.member), other)],
             );
         }
-    }
-
-    fn other_names(&mut self, slip: Slip, path: &syn::Path) {
-        if let Some(last) = path.segments.last() {
-            for other in self.declarations.relatives(&last.ident.to_string()) {
-                self.replace(slip, 0.7, &last.ident, other);
-            }
-        }
-    }
-
-    fn call(&mut self, it: &syn::ExprCall, kind: &Kind) {
-        self.arguments(&it.args);
-        if let Expr::Path(callee) = &*it.func {
-            self.other_names(Slip::Call, &callee.path);
-        }
-        for argument in it.args.iter().filter(|_| it.args.len() <= 2) {
-            let weight = 0.4 * kind.fit(&self.kind_of(argument));
-            if weight > 0.0 {
-                self.replace(
-                    Slip::Call,
-                    weight,
-                    it,
-                    format!("({})", self.written(argument)),
-                );
-            }
-        }
-    }
-
-    fn method_call(&mut self, it: &syn::ExprMethodCall) {
-        self.arguments(&it.args);
-        let name = it.method.to_string();
-        let call = range(&it.method).start..range(it).end;
-        for other in self.declarations.relatives(&name) {
-            self.add(
-                Slip::Call,
-                0.8,
-                call.clone(),
-                vec![(range(&it.method), other)],
-            );
-        }
-        if names::can_be_dropped(&name) {
-            let gone = range(&it.dot_token).start..call.end;
-            self.add(Slip::Call, 0.65, call.clone(), vec![(gone, String::new())]);
-        }
-        let written = &self.text[call.clone()];
-        let mut change = |weight, new: String| {
-            self.add(Slip::Call, weight, call.clone(), vec![(call.clone(), new)])
-        };
-        match &*name {
-            "iter" | "into_iter" | "chars" | "bytes" | "enumerate" => {
-                change(0.3, format!("{written}.rev()"))
-            }
-            "len" => change(0.25, "chars().count()".into()),
-            "push" => change(0.3, written.replacen("push(", "insert(0, ", 1)),
-            "pop" => change(0.3, "remove(0)".into()),
-            _ => {}
-        }
-        if ["chars", "is_empty", "parse", "split"].contains(&&*name) {
-            for first in ["trim()", "to_lowercase()"] {
-                change(0.3, format!("{first}.{written}"));
-            }
-        }
-        if let (Some(only), 1) = (it.args.first(), it.args.len())
-            && ["cmp", "partial_cmp", "total_cmp"].contains(&&*name)
-        {
-            self.replace(
-                Slip::Order,
-                0.8,
-                it,
-                format!(
-                    "({}).{name}(&({}))",
-                    self.written(only).trim_start_matches('&'),
-                    self.written(&it.receiver)
-                ),
-            );
-        }
-    }
-
-    pub(super) fn arguments<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) {
-        let all = Vec::from_iter(all);
-        // A long list is data.
-        if all.len() > 6 {
-            return;
-        }
-        for pair in all.windows(2) {
-            let fit = self.kind_of(pair[0]).fit(&self.kind_of(pair[1]));
-            if fit > 0.0
-                && !pair.iter().any(
-                    |it| matches!(it, Expr::Lit(it) if Kind::of_literal(&it.lit) == Kind::Text),
-                )
-            {
-                self.exchange(0.8 * fit, pair[0], pair[1]);
-            }
-        }
-        all.into_iter().for_each(|argument| self.result(argument));
     }
 
     pub(super) fn exchange_neighbours<'p>(

@@ -8,7 +8,7 @@ use std::ops::Range;
 use syn::{Block, Expr, Stmt};
 
 impl Finder<'_> {
-    fn insert(
+    pub(super) fn insert(
         &mut self,
         slip: Slip,
         weight: f32,
@@ -17,35 +17,6 @@ impl Finder<'_> {
         code: &str,
     ) {
         self.add(slip, weight, shown, vec![(place, format!("; {code};"))]);
-    }
-
-    /// What a function of this kind may return without working anything out.
-    pub(super) fn plain_results(&self) -> &'static [&'static str] {
-        match &self.returns {
-            Kind::Bool => &["true", "false"],
-            Kind::Int => &["0", "1"],
-            Kind::Named(name) if name == "Option" => &["None"],
-            Kind::Tuple(parts) if parts.is_empty() => &[""],
-            Kind::List(_) | Kind::Text => &["Default::default()"],
-            _ => &[],
-        }
-    }
-
-    pub(super) fn edge_cases(&mut self, body: &Block) {
-        let Some(first) = body.stmts.first() else {
-            return;
-        };
-        self.statement = range(first).start;
-        let mut questions = Vec::from_iter(self.lengths().iter().map(|it| format!("{it} == 0")));
-        for number in self.names_of(|it| it.kind == Kind::Int).iter().take(2) {
-            questions.extend(["< 0", "<= 0", "< 2"].map(|test| format!("{number} {test}")));
-        }
-        for question in questions {
-            for value in self.plain_results() {
-                let code = format!("if {question} {{ return {value}; }}");
-                self.insert(Slip::MissingCase, 0.1, range(first), start_of(body), &code);
-            }
-        }
     }
 
     /// The loop's variables are in scope, and `loops` counts it.
@@ -57,6 +28,7 @@ impl Finder<'_> {
             return;
         };
         let mut codes = self.updates(body);
+        codes.push(("break".into(), 0.15));
         if let Expr::While(it) = whole {
             let asked = Expressions::within(&it.cond)
                 .into_iter()
@@ -131,7 +103,7 @@ impl Finder<'_> {
             }
         }
         codes.extend(
-            self.plain_results()
+            self.early_results()
                 .iter()
                 .map(|value| (format!("return {value}"), 0.2)),
         );

@@ -1,8 +1,10 @@
 //! The small edits that might mend one function. They go by syntax and a guess at types, so many
 //! do not compile. No edit changes a string.
 
+mod calls;
 mod conditions;
 mod expressions;
+mod guards;
 mod insertions;
 mod kinds;
 mod names;
@@ -81,6 +83,8 @@ struct Finder<'a> {
     /// The function's own, as they are written.
     literals: Vec<(Kind, String)>,
     returns: Kind,
+    /// What the function has after a `return`.
+    returned: Vec<String>,
     scope: Vec<Variable>,
     loops: usize,
     statement: usize,
@@ -99,6 +103,7 @@ pub fn of(
         declarations,
         literals: values::literals_in(text, body),
         returns: declarations.returned_by(signature),
+        returned: guards::returned_in(text, body),
         scope: Vec::new(),
         loops: 0,
         statement: 0,
@@ -238,6 +243,7 @@ impl Visit<'_> for Finder<'_> {
             for (number, statement) in block.stmts.iter().enumerate() {
                 this.statement = range(statement).start;
                 this.edit_statement(block, number);
+                this.guard(block, number);
                 this.visit_stmt(statement);
                 this.insert_after(block, number);
             }

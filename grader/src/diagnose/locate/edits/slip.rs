@@ -4,6 +4,7 @@
 pub enum Slip {
     Range,
     Direction,
+    Nesting,
     Comparison,
     Condition,
     ConditionLacks,
@@ -43,6 +44,7 @@ impl Slip {
         match self {
             Self::Range => "this range starts or stops too early or too late",
             Self::Direction => "this loop takes its items in the wrong order",
+            Self::Nesting => "this loop and the next visit things in the wrong order",
             Self::Comparison => "this comparison is not the right one",
             Self::Condition => "this condition does not hold just when it should",
             Self::ConditionLacks => "this condition overlooks a case",
@@ -62,7 +64,7 @@ impl Slip {
             Self::NeverReset => "this keeps its old value for too long",
             Self::MissingInLoop => "something is missing before this loop starts again",
             Self::MissingHere => "something is missing around here",
-            Self::MissingCase => "some input needs care before the work starts",
+            Self::MissingCase => "some input needs care before this is done",
             Self::Unclear => "something is wrong here",
         }
     }
@@ -70,7 +72,7 @@ impl Slip {
     /// Whether one is likely to be made in several places at once.
     pub(super) fn can_repeat(self) -> bool {
         use Slip::{
-            Calculation, Call, Comparison, Condition, Index, Range, Start, Value, Variable,
+            Calculation, Call, Comparison, Condition, Index, Range, NothingStored, Start, Value, Variable,
         };
         [
             Calculation,
@@ -78,6 +80,7 @@ impl Slip {
             Comparison,
             Condition,
             Index,
+            NothingStored,
             Range,
             Start,
             Value,

@@ -103,6 +103,14 @@ impl Finder<'_> {
             syn::Pat::Type(typed) => &typed.pat,
             other => other,
         };
+        if let (syn::Pat::Wild(_), Expr::Call(call)) = (pattern, &*value.expr) {
+            let written = self.written(call);
+            self.replace(Slip::NothingStored, 0.7, local, format!("{written}?;"));
+            self.replace(Slip::NothingStored, 0.6, local, format!("return {written};"));
+            if let Some(lent) = self.first_lent(call) {
+                self.add(Slip::NothingStored, 0.7, range(local), vec![(range(pattern), lent)]);
+            }
+        }
         // It hides a variable that it was meant to change.
         if let syn::Pat::Ident(it) = pattern
             && self.scope.iter().any(|outer| it.ident == outer.name)
@@ -137,6 +145,9 @@ impl Finder<'_> {
             Expr::Call(it) => {
                 self.replace(slip, 0.6, it, format!("return {written}"));
                 self.replace(slip, 0.4, it, format!("{written}?"));
+                if let Some(lent) = self.first_lent(it) {
+                    self.add(slip, 0.7, range(it), vec![(at(range(it).start), format!("let {lent} = "))]);
+                }
                 for (sign, value) in [("", "true"), ("!", "false")] {
                     self.replace(
                         slip,
@@ -151,6 +162,23 @@ impl Finder<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The variable of which a call may return a changed copy.
+    fn first_lent(&self, call: &syn::ExprCall) -> Option<String> {
+        let Expr::Reference(lent) = call.args.first()? else {
+            return None;
+        };
+        Some(self.variable(&lent.expr)?.name.clone())
+    }
+
+    /// Two loops that are nested the wrong way round.
+    pub(super) fn exchange_loops(&mut self, outer: &syn::ExprForLoop) {
+        if let [Stmt::Expr(Expr::ForLoop(inner), _)] = &outer.body.stmts[..] {
+            let [a, b] = [outer, inner].map(|it| range(&it.pat).start..range(&it.expr).end);
+            let changes = vec![(a.clone(), self.text[b.clone()].into()), (b, self.text[a.clone()].into())];
+            self.add(Slip::Nesting, 0.7, a, changes);
         }
     }
 
