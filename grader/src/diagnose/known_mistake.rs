@@ -5,6 +5,7 @@ use super::evidence::FailingFunction;
 use super::fingerprint::{Fingerprint, KnownMistake};
 use super::mistake_lines::Shape;
 use super::{Evidence, Remark, Remarks};
+use crate::course::values::types::Type;
 use anyhow::Result;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
@@ -19,7 +20,9 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             let visible = evidence.failures_of(failing).filter(|it| !it.case.hidden);
             remarks.extend(visible.map(|it| (it.number, Remark::Behaviour(digest.clone()))));
         }
-        let exactly = constant(attempt, &failing.function).is_some();
+        // Such answers are wrong in one way only, so very different mistakes come close.
+        let exactly = matches!(failing.function.returns, Type::Bool)
+            || constant(attempt, &failing.function).is_some();
         if let Some(mistake) = fingerprint.recognise(&failing.reference.mistakes, exactly)
             && !is_bare_constant(attempt, &failing.function)
             && !compiler_knows_better(evidence, failing, &mistake.name)

@@ -73,7 +73,7 @@ fn a_broken_named_grid_is_refused_as_an_argument() {
     toy.replace(COURSE, "5 . . .", "5 . .");
     toy.run("add 01 mirror picture=@flag")
         .exits(2)
-        .says("fixtures/course.toml:13:1")
+        .says("fixtures/course.toml:14:1")
         .says("ragged");
 }
 

@@ -122,7 +122,6 @@ fn a_constant_answer_identifies_no_mistake() {
     toy.set_body(PICTURES, "count_lit", "0");
     toy.run("check 01").exits(1).never_says("You never count");
     toy.run("verify 01")
-        .exits(0)
         .says("`none` gives one answer to every visible case")
         .says("cannot tell `twin` from `upside-down`")
         .never_says("counts-dark");

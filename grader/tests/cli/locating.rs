@@ -14,7 +14,7 @@ const SKIPS_A_ROW: &str = "let mut lit = 0;
 const NAMED: &str = "look here:";
 
 fn with_count_lit(body: &str) -> Toy {
-    let toy = Toy::solved();
+    let toy = Toy::solved().locating();
     toy.set_body(PICTURES, "count_lit", body);
     toy
 }
@@ -30,7 +30,7 @@ fn suspects(report: &Json) -> Vec<u64> {
 #[test]
 fn a_handout_underlines_the_part_and_never_shows_the_fix() {
     let code = with_count_lit(SKIPS_A_ROW).read(PICTURES);
-    let toy = Toy::new().into_handout("--only 01");
+    let toy = Toy::new().locating().into_handout("--only 01");
     toy.write(PICTURES, &code);
     let run = toy.run("check 01");
     (run.exits(1)
@@ -71,7 +71,7 @@ fn slips_of_shape_are_found_in_helpers_too() {
     let top = first.concat().iter().filter(|&&pixel| pixel == 0).count();
     let below = rest.concat().iter().filter(|&&pixel| pixel == 0).count();
     top + below";
-    let toy = Toy::solved();
+    let toy = Toy::solved().locating();
     for (body, faulty) in [
         (never_reset, &[2, 7, 8][..]),
         (endless, &[1, 2, 3]),
@@ -102,11 +102,7 @@ fn no_line_is_named_where_no_small_edit_helps_or_only_a_hidden_case_fails() {
 #[test]
 fn a_course_or_an_exercise_can_have_students_hunt_first() {
     let toy = with_count_lit(SKIPS_A_ROW);
-    toy.replace(
-        "fixtures/course.toml",
-        "seed = 42",
-        "seed = 42\nlocate = 'never'",
-    );
+    toy.replace("fixtures/course.toml", "# locate", "locate");
     toy.run("check 01").exits(1).never_says(NAMED);
     toy.run("hint 01").exits(0).never_says(NAMED);
     let settings = "fixtures/01_pictures/exercise.toml";
@@ -134,7 +130,7 @@ fn grade_searches_on_request_and_gives_the_same_grades() {
             "grade ../class --out ../out --only 01 {sandbox} {flag}"
         ))
         .exits(0);
-        ["grades.csv", "feedback/one.html"].map(|file| toy.read(&format!("../out/{file}")))
+        ["grades.csv", "students/one.html"].map(|file| toy.read(&format!("../out/{file}")))
     };
     let ([grades, page], [located_grades, located_page]) = (grade(""), grade("--locate"));
     assert_eq!(grades, located_grades);
@@ -143,7 +139,7 @@ fn grade_searches_on_request_and_gives_the_same_grades() {
 
 #[test]
 fn code_that_could_do_harm_is_not_edited_without_a_sandbox() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().locating();
     let log = toy.outside.path().join("log");
     let write = format!("if picture.len() > 99 {{ std::fs::write({log:?}, \"\").unwrap(); }}\n");
     toy.set_body(PICTURES, "count_lit", &(write + SKIPS_A_ROW));
@@ -179,14 +175,14 @@ fn a_line_that_is_right_is_not_named_with_those_like_it() {
 }\n";
     let cases = [(-20, -1), (-2, -1), (3, 1)]
         .map(|(n, sign)| format!("call = 'sign', args.n = {n}, returns = {sign}\n"));
-    let toy = fourth::course(code, &cases.concat());
+    let toy = fourth::course(code, &cases.concat()).locating();
     toy.write("exercises/04_more/src/lib.rs", code.replace("-1;", "0;"));
     assert_eq!(suspects(&toy.json("check 04")), [4, 6]);
 }
 
 #[test]
 fn a_todo_in_started_code_is_unfinished() {
-    let toy = with_count_lit("if picture.len() == 2 {\n todo!()\n}\n7");
+    let toy = with_count_lit("if picture.len() == 2 {\n todo!()\n }\n7");
     (toy.run("check 01").exits(1).says("It is unfinished"))
         .says("count_lit: three of four")
         .says("200 100")

@@ -28,8 +28,16 @@ fn read_json(toy: &Toy, file: &str) -> Json {
 fn assert_has_all(new: &Json, old: &Json) {
     match (new, old) {
         (Json::Object(new), Json::Object(old)) => {
-            old.iter()
-                .for_each(|(key, old)| assert_has_all(&new[key], old));
+            for (key, old) in old {
+                match (&new[key], old) {
+                    // Its hints are labelled otherwise, and `hints` has them too.
+                    (Json::String(new), Json::String(old)) if key == "details" => {
+                        let failure = old.split("Hint:").next().unwrap().trim_end();
+                        assert!(new.starts_with(failure), "{new}\n{old}");
+                    }
+                    (new, old) => assert_has_all(new, old),
+                }
+            }
         }
         (Json::Array(new), Json::Array(old)) if new.len() == old.len() => {
             new.iter()

@@ -48,6 +48,12 @@ impl Toy {
         toy
     }
 
+    /// With the search for the faulty line turned on, as it is by default.
+    pub fn locating(self) -> Self {
+        self.replace("fixtures/course.toml", "locate = ", "# locate = ");
+        self
+    }
+
     /// Writes a handout beside the course, and goes on in there.
     pub fn into_handout(self, flags: &str) -> Self {
         self.run(&format!("handout ../students {flags}")).exits(0);

@@ -163,13 +163,13 @@ fn a_bare_grader_leads_from_one_exercise_to_the_next() {
 
 #[test]
 fn the_cause_and_the_line_are_on_a_small_screen() {
-    let toy = Toy::solved();
-    let body = "let cut = |row: &Vec<u8>| row[..width].to_vec();\npicture[1..=height].iter().map(cut).collect()";
+    let toy = Toy::solved().locating();
+    let body = "let cut = |row: &Vec<u8>| row[..width].to_vec();\npicture[1..height].iter().map(cut).collect()";
     toy.set_body(PICTURES, "crop", body);
     let mut terminal = Terminal::start(&toy, &["watch", "01"], 24);
     terminal
         .shows("look here")
-        .shows("picture[1..=height]")
+        .shows("picture[1..height]")
         .shows("more lines");
 }
 

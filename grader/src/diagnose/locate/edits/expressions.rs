@@ -275,6 +275,16 @@ impl Finder<'_> {
         }
     }
 
+    /// Another number for a bound says that the range is wrong. `first` is the first edit in it.
+    pub(super) fn blame_range(&mut self, it: &syn::ExprRange, first: usize) {
+        let bounds = Vec::from_iter(it.start.iter().chain(&it.end).map(range));
+        for edit in &mut self.found[first..] {
+            if edit.slip == Slip::Value && bounds.contains(&edit.places[0]) {
+                (edit.slip, edit.places) = (Slip::Range, vec![range(it)]);
+            }
+        }
+    }
+
     pub(super) fn range_end(&mut self, it: &syn::ExprRange) {
         if it.end.is_some() {
             let other = if self.written(&it.limits) == ".." {

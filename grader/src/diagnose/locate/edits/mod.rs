@@ -314,6 +314,11 @@ impl Visit<'_> for Finder<'_> {
                 self.walk_place(&it.left);
                 self.visit_expr(&it.right);
             }
+            Expr::Range(it) => {
+                let before = self.found.len();
+                visit::visit_expr_range(self, it);
+                self.blame_range(it, before);
+            }
             Expr::Call(call) => call.args.iter().for_each(|it| self.visit_expr(it)),
             _ => visit::visit_expr(self, expression),
         }
