@@ -93,7 +93,8 @@ impl Attempt {
                 };
                 let (name, own) = (function.sig.ident.to_string(), range(item));
                 let elsewhere = [&text[..own.start], &text[own.end..], &self.code];
-                let is_used = is_public(&function.vis) || elsewhere.iter().any(|it| it.contains(&name));
+                let is_used =
+                    is_public(&function.vis) || elsewhere.iter().any(|it| it.contains(&name));
                 (!is_used && name != "main").then_some(own)
             });
             match unused {

@@ -24,8 +24,13 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
 
 /// Once the places are known: quotes the innermost line of this package that each panic came through.
 pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
-    let panicked = cases.iter_mut().filter(|it| it.status == CaseStatus::Panicked);
-    for failure in panicked.filter_map(|it| it.failure.as_mut()).filter(|it| !it.fault.is_unfinished()) {
+    let panicked = cases
+        .iter_mut()
+        .filter(|it| it.status == CaseStatus::Panicked);
+    for failure in panicked
+        .filter_map(|it| it.failure.as_mut())
+        .filter(|it| !it.fault.is_unfinished())
+    {
         let callers = failure.findings.iter().flat_map(|it| &it.location);
         let line = failure.location.iter().chain(callers).find_map(|at| {
             let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
@@ -33,7 +38,9 @@ pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
             suspect::panic_at(&TextFile { path, text }, at.line)
         });
         // A function's head stands in for a place that is not known.
-        failure.warnings.extend(line.filter(|it| !it.rendered.contains("fn ")));
+        failure
+            .warnings
+            .extend(line.filter(|it| !it.rendered.contains("fn ")));
     }
 }
 

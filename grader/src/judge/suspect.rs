@@ -20,7 +20,11 @@ pub(crate) fn at(file: &TextFile, place: Range<usize>, words: &str) -> Diagnosti
 /// The whole of that line.
 pub(crate) fn panic_at(file: &TextFile, line: u32) -> Option<Diagnostic> {
     let mut lines = file.text.split_inclusive('\n');
-    let before: usize = lines.by_ref().take(line.checked_sub(1)? as usize).map(str::len).sum();
+    let before: usize = lines
+        .by_ref()
+        .take(line.checked_sub(1)? as usize)
+        .map(str::len)
+        .sum();
     let text = lines.next()?;
     let place = before + text.len() - text.trim_start().len()..before + text.len();
     Some(Diagnostic {
@@ -61,7 +65,9 @@ impl Failure {
     }
 
     pub(crate) fn compiler_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings.iter().filter(|it| ![CODE, PANIC].contains(&&*it.code))
+        self.warnings
+            .iter()
+            .filter(|it| ![CODE, PANIC].contains(&&*it.code))
     }
 
     pub(crate) fn panic_line(&self) -> Option<&Diagnostic> {

@@ -205,8 +205,14 @@ pub fn suspects(failure: &Failure) -> Vec<Block> {
 
 /// A panic's line stands in for them.
 fn suspected_lines(failure: &Failure) -> impl Iterator<Item = Block> {
-    let panic = failure.panic_line().filter(|_| failure.suspects().next().is_none());
-    failure.suspects().chain(panic).map(compiler::lines).map(Block::Warning)
+    let panic = failure
+        .panic_line()
+        .filter(|_| failure.suspects().next().is_none());
+    failure
+        .suspects()
+        .chain(panic)
+        .map(compiler::lines)
+        .map(Block::Warning)
 }
 
 fn introduced(sentence: &str, blocks: impl Iterator<Item = Block>) -> Vec<Block> {

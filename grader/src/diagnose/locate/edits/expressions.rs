@@ -239,7 +239,11 @@ impl Finder<'_> {
         self.result(value);
         // A cell that is emptied, where it should get back what it held.
         if let (Expr::Index(_), Expr::Lit(_)) = (place, value) {
-            for held in self.names_of(|it| !it.is_of_a_loop && it.kind.fit(&kind) > 0.0).iter().take(4) {
+            for held in self
+                .names_of(|it| !it.is_of_a_loop && it.kind.fit(&kind) > 0.0)
+                .iter()
+                .take(4)
+            {
                 self.replace(Slip::Value, 0.5, value, held);
             }
         }
@@ -251,8 +255,12 @@ impl Finder<'_> {
     fn bounds(&mut self, it: &syn::ExprRange) {
         self.range_end(it);
         match (&it.start, &it.end) {
-            (Some(start), None) => self.replace(Slip::Range, 0.5, it, format!("..{}", self.written(start))),
-            (None, Some(end)) => self.replace(Slip::Range, 0.5, it, format!("{}..", self.written(end))),
+            (Some(start), None) => {
+                self.replace(Slip::Range, 0.5, it, format!("..{}", self.written(start)))
+            }
+            (None, Some(end)) => {
+                self.replace(Slip::Range, 0.5, it, format!("{}..", self.written(end)))
+            }
             _ => {}
         }
         for bound in it.start.iter().chain(&it.end) {

@@ -18,7 +18,11 @@ pub fn returned_in(text: &str, body: &Block) -> Vec<String> {
             found.push(&text[range(value)]);
         }
     }
-    found.into_iter().take(MAX_RETURNED).map(String::from).collect()
+    found
+        .into_iter()
+        .take(MAX_RETURNED)
+        .map(String::from)
+        .collect()
 }
 
 impl Finder<'_> {
@@ -74,9 +78,14 @@ impl Finder<'_> {
         };
         for part in Expressions::within(own) {
             let Expr::Index(it) = part else { continue };
-            if self.variable(&it.expr).is_some() && matches!(*it.index, Expr::Lit(_) | Expr::MethodCall(_)) {
+            if self.variable(&it.expr).is_some()
+                && matches!(*it.index, Expr::Lit(_) | Expr::MethodCall(_))
+            {
                 for value in self.early_results() {
-                    let code = format!("if {}.is_empty() {{ return {value}; }}", self.written(&it.expr));
+                    let code = format!(
+                        "if {}.is_empty() {{ return {value}; }}",
+                        self.written(&it.expr)
+                    );
                     self.insert(Slip::MissingCase, 0.35, shown.clone(), place.clone(), &code);
                 }
             }

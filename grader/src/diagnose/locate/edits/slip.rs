@@ -72,7 +72,8 @@ impl Slip {
     /// Whether one is likely to be made in several places at once.
     pub(super) fn can_repeat(self) -> bool {
         use Slip::{
-            Calculation, Call, Comparison, Condition, Index, Range, NothingStored, Start, Value, Variable,
+            Calculation, Call, Comparison, Condition, Index, NothingStored, Range, Start, Value,
+            Variable,
         };
         [
             Calculation,

@@ -106,9 +106,19 @@ impl Finder<'_> {
         if let (syn::Pat::Wild(_), Expr::Call(call)) = (pattern, &*value.expr) {
             let written = self.written(call);
             self.replace(Slip::NothingStored, 0.7, local, format!("{written}?;"));
-            self.replace(Slip::NothingStored, 0.6, local, format!("return {written};"));
+            self.replace(
+                Slip::NothingStored,
+                0.6,
+                local,
+                format!("return {written};"),
+            );
             if let Some(lent) = self.first_lent(call) {
-                self.add(Slip::NothingStored, 0.7, range(local), vec![(range(pattern), lent)]);
+                self.add(
+                    Slip::NothingStored,
+                    0.7,
+                    range(local),
+                    vec![(range(pattern), lent)],
+                );
             }
         }
         // It hides a variable that it was meant to change.
@@ -146,7 +156,12 @@ impl Finder<'_> {
                 self.replace(slip, 0.6, it, format!("return {written}"));
                 self.replace(slip, 0.4, it, format!("{written}?"));
                 if let Some(lent) = self.first_lent(it) {
-                    self.add(slip, 0.7, range(it), vec![(at(range(it).start), format!("let {lent} = "))]);
+                    self.add(
+                        slip,
+                        0.7,
+                        range(it),
+                        vec![(at(range(it).start), format!("let {lent} = "))],
+                    );
                 }
                 for (sign, value) in [("", "true"), ("!", "false")] {
                     self.replace(
@@ -177,7 +192,10 @@ impl Finder<'_> {
     pub(super) fn exchange_loops(&mut self, outer: &syn::ExprForLoop) {
         if let [Stmt::Expr(Expr::ForLoop(inner), _)] = &outer.body.stmts[..] {
             let [a, b] = [outer, inner].map(|it| range(&it.pat).start..range(&it.expr).end);
-            let changes = vec![(a.clone(), self.text[b.clone()].into()), (b, self.text[a.clone()].into())];
+            let changes = vec![
+                (a.clone(), self.text[b.clone()].into()),
+                (b, self.text[a.clone()].into()),
+            ];
             self.add(Slip::Nesting, 0.7, a, changes);
         }
     }
