@@ -47,8 +47,8 @@ impl Checker<'_> {
         Ok(found)
     }
 
-    /// Answers that are wrong in one way only tell little. A `bool` has no other way, so there the
-    /// choice of calls is all that any mistake shows.
+    /// A near match tells little, as do answers that are wrong in few ways. A `bool` has no
+    /// other way, so there the choice of calls is all that any mistake shows.
     fn lines_of_doubtful_mistake(
         &self,
         exercise: &Exercise,
@@ -61,8 +61,9 @@ impl Checker<'_> {
             return Ok(None);
         };
         let mut runs = self.reference_runs(exercise, &function)?;
+        let mut own = runs.mistakes.iter().filter(|it| it.name == *name);
         let is_doubtful =
-            (runs.mistakes.iter()).any(|it| it.name == *name && it.marks.has_one_symptom());
+            own.any(|it| it.marks.has_few_symptoms() || it.marks.digest() != case.behaviour);
         Ok(runs.lines.remove(name).filter(|_| is_doubtful))
     }
 

@@ -17,7 +17,7 @@ use crate::support::digest::Digest;
 use grader_kit::harness::Writer;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Of the calls that either gets wrong, the share on which both must give the same.
 const LEAST_AGREEMENT: f64 = 0.8;
@@ -112,10 +112,9 @@ impl Fingerprint {
         tells_something.then(|| format!("{:016x}", Digest::of_bytes(bytes).as_u64()))
     }
 
-    /// Whether it goes wrong in only one way, as by `None` or by one panic. Many faults do.
-    pub(crate) fn has_one_symptom(&self) -> bool {
-        let mut wrong = self.0.values().filter(|&&code| code != RIGHT);
-        wrong.next().is_none_or(|first| wrong.all(|it| it == first))
+    /// Whether it goes wrong in only a way or two, as by `None` or an empty grid. Many faults do.
+    pub(crate) fn has_few_symptoms(&self) -> bool {
+        BTreeSet::from_iter(self.0.values().filter(|&&code| code != RIGHT)).len() <= 2
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {

@@ -44,6 +44,12 @@ fn other_languages() {
             "no list comprehension",
         ),
         ("(a: &[u8]) { let b = a[1:]; }", "A slice is written"),
+        ("(a: u8) -> (u8, u8) {\nreturn a, a;\n}", "needs brackets"),
+        (
+            "() { let mut a = Vec::new(); a.push(1, 2); }",
+            "`push((a, b))`",
+        ),
+        ("(a: u8) { if a & 1 {} }", "neither true nor false"),
     ]);
 }
 
@@ -59,6 +65,14 @@ fn results() {
             "this one is no `Bad`",
         ),
         ("(a: &[u8]) -> u8 { *a.first()? }", "Keep its signature"),
+        (
+            "(mut a: Vec<u8>) -> Vec<u8> {\nlet b = a.truncate(a.len() / 2);\nb }",
+            "`truncate` does its work in place",
+        ),
+        (
+            "(a: Option<(u8, u8)>) {\nlet (b, c) = a;\n}",
+            "in both cases",
+        ),
         (
             "(a: u8) -> String { println!(\"{a}\") }",
             "Printing shows text",
@@ -100,6 +114,19 @@ fn ownership_and_types() {
         (
             "(a: &str) -> Option<String> { let b = Some(a); b }",
             "is a `&str`, borrowed text",
+        ),
+        ("(a: Bad) -> (Bad, Bad) { (a, a) }", "cannot be copied"),
+        (
+            "(a: &mut Vec<u8>) { std::mem::swap(&mut a[0], &mut a[1]); }",
+            "lent twice at once",
+        ),
+        (
+            "(a: &Vec<u8>) {\nlet mut b = a;\nb[0] = 1; }",
+            "`b` is no copy",
+        ),
+        (
+            "() -> Vec<Box<dyn Send>> { let a = vec![Box::new(Bad)]; a }",
+            "type of its first item",
         ),
         ("(a: &u8) -> u8 { a }", ""),
         ("() -> String { \"no\" }", ""),

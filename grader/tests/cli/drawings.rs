@@ -72,9 +72,9 @@ fn the_cells_that_decide_a_question_are_marked() {
 fn coordinates_and_commands_are_never_wrapped() {
     let toy = with_body(SYMMETRY, "is_symmetric", "let _ = picture; true");
     toy.replace(
-        "fixtures/02_symmetry/cases.toml",
-        "returns = false",
-        "returns = false\nhint = 'If you are stuck on this, run `grader hint 02` for more.'",
+        "solutions/02_symmetry/mistakes.toml",
+        "not only the first.",
+        "so run `grader hint 02` for more.",
     );
     for columns in (40..60).step_by(2) {
         let text = at_width(&toy, columns, &["check", "02"]).stdout;

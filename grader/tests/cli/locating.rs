@@ -52,12 +52,12 @@ fn a_handout_underlines_the_part_and_never_shows_the_fix() {
 fn slips_of_shape_are_found_in_helpers_too() {
     let never_reset = "fn lit(picture: &Grid) -> usize {
         let mut all = 0;
-        let mut in_row = 0;
-        for row in picture {
-            for &pixel in row {
-                in_row += usize::from(pixel != 0);
+        let mut is_lit = false;
+        for &pixel in picture.iter().flatten() {
+            if pixel != 0 {
+                is_lit = true;
             }
-            all += in_row;
+            all += usize::from(is_lit);
         }
         all
     }
@@ -71,11 +71,16 @@ fn slips_of_shape_are_found_in_helpers_too() {
     let top = first.concat().iter().filter(|&&pixel| pixel == 0).count();
     let below = rest.concat().iter().filter(|&&pixel| pixel == 0).count();
     top + below";
+    let swap = "let mut ends = [0, picture.concat().iter().filter(|&&it| it != 0).count()];
+    ends[0] = ends[1];
+    ends[1] = ends[0];
+    ends[0] + ends[1]";
     let toy = Toy::solved().locating();
     for (body, faulty) in [
-        (never_reset, &[2, 7, 8][..]),
+        (never_reset, &[2, 6, 7][..]),
         (endless, &[1, 2, 3]),
         (twice, &[1, 2]),
+        (swap, &[1, 2, 3]),
     ] {
         toy.set_body(PICTURES, "count_lit", body);
         let found = suspects(&toy.json("check 01"));

@@ -68,7 +68,7 @@ const ATTEMPTS: &[Attempt] = &[
         old: "        if can_spare(&puzzle, row, col) {\n            puzzle[row][col] = 0;",
         new: "        puzzle[row][col] = 0;\n        let old = puzzle[row][col];\n        if !has_one_solution(&puzzle) {\n            puzzle[row][col] = old;",
         says: "look here",
-        never_says: "A guess",
+        never_says: "your test",
     },
     Attempt {
         on: "13_sequence_rules",

@@ -49,6 +49,12 @@ pub(super) fn advise(error: &Error) -> Option<String> {
         "E0369" if error.says("cannot add `Vec<") => {
             "`+` does not join lists in Rust: `extend` adds the items of one to the other."
         }
+        "E0061"
+            if error.says("unexpected argument #2") && has_word(&error.own_tokens(), "push") =>
+        {
+            "`push` adds one item. Two values that belong together are a tuple, with brackets of \
+             its own: `push((a, b))`."
+        }
         "E0614" if error.own_tokens().windows(3).any(is_power) => {
             "Rust has no `**`: write `a * a`, or `a.pow(2)`."
         }
@@ -76,6 +82,9 @@ fn in_syntax(error: &Error) -> Option<&'static str> {
         [Punct('#'), Word(_), ..] => "A comment starts with `//` in Rust, not with `#`.",
         [word, Open('('), rest @ ..] if word.is("for") && rest.contains(&Punct(';')) => {
             "Rust has no `for (…; …; …)`: `for i in 0..n { … }` counts from 0 up to `n - 1`."
+        }
+        [first, ..] if first.is("return") && found(",") => {
+            "Several values are returned as a tuple, which needs brackets: `return (a, b);`."
         }
         _ if found("in") => {
             "`in` belongs only to `for`: `items.contains(&item)` looks for an item."

@@ -67,10 +67,7 @@ impl Error<'_> {
     /// From a label such as "expected `u8`, found `usize`".
     fn expected_and_found(&self) -> Option<(&str, &str)> {
         self.diagnostic.rendered.lines().find_map(|line| {
-            let (expected, rest) = line
-                .split_once("^ expected `")?
-                .1
-                .split_once("`, found `")?;
+            let (expected, rest) = line.split_once(" expected `")?.1.split_once("`, found `")?;
             Some((expected, rest.split_once('`')?.0))
         })
     }

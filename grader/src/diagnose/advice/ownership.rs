@@ -15,6 +15,10 @@ pub(super) fn advise(error: &Error) -> Option<String> {
             "A `for` over `{name}` uses it up. To keep it, lend it to the loop as `&{name}`, or \
              work out what you need from it first."
         ),
+        "E0382" if error.says("implemented `Clone`, you could") => format!(
+            "`{name}` was given away where it says \"moved here\", and cannot be copied. Use it \
+             before that, or only lend it there, as `&{name}`."
+        ),
         "E0382" if error.says("value moved here") => format!(
             "`{name}` was given away where it says \"moved here\", and is no longer yours. Use it \
              before that, or give away a copy there: `{name}.clone()`."
@@ -23,6 +27,10 @@ pub(super) fn advise(error: &Error) -> Option<String> {
             "The `for` loop holds on to `{name}` until it ends, so its body cannot use `{name}` \
              like this. Loop over positions, as in `0..{name}.len()`, or over a copy."
         ),
+        "E0499" if error.own_tokens().iter().any(|it| it.is("swap")) => format!(
+            "`{name}` cannot be lent twice at once, even for two different items. Keep one value \
+             in a variable, and assign to each item in turn."
+        ),
         "E0502" | "E0506" => format!(
             "`{name}` changes while an earlier reference into it is still needed. Copy out the \
              value that you need before the change, or make the change later."
@@ -30,6 +38,10 @@ pub(super) fn advise(error: &Error) -> Option<String> {
         "E0596" if error.says("behind a `&` reference") && is_parameter(error, name) => format!(
             "`{name}` is lent only to be read. If the stub declares it so, keep that, and work on \
              a copy: `let mut copy = {name}.to_owned();`."
+        ),
+        "E0596" if error.says("consider specifying this binding's type") => format!(
+            "`{name}` is no copy: it is another name for what was lent only to be read, and no \
+             type will change that. `.to_owned()` at its `let` makes a copy."
         ),
         _ => return None,
     })

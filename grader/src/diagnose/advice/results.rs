@@ -3,6 +3,8 @@
 use super::Error;
 use crate::course::rust::tokens::Token::{self, Punct};
 
+const MAX_LINES_BACK: usize = 40;
+
 pub(super) fn advise(error: &Error) -> Option<String> {
     let message = &error.diagnostic.message;
     if error.is("E0282") {
@@ -38,10 +40,41 @@ pub(super) fn advise(error: &Error) -> Option<String> {
          `format!` or `push_str`, and let it be the function's last value, with no `;`."
     } else if error.says("loops evaluate to unit type") {
         "A loop has no value. Put the answer on a line of its own after the loop, with no `;`."
+    } else if let Some(method) = method_kept(error) {
+        return Some(format!(
+            "`{method}` does its work in place and gives nothing back, so {} holds nothing. Call \
+             it on a line of its own, and go on with what it has changed.",
+            error.underlined()
+        ));
     } else {
         return None;
     };
     Some(sentence.into())
+}
+
+/// The last call in the one-line `let` of the marked variable.
+fn method_kept(error: &Error) -> Option<String> {
+    let name = error.underlined();
+    let lines = (1..error.at.line as usize).rev().take(MAX_LINES_BACK);
+    let tokens = lines.map(|line| error.tokens_of(line)).find(|tokens| {
+        let mut words = tokens.iter().filter(|it| !it.is("mut"));
+        words.next().is_some_and(|it| it.is("let"))
+            && words.next().is_some_and(|it| it.is(name.trim_matches('`')))
+    })?;
+    let (mut depth, mut called) = (0, None);
+    for three in tokens.windows(3) {
+        match three {
+            [Punct('.'), Token::Word(method), Token::Open('(')] if depth == 0 => {
+                called = Some(method)
+            }
+            [Token::Open(_), ..] => depth += 1,
+            [Token::Close, ..] => depth -= 1,
+            _ => {}
+        }
+    }
+    called
+        .filter(|_| tokens.ends_with(&[Token::Close, Punct(';')]))
+        .cloned()
 }
 
 /// Whether the function of the error does.

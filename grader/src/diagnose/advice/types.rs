@@ -46,6 +46,21 @@ pub(super) fn advise(error: &Error) -> Option<String> {
         return None;
     }
     let (expected, found) = error.expected_and_found()?;
+    if expected.starts_with("Vec<Box<dyn ") && found.starts_with("Vec<Box<") {
+        return Some(format!(
+            "A list takes the type of its first item, unless you say otherwise. Write \
+             `: {expected}` after its name at its `let`."
+        ));
+    }
+    if let Some(wrapper @ ("Option" | "Result")) = expected.split('<').next()
+        && error.says("wrapping the pattern")
+        && error.own_tokens().first().is_some_and(|it| it.is("let"))
+    {
+        return Some(format!(
+            "This `{wrapper}` may hold no such value, so a plain `let` cannot take it apart. Say \
+             what happens in both cases, with `match` or `if let`."
+        ));
+    }
     match (inner(expected), inner(found)) {
         (Some(expected), Some(found)) => difference(
             expected,
@@ -76,6 +91,9 @@ fn difference(expected: &str, found: &str, name: &str) -> Option<String> {
             "Here {name} is a `String`, and a borrowed `&str` is needed. Lend it with `&` or \
              `.as_str()`."
         ),
+        ("bool", _) if INTEGERS.contains(&found) => {
+            "A number is neither true nor false in Rust. Compare it, as with `!= 0`.".into()
+        }
         _ if found.strip_prefix('&') == Some(expected) => format!(
             "Here {name} is a reference, `{found}`, and the `{expected}` itself is needed. \
              `.clone()` copies it."

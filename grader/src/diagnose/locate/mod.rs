@@ -259,13 +259,13 @@ impl Located {
         }
     }
 
-    /// Whether there are suspects, and none is a line like those of this mistake.
+    /// Whether the best suspect is unlike every line of this mistake.
     pub fn contradicts(&self, mistake: &MistakeLines, package: &Package) -> bool {
         let agrees = |suspect: &Diagnostic| {
             let is_gap = Slip::GAPS.iter().any(|it| it.words() == suspect.message);
             mistake.agree_with(Shape::at(package, &suspect.locations[0]), is_gap)
         };
-        !self.suspects.is_empty() && !self.suspects.iter().any(agrees)
+        self.suspects.first().is_some_and(|best| !agrees(best))
     }
 }
 

@@ -48,6 +48,17 @@ impl Finder<'_> {
             let gone = range(&it.dot_token).start..call.end;
             self.add(Slip::Call, 0.65, call.clone(), vec![(gone, String::new())]);
         }
+        if let Expr::MethodCall(inner) = &*it.receiver
+            && inner.method == "pop"
+        {
+            let both = range(&inner.method).start..call.end;
+            self.add(
+                Slip::Call,
+                0.6,
+                both.clone(),
+                vec![(both, "remove(0)".into())],
+            );
+        }
         let written = &self.text[call.clone()];
         let mut change = |weight, new: String| {
             self.add(Slip::Call, weight, call.clone(), vec![(call.clone(), new)])
@@ -58,7 +69,6 @@ impl Finder<'_> {
             }
             "len" => change(0.25, "chars().count()".into()),
             "push" => change(0.3, written.replacen("push(", "insert(0, ", 1)),
-            "pop" => change(0.3, "remove(0)".into()),
             _ => {}
         }
         if ["chars", "is_empty", "parse", "split"].contains(&&*name) {

@@ -268,6 +268,7 @@ impl Finder<'_> {
         );
         let is_constant = |value: &&Expr| match value {
             Expr::Call(call) => call.args.is_empty(),
+            Expr::MethodCall(call) => call.method == "clone",
             _ => matches!(
                 value,
                 Expr::Lit(_) | Expr::Macro(_) | Expr::Repeat(_) | Expr::Path(_)

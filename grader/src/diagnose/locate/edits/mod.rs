@@ -69,7 +69,7 @@ impl Edit {
 struct Variable {
     name: String,
     kind: Kind,
-    /// Its `let`, and its first value, if that is a constant such as `0` or `Vec::new()`.
+    /// Its `let`, and its first value, if that is a copy, or a constant such as `0` or `Vec::new()`.
     start: Option<(Range<usize>, String)>,
     /// How many loops lie around its declaration.
     loops: usize,

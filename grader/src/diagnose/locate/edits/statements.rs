@@ -87,9 +87,30 @@ impl Finder<'_> {
         if let Some(next) = block.stmts.get(number + 1).filter(|next| !is_result(next)) {
             self.move_past(statement, next);
         }
+        if let [
+            Stmt::Expr(Expr::Assign(first), _),
+            Stmt::Expr(Expr::Assign(second), _),
+            ..,
+        ] = &block.stmts[number..]
+        {
+            self.assign_together(first, second);
+        }
         let before = number.checked_sub(1).map(|before| &block.stmts[before]);
         if let Some(inner) = before.and_then(|before| blocks_of(before).first().copied()) {
             self.move_to(0.3, statement, end_of(inner));
+        }
+    }
+
+    /// The second may want what the first has just written over, as in a swap.
+    fn assign_together(&mut self, first: &syn::ExprAssign, second: &syn::ExprAssign) {
+        let [a, b, x, y] =
+            [&first.left, &second.left, &first.right, &second.right].map(|it| self.written(it));
+        if y.contains(a) {
+            let change = (
+                range(first).start..range(second).end,
+                format!("({a}, {b}) = ({x}, {y})"),
+            );
+            self.add(Slip::Overwritten, 0.9, range(first), vec![change]);
         }
     }
 
