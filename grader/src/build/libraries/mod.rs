@@ -18,7 +18,7 @@ const CARGO_ADD: &str = "if you wanted to use a crate named ";
 const KIT: &str = "grader_kit";
 const GENERICS: &str = "grader_generics";
 const GENERICS_SOURCE: &str = include_str!("generics.rs");
-const MUTE: &str = "grader_mute";
+pub(super) const MUTE: &str = "grader_mute";
 const MUTE_SOURCE: &str = include_str!("mute.rs");
 const OPTIMIZED: Profile = Profile {
     optimize: true,

@@ -2,6 +2,7 @@
 
 use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
+use crate::build::libraries::MUTE;
 use crate::build::{callers, harness};
 use crate::confine::Scratch;
 use crate::course::rust::callee::{TESTS_CRATE, UNIT_TESTS_CRATE};
@@ -72,8 +73,10 @@ impl Job<'_> {
         }
         let callee = Callee::of_crate(self.name);
         flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
-        if matches!(callee, Callee::Driver | Callee::Test) {
-            // What is left out of such a file leaves other things unused.
+        // What is left out of a caller's file leaves other things unused. A muted build is of code
+        // that has its verdict, and lints would only slow it.
+        let is_muted = self.libraries.iter().any(|it| it.name == MUTE);
+        if is_muted || matches!(callee, Callee::Driver | Callee::Test) {
             flags.push("--cap-lints=allow");
         } else if self.target == Target::Program
             && self.folder != harness::FOLDER
