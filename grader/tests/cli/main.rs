@@ -62,6 +62,7 @@ mod plain_rows;
 mod processes;
 mod programs;
 mod released_files;
+mod relinking;
 mod rosters;
 #[cfg(target_os = "linux")]
 mod signals;

@@ -2,6 +2,7 @@
 //! test. What does not compile with that crate is left out, so it fails only those that need it.
 
 pub(super) mod inside;
+mod interface;
 mod outline;
 
 use super::harness::signature_error::caused_by;
@@ -9,7 +10,7 @@ use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Target};
-use super::{Builder, Built, CompileFailure, Program, Recipe, SignatureError};
+use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
 use crate::course::rust::callee::{Callee, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
@@ -130,7 +131,7 @@ impl Builder<'_> {
         harness::add_inside(&mut sources, root, file.text().into_bytes(), harness);
         let mut user = recipe.package.clone();
         user.uses.push(user.name.clone());
-        self.compile(&Job {
+        let job = Job {
             target: Target::Program,
             name: &first.path.crate_name,
             folder,
@@ -139,7 +140,14 @@ impl Builder<'_> {
             libraries: &libraries.for_program_of(&user),
             profile: libraries.profile,
             incremental: recipe.package.being_edited && libraries.profile == Default::default(),
-        })
+        };
+        let is_edited = job.incremental && libraries.flavor == Flavor::Plain;
+        match is_edited.then(|| interface::of(&recipe.package)).flatten() {
+            Some(interface) => {
+                job.compile_or_relink(&self.toolchain, &self.store, (&user.name, interface))
+            }
+            None => self.compile(&job),
+        }
     }
 
     /// `sources` are the student's, with the tests among them.

@@ -5,9 +5,10 @@ pub(crate) mod dep_info;
 pub(crate) mod diagnostic;
 pub(crate) mod invocation;
 pub(crate) mod linker;
+mod relinking;
 pub(crate) mod toolchain;
 
-use super::store::{self, Store, integrity};
+use super::store::{self, Store, Workplace, integrity};
 use crate::confine::Scratch;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::digest::Digest;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, bail};
 use dep_info::OutsideInputs;
 use diagnostic::Diagnostic;
 use invocation::Ending;
+use relinking::Exchangeable;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -88,6 +90,41 @@ pub struct Compiled {
 
 impl Job<'_> {
     pub fn compile(&self, toolchain: &Toolchain, store: &Store) -> Result<Compiled> {
+        self.compile_with(toolchain, store, None)
+    }
+
+    /// For a program whose objects depend only on the `interface` of the library of this name.
+    pub(crate) fn compile_or_relink(
+        &self,
+        toolchain: &Toolchain,
+        store: &Store,
+        (name, interface): (&str, Digest),
+    ) -> Result<Compiled> {
+        let (own, others): (Vec<_>, Vec<_>) =
+            (self.libraries.iter().cloned()).partition(|it| it.name == name);
+        let contents = search_folders(&others)
+            .into_iter()
+            .map(|it| Ok(integrity::require(&it)?.content));
+        let rest = self.key(&contents.collect::<Result<Vec<_>>>()?, toolchain, store);
+        // The linker's command holds paths, and its search path.
+        let key = Digest::of((
+            rest,
+            interface,
+            others,
+            &toolchain.rustc,
+            std::env::var_os("PATH"),
+        ));
+        let library = own.first().filter(|_| cfg!(target_os = "linux"));
+        let exchangeable = library.map(|library| Exchangeable { library, key });
+        self.compile_with(toolchain, store, exchangeable.as_ref())
+    }
+
+    fn compile_with(
+        &self,
+        toolchain: &Toolchain,
+        store: &Store,
+        exchangeable: Option<&Exchangeable>,
+    ) -> Result<Compiled> {
         let folders = search_folders(self.libraries);
         let libraries = folders.iter().map(|folder| integrity::require(folder));
         let libraries = libraries.collect::<Result<Vec<_>>>()?;
@@ -99,7 +136,7 @@ impl Job<'_> {
             record.only_for.is_none_or(|run| run == *THIS_RUN) && record.outside.are_unchanged()
         };
         let record = store.get_or_make(key, valid, |folder| {
-            let record = self.settle(toolchain, store, folder);
+            let record = self.settle(toolchain, store, folder, exchangeable);
             libraries.iter().try_for_each(|it| it.require_unchanged())?;
             record
         })?;
@@ -140,15 +177,22 @@ impl Job<'_> {
 
     /// A failure that does not plainly lie in the code is the code's only if right code compiles
     /// in its place, and it then fails again. Any other is an error, and so is never stored.
-    fn settle(&self, toolchain: &Toolchain, store: &Store, destination: &Path) -> Result<Record> {
-        let (mut ending, mut outside) = self.run(toolchain, store, Some(destination))?;
+    fn settle(
+        &self,
+        toolchain: &Toolchain,
+        store: &Store,
+        destination: &Path,
+        exchangeable: Option<&Exchangeable>,
+    ) -> Result<Record> {
+        let (mut ending, mut outside) =
+            self.run(toolchain, store, Some(destination), exchangeable)?;
         if !matches!(ending, Ending::Decided { .. }) {
             let afresh = Job {
                 incremental: false,
                 ..*self
             };
             afresh.check_with_right_code(toolchain, store)?;
-            (ending, outside) = afresh.run(toolchain, store, Some(destination))?;
+            (ending, outside) = afresh.run(toolchain, store, Some(destination), None)?;
         }
         let (succeeded, diagnostics, only_for) = match ending {
             Ending::Decided {
@@ -179,7 +223,7 @@ impl Job<'_> {
             incremental: false,
             ..*self
         };
-        let said = match job.run(toolchain, store, None)?.0 {
+        let said = match job.run(toolchain, store, None, None)?.0 {
             Ending::Decided {
                 succeeded: true, ..
             } => return Ok(()),
@@ -198,26 +242,35 @@ impl Job<'_> {
         toolchain: &Toolchain,
         store: &Store,
         destination: Option<&Path>,
+        exchangeable: Option<&Exchangeable>,
     ) -> Result<(Ending, OutsideInputs)> {
-        let slot = Digest::of((self.target, self.folder, self.root, self.profile, toolchain));
-        let workplace = match self.incremental && store.sandbox.is_none() {
-            true => store.workplace(&format!("{}-{slot}", self.name))?,
-            false => None,
-        };
+        let workplace = self.workplace(toolchain, store)?;
+        let exchangeable = exchangeable.filter(|_| workplace.is_some());
         let mut scratch = store.scratch()?;
         let here = workplace
             .as_ref()
             .map_or(scratch.home(), |workplace| &workplace.path)
             .to_owned();
         let (crate_folder, out) = (here.join(self.folder), here.join(OUT));
+        if let (Some(exchangeable), Some(folder)) = (exchangeable, destination)
+            && exchangeable.link(&here, &folder.join(self.file_name()), &scratch)?
+        {
+            let ending = Ending::Decided {
+                succeeded: true,
+                diagnostics: Vec::new(),
+            };
+            return Ok((ending, OutsideInputs::default()));
+        }
         if workplace.is_some() {
             store::remove_if_there(&crate_folder)?;
+            store::remove_if_there(&out)?;
         }
         self.sources.write_to(&crate_folder)?;
         files::create_folder(&out)?;
 
         let mut command = self.command(&toolchain.as_seen_from(store), &here, &mut scratch)?;
         command.args(workplace.as_ref().map(|_| "-Cincremental=incremental"));
+        command.args(exchangeable.iter().flat_map(|_| relinking::FLAGS));
         if self.target == Target::Library {
             scratch.expect_move_between_folders();
         }
@@ -235,12 +288,30 @@ impl Job<'_> {
             true => OutsideInputs::default(),
             false => OutsideInputs::listed_in(&out.join(format!("{}.d", self.name)), &here),
         };
+        if let (
+            Some(exchangeable),
+            Ending::Decided {
+                succeeded: true, ..
+            },
+        ) = (exchangeable, &ending)
+            && outside.is_empty()
+        {
+            exchangeable.remember(&here)?;
+        }
         match (&workplace, &ending) {
             (Some(workplace), Ending::Decided { .. }) => store.keep_workplace(workplace)?,
             (Some(_), _) => store::remove_if_there(&here)?,
             (None, _) => {}
         }
         Ok((ending, outside))
+    }
+
+    fn workplace(&self, toolchain: &Toolchain, store: &Store) -> Result<Option<Workplace>> {
+        let slot = Digest::of((self.target, self.folder, self.root, self.profile, toolchain));
+        match self.incremental && store.sandbox.is_none() {
+            true => store.workplace(&format!("{}-{slot}", self.name)),
+            false => Ok(None),
+        }
     }
 
     fn take_out(&self, scratch: &Scratch, out: &Path, destination: &Path) -> Result<()> {

@@ -1,0 +1,80 @@
+//! After an edit, tests that are only linked again must see all that a new build of them would.
+
+use crate::stack::{self, BASICS, DRIVERS, SETTINGS, STACK};
+use crate::support::{Toy, statuses};
+use std::fs;
+
+const CODE: &str = "pub const LIMIT: u8 = 1;
+pub fn value() -> u8 { 1 }
+pub fn list() -> Vec<u64> { let mut all = Vec::new(); all.push(1); all }
+";
+const TESTS: &str = "#[test] fn value() { assert_eq!(stack::value(), 1); }
+#[test] fn limit() { assert_eq!(stack::LIMIT, 1); }
+#[test] fn list() { let mut one = Vec::new(); one.push(1u64); assert_eq!(stack::list(), one); }
+";
+
+fn course() -> Toy {
+    let toy = stack::course();
+    for file in [
+        DRIVERS,
+        "fixtures/04_stack/cases.toml",
+        "fixtures/04_stack/tests/secret.rs",
+    ] {
+        fs::remove_file(toy.path(file)).unwrap();
+    }
+    toy.write(SETTINGS, "title = 'Stack'\n");
+    toy.write("solutions/04_stack/src/lib.rs", CODE);
+    toy.write(BASICS, TESTS);
+    toy
+}
+
+#[test]
+fn every_edit_reaches_the_tests() {
+    let toy = course();
+    let of = |code: &str| {
+        toy.write(STACK, code);
+        statuses(&toy.json("check 04"), "tests/basics.rs").join(" ")
+    };
+    for head in ["pub fn", "#[inline] pub fn", "pub const fn"] {
+        let right = CODE.replace("pub fn value", &format!("{head} value"));
+        assert_eq!(of(&right), "passed passed passed");
+        assert_eq!(
+            of(&right.replace("{ 1 }", "{ 2 }")),
+            "wrong passed passed",
+            "{head}"
+        );
+    }
+    assert_eq!(of(&CODE.replace("= 1;", "= 2;")), "passed wrong passed");
+    assert_eq!(
+        of(&CODE.replace("{ 1 }", "{ 0 + 1 }")),
+        "passed passed passed"
+    );
+    // The tests' objects took `push` from the library, which no longer has it.
+    let without_push = CODE.replace("let mut all = Vec::new(); all.push(1); all", "vec![1]");
+    assert_eq!(of(&without_push), "passed passed passed");
+    toy.write(
+        BASICS,
+        TESTS
+            .replace("LIMIT, 1", "LIMIT + 1, 2")
+            .replace("value(), 1", "value() % 2, 1"),
+    );
+    assert_eq!(
+        of(&without_push.replace("{ 1 }", "{ 3 }")),
+        "passed passed passed"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_edit_of_a_body_leaves_the_tests_objects_alone() {
+    let toy = course();
+    let [before, after] = ["{ 0 + 1 }", "{\n1 + 0\n}"].map(|body| {
+        toy.write(STACK, CODE.replace("{ 1 }", body));
+        toy.run("check 04").exits(0);
+        let folders = fs::read_dir(toy.path("target/grader/work")).unwrap();
+        let records =
+            folders.filter_map(|it| fs::read(it.unwrap().path().join("out/link.json")).ok());
+        Vec::from_iter(records)
+    });
+    assert!(before.len() == 1 && before == after);
+}
