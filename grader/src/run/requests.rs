@@ -66,9 +66,10 @@ pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<Path
 
 /// Those of the wanted files that the call with this number has left.
 pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Result<Files> {
-    let (scratch, mut left) = (scratch.canonicalize()?, Files::new());
+    let mut left = Files::new();
     for &name in &call.wanted_files {
-        let text = read_back(&scratch.join(folder_of(call, number)).join(name));
+        let folder = scratch.canonicalize()?.join(folder_of(call, number));
+        let text = read_back(&folder.join(name));
         left.extend(text.map(|text| (name.into(), text)));
     }
     Ok(left)

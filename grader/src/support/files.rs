@@ -41,7 +41,12 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         anyhow!("line {line} is not UTF-8; save the file with the encoding UTF-8")
     })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    let text = text.trim_start_matches('\u{feff}');
+    // Every check decodes the course, and one byte is found much sooner than two.
+    Ok(match text.contains('\r') {
+        true => text.replace("\r\n", "\n"),
+        false => text.into(),
+    })
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -130,13 +130,14 @@ fn report(
         None if args.solution => (Work::Solution, " --solution".into()),
         None => (Work::Student, String::new()),
     };
-    let mut misplaced = Vec::new();
-    if let Work::Student = work {
-        misplaced = misplaced::find(checker.course);
-        misplaced.retain(|one| ids.contains(&one.id));
-    }
-
-    let checked = checker.check_all(ids, work, &filter)?;
+    let (course, is_students) = (checker.course, matches!(work, Work::Student));
+    let (checked, misplaced) = std::thread::scope(|scope| {
+        let search = is_students.then(|| scope.spawn(|| misplaced::find(course)));
+        let checked = checker.check_all(ids, work, &filter);
+        (checked, search.and_then(|it| it.join().ok()))
+    });
+    let (checked, mut misplaced) = (checked?, misplaced.unwrap_or_default());
+    misplaced.retain(|one| ids.contains(&one.id));
     let wholes = Vec::from_iter(checked.iter().map(|it| it.is_whole));
     let mut verdicts =
         Vec::from_iter(
