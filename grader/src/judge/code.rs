@@ -6,6 +6,7 @@ use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::course::rust::api::last_name;
 use crate::course::rust::modules::module_of;
 use crate::course::rust::program;
+use crate::course::rust::progress::implemented;
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::{Token, Tokens};
 use crate::support::digest::Digest;
@@ -195,10 +196,7 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
                 if keyword.is("impl")
                     && let Some(body) = tokens.body(at + 1) =>
             {
-                block = (
-                    tokens.after(body),
-                    implementing_type(&tokens.list[at + 1..body]),
-                );
+                block = (tokens.after(body), implemented(&tokens.list[at + 1..body]));
             }
             ([keyword, Word(name), Open('{'), ..], _) if keyword.is("mod") => {
                 inline.push((tokens.after(at + 2), name));
@@ -223,20 +221,6 @@ fn is_only_todo(tokens: &Tokens, body: usize) -> bool {
     use Token::{Open, Punct};
     let parts = Vec::from_iter(tokens.siblings(body + 1).take(5).map(|(_, token)| token));
     matches!(parts[..], [name, Punct('!'), Open(_)] | [name, Punct('!'), Open(_), Punct(';')] if name.is("todo"))
-}
-
-/// The last name outside angle brackets in the head of an `impl`.
-fn implementing_type(head: &[Token]) -> Option<&str> {
-    let (mut depth, mut last) = (0_usize, None);
-    for token in head.iter().take_while(|token| !token.is("where")) {
-        match token {
-            Token::Punct('<') => depth += 1,
-            Token::Punct('>') => depth = depth.saturating_sub(1),
-            Token::Word(word) if depth == 0 => last = Some(&**word),
-            _ => {}
-        }
-    }
-    last
 }
 
 /// Where words such as `pub` and `const` start, among the tokens before a `fn`.

@@ -144,7 +144,7 @@ pub(crate) fn definitions(tokens: &Tokens, wanted: impl Fn(&Name) -> bool) -> Ve
 }
 
 /// The `Board` of `impl<T> fmt::Display for Board<T> where T: Copy`.
-fn implemented(head: &[Token]) -> Option<&str> {
+pub(crate) fn implemented(head: &[Token]) -> Option<&str> {
     let (mut depth, mut last) = (0_usize, None);
     for token in head.iter().take_while(|token| !token.is("where")) {
         match token {
