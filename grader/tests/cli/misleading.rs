@@ -110,6 +110,20 @@ fn no_sentence_is_false_of_the_code() {
             copy_folder(&from, &to);
         }
     }
+    // A wrong `reach` makes counting endless, and that has a long limit.
+    let settings = copy
+        .path()
+        .join("fixtures/15_forward_checking/exercise.toml");
+    let limits = fs::read_to_string(&settings).unwrap();
+    fs::write(settings, limits.replace("= 40000", "= 1000")).unwrap();
+    // The course's own tests and `verify` need most of the same builds.
+    #[cfg(unix)]
+    {
+        let cache = project.join("target/grader");
+        fs::create_dir_all(&cache).unwrap();
+        fs::create_dir(copy.path().join("target")).unwrap();
+        std::os::unix::fs::symlink(cache, copy.path().join("target/grader")).unwrap();
+    }
     for attempt in ATTEMPTS {
         let file = copy
             .path()
