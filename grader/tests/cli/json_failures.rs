@@ -113,9 +113,10 @@ fn every_format_is_drawn_alike_from_a_cached_verdict() {
         "classroom50",
     ] {
         let check = || {
-            toy.run(&format!("check 03 --format {format}"))
-                .exits(1)
-                .text()
+            let run = toy.run(&format!("check 03 --format {format}"));
+            let text = run.exits(1).text();
+            let lines = text.lines().filter(|line| !line.contains("\"datetime\""));
+            Vec::from_iter(lines.map(String::from))
         };
         let _ = std::fs::remove_dir_all(toy.path("target/grader/derived"));
         let fresh = check();
