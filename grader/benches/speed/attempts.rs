@@ -1,6 +1,8 @@
 //! The rows about beginners' attempts at this course, in a handout.
 
 use crate::process;
+use crate::settings::Settings;
+use crate::stepping;
 use crate::suspects::{self, Tally};
 use crate::table::Row;
 use crate::testbed::Testbed;
@@ -11,6 +13,7 @@ use grader::course::sources::Sources;
 use grader::support::files;
 use serde::Deserialize;
 use std::ops::Range;
+use std::path::Path;
 
 const NAME: &str = "attempts";
 
@@ -34,11 +37,64 @@ struct Made {
     lines_before: usize,
 }
 
+/// An attempt that stands in a handout.
+struct Placed<'a> {
+    attempt: &'a Attempt,
+    made: Made,
+    name: String,
+    handout: &'a Path,
+}
+
 pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (path, course) = (&testbed.settings.attempts, testbed.marker.course);
-    if !path.is_file() {
-        return Ok(Row::lacking(NAME, path, "SPEED_ATTEMPTS"));
+    let (
+        Settings {
+            grader, attempts, ..
+        },
+        mut tally,
+    ) = (testbed.settings, Tally::default());
+    if !attempts.is_file() {
+        return Ok(Row::lacking(NAME, attempts, "SPEED_ATTEMPTS"));
     }
+    for_each(
+        testbed,
+        |Placed {
+             attempt,
+             made,
+             name,
+             handout,
+         }| {
+            let searched = suspects::search(grader, handout, &attempt.on, &name)?;
+            if searched.compiles && !searched.passes {
+                tally.add(&name, &searched, |suspect| {
+                    let mut lines = attempt.lines.iter().map(|line| line + made.lines_before);
+                    suspect.file.ends_with(&made.file) && lines.any(|line| line == suspect.line)
+                });
+            }
+            Ok(())
+        },
+    )?;
+    Ok(tally.rows(NAME))
+}
+
+pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
+    let (
+        Settings {
+            grader, attempts, ..
+        },
+        name,
+    ) = (testbed.settings, "step-attempts");
+    if !attempts.is_file() {
+        return Ok(Row::lacking(name, attempts, "SPEED_ATTEMPTS"));
+    }
+    let mut tally = stepping::Tally::default();
+    for_each(testbed, |it| {
+        tally.add(grader, it.handout, &it.attempt.on, &it.name)
+    })?;
+    Ok(tally.rows(name, "attempts"))
+}
+
+fn for_each(testbed: &Testbed, mut visit: impl FnMut(Placed) -> Result<()>) -> Result<()> {
+    let (path, course) = (&testbed.settings.attempts, testbed.marker.course);
     let attempts: Attempts = toml::from_str(&files::read_text(path)?)?;
     let (copy, folder) = (testbed.copy()?, tempfile::tempdir()?);
     let handout = folder.path().join("handout");
@@ -48,23 +104,22 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
         solution.write_to(&handout.join(step.exercise_folder()))?;
     }
 
-    let mut tally = Tally::default();
     for (number, attempt) in (1..).zip(&attempts.answer) {
         let step = course.select(std::slice::from_ref(&attempt.on))?.remove(0);
         let (solution, folder) = (course.solution(&step)?, step.exercise_folder());
         let name = format!("{}-{number:03}", files::name_of(&path.with_extension("")));
         let made = attempt.make(&solution).with_context(|| name.clone())?;
         files::write(&handout.join(&folder).join(&made.file), &made.text)?;
-        let searched = suspects::search(&testbed.settings.grader, &handout, &attempt.on, &name)?;
+        let handout = &handout;
+        visit(Placed {
+            attempt,
+            made,
+            name,
+            handout,
+        })?;
         solution.rust_only().write_to(&handout.join(&folder))?;
-        if searched.compiles && !searched.passes {
-            tally.add(&name, &searched, |suspect| {
-                let mut lines = attempt.lines.iter().map(|line| line + made.lines_before);
-                suspect.file.ends_with(&made.file) && lines.any(|line| line == suspect.line)
-            });
-        }
     }
-    Ok(tally.rows(NAME))
+    Ok(())
 }
 
 impl Attempt {

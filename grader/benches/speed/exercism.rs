@@ -4,6 +4,7 @@ use crate::baseline::FAILED;
 use crate::edit::{self, Reach};
 use crate::imports::{Imported, Imports, LIB, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
+use crate::stepping;
 use crate::table::{Figure, Row};
 use crate::testbed::Testbed;
 use anyhow::{Context, Result, ensure};
@@ -119,6 +120,21 @@ pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
         figure: Figure::Share(originals.len() - lost.len(), originals.len()),
         target: None,
     }])
+}
+
+pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
+    let originals = match originals(testbed, "step-imports") {
+        Ok(originals) => originals,
+        Err(skipped) => return Ok(skipped),
+    };
+    let (imports, mut tally) = (Imports::new(testbed)?, stepping::Tally::default());
+    for original in &originals {
+        let (exercise, course) = (imports.import(original)?, imports.path("course"));
+        imports.check("course", &exercise, &exercise.read(EXAMPLE)?, 0)?;
+        let name = &exercise.folder_name;
+        tally.add(&testbed.settings.grader, &course, name, name)?;
+    }
+    Ok(tally.rows("step-imports", "Exercism's examples"))
 }
 
 /// Edit to verdict, on exercises that are spread evenly over the alphabet.

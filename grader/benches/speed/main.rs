@@ -16,6 +16,7 @@ mod process;
 mod rustlings;
 mod scaling;
 mod settings;
+mod stepping;
 mod student;
 mod suspects;
 mod table;
@@ -47,6 +48,9 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["import-edit"], exercism::passing_edit),
     (&["bugs", "search"], bugs::measure),
     (&["attempts"], attempts::measure),
+    (&["replay"], student::replay),
+    (&["step-attempts"], attempts::step_through),
+    (&["step-imports"], exercism::step_through),
 ];
 
 fn main() -> Result<()> {

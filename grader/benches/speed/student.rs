@@ -114,6 +114,28 @@ pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     Ok(vec![Row::ratio("fail", work, times, None)])
 }
 
+/// Each side gets an edit that no build has seen, so a replay includes a check.
+pub fn replay(testbed: &Testbed) -> Result<Vec<Row>> {
+    let desk = Desk::new(testbed)?;
+    let step = desk.exercise.step();
+    let replay = |code: &str| {
+        desk.course.save(step, code)?;
+        let run = process::run(desk.course.grader().args(["replay", &step.id]))?.exited(0)?;
+        run.require(run.stdout.contains("─ variables"), "show a step")?;
+        Ok(run.time)
+    };
+    let mut rows = Vec::new();
+    let mistake = (desk.mistake(testbed)?, Some(CaseStatus::Wrong), "failing");
+    for (code, failure, kind) in [mistake, (desk.solution.clone(), None, "passing")] {
+        let (ours, theirs) = (desk.edits(&code)?, desk.edits(&code)?);
+        let check = |round: usize| desk.check(&theirs[round], failure);
+        let times = interleave_warm(desk.rounds, |round| replay(&ours[round]), check)?;
+        let work = format!("`replay` after a {kind} edit of {EXERCISE}, against `check`");
+        rows.push(Row::ratio("replay", work, times, Some(2.0)));
+    }
+    Ok(rows)
+}
+
 pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
     let work = format!("edit a body in {EXERCISE}, against rustlings");
     let (name, target) = ("rustlings", Some(0.3));

@@ -2,7 +2,7 @@
 //! leave nothing in it.
 
 use super::libraries::Libraries;
-use super::{Builder, Built, CompileFailure, Flavor, Package, Part, Recipe, Store};
+use super::{Builder, Built, Flavor, Package, Part, Recipe, Store};
 use crate::course::{Callee, Function, Sources};
 use crate::support::memo::Memo;
 use anyhow::Result;
@@ -28,10 +28,7 @@ impl<'c> Builder<'c> {
     /// For other versions of the recipe's own package. They print nothing.
     pub(crate) fn disposable(&self, recipe: &Recipe) -> Result<DisposableBuilder<'c>> {
         let profile = recipe.profile(Flavor::Plain);
-        let mut libraries = self.libraries(recipe.packages(), profile, Flavor::Plain)?;
-        for package in &recipe.prerequisites {
-            let _ = self.add_library(package, &mut libraries)?;
-        }
+        let libraries = self.prerequisites_of(recipe, Flavor::Plain)?;
         let folder = self.store.temporary_folder()?;
         let store = Store {
             root: folder.path().into(),
@@ -81,7 +78,7 @@ impl DisposableBuilder<'_> {
         let mut parts = Vec::new();
         for recipe in whole.parts_for(functions.iter().copied()) {
             let built = match recipe.callee() {
-                Callee::Own => self.own_functions(&recipe, libraries)?,
+                Callee::Own => self.builder.own_functions_once(&recipe, libraries)?,
                 _ => self.builder.build_callers(&recipe, libraries.clone())?,
             };
             match built {
@@ -93,16 +90,5 @@ impl DisposableBuilder<'_> {
             }
         }
         Ok(Ok(parts))
-    }
-
-    fn own_functions(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Built> {
-        if !recipe.can_hold_the_harness() {
-            return self.builder.crate_then_harness(recipe, libraries.clone());
-        }
-        let built = self.builder.with_harness_inside(recipe, libraries)?;
-        Ok(built.map_err(|errors| CompileFailure {
-            folder: recipe.package.folder.clone(),
-            errors,
-        }))
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod libraries;
 mod parts;
 mod program;
 mod recipe;
+mod recorded;
 pub mod rustc;
 pub(crate) mod single;
 pub mod store;

@@ -32,12 +32,7 @@ const TELLING_WORDS: [&str; 9] = [
 
 impl Builder<'_> {
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
-        let mut libraries = self.libraries(recipe.packages(), recipe.profile(flavor), flavor)?;
-        libraries.keeps_stdout = recipe.callee() == Callee::Program;
-        for package in &recipe.prerequisites {
-            // One that does not compile matters only if it is asked for.
-            let _ = self.add_library(package, &mut libraries)?;
-        }
+        let libraries = self.prerequisites_of(recipe, flavor)?;
         match recipe.callee() {
             Callee::Driver | Callee::Test => return self.build_callers(recipe, libraries),
             Callee::Program => return self.build_binary(recipe, libraries),
@@ -72,7 +67,23 @@ impl Builder<'_> {
             .filter(is_all_public))
     }
 
-    pub(super) fn with_harness_inside(
+    /// For rewritten code, whose errors are not looked into twice.
+    pub(super) fn own_functions_once(
+        &self,
+        recipe: &Recipe,
+        libraries: &Libraries,
+    ) -> Result<Built> {
+        if !recipe.can_hold_the_harness() {
+            return self.crate_then_harness(recipe, libraries.clone());
+        }
+        let built = self.with_harness_inside(recipe, libraries)?;
+        Ok(built.map_err(|errors| CompileFailure {
+            folder: recipe.package.folder.clone(),
+            errors,
+        }))
+    }
+
+    fn with_harness_inside(
         &self,
         recipe: &Recipe,
         libraries: &Libraries,
@@ -105,11 +116,7 @@ impl Builder<'_> {
 
     /// The crate alone gives messages that are free of the harness. The harness then leaves out
     /// the functions that do not fit.
-    pub(super) fn crate_then_harness(
-        &self,
-        recipe: &Recipe,
-        mut libraries: Libraries,
-    ) -> Result<Built> {
+    fn crate_then_harness(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
         let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
             Ok(warnings) => warnings,
             Err(failure) => return Ok(Err(failure)),

@@ -258,7 +258,8 @@ impl<'c> Checker<'c> {
         self.cache.entry(store, self.setup(), ids, work, question)
     }
 
-    fn best_attempt<'e>(
+    /// A fresh verdict, without any diagnosis.
+    pub(crate) fn best_attempt<'e>(
         &self,
         exercise: &'e Exercise,
         work: Work,

@@ -1,4 +1,5 @@
-//! Has the faulty line searched for, once a verdict stands, and caches what was found.
+//! Once a verdict stands: has the faulty line searched for and the failing call recorded, and
+//! caches what was found.
 
 use super::checker::without_panic;
 use super::{Checker, Filter, Work};
@@ -6,6 +7,7 @@ use crate::course::Exercise;
 use crate::course::values::types::Type;
 use crate::diagnose::locate::{self, Limit, Located};
 use crate::diagnose::mistake_lines::MistakeLines;
+use crate::diagnose::recording::findings;
 use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict};
 use anyhow::Result;
 
@@ -30,7 +32,7 @@ impl Checker<'_> {
             let package = recipe(&*self.loaded(&verdict.step)?)?.package;
             return Ok(Located::unfinished(&case.function, &package, at));
         }
-        let question = ("suspects", &case.function, &case.mistake);
+        let question = ("suspects", &case.function, &case.name, &case.mistake);
         let entry = self.entry(&verdict.step, work, question)?;
         if let Some(known) = entry.read() {
             return Ok(known);
@@ -39,6 +41,11 @@ impl Checker<'_> {
         let mut found = self.search(&exercise, verdict, &case.function, work)?;
         if let Some(lines) = self.lines_of_doubtful_mistake(&exercise, case)? {
             found.refutes_mistake = found.contradicts(&lines, &recipe(&exercise)?.package);
+        }
+        // Such a verdict may be of a build on the solutions, in which the call goes otherwise.
+        if found.limit != Some(Limit::EarlierExerciseFails) {
+            let recorded = findings::find(&self.runner, &exercise, &recipe(&exercise)?, case);
+            found.recorded = recorded.unwrap_or_default();
         }
         // Nobody asks for a submission's after this run.
         if !matches!(work, Work::Submission(_)) {

@@ -41,7 +41,7 @@ enum Command {
     Hint(hint::Args),
     /// Call your function on your own input
     Try(try_call::Args),
-    /// Watch your search, step by step
+    /// Step through your code, and see its variables
     Replay(replay::Args),
     /// Show clippy's advice on code that passes
     Advice(advice::Args),

@@ -178,5 +178,5 @@ pub fn render_footer(
     let has_hints = |id: &ExerciseId, function: &str| {
         (exercises.iter()).any(|it| it.id() == id && !hints(it, function).is_empty())
     };
-    next_step::render(steps, &Vec::from_iter(checked), has_hints, width)
+    next_step::render(steps, &Vec::from_iter(checked), has_hints, false, width)
 }

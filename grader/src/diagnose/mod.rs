@@ -16,6 +16,7 @@ mod needed_function;
 pub(crate) mod panic_line;
 mod printed_answer;
 pub(crate) mod rearranged;
+pub(crate) mod recording;
 
 pub(crate) use evidence::{Evidence, Failed, ReferenceRuns};
 

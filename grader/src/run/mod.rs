@@ -3,6 +3,7 @@
 
 mod binary;
 pub mod codec;
+pub(crate) mod listening;
 mod machine;
 pub mod outcome;
 mod process;

@@ -1,10 +1,13 @@
 //! The libraries that a build can use: the kit, crates from the registry, and earlier exercises.
 
 pub(crate) mod crates;
+#[allow(dead_code, reason = "the code with probes calls it")]
+pub(crate) mod recorder;
 
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Library, Profile, Target};
-use super::{Builder, Built, CompileFailure, Flavor, Package};
+use super::{Builder, Built, CompileFailure, Flavor, Package, Recipe};
+use crate::course::Callee;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::{files, words};
 use anyhow::{Context, Result};
@@ -20,6 +23,8 @@ const GENERICS: &str = "grader_generics";
 const GENERICS_SOURCE: &str = include_str!("generics.rs");
 pub(super) const MUTE: &str = "grader_mute";
 const MUTE_SOURCE: &str = include_str!("mute.rs");
+pub(super) const RECORDER: &str = "grader_recorder";
+const RECORDER_SOURCE: &str = include_str!("recorder.rs");
 const OPTIMIZED: Profile = Profile {
     optimize: true,
     line_tables: false,
@@ -155,6 +160,30 @@ impl Builder<'_> {
             always,
             ..libraries.clone()
         })
+    }
+
+    /// The same compiled crates, for a package that has probes.
+    pub(super) fn with_recorder(&self, libraries: &Libraries) -> Result<Libraries> {
+        let profile = Profile::default();
+        let mut always = (self.libraries(std::iter::empty(), profile, Flavor::Plain)?).always;
+        let (texts, kit) = ([(LIB, RECORDER_SOURCE)], &always[..1]);
+        always.push(self.own_library(RECORDER, &texts, kit, OPTIMIZED)?);
+        Ok(Libraries {
+            profile,
+            always,
+            ..libraries.clone()
+        })
+    }
+
+    /// All that the recipe's own package can use.
+    pub(super) fn prerequisites_of(&self, recipe: &Recipe, flavor: Flavor) -> Result<Libraries> {
+        let mut libraries = self.libraries(recipe.packages(), recipe.profile(flavor), flavor)?;
+        libraries.keeps_stdout = recipe.callee() == Callee::Program;
+        for package in &recipe.prerequisites {
+            // One that does not compile matters only if it is asked for.
+            let _ = self.add_library(package, &mut libraries)?;
+        }
+        Ok(libraries)
     }
 
     /// Builds a package for later ones to use, and gives its warnings.

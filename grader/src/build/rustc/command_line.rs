@@ -2,7 +2,7 @@
 
 use super::toolchain::Toolchain;
 use super::{Job, Library, OUT, Target, search_folders};
-use crate::build::libraries::MUTE;
+use crate::build::libraries::{MUTE, RECORDER};
 use crate::build::{callers, harness};
 use crate::confine::Scratch;
 use crate::course::rust::callee::{TESTS_CRATE, UNIT_TESTS_CRATE};
@@ -73,10 +73,12 @@ impl Job<'_> {
         }
         let callee = Callee::of_crate(self.name);
         flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
-        // What is left out of a caller's file leaves other things unused. A muted build is of code
-        // that has its verdict, and lints would only slow it.
-        let is_muted = self.libraries.iter().any(|it| it.name == MUTE);
-        if is_muted || matches!(callee, Callee::Driver | Callee::Test) {
+        // What is left out of a caller's file leaves other things unused. A muted or recorded build
+        // is of code that has its verdict, and lints would only slow it.
+        if self.links(MUTE)
+            || self.links(RECORDER)
+            || matches!(callee, Callee::Driver | Callee::Test)
+        {
             flags.push("--cap-lints=allow");
         } else if self.target == Target::Program
             && self.folder != harness::FOLDER
@@ -89,6 +91,10 @@ impl Job<'_> {
             flags.push("--check-cfg=cfg(feature,values())");
         }
         flags
+    }
+
+    pub(super) fn links(&self, library: &str) -> bool {
+        self.libraries.iter().any(|it| it.name == library)
     }
 
     /// These show what would be wrong with the code as a library of its own.

@@ -8,6 +8,7 @@ pub(crate) mod linker;
 mod relinking;
 pub(crate) mod toolchain;
 
+use super::libraries::RECORDER;
 use super::store::{self, Store, Workplace, integrity};
 use crate::confine::Scratch;
 use crate::course::rust::sources::{LIB, Sources};
@@ -307,7 +308,8 @@ impl Job<'_> {
     }
 
     fn workplace(&self, toolchain: &Toolchain, store: &Store) -> Result<Option<Workplace>> {
-        let slot = Digest::of((self.target, self.folder, self.root, self.profile, toolchain));
+        let kind = (self.target, self.profile, self.links(RECORDER));
+        let slot = Digest::of((kind, self.folder, self.root, toolchain));
         match self.incremental && store.sandbox.is_none() {
             true => store.workplace(&format!("{}-{slot}", self.name)),
             false => Ok(None),

@@ -22,15 +22,16 @@ pub fn show(done: usize, total: usize, latest: impl Display) {
 }
 
 /// In a terminal, `words` stand there for as long as `work` takes.
-pub fn meanwhile(words: &str, work: impl FnOnce()) {
+pub fn meanwhile<T>(words: &str, work: impl FnOnce() -> T) -> T {
     let write = |line: &str| {
         if std::io::stderr().is_terminal() {
             let _ = write!(std::io::stderr(), "{line:WIDTH$}\r");
         }
     };
     write(&format!("  {words}"));
-    work();
+    let result = work();
     write("");
+    result
 }
 
 fn line(done: usize, total: usize, latest: impl Display) -> String {

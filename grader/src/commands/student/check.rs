@@ -197,7 +197,13 @@ fn report(
             settings.is_ok_and(|settings| !settings.hints(function).is_empty())
         };
         let checked = Vec::from_iter(verdicts.iter().zip(wholes));
-        text += &terminal::next_step::render(&checker.course.steps, &checked, has_hints, width);
+        text += &terminal::next_step::render(
+            &checker.course.steps,
+            &checked,
+            has_hints,
+            is_students,
+            width,
+        );
     }
     for verdict in &mut verdicts {
         let own = misplaced.iter().filter(|one| one.id == verdict.step);

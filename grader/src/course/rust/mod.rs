@@ -8,6 +8,7 @@ pub(crate) mod cfg;
 pub(crate) mod edits;
 pub(crate) mod exports;
 pub(crate) mod modules;
+pub(crate) mod nesting;
 pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod provided;

@@ -14,13 +14,14 @@ use super::mistake_lines::{MistakeLines, Shape};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
+use crate::course::rust::nesting;
 use crate::course::rust::tokens::Tokens;
 use crate::course::{Callee, Case, Exercise, TextFile};
 use crate::judge::suspect;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Finding};
 use crate::run::Runner;
 use crate::support::digest::Digest;
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use baseline::Baseline;
 use code::Code;
 use edits::Slip;
@@ -30,8 +31,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use trials::Tester;
 
-/// For the parser, at the deepest nesting that it is given.
-const STACK_BYTES: usize = 128 * 1024 * 1024;
 /// For the edits of a function that has cases of its own, and passes them.
 const TRUSTED: f32 = 0.25;
 
@@ -44,6 +43,8 @@ pub(crate) struct Located {
     pub limit: Option<Limit>,
     /// Whether they show that the recognised mistake is not this code's.
     pub refutes_mistake: bool,
+    /// What a recording tells about the one case that is shown first.
+    pub recorded: Vec<Finding>,
 }
 
 /// Why the search was not made, or not to its end.
@@ -99,14 +100,7 @@ pub(crate) fn locate(
     if cases.iter().all(|(case, _)| case.function.name != function) {
         return Ok(located.limited(Limit::Program));
     }
-    // The lexer keeps every text that a thread has given it, until that thread ends.
-    let found = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let work = thread.spawn_scoped(scope, || {
-            search(runner, exercise, recipe, &Target { cases })
-        })?;
-        work.join().map_err(|_| anyhow!("the search panicked"))?
-    })?;
+    let found = nesting::with_deep_stack(|| search(runner, exercise, recipe, &Target { cases }))??;
     match found {
         Ok(suspects) => located.suspects = suspects,
         Err(limit) => located.limit = Some(limit),
@@ -249,8 +243,10 @@ impl Located {
             .cases
             .iter_mut()
             .filter(|it| it.function == self.function && !it.hidden && it.status.misbehaved());
+        let mut recorded = self.recorded.clone();
         for case in explained {
             if let Some(failure) = &mut case.failure {
+                failure.findings.append(&mut recorded);
                 failure.warnings.extend(self.suspects.iter().cloned());
             }
             if self.refutes_mistake && case.mistake.take().is_some() {

@@ -20,6 +20,7 @@ const SHARED: &[(&str, &str)] = embedded![
     "grid.html",
     "prose.html",
     "report.css",
+    "syntax.css",
     "theme.css",
 ];
 

@@ -1,10 +1,40 @@
-//! Replays the pictures that one call showed, in a terminal or as a page.
+//! Replays one call, in a terminal or as a page: its `lines`, and the `frames` of the grids that
+//! it has passed to `show`.
 
 pub(crate) mod frames;
+mod grids;
 pub mod html;
+pub(crate) mod json;
+pub(crate) mod lines;
+pub(crate) mod screen;
 pub mod terminal;
 
 pub use frames::Replay;
 
+use crate::support::words::count;
+use lines::Lines;
+
 #[doc(hidden)]
 pub use crate::compat::paths::report_replay::*;
+
+/// All that is known of one call. It has lines, a film, or both.
+#[derive(Clone, Copy)]
+pub(crate) struct Recorded<'a> {
+    pub title: &'a str,
+    /// How the call ends, and what is missing from the recording.
+    pub notes: &'a [String],
+    pub blocks: bool,
+    pub lines: Option<&'a Lines>,
+    pub film: Option<&'a Replay>,
+}
+
+impl Recorded<'_> {
+    /// A sentence to a line.
+    pub fn summary(&self) -> Vec<String> {
+        let steps = |lines: &Lines| count(lines.trace.last().number, "step");
+        let lines = self.lines.map(|it| format!("{}, line by line.", steps(it)));
+        let film = self.film.map(|it| format!("Shown grids, {}", it.summary()));
+        let notes = self.notes.iter().cloned();
+        lines.into_iter().chain(film).chain(notes).collect()
+    }
+}

@@ -16,10 +16,14 @@ pub fn still(replay: &Replay, width: usize) -> String {
     page.heading(&paint(STRONG, &replay.title));
     page.paragraph(&replay.summary());
     replay.notes.iter().for_each(|note| page.paragraph(note));
+    last_frame(&mut page, replay, width);
+    page.finish()
+}
+
+pub(crate) fn last_frame(page: &mut Page, replay: &Replay, width: usize) {
     page.panels(vec![grid(replay, replay.steps(), width)]);
     page.gap();
     page.line(&legend());
-    page.finish()
 }
 
 /// One frame in at most `height` lines. Where they are few, the grid comes before all else.

@@ -1,7 +1,8 @@
-//! What a student can do after a check: ask for a hint, or go on.
+//! What a student can do after a check: ask for a hint, step through the failure, or go on.
 
 use super::page::Page;
 use crate::course::id::ExerciseId;
+use crate::diagnose::locate;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 
 /// The function to work on. Code that does not compile has none.
@@ -16,6 +17,7 @@ pub(crate) fn render(
     all_ids: &[ExerciseId],
     checked: &[(&ExerciseVerdict, bool)],
     has_hints: impl Fn(&ExerciseId, &str) -> bool,
+    can_replay: bool,
     width: usize,
 ) -> String {
     let mut page = Page::new(width);
@@ -24,13 +26,27 @@ pub(crate) fn render(
         .find(|(verdict, _)| verdict.status() == ExerciseStatus::Failed);
     if let Some((verdict, is_whole)) = failed
         && let Some(function) = failing_function(verdict)
-        && has_hints(&verdict.step, function)
     {
-        let mut command = format!("grader hint {}", verdict.step.digits());
+        let id = verdict.step.digits();
+        let (mut hint, mut replay) = (format!("grader hint {id}"), format!("grader replay {id}"));
+        let case = locate::subject(verdict).filter(|_| can_replay);
         if !is_whole {
-            command += &format!(" --function {function}");
+            hint += &format!(" --function {function}");
+            replay += &format!(" {function}");
         }
-        page.command("Stuck?", &command);
+        if has_hints(&verdict.step, function) {
+            page.command("Stuck?", &hint);
+        } else if case.is_none() {
+            return String::new();
+        }
+        if let Some(case) = case {
+            // In quotes, these mean the same to every shell.
+            let is_plain = |c: char| c.is_alphanumeric() || " ,.:'()-_".contains(c);
+            if !is_whole && case.name.chars().all(is_plain) {
+                replay += &format!(" --case \"{}\"", case.name);
+            }
+            page.command("Step through it:", &replay);
+        }
     } else if checked
         .iter()
         .all(|(verdict, is_whole)| verdict.passed() && *is_whole)

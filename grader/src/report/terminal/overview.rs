@@ -3,8 +3,9 @@
 use super::page::Page;
 use super::{Options, exercise, scoreboard};
 use crate::course::TextFile;
+use crate::diagnose::recording::findings;
 use crate::judge::suspect;
-use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict, Finding};
 use crate::report::explanation::failure::Order;
 use crate::report::wording;
 
@@ -21,6 +22,9 @@ pub(crate) fn before_suspects(
         .iter_mut()
         .filter_map(|case| case.failure.as_mut());
     failures.for_each(|failure| {
+        if findings::may_explain(failure) {
+            failure.findings.push(Finding::saying("…"));
+        }
         failure
             .warnings
             .push(suspect::at(&TextFile::default(), 0..0, ""))

@@ -1,56 +1,80 @@
 //! `grader replay`.
 
+mod choice;
 mod player;
 
 use super::try_call::CallArgs;
-use crate::checking::{Checker, Filter};
-use crate::commands::shared::screen;
+use crate::checking::{Checker, Filter, Work};
+use crate::commands::shared::{progress, screen};
 use crate::commands::{Context, Ending, print, say};
-use crate::course::Exercise;
-use crate::report::replay::{self, Replay, html};
-use crate::report::terminal::page::Page;
+use crate::course::{Callee, Exercise, ExerciseId};
+use crate::diagnose::recording::{Recorder, findings};
+use crate::judge::verdict::{CaseStatus, ExerciseVerdict, Fault};
+use crate::report::replay::lines::Lines;
+use crate::report::replay::{self, Recorded, Replay, html, json};
+use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::report::wording;
-use crate::run::Recording;
-use crate::run::outcome::End;
-use crate::student::own_calls::{self, CallResult, Caller};
+use crate::run::listening::Heard;
+use crate::student::own_calls::{self, Caller};
 use crate::support::files;
+use crate::support::words::printable;
 use anyhow::{Result, ensure};
+use choice::{Choice, Chosen};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const EXAMPLES: &str = "Examples:
-  grader replay 06
+  grader replay 07
   grader replay 06 --case \"three cells back\"
   grader replay 06 add_cell grid=12../34../..../.... remaining_cells=[2,3,6,7] --seed 7
   grader replay 06 --html search.html";
 /// Sending the frames takes time that the code does not need in a check.
-const RECORDING_TIME: Duration = Duration::from_millis(500);
+const FILMING_TIME: Duration = Duration::from_millis(500);
 /// How far into a page its signature lies, at most.
 const HEAD_BYTES: usize = 200;
+/// Of a step that is printed for a reader who cannot press keys.
+const STILL_HEIGHT: usize = 23;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     call: CallArgs,
-    /// Replay a case with this text in its name [default: the one that shows the most]
+    /// Replay a case with this text in its name [default: the one that fails, or shows the most]
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["arguments", "seed"])]
     case: Option<String>,
     /// Write a page for a browser, instead of playing here
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// With json, print the steps, instead of playing them
+    #[arg(long, value_enum, default_value_t, conflicts_with = "html")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 impl Args {
-    fn filter(&self) -> Filter {
-        Filter {
-            function: self.call.function.clone(),
-            case: self.case.clone(),
-            visible_only: true,
-            ..Filter::default()
+    fn work(&self) -> Work<'static> {
+        match self.call.solution {
+            true => Work::Solution,
+            false => Work::Student,
         }
     }
+}
+
+/// What [`Recorded`] borrows.
+struct Recording {
+    title: String,
+    notes: Vec<String>,
+    blocks: bool,
+    lines: Option<Lines>,
+    film: Option<Replay>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
@@ -58,61 +82,196 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     if let Some(path) = &args.html {
         refuse_to_overwrite(path)?;
     }
-    let checker = Checker::new(&course, None)?;
-    let mut exercise = checker.load_one(&course.select_one(&args.call.exercise)?)?;
-    let own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
-    let cases = if own_call {
-        vec![args.call.case(&course, &exercise)?]
-    } else {
-        let filter = args.filter();
-        exercise = filter.narrow(vec![exercise])?.remove(0);
-        let cases = exercise.cases.iter().filter(|case| filter.admits(case));
-        cases.filter_map(own_calls::first_call).collect()
+    let (checker, id) = (
+        Checker::new(&course, None)?,
+        course.select_one(&args.call.exercise)?,
+    );
+    let recording = std::thread::scope(|scope| {
+        // The build is stored, and whatever goes wrong with it is met again when it is needed.
+        scope.spawn(|| build_ahead(&checker, &id, args.work()));
+        record(&checker, &id, args)
+    })?;
+    let recording = match recording {
+        Ok(recording) => recording,
+        Err(why) if args.format == Format::Json => {
+            anstream::eprint!("{why}");
+            return Ok(Ending::NotPassed);
+        }
+        Err(why) => return print(&why).map(|()| Ending::NotPassed),
     };
-    own_calls::change_time_limits(&mut exercise, |time| time + RECORDING_TIME);
-    let caller = args.call.caller(&checker, &mut exercise)?;
-    let mut watched = caller.watch(cases, Recording::Pictures)?;
-    let Some((mut replay, chosen)) = best_replay(&mut watched, caller.exercise.settings.blocks)
-    else {
-        print(&nothing_to_play(&caller, &watched, args.call.solution)?)?;
-        return Ok(Ending::NotPassed);
+    let recorded = Recorded {
+        title: &recording.title,
+        notes: &recording.notes,
+        blocks: recording.blocks,
+        lines: recording.lines.as_ref(),
+        film: recording.film.as_ref(),
     };
-    let case = &chosen.case;
-    replay.title = call::written(&case.function, &case.examples[0].args);
-    if !own_call {
-        replay.title = format!("{}: {}", case.name, replay.title);
-    }
-    if chosen.outcome.answer().is_none() {
-        let ending = wording::headline(&caller.judge(chosen)?.cases[0]);
-        let ending = ending.trim_end_matches('.');
-        replay.notes.push(format!("The call {ending}."));
-    }
     match &args.html {
-        Some(path) => write_page(&replay, path)?,
-        None if screen::is_available() => player::play(&replay)?,
-        None => print(&replay::terminal::still(&replay, terminal::width()))?,
+        Some(path) => write_page(recorded, path)?,
+        None if args.format == Format::Json => print(&json::render(recorded))?,
+        None if screen::is_available() => player::play(recorded)?,
+        None => print(&still(recorded))?,
     }
     Ok(Ending::Success)
 }
 
-/// The replay that shows the most, and its call. The calls give up their pictures.
-fn best_replay(watched: &mut [CallResult], blocks: bool) -> Option<(Replay, &CallResult)> {
-    let replays = watched.iter_mut().filter_map(|one| {
-        let pictures = std::mem::take(&mut one.outcome.pictures);
-        let replay = Replay::new(pictures, &one.case.examples[0].args, blocks)?;
-        Some((replay, &*one))
-    });
-    // Of equals, the earliest case is the simplest.
-    replays
-        .rev()
-        .max_by_key(|(replay, _)| replay.instructiveness())
+/// The code with probes, while the cases are checked on another core.
+fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) -> Option<()> {
+    let outline = checker.course.read_outline(id).ok()?;
+    let recipe = work.recipe_of_outline(checker.course, &outline).ok()?;
+    let last = recipe.functions.iter().rfind(|it| !it.is_program())?;
+    Recorder::new(&checker.runner, &recipe, last)
+        .ok()?
+        .map(drop)
 }
 
-fn write_page(replay: &Replay, path: &Path) -> Result<()> {
-    files::write(path, html::render(replay))?;
-    say(format!("{}\n{}", replay.title, replay.summary()))?;
-    replay.notes.iter().try_for_each(say)?;
+/// Or else the text that says why there is nothing to play.
+fn record(checker: &Checker, id: &ExerciseId, args: &Args) -> Result<Result<Recording, String>> {
+    let (work, ids) = (args.work(), std::slice::from_ref(id));
+    let mut exercise = checker.load_and_build(ids, work)?.remove(0);
+    let is_own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
+    let own_call = is_own_call.then(|| args.call.case(checker.course, &exercise));
+    let filter = Filter {
+        function: args.call.function.clone(),
+        case: args.case.clone(),
+        visible_only: true,
+        ..Filter::default()
+    };
+    if !is_own_call {
+        exercise = filter.narrow(vec![exercise])?.remove(0);
+    }
+    let (own_call, caller) = (
+        own_call.transpose()?,
+        args.call.caller(checker, &mut exercise)?,
+    );
+    let chosen: Chosen = progress::meanwhile("Checking…", || match own_call {
+        Some(case) => choice::own_call(&caller, case),
+        None => choice::among_cases(checker, caller.exercise, work, &filter),
+    })?;
+    let choice = match chosen {
+        Ok(choice) => choice,
+        Err(verdict) => return Ok(Err(nothing_to_play(verdict))),
+    };
+    own_calls::change_time_limits(&mut exercise, |time| time + FILMING_TIME);
+    let recording = progress::meanwhile("Recording…", || {
+        record_call(checker, &exercise, choice, is_own_call)
+    })?;
+    Ok(
+        match recording.lines.is_some() || recording.film.is_some() {
+            true => Ok(recording),
+            false => Err(format!(
+                "Nothing to replay. {}\n",
+                printable(&recording.notes.join(" "))
+            )),
+        },
+    )
+}
+
+fn record_call(
+    checker: &Checker,
+    exercise: &Exercise,
+    choice: Choice,
+    is_own_call: bool,
+) -> Result<Recording> {
+    let Choice {
+        case,
+        verdict,
+        recipe,
+        expects_a_panic,
+    } = choice;
+    let mut title = call::written(&case.function, &case.examples[0].args);
+    match case.function.callee() {
+        Callee::Test => title = format!("the test {} in {}", case.name, case.function.name),
+        _ if !is_own_call => title = format!("{}: {title}", case.name),
+        _ => {}
+    }
+    let ending = (!verdict.passed()).then(|| {
+        let headline = wording::headline(&verdict);
+        format!("the call {}", headline.trim_end_matches('.'))
+    });
+    let mut notes = Vec::from_iter(ending.iter().map(|it| format!("T{}.", &it[1..])));
+
+    let recorder = Recorder::new(&checker.runner, &recipe, &case.function)?;
+    let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status);
+    let trace = match &recorder {
+        Some(recorder) => recorder.record(exercise, (&case, &case.examples[0]), ends)?,
+        None => None,
+    };
+    if let (Some(trace), Some(failure)) = (&trace, &verdict.failure)
+        && matches!(failure.fault, Fault::Stopped { .. })
+    {
+        notes.extend(
+            findings::in_trace(trace, failure)
+                .into_iter()
+                .map(|it| it.sentence),
+        );
+    }
+    if let Some(Heard::Panicked(panic)) = trace.as_ref().map(|it| &it.heard)
+        && verdict.passed()
+        && !expects_a_panic
+    {
+        let message = &panic.message;
+        notes.push(format!(
+            "Unlike the checked call, the recorded one panics: {message}"
+        ));
+    }
+    let lines = trace.map(|trace| Lines::new(trace, ending));
+    match (&lines, &recorder) {
+        (Some(lines), _) => notes.extend(lines.notes()),
+        (None, Some(_)) => {
+            notes.push("The call runs no line of this exercise that can be recorded.".into())
+        }
+        (None, None) => {
+            notes.push("The code is too large or too unusual to be recorded line by line.".into())
+        }
+    }
+
+    let caller = Caller {
+        runner: &checker.runner,
+        exercise,
+        recipe,
+    };
+    let mut film = choice::films(&caller, vec![case])?.pop().flatten();
+    if let Some(film) = &mut film {
+        film.title.clone_from(&title);
+        notes.extend(film.notes.iter().cloned());
+    }
+    Ok(Recording {
+        title,
+        notes,
+        blocks: exercise.settings.blocks,
+        lines,
+        film,
+    })
+}
+
+fn write_page(recorded: Recorded, path: &Path) -> Result<()> {
+    files::write(path, html::page(recorded))?;
+    say(recorded.title)?;
+    recorded.summary().iter().try_for_each(say)?;
     say(format!("Open {} in a browser.", path.display()))
+}
+
+/// The last step of each kind.
+fn still(recorded: Recorded) -> String {
+    let (width, blocks) = (terminal::width(), recorded.blocks);
+    let mut page = Page::new(width);
+    page.heading(&paint(STRONG, recorded.title));
+    (recorded.summary().iter()).for_each(|it| page.paragraph(it));
+    if let Some(lines) = recorded.lines {
+        let frame = replay::screen::frame(
+            "",
+            lines,
+            lines.last(),
+            Layout { width, blocks },
+            STILL_HEIGHT,
+        );
+        page.append(&format!("{}\n", frame.join("\n").trim_end()));
+    }
+    if let Some(film) = recorded.film {
+        replay::terminal::last_frame(&mut page, film, width);
+    }
+    page.finish()
 }
 
 /// A function that is named without the arguments that it needs stands for its cases.
@@ -141,30 +300,15 @@ fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn nothing_to_play(caller: &Caller, watched: &[CallResult], of_solution: bool) -> Result<String> {
+fn nothing_to_play(mut verdict: ExerciseVerdict) -> String {
     let layout = Layout {
         width: terminal::width(),
-        blocks: caller.exercise.settings.blocks,
+        blocks: verdict.blocks,
     };
     let mut page = Page::new(layout.width);
-    if let Some(first) = watched.first()
-        && watched.iter().all(|one| one.outcome.answer().is_none())
-    {
-        call::fault(&mut page, &caller.judge(first)?, layout);
-        if first.outcome.end == End::NotRun {
-            return Ok(page.finish());
-        }
-        page.gap();
-    }
-    if of_solution {
-        page.heading("Nothing to replay: the solution showed no grid here.");
-        return Ok(page.finish());
-    }
-    page.heading("Nothing to replay: your code showed no grid. Show it after each change:");
+    verdict.cases = Vec::from_iter(verdict.first_failure().cloned());
+    call::fault(&mut page, &verdict, layout);
     page.gap();
-    page.line("grid[row][col] = value;");
-    page.line("grader_kit::show(&grid);");
-    page.gap();
-    page.heading("Do the same where you take a value back. It never changes a verdict.");
-    Ok(page.finish())
+    page.heading("Nothing to replay yet.");
+    page.finish()
 }

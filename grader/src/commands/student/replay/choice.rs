@@ -1,0 +1,131 @@
+//! Chooses the call to replay, and finds out how it ends without probes.
+
+use crate::build::Recipe;
+use crate::checking::{Checker, Filter, Work};
+use crate::course::{Case, Exercise};
+use crate::diagnose::recording::{Extent, Recorder};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::report::replay::Replay;
+use crate::run::{Recording, call_of};
+use crate::student::own_calls::{self, Caller};
+use anyhow::Result;
+use std::cmp::Reverse;
+
+/// A call of more steps than this is too long to follow one step at a time.
+const FOLLOWABLE_STEPS: usize = 400;
+
+pub struct Choice {
+    /// It has one example.
+    pub case: Case,
+    pub verdict: CaseVerdict,
+    /// What it was checked with, which may be the course's own earlier exercises.
+    pub recipe: Recipe,
+    pub expects_a_panic: bool,
+}
+
+/// Or else the verdict that says why no call can be made.
+pub type Chosen = Result<Choice, ExerciseVerdict>;
+
+pub fn own_call(caller: &Caller, case: Case) -> Result<Chosen> {
+    let watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
+    let mut verdict = caller.judge(&watched)?;
+    Ok(match verdict.cases[0].status.ran() {
+        true => Ok(Choice {
+            case: watched.case,
+            verdict: verdict.cases.remove(0),
+            recipe: caller.recipe.clone(),
+            expects_a_panic: false,
+        }),
+        false => Err(verdict),
+    })
+}
+
+/// The failing case that `check` shows, or else the one that shows the most. The filter admits no
+/// hidden case.
+pub fn among_cases(
+    checker: &Checker,
+    exercise: &Exercise,
+    work: Work,
+    filter: &Filter,
+) -> Result<Chosen> {
+    let attempt = checker.best_attempt(exercise, work, filter)?;
+    let caller = Caller {
+        runner: &checker.runner,
+        exercise,
+        recipe: attempt.recipe.clone(),
+    };
+    let all = attempt.trials.iter().zip(&attempt.verdict.cases);
+    let choice = |(case, verdict): (&Case, &CaseVerdict)| {
+        let example = verdict.failure.as_ref().map_or(0, |it| it.input.example);
+        let mut case = case.clone();
+        case.examples.drain(..example);
+        Some(Choice {
+            case: own_calls::first_call(&case)?,
+            verdict: verdict.clone(),
+            expects_a_panic: case.examples[0].expected_panic().is_some(),
+            recipe: attempt.recipe.clone(),
+        })
+    };
+    let all = Vec::from_iter(all.map(|(trial, verdict)| (trial.case, verdict)));
+    let mut failing = all
+        .iter()
+        .filter(|(_, verdict)| verdict.status.misbehaved());
+    let chosen = match failing.next() {
+        Some(&first) => Some(first),
+        None => {
+            let passing = all.iter().filter(|(_, it)| it.status == CaseStatus::Passed);
+            let passing = Vec::from_iter(passing.copied());
+            let cases = Vec::from_iter(passing.iter().map(|(case, _)| *case));
+            showing_most(&caller, &cases)?.map(|at| passing[at])
+        }
+    };
+    Ok(chosen.and_then(choice).ok_or(attempt.verdict))
+}
+
+fn showing_most(caller: &Caller, cases: &[&Case]) -> Result<Option<usize>> {
+    let calls = Vec::from_iter(cases.iter().filter_map(|case| own_calls::first_call(case)));
+    // Of equals, the earliest case is the simplest.
+    let films = films(caller, calls)?.into_iter().enumerate().rev();
+    let films = films.filter_map(|(at, film)| Some((at, film?.instructiveness())));
+    if let Some((at, _)) = films.max_by(|(_, a), (_, b)| a.cmp(b)) {
+        return Ok(Some(at));
+    }
+    let Some(last) = cases.iter().rfind(|it| !it.function.is_program()) else {
+        return Ok((0..cases.len()).max_by_key(|&at| cases[at].examples[0].size()));
+    };
+    // One build is enough, and the last functions call the others.
+    let Some(recorder) = Recorder::new(caller.runner, &caller.recipe, &last.function)? else {
+        return Ok(Some(0));
+    };
+    let alike =
+        (0..cases.len()).filter(|&at| cases[at].function.shares_program_with(&last.function));
+    let alike = Vec::from_iter(alike);
+    let call = |&at: &usize| call_of(caller.exercise, cases[at], &cases[at].examples[0]);
+    let extents = recorder.measure(&Vec::from_iter(alike.iter().map(call)))?;
+    let merit = |&(_, Extent { steps, sites }): &(usize, Extent)| {
+        let is_followable = (1..=FOLLOWABLE_STEPS).contains(&steps);
+        (
+            is_followable.then_some((sites, steps)),
+            steps > 0,
+            Reverse(steps),
+        )
+    };
+    Ok(alike
+        .into_iter()
+        .zip(extents)
+        .rev()
+        .max_by_key(merit)
+        .map(|(at, _)| at))
+}
+
+/// For each call, the grids that it gives to `show`.
+pub fn films(caller: &Caller, calls: Vec<Case>) -> Result<Vec<Option<Replay>>> {
+    if !(caller.recipe.packages()).any(|it| it.sources.mentions(&["show"])) {
+        return Ok(Vec::new());
+    }
+    let watched = caller.watch(calls, Recording::Pictures)?.into_iter();
+    let blocks = caller.exercise.settings.blocks;
+    Ok(watched
+        .map(|it| Replay::new(it.outcome.pictures, &it.case.examples[0].args, blocks))
+        .collect())
+}

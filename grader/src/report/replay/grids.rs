@@ -1,0 +1,59 @@
+//! Finds grids in the text of a value, as `Debug` prints it.
+
+use crate::course::values::value::Rows;
+use std::collections::BTreeSet;
+
+pub type Cells = BTreeSet<(usize, usize)>;
+
+/// Each with its name: the variable's, or such as `board.cells` for a field.
+pub fn grids_in(variable: &str, text: &str) -> Vec<(String, Rows)> {
+    let grid = |(start, _): (usize, &str)| {
+        let (before, rest) = text.split_at(start);
+        let (inner, _) = rest[2..].split_once("]]")?;
+        let row = |row: &str| row.split(", ").map(|cell| cell.parse().ok()).collect();
+        let rows: Rows = inner.split("], [").map(row).collect::<Option<_>>()?;
+        let name = match before.strip_suffix(": ") {
+            _ if before.is_empty() => variable.into(),
+            // Only a field of the value itself can be named.
+            Some(field) if before.matches('{').count() == before.matches('}').count() + 1 => {
+                format!("{variable}.{}", field.rsplit(' ').next()?)
+            }
+            _ => return None,
+        };
+        Some((name, rows))
+    };
+    text.match_indices("[[").filter_map(grid).collect()
+}
+
+/// Those of `now` that are not as they were.
+pub fn changed_cells(before: &Rows, now: &Rows) -> Cells {
+    let old = |row: usize, col: usize| before.get(row)?.get(col);
+    let rows = now.iter().enumerate();
+    let cells = rows.flat_map(|(row, cells)| (0..cells.len()).map(move |col| (row, col)));
+    cells
+        .filter(|&(row, col)| old(row, col) != Some(&now[row][col]))
+        .collect()
+}
+
+#[test]
+fn a_grid_is_a_value_or_a_field_that_holds_rows_of_numbers() {
+    let names = |text| Vec::from_iter(grids_in("it", text).into_iter().map(|(name, _)| name));
+    assert_eq!(
+        grids_in("it", "[[1, -2], [3]]")[0].1,
+        [vec![1, -2], vec![3]]
+    );
+    assert_eq!(
+        names("B { at: P { x: 1 }, a: [[1]], b: [[2]] }"),
+        ["it.a", "it.b"]
+    );
+    for other in [
+        "[[true]]",
+        "[[[1]]]",
+        "\"[[1]]\"",
+        "[[1, 2], [3…",
+        "} a: [[1]]",
+        "A { b: B { c: [[1]] } }",
+    ] {
+        assert_eq!(names(other), [""; 0], "{other}");
+    }
+}

@@ -1,0 +1,87 @@
+//! Makes one call, and hands all that it writes to a listener, in order, as it comes.
+
+use super::process::{self, QUEUED_READS};
+use super::stopwatch::{Audit, Stopwatch, TICK};
+use super::stream::{Piece, Stream};
+use super::{Call, requests};
+use crate::build::libraries::recorder;
+use crate::build::{Program, store::Store};
+use crate::confine::Role;
+use crate::course::rust::program;
+use anyhow::Result;
+use grader_kit::harness::message::{Message, Panic};
+use std::fs::File;
+use std::ops::ControlFlow;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Heard {
+    Returned,
+    Panicked(Panic),
+    /// The process is gone without an answer. So ends every program.
+    Ended,
+    /// By the listener.
+    Stopped,
+    PastItsLimits,
+}
+
+/// `program` has probes.
+pub(crate) fn listen(
+    program: &Program,
+    call: &Call,
+    store: &Store,
+    mut listener: impl FnMut(&[u8]) -> ControlFlow<()>,
+) -> Result<Heard> {
+    let mut scratch = store.scratch()?;
+    let mut command = process::command(program, &mut scratch)?;
+    let (home, mut input) = (scratch.home(), "\n");
+    if call.function.is_program() {
+        let args;
+        (args, input) = program::inputs(call.args);
+        let folder = requests::prepare_folder(call, 0, home)?;
+        command.args(args).current_dir(folder);
+    } else {
+        requests::prepare(program, &[call], home)?;
+        command.arg(requests::FILE).current_dir(home);
+    }
+    std::fs::write(home.join("input"), input)?;
+    let (reader, writer) = std::io::pipe()?;
+    command
+        .env(recorder::SWITCH, "1")
+        .stdin(File::open(home.join("input"))?)
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
+    let bounds = process::bounds(call.limits.memory_mb);
+    let mut process = scratch.start(command, bounds, Role::Program)?;
+    let (sender, output) = sync_channel(QUEUED_READS);
+    process::forward(reader, sender, |bytes| bytes)?;
+
+    let (mut stopwatch, mut audit) = (Stopwatch::start(Duration::ZERO), Audit::start());
+    let mut stream = Stream::default();
+    let heard = loop {
+        match stream.next_piece() {
+            Some(Piece::Printed(bytes)) if listener(&bytes).is_break() => break Heard::Stopped,
+            Some(Piece::Printed(_)) => continue,
+            Some(Piece::Message(Message::Returned { .. } | Message::TooLarge)) => {
+                break Heard::Returned;
+            }
+            Some(Piece::Message(Message::Panicked(panic))) => break Heard::Panicked(panic),
+            Some(_) => break Heard::Ended,
+            None => {}
+        }
+        let bytes = match output.recv_timeout(TICK) {
+            Ok(bytes) => bytes,
+            Err(RecvTimeoutError::Timeout) => Vec::new(),
+            Err(RecvTimeoutError::Disconnected) => break Heard::Ended,
+        };
+        audit.bytes_heard += bytes.len() as u64;
+        stream.feed(&bytes);
+        let excess = audit.excess(&process);
+        if (excess.or_else(|| stopwatch.overrun(&process, call.limits))).is_some() {
+            break Heard::PastItsLimits;
+        }
+    };
+    process.stop()?;
+    Ok(heard)
+}
