@@ -59,7 +59,11 @@ pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<Path
     let folder = scratch.join(folder_of(call, number));
     files::create_folder(&folder)?;
     for (name, text) in call.files {
-        files::write(&folder.join(name), text)?;
+        // A call of the student's own may need a folder of theirs.
+        match name.ends_with('/') {
+            true => files::create_folder(&place_of(name, &folder))?,
+            false => files::write(&place_of(name, &folder), text)?,
+        }
     }
     Ok(folder)
 }
@@ -69,17 +73,30 @@ pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Result<Files> {
     let mut left = Files::new();
     for &name in &call.wanted_files {
         let folder = scratch.canonicalize()?.join(folder_of(call, number));
-        let text = read_back(&folder.join(name));
+        let text = read_back(&place_of(name, &folder));
         left.extend(text.map(|text| (name.into(), text)));
     }
     Ok(left)
 }
 
-/// A call that has files gets a folder to itself.
+/// How many `..` a file's name starts with, and the rest of it.
+fn climb(name: &str) -> (usize, &str) {
+    let rest = name.trim_start_matches("../");
+    ((name.len() - rest.len()) / "../".len(), rest)
+}
+
+fn place_of(name: &str, folder: &Path) -> PathBuf {
+    let (levels, rest) = climb(name);
+    folder.ancestors().nth(levels).unwrap_or(folder).join(rest)
+}
+
+/// A call that has files gets a folder to itself, so deep that no `..` leads out of it.
 fn folder_of(call: &Call, number: usize) -> String {
-    match call.files.is_empty() && call.wanted_files.is_empty() {
-        true => SHARED_FOLDER.into(),
-        false => format!("{SHARED_FOLDER}-{number}"),
+    let given = call.files.keys().map(String::as_str);
+    let names = given.chain(call.wanted_files.iter().copied());
+    match names.map(|name| climb(name).0).max() {
+        None => SHARED_FOLDER.into(),
+        Some(levels) => format!("{SHARED_FOLDER}-{number}") + &"/.inner".repeat(levels),
     }
 }
 

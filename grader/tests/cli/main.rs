@@ -74,6 +74,7 @@ mod surroundings;
 mod target_folders;
 mod test_files;
 mod try_and_replay;
+mod try_input;
 mod unused_files;
 mod update;
 mod verdicts;

@@ -162,6 +162,20 @@ fn a_bare_grader_leads_from_one_exercise_to_the_next() {
 }
 
 #[test]
+fn the_keys_are_listed_and_one_lends_the_terminal_to_replay() {
+    let toy = Toy::new();
+    toy.append(PICTURES, "broken");
+    let mut terminal = Terminal::start(&toy, &["watch", "01"], 24);
+    terminal.shows("s step  c check  a all  ? keys  q quit");
+    terminal.press("?").shows("a page down");
+    terminal.press("s").shows(LEAVE).shows("does not compile");
+    terminal.shows("Press Enter to go back");
+    terminal.written.clear();
+    terminal.press("\n").shows("q quit");
+    assert!(terminal.press("q").ends_restored().success());
+}
+
+#[test]
 fn the_cause_and_the_line_are_on_a_small_screen() {
     let toy = Toy::solved().locating();
     let body = "let cut = |row: &Vec<u8>| row[..width].to_vec();\npicture[1..height].iter().map(cut).collect()";

@@ -13,6 +13,7 @@ pub(crate) mod replay;
 pub(crate) mod reset;
 pub(crate) mod solution;
 pub(crate) mod try_call;
+mod try_output;
 pub(crate) mod update;
 pub(crate) mod warnings;
 pub(crate) mod watch;

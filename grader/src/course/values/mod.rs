@@ -2,8 +2,11 @@
 
 pub(crate) mod budget;
 pub(crate) mod display;
+pub(crate) mod from_drawing;
+pub(crate) mod from_printed;
 pub(crate) mod from_toml;
 pub(crate) mod grid_text;
+pub(crate) mod sample;
 mod special;
 mod stored;
 pub(crate) mod to_toml;

@@ -13,6 +13,8 @@ pub(crate) mod next_step;
 mod options;
 mod overview;
 pub mod page;
+#[cfg(test)]
+mod read_back;
 mod scoreboard;
 pub mod side_by_side;
 pub mod value;

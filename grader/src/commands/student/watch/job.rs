@@ -35,6 +35,13 @@ impl Launcher {
         })
     }
 
+    /// Waits for it. It stays in this process group, as only that may read the keys.
+    pub fn run_on_terminal(&self, words: &[&str]) -> Result<ExitStatus> {
+        let mut command = Command::new(&self.grader);
+        let status = command.args(words).current_dir(&self.course).status();
+        status.with_context(|| format!("cannot run {}; was it moved?", self.grader.display()))
+    }
+
     pub fn start(&self, words: &[&str], width: usize) -> Result<Job> {
         let file = || NamedTempFile::new().context("cannot make a temporary file");
         let (stdout, stderr) = (file()?, file()?);

@@ -4,6 +4,23 @@ use super::pane::Pane;
 use super::state::{Task, View, Watch};
 use crate::commands::shared::screen::KeyCode;
 
+const EVERY_KEY: &str = "\
+h            one more hint
+s            step through your code, with `grader replay`
+r            the lesson
+n            the next exercise that does not pass
+l            the list of exercises; enter opens one
+c            check again
+a            every failure, or only the first
+↑ ↓  k j     a line up or down
+PgUp  b      a page up
+PgDn  space  a page down
+Home  End    the top or the end
+esc  enter   back to the report
+?            these keys
+q  Ctrl-C    quit (also Ctrl-D)
+";
+
 impl Watch {
     pub fn press(&mut self, key: KeyCode, height: usize) {
         self.notice = None;
@@ -27,6 +44,11 @@ impl Watch {
             KeyCode::Esc | KeyCode::Enter => self.view = View::Report,
             KeyCode::Char('l') if self.view == View::List => self.view = View::Report,
             KeyCode::Char('r') if self.view == View::Lesson => self.view = View::Report,
+            KeyCode::Char('?') if self.view == View::Keys => self.view = View::Report,
+            KeyCode::Char('?') => {
+                self.view = View::Keys;
+                self.keys.set(EVERY_KEY.into());
+            }
             KeyCode::Char('l') => {
                 (self.view, self.cursor) = (View::List, self.position().unwrap_or(0));
             }
@@ -60,6 +82,7 @@ impl Watch {
             View::Report => self.report.scroll(lines),
             View::Hint => self.hint.scroll(lines),
             View::Lesson => self.lesson.scroll(lines),
+            View::Keys => self.keys.scroll(lines),
             View::List => {
                 let last = self.listing.exercises.len().saturating_sub(1);
                 self.cursor = self.cursor.saturating_add_signed(lines).min(last);

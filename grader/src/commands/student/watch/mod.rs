@@ -6,6 +6,7 @@ mod job;
 mod keys;
 mod pane;
 mod state;
+mod step;
 mod view;
 
 use crate::commands::shared::screen::{self, Input, KeyCode, Screen};
@@ -39,7 +40,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     );
     let launcher = Launcher::new(&course.root)?;
     let mut changes = Changes::new(&course.root, args.poll);
-    let ended = show(&mut watch, &Screen::open()?, &launcher, &mut changes);
+    let ended = show_and_step(&mut watch, &launcher, &mut changes);
     // The full screen is gone, and the student may still need what it said.
     print(watch.report.text())?;
     ended.map(|()| Ending::Success)
@@ -53,12 +54,35 @@ fn untouched_first(course: &Course) -> Option<ExerciseId> {
         .then(|| first.clone())
 }
 
+/// Why the full screen is closed.
+enum Leave {
+    Quit,
+    ToStepThrough(String),
+}
+
+fn show_and_step(watch: &mut Watch, launcher: &Launcher, changes: &mut Changes) -> Result<()> {
+    let mut last_width = None;
+    loop {
+        let screen = Screen::open()?;
+        if last_width.is_some_and(|width| width != screen.size().width) {
+            watch.check_again();
+        }
+        let Leave::ToStepThrough(exercise) = show(watch, &screen, launcher, changes)? else {
+            return Ok(());
+        };
+        last_width = Some(screen.size().width);
+        drop(screen);
+        let stepped = step::through(launcher, &exercise);
+        watch.notice = stepped.err().map(|error| format!("{error:#}"));
+    }
+}
+
 fn show(
     watch: &mut Watch,
     screen: &Screen,
     launcher: &Launcher,
     changes: &mut Changes,
-) -> Result<()> {
+) -> Result<Leave> {
     let (mut size, mut must_draw) = (screen.size(), true);
     loop {
         must_draw |= watch.collect()?;
@@ -73,7 +97,12 @@ fn show(
         let input = screen.input(TICK)?;
         must_draw = input.is_some();
         match input {
-            Some(Input::Interrupt | Input::Key(KeyCode::Char('q' | 'Q'))) => return Ok(()),
+            Some(Input::Interrupt | Input::Key(KeyCode::Char('q' | 'Q'))) => {
+                return Ok(Leave::Quit);
+            }
+            Some(Input::Key(KeyCode::Char('s' | 'S'))) if let Some(name) = &watch.name => {
+                return Ok(Leave::ToStepThrough(name.clone()));
+            }
             Some(Input::Key(key)) => watch.press(key, view::body_height(size)),
             Some(Input::Resize) => {
                 let old = std::mem::replace(&mut size, screen.size());

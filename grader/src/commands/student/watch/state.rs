@@ -25,6 +25,7 @@ pub enum View {
     Hint,
     Lesson,
     List,
+    Keys,
 }
 
 #[derive(Default)]
@@ -44,6 +45,7 @@ pub struct Watch {
     pub report: Pane,
     pub hint: Pane,
     pub lesson: Pane,
+    pub keys: Pane,
     /// The chosen row of the list.
     pub cursor: usize,
     /// Why the list could not be made.

@@ -9,11 +9,9 @@ use crate::report::terminal::page::{FAINT, GOOD, NOTICE, STRONG, clip, paint};
 use crate::support::words::count;
 use textwrap::core::display_width;
 
-const KEYS: [&str; 7] = [
-    "h hint", "n next", "l list", "r lesson", "c check", "a all", "q quit",
+const KEYS: [&str; 9] = [
+    "h hint", "n next", "l list", "r lesson", "s step", "c check", "a all", "? keys", "q quit",
 ];
-/// Where the keys do not fit in one row.
-const KEYS_IN_A_SHORT_ROW: usize = 4;
 /// The header, the news, and the rule above the keys.
 const FIXED_ROWS: usize = 3;
 
@@ -25,9 +23,12 @@ pub fn body_height(size: Size) -> usize {
 
 fn keys(width: usize) -> Vec<String> {
     let painted = KEYS.map(|key| paint(STRONG, &key[..1]) + &key[1..]);
-    let fit = display_width(&painted.join("  ")) <= width;
-    let in_a_row = if fit { KEYS.len() } else { KEYS_IN_A_SHORT_ROW };
-    painted.chunks(in_a_row).map(|row| row.join("  ")).collect()
+    let in_rows = |rows: usize| {
+        let rows = painted.chunks(KEYS.len().div_ceil(rows));
+        Vec::from_iter(rows.map(|row| row.join("  ")))
+    };
+    let fit = |rows: &Vec<String>| rows.iter().all(|row| display_width(row) <= width);
+    (1..3).map(in_rows).find(fit).unwrap_or_else(|| in_rows(3))
 }
 
 impl Watch {
@@ -37,6 +38,7 @@ impl Watch {
             View::Report => self.report.window(width, height),
             View::Hint => self.hint.window(width, height),
             View::Lesson => self.lesson.window(width, height),
+            View::Keys => self.keys.window(width, height),
             View::List => self.list(width, height).window(width, height),
         };
         body.resize(height, String::new());
@@ -91,7 +93,9 @@ impl Watch {
             }
             _ if waits_for(Task::Check) => (NOTICE, "Checking… The last report stays.".into()),
             (_, View::Hint) if waits_for(Task::Hint) => (NOTICE, "Finding a hint…".into()),
-            (_, View::Hint | View::Lesson) => (FAINT, "Esc goes back to the report.".into()),
+            (_, View::Hint | View::Lesson | View::Keys) => {
+                (FAINT, "Esc goes back to the report.".into())
+            }
             _ if self.name.is_none() && waits_for(Task::List) => {
                 (FAINT, "The first time, this takes a moment.".into())
             }
