@@ -8,7 +8,7 @@ fn a_visible_case_is_the_start_of_a_call() {
     let run = toy.run("try 01 --case corner height=1 width=1");
     run.exits(0).says("crop(picture, height: 1, width: 1)");
     let run = Run::of(&mut toy.command(&["try", "01", "--case", "the flag"]));
-    run.exits(0).says("mirror(picture)").says("3 7 . . 6");
+    run.exits(0).says("mirror(picture)").says("3 7 . │ . 6");
     toy.run("try 01 crop --case flag").exits(0).says("corner");
     toy.run("try 01 --case any")
         .exits(0)
