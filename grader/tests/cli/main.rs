@@ -5,6 +5,8 @@
 mod add;
 mod as_saved;
 mod bless;
+#[cfg(target_os = "linux")]
+mod browser;
 mod cache_limit;
 #[cfg(target_os = "linux")]
 mod chaos;
@@ -63,11 +65,14 @@ mod processes;
 mod programs;
 mod released_files;
 mod relinking;
+#[cfg(target_os = "linux")]
+mod replay_page;
 mod rosters;
 #[cfg(target_os = "linux")]
 mod signals;
 mod skips;
 mod stack;
+mod stepping;
 mod strict_skips;
 mod support;
 mod surroundings;

@@ -1,7 +1,6 @@
 //! `grader try` and `grader replay`: calls that are made to be looked at.
 
 use crate::support::{PICTURES, SYMMETRY, Toy};
-use serde_json::{Value as Json, json};
 
 /// Mirrors rightly, after a detour through the first cell of a copy.
 const DETOUR: &str = "let mut copy = picture.clone();
@@ -68,13 +67,14 @@ fn try_corrects_a_wrong_call() {
 }
 
 #[test]
-fn replay_without_frames_says_how_to_make_them() {
-    let toy = Toy::solved();
-    let run = toy.run("replay 01");
-    run.exits(1).says("grader_kit::show(&grid);");
+fn replay_needs_code_that_runs() {
+    let toy = Toy::new();
+    toy.run("replay 01").exits(1).says("is not written yet");
+    toy.solve(PICTURES);
+    toy.run("replay 01").exits(0).says("steps, line by line");
     toy.set_body(PICTURES, "mirror", "7");
     let run = toy.run("replay 01");
-    run.exits(1).says("does not compile").never_says("show(");
+    run.exits(1).says("does not compile");
 }
 
 #[test]
@@ -114,13 +114,8 @@ fn the_page_holds_the_frames_and_keeps_text_as_text() {
     toy.run("replay 01 --case img --html a.html").exits(0);
     let page = toy.read("a.html");
     assert!(!page.contains("<img") && !page.contains("://"));
-    let (_, data) = page.split_once("application/json\">").unwrap();
-    let film: Json = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     assert!(page.contains("<h1>&lt;/script&gt;&lt;!--&lt;img src=x&gt; {replay}: mirror(picture)"));
-    assert_eq!(film["filled"], json!([3, 2, 3, 3]));
-    assert_eq!(film["captions"][3], "took back 8 and placed 9 at (0, 0)");
-    let first_row = film["frames"][2][0].as_u64().unwrap() as usize;
-    assert_eq!(film["rows"][first_row], json!(["8", "2"]));
+    assert!(page.contains("took back 8 and placed 9 at (0, 0)"));
 
     toy.run("replay 01 --html a.html").exits(0);
     let run = toy.run(&format!("replay 01 --html {PICTURES}"));

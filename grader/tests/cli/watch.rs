@@ -254,10 +254,34 @@ fn an_error_is_told_on_the_restored_terminal() {
 #[test]
 fn a_replay_steps_jumps_and_plays() {
     let toy = Toy::solved();
-    let body = "for value in [5, 0, 6] { picture[0][0] = value; grader_kit::show(picture); }";
+    let body = "fn one(n: u8) -> u8 { n }
+    for value in [5, 0, 6] {
+        picture[0][0] = one(value);
+        println!(\"\\x1b[2J{value}\"); grader_kit::show(picture);
+    }";
     toy.set_body(SYMMETRY, "sprinkle", body);
-    let mut terminal = Terminal::start(&toy, &["replay", "02", "sprinkle", "picture=00/00"], 30);
-    terminal.shows("paused     5/s");
+    let mut terminal = Terminal::start(&toy, &["replay", "02", "sprinkle", "picture=00/00"], 24);
+    terminal
+        .shows("step 1 of 20: sprinkle starts")
+        .shows("? keys  q quit");
+    terminal.press("l").shows("turn 1").shows("*value = 5");
+    terminal.press("\x1b[C").shows("writes (0, 0)");
+    terminal.press("\x1b[C").shows("one(n: 5)").shows("2 deep");
+    terminal.press("o").shows("step 6 of").shows("0 [5].");
+    terminal.press("\x1b[D").shows("one returns 5");
+    terminal.press("l").shows("turn 2").shows("\\u{1b}[2J5");
+    terminal.press("nn").shows("step 12 of");
+    terminal
+        .press("\x1b[H")
+        .shows("step 1 of")
+        .press("t")
+        .shows("step 12 of")
+        .press("t")
+        .shows("No backtrack follows.");
+    terminal.press("e").shows("sprinkle returns");
+    terminal.press("v").shows("picture = [[6, 0], [0, 0]]");
+    terminal.press("v?").shows("to the next turn of the loop");
+    terminal.press("qg").shows("paused     5/s");
     terminal.press("\r").shows("placed 5 at (0, 0)");
     terminal.press("t").shows("took back 5");
     terminal.press("+").shows("paused    15/s");

@@ -70,10 +70,6 @@ pub struct CallArgs {
 
 impl CallArgs {
     /// The call that the words spell out, with the student's files that they name.
-    pub fn case(&self, course: &Course, exercise: &Exercise) -> Result<Case> {
-        Ok(self.spelled_out(course, exercise)?.case)
-    }
-
     pub(crate) fn spelled_out(&self, course: &Course, exercise: &Exercise) -> Result<OwnCall> {
         let Some(name) = self.function_name() else {
             let (id, usage) = (exercise.id(), usage(exercise));
@@ -128,6 +124,13 @@ impl CallArgs {
         Ok(OwnCall { case, files })
     }
 
+    pub fn work(&self) -> Work<'static> {
+        match self.solution {
+            true => Work::Solution,
+            false => Work::Student,
+        }
+    }
+
     pub fn caller<'a>(
         &self,
         checker: &'a Checker,
@@ -136,13 +139,9 @@ impl CallArgs {
         if let Some(time) = self.time_ms {
             own_calls::change_time_limits(exercise, |_| Duration::from_millis(time.into()));
         }
-        let work = match self.solution {
-            true => Work::Solution,
-            false => Work::Student,
-        };
         Ok(Caller {
             runner: &checker.runner,
-            recipe: work.recipe(checker.course, exercise)?,
+            recipe: self.work().recipe(checker.course, exercise)?,
             exercise,
         })
     }

@@ -18,7 +18,7 @@ use anyhow::Result;
 use events::Listener;
 use map::CodeMap;
 use probes::Plan;
-use probes::splicing::{self, Probe};
+use probes::splicing::{self, BOUNDS, Probe};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -79,7 +79,8 @@ impl<'a> Recorder<'a> {
                 package,
                 ..part.clone()
             })? {
-                Ok(program) if program.number_of(function).is_none() => break,
+                // The course's code may pass a type that has no `Debug`.
+                Ok(program) if program.number_of(function).is_none() => Vec::new(),
                 Ok(program) => {
                     return Ok(Some(Self {
                         runner,
@@ -88,14 +89,17 @@ impl<'a> Recorder<'a> {
                         has_variables,
                     }));
                 }
-                Err(_) if !has_variables => break,
                 Err(failure) => failure.errors,
             };
+            if !has_variables {
+                break;
+            }
             let before = refused.len();
             for error in &errors {
                 refused.extend(files.iter().flat_map(|file| file.blamed_for(error)));
             }
-            has_variables = refused.len() > before && build < MAX_BUILDS;
+            has_variables =
+                (refused.len() > before || refused.insert(BOUNDS)) && build < MAX_BUILDS;
         }
         Ok(None)
     }

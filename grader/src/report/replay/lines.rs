@@ -288,19 +288,15 @@ impl Lines {
         since_its_start.find(|it| it.frame.depth == frame.depth)
     }
 
-    /// The variables that the line before has changed by itself, with their texts before and now.
+    /// The variables that the call's line before has changed, with their texts before and now.
     fn changes(&self, at: usize) -> impl Iterator<Item = (&str, &str)> {
-        let (before, now) = (self.step(at - 1), self.step(at));
-        let changed = (now.frame.variables.iter())
-            .filter(move |it| it.since == now.number && is_next_in_frame(before, now));
+        let now = self.step(at);
+        let changed = (now.frame.variables.iter()).filter(|it| it.since == now.number);
         changed.filter_map(move |new| {
-            let old = before
-                .frame
-                .variables
-                .iter()
-                .find(|it| it.number == new.number)?;
+            let before = &self.before_in_frame(at)?.frame;
+            let old = before.variables.iter().find(|it| it.number == new.number)?;
             // One that is declared anew has taken nothing back.
-            let is_in_scope = self.trace.site(&before.frame).scope.contains(&new.number);
+            let is_in_scope = self.trace.site(before).scope.contains(&new.number);
             (is_in_scope && !self.is_turn(at)).then_some((&*old.text, &*new.text))
         })
     }

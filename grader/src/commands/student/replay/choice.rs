@@ -20,11 +20,20 @@ pub struct Choice {
     pub verdict: CaseVerdict,
     /// What it was checked with, which may be the course's own earlier exercises.
     pub recipe: Recipe,
-    pub expects_a_panic: bool,
+    pub origin: Origin,
+}
+
+#[derive(PartialEq)]
+pub enum Origin {
+    Own,
+    /// `panics` says whether it is meant to.
+    Case {
+        panics: bool,
+    },
 }
 
 /// Or else the verdict that says why no call can be made.
-pub type Chosen = Result<Choice, ExerciseVerdict>;
+pub type Chosen = Result<Choice, Box<ExerciseVerdict>>;
 
 pub fn own_call(caller: &Caller, case: Case) -> Result<Chosen> {
     let watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
@@ -34,9 +43,9 @@ pub fn own_call(caller: &Caller, case: Case) -> Result<Chosen> {
             case: watched.case,
             verdict: verdict.cases.remove(0),
             recipe: caller.recipe.clone(),
-            expects_a_panic: false,
+            origin: Origin::Own,
         }),
-        false => Err(verdict),
+        false => Err(verdict.into()),
     })
 }
 
@@ -62,7 +71,9 @@ pub fn among_cases(
         Some(Choice {
             case: own_calls::first_call(&case)?,
             verdict: verdict.clone(),
-            expects_a_panic: case.examples[0].expected_panic().is_some(),
+            origin: Origin::Case {
+                panics: case.examples[0].expected_panic().is_some(),
+            },
             recipe: attempt.recipe.clone(),
         })
     };
@@ -79,7 +90,7 @@ pub fn among_cases(
             showing_most(&caller, &cases)?.map(|at| passing[at])
         }
     };
-    Ok(chosen.and_then(choice).ok_or(attempt.verdict))
+    Ok(chosen.and_then(choice).ok_or(attempt.verdict.into()))
 }
 
 fn showing_most(caller: &Caller, cases: &[&Case]) -> Result<Option<usize>> {

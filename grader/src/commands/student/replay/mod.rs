@@ -2,25 +2,25 @@
 
 mod choice;
 mod player;
+mod recording;
 
-use super::try_call::CallArgs;
+use super::try_call::{CallArgs, OwnCall};
+use super::try_output;
 use crate::checking::{Checker, Filter, Work};
 use crate::commands::shared::{progress, screen};
 use crate::commands::{Context, Ending, print, say};
-use crate::course::{Callee, Exercise, ExerciseId};
-use crate::diagnose::recording::{Recorder, findings};
-use crate::judge::verdict::{CaseStatus, ExerciseVerdict, Fault};
-use crate::report::replay::lines::Lines;
-use crate::report::replay::{self, Recorded, Replay, html, json};
+use crate::course::{Exercise, ExerciseId};
+use crate::diagnose::recording::Recorder;
+use crate::judge::verdict::ExerciseVerdict;
+use crate::report::replay::{self, Recorded, html, json};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
-use crate::report::wording;
-use crate::run::listening::Heard;
-use crate::student::own_calls::{self, Caller};
+use crate::student::own_calls;
+use crate::student::own_files::Copies;
 use crate::support::files;
 use crate::support::words::printable;
 use anyhow::{Result, ensure};
-use choice::{Choice, Chosen};
+use recording::Recording;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -59,24 +59,6 @@ enum Format {
     Json,
 }
 
-impl Args {
-    fn work(&self) -> Work<'static> {
-        match self.call.solution {
-            true => Work::Solution,
-            false => Work::Student,
-        }
-    }
-}
-
-/// What [`Recorded`] borrows.
-struct Recording {
-    title: String,
-    notes: Vec<String>,
-    blocks: bool,
-    lines: Option<Lines>,
-    film: Option<Replay>,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     if let Some(path) = &args.html {
@@ -88,23 +70,18 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     );
     let recording = std::thread::scope(|scope| {
         // The build is stored, and whatever goes wrong with it is met again when it is needed.
-        scope.spawn(|| build_ahead(&checker, &id, args.work()));
+        scope.spawn(|| build_ahead(&checker, &id, args.call.work()));
         record(&checker, &id, args)
     })?;
-    let recording = match recording {
-        Ok(recording) => recording,
-        Err(why) if args.format == Format::Json => {
-            anstream::eprint!("{why}");
-            return Ok(Ending::NotPassed);
+    let recorded = match recording.as_ref().map(Recording::recorded) {
+        Ok(it) if it.lines.is_some() || it.film.is_some() => it,
+        Ok(it) => {
+            return refuse(
+                &printable(&format!("{}\n", it.notes.join(" "))),
+                args.format,
+            );
         }
-        Err(why) => return print(&why).map(|()| Ending::NotPassed),
-    };
-    let recorded = Recorded {
-        title: &recording.title,
-        notes: &recording.notes,
-        blocks: recording.blocks,
-        lines: recording.lines.as_ref(),
-        film: recording.film.as_ref(),
+        Err(why) => return refuse(why, args.format),
     };
     match &args.html {
         Some(path) => write_page(recorded, path)?,
@@ -125,124 +102,52 @@ fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) -> Option<()> {
         .map(drop)
 }
 
-/// Or else the text that says why there is nothing to play.
+/// Or else the text that says why no call can be made.
 fn record(checker: &Checker, id: &ExerciseId, args: &Args) -> Result<Result<Recording, String>> {
-    let (work, ids) = (args.work(), std::slice::from_ref(id));
-    let mut exercise = checker.load_and_build(ids, work)?.remove(0);
-    let is_own_call = names_a_call(&args.call, &exercise)? && args.case.is_none();
-    let own_call = is_own_call.then(|| args.call.case(checker.course, &exercise));
+    let (course, work) = (checker.course, args.call.work());
+    let mut exercise = checker
+        .load_and_build(std::slice::from_ref(id), work)?
+        .remove(0);
     let filter = Filter {
         function: args.call.function.clone(),
         case: args.case.clone(),
         visible_only: true,
         ..Filter::default()
     };
-    if !is_own_call {
+    let (mut own_call, mut copies) = (None, None);
+    if names_a_call(&args.call, &exercise)? && args.case.is_none() {
+        let OwnCall { case, files } = args.call.spelled_out(course, &exercise)?;
+        (own_call, copies) = (Some(case), Some(files.keep_copies(course)?));
+    } else {
         exercise = filter.narrow(vec![exercise])?.remove(0);
     }
-    let (own_call, caller) = (
-        own_call.transpose()?,
-        args.call.caller(checker, &mut exercise)?,
-    );
-    let chosen: Chosen = progress::meanwhile("Checking…", || match own_call {
+    let caller = args.call.caller(checker, &mut exercise)?;
+    let chosen = progress::meanwhile("Checking…", || match own_call {
         Some(case) => choice::own_call(&caller, case),
         None => choice::among_cases(checker, caller.exercise, work, &filter),
     })?;
-    let choice = match chosen {
-        Ok(choice) => choice,
-        Err(verdict) => return Ok(Err(nothing_to_play(verdict))),
-    };
     own_calls::change_time_limits(&mut exercise, |time| time + FILMING_TIME);
-    let recording = progress::meanwhile("Recording…", || {
-        record_call(checker, &exercise, choice, is_own_call)
-    })?;
-    Ok(
-        match recording.lines.is_some() || recording.film.is_some() {
-            true => Ok(recording),
-            false => Err(format!(
-                "Nothing to replay. {}\n",
-                printable(&recording.notes.join(" "))
-            )),
-        },
-    )
+    let record = |choice| Recording::make(&checker.runner, &exercise, choice);
+    let recording = match chosen {
+        Ok(choice) => Ok(progress::meanwhile("Recording…", || record(choice))?),
+        Err(verdict) => Err(why_no_call(*verdict)),
+    };
+    let written = copies.map(Copies::settle).unwrap_or_default();
+    if !written.is_empty() {
+        let mut page = Page::new(terminal::width());
+        try_output::written(&mut page, written.iter());
+        anstream::eprint!("{}", page.finish());
+    }
+    Ok(recording)
 }
 
-fn record_call(
-    checker: &Checker,
-    exercise: &Exercise,
-    choice: Choice,
-    is_own_call: bool,
-) -> Result<Recording> {
-    let Choice {
-        case,
-        verdict,
-        recipe,
-        expects_a_panic,
-    } = choice;
-    let mut title = call::written(&case.function, &case.examples[0].args);
-    match case.function.callee() {
-        Callee::Test => title = format!("the test {} in {}", case.name, case.function.name),
-        _ if !is_own_call => title = format!("{}: {title}", case.name),
-        _ => {}
+fn refuse(why: &str, format: Format) -> Result<Ending> {
+    let text = format!("{why}\nNothing to replay.\n");
+    match format {
+        Format::Text => print(&text)?,
+        Format::Json => anstream::eprint!("{text}"),
     }
-    let ending = (!verdict.passed()).then(|| {
-        let headline = wording::headline(&verdict);
-        format!("the call {}", headline.trim_end_matches('.'))
-    });
-    let mut notes = Vec::from_iter(ending.iter().map(|it| format!("T{}.", &it[1..])));
-
-    let recorder = Recorder::new(&checker.runner, &recipe, &case.function)?;
-    let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status);
-    let trace = match &recorder {
-        Some(recorder) => recorder.record(exercise, (&case, &case.examples[0]), ends)?,
-        None => None,
-    };
-    if let (Some(trace), Some(failure)) = (&trace, &verdict.failure)
-        && matches!(failure.fault, Fault::Stopped { .. })
-    {
-        notes.extend(
-            findings::in_trace(trace, failure)
-                .into_iter()
-                .map(|it| it.sentence),
-        );
-    }
-    if let Some(Heard::Panicked(panic)) = trace.as_ref().map(|it| &it.heard)
-        && verdict.passed()
-        && !expects_a_panic
-    {
-        let message = &panic.message;
-        notes.push(format!(
-            "Unlike the checked call, the recorded one panics: {message}"
-        ));
-    }
-    let lines = trace.map(|trace| Lines::new(trace, ending));
-    match (&lines, &recorder) {
-        (Some(lines), _) => notes.extend(lines.notes()),
-        (None, Some(_)) => {
-            notes.push("The call runs no line of this exercise that can be recorded.".into())
-        }
-        (None, None) => {
-            notes.push("The code is too large or too unusual to be recorded line by line.".into())
-        }
-    }
-
-    let caller = Caller {
-        runner: &checker.runner,
-        exercise,
-        recipe,
-    };
-    let mut film = choice::films(&caller, vec![case])?.pop().flatten();
-    if let Some(film) = &mut film {
-        film.title.clone_from(&title);
-        notes.extend(film.notes.iter().cloned());
-    }
-    Ok(Recording {
-        title,
-        notes,
-        blocks: exercise.settings.blocks,
-        lines,
-        film,
-    })
+    Ok(Ending::NotPassed)
 }
 
 fn write_page(recorded: Recorded, path: &Path) -> Result<()> {
@@ -300,7 +205,7 @@ fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn nothing_to_play(mut verdict: ExerciseVerdict) -> String {
+fn why_no_call(mut verdict: ExerciseVerdict) -> String {
     let layout = Layout {
         width: terminal::width(),
         blocks: verdict.blocks,
@@ -308,7 +213,5 @@ fn nothing_to_play(mut verdict: ExerciseVerdict) -> String {
     let mut page = Page::new(layout.width);
     verdict.cases = Vec::from_iter(verdict.first_failure().cloned());
     call::fault(&mut page, &verdict, layout);
-    page.gap();
-    page.heading("Nothing to replay yet.");
     page.finish()
 }

@@ -1,5 +1,6 @@
 //! Probes for functions, closures and their results, and `Debug` for types that lack it.
 
+use super::splicing::BOUNDS;
 use super::statements::{Tail, end_of, start_of};
 use super::syntax::{self, Binding};
 use super::{Body, FRAME, Walk, shown, stale};
@@ -7,9 +8,19 @@ use crate::course::rust::modules::{is_for_tests, range};
 use crate::diagnose::recording::map::{Function, SiteKind};
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
-use syn::{Expr, FnArg, Item, ReturnType, Type};
+use syn::{Expr, FnArg, ImplItem, Item, ReturnType, Type, WherePredicate};
 
 const RESULT: &str = "grader_result";
+const BOUNDS_OF_OTHERS: [&str; 8] = [
+    "Debug",
+    "Fn",
+    "FnMut",
+    "FnOnce",
+    "Iterator",
+    "IntoIterator",
+    "Read",
+    "Write",
+];
 
 pub fn types_with_own_debug(files: &[syn::File]) -> BTreeSet<String> {
     struct Found(BTreeSet<String>);
@@ -30,9 +41,22 @@ impl Walk {
     pub(super) fn item(&mut self, item: &Item) {
         let outer = std::mem::take(&mut self.body);
         match item {
-            Item::Fn(it) => self.function(&it.sig, &it.block),
+            Item::Fn(it) => {
+                self.require_debug(&it.sig.generics);
+                self.function(&it.sig, &it.block);
+            }
+            Item::Impl(block) => {
+                self.require_debug(&block.generics);
+                for item in &block.items {
+                    // A trait's methods may ask for no more than the trait does.
+                    if let (ImplItem::Fn(it), None) = (item, &block.trait_) {
+                        self.require_debug(&it.sig.generics);
+                    }
+                    self.visit_impl_item(item);
+                }
+            }
             Item::Mod(it) if is_for_tests(&it.attrs) => {}
-            Item::Mod(_) | Item::Impl(_) | Item::Trait(_) => visit::visit_item(self, item),
+            Item::Mod(_) | Item::Trait(_) => visit::visit_item(self, item),
             Item::Struct(it) => self.derive_debug(item, &it.ident, &it.attrs),
             Item::Enum(it) => self.derive_debug(item, &it.ident, &it.attrs),
             _ => {}
@@ -47,6 +71,27 @@ impl Walk {
             self.insert_probe(bytes.start, "#[derive(Debug)] ", probe);
             // An error points at a field.
             self.insert_probe(bytes.end, " ", probe);
+        }
+    }
+
+    /// For the type parameters that look like those of data, and not of closures or readers.
+    fn require_debug(&mut self, generics: &syn::Generics) {
+        for param in generics.type_params() {
+            let (name, mut words) = (param.ident.to_string(), syntax::words(&param.bounds));
+            for predicate in generics.where_clause.iter().flat_map(|it| &it.predicates) {
+                if let WherePredicate::Type(it) = predicate
+                    && syntax::words(&it.bounded_ty).contains(&name)
+                {
+                    words.extend(syntax::words(&it.bounds));
+                }
+            }
+            if BOUNDS_OF_OTHERS.iter().all(|it| !words.contains(*it)) {
+                let (byte, text) = match &param.colon_token {
+                    None => (range(&param.ident).end, ": ::core::fmt::Debug"),
+                    Some(colon) => (range(colon).end, " ::core::fmt::Debug + "),
+                };
+                self.insert_probe(byte, text, Some(BOUNDS));
+            }
         }
     }
 
@@ -124,7 +169,6 @@ impl Walk {
         self.body.unread.extend(&params);
         self.read_changed(byte);
         self.map.functions.push(Function { name, within });
-        self.body.result_borrows = within.is_some();
         if let ReturnType::Type(_, result) = output {
             let words = syntax::words(result);
             self.body.result_borrows = ["mut", "impl", "'", "&"]

@@ -10,6 +10,9 @@ use std::ops::Range;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Probe(pub usize);
 
+/// All the `Debug` bounds that type parameters are given. One without the others would not compile.
+pub const BOUNDS: Probe = Probe(0);
+
 pub struct Insertion {
     pub file: usize,
     pub byte: usize,

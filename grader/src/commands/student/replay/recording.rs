@@ -1,0 +1,102 @@
+//! Records the chosen call, line by line and as a film, and says what is missing.
+
+use super::choice::{self, Choice};
+use crate::course::{Callee, Exercise};
+use crate::diagnose::recording::trace::Trace;
+use crate::diagnose::recording::{Recorder, findings};
+use crate::judge::verdict::{CaseStatus, Fault};
+use crate::report::replay::lines::Lines;
+use crate::report::replay::{Recorded, Replay};
+use crate::report::terminal::call;
+use crate::report::wording;
+use crate::run::Runner;
+use crate::run::listening::Heard;
+use crate::student::own_calls::Caller;
+use anyhow::Result;
+
+pub struct Recording {
+    title: String,
+    notes: Vec<String>,
+    blocks: bool,
+    lines: Option<Lines>,
+    film: Option<Replay>,
+}
+
+impl Recording {
+    pub fn make(runner: &Runner, exercise: &Exercise, choice: Choice) -> Result<Self> {
+        let (case, verdict, title) = (&choice.case, &choice.verdict, title(&choice));
+        let ending = (!verdict.passed()).then(|| wording::headline(verdict));
+        let ending = ending.as_ref().map(|it| it.trim_end_matches('.'));
+        let mut notes = Vec::from_iter(ending.map(|it| format!("The call {it}.")));
+
+        let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status);
+        let trace = match Recorder::new(runner, &choice.recipe, &case.function)? {
+            Some(recorder) => (recorder.record(exercise, (case, &case.examples[0]), ends)?)
+                .ok_or("The call runs no line of this exercise that can be recorded."),
+            None => Err("The code is too large or too unusual to be recorded line by line."),
+        };
+        notes.extend(trace.iter().flat_map(|trace| remarks(trace, &choice)));
+        let lines = trace.map(|trace| Lines::new(trace, ending.map(|it| format!("the call {it}"))));
+        notes.extend(
+            lines
+                .as_ref()
+                .map_or_else(|why| vec![(*why).into()], Lines::notes),
+        );
+
+        let caller = Caller {
+            runner,
+            exercise,
+            recipe: choice.recipe,
+        };
+        let mut film = choice::films(&caller, vec![choice.case])?.pop().flatten();
+        if let Some(film) = &mut film {
+            film.title.clone_from(&title);
+            notes.extend(film.notes.iter().cloned());
+        }
+        Ok(Self {
+            title,
+            notes,
+            blocks: exercise.settings.blocks,
+            lines: lines.ok(),
+            film,
+        })
+    }
+
+    pub fn recorded(&self) -> Recorded<'_> {
+        Recorded {
+            title: &self.title,
+            notes: &self.notes,
+            blocks: self.blocks,
+            lines: self.lines.as_ref(),
+            film: self.film.as_ref(),
+        }
+    }
+}
+
+fn title(Choice { case, origin, .. }: &Choice) -> String {
+    let written = call::written(&case.function, &case.examples[0].args);
+    match (case.function.callee(), origin) {
+        (Callee::Test, _) => format!("the test {} in {}", case.name, case.function.name),
+        (_, choice::Origin::Own) => written,
+        (_, choice::Origin::Case { .. }) => format!("{}: {written}", case.name),
+    }
+}
+
+/// What does not end, or that the probes have changed how the call goes.
+fn remarks(trace: &Trace, choice: &Choice) -> Vec<String> {
+    match (&choice.verdict.failure, &trace.heard) {
+        (Some(failure), _) if matches!(failure.fault, Fault::Stopped { .. }) => {
+            let found = findings::in_trace(trace, failure).into_iter();
+            found.map(|it| it.sentence).collect()
+        }
+        (None, Heard::Panicked(panic))
+            if choice.origin != (choice::Origin::Case { panics: true }) =>
+        {
+            let message = &panic.message;
+            vec![format!(
+                "Unlike the checked call, the recorded one panics: {message}"
+            )]
+        }
+        _ => Vec::new(),
+    }
+}
