@@ -7,8 +7,9 @@ use std::fmt::Write;
 use std::path::Path;
 
 /// A handout's copy of the package has only some of these.
-const CARRIED: [&str; 6] = [
+const CARRIED: [&str; 7] = [
     "build.rs",
+    "cargo",
     "docs",
     "schema",
     "src",

@@ -1,19 +1,19 @@
 //! A Cargo workspace of exercises that carry their cases as plain tests.
 
-use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
 use crate::testbed::lib_path;
 use anyhow::Result;
 use grader::authoring::manifests;
 use grader::course::exercise::Exercise;
 use grader::course::step::Step;
+use grader::student::plain_test::PlainTests;
 use grader::support::files;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
 
-/// As in the course's own workspace. Debug information would only slow the baseline down.
+/// The kit is built as in the course's own workspace. Debug information would only slow the baseline down.
 pub const PROFILE: &str = "[profile.dev]\ndebug = false\npackage.grader-kit.opt-level = 1\n";
 
 /// Cargo's exit status for a failed test or build.

@@ -11,7 +11,6 @@ mod edit;
 mod exercism;
 mod grading;
 mod imports;
-mod plain_tests;
 mod process;
 mod rustlings;
 mod scaling;

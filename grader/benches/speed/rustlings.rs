@@ -1,10 +1,10 @@
 //! An exercise and its plain tests as a community exercise of rustlings.
 
 use crate::baseline::{self, PROFILE};
-use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
 use anyhow::Result;
 use grader::course::exercise::Exercise;
+use grader::student::plain_test::PlainTests;
 use grader::support::files;
 use tempfile::TempDir;
 

@@ -134,7 +134,7 @@ fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
     }
     let derived = derived_files(checker, exercise)?;
     let stub = course.stub(id)?;
-    let mut tree = stubs::with_manifest(stub.clone(), &exercise.unit);
+    let mut tree = stubs::with_cases_test(stub.clone(), &exercise.unit);
     tree.extend(lesson);
     tree.extend(in_folder(&id.stored_stub_folder(), stub.0));
     tree.extend(in_folder(&id.derived_folder(), derived));

@@ -133,8 +133,12 @@ pub fn course(folder: &Path) -> Result<()> {
 
 /// These cannot be templates: `cargo package` leaves out a folder that has a `Cargo.toml`.
 fn course_manifests() -> Tree {
-    let exclude = "exclude = [\"solutions\", \"target\"]\n";
-    let root = manifests::workspace(&["grader/kit", RULES_FOLDER], "grader/kit", exclude);
+    let extra = format!(
+        "# Unfinished exercises must not fail `cargo test` here.\n\
+         default-members = [\"grader/kit\", \"{RULES_FOLDER}\"]\n\
+         exclude = [\"solutions\", \"target\"]\n"
+    );
+    let root = manifests::workspace(&["grader/kit", RULES_FOLDER], "grader/kit", &extra);
     let solutions = manifests::workspace(&["generators"], "../grader/kit", "");
     let mut files = tree::of_texts([("Cargo.toml", root), ("solutions/Cargo.toml", solutions)]);
     for (folder, name) in [(RULES_FOLDER, "rules"), (GENERATORS_FOLDER, "generators")] {

@@ -4,7 +4,7 @@ use super::ci::{grade, merge, pipelines};
 use super::instructor::{add, bless, handout, import, scaffold, stub, verify};
 use super::shared::screen;
 use super::student::{
-    advice, check, completions, doctor, handin, hint, lesson, list, replay, reset, solution,
+    advice, case, check, completions, doctor, handin, hint, lesson, list, replay, reset, solution,
     try_call, update, watch,
 };
 use super::{Context, Ending, fail};
@@ -43,6 +43,8 @@ enum Command {
     Try(try_call::Args),
     /// Watch your search, step by step
     Replay(replay::Args),
+    /// Print a case as a plain #[test], to paste and to run under a debugger
+    Case(case::Args),
     /// Show clippy's advice on code that passes
     Advice(advice::Args),
     /// Show the course's solution beside yours, once it passes
@@ -91,6 +93,7 @@ impl Command {
             Self::Hint(args) => hint::run(context, args),
             Self::Try(args) => try_call::run(context, args),
             Self::Replay(args) => replay::run(context, args),
+            Self::Case(args) => case::run(context, args),
             Self::Advice(args) => advice::run(context, args),
             Self::Solution(args) => solution::run(context, args),
             Self::Reset(args) => reset::run(context, args),

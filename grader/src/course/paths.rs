@@ -5,6 +5,8 @@ pub const COURSE_FILE: &str = "fixtures/course.toml";
 pub const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
 pub const RULES_FOLDER: &str = "fixtures/rules";
 pub const GENERATORS_FOLDER: &str = "solutions/generators";
+/// What `cargo test` runs in an exercise's folder.
+pub(crate) const CASES_TEST: &str = "grader/cargo/cases.rs";
 
 /// In an exercise's fixture folder.
 pub const SETTINGS_FILE: &str = "exercise.toml";

@@ -6,6 +6,7 @@ pub mod handin;
 pub mod hints;
 pub(crate) mod misplaced;
 pub(crate) mod own_calls;
+pub mod plain_test;
 pub mod reset;
 pub(crate) mod sandbox_trial;
 pub mod update;

@@ -46,6 +46,11 @@ pub fn kit() -> Tree {
     in_folder("grader/kit", package)
 }
 
+/// The test that every exercise's manifest names, by its path in a course.
+pub(crate) fn cases_test() -> Tree {
+    in_folder("grader/cargo", folder("cargo"))
+}
+
 /// The grader as a package whose only test runs the cases on the student's code. Templates are
 /// left out: the example course's solution is among them.
 pub fn for_students() -> Result<Tree> {
@@ -82,5 +87,6 @@ pub fn for_students() -> Result<Tree> {
     ]));
     let mut packages = in_folder("grader", package);
     packages.extend(kit());
+    packages.extend(cases_test());
     Ok(packages)
 }

@@ -6,6 +6,7 @@ mod add;
 mod as_saved;
 mod bless;
 mod cache_limit;
+mod cargo_in_exercises;
 #[cfg(target_os = "linux")]
 mod chaos;
 mod ci_formats;
@@ -57,6 +58,7 @@ mod misplaced_work;
 mod modules;
 mod own_work;
 mod pages;
+mod pasted_cases;
 mod plain_rows;
 #[cfg(target_os = "linux")]
 mod processes;

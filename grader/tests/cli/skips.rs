@@ -18,6 +18,7 @@ pub enum Need {
     Python,
     CCompiler,
     Clippy,
+    Gdb,
     /// A folder for temporary files that other users can enter.
     PublicTemp,
     PublicPuzzles,
@@ -33,6 +34,7 @@ impl Need {
             Self::Python => ("python", "install python3"),
             Self::CCompiler => ("c-compiler", "install a C compiler as cc"),
             Self::Clippy => ("clippy", "run `rustup component add clippy`"),
+            Self::Gdb => ("gdb", "install gdb"),
             Self::PublicTemp => ("public-temp", "set TMPDIR to /tmp"),
             Self::PublicPuzzles => ("public-puzzles", "put the puzzles in ../shared/puzzles"),
         }

@@ -55,7 +55,7 @@ pub(crate) fn verify_with_warnings(
     problems.or(())?;
 
     let mut gaps = Problems::default();
-    for name in stubs::outdated(course, ids)?.keys() {
+    for name in stubs::faulty(course, ids)? {
         gaps.add(Problem::new(
             format!("{name} is not what the solution and exercise.toml give"),
             "run `grader stub`",

@@ -1,6 +1,7 @@
 //! The commands for one's own work.
 
 pub(crate) mod advice;
+pub(crate) mod case;
 pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod destination;

@@ -2,6 +2,7 @@
 //! from its `exercise.toml`.
 
 use crate::course::exercise::Unit;
+use crate::course::paths::CASES_TEST;
 use crate::course::root::Course;
 use crate::course::rust::sources::{LIB, Sources};
 use anyhow::{Context, Result};
@@ -42,6 +43,14 @@ pub fn of_unit(unit: &Unit) -> String {
 
 pub fn of_stub(unit: &Unit) -> String {
     of_unit(unit) + STUB_LINTS
+}
+
+/// Ends an exercise's manifest. The file is outside the exercise, so it is never taken for work.
+pub(crate) fn cases_test() -> String {
+    format!(
+        "\n# `cargo test` runs `grader check` too.\n\
+         [[test]]\nname = \"grader\"\npath = \"../../{CASES_TEST}\"\n"
+    )
 }
 
 /// Cargo finds a `main.rs` by itself, but refuses a manifest that names a library in vain.

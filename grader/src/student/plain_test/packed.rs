@@ -1,11 +1,11 @@
-//! An exercise's cases as plain `#[test]`s, written to be cheap to build and to run.
+//! All of an exercise's cases as tests, with their values packed so as to be cheap to build and to
+//! run. The benchmark holds the grader against these.
 
+use super::call::{self, Spelling};
+use crate::course::values::types::{ListKind, TextKind};
+use crate::course::{Case, Example, Exercise, Type, Value};
+use crate::support::words::join;
 use anyhow::{Context, Result, bail, ensure};
-use grader::course::case::{Case, Example};
-use grader::course::exercise::Exercise;
-use grader::course::types::{ListKind, PointerKind, TextKind, Type};
-use grader::course::value::Value;
-use grader::support::words::join;
 
 /// The most that one character, counted from `0`, can stand for.
 const MAX_DIGIT: i128 = (b'~' - b'0') as i128;
@@ -61,11 +61,11 @@ impl PlainTests {
         let cases = exercise.cases.iter();
         let mut tests = Vec::new();
         for case in cases.filter(|case| case.examples.iter().any(has_values)) {
-            let body = test_body(case).with_context(|| {
+            let body = test_body(case, &exercise.id().name).with_context(|| {
                 format!(
                     "cannot write `{}` of {} as a test",
                     case.name,
-                    exercise.step()
+                    exercise.id()
                 )
             })?;
             let (function, number) = (&case.function.name, tests.len());
@@ -79,81 +79,66 @@ impl PlainTests {
     }
 }
 
-/// One argument or expected value, in each of a case's examples.
-struct Column<'a> {
-    form: Form,
-    values: Vec<&'a Value>,
-}
-
 /// A literal case is one call. A generated one is the same call in a loop over a table.
-fn test_body(case: &Case) -> Result<String> {
+fn test_body(case: &Case, crate_name: &str) -> Result<String> {
     ensure!(
         case.files.is_empty() && case.files_after.is_empty(),
         "it needs files"
     );
-    let (function, examples) = (&case.function, &case.examples);
-    let mut columns: Vec<Column> = Vec::new();
-    // Adds a column, and gives the expression that reads it.
-    let mut read = |form: Form, values| {
-        let column = Column { form, values };
-        let constant = match column.values[..] {
-            [only] => column.form.constant(only),
-            _ => format!("row.{}", columns.len()),
-        };
-        let expression = column.form.expression(&constant);
-        columns.push(column);
-        expression
-    };
-
-    let (mut body, mut arguments) = (String::new(), Vec::new());
-    for (position, param) in function.params.iter().enumerate() {
-        let values: Vec<&Value> = examples.iter().map(|one| &one.args[position]).collect();
-        let value = read(Form::of_argument(&param.ty, &values)?, values);
-        arguments.push(match param.ty {
-            Type::Pointer(PointerKind::Mutable, _) => {
-                body += &format!("    let mut arg{position} = {value};\n");
-                format!("&mut arg{position}")
-            }
-            Type::Pointer(PointerKind::Shared, _) => format!("&{value}"),
-            _ => value,
-        });
-    }
-    let call = format!("super::{}({})", function.path.within, arguments.join(", "));
-
-    let mut assertion = |actual: &str, ty: &Type, values: Vec<_>| {
-        let form = Form::of_answer(ty, &values);
-        let actual = match form {
-            Form::Printed => format!("format!(\"{{:?}}\", {actual})"),
-            _ => actual.into(),
-        };
-        format!("    assert_eq!({actual}, {});\n", read(form, values))
-    };
-    body += &match examples.iter().map(|one| one.returns.as_ref()).collect() {
-        Some(values) => assertion(&call, &function.returns, values),
-        None => format!("    let _ = {call};\n"),
-    };
-    for position in examples[0].after.keys() {
-        let values = examples.iter().map(|one| &one.after[position]).collect();
-        let ty = &function.params[*position].ty;
-        body += &assertion(&format!("arg{position}"), ty, values);
-    }
-    Ok(match examples.len() {
+    let mut table = Table::default();
+    let body = call::statements(&case.function, &case.examples, crate_name, &mut table)?;
+    Ok(match case.examples.len() {
         1 => body,
         rows => format!(
-            "{}    for row in TABLE {{\n{body}    }}\n",
-            table(&columns, rows)
+            "{}for example in TABLE {{\n{body}}}\n",
+            table.constant(rows)
         ),
     })
 }
 
-fn table(columns: &[Column], rows: usize) -> String {
-    let types = join(columns.iter().map(|column| column.form.ty()), ", ");
-    let line = |row: usize| {
-        let cell = |column: &Column| column.form.constant(column.values[row]);
-        format!("        ({},),\n", join(columns.iter().map(cell), ", "))
-    };
-    let lines = join((0..rows).map(line), "");
-    format!("    const TABLE: &[({types},)] = &[\n{lines}    ];\n")
+/// A column for each argument and expected value, and a row for each example.
+#[derive(Default)]
+struct Table {
+    types: Vec<String>,
+    columns: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Adds a column, and gives the expression that reads it.
+    fn read(&mut self, form: &Form, values: &[&Value]) -> String {
+        let cells = Vec::from_iter(values.iter().map(|value| form.constant(value)));
+        let expression = match &cells[..] {
+            [only] => form.expression(only),
+            _ => form.expression(&format!("example.{}", self.columns.len())),
+        };
+        self.types.push(form.ty());
+        self.columns.push(cells);
+        expression
+    }
+
+    fn constant(&self, rows: usize) -> String {
+        let line = |row: usize| {
+            let cells = self.columns.iter().map(|column| &column[row]);
+            format!("    ({},),\n", join(cells, ", "))
+        };
+        let (types, lines) = (self.types.join(", "), join((0..rows).map(line), ""));
+        format!("const TABLE: &[({types},)] = &[\n{lines}];\n")
+    }
+}
+
+impl Spelling for Table {
+    fn argument(&mut self, ty: &Type, values: &[&Value]) -> Result<String> {
+        Ok(self.read(&Form::of_argument(ty, values)?, values))
+    }
+
+    fn checks(&mut self, variable: &str, ty: &Type, values: &[&Value]) -> String {
+        let form = Form::of_answer(ty, values);
+        let actual = match form {
+            Form::Printed => format!("format!(\"{{:?}}\", {variable})"),
+            _ => variable.into(),
+        };
+        format!("assert_eq!({actual}, {});\n", self.read(&form, values))
+    }
 }
 
 /// How a value is written as a constant, and got back from it at run time.

@@ -1,0 +1,149 @@
+//! What a case needs of a file of drivers or tests, rewritten to stand inside the student's crate.
+
+use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
+use crate::course::rust::edits::{self, Edit};
+use crate::course::rust::modules::{Module, range};
+use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::{Case, ExerciseId, Function};
+use anyhow::{Context, Result, bail};
+use std::collections::BTreeSet;
+use syn::Item;
+
+/// For `mod driver` in `module`.
+pub(super) fn driver(function: &Function, crate_name: &str, module: &str) -> Result<String> {
+    let code = needed_by(function, crate_name)?;
+    repathed(&code, crate_name, &format!("crate::{module}::driver"))
+}
+
+/// For `module` itself.
+pub(super) fn test(case: &Case, id: &ExerciseId, module: &str) -> Result<String> {
+    let (file, name) = (&case.function.place.file, &case.function.path.within);
+    let code = needed_by(&case.function, &id.name)?;
+    let is_inside = parent_module(file)?.is_some();
+    if !case.files.is_empty() || names_other_files(&code) {
+        let (tests, folder) = (
+            format!("{}/tests", id.fixture_folder()),
+            id.exercise_folder(),
+        );
+        let copy = match is_inside {
+            true => format!(
+                "Put {} into a `#[cfg(test)]` module of your code",
+                file.path
+            ),
+            false => format!("Copy the folder {tests} into {folder}"),
+        };
+        let data = match case.files.is_empty() {
+            true => String::new(),
+            false => format!(", copy the files in {tests}/files into {folder}"),
+        };
+        bail!(
+            "`{name}` is a test already, and needs files that cannot be pasted.\n\
+             {copy}{data}, and run this there: cargo test {name} -- --include-ignored"
+        );
+    }
+    match is_inside {
+        true => Ok(code),
+        false => repathed(&code, &id.name, &format!("crate::{module}")),
+    }
+}
+
+pub(super) fn tokens_of(code: &str) -> Vec<Token> {
+    Tokens::exact(code).map_or(Vec::new(), |tokens| tokens.list)
+}
+
+fn names_other_files(code: &str) -> bool {
+    tokens_of(code).windows(3).any(|tokens| match tokens {
+        [keyword, _, Token::Punct(';')] => keyword.is("mod"),
+        [name, Token::Punct('!'), _] => {
+            name.is_one_of(&["include", "include_str", "include_bytes"])
+        }
+        _ => false,
+    })
+}
+
+/// The function's file, without the functions that it does not reach.
+fn needed_by(function: &Function, crate_name: &str) -> Result<String> {
+    let file = Module::parse(function.place.file.clone())?;
+    let (mut items, mut removed) = (Vec::new(), Vec::<Edit>::new());
+    flatten(&file.items, "", &mut items);
+    let words = |item: &Item| -> Vec<String> {
+        let tokens = tokens_of(file.text(item));
+        Vec::from_iter(tokens.iter().filter_map(|it| Some(it.word()?.into())))
+    };
+    let (mut named, mut unreached) = (BTreeSet::new(), Vec::new());
+    for (prefix, item) in items {
+        match item {
+            Item::Fn(it) if format!("{prefix}{}", it.sig.ident) == function.path.within => {
+                let ignores = it.attrs.iter().filter(|it| it.path().is_ident("ignore"));
+                removed.extend(ignores.map(|it| lines_of(&file, range(it))));
+                named.extend(words(item));
+            }
+            Item::Fn(it) if !it.attrs.iter().any(is_test_attribute) => {
+                unreached.push((it.sig.ident.to_string(), item));
+            }
+            Item::Fn(_) => removed.push(lines_of(&file, range(item))),
+            // A crate cannot import itself.
+            Item::ExternCrate(it) if it.ident == crate_name => {
+                let alias = (it.rename.as_ref()).map(|(_, name)| format!("use crate as {name};"));
+                removed.push((range(item), alias.unwrap_or_default()));
+            }
+            Item::Use(it) if matches!(&it.tree, syn::UseTree::Name(it) if it.ident == crate_name) =>
+            {
+                removed.push(lines_of(&file, range(item)));
+            }
+            _ => named.extend(words(item)),
+        }
+    }
+    while let Some(at) = unreached.iter().position(|(name, _)| named.contains(name)) {
+        named.extend(words(unreached.remove(at).1));
+    }
+    removed.extend((unreached.into_iter()).map(|(_, item)| lines_of(&file, range(item))));
+    Ok(edits::apply(&file.file.text, removed).trim().to_owned() + "\n")
+}
+
+/// The items of inline modules too, each with the path of its module.
+fn flatten<'a>(items: &'a [Item], prefix: &str, all: &mut Vec<(String, &'a Item)>) {
+    for item in items {
+        match item {
+            Item::Mod(child) if let Some((_, items)) = &child.content => {
+                flatten(items, &format!("{prefix}{}::", child.ident), all);
+            }
+            _ => all.push((prefix.into(), item)),
+        }
+    }
+}
+
+/// Removes these bytes, and the blank space after them.
+fn lines_of(file: &Module, bytes: std::ops::Range<usize>) -> Edit {
+    let text = &file.file.text;
+    let end = text.len() - text[bytes.end..].trim_start().len();
+    (bytes.start..end, String::new())
+}
+
+/// The student's crate is now `crate`, and what was `crate` is now `root`.
+fn repathed(code: &str, crate_name: &str, root: &str) -> Result<String> {
+    let tokens = Tokens::exact(code).context("the course's code is not Rust")?;
+    let (list, colons) = (&tokens.list, [Token::Punct(':'), Token::Punct(':')]);
+    // Only a name or `>` can stand before the `::` in the middle of a path.
+    let goes_on = |token: &Token| {
+        let is_name = |word| syn::parse_str::<syn::Ident>(word).is_ok();
+        token.word().is_some_and(is_name) || token.is_one_of(&["crate", "self", "super", "Self"])
+    };
+    let mut renamed = Vec::new();
+    for (at, token) in list.iter().enumerate() {
+        let (before, after) = (&list[..at], &list[at + 1..]);
+        let is_path = after.starts_with(&colons) || before.last().is_some_and(|it| it.is("use"));
+        let mut bytes = tokens.bytes(at);
+        if token.is("crate") && after.starts_with(&colons) {
+            renamed.push((bytes, root.into()));
+        } else if token.is(crate_name) && is_path && before.last() != Some(&Token::Punct('.')) {
+            match before.strip_suffix(&colons) {
+                Some([.., last]) if goes_on(last) => continue,
+                Some(_) => bytes.start = tokens.bytes(at - colons.len()).start,
+                None => {}
+            }
+            renamed.push((bytes, "crate".into()));
+        }
+    }
+    Ok(edits::apply(code, renamed))
+}

@@ -1,0 +1,167 @@
+//! Values and types as a person would write them, in a module of the student's crate.
+
+use super::indented;
+use crate::course::rust::callee::{DRIVERS_CRATE, PROVIDED_CRATE};
+use crate::course::values::types::{
+    DataType, ItemPath, ListKind, MapKind, Name, Origin, PointerKind, TextKind,
+};
+use crate::course::values::value::Tag;
+use crate::course::{Type, Value};
+use crate::support::words::join;
+
+/// A longer list of lists gets a line for each.
+const LINE: usize = 40;
+
+pub(super) struct Literals<'a> {
+    pub crate_name: &'a str,
+}
+
+impl Literals<'_> {
+    /// The module imports nothing, so no name of the student's can hide one of these.
+    pub fn path(&self, name: Name) -> String {
+        match name {
+            Name::Std(module @ ("collections" | "path"), name) => {
+                format!("std::{module}::{name}")
+            }
+            Name::Std(_, in_prelude) => in_prelude.into(),
+            Name::Rng => "grader_kit::Rng".into(),
+            Name::Course(ItemPath { crate_name, within }) => match &**crate_name {
+                // An opaque error, whose type is left to the compiler.
+                "" => "_".into(),
+                DRIVERS_CRATE => format!("driver::{within}"),
+                own if own == self.crate_name || own == PROVIDED_CRATE => {
+                    format!("crate::{within}")
+                }
+                other => format!("{other}::{within}"),
+            },
+        }
+    }
+
+    pub fn ty(&self, ty: &Type) -> String {
+        ty.spelled(&|name| self.path(name))
+    }
+
+    /// An expression that borrows from no temporary. Its numbers take their type from its place.
+    pub fn value(&self, ty: &Type, value: &Value) -> String {
+        match (ty, value) {
+            (Type::Pointer(kind, target), _) => self.pointer(*kind, target, value),
+            (Type::Rng, seed) => format!("grader_kit::Rng::new({seed})"),
+            (_, Value::Float(bits)) => float(ty, f64::from_bits(*bits)),
+            (_, Value::Char(c)) => format!("{c:?}"),
+            (Type::Text(TextKind::String | TextKind::Str), Value::Text(text)) => {
+                format!("String::from({text:?})")
+            }
+            (_, Value::Text(text)) => format!("std::path::PathBuf::from({text:?})"),
+            (Type::Tuple(types), _) => tuple(self.values(types, value)),
+            (Type::List(kind, item), _) => {
+                let items = value.parts().into_iter().map(|part| self.value(item, part));
+                let items = array(items.collect());
+                match kind {
+                    ListKind::Array(_) => items,
+                    ListKind::Vec | ListKind::Slice => format!("vec!{items}"),
+                    ListKind::VecDeque => collection("VecDeque", &items),
+                    ListKind::HashSet => collection("HashSet", &items),
+                    ListKind::BTreeSet => collection("BTreeSet", &items),
+                }
+            }
+            (Type::Map(kind, key, item), Value::Map(pairs)) => {
+                let pair = |(k, v): &_| tuple(vec![self.value(key, k), self.value(item, v)]);
+                let pairs = array(pairs.iter().map(pair).collect());
+                match kind {
+                    MapKind::HashMap => collection("HashMap", &pairs),
+                    MapKind::BTreeMap => collection("BTreeMap", &pairs),
+                }
+            }
+            (Type::Data(data), Value::Data(tag, _)) => {
+                self.variant(data, tag, self.values(field_types(data, tag), value))
+            }
+            _ => value.to_string(),
+        }
+    }
+
+    fn values(&self, types: &[Type], whole: &Value) -> Vec<String> {
+        let parts = types.iter().zip(whole.parts());
+        parts.map(|(ty, part)| self.value(ty, part)).collect()
+    }
+
+    fn pointer(&self, kind: PointerKind, target: &Type, value: &Value) -> String {
+        let content = self.value(target, value);
+        let boxed = match target {
+            Type::Text(TextKind::Str) => format!("{content}.into_boxed_str()"),
+            Type::Text(TextKind::Path) => format!("{content}.into_boxed_path()"),
+            Type::List(ListKind::Slice, _) => format!("{content}.into_boxed_slice()"),
+            _ => format!("Box::new({content})"),
+        };
+        match (kind, target, value) {
+            (PointerKind::Shared, Type::Text(TextKind::Str), Value::Text(text)) => {
+                format!("{text:?}")
+            }
+            (PointerKind::Shared, ..) => format!("&*Box::leak({boxed})"),
+            (PointerKind::Mutable, ..) => format!("Box::leak({boxed})"),
+            (PointerKind::Box, ..) => boxed,
+        }
+    }
+
+    /// A struct or variant with these fields, as an expression or a pattern.
+    pub fn variant(&self, data: &DataType, tag: &Tag, fields: Vec<String>) -> String {
+        let path = match &data.origin {
+            Origin::Option | Origin::Result => tag.name.clone(),
+            Origin::Struct(item) => self.path(Name::Course(item)),
+            Origin::Enum(item) => format!("{}::{}", self.path(Name::Course(item)), tag.name),
+        };
+        let field = |(name, field)| format!("{name}: {field}");
+        let names = tag.field_names.iter();
+        match (&fields[..], &tag.field_names[..]) {
+            ([], _) if data.origin == Origin::Option => path,
+            // Braces suit `Empty`, `Empty()` and `Empty {}` alike.
+            ([], _) => format!("{path} {{}}"),
+            (_, []) => format!("{path}({})", fields.join(", ")),
+            _ => format!("{path} {{ {} }}", join(names.zip(&fields).map(field), ", ")),
+        }
+    }
+}
+
+/// The type of the variable that is passed, or lent, for such a parameter.
+pub(super) fn owned(param: &Type) -> Type {
+    match param {
+        Type::Pointer(PointerKind::Shared | PointerKind::Mutable, target) => match &**target {
+            Type::Text(TextKind::Str) => Type::Text(TextKind::String),
+            Type::Text(TextKind::Path) => Type::Text(TextKind::PathBuf),
+            Type::List(ListKind::Slice, item) => Type::List(ListKind::Vec, item.clone()),
+            sized => sized.clone(),
+        },
+        other => other.clone(),
+    }
+}
+
+pub(super) fn field_types<'a>(data: &'a DataType, tag: &Tag) -> &'a [Type] {
+    data.variant(&tag.name).map_or(&[], |(_, it)| &it.fields)
+}
+
+pub(super) fn float(ty: &Type, number: f64) -> String {
+    match number {
+        f64::INFINITY => format!("{ty}::INFINITY"),
+        f64::NEG_INFINITY => format!("{ty}::NEG_INFINITY"),
+        _ if number.is_nan() => format!("{ty}::NAN"),
+        _ => format!("{number:?}"),
+    }
+}
+
+pub(super) fn tuple(items: Vec<String>) -> String {
+    match &items[..] {
+        [only] => format!("({only},)"),
+        _ => format!("({})", items.join(", ")),
+    }
+}
+
+fn array(items: Vec<String>) -> String {
+    let line = items.join(", ");
+    match line.len() > LINE && line.contains(['[', '{', '"']) {
+        true => format!("[\n{}]", indented(&(items.join(",\n") + ",\n"))),
+        false => format!("[{line}]"),
+    }
+}
+
+fn collection(name: &str, items: &str) -> String {
+    format!("std::collections::{name}::from({items})")
+}

@@ -1,0 +1,148 @@
+//! Cases as plain `#[test]`s, which need no grader: one to paste and debug, or all of an exercise's.
+
+mod call;
+mod checks;
+mod copied;
+mod literal;
+mod packed;
+
+pub use packed::PlainTests;
+
+use crate::course::fixtures::case::Files;
+use crate::course::fixtures::test_file::parent_module;
+use crate::course::rust::callee::DRIVERS_CRATE;
+use crate::course::rust::program;
+use crate::course::rust::sources::{LIB, MAIN};
+use crate::course::values::types::{TextKind, Type};
+use crate::course::{Callee, Case, Example, Exercise};
+use crate::support::words::{join, slug};
+use anyhow::{Result, bail};
+use checks::Readable;
+use std::slice;
+
+/// A module with one test: the case's example at this position.
+pub(crate) fn to_paste(exercise: &Exercise, case: &Case, position: usize) -> Result<String> {
+    let (example, module) = (
+        &case.examples[position],
+        module_name(exercise, case, position),
+    );
+    let (function, folder) = (&case.function, exercise.id().exercise_folder());
+    let (crate_name, mut place) = (&exercise.id().name, format!("{folder}/{LIB}"));
+    let body = match function.callee() {
+        Callee::Program => bail!(how_to_run(&folder, case, example)),
+        Callee::Test => {
+            let parent = parent_module(&function.place.file)?.filter(|path| !path.is_empty());
+            if let Some(path) = parent {
+                place = format!("the module `{}` in {folder}", path.join("::"));
+            }
+            copied::test(case, exercise.id(), &module)?
+        }
+        _ if function.path.crate_name == DRIVERS_CRATE => format!(
+            "{}\n/// The course's code, through which the case reaches yours.\nmod driver {{\n{}}}\n",
+            test(exercise, case, example, &module)?,
+            indented(&copied::driver(function, crate_name, &module)?)
+        ),
+        _ => test(exercise, case, example, &module)?,
+    };
+    let which = match case.generate {
+        Some(_) => format!(", input {} of {}", position + 1, case.examples.len()),
+        None => String::new(),
+    };
+    Ok(format!(
+        "\n// The case {:?}{which}.\n\
+         // Paste this at the end of {place}, and run it in that folder:\n\
+         //     cargo test {module}\n\
+         #[cfg(test)]\n#[allow(warnings)]\nmod {module} {{\n{}}}\n",
+        case.name,
+        indented(&body)
+    ))
+}
+
+/// Each example has its own, so that several tests can stand in one file.
+fn module_name(exercise: &Exercise, case: &Case, position: usize) -> String {
+    let words = |case: &Case| slug(&format!("case {} {}", case.function.name, case.name));
+    let mut name = words(case).replace('-', "_");
+    let visible = exercise.cases.iter().filter(|other| !other.hidden);
+    let earlier = visible.take_while(|other| !std::ptr::eq(*other, case));
+    let twins = earlier.filter(|other| words(other) == words(case)).count();
+    if twins > 0 {
+        name += &format!("__{}", twins + 1);
+    }
+    if case.generate.is_some() {
+        name += &format!("_input_{}", position + 1);
+    }
+    name
+}
+
+fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> Result<String> {
+    let mut body = String::new();
+    if may_use_files(exercise, case) {
+        body += &working_folder(module, &case.files);
+    }
+    let crate_name = &exercise.id().name;
+    let examples = slice::from_ref(example);
+    let mut spelling = Readable::new(crate_name, case.tolerance);
+    body += &call::statements(&case.function, examples, crate_name, &mut spelling)?;
+    for (name, text) in &case.files_after {
+        body += &format!("assert_eq!(std::fs::read_to_string({name:?}).unwrap(), {text:?});\n");
+    }
+    if !case.rules.is_empty() {
+        let rules = join(case.rules.iter().map(|used| &used.rule.name), ", ");
+        body += &format!(
+            "// Rules judge this answer: {rules}.\n\
+             // Only `grader check {}` runs them, so this test can pass on a wrong answer.\n",
+            exercise.id().digits()
+        );
+    }
+    Ok(format!("#[test]\nfn run() {{\n{}}}\n", indented(&body)))
+}
+
+/// A case about a missing file names none, and still must not touch the student's own.
+fn may_use_files(exercise: &Exercise, case: &Case) -> bool {
+    let is_path = |ty: &Type| matches!(ty.bare(), Type::Text(TextKind::Path | TextKind::PathBuf));
+    let mut alike = (exercise.cases.iter())
+        .filter(|other| !other.hidden && other.function.name == case.function.name);
+    case.function.params.iter().any(|param| is_path(&param.ty))
+        || alike.any(|other| !other.files.is_empty() || !other.files_after.is_empty())
+}
+
+fn working_folder(module: &str, files: &Files) -> String {
+    let mut code = format!(
+        "// The call gets a fresh folder under target/. Tests share a working folder, so they take turns.\n\
+         let program = std::env::current_exe().unwrap();\n\
+         let _turn = std::fs::File::create(program.with_extension(\"lock\")).unwrap();\n\
+         _turn.lock().unwrap();\n\
+         let folder = program.with_file_name({module:?});\n\
+         let _ = std::fs::remove_dir_all(&folder);\n\
+         std::fs::create_dir_all(&folder).unwrap();\n\
+         std::env::set_current_dir(&folder).unwrap();\n"
+    );
+    for (name, text) in files {
+        if let Some((parent, _)) = name.rsplit_once('/') {
+            code += &format!("std::fs::create_dir_all({parent:?}).unwrap();\n");
+        }
+        code += &format!("std::fs::write({name:?}, {text:?}).unwrap();\n");
+    }
+    code + "\n"
+}
+
+fn how_to_run(folder: &str, case: &Case, example: &Example) -> String {
+    let (args, stdin) = program::inputs(&example.args);
+    let file = |(name, text)| format!("\n  the file {name:?}: {text:?}");
+    format!(
+        "{:?} runs your whole program, which a pasted test cannot do.\n\
+         Start {folder}/{MAIN} with your editor's Debug button, or with `cargo run` in its \
+         folder, and give it:\n  the arguments: {args:?}\n  the input: {stdin:?}{}",
+        case.name,
+        join(case.files.iter().map(file), "")
+    )
+}
+
+/// One level deeper, unless that would change a string that runs over several lines.
+fn indented(code: &str) -> String {
+    let deeper = textwrap::indent(code, "    ");
+    match copied::tokens_of(&deeper) == copied::tokens_of(code) {
+        true => deeper,
+        false => code.into(),
+    }
+}
