@@ -35,11 +35,11 @@ call = 'twice', args.n = 2, returns = 8
 const DRIVERS: &str = "pub fn twice(n: u8) -> u8 { crate::once(::more::twice(n)) }
 fn once(n: u8) -> u8 { more::twice(n) }
 pub fn unrelated() -> u8 { more::first(&[1]) }";
-const TESTS: &str = "use more::*;
+const TESTS: &str = "mod common;
+use more::*;
 #[test]
 #[ignore]
-fn doubles() { assert_eq!(twice(three()), 6); }
-fn three() -> u8 { 3 }";
+fn doubles() { assert_eq!(twice(common::three()), 6); }";
 /// Each makes the cases of one function fail.
 const SLIPS: [(&str, &str, &str); 12] = [
     (CODE, r#".expect("empty")"#, ".unwrap_or_else(|| todo!())"),
@@ -91,6 +91,10 @@ fn every_kind_of_case_agrees_with_the_grader_when_pasted() {
     let toy = fourth::course(SOLUTION, CASES);
     toy.write("fixtures/04_more/drivers.rs", DRIVERS);
     toy.write("fixtures/04_more/tests/own.rs", TESTS);
+    toy.write(
+        "fixtures/04_more/tests/common/mod.rs",
+        "pub fn three() -> u8 { more::first(&[3]) }",
+    );
     let kit = toml::Value::from(concat!(env!("CARGO_MANIFEST_DIR"), "/kit"));
     let workspace = format!("resolver = '3'\nmembers = []\ndependencies.grader-kit.path = {kit}");
     toy.write("Cargo.toml", format!("[workspace]\n{workspace}\n"));

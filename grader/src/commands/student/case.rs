@@ -43,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         [only] if only.examples.len() == 1 => (only, 0),
         _ => first_failing(&checker, &exercise, &cases)?,
     };
-    let code = plain_test::to_paste(&exercise, case, example)?;
+    let code = plain_test::to_paste(&course, &exercise, case, example)?;
     // A tab may be part of a string in the course's code.
     print(&join(code.split('\t').map(printable), "\t"))?;
     Ok(Ending::Success)

@@ -1,24 +1,32 @@
 //! What a case needs of a file of drivers or tests, rewritten to stand inside the student's crate.
 
+use super::indented;
 use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
+use crate::course::paths::TESTS_FOLDER;
+use crate::course::problem::TextFile;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Module, range};
 use crate::course::rust::tokens::{Token, Tokens};
-use crate::course::{Case, ExerciseId, Function};
+use crate::course::{Case, ExerciseId, Function, Sources};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use syn::Item;
 
 /// For `mod driver` in `module`.
 pub(super) fn driver(function: &Function, crate_name: &str, module: &str) -> Result<String> {
-    let code = needed_by(function, crate_name)?;
+    let code = needed_by(function, function.place.file.clone(), crate_name)?;
     repathed(&code, crate_name, &format!("crate::{module}::driver"))
 }
 
-/// For `module` itself.
-pub(super) fn test(case: &Case, id: &ExerciseId, module: &str) -> Result<String> {
+/// For `module` itself. `shared` holds the modules that the exercise's tests share.
+pub(super) fn test(case: &Case, id: &ExerciseId, shared: &Sources, module: &str) -> Result<String> {
     let (file, name) = (&case.function.place.file, &case.function.path.within);
-    let code = needed_by(&case.function, &id.name)?;
+    let whole = TextFile {
+        path: file.path.clone(),
+        text: with_modules(&file.text, TESTS_FOLDER, shared),
+    };
+    let code = needed_by(&case.function, whole.into(), &id.name)?;
     let is_inside = parent_module(file)?.is_some();
     if !case.files.is_empty() || names_other_files(&code) {
         let (tests, folder) = (
@@ -47,6 +55,24 @@ pub(super) fn test(case: &Case, id: &ExerciseId, module: &str) -> Result<String>
     }
 }
 
+/// Puts each module's file, from this folder of `shared`, in place of its `mod name;`.
+fn with_modules(code: &str, folder: &str, shared: &Sources) -> String {
+    let Some(tokens) = Tokens::exact(code) else {
+        return code.into();
+    };
+    let inlined = tokens.siblings(0).filter_map(|(at, _)| {
+        let [keyword, Token::Word(name), Token::Punct(';'), ..] = &tokens.list[at..] else {
+            return None;
+        };
+        let folder = keyword.is("mod").then(|| format!("{folder}/{name}"))?;
+        let files = [format!("{folder}/mod.rs"), format!("{folder}.rs")];
+        let text = files.iter().find_map(|file| shared.text(file))?;
+        let body = indented(&with_modules(&text, &folder, shared));
+        Some((tokens.bytes(at + 2), format!(" {{\n{body}\n}}")))
+    });
+    edits::apply(code, inlined.collect())
+}
+
 pub(super) fn tokens_of(code: &str) -> Vec<Token> {
     Tokens::exact(code).map_or(Vec::new(), |tokens| tokens.list)
 }
@@ -62,14 +88,11 @@ fn names_other_files(code: &str) -> bool {
 }
 
 /// The function's file, without the functions that it does not reach.
-fn needed_by(function: &Function, crate_name: &str) -> Result<String> {
-    let file = Module::parse(function.place.file.clone())?;
+fn needed_by(function: &Function, file: Arc<TextFile>, crate_name: &str) -> Result<String> {
+    let file = Module::parse(file)?;
     let (mut items, mut removed) = (Vec::new(), Vec::<Edit>::new());
     flatten(&file.items, "", &mut items);
-    let words = |item: &Item| -> Vec<String> {
-        let tokens = tokens_of(file.text(item));
-        Vec::from_iter(tokens.iter().filter_map(|it| Some(it.word()?.into())))
-    };
+    let words = |item: &Item| names_in(file.text(item));
     let (mut named, mut unreached) = (BTreeSet::new(), Vec::new());
     for (prefix, item) in items {
         match item {
@@ -99,6 +122,16 @@ fn needed_by(function: &Function, crate_name: &str) -> Result<String> {
     }
     removed.extend((unreached.into_iter()).map(|(_, item)| lines_of(&file, range(item))));
     Ok(edits::apply(&file.file.text, removed).trim().to_owned() + "\n")
+}
+
+/// Its words, but for those of methods and fields.
+fn names_in(code: &str) -> Vec<String> {
+    let (tokens, dot) = (tokens_of(code), Token::Punct('.'));
+    let name = |(at, token): (usize, &Token)| match &tokens[..at] {
+        [.., before, last] if *last == dot && *before != dot => None,
+        _ => token.word().map(String::from),
+    };
+    tokens.iter().enumerate().filter_map(name).collect()
 }
 
 /// The items of inline modules too, each with the path of its module.

@@ -14,14 +14,19 @@ use crate::course::rust::callee::DRIVERS_CRATE;
 use crate::course::rust::program;
 use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::values::types::{TextKind, Type};
-use crate::course::{Callee, Case, Example, Exercise};
+use crate::course::{Callee, Case, Course, Example, Exercise};
 use crate::support::words::{join, slug};
 use anyhow::{Result, bail};
 use checks::Readable;
 use std::slice;
 
 /// A module with one test: the case's example at this position.
-pub(crate) fn to_paste(exercise: &Exercise, case: &Case, position: usize) -> Result<String> {
+pub(crate) fn to_paste(
+    course: &Course,
+    exercise: &Exercise,
+    case: &Case,
+    position: usize,
+) -> Result<String> {
     let (example, module) = (
         &case.examples[position],
         module_name(exercise, case, position),
@@ -35,7 +40,8 @@ pub(crate) fn to_paste(exercise: &Exercise, case: &Case, position: usize) -> Res
             if let Some(path) = parent {
                 place = format!("the module `{}` in {folder}", path.join("::"));
             }
-            copied::test(case, exercise.id(), &module)?
+            let shared = course.test_support(&exercise.id().fixture_folder())?;
+            copied::test(case, exercise.id(), &shared, &module)?
         }
         _ if function.path.crate_name == DRIVERS_CRATE => format!(
             "{}\n/// The course's code, through which the case reaches yours.\nmod driver {{\n{}}}\n",
