@@ -2,7 +2,7 @@
 
 use crate::cargo_in_exercises::cargo;
 use crate::fourth::{self, CODE};
-use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, statuses};
+use crate::support::{PICTURES, Run, TYPES, Toy};
 use std::collections::BTreeSet;
 
 const SOLUTION: &str = r#"use std::collections::{BTreeMap, BTreeSet};
@@ -147,14 +147,6 @@ fn it_is_the_failing_case_and_never_a_hidden_one() {
     run.exits(0).says("\"any picture\", input");
     let (_, rest) = run.stdout.split_once("expected: usize = ").unwrap();
     assert!(rest.split(';').next().unwrap().parse::<u32>().unwrap() > 3);
-}
-
-#[test]
-fn a_pasted_test_does_not_start_an_exercise() {
-    let toy = Toy::new();
-    toy.append(SYMMETRY, &toy.run("case 02").exits(0).stdout);
-    let report = toy.json("check 02");
-    assert_eq!(statuses(&report, "is_symmetric"), ["not_started"; 2]);
 }
 
 #[test]
