@@ -139,14 +139,15 @@ fn it_is_the_failing_case_and_never_a_hidden_one() {
         .says("crate::sprinkle(")
         .says("this test can pass on a wrong answer");
 
-    // The smallest inputs still pass.
-    let body = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count().min(3)";
-    toy.set_body(PICTURES, "count_lit", body);
-    toy.run("check 01").exits(1).says("any picture");
-    let run = toy.run("case 01");
-    run.exits(0).says("\"any picture\", input");
-    let (_, rest) = run.stdout.split_once("expected: usize = ").unwrap();
-    assert!(rest.split(';').next().unwrap().parse::<u32>().unwrap() > 3);
+    let expected = |run: &Run| -> u32 {
+        let (_, rest) = run.stdout.split_once("expected: usize = ").unwrap();
+        rest.split(';').next().unwrap().parse().unwrap()
+    };
+    // The first input still passes.
+    let most = expected(toy.run("case 01 --case any").says("input 1 of")).max(3);
+    let lit = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
+    toy.set_body(PICTURES, "count_lit", &format!("{lit}.min({most})"));
+    assert!(expected(toy.run("case 01").says("\"any picture\"")) > most);
 }
 
 #[test]
