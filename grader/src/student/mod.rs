@@ -8,6 +8,7 @@ pub(crate) mod misplaced;
 pub(crate) mod named_case;
 pub(crate) mod own_calls;
 pub(crate) mod own_files;
+pub mod plain_test;
 pub mod reset;
 pub(crate) mod sandbox_trial;
 pub mod update;

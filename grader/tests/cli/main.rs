@@ -8,6 +8,7 @@ mod bless;
 #[cfg(target_os = "linux")]
 mod browser;
 mod cache_limit;
+mod cargo_in_exercises;
 #[cfg(target_os = "linux")]
 mod chaos;
 mod ci_formats;
@@ -59,6 +60,7 @@ mod misplaced_work;
 mod modules;
 mod own_work;
 mod pages;
+mod pasted_cases;
 mod plain_rows;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -19,6 +19,7 @@ pub enum Need {
     CCompiler,
     Clippy,
     Chromium,
+    Gdb,
     /// A folder for temporary files that other users can enter.
     PublicTemp,
     PublicPuzzles,
@@ -35,6 +36,7 @@ impl Need {
             Self::CCompiler => ("c-compiler", "install a C compiler as cc"),
             Self::Clippy => ("clippy", "run `rustup component add clippy`"),
             Self::Chromium => ("chromium", "install chromium"),
+            Self::Gdb => ("gdb", "install gdb"),
             Self::PublicTemp => ("public-temp", "set TMPDIR to /tmp"),
             Self::PublicPuzzles => ("public-puzzles", "put the puzzles in ../shared/puzzles"),
         }
