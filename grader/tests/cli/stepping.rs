@@ -93,12 +93,12 @@ fn code_that_refuses_its_probes_falls_back_to_lines() {
     toy.set_body(
         PICTURES,
         "count_lit",
-        "let (a, b, c) = (1, 1, 1); at_most!(100);\n    a + b + c",
+        "let _ = 0;\n    let (a, b, c) = (1, 1, 1); at_most!(100);\n    a + b + c",
     );
     let report = toy.json(COUNT);
     assert_eq!(
         (&report["has_values"], steps(&report).len()),
-        (&json!(false), 3)
+        (&json!(false), 5)
     );
     toy.run(COUNT).says("Only lines are shown");
 }

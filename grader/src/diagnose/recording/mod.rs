@@ -7,7 +7,7 @@ pub(crate) mod map;
 mod probes;
 pub(crate) mod trace;
 
-pub(crate) use events::MAX_DEPTH;
+pub(crate) use events::{KEPT_STEPS, MAX_DEPTH};
 
 use crate::build::{Package, Program, Recipe};
 use crate::course::rust::nesting;
@@ -41,6 +41,7 @@ pub(crate) struct Recorder<'a> {
 }
 
 /// How much a call would show.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub steps: usize,
     pub sites: usize,

@@ -3,7 +3,7 @@
 use crate::build::Recipe;
 use crate::checking::{Checker, Filter, Work};
 use crate::course::{Case, Exercise};
-use crate::diagnose::recording::{Extent, Recorder};
+use crate::diagnose::recording::{Extent, KEPT_STEPS, Recorder};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::replay::Replay;
 use crate::run::{Recording, call_of};
@@ -93,40 +93,50 @@ pub fn among_cases(
     Ok(chosen.and_then(choice).ok_or(attempt.verdict.into()))
 }
 
+/// Best is a call that is kept whole; then the search that goes back most, if the code shows its
+/// grids; and then the one that runs the most lines in few steps.
 fn showing_most(caller: &Caller, cases: &[&Case]) -> Result<Option<usize>> {
-    let calls = Vec::from_iter(cases.iter().filter_map(|case| own_calls::first_call(case)));
-    // Of equals, the earliest case is the simplest.
-    let films = films(caller, calls)?.into_iter().enumerate().rev();
-    let films = films.filter_map(|(at, film)| Some((at, film?.instructiveness())));
-    if let Some((at, _)) = films.max_by(|(_, a), (_, b)| a.cmp(b)) {
-        return Ok(Some(at));
-    }
-    let Some(last) = cases.iter().rfind(|it| !it.function.is_program()) else {
-        return Ok((0..cases.len()).max_by_key(|&at| cases[at].examples[0].size()));
+    let mut films = match caller.recipe.package.sources.mentions(&["show"]) {
+        true => films(
+            caller,
+            cases
+                .iter()
+                .filter_map(|it| own_calls::first_call(it))
+                .collect(),
+        )?,
+        false => Vec::new(),
     };
-    // One build is enough, and the last functions call the others.
-    let Some(recorder) = Recorder::new(caller.runner, &caller.recipe, &last.function)? else {
-        return Ok(Some(0));
-    };
-    let alike =
-        (0..cases.len()).filter(|&at| cases[at].function.shares_program_with(&last.function));
-    let alike = Vec::from_iter(alike);
-    let call = |&at: &usize| call_of(caller.exercise, cases[at], &cases[at].examples[0]);
-    let extents = recorder.measure(&Vec::from_iter(alike.iter().map(call)))?;
-    let merit = |&(_, Extent { steps, sites }): &(usize, Extent)| {
+    films.resize_with(cases.len(), || None);
+    let extents = extents(caller, cases)?;
+    let merit = |&at: &usize| {
+        let Extent { steps, sites } = extents[at];
         let is_followable = (1..=FOLLOWABLE_STEPS).contains(&steps);
         (
+            (1..=2 * KEPT_STEPS).contains(&steps),
+            films[at].as_ref().map(Replay::instructiveness),
             is_followable.then_some((sites, steps)),
-            steps > 0,
-            Reverse(steps),
+            (steps > 0, Reverse(steps)),
+            // All that is known of a program's run.
+            (cases[at].function.is_program()).then(|| cases[at].examples[0].size()),
         )
     };
-    Ok(alike
-        .into_iter()
-        .zip(extents)
-        .rev()
-        .max_by_key(merit)
-        .map(|(at, _)| at))
+    // Of equals, the earliest case is the simplest.
+    Ok((0..cases.len()).rev().max_by_key(merit))
+}
+
+/// One build is enough, so only the cases of the last program have any. Its functions call the others.
+fn extents(caller: &Caller, cases: &[&Case]) -> Result<Vec<Extent>> {
+    let mut extents = vec![Extent::default(); cases.len()];
+    if let Some(last) = cases.iter().rfind(|it| !it.function.is_program())
+        && let Some(recorder) = Recorder::new(caller.runner, &caller.recipe, &last.function)?
+    {
+        let is_alike = |&at: &usize| cases[at].function.shares_program_with(&last.function);
+        let alike = Vec::from_iter((0..cases.len()).filter(is_alike));
+        let call = |&at: &usize| call_of(caller.exercise, cases[at], &cases[at].examples[0]);
+        let measured = recorder.measure(&Vec::from_iter(alike.iter().map(call)))?;
+        (alike.into_iter().zip(measured)).for_each(|(at, extent)| extents[at] = extent);
+    }
+    Ok(extents)
 }
 
 /// For each call, the grids that it gives to `show`.
