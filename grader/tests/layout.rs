@@ -14,12 +14,13 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
-const COURSE_PARTS: [&str; 21] = [
+const COURSE_PARTS: [&str; 22] = [
     "paths",
     "problem",
     "id",
     "document",
     "settings",
+    "rubric",
     "reference",
     "values",
     "rust",

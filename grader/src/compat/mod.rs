@@ -4,6 +4,7 @@
 
 pub(crate) mod checking;
 pub(crate) mod course;
+pub(crate) mod grades;
 pub(crate) mod html;
 mod methods;
 pub(crate) mod paths;

@@ -52,7 +52,7 @@ pub mod build {
 pub mod class {
     #[deprecated]
     pub mod change {
-        pub use crate::class::output::change::Change;
+        pub use crate::compat::grades::Change;
     }
     #[deprecated]
     pub mod desk {
@@ -70,7 +70,8 @@ pub mod class {
     }
     #[deprecated]
     pub mod history {
-        pub use crate::class::output::history::{Changes, close, keep, replace, retire};
+        pub use crate::class::output::history::{keep, replace, retire};
+        pub use crate::compat::grades::{Changes, close};
         pub use crate::compat::reports::is_worth_keeping;
     }
     #[deprecated]
@@ -80,9 +81,8 @@ pub mod class {
     #[deprecated]
     pub mod result {
         pub use crate::checking::staleness::Basis;
-        pub use crate::class::output::result::{
-            Adjustment, Award, Conditions, FORMAT, Mark, State,
-        };
+        pub use crate::class::output::result::{Adjustment, Award, Conditions, FORMAT, State};
+        pub use crate::compat::grades::Mark;
         pub use crate::compat::reports::{ExerciseResult, StudentResult};
     }
     #[deprecated]
@@ -91,7 +91,8 @@ pub mod class {
     }
     #[deprecated]
     pub mod summary {
-        pub use crate::class::output::summary::{Fault, Summary};
+        pub use crate::class::output::summary::Fault;
+        pub use crate::compat::grades::Summary;
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reports and results without the fields that they have gained, as a program may write them out
 //! field by field. Both forms are the same JSON, and that is how one becomes the other.
 
+use super::grades::{Mark, whole};
 use crate::build::rustc::diagnostic::Location;
 use crate::checking::staleness::Basis;
-use crate::class::output::change::Change;
-use crate::class::output::result::{self, Adjustment, Conditions, Mark, State};
+use crate::class::output::result::{self, Adjustment, Conditions, State};
 use crate::class::output::{Output, history};
 use crate::course::{Exercise, ExerciseId};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus, ExerciseVerdict};
@@ -90,7 +90,7 @@ pub struct ExerciseResult {
     pub report_without_hidden: Option<ExerciseReport>,
 }
 
-fn convert<T: DeserializeOwned>(value: &impl Serialize) -> T {
+pub(super) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> T {
     let text = serde_json::to_vec(value).expect("a report has only plain data");
     serde_json::from_slice(&text).expect("both forms are the same JSON")
 }
@@ -109,11 +109,11 @@ impl CaseReport {
 
 impl StudentResult {
     pub fn total(&self) -> Option<u32> {
-        convert::<result::StudentResult>(self).total()
+        convert::<result::StudentResult>(self).total().map(whole)
     }
 
     pub fn max(&self) -> u32 {
-        convert::<result::StudentResult>(self).max()
+        whole(convert::<result::StudentResult>(self).max())
     }
 }
 
@@ -123,7 +123,7 @@ impl ExerciseResult {
     }
 
     pub fn mark(&self) -> Mark {
-        convert::<result::ExerciseResult>(self).mark()
+        Mark::of(convert::<result::ExerciseResult>(self).grade())
     }
 }
 
@@ -136,14 +136,6 @@ impl Output {
 
     pub fn result(&self, student: &str) -> Result<StudentResult> {
         Ok(convert(&self.read_result(student)?))
-    }
-}
-
-#[doc(hidden)]
-#[deprecated]
-impl Change {
-    pub fn all_between(old: &StudentResult, new: Option<&StudentResult>) -> Vec<Self> {
-        Self::between(&convert(old), new.map(convert).as_ref())
     }
 }
 

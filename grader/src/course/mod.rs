@@ -19,6 +19,7 @@ pub mod problem;
 mod programs;
 pub(crate) mod reference;
 mod root;
+pub(crate) mod rubric;
 pub(crate) mod rust;
 #[cfg(test)]
 mod schema;

@@ -9,6 +9,7 @@ use super::id::ExerciseId;
 use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
+use super::rubric::Rubric;
 use super::rust::api::{Api, CrateText};
 use super::rust::sources::{MAIN, Sources};
 use super::rust::{modules, stub};
@@ -24,6 +25,7 @@ pub(super) struct Head {
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
     search: SearchSettings,
+    rubric: Rubric,
     constraints: Vec<Constraint>,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
@@ -47,6 +49,11 @@ impl Course {
     pub(crate) fn locate(&self, id: &ExerciseId) -> Locate {
         let own = self.read_head(id, &mut Problems::default()).search.locate;
         own.or(self.search.locate).unwrap_or_default()
+    }
+
+    /// Loading the exercise reports what is wrong with it.
+    pub(crate) fn rubric(&self, id: &ExerciseId) -> Rubric {
+        self.read_head(id, &mut Problems::default()).rubric
     }
 
     pub fn unit(&self, id: &ExerciseId) -> Result<Unit, Problems> {
@@ -145,6 +152,7 @@ impl Course {
         let search = table
             .as_mut()
             .map(|table| SearchSettings::take(table, problems));
+        let rubric = table.as_mut().map(|table| Rubric::take(table, problems));
         let constraints = table
             .as_mut()
             .map(|table| Constraint::take_all(table, problems));
@@ -155,6 +163,7 @@ impl Course {
             settings,
             tests,
             search: search.unwrap_or_default(),
+            rubric: rubric.unwrap_or_default(),
             constraints: constraints.unwrap_or_default(),
             file,
         }

@@ -3,6 +3,7 @@
 use super::constraints::ConstraintEntry;
 use super::fixtures::case_file::entry::CaseFile;
 use super::fixtures::mistake::MistakeFile;
+use super::rubric::Rubric;
 use super::settings::{CourseSettings, ExerciseSettings, SearchSettings, TestSettings};
 use crate::support::files;
 use schemars::generate::SchemaSettings;
@@ -23,6 +24,8 @@ struct ExerciseFile {
     settings: ExerciseSettings,
     #[schemars(flatten)]
     search: SearchSettings,
+    #[schemars(flatten)]
+    rubric: Rubric,
     /// By the name of a file in tests/, without `.rs`.
     tests: Option<std::collections::BTreeMap<String, TestSettings>>,
 }

@@ -59,7 +59,11 @@ pub fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let read = || decode(&read_limited(File::open(path)?, MAX_TEXT_BYTES)?);
+    read_text_up_to(path, MAX_TEXT_BYTES)
+}
+
+pub(crate) fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
+    let read = || decode(&read_limited(File::open(path)?, limit)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 

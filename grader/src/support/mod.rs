@@ -6,6 +6,7 @@ pub mod files;
 pub mod memo;
 pub(crate) mod own_files;
 pub mod parallel;
+pub(crate) mod points;
 pub(crate) mod staging;
 pub(crate) mod tree;
 pub mod words;

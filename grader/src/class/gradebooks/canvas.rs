@@ -3,6 +3,7 @@
 use super::gradebook::{Grade, Gradebook, PENDING, points};
 use crate::class::output::Output;
 use crate::class::sheets::safe_csv::{Writer, inert};
+use crate::support::points::Points;
 use anyhow::{Result, bail, ensure};
 use std::str::FromStr;
 
@@ -36,13 +37,14 @@ impl FromStr for Assignment {
 pub fn gradebook(output: &Output, assignment: &Assignment) -> Result<Gradebook> {
     let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
     let mut table = Writer::new(titles.into_iter().chain([&*assignment.0]))?;
-    let maximum = output.run.full_marks();
+    let first = output.read_results().next().transpose()?;
+    let maximum = first.map_or(Points::ZERO, |result| result.full_marks());
     table.row(["Points Possible", "", "", "", "", &maximum.to_string()])?;
     let mut book = Gradebook::default();
     for result in output.read_results() {
         let result = result?;
-        let grade = match Grade::of(&result, &output.run) {
-            Grade::Share(share) => points(share, maximum.into()),
+        let grade = match Grade::of(&result) {
+            Grade::Share(share) => points(share, maximum.as_f64()),
             Grade::Excused => "EX".into(),
             // An empty cell could clear a grade that was given by hand.
             Grade::Pending => {

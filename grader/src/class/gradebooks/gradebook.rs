@@ -1,7 +1,7 @@
 //! What the platforms' files have in common.
 
-use crate::class::output::Run;
 use crate::class::output::result::StudentResult;
+use crate::support::points::Points;
 
 pub(super) const PENDING: &str = "No grade, as an exercise has none yet";
 
@@ -39,11 +39,12 @@ impl Gradebook {
 }
 
 impl Grade {
-    pub fn of(result: &StudentResult, run: &Run) -> Self {
+    pub fn of(result: &StudentResult) -> Self {
         match (result.total(), result.max()) {
             (None, _) => Self::Pending,
-            (Some(_), 0) if run.full_marks() > 0 => Self::Excused,
-            (Some(total), max) => Self::Share(f64::from(total) / f64::from(max.max(1))),
+            (Some(_), Points::ZERO) if result.full_marks() > Points::ZERO => Self::Excused,
+            (Some(_), Points::ZERO) => Self::Share(0.0),
+            (Some(total), max) => Self::Share(total.as_f64() / max.as_f64()),
         }
     }
 }

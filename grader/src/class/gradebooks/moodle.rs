@@ -89,7 +89,7 @@ impl Worksheet {
                 self.path.display(),
                 participant.shown
             );
-            match Grade::of(&result, &output.run) {
+            match Grade::of(&result) {
                 Grade::Pending => book.remark(PENDING, student),
                 Grade::Excused => book.remark(EXCUSED, student),
                 Grade::Share(share) => {

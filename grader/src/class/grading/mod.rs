@@ -10,7 +10,7 @@ use super::intake::Entry;
 use super::output::lock::LockedOutput;
 use super::output::result::{Conditions, FORMAT, StudentResult};
 use super::output::{Column, Output, Run};
-use super::sheets::adjustments::Adjustments;
+use super::sheets::adjustments::{self, Adjustments};
 use super::sheets::roster::{self, Member};
 use super::sheets::stored::StaffSheets;
 use crate::checking::Checker;
@@ -35,8 +35,8 @@ pub struct Options {
     /// A CSV file with a column `student`; those who handed nothing in are listed as missing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// A CSV file of grades set by hand: student, exercise, points (or `excused`), reason
-    #[arg(long, value_name = "FILE")]
+    /// For a caller of the library. The command line has [`MoreOptions`] for this.
+    #[arg(skip)]
     pub adjustments: Option<PathBuf>,
     /// Show hidden failures in the students' feedback
     #[arg(long)]
@@ -53,6 +53,17 @@ pub struct Options {
     /// With less room than this on a disk, grades are left empty
     #[arg(long, value_name = "MIB", default_value_t = MIN_FREE_MB)]
     pub min_free_mb: u64,
+}
+
+/// Those that the released `Options` has no room for.
+#[derive(clap::Args)]
+pub(crate) struct MoreOptions {
+    /// A CSV file of marks and comments given by hand, or a folder of them. Repeat it for several
+    #[arg(long = "adjustments", value_name = "FILE")]
+    adjustment_files: Vec<PathBuf>,
+    /// Search for the faulty line of each failing exercise, which takes longer
+    #[arg(long)]
+    locate: bool,
 }
 
 pub struct Graded {
@@ -76,11 +87,15 @@ pub fn grade(
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
 ) -> Result<Graded> {
+    let more = MoreOptions {
+        adjustment_files: Vec::from_iter(options.adjustments.clone()),
+        locate: false,
+    };
     grade_with_notices(
         course,
         entries,
         options,
-        false,
+        &more,
         locked,
         progress,
         |_| Ok(()),
@@ -92,7 +107,7 @@ pub(crate) fn grade_with_notices(
     course: &Course,
     entries: Vec<Entry>,
     options: &Options,
-    locate: bool,
+    more: &MoreOptions,
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
     notify: impl Fn(String) -> Result<()>,
@@ -100,14 +115,15 @@ pub(crate) fn grade_with_notices(
     let version = CourseVersion::read(course)?;
     let mut checker = Checker::new(course, options.generator_seed)?;
     let tasks = Task::load_all(&checker, &course.select(&options.only)?)?;
-    let (roster, by_hand) = (options.roster.as_deref(), options.adjustments.as_deref());
-    let sheets = StaffSheets::read(&locked.root, roster, by_hand)?;
+    let mut by_hand = adjustments::read_files(&more.adjustment_files)?;
+    let mut sheets =
+        StaffSheets::read_but(&locked.root, options.roster.as_deref(), !by_hand.is_empty())?;
+    by_hand.extend(sheets.adjustments.take());
     let mut notices = Vec::new();
     let mut members = roster::members(entries, sheets.roster.as_ref(), &mut notices)?;
-    let adjustments = match &sheets.adjustments {
-        Some(sheet) => Adjustments::read(sheet, course, &tasks, &members)?,
-        None => Adjustments::default(),
-    };
+    let adjustments = Adjustments::read(&by_hand, course, &tasks, &members, &mut notices)?;
+    sheets.adjustments = adjustments.as_one(by_hand)?;
+    sheets.marking = Some(adjustments.marking.clone());
     match options.no_sandbox {
         true => checker.runner.check_machine()?,
         false => confine(&mut checker, options, locked, &members)?,
@@ -142,7 +158,7 @@ pub(crate) fn grade_with_notices(
         version: &version,
         conditions: &output.run.marked_with,
         adjustments: &adjustments,
-        locate,
+        locate: more.locate,
         disks: Disks::new(&checker, &locked.root, options.min_free_mb),
     };
     let done = AtomicUsize::new(0);
@@ -189,7 +205,7 @@ fn column(task: &Task) -> Column {
     Column {
         id: task.id().digits().to_owned(),
         name: task.id().name.clone(),
-        max_score: task.max_score(),
+        max_score: task.full_score(),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::checking::version::{self, CourseVersion};
 use crate::checking::{Checker, Work};
 use crate::class::intake::Contents;
 use crate::class::output::result::{Conditions, ExerciseResult, FORMAT, State, StudentResult};
-use crate::class::sheets::adjustments::Adjustments;
+use crate::class::sheets::adjustments::{Adjustments, TOTAL};
 use crate::class::sheets::roster::Member;
 use crate::course::settings::Locate;
 use crate::course::{Api, Callee, Exercise, Sources};
@@ -60,6 +60,7 @@ impl SubmissionGrader<'_> {
         let mut exercises_run = 0;
         let mut joint_builds = None;
         for (task, new) in self.tasks.iter().zip(&mut result.exercises) {
+            date_entries(new, old);
             new.state = task.reason_to_skip(contents).unwrap_or(State::Marked);
             if new.state != State::Marked {
                 continue;
@@ -116,12 +117,13 @@ impl SubmissionGrader<'_> {
     fn ungraded(&self, member: &Member, contents: &Contents) -> StudentResult {
         let exercise = |task: &Task| {
             let id = task.id();
-            ExerciseResult {
+            let mut result = ExerciseResult {
                 id: id.digits().to_owned(),
                 name: id.name.clone(),
-                max_score: task.max_score(),
+                max_score: task.full_score(),
                 state: State::NoFiles,
-                adjustment: self.adjustments.get(&member.student, id),
+                adjustment: None,
+                staff: None,
                 basis: Basis {
                     code: version::of_code(&contents.code, version::ids_of(&task.exercise)),
                     course: self.version.of_exercise(&task.exercise),
@@ -131,7 +133,9 @@ impl SubmissionGrader<'_> {
                 report_without_hidden: None,
                 verdict: None,
                 is_located: self.locate && self.checker.course.locate(id) != Locate::Never,
-            }
+            };
+            result.set_marks(self.adjustments.of_exercise(&member.student, id));
+            result
         };
         let unlisted = member.unlisted.then(|| "not on the roster".into());
         StudentResult {
@@ -144,6 +148,7 @@ impl SubmissionGrader<'_> {
             sources_hash: version::of_code(&contents.code, contents.code.keys()),
             marked_with: self.conditions.clone(),
             exercises: self.tasks.iter().map(exercise).collect(),
+            total_entries: self.adjustments.entries(&member.student, TOTAL),
         }
     }
 
@@ -160,6 +165,30 @@ impl SubmissionGrader<'_> {
         let fits = was.is_located == new.is_located || was.verdict.is_none();
         (then.still_hold(&now, exercise) && fits && !is_doubtful).then_some(was)
     }
+}
+
+/// A line that names no version of the code was made on the one that it first met. An
+/// adjustment without a place need not be about the code.
+fn date_entries(new: &mut ExerciseResult, old: Option<&StudentResult>) {
+    let Some(mut marks) = new.staff.take() else {
+        return;
+    };
+    let earlier = old
+        .iter()
+        .flat_map(|old| &old.exercises)
+        .flat_map(|it| &it.staff);
+    for entry in &mut marks.entries {
+        if entry.code.is_none() && (entry.group.is_some() || entry.place.is_some()) {
+            let known = earlier
+                .clone()
+                .flat_map(|it| &it.entries)
+                .find(|it| it.id == entry.id);
+            entry.code = known
+                .and_then(|it| it.code.clone())
+                .or_else(|| Some(new.code_version()));
+        }
+    }
+    new.staff = Some(marks);
 }
 
 fn record(result: &mut ExerciseResult, mut verdict: ExerciseVerdict, api: &Api) {

@@ -6,6 +6,7 @@ use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
 use crate::class::output::result::State;
+use crate::course::rubric::Rubric;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
@@ -14,6 +15,7 @@ use anyhow::Result;
 pub struct Task {
     pub exercise: Exercise,
     pub roots: Roots,
+    pub rubric: Rubric,
     stub: Sources,
 }
 
@@ -24,6 +26,7 @@ impl Task {
             let roots = checker.course.roots(exercise.id());
             let stub = BuiltFiles::among(&checker.course.stub(exercise.id())?, roots).sources;
             tasks.push(Self {
+                rubric: checker.course.rubric(exercise.id()),
                 exercise,
                 roots,
                 stub,
@@ -34,6 +37,11 @@ impl Task {
 
     pub fn id(&self) -> &ExerciseId {
         self.exercise.id()
+    }
+
+    /// With the groups that people mark.
+    pub fn full_score(&self) -> u32 {
+        self.max_score() + self.rubric.staff_points()
     }
 
     pub fn max_score(&self) -> u32 {

@@ -1,15 +1,17 @@
 //! A grade that differs from the one of the last run, and why.
 
-use super::result::{Conditions, ExerciseResult, Mark, State, StudentResult};
+use super::marks::{Grade, Reckoning, StaffMarks};
+use super::result::{Conditions, ExerciseResult, State, StudentResult};
 use crate::checking::staleness::Input;
+use crate::class::sheets::adjustments::TOTAL;
 use crate::support::words;
 use std::fmt::{self, Display, Formatter};
 
-pub struct Change {
+pub(crate) struct Change {
     pub student: String,
     pub exercise_id: String,
-    pub old: Mark,
-    pub new: Mark,
+    pub old: Grade,
+    pub new: Grade,
     pub cause: String,
 }
 
@@ -19,20 +21,32 @@ impl Change {
         let mut changes = Vec::new();
         for was in &old.exercises {
             let is = new.and_then(|new| new.exercises.iter().find(|is| is.id == was.id));
-            let mark = is.map_or(Mark::Pending, ExerciseResult::mark);
-            if mark == was.mark() {
+            let mark = is.map_or(Grade::Pending, ExerciseResult::grade);
+            if mark == was.grade() {
                 continue;
             }
             changes.push(Self {
                 student: old.student.clone(),
                 exercise_id: was.id.clone(),
-                old: was.mark(),
+                old: was.grade(),
                 new: mark,
                 cause: match (new, is) {
                     (None, _) => "no longer among the submissions".into(),
                     (_, None) => "the exercise was left out".into(),
                     (Some(new), Some(is)) => cause(was, is, &old.marked_with, &new.marked_with),
                 },
+            });
+        }
+        if let Some(new) = new.filter(|new| new.total() != old.total())
+            && let Some(cause) = adjustments(&old.reckoning(), &new.reckoning())
+        {
+            let total = |of: &StudentResult| of.total().map_or(Grade::Pending, Grade::Points);
+            changes.push(Self {
+                student: old.student.clone(),
+                exercise_id: TOTAL.into(),
+                old: total(old),
+                new: total(new),
+                cause,
             });
         }
         changes
@@ -42,7 +56,7 @@ impl Change {
 impl Display for Change {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let [old, new] = [self.old, self.new].map(|mark| match mark {
-            Mark::Pending => "no grade".into(),
+            Grade::Pending => "no grade".into(),
             _ => mark.to_string(),
         });
         let (student, id, cause) = (&self.student, &self.exercise_id, &self.cause);
@@ -52,11 +66,13 @@ impl Display for Change {
 
 fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Conditions) -> String {
     let mut causes = Vec::new();
-    if was.adjustment != is.adjustment {
-        causes.push(match &is.adjustment {
-            Some(adjustment) => format!("adjustment: {adjustment}"),
-            None => "the adjustment was removed".into(),
-        });
+    let (old, new) = (was.marks(), is.marks());
+    causes.extend(adjustments(&was.reckoning(&old), &is.reckoning(&new)));
+    let groups = |of: &ExerciseResult, marks: &StaffMarks| {
+        Vec::from_iter(marks.groups.keys().map(|name| of.group(marks, name).points))
+    };
+    if groups(was, &old) != groups(is, &new) {
+        causes.push("marked by the staff".into());
     }
     if was.earned() != is.earned() {
         causes.push(match (&was.state, &is.state) {
@@ -72,6 +88,18 @@ fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Con
         });
     }
     causes.join("; ")
+}
+
+/// What is new about them, if anything is.
+fn adjustments(was: &Reckoning, is: &Reckoning) -> Option<String> {
+    let said = |of: &Reckoning| {
+        let counting = of.entries.iter().filter(|(it, _)| it.effect.counts());
+        Vec::from_iter(counting.map(|(it, _)| (it.effect, it.reason.clone())))
+    };
+    (said(was) != said(is)).then(|| match &is.adjustments()[..] {
+        [] => "the adjustment was removed".into(),
+        all => format!("adjustment: {}", all.join("; ")),
+    })
 }
 
 fn changed_inputs(

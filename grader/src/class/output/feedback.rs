@@ -1,7 +1,9 @@
 //! The part of a result that its student may see.
 
-use super::result::{Adjustment, FORMAT, State, StudentResult};
+use super::marks::{Entry, Grade, Place, Reckoning};
+use super::result::{Adjustment, ExerciseResult, FORMAT, State, StudentResult};
 use crate::report::ci::json::ExerciseReport;
+use crate::support::points::Points;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -11,8 +13,11 @@ pub struct Feedback<'r> {
     pub late: bool,
     pub missing: bool,
     /// There is none while a grade is pending.
-    pub score: Option<u32>,
-    pub max_score: u32,
+    pub score: Option<Points>,
+    pub max_score: Points,
+    /// Of the total.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Said>,
     pub sources_hash: &'r str,
     pub course_version: &'r str,
     pub toolchain: &'r str,
@@ -24,29 +29,97 @@ pub struct ExerciseFeedback<'r> {
     pub id: &'r str,
     pub name: &'r str,
     /// There is none if it is excused or pending.
-    pub score: Option<u32>,
+    pub score: Option<Points>,
     pub max_score: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Points>,
+    #[serde(skip)]
+    pub is_excused: bool,
     /// Why there is no report.
     pub note: Option<&'static str>,
     pub adjustment: Option<&'r Adjustment>,
+    /// With the comments that belong to no group.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Said>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub staff_groups: Vec<StaffGroup>,
     pub report: Option<&'r ExerciseReport>,
+}
+
+#[derive(Debug, Hash, Serialize)]
+pub struct StaffGroup {
+    pub name: String,
+    /// There is none until it is marked.
+    pub score: Option<Points>,
+    pub max_score: u32,
+    pub remarks: Vec<Said>,
+}
+
+/// An adjustment, a remark or a comment.
+#[derive(Debug, Hash, Serialize)]
+pub struct Said {
+    /// Such as `0.5 taken off`. A comment's is empty.
+    pub effect: String,
+    pub reason: String,
+    pub place: Option<Place>,
+    /// Whether the code has changed since, so that the place may be another now.
+    pub outdated: bool,
+}
+
+impl<'r> ExerciseFeedback<'r> {
+    fn of(exercise: &'r ExerciseResult, reveal: bool) -> Self {
+        let marks = exercise.marks();
+        let outdated = exercise.outdated(&marks);
+        let group = |(name, &max_score): (&String, _)| {
+            let reckoning = exercise.group(&marks, name);
+            StaffGroup {
+                name: name.clone(),
+                score: reckoning.points,
+                max_score,
+                remarks: Said::all(reckoning, &outdated),
+            }
+        };
+        Self {
+            id: &exercise.id,
+            name: &exercise.name,
+            score: exercise.grade().points(),
+            max_score: exercise.max_score,
+            weight: marks.weight,
+            is_excused: exercise.grade() == Grade::Excused,
+            note: note(exercise),
+            adjustment: exercise.adjustment.as_ref(),
+            adjustments: Said::all(exercise.reckoning(&marks), &outdated),
+            staff_groups: marks.groups.iter().map(group).collect(),
+            report: match reveal {
+                true => exercise.report.as_ref(),
+                false => exercise.report_without_hidden.as_ref(),
+            },
+        }
+    }
+
+    pub fn all_said(&self) -> impl Iterator<Item = &Said> {
+        let in_groups = self.staff_groups.iter().flat_map(|group| &group.remarks);
+        in_groups.chain(&self.adjustments)
+    }
+}
+
+impl Said {
+    fn all(reckoning: Reckoning, outdated: &[&Entry]) -> Vec<Self> {
+        let said = reckoning.entries.into_iter().map(|(entry, effect)| Self {
+            effect,
+            reason: entry.reason.clone(),
+            place: entry.place.clone(),
+            outdated: outdated.contains(&entry),
+        });
+        said.filter(|it| !it.effect.is_empty() || !it.reason.is_empty())
+            .collect()
+    }
 }
 
 impl<'r> Feedback<'r> {
     /// With `reveal`, hidden failures are shown in full.
     pub fn of(result: &'r StudentResult, reveal: bool) -> Self {
-        let exercises = result.exercises.iter().map(|exercise| ExerciseFeedback {
-            id: &exercise.id,
-            name: &exercise.name,
-            score: exercise.mark().points(),
-            max_score: exercise.max_score,
-            note: note(&exercise.state),
-            adjustment: exercise.adjustment.as_ref(),
-            report: match reveal {
-                true => exercise.report.as_ref(),
-                false => exercise.report_without_hidden.as_ref(),
-            },
-        });
+        let exercises = (result.exercises.iter()).map(|it| ExerciseFeedback::of(it, reveal));
         Self {
             format: FORMAT,
             student: &result.student,
@@ -54,6 +127,7 @@ impl<'r> Feedback<'r> {
             missing: result.missing,
             score: result.total(),
             max_score: result.max(),
+            adjustments: Said::all(result.reckoning(), &[]),
             sources_hash: &result.sources_hash,
             course_version: &result.marked_with.course_version,
             toolchain: &result.marked_with.toolchain,
@@ -63,11 +137,12 @@ impl<'r> Feedback<'r> {
 }
 
 /// A fault's own words stay out: they may quote the course.
-fn note(state: &State) -> Option<&'static str> {
-    match state {
+fn note(exercise: &ExerciseResult) -> Option<&'static str> {
+    match exercise.state {
         State::Marked => None,
         State::NoFiles => Some("No files were found for this exercise."),
         State::Untouched => Some("This exercise is as it was handed out."),
+        State::Undecided if exercise.is_settled() => None,
         State::Undecided => Some("The files for this exercise need a look from the staff."),
         State::Fault(_) => Some("This exercise could not be run, through no fault of yours."),
     }

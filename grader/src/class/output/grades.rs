@@ -16,7 +16,7 @@ pub fn table(output: &Output) -> Result<Vec<u8>> {
     for result in output.read_results() {
         let result = result?;
         let mut cells = vec![result.student.clone()];
-        cells.extend(result.exercises.iter().map(|each| each.mark().to_string()));
+        cells.extend(result.exercises.iter().map(|each| each.grade().to_string()));
         cells.extend([
             result.total().map_or(String::new(), |sum| sum.to_string()),
             result.max().to_string(),
@@ -32,8 +32,7 @@ pub fn table(output: &Output) -> Result<Vec<u8>> {
 fn note(result: &StudentResult) -> String {
     let mut remarks: Vec<(Vec<&str>, String)> = Vec::new();
     for exercise in &result.exercises {
-        let adjustment = exercise.adjustment.as_ref().map(ToString::to_string);
-        for remark in state_remark(exercise, result).into_iter().chain(adjustment) {
+        for remark in remarks_on(exercise, result) {
             match remarks.iter_mut().find(|(_, known)| *known == remark) {
                 Some((ids, _)) => ids.push(&exercise.id),
                 None => remarks.push((vec![&exercise.id], remark)),
@@ -43,12 +42,28 @@ fn note(result: &StudentResult) -> String {
     let remarks = remarks
         .iter()
         .map(|(ids, remark)| format!("{}: {remark}", ids.join(" ")));
+    let of_total = result.reckoning().adjustments();
     let missing = result.missing.then(|| "missing".into());
     let parts = missing
         .into_iter()
         .chain(remarks)
+        .chain(of_total.iter().map(|it| format!("total: {it}")))
         .chain(result.notes.clone());
     words::shorten(&words::join(parts, "; "), MAX_NOTE_CHARS)
+}
+
+fn remarks_on(exercise: &ExerciseResult, result: &StudentResult) -> Vec<String> {
+    let (marks, mut remarks) = (
+        exercise.marks(),
+        Vec::from_iter(state_remark(exercise, result)),
+    );
+    let unmarked = exercise.unmarked_groups().into_iter();
+    remarks.extend(unmarked.map(|group| format!("{group} is not marked yet")));
+    if !exercise.outdated(&marks).is_empty() {
+        remarks.push("the code has changed since it was marked".into());
+    }
+    remarks.extend(exercise.reckoning(&marks).adjustments());
+    remarks
 }
 
 fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<String> {
@@ -57,6 +72,7 @@ fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<Str
         State::Marked if !compiles => Some("does not compile".into()),
         State::NoFiles if !result.missing => Some("no files".into()),
         State::Marked | State::NoFiles | State::Untouched => None,
+        _ if exercise.is_settled() => None,
         State::Undecided => Some("undecided".into()),
         State::Fault(why) => {
             let why = words::shorten(why, MAX_FAULT_CHARS);

@@ -15,7 +15,7 @@ const UNDER_WAY: &str = "staff/history/next";
 const CHANGES_FILE: &str = "changes.csv";
 const CHANGES_SHOWN: usize = 20;
 
-pub struct Changes {
+pub(crate) struct Changes {
     pub count: usize,
     /// The first few.
     pub first: Vec<Change>,
@@ -53,7 +53,7 @@ pub(crate) fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool
 }
 
 /// Numbers the folder of this run's old files. Gives the changed grades, if there are any.
-pub fn close(output: &Output) -> Result<Option<Changes>> {
+pub(crate) fn close(output: &Output) -> Result<Option<Changes>> {
     let under_way = output.root.join(UNDER_WAY);
     if !under_way.is_dir() {
         return Ok(None);

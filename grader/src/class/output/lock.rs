@@ -44,7 +44,7 @@ impl LockedOutput {
         })
     }
 
-    /// Marks the folder as holding an unfinished run, until [`Self::finish`].
+    /// Marks the folder as holding an unfinished run, until [`Self::complete`].
     pub(crate) fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
         run.finished = false;
         write_json(&run_path(&self.root), &run)?;
@@ -80,7 +80,7 @@ impl LockedOutput {
     }
 
     /// Writes all that follows from the results.
-    pub fn finish(&self, output: &mut Output) -> Result<Summary> {
+    pub(crate) fn complete(&self, output: &mut Output) -> Result<Summary> {
         self.retire_absent(output)?;
         let grades = grades::table(output)?;
         history::replace(&self.root, &self.root.join(GRADES_FILE), &grades)?;

@@ -40,7 +40,7 @@ impl Part {
             "shard {shard} in {shown} is not finished; run its command again"
         );
         Ok(Self {
-            sheets: StaffSheets::read(folder, None, None)?,
+            sheets: StaffSheets::read(folder)?,
             output,
             shard,
         })

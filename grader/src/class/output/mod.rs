@@ -1,11 +1,13 @@
 //! An output folder: where each thing lies in it, and its results, one at a time.
 
 pub(crate) mod change;
+pub(crate) mod effect;
 pub(crate) mod feedback;
 pub(crate) mod file_names;
 pub(crate) mod grades;
 pub(crate) mod history;
 pub(crate) mod lock;
+pub(crate) mod marks;
 pub(crate) mod merge;
 pub(crate) mod result;
 pub(crate) mod summary;

@@ -1,12 +1,12 @@
 //! What is stored about one student.
 
+use super::marks::{Entry, StaffMarks};
 use crate::checking::staleness::{Basis, Inputs, Setup};
 use crate::confine::Confinement;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
 
 /// Of the files in an output folder.
 pub const FORMAT: u32 = 1;
@@ -26,6 +26,9 @@ pub(crate) struct StudentResult {
     pub marked_with: Conditions,
     /// One for each exercise of the run, in its order.
     pub exercises: Vec<ExerciseResult>,
+    /// The adjustments of the total, and comments on the work as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub total_entries: Vec<Entry>,
 }
 
 /// All that a grade depends on besides the student's code.
@@ -43,10 +46,13 @@ pub struct Conditions {
 pub(crate) struct ExerciseResult {
     pub id: String,
     pub name: String,
-    /// What the exercise is worth, excused or not.
+    /// What the exercise is worth, with its groups that people mark, excused or not.
     pub max_score: u32,
     pub state: State,
+    /// Its only adjustment, if that is a whole number. Read [`Self::marks`] instead.
     pub adjustment: Option<Adjustment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staff: Option<StaffMarks>,
     pub basis: Basis,
     /// Text by path within the exercise's folder.
     pub sources: BTreeMap<String, String>,
@@ -96,36 +102,6 @@ pub enum Award {
     Excused,
 }
 
-/// What stands in an exercise's cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
-    Points(u32),
-    Excused,
-    /// Someone must look. It is never a zero.
-    Pending,
-}
-
-impl StudentResult {
-    /// There is none while a grade is pending: a sum without it would count it as 0.
-    pub fn total(&self) -> Option<u32> {
-        let points = |exercise: &ExerciseResult| match exercise.mark() {
-            Mark::Points(points) => Some(points),
-            Mark::Excused => Some(0),
-            Mark::Pending => None,
-        };
-        self.exercises.iter().map(points).sum()
-    }
-
-    /// Without what is excused.
-    pub fn max(&self) -> u32 {
-        let counted = self.exercises.iter();
-        counted
-            .filter(|exercise| exercise.mark() != Mark::Excused)
-            .map(|exercise| exercise.max_score)
-            .sum()
-    }
-}
-
 impl ExerciseResult {
     /// What it follows from, if it was reached under these conditions.
     pub fn inputs(&self, conditions: &Conditions) -> Inputs {
@@ -146,56 +122,6 @@ impl ExerciseResult {
             State::Marked => self.report.as_ref().map(|report| report.score),
             State::NoFiles | State::Untouched => Some(0),
             State::Undecided | State::Fault(_) => None,
-        }
-    }
-
-    pub fn mark(&self) -> Mark {
-        let award = self.adjustment.as_ref().map(|adjustment| adjustment.award);
-        match (award, self.earned()) {
-            (Some(Award::Excused), _) => Mark::Excused,
-            (Some(Award::Points(points)), _) | (None, Some(points)) => Mark::Points(points),
-            (Some(Award::Deduction(less)), Some(points)) => {
-                Mark::Points(points.saturating_sub(less))
-            }
-            (_, None) => Mark::Pending,
-        }
-    }
-}
-
-impl Mark {
-    pub fn points(self) -> Option<u32> {
-        match self {
-            Self::Points(points) => Some(points),
-            Self::Excused | Self::Pending => None,
-        }
-    }
-}
-
-impl Display for Mark {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Points(points) => write!(f, "{points}"),
-            Self::Excused => f.write_str("excused"),
-            Self::Pending => Ok(()),
-        }
-    }
-}
-
-impl Display for Award {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Points(points) => write!(f, "set to {points}"),
-            Self::Deduction(points) => write!(f, "{points} taken off"),
-            Self::Excused => f.write_str("excused"),
-        }
-    }
-}
-
-impl Display for Adjustment {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match &*self.reason {
-            "" => write!(f, "{}", self.award),
-            reason => write!(f, "{}, {reason}", self.award),
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use super::renderer::Renderer;
 use super::sources::{self, Link};
-use crate::class::output::feedback::ExerciseFeedback;
-use crate::class::output::result::{Award, ExerciseResult};
+use crate::class::output::feedback::{ExerciseFeedback, Said, StaffGroup};
+use crate::class::output::result::ExerciseResult;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::ci::json::{CaseReport, ExerciseReport};
 use crate::report::explanation::compiler;
 use crate::report::html::templates::Html;
 use crate::report::wording;
+use crate::support::points::Points;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -35,16 +36,17 @@ pub struct Case<'r> {
 pub struct Heading<'r> {
     id: &'r str,
     name: &'r str,
-    score: Option<u32>,
+    score: Option<Points>,
     max_score: u32,
+    weight: Option<Points>,
     is_adjusted: bool,
     is_excused: bool,
 }
 
 #[derive(Default, Hash, Serialize)]
 struct Body<'r> {
-    /// The award and its reason.
-    adjustment: Option<(String, &'r str)>,
+    adjustments: &'r [Said],
+    staff_groups: &'r [StaffGroup],
     earned: Option<u32>,
     note: Option<&'r str>,
     groups: Vec<Group<'r>>,
@@ -97,8 +99,9 @@ impl<'r> Heading<'r> {
             name: exercise.name,
             score: exercise.score,
             max_score: exercise.max_score,
-            is_adjusted: exercise.adjustment.is_some(),
-            is_excused: (exercise.adjustment).is_some_and(|it| it.award == Award::Excused),
+            weight: exercise.weight,
+            is_adjusted: exercise.adjustments.iter().any(|it| !it.effect.is_empty()),
+            is_excused: exercise.is_excused,
         }
     }
 }
@@ -137,7 +140,8 @@ impl<'r> Exercise<'r> {
     /// All that stands under its heading, but for the code.
     pub fn body(&self, renderer: &mut Renderer) -> Html {
         let mut body = Body {
-            adjustment: (self.shown.adjustment).map(|it| (it.award.to_string(), &*it.reason)),
+            adjustments: &self.shown.adjustments,
+            staff_groups: &self.shown.staff_groups,
             note: self.shown.note,
             ..Body::default()
         };

@@ -9,6 +9,7 @@ use crate::class::output::result::StudentResult;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::html::templates::Html;
 use minijinja::context;
+use minijinja::value::Serde;
 
 pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Html {
     let feedback = Feedback::of(result, run.reveal);
@@ -44,12 +45,13 @@ pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Htm
 }
 
 pub fn total(feedback: &Feedback) -> Html {
-    let Feedback {
-        score,
-        max_score,
-        missing,
-        late,
-        ..
-    } = *feedback;
-    TEMPLATES.render("total.html", context! { score, max_score, missing, late })
+    let total = context! {
+        score => Serde(feedback.score),
+        max_score => Serde(feedback.max_score),
+        is_weighted => feedback.exercises.iter().any(|it| it.weight.is_some()),
+        adjustments => Serde(&feedback.adjustments),
+        missing => feedback.missing,
+        late => feedback.late,
+    };
+    TEMPLATES.render("total.html", total)
 }

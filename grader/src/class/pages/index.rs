@@ -1,11 +1,13 @@
 //! `index.html`: the overview, a row for each student, and the parts of their views.
 
+use super::marking::MarkingData;
 use super::parts::{Parts, Spool};
 use super::renderer::{Renderer, TEMPLATES};
 use super::tally::Tally;
 use super::{overview, student_view};
 use crate::class::output::file_names::file_stem;
-use crate::class::output::result::{ExerciseResult, Mark, StudentResult};
+use crate::class::output::marks::Grade;
+use crate::class::output::result::{ExerciseResult, StudentResult};
 use crate::class::output::{INDEX_FILE, Output};
 use crate::report::html::templates::Html;
 use crate::support::files;
@@ -24,6 +26,7 @@ pub struct Index<'o> {
     tally: Tally,
     rows: Spool,
     renderer: Renderer,
+    marking: MarkingData,
 }
 
 impl<'o> Index<'o> {
@@ -32,6 +35,7 @@ impl<'o> Index<'o> {
         Ok(Self {
             output,
             tally: Tally::default(),
+            marking: MarkingData::default(),
             rows: Spool::new(&output.root).with_context(cannot_write)?,
             renderer: Renderer::with(Parts::new(&output.root).with_context(cannot_write)?),
         })
@@ -39,20 +43,22 @@ impl<'o> Index<'o> {
 
     pub fn add(&mut self, result: &StudentResult) {
         let mark = |exercise: &ExerciseResult| {
-            let points = exercise.mark().points();
+            let points = exercise.grade().points();
             context! {
-                points,
-                is_full => points >= Some(exercise.max_score),
-                is_excused => exercise.mark() == Mark::Excused,
+                points => Serde(points),
+                is_full => points >= Some(exercise.max_score.into()),
+                is_excused => exercise.grade() == Grade::Excused,
             }
         };
+        let view = student_view::render(result, self.output, &mut self.renderer);
+        self.marking.add(result, &view);
         let row = context! {
-            view => student_view::render(result, self.output, &mut self.renderer),
+            view,
             hidden => self.tally.students >= FIRST_ROWS,
             student => &result.student,
             stem => file_stem(&result.student),
-            total => result.total(),
-            max => result.max(),
+            total => Serde(result.total()),
+            max => Serde(result.max()),
             marks => Value::from_iter(result.exercises.iter().map(mark)),
             remarks => remarks(result),
         };
@@ -69,6 +75,7 @@ impl<'o> Index<'o> {
             run => Serde(run),
             nonce => parts.digest.to_string(),
             overview => overview::render(run, &self.tally),
+            marking => self.marking.json(self.output),
             first_rows => FIRST_ROWS,
             rows => Html::slot(),
             parts => Html::slot(),
@@ -89,7 +96,8 @@ impl<'o> Index<'o> {
 }
 
 fn remarks(result: &StudentResult) -> String {
-    let is_adjusted = (result.exercises.iter()).any(|exercise| exercise.adjustment.is_some());
+    let is_adjusted = result.exercises.iter().any(ExerciseResult::is_adjusted)
+        || !result.reckoning().adjustments().is_empty();
     let remarks = [
         (result.missing, "missing"),
         (result.late, "late"),

@@ -4,6 +4,7 @@ pub(crate) mod common_mistakes;
 mod exercise;
 mod feedback;
 mod index;
+mod marking;
 mod overview;
 mod parts;
 mod renderer;

@@ -39,7 +39,7 @@ fn exercise((column, tally): (&Column, &ExerciseTally)) -> Value {
     let rate = |(key, case): (&CaseKey, &CaseTally)| {
         context! { key => Serde(key), passed => case.passed, ran => case.ran, percent => percent(case) }
     };
-    let mean = tally.points as f64 / f64::from(tally.marks);
+    let mean = tally.points.as_f64() / f64::from(tally.marks);
     context! {
         title => format!("{} {}", column.id, column.name),
         max_score => column.max_score,

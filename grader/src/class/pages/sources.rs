@@ -3,8 +3,9 @@
 use super::exercise::Exercise;
 use super::renderer::{Renderer, TEMPLATES};
 use crate::build::rustc::diagnostic::Location;
+use crate::class::output::feedback::Said;
 use crate::class::output::result::ExerciseResult;
-use crate::report::html::code::{Marks, Source};
+use crate::report::html::code::{Comment, Marks, Source};
 use crate::report::html::templates::Html;
 use crate::support::words::{join, shorten};
 use minijinja::context;
@@ -37,14 +38,15 @@ pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
     }
 }
 
-/// For a student's page: what fails, and no more.
+/// For a student's page: what fails or has a comment, and no more.
 pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
     let (functions, locations) = failing(exercise);
-    if functions.is_empty() && locations.is_empty() {
+    if functions.is_empty() && locations.is_empty() && exercise.shown.all_said().next().is_none() {
         return Vec::new();
     }
-    let marked =
-        files(exercise).filter(|it| !it.marks.functions.is_empty() || !it.marks.lines.is_empty());
+    let marked = files(exercise).filter(|File { marks, .. }| {
+        !marks.functions.is_empty() || !marks.lines.is_empty() || !marks.comments.is_empty()
+    });
     let excerpt = |it: File| {
         it.source
             .excerpt(&TEMPLATES, &it.name, &it.anchor, &it.marks)
@@ -86,6 +88,7 @@ fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
                         .filter_map(|it| source.function(it))
                         .collect(),
                     lines: here.map(|at| at.line as usize).collect(),
+                    comments: comments(exercise, path),
                 },
                 name,
                 anchor: anchor(stored, number),
@@ -93,6 +96,22 @@ fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
                 is_cut: shown != *text,
             }
         })
+}
+
+/// Not those that were made on other code, whose lines may have moved.
+fn comments(exercise: &Exercise, path: &str) -> Vec<Comment> {
+    let comment = |said: &Said| {
+        let place = said
+            .place
+            .as_ref()
+            .filter(|it| it.file == path && !said.outdated)?;
+        Some(Comment {
+            lines: place.first_line as usize..=place.last_line as usize,
+            effect: said.effect.clone(),
+            text: said.reason.clone(),
+        })
+    };
+    exercise.shown.all_said().filter_map(comment).collect()
 }
 
 /// The functions that ran and failed, and every line that a failure points at.

@@ -27,7 +27,7 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
         let mistakes: BTreeSet<_> = cases.filter_map(|case| case.mistake.as_deref()).collect();
         exercises.push(context! {
             heading => renderer.render("heading.html", Heading::of(shown)),
-            is_open => stored.earned() != Some(stored.max_score) || stored.adjustment.is_some(),
+            is_open => shown.score != Some(stored.max_score.into()) || shown.all_said().next().is_some(),
             fault => match &stored.state {
                 State::Fault(said) => Some(renderer.preformatted(said)),
                 _ => None,

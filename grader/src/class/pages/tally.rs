@@ -2,10 +2,12 @@
 
 use super::exercise::{self, Case};
 use super::renderer::{Renderer, TEMPLATES};
-use crate::class::output::result::{ExerciseResult, Mark, State, StudentResult};
+use crate::class::output::marks::Grade;
+use crate::class::output::result::{ExerciseResult, State, StudentResult};
 use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
+use crate::support::points::Points;
 use crate::support::words::join;
 use minijinja::context;
 use serde::Serialize;
@@ -31,7 +33,7 @@ pub struct Tally {
 #[derive(Default)]
 pub struct ExerciseTally {
     pub marks: u32,
-    pub points: u64,
+    pub points: Points,
     pub full: Students,
     pub not_started: Students,
     pub not_compiling: Students,
@@ -85,17 +87,20 @@ impl Tally {
         match result.total() {
             None => self.pending.push(student),
             // Someone who is excused from everything has no share.
-            Some(_) if result.max() == 0 => {}
+            Some(_) if result.max() == Points::ZERO => {}
             Some(total) => {
-                let percent = (u64::from(total) * 100 / u64::from(result.max())).min(100);
-                let students = self.by_percent.entry(percent as u32).or_default();
+                let percent = (total * 100.into()).as_f64() / result.max().as_f64();
+                let students = self
+                    .by_percent
+                    .entry(percent.min(100.0) as u32)
+                    .or_default();
                 students.push(student);
             }
         }
         self.exercises
             .resize_with(result.exercises.len(), Default::default);
         for (tally, exercise) in self.exercises.iter_mut().zip(&result.exercises) {
-            if exercise.mark() != Mark::Excused {
+            if exercise.grade() != Grade::Excused {
                 tally.add(student, exercise, renderer);
             }
         }
@@ -113,11 +118,11 @@ impl Tally {
 
 impl ExerciseTally {
     fn add(&mut self, student: u32, result: &ExerciseResult, renderer: &mut Renderer) {
-        if let Mark::Points(points) = result.mark() {
+        if let Grade::Points(points) = result.grade() {
             self.marks += 1;
-            self.points += u64::from(points);
+            self.points = self.points + points;
             self.full
-                .extend((points >= result.max_score).then_some(student));
+                .extend((points >= result.max_score.into()).then_some(student));
         }
         let status = result.report.as_ref().map(|report| report.status);
         if matches!(result.state, State::NoFiles | State::Untouched)

@@ -50,7 +50,11 @@ impl Row {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path).and_then(|text| {
+        Self::read_up_to(path, files::MAX_TEXT_BYTES)
+    }
+
+    pub fn read_up_to(path: &Path, limit: u64) -> Result<Self> {
+        let text = files::read_text_up_to(path, limit).and_then(|text| {
             ensure!(!text.contains('\0'), "{} is not UTF-8 text", path.display());
             Ok(text)
         });

@@ -1,6 +1,7 @@
 //! What a new roster or new adjustments withdraw from an output folder that remembers others.
 
 use super::Sheet;
+use super::adjustments::MAX_FILE_BYTES;
 use crate::class::output::STAFF_FOLDER;
 use crate::support::files;
 use crate::support::words::{count, join};
@@ -25,7 +26,7 @@ impl Replacement<'_> {
         root: &Path,
         withdrawn: impl FnOnce(&Sheet) -> Result<Vec<String>>,
     ) -> Result<Option<String>> {
-        let old = Sheet::read(&self.old);
+        let old = Sheet::read_up_to(&self.old, MAX_FILE_BYTES);
         if !self.old.exists() || old.as_ref().is_ok_and(|old| old.text == self.new.text) {
             return Ok(None);
         }

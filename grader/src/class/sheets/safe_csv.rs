@@ -4,18 +4,35 @@ use crate::support::words;
 use anyhow::{Context, Result};
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+const CELL_ENDS: [char; 2] = [';', '\n'];
 
 /// Text on one line that no spreadsheet takes for a formula, even one that splits at semicolons.
 pub fn inert(text: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        match start.starts_with(FORMULA_STARTS) {
-            true => format!("'{part}"),
-            false => part.into(),
-        }
-    };
-    let line = words::printable(&text.replace('\n', " "));
-    words::join(line.split(';').map(guard), ";")
+    guarded(&words::printable(&text.replace('\n', " ")))
+}
+
+/// The same for text that is to be read again, with its line ends.
+pub fn guarded(text: &str) -> String {
+    let parts = text.split_inclusive(CELL_ENDS);
+    parts
+        .flat_map(|part| [if is_formula(part) { "'" } else { "" }, part])
+        .collect()
+}
+
+pub fn unguarded(cell: &str) -> String {
+    let parts = cell.split_inclusive(CELL_ENDS);
+    parts
+        .map(|part| {
+            part.strip_prefix('\'')
+                .filter(|it| is_formula(it))
+                .unwrap_or(part)
+        })
+        .collect()
+}
+
+fn is_formula(part: &str) -> bool {
+    let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+    start.starts_with(FORMULA_STARTS)
 }
 
 /// A CSV file in the making. Every cell is made inert.

@@ -1,40 +1,54 @@
 //! The roster and the adjustments. An output folder keeps the last that were given, and they hold
 //! until others are.
 
+use super::adjustments::Marking;
 use super::replacement::Replacement;
 use super::roster::{self, Member};
 use super::{Sheet, adjustments};
 use crate::class::output::history;
 use crate::course::Course;
+use crate::support::files;
 use crate::support::words::join;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
 const ROSTER_FILE: &str = "staff/roster.csv";
 const ADJUSTMENTS_FILE: &str = "staff/adjustments.csv";
+const MARKING_FILE: &str = "staff/marking.json";
 
 pub struct StaffSheets {
     pub roster: Option<Sheet>,
     pub adjustments: Option<Sheet>,
+    /// What was read from those. A folder of an earlier release has none.
+    pub marking: Option<Marking>,
 }
 
 impl StaffSheets {
-    /// Each from the file that is given, or else the one kept in the output folder `root`.
-    pub fn read(root: &Path, roster: Option<&Path>, adjustments: Option<&Path>) -> Result<Self> {
-        let read = |given: Option<&Path>, name: &str| {
-            let kept = Some(root.join(name)).filter(|kept| kept.exists());
-            given.or(kept.as_deref()).map(Sheet::read).transpose()
-        };
+    /// Those that the output folder `root` keeps.
+    pub fn read(root: &Path) -> Result<Self> {
+        Self::read_but(root, None, false)
+    }
+
+    /// With this roster in place of the folder's, and without its adjustments if they are to be
+    /// replaced. So a remembered file that is damaged can be.
+    pub fn read_but(
+        root: &Path,
+        roster: Option<&Path>,
+        replaces_adjustments: bool,
+    ) -> Result<Self> {
+        let kept = |name: &str| Some(root.join(name)).filter(|kept| kept.exists());
+        let adjustments = kept(ADJUSTMENTS_FILE).filter(|_| !replaces_adjustments);
         Ok(Self {
-            roster: read(roster, ROSTER_FILE)?,
-            adjustments: read(adjustments, ADJUSTMENTS_FILE)?,
+            roster: (roster.or(kept(ROSTER_FILE).as_deref()).map(Sheet::read)).transpose()?,
+            adjustments: adjustments::read_files(adjustments.as_slice())?.pop(),
+            marking: marking_in(root),
         })
     }
 
     /// Refuses to merge shards with these sheets into a folder that keeps one which they lack.
     /// Applying it needs the course and the submissions, which only `grade` has.
     pub fn refuse_to_drop(&self, root: &Path) -> Result<()> {
-        let kept = Self::read(root, None, None)?;
+        let kept = Self::read(root)?;
         let sheets = [
             ("--roster", &self.roster, kept.roster),
             ("--adjustments", &self.adjustments, kept.adjustments),
@@ -89,8 +103,17 @@ impl StaffSheets {
                 None => {}
             }
         }
-        Ok(())
+        let path = root.join(MARKING_FILE);
+        match &self.marking {
+            Some(marking) => files::write_if_changed(&path, serde_json::to_vec(marking)?).map(drop),
+            None if path.exists() => files::remove(&path),
+            None => Ok(()),
+        }
     }
+}
+
+pub fn marking_in(root: &Path) -> Option<Marking> {
+    files::recall(&root.join(MARKING_FILE))
 }
 
 /// Whether it has no more than its line of titles.

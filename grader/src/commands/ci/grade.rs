@@ -19,9 +19,8 @@ After a kill or a change, run the same command again: it grades only what it mus
 pub struct Args {
     #[command(flatten)]
     options: grading::Options,
-    /// Search for the faulty line of each failing exercise, which takes longer
-    #[arg(long)]
-    locate: bool,
+    #[command(flatten)]
+    more: grading::MoreOptions,
     #[command(flatten)]
     destination: Destination,
 }
@@ -44,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let Graded {
         output,
         exercises_run,
-    } = grading::grade_with_notices(&course, entries, options, args.locate, &locked, show, say)?;
+    } = grading::grade_with_notices(&course, entries, options, &args.more, &locked, show, say)?;
     if !course.steps.iter().any(|id| course.has_solution(id)) {
         say("This course is a handout, so the grades leave out its hidden cases.")?;
     }

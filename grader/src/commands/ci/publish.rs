@@ -5,7 +5,7 @@ use crate::class::grading::shard::Shard;
 use crate::class::output::history::Changes;
 use crate::class::output::lock::LockedOutput;
 use crate::class::output::summary::{Fault, Summary};
-use crate::class::output::{GRADES_FILE, Output, STUDENTS_FOLDER};
+use crate::class::output::{GRADES_FILE, INDEX_FILE, Output, STUDENTS_FOLDER};
 use crate::class::pages;
 use crate::commands::{Ending, say};
 use crate::support::words::count;
@@ -39,7 +39,7 @@ impl Destination {
         mut output: Output,
         exports: &Exports,
     ) -> Result<Ending> {
-        let summary = locked.finish(&mut output)?;
+        let summary = locked.complete(&mut output)?;
         summarize(&output, &summary)?;
         // A fault in the grades matters more than one in what follows from them, so it comes first.
         let pages = pages::write(&output);
@@ -81,6 +81,18 @@ fn summarize(output: &Output, summary: &Summary) -> Result<()> {
         let whose = count(summary.undecided, "submission");
         say(format!(
             "Look at {whose} with empty grades; the column `note` says why."
+        ))?;
+    }
+    if summary.unmarked > 0 {
+        let students = count(summary.unmarked, "student");
+        say(format!(
+            "There is no total for {students} until you have marked their work in {INDEX_FILE}."
+        ))?;
+    }
+    if summary.outdated > 0 {
+        let students = count(summary.outdated, "student");
+        say(format!(
+            "The code of {students} has changed since it was marked; the column `note` says where."
         ))?;
     }
     summary.changes.as_ref().map_or(Ok(()), list_changes)

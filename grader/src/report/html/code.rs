@@ -25,6 +25,17 @@ pub struct Source {
 pub struct Marks {
     pub functions: Vec<RangeInclusive<usize>>,
     pub lines: Vec<usize>,
+    pub comments: Vec<Comment>,
+}
+
+/// It stands under the last of its lines, or of the file's.
+#[derive(Hash, Serialize)]
+pub struct Comment {
+    #[serde(skip)]
+    pub lines: RangeInclusive<usize>,
+    /// What it does to the points.
+    pub effect: String,
+    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -34,6 +45,8 @@ struct Line<'s> {
     in_function: bool,
     fails: bool,
     runs: Vec<(Kind, &'s str)>,
+    is_commented: bool,
+    comments: Vec<&'s Comment>,
 }
 
 impl Source {
@@ -114,22 +127,36 @@ impl Source {
             }
         }
         let mut lines = Vec::<Line>::new();
+        let last = all.len();
         for (number, runs) in (1_usize..).zip(all) {
+            let commented = |margin: usize| {
+                let mut ranges = marks.comments.iter().map(|it| &it.lines);
+                ranges.any(|it| {
+                    number + margin >= *it.start().min(&last) && number <= it.end() + margin
+                })
+            };
             let in_function = marks.functions.iter().any(|lines| lines.contains(&number));
             let is_near = (marks.lines.iter()).any(|line| line.abs_diff(number) <= CONTEXT_LINES);
-            if is_near || (in_function && lines.len() < MAX_EXCERPT_LINES) {
+            if is_near
+                || commented(CONTEXT_LINES)
+                || (in_function && lines.len() < MAX_EXCERPT_LINES)
+            {
                 lines.push(Line {
                     number,
                     follows_gap: lines.last().is_some_and(|last| last.number + 1 < number),
                     in_function,
                     fails: marks.lines.contains(&number),
                     runs,
+                    is_commented: commented(0),
+                    comments: (marks.comments.iter())
+                        .filter(|it| last.min(*it.lines.end()) == number)
+                        .collect(),
                 });
             }
         }
         templates.render(
             "code.html",
-            context! { file, anchor, has_function => !marks.functions.is_empty(), lines => Serde(lines) },
+            context! { file, anchor, has_line => !marks.lines.is_empty(), has_function => !marks.functions.is_empty(), lines => Serde(lines) },
         )
     }
 }
