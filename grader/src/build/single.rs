@@ -77,6 +77,12 @@ impl Builder<'_> {
             return self.crate_then_harness(recipe, libraries.clone());
         }
         let built = self.with_harness_inside(recipe, libraries)?;
+        // A function that is missing or does not fit must not keep the others from being called.
+        if let Err(errors) = &built
+            && errors.iter().any(harness::is_in_harness)
+        {
+            return self.crate_then_harness(recipe, libraries.clone());
+        }
         Ok(built.map_err(|errors| CompileFailure {
             folder: recipe.package.folder.clone(),
             errors,

@@ -55,6 +55,7 @@ fn every_way_to_change_a_variable_shows_or_is_marked_as_stale() {
     late = twice(\"é\"); let long = vec![0u8; 10_000_000];
     if half(1).is_some() { 0 } else if sum == 4 { 3 } else { 1 }";
     toy.set_body(PICTURES, "count_lit", &body.replace('\n', "\r\n"));
+    toy.replace(PICTURES, "pub fn crop", "pub fn renamed");
     let report = toy.json(COUNT);
     for (name, texts) in [
         ("point", "Point { x: 1 } Point { x: 2 }"),
@@ -146,7 +147,7 @@ fn an_endless_loop_is_named_with_what_stays_the_same() {
     let named = format!("The loop on line {line} is still running after");
     let run = toy.run("check 01");
     run.says(&named)
-        .says("no longer changes: `picture = [[")
+        .says("stays the same: `picture = [[")
         .says("`row = 0`.");
     assert!(run.stdout.ends_with("Step through it: grader replay 01\n"));
     let run = toy.run("replay 01");

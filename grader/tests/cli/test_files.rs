@@ -33,6 +33,9 @@ fn a_failure_shows_the_test_and_both_sides_at_the_students_function() {
   The two sides of an `assert_eq!` differ.
   fixtures/04_stack/tests/basics.rs:8
 
+  Step through it:
+    grader replay 04 tests/basics.rs --case "the_last_comes_first"
+
 "#]]);
 }
 

@@ -69,11 +69,13 @@ pub fn function_inside_at<'f>(
     error: &Diagnostic,
     functions: &'f [Arc<Function>],
 ) -> Option<&'f Function> {
-    let at = error
-        .locations
-        .first()
-        .filter(|at| at.file.ends_with(FILE))?;
+    let at = error.locations.first().filter(|_| is_in_harness(error))?;
     on_line(at.line, functions)
+}
+
+/// For a harness inside.
+pub fn is_in_harness(error: &Diagnostic) -> bool {
+    (error.locations.first()).is_some_and(|at| at.file.ends_with(FILE))
 }
 
 fn on_line(line: u32, functions: &[Arc<Function>]) -> Option<&Function> {

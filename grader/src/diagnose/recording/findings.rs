@@ -174,12 +174,12 @@ fn endless_loop(trace: &Trace, may_be_slow: bool) -> Option<Finding> {
     let mut sentence = format!("The loop on line {line} is still running after {count} turns.");
     if !still.is_empty() {
         sentence += &format!(
-            " Its end depends on what no longer changes: {}.",
+            " In its conditions, this stays the same: {}.",
             values(trace, &still)
         );
     }
     if !moving.is_empty() {
-        sentence += &format!(" By then, {}.", values(trace, &moving));
+        sentence += &format!(" This changes, and by then is: {}.", values(trace, &moving));
     }
     Some(Finding {
         location: Some(trace.map.location(the_loop.file, line)),

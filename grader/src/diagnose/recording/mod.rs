@@ -59,11 +59,14 @@ impl<'a> Recorder<'a> {
         if !nesting::is_safe_to_parse(&package.sources) {
             return Ok(None);
         }
-        let Plan { map, insertions } = nesting::with_deep_stack(|| probes::plan(package))?;
+        let Plan {
+            map,
+            mut insertions,
+        } = nesting::with_deep_stack(|| probes::plan(package))?;
         let mut refused = BTreeSet::<Probe>::new();
         let mut has_variables = true;
         for build in 1.. {
-            let is_refused = |probe| !has_variables || refused.contains(&probe);
+            let is_refused = |probe| refused.contains(&probe);
             let files = map.files.iter().enumerate();
             let files =
                 Vec::from_iter(files.map(|it| splicing::splice(it, &insertions, is_refused)));
@@ -101,6 +104,9 @@ impl<'a> Recorder<'a> {
             }
             has_variables =
                 (refused.len() > before || refused.insert(BOUNDS)) && build < MAX_BUILDS;
+            if !has_variables {
+                insertions.retain(|it| it.probe.is_none());
+            }
         }
         Ok(None)
     }

@@ -201,12 +201,11 @@ impl Walk {
         let first = self.insertions.len();
         if self.body.result_borrows {
             for variable in std::mem::take(&mut self.body.unread) {
-                self.insert(bytes.end, stale(variable));
+                self.insert_alone(bytes.end, stale(variable));
             }
         }
         self.read_changed(bytes.end);
-        let (shown, own) = (shown(RESULT), Some(self.new_probe()));
-        self.insert_probe(bytes.end, format!(" {FRAME}.result({shown}); "), own);
+        self.insert_alone(bytes.end, format!(" {FRAME}.result({}); ", shown(RESULT)));
         (self.insertions[first..].iter_mut()).for_each(|it| it.within = probe);
         self.insert_probe(bytes.end, format!("{RESULT} }}"), probe);
     }

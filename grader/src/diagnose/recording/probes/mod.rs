@@ -82,6 +82,12 @@ impl Walk {
         self.insert_probe(byte, text, None);
     }
 
+    /// As a probe of its own.
+    fn insert_alone(&mut self, byte: usize, text: String) {
+        let probe = self.new_probe();
+        self.insert_probe(byte, text, Some(probe));
+    }
+
     fn insert_probe(&mut self, byte: usize, text: impl Into<String>, probe: Option<Probe>) {
         self.insertions.push(Insertion {
             file: self.file,
@@ -153,7 +159,7 @@ impl Walk {
                     self.body.unread.insert(variable);
                 }
             } else if self.body.lent.contains(&variable) {
-                self.insert(byte, stale(variable));
+                self.insert_alone(byte, stale(variable));
             } else {
                 let value = shown(&self.map.variables[variable]);
                 self.insertions.push(Insertion {

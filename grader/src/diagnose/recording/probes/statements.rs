@@ -119,7 +119,7 @@ impl Walk {
         if local.init.is_none() {
             for variable in &bound {
                 self.body.unread.remove(variable);
-                self.insert(range(local).end, format!(" {FRAME}.unset({variable}); "));
+                self.insert_alone(range(local).end, format!(" {FRAME}.unset({variable}); "));
             }
         }
         let names = bound.iter().map(|&it| self.map.variables[it].clone());
