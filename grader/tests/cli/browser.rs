@@ -72,7 +72,8 @@ impl Browser {
         answer["result"].take()
     }
 
-    fn send(&mut self, method: &str, params: Json) -> u64 {
+    /// Without waiting for the answer, which has the number that this gives.
+    pub fn send(&mut self, method: &str, params: Json) -> u64 {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
         if !self.session.is_null() {
@@ -120,6 +121,17 @@ impl Browser {
             "{expression}: {answer}"
         );
         answer["result"]["value"].take()
+    }
+
+    /// Until a JavaScript expression is true, for what a page does only after an event.
+    #[track_caller]
+    pub fn waits_for(&mut self, condition: &str) -> &mut Self {
+        let waiting = format!(
+            "(async () => {{ for (let tries = 0; tries < 3000 && !({condition}); tries++)
+                await new Promise(go => setTimeout(go, 10)); return {condition}; }})()"
+        );
+        assert_eq!(self.value(&waiting), true, "{condition}");
+        self
     }
 
     /// In the text that can be seen of the first element that the selector finds.

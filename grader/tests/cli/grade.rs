@@ -190,7 +190,7 @@ fn a_bad_line_is_named_and_nothing_is_marked() {
         ("ada,09,1,", "line 2: there is no exercise `09`"),
         ("ada,,1,", "line 2: there is no exercise ``"),
         ("ada,01,5,", "line 2: 01 pictures is worth 4"),
-        ("ada,01,1.5,", "line 2: `1.5` is no grade"),
+        ("ada,01,1.500,", "line 2: `1.500` is no grade"),
         ("ada,01,,", "line 2: `` is no grade"),
         (
             "ada,01,+1,",

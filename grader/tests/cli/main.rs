@@ -54,6 +54,9 @@ mod locating;
 #[cfg(target_os = "linux")]
 mod machine_faults;
 mod made_up_class;
+#[cfg(target_os = "linux")]
+mod marking_page;
+mod marks;
 mod misbehaviour;
 mod misleading;
 mod misplaced_work;
