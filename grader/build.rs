@@ -56,7 +56,8 @@ fn collect(path: &str, places: &mut Places) -> std::io::Result<()> {
     }
     for entry in std::fs::read_dir(path)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') {
+        // Pictures are for those who read the manual in a checkout.
+        if !name.starts_with('.') && !name.ends_with(".png") {
             collect(&format!("{path}/{name}"), places)?;
         }
     }
