@@ -8,6 +8,7 @@ mod bugs;
 mod class;
 mod cohort;
 mod edit;
+mod every_exercise;
 mod exercism;
 mod grading;
 mod imports;
@@ -36,6 +37,7 @@ type Measure = fn(&Testbed) -> Result<Vec<Row>>;
 const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["edit"], student::passing_edit),
     (&["fail"], student::failing_edit),
+    (&["each"], every_exercise::passing_edit),
     (&["rustlings"], student::against_rustlings),
     (&["unchanged"], student::unchanged),
     (&["fail-again"], student::failing_unchanged),

@@ -14,6 +14,8 @@ const ATTEMPTS: &str = "../../shared/beginners.toml";
 pub struct Settings {
     pub grader: PathBuf,
     pub rounds: usize,
+    pub each_exercises: String,
+    pub each_rounds: usize,
     pub students: usize,
     /// How many of the students the baseline runs.
     pub sample: usize,
@@ -42,6 +44,8 @@ impl Settings {
                 format!("cannot find {path}; give SPEED_GRADER an absolute path")
             })?,
             rounds: count("SPEED_ROUNDS", 21)?,
+            each_exercises: env::var("SPEED_EACH_EXERCISES").unwrap_or("01-18".into()),
+            each_rounds: count("SPEED_EACH_ROUNDS", 7)?,
             students: count("SPEED_STUDENTS", 300)?,
             sample: count("SPEED_SAMPLE", 40)?,
             class_rounds: count("SPEED_CLASS_ROUNDS", 3)?,

@@ -1,6 +1,6 @@
 //! One build of some code, run and judged.
 
-use super::{Filter, Work};
+use super::{Filter, Work, untouched};
 use crate::build::{Flavor, Part, Recipe};
 use crate::course::Exercise;
 use crate::course::fixtures::mistake::Mistake;
@@ -20,9 +20,17 @@ pub(crate) fn make<'e>(
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
     let functions = cases.iter().map(|case| &*case.function);
-    let parts = (runner.builder).build_parts(&recipe, functions, Flavor::Plain)?;
-    let run = || -> Result<_> {
-        let trials = runner.run_cases(exercise, &parts, &cases)?;
+    let (parts, known) = match untouched::needs_no_build(runner.course, exercise.id(), &recipe) {
+        true => untouched::as_if_run(&recipe, &cases),
+        false => (
+            (runner.builder).build_parts(&recipe, functions, Flavor::Plain)?,
+            Vec::new(),
+        ),
+    };
+    let mut known = Some(known).filter(|it| !it.is_empty());
+    let mut run = || -> Result<_> {
+        let trials =
+            (known.take()).map_or_else(|| runner.run_cases(exercise, &parts, &cases), Ok)?;
         let (verdict, replies) = judge(runner, exercise, &parts, &trials)?;
         Ok((trials, verdict, replies))
     };

@@ -3,7 +3,7 @@
 use super::cache::{Cache, Entry};
 use super::reference::ReferenceData;
 use super::staleness::{self, Setup, UNDIAGNOSED};
-use super::{Filter, Work, second_chance};
+use super::{Filter, Work, second_chance, untouched};
 use crate::build::Flavor;
 use crate::confine::Confinement;
 use crate::course::problem::Problems;
@@ -93,6 +93,9 @@ impl<'c> Checker<'c> {
             scope.spawn(|| {
                 let outline = self.course.read_outline(ids.first()?).ok()?;
                 let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
+                if untouched::needs_no_build(self.course, ids.first()?, &recipe) {
+                    return None;
+                }
                 // Where there are drivers or tests, no case need call the student's own functions.
                 let last = recipe.functions.last()?;
                 let functions = recipe.functions.iter().map(|it| &**it);
@@ -111,7 +114,7 @@ impl<'c> Checker<'c> {
         Ok(Filter::default().narrow(loaded)?.remove(0))
     }
 
-    pub(super) fn loaded(&self, id: &ExerciseId) -> Result<Arc<Exercise>> {
+    pub(crate) fn loaded(&self, id: &ExerciseId) -> Result<Arc<Exercise>> {
         self.loaded.get_or_make(id.clone(), || self.load_one(id))
     }
 
@@ -203,9 +206,17 @@ impl<'c> Checker<'c> {
             if let Some(known) = is_stored.then(|| entry.read()).flatten() {
                 return Ok(known);
             }
-            let exercise = self.loaded(id)?;
-            let attempt = self.best_attempt(&exercise, work, &Filter::default())?;
-            let summary = Summary::of(&attempt.verdict);
+            let summary = match untouched::summary(self.course, id, work)? {
+                Some(summary) => summary,
+                None => {
+                    let exercise = self.loaded(id)?;
+                    Summary::of(
+                        &self
+                            .best_attempt(&exercise, work, &Filter::default())?
+                            .verdict,
+                    )
+                }
+            };
             if is_stored {
                 entry.write_if_repeatable(&summary)?;
             }

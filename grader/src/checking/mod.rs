@@ -10,6 +10,7 @@ pub(crate) mod reference;
 mod second_chance;
 pub(crate) mod staleness;
 mod suspects;
+mod untouched;
 pub(crate) mod version;
 mod work;
 

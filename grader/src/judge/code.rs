@@ -41,7 +41,8 @@ pub struct FunctionHead {
     /// Whether it stands in a block, as a method does.
     is_nested: bool,
     last_line: u32,
-    has_todo: bool,
+    /// That of its first `todo!()`.
+    pub(crate) todo_line: Option<u32>,
     pub(crate) is_only_todo: bool,
     /// Of its body's first tokens.
     body: Digest,
@@ -139,7 +140,7 @@ impl Code {
                 .and_then(|at| self.function_around(at));
             TELLING_WARNINGS.contains(&&*warning.code)
                 && around.is_some_and(|function| {
-                    !function.has_todo
+                    function.todo_line.is_none()
                         && (function.name == failing || !tested.contains(&&*function.name))
                 })
         };
@@ -186,7 +187,7 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
                         .fold(module.into(), |all: String, (_, name)| all + name + "::"),
                     is_nested: at < brackets_end,
                     last_line: tokens.line(end - 1) as u32,
-                    has_todo: false,
+                    todo_line: None,
                     is_only_todo: is_only_todo(tokens, body),
                     body: Digest::of(&tokens.list[body..end.min(body + MAX_BODY_TOKENS)]),
                     calls: Vec::new(),
@@ -201,8 +202,8 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
             ([keyword, Word(name), Open('{'), ..], _) if keyword.is("mod") => {
                 inline.push((tokens.after(at + 2), name));
             }
-            ([name, Punct('!'), Open(_), ..], Some(function)) => {
-                function.has_todo |= name.is("todo")
+            ([name, Punct('!'), Open(_), ..], Some(function)) if name.is("todo") => {
+                function.todo_line.get_or_insert(tokens.line(at) as u32);
             }
             ([Word(name), Open('('), ..], Some(function)) => {
                 function.calls.push(match &tokens.list[..at] {

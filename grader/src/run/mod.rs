@@ -14,7 +14,7 @@ mod session;
 pub mod stopwatch;
 mod stream;
 
-pub(crate) use runner::{Runner, Trial, call_of};
+pub(crate) use runner::{Progress, Runner, Trial, call_of};
 
 use crate::build::Program;
 use crate::build::store::Store;
@@ -89,6 +89,19 @@ pub(crate) fn run_with(
     store: &Store,
     signals: Signals,
 ) -> Result<Vec<Outcome>> {
+    run_telling(program, calls, store, signals, &|_, _| {})
+}
+
+/// Is told a call's number when it starts, and again with its outcome unless that is in doubt.
+type Tell<'a> = &'a dyn Fn(usize, Option<&Outcome>);
+
+fn run_telling(
+    program: &Program,
+    calls: &[Call],
+    store: &Store,
+    signals: Signals,
+    tell: Tell,
+) -> Result<Vec<Outcome>> {
     let build = store.build_of(&program.executable)?;
     let mut batch = Batch {
         program,
@@ -99,7 +112,7 @@ pub(crate) fn run_with(
         },
         answer_room: MAX_TOTAL_ANSWER_BYTES,
     };
-    let outcomes = batch.all(calls);
+    let outcomes = batch.all(calls, tell);
     build.map_or(Ok(()), |build| build.require_unchanged())?;
     outcomes
 }
@@ -113,12 +126,12 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn all(&mut self, calls: &[Call]) -> Result<Vec<Outcome>> {
+    fn all(&mut self, calls: &[Call], tell: Tell) -> Result<Vec<Outcome>> {
         let mut outcomes = vec![Outcome::default(); calls.len()];
         let mut waiting: Vec<usize> = (0..calls.len()).collect();
         while !waiting.is_empty() {
             let next: Vec<&Call> = waiting.iter().map(|&index| &calls[index]).collect();
-            let heard = self.in_one_process(&next)?;
+            let heard = self.in_one_process(&next, &|at, outcome| tell(waiting[at], outcome))?;
             let (done, last) = (heard.len(), waiting[heard.len() - 1]);
             for (index, (outcome, doubt)) in waiting.drain(..done).zip(heard) {
                 outcomes[index] = match doubt {
@@ -134,9 +147,14 @@ impl Batch<'_> {
     }
 
     /// What became of the first few calls: at least one, and none after one that is in doubt.
-    fn in_one_process(&mut self, calls: &[&Call]) -> Result<Vec<(Outcome, Option<Doubt>)>> {
+    fn in_one_process(
+        &mut self,
+        calls: &[&Call],
+        tell: Tell,
+    ) -> Result<Vec<(Outcome, Option<Doubt>)>> {
         let mut scratch = self.store.scratch()?;
         if calls[0].function.is_program() {
+            tell(0, None);
             let room = &mut self.answer_room;
             return Ok(vec![binary::run(
                 self.program,
@@ -148,7 +166,10 @@ impl Batch<'_> {
         let mut session = Session::start(self.program, calls, &mut scratch)?;
         let mut heard = Vec::new();
         while session.alive && heard.len() < calls.len() {
-            heard.push(session.outcome(calls[heard.len()], &mut self.answer_room)?);
+            tell(heard.len(), None);
+            let (outcome, doubt) = session.outcome(calls[heard.len()], &mut self.answer_room)?;
+            tell(heard.len(), Some(&outcome).filter(|_| doubt.is_none()));
+            heard.push((outcome, doubt));
         }
         drop(session);
         for (number, (call, (outcome, _))) in calls.iter().zip(&mut heard).enumerate() {
@@ -164,7 +185,7 @@ impl Batch<'_> {
     fn alone(&mut self, call: &Call) -> Result<Outcome> {
         let mut tries = 1;
         loop {
-            let (outcome, doubt) = self.in_one_process(&[call])?.remove(0);
+            let (outcome, doubt) = self.in_one_process(&[call], &|_, _| {})?.remove(0);
             match (doubt, self.signals) {
                 (None | Some(Doubt::Time), _) => return Ok(outcome),
                 (Some(Doubt::Signal(_)), _) if tries < TRIES_ALONE => tries += 1,

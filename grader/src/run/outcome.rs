@@ -82,6 +82,7 @@ impl Stop {
                 | Self::Waited
                 | Self::Flooded
                 | Self::OutOfMemory
+                | Self::StackOverflow
                 | Self::TooLarge
                 | Self::TooManyThreads
                 | Self::WroteTooMuch

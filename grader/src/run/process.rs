@@ -12,7 +12,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 const MIB: u64 = 1024 * 1024;
-/// A call that prints more is stopped, and tried again with printing turned off.
+/// A program that prints more is stopped.
 pub const FLOOD_BYTES: u64 = 4 * MIB;
 /// How long the last output of a process that has ended may take to arrive.
 const LAST_OUTPUT: Duration = Duration::from_secs(2);

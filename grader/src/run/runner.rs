@@ -2,7 +2,7 @@
 
 use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
-use super::{Call, Signals, run_with};
+use super::{Call, Signals, Tell, run_telling, run_with};
 use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Callee, Case, Course, Example, Exercise, Limits};
@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use std::sync::Arc;
 
 /// Less printing than this cannot be what used up a call's time.
-const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
+pub(crate) const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
 
 pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
     Call {
@@ -28,11 +28,23 @@ pub struct Trial<'a> {
     pub outcomes: Vec<Outcome>,
 }
 
+/// A call that a case is making, or has made. It is no verdict: the call may be made again.
+pub(crate) struct Progress<'a> {
+    pub exercise: &'a Exercise,
+    pub parts: &'a [Part],
+    pub case: &'a Case,
+    pub example: usize,
+    pub outcome: Option<&'a Outcome>,
+}
+
+type Observer = Box<dyn Fn(Progress) + Send + Sync>;
+
 pub struct Runner<'c> {
     pub(crate) course: &'c Course,
     pub builder: Builder<'c>,
     /// Made of the course's rules or generators, when they are first needed.
     support_programs: Memo<Digest, Program>,
+    pub(crate) observer: Option<Observer>,
 }
 
 impl<'c> Runner<'c> {
@@ -41,6 +53,7 @@ impl<'c> Runner<'c> {
             course,
             builder: Builder::new(course)?,
             support_programs: Memo::default(),
+            observer: None,
         })
     }
 
@@ -67,11 +80,27 @@ impl<'c> Runner<'c> {
         };
         let run = |run: &(&Part, bool)| {
             let chosen = cases.iter().filter(|case| is_in(case, run));
-            let calls = chosen.flat_map(|case| {
-                (case.examples.iter()).map(move |example| call_of(exercise, case, example))
-            });
+            let examples =
+                chosen.flat_map(|&case| (0..case.examples.len()).map(move |at| (case, at)));
+            let examples = Vec::from_iter(examples);
+            let calls =
+                (examples.iter()).map(|&(case, at)| call_of(exercise, case, &case.examples[at]));
+            let tell = |number: usize, outcome: Option<&Outcome>| {
+                let (case, example) = examples[number];
+                if let Some(observer) = &self.observer {
+                    observer(Progress {
+                        exercise,
+                        parts,
+                        case,
+                        example,
+                        outcome,
+                    });
+                }
+            };
             match &run.0.built {
-                Ok(program) => self.run_calls(&run.0.recipe, program, &Vec::from_iter(calls)),
+                Ok(program) => {
+                    self.run_calls_telling(&run.0.recipe, program, &Vec::from_iter(calls), &tell)
+                }
                 Err(_) => Ok(Vec::new()),
             }
         };
@@ -92,12 +121,22 @@ impl<'c> Runner<'c> {
         program: &Program,
         calls: &[Call],
     ) -> Result<Vec<Outcome>> {
+        self.run_calls_telling(recipe, program, calls, &|_, _| {})
+    }
+
+    fn run_calls_telling(
+        &self,
+        recipe: &Recipe,
+        program: &Program,
+        calls: &[Call],
+        tell: Tell,
+    ) -> Result<Vec<Outcome>> {
         let signals = match recipe.packages().any(Package::can_send_signals) {
             true => Signals::MaySend,
             false => Signals::CannotSend,
         };
-        let run = |program, calls| run_with(program, calls, &self.builder.store, signals);
-        let mut outcomes = run(program, calls)?;
+        let store = &self.builder.store;
+        let mut outcomes = run_telling(program, calls, store, signals, tell)?;
         let drowned = |outcome: &Outcome| {
             matches!(
                 outcome.end,
@@ -130,7 +169,10 @@ impl<'c> Runner<'c> {
                 ..program.clone()
             },
         };
-        for (i, quiet) in again.into_iter().zip(run(&muted, &repeated)?) {
+        for (i, quiet) in again
+            .into_iter()
+            .zip(run_with(&muted, &repeated, store, signals)?)
+        {
             let first = &mut outcomes[i];
             let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));
             match first.end {

@@ -1,7 +1,7 @@
 //! One process of a harness, from its first call until it ends or must be stopped.
 
 use super::outcome::{Answer, End, Outcome, Stop};
-use super::process::{self, Doubt, FLOOD_BYTES, QUEUED_READS};
+use super::process::{self, Doubt, QUEUED_READS};
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{Piece, Stream};
 use super::{Call, codec, requests};
@@ -21,6 +21,10 @@ use std::time::{Duration, Instant};
 
 /// A longer time between two looks at a process means that the grader was held up.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
+/// A call that prints more than this, and so many times what is kept of it, is stopped. It is tried
+/// again with printing turned off.
+const LEAST_FLOOD_BYTES: u64 = 256 * 1024;
+const FLOOD_FACTOR: u64 = 8;
 
 pub struct Session<'a> {
     program: &'a Program,
@@ -187,7 +191,8 @@ impl<'a> Session<'a> {
         if self.overrun.is_some() {
             return Ok(self.overrun.take());
         }
-        if outcome.printed.total_bytes > FLOOD_BYTES && self.program.flavor != Flavor::Muted {
+        let flood = LEAST_FLOOD_BYTES.max(FLOOD_FACTOR * call.printed_room as u64);
+        if outcome.printed.total_bytes > flood && self.program.flavor != Flavor::Muted {
             return Ok(Some(Stop::Flooded));
         }
         let heard = self.output.recv_timeout(TICK);

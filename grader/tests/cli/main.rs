@@ -85,6 +85,7 @@ mod target_folders;
 mod test_files;
 mod try_and_replay;
 mod try_input;
+mod untouched;
 mod unused_files;
 mod update;
 mod verdicts;

@@ -301,3 +301,22 @@ fn try_asks_for_a_pasted_value_only_at_a_terminal() {
         .press("12\n30\n\x04")
         .shows("It took");
 }
+
+#[test]
+fn a_slow_check_shows_its_first_failure_and_what_it_waits_for() {
+    let toy = Toy::solved();
+    toy.replace("fixtures/course.toml", "time_ms = 200", "time_ms = 600000");
+    let gate = toy.outside.path().join("gate");
+    toy.set_body(PICTURES, "mirror", "picture.clone()");
+    let body = format!(
+        "while !std::path::Path::new({gate:?}).exists() {{ std::thread::sleep(std::time::Duration::from_millis(20)) }} 3"
+    );
+    toy.set_body(PICTURES, "count_lit", &body);
+    let mut terminal = Terminal::start(&toy, &["check", "01"], 50);
+    terminal
+        .shows("✗ mirror: two rows")
+        .shows("Still running count_lit: three of four. It may take up to 600 s.");
+    assert!(!terminal.screen().contains("points"));
+    std::fs::write(gate, "").unwrap();
+    terminal.shows("Step through it");
+}

@@ -1,9 +1,10 @@
 //! `grader check`.
 
 use super::destination::{Destination, Finished};
+use super::interim::{Audience, Interim};
 use super::warnings;
 use crate::checking::{Checker, Filter, Work};
-use crate::commands::shared::progress;
+use crate::commands::shared::{progress, screen};
 use crate::commands::{Context, Ending};
 use crate::course::ExerciseId;
 use crate::course::fixtures::mistake::Mistake;
@@ -69,6 +70,13 @@ pub struct Args {
 }
 
 impl Args {
+    /// Nobody watches a log, or a report for a program.
+    fn audience(&self) -> Option<Audience> {
+        let is_watched = self.destination.is_text() && screen::is_available();
+        (self.for_screen.then_some(Audience::WatchMode))
+            .or(is_watched.then_some(Audience::Terminal))
+    }
+
     fn means_current_exercise(&self) -> bool {
         self.exercises.is_empty()
             && !self.solution
@@ -97,7 +105,9 @@ fn check(context: &Context, args: &Args) -> Result<Finished> {
         args.generator_seed.is_none() || course.has_solutions(&ids),
         "--generator-seed needs the course's generators, and a handout has only their results"
     );
-    let (verdicts, text, shown) = report(&checker, &ids, args)?;
+    let only = (ids.len() == 1).then(|| ids[0].clone());
+    let interim = (args.audience()).map(|it| Interim::observe(&mut checker, only, it));
+    let (verdicts, text, shown) = report(&checker, &ids, args, interim.as_ref())?;
     drop(checker);
     Ok(Finished {
         course,
@@ -112,6 +122,7 @@ fn report(
     checker: &Checker,
     ids: &[ExerciseId],
     args: &Args,
+    interim: Option<&Interim>,
 ) -> Result<(Vec<ExerciseVerdict>, String, usize)> {
     let filter = Filter {
         function: args.function.clone(),
@@ -133,7 +144,8 @@ fn report(
     let (course, is_students) = (checker.course, matches!(work, Work::Student));
     let (checked, misplaced) = std::thread::scope(|scope| {
         let search = is_students.then(|| scope.spawn(|| misplaced::find(course)));
-        let checked = checker.check_all(ids, work, &filter);
+        let check = || checker.check_all(ids, work, &filter);
+        let checked = interim.map_or_else(check, |it| it.during(checker, check));
         (checked, search.and_then(|it| it.join().ok()))
     });
     let (checked, mut misplaced) = (checked?, misplaced.unwrap_or_default());

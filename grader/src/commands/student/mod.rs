@@ -8,6 +8,7 @@ pub(crate) mod destination;
 pub(crate) mod doctor;
 pub(crate) mod handin;
 pub(crate) mod hint;
+mod interim;
 pub(crate) mod lesson;
 pub(crate) mod list;
 pub(crate) mod replay;

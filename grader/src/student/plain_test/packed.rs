@@ -3,7 +3,7 @@
 
 use super::call::{self, Spelling};
 use crate::course::values::types::{ListKind, TextKind};
-use crate::course::{Case, Example, Exercise, Type, Value};
+use crate::course::{Callee, Case, Example, Exercise, Type, Value};
 use crate::support::words::join;
 use anyhow::{Context, Result, bail, ensure};
 
@@ -58,9 +58,22 @@ impl PlainTests {
     /// Cases that only rules judge are left out.
     pub fn of(exercise: &Exercise) -> Result<Self> {
         let has_values = |example: &Example| example.returns.is_some() || !example.after.is_empty();
-        let cases = exercise.cases.iter();
+        Self::of_some(exercise, |case| case.examples.iter().any(has_values))
+    }
+
+    /// Those that rules judge only make their calls. Cases with files, and those that call the
+    /// course's code or a program, are left out.
+    pub fn of_own_functions(exercise: &Exercise) -> Result<Self> {
+        Self::of_some(exercise, |case| {
+            case.function.callee() == Callee::Own
+                && case.files.is_empty()
+                && case.files_after.is_empty()
+        })
+    }
+
+    fn of_some(exercise: &Exercise, is_wanted: impl Fn(&&Case) -> bool) -> Result<Self> {
         let mut tests = Vec::new();
-        for case in cases.filter(|case| case.examples.iter().any(has_values)) {
+        for case in exercise.cases.iter().filter(is_wanted) {
             let body = test_body(case, &exercise.id().name).with_context(|| {
                 format!(
                     "cannot write `{}` of {} as a test",

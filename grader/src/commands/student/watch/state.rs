@@ -36,8 +36,8 @@ pub struct Watch {
     /// Whether the last check passed.
     pub passed: bool,
     pub all_failures: bool,
-    /// Whether the check under way has given its verdict.
-    pub is_searching: bool,
+    /// Whether the check under way has shown something.
+    pub has_news: bool,
     /// A task stays here until its result is in, so cancelling a job never drops one.
     pub wanted: BTreeSet<Task>,
     job: Option<(Task, Job)>,
@@ -94,7 +94,7 @@ impl Watch {
         let Some(&task) = self.wanted.first().filter(|&&task| Some(task) != running) else {
             return Ok(());
         };
-        (self.job, self.is_searching) = (None, false);
+        (self.job, self.has_news) = (None, false);
         let name = self.name.as_deref().unwrap_or_default();
         let words: &[&str] = match task {
             Task::Lesson => &["lesson", name],
@@ -118,7 +118,7 @@ impl Watch {
                 return Ok(false);
             };
             self.passed = false;
-            self.is_searching = text.contains(NEW_SCREEN);
+            self.has_news = text.contains(NEW_SCREEN);
             self.report.set(last_screen(&text));
             return Ok(true);
         };

@@ -88,8 +88,8 @@ impl Watch {
             _ if waits_for(Task::Check) && self.report.text().is_empty() => {
                 (NOTICE, "Checking…".into())
             }
-            _ if waits_for(Task::Check) && self.is_searching => {
-                (NOTICE, "Looking for the faulty line…".into())
+            _ if waits_for(Task::Check) && self.has_news => {
+                (NOTICE, "Checking… There is more to come.".into())
             }
             _ if waits_for(Task::Check) => (NOTICE, "Checking… The last report stays.".into()),
             (_, View::Hint) if waits_for(Task::Hint) => (NOTICE, "Finding a hint…".into()),
