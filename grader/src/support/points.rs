@@ -40,6 +40,12 @@ impl Points {
         Self((self.0 + HUNDREDTH / 2).div_euclid(HUNDREDTH) * HUNDREDTH)
     }
 
+    /// What these points out of `max` are out of `scale`, rounded once. `max` is above 0.
+    pub fn rescaled(self, max: Self, scale: Self) -> Self {
+        let twice = 2 * self.0 * (scale.rounded().0 / HUNDREDTH);
+        Self((twice + max.0).div_euclid(2 * max.0) * HUNDREDTH)
+    }
+
     pub fn as_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
     }

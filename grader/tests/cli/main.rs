@@ -62,6 +62,7 @@ mod own_work;
 mod pages;
 mod pasted_cases;
 mod plain_rows;
+mod platforms;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;

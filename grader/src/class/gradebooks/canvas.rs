@@ -1,8 +1,12 @@
 //! Canvas's gradebook import.
 
-use super::gradebook::{Grade, Gradebook, PENDING, points};
+use super::canvas_scale::Scale;
+use super::gradebook::{Grade, Gradebook, PENDING};
+use crate::class::intake::anonymous_id;
 use crate::class::output::Output;
+use crate::class::sheets::roster::Doubt;
 use crate::class::sheets::safe_csv::{Writer, inert};
+use crate::class::sheets::stored::StaffSheets;
 use crate::support::points::Points;
 use anyhow::{Result, bail, ensure};
 use std::str::FromStr;
@@ -10,6 +14,8 @@ use std::str::FromStr;
 pub const FILE: &str = "canvas.csv";
 
 const BY_NAME: &str = "No Canvas id, so Canvas will go by the name";
+const ANONYMOUS: &str = "Left out, as Canvas imports no anonymous id; enter them in SpeedGrader";
+const IN_GROUP: &str = "Left out, as Canvas gives a group's grade to all its members";
 
 /// The title of an assignment's column.
 #[derive(Clone)]
@@ -34,21 +40,46 @@ impl FromStr for Assignment {
     }
 }
 
+impl Assignment {
+    pub(super) fn title(&self) -> &str {
+        &self.0
+    }
+}
+
 pub fn gradebook(output: &Output, assignment: &Assignment) -> Result<Gradebook> {
+    scaled_gradebook(output, assignment, scale(output, assignment)?.points)
+}
+
+/// By the roster that the output folder remembers.
+pub(crate) fn scale(output: &Output, assignment: &Assignment) -> Result<Scale> {
+    let first = output.read_results().next().transpose()?;
+    let full_marks = first.map_or(Points::ZERO, |result| result.full_marks());
+    let roster = StaffSheets::read_but(&output.root, None, true)?.roster;
+    Scale::find(roster.as_ref(), assignment, full_marks)
+}
+
+pub(crate) fn scaled_gradebook(
+    output: &Output,
+    assignment: &Assignment,
+    maximum: Points,
+) -> Result<Gradebook> {
     let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
     let mut table = Writer::new(titles.into_iter().chain([&*assignment.0]))?;
-    let first = output.read_results().next().transpose()?;
-    let maximum = first.map_or(Points::ZERO, |result| result.full_marks());
     table.row(["Points Possible", "", "", "", "", &maximum.to_string()])?;
     let mut book = Gradebook::default();
     for result in output.read_results() {
         let result = result?;
-        let grade = match Grade::of(&result) {
-            Grade::Share(share) => points(share, maximum.as_f64()),
+        if result.platform_id.is_none() && anonymous_id(&result.student).is_some() {
+            book.remark(ANONYMOUS, &result.student);
+            continue;
+        }
+        let grade = match Grade::of(&result, maximum) {
+            Grade::Points(points) => points.to_string(),
             Grade::Excused => "EX".into(),
             // An empty cell could clear a grade that was given by hand.
             Grade::Pending => {
-                book.remark(PENDING, &result.student);
+                let in_group = result.notes.iter().any(|it| it == Doubt::Groups.note());
+                book.remark(if in_group { IN_GROUP } else { PENDING }, &result.student);
                 continue;
             }
         };

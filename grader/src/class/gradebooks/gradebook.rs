@@ -21,7 +21,7 @@ pub struct Remark {
 
 pub(super) enum Grade {
     /// Of what counts for this student: excused work is left out, and the rest scaled up.
-    Share(f64),
+    Points(Points),
     Excused,
     Pending,
 }
@@ -39,17 +39,13 @@ impl Gradebook {
 }
 
 impl Grade {
-    pub fn of(result: &StudentResult) -> Self {
+    /// Out of `scale`.
+    pub fn of(result: &StudentResult, scale: Points) -> Self {
         match (result.total(), result.max()) {
             (None, _) => Self::Pending,
             (Some(_), Points::ZERO) if result.full_marks() > Points::ZERO => Self::Excused,
-            (Some(_), Points::ZERO) => Self::Share(0.0),
-            (Some(total), max) => Self::Share(total.as_f64() / max.as_f64()),
+            (Some(_), Points::ZERO) => Self::Points(Points::ZERO),
+            (Some(total), max) => Self::Points(total.rescaled(max, scale)),
         }
     }
-}
-
-/// With at most two decimals, as both platforms show.
-pub(super) fn points(share: f64, maximum: f64) -> String {
-    ((share * maximum * 100.0).round() / 100.0).to_string()
 }

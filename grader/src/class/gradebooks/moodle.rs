@@ -1,15 +1,24 @@
 //! Moodle's offline grading worksheet, filled in.
 
-use super::gradebook::{Grade, Gradebook, PENDING, points};
+use super::gradebook::{Grade, Gradebook, PENDING};
+use crate::class::intake::Entry;
 use crate::class::output::Output;
-use crate::class::output::result::StudentResult;
 use crate::class::sheets::safe_csv::inert;
+use crate::class::sheets::worksheet::{self, number};
 use crate::class::sheets::{Row, Sheet, Table, letters};
+use crate::support::points::Points;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "moodle.csv";
+
+/// The English title of the column for grades.
+pub(crate) const GRADE_TITLE: &str = "Grade";
+const SECOND_IMPORT: &str = "Moodle skips, without a word, each row whose grade changed after the \
+    worksheet was downloaded, as by an earlier import. To import again, download a new worksheet \
+    for --moodle, or tick \"Allow updating records that have been modified more recently in \
+    Moodle than in the spreadsheet\".";
 
 const NO_ROW: &str = "No grade, as no one row has their id and name";
 const NO_RESULT: &str = "Left as they were, as nothing came from them";
@@ -30,23 +39,28 @@ struct Participant {
     /// The cells that could name them, as [`letters`].
     names: Vec<String>,
     shown: String,
-    maximum: f64,
+    maximum: Points,
+    late: bool,
     has_decimal_comma: bool,
 }
 
 impl Worksheet {
     pub fn read(path: &Path, grade_title: &str) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let table =
-            sheet.table(|row| row.cells.len() > 2 && row.column(&[grade_title]).is_some())?;
-        let Table { header, rows } = table.with_context(|| {
+        let titled = sheet.table(|row| row.cells.len() > 2 && row.column(&[grade_title]).is_some());
+        let table = match titled? {
+            Some(table) => table.header.column(&[grade_title]).map(|it| (table, it)),
+            None if grade_title == GRADE_TITLE => worksheet::recognize(&sheet)?,
+            None => None,
+        };
+        let (Table { header, rows }, grade) = table.with_context(|| {
             format!(
                 "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
                  worksheet\", and if it is not in English, name that column with --moodle-column",
                 path.display()
             )
         })?;
-        let columns = Columns::of(&header, grade_title);
+        let columns = Columns::of(&header, grade);
         let (mut places, mut participants) = (BTreeMap::new(), Vec::new());
         for row in &rows {
             sheet.check_width(&header, row)?;
@@ -68,6 +82,24 @@ impl Worksheet {
         })
     }
 
+    /// Moodle's download does not say who was late.
+    pub(crate) fn mark_late(&self, entries: &mut [Entry]) {
+        for entry in entries {
+            let place = self.place_of(&entry.student, entry.platform_id.as_ref());
+            entry.late |= place.is_some_and(|place| self.participants[place].late);
+        }
+    }
+
+    /// What the staff should know before they import.
+    pub(crate) fn advice(&self) -> Vec<String> {
+        let (title, most) = (
+            &self.titles[self.columns.grade],
+            self.participants[0].maximum,
+        );
+        let basis = format!("In the column `{title}`, out of {most}.");
+        vec![basis, SECOND_IMPORT.into()]
+    }
+
     pub fn fill(&self, output: &Output) -> Result<Gradebook> {
         let mut rows: Vec<_> = self
             .participants
@@ -78,7 +110,7 @@ impl Worksheet {
         for result in output.read_results() {
             let result = result?;
             let student = &result.student;
-            let Some(place) = self.place_of(&result) else {
+            let Some(place) = self.place_of(student, result.platform_id.as_ref()) else {
                 book.remark(NO_ROW, student);
                 continue;
             };
@@ -89,11 +121,11 @@ impl Worksheet {
                 self.path.display(),
                 participant.shown
             );
-            match Grade::of(&result) {
+            match Grade::of(&result, participant.maximum) {
                 Grade::Pending => book.remark(PENDING, student),
                 Grade::Excused => book.remark(EXCUSED, student),
-                Grade::Share(share) => {
-                    let grade = points(share, participant.maximum);
+                Grade::Points(points) => {
+                    let grade = points.to_string();
                     let cell = &mut rows[place][self.columns.grade];
                     if number(cell).is_some_and(|old| Some(old) != number(&grade)) {
                         book.remark(REPLACED, student);
@@ -121,10 +153,10 @@ impl Worksheet {
     }
 
     /// An id alone is not enough: a team's or Canvas's could be some participant's too.
-    fn place_of(&self, result: &StudentResult) -> Option<usize> {
-        let name = letters(&result.student);
+    fn place_of(&self, student: &str, id: Option<&String>) -> Option<usize> {
+        let name = letters(student);
         let names = |place: &usize| self.participants[*place].names.iter();
-        let Some(id) = &result.platform_id else {
+        let Some(id) = id else {
             let all = 0..self.participants.len();
             let mut fits = all.filter(|place| names(place).any(|known| *known == name));
             return fits.next().filter(|_| fits.next().is_none());
@@ -164,6 +196,7 @@ impl Worksheet {
 struct Columns {
     identifier: usize,
     name: Option<usize>,
+    status: Option<usize>,
     grade: usize,
     maximum: usize,
     comments: Option<usize>,
@@ -172,13 +205,13 @@ struct Columns {
 impl Columns {
     /// Moodle translates the titles. In every language the identifier comes first, the maximum
     /// follows the grade, and the staff's comments come last.
-    fn of(header: &Row, grade_title: &str) -> Self {
-        let grade = header.column(&[grade_title]).unwrap_or_default();
+    fn of(header: &Row, grade: usize) -> Self {
         let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
         let (name, last) = (header.column(&["full name"]), header.cells.len() - 1);
         Self {
             identifier: header.column(&["identifier"]).unwrap_or(0),
             name,
+            status: worksheet::status_column(header, grade),
             grade,
             maximum,
             comments: (last > maximum && name != Some(last)).then_some(last),
@@ -188,16 +221,14 @@ impl Columns {
     /// Gives the participant's id too.
     fn read(&self, row: &Row) -> Result<(String, Participant)> {
         let identifier = row.cell(Some(self.identifier));
-        let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
-        let id = &identifier[word.len()..];
-        ensure!(
-            !id.is_empty() && !word.is_empty(),
-            "`{identifier}` is not like `Participant 5012`; remove the row, or download the \
-             worksheet again"
-        );
+        let (word, id) = worksheet::split_identifier(identifier).with_context(|| {
+            format!(
+                "`{identifier}` is not like `Participant 5012`; remove the row, or download the \
+                 worksheet again"
+            )
+        })?;
         let written = row.cell(Some(self.maximum));
-        let maximum = number(written).filter(|&maximum| maximum > 0.0);
-        let maximum = maximum.with_context(|| {
+        let maximum = worksheet::maximum(written).with_context(|| {
             format!(
                 "the maximum grade `{written}` is not like `100.00`; in Moodle, grade this \
                  assignment in points, and download the worksheet again"
@@ -219,17 +250,9 @@ impl Columns {
                 name => format!("{name} ({id})"),
             },
             maximum,
+            late: worksheet::says_late(row.cell(self.status)),
             has_decimal_comma: written.contains(','),
         };
         Ok((id.into(), participant))
     }
-}
-
-/// With either decimal mark. Three decimals could be thousands, so they are no number.
-fn number(cell: &str) -> Option<f64> {
-    let (whole, decimals) = cell.split_once(['.', ',']).unwrap_or((cell, "0"));
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_plain = is_digits(whole) && is_digits(decimals) && decimals.len() != 3;
-    let value = format!("{whole}.{decimals}").parse().ok();
-    value.filter(|_| is_plain && !whole.is_empty())
 }

@@ -27,7 +27,7 @@ use task::Task;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A folder with a folder or zip for each student, a Moodle or Canvas download, or one submission
+    /// A folder with a folder or zip for each student, a Moodle, Canvas or Gradescope download, or one submission
     pub submissions: PathBuf,
     /// The exercises to grade, such as 01-08 [default: all]
     #[arg(long, value_name = "EXERCISES")]
@@ -64,6 +64,9 @@ pub(crate) struct MoreOptions {
     /// Search for the faulty line of each failing exercise, which takes longer
     #[arg(long)]
     locate: bool,
+    /// The Canvas download is not of groups, so whoever is not in it gets 0
+    #[arg(long)]
+    no_groups: bool,
 }
 
 pub struct Graded {
@@ -90,6 +93,7 @@ pub fn grade(
     let more = MoreOptions {
         adjustment_files: Vec::from_iter(options.adjustments.clone()),
         locate: false,
+        no_groups: false,
     };
     grade_with_notices(
         course,
@@ -120,7 +124,12 @@ pub(crate) fn grade_with_notices(
         StaffSheets::read_but(&locked.root, options.roster.as_deref(), !by_hand.is_empty())?;
     by_hand.extend(sheets.adjustments.take());
     let mut notices = Vec::new();
-    let mut members = roster::members(entries, sheets.roster.as_ref(), &mut notices)?;
+    let mut members = roster::members(
+        entries,
+        sheets.roster.as_ref(),
+        more.no_groups,
+        &mut notices,
+    )?;
     let adjustments = Adjustments::read(&by_hand, course, &tasks, &members, &mut notices)?;
     sheets.adjustments = adjustments.as_one(by_hand)?;
     sheets.marking = Some(adjustments.marking.clone());

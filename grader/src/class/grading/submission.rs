@@ -10,7 +10,7 @@ use crate::checking::{Checker, Work};
 use crate::class::intake::Contents;
 use crate::class::output::result::{Conditions, ExerciseResult, FORMAT, State, StudentResult};
 use crate::class::sheets::adjustments::{Adjustments, TOTAL};
-use crate::class::sheets::roster::Member;
+use crate::class::sheets::roster::{Doubt, Member};
 use crate::course::settings::Locate;
 use crate::course::{Api, Callee, Exercise, Sources};
 use crate::judge::verdict::ExerciseVerdict;
@@ -41,12 +41,23 @@ impl SubmissionGrader<'_> {
     pub fn grade(&self, member: &Member, old: Option<&StudentResult>) -> GradedSubmission {
         let entry = member.entry.as_ref();
         let read = entry.map(|entry| without_panic(|| entry.read(self.checker.course)));
-        match read.transpose() {
+        match read
+            .or(member.doubt.map(|doubt| Ok(self.in_doubt(doubt))))
+            .transpose()
+        {
             Ok(contents) => self.grade_contents(member, &contents.unwrap_or_default(), old),
             Err(error) => GradedSubmission {
                 result: self.faulty(member, &error),
                 exercises_run: 0,
             },
+        }
+    }
+
+    fn in_doubt(&self, doubt: Doubt) -> Contents {
+        Contents {
+            undecided: self.tasks.iter().map(|task| task.id().clone()).collect(),
+            notes: vec![doubt.note().into()],
+            ..Contents::default()
         }
     }
 
@@ -143,7 +154,7 @@ impl SubmissionGrader<'_> {
             student: member.student.clone(),
             platform_id: member.platform_id.clone(),
             late: member.entry.as_ref().is_some_and(|entry| entry.late),
-            missing: member.entry.is_none(),
+            missing: member.entry.is_none() && member.doubt.is_none(),
             notes: unlisted.into_iter().chain(contents.notes.clone()).collect(),
             sources_hash: version::of_code(&contents.code, contents.code.keys()),
             marked_with: self.conditions.clone(),

@@ -19,6 +19,21 @@ pub struct Entry {
     /// Its own folder or file, or else the one that holds it.
     pub path: PathBuf,
     pub(super) parts: Children,
+    pub(crate) origin: Origin,
+}
+
+/// Where a submission's name comes from, if that bears on whose it is.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// It is a student's name, or a group's.
+    Canvas,
+    /// Canvas's anonymous grading.
+    Anonymous,
+    Gradescope {
+        email: Option<String>,
+        number: Option<String>,
+    },
+    Other,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +55,24 @@ impl Entry {
             late: false,
             path: folder.to_owned(),
             parts: vec![(String::new(), whole)],
+            origin: Origin::Other,
         }
+    }
+
+    /// What the platform knows them by besides their name and id.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &String> {
+        let keys = match &self.origin {
+            Origin::Gradescope { email, number } => [email, number],
+            _ => [&None; 2],
+        };
+        keys.into_iter().flatten()
+    }
+
+    /// Without what is put behind the names of namesakes.
+    pub(crate) fn plain_name(&self) -> &str {
+        let mut marks = self.platform_id.iter().chain(self.keys());
+        let name = marks.find_map(|mark| self.student.strip_suffix(&format!(" ({mark})")));
+        name.unwrap_or(&self.student)
     }
 
     /// Fails only for a fault of the machine. What is wrong with the submission is in the notes.

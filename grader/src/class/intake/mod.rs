@@ -7,6 +7,7 @@ mod archive;
 mod candidates;
 mod entry;
 mod found;
+mod gradescope;
 mod item;
 mod notes;
 mod owners;
@@ -15,7 +16,9 @@ mod platform;
 mod search;
 mod submissions;
 
+pub(crate) use entry::Origin;
 pub use entry::{Contents, Entry};
+pub(crate) use platform::anonymous_id;
 pub use submissions::{Submissions, find_submissions};
 
 #[doc(hidden)]

@@ -1,10 +1,11 @@
 //! Whose each file or folder of a class is.
 
-use super::entry::Entry;
+use super::entry::{Entry, Origin};
+use super::gradescope::{Submitter, Submitters};
 use super::item::{
     Children, Folder, Item, Stored, has_extension, is_other_archive, split_extension,
 };
-use super::platform::{Label, Platform};
+use super::platform::{Label, Platform, anonymous_id};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
@@ -16,10 +17,14 @@ struct Owner {
 }
 
 /// Gives each of the `children` of `class` to a student.
-pub fn assign(children: Children, class: &Path) -> Vec<Entry> {
+pub fn assign(children: Children, submitters: &Submitters, class: &Path) -> Vec<Entry> {
     let mut owners = Vec::new();
     let mut places = BTreeMap::new();
     for ((name, item), label) in children.iter().zip(labels(&children)) {
+        if let Some(group) = submitters.get(name).filter(|group| !group.is_empty()) {
+            owners.extend((group.iter()).map(|who| Owner::by_submitter(who, name, item, class)));
+            continue;
+        }
         let Some(label) = label else {
             owners.push(Owner::by_file_name(name, item, class));
             continue;
@@ -73,15 +78,36 @@ impl Owner {
         }
     }
 
+    /// Of one of Gradescope's folders.
+    fn by_submitter(who: &Submitter, folder: &str, item: &Item, class: &Path) -> Self {
+        let [name, email, number] = [&who.name, &who.email, &who.number].map(|text| {
+            let text = text.as_deref().map(str::trim);
+            text.filter(|it| !it.is_empty()).map(String::from)
+        });
+        let key = email.as_deref().or(number.as_deref()).unwrap_or(folder);
+        let student = name.as_deref().unwrap_or(key);
+        let mut owner = Self::by_file_name(folder, item, class);
+        owner.full_name = format!("{student} ({key})");
+        owner.entry.student = student.nfc().collect();
+        owner.entry.origin = Origin::Gradescope { email, number };
+        owner
+    }
+
     /// Of all that bears the label's id, with no parts yet.
     fn by_label(label: &Label, first: &Item, class: &Path) -> Self {
         let student = match label.student.trim() {
             "" => label.id,
             student => student,
         };
+        let (origin, id) = match label.platform {
+            _ if anonymous_id(label.id).is_some() => (Origin::Anonymous, None),
+            Platform::Canvas if student != label.id => (Origin::Canvas, Some(label.id)),
+            _ => (Origin::Other, Some(label.id)),
+        };
         Self {
             entry: Entry {
-                platform_id: Some(label.id.into()),
+                platform_id: id.map(Into::into),
+                origin,
                 ..empty_entry(student, first, class)
             },
             full_name: format!("{student} ({})", label.id),
@@ -100,6 +126,7 @@ fn empty_entry(student: &str, item: &Item, class: &Path) -> Entry {
             _ => class.to_owned(),
         },
         parts: Vec::new(),
+        origin: Origin::Other,
     }
 }
 

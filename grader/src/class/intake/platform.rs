@@ -1,5 +1,8 @@
 //! The names that Moodle and Canvas give to what they put in a download.
 
+const ANONYMOUS: &str = "anon_";
+const ANONYMOUS_ID_CHARS: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Platform {
     Moodle,
@@ -9,8 +12,9 @@ pub enum Platform {
 #[derive(Debug, PartialEq)]
 pub struct Label<'n> {
     pub platform: Platform,
-    /// Empty under Canvas's anonymous grading.
+    /// Empty under the anonymous grading of an older Canvas.
     pub student: &'n str,
+    /// The same as `student` if that is anonymous.
     pub id: &'n str,
     /// Canvas's number for the file.
     pub attachment: &'n str,
@@ -21,7 +25,7 @@ pub struct Label<'n> {
 
 impl<'n> Label<'n> {
     pub fn read(name: &'n str) -> Option<Self> {
-        Self::moodle(name).or_else(|| Self::canvas(name))
+        (Self::moodle(name).or_else(|| Self::anonymous(name))).or_else(|| Self::canvas(name))
     }
 
     /// `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_FILE`.
@@ -40,15 +44,29 @@ impl<'n> Label<'n> {
         })
     }
 
-    /// `NAME_late_USER_ATTACHMENT_FILE`. Text and links have no attachment.
+    /// Canvas's `LATE_anon_ID_ATTACHMENT_FILE`.
+    fn anonymous(name: &'n str) -> Option<Self> {
+        let unmarked = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
+        let (student, rest) = (unmarked.unwrap_or(name))
+            .split_at_checked(ANONYMOUS.len() + ANONYMOUS_ID_CHARS)
+            .filter(|(student, _)| anonymous_id(student).is_some())?;
+        let (attachment, file) = upload(rest.strip_prefix('_')?)?;
+        Some(Self {
+            platform: Platform::Canvas,
+            student,
+            id: student,
+            attachment,
+            late: unmarked.is_some(),
+            file,
+        })
+    }
+
+    /// `NAME_late_USER_ATTACHMENT_FILE`.
     fn canvas(name: &'n str) -> Option<Self> {
         let mut starts = std::iter::once(0).chain(name.match_indices('_').map(|(at, _)| at + 1));
         starts.find_map(|start| {
             let (id, rest) = name[start..].split_once('_').filter(|(id, _)| is_id(id))?;
-            let (attachment, file) = match rest {
-                "text.html" | "link.html" => (rest, rest),
-                _ => rest.split_once('_').filter(|(id, _)| is_id(id))?,
-            };
+            let (attachment, file) = upload(rest)?;
             let owner = &name[..start.saturating_sub(1)];
             let (before, last) = owner.rsplit_once('_').unwrap_or(("", owner));
             let late = last.eq_ignore_ascii_case("late");
@@ -62,6 +80,22 @@ impl<'n> Label<'n> {
             })
         })
     }
+}
+
+/// Canvas's `ATTACHMENT_FILE`. Text and links have no attachment.
+fn upload(rest: &str) -> Option<(&str, &str)> {
+    match rest {
+        "text.html" | "link.html" => Some((rest, rest)),
+        _ => rest.split_once('_').filter(|(id, _)| is_id(id)),
+    }
+}
+
+/// The `Xy7Qz` of a student called `anon_Xy7Qz`.
+pub fn anonymous_id(student: &str) -> Option<&str> {
+    let is_id = |id: &&str| {
+        id.len() == ANONYMOUS_ID_CHARS && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    student.strip_prefix(ANONYMOUS).filter(is_id)
 }
 
 /// A leading zero belongs to a date or an exercise's number.

@@ -6,7 +6,7 @@ use super::item::{
 };
 use super::owners::{assign, labels};
 use super::platform::Label;
-use super::{archive, search};
+use super::{archive, gradescope, search};
 use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
@@ -48,10 +48,11 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
     {
         children = inside(folder).map_err(|error| error.about(path))?;
     }
+    let submitters = gradescope::take_submitters(&mut children, path)?;
     let is_exercise = search::exercise_named(&name, course).is_some()
         && children.iter().any(|(name, _)| name == "src");
     if is_exercise || is_one_submission(&children, course, path)? {
-        let mut entries = assign(vec![(name.clone(), top.clone())], path);
+        let mut entries = assign(vec![(name.clone(), top.clone())], &submitters, path);
         if is_exercise {
             entries[0].parts = vec![(name, top)];
         }
@@ -64,7 +65,7 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
         "{} holds no submissions; it should have a folder or a zip for each student",
         path.display()
     );
-    let entries = assign(handed_in, path);
+    let entries = assign(handed_in, &submitters, path);
     Ok(Submissions { entries, strays })
 }
 
@@ -95,12 +96,13 @@ fn wrapped_download(children: &Children, depth: usize) -> Option<(Children, Vec<
         return None;
     };
     let can_open = has_extension(name, "zip") || item.is_folder();
-    if depth == 0 || !can_open || Label::read(name).is_some() {
+    if depth == 0 || !can_open || gradescope::is_export(children) || Label::read(name).is_some() {
         return None;
     }
     // What cannot be opened here is reported when it is read as a submission.
     let inner = inside(item).ok()?;
-    let (download, mut beside) = match labels(&inner).iter().any(Option::is_some) {
+    let is_download = gradescope::is_export(&inner) || labels(&inner).iter().any(Option::is_some);
+    let (download, mut beside) = match is_download {
         true => (inner, Vec::new()),
         false => wrapped_download(&inner, depth - 1)?,
     };

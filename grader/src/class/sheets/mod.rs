@@ -5,6 +5,7 @@ pub(crate) mod replacement;
 pub(crate) mod roster;
 pub(crate) mod safe_csv;
 pub(crate) mod stored;
+pub(crate) mod worksheet;
 
 use crate::support::{files, words};
 use anyhow::{Result, anyhow, bail, ensure};

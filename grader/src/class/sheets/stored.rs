@@ -12,7 +12,7 @@ use crate::support::words::join;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
-const ROSTER_FILE: &str = "staff/roster.csv";
+pub const ROSTER_FILE: &str = "staff/roster.csv";
 const ADJUSTMENTS_FILE: &str = "staff/adjustments.csv";
 const MARKING_FILE: &str = "staff/marking.json";
 

@@ -34,7 +34,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         out.display()
     );
     let exports = args.destination.exports.read(context)?;
-    let Submissions { entries, strays } = intake::find_submissions(submissions, &course)?;
+    let Submissions {
+        mut entries,
+        strays,
+    } = intake::find_submissions(submissions, &course)?;
+    exports.mark_late(&mut entries, options.roster.as_deref(), out);
     if !strays.is_empty() {
         say(format!("Not taken for submissions: {}", strays.join(", ")))?;
     }

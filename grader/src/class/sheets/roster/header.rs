@@ -1,13 +1,16 @@
 //! Finds a roster's line of titles, among lines that look like one.
 
 use super::columns::{Columns, is_staff_role};
-use crate::class::sheets::{Row, Sheet, Table, fold};
+use crate::class::sheets::{Row, Sheet, Table, fold, worksheet};
 use anyhow::{Context, Result, ensure};
 
 /// How far below a line such as `Name,Rust 101` the real titles are looked for.
 const MAX_LINES_ABOVE: usize = 8;
 
 pub fn table(sheet: &Sheet) -> Result<Table> {
+    if let Some(table) = translated_worksheet(sheet) {
+        return Ok(table);
+    }
     let first = sheet.table(|row| Columns::of(row).tells_who())?;
     let mut table = first.with_context(|| {
         let path = sheet.path.display();
@@ -17,6 +20,26 @@ pub fn table(sheet: &Sheet) -> Result<Table> {
         table = later;
     }
     Ok(table)
+}
+
+/// Moodle's grading worksheet in any language, with its ids and names as the English one has them.
+fn translated_worksheet(sheet: &Sheet) -> Option<Table> {
+    let (mut table, grade) = worksheet::recognize(sheet).ok()??;
+    let columns = Columns::of(&table.header);
+    let is_ours = columns.names.contains(&0) || columns.keys.contains(&0);
+    // A plain `id` such as `s1234` above English titles is whole as it is.
+    if is_ours || (columns.has_names() && table.header.column(&["status"]).is_none()) {
+        return None;
+    }
+    // Blind marking leaves the names out.
+    if !columns.has_names() && worksheet::status_column(&table.header, grade) > Some(1) {
+        table.header.cells[1] = "full name".into();
+    }
+    table.header.cells[0] = "id".into();
+    for row in &mut table.rows {
+        row.cells[0] = worksheet::split_identifier(&row.cells[0])?.1.into();
+    }
+    Some(table)
 }
 
 /// The table that starts further down, if the titles of `table` are only a line above it.

@@ -1,7 +1,7 @@
 //! Finds each submission's row on the roster.
 
 use super::list::Listed;
-use crate::class::intake::Entry;
+use crate::class::intake::{Entry, Origin, anonymous_id};
 use crate::class::sheets::{Sheet, fold, letters};
 use crate::support::words::join;
 use anyhow::{Result, bail};
@@ -28,6 +28,8 @@ pub struct Matches {
 #[derive(Clone, Copy, PartialEq)]
 enum Evidence {
     PlatformId,
+    Email,
+    StudentNumber,
     Name,
     Spelling,
     UnknownColumn,
@@ -37,6 +39,11 @@ impl Evidence {
     fn of_row(self, listed: &Listed) -> Vec<String> {
         match self {
             Self::PlatformId => listed.id.iter().chain([&listed.name]).cloned().collect(),
+            Self::Email | Self::StudentNumber => {
+                // The platform's id could be someone else's student number.
+                let keys = listed.keys.iter().skip(listed.id.iter().len());
+                keys.map(|key| fold(key)).collect()
+            }
             Self::Name => listed.all_names().map(|name| fold(name)).collect(),
             Self::Spelling => listed.spellings().collect(),
             Self::UnknownColumn => listed.possible_keys.iter().map(|key| fold(key)).collect(),
@@ -44,14 +51,15 @@ impl Evidence {
     }
 
     fn of_entry(self, entry: &Entry) -> Option<String> {
-        // In a download, namesakes have their id behind their name.
-        let id = entry.platform_id.as_ref();
-        let name = id.and_then(|id| entry.student.strip_suffix(&format!(" ({id})")));
-        let name = name.unwrap_or(&entry.student);
-        match self {
-            Self::PlatformId => id.cloned(),
-            Self::Name | Self::UnknownColumn => Some(fold(name)),
-            Self::Spelling => Some(letters(name)),
+        let name = entry.plain_name();
+        match (self, &entry.origin) {
+            (Self::PlatformId, _) => entry.platform_id.clone(),
+            (Self::Email, Origin::Gradescope { email, .. }) => email.as_deref().map(fold),
+            (Self::StudentNumber, Origin::Gradescope { number, .. }) => number.as_deref().map(fold),
+            (Self::Email | Self::StudentNumber, _) => None,
+            (Self::UnknownColumn, Origin::Anonymous) => anonymous_id(name).map(fold),
+            (Self::Name | Self::UnknownColumn, _) => Some(fold(name)),
+            (Self::Spelling, _) => Some(letters(name)),
         }
     }
 }
@@ -85,7 +93,14 @@ pub fn find(
         shares_ids: false,
     };
     use Evidence::*;
-    for evidence in [PlatformId, Name, Spelling, UnknownColumn] {
+    for evidence in [
+        PlatformId,
+        Email,
+        StudentNumber,
+        Name,
+        Spelling,
+        UnknownColumn,
+    ] {
         matcher.link_by(evidence, notices)?;
         matcher.shares_ids |= evidence == PlatformId && matcher.found.handed_in.contains(&true);
     }

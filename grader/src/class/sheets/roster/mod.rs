@@ -1,17 +1,19 @@
 //! Who is in the class: those who handed in, and those on the roster who did not.
 
+mod absence;
 mod columns;
 mod directory;
 mod header;
 mod list;
 mod matching;
 
+pub use absence::Doubt;
 pub use columns::NAME_TITLES;
 pub use directory::Directory;
 
 use super::{Sheet, fold, letters};
 use crate::class::intake::Entry;
-use crate::support::words::join;
+use crate::support::words::{count, join};
 use anyhow::Result;
 use list::Listed;
 use matching::{Link, Matches};
@@ -26,12 +28,15 @@ pub struct Member {
     pub entry: Option<Entry>,
     /// Whether there is a roster, and it lacks them.
     pub unlisted: bool,
+    /// Why they may have handed in, although they have no entry.
+    pub doubt: Option<Doubt>,
 }
 
 /// Sorted by name. `notices` gets what the staff should know of how the roster was read.
 pub fn members(
     entries: Vec<Entry>,
     roster: Option<&Sheet>,
+    no_groups: bool,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Member>> {
     let Some(sheet) = roster else {
@@ -39,6 +44,8 @@ pub fn members(
     };
     let listed = list::read(sheet)?;
     let Matches { links, handed_in } = matching::find(&entries, &listed, sheet, notices)?;
+    let doubt = Doubt::of(&entries, &links, &listed, no_groups);
+    let doubt = doubt.map(|(doubt, entry)| (doubt, entry.student.clone()));
     let member = |(entry, link): (Entry, Link)| match link {
         Link::Row(row) => Member::of(entry).listed_as(&listed[row]),
         Link::Unclear => Member::of(entry),
@@ -51,6 +58,9 @@ pub fn members(
     let taken: HashSet<String> = members.iter().map(|it| it.student.clone()).collect();
     let absent = listed.iter().zip(handed_in).filter(|(_, came)| !came);
     let (missing, others): (Vec<_>, Vec<_>) = absent.partition(|(it, _)| it.is_student);
+    if let Some((doubt, submission)) = doubt.as_ref().filter(|_| !missing.is_empty()) {
+        notices.push(doubt.notice(submission, &count(missing.len(), "student")));
+    }
     for (listed, _) in missing {
         let is_shared = listed.has_namesake || taken.contains(&listed.name);
         members.push(Member {
@@ -63,6 +73,7 @@ pub fn members(
             other_names: listed.all_names().cloned().collect(),
             entry: None,
             unlisted: false,
+            doubt: doubt.as_ref().map(|(doubt, _)| *doubt),
         });
     }
     if !others.is_empty() {
@@ -86,6 +97,7 @@ impl Member {
             other_names: Vec::new(),
             entry: None,
             unlisted: false,
+            doubt: None,
         }
     }
 
@@ -93,6 +105,7 @@ impl Member {
         let named = Self::named(&entry.student);
         Self {
             platform_id: entry.platform_id.clone(),
+            other_names: entry.keys().cloned().collect(),
             entry: Some(entry),
             ..named
         }
@@ -103,7 +116,7 @@ impl Member {
         if self.platform_id.is_none() && fold(&self.student) != fold(&listed.name) {
             self.platform_id = listed.id.clone();
         }
-        self.other_names = listed.all_names().cloned().collect();
+        self.other_names.extend(listed.all_names().cloned());
         self
     }
 }
