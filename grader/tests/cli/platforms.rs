@@ -115,7 +115,7 @@ fn a_moodle_worksheet_gives_lateness_and_the_scale_in_any_language() {
         Participant 12,Bo Li,\"Submitted - Extension granted until: 8 May 2027, 9:00\",,100.000,Yes,-\n\
         Participant 13,Cy Fox,No submission - Assignment is overdue by: 2 days,,100.000,Yes,-\n";
     let german = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert\n\
-        Teilnehmer/in11,Ada King,Abgegeben - 2 Stunden später - Bewertet,\"7,000\",\"100,000\",Ja,-\n\
+        Teilnehmer/in11,Ada King,Abgegeben – 2 Stunden später - Bewertet,\"7,000\",\"100,000\",Ja,-\n\
         Teilnehmer/in12,Bo Li,Abgegeben - Möglich bis: 8. Mai 2027,,\"100,000\",Ja,-\n\
         Teilnehmer/in13,Cy Fox,Keine Abgabe - Überfällig seit: 2 Tage,,\"100,000\",Ja,-\n";
     for (sheet, filled) in [(english, ",62.5,100.000,"), (german, ",\"62,5\",\"100,")] {

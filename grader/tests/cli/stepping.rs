@@ -178,9 +178,7 @@ fn endless_recursion_a_panic_and_a_wrong_bool_are_explained() {
     );
     let run = toy.run("check 01");
     run.says(&format!("On line {line}, `list = [4]`, `at = 1`."));
-    run.says(&format!(
-        "in `cell(list: [4], at: 1)`, called by `count_lit(picture"
-    ));
+    run.says("in `cell(list: [4], at: 1)`, called by `count_lit(picture");
     run.says(&format!(")` on line {caller}."));
 
     toy.solve(PICTURES);

@@ -91,7 +91,7 @@ fn columns_of(title: &str, header: &Row) -> Vec<usize> {
 
 /// `Lab 7 (8812)`.
 fn split_title(title: &str) -> (&str, Option<u64>) {
-    let parts = title.strip_suffix(')').and_then(|it| it.rsplit_once('('));
+    let parts = (title.strip_suffix([')', '）'])).and_then(|it| it.rsplit_once(['(', '（']));
     let parts = parts.and_then(|(name, number)| Some((name.trim(), Some(number.parse().ok()?))));
     parts.unwrap_or((title, None))
 }

@@ -48,6 +48,7 @@ pub fn status_column(header: &Row, grade: usize) -> Option<usize> {
 /// As in `Submitted for grading - 2 hours 5 mins late - Graded`. Of the parts that a submission's
 /// status can have, only lateness and an extension hold numbers, and the extension's has a year.
 pub fn says_late(status: &str) -> bool {
+    let status = status.replace(['–', '—'], "-");
     status.split(" - ").skip(1).any(|part| {
         let numbers = part.split(|c: char| !c.is_numeric());
         let longest = numbers.map(|digits| digits.chars().count()).max();
