@@ -1,6 +1,7 @@
 //! The fixtures as students may have them: without hidden cases, and without what only those use.
 
 use crate::course::paths::{DRIVERS_FILE, TESTS_FOLDER};
+use crate::course::rubric::{REMARKS, STAFF_GROUPS};
 use crate::course::{COURSE_FILE, Callee, Case, Course, Exercise, Problems, TextFile};
 use crate::support::files;
 use crate::support::tree::{Tree, in_folder};
@@ -96,6 +97,12 @@ fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
     if let Some(Value::Table(groups)) = settings.get_mut("groups") {
         let visible = || exercise.groups.iter().filter(|group| !group.hidden);
         groups.retain(|name, _| visible().any(|group| group.name == name));
+    }
+    if let Some(Value::Table(groups)) = settings.get_mut(STAFF_GROUPS) {
+        // A remark could give away what the staff look for.
+        for group in groups.iter_mut().filter_map(|(_, it)| it.as_table_mut()) {
+            group.remove(REMARKS);
+        }
     }
     let is_visible = |name: &str| {
         exercise

@@ -11,6 +11,7 @@ use super::id::ExerciseId;
 use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
+use super::rubric::{self, Rubric};
 use super::rust::api::Api;
 use super::rust::callee::Callee;
 use super::settings::ExerciseSettings;
@@ -131,6 +132,7 @@ impl Course {
     ) -> Option<Exercise> {
         let head = self.read_head(id, problems);
         let settings_file = head.file.clone();
+        let rubric = head.rubric.clone();
         let outline = self.outline_from(head, problems)?;
         let problems_before = problems.0.len();
         let mut cases = self.read_cases(&outline, unsaved, problems);
@@ -138,6 +140,7 @@ impl Course {
         let reference = self.reference(id);
         let has_all_cases = problems.0.len() == problems_before && reference.is_solution();
         refuse_repeated_names(&cases, problems);
+        refuse_shared_names(&cases, &rubric, &settings_file, problems);
         put_in_order(&mut cases, &outline.api);
         if has_all_cases {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
@@ -219,6 +222,21 @@ fn refuse_repeated_names(cases: &[Case], problems: &mut Problems) {
             let message = format!("`{}` has two cases with this name", case.function.name);
             let help = format!("rename this one, or the one at {first}");
             problems.add(case.place.problem(message, help));
+        }
+    }
+}
+
+fn refuse_shared_names(
+    cases: &[Case],
+    rubric: &Rubric,
+    settings_file: &Arc<TextFile>,
+    problems: &mut Problems,
+) {
+    for name in rubric.staff_groups.keys() {
+        if let Some(case) = cases.iter().find(|case| case.group == *name) {
+            let message = format!("`{name}` is also a group of cases, at {}", case.place);
+            let help = "give the staff's group another name";
+            problems.add(rubric::place_of(name, settings_file).problem(message, help));
         }
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Head {
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
     search: SearchSettings,
-    rubric: Rubric,
+    pub rubric: Rubric,
     constraints: Vec<Constraint>,
     /// Empty if the exercise has none.
     pub file: Arc<TextFile>,
@@ -40,9 +40,16 @@ impl Course {
     }
 
     pub fn exercise_settings(&self, id: &ExerciseId) -> Result<ExerciseSettings, Problems> {
+        Ok(self.settings_and_rubric(id)?.0)
+    }
+
+    pub(crate) fn settings_and_rubric(
+        &self,
+        id: &ExerciseId,
+    ) -> Result<(ExerciseSettings, Rubric), Problems> {
         let mut problems = self.problems.clone();
         let head = self.read_head(id, &mut problems);
-        problems.or(head.settings)
+        problems.or((head.settings, head.rubric))
     }
 
     /// When the faulty line is searched for in this exercise.

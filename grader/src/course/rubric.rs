@@ -1,10 +1,17 @@
 //! What an exercise weighs, and its groups that people mark.
 
 use super::document::Table;
-use super::problem::Problems;
+use super::problem::{Problems, Span, TextFile};
 use crate::support::points::Points;
+use crate::support::words;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use toml::de::{DeTable, DeValue};
+
+const WEIGHT: &str = "weight";
+pub(crate) const STAFF_GROUPS: &str = "staff_groups";
+pub(crate) const REMARKS: &str = "remarks";
 
 /// How an exercise counts, beside its cases.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -24,6 +31,8 @@ pub(crate) struct Rubric {
 #[serde(deny_unknown_fields)]
 pub(crate) struct StaffGroup {
     /// What it is worth.
+    #[serde(deserialize_with = "whole")]
+    #[cfg_attr(test, schemars(with = "u16"))]
     pub points: u16,
     /// What the staff often say, by a short name.
     #[serde(default)]
@@ -39,6 +48,8 @@ pub(crate) struct Remark {
     #[cfg_attr(test, schemars(with = "f64"))]
     pub points: Points,
     /// What the student reads.
+    #[serde(deserialize_with = "not_blank")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub text: String,
 }
 
@@ -53,6 +64,8 @@ impl Default for Rubric {
 
 impl Rubric {
     pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
+        refuse_misspelt_keys(table, problems);
+        refuse_bad_names(table, problems);
         let mut part = |key| {
             table
                 .take_key(key)
@@ -60,8 +73,8 @@ impl Rubric {
                 .unwrap_or_default()
         };
         Self {
-            weight: part("weight").weight,
-            staff_groups: part("staff_groups").staff_groups,
+            weight: part(WEIGHT).weight,
+            staff_groups: part(STAFF_GROUPS).staff_groups,
         }
     }
 
@@ -72,9 +85,85 @@ impl Rubric {
     }
 }
 
+/// Where a group that staff mark is named.
+pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
+    let span = Table::parse(file).ok().and_then(|table| {
+        let (key, _) = inner(&table.entries, STAFF_GROUPS)?.get_key_value(name)?;
+        Some(key.span())
+    });
+    Span::new(file, span.unwrap_or_default())
+}
+
+fn inner<'a, 't>(table: &'a DeTable<'t>, key: &str) -> Option<&'a DeTable<'t>> {
+    table.get(key)?.get_ref().as_table()
+}
+
+/// The rest of the file is read without these keys, so its errors could not suggest them.
+fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
+    let meant = |key: &str| {
+        let is_near = |known: &&str| (1..=2).contains(&strsim::osa_distance(key, known));
+        [WEIGHT, STAFF_GROUPS].into_iter().find(is_near)
+    };
+    let keys = table.entries.keys();
+    let misspelt = keys.filter_map(|key| Some((key.clone(), meant(key.get_ref())?)));
+    for (key, meant) in Vec::from_iter(misspelt) {
+        let name = key.get_ref();
+        let (message, help) = (
+            format!("unknown key `{name}`"),
+            words::suggest(name, [meant]),
+        );
+        problems.add(table.place(key.span()).problem(message, help));
+        table.take(name);
+    }
+}
+
+/// A file of marks names groups and remarks in cells, which are trimmed and may be empty.
+fn refuse_bad_names(table: &Table, problems: &mut Problems) {
+    for (group, keys) in inner(&table.entries, STAFF_GROUPS).into_iter().flatten() {
+        let remarks = match keys.get_ref() {
+            DeValue::Table(keys) => inner(keys, REMARKS),
+            _ => None,
+        };
+        let remarks = remarks
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| ("remark", key));
+        for (kind, key) in remarks.chain([("group", group)]) {
+            let name = key.get_ref();
+            let (fault, help) = if name.trim().is_empty() {
+                ("is empty", "write a short one, such as `style`")
+            } else if name.contains(char::is_control) {
+                ("has a line break or another control character", "remove it")
+            } else if name.trim() != name {
+                ("begins or ends with a space", "remove the space")
+            } else {
+                continue;
+            };
+            let message = format!("the name of this {kind} {fault}");
+            problems.add(table.place(key.span()).problem(message, help));
+        }
+    }
+}
+
+fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
+    let points = f64::deserialize(input)?.to_string().parse();
+    points.map_err(|_| {
+        Error::custom("a group's points are a whole number from 0 to 65535; write one such as 3")
+    })
+}
+
+fn not_blank<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let text = Some(String::deserialize(input)?).filter(|it| !it.trim().is_empty());
+    text.ok_or_else(|| {
+        Error::custom("a remark's text is empty; write what the student should read")
+    })
+}
+
 fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<Points, D::Error> {
     let points = Some(Points::deserialize(input)?).filter(|it| *it >= Points::ZERO);
-    points.ok_or_else(|| Error::custom("a weight cannot be negative"))
+    points.ok_or_else(|| {
+        Error::custom("a weight cannot be negative; write 0, or a number such as 1.5")
+    })
 }
 
 fn not_positive<'de, D: Deserializer<'de>>(input: D) -> Result<Points, D::Error> {

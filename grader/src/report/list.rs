@@ -1,18 +1,23 @@
 //! Every exercise with its state, score and AI label. The JSON fields are an interface.
 
+use super::rubrics::{ShownRubric, Totals};
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
 use super::wording;
 use crate::course::id::ExerciseId;
 use crate::course::settings::{AiLabel, ExerciseSettings};
 use crate::judge::verdict::ExerciseStatus;
+use crate::support::words::join;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use textwrap::core::display_width;
 
 const STATE_WIDTH: usize = "not started  ".len();
 /// A row's sign and the spaces between its columns.
 const FRAME_WIDTH: usize = 6;
 const MIN_NAME_WIDTH: usize = 8;
+const MIN_ROW_WIDTH: usize = 32;
+const CELL_GAP: usize = 2;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
@@ -33,6 +38,54 @@ pub struct Entry {
     pub ai: AiLabel,
     /// The functions whose label is not the exercise's.
     pub ai_by_function: BTreeMap<String, AiLabel>,
+}
+
+/// A listing as JSON, with what the released types have no fields for.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Document {
+    format: u32,
+    score: u32,
+    max_score: u32,
+    #[serde(flatten)]
+    totals: Totals,
+    exercises: Vec<Row>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    #[serde(flatten)]
+    entry: Entry,
+    #[serde(flatten)]
+    rubric: ShownRubric,
+}
+
+impl Document {
+    /// `rubrics` are in the order of the exercises, here and below.
+    pub fn of(listing: Listing, rubrics: Vec<ShownRubric>) -> Self {
+        let totals = listing.totals(&rubrics);
+        let rows = listing.exercises.into_iter().zip(rubrics);
+        Self {
+            format: listing.format,
+            score: listing.score,
+            max_score: listing.max_score,
+            totals,
+            exercises: rows.map(|(entry, rubric)| Row { entry, rubric }).collect(),
+        }
+    }
+
+    pub fn into_parts(self) -> (Listing, Vec<ShownRubric>) {
+        let rows = self.exercises.into_iter();
+        let (entries, rubrics) = rows.map(|row| (row.entry, row.rubric)).unzip();
+        (Listing::of(entries), rubrics)
+    }
+}
+
+/// Such as `+3 by staff, weight 1.5`.
+fn rubric_cell(rubric: &ShownRubric) -> String {
+    let has_groups = !rubric.staff_groups.is_empty();
+    let staff = has_groups.then(|| format!("+{} by staff", rubric.staff_points()));
+    let weight = rubric.weight.map(|weight| format!("weight {weight}"));
+    join(staff.into_iter().chain(weight), ", ")
 }
 
 impl Entry {
@@ -111,14 +164,40 @@ impl Listing {
         self.exercises.iter().map(row).collect()
     }
 
+    /// The rows, with a last column for weights and the staff's points if there is room for it.
+    pub(crate) fn rows_with(&self, rubrics: &[ShownRubric], width: usize) -> Vec<String> {
+        let cells = Vec::from_iter(rubrics.iter().map(rubric_cell));
+        let widest = cells.iter().map(String::len).max().unwrap_or(0);
+        let room = width.saturating_sub(widest + CELL_GAP);
+        if widest == 0 || room < MIN_ROW_WIDTH {
+            return self.rows(width);
+        }
+        let rows = self.rows(room);
+        let start = rows.iter().map(|row| display_width(row)).max().unwrap_or(0) + CELL_GAP;
+        let whole = |(row, cell): (&String, String)| (pad(row, start) + &cell).trim_end().into();
+        rows.iter().zip(cells).map(whole).collect()
+    }
+
+    fn totals(&self, rubrics: &[ShownRubric]) -> Totals {
+        let exercises = rubrics.iter().zip(&self.exercises);
+        Totals::of(exercises.map(|(rubric, entry)| (rubric, entry.score, entry.max_score)))
+    }
+
     pub fn render(&self, width: usize) -> String {
+        self.render_with(&[], width)
+    }
+
+    pub(crate) fn render_with(&self, rubrics: &[ShownRubric], width: usize) -> String {
         let mut page = Page::new(width);
-        page.append(&(self.rows(width).join("\n") + "\n"));
+        page.append(&(self.rows_with(rubrics, width).join("\n") + "\n"));
         page.gap();
         if (self.exercises.iter()).any(|entry| !entry.ai_by_function.is_empty()) {
             page.heading("* Some functions have another AI label; the lesson names them.");
         }
         page.heading(&format!("{}.", self.progress()));
+        for sentence in self.totals(rubrics).sentences() {
+            page.heading(&sentence);
+        }
         if let Some(Entry { id, name, .. }) = self.current() {
             page.heading(&format!("You are at {id} {name}: `grader check {id}`"));
         }

@@ -8,6 +8,7 @@ pub mod list;
 mod markdown;
 pub mod problems;
 pub mod replay;
+pub(crate) mod rubrics;
 pub mod terminal;
 pub mod wording;
 mod wrapping;

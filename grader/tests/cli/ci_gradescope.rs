@@ -1,6 +1,7 @@
 //! The Gradescope zip, unpacked into that platform's folders and run by its two scripts.
 
 use crate::skips::{Need, skip};
+use crate::staff_groups::{SETTINGS, STYLE};
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
 use serde_json::Value as Json;
 use std::fs;
@@ -102,11 +103,15 @@ fn a_module_named_target_is_marked() {
 #[test]
 fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
     for without_landlock in [false, true] {
-        let Some(container) = Container::new(Toy::solved(), without_landlock) else {
+        let toy = Toy::solved();
+        toy.append(SETTINGS, STYLE);
+        let Some(container) = Container::new(toy, without_landlock) else {
             continue;
         };
         let toy = &container.toy;
         let (log, results) = container.run();
+        let notes = results["output"].as_str().unwrap();
+        assert!(notes.contains("01 pictures: style (3 points)"), "{notes}");
         assert_eq!(
             results["score"],
             toy.json("check 01-03")["max_score"],

@@ -74,6 +74,7 @@ mod rosters;
 mod signals;
 mod skips;
 mod stack;
+mod staff_groups;
 mod stepping;
 mod strict_skips;
 mod support;

@@ -9,6 +9,7 @@ use crate::class::output::result::State;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::gradescope::{self, Results, Visibility};
+use crate::report::rubrics::Rubrics;
 use crate::support::files;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -107,6 +108,8 @@ impl Job {
                 TaskStatus::Fault(_) => results.add_unmarked(id, points, FAULT),
             }
         }
+        let rubrics = tasks.iter().map(|task| (task.id(), task.rubric.clone()));
+        results.note_staff_groups(&Rubrics::new(rubrics));
         files::write(&self.results, results.render())
     }
 }

@@ -4,6 +4,8 @@ use crate::authoring::verify::{Proof, verify_with_warnings};
 use crate::checking::Checker;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print, say};
+use crate::report::rubrics::Rubrics;
+use crate::report::terminal::page::Page;
 use crate::report::{problems, terminal};
 use crate::support::words::count;
 use anyhow::Result;
@@ -32,6 +34,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     } = proof;
     print(&problems::render_warnings(&warnings, terminal::width()))?;
     print(&problems::render_each(&gaps, terminal::width()))?;
+    print(&staff_groups(&Rubrics::read(&course, &ids)))?;
     let checked = format!(
         "{}, {}, {}",
         count(ids.len(), "exercise"),
@@ -43,4 +46,15 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         gaps => format!("Not verified: {checked}. {} to close.", count(gaps, "gap")),
     })?;
     Ok(Ending::passed(gaps.0.is_empty()))
+}
+
+fn staff_groups(rubrics: &Rubrics) -> String {
+    let lines = rubrics.lines();
+    if lines.is_empty() {
+        return String::new();
+    }
+    let mut page = Page::new(terminal::width());
+    page.heading("Marked by staff, so there is nothing to verify:");
+    lines.iter().for_each(|line| page.paragraph(line));
+    page.finish()
 }

@@ -11,6 +11,7 @@ use crate::course::settings::Locate;
 use crate::diagnose::locate;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::report::explanation::failure::Order;
+use crate::report::rubrics::Rubrics;
 use crate::report::terminal;
 use crate::report::terminal::page::Page;
 use crate::student::misplaced;
@@ -173,14 +174,15 @@ fn report(
         true => Order::CauseFirst,
         false => Order::CauseLast,
     };
+    let rubrics = Rubrics::read(course, verdicts.iter().map(|it| &it.step));
     let mut shown = 0;
     if let Some(&first) = searched.first() {
         let mut start = text.clone();
         if args.for_screen {
-            start += &(terminal::render_in(order, &verdicts, &options) + NEW_SCREEN);
+            start += &(terminal::render_in(order, &verdicts, &rubrics, &options) + NEW_SCREEN);
             text.insert_str(0, &start);
         } else {
-            start += &terminal::before_suspects(&verdicts, first, &options);
+            start += &terminal::before_suspects(&verdicts, first, &rubrics, &options);
         }
         args.destination.show(&start)?;
         shown = start.len();
@@ -190,7 +192,7 @@ fn report(
                 .for_each(|&at| checker.locate(&mut verdicts[at], work));
         });
     }
-    text += &terminal::render_in(order, &verdicts, &options);
+    text += &terminal::render_in(order, &verdicts, &rubrics, &options);
     if !args.solution {
         let has_hints = |id: &_, function: &str| {
             let settings = checker.course.exercise_settings(id);

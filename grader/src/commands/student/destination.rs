@@ -114,11 +114,12 @@ impl Destination {
         }
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         if let Some(path) = summary.filter(|_| self.format == GITHUB) {
+            let text = github::summary_with(check.verdicts, &check.rubrics());
             let file = std::fs::File::options()
                 .create(true)
                 .append(true)
                 .open(&path);
-            file.and_then(|mut file| write!(file, "\n{}", github::summary(check.verdicts)))
+            file.and_then(|mut file| write!(file, "\n{text}"))
                 .with_context(|| format!("cannot write the step summary {}", path.display()))?;
         }
         Ok(())

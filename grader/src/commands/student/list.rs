@@ -2,7 +2,8 @@
 
 use crate::checking::{Checker, Work};
 use crate::commands::{Context, Ending, print};
-use crate::report::list::{Entry, Listing};
+use crate::report::list::{Document, Entry, Listing};
+use crate::report::rubrics::ShownRubric;
 use crate::report::terminal;
 use crate::support::parallel;
 use anyhow::Result;
@@ -27,18 +28,21 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let checker = Checker::new(&course, None)?;
     let entries = parallel::map(&course.select(&[])?, |id| {
         let summary = checker.summary(id, Work::Student)?;
-        Ok(Entry::of(
+        let (settings, rubric) = course.settings_and_rubric(id)?;
+        let entry = Entry::of(
             id,
-            &course.exercise_settings(id)?,
+            &settings,
             summary.status,
             summary.score,
             summary.max_score,
-        ))
+        );
+        Ok((entry, ShownRubric::of(&rubric)))
     });
-    let listing = Listing::of(entries.into_iter().collect::<Result<_>>()?);
+    let (entries, rubrics): (_, Vec<_>) = entries.into_iter().collect::<Result<_>>()?;
+    let listing = Listing::of(entries);
     print(&match args.format {
-        Format::Text => listing.render(terminal::width()),
-        Format::Json => serde_json::to_string_pretty(&listing)? + "\n",
+        Format::Text => listing.render_with(&rubrics, terminal::width()),
+        Format::Json => serde_json::to_string_pretty(&Document::of(listing, rubrics))? + "\n",
     })?;
     Ok(Ending::Success)
 }

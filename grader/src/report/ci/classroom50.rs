@@ -2,13 +2,23 @@
 
 use super::Verdicts;
 use super::shared::{self, ScoredGroup};
+use crate::judge::verdict::ExerciseVerdict;
+use crate::report::rubrics::Rubrics;
+use crate::support::words::printable;
 use serde_json::json;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The submission's identity comes from the runner's variables. Elsewhere it is `local`.
 pub fn render(verdicts: Verdicts) -> String {
+    render_with(verdicts, &Rubrics::default())
+}
+
+pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let groups: Vec<ScoredGroup> = match verdicts {
-        Ok(verdicts) => verdicts.iter().flat_map(shared::scored_groups).collect(),
+        Ok(verdicts) => verdicts
+            .iter()
+            .flat_map(|it| groups_of(it, rubrics))
+            .collect(),
         Err(fault) => vec![ScoredGroup {
             name: "not marked".into(),
             hidden: false,
@@ -49,6 +59,20 @@ pub fn render(verdicts: Verdicts) -> String {
         "max-score": groups.iter().map(|group| group.max_score).sum::<u32>(),
         "tests": tests.collect::<Vec<_>>(),
     }))
+}
+
+/// A test can only pass or fail, so a group that staff mark passes, and is worth nothing.
+fn groups_of(verdict: &ExerciseVerdict, rubrics: &Rubrics) -> Vec<ScoredGroup> {
+    let (id, mut groups) = (&verdict.step, shared::scored_groups(verdict));
+    groups.extend(rubrics.of(id).staff_groups.iter().map(|group| ScoredGroup {
+        name: printable(&format!("{id}: {}", group.test_name())),
+        hidden: false,
+        passed: true,
+        score: 0,
+        max_score: 0,
+        output: shared::bounded(&group.explanation()),
+    }));
+    groups
 }
 
 /// Seconds since 1970 as `2027-01-05T09:00:00Z`.

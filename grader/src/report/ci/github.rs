@@ -3,6 +3,7 @@
 use super::{Check, Verdicts, shared};
 use crate::build::rustc::diagnostic::Location;
 use crate::judge::verdict::{CaseStatus, ExerciseStatus, ExerciseVerdict};
+use crate::report::rubrics::Rubrics;
 use crate::report::terminal::{self, Options};
 use crate::support::words::{printable, shorten};
 use std::collections::BTreeSet;
@@ -44,7 +45,17 @@ pub(super) fn render(check: &Check) -> String {
     let within = check
         .course
         .and_then(|course| within_repository(&course.root));
-    annotations(check.verdicts, &within.unwrap_or_default())
+    let within = within.unwrap_or_default();
+    // One for all, and first, as Actions drops the notices past its limit.
+    let staff = shared::staff_note(&check.rubrics()).map(|message| {
+        let annotation = Annotation {
+            location: None,
+            title: "Marked by staff".into(),
+            message,
+        };
+        annotation.command("notice", &within)
+    });
+    staff.unwrap_or_default() + &annotations(check.verdicts, &within)
 }
 
 /// Annotations name files from the repository's root, and the course may lie deeper.
@@ -139,6 +150,10 @@ fn property(text: &str) -> String {
 
 /// Markdown in which everything that a student or a fixture wrote is inside a code block.
 pub fn summary(verdicts: Verdicts) -> String {
+    summary_with(verdicts, &Rubrics::default())
+}
+
+pub(crate) fn summary_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let verdicts = match verdicts {
         Ok(verdicts) => verdicts,
         Err(fault) => {
@@ -162,6 +177,12 @@ pub fn summary(verdicts: Verdicts) -> String {
     let withheld: u32 = verdicts.iter().map(|verdict| verdict.withheld_points).sum();
     if withheld > 0 {
         text += &format!("\nHidden cases carry {withheld} more. They are run at grading.\n");
+    }
+    for sentence in rubrics.totals(verdicts).sentences() {
+        text += &format!("\n{sentence}\n");
+    }
+    if let Some(note) = shared::staff_note(rubrics) {
+        text += &format!("\n{}", fenced(&shared::bounded(&note)));
     }
     let options = Options {
         width: shared::WIDTH,

@@ -3,6 +3,7 @@
 use super::{Verdicts, shared};
 use crate::course::id::ExerciseId;
 use crate::judge::verdict::ExerciseVerdict;
+use crate::report::rubrics::Rubrics;
 use serde::Serialize;
 
 /// When students see a test.
@@ -43,6 +44,10 @@ enum Status {
 }
 
 pub fn render(verdicts: Verdicts) -> String {
+    render_with(verdicts, &Rubrics::default())
+}
+
+pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let mut results = Results::default();
     match verdicts {
         Ok(verdicts) => verdicts.iter().for_each(|verdict| results.add(verdict)),
@@ -51,6 +56,7 @@ pub fn render(verdicts: Verdicts) -> String {
             results.note(&shared::fault_text(fault));
         }
     }
+    results.note_staff_groups(rubrics);
     results.render()
 }
 
@@ -64,6 +70,13 @@ impl Results {
 
     pub fn note(&mut self, note: &str) {
         self.notes.push(shared::bounded(note));
+    }
+
+    /// A note, as a test could only look passed or failed.
+    pub(crate) fn note_staff_groups(&mut self, rubrics: &Rubrics) {
+        if let Some(note) = shared::staff_note(rubrics) {
+            self.note(&note);
+        }
     }
 
     pub fn add(&mut self, verdict: &ExerciseVerdict) {

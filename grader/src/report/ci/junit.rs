@@ -5,12 +5,20 @@ use crate::course::rust::program;
 use crate::course::rust::sources::{LIB, MAIN};
 use crate::judge::verdict::{CaseStatus, ExerciseVerdict};
 use crate::report::html;
+use crate::report::rubrics::{Rubrics, ShownRubric};
 use crate::support::words::slug;
 use std::collections::BTreeSet;
 
 pub fn render(verdicts: Verdicts) -> String {
+    render_with(verdicts, &Rubrics::default())
+}
+
+pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let suites: String = match verdicts {
-        Ok(verdicts) => verdicts.iter().map(suite).collect(),
+        Ok(verdicts) => verdicts
+            .iter()
+            .map(|it| suite(it, rubrics.of(&it.step)))
+            .collect(),
         Err(fault) => format!(
             "  <testsuite name=\"grader\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n    \
              <testcase classname=\"grader\" name=\"not marked\">{}</testcase>\n  </testsuite>\n",
@@ -20,18 +28,22 @@ pub fn render(verdicts: Verdicts) -> String {
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n")
 }
 
-fn suite(verdict: &ExerciseVerdict) -> String {
+fn suite(verdict: &ExerciseVerdict, rubric: &ShownRubric) -> String {
     let exercise = verdict.step.folder_name();
     let (mut body, mut failures, mut skipped) = (String::new(), 0, 0);
     let mut taken = BTreeSet::new();
-    for case in &verdict.cases {
-        let class = format!("{exercise}.{}", case.function);
-        // GitLab keeps one of the cases whose names differ only in punctuation.
-        let (mut name, mut number) = (case.name.clone(), 1);
+    // GitLab keeps one of the cases whose names differ only in punctuation.
+    let mut distinct = |class: &str, wanted: &str| {
+        let (mut name, mut number) = (wanted.to_owned(), 1);
         while !taken.insert(slug(&format!("{class} {name}"))) {
             number += 1;
-            name = format!("{} ({number})", case.name);
+            name = format!("{wanted} ({number})");
         }
+        name
+    };
+    for case in &verdict.cases {
+        let class = format!("{exercise}.{}", case.function);
+        let name = distinct(&class, &case.name);
         let headline = shared::headline(case);
         let content = match case.status {
             CaseStatus::Passed => String::new(),
@@ -57,6 +69,16 @@ fn suite(verdict: &ExerciseVerdict) -> String {
             case.cpu_time.as_secs_f64()
         );
     }
+    for group in &rubric.staff_groups {
+        let (class, why) = (format!("{exercise}.staff"), group.explanation());
+        skipped += 1;
+        body += &format!(
+            "    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
+            escape(&class),
+            escape(&distinct(&class, &group.test_name())),
+            outcome("skipped", &why, &why)
+        );
+    }
     if !verdict.notes.is_empty() {
         let notes = escape(&verdict.notes.join("\n"));
         body += &format!("    <system-out>{notes}</system-out>\n");
@@ -65,7 +87,7 @@ fn suite(verdict: &ExerciseVerdict) -> String {
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\">\n\
          {body}  </testsuite>\n",
         escape(&exercise),
-        verdict.cases.len()
+        verdict.cases.len() + rubric.staff_groups.len()
     )
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod shared;
 
+use super::rubrics::Rubrics;
 use super::terminal;
 use crate::course::Course;
 use crate::judge::verdict::ExerciseVerdict;
@@ -14,10 +15,16 @@ use crate::judge::verdict::ExerciseVerdict;
 pub(crate) const FORMATS: &[Format] = &[
     TEXT,
     JSON,
-    Format::new("junit", |check| junit::render(check.verdicts)),
+    Format::new("junit", |check| {
+        junit::render_with(check.verdicts, &check.rubrics())
+    }),
     GITHUB,
-    Format::new("gradescope", |check| gradescope::render(check.verdicts)),
-    Format::new("classroom50", |check| classroom50::render(check.verdicts)),
+    Format::new("gradescope", |check| {
+        gradescope::render_with(check.verdicts, &check.rubrics())
+    }),
+    Format::new("classroom50", |check| {
+        classroom50::render_with(check.verdicts, &check.rubrics())
+    }),
 ];
 
 pub(crate) const TEXT: Format =
@@ -56,6 +63,11 @@ impl PartialEq for Format {
 }
 
 impl<'a> Check<'a> {
+    pub fn rubrics(&self) -> Rubrics {
+        let ids = self.verdicts.unwrap_or_default().iter().map(|it| &it.step);
+        (self.course.map(|course| Rubrics::read(course, ids))).unwrap_or_default()
+    }
+
     pub fn fault(fault: &'a str) -> Self {
         Self {
             verdicts: Err(fault),

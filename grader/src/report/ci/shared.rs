@@ -1,6 +1,7 @@
 //! What the formats for CI share: failures as plain text, and groups with their points.
 
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
+use crate::report::rubrics::Rubrics;
 use crate::report::terminal::{self, Layout};
 use crate::report::wording;
 use crate::support::words::{join, printable, shorten};
@@ -35,6 +36,11 @@ pub fn fault_text(fault: &str) -> String {
     bounded(&format!(
         "Not graded. This is no verdict on the code: if it happens again, tell the course's staff.\n\n{fault}"
     ))
+}
+
+pub(super) fn staff_note(rubrics: &Rubrics) -> Option<String> {
+    let lines = rubrics.lines().join("\n");
+    (!lines.is_empty()).then(|| format!("Marked by staff, outside this score:\n{lines}"))
 }
 
 pub fn headline(case: &CaseVerdict) -> String {

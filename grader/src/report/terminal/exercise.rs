@@ -4,15 +4,27 @@ use super::page::{BAD, LINK, NOTICE, Page, paint};
 use super::{Layout, Options, compiler, failure, scoreboard};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Fault};
 use crate::report::explanation::failure::Order;
+use crate::report::rubrics::ShownRubric;
 use crate::report::wording;
 use crate::support::words::{count, printable};
 
-pub fn draw(order: Order, page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
+pub fn draw(
+    order: Order,
+    page: &mut Page,
+    verdict: &ExerciseVerdict,
+    rubric: &ShownRubric,
+    options: &Options,
+) {
     page.append(&scoreboard::title(verdict, options.width));
+    if verdict.compile_failure.is_none() {
+        page.flow(scoreboard::entries(verdict));
+    }
+    if let Some(sentence) = rubric.sentence() {
+        page.paragraph(&sentence);
+    }
     if let Some(failure) = &verdict.compile_failure {
         compiler::errors(page, verdict, failure, options);
     } else {
-        page.flow(scoreboard::entries(verdict));
         match verdict.status() {
             ExerciseStatus::NotStarted => first_steps(page, verdict),
             ExerciseStatus::Failed => failures(order, page, verdict, options),

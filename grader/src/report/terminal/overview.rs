@@ -7,6 +7,7 @@ use crate::diagnose::recording::findings;
 use crate::judge::suspect;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict, Finding};
 use crate::report::explanation::failure::Order;
+use crate::report::rubrics::Rubrics;
 use crate::report::wording;
 
 /// The start of [`render`] that no search for the faulty line of the verdict at `first`, or of a
@@ -14,6 +15,7 @@ use crate::report::wording;
 pub(crate) fn before_suspects(
     verdicts: &[ExerciseVerdict],
     first: usize,
+    rubrics: &Rubrics,
     options: &Options,
 ) -> String {
     let mut suspected = verdicts.to_vec();
@@ -29,7 +31,8 @@ pub(crate) fn before_suspects(
             .warnings
             .push(suspect::at(&TextFile::default(), 0..0, ""))
     });
-    let (without, with) = (render(verdicts, options), render(&suspected, options));
+    let [without, with] =
+        [verdicts, &suspected].map(|it| render_in(Order::CauseLast, it, rubrics, options));
     let lines = without
         .split_inclusive('\n')
         .zip(with.split_inclusive('\n'));
@@ -41,17 +44,25 @@ pub(crate) fn before_suspects(
 }
 
 pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
-    render_in(Order::CauseLast, verdicts, options)
+    render_in(Order::CauseLast, verdicts, &Rubrics::default(), options)
 }
 
-pub(crate) fn render_in(order: Order, verdicts: &[ExerciseVerdict], options: &Options) -> String {
+pub(crate) fn render_in(
+    order: Order,
+    verdicts: &[ExerciseVerdict],
+    rubrics: &Rubrics,
+    options: &Options,
+) -> String {
     let mut page = Page::new(options.width);
     if let [only] = verdicts {
-        exercise::draw(order, &mut page, only, options);
+        exercise::draw(order, &mut page, only, rubrics.of(&only.step), options);
         return page.finish();
     }
     for verdict in verdicts {
         page.append(&scoreboard::title(verdict, options.width));
+        if let Some(sentence) = rubrics.of(&verdict.step).sentence() {
+            page.paragraph(&sentence);
+        }
     }
     let (passing, mut failing): (Vec<_>, Vec<_>) =
         verdicts.iter().partition(|verdict| verdict.passed());
@@ -60,13 +71,22 @@ pub(crate) fn render_in(order: Order, verdicts: &[ExerciseVerdict], options: &Op
     let progress = wording::progress(passing.len(), verdicts.len(), score, max_score);
     page.gap();
     page.heading(&format!("{progress}."));
+    for sentence in rubrics.totals(verdicts).sentences() {
+        page.heading(&sentence);
+    }
     failing.sort_by_key(|verdict| verdict.status() == ExerciseStatus::NotStarted);
     if !options.all {
         failing.truncate(1);
     }
     for verdict in failing {
         page.gap();
-        exercise::draw(order, &mut page, verdict, options);
+        exercise::draw(
+            order,
+            &mut page,
+            verdict,
+            rubrics.of(&verdict.step),
+            options,
+        );
     }
     for verdict in passing {
         for note in &verdict.notes {

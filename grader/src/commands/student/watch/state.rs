@@ -5,7 +5,8 @@ use super::pane::Pane;
 use crate::commands::student::check::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
-use crate::report::list::{Entry, Listing};
+use crate::report::list::{Document, Entry, Listing};
+use crate::report::rubrics::ShownRubric;
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
@@ -33,6 +34,8 @@ pub struct Watch {
     /// The exercise's name, which outlives a renumbering. At first it may be unknown.
     pub name: Option<String>,
     pub listing: Listing,
+    /// In the order of the listing.
+    pub rubrics: Vec<ShownRubric>,
     /// Whether the last check passed.
     pub passed: bool,
     pub all_failures: bool,
@@ -148,8 +151,9 @@ impl Watch {
             }
             return Ok(());
         }
-        self.listing =
+        let document: Document =
             serde_json::from_str(&finished.stdout).context("cannot read `grader list`")?;
+        (self.listing, self.rubrics) = document.into_parts();
         if self.position().is_none() {
             let entry = self.listing.current().or(self.listing.exercises.last());
             if let Some(entry) = entry {

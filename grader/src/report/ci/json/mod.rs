@@ -7,6 +7,7 @@ use crate::build::rustc::diagnostic::Location;
 use crate::course::Course;
 use crate::course::rust::api::Api;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
+use crate::report::rubrics::{Rubrics, ShownRubric, Totals};
 use crate::report::wording;
 use failure::FailureReport;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ pub(crate) struct Report {
     pub format: u32,
     pub score: u32,
     pub max_score: u32,
+    #[serde(flatten)]
+    totals: Totals,
     pub exercises: Vec<ExerciseReport>,
 }
 
@@ -30,6 +33,9 @@ pub(crate) struct ExerciseReport {
     pub max_score: u32,
     /// Points for hidden cases that this copy of the course lacks; not part of `max_score`.
     pub withheld_points: u32,
+    /// Only `check` fills it in; a graded result has the marks themselves.
+    #[serde(flatten)]
+    rubric: ShownRubric,
     pub notes: Vec<String>,
     /// The compiler's messages.
     pub compile_errors: Vec<String>,
@@ -86,7 +92,7 @@ pub(crate) struct SuspectReport {
 
 pub(crate) fn render(check: &Check) -> String {
     match check.verdicts {
-        Ok(verdicts) => shared::json(&Report::of(verdicts, check.course)),
+        Ok(verdicts) => shared::json(&Report::of(verdicts, check.course, &check.rubrics())),
         Err(fault) => shared::json(&serde_json::json!({
             "format": FORMAT, "score": 0, "max_score": 0, "exercises": [], "error": fault,
         })),
@@ -94,16 +100,20 @@ pub(crate) fn render(check: &Check) -> String {
 }
 
 impl Report {
-    fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>) -> Self {
+    fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>, rubrics: &Rubrics) -> Self {
         let report = |verdict: &ExerciseVerdict| {
             let failing = course.filter(|_| !verdict.passed());
             let outline = failing.and_then(|course| course.read_outline(&verdict.step).ok());
-            ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
+            ExerciseReport {
+                rubric: rubrics.of(&verdict.step).clone(),
+                ..ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
+            }
         };
         Self {
             format: FORMAT,
             score: verdicts.iter().map(ExerciseVerdict::score).sum(),
             max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
+            totals: rubrics.totals(verdicts),
             exercises: verdicts.iter().map(report).collect(),
         }
     }
@@ -129,6 +139,7 @@ impl ExerciseReport {
             score: verdict.score(),
             max_score: verdict.max_score(),
             withheld_points: verdict.withheld_points,
+            rubric: ShownRubric::default(),
             notes: verdict.notes.clone(),
             compile_errors: errors.map(|error| error.rendered.clone()).collect(),
             groups: groups.collect(),

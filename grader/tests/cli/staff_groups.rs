@@ -1,0 +1,133 @@
+//! Weights, and groups that staff mark, in every command but `grade`.
+
+use crate::support::{PICTURES, Run, Toy};
+use serde_json::json;
+
+pub const SETTINGS: &str = "fixtures/01_pictures/exercise.toml";
+pub const STYLE: &str = "
+[staff_groups.style]
+points = 3
+remarks.long = { points = -1, text = \"Split this function.\" }
+";
+const SENTENCE: &str = "Marked by staff, outside this score: style (3 points).";
+
+fn add_rubric(toy: &Toy) {
+    toy.replace(SETTINGS, "blocks", "weight = 1.5\nblocks");
+    toy.append(SETTINGS, STYLE);
+}
+
+#[test]
+fn reports_name_the_group_and_keep_the_score_of_the_cases() {
+    let toy = Toy::new();
+    toy.solve(PICTURES);
+    let plain = toy.json("list");
+    assert_eq!(plain.as_object().unwrap().len(), 4);
+    toy.run("list").never_says("staff").never_says("weight");
+    add_rubric(&toy);
+    let own = plain["exercises"][0]["score"].as_f64().unwrap();
+    let max = plain["max_score"].as_f64().unwrap() + own / 2.0;
+    let totals = format!(
+        "Staff mark 3 more points. With weights: {} of {max} points, and staff mark 4.5 more.",
+        own * 1.5
+    );
+
+    toy.run("check 01").exits(0).says(SENTENCE);
+    toy.run("check 01-03").exits(1).says(SENTENCE).says(&totals);
+    toy.run("list")
+        .says("+3 by staff, weight 1.5")
+        .says(&totals);
+    let (list, check) = (toy.json("list"), toy.json("check 01-03"));
+    for report in [list, check] {
+        let (first, second) = (&report["exercises"][0], &report["exercises"][1]);
+        assert_eq!(report["score"], plain["score"]);
+        assert_eq!(report["max_score"], plain["max_score"]);
+        assert_eq!(report["staff_points"], 3);
+        assert_eq!(report["weighted"]["max_score"].as_f64(), Some(max));
+        assert_eq!(first["weight"], 1.5);
+        assert_eq!(
+            first["staff_groups"],
+            json!([{ "name": "style", "max_score": 3 }])
+        );
+        assert_eq!(second.get("weight").or(second.get("staff_groups")), None);
+    }
+    toy.run("verify 01")
+        .says("nothing to verify: 01 pictures: style (3 points)");
+}
+
+#[test]
+fn ci_formats_show_the_group_as_text_and_without_points() {
+    let toy = Toy::solved();
+    toy.append(SETTINGS, "[staff_groups.'<b> ##[x]']\npoints = 3\n");
+    let points = &toy.json("check 01")["max_score"];
+    let run = |format: &str| {
+        let mut command = toy.command(&["check", "01", "--format", format]);
+        let run = Run::of(command.env("GITHUB_STEP_SUMMARY", toy.path("../summary.md")));
+        run.exits(0).never_says("##[");
+        run
+    };
+    run("junit")
+        .says("failures=\"0\" errors=\"0\" skipped=\"1\"")
+        .says("(marked by staff)\"><skipped")
+        .never_says("<b>");
+    run("github").says("::notice title=Marked by staff::");
+    let note = "Marked by staff, outside this score:\n01 pictures: <b> ##[x] (3 points)";
+    assert!(
+        toy.read("../summary.md")
+            .contains(&format!("```text\n{note}\n```"))
+    );
+
+    let results = run("gradescope").json();
+    assert_eq!(results["score"], *points);
+    assert!(results["output"].as_str().unwrap().contains(note));
+
+    let result = run("classroom50").json();
+    assert_eq!([&result["score"], &result["max-score"]], [points; 2]);
+    let last = result["tests"].as_array().unwrap().last().unwrap();
+    assert_eq!(
+        last["test-name"],
+        "01 pictures: <b> ##[x] (marked by staff)"
+    );
+    assert_eq!(last["passed"], true);
+}
+
+#[test]
+fn a_handout_and_its_update_have_both_keys_but_no_remarks() {
+    let toy = Toy::new();
+    toy.run("handout ../students --only 01").exits(0);
+    add_rubric(&toy);
+    toy.run("handout ../newer --only 01").exits(0);
+    let toy = toy.into_neighbour("students");
+    toy.run("update ../newer").exits(0);
+    toy.run("list").exits(0).says("+3 by staff, weight 1.5");
+    assert!(!toy.read(SETTINGS).contains("Split"));
+}
+
+#[test]
+fn bad_values_are_refused_with_their_line_and_a_cure() {
+    let toy = Toy::new();
+    let remark = |keys| format!("[staff_groups.style]\npoints = 3\nremarks.{keys}");
+    let group = |name| format!("staff_groups.{name} = {{ points = 1 }}");
+    let cases = [
+        ("weight = -1".into(), "cannot be negative; write 0"),
+        ("weight = 1.125".into(), "two decimals at most"),
+        ("wieght = 2".into(), "did you mean `weight`?"),
+        ("[staff_group.style]".into(), "did you mean `staff_groups`?"),
+        ("staff_groups.a.pionts = 1".into(), "did you mean `points`?"),
+        ("staff_groups.a.points = 1.5".into(), "a whole number"),
+        (group("mirror"), "give the staff's group another name"),
+        (group("''"), "this group is empty"),
+        (group("'a '"), "remove the space"),
+        (group("\"a\\nb\""), "control character"),
+        (remark("a = { points = 1, text = 'b' }"), "such as -1"),
+        (remark("a = { text = ' ' }"), "text is empty; write what"),
+        (
+            remark("' a' = { text = 'b' }"),
+            "this remark begins or ends",
+        ),
+    ];
+    for (text, cure) in cases {
+        toy.write(SETTINGS, format!("title = 'Pictures'\n{text}\n"));
+        let place = format!("{SETTINGS}:{}", 1 + text.lines().count());
+        toy.run("check 01").exits(2).says(&place).says(cure);
+    }
+}
