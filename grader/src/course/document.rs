@@ -87,7 +87,7 @@ impl<'t> Table<'t> {
         tables.filter_map(|table| problems.keep(table)).collect()
     }
 
-    fn child(&self, node: Node<'t>, help: &str) -> Result<Self, Problem> {
+    pub(super) fn child(&self, node: Node<'t>, help: &str) -> Result<Self, Problem> {
         let (file, span) = (self.file, node.span());
         match node.into_inner() {
             DeValue::Table(entries) => Ok(Self {

@@ -7,7 +7,6 @@ use crate::support::words;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use toml::de::{DeTable, DeValue};
 
 const WEIGHT: &str = "weight";
 pub(crate) const STAFF_GROUPS: &str = "staff_groups";
@@ -65,16 +64,12 @@ impl Default for Rubric {
 impl Rubric {
     pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
         refuse_misspelt_keys(table, problems);
-        refuse_bad_names(table, problems);
-        let mut part = |key| {
-            table
-                .take_key(key)
-                .read::<Self>(problems)
-                .unwrap_or_default()
-        };
+        let weighed = table.take_key(WEIGHT).read::<Self>(problems);
+        let groups = take_named(table, STAFF_GROUPS, "group", "points = 3", problems);
+        let read = |(name, group)| Some((name, StaffGroup::read(group, problems)?));
         Self {
-            weight: part(WEIGHT).weight,
-            staff_groups: part(STAFF_GROUPS).staff_groups,
+            staff_groups: groups.into_iter().filter_map(read).collect(),
+            ..weighed.unwrap_or_default()
         }
     }
 
@@ -85,17 +80,26 @@ impl Rubric {
     }
 }
 
+impl StaffGroup {
+    /// Each table is read alone, so that a key with a bad value is not called missing too.
+    fn read(mut table: Table, problems: &mut Problems) -> Option<Self> {
+        let example = "points = -1, text = \"...\"";
+        let remarks = take_named(&mut table, REMARKS, "remark", example, problems);
+        let read = |(name, remark): (_, Table)| Some((name, remark.read(problems)?));
+        Some(Self {
+            remarks: remarks.into_iter().filter_map(read).collect(),
+            ..table.read(problems)?
+        })
+    }
+}
+
 /// Where a group that staff mark is named.
 pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
     let span = Table::parse(file).ok().and_then(|table| {
-        let (key, _) = inner(&table.entries, STAFF_GROUPS)?.get_key_value(name)?;
-        Some(key.span())
+        let groups = table.entries.get(STAFF_GROUPS)?.get_ref().as_table()?;
+        Some(groups.get_key_value(name)?.0.span())
     });
     Span::new(file, span.unwrap_or_default())
-}
-
-fn inner<'a, 't>(table: &'a DeTable<'t>, key: &str) -> Option<&'a DeTable<'t>> {
-    table.get(key)?.get_ref().as_table()
 }
 
 /// The rest of the file is read without these keys, so its errors could not suggest them.
@@ -117,31 +121,39 @@ fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
     }
 }
 
-/// A file of marks names groups and remarks in cells, which are trimmed and may be empty.
-fn refuse_bad_names(table: &Table, problems: &mut Problems) {
-    for (group, keys) in inner(&table.entries, STAFF_GROUPS).into_iter().flatten() {
-        let remarks = match keys.get_ref() {
-            DeValue::Table(keys) => inner(keys, REMARKS),
-            _ => None,
-        };
-        let remarks = remarks
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| ("remark", key));
-        for (kind, key) in remarks.chain([("group", group)]) {
-            let name = key.get_ref();
-            let (fault, help) = if name.trim().is_empty() {
-                ("is empty", "write a short one, such as `style`")
-            } else if name.contains(char::is_control) {
-                ("has a line break or another control character", "remove it")
-            } else if name.trim() != name {
-                ("begins or ends with a space", "remove the space")
-            } else {
-                continue;
-            };
+/// The tables under `key`, by name. `example` shows the keys of one.
+fn take_named<'t>(
+    table: &mut Table<'t>,
+    key: &str,
+    kind: &str,
+    example: &str,
+    problems: &mut Problems,
+) -> Vec<(String, Table<'t>)> {
+    let Some(node) = table.take(key) else {
+        return Vec::new();
+    };
+    let help = format!("write `{key}.NAME = {{ {example} }}`");
+    let all = problems.keep(table.child(node, &help));
+    let mut named = Vec::new();
+    for (name, node) in all.into_iter().flat_map(|all| all.entries) {
+        if let Some((fault, cure)) = fault_in_name(name.get_ref()) {
             let message = format!("the name of this {kind} {fault}");
-            problems.add(table.place(key.span()).problem(message, help));
+            problems.add(table.place(name.span()).problem(message, cure));
         }
+        let child = problems.keep(table.child(node, &help));
+        named.extend(child.map(|child| (name.into_inner().into_owned(), child)));
+    }
+    named
+}
+
+/// With its cure. A file of marks has these names in cells, which are trimmed and may be empty.
+fn fault_in_name(name: &str) -> Option<(&'static str, &'static str)> {
+    if name.trim().is_empty() {
+        Some(("is empty", "write a short one, such as `style`"))
+    } else if name.contains(char::is_control) {
+        Some(("has a line break or another control character", "remove it"))
+    } else {
+        (name.trim() != name).then_some(("begins or ends with a space", "remove the space"))
     }
 }
 

@@ -114,6 +114,7 @@ fn bad_values_are_refused_with_their_line_and_a_cure() {
         ("[staff_group.style]".into(), "did you mean `staff_groups`?"),
         ("staff_groups.a.pionts = 1".into(), "did you mean `points`?"),
         ("staff_groups.a.points = 1.5".into(), "a whole number"),
+        ("staff_groups = ['a']".into(), "`staff_groups.NAME = {"),
         (group("mirror"), "give the staff's group another name"),
         (group("''"), "this group is empty"),
         (group("'a '"), "remove the space"),
@@ -128,6 +129,7 @@ fn bad_values_are_refused_with_their_line_and_a_cure() {
     for (text, cure) in cases {
         toy.write(SETTINGS, format!("title = 'Pictures'\n{text}\n"));
         let place = format!("{SETTINGS}:{}", 1 + text.lines().count());
-        toy.run("check 01").exits(2).says(&place).says(cure);
+        let run = toy.run("check 01");
+        run.exits(2).says(&place).says(cure).says("1 error;");
     }
 }
