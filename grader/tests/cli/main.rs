@@ -78,6 +78,7 @@ mod rosters;
 mod signals;
 mod skips;
 mod stack;
+mod staff_groups;
 mod stepping;
 mod strict_skips;
 mod support;
