@@ -1,10 +1,16 @@
 //! What an exercise weighs, and its groups that people mark.
 
 use super::document::Table;
-use super::problem::Problems;
+use super::problem::{Problems, Span, TextFile};
 use crate::support::points::Points;
+use crate::support::words;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const WEIGHT: &str = "weight";
+pub(crate) const STAFF_GROUPS: &str = "staff_groups";
+pub(crate) const REMARKS: &str = "remarks";
 
 /// How an exercise counts, beside its cases.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -24,6 +30,8 @@ pub(crate) struct Rubric {
 #[serde(deny_unknown_fields)]
 pub(crate) struct StaffGroup {
     /// What it is worth.
+    #[serde(deserialize_with = "whole")]
+    #[cfg_attr(test, schemars(with = "u16"))]
     pub points: u16,
     /// What the staff often say, by a short name.
     #[serde(default)]
@@ -39,6 +47,8 @@ pub(crate) struct Remark {
     #[cfg_attr(test, schemars(with = "f64"))]
     pub points: Points,
     /// What the student reads.
+    #[serde(deserialize_with = "not_blank")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub text: String,
 }
 
@@ -53,15 +63,13 @@ impl Default for Rubric {
 
 impl Rubric {
     pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
-        let mut part = |key| {
-            table
-                .take_key(key)
-                .read::<Self>(problems)
-                .unwrap_or_default()
-        };
+        refuse_misspelt_keys(table, problems);
+        let weighed = table.take_key(WEIGHT).read::<Self>(problems);
+        let groups = take_named(table, STAFF_GROUPS, "group", "points = 3", problems);
+        let read = |(name, group)| Some((name, StaffGroup::read(group, problems)?));
         Self {
-            weight: part("weight").weight,
-            staff_groups: part("staff_groups").staff_groups,
+            staff_groups: groups.into_iter().filter_map(read).collect(),
+            ..weighed.unwrap_or_default()
         }
     }
 
@@ -72,9 +80,102 @@ impl Rubric {
     }
 }
 
+impl StaffGroup {
+    /// Each table is read alone, so that a key with a bad value is not called missing too.
+    fn read(mut table: Table, problems: &mut Problems) -> Option<Self> {
+        let example = "points = -1, text = \"...\"";
+        let remarks = take_named(&mut table, REMARKS, "remark", example, problems);
+        let read = |(name, remark): (_, Table)| Some((name, remark.read(problems)?));
+        Some(Self {
+            remarks: remarks.into_iter().filter_map(read).collect(),
+            ..table.read(problems)?
+        })
+    }
+}
+
+/// Where a group that staff mark is named.
+pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
+    let span = Table::parse(file).ok().and_then(|table| {
+        let groups = table.entries.get(STAFF_GROUPS)?.get_ref().as_table()?;
+        Some(groups.get_key_value(name)?.0.span())
+    });
+    Span::new(file, span.unwrap_or_default())
+}
+
+/// The rest of the file is read without these keys, so its errors could not suggest them.
+fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
+    let meant = |key: &str| {
+        let is_near = |known: &&str| (1..=2).contains(&strsim::osa_distance(key, known));
+        [WEIGHT, STAFF_GROUPS].into_iter().find(is_near)
+    };
+    let keys = table.entries.keys();
+    let misspelt = keys.filter_map(|key| Some((key.clone(), meant(key.get_ref())?)));
+    for (key, meant) in Vec::from_iter(misspelt) {
+        let name = key.get_ref();
+        let (message, help) = (
+            format!("unknown key `{name}`"),
+            words::suggest(name, [meant]),
+        );
+        problems.add(table.place(key.span()).problem(message, help));
+        table.take(name);
+    }
+}
+
+/// The tables under `key`, by name. `example` shows the keys of one.
+fn take_named<'t>(
+    table: &mut Table<'t>,
+    key: &str,
+    kind: &str,
+    example: &str,
+    problems: &mut Problems,
+) -> Vec<(String, Table<'t>)> {
+    let Some(node) = table.take(key) else {
+        return Vec::new();
+    };
+    let help = format!("write `{key}.NAME = {{ {example} }}`");
+    let all = problems.keep(table.child(node, &help));
+    let mut named = Vec::new();
+    for (name, node) in all.into_iter().flat_map(|all| all.entries) {
+        if let Some((fault, cure)) = fault_in_name(name.get_ref()) {
+            let message = format!("the name of this {kind} {fault}");
+            problems.add(table.place(name.span()).problem(message, cure));
+        }
+        let child = problems.keep(table.child(node, &help));
+        named.extend(child.map(|child| (name.into_inner().into_owned(), child)));
+    }
+    named
+}
+
+/// With its cure. A file of marks has these names in cells, which are trimmed and may be empty.
+fn fault_in_name(name: &str) -> Option<(&'static str, &'static str)> {
+    if name.trim().is_empty() {
+        Some(("is empty", "write a short one, such as `style`"))
+    } else if name.contains(char::is_control) {
+        Some(("has a line break or another control character", "remove it"))
+    } else {
+        (name.trim() != name).then_some(("begins or ends with a space", "remove the space"))
+    }
+}
+
+fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
+    let points = f64::deserialize(input)?.to_string().parse();
+    points.map_err(|_| {
+        Error::custom("a group's points are a whole number from 0 to 65535; write one such as 3")
+    })
+}
+
+fn not_blank<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let text = Some(String::deserialize(input)?).filter(|it| !it.trim().is_empty());
+    text.ok_or_else(|| {
+        Error::custom("a remark's text is empty; write what the student should read")
+    })
+}
+
 fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<Points, D::Error> {
     let points = Some(Points::deserialize(input)?).filter(|it| *it >= Points::ZERO);
-    points.ok_or_else(|| Error::custom("a weight cannot be negative"))
+    points.ok_or_else(|| {
+        Error::custom("a weight cannot be negative; write 0, or a number such as 1.5")
+    })
 }
 
 fn not_positive<'de, D: Deserializer<'de>>(input: D) -> Result<Points, D::Error> {

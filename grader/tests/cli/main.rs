@@ -65,6 +65,7 @@ mod own_work;
 mod pages;
 mod pasted_cases;
 mod plain_rows;
+mod platforms;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;
@@ -77,6 +78,7 @@ mod rosters;
 mod signals;
 mod skips;
 mod stack;
+mod staff_groups;
 mod stepping;
 mod strict_skips;
 mod support;
