@@ -7,7 +7,7 @@ pub(crate) mod checker;
 pub(crate) mod generated;
 pub mod generated_file;
 pub(crate) mod reference;
-mod second_chance;
+pub(crate) mod second_chance;
 pub(crate) mod staleness;
 mod suspects;
 pub(crate) mod version;

@@ -12,6 +12,11 @@ use crate::support::words;
 use anyhow::Result;
 use std::cmp::Reverse;
 
+/// Words by which a page knows the note that the fault may lie in an earlier exercise.
+pub(crate) const MAY_BE_EARLIER: &str = "The fault may be there";
+/// The same for the note that the solutions stood in for the earlier exercises.
+pub(crate) const COSTS_ONCE: &str = "One mistake costs once";
+
 /// Orders the results of one piece of code, from worse to better.
 #[derive(PartialEq, PartialOrd)]
 struct Merit {
@@ -67,7 +72,7 @@ pub(super) fn best_attempt<'e>(
         own.stands_on_failures = true;
         own.verdict.notes.push(format!(
             "This exercise builds on {names}, which {does} not pass yet. \
-                 The fault may be there: start with `grader check {id}`."
+                 {MAY_BE_EARLIER}: start with `grader check {id}`."
         ));
         return Ok(own);
     }
@@ -96,7 +101,7 @@ pub(super) fn best_attempt<'e>(
     (helped.verdict, _) = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
     helped.verdict.notes.push(format!(
         "Your {names} {does} not pass yet, so this exercise was checked on the course's own \
-             version. One mistake costs once; to find it, run `grader check {id}`."
+             version. {COSTS_ONCE}; to find it, run `grader check {id}`."
     ));
     Ok(helped)
 }

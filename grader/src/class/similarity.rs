@@ -1,7 +1,6 @@
 //! Lays out the class's code for a similarity tool, with the stubs as base code.
 
 use super::output::Output;
-use super::output::file_names::file_stem;
 use super::output::result::State;
 use crate::course::Course;
 use crate::support::{files, words};
@@ -28,7 +27,7 @@ pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
     let mut written = 0;
     for result in output.read_results() {
         let result = result?;
-        let file = format!("students/{}.rs", file_stem(&result.student));
+        let file = format!("students/{}.rs", output.stem(&result.student));
         for exercise in &result.exercises {
             if !exercise.sources.is_empty() && exercise.state != State::Untouched {
                 let path = folder(&exercise.id, &exercise.name).join(&file);

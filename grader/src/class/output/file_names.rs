@@ -1,21 +1,62 @@
 //! The names of the files that are about one student.
 
+use super::STAFF_FOLDER;
 use crate::support::digest::Digest;
-use crate::support::words;
+use crate::support::{files, words};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
 
 const MAX_STEM_CHARS: usize = 40;
 const HASH_DIGITS: usize = 16;
 /// Windows keeps these names, with or without a number, for devices.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
+/// What becomes of letters outside ASCII. A folder keeps its way, as its files may have been sent.
+#[derive(Clone, Copy)]
+pub(super) enum Spelling {
+    /// As in the first release.
+    Dropped,
+    Transliterated,
+}
+
+impl Spelling {
+    pub fn of_folder(root: &Path) -> Self {
+        match marker(root).exists() {
+            true => Self::Transliterated,
+            false => Self::Dropped,
+        }
+    }
+
+    /// For a folder that has no student's files yet.
+    pub fn start_folder(root: &Path) -> Result<()> {
+        let text = "Students' names are transliterated in this folder's file names. Keep this file.\n";
+        files::write(&marker(root), text)
+    }
+
+    pub fn stem(self, student: &str) -> String {
+        match self {
+            Self::Dropped => file_stem(student),
+            Self::Transliterated => stem_spelled(student, &deunicode::deunicode(student)),
+        }
+    }
+}
+
+fn marker(root: &Path) -> PathBuf {
+    root.join(STAFF_FOLDER).join("transliterated.txt")
+}
+
 /// A name that is safe in a path, a link and a shell, and that no other student has, even where
 /// letter case does not count. A plain name stays as it is. Any other gets a hash after a `+`,
 /// which no plain name holds.
 pub fn file_stem(student: &str) -> String {
+    stem_spelled(student, student)
+}
+
+fn stem_spelled(student: &str, spelled: &str) -> String {
     if is_plain(student) {
         return student.into();
     }
-    let mut stem = words::slug(student);
+    let mut stem = words::slug(spelled);
     stem.truncate(MAX_STEM_CHARS);
     let stem = if stem.is_empty() { "student" } else { &stem };
     let hash = Digest::of_bytes(student).to_string();

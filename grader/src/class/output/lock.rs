@@ -1,7 +1,7 @@
 //! An output folder while one run writes in it.
 
 use super::feedback::Feedback;
-use super::file_names::file_stem;
+use super::file_names::Spelling;
 use super::result::StudentResult;
 use super::summary::Summary;
 use super::{
@@ -46,6 +46,9 @@ impl LockedOutput {
 
     /// Marks the folder as holding an unfinished run, until [`Self::complete`].
     pub(crate) fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
+        if !run_path(&self.root).exists() {
+            Spelling::start_folder(&self.root)?;
+        }
         run.finished = false;
         write_json(&run_path(&self.root), &run)?;
         for folder in [RESULTS_FOLDER, STUDENTS_FOLDER].map(|name| self.root.join(name)) {
@@ -100,7 +103,7 @@ impl LockedOutput {
     /// Moves the results of those who are no longer in the class into the history.
     fn retire_absent(&self, output: &Output) -> Result<()> {
         let students = output.run.students.iter();
-        let present: BTreeSet<String> = students.map(|student| file_stem(student)).collect();
+        let present: BTreeSet<String> = students.map(|student| output.stem(student)).collect();
         let feedback_folder = self.root.join(STUDENTS_FOLDER);
         for path in files::list(&self.root.join(RESULTS_FOLDER))? {
             let name = files::name_of(&path);

@@ -15,7 +15,7 @@ pub(crate) mod summary;
 use super::grading::shard::Shard;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
-use file_names::file_stem;
+use file_names::Spelling;
 use result::{Conditions, FORMAT, StudentResult};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
@@ -65,6 +65,7 @@ pub struct Output {
     pub run: Run,
     /// Stand-ins for the results that could not be written.
     pub(super) unstored: BTreeMap<String, StudentResult>,
+    spelling: Spelling,
 }
 
 impl Output {
@@ -84,6 +85,7 @@ impl Output {
             root: root.to_owned(),
             run,
             unstored: BTreeMap::new(),
+            spelling: Spelling::of_folder(root),
         }
     }
 
@@ -99,14 +101,19 @@ impl Output {
         }
     }
 
+    /// Of the files about this student.
+    pub(crate) fn stem(&self, student: &str) -> String {
+        self.spelling.stem(student)
+    }
+
     pub fn result_path(&self, student: &str) -> PathBuf {
-        let name = format!("{}.json", file_stem(student));
+        let name = format!("{}.json", self.stem(student));
         self.root.join(RESULTS_FOLDER).join(name)
     }
 
     /// Where a file for this student to read belongs.
     pub fn feedback_path(&self, student: &str, extension: &str) -> PathBuf {
-        let name = format!("{}.{extension}", file_stem(student));
+        let name = format!("{}.{extension}", self.stem(student));
         self.root.join(STUDENTS_FOLDER).join(name)
     }
 }

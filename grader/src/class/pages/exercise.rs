@@ -2,9 +2,10 @@
 
 use super::renderer::Renderer;
 use super::sources::{self, Link};
+use crate::checking::second_chance::{COSTS_ONCE, MAY_BE_EARLIER};
 use crate::class::output::feedback::{ExerciseFeedback, Said, StaffGroup};
 use crate::class::output::result::ExerciseResult;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure as CaseFailure};
 use crate::report::ci::json::{CaseReport, ExerciseReport};
 use crate::report::explanation::compiler;
 use crate::report::html::templates::Html;
@@ -16,6 +17,8 @@ use std::collections::BTreeSet;
 const MAX_COMPILE_ERRORS: usize = 5;
 /// Of each function's visible failures, so many stand in view. Its hidden ones all do.
 const LEADING_FAILURES: usize = 3;
+const NOT_FROM_EARLIER: &str = "This exercise was checked on the course's own version of the \
+                                earlier ones, so no mistake in yours costs points here.";
 
 /// `shown` and `verdict` hold no more than the reader may see.
 pub struct Exercise<'r> {
@@ -23,6 +26,9 @@ pub struct Exercise<'r> {
     pub verdict: Option<&'r ExerciseVerdict>,
     /// Only its sources and their folder are read.
     pub stored: &'r ExerciseResult,
+    /// The student's, for the lines of an earlier exercise on which a call panics.
+    pub all: &'r [ExerciseResult],
+    pub is_for_staff: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +56,7 @@ struct Body<'r> {
     earned: Option<u32>,
     note: Option<&'r str>,
     groups: Vec<Group<'r>>,
-    notes: &'r [String],
+    notes: Vec<&'r str>,
     before_errors: Option<String>,
     errors: Vec<(Option<Link>, Html)>,
     more_errors: usize,
@@ -73,6 +79,9 @@ struct Function<'r> {
     message: Option<&'r str>,
     failures: Vec<Failure<'r>>,
     more: Option<Html>,
+    not_run: usize,
+    /// The id of the exercise, if the page has excerpts of its code.
+    code: Option<&'r str>,
 }
 
 #[derive(Hash, Serialize)]
@@ -84,6 +93,11 @@ struct Failure<'r> {
     /// Whether it stands for a group's hidden cases.
     is_withheld: bool,
     link: Option<Link>,
+    /// The text of that line.
+    line: Option<String>,
+    suspects: Vec<Link>,
+    /// Whether the index has no room for its drawing.
+    is_left_out: bool,
     drawing: Option<Html>,
 }
 
@@ -106,7 +120,11 @@ impl<'r> Heading<'r> {
     }
 }
 
-impl Case<'_> {
+impl<'r> Case<'r> {
+    pub fn failure(self) -> Option<&'r CaseFailure> {
+        self.verdict?.0.failure.as_deref()
+    }
+
     pub fn drawing(self, renderer: &mut Renderer) -> Option<Html> {
         let details = self.report.details.as_ref()?;
         Some(match self.verdict {
@@ -147,19 +165,33 @@ impl<'r> Exercise<'r> {
         };
         if let Some(report) = self.shown.report {
             body.earned = Some(report.score);
-            body.notes = &report.notes;
+            body.notes = self.notes(report);
             self.add_compile_errors(&mut body, report, renderer);
             let is_built = |case: &CaseReport| case.status != CaseStatus::NotBuilt;
             if report.cases.iter().any(is_built) {
                 body.groups = groups(report);
             }
-            for cases in by_function(report, self.verdict) {
+            let mut functions = by_function(report, self.verdict);
+            functions.sort_by_key(|cases| !cases.iter().any(|it| costs_points(report, it.report)));
+            for cases in functions {
                 if body.errors.is_empty() || cases.iter().any(|case| is_built(case.report)) {
                     body.functions.extend(self.function(cases, renderer));
                 }
             }
         }
         renderer.render("exercise.html", body)
+    }
+
+    /// A student reads of earlier exercises only what bears on the points lost here.
+    fn notes(&self, report: &'r ExerciseReport) -> Vec<&'r str> {
+        let has_lost = report.score < report.max_score;
+        let shown = |note: &'r String| match note {
+            _ if self.is_for_staff => Some(note.as_str()),
+            _ if note.contains(COSTS_ONCE) => has_lost.then_some(NOT_FROM_EARLIER),
+            _ if note.contains(MAY_BE_EARLIER) => has_lost.then_some(note.as_str()),
+            _ => Some(note.as_str()),
+        };
+        report.notes.iter().filter_map(shown).collect()
     }
 
     fn add_compile_errors(
@@ -200,6 +232,8 @@ impl<'r> Exercise<'r> {
             message: None,
             failures: Vec::new(),
             more: None,
+            not_run: 0,
+            code: None,
         };
         if was_never_called {
             function.message = first.report.message.as_deref().or(Some(function.name));
@@ -209,8 +243,11 @@ impl<'r> Exercise<'r> {
                 .push(self.failure(first, drawing.flatten()));
             return Some(function);
         }
-        // The index only names the later ones.
-        let draws_all = renderer.parts.is_none();
+        let not_run = cases.extract_if(.., |case| case.report.status == CaseStatus::NotRun);
+        function.not_run = not_run.count();
+        let has_code = !self.is_for_staff && cases.iter().any(|it| it.report.status.misbehaved());
+        function.code = has_code.then_some(self.shown.id);
+        let draws_all = renderer.has_room();
         let mut rest = Vec::new();
         for (at, case) in cases.into_iter().enumerate() {
             if at < LEADING_FAILURES || case.report.hidden {
@@ -235,8 +272,15 @@ impl<'r> Exercise<'r> {
             group: &report.group,
             hidden: report.hidden,
             outcome: wording::outcome(report.status),
-            is_withheld: report.hidden && report.status != CaseStatus::NotRun,
+            is_withheld: report.hidden,
             link: location.map(|at| sources::link(self.stored, at)),
+            line: location
+                .filter(|_| report.status == CaseStatus::Panicked)
+                .and_then(|at| sources::line(self.all, at)),
+            suspects: (report.suspects.iter())
+                .map(|it| sources::link(self.stored, &it.location))
+                .collect(),
+            is_left_out: drawing.is_none() && report.details.is_some(),
             drawing,
         }
     }
@@ -255,6 +299,11 @@ fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
             max_score: group.max_score,
         }
     }));
-    groups.sort_by_key(|group| group.hidden);
+    groups.sort_by_key(|group| (group.passed, group.hidden));
     groups
+}
+
+fn costs_points(report: &ExerciseReport, case: &CaseReport) -> bool {
+    let mut lost = report.groups.iter().filter(|it| it.score < it.max_score);
+    !case.passed() && lost.any(|it| it.name == case.group && it.hidden == case.hidden)
 }

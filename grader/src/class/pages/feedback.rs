@@ -4,12 +4,39 @@ use super::exercise::{Exercise, Heading};
 use super::renderer::{Renderer, TEMPLATES};
 use super::sources;
 use crate::class::output::Run;
-use crate::class::output::feedback::Feedback;
+use crate::class::output::feedback::{ExerciseFeedback, Feedback};
 use crate::class::output::result::StudentResult;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::html::templates::Html;
 use minijinja::context;
 use minijinja::value::Serde;
+
+/// The order of a page's exercises. Those of one kind keep that of the course, as later ones build
+/// on earlier ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    LostOnWork,
+    LostWithoutWork,
+    Commented,
+    Other,
+}
+
+impl Urgency {
+    fn of(exercise: &ExerciseFeedback) -> Self {
+        let is_commented = exercise.all_said().next().is_some();
+        let has_lost = match exercise.score {
+            Some(score) => score < exercise.max_score.into(),
+            None if exercise.is_excused => false,
+            None => exercise.report.is_some_and(|it| it.score < it.max_score),
+        };
+        match has_lost {
+            true if exercise.report.is_some() || is_commented => Self::LostOnWork,
+            true => Self::LostWithoutWork,
+            false if is_commented => Self::Commented,
+            false => Self::Other,
+        }
+    }
+}
 
 pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Html {
     let feedback = Feedback::of(result, run.reveal);
@@ -23,20 +50,27 @@ pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Htm
             shown,
             verdict: verdict.as_ref(),
             stored,
+            all: &result.exercises,
+            is_for_staff: false,
         };
-        exercises.push(context! {
+        let section = context! {
+            number => exercises.len(),
             id => shown.id,
             name => shown.name,
             mark => renderer.render("mark.html", Heading::of(shown)),
             body => exercise.body(renderer),
             excerpts => sources::excerpts(&exercise),
-        });
+        };
+        exercises.push((Urgency::of(shown), section));
     }
+    let in_course_order = Vec::from_iter(exercises.iter().map(|(_, it)| it.clone()));
+    exercises.sort_by_key(|(urgency, _)| *urgency);
     let page = context! {
         course => &run.title,
         student => feedback.student,
         total => total(&feedback),
-        exercises,
+        exercises => in_course_order,
+        sections => Vec::from_iter(exercises.into_iter().map(|(_, it)| it)),
         sources_hash => feedback.sources_hash,
         course_version => feedback.course_version,
         toolchain => feedback.toolchain,

@@ -5,12 +5,12 @@ use super::parts::{Parts, Spool};
 use super::renderer::{Renderer, TEMPLATES};
 use super::tally::Tally;
 use super::{overview, student_view};
-use crate::class::output::file_names::file_stem;
 use crate::class::output::marks::Grade;
 use crate::class::output::result::{ExerciseResult, StudentResult};
 use crate::class::output::{INDEX_FILE, Output};
 use crate::report::html::templates::Html;
 use crate::support::files;
+use crate::support::points::Points;
 use crate::support::words::join;
 use anyhow::{Context, Result};
 use minijinja::value::Serde;
@@ -47,6 +47,7 @@ impl<'o> Index<'o> {
             context! {
                 points => Serde(points),
                 is_full => points >= Some(exercise.max_score.into()),
+                is_zero => points == Some(Points::ZERO),
                 is_excused => exercise.grade() == Grade::Excused,
             }
         };
@@ -56,7 +57,8 @@ impl<'o> Index<'o> {
             view,
             hidden => self.tally.students >= FIRST_ROWS,
             student => &result.student,
-            stem => file_stem(&result.student),
+            stem => self.output.stem(&result.student),
+            ascii => Some(deunicode::deunicode(&result.student)).filter(|it| *it != result.student),
             total => Serde(result.total()),
             max => Serde(result.max()),
             marks => Value::from_iter(result.exercises.iter().map(mark)),
@@ -75,6 +77,7 @@ impl<'o> Index<'o> {
             run => Serde(run),
             nonce => parts.digest.to_string(),
             overview => overview::render(run, &self.tally),
+            rates => overview::rates(run, &self.tally),
             marking => self.marking.json(self.output),
             first_rows => FIRST_ROWS,
             rows => Html::slot(),

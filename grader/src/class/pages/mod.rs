@@ -1,15 +1,17 @@
 //! The web pages of an output folder: feedback for each student, and `index.html` for the staff.
 
-pub(crate) mod common_mistakes;
+mod causes;
 mod exercise;
 mod feedback;
 mod index;
+mod losses;
 mod marking;
 mod overview;
 mod parts;
 mod renderer;
 mod sources;
 mod student_view;
+mod students;
 mod tally;
 mod writing;
 

@@ -44,6 +44,7 @@ pub struct Parts {
     numbers: HashMap<u64, u32>,
     /// Of all parts so far. No student can foresee it, or hold it in their own text.
     pub digest: Digest,
+    pub bytes: usize,
 }
 
 impl Parts {
@@ -52,6 +53,7 @@ impl Parts {
             spool: Spool::new(folder)?,
             numbers: HashMap::new(),
             digest: Digest::of_bytes([]),
+            bytes: 0,
         })
     }
 
@@ -63,6 +65,7 @@ impl Parts {
             self.spool
                 .push(&TEMPLATES.render("part.html", context! { html => html.clone() }));
             self.digest = Digest::of_bytes(format!("{}{digest}", self.digest));
+            self.bytes += html.as_str().len();
             next
         });
         TEMPLATES.render("placeholder.html", context! { number })

@@ -12,10 +12,13 @@ use std::sync::LazyLock;
 
 /// So that memory does not grow with the class.
 const MAX_KEPT_BYTES: usize = 16 << 20;
+/// Past this, the index would be slow to open.
+const MAX_INDEX_BYTES: usize = 24 << 20;
 
 pub static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
     Templates::with(embedded![
         "cases.html",
+        "counts.html",
         "example.html",
         "exercise.html",
         "feedback.html",
@@ -23,6 +26,8 @@ pub static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
         "index.css",
         "index.html",
         "index.js",
+        "list.js",
+        "losses.html",
         "mark.html",
         "marking.css",
         "marking.html",
@@ -35,6 +40,7 @@ pub static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
         "pages.css",
         "part.html",
         "placeholder.html",
+        "rates.html",
         "row.html",
         "said.html",
         "source.html",
@@ -84,6 +90,11 @@ impl Renderer {
             Some(parts) => parts.placeholder(&html),
             None => html,
         }
+    }
+
+    /// Whether there is room to draw what few will open.
+    pub fn has_room(&self) -> bool {
+        (self.parts.as_ref()).is_none_or(|parts| parts.bytes < MAX_INDEX_BYTES)
     }
 
     pub fn render(&mut self, template: &str, data: impl Serialize + Hash) -> Html {

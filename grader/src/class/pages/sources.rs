@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 
 /// Of one exercise's code, so that one huge submission cannot swell a page.
 const MAX_SOURCE_CHARS: usize = 100_000;
+const MAX_LINE_CHARS: usize = 200;
 
 #[derive(Hash, Serialize)]
 pub struct Link {
@@ -38,14 +39,35 @@ pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
     }
 }
 
+/// The text of a line in any of the student's exercises.
+pub fn line(exercises: &[ExerciseResult], at: &Location) -> Option<String> {
+    // A solution that stands in for an earlier exercise has the same names, in another folder.
+    let is_own = |it, path| at.file == format!("exercises/{}", file_name(it, path));
+    let (_, text) = (exercises.iter())
+        .find_map(|it| it.sources.iter().find(|(path, _)| is_own(it, path)))?;
+    let line = text.lines().nth((at.line as usize).checked_sub(1)?)?;
+    Some(shorten(line.trim(), MAX_LINE_CHARS))
+}
+
 /// For a student's page: what fails or has a comment, and no more.
 pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
     let (functions, locations) = failing(exercise);
     if functions.is_empty() && locations.is_empty() && exercise.shown.all_said().next().is_none() {
         return Vec::new();
     }
-    let marked = files(exercise).filter(|File { marks, .. }| {
-        !marks.functions.is_empty() || !marks.lines.is_empty() || !marks.comments.is_empty()
+    let mut files = Vec::from_iter(files(exercise));
+    // A test or a driver is no function of the student's, and may call any.
+    let is_found = |name: &&str| files.iter().any(|it| it.source.function(name).is_some());
+    if !functions.iter().all(is_found) {
+        for file in files.iter_mut().filter(|it| it.name.ends_with(".rs")) {
+            file.marks.is_all_shown = true;
+        }
+    }
+    let marked = files.into_iter().filter(|File { marks, .. }| {
+        marks.is_all_shown
+            || !marks.functions.is_empty()
+            || !marks.lines.is_empty()
+            || !marks.comments.is_empty()
     });
     let excerpt = |it: File| {
         it.source
@@ -57,7 +79,14 @@ pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
 /// For the index, whose script colours and numbers the lines when they are opened.
 pub fn whole(exercise: &Exercise, renderer: &mut Renderer) -> Vec<Html> {
     let figure = |file: File| {
+        let lines_of = |all: Vec<&Location>| {
+            let here = all.into_iter().filter(|at| is_in(at, &file.name));
+            join(here.map(|at| at.line), " ")
+        };
+        let (errors, suspects) = (lines_of(errors(exercise)), lines_of(suspects(exercise)));
         let figure = context! {
+            errors,
+            suspects,
             file => file.name,
             is_cut => file.is_cut,
             colours => file.source.colours(),
@@ -89,6 +118,7 @@ fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
                         .collect(),
                     lines: here.map(|at| at.line as usize).collect(),
                     comments: comments(exercise, path),
+                    is_all_shown: false,
                 },
                 name,
                 anchor: anchor(stored, number),
@@ -122,16 +152,25 @@ fn failing<'r>(exercise: &Exercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>
         .iter()
         .flat_map(|report| &report.cases);
     let functions = cases.clone().filter(|case| case.status.misbehaved());
-    let compile_failure = exercise.verdict.and_then(|it| it.compile_failure.as_ref());
-    let errors = compile_failure.into_iter().flat_map(|it| &it.errors);
-    let suspects = cases.clone().flat_map(|case| &case.suspects);
     let locations = (cases.filter_map(|case| case.location.as_ref()))
-        .chain(suspects.map(|it| &it.location))
-        .chain(errors.filter_map(|error| error.locations.first()));
+        .chain(suspects(exercise))
+        .chain(errors(exercise));
     (
         functions.map(|case| &*case.call).collect(),
         locations.collect(),
     )
+}
+
+fn errors<'r>(exercise: &Exercise<'r>) -> Vec<&'r Location> {
+    let failure = exercise.verdict.and_then(|it| it.compile_failure.as_ref());
+    let errors = failure.into_iter().flat_map(|it| &it.errors);
+    errors.filter_map(|it| it.locations.first()).collect()
+}
+
+fn suspects<'r>(exercise: &Exercise<'r>) -> Vec<&'r Location> {
+    let cases = exercise.shown.report.into_iter().flat_map(|it| &it.cases);
+    let suspects = cases.flat_map(|case| &case.suspects);
+    suspects.map(|it| &it.location).collect()
 }
 
 fn file_name(exercise: &ExerciseResult, path: &str) -> String {

@@ -22,6 +22,8 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
             shown,
             verdict: stored.verdict.as_ref(),
             stored,
+            all: &result.exercises,
+            is_for_staff: true,
         };
         let cases = stored.report.iter().flat_map(|report| &report.cases);
         let mistakes: BTreeSet<_> = cases.filter_map(|case| case.mistake.as_deref()).collect();

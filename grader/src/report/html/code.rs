@@ -26,6 +26,8 @@ pub struct Marks {
     pub functions: Vec<RangeInclusive<usize>>,
     pub lines: Vec<usize>,
     pub comments: Vec<Comment>,
+    /// Whether the fault may be anywhere in the file.
+    pub is_all_shown: bool,
 }
 
 /// It stands under the last of its lines, or of the file's.
@@ -139,7 +141,7 @@ impl Source {
             let is_near = (marks.lines.iter()).any(|line| line.abs_diff(number) <= CONTEXT_LINES);
             if is_near
                 || commented(CONTEXT_LINES)
-                || (in_function && lines.len() < MAX_EXCERPT_LINES)
+                || ((in_function || marks.is_all_shown) && lines.len() < MAX_EXCERPT_LINES)
             {
                 lines.push(Line {
                     number,
@@ -156,7 +158,7 @@ impl Source {
         }
         templates.render(
             "code.html",
-            context! { file, anchor, has_line => !marks.lines.is_empty(), has_function => !marks.functions.is_empty(), lines => Serde(lines) },
+            context! { file, anchor, is_cut => marks.is_all_shown && lines.len() < last, has_line => !marks.lines.is_empty(), has_function => !marks.functions.is_empty(), lines => Serde(lines) },
         )
     }
 }

@@ -1,17 +1,6 @@
-"use strict";
-/** @type {(id: string) => HTMLElement} */
-const byId = id => document.getElementById(id);
 const parts = byId("parts").childNodes;
-const list = /** @type {HTMLTableElement} */ (byId("list"));
-/** In the order of the names, by which the overview numbers them. */
-const rows = [...list.tBodies[0].rows];
-const links = new Map(rows.map(row => [row, row.querySelector("a")]));
-const firstRows = Number(list.dataset.first);
+const links = new Map(classList.rows.map(row => [row, row.querySelector("a")]));
 
-let sorted = rows;
-let matching = rows;
-/** @type {Set<HTMLTableRowElement> | null} */
-let chosen = null;
 /** @type {HTMLTableRowElement | undefined} */
 let opened;
 
@@ -23,59 +12,35 @@ let opened;
 function part(number) {
   const template = document.createElement("template");
   template.innerHTML = parts[Number(number)].nodeValue;
-  fill(template.content.querySelectorAll("[data-part]"));
+  fill(template.content);
   return template.content;
 }
 
-/** @param {NodeListOf<HTMLElement>} placeholders */
-function fill(placeholders) {
-  for (const placeholder of placeholders) placeholder.replaceWith(part(placeholder.dataset.part));
-}
-
-/** @param {number} limit */
-function showRows(limit = firstRows) {
-  const wanted = byId("search").value.trim().toLowerCase();
-  matching = sorted.filter(row => (!chosen || chosen.has(row)) && links.get(row).textContent.toLowerCase().includes(wanted));
-  const shown = new Set(matching.slice(0, limit));
-  for (const row of rows) row.hidden = !shown.has(row);
-  byId("shown").textContent = `Showing ${shown.size} of ${matching.length}.`;
-  byId("more").hidden = shown.size === matching.length;
-}
-
-/** @param {HTMLElement | null} link one that names some students, or none for everyone */
-function choose(link) {
-  chosen = link && new Set(link.dataset.students.split(" ").map(number => rows[Number(number)]));
-  byId("why").textContent = link ? `Only: ${link.dataset.why}` : "";
-  byId("everyone").hidden = !link;
-  byId("search").value = "";
-  showRows();
-}
-
-/** @param {HTMLTableCellElement} heading */
-function sortBy(heading) {
-  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const other of heading.parentElement.children) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  const texts = new Map(rows.map(row => [row, row.cells[heading.cellIndex].textContent]));
-  sorted = [...rows].sort((a, b) => direction * compare(texts.get(a), texts.get(b)));
-  for (const row of sorted) list.tBodies[0].append(row);
-  showRows();
+/**
+ * What stands in a `.later` waits until that is opened.
+ * @param {ParentNode} parent
+ */
+function fill(parent) {
+  for (const placeholder of parent.querySelectorAll("[data-part]")) {
+    if (!placeholder.closest(".later:not([open])")) placeholder.replaceWith(part(placeholder.dataset.part));
+  }
 }
 
 /**
- * Colours and numbers the lines of a file, and marks those of its failing functions.
+ * Colours and numbers the lines of a file, and marks its failing functions, errors and suspects.
  * @param {HTMLElement} code
  * @returns {HTMLElement[]}
  */
 function drawLines(code) {
-  const text = code.textContent, failing = new Set(code.dataset.failing?.split(" "));
+  const text = code.textContent;
   const lines = text.split("\n").map((_, at) => {
     const line = document.createElement("span");
     line.dataset.line = String(at + 1);
-    line.classList.toggle("failing", failing.has(line.dataset.line));
     return line;
   });
+  for (const kind of ["failing", "error", "suspect"]) {
+    for (const number of code.dataset[kind]?.split(" ") ?? []) lines[Number(number) - 1]?.classList.add(kind);
+  }
   let start = 0, at = 0;
   for (const [, className, length] of code.dataset.colours.matchAll(/(\D)(\d+)/g)) {
     for (const textContent of text.slice(start, start += Number(length)).split(/(?<=\n)/)) {
@@ -96,9 +61,9 @@ function linkCode(exercise) {
   for (const figure of exercise.querySelectorAll("figure")) {
     const code = figure.querySelector("pre"), lines = drawLines(code);
     /** @type {HTMLElement | undefined} */
-    let first;
+    let first = code.querySelector(".error, .suspect") ?? undefined;
     for (const where of exercise.querySelectorAll(".where")) {
-      const [, file, number] = where.textContent.match(/^(.*):(\d+)$/s);
+      const [, file, number] = where.textContent.match(/^(.*):(\d+)\s*$/s) ?? [];
       const line = lines[Number(number) - 1];
       if (!line || !file.endsWith(figure.querySelector("span").textContent)) continue;
       line.classList.add("here");
@@ -124,15 +89,16 @@ function linkNeighbour(id, row, label) {
 /** Shows what the address names: a student, or else the class. */
 function route() {
   const left = opened;
-  opened = rows.find(row => links.get(row).getAttribute("href") === location.hash);
+  opened = classList.rows.find(row => links.get(row).getAttribute("href") === location.hash);
   byId("overview").hidden = Boolean(opened);
   byId("student").hidden = !opened;
   byId("view").replaceChildren(opened ? part(opened.querySelector("[data-part]").dataset.part) : "");
   if (opened) {
-    const place = matching.indexOf(opened);
+    const matching = classList.matching(), place = matching.indexOf(opened);
     linkNeighbour("previous", matching[place - 1], name => `← ${name}`);
     linkNeighbour("next", matching[place + 1], name => `${name} →`);
     byId("view").querySelectorAll(".exercise").forEach(linkCode);
+    for (const link of byId("view").querySelectorAll(".on-page")) link.href = opened.lastElementChild.firstElementChild.href;
     byId("view").querySelector("h1").focus();
     scrollTo(0, 0);
   } else if (left) {
@@ -140,15 +106,8 @@ function route() {
   }
 }
 
-for (const mistake of document.querySelectorAll(".mistake")) {
-  mistake.addEventListener("toggle", () => fill(mistake.querySelectorAll("[data-part]")));
-}
-for (const link of document.querySelectorAll("[data-students]")) link.addEventListener("click", () => choose(link));
-for (const heading of list.tHead.rows[0].cells) heading.addEventListener("click", () => sortBy(heading));
-byId("search").addEventListener("input", () => showRows());
-byId("more").addEventListener("click", () => showRows(Infinity));
-byId("everyone").addEventListener("click", () => choose(null));
-addEventListener("beforeprint", () => showRows(Infinity));
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches(".later[open]")) fill(target);
+}, true);
 addEventListener("hashchange", route);
-showRows();
 route();
