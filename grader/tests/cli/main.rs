@@ -15,6 +15,8 @@ mod ci_formats;
 #[cfg(target_os = "linux")]
 mod ci_gradescope;
 mod ci_pipelines;
+#[cfg(target_os = "linux")]
+mod class_page;
 mod class_support;
 mod compiler_advice;
 mod compiling;

@@ -53,7 +53,8 @@ fn a_student_sees_hidden_failures_only_once_they_are_revealed() {
         }
         for shown in [
             "3 of 4 points",
-            "(the code earns 2). Shown in class",
+            "(the cases earn 2)",
+            "Shown in class",
             "<mark>2<small> differs",
             "given [[1, 2], [3, 0]]",
         ] {
@@ -77,34 +78,27 @@ fn the_index_counts_marks_mistakes_and_shared_answers() {
     hand_in_with(&toy, "broken-twin", COUNT, "let let");
     grade(&toy, "");
     let index = toy.read("../marks/index.html");
-    let marks = words_between(&index, "id=\"grades\"", "<h2");
+    let marks = words_between(&index, "class=\"figures\"", "id=\"students\"");
     for said in [
-        "100% 1 ",
-        "70–79% 7 ",
-        " 0–9% 2 ",
-        "Median 75%",
-        "2.5 of 4 1 0 2",
+        "75% median total",
+        "01 pictures 15 9 1 2.5 of 4",
+        "2 0 0 10 0 20 0 30 0 40 0 50 0 60 7 70 0 80 0 90 1 100%",
+        "8 Does not compile 01 pictures 2 students",
+        "2 Known mistake: counts-dark 01 pictures · count_lit 2 students",
+        "1 Other wrong answers 01 pictures · count_lit 1 student",
+        "1 Stopped: it ends the program with exit(0)",
     ] {
         assert!(marks.contains(said), "no {said} in {marks}");
     }
-    assert_eq!(
-        words_between(&index, "id=\"mistakes\"", "<h2"),
-        "Known mistakes 2 students · 01 count_lit : counts-dark List the 2 students"
-    );
-    let shared = words_between(&index, "id=\"unexplained\"", "<h2");
-    assert_eq!(
-        shared.matches("the same wrong answers").count(),
-        1,
-        "{shared}"
-    );
+    assert_eq!(marks.matches("Shared wrong answers").count(), 1, "{marks}");
     // The students are numbered in the order of their names.
     assert!(
-        index.contains("data-students=\"7 8\" data-why=\"01 count_lit, the same wrong answers\"")
+        index.contains("data-students=\"7-8\" data-why=\"01 pictures · Shared wrong answers\"")
     );
-    let rates = words_between(&index, "id=\"cases\"", "<h2");
-    assert!(rates.contains("three of four 1 of 8 12%"), "{rates}");
+    let rates = words_between(&index, "id=\"cases\"", "<footer");
+    assert!(rates.contains("three of four 1 7 2 10%"), "{rates}");
     assert!(
-        rates.contains("a secret stripe (hidden) 8 of 8 100%"),
+        rates.contains("a secret stripe (hidden) 8 0 2 80%"),
         "{rates}"
     );
     // The twins' code is stored once.
@@ -151,7 +145,7 @@ fn anyones_text_stays_text() {
         assert!(page.contains("default-src 'none'"), "{name}");
         assert_eq!(
             page.matches("<script").count(),
-            usize::from(name == "index")
+            if name == "index" { 3 } else { 0 }
         );
     }
 }

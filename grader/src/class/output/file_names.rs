@@ -29,7 +29,8 @@ impl Spelling {
 
     /// For a folder that has no student's files yet.
     pub fn start_folder(root: &Path) -> Result<()> {
-        let text = "Students' names are transliterated in this folder's file names. Keep this file.\n";
+        let text =
+            "Students' names are transliterated in this folder's file names. Keep this file.\n";
         files::write(&marker(root), text)
     }
 

@@ -2,7 +2,7 @@
 
 use super::exercise::Case;
 use super::renderer::Renderer;
-use crate::judge::verdict::{CaseStatus, Fault};
+use crate::judge::verdict::CaseStatus;
 use crate::support::digest::Digest;
 use crate::support::words::join;
 use serde::Serialize;
@@ -11,20 +11,33 @@ use serde::Serialize;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Cause {
-    /// Its message has `N` for each number, as those differ with the input.
-    Panic { pattern: String },
+    /// Its message has `…` for each number, as those differ with the input.
+    Panic {
+        pattern: String,
+    },
     OutOfTime,
-    Crash { words: String },
+    Crash {
+        words: String,
+    },
     DoesNotCompile,
     /// A function is missing, private or of another type.
     Misfit,
     NotStarted,
     Unfinished,
     Constraint,
-    Known { function: String, name: String },
-    SameAnswers { function: String, digest: String, only_hidden: bool },
+    Known {
+        function: String,
+        name: String,
+    },
+    SameAnswers {
+        function: String,
+        digest: String,
+        only_hidden: bool,
+    },
     OtherAnswers,
-    StaffGroup { name: String },
+    StaffGroup {
+        name: String,
+    },
     Adjusted,
 }
 
@@ -32,12 +45,10 @@ impl Cause {
     /// Of a group's first failure. `siblings` are all the cases of its function.
     pub fn of(case: Case, siblings: &[Case], compiles: bool, renderer: &mut Renderer) -> Self {
         let failure = case.failure();
-        let reaches_todo = |fault: &Fault| {
-            fault.is_unfinished() || matches!(fault, Fault::PrerequisiteNotStarted { .. })
-        };
         match case.report.status {
             _ if failure.is_some_and(|it| it.breaks_constraint()) => Self::Constraint,
-            _ if failure.is_some_and(|it| reaches_todo(&it.fault)) => Self::Unfinished,
+            // A result of the first release has its words alone.
+            CaseStatus::Panicked if !headline(case).starts_with("panics") => Self::Unfinished,
             CaseStatus::NotStarted => Self::NotStarted,
             CaseStatus::NotBuilt if compiles => Self::Misfit,
             CaseStatus::NotBuilt => Self::DoesNotCompile,
@@ -85,7 +96,7 @@ pub fn headline<'r>(case: Case<'r>) -> &'r str {
 fn without_numbers(text: &str) -> String {
     let pieces = text.split_inclusive(|c: char| !c.is_alphanumeric());
     let piece = |piece: &str| match piece.trim_start_matches(|c: char| c.is_ascii_digit()) {
-        rest if rest.len() < piece.len() => format!("N{rest}"),
+        rest if rest.len() < piece.len() => format!("…{rest}"),
         _ => piece.into(),
     };
     pieces.map(piece).collect()

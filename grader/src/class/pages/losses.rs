@@ -67,12 +67,16 @@ impl Losses {
         let mut left = max;
         if matches!(result.state, State::NoFiles | State::Untouched) {
             let groups = marks.groups.keys();
-            let earned = groups.filter_map(|it| result.group(&marks, it).points).sum();
+            let earned = groups
+                .filter_map(|it| result.group(&marks, it).points)
+                .sum();
             lost.push((Cause::NotStarted, max - earned));
         } else {
             for (name, &worth) in &marks.groups {
                 let (name, points) = (name.clone(), result.group(&marks, name).points);
-                lost.extend(points.map(|it| (Cause::StaffGroup { name }, Points::from(worth) - it)));
+                lost.extend(
+                    points.map(|it| (Cause::StaffGroup { name }, Points::from(worth) - it)),
+                );
             }
         }
         if let Some(report) = &result.report {
@@ -116,7 +120,8 @@ impl Losses {
                 example: example(case, report, renderer),
                 ..Loss::default()
             });
-            loss.sum.add(student, result.weight() * group.max_score.into());
+            loss.sum
+                .add(student, result.weight() * group.max_score.into());
             loss.headline.take_if(|it| it != causes::headline(case));
             loss.mistakes.extend(case.report.mistake.clone());
             (loss.functions).extend(is_of_a_function.then(|| case.report.call.clone()));
@@ -140,7 +145,10 @@ impl Losses {
 
     pub fn sum(&self) -> Sum {
         let mut sum = Sum::default();
-        let costly = self.causes.values().filter(|it| it.sum.points > Points::ZERO);
+        let costly = self
+            .causes
+            .values()
+            .filter(|it| it.sum.points > Points::ZERO);
         costly.for_each(|it| sum.add_all(&it.sum));
         sum
     }

@@ -43,8 +43,8 @@ pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
 pub fn line(exercises: &[ExerciseResult], at: &Location) -> Option<String> {
     // A solution that stands in for an earlier exercise has the same names, in another folder.
     let is_own = |it, path| at.file == format!("exercises/{}", file_name(it, path));
-    let (_, text) = (exercises.iter())
-        .find_map(|it| it.sources.iter().find(|(path, _)| is_own(it, path)))?;
+    let (_, text) =
+        (exercises.iter()).find_map(|it| it.sources.iter().find(|(path, _)| is_own(it, path)))?;
     let line = text.lines().nth((at.line as usize).checked_sub(1)?)?;
     Some(shorten(line.trim(), MAX_LINE_CHARS))
 }

@@ -91,7 +91,8 @@ impl Tally {
         }
         let weighted = |it: &ExerciseResult| Some(it.grade().points()? * it.weight());
         let unadjusted: Points = result.exercises.iter().filter_map(weighted).sum();
-        self.taken_off_totals.add_if_any(student, unadjusted - total);
+        self.taken_off_totals
+            .add_if_any(student, unadjusted - total);
         self.added_to_totals.add_if_any(student, total - unadjusted);
     }
 
