@@ -90,8 +90,6 @@ fn causes_are_ranked_by_points_lost_while_grades_wait_for_the_staff() {
     let page = toy.read("../marks/students/s4.html");
     assert!(page.find("<h2>02").unwrap() < page.find("<h2>01").unwrap());
     assert_eq!(page.to_lowercase().matches("not run").count(), 1, "{page}");
-    let page = toy.read("../marks/students/s0.html");
-    assert!(page.contains("at\">[String::new()][text.len() + 1].clone()</pre>"));
 
     let Some(mut browser) = open(&toy) else {
         return;
@@ -186,7 +184,7 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
 }
 
 #[test]
-fn a_failing_earlier_exercise_is_not_blamed_for_what_it_did_not_cost() {
+fn a_page_speaks_of_an_earlier_exercise_only_where_it_bears_on_a_failure() {
     let toy = Toy::new();
     let right = solution(&toy, SYMMETRY);
     for (student, code) in [
@@ -196,7 +194,15 @@ fn a_failing_earlier_exercise_is_not_blamed_for_what_it_did_not_cost() {
         hand_in(&toy, student, PICTURES, &pictures_with(&toy, ".rev()", ""));
         hand_in(&toy, student, SYMMETRY, &code);
     }
-    grade(&toy, "--only 02");
+    let crops = right.replace("mirror(picture) ==", "pictures::crop(picture, 99, 1) ==");
+    hand_in(&toy, "crops", PICTURES, &solution(&toy, PICTURES));
+    hand_in(&toy, "crops", SYMMETRY, &crops);
+    grade(&toy, "--only 01-02");
+    let line_in_01 = "picture[..height].iter().map(cut).collect()";
+    assert!(
+        toy.read("../marks/students/crops.html")
+            .contains(line_in_01)
+    );
     let [full, less] = ["full", "less"].map(|it| toy.read(&format!("../marks/students/{it}.html")));
     assert!(
         toy.read("../marks/index.html")

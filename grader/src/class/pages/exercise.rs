@@ -93,7 +93,7 @@ struct Failure<'r> {
     /// Whether it stands for a group's hidden cases.
     is_withheld: bool,
     link: Option<Link>,
-    /// The text of a panic's line, unless the drawing quotes the code.
+    /// The text of that line, if it is in another exercise.
     line: Option<String>,
     suspects: Vec<Link>,
     /// Whether the index has no room for its drawing.
@@ -264,12 +264,7 @@ impl<'r> Exercise<'r> {
         Some(function)
     }
 
-    fn failure(&self, case: Case<'r>, drawing: Option<Html>) -> Failure<'r> {
-        let report = case.report;
-        let quotes_code =
-            |it: &CaseFailure| it.panic_line().is_some() || it.suspects().next().is_some();
-        let lacks_line =
-            report.status == CaseStatus::Panicked && !case.failure().is_some_and(quotes_code);
+    fn failure(&self, Case { report, .. }: Case<'r>, drawing: Option<Html>) -> Failure<'r> {
         let is_located = drawing.is_some() || !report.status.ran();
         let location = report.location.as_ref().filter(|_| is_located);
         Failure {
@@ -279,9 +274,7 @@ impl<'r> Exercise<'r> {
             outcome: wording::outcome(report.status),
             is_withheld: report.hidden,
             link: location.map(|at| sources::link(self.stored, at)),
-            line: location
-                .filter(|_| lacks_line)
-                .and_then(|at| sources::line(self.all, at)),
+            line: location.and_then(|at| sources::line_elsewhere(self, at)),
             suspects: (report.suspects.iter())
                 .map(|it| sources::link(self.stored, &it.location))
                 .collect(),

@@ -39,12 +39,12 @@ pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
     }
 }
 
-/// The text of a line in any of the student's exercises.
-pub fn line(exercises: &[ExerciseResult], at: &Location) -> Option<String> {
+/// The text of a line in another of the student's exercises, which no excerpt here shows.
+pub fn line_elsewhere(exercise: &Exercise, at: &Location) -> Option<String> {
     // A solution that stands in for an earlier exercise has the same names, in another folder.
     let is_own = |it, path| at.file == format!("exercises/{}", file_name(it, path));
-    let (_, text) =
-        (exercises.iter()).find_map(|it| it.sources.iter().find(|(path, _)| is_own(it, path)))?;
+    let mut others = (exercise.all.iter()).filter(|it| it.id != exercise.stored.id);
+    let (_, text) = others.find_map(|it| it.sources.iter().find(|(path, _)| is_own(it, path)))?;
     let line = text.lines().nth((at.line as usize).checked_sub(1)?)?;
     Some(shorten(line.trim(), MAX_LINE_CHARS))
 }
