@@ -90,10 +90,13 @@ fn cargo_test(exercise: &Exercise, workspace: &CourseCopy) -> Result<Command> {
     files::write(&solutions.join("Cargo.toml"), manifest.to_string())?;
 
     let mut cargo = process::command("cargo", &solutions);
-    let level = if exercise.settings.optimize { 2 } else { 0 };
     cargo.args(["test", "--lib", "--config", "profile.dev.debug=false"]);
     cargo.args(["--config", "profile.dev.package.grader-kit.opt-level=1"]);
-    cargo.args(["--config", &format!("profile.dev.opt-level={level}")]);
+    if exercise.settings.optimize {
+        // As under `--release`, since an incremental build inlines less.
+        cargo.args(["--config", "profile.dev.opt-level=2"]);
+        cargo.args(["--config", "profile.dev.incremental=false"]);
+    }
     let fixtures = workspace.root().join(step.fixture_folder());
     if fixtures.join("tests").is_dir() {
         for path in files::walk(&fixtures.join("tests"), MAX_FILES)? {

@@ -47,11 +47,7 @@ impl Builder<'_> {
     /// The quick way: the harness is added to the crate itself, which saves a compiler call.
     /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
     fn in_one_call(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Option<Program>> {
-        if !recipe.can_hold_the_harness()
-            || self
-                .errors_that_optimising_hides(&recipe.package, libraries)?
-                .is_some()
-        {
+        if !recipe.can_hold_the_harness() {
             return Ok(None);
         }
         // A private type behind a public name can be used from inside, but not from outside.
@@ -61,10 +57,9 @@ impl Builder<'_> {
                 .iter()
                 .all(|said| said.code != "private_interfaces")
         };
-        Ok(self
-            .with_harness_inside(recipe, libraries)?
-            .ok()
-            .filter(is_all_public))
+        let build = || self.with_harness_inside(recipe, libraries);
+        let built = self.unless_optimising_hides_errors(&recipe.package, libraries, build)?;
+        Ok(built.ok().and_then(Result::ok).filter(is_all_public))
     }
 
     /// For rewritten code, whose errors are not looked into twice.

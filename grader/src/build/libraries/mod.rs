@@ -9,7 +9,7 @@ use super::rustc::{Compiled, Job, Library, Profile, Target};
 use super::{Builder, Built, CompileFailure, Flavor, Package, Recipe};
 use crate::course::Callee;
 use crate::course::rust::sources::{LIB, Sources};
-use crate::support::{files, words};
+use crate::support::{files, parallel, words};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
@@ -192,17 +192,20 @@ impl Builder<'_> {
         package: &Package,
         libraries: &mut Libraries,
     ) -> Result<Built<Vec<Diagnostic>>> {
-        let refused = match unreadable(package, LIB) {
-            Some(error) => Some(vec![error]),
-            None => self.errors_that_optimising_hides(package, libraries)?,
-        };
-        let mut errors = match refused {
-            Some(errors) => errors,
+        let (sources, used) = (
+            libraries.sources_of(package),
+            libraries.for_package(package),
+        );
+        let job = package.job(Target::Library, &sources, &used, libraries.profile);
+        let compiled = match unreadable(package, LIB) {
+            Some(error) => Err(vec![error]),
             None => {
-                let sources = libraries.sources_of(package);
-                let used = libraries.for_package(package);
-                let job = package.job(Target::Library, &sources, &used, libraries.profile);
-                let compiled = self.compile(&job)?;
+                self.unless_optimising_hides_errors(package, libraries, || self.compile(&job))?
+            }
+        };
+        let mut errors = match compiled {
+            Err(errors) => errors,
+            Ok(compiled) => {
                 libraries.reads_outside |= compiled.reads_outside;
                 if let Some(file) = compiled.file {
                     libraries.by_name.push(job.library(file));
@@ -220,19 +223,27 @@ impl Builder<'_> {
     }
 
     /// An optimised build leaves small functions to their callers, and so misses errors that show
-    /// only when machine code is made. Cargo's plain build finds them.
-    pub(super) fn errors_that_optimising_hides(
+    /// only when machine code is made. Cargo's plain build finds them, and its errors come first.
+    pub(super) fn unless_optimising_hides_errors<T>(
         &self,
         package: &Package,
         libraries: &Libraries,
-    ) -> Result<Option<Vec<Diagnostic>>> {
+        build: impl FnOnce() -> Result<T>,
+    ) -> Result<Result<T, Vec<Diagnostic>>> {
         if !libraries.profile.optimize || libraries.flavor != Flavor::Plain {
-            return Ok(None);
+            return build().map(Ok);
         }
         let (sources, used) = (&package.sources, libraries.for_package(package));
         let job = package.job(Target::Library, sources, &used, Profile::default());
+        // Someone waits for this one. A class keeps the cores busy as it is.
+        if package.being_edited {
+            let (built, plain) = parallel::both(build, || self.compile(&job));
+            return plain.and_then(|it| it.file.map_or(Ok(Err(it.diagnostics)), |_| built.map(Ok)));
+        }
         let plain = self.compile(&job)?;
-        Ok(plain.file.is_none().then_some(plain.diagnostics))
+        plain
+            .file
+            .map_or(Ok(Err(plain.diagnostics)), |_| build().map(Ok))
     }
 
     fn own_library(

@@ -16,7 +16,7 @@ use crate::report::rubrics::Rubrics;
 use crate::report::terminal;
 use crate::report::terminal::page::Page;
 use crate::student::misplaced;
-use crate::support::words;
+use crate::support::{parallel, words};
 use anyhow::{Context as _, Result, bail, ensure};
 
 /// A form feed. Students' text never holds one, as their control characters are shown escaped.
@@ -143,12 +143,11 @@ fn report(
         None => (Work::Student, String::new()),
     };
     let (course, is_students) = (checker.course, matches!(work, Work::Student));
-    let (checked, misplaced) = std::thread::scope(|scope| {
-        let search = is_students.then(|| scope.spawn(|| misplaced::find(course)));
-        let check = || checker.check_all(ids, work, &filter);
-        let checked = interim.map_or_else(check, |it| it.during(checker, check));
-        (checked, search.and_then(|it| it.join().ok()))
-    });
+    let check = || checker.check_all(ids, work, &filter);
+    let (checked, misplaced) = parallel::both(
+        || interim.map_or_else(check, |it| it.during(checker, check)),
+        || is_students.then(|| misplaced::find(course)),
+    );
     let (checked, mut misplaced) = (checked?, misplaced.unwrap_or_default());
     misplaced.retain(|one| ids.contains(&one.id));
     let wholes = Vec::from_iter(checked.iter().map(|it| it.is_whole));

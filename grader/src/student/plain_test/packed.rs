@@ -61,13 +61,11 @@ impl PlainTests {
         Self::of_some(exercise, |case| case.examples.iter().any(has_values))
     }
 
-    /// Those that rules judge only make their calls. Cases with files, and those that call the
-    /// course's code or a program, are left out.
+    /// Those that rules judge only make their calls. Those that cannot be packed, as with files,
+    /// and those that call the course's code or a program, are left out.
     pub fn of_own_functions(exercise: &Exercise) -> Result<Self> {
         Self::of_some(exercise, |case| {
-            case.function.callee() == Callee::Own
-                && case.files.is_empty()
-                && case.files_after.is_empty()
+            case.function.callee() == Callee::Own && test_body(case, &exercise.id().name).is_ok()
         })
     }
 
