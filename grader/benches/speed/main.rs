@@ -12,6 +12,7 @@ mod every_exercise;
 mod exercism;
 mod grading;
 mod imports;
+mod install;
 mod process;
 mod rustlings;
 mod scaling;
@@ -39,6 +40,7 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["fail"], student::failing_edit),
     (&["each"], every_exercise::passing_edit),
     (&["rustlings"], student::against_rustlings),
+    (&["install"], install::against_rustlings),
     (&["unchanged"], student::unchanged),
     (&["fail-again"], student::failing_unchanged),
     (&["list"], student::list),

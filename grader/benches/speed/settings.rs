@@ -16,6 +16,7 @@ pub struct Settings {
     pub rounds: usize,
     pub each_exercises: String,
     pub each_rounds: usize,
+    pub install_rounds: usize,
     pub students: usize,
     /// How many of the students the baseline runs.
     pub sample: usize,
@@ -46,6 +47,7 @@ impl Settings {
             rounds: count("SPEED_ROUNDS", 21)?,
             each_exercises: env::var("SPEED_EACH_EXERCISES").unwrap_or("01-18".into()),
             each_rounds: count("SPEED_EACH_ROUNDS", 7)?,
+            install_rounds: count("SPEED_INSTALL_ROUNDS", 1)?,
             students: count("SPEED_STUDENTS", 300)?,
             sample: count("SPEED_SAMPLE", 40)?,
             class_rounds: count("SPEED_CLASS_ROUNDS", 3)?,

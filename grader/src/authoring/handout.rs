@@ -3,9 +3,11 @@
 
 use super::scaffold::GITIGNORE;
 use super::{lock_file, visible};
+use crate::build::rustc::toolchain::OLDEST_RUST;
 use crate::checking::{Checker, generated_file, reference};
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory::{self, Inventory};
+use crate::course::handout::ready::SYSTEMS;
 use crate::course::handout::unfinished::Writer;
 use crate::course::reference::{SIGNATURES_FOLDER, WITHHELD_FILE};
 use crate::course::rust::sources::LIB;
@@ -44,14 +46,16 @@ pub fn with_prerequisites(course: &Course, ids: &[ExerciseId]) -> Result<Vec<Exe
 
 /// Every file of a handout of `ids`, with the solutions of `released`.
 pub fn assemble(checker: &Checker, ids: &[ExerciseId], released: &[ExerciseId]) -> Result<Tree> {
-    Ok(assemble_with_warning(checker, ids, released)?.0)
+    Ok(assemble_with_warning(checker, ids, released, Tree::new())?.0)
 }
 
-/// The same, with why Cargo could not fit the lock file. Only `--locked` depends on that.
+/// The same with these ready graders, and why Cargo could not fit the lock file. Only `--locked`
+/// depends on that.
 pub(crate) fn assemble_with_warning(
     checker: &Checker,
     ids: &[ExerciseId],
     released: &[ExerciseId],
+    binaries: Tree,
 ) -> Result<(Tree, Option<anyhow::Error>)> {
     let course = checker.course;
     let exercises = checker.load(ids)?;
@@ -67,7 +71,7 @@ pub(crate) fn assemble_with_warning(
     tree.extend(own_files::for_students()?);
     tree.extend(workspace(course, ids)?);
     tree.extend(tree::of_texts([
-        ("README.md", readme(course, &ids[0])?),
+        ("README.md", readme(course, &ids[0], &binaries)?),
         (
             NO_EDITS_NOTICE,
             own_files::template("handout/fixtures.md", &[])?,
@@ -79,6 +83,7 @@ pub(crate) fn assemble_with_warning(
     let warning = lock
         .map(|lock| tree.insert(lock_file::NAME.into(), lock))
         .err();
+    tree.extend(binaries);
     tree.insert(inventory::FILE.into(), inventory::spell(&tree).into());
     Ok((tree, warning))
 }
@@ -108,16 +113,38 @@ fn workspace(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     Ok(tree)
 }
 
-fn readme(course: &Course, first: &ExerciseId) -> Result<String> {
+fn readme(course: &Course, first: &ExerciseId, binaries: &Tree) -> Result<String> {
     let guide = own_files::text("docs/students.md")?;
     // The template has an opening of its own.
     let sections = guide.find("\n## ").map_or("", |at| guide[at..].trim());
     let values = [
         ("first", &*first.id),
+        ("install", &install_step(binaries)?),
         ("student_guide", sections),
         ("title", &course.settings.title),
     ];
     own_files::template("handout/README.md", &values)
+}
+
+fn install_step(binaries: &Tree) -> Result<String> {
+    let mut commands = String::new();
+    for system in SYSTEMS
+        .iter()
+        .filter(|it| binaries.contains_key(&it.path()))
+    {
+        let (title, command) = (system.title, system.install_command(&system.path()));
+        commands += &format!("   {title}:\n\n   ```sh\n   {command}\n   ```\n\n");
+    }
+    let name = match binaries.is_empty() {
+        true => "handout/from-source.md",
+        false => "handout/ready.md",
+    };
+    let values = [
+        ("commands", commands.strip_suffix('\n').unwrap_or_default()),
+        ("oldest_rust", OLDEST_RUST),
+        ("rust", env!("CARGO_PKG_RUST_VERSION")),
+    ];
+    own_files::template(name, &values)
 }
 
 fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {

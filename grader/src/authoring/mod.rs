@@ -1,6 +1,7 @@
 //! What instructors do to a course: write, prove and hand it out.
 
 pub mod add;
+pub(crate) mod binaries;
 pub mod bless;
 pub mod case_edit;
 pub mod handout;

@@ -82,6 +82,7 @@ pub fn for_students() -> Result<Tree> {
             WITHOUT_UNIT_TESTS.to_owned() + &text("src/lib.rs")?,
         ),
         ("Cargo.toml", manifest.to_string()),
+        ("source-id", concat!(env!("GRADER_SOURCE_ID"), "\n").into()),
         ("build.rs", text("build.rs")?),
         ("tests/exercises.rs", text("tests/exercises.rs")?),
     ]));

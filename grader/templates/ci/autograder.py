@@ -1,6 +1,7 @@
 """Checks a student's Rust sources for Classroom 50, on the handout beside this file."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,17 @@ def take_sources(checkout: Path, course: Path) -> None:
                 shutil.copyfile(source, copy)
 
 
+def own_grader(course: Path) -> Path:
+    """The handout's ready one, or else one built from its source."""
+    ready: Path = course / f"grader/ready/grader-{platform.machine()}-unknown-linux-gnu"
+    if sys.platform == "linux" and ready.is_file():
+        ready.chmod(0o755)
+        return ready
+    install: list[str] = ["cargo", "install", "--path", "grader", "--locked"]
+    subprocess.run([*install, "--root", "target/tool"], cwd=course, check=True)
+    return course / "target/tool/bin/grader"
+
+
 def main() -> int:
     checkout: Path = Path.cwd()
     # The runner would publish these if the student had committed them.
@@ -32,11 +44,7 @@ def main() -> int:
         course: Path = Path(folder)
         with zipfile.ZipFile(Path(__file__).with_name("handout.zip")) as handout:
             handout.extractall(course)
-        grader: str | None = os.environ.get("GRADER_BINARY")
-        if not grader:
-            install: list[str] = ["cargo", "install", "--path", "grader", "--locked", "--debug"]
-            subprocess.run([*install, "--root", "target/tool"], cwd=course, check=True)
-            grader = str(course / "target/tool/bin/grader")
+        grader: str = os.environ.get("GRADER_BINARY") or str(own_grader(course))
         take_sources(checkout, course)
         output: list[str] = ["--format", "classroom50", "--output", str(checkout / "result.json")]
         status: int = subprocess.run([grader, "check", EXERCISES, *output], cwd=course).returncode

@@ -24,18 +24,27 @@ jobs:
           persist-credentials: false
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Take the handout's ready grader, if it has one
+        id: ready
+        run: |
+          ready=grader/ready/grader-$(uname -m)-unknown-linux-gnu
+          if [ -f "$ready" ]; then
+            install -D "$ready" target/tool/bin/grader
+            echo found=true >>"$GITHUB_OUTPUT"
+          fi
       - name: Look for the grader of an earlier run
+        if: steps.ready.outputs.found != 'true'
         id: earlier
         uses: actions/cache/restore@v5
         with:
           path: target/tool
           key: grader-{rust}-${{ hashFiles('grader/**') }}
       - name: Build the grader
-        if: steps.earlier.outputs.cache-hit != 'true'
+        if: steps.ready.outputs.found != 'true' && steps.earlier.outputs.cache-hit != 'true'
         run: cargo install --path grader --locked --root target/tool
       # Saved here, as a job that fails saves nothing at its end.
       - name: Keep the grader
-        if: steps.earlier.outputs.cache-hit != 'true'
+        if: steps.ready.outputs.found != 'true' && steps.earlier.outputs.cache-hit != 'true'
         uses: actions/cache/save@v5
         with:
           path: target/tool

@@ -10,6 +10,8 @@ check:
     paths: [target/tool]
     when: always
   script:
+    - ready=grader/ready/grader-$(uname -m)-unknown-linux-gnu
+    - test ! -f "$ready" || install -D "$ready" target/tool/bin/grader
     - test -x target/tool/bin/grader || cargo install --path grader --locked --root target/tool
     - target/tool/bin/grader check {exercises} --format junit --output target/junit.xml
   artifacts:

@@ -33,8 +33,9 @@ printf 'export PATH=%q:"$PATH" CARGO_HOME=%q\n' \
 # shellcheck source=/dev/null
 . ./environment.sh
 
-if [[ -n ${GRADER_BINARY:-} ]]; then
-    install -D "$GRADER_BINARY" bin/grader
+ready=tool/grader/ready/grader-$(uname -m)-unknown-linux-gnu
+if [[ -n ${GRADER_BINARY:-} || -f $ready ]]; then
+    install -D "${GRADER_BINARY:-$ready}" bin/grader
 else
     CARGO_BUILD_JOBS=${CARGO_BUILD_JOBS:-1} cargo install --path tool/grader --locked --force --root .
     rm -rf tool/target

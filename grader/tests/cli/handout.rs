@@ -153,12 +153,13 @@ fn other_content_is_never_overwritten() {
 
 /// A package cannot hold the workspace's manifest, so the grader carries a copy of its profiles.
 #[test]
-fn students_build_the_grader_as_this_workspace_does() {
-    let profiles = include_str!("../../templates/handout/profiles.toml");
-    let (_, own) = include_str!("../../../Cargo.toml")
-        .split_once("\n\n[profile")
-        .unwrap();
-    assert_eq!(profiles, format!("[profile{own}"));
+fn students_install_without_optimising_and_otherwise_build_as_this_workspace_does() {
+    let table = |text: &str| text.parse::<toml::Table>().unwrap()["profile"].clone();
+    let students = table(include_str!("../../templates/handout/profiles.toml"));
+    let staff = table(include_str!("../../../Cargo.toml"));
+    assert_eq!(students["dev"], staff["dev"]);
+    let level = |profiles: &toml::Value| profiles["release"]["opt-level"].as_integer();
+    assert_eq!([level(&students), level(&staff)], [Some(0), Some(1)]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod ci_gradescope;
 mod ci_pipelines;
 mod class_support;
 mod compiler_advice;
+mod compilers;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -69,6 +70,8 @@ mod platforms;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;
+#[cfg(target_os = "linux")]
+mod ready_graders;
 mod released_files;
 mod relinking;
 #[cfg(target_os = "linux")]

@@ -95,7 +95,7 @@ pub(super) fn note_panic(info: &PanicHookInfo) {
             false => String::new(),
         };
         let panic = Panic {
-            message: shortened(info.payload_as_str().unwrap_or(""), MAX_MESSAGE_CHARS),
+            message: shortened(message_of(info), MAX_MESSAGE_CHARS),
             site: info.location().map(Site::of).unwrap_or_default(),
             backtrace: shortened(&backtrace, MAX_BACKTRACE_CHARS),
         };
@@ -110,4 +110,12 @@ pub(super) fn take_panic() -> Option<Panic> {
 
 fn shortened(text: &str, chars: usize) -> String {
     text.chars().take(chars).collect()
+}
+
+/// Rust 1.85 has no `payload_as_str`.
+fn message_of<'i>(info: &'i PanicHookInfo) -> &'i str {
+    let payload = info.payload();
+    let formatted = || payload.downcast_ref::<String>().map(String::as_str);
+    let literal = payload.downcast_ref::<&str>().copied();
+    literal.or_else(formatted).unwrap_or("")
 }

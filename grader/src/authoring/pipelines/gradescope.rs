@@ -27,6 +27,16 @@ pub struct ZipOptions {
 }
 
 pub fn gradescope(checker: &Checker, ids: &[ExerciseId], options: &ZipOptions) -> Result<Vec<u8>> {
+    gradescope_with(checker, ids, options, Tree::new())
+}
+
+/// The same, with these ready graders.
+pub(crate) fn gradescope_with(
+    checker: &Checker,
+    ids: &[ExerciseId],
+    options: &ZipOptions,
+    binaries: Tree,
+) -> Result<Vec<u8>> {
     Filter::default().narrow(checker.load(ids)?)?;
     ensure!(
         checker.course.has_solutions(ids),
@@ -34,6 +44,7 @@ pub fn gradescope(checker: &Checker, ids: &[ExerciseId], options: &ZipOptions) -
     );
     let mut tree = in_folder("course", course_files(&checker.course.root)?);
     tree.extend(in_folder("tool", grader_files()?));
+    tree.extend(in_folder("tool", binaries));
 
     let seconds = (options.minutes * 60 - SPARE_SECONDS).to_string();
     let hidden_results = options.hidden_results.to_possible_value();
@@ -74,7 +85,8 @@ fn course_files(root: &Path) -> Result<Tree> {
     Ok(tree)
 }
 
-/// The grader's source, as a workspace for `setup.sh` to build.
+/// The grader's source, as a workspace for `setup.sh` to build. It has none of a handout's
+/// profiles, so the build is optimised.
 fn grader_files() -> Result<Tree> {
     let mut tree = own_files::for_students()?;
     let manifest = manifests::workspace(&["grader", "grader/kit"], "grader/kit", "");

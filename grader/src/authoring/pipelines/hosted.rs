@@ -5,8 +5,10 @@ use super::shared::{is_handout, place};
 use crate::authoring::handout;
 use crate::checking::{Checker, Filter};
 use crate::course::Course;
+use crate::course::handout::inventory::Inventory;
 use crate::course::handout::unfinished::Writer;
-use anyhow::Result;
+use crate::support::tree::Tree;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
 pub struct Host {
@@ -39,13 +41,33 @@ impl Host {
         only: &[String],
         out: Option<&Path>,
     ) -> Result<Handout> {
+        self.handout_with(checker, only, out, Tree::new())
+    }
+
+    /// The same, with these ready graders if it writes one.
+    pub(crate) fn handout_with(
+        &self,
+        checker: &Checker,
+        only: &[String],
+        out: Option<&Path>,
+        binaries: Tree,
+    ) -> Result<Handout> {
         let course = checker.course;
         let given = out.or(is_handout(&course.root).then_some(&course.root));
         let folder = place(course, given, self.name);
         let is_new = !given.is_some_and(is_handout) || Writer::of(&folder) == Some(Writer::Handout);
         if is_new {
             let ids = handout::with_prerequisites(course, &course.select(only)?)?;
-            handout::write_from(course, &folder, &handout::assemble(checker, &ids, &[])?)?;
+            let (tree, _) = handout::assemble_with_warning(checker, &ids, &[], binaries)?;
+            handout::write_from(course, &folder, &tree)?;
+        } else {
+            let listed = Inventory::read(&folder);
+            ensure!(
+                binaries.iter().all(|(name, it)| listed.came_with(name, it)),
+                "{} is a handout without these ready graders; \
+                 write it again with `grader handout` and --binaries",
+                folder.display()
+            );
         }
         Ok(Handout { folder, is_new })
     }

@@ -8,9 +8,15 @@ use crate::support::{own_files, words};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
-/// The toolchain as rustup names it: the one that the course is checked with here.
+/// The toolchain as rustup names it: the one that the course is checked with here, unless that
+/// is too old to build the grader.
 pub fn rust_version<'m>(checker: &'m Checker) -> &'m str {
-    let version = checker.runner.builder.toolchain.version().split(' ').nth(1);
+    const BUILDS_GRADER: &str = env!("CARGO_PKG_RUST_VERSION");
+    let toolchain = &checker.runner.builder.toolchain;
+    if toolchain.is_older_than(BUILDS_GRADER) {
+        return BUILDS_GRADER;
+    }
+    let version = toolchain.version().split(' ').nth(1);
     let is_release = |version: &&str| version.chars().all(|c| c.is_ascii_digit() || c == '.');
     version.filter(is_release).unwrap_or("stable")
 }

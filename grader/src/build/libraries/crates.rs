@@ -142,10 +142,22 @@ fn keep_libraries(
                 || (extension == "rlib" && file.starts_with(for_host))
             {
                 let name = files::name_of(file).into_owned();
-                files::write(&folder.join(&name), files::read(file)?)?;
+                let library = files::read(file)?;
+                files::write(&folder.join(&name), &library)?;
+                if let Some(metadata) = metadata_apart(file, &library) {
+                    files::write(&folder.join(&name).with_extension("rmeta"), metadata)?;
+                }
                 kept.insert(artifact.target.name.clone(), name);
             }
         }
     }
     Ok(kept)
+}
+
+/// Nightly Cargo leaves a library's metadata out of it. Otherwise a copy would only slow each check,
+/// which hashes all that is kept.
+fn metadata_apart(file: &Path, library: &[u8]) -> Option<Vec<u8>> {
+    let metadata = std::fs::read(file.with_extension("rmeta")).ok()?;
+    let is_inside = memchr::memmem::find(library, &metadata).is_some();
+    (!is_inside).then_some(metadata)
 }

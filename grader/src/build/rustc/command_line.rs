@@ -136,7 +136,12 @@ impl Job<'_> {
             let reached = folder
                 .context("a library has no folder")?
                 .join(&*files::name_of(file));
-            command.arg(prefixed(&format!("--extern={name}="), &reached));
+            let option = format!("--extern={name}=");
+            command.arg(prefixed(&option, &reached));
+            // Nightly Cargo keeps a crate's metadata beside its library.
+            if file.with_extension("rmeta").is_file() {
+                command.arg(prefixed(&option, &reached.with_extension("rmeta")));
+            }
         }
         if let Some(variables) = scratch.linker_variables() {
             // `env!` can read whatever is here.

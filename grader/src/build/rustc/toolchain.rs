@@ -13,6 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+/// The first with the 2024 edition. `.ci/old-rust-check` holds the kit and the course to it.
+pub(crate) const OLDEST_RUST: &str = "1.85";
+
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Toolchain {
     /// The compiler itself rather than rustup's proxy, which takes time on every call.
@@ -42,6 +45,13 @@ pub fn grader_stamp() -> Option<Stamp> {
 impl Toolchain {
     pub fn find(course_root: &Path, cache: &Path) -> Result<Self> {
         let mut toolchain = Self::find_compiler(course_root, cache)?;
+        ensure!(
+            !toolchain.is_older_than(OLDEST_RUST),
+            "{} is {}, and the exercises need Rust {OLDEST_RUST} or later; \
+             run `rustup update`, or install Rust from https://rustup.rs",
+            toolchain.rustc.display(),
+            toolchain.version()
+        );
         let named = linker::named_by_cargo(course_root, toolchain.host());
         // Others, such as `rust-lld`, work only together with flags that are not taken over.
         toolchain.linker = named.and_then(|name| files::on_path(&name));
@@ -87,6 +97,16 @@ impl Toolchain {
     /// Such as `rustc 1.95.0 (59807616e 2026-04-14)`.
     pub fn version(&self) -> &str {
         self.description.lines().next().unwrap_or_default()
+    }
+
+    /// Than a release such as `1.85`. One that does not say its own is given a chance.
+    pub(crate) fn is_older_than(&self, release: &str) -> bool {
+        let numbers = |release: &str| -> Option<(u32, u32)> {
+            let mut parts = release.split('.');
+            Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+        };
+        let own = self.version().split(' ').nth(1).and_then(numbers);
+        own.is_some() && own < numbers(release)
     }
 
     pub fn host(&self) -> &str {

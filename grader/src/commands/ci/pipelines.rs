@@ -1,6 +1,7 @@
 //! `grader ci`.
 
 use super::gradescope;
+use crate::authoring::binaries;
 use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
 use crate::checking::Checker;
 use crate::class::grading::gradescope::Job;
@@ -19,6 +20,9 @@ pub struct Args {
     /// Check only these exercises
     #[arg(long, global = true, value_name = "EXERCISES")]
     only: Vec<String>,
+    /// Include the ready graders in this folder, from a release, so that the service need not build one
+    #[arg(long, global = true, value_name = "DIR")]
+    binaries: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -59,11 +63,11 @@ struct HandoutFolder {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let only = &args.only;
     match &args.system {
-        System::Github(folder) => add_pipeline(context, only, folder.out.as_deref(), &GITHUB),
-        System::Gitlab(folder) => add_pipeline(context, only, folder.out.as_deref(), &GITLAB),
-        System::Classroom50 { out } => classroom50(context, only, out.as_deref()),
+        System::Github(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITHUB),
+        System::Gitlab(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITLAB),
+        System::Classroom50 { out } => classroom50(context, args, out.as_deref()),
         System::Gradescope { out, options } => {
-            gradescope_zip(context, only, out.as_deref(), options)
+            gradescope_zip(context, args, out.as_deref(), options)
         }
         System::GradescopeSetup => gradescope::setup(context, only),
         System::GradescopeRun(job) => gradescope::run(context, only, job),
@@ -71,23 +75,26 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     Ok(Ending::Success)
 }
 
-fn add_pipeline(context: &Context, only: &[String], out: Option<&Path>, host: &Host) -> Result<()> {
+fn add_pipeline(context: &Context, args: &Args, out: Option<&Path>, host: &Host) -> Result<()> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
-    let handout = host.handout(&checker, only, out)?;
+    let binaries = binaries::read(args.binaries.as_deref())?;
+    let handout = host.handout_with(&checker, &args.only, out, binaries)?;
     if handout.is_new {
         say(format!("Wrote a handout to {}.", handout.folder.display()))?;
     }
-    let pipeline = host.pipeline(&checker, &handout.folder, only)?;
+    let pipeline = host.pipeline(&checker, &handout.folder, &args.only)?;
     put(&course, &handout.folder.join(host.file), &pipeline)?;
     say("Push that folder as the students' repository. It checks the visible cases on each push.")
 }
 
-fn classroom50(context: &Context, only: &[String], out: Option<&Path>) -> Result<()> {
+fn classroom50(context: &Context, args: &Args, out: Option<&Path>) -> Result<()> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let folder = pipelines::place(&course, out, "classroom50");
-    for (name, content) in pipelines::classroom50(&checker, &course.select(only)?)? {
+    let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
+    let ids = course.select(&args.only)?;
+    for (name, content) in pipelines::classroom50_with(&checker, &ids, binaries)? {
         put(&course, &folder.join(name), &content)?;
     }
     say(format!(
@@ -99,13 +106,14 @@ fn classroom50(context: &Context, only: &[String], out: Option<&Path>) -> Result
 
 fn gradescope_zip(
     context: &Context,
-    only: &[String],
+    args: &Args,
     out: Option<&Path>,
     options: &ZipOptions,
 ) -> Result<()> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
-    let zip = pipelines::gradescope(&checker, &course.select(only)?, options)?;
+    let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
+    let zip = pipelines::gradescope_with(&checker, &course.select(&args.only)?, options, binaries)?;
     let path = pipelines::place(&course, out, "autograder.zip");
     pipelines::check_zip_place(&path)?;
     put(&course, &path, &zip)?;

@@ -1,6 +1,6 @@
 //! `grader handout`.
 
-use crate::authoring::handout;
+use crate::authoring::{binaries, handout};
 use crate::checking::Checker;
 use crate::commands::{Context, Ending, say};
 use crate::support::words::{count, join};
@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grader handout ../students --only 01-08\n  grader handout ../students --with-solutions 01-04"
+    after_help = "Examples:\n  grader handout ../students --only 01-08\n  grader handout ../students --with-solutions 01-04\n  grader handout ../students --binaries ../release"
 )]
 pub struct Args {
     /// A new or empty folder, or an earlier handout that nobody has changed
@@ -20,6 +20,9 @@ pub struct Args {
     /// Release the solutions of these exercises
     #[arg(long, value_name = "EXERCISES")]
     with_solutions: Vec<String>,
+    /// Include the ready graders in this folder, from a release, so that students need not build one
+    #[arg(long, value_name = "DIR")]
+    binaries: Option<PathBuf>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
@@ -31,8 +34,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     } else {
         course.select(&args.with_solutions)?
     };
+    let binaries = binaries::read(args.binaries.as_deref())?;
+    let ready = join(binaries.keys(), ", ");
     let checker = Checker::new(&course, None)?;
-    let (tree, warning) = handout::assemble_with_warning(&checker, &ids, &released)?;
+    let (tree, warning) = handout::assemble_with_warning(&checker, &ids, &released, binaries)?;
     handout::write_from(&course, &args.folder, &tree)?;
     let solutions = match released.is_empty() {
         true => "no solutions".into(),
@@ -52,6 +57,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
             "It includes {}, which the others build on.",
             join(added, ", ")
         ))?;
+    }
+    if !ready.is_empty() {
+        say(format!("Its README says how to install {ready}."))?;
     }
     if let Some(why) = warning {
         say(format!(

@@ -2,10 +2,14 @@
 
 use crate::checking::{Checker, Work};
 use crate::commands::say;
+use crate::course::handout::ready;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseStatus;
+use crate::support::words::printable;
 use anyhow::{Context as _, Result};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 /// The options that every command has.
 #[derive(clap::Args)]
@@ -17,6 +21,8 @@ pub struct Context {
 
 impl Context {
     pub fn course(&self) -> Result<Course> {
+        // First, as another grader may be why the course cannot be opened.
+        warn_of_another_grader(&self.root()?);
         Course::find(self.start())
     }
 
@@ -27,6 +33,21 @@ impl Context {
 
     fn start(&self) -> &Path {
         self.course.as_deref().unwrap_or(".".as_ref())
+    }
+}
+
+/// It is no error: a newer grader reads older handouts.
+fn warn_of_another_grader(root: &Path) {
+    static WARNED: Once = Once::new();
+    if ready::came_with_another(root) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let warning = format!(
+            "Warning: this is not the grader that came with this handout, so its results may differ.\n\
+             To install that one: {}",
+            ready::install_command(root, &here)
+        );
+        // A reader that has gone is no error.
+        WARNED.call_once(|| drop(writeln!(std::io::stderr(), "{}", printable(&warning))));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::commands::{Context, Ending, print};
 use crate::course::ExerciseId;
+use crate::course::handout::ready;
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
 use crate::student::update::numbering::{Move, exercise_of};
@@ -50,11 +51,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     }
     if update.grader_changed {
         page.gap();
-        let grader = files::relative(&root.join("grader"), &here);
-        let quote = if grader.contains(' ') { "\"" } else { "" };
         page.command(
             "The grader has changed. Install it again:",
-            &format!("cargo install --path {quote}{grader}{quote} --locked --force"),
+            &ready::install_command(&root, &here),
         );
     }
     print(&page.finish())?;
@@ -106,6 +105,7 @@ fn part_of(name: &str) -> Option<&str> {
         ["fixtures", _, "derived", "stub", ..] => return None,
         ["fixtures", ..] => "fixtures",
         ["solutions", ..] => "solution",
+        ["grader", "ready", ..] => "the ready graders",
         ["grader", ..] => "the grader's source",
         _ => name,
     })

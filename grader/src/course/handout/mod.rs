@@ -2,4 +2,5 @@
 
 pub(crate) mod integrity;
 pub(crate) mod inventory;
+pub(crate) mod ready;
 pub(crate) mod unfinished;

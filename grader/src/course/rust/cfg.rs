@@ -49,7 +49,7 @@ fn holds(input: ParseStream) -> syn::Result<bool> {
     })
 }
 
-/// Edits that write `true` for each of these options, such as `test` or `feature="std"`.
+/// Edits that write what always holds for each of these options, such as `test` or `feature="std"`.
 pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
     use Token::{Open, OtherLiteral, Punct, Word};
     let Some(tokens) = Tokens::exact(code) else {
@@ -77,7 +77,8 @@ pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
         };
         if condition.contains(&at) && options.contains(&option) {
             let bytes = tokens.bytes(at).start..tokens.bytes(last).end;
-            edits.push((bytes, "true".into()));
+            // Rust 1.85 does not take `true` here.
+            edits.push((bytes, "all()".into()));
         }
     }
     edits
@@ -92,8 +93,8 @@ mod tests {
     fn only_conditions_are_switched_on() {
         let code = r#"#[cfg_attr(any(feature = "a", feature = "b"), test)]
             fn test() -> bool { let feature = "a"; cfg!(not(test)) }"#;
-        let wanted = r#"#[cfg_attr(any(true, feature = "b"), test)]
-            fn test() -> bool { let feature = "a"; cfg!(not(true)) }"#;
+        let wanted = r#"#[cfg_attr(any(all(), feature = "b"), test)]
+            fn test() -> bool { let feature = "a"; cfg!(not(all())) }"#;
         let options = ["feature=\"a\"".into(), "test".into()];
         assert_eq!(apply(code, switch_on(code, &options)), wanted);
     }

@@ -1,0 +1,147 @@
+//! Handouts and pipelines that carry ready graders, and a grader that is not its handout's.
+
+use crate::support::{PICTURES, Run, Toy};
+use std::fs;
+use std::process::Command;
+
+const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+const ID: &str = env!("GRADER_SOURCE_ID");
+const ID_FILE: &str = "grader/source-id";
+const WINDOWS: &str = "grader-x86_64-pc-windows-msvc.exe";
+const WARNING: &str = "not the grader that came with this handout";
+
+fn linux() -> String {
+    format!("grader-{}-unknown-linux-gnu", std::env::consts::ARCH)
+}
+
+/// A release whose graders are scripts that start the real one, which is large.
+fn release(toy: &Toy, greeting: &str) {
+    let script = format!("#!/bin/sh\n# {ID}\necho {greeting} >&2\nexec '{GRADER}' \"$@\"\n");
+    for name in [&linux(), WINDOWS] {
+        toy.write(&format!("../release/{name}"), &script);
+    }
+}
+
+fn shell(toy: &Toy, script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-ec", script]).current_dir(&toy.root);
+    command
+}
+
+#[test]
+fn the_readme_installs_one_and_update_brings_the_next() {
+    let toy = Toy::new();
+    release(&toy, "second-build");
+    toy.run("handout ../newer --only 01 --binaries ../release")
+        .exits(0);
+    release(&toy, "first-build");
+    let toy = toy.into_handout("--only 01 --binaries ../release");
+    let install_from = |text: &str| {
+        let line = text.lines().find(|line| line.contains("install -m"));
+        let script = format!("{}\n~/.cargo/bin/grader --version", line.expect(text));
+        Run::of(shell(&toy, &script).env("HOME", toy.outside.path()))
+    };
+    let readme = toy.read("README.md");
+    assert!(readme.contains(WINDOWS) && !readme.contains("apple-darwin"));
+    install_from(&readme).exits(0).says("first-build");
+
+    let update = toy.run("update ../newer");
+    update.exits(0).says("refreshed the ready graders");
+    install_from(&update.stdout).exits(0).says("second-build");
+}
+
+#[test]
+fn another_grader_says_so_and_still_checks() {
+    let toy = Toy::new().into_handout("--only 01");
+    toy.run("check 01").exits(1).never_says(WARNING);
+    toy.write(ID_FILE, toy.read(ID_FILE).replace('\n', "\r\n"));
+    toy.run("list").exits(0).never_says(WARNING);
+
+    toy.write(ID_FILE, "grader-0.0.9+0123456789abcdef\n");
+    let run = toy.run("check 01 --format json");
+    run.exits(1).says(WARNING);
+    run.says("cargo install --path grader --locked --force");
+    assert_eq!(run.json()["exercises"][0]["status"], "not_started");
+    toy.write(&format!("grader/ready/{}", linux()), "");
+    toy.run("list").says(WARNING).says("install -m 755");
+
+    // As in a handout of an earlier release.
+    fs::remove_file(toy.path(ID_FILE)).unwrap();
+    toy.run("check 01").exits(1).never_says(WARNING);
+}
+
+#[test]
+fn only_whole_graders_of_this_source_are_taken() {
+    let real = fs::read(GRADER).unwrap();
+    assert!(memchr::memmem::find(&real, ID.as_bytes()).is_some());
+
+    let toy = Toy::new();
+    let refusal = |words: &str| {
+        let run = toy.run("handout ../students --only 01 --binaries ../release");
+        run.exits(2).says(words).says(WINDOWS);
+        assert!(!toy.path("../students").exists());
+    };
+    refusal("../release holds no ready grader");
+    toy.write(&format!("../release/{WINDOWS}"), "grader-0.0.9+0123");
+    refusal("was not built from the same source");
+    let sum = "cd ../release; sha256sum grader-* >SHA256SUMS";
+    Run::of(&mut shell(&toy, sum)).exits(0);
+    refusal("was not built from the same source");
+    toy.write(&format!("../release/{WINDOWS}"), ID);
+    refusal("does not match SHA256SUMS");
+}
+
+#[test]
+fn hosted_pipelines_use_one() {
+    let toy = Toy::new();
+    release(&toy, "ready-grader");
+    for host in ["github", "gitlab"] {
+        let flags = "--only 01 --out ../students --binaries ../release";
+        toy.run(&format!("ci {host} {flags}")).exits(0);
+    }
+    release(&toy, "another-build");
+    toy.run("ci github --out ../students --binaries ../release")
+        .exits(2)
+        .says("a handout without these ready graders");
+    let toy = toy.into_neighbour("students");
+
+    let workflow = toy.read(".github/workflows/grader.yml");
+    let (_, step) = workflow.split_once("run: |\n").unwrap();
+    let (step, _) = step.split_once("- name:").unwrap();
+    let script = format!("{step}\ntarget/tool/bin/grader --version");
+    let run = Run::of(shell(&toy, &script).env("GITHUB_OUTPUT", "outputs"));
+    run.exits(0).says("ready-grader");
+    assert_eq!(toy.read("outputs"), "found=true\n");
+
+    fs::remove_dir_all(toy.path("target/tool")).unwrap();
+    let script = toy.read(".gitlab-ci.yml").replace("cargo install", "false");
+    let lines = script.lines().filter_map(|it| it.strip_prefix("    - "));
+    let run = Run::of(&mut shell(&toy, &Vec::from_iter(lines).join("\n")));
+    run.exits(1).says("ready-grader");
+    assert!(toy.read("target/junit.xml").contains("<testcase"));
+}
+
+#[test]
+fn classroom50_and_gradescope_use_one() {
+    let toy = Toy::new();
+    // It only says how it was called: the other tests of these scripts run the real one.
+    let script = format!("#!/bin/sh\n# {ID}\necho ready grader \"$@\"\n");
+    toy.write(&format!("../release/{}", linux()), script);
+    toy.solve(PICTURES);
+    let flags = "--only 01 --binaries ../release --out";
+    toy.run(&format!("ci gradescope {flags} ../a.zip")).exits(0);
+    let zip = fs::File::open(toy.path("../a.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(zip).unwrap();
+    zip.extract(toy.path("../source")).unwrap();
+    assert!(!toy.read("../source/tool/Cargo.toml").contains("opt-level"));
+    let mut setup = shell(&toy, "bash ../source/setup.sh");
+    let run = Run::of(setup.env("AUTOGRADER_ROOT", toy.outside.path()));
+    run.exits(0).says("ready grader --course course ci");
+
+    if Command::new("python3").arg("--version").output().is_err() {
+        return crate::skips::skip(crate::skips::Need::Python);
+    }
+    toy.run(&format!("ci classroom50 {flags} ../c50")).exits(0);
+    let run = Run::of(&mut shell(&toy, "python3 ../c50/autograder.py"));
+    run.exits(0).says("ready grader check 01");
+}
