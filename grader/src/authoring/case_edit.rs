@@ -4,9 +4,10 @@ use crate::course::rust::program;
 use crate::course::values::to_toml;
 use crate::course::{Course, Function, TextFile, Value};
 use crate::run::outcome::Answer;
+use crate::support::diff;
 use crate::support::files::{self, MAX_TEXT_BYTES};
 use anyhow::{Context, Result, ensure};
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, ChangeTag, DiffableStr};
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -179,7 +180,9 @@ fn in_style_of(saved: &str, old: &str, new: &str) -> String {
     let saved_lines: Vec<&str> = body.split_inclusive('\n').collect();
     let mostly_crlf = 2 * body.matches("\r\n").count() > body.matches('\n').count();
     let line_end = if mostly_crlf { "\r\n" } else { "\n" };
-    for change in TextDiff::from_lines(old, new).iter_all_changes() {
+    let (old, new) = (old.tokenize_lines(), new.tokenize_lines());
+    let stretches = diff::stretches(Algorithm::Myers, &old, &new);
+    for change in stretches.iter().flat_map(|op| op.iter_changes(&old, &new)) {
         match (change.tag(), change.old_index()) {
             (ChangeTag::Equal, Some(line)) => content += saved_lines[line],
             (ChangeTag::Insert, _) => content += &change.value().replace('\n', line_end),

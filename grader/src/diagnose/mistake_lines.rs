@@ -5,6 +5,7 @@ use crate::build::Package;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
+use crate::support::diff;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
@@ -35,7 +36,7 @@ impl MistakeLines {
             };
             let [old, new] = [original, content]
                 .map(|it| Vec::from_iter(shapes(it).into_iter().map(|(_, shape)| shape)));
-            for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+            for change in diff::stretches(Algorithm::Myers, &old, &new) {
                 if change.tag() != DiffTag::Equal {
                     lines.omits |= change.old_range().len() > change.new_range().len();
                     lines.shapes.extend(&new[change.new_range()]);

@@ -1,6 +1,7 @@
 //! Plumbing that every stage may use. It knows nothing of courses.
 
 pub(crate) mod cached;
+pub(crate) mod diff;
 pub mod digest;
 pub mod files;
 pub mod memo;

@@ -3,9 +3,10 @@
 use super::{Block, Sides};
 use crate::course::values::display::{self, Item};
 use crate::course::values::value::Value;
+use crate::support::diff;
 use crate::support::words::count;
 use serde::Serialize;
-use similar::{Algorithm, Change, ChangeTag, DiffTag, TextDiff};
+use similar::{Algorithm, Change, ChangeTag, DiffTag, DiffableStr, group_diff_ops};
 
 /// Aligning takes time that grows with the square of the length.
 const MAX_ALIGNED: usize = 1_000;
@@ -76,7 +77,7 @@ impl Frame {
             }
             return marks;
         }
-        for change in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
+        for change in diff::stretches(Algorithm::Myers, expected, actual) {
             if change.tag() == DiffTag::Equal {
                 marks[0][change.old_range()].fill(false);
                 marks[1][change.new_range()].fill(false);
@@ -203,9 +204,10 @@ fn of_lines(expected: &str, actual: &str, sides: Sides) -> LineDifference {
         let lines = text.split_inclusive('\n').skip(skipped);
         String::from_iter(lines.take(MAX_ALIGNED))
     });
-    let diff = TextDiff::from_lines(&expected, &actual);
-    let stretches = diff.grouped_ops(CONTEXT_LINES).into_iter().flatten();
-    let changes: Vec<_> = stretches.flat_map(|op| diff.iter_changes(&op)).collect();
+    let (old, new) = (expected.tokenize_lines(), actual.tokenize_lines());
+    let stretches = diff::stretches(Algorithm::Myers, &old, &new);
+    let shown = group_diff_ops(stretches, CONTEXT_LINES).concat();
+    let changes = Vec::from_iter(shown.iter().flat_map(|op| op.iter_changes(&old, &new)));
     let line = |change: &Change<&str>| Line {
         number: skipped + change.old_index().or(change.new_index()).unwrap_or(0) + 1,
         found_in: match change.tag() {

@@ -1,9 +1,10 @@
 //! Two versions of a source file, with the lines that they share kept level.
 
 use super::page::{FAINT, Page, STRONG, pad, paint};
+use crate::support::diff;
 use crate::support::words::printable;
 use anstyle::Style;
-use similar::{Algorithm, capture_diff_slices};
+use similar::Algorithm;
 use textwrap::core::display_width;
 
 /// Code that wraps in a narrower column is harder to read than one version below the other.
@@ -50,7 +51,7 @@ pub fn draw(page: &mut Page, versions: [Version; 2]) {
         }
     };
     row(STRONG, &versions[0].title, &versions[1].title);
-    for stretch in capture_diff_slices(Algorithm::Patience, left, right) {
+    for stretch in diff::stretches(Algorithm::Patience, left, right) {
         let (left, right) = (&left[stretch.old_range()], &right[stretch.new_range()]);
         for at in 0..left.len().max(right.len()) {
             let [left, right] = [left, right].map(|lines| *lines.get(at).unwrap_or(&""));
