@@ -19,6 +19,7 @@ mod ci_pipelines;
 mod class_page;
 mod class_support;
 mod compiler_advice;
+mod compilers;
 mod compiling;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -71,6 +72,8 @@ mod platforms;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;
+#[cfg(target_os = "linux")]
+mod ready_graders;
 mod released_files;
 mod relinking;
 #[cfg(target_os = "linux")]
