@@ -66,11 +66,12 @@ const PROGRAMS: [(&str, &[Change], u32); 24] = [
 ];
 
 /// None changes what the code means, and several change how it is built.
-const DISGUISES: [fn(&str) -> String; 10] = [
+const DISGUISES: [fn(&str) -> String; 11] = [
     |code| format!("{code}// the end"),
     |code| format!("{code}\n/* }} */\n\n"),
     |code| format!("\u{feff}{}", code.replace('\n', "\r\n")),
-    |code| before_mirror(code, "struct Own;\nimpl Own {}"),
+    |code| before_mirror(code, "struct Own;\nimpl Own { fn own(&self) {} }"),
+    |code| before_mirror(code, "struct Any<T>(T);\nimpl<T> Any<T> {}"),
     |code| before_mirror(code, "const _: () = { let main = 0; let _ = main; };"),
     |code| before_mirror(code, "unsafe fn nothing() {}"),
     |code| before_mirror(code, "#[cfg(test)] mod tests { use super::*; }"),

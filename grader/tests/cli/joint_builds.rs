@@ -67,12 +67,9 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
         ),
     ] {
         let toy = Toy::new();
-        // The `impl` makes 01 a library too, which would share its link with 02.
+        // The `crate` makes 01 a library too, which would share its link with 02.
         let files = [
-            (
-                PICTURES,
-                solution(&toy, PICTURES) + "pub struct S; impl S {}",
-            ),
+            (PICTURES, solution(&toy, PICTURES) + "pub(crate) struct S;"),
             (SYMMETRY, solution(&toy, SYMMETRY) + &reach),
         ];
         if let Some(row) = row_of(&toy, &files) {
@@ -134,8 +131,8 @@ fn exercises_built_together_fare_as_they_do_alone() {
     }
     assert_eq!(
         joint_programs(&toy, "modules"),
-        4,
-        "of a-plain, b-tests, j-own-name and l-panics"
+        6,
+        "of a-plain, b-tests, j-own-name and l-panics, and for 01 of d-private and j-name-clash"
     );
 
     let told = feedback(&toy, "together", "l-panics");

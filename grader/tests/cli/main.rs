@@ -45,6 +45,7 @@ mod intake;
 mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
+mod joint_modules;
 mod json_failures;
 #[cfg(unix)]
 mod killed_writing;

@@ -1,6 +1,6 @@
 //! Chooses which of one student's exercises can share a program, and how.
 
-use super::modules::means_the_same;
+use super::same_meaning::means_the_same;
 use crate::build::{Package, Recipe};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;
@@ -32,7 +32,6 @@ pub fn groups<'r>(course: &Course, recipes: &'r [Recipe]) -> BTreeMap<Joining, V
         };
         groups.entry(joining).or_default().push(recipe);
     }
-    groups.retain(|_, group| group.len() > 1);
     groups
 }
 

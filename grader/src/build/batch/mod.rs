@@ -2,11 +2,12 @@
 //! the compiler and the linker, and a class has thousands of them.
 
 mod grouping;
+mod impls;
 mod modules;
+mod same_meaning;
 
 use super::harness::{self, Position};
 use super::libraries::Libraries;
-use super::rustc::Compiled;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::toolchain::{executable, grader_stamp};
 use super::store::Store;
@@ -23,10 +24,12 @@ use std::sync::Arc;
 /// What became of a group of exercises.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
-    /// By name: its warnings, or why it does not compile. One that is not here must be built alone.
+    /// By name: its warnings, or why it does not compile. One that is not here was left out.
     packages: BTreeMap<String, Built<Vec<Diagnostic>>>,
     /// Its file name, unless nothing compiles.
     program: Option<String>,
+    /// Those that failed as modules, or build on one that did. They are tried as libraries.
+    refused: BTreeSet<String>,
 }
 
 impl Record {
@@ -76,16 +79,30 @@ impl Builder<'_> {
             Some(recipe.part_for(own))
         };
         let recipes = Vec::from_iter(recipes.iter().filter_map(own_part));
-        for (joining, group) in groups(self.course, &recipes) {
-            for (key, built) in self.joint_builds(&group, joining)? {
-                self.joint.entries().insert(key, Arc::new(built));
-                joint.keys.push(key);
+        let mut groups = groups(self.course, &recipes);
+        let mut refused = Vec::new();
+        if let Some(group) = groups.remove(&Joining::Modules).filter(|it| it.len() > 1) {
+            refused = self.join(&group, Joining::Modules, &mut joint)?;
+        }
+        for optimize in [false, true] {
+            let joining = Joining::Libraries { optimize };
+            let mut group = groups.remove(&joining).unwrap_or_default();
+            // Built alone, even a single refused one would fail with the harness first.
+            if group.len() > 1 || !refused.is_empty() {
+                group.append(&mut refused);
+                self.join(&group, joining, &mut joint)?;
             }
         }
         Ok(joint)
     }
 
-    fn joint_builds(&self, recipes: &[&Recipe], joining: Joining) -> Result<Vec<(Digest, Built)>> {
+    /// Adds their builds to `joint`, and gives the recipes that were refused as modules.
+    fn join<'r>(
+        &self,
+        recipes: &[&'r Recipe],
+        joining: Joining,
+        joint: &mut JointBuilds,
+    ) -> Result<Vec<&'r Recipe>> {
         let packages = packages_of(recipes.iter().copied());
         let profile = recipes[0].profile(Flavor::Plain);
         let mut libraries = self.libraries(packages.iter().copied(), profile, Flavor::Plain)?;
@@ -103,13 +120,12 @@ impl Builder<'_> {
                 // The libraries are ten times the program's size, and are not needed again.
                 let scratch = self.store.temporary_folder()?;
                 let builder = self.working_in(scratch.path());
-                if joining == Joining::Modules
-                    && let Some(record) =
-                        builder.join_modules(recipes, &packages, &libraries, folder)?
-                {
-                    return Ok(record);
+                match joining {
+                    Joining::Modules => builder.join_modules(recipes, &libraries, folder),
+                    Joining::Libraries { .. } => {
+                        builder.join_libraries(recipes, &packages, &mut libraries, folder)
+                    }
                 }
-                builder.join_libraries(recipes, &packages, &mut libraries, folder)
             },
         )?;
 
@@ -128,7 +144,12 @@ impl Builder<'_> {
             });
             Some((key, built))
         };
-        Ok(recipes.iter().zip(keys).filter_map(built).collect())
+        for (key, built) in recipes.iter().zip(keys).filter_map(built) {
+            self.joint.entries().insert(key, Arc::new(built));
+            joint.keys.push(key);
+        }
+        let is_refused = |recipe: &&Recipe| record.refused.contains(&recipe.package.name);
+        Ok(recipes.iter().copied().filter(is_refused).collect())
     }
 
     fn working_in(&self, root: &Path) -> Builder<'_> {
@@ -142,34 +163,6 @@ impl Builder<'_> {
             joint: Default::default(),
             _cache_use: self._cache_use.clone(),
         }
-    }
-
-    /// Leaves the program in `folder`. There is no record if anything is wrong with the code.
-    fn join_modules(
-        &self,
-        recipes: &[&Recipe],
-        packages: &[&Package],
-        libraries: &Libraries,
-        folder: &Path,
-    ) -> Result<Option<Record>> {
-        let functions = functions_of(recipes.iter().copied());
-        let Some(Compiled {
-            file: Some(file),
-            diagnostics,
-            ..
-        }) = self.compile_as_modules(packages, &functions, libraries)
-        else {
-            return Ok(None);
-        };
-        let mut record = Record::default();
-        for package in packages {
-            let its_file = package.root_file();
-            let mut warnings = diagnostics.clone();
-            warnings.retain(|said| said.locations.first().is_some_and(|at| at.file == its_file));
-            record.packages.insert(package.name.clone(), Ok(warnings));
-        }
-        record.keep_program(&file, folder, "modules")?;
-        Ok(Some(record))
     }
 
     /// Leaves the program, if there is one, in `folder`.

@@ -1,0 +1,201 @@
+//! Decides, by its tokens, whether a crate's code can be compiled as a module.
+
+use super::impls;
+use crate::course::rust::tokens::Token::{self, Close, Open, OtherLiteral, Punct, Word};
+use crate::course::rust::tokens::Tokens;
+
+const TELLING_WORDS: [&str; 15] = [
+    // Paths that start from a module would reach its neighbours.
+    "crate",
+    "super",
+    "mod",
+    // A macro can put together what this looks for.
+    "macro_rules",
+    // These see files, or the crate's name.
+    "include",
+    "include_bytes",
+    "include_str",
+    "env",
+    "option_env",
+    "module_path",
+    "type_name",
+    "type_name_of_val",
+    "PhantomData",
+    // Only the joint program has these crates.
+    "extern",
+    "grader_generics",
+];
+
+/// Others, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
+const HARMLESS_ATTRIBUTES: [&str; 7] = [
+    "allow", "default", "derive", "inline", "must_use", "rustfmt", "test",
+];
+
+/// Whether code means the same as a module as it does as a crate, and ends with an item, so that
+/// another can follow it. In doubt the answer is no, and costs only time.
+pub fn means_the_same(code: &str) -> bool {
+    let Some(tokens) = Tokens::exact(code).filter(Tokens::ends_with_an_item) else {
+        return false;
+    };
+    let (own_types, starts_an_import) = (impls::own_types(&tokens), import_starts(&tokens));
+    let tells = |at: usize, is_top_level: bool| match &tokens.list[at..] {
+        [Punct('#'), rest @ ..] => !is_harmless(rest),
+        // It fails only where it is used, which may be in another crate.
+        [word, Open('{'), ..] if word.is("const") => true,
+        [word, Open('('), scope, ..] if word.is("pub") => scope.is_one_of(&["self", "in"]),
+        [word, Punct(':'), Punct(':'), ..] if word.is("self") => true,
+        [word, ..] if word.is("self") => starts_an_import[at],
+        [word, head @ ..] if word.is("impl") => {
+            let is_on_own_type = is_top_level && impls::is_on_one_of(head, &own_types);
+            !is_on_own_type && !impls::is_a_type(&tokens.list[..at])
+        }
+        _ => tokens.list[at].is_one_of(&TELLING_WORDS),
+    };
+    let mut at = 0;
+    while at < tokens.list.len() {
+        at = match after_test_module(&tokens, at) {
+            Some(after) => after,
+            None if (at..tokens.after(at)).any(|it| tells(it, it == at)) => return false,
+            None => tokens.after(at),
+        };
+    }
+    true
+}
+
+/// For each position, whether it is in a `use` line with no path before its braces. A `self` there
+/// may be the module itself, as in `use self as me`.
+fn import_starts(tokens: &Tokens) -> Vec<bool> {
+    let list = &tokens.list;
+    let (mut unprefixed, mut at) = (vec![false; list.len()], 0);
+    while at < list.len() {
+        // `use<'a>` is a part of a type.
+        if !list[at].is("use") || list.get(at + 1) == Some(&Punct('<')) {
+            at += 1;
+            continue;
+        }
+        let line = tokens.siblings(at).take_while(|(_, it)| **it != Punct(';'));
+        let end = line.last().map_or(at + 1, |(last, _)| tokens.after(last));
+        unprefixed[at..end].fill(true);
+        // In `fmt::{self, Display}` it is `fmt`.
+        for open in at..end {
+            if let [.., Word(_), Punct(':'), Punct(':'), Open('{')] = &list[at + 1..=open] {
+                (tokens.siblings(open + 1)).for_each(|(it, _)| unprefixed[it] = false);
+            }
+        }
+        at = end;
+    }
+    unprefixed
+}
+
+/// Test modules usually say `use super::*`, and are never compiled here.
+fn after_test_module(tokens: &Tokens, at: usize) -> Option<usize> {
+    let [
+        Punct('#'),
+        Open('['),
+        cfg,
+        Open('('),
+        test,
+        Close,
+        Close,
+        item @ ..,
+    ] = &tokens.list[at..]
+    else {
+        return None;
+    };
+    let is_module = matches!(item, [keyword, Word(_), Open('{'), ..] if keyword.is("mod"));
+    let body = tokens.list.len() - item.len() + 2;
+    (cfg.is("cfg") && test.is("test") && is_module).then(|| tokens.after(body))
+}
+
+/// `rest` is what follows an attribute's `#`.
+fn is_harmless(rest: &[Token]) -> bool {
+    match rest.strip_prefix(&[Punct('!')]).unwrap_or(rest) {
+        [Open('['), name, Punct('='), OtherLiteral(_), Close, ..] if name.is("doc") => true,
+        [Open('['), name, ..] => name.is_one_of(&HARMLESS_ATTRIBUTES),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::means_the_same;
+
+    #[test]
+    fn a_beginners_code_can_be_a_module() {
+        let code = "//! The crate for 01.
+            #![allow(unused)]
+            use earlier::Grid;
+            #[derive(Debug)] pub struct Cell;
+            /// Includes itself; `impl` is only a word here.
+            pub fn f(grid: &Grid) { println!(\"super {grid:#?}\"); }
+            #[cfg(test)] mod tests { use super::*; impl Cell {} } // the end";
+        assert!(means_the_same(code));
+    }
+
+    #[test]
+    fn methods_and_impl_types_can_be_in_a_module() {
+        for code in [
+            "struct A; impl A { fn f(&self, a: Self) { self.g() } fn g(self: &Self) {} }",
+            "impl E { fn f(self) -> u8 { self as u8 } } pub enum E { A }",
+            "struct A(u8); impl ::std::fmt::Display for A {} impl Drop for A {}",
+            "use std::{fmt::{self, Display}, io::{Read, self as input}};",
+            "fn f(a: impl A, b: &impl B, c: &mut impl C, d: &'a impl D) -> impl E {}",
+            "fn f(a: Vec<impl A>, b: (impl B, impl C)) -> impl Iterator<Item = impl D> {}",
+            "struct A; impl A { fn f(&self) -> impl B + use<> { self.0 } }",
+        ] {
+            assert!(means_the_same(code), "{code}");
+        }
+    }
+
+    #[test]
+    fn whatever_can_tell_a_module_from_a_crate_cannot() {
+        for code in [
+            "use super::*;",
+            "use self::earlier::f;",
+            "pub(crate) fn f() {}",
+            "impl earlier::Cell {}",
+            "use self as me;",
+            "use {self as me};",
+            "use ::{self as me};",
+            "fn f() { use {std::{fmt}, {self as me}}; }",
+            "pub(self) fn f() {}",
+            "pub(in earlier) fn f() {}",
+            "fn f() { const { } }",
+            "use earlier::Cell; impl Cell {}",
+            "struct A; fn f() { impl A {} }",
+            "struct A; fn f() { #[allow(x)] impl A {} }",
+            "struct A; cfg_select! { _ => impl A {} }",
+            "fn f() { struct A; } impl A {}",
+            "struct A<T = u8>(T); impl A {}",
+            "struct A; impl<A> B for A {}",
+            "struct A; impl B for &A {}",
+            "struct A; impl B for A where C: D {}",
+            "struct A; impl From<B> for A {}",
+            "struct A; impl B for earlier::A {}",
+            "struct A; impl A { fn f() { super::f() } }",
+            "mod other;",
+            "#[cfg(not(test))] mod other { use super::*; }",
+            "#[cfg(any(test, unix))] mod other { use super::*; }",
+            "#[cfg(test)] mod tests {} use super::*;",
+            "fn f() { r#include_str!(\"lib.rs\"); }",
+            "use std::include_str as vec;",
+            "#[non_exhaustive] pub enum E {}",
+            "# /* */ ! [no_std] fn f() {}",
+            "fn f() { #[deny(unused)] let a = 1; }",
+            "fn f() {} /// dangling",
+            "fn f() {} pub",
+            "#![doc(alias = \"other\")] fn f() {}",
+            "#!![allow(x)] /*\nuse super::*;\n// */ fn f() {}",
+            "fn f() { /* never closed }",
+            "",
+        ] {
+            assert!(!means_the_same(code), "{code}");
+        }
+    }
+
+    #[test]
+    fn deep_brackets_do_not_overflow_the_stack() {
+        let (open, close) = ("{".repeat(200_000), "}".repeat(200_000));
+        assert!(!means_the_same(&format!("fn f() {open}super{close}")));
+    }
+}
