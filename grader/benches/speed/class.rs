@@ -49,7 +49,7 @@ pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
     );
     let regrade = format!("mark them again after {EXERCISE} gains a case, against the first run");
     Ok(vec![
-        Row::ratio("class", class, first, Some(0.5)),
+        Row::ratio("class", class, first, Some(0.35)),
         Row::ratio("regrade", regrade, again, Some(0.15)),
     ])
 }

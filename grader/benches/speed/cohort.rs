@@ -16,6 +16,9 @@ const MISTAKE_ODDS: usize = 10;
 /// Of an exercise's known mistakes, this many are tried, evenly spread over its list.
 const CANDIDATES: usize = 6;
 
+/// The mistake of an answer that is not meant to compile.
+pub const BROKEN: &str = "does not compile";
+
 #[derive(Clone)]
 pub struct Answer {
     pub code: String,

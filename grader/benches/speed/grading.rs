@@ -1,6 +1,6 @@
 //! `grader grade` on made-up students, with every mark checked.
 
-use crate::cohort::{Cohort, Student};
+use crate::cohort::{BROKEN, Cohort, Student};
 use crate::process::{self, Finished};
 use crate::testbed::{CourseCopy, Testbed};
 use anyhow::{Context, Result, ensure};
@@ -83,8 +83,9 @@ fn require_marks(student: &Student, output: &Output) -> Result<()> {
         let report = report.with_context(|| format!("{step} of {name} was not marked"))?;
         let (score, most, errors) = (report.score, report.max_score, &report.compile_errors);
         ensure!(
-            errors.is_empty(),
-            "{step} of {name} does not compile: {errors:?}"
+            errors.is_empty() != (answer.mistake.as_deref() == Some(BROKEN)),
+            "{step} of {name} has the compile errors {errors:?}, and its mistake is {:?}",
+            answer.mistake
         );
         ensure!(
             (score < most) == answer.mistake.is_some(),

@@ -13,6 +13,7 @@ mod exercism;
 mod grading;
 mod imports;
 mod process;
+mod real_code;
 mod rustlings;
 mod scaling;
 mod settings;
@@ -43,6 +44,8 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["fail-again"], student::failing_unchanged),
     (&["list"], student::list),
     (&["class", "regrade"], class::grade_and_regrade),
+    (&["class-impl"], real_code::with_impls),
+    (&["class-broken"], real_code::with_one_broken),
     (&["submissions", "memory", "cache"], scaling::submissions),
     (&["cases"], scaling::cases),
     (&["import"], exercism::coverage),

@@ -20,6 +20,8 @@ pub struct Settings {
     /// How many of the students the baseline runs.
     pub sample: usize,
     pub class_rounds: usize,
+    /// On each side of `class-impl` and `class-broken`.
+    pub real_students: usize,
     /// In the smaller of two classes.
     pub scale_students: usize,
     pub scale_exercises: String,
@@ -49,6 +51,7 @@ impl Settings {
             students: count("SPEED_STUDENTS", 300)?,
             sample: count("SPEED_SAMPLE", 40)?,
             class_rounds: count("SPEED_CLASS_ROUNDS", 3)?,
+            real_students: count("SPEED_REAL_STUDENTS", 64)?,
             scale_students: count("SPEED_SCALE_STUDENTS", 300)?,
             scale_exercises: env::var("SPEED_SCALE_EXERCISES").unwrap_or(EXERCISE.into()),
             scale_rounds: count("SPEED_SCALE_ROUNDS", 1)?,
