@@ -131,8 +131,8 @@ fn exercises_built_together_fare_as_they_do_alone() {
     }
     assert_eq!(
         joint_programs(&toy, "modules"),
-        6,
-        "of a-plain, b-tests, j-own-name and l-panics, and for 01 of d-private and j-name-clash"
+        13,
+        "of all but k-later-crate"
     );
 
     let told = feedback(&toy, "together", "l-panics");

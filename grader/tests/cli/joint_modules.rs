@@ -1,11 +1,12 @@
 //! Code with methods is compiled as modules too, and so are the neighbours of a broken exercise.
 //! Each student here must fare as when built alone, and as under Cargo.
 
-use crate::class_support::{hand_in, sandbox_option, solution};
+use crate::class_support::{COUNT, hand_in, pictures_with, sandbox_option, solution};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use grader::support::files;
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::Command;
 
 const TYPES: &str = "exercises/03_types/src/lib.rs";
@@ -57,11 +58,15 @@ fn reports(toy: &Toy, only: &str, option: &str, students: &[&str]) -> Vec<Json> 
     students.iter().map(of).collect()
 }
 
-/// For each program made of modules, the crates that it can call.
-fn joined_as_modules(toy: &Toy) -> Vec<String> {
+fn module_programs(toy: &Toy) -> BTreeSet<PathBuf> {
     let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
-    let programs = builds.iter().filter(|file| file.ends_with("modules"));
-    let mut joined = Vec::from_iter(programs.map(|program| {
+    BTreeSet::from_iter(builds.into_iter().filter(|file| file.ends_with("modules")))
+}
+
+/// For each new program made of modules, the crates that it can call.
+fn joined_as_modules(toy: &Toy, earlier: &BTreeSet<PathBuf>) -> Vec<String> {
+    let programs = module_programs(toy);
+    let mut joined = Vec::from_iter(programs.difference(earlier).map(|program| {
         let record = std::fs::read(program.with_file_name("record.json")).unwrap();
         let record: Json = serde_json::from_slice(&record).unwrap();
         let names = record["packages"].as_object().unwrap().keys();
@@ -94,27 +99,31 @@ fn refused_by_cargo(toy: &Toy) -> BTreeSet<String> {
     (names.map(|rest| rest.split('`').next().unwrap().into())).collect()
 }
 
+/// One test, as each course has to build the kit.
 #[test]
-fn impls_fare_as_they_do_alone_and_under_cargo() {
+fn modules_fare_as_their_crates_do() {
     let toy = Toy::new();
     if !sandbox_option(&toy).is_empty() {
         return;
     }
+    impls_fare_as_alone_and_under_cargo(&toy);
+    for folder in ["../class", "../marks", "../marks--no-sandbox"] {
+        std::fs::remove_dir_all(toy.path(folder)).unwrap();
+    }
+    the_neighbours_of_a_crate_are_still_modules(&toy);
+}
+
+fn impls_fare_as_alone_and_under_cargo(toy: &Toy) {
     for [student, first, second, _] in TRAPS {
-        hand_in(&toy, student, PICTURES, &(solution(&toy, PICTURES) + first));
-        hand_in(
-            &toy,
-            student,
-            SYMMETRY,
-            &(solution(&toy, SYMMETRY) + second),
-        );
+        hand_in(toy, student, PICTURES, &(solution(toy, PICTURES) + first));
+        hand_in(toy, student, SYMMETRY, &(solution(toy, SYMMETRY) + second));
     }
     let broken = TRAPS.iter().filter(|[.., broken]| !broken.is_empty());
     let due = BTreeSet::from_iter(broken.map(|[student, .., id]| format!("{student}-{id}")));
-    assert_eq!(refused_by_cargo(&toy), due);
+    assert_eq!(refused_by_cargo(toy), due);
 
     let students = TRAPS.map(|[student, ..]| student);
-    let together = reports(&toy, "01-02", "", &students);
+    let together = reports(toy, "01-02", "", &students);
     let table = toy.read("../marks/grades.csv");
     let refused = table.lines().filter_map(|row| {
         let (before, _) = row.split_once(": does not compile")?;
@@ -123,42 +132,55 @@ fn impls_fare_as_they_do_alone_and_under_cargo() {
     });
     assert_eq!(BTreeSet::from_iter(refused), due);
 
-    let mut joined = joined_as_modules(&toy);
+    let mut joined = joined_as_modules(toy, &BTreeSet::new());
     joined.retain(|crates| crates != "pictures");
     assert_eq!(joined, ["pictures symmetry"], "of the student `methods`");
 
-    let alone = reports(&toy, "01-02", "--no-sandbox", &students);
+    let alone = reports(toy, "01-02", "--no-sandbox", &students);
     for ((student, together), alone) in students.iter().zip(together).zip(alone) {
         assert_eq!(together, alone, "{student}");
     }
 }
 
-#[test]
-fn the_neighbours_of_a_broken_exercise_are_still_modules() {
-    let toy = Toy::new();
-    if !sandbox_option(&toy).is_empty() {
-        return;
-    }
+/// An exercise is a crate of its own if it is broken, or cannot be a module.
+fn the_neighbours_of_a_crate_are_still_modules(toy: &Toy) {
+    let earlier = module_programs(toy);
     let (mistyped, unknown) = ("fn f() -> u8 { true }", "use nothing::at_all;");
+    let library = "pub struct Stack<T>(pub T);
+        impl<T> Stack<T> { pub fn top(self) -> T { let forgotten = 1; self.0 } }";
+    #[rustfmt::skip]
     let students = [
         ("first", [mistyped, "", ""]),
         ("second", ["", "fn f() { let = 1; }", ""]),
         // The compiler stops at the unknown name, so this takes two tries.
         ("two", ["", mistyped, unknown]),
         ("misfit", ["", "", ""]),
+        ("on-library", [library, "pub fn f() { pictures::Stack(1u8).top(); }", ""]),
+        ("unlisted-library", [library, "", "use pictures::Stack;"]),
     ];
     for (student, additions) in students {
         for (file, addition) in [PICTURES, SYMMETRY, TYPES].into_iter().zip(additions) {
-            hand_in(&toy, student, file, &(solution(&toy, file) + addition));
+            hand_in(toy, student, file, &(solution(toy, file) + addition));
         }
     }
-    let private = solution(&toy, PICTURES).replace("pub fn crop", "fn crop");
-    hand_in(&toy, "misfit", PICTURES, &private);
+    let private = solution(toy, PICTURES).replace("pub fn crop", "fn crop");
+    hand_in(toy, "misfit", PICTURES, &private);
+    // Warnings are shown only with a failure.
+    let careless = pictures_with(toy, COUNT, "picture[99].len()") + library;
+    hand_in(toy, "on-library", PICTURES, &careless);
 
     let students = students.map(|(student, _)| student);
-    let together = reports(&toy, "01-03", "", &students);
-    let due = ["pictures", "pictures types", "symmetry types", "types"];
-    assert_eq!(joined_as_modules(&toy), due);
+    let together = reports(toy, "01-03", "", &students);
+    let due = [
+        "pictures",
+        "pictures symmetry",
+        "pictures symmetry types",
+        "pictures types",
+        "symmetry types",
+        "types",
+    ];
+    assert_eq!(joined_as_modules(toy, &earlier), due);
+    assert!(together[4].to_string().contains("`forgotten`"));
     assert!(together[0].to_string().contains("mismatched types"));
-    assert_eq!(together, reports(&toy, "01-03", "--no-sandbox", &students));
+    assert_eq!(together, reports(toy, "01-03", "--no-sandbox", &students));
 }

@@ -1,6 +1,6 @@
 //! Chooses which of one student's exercises can share a program, and how.
 
-use super::same_meaning::means_the_same;
+use super::same_meaning::{can_stand_beside, means_the_same};
 use crate::build::{Package, Recipe};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;
@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Joining {
-    /// One compiler call.
+    /// One compiler call, after one for each that must be a library.
     Modules,
     /// A compiler call for each, and one link.
     Libraries { optimize: bool },
@@ -20,14 +20,14 @@ pub fn groups<'r>(course: &Course, recipes: &'r [Recipe]) -> BTreeMap<Joining, V
         .filter(|recipe| recipe.packages().all(keeps_to_itself))
         .collect();
     // Optimised code is timed, and as a module it would be inlined differently.
-    let mut modules = packages_of(joinable.iter().copied().filter(|recipe| !recipe.optimize));
-    modules.retain(|package| can_be_a_module(course, package));
-    let is_a_module = |package: &Package| modules.iter().any(|it| it.name == package.name);
+    let mut fitting = packages_of(joinable.iter().copied().filter(|recipe| !recipe.optimize));
+    fitting.retain(|package| fits_among_modules(course, package));
+    let fits = |package: &Package| fitting.iter().any(|it| it.name == package.name);
 
     let mut groups: BTreeMap<Joining, Vec<&Recipe>> = BTreeMap::new();
     for recipe in joinable {
         let joining = match recipe.optimize {
-            false if recipe.packages().all(is_a_module) => Joining::Modules,
+            false if recipe.packages().all(fits) => Joining::Modules,
             optimize => Joining::Libraries { optimize },
         };
         groups.entry(joining).or_default().push(recipe);
@@ -52,9 +52,22 @@ fn keeps_to_itself(package: &Package) -> bool {
 }
 
 /// A crate from the registry would be in reach of every module, so none may be used.
-fn can_be_a_module(course: &Course, package: &Package) -> bool {
+fn fits_among_modules(course: &Course, package: &Package) -> bool {
     let registry = &course.settings.crates;
     let code = package.sources.text(LIB);
     !package.uses.iter().any(|name| registry.contains_key(name))
-        && code.is_some_and(|code| means_the_same(&code))
+        && code.is_some_and(|code| means_the_same(&code) || can_stand_beside(&code))
+}
+
+/// Those of a group of modules that must be libraries: what cannot be a module, and all that it
+/// uses. Both lists have each package after those that it uses.
+pub fn libraries_among<'p>(packages: &[&'p Package]) -> Vec<&'p Package> {
+    let mut libraries: Vec<&Package> = Vec::new();
+    for package in packages.iter().rev() {
+        let is_used = libraries.iter().any(|it| it.uses.contains(&package.name));
+        if is_used || !(package.sources.text(LIB)).is_some_and(|code| means_the_same(&code)) {
+            libraries.insert(0, package);
+        }
+    }
+    libraries
 }

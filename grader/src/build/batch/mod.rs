@@ -121,7 +121,7 @@ impl Builder<'_> {
                 let scratch = self.store.temporary_folder()?;
                 let builder = self.working_in(scratch.path());
                 match joining {
-                    Joining::Modules => builder.join_modules(recipes, &libraries, folder),
+                    Joining::Modules => builder.join_modules(recipes, &mut libraries, folder),
                     Joining::Libraries { .. } => {
                         builder.join_libraries(recipes, &packages, &mut libraries, folder)
                     }

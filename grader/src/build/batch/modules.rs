@@ -1,7 +1,8 @@
 //! Compiles several crates as the modules of one. For small crates, most of the compiler's time
 //! goes to starting up and to learning the standard library.
 
-use super::grouping::packages_of;
+use super::grouping::{libraries_among, packages_of};
+use super::same_meaning::LIBRARY_PREFIX;
 use super::{Record, functions_of};
 use crate::build::harness::{self, Position};
 use crate::build::libraries::Libraries;
@@ -11,6 +12,7 @@ use crate::build::{Builder, Package, Recipe};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
 use anyhow::Result;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,19 +26,31 @@ impl Builder<'_> {
     pub(super) fn join_modules(
         &self,
         recipes: &[&Recipe],
-        libraries: &Libraries,
+        libraries: &mut Libraries,
         folder: &Path,
     ) -> Result<Record> {
         let (mut record, mut left) = (Record::default(), recipes.to_vec());
+        // By name, with their warnings.
+        let mut beside = BTreeMap::new();
+        for package in libraries_among(&packages_of(recipes.iter().copied())) {
+            match self.add_library(package, libraries)? {
+                Ok(warnings) => _ = beside.insert(&*package.name, warnings),
+                Err(_) => record.refuse(&mut left, |it| it.name == package.name),
+            }
+        }
         while !left.is_empty() {
-            let packages = packages_of(left.iter().copied());
+            let mut modules = packages_of(left.iter().copied());
+            modules.retain(|package| !beside.contains_key(&*package.name));
             let functions = functions_of(left.iter().copied());
-            let compiled = self.compile_as_modules(&packages, &functions, libraries);
+            let compiled = self.compile_as_modules(&modules, &functions, libraries, |name| {
+                beside.contains_key(name)
+            });
             let (file, said) = compiled.map_or((None, Vec::new()), |it| (it.file, it.diagnostics));
             if let Some(file) = file {
                 for Recipe { package, .. } in left {
-                    let warnings = said.iter().filter(|it| points_at(it, package)).cloned();
-                    (record.packages).insert(package.name.clone(), Ok(warnings.collect()));
+                    let as_module = said.iter().filter(|it| points_at(it, package)).cloned();
+                    let warnings = beside.remove(&*package.name).unwrap_or(as_module.collect());
+                    record.packages.insert(package.name.clone(), Ok(warnings));
                 }
                 record.keep_program(&file, folder, "modules")?;
                 break;
@@ -47,13 +61,11 @@ impl Builder<'_> {
                 (errors.iter()).filter_map(|error| harness::function_inside_at(error, &functions));
             let misfits = Vec::from_iter(misfits.map(|function| &function.path.crate_name));
             let count = left.len();
-            // Only a build as a crate shows whether code needs the broken one that it may use.
-            let refused = left.extract_if(.., |recipe| recipe.packages().any(is_broken));
-            (record.refused).extend(refused.map(|recipe| recipe.package.name.clone()));
+            record.refuse(&mut left, is_broken);
             // These are built alone, and stay as modules for those that use them.
             left.retain(|recipe| !misfits.contains(&&recipe.package.name));
             if left.len() == count {
-                (record.refused).extend(left.drain(..).map(|it| it.package.name.clone()));
+                record.refuse(&mut left, |_| true);
             }
         }
         Ok(record)
@@ -65,8 +77,16 @@ impl Builder<'_> {
         packages: &[&Package],
         functions: &[Arc<Function>],
         libraries: &Libraries,
+        is_beside: impl Fn(&str) -> bool,
     ) -> Option<Compiled> {
         let mut root = harness::source(functions, Position::Beside) + &libraries.generics_import();
+        let mut linked = libraries.everything();
+        for library in linked.iter_mut().filter(|it| is_beside(&it.name)) {
+            // Under its own name, it would be in reach of the modules that may not use it.
+            let hidden = format!("{LIBRARY_PREFIX}{}", library.name);
+            root += &format!("{QUIET} pub use ::{hidden} as {};\n", library.name);
+            library.name = hidden;
+        }
         let mut sources = Sources::default();
         for package in packages {
             let (name, path) = (&package.name, package.root_file());
@@ -86,11 +106,20 @@ impl Builder<'_> {
             folder: "",
             root: ROOT,
             sources: &sources,
-            libraries: &libraries.everything(),
+            libraries: &linked,
             profile: libraries.profile,
             incremental: false,
         });
         compiled.ok()
+    }
+}
+
+impl Record {
+    /// Moves the recipes with a broken package out of `left`. Only a build as a crate shows whether
+    /// code needs the broken one that it may use.
+    fn refuse(&mut self, left: &mut Vec<&Recipe>, is_broken: impl Fn(&Package) -> bool) {
+        let refused = left.extract_if(.., |recipe| recipe.packages().any(&is_broken));
+        (self.refused).extend(refused.map(|recipe| recipe.package.name.clone()));
     }
 }
 

@@ -1,8 +1,11 @@
-//! Decides, by its tokens, whether a crate's code can be compiled as a module.
+//! Decides, by its tokens, whether a crate's code can be compiled as a module, or linked to one.
 
 use super::impls;
 use crate::course::rust::tokens::Token::{self, Close, Open, OtherLiteral, Punct, Word};
 use crate::course::rust::tokens::Tokens;
+
+/// Starts the name by which a joint program knows a library, so that no module can name it.
+pub const LIBRARY_PREFIX: &str = "grader_library_";
 
 const TELLING_WORDS: [&str; 15] = [
     // Paths that start from a module would reach its neighbours.
@@ -49,11 +52,37 @@ pub fn means_the_same(code: &str) -> bool {
             let is_on_own_type = is_top_level && impls::is_on_one_of(head, &own_types);
             !is_on_own_type && !impls::is_a_type(&tokens.list[..at])
         }
+        [Word(word), ..] if word.starts_with(LIBRARY_PREFIX) => true,
         _ => tokens.list[at].is_one_of(&TELLING_WORDS),
     };
+    nothing_tells(&tokens, tells)
+}
+
+/// Whether modules that do not use this crate are none the wiser if it is linked to them. Only an
+/// impl of a trait could reach them, as `impl Add<Own> for Vec<u8>` does.
+pub fn can_stand_beside(code: &str) -> bool {
+    let Some(tokens) = Tokens::exact(code) else {
+        return false;
+    };
+    let own_types = impls::own_types(&tokens);
+    let tells = |at: usize, is_top_level: bool| match &tokens.list[at..] {
+        [word, head @ ..] if word.is("impl") => {
+            !(impls::is_a_type(&tokens.list[..at])
+                || impls::has_no_trait(head)
+                || is_top_level && impls::is_on_one_of(head, &own_types))
+        }
+        // These can bring an impl that is not seen here, or take away a type that is.
+        [word, _, Punct(';'), ..] if word.is("mod") => true,
+        _ => tokens.list[at].is_one_of(&["macro_rules", "include", "cfg", "cfg_attr"]),
+    };
+    nothing_tells(&tokens, tells)
+}
+
+/// `tells` gets each position outside test modules, and whether it is outside all brackets.
+fn nothing_tells(tokens: &Tokens, tells: impl Fn(usize, bool) -> bool) -> bool {
     let mut at = 0;
     while at < tokens.list.len() {
-        at = match after_test_module(&tokens, at) {
+        at = match after_test_module(tokens, at) {
             Some(after) => after,
             None if (at..tokens.after(at)).any(|it| tells(it, it == at)) => return false,
             None => tokens.after(at),
@@ -118,7 +147,7 @@ fn is_harmless(rest: &[Token]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::means_the_same;
+    use super::{can_stand_beside, means_the_same};
 
     #[test]
     fn a_beginners_code_can_be_a_module() {
@@ -158,6 +187,7 @@ mod tests {
             "use {self as me};",
             "use ::{self as me};",
             "fn f() { use {std::{fmt}, {self as me}}; }",
+            "use grader_library_earlier::f;",
             "pub(self) fn f() {}",
             "pub(in earlier) fn f() {}",
             "fn f() { const { } }",
@@ -190,6 +220,24 @@ mod tests {
             "",
         ] {
             assert!(!means_the_same(code), "{code}");
+        }
+    }
+
+    #[test]
+    fn a_library_beside_modules_has_no_impl_that_could_reach_them() {
+        let code = "pub(crate) struct A; impl Drop for A {} mod m { impl<T: C> B<T> { } }";
+        assert!(can_stand_beside(code));
+        for code in [
+            "struct A; impl Add<A> for u8 {}",
+            "struct A; impl B<{ 1 }, A> for u8 {}",
+            "struct A; impl B<m! { A }> for u8 {}",
+            "struct A; mod m { type A = Box<B>; impl Neg for A {} }",
+            "#[cfg(any())] struct A; type A = Box<B>; impl Neg for A {}",
+            "macro_rules! m { ($i:tt) => { $i Add<A> for u8 {} } } m!(impl);",
+            "mod other;",
+            "include!(\"other.rs\");",
+        ] {
+            assert!(!can_stand_beside(code), "{code}");
         }
     }
 
