@@ -25,6 +25,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     for exercise in testbed.load(&testbed.settings.each_exercises)? {
         let times = times(testbed, &exercise, &copy, &workspace)?;
         ratios.push(table::ratio(&times));
+        eprintln!("{}: {:.2}", exercise.step(), table::ratio(&times));
         let how = if exercise.settings.optimize {
             ", optimised"
         } else {
@@ -72,7 +73,8 @@ fn times(
         Ok(copy.check(step)?.exited(exit)?.time)
     };
     let solution = testbed.solution(step)?;
-    test(&edit::canary(&solution, Reach::FirstPublic)?, FAILED)?;
+    let canary = edit::canary(&solution, Reach::EveryFunction)?;
+    test(&edit::canary(&canary, Reach::FirstPublic)?, FAILED)?;
     let edits = (0..process::WARM_UP + rounds).map(|_| edit::fresh(&solution, Reach::FirstPublic));
     let edits = edits.collect::<Result<Vec<_>>>()?;
     interleave_warm(
