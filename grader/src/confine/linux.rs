@@ -1,15 +1,14 @@
 //! Landlock, seccomp and capabilities: made ready in the grader, and applied in the child.
 
-use super::{Restraints, Role, calls};
+use super::Restraints;
+use super::seccomp::Filter;
 use anyhow::{Context, Result};
 use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
     path_beneath_rules,
 };
-use seccompiler::BpfProgram;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::sync::OnceLock;
 
 /// Kernels with an older Landlock enforce the part that they know.
 const LANDLOCK: ABI = ABI::V5;
@@ -43,8 +42,8 @@ pub fn peak_memory_at_end(child: u32) -> Option<u64> {
 /// Nothing here allocates once it is made, so it can be applied between fork and exec.
 pub struct Prepared {
     ruleset: Option<OwnedFd>,
-    filter: Option<BpfProgram>,
-    pretence: Option<BpfProgram>,
+    filter: Option<Filter>,
+    pretence: Option<Filter>,
 }
 
 impl Prepared {
@@ -59,9 +58,9 @@ impl Prepared {
                 .transpose()?,
             filter: confinement
                 .seccomp
-                .then(|| filter(restraints.role))
+                .then(|| Filter::of(restraints.role))
                 .transpose()?,
-            pretence: cannot_move.then(calls::pretended_moves).transpose()?,
+            pretence: cannot_move.then(Filter::pretending_moves).transpose()?,
         })
     }
 
@@ -95,19 +94,8 @@ impl Prepared {
                 ))?;
             }
         }
-        if let Some(pretence) = &self.pretence {
-            seccompiler::apply_filter(pretence).map_err(|_| io::Error::last_os_error())?;
-        }
-        let Some(filter) = &mut self.filter else {
-            return Ok(());
-        };
-        for instruction in filter
-            .iter_mut()
-            .filter(|instruction| instruction.k == calls::OWN_ID)
-        {
-            instruction.k = std::process::id();
-        }
-        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+        let mut filters = self.pretence.iter_mut().chain(&mut self.filter);
+        filters.try_for_each(Filter::apply)
     }
 }
 
@@ -134,11 +122,4 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
         .add_rules(path_beneath_rules([restraints.writable], plain_files))?
         .add_rules(path_beneath_rules(["/dev/null"], ReadFile | WriteFile))?;
     Option::from(ruleset).context("this kernel has no Landlock")
-}
-
-fn filter(role: Role) -> Result<BpfProgram> {
-    static MADE: [OnceLock<Result<BpfProgram, String>>; 2] = [const { OnceLock::new() }; 2];
-    let made =
-        MADE[role as usize].get_or_init(|| calls::program(role).map_err(|error| error.to_string()));
-    made.clone().map_err(anyhow::Error::msg)
 }

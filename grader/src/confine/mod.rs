@@ -14,8 +14,6 @@ mod windows;
 #[cfg(not(unix))]
 use windows as system;
 
-#[cfg(target_os = "linux")]
-mod calls;
 #[cfg_attr(unix, allow(unsafe_code))]
 #[cfg_attr(not(unix), path = "interruption_windows.rs")]
 pub mod interruption;
@@ -28,7 +26,22 @@ mod linux;
 mod disk;
 mod linker;
 mod sandbox;
+#[cfg(target_os = "linux")]
+#[cfg_attr(
+    not(all(
+        any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_arch = "riscv64"
+        ),
+        target_pointer_width = "64",
+        target_endian = "little"
+    )),
+    path = "seccomp/missing.rs"
+)]
+mod seccomp;
 #[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
+#[cfg_attr(not(unix), path = "usage_windows.rs")]
 mod usage;
 
 pub use disk::{free_bytes, set_mode};
@@ -45,6 +58,11 @@ use std::time::Duration;
 
 #[doc(hidden)]
 pub use crate::compat::paths::confine::*;
+
+#[cfg(target_os = "linux")]
+const HAS_SECCOMP: bool = seccomp::IS_AVAILABLE;
+#[cfg(not(target_os = "linux"))]
+const HAS_SECCOMP: bool = false;
 
 /// macOS has no limit that fits, so there a process is watched.
 const SYSTEM_LIMITS_MEMORY: bool = !cfg!(target_os = "macos");

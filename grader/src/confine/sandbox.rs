@@ -1,6 +1,6 @@
 //! What keeps strangers' code from the answers, the network and the rest of the machine.
 
-use super::{Linker, disk, system};
+use super::{HAS_SECCOMP, Linker, disk, system};
 use crate::support::files;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -71,7 +71,17 @@ impl Confinement {
                 other_user: true,
             }));
         }
+        ways.retain(|way| HAS_SECCOMP || !way.seccomp);
         ways
+    }
+
+    /// What to say where there is no candidate.
+    pub(crate) fn requirement() -> String {
+        if cfg!(target_os = "linux") && !HAS_SECCOMP {
+            let processor = std::env::consts::ARCH;
+            return format!("that needs root, as the grader has no seccomp filter for {processor}");
+        }
+        "that needs Linux, with Landlock or as root".into()
     }
 }
 

@@ -69,7 +69,7 @@ impl Runner<'_> {
         }
         self.builder.store.sandbox = None;
         if reasons.is_empty() {
-            reasons = "\n  that needs Linux, with Landlock or as root".into();
+            reasons = format!("\n  {}", Confinement::requirement());
         }
         bail!("the answers cannot be kept from student code here:{reasons}")
     }

@@ -1,6 +1,6 @@
 //! The system calls that confined processes may make, as seccomp programs.
 
-use super::Role;
+use crate::confine::Role;
 use anyhow::Result;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
@@ -21,7 +21,7 @@ const FOR_PROGRAMS: &[c_long] = &[
     SYS_read, SYS_write, SYS_futex, SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
     SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close, SYS_dup, SYS_dup3,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_readlinkat, SYS_getdents64,
-    SYS_getcwd, SYS_chdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_ftruncate,
+    SYS_getcwd, SYS_chdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_ftruncate,
     SYS_fsync, SYS_fdatasync, SYS_flock, SYS_ppoll, SYS_getrandom, SYS_clock_gettime,
     SYS_clock_getres, SYS_gettimeofday, SYS_clock_nanosleep, SYS_nanosleep, SYS_sched_yield,
     SYS_sched_getaffinity, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid,
@@ -34,6 +34,7 @@ const FOR_PROGRAMS: &[c_long] = &[
 /// Calls that newer architectures do without.
 #[rustfmt::skip]
 const OLDER_FORMS: &[c_long] = &[
+    #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
     #[cfg(target_arch = "x86_64")] SYS_access, #[cfg(target_arch = "x86_64")] SYS_arch_prctl,
     #[cfg(target_arch = "x86_64")] SYS_lstat, #[cfg(target_arch = "x86_64")] SYS_mkdir,
     #[cfg(target_arch = "x86_64")] SYS_poll, #[cfg(target_arch = "x86_64")] SYS_readlink,
@@ -52,7 +53,8 @@ const NOT_FOR_COMPILERS: &[c_long] = &[
 
 #[rustfmt::skip]
 const MOVES_AND_REMOVALS: &[c_long] = &[
-    SYS_renameat, SYS_renameat2, SYS_unlinkat,
+    SYS_renameat2, SYS_unlinkat,
+    #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
     #[cfg(target_arch = "x86_64")] SYS_rename, #[cfg(target_arch = "x86_64")] SYS_rmdir,
     #[cfg(target_arch = "x86_64")] SYS_unlink,
 ];
