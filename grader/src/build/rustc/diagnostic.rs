@@ -116,6 +116,7 @@ impl Diagnostic {
         reported.spans.sort_by_key(|span| !span.is_primary);
         let notes = (reported.children.iter()).filter(|_| !reported.spans.is_empty());
         let spans = reported.spans.iter();
+        let mut rendered = reported.rendered?;
         let locations = spans
             .chain(notes.flat_map(|note| &note.spans))
             .map(|mut span| {
@@ -125,8 +126,13 @@ impl Diagnostic {
                 {
                     span = &expansion.span;
                 }
+                let file = span.file_name.replace('\\', "/");
+                // On Windows, a module's file is drawn as `01_name/src\helper.rs`.
+                if file != span.file_name {
+                    rendered = rendered.replace(&span.file_name, &file);
+                }
                 Location {
-                    file: span.file_name.replace('\\', "/"),
+                    file,
                     line: span.line_start,
                 }
             });
@@ -135,7 +141,7 @@ impl Diagnostic {
             locations: locations.collect(),
             code: reported.code.map(|code| code.code).unwrap_or_default(),
             message: reported.message,
-            rendered: reported.rendered?,
+            rendered,
         })
     }
 
