@@ -92,7 +92,8 @@ fn cargo_test(exercise: &Exercise, workspace: &CourseCopy) -> Result<Command> {
     files::write(&solutions.join("Cargo.toml"), manifest.to_string())?;
 
     let mut cargo = process::command("cargo", &solutions);
-    cargo.args(["test", "--lib", "--config", "profile.dev.debug=false"]);
+    cargo.args(["test", "--lib", "--package", &step.name]);
+    cargo.args(["--config", "profile.dev.debug=false"]);
     cargo.args(["--config", "profile.dev.package.grader-kit.opt-level=1"]);
     if exercise.settings.optimize {
         // As under `--release`, since an incremental build inlines less.

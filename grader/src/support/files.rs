@@ -212,14 +212,16 @@ pub fn relative(path: &Path, base: &Path) -> String {
     path.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// Finds a program. A bare name is looked for in the folders of `PATH`.
+/// Finds a program, with or without `.exe`. A bare name is looked for in the folders of `PATH`.
 pub fn on_path(name: &Path) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
+    let program = |file: PathBuf| {
+        let with_suffix = file.with_added_extension(env::consts::EXE_EXTENSION);
+        [with_suffix, file].into_iter().find(|file| file.is_file())
+    };
     let found = match name.components().count() {
-        1 => env::split_paths(&path)
-            .map(|folder| folder.join(name))
-            .find(|file| file.is_file())?,
-        _ => name.is_file().then(|| name.to_owned())?,
+        1 => env::split_paths(&path).find_map(|folder| program(folder.join(name)))?,
+        _ => program(name.to_owned())?,
     };
     std::path::absolute(found).ok()
 }
