@@ -48,7 +48,7 @@ fn class(toy: &Toy) -> Vec<Student> {
     let with = |old, new: &str| pictures_with(toy, old, new);
     let busy = format!("{} {COUNT}", computing_for(50));
     let slow = format!("{} {COUNT}", computing_for(300));
-    let as_library = solution(toy, PICTURES) + "pub struct S; impl S {}";
+    let as_library = solution(toy, PICTURES) + "pub mod built_alone {}";
     vec![
         ("broken", with(COUNT, "let let"), [0, 2]),
         ("busy", with(COUNT, &busy), [4, 2]),
