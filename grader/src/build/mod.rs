@@ -32,8 +32,9 @@ use crate::support::memo::Memo;
 use crate::support::words;
 use anyhow::{Result, bail};
 use harness::Position;
+use libraries::Libraries;
 use rustc::toolchain::Toolchain;
-use rustc::{Compiled, Job, Library, Profile, Target};
+use rustc::{Compiled, Job, Profile, Target};
 use std::path::PathBuf;
 use std::sync::Arc;
 use store::Store;
@@ -127,26 +128,30 @@ impl<'c> Builder<'c> {
         self.toolchain.as_seen_from(&self.store).std_folder()
     }
 
-    /// The harness as a crate of its own.
+    /// The harness as a crate of its own. `called` is the recipe whose crate it calls, if only one.
     fn link_harness(
         &self,
         functions: &[Arc<Function>],
-        libraries: &[Library],
-        profile: Profile,
+        libraries: &Libraries,
+        called: Option<&Recipe>,
     ) -> Result<Compiled> {
         let source = harness::source(functions, Position::Outside);
-        self.compile(&Job {
+        let job = Job {
             target: Target::Program,
             name: harness::NAME,
             folder: harness::FOLDER,
             root: LIB,
             sources: &Sources::from_texts([(LIB, &*source)]),
-            libraries,
+            libraries: &libraries.everything(),
             profile: Profile {
                 optimize: false,
-                ..profile
+                ..libraries.profile
             },
             incremental: false,
-        })
+        };
+        match called {
+            Some(recipe) => self.compile_caller(job, recipe, libraries),
+            None => self.compile(&job),
+        }
     }
 }

@@ -126,7 +126,7 @@ impl Builder<'_> {
         // The compiler stops after its first failing pass, so one round may not find them all.
         loop {
             let linked =
-                self.link_harness(&functions, &libraries.everything(), libraries.profile)?;
+                self.link_harness(&functions, &libraries, Some(recipe))?;
             if let Some(executable) = linked.file {
                 return Ok(Ok(Program {
                     executable,

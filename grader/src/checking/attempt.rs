@@ -2,13 +2,14 @@
 
 use super::{Filter, Work, untouched};
 use crate::build::{Flavor, Part, Recipe};
-use crate::course::Exercise;
 use crate::course::fixtures::mistake::Mistake;
+use crate::course::{Case, Exercise};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt, constraints};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, Reply};
 use crate::run::{Runner, Trial};
+use crate::support::parallel;
 use anyhow::Result;
 
 /// Builds, runs and judges, and explains nothing.
@@ -19,13 +20,9 @@ pub(crate) fn make<'e>(
     filter: &Filter,
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
-    let functions = cases.iter().map(|case| &*case.function);
     let (parts, known) = match untouched::needs_no_build(runner.course, exercise.id(), &recipe) {
         true => untouched::as_if_run(&recipe, &cases),
-        false => (
-            (runner.builder).build_parts(&recipe, functions, Flavor::Plain)?,
-            Vec::new(),
-        ),
+        false => (build(runner, exercise, &recipe, &cases)?, Vec::new()),
     };
     let mut known = Some(known).filter(|it| !it.is_empty());
     let mut run = || -> Result<_> {
@@ -51,6 +48,24 @@ pub(crate) fn make<'e>(
         replies,
         stands_on_failures: false,
     })
+}
+
+fn build(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    cases: &[&Case],
+) -> Result<Vec<Part>> {
+    let functions = cases.iter().map(|case| &*case.function);
+    let build = || (runner.builder).build_parts(recipe, functions, Flavor::Plain);
+    let rules = cases.iter().flat_map(|case| &case.rules);
+    let rules = Vec::from_iter(rules.map(|it| &*it.rule.name));
+    if rules.is_empty() || !recipe.package.being_edited {
+        return build();
+    }
+    // Someone waits, so the rules get ready meanwhile. An error is met again when they are asked.
+    let get_ready = || runner.support_program(&runner.course.rules, rules, exercise);
+    parallel::both(build, get_ready).0
 }
 
 /// A known mistake on the visible cases of its function.

@@ -88,6 +88,10 @@ impl<'c> Checker<'c> {
 
     /// The same, while this code is compiled for the first of them on another core.
     pub fn load_and_build(&self, ids: &[ExerciseId], work: Work) -> Result<Vec<Exercise>> {
+        self.while_building(ids, work, || self.load(ids))
+    }
+
+    fn while_building<T>(&self, ids: &[ExerciseId], work: Work, task: impl FnOnce() -> T) -> T {
         std::thread::scope(|scope| {
             // The build is stored, and whatever goes wrong with it is met again when it is needed.
             scope.spawn(|| {
@@ -104,7 +108,7 @@ impl<'c> Checker<'c> {
                     .build_parts(&recipe, alike, Flavor::Plain)
                     .ok()
             });
-            self.load(ids)
+            task()
         })
     }
 
@@ -177,9 +181,6 @@ impl<'c> Checker<'c> {
             return Ok(all);
         }
         let to_load = if filter.names_cases() { ids } else { &unknown };
-        let mut exercises = filter.narrow(self.load_and_build(to_load, work)?)?;
-        exercises.retain(|exercise| !is_known(exercise.id()));
-
         let check = |exercise: &Exercise| -> Result<Checked> {
             let verdict = self.check(exercise, work, filter)?;
             let is_whole = verdict.groups.len() == exercise.groups.len();
@@ -190,9 +191,11 @@ impl<'c> Checker<'c> {
             }
             Ok(checked)
         };
-        for checked in parallel::map(&exercises, check) {
-            all.push(checked?);
-        }
+        all.extend(self.while_building(to_load, work, || {
+            let mut exercises = filter.narrow(self.load(to_load)?)?;
+            exercises.retain(|exercise| !is_known(exercise.id()));
+            Result::<Vec<_>>::from_iter(parallel::map(&exercises, check))
+        })?);
         all.sort_by_key(|checked| ids.iter().position(|id| *id == checked.verdict.step));
         Ok(all)
     }

@@ -189,7 +189,7 @@ impl Builder<'_> {
                 return Ok(record);
             }
             let linked =
-                self.link_harness(&functions, &libraries.everything(), libraries.profile)?;
+                self.link_harness(&functions, &libraries, None)?;
             if let Some(file) = linked.file {
                 record.keep_program(&file, folder, "libraries")?;
                 return Ok(record);

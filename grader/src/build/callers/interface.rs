@@ -1,6 +1,6 @@
 //! All of a crate that its callers' machine code can depend on.
 
-use crate::build::Package;
+use crate::build::{Package, Recipe};
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Token::{self, Open, Punct, Word};
 use crate::course::rust::tokens::Tokens;
@@ -20,13 +20,17 @@ const TELLING_WORDS: [&str; 8] = [
 
 /// Its text without its functions' bodies. There is none unless it is one file, and each function
 /// is compiled in the crate itself. In doubt the answer is no, and costs only time.
-pub fn of(package: &Package) -> Option<Digest> {
+pub fn of(recipe: &Recipe) -> Option<Digest> {
     // Another crate's macro can hide anything.
-    let code = package
-        .sources
-        .text(LIB)
-        .filter(|_| package.uses.is_empty())?;
-    Some(Digest::of(without_bodies(&code)?))
+    let has_no_macros = |name: &String| {
+        let is_it = |it: &&Package| it.name == *name;
+        (recipe.prerequisites.iter().find(is_it))
+            .is_some_and(|it| !it.sources.mentions(&["macro_export"]))
+    };
+    let code = recipe.package.sources.text(LIB)?;
+    let mut used = recipe.packages().flat_map(|package| &package.uses);
+    let kept = used.all(has_no_macros).then(|| without_bodies(&code))??;
+    Some(Digest::of(kept))
 }
 
 fn without_bodies(code: &str) -> Option<Vec<&str>> {

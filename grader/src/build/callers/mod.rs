@@ -139,12 +139,25 @@ impl Builder<'_> {
             sources: &sources,
             libraries: &libraries.for_program_of(&user),
             profile: libraries.profile,
-            incremental: recipe.package.being_edited && libraries.profile == Default::default(),
+            incremental: false,
         };
+        self.compile_caller(job, recipe, libraries)
+    }
+
+    /// A program that calls the recipe's crate. While that is being edited, it is compiled
+    /// incrementally, or only linked again.
+    pub(super) fn compile_caller(
+        &self,
+        mut job: Job,
+        recipe: &Recipe,
+        libraries: &Libraries,
+    ) -> Result<Compiled> {
+        job.incremental = recipe.package.being_edited && libraries.profile == Default::default();
         let is_edited = job.incremental && libraries.flavor == Flavor::Plain;
-        match is_edited.then(|| interface::of(&recipe.package)).flatten() {
+        match is_edited.then(|| interface::of(recipe)).flatten() {
             Some(interface) => {
-                job.compile_or_relink(&self.toolchain, &self.store, (&user.name, interface))
+                let library = (&*recipe.package.name, interface);
+                job.compile_or_relink(&self.toolchain, &self.store, library)
             }
             None => self.compile(&job),
         }

@@ -105,7 +105,13 @@ impl Sources {
     /// Code can include a file of any name, so only a lesson that is not Rust is passed over.
     pub(crate) fn mentions(&self, words: &[&str]) -> bool {
         self.0.iter().any(|(name, bytes)| {
-            let holds = |word: &&str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
+            // Lexing is slow, and `remaining` is no `main`.
+            let holds = |word: &&str| {
+                memchr::memmem::find_iter(bytes, word.as_bytes()).any(|at| {
+                    let is_letter = |at| bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
+                    !is_letter(at.wrapping_sub(1)) && !is_letter(at + word.len())
+                })
+            };
             if !words.iter().any(holds) {
                 return false;
             }
