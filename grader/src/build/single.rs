@@ -125,8 +125,7 @@ impl Builder<'_> {
         let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
         // The compiler stops after its first failing pass, so one round may not find them all.
         loop {
-            let linked =
-                self.link_harness(&functions, &libraries, Some(recipe))?;
+            let linked = self.link_harness(&functions, &libraries, Some(recipe))?;
             if let Some(executable) = linked.file {
                 return Ok(Ok(Program {
                     executable,

@@ -1,7 +1,7 @@
 //! After an edit, tests that are only linked again must see all that a new build of them would.
 
 use crate::stack::{self, BASICS, DRIVERS, SETTINGS, STACK};
-use crate::support::{Toy, statuses};
+use crate::support::{PICTURES, TYPES, Toy, statuses};
 use std::fs;
 
 const CODE: &str = "pub const LIMIT: u8 = 1;
@@ -62,6 +62,38 @@ fn every_edit_reaches_the_tests() {
         of(&without_push.replace("{ 1 }", "{ 3 }")),
         "passed passed passed"
     );
+}
+
+#[test]
+fn an_earlier_exercises_macro_in_a_body_reaches_the_tests() {
+    let toy = course();
+    toy.append(SETTINGS, "uses = ['pictures']\n");
+    toy.solve(PICTURES);
+    let of_type = "#[macro_export] macro_rules! limit {
+        ($n:expr) => { impl S { pub const LIMIT: u8 = $n; } } }\n";
+    toy.append(PICTURES, of_type);
+    toy.replace(BASICS, "stack::LIMIT", "stack::S::LIMIT");
+    for (limit, due) in [(1, "passed passed passed"), (2, "passed wrong passed")] {
+        let body = format!("{{ pictures::limit!({limit}); 1 }}\npub struct S;");
+        toy.write(STACK, CODE.replace("{ 1 }", &body));
+        let found = statuses(&toy.json("check 04"), "tests/basics.rs").join(" ");
+        assert_eq!(found, due);
+    }
+}
+
+#[test]
+fn every_edit_reaches_a_harness_of_its_own() {
+    let toy = Toy::solved();
+    toy.run("check 03").exits(0);
+    toy.replace(TYPES, "{text}{end}", "{end}{text}");
+    toy.run("check 03").exits(1);
+    toy.replace(TYPES, "{end}{text}", "{text}{end}");
+    // The old harness would take one field for the other.
+    let (row, col) = ("pub row: usize,", "pub col: usize,");
+    toy.replace(TYPES, &format!("{row}\n    {col}"), &format!("{col} {row}"));
+    toy.run("check 03").exits(0);
+    toy.replace(TYPES, "pub row", "row");
+    toy.run("check 03").exits(1);
 }
 
 #[test]
