@@ -8,6 +8,7 @@ use crate::course::fixtures::rule::{Binding, RuleUse, Source};
 use crate::course::{Function, Limits, Param, Type, Value};
 use crate::run::outcome::{Answer, End, Outcome};
 use crate::run::{self, Call, Signals};
+use crate::support::digest::Digest;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -148,6 +149,12 @@ fn subject(function: &Function, source: Source) -> Option<Subject> {
         Source::Result => Some(Subject::Result),
         Source::Seed => None,
     }
+}
+
+/// Of all that the rules are told.
+pub(super) fn digest(questions: &[Question]) -> Digest {
+    let one = |it: &Question| Digest::of((&it.rule.rule.name, it.arguments()));
+    Digest::of(Vec::from_iter(questions.iter().map(one)))
 }
 
 /// One reply for each question.

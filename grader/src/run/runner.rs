@@ -44,6 +44,8 @@ pub struct Runner<'c> {
     pub builder: Builder<'c>,
     /// Made of the course's rules or generators, when they are first needed.
     support_programs: Memo<Digest, Program>,
+    /// Lists of questions to which no rule has objected.
+    accepted: Memo<Digest, ()>,
     pub(crate) observer: Option<Observer>,
 }
 
@@ -53,6 +55,7 @@ impl<'c> Runner<'c> {
             course,
             builder: Builder::new(course)?,
             support_programs: Memo::default(),
+            accepted: Memo::default(),
             observer: None,
         })
     }
@@ -194,11 +197,22 @@ impl<'c> Runner<'c> {
         if questions.is_empty() {
             return Ok(Vec::new());
         }
+        // Most of a class gives the same right answers, and a confined process is slow to start.
+        let is_confined = self.builder.store.sandbox.is_some();
+        let key = is_confined.then(|| rules::digest(questions));
+        if key.is_some_and(|key| self.accepted.get(&key).is_some()) {
+            return Ok(questions.iter().map(|_| Reply::Nothing).collect());
+        }
         let names = questions.iter().map(|question| &*question.rule.rule.name);
         let program = self.support_program(&self.course.rules, names, exercise)?;
         let replies = rules::ask(&program, &self.builder.store, questions)?;
         if replies.iter().any(|it| matches!(it, Reply::Failed(_))) {
             self.check_running(Limits::DEFAULT)?;
+        }
+        if replies.iter().all(|it| matches!(it, Reply::Nothing)) {
+            self.accepted
+                .entries()
+                .extend(key.map(|key| (key, ().into())));
         }
         Ok(replies)
     }

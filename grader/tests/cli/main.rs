@@ -80,6 +80,7 @@ mod relinking;
 #[cfg(target_os = "linux")]
 mod replay_page;
 mod rosters;
+mod rules_in_a_class;
 #[cfg(target_os = "linux")]
 mod signals;
 mod skips;
