@@ -188,7 +188,7 @@ impl Builder<'_> {
                 record.packages.retain(|_, outcome| outcome.is_err());
                 return Ok(record);
             }
-            let linked = self.link_harness(&functions, &libraries, None)?;
+            let linked = self.link_harness(&functions, libraries, None)?;
             if let Some(file) = linked.file {
                 record.keep_program(&file, folder, "libraries")?;
                 return Ok(record);
