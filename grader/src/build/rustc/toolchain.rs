@@ -60,7 +60,7 @@ impl Toolchain {
 
     fn find_compiler(course_root: &Path, cache: &Path) -> Result<Self> {
         let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
-        let named = PathBuf::from(named.unwrap_or_else(|| executable("rustc").into()));
+        let named = PathBuf::from(named.unwrap_or_else(|| "rustc".into()));
         let found = files::on_path(&named).with_context(|| {
             format!(
                 "cannot find {}; install Rust from https://rustup.rs",

@@ -54,11 +54,6 @@ fn path_with(program: &Path) -> String {
     format!("{folder}:{}", std::env::var("PATH").unwrap())
 }
 
-fn host() -> String {
-    let said = Run::of(Command::new("rustc").args(["--print", "host-tuple"]));
-    said.exits(0).stdout.trim().into()
-}
-
 /// The same command, started by a shell after `first`.
 fn after(first: &str, command: &Command) -> Command {
     let mut shell = Command::new("sh");

@@ -1,6 +1,6 @@
 //! An old kernel, another linker or the user's Cargo settings change no grade.
 
-use super::{RIGHT_ROW, after, grade, host, path_with, rows, script, system_cc, with_right_code};
+use super::{RIGHT_ROW, after, grade, path_with, rows, script, system_cc, with_right_code};
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, solution};
 use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
@@ -69,6 +69,11 @@ fn cargos_profiles_and_flags_do_not_reach_the_courses_crates() {
             .env("RUSTFLAGS", "-C panic=abort"),
     )
     .exits(0);
+}
+
+fn host() -> String {
+    let said = Run::of(Command::new("rustc").args(["--print", "host-tuple"]));
+    said.exits(0).stdout.trim().into()
 }
 
 #[test]
