@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const WEIGHT: &str = "weight";
+const EXTRA_CREDIT: &str = "extra_credit";
 pub(crate) const STAFF_GROUPS: &str = "staff_groups";
 pub(crate) const REMARKS: &str = "remarks";
 
@@ -21,6 +22,8 @@ pub(crate) struct Rubric {
     #[serde(deserialize_with = "not_negative")]
     #[cfg_attr(test, schemars(with = "f64"))]
     pub weight: Points,
+    /// Whether its points count towards a total, and not towards the maximum.
+    pub extra_credit: bool,
     /// Groups that the staff mark by hand, by name.
     pub staff_groups: BTreeMap<String, StaffGroup>,
 }
@@ -52,10 +55,39 @@ pub(crate) struct Remark {
     pub text: String,
 }
 
+/// How an exercise's points go into a total. Every table, page and service asks here.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Weighting {
+    pub weight: Points,
+    pub extra_credit: bool,
+}
+
+impl Weighting {
+    /// What earning these points adds to the total.
+    pub fn in_total(self, earned: Points) -> Points {
+        self.weight * earned
+    }
+
+    /// What an exercise that is worth these points adds to the maximum.
+    pub fn in_max(self, worth: Points) -> Points {
+        match self.extra_credit {
+            true => Points::ZERO,
+            false => self.in_total(worth),
+        }
+    }
+}
+
+impl Default for Weighting {
+    fn default() -> Self {
+        Rubric::default().weighting()
+    }
+}
+
 impl Default for Rubric {
     fn default() -> Self {
         Self {
             weight: Points::ONE,
+            extra_credit: false,
             staff_groups: BTreeMap::new(),
         }
     }
@@ -65,11 +97,20 @@ impl Rubric {
     pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
         refuse_misspelt_keys(table, problems);
         let weighed = table.take_key(WEIGHT).read::<Self>(problems);
+        let credited = table.take_key(EXTRA_CREDIT).read::<Self>(problems);
         let groups = take_named(table, STAFF_GROUPS, "group", "points = 3", problems);
         let read = |(name, group)| Some((name, StaffGroup::read(group, problems)?));
         Self {
             staff_groups: groups.into_iter().filter_map(read).collect(),
-            ..weighed.unwrap_or_default()
+            weight: weighed.unwrap_or_default().weight,
+            extra_credit: credited.unwrap_or_default().extra_credit,
+        }
+    }
+
+    pub fn weighting(&self) -> Weighting {
+        Weighting {
+            weight: self.weight,
+            extra_credit: self.extra_credit,
         }
     }
 
@@ -106,7 +147,9 @@ pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
 fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
     let meant = |key: &str| {
         let is_near = |known: &&str| (1..=2).contains(&strsim::osa_distance(key, known));
-        [WEIGHT, STAFF_GROUPS].into_iter().find(is_near)
+        [WEIGHT, EXTRA_CREDIT, STAFF_GROUPS]
+            .into_iter()
+            .find(is_near)
     };
     let keys = table.entries.keys();
     let misspelt = keys.filter_map(|key| Some((key.clone(), meant(key.get_ref())?)));
