@@ -1,6 +1,8 @@
 //! Each stage uses only those before it, and the plumbing uses none. So do the parts of `course`.
 
-use grader::support::files;
+#[path = "cli/files.rs"]
+mod files;
+
 use proc_macro2::{TokenStream, TokenTree};
 use std::path::{Path, PathBuf};
 
@@ -38,7 +40,6 @@ const COURSE_PARTS: [&str; 22] = [
     "writing",
     "schema",
 ];
-const MAX_FILES: usize = 1_000;
 
 /// The items of the module `parent` that paths in `code` lead into. `depth` modules lie between
 /// that and the code, so that many `super`s lead there too.
@@ -72,14 +73,14 @@ fn first_names(list: TokenStream) -> Vec<String> {
 fn trespasses(parent: &str, module: &str, is_forbidden: impl Fn(&str) -> bool) -> Vec<String> {
     let folder = folder_of(parent);
     let mut found = Vec::new();
-    for path in files::walk(&folder, MAX_FILES).unwrap() {
+    for path in files::walk(&folder).unwrap() {
         let name = files::relative(&path, &folder);
         let Some(stem) = name.strip_suffix(".rs") else {
             continue;
         };
         let modules = Vec::from_iter(stem.trim_end_matches("/mod").split('/'));
         if modules[0] == module {
-            let code = files::read_text(&path).unwrap().parse().unwrap();
+            let code = std::fs::read_to_string(&path).unwrap().parse().unwrap();
             let mut used = named_in(parent, code, modules.len());
             used.retain(|used| is_forbidden(used));
             found.extend(used.iter().map(|used| format!("{name} names `{used}`")));

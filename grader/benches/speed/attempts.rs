@@ -1,16 +1,16 @@
 //! The rows about beginners' attempts at this course, in a handout.
 
+use crate::course::rust::edits;
+use crate::course::rust::modules::{is_public, range};
+use crate::course::rust::sources::Sources;
 use crate::process;
 use crate::settings::Settings;
 use crate::stepping;
+use crate::support::files;
 use crate::suspects::{self, Tally};
 use crate::table::Row;
 use crate::testbed::Testbed;
 use anyhow::{Context, Result, ensure};
-use grader::course::edits;
-use grader::course::modules::{is_public, range};
-use grader::course::sources::Sources;
-use grader::support::files;
 use serde::Deserialize;
 use std::ops::Range;
 use std::path::Path;
@@ -94,7 +94,7 @@ pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 fn for_each(testbed: &Testbed, mut visit: impl FnMut(Placed) -> Result<()>) -> Result<()> {
-    let (path, course) = (&testbed.settings.attempts, testbed.marker.course);
+    let (path, course) = (&testbed.settings.attempts, testbed.checker.course);
     let attempts: Attempts = toml::from_str(&files::read_text(path)?)?;
     let (copy, folder) = (testbed.copy()?, tempfile::tempdir()?);
     let handout = folder.path().join("handout");

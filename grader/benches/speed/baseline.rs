@@ -1,13 +1,13 @@
 //! A Cargo workspace of exercises that carry their cases as plain tests.
 
+use crate::course::ExerciseId;
+use crate::course::exercise::Exercise;
+use crate::course::writing::manifests;
+use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
+use crate::support::files;
 use crate::testbed::lib_path;
 use anyhow::Result;
-use grader::authoring::manifests;
-use grader::course::exercise::Exercise;
-use grader::course::step::Step;
-use grader::student::plain_test::PlainTests;
-use grader::support::files;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
@@ -21,7 +21,7 @@ pub const FAILED: i32 = 101;
 
 pub struct Baseline {
     folder: TempDir,
-    tests: BTreeMap<Step, PlainTests>,
+    tests: BTreeMap<ExerciseId, PlainTests>,
 }
 
 impl Baseline {
@@ -30,7 +30,7 @@ impl Baseline {
         let folder = tempfile::tempdir()?;
         let mut tests = BTreeMap::new();
         for exercise in exercises {
-            let (step, manifest) = (exercise.step(), manifests::of_unit(&exercise.unit));
+            let (step, manifest) = (exercise.id(), manifests::of_unit(&exercise.unit));
             let package = folder.path().join(step.exercise_folder());
             files::write(&package.join("Cargo.toml"), manifest)?;
             tests.insert(step.clone(), PlainTests::of(exercise)?);
@@ -49,7 +49,7 @@ impl Baseline {
         self.tests.values().map(|tests| tests.count).sum()
     }
 
-    pub fn save(&self, step: &Step, code: &str) -> Result<()> {
+    pub fn save(&self, step: &ExerciseId, code: &str) -> Result<()> {
         let text = [code, &self.tests[step].module].concat();
         files::write(&lib_path(self.folder.path(), step), text)
     }
@@ -81,7 +81,7 @@ impl Baseline {
     }
 }
 
-pub fn compiled(run: &Finished, step: &Step) -> bool {
+pub fn compiled(run: &Finished, step: &ExerciseId) -> bool {
     run.stderr.contains(&format!("Compiling {} v", step.name))
 }
 

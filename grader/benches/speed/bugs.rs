@@ -3,11 +3,11 @@
 use crate::baseline::FAILED;
 use crate::imports::{Imported, Imports, LIB, cargo_test};
 use crate::process;
+use crate::support::{files, words};
 use crate::suspects::{self, Tally};
 use crate::table::{Figure, Row};
 use crate::testbed::Testbed;
 use anyhow::Result;
-use grader::support::{files, words};
 use serde::Deserialize;
 use std::time::Duration;
 

@@ -3,11 +3,11 @@
 use crate::cohort::Cohort;
 use crate::grading::Grading;
 use crate::process::{Times, interleave};
+use crate::support::files;
 use crate::table::{Row, megabytes};
 use crate::test_loop::TestLoop;
 use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use anyhow::{Result, ensure};
-use grader::support::files;
 use std::time::Duration;
 
 const EXERCISES: &str = "01-08";
@@ -29,7 +29,7 @@ pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
             let grading = Grading::new(testbed, EXERCISES, &cohort, classes[round].clone())?;
             let time = grading.grade()?.time;
             cache = cache.max(grading.cache_bytes()?);
-            confinement = grading.output()?.run.marked_with.confinement.to_string();
+            confinement = grading.confinement()?.to_string();
             again.push(regrade(testbed, &grading)?);
             Ok(time)
         },
@@ -55,7 +55,7 @@ pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 fn regrade(testbed: &Testbed, grading: &Grading) -> Result<Duration> {
-    let fixtures = testbed.exercise()?.step().fixture_folder();
+    let fixtures = testbed.exercise()?.id().fixture_folder();
     let case = format!(
         "[[case]]\nname = {NEW_CASE:?}\ncall = {FUNCTION:?}\n\
          args.grid = \"{}\"\nreturns = false\n",
@@ -66,7 +66,7 @@ fn regrade(testbed: &Testbed, grading: &Grading) -> Result<Duration> {
         case,
     )?;
     let time = grading.grade()?.time;
-    for result in grading.output()?.results() {
+    for result in grading.results() {
         let result = result?;
         let reports = result.exercises.iter().flat_map(|marked| &marked.report);
         let mut cases = reports.flat_map(|report| &report.cases);

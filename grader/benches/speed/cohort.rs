@@ -1,12 +1,12 @@
 //! Makes up students: all different, and mostly right.
 
+use crate::course::ExerciseId;
+use crate::course::exercise::Exercise;
 use crate::edit::{self, Reach};
+use crate::support::files;
 use crate::test_loop::TestLoop;
 use crate::testbed::{Testbed, lib_of, lib_path};
 use anyhow::{Result, ensure};
-use grader::course::exercise::Exercise;
-use grader::course::step::Step;
-use grader::support::files;
 use grader_kit::Rng;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -29,7 +29,7 @@ pub struct Answer {
 #[derive(Clone)]
 pub struct Student {
     pub name: String,
-    pub answers: BTreeMap<Step, Answer>,
+    pub answers: BTreeMap<ExerciseId, Answer>,
 }
 
 impl Student {
@@ -41,7 +41,7 @@ impl Student {
         Ok(self)
     }
 
-    pub fn has_mistake_in(&self, step: &Step) -> bool {
+    pub fn has_mistake_in(&self, step: &ExerciseId) -> bool {
         self.answers[step].mistake.is_some()
     }
 
@@ -55,7 +55,7 @@ impl Student {
 pub struct Cohort {
     /// Has the solutions.
     pub model: Student,
-    mistakes: BTreeMap<Step, Vec<Answer>>,
+    mistakes: BTreeMap<ExerciseId, Vec<Answer>>,
 }
 
 impl Cohort {
@@ -66,14 +66,14 @@ impl Cohort {
             name: "model".into(),
             answers: BTreeMap::new(),
         };
-        for step in exercises.iter().map(Exercise::step) {
+        for step in exercises.iter().map(Exercise::id) {
             let (code, mistake) = (testbed.solution(step)?, None);
             model.answers.insert(step.clone(), Answer { code, mistake });
         }
         test_loop.warm_up(&model)?;
         let mut mistakes = BTreeMap::new();
         for exercise in exercises {
-            let (step, known) = (exercise.step(), testbed.marker.course.mistakes(exercise)?);
+            let (step, known) = (exercise.id(), testbed.checker.course.mistakes(exercise)?);
             let mut candidates = Vec::new();
             for known in known
                 .iter()

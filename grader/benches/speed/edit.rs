@@ -1,8 +1,8 @@
 //! Changes function bodies, so that no cache has seen them.
 
+use crate::course::rust::edits::{self, Edit};
+use crate::course::rust::modules::{is_public, range};
 use anyhow::{Result, ensure};
-use grader::course::edits::{self, Edit};
-use grader::course::modules::{is_public, range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy)]

@@ -1,22 +1,22 @@
 //! Edit to verdict, for each exercise of the course.
 
 use crate::baseline::{self, FAILED, write_kit};
+use crate::course::exercise::Exercise;
+use crate::course::rust::sources::LIB;
 use crate::edit::{self, Reach};
+use crate::plain_tests::PlainTests;
 use crate::process::{self, Times, interleave_warm};
+use crate::support::files;
 use crate::table::{self, Figure, Row};
 use crate::testbed::{CourseCopy, Testbed};
 use anyhow::Result;
-use grader::course::exercise::Exercise;
-use grader::course::sources::LIB;
-use grader::student::plain_test::PlainTests;
-use grader::support::files;
 use std::process::Command;
 
 const NAME: &str = "each";
 const MAX_FILES: usize = 100;
 
 pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (course, copy, workspace) = (testbed.marker.course, testbed.copy()?, testbed.copy()?);
+    let (course, copy, workspace) = (testbed.checker.course, testbed.copy()?, testbed.copy()?);
     for step in &course.steps {
         (course.solution(step)?.rust_only()).write_to(&copy.root().join(step.exercise_folder()))?;
     }
@@ -25,7 +25,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     for exercise in testbed.load(&testbed.settings.each_exercises)? {
         let times = times(testbed, &exercise, &copy, &workspace)?;
         ratios.push(table::ratio(&times));
-        eprintln!("{}: {:.2}", exercise.step(), table::ratio(&times));
+        eprintln!("{}: {:.2}", exercise.id(), table::ratio(&times));
         let how = if exercise.settings.optimize {
             ", optimised"
         } else {
@@ -33,7 +33,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         };
         rows.push(Row::ratio(
             NAME,
-            format!("edit {}{how}", exercise.step()),
+            format!("edit {}{how}", exercise.id()),
             times,
             Some(0.6),
         ));
@@ -55,7 +55,7 @@ fn times(
     copy: &CourseCopy,
     workspace: &CourseCopy,
 ) -> Result<Times> {
-    let (step, rounds) = (exercise.step(), testbed.settings.each_rounds);
+    let (step, rounds) = (exercise.id(), testbed.settings.each_rounds);
     let (mut cargo, tests) = (
         cargo_test(exercise, workspace)?,
         PlainTests::of_own_functions(exercise)?,
@@ -86,7 +86,7 @@ fn times(
 
 /// Makes the exercise the workspace's only member, with its test files if it has any.
 fn cargo_test(exercise: &Exercise, workspace: &CourseCopy) -> Result<Command> {
-    let (step, solutions) = (exercise.step(), workspace.root().join("solutions"));
+    let (step, solutions) = (exercise.id(), workspace.root().join("solutions"));
     let mut manifest: toml::Table = files::read_text(&solutions.join("Cargo.toml"))?.parse()?;
     manifest["workspace"]["members"] = vec![step.folder_name()].into();
     files::write(&solutions.join("Cargo.toml"), manifest.to_string())?;

@@ -5,10 +5,10 @@ use crate::edit::{self, Reach};
 use crate::imports::{Imported, Imports, LIB, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
 use crate::stepping;
+use crate::support::{files, parallel, words};
 use crate::table::{Figure, Row};
 use crate::testbed::Testbed;
 use anyhow::{Context, Result, ensure};
-use grader::support::{files, parallel, words};
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 

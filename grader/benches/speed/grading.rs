@@ -1,12 +1,14 @@
 //! `grader grade` on made-up students, with every mark checked.
 
 use crate::cohort::{BROKEN, Cohort, Student};
+use crate::confine::Confinement;
+use crate::course::Course;
 use crate::process::{self, Finished};
+use crate::reports::{Run, StudentResult};
+use crate::support::files;
 use crate::testbed::{CourseCopy, Testbed};
 use anyhow::{Context, Result, ensure};
-use grader::class::output::Output;
-use grader::confine::Confinement;
-use grader::course::Course;
+use serde::de::DeserializeOwned;
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -51,17 +53,29 @@ impl<'a> Grading<'a> {
             .arg(self.folder.path().join("submissions"));
         command.arg("--out").arg(self.folder.path().join("out"));
         let run = process::run_watched(command.args(["--only", self.selection]))?.exited(0)?;
-        let output = self.output()?;
-        let confined = output.run.marked_with.confinement != Confinement::default();
+        let confined = self.confinement()? != Confinement::default();
         run.require(confined, "confine the code")?;
         for student in &self.students {
-            require_marks(student, &output)?;
+            require_marks(student, &self.result(student)?)?;
         }
         Ok(run)
     }
 
-    pub fn output(&self) -> Result<Output> {
-        Output::open(&self.folder.path().join("out"))
+    pub fn confinement(&self) -> Result<Confinement> {
+        Ok(self.stored::<Run>("run")?.marked_with.confinement)
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = Result<StudentResult>> {
+        self.students.iter().map(|student| self.result(student))
+    }
+
+    fn result(&self, student: &Student) -> Result<StudentResult> {
+        self.stored(&format!("results/{}", student.name))
+    }
+
+    fn stored<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let path = self.folder.path().join(format!("out/staff/{name}.json"));
+        Ok(serde_json::from_slice(&files::read(&path)?)?)
     }
 
     /// The room that the cache takes on disk.
@@ -75,8 +89,8 @@ impl<'a> Grading<'a> {
 }
 
 /// Full marks for right code, and less for a mistake.
-fn require_marks(student: &Student, output: &Output) -> Result<()> {
-    let (name, result) = (&student.name, output.result(&student.name)?);
+fn require_marks(student: &Student, result: &StudentResult) -> Result<()> {
+    let name = &student.name;
     for (step, answer) in &student.answers {
         let marked = result.exercises.iter().find(|marked| marked.id == step.id);
         let report = marked.and_then(|marked| marked.report.as_ref());

@@ -1,9 +1,9 @@
 //! A new course, into which crates are imported.
 
 use crate::process::{self, Finished};
+use crate::support::files;
 use crate::testbed::Testbed;
 use anyhow::{Context, Result};
-use grader::support::files;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;

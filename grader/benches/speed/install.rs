@@ -2,10 +2,10 @@
 
 use crate::process;
 use crate::rustlings::VERSION;
+use crate::support::files;
 use crate::table::Row;
 use crate::testbed::{Testbed, lib_path};
 use anyhow::{Context, Result};
-use grader::support::files;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::process::Command;
@@ -30,7 +30,7 @@ fn from_handout(testbed: &Testbed) -> Result<Duration> {
     process::run(course.grader().arg("handout").arg(&handout))?.exited(0)?;
     process::run(&mut cargo("cargo fetch --locked", &handout))?.exited(0)?;
     // An untouched stub would be judged without a build.
-    let step = testbed.marker.course.select_one(FIRST)?;
+    let step = testbed.checker.course.select_one(FIRST)?;
     files::write(&lib_path(&handout, &step), testbed.solution(&step)?)?;
 
     let readme = files::read_text(&handout.join("README.md"))?;

@@ -1,6 +1,4 @@
 //! Measures the grader against `cargo test`, side by side. `docs/benchmarks.md` has the method.
-// The library is reached here by its released paths.
-#![allow(deprecated)]
 
 mod attempts;
 mod baseline;
@@ -13,8 +11,10 @@ mod exercism;
 mod grading;
 mod imports;
 mod install;
+mod plain_tests;
 mod process;
 mod real_code;
+mod reports;
 mod rustlings;
 mod scaling;
 mod settings;
@@ -25,10 +25,40 @@ mod table;
 mod test_loop;
 mod testbed;
 
+// The baseline's tests are made from typed and generated cases, which no command prints. So the
+// parts that load a course are compiled in here too. All that is timed is the real binary.
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/build/mod.rs"]
+mod build;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/checking/mod.rs"]
+mod checking;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/confine/mod.rs"]
+mod confine;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/course/mod.rs"]
+mod course;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/diagnose/mod.rs"]
+mod diagnose;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/judge/mod.rs"]
+mod judge;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/student/plain_test/mod.rs"]
+mod plain_test;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/run/mod.rs"]
+mod run;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/support/mod.rs"]
+mod support;
+
+use crate::checking::Checker;
+use crate::course::Course;
+use crate::support::words;
 use anyhow::{Context, Result, ensure};
-use grader::course::Course;
-use grader::marking::Marker;
-use grader::support::words;
 use settings::Settings;
 use table::Row;
 use testbed::{CourseCopy, Testbed};
@@ -74,12 +104,12 @@ fn main() -> Result<()> {
 
     let settings = Settings::from_environment()?;
     let original = Course::find(env!("CARGO_MANIFEST_DIR").as_ref())?;
-    // The library works in a copy of its own, so that it warms no cache that is timed.
+    // Cases are loaded in a copy of their own, which warms no cache that is timed.
     let reference = CourseCopy::new(&original.root, &settings)?;
     let course = Course::find(reference.root())?;
     let testbed = Testbed {
         settings: &settings,
-        marker: Marker::new(&course, None)?,
+        checker: Checker::new(&course, None)?,
     };
 
     let mut rows = Vec::new();

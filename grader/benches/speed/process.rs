@@ -80,7 +80,7 @@ impl Finished {
         let words = [command.get_program()]
             .into_iter()
             .chain(command.get_args());
-        let command = grader::support::words::join(words.map(OsStr::display), " ");
+        let command = crate::support::words::join(words.map(OsStr::display), " ");
         let output = output.with_context(|| format!("cannot run `{command}`"))?;
         Ok(Self {
             time,

@@ -1,11 +1,11 @@
 //! An exercise and its plain tests as a community exercise of rustlings.
 
 use crate::baseline::{self, PROFILE};
+use crate::course::exercise::Exercise;
+use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
+use crate::support::files;
 use anyhow::Result;
-use grader::course::exercise::Exercise;
-use grader::student::plain_test::PlainTests;
-use grader::support::files;
 use tempfile::TempDir;
 
 pub const VERSION: &str = "rustlings 6.5.0";

@@ -1,15 +1,15 @@
 //! The rows about ten times the work.
 
 use crate::cohort::Cohort;
+use crate::course::exercise::Exercise;
 use crate::edit::{self, Reach};
 use crate::grading::Grading;
 use crate::process::{interleave, interleave_warm};
+use crate::support::files;
 use crate::table::Row;
 use crate::test_loop::TestLoop;
 use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed};
 use anyhow::{Context, Result, ensure};
-use grader::course::exercise::Exercise;
-use grader::support::files;
 use toml_edit::{DocumentMut, value};
 
 const FACTOR: usize = 10;
@@ -55,7 +55,7 @@ pub fn submissions(testbed: &Testbed) -> Result<Vec<Row>> {
 
 pub fn cases(testbed: &Testbed) -> Result<Vec<Row>> {
     let exercise = testbed.exercise()?;
-    let (step, copies) = (exercise.step(), testbed.settings.case_copies);
+    let (step, copies) = (exercise.id(), testbed.settings.case_copies);
     let solution = testbed.solution(step)?;
     let few = with_copies(testbed, &exercise, copies)?;
     let many = with_copies(testbed, &exercise, copies * FACTOR)?;
@@ -74,7 +74,7 @@ pub fn cases(testbed: &Testbed) -> Result<Vec<Row>> {
 
 /// A course that has each of the exercise's cases this many times.
 fn with_copies(testbed: &Testbed, exercise: &Exercise, copies: usize) -> Result<CourseCopy> {
-    let (course, step) = (testbed.copy()?, exercise.step());
+    let (course, step) = (testbed.copy()?, exercise.id());
     let folder = course.root().join(step.fixture_folder());
     for path in files::list(&folder)? {
         let original: DocumentMut = files::read_text(&path)?.parse()?;

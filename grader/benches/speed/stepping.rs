@@ -11,11 +11,11 @@ use std::path::Path;
 struct Recording {
     has_values: bool,
     notes: Vec<String>,
-    steps: Vec<Step>,
+    steps: Vec<ExerciseId>,
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct ExerciseId {
     function: String,
     values: BTreeMap<String, String>,
     #[serde(default)]

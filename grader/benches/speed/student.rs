@@ -1,15 +1,15 @@
 //! The rows about one student's wait.
 
 use crate::baseline::{self, Baseline};
+use crate::course::exercise::Exercise;
 use crate::edit::{self, Reach};
+use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use crate::process::{self, interleave_warm};
+use crate::reports::Listing;
 use crate::rustlings::Rustlings;
 use crate::table::{Figure, Row};
 use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed, lib_of};
 use anyhow::{Context, Result, ensure};
-use grader::course::exercise::Exercise;
-use grader::judge::verdict::{CaseStatus, ExerciseStatus};
-use grader::report::list::Listing;
 use std::time::Duration;
 
 const EDITED: Reach = Reach::Function(FUNCTION);
@@ -28,7 +28,7 @@ impl Desk {
     fn new(testbed: &Testbed) -> Result<Self> {
         let exercise = testbed.exercise()?;
         let desk = Self {
-            solution: testbed.solution(exercise.step())?,
+            solution: testbed.solution(exercise.id())?,
             course: testbed.copy()?,
             baseline: Baseline::new(std::slice::from_ref(&exercise))?,
             rounds: testbed.settings.rounds,
@@ -45,7 +45,7 @@ impl Desk {
 
     /// Saves the code and times the grader, which must pass it, or find this failure.
     fn check(&self, code: &str, failure: Option<CaseStatus>) -> Result<Duration> {
-        let step = self.exercise.step();
+        let step = self.exercise.id();
         self.course.save(step, code)?;
         let run = self.course.check(step)?.exited(failure.is_some().into())?;
         if let Some(status) = failure {
@@ -60,7 +60,7 @@ impl Desk {
 
     /// Saves the code and times Cargo, which must build it.
     fn test(&self, code: &str, exit: i32) -> Result<Duration> {
-        let step = self.exercise.step();
+        let step = self.exercise.id();
         self.baseline.save(step, code)?;
         let run = self.baseline.test(exit)?;
         run.require(baseline::compiled(&run, step), "compile the edit")?;
@@ -69,7 +69,7 @@ impl Desk {
 
     /// The solution with a known mistake in it.
     fn mistake(&self, testbed: &Testbed) -> Result<String> {
-        let mistakes = testbed.marker.course.mistakes(&self.exercise)?;
+        let mistakes = testbed.checker.course.mistakes(&self.exercise)?;
         let mistake = mistakes.iter().find(|mistake| mistake.name == MISTAKE);
         let mistake = mistake.with_context(|| format!("{EXERCISE} has no mistake `{MISTAKE}`"))?;
         lib_of(&mistake.sources)
@@ -77,7 +77,7 @@ impl Desk {
 
     fn test_unchanged(&self, exit: i32) -> Result<Duration> {
         let run = self.baseline.test(exit)?;
-        let compiled = baseline::compiled(&run, self.exercise.step());
+        let compiled = baseline::compiled(&run, self.exercise.id());
         run.require(!compiled, "have nothing to build")?;
         Ok(run.time)
     }
@@ -117,7 +117,7 @@ pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
 /// Each side gets an edit that no build has seen, so a replay includes a check.
 pub fn replay(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
-    let step = desk.exercise.step();
+    let step = desk.exercise.id();
     let replay = |code: &str| {
         desk.course.save(step, code)?;
         let run = process::run(desk.course.grader().args(["replay", &step.id]))?.exited(0)?;
@@ -167,7 +167,7 @@ pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
     let times = interleave_warm(
         desk.rounds,
-        |_| Ok(desk.course.check(desk.exercise.step())?.exited(0)?.time),
+        |_| Ok(desk.course.check(desk.exercise.id())?.exited(0)?.time),
         |_| desk.test_unchanged(0),
     )?;
     let work = format!("check {EXERCISE} again, nothing changed");
@@ -181,7 +181,7 @@ pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
     desk.test(&code, baseline::FAILED)?;
     let times = interleave_warm(
         desk.rounds,
-        |_| Ok(desk.course.check(desk.exercise.step())?.exited(1)?.time),
+        |_| Ok(desk.course.check(desk.exercise.id())?.exited(1)?.time),
         |_| desk.test_unchanged(baseline::FAILED),
     )?;
     let work = format!("check a failing {EXERCISE} again, nothing changed");
@@ -189,7 +189,7 @@ pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (desk, course) = (Desk::new(testbed)?, testbed.marker.course);
+    let (desk, course) = (Desk::new(testbed)?, testbed.checker.course);
     for step in &course.steps {
         let folder = desk.course.root().join(step.exercise_folder());
         course.solution(step)?.rust_only().write_to(&folder)?;

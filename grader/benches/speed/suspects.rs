@@ -1,9 +1,9 @@
 //! Runs the search for the faulty line on one wrong answer, and counts how often it is right.
 
 use crate::process;
+use crate::support::files;
 use crate::table::{Figure, Row};
 use anyhow::Result;
-use grader::support::files;
 use serde::Deserialize;
 use std::path::Path;
 use std::time::Duration;

@@ -2,8 +2,8 @@
 
 use crate::process::{self, Times};
 use crate::settings::Settings;
+use crate::support::{parallel, words};
 use anyhow::Result;
-use grader::support::{parallel, words};
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 use std::time::Duration;

@@ -2,11 +2,11 @@
 
 use crate::baseline::{self, Baseline};
 use crate::cohort::Student;
+use crate::course::ExerciseId;
+use crate::course::exercise::Exercise;
 use crate::process::{self, Finished};
+use crate::support::parallel;
 use anyhow::{Context, Result};
-use grader::course::exercise::Exercise;
-use grader::course::step::Step;
-use grader::support::parallel;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,7 @@ pub struct Tested {
 }
 
 impl Tested {
-    pub fn failed(&self, step: &Step) -> bool {
+    pub fn failed(&self, step: &ExerciseId) -> bool {
         // With one exercise, Cargo does not name it.
         let advice = [&format!("`-p {} --lib`", step.name), "pass `--lib`"];
         advice.iter().any(|words| self.run.stderr.contains(words))
@@ -74,7 +74,7 @@ impl<'a> TestLoop<'a> {
     fn require_marks(&self, student: &Student, tested: &Tested) -> Result<()> {
         let run = &tested.run;
         for exercise in self.exercises {
-            let (step, mut earlier) = (exercise.step(), exercise.prerequisites.iter());
+            let (step, mut earlier) = (exercise.id(), exercise.prerequisites.iter());
             run.require(baseline::compiled(run, step), &format!("compile {step}"))?;
             if student.has_mistake_in(step) {
                 run.require(tested.failed(step), &format!("fail {step}"))?;

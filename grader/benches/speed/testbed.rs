@@ -1,14 +1,14 @@
 //! The course that is measured, and temporary copies of it.
 
+use crate::checking::Checker;
+use crate::course::ExerciseId;
+use crate::course::exercise::Exercise;
+use crate::course::rust::sources::{LIB, Sources};
 use crate::process::{self, Finished};
+use crate::reports::Report;
 use crate::settings::Settings;
+use crate::support::files;
 use anyhow::{Context, Result};
-use grader::course::exercise::Exercise;
-use grader::course::sources::{LIB, Sources};
-use grader::course::step::Step;
-use grader::marking::Marker;
-use grader::report::json::Report;
-use grader::support::files;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
@@ -21,26 +21,26 @@ const MAX_FILES: usize = 10_000;
 
 pub struct Testbed<'a> {
     pub settings: &'a Settings,
-    pub marker: Marker<'a>,
+    pub checker: Checker<'a>,
 }
 
 impl Testbed<'_> {
     pub fn load(&self, selection: &str) -> Result<Vec<Exercise>> {
-        let steps = self.marker.course.select(&[selection.into()])?;
-        self.marker.load(&steps)
+        let steps = self.checker.course.select(&[selection.into()])?;
+        self.checker.load(&steps)
     }
 
     pub fn exercise(&self) -> Result<Exercise> {
         Ok(self.load(EXERCISE)?.remove(0))
     }
 
-    pub fn solution(&self, step: &Step) -> Result<String> {
-        lib_of(&self.marker.course.solution(step)?)
+    pub fn solution(&self, step: &ExerciseId) -> Result<String> {
+        lib_of(&self.checker.course.solution(step)?)
     }
 
     /// With an empty cache.
     pub fn copy(&self) -> Result<CourseCopy> {
-        CourseCopy::new(&self.marker.course.root, self.settings)
+        CourseCopy::new(&self.checker.course.root, self.settings)
     }
 }
 
@@ -51,7 +51,7 @@ pub fn lib_of(sources: &Sources) -> Result<String> {
 }
 
 /// Where an exercise's code lies in a course, a submission or the baseline's workspace.
-pub fn lib_path(root: &Path, step: &Step) -> PathBuf {
+pub fn lib_path(root: &Path, step: &ExerciseId) -> PathBuf {
     root.join(step.exercise_folder()).join(LIB)
 }
 
@@ -83,16 +83,16 @@ impl CourseCopy {
         process::command(&self.grader, self.root())
     }
 
-    pub fn save(&self, step: &Step, code: &str) -> Result<()> {
+    pub fn save(&self, step: &ExerciseId, code: &str) -> Result<()> {
         files::write(&lib_path(self.root(), step), code)
     }
 
-    pub fn check(&self, step: &Step) -> Result<Finished> {
+    pub fn check(&self, step: &ExerciseId) -> Result<Finished> {
         process::run(self.grader().args(["check", &step.id, "--no-locate"]))
     }
 
     /// The verdict on the code as it is now, with each hidden case listed.
-    pub fn report(&self, step: &Step) -> Result<Report> {
+    pub fn report(&self, step: &ExerciseId) -> Result<Report> {
         let run = process::run(self.grader().args([
             "check",
             &step.id,

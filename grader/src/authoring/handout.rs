@@ -44,14 +44,9 @@ pub fn with_prerequisites(course: &Course, ids: &[ExerciseId]) -> Result<Vec<Exe
         .collect())
 }
 
-/// Every file of a handout of `ids`, with the solutions of `released`.
-pub fn assemble(checker: &Checker, ids: &[ExerciseId], released: &[ExerciseId]) -> Result<Tree> {
-    Ok(assemble_with_warning(checker, ids, released, Tree::new())?.0)
-}
-
-/// The same with these ready graders, and why Cargo could not fit the lock file. Only `--locked`
-/// depends on that.
-pub(crate) fn assemble_with_warning(
+/// Every file of a handout of `ids`, with the solutions of `released` and these ready graders.
+/// Also gives why Cargo could not fit the lock file. Only `--locked` depends on that.
+pub(crate) fn assemble(
     checker: &Checker,
     ids: &[ExerciseId],
     released: &[ExerciseId],
@@ -221,21 +216,14 @@ fn solutions(course: &Course, ids: &[ExerciseId], released: &[ExerciseId]) -> Re
     Ok(tree)
 }
 
-/// Writes a handout into a vacant folder, or over an earlier one that nobody has changed.
-pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
-    write_by_way_of(None, folder, tree)
-}
-
-/// The same, by way of the course's cache, so that a new folder appears whole or not at all.
-pub(crate) fn write_from(course: &Course, folder: &Path, tree: &Tree) -> Result<()> {
-    write_by_way_of(Some(&Staging::open(&course.cache())?), folder, tree)
-}
-
-fn write_by_way_of(staging: Option<&Staging>, folder: &Path, tree: &Tree) -> Result<()> {
+/// Writes a handout into a vacant folder, or over an earlier one that nobody has changed. It goes
+/// by way of the course's cache, so that a new folder appears whole or not at all.
+pub fn write(course: &Course, folder: &Path, tree: &Tree) -> Result<()> {
+    let staging = Staging::open(&course.cache())?;
     let transaction = Transaction {
         root: folder,
         writer: Writer::Handout,
-        staging,
+        staging: Some(&staging),
     };
     if transaction.create(tree)? {
         return Ok(());

@@ -11,6 +11,3 @@ pub mod pipelines;
 pub mod scaffold;
 pub mod verify;
 mod visible;
-
-#[doc(hidden)]
-pub use crate::compat::paths::authoring::*;

@@ -27,13 +27,9 @@ const RESERVED: [&str; 9] = [
     "test",
 ];
 
-/// Adds a small working exercise, for the instructor to turn into the real one.
-pub fn exercise(course: &Course, wanted: &str) -> Result<ExerciseId> {
-    exercise_in(&course.root, wanted)
-}
-
-/// The same, in a course that an earlier run may have left unfinished.
-pub(crate) fn exercise_in(root: &Path, wanted: &str) -> Result<ExerciseId> {
+/// Adds a small working exercise, for the instructor to turn into the real one. An earlier run
+/// may have left the course unfinished.
+pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
     let staging = Staging::open(&Course::cache_of(root))?;
     let transaction = Transaction {
         root,

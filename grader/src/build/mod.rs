@@ -40,9 +40,6 @@ use std::sync::Arc;
 use store::Store;
 use store::trimming::CacheUse;
 
-#[doc(hidden)]
-pub use crate::compat::paths::build::*;
-
 pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,

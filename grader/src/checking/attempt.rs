@@ -93,7 +93,7 @@ pub(crate) fn judge(
     let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
     let constraints = constraints::check(runner.course, exercise, &parts[0].recipe.package)?;
     let stub = || runner.course.stub(exercise.id()).ok();
-    let mut verdict = judge::decide_under(&constraints, &stub, exercise, parts, trials, &replies);
+    let mut verdict = judge::decide(&constraints, &stub, exercise, parts, trials, &replies);
     verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
     Ok((verdict, replies))
 }

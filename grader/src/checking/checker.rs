@@ -318,3 +318,33 @@ fn undiagnosed(error: &anyhow::Error, work: Work) -> String {
         _ => format!("{UNDIAGNOSED}: {}.", why.trim_end_matches([':', '.'])),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Checker;
+    use crate::course::Course;
+    use crate::support::files;
+    use std::{fs::File, path::Path};
+
+    #[test]
+    fn the_last_checker_to_end_trims_the_cache() {
+        let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
+        let copy = tempfile::tempdir().unwrap();
+        for path in files::walk(&toy, 1_000).unwrap() {
+            let place = copy.path().join(files::relative(&path, &toy));
+            files::write(&place, files::read(&path).unwrap()).unwrap();
+        }
+        let course = Course::find(copy.path()).unwrap();
+        let running = Checker::new(&course, None).unwrap();
+        let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
+        let litter = litter.map(|name| course.cache().join(name));
+        for file in &litter {
+            files::write(file, "").unwrap();
+            File::create(file).unwrap().set_len(1 << 30).unwrap();
+        }
+        drop(Checker::new(&course, None).unwrap());
+        assert!(litter.iter().all(|file| file.exists()));
+        drop(running);
+        assert!(litter.iter().all(|file| !file.exists()));
+    }
+}

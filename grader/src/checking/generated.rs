@@ -228,7 +228,7 @@ fn trusted_answers(
             format!("the call was {}({shown}){cure}", call.function.name),
         ))
     };
-    let outcomes = run::run_with(program, calls, &runner.builder.store, Signals::CannotSend)?;
+    let outcomes = run::run(program, calls, &runner.builder.store, Signals::CannotSend)?;
     if outcomes.iter().any(|outcome| outcome.answer().is_none()) {
         runner.check_running(Limits::DEFAULT)?;
     }

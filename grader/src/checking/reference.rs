@@ -140,7 +140,7 @@ fn solution_draws(
             .recipe(runner.course, exercise)?
             .part_for(function),
     )?;
-    let outcomes = keys.into_iter().zip(run::run_with(
+    let outcomes = keys.into_iter().zip(run::run(
         &solution,
         &calls,
         &runner.builder.store,

@@ -10,6 +10,3 @@ pub mod output;
 pub mod pages;
 pub(crate) mod sheets;
 pub mod similarity;
-
-#[doc(hidden)]
-pub use crate::compat::paths::class::*;

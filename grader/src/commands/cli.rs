@@ -17,7 +17,7 @@ use std::process::ExitCode;
 /// In a terminal, `grader` alone starts `grader watch`.
 #[derive(Parser)]
 #[command(name = "grader", version, after_help = EXIT_STATUS)]
-pub struct Cli {
+pub(crate) struct Cli {
     #[command(flatten)]
     context: Context,
     #[command(subcommand)]

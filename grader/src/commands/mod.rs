@@ -6,7 +6,7 @@ pub(crate) mod instructor;
 pub(crate) mod shared;
 pub(crate) mod student;
 
-pub use cli::{Cli, main};
+pub use cli::main;
 pub(crate) use shared::output::{describe, fail};
 
 use shared::context::Context;

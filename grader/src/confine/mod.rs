@@ -56,9 +56,6 @@ use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-#[doc(hidden)]
-pub use crate::compat::paths::confine::*;
-
 #[cfg(target_os = "linux")]
 const HAS_SECCOMP: bool = seccomp::IS_AVAILABLE;
 #[cfg(not(target_os = "linux"))]

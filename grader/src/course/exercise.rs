@@ -4,10 +4,9 @@ use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
-use super::reference::Reference;
 use super::rust::api::{Api, Function};
 use super::rust::callee::Callee;
-use super::settings::{ExerciseSettings, FunctionSettings, LimitSettings, Limits, TestSettings};
+use super::settings::{ExerciseSettings, LimitSettings, Limits, TestSettings};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -52,9 +51,6 @@ pub struct Exercise {
     pub groups: Vec<Group>,
     /// By function name.
     pub explain: BTreeMap<String, Vec<RuleUse>>,
-    /// For outside use. The grader asks `Course::reference`.
-    #[doc(hidden)]
-    pub is_handout: bool,
 }
 
 impl Group {
@@ -98,7 +94,6 @@ impl Exercise {
         outline: Outline,
         cases: Vec<Case>,
         explain: BTreeMap<String, Vec<RuleUse>>,
-        reference: &Reference,
     ) -> Self {
         Self {
             groups: Group::all(&cases, &outline.settings, outline.limits),
@@ -109,7 +104,6 @@ impl Exercise {
             api: outline.api,
             cases,
             explain,
-            is_handout: !reference.is_solution(),
         }
     }
 
@@ -164,9 +158,5 @@ impl Exercise {
             .collect();
         called.dedup_by(|a, b| a.name == b.name);
         called
-    }
-
-    pub fn function_settings(&self, name: &str) -> Option<&FunctionSettings> {
-        self.settings.functions.get(name)
     }
 }

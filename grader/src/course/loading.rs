@@ -146,7 +146,7 @@ impl Course {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
         }
         let explain = self.read_explain(&outline, &settings_file, problems);
-        Some(Exercise::new(outline, cases, explain, &reference))
+        Some(Exercise::new(outline, cases, explain))
     }
 
     fn read_cases(

@@ -41,6 +41,3 @@ pub(crate) use rust::sources::Sources;
 pub(crate) use settings::Limits;
 pub(crate) use values::types::Type;
 pub(crate) use values::value::Value;
-
-#[doc(hidden)]
-pub use crate::compat::paths::course::*;

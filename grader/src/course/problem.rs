@@ -4,9 +4,6 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-#[doc(hidden)]
-pub use crate::compat::paths::course_problem::*;
-
 /// A file of the course, as it was read.
 #[derive(Debug, Default)]
 pub struct TextFile {

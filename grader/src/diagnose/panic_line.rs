@@ -69,7 +69,7 @@ fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
         && let Ok(program) = builder.build(recipe, Flavor::Traceable)?
         && (calls.iter()).all(|call| program.number_of(call.function).is_some())
     {
-        let outcomes = run::run(&program, &calls, &builder.store)?;
+        let outcomes = run::run(&program, &calls, &builder.store, run::Signals::MaySend)?;
         for ((number, panic), outcome) in panics.into_iter().zip(outcomes) {
             let End::Panicked(Panic { backtrace, .. }) = outcome.end else {
                 continue;

@@ -24,18 +24,9 @@ pub struct Attempt<'e> {
     pub(crate) stands_on_failures: bool,
 }
 
-/// The verdict that these outcomes earn, with the rules' `replies` about them.
+/// The verdict that these outcomes earn, with the rules' `replies` about them. The code is held to
+/// `constraints`, and was started from `stub`.
 pub(crate) fn decide(
-    exercise: &Exercise,
-    parts: &[Part],
-    trials: &[Trial],
-    replies: &[Vec<Reply>],
-) -> ExerciseVerdict {
-    decide_under(&[], &|| None, exercise, parts, trials, replies)
-}
-
-/// The same for code that is held to constraints, and was started from this stub.
-pub(crate) fn decide_under(
     constraints: &[Checked],
     stub: &dyn Fn() -> Option<Sources>,
     exercise: &Exercise,

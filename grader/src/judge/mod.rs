@@ -11,7 +11,4 @@ pub(crate) mod failure;
 pub(crate) mod suspect;
 pub mod verdict;
 
-pub(crate) use decide::{Attempt, decide, decide_under};
-
-#[doc(hidden)]
-pub use crate::compat::paths::judge::*;
+pub(crate) use decide::{Attempt, decide};

@@ -8,11 +8,7 @@ use crate::course::rust::built_files::Roots;
 use crate::course::settings::AiLabel;
 use crate::support::words::join;
 
-pub fn render(exercise: &Exercise, lesson: &str, width: usize) -> String {
-    render_with(exercise, Roots::Library, lesson, width)
-}
-
-pub(crate) fn render_with(exercise: &Exercise, roots: Roots, lesson: &str, width: usize) -> String {
+pub(crate) fn render(exercise: &Exercise, roots: Roots, lesson: &str, width: usize) -> String {
     let mut page = Page::new(width);
     page.append(&markdown::render(lesson, width));
     page.gap();

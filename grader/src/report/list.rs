@@ -40,7 +40,7 @@ pub struct Entry {
     pub ai_by_function: BTreeMap<String, AiLabel>,
 }
 
-/// A listing as JSON, with what the released types have no fields for.
+/// A listing as JSON, with each exercise's rubric and the totals.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Document {
     format: u32,
@@ -139,7 +139,7 @@ impl Listing {
     }
 
     /// One line for each exercise. Where room is short, the state is told by its sign alone.
-    pub fn rows(&self, width: usize) -> Vec<String> {
+    fn plain_rows(&self, width: usize) -> Vec<String> {
         let widest = |text: &dyn Fn(&Entry) -> String| {
             let lengths = self.exercises.iter().map(|entry| text(entry).len());
             lengths.max().unwrap_or(0)
@@ -165,14 +165,14 @@ impl Listing {
     }
 
     /// The rows, with a last column for weights and the staff's points if there is room for it.
-    pub(crate) fn rows_with(&self, rubrics: &[ShownRubric], width: usize) -> Vec<String> {
+    pub(crate) fn rows(&self, rubrics: &[ShownRubric], width: usize) -> Vec<String> {
         let cells = Vec::from_iter(rubrics.iter().map(rubric_cell));
         let widest = cells.iter().map(String::len).max().unwrap_or(0);
         let room = width.saturating_sub(widest + CELL_GAP);
         if widest == 0 || room < MIN_ROW_WIDTH {
-            return self.rows(width);
+            return self.plain_rows(width);
         }
-        let rows = self.rows(room);
+        let rows = self.plain_rows(room);
         let start = rows.iter().map(|row| display_width(row)).max().unwrap_or(0) + CELL_GAP;
         let whole = |(row, cell): (&String, String)| (pad(row, start) + &cell).trim_end().into();
         rows.iter().zip(cells).map(whole).collect()
@@ -183,13 +183,9 @@ impl Listing {
         Totals::of(exercises.map(|(rubric, entry)| (rubric, entry.score, entry.max_score)))
     }
 
-    pub fn render(&self, width: usize) -> String {
-        self.render_with(&[], width)
-    }
-
-    pub(crate) fn render_with(&self, rubrics: &[ShownRubric], width: usize) -> String {
+    pub(crate) fn render(&self, rubrics: &[ShownRubric], width: usize) -> String {
         let mut page = Page::new(width);
-        page.append(&(self.rows_with(rubrics, width).join("\n") + "\n"));
+        page.append(&(self.rows(rubrics, width).join("\n") + "\n"));
         page.gap();
         if (self.exercises.iter()).any(|entry| !entry.ai_by_function.is_empty()) {
             page.heading("* Some functions have another AI label; the lesson names them.");

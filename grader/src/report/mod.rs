@@ -12,6 +12,3 @@ pub(crate) mod rubrics;
 pub mod terminal;
 pub mod wording;
 mod wrapping;
-
-#[doc(hidden)]
-pub use crate::compat::paths::report::*;

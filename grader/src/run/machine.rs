@@ -129,7 +129,7 @@ impl Runner<'_> {
         let arguments = [argument];
         let call = Call::new(function.context("no such probe")?, &arguments, limits);
         let store = &self.builder.store;
-        let outcome = run::run_with(&program, &[call], store, Signals::CannotSend)?.remove(0);
+        let outcome = run::run(&program, &[call], store, Signals::CannotSend)?.remove(0);
         let how = match outcome.end {
             End::Returned(answer) => return Ok(answer.returned),
             End::Panicked(panic) => panic.message,

@@ -79,11 +79,7 @@ impl<'a> Call<'a> {
 }
 
 /// One outcome for each call. They share a process until one of them ends it.
-pub fn run(program: &Program, calls: &[Call], store: &Store) -> Result<Vec<Outcome>> {
-    run_with(program, calls, store, Signals::MaySend)
-}
-
-pub(crate) fn run_with(
+pub fn run(
     program: &Program,
     calls: &[Call],
     store: &Store,

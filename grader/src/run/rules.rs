@@ -164,7 +164,7 @@ pub fn ask(rules: &Program, store: &Store, questions: &[Question]) -> Result<Vec
         let arguments = arguments.as_ref().ok()?;
         Some(Call::new(&question.rule.rule, arguments, Limits::GENEROUS))
     });
-    let mut outcomes = run::run_with(
+    let mut outcomes = run::run(
         rules,
         &calls.collect::<Vec<_>>(),
         store,

@@ -2,7 +2,7 @@
 
 use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
-use super::{Call, Signals, Tell, run_telling, run_with};
+use super::{Call, Signals, Tell, run, run_telling};
 use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Callee, Case, Course, Example, Exercise, Limits};
@@ -174,7 +174,7 @@ impl<'c> Runner<'c> {
         };
         for (i, quiet) in again
             .into_iter()
-            .zip(run_with(&muted, &repeated, store, signals)?)
+            .zip(run(&muted, &repeated, store, signals)?)
         {
             let first = &mut outcomes[i];
             let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));

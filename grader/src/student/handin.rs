@@ -1,6 +1,5 @@
 //! The zip that a student hands in, and what it earns.
 
-use super::misplaced;
 use crate::build::Flavor;
 use crate::checking::Summary;
 use crate::checking::{Checker, Filter, Work};
@@ -16,9 +15,6 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
-
-#[doc(hidden)]
-pub use crate::compat::paths::student_handin::*;
 
 pub type Code = BTreeMap<ExerciseId, Sources>;
 
@@ -47,13 +43,9 @@ pub enum Risk {
     ReadsOutside,
 }
 
-pub fn pack(course: &Course, path: &Path) -> Result<Packed> {
-    pack_with(course, path, &misplaced::find(course)).map(|(packed, _)| packed)
-}
-
 /// Also says how many files the zip holds. Misplaced work goes in if there is no other, so that
 /// grading leaves the exercise to a person.
-pub(crate) fn pack_with(
+pub(crate) fn pack(
     course: &Course,
     path: &Path,
     misplaced: &[Misplaced],

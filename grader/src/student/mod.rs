@@ -12,6 +12,3 @@ pub mod plain_test;
 pub mod reset;
 pub(crate) mod sandbox_trial;
 pub mod update;
-
-#[doc(hidden)]
-pub use crate::compat::paths::student::*;

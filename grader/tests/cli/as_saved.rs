@@ -2,60 +2,9 @@
 //! or gets a message that names the cause.
 
 use crate::support::Toy;
-use grader::course::grid_text::parse;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
 const COURSE: &str = "fixtures/course.toml";
-const CSV: &str = "1,0,0,4\n0,3,2,0\n0,0,0,1\n4,0,3,0\n";
-
-#[test]
-fn grids_that_read_as_the_clean_one() {
-    let clean = [[1, 0, 0, 4], [0, 3, 2, 0], [0, 0, 0, 1], [4, 0, 3, 0]].map(Vec::from);
-    for text in [
-        CSV.into(),
-        CSV.replace('0', ""),
-        CSV.replace(',', ";"),
-        CSV.replace(',', "\t"),
-        CSV.replace(',', "\u{a0}"),
-        CSV.replace('\n', "\r\n"),
-        CSV.replace('\n', "\r"),
-        format!("```csv\n{CSV}```\n"),
-        format!("#A An author\n#1 of 3, EASY!\n{CSV}"),
-        format!("  ```\n{CSV}  ```\n"),
-        "1.║.4\n.3║2.\n——\u{a0}——\n..║.1\n4.║3.".into(),
-        "1.|.4\n.3|2.\n-----\n..|.1\n4.|3.".into(),
-        "1 . |. 4 \n. 3 |2 . \n----+----\n. . |. 1 \n4 . |3 . \n".into(),
-    ] {
-        assert_eq!(parse(&text), Ok(clean.to_vec()), "{text:?}");
-    }
-}
-
-#[test]
-fn grids_that_are_refused_at_their_line() {
-    let rows = CSV.replace(',', "");
-    for (text, line, cause) in [
-        (CSV.replace("\n4", "\n#DIV/0!"), 3, "a spreadsheet's error"),
-        (CSV.replacen('1', "#N/A", 1), 0, "a spreadsheet's error"),
-        (CSV.replace('2', "2.0"), 1, "a cell is a whole number"),
-        (CSV.replace('\n', ",\n"), 0, "ends with a separator"),
-        (format!("{CSV},,,\n"), 4, "only separators"),
-        (format!("sep=,\n{CSV}"), 0, "remove titles"),
-        (format!("Week 1\n{rows}"), 0, "\"Week 1\" is not a row"),
-        (format!("Day 1\n{rows}Day 2\n{rows}"), 0, "several grids"),
-        (
-            format!("#A\n[Start]\n{rows}[Now]\n{rows}"),
-            1,
-            "several grids",
-        ),
-    ] {
-        let error = parse(&text).expect_err(&text);
-        let said = format!("{} {}", error.message, error.help);
-        assert!(
-            said.contains(cause) && error.line == line,
-            "{text:?}: {error:?}"
-        );
-    }
-}
 
 #[test]
 fn an_error_in_a_grid_file_points_at_its_line() {

@@ -1,7 +1,7 @@
 //! The cache stays within its limit, and nothing is taken from a command that runs.
 
+use crate::files;
 use crate::support::{PICTURES, Run, Toy};
-use grader::support::files;
 
 const LIMIT_MB: u64 = 7;
 
@@ -13,7 +13,7 @@ fn check(toy: &Toy, args: &[&str]) -> Run {
 }
 
 fn cache_bytes(toy: &Toy) -> u64 {
-    let all = files::walk(&toy.path("target/grader"), 10_000).unwrap();
+    let all = files::walk(&toy.path("target/grader")).unwrap();
     all.iter().map(|it| it.metadata().unwrap().len()).sum()
 }
 
@@ -45,8 +45,10 @@ fn edits_do_not_grow_it_past_its_limit_while_others_check() {
 #[test]
 fn it_is_trimmed_only_when_no_other_command_runs() {
     let toy = Toy::solved();
-    let course = grader::course::Course::find(&toy.root).unwrap();
-    let running = grader::marking::Marker::new(&course, None).unwrap();
+    // Every command that runs holds this lock.
+    toy.write("target/grader/locks/cache", "");
+    let running = std::fs::File::open(toy.path("target/grader/locks/cache")).unwrap();
+    running.lock_shared().unwrap();
     let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
     let litter = litter.map(|name| format!("target/grader/{name}"));
     for file in &litter {
@@ -56,7 +58,8 @@ fn it_is_trimmed_only_when_no_other_command_runs() {
     }
     check(&toy, &["check", "01"]).exits(0);
     assert!(litter.iter().all(|file| toy.path(file).exists()));
-    drop(running);
+    running.unlock().unwrap();
+    check(&toy, &["check", "01"]).exits(0);
     assert!(litter.iter().all(|file| !toy.path(file).exists()));
 }
 

@@ -2,7 +2,6 @@
 
 use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, Toy};
-use grader::support::files;
 use std::env;
 use std::path::Path;
 use std::process::Command;
@@ -39,7 +38,7 @@ fn stops_in(toy: &Toy, file: &str, function: &str) {
         .exits(101)
         .says("1 filtered out")
         .never_says("grader_check");
-    if files::on_path("gdb".as_ref()).is_none() {
+    if Command::new("gdb").arg("--version").output().is_err() {
         return skip(Need::Gdb);
     }
     let (_, rest) = filtered.stderr.split_once("src/lib.rs (").unwrap();

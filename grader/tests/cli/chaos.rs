@@ -3,12 +3,12 @@
 //! run gives them all. `GRADER_CHAOS_SEEDS=0..200` chooses the runs.
 
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};
+use crate::files;
 use crate::signals::{computing_for, descendants, send};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
-use grader::class::result::StudentResult;
-use grader::support::files;
 use grader_kit::Rng;
 use rustix::process::Signal;
+use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::{Command, Stdio};
@@ -129,7 +129,7 @@ impl Chaos<'_> {
     /// The newest files are the likeliest to be used again.
     fn damage_a_file(&mut self) -> Option<()> {
         let folder = self.pick(&["builds", "builds", "builds", "derived", "work"])?;
-        let mut all = files::walk(&self.toy.path("target/grader").join(folder), 100_000).ok()?;
+        let mut all = files::walk(&self.toy.path("target/grader").join(folder)).ok()?;
         let last_use = |path: &std::path::PathBuf| {
             let checksum = path.with_file_name(".checksum").metadata();
             checksum
@@ -161,10 +161,25 @@ fn count_right_marks(toy: &Toy, class: &[Student], seed: u32) -> usize {
     let mut count = 0;
     for (student, _, due) in class {
         let path = beside(toy, &format!("marks/staff/results/{student}.json"));
-        let result = files::recall::<StudentResult>(&path);
-        for (exercise, due) in result.iter().flat_map(|it| &it.exercises).zip(due) {
-            if let Some(earned) = exercise.earned() {
-                assert_eq!(earned, *due, "seed {seed}, {student}: {exercise:#?}");
+        let stored = fs::read(path).unwrap_or_default();
+        let result: Json = serde_json::from_slice(&stored).unwrap_or_default();
+        for (exercise, due) in result["exercises"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .zip(due)
+        {
+            let earned = match exercise["state"].as_str() {
+                Some("marked") => exercise["report"]["score"].as_u64(),
+                Some("no_files" | "untouched") => Some(0),
+                _ => None,
+            };
+            if let Some(earned) = earned {
+                assert_eq!(
+                    earned,
+                    u64::from(*due),
+                    "seed {seed}, {student}: {exercise:#}"
+                );
                 count += 1;
             }
         }

@@ -1,7 +1,7 @@
 //! The pipelines that run where students can look.
 
+use crate::files;
 use crate::support::{PICTURES, Run, Toy};
-use grader::support::files;
 use std::path::Path;
 
 const WORKFLOW: &str = "../students/.github/workflows/grader.yml";
@@ -10,7 +10,7 @@ const WORKFLOW: &str = "../students/.github/workflows/grader.yml";
 fn assert_is_handout(folder: &Path) {
     assert!(folder.join("fixtures/01_pictures/cases.toml").is_file());
     assert!(!folder.join("solutions").exists());
-    for file in files::walk(folder, 1_000).unwrap() {
+    for file in files::walk(folder).unwrap() {
         let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
         assert!(
             !text.contains("secret stripe") && !text.contains("pixel != 0).count()"),

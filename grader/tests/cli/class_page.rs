@@ -2,8 +2,7 @@
 
 use crate::browser::{Browser, LAPTOP};
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};
-use crate::support::{PICTURES, SYMMETRY, TYPES, Toy};
-use grader::class::file_names::file_stem;
+use crate::support::{PICTURES, SYMMETRY, TYPES, Toy, digest};
 
 /// Waits for the event of a `details` that has been opened.
 const TOGGLED: &str = "new Promise(done => setTimeout(() => requestAnimationFrame(done)))";
@@ -144,7 +143,7 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
     );
     let options = "--only 01 --roster ../roster.csv --adjustments ../by-hand.csv";
     grade(&toy, options);
-    let released = format!("students/{}.html", file_stem(names[0]));
+    let released = format!("students/elik-pek+{}.html", &digest(names[0])[..16]);
     let spelled = released.replace("/elik-pek+", "/celik-ipek+");
     let is_filed_as = |page: &str| {
         let list = toy.read("../marks/feedback-files.csv");

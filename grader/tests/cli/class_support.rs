@@ -1,8 +1,7 @@
 //! A class of submissions beside the toy course, for `grader grade`.
 
 use crate::skips::{Need, skip};
-use crate::support::{PICTURES, Run, Toy};
-use grader::confine::set_mode;
+use crate::support::{PICTURES, Run, Toy, set_mode};
 use std::path::PathBuf;
 
 /// The bodies of `count_lit` and `mirror` in the solution of 01, for tests to replace.
@@ -11,7 +10,7 @@ pub const MIRROR: &str = "picture.iter().map(reversed).collect()";
 
 /// Outside the course, and closed to other users as the guide asks.
 pub fn beside(toy: &Toy, name: &str) -> PathBuf {
-    set_mode(toy.outside.path(), 0o700).unwrap();
+    set_mode(toy.outside.path(), 0o700);
     toy.outside.path().join(name)
 }
 

@@ -3,7 +3,8 @@
 
 use crate::skips::{Need, skip};
 use crate::support::{PICTURES, Run, Toy};
-use grader::confine::Confinement;
+use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 const CHECK: [&str; 4] = ["check", "01", "--case", "three of four"];
@@ -21,6 +22,14 @@ enum Way {
     WithoutLandlock,
 }
 
+fn has_landlock() -> bool {
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI::V1))
+        .and_then(Ruleset::create);
+    ruleset.is_ok_and(|ruleset| Option::<OwnedFd>::from(ruleset).is_some())
+        && std::env::var_os("GRADER_NO_LANDLOCK").is_none()
+}
+
 struct Trial {
     toy: Toy,
     /// The ways that this machine can confine code. Each that it lacks counts as a skip.
@@ -36,7 +45,7 @@ impl Trial {
             ways: Vec::new(),
         };
         // Without Landlock, the best way is only the other one again.
-        if !Confinement::candidates().iter().any(|way| way.landlock) {
+        if !has_landlock() {
             skip(Need::Landlock);
         }
         for (way, need) in [

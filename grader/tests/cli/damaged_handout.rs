@@ -1,8 +1,8 @@
 //! Damaged data in a handout is an error that names the file and a cure that works.
 
 use crate::class_support::beside;
-use crate::support::{PICTURES, SYMMETRY, Toy, copy_folder};
-use grader::support::{digest::Digest, files};
+use crate::files;
+use crate::support::{PICTURES, SYMMETRY, Toy, copy_folder, digest};
 use std::fs;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
@@ -138,7 +138,7 @@ fn no_command_gives_a_verdict_even_one_that_is_remembered() {
 fn what_git_and_editors_do_to_text_is_no_damage() {
     let toy = solved_handout();
     let report = toy.run("check 01").exits(0).text();
-    let mut texts = files::walk(&toy.path("fixtures"), 100).unwrap();
+    let mut texts = files::walk(&toy.path("fixtures")).unwrap();
     texts.retain(|path| !path.ends_with("generated.bin"));
     texts.push(toy.path(INVENTORY));
     let changes: [fn(&str) -> String; 3] = [
@@ -163,7 +163,6 @@ fn what_git_and_editors_do_to_text_is_no_damage() {
 fn a_file_that_was_listed_with_other_line_ends_is_no_damage() {
     let toy = solved_handout();
     let rules = toy.read(RULES);
-    let digest = |text: &str| Digest::of_bytes(text).to_string();
     let listed = format!("\u{feff}{}", rules.replace('\n', "\r\n"));
     toy.replace(INVENTORY, &digest(&rules), &digest(&listed));
     toy.run("check 01").exits(0);

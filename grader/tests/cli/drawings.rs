@@ -1,7 +1,6 @@
 //! What a wrong answer looks like.
 
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy};
-use grader::report::terminal::plain;
 use snapbox::file;
 
 #[track_caller]
@@ -122,7 +121,7 @@ fn colour_is_left_out_when_piped_and_adds_nothing_else() {
     let piped = toy.run("check 01").stdout;
     let coloured = Run::of(toy.command(&["check", "01"]).env("CLICOLOR_FORCE", "1")).stdout;
     assert!(coloured.contains('\x1b') && !piped.contains('\x1b'));
-    assert_eq!(plain(&coloured), piped);
+    assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), piped);
 }
 
 #[test]

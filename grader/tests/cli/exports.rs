@@ -1,9 +1,9 @@
 //! Grades for Canvas and Moodle, and code for a similarity tool.
 
 use crate::class_support::solution;
+use crate::files;
 use crate::inbox::zip;
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
-use grader::support::files;
 
 const WORKSHEET: &str = "\
 Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments

@@ -398,7 +398,7 @@ fn a_canvas_download_is_matched_with_its_gradebook_by_id() {
 fn without_a_sandbox_it_refuses() {
     let toy = class();
     // Without Landlock, submissions that are open to all cannot be kept from another user id.
-    grader::confine::set_mode(toy.outside.path(), 0o755).unwrap();
+    crate::support::set_mode(toy.outside.path(), 0o755);
     let mut command = toy.command(&["grade", "../class", "--out", "../marks"]);
     Run::of(command.env("GRADER_NO_LANDLOCK", "1"))
         .exits(2)

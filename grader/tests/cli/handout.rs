@@ -1,12 +1,12 @@
 //! `grader handout`: the students' copy works alone, and holds nothing that they must not see.
 
+use crate::files;
 use crate::support::{PICTURES, Run, Toy};
-use grader::support::files;
 use std::fs;
 use std::path::Path;
 
 fn everything_in(toy: &Toy) -> String {
-    let mut files = files::walk(&toy.root, 1_000).unwrap();
+    let mut files = files::walk(&toy.root).unwrap();
     // Its checksums hold every short number.
     files.retain(|path| !path.ends_with("Cargo.lock"));
     // The grader's own source knows no course, and may use any word.

@@ -1,8 +1,8 @@
 //! `grader import`, on small crates of each layout.
 
-use crate::class_support::{beside, hand_in, sandbox_option};
+use crate::class_support::{hand_in, sandbox_option};
+use crate::files;
 use crate::support::{Toy, statuses};
-use grader::support::files;
 use std::collections::BTreeMap;
 
 const PLAIN: &str = "[package]\nname = 'two-times'\nedition = '2024'\n";
@@ -11,17 +11,17 @@ const TEST: &str = "#[test]\nfn three() {\n    assert_eq!(two_times::double(3), 
 
 fn write_crate(toy: &Toy, folder: &str, texts: &[(&str, &str)]) {
     for (name, text) in texts {
-        files::write(&beside(toy, &format!("{folder}/{name}")), text).unwrap();
+        toy.write(&format!("../{folder}/{name}"), text);
     }
 }
 
 /// Of the course and of all beside it, without the cache.
 fn all_files(toy: &Toy) -> BTreeMap<String, Vec<u8>> {
     let top = toy.root.parent().unwrap();
-    let paths = files::walk(top, 10_000).unwrap().into_iter();
+    let paths = files::walk(top).unwrap().into_iter();
     let mut all = BTreeMap::from_iter(paths.map(|it| (files::relative(&it, top), it)));
     all.retain(|name, _| !name.contains("target/"));
-    let read = |(name, path): (String, std::path::PathBuf)| (name, files::read(&path).unwrap());
+    let read = |(name, path): (String, std::path::PathBuf)| (name, std::fs::read(&path).unwrap());
     all.into_iter().map(read).collect()
 }
 
@@ -159,7 +159,7 @@ fn unit_tests_see_private_items_and_leave_the_students_file() {
     let option = sandbox_option(&toy);
     toy.run(&format!("grade ../class --only 04 --out ../marks {option}"))
         .exits(0);
-    let grades = files::read_text(&beside(&toy, "marks/grades.csv")).unwrap();
+    let grades = toy.read("../marks/grades.csv");
     for (student, _, score) in students {
         assert!(grades.contains(&format!("{student},{score},")), "{grades}");
     }

@@ -1,10 +1,6 @@
-//! A folder of made-up submissions, read through the library.
+//! Zips as students hand them in.
 
-use grader::class::intake::{self, Contents, Entry};
-use grader::course::Course;
-use grader::support::files;
 use std::io::{Cursor, Write};
-use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 
 pub type Files<'f> = &'f [(&'f str, &'f [u8])];
@@ -16,83 +12,4 @@ pub fn zip(files: Files) -> Vec<u8> {
         zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()
-}
-
-pub struct Inbox {
-    pub course: Course,
-    folder: tempfile::TempDir,
-}
-
-impl Inbox {
-    pub fn with(content: Files) -> Self {
-        let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
-        let inbox = Self {
-            course: Course::find(&toy).unwrap(),
-            folder: tempfile::tempdir().unwrap(),
-        };
-        for (name, bytes) in content {
-            files::write(&inbox.path(name), bytes).unwrap();
-        }
-        inbox
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn entries(&self, name: &str) -> Vec<Entry> {
-        intake::call_roll(&self.path(name), &self.course)
-            .unwrap()
-            .entries
-    }
-
-    pub fn refusal(&self, name: &str) -> String {
-        format!(
-            "{:#}",
-            intake::call_roll(&self.path(name), &self.course).unwrap_err()
-        )
-    }
-
-    /// A line for each student: `ada 01=CODE 02?`, where `?` is undecided.
-    pub fn outline(&self, name: &str) -> Vec<String> {
-        let line = |entry: &Entry| {
-            let Contents {
-                code, undecided, ..
-            } = entry.read(&self.course).unwrap();
-            let mut line = entry.student.clone();
-            for step in &self.course.steps {
-                if let Some(sources) = code.get(step) {
-                    line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
-                }
-                if undecided.contains(step) {
-                    line += &format!(" {}?", step.id);
-                }
-            }
-            line
-        };
-        self.entries(name).iter().map(line).collect()
-    }
-
-    pub fn contents(&self, student: &str) -> Contents {
-        let entries = self.entries("");
-        let entry = entries.iter().find(|entry| entry.student == student);
-        entry.unwrap().read(&self.course).unwrap()
-    }
-
-    /// Hands in a zip that held `code` as its only exercise before it was damaged.
-    #[track_caller]
-    pub fn assert_code_or_empty_mark(&self, damaged: &[u8], code: &str) {
-        std::fs::write(self.path("ada.zip"), damaged).unwrap();
-        let contents = self.contents("ada");
-        match contents.code.values().next() {
-            Some(found) => assert_eq!(found.text("src/lib.rs").unwrap(), code),
-            None => assert!(!contents.undecided.is_empty(), "{contents:?} {damaged:?}"),
-        }
-    }
-
-    #[track_caller]
-    pub fn assert_note(&self, student: &str, words: &str) {
-        let notes = self.contents(student).notes.join("\n");
-        assert!(notes.contains(words), "no {words:?} in:\n{notes}");
-    }
 }

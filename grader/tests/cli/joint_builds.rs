@@ -2,8 +2,8 @@
 //! must change nothing, even for code that would mean something else as a module.
 
 use crate::class_support::{COUNT, hand_in, pictures_with, sandbox_option, solution};
+use crate::files;
 use crate::support::{PICTURES, SYMMETRY, Toy};
-use grader::support::files;
 use serde_json::Value as Json;
 
 const RIGHT: &str = "4,2,6,6,,";
@@ -34,7 +34,7 @@ fn feedback(toy: &Toy, out: &str, student: &str) -> Json {
 }
 
 fn joint_programs(toy: &Toy, kind: &str) -> usize {
-    let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
+    let builds = files::walk(&toy.path("target/grader/builds")).unwrap();
     builds.iter().filter(|file| file.ends_with(kind)).count()
 }
 

@@ -2,8 +2,8 @@
 //! Each student here must fare as when built alone, and as under Cargo.
 
 use crate::class_support::{COUNT, hand_in, pictures_with, sandbox_option, solution};
+use crate::files;
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
-use grader::support::files;
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -59,7 +59,7 @@ fn reports(toy: &Toy, only: &str, option: &str, students: &[&str]) -> Vec<Json> 
 }
 
 fn module_programs(toy: &Toy) -> BTreeSet<PathBuf> {
-    let builds = files::walk(&toy.path("target/grader/builds"), 10_000).unwrap();
+    let builds = files::walk(&toy.path("target/grader/builds")).unwrap();
     BTreeSet::from_iter(builds.into_iter().filter(|file| file.ends_with("modules")))
 }
 

@@ -1,14 +1,16 @@
 //! A command that writes many files is killed. What it leaves never passes for whole, and running
 //! it again leaves exactly what one run does.
 
+use crate::files;
 use crate::support::{PICTURES, Run, Toy, copy_folder, grader_in};
-use grader::authoring::tree::Tree;
-use grader::support::files;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const MARK: &str = ".grader-unfinished";
+
+type Tree = BTreeMap<String, Vec<u8>>;
 
 /// Every file and empty folder, hidden ones too, but not the cache.
 fn content(folder: &Path) -> Tree {

@@ -93,9 +93,16 @@ fn a_lesson_keeps_its_structure_in_a_pipe() {
 fn every_command_has_an_example_and_is_completed() {
     let toy = Toy::new();
     let completions = toy.run("completions bash");
-    let commands = <grader::commands::Cli as clap::CommandFactory>::command();
-    for command in commands.get_subcommands().filter(|c| !c.is_hide_set()) {
-        let name = command.get_name();
+    let overview = toy.run("--help").stdout;
+    let (_, listed) = overview.split_once("Commands:\n").unwrap();
+    let lines = listed.lines().take_while(|line| !line.is_empty());
+    let mut names = Vec::from_iter(lines.filter_map(|line| line.split(' ').nth(2)));
+    names.retain(|name| !["", "help"].contains(name));
+    assert!(
+        names.contains(&"check") && names.contains(&"completions"),
+        "{overview}"
+    );
+    for name in names {
         let help = toy.run(&format!("{name} --help")).stdout;
         let (_, examples) = help.split_once("Example").unwrap_or_default();
         assert!(examples.contains(&format!("grader {name}")), "{help}");

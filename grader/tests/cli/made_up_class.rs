@@ -3,8 +3,8 @@
 use crate::class_support::{
     COUNT, MIRROR, beside, exercises_run, hand_in, pictures_with, sandbox_option, solution,
 };
+use crate::files;
 use crate::support::{PICTURES, SYMMETRY, TYPES, Toy};
-use grader::support::files;
 use std::process::Stdio;
 use std::time::Duration;
 

@@ -1,6 +1,4 @@
 //! The `grader` binary, run as its users run it, on the toy course in `tests/toy`.
-// The library is reached here by its released paths.
-#![allow(deprecated)]
 
 mod add;
 mod as_saved;
@@ -34,6 +32,7 @@ mod drivers;
 mod expectations;
 mod expected_failures;
 mod exports;
+mod files;
 mod fourth;
 mod freshness;
 mod grade;
@@ -44,8 +43,6 @@ mod handin_sandbox;
 mod handout;
 mod import;
 mod inbox;
-mod intake;
-mod intake_limits;
 #[cfg(target_os = "linux")]
 mod joint_builds;
 mod joint_modules;
@@ -101,4 +98,3 @@ mod verdicts;
 mod verify;
 #[cfg(target_os = "linux")]
 mod watch;
-mod zip_methods;

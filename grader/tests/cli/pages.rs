@@ -1,8 +1,7 @@
 //! The students' feedback pages and the staff's `index.html`.
 
 use crate::class_support::{COUNT, MIRROR, hand_in, pictures_with, sandbox_option, solution};
-use crate::support::{PICTURES, Toy};
-use grader::class::file_names::file_stem;
+use crate::support::{PICTURES, Toy, digest};
 
 fn hand_in_with(toy: &Toy, student: &str, old: &str, new: &str) {
     hand_in(toy, student, PICTURES, &pictures_with(toy, old, new));
@@ -132,7 +131,8 @@ fn anyones_text_stays_text() {
         format!("student,exercise,points,reason\nloud,01,1,{MARKUP}\n"),
     );
     grade(&toy, "--roster ../roster.csv --adjustments ../by-hand.csv");
-    let missing = file_stem(&format!("x{MARKUP}"));
+    let hash = digest(&format!("x{MARKUP}"));
+    let missing = format!("x-u-id-x+{}", &hash[..16]);
     for name in [
         "index",
         "students/loud",

@@ -1,7 +1,7 @@
 //! Grades that fit Canvas, Moodle and Gradescope. Everyone hands in the stub, and gets their
 //! points by adjustment, so nothing is compiled.
 
-use crate::inbox::{Inbox, zip};
+use crate::inbox::zip;
 use crate::support::{PICTURES, Run, Toy};
 
 const EXPORT: &str = "Student,ID,Section,Lab 7 (77),Lab 7 (8812),Quiz (9)\n,,,,Manual Posting,\n\
@@ -142,29 +142,7 @@ fn a_moodle_worksheet_gives_lateness_and_the_scale_in_any_language() {
 }
 
 /// Ruby may close a quote at the start of a line.
-const METADATA: &str = "---
-submission_1:
-  :submitters:
-  - :name: Zoë King
-    :sid: '007'
-    :email: zoe@uni.example
-  - :name: Bo Li
-    :sid: 8
-    :email: bo@uni.example
-  :created_at: 2027-01-05 09:00:00.000000000 Z
-  :results:
-    output: 'done
-
-'
-submission_2:
-  :submitters:
-  - :name: Bo Li
-    :sid:
-    :email: li@uni.example
-submission_3:
-  :submitters:
-  - :name: Lost Work
-";
+const METADATA: &str = include_str!("../zips/submission_metadata.yml");
 
 #[test]
 fn a_gradescope_export_is_graded_under_its_submitters_names() {
@@ -178,23 +156,6 @@ fn a_gradescope_export_is_graded_under_its_submitters_names() {
             (list, metadata.as_bytes()),
         ])
     };
-    let inbox = Inbox::with(&[
-        ("good.zip", &export(METADATA, ["a", "b"])),
-        (
-            "bad.zip",
-            &export(&METADATA.replace("'007'", "[7"), ["a", "b"]),
-        ),
-    ]);
-    let expected = [
-        "Bo Li (bo@uni.example) 01=a",
-        "Bo Li (li@uni.example) 01=b",
-        "Lost Work 01? 02? 03?",
-        "Zoë King 01=a",
-    ];
-    assert_eq!(inbox.outline("good.zip"), expected);
-    let refusal = inbox.refusal("bad.zip");
-    assert!(refusal.contains("submission_metadata.yml") && refusal.contains("line 5"));
-
     let toy = Toy::new();
     let stub = toy.read(PICTURES);
     toy.write("../in/submissions.zip", export(METADATA, [&stub, &stub]));

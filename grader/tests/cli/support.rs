@@ -244,3 +244,20 @@ fn warm_builds() -> PathBuf {
     }
     root.join(BUILDS)
 }
+
+/// Windows has no modes.
+pub fn set_mode(path: &Path, mode: u32) {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+    #[cfg(not(unix))]
+    let _ = (path, mode);
+}
+
+/// What a handout lists for a file, and what follows the `+` in the name of a student's file.
+pub fn digest(text: &str) -> String {
+    let bytes = <sha2::Sha256 as sha2::Digest>::digest(text);
+    format!(
+        "{:032x}",
+        u128::from_be_bytes(*bytes.first_chunk().unwrap())
+    )
+}

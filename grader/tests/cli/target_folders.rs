@@ -1,7 +1,6 @@
 //! A folder named `target` is passed over only if it is Cargo's.
 
 use crate::class_support::{beside, solution};
-use crate::inbox::{Inbox, zip};
 use crate::support::{PICTURES, Run, Toy, copy_folder, grader_in};
 use std::process::Command;
 
@@ -35,20 +34,6 @@ fn a_module_named_target_is_checked_handed_in_and_marked() {
         .exits(0);
     let table = toy.read("../marks/grades.csv");
     assert!(table.ends_with("\nada,4,4,4,,\nbo,4,4,4,,\n"), "{table}");
-}
-
-#[test]
-fn a_submission_may_be_wrapped_in_a_folder_named_target() {
-    let inbox = Inbox::with(&[
-        ("ada/target/exercises/01_pictures/src/lib.rs", b"a"),
-        ("bo.zip", &zip(&[("target/01_pictures/src/lib.rs", b"b")])),
-        ("cy/01_pictures/src/lib.rs", b"c"),
-        ("cy/01_pictures/src/target/CACHEDIR.TAG", TAG.as_bytes()),
-        ("cy/01_pictures/src/target/01_pictures/src/lib.rs", b"x"),
-        ("target/01_pictures/src/lib.rs", b"d"),
-    ]);
-    let all = ["ada 01=a", "bo 01=b", "cy 01=c", "target 01=d"];
-    assert_eq!(inbox.outline(""), all);
 }
 
 #[test]

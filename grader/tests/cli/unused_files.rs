@@ -41,21 +41,13 @@ fn large_and_many_files_block_nothing() {
 #[test]
 fn links_and_unreadable_files_block_nothing() {
     let toy = Toy::solved();
-    let inbox = crate::inbox::Inbox::with(&[("ada/01_pictures/src/lib.rs", b"a")]);
-    for folder in [toy.path(FOLDER), inbox.path("ada/01_pictures")] {
-        for (link, target) in [("src/gone.rs", "nowhere"), ("a", "."), ("src/b", ".")] {
-            std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
-        }
+    for (link, target) in [("src/gone.rs", "nowhere"), ("a", "."), ("src/b", ".")] {
+        std::os::unix::fs::symlink(target, toy.path(FOLDER).join(link)).unwrap();
     }
     toy.write(&format!("{FOLDER}/closed.txt"), "");
-    grader::confine::set_mode(&toy.path(FOLDER).join("closed.txt"), 0).unwrap();
+    crate::support::set_mode(&toy.path(FOLDER).join("closed.txt"), 0);
     toy.run("check 01").exits(0).never_says("Warning");
     toy.run("handin").exits(0).says("Packed 3 source files");
-    assert_eq!(inbox.outline(""), ["ada 01=a"]);
-
-    std::fs::write(inbox.path("ada/01_pictures/src/lib.rs"), "mod gone;").unwrap();
-    assert_eq!(inbox.outline(""), ["ada 01?"]);
-    inbox.assert_note("ada", "src/gone.rs is a link");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `grader update`: a student's copy takes a newer handout, and loses nothing.
 
 use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, grader_in};
-use grader::authoring::inventory::Inventory;
 use std::fs;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
@@ -27,7 +26,8 @@ fn publish(student: &Toy, flags: &[&str]) {
 /// The files of the newer handout that the student's copy has in another form, or lacks.
 fn differing(student: &Toy) -> Vec<String> {
     let read = |name: &str| fs::read(student.path(name)).ok();
-    let names = Inventory::read(&student.path("../newer")).0.into_keys();
+    let inventory = student.read("../newer/.handout");
+    let names = (inventory.lines()).map(|line| line.split_once(' ').unwrap().1.to_owned());
     let differs = |name: &String| read(name) != read(&format!("../newer/{name}"));
     names.filter(differs).collect()
 }

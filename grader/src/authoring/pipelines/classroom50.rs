@@ -9,18 +9,9 @@ use anyhow::Result;
 
 /// The folder that Classroom 50 serves to anyone. It has a handout of its own, so that a student's
 /// edits to the cases or the grader do not count.
-pub fn classroom50(checker: &Checker, ids: &[ExerciseId]) -> Result<Tree> {
-    classroom50_with(checker, ids, Tree::new())
-}
-
-/// The same, with these ready graders.
-pub(crate) fn classroom50_with(
-    checker: &Checker,
-    ids: &[ExerciseId],
-    binaries: Tree,
-) -> Result<Tree> {
+pub fn classroom50(checker: &Checker, ids: &[ExerciseId], binaries: Tree) -> Result<Tree> {
     let needed = handout::with_prerequisites(checker.course, ids)?;
-    let (handout, _) = handout::assemble_with_warning(checker, &needed, &[], binaries)?;
+    let (handout, _) = handout::assemble(checker, &needed, &[], binaries)?;
     let script = filled("autograder.py", checker.course, ids, &[])?;
     Ok(Tree::from([
         ("autograder.py".into(), script),

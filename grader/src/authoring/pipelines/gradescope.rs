@@ -26,12 +26,8 @@ pub struct ZipOptions {
     hidden_results: Visibility,
 }
 
-pub fn gradescope(checker: &Checker, ids: &[ExerciseId], options: &ZipOptions) -> Result<Vec<u8>> {
-    gradescope_with(checker, ids, options, Tree::new())
-}
-
-/// The same, with these ready graders.
-pub(crate) fn gradescope_with(
+/// The autograder's zip, with these ready graders.
+pub fn gradescope(
     checker: &Checker,
     ids: &[ExerciseId],
     options: &ZipOptions,

@@ -34,18 +34,9 @@ pub struct Handout {
 }
 
 impl Host {
-    /// The handout in `out`, or else the one that the course is. If there is none, writes one.
-    pub fn handout(
-        &self,
-        checker: &Checker,
-        only: &[String],
-        out: Option<&Path>,
-    ) -> Result<Handout> {
-        self.handout_with(checker, only, out, Tree::new())
-    }
-
-    /// The same, with these ready graders if it writes one.
-    pub(crate) fn handout_with(
+    /// The handout in `out`, or else the one that the course is. If there is none, writes one
+    /// with these ready graders.
+    pub(crate) fn handout(
         &self,
         checker: &Checker,
         only: &[String],
@@ -58,8 +49,8 @@ impl Host {
         let is_new = !given.is_some_and(is_handout) || Writer::of(&folder) == Some(Writer::Handout);
         if is_new {
             let ids = handout::with_prerequisites(course, &course.select(only)?)?;
-            let (tree, _) = handout::assemble_with_warning(checker, &ids, &[], binaries)?;
-            handout::write_from(course, &folder, &tree)?;
+            let (tree, _) = handout::assemble(checker, &ids, &[], binaries)?;
+            handout::write(course, &folder, &tree)?;
         } else {
             let listed = Inventory::read(&folder);
             ensure!(

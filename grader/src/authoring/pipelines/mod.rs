@@ -9,4 +9,3 @@ pub use classroom50::classroom50;
 pub use gradescope::{ZipOptions, check_zip_place, gradescope};
 pub use hosted::{GITHUB, GITLAB, Host};
 pub use shared::{place, put, rust_version};
-pub(crate) use {classroom50::classroom50_with, gradescope::gradescope_with};

@@ -27,16 +27,8 @@ enum Task<'a> {
 }
 
 /// `progress` is told how many tasks are done, out of how many, and in which exercise the last was.
-pub fn verify(
-    checker: &Checker,
-    ids: &[ExerciseId],
-    progress: impl Fn(usize, usize, &ExerciseId) + Sync,
-) -> Result<Proof> {
-    Ok(verify_with_warnings(checker, ids, progress)?.0)
-}
-
 /// The warnings cost no student a point, so they are no gaps.
-pub(crate) fn verify_with_warnings(
+pub(crate) fn verify(
     checker: &Checker,
     ids: &[ExerciseId],
     progress: impl Fn(usize, usize, &ExerciseId) + Sync,

@@ -46,10 +46,6 @@ impl Assignment {
     }
 }
 
-pub fn gradebook(output: &Output, assignment: &Assignment) -> Result<Gradebook> {
-    scaled_gradebook(output, assignment, scale(output, assignment)?.points)
-}
-
 /// By the roster that the output folder remembers.
 pub(crate) fn scale(output: &Output, assignment: &Assignment) -> Result<Scale> {
     let first = output.read_results().next().transpose()?;
@@ -58,7 +54,7 @@ pub(crate) fn scale(output: &Output, assignment: &Assignment) -> Result<Scale> {
     Scale::find(roster.as_ref(), assignment, full_marks)
 }
 
-pub(crate) fn scaled_gradebook(
+pub(crate) fn gradebook(
     output: &Output,
     assignment: &Assignment,
     maximum: Points,

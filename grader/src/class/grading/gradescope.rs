@@ -90,7 +90,10 @@ impl Job {
 
     /// For when grading as a whole has failed.
     pub fn publish_fault(&self) -> Result<()> {
-        files::write(&self.results, gradescope::render(Err(FAULT)))
+        files::write(
+            &self.results,
+            gradescope::render(Err(FAULT), &Default::default()),
+        )
     }
 
     fn publish(&self, tasks: &[Task], statuses: &[TaskStatus], contents: &Contents) -> Result<()> {

@@ -35,9 +35,6 @@ pub struct Options {
     /// A CSV file with a column `student`; those who handed nothing in are listed as missing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// For a caller of the library. The command line has [`MoreOptions`] for this.
-    #[arg(skip)]
-    pub adjustments: Option<PathBuf>,
     /// Show hidden failures in the students' feedback
     #[arg(long)]
     pub reveal: bool,
@@ -53,11 +50,6 @@ pub struct Options {
     /// With less room than this on a disk, grades are left empty
     #[arg(long, value_name = "MIB", default_value_t = MIN_FREE_MB)]
     pub min_free_mb: u64,
-}
-
-/// Those that the released `Options` has no room for.
-#[derive(clap::Args)]
-pub(crate) struct MoreOptions {
     /// A CSV file of marks and comments given by hand, or a folder of them. Repeat it for several
     #[arg(long = "adjustments", value_name = "FILE")]
     adjustment_files: Vec<PathBuf>,
@@ -83,35 +75,11 @@ struct Receipt {
 }
 
 /// Leaves a result for everyone. `progress` is told how many are done, of how many, and who last.
-pub fn grade(
-    course: &Course,
-    entries: Vec<Entry>,
-    options: &Options,
-    locked: &LockedOutput,
-    progress: impl Fn(usize, usize, &str) + Sync,
-) -> Result<Graded> {
-    let more = MoreOptions {
-        adjustment_files: Vec::from_iter(options.adjustments.clone()),
-        locate: false,
-        no_groups: false,
-    };
-    grade_with_notices(
-        course,
-        entries,
-        options,
-        &more,
-        locked,
-        progress,
-        |_| Ok(()),
-    )
-}
-
 /// Before anyone is graded, `notify` is told what the staff should know of their files.
-pub(crate) fn grade_with_notices(
+pub(crate) fn grade(
     course: &Course,
     entries: Vec<Entry>,
     options: &Options,
-    more: &MoreOptions,
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
     notify: impl Fn(String) -> Result<()>,
@@ -119,7 +87,7 @@ pub(crate) fn grade_with_notices(
     let version = CourseVersion::read(course)?;
     let mut checker = Checker::new(course, options.generator_seed)?;
     let tasks = Task::load_all(&checker, &course.select(&options.only)?)?;
-    let mut by_hand = adjustments::read_files(&more.adjustment_files)?;
+    let mut by_hand = adjustments::read_files(&options.adjustment_files)?;
     let mut sheets =
         StaffSheets::read_but(&locked.root, options.roster.as_deref(), !by_hand.is_empty())?;
     by_hand.extend(sheets.adjustments.take());
@@ -127,7 +95,7 @@ pub(crate) fn grade_with_notices(
     let mut members = roster::members(
         entries,
         sheets.roster.as_ref(),
-        more.no_groups,
+        options.no_groups,
         &mut notices,
     )?;
     let adjustments = Adjustments::read(&by_hand, course, &tasks, &members, &mut notices)?;
@@ -167,7 +135,7 @@ pub(crate) fn grade_with_notices(
         version: &version,
         conditions: &output.run.marked_with,
         adjustments: &adjustments,
-        locate: more.locate,
+        locate: options.locate,
         disks: Disks::new(&checker, &locked.root, options.min_free_mb),
     };
     let done = AtomicUsize::new(0);

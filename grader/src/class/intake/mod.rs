@@ -15,11 +15,10 @@ mod placing;
 mod platform;
 mod search;
 mod submissions;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use entry::Origin;
 pub use entry::{Contents, Entry};
 pub(crate) use platform::anonymous_id;
 pub use submissions::{Submissions, find_submissions};
-
-#[doc(hidden)]
-pub use crate::compat::paths::class_intake::*;

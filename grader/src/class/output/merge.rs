@@ -135,12 +135,8 @@ impl Shards {
         Ok(Self(parts))
     }
 
-    pub fn merge(&self, locked: &LockedOutput) -> Result<Output> {
-        self.merge_with_notices(locked, None, |_| Ok(()))
-    }
-
     /// Before any grade changes, `notify` is told what the shards' files withdraw from the folder.
-    pub(crate) fn merge_with_notices(
+    pub(crate) fn merge(
         &self,
         locked: &LockedOutput,
         course: Option<&Course>,

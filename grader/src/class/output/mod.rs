@@ -54,12 +54,6 @@ pub struct Column {
     pub max_score: u32,
 }
 
-impl Run {
-    pub fn full_marks(&self) -> u32 {
-        self.exercises.iter().map(|column| column.max_score).sum()
-    }
-}
-
 pub struct Output {
     pub root: PathBuf,
     pub run: Run,

@@ -100,7 +100,7 @@ impl Exports {
             Some(points) => Scale::given(points),
             None => canvas::scale(output, assignment)?,
         };
-        let book = canvas::scaled_gradebook(output, assignment, scale.points)?;
+        let book = canvas::gradebook(output, assignment, scale.points)?;
         Ok((book, vec![scale.basis]))
     }
 }

@@ -20,8 +20,6 @@ pub struct Args {
     #[command(flatten)]
     options: grading::Options,
     #[command(flatten)]
-    more: grading::MoreOptions,
-    #[command(flatten)]
     destination: Destination,
 }
 
@@ -47,7 +45,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let Graded {
         output,
         exercises_run,
-    } = grading::grade_with_notices(&course, entries, options, &args.more, &locked, show, say)?;
+    } = grading::grade(&course, entries, options, &locked, show, say)?;
     if !course.steps.iter().any(|id| course.has_solution(id)) {
         say("This course is a handout, so the grades leave out its hidden cases.")?;
     }

@@ -41,7 +41,12 @@ fn log(id: &ExerciseId, status: &TaskStatus) -> Result<()> {
     };
     print(&match status {
         TaskStatus::Marked(verdict) => {
-            terminal::render(std::slice::from_ref(verdict), &options) + "\n"
+            terminal::render(
+                terminal::Order::CauseLast,
+                std::slice::from_ref(verdict),
+                &Default::default(),
+                &options,
+            ) + "\n"
         }
         TaskStatus::Fault(error) => format!("{id} is not graded.\n{}\n", describe(error)),
         TaskStatus::NoWork(why) => format!("{id}: {why}\n\n"),

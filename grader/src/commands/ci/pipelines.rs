@@ -79,7 +79,7 @@ fn add_pipeline(context: &Context, args: &Args, out: Option<&Path>, host: &Host)
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let binaries = binaries::read(args.binaries.as_deref())?;
-    let handout = host.handout_with(&checker, &args.only, out, binaries)?;
+    let handout = host.handout(&checker, &args.only, out, binaries)?;
     if handout.is_new {
         say(format!("Wrote a handout to {}.", handout.folder.display()))?;
     }
@@ -94,7 +94,7 @@ fn classroom50(context: &Context, args: &Args, out: Option<&Path>) -> Result<()>
     let folder = pipelines::place(&course, out, "classroom50");
     let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
     let ids = course.select(&args.only)?;
-    for (name, content) in pipelines::classroom50_with(&checker, &ids, binaries)? {
+    for (name, content) in pipelines::classroom50(&checker, &ids, binaries)? {
         put(&course, &folder.join(name), &content)?;
     }
     say(format!(
@@ -113,7 +113,7 @@ fn gradescope_zip(
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
-    let zip = pipelines::gradescope_with(&checker, &course.select(&args.only)?, options, binaries)?;
+    let zip = pipelines::gradescope(&checker, &course.select(&args.only)?, options, binaries)?;
     let path = pipelines::place(&course, out, "autograder.zip");
     pipelines::check_zip_place(&path)?;
     put(&course, &path, &zip)?;

@@ -37,8 +37,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let binaries = binaries::read(args.binaries.as_deref())?;
     let ready = join(binaries.keys(), ", ");
     let checker = Checker::new(&course, None)?;
-    let (tree, warning) = handout::assemble_with_warning(&checker, &ids, &released, binaries)?;
-    handout::write_from(&course, &args.folder, &tree)?;
+    let (tree, warning) = handout::assemble(&checker, &ids, &released, binaries)?;
+    handout::write(&course, &args.folder, &tree)?;
     let solutions = match released.is_empty() {
         true => "no solutions".into(),
         false => format!(

@@ -13,7 +13,7 @@ pub struct NewArgs {
 }
 
 pub fn new(context: &Context, args: &NewArgs) -> Result<Ending> {
-    let id = scaffold::exercise_in(&context.root()?, &args.name)?;
+    let id = scaffold::exercise(&context.root()?, &args.name)?;
     let digits = id.digits();
     say(format!(
         "Added {id}, with an example function in each file. Make them your own:\n  \

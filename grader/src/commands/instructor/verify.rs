@@ -1,6 +1,6 @@
 //! `grader verify`.
 
-use crate::authoring::verify::{Proof, verify_with_warnings};
+use crate::authoring::verify::{Proof, verify};
 use crate::checking::Checker;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print, say};
@@ -24,7 +24,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let ids = course.select(&args.exercises)?;
     let checker = Checker::new(&course, args.generator_seed)?;
-    let (proof, warnings) = verify_with_warnings(&checker, &ids, |done, total, id| {
+    let (proof, warnings) = verify(&checker, &ids, |done, total, id| {
         progress::show(done, total, id)
     })?;
     let Proof {

@@ -190,7 +190,7 @@ fn report(
     if let Some(&first) = searched.first() {
         let mut start = text.clone();
         if args.for_screen {
-            start += &(terminal::render_in(order, &verdicts, &rubrics, &options) + NEW_SCREEN);
+            start += &(terminal::render(order, &verdicts, &rubrics, &options) + NEW_SCREEN);
             text.insert_str(0, &start);
         } else {
             start += &terminal::before_suspects(&verdicts, first, &rubrics, &options);
@@ -203,7 +203,7 @@ fn report(
                 .for_each(|&at| checker.locate(&mut verdicts[at], work));
         });
     }
-    text += &terminal::render_in(order, &verdicts, &rubrics, &options);
+    text += &terminal::render(order, &verdicts, &rubrics, &options);
     if !args.solution {
         let has_hints = |id: &_, function: &str| {
             let settings = checker.course.exercise_settings(id);

@@ -1,6 +1,6 @@
 //! `grader completions`.
 
-use crate::commands::{Cli, Ending, print};
+use crate::commands::{Ending, cli::Cli, print};
 use anyhow::Result;
 use clap::CommandFactory;
 

@@ -114,7 +114,7 @@ impl Destination {
         }
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         if let Some(path) = summary.filter(|_| self.format == GITHUB) {
-            let text = github::summary_with(check.verdicts, &check.rubrics());
+            let text = github::summary(check.verdicts, &check.rubrics());
             let file = std::fs::File::options()
                 .create(true)
                 .append(true)

@@ -27,7 +27,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let path = (args.output.clone()).unwrap_or_else(|| course.root.join("handin.zip"));
     let here = std::env::current_dir()?;
     let misplaced = misplaced::find(&course);
-    let (Packed { code, earlier }, packed) = handin::pack_with(&course, &path, &misplaced)?;
+    let (Packed { code, earlier }, packed) = handin::pack(&course, &path, &misplaced)?;
     // Said at once: the zip is good even if this computer cannot grade it.
     let packed = count(packed, "source file");
     let zip = files::relative(&path, &here);

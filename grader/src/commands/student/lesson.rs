@@ -21,7 +21,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     for constraint in course.constraints(&id)? {
         text += &format!("\n\n**Constraint:** {constraint}\n");
     }
-    print(&lesson::render_with(
+    print(&lesson::render(
         &exercise,
         course.roots(exercise.id()),
         &text,

@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let (entries, rubrics): (_, Vec<_>) = entries.into_iter().collect::<Result<_>>()?;
     let listing = Listing::of(entries);
     print(&match args.format {
-        Format::Text => listing.render_with(&rubrics, terminal::width()),
+        Format::Text => listing.render(&rubrics, terminal::width()),
         Format::Json => serde_json::to_string_pretty(&Document::of(listing, rubrics))? + "\n",
     })?;
     Ok(Ending::Success)

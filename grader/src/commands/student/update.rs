@@ -6,7 +6,7 @@ use crate::course::handout::ready;
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
 use crate::student::update::numbering::{Move, exercise_of};
-use crate::student::update::{Copies, Update, update_folder};
+use crate::student::update::{Copies, Update, update};
 use crate::support::files;
 use crate::support::words::join;
 use anyhow::Result;
@@ -25,7 +25,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let root = context.root()?;
     // Asked first, as the working folder may be one that is renumbered.
     let here = std::env::current_dir()?;
-    let update = update_folder(&root, &args.handout)?;
+    let update = update(&root, &args.handout)?;
     let mut page = Page::new(width());
     let changes = changes(&update);
     page.heading(match changes.is_empty() {

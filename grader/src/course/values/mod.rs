@@ -6,6 +6,8 @@ pub(crate) mod from_drawing;
 pub(crate) mod from_printed;
 pub(crate) mod from_toml;
 pub(crate) mod grid_text;
+#[cfg(test)]
+pub(crate) mod properties;
 pub(crate) mod sample;
 mod special;
 mod stored;

@@ -7,7 +7,7 @@ mod departure;
 mod mismatch;
 mod step;
 
-pub use departure::{Departure, first_difference};
+pub use departure::first_difference;
 pub use step::Step;
 
 use super::fingerprint::call_key;
@@ -37,7 +37,12 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
                 lessons.push((failed.number, lesson));
             }
         }
-        let outcomes = run::run(program, &calls, &evidence.runner.builder.store)?;
+        let outcomes = run::run(
+            program,
+            &calls,
+            &evidence.runner.builder.store,
+            run::Signals::MaySend,
+        )?;
         for ((number, lesson), outcome) in lessons.into_iter().zip(outcomes) {
             let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
             if let Some(departure) = first_difference(&yours, lesson, outcome.answer().is_some()) {

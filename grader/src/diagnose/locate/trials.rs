@@ -62,7 +62,12 @@ impl Tester<'_> {
                 .flat_map(|it| own.chunks(CALLS_IN_A_RUN).map(move |batch| (it, batch)))
             {
                 let calls = Vec::from_iter(batch.iter().map(|&at| self.call(pairs[at])));
-                for (&at, outcome) in batch.iter().zip(run::run(program, &calls, self.store)?) {
+                for (&at, outcome) in batch.iter().zip(run::run(
+                    program,
+                    &calls,
+                    self.store,
+                    run::Signals::MaySend,
+                )?) {
                     outcomes[at] = outcome;
                 }
             }

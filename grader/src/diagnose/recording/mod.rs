@@ -142,7 +142,12 @@ impl<'a> Recorder<'a> {
                 sites: row(1).count(),
             }
         };
-        let outcomes = run::run(&self.program, calls, &self.runner.builder.store)?;
+        let outcomes = run::run(
+            &self.program,
+            calls,
+            &self.runner.builder.store,
+            run::Signals::MaySend,
+        )?;
         Ok(outcomes.into_iter().map(extent).collect())
     }
 }

@@ -9,11 +9,7 @@ use serde_json::json;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The submission's identity comes from the runner's variables. Elsewhere it is `local`.
-pub fn render(verdicts: Verdicts) -> String {
-    render_with(verdicts, &Rubrics::default())
-}
-
-pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
+pub(super) fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let groups: Vec<ScoredGroup> = match verdicts {
         Ok(verdicts) => verdicts
             .iter()

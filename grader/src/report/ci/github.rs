@@ -149,11 +149,7 @@ fn property(text: &str) -> String {
 }
 
 /// Markdown in which everything that a student or a fixture wrote is inside a code block.
-pub fn summary(verdicts: Verdicts) -> String {
-    summary_with(verdicts, &Rubrics::default())
-}
-
-pub(crate) fn summary_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
+pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let verdicts = match verdicts {
         Ok(verdicts) => verdicts,
         Err(fault) => {
@@ -191,7 +187,12 @@ pub(crate) fn summary_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     };
     for verdict in verdicts {
         if verdict.status() == ExerciseStatus::Failed {
-            let report = terminal::render(std::slice::from_ref(verdict), &options);
+            let report = terminal::render(
+                terminal::Order::CauseLast,
+                std::slice::from_ref(verdict),
+                &Default::default(),
+                &options,
+            );
             let report = fenced(&shared::bounded(&terminal::plain(&report)));
             if text.len() + report.len() > MAX_SUMMARY_BYTES {
                 return text + "\nThere is no room for the other failures.\n";

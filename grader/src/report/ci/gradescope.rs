@@ -43,11 +43,7 @@ enum Status {
     Failed,
 }
 
-pub fn render(verdicts: Verdicts) -> String {
-    render_with(verdicts, &Rubrics::default())
-}
-
-pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
+pub fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let mut results = Results::default();
     match verdicts {
         Ok(verdicts) => verdicts.iter().for_each(|verdict| results.add(verdict)),

@@ -9,11 +9,7 @@ use crate::report::rubrics::{Rubrics, ShownRubric};
 use crate::support::words::slug;
 use std::collections::BTreeSet;
 
-pub fn render(verdicts: Verdicts) -> String {
-    render_with(verdicts, &Rubrics::default())
-}
-
-pub(super) fn render_with(verdicts: Verdicts, rubrics: &Rubrics) -> String {
+pub(super) fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let suites: String = match verdicts {
         Ok(verdicts) => verdicts
             .iter()

@@ -16,14 +16,14 @@ pub(crate) const FORMATS: &[Format] = &[
     TEXT,
     JSON,
     Format::new("junit", |check| {
-        junit::render_with(check.verdicts, &check.rubrics())
+        junit::render(check.verdicts, &check.rubrics())
     }),
     GITHUB,
     Format::new("gradescope", |check| {
-        gradescope::render_with(check.verdicts, &check.rubrics())
+        gradescope::render(check.verdicts, &check.rubrics())
     }),
     Format::new("classroom50", |check| {
-        classroom50::render_with(check.verdicts, &check.rubrics())
+        classroom50::render(check.verdicts, &check.rubrics())
     }),
 ];
 

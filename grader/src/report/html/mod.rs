@@ -8,12 +8,6 @@ pub(crate) mod templates;
 
 use crate::support::words::printable;
 
-#[doc(hidden)]
-#[allow(deprecated)]
-pub use crate::compat::html::prose;
-
-pub const THEME: &str = include_str!("templates/theme.css");
-
 /// Safe between tags, in a quoted attribute and in a comment.
 pub fn text(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

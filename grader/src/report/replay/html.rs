@@ -26,17 +26,6 @@ struct Pieces {
     all: Vec<Value>,
 }
 
-/// The page of the shown grids alone.
-pub fn render(film: &Replay) -> String {
-    page(Recorded {
-        title: &film.title,
-        notes: &film.notes,
-        blocks: film.blocks,
-        lines: None,
-        film: Some(film),
-    })
-}
-
 pub(crate) fn page(recorded: Recorded) -> String {
     let mut pieces = Pieces::default();
     let files = recorded.lines.iter().flat_map(|it| &it.trace.map.files);

@@ -14,9 +14,6 @@ pub use frames::Replay;
 use crate::support::words::count;
 use lines::Lines;
 
-#[doc(hidden)]
-pub use crate::compat::paths::report_replay::*;
-
 /// All that is known of one call. It has lines, a film, or both.
 #[derive(Clone, Copy)]
 pub(crate) struct Recorded<'a> {

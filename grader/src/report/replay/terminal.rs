@@ -10,16 +10,6 @@ const MAX_PLOT_WIDTH: usize = 60;
 /// Room for the indent and for the pointer's label.
 const PLOT_MARGIN: usize = 16;
 
-/// The summary and the last frame, for a reader who cannot press keys.
-pub fn still(replay: &Replay, width: usize) -> String {
-    let mut page = Page::new(width);
-    page.heading(&paint(STRONG, &replay.title));
-    page.paragraph(&replay.summary());
-    replay.notes.iter().for_each(|note| page.paragraph(note));
-    last_frame(&mut page, replay, width);
-    page.finish()
-}
-
 pub(crate) fn last_frame(page: &mut Page, replay: &Replay, width: usize) {
     page.panels(vec![grid(replay, replay.steps(), width)]);
     page.gap();

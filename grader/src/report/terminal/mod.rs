@@ -4,7 +4,6 @@
 mod aligned;
 mod blocks;
 pub mod call;
-pub mod comparison;
 mod compiler;
 mod exercise;
 pub mod failure;
@@ -14,16 +13,15 @@ mod options;
 mod overview;
 pub mod page;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod read_back;
 mod scoreboard;
 pub mod side_by_side;
 pub mod value;
 
+pub use crate::report::explanation::failure::Order;
 pub use options::{Layout, Options, width};
-pub use overview::render;
-pub(crate) use overview::{before_suspects, render_in};
+pub(crate) use overview::{before_suspects, render};
 pub use page::plain;
 pub use scoreboard::mark;
-
-#[doc(hidden)]
-pub use crate::compat::paths::report_terminal::*;

@@ -32,7 +32,7 @@ pub(crate) fn before_suspects(
             .push(suspect::at(&TextFile::default(), 0..0, ""))
     });
     let [without, with] =
-        [verdicts, &suspected].map(|it| render_in(Order::CauseLast, it, rubrics, options));
+        [verdicts, &suspected].map(|it| render(Order::CauseLast, it, rubrics, options));
     let lines = without
         .split_inclusive('\n')
         .zip(with.split_inclusive('\n'));
@@ -43,11 +43,7 @@ pub(crate) fn before_suspects(
     same.trim_end_matches('\n').to_owned() + "\n"
 }
 
-pub fn render(verdicts: &[ExerciseVerdict], options: &Options) -> String {
-    render_in(Order::CauseLast, verdicts, &Rubrics::default(), options)
-}
-
-pub(crate) fn render_in(
+pub(crate) fn render(
     order: Order,
     verdicts: &[ExerciseVerdict],
     rubrics: &Rubrics,

@@ -6,14 +6,14 @@ use crate::course::{Example, Function, Type, Value};
 use anyhow::Result;
 
 /// How values get into a test. Each method is given one value for each of the test's examples.
-pub(super) trait Spelling {
+pub trait Spelling {
     /// An expression of this type.
     fn argument(&mut self, ty: &Type, values: &[&Value]) -> Result<String>;
     /// Statements that fail unless the variable holds the value.
     fn checks(&mut self, variable: &str, ty: &Type, values: &[&Value]) -> String;
 }
 
-pub(super) fn statements(
+pub fn statements(
     function: &Function,
     examples: &[Example],
     crate_name: &str,

@@ -1,12 +1,9 @@
-//! Cases as plain `#[test]`s, which need no grader: one to paste and debug, or all of an exercise's.
+//! A case as a plain `#[test]`, which needs no grader, to paste and debug.
 
-mod call;
+pub(crate) mod call;
 mod checks;
 mod copied;
 mod literal;
-mod packed;
-
-pub use packed::PlainTests;
 
 use crate::course::fixtures::case::Files;
 use crate::course::fixtures::test_file::parent_module;

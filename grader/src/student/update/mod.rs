@@ -39,12 +39,8 @@ pub struct Copies {
     pub names: Vec<String>,
 }
 
-pub fn update(course: &Course, from: &Path) -> Result<Update> {
-    update_folder(&course.root, from)
-}
-
-/// The same, for a copy that may be too damaged to be opened as a course.
-pub(crate) fn update_folder(root: &Path, from: &Path) -> Result<Update> {
+/// Takes the copy's folder, as it may be too damaged to be opened as a course.
+pub(crate) fn update(root: &Path, from: &Path) -> Result<Update> {
     ensure!(
         integrity::is_handout(root),
         "{} did not come as a handout, as it has no {}; if it is a Git clone, use `git pull`",

@@ -7,9 +7,6 @@ use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-#[doc(hidden)]
-pub use crate::compat::paths::student_update_numbering::*;
-
 /// The folders that hold one folder for each exercise.
 const PARENTS: [&str; 3] = ["exercises", "fixtures", "solutions"];
 

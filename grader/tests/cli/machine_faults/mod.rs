@@ -4,10 +4,9 @@
 mod set_ups;
 
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};
+use crate::files;
 use crate::signals::{computing_for, descendants, send};
-use crate::support::{PICTURES, Run, SYMMETRY, Toy};
-use grader::confine::set_mode;
-use grader::support::files;
+use crate::support::{PICTURES, Run, SYMMETRY, Toy, set_mode};
 use rustix::process::Signal;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,7 +38,7 @@ fn rows(toy: &Toy) -> Vec<String> {
 
 fn script(toy: &Toy, name: &str, text: &str) -> PathBuf {
     toy.write(&format!("../{name}"), format!("#!/bin/sh\n{text}\n"));
-    set_mode(&beside(toy, name), 0o755).unwrap();
+    set_mode(&beside(toy, name), 0o755);
     beside(toy, name)
 }
 
@@ -135,7 +134,7 @@ fn every_damaged_file_of_the_cache_is_made_again() {
     };
     mark();
     for (number, (damage, is_chosen)) in damages.into_iter().zip(kinds).enumerate() {
-        let mut chosen = files::walk(&toy.path("target/grader"), 10_000).unwrap();
+        let mut chosen = files::walk(&toy.path("target/grader")).unwrap();
         chosen.retain(|path| is_chosen(&files::name_of(path)));
         assert!(chosen.len() > 3);
         for path in chosen {

@@ -120,7 +120,7 @@ impl Watch {
         let mut pane = Pane::default();
         let rows = self
             .listing
-            .rows_with(&self.rubrics, width.saturating_sub(2))
+            .rows(&self.rubrics, width.saturating_sub(2))
             .into_iter();
         let rows = rows.enumerate().map(|(place, row)| {
             let pointer = if place == self.cursor { ">" } else { " " };

@@ -4,6 +4,8 @@ mod cell;
 mod layout;
 mod refusal;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use shape::Ragged;
 

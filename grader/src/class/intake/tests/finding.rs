@@ -1,9 +1,8 @@
 //! Finding students and their code in what an instructor is given. Nothing here is built.
 
-use crate::inbox::{Files, Inbox, zip};
-use crate::support::{PICTURES, SYMMETRY};
-use grader::class::intake::{self, Contents, Entry};
-use grader::support::files;
+use super::{Files, Inbox, PICTURES, SYMMETRY, zip};
+use crate::class::intake::{self, Contents, Entry};
+use crate::support::files;
 
 #[test]
 fn exercises_are_found_however_they_are_wrapped() {
@@ -112,7 +111,7 @@ fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
     for form in ["in/all.zip", "in", "out/all", "out"] {
         assert_eq!(inbox.outline(form), outline, "{form}");
     }
-    let roll = intake::call_roll(&inbox.path("in"), &inbox.course).unwrap();
+    let roll = intake::find_submissions(&inbox.path("in"), &inbox.course).unwrap();
     assert_eq!(roll.strays, ["grades.csv"]);
     let facts = |entry: Entry| (entry.platform_id.unwrap(), entry.late);
     roll.entries.into_iter().map(facts).collect()
@@ -219,7 +218,7 @@ fn candidates_that_differ_are_named_and_copies_are_one() {
 
 #[test]
 fn what_cannot_be_placed_is_named_and_is_no_zero() {
-    let stub = include_bytes!("../toy/exercises/02_symmetry/src/lib.rs");
+    let stub = include_bytes!("../../../../tests/toy/exercises/02_symmetry/src/lib.rs");
     let inbox = Inbox::with(&[
         ("ada/01_pictures/src/lib.rs", b"a"),
         ("ada/02_symmetry/src/lib.rs", stub),
@@ -243,4 +242,50 @@ fn what_cannot_be_placed_is_named_and_is_no_zero() {
     inbox.assert_note("cy", "cy.tar.gz is not a zip");
     inbox.assert_note("di", "di.zip is damaged");
     inbox.assert_note("ed", "not taken: report.pdf");
+}
+
+#[test]
+fn a_submission_may_be_wrapped_in_a_folder_named_target() {
+    let tag = b"Signature: 8a477f597d28d172789f06886806bc55";
+    let inbox = Inbox::with(&[
+        ("ada/target/exercises/01_pictures/src/lib.rs", b"a"),
+        ("bo.zip", &zip(&[("target/01_pictures/src/lib.rs", b"b")])),
+        ("cy/01_pictures/src/lib.rs", b"c"),
+        ("cy/01_pictures/src/target/CACHEDIR.TAG", tag),
+        ("cy/01_pictures/src/target/01_pictures/src/lib.rs", b"x"),
+        ("target/01_pictures/src/lib.rs", b"d"),
+    ]);
+    let all = ["ada 01=a", "bo 01=b", "cy 01=c", "target 01=d"];
+    assert_eq!(inbox.outline(""), all);
+}
+
+#[test]
+fn a_gradescope_export_is_read_under_its_submitters_names() {
+    const METADATA: &str = include_str!("../../../../tests/zips/submission_metadata.yml");
+    let export = |metadata: &str, code: [&str; 2]| {
+        let path = |number| format!("assignment_5_export/submission_{number}/{PICTURES}");
+        let list = "assignment_5_export/submission_metadata.yml";
+        let [one, two] = code.map(str::as_bytes);
+        zip(&[
+            (&path(1), one),
+            (&path(2), two),
+            (list, metadata.as_bytes()),
+        ])
+    };
+    let inbox = Inbox::with(&[
+        ("good.zip", &export(METADATA, ["a", "b"])),
+        (
+            "bad.zip",
+            &export(&METADATA.replace("'007'", "[7"), ["a", "b"]),
+        ),
+    ]);
+    let expected = [
+        "Bo Li (bo@uni.example) 01=a",
+        "Bo Li (li@uni.example) 01=b",
+        "Lost Work 01? 02? 03?",
+        "Zoë King 01=a",
+    ];
+    assert_eq!(inbox.outline("good.zip"), expected);
+    let refusal = inbox.refusal("bad.zip");
+    assert!(refusal.contains("submission_metadata.yml") && refusal.contains("line 5"));
 }

@@ -1,28 +1,24 @@
-//! Properties of the grid reader, the spelling of values, and the diff.
-// The library is reached here by its released paths.
-#![allow(deprecated)]
+//! Properties of the grid reader and the spelling of values.
 
-use grader::course::document::Table;
-use grader::course::grid_text;
-use grader::course::literal::{Literals, NamedGrids};
-use grader::course::problem::TextFile;
-use grader::course::spelling::spell;
-use grader::course::types::{ListKind, MapKind, TextKind, Type};
-use grader::course::value::{Rows, Tag, Value};
-use grader::report::terminal::comparison::Comparison;
-use grader::report::terminal::{Layout, grid, page::Page, plain};
-use grader::support::words::join;
+use crate::course::document::Table;
+use crate::course::problem::TextFile;
+use crate::course::values::from_toml::{Literals, NamedGrids};
+use crate::course::values::grid_text;
+use crate::course::values::to_toml::to_toml;
+use crate::course::values::types::{ListKind, MapKind, TextKind, Type};
+use crate::course::values::value::{Rows, Value};
+use crate::support::words::join;
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-fn rectangle(sides: RangeInclusive<usize>, largest: i128) -> impl Strategy<Value = Rows> {
+pub fn rectangle(sides: RangeInclusive<usize>, largest: i128) -> impl Strategy<Value = Rows> {
     (sides.clone(), sides).prop_flat_map(move |(rows, cols)| vec(vec(0..=largest, cols), rows))
 }
 
-fn square(sides: RangeInclusive<usize>, largest: i128) -> impl Strategy<Value = Rows> {
+pub fn square(sides: RangeInclusive<usize>, largest: i128) -> impl Strategy<Value = Rows> {
     sides.prop_flat_map(move |side| vec(vec(0..=largest, side), side))
 }
 
@@ -98,7 +94,7 @@ fn value_of(of: &Type) -> BoxedStrategy<Value> {
     }
 }
 
-fn two_of_a_type() -> impl Strategy<Value = (Type, Value, Value)> {
+pub fn two_of_a_type() -> impl Strategy<Value = (Type, Value, Value)> {
     any_type().prop_flat_map(|of| (Just(of.clone()), value_of(&of), value_of(&of)))
 }
 
@@ -113,46 +109,6 @@ fn read_back(spelled: &str, of: &Type) -> Result<Value, String> {
         .unwrap();
     let read = Literals::new(&file, &NamedGrids::new()).read(&node, of);
     read.map_err(|problems| format!("{spelled}: {}", problems.0[0].message))
-}
-
-fn diff(expected: &Value, actual: &Value, width: usize) -> String {
-    let mut page = Page::new(width);
-    let (tolerance, blocks) = (0.0, true);
-    let layout = Layout { width, blocks };
-    Comparison { tolerance, layout }.draw(&mut page, "", expected, actual);
-    plain(&page.finish())
-}
-
-fn widest(text: &str) -> usize {
-    text.lines()
-        .map(textwrap::core::display_width)
-        .max()
-        .unwrap_or(0)
-}
-
-/// The cells that stand in brackets in the drawing of a grid.
-fn bracketed(panel: &[String]) -> grid::Cells {
-    let lines = panel[2..]
-        .iter()
-        .map(|line| plain(line))
-        .filter(|line| !line.contains('─'));
-    let mut cells = grid::Cells::new();
-    for (row, line) in lines.enumerate() {
-        let line = line
-            .replace('[', " [ ")
-            .replace(']', " ] ")
-            .replace('│', " ");
-        let (mut col, mut open) = (0, false);
-        for word in line.split_whitespace().skip(1) {
-            if word == "[" || word == "]" {
-                open = word == "[";
-            } else {
-                cells.extend(open.then_some((row, col)));
-                col += 1;
-            }
-        }
-    }
-    cells
 }
 
 proptest! {
@@ -220,7 +176,7 @@ proptest! {
 
     #[test]
     fn a_spelled_value_reads_back((of, value, _) in two_of_a_type(), blocks: bool) {
-        prop_assert_eq!(read_back(&spell(&value, &of, blocks), &of), Ok(value));
+        prop_assert_eq!(read_back(&to_toml(&value, &of, blocks), &of), Ok(value));
     }
 
     #[test]
@@ -229,38 +185,7 @@ proptest! {
         blocks: bool,
     ) {
         let (of, grid) = (Type::grid(Type::int("i8")), Value::grid(&rows));
-        prop_assert_eq!(read_back(&spell(&grid, &of, blocks), &of), Ok(grid));
-    }
-
-    #[test]
-    fn exactly_the_changed_cells_are_marked(
-        expected in square(1..=16, 16),
-        changed in btree_set((0..16usize, 0..16usize), 0..40),
-        blocks: bool,
-    ) {
-        let side = expected.len();
-        let changed: grid::Cells = changed.iter().map(|(row, col)| (row % side, col % side)).collect();
-        let mut actual = expected.clone();
-        changed.iter().for_each(|&(row, col)| actual[row][col] += 1);
-        let marked = grid::differing(&expected, &actual);
-        let drawing = grid::Drawing {
-            title: "yours",
-            rows: &actual,
-            marked: &marked,
-            style: anstyle::Style::new(),
-            like: &expected,
-        };
-        prop_assert_eq!(bracketed(&drawing.panel(Layout { width: 120, blocks })), changed);
-    }
-
-    #[test]
-    fn a_diff_of_grids_fits_the_width(
-        expected in prop_oneof![square(1..=16, 16), rectangle(1..=20, 300)],
-        actual in prop_oneof![square(1..=16, 16), vec(vec(-9..300i128, 0..40), 0..6)],
-        width in 40..130usize,
-    ) {
-        let text = diff(&Value::grid(&expected), &Value::grid(&actual), width);
-        prop_assert!(widest(&text) <= width, "{text}");
+        prop_assert_eq!(read_back(&to_toml(&grid, &of, blocks), &of), Ok(grid));
     }
 
     #[test]
@@ -268,27 +193,5 @@ proptest! {
         let (whole, abridged) = (value.to_string(), value.abridged(chars));
         prop_assert!(abridged.chars().count() <= chars, "{abridged}");
         prop_assert_eq!(abridged == whole, whole.chars().count() <= chars);
-    }
-
-    #[test]
-    fn a_diff_of_long_lists_cuts_no_tuple(
-        cells in vec((0..200i128, 0..200i128), 2..80),
-        kept in 0..80usize,
-        width in 40..130usize,
-    ) {
-        let cell = |&(row, col): &(i128, i128)| Value::Tuple(vec![Value::Int(row), Value::Int(col)]);
-        let [all, some] = [&cells[..], &cells[..kept % cells.len()]]
-            .map(|cells| Value::List(cells.iter().map(cell).collect()));
-        let none = Value::Data(Tag::new("None", Vec::new()), Vec::new());
-        let wrapped = Value::Data(Tag::new("Some", Vec::new()), vec![all.clone()]);
-        for text in [diff(&all, &some, width), diff(&some, &all, width), diff(&wrapped, &none, width)] {
-            prop_assert_eq!(text.matches('(').count(), text.matches(')').count(), "{}", text);
-        }
-    }
-
-    #[test]
-    fn any_diff_fits_the_width((_, expected, actual) in two_of_a_type(), width in 40..130usize) {
-        let text = diff(&expected, &actual, width);
-        prop_assert!(widest(&text) <= width, "{text}");
     }
 }

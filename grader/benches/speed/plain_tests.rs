@@ -1,9 +1,9 @@
 //! All of an exercise's cases as tests, with their values packed so as to be cheap to build and to
-//! run. The benchmark holds the grader against these.
+//! run. The grader is held against these.
 
-use super::call::{self, Spelling};
 use crate::course::values::types::{ListKind, TextKind};
 use crate::course::{Callee, Case, Example, Exercise, Type, Value};
+use crate::plain_test::call::{self, Spelling};
 use crate::support::words::join;
 use anyhow::{Context, Result, bail, ensure};
 

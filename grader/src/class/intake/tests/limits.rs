@@ -1,7 +1,6 @@
 //! Links, damage and sizes in submissions: each costs one student a look, and no one else anything.
 
-use crate::inbox::{Inbox, zip};
-use crate::support::{PICTURES, SYMMETRY};
+use super::{Inbox, PICTURES, SYMMETRY, zip};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::io::Cursor;
 use zip::write::SimpleFileOptions;
@@ -145,4 +144,18 @@ fn a_damaged_zip_gives_the_right_code_or_a_note() {
             inbox.assert_code_or_empty_mark(damaged, &code);
         }
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_matters_only_if_the_code_names_it() {
+    let inbox = Inbox::with(&[("ada/01_pictures/src/lib.rs", b"a")]);
+    for (link, target) in [("src/gone.rs", "nowhere"), ("a", "."), ("src/b", ".")] {
+        std::os::unix::fs::symlink(target, inbox.path("ada/01_pictures").join(link)).unwrap();
+    }
+    assert_eq!(inbox.outline(""), ["ada 01=a"]);
+
+    std::fs::write(inbox.path("ada/01_pictures/src/lib.rs"), "mod gone;").unwrap();
+    assert_eq!(inbox.outline(""), ["ada 01?"]);
+    inbox.assert_note("ada", "src/gone.rs is a link");
 }

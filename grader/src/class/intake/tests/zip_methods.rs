@@ -1,7 +1,7 @@
 //! Zips as other programs write them. Those in `tests/zips` are named after their program and
 //! method, and hold one `01_pictures/src/lib.rs`.
 
-use crate::inbox::Inbox;
+use super::Inbox;
 use std::path::Path;
 
 const METHODS: [&str; 5] = [
