@@ -34,14 +34,19 @@ pub(crate) fn read_if_within(path: &Path, limit: u64) -> Option<Vec<u8>> {
     fits.then(|| read_limited(File::open(path).ok()?, limit).ok())?
 }
 
-/// UTF-8 as text with plain line ends and no byte order mark.
-pub fn decode(bytes: &[u8]) -> Result<String> {
+/// UTF-8 as text with no byte order mark.
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str> {
     let text = str::from_utf8(bytes).map_err(|error| {
         let before = &bytes[..error.valid_up_to()];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         anyhow!("line {line} is not UTF-8; save the file with the encoding UTF-8")
     })?;
-    let text = text.trim_start_matches('\u{feff}');
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+/// The same, with plain line ends.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let text = as_text(bytes)?;
     // Every check decodes the course, and one byte is found much sooner than two.
     Ok(match text.contains('\r') {
         true => text.replace("\r\n", "\n"),

@@ -54,7 +54,7 @@ fn grade(toy: &Toy, flags: &[&str]) -> Run {
 #[test]
 fn canvas_gets_a_grade_for_everyone_who_has_one() {
     let toy = class(["kingada_11_901", "libo_late_12_902", "foxcy_13_903"]);
-    let canvas = ["--canvas", "Lab 7 (8812)"];
+    let canvas = ["--canvas", "Lab 7 (8812)", "--canvas-points", "6"];
     grade(&toy, &canvas)
         .exits(0)
         .says("an exercise has none yet: foxcy");
@@ -80,17 +80,17 @@ fn canvas_gets_a_grade_for_everyone_who_has_one() {
 fn moodles_worksheet_is_filled_in_however_it_was_saved() {
     let toy = moodle_class();
     let filled = (WORKSHEET.replace("Submitted,,", "Submitted,33.33,"))
-        .replace("7.00", "0")
+        .replace("7.00", "0.000001")
         .replace("=Di", "'=Di");
     let from_excel = format!("\u{feff}Lab 7;;\n{};;;\n", WORKSHEET.replace(',', ";"));
-    let from_excel = from_excel.replace("neat;", "neat,").replace('\n', "\r\n");
+    let from_excel = (from_excel.replace('\n', "\r\n")).replace("neat;\r", "neat,");
     for saved in [WORKSHEET, &from_excel] {
         toy.write("sheet.csv", saved);
         let run = grade(&toy, &["--moodle", "sheet.csv"]);
         run.exits(0)
             .says("For Moodle, 2 grades")
             .says("has none yet: Cy Fox");
-        run.says("another grade in the worksheet: Bo Li")
+        run.says("which this replaces: Bo Li")
             .says("from them: =Di (14)");
         assert_eq!(toy.read("../out/moodle.csv"), filled);
         assert_eq!(toy.read("sheet.csv"), saved);
@@ -116,8 +116,7 @@ fn moodles_worksheet_is_filled_in_however_it_was_saved() {
         &["--moodle", "sheet.csv", "--moodle-column", "Bewertung"],
     );
     run.exits(0).says("their id and name: Bo Li, Cy Fox");
-    let rows =
-        "Teilnehmer/in11,Ada King,,\"0,5\",\"0,75\"\nTeilnehmer/in12,Someone Else,,,\"0,75\"\n";
+    let rows = "Teilnehmer/in11,Ada King,,0.5,\"0,75\"\nTeilnehmer/in12,Someone Else,,,\"0,75\"\n";
     assert!(toy.read("../out/moodle.csv").ends_with(rows));
 }
 

@@ -40,7 +40,10 @@ fn canvas_grades_are_out_of_what_the_assignment_is_worth() {
     give(&toy, "11", "2.01");
     let ada = || rows(&toy, "canvas.csv").pop().unwrap();
     let run = grade(&toy, "--adjustments points.csv --canvas Lab~7~(8812)");
-    run.exits(0).says("Assumed to be out of 4 in Canvas");
+    run.exits(2).says("as --roster").says("--canvas-points 10");
+    assert!(!toy.path("../out/canvas.csv").exists());
+    let flags = "--adjustments points.csv --canvas Lab~7~(8812) --canvas-points 4";
+    grade(&toy, flags).exits(0);
     assert_eq!(ada(), "kingada,11,,,,2.01");
 
     toy.write("export.csv", EXPORT);
@@ -60,6 +63,43 @@ fn canvas_grades_are_out_of_what_the_assignment_is_worth() {
     toy.write("export.csv", EXPORT.replace("10.00", "10.000"));
     let run = grade(&toy, "--roster export.csv --canvas Lab~7~(8812)");
     run.exits(2).says("line 3: the points of");
+}
+
+#[test]
+fn missing_work_replaces_a_grade_only_if_the_staff_have_set_it() {
+    let toy = class(&["kingada_11_901_lab.zip"]);
+    let export = (EXPORT.replace("12,A,,,", "12,A,,9.00,")).replace("13,A,,,", "13.0,A,,EX,");
+    toy.write("export.csv", export);
+    let flags = "--roster export.csv --canvas Lab~7~(8812)";
+    let run = grade(&toy, flags);
+    run.exits(0).says("has a grade there: Li, Bo");
+    assert_eq!(rows(&toy, "canvas.csv")[1..], ["kingada,11,,,,0"]);
+
+    for exercise in ["01", "total"] {
+        let lines =
+            format!("student,exercise,points,reason\n12.0,{exercise},1,\n13,{exercise},1,\n");
+        toy.write("points.csv", lines);
+        std::fs::remove_dir_all(toy.path("../out")).unwrap();
+        let run = grade(&toy, &format!("{flags} --adjustments points.csv"));
+        run.exits(0).says("has them excused: Fox, Cy");
+        let known = ["\"Li, Bo\",12,,,,2.5", "kingada,11,,,,0"];
+        assert_eq!(rows(&toy, "canvas.csv")[1..], known);
+    }
+}
+
+#[test]
+fn a_changed_workbook_is_kept_in_the_history() {
+    let toy = class(&["ada.zip"]);
+    toy.write("../out/grades.xlsx", "mine");
+    grade(&toy, "").exits(2).says("holds a grades.xlsx");
+    std::fs::remove_dir_all(toy.path("../out")).unwrap();
+    let workbook = || std::fs::read(toy.path("../out/grades.xlsx")).unwrap();
+    grade(&toy, "").exits(0);
+    let first = workbook();
+    toy.write("../out/grades.xlsx", "changed");
+    grade(&toy, "").exits(0);
+    assert_eq!(workbook(), first);
+    assert_eq!(toy.read("../out/staff/history/001/grades.xlsx"), "changed");
 }
 
 #[test]
@@ -103,7 +143,7 @@ fn canvas_anonymous_ids_are_one_student_each() {
 
     let joined = "student,id,anonymous id\nAda,11,Xy7Qz\nBo,12,12345\nCy,13,abcde\n";
     toy.write("export.csv", joined);
-    grade(&toy, "--roster export.csv --canvas Quiz").exits(0);
+    grade(&toy, "--roster export.csv --canvas Quiz --canvas-points 4").exits(0);
     let all = ["Cy,13,,,,0", "anon_12345,12,,,,0", "anon_Xy7Qz,11,,,,0"];
     assert_eq!(rows(&toy, "canvas.csv")[1..], all);
 }
@@ -118,7 +158,7 @@ fn a_moodle_worksheet_gives_lateness_and_the_scale_in_any_language() {
         Teilnehmer/in11,Ada King,Abgegeben – 2 Stunden später - Bewertet,\"7,000\",\"100,000\",Ja,-\n\
         Teilnehmer/in12,Bo Li,Abgegeben - Möglich bis: 8. Mai 2027,,\"100,000\",Ja,-\n\
         Teilnehmer/in13,Cy Fox,Keine Abgabe - Überfällig seit: 2 Tage,,\"100,000\",Ja,-\n";
-    for (sheet, filled) in [(english, ",62.5,100.000,"), (german, ",\"62,5\",\"100,")] {
+    for (sheet, filled) in [(english, ",62.5,100.000,"), (german, ",62.5,\"100,")] {
         let toy = class(&[
             "Ada King_11_assignsubmission_file_lab.zip",
             "Bo Li_12_assignsubmission_file_lab.zip",
@@ -165,7 +205,7 @@ fn a_gradescope_export_is_graded_under_its_submitters_names() {
     give(&toy, "bo@uni.example", "3");
     grade(
         &toy,
-        "--roster roster.csv --adjustments points.csv --canvas Lab",
+        "--roster roster.csv --adjustments points.csv --canvas Lab --canvas-points 4",
     )
     .exits(0);
     let all = [

@@ -124,8 +124,10 @@ fn the_rosters_other_columns_serve_adjustments_and_gradebooks() {
     grade_with(&toy, "roster", CANVAS).says("not taken for students: Student, Test");
     let by_hand = format!("{ADJUSTMENTS}\"King, Ada\",01,3,\nbli,02,1,\n");
     grade_with(&toy, "adjustments", &by_hand).exits(0);
-    toy.run(&format!("{GRADE} --out ../marks --canvas Lab"))
-        .exits(0);
+    toy.run(&format!(
+        "{GRADE} --out ../marks --canvas Lab --canvas-points 6"
+    ))
+    .exits(0);
     let book = toy.read("../marks/canvas.csv");
     assert!(
         book.ends_with("\"Li, Bo\",4412,,,,1\naking,4411,,,,3\n"),

@@ -1,21 +1,17 @@
 //! Canvas's gradebook import.
 
-use super::canvas_scale::Scale;
-use super::gradebook::{Grade, Gradebook, PENDING};
+use super::canvas_export::{Export, Found};
+use super::gradebook::{Concern, Gradebook};
+use super::outcome::{Held, Outcome, Sent};
 use crate::class::intake::anonymous_id;
-use crate::class::output::Output;
-use crate::class::sheets::roster::Doubt;
 use crate::class::sheets::safe_csv::{Writer, inert};
-use crate::class::sheets::stored::StaffSheets;
+use crate::class::sheets::{Sheet, fold};
 use crate::support::points::Points;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
 use std::str::FromStr;
 
 pub const FILE: &str = "canvas.csv";
-
-const BY_NAME: &str = "No Canvas id, so Canvas will go by the name";
-const ANONYMOUS: &str = "Left out, as Canvas imports no anonymous id; enter them in SpeedGrader";
-const IN_GROUP: &str = "Left out, as Canvas gives a group's grade to all its members";
 
 /// The title of an assignment's column.
 #[derive(Clone)]
@@ -41,51 +37,133 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
-    pub(super) fn title(&self) -> &str {
+    pub fn title(&self) -> &str {
         &self.0
     }
 }
 
-/// By the roster that the output folder remembers.
-pub(crate) fn scale(output: &Output, assignment: &Assignment) -> Result<Scale> {
-    let first = output.read_results().next().transpose()?;
-    let full_marks = first.map_or(Points::ZERO, |result| result.full_marks());
-    let roster = StaffSheets::read_but(&output.root, None, true)?.roster;
-    Scale::find(roster.as_ref(), assignment, full_marks)
+/// The value of `--canvas-points`.
+pub fn parse_points(text: &str) -> Result<Points> {
+    let points = Points::parse(text).filter(|&points| points > Points::ZERO);
+    points.context("write a number above 0 and below 100000, such as 10 or 7.5")
 }
 
-pub(crate) fn gradebook(
-    output: &Output,
-    assignment: &Assignment,
-    maximum: Points,
-) -> Result<Gradebook> {
-    let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
-    let mut table = Writer::new(titles.into_iter().chain([&*assignment.0]))?;
-    table.row(["Points Possible", "", "", "", "", &maximum.to_string()])?;
-    let mut book = Gradebook::default();
-    for result in output.read_results() {
-        let result = result?;
-        if result.platform_id.is_none() && anonymous_id(&result.student).is_some() {
-            book.remark(ANONYMOUS, &result.student);
-            continue;
-        }
-        let grade = match Grade::of(&result, maximum) {
-            Grade::Points(points) => points.to_string(),
-            Grade::Excused => "EX".into(),
-            // An empty cell could clear a grade that was given by hand.
-            Grade::Pending => {
-                let in_group = result.notes.iter().any(|it| it == Doubt::Groups.note());
-                book.remark(if in_group { IN_GROUP } else { PENDING }, &result.student);
-                continue;
+/// An assignment's column in Canvas. An import does not change its points, so grades must fit them.
+pub struct Column {
+    assignment: Assignment,
+    points: Points,
+    /// Where the points come from, for the staff to check.
+    basis: String,
+    export: Option<Export>,
+}
+
+/// The row of Canvas that a result leads to.
+struct Target<'a> {
+    key: Key,
+    id: Option<&'a str>,
+    held: Held,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Id(String),
+    Name(String),
+}
+
+impl Column {
+    /// Refuses unless `points` or the roster says what the assignment is worth.
+    pub fn find(
+        roster: Option<&Sheet>,
+        assignment: &Assignment,
+        points: Option<Points>,
+    ) -> Result<Self> {
+        let title = assignment.title();
+        let export = roster.map(|roster| Export::read(roster, title));
+        let export = export.transpose()?.flatten();
+        let unknown = |why: String| {
+            format!(
+                "Canvas does not scale grades, so it must be known what `{title}` is worth there, \
+                 and {why}; give Canvas's gradebook export with its points as --roster, or add \
+                 them as in --canvas-points 10"
+            )
+        };
+        let (points, basis) = match (points, roster.map(|roster| roster.path.display()), &export) {
+            (Some(points), ..) => (points, "as --canvas-points says".into()),
+            (None, None, _) => bail!(unknown("there is no roster".into())),
+            (None, Some(path), None) => bail!(unknown(format!("{path} has no such column"))),
+            (None, Some(path), Some(export)) => {
+                let none = || unknown(format!("{path} gives it no `Points Possible`"));
+                let (points, place) = export.points(title)?.with_context(none)?;
+                (points, format!("the `Points Possible` in {place}"))
             }
         };
-        let id = result.platform_id.unwrap_or_default();
-        if id.is_empty() {
-            book.remark(BY_NAME, &result.student);
-        }
-        table.row([&*result.student, &id, "", "", "", &grade])?;
-        book.grades += 1;
+        Ok(Self {
+            assignment: assignment.clone(),
+            points,
+            basis,
+            export,
+        })
     }
-    book.csv = table.finish()?;
-    Ok(book)
+
+    /// Whoever is left alone has no row, as an empty cell could clear their grade.
+    pub fn fill(&self, outcomes: &[Outcome]) -> Result<Gradebook> {
+        let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
+        let mut table = Writer::new(titles.into_iter().chain([self.assignment.title()]))?;
+        table.row(["Points Possible", "", "", "", "", &self.points.to_string()])?;
+        let targets = Vec::from_iter(outcomes.iter().map(|outcome| self.target(outcome)));
+        let mut claims = HashMap::<&Key, usize>::new();
+        for target in targets.iter().flatten() {
+            *claims.entry(&target.key).or_default() += 1;
+        }
+        let mut book = Gradebook::default();
+        for (outcome, target) in outcomes.iter().zip(&targets) {
+            let sent = match target {
+                Ok(target) if claims[&target.key] > 1 => Err(Concern::SharedRow),
+                Ok(target) => {
+                    (outcome.sent_over(target.held, self.points)).map(|sent| (target, sent))
+                }
+                Err(concern) => Err(*concern),
+            };
+            let mut note = |concern| book.note(concern, &outcome.student);
+            let Ok((target, sent)) = sent.map_err(&mut note) else {
+                continue;
+            };
+            let (grade, replaces) = match sent {
+                Sent::Points(points) => (points.to_string(), target.held.is_changed_by(points)),
+                Sent::Excused => (
+                    "EX".into(),
+                    matches!(target.held, Held::Number(_) | Held::Text),
+                ),
+            };
+            let concerns = [
+                target.id.is_none().then_some(Concern::ByName),
+                replaces.then_some(Concern::Replaced),
+                outcome.concern(),
+            ];
+            concerns.into_iter().flatten().for_each(note);
+            let id = target.id.unwrap_or_default();
+            table.row([&*outcome.student, id, "", "", "", &grade])?;
+            book.grades += 1;
+        }
+        book.advice = vec![format!("Out of {}, {}.", self.points, self.basis)];
+        book.csv = table.finish()?;
+        Ok(book)
+    }
+
+    fn target<'a>(&'a self, outcome: &'a Outcome) -> Result<Target<'a>, Concern> {
+        let own_id = outcome.platform_id.as_deref();
+        if own_id.is_none() && anonymous_id(&outcome.student).is_some() {
+            return Err(Concern::Anonymous);
+        }
+        let (id, held) = match self.export.as_ref().map(|export| export.find(outcome)) {
+            Some(Found::One(student)) => (own_id.or(student.id.as_deref()), student.held),
+            Some(Found::Several) if own_id.is_none() => return Err(Concern::NoRow),
+            _ => (own_id, Held::Nothing),
+        };
+        let key = match id {
+            Some(id) => Key::Id(fold(id)),
+            None => Key::Name(fold(&outcome.student)),
+        };
+        Ok(Target { key, id, held })
+    }
 }

@@ -1,6 +1,10 @@
-//! Results as files that a learning platform imports. Each has one grade for the whole run.
+//! Results as files that a learning platform imports. Each has one grade for the whole assignment,
+//! and only for those whose grade is known.
 
-pub mod canvas;
-pub(crate) mod canvas_scale;
-pub mod gradebook;
-pub mod moodle;
+pub(crate) mod canvas;
+mod canvas_export;
+pub(crate) mod gradebook;
+pub(crate) mod moodle;
+pub(crate) mod outcome;
+#[cfg(test)]
+mod tests;

@@ -1,15 +1,14 @@
 //! Moodle's offline grading worksheet, filled in.
 
-use super::gradebook::{Grade, Gradebook, PENDING};
-use crate::class::intake::Entry;
-use crate::class::output::Output;
-use crate::class::sheets::safe_csv::inert;
-use crate::class::sheets::worksheet::{self, number};
-use crate::class::sheets::{Row, Sheet, Table, letters};
+use super::gradebook::{Concern, Gradebook};
+use super::outcome::{Held, Outcome, Sent};
+use crate::class::sheets::safe_csv::guarded;
+use crate::class::sheets::worksheet::{self, Status, Work};
+use crate::class::sheets::{Row, Sheet, Table, fold, letters, number};
 use crate::support::points::Points;
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 pub const FILE: &str = "moodle.csv";
 
@@ -19,38 +18,43 @@ const SECOND_IMPORT: &str = "Moodle skips, without a word, each row whose grade 
     worksheet was downloaded, as by an earlier import. To import again, download a new worksheet \
     for --moodle, or tick \"Allow updating records that have been modified more recently in \
     Moodle than in the spreadsheet\".";
-
-const NO_ROW: &str = "No grade, as no one row has their id and name";
-const NO_RESULT: &str = "Left as they were, as nothing came from them";
-const EXCUSED: &str = "No grade, as all is excused; exclude it in Moodle's gradebook";
-const REPLACED: &str = "Had another grade in the worksheet";
+/// Some versions of Moodle pass over a 0, however it is written. All store five decimals, so this
+/// arrives as 0.
+const ZERO: &str = "0.000001";
+/// Parts of the comments' title, for a worksheet whose columns were moved.
+const COMMENT_WORDS: [&str; 4] = ["feedback", "comment", "coment", "kommentar"];
 
 pub struct Worksheet {
     path: PathBuf,
     titles: Vec<String>,
     columns: Columns,
     /// By participant id, with their places in the worksheet.
-    places: BTreeMap<String, usize>,
+    places: HashMap<String, usize>,
+    /// The same, by each of [`Participant::names`].
+    bearers: HashMap<String, BTreeSet<usize>>,
     participants: Vec<Participant>,
 }
 
 struct Participant {
-    cells: Vec<String>,
+    row: Row,
     /// The cells that could name them, as [`letters`].
     names: Vec<String>,
     shown: String,
     maximum: Points,
-    late: bool,
-    has_decimal_comma: bool,
+    status: Status,
+    held: Held,
 }
 
 impl Worksheet {
-    pub fn read(path: &Path, grade_title: &str) -> Result<Self> {
-        let sheet = Sheet::read(path)?;
+    pub fn read(sheet: &Sheet, grade_title: &str) -> Result<Self> {
+        let path = &sheet.path;
         let titled = sheet.table(|row| row.cells.len() > 2 && row.column(&[grade_title]).is_some());
         let table = match titled? {
-            Some(table) => table.header.column(&[grade_title]).map(|it| (table, it)),
-            None if grade_title == GRADE_TITLE => worksheet::recognize(&sheet)?,
+            Some(table) => table
+                .header
+                .column(&[grade_title])
+                .map(|grade| (table, grade)),
+            None if grade_title == GRADE_TITLE => worksheet::recognize(sheet)?,
             None => None,
         };
         let (Table { header, rows }, grade) = table.with_context(|| {
@@ -61,15 +65,21 @@ impl Worksheet {
             )
         })?;
         let columns = Columns::of(&header, grade);
-        let (mut places, mut participants) = (BTreeMap::new(), Vec::new());
+        let (mut places, mut participants) = (HashMap::new(), Vec::new());
+        let mut bearers = HashMap::<_, BTreeSet<_>>::new();
         for row in &rows {
             sheet.check_width(&header, row)?;
-            let (id, mut participant) = columns.read(row).with_context(|| sheet.place(row))?;
+            let (id, participant) = columns.read(row).with_context(|| sheet.place(row))?;
             if let Some(twin) = places.insert(id.clone(), participants.len()) {
                 let (place, line) = (sheet.place(row), rows[twin].line);
                 bail!("{place}: participant {id} is on line {line} too; remove one");
             }
-            participant.cells.resize(header.cells.len(), String::new());
+            for name in &participant.names {
+                bearers
+                    .entry(name.clone())
+                    .or_default()
+                    .insert(participants.len());
+            }
             participants.push(participant);
         }
         ensure!(!rows.is_empty(), "{} lists no one", path.display());
@@ -78,118 +88,125 @@ impl Worksheet {
             titles: header.cells,
             columns,
             places,
+            bearers,
             participants,
         })
     }
 
     /// Moodle's download does not say who was late.
-    pub(crate) fn mark_late(&self, entries: &mut [Entry]) {
-        for entry in entries {
-            let place = self.place_of(&entry.student, entry.platform_id.as_ref());
-            entry.late |= place.is_some_and(|place| self.participants[place].late);
-        }
+    pub fn is_late(&self, student: &str, platform_id: Option<&str>) -> bool {
+        let place = self.place_of(student, platform_id);
+        place.is_some_and(|place| self.participants[place].status.is_late)
     }
 
-    /// What the staff should know before they import.
-    pub(crate) fn advice(&self) -> Vec<String> {
-        let (title, most) = (
-            &self.titles[self.columns.grade],
-            self.participants[0].maximum,
-        );
-        let basis = format!("In the column `{title}`, out of {most}.");
-        vec![basis, SECOND_IMPORT.into()]
-    }
-
-    pub fn fill(&self, output: &Output) -> Result<Gradebook> {
-        let mut rows: Vec<_> = self
-            .participants
-            .iter()
-            .map(|one| one.cells.clone())
-            .collect();
-        let (mut book, mut taken) = (Gradebook::default(), BTreeSet::new());
-        for result in output.read_results() {
-            let result = result?;
-            let student = &result.student;
-            let Some(place) = self.place_of(student, result.platform_id.as_ref()) else {
-                book.remark(NO_ROW, student);
-                continue;
-            };
-            let participant = &self.participants[place];
-            ensure!(
-                taken.insert(place),
-                "{} has one row for {}, and two submissions fit it; remove one",
-                self.path.display(),
-                participant.shown
-            );
-            match Grade::of(&result, participant.maximum) {
-                Grade::Pending => book.remark(PENDING, student),
-                Grade::Excused => book.remark(EXCUSED, student),
-                Grade::Points(points) => {
-                    let grade = points.to_string();
-                    let cell = &mut rows[place][self.columns.grade];
-                    if number(cell).is_some_and(|old| Some(old) != number(&grade)) {
-                        book.remark(REPLACED, student);
-                    }
-                    *cell = match participant.has_decimal_comma {
-                        true => grade.replace('.', ","),
-                        false => grade,
-                    };
-                    book.grades += 1;
-                }
+    pub fn fill(&self, outcomes: &[Outcome]) -> Result<Gradebook> {
+        let mut book = Gradebook::default();
+        let mut claims = vec![Vec::new(); self.participants.len()];
+        for outcome in outcomes {
+            match self.place_of(&outcome.student, outcome.platform_id.as_deref()) {
+                Some(place) => claims[place].push(outcome),
+                None => book.note(Concern::NoRow, &outcome.student),
             }
         }
         ensure!(
-            !taken.is_empty() || output.run.students.is_empty(),
+            outcomes.is_empty() || !claims.iter().all(Vec::is_empty),
             "{} has a row for none of these students; download this assignment's worksheet",
             self.path.display()
         );
-        for (place, participant) in self.participants.iter().enumerate() {
-            if !taken.contains(&place) {
-                book.remark(NO_RESULT, &participant.shown);
+        // Moodle's upload reads commas by default.
+        let mut table = csv::Writer::from_writer(Vec::new());
+        table.write_record(&self.titles)?;
+        for (participant, claims) in self.participants.iter().zip(claims) {
+            let mut cells = self.cells_of(&participant.row);
+            if claims.is_empty() {
+                book.note(Concern::NoResult, &participant.shown);
             }
+            for outcome in &claims {
+                let mut note = |concern| book.note(concern, &outcome.student);
+                let points = match claims.len() {
+                    1 => participant.points_for(outcome),
+                    _ => Err(Concern::SharedRow),
+                };
+                let Ok(points) = points.map_err(&mut note) else {
+                    continue;
+                };
+                // Moodle would skip a grade above the maximum.
+                let capped = points.min(participant.maximum);
+                let concerns = [
+                    (participant.held.is_changed_by(capped)).then_some(Concern::Replaced),
+                    (capped < points).then_some(Concern::Capped),
+                    outcome.concern(),
+                ];
+                concerns.into_iter().flatten().for_each(note);
+                cells[self.columns.grade] = match capped {
+                    Points::ZERO => ZERO.into(),
+                    _ => capped.to_string(),
+                };
+                book.grades += 1;
+            }
+            table.write_record(cells)?;
         }
-        book.csv = self.as_csv(rows)?;
+        let title = &self.titles[self.columns.grade];
+        let maximum = self.participants[0].maximum;
+        let basis = format!("In the column `{title}`, out of {maximum}.");
+        book.advice = vec![basis, SECOND_IMPORT.into()];
+        book.csv = table.into_inner()?;
         Ok(book)
     }
 
     /// An id alone is not enough: a team's or Canvas's could be some participant's too.
-    fn place_of(&self, student: &str, id: Option<&String>) -> Option<usize> {
+    fn place_of(&self, student: &str, id: Option<&str>) -> Option<usize> {
         let name = letters(student);
         let names = |place: &usize| self.participants[*place].names.iter();
         let Some(id) = id else {
-            let all = 0..self.participants.len();
-            let mut fits = all.filter(|place| names(place).any(|known| *known == name));
-            return fits.next().filter(|_| fits.next().is_none());
+            let bearers = self.bearers.get(&name)?;
+            return bearers.first().copied().filter(|_| bearers.len() == 1);
         };
         // Some sites put a username in front of the name.
         let place = self.places.get(id).copied();
         // The roster gives the id to a folder that is named by it, or by an address's first half.
         let has_mailbox = |place: &usize| {
-            let mut addresses = self.participants[*place].cells.iter();
-            addresses.any(|it| {
-                it.split_once('@')
+            let mut addresses = self.participants[*place].row.cells.iter();
+            addresses.any(|cell| {
+                cell.split_once('@')
                     .is_some_and(|(user, _)| letters(user) == name)
             })
         };
         place.filter(|place| {
-            names(place).any(|known| name.contains(known)) || name == *id || has_mailbox(place)
+            names(place).any(|known| name.contains(known)) || name == id || has_mailbox(place)
         })
     }
 
-    /// With commas, which Moodle's upload reads by default.
-    fn as_csv(&self, rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
-        let mut table = csv::Writer::from_writer(Vec::new());
-        table.write_record(&self.titles)?;
-        for mut cells in rows {
-            for (column, cell) in cells.iter_mut().enumerate() {
-                // Moodle reads back the staff's comments, and `-` for "never".
-                if Some(column) != self.columns.comments && cell != "-" {
-                    *cell = inert(cell);
-                }
+    /// A row as it goes back to Moodle, if it gets no grade from us.
+    fn cells_of(&self, row: &Row) -> Vec<String> {
+        let cell = |column: usize| match row.cell(Some(column)) {
+            // Moodle stores a comment that differs in any way, and tells the student.
+            _ if self.columns.comments.contains(&column) => row.as_written(column).into(),
+            // It stands for "never".
+            "-" => "-".into(),
+            // Moodle reads a decimal point in every language, and in English stops at a comma.
+            cell if column == self.columns.grade && cell.contains(',') => {
+                number::decimal(cell).map_or_else(|| guarded(cell), |grade| grade.to_string())
             }
-            table.write_record(cells)?;
+            cell => guarded(cell),
+        };
+        (0..self.titles.len()).map(cell).collect()
+    }
+}
+
+impl Participant {
+    /// The error is why their row is to be left alone.
+    fn points_for(&self, outcome: &Outcome) -> Result<Points, Concern> {
+        let Sent::Points(points) = outcome.sent_over(self.held, self.maximum)? else {
+            return Err(Concern::CannotExcuse);
+        };
+        match self.status.work {
+            _ if !outcome.is_presumed => Ok(points),
+            _ if self.status.has_extension => Err(Concern::Extension),
+            Work::None => Ok(points),
+            Work::Some => Err(Concern::SubmittedThere),
+            Work::Unknown => Err(Concern::UnknownStatus),
         }
-        Ok(table.into_inner()?)
     }
 }
 
@@ -199,7 +216,7 @@ struct Columns {
     status: Option<usize>,
     grade: usize,
     maximum: usize,
-    comments: Option<usize>,
+    comments: Vec<usize>,
 }
 
 impl Columns {
@@ -208,13 +225,18 @@ impl Columns {
     fn of(header: &Row, grade: usize) -> Self {
         let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
         let (name, last) = (header.column(&["full name"]), header.cells.len() - 1);
+        let holds_comments = |&column: &usize| {
+            let title = fold(&header.cells[column]);
+            (column == last && last > maximum && name != Some(last))
+                || COMMENT_WORDS.iter().any(|word| title.contains(word))
+        };
         Self {
             identifier: header.column(&["identifier"]).unwrap_or(0),
             name,
             status: worksheet::status_column(header, grade),
             grade,
             maximum,
-            comments: (last > maximum && name != Some(last)).then_some(last),
+            comments: (0..=last).filter(holds_comments).collect(),
         }
     }
 
@@ -234,6 +256,12 @@ impl Columns {
                  assignment in points, and download the worksheet again"
             )
         })?;
+        // Moodle may write three decimals, and allows no maximum above 10000.
+        ensure!(
+            !number::may_be_thousands(written) || maximum >= 10.into(),
+            "the maximum grade `{written}` could be {maximum} or {}; write it as one of those",
+            maximum * 1000.into()
+        );
         // Whatever its title, the name comes before the grade, unless grading is blind.
         let before = (0..self.grade).filter(|&column| column != self.identifier);
         let cells = self
@@ -243,15 +271,15 @@ impl Columns {
             .map(|column| row.cell(Some(column)));
         let names = cells.chain([word]).map(letters);
         let participant = Participant {
-            cells: row.cells.clone(),
+            row: row.clone(),
             names: names.filter(|name| !name.is_empty()).collect(),
             shown: match row.cell(self.name) {
                 "" => identifier.into(),
                 name => format!("{name} ({id})"),
             },
             maximum,
-            late: worksheet::says_late(row.cell(self.status)),
-            has_decimal_comma: written.contains(','),
+            status: Status::read(row.cell(self.status)),
+            held: Held::read(row.cell(Some(self.grade))),
         };
         Ok((id.into(), participant))
     }

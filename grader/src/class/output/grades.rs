@@ -1,31 +1,43 @@
-//! `grades.csv`.
+//! The table of grades, as `grades.csv` and `grades.xlsx`.
 
-use super::Output;
+use super::marks::Grade;
 use super::result::{ExerciseResult, State, StudentResult};
-use crate::class::sheets::safe_csv::Writer;
+use super::table::{self, Cell};
+use super::{GRADES_FILE, Output, WORKBOOK_FILE, history};
 use crate::support::words;
 use anyhow::Result;
 
 const MAX_NOTE_CHARS: usize = 1_000;
 const MAX_FAULT_CHARS: usize = 200;
 
-pub fn table(output: &Output) -> Result<Vec<u8>> {
+pub fn write(output: &Output) -> Result<()> {
+    let (rows, root) = (rows(output)?, &output.root);
+    history::replace(root, &root.join(GRADES_FILE), &table::as_csv(&rows)?)?;
+    history::replace(root, &root.join(WORKBOOK_FILE), &table::as_xlsx(&rows)?)
+}
+
+/// The first has the titles.
+fn rows(output: &Output) -> Result<Vec<Vec<Cell>>> {
     let ids = output.run.exercises.iter().map(|column| &*column.id);
     let titles = ["student"].into_iter().chain(ids);
-    let mut table = Writer::new(titles.chain(["total", "max", "note", "late"]))?;
+    let titles = titles.chain(["total", "max", "note", "late"]);
+    let mut rows = vec![titles.map(Cell::text).collect()];
     for result in output.read_results() {
         let result = result?;
-        let mut cells = vec![result.student.clone()];
-        cells.extend(result.exercises.iter().map(|each| each.grade().to_string()));
+        let mut cells = vec![Cell::text(&result.student)];
+        cells.extend(result.exercises.iter().map(|each| match each.grade() {
+            Grade::Points(points) => Cell::Number(points),
+            word => Cell::text(&word.to_string()),
+        }));
         cells.extend([
-            result.total().map_or(String::new(), |sum| sum.to_string()),
-            result.max().to_string(),
-            note(&result),
-            if result.late { "yes" } else { "" }.into(),
+            result.total().map_or(Cell::Empty, Cell::Number),
+            Cell::Number(result.max()),
+            Cell::text(&note(&result)),
+            Cell::text(if result.late { "yes" } else { "" }),
         ]);
-        table.row(cells)?;
+        rows.push(cells);
     }
-    table.finish()
+    Ok(rows)
 }
 
 /// What the staff should know about a row. Exercises with the same remark share it.

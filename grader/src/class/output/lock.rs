@@ -5,8 +5,8 @@ use super::file_names::Spelling;
 use super::result::StudentResult;
 use super::summary::Summary;
 use super::{
-    GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER, grades,
-    history, run_path, write_json,
+    GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER,
+    WORKBOOK_FILE, grades, history, run_path, write_json,
 };
 use crate::class::grading::shard::Shard;
 use crate::class::sheets::stored::StaffSheets;
@@ -85,8 +85,7 @@ impl LockedOutput {
     /// Writes all that follows from the results.
     pub(crate) fn complete(&self, output: &mut Output) -> Result<Summary> {
         self.retire_absent(output)?;
-        let grades = grades::table(output)?;
-        history::replace(&self.root, &self.root.join(GRADES_FILE), &grades)?;
+        grades::write(output)?;
         let mut summary = Summary::default();
         for result in output.read_results() {
             let result = result?;
@@ -127,7 +126,13 @@ impl LockedOutput {
 fn prepare_folder(root: &Path) -> Result<()> {
     files::create_folder(root)?;
     let is_new = files::list(root)?.is_empty();
-    for name in [GRADES_FILE, INDEX_FILE, STUDENTS_FOLDER, RESULTS_FOLDER] {
+    for name in [
+        GRADES_FILE,
+        WORKBOOK_FILE,
+        INDEX_FILE,
+        STUDENTS_FOLDER,
+        RESULTS_FOLDER,
+    ] {
         ensure!(
             !root.join(name).exists() || run_path(root).exists(),
             "{} holds a {name} that the grader did not write; choose another --out",

@@ -11,6 +11,7 @@ pub(crate) mod marks;
 pub(crate) mod merge;
 pub(crate) mod result;
 pub(crate) mod summary;
+mod table;
 
 use super::grading::shard::Shard;
 use crate::support::files;
@@ -26,6 +27,7 @@ pub const STUDENTS_FOLDER: &str = "students";
 pub const STAFF_FOLDER: &str = "staff";
 pub const RESULTS_FOLDER: &str = "staff/results";
 pub const GRADES_FILE: &str = "grades.csv";
+pub const WORKBOOK_FILE: &str = "grades.xlsx";
 pub const INDEX_FILE: &str = "index.html";
 
 /// What a run is about. Only the results of its `students` count.

@@ -1,6 +1,7 @@
 //! Tables that come from a spreadsheet.
 
 pub(crate) mod adjustments;
+pub(crate) mod number;
 pub(crate) mod replacement;
 pub(crate) mod roster;
 pub(crate) mod safe_csv;
@@ -8,15 +9,18 @@ pub(crate) mod stored;
 pub(crate) mod worksheet;
 
 use crate::support::{files, words};
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::cmp::Reverse;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 
 pub struct Sheet {
     pub path: PathBuf,
+    /// With the file's own line ends, so that a stored copy loses nothing.
     pub text: String,
 }
 
@@ -29,8 +33,9 @@ pub struct Table {
 #[derive(Clone)]
 pub struct Row {
     pub line: usize,
-    /// Trimmed, and without the empty ones at the end.
+    /// Trimmed, with plain line ends, and without the empty ones at the end.
     pub cells: Vec<String>,
+    written: csv::StringRecord,
 }
 
 impl Row {
@@ -38,6 +43,11 @@ impl Row {
         column
             .and_then(|column| self.cells.get(column))
             .map_or("", String::as_str)
+    }
+
+    /// A cell with all its spaces and its own line ends.
+    pub fn as_written(&self, column: usize) -> &str {
+        self.written.get(column).unwrap_or_default()
     }
 
     /// In a header: the column with the earliest of these titles.
@@ -55,18 +65,25 @@ impl Sheet {
     }
 
     pub fn read_up_to(path: &Path, limit: u64) -> Result<Self> {
-        let text = files::read_text_up_to(path, limit).and_then(|text| {
-            ensure!(!text.contains('\0'), "{} is not UTF-8 text", path.display());
+        let shown = path.display();
+        let ending = path.extension().unwrap_or_default();
+        ensure!(
+            !(WORKBOOK_ENDINGS.iter()).any(|known| ending.eq_ignore_ascii_case(known)),
+            "{shown} is a workbook, and the grader reads tables as CSV; save its sheet as \
+             \"CSV UTF-8\", and give that file"
+        );
+        let read = || files::read_limited(File::open(path)?, limit);
+        let bytes = read().with_context(|| format!("cannot read {shown}"))?;
+        let text = files::as_text(&bytes).and_then(|text| {
+            ensure!(!text.contains('\0'), "it is not UTF-8 text");
             Ok(text)
         });
-        let is_there = path.is_file();
-        let text = text.map_err(|error| match is_there {
-            true => anyhow!("{error:#} (a spreadsheet calls that \"CSV UTF-8\")"),
-            false => error,
+        let text = text.map_err(|error| {
+            anyhow!("cannot read {shown}: {error} (a spreadsheet calls that \"CSV UTF-8\")")
         })?;
         Ok(Self {
             path: path.to_owned(),
-            text: text.replace('\r', "\n"),
+            text: text.into(),
         })
     }
 
@@ -76,7 +93,7 @@ impl Sheet {
 
     /// There is none without a header. The separator is the one that gives the earliest and widest.
     pub fn table(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<Table>> {
-        let tables = SEPARATORS.into_iter().filter_map(|separator| {
+        let tables = self.separators().into_iter().filter_map(|separator| {
             let mut rows = self.rows(separator).skip_while(|row| !is_header(row));
             Some((rows.next()?, rows))
         });
@@ -91,9 +108,18 @@ impl Sheet {
         Ok(Some(Table { header, rows }))
     }
 
+    /// A first line such as `sep=;` leaves no choice.
+    fn separators(&self) -> Vec<u8> {
+        match self.text.as_bytes() {
+            [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => vec![*separator],
+            _ => SEPARATORS.into(),
+        }
+    }
+
     /// After a quote that is not closed, the reader takes the rows that follow for one long cell.
     fn check_quotes(&self, rows: &[Row]) -> Result<()> {
-        let lines: Vec<&str> = self.text.lines().collect();
+        let text = with_plain_line_ends(&self.text);
+        let lines: Vec<&str> = text.lines().collect();
         for (number, row) in rows.iter().enumerate() {
             let next = rows.get(number + 1);
             let end = next.map_or(lines.len(), |next| next.line - 1);
@@ -111,15 +137,22 @@ impl Sheet {
             .flexible(true)
             .delimiter(separator)
             .from_reader(self.text.as_bytes());
+        let (mut line, mut counted) = (1, 0);
         // Text that is in memory, in rows of any width, gives no errors.
-        reader.into_records().flatten().filter_map(|record| {
-            let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().into()).collect();
+        reader.into_records().flatten().filter_map(move |written| {
+            let plain = |cell: &str| with_plain_line_ends(cell.trim());
+            let mut cells: Vec<String> = written.iter().map(plain).collect();
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
             // A record's position lies before the blank lines that lead up to it.
-            let start = record.position()?;
-            let rest = self.text.bytes().skip(start.byte() as usize);
-            let line = start.line() as usize + rest.take_while(|&byte| byte == b'\n').count();
-            Some(Row { line, cells })
+            let rest = &self.text[written.position()?.byte() as usize..];
+            let start = self.text.len() - rest.trim_start_matches(['\r', '\n']).len();
+            let passed = with_plain_line_ends(&self.text[counted..start]);
+            (line, counted) = (line + passed.matches('\n').count(), start);
+            Some(Row {
+                line,
+                cells,
+                written,
+            })
         })
     }
 
@@ -134,6 +167,10 @@ impl Sheet {
         );
         Ok(())
     }
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A name without what people, spreadsheets and file systems change in it: letter case, spacing,
@@ -154,7 +191,25 @@ pub fn letters(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::fold;
+    use super::{Sheet, fold};
+
+    #[test]
+    fn lines_are_counted_whatever_ends_them() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = "sep=;\nstudent\n\n\"é\nb\"\n \nKing, Ada\n".replace('\n', end);
+            let path = "class.csv".into();
+            let table = Sheet { path, text }.table(|row| row.cells == ["student"]);
+            let rows = table.unwrap().unwrap().rows;
+            let read = Vec::from_iter(rows.iter().map(|row| (row.line, &*row.cells[0])));
+            assert_eq!(read, [(4, "é\nb"), (7, "King, Ada")]);
+        }
+    }
+
+    #[test]
+    fn a_workbook_is_refused_with_its_cure() {
+        let error = Sheet::read("class.XLSX".as_ref()).err().unwrap();
+        assert!(error.to_string().starts_with("class.XLSX is a workbook"));
+    }
 
     #[test]
     fn a_name_is_the_same_however_it_was_saved() {

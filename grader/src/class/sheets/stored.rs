@@ -118,5 +118,5 @@ pub fn marking_in(root: &Path) -> Option<Marking> {
 
 /// Whether it has no more than its line of titles.
 fn is_withdrawn(sheet: &Sheet) -> bool {
-    sheet.text.trim().lines().count() <= 1
+    !sheet.text.trim().contains(['\n', '\r'])
 }

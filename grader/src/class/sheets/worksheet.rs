@@ -1,12 +1,74 @@
 //! What Moodle's grading worksheet looks like in every language.
 
-use super::{Row, Sheet, Table};
+use super::{Row, Sheet, Table, fold, number};
 use crate::support::points::Points;
 use anyhow::Result;
 
 /// The identifier, the status, the grade, its maximum, and two more that Moodle always adds.
 const MIN_COLUMNS: usize = 6;
 const STATUS_TITLES: [&str; 5] = ["status", "statut", "estado", "estatus", "stato"];
+/// How a status starts if nothing was handed in.
+const NO_SUBMISSION: [&str; 14] = [
+    "no submission",
+    "keine abgabe",
+    "pas de travail remis",
+    "sin entrega",
+    "no entregado",
+    "no hi ha tramesa",
+    "nessuna consegna",
+    "não submetido",
+    "nenhum envio",
+    "geen inzending",
+    "ingen inlämning",
+    "ni oddaje",
+    "gönderim yok",
+    "chưa có bài nộp",
+];
+/// How it starts in English otherwise.
+const SUBMISSION: [&str; 3] = ["submitted", "draft", "reopened"];
+
+/// What a cell such as `Submitted for grading - 2 hours 5 mins late - Graded` says.
+pub struct Status {
+    pub work: Work,
+    pub is_late: bool,
+    pub has_extension: bool,
+}
+
+/// What Moodle has from a student.
+#[derive(Clone, Copy)]
+pub enum Work {
+    None,
+    Some,
+    /// The status is in other words than we know.
+    Unknown,
+}
+
+impl Status {
+    /// After the first part, only lateness and an extension hold numbers, and the extension's has
+    /// a year.
+    pub fn read(cell: &str) -> Self {
+        let status = fold(cell).replace(['–', '—'], "-");
+        let mut parts = status.split(" - ");
+        let work = match parts.next().unwrap_or_default() {
+            first if NO_SUBMISSION.contains(&first) => Work::None,
+            first if SUBMISSION.iter().any(|word| first.starts_with(word)) => Work::Some,
+            _ => Work::Unknown,
+        };
+        let most_digits = |part: &str| {
+            let numbers = part.split(|letter: char| !letter.is_numeric());
+            numbers.map(|digits| digits.chars().count()).max()
+        };
+        let is_duration = |part: &str| {
+            matches!(most_digits(part), Some(1..=3)) && part.contains(char::is_alphabetic)
+        };
+        let is_extension = |part: &str| most_digits(part) >= Some(4) || part.contains("extension");
+        Self {
+            work,
+            is_late: (parts.clone()).any(|part| is_duration(part) && !is_extension(part)),
+            has_extension: parts.any(is_extension),
+        }
+    }
+}
 
 /// The table and its column for grades, if the cells leave no doubt of that.
 pub fn recognize(sheet: &Sheet) -> Result<Option<(Table, usize)>> {
@@ -20,10 +82,11 @@ pub fn recognize(sheet: &Sheet) -> Result<Option<(Table, usize)>> {
     // The grade is followed by its maximum, and that by words: whether it can be changed.
     let holds_grades = |&column: &usize| {
         table.rows.iter().all(|row| {
-            let [grade, most, next] = [0, 1, 2].map(|it| row.cell(Some(column + it)));
+            let [grade, most, next] = [0, 1, 2].map(|step| row.cell(Some(column + step)));
             word(row) == word(first)
-                && (grade.is_empty() || number(grade).is_some())
-                && maximum(most).is_some_and(|it| Some(it) == maximum(first.cell(Some(column + 1))))
+                && (grade.is_empty() || number::decimal(grade).is_some())
+                && maximum(most).is_some()
+                && maximum(most) == maximum(first.cell(Some(column + 1)))
                 && next.contains(char::is_alphabetic)
         })
     };
@@ -45,24 +108,6 @@ pub fn status_column(header: &Row, grade: usize) -> Option<usize> {
     header.column(&STATUS_TITLES).or(grade.checked_sub(1))
 }
 
-/// As in `Submitted for grading - 2 hours 5 mins late - Graded`. Of the parts that a submission's
-/// status can have, only lateness and an extension hold numbers, and the extension's has a year.
-pub fn says_late(status: &str) -> bool {
-    let status = status.replace(['–', '—'], "-");
-    status.split(" - ").skip(1).any(|part| {
-        let numbers = part.split(|c: char| !c.is_numeric());
-        let longest = numbers.map(|digits| digits.chars().count()).max();
-        matches!(longest, Some(1..=3)) && part.contains(char::is_alphabetic)
-    })
-}
-
-/// With either decimal mark. Moodle writes up to five decimals, and never groups thousands.
-pub fn number(cell: &str) -> Option<f64> {
-    let is_plain = cell.starts_with(|c: char| c.is_ascii_digit())
-        && cell.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
-    cell.replace(',', ".").parse().ok().filter(|_| is_plain)
-}
-
 pub fn maximum(cell: &str) -> Option<Points> {
-    Points::parse(&number(cell)?.to_string()).filter(|&it| it > Points::ZERO)
+    Points::parse(&number::decimal(cell)?.to_string()).filter(|&points| points > Points::ZERO)
 }

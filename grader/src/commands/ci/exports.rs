@@ -1,12 +1,13 @@
 //! What `grade` and `merge` write for other programs.
 
 use crate::class::gradebooks::canvas::{self, Assignment};
-use crate::class::gradebooks::canvas_scale::{self, Scale};
 use crate::class::gradebooks::gradebook::Gradebook;
 use crate::class::gradebooks::moodle::{self, Worksheet};
+use crate::class::gradebooks::outcome::Outcome;
 use crate::class::intake::Entry;
 use crate::class::output::{Output, history};
-use crate::class::sheets::stored::ROSTER_FILE;
+use crate::class::sheets::Sheet;
+use crate::class::sheets::stored::{ROSTER_FILE, StaffSheets};
 use crate::class::similarity;
 use crate::commands::{Context, say};
 use crate::course::Course;
@@ -15,7 +16,7 @@ use crate::support::words::{count, shorten};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
-/// Of the students that one remark names.
+/// Of the students that one concern names.
 const MAX_NAMES_CHARS: usize = 600;
 
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub struct Flags {
     #[arg(long, value_name = "TITLE")]
     canvas: Option<Assignment>,
     /// What that assignment is worth in Canvas [default: what the gradebook export given as --roster says]
-    #[arg(long, value_name = "POINTS", requires = "canvas", value_parser = canvas_scale::parse)]
+    #[arg(long, value_name = "POINTS", requires = "canvas", value_parser = canvas::parse_points)]
     canvas_points: Option<Points>,
     /// Write moodle.csv: a copy of this grading worksheet, filled in
     #[arg(long, value_name = "FILE")]
@@ -53,7 +54,7 @@ pub struct Exports {
 impl Flags {
     /// Before the grading, so that a wrong file is refused at once.
     pub fn read(&self, context: &Context) -> Result<Exports> {
-        let worksheet = |path| Worksheet::read(path, &self.moodle_column);
+        let worksheet = |path| Worksheet::read(&Sheet::read(path)?, &self.moodle_column);
         Ok(Exports {
             canvas: self.canvas.clone(),
             canvas_points: self.canvas_points,
@@ -66,15 +67,21 @@ impl Flags {
 impl Exports {
     /// By the newest Moodle worksheet at hand, so that a run without one forgets nothing.
     pub fn mark_late(&self, entries: &mut [Entry], roster: Option<&Path>, out: &Path) {
+        let mut mark = |worksheet: &Worksheet| {
+            for entry in &mut *entries {
+                entry.late |= worksheet.is_late(&entry.student, entry.platform_id.as_deref());
+            }
+        };
         if let Some(worksheet) = &self.moodle {
-            return worksheet.mark_late(entries);
+            return mark(worksheet);
         }
         let kept = [moodle::FILE, ROSTER_FILE].map(|name| out.join(name));
         let mut paths = roster.into_iter().chain(kept.iter().map(PathBuf::as_path));
         // These need not be worksheets.
-        let read = |path: &Path| Worksheet::read(path, moodle::GRADE_TITLE).ok();
+        let read =
+            |path: &Path| Worksheet::read(&Sheet::read(path).ok()?, moodle::GRADE_TITLE).ok();
         if let Some(worksheet) = paths.find_map(read) {
-            worksheet.mark_late(entries);
+            mark(&worksheet);
         }
     }
 
@@ -87,30 +94,22 @@ impl Exports {
                 folder.display()
             ))?;
         }
-        let canvas = self.canvas.as_ref().map(|it| self.for_canvas(output, it));
-        save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
-        let filled =
-            |worksheet: &Worksheet| anyhow::Ok((worksheet.fill(output)?, worksheet.advice()));
-        let moodle = self.moodle.as_ref().map(filled);
-        save(output, "Moodle", moodle::FILE, moodle.transpose()?)
-    }
-
-    fn for_canvas(&self, output: &Output, assignment: &Assignment) -> Result<Advised> {
-        let scale = match self.canvas_points {
-            Some(points) => Scale::given(points),
-            None => canvas::scale(output, assignment)?,
+        let for_canvas = |assignment| {
+            let roster = StaffSheets::read_but(&output.root, None, true)?.roster;
+            let column = canvas::Column::find(roster.as_ref(), assignment, self.canvas_points)?;
+            column.fill(&Outcome::all(output)?)
         };
-        let book = canvas::gradebook(output, assignment, scale.points)?;
-        Ok((book, vec![scale.basis]))
+        let canvas = self.canvas.as_ref().map(for_canvas);
+        save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
+        let for_moodle = |worksheet: &Worksheet| worksheet.fill(&Outcome::all(output)?);
+        let moodle = self.moodle.as_ref().map(for_moodle);
+        save(output, "Moodle", moodle::FILE, moodle.transpose()?)
     }
 }
 
-/// With what the staff should know before they import it.
-type Advised = (Gradebook, Vec<String>);
-
-fn save(output: &Output, platform: &str, name: &str, book: Option<Advised>) -> Result<()> {
+fn save(output: &Output, platform: &str, name: &str, book: Option<Gradebook>) -> Result<()> {
     let path = output.root.join(name);
-    let Some((book, advice)) = book else {
+    let Some(book) = book else {
         if path.exists() {
             let (path, flag) = (path.display(), platform.to_lowercase());
             say(format!(
@@ -122,12 +121,12 @@ fn save(output: &Output, platform: &str, name: &str, book: Option<Advised>) -> R
     history::replace(&output.root, &path, &book.csv)?;
     let grades = count(book.grades, "grade");
     say(format!("For {platform}, {grades}: {}", path.display()))?;
-    for line in advice {
+    for line in book.advice {
         say(format!("  {line}").replace('\n', " "))?;
     }
-    for remark in book.remarks {
-        let students = shorten(&remark.students.join(", "), MAX_NAMES_CHARS);
-        say(format!("  {}: {students}", remark.what).replace('\n', " "))?;
+    for (concern, students) in book.concerns {
+        let students = shorten(&students.join(", "), MAX_NAMES_CHARS);
+        say(format!("  {concern}: {students}").replace('\n', " "))?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use crate::class::output::effect::Effect;
 use crate::class::output::marks::Place;
 use crate::class::sheets::roster::{Directory, Member, NAME_TITLES};
 use crate::class::sheets::safe_csv::{guarded, unguarded};
-use crate::class::sheets::{Row, Sheet, Table};
+use crate::class::sheets::{Row, Sheet, Table, number};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;
 use crate::support::digest::Digest;
@@ -174,6 +174,7 @@ impl<'a> Reader<'a> {
             &[place] => Ok(members[place].student.clone()),
             _ if !self.is_strict || !must_be_known => Ok(name),
             [] => {
+                number::id(&name)?;
                 let help = words::suggest(&name, members.iter().map(|member| &member.student));
                 bail!("there is no student `{name}`; {help}")
             }

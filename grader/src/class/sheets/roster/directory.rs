@@ -1,7 +1,7 @@
 //! Finds members' places in their list by what a person calls them.
 
 use super::Member;
-use crate::class::sheets::fold;
+use crate::class::sheets::{fold, number};
 use std::collections::HashMap;
 
 pub struct Directory(HashMap<Key, Vec<usize>>);
@@ -35,8 +35,15 @@ impl Directory {
     }
 
     /// All who fit best: by name, by platform id, by a name that is written a little differently,
-    /// or by another column of the roster.
+    /// by another column of the roster, or by an id that a spreadsheet has rewritten.
     pub fn find(&self, word: &str) -> &[usize] {
+        match self.find_as_written(word) {
+            [] => number::id(word).map_or(&[], |id| self.find_as_written(&id)),
+            found => found,
+        }
+    }
+
+    fn find_as_written(&self, word: &str) -> &[usize] {
         let keys = [
             Key::Name(word.into()),
             Key::Id(word.into()),

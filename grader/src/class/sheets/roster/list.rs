@@ -2,12 +2,12 @@
 
 use super::columns::{Columns, is_staff_role};
 use super::header;
-use crate::class::sheets::{Row, Sheet, Table, fold, letters};
-use anyhow::{Result, bail, ensure};
+use crate::class::sheets::{Row, Sheet, Table, fold, letters, number};
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::{HashMap, HashSet};
 
 /// Canvas's row of maxima, and its row of posting policies.
-const MAXIMA: &str = "points possible";
+pub const MAXIMA: &str = "points possible";
 const POLICIES: [&str; 3] = ["manual posting", "automatic posting", "muted"];
 /// Canvas adds it to a course whose staff have tried the student view.
 const TEST_STUDENT: [&str; 2] = ["student, test", "test student"];
@@ -80,7 +80,8 @@ impl Listed {
         let (first, last) = (cell(columns.first_name), cell(columns.last_name));
         if !first.is_empty() || !last.is_empty() {
             names.extend(
-                [format!("{first} {last}"), format!("{last} {first}")].map(|it| it.trim().into()),
+                [format!("{first} {last}"), format!("{last} {first}")]
+                    .map(|name| name.trim().into()),
             );
         }
         // Moodle writes `Participant 5012`, in the site's language.
@@ -108,7 +109,12 @@ impl Listed {
 }
 
 pub fn read(sheet: &Sheet) -> Result<Vec<Listed>> {
-    let Table { header, rows } = header::table(sheet)?;
+    let Table { header, mut rows } = header::table(sheet)?;
+    for row in &mut rows {
+        // Any column may be the one that names the submissions.
+        let cells: Result<_> = row.cells.iter().map(|cell| number::id(cell)).collect();
+        row.cells = cells.with_context(|| sheet.place(row))?;
+    }
     let columns = Columns::of(&header);
     let mut all: Vec<Listed> = Vec::new();
     let is_policy = |cell: &String| cell.is_empty() || POLICIES.contains(&&*fold(cell));

@@ -4,7 +4,7 @@ mod absence;
 mod columns;
 mod directory;
 mod header;
-mod list;
+pub(crate) mod list;
 mod matching;
 
 pub use absence::Doubt;

@@ -1,0 +1,84 @@
+//! A table whose cells know their kind, as a CSV file or a workbook.
+
+use crate::class::sheets::safe_csv::Writer;
+use crate::support::points::Points;
+use anyhow::{Context, Result};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook};
+
+/// So that a long note does not push the columns after it off the screen.
+const MAX_COLUMN_PIXELS: u32 = 500;
+
+pub enum Cell {
+    Text(String),
+    Number(Points),
+    Empty,
+}
+
+impl Cell {
+    pub fn text(text: &str) -> Self {
+        match text {
+            "" => Self::Empty,
+            _ => Self::Text(text.into()),
+        }
+    }
+}
+
+/// The first row has the titles.
+pub fn as_csv(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+    let written = |cell: &Cell| match cell {
+        Cell::Text(text) => text.clone(),
+        Cell::Number(points) => points.to_string(),
+        Cell::Empty => String::new(),
+    };
+    let (titles, rows) = rows.split_first().context("a table has no titles")?;
+    let mut table = Writer::new(titles.iter().map(written))?;
+    for cells in rows {
+        table.row(cells.iter().map(written))?;
+    }
+    table.finish()
+}
+
+/// The first row has the titles.
+pub fn as_xlsx(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+    let mut workbook = Workbook::new();
+    // With today's date, every run would replace the file and keep the old one.
+    let date = ExcelDateTime::from_ymd(2000, 1, 1)?;
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&date));
+    // Such a cell stays text even when someone edits it.
+    let text_format = Format::new().set_num_format("@");
+    let title_format = text_format.clone().set_bold();
+    let sheet = workbook.add_worksheet().set_name("grades")?;
+    for (row, cells) in (0..).zip(rows) {
+        let format = if row == 0 {
+            &title_format
+        } else {
+            &text_format
+        };
+        for (column, cell) in (0..).zip(cells) {
+            match cell {
+                Cell::Text(text) => sheet.write_string_with_format(row, column, text, format)?,
+                Cell::Number(points) => {
+                    sheet.write_number(row, column, points.rounded().as_f64())?
+                }
+                Cell::Empty => continue,
+            };
+        }
+    }
+    sheet.set_freeze_panes(1, 1)?;
+    sheet.set_autofit_max_width(MAX_COLUMN_PIXELS).autofit();
+    Ok(workbook.save_to_buffer()?)
+}
+
+#[test]
+fn a_workbook_has_numbers_text_and_nothing_else() {
+    let grade = Cell::Number(Points::parse("123.45").unwrap());
+    let cells = vec![Cell::text("=Zoë"), Cell::text("007"), Cell::text(""), grade];
+    let workbook = std::io::Cursor::new(as_xlsx(&[cells]).unwrap());
+    let mut workbook = zip::ZipArchive::new(workbook).unwrap();
+    let mut part = |name| std::io::read_to_string(workbook.by_name(name).unwrap()).unwrap();
+    let strings = part("xl/sharedStrings.xml");
+    assert!(strings.contains("<t>=Zoë</t>") && strings.contains("<t>007</t>"));
+    let cells = r#"<c r="A1" s="1" t="s"><v>0</v></c><c r="B1" s="1" t="s"><v>1</v></c><c r="D1"><v>123.45</v></c>"#;
+    assert!(part("xl/worksheets/sheet1.xml").contains(cells));
+    assert!(part("docProps/core.xml").contains("2000-01-01T00:00:00Z"));
+}
