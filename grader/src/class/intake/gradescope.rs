@@ -1,6 +1,6 @@
 //! Gradescope's "Export submissions": numbered folders, and a file that says whose each is.
 
-use super::item::{Children, Item};
+use super::item::{Children, Item, shown};
 use crate::support::files;
 use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
@@ -20,7 +20,7 @@ struct Submission {
     submitters: Vec<Submitter>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 pub struct Submitter {
     #[serde(rename = ":name", alias = "name")]
     pub name: Option<String>,
@@ -67,8 +67,93 @@ fn read(metadata: &Item) -> Result<Submitters> {
     };
     let bytes = (file.bytes(MAX_METADATA_BYTES)).map_err(|it| it.about(METADATA.as_ref()))?;
     let text = files::decode(&bytes).map_err(|error| error.context(METADATA))?;
-    let all: BTreeMap<String, Submission> = serde_norway::from_str(&text)
-        .map_err(|error| anyhow!("{METADATA} cannot be read: {error}"))?;
+    parse(&text)
+}
+
+/// Ruby ends a document with `...` if some text in it ends in an empty line. A file that is joined
+/// from several has such lines in its middle, and all of its parts count.
+fn parse(text: &str) -> Result<Submitters> {
+    let (text, mut all) = (with_explicit_starts(text), Submitters::new());
+    for document in serde_norway::Deserializer::from_str(&text) {
+        let part = Option::<BTreeMap<String, Submission>>::deserialize(document)
+            .map_err(|error| anyhow!("{METADATA} cannot be read: {error}"))?;
+        for (folder, Submission { submitters }) in part.into_iter().flatten() {
+            ensure!(
+                all.get(&folder).is_none_or(|known| *known == submitters),
+                "{METADATA} lists {} twice, for different people",
+                shown(&folder)
+            );
+            all.insert(folder, submitters);
+        }
+    }
     ensure!(!all.is_empty(), "{METADATA} lists no one");
-    Ok((all.into_iter().map(|(folder, it)| (folder, it.submitters))).collect())
+    Ok(all)
+}
+
+/// The parser knows YAML 1.1, where a later document must start with `---`. So that replaces each
+/// `...`, unless an entry goes on below it. No text can hold such a line, and each line keeps its
+/// number.
+fn with_explicit_starts(text: &str) -> String {
+    let is_blank = |text: &str| text.trim_start().chars().next().is_none_or(|c| c == '#');
+    let is_end = |line: &str| line.strip_prefix("...").is_some_and(is_blank);
+    let mut lines = Vec::from_iter(text.lines());
+    let mut entry_goes_on = false;
+    for line in lines.iter_mut().rev() {
+        if is_end(line) {
+            *line = if entry_goes_on { "" } else { "---" };
+        } else if !is_blank(line) {
+            entry_goes_on = line.starts_with(' ');
+        }
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    /// As Ruby writes it. Each document numbers its anchors from 1.
+    fn entry(number: u32, name: &str) -> String {
+        format!(
+            "submission_{number}:\n  :first: &1\n  - :name: {name}\n  :submitters: *1\n  \
+             :results:\n    output: |+\n      a\n      ...\n\n"
+        )
+    }
+
+    fn names(text: &str) -> Vec<String> {
+        let submitters = parse(text).unwrap().into_values().flatten();
+        submitters.filter_map(|one| one.name).collect()
+    }
+
+    #[test]
+    fn every_part_counts_however_documents_are_marked() {
+        let entries = [entry(1, "Ada"), entry(2, "Bo"), entry(3, "Cy")];
+        let marks = [
+            "...\n",
+            "...\n...\n",
+            "... # end\n\n",
+            "---\n",
+            "...\n---\n",
+            "...\n%YAML 1.1\n---\n",
+        ];
+        for between in marks {
+            for end in ["", "...", "...\n"] {
+                let text = format!("---\n{}{end}", entries.join(between));
+                assert_eq!(names(&text), ["Ada", "Bo", "Cy"], "{text}");
+                assert_eq!(names(&text.replace('\n', "\r\n")), ["Ada", "Bo", "Cy"]);
+            }
+        }
+        let within = "submission_1:\n  :output: |+\n    a\n\n...\n  :submitters:\n  - :name: Ada\n";
+        assert_eq!(names(within), ["Ada"]);
+    }
+
+    #[test]
+    fn a_later_part_is_held_to_the_same_rules() {
+        let after_ada = |more: &str| format!("{}...\n{more}", entry(1, "Ada"));
+        let refusal = |text: &str| parse(text).err().unwrap().to_string();
+        assert_eq!(names(&after_ada(&entry(1, "Ada"))), ["Ada"]);
+        assert!(refusal(&after_ada(&entry(1, "Bo"))).contains("submission_1 twice"));
+        assert!(refusal(&after_ada("submission_2: 5")).contains("line 11"));
+        assert!(refusal("---\n...\n").contains("lists no one"));
+    }
 }
