@@ -23,6 +23,8 @@ pub(crate) struct Rubric {
     #[cfg_attr(test, schemars(with = "f64"))]
     pub weight: Points,
     /// Whether its points count towards a total, and not towards the maximum.
+    #[serde(deserialize_with = "true_or_false")]
+    #[cfg_attr(test, schemars(with = "bool"))]
     pub extra_credit: bool,
     /// Groups that the staff mark by hand, by name.
     pub staff_groups: BTreeMap<String, StaffGroup>,
@@ -204,6 +206,12 @@ fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
     let points = f64::deserialize(input)?.to_string().parse();
     points.map_err(|_| {
         Error::custom("a group's points are a whole number from 0 to 65535; write one such as 3")
+    })
+}
+
+fn true_or_false<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
+    bool::deserialize(input).map_err(|_| {
+        Error::custom("a whole exercise is extra credit or is not; write `true` or `false`")
     })
 }
 

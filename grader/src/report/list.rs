@@ -1,9 +1,9 @@
 //! Every exercise with its state, score and AI label. The JSON fields are an interface.
 
-use super::rubrics::{ShownRubric, Totals};
+use super::rubrics::ShownRubric;
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
-use super::wording;
+use super::totals::{Earned, Totals};
 use crate::course::id::ExerciseId;
 use crate::course::settings::{AiLabel, ExerciseSettings};
 use crate::judge::verdict::ExerciseStatus;
@@ -19,11 +19,10 @@ const MIN_NAME_WIDTH: usize = 8;
 const MIN_ROW_WIDTH: usize = 32;
 const CELL_GAP: usize = 2;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
 pub struct Listing {
-    pub format: u32,
-    pub score: u32,
-    pub max_score: u32,
     pub exercises: Vec<Entry>,
 }
 
@@ -38,46 +37,16 @@ pub struct Entry {
     pub ai: AiLabel,
     /// The functions whose label is not the exercise's.
     pub ai_by_function: BTreeMap<String, AiLabel>,
-}
-
-/// A listing as JSON, with each exercise's rubric and the totals.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Document {
-    format: u32,
-    score: u32,
-    max_score: u32,
-    #[serde(flatten)]
-    totals: Totals,
-    exercises: Vec<Row>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Row {
-    #[serde(flatten)]
-    entry: Entry,
     #[serde(flatten)]
     rubric: ShownRubric,
 }
 
-impl Document {
-    /// `rubrics` are in the order of the exercises, here and below.
-    pub fn of(listing: Listing, rubrics: Vec<ShownRubric>) -> Self {
-        let totals = listing.totals(&rubrics);
-        let rows = listing.exercises.into_iter().zip(rubrics);
-        Self {
-            format: listing.format,
-            score: listing.score,
-            max_score: listing.max_score,
-            totals,
-            exercises: rows.map(|(entry, rubric)| Row { entry, rubric }).collect(),
-        }
-    }
-
-    pub fn into_parts(self) -> (Listing, Vec<ShownRubric>) {
-        let rows = self.exercises.into_iter();
-        let (entries, rubrics) = rows.map(|row| (row.entry, row.rubric)).unzip();
-        (Listing::of(entries), rubrics)
-    }
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    #[serde(flatten)]
+    totals: Totals,
+    exercises: &'a [Entry],
 }
 
 /// Such as `+3 by staff, weight 1.5`.
@@ -85,13 +54,15 @@ fn rubric_cell(rubric: &ShownRubric) -> String {
     let has_groups = !rubric.staff_groups.is_empty();
     let staff = has_groups.then(|| format!("+{} by staff", rubric.staff_points()));
     let weight = rubric.weight.map(|weight| format!("weight {weight}"));
-    join(staff.into_iter().chain(weight), ", ")
+    let credit = rubric.extra_credit.then(|| "extra credit".into());
+    join([staff, weight, credit].into_iter().flatten(), ", ")
 }
 
 impl Entry {
-    pub fn of(
+    pub(crate) fn of(
         id: &ExerciseId,
         settings: &ExerciseSettings,
+        rubric: ShownRubric,
         status: ExerciseStatus,
         score: u32,
         max_score: u32,
@@ -105,6 +76,7 @@ impl Entry {
             max_score,
             ai: settings.ai,
             ai_by_function: settings.ai_exceptions().into_iter().collect(),
+            rubric,
         }
     }
 
@@ -119,13 +91,12 @@ impl Entry {
 }
 
 impl Listing {
-    pub fn of(exercises: Vec<Entry>) -> Self {
-        Self {
-            format: 1,
-            score: exercises.iter().map(|entry| entry.score).sum(),
-            max_score: exercises.iter().map(|entry| entry.max_score).sum(),
-            exercises,
-        }
+    pub fn json(&self) -> serde_json::Result<String> {
+        serde_json::to_string_pretty(&Document {
+            format: FORMAT,
+            totals: self.totals(),
+            exercises: &self.exercises,
+        })
     }
 
     /// The first exercise that does not pass yet.
@@ -135,7 +106,7 @@ impl Listing {
 
     pub fn progress(&self) -> String {
         let passing = self.exercises.iter().filter(|entry| entry.passed()).count();
-        wording::progress(passing, self.exercises.len(), self.score, self.max_score)
+        self.totals().progress(passing, self.exercises.len())
     }
 
     /// One line for each exercise. Where room is short, the state is told by its sign alone.
@@ -164,9 +135,13 @@ impl Listing {
         self.exercises.iter().map(row).collect()
     }
 
-    /// The rows, with a last column for weights and the staff's points if there is room for it.
-    pub(crate) fn rows(&self, rubrics: &[ShownRubric], width: usize) -> Vec<String> {
-        let cells = Vec::from_iter(rubrics.iter().map(rubric_cell));
+    /// The rows, with a last column for the rubric if there is room for it.
+    pub fn rows(&self, width: usize) -> Vec<String> {
+        let cells = Vec::from_iter(
+            self.exercises
+                .iter()
+                .map(|entry| rubric_cell(&entry.rubric)),
+        );
         let widest = cells.iter().map(String::len).max().unwrap_or(0);
         let room = width.saturating_sub(widest + CELL_GAP);
         if widest == 0 || room < MIN_ROW_WIDTH {
@@ -178,20 +153,23 @@ impl Listing {
         rows.iter().zip(cells).map(whole).collect()
     }
 
-    fn totals(&self, rubrics: &[ShownRubric]) -> Totals {
-        let exercises = rubrics.iter().zip(&self.exercises);
-        Totals::of(exercises.map(|(rubric, entry)| (rubric, entry.score, entry.max_score)))
+    fn totals(&self) -> Totals {
+        Totals::of(self.exercises.iter().map(|entry| Earned {
+            rubric: &entry.rubric,
+            score: entry.score,
+            max_score: entry.max_score,
+        }))
     }
 
-    pub(crate) fn render(&self, rubrics: &[ShownRubric], width: usize) -> String {
+    pub fn render(&self, width: usize) -> String {
         let mut page = Page::new(width);
-        page.append(&(self.rows(rubrics, width).join("\n") + "\n"));
+        page.append(&(self.rows(width).join("\n") + "\n"));
         page.gap();
         if (self.exercises.iter()).any(|entry| !entry.ai_by_function.is_empty()) {
             page.heading("* Some functions have another AI label; the lesson names them.");
         }
         page.heading(&format!("{}.", self.progress()));
-        for sentence in self.totals(rubrics).sentences() {
+        for sentence in self.totals().sentences() {
             page.heading(&sentence);
         }
         if let Some(Entry { id, name, .. }) = self.current() {

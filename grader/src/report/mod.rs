@@ -10,5 +10,6 @@ pub mod problems;
 pub mod replay;
 pub(crate) mod rubrics;
 pub mod terminal;
+pub(crate) mod totals;
 pub mod wording;
 mod wrapping;

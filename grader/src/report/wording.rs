@@ -5,6 +5,7 @@ use crate::course::settings::Limits;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
 use crate::run::outcome::Stop;
 use crate::run::stopwatch::{MAX_THREADS, MAX_WRITTEN_MB};
+use crate::support::points::Points;
 use crate::support::words::{join, shorten};
 use std::time::Duration;
 
@@ -179,8 +180,10 @@ fn panic_advice(message: &str) -> Option<&'static str> {
         .map(|(_, advice)| advice)
 }
 
-pub fn progress(passing: usize, exercises: usize, score: u32, max_score: u32) -> String {
-    format!("{passing} of {exercises} exercises pass: {score} of {max_score} points")
+/// Such as `1 point` or `4.5 more points`.
+pub(crate) fn points(points: Points, noun: &str) -> String {
+    let ending = if points == Points::ONE { "" } else { "s" };
+    format!("{points} {noun}{ending}")
 }
 
 /// Such as `fill(grid, size: 4, rng), seed 7`.

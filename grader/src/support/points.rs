@@ -46,6 +46,10 @@ impl Points {
         Self((twice + max.0).div_euclid(2 * max.0) * HUNDREDTH)
     }
 
+    pub fn is_whole(self) -> bool {
+        self.0 % ONE == 0
+    }
+
     pub fn as_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
     }

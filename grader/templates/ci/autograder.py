@@ -1,4 +1,4 @@
-"""Checks a student's Rust sources for Classroom 50, on the handout beside this file."""
+"""Grades a student's work for Classroom 50, on the handout beside this file."""
 
 import os
 import platform
@@ -10,18 +10,27 @@ import zipfile
 from pathlib import Path
 
 EXERCISES: str = "{exercises}"
+RESULTS: list[str] = ["result.json", "release-body.md"]
 
 
-def take_sources(checkout: Path, course: Path) -> None:
-    """Replaces the stubs. Cases, manifests and the grader stay the handout's."""
-    for exercise in (course / "exercises").iterdir():
-        shutil.rmtree(exercise / "src")
-        theirs: Path = checkout / "exercises" / exercise.name / "src"
-        for source in theirs.rglob("*.rs"):
-            if source.is_file():
-                copy: Path = exercise / "src" / source.relative_to(theirs)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, copy)
+def exercise_name(folder: Path) -> str:
+    """Without its number, which can change."""
+    return folder.name.partition("_")[2]
+
+
+def copy_work(checkout: Path, course: Path, copy: Path) -> None:
+    """Leaves out other assignments' exercises, which would pass for misplaced work."""
+    ours: set[str] = set(map(exercise_name, course.glob("exercises/*")))
+    unwanted: set[Path] = {checkout / ".git"} | {
+        checkout / "exercises" / folder.name
+        for folder in checkout.glob("fixtures/*")
+        if exercise_name(folder) not in ours
+    }
+
+    def ignore(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(folder, name) in unwanted]
+
+    shutil.copytree(checkout, copy, symlinks=True, ignore=ignore)
 
 
 def own_grader(course: Path) -> Path:
@@ -38,18 +47,23 @@ def own_grader(course: Path) -> Path:
 def main() -> int:
     checkout: Path = Path.cwd()
     # The runner would publish these if the student had committed them.
-    for name in ["result.json", "release-body.md"]:
+    for name in RESULTS:
         (checkout / name).unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        course: Path = Path(folder)
+        course: Path = Path(folder, "course")
+        work: Path = Path(folder, "submission")
+        results: Path = Path(folder, "results")
         with zipfile.ZipFile(Path(__file__).with_name("handout.zip")) as handout:
             handout.extractall(course)
         grader: str = os.environ.get("GRADER_BINARY") or str(own_grader(course))
-        take_sources(checkout, course)
-        output: list[str] = ["--format", "classroom50", "--output", str(checkout / "result.json")]
-        status: int = subprocess.run([grader, "check", EXERCISES, *output], cwd=course).returncode
-    # Failing cases are a result. Any other status tells the runner that there is no grade.
-    return 0 if status in (0, 1) else 2
+        copy_work(checkout, course, work)
+        command: list[str] = [grader, "ci", "classroom50-run", "--only", EXERCISES]
+        if subprocess.run([*command, work, results / RESULTS[0]], cwd=course).returncode != 0:
+            # The runner then records an error, and no score.
+            return 2
+        for result in results.glob("*"):
+            shutil.move(result, checkout / result.name)
+    return 0
 
 
 if __name__ == "__main__":

@@ -203,7 +203,11 @@ fn a_fault_leaves_a_result_that_says_so() {
                 assert!(xml.descendants().any(|node| node.has_tag_name("error")));
             }
             "github" => assert!(result.starts_with("::error title=Not marked::")),
-            "gradescope" => assert_eq!(json_file(&toy)["extra_data"]["complete"], false),
+            "gradescope" => {
+                let results = json_file(&toy);
+                assert_eq!(results["extra_data"]["complete"], false);
+                assert_eq!(results.get("score").or(results.get("tests")), None);
+            }
             "classroom50" => assert_eq!(json_file(&toy)["tests"][0]["passed"], false),
             _ => assert!(json_file(&toy)["error"].is_string()),
         }

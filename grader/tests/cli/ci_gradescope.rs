@@ -76,6 +76,15 @@ impl Container {
         (log, serde_json::from_slice(&results).unwrap())
     }
 
+    /// The staff's log of a run that leaves Gradescope nothing to take for a score.
+    fn run_without_score(&self) -> Run {
+        let log = self.script("run_autograder");
+        log.exits(0).says("Not graded");
+        let results = self.root.join("results/results.json");
+        assert!(!results.exists(), "{}", log.text());
+        log
+    }
+
     fn submit(&self, file: &str) {
         let code = self.toy.read(file);
         self.toy
@@ -104,6 +113,7 @@ fn a_module_named_target_is_marked() {
 fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
     for without_landlock in [false, true] {
         let toy = Toy::solved();
+        toy.replace(SETTINGS, "blocks", "weight = 1.5\nblocks");
         toy.append(SETTINGS, STYLE);
         let Some(container) = Container::new(toy, without_landlock) else {
             continue;
@@ -111,10 +121,10 @@ fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
         let toy = &container.toy;
         let (log, results) = container.run();
         let notes = results["output"].as_str().unwrap();
-        assert!(notes.contains("01 pictures: style (3 points)"), "{notes}");
+        assert!(notes.contains("01 pictures: style (4.5 points)"), "{notes}");
         assert_eq!(
             results["score"],
-            toy.json("check 01-03")["max_score"],
+            toy.json("check 01-03")["weighted"]["max_score"],
             "{}",
             log.text()
         );
@@ -157,30 +167,23 @@ fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
 }
 
 #[test]
-fn a_valid_result_is_left_whatever_happens() {
+fn there_is_no_score_unless_every_exercise_is_graded() {
     let toy = Toy::solved();
     toy.replace("fixtures/course.toml", "time_ms = ", "time_ms = 60000 # ");
     let Some(container) = Container::new(toy, false) else {
         return;
     };
     let (toy, root) = (&container.toy, &container.root);
-    let incomplete = |words: &str| {
-        let (log, results) = container.run();
-        assert_eq!(results["extra_data"]["complete"], false);
-        assert!(results.to_string().contains(words), "{results}");
-        (log, results)
-    };
 
     toy.write(
         &format!("../auto grader/submission/old/{SYMMETRY}"),
         "pub fn is_symmetric(_: &Vec<Vec<u8>>) -> bool { true }",
     );
     fs::remove_file(root.join("submission/my work").join(TYPES)).unwrap();
-    let (_, results) = incomplete("old/exercises/02_symmetry");
-    assert_eq!(
-        failing(&results),
-        ["02 symmetry: not marked", "03 types: not started"]
-    );
+    (container.run_without_score())
+        .says("old/exercises/02_symmetry")
+        .says("03 types: The submission has no")
+        .says("as 02 symmetry could not be graded");
     fs::remove_dir_all(root.join("submission/old")).unwrap();
 
     let stub = include_str!("../toy/exercises/03_types/src/lib.rs");
@@ -193,28 +196,20 @@ fn a_valid_result_is_left_whatever_happens() {
 
     // The time is up as soon as the first exercise is graded.
     let limit = r#"timeout() {
-        "${@:3}" &
-        while kill -0 $! && ! grep -q mirror "$results"; do sleep 0.05; done
-        kill $!; wait $!
+        "${@:3}" >"$root/log" &
+        while kill -0 $! && ! grep -q mirror "$root/log"; do sleep 0.05; done
+        kill $!; wait $!; return 124
     }"#;
     toy.replace("../auto grader/run_autograder", "set -u", limit);
     toy.set_body(SYMMETRY, "is_symmetric", "loop { std::thread::park() }");
     container.submit(SYMMETRY);
-    let (log, results) = incomplete("at the time limit");
-    log.says("did not finish");
-    assert_eq!(
-        failing(&results),
-        ["02 symmetry: not marked", "03 types: not marked"]
-    );
-    assert_eq!(results["score"], 4);
+    container.run_without_score().says("the time limit");
 
     container.install_script();
     let hidden = "../auto grader/source/course/fixtures/01_pictures/hidden.toml";
     toy.replace(hidden, "172, 171]]", "172, 171.5]]");
-    let (log, results) = incomplete("The course or the machine is at fault");
-    log.says("171.5");
-    assert!(!results.to_string().contains("171"));
+    container.run_without_score().says("171.5");
 
     fs::remove_file(root.join("source/bin/grader")).unwrap();
-    incomplete("the grader did not start");
+    container.run_without_score();
 }

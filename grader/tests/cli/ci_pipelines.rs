@@ -67,13 +67,26 @@ fn other_content_is_kept_and_the_course_gets_no_pipeline() {
         .says("this is a handout");
 }
 
-#[cfg(unix)]
 #[test]
-fn classroom50_checks_the_students_sources_on_its_own_cases() {
+fn classroom50_gets_no_bundle_past_its_limit() {
+    let toy = Toy::new();
+    toy.write("../bundle/data.bin", vec![0; 10 << 20]);
+    toy.run("ci classroom50 --only 01 --out ../bundle")
+        .exits(2)
+        .says("would pass the 10 MiB");
+    assert!(!toy.path("../bundle/handout.zip").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn classroom50_grades_the_students_files_confined_on_its_own_cases() {
+    use crate::class_support::sandbox_option;
     use crate::skips::{Need, skip};
     use std::process::Command;
     let toy = Toy::solved();
-    toy.run("ci classroom50 --only 01 --out ../bundle").exits(0);
+    toy.write("exercises/01_pictures/figure.png", "large");
+    (toy.run("ci classroom50 --only 01 --out ../bundle").exits(0))
+        .says("This score is not the whole grade. Hidden cases carry 1 more point");
     let zip = std::fs::File::open(toy.path("../bundle/handout.zip")).unwrap();
     let unpacked = toy.outside.path().join("unpacked");
     zip::ZipArchive::new(zip)
@@ -81,10 +94,20 @@ fn classroom50_checks_the_students_sources_on_its_own_cases() {
         .extract(&unpacked)
         .unwrap();
     assert_is_handout(&unpacked);
+    assert!(!unpacked.join("exercises/01_pictures/figure.png").exists());
     if Command::new("python3").arg("--version").output().is_err() {
         return skip(Need::Python);
     }
-    toy.set_body(PICTURES, "count_lit", "0");
+    if !sandbox_option(&toy).is_empty() {
+        return;
+    }
+    toy.write("exercises/01_pictures/src/zero.txt", "0");
+    let body = format!(
+        "let _ = std::fs::write({:?}, \"\"); println!(\"::error::forged\"); \
+         include_str!(\"zero.txt\").parse().unwrap()",
+        toy.path("escaped")
+    );
+    toy.set_body(PICTURES, "count_lit", &body);
     toy.replace(
         "fixtures/01_pictures/cases.toml",
         "returns = 3",
@@ -93,9 +116,16 @@ fn classroom50_checks_the_students_sources_on_its_own_cases() {
     let mut script = Command::new("python3");
     script.arg("../bundle/autograder.py").current_dir(&toy.root);
     script.env("GRADER_BINARY", env!("CARGO_BIN_EXE_grader"));
-    Run::of(&mut script).exits(0).says("three of four");
-    let result = || serde_json::from_str::<serde_json::Value>(&toy.read("result.json")).unwrap();
-    assert_eq!([&result()["score"], &result()["max-score"]], [2, 3]);
+    let log = Run::of(&mut script);
+    log.exits(0).says("three of four").says("forged");
+    log.never_says("::error").never_says("02_symmetry");
+    assert!(!toy.path("escaped").exists());
+    let result: serde_json::Value = serde_json::from_str(&toy.read("result.json")).unwrap();
+    assert_eq!([&result["score"], &result["max-score"]], [2, 3]);
+    assert!(toy.read("release-body.md").contains("not the whole grade"));
+
+    toy.write(&format!("old/{PICTURES}"), "pub fn mirror() {}");
+    Run::of(&mut script).exits(2).says("2 candidates");
+    assert!(!toy.path("result.json").exists());
     Run::of(script.env("RUSTC", "no-such-rustc")).exits(2);
-    assert_eq!(result()["tests"][0]["test-name"], "not marked");
 }

@@ -93,7 +93,6 @@ fn gradescope_gives_no_mark_and_says_why() {
     let run = toy.run("ci gradescope-run ../upload ../out/results.json visible --only 01-02");
     run.says("01 pictures is not graded");
     run.says("02 symmetry: The code is as it was handed out");
-    let results = toy.read("../out/results.json");
-    assert!(results.contains("01 pictures: not marked"), "{results}");
-    assert!(results.contains("src/main.rs has code for mirror"));
+    run.exits(2).says("src/main.rs has code for mirror");
+    assert!(!toy.path("../out/results.json").exists());
 }

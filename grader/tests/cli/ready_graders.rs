@@ -143,5 +143,5 @@ fn classroom50_and_gradescope_use_one() {
     }
     toy.run(&format!("ci classroom50 {flags} ../c50")).exits(0);
     let run = Run::of(&mut shell(&toy, "python3 ../c50/autograder.py"));
-    run.exits(0).says("ready grader check 01");
+    run.exits(0).says("ready grader ci classroom50-run");
 }

@@ -1,6 +1,6 @@
-//! Weights, and groups that staff mark, in every command but `grade`.
+//! Weights, extra credit and groups that staff mark, in every command but `grade`.
 
-use crate::support::{PICTURES, Run, Toy};
+use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use serde_json::json;
 
 pub const SETTINGS: &str = "fixtures/01_pictures/exercise.toml";
@@ -10,6 +10,11 @@ points = 3
 remarks.long = { points = -1, text = \"Split this function.\" }
 ";
 const SENTENCE: &str = "Marked by staff, outside this score: style (3 points).";
+
+fn make_extra_credit(toy: &Toy, folder: &str) {
+    let file = format!("fixtures/{folder}/exercise.toml");
+    toy.write(&file, format!("extra_credit = true\n{}", toy.read(&file)));
+}
 
 fn add_rubric(toy: &Toy) {
     toy.replace(SETTINGS, "blocks", "weight = 1.5\nblocks");
@@ -90,15 +95,78 @@ fn ci_formats_show_the_group_as_text_and_without_points() {
     assert_eq!(last["passed"], true);
 }
 
+/// The exercises are worth 4, 2 and 9.
 #[test]
-fn a_handout_and_its_update_have_both_keys_but_no_remarks() {
+fn every_total_has_the_weights_and_the_extra_credit() {
+    let toy = Toy::new();
+    toy.solve(PICTURES);
+    toy.solve(SYMMETRY);
+    add_rubric(&toy);
+    make_extra_credit(&toy, "02_symmetry");
+    let totals = "6 of 13 points. The maximum leaves out 2 points of extra credit. \
+                  Staff mark 3 more points. With weights: 8 of 15 points";
+    toy.run("list").says("extra credit · 03").says(totals);
+    toy.run("check 01-03").says(totals);
+    toy.run("check 02")
+        .says("2 of 2 points")
+        .says("Extra credit.");
+    for report in [toy.json("list"), toy.json("check 01-03")] {
+        assert_eq!([&report["score"], &report["max_score"]], [6, 13]);
+        assert_eq!(report["extra_credit_points"], 2);
+        assert_eq!(report["exercises"][1]["extra_credit"], true);
+        assert_eq!(report["exercises"][1]["max_score"], 2);
+    }
+
+    // Without names, these cover the course.
+    let results = toy.run("check --format gradescope").json();
+    let sum = |key: &str| -> f64 {
+        let tests = results["tests"].as_array().unwrap().iter();
+        tests.map(|test| test[key].as_f64().unwrap()).sum()
+    };
+    assert_eq!(results["score"], 8);
+    assert_eq!([sum("score"), sum("max_score")], [8.0, 15.0]);
+    let notes = results["output"].as_str().unwrap();
+    assert!(notes.starts_with("This score is not the whole grade."));
+    assert!(notes.contains("style (4.5 points)"), "{notes}");
+    toy.run("ci gradescope")
+        .says("Give the autograder 15 points. With extra credit, a score can reach 17.")
+        .says("style (4.5 points) Enable manual grading");
+
+    // In tenths, and never above the maximum.
+    for (names, wanted) in [("", [80, 150]), ("01-02", [60, 60]), ("02", [2, 2])] {
+        let result = toy
+            .run(&format!("check {names} --format classroom50"))
+            .json();
+        let whole = |part: &serde_json::Value| {
+            ["score", "max-score"].map(|key| part[key].as_u64().unwrap())
+        };
+        assert_eq!(whole(&result), wanted);
+        let mut tests = result["tests"].as_array().unwrap().iter().map(whole);
+        assert!(tests.all(|[score, max]| score <= max));
+    }
+}
+
+#[test]
+fn verify_warns_of_extra_credit_that_a_required_exercise_needs() {
+    let toy = Toy::new();
+    make_extra_credit(&toy, "01_pictures");
+    toy.run("verify 01-02")
+        .says("02 symmetry is required, and builds on 01 pictures")
+        .says("Extra credit, outside the maximum: 01 pictures");
+}
+
+#[test]
+fn a_handout_and_its_update_have_the_rubric_but_no_remarks() {
     let toy = Toy::new();
     toy.run("handout ../students --only 01").exits(0);
     add_rubric(&toy);
+    make_extra_credit(&toy, "01_pictures");
     toy.run("handout ../newer --only 01").exits(0);
     let toy = toy.into_neighbour("students");
     toy.run("update ../newer").exits(0);
-    toy.run("list").exits(0).says("+3 by staff, weight 1.5");
+    toy.run("list")
+        .exits(0)
+        .says("+3 by staff, weight 1.5, extra credit");
     assert!(!toy.read(SETTINGS).contains("Split"));
 }
 
@@ -110,6 +178,8 @@ fn bad_values_are_refused_with_their_line_and_a_cure() {
     let cases = [
         ("weight = -1".into(), "cannot be negative; write 0"),
         ("weight = 1.125".into(), "two decimals at most"),
+        ("extra_credit = 2".into(), "write `true` or `false`"),
+        ("extra-credit = true".into(), "did you mean `extra_credit`?"),
         ("wieght = 2".into(), "did you mean `weight`?"),
         ("[staff_group.style]".into(), "did you mean `staff_groups`?"),
         ("staff_groups.a.pionts = 1".into(), "did you mean `points`?"),

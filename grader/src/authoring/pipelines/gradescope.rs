@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use std::path::Path;
 
 const MAX_COURSE_FILES: usize = 20_000;
-/// Of Gradescope's time limit, what is left for starting the container and reading the result.
+/// Of Gradescope's time limit, what is left for starting the container and reading the log.
 const SPARE_SECONDS: u32 = 40;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ mod gradescope;
 mod hosted;
 mod shared;
 
-pub use classroom50::classroom50;
+pub(crate) use classroom50::classroom50;
 pub use gradescope::{ZipOptions, check_zip_place, gradescope};
 pub use hosted::{GITHUB, GITLAB, Host};
 pub use shared::{place, put, rust_version};

@@ -1,6 +1,7 @@
 //! Proves a course: that its solutions are right, and that its cases are strong enough.
 
 mod constants;
+mod extra_credit;
 mod lookalikes;
 mod solution;
 mod wrong_code;
@@ -89,10 +90,9 @@ pub(crate) fn verify(
         cases: exercises.iter().map(|exercise| exercise.cases.len()).sum(),
         mistakes: mistakes.iter().map(Vec::len).sum(),
     };
-    Ok((
-        proof,
-        lookalikes::find(&Vec::from_iter(answers.into_iter().flatten())),
-    ))
+    let mut warnings = lookalikes::find(&Vec::from_iter(answers.into_iter().flatten()));
+    warnings.extend(extra_credit::not_optional(course, &exercises));
+    Ok((proof, warnings))
 }
 
 fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {

@@ -1,7 +1,7 @@
 //! One run over a class, or over a shard of it.
 
 pub(crate) mod disks;
-pub(crate) mod gradescope;
+pub(crate) mod service;
 pub(crate) mod shard;
 pub(crate) mod submission;
 pub(crate) mod task;

@@ -2,7 +2,7 @@
 
 pub(crate) mod exports;
 pub(crate) mod grade;
-pub(crate) mod gradescope;
 pub(crate) mod merge;
 pub(crate) mod pipelines;
 pub(crate) mod publish;
+pub(crate) mod services;

@@ -1,12 +1,15 @@
 //! `grader ci`.
 
-use super::gradescope;
+use super::services;
 use crate::authoring::binaries;
 use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
 use crate::checking::Checker;
-use crate::class::grading::gradescope::Job;
+use crate::class::grading::service::{self, HiddenCases, Job};
 use crate::commands::{Context, Ending, say};
 use crate::course::Course;
+use crate::report::ci::classroom50;
+use crate::report::ci::gradescope::Visibility;
+use crate::report::wording;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -50,7 +53,15 @@ enum System {
     GradescopeSetup,
     /// What the zip's run_autograder calls
     #[command(hide = true)]
-    GradescopeRun(Job),
+    GradescopeRun {
+        #[command(flatten)]
+        job: Job,
+        #[arg(value_enum)]
+        hidden_results: Visibility,
+    },
+    /// What Classroom 50's autograder.py calls
+    #[command(hide = true)]
+    Classroom50Run(Job),
 }
 
 #[derive(clap::Args)]
@@ -69,8 +80,12 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         System::Gradescope { out, options } => {
             gradescope_zip(context, args, out.as_deref(), options)
         }
-        System::GradescopeSetup => gradescope::setup(context, only),
-        System::GradescopeRun(job) => gradescope::run(context, only, job),
+        System::GradescopeSetup => services::set_up_gradescope(context, only),
+        System::GradescopeRun {
+            job,
+            hidden_results,
+        } => services::run_gradescope(context, only, job, *hidden_results),
+        System::Classroom50Run(job) => services::run_classroom50(context, only, job),
     }?;
     Ok(Ending::Success)
 }
@@ -94,14 +109,26 @@ fn classroom50(context: &Context, args: &Args, out: Option<&Path>) -> Result<()>
     let folder = pipelines::place(&course, out, "classroom50");
     let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
     let ids = course.select(&args.only)?;
-    for (name, content) in pipelines::classroom50(&checker, &ids, binaries)? {
+    let bundle = pipelines::classroom50(&checker, &ids, binaries, &folder)?;
+    for (name, content) in bundle.files {
         put(&course, &folder.join(name), &content)?;
+    }
+    for name in bundle.left_out {
+        say(format!(
+            "Left out {name}, as Classroom 50 takes only 10 MiB. Such a runner builds the grader."
+        ))?;
     }
     say(format!(
         "Commit both in CLASSROOM/autograders/ASSIGNMENT of your classroom50 repository, \
          and give the assignment the runtime {{\"rust\": \"{}\"}}.",
         pipelines::rust_version(&checker)
-    ))
+    ))?;
+    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::Withheld)?;
+    let mut notes = sheet
+        .rest_of_grade()
+        .into_iter()
+        .chain(classroom50::limits(&sheet));
+    notes.try_for_each(say)
 }
 
 fn gradescope_zip(
@@ -113,11 +140,24 @@ fn gradescope_zip(
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
-    let zip = pipelines::gradescope(&checker, &course.select(&args.only)?, options, binaries)?;
+    let ids = course.select(&args.only)?;
+    let zip = pipelines::gradescope(&checker, &ids, options, binaries)?;
     let path = pipelines::place(&course, out, "autograder.zip");
     pipelines::check_zip_place(&path)?;
     put(&course, &path, &zip)?;
-    say("Upload it as the assignment's autograder. Keep it from students: it holds the solutions.")
+    say(
+        "Upload it as the assignment's autograder. Keep it from students: it holds the solutions.",
+    )?;
+    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::Run)?;
+    let points = wording::points(sheet.max_score(), "point");
+    say(format!("Give the autograder {points}."))?;
+    if sheet.best_score() > sheet.max_score() {
+        let best = sheet.best_score();
+        say(format!("With extra credit, a score can reach {best}."))?;
+    }
+    sheet.rest_of_grade().map_or(Ok(()), |rest| {
+        say(rest + "\nEnable manual grading, and add a question for each.")
+    })
 }
 
 fn put(course: &Course, path: &Path, content: &[u8]) -> Result<()> {

@@ -34,7 +34,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     } = proof;
     print(&problems::render_warnings(&warnings, terminal::width()))?;
     print(&problems::render_each(&gaps, terminal::width()))?;
-    print(&staff_groups(&Rubrics::read(&course, &ids)))?;
+    let rubrics = Rubrics::read(&course, &ids);
+    print(&staff_groups(&rubrics))?;
+    for id in rubrics.extra_credit() {
+        say(format!("Extra credit, outside the maximum: {id}"))?;
+    }
     let checked = format!(
         "{}, {}, {}",
         count(ids.len(), "exercise"),

@@ -29,7 +29,7 @@ pub(super) const NEW_SCREEN: &str = "\x0c";
   grader check 01-08 --format json
   grader check 01-08 --format junit --output junit.xml")]
 pub struct Args {
-    /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass]
+    /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass; all, for gradescope and classroom50]
     exercises: Vec<String>,
     /// Show every failure, not only the first
     #[arg(long)]
@@ -80,6 +80,7 @@ impl Args {
 
     fn means_current_exercise(&self) -> bool {
         self.exercises.is_empty()
+            && !self.destination.is_grade()
             && !self.solution
             && self.function.is_none()
             && self.case.is_none()

@@ -69,6 +69,10 @@ impl Destination {
         self.format == TEXT
     }
 
+    pub fn is_grade(&self) -> bool {
+        self.format.is_grade
+    }
+
     /// After a kill, an earlier run's result must not pass for this one's.
     fn write_unfinished(&self) -> Result<()> {
         let Some(path) = &self.output else {

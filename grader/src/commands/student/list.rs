@@ -2,7 +2,7 @@
 
 use crate::checking::{Checker, Work};
 use crate::commands::{Context, Ending, print};
-use crate::report::list::{Document, Entry, Listing};
+use crate::report::list::{Entry, Listing};
 use crate::report::rubrics::ShownRubric;
 use crate::report::terminal;
 use crate::support::parallel;
@@ -29,20 +29,20 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let entries = parallel::map(&course.select(&[])?, |id| {
         let summary = checker.summary(id, Work::Student)?;
         let (settings, rubric) = course.settings_and_rubric(id)?;
-        let entry = Entry::of(
+        Ok(Entry::of(
             id,
             &settings,
+            ShownRubric::of(&rubric),
             summary.status,
             summary.score,
             summary.max_score,
-        );
-        Ok((entry, ShownRubric::of(&rubric)))
+        ))
     });
-    let (entries, rubrics): (_, Vec<_>) = entries.into_iter().collect::<Result<_>>()?;
-    let listing = Listing::of(entries);
+    let exercises = entries.into_iter().collect::<Result<_>>()?;
+    let listing = Listing { exercises };
     print(&match args.format {
-        Format::Text => listing.render(&rubrics, terminal::width()),
-        Format::Json => serde_json::to_string_pretty(&Document::of(listing, rubrics))? + "\n",
+        Format::Text => listing.render(terminal::width()),
+        Format::Json => listing.json()? + "\n",
     })?;
     Ok(Ending::Success)
 }

@@ -1,74 +1,152 @@
 //! `--format classroom50`: its `result.json`, version 1, which allows no other top-level key.
 
-use super::Verdicts;
-use super::shared::{self, ScoredGroup};
-use crate::judge::verdict::ExerciseVerdict;
-use crate::report::rubrics::Rubrics;
-use crate::support::words::printable;
+use super::scoresheet::Scoresheet;
+use super::{Check, shared};
+use crate::support::points::Points;
+use crate::support::words::{join, printable};
+use serde::Serialize;
 use serde_json::json;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-/// The submission's identity comes from the runner's variables. Elsewhere it is `local`.
-pub(super) fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
-    let groups: Vec<ScoredGroup> = match verdicts {
-        Ok(verdicts) => verdicts
-            .iter()
-            .flat_map(|it| groups_of(it, rubrics))
-            .collect(),
-        Err(fault) => vec![ScoredGroup {
-            name: "not marked".into(),
-            hidden: false,
-            passed: false,
-            score: 0,
-            max_score: 0,
-            output: shared::fault_text(fault),
-        }],
-    };
-    let tests = groups.iter().map(|group| {
-        json!({
-            "test-name": group.name,
-            "passed": group.passed,
-            "score": group.score,
-            "max-score": group.max_score,
-            "output": group.output,
-        })
-    });
-    let given = |name: &str, otherwise: &str| {
-        let value = std::env::var(name).ok().filter(|value| !value.is_empty());
-        value.unwrap_or_else(|| otherwise.into())
-    };
-    let commit = given("COMMIT_URL", "local");
-    let now = SystemTime::now().duration_since(UNIX_EPOCH);
-    shared::json(&json!({
-        "schema": "classroom50/result/v1",
-        "classroom": given("CLASSROOM", "local"),
-        "assignment": given("ASSIGNMENT", "local"),
-        "assignment_type": given("ASSIGNMENT_TYPE", "individual"),
-        "owner": given("OWNER", "local"),
-        "submission": given("SUBMISSION_TAG", "submit/local"),
-        "commit": commit,
-        "release": given("RELEASE_URL", "local"),
-        "review": given("REVIEW_URL", &commit),
-        // The runner replaces it with the commit's time.
-        "datetime": utc(now.unwrap_or_default().as_secs()),
-        "score": groups.iter().map(|group| group.score).sum::<u32>(),
-        "max-score": groups.iter().map(|group| group.max_score).sum::<u32>(),
-        "tests": tests.collect::<Vec<_>>(),
-    }))
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Row {
+    test_name: String,
+    passed: bool,
+    score: Points,
+    max_score: Points,
+    output: String,
 }
 
-/// A test can only pass or fail, so a group that staff mark passes, and is worth nothing.
-fn groups_of(verdict: &ExerciseVerdict, rubrics: &Rubrics) -> Vec<ScoredGroup> {
-    let (id, mut groups) = (&verdict.step, shared::scored_groups(verdict));
-    groups.extend(rubrics.of(id).staff_groups.iter().map(|group| ScoredGroup {
-        name: printable(&format!("{id}: {}", group.test_name())),
-        hidden: false,
-        passed: true,
-        score: 0,
-        max_score: 0,
-        output: shared::bounded(&group.explanation()),
-    }));
-    groups
+/// A scoresheet as Classroom 50 takes it: in whole numbers, with no score above its maximum.
+pub(crate) struct Results {
+    score: Points,
+    max_score: Points,
+    rows: Vec<Row>,
+}
+
+pub(super) fn render(check: &Check) -> String {
+    match check.verdicts {
+        Ok(verdicts) => Results::of(&Scoresheet::of(verdicts, &check.rubrics())).json(),
+        Err(fault) => Results::not_graded(fault).json(),
+    }
+}
+
+/// What every number is multiplied by. It goes by the weights alone, so it is the same for a whole
+/// class. A weight has two decimals at most.
+fn scale(sheet: &Scoresheet) -> Points {
+    let makes_whole = |scale: &Points| {
+        (sheet.tests.iter()).all(|test| test.weighting.in_total(*scale).is_whole())
+    };
+    let scale = [1, 10].map(Points::from).into_iter().find(makes_whole);
+    scale.unwrap_or(100.into())
+}
+
+/// Where all is extra credit, a maximum of 0 would leave no score at all.
+fn ceiling(sheet: &Scoresheet) -> Points {
+    match sheet.max_score() {
+        Points::ZERO => sheet.best_score(),
+        max_score => max_score,
+    }
+}
+
+/// How the service's numbers differ from the points of a grade, for any submission.
+pub(crate) fn limits(sheet: &Scoresheet) -> Vec<String> {
+    let (scale, mut limits) = (scale(sheet), Vec::new());
+    if scale != Points::ONE {
+        limits.push(format!(
+            "Classroom 50 takes only whole numbers, so its scores are {scale} times the points."
+        ));
+    }
+    if sheet.best_score() > ceiling(sheet) {
+        limits.push(
+            "Classroom 50 takes no score above the maximum, so there extra credit only makes up \
+             for lost points."
+                .into(),
+        );
+    }
+    limits
+}
+
+/// `release-body.md`, which students read. The service's own has no place for notes, and would
+/// show a group that staff mark as passed.
+pub(crate) fn release_body(sheet: &Scoresheet) -> String {
+    let (score, max_score) = (sheet.score(), sheet.max_score());
+    let lines = sheet.tests.iter().map(|test| {
+        let sign = if test.passed { "✓" } else { "✗" };
+        let (name, score, best) = (test.name(), test.score(), test.best_score());
+        format!("{sign} {name}: {score} of {best}")
+    });
+    let parts = [sheet.notes(), limits(sheet), vec![join(lines, "\n")]].concat();
+    let text = shared::fenced(&parts.join("\n\n"));
+    format!("### The cases earn {score} of {max_score} points\n\n{text}")
+}
+
+impl Results {
+    pub fn of(sheet: &Scoresheet) -> Self {
+        let scale = scale(sheet);
+        let tests = sheet.tests.iter().map(|test| Row {
+            test_name: test.name(),
+            passed: test.passed,
+            score: scale * test.score(),
+            max_score: scale * test.best_score(),
+            output: test.output.clone(),
+        });
+        // A test can only pass or fail, and a failed one would fail the student's commit.
+        let by_staff = sheet.by_staff.iter().map(|test| Row {
+            test_name: printable(&format!("{}: {}", test.id, test.group.test_name())),
+            passed: true,
+            score: Points::ZERO,
+            max_score: Points::ZERO,
+            output: shared::bounded(&format!("Outside this score: {}.", test.line())),
+        });
+        Self {
+            score: scale * sheet.score().min(ceiling(sheet)),
+            max_score: scale * ceiling(sheet),
+            rows: tests.chain(by_staff).collect(),
+        }
+    }
+
+    /// 0 of 0 is how the service itself records an error.
+    fn not_graded(fault: &str) -> Self {
+        Self {
+            score: Points::ZERO,
+            max_score: Points::ZERO,
+            rows: vec![Row {
+                test_name: "not marked".into(),
+                passed: false,
+                score: Points::ZERO,
+                max_score: Points::ZERO,
+                output: shared::fault_text(fault),
+            }],
+        }
+    }
+
+    /// The submission's identity comes from the runner's variables. Elsewhere it is `local`.
+    pub fn json(&self) -> String {
+        let given = |name: &str, otherwise: &str| {
+            let value = std::env::var(name).ok().filter(|value| !value.is_empty());
+            value.unwrap_or_else(|| otherwise.into())
+        };
+        let commit = given("COMMIT_URL", "local");
+        let now = SystemTime::now().duration_since(UNIX_EPOCH);
+        shared::json(&json!({
+            "schema": "classroom50/result/v1",
+            "classroom": given("CLASSROOM", "local"),
+            "assignment": given("ASSIGNMENT", "local"),
+            "assignment_type": given("ASSIGNMENT_TYPE", "individual"),
+            "owner": given("OWNER", "local"),
+            "submission": given("SUBMISSION_TAG", "submit/local"),
+            "commit": commit,
+            "release": given("RELEASE_URL", "local"),
+            "review": given("REVIEW_URL", &commit),
+            // The runner replaces it with the commit's time.
+            "datetime": utc(now.unwrap_or_default().as_secs()),
+            "score": self.score,
+            "max-score": self.max_score,
+            "tests": self.rows,
+        }))
+    }
 }
 
 /// Seconds since 1970 as `2027-01-05T09:00:00Z`.

@@ -153,11 +153,14 @@ pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let verdicts = match verdicts {
         Ok(verdicts) => verdicts,
         Err(fault) => {
-            return format!("## Not marked\n\n{}", fenced(&shared::fault_text(fault)));
+            return format!(
+                "## Not marked\n\n{}",
+                shared::fenced(&shared::fault_text(fault))
+            );
         }
     };
-    let score: u32 = verdicts.iter().map(ExerciseVerdict::score).sum();
-    let max_score: u32 = verdicts.iter().map(ExerciseVerdict::max_score).sum();
+    let totals = rubrics.totals(verdicts);
+    let (score, max_score) = (totals.score, totals.max_score);
     let mut text = format!(
         "## {score} of {max_score} points\n\n| exercise | state | points |\n| --- | --- | ---: |\n"
     );
@@ -174,11 +177,11 @@ pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     if withheld > 0 {
         text += &format!("\nHidden cases carry {withheld} more. They are run at grading.\n");
     }
-    for sentence in rubrics.totals(verdicts).sentences() {
+    for sentence in totals.sentences() {
         text += &format!("\n{sentence}\n");
     }
     if let Some(note) = shared::staff_note(rubrics) {
-        text += &format!("\n{}", fenced(&shared::bounded(&note)));
+        text += &format!("\n{}", shared::fenced(&shared::bounded(&note)));
     }
     let options = Options {
         width: shared::WIDTH,
@@ -190,10 +193,10 @@ pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
             let report = terminal::render(
                 terminal::Order::CauseLast,
                 std::slice::from_ref(verdict),
-                &Default::default(),
+                &Rubrics::default(),
                 &options,
             );
-            let report = fenced(&shared::bounded(&terminal::plain(&report)));
+            let report = shared::fenced(&shared::bounded(&terminal::plain(&report)));
             if text.len() + report.len() > MAX_SUMMARY_BYTES {
                 return text + "\nThere is no room for the other failures.\n";
             }
@@ -201,13 +204,6 @@ pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
         }
     }
     text
-}
-
-/// A code block whose fence is longer than any run of backticks in it.
-fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{text}\n{fence}\n")
 }
 
 #[cfg(test)]

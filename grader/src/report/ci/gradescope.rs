@@ -1,10 +1,9 @@
 //! `--format gradescope`: its `results.json`, with one test for each group of cases.
 
-use super::{Verdicts, shared};
-use crate::course::id::ExerciseId;
-use crate::judge::verdict::ExerciseVerdict;
-use crate::report::rubrics::Rubrics;
+use super::scoresheet::{Scoresheet, Test};
+use super::{Check, shared};
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 /// When students see a test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, clap::ValueEnum)]
@@ -17,128 +16,51 @@ pub enum Visibility {
     Hidden,
 }
 
-#[derive(Default)]
-pub struct Results {
-    /// For the tests of hidden groups.
-    hidden_results: Visibility,
-    notes: Vec<String>,
-    tests: Vec<Test>,
-    is_incomplete: bool,
-}
-
-#[derive(Serialize)]
-struct Test {
-    name: String,
-    score: u32,
-    max_score: u32,
-    status: Status,
-    output: String,
-    visibility: Visibility,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Status {
-    Passed,
-    Failed,
-}
-
-pub fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
-    let mut results = Results::default();
-    match verdicts {
-        Ok(verdicts) => verdicts.iter().for_each(|verdict| results.add(verdict)),
-        Err(fault) => {
-            results.is_incomplete = true;
-            results.note(&shared::fault_text(fault));
-        }
-    }
-    results.note_staff_groups(rubrics);
-    results.render()
-}
-
-impl Results {
-    pub fn new(hidden_results: Visibility) -> Self {
-        Self {
-            hidden_results,
-            ..Self::default()
-        }
-    }
-
-    pub fn note(&mut self, note: &str) {
-        self.notes.push(shared::bounded(note));
-    }
-
-    /// A note, as a test could only look passed or failed.
-    pub(crate) fn note_staff_groups(&mut self, rubrics: &Rubrics) {
-        if let Some(note) = shared::staff_note(rubrics) {
-            self.note(&note);
-        }
-    }
-
-    pub fn add(&mut self, verdict: &ExerciseVerdict) {
-        for note in &verdict.notes {
-            self.note(&format!("{}: {note}", verdict.step));
-        }
-        for group in shared::scored_groups(verdict) {
-            self.tests.push(Test {
-                name: group.name,
-                score: group.score,
-                max_score: group.max_score,
-                status: match group.passed {
-                    true => Status::Passed,
-                    false => Status::Failed,
-                },
-                output: group.output,
-                visibility: match group.hidden {
-                    true => self.hidden_results,
-                    false => Visibility::Visible,
-                },
-            });
-        }
-    }
-
-    /// Gradescope has no score but a number, so the test's name says that this one is no grade.
-    pub fn add_unmarked(&mut self, id: &ExerciseId, max_score: u32, why: &str) {
-        self.is_incomplete = true;
-        let why = shared::fault_text(why);
-        self.add_zero(format!("{id}: not marked"), max_score, &why);
-    }
-
-    pub fn add_not_started(&mut self, id: &ExerciseId, max_score: u32, why: &str) {
-        self.add_zero(format!("{id}: not started"), max_score, why);
-    }
-
-    /// One test for a whole exercise that was not run.
-    fn add_zero(&mut self, name: String, max_score: u32, why: &str) {
-        self.tests.push(Test {
-            name,
-            score: 0,
-            max_score,
-            status: Status::Failed,
-            output: why.into(),
-            visibility: Visibility::Visible,
-        });
-    }
-
-    pub fn render(mut self) -> String {
-        if self.is_incomplete && !self.tests.is_empty() {
-            let warning = "Some exercises are not graded, so this score is incomplete.";
-            self.notes.insert(0, warning.into());
-        }
-        let is_withheld = |test: &Test| test.visibility != Visibility::Visible;
-        if self.tests.iter().any(is_withheld) {
-            self.note("Hidden cases carry points too. Their results are not shown on submission.");
-        }
-        shared::json(&serde_json::json!({
-            "score": self.tests.iter().map(|test| test.score).sum::<u32>(),
-            "output": self.notes.join("\n\n"),
-            // The default for `output` is HTML, in which `Vec<u8>` is a tag.
+pub(super) fn render(check: &Check) -> String {
+    match check.verdicts {
+        Ok(verdicts) => results(
+            &Scoresheet::of(verdicts, &check.rubrics()),
+            Visibility::default(),
+        ),
+        // Any number would pass for a grade, and Gradescope requires a score or tests.
+        Err(fault) => shared::json(&json!({
+            "output": shared::fault_text(fault),
             "output_format": "text",
-            "test_output_format": "text",
-            "test_name_format": "text",
             "stdout_visibility": Visibility::Hidden,
-            "extra_data": { "complete": !self.is_incomplete },
-            "tests": self.tests,
-        }))
+            "extra_data": { "complete": false },
+        })),
     }
+}
+
+/// `hidden_results` is for the tests of hidden groups. A group that staff mark is only in the
+/// notes, as Gradescope adds its own questions for those to this score.
+pub(crate) fn results(sheet: &Scoresheet, hidden_results: Visibility) -> String {
+    let mut notes = sheet.notes();
+    if hidden_results != Visibility::Visible && sheet.tests.iter().any(|test| test.hidden) {
+        let note = "Hidden cases carry points too. Their results are not shown on submission.";
+        notes.push(note.into());
+    }
+    let tests = sheet.tests.iter().map(|test| entry(test, hidden_results));
+    shared::json(&json!({
+        "score": sheet.score(),
+        "output": notes.join("\n\n"),
+        // The default for `output` is HTML, in which `Vec<u8>` is a tag.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": Visibility::Hidden,
+        "extra_data": { "complete": true },
+        "tests": Vec::from_iter(tests),
+    }))
+}
+
+fn entry(test: &Test, hidden_results: Visibility) -> Json {
+    json!({
+        "name": test.name(),
+        "score": test.score(),
+        "max_score": test.in_max(),
+        "status": if test.passed { "passed" } else { "failed" },
+        "output": test.output,
+        "visibility": if test.hidden { hidden_results } else { Visibility::Visible },
+    })
 }

@@ -5,6 +5,7 @@ pub(crate) mod github;
 pub(crate) mod gradescope;
 pub(crate) mod json;
 pub(crate) mod junit;
+pub(crate) mod scoresheet;
 pub(crate) mod shared;
 
 use super::rubrics::Rubrics;
@@ -19,12 +20,8 @@ pub(crate) const FORMATS: &[Format] = &[
         junit::render(check.verdicts, &check.rubrics())
     }),
     GITHUB,
-    Format::new("gradescope", |check| {
-        gradescope::render(check.verdicts, &check.rubrics())
-    }),
-    Format::new("classroom50", |check| {
-        classroom50::render(check.verdicts, &check.rubrics())
-    }),
+    Format::grade("gradescope", gradescope::render),
+    Format::grade("classroom50", classroom50::render),
 ];
 
 pub(crate) const TEXT: Format =
@@ -48,11 +45,25 @@ pub(crate) struct Check<'a> {
 pub(crate) struct Format {
     pub name: &'static str,
     pub render: fn(&Check) -> String,
+    /// Whether its reader takes its score for the whole assignment's.
+    pub is_grade: bool,
 }
 
 impl Format {
     const fn new(name: &'static str, render: fn(&Check) -> String) -> Self {
-        Self { name, render }
+        Self {
+            name,
+            render,
+            is_grade: false,
+        }
+    }
+
+    const fn grade(name: &'static str, render: fn(&Check) -> String) -> Self {
+        Self {
+            name,
+            render,
+            is_grade: true,
+        }
     }
 }
 
@@ -64,7 +75,11 @@ impl PartialEq for Format {
 
 impl<'a> Check<'a> {
     pub fn rubrics(&self) -> Rubrics {
-        let ids = self.verdicts.unwrap_or_default().iter().map(|it| &it.step);
+        let ids = self
+            .verdicts
+            .unwrap_or_default()
+            .iter()
+            .map(|verdict| &verdict.step);
         (self.course.map(|course| Rubrics::read(course, ids))).unwrap_or_default()
     }
 

@@ -1,4 +1,4 @@
-//! What the formats for CI share: failures as plain text, and groups with their points.
+//! What the formats for CI share: failures as plain text, and text that is safe to print.
 
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::report::rubrics::Rubrics;
@@ -6,7 +6,6 @@ use crate::report::terminal::{self, Layout};
 use crate::report::wording;
 use crate::support::words::{join, printable, shorten};
 use serde::Serialize;
-use std::collections::BTreeSet;
 
 /// The columns that text is laid out for, as no terminal says.
 pub const WIDTH: usize = 100;
@@ -15,17 +14,6 @@ pub const UNFINISHED: &str = "The grader was stopped before it finished.";
 /// For one failure, so that a long one cannot push the others past a platform's limit.
 const MAX_CHARS: usize = 8_000;
 const MAX_COMPILE_ERRORS: usize = 3;
-
-/// A group of cases, as platforms that count points list it.
-pub struct ScoredGroup {
-    pub name: String,
-    pub hidden: bool,
-    pub passed: bool,
-    pub score: u32,
-    pub max_score: u32,
-    /// Its first failure in full, and the names of the others.
-    pub output: String,
-}
 
 /// Anyone's text without control characters, and of bounded length.
 pub fn bounded(text: &str) -> String {
@@ -71,49 +59,11 @@ pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
     })
 }
 
-/// A group that was checked only in part is there too, and is worth nothing.
-pub fn scored_groups(verdict: &ExerciseVerdict) -> Vec<ScoredGroup> {
-    let mut seen = BTreeSet::new();
-    let groups = verdict.cases.iter().map(|case| (&case.group, case.hidden));
-    groups
-        .filter(|&group| seen.insert(group))
-        .map(|(name, hidden)| ScoredGroup::of(verdict, name, hidden))
-        .collect()
-}
-
-impl ScoredGroup {
-    fn of(verdict: &ExerciseVerdict, name: &str, hidden: bool) -> Self {
-        let mut whole_groups = verdict.groups.iter();
-        let whole = whole_groups.find(|group| group.name == name && group.hidden == hidden);
-        let max_score = whole.map_or(0, |group| group.points);
-        let failing: Vec<_> = verdict
-            .cases
-            .iter()
-            .filter(|case| case.group == name && case.hidden == hidden && !case.passed())
-            .collect();
-        let kind = if hidden { " (hidden cases)" } else { "" };
-        Self {
-            name: printable(&format!("{}: {name}{kind}", verdict.step)),
-            hidden,
-            passed: failing.is_empty(),
-            score: if failing.is_empty() { max_score } else { 0 },
-            max_score,
-            output: group_output(verdict, &failing),
-        }
-    }
-}
-
-fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
-    let [first, others @ ..] = failing else {
-        return String::new();
-    };
-    let mut output = explanation(verdict, first);
-    let others = others.iter().filter(|case| case.status.ran());
-    let others = join(others.map(|case| &case.name), "; ");
-    if !others.is_empty() {
-        output += &bounded(&format!("\n\nThese fail too: {others}"));
-    }
-    output
+/// A code block whose fence is longer than any run of backticks in it.
+pub(super) fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{text}\n{fence}\n")
 }
 
 /// JSON that is safe to print in a log: Actions obeys `##[` anywhere in a line.

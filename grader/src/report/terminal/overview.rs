@@ -8,7 +8,6 @@ use crate::judge::suspect;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict, Finding};
 use crate::report::explanation::failure::Order;
 use crate::report::rubrics::Rubrics;
-use crate::report::wording;
 
 /// The start of [`render`] that no search for the faulty line of the verdict at `first`, or of a
 /// later one, can change.
@@ -62,12 +61,11 @@ pub(crate) fn render(
     }
     let (passing, mut failing): (Vec<_>, Vec<_>) =
         verdicts.iter().partition(|verdict| verdict.passed());
-    let score = verdicts.iter().map(ExerciseVerdict::score).sum();
-    let max_score = verdicts.iter().map(ExerciseVerdict::max_score).sum();
-    let progress = wording::progress(passing.len(), verdicts.len(), score, max_score);
+    let totals = rubrics.totals(verdicts);
+    let progress = totals.progress(passing.len(), verdicts.len());
     page.gap();
     page.heading(&format!("{progress}."));
-    for sentence in rubrics.totals(verdicts).sentences() {
+    for sentence in totals.sentences() {
         page.heading(&sentence);
     }
     failing.sort_by_key(|verdict| verdict.status() == ExerciseStatus::NotStarted);

@@ -5,8 +5,7 @@ use super::pane::Pane;
 use crate::commands::student::check::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
-use crate::report::list::{Document, Entry, Listing};
-use crate::report::rubrics::ShownRubric;
+use crate::report::list::{Entry, Listing};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
@@ -34,8 +33,6 @@ pub struct Watch {
     /// The exercise's name, which outlives a renumbering. At first it may be unknown.
     pub name: Option<String>,
     pub listing: Listing,
-    /// In the order of the listing.
-    pub rubrics: Vec<ShownRubric>,
     /// Whether the last check passed.
     pub passed: bool,
     pub all_failures: bool,
@@ -151,9 +148,8 @@ impl Watch {
             }
             return Ok(());
         }
-        let document: Document =
+        self.listing =
             serde_json::from_str(&finished.stdout).context("cannot read `grader list`")?;
-        (self.listing, self.rubrics) = document.into_parts();
         if self.position().is_none() {
             let entry = self.listing.current().or(self.listing.exercises.last());
             if let Some(entry) = entry {

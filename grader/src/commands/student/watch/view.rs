@@ -118,10 +118,7 @@ impl Watch {
     /// Scrolled so that the chosen row is in view.
     fn list(&self, width: usize, height: usize) -> Pane {
         let mut pane = Pane::default();
-        let rows = self
-            .listing
-            .rows(&self.rubrics, width.saturating_sub(2))
-            .into_iter();
+        let rows = self.listing.rows(width.saturating_sub(2)).into_iter();
         let rows = rows.enumerate().map(|(place, row)| {
             let pointer = if place == self.cursor { ">" } else { " " };
             format!("{pointer} {row}\n")

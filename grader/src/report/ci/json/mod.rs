@@ -7,7 +7,8 @@ use crate::build::rustc::diagnostic::Location;
 use crate::course::Course;
 use crate::course::rust::api::Api;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
-use crate::report::rubrics::{Rubrics, ShownRubric, Totals};
+use crate::report::rubrics::{Rubrics, ShownRubric};
+use crate::report::totals::Totals;
 use crate::report::wording;
 use failure::FailureReport;
 use serde::{Deserialize, Serialize};
@@ -17,8 +18,6 @@ const FORMAT: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Report {
     pub format: u32,
-    pub score: u32,
-    pub max_score: u32,
     #[serde(flatten)]
     totals: Totals,
     pub exercises: Vec<ExerciseReport>,
@@ -111,8 +110,6 @@ impl Report {
         };
         Self {
             format: FORMAT,
-            score: verdicts.iter().map(ExerciseVerdict::score).sum(),
-            max_score: verdicts.iter().map(ExerciseVerdict::max_score).sum(),
             totals: rubrics.totals(verdicts),
             exercises: verdicts.iter().map(report).collect(),
         }

@@ -1,0 +1,77 @@
+//! What the scripts of `grader ci gradescope` and `grader ci classroom50` call.
+
+use crate::checking::Checker;
+use crate::class::grading::service::{self, Event, Job, TaskStatus};
+use crate::commands::{Context, describe, print, say};
+use crate::report::ci::gradescope::{self, Visibility};
+use crate::report::ci::scoresheet::Scoresheet;
+use crate::report::ci::{classroom50, github, shared};
+use crate::report::rubrics::Rubrics;
+use crate::report::terminal;
+use crate::support::files;
+use crate::support::words::printable;
+use anyhow::{Result, anyhow};
+
+pub fn set_up_gradescope(context: &Context, only: &[String]) -> Result<()> {
+    let course = context.course()?;
+    service::warm(&mut Checker::new(&course, None)?, &course.select(only)?)?;
+    say("The solutions pass, confined.")
+}
+
+/// Gradescope shows standard output to staff alone, so hidden failures are there in full.
+pub fn run_gradescope(
+    context: &Context,
+    only: &[String],
+    job: &Job,
+    hidden_results: Visibility,
+) -> Result<()> {
+    let sheet = grade(context, only, job, |event| print(&text(event, " --reveal")))?;
+    files::write(&job.results, gradescope::results(&sheet, hidden_results))
+}
+
+/// The log is that of GitHub Actions, which obeys commands in it.
+pub fn run_classroom50(context: &Context, only: &[String], job: &Job) -> Result<()> {
+    let sheet = grade(context, only, job, |event| {
+        print(&github::defuse(&text(event, "")))
+    });
+    let sheet = sheet.map_err(|error| anyhow!(github::defuse(&format!("{error:#}"))))?;
+    let body = job.results.with_file_name("release-body.md");
+    files::write(&body, classroom50::release_body(&sheet))?;
+    files::write(&job.results, classroom50::Results::of(&sheet).json())
+}
+
+fn grade(
+    context: &Context,
+    only: &[String],
+    job: &Job,
+    log: impl Fn(Event) -> Result<()>,
+) -> Result<Scoresheet> {
+    let course = context.course()?;
+    let mut checker = Checker::new(&course, None)?;
+    let sheet = job.grade(&mut checker, &course.select(only)?, log)?;
+    say(format!("Graded with {}.", checker.runner.confinement()))?;
+    Ok(sheet)
+}
+
+/// `flags` go into the commands that the report suggests.
+fn text(event: Event, flags: &str) -> String {
+    match event {
+        Event::Note(note) => printable(note) + "\n\n",
+        Event::Done(_, TaskStatus::Marked(verdict)) => {
+            let options = terminal::Options {
+                width: shared::WIDTH,
+                all: true,
+                flags: flags.into(),
+            };
+            let (order, verdicts) = (terminal::Order::CauseLast, std::slice::from_ref(verdict));
+            terminal::render(order, verdicts, &Rubrics::default(), &options) + "\n"
+        }
+        Event::Done(id, TaskStatus::NoWork(why)) => format!("{id}: {why}\n\n"),
+        Event::Done(id, TaskStatus::Fault(error)) => {
+            format!("{id} is not graded.\n{}\n", describe(error))
+        }
+        Event::Done(id, TaskStatus::Undecided) => {
+            format!("{id} is not graded, as its files are unclear; the notes above say why.\n\n")
+        }
+    }
+}
