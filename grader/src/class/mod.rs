@@ -1,8 +1,9 @@
 //! Grades a whole class. It sits above `checking`.
 //!
-//! [`intake`] finds who handed in, and [`grading`] checks their work and writes the results into an
-//! [`output`] folder. The [`pages`] and [`gradebooks`] are made from that folder alone.
+//! [`intake`] finds who handed in, and [`grading`] adds that to the [`assignment`] of an [`output`]
+//! folder and checks the work. The [`pages`] and [`gradebooks`] are made from that folder alone.
 
+pub mod assignment;
 pub mod gradebooks;
 pub mod grading;
 pub mod intake;

@@ -79,3 +79,25 @@ pub fn printable(text: &str) -> String {
     }
     safe
 }
+
+/// A heading with the first few items under it, if there are any.
+pub fn listing(heading: &str, items: impl IntoIterator<Item = impl Display>) -> Option<String> {
+    const SHOWN: usize = 20;
+    let mut items = items.into_iter();
+    let line = |item| format!("\n  {}", format!("{item}").replace('\n', " "));
+    let shown = join(items.by_ref().take(SHOWN).map(line), "");
+    let rest = match items.count() {
+        0 => String::new(),
+        more => format!("\n  and {more} more"),
+    };
+    (!shown.is_empty()).then(|| format!("{heading}{shown}{rest}"))
+}
+
+/// Text as one word of a command, which a shell leaves as it is.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-.@/".contains(c);
+    match !text.is_empty() && text.chars().all(is_plain) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}

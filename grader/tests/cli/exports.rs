@@ -67,8 +67,7 @@ fn canvas_gets_a_grade_for_everyone_who_has_one() {
     let excuses = "student,exercise,points,reason\nkingada,02,excused,ill\n\
                    foxcy,01,excused,ill\nfoxcy,02,excused,ill\n";
     toy.write("excuses.csv", excuses);
-    grade(&toy, &["--adjustments", "excuses.csv"]).says("canvas.csv is from an earlier run");
-    grade(&toy, &canvas).exits(0);
+    grade(&toy, &["--adjustments", "excuses.csv"]).says("For Canvas, 3 grades");
     let rows = "foxcy,13,,,,EX\nkingada,11,,,,6\nlibo,12,,,,0\n";
     assert_eq!(toy.read("../out/canvas.csv"), format!("{head}{rows}"));
     grade(&toy, &["--canvas", "Final Grade"])

@@ -98,12 +98,12 @@ fn marking_again_runs_what_changed_and_says_why() {
     hand_in(&toy, "bo", PICTURES, &solution(&toy, PICTURES));
     fs::remove_dir_all(beside(&toy, "class/ada")).unwrap();
     hand_in(&toy, "cy", PICTURES, &toy.read(PICTURES));
-    assert_eq!(exercises_run(grade(&toy, "").exits(0)), 1);
+    assert_eq!(exercises_run(grade(&toy, "--drop ada").exits(0)), 1);
     assert_eq!(
         toy.read("../marks/staff/history/002/changes.csv"),
         "student,exercise,old,new,cause\n\
-         ada,01,4,,no longer among the submissions\n\
-         ada,02,6,,no longer among the submissions\n\
+         ada,01,4,,no longer in the class\n\
+         ada,02,6,,no longer in the class\n\
          bo,01,3,4,the submission changed\n"
     );
     assert!(!beside(&toy, "marks/students/ada.json").exists());
@@ -113,8 +113,9 @@ fn marking_again_runs_what_changed_and_says_why() {
         json(&toy, "staff/results/bo")["marked_with"]["generator_seed"],
         7
     );
+    assert_eq!(exercises_run(grade(&toy, "").exits(0)), 0);
     toy.write("../marks/staff/results/bo.json", "{\"form");
-    assert_eq!(exercises_run(grade(&toy, "--generator-seed 7").exits(0)), 1);
+    assert_eq!(exercises_run(grade(&toy, "").exits(0)), 1);
 }
 
 // On Windows the grader does not ask how much room a disk has.
@@ -148,7 +149,7 @@ fn a_result_that_cannot_be_stored_is_no_zero() {
 }
 
 #[test]
-fn roster_and_adjustments_hold_until_they_are_replaced() {
+fn roster_and_adjustments_are_remembered() {
     let toy = class();
     toy.write(
         "../roster.csv",
@@ -170,8 +171,11 @@ fn roster_and_adjustments_hold_until_they_are_replaced() {
         "ill"
     );
 
-    toy.write("../by-hand.csv", ADJUSTMENT_TITLES);
-    grade(&toy, "--adjustments ../by-hand.csv")
+    toy.write(
+        "../other.csv",
+        format!("{ADJUSTMENT_TITLES}bo,02,withdrawn,ill\n"),
+    );
+    grade(&toy, "--adjustments ../other.csv")
         .says("bo, 02: excused → 0 (the adjustment was removed)");
     assert!(
         toy.read("../marks/staff/history/001/adjustments.csv")
@@ -275,11 +279,14 @@ fn merge_takes_only_a_whole_set_that_was_marked_alike() {
     merge("../zero").exits(2).says("both hold shard 0/2");
     merge("../class").exits(2).says("holds no results");
     shard(&toy, "--shard 2/2").exits(2).says("the last is 1/2");
+    let forget = || fs::remove_dir_all(beside(&toy, "one")).unwrap();
+    shard(&toy, "--shard 1/2").exits(0);
     for (options, refusal) in [
         ("--generator-seed 1", "another generator seed"),
         ("--reveal", "another choice of --reveal"),
         ("--only 03", "other exercises"),
     ] {
+        forget();
         shard(&toy, &format!("--shard 1/2 {options}")).exits(0);
         merge("../one").exits(2).says(refusal);
     }
@@ -323,21 +330,21 @@ fn merge_does_not_drop_what_its_folder_remembers() {
             .exits(0);
         toy.run("merge ../zero --out ../marks")
     };
-    let kept = |name: &str| {
-        let file = std::path::Path::new("../marks").join(format!("staff/{name}.csv"));
-        format!("--{name} {}", file.display())
-    };
-    let (roster, by_hand) = (kept("roster"), kept("adjustments"));
-    merge("").exits(2).says(&roster).says(&by_hand);
-    merge(&roster).exits(2).says(&by_hand).never_says(&roster);
-    assert_eq!(rows(&toy), adjusted);
-    merge(&by_hand).exits(0).says("Feedback to send");
+    merge("").exits(0).says("Feedback to send");
     assert_eq!(rows(&toy), adjusted);
 
-    // What was withdrawn cannot be lost.
-    fs::remove_file(toy.path("../zero/staff/adjustments.csv")).unwrap();
-    toy.write("../marks/staff/adjustments.csv", ADJUSTMENT_TITLES);
-    merge("").exits(0).says("1 grade changed");
+    // Work that only the merged folder has stays, and waits if the course has changed.
+    toy.write(&format!("../late/cy/{PICTURES}"), solution(&toy, PICTURES));
+    toy.run("grade ../late --out ../marks --no-sandbox")
+        .exits(0);
+    toy.replace("../by-hand.csv", "01,4", "01,2");
+    merge("--adjustments ../by-hand.csv").exits(0);
+    assert!(rows(&toy).contains("\nbo,2,0,2,") && rows(&toy).contains("\ncy,4,0,4,"));
+    toy.replace("fixtures/01_pictures/cases.toml", "two rows", "2 rows");
+    merge("").exits(0);
+    assert!(rows(&toy).contains("\ncy,,,,6,01 02: not checked as the course is now"));
+    toy.run("grade --out ../marks --no-sandbox").exits(0);
+    assert!(rows(&toy).contains("\ncy,4,0,4,"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod add;
 mod as_saved;
+mod assignment;
 mod bless;
 #[cfg(target_os = "linux")]
 mod browser;

@@ -1,7 +1,7 @@
 //! Marks by hand: adjustments, groups that people mark, comments, and several tutors' files.
 
 use crate::class_support::{hand_in, sandbox_option, solution};
-use crate::support::{PICTURES, Run, Toy};
+use crate::support::{PICTURES, Run, Toy, copy_folder};
 use serde_json::{Value as Json, json};
 
 pub const RUBRIC: &str = "
@@ -37,6 +37,11 @@ pub fn row(toy: &Toy, student: &str) -> String {
         .find(|it| it.starts_with(student))
         .unwrap()
         .into()
+}
+
+/// The next run starts a new assignment.
+fn forget(toy: &Toy) {
+    std::fs::remove_dir_all(toy.outside.path().join("marks")).unwrap();
 }
 
 /// Each text is a tutor's file.
@@ -75,6 +80,7 @@ fn deductions_add_up_and_percentages_come_last() {
     // 50% of 2.01 is shown as 1.01, and twice that is still 2.01.
     let settings = "fixtures/01_pictures/exercise.toml";
     toy.write(settings, format!("weight = 2\n{}", toy.read(settings)));
+    forget(&toy);
     let run = grade_with(&toy, &["ada,01,-50%,\nada,01,2.01,\nbo,01,-1,5"]);
     run.exits(0)
         .says("line 4 is read as -1, with the reason `5`");
@@ -82,7 +88,7 @@ fn deductions_add_up_and_percentages_come_last() {
 }
 
 #[test]
-fn tutors_files_are_joined_and_every_conflict_is_named() {
+fn tutors_files_are_joined_and_every_bad_line_is_named() {
     let toy = class(&["ada"]);
     let shared = "ada,01,-1,late\nada,01,-2,old,,,,m1\n";
     let (first, second) = (
@@ -104,33 +110,8 @@ fn tutors_files_are_joined_and_every_conflict_is_named() {
     }
     for (a, b, error) in [
         (
-            "ada,01,3,",
-            "ada,01,4,",
-            "b.csv, line 2: ../a.csv, line 2 adjusts 01 pictures for `ada` too",
-        ),
-        (
-            "ada,01,,,style,long",
-            "ada,01,-2,,style",
-            "marks `style` of 01 pictures for `ada` too",
-        ),
-        (
-            "ada,01,marked,,style",
-            "ada,01,,,style,names",
-            "marks `style`",
-        ),
-        (
-            ",01,-2,A,style,long",
-            ",01,-3,A,style,long",
-            "sets the remark `long` in `style`",
-        ),
-        (
-            "ada,01,-1,,,,,m2,m1",
-            "ada,01,withdrawn,,,,,m3,m1",
-            "changes the same line",
-        ),
-        (
-            "ada,01,-1,,,,,m1",
-            "ada,01,-2,,,,,m1",
+            "ada,01,-1,,,,,m7",
+            "ada,01,-2,,,,,m7",
             "has the same `line id`",
         ),
         (
@@ -155,6 +136,36 @@ fn tutors_files_are_joined_and_every_conflict_is_named() {
         grade_with(&toy, &[a, b]).exits(2).says(error);
     }
     assert!(row(&toy, "ada").starts_with("ada,10.75,"));
+}
+
+#[test]
+fn a_conflict_empties_one_grade_and_names_both_lines() {
+    let toy = class(&["ada", "bo"]);
+    grade(&toy, "").exits(0);
+    let unmarked = toy.outside.path().join("unmarked");
+    copy_folder(&toy.outside.path().join("marks"), &unmarked);
+    for (a, b, clash) in [
+        ("ada,01,3,", "ada,01,4,", "both set the grade"),
+        ("ada,01,,,style,long", "ada,01,-2,,style", "both mark it"),
+        (
+            ",01,-2,A,style,long\nada,01,,,style,long",
+            ",01,-3,A,style,long",
+            "both set a remark",
+        ),
+        (
+            "ada,01,-1,,style,,,m2,m1",
+            "ada,01,withdrawn,,style,,,m3,m1",
+            "both change the same line",
+        ),
+    ] {
+        forget(&toy);
+        copy_folder(&unmarked, &toy.outside.path().join("marks"));
+        let run = grade_with(&toy, &[&format!("{a}\nbo,01,marked,,style"), b]);
+        run.exits(0).says(clash);
+        run.says("a.csv, line 2").says("b.csv, line 2");
+        assert!(row(&toy, "ada").starts_with("ada,,,15,"));
+        assert_eq!(row(&toy, "bo"), "bo,15,15,15,,");
+    }
 }
 
 #[test]
@@ -187,8 +198,10 @@ fn a_comment_stands_at_its_line_until_the_code_changes() {
     for _ in 0..2 {
         grade(&toy, "").says("The code of 1 student has changed since it was marked");
     }
-    assert!(row(&toy, "ada").starts_with("ada,13.5,13.5,15,\"01: the code has changed"));
+    assert!(row(&toy, "ada").starts_with("ada,,,15,\"01: the code has changed"));
     let page = toy.read("../marks/students/ada.html");
     assert!(page.contains("Why?") && page.contains("the code has changed since"));
     assert!(!page.contains("<samp class=\"comment\""));
+    grade(&toy, "--confirm ada").exits(0);
+    assert!(row(&toy, "ada").starts_with("ada,13.5,13.5,"));
 }

@@ -116,7 +116,7 @@ fn a_canvas_groups_other_members_get_no_zero() {
     assert_eq!(rows(&toy, "canvas.csv")[1..], both);
 
     toy.write("names.csv", "student\nAda King\nBo Li\nCy Fox\n");
-    grade(&toy, "--roster names.csv").exits(0);
+    grade(&toy, "--roster names.csv").exits(0).says("Out of 10");
     assert!(rows(&toy, "grades.csv")[0].starts_with("Ada King,,,4,"));
     grade(&toy, "--roster export.csv --no-groups").exits(0);
     assert_eq!(rows(&toy, "grades.csv")[0], "\"Li, Bo\",0,0,4,missing,");

@@ -1,6 +1,9 @@
-//! Files that the first release wrote still open, give the same grades and hints, and update.
+//! Files that earlier releases wrote still open, give the same grades and hints, and update.
 //!
-//! The zip has the toy `course` with an added case, its `handout`, a `class`, that class's
+//! The second release's zip has a `course` with a rubric and a weight, its `class`, a roster, two
+//! files of marks, and the `marks` and `shards` that were graded with those.
+//!
+//! The first release's zip has the toy `course` with an added case, its `handout`, a `class`, that class's
 //! `marks` with a roster and an adjustment, the same in two `shards`, and that release's reports
 //! on two students' code.
 
@@ -9,12 +12,17 @@ use serde_json::Value as Json;
 use std::io::Cursor;
 
 const STORED: &[u8] = include_bytes!("../zips/stored-by-bbf9809.zip");
+const WITH_MARKS: &[u8] = include_bytes!("../zips/stored-by-6c750f1.zip");
 const GRADE: &str = "grade ../class --only 01-02 --out ../marks --no-sandbox";
 
 /// In one of the zip's folders.
 fn stored(folder: &str) -> Toy {
+    unpacked(STORED, folder)
+}
+
+fn unpacked(zip: &[u8], folder: &str) -> Toy {
     let toy = Toy::in_folder("unused");
-    let mut zip = zip::ZipArchive::new(Cursor::new(STORED)).unwrap();
+    let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
     zip.extract(toy.outside.path()).unwrap();
     toy.into_neighbour(folder)
 }
@@ -109,4 +117,43 @@ fn shards_are_merged_and_drawn_without_their_submissions() {
     let page = toy.read("../merged/students/upside_down.html");
     assert!(page.contains("You reversed the order of the rows.") && page.contains("two rows"));
     assert!(!page.contains("secret"));
+}
+
+/// The table of a folder, without its notes.
+fn grades(toy: &Toy, folder: &str) -> Vec<String> {
+    let table = toy.read(&format!("../{folder}/grades.csv"));
+    let cells = |row: &str| Vec::from_iter(row.split(',').take(5)).join(",");
+    table.lines().map(cells).collect()
+}
+
+#[test]
+fn a_folder_is_graded_again_without_its_download_and_its_files() {
+    for zip in [STORED, WITH_MARKS] {
+        let toy = unpacked(zip, "course");
+        let old = grades(&toy, "marks");
+        toy.run("grade --out ../marks --no-sandbox").exits(0);
+        assert_eq!(grades(&toy, "marks"), old);
+    }
+}
+
+#[test]
+fn marks_and_comments_count_once_and_can_be_changed() {
+    let toy = unpacked(WITH_MARKS, "course");
+    let mut due = grades(&toy, "marks");
+    toy.run("merge ../shards/0 ../shards/1 --out ../merged")
+        .exits(0);
+    assert_eq!(grades(&toy, "merged"), due);
+
+    toy.replace("../by-hand.csv", "ada,02,-1", "ada,02,-2");
+    due[2] = "ada,6.5,0,6.5,11".into();
+    for folder in ["marks", "merged"] {
+        let files = "--adjustments ../by-hand.csv --adjustments ../tutor.csv";
+        let run = toy.run(&format!(
+            "grade ../class --out ../{folder} --no-sandbox {files}"
+        ));
+        run.exits(0).says("1 grade changed").says("ada, 02: 1 → 0");
+        assert_eq!(grades(&toy, folder), due);
+        let page = toy.read(&format!("../{folder}/students/ada.html"));
+        assert!(page.contains("Nicely named.") && page.contains("Split this function."));
+    }
 }

@@ -1,4 +1,4 @@
-//! Rosters as platforms export them, and what a second roster or file of adjustments withdraws.
+//! Rosters as platforms export them, and what a second roster withdraws.
 
 use crate::class_support::{beside, hand_in};
 use crate::support::{PICTURES, Run, Toy};
@@ -32,13 +32,15 @@ fn grade_with(toy: &Toy, option: &str, text: &str) -> Run {
     toy.run(&format!("{GRADE} --out ../marks --{option} ../given.csv"))
 }
 
-/// Each student, with `-` in front if they are missing, and `+` if they are not on the roster.
+/// Each student, with `-` in front if they are missing, `?` if they may be, and `+` if they are
+/// not on the roster.
 fn roll(toy: &Toy) -> String {
     let table = toy.read("../marks/grades.csv");
     let rows = csv::Reader::from_reader(table.as_bytes()).into_records();
     let marked = rows.map(Result::unwrap).map(|row| match &row[5] {
         "missing" => format!("-{}", &row[0]),
         note if note.contains("not on the roster") => format!("+{}", &row[0]),
+        note if note.contains("may have handed in") => format!("?{}", &row[0]),
         _ => row[0].into(),
     });
     marked.collect::<Vec<_>>().join(" | ")
@@ -212,7 +214,7 @@ fn a_likeness_is_not_enough_against_the_facts() {
         (
             "First name,Surname\nAda,King\n",
             &["ada"],
-            "-Ada King | +ada",
+            "?Ada King | +ada",
         ),
     ] {
         hand_in_stubs(&toy, folders);
@@ -231,53 +233,11 @@ fn kept_copy(toy: &Toy, run: &Run) -> String {
 }
 
 #[test]
-fn second_adjustments_say_first_what_they_withdraw() {
-    let toy = Toy::new();
-    hand_in_stubs(&toy, &["ada", "bo"]);
-    let first = format!("{ADJUSTMENTS}ada,01-02,2,appeal\nbo,01,1,\nbo,03,excused,ill\n");
-    grade_with(&toy, "adjustments", &first).never_says("withdraws");
-    let run = grade_with(
-        &toy,
-        "adjustments",
-        &format!("{ADJUSTMENTS}ADA,1,2,\nbo,01,3,\n"),
-    );
-    let (before, _) = run.stdout.split_once("Ran ").unwrap();
-    let notice = "withdraws 3 adjustments:\n  line 2: ada, 02: set to 2, appeal\n  \
-                  line 3: bo, 01: set to 1 (now set to 3)\n  line 4: bo, 03: excused, ill\n";
-    assert!(
-        before.contains(notice) && before.contains("copy those lines"),
-        "{before}"
-    );
-    assert_eq!(kept_copy(&toy, &run), first);
-
-    let more = format!("{ADJUSTMENTS}bo,01,3,\nada,pictures,2,\nada,02,2,\n");
-    grade_with(&toy, "adjustments", &more).never_says("withdraws");
-    // What a run that was killed leaves, in which the history takes no second copy.
-    toy.write("../marks/staff/history/next/adjustments.csv", ADJUSTMENTS);
-    assert_eq!(
-        kept_copy(&toy, &grade_with(&toy, "adjustments", ADJUSTMENTS)),
-        more
-    );
-    assert_eq!(kept_copy(&toy, &run), first);
-}
-
-#[test]
-fn a_second_roster_and_a_merge_say_so_too() {
+fn a_second_roster_says_whom_it_lacks() {
     let toy = Toy::new();
     hand_in_stubs(&toy, &["aking"]);
     grade_with(&toy, "roster", CANVAS).exits(0);
     let run = grade_with(&toy, "roster", "Full name,Username\nAda King,aking\n");
     run.says("withdraws 1 name: line 5: Li, Bo The old file");
     assert_eq!(kept_copy(&toy, &run), CANVAS);
-
-    let settled = format!("{ADJUSTMENTS}aking,01-02,1,appeal\n");
-    grade_with(&toy, "adjustments", &settled).exits(0);
-    toy.write("../given.csv", format!("{ADJUSTMENTS}aking,2,1,\n"));
-    let files = "--roster ../marks/staff/roster.csv --adjustments ../given.csv";
-    toy.run(&format!("{GRADE} --out ../zero --shard 0/1 {files}"))
-        .exits(0);
-    let run = toy.run("merge ../zero --out ../marks");
-    run.exits(0)
-        .says("withdraws 1 adjustment: line 2: aking, 01: set to 1, appeal");
-    assert_eq!(kept_copy(&toy, &run), settled);
 }

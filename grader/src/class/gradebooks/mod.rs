@@ -6,5 +6,6 @@ mod canvas_export;
 pub(crate) mod gradebook;
 pub(crate) mod moodle;
 pub(crate) mod outcome;
+mod remembered;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,8 @@
 use super::gradebook::Concern;
 use crate::class::output::Output;
 use crate::class::output::marks::Grade;
+use crate::class::output::question::Doubt;
 use crate::class::output::result::{ExerciseResult, StudentResult};
-use crate::class::sheets::roster::Doubt;
 use crate::class::sheets::{fold, number};
 use crate::support::points::Points;
 use anyhow::Result;
@@ -60,7 +60,10 @@ impl Outcome {
 
     pub fn of(result: &StudentResult) -> Self {
         let is_set_by_hand = result.exercises.iter().all(ExerciseResult::is_settled)
-            || (result.total_entries.iter()).any(|entry| entry.effect.replaces());
+            || (result.total_marks.subtotals.iter()).any(|subtotal| {
+                subtotal.covers.len() == result.exercises.len()
+                    && subtotal.entries.iter().any(|entry| entry.effect.replaces())
+            });
         Self {
             student: result.student.clone(),
             platform_id: result.platform_id.clone(),
@@ -100,7 +103,7 @@ impl Outcome {
 impl Score {
     fn of(result: &StudentResult) -> Self {
         let is_excused = |exercise: &ExerciseResult| exercise.grade() == Grade::Excused;
-        let in_group = result.notes.iter().any(|note| note == Doubt::Groups.note());
+        let in_group = matches!(result.doubt, Some(Doubt::Groups { .. }));
         match (result.total(), result.max()) {
             (None, _) if in_group => Self::InGroup,
             (None, _) => Self::Pending,

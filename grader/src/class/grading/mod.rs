@@ -1,65 +1,37 @@
-//! One run over a class, or over a shard of it.
+//! One run over a class, or over a shard of it: adds its input to the folder's assignment, and
+//! checks the work that needs it.
 
 pub(crate) mod disks;
+pub(crate) mod options;
 pub(crate) mod service;
 pub(crate) mod shard;
 pub(crate) mod submission;
 pub(crate) mod task;
 
+use super::assignment::class::Class;
+use super::assignment::people::Member;
+use super::assignment::submissions::{Arrival, Reading};
+use super::assignment::update::Update;
+use super::assignment::{Assignment, AssignmentId, Exercise};
 use super::intake::Entry;
 use super::output::lock::LockedOutput;
+use super::output::memory::Memory;
 use super::output::result::{Conditions, FORMAT, StudentResult};
+use super::output::work::StoredWork;
 use super::output::{Column, Output, Run};
-use super::sheets::adjustments::{self, Adjustments};
-use super::sheets::roster::{self, Member};
-use super::sheets::stored::StaffSheets;
 use crate::checking::Checker;
+use crate::checking::checker::without_panic;
 use crate::checking::version::{self, CourseVersion};
 use crate::course::Course;
-use crate::support::parallel;
+use crate::support::{files, parallel};
 use anyhow::{Result, anyhow, ensure};
-use disks::{Disks, MIN_FREE_MB};
-use shard::Shard;
-use std::path::PathBuf;
+use disks::Disks;
+use options::Options;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use submission::SubmissionGrader;
 use task::Task;
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// A folder with a folder or zip for each student, a Moodle, Canvas or Gradescope download, or one submission
-    pub submissions: PathBuf,
-    /// The exercises to grade, such as 01-08 [default: all]
-    #[arg(long, value_name = "EXERCISES")]
-    pub only: Vec<String>,
-    /// A CSV file with a column `student`; those who handed nothing in are listed as missing
-    #[arg(long, value_name = "FILE")]
-    pub roster: Option<PathBuf>,
-    /// Show hidden failures in the students' feedback
-    #[arg(long)]
-    pub reveal: bool,
-    /// Give generated cases other inputs than the course's own seed does
-    #[arg(long, value_name = "NUMBER")]
-    pub generator_seed: Option<u64>,
-    /// Run student code unconfined, with all of your own rights
-    #[arg(long)]
-    pub no_sandbox: bool,
-    /// Grade only share I of N, counted from 0; `grader merge` joins them
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
-    /// With less room than this on a disk, grades are left empty
-    #[arg(long, value_name = "MIB", default_value_t = MIN_FREE_MB)]
-    pub min_free_mb: u64,
-    /// A CSV file of marks and comments given by hand, or a folder of them. Repeat it for several
-    #[arg(long = "adjustments", value_name = "FILE")]
-    adjustment_files: Vec<PathBuf>,
-    /// Search for the faulty line of each failing exercise, which takes longer
-    #[arg(long)]
-    locate: bool,
-    /// The Canvas download is not of groups, so whoever is not in it gets 0
-    #[arg(long)]
-    no_groups: bool,
-}
 
 pub struct Graded {
     pub output: Output,
@@ -74,78 +46,73 @@ struct Receipt {
     stand_in: Option<Box<StudentResult>>,
 }
 
-/// Leaves a result for everyone. `progress` is told how many are done, of how many, and who last.
+/// Leaves a result for everyone. `update` holds all of the run's input but its `entries`.
 /// Before anyone is graded, `notify` is told what the staff should know of their files.
-pub(crate) fn grade(
+/// `progress` is told how many are done, of how many, and who last.
+pub fn grade(
     course: &Course,
-    entries: Vec<Entry>,
+    entries: &[Entry],
+    mut update: Update,
     options: &Options,
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
     notify: impl Fn(String) -> Result<()>,
 ) -> Result<Graded> {
+    let root = &locked.root;
     let version = CourseVersion::read(course)?;
-    let mut checker = Checker::new(course, options.generator_seed)?;
-    let tasks = Task::load_all(&checker, &course.select(&options.only)?)?;
-    let mut by_hand = adjustments::read_files(&options.adjustment_files)?;
-    let mut sheets =
-        StaffSheets::read_but(&locked.root, options.roster.as_deref(), !by_hand.is_empty())?;
-    by_hand.extend(sheets.adjustments.take());
-    let mut notices = Vec::new();
-    let mut members = roster::members(
-        entries,
-        sheets.roster.as_ref(),
-        options.no_groups,
-        &mut notices,
-    )?;
-    let adjustments = Adjustments::read(&by_hand, course, &tasks, &members, &mut notices)?;
-    sheets.adjustments = adjustments.as_one(by_hand)?;
-    sheets.marking = Some(adjustments.marking.clone());
+    let mut memory = recall(root, course, entries, options)?;
+    memory.put_edited_lines_first(root, &mut update.files)?;
+    let assignment = &mut memory.assignment;
+    let seed = options.generator_seed.or(assignment.options.generator_seed);
+    let mut checker = Checker::new(course, seed)?;
+    let tasks = Task::load_all(&checker, &assignment.select(course, &options.only)?)?;
+    assignment.set_exercises(tasks.iter().map(|task| exercise(task, &version)).collect())?;
     match options.no_sandbox {
         true => checker.runner.check_machine()?,
-        false => confine(&mut checker, options, locked, &members)?,
+        false => confine(&mut checker, options, root, entries, assignment)?,
     }
 
-    notices.extend(sheets.prepare_to_replace(&locked.root, Some(course), &members)?);
-    notices.into_iter().try_for_each(notify)?;
-
-    let class = version::of_list(members.iter().map(|member| &member.student));
-    if let Some(shard) = options.shard {
-        members.retain(|member| shard.holds(&member.student));
-    }
+    update.arrivals = store_entries(entries, course, options, root)?;
+    let mut notices = assignment.update(update, course)?;
+    assignment.check_exports()?;
+    let class = Class::of(assignment)?;
     let run = Run {
         format: FORMAT,
         title: course.settings.title.clone(),
-        exercises: tasks.iter().map(column).collect(),
+        exercises: (assignment
+            .exercises
+            .iter()
+            .map(|exercise| exercise.column.clone()))
+        .collect(),
         marked_with: conditions(&checker, &version),
         reveal: options.reveal,
         shard: options.shard,
-        class,
+        class: version::of_list(class.people.members.iter().map(|member| &member.name)),
         finished: false,
-        students: members
+        students: class
+            .members()
             .iter()
-            .map(|member| member.student.clone())
+            .map(|member| member.name.clone())
             .collect(),
     };
-    let mut output = locked.begin(run, &sheets)?;
+    notices.extend(class.people.notices);
+    notices.append(&mut memory.notices);
+    notices.extend(memory.keep_old_roster(root)?);
+    notices.into_iter().try_for_each(notify)?;
+    let mut output = locked.begin(run, memory)?;
 
     let grader = SubmissionGrader {
         checker: &checker,
         tasks: &tasks,
-        version: &version,
-        conditions: &output.run.marked_with,
-        adjustments: &adjustments,
+        output: &output,
         locate: options.locate,
-        disks: Disks::new(&checker, &locked.root, options.min_free_mb),
+        disks: Disks::new(&checker, root, options.min_free_mb),
     };
-    let done = AtomicUsize::new(0);
+    let class = Class::of(&output.assignment)?;
+    let (members, done) = (class.members(), AtomicUsize::new(0));
     let receipts = parallel::map(&members, |member| {
-        let receipt = grade_and_store(member, &grader, locked, &output);
-        progress(
-            done.fetch_add(1, Relaxed) + 1,
-            members.len(),
-            &member.student,
-        );
+        let receipt = grade_and_store(member, &class, &grader, locked);
+        progress(done.fetch_add(1, Relaxed) + 1, members.len(), &member.name);
         receipt
     });
     let exercises_run = receipts.iter().map(|receipt| receipt.exercises_run).sum();
@@ -162,27 +129,93 @@ pub(crate) fn grade(
     })
 }
 
+/// The folder's assignment, or a new one.
+fn recall(root: &Path, course: &Course, entries: &[Entry], options: &Options) -> Result<Memory> {
+    let wanted_id = options.assignment.clone().map(AssignmentId);
+    if let Some(memory) = Memory::read(root, options.roster.is_some())? {
+        let own_id = &memory.assignment.id;
+        ensure!(
+            wanted_id.is_none_or(|id| id == *own_id),
+            "{} holds the assignment {own_id}; for another, choose another --out",
+            root.display()
+        );
+        return Ok(memory);
+    }
+    ensure!(
+        options.submissions.is_some(),
+        "{} holds no assignment yet; name the submissions, as in `grader grade downloads --out {0}`",
+        root.display()
+    );
+    let id = match (wanted_id, options.shard) {
+        (Some(id), _) => id,
+        (None, None) => AssignmentId::random(),
+        (None, Some(_)) => {
+            let exercises = course.select(&options.only)?.into_iter();
+            let names = entries.iter().map(|entry| entry.sender.name.clone());
+            let shared = exercises.map(|id| id.folder_name()).chain(names);
+            AssignmentId::of(version::of_list(shared))
+        }
+    };
+    Ok(Memory::of(Assignment::new(id, options.shard)))
+}
+
+/// Reads each submission that this folder is to grade, and keeps its code there.
+fn store_entries(
+    entries: &[Entry],
+    course: &Course,
+    options: &Options,
+    root: &Path,
+) -> Result<Vec<Arrival>> {
+    let download = options.submissions.as_deref().map(files::resolved);
+    let download = (download.transpose()?).map(|path| path.display().to_string());
+    let reading = |entry: &Entry| {
+        if (options.shard).is_some_and(|shard| !shard.holds(&entry.sender.name)) {
+            return Reading::LeftToAnotherShard;
+        }
+        let store = || StoredWork::of(entry.read(course)?, &course.steps).store(root);
+        match without_panic(store) {
+            Ok(work) => Reading::Read(work),
+            Err(error) => Reading::Failed(format!("{error:#}")),
+        }
+    };
+    Ok(parallel::map(entries, |entry| Arrival {
+        sender: entry.sender.clone(),
+        late: entry.late,
+        download: download.clone(),
+        reading: reading(entry),
+    }))
+}
+
 /// Keeps student code from the answers, from the grades, and from the others' work.
 fn confine(
     checker: &mut Checker,
     options: &Options,
-    locked: &LockedOutput,
-    members: &[Member],
+    root: &Path,
+    entries: &[Entry],
+    assignment: &Assignment,
 ) -> Result<()> {
-    let mut private = vec![options.submissions.clone(), locked.root.clone()];
-    let entries = members.iter().flat_map(|member| &member.entry);
-    private.extend(entries.map(|entry| entry.path.clone()));
+    let submissions = assignment.submissions.all.iter();
+    let earlier: BTreeSet<_> = submissions.flat_map(|sent| &sent.download).collect();
+    let earlier = earlier.into_iter().map(PathBuf::from);
+    let mut private = Vec::from_iter(options.submissions.clone());
+    private.push(root.to_owned());
+    private.extend(earlier.filter(|download| download.exists()));
+    private.extend(entries.iter().map(|entry| entry.path.clone()));
     private.dedup();
     checker.runner.confine(&private).map(drop).map_err(|why| {
         anyhow!("{why:#}\nTo run the students' code with your own rights, add --no-sandbox.")
     })
 }
 
-fn column(task: &Task) -> Column {
-    Column {
-        id: task.id().digits().to_owned(),
-        name: task.id().name.clone(),
-        max_score: task.full_score(),
+fn exercise(task: &Task, version: &CourseVersion) -> Exercise {
+    Exercise {
+        column: Column {
+            id: task.id().digits().to_owned(),
+            name: task.id().name.clone(),
+            max_score: task.full_score(),
+        },
+        version: version.of_exercise(&task.exercise),
+        rubric: task.rubric.clone(),
     }
 }
 
@@ -199,15 +232,22 @@ fn conditions(checker: &Checker, version: &CourseVersion) -> Conditions {
 
 fn grade_and_store(
     member: &Member,
+    class: &Class,
     grader: &SubmissionGrader,
     locked: &LockedOutput,
-    output: &Output,
 ) -> Receipt {
-    let old = output.read_result(&member.student).ok();
-    let new = grader.grade(member, old.as_ref());
-    let error = locked.store(output, old.as_ref(), &new.result).err();
+    let output = grader.output;
+    let result = |checked| class.result(member, checked, &output.run.marked_with);
+    let old = output.read_result(&member.name).ok();
+    let readable = member.submission().filter(|sent| sent.fault.is_none());
+    let work = readable.and_then(|submission| submission.work.as_ref());
+    let graded = work.map(|work| grader.grade(&work.id, old.as_ref()));
+    let exercises_run = graded.as_ref().map_or(0, |graded| graded.exercises_run);
+    let new = result(graded.map(|graded| graded.checked));
+    let stand_in = |error| result(work.map(|work| grader.faulty(&work.id, &error)));
+    let error = locked.store(output, old.as_ref(), &new).err();
     Receipt {
-        exercises_run: new.exercises_run,
-        stand_in: error.map(|error| Box::new(grader.faulty(member, &error))),
+        exercises_run,
+        stand_in: error.map(stand_in).map(Box::new),
     }
 }

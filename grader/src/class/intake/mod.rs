@@ -14,11 +14,12 @@ mod owners;
 mod placing;
 mod platform;
 mod search;
+mod sender;
 mod submissions;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use entry::Origin;
 pub use entry::{Contents, Entry};
 pub(crate) use platform::anonymous_id;
+pub use sender::{Origin, Sender};
 pub use submissions::{Submissions, find_submissions};

@@ -1,11 +1,12 @@
 //! Whose each file or folder of a class is.
 
-use super::entry::{Entry, Origin};
+use super::entry::Entry;
 use super::gradescope::{Submitter, Submitters};
 use super::item::{
     Children, Folder, Item, Stored, has_extension, is_other_archive, split_extension,
 };
 use super::platform::{Label, Platform, anonymous_id};
+use super::sender::{Origin, Sender};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
@@ -88,8 +89,8 @@ impl Owner {
         let student = name.as_deref().unwrap_or(key);
         let mut owner = Self::by_file_name(folder, item, class);
         owner.full_name = format!("{student} ({key})");
-        owner.entry.student = student.nfc().collect();
-        owner.entry.origin = Origin::Gradescope { email, number };
+        owner.entry.sender.name = student.nfc().collect();
+        owner.entry.sender.origin = Origin::Gradescope { email, number };
         owner
     }
 
@@ -104,12 +105,11 @@ impl Owner {
             Platform::Canvas if student != label.id => (Origin::Canvas, Some(label.id)),
             _ => (Origin::Other, Some(label.id)),
         };
+        let mut entry = empty_entry(student, first, class);
+        entry.sender.platform_id = id.map(Into::into);
+        entry.sender.origin = origin;
         Self {
-            entry: Entry {
-                platform_id: id.map(Into::into),
-                origin,
-                ..empty_entry(student, first, class)
-            },
+            entry,
             full_name: format!("{student} ({})", label.id),
         }
     }
@@ -118,22 +118,20 @@ impl Owner {
 fn empty_entry(student: &str, item: &Item, class: &Path) -> Entry {
     Entry {
         // macOS may store a letter and its accent apart.
-        student: student.nfc().collect(),
-        platform_id: None,
+        sender: Sender::named(&String::from_iter(student.nfc())),
         late: false,
         path: match item {
             Item::File(Stored::OnDisk(own)) | Item::Folder(Folder::OnDisk(own)) => own.clone(),
             _ => class.to_owned(),
         },
         parts: Vec::new(),
-        origin: Origin::Other,
     }
 }
 
 fn with_distinct_names(owners: Vec<Owner>) -> Vec<Entry> {
     let mut bearers: BTreeMap<String, usize> = BTreeMap::new();
     for Owner { entry, .. } in &owners {
-        *bearers.entry(entry.student.clone()).or_default() += 1;
+        *bearers.entry(entry.sender.name.clone()).or_default() += 1;
     }
     let mut named = BTreeMap::new();
     for Owner {
@@ -141,15 +139,15 @@ fn with_distinct_names(owners: Vec<Owner>) -> Vec<Entry> {
         full_name,
     } in owners
     {
-        if bearers[&entry.student] > 1 {
-            entry.student = full_name.nfc().collect();
+        if bearers[&entry.sender.name] > 1 {
+            entry.sender.name = full_name.nfc().collect();
         }
         let mut number = 1;
-        while named.contains_key(&entry.student) {
+        while named.contains_key(&entry.sender.name) {
             number += 1;
-            entry.student = format!("{full_name} #{number}");
+            entry.sender.name = format!("{full_name} #{number}");
         }
-        named.insert(entry.student.clone(), entry);
+        named.insert(entry.sender.name.clone(), entry);
     }
     named.into_values().collect()
 }

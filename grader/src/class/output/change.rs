@@ -1,9 +1,9 @@
 //! A grade that differs from the one of the last run, and why.
 
-use super::marks::{Grade, Reckoning, StaffMarks};
+use super::marks::{Grade, Reckoning};
 use super::result::{Conditions, ExerciseResult, State, StudentResult};
 use crate::checking::staleness::Input;
-use crate::class::sheets::adjustments::TOTAL;
+use crate::class::assignment::lines::TOTAL;
 use crate::support::words;
 use std::fmt::{self, Display, Formatter};
 
@@ -31,7 +31,7 @@ impl Change {
                 old: was.grade(),
                 new: mark,
                 cause: match (new, is) {
-                    (None, _) => "no longer among the submissions".into(),
+                    (None, _) => "no longer in the class".into(),
                     (_, None) => "the exercise was left out".into(),
                     (Some(new), Some(is)) => cause(was, is, &old.marked_with, &new.marked_with),
                 },
@@ -66,18 +66,25 @@ impl Display for Change {
 
 fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Conditions) -> String {
     let mut causes = Vec::new();
-    let (old, new) = (was.marks(), is.marks());
-    causes.extend(adjustments(&was.reckoning(&old), &is.reckoning(&new)));
-    let groups = |of: &ExerciseResult, marks: &StaffMarks| {
-        Vec::from_iter(marks.groups.keys().map(|name| of.group(marks, name).points))
+    if is.waits_for_staff() {
+        return "it waits for the staff; the column `note` says why".into();
+    }
+    if was.waits_for_staff() {
+        causes.push("the staff have answered".into());
+    }
+    causes.extend(adjustments(&was.reckoning(), &is.reckoning()));
+    let groups = |of: &ExerciseResult| {
+        Vec::from_iter(of.marks.groups.keys().map(|name| of.group(name).points))
     };
-    if groups(was, &old) != groups(is, &new) {
+    if groups(was) != groups(is) {
         causes.push("marked by the staff".into());
     }
     if was.earned() != is.earned() {
         causes.push(match (&was.state, &is.state) {
             (_, State::Fault(_)) => "a fault kept it from being graded".into(),
             (State::Fault(_), _) => "the fault is gone".into(),
+            (_, State::Unchecked) => "it has to be checked again".into(),
+            (State::Unchecked, _) => "it has been checked".into(),
             _ => match &changed_inputs(was, is, then, now)[..] {
                 [] => "the same code behaved differently".into(),
                 inputs => words::join(

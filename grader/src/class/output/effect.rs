@@ -1,6 +1,5 @@
 //! What a line of adjustments does, as its cell `points` says.
 
-use super::result::Award;
 use crate::class::sheets::fold;
 use crate::support::points::Points;
 use anyhow::{Context, Error, Result, ensure};
@@ -13,6 +12,8 @@ pub(crate) enum Effect {
     /// In place of what is earned.
     Set(Amount),
     Deduct(Amount),
+    /// It is added, and may take a grade past its maximum.
+    Bonus(Amount),
     Excused,
     /// Says that the work has been looked at, and takes nothing off.
     Marked,
@@ -32,20 +33,23 @@ impl Effect {
         let word = fold(cell).replace('−', "-").replace(" %", "%");
         ensure!(
             !cell.trim_start_matches('\'').starts_with('+'),
-            "a spreadsheet would save `{cell}` without its `+`; write the grade that the student is to have"
+            "a spreadsheet would save `{cell}` without its `+`; to add points, write `bonus {}`",
+            cell.trim_start_matches(['\'', '+'])
         );
+        let bonus = word.strip_prefix("bonus").map(str::trim_start);
         let effect = match (&*word, word.strip_prefix('-')) {
             ("excused" | "ex", _) => Some(Self::Excused),
             ("marked", _) => Some(Self::Marked),
             ("comment", _) => Some(Self::Comment),
             ("withdrawn", _) => Some(Self::Withdrawn),
             (_, Some(less)) => Amount::parse(less).map(Self::Deduct),
+            (_, None) if bonus.is_some() => bonus.and_then(Amount::parse).map(Self::Bonus),
             (number, None) => Amount::parse(number).map(Self::Set),
         };
         effect.with_context(|| {
             format!(
                 "`{cell}` is no grade; write a number with two decimals at most, one such as -1 or \
-                 -20% to take off, `excused` or `comment`"
+                 -20% to take off, `bonus 2`, `excused` or `comment`"
             )
         })
     }
@@ -59,22 +63,15 @@ impl Effect {
         !matches!(self, Self::Comment | Self::Withdrawn)
     }
 
-    /// As the first release stored it, if that could.
-    pub fn as_award(self) -> Option<Award> {
-        match self {
-            Self::Set(Amount::Points(points)) => points.to_string().parse().ok().map(Award::Points),
-            Self::Deduct(Amount::Points(less)) => {
-                less.to_string().parse().ok().map(Award::Deduction)
-            }
-            Self::Excused => Some(Award::Excused),
-            _ => None,
-        }
+    pub fn changes_points(self) -> bool {
+        self.counts() && self != Self::Marked
     }
 
     pub fn in_words(self) -> String {
         match self {
             Self::Set(amount) => format!("set to {amount}"),
             Self::Deduct(amount) => format!("{amount} taken off"),
+            Self::Bonus(amount) => format!("{amount} added as a bonus"),
             _ => self.to_string(),
         }
     }
@@ -113,20 +110,11 @@ impl Display for Effect {
         match self {
             Self::Set(amount) => write!(f, "{amount}"),
             Self::Deduct(amount) => write!(f, "-{amount}"),
+            Self::Bonus(amount) => write!(f, "bonus {amount}"),
             Self::Excused => f.write_str("excused"),
             Self::Marked => f.write_str("marked"),
             Self::Comment => f.write_str("comment"),
             Self::Withdrawn => f.write_str("withdrawn"),
-        }
-    }
-}
-
-impl From<Award> for Effect {
-    fn from(award: Award) -> Self {
-        match award {
-            Award::Points(points) => Self::Set(Amount::Points(points.into())),
-            Award::Deduction(less) => Self::Deduct(Amount::Points(less.into())),
-            Award::Excused => Self::Excused,
         }
     }
 }

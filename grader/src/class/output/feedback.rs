@@ -1,10 +1,14 @@
 //! The part of a result that its student may see.
 
-use super::marks::{Entry, Grade, Place, Reckoning};
-use super::result::{Adjustment, ExerciseResult, FORMAT, State, StudentResult};
+use super::effect::{Amount, Effect};
+use super::marks::{Grade, Place, Reckoning};
+use super::result::{ExerciseResult, State, StudentResult};
 use crate::report::ci::json::ExerciseReport;
 use crate::support::points::Points;
 use serde::Serialize;
+
+/// The version of the JSON that students are sent. Its fields are only ever added to.
+const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize)]
 pub struct Feedback<'r> {
@@ -33,17 +37,34 @@ pub struct ExerciseFeedback<'r> {
     pub max_score: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<Points>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub extra_credit: bool,
     #[serde(skip)]
     pub is_excused: bool,
     /// Why there is no report.
     pub note: Option<&'static str>,
-    pub adjustment: Option<&'r Adjustment>,
+    /// Its only adjustment, if that is an excuse or a whole number.
+    pub adjustment: Option<Adjustment<'r>>,
     /// With the comments that belong to no group.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<Said>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub staff_groups: Vec<StaffGroup>,
     pub report: Option<&'r ExerciseReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Adjustment<'r> {
+    award: Award,
+    reason: &'r str,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Award {
+    Points(Points),
+    Deduction(Points),
+    Excused,
 }
 
 #[derive(Debug, Hash, Serialize)]
@@ -68,15 +89,14 @@ pub struct Said {
 
 impl<'r> ExerciseFeedback<'r> {
     fn of(exercise: &'r ExerciseResult, reveal: bool) -> Self {
-        let marks = exercise.marks();
-        let outdated = exercise.outdated(&marks);
+        let marks = &exercise.marks;
         let group = |(name, &max_score): (&String, _)| {
-            let reckoning = exercise.group(&marks, name);
+            let reckoning = exercise.group(name);
             StaffGroup {
                 name: name.clone(),
-                score: reckoning.points,
+                score: reckoning.points.filter(|_| !exercise.waits_for_staff()),
                 max_score,
-                remarks: Said::all(reckoning, &outdated),
+                remarks: Said::all(reckoning),
             }
         };
         Self {
@@ -84,11 +104,12 @@ impl<'r> ExerciseFeedback<'r> {
             name: &exercise.name,
             score: exercise.grade().points(),
             max_score: exercise.max_score,
-            weight: marks.weight,
+            weight: Some(exercise.weight()).filter(|weight| *weight != Points::ONE),
+            extra_credit: marks.weighting.extra_credit,
             is_excused: exercise.grade() == Grade::Excused,
             note: note(exercise),
-            adjustment: exercise.adjustment.as_ref(),
-            adjustments: Said::all(exercise.reckoning(&marks), &outdated),
+            adjustment: Adjustment::of(exercise),
+            adjustments: Said::all(exercise.reckoning()),
             staff_groups: marks.groups.iter().map(group).collect(),
             report: match reveal {
                 true => exercise.report.as_ref(),
@@ -103,13 +124,33 @@ impl<'r> ExerciseFeedback<'r> {
     }
 }
 
+impl<'r> Adjustment<'r> {
+    fn of(exercise: &'r ExerciseResult) -> Option<Self> {
+        let mut adjusting = exercise
+            .marks
+            .entries
+            .iter()
+            .filter(|entry| entry.adjusts());
+        let only = adjusting.next().filter(|_| adjusting.next().is_none())?;
+        let is_whole = |points: Points| points.as_f64().fract() == 0.0;
+        let award = match only.effect {
+            Effect::Set(Amount::Points(points)) if is_whole(points) => Award::Points(points),
+            Effect::Deduct(Amount::Points(less)) if is_whole(less) => Award::Deduction(less),
+            Effect::Excused => Award::Excused,
+            _ => return None,
+        };
+        let reason = &only.reason;
+        Some(Self { award, reason })
+    }
+}
+
 impl Said {
-    fn all(reckoning: Reckoning, outdated: &[&Entry]) -> Vec<Self> {
+    fn all(reckoning: Reckoning) -> Vec<Self> {
         let said = reckoning.entries.into_iter().map(|(entry, effect)| Self {
             effect,
             reason: entry.reason.clone(),
             place: entry.place.clone(),
-            outdated: outdated.contains(&entry),
+            outdated: entry.is_outdated,
         });
         said.filter(|it| !it.effect.is_empty() || !it.reason.is_empty())
             .collect()
@@ -127,7 +168,7 @@ impl<'r> Feedback<'r> {
             missing: result.missing,
             score: result.total(),
             max_score: result.max(),
-            adjustments: Said::all(result.reckoning(), &[]),
+            adjustments: Said::all(result.reckoning()),
             sources_hash: &result.sources_hash,
             course_version: &result.marked_with.course_version,
             toolchain: &result.marked_with.toolchain,
@@ -139,7 +180,9 @@ impl<'r> Feedback<'r> {
 /// A fault's own words stay out: they may quote the course.
 fn note(exercise: &ExerciseResult) -> Option<&'static str> {
     match exercise.state {
+        _ if exercise.waits_for_staff() => Some("The staff have yet to settle this grade."),
         State::Marked => None,
+        State::Unchecked => Some("This exercise has not been checked yet."),
         State::NoFiles => Some("No files were found for this exercise."),
         State::Untouched => Some("This exercise is as it was handed out."),
         State::Undecided if exercise.is_settled() => None,

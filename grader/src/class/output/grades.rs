@@ -3,9 +3,10 @@
 use super::marks::Grade;
 use super::result::{ExerciseResult, State, StudentResult};
 use super::table::{self, Cell};
-use super::{GRADES_FILE, Output, WORKBOOK_FILE, history};
+use super::{GRADES_FILE, INDEX_FILE, Output, WORKBOOK_FILE, history};
 use crate::support::words;
 use anyhow::Result;
+use std::collections::HashMap;
 
 const MAX_NOTE_CHARS: usize = 1_000;
 const MAX_FAULT_CHARS: usize = 200;
@@ -41,40 +42,45 @@ fn rows(output: &Output) -> Result<Vec<Vec<Cell>>> {
 }
 
 /// What the staff should know about a row. Exercises with the same remark share it.
-fn note(result: &StudentResult) -> String {
+pub fn note(result: &StudentResult) -> String {
     let mut remarks: Vec<(Vec<&str>, String)> = Vec::new();
+    let mut places = HashMap::new();
     for exercise in &result.exercises {
         for remark in remarks_on(exercise, result) {
-            match remarks.iter_mut().find(|(_, known)| *known == remark) {
-                Some((ids, _)) => ids.push(&exercise.id),
-                None => remarks.push((vec![&exercise.id], remark)),
+            let place = *places.entry(remark.clone()).or_insert(remarks.len());
+            if place == remarks.len() {
+                remarks.push((Vec::new(), remark));
             }
+            remarks[place].0.push(&exercise.id);
         }
     }
     let remarks = remarks
         .iter()
         .map(|(ids, remark)| format!("{}: {remark}", ids.join(" ")));
-    let of_total = result.reckoning().adjustments();
+    let question = result.total_marks.question.iter().map(ToString::to_string);
+    let of_total = question.chain(result.reckoning().adjustments());
     let missing = result.missing.then(|| "missing".into());
     let parts = missing
         .into_iter()
         .chain(remarks)
-        .chain(of_total.iter().map(|it| format!("total: {it}")))
-        .chain(result.notes.clone());
+        .chain(of_total.map(|remark| format!("total: {remark}")))
+        .chain(result.staff_notes());
     words::shorten(&words::join(parts, "; "), MAX_NOTE_CHARS)
 }
 
 fn remarks_on(exercise: &ExerciseResult, result: &StudentResult) -> Vec<String> {
-    let (marks, mut remarks) = (
-        exercise.marks(),
-        Vec::from_iter(state_remark(exercise, result)),
-    );
+    let mut remarks = Vec::from_iter(state_remark(exercise, result));
+    remarks.extend(exercise.marks.question.as_ref().map(ToString::to_string));
     let unmarked = exercise.unmarked_groups().into_iter();
     remarks.extend(unmarked.map(|group| format!("{group} is not marked yet")));
-    if !exercise.outdated(&marks).is_empty() {
-        remarks.push("the code has changed since it was marked".into());
+    if exercise.has_unconfirmed_marks() {
+        remarks.push(format!(
+            "the code has changed since it was marked; confirm the marks in {INDEX_FILE}, or add \
+             --confirm {}",
+            words::shell_word(&result.student)
+        ));
     }
-    remarks.extend(exercise.reckoning(&marks).adjustments());
+    remarks.extend(exercise.reckoning().adjustments());
     remarks
 }
 
@@ -86,6 +92,9 @@ fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<Str
         State::Marked | State::NoFiles | State::Untouched => None,
         _ if exercise.is_settled() => None,
         State::Undecided => Some("undecided".into()),
+        State::Unchecked => {
+            Some("not checked as the course is now; run `grader grade` here".into())
+        }
         State::Fault(why) => {
             let why = words::shorten(why, MAX_FAULT_CHARS);
             Some(format!("not graded, as {why}"))

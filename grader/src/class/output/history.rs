@@ -3,7 +3,7 @@
 
 use super::change::Change;
 use super::result::StudentResult;
-use super::{Output, STAFF_FOLDER, read_json};
+use super::{Output, STAFF_FOLDER, migration};
 use crate::class::sheets::safe_csv::Writer;
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -76,7 +76,7 @@ fn changes_since(old_results: &Path, output: &Output) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for path in files::list(old_results)? {
         // A result that was damaged has no grades to compare.
-        let Ok(old) = read_json::<StudentResult>(&path) else {
+        let Ok(old) = migration::read_result(&path) else {
             continue;
         };
         let stays = output.run.students.binary_search(&old.student).is_ok();

@@ -2,14 +2,15 @@
 
 use super::feedback::Feedback;
 use super::file_names::Spelling;
+use super::memory::Memory;
 use super::result::StudentResult;
 use super::summary::Summary;
 use super::{
     GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER,
     WORKBOOK_FILE, grades, history, run_path, write_json,
 };
+use super::{read_json, work};
 use crate::class::grading::shard::Shard;
-use crate::class::sheets::stored::StaffSheets;
 use crate::confine;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
@@ -28,7 +29,7 @@ impl LockedOutput {
     pub fn claim(root: &Path, shard: Option<Shard>, waiting: impl FnOnce()) -> Result<Self> {
         prepare_folder(root)?;
         let lock = lock(root, waiting)?;
-        if let Ok(Output { run, .. }) = Output::open(root) {
+        if let Ok(run) = read_json::<Run>(&run_path(root)) {
             let held = run
                 .shard
                 .map_or("a whole class".into(), |held| format!("shard {held}"));
@@ -44,14 +45,16 @@ impl LockedOutput {
         })
     }
 
-    /// Marks the folder as holding an unfinished run, until [`Self::complete`].
-    pub(crate) fn begin(&self, mut run: Run, sheets: &StaffSheets) -> Result<Output> {
+    /// Stores the assignment, and marks the run as unfinished until [`Self::complete`].
+    pub(crate) fn begin(&self, mut run: Run, memory: Memory) -> Result<Output> {
         if !run_path(&self.root).exists() {
             Spelling::start_folder(&self.root)?;
         }
+        memory.write(&self.root)?;
         run.finished = false;
         write_json(&run_path(&self.root), &run)?;
-        for folder in [RESULTS_FOLDER, STUDENTS_FOLDER].map(|name| self.root.join(name)) {
+        for name in [RESULTS_FOLDER, STUDENTS_FOLDER, work::FOLDER] {
+            let folder = self.root.join(name);
             files::create_folder(&folder)?;
             // What a kill left of a file that was being written.
             for entry in fs::read_dir(&folder)?.flatten() {
@@ -64,8 +67,7 @@ impl LockedOutput {
                 }
             }
         }
-        sheets.keep_in(&self.root)?;
-        Ok(Output::new(&self.root, run))
+        Ok(Output::new(&self.root, run, memory.assignment))
     }
 
     /// `old` is the result that is stored now, if it can be read.

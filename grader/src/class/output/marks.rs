@@ -1,28 +1,46 @@
-//! What the staff have said of one student's work, and the grades that follow.
+//! What the staff have said of one student's work, and the arithmetic of the grades that follow.
 
 use super::effect::{Amount, Effect};
-use super::result::{Adjustment, ExerciseResult, State, StudentResult};
-use crate::support::digest::Digest;
+use super::question::Question;
+use super::result::{ExerciseResult, StudentResult};
+use crate::class::assignment::lines::Line;
+use crate::course::rubric::Weighting;
 use crate::support::points::Points;
+use crate::support::words::join;
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
+/// How one exercise counts for one student.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct StaffMarks {
-    /// There is none for a weight of 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub weight: Option<Points>,
+pub struct StaffMarks {
+    pub weighting: Weighting,
     /// What each group that people mark is worth.
     pub groups: BTreeMap<String, u32>,
+    pub entries: Vec<Entry>,
+    pub question: Option<Question>,
+    /// Whether the work may be someone else's, or the student may have other marks.
+    pub is_in_doubt: bool,
+}
+
+/// The adjustments of the total, and comments on the work as a whole.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TotalMarks {
+    /// An assignment only gains exercises, so each of these covers more than the one before.
+    pub subtotals: Vec<Subtotal>,
+    pub question: Option<Question>,
+}
+
+/// The entries that were given while the assignment had these exercises.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Subtotal {
+    pub covers: BTreeSet<String>,
     pub entries: Vec<Entry>,
 }
 
 /// An adjustment, a remark or a comment. A remark has its rubric's points and text.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub id: String,
     #[serde(rename = "points")]
     pub effect: Effect,
@@ -30,12 +48,13 @@ pub(crate) struct Entry {
     pub group: Option<String>,
     pub remark: Option<String>,
     pub place: Option<Place>,
-    /// The version of the code that it was made on.
-    pub code: Option<String>,
+    /// Whether it was made on other code than the present, and has not been confirmed since.
+    #[serde(default)]
+    pub is_outdated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub struct Place {
     /// Within the exercise's folder.
     pub file: String,
     pub first_line: u32,
@@ -44,7 +63,7 @@ pub(crate) struct Place {
 
 /// What stands in an exercise's cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Grade {
+pub enum Grade {
     Points(Points),
     Excused,
     /// Someone must look. It is never a zero.
@@ -52,34 +71,69 @@ pub(crate) enum Grade {
 }
 
 /// What some entries make of the points that are earned.
-pub(crate) struct Reckoning<'e> {
+pub struct Reckoning<'e> {
     pub points: Option<Points>,
     /// Each with what it has done, in words. Those of a comment are empty.
     pub entries: Vec<(&'e Entry, String)>,
 }
 
+impl StaffMarks {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl TotalMarks {
+    pub fn is_empty(&self) -> bool {
+        self.subtotals.is_empty() && self.question.is_none()
+    }
+}
+
 impl Entry {
-    fn adjusts(&self) -> bool {
-        self.group.is_none() && self.effect.counts() && self.effect != Effect::Marked
+    pub fn of(line: &Line) -> Self {
+        let content = line.content.clone();
+        Self {
+            id: line.id.to_string(),
+            effect: content.effect,
+            reason: content.reason,
+            group: content.group,
+            remark: content.remark,
+            place: content.place,
+            is_outdated: false,
+        }
+    }
+
+    pub fn adjusts(&self) -> bool {
+        self.group.is_none() && self.effect.changes_points()
+    }
+
+    /// An excuse is about the student, so it holds whatever they hand in.
+    fn needs_confirming(&self) -> bool {
+        self.is_outdated && self.effect.counts() && self.effect != Effect::Excused
     }
 }
 
 impl<'e> Reckoning<'e> {
-    /// A number replaces, deductions add up down to 0, and percentages come last.
+    /// A number replaces, bonuses are added, deductions add up down to 0, and percentages come last.
     pub fn of(
         earned: Option<Points>,
         max: Points,
         entries: impl Iterator<Item = &'e Entry>,
     ) -> Self {
         let entries = Vec::from_iter(entries);
-        let set = entries.iter().find_map(|it| match it.effect {
-            Effect::Set(amount) => Some(amount.of(max)),
-            _ => None,
-        });
-        let (mut left, mut percent) = (set.or(earned), Points::ZERO);
+        let (mut set, mut bonus) = (None, Points::ZERO);
+        for entry in &entries {
+            match entry.effect {
+                Effect::Set(amount) => set = Some(amount.of(max)),
+                Effect::Bonus(amount) => bonus = bonus + amount.of(max),
+                _ => {}
+            }
+        }
+        let mut left = set.or(earned).map(|points| points + bonus);
+        let mut percent = Points::ZERO;
         let mut remarks = BTreeSet::new();
         let mut words = |entry: &'e Entry| match (entry.effect, &mut left) {
-            _ if entry.remark.as_ref().is_some_and(|it| !remarks.insert(it)) => {
+            _ if (entry.remark.as_ref()).is_some_and(|remark| !remarks.insert(remark)) => {
                 "counted once".into()
             }
             (Effect::Comment | Effect::Marked, _) => String::new(),
@@ -101,7 +155,7 @@ impl<'e> Reckoning<'e> {
                 effect.in_words()
             }
         };
-        let entries = entries.into_iter().map(|it| (it, words(it))).collect();
+        let entries = (entries.into_iter().map(|entry| (entry, words(entry)))).collect();
         Self {
             points: left.map(|left| left - percent.percent_of(left)),
             entries,
@@ -120,138 +174,140 @@ impl<'e> Reckoning<'e> {
 }
 
 impl ExerciseResult {
-    /// Gives it these, and in the field of the first release if that can say the same.
-    pub fn set_marks(&mut self, marks: StaffMarks) {
-        let mut adjusting = (marks.entries.iter()).filter(|it| it.adjusts());
-        let only = adjusting.next().filter(|_| adjusting.next().is_none());
-        self.adjustment = only.and_then(|entry| {
-            let (award, reason) = (entry.effect.as_award()?, entry.reason.clone());
-            Some(Adjustment { award, reason })
-        });
-        self.staff = Some(marks).filter(|it| *it != StaffMarks::default());
-    }
-
-    pub fn marks(&self) -> Cow<'_, StaffMarks> {
-        let of_first_release = |it: &Adjustment| Entry {
-            id: String::new(),
-            effect: it.award.into(),
-            reason: it.reason.clone(),
-            group: None,
-            remark: None,
-            place: None,
-            code: None,
+    /// Until someone marks it, it has no points. Without work it starts from 0.
+    pub fn group<'m>(&'m self, name: &'m str) -> Reckoning<'m> {
+        let entries = self.marks.entries.iter();
+        let own = entries.filter(move |entry| entry.group.as_deref() == Some(name));
+        let max = Points::from(self.marks.groups[name]);
+        let earned = match self.state.is_without_work() {
+            true => Some(Points::ZERO),
+            false => (own.clone().any(|entry| entry.effect.counts())).then_some(max),
         };
-        match &self.staff {
-            Some(marks) => Cow::Borrowed(marks),
-            None => Cow::Owned(StaffMarks {
-                entries: self.adjustment.iter().map(of_first_release).collect(),
-                ..StaffMarks::default()
-            }),
-        }
-    }
-
-    /// It starts with a letter, so that a spreadsheet leaves it as it is.
-    pub fn code_version(&self) -> String {
-        let text = serde_json::to_vec(&self.sources).unwrap_or_default();
-        format!("v{}", &Digest::of_bytes(text).to_string()[..10])
-    }
-
-    /// Those that were made on other code than this.
-    pub fn outdated<'m>(&self, marks: &'m StaffMarks) -> Vec<&'m Entry> {
-        let mut dated = Vec::from_iter(marks.entries.iter().filter(|it| it.code.is_some()));
-        if !dated.is_empty() {
-            let now = Some(self.code_version());
-            dated.retain(|it| it.code != now);
-        }
-        dated
-    }
-
-    /// Until someone marks it, it has no points, unless there is no work to mark.
-    pub fn group<'m>(&self, marks: &'m StaffMarks, name: &'m str) -> Reckoning<'m> {
-        let own = || (marks.entries.iter()).filter(move |it| it.group.as_deref() == Some(name));
-        let max = Points::from(marks.groups[name]);
-        let earned = match self.state {
-            _ if own().any(|it| it.effect.counts()) => Some(max),
-            State::NoFiles | State::Untouched => Some(Points::ZERO),
-            _ => None,
-        };
-        Reckoning::of(earned, max, own())
+        Reckoning::of(earned, max, own)
     }
 
     /// Of the entries that belong to no group.
-    pub fn reckoning<'m>(&self, marks: &'m StaffMarks) -> Reckoning<'m> {
-        let groups = marks
-            .groups
-            .keys()
-            .map(|name| self.group(marks, name).points);
+    pub fn reckoning(&self) -> Reckoning<'_> {
+        let groups = self.marks.groups.keys().map(|name| self.group(name).points);
         let earned = groups.chain([self.earned().map(Points::from)]).sum();
-        let own = marks.entries.iter().filter(|it| it.group.is_none());
+        let entries = self.marks.entries.iter();
+        let own = entries.filter(|entry| entry.group.is_none());
         Reckoning::of(earned, self.max_score.into(), own)
     }
 
     pub fn grade(&self) -> Grade {
-        let marks = self.marks();
-        match self.reckoning(&marks).points {
-            _ if marks.entries.iter().any(|it| it.effect == Effect::Excused) => Grade::Excused,
+        match self.reckoning().points {
+            _ if self.waits_for_staff() => Grade::Pending,
+            _ if self.is_excused() => Grade::Excused,
             Some(points) => Grade::Points(points),
             None => Grade::Pending,
         }
     }
 
+    /// Whether what its entries say cannot be trusted until the staff have looked.
+    pub fn waits_for_staff(&self) -> bool {
+        self.marks.question.is_some()
+            || (self.marks.is_in_doubt && !self.is_settled())
+            || self.has_unconfirmed_marks()
+    }
+
+    /// Whether its grade rests on marks that were made on other code.
+    pub fn has_unconfirmed_marks(&self) -> bool {
+        let groups_count = !self.is_settled();
+        let mut entries = self.marks.entries.iter();
+        !self.is_excused()
+            && entries
+                .any(|entry| entry.needs_confirming() && (entry.group.is_none() || groups_count))
+    }
+
+    fn is_excused(&self) -> bool {
+        (self.marks.entries.iter()).any(|entry| entry.effect == Effect::Excused)
+    }
+
     /// Whether the staff have given it a grade, whatever became of the code.
     pub fn is_settled(&self) -> bool {
-        (self.marks().entries.iter()).any(|it| it.group.is_none() && it.effect.replaces())
+        (self.marks.entries.iter()).any(|entry| entry.group.is_none() && entry.effect.replaces())
     }
 
     pub fn is_adjusted(&self) -> bool {
-        (self.marks().entries.iter()).any(Entry::adjusts)
+        self.marks.entries.iter().any(Entry::adjusts)
     }
 
     /// The groups that its grade waits for.
     pub fn unmarked_groups(&self) -> Vec<String> {
-        let marks = self.marks();
-        let waits =
-            |name: &&String| !self.is_settled() && self.group(&marks, name).points.is_none();
-        marks.groups.keys().filter(waits).cloned().collect()
+        let waits = |name: &&String| !self.is_settled() && self.group(name).points.is_none();
+        self.marks.groups.keys().filter(waits).cloned().collect()
     }
 
     pub fn weight(&self) -> Points {
-        self.marks().weight.unwrap_or(Points::ONE)
+        self.marks.weighting.weight
+    }
+
+    /// What it adds to the total, unless its grade is pending.
+    fn in_total(&self) -> Option<Points> {
+        match self.grade() {
+            Grade::Points(points) => Some(self.marks.weighting.in_total(points)),
+            Grade::Excused => Some(Points::ZERO),
+            Grade::Pending => None,
+        }
+    }
+
+    /// What it adds to the student's own maximum.
+    fn in_max(&self) -> Points {
+        match self.grade() {
+            Grade::Excused => Points::ZERO,
+            _ => self.marks.weighting.in_max(self.max_score.into()),
+        }
     }
 }
 
 impl StudentResult {
     /// It has no points while a grade is pending: a sum without that would count it as 0.
     pub fn reckoning(&self) -> Reckoning<'_> {
-        let points = |exercise: &ExerciseResult| match exercise.grade() {
-            Grade::Points(points) => Some(points * exercise.weight()),
-            Grade::Excused => Some(Points::ZERO),
-            Grade::Pending => None,
+        let mut rest = Vec::from_iter(&self.exercises);
+        let (mut points, mut max, mut entries) = (Some(Points::ZERO), Points::ZERO, Vec::new());
+        let plus = |points: Option<Points>, exercises: &[&ExerciseResult]| {
+            let added = exercises.iter().map(|exercise| exercise.in_total());
+            added.chain([points]).sum::<Option<Points>>()
         };
-        let sum = self.exercises.iter().map(points).sum();
-        Reckoning::of(sum, self.max(), self.total_entries.iter())
+        for subtotal in &self.total_marks.subtotals {
+            let is_covered =
+                |exercise: &mut &ExerciseResult| subtotal.covers.contains(&exercise.id);
+            let covered = Vec::from_iter(rest.extract_if(.., is_covered));
+            max = max + covered.iter().map(|exercise| exercise.in_max()).sum();
+            let reckoning = Reckoning::of(plus(points, &covered), max, subtotal.entries.iter());
+            points = reckoning.points;
+            let scope = match rest.is_empty() {
+                true => String::new(),
+                false => format!(" (in {})", join(&subtotal.covers, " ")),
+            };
+            let scoped = |(entry, words): (_, String)| match words.is_empty() {
+                true => (entry, words),
+                false => (entry, words + &scope),
+            };
+            entries.extend(reckoning.entries.into_iter().map(scoped));
+        }
+        Reckoning {
+            points: plus(points, &rest).filter(|_| self.total_marks.question.is_none()),
+            entries,
+        }
     }
 
     pub fn total(&self) -> Option<Points> {
         self.reckoning().points
     }
 
-    /// Without what is excused.
+    /// Without what is excused, and without extra credit.
     pub fn max(&self) -> Points {
-        weighted_max(
-            self.exercises
-                .iter()
-                .filter(|it| it.grade() != Grade::Excused),
-        )
+        self.exercises.iter().map(ExerciseResult::in_max).sum()
     }
 
     pub fn full_marks(&self) -> Points {
-        weighted_max(self.exercises.iter())
+        let worth = |exercise: &ExerciseResult| {
+            (exercise.marks.weighting).in_max(exercise.max_score.into())
+        };
+        self.exercises.iter().map(worth).sum()
     }
-}
-
-fn weighted_max<'r>(exercises: impl Iterator<Item = &'r ExerciseResult>) -> Points {
-    exercises.map(|it| it.weight() * it.max_score.into()).sum()
 }
 
 impl Grade {

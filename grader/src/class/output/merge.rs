@@ -1,49 +1,60 @@
 //! Joins the shards of a class, if they are all there and were graded alike.
 
 use super::lock::LockedOutput;
-use super::result::{Conditions, StudentResult};
-use super::{Output, Run, run_path};
+use super::memory::Memory;
+use super::result::{Conditions, FORMAT, StudentResult, WorkId};
+use super::work::StoredWork;
+use super::{Output, Run, read_json, run_path};
+use crate::class::assignment::class::{Checked, Class};
+use crate::class::assignment::{Assignment, Options};
 use crate::class::grading::shard::Shard;
 use crate::class::sheets::Sheet;
-use crate::class::sheets::roster::Member;
-use crate::class::sheets::stored::StaffSheets;
 use crate::confine::Confinement;
-use crate::course::Course;
 use crate::support::words;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 const MAX_LIST_CHARS: usize = 400;
 
-/// Every shard of one class. There is at least one.
+/// Every shard of one class, in order. There is at least one.
 pub struct Shards(Vec<Part>);
 
 struct Part {
     output: Output,
     shard: Shard,
-    sheets: StaffSheets,
+    /// The submissions of a shard that an earlier release wrote.
+    recovered: BTreeMap<WorkId, StoredWork>,
+    /// The student whose result has checked each submission.
+    checked: HashMap<WorkId, String>,
 }
 
 impl Part {
     fn open(folder: &Path) -> Result<Self> {
         let shown = folder.display();
+        let no_results = || {
+            format!("{shown} holds no results; name the folders that `grader grade --shard` wrote")
+        };
+        ensure!(run_path(folder).is_file(), no_results());
+        let memory = Memory::read(folder, false)?.with_context(no_results)?;
+        let run: Run = read_json(&run_path(folder))?;
+        let shard =
+            (run.shard).with_context(|| format!("{shown} holds a whole class, not a shard"))?;
         ensure!(
-            run_path(folder).is_file(),
-            "{shown} holds no results; name the folders that `grader grade --shard` wrote"
-        );
-        let output = Output::open(folder)?;
-        let shard = output.run.shard;
-        let shard = shard.with_context(|| format!("{shown} holds a whole class, not a shard"))?;
-        ensure!(
-            output.run.finished,
+            run.finished,
             "shard {shard} in {shown} is not finished; run its command again"
         );
-        Ok(Self {
-            sheets: StaffSheets::read(folder)?,
-            output,
+        let mut part = Self {
+            output: Output::new(folder, run, memory.assignment),
             shard,
-        })
+            recovered: memory.recovered,
+            checked: HashMap::new(),
+        };
+        for student in part.output.run.students.clone() {
+            let work = part.result(&student)?.work;
+            part.checked.extend(work.map(|work| (work, student)));
+        }
+        Ok(part)
     }
 
     /// The first way in which it was not marked as `other` was.
@@ -69,16 +80,18 @@ impl Part {
             "another choice of --no-sandbox"
         } else if run.reveal != other_run.reveal {
             "another choice of --reveal"
-        } else if text(&self.sheets.roster) != text(&other.sheets.roster) {
+        } else if self.roster() != other.roster() {
             "another roster"
-        } else if text(&self.sheets.adjustments) != text(&other.sheets.adjustments) {
-            "other adjustments"
         } else if run.class != other_run.class {
             "another list of submissions"
         } else {
             return None;
         };
         Some(what)
+    }
+
+    fn roster(&self) -> Option<&str> {
+        Some(&self.output.assignment.roster.as_ref()?.text)
     }
 
     fn result(&self, student: &str) -> Result<StudentResult> {
@@ -93,19 +106,24 @@ impl Part {
         );
         Ok(result)
     }
-}
 
-fn text(sheet: &Option<Sheet>) -> Option<&str> {
-    Some(&sheet.as_ref()?.text)
+    fn copy_submissions(&self, root: &Path) -> Result<()> {
+        let submissions = self.output.assignment.submissions.all.iter();
+        for work in submissions.filter_map(|submission| submission.work.as_ref()) {
+            match self.recovered.get(&work.id) {
+                Some(recovered) => recovered.store(root)?,
+                None => StoredWork::read(&self.output.root, &work.id)?.store(root)?,
+            };
+        }
+        Ok(())
+    }
 }
 
 impl Shards {
     /// Checks everything first, so that a refusal writes nothing.
     pub fn open(folders: &[PathBuf]) -> Result<Self> {
-        let parts: Vec<Part> = folders
-            .iter()
-            .map(|folder| Part::open(folder))
-            .collect::<Result<_>>()?;
+        let parts = folders.iter().map(|folder| Part::open(folder));
+        let mut parts: Vec<Part> = parts.collect::<Result<_>>()?;
         let first = parts.first().context("name the shards' folders")?;
         let mut places = BTreeMap::new();
         for part in &parts {
@@ -127,43 +145,86 @@ impl Shards {
             "missing shards: {}; run them, and name their folders too",
             words::shorten(&absent, MAX_LIST_CHARS)
         );
-        for part in &parts {
-            for student in &part.output.run.students {
-                part.result(student)?;
-            }
-        }
+        parts.sort_by_key(|part| part.shard.index);
         Ok(Self(parts))
     }
 
-    /// Before any grade changes, `notify` is told what the shards' files withdraw from the folder.
-    pub(crate) fn merge(
+    /// Adds the shards to the folder's assignment. Before any grade changes, `notify` is told what
+    /// the staff should know.
+    pub fn merge(
         &self,
         locked: &LockedOutput,
-        course: Option<&Course>,
+        options: Options,
+        worksheet: Option<Sheet>,
         notify: impl Fn(String) -> Result<()>,
     ) -> Result<Output> {
-        let first = &self.0[0];
-        first.sheets.refuse_to_drop(&locked.root)?;
-        let students = self.0.iter().flat_map(|part| &part.output.run.students);
-        let mut students: Vec<String> = students.cloned().collect();
-        students.sort();
-        let members: Vec<Member> = students.iter().map(|name| Member::named(name)).collect();
-        let notices = first
-            .sheets
-            .prepare_to_replace(&locked.root, course, &members)?;
-        notices.into_iter().try_for_each(notify)?;
-        let run = Run {
-            shard: None,
-            students,
-            ..first.output.run.clone()
-        };
-        let output = locked.begin(run, &first.sheets)?;
-        for part in &self.0 {
-            for student in &part.output.run.students {
-                let old = output.read_result(student).ok();
-                locked.store(&output, old.as_ref(), &part.result(student)?)?;
-            }
+        let (root, first) = (&locked.root, &self.0[0].output);
+        let new = || Memory::of(Assignment::new(first.assignment.id.clone(), None));
+        let mut memory = Memory::read(root, false)?.unwrap_or_else(new);
+        let was_migrated = !memory.recovered.is_empty();
+        ensure!(
+            was_migrated || memory.edited_lines(root)?.is_none(),
+            "staff/adjustments.csv in {} has been edited; run `grader grade --out` on that folder \
+             to take the changes in, and merge again",
+            root.display()
+        );
+        let assignment = &mut memory.assignment;
+        let shards = Vec::from_iter(self.0.iter().map(|part| &part.output.assignment));
+        let mut notices = assignment.merge(&shards)?;
+        let seed = first.run.marked_with.generator_seed;
+        if let Some(own) = assignment.options.generator_seed.filter(|&own| own != seed) {
+            bail!(
+                "{} is graded with other inputs than the shards were; run each shard's command \
+                 again with --generator-seed {own}",
+                root.display()
+            );
         }
+        assignment.options.update(options);
+        assignment.worksheet = worksheet.or(assignment.worksheet.take());
+        assignment.check_exports()?;
+        let class = Class::of(assignment)?;
+        let run = Run {
+            format: FORMAT,
+            shard: None,
+            students: class
+                .members()
+                .iter()
+                .map(|member| member.name.clone())
+                .collect(),
+            ..first.run.clone()
+        };
+        notices.append(&mut memory.notices);
+        notices.extend(memory.keep_old_roster(root)?);
+        notices.into_iter().try_for_each(notify)?;
+        (self.0.iter()).try_for_each(|part| part.copy_submissions(root))?;
+        let output = locked.begin(run, memory)?;
+        self.store_results(locked, &output)?;
         Ok(output)
+    }
+
+    /// Whoever is in no shard keeps the result that the folder has.
+    fn store_results(&self, locked: &LockedOutput, output: &Output) -> Result<()> {
+        let class = Class::of(&output.assignment)?;
+        let checked = self.0.iter().flat_map(|part| {
+            (part.checked.iter()).map(move |(work, student)| (work, (part, student)))
+        });
+        let checked: HashMap<_, _> = checked.collect();
+        for member in class.members() {
+            let old = output.read_result(&member.name).ok();
+            let work = member
+                .submission()
+                .and_then(|submission| submission.work.as_ref());
+            let result = match work.and_then(|work| checked.get(&work.id)) {
+                Some((part, student)) => Some(part.result(student)?),
+                None => old.clone(),
+            };
+            let new = class.result(
+                member,
+                result.and_then(Checked::of),
+                &output.run.marked_with,
+            );
+            locked.store(output, old.as_ref(), &new)?;
+        }
+        Ok(())
     }
 }

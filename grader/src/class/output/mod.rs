@@ -8,16 +8,21 @@ pub(crate) mod grades;
 pub(crate) mod history;
 pub(crate) mod lock;
 pub(crate) mod marks;
+pub(crate) mod memory;
 pub(crate) mod merge;
+mod migration;
+pub(crate) mod question;
 pub(crate) mod result;
 pub(crate) mod summary;
 mod table;
+pub(crate) mod work;
 
+use super::assignment::Assignment;
 use super::grading::shard::Shard;
 use crate::support::files;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use file_names::Spelling;
-use result::{Conditions, FORMAT, StudentResult};
+use result::{Conditions, StudentResult};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,7 +35,7 @@ pub const GRADES_FILE: &str = "grades.csv";
 pub const WORKBOOK_FILE: &str = "grades.xlsx";
 pub const INDEX_FILE: &str = "index.html";
 
-/// What a run is about. Only the results of its `students` count.
+/// What the last run was about. Only the results of its `students` count.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub format: u32,
@@ -59,27 +64,18 @@ pub struct Column {
 pub struct Output {
     pub root: PathBuf,
     pub run: Run,
+    pub assignment: Assignment,
     /// Stand-ins for the results that could not be written.
     pub(super) unstored: BTreeMap<String, StudentResult>,
     spelling: Spelling,
 }
 
 impl Output {
-    pub fn open(root: &Path) -> Result<Self> {
-        let run: Run = read_json(&run_path(root))?;
-        ensure!(
-            run.format == FORMAT,
-            "{} has format {}, and this grader reads format {FORMAT}",
-            root.display(),
-            run.format
-        );
-        Ok(Self::new(root, run))
-    }
-
-    pub(super) fn new(root: &Path, run: Run) -> Self {
+    fn new(root: &Path, run: Run, assignment: Assignment) -> Self {
         Self {
             root: root.to_owned(),
             run,
+            assignment,
             unstored: BTreeMap::new(),
             spelling: Spelling::of_folder(root),
         }
@@ -93,7 +89,7 @@ impl Output {
     pub(crate) fn read_result(&self, student: &str) -> Result<StudentResult> {
         match self.unstored.get(student) {
             Some(stand_in) => Ok(stand_in.clone()),
-            None => read_json(&self.result_path(student)),
+            None => migration::read_result(&self.result_path(student)),
         }
     }
 
@@ -103,8 +99,7 @@ impl Output {
     }
 
     pub fn result_path(&self, student: &str) -> PathBuf {
-        let name = format!("{}.json", self.stem(student));
-        self.root.join(RESULTS_FOLDER).join(name)
+        result_path(&self.root, self.spelling, student)
     }
 
     /// Where a file for this student to read belongs.
@@ -112,6 +107,11 @@ impl Output {
         let name = format!("{}.{extension}", self.stem(student));
         self.root.join(STUDENTS_FOLDER).join(name)
     }
+}
+
+fn result_path(root: &Path, spelling: Spelling, student: &str) -> PathBuf {
+    let name = format!("{}.json", spelling.stem(student));
+    root.join(RESULTS_FOLDER).join(name)
 }
 
 pub(super) fn run_path(root: &Path) -> PathBuf {

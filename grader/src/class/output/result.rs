@@ -1,35 +1,54 @@
-//! What is stored about one student.
+//! What is stored about one student: what checking found, and what the staff have said.
 
-use super::marks::{Entry, StaffMarks};
+use super::marks::{StaffMarks, TotalMarks};
+use super::question::Doubt;
 use crate::checking::staleness::{Basis, Inputs, Setup};
 use crate::confine::Confinement;
+use crate::course::Sources;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
+use crate::support::digest::Digest;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
 
-/// Of the files in an output folder.
-pub const FORMAT: u32 = 1;
+/// The version of the staff's files in an output folder.
+pub const FORMAT: u32 = 2;
+const VERSION_DIGITS: usize = 10;
 
 /// For staff only: it has hidden failures in full.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StudentResult {
+pub struct StudentResult {
     pub format: u32,
     pub student: String,
     pub platform_id: Option<String>,
     pub late: bool,
     /// On the roster, with nothing handed in.
     pub missing: bool,
+    /// Whether there is a roster, and it lacks them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unlisted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
+    /// The stored submission that was checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<WorkId>,
     /// About the submission as a whole. They may name its files, so they are for staff.
     pub notes: Vec<String>,
     pub sources_hash: String,
     pub marked_with: Conditions,
     /// One for each exercise of the run, in its order.
     pub exercises: Vec<ExerciseResult>,
-    /// The adjustments of the total, and comments on the work as a whole.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub total_entries: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "TotalMarks::is_empty")]
+    pub total_marks: TotalMarks,
 }
+
+/// The digest that a submission's files are stored under.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct WorkId(pub String);
+
+/// A digest of one exercise's code. It starts with a letter, so that a spreadsheet leaves it alone.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct CodeVersion(pub String);
 
 /// All that a grade depends on besides the student's code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,16 +62,14 @@ pub struct Conditions {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ExerciseResult {
+pub struct ExerciseResult {
     pub id: String,
     pub name: String,
     /// What the exercise is worth, with its groups that people mark, excused or not.
     pub max_score: u32,
     pub state: State,
-    /// Its only adjustment, if that is a whole number. Read [`Self::marks`] instead.
-    pub adjustment: Option<Adjustment>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub staff: Option<StaffMarks>,
+    #[serde(default, skip_serializing_if = "StaffMarks::is_plain")]
+    pub marks: StaffMarks,
     pub basis: Basis,
     /// Text by path within the exercise's folder.
     pub sources: BTreeMap<String, String>,
@@ -80,26 +97,29 @@ pub enum State {
     NoFiles,
     /// Still the stub. Scores 0.
     Untouched,
-    /// Two candidates, refused files, or work in a file that is not built. It has no grade.
+    /// Two candidates, refused files, work in a file that is not built, or a doubt whether there
+    /// is any. It has no grade.
     Undecided,
+    /// This work has not been checked against the course as it is now. It has no grade.
+    Unchecked,
     /// The machine's or the course's, with what was said about it. It has no grade.
     Fault(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Adjustment {
-    pub award: Award,
-    pub reason: String,
+impl State {
+    /// Whether it is certain that there is nothing to mark.
+    pub fn is_without_work(&self) -> bool {
+        matches!(self, Self::NoFiles | Self::Untouched)
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Award {
-    /// In place of what the code earns.
-    Points(u32),
-    /// Taken off what the code earns, down to 0.
-    Deduction(u32),
-    Excused,
+impl StudentResult {
+    /// What the staff should know of who this is, and of their files.
+    pub fn staff_notes(&self) -> Vec<String> {
+        let unlisted = self.is_unlisted.then(|| "not on the roster".into());
+        let doubt = self.doubt.as_ref().map(|doubt| doubt.note(&self.student));
+        (unlisted.into_iter().chain(doubt).chain(self.notes.clone())).collect()
+    }
 }
 
 impl ExerciseResult {
@@ -121,9 +141,30 @@ impl ExerciseResult {
         match self.state {
             State::Marked => self.report.as_ref().map(|report| report.score),
             State::NoFiles | State::Untouched => Some(0),
-            State::Undecided | State::Fault(_) => None,
+            State::Undecided | State::Unchecked | State::Fault(_) => None,
         }
     }
+
+    pub fn code_version(&self) -> CodeVersion {
+        CodeVersion::of(&self.sources)
+    }
+}
+
+impl CodeVersion {
+    pub fn of(texts: &BTreeMap<String, String>) -> Self {
+        let digest = Digest::of_bytes(serde_json::to_vec(texts).unwrap_or_default());
+        Self(format!("v{}", &digest.to_string()[..VERSION_DIGITS]))
+    }
+}
+
+/// For people to read, so a file that is not UTF-8 is there too, as far as it can be.
+pub fn texts(sources: &Sources) -> BTreeMap<String, String> {
+    let text = |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    };
+    let files = sources.0.iter();
+    (files.map(|(name, bytes)| (name.clone(), text(bytes)))).collect()
 }
 
 /// Results are indented for people to read, which would give each cell of a grid a line.

@@ -1,7 +1,10 @@
 //! What the staff are told when a run ends.
 
 use super::history::Changes;
+use super::question::Doubt;
 use super::result::{ExerciseResult, State, StudentResult};
+use crate::class::assignment::lines::TOTAL;
+use std::collections::BTreeSet;
 
 /// The numbers are of students.
 #[derive(Default)]
@@ -11,8 +14,12 @@ pub(crate) struct Summary {
     pub faulty: usize,
     /// With a group that people have yet to mark.
     pub unmarked: usize,
-    /// With marks that were made on other code.
+    /// With marks that were made on other code, and wait to be confirmed.
     pub outdated: usize,
+    /// Each has its student's name, and what to type in answer.
+    pub questions: Vec<String>,
+    /// Those about everyone who is not in the download.
+    pub download_doubts: BTreeSet<String>,
     pub first_fault: Option<Fault>,
     pub changes: Option<Changes>,
 }
@@ -29,10 +36,12 @@ impl Summary {
         let pending = exercises.clone().filter(|exercise| !exercise.is_settled());
         let states: Vec<&State> = pending.map(|exercise| &exercise.state).collect();
         self.missing += usize::from(result.missing);
-        self.undecided += usize::from(states.contains(&&State::Undecided));
+        let is_open = |state: &&State| matches!(state, State::Undecided | State::Unchecked);
+        self.undecided += usize::from(result.doubt.is_none() && states.iter().any(is_open));
+        self.add_questions(result);
         let any = |holds: fn(&ExerciseResult) -> bool| usize::from(exercises.clone().any(holds));
         self.unmarked += any(|it| !it.unmarked_groups().is_empty());
-        self.outdated += any(|it| !it.outdated(&it.marks()).is_empty());
+        self.outdated += any(ExerciseResult::has_unconfirmed_marks);
         let fault = states.iter().find_map(|state| match state {
             State::Fault(why) => Some(why),
             _ => None,
@@ -43,6 +52,25 @@ impl Summary {
                 student: result.student.clone(),
                 why: why.clone(),
             });
+        }
+    }
+
+    fn add_questions(&mut self, result: &StudentResult) {
+        let student = &result.student;
+        let doubt = result.doubt.as_ref().filter(|_| result.total().is_none());
+        match (doubt, doubt.and_then(Doubt::about_the_download)) {
+            (_, Some(about_all)) => drop(self.download_doubts.insert(about_all)),
+            (Some(doubt), None) => self
+                .questions
+                .push(format!("{student}: {}", doubt.note(student))),
+            (None, None) => {}
+        }
+        let exercises = result.exercises.iter();
+        let questions = exercises.map(|exercise| (&*exercise.id, &exercise.marks.question));
+        for (subject, question) in questions.chain([(TOTAL, &result.total_marks.question)]) {
+            let question = question.iter();
+            (self.questions)
+                .extend(question.map(|question| format!("{student}, {subject}: {question}")));
         }
     }
 }

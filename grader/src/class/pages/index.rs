@@ -78,7 +78,7 @@ impl<'o> Index<'o> {
             nonce => parts.digest.to_string(),
             overview => overview::render(run, &self.tally),
             rates => overview::rates(run, &self.tally),
-            marking => self.marking.json(self.output),
+            marking => self.marking.json(self.output)?,
             first_rows => FIRST_ROWS,
             rows => Html::slot(),
             parts => Html::slot(),
@@ -105,7 +105,7 @@ fn remarks(result: &StudentResult) -> String {
         (result.missing, "missing"),
         (result.late, "late"),
         (is_adjusted, "adjusted"),
-        (!result.notes.is_empty(), "has a note"),
+        (!result.staff_notes().is_empty(), "has a note"),
     ];
     let holding = remarks.into_iter().filter(|(holds, _)| *holds);
     join(holding.map(|(_, word)| word), ", ")

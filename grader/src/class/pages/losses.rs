@@ -61,19 +61,17 @@ impl Sum {
 impl Losses {
     /// What is not marked yet has lost nothing so far.
     pub fn add(&mut self, student: u32, result: &ExerciseResult, renderer: &mut Renderer) {
-        let (marks, weight) = (result.marks(), result.weight());
+        let (marks, weight) = (&result.marks, result.weight());
         let max = Points::from(result.max_score);
         let mut lost = Vec::new();
         let mut left = max;
         if matches!(result.state, State::NoFiles | State::Untouched) {
             let groups = marks.groups.keys();
-            let earned = groups
-                .filter_map(|it| result.group(&marks, it).points)
-                .sum();
+            let earned = groups.filter_map(|it| result.group(it).points).sum();
             lost.push((Cause::NotStarted, max - earned));
         } else {
             for (name, &worth) in &marks.groups {
-                let (name, points) = (name.clone(), result.group(&marks, name).points);
+                let (name, points) = (name.clone(), result.group(name).points);
                 lost.extend(
                     points.map(|it| (Cause::StaffGroup { name }, Points::from(worth) - it)),
                 );

@@ -1,13 +1,17 @@
 //! What the script of `index.html` needs in order to mark by hand.
 
+use crate::class::assignment::lines::file::TITLES;
+use crate::class::assignment::lines::{Line, TOTAL};
+use crate::class::assignment::people::People;
 use crate::class::output::Output;
-use crate::class::output::result::{ExerciseResult, State, StudentResult};
-use crate::class::sheets::adjustments::TITLES;
-use crate::class::sheets::stored::marking_in;
+use crate::class::output::question::Question;
+use crate::class::output::result::{CodeVersion, ExerciseResult, StudentResult};
 use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct MarkingData {
@@ -26,45 +30,85 @@ struct Student {
     /// The ids of the lines that were made on other code.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outdated: Vec<String>,
+    questions: Vec<OpenQuestion>,
+}
+
+#[derive(Serialize)]
+struct OpenQuestion {
+    /// An exercise's digits, or the word for the total.
+    exercise: String,
+    text: String,
+    /// The ids of the lines that it is about.
+    lines: Vec<String>,
 }
 
 /// What the cases earn, and the version of the code, if there is any to mark.
 #[derive(Serialize)]
-struct Work(Option<u32>, Option<String>);
+struct Work(Option<u32>, Option<CodeVersion>);
 
 impl MarkingData {
     pub fn add(&mut self, result: &StudentResult, view: &Html) {
-        let work = |it: &ExerciseResult| {
-            let has_work = !matches!(it.state, State::NoFiles | State::Untouched);
-            Work(it.earned(), has_work.then(|| it.code_version()))
+        let work = |exercise: &ExerciseResult| {
+            let has_work = !exercise.state.is_without_work();
+            Work(exercise.earned(), has_work.then(|| exercise.code_version()))
         };
-        let outdated = |it: &ExerciseResult| {
-            Vec::from_iter(
-                it.outdated(&it.marks())
-                    .iter()
-                    .map(|entry| entry.id.clone()),
-            )
-        };
+        let entries = (result.exercises.iter()).flat_map(|exercise| &exercise.marks.entries);
+        let outdated = entries.filter(|entry| entry.is_outdated);
         self.students.push(Student {
             name: result.student.clone(),
             order: Digest::of_bytes(&result.student).as_u64() as u32,
             view: view.to_string(),
             work: result.exercises.iter().map(work).collect(),
-            outdated: result.exercises.iter().flat_map(outdated).collect(),
+            outdated: outdated.map(|entry| entry.id.clone()).collect(),
+            questions: questions(result),
         });
     }
 
-    /// There is none for a folder of an earlier release, whose adjustments a saved file would lack.
-    pub fn json(&self, output: &Output) -> Option<String> {
-        let marking = marking_in(&output.root)?;
+    pub fn json(&self, output: &Output) -> Result<String> {
+        let assignment = &output.assignment;
+        let directory = People::of(assignment)?.directory;
+        let under_present_name = |line: &Line| {
+            let mut line = line.clone();
+            let student = line.content.student.as_deref();
+            line.content.student = student.map(|name| directory.present_name(name).into());
+            line
+        };
+        let standing = assignment.ledger.standing().into_iter();
+        let exercises = assignment.exercises.iter();
         let data = json!({
+            "assignment": assignment.id,
             "titles": TITLES,
             "exercises": output.run.exercises,
-            "rubrics": marking.rubrics,
-            "lines": marking.lines,
+            "rubrics": BTreeMap::from_iter(exercises.map(|exercise| (&exercise.column.id, &exercise.rubric))),
+            "lines": Vec::from_iter(standing.map(|record| under_present_name(&record.line))),
             "students": self.students,
         });
         // Without a `<`, no text can end the script that holds it.
-        Some(data.to_string().replace('<', "\\u003c"))
+        Ok(data.to_string().replace('<', "\\u003c"))
     }
+}
+
+fn questions(result: &StudentResult) -> Vec<OpenQuestion> {
+    let about_lines = |exercise: &str, question: &Question| OpenQuestion {
+        exercise: exercise.into(),
+        text: question.to_string(),
+        lines: question
+            .lines()
+            .iter()
+            .map(|line| line.id.clone())
+            .collect(),
+    };
+    let of_total = result.total_marks.question.iter();
+    let mut questions = Vec::from_iter(of_total.map(|question| about_lines(TOTAL, question)));
+    for exercise in &result.exercises {
+        let question = exercise.marks.question.iter();
+        questions.extend(question.map(|question| about_lines(&exercise.id, question)));
+        let doubt = result.doubt.iter().filter(|_| !exercise.is_settled());
+        questions.extend(doubt.map(|doubt| OpenQuestion {
+            exercise: exercise.id.clone(),
+            text: doubt.note(&result.student),
+            lines: Vec::new(),
+        }));
+    }
+    questions
 }

@@ -45,7 +45,7 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
         total => feedback::total(&feedback),
         page => link(output.feedback_path(&result.student, "html")),
         json => link(output.result_path(&result.student)),
-        notes => &result.notes,
+        notes => result.staff_notes(),
         exercises,
     };
     renderer.share(TEMPLATES.render("student_view.html", view))

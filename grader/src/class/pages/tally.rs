@@ -63,7 +63,7 @@ impl Tally {
         self.students += 1;
         self.late.add_if(result.late, student);
         self.missing.add_if(result.missing, student);
-        self.noted.add_if(!result.notes.is_empty(), student);
+        self.noted.add_if(!result.staff_notes().is_empty(), student);
         match result.total() {
             None => self.pending.add(student),
             Some(_) if result.max() == Points::ZERO => self.excused.add(student),

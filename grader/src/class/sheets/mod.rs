@@ -1,11 +1,8 @@
 //! Tables that come from a spreadsheet.
 
-pub(crate) mod adjustments;
 pub(crate) mod number;
-pub(crate) mod replacement;
 pub(crate) mod roster;
 pub(crate) mod safe_csv;
-pub(crate) mod stored;
 pub(crate) mod worksheet;
 
 use crate::support::{files, words};
@@ -18,6 +15,7 @@ use unicode_normalization::UnicodeNormalization;
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 
+#[derive(Clone)]
 pub struct Sheet {
     pub path: PathBuf,
     /// With the file's own line ends, so that a stored copy loses nothing.

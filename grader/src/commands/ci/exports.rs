@@ -1,20 +1,19 @@
 //! What `grade` and `merge` write for other programs.
 
+use crate::class::assignment::{CanvasColumn, Options};
 use crate::class::gradebooks::canvas::{self, Assignment};
 use crate::class::gradebooks::gradebook::Gradebook;
 use crate::class::gradebooks::moodle::{self, Worksheet};
 use crate::class::gradebooks::outcome::Outcome;
-use crate::class::intake::Entry;
 use crate::class::output::{Output, history};
 use crate::class::sheets::Sheet;
-use crate::class::sheets::stored::{ROSTER_FILE, StaffSheets};
 use crate::class::similarity;
 use crate::commands::{Context, say};
 use crate::course::Course;
 use crate::support::points::Points;
 use crate::support::words::{count, shorten};
 use anyhow::Result;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Of the students that one concern names.
 const MAX_NAMES_CHARS: usize = 600;
@@ -44,9 +43,9 @@ pub struct Flags {
 }
 
 pub struct Exports {
-    canvas: Option<Assignment>,
-    canvas_points: Option<Points>,
-    moodle: Option<Worksheet>,
+    /// These two are for the assignment to remember.
+    pub options: Options,
+    pub worksheet: Option<Sheet>,
     /// The course whose stubs are the base code.
     similarity: Option<Course>,
 }
@@ -54,37 +53,27 @@ pub struct Exports {
 impl Flags {
     /// Before the grading, so that a wrong file is refused at once.
     pub fn read(&self, context: &Context) -> Result<Exports> {
-        let worksheet = |path| Worksheet::read(&Sheet::read(path)?, &self.moodle_column);
+        let worksheet = self.moodle.as_deref().map(Sheet::read).transpose()?;
+        if let Some(sheet) = &worksheet {
+            Worksheet::read(sheet, &self.moodle_column)?;
+        }
+        let column = |assignment: &Assignment| CanvasColumn {
+            title: assignment.title().into(),
+            points: self.canvas_points,
+        };
         Ok(Exports {
-            canvas: self.canvas.clone(),
-            canvas_points: self.canvas_points,
-            moodle: self.moodle.as_deref().map(worksheet).transpose()?,
+            options: Options {
+                canvas: self.canvas.as_ref().map(column),
+                moodle_column: worksheet.is_some().then(|| self.moodle_column.clone()),
+                ..Options::default()
+            },
+            worksheet,
             similarity: self.similarity.then(|| context.course()).transpose()?,
         })
     }
 }
 
 impl Exports {
-    /// By the newest Moodle worksheet at hand, so that a run without one forgets nothing.
-    pub fn mark_late(&self, entries: &mut [Entry], roster: Option<&Path>, out: &Path) {
-        let mut mark = |worksheet: &Worksheet| {
-            for entry in &mut *entries {
-                entry.late |= worksheet.is_late(&entry.student, entry.platform_id.as_deref());
-            }
-        };
-        if let Some(worksheet) = &self.moodle {
-            return mark(worksheet);
-        }
-        let kept = [moodle::FILE, ROSTER_FILE].map(|name| out.join(name));
-        let mut paths = roster.into_iter().chain(kept.iter().map(PathBuf::as_path));
-        // These need not be worksheets.
-        let read =
-            |path: &Path| Worksheet::read(&Sheet::read(path).ok()?, moodle::GRADE_TITLE).ok();
-        if let Some(worksheet) = paths.find_map(read) {
-            mark(&worksheet);
-        }
-    }
-
     pub fn write(&self, output: &Output) -> Result<()> {
         if let Some(course) = &self.similarity {
             let files = count(similarity::lay_out(output, course)?, "file");
@@ -94,15 +83,11 @@ impl Exports {
                 folder.display()
             ))?;
         }
-        let for_canvas = |assignment| {
-            let roster = StaffSheets::read_but(&output.root, None, true)?.roster;
-            let column = canvas::Column::find(roster.as_ref(), assignment, self.canvas_points)?;
-            column.fill(&Outcome::all(output)?)
-        };
-        let canvas = self.canvas.as_ref().map(for_canvas);
+        let canvas = output.assignment.canvas_column()?;
+        let canvas = canvas.map(|column| column.fill(&Outcome::all(output)?));
         save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
-        let for_moodle = |worksheet: &Worksheet| worksheet.fill(&Outcome::all(output)?);
-        let moodle = self.moodle.as_ref().map(for_moodle);
+        let moodle = output.assignment.moodle_worksheet()?;
+        let moodle = moodle.map(|worksheet| worksheet.fill(&Outcome::all(output)?));
         save(output, "Moodle", moodle::FILE, moodle.transpose()?)
     }
 }

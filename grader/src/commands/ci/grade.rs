@@ -1,58 +1,91 @@
 //! `grader grade`.
 
+use super::exports::Exports;
 use super::publish::Destination;
+use crate::class::assignment::lines::file::LineFile;
+use crate::class::assignment::update::Update;
+use crate::class::grading::options::Options;
 use crate::class::grading::{self, Graded};
-use crate::class::intake::{self, Submissions};
+use crate::class::intake::{self, Entry, Submissions};
+use crate::class::sheets::Sheet;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, say};
+use crate::course::Course;
+use crate::course::handout::integrity::is_handout;
 use crate::support::files::resolved;
 use crate::support::words::count;
 use anyhow::{Result, ensure};
+use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  grader grade downloads --out graded --only 01-08
-  grader grade downloads --out graded --roster class.csv --adjustments by-hand.csv
+  grader grade downloads --out graded --only 01-08 --roster class.csv
+  grader grade late --out graded
+  grader grade --out graded --adjustments marks
   grader grade downloads --out shards/0 --shard 0/4
 
-After a kill or a change, run the same command again: it grades only what it must.")]
+The folder is one assignment. It remembers its exercises, options, submissions and marks, and each
+run adds to them. After a kill or a change, run it again: it grades only what it must.")]
 pub struct Args {
     #[command(flatten)]
-    options: grading::Options,
-    #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    options: Options,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let (course, options) = (context.course()?, &args.options);
-    let (submissions, out) = (&options.submissions, &args.destination.out);
     ensure!(
-        !resolved(out)?.starts_with(resolved(submissions)?),
-        "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
-        out.display()
+        !is_handout(&course.root),
+        "{} is a handout, which lacks the hidden cases; grade in the staff's copy of the course, \
+         or name that with --course",
+        course.root.display()
     );
     let exports = args.destination.exports.read(context)?;
-    let Submissions {
-        mut entries,
-        strays,
-    } = intake::find_submissions(submissions, &course)?;
-    exports.mark_late(&mut entries, options.roster.as_deref(), out);
-    if !strays.is_empty() {
-        say(format!("Not taken for submissions: {}", strays.join(", ")))?;
-    }
+    let entries = match &options.submissions {
+        Some(submissions) => find_entries(submissions, &args.destination.out, &course)?,
+        None => Vec::new(),
+    };
+    let update = read_update(options, &exports)?;
     let locked = args.destination.claim(options.shard)?;
     let show = |done, total, student: &str| progress::show(done, total, student);
     let Graded {
         output,
         exercises_run,
-    } = grading::grade(&course, entries, options, &locked, show, say)?;
-    if !course.steps.iter().any(|id| course.has_solution(id)) {
-        say("This course is a handout, so the grades leave out its hidden cases.")?;
-    }
+    } = grading::grade(&course, &entries, update, options, &locked, show, say)?;
     let confinement = output.run.marked_with.confinement;
     say(format!(
         "Ran {}, with {confinement}.",
         count(exercises_run, "exercise")
     ))?;
     args.destination.publish(&locked, output, &exports)
+}
+
+fn find_entries(submissions: &Path, out: &Path, course: &Course) -> Result<Vec<Entry>> {
+    ensure!(
+        !resolved(out)?.starts_with(resolved(submissions)?),
+        "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
+        out.display()
+    );
+    let Submissions { entries, strays } = intake::find_submissions(submissions, course)?;
+    if !strays.is_empty() {
+        say(format!("Not taken for submissions: {}", strays.join(", ")))?;
+    }
+    Ok(entries)
+}
+
+fn read_update(options: &Options, exports: &Exports) -> Result<Update> {
+    let mut notices = Vec::new();
+    let mut update = Update {
+        options: exports.options.clone(),
+        roster: options.roster.as_deref().map(Sheet::read).transpose()?,
+        worksheet: exports.worksheet.clone(),
+        arrivals: Vec::new(),
+        files: LineFile::read_all(&options.adjustment_files, &mut notices)?,
+        decisions: options.decisions.clone(),
+    };
+    update.options.generator_seed = options.generator_seed;
+    update.options.teamwork = options.teamwork();
+    notices.into_iter().try_for_each(say)?;
+    Ok(update)
 }

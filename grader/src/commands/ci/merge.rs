@@ -20,7 +20,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let exports = args.destination.exports.read(context)?;
     let shards = Shards::open(&args.shards)?;
     let locked = args.destination.claim(None)?;
-    // Merging needs no course. One that is there tells `1-2` to be the same as `01` and `02`.
-    let output = shards.merge(&locked, context.course().ok().as_ref(), say)?;
+    let output = shards.merge(
+        &locked,
+        exports.options.clone(),
+        exports.worksheet.clone(),
+        say,
+    )?;
     args.destination.publish(&locked, output, &exports)
 }

@@ -8,7 +8,7 @@ use crate::class::output::summary::{Fault, Summary};
 use crate::class::output::{GRADES_FILE, INDEX_FILE, Output, STUDENTS_FOLDER};
 use crate::class::pages;
 use crate::commands::{Ending, say};
-use crate::support::words::count;
+use crate::support::words::{count, listing};
 use anyhow::{Result, bail};
 use std::io::Write;
 use std::path::PathBuf;
@@ -92,9 +92,16 @@ fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     if summary.outdated > 0 {
         let students = count(summary.outdated, "student");
         say(format!(
-            "The code of {students} has changed since it was marked; the column `note` says where."
+            "The code of {students} has changed since it was marked. Those grades are empty until \
+             you confirm the marks; the column `note` says how."
         ))?;
     }
+    summary.download_doubts.iter().try_for_each(say)?;
+    listing(
+        "These grades are empty until you answer:",
+        &summary.questions,
+    )
+    .map_or(Ok(()), say)?;
     summary.changes.as_ref().map_or(Ok(()), list_changes)
 }
 

@@ -113,7 +113,7 @@ fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
     }
     let roll = intake::find_submissions(&inbox.path("in"), &inbox.course).unwrap();
     assert_eq!(roll.strays, ["grades.csv"]);
-    let facts = |entry: Entry| (entry.platform_id.unwrap(), entry.late);
+    let facts = |entry: Entry| (entry.sender.platform_id.unwrap(), entry.late);
     roll.entries.into_iter().map(facts).collect()
 }
 

@@ -67,7 +67,7 @@ impl Inbox {
             let Contents {
                 code, undecided, ..
             } = entry.read(&self.course).unwrap();
-            let mut line = entry.student.clone();
+            let mut line = entry.sender.name.clone();
             for step in &self.course.steps {
                 if let Some(sources) = code.get(step) {
                     line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
@@ -83,7 +83,7 @@ impl Inbox {
 
     fn contents(&self, student: &str) -> Contents {
         let entries = self.entries("");
-        let entry = entries.iter().find(|entry| entry.student == student);
+        let entry = entries.iter().find(|entry| entry.sender.name == student);
         entry.unwrap().read(&self.course).unwrap()
     }
 

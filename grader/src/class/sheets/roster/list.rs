@@ -17,6 +17,7 @@ const SUMS: [&str; 4] = ["total", "sum", "mean", "average"];
 const MIN_ID_DIGITS: usize = 4;
 
 /// Someone on the roster.
+#[derive(Clone)]
 pub struct Listed {
     pub row: Row,
     pub name: String,
@@ -43,16 +44,7 @@ impl Listed {
 
     /// What a folder's name could make of those, as [`letters`].
     pub fn spellings(&self) -> impl Iterator<Item = String> {
-        let variants = |name: &String| {
-            let mailbox = name.split_once('@').map(|(mailbox, _)| mailbox.to_owned());
-            let parts = name.split_once(',').or_else(|| name.rsplit_once(' '));
-            let turned = parts.map(|(front, back)| format!("{back} {front}"));
-            [Some(name.clone()), mailbox, turned]
-        };
-        let variants = self.all_names().flat_map(variants).flatten();
-        variants
-            .map(|name| letters(&name))
-            .filter(|name| !name.is_empty())
+        self.all_names().flat_map(|name| spellings(name))
     }
 
     /// The name, with what tells them from a namesake.
@@ -106,6 +98,15 @@ impl Listed {
             has_namesake: false,
         })
     }
+}
+
+/// What a folder's name could make of a name, as [`letters`].
+pub fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
+    let mailbox = name.split_once('@').map(|(mailbox, _)| letters(mailbox));
+    let parts = name.split_once(',').or_else(|| name.rsplit_once(' '));
+    let turned = parts.map(|(front, back)| letters(back) + &letters(front));
+    let all = [Some(letters(name)), mailbox, turned].into_iter();
+    all.flatten().filter(|spelling| !spelling.is_empty())
 }
 
 pub fn read(sheet: &Sheet) -> Result<Vec<Listed>> {

@@ -1,7 +1,7 @@
 //! Finds each submission's row on the roster.
 
 use super::list::Listed;
-use crate::class::intake::{Entry, Origin, anonymous_id};
+use crate::class::intake::{Origin, Sender, anonymous_id};
 use crate::class::sheets::{Sheet, fold, letters};
 use crate::support::words::join;
 use anyhow::{Result, bail};
@@ -10,6 +10,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Link {
     Row(usize),
+    /// It fits only this row, and so does another submission.
+    Shared(usize),
     /// On the roster, but not as the only one for some row.
     Unclear,
     /// It fits only rows that other submissions fit better.
@@ -22,6 +24,8 @@ pub struct Matches {
     pub links: Vec<Link>,
     /// One for each row.
     pub handed_in: Vec<bool>,
+    /// Whether the roster's ids are those of the download, and not the university's.
+    pub shares_ids: bool,
 }
 
 /// What a submission and a row can have in common. Surer kinds are tried first.
@@ -50,10 +54,10 @@ impl Evidence {
         }
     }
 
-    fn of_entry(self, entry: &Entry) -> Option<String> {
-        let name = entry.plain_name();
-        match (self, &entry.origin) {
-            (Self::PlatformId, _) => entry.platform_id.clone(),
+    fn of_sender(self, sender: &Sender) -> Option<String> {
+        let name = sender.plain_name();
+        match (self, &sender.origin) {
+            (Self::PlatformId, _) => sender.platform_id.clone(),
             (Self::Email, Origin::Gradescope { email, .. }) => email.as_deref().map(fold),
             (Self::StudentNumber, Origin::Gradescope { number, .. }) => number.as_deref().map(fold),
             (Self::Email | Self::StudentNumber, _) => None,
@@ -66,31 +70,33 @@ impl Evidence {
 
 type Rows = BTreeSet<usize>;
 
+fn only(rows: &Rows) -> Option<usize> {
+    rows.first().copied().filter(|_| rows.len() == 1)
+}
+
 struct Matcher<'a> {
-    entries: &'a [Entry],
+    senders: &'a [&'a Sender],
     listed: &'a [Listed],
     sheet: &'a Sheet,
     found: Matches,
-    /// Whether the roster's ids are those of the download, and not the university's.
-    shares_ids: bool,
 }
 
 /// Refuses a submission that could be either of two students', as one of them would get zeros.
 pub fn find(
-    entries: &[Entry],
+    senders: &[&Sender],
     listed: &[Listed],
     sheet: &Sheet,
     notices: &mut Vec<String>,
 ) -> Result<Matches> {
     let mut matcher = Matcher {
-        entries,
+        senders,
         listed,
         sheet,
         found: Matches {
-            links: vec![Link::None; entries.len()],
+            links: vec![Link::None; senders.len()],
             handed_in: vec![false; listed.len()],
+            shares_ids: false,
         },
-        shares_ids: false,
     };
     use Evidence::*;
     for evidence in [
@@ -102,7 +108,8 @@ pub fn find(
         UnknownColumn,
     ] {
         matcher.link_by(evidence, notices)?;
-        matcher.shares_ids |= evidence == PlatformId && matcher.found.handed_in.contains(&true);
+        matcher.found.shares_ids |=
+            evidence == PlatformId && matcher.found.handed_in.contains(&true);
     }
     Ok(matcher.found)
 }
@@ -113,27 +120,28 @@ impl Matcher<'_> {
         // Each row that is taken can leave another submission with a single one.
         loop {
             let open = self.by_free_rows(&fitting);
-            let is_settled = |(rows, entries): &(&Rows, &Vec<usize>)| rows.len() <= entries.len();
+            let is_settled = |(rows, senders): &(&Rows, &Vec<usize>)| rows.len() <= senders.len();
             let settled = open.iter().filter(is_settled);
             let fewest = settled.clone().map(|(rows, _)| rows.len()).min();
             if fewest.is_none() {
                 self.refuse_ambiguous(&open)?;
                 break;
             }
-            for (rows, entries) in settled.filter(|(rows, _)| Some(rows.len()) == fewest) {
-                self.link(rows, entries, notices);
+            for (rows, senders) in settled.filter(|(rows, _)| Some(rows.len()) == fewest) {
+                self.link(rows, senders, notices);
             }
         }
-        if matches!(evidence, Evidence::Name | Evidence::Spelling) {
-            for (&entry, rows) in &fitting {
-                if self.found.links[entry] == Link::None {
-                    self.found.links[entry] = Link::Second;
-                    let (name, lines) = (&self.entries[entry].student, self.lines(rows));
-                    notices.push(format!(
-                        "`{name}` fits {lines}, but so does another submission; each is graded."
-                    ));
-                }
-            }
+        for (&sender, rows) in &fitting {
+            let is_a_name = matches!(evidence, Evidence::Name | Evidence::Spelling);
+            self.found.links[sender] = match (self.found.links[sender], only(rows)) {
+                (Link::None, Some(row)) => Link::Shared(row),
+                (Link::None, None) if is_a_name => Link::Second,
+                _ => continue,
+            };
+            let (name, lines) = (&self.senders[sender].name, self.lines(rows));
+            notices.push(format!(
+                "`{name}` fits {lines}, but so does another submission."
+            ));
         }
         Ok(())
     }
@@ -146,72 +154,73 @@ impl Matcher<'_> {
                 rows_with.entry(key).or_default().insert(row);
             }
         }
-        let rows_of = |(number, entry): (usize, &Entry)| {
-            let mut rows = rows_with.get(&evidence.of_entry(entry)?)?.clone();
-            rows.retain(|&row| !self.is_someone_else(entry, &self.listed[row]));
+        let rows_of = |(number, sender): (usize, &&Sender)| {
+            let mut rows = rows_with.get(&evidence.of_sender(sender)?)?.clone();
+            rows.retain(|&row| !self.is_someone_else(sender, &self.listed[row]));
             (self.found.links[number] == Link::None && !rows.is_empty()).then_some((number, rows))
         };
-        self.entries
+        self.senders
             .iter()
             .enumerate()
             .filter_map(rows_of)
             .collect()
     }
 
-    fn is_someone_else(&self, entry: &Entry, listed: &Listed) -> bool {
-        let has_ids = self.shares_ids && entry.platform_id.is_some() && listed.id.is_some();
-        let is_only_bearer = !listed.has_namesake && fold(&listed.name) == fold(&entry.student);
-        has_ids && entry.platform_id != listed.id && !is_only_bearer
+    fn is_someone_else(&self, sender: &Sender, listed: &Listed) -> bool {
+        let has_ids = self.found.shares_ids && sender.platform_id.is_some() && listed.id.is_some();
+        let is_only_bearer = !listed.has_namesake && fold(&listed.name) == fold(&sender.name);
+        has_ids && sender.platform_id != listed.id && !is_only_bearer
     }
 
     /// The submissions that are left, by the rows that are left for them.
     fn by_free_rows(&self, fitting: &BTreeMap<usize, Rows>) -> BTreeMap<Rows, Vec<usize>> {
         let mut open: BTreeMap<Rows, Vec<usize>> = BTreeMap::new();
-        for (&entry, rows) in fitting {
+        for (&sender, rows) in fitting {
             let mut free = rows.clone();
             free.retain(|&row| !self.found.handed_in[row]);
-            if self.found.links[entry] == Link::None && !free.is_empty() {
-                open.entry(free).or_default().push(entry);
+            if self.found.links[sender] == Link::None && !free.is_empty() {
+                open.entry(free).or_default().push(sender);
             }
         }
         open
     }
 
-    /// There are at least as many `entries` as `rows`, so no one there is missing.
-    fn link(&mut self, rows: &Rows, entries: &[usize], notices: &mut Vec<String>) {
+    /// There are at least as many `senders` as `rows`, so no one there is missing.
+    fn link(&mut self, rows: &Rows, senders: &[usize], notices: &mut Vec<String>) {
         for &row in rows {
             self.found.handed_in[row] = true;
         }
-        if let (Some(&row), 1) = (rows.first(), rows.len()) {
-            let bears_name =
-                |entry: &&usize| self.entries[**entry].student == self.listed[row].name;
-            let only = entries.first().filter(|_| entries.len() == 1);
-            if let Some(&entry) = only.or_else(|| entries.iter().find(bears_name)) {
-                self.found.links[entry] = Link::Row(row);
+        if let Some(row) = only(rows) {
+            let bears_name = |sender: &&usize| self.senders[**sender].name == self.listed[row].name;
+            let only = senders.first().filter(|_| senders.len() == 1);
+            if let Some(&sender) = only.or_else(|| senders.iter().find(bears_name)) {
+                self.found.links[sender] = Link::Row(row);
                 return;
             }
         }
-        for &entry in entries {
-            self.found.links[entry] = Link::Unclear;
+        for &sender in senders {
+            self.found.links[sender] = only(rows).map_or(Link::Unclear, Link::Shared);
         }
-        let names = entries
+        let names = senders
             .iter()
-            .map(|&it| format!("`{}`", self.entries[it].student));
+            .map(|&it| format!("`{}`", self.senders[it].name));
         let (names, lines) = (join(names, " and "), self.lines(rows));
-        notices.push(format!("{names} fit {lines} alike; each is graded."));
+        notices.push(format!("{names} fit {lines} alike."));
     }
 
     fn refuse_ambiguous(&self, open: &BTreeMap<Rows, Vec<usize>>) -> Result<()> {
-        let Some((rows, entries)) = open.first_key_value() else {
+        let Some((rows, senders)) = open.first_key_value() else {
             return Ok(());
         };
-        let entry = &self.entries[entries[0]];
-        let cure = match &entry.platform_id {
+        let sender = &self.senders[senders[0]];
+        let cure = match &sender.platform_id {
             Some(id) => format!("write {id} on the right line, in a column `id`"),
-            None => "rename it to what only its owner's line holds, such as an id".into(),
+            None => "rename it to what only its owner's line holds, such as an id, and --drop \
+                     the old name if that was graded before"
+                .into(),
         };
         let people = join(rows.iter().map(|&row| self.listed[row].long_name()), " or ");
-        let (name, lines) = (&entry.student, self.lines(rows));
+        let (name, lines) = (&sender.name, self.lines(rows));
         bail!("{lines}: the submission `{name}` could be from {people}; {cure}")
     }
 

@@ -1,0 +1,457 @@
+//! Adds a file's lines to the ledger, so that giving a file again, or an old copy of it, changes
+//! nothing, and a changed line takes the place of its earlier form.
+
+use super::ledger::{GivenFile, Held, Kind, Ledger, Record};
+use super::{Content, Line, LineId};
+use crate::class::assignment::people::directory::Directory;
+use crate::class::output::effect::Effect;
+use crate::class::sheets::fold;
+use crate::support::words;
+use anyhow::{Result, ensure};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::SystemTime;
+
+/// One file's lines, each as it would be recorded if it were new.
+pub struct Offer {
+    pub real_path: String,
+    pub modified: SystemTime,
+    /// The list that the grader writes holds everyone's lines, so it vouches for none.
+    pub is_own_list: bool,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub record: Record,
+    /// Whether the page or the grader wrote it for this assignment.
+    pub is_generated: bool,
+}
+
+/// What a line is about: all of it but its points, however its student and reason are spelled.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Topic(Content);
+
+impl Topic {
+    pub fn of(content: &Content, directory: &Directory) -> Self {
+        Self(Content {
+            student: (content.student.as_deref()).map(|name| directory.present_name(name).into()),
+            effect: Effect::Comment,
+            reason: fold(&content.reason),
+            ..content.clone()
+        })
+    }
+
+    fn without_reason(&self) -> Self {
+        Self(Content {
+            reason: String::new(),
+            ..self.0.clone()
+        })
+    }
+}
+
+/// The ledger, with indexes that last for all the files of one run. Numbers are places in it.
+pub struct Receiver<'a> {
+    ledger: &'a mut Ledger,
+    directory: &'a Directory,
+    places: HashMap<LineId, usize>,
+    topics: Vec<Topic>,
+    /// It leaves out tutors' lines, which no typed line stands for.
+    by_topic: HashMap<Topic, Vec<usize>>,
+    replacers: HashMap<LineId, Vec<usize>>,
+    /// The records from here on came in this run.
+    first_new: usize,
+    /// Typed lines that do not count, as they have been changed or withdrawn.
+    replaced: Vec<String>,
+    notices: Vec<String>,
+}
+
+/// Places in the ledger, to be taken one at a time.
+type Queues<Key> = HashMap<Key, VecDeque<usize>>;
+
+impl<'a> Receiver<'a> {
+    pub fn new(ledger: &'a mut Ledger, directory: &'a Directory) -> Self {
+        let records = std::mem::take(&mut ledger.records);
+        let mut this = Self {
+            ledger,
+            directory,
+            places: HashMap::new(),
+            topics: Vec::new(),
+            by_topic: HashMap::new(),
+            replacers: HashMap::new(),
+            first_new: records.len(),
+            replaced: Vec::new(),
+            notices: Vec::new(),
+        };
+        for record in records {
+            this.insert(record);
+        }
+        this
+    }
+
+    /// Says whether the file held anything that it had not held before.
+    pub fn receive(&mut self, offer: Offer) -> Result<bool> {
+        let before = self.ledger.files.remove(&offer.real_path);
+        let held_before = before.as_ref().map_or(&[][..], |file| &file.lines);
+        let (identified, typed): (Vec<Row>, Vec<Row>) =
+            (offer.rows.into_iter()).partition(|row| row.record.kind == Kind::Identified);
+        let (identified_before, typed_before): (Vec<&Held>, Vec<&Held>) =
+            (held_before.iter()).partition(|held| held.written_id.is_some());
+
+        let mut lines = self.receive_identified(identified, &identified_before)?;
+        let typed = Vec::from_iter(typed.into_iter().map(|row| row.record));
+        lines.extend(self.receive_typed(typed, &typed_before, offer.is_own_list)?);
+        if !offer.is_own_list {
+            self.list_gone(&lines, &offer.real_path);
+        }
+
+        let known: HashSet<&LineId> = held_before.iter().map(|held| &held.id).collect();
+        let is_changed = lines.iter().any(|held| !known.contains(&held.id));
+        let modified = match before {
+            Some(before) if !is_changed => before.modified,
+            _ => offer.modified,
+        };
+        (self.ledger.files).insert(offer.real_path, GivenFile { modified, lines });
+        Ok(is_changed)
+    }
+
+    /// What the staff should know of their files. Each shard of a class repeats them.
+    pub fn into_notices(mut self) -> Vec<String> {
+        self.replaced.sort();
+        self.replaced.dedup();
+        self.notices.extend(words::listing(
+            "These lines have been changed or withdrawn, and do not count; to give one anew, \
+             write another reason:",
+            self.replaced,
+        ));
+        self.notices.dedup();
+        self.notices
+    }
+
+    /// Takes a line that is known by its id, from wherever it comes.
+    pub fn add(&mut self, record: Record) {
+        match self.places.get(&record.line.id) {
+            Some(&known) => self.learn_dates(known, &record),
+            None => drop(self.insert(record)),
+        }
+    }
+
+    fn receive_identified(&mut self, rows: Vec<Row>, before: &[&Held]) -> Result<Vec<Held>> {
+        let ids = |held: &&Held| Some((held.written_id.clone()?, held.id.clone()));
+        let mut stands_for: HashMap<LineId, LineId> = before.iter().filter_map(ids).collect();
+        for Row {
+            record,
+            is_generated,
+        } in rows
+        {
+            let written_id = record.line.id.clone();
+            let known = self
+                .places
+                .get(stands_for.get(&written_id).unwrap_or(&written_id));
+            let place = match known.copied() {
+                None => self.insert(record),
+                Some(known) if self.says_the_same(known, &record.line.content) => {
+                    self.learn_dates(known, &record);
+                    if is_generated {
+                        continue;
+                    }
+                    known
+                }
+                Some(known) => self.take_edit(known, record)?,
+            };
+            stands_for.insert(written_id, self.line(place).id.clone());
+        }
+        let held = |(written_id, id)| Held {
+            written_id: Some(written_id),
+            ..Held::new(id)
+        };
+        let mut lines = Vec::from_iter(stands_for.into_iter().map(held));
+        lines.sort_by(|a, b| a.written_id.cmp(&b.written_id));
+        Ok(lines)
+    }
+
+    /// A row that has a known id and says something else was edited after it was saved.
+    fn take_edit(&mut self, known: usize, mut record: Record) -> Result<usize> {
+        ensure!(
+            known < self.first_new,
+            "{}: {} has the same `line id`, and says something else; keep one of them",
+            record.given_at,
+            self.ledger.records[known].given_at
+        );
+        record.line.id = self.line(known).id.derived(&record.line.content);
+        record.line.replaces = self.line(known).all_forms();
+        Ok(match self.places.get(&record.line.id) {
+            Some(&same_edit) => same_edit,
+            None => self.insert(record),
+        })
+    }
+
+    fn receive_typed(
+        &mut self,
+        records: Vec<Record>,
+        before: &[&Held],
+        is_own_list: bool,
+    ) -> Result<Vec<Held>> {
+        let mut left: HashMap<usize, &Held> =
+            (before.iter().map(|&held| (self.places[&held.id], held))).collect();
+        let in_order = Vec::from_iter(before.iter().map(|held| self.places[&held.id]));
+        let mut lines = Vec::new();
+
+        // Lines that are as they were go first, so that none is taken for another's earlier form.
+        let mut unchanged = self.queues(&in_order, |place| self.statement(place));
+        let mut others = Vec::new();
+        for record in records {
+            let topic = Topic::of(&record.line.content, self.directory);
+            let same = take(&mut unchanged, &(topic.clone(), record.line.content.effect));
+            match same.and_then(|place| Some((place, left.remove(&place)?))) {
+                Some((place, held)) if !held.is_gone || self.stands(place) => {
+                    self.recognise(place, &record, is_own_list);
+                    lines.push(Held {
+                        is_gone: false,
+                        ..held.clone()
+                    });
+                }
+                // It was withdrawn after it left the file, so putting it back gives it anew.
+                Some((place, _)) => {
+                    let place = self.take_change(place, record);
+                    lines.push(Held::new(self.line(place).id.clone()));
+                }
+                None => others.push((topic, record)),
+            }
+        }
+
+        let unmatched = in_order.iter().filter(|place| left.contains_key(place));
+        let unmatched = Vec::from_iter(unmatched.copied());
+        let mut earlier_forms = self.queues(&unmatched, |place| self.topics[place].clone());
+        let mut taken: HashSet<usize> = in_order.iter().copied().collect();
+        let mut elsewhere = Elsewhere::among(self, others.iter().map(|(topic, _)| topic), &taken);
+        let mut new = Vec::new();
+        for (topic, record) in others {
+            let twin = take(
+                &mut elsewhere.same,
+                &(topic.clone(), record.line.content.effect),
+            );
+            let twin = twin.filter(|&twin| taken.insert(twin));
+            let place = match (take(&mut earlier_forms, &topic), twin) {
+                (Some(earlier), twin) => {
+                    left.remove(&earlier);
+                    match twin.filter(|&twin| self.stands(twin)) {
+                        Some(twin) => self.join_forms(earlier, twin),
+                        None => self.take_change(earlier, record),
+                    }
+                }
+                (None, Some(twin)) => {
+                    self.recognise(twin, &record, is_own_list);
+                    twin
+                }
+                (None, None) => {
+                    new.push((topic, record));
+                    continue;
+                }
+            };
+            lines.push(Held::new(self.line(place).id.clone()));
+        }
+
+        let is_leaving = |place: &usize| left.get(place).is_some_and(|held| !held.is_gone);
+        let leaving = Vec::from_iter(unmatched.iter().copied().filter(is_leaving));
+        let mut reworded = self.queues(&leaving, |place| {
+            let (topic, effect) = self.statement(place);
+            (topic.without_reason(), effect)
+        });
+        for (topic, record) in new {
+            let effect = record.line.content.effect;
+            let mut unclaimed = std::iter::from_fn(|| take(&mut elsewhere.unclaimed, &topic));
+            let place = match unclaimed.find(|&place| taken.insert(place)) {
+                Some(earlier) => self.take_change(earlier, record),
+                None => self.take_new(&topic, record)?,
+            };
+            let original = take(&mut reworded, &(topic.without_reason(), effect));
+            let original = original.filter(|_| effect.changes_points());
+            lines.push(Held {
+                may_reword: original.map(|original| self.line(original).id.clone()),
+                ..Held::new(self.line(place).id.clone())
+            });
+        }
+        let gone = unmatched.iter().filter_map(|place| left.get(place));
+        lines.extend(gone.map(|&held| Held {
+            is_gone: true,
+            ..held.clone()
+        }));
+        Ok(lines)
+    }
+
+    /// A typed `withdrawn` names no id, so it stands for the lines with the same reason.
+    fn take_new(&mut self, topic: &Topic, mut record: Record) -> Result<usize> {
+        if record.line.content.effect == Effect::Withdrawn {
+            let places = self.by_topic.get(topic).into_iter().flatten();
+            let standing = places.filter(|&&place| self.stands(place));
+            record.line.replaces =
+                (standing.flat_map(|&place| self.line(place).all_forms())).collect();
+            ensure!(
+                !record.line.replaces.is_empty(),
+                "{}: there is no line with this student, exercise and reason to withdraw; \
+                 staff/adjustments.csv has all lines",
+                record.given_at
+            );
+        }
+        while self.places.contains_key(&record.line.id) {
+            record.line.id = record.line.id.derived(&record.line.content);
+        }
+        Ok(self.insert(record))
+    }
+
+    fn take_change(&mut self, earlier: usize, mut record: Record) -> usize {
+        let id = &self.line(earlier).id;
+        let mut replacers = self.replacers.get(id).into_iter().flatten();
+        let withdrawal = replacers.find(|&&place| {
+            self.stands(place) && self.line(place).content.effect == Effect::Withdrawn
+        });
+        record.line.replaces = self.line(*withdrawal.unwrap_or(&earlier)).all_forms();
+        // A line can come back to a form that it has had, whose id is used up.
+        while self.places.contains_key(&record.line.id)
+            || self.replacers.contains_key(&record.line.id)
+        {
+            record.line.id = record.line.id.derived(&record.line.replaces);
+        }
+        self.insert(record)
+    }
+
+    /// A file has changed a line to what another file says already.
+    fn join_forms(&mut self, earlier: usize, later: usize) -> usize {
+        for id in self.line(earlier).all_forms() {
+            let line = &mut self.ledger.records[later].line;
+            if id != line.id && !line.replaces.contains(&id) {
+                line.replaces.insert(0, id.clone());
+                self.replacers.entry(id).or_default().push(later);
+            }
+        }
+        later
+    }
+
+    /// `record` is a typed form of the line at `place`.
+    fn recognise(&mut self, place: usize, record: &Record, is_own_list: bool) {
+        self.learn_dates(place, record);
+        let known = &mut self.ledger.records[place];
+        if known.kind == Kind::Unclaimed && record.kind == Kind::Typed && !is_own_list {
+            known.kind = Kind::Typed;
+            known.given_at = record.given_at.clone();
+        }
+        if !self.stands(place) && !is_own_list {
+            let (given_at, content) = (&record.given_at, &record.line.content);
+            self.replaced.push(format!("{given_at}: {content}"));
+        }
+    }
+
+    /// Only the shard that has a student's code can say which version a line was made on.
+    fn learn_dates(&mut self, place: usize, record: &Record) {
+        let known = &mut self.ledger.records[place];
+        known.line.code = known.line.code.take().or(record.line.code.clone());
+        known.confirmed_on.extend(record.confirmed_on.clone());
+    }
+
+    fn list_gone(&mut self, lines: &[Held], path: &str) {
+        let gone = lines.iter().filter(|held| held.is_gone);
+        let counting = gone.map(|held| self.places[&held.id]).filter(|&place| {
+            self.stands(place) && self.line(place).content.effect != Effect::Withdrawn
+        });
+        let notice = words::listing(
+            &format!("These lines are gone from {path}, and still count until you withdraw them:"),
+            counting.map(|place| {
+                let Line { id, content, .. } = self.line(place);
+                format!("{content} (--withdraw {id})")
+            }),
+        );
+        self.notices.extend(notice);
+    }
+
+    fn insert(&mut self, mut record: Record) -> usize {
+        let place = self.ledger.records.len();
+        let line = &record.line;
+        let topic = Topic::of(&line.content, self.directory);
+        for id in &line.replaces {
+            self.replacers.entry(id.clone()).or_default().push(place);
+        }
+        if line.tutor.is_none() {
+            self.by_topic.entry(topic.clone()).or_default().push(place);
+        }
+        self.topics.push(topic);
+        self.places.insert(line.id.clone(), place);
+        // A correction of a line about the total is about the same exercises.
+        let earlier = line.replaces.iter().filter_map(|id| self.places.get(id));
+        let mut earlier = earlier.filter_map(|&earlier| self.ledger.records.get(earlier));
+        let covers = earlier.find_map(|earlier| earlier.covers.clone());
+        record.covers = record.covers.map(|own| covers.unwrap_or(own));
+        self.ledger.records.push(record);
+        place
+    }
+
+    fn line(&self, place: usize) -> &Line {
+        &self.ledger.records[place].line
+    }
+
+    fn stands(&self, place: usize) -> bool {
+        !self.replacers.contains_key(&self.line(place).id)
+    }
+
+    fn statement(&self, place: usize) -> (Topic, Effect) {
+        (self.topics[place].clone(), self.line(place).content.effect)
+    }
+
+    fn says_the_same(&self, place: usize, content: &Content) -> bool {
+        self.statement(place) == (Topic::of(content, self.directory), content.effect)
+    }
+
+    fn queues<Key: Eq + std::hash::Hash>(
+        &self,
+        places: &[usize],
+        key: impl Fn(usize) -> Key,
+    ) -> Queues<Key> {
+        let mut queues = Queues::new();
+        for &place in places {
+            queues.entry(key(place)).or_default().push_back(place);
+        }
+        queues
+    }
+}
+
+/// The lines of other files that a file's new lines may stand for.
+struct Elsewhere {
+    /// By all that they say. Those that stand come first.
+    same: Queues<(Topic, Effect)>,
+    unclaimed: Queues<Topic>,
+}
+
+impl Elsewhere {
+    fn among<'t>(
+        receiver: &Receiver,
+        topics: impl Iterator<Item = &'t Topic>,
+        own: &HashSet<usize>,
+    ) -> Self {
+        let topics: HashSet<&Topic> = topics.collect();
+        let places = (topics.into_iter()).filter_map(|topic| receiver.by_topic.get(topic));
+        let mut places = Vec::from_iter(places.flatten().copied());
+        places.retain(|place| !own.contains(place));
+        places.sort_by_key(|&place| (!receiver.stands(place), place));
+        let same = receiver.queues(&places, |place| receiver.statement(place));
+        places.retain(|&place| {
+            receiver.stands(place) && receiver.ledger.records[place].kind == Kind::Unclaimed
+        });
+        Self {
+            same,
+            unclaimed: receiver.queues(&places, |place| receiver.topics[place].clone()),
+        }
+    }
+}
+
+impl Held {
+    pub fn new(id: LineId) -> Self {
+        Self {
+            id,
+            written_id: None,
+            is_gone: false,
+            may_reword: None,
+        }
+    }
+}
+
+fn take<Key: Eq + std::hash::Hash>(queues: &mut Queues<Key>, key: &Key) -> Option<usize> {
+    queues.get_mut(key)?.pop_front()
+}

@@ -1,0 +1,175 @@
+//! One assignment: the facts that an output folder remembers, and the grades that follow.
+//!
+//! Nothing here runs code or writes a file. A run's input is an [`update::Update`], which only adds
+//! to the facts, and [`class::Class`] works every grade out from them.
+
+pub mod class;
+pub mod lines;
+pub mod merging;
+#[cfg(test)]
+mod model;
+pub mod people;
+pub mod submissions;
+pub mod update;
+
+use super::grading::shard::Shard;
+use super::output::Column;
+use super::sheets::Sheet;
+use crate::course::rubric::Rubric;
+use crate::course::{Course, ExerciseId};
+use crate::support::digest::Digest;
+use crate::support::points::Points;
+use crate::support::words::join;
+use anyhow::{Context, Result, ensure};
+use lines::ledger::Ledger;
+use people::Answers;
+use people::doubts::Teamwork;
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display, Formatter};
+use std::hash::{BuildHasher, RandomState};
+use submissions::Submissions;
+
+const ID_DIGITS: usize = 12;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Assignment {
+    pub id: AssignmentId,
+    pub shard: Option<Shard>,
+    /// They are in the order of the course.
+    pub exercises: Vec<Exercise>,
+    pub options: Options,
+    pub answers: Answers,
+    pub submissions: Submissions,
+    pub ledger: Ledger,
+    /// The folder keeps the roster as a file of its own, which the staff can read and edit.
+    #[serde(skip)]
+    pub roster: Option<Sheet>,
+    /// So it does with Moodle's grading worksheet.
+    #[serde(skip)]
+    pub worksheet: Option<Sheet>,
+    /// And so with Canvas's gradebook, once a plain roster has taken its place.
+    #[serde(skip)]
+    pub gradebook: Option<Sheet>,
+}
+
+/// Pages and saved files carry it. It starts with a letter, so that a spreadsheet leaves it alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AssignmentId(pub String);
+
+/// An exercise as the course had it at the last run, so that merging needs no course.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exercise {
+    #[serde(flatten)]
+    pub column: Column,
+    /// A digest of the part of the course that can change its result.
+    pub version: String,
+    pub rubric: Rubric,
+}
+
+/// Each of these holds until it is given anew.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options {
+    pub generator_seed: Option<u64>,
+    pub teamwork: Option<Teamwork>,
+    pub canvas: Option<CanvasColumn>,
+    pub moodle_column: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CanvasColumn {
+    pub title: String,
+    /// Without these, the roster must say what the column is worth.
+    pub points: Option<Points>,
+}
+
+impl AssignmentId {
+    pub fn random() -> Self {
+        Self::of(RandomState::new().hash_one(()).to_le_bytes())
+    }
+
+    /// Shards cannot ask each other, so they make their id from what they all have.
+    pub fn of(content: impl AsRef<[u8]>) -> Self {
+        let digest = Digest::of_bytes(content).to_string();
+        Self(format!("a{}", &digest[..ID_DIGITS]))
+    }
+}
+
+impl Display for AssignmentId {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Options {
+    pub fn update(&mut self, given: Self) {
+        self.generator_seed = given.generator_seed.or(self.generator_seed);
+        self.teamwork = given.teamwork.or(self.teamwork);
+        self.moodle_column = given.moodle_column.or(self.moodle_column.take());
+        if let Some(CanvasColumn { title, points }) = given.canvas {
+            // Another column may be worth something else.
+            let same = self.canvas.take().filter(|known| known.title == title);
+            let points = points.or(same.and_then(|known| known.points));
+            self.canvas = Some(CanvasColumn { title, points });
+        }
+    }
+}
+
+impl Assignment {
+    pub fn new(id: AssignmentId, shard: Option<Shard>) -> Self {
+        Self {
+            id,
+            shard,
+            exercises: Vec::new(),
+            options: Options::default(),
+            answers: Answers::default(),
+            submissions: Submissions::default(),
+            ledger: Ledger::default(),
+            roster: None,
+            worksheet: None,
+            gradebook: None,
+        }
+    }
+
+    pub fn exercise(&self, digits: &str) -> Option<&Exercise> {
+        (self.exercises.iter()).find(|exercise| exercise.column.id == digits)
+    }
+
+    /// The exercises that `only` names. Without it, they are those that the assignment has.
+    pub fn select(&self, course: &Course, only: &[String]) -> Result<Vec<ExerciseId>> {
+        if !only.is_empty() || self.exercises.is_empty() {
+            return course.select(only);
+        }
+        let find = |exercise: &Exercise| {
+            let Column { id, name, .. } = &exercise.column;
+            let mut ids = course.steps.iter();
+            let found = ids.find(|known| known.digits() == id && known.name == *name);
+            found.cloned().with_context(|| {
+                format!(
+                    "the output folder holds an assignment with the exercise {id} {name}, which \
+                     this course lacks; for another assignment, choose another --out"
+                )
+            })
+        };
+        self.exercises.iter().map(find).collect()
+    }
+
+    /// An assignment may gain exercises. Without one that it has, it would be another.
+    pub fn set_exercises(&mut self, exercises: Vec<Exercise>) -> Result<()> {
+        let names = |exercises: &[Exercise]| {
+            let name =
+                |Exercise { column, .. }: &Exercise| format!("{} {}", column.id, column.name);
+            Vec::from_iter(exercises.iter().map(name))
+        };
+        let (mut lacking, kept) = (names(&self.exercises), names(&exercises));
+        lacking.retain(|name| !kept.contains(name));
+        ensure!(
+            lacking.is_empty(),
+            "the output folder holds an assignment with {}, so this is another assignment; \
+             choose another --out for it. To add to the assignment, name all its exercises in \
+             --only",
+            join(lacking, ", ")
+        );
+        self.exercises = exercises;
+        Ok(())
+    }
+}

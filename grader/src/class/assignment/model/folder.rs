@@ -1,0 +1,188 @@
+//! An output folder in memory, with a stand-in for checking.
+
+use super::plain::{self, CASE_POINTS, EXTRA_CREDIT, Name, STYLE_POINTS, WEIGHTS};
+use crate::class::assignment::class::{Checked, Class};
+use crate::class::assignment::submissions::{Arrival, Reading, Work};
+use crate::class::assignment::update::Update;
+use crate::class::assignment::{Assignment, AssignmentId, Exercise};
+use crate::class::grading::shard::Shard;
+use crate::class::intake::Sender;
+use crate::class::output::Column;
+use crate::class::output::result::{CodeVersion, Conditions, State, StudentResult, WorkId};
+use crate::course::Course;
+use crate::course::rubric::{Rubric, StaffGroup};
+use crate::report::ci::json::ExerciseReport;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+pub const ID: &str = "a1";
+
+pub struct Folder {
+    pub assignment: Assignment,
+    /// The number of each piece of work that it has been given.
+    numbers: HashMap<WorkId, u32>,
+    checked: HashMap<String, Checked>,
+}
+
+/// The exercises of a run, and the version of their cases.
+#[derive(Clone, Copy)]
+pub struct Syllabus {
+    pub exercises: usize,
+    pub course: u32,
+}
+
+pub fn version(work: u32) -> CodeVersion {
+    CodeVersion(format!("v{work}"))
+}
+
+fn work_id(work: u32) -> WorkId {
+    WorkId(format!("w{work}"))
+}
+
+impl Folder {
+    pub fn new(shard: Option<Shard>) -> Self {
+        Self {
+            assignment: Assignment::new(AssignmentId(ID.into()), shard),
+            numbers: HashMap::new(),
+            checked: HashMap::new(),
+        }
+    }
+
+    pub fn arrivals(&mut self, download: usize, work: &BTreeMap<Name, u32>) -> Vec<Arrival> {
+        (self.numbers).extend(work.values().map(|&work| (work_id(work), work)));
+        let arrival = |(&name, &work): (&Name, &u32)| Arrival {
+            sender: Sender::named(name),
+            late: false,
+            download: Some(format!("download {download}")),
+            reading: match self.assignment.shard {
+                Some(shard) if !shard.holds(name) => Reading::LeftToAnotherShard,
+                _ => Reading::Read(Work {
+                    id: work_id(work),
+                    versions: ["01", "02", "03"]
+                        .map(|id| (id.into(), version(work)))
+                        .into(),
+                }),
+            },
+        };
+        work.iter().map(arrival).collect()
+    }
+
+    /// As `grade` does, it stores nothing of an update that is refused.
+    pub fn update(&mut self, syllabus: Syllabus, update: Update, course: &Course) -> Result<()> {
+        let mut assignment = self.assignment.clone();
+        assignment.set_exercises(syllabus.exercises(course))?;
+        assignment.update(update, course)?;
+        self.assignment = assignment;
+        Ok(())
+    }
+
+    /// Checks the work of the first so many students.
+    pub fn check(&mut self, course: u32, students: usize) {
+        for submission in self.assignment.submissions.all.iter().take(students) {
+            let Some(work) = &submission.work else {
+                continue;
+            };
+            let result = |(at, exercise): (usize, &Exercise)| {
+                let mut result = exercise.result(State::Marked);
+                result.report = Some(report(plain::score(self.numbers[&work.id], course, at)));
+                result
+            };
+            let checked = Checked {
+                work: work.id.clone(),
+                notes: Vec::new(),
+                sources_hash: String::new(),
+                conditions: conditions(),
+                exercises: self
+                    .assignment
+                    .exercises
+                    .iter()
+                    .enumerate()
+                    .map(result)
+                    .collect(),
+            };
+            self.checked.insert(submission.name().into(), checked);
+        }
+    }
+
+    pub fn merge(&mut self, shards: &[Self]) -> Result<()> {
+        let assignments = Vec::from_iter(shards.iter().map(|shard| &shard.assignment));
+        self.assignment.merge(&assignments)?;
+        for shard in shards {
+            self.numbers.extend(shard.numbers.clone());
+            for submission in &self.assignment.submissions.all {
+                let is_latest =
+                    |checked: &&Checked| submission.work.iter().any(|work| work.id == checked.work);
+                let checked = shard.checked.get(submission.name()).filter(is_latest);
+                (self.checked)
+                    .extend(checked.map(|checked| (submission.name().into(), checked.clone())));
+            }
+        }
+        Ok(())
+    }
+
+    /// Only what is stored may bear on later grades.
+    pub fn reopen(&mut self) {
+        let stored = serde_json::to_string(&self.assignment).unwrap();
+        self.assignment = Assignment {
+            roster: self.assignment.roster.take(),
+            ..serde_json::from_str(&stored).unwrap()
+        };
+    }
+
+    pub fn results(&self) -> Vec<StudentResult> {
+        let class = Class::of(&self.assignment).unwrap();
+        let members = class.members().into_iter();
+        let checked = |name: &String| self.checked.get(name).cloned();
+        (members.map(|member| class.result(member, checked(&member.name), &conditions()))).collect()
+    }
+}
+
+impl Syllabus {
+    fn exercises(self, course: &Course) -> Vec<Exercise> {
+        let style = StaffGroup {
+            points: STYLE_POINTS as u16,
+            remarks: BTreeMap::new(),
+        };
+        let exercise = |at: usize| Exercise {
+            column: Column {
+                id: course.steps[at].digits().into(),
+                name: course.steps[at].name.clone(),
+                max_score: plain::worth(at),
+            },
+            version: self.course.to_string(),
+            rubric: Rubric {
+                weight: WEIGHTS[at].into(),
+                extra_credit: at == EXTRA_CREDIT,
+                staff_groups: BTreeMap::from_iter(
+                    (at == 0).then(|| ("style".into(), style.clone())),
+                ),
+            },
+        };
+        (0..self.exercises.min(CASE_POINTS.len()))
+            .map(exercise)
+            .collect()
+    }
+}
+
+fn report(score: u32) -> ExerciseReport {
+    static BLANK: LazyLock<ExerciseReport> = LazyLock::new(|| {
+        let blank = r#"{"id": "", "name": "", "status": "failed", "score": 0, "max_score": 0,
+            "withheld_points": 0, "notes": [], "compile_errors": [], "groups": [], "cases": []}"#;
+        serde_json::from_str(blank).unwrap()
+    });
+    let mut report = BLANK.clone();
+    report.score = score;
+    report
+}
+
+fn conditions() -> Conditions {
+    Conditions {
+        course_version: String::new(),
+        seed: 42,
+        generator_seed: 0,
+        toolchain: String::new(),
+        grader: String::new(),
+        confinement: Default::default(),
+    }
+}
