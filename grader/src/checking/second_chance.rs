@@ -70,6 +70,7 @@ pub(super) fn best_attempt<'e>(
     let mut earlier = exercise.prerequisites.iter();
     if !earlier.all(|unit| course.has_solution(&unit.step)) {
         own.stands_on_failures = true;
+        own.verdict.inherits_faults = true;
         own.verdict.notes.push(format!(
             "This exercise builds on {names}, which {does} not pass yet. \
                  {MAY_BE_EARLIER}: start with `grader check {id}`."
@@ -88,6 +89,7 @@ pub(super) fn best_attempt<'e>(
     let is_built = parts.all(|(helped, own)| helped.built.is_ok() || own.built.is_err());
     if !(is_built && with_help > alone) {
         own.stands_on_failures = with_help != alone;
+        own.verdict.inherits_faults = !is_built;
         return Ok(own);
     }
     // What the compiler said about this build may quote the solutions.

@@ -53,6 +53,7 @@ pub(crate) fn decide(
             .find_map(|part| part.built.as_ref().err().cloned()),
         withheld_points: 0,
         notes,
+        inherits_faults: false,
     }
 }
 

@@ -46,6 +46,10 @@ pub struct ExerciseVerdict {
     /// Points for hidden cases that this copy of the course does not have.
     pub withheld_points: u32,
     pub notes: Vec<String>,
+    /// Whether earlier exercises fail and their solutions could not stand in, so that their
+    /// mistakes cost points here too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inherits_faults: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -28,6 +28,8 @@ pub struct Browser {
     answers: BufReader<ChildStdout>,
     session: Json,
     calls: u64,
+    /// How often a page has asked before it was left. The answer is always yes.
+    pub warnings: u32,
     _profile: TempDir,
 }
 
@@ -54,6 +56,7 @@ impl Browser {
             process,
             session: Json::Null,
             calls: 0,
+            warnings: 0,
             _profile: profile,
         };
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
@@ -92,6 +95,10 @@ impl Browser {
             assert_eq!(bytes.pop(), Some(0), "Chromium has ended");
             let message: Json = serde_json::from_slice(&bytes).unwrap();
             assert_ne!(message["method"], "Runtime.exceptionThrown", "{message}");
+            if message["method"] == "Page.javascriptDialogOpening" {
+                self.warnings += 1;
+                self.send("Page.handleJavaScriptDialog", json!({"accept": true}));
+            }
             if is_it(&message) {
                 return message;
             }
@@ -146,13 +153,21 @@ impl Browser {
     /// With the mouse, in its middle.
     #[track_caller]
     pub fn click(&mut self, selector: &str) -> &mut Self {
+        self.click_times(selector, 1)
+    }
+
+    /// In one spot, whatever comes to lie there.
+    #[track_caller]
+    pub fn click_times(&mut self, selector: &str, times: u32) -> &mut Self {
         let middle = self.value(&format!(
             "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{block: 'nearest'}});
                 const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
         ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1});
-            self.call("Input.dispatchMouseEvent", event);
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": count});
+                self.call("Input.dispatchMouseEvent", event);
+            }
         }
         self
     }

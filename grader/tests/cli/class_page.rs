@@ -1,7 +1,8 @@
 //! The class page and a student's page, as their readers use them.
 
-use crate::browser::{Browser, LAPTOP};
+use crate::browser::{Browser, LAPTOP, PHONE};
 use crate::class_support::{COUNT, beside, hand_in, pictures_with, sandbox_option, solution};
+use crate::marks::RUBRIC;
 use crate::support::{PICTURES, SYMMETRY, TYPES, Toy, digest};
 
 /// Waits for the event of a `details` that has been opened.
@@ -104,8 +105,11 @@ fn causes_are_ranked_by_points_lost_while_grades_wait_for_the_staff() {
     );
     browser
         .shows("#losses", "gave 1 point back to 1 student")
-        .shows("#exercises", "03 types 25.5 5 0 – 8 pending 02 symmetry 6")
-        .shows("#grades", "Left out: 8 students with a grade pending")
+        .shows(
+            "#exercises",
+            "03 types 25.5 5 0 8.5 of 9 cases only 8 pending 02 symmetry 6",
+        )
+        .shows("#grades", "No total: 8 students with a grade pending")
         .shows("#cases", "cases, the hardest passed by 62% 03 types")
         .click(".cause summary")
         .value(TOGGLED);
@@ -114,6 +118,96 @@ fn causes_are_ranked_by_points_lost_while_grades_wait_for_the_staff() {
     view(&mut browser, "s6").click(".more > summary");
     browser.click(".more .failure > summary").value(TOGGLED);
     browser.shows(".more .failure", "The call: count_lit(");
+}
+
+#[test]
+fn a_mistake_is_charged_with_all_that_it_costs_and_figures_say_whom_they_cover() {
+    let toy = Toy::new();
+    toy.append("fixtures/01_pictures/exercise.toml", RUBRIC);
+    // With a helper of their own, 02 cannot be checked on the solution of 01.
+    let helper = "pub fn flip(picture: &Grid) -> Grid { mirror(picture) }";
+    let pictures = pictures_with(&toy, ".rev()", "").replace(
+        COUNT,
+        &format!("{COUNT} + usize::from(mirror(&vec![vec![0, 1]])[0][1])"),
+    );
+    let symmetry = solution(&toy, SYMMETRY);
+    hand_in(&toy, "ada", PICTURES, &format!("{pictures}{helper}"));
+    hand_in(&toy, "ada", SYMMETRY, &symmetry.replace("mirror", "flip"));
+    // Here 02 fails on the solution of 01 as well.
+    hand_in(&toy, "bo", PICTURES, &pictures_with(&toy, ".rev()", ""));
+    hand_in(
+        &toy,
+        "bo",
+        SYMMETRY,
+        &symmetry.replace("== *picture", "!= *picture"),
+    );
+    hand_in(
+        &toy,
+        "cy",
+        PICTURES,
+        &pictures_with(&toy, COUNT, "a_name_that_is_nowhere"),
+    );
+    hand_in(&toy, "cy", SYMMETRY, &symmetry.replace("mirror", "flip"));
+    for file in [PICTURES, SYMMETRY] {
+        hand_in(&toy, "eli", file, &solution(&toy, file));
+    }
+    toy.write("../roster.csv", "student\nada\nbo\ncy\ndee\neli\n");
+    grade(&toy, "--only 01-02 --roster ../roster.csv");
+
+    let Some(mut browser) = open(&toy) else {
+        return;
+    };
+    assert_eq!(
+        texts(&mut browser, ".cause"),
+        [
+            "6 Shared wrong answers 01 pictures · mirror 2 of these points in code that uses it: count_lit, 02 symmetry 2 students",
+            "6 Does not compile 01 pictures 2 of these points in code that uses it: 02 symmetry 1 student",
+            "1 Other wrong answers 02 symmetry · is_symmetric 1 student"
+        ]
+    );
+    assert_eq!(
+        texts(&mut browser, ".figures li"),
+        [
+            "5 students",
+            "33% median score of the cases, of all 5 students",
+            "4 with a grade pending",
+            "1 missing"
+        ]
+    );
+    browser.click("[data-why*='Other wrong']");
+    assert_eq!(listed(&mut browser), ["bo"]);
+
+    browser.open(&beside(&toy, "marks/index.html"), PHONE);
+    browser.value("document.querySelectorAll('details').forEach(part => part.open = true)");
+    browser.value(TOGGLED);
+    let cut_off = "[...document.querySelectorAll('html, pre, .scroll:not(:has(#list))')]
+        .filter(part => part.scrollWidth > part.clientWidth).map(part => part.innerText)";
+    assert_eq!(browser.value(cut_off), serde_json::json!([]));
+}
+
+#[test]
+fn extra_credit_raises_a_total_and_is_no_loss_to_those_who_leave_it() {
+    let toy = Toy::new();
+    toy.replace(
+        "fixtures/02_symmetry/exercise.toml",
+        "uses",
+        "extra_credit = true\nuses",
+    );
+    for (student, file) in [("ada", PICTURES), ("ada", SYMMETRY), ("bo", PICTURES)] {
+        hand_in(&toy, student, file, &solution(&toy, file));
+    }
+    grade(&toy, "--only 01-02");
+    let [ada, bo, index] = ["students/ada", "students/bo", "index"]
+        .map(|page| toy.read(&format!("../marks/{page}.html")));
+    assert!(ada.contains("6 of 4 points, with extra credit"), "{ada}");
+    assert!(bo.contains(">0 of 2, extra credit"), "{bo}");
+    for said in [
+        "No work that was handed in has lost points",
+        "from 100% to 150%",
+        "100% or more",
+    ] {
+        assert!(index.contains(said), "{said}");
+    }
 }
 
 #[test]
@@ -128,6 +222,7 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
     let names = [
         "Çelik İpek",
         "García, José",
+        "Jürgen",
         "Łukasz",
         "O’Brien",
         "Søren",
@@ -155,15 +250,17 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
     if let Some(mut browser) = open(&toy) {
         assert_eq!(listed(&mut browser), names);
         browser
-            .shows("#exercises", "0.8 of 4")
+            .shows("#exercises", "0.7 of 4")
             .click("#list th.number button");
-        assert_eq!(listed(&mut browser)[4..], ["Łukasz", "Søren"]);
+        assert_eq!(listed(&mut browser)[5..], ["Łukasz", "Søren"]);
         for (typed, at) in [
             ("José García", 1),
             ("garcia", 1),
-            ("lukasz", 2),
-            ("O'Brien", 3),
-            ("soren", 4),
+            ("juergen", 2),
+            ("jurgen", 2),
+            ("lukasz", 3),
+            ("O'Brien", 4),
+            ("soren", 5),
         ] {
             assert_eq!(search(&mut browser, typed), [names[at]]);
         }

@@ -47,6 +47,7 @@ pub struct Heading<'r> {
     weight: Option<Points>,
     is_adjusted: bool,
     is_excused: bool,
+    is_extra_credit: bool,
 }
 
 #[derive(Default, Hash, Serialize)]
@@ -116,6 +117,7 @@ impl<'r> Heading<'r> {
             weight: exercise.weight,
             is_adjusted: exercise.adjustments.iter().any(|it| !it.effect.is_empty()),
             is_excused: exercise.is_excused,
+            is_extra_credit: exercise.extra_credit,
         }
     }
 }

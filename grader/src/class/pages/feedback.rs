@@ -31,6 +31,7 @@ impl Urgency {
         };
         match has_lost {
             true if exercise.report.is_some() || is_commented => Self::LostOnWork,
+            true if exercise.extra_credit => Self::Other,
             true => Self::LostWithoutWork,
             false if is_commented => Self::Commented,
             false => Self::Other,

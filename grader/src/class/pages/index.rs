@@ -3,7 +3,7 @@
 use super::marking::MarkingData;
 use super::parts::{Parts, Spool};
 use super::renderer::{Renderer, TEMPLATES};
-use super::tally::Tally;
+use super::tally::{Tally, has_question};
 use super::{overview, student_view};
 use crate::class::output::marks::Grade;
 use crate::class::output::result::{ExerciseResult, StudentResult};
@@ -48,6 +48,7 @@ impl<'o> Index<'o> {
                 points => Serde(points),
                 is_full => points >= Some(exercise.max_score.into()),
                 is_zero => points == Some(Points::ZERO),
+                is_extra_credit => exercise.marks.weighting.extra_credit,
                 is_excused => exercise.grade() == Grade::Excused,
             }
         };
@@ -73,7 +74,10 @@ impl<'o> Index<'o> {
             &self.output.run,
             self.renderer.parts.context("the index has no parts")?,
         );
+        let exercises = self.output.assignment.exercises.iter();
+        let extra_credit = exercises.filter(|exercise| exercise.rubric.extra_credit);
         let page = context! {
+            extra_credit => Value::from_iter(extra_credit.map(|exercise| &*exercise.column.id)),
             run => Serde(run),
             nonce => parts.digest.to_string(),
             overview => overview::render(run, &self.tally),
@@ -104,6 +108,7 @@ fn remarks(result: &StudentResult) -> String {
     let remarks = [
         (result.missing, "missing"),
         (result.late, "late"),
+        (has_question(result), "has a question"),
         (is_adjusted, "adjusted"),
         (!result.staff_notes().is_empty(), "has a note"),
     ];

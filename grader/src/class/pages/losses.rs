@@ -1,11 +1,12 @@
-//! The points that a class lost in one exercise, each given to one cause.
+//! The points that a class lost, each given to one cause.
 
 use super::causes::{self, Cause};
-use super::exercise::{self, Case};
+use super::exercise::Case;
+use super::knock_on::{Failed, Failures};
 use super::renderer::{Renderer, TEMPLATES};
 use super::students::Students;
-use crate::class::output::marks::Reckoning;
-use crate::class::output::result::{ExerciseResult, State};
+use crate::class::output::marks::{Grade, Reckoning};
+use crate::class::output::result::{ExerciseResult, State, StudentResult};
 use crate::judge::verdict::CaseStatus;
 use crate::report::ci::json::ExerciseReport;
 use crate::report::html::templates::Html;
@@ -17,7 +18,10 @@ use std::collections::{BTreeMap, BTreeSet};
 /// All points are weighted.
 #[derive(Default)]
 pub struct Losses {
-    causes: BTreeMap<Cause, Loss>,
+    /// Each with the place of the exercise in which it lies.
+    causes: BTreeMap<(usize, Cause), Loss>,
+    /// By the place of the exercise whose points they were.
+    pub by_exercise: BTreeMap<usize, Sum>,
     /// By adjustments that raise a grade. The causes keep them, as the mistakes were made.
     pub given_back: Sum,
 }
@@ -32,6 +36,11 @@ pub struct Sum {
 pub struct Loss {
     pub sum: Sum,
     functions: BTreeSet<String>,
+    /// The part of the sum that was lost in code that uses these functions.
+    knock_on: Points,
+    /// Its functions in the same exercise, and the later exercises.
+    callers: BTreeSet<String>,
+    later_exercises: BTreeSet<String>,
     /// The known mistakes that were recognised in these failures.
     mistakes: BTreeSet<String>,
     /// A panic's own words, while all have the same.
@@ -59,8 +68,20 @@ impl Sum {
 }
 
 impl Losses {
+    pub fn add(&mut self, student: u32, result: &StudentResult, renderer: &mut Renderer) {
+        let failures = Failures::of(&result.exercises);
+        for (place, exercise) in result.exercises.iter().enumerate() {
+            if exercise.grade() != Grade::Excused {
+                self.add_groups(student, &result.exercises, place, &failures, renderer);
+                if !exercise.waits_for_staff() {
+                    self.add_marks(student, place, exercise);
+                }
+            }
+        }
+    }
+
     /// What is not marked yet has lost nothing so far.
-    pub fn add(&mut self, student: u32, result: &ExerciseResult, renderer: &mut Renderer) {
+    fn add_marks(&mut self, student: u32, place: usize, result: &ExerciseResult) {
         let (marks, weight) = (&result.marks, result.weight());
         let max = Points::from(result.max_score);
         let mut lost = Vec::new();
@@ -78,7 +99,6 @@ impl Losses {
             }
         }
         if let Some(report) = &result.report {
-            self.add_groups(student, result, report, renderer);
             left = left - Points::from(report.max_score - report.score);
         }
         left = left - lost.iter().map(|(_, points)| *points).sum();
@@ -87,69 +107,114 @@ impl Losses {
         let taken = left - adjusted.unwrap_or(left);
         self.given_back.add_if_any(student, -taken * weight);
         lost.push((Cause::Adjusted, taken));
-        for (cause, points) in lost.into_iter().filter(|(_, it)| *it > Points::ZERO) {
-            let loss = self.causes.entry(cause).or_default();
+        for (cause, points) in lost {
+            if matches!(cause, Cause::StaffGroup { .. }) {
+                self.given_back.add_if_any(student, -points * weight);
+            }
+            if points <= Points::ZERO || (cause == Cause::NotStarted && is_optional(result)) {
+                continue;
+            }
+            let loss = self.causes.entry((place, cause)).or_default();
             loss.sum.add(student, points * weight);
+            (self.by_exercise.entry(place).or_default()).add(student, points * weight);
         }
     }
 
-    /// A group is all or nothing, so its first failure has cost all of it.
+    /// A group is all or nothing, so its first failure has cost all of it, or that failure's origin has.
     fn add_groups(
         &mut self,
         student: u32,
-        result: &ExerciseResult,
-        report: &ExerciseReport,
+        results: &[ExerciseResult],
+        place: usize,
+        failures: &Failures,
         renderer: &mut Renderer,
     ) {
-        let functions = exercise::by_function(report, result.verdict.as_ref());
-        for group in &report.groups {
-            let cases = (functions.iter()).flat_map(|all| all.iter().map(move |it| (*it, all)));
-            let failing = cases.filter(|(Case { report: it, .. }, _)| {
-                !it.passed() && it.group == group.name && it.hidden == group.hidden
+        let result = &results[place];
+        for group in result.report.iter().flat_map(|report| &report.groups) {
+            let failing = failures.within(place).filter(|Failed { case, .. }| {
+                case.report.group == group.name && case.report.hidden == group.hidden
             });
-            let first = failing.min_by_key(|(it, _)| it.report.status == CaseStatus::NotRun);
-            let Some((case, siblings)) = first else {
+            let first =
+                failing.min_by_key(|failed| failed.case.report.status == CaseStatus::NotRun);
+            let Some(first) = first else {
                 continue;
             };
-            let cause = Cause::of(case, siblings, report.compile_errors.is_empty(), renderer);
-            let is_of_a_function = cause != Cause::DoesNotCompile;
-            let loss = self.causes.entry(cause).or_insert_with(|| Loss {
+            if first.case.report.status == CaseStatus::NotStarted && is_optional(result) {
+                continue;
+            }
+            let origin = failures.origin(first);
+            let blamed = origin.unwrap_or(first);
+            let Some(report) = &results[blamed.exercise].report else {
+                continue;
+            };
+            let points = result.weight() * group.max_score.into();
+            (self.by_exercise.entry(place).or_default()).add_if_any(student, points);
+            let loss = self.loss_by(blamed, report, renderer);
+            loss.sum.add(student, points);
+            if let Some(origin) = origin {
+                loss.knock_on = loss.knock_on + points;
+                match origin.exercise == place {
+                    true => loss.callers.insert(first.case.report.call.clone()),
+                    false => {
+                        (loss.later_exercises).insert(format!("{} {}", result.id, result.name))
+                    }
+                };
+            }
+        }
+    }
+
+    /// That of the failure's cause, which now names the failure too.
+    fn loss_by(
+        &mut self,
+        failed: Failed,
+        report: &ExerciseReport,
+        renderer: &mut Renderer,
+    ) -> &mut Loss {
+        let case = failed.case;
+        let cause = Cause::of(
+            case,
+            failed.siblings,
+            report.compile_errors.is_empty(),
+            renderer,
+        );
+        let is_of_a_function = cause != Cause::DoesNotCompile;
+        let loss = self
+            .causes
+            .entry((failed.exercise, cause))
+            .or_insert_with(|| Loss {
                 headline: Some(causes::headline(case).into()),
                 example: example(case, report, renderer),
                 ..Loss::default()
             });
-            loss.sum
-                .add(student, result.weight() * group.max_score.into());
-            loss.headline.take_if(|it| it != causes::headline(case));
-            loss.mistakes.extend(case.report.mistake.clone());
-            (loss.functions).extend(is_of_a_function.then(|| case.report.call.clone()));
-        }
+        loss.headline
+            .take_if(|words| words != causes::headline(case));
+        loss.mistakes.extend(case.report.mistake.clone());
+        (loss.functions).extend(is_of_a_function.then(|| case.report.call.clone()));
+        loss
     }
 
     /// Answers that only one student gives are put together.
-    pub fn by_cause(&self) -> BTreeMap<Cause, Loss> {
+    pub fn by_cause(&self) -> BTreeMap<(usize, Cause), Loss> {
         let mut causes = self.causes.clone();
-        let is_lone = |cause: &Cause, loss: &mut Loss| {
+        let is_lone = |(_, cause): &(usize, Cause), loss: &mut Loss| {
             matches!(cause, Cause::SameAnswers { .. }) && loss.sum.students.count() == 1
         };
-        for (_, lone) in Vec::from_iter(causes.extract_if(.., is_lone)) {
-            let other = causes.entry(Cause::OtherAnswers).or_default();
+        for ((place, _), lone) in Vec::from_iter(causes.extract_if(.., is_lone)) {
+            let other = causes.entry((place, Cause::OtherAnswers)).or_default();
             other.sum.add_all(&lone.sum);
             other.functions.extend(lone.functions);
+            other.knock_on = other.knock_on + lone.knock_on;
+            other.callers.extend(lone.callers);
+            other.later_exercises.extend(lone.later_exercises);
             other.example = other.example.take().or(lone.example);
         }
         causes
     }
+}
 
-    pub fn sum(&self) -> Sum {
-        let mut sum = Sum::default();
-        let costly = self
-            .causes
-            .values()
-            .filter(|it| it.sum.points > Points::ZERO);
-        costly.for_each(|it| sum.add_all(&it.sum));
-        sum
-    }
+/// To leave extra credit alone is no loss.
+fn is_optional(result: &ExerciseResult) -> bool {
+    result.marks.weighting.extra_credit
 }
 
 fn example(case: Case, report: &ExerciseReport, renderer: &mut Renderer) -> Option<Html> {

@@ -1,6 +1,7 @@
 //! What the script of `index.html` needs in order to mark by hand.
 
 use crate::class::assignment::lines::file::TITLES;
+use crate::class::assignment::lines::ledger::Record;
 use crate::class::assignment::lines::{Line, TOTAL};
 use crate::class::assignment::people::People;
 use crate::class::output::Output;
@@ -11,7 +12,7 @@ use crate::support::digest::Digest;
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct MarkingData {
@@ -31,6 +32,15 @@ struct Student {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outdated: Vec<String>,
     questions: Vec<OpenQuestion>,
+}
+
+#[derive(Serialize)]
+struct StandingLine {
+    #[serde(flatten)]
+    line: Line,
+    /// The exercises that a line about the total is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covers: Option<BTreeSet<String>>,
 }
 
 #[derive(Serialize)]
@@ -67,11 +77,12 @@ impl MarkingData {
     pub fn json(&self, output: &Output) -> Result<String> {
         let assignment = &output.assignment;
         let directory = People::of(assignment)?.directory;
-        let under_present_name = |line: &Line| {
-            let mut line = line.clone();
+        let under_present_name = |record: &Record| {
+            let mut line = record.line.clone();
             let student = line.content.student.as_deref();
             line.content.student = student.map(|name| directory.present_name(name).into());
-            line
+            let covers = record.covers.clone();
+            StandingLine { line, covers }
         };
         let standing = assignment.ledger.standing().into_iter();
         let exercises = assignment.exercises.iter();
@@ -80,7 +91,7 @@ impl MarkingData {
             "titles": TITLES,
             "exercises": output.run.exercises,
             "rubrics": BTreeMap::from_iter(exercises.map(|exercise| (&exercise.column.id, &exercise.rubric))),
-            "lines": Vec::from_iter(standing.map(|record| under_present_name(&record.line))),
+            "lines": Vec::from_iter(standing.map(under_present_name)),
             "students": self.students,
         });
         // Without a `<`, no text can end the script that holds it.

@@ -2,7 +2,6 @@
 
 use super::losses::Sum;
 use super::renderer::TEMPLATES;
-use super::students::Students;
 use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
 use crate::class::output::{Column, Run};
 use crate::report::html::templates::Html;
@@ -16,27 +15,18 @@ const LEADING_CAUSES: usize = 8;
 const FURTHER_CAUSES: usize = 200;
 
 pub fn render(run: &Run, tally: &Tally) -> Html {
-    let band = |tenth: u32| {
-        let mut band = Students::default();
-        let totals = tally.by_percent.range(tenth * 10..tenth * 10 + 10);
-        totals.for_each(|(_, students)| band.add_all(students));
-        band
-    };
-    let bands: Vec<_> = (0..=10).map(band).collect();
     let overview = context! {
         title => &run.title,
         reveal => run.reveal,
         students => tally.students,
         pending => Serde(&tally.pending),
         excused => Serde(&tally.excused),
+        asked => Serde(&tally.asked),
         noted => Serde(&tally.noted),
         missing => Serde(&tally.missing),
         late => Serde(&tally.late),
-        totals => tally.totals(),
-        mean => mean(tally.sum_of_totals, tally.totals()),
-        quartiles => Option::<Vec<u32>>::from_iter((1..=3).map(|at| tally.quartile(at))),
-        largest_band => bands.iter().map(Students::count).max(),
-        bands => Serde(bands),
+        totals => tally.totals.figures(),
+        case_scores => tally.case_scores.figures(),
         exercises => exercises(run, tally),
         losses => losses(run, tally),
     };
@@ -58,8 +48,16 @@ pub fn rates(run: &Run, tally: &Tally) -> Html {
 
 /// The costliest first.
 fn exercises(run: &Run, tally: &Tally) -> Value {
-    let all = run.exercises.iter().zip(&tally.exercises);
-    let mut all = Vec::from_iter(all.map(|(column, it)| (it.losses.sum(), column, it)));
+    let lost = |place| {
+        tally
+            .losses
+            .by_exercise
+            .get(&place)
+            .cloned()
+            .unwrap_or_default()
+    };
+    let all = run.exercises.iter().zip(&tally.exercises).enumerate();
+    let mut all = Vec::from_iter(all.map(|(place, (column, tally))| (lost(place), column, tally)));
     all.sort_by_key(|(lost, ..)| Reverse(lost.points));
     let most = all.first().map_or(Points::ZERO, |(lost, ..)| lost.points);
     let row = |(lost, column, tally): &(Sum, &Column, &ExerciseTally)| {
@@ -68,7 +66,11 @@ fn exercises(run: &Run, tally: &Tally) -> Value {
             lost => Serde(lost),
             width => width(lost.points, most),
             max_score => column.max_score,
-            mean => mean(tally.points, tally.graded as usize),
+            is_extra_credit => tally.is_extra_credit,
+            mean => tally.grades.shown(),
+            graded => tally.grades.count(),
+            case_mean => tally.case_scores.shown(),
+            max_case_score => tally.max_case_score,
             full => Serde(&tally.full),
             pending => Serde(&tally.pending),
             excused => Serde(&tally.excused),
@@ -78,12 +80,11 @@ fn exercises(run: &Run, tally: &Tally) -> Value {
 }
 
 fn losses(run: &Run, tally: &Tally) -> Html {
-    let (mut causes, mut given_back) = (Vec::new(), tally.added_to_totals.clone());
-    for (column, tally) in run.exercises.iter().zip(&tally.exercises) {
-        let own = tally.losses.by_cause().into_iter();
-        causes.extend(own.map(|(cause, loss)| (column, cause, loss)));
-        given_back.add_all(&tally.losses.given_back);
-    }
+    let causes = tally.losses.by_cause().into_iter();
+    let mut causes =
+        Vec::from_iter(causes.map(|((place, cause), loss)| (&run.exercises[place], cause, loss)));
+    let mut given_back = tally.added_to_totals.clone();
+    given_back.add_all(&tally.losses.given_back);
     causes.sort_by_key(|(.., loss)| Reverse((loss.sum.points, loss.sum.students.count())));
     let most = causes.first().map_or(Points::ZERO, |it| it.2.sum.points);
     let mut rows = causes.iter().map(|(column, cause, loss)| {
@@ -108,10 +109,6 @@ fn losses(run: &Run, tally: &Tally) -> Html {
 
 fn title(column: &Column) -> String {
     format!("{} {}", column.id, column.name)
-}
-
-fn mean(sum: Points, count: usize) -> Option<String> {
-    (count > 0).then(|| format!("{:.1}", sum.as_f64() / count as f64))
 }
 
 /// Of a bar, in percent.

@@ -5,6 +5,7 @@ use super::renderer::{Renderer, TEMPLATES};
 use super::{feedback, sources};
 use crate::class::output::Output;
 use crate::class::output::feedback::Feedback;
+use crate::class::output::question::Question;
 use crate::class::output::result::{State, StudentResult};
 use crate::report::html::templates::Html;
 use crate::support::files;
@@ -34,6 +35,7 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
                 State::Fault(said) => Some(renderer.preformatted(said)),
                 _ => None,
             },
+            question => stored.marks.question.as_ref().map(Question::to_string),
             mistakes => join(mistakes, ", "),
             body => exercise.body(renderer),
             sources => sources::whole(&exercise, renderer),
@@ -45,6 +47,7 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
         total => feedback::total(&feedback),
         page => link(output.feedback_path(&result.student, "html")),
         json => link(output.result_path(&result.student)),
+        question => result.total_marks.question.as_ref().map(Question::to_string),
         notes => result.staff_notes(),
         exercises,
     };

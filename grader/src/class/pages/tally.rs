@@ -2,6 +2,7 @@
 
 use super::losses::{Losses, Sum};
 use super::renderer::Renderer;
+use super::spread::{Mean, Spread};
 use super::students::Students;
 use crate::class::output::marks::Grade;
 use crate::class::output::result::{ExerciseResult, StudentResult};
@@ -19,9 +20,11 @@ pub struct Tally {
     /// From everything.
     pub excused: Students,
     pub noted: Students,
-    /// By total, in whole percent of the student's own maximum, rounded down.
-    pub by_percent: BTreeMap<u32, Students>,
-    pub sum_of_totals: Points,
+    pub asked: Students,
+    pub totals: Spread,
+    /// What the code earns before any mark by hand, which is known while totals wait.
+    pub case_scores: Spread,
+    pub losses: Losses,
     /// No lecture would have saved these, so they have no place among the causes.
     pub lost_by_missing: Sum,
     pub taken_off_totals: Sum,
@@ -33,12 +36,13 @@ pub struct Tally {
 
 #[derive(Default)]
 pub struct ExerciseTally {
-    pub graded: u32,
-    pub points: Points,
+    pub grades: Mean,
+    pub case_scores: Mean,
+    pub max_case_score: u32,
     pub full: Students,
     pub pending: Students,
     pub excused: Students,
-    pub losses: Losses,
+    pub is_extra_credit: bool,
     pub cases: BTreeMap<CaseKey, CaseTally>,
 }
 
@@ -64,10 +68,15 @@ impl Tally {
         self.late.add_if(result.late, student);
         self.missing.add_if(result.missing, student);
         self.noted.add_if(!result.staff_notes().is_empty(), student);
+        self.asked.add_if(has_question(result), student);
         match result.total() {
             None => self.pending.add(student),
             Some(_) if result.max() == Points::ZERO => self.excused.add(student),
             Some(total) => self.add_total(student, total, result),
+        }
+        self.add_case_score(student, result);
+        if !result.missing {
+            self.losses.add(student, result, renderer);
         }
         self.exercises
             .resize_with(result.exercises.len(), Default::default);
@@ -76,16 +85,12 @@ impl Tally {
             tally.add_grade(student, exercise);
             if !result.missing && exercise.grade() != Grade::Excused {
                 tally.add_cases(student, exercise);
-                tally.losses.add(student, exercise, renderer);
             }
         }
     }
 
     fn add_total(&mut self, student: u32, total: Points, result: &StudentResult) {
-        let percent = (total.rounded() * 100.into()).as_f64() / result.max().rounded().as_f64();
-        let band = self.by_percent.entry(percent.min(100.0) as u32);
-        band.or_default().add(student);
-        self.sum_of_totals = self.sum_of_totals + total.rounded();
+        self.totals.add(student, total, result.max());
         if result.missing {
             return (self.lost_by_missing).add_if_any(student, result.max() - total);
         }
@@ -96,25 +101,47 @@ impl Tally {
         self.added_to_totals.add_if_any(student, total - unadjusted);
     }
 
-    /// How many have a total.
-    pub fn totals(&self) -> usize {
-        self.by_percent.values().map(Students::count).sum()
+    fn add_case_score(&mut self, student: u32, result: &StudentResult) {
+        let counted =
+            || (result.exercises.iter()).filter(|exercise| exercise.grade() != Grade::Excused);
+        let earned = |exercise: &ExerciseResult| {
+            Some(exercise.marks.weighting.in_total(exercise.earned()?.into()))
+        };
+        let worth = |exercise: &ExerciseResult| {
+            exercise
+                .marks
+                .weighting
+                .in_max(max_case_score(exercise).into())
+        };
+        let max: Points = counted().map(worth).sum();
+        if let Some(score) = counted().map(earned).sum()
+            && max > Points::ZERO
+        {
+            self.case_scores.add(student, score, max);
+        }
     }
+}
 
-    /// The lowest total that at least this many quarters of the class are at or below.
-    pub fn quartile(&self, quarters: usize) -> Option<u32> {
-        let mut totals = (self.by_percent.iter())
-            .flat_map(|(percent, students)| std::iter::repeat_n(*percent, students.count()));
-        totals.nth((self.totals() * quarters).div_ceil(4).saturating_sub(1))
-    }
+/// Whether a grade waits for an answer, and not just for its marks.
+pub fn has_question(result: &StudentResult) -> bool {
+    result.total_marks.question.is_some()
+        || result.exercises.iter().any(ExerciseResult::waits_for_staff)
+}
+
+fn max_case_score(result: &ExerciseResult) -> u32 {
+    result.max_score - result.marks.groups.values().sum::<u32>()
 }
 
 impl ExerciseTally {
     fn add_grade(&mut self, student: u32, result: &ExerciseResult) {
+        self.is_extra_credit = result.marks.weighting.extra_credit;
+        self.max_case_score = max_case_score(result);
+        if let Some(earned) = result.earned().filter(|_| result.grade() != Grade::Excused) {
+            self.case_scores.add(earned.into());
+        }
         match result.grade() {
             Grade::Points(points) => {
-                self.graded += 1;
-                self.points = self.points + points.rounded();
+                self.grades.add(points);
                 self.full.add_if(points >= result.max_score.into(), student);
             }
             Grade::Excused => self.excused.add(student),

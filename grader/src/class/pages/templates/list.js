@@ -1,4 +1,3 @@
-"use strict";
 /** @type {(id: string) => HTMLElement} */
 const byId = id => document.getElementById(id);
 
@@ -10,14 +9,8 @@ const classList = (() => {
   const rows = [...table.tBodies[0].rows];
   const { compare } = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
 
-  /**
-   * Without case, accents and apostrophes, and with one space for any other punctuation.
-   * @param {string} text
-   */
-  const folded = text => text.replace(/['’‘ʼʻ`´′]/g, "").normalize("NFKD").toLowerCase()
-    .replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim();
   /** Letters such as ł and ø have no accent to drop, so the grader spells each name in ASCII too. */
-  const spellings = new Map(rows.map(row => [row, [row.cells[0].textContent, row.dataset.ascii ?? ""].map(folded).join(" ")]));
+  const spellings = new Map(rows.map(row => [row, [row.cells[0].textContent, row.dataset.ascii ?? ""].flatMap(spellingsOf)]));
 
   let sorted = rows, matching = rows;
   /** @type {Set<HTMLTableRowElement> | null} */
@@ -25,8 +18,7 @@ const classList = (() => {
 
   /** @param {number} limit */
   function show(limit = Number(table.dataset.first)) {
-    const words = folded(search.value).split(" ");
-    const found = sorted.filter(row => words.every(word => spellings.get(row).includes(word)));
+    const fits = nameTest(search.value), found = sorted.filter(row => fits(spellings.get(row)));
     matching = found.filter(row => !chosen || chosen.has(row));
     const shown = new Set(matching.slice(0, limit)), outside = search.value.trim() ? found.length - matching.length : 0;
     for (const row of rows) row.hidden = !shown.has(row);
@@ -77,5 +69,5 @@ const classList = (() => {
   byId("everyone").addEventListener("click", () => choose(null));
   addEventListener("beforeprint", () => show(Infinity));
   sortBy(table.tHead.rows[0].cells[0]);
-  return { rows, matching: () => matching };
+  return { rows, spellings, matching: () => matching };
 })();

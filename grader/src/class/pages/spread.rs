@@ -1,0 +1,67 @@
+//! How a class's totals, or the scores of its cases, are spread.
+
+use super::students::Students;
+use crate::support::points::Points;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Spread {
+    /// In whole percent of the student's own maximum, rounded down. Extra credit can pass 100.
+    by_percent: BTreeMap<u32, Students>,
+    mean: Mean,
+}
+
+#[derive(Default)]
+pub struct Mean {
+    sum: Points,
+    count: u32,
+}
+
+impl Spread {
+    pub fn add(&mut self, student: u32, points: Points, max: Points) {
+        let percent = (points.rounded() * 100.into()).as_f64() / max.rounded().as_f64();
+        let band = self.by_percent.entry(percent as u32);
+        band.or_default().add(student);
+        self.mean.add(points);
+    }
+
+    /// There is none if it covers nobody.
+    pub fn figures(&self) -> Option<Value> {
+        let mut bands: [Students; 11] = Default::default();
+        for (&percent, students) in &self.by_percent {
+            bands[percent.min(100) as usize / 10].add_all(students);
+        }
+        Some(context! {
+            count => self.mean.count,
+            mean => self.mean.shown()?,
+            quartiles => [self.quartile(1)?, self.quartile(2)?, self.quartile(3)?],
+            passes_full => self.by_percent.keys().any(|&percent| percent > 100),
+            largest_band => bands.iter().map(Students::count).max(),
+            bands => Serde(bands),
+        })
+    }
+
+    /// The lowest percentage that at least this many quarters of the students are at or below.
+    fn quartile(&self, quarters: u32) -> Option<u32> {
+        let mut all = (self.by_percent.iter())
+            .flat_map(|(percent, students)| std::iter::repeat_n(*percent, students.count()));
+        all.nth((self.mean.count * quarters).div_ceil(4).saturating_sub(1) as usize)
+    }
+}
+
+impl Mean {
+    pub fn add(&mut self, points: Points) {
+        self.sum = self.sum + points.rounded();
+        self.count += 1;
+    }
+
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    pub fn shown(&self) -> Option<String> {
+        (self.count > 0).then(|| format!("{:.1}", self.sum.as_f64() / f64::from(self.count)))
+    }
+}
