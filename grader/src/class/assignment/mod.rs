@@ -15,6 +15,7 @@ pub mod update;
 use super::grading::shard::Shard;
 use super::output::Column;
 use super::sheets::Sheet;
+use super::sheets::roster::Roster;
 use crate::course::rubric::Rubric;
 use crate::course::{Course, ExerciseId};
 use crate::support::digest::Digest;
@@ -43,7 +44,7 @@ pub struct Assignment {
     pub ledger: Ledger,
     /// The folder keeps the roster as a file of its own, which the staff can read and edit.
     #[serde(skip)]
-    pub roster: Option<Sheet>,
+    pub roster: Option<Roster>,
     /// So it does with Moodle's grading worksheet.
     #[serde(skip)]
     pub worksheet: Option<Sheet>,

@@ -10,6 +10,7 @@ use super::submissions::Arrival;
 use super::{Assignment, Options};
 use crate::class::output::effect::{Amount, Effect};
 use crate::class::output::result::CodeVersion;
+use crate::class::sheets::roster::Roster;
 use crate::class::sheets::{Sheet, fold};
 use crate::course::Course;
 use crate::course::rubric::Rubric;
@@ -45,7 +46,7 @@ pub struct Decisions {
 #[derive(Default)]
 pub struct Update {
     pub options: Options,
-    pub roster: Option<Sheet>,
+    pub roster: Option<Roster>,
     pub worksheet: Option<Sheet>,
     pub arrivals: Vec<Arrival>,
     pub files: Vec<LineFile>,

@@ -5,6 +5,7 @@ use super::canvas_export::Export;
 use super::moodle::{GRADE_TITLE, Worksheet};
 use crate::class::assignment::Assignment;
 use crate::class::sheets::Sheet;
+use crate::class::sheets::roster::Roster;
 use anyhow::Result;
 
 impl Assignment {
@@ -12,19 +13,20 @@ impl Assignment {
         let Some(wanted) = &self.options.canvas else {
             return Ok(None);
         };
-        let roster = self.roster.as_ref();
+        let roster = self.roster.as_ref().map(|roster| &roster.sheet);
         let export = roster.filter(|roster| self.is_canvas_export(roster));
         let export = export.or(self.gradebook.as_ref()).or(roster);
         Column::find(export, &wanted.title.parse()?, wanted.points).map(Some)
     }
 
     /// A list of names does not make the folder forget what Canvas holds.
-    pub fn take_roster(&mut self, roster: Option<Sheet>) {
+    pub fn take_roster(&mut self, roster: Option<Roster>) {
         let Some(new) = roster else {
             return;
         };
-        if !self.is_canvas_export(&new) {
-            let export = self.roster.take().filter(|old| self.is_canvas_export(old));
+        if !self.is_canvas_export(&new.sheet) {
+            let export = self.roster.take().map(|old| old.sheet);
+            let export = export.filter(|old| self.is_canvas_export(old));
             self.gradebook = export.or(self.gradebook.take());
         }
         self.roster = Some(new);
@@ -44,7 +46,9 @@ impl Assignment {
 
     /// Moodle's download does not say who was late. A roster need not be a worksheet, but may be.
     pub fn worksheet_with_lateness(&self) -> Option<Worksheet> {
-        let of_roster = || Worksheet::read(self.roster.as_ref()?, GRADE_TITLE).ok();
+        let has_ids = |roster: &&Roster| roster.listed.iter().all(|listed| listed.id.is_some());
+        let roster = self.roster.as_ref().filter(has_ids);
+        let of_roster = || Worksheet::read(&roster?.sheet, GRADE_TITLE).ok();
         self.moodle_worksheet().ok().flatten().or_else(of_roster)
     }
 

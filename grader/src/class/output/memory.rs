@@ -5,7 +5,8 @@ use super::work::StoredWork;
 use super::{STAFF_FOLDER, history, migration, read_json, run_path};
 use crate::class::assignment::Assignment;
 use crate::class::assignment::lines::file::{self, LineFile};
-use crate::class::sheets::{Sheet, roster};
+use crate::class::sheets::Sheet;
+use crate::class::sheets::roster::Roster;
 use crate::support::files;
 use crate::support::words::{count, listing};
 use anyhow::{Context, Result, ensure};
@@ -70,10 +71,11 @@ impl Memory {
             let path = root.join(name);
             path.exists().then(|| Sheet::read(&path)).transpose()
         };
-        memory.assignment.roster = match read(ROSTER_FILE) {
-            Err(_) if replaces_roster => None,
-            roster => roster?,
-        };
+        memory.assignment.roster =
+            match read(ROSTER_FILE).and_then(|sheet| sheet.map(Roster::of).transpose()) {
+                Err(_) if replaces_roster => None,
+                roster => roster?,
+            };
         memory.assignment.worksheet = read(WORKSHEET_FILE)?;
         memory.assignment.gradebook = read(GRADEBOOK_FILE)?;
         Ok(Some(memory))
@@ -114,9 +116,12 @@ impl Memory {
             work.store(root)?;
         }
         let sheets = [
-            (ROSTER_FILE, &assignment.roster),
-            (WORKSHEET_FILE, &assignment.worksheet),
-            (GRADEBOOK_FILE, &assignment.gradebook),
+            (
+                ROSTER_FILE,
+                assignment.roster.as_ref().map(|roster| &roster.sheet),
+            ),
+            (WORKSHEET_FILE, assignment.worksheet.as_ref()),
+            (GRADEBOOK_FILE, assignment.gradebook.as_ref()),
         ];
         for (name, sheet) in sheets {
             if let Some(sheet) = sheet {
@@ -136,15 +141,18 @@ impl Memory {
     /// Copies the folder's roster if the assignment has another, and says whom that lacks.
     pub fn keep_old_roster(&self, root: &Path) -> Result<Option<String>> {
         let path = root.join(ROSTER_FILE);
-        let old = Sheet::read(&path);
-        let is_replaced = |new: &&Sheet| !old.as_ref().is_ok_and(|old| old.text == new.text);
+        let old = Roster::read(&path);
+        let is_replaced = |new: &&Roster| {
+            !old.as_ref()
+                .is_ok_and(|old| old.sheet.text == new.sheet.text)
+        };
         let new = self.assignment.roster.as_ref().filter(|_| path.exists());
         let Some(new) = new.filter(is_replaced) else {
             return Ok(None);
         };
         let copy = copy_to_replaced(root, &path)?;
-        let (shown, copy) = (new.path.display(), copy.display());
-        let Ok(dropped) = old.and_then(|old| roster::dropped(&old, new)) else {
+        let (shown, copy) = (new.sheet.path.display(), copy.display());
+        let Ok(dropped) = old.map(|old| old.dropped_by(new)) else {
             return Ok(Some(format!(
                 "{shown} takes the place of a roster that cannot be read, and is kept as {copy}."
             )));

@@ -91,7 +91,7 @@ impl Part {
     }
 
     fn roster(&self) -> Option<&str> {
-        Some(&self.output.assignment.roster.as_ref()?.text)
+        Some(&self.output.assignment.roster.as_ref()?.sheet.text)
     }
 
     fn result(&self, student: &str) -> Result<StudentResult> {

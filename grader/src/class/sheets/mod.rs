@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::cmp::Reverse;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use unicode_normalization::UnicodeNormalization;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
@@ -34,6 +35,8 @@ pub struct Row {
     /// Trimmed, with plain line ends, and without the empty ones at the end.
     pub cells: Vec<String>,
     written: csv::StringRecord,
+    /// The cells as titles are compared, once the row has been asked for a column.
+    titles: OnceLock<Vec<String>>,
 }
 
 impl Row {
@@ -48,10 +51,16 @@ impl Row {
         self.written.get(column).unwrap_or_default()
     }
 
+    pub fn retitle(&mut self, column: usize, title: &str) {
+        self.cells[column] = title.into();
+        self.titles.take();
+    }
+
     /// In a header: the column with the earliest of these titles.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
         let folded = |title: &str| fold(&title.replace(['_', '-'], " "));
-        let cells: Vec<String> = self.cells.iter().map(|cell| folded(cell)).collect();
+        let cells =
+            (self.titles).get_or_init(|| self.cells.iter().map(|cell| folded(cell)).collect());
         let mut titles = titles.iter().map(|title| folded(title));
         titles.find_map(|title| cells.iter().position(|cell| *cell == title))
     }
@@ -110,7 +119,12 @@ impl Sheet {
     fn separators(&self) -> Vec<u8> {
         match self.text.as_bytes() {
             [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => vec![*separator],
-            _ => SEPARATORS.into(),
+            // One that the text lacks would give the same rows as any other that it lacks.
+            text => {
+                let (used, unused): (Vec<u8>, Vec<u8>) =
+                    (SEPARATORS.into_iter()).partition(|mark| text.contains(mark));
+                used.into_iter().chain(unused.first().copied()).collect()
+            }
         }
     }
 
@@ -150,6 +164,7 @@ impl Sheet {
                 line,
                 cells,
                 written,
+                titles: OnceLock::new(),
             })
         })
     }
@@ -175,7 +190,11 @@ fn with_plain_line_ends(text: &str) -> String {
 /// the encoding of accents, curled apostrophes, the mark that keeps text from being a formula, and
 /// a number's leading zeros.
 pub fn fold(name: &str) -> String {
-    let name = name.nfkc().collect::<String>().replace(['‘', '’'], "'");
+    // Every cell and title comes through here, and most have nothing to normalise.
+    let name = match name.is_ascii() {
+        true => name.to_owned(),
+        false => name.nfkc().collect::<String>().replace(['‘', '’'], "'"),
+    };
     let name = words::join(name.trim_start_matches('\'').split_whitespace(), " ").to_lowercase();
     name.parse::<u128>()
         .map_or(name, |number| number.to_string())

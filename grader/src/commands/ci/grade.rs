@@ -7,7 +7,7 @@ use crate::class::assignment::update::Update;
 use crate::class::grading::options::Options;
 use crate::class::grading::{self, Graded};
 use crate::class::intake::{self, Entry, Submissions};
-use crate::class::sheets::Sheet;
+use crate::class::sheets::roster::Roster;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, say};
 use crate::course::Course;
@@ -78,7 +78,7 @@ fn read_update(options: &Options, exports: &Exports) -> Result<Update> {
     let mut notices = Vec::new();
     let mut update = Update {
         options: exports.options.clone(),
-        roster: options.roster.as_deref().map(Sheet::read).transpose()?,
+        roster: options.roster.as_deref().map(Roster::read).transpose()?,
         worksheet: exports.worksheet.clone(),
         arrivals: Vec::new(),
         files: LineFile::read_all(&options.adjustment_files, &mut notices)?,

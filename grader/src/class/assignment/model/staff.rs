@@ -7,6 +7,7 @@ use crate::class::assignment::lines::file::{self, LineFile};
 use crate::class::assignment::update::Update;
 use crate::class::grading::shard::Shard;
 use crate::class::sheets::Sheet;
+use crate::class::sheets::roster::Roster;
 use crate::course::Course;
 use crate::support::words::join;
 use anyhow::{Result, ensure};
@@ -189,7 +190,7 @@ impl<'c> Staff<'c> {
             .files
             .iter()
             .map(|file| &file.sheet)
-            .chain(&update.roster);
+            .chain(update.roster.iter().map(|roster| &roster.sheet));
         let files = files.map(|sheet| format!("\n  {}: {:?}", sheet.path.display(), sheet.text));
         let download = download.map(|number| (number, &self.downloads[number]));
         let (files, decisions) = (join(files, ""), &update.decisions);
@@ -221,7 +222,7 @@ impl<'c> Staff<'c> {
         let names = names.filter(|&name| name != MISSPELT || has_ada);
         self.model.roster = names.filter(|_| self.random.random_bool(0.8)).collect();
         let text = format!("student\n{}\n", join(&self.model.roster, "\n"));
-        command.update.roster = Some(sheet("roster.csv".into(), text));
+        command.update.roster = Roster::of(sheet("roster.csv".into(), text)).ok();
     }
 
     fn any_change(&mut self, about: About) -> Change {

@@ -12,7 +12,7 @@ use crate::class::output::effect::Effect;
 use crate::class::output::question::Doubt;
 use crate::class::sheets::fold;
 use crate::class::sheets::roster::matching::{self, Link};
-use crate::class::sheets::roster::{self, Listed};
+use crate::class::sheets::roster::{Listed, Roster};
 use crate::support::words::join;
 use anyhow::Result;
 use directory::Directory;
@@ -35,7 +35,7 @@ pub struct Member<'a> {
     pub other_names: Vec<String>,
     /// They may have handed in under several names. The last of these counts.
     pub submissions: Vec<&'a Submission>,
-    pub listed: Option<Listed>,
+    pub listed: Option<&'a Listed>,
     /// Whether there is a roster, and it lacks them.
     pub is_unlisted: bool,
     /// Whether the staff have said that their submission is theirs.
@@ -69,13 +69,12 @@ impl<'a> People<'a> {
             shares_ids: false,
             different: HashSet::new(),
         };
-        if let Some(sheet) = &assignment.roster {
-            let listed = roster::read(sheet)?;
+        if let Some(Roster { sheet, listed }) = &assignment.roster {
             let senders = Vec::from_iter(submissions.iter().map(|sent| &sent.sender));
-            let matches = matching::find(&senders, &listed, sheet, &mut people.notices)?;
+            let matches = matching::find(&senders, listed, sheet, &mut people.notices)?;
             people.shares_ids = matches.shares_ids;
-            people.seat(&matches.links, &listed, answers);
-            let absent = listed.into_iter().zip(matches.handed_in);
+            people.seat(&matches.links, listed, answers);
+            let absent = listed.iter().zip(matches.handed_in);
             let absent = absent.filter_map(|(listed, came)| (!came).then_some(listed));
             people.add_absent(absent.filter(|listed| !dropped.contains(&*listed.long_name())));
         }
@@ -99,7 +98,7 @@ impl<'a> People<'a> {
     }
 
     /// Gives each submission its row. So far there is one member for each link.
-    fn seat(&mut self, links: &[Link], listed: &[Listed], answers: &Answers) {
+    fn seat(&mut self, links: &[Link], listed: &'a [Listed], answers: &Answers) {
         let mut by_row: BTreeMap<usize, Vec<(Member, Link)>> = BTreeMap::new();
         for (mut member, &link) in std::mem::take(&mut self.members).into_iter().zip(links) {
             match link {
@@ -135,7 +134,7 @@ impl<'a> People<'a> {
         }
     }
 
-    fn add_absent(&mut self, absent: impl Iterator<Item = Listed>) {
+    fn add_absent(&mut self, absent: impl Iterator<Item = &'a Listed>) {
         let mut taken: HashSet<String> = self
             .members
             .iter()
@@ -153,7 +152,7 @@ impl<'a> People<'a> {
                     platform_id: listed.id.clone(),
                     ..Member::default()
                 };
-                member.list_as(&listed);
+                member.list_as(listed);
                 self.members.push(member);
             }
         }
@@ -272,7 +271,7 @@ impl<'a> Member<'a> {
     /// The names by which they stay out of the class once they are dropped.
     pub fn names_to_drop(&self) -> BTreeSet<String> {
         let submissions = self.submissions.iter().map(|sent| sent.name().to_owned());
-        let row = self.listed.as_ref().map(Listed::long_name);
+        let row = self.listed.map(Listed::long_name);
         submissions.chain(row).collect()
     }
 
@@ -295,13 +294,13 @@ impl<'a> Member<'a> {
         both.is_some_and(|(one, other)| one.sender.is_surely_not(&other.sender))
     }
 
-    fn list_as(&mut self, listed: &Listed) {
+    fn list_as(&mut self, listed: &'a Listed) {
         // A gradebook finds a student by id or by name, and a username is neither.
         if self.platform_id.is_none() && fold(&self.name) != fold(&listed.name) {
             self.platform_id = listed.id.clone();
         }
         self.other_names.extend(listed.all_names().cloned());
-        self.listed = Some(listed.clone());
+        self.listed = Some(listed);
         self.is_unlisted = false;
     }
 
@@ -316,7 +315,7 @@ impl<'a> Member<'a> {
         }
         self.platform_id = self.platform_id.take().or(other.platform_id);
         if let Some(listed) = self.listed.take().or(other.listed) {
-            self.list_as(&listed);
+            self.list_as(listed);
         }
     }
 }

@@ -33,9 +33,9 @@ fn translated_worksheet(sheet: &Sheet) -> Option<Table> {
     }
     // Blind marking leaves the names out.
     if !columns.has_names() && worksheet::status_column(&table.header, grade) > Some(1) {
-        table.header.cells[1] = "full name".into();
+        table.header.retitle(1, "full name");
     }
-    table.header.cells[0] = "id".into();
+    table.header.retitle(0, "id");
     for row in &mut table.rows {
         row.cells[0] = worksheet::split_identifier(&row.cells[0])?.1.into();
     }

@@ -6,25 +6,39 @@ pub mod list;
 pub mod matching;
 
 pub use columns::NAME_TITLES;
-pub use list::{Listed, read, spellings};
+pub use list::{Listed, spellings};
 
 use super::{Sheet, letters};
 use anyhow::Result;
 use std::collections::HashSet;
+use std::path::Path;
 
-/// The students of `old` whom `new` lacks, each with their line.
-pub fn dropped(old: &Sheet, new: &Sheet) -> Result<Vec<String>> {
-    let (old, new) = (list::read(old)?, list::read(new)?);
-    let kept: HashSet<String> = new.iter().flat_map(Listed::spellings).collect();
-    let is_kept = |listed: &Listed| match listed.has_namesake {
-        // Their name would be found on the namesake's row.
-        true => listed.keys.iter().any(|key| kept.contains(&letters(key))),
-        false => listed.spellings().any(|name| kept.contains(&name)),
-    };
-    let dropped = old
-        .iter()
-        .filter(|listed| listed.is_student && !is_kept(listed));
-    Ok(dropped
-        .map(|it| format!("line {}: {}", it.row.line, it.name))
-        .collect())
+#[derive(Clone)]
+pub struct Roster {
+    pub sheet: Sheet,
+    pub listed: Vec<Listed>,
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::of(Sheet::read(path)?)
+    }
+
+    pub fn of(sheet: Sheet) -> Result<Self> {
+        let listed = list::read(&sheet)?;
+        Ok(Self { sheet, listed })
+    }
+
+    /// Its students whom `new` lacks, each with their line.
+    pub fn dropped_by(&self, new: &Self) -> Vec<String> {
+        let kept: HashSet<String> = new.listed.iter().flat_map(Listed::spellings).collect();
+        let is_kept = |listed: &Listed| match listed.has_namesake {
+            // Their name would be found on the namesake's row.
+            true => listed.keys.iter().any(|key| kept.contains(&letters(key))),
+            false => listed.spellings().any(|name| kept.contains(&name)),
+        };
+        let students = self.listed.iter().filter(|listed| listed.is_student);
+        let dropped = students.filter(|listed| !is_kept(listed));
+        (dropped.map(|listed| format!("line {}: {}", listed.row.line, listed.name))).collect()
+    }
 }
