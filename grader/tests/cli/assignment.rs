@@ -95,6 +95,8 @@ fn other_exercises_are_another_assignment() {
     assert_eq!(totals(&toy), "ada 2/4");
     grade(&toy, "--only 01-02").exits(0);
     assert_eq!(totals(&toy), "ada 4/6");
+    give(&toy, "a.csv", "ada,01,4,\nada,02,2,\nada,total,-25%,", "").exits(0);
+    assert_eq!(totals(&toy), "ada 5/6");
 
     let other = "grade ../class --out ../other --only 01 --no-sandbox --adjustments \
                  ../out/staff/adjustments.csv";
@@ -102,7 +104,7 @@ fn other_exercises_are_another_assignment() {
     run.exits(2).says("was saved for another assignment");
     let (_, id) = run.stderr.split_once("--assignment ").unwrap();
     toy.run(&format!("{other} --assignment {id}")).exits(0);
-    assert!(toy.read("../other/grades.csv").contains("\nada,4,2,4,"));
+    assert!(toy.read("../other/grades.csv").contains("\nada,4,3,4,"));
 }
 
 #[test]
@@ -128,7 +130,11 @@ fn adjustments_add_up_and_a_changed_line_replaces_its_earlier_form() {
     .exits(0);
     assert_eq!(totals(&toy), "ada 2/4, bo 5/4");
     toy.replace("../out/staff/adjustments.csv", "bonus 1", "bonus 2");
-    grade(&toy, "").exits(0);
+    grade(&toy, "").exits(0).never_says("still count");
+    toy.write("../out/staff/adjustments.csv", TITLES);
+    grade(&toy, "")
+        .says("still count")
+        .says("2 added as a bonus, neat");
 
     let run = give(&toy, "a.csv", "ada,01,4,\nbo,01,4,", "");
     run.says("still count until you withdraw them: ada, 01: 2 taken off, late");

@@ -91,17 +91,29 @@ impl<'a> Receiver<'a> {
     pub fn receive(&mut self, offer: Offer) -> Result<bool> {
         let before = self.ledger.files.remove(&offer.real_path);
         let held_before = before.as_ref().map_or(&[][..], |file| &file.lines);
+        let ids = offer.rows.iter().map(|row| row.record.line.id.clone());
+        let written_ids: HashSet<LineId> = ids.collect();
         let (identified, typed): (Vec<Row>, Vec<Row>) =
             (offer.rows.into_iter()).partition(|row| row.record.kind == Kind::Identified);
         let (identified_before, typed_before): (Vec<&Held>, Vec<&Held>) =
             (held_before.iter()).partition(|held| held.written_id.is_some());
 
         let mut lines = self.receive_identified(identified, &identified_before)?;
+        for held in &mut lines {
+            held.is_gone = held.written_id.iter().all(|id| !written_ids.contains(id));
+        }
         let typed = Vec::from_iter(typed.into_iter().map(|row| row.record));
         lines.extend(self.receive_typed(typed, &typed_before, offer.is_own_list)?);
-        if !offer.is_own_list {
-            self.list_gone(&lines, &offer.real_path);
-        }
+        let (gone, present): (Vec<&Held>, Vec<&Held>) = lines.iter().partition(|held| held.is_gone);
+        let gone = match offer.is_own_list {
+            true => {
+                let present: HashSet<&LineId> = present.iter().map(|held| &held.id).collect();
+                let is_gone = |id| !present.contains(id) && !written_ids.contains(id);
+                Vec::from_iter((0..self.first_new).filter(|&place| is_gone(&self.line(place).id)))
+            }
+            false => gone.iter().map(|held| self.places[&held.id]).collect(),
+        };
+        self.list_gone(gone, &offer.real_path);
 
         let known: HashSet<&LineId> = held_before.iter().map(|held| &held.id).collect();
         let is_changed = lines.iter().any(|held| !known.contains(&held.id));
@@ -347,9 +359,8 @@ impl<'a> Receiver<'a> {
         known.confirmed_on.extend(record.confirmed_on.clone());
     }
 
-    fn list_gone(&mut self, lines: &[Held], path: &str) {
-        let gone = lines.iter().filter(|held| held.is_gone);
-        let counting = gone.map(|held| self.places[&held.id]).filter(|&place| {
+    fn list_gone(&mut self, gone: Vec<usize>, path: &str) {
+        let counting = gone.into_iter().filter(|&place| {
             self.stands(place) && self.line(place).content.effect != Effect::Withdrawn
         });
         let notice = words::listing(
