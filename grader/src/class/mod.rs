@@ -9,5 +9,6 @@ pub mod grading;
 pub mod intake;
 pub mod output;
 pub mod pages;
+pub mod results;
 pub(crate) mod sheets;
 pub mod similarity;

@@ -1,7 +1,7 @@
 //! Lays out the class's code for a similarity tool, with the stubs as base code.
 
 use super::output::Output;
-use super::output::result::State;
+use super::results::State;
 use crate::course::Course;
 use crate::support::{files, words};
 use anyhow::{Context, Result};

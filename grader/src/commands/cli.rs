@@ -72,7 +72,7 @@ enum Command {
     /// Write the students' copy of the course
     Handout(handout::Args),
     /// Grade a class's submissions
-    Grade(grade::Args),
+    Grade(Box<grade::Args>),
     /// Join the shards of a class
     Merge(merge::Args),
     /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader

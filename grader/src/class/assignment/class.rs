@@ -9,10 +9,10 @@ use super::{Assignment, Exercise};
 use crate::checking::staleness::Basis;
 use crate::checking::version;
 use crate::class::gradebooks::moodle::Worksheet;
-use crate::class::output::effect::{Amount, Effect};
-use crate::class::output::marks::{Entry, StaffMarks, Subtotal, TotalMarks};
-use crate::class::output::question::Question;
-use crate::class::output::result::{
+use crate::class::results::effect::{Amount, Effect};
+use crate::class::results::marks::{Entry, StaffMarks, Subtotal, TotalMarks};
+use crate::class::results::question::Question;
+use crate::class::results::{
     CodeVersion, Conditions, ExerciseResult, FORMAT, State, StudentResult, WorkId,
 };
 use crate::course::rubric::{Remark, Rubric};
@@ -293,7 +293,7 @@ fn is_said(record: &Record) -> bool {
 
 fn entry(record: &Record, rubric: Option<&Rubric>) -> Entry {
     let content = &record.line.content;
-    let mut entry = Entry::of(&record.line);
+    let mut entry = record.line.entry();
     let remark = remark_name(content)
         .and_then(|(_, group, name)| rubric?.staff_groups.get(group)?.remarks.get(name));
     if let Some(Remark { points, text }) = remark {

@@ -4,16 +4,17 @@
 //! to the facts, and [`class::Class`] works every grade out from them.
 
 pub mod class;
+mod exports;
+mod given_files;
 pub mod lines;
 pub mod merging;
 #[cfg(test)]
 mod model;
 pub mod people;
+pub mod shard;
 pub mod submissions;
 pub mod update;
 
-use super::grading::shard::Shard;
-use super::output::Column;
 use super::sheets::Sheet;
 use super::sheets::roster::Roster;
 use crate::course::rubric::Rubric;
@@ -26,6 +27,7 @@ use lines::ledger::Ledger;
 use people::Answers;
 use people::doubts::Teamwork;
 use serde::{Deserialize, Serialize};
+use shard::Shard;
 use std::fmt::{self, Display, Formatter};
 use std::hash::{BuildHasher, RandomState};
 use submissions::Submissions;
@@ -65,6 +67,14 @@ pub struct Exercise {
     /// A digest of the part of the course that can change its result.
     pub version: String,
     pub rubric: Rubric,
+}
+
+/// An exercise as a table of grades has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub id: String,
+    pub name: String,
+    pub max_score: u32,
 }
 
 /// Each of these holds until it is given anew.

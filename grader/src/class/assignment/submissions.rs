@@ -2,7 +2,7 @@
 //! their work.
 
 use crate::class::intake::Sender;
-use crate::class::output::result::{CodeVersion, WorkId};
+use crate::class::results::{CodeVersion, WorkId};
 use crate::class::sheets::fold;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -1,23 +1,19 @@
 //! What one run adds to an assignment.
 
-use super::class::{present_version, with_remarks};
-use super::lines::file::{Errors, LineFile, Reader, Written};
-use super::lines::giving::{Offer, Receiver, Row};
-use super::lines::ledger::{Kind, Record};
-use super::lines::{Content, LineId, Scope, Subject};
+use super::class::present_version;
+use super::lines::file::LineFile;
+use super::lines::ledger::Record;
+use super::lines::{Content, LineId, Subject};
 use super::people::People;
 use super::submissions::Arrival;
 use super::{Assignment, Options};
-use crate::class::output::effect::{Amount, Effect};
-use crate::class::output::result::CodeVersion;
+use crate::class::results::CodeVersion;
 use crate::class::sheets::roster::Roster;
 use crate::class::sheets::{Sheet, fold};
 use crate::course::Course;
-use crate::course::rubric::Rubric;
-use crate::support::points::Points;
 use crate::support::words::{listing, shell_word};
-use anyhow::{Context, Result, anyhow, ensure};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use anyhow::Result;
+use std::collections::BTreeSet;
 
 /// The staff's answers to the questions that a run puts. The folder remembers them.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -159,156 +155,6 @@ impl Assignment {
         Ok(sorted([one?.into(), other?.into()]))
     }
 
-    fn take_files(&mut self, files: &[LineFile], course: &Course) -> Result<Vec<String>> {
-        if files.is_empty() {
-            return Ok(Vec::new());
-        }
-        let directory = People::of(self)?.directory;
-        let mut reader = Reader::new(course, &directory);
-        let mut read = Vec::new();
-        for file in files {
-            read.push((file, reader.read(&file.sheet)?));
-        }
-        let mut errors = reader.errors;
-        let rubrics = self.rubrics_with(course, read.iter().flat_map(|(_, lines)| lines));
-        let mut notices = Vec::new();
-        for (file, lines) in &read {
-            self.check_file(file, lines, course, &rubrics, &mut errors);
-            notices.extend(lines.iter().filter_map(|line| split_number(file, line)));
-        }
-        errors.check()?;
-
-        let covers: BTreeSet<String> = self
-            .exercises
-            .iter()
-            .map(|exercise| exercise.column.id.clone())
-            .collect();
-        let mut receiver = Receiver::new(&mut self.ledger, &directory);
-        for (file, lines) in read {
-            let row = |written: Written| {
-                let given_at = file.place(&written);
-                let kind = if written.is_typed {
-                    Kind::Typed
-                } else {
-                    Kind::Identified
-                };
-                let mut record = Record::new(written.line, given_at, kind);
-                record.covers =
-                    (record.line.content.subject == Subject::Total).then(|| covers.clone());
-                let is_generated = written.assignment.is_some();
-                Row {
-                    record,
-                    is_generated,
-                }
-            };
-            receiver.receive(Offer {
-                real_path: file.real_path.clone(),
-                modified: file.modified,
-                is_own_list: file.is_own_list,
-                rows: lines.into_iter().map(row).collect(),
-            })?;
-        }
-        notices.extend(receiver.into_notices());
-        Ok(notices)
-    }
-
-    /// Those of the whole course, as lines about other exercises wait for their turn.
-    fn rubrics_with<'l>(
-        &'l self,
-        course: &Course,
-        given: impl Iterator<Item = &'l Written>,
-    ) -> BTreeMap<String, Rubric> {
-        let rubrics = course
-            .steps
-            .iter()
-            .map(|id| match self.exercise(id.digits()) {
-                Some(exercise) => (exercise.column.id.clone(), exercise.rubric.clone()),
-                None => (id.digits().to_owned(), course.rubric(id)),
-            });
-        let known = self
-            .ledger
-            .records
-            .iter()
-            .map(|record| &record.line.content);
-        with_remarks(
-            rubrics,
-            known.chain(given.map(|written| &written.line.content)),
-        )
-    }
-
-    fn check_file(
-        &self,
-        file: &LineFile,
-        lines: &[Written],
-        course: &Course,
-        rubrics: &BTreeMap<String, Rubric>,
-        errors: &mut Errors,
-    ) {
-        let mut ids = lines
-            .iter()
-            .filter_map(|written| written.assignment.as_ref());
-        if let Some(other) = ids.find(|id| **id != self.id) {
-            return errors.add(anyhow!(
-                "{} was saved for another assignment; take it out, or give it to that one's \
-                 --out. To grade that assignment afresh, start a new folder with --assignment {}",
-                file.sheet.path.display(),
-                shell_word(&other.0)
-            ));
-        }
-        let mut first_to_set = HashMap::new();
-        for written in lines {
-            if errors.is_full() {
-                return;
-            }
-            let content = &written.line.content;
-            let scope = self.scope(&content.subject, course, rubrics);
-            let mut check = || {
-                content.check(&scope)?;
-                if let Some(student) = &content.student
-                    && written.is_typed
-                    && content.effect.replaces()
-                {
-                    let cell = (student, &content.subject, &content.group);
-                    let first: &Written = first_to_set.entry(cell).or_insert(written);
-                    ensure!(
-                        first.line.id == written.line.id,
-                        "line {} adjusts {} for `{student}` too; keep one of them",
-                        first.number,
-                        scope.title
-                    );
-                }
-                anyhow::Ok(())
-            };
-            if let Err(error) = check().with_context(|| file.place(written)) {
-                errors.add(error);
-            }
-        }
-    }
-
-    fn scope<'r>(
-        &self,
-        subject: &Subject,
-        course: &Course,
-        rubrics: &'r BTreeMap<String, Rubric>,
-    ) -> Scope<'r> {
-        let Subject::Exercise(digits) = subject else {
-            let worth = self.exercises.iter().map(|exercise| {
-                (exercise.rubric.weighting()).in_total(exercise.column.max_score.into())
-            });
-            return Scope {
-                title: "the total".into(),
-                rubric: None,
-                worth: Some(worth.sum()),
-            };
-        };
-        let id = course.steps.iter().find(|id| id.digits() == digits);
-        Scope {
-            title: id.map_or(digits.clone(), ToString::to_string),
-            rubric: rubrics.get(digits),
-            worth: (self.exercise(digits)).map(|exercise| Points::from(exercise.column.max_score)),
-        }
-    }
-
     /// A mark that names no version of the code was made on the one that the staff could see:
     /// that of the last run, if this one has brought a newer.
     pub(super) fn date_lines(&mut self, last_round: u32) -> Result<()> {
@@ -372,20 +218,4 @@ impl Assignment {
 fn sorted(mut pair: [String; 2]) -> [String; 2] {
     pair.sort();
     pair
-}
-
-/// Between commas, `-0,5` is `-0` with the reason `5`.
-fn split_number(file: &LineFile, written: &Written) -> Option<String> {
-    let Content { effect, reason, .. } = &written.line.content;
-    let (Effect::Set(Amount::Points(_))
-    | Effect::Deduct(Amount::Points(_))
-    | Effect::Bonus(Amount::Points(_))) = effect
-    else {
-        return None;
-    };
-    Effect::parse(&format!("{effect},{reason}")).ok()?;
-    Some(format!(
-        "{} is read as {effect}, with the reason `{reason}`. For {effect}.{reason}, write it so.",
-        file.place(written)
-    ))
 }

@@ -17,7 +17,7 @@ pub struct Export {
 
 pub struct Student {
     pub id: Option<String>,
-    pub held: Held,
+    pub(super) held: Held,
 }
 
 pub enum Found<'e> {

@@ -2,10 +2,9 @@
 //! and only for those whose grade is known.
 
 pub(crate) mod canvas;
-mod canvas_export;
+pub(crate) mod canvas_export;
 pub(crate) mod gradebook;
 pub(crate) mod moodle;
 pub(crate) mod outcome;
-mod remembered;
 #[cfg(test)]
 mod tests;

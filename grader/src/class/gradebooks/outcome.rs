@@ -2,9 +2,9 @@
 
 use super::gradebook::Concern;
 use crate::class::output::Output;
-use crate::class::output::marks::Grade;
-use crate::class::output::question::Doubt;
-use crate::class::output::result::{ExerciseResult, StudentResult};
+use crate::class::results::marks::Grade;
+use crate::class::results::question::Doubt;
+use crate::class::results::{ExerciseResult, StudentResult};
 use crate::class::sheets::{fold, number};
 use crate::support::points::Points;
 use anyhow::Result;

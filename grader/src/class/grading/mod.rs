@@ -4,7 +4,6 @@
 pub(crate) mod disks;
 pub(crate) mod options;
 pub(crate) mod service;
-pub(crate) mod shard;
 pub(crate) mod submission;
 pub(crate) mod task;
 
@@ -12,13 +11,13 @@ use super::assignment::class::Class;
 use super::assignment::people::Member;
 use super::assignment::submissions::{Arrival, Reading};
 use super::assignment::update::Update;
-use super::assignment::{Assignment, AssignmentId, Exercise};
+use super::assignment::{Assignment, AssignmentId, Column, Exercise};
 use super::intake::Entry;
 use super::output::lock::LockedOutput;
 use super::output::memory::Memory;
-use super::output::result::{Conditions, FORMAT, StudentResult};
 use super::output::work::StoredWork;
-use super::output::{Column, Output, Run};
+use super::output::{Output, Run};
+use super::results::{Conditions, FORMAT, StudentResult};
 use crate::checking::Checker;
 use crate::checking::checker::without_panic;
 use crate::checking::version::{self, CourseVersion};

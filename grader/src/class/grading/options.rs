@@ -1,8 +1,8 @@
 //! What `grade` is told on its command line.
 
 use super::disks::MIN_FREE_MB;
-use super::shard::Shard;
 use crate::class::assignment::people::doubts::Teamwork;
+use crate::class::assignment::shard::Shard;
 use crate::class::assignment::update::Decisions;
 use std::path::PathBuf;
 

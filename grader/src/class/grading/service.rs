@@ -5,7 +5,7 @@ use super::disks::{Disks, MIN_FREE_MB};
 use super::task::Task;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::{Contents, Entry};
-use crate::class::output::result::State;
+use crate::class::results::State;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::scoresheet::{NotStarted, Scoresheet};

@@ -5,7 +5,7 @@ use super::disks::Disks;
 use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
-use crate::class::output::result::State;
+use crate::class::results::State;
 use crate::course::rubric::Rubric;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::{Exercise, ExerciseId, Sources};

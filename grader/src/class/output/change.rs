@@ -1,9 +1,9 @@
 //! A grade that differs from the one of the last run, and why.
 
-use super::marks::{Grade, Reckoning};
-use super::result::{Conditions, ExerciseResult, State, StudentResult};
 use crate::checking::staleness::Input;
 use crate::class::assignment::lines::TOTAL;
+use crate::class::results::marks::{Grade, Reckoning};
+use crate::class::results::{Conditions, ExerciseResult, State, StudentResult};
 use crate::support::words;
 use std::fmt::{self, Display, Formatter};
 

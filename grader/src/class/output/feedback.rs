@@ -1,8 +1,8 @@
 //! The part of a result that its student may see.
 
-use super::effect::{Amount, Effect};
-use super::marks::{Grade, Place, Reckoning};
-use super::result::{ExerciseResult, State, StudentResult};
+use crate::class::results::effect::{Amount, Effect};
+use crate::class::results::marks::{Grade, Place, Reckoning};
+use crate::class::results::{ExerciseResult, State, StudentResult};
 use crate::report::ci::json::ExerciseReport;
 use crate::support::points::Points;
 use serde::Serialize;

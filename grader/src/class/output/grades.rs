@@ -1,9 +1,9 @@
 //! The table of grades, as `grades.csv` and `grades.xlsx`.
 
-use super::marks::Grade;
-use super::result::{ExerciseResult, State, StudentResult};
 use super::table::{self, Cell};
 use super::{GRADES_FILE, INDEX_FILE, Output, WORKBOOK_FILE, history};
+use crate::class::results::marks::Grade;
+use crate::class::results::{ExerciseResult, State, StudentResult};
 use crate::support::words;
 use anyhow::Result;
 use std::collections::HashMap;

@@ -2,8 +2,8 @@
 //! folder, which gets its number when the run ends, so a kill loses no change.
 
 use super::change::Change;
-use super::result::StudentResult;
 use super::{Output, STAFF_FOLDER, migration};
+use crate::class::results::StudentResult;
 use crate::class::sheets::safe_csv::Writer;
 use crate::support::files;
 use anyhow::{Context, Result};

@@ -3,14 +3,14 @@
 use super::feedback::Feedback;
 use super::file_names::Spelling;
 use super::memory::Memory;
-use super::result::StudentResult;
 use super::summary::Summary;
 use super::{
     GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER,
     WORKBOOK_FILE, grades, history, run_path, write_json,
 };
 use super::{read_json, work};
-use crate::class::grading::shard::Shard;
+use crate::class::assignment::shard::Shard;
+use crate::class::results::StudentResult;
 use crate::confine;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};

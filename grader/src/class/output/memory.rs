@@ -1,10 +1,10 @@
 //! Where an output folder keeps its assignment.
 
-use super::result::{FORMAT, WorkId};
 use super::work::StoredWork;
 use super::{STAFF_FOLDER, history, migration, read_json, run_path};
 use crate::class::assignment::Assignment;
 use crate::class::assignment::lines::file::{self, LineFile};
+use crate::class::results::{FORMAT, WorkId};
 use crate::class::sheets::Sheet;
 use crate::class::sheets::roster::Roster;
 use crate::support::files;

@@ -2,12 +2,12 @@
 
 use super::lock::LockedOutput;
 use super::memory::Memory;
-use super::result::{Conditions, FORMAT, StudentResult, WorkId};
 use super::work::StoredWork;
 use super::{Output, Run, read_json, run_path};
 use crate::class::assignment::class::{Checked, Class};
+use crate::class::assignment::shard::Shard;
 use crate::class::assignment::{Assignment, Options};
-use crate::class::grading::shard::Shard;
+use crate::class::results::{Conditions, FORMAT, StudentResult, WorkId};
 use crate::class::sheets::Sheet;
 use crate::confine::Confinement;
 use crate::support::words;

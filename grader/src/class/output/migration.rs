@@ -1,12 +1,8 @@
 //! Reads output folders of format 1, which stored each student's result and no assignment.
 //! Nothing else knows that format.
 
-use super::effect::{Amount, Effect};
 use super::file_names::Spelling;
-use super::marks::{Entry, StaffMarks, Subtotal};
 use super::memory::{LINES_FILE, Memory};
-use super::question::Doubt;
-use super::result::{CodeVersion, ExerciseResult, FORMAT, State, StudentResult};
 use super::work::{FileContent, StoredExercise, StoredWork};
 use super::{Run, history, read_json, result_path, run_path};
 use crate::class::assignment::lines::ledger::{GivenFile, Held, Kind, Ledger, Record};
@@ -15,6 +11,10 @@ use crate::class::assignment::people::doubts::Teamwork;
 use crate::class::assignment::submissions::Submission;
 use crate::class::assignment::{Assignment, AssignmentId, Exercise};
 use crate::class::intake::{Origin, Sender, anonymous_id};
+use crate::class::results::effect::{Amount, Effect};
+use crate::class::results::marks::{Entry, StaffMarks, Subtotal};
+use crate::class::results::question::Doubt;
+use crate::class::results::{CodeVersion, ExerciseResult, FORMAT, State, StudentResult};
 use crate::course::ExerciseId;
 use crate::course::rubric::{Rubric, Weighting};
 use crate::support::points::Points;
@@ -255,7 +255,7 @@ fn upgrade(mut result: StudentResult, old: OldResult) -> Result<Upgraded> {
             exercise.marks = marks.upgraded();
         } else if let Some(adjustment) = old.adjustment {
             let line = adjustment.line(&result.student, &exercise.id);
-            exercise.marks.entries.push(Entry::of(&line));
+            exercise.marks.entries.push(line.entry());
             lines.push(line);
         }
     }

@@ -1,28 +1,24 @@
 //! An output folder: where each thing lies in it, and its results, one at a time.
 
 pub(crate) mod change;
-pub(crate) mod effect;
 pub(crate) mod feedback;
 pub(crate) mod file_names;
 pub(crate) mod grades;
 pub(crate) mod history;
 pub(crate) mod lock;
-pub(crate) mod marks;
 pub(crate) mod memory;
 pub(crate) mod merge;
 mod migration;
-pub(crate) mod question;
-pub(crate) mod result;
 pub(crate) mod summary;
 mod table;
 pub(crate) mod work;
 
-use super::assignment::Assignment;
-use super::grading::shard::Shard;
+use super::assignment::shard::Shard;
+use super::assignment::{Assignment, Column};
+use super::results::{Conditions, StudentResult};
 use crate::support::files;
 use anyhow::{Context, Result};
 use file_names::Spelling;
-use result::{Conditions, StudentResult};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,13 +48,6 @@ pub struct Run {
     pub finished: bool,
     /// Sorted.
     pub students: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Column {
-    pub id: String,
-    pub name: String,
-    pub max_score: u32,
 }
 
 pub struct Output {

@@ -1,9 +1,9 @@
 //! What the staff are told when a run ends.
 
 use super::history::Changes;
-use super::question::Doubt;
-use super::result::{ExerciseResult, State, StudentResult};
 use crate::class::assignment::lines::TOTAL;
+use crate::class::results::question::Doubt;
+use crate::class::results::{ExerciseResult, State, StudentResult};
 use std::collections::BTreeSet;
 
 /// The numbers are of students.

@@ -2,9 +2,9 @@
 //! download. Each is stored under its digest, and so none ever overwrites another.
 
 use super::read_json;
-use super::result::{CodeVersion, WorkId, texts};
 use crate::class::assignment::submissions::Work;
 use crate::class::intake::Contents;
+use crate::class::results::{CodeVersion, WorkId, texts};
 use crate::course::{ExerciseId, Sources};
 use crate::support::digest::Digest;
 use crate::support::files;

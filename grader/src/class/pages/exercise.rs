@@ -4,7 +4,7 @@ use super::renderer::Renderer;
 use super::sources::{self, Link};
 use crate::checking::second_chance::{COSTS_ONCE, MAY_BE_EARLIER};
 use crate::class::output::feedback::{ExerciseFeedback, Said, StaffGroup};
-use crate::class::output::result::ExerciseResult;
+use crate::class::results::ExerciseResult;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure as CaseFailure};
 use crate::report::ci::json::{CaseReport, ExerciseReport};
 use crate::report::explanation::compiler;

@@ -5,7 +5,7 @@ use super::renderer::{Renderer, TEMPLATES};
 use super::sources;
 use crate::class::output::Run;
 use crate::class::output::feedback::{ExerciseFeedback, Feedback};
-use crate::class::output::result::StudentResult;
+use crate::class::results::StudentResult;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::html::templates::Html;
 use minijinja::context;

@@ -2,7 +2,7 @@
 
 use super::exercise::{self, Case};
 use crate::build::Package;
-use crate::class::output::result::ExerciseResult;
+use crate::class::results::ExerciseResult;
 use crate::course::rust::sources::Sources;
 use crate::judge::code::Code;
 use crate::judge::verdict::CaseStatus;

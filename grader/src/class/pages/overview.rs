@@ -3,7 +3,8 @@
 use super::losses::Sum;
 use super::renderer::TEMPLATES;
 use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
-use crate::class::output::{Column, Run};
+use crate::class::assignment::Column;
+use crate::class::output::Run;
 use crate::report::html::templates::Html;
 use crate::support::points::Points;
 use minijinja::value::Serde;

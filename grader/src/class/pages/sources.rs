@@ -4,7 +4,7 @@ use super::exercise::Exercise;
 use super::renderer::{Renderer, TEMPLATES};
 use crate::build::rustc::diagnostic::Location;
 use crate::class::output::feedback::Said;
-use crate::class::output::result::ExerciseResult;
+use crate::class::results::ExerciseResult;
 use crate::report::html::code::{Comment, Marks, Source};
 use crate::report::html::templates::Html;
 use crate::support::words::{join, shorten};

@@ -1,7 +1,7 @@
 //! What `grade` and `merge` share: the output folder, and the end of a run.
 
 use super::exports::{self, Exports};
-use crate::class::grading::shard::Shard;
+use crate::class::assignment::shard::Shard;
 use crate::class::output::history::Changes;
 use crate::class::output::lock::LockedOutput;
 use crate::class::output::summary::{Fault, Summary};

@@ -2,8 +2,8 @@
 
 use super::ledger::{Ledger, Record};
 use super::{Line, LineId};
-use crate::class::output::effect::Effect;
-use crate::class::output::question::{Citation, Clash, Question};
+use crate::class::results::effect::Effect;
+use crate::class::results::question::{Citation, Clash, Question};
 use crate::class::sheets::fold;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -53,11 +53,11 @@ impl<'l> Witnesses<'l> {
             }
         }
         let in_group = |records: &Vec<&'l Record>| {
-            (set_twice(records).map(|pair| question(Clash::SetTwice, pair)))
-                .or_else(|| Some(question(Clash::SaidTwice, self.said_twice(records)?)))
-                .or_else(|| Some(question(Clash::MarkedTwice, self.marked_twice(records)?)))
+            (set_twice(records).map(|pair| question(Clash::BothSet, pair)))
+                .or_else(|| Some(question(Clash::PerhapsOneLine, self.said_twice(records)?)))
+                .or_else(|| Some(question(Clash::TwoMarkers, self.marked_twice(records)?)))
         };
-        (changed_twice(records).map(|pair| question(Clash::ChangedTwice, pair)))
+        (changed_twice(records).map(|pair| question(Clash::RivalChanges, pair)))
             .or_else(|| by_group.values().find_map(in_group))
     }
 
@@ -126,7 +126,7 @@ pub fn defined_twice(definitions: &[&Record]) -> Option<Question> {
     let (first, others) = definitions.split_first()?;
     let differs = |other: &&&Record| other.line.content != first.line.content;
     let other = others.iter().find(differs)?;
-    Some(question(Clash::DefinedTwice, [first, other]))
+    Some(question(Clash::RivalRemarks, [first, other]))
 }
 
 fn set_twice<'l>(records: &[&'l Record]) -> Option<Pair<'l>> {
@@ -161,7 +161,7 @@ fn can_both_stand(one: &Line, other: &Line) -> bool {
 fn question(clash: Clash, pair: Pair) -> Question {
     Question::Conflict {
         clash,
-        lines: pair.map(Record::citation),
+        lines: Box::new(pair.map(Record::citation)),
     }
 }
 

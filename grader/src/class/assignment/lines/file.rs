@@ -3,9 +3,9 @@
 use super::{Content, Line, LineId, Subject, TOTAL};
 use crate::class::assignment::AssignmentId;
 use crate::class::assignment::people::directory::Directory;
-use crate::class::output::effect::Effect;
-use crate::class::output::marks::Place;
-use crate::class::output::result::CodeVersion;
+use crate::class::results::CodeVersion;
+use crate::class::results::effect::Effect;
+use crate::class::results::marks::Place;
 use crate::class::sheets::roster::NAME_TITLES;
 use crate::class::sheets::safe_csv::{guarded, unguarded};
 use crate::class::sheets::{Row, Sheet, Table};

@@ -2,8 +2,8 @@
 //! added: one stops counting when another replaces it, and never by being absent.
 
 use super::{Line, LineId};
-use crate::class::output::effect::Effect;
-use crate::class::output::result::CodeVersion;
+use crate::class::results::CodeVersion;
+use crate::class::results::effect::Effect;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -111,5 +111,16 @@ impl Record {
     pub fn is_outdated(&self, present: &CodeVersion) -> bool {
         let was_made_on_other = self.line.code.as_ref().is_some_and(|code| code != present);
         was_made_on_other && !self.confirmed_on.contains(present)
+    }
+}
+
+impl Held {
+    pub fn new(id: LineId) -> Self {
+        Self {
+            id,
+            written_id: None,
+            is_gone: false,
+            may_reword: None,
+        }
     }
 }

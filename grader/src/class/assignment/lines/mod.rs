@@ -8,9 +8,9 @@ pub mod file;
 pub mod giving;
 pub mod ledger;
 
-use crate::class::output::effect::{Amount, Effect};
-use crate::class::output::marks::Place;
-use crate::class::output::result::CodeVersion;
+use crate::class::results::CodeVersion;
+use crate::class::results::effect::{Amount, Effect};
+use crate::class::results::marks::{Entry, Place};
 use crate::course::rubric::Rubric;
 use crate::support::digest::Digest;
 use crate::support::points::Points;
@@ -111,6 +111,19 @@ impl Line {
             code: None,
             tutor: None,
             seen: Vec::new(),
+        }
+    }
+
+    pub fn entry(&self) -> Entry {
+        let content = self.content.clone();
+        Entry {
+            id: self.id.to_string(),
+            effect: content.effect,
+            reason: content.reason,
+            group: content.group,
+            remark: content.remark,
+            place: content.place,
+            is_outdated: false,
         }
     }
 

@@ -1,14 +1,14 @@
 //! An output folder in memory, with a stand-in for checking.
 
 use super::plain::{self, CASE_POINTS, EXTRA_CREDIT, Name, STYLE_POINTS, WEIGHTS};
+use crate::class::assignment::Column;
 use crate::class::assignment::class::{Checked, Class};
+use crate::class::assignment::shard::Shard;
 use crate::class::assignment::submissions::{Arrival, Reading, Work};
 use crate::class::assignment::update::Update;
 use crate::class::assignment::{Assignment, AssignmentId, Exercise};
-use crate::class::grading::shard::Shard;
 use crate::class::intake::Sender;
-use crate::class::output::Column;
-use crate::class::output::result::{CodeVersion, Conditions, State, StudentResult, WorkId};
+use crate::class::results::{CodeVersion, Conditions, State, StudentResult, WorkId};
 use crate::course::Course;
 use crate::course::rubric::{Rubric, StaffGroup};
 use crate::report::ci::json::ExerciseReport;

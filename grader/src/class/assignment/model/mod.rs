@@ -6,8 +6,8 @@ mod plain;
 mod staff;
 
 use crate::class::output::grades;
-use crate::class::output::marks::Grade;
-use crate::class::output::result::StudentResult;
+use crate::class::results::StudentResult;
+use crate::class::results::marks::Grade;
 use crate::course::Course;
 use crate::support::parallel;
 use plain::{Due, Model};

@@ -130,9 +130,9 @@ impl Model {
 
     pub fn total(&self, student: &str) -> Due {
         let mut sum = Some(0.0);
-        for exercise in 0..self.exercises {
+        for (exercise, weight) in WEIGHTS.into_iter().enumerate().take(self.exercises) {
             let points = match self.grade(student, exercise) {
-                Due::Points(points) => Some(points * f64::from(WEIGHTS[exercise])),
+                Due::Points(points) => Some(points * f64::from(weight)),
                 Due::Excused => Some(0.0),
                 Due::Empty => None,
             };

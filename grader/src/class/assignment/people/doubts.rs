@@ -3,7 +3,7 @@
 use super::likeness::{Likenesses, share_a_word};
 use super::{Member, People};
 use crate::class::intake::Origin;
-use crate::class::output::question::Doubt;
+use crate::class::results::question::Doubt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 

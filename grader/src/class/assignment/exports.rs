@@ -1,9 +1,9 @@
 //! The gradebooks that an assignment has been asked for.
 
-use super::canvas::Column;
-use super::canvas_export::Export;
-use super::moodle::{GRADE_TITLE, Worksheet};
-use crate::class::assignment::Assignment;
+use super::Assignment;
+use crate::class::gradebooks::canvas::Column;
+use crate::class::gradebooks::canvas_export::Export;
+use crate::class::gradebooks::moodle::{GRADE_TITLE, Worksheet};
 use crate::class::sheets::Sheet;
 use crate::class::sheets::roster::Roster;
 use anyhow::Result;

@@ -2,8 +2,7 @@
 
 use super::effect::{Amount, Effect};
 use super::question::Question;
-use super::result::{ExerciseResult, StudentResult};
-use crate::class::assignment::lines::Line;
+use super::{ExerciseResult, StudentResult};
 use crate::course::rubric::Weighting;
 use crate::support::points::Points;
 use crate::support::words::join;
@@ -90,19 +89,6 @@ impl TotalMarks {
 }
 
 impl Entry {
-    pub fn of(line: &Line) -> Self {
-        let content = line.content.clone();
-        Self {
-            id: line.id.to_string(),
-            effect: content.effect,
-            reason: content.reason,
-            group: content.group,
-            remark: content.remark,
-            place: content.place,
-            is_outdated: false,
-        }
-    }
-
     pub fn adjusts(&self) -> bool {
         self.group.is_none() && self.effect.changes_points()
     }

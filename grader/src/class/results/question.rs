@@ -13,23 +13,20 @@ const MAX_CITED_CHARS: usize = 60;
 pub enum Question {
     Conflict {
         clash: Clash,
-        lines: [Citation; 2],
+        lines: Box<[Citation; 2]>,
     },
     /// The course has changed, so that a line no longer fits it.
-    Misfit {
-        line: Citation,
-        why: String,
-    },
+    Misfit { line: Citation, why: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clash {
-    MarkedTwice,
-    SetTwice,
-    SaidTwice,
-    ChangedTwice,
-    DefinedTwice,
+    TwoMarkers,
+    BothSet,
+    PerhapsOneLine,
+    RivalChanges,
+    RivalRemarks,
 }
 
 /// A line, as the staff would look for it.
@@ -64,7 +61,7 @@ pub enum Doubt {
 impl Question {
     pub fn lines(&self) -> &[Citation] {
         match self {
-            Self::Conflict { lines, .. } => lines,
+            Self::Conflict { lines, .. } => &lines[..],
             Self::Misfit { line, .. } => std::slice::from_ref(line),
         }
     }
@@ -73,16 +70,17 @@ impl Question {
 impl Display for Question {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
-            Self::Conflict {
-                clash,
-                lines: [one, other],
-            } => write!(
-                f,
-                "{one} and {other} {}; settle it in index.html, or add --withdraw {} or --withdraw {}",
-                clash.in_words(),
-                shell_word(&one.id),
-                shell_word(&other.id)
-            ),
+            Self::Conflict { clash, lines } => {
+                let [one, other] = &**lines;
+                write!(
+                    f,
+                    "{one} and {other} {}; settle it in index.html, or add --withdraw {} or \
+                     --withdraw {}",
+                    clash.in_words(),
+                    shell_word(&one.id),
+                    shell_word(&other.id)
+                )
+            }
             Self::Misfit { line, why } => write!(
                 f,
                 "{line} no longer fits: {why} (or add --withdraw {})",
@@ -95,11 +93,11 @@ impl Display for Question {
 impl Clash {
     fn in_words(self) -> &'static str {
         match self {
-            Self::MarkedTwice => "both mark it",
-            Self::SetTwice => "both set the grade",
-            Self::SaidTwice => "may be two forms of one line",
-            Self::ChangedTwice => "both change the same line",
-            Self::DefinedTwice => "both set a remark that it has",
+            Self::TwoMarkers => "both mark it",
+            Self::BothSet => "both set the grade",
+            Self::PerhapsOneLine => "may be two forms of one line",
+            Self::RivalChanges => "both change the same line",
+            Self::RivalRemarks => "both set a remark that it has",
         }
     }
 }

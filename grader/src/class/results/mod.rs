@@ -1,13 +1,17 @@
 //! What is stored about one student: what checking found, and what the staff have said.
 
-use super::marks::{StaffMarks, TotalMarks};
-use super::question::Doubt;
+pub mod effect;
+pub mod marks;
+pub mod question;
+
 use crate::checking::staleness::{Basis, Inputs, Setup};
 use crate::confine::Confinement;
 use crate::course::Sources;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
 use crate::support::digest::Digest;
+use marks::{StaffMarks, TotalMarks};
+use question::Doubt;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
 
