@@ -23,6 +23,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub struct Checker<'c> {
     pub course: &'c Course,
     pub generator_seed: u64,
+    /// Whether visible generated cases are also tried on inputs that no handout has.
+    pub has_private_inputs: bool,
     pub(crate) runner: Runner<'c>,
     pub(crate) cache: Cache<'c>,
     reference: ReferenceData,
@@ -63,11 +65,20 @@ impl<'c> Checker<'c> {
         Ok(Self {
             course,
             generator_seed: generator_seed.unwrap_or(course.settings.generator_seed),
+            has_private_inputs: false,
             runner: Runner::new(course)?,
             cache: Cache::new(course),
             reference: ReferenceData::default(),
             loaded: Memo::default(),
             summaries: Memo::default(),
+        })
+    }
+
+    /// For whatever gives a grade. Only a course with its solutions can make private inputs.
+    pub fn for_grading(course: &'c Course, generator_seed: Option<u64>) -> Result<Self> {
+        Ok(Self {
+            has_private_inputs: true,
+            ..Self::new(course, generator_seed)?
         })
     }
 
@@ -259,7 +270,7 @@ impl<'c> Checker<'c> {
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        Setup::of_this_machine(&self.runner, self.generator_seed)
+        Setup::of_this_machine(&self.runner, self.generator_seed, self.has_private_inputs)
     }
 
     pub(super) fn entry<'a>(

@@ -21,10 +21,15 @@ use rand::{Rng, SeedableRng};
 const SOLUTION: &str = "the solution";
 
 /// Changes whenever the examples could. Other edits of the fixtures leave it as it is.
-pub(super) fn key(course: &Course, setup: &Setup, exercise: &Exercise) -> Result<Digest> {
+pub(super) fn key(
+    course: &Course,
+    setup: &Setup,
+    exercise: &Exercise,
+    cases: &[Case],
+) -> Result<Digest> {
     let solution = Work::Solution.recipe(course, exercise)?;
     let generators = course.generators.sources()?;
-    let wishes = exercise.cases.iter().filter_map(|case| {
+    let wishes = cases.iter().filter_map(|case| {
         let Generate {
             generator,
             with,
@@ -70,19 +75,20 @@ pub(crate) fn unrepeatable_cases<'e>(
     seed: u64,
     exercise: &'e Exercise,
 ) -> Result<Vec<&'e Case>> {
-    let again = generate(runner, seed, exercise)?.into_iter();
+    let again = generate(runner, seed, exercise, &exercise.cases)?.into_iter();
     let changed = again.filter(|(number, examples)| exercise.cases[*number].examples != *examples);
     Ok(changed.map(|(number, _)| &exercise.cases[number]).collect())
 }
 
-/// The examples of each generated case, by its position.
+/// The examples of each generated one among these cases of the exercise, by its position.
 pub(super) fn generate(
     runner: &Runner,
     seed: u64,
     exercise: &Exercise,
+    cases: &[Case],
 ) -> Result<Vec<(usize, Vec<Example>)>> {
     let mut made = Vec::new();
-    for (number, case) in exercise.cases.iter().enumerate() {
+    for (number, case) in cases.iter().enumerate() {
         let Some(generate) = &case.generate else {
             continue;
         };

@@ -6,7 +6,7 @@ use super::staleness::Setup;
 use super::{Work, attempt, generated, generated_file};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::reference::Reference;
-use crate::course::{Exercise, Function};
+use crate::course::{Case, Exercise, Function};
 use crate::diagnose::ReferenceRuns;
 use crate::diagnose::draws::Step;
 use crate::diagnose::fingerprint::{Fingerprint, KnownMistake, call_key};
@@ -31,7 +31,7 @@ pub fn file_name(function: &Function) -> String {
 }
 
 impl ReferenceData {
-    /// Gives the generated cases their examples.
+    /// Gives the generated cases their examples, and their private twins if `setup` has those.
     pub fn fill_examples(
         &self,
         runner: &Runner,
@@ -41,28 +41,29 @@ impl ReferenceData {
         if exercise.cases.iter().all(|case| case.generate.is_none()) {
             return Ok(());
         }
-        let (course, store) = (runner.course, &runner.builder.store);
-        let (bytes, path) = match course.reference(exercise.id()) {
-            Reference::Handout(derived) => {
-                let path = derived.join(generated_file::FILE_NAME);
-                (files::read(&path)?, path)
+        if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
+            let path = derived.join(generated_file::FILE_NAME);
+            let name = files::relative(&path, &runner.course.root);
+            return Ok(generated_file::read(
+                &name,
+                &files::read(&path)?,
+                &mut exercise.cases,
+            )?);
+        }
+        exercise.cases = with_examples(runner, setup, exercise, exercise.cases.clone())?;
+        if setup.has_private_inputs {
+            let twins = exercise
+                .cases
+                .iter()
+                .filter_map(Case::private_twin)
+                .collect();
+            let mut twins = with_examples(runner, setup, exercise, twins)?.into_iter();
+            for case in std::mem::take(&mut exercise.cases) {
+                let twin = case.private_twin().and_then(|_| twins.next());
+                exercise.cases.extend([case].into_iter().chain(twin));
             }
-            Reference::Solution => {
-                let key = generated::key(course, setup, exercise)?;
-                let path = store.derived_path(key, generated_file::FILE_NAME);
-                let Some(bytes) = cached::read(&path) else {
-                    for (number, examples) in
-                        generated::generate(runner, setup.generator_seed, exercise)?
-                    {
-                        exercise.cases[number].examples = examples;
-                    }
-                    return store.keep_derived(&path, &generated_file::write(&exercise.cases));
-                };
-                (bytes, path)
-            }
-        };
-        let name = files::relative(&path, &course.root);
-        Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?)
+        }
+        Ok(())
     }
 
     pub fn runs<'a>(
@@ -95,6 +96,27 @@ impl ReferenceData {
         entry.write(&runs)?;
         Ok(runs)
     }
+}
+
+/// These cases of the exercise, with examples from the cache or else from the solution.
+fn with_examples(
+    runner: &Runner,
+    setup: &Setup,
+    exercise: &Exercise,
+    mut cases: Vec<Case>,
+) -> Result<Vec<Case>> {
+    let (course, store) = (runner.course, &runner.builder.store);
+    let key = generated::key(course, setup, exercise, &cases)?;
+    let path = store.derived_path(key, generated_file::FILE_NAME);
+    if let Some(bytes) = cached::read(&path) {
+        generated_file::read(&files::relative(&path, &course.root), &bytes, &mut cases)?;
+        return Ok(cases);
+    }
+    for (number, examples) in generated::generate(runner, setup.generator_seed, exercise, &cases)? {
+        cases[number].examples = examples;
+    }
+    store.keep_derived(&path, &generated_file::write(&cases))?;
+    Ok(cases)
 }
 
 fn known_mistakes(

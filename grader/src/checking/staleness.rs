@@ -33,6 +33,7 @@ pub struct Basis {
 #[derive(Clone, Hash)]
 pub(crate) struct Setup {
     pub generator_seed: u64,
+    pub has_private_inputs: bool,
     pub toolchain: String,
     pub grader: String,
     pub confinement: Confinement,
@@ -56,6 +57,7 @@ impl Inputs {
             Basis { code, course },
             Setup {
                 generator_seed,
+                has_private_inputs,
                 toolchain,
                 grader,
                 confinement,
@@ -66,7 +68,8 @@ impl Inputs {
             (Input::Course, *course != now.basis.course),
             (
                 Input::GeneratorSeed,
-                *generator_seed != now.setup.generator_seed,
+                (*generator_seed, *has_private_inputs)
+                    != (now.setup.generator_seed, now.setup.has_private_inputs),
             ),
             (Input::Toolchain, *toolchain != now.setup.toolchain),
             (Input::Grader, *grader != now.setup.grader),
@@ -89,11 +92,12 @@ impl Inputs {
 impl Setup {
     /// For the cache. It tells tools apart by their files' sizes and times, which is quick, and
     /// means nothing on another machine.
-    pub fn of_this_machine(runner: &Runner, generator_seed: u64) -> Self {
+    pub fn of_this_machine(runner: &Runner, generator_seed: u64, has_private_inputs: bool) -> Self {
         let locks = LOCK_FILES.map(|name| stamp(&runner.course.root.join(name)));
         let crates = runner.course.settings.crates.to_string();
         Self {
             generator_seed,
+            has_private_inputs,
             toolchain: Digest::of((&runner.builder.toolchain, crates, locks)).to_string(),
             grader: Digest::of(grader_stamp()).to_string(),
             confinement: runner.confinement(),

@@ -85,7 +85,7 @@ impl Group {
     }
 
     fn holds(&self, case: &Case) -> bool {
-        self.name == case.group && self.hidden == case.hidden
+        self.name == case.group && self.hidden == case.is_in_hidden_group()
     }
 }
 

@@ -74,6 +74,7 @@ impl Trial<'_> {
             function: case.function.name.clone(),
             group: case.group.clone(),
             hidden: case.hidden,
+            is_private: case.is_private,
             status,
             hints: Vec::from_iter(case.hint.clone().filter(|_| hint_applies)),
             mistake: None,
@@ -96,8 +97,7 @@ impl Trial<'_> {
 fn whole_groups(exercise: &Exercise, cases: &[CaseVerdict]) -> Vec<GroupVerdict> {
     let mut verdicts = Vec::new();
     for (number, group) in exercise.groups.iter().enumerate() {
-        let is_in_it =
-            |case: &&CaseVerdict| case.group == group.name && case.hidden == group.hidden;
+        let is_in_it = |case: &&CaseVerdict| case.is_in(&group.name, group.hidden);
         let checked: Vec<&CaseVerdict> = cases.iter().filter(is_in_it).collect();
         let all = exercise.cases.iter();
         if checked.len() == all.filter(|case| exercise.group_of(case) == number).count() {

@@ -66,6 +66,9 @@ pub struct CaseVerdict {
     pub function: String,
     pub group: String,
     pub hidden: bool,
+    /// Whether it has private inputs. Then it is hidden, and counts in a visible group.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_private: bool,
     pub status: CaseStatus,
     /// There is none for a case that passed, was not run, or is hidden from the reader.
     pub failure: Option<Box<Failure>>,
@@ -223,6 +226,15 @@ impl CaseVerdict {
         format!("hidden cases of {group}")
     }
 
+    /// A visible group and a hidden one may have the same name.
+    pub fn is_in(&self, group: &str, is_hidden_group: bool) -> bool {
+        self.group == group && self.is_in_hidden_group() == is_hidden_group
+    }
+
+    pub fn is_in_hidden_group(&self) -> bool {
+        self.hidden && !self.is_private
+    }
+
     /// Whether it is a `#[test]`. Then its input's `signature` is the test's source.
     pub(crate) fn is_test(&self) -> bool {
         self.function.ends_with(".rs")
@@ -284,14 +296,17 @@ impl ExerciseVerdict {
     }
 
     /// What a student may see. Each hidden group becomes one case that says whether it passed,
-    /// since even the way a case fails can carry its input out.
+    /// since even the way a case fails can carry its input out. Private inputs get such a case only
+    /// where they alone have cost a group its points.
     pub fn without_hidden(mut self) -> Self {
         let (hidden, visible): (Vec<_>, Vec<_>) =
             self.cases.into_iter().partition(|case| case.hidden);
-        let hidden_groups = self.groups.iter().filter(|group| group.hidden);
-        let stand_ins = hidden_groups.filter_map(|group| {
-            let first = hidden.iter().find(|case| case.group == group.name)?;
-            Some(group.stand_in(first, &visible))
+        let stand_ins = self.groups.iter().filter_map(|group| {
+            let is_own = |case: &&CaseVerdict| case.is_in(&group.name, group.hidden);
+            let first = hidden.iter().find(is_own)?;
+            let is_unexplained =
+                !group.passed && visible.iter().filter(is_own).all(CaseVerdict::passed);
+            (group.hidden || is_unexplained).then(|| group.stand_in(first, &visible))
         });
         let stand_ins: Vec<_> = stand_ins.collect();
         self.cases = visible;
@@ -311,10 +326,14 @@ impl GroupVerdict {
             _ => CaseStatus::Wrong,
         };
         CaseVerdict {
-            name: CaseVerdict::name_for_hidden(&self.name),
+            name: match first.is_private {
+                true => format!("{}, on inputs that the handout does not have", self.name),
+                false => CaseVerdict::name_for_hidden(&self.name),
+            },
             function: first.function.clone(),
             group: self.name.clone(),
             hidden: true,
+            is_private: first.is_private,
             status,
             failure: None,
             hints: Vec::new(),

@@ -67,20 +67,47 @@ impl<'c> Runner<'c> {
         parts: &[Part],
         cases: &[&'a Case],
     ) -> Result<Vec<Trial<'a>>> {
-        let mut trials: Vec<Trial> = cases
+        let trial = |&case| Trial {
+            case,
+            outcomes: Vec::new(),
+        };
+        let mut trials: Vec<Trial> = cases.iter().map(trial).collect();
+        if !cases.iter().any(|case| case.is_private) {
+            self.run_trials(exercise, parts, trials.iter_mut().collect())?;
+            return Ok(trials);
+        }
+        let (mut hidden, visible): (Vec<_>, Vec<_>) =
+            trials.iter_mut().partition(|trial| trial.case.hidden);
+        let visible = self.run_trials(exercise, parts, visible)?;
+        // A group that has used up a limit is lost, and its private inputs would use it up again.
+        let is_stopped = |outcome: &Outcome| matches!(outcome.end, End::Stopped(_));
+        let stopped = visible
             .iter()
-            .map(|&case| Trial {
-                case,
-                outcomes: Vec::new(),
-            })
-            .collect();
+            .filter(|trial| trial.outcomes.iter().any(is_stopped));
+        let lost = Vec::from_iter(stopped.map(|trial| &trial.case.group));
+        hidden.retain(|trial| !trial.case.is_private || !lost.contains(&&trial.case.group));
+        // They go first, so that their group's result can say nothing of a hidden case.
+        hidden.sort_by_key(|trial| !trial.case.is_private);
+        self.run_trials(exercise, parts, hidden)?;
+        Ok(trials)
+    }
+
+    /// Gives each trial its outcomes, and gives the trials back.
+    fn run_trials<'t, 'a>(
+        &self,
+        exercise: &Exercise,
+        parts: &[Part],
+        mut trials: Vec<&'t mut Trial<'a>>,
+    ) -> Result<Vec<&'t mut Trial<'a>>> {
+        let cases = Vec::from_iter(trials.iter().map(|trial| trial.case));
         // In one process, a `static` could carry a hidden input into a visible case's output.
-        let runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
+        let mut runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
         let is_in = |case: &Case, &(part, hidden): &(&Part, bool)| {
             case.hidden == hidden
                 && std::ptr::eq(Part::of(parts, &case.function), part)
                 && part.calling(&case.function).is_some()
         };
+        runs.retain(|run| cases.iter().any(|case| is_in(case, run)));
         let run = |run: &(&Part, bool)| {
             let chosen = cases.iter().filter(|case| is_in(case, run));
             let examples =

@@ -37,6 +37,7 @@ pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
         name: "on your input".into(),
         group: "a call of your own".into(),
         hidden: false,
+        is_private: false,
         hint: None,
         place: function.place.clone(),
         function,

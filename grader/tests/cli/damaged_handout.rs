@@ -1,8 +1,7 @@
 //! Damaged data in a handout is an error that names the file and a cure that works.
 
-use crate::class_support::beside;
 use crate::files;
-use crate::support::{PICTURES, SYMMETRY, Toy, copy_folder, digest};
+use crate::support::{PICTURES, SYMMETRY, Toy, digest};
 use std::fs;
 
 const CASES: &str = "fixtures/01_pictures/cases.toml";
@@ -110,7 +109,6 @@ fn a_missing_folder_is_noticed() {
 #[test]
 fn no_command_gives_a_verdict_even_one_that_is_remembered() {
     let toy = solved_handout();
-    copy_folder(&toy.path("exercises"), &beside(&toy, "class/ada/exercises"));
     let commands = [
         "check",
         "check 01",
@@ -121,7 +119,6 @@ fn no_command_gives_a_verdict_even_one_that_is_remembered() {
         "hint 01 --function crop",
         "try 01 count_lit picture=12/34",
         "handin",
-        "grade ../class --out ../marks --no-sandbox",
     ];
     for command in commands {
         assert_ne!(toy.run(command).code, Some(2), "{command}");

@@ -68,6 +68,7 @@ mod pages;
 mod pasted_cases;
 mod plain_rows;
 mod platforms;
+mod private_inputs;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 use std::io::Cursor;
 
 const STORED: &[u8] = include_bytes!("../zips/stored-by-bbf9809.zip");
-const WITH_MARKS: &[u8] = include_bytes!("../zips/stored-by-6c750f1.zip");
+pub const WITH_MARKS: &[u8] = include_bytes!("../zips/stored-by-6c750f1.zip");
 const GRADE: &str = "grade ../class --only 01-02 --out ../marks --no-sandbox";
 
 /// In one of the zip's folders.
@@ -20,7 +20,7 @@ fn stored(folder: &str) -> Toy {
     unpacked(STORED, folder)
 }
 
-fn unpacked(zip: &[u8], folder: &str) -> Toy {
+pub fn unpacked(zip: &[u8], folder: &str) -> Toy {
     let toy = Toy::in_folder("unused");
     let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
     zip.extract(toy.outside.path()).unwrap();

@@ -4,6 +4,7 @@ mod constants;
 mod extra_credit;
 mod lookalikes;
 mod solution;
+mod tables;
 mod wrong_code;
 
 use crate::checking::Checker;
@@ -87,11 +88,14 @@ pub(crate) fn verify(
     let proof = Proof {
         // In order, and each once.
         gaps: gaps.or(()).err().unwrap_or_default(),
-        cases: exercises.iter().map(|exercise| exercise.cases.len()).sum(),
+        cases: (exercises.iter().flat_map(|exercise| &exercise.cases))
+            .filter(|case| !case.is_private)
+            .count(),
         mistakes: mistakes.iter().map(Vec::len).sum(),
     };
     let mut warnings = lookalikes::find(&Vec::from_iter(answers.into_iter().flatten()));
     warnings.extend(extra_credit::not_optional(course, &exercises));
+    warnings.extend(exercises.iter().filter_map(tables::open_groups));
     Ok((proof, warnings))
 }
 

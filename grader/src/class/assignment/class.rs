@@ -99,7 +99,7 @@ impl<'a> Class<'a> {
         let mut checked = checked.filter(|checked| {
             fault.is_none()
                 && work.is_some_and(|work| work.id == checked.work)
-                && checked.conditions.generator_seed == conditions.generator_seed
+                && checked.conditions.have_the_same_inputs(conditions)
         });
         let state = match (fault, submission, &member.doubt) {
             (Some(why), ..) => State::Fault(why),

@@ -26,6 +26,7 @@ impl Assignment {
         self.learn_histories(&submissions);
         for shard in shards {
             self.set_exercises(shard.exercises.clone())?;
+            self.has_private_inputs = shard.has_private_inputs;
             self.options.update(shard.options.clone());
             self.take_roster(shard.roster.clone());
             self.worksheet = shard.worksheet.clone().or(self.worksheet.take());

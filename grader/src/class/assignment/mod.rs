@@ -41,6 +41,8 @@ pub struct Assignment {
     /// They are in the order of the course.
     pub exercises: Vec<Exercise>,
     pub options: Options,
+    /// A folder that was first graded without private inputs stays so, until it gets a new seed.
+    pub has_private_inputs: bool,
     pub answers: Answers,
     pub submissions: Submissions,
     pub ledger: Ledger,
@@ -132,6 +134,7 @@ impl Assignment {
             shard,
             exercises: Vec::new(),
             options: Options::default(),
+            has_private_inputs: true,
             answers: Answers::default(),
             submissions: Submissions::default(),
             ledger: Ledger::default(),

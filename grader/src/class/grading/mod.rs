@@ -63,7 +63,9 @@ pub fn grade(
     memory.put_edited_lines_first(root, &mut update.files)?;
     let assignment = &mut memory.assignment;
     let seed = options.generator_seed.or(assignment.options.generator_seed);
+    assignment.has_private_inputs |= seed != assignment.options.generator_seed;
     let mut checker = Checker::new(course, seed)?;
+    checker.has_private_inputs = assignment.has_private_inputs;
     let tasks = Task::load_all(&checker, &assignment.select(course, &options.only)?)?;
     assignment.set_exercises(tasks.iter().map(|task| exercise(task, &version)).collect())?;
     match options.no_sandbox {
@@ -223,6 +225,7 @@ fn conditions(checker: &Checker, version: &CourseVersion) -> Conditions {
         course_version: version.whole(),
         seed: checker.course.seed(),
         generator_seed: checker.generator_seed,
+        private_inputs: checker.has_private_inputs,
         toolchain: checker.runner.builder.toolchain.version().into(),
         grader: version::of_grader(),
         confinement: checker.runner.confinement(),

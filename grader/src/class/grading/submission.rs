@@ -145,7 +145,9 @@ impl SubmissionGrader<'_> {
     ) -> Option<&'r ExerciseResult> {
         let was = old.exercises.iter().find(|was| was.id == new.id)?;
         let has_same_cases = was.basis.course == new.basis.course
-            && old.marked_with.generator_seed == self.output.run.marked_with.generator_seed;
+            && old
+                .marked_with
+                .have_the_same_inputs(&self.output.run.marked_with);
         (has_same_cases && was.earned().is_some()).then_some(was)
     }
 

@@ -70,7 +70,7 @@ impl Part {
             "another version of the course"
         } else if run.exercises != other_run.exercises {
             "other exercises"
-        } else if here.generator_seed != there.generator_seed {
+        } else if !here.have_the_same_inputs(there) {
             "another generator seed"
         } else if here.toolchain != there.toolchain {
             "another toolchain"

@@ -110,6 +110,7 @@ pub fn read_folder(root: &Path) -> Result<Memory> {
     let mut memory = Memory::of(Assignment::new(id, run.shard));
     let assignment = &mut memory.assignment;
     assignment.options.generator_seed = Some(run.marked_with.generator_seed);
+    assignment.has_private_inputs = false;
     assignment.submissions.round = 1;
 
     let spelling = Spelling::of_folder(root);

@@ -93,6 +93,7 @@ struct Failure<'r> {
     outcome: &'static str,
     /// Whether it stands for a group's hidden cases.
     is_withheld: bool,
+    is_private: bool,
     link: Option<Link>,
     /// The text of that line, if it is in another exercise.
     line: Option<String>,
@@ -275,6 +276,7 @@ impl<'r> Exercise<'r> {
             hidden: report.hidden,
             outcome: wording::outcome(report.status),
             is_withheld: report.hidden,
+            is_private: report.private,
             link: location.map(|at| sources::link(self.stored, at)),
             line: location.and_then(|at| sources::line_elsewhere(self, at)),
             suspects: (report.suspects.iter())
@@ -289,8 +291,7 @@ impl<'r> Exercise<'r> {
 fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
     let mut groups = Vec::from_iter(report.groups.iter().map(|group| {
         // A group worth nothing has its full score even when it fails.
-        let mut cases = (report.cases.iter())
-            .filter(|case| case.group == group.name && case.hidden == group.hidden);
+        let mut cases = (report.cases.iter()).filter(|case| case.is_in(group));
         Group {
             name: &group.name,
             hidden: group.hidden,
@@ -305,5 +306,5 @@ fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
 
 fn costs_points(report: &ExerciseReport, case: &CaseReport) -> bool {
     let mut lost = report.groups.iter().filter(|it| it.score < it.max_score);
-    !case.passed() && lost.any(|it| it.name == case.group && it.hidden == case.hidden)
+    !case.passed() && lost.any(|group| case.is_in(group))
 }

@@ -131,9 +131,9 @@ impl Losses {
     ) {
         let result = &results[place];
         for group in result.report.iter().flat_map(|report| &report.groups) {
-            let failing = failures.within(place).filter(|Failed { case, .. }| {
-                case.report.group == group.name && case.report.hidden == group.hidden
-            });
+            let failing = failures
+                .within(place)
+                .filter(|Failed { case, .. }| case.report.is_in(group));
             let first =
                 failing.min_by_key(|failed| failed.case.report.status == CaseStatus::NotRun);
             let Some(first) = first else {

@@ -60,6 +60,8 @@ pub struct Conditions {
     pub course_version: String,
     pub seed: u32,
     pub generator_seed: u64,
+    #[serde(default)]
+    pub private_inputs: bool,
     pub toolchain: String,
     pub grader: String,
     pub confinement: Confinement,
@@ -110,6 +112,12 @@ pub enum State {
     Fault(String),
 }
 
+impl Conditions {
+    pub fn have_the_same_inputs(&self, other: &Self) -> bool {
+        self.generator_seed == other.generator_seed && self.private_inputs == other.private_inputs
+    }
+}
+
 impl State {
     /// Whether it is certain that there is nothing to mark.
     pub fn is_without_work(&self) -> bool {
@@ -133,6 +141,7 @@ impl ExerciseResult {
             basis: self.basis.clone(),
             setup: Setup {
                 generator_seed: conditions.generator_seed,
+                has_private_inputs: conditions.private_inputs,
                 toolchain: conditions.toolchain.clone(),
                 grader: conditions.grader.clone(),
                 confinement: conditions.confinement,

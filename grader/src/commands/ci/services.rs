@@ -14,7 +14,10 @@ use anyhow::{Result, anyhow};
 
 pub fn set_up_gradescope(context: &Context, only: &[String]) -> Result<()> {
     let course = context.course()?;
-    service::warm(&mut Checker::new(&course, None)?, &course.select(only)?)?;
+    service::warm(
+        &mut Checker::for_grading(&course, None)?,
+        &course.select(only)?,
+    )?;
     say("The solutions pass, confined.")
 }
 
@@ -47,7 +50,7 @@ fn grade(
     log: impl Fn(Event) -> Result<()>,
 ) -> Result<Scoresheet> {
     let course = context.course()?;
-    let mut checker = Checker::new(&course, None)?;
+    let mut checker = Checker::for_grading(&course, None)?;
     let sheet = job.grade(&mut checker, &course.select(only)?, log)?;
     say(format!("Graded with {}.", checker.runner.confinement()))?;
     Ok(sheet)

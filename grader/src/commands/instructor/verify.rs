@@ -23,7 +23,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let ids = course.select(&args.exercises)?;
-    let checker = Checker::new(&course, args.generator_seed)?;
+    let checker = Checker::for_grading(&course, args.generator_seed)?;
     let (proof, warnings) = verify(&checker, &ids, |done, total, id| {
         progress::show(done, total, id)
     })?;

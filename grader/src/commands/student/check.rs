@@ -62,7 +62,7 @@ pub struct Args {
     /// Show hidden cases in full; for staff
     #[arg(long)]
     reveal: bool,
-    /// Confine the code as `grade` does; for looking at someone else's work
+    /// Confine the code and add private inputs, as `grade` does; for looking at someone else's work
     #[arg(long)]
     sandbox: bool,
     /// Give generated cases other inputs
@@ -93,7 +93,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 
 fn check(context: &Context, args: &Args) -> Result<Finished> {
     let course = context.course()?;
-    let mut checker = Checker::new(&course, args.generator_seed)?;
+    let mut checker = match args.sandbox || args.destination.is_grade() {
+        true => Checker::for_grading(&course, args.generator_seed)?,
+        false => Checker::new(&course, args.generator_seed)?,
+    };
     if args.sandbox {
         checker.runner.confine(&[])?;
     }

@@ -66,7 +66,7 @@ impl Scoresheet {
         }
         let mut seen = BTreeSet::new();
         for case in &verdict.cases {
-            if seen.insert((&case.group, case.hidden)) {
+            if seen.insert((&case.group, case.is_in_hidden_group())) {
                 (self.tests).push(Test::of_group(case, verdict, rubric.weighting()));
             }
         }
@@ -135,11 +135,10 @@ impl Scoresheet {
 impl Test {
     /// Of the group that `member` belongs to.
     fn of_group(member: &CaseVerdict, verdict: &ExerciseVerdict, weighting: Weighting) -> Self {
-        let (name, hidden) = (&member.group, member.hidden);
+        let (name, hidden) = (&member.group, member.is_in_hidden_group());
         let mut whole_groups = verdict.groups.iter();
         let whole = whole_groups.find(|group| group.name == *name && group.hidden == hidden);
-        let fails =
-            |case: &&CaseVerdict| case.group == *name && case.hidden == hidden && !case.passed();
+        let fails = |case: &&CaseVerdict| case.is_in(name, hidden) && !case.passed();
         let failing = Vec::from_iter(verdict.cases.iter().filter(fails));
         let kind = if hidden { " (hidden cases)" } else { "" };
         Self {

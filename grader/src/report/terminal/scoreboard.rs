@@ -39,7 +39,7 @@ pub fn entries(verdict: &ExerciseVerdict) -> Vec<String> {
             continue;
         }
         seen.push(group);
-        let cases = visible().filter(|case| case.group == *group);
+        let cases = verdict.cases.iter().filter(|case| case.is_in(group, false));
         let has_one_function = cases.clone().all(|case| case.function == *function);
         let name = match has_one_function && group != function {
             true if *function == format!("tests/{group}.rs") => function.clone(),
@@ -60,7 +60,10 @@ fn hidden_entry(verdict: &ExerciseVerdict) -> Option<String> {
     let earned = passed.map(|group| group.points).sum();
     let possible = groups().map(|group| group.points).sum();
     let name = format!("hidden cases ({})", points(earned, possible));
-    let cases = verdict.cases.iter().filter(|case| case.hidden);
+    let cases = verdict
+        .cases
+        .iter()
+        .filter(|case| case.is_in_hidden_group());
     Some(entry(ExerciseStatus::of(cases), &name))
 }
 

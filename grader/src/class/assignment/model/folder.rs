@@ -181,6 +181,7 @@ fn conditions() -> Conditions {
         course_version: String::new(),
         seed: 42,
         generator_seed: 0,
+        private_inputs: true,
         toolchain: String::new(),
         grader: String::new(),
         confinement: Default::default(),

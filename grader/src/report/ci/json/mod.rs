@@ -56,6 +56,9 @@ pub(crate) struct CaseReport {
     pub call: String,
     pub group: String,
     pub hidden: bool,
+    /// Whether it has private inputs. Then it is hidden, and counts in a visible group.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     pub status: CaseStatus,
     pub hints: Vec<String>,
     /// The known mistake that was recognised.
@@ -150,6 +153,10 @@ impl ExerciseReport {
 }
 
 impl CaseReport {
+    pub fn is_in(&self, group: &GroupReport) -> bool {
+        self.group == group.name && (self.hidden && !self.private) == group.hidden
+    }
+
     fn of(verdict: &ExerciseVerdict, case: &CaseVerdict, api: Option<&Api>) -> Self {
         let function = || {
             api?.callable()
@@ -162,6 +169,7 @@ impl CaseReport {
             call: case.function.clone(),
             group: case.group.clone(),
             hidden: case.hidden,
+            private: case.is_private,
             status: case.status,
             hints: case.hints.clone(),
             mistake: case.mistake.clone(),
