@@ -4,7 +4,6 @@
 use super::libraries::Libraries;
 use super::{Builder, Built, Flavor, Package, Part, Recipe, Store};
 use crate::course::{Callee, Function, Sources};
-use crate::support::memo::Memo;
 use anyhow::Result;
 use tempfile::TempDir;
 
@@ -30,20 +29,10 @@ impl<'c> Builder<'c> {
         let profile = recipe.profile(Flavor::Plain);
         let libraries = self.prerequisites_of(recipe, Flavor::Plain)?;
         let folder = self.store.temporary_folder()?;
-        let store = Store {
-            root: folder.path().into(),
-            sandbox: self.store.sandbox.clone(),
-        };
         Ok(DisposableBuilder {
             quick: self.muted(&libraries, Default::default())?,
             as_checked: self.muted(&libraries, profile)?,
-            builder: Builder {
-                course: self.course,
-                toolchain: self.toolchain.clone(),
-                store,
-                joint: Memo::default(),
-                _cache_use: self._cache_use.clone(),
-            },
+            builder: self.working_in(folder.path()),
             recipe: recipe.clone(),
             _folder: folder,
         })

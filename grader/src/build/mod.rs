@@ -35,7 +35,7 @@ use harness::Position;
 use libraries::Libraries;
 use rustc::toolchain::Toolchain;
 use rustc::{Compiled, Job, Profile, Target};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use store::Store;
 use store::trimming::CacheUse;
@@ -54,6 +54,7 @@ impl<'c> Builder<'c> {
         let store = Store {
             root: course.cache(),
             sandbox: None,
+            guard: None,
         };
         let cache_use = CacheUse::begin(&store.root)?;
         let toolchain = Toolchain::find(&course.root, &store.root)?;
@@ -64,6 +65,21 @@ impl<'c> Builder<'c> {
             joint: Memo::default(),
             _cache_use: Arc::new(cache_use),
         })
+    }
+
+    /// A builder like this one, whose store is in this folder.
+    pub(crate) fn working_in(&self, root: &Path) -> Self {
+        Self {
+            course: self.course,
+            toolchain: self.toolchain.clone(),
+            store: Store {
+                root: root.into(),
+                sandbox: self.store.sandbox.clone(),
+                guard: self.store.guard.clone(),
+            },
+            joint: Memo::default(),
+            _cache_use: self._cache_use.clone(),
+        }
     }
 
     /// The program for the recipe's first function. The outer error is the machine's or the

@@ -125,6 +125,9 @@ fn known_mistakes(
     function: &Function,
     mistakes: &[Mistake],
 ) -> Result<Vec<KnownMistake>> {
+    // A test may act on a wrong answer, and whoever is checking has not asked for these.
+    let guarded = mistakes.first().and_then(|_| runner.guarded());
+    let runner = guarded.as_ref().unwrap_or(runner);
     let known = parallel::map(mistakes, |mistake| {
         let attempt = attempt::of_mistake(runner, exercise, mistake)?;
         let marks = Fingerprint::of_attempt(function, &attempt);

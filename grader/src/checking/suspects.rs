@@ -44,7 +44,9 @@ impl Checker<'_> {
         }
         // Such a verdict may be of a build on the solutions, in which the call goes otherwise.
         if found.limit != Some(Limit::EarlierExerciseFails) {
-            let recorded = findings::find(&self.runner, &exercise, &recipe(&exercise)?, case);
+            let guarded = self.runner.guarded();
+            let runner = guarded.as_ref().unwrap_or(&self.runner);
+            let recorded = findings::find(runner, &exercise, &recipe(&exercise)?, case);
             found.recorded = recorded.unwrap_or_default();
         }
         // Nobody asks for a submission's after this run.

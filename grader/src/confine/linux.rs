@@ -1,7 +1,7 @@
 //! Landlock, seccomp and capabilities: made ready in the grader, and applied in the child.
 
-use super::Restraints;
-use super::seccomp::Filter;
+use super::seccomp::{Filters, Supervisor};
+use super::{Restraints, Role};
 use anyhow::{Context, Result};
 use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
@@ -26,6 +26,10 @@ fn landlock_allows_moves() -> bool {
     ruleset.handle_access(AccessFs::Refer).is_ok()
 }
 
+pub fn was_ended_by_seccomp(status: std::process::ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGSYS)
+}
+
 /// Waits for a child's end, and leaves it to be collected.
 pub fn peak_memory_at_end(child: u32) -> Option<u64> {
     // SAFETY: both are plain numbers, and outlive the call that fills them. Only the system call
@@ -42,26 +46,19 @@ pub fn peak_memory_at_end(child: u32) -> Option<u64> {
 /// Nothing here allocates once it is made, so it can be applied between fork and exec.
 pub struct Prepared {
     ruleset: Option<OwnedFd>,
-    filter: Option<Filter>,
-    pretence: Option<Filter>,
+    filters: Option<Filters>,
 }
 
 impl Prepared {
-    pub fn new(restraints: &Restraints) -> Result<Self> {
+    pub fn new(restraints: &Restraints) -> Result<(Self, Option<Supervisor>)> {
         let confinement = restraints.confinement;
         let cannot_move =
             confinement.landlock && restraints.moves_between_folders && !landlock_allows_moves();
-        Ok(Self {
-            ruleset: confinement
-                .landlock
-                .then(|| ruleset(restraints))
-                .transpose()?,
-            filter: confinement
-                .seccomp
-                .then(|| Filter::of(restraints.role))
-                .transpose()?,
-            pretence: cannot_move.then(Filter::pretending_moves).transpose()?,
-        })
+        let filters = (confinement.seccomp).then(|| Filters::new(restraints, cannot_move));
+        let (filters, supervisor) = filters.transpose()?.unzip();
+        let ruleset = confinement.landlock.then(|| ruleset(restraints));
+        let ruleset = ruleset.transpose()?;
+        Ok((Self { ruleset, filters }, supervisor.flatten()))
     }
 
     pub fn apply(&mut self) -> io::Result<()> {
@@ -94,8 +91,7 @@ impl Prepared {
                 ))?;
             }
         }
-        let mut filters = self.pretence.iter_mut().chain(&mut self.filter);
-        filters.try_for_each(Filter::apply)
+        self.filters.as_mut().map_or(Ok(()), Filters::apply)
     }
 }
 
@@ -103,7 +99,7 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
     use AccessFs::{
         MakeDir, MakeReg, ReadDir, ReadFile, Refer, RemoveDir, RemoveFile, Truncate, WriteFile,
     };
-    let plain_files = ReadFile
+    let mut plain_files = ReadFile
         | WriteFile
         | Truncate
         | MakeReg
@@ -112,6 +108,10 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
         | MakeDir
         | RemoveDir
         | Refer;
+    // The grader takes files out of the compiler's folder, and must meet no link there.
+    if restraints.role == Role::Program {
+        plain_files |= AccessFs::MakeSym;
+    }
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(LANDLOCK))?
         .create()?

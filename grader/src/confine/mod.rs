@@ -24,7 +24,10 @@ mod linux;
 #[cfg_attr(unix, allow(unsafe_code))]
 #[cfg_attr(not(unix), path = "disk_windows.rs")]
 mod disk;
+#[cfg(unix)]
+mod jail;
 mod linker;
+mod refusal;
 mod sandbox;
 #[cfg(target_os = "linux")]
 #[cfg_attr(
@@ -46,6 +49,7 @@ mod usage;
 
 pub use disk::{free_bytes, set_mode};
 pub(crate) use linker::Linker;
+pub use refusal::Refusal;
 pub use sandbox::{Confinement, Sandbox};
 pub use scratch::Scratch;
 pub(crate) use scratch::remove_scratch;
@@ -54,6 +58,7 @@ pub use system::{lacked_a_library, signal_name, was_killed_from_outside};
 
 use std::io;
 use std::process::{Command, ExitStatus};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
@@ -86,6 +91,10 @@ struct Restraints<'a> {
     readable: Vec<&'a std::path::Path>,
     writable: &'a std::path::Path,
     user: Option<u32>,
+    /// All that it sees of the files, if it has a user of its own and is jailed.
+    root: Option<&'a std::path::Path>,
+    /// Takes the first thing that it is refused.
+    refusal: &'a Arc<OnceLock<Refusal>>,
     /// Whether it must move a file from one of its folders to another.
     moves_between_folders: bool,
 }
@@ -95,6 +104,8 @@ pub struct Process {
     child: std::process::Child,
     family: Option<system::Family>,
     bounds: Bounds,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    refusal: Option<Arc<OnceLock<Refusal>>>,
 }
 
 impl Process {
@@ -104,11 +115,13 @@ impl Process {
         bounds: Bounds,
         restraints: Option<Restraints>,
     ) -> anyhow::Result<Self> {
+        let refusal = (restraints.as_ref()).map(|restraints| restraints.refusal.clone());
         let (child, family) = system::start(&mut command, bounds, restraints)?;
         Ok(Self {
             child,
             family: Some(family),
             bounds,
+            refusal,
         })
     }
 
@@ -127,7 +140,14 @@ impl Process {
         drop(self.family.take());
         // It may have left its family.
         self.child.kill()?;
-        self.child.wait()
+        let status = self.child.wait()?;
+        #[cfg(target_os = "linux")]
+        if let Some(refusal) = &self.refusal
+            && linux::was_ended_by_seccomp(status)
+        {
+            refusal.get_or_init(|| Refusal::ProcessOrSocket);
+        }
+        Ok(status)
     }
 
     /// The CPU time of all its threads, where the system tells it.
@@ -148,9 +168,13 @@ impl Process {
         usage::is_paused(self.child.id())
     }
 
-    /// Whether it is asleep by its own choice, rather than waiting for a core or a disk.
-    /// Where the system does not tell, it counts as asleep.
+    /// Whether it is asleep by its own choice, rather than waiting for a core, a disk or the
+    /// grader. Where the system does not tell, it counts as asleep.
     pub fn is_idle(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if (self.family.as_ref()).is_some_and(system::Family::awaits_its_supervisor) {
+            return false;
+        }
         usage::is_idle(self.child.id())
     }
 

@@ -85,7 +85,6 @@ impl Confinement {
     }
 }
 
-#[derive(Debug)]
 pub struct Sandbox {
     pub confinement: Confinement,
     /// What every confined process may read and run.
@@ -95,6 +94,8 @@ pub struct Sandbox {
     pub(crate) linker: Linker,
     /// For other users, who cannot enter the course: a folder that they can pass through.
     pub(super) public_area: Option<tempfile::TempDir>,
+    #[cfg(unix)]
+    pub(super) jails: std::sync::OnceLock<super::jail::Jails>,
 }
 
 impl Sandbox {
@@ -106,6 +107,8 @@ impl Sandbox {
             sysroot: sysroot.to_owned(),
             linker: Linker::of_the_system(),
             public_area: None,
+            #[cfg(unix)]
+            jails: Default::default(),
         };
         if confinement.other_user {
             let area = tempfile::Builder::new().prefix("grader-").tempdir()?;
@@ -128,6 +131,23 @@ impl Sandbox {
             .chain(toolchain)
             .collect();
         Ok(sandbox)
+    }
+
+    /// For programs on their owner's computer, where nothing is secret: they may read all that
+    /// they could without it, and change nothing outside their folder.
+    pub(crate) fn against_harm(sysroot: &Path) -> Option<Self> {
+        let mut candidates = Confinement::candidates().into_iter();
+        let confinement = candidates.find(|confinement| confinement.landlock)?;
+        let mut sandbox = Self::new(confinement, sysroot, sysroot).ok()?;
+        sandbox.shared = vec!["/".into()];
+        Some(sandbox)
+    }
+
+    /// From now on, a program with a user of its own sees only its scratch folder. Until now it
+    /// has seen what the compiler does, so that a trial could show what that can open.
+    pub(crate) fn jail_programs(&self) {
+        #[cfg(unix)]
+        self.jails.get_or_init(Default::default);
     }
 
     pub(crate) fn with_linker(mut self, linker: Linker) -> Self {

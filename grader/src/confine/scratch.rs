@@ -1,14 +1,14 @@
 //! A folder for one process to work in, and the list of what else it may read.
 
 use super::sandbox::Sandbox;
-use super::{Bounds, Process, Restraints, Role, disk};
+use super::{Bounds, Process, Refusal, Restraints, Role, disk};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// User ids that distributions leave unassigned, and that containers still map.
 const SPARE_USERS: std::ops::Range<u32> = 60_600..61_100;
@@ -18,8 +18,10 @@ pub struct Scratch {
     sandbox: Option<Arc<Sandbox>>,
     folder: tempfile::TempDir,
     home: PathBuf,
-    readable: Vec<PathBuf>,
+    /// The files that the process may read, or their originals if it reads copies.
+    admitted: Vec<PathBuf>,
     moves_between_folders: bool,
+    refusal: Arc<OnceLock<Refusal>>,
 }
 
 impl Scratch {
@@ -28,14 +30,16 @@ impl Scratch {
         let public = sandbox.and_then(|sandbox| sandbox.public_area.as_ref());
         let folder = files::temporary_folder(public.map_or(parent, |area| area.path()))?;
         disk::set_mode(folder.path(), 0o700)?;
-        let home = folder.path().join("home");
+        // In a jail it lies beside the system's folders, so it has none of their names.
+        let home = folder.path().join("own");
         files::create_folder(&home)?;
         Ok(Self {
             sandbox: sandbox.cloned(),
             folder,
             home,
-            readable: Vec::new(),
+            admitted: Vec::new(),
             moves_between_folders: false,
+            refusal: Arc::default(),
         })
     }
 
@@ -47,12 +51,11 @@ impl Scratch {
     /// Lets the process read and run a file, or the files directly in a folder. Returns the path
     /// by which it reaches them.
     pub fn admit(&mut self, path: &Path) -> Result<PathBuf> {
+        self.admitted.push(path.to_owned());
         if !self.needs_other_user() {
-            self.readable.push(path.to_owned());
             return Ok(path.to_owned());
         }
-        let copies = self.folder.path().join(self.readable.len().to_string());
-        self.readable.push(copies.clone());
+        let copies = self.folder.path().join(self.admitted.len().to_string());
         files::create_folder(&copies)?;
         let originals = if path.is_dir() {
             files::list(path)?
@@ -84,35 +87,85 @@ impl Scratch {
 
     pub fn start(&self, command: Command, bounds: Bounds, role: Role) -> Result<Process> {
         let program = Path::new(command.get_program()).display().to_string();
+        let user = self.needs_other_user().then(spare_user);
+        let root = match user {
+            #[cfg(unix)]
+            Some(user) if role == Role::Program => self.jail_for(&command, user)?,
+            _ => None,
+        };
+        if let (Some(user), None) = (user, root) {
+            self.give_to(user)?;
+        }
         let restraints = self.sandbox.as_deref().map(|sandbox| Restraints {
             confinement: sandbox.confinement,
             role,
-            readable: sandbox
-                .shared
-                .iter()
-                .chain(&self.readable)
+            readable: (sandbox.shared.iter().chain(&self.admitted))
                 .map(PathBuf::as_path)
                 .collect(),
             writable: &self.home,
-            user: self.needs_other_user().then(spare_user),
+            user,
+            root,
+            refusal: &self.refusal,
             moves_between_folders: self.moves_between_folders,
         });
-        if let Some(user) = restraints.as_ref().and_then(|restraints| restraints.user) {
-            let files = files::walk(self.folder.path(), MAX_FILES)?;
-            let above = files
-                .iter()
-                .flat_map(|file| file.ancestors())
-                .filter(|path| path.starts_with(self.folder.path()));
-            for path in above
-                .map(Path::to_owned)
-                .chain(files::list(&self.home)?)
-                .chain([self.home.clone()])
-            {
-                disk::give(&path, user)?;
-            }
+        Process::start(command, bounds, restraints).with_context(|| match root {
+            Some(_) => format!("cannot start {program} under `chroot`"),
+            None => format!("cannot start {program}"),
+        })
+    }
+
+    /// The first thing that the sandbox has refused the process, of those that right code may do.
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.refusal.get().copied()
+    }
+
+    fn give_to(&self, user: u32) -> Result<()> {
+        let files = files::walk(self.folder.path(), MAX_FILES)?;
+        let above = (files.iter().flat_map(|file| file.ancestors()))
+            .filter(|path| path.starts_with(self.folder.path()));
+        let inside = files::list(&self.home)?.into_iter();
+        for path in above.map(Path::to_owned).chain(inside) {
+            disk::give(&path, user)?;
         }
-        Process::start(command, bounds, restraints)
-            .with_context(|| format!("cannot start {program}"))
+        Ok(disk::give(&self.home, user)?)
+    }
+
+    /// Makes the folder a jail for this user, if the sandbox has jails.
+    #[cfg(unix)]
+    fn jail_for(&self, command: &Command, user: u32) -> Result<Option<&Path>> {
+        let Some(jails) = (self.sandbox.as_ref()).and_then(|sandbox| sandbox.jails.get()) else {
+            return Ok(None);
+        };
+        let needs = jails.needs(&self.admitted, || self.libraries_of(command))?;
+        self.give_to(user)?;
+        let jail = super::jail::Jail {
+            root: self.folder.path(),
+            program: command.get_program().as_ref(),
+            user,
+        };
+        jails.furnish(&jail, &needs)?;
+        Ok(Some(self.folder.path()))
+    }
+
+    /// As `ldd` lists them. It reads a stranger's file, so it is confined as the compiler is.
+    #[cfg(unix)]
+    fn libraries_of(&self, command: &Command) -> Result<String> {
+        let (reader, writer) = std::io::pipe()?;
+        let variables = command.get_envs();
+        let mut ldd = Command::new("ldd");
+        ldd.arg(command.get_program())
+            .current_dir(&self.home)
+            .env_clear()
+            .envs(self.linker_variables().unwrap_or_default())
+            .envs(variables.filter_map(|(name, value)| Some((name, value?))))
+            .stdin(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null())
+            .stdout(writer);
+        let mut process = self.start(ldd, Bounds::default(), Role::Compiler)?;
+        let listing = std::io::read_to_string(reader)?;
+        let status = process.wait()?;
+        anyhow::ensure!(status.success(), "`ldd` failed on a program ({status})");
+        Ok(listing)
     }
 
     /// Moves a file that the process made to where only the grader can change it.

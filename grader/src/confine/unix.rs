@@ -2,6 +2,7 @@
 
 use super::disk::WRITING_A_PROGRAM;
 use super::{Bounds, Restraints};
+use std::ffi::{CStr, CString};
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
@@ -22,6 +23,8 @@ const MAPPED_BYTES: u64 = 1 << 30;
 pub struct Family {
     group: i32,
     place: Option<&'static AtomicI32>,
+    #[cfg(target_os = "linux")]
+    supervisor: Option<super::seccomp::Supervisor>,
 }
 
 pub fn start(
@@ -33,17 +36,22 @@ pub fn start(
     HANDLERS.call_once(catch_interruptions);
     let grader = std::process::id();
     command.process_group(0);
-    if let Some(user) = restraints.as_ref().and_then(|restraints| restraints.user) {
-        command.uid(user).gid(user);
+    let user = restraints.as_ref().and_then(|restraints| restraints.user);
+    if let Some(user) = user {
+        let root = restraints.as_ref().and_then(|restraints| restraints.root);
+        let root = root.map(|root| CString::new(root.as_os_str().as_encoded_bytes()));
+        let root = root.transpose()?;
+        // SAFETY: `become_user` makes system calls only; it takes no lock and does not allocate.
+        unsafe { command.pre_exec(move || become_user(user, root.as_deref())) };
     }
-    let has_own_user = restraints
-        .as_ref()
-        .is_some_and(|restraints| restraints.user.is_some());
-    // SAFETY: `restrict` makes system calls only; it takes no lock and does not allocate.
-    unsafe { command.pre_exec(move || restrict(bounds, has_own_user, grader)) };
+    // SAFETY: as for `become_user`.
+    unsafe { command.pre_exec(move || restrict(bounds, user.is_some(), grader)) };
+    #[cfg(target_os = "linux")]
+    let mut supervisor = None;
     #[cfg(target_os = "linux")]
     if let Some(restraints) = &restraints {
-        let mut prepared = super::linux::Prepared::new(restraints)?;
+        let mut prepared;
+        (prepared, supervisor) = super::linux::Prepared::new(restraints)?;
         // SAFETY: as above.
         unsafe { command.pre_exec(move || prepared.apply()) };
     }
@@ -54,7 +62,36 @@ pub fn start(
     let group = child.id() as i32;
     let claim = |place: &&AtomicI32| place.compare_exchange(0, group, SeqCst, SeqCst).is_ok();
     let place = GROUPS.iter().find(claim);
-    Ok((child, Family { group, place }))
+    #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
+    let mut family = Family {
+        group,
+        place,
+        #[cfg(target_os = "linux")]
+        supervisor,
+    };
+    #[cfg(target_os = "linux")]
+    if let Some(supervisor) = &mut family.supervisor {
+        supervisor.start()?;
+    }
+    Ok((child, family))
+}
+
+/// Runs in the child, whose working folder lies within `root`. Only root can enter a jail, so
+/// `Command::uid` would come too early.
+fn become_user(user: u32, root: Option<&CStr>) -> io::Result<()> {
+    // SAFETY: the path ends in a zero, and an empty list of groups is not read.
+    let succeeded = unsafe {
+        root.is_none_or(|root| libc::chroot(root.as_ptr()) == 0)
+            && (libc::setgroups(0, std::ptr::null()) == 0
+                // A user namespace may forbid it.
+                || io::Error::last_os_error().raw_os_error() == Some(libc::EPERM))
+            && libc::setgid(user) == 0
+            && libc::setuid(user) == 0
+    };
+    match succeeded {
+        true => Ok(()),
+        false => Err(io::Error::last_os_error()),
+    }
 }
 
 impl Drop for Family {
@@ -162,6 +199,11 @@ fn catch_interruptions() {
 }
 
 impl Family {
+    #[cfg(target_os = "linux")]
+    pub fn awaits_its_supervisor(&self) -> bool {
+        (self.supervisor.as_ref()).is_some_and(super::seccomp::Supervisor::is_awaited)
+    }
+
     /// Of the process that leads the group.
     #[cfg(target_os = "linux")]
     pub fn cpu_time(&self) -> Option<Duration> {

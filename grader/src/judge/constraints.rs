@@ -73,6 +73,7 @@ fn failure(constraint: &Constraint, breach: Breach, folder: &str) -> Failure {
         printed: String::new(),
         findings: vec![finding, Finding::saying(constraint.to_string())],
         warnings: Vec::new(),
+        refusal: None,
     }
 }
 

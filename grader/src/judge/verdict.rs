@@ -2,6 +2,7 @@
 
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};
+use crate::confine::Refusal;
 use crate::course::fixtures::case::Files;
 use crate::course::rust::program;
 use crate::course::{ExerciseId, Limits, Value};
@@ -91,6 +92,9 @@ pub struct Failure {
     /// Broken rules first, then what may explain the fault.
     pub findings: Vec<Finding>,
     pub warnings: Vec<Diagnostic>,
+    /// If there is one, the code may be right outside the sandbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Refusal>,
 }
 
 /// The call that failed.
@@ -285,6 +289,11 @@ impl ExerciseVerdict {
     pub fn first_failure(&self) -> Option<&CaseVerdict> {
         let failing = self.cases.iter().filter(|case| case.failure.is_some());
         failing.min_by_key(|case| (case.hidden, case.status == CaseStatus::NotStarted))
+    }
+
+    /// What the sandbox has refused code that then failed.
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        (self.cases.iter()).find_map(|case| case.failure.as_ref()?.refusal)
     }
 
     /// Whether every call answered or met a `todo!()`. A panic, a crash, a limit or a failed build

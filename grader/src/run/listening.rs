@@ -33,7 +33,7 @@ pub(crate) fn listen(
     store: &Store,
     mut listener: impl FnMut(&[u8]) -> ControlFlow<()>,
 ) -> Result<Heard> {
-    let mut scratch = store.scratch()?;
+    let mut scratch = store.scratch_for_program()?;
     let mut command = process::command(program, &mut scratch)?;
     let (home, mut input) = (scratch.home(), "\n");
     if call.function.is_program() {

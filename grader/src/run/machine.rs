@@ -55,23 +55,36 @@ impl Runner<'_> {
 
         let mut reasons = String::new();
         for confinement in Confinement::candidates() {
-            let reason = match self
-                .enter(confinement)
-                .and_then(|()| self.first_open(&secrets))
-            {
-                Ok(None) => return Ok(confinement),
-                Ok(Some(open)) => {
-                    format!("student code can open {open}; `chmod 700` its folder, or one above it")
-                }
-                Err(error) => format!("{error:#}"),
+            let Err(reason) = self.try_sandbox(confinement, &secrets) else {
+                return Ok(confinement);
             };
-            reasons += &format!("\n  with {confinement}: {reason}");
+            reasons += &format!("\n  with {confinement}: {reason:#}");
         }
         self.builder.store.sandbox = None;
         if reasons.is_empty() {
             reasons = format!("\n  {}", Confinement::requirement());
         }
         bail!("the answers cannot be kept from student code here:{reasons}")
+    }
+
+    /// For code that nobody wrote or asked to run: a runner whose programs can change nothing
+    /// outside their folders. There is none where the system cannot see to that.
+    pub(crate) fn guarded(&self) -> Option<Self> {
+        let store = &self.builder.store;
+        let with = |guard: Option<Arc<Sandbox>>| {
+            let mut builder = self.builder.working_in(&store.root);
+            builder.store.guard = guard;
+            Self::with(self.course, builder)
+        };
+        if store.sandbox.is_some() {
+            return self.confinement().seccomp.then(|| with(None));
+        }
+        let guard = self.guard.get_or_init(|| {
+            let guard = Arc::new(Sandbox::against_harm(&self.builder.toolchain.sysroot)?);
+            let tried = with(Some(guard.clone())).check_running(Limits::DEFAULT);
+            tried.is_ok().then_some(guard)
+        });
+        guard.is_some().then(|| with(guard.clone()))
     }
 
     /// What is in force.
@@ -93,6 +106,20 @@ impl Runner<'_> {
             ..limits
         };
         self.probe("use_machine", memory_mb, limits).map(drop)
+    }
+
+    fn try_sandbox(&mut self, confinement: Confinement, secrets: &[PathBuf]) -> Result<()> {
+        self.enter(confinement)?;
+        if let Some(open) = self.first_open(secrets)? {
+            bail!("student code can open {open}; `chmod 700` its folder, or one above it");
+        }
+        if let Some(sandbox) = &self.builder.store.sandbox
+            && confinement.other_user
+        {
+            sandbox.jail_programs();
+            self.check_running(Limits::DEFAULT)?;
+        }
+        Ok(())
     }
 
     /// The system's linker is tried first, as any other needs more folders opened.

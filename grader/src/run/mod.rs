@@ -18,6 +18,7 @@ pub(crate) use runner::{Progress, Runner, Trial, call_of};
 
 use crate::build::Program;
 use crate::build::store::Store;
+use crate::confine::Scratch;
 use crate::course::fixtures::case::Files;
 use crate::course::{Function, Limits, Value};
 use anyhow::{Result, bail};
@@ -148,18 +149,26 @@ impl Batch<'_> {
         calls: &[&Call],
         tell: Tell,
     ) -> Result<Vec<(Outcome, Option<Doubt>)>> {
-        let mut scratch = self.store.scratch()?;
+        let mut scratch = self.store.scratch_for_program()?;
+        let mut heard = self.in_folder(&mut scratch, calls, tell)?;
+        for (outcome, _) in &mut heard {
+            outcome.refusal = scratch.refusal();
+        }
+        Ok(heard)
+    }
+
+    fn in_folder(
+        &mut self,
+        scratch: &mut Scratch,
+        calls: &[&Call],
+        tell: Tell,
+    ) -> Result<Vec<(Outcome, Option<Doubt>)>> {
         if calls[0].function.is_program() {
             tell(0, None);
             let room = &mut self.answer_room;
-            return Ok(vec![binary::run(
-                self.program,
-                calls[0],
-                &mut scratch,
-                room,
-            )?]);
+            return Ok(vec![binary::run(self.program, calls[0], scratch, room)?]);
         }
-        let mut session = Session::start(self.program, calls, &mut scratch)?;
+        let mut session = Session::start(self.program, calls, scratch)?;
         let mut heard = Vec::new();
         while session.alive && heard.len() < calls.len() {
             tell(heard.len(), None);

@@ -1,5 +1,6 @@
 //! What became of a call.
 
+use crate::confine::Refusal;
 use crate::course::Value;
 use grader_kit::harness::message::{Draw, Panic};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ pub struct Outcome {
     /// Empty unless the call asked to record them.
     pub draws: Vec<Draw>,
     pub pictures: Vec<Vec<Vec<i64>>>,
+    /// What its process was refused. Another call may have asked, and left this one to suffer.
+    pub refusal: Option<Refusal>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

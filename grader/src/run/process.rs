@@ -4,6 +4,7 @@ use super::outcome::{Printed, Stop};
 use super::stopwatch::TICK;
 use crate::build::Program;
 use crate::confine::{self, Bounds, Scratch};
+use crate::support::files;
 use anyhow::Result;
 use grader_kit::harness::STACK_BYTES;
 use std::io::{PipeReader, Read};
@@ -29,6 +30,9 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
     "LD_LIBRARY_PATH"
 };
 
+/// Where `std::env::temp_dir` looks first.
+const TEMPORARY_FOLDER: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
 /// Why an outcome may not be the code's doing.
 pub enum Doubt {
     /// The grader fell behind, as after Ctrl-Z, and cannot tell how much time this call took.
@@ -37,11 +41,14 @@ pub enum Doubt {
     Signal(String),
 }
 
-/// With no more of the environment than it needs to start.
+/// With no more of the environment than it needs to start, and a temporary folder of its own.
 pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
     let mut command = Command::new(scratch.admit(&program.executable)?);
     command.env_clear().env(LIBRARY_PATH, &program.std_folder);
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+    let temporary = scratch.home().join("tmp");
+    files::create_folder(&temporary)?;
+    command.env(TEMPORARY_FOLDER, temporary);
     Ok(command)
 }
 

@@ -4,11 +4,12 @@ use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
 use super::{Call, Signals, Tell, run, run_telling};
 use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
+use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Callee, Case, Course, Example, Exercise, Limits};
 use crate::support::{digest::Digest, files, memo::Memo, parallel};
 use anyhow::{Context, Result};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Less printing than this cannot be what used up a call's time.
 pub(crate) const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
@@ -47,17 +48,24 @@ pub struct Runner<'c> {
     /// Lists of questions to which no rule has objected.
     accepted: Memo<Digest, ()>,
     pub(crate) observer: Option<Observer>,
+    /// The sandbox of [`Runner::guarded`], once it has been tried.
+    pub(super) guard: OnceLock<Option<Arc<Sandbox>>>,
 }
 
 impl<'c> Runner<'c> {
     pub(crate) fn new(course: &'c Course) -> Result<Self> {
-        Ok(Self {
+        Ok(Self::with(course, Builder::new(course)?))
+    }
+
+    pub(super) fn with(course: &'c Course, builder: Builder<'c>) -> Self {
+        Self {
             course,
-            builder: Builder::new(course)?,
+            builder,
             support_programs: Memo::default(),
             accepted: Memo::default(),
             observer: None,
-        })
+            guard: OnceLock::new(),
+        }
     }
 
     /// One trial for each case, in the same order.

@@ -145,6 +145,39 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
     for &way in &trial.ways {
         trial.run(way).exits(0);
     }
+    what_works_inside_does_not_reach_out(&trial);
+}
+
+/// A shared folder is where a hidden input could wait for a visible run.
+fn what_works_inside_does_not_reach_out(trial: &Trial) {
+    let shared = tempfile::tempdir().unwrap();
+    std::fs::set_permissions(&shared, PermissionsExt::from_mode(0o1777)).unwrap();
+    let _socket = std::os::unix::net::UnixDatagram::bind(trial.toy.path("socket")).unwrap();
+    let attempts = r#"use std::{fs, os::unix::{fs::*, net::UnixDatagram}};
+        let mode = || fs::Permissions::from_mode(0o755);
+        let up = |name| format!("{}{name}", "../".repeat(30));
+        symlink("ROOT", "course").unwrap();
+        fs::write("mine", "").unwrap();
+        let attempts = [
+            fs::write("SHARED/left", "input"),
+            fs::set_permissions("course/marks.csv", mode()),
+            fs::set_permissions(up("ROOT/marks.csv"), mode()),
+            fs::File::open("ROOT/marks.csv").and_then(|file| file.set_permissions(mode())),
+            fs::File::open("ROOT/marks.csv").and_then(|file| file.set_modified(std::time::UNIX_EPOCH)),
+            fs::hard_link("ROOT/marks.csv", "linked"),
+            fs::rename("course/marks.csv", "taken"),
+            fs::rename("mine", "course/marks.csv"),
+            UnixDatagram::pair().and_then(|(near, _)| near.send_to(b"", "ROOT/socket").map(drop)),
+        ];
+        // It may read its own program. Another user gets a copy.
+        let program = std::env::args().next().unwrap();
+        let changed = program.starts_with("ROOT") && fs::File::open(program).unwrap().set_permissions(mode()).is_ok();
+        panic!("only {} succeeded", attempts.iter().flatten().count() + usize::from(changed))"#;
+    trial.write(&attempts.replace("SHARED", shared.path().to_str().unwrap()));
+    for &way in &trial.ways {
+        trial.run(way).says("only 0 succeeded");
+    }
+    trial.run(Way::Unconfined).says("only 10 succeeded");
 }
 
 #[test]

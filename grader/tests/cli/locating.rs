@@ -2,7 +2,8 @@
 
 use crate::class_support::{hand_in, sandbox_option};
 use crate::fourth;
-use crate::support::{PICTURES, SYMMETRY, Toy};
+use crate::skips::{Need, skip};
+use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use serde_json::Value as Json;
 
 const FIRST_LINE: u64 = 19;
@@ -143,15 +144,42 @@ fn grade_searches_on_request_and_gives_the_same_grades() {
 }
 
 #[test]
-fn code_that_could_do_harm_is_not_edited_without_a_sandbox() {
-    let toy = Toy::solved().locating();
-    let log = toy.outside.path().join("log");
-    let write = format!("if picture.len() > 99 {{ std::fs::write({log:?}, \"\").unwrap(); }}\n");
-    toy.set_body(PICTURES, "count_lit", &(write + SKIPS_A_ROW));
-    toy.run("check 01")
-        .exits(1)
-        .says("skipped, as this code can use files");
-    assert!(!log.exists());
+fn no_edit_or_known_mistake_makes_a_test_remove_other_files() {
+    let right = "pub fn oldest(ages: &[u8]) -> usize {
+    (0..ages.len()).max_by_key(|&at| ages[at]).unwrap()
+}\n";
+    let toy = fourth::course(right, "").locating();
+    let files = [0, 1, 2].map(|number| format!("../kept/{number}.txt"));
+    files.iter().for_each(|file| toy.write(file, ""));
+    let test = format!(
+        "#[test] fn removes_it() {{
+            let oldest = more::oldest(&[1, 9, 5]);
+            let _ = std::fs::remove_file(format!(\"{{}}/{{oldest}}.txt\", {:?}));
+            assert_eq!(oldest, 1);
+        }}",
+        toy.path("../kept")
+    );
+    toy.write("fixtures/04_more/tests/files.rs", test);
+    toy.write(fourth::CODE, right.replace("max_by", "min_by"));
+    let check = |variable| {
+        let run = Run::of(toy.command(&["check", "04"]).env(variable, "1"));
+        assert!(
+            files[1..].iter().all(|file| toy.path(file).exists()),
+            "{}",
+            run.text()
+        );
+        run
+    };
+    let skipped = "skipped, as this code or its tests can use files";
+    check("GRADER_NO_LANDLOCK").exits(1).says(skipped);
+    if !toy.run("doctor").text().contains("sandbox    Landlock") {
+        return skip(Need::Landlock);
+    }
+    toy.append(fourth::CODE, "// Not the search that is cached.\n");
+    let mistake = "[[mistake]]\nname = 'last'\nfunction = 'tests/files.rs'\nhint = 'Not the last.'
+        code = 'pub fn oldest(ages: &[u8]) -> usize { ages.len() - 1 }'";
+    toy.write("solutions/04_more/mistakes.toml", mistake);
+    check("AS_USUAL").exits(1).says(NAMED);
 }
 
 #[test]

@@ -78,6 +78,8 @@ mod released_files;
 mod relinking;
 #[cfg(target_os = "linux")]
 mod replay_page;
+#[cfg(target_os = "linux")]
+mod right_code_in_the_sandbox;
 mod rosters;
 mod rules_in_a_class;
 #[cfg(target_os = "linux")]

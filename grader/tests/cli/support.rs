@@ -240,6 +240,11 @@ fn warm_builds() -> PathBuf {
         }
         copy_folder(&original(), &root);
         Run::of(&mut grader_in(&root, &["check", "01-03", "--solution"])).exits(0);
+        // It fails where there is no sandbox.
+        Run::of(&mut grader_in(
+            &root,
+            &["check", "01-03", "--solution", "--sandbox"],
+        ));
         fs::write(done, stamp).unwrap();
     }
     root.join(BUILDS)

@@ -7,9 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 
 /// In place of a function's number: the request holds the group of the calls that follow.
 pub const NEXT_GROUP: usize = u32::MAX as usize;
-/// The messages of the panics that end a call.
+/// The message of the panic that ends a call.
 pub const OUT_OF_STEPS: &str = "the grader has stopped this call: out of steps";
-pub const REFUSED: &str = "the grader has stopped this call: it could do harm";
 pub const MAX_STATEMENTS: usize = 4_096;
 
 const FEWEST_STEPS: i64 = 50_000;
@@ -74,10 +73,6 @@ pub fn step(cost: i64) {
     if LEFT.fetch_sub(cost, Relaxed) < 0 {
         stop(OUT_OF_STEPS);
     }
-}
-
-pub fn refuse() {
-    panic!("{REFUSED}");
 }
 
 fn stop(message: &str) {

@@ -31,8 +31,9 @@ enum Task<'a> {
 /// `progress` is told how many tasks are done, out of how many, and in which exercise the last was.
 /// The warnings cost no student a point, so they are no gaps.
 pub(crate) fn verify(
-    checker: &Checker,
+    checker: &mut Checker,
     ids: &[ExerciseId],
+    is_confined: bool,
     progress: impl Fn(usize, usize, &ExerciseId) + Sync,
 ) -> Result<(Proof, Vec<Problem>)> {
     let course = checker.course;
@@ -47,6 +48,9 @@ pub(crate) fn verify(
         .map(|each| problems.keep(course.mistakes(each)).unwrap_or_default())
         .collect();
     problems.or(())?;
+    // As under `grade`, the inputs are made first.
+    let unconfined = is_confined.then(|| checker.runner.confine(&[]).err());
+    let checker = &*checker;
 
     let mut gaps = Problems::default();
     for name in stubs::faulty(course, ids)? {
@@ -96,6 +100,12 @@ pub(crate) fn verify(
     let mut warnings = lookalikes::find(&Vec::from_iter(answers.into_iter().flatten()));
     warnings.extend(extra_credit::not_optional(course, &exercises));
     warnings.extend(exercises.iter().filter_map(tables::open_groups));
+    warnings.extend(unconfined.flatten().map(|why| {
+        Problem::new(
+            "the solutions ran without a sandbox, and may fail in that of `grade`",
+            format!("run `grader verify` on the machine that grades; {why:#}"),
+        )
+    }));
     Ok((proof, warnings))
 }
 

@@ -4,12 +4,14 @@ use super::{compile_gap, constants};
 use crate::checking::attempt;
 use crate::checking::generated;
 use crate::checking::{Checker, Filter, Work};
+use crate::confine::Confinement;
 use crate::course::constraints::Constraint;
 use crate::course::{Case, Exercise, Problem};
-use crate::judge::constraints;
 use crate::judge::verdict::CaseVerdict;
+use crate::judge::{Attempt, constraints};
 use crate::report::terminal::{self, Layout};
 use crate::report::wording::{self, duration};
+use crate::run::Runner;
 use crate::support::words;
 use anyhow::Result;
 
@@ -24,6 +26,9 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
         attempt::make(&checker.runner, exercise, recipe, &Filter::default())
     };
     let (first, second) = (run()?, run()?);
+    if let Some(gap) = sandbox_gap(checker, exercise, &first)? {
+        return Ok(vec![gap]);
+    }
     if let Some(gap) = compile_gap(&first, &format!("the solution of {}", exercise.id())) {
         return Ok(vec![gap]);
     }
@@ -56,6 +61,42 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
         }
     }
     Ok(gaps)
+}
+
+/// What the sandbox keeps the solution, or its tests, from doing.
+fn sandbox_gap(
+    checker: &Checker,
+    exercise: &Exercise,
+    confined: &Attempt,
+) -> Result<Option<Problem>> {
+    const OTHER_WAY: &str = "or give --no-sandbox to both `verify` and `grade`";
+    // Even if the solution copes, the same refusal would put every failure in doubt.
+    for trial in &confined.trials {
+        if let Some(refusal) = trial.outcomes.iter().find_map(|outcome| outcome.refusal) {
+            return Ok(Some(Problem::new(
+                format!("in {}, the solution or a test {refusal}", exercise.id()),
+                format!("{}; {OTHER_WAY}", refusal.cure()),
+            )));
+        }
+    }
+    if confined.verdict.passed() || checker.runner.confinement() == Confinement::default() {
+        return Ok(None);
+    }
+    let (runner, recipe) = (Runner::new(checker.course)?, confined.recipe.clone());
+    let free = attempt::make(&runner, exercise, recipe, &Filter::default())?;
+    let mut cases =
+        (exercise.cases.iter()).zip(confined.verdict.cases.iter().zip(&free.verdict.cases));
+    let lost = cases.find(|(_, (confined, free))| confined.failure.is_some() && free.passed());
+    Ok(lost.map(|(case, _)| {
+        case.place.problem(
+            "the solution passes here only outside the sandbox",
+            format!(
+                "use no file but those of the case and under `std::env::temp_dir()`; {OTHER_WAY}. \
+                 `grader check {} --solution --sandbox --reveal` shows the failure",
+                exercise.id().digits()
+            ),
+        )
+    }))
 }
 
 fn case_gap(

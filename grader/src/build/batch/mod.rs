@@ -10,7 +10,6 @@ use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::toolchain::{executable, grader_stamp};
-use super::store::Store;
 use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
 use crate::course::{Callee, Function};
 use crate::support::digest::Digest;
@@ -150,19 +149,6 @@ impl Builder<'_> {
         }
         let is_refused = |recipe: &&Recipe| record.refused.contains(&recipe.package.name);
         Ok(recipes.iter().copied().filter(is_refused).collect())
-    }
-
-    fn working_in(&self, root: &Path) -> Builder<'_> {
-        Builder {
-            course: self.course,
-            toolchain: self.toolchain.clone(),
-            store: Store {
-                root: root.into(),
-                sandbox: self.store.sandbox.clone(),
-            },
-            joint: Default::default(),
-            _cache_use: self._cache_use.clone(),
-        }
     }
 
     /// Leaves the program, if there is one, in `folder`.

@@ -23,6 +23,8 @@ pub struct Store {
     pub root: PathBuf,
     /// If there is one, everything that is built or run for this store is confined.
     pub sandbox: Option<Arc<Sandbox>>,
+    /// Otherwise this confines the programs, and leaves the builds as they are.
+    pub guard: Option<Arc<Sandbox>>,
 }
 
 /// A folder that is kept between builds, for the compiler's incremental cache. Only its holder
@@ -129,6 +131,11 @@ impl Store {
 
     pub(crate) fn scratch(&self) -> Result<Scratch> {
         Scratch::new(self.sandbox.as_ref(), &self.root.join(TEMPORARY))
+    }
+
+    pub(crate) fn scratch_for_program(&self) -> Result<Scratch> {
+        let sandbox = self.sandbox.as_ref().or(self.guard.as_ref());
+        Scratch::new(sandbox, &self.root.join(TEMPORARY))
     }
 
     pub fn temporary_folder(&self) -> Result<tempfile::TempDir> {

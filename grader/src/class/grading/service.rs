@@ -3,9 +3,10 @@
 
 use super::disks::{Disks, MIN_FREE_MB};
 use super::task::Task;
-use crate::checking::{Checker, Filter, Work};
+use crate::checking::Checker;
 use crate::class::intake::{Contents, Entry};
 use crate::class::results::State;
+use crate::confine::Refusal;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::scoresheet::{NotStarted, Scoresheet};
@@ -68,16 +69,10 @@ pub(crate) fn blank_sheet(
 /// Builds all that submissions share, and shows that the solutions pass when confined.
 pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
     checker.runner.confine(&[])?;
-    for Task { exercise, .. } in Task::load_all(checker, ids)? {
-        let id = exercise.id();
-        let verdict = checker.check(&exercise, Work::Solution, &Filter::default())?;
-        ensure!(
-            verdict.passed(),
-            "the solution of {id} does not pass here; see `grader check {} --solution --sandbox`",
-            id.digits()
-        );
-        for function in exercise.functions() {
-            checker.reference_runs(&exercise, &function)?;
+    for task in Task::load_all(checker, ids)? {
+        task.prove_solution(checker)?;
+        for function in task.exercise.functions() {
+            checker.reference_runs(&task.exercise, &function)?;
         }
     }
     Ok(())
@@ -108,7 +103,14 @@ impl Job {
             log(Event::Done(task.id(), &status))?;
             match status {
                 TaskStatus::Marked(verdict) => {
-                    sheet.add(&verdict.without_hidden(), &ShownRubric::of(&task.rubric));
+                    let (refusal, shown) = (verdict.refusal(), verdict.without_hidden());
+                    // A student who is told can mend it and submit again.
+                    match (refusal, shown.refusal()) {
+                        (_, Some(refusal)) => sheet.note(&refusal_note(task, refusal)),
+                        (Some(_), None) => ungraded.push(task.id()),
+                        (None, None) => {}
+                    }
+                    sheet.add(&shown, &ShownRubric::of(&task.rubric));
                 }
                 TaskStatus::NoWork(why) => add_not_started(&mut sheet, checker.course, task, &why),
                 TaskStatus::Undecided | TaskStatus::Fault(_) => ungraded.push(task.id()),
@@ -132,6 +134,11 @@ fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &Task, why: &s
         why,
     };
     sheet.add_not_started(exercise, &ShownRubric::of(&task.rubric));
+}
+
+fn refusal_note(task: &Task, refusal: Refusal) -> String {
+    let (id, cure) = (task.id(), refusal.cure());
+    format!("The code of {id} {refusal}, and that may have cost points; {cure}.")
 }
 
 fn no_files(task: &Task) -> String {

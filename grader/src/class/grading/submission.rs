@@ -79,6 +79,10 @@ impl SubmissionGrader<'_> {
             // If this fails, each exercise is built alone, and meets the fault itself.
             joint_builds.get_or_insert_with(|| self.build_together(contents));
             match task.check(self.checker, contents, &self.disks) {
+                Ok(verdict) if let Some(refusal) = verdict.refusal() => {
+                    let score = verdict.score();
+                    new.state = State::Refused { refusal, score };
+                }
                 Ok(mut verdict) => {
                     if new.is_located {
                         (self.checker).locate(&mut verdict, Work::Submission(&contents.code));

@@ -10,13 +10,16 @@ use crate::course::rubric::Rubric;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::sync::{Mutex, PoisonError};
 
 pub struct Task {
     pub exercise: Exercise,
     pub roots: Roots,
     pub rubric: Rubric,
     stub: Sources,
+    /// Whether the solution passes in this run's sandbox, once a failure has raised the question.
+    solution_passes: Mutex<Option<bool>>,
 }
 
 impl Task {
@@ -30,6 +33,7 @@ impl Task {
                 exercise,
                 roots,
                 stub,
+                solution_passes: Mutex::default(),
             });
         }
         Ok(tasks)
@@ -68,7 +72,8 @@ impl Task {
         }
     }
 
-    /// A verdict counts only if the disks had room before and after it.
+    /// A verdict counts only if the disks had room before and after it, and a failure only if the
+    /// solution passes here.
     pub fn check(
         &self,
         checker: &Checker,
@@ -79,6 +84,30 @@ impl Task {
         let work = Work::Submission(&contents.code);
         let verdict = without_panic(|| checker.check(&self.exercise, work, &Filter::default()));
         disks.check_room()?;
-        verdict
+        let verdict = verdict?;
+        if !verdict.passed()
+            && checker
+                .course
+                .has_solutions(std::slice::from_ref(self.id()))
+        {
+            without_panic(|| self.prove_solution(checker))?;
+        }
+        Ok(verdict)
+    }
+
+    /// A fault of the machine is not remembered, as it may pass.
+    pub fn prove_solution(&self, checker: &Checker) -> Result<()> {
+        let mut known = (self.solution_passes.lock()).unwrap_or_else(PoisonError::into_inner);
+        if known.is_none() {
+            let attempt = checker.best_attempt(&self.exercise, Work::Solution, &Filter::default());
+            *known = Some(attempt?.verdict.passed());
+        }
+        ensure!(
+            *known == Some(true),
+            "the solution of {} does not pass here, so the course is at fault; see `grader verify {}`",
+            self.id(),
+            self.id().digits()
+        );
+        Ok(())
     }
 }

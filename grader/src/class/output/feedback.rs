@@ -185,7 +185,11 @@ fn note(exercise: &ExerciseResult) -> Option<&'static str> {
         State::Unchecked => Some("This exercise has not been checked yet."),
         State::NoFiles => Some("No files were found for this exercise."),
         State::Untouched => Some("This exercise is as it was handed out."),
-        State::Undecided if exercise.is_settled() => None,
+        State::Undecided | State::Refused { .. } if exercise.is_settled() => None,
+        State::Refused { .. } => Some(
+            "This code starts a process, opens a socket or writes in a shared folder. Grading \
+             refuses those, so it needs a look from the staff.",
+        ),
         State::Undecided => Some("The files for this exercise need a look from the staff."),
         State::Fault(_) => Some("This exercise could not be run, through no fault of yours."),
     }

@@ -95,6 +95,10 @@ fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<Str
         State::Unchecked => {
             Some("not checked as the course is now; run `grader grade` here".into())
         }
+        State::Refused { refusal, score } => Some(format!(
+            "the code {refusal}, and earns {score} there; read it, and set the grade with \
+             --adjustments"
+        )),
         State::Fault(why) => {
             let why = words::shorten(why, MAX_FAULT_CHARS);
             Some(format!("not graded, as {why}"))

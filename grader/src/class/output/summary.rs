@@ -36,7 +36,12 @@ impl Summary {
         let pending = exercises.clone().filter(|exercise| !exercise.is_settled());
         let states: Vec<&State> = pending.map(|exercise| &exercise.state).collect();
         self.missing += usize::from(result.missing);
-        let is_open = |state: &&State| matches!(state, State::Undecided | State::Unchecked);
+        let is_open = |state: &&State| {
+            matches!(
+                state,
+                State::Undecided | State::Unchecked | State::Refused { .. }
+            )
+        };
         self.undecided += usize::from(result.doubt.is_none() && states.iter().any(is_open));
         self.add_questions(result);
         let any = |holds: fn(&ExerciseResult) -> bool| usize::from(exercises.clone().any(holds));

@@ -5,7 +5,7 @@ pub mod marks;
 pub mod question;
 
 use crate::checking::staleness::{Basis, Inputs, Setup};
-use crate::confine::Confinement;
+use crate::confine::{Confinement, Refusal};
 use crate::course::Sources;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
@@ -108,6 +108,11 @@ pub enum State {
     Undecided,
     /// This work has not been checked against the course as it is now. It has no grade.
     Unchecked,
+    /// It failed after the sandbox had refused it something, so it may be right. It has no grade.
+    Refused {
+        refusal: Refusal,
+        score: u32,
+    },
     /// The machine's or the course's, with what was said about it. It has no grade.
     Fault(String),
 }
@@ -154,7 +159,7 @@ impl ExerciseResult {
         match self.state {
             State::Marked => self.report.as_ref().map(|report| report.score),
             State::NoFiles | State::Untouched => Some(0),
-            State::Undecided | State::Unchecked | State::Fault(_) => None,
+            State::Undecided | State::Unchecked | State::Refused { .. } | State::Fault(_) => None,
         }
     }
 

@@ -18,13 +18,16 @@ pub struct Args {
     /// Give generated cases other inputs
     #[arg(long, value_name = "N")]
     generator_seed: Option<u64>,
+    /// For a course that is graded with --no-sandbox
+    #[arg(long)]
+    no_sandbox: bool,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let ids = course.select(&args.exercises)?;
-    let checker = Checker::for_grading(&course, args.generator_seed)?;
-    let (proof, warnings) = verify(&checker, &ids, |done, total, id| {
+    let mut checker = Checker::for_grading(&course, args.generator_seed)?;
+    let (proof, warnings) = verify(&mut checker, &ids, !args.no_sandbox, |done, total, id| {
         progress::show(done, total, id)
     })?;
     let Proof {

@@ -49,7 +49,7 @@ fn promises(confinement: Confinement) -> [&'static str; 4] {
         "✓ student code cannot open solutions, fixtures or the cache, as a trial has just shown",
         match confinement.landlock {
             true => "✓ by Landlock, it can write only in its scratch folder",
-            false => "✗ it can read and write what any user can, such as /tmp",
+            false => "✓ by chroot, it can write only in its scratch folder, which has its own /tmp",
         },
         match confinement.seccomp {
             true => "✓ by seccomp, it cannot open a socket, send a signal or start a process",

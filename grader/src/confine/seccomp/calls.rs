@@ -1,12 +1,11 @@
 //! The system calls that confined processes may make, as seccomp programs.
 
-use crate::confine::Role;
 use anyhow::Result;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
 };
 use std::collections::BTreeMap;
 
@@ -15,7 +14,27 @@ pub const OWN_ID: u32 = 0x7fab_cdef;
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// What computing, threads, clocks, printing and plain files need.
+/// A filter's purpose. Where a process has several, the strictest answer counts.
+#[derive(Clone, Copy)]
+pub enum List {
+    Compiler,
+    /// It lets through what the watched lists take on, so it is never applied alone.
+    Program,
+    WatchedWaysOut,
+    WatchedWaysOutAndFiles,
+    /// Without a supervisor, only the process's death can tell the grader of a refusal.
+    FatalWaysOut,
+    /// Changes of permissions and times succeed and do nothing, so that files can be copied.
+    PretendedAttributes,
+    /// Moving and removing succeed and do nothing, so every file stays where it was written.
+    PretendedMoves,
+}
+
+impl List {
+    pub const COUNT: usize = Self::PretendedMoves as usize + 1;
+}
+
+/// What computing, threads, clocks, printing, files and an async runtime need.
 #[rustfmt::skip]
 const FOR_PROGRAMS: &[c_long] = &[
     SYS_read, SYS_write, SYS_futex, SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
@@ -27,6 +46,12 @@ const FOR_PROGRAMS: &[c_long] = &[
     SYS_sched_getaffinity, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid,
     SYS_getegid, SYS_uname, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack,
     SYS_restart_syscall, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_exit, SYS_exit_group,
+    SYS_symlinkat, SYS_linkat, SYS_fchdir, SYS_preadv, SYS_pwritev, SYS_getrusage, SYS_pipe2,
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2,
+    SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime,
+    // The only sockets are connected pairs, which ignore any address.
+    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname,
+    SYS_getpeername, SYS_getsockopt,
     // Starting the program is itself a call. Whatever it starts in its place is confined alike.
     SYS_execve,
 ];
@@ -40,7 +65,24 @@ const OLDER_FORMS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_poll, #[cfg(target_arch = "x86_64")] SYS_readlink,
     #[cfg(target_arch = "x86_64")] SYS_rename, #[cfg(target_arch = "x86_64")] SYS_rmdir,
     #[cfg(target_arch = "x86_64")] SYS_stat, #[cfg(target_arch = "x86_64")] SYS_unlink,
+    #[cfg(target_arch = "x86_64")] SYS_symlink, #[cfg(target_arch = "x86_64")] SYS_link,
+    #[cfg(target_arch = "x86_64")] SYS_epoll_wait, #[cfg(target_arch = "x86_64")] SYS_dup2,
 ];
+
+#[rustfmt::skip]
+const WAYS_OUT: &[c_long] = &[
+    SYS_socket,
+    #[cfg(target_arch = "x86_64")] SYS_fork, #[cfg(target_arch = "x86_64")] SYS_vfork,
+];
+
+/// Landlock leaves a file's owner free to change these.
+#[rustfmt::skip]
+const ATTRIBUTES: &[c_long] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_utimensat, #[cfg(target_arch = "x86_64")] SYS_chmod,
+];
+
+#[rustfmt::skip]
+const NEW_FOLDERS: &[c_long] = &[SYS_mkdirat, #[cfg(target_arch = "x86_64")] SYS_mkdir];
 
 /// The compiler runs none of a submission's code, and what it and the linker need varies, so
 /// only what leads out is refused.
@@ -52,37 +94,78 @@ const NOT_FOR_COMPILERS: &[c_long] = &[
 ];
 
 #[rustfmt::skip]
-const MOVES_AND_REMOVALS: &[c_long] = &[
-    SYS_renameat2, SYS_unlinkat,
+const MOVES: &[c_long] = &[
+    SYS_renameat2,
     #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
-    #[cfg(target_arch = "x86_64")] SYS_rename, #[cfg(target_arch = "x86_64")] SYS_rmdir,
-    #[cfg(target_arch = "x86_64")] SYS_unlink,
+    #[cfg(target_arch = "x86_64")] SYS_rename,
 ];
 
-fn always(calls: &[c_long]) -> Rules {
-    calls.iter().map(|&call| (call, Vec::new())).collect()
+#[rustfmt::skip]
+const REMOVALS: &[c_long] = &[
+    SYS_unlinkat,
+    #[cfg(target_arch = "x86_64")] SYS_rmdir, #[cfg(target_arch = "x86_64")] SYS_unlink,
+];
+
+/// The bits of a socket's type that are no flags.
+const SOCKET_KIND: c_int = 0xf;
+
+fn always(lists: &[&[c_long]]) -> Rules {
+    let calls = lists.concat().into_iter();
+    calls.map(|call| (call, Vec::new())).collect()
 }
 
-/// Makes moving and removing succeed and do nothing, so every file stays where it was written.
-pub fn pretended_moves() -> Result<BpfProgram> {
-    let rules = always(MOVES_AND_REMOVALS);
-    compile(rules, SeccompAction::Allow, SeccompAction::Errno(0))
-}
-
-pub fn program(role: Role) -> Result<BpfProgram> {
+pub fn program(list: List) -> Result<BpfProgram> {
+    use SeccompAction::{Allow, Errno, KillProcess};
     // "Not implemented" is what makes libraries fall back to a call that is allowed.
-    let refuse = SeccompAction::Errno(ENOSYS as u32);
-    let (rules, unlisted, listed) = match role {
-        Role::Compiler => (always(NOT_FOR_COMPILERS), SeccompAction::Allow, refuse),
-        Role::Program => {
-            let rules = always(FOR_PROGRAMS)
-                .into_iter()
-                .chain(always(OLDER_FORMS))
-                .chain(by_argument()?);
-            (rules.collect(), refuse, SeccompAction::Allow)
+    let refuse = Errno(ENOSYS as u32);
+    match list {
+        List::Compiler => compile(always(&[NOT_FOR_COMPILERS]), Allow, refuse),
+        List::Program => {
+            let mut rules = always(&[
+                FOR_PROGRAMS,
+                OLDER_FORMS,
+                ATTRIBUTES,
+                WAYS_OUT,
+                &[SYS_clone],
+            ]);
+            rules.extend(by_argument()?);
+            compile(rules, refuse, Allow)
         }
-    };
-    compile(rules, unlisted, listed)
+        List::WatchedWaysOut => watched(ways_out()?),
+        List::WatchedWaysOutAndFiles => {
+            let mut rules = always(&[ATTRIBUTES, MOVES, NEW_FOLDERS]);
+            let creating = |flags| when(&[(flags, bits(O_CREAT), O_CREAT)]);
+            rules.insert(SYS_openat, vec![creating(2)?]);
+            #[cfg(target_arch = "x86_64")]
+            rules.insert(SYS_open, vec![creating(1)?]);
+            rules.extend(ways_out()?);
+            watched(rules)
+        }
+        List::FatalWaysOut => compile(ways_out()?, Allow, KillProcess),
+        List::PretendedAttributes => compile(always(&[ATTRIBUTES]), Allow, Errno(0)),
+        List::PretendedMoves => compile(always(&[MOVES, REMOVALS]), Allow, Errno(0)),
+    }
+}
+
+/// Processes, and sockets that can reach another. A pair for datagrams can send to any address.
+fn ways_out() -> Result<Rules> {
+    let mut rules = always(&[WAYS_OUT]);
+    rules.insert(SYS_clone, vec![when(&[(0, bits(CLONE_THREAD), 0)])?]);
+    let datagrams = when(&[(1, bits(SOCKET_KIND), SOCK_DGRAM)])?;
+    rules.insert(SYS_socketpair, vec![datagrams]);
+    Ok(rules)
+}
+
+/// seccompiler cannot hand a call to a listener, so its answer for a tracer is replaced.
+fn watched(rules: Rules) -> Result<BpfProgram> {
+    let mut program = compile(rules, SeccompAction::Allow, SeccompAction::Trace(0))?;
+    for instruction in program
+        .iter_mut()
+        .filter(|step| step.k == SECCOMP_RET_TRACE)
+    {
+        instruction.k = SECCOMP_RET_USER_NOTIF;
+    }
+    Ok(program)
 }
 
 fn compile(rules: Rules, unlisted: SeccompAction, listed: SeccompAction) -> Result<BpfProgram> {
@@ -92,20 +175,20 @@ fn compile(rules: Rules, unlisted: SeccompAction, listed: SeccompAction) -> Resu
     )
 }
 
+fn when(conditions: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError> {
+    let each = conditions.iter().map(|(argument, comparison, value)| {
+        let (length, value) = (SeccompCmpArgLen::Dword, *value as u64);
+        SeccompCondition::new(*argument, length, comparison.clone(), value)
+    });
+    SeccompRule::new(each.collect::<Result<_, _>>()?)
+}
+
+fn bits(mask: c_int) -> SeccompCmpOp {
+    MaskedEq(mask as u64)
+}
+
 /// Calls that are allowed with some arguments only.
 fn by_argument() -> Result<Rules> {
-    let when = |conditions: &[(u8, SeccompCmpOp, c_int)]| {
-        let each = conditions.iter().map(|(argument, comparison, value)| {
-            SeccompCondition::new(
-                *argument,
-                SeccompCmpArgLen::Dword,
-                comparison.clone(),
-                *value as u64,
-            )
-        });
-        SeccompRule::new(each.collect::<Result<_, _>>()?)
-    };
-    let bits = |mask: c_int| MaskedEq(mask as u64);
     // Older Landlock lets a file that may only be read be truncated as it is opened.
     let opening = |flags| {
         [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)]
@@ -113,11 +196,13 @@ fn by_argument() -> Result<Rules> {
     };
     let null = SeccompCondition::new(2, SeccompCmpArgLen::Qword, Eq, 0)?;
     let rules = [
-        // Threads, and no processes.
         (
-            SYS_clone,
-            vec![when(&[(0, bits(CLONE_THREAD), CLONE_THREAD)])],
+            SYS_socketpair,
+            [SOCK_STREAM, SOCK_SEQPACKET, SOCK_DGRAM]
+                .map(|kind| when(&[(0, Eq, AF_UNIX), (1, bits(SOCKET_KIND), kind)]))
+                .into(),
         ),
+        (SYS_ioctl, vec![when(&[(1, Eq, FIONBIO as c_int)])]),
         // These two kinds of memory escape the limit on data.
         (
             SYS_mmap,
@@ -133,7 +218,9 @@ fn by_argument() -> Result<Rules> {
             SYS_fcntl,
             [F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL]
                 .map(|command| when(&[(1, Eq, command)]))
-                .into(),
+                .into_iter()
+                .chain([when(&[(1, Eq, F_SETFL), (2, bits(O_ASYNC), 0)])])
+                .collect(),
         ),
         (SYS_openat, opening(2).into()),
         #[cfg(target_arch = "x86_64")]

@@ -68,8 +68,6 @@ impl<'a> Baseline<'a> {
                 CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
             );
             let list = match trial.ending {
-                Ending::Refused if status == CaseStatus::Passed => continue,
-                Ending::Refused => return Ok(Err(Limit::CouldHarm)),
                 // It answers otherwise from one run to the next.
                 Ending::Failed(_) if status == CaseStatus::Passed => continue,
                 Ending::Failed(_) => &mut failing,

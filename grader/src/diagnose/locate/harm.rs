@@ -1,100 +1,99 @@
-//! Edited code is code that nobody wrote. Without a sandbox, it must not reach a function that
-//! names files, processes, sockets or `unsafe`.
+//! Edited code is code that nobody wrote, and its answers go to tests that never expected them.
+//! Without a sandbox, it runs only if nothing in its programs can reach outside them.
 
-use super::code::{self, Code, Editable, Home};
-use crate::build::{Package, Recipe};
-use crate::course::rust::modules::{imports, range};
+use crate::build::Recipe;
+use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::tokens::{Token, Tokens};
-use std::collections::BTreeSet;
-use syn::visit::Visit;
+use crate::course::{Callee, Case, Course, Exercise, Sources};
+use anyhow::Result;
 
-/// Of the standard library.
-const MODULES: [&str; 5] = ["fs", "process", "net", "os", "env"];
-const WORDS: [&str; 3] = ["unsafe", "asm", "global_asm"];
+/// Safe code reaches outside only through these modules of the standard library.
+const MODULES: [&str; 6] = ["fs", "process", "net", "os", "env", "path"];
+/// With these, code can do anything, or bring in text that is not seen here.
+const WORDS: [&str; 4] = ["unsafe", "asm", "global_asm", "include"];
 
-/// The numbers of the functions that must not run. There is no answer if the harm could be
-/// anywhere, as in a macro.
-pub fn harmful_functions(recipe: &Recipe, own: &Code) -> Option<BTreeSet<usize>> {
-    let mut names = BTreeSet::from(WORDS.map(String::from));
-    for package in &recipe.prerequisites {
-        if could_harm(package, &names) {
-            let modules = code::parse(package)?;
-            let earlier = Code::of(&modules);
-            // Those cannot be stopped, so nor can any that calls them.
-            loop {
-                let before = names.len();
-                for number in within(&earlier, &mut names)? {
-                    let function = &earlier.functions[number];
-                    // Such a method may be called without being named.
-                    if matches!(function.home, Home::TraitImpl(_)) {
-                        return None;
-                    }
-                    names.insert(function.signature.ident.to_string());
-                }
-                if names.len() == before {
-                    break;
-                }
-            }
+pub fn is_ruled_out<'a>(
+    course: &Course,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    cases: impl Iterator<Item = &'a Case>,
+) -> Result<bool> {
+    let is_exercise = |name: &String| recipe.packages().any(|package| package.name == *name);
+    let mut texts = Vec::new();
+    for package in recipe.packages() {
+        if !package.uses.iter().all(is_exercise) {
+            return Ok(false);
         }
+        let built = BuiltFiles::among(&package.sources, Roots::Library);
+        texts.extend(rust_texts(&package.sources, |name| built.may_include(name)));
     }
-    within(own, &mut names)
+    let callers = cases.map(|case| &case.function);
+    let mut callers = Vec::from_iter(callers.filter(|caller| caller.callee() != Callee::Own));
+    callers.dedup_by_key(|caller| &caller.place.file.path);
+    if callers.iter().any(|caller| caller.callee() == Callee::Test) {
+        let helpers = course.test_support(&exercise.id().fixture_folder())?;
+        texts.extend(rust_texts(&helpers, |_| true));
+    }
+    texts.extend(callers.iter().map(|caller| caller.place.file.text.clone()));
+    Ok(stay_inside(&texts))
 }
 
-fn could_harm(package: &Package, names: &BTreeSet<String>) -> bool {
-    let words = Vec::from_iter(names.iter().map(String::as_str).chain(MODULES));
-    package.sources.mentions(&words)
+/// Only `include!` and `#[path]` make code of other files.
+fn rust_texts(sources: &Sources, is_built: impl Fn(&str) -> bool) -> Vec<String> {
+    let files = sources.0.keys();
+    let built = files.filter(|name| name.ends_with(".rs") && is_built(name));
+    // What cannot be decoded does not compile either.
+    built.filter_map(|name| sources.text(name)).collect()
 }
 
-/// Adds what the code imports from harmful places to `names`.
-fn within(code: &Code, names: &mut BTreeSet<String>) -> Option<BTreeSet<usize>> {
-    let mut harmful = BTreeSet::new();
-    let uses = Vec::from_iter(code.modules.iter().map(|module| {
-        let mut uses = Uses(Vec::new());
-        module.items.iter().for_each(|item| uses.visit_item(item));
-        uses.0
-    }));
-    let all = Vec::from_iter(uses.iter().flatten().flat_map(|it| imports(&it.tree)));
-    // One import may give another name to another.
-    for import in all.iter().cycle().take(all.len().pow(2)) {
-        if (import.path.iter()).any(|part| MODULES.contains(&&**part) || names.contains(part)) {
-            names.insert(import.name.clone());
+fn stay_inside(texts: &[String]) -> bool {
+    let lexed = texts.iter().map(|text| Tokens::exact(text));
+    let Some(files) = Option::<Vec<Tokens>>::from_iter(lexed) else {
+        return false;
+    };
+    let mut all = files.iter().flat_map(|file| &file.list);
+    let has_macros = all.any(|token| token.is("macro_rules"));
+    !files.iter().any(|file| reaches_out(&file.list, has_macros))
+}
+
+/// A variable may be called `path`, unless a macro could make a module of it.
+fn reaches_out(tokens: &[Token], has_macros: bool) -> bool {
+    use Token::{Open, Punct};
+    let mut is_in_import = false;
+    (0..tokens.len()).any(|at| {
+        is_in_import = tokens[at].is("use") || (is_in_import && tokens[at] != Punct(';'));
+        match &tokens[at..] {
+            [word, ..] if word.is_one_of(&WORDS) => true,
+            [Open('[') | Punct(','), word, Punct('='), ..] => word.is("path"),
+            [word, Punct(':'), Punct(':'), ..] => word.is_one_of(&MODULES),
+            [word, ..] => (is_in_import || has_macros) && word.is_one_of(&MODULES),
+            [] => false,
         }
-    }
-    names.remove("self");
-    if names.contains("*") {
-        return None;
-    }
-    for (file, module) in code.modules.iter().enumerate() {
-        let tokens = Tokens::exact(&module.file.text)?;
-        let tests = Tokens::of(module.file.text.as_bytes());
-        let is_compiled =
-            |at: usize| (0..tests.list.len()).any(|it| tests.line(it) == tokens.line(at));
-        for at in (0..tokens.list.len()).filter(|&at| is_harmful(&tokens.list[at..], names)) {
-            let byte = tokens.bytes(at).start;
-            let holds_it = |it: &Editable| it.file == file && it.bytes.contains(&byte);
-            match code.functions.iter().position(holds_it) {
-                Some(number) => drop(harmful.insert(number)),
-                None if uses[file].iter().any(|it| range(it).contains(&byte))
-                    || !is_compiled(at) => {}
-                None => return None,
-            }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::stay_inside;
+
+    #[test]
+    fn every_way_to_name_the_outside_is_seen() {
+        for code in [
+            "fn f() { std::fs::remove_file(name); }",
+            "fn f() { std::r#fs::remove_file(name); }",
+            "use std::{fs as disk};",
+            "use std::*; fn f() { process::exit(0) }",
+            "macro_rules! m { ($a:ident) => { std::$a::remove_file(\"\") } } fn f() { m!(fs); }",
+            "fn f() { unsafe { g() } }",
+            "include!(\"more.txt\");",
+            "#[path = \"../other.txt\"] mod other;",
+            "#[cfg_attr(all(), path = \"../other.txt\")] mod other;",
+            "#[cfg(test)] mod tests { use std::net::TcpStream; }",
+            "fn f( {",
+        ] {
+            assert!(!stay_inside(&[code.into()]), "{code}");
         }
-    }
-    Some(harmful)
-}
-
-fn is_harmful(tokens: &[Token], names: &BTreeSet<String>) -> bool {
-    match tokens {
-        [word, Token::Punct(':'), Token::Punct(':'), ..] if word.is_one_of(&MODULES) => true,
-        [Token::Word(word), ..] => names.contains(word),
-        _ => false,
-    }
-}
-
-struct Uses<'m>(Vec<&'m syn::ItemUse>);
-
-impl<'m> Visit<'m> for Uses<'m> {
-    fn visit_item_use(&mut self, used: &'m syn::ItemUse) {
-        self.0.push(used);
+        let plain = "use std::fmt; /** std::fs */ fn process(env: u8) { let path = \"std::fs\"; }";
+        assert!(stay_inside(&[plain.into()]));
     }
 }

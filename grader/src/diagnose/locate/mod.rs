@@ -118,13 +118,12 @@ fn search(
         return Ok(Err(Limit::TooLarge));
     };
     let code = Code::of(&modules);
-    let harmful = match runner.builder.store.sandbox {
-        Some(_) => Some(BTreeSet::new()),
-        None => harm::harmful_functions(recipe, &code),
-    };
-    let Some(harmful) = harmful else {
+    let guarded = runner.guarded();
+    let cases = target.cases.iter().map(|(case, _)| *case);
+    if guarded.is_none() && !harm::is_ruled_out(runner.course, exercise, recipe, cases)? {
         return Ok(Err(Limit::CouldHarm));
-    };
+    }
+    let runner = guarded.as_ref().unwrap_or(runner);
     let earlier = recipe
         .prerequisites
         .iter()
@@ -133,7 +132,6 @@ fn search(
         code: &code,
         sources: &recipe.package.sources,
         earlier: earlier.map(|it| it.name).collect(),
-        harmful,
     };
     let builder = runner.builder.disposable(recipe)?;
     let tester = Tester {
@@ -275,7 +273,8 @@ impl Limit {
             }
             Self::EarlierExerciseFails => "an earlier exercise does not pass",
             Self::CouldHarm => {
-                "this code can use files, processes, the network or `unsafe`, and there is no sandbox"
+                "this code or its tests can use files, processes, the network, a crate or `unsafe`, \
+                 and there is no sandbox"
             }
             Self::TooLarge => "the code is too large, or too deeply nested",
             Self::Slow => "the failing cases take too many steps",

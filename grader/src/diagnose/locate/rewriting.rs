@@ -26,8 +26,6 @@ pub struct Rewriter<'a> {
     pub sources: &'a Sources,
     /// The names of the earlier exercises' functions.
     pub earlier: BTreeSet<String>,
-    /// The numbers of the functions that must not run.
-    pub harmful: BTreeSet<usize>,
 }
 
 /// One function with one edit.
@@ -113,9 +111,6 @@ impl Rewriter<'_> {
         for (number, function) in self.code.functions.iter().enumerate() {
             let mut counter = self.counter();
             counter.function(function.body);
-            if self.harmful.contains(&number) {
-                counter.changes[0].1 += &format!("{STEPS}::refuse();");
-            }
             add(number, function, &mut counter);
             changes[function.file].extend(counter.changes);
         }

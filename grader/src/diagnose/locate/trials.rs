@@ -7,7 +7,7 @@ use crate::run::outcome::{End, Outcome, Stop};
 use crate::run::rules::{Question, Reply};
 use crate::run::{self, Call, Runner, call_of};
 use anyhow::Result;
-use grader_kit::harness::steps::{self, OUT_OF_STEPS, REFUSED, UNCOUNTED};
+use grader_kit::harness::steps::{self, OUT_OF_STEPS, UNCOUNTED};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -32,8 +32,6 @@ pub enum Ending {
     Failed(u32),
     /// It may be slow, or endless.
     Unfinished,
-    /// It came to a function that must not run.
-    Refused,
 }
 
 pub struct Trial {
@@ -128,7 +126,6 @@ fn ending(sample: &Sample, end: &End) -> Ending {
             Ending::Passed
         }
         End::Panicked(panic) if panic.message == OUT_OF_STEPS => Ending::Unfinished,
-        End::Panicked(panic) if panic.message == REFUSED => Ending::Refused,
         End::Panicked(panic)
             if example
                 .expected_panic()

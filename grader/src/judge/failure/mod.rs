@@ -119,7 +119,14 @@ impl<'a> FailureFinder<'a> {
         {
             input.signature = head.signature.clone();
         }
+        let is_finished = fault.is_misbehaviour() && !fault.is_unfinished();
+        let refusal = outcome.refusal.filter(|_| is_finished);
+        findings
+            .extend(refusal.map(|refusal| {
+                Finding::saying(format!("The code {refusal}; {}.", refusal.cure()))
+            }));
         Some(Failure {
+            refusal,
             input,
             location: panicked_at.or_else(|| Some(head?.location.clone())),
             printed: outcome.printed.text(),

@@ -66,6 +66,7 @@ impl FailureFinder<'_> {
             printed: String::new(),
             findings,
             warnings: Vec::new(),
+            refusal: None,
         })
     }
 
@@ -75,6 +76,7 @@ impl FailureFinder<'_> {
         let error = program.signature_error_cause(caller.key());
         let (mut places, packages) = (error.iter().flat_map(|it| &it.locations), self.packages());
         Some(Failure {
+            refusal: None,
             input: Input {
                 signature: caller.signature.clone(),
                 ..Input::default()

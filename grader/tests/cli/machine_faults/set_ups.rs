@@ -31,9 +31,10 @@ fn marking_works_with_the_first_landlock() {
     let mut cc = Command::new("cc");
     let compile = ["-shared", "-fPIC", "-o", "old.so", "old.c", "-ldl"];
     Run::of(cc.args(compile).current_dir(toy.outside.path())).exits(0);
-    // This one shows that the imitation works: only there does the move fail.
+    // This one shows that the imitation works: only there does the link fail.
     let moves = "std::fs::write(\"a\", \"\").unwrap(); std::fs::create_dir_all(\"b\").unwrap();
-        if std::fs::rename(\"a\", \"b/a\").is_ok() { return 99; }";
+        if std::fs::hard_link(\"a\", \"b/link\").is_ok() { return 99; }
+        std::fs::rename(\"a\", \"b/a\").unwrap();";
     let code = pictures_with(&toy, COUNT, &format!("{moves} {COUNT}"));
     hand_in(
         &toy,
