@@ -3,7 +3,6 @@
 use super::{Summary, Work};
 use crate::build::{Flavor, Part, Program, Recipe};
 use crate::course::reference::SIGNATURES_FOLDER;
-use crate::course::rust::built_files::BuiltFiles;
 use crate::course::{Callee, Case, Course, ExerciseId, Sources};
 use crate::judge::code::Code;
 use crate::judge::verdict::ExerciseStatus;
@@ -25,12 +24,11 @@ pub fn summary(course: &Course, id: &ExerciseId, work: Work) -> Result<Option<Su
 }
 
 fn is_stub(course: &Course, id: &ExerciseId, code: &Sources) -> bool {
-    let built = |sources: &Sources| BuiltFiles::among(sources, course.roots(id)).sources;
     // Working the stub out takes time, and code without this has been started.
     code.mentions(&["todo", "unimplemented"])
         && course
             .stub(id)
-            .is_ok_and(|stub| built(code).same_code(&built(&stub)))
+            .is_ok_and(|stub| code.is_untouched(&stub, course.roots(id)))
 }
 
 /// Whether it is a student's stub whose every function is one `todo!()`. A stub that is written

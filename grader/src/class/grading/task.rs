@@ -7,7 +7,7 @@ use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::Contents;
 use crate::class::results::State;
 use crate::course::rubric::Rubric;
-use crate::course::rust::built_files::{BuiltFiles, Roots};
+use crate::course::rust::built_files::Roots;
 use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use anyhow::{Result, ensure};
@@ -27,7 +27,7 @@ impl Task {
         let mut tasks = Vec::new();
         for exercise in Filter::default().narrow(checker.load(ids)?)? {
             let roots = checker.course.roots(exercise.id());
-            let stub = BuiltFiles::among(&checker.course.stub(exercise.id())?, roots).sources;
+            let stub = checker.course.stub(exercise.id())?;
             tasks.push(Self {
                 rubric: checker.course.rubric(exercise.id()),
                 exercise,
@@ -61,13 +61,7 @@ impl Task {
         let code = contents.code.get(self.id());
         match code.filter(|code| !code.0.is_empty()) {
             None => Some(State::NoFiles),
-            Some(code)
-                if BuiltFiles::among(code, self.roots)
-                    .sources
-                    .same_code(&self.stub) =>
-            {
-                Some(State::Untouched)
-            }
+            Some(code) if code.is_untouched(&self.stub, self.roots) => Some(State::Untouched),
             Some(_) => None,
         }
     }

@@ -41,7 +41,7 @@ impl Roots {
 pub(crate) struct BuiltFiles {
     pub sources: Sources,
     /// False if a macro or a syntax error may hide a file.
-    is_complete: bool,
+    pub(super) is_complete: bool,
 }
 
 /// A path that some code names. The file need not exist.

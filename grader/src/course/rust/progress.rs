@@ -2,7 +2,7 @@
 
 use super::built_files::{BuiltFiles, Roots};
 use super::program;
-use super::sources::Sources;
+use super::sources::{LESSON, Sources};
 use super::tokens::{Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +29,17 @@ pub(crate) struct Definition {
 
 pub(crate) struct Stub {
     pub roots: Roots,
+    files: Sources,
     tokens: Vec<Token>,
     functions: Vec<Definition>,
 }
 
 impl Stub {
     pub fn new(stub: &Sources, roots: Roots) -> Self {
-        let (tokens, functions) = read(stub, roots, |_| true);
+        let (tokens, functions) = read(&BuiltFiles::among(stub, roots).sources, |_| true);
         Self {
             roots,
+            files: stub.clone(),
             tokens,
             functions,
         }
@@ -54,12 +56,16 @@ impl Stub {
 
     /// How far the built files of `code` have come, and the exercise's functions in them.
     pub fn compare(&self, code: &Sources) -> (Progress, Vec<Definition>) {
-        let (tokens, functions) = read(code, self.roots, |name| self.has(name));
+        let built = BuiltFiles::among(code, self.roots).sources;
+        let (tokens, functions) = read(&built, |name| self.has(name));
+        // Data has no comments or layout to pass over.
+        let mut data = (built.0.keys()).filter(|name| !name.ends_with(".rs") && *name != LESSON);
+        let has_given_data = data.all(|name| built.same_file(&self.files, name));
         let only_lacks_parts = || {
             let mut own = self.tokens.iter();
-            tokens.iter().all(|token| own.any(|own| own == token))
+            has_given_data && tokens.iter().all(|token| own.any(|own| own == token))
         };
-        let progress = if tokens == self.tokens {
+        let progress = if tokens == self.tokens && has_given_data {
             Progress::AsHandedOut
         } else if functions.iter().any(|function| self.is_work(function)) {
             Progress::Started
@@ -90,13 +96,9 @@ impl Definition {
     }
 }
 
-fn read(
-    code: &Sources,
-    roots: Roots,
-    wanted: impl Fn(&Name) -> bool,
-) -> (Vec<Token>, Vec<Definition>) {
+fn read(built: &Sources, wanted: impl Fn(&Name) -> bool) -> (Vec<Token>, Vec<Definition>) {
     let (mut all, mut functions) = (Vec::new(), Vec::new());
-    for content in BuiltFiles::among(code, roots).sources.0.values() {
+    for (_, content) in built.0.iter().filter(|(name, _)| *name != LESSON) {
         let tokens = Tokens::of(content);
         functions.extend(definitions(&tokens, &wanted));
         all.extend(tokens.list);
@@ -161,6 +163,17 @@ pub(crate) fn implemented(head: &[Token]) -> Option<&str> {
 mod tests {
     use super::*;
     use crate::course::rust::sources::LIB;
+
+    #[test]
+    fn any_change_to_data_is_progress() {
+        let lib = r#"const WORDS: &str = include_str!("words.txt");"#;
+        let with = |words| Sources::from_texts([(LIB, lib), ("src/words.txt", words)]);
+        let stub = Stub::new(&with("a b"), Roots::Library);
+        assert_eq!(stub.compare(&with("a b")).0, Progress::AsHandedOut);
+        for words in ["a\nb", "a", "a b // c"] {
+            assert_eq!(stub.compare(&with(words)).0, Progress::Started, "{words}");
+        }
+    }
 
     #[test]
     fn a_method_is_told_by_its_type() {

@@ -16,6 +16,8 @@ const MAX_MIB: u64 = 2;
 pub const MAX_BYTES: u64 = MAX_MIB * 1024 * 1024;
 pub const LIB: &str = "src/lib.rs";
 pub(crate) const MAIN: &str = "src/main.rs";
+/// Code may include it as its documentation, but it is no part of a stub, and nobody's work.
+pub(super) const LESSON: &str = "README.md";
 
 /// Content by path within the crate's folder.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
@@ -92,13 +94,26 @@ impl Sources {
         taken
     }
 
-    /// Whether both hold the same Rust code, whatever its line ends.
+    /// Whether both hold the same files, whatever their line ends.
     pub fn same_code(&self, other: &Self) -> bool {
-        let code = |sources: &Self| -> Vec<_> {
-            let names = sources.clone().rust_only().0.into_keys();
-            names.map(|name| (sources.text(&name), name)).collect()
-        };
-        code(self) == code(other)
+        let mut names = self.0.keys().chain(other.0.keys());
+        names.all(|name| self.same_file(other, name))
+    }
+
+    /// Whether the compiler reads the same from this as from `stub`, be it code or data.
+    pub(crate) fn is_untouched(&self, stub: &Self, roots: Roots) -> bool {
+        let built = BuiltFiles::among(self, roots);
+        let given = BuiltFiles::among(stub, roots).sources;
+        // A macro can name any file that the stub comes with.
+        let given = if built.is_complete { &given } else { stub };
+        let own = self.0.keys().filter(|name| built.may_include(name));
+        (own.chain(given.0.keys())).all(|name| name == LESSON || self.same_file(stub, name))
+    }
+
+    /// What is not text must agree byte for byte.
+    pub(super) fn same_file(&self, other: &Self, name: &str) -> bool {
+        self.0.get(name) == other.0.get(name)
+            || (self.text(name)).is_some_and(|text| Some(text) == other.text(name))
     }
 
     /// Whether the code has one of these words, outside comments and strings. In doubt it has.
@@ -145,6 +160,40 @@ pub(crate) fn is_never_built(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_change_to_any_built_file_is_work() {
+        let lib = r#"#![doc = include_str!("../README.md")]
+            #[path = "../extra/a.rs"] mod a;
+            const B: &[u8] = include_bytes!("b.bin");
+            const C: &str = include_str!("../c.txt");
+            const D: &str = include_str!("to_write.txt");"#;
+        let texts = [(LIB, lib), (MAIN, ""), ("extra/a.rs", ""), ("c.txt", "c\n")];
+        let mut stub = Sources::from_texts(texts);
+        stub.0.insert("src/b.bin".into(), vec![0xff]);
+        for (name, content, is_work) in [
+            ("extra/a.rs", &b"fn a() {}"[..], true),
+            ("src/b.bin", &[0xfe], true),
+            ("c.txt", b"c \n", true),
+            ("src/to_write.txt", b"", true),
+            (MAIN, b"fn main() {}", true),
+            ("c.txt", b"c\r\n", false),
+            ("src/scratch.rs", b"fn a() {}", false),
+            (LESSON, b"# Lesson", false),
+        ] {
+            let mut code = stub.clone();
+            code.0.insert(name.into(), content.into());
+            assert_eq!(!code.is_untouched(&stub, Roots::Both), is_work, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_change_to_a_file_that_a_macro_names_is_work() {
+        let lib = "macro_rules! text { ($name:literal) => { include_str!($name) } }";
+        let with = |text| Sources::from_texts([(LIB, lib), ("src/a.txt", text)]);
+        assert!(with("").is_untouched(&with(""), Roots::Library));
+        assert!(!with("a").is_untouched(&with(""), Roots::Library));
+    }
 
     #[test]
     fn only_code_mentions_a_word() {

@@ -50,7 +50,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 fn untouched_first(course: &Course) -> Option<ExerciseId> {
     let first = course.steps.first()?;
     let code = course.exercise_files(first).ok()?;
-    code.same_code(&course.stub(first).ok()?)
+    code.is_untouched(&course.stub(first).ok()?, course.roots(first))
         .then(|| first.clone())
 }
 
