@@ -1,7 +1,7 @@
 //! Stage 4: outcomes and the rules' replies in, a verdict out. It starts no process, and only
 //! expected values and a case's own rules decide.
 
-mod assertion;
+pub(crate) mod assertion;
 mod called;
 pub mod code;
 pub(crate) mod constraints;

@@ -175,13 +175,7 @@ pub fn of_texts(expected: &str, actual: &str, sides: Sides) -> Vec<Block> {
             marks: IN_QUOTES.unmatched(&characters(expected), &characters(actual)),
         })];
     }
-    let mut blocks = vec![Block::Lines(of_lines(expected, actual, sides))];
-    if expected.trim_end() == actual.trim_end() {
-        let sentence =
-            "They differ only in the spaces or line ends after the last visible character.";
-        blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
-    }
-    blocks
+    vec![Block::Lines(of_lines(expected, actual, sides))]
 }
 
 /// With what cannot be seen spelled out.

@@ -2,8 +2,9 @@
 
 use super::grid::{self, Cells};
 use super::value::{self, INLINE_CHARS};
-use super::{Block, Sides, comparison, compiler, program};
+use super::{Block, Sides, comparison, compiler, program, unseen};
 use crate::build::SignatureError;
+use crate::course::Value;
 use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
 use crate::report::wording;
 use crate::support::words::printable;
@@ -60,27 +61,7 @@ pub fn explain_in(order: Order, case: &CaseVerdict) -> Vec<Block> {
             blocks.extend(input(case, failure));
             for difference in differences {
                 blocks.push(Block::Gap);
-                if case.is_failed_run()
-                    && let Some(compared) = program::compare(difference)
-                {
-                    blocks.extend(compared);
-                    continue;
-                }
-                let is_of_panic = difference.expected.iter().any(|it| it.as_panic().is_some());
-                if let Some(part) = difference.expected.as_ref().and_then(|it| it.as_panic())
-                    && !case.is_test()
-                {
-                    blocks.push(Block::Paragraph(match part {
-                        "" => "This call must panic.".into(),
-                        _ => format!("This call must panic, with {part:?} in its message."),
-                    }));
-                }
-                let sides = if case.is_test() && !is_of_panic {
-                    Sides::ASSERTION
-                } else {
-                    Sides::ANSWERS
-                };
-                blocks.extend(compare(difference, failure, sides));
+                blocks.extend(explain_difference(case, failure, difference));
             }
         }
         // With no answer to compare, what happened matters more than the input.
@@ -133,6 +114,28 @@ pub fn explain_in(order: Order, case: &CaseVerdict) -> Vec<Block> {
         ],
     };
     parts.into_iter().flatten().collect()
+}
+
+fn explain_difference(
+    case: &CaseVerdict,
+    failure: &Failure,
+    difference: &Difference,
+) -> Vec<Block> {
+    let panic = difference.expected.as_ref().and_then(Value::as_panic);
+    let mut blocks = Vec::new();
+    if let Some(part) = panic.filter(|_| !case.is_test()) {
+        blocks.push(Block::Paragraph(match part {
+            "" => "This call must panic.".into(),
+            _ => format!("This call must panic, with {part:?} in its message."),
+        }));
+    }
+    let sides = Sides::of(difference, case.is_test());
+    let of_program = (case.is_failed_run()).then(|| program::compare(difference));
+    blocks.extend((of_program.flatten()).unwrap_or_else(|| compare(difference, failure, sides)));
+    let named = unseen::sentences(difference, sides);
+    blocks.extend((!named.is_empty()).then_some(Block::Gap));
+    blocks.extend(named.into_iter().map(Block::Paragraph));
+    blocks
 }
 
 /// Neither kind is known to be true of this code, and their labels say so.

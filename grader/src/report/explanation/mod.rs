@@ -7,8 +7,11 @@ pub mod difference;
 pub mod failure;
 pub mod grid;
 pub mod program;
+pub mod unseen;
 pub mod value;
 
+use crate::course::Value;
+use crate::judge::verdict::Difference;
 use difference::{ItemDifference, LineDifference};
 use grid::{Grid, Mismatch};
 use serde::Serialize;
@@ -30,6 +33,13 @@ impl Sides {
         expected: "right",
         actual: "left",
     };
+
+    pub fn of(difference: &Difference, is_test: bool) -> Self {
+        match difference.expected.as_ref().and_then(Value::as_panic) {
+            None if is_test => Self::ASSERTION,
+            _ => Self::ANSWERS,
+        }
+    }
 
     /// The actual one, at the start of a sentence.
     fn subject(self) -> &'static str {

@@ -87,8 +87,6 @@ fn outputs(expected: &str, actual: &str) -> Vec<Block> {
     let visible = |line: &str| line.replace(|c: char| !is_visible(c), "");
     let is_long = wanted.chars().count().min(got.chars().count()) > LONG_LINE_CHARS;
     if is_by_lines && (is_long || visible(wanted) == visible(got)) {
-        // This says more than the sentence that may close a difference of lines.
-        blocks.truncate(2);
         let title = format!("line {}, character by character", index + 1);
         blocks.extend([Block::Gap, Block::Heading(title)]);
         blocks.extend(difference::of_texts(wanted, got, Sides::ANSWERS));

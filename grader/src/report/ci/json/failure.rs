@@ -7,6 +7,7 @@ use crate::course::values::types::{TextKind, Type};
 use crate::course::values::value::Value;
 use crate::course::{Callee, Function};
 use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject};
+use crate::report::explanation::{Sides, unseen};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -70,7 +71,12 @@ impl FailureReport {
     pub fn of(failure: &Failure, function: &Function) -> Self {
         let (input, mut differences) = (&failure.input, Vec::new());
         let (is_test, mut sides) = (function.callee() == Callee::Test, [None, None]);
+        let mut findings = failure.findings.clone();
         if let Fault::Wrong(found) = &failure.fault {
+            for difference in found {
+                let named = unseen::sentences(difference, Sides::of(difference, is_test));
+                findings.extend(named.into_iter().map(Finding::saying));
+            }
             match &found[..] {
                 [
                     Difference {
@@ -105,7 +111,7 @@ impl FailureReport {
             expected: first.expected,
             actual: first.actual,
             other_differences: differences.collect(),
-            findings: failure.findings.iter().map(FindingReport::of).collect(),
+            findings: findings.iter().map(FindingReport::of).collect(),
         }
     }
 }
