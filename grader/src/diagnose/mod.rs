@@ -17,6 +17,7 @@ pub(crate) mod panic_line;
 mod printed_answer;
 pub(crate) mod rearranged;
 pub(crate) mod recording;
+mod stray_output;
 
 pub(crate) use evidence::{Evidence, Failed, ReferenceRuns};
 
@@ -30,6 +31,7 @@ const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
     needed_function::find,
     explaining_rules::find,
     printed_answer::find,
+    stray_output::find,
     known_mistake::find,
     rearranged::find,
     failing_callee::find,

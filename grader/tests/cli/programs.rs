@@ -108,6 +108,33 @@ fn output_and_exit_code_are_compared_and_stderr_is_only_shown() {
 }
 
 #[test]
+fn a_stray_print_is_named_and_a_wrong_loop_is_not_taken_for_one() {
+    let toy = course();
+    let debugging = format!("println!(\"{{:?}}\", numbers,);\n    std::println!();\n    {TOTAL}");
+    changed(&toy, TOTAL, &debugging);
+    toy.run("check 04")
+        .says(&format!("but for what this line prints: {MAIN}:15"))
+        .says(&format!("And this one: {MAIN}:16"))
+        .says("use `eprintln!` or `dbg!`");
+    changed(&toy, "lines() {", "lines().chain([Ok(\"0\".into())]) {");
+    toy.run("check 04").says("got 0").never_says("eprintln!");
+}
+
+#[test]
+fn a_look_alike_in_the_output_is_named_in_every_format() {
+    let toy = course();
+    changed(&toy, "got {number}", "g\u{43e}t {number}");
+    let named = "(U+043E) in place of";
+    toy.run("check 04").says(named);
+    for format in ["junit", "github", "gradescope"] {
+        toy.run(&format!("check 04 --format {format}")).says(named);
+    }
+    let report = toy.json("check 04 --case two");
+    let findings = &report["exercises"][0]["cases"][0]["failure"]["findings"];
+    assert!(findings.to_string().contains(named), "{report}");
+}
+
+#[test]
 fn a_panic_points_at_the_students_line_and_limits_hold() {
     let toy = course();
     changed(&toy, TOTAL, "numbers.iter().sum::<u8>().into()");
