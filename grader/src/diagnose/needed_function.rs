@@ -8,6 +8,7 @@ use crate::course::rust::tokens::Tokens;
 use crate::judge::code::{Code, FunctionHead};
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
+use std::collections::BTreeMap;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let (attempt, mut remarks) = (evidence.attempt, Remarks::new());
@@ -36,17 +37,21 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         sources: evidence.runner.course.stub(evidence.exercise.id())?,
         ..package.clone()
     });
-    for (number, file, error) in unbuilt {
-        let at = error.locations.iter().find(|at| at.file == file.path);
-        let line = at.and_then(|at| file.text.lines().nth(at.line as usize - 1));
-        let tokens = Tokens::of(line.unwrap_or_default().as_bytes());
-        // A wrong result type may show only lines later, so any function of the file may be it.
-        let in_file = Tokens::exact(&file.text).map_or(Vec::new(), |all| all.list);
-        let differing = stub.functions.iter().filter(|wanted| {
+    // A wrong result type may show only lines later, so any function of the file may be it.
+    let differing_in = |text: &str| {
+        let in_file = Tokens::exact(text).map_or(Vec::new(), |all| all.list);
+        Vec::from_iter(stub.functions.iter().filter(|wanted| {
             in_file.iter().any(|token| token.is(&wanted.name))
                 && counterpart(&own, wanted).is_none_or(|found| !same_signature(found, wanted))
-        });
-        let differing = Vec::from_iter(differing);
+        }))
+    };
+    let mut files = BTreeMap::new();
+    for (number, file, error) in unbuilt {
+        let read = || (Vec::from_iter(file.text.lines()), differing_in(&file.text));
+        let (lines, differing) = &*files.entry(&file.path).or_insert_with(read);
+        let at = error.locations.iter().find(|at| at.file == file.path);
+        let line = at.and_then(|at| lines.get(at.line as usize - 1).copied());
+        let tokens = Tokens::of(line.unwrap_or_default().as_bytes());
         let is_on_the_line =
             |wanted: &&&FunctionHead| tokens.list.iter().any(|it| it.is(&wanted.name));
         // One that is missing is always named where the error is.

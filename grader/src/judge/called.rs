@@ -4,22 +4,68 @@
 use super::code::{Code, FunctionHead};
 use crate::course::Function;
 use crate::course::rust::tokens::{Token, Tokens};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Helpers of the course's that call each other.
 const MAX_HELPERS: usize = 20;
 
+/// The course's files of tests and drivers, by path. Each is read once, however many it holds.
+#[derive(Default)]
+pub struct CallerFiles(RefCell<BTreeMap<String, Option<Rc<File>>>>);
+
+struct File {
+    tokens: Tokens,
+    /// The token that names the first function of each name.
+    functions: BTreeMap<String, usize>,
+    /// The token that names each function, by its first byte.
+    names: BTreeMap<usize, usize>,
+}
+
+impl CallerFiles {
+    fn file_of(&self, caller: &Function) -> Option<Rc<File>> {
+        let (file, mut known) = (&caller.place.file, self.0.borrow_mut());
+        let read = || File::read(&file.text).map(Rc::new);
+        known.entry(file.path.clone()).or_insert_with(read).clone()
+    }
+}
+
+impl File {
+    fn read(text: &str) -> Option<Self> {
+        let tokens = Tokens::exact(text)?;
+        let (mut functions, mut names) = (BTreeMap::new(), BTreeMap::new());
+        for (pair, at) in tokens.list.windows(2).zip(1..) {
+            if let Some(name) = pair[1].word().filter(|_| pair[0].is("fn")) {
+                functions.entry(name.into()).or_insert(at);
+                names.insert(tokens.bytes(at).start, at);
+            }
+        }
+        Some(Self {
+            tokens,
+            functions,
+            names,
+        })
+    }
+
+    /// From its name to its end.
+    fn tokens_of(&self, caller: &Function) -> Option<Range<usize>> {
+        let name = *self.names.get(&caller.place.span.start)?;
+        Some(name..self.tokens.after(self.tokens.body(name)?))
+    }
+}
+
 /// The last that `caller` calls, up to the end of the statement on the line at which it fails.
 /// One that only makes a value is the last choice.
 pub fn likeliest<'c>(
+    files: &CallerFiles,
     code: &'c Code,
     caller: &Function,
     fails_at: Option<u32>,
 ) -> Option<&'c FunctionHead> {
-    let tokens = Tokens::exact(&caller.place.file.text)?;
-    let start =
-        (0..tokens.list.len()).find(|&at| tokens.bytes(at).start == caller.place.span.start)?;
-    let mut own = start..tokens.after(tokens.body(start)?);
+    let file = files.file_of(caller)?;
+    let (tokens, mut own) = (&file.tokens, file.tokens_of(caller)?);
     if let Some(at) = own
         .clone()
         .find(|&at| Some(tokens.line(at) as u32) == fails_at)
@@ -30,7 +76,7 @@ pub fn likeliest<'c>(
         own.end = statement.next().map_or(own.end, |(end, _)| end);
     }
     let mut words = Vec::new();
-    add_words(&tokens, own, &mut words, &mut Vec::new());
+    add_words(&file, own, &mut words, &mut Vec::new());
 
     let is_named = |name: &str| words.iter().any(|&(word, _)| word == name);
     let calls = words.iter().filter(|(_, is_call)| *is_call);
@@ -44,11 +90,12 @@ pub fn likeliest<'c>(
 
 /// In order, each with whether it is called. A helper's stand where it is first called.
 fn add_words<'t>(
-    tokens: &'t Tokens,
+    file: &'t File,
     range: Range<usize>,
     words: &mut Vec<(&'t str, bool)>,
     seen: &mut Vec<usize>,
 ) {
+    let tokens = &file.tokens;
     seen.push(range.start);
     for at in range.skip(1) {
         let Some(word) = tokens.list[at].word() else {
@@ -60,24 +107,20 @@ fn add_words<'t>(
         );
         // Printing a value runs its `fmt`.
         words.push((if word == "to_string" { "fmt" } else { word }, is_call));
-        let defines_it = |pair: &[Token]| pair[0].is("fn") && pair[1].is(word);
         if is_call
             && seen.len() < MAX_HELPERS
-            && let Some(name) = tokens.list.windows(2).position(defines_it).map(|at| at + 1)
+            && let Some(&name) = file.functions.get(word)
             && !seen.contains(&name)
             && let Some(body) = tokens.body(name)
         {
-            add_words(tokens, name..tokens.after(body), words, seen);
+            add_words(file, name..tokens.after(body), words, seen);
         }
     }
 }
 
 /// Every name in `caller`, and in the helpers that it calls.
-pub fn names_in(caller: &Function) -> Option<Vec<String>> {
-    let tokens = Tokens::exact(&caller.place.file.text)?;
-    let start =
-        (0..tokens.list.len()).find(|&at| tokens.bytes(at).start == caller.place.span.start)?;
-    let (own, mut words) = (start..tokens.after(tokens.body(start)?), Vec::new());
-    add_words(&tokens, own, &mut words, &mut Vec::new());
+pub fn names_in(files: &CallerFiles, caller: &Function) -> Option<Vec<String>> {
+    let (file, mut words) = (files.file_of(caller)?, Vec::new());
+    add_words(&file, file.tokens_of(caller)?, &mut words, &mut Vec::new());
     Some(words.into_iter().map(|(word, _)| word.into()).collect())
 }

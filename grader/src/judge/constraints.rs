@@ -26,6 +26,7 @@ pub(crate) fn check(course: &Course, exercise: &Exercise, code: &Package) -> Res
     }
     let own = course.items(exercise.id(), &code.sources);
     let stub = course.items(exercise.id(), &course.stub(exercise.id())?);
+    let files = called::CallerFiles::default();
     let check = |constraint: Constraint| {
         let declared = exercise.api.named(&constraint.function);
         let function = declared.and_then(|it| it.callable.as_ref().ok());
@@ -35,7 +36,7 @@ pub(crate) fn check(course: &Course, exercise: &Exercise, code: &Package) -> Res
         let counts_for = |caller: &Arc<Function>| {
             declared.is_some_and(|it| it.name == caller.name)
                 || (matches!(caller.callee(), Callee::Driver | Callee::Test)
-                    && called::names_in(caller)
+                    && called::names_in(&files, caller)
                         .is_some_and(|names| roots.iter().any(|&it| own.is_among(it, &names))))
         };
         let callers = exercise.cases.iter().map(|case| case.function.clone());

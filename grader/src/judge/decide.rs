@@ -95,12 +95,14 @@ impl Trial<'_> {
 
 /// A group counts only when all its cases were checked.
 fn whole_groups(exercise: &Exercise, cases: &[CaseVerdict]) -> Vec<GroupVerdict> {
-    let mut verdicts = Vec::new();
-    for (number, group) in exercise.groups.iter().enumerate() {
+    let (mut verdicts, mut sizes) = (Vec::new(), vec![0; exercise.groups.len()]);
+    for case in &exercise.cases {
+        sizes[exercise.group_of(case)] += 1;
+    }
+    for (group, size) in exercise.groups.iter().zip(sizes) {
         let is_in_it = |case: &&CaseVerdict| case.is_in(&group.name, group.hidden);
         let checked: Vec<&CaseVerdict> = cases.iter().filter(is_in_it).collect();
-        let all = exercise.cases.iter();
-        if checked.len() == all.filter(|case| exercise.group_of(case) == number).count() {
+        if checked.len() == size {
             verdicts.push(GroupVerdict {
                 name: group.name.clone(),
                 hidden: group.hidden,

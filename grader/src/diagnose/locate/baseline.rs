@@ -19,7 +19,10 @@ pub struct Baseline<'a> {
     pub failing: Vec<Known<'a>>,
     /// Those that it must not break, and those that take too many steps to tell.
     pub others: Vec<Known<'a>>,
+    /// By their files, and then by where they start.
     statements: Vec<(usize, Range<usize>)>,
+    /// For each statement, the share of the failing calls that run it.
+    shares: Vec<f32>,
 }
 
 pub struct Known<'a> {
@@ -96,6 +99,7 @@ impl<'a> Baseline<'a> {
                 Err(Limit::Slow)
             }
             _ => Ok(Self {
+                shares: shares(&failing, statements.len()),
                 failing,
                 others,
                 statements,
@@ -103,21 +107,15 @@ impl<'a> Baseline<'a> {
         })
     }
 
-    /// The number of the innermost statement at a place.
-    pub fn statement_at(&self, file: usize, byte: usize) -> Option<usize> {
-        (self.statements.iter()).rposition(|(own, bytes)| *own == file && bytes.contains(&byte))
-    }
-
-    /// From 0 to 1. An edit there can mend only the calls that run it.
-    pub fn share_of_failures_at(&self, statement: usize) -> f32 {
-        let telling = (self.failing.iter()).filter(|it| {
-            it.trial.ending == self.failing[0].trial.ending || it.trial.ending != Ending::Unfinished
-        });
-        let telling = Vec::from_iter(telling.filter(|it| !it.trial.reached.is_empty()));
-        let reaching = telling
-            .iter()
-            .filter(|it| it.trial.reached.contains(&statement));
-        reaching.count() as f32 / telling.len().max(1) as f32
+    /// From 0 to 1, for the innermost statement at a place. An edit there can mend only the calls
+    /// that run it.
+    pub fn share_of_failures_at(&self, file: usize, byte: usize) -> f32 {
+        let statements = &self.statements;
+        let end = statements.partition_point(|(own, bytes)| (*own, bytes.start) <= (file, byte));
+        let is_around =
+            |(own, bytes): &(usize, Range<usize>)| *own == file && bytes.contains(&byte);
+        let innermost = statements[..end].iter().rposition(is_around);
+        innermost.map_or(0.0, |statement| self.shares[statement])
     }
 
     /// The failing ones, and then those that edits of these statements could break.
@@ -136,4 +134,21 @@ impl<'a> Baseline<'a> {
             .chain(self.others.iter().filter(matters))
             .collect()
     }
+}
+
+fn shares(failing: &[Known], statements: usize) -> Vec<f32> {
+    let is_telling = |trial: &&Trial| {
+        (trial.ending == failing[0].trial.ending || trial.ending != Ending::Unfinished)
+            && !trial.reached.is_empty()
+    };
+    let telling = Vec::from_iter(failing.iter().map(|known| &known.trial).filter(is_telling));
+    let mut reaching = vec![0_usize; statements];
+    for &statement in telling.iter().flat_map(|trial| &trial.reached) {
+        // The code under test sends these numbers.
+        if let Some(calls) = reaching.get_mut(statement) {
+            *calls += 1;
+        }
+    }
+    let share = |calls| calls as f32 / telling.len().max(1) as f32;
+    reaching.into_iter().map(share).collect()
 }

@@ -20,7 +20,6 @@ use crate::course::{Callee, Case, Exercise, TextFile};
 use crate::judge::suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Finding};
 use crate::run::Runner;
-use crate::support::digest::Digest;
 use anyhow::Result;
 use baseline::Baseline;
 use code::Code;
@@ -28,7 +27,7 @@ use edits::Slip;
 use rewriting::Rewriter;
 use search::{Candidate, Search};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use trials::Tester;
 
 /// For the edits of a function that has cases of its own, and passes them.
@@ -80,11 +79,11 @@ pub(crate) fn locate(
     function: &str,
 ) -> Result<Located> {
     let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let shown = verdict.cases.iter().rev().filter(|case| !case.hidden);
+    let statuses =
+        BTreeMap::from_iter(shown.map(|case| ((&case.function, &case.name), case.status)));
     let mut cases = Vec::from_iter(visible.filter_map(|case| {
-        let is_its = |it: &&CaseVerdict| {
-            !it.hidden && it.function == case.function.name && it.name == case.name
-        };
-        let status = verdict.cases.iter().find(is_its)?.status;
+        let status = *statuses.get(&(&case.function.name, &case.name))?;
         let is_wanted =
             case.function.name == function && (status.ran() || status == CaseStatus::NotRun);
         (is_wanted || status == CaseStatus::Passed).then_some((case, status))
@@ -163,10 +162,7 @@ fn search(
 fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<Candidate> {
     let (code, mut all) = (rewriter.code, Vec::new());
     for (number, function) in code.functions.iter().enumerate() {
-        let share = |byte| {
-            (baseline.statement_at(function.file, byte))
-                .map_or(0.0, |it| baseline.share_of_failures_at(it))
-        };
+        let share = |byte| baseline.share_of_failures_at(function.file, byte);
         let mut starts = function.body.stmts.iter().map(|it| range(it).start);
         if !function.can_be_copied(code.text(function)) || starts.all(|start| share(start) == 0.0) {
             continue;
@@ -193,14 +189,7 @@ fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<
             });
         }
     }
-    all.sort_by(|a, b| b.edit.weight.total_cmp(&a.edit.weight));
-    let mut seen = BTreeSet::new();
-    all.retain(|it| {
-        let function = &code.functions[it.function];
-        let text = function.edited(code.text(function), it.edit.changes.clone());
-        seen.insert(Digest::of((it.function, text)))
-    });
-    all
+    search::likeliest(code, all)
 }
 
 impl Located {

@@ -1,20 +1,25 @@
 //! Tries edits in rounds, the likeliest first, until some pass every visible call.
 
 use super::baseline::{Baseline, Known, functions_of};
+use super::code::Code;
 use super::edits::Edit;
 use super::rewriting::{Copy, Rewriter, owners};
 use super::trials::{Ending, Sample, Tester};
 use crate::build::{DisposableBuilder, Part, Speed};
 use crate::course::Sources;
+use crate::support::digest::Digest;
 use crate::support::parallel;
 use anyhow::Result;
 use grader_kit::harness::steps::UNCOUNTED;
-use std::collections::BTreeSet;
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How many edits each round tries. A long function has fewer, as a round has this many bytes of
 /// code for each of them.
 const ROUNDS: [usize; 3] = [120, 240, 360];
 const BYTES_FOR_AN_EDIT: usize = 1_000;
+/// Of one function's edits that can mend all calls, and of its others. No round gets further.
+const MAX_KEPT: usize = ROUNDS[0] + ROUNDS[1] + ROUNDS[2] + 1;
 /// The builds of a round, which may run side by side.
 const BUILDS: usize = 2;
 /// The compiler may stop after a failing pass, and tells of only so many errors.
@@ -26,6 +31,7 @@ const MAX_CONFIRMED: usize = 4;
 /// An edit that mends some calls and breaks none is tried with a second one.
 const MAX_FIRST_EDITS: usize = 2;
 const MAX_SECOND_EDITS: usize = 100;
+const BYTES_FOR_A_SECOND_EDIT: usize = 3_000;
 const LEAST_WEIGHT_IN_A_PAIR: f32 = 0.45;
 const SAMPLES_FOR_PROGRESS: usize = 8;
 
@@ -66,20 +72,49 @@ struct Standing {
     has_unfinished: bool,
 }
 
+/// The likeliest first, without those that give the same code as an earlier one. Telling that
+/// takes a copy of the function, so it is done only for those that could be tried.
+pub fn likeliest(code: &Code, mut all: Vec<Candidate>) -> Vec<Candidate> {
+    all.sort_by(|a, b| b.edit.weight.total_cmp(&a.edit.weight));
+    let (mut seen, mut kept) = (BTreeSet::new(), BTreeMap::new());
+    all.retain(|candidate| {
+        let function = &code.functions[candidate.function];
+        let text = || function.edited(code.text(function), candidate.edit.changes.clone());
+        let kept: &mut usize =
+            (kept.entry((candidate.function, candidate.can_mend_all))).or_default();
+        let is_kept = *kept < MAX_KEPT && seen.insert(Digest::of((candidate.function, text())));
+        *kept += usize::from(is_kept);
+        is_kept
+    });
+    all
+}
+
+/// The next `size` edits, or fewer of a long function: the compiler gets a copy of it for each.
+fn take_round<C: Borrow<Candidate>>(
+    code: &Code,
+    mut waiting: impl Iterator<Item = C>,
+    size: usize,
+    bytes_for_each: usize,
+) -> Vec<C> {
+    let (mut round, mut bytes) = (Vec::new(), 0);
+    while round.len() < size
+        && bytes < size * bytes_for_each
+        && let Some(next) = waiting.next()
+    {
+        bytes += code.functions[next.borrow().function].bytes.len();
+        round.push(next);
+    }
+    round
+}
+
 impl<'a> Search<'a> {
     /// `candidates` has the likeliest first.
     pub fn run(&self, candidates: &'a [Candidate]) -> Result<Found> {
-        let mut waiting = candidates.iter().filter(|it| it.can_mend_all).peekable();
+        let code = self.rewriter.code;
+        let mut waiting = candidates.iter().filter(|one| one.can_mend_all);
         let (mut found, mut batches) = (Found::default(), Vec::new());
         for size in ROUNDS {
-            let (mut round, mut bytes) = (Vec::new(), 0);
-            while round.len() < size
-                && bytes < size * BYTES_FOR_AN_EDIT
-                && let Some(next) = waiting.next()
-            {
-                bytes += self.rewriter.code.functions[next.function].bytes.len();
-                round.push(next);
-            }
+            let round = take_round(code, &mut waiting, size, BYTES_FOR_AN_EDIT);
             found.tried += round.len();
             let built = self.build(&round, BUILDS, Speed::QuickToBuild)?;
             found.passing = self.passing(&built)?;
@@ -89,14 +124,14 @@ impl<'a> Search<'a> {
             }
             batches.extend(built);
         }
-        found.is_cut = waiting.peek().is_some();
+        found.is_cut = waiting.next().is_some();
 
         let is_likely = |it: &&Candidate| it.edit.weight >= LEAST_WEIGHT_IN_A_PAIR;
         let partial = candidates
             .iter()
             .filter(|it| !it.can_mend_all)
             .filter(is_likely);
-        let partial = Vec::from_iter(partial.take(MAX_SECOND_EDITS));
+        let partial = take_round(code, partial, MAX_SECOND_EDITS, BYTES_FOR_A_SECOND_EDIT);
         batches.extend(self.build(&partial, BUILDS, Speed::QuickToBuild)?);
         let mut pairs = Vec::new();
         for first in self.helpful(&batches)? {
@@ -104,7 +139,12 @@ impl<'a> Search<'a> {
                 .iter()
                 .filter(is_likely)
                 .filter_map(|it| paired(first, it));
-            pairs.extend(seconds.take(MAX_SECOND_EDITS));
+            pairs.extend(take_round(
+                code,
+                seconds,
+                MAX_SECOND_EDITS,
+                BYTES_FOR_A_SECOND_EDIT,
+            ));
         }
         found.tried += partial.len() + pairs.len();
         let pairs = Vec::from_iter(&pairs);

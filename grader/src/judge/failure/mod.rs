@@ -3,7 +3,7 @@
 mod unbuilt;
 
 use super::assertion::Unequal;
-use super::called;
+use super::called::{self, CallerFiles};
 use super::code::{self, Code, FunctionHead};
 use super::differences::{differences, for_showing};
 use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject, is_placeholder};
@@ -30,6 +30,7 @@ pub struct FailureFinder<'a> {
     recipe: &'a Recipe,
     /// Read only if something fails.
     code: OnceCell<Code>,
+    callers: CallerFiles,
     stub: LazyCell<Option<Code>, Box<dyn FnOnce() -> Option<Code> + 'a>>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> FailureFinder<'a> {
             parts,
             recipe: &parts[0].recipe,
             code: OnceCell::new(),
+            callers: CallerFiles::default(),
         }
     }
 
@@ -111,7 +113,9 @@ impl<'a> FailureFinder<'a> {
             (Callee::Own, _) => self.code().function(&case.function.path.within),
             (Callee::Program, None) => self.code().main(),
             (_, Some(at)) => self.code().function_around(at),
-            (_, None) => called::likeliest(self.code(), &case.function, line_of_caller),
+            (_, None) => {
+                called::likeliest(&self.callers, self.code(), &case.function, line_of_caller)
+            }
         };
         let mut input = input(case, example, blocks);
         if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)

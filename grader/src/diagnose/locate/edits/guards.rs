@@ -13,16 +13,13 @@ pub fn returned_in(text: &str, body: &Block) -> Vec<String> {
     for expression in Expressions::in_block(body) {
         if let Expr::Return(exit) = expression
             && let Some(value) = &exit.expr
+            && found.len() < MAX_RETURNED
             && !found.contains(&&text[range(value)])
         {
             found.push(&text[range(value)]);
         }
     }
-    found
-        .into_iter()
-        .take(MAX_RETURNED)
-        .map(String::from)
-        .collect()
+    found.into_iter().map(String::from).collect()
 }
 
 impl Finder<'_> {

@@ -7,6 +7,9 @@ use crate::course::rust::modules::range;
 use std::ops::Range;
 use syn::{Block, Expr, Stmt};
 
+/// The statements after a place that are searched for a use of a variable.
+const MAX_AHEAD: usize = 64;
+
 impl Finder<'_> {
     pub(super) fn insert(
         &mut self,
@@ -40,8 +43,8 @@ impl Finder<'_> {
         }
         // What the next turn compares with.
         for earlier in self
-            .variables()
-            .iter()
+            .scope
+            .in_view()
             .filter(|it| it.loops < self.loops && !it.is_of_a_loop)
         {
             let now = self.names_of(|it| it.is_of_a_loop && it.kind.fit(&earlier.kind) > 0.0);
@@ -76,7 +79,7 @@ impl Finder<'_> {
         let mut codes = self.updates(body);
         if self.loops > 0 {
             codes.extend([("break".into(), 0.5), ("continue".into(), 0.3)]);
-            let resets = self.variables().into_iter().filter_map(reset);
+            let resets = self.scope.in_view().filter_map(reset);
             let resets = Vec::from_iter(resets.map(|(_, code)| code));
             for code in resets.iter().filter(|_| choice.else_branch.is_none()) {
                 let end = at(range(choice).end);
@@ -118,8 +121,8 @@ impl Finder<'_> {
         }
     }
 
-    /// What this statement binds is in scope.
-    pub(super) fn insert_after(&mut self, block: &Block, number: usize) {
+    /// What this statement binds is in scope. `texts` are those of the later statements.
+    pub(super) fn insert_after(&mut self, block: &Block, number: usize, texts: &[&str]) {
         let (statement, later) = (&block.stmts[number], &block.stmts[number + 1..]);
         if is_result(statement) {
             return;
@@ -157,8 +160,12 @@ impl Finder<'_> {
             Stmt::Local(it) => self.written(&it.pat).contains(&list.name) && list.start.is_none(),
             _ => !blocks_of(statement).is_empty() || later.len() == 1,
         };
-        let is_used =
-            |list: &Variable| later.iter().any(|it| self.written(it).contains(&list.name));
+        let is_used = |list: &Variable| {
+            texts
+                .iter()
+                .take(MAX_AHEAD)
+                .any(|text| text.contains(&list.name))
+        };
         for list in
             self.names_of(|it| matches!(it.kind, Kind::List(_)) && is_first_use(it) && is_used(it))
         {
@@ -188,7 +195,7 @@ impl Finder<'_> {
     /// Flags and counters that this block may have to set.
     fn updates(&self, block: &Block) -> Vec<(String, f32)> {
         let mut codes = Vec::new();
-        for variable in self.variables().into_iter().filter(|it| it.start.is_some()) {
+        for variable in self.scope.in_view().filter(|it| it.start.is_some()) {
             let name = &variable.name;
             match variable.kind {
                 Kind::Bool => {

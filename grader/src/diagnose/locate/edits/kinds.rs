@@ -277,7 +277,7 @@ impl Finder<'_> {
         let start = value
             .filter(is_constant)
             .map(|it| self.written(it).to_owned());
-        if let [only] = &mut self.scope[outer..] {
+        if let [only] = self.scope.since(outer) {
             only.start = start.map(|value| (range(local), value));
         }
     }

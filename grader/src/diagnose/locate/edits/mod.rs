@@ -8,6 +8,7 @@ mod guards;
 mod insertions;
 mod kinds;
 mod names;
+mod scope;
 mod slip;
 mod statements;
 mod values;
@@ -18,6 +19,7 @@ pub use slip::Slip;
 use crate::course::rust::edits::Edit as Change;
 use crate::course::rust::modules::range;
 use kinds::Kind;
+use scope::{Scope, Variable};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use syn::punctuated::Punctuated;
@@ -66,16 +68,6 @@ impl Edit {
     }
 }
 
-struct Variable {
-    name: String,
-    kind: Kind,
-    /// Its `let`, and its first value, if that is a copy, or a constant such as `0` or `Vec::new()`.
-    start: Option<(Range<usize>, String)>,
-    /// How many loops lie around its declaration.
-    loops: usize,
-    is_of_a_loop: bool,
-}
-
 /// Walks through a function, and knows the variables at each place.
 struct Finder<'a> {
     text: &'a str,
@@ -85,7 +77,7 @@ struct Finder<'a> {
     returns: Kind,
     /// What the function has after a `return`.
     returned: Vec<String>,
-    scope: Vec<Variable>,
+    scope: Scope,
     loops: usize,
     statement: usize,
     found: Vec<Edit>,
@@ -104,7 +96,7 @@ pub fn of(
         literals: values::literals_in(text, body),
         returns: declarations.returned_by(signature),
         returned: guards::returned_in(text, body),
-        scope: Vec::new(),
+        scope: Scope::default(),
         loops: 0,
         statement: 0,
         found: Vec::new(),
@@ -174,19 +166,8 @@ impl<'a> Finder<'a> {
         self.add(Slip::Order, weight, range(a).start..range(b).end, changes);
     }
 
-    /// The nearest first, without those that another hides.
-    fn variables(&self) -> Vec<&Variable> {
-        let mut visible: Vec<&Variable> = Vec::new();
-        for variable in self.scope.iter().rev() {
-            if visible.iter().all(|nearer| nearer.name != variable.name) {
-                visible.push(variable);
-            }
-        }
-        visible
-    }
-
     fn names_of(&self, is_wanted: impl Fn(&Variable) -> bool) -> Vec<String> {
-        let wanted = self.variables().into_iter().filter(|it| is_wanted(it));
+        let wanted = self.scope.in_view().filter(|variable| is_wanted(variable));
         wanted.map(|it| it.name.clone()).collect()
     }
 
@@ -194,7 +175,7 @@ impl<'a> Finder<'a> {
         let Expr::Path(path) = expression else {
             return None;
         };
-        self.scope.iter().rfind(|it| path.path.is_ident(&it.name))
+        self.scope.named(path.path.get_ident()?)
     }
 
     fn in_scope(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -240,12 +221,13 @@ impl<'a> Finder<'a> {
 impl Visit<'_> for Finder<'_> {
     fn visit_block(&mut self, block: &syn::Block) {
         self.in_scope(|this| {
+            let texts = Vec::from_iter(block.stmts.iter().map(|statement| this.written(statement)));
             for (number, statement) in block.stmts.iter().enumerate() {
                 this.statement = range(statement).start;
                 this.edit_statement(block, number);
                 this.guard(block, number);
                 this.visit_stmt(statement);
-                this.insert_after(block, number);
+                this.insert_after(block, number, &texts[number + 1..]);
             }
         });
     }
@@ -273,7 +255,7 @@ impl Visit<'_> for Finder<'_> {
                 this.visit_pat(&it.pat);
                 let (outer, item) = (this.scope.len(), this.kind_of(&it.expr).item());
                 this.bind(&it.pat, &item);
-                for variable in &mut this.scope[outer..] {
+                for variable in this.scope.since(outer) {
                     variable.is_of_a_loop = true;
                 }
                 this.walk_loop(expression, &it.body);
@@ -385,4 +367,25 @@ impl<'s> Visit<'s> for Expressions<'s> {
         self.0.push(expression);
         visit::visit_expr(self, expression);
     }
+}
+
+#[test]
+fn a_long_function_has_no_more_edits_for_each_line() {
+    let edits = |lines: usize| {
+        let line = |n| format!("let mut v{n} = 0; if n > 1 {{ v{n} = 2; }}");
+        let text = format!(
+            "fn f(n: u8) {{ {} }}",
+            String::from_iter((0..lines).map(line))
+        );
+        let function: syn::ItemFn = syn::parse_str(&text).unwrap();
+        of(
+            &text,
+            &function.sig,
+            &function.block,
+            &Declarations::default(),
+        )
+        .len()
+    };
+    let [short, medium, long] = [80, 90, 100].map(edits);
+    assert!(long - medium <= medium - short, "{short} {medium} {long}");
 }

@@ -144,7 +144,7 @@ impl Finder<'_> {
         }
         // It hides a variable that it was meant to change.
         if let syn::Pat::Ident(it) = pattern
-            && self.scope.iter().any(|outer| it.ident == outer.name)
+            && self.scope.named(&it.ident).is_some()
         {
             let assignment = format!("{} = {};", it.ident, self.written(&value.expr));
             self.replace(Slip::NothingStored, 0.9, local, assignment);

@@ -13,12 +13,11 @@ pub fn literals_in(text: &str, body: &syn::Block) -> Vec<(Kind, String)> {
     for expression in Expressions::in_block(body) {
         if let Expr::Lit(it) = expression {
             let literal = (Kind::of_literal(&it.lit), text[range(it)].to_owned());
-            if literal.0 != Kind::Text && !found.contains(&literal) {
+            if found.len() < MAX_LITERALS && literal.0 != Kind::Text && !found.contains(&literal) {
                 found.push(literal);
             }
         }
     }
-    found.truncate(MAX_LITERALS);
     found
 }
 
@@ -112,7 +111,8 @@ impl Finder<'_> {
             (Expr::Index(_) | Expr::Path(_), Kind::Int) => ["0", "1"].map(String::from).into(),
             _ => return,
         };
-        let lists = self.names_of(|it| it.kind.item() == self.kind_of(value));
+        let kind = self.kind_of(value);
+        let lists = self.names_of(|list| list.kind.item() == kind);
         others.extend(lists.iter().map(|list| format!("{list}[0]")));
         for other in others {
             self.replace(Slip::Start, 0.5, value, other);
@@ -123,10 +123,7 @@ impl Finder<'_> {
         let Some(own) = self.variable(used) else {
             return;
         };
-        let others = self
-            .variables()
-            .into_iter()
-            .filter(|it| it.name != own.name);
+        let others = self.scope.in_view().filter(|it| it.name != own.name);
         let fitting = others.map(|it| (it.name.clone(), own.kind.fit(&it.kind)));
         let fitting = Vec::from_iter(fitting.filter(|(_, fit)| *fit > 0.0).take(MAX_VARIABLES));
         for (distance, (other, fit)) in fitting.into_iter().enumerate() {
