@@ -64,6 +64,9 @@ pub fn for_students() -> Result<Tree> {
             tables.remove("dev-dependencies");
         }
     }
+    if let Some(toml::Value::Table(features)) = manifest.get_mut("features") {
+        features.remove("default");
+    }
     manifest.extend(toml::toml! {
         [lib]
         test = false

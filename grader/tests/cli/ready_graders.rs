@@ -3,6 +3,7 @@
 use crate::support::{PICTURES, Run, Toy};
 use std::fs;
 use std::process::Command;
+use std::sync::OnceLock;
 
 const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 const ID: &str = env!("GRADER_SOURCE_ID");
@@ -14,12 +15,56 @@ fn linux() -> String {
     format!("grader-{}-unknown-linux-gnu", std::env::consts::ARCH)
 }
 
-/// A release whose graders are scripts that start the real one, which is large.
-fn release(toy: &Toy, greeting: &str) {
-    let script = format!("#!/bin/sh\n# {ID}\necho {greeting} >&2\nexec '{GRADER}' \"$@\"\n");
-    for name in [&linux(), WINDOWS] {
-        toy.write(&format!("../release/{name}"), &script);
+/// Runs the script that follows the last zero byte of its own file.
+const LAUNCHER: &str = r#"fn main() {
+    let own = std::fs::read("/proc/self/exe").unwrap();
+    let script = String::from_utf8_lossy(own.rsplit(|&byte| byte == 0).next().unwrap());
+    let mut shell = std::process::Command::new("sh");
+    let ended = shell.arg("-c").arg(&*script).args(std::env::args()).status();
+    std::process::exit(ended.unwrap().code().unwrap());
+}"#;
+
+/// A real program that stands in for the grader, which is large.
+fn program(toy: &Toy, script: &str) -> Vec<u8> {
+    static BUILT: OnceLock<Vec<u8>> = OnceLock::new();
+    let launcher = BUILT.get_or_init(|| {
+        toy.write("../launcher.rs", LAUNCHER);
+        Run::of(&mut shell(toy, "cd ..; rustc -C strip=symbols launcher.rs")).exits(0);
+        fs::read(toy.path("../launcher")).unwrap()
+    });
+    [launcher, format!("\0# {ID}\n{script}\n").as_bytes()].concat()
+}
+
+/// The headers of a 64-bit program for Windows, and one section that holds `content`.
+fn for_windows(content: &str) -> Vec<u8> {
+    let mut file = vec![0; 512];
+    let size = u32::try_from(content.len()).unwrap().to_le_bytes();
+    let fields: [(usize, &[u8]); 11] = [
+        (0, b"MZ"),
+        (60, &[64]),
+        // For x86-64, with one section.
+        (64, b"PE\0\0\x64\x86\x01"),
+        // The size of the optional header, and the flag of a program.
+        (84, &[112, 0, 2]),
+        (88, &[0x0b, 2]),
+        // The entry point.
+        (104, &[0, 16]),
+        (200, b".text"),
+        (208, &size),
+        (212, &[0, 16]),
+        (216, &size),
+        (220, &[0, 2]),
+    ];
+    for (at, bytes) in fields {
+        file[at..][..bytes.len()].copy_from_slice(bytes);
     }
+    [&file, content.as_bytes()].concat()
+}
+
+fn release(toy: &Toy, greeting: &str) {
+    let script = format!("echo {greeting} >&2\nexec '{GRADER}' \"$@\"");
+    toy.write(&format!("../release/{}", linux()), program(toy, &script));
+    toy.write(&format!("../release/{WINDOWS}"), for_windows(ID));
 }
 
 fn shell(toy: &Toy, script: &str) -> Command {
@@ -82,12 +127,22 @@ fn only_whole_graders_of_this_source_are_taken() {
         assert!(!toy.path("../students").exists());
     };
     refusal("../release holds no ready grader");
-    toy.write(&format!("../release/{WINDOWS}"), "grader-0.0.9+0123");
+    let file = format!("../release/{WINDOWS}");
+    toy.write(&file, program(&toy, ""));
+    refusal("it is for Linux or WSL");
+    let whole = for_windows(&format!("{ID} and more"));
+    toy.write(&file, &whole[..whole.len() - 1]);
+    refusal("it is damaged");
+    toy.write(&format!("../release/{}", linux()), &whole);
+    let run = toy.run("ci classroom50 --only 01 --binaries ../release");
+    run.exits(2).says("it is for Windows");
+    fs::remove_file(toy.path(&format!("../release/{}", linux()))).unwrap();
+    toy.write(&file, for_windows("grader-0.0.9+0123"));
     refusal("was not built from the same source");
     let sum = "cd ../release; sha256sum grader-* >SHA256SUMS";
     Run::of(&mut shell(&toy, sum)).exits(0);
     refusal("was not built from the same source");
-    toy.write(&format!("../release/{WINDOWS}"), ID);
+    toy.write(&file, whole);
     refusal("does not match SHA256SUMS");
 }
 
@@ -125,7 +180,7 @@ fn hosted_pipelines_use_one() {
 fn classroom50_and_gradescope_use_one() {
     let toy = Toy::new();
     // It only says how it was called: the other tests of these scripts run the real one.
-    let script = format!("#!/bin/sh\n# {ID}\necho ready grader \"$@\"\n");
+    let script = program(&toy, "echo ready grader \"$@\"");
     toy.write(&format!("../release/{}", linux()), script);
     toy.solve(PICTURES);
     let flags = "--only 01 --binaries ../release --out";

@@ -16,7 +16,7 @@ pub(crate) struct System {
     pub title: &'static str,
     /// As `std::env::consts` spells them.
     pub os: &'static str,
-    arch: &'static str,
+    pub arch: &'static str,
     pub file: &'static str,
 }
 

@@ -1,9 +1,14 @@
 //! Reads a release's ready graders, for a handout or a pipeline to carry.
 
+#[cfg(feature = "binaries")]
+mod executable;
+
 use crate::course::handout::ready::{SOURCE_ID, SYSTEMS, System};
 use crate::support::tree::Tree;
 use crate::support::{files, words};
 use anyhow::{Context, Result, ensure};
+#[cfg(feature = "binaries")]
+use executable::require_program;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -32,7 +37,7 @@ fn read_for(folder: Option<&Path>, systems: &[&System]) -> Result<Tree> {
     for system in systems {
         let path = folder.join(system.file);
         if path.is_file() {
-            tree.insert(system.path(), checked(&path, sums.as_deref())?);
+            tree.insert(system.path(), checked(&path, system, sums.as_deref())?);
         }
     }
     ensure!(
@@ -44,7 +49,7 @@ fn read_for(folder: Option<&Path>, systems: &[&System]) -> Result<Tree> {
     Ok(tree)
 }
 
-fn checked(path: &Path, sums: Option<&str>) -> Result<Vec<u8>> {
+fn checked(path: &Path, system: &System, sums: Option<&str>) -> Result<Vec<u8>> {
     let (shown, name) = (path.display(), files::name_of(path));
     let content = files::read_if_within(path, MAX_BYTES).with_context(|| {
         let mib = MAX_BYTES >> 20;
@@ -59,6 +64,7 @@ fn checked(path: &Path, sums: Option<&str>) -> Result<Vec<u8>> {
             "{shown} does not match {CHECKSUMS} beside it; download both again"
         );
     }
+    require_program(&content, system).with_context(|| format!("cannot take {shown}"))?;
     // Another system's program cannot be asked, but every grader holds its id as text.
     let id = std::hint::black_box(SOURCE_ID);
     ensure!(
@@ -67,4 +73,9 @@ fn checked(path: &Path, sums: Option<&str>) -> Result<Vec<u8>> {
          run this with a grader of the same release"
     );
     Ok(content)
+}
+
+#[cfg(not(feature = "binaries"))]
+fn require_program(_: &[u8], _: &System) -> Result<()> {
+    anyhow::bail!("this grader was built from a students' handout; for this, use the instructor's")
 }
