@@ -1,5 +1,6 @@
 //! The zip that a student hands in, and what it earns.
 
+use super::other_work::{self, OtherWork};
 use crate::build::Flavor;
 use crate::checking::Summary;
 use crate::checking::{Checker, Filter, Work};
@@ -23,6 +24,7 @@ pub struct Packed {
     pub code: Code,
     /// The copy of another file that had the zip's name.
     pub earlier: Option<PathBuf>,
+    pub other_work: OtherWork,
 }
 
 /// How the packed code does on an exercise's visible cases.
@@ -64,13 +66,19 @@ pub(crate) fn pack(
     for Misplaced { path, .. } in misplaced.iter().filter(|one| !one.is_beside_work) {
         packed.insert(path.clone(), files::read(&course.root.join(path))?);
     }
+    let other_work = other_work::add(course, &mut packed, misplaced, path);
     let earlier = saved::replace(course, path, &tree::zipped(&packed)?)?;
     let read = read_back(path, &packed).with_context(|| format!("cannot read {shown} back"))?;
     ensure!(
         read == packed,
         "{shown} does not hold what was put in; do not hand it in, and try another folder"
     );
-    Ok((Packed { code, earlier }, packed.len()))
+    let done = Packed {
+        code,
+        earlier,
+        other_work,
+    };
+    Ok((done, packed.len()))
 }
 
 fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {

@@ -6,6 +6,7 @@ pub mod handin;
 pub mod hints;
 pub(crate) mod misplaced;
 pub(crate) mod named_case;
+pub(crate) mod other_work;
 pub(crate) mod own_calls;
 pub(crate) mod own_files;
 pub mod plain_test;

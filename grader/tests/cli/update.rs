@@ -89,13 +89,17 @@ fn work_follows_its_exercise_even_when_the_update_is_interrupted() {
 }
 
 #[test]
-fn a_dropped_exercise_keeps_its_code_and_a_new_grader_is_announced() {
+fn an_earlier_handout_is_taken_only_on_request_and_all_work_is_still_handed_in() {
     let toy = Toy::new().into_handout("");
     toy.append(TYPES, "// my work\n");
     toy.write("fixtures/03_types/mine.toml", "# my cases");
     toy.append(".handout", "0 grader/src/older.rs\n");
     publish(&toy, &["--only", "01"]);
-    let run = toy.run("update ../newer");
+    let refusal = toy.run("update ../newer");
+    refusal.exits(2).says("it lacks 02 symmetry, 03 types");
+    assert!(toy.path(SYMMETRY).exists() && !toy.path(".saved").exists());
+
+    let run = toy.run("update ../newer --go-back");
     run.exits(0).says("03 types: not in this handout");
     run.says("cargo install --path grader");
     assert!(toy.read(TYPES).ends_with("// my work\n"));
@@ -104,6 +108,13 @@ fn a_dropped_exercise_keeps_its_code_and_a_new_grader_is_announced() {
         "# my cases"
     );
     assert!(!toy.path("fixtures/03_types").exists() && !toy.path(SYMMETRY).exists());
+
+    toy.write("exercises/01_pictures/answers.md", "My reasons.");
+    let run = toy.run("handin");
+    run.exits(0).says("no cases for it: exercises/03_types");
+    run.says("tell your instructor: exercises/01_pictures/answers.md Read back");
+    let zip = zip::ZipArchive::new(fs::File::open(toy.path("handin.zip")).unwrap());
+    assert!(zip.unwrap().by_name(TYPES).is_ok());
 }
 
 #[test]
@@ -121,4 +132,14 @@ fn what_is_not_a_fresh_handout_is_refused() {
     toy.append(&format!("../newer/{PICTURES}"), "// someone's work\n");
     refused("update ../newer", "has been changed");
     assert_eq!(toy.read(PICTURES), stub);
+}
+
+#[test]
+fn the_same_exercises_from_before_a_correction_are_refused() {
+    let toy = Toy::new();
+    toy.run("handout ../first --only 01").exits(0);
+    toy.replace(CASES, "two rows", "both rows");
+    let toy = toy.into_handout("--only 01");
+    toy.run("update ../first").exits(2).says("an earlier state");
+    assert!(toy.read(CASES).contains("both rows"));
 }

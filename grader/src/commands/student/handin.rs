@@ -8,9 +8,10 @@ use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, mark};
 use crate::student::handin::{self, ExpectedScore, Packed, Risk};
 use crate::student::misplaced;
+use crate::student::other_work::OtherWork;
 use crate::student::sandbox_trial::{self, SandboxRisks};
 use crate::support::files;
-use crate::support::words::count;
+use crate::support::words::{count, listing};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -27,7 +28,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let path = (args.output.clone()).unwrap_or_else(|| course.root.join("handin.zip"));
     let here = std::env::current_dir()?;
     let misplaced = misplaced::find(&course);
-    let (Packed { code, earlier }, packed) = handin::pack(&course, &path, &misplaced)?;
+    let (
+        Packed {
+            code,
+            earlier,
+            other_work,
+        },
+        packed,
+    ) = handin::pack(&course, &path, &misplaced)?;
     // Said at once: the zip is good even if this computer cannot grade it.
     let packed = count(packed, "source file");
     let zip = files::relative(&path, &here);
@@ -36,6 +44,21 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         let copy = files::relative(&copy, &here);
         say(format!("The earlier zip is now {copy}"))?;
     }
+    let OtherWork {
+        former_exercises,
+        left_out,
+    } = other_work;
+    let notes = [
+        listing(
+            "\nAlso packed, though your copy has no cases for it:",
+            former_exercises,
+        ),
+        listing(
+            "\nNot packed, as grading does not use it. If it must count, tell your instructor:",
+            left_out,
+        ),
+    ];
+    notes.into_iter().flatten().try_for_each(say)?;
     say("\nRead back and checked, it earns:")?;
     let checker = Checker::new(&course, None)?;
     let expected_scores = handin::expected_scores(&checker, &code)?;

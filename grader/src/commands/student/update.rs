@@ -2,9 +2,10 @@
 
 use crate::commands::{Context, Ending, print};
 use crate::course::ExerciseId;
-use crate::course::handout::ready;
+use crate::course::handout::{edition, ready};
 use crate::report::terminal::page::{NOTICE, Page, paint};
 use crate::report::terminal::width;
+use crate::student::update::direction::Direction;
 use crate::student::update::numbering::{Move, exercise_of};
 use crate::student::update::{Copies, Update, update};
 use crate::support::files;
@@ -19,13 +20,20 @@ pub struct Args {
     /// The folder of the newer handout
     #[arg(value_name = "DIR")]
     handout: PathBuf,
+    /// Take it even if it is older than your copy, or lacks some of its exercises. Your code stays
+    #[arg(long)]
+    go_back: bool,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let root = context.root()?;
     // Asked first, as the working folder may be one that is renumbered.
     let here = std::env::current_dir()?;
-    let update = update(&root, &args.handout)?;
+    let direction = match args.go_back {
+        true => Direction::Any,
+        false => Direction::Forward,
+    };
+    let update = update(&root, &args.handout, direction)?;
     let mut page = Page::new(width());
     let changes = changes(&update);
     page.heading(match changes.is_empty() {
@@ -86,7 +94,8 @@ fn changes(update: &Update) -> Vec<String> {
         lines.insert(Some(id.clone()), "new".into());
     }
     for id in update.numbering.dropped() {
-        let line = "not in this handout; any code that you wrote stays in its folder";
+        let line =
+            "not in this handout; any code that you wrote stays in its folder, and is handed in";
         lines.insert(Some(id.clone()), line.into());
     }
     let labelled = |(id, line): (Option<ExerciseId>, String)| match id {
@@ -102,7 +111,7 @@ fn part_of(name: &str) -> Option<&str> {
         [.., "Cargo.toml" | "Cargo.lock"] => "Cargo's files",
         ["exercises", _, "src", ..] => "stub",
         ["exercises", ..] => "lesson",
-        ["fixtures", _, "derived", "stub", ..] => return None,
+        ["fixtures", _, "derived", "stub", ..] | [edition::FILE] => return None,
         ["fixtures", ..] => "fixtures",
         ["solutions", ..] => "solution",
         ["grader", "ready", ..] => "the ready graders",

@@ -3,6 +3,7 @@
 //! Every decision is made from what is on disk, each file is written whole, and the inventory is
 //! replaced at the end. So an interrupted update is finished by running it again.
 
+pub mod direction;
 pub mod numbering;
 
 use crate::course::handout::integrity;
@@ -15,6 +16,7 @@ use crate::support::files;
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree};
 use anyhow::{Context, Result, anyhow, ensure};
+use direction::Direction;
 use numbering::Numbering;
 use std::collections::BTreeSet;
 use std::fs;
@@ -40,7 +42,7 @@ pub struct Copies {
 }
 
 /// Takes the copy's folder, as it may be too damaged to be opened as a course.
-pub(crate) fn update(root: &Path, from: &Path) -> Result<Update> {
+pub(crate) fn update(root: &Path, from: &Path, direction: Direction) -> Result<Update> {
     ensure!(
         integrity::is_handout(root),
         "{} did not come as a handout, as it has no {}; if it is a Git clone, use `git pull`",
@@ -51,6 +53,9 @@ pub(crate) fn update(root: &Path, from: &Path) -> Result<Update> {
     let whole = Inventory::read_whole(root).ok();
     let lacks_inventory = whole.is_none();
     let old = whole.unwrap_or_else(|| salvaged_inventory(root, &new));
+    if direction == Direction::Forward {
+        direction::refuse_going_back(root, &old, from, &new)?;
+    }
     let numbering = Numbering::between(&old, &new);
     numbering.move_folders(root)?;
     let renamed = (old.0.into_iter()).map(|(name, digest)| (numbering.new_name(&name), digest));
