@@ -1,10 +1,10 @@
-//! The fixtures as students may have them: without hidden cases, and without what only those use.
+//! The TOML fixtures as students may have them: without hidden cases, and without what only those use.
 
-use crate::course::paths::{DRIVERS_FILE, TESTS_FOLDER};
+use crate::course::paths::TESTS_FOLDER;
 use crate::course::rubric::{REMARKS, STAFF_GROUPS};
-use crate::course::{COURSE_FILE, Callee, Case, Course, Exercise, Problems, TextFile};
+use crate::course::{COURSE_FILE, Callee, Case, Course, Exercise, Function, Problems, TextFile};
 use crate::support::files;
-use crate::support::tree::{Tree, in_folder};
+use crate::support::tree::Tree;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -22,41 +22,16 @@ pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
                 tree.insert(file.path.clone(), text.into());
             }
         }
-        tree.extend(callers(course, exercise)?);
         let name = format!("{}/exercise.toml", exercise.id().fixture_folder());
         let path = course.root.join(&name);
         if path.exists() {
-            tree.insert(name, exercise_settings(exercise, &path)?.into());
+            tree.insert(name, exercise_settings(course, exercise, &path)?.into());
         }
     }
     let mut settings: Table = files::read_text(&course.root.join(COURSE_FILE))?.parse()?;
     settings.remove("generator_seed");
     keep_used_grids(&mut settings, &mut course_grids);
     tree.insert(COURSE_FILE.into(), settings.to_string().into());
-    Ok(tree)
-}
-
-/// The drivers, the visible files of tests, and what such files share.
-fn callers(course: &Course, exercise: &Exercise) -> Result<Tree> {
-    let (folder, mut tree) = (exercise.id().fixture_folder(), Tree::new());
-    let drivers = format!("{folder}/{DRIVERS_FILE}");
-    if course.root.join(&drivers).exists() {
-        tree.insert(
-            drivers.clone(),
-            files::read_text(&course.root.join(drivers))?.into(),
-        );
-    }
-    let is_visible_test = |case: &&Case| !case.hidden && case.function.callee() == Callee::Test;
-    let mut tests = exercise.cases.iter().filter(is_visible_test).peekable();
-    if tests.peek().is_some() {
-        tree.extend(in_folder(&folder, course.test_support(&folder)?.0));
-    }
-    tree.extend(tests.map(|case| {
-        (
-            case.place.file.path.clone(),
-            case.place.file.text.clone().into(),
-        )
-    }));
     Ok(tree)
 }
 
@@ -92,8 +67,9 @@ fn case_file(
     }))
 }
 
-fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
+fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Result<String> {
     let mut settings: Table = files::read_text(path)?.parse()?;
+    settings.remove("handout");
     if let Some(Value::Table(groups)) = settings.get_mut("groups") {
         let visible = || exercise.groups.iter().filter(|group| !group.hidden);
         groups.retain(|name, _| visible().any(|group| group.name == name));
@@ -114,11 +90,19 @@ fn exercise_settings(exercise: &Exercise, path: &Path) -> Result<String> {
         tests.retain(|stem, _| is_visible(&format!("{TESTS_FOLDER}/{stem}.rs")));
     }
     if let Some(Value::Table(functions)) = settings.get_mut("functions") {
-        // A handout knows no hidden file of tests, and with a written stub perhaps no function.
-        let has_only_tests = (exercise.cases.iter())
-            .all(|case| case.hidden || case.function.callee() == Callee::Test);
+        let mut has_written_stub = false;
+        for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
+            has_written_stub |= course.written_stub(&unit.step)?.is_some();
+        }
+        // Of what no visible case calls, a handout is sure to know only a derived stub's functions.
+        let is_known = |function: &Function| match function.callee() {
+            _ if is_visible(&function.name) => true,
+            Callee::Own | Callee::Program => !has_written_stub,
+            Callee::Driver | Callee::Test => false,
+        };
         functions.retain(|name, keys| {
-            let stays = is_visible(name) || !(name.ends_with(".rs") || has_only_tests);
+            let declared = exercise.api.named(name);
+            let stays = declared.is_some_and(|one| one.callable.as_deref().is_ok_and(is_known));
             if let (false, Value::Table(keys)) = (stays, &mut *keys) {
                 keys.retain(|key, _| key == "forbid");
             }

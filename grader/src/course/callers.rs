@@ -138,7 +138,7 @@ fn share(shared: &Sources, id: &ExerciseId, found: &mut [TestFile], problems: &m
 }
 
 /// Of a file in the tests' working folder, given its path from the fixture folder.
-pub(super) fn data_name(path: &str) -> Option<&str> {
+pub(crate) fn data_name(path: &str) -> Option<&str> {
     path.strip_prefix(TEST_DATA_FOLDER)?.strip_prefix('/')
 }
 

@@ -4,7 +4,7 @@
 //! Imports go one way: `values`, `rust` and `fixtures` do not know [`Course`], which `root` defines
 //! and the files after it fill in. `tests/layout.rs` has the whole order.
 
-mod callers;
+pub(crate) mod callers;
 pub(crate) mod constraints;
 pub mod document;
 pub mod exercise;

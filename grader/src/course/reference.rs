@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// In a handout's derived data: the points that its hidden cases carry, as a number.
 pub const WITHHELD_FILE: &str = "hidden_points.txt";
-/// There too, beside a stub that is written by hand: what cases need to know of the solution.
+/// There too, beside a stub that is written by hand: the signatures that visible cases call.
 pub(crate) const SIGNATURES_FOLDER: &str = "signatures";
 
 pub(crate) enum Reference {

@@ -3,7 +3,7 @@
 use super::document::{ReadByType, Table};
 use super::problem::Problems;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -59,6 +59,23 @@ pub struct ExerciseSettings {
     /// Hints and explanations, by the function's name.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, FunctionSettings>"))]
     pub functions: BTreeMap<Spanned<String>, FunctionSettings>,
+    /// What `grader handout` cannot tell by itself.
+    pub handout: HandoutSettings,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, default)]
+pub struct HandoutSettings {
+    /// Files under tests/ that students get whole, such as "tests/files/small.txt".
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub give: BTreeSet<String>,
+    /// Files under tests/ that students do not get.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub withhold: BTreeSet<String>,
+    /// Files, by their paths in a handout, that may hold this exercise's solution or hidden text.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub may_reveal: BTreeSet<String>,
 }
 
 impl ExerciseSettings {

@@ -51,6 +51,7 @@ mod json_failures;
 #[cfg(unix)]
 mod killed_writing;
 mod large_course;
+mod leaks;
 mod learning;
 mod locating;
 #[cfg(target_os = "linux")]

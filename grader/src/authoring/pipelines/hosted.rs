@@ -59,6 +59,7 @@ impl Host {
                  write it again with `grader handout` and --binaries",
                 folder.display()
             );
+            handout::audit_folder(course, &folder)?;
         }
         Ok(Handout { folder, is_new })
     }

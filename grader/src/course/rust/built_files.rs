@@ -41,7 +41,7 @@ impl Roots {
 pub(crate) struct BuiltFiles {
     pub sources: Sources,
     /// False if a macro or a syntax error may hide a file.
-    pub(super) is_complete: bool,
+    pub is_complete: bool,
 }
 
 /// A path that some code names. The file need not exist.
@@ -56,10 +56,26 @@ impl BuiltFiles {
     /// `read` is given a name and the files so far, and gives `None` for a file that is not there.
     pub fn read<E>(
         roots: Roots,
+        read: impl FnMut(&str, &Sources) -> Result<Option<Vec<u8>>, E>,
+    ) -> Result<Self, E> {
+        Self::follow(roots.built(), Tokens::of, read)
+    }
+
+    /// What these files of tests are built from.
+    pub fn of_tests(all: &Sources, tests: &[&str]) -> Self {
+        let Ok(built) = Self::follow(tests, Tokens::with_tests, |name, _| {
+            Ok::<_, Infallible>(all.0.get(name).cloned())
+        });
+        built
+    }
+
+    fn follow<E>(
+        roots: &[&str],
+        lex: fn(&[u8]) -> Tokens,
         mut read: impl FnMut(&str, &Sources) -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Self, E> {
         let (mut sources, mut is_complete) = (Sources::default(), true);
-        let roots = roots.built().iter();
+        let roots = roots.iter();
         let mut waiting = Vec::from_iter(roots.filter_map(|root| NamedFile::root("", root)));
         let mut seen = BTreeSet::new();
         while let Some(file) = waiting.pop() {
@@ -73,7 +89,7 @@ impl BuiltFiles {
             if let (Some(content), Some(modules)) = (sources.0.get(&file.name), &file.modules)
                 && may_name_files(content)
             {
-                let tokens = Tokens::of(content);
+                let tokens = lex(content);
                 is_complete &= named_files(&tokens, parent(&file.name), modules, &mut waiting);
             }
         }

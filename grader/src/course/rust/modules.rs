@@ -220,3 +220,16 @@ pub fn imports(tree: &syn::UseTree) -> Vec<Import> {
         }
     }
 }
+
+/// As it would stand after `use`.
+impl std::fmt::Display for Import {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (path, name) = (self.path.join("::"), &self.name);
+        match self.path.last() {
+            Some(last) if last == name => f.write_str(&path),
+            Some(_) if name == "*" => write!(f, "{path}::*"),
+            Some(_) => write!(f, "{path} as {name}"),
+            None => f.write_str(name),
+        }
+    }
+}

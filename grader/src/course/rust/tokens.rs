@@ -58,6 +58,15 @@ impl Token {
 impl Tokens {
     /// Without comments and tests, which the grader never compiles.
     pub fn of(content: &[u8]) -> Self {
+        Self::lenient(content).without(Self::after_uncompiled)
+    }
+
+    /// The same with tests, for the course's own.
+    pub fn with_tests(content: &[u8]) -> Self {
+        Self::lenient(content).without(Self::after_doc_comment)
+    }
+
+    fn lenient(content: &[u8]) -> Self {
         let lossy = |_| String::from_utf8_lossy(content).into();
         // Without its zeros, most of what Notepad saves as UTF-16 can be read.
         let text = files::decode(content)
@@ -69,7 +78,7 @@ impl Tokens {
         });
         let is_exact = lexed.is_some();
         let lexed = lexed.unwrap_or_else(|| split_roughly(&text));
-        Self::new(text, lexed, is_exact).compiled()
+        Self::new(text, lexed, is_exact)
     }
 
     /// All that the compiler sees, with tests and doc comments. Strings are not given their value.
@@ -166,10 +175,10 @@ impl Tokens {
         )
     }
 
-    fn compiled(self) -> Self {
+    fn without(self, after_unwanted: fn(&Self, usize) -> Option<usize>) -> Self {
         let (mut kept, mut at) = (Lexed::new(), 0);
         while let Some(token) = self.list.get(at) {
-            at = self.after_uncompiled(at).unwrap_or_else(|| {
+            at = after_unwanted(&self, at).unwrap_or_else(|| {
                 kept.push((token.clone(), self.places[at].clone()));
                 at + 1
             });
@@ -177,22 +186,34 @@ impl Tokens {
         Self::new(self.text, kept, self.is_exact)
     }
 
+    /// The position of the `[` of an attribute that starts here.
+    fn attribute(&self, at: usize) -> Option<usize> {
+        use Token::{Open, Punct};
+        match &self.list[at..] {
+            [Punct('#'), Open('['), ..] => Some(at + 1),
+            [Punct('#'), Punct('!'), Open('['), ..] => Some(at + 2),
+            _ => None,
+        }
+    }
+
+    fn after_doc_comment(&self, at: usize) -> Option<usize> {
+        use Token::{Close, Punct, Text};
+        let start = self.attribute(at)?;
+        matches!(&self.tree(start)[1..], [doc, Punct('='), Text(_), Close] if doc.is("doc"))
+            .then(|| self.after(start))
+    }
+
     /// The position after a doc comment, a test or a test module that starts here.
     fn after_uncompiled(&self, at: usize) -> Option<usize> {
-        use Token::{Close, Open, Punct, Text};
-        let start = match &self.list[at..] {
-            [Punct('#'), Open('['), ..] => at + 1,
-            [Punct('#'), Punct('!'), Open('['), ..] => at + 2,
-            _ => return None,
-        };
+        use Token::{Close, Open, Punct};
+        let start = self.attribute(at)?;
         let is_for_tests = match &self.tree(start)[1..] {
-            [doc, Punct('='), Text(_), Close] if doc.is("doc") => return Some(self.after(start)),
             [test, Close] => test.is("test"),
             [cfg, Open('('), test, Close, Close] => cfg.is("cfg") && test.is("test"),
             _ => false,
         };
         if !is_for_tests {
-            return None;
+            return self.after_doc_comment(at);
         }
         let mut item = self.siblings(self.after(start)).take(MAX_HEAD_TOKENS);
         let is_modifier = |token: &Token| matches!(token, Punct('#') | Open('[' | '('));

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use syn::spanned::Spanned;
 
-const PROVIDED: &str = "// grader: provided";
+pub(crate) const PROVIDED: &str = "// grader: provided";
 
 /// `given` names the crates whose imports stay, as they tell the student what to build on.
 pub fn derive(solution: &Sources, folder: &str, given: &[&str]) -> Result<Sources, Problem> {
@@ -67,7 +67,7 @@ pub(crate) fn of_modules(files: Vec<Module>, solution: &Sources, given: &[&str])
 }
 
 /// An item with the plain comments directly above it, in whole lines.
-fn with_comments(module: &Module, item: &impl Spanned) -> Range<usize> {
+pub(crate) fn with_comments(module: &Module, item: &impl Spanned) -> Range<usize> {
     let (text, Range { start, end }) = (&module.file.text, range(item));
     let mut above = text[..start].trim_end_matches([' ', '\t']);
     while let Some(line) = above

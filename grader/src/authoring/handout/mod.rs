@@ -1,19 +1,30 @@
 //! The students' copy of a course. It is put together from what may be in it, not by removing
 //! what may not.
 
+mod audit;
+mod cure;
+mod passages;
+mod signatures;
+mod skeleton;
+mod test_data;
+mod test_support;
+mod unused_items;
+
+pub(super) use audit::audit_folder;
+
 use super::scaffold::GITIGNORE;
 use super::{lock_file, visible};
 use crate::build::rustc::toolchain::OLDEST_RUST;
 use crate::checking::{Checker, generated_file, reference};
+use crate::course::handout::edition;
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::ready::SYSTEMS;
 use crate::course::handout::unfinished::Writer;
-use crate::course::reference::{SIGNATURES_FOLDER, WITHHELD_FILE};
-use crate::course::rust::sources::LIB;
+use crate::course::reference::WITHHELD_FILE;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{COURSE_FILE, Callee, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
+use crate::course::{COURSE_FILE, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, own_files, parallel};
@@ -59,6 +70,8 @@ pub(crate) fn assemble(
         "this is a handout already; make one from the instructor's course"
     );
     let mut tree = visible::fixtures(course, &exercises)?;
+    tree.extend(test_support::of_all(course, &exercises)?);
+    tree.extend(signatures::of_all(course, &exercises)?);
     for files in parallel::map(&exercises, |exercise| exercise_files(checker, exercise)) {
         tree.extend(files?);
     }
@@ -73,7 +86,9 @@ pub(crate) fn assemble(
         ),
         (".gitignore", GITIGNORE.into()),
         (".gitattributes", GITATTRIBUTES.into()),
+        (edition::FILE, edition::spell(&course.root)?),
     ]));
+    audit::audit(course, &exercises, released, &tree)?;
     let lock = lock_file::fitted(checker, &tree);
     let warning = lock
         .map(|lock| tree.insert(lock_file::NAME.into(), lock))
@@ -173,15 +188,6 @@ fn derived_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
         (generated_file::FILE_NAME.into(), examples),
         (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
     ]);
-    let (course, id) = (checker.course, exercise.id());
-    if course.written_stub(id)?.is_some() {
-        // Tests need no signatures, and finding those may be the exercise.
-        let signatures = match visible().all(|case| case.function.callee() == Callee::Test) {
-            true => Sources::from_texts([(LIB, "")]),
-            false => course.derived_stub(id)?,
-        };
-        derived.extend(in_folder(SIGNATURES_FOLDER, signatures.0));
-    }
     for function in &exercise.functions() {
         if visible().any(|case| case.function.name == function.name) {
             let clues = serde_json::to_vec(&checker.reference_runs(exercise, function)?)?;
