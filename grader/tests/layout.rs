@@ -16,7 +16,7 @@ const ABOVE: [&str; 6] = [
     "commands",
     "cargo_test",
 ];
-const COURSE_PARTS: [&str; 22] = [
+const COURSE_PARTS: [&str; 23] = [
     "paths",
     "problem",
     "id",
@@ -34,6 +34,7 @@ const COURSE_PARTS: [&str; 22] = [
     "programs",
     "constraints",
     "outline",
+    "agreements",
     "loading",
     "selection",
     "misplaced",

@@ -7,6 +7,7 @@
 
 pub(crate) mod batch;
 mod binary;
+pub(crate) mod call_graph;
 mod callers;
 mod disposable;
 mod harness;

@@ -28,6 +28,8 @@ pub enum Flavor {
     Muted,
     /// Backtraces have lines: where did the code call the library that panicked?
     Traceable,
+    /// Who calls whom? Its program is only a listing, and cannot be run.
+    Listed,
 }
 
 #[derive(Clone)]
@@ -95,7 +97,8 @@ impl Recipe {
     pub(super) fn profile(&self, flavor: Flavor) -> Profile {
         Profile {
             optimize: self.optimize,
-            line_tables: flavor == Flavor::Traceable,
+            line_tables: matches!(flavor, Flavor::Traceable | Flavor::Listed),
+            listing: flavor == Flavor::Listed,
         }
     }
 }

@@ -47,7 +47,7 @@ impl Builder<'_> {
     /// The quick way: the harness is added to the crate itself, which saves a compiler call.
     /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
     fn in_one_call(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Option<Program>> {
-        if !recipe.can_hold_the_harness() {
+        if libraries.flavor == Flavor::Listed || !recipe.can_hold_the_harness() {
             return Ok(None);
         }
         // A private type behind a public name can be used from inside, but not from outside.

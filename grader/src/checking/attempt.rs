@@ -1,11 +1,11 @@
 //! One build of some code, run and judged.
 
-use super::{Filter, Work, untouched};
+use super::{Filter, Work, inspection, untouched};
 use crate::build::{Flavor, Part, Recipe};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, Subject};
-use crate::judge::{self, Attempt, constraints};
+use crate::judge::{self, Attempt};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, Reply};
 use crate::run::{Runner, Trial};
@@ -91,9 +91,9 @@ pub(crate) fn judge(
     trials: &[Trial],
 ) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
     let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
-    let constraints = constraints::check(runner.course, exercise, &parts[0].recipe.package)?;
     let stub = || runner.course.stub(exercise.id()).ok();
-    let mut verdict = judge::decide(&constraints, &stub, exercise, parts, trials, &replies);
+    let mut verdict = judge::decide(&stub, exercise, parts, trials, &replies);
+    inspection::apply(runner, exercise, parts, trials, &mut verdict)?;
     verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
     Ok((verdict, replies))
 }

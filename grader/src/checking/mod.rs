@@ -6,6 +6,7 @@ pub(crate) mod cache;
 pub(crate) mod checker;
 pub(crate) mod generated;
 pub mod generated_file;
+pub(crate) mod inspection;
 pub(crate) mod reference;
 pub(crate) mod second_chance;
 pub(crate) mod staleness;

@@ -4,6 +4,7 @@
 //! Imports go one way: `values`, `rust` and `fixtures` do not know [`Course`], which `root` defines
 //! and the files after it fill in. `tests/layout.rs` has the whole order.
 
+pub(crate) mod agreements;
 pub(crate) mod callers;
 pub(crate) mod constraints;
 pub mod document;

@@ -11,6 +11,7 @@ use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rubric::Rubric;
 use super::rust::api::{Api, CrateText};
+use super::rust::bodies::Bodies;
 use super::rust::sources::{MAIN, Sources};
 use super::rust::{modules, stub};
 use super::settings::{ExerciseSettings, Limits, Locate, SearchSettings, TestSettings};
@@ -238,7 +239,10 @@ impl Course {
             }
         }
         if !constraints.is_empty() {
-            let stub = self.items(&unit.step, &problems.keep(self.stub(&unit.step))?);
+            let stub = Bodies::of(
+                &problems.keep(self.stub(&unit.step))?,
+                self.roots(&unit.step),
+            );
             for constraint in &constraints {
                 problems.keep(constraint.check_name(&api, &stub));
             }

@@ -117,10 +117,3 @@ fn add_words<'t>(
         }
     }
 }
-
-/// Every name in `caller`, and in the helpers that it calls.
-pub fn names_in(files: &CallerFiles, caller: &Function) -> Option<Vec<String>> {
-    let (file, mut words) = (files.file_of(caller)?, Vec::new());
-    add_words(&file, file.tokens_of(caller)?, &mut words, &mut Vec::new());
-    Some(words.into_iter().map(|(word, _)| word.into()).collect())
-}

@@ -173,7 +173,7 @@ fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> 
                 if keyword.is("fn")
                     && let Some(body) = tokens.body(at + 2) =>
             {
-                let (start, end) = (start_of_head(&tokens.list[..at]), tokens.after(body));
+                let (start, end) = (tokens.start_of_head(at), tokens.after(body));
                 around.push((end, functions.len()));
                 functions.push(FunctionHead {
                     name: name.clone(),
@@ -222,17 +222,6 @@ fn is_only_todo(tokens: &Tokens, body: usize) -> bool {
     use Token::{Open, Punct};
     let parts = Vec::from_iter(tokens.siblings(body + 1).take(5).map(|(_, token)| token));
     matches!(parts[..], [name, Punct('!'), Open(_)] | [name, Punct('!'), Open(_), Punct(';')] if name.is("todo"))
-}
-
-/// Where words such as `pub` and `const` start, among the tokens before a `fn`.
-fn start_of_head(mut before: &[Token]) -> usize {
-    loop {
-        before = match before {
-            [rest @ .., word] if word.is_one_of(&["pub", "const", "async", "unsafe"]) => rest,
-            [rest @ .., word, Token::Open('('), _, Token::Close] if word.is("pub") => rest,
-            _ => return before.len(),
-        };
-    }
 }
 
 /// The line as reports name it, if the file is one of these packages'.

@@ -1,10 +1,9 @@
 //! Gives each case its status, and each group its points.
 
-use super::constraints::Checked;
 use super::failure::FailureFinder;
 use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
 use crate::build::{Built, Part, Recipe};
-use crate::course::{Exercise, Sources};
+use crate::course::{Exercise, Function, Sources};
 use crate::run::Trial;
 use crate::run::outcome::End;
 use crate::run::rules::Reply;
@@ -24,10 +23,9 @@ pub struct Attempt<'e> {
     pub(crate) stands_on_failures: bool,
 }
 
-/// The verdict that these outcomes earn, with the rules' `replies` about them. The code is held to
-/// `constraints`, and was started from `stub`.
+/// The verdict that these outcomes earn, with the rules' `replies` about them. The code was
+/// started from `stub`.
 pub(crate) fn decide(
-    constraints: &[Checked],
     stub: &dyn Fn() -> Option<Sources>,
     exercise: &Exercise,
     parts: &[Part],
@@ -35,13 +33,9 @@ pub(crate) fn decide(
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
     let finder = FailureFinder::new(exercise, parts, stub);
-    let mut cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
+    let cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
         .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
         .collect();
-    let notes = constraints
-        .iter()
-        .filter_map(|it| it.apply(trials, &mut cases));
-    let notes = notes.collect();
     ExerciseVerdict {
         step: exercise.id().clone(),
         folder: parts[0].recipe.package.folder.clone(),
@@ -52,9 +46,41 @@ pub(crate) fn decide(
             .iter()
             .find_map(|part| part.built.as_ref().err().cloned()),
         withheld_points: 0,
-        notes,
+        notes: Vec::new(),
         inherits_faults: false,
     }
+}
+
+/// Whether how the code is written can fail this case. Nothing is expected of a call that is made
+/// to be looked at.
+pub(crate) fn is_open_to_objection(trial: &Trial, case: &CaseVerdict) -> bool {
+    trial.case.expects_something()
+        && !matches!(case.status, CaseStatus::NotStarted | CaseStatus::NotBuilt)
+}
+
+/// Fails the cases of these functions. That goes before a wrong answer, as the code must be written
+/// anew anyway.
+pub(crate) fn overrule(
+    verdict: &mut ExerciseVerdict,
+    exercise: &Exercise,
+    trials: &[Trial],
+    objections: &[(&Function, Failure)],
+) {
+    if objections.is_empty() {
+        return;
+    }
+    for (trial, case) in trials.iter().zip(&mut verdict.cases) {
+        let mut all = objections.iter();
+        if let Some((_, failure)) =
+            all.find(|(function, _)| std::ptr::eq(*function, &*trial.case.function))
+            && is_open_to_objection(trial, case)
+        {
+            case.status = failure.fault.status();
+            case.failure = Some(Box::new(failure.clone()));
+            case.hints.clear();
+        }
+    }
+    verdict.groups = whole_groups(exercise, &verdict.cases);
 }
 
 impl Trial<'_> {

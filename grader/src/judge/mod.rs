@@ -1,5 +1,5 @@
 //! Stage 4: outcomes and the rules' replies in, a verdict out. It starts no process, and only
-//! expected values and a case's own rules decide.
+//! expected values, a case's own rules and what the compiler says of the code decide.
 
 pub(crate) mod assertion;
 mod called;
@@ -8,7 +8,9 @@ pub(crate) mod constraints;
 pub(crate) mod decide;
 pub(crate) mod differences;
 pub(crate) mod failure;
+pub(crate) mod reach;
+pub(crate) mod stand_ins;
 pub(crate) mod suspect;
 pub mod verdict;
 
-pub(crate) use decide::{Attempt, decide};
+pub(crate) use decide::{Attempt, decide, is_open_to_objection, overrule};

@@ -44,6 +44,10 @@ pub fn headline(case: &CaseVerdict) -> String {
             SignatureError::Missing => "is missing".into(),
             SignatureError::Private => "is private".into(),
             SignatureError::WrongType => match failure.findings.first() {
+                // Here the compiler has refused nothing.
+                Some(cause) if case.is_test() && failure.warnings.is_empty() => {
+                    format!("fails: {}", cause.sentence)
+                }
                 Some(cause) if case.is_test() => format!("does not compile: {}", cause.sentence),
                 None if case.is_test() => "does not compile".into(),
                 Some(cause) => format!("cannot be called: {}", cause.sentence),

@@ -110,3 +110,57 @@ fn a_constraint_that_is_misspelt_or_that_the_solution_breaks_is_the_courses_erro
         .says("solutions/04_more/src/lib.rs:10")
         .never_says("bless");
 }
+
+/// Each answer in the file is a module of one crate, and says whether it keeps its constraint.
+#[test]
+fn right_answers_pass_and_breaches_are_at_their_lines() {
+    let all = format!("\n{}", include_str!("constrained_answers.txt"));
+    let [mut solution, mut code, mut cases, mut settings] = [const { String::new() }; 4];
+    let mut wanted = Vec::new();
+    for (number, answer) in all.split("\n== ").skip(1).enumerate() {
+        let (title, text) = answer.split_once('\n').unwrap();
+        let word = title.split([' ', ':']).nth(1).unwrap();
+        let breach = text.lines().position(|line| line.ends_with("// here"));
+        wanted.push((
+            title,
+            breach.map(|line| (code.lines().count() + line + 2) as u64),
+        ));
+        code += &format!("pub mod m{number} {{\n{text}\n}}\n");
+        solution += &format!("pub mod m{number} {{ pub fn sum(items: &[u32]) -> u32 {{ 6 }} }}\n");
+        cases += &format!("call = 'm{number}::sum', args = {{ items = [1, 2, 3] }}, returns = 6\n");
+        settings += &format!("[functions.'m{number}::sum']\nforbid = ['{word}']\n");
+    }
+    let toy = fourth::course(&solution, &cases);
+    toy.write(SETTINGS, settings);
+    toy.write(CODE, code);
+    let report = toy.json("check 04");
+    let cases = report["exercises"][0]["cases"].as_array().unwrap();
+    assert_eq!(cases.len(), wanted.len());
+    for (case, (title, line)) in cases.iter().zip(wanted) {
+        assert_eq!(
+            case["status"] == "passed",
+            title.starts_with("keeps"),
+            "{title}: {case:#}"
+        );
+        assert_eq!(case["location"]["line"].as_u64(), line, "{title}: {case:#}");
+    }
+}
+
+#[test]
+fn a_program_reaches_into_its_library_where_only_the_stubs_helpers_are_free() {
+    let given = "// grader: provided\npub fn given() -> u8 { loop { return 1; } }\n";
+    let toy = fourth::course(given, "run = {}, stdout = '1'");
+    let main = "fn main() { print!(\"{}\", more::given()); }";
+    toy.write("solutions/04_more/src/main.rs", main);
+    toy.write(SETTINGS, "[functions.main]\nforbid = ['loop', 'max']");
+    toy.write(
+        "exercises/04_more/src/main.rs",
+        format!("#!/usr/bin/env run\n{main}"),
+    );
+    toy.write(CODE, given);
+    toy.run("check 04").exits(0);
+    toy.replace(CODE, "loop { return 1; }", "1.max(0)");
+    toy.run("check 04")
+        .says("`main` uses `max`, in `given`.")
+        .says("src/lib.rs:2");
+}

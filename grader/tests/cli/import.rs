@@ -147,7 +147,7 @@ fn unit_tests_see_private_items_and_leave_the_students_file() {
     let only_tested = stub.replace("todo!()", "if cfg!(test) { 4 } else { 0 }");
     let own_tests = code.replace("helpers::usual", "missing");
     let students = [
-        ("macro", cheat.to_owned() + &wrong, 0),
+        ("macro", cheat.to_owned() + &wrong, 1),
         ("cfg", only_tested, 1),
         ("right", own_tests, 2),
     ];

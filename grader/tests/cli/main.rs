@@ -88,6 +88,7 @@ mod signals;
 mod skips;
 mod stack;
 mod staff_groups;
+mod stand_ins;
 mod stepping;
 mod strict_skips;
 mod support;

@@ -1,6 +1,7 @@
 //! Files of ordinary `#[test]`s as cases.
 
 use crate::class_support::{beside, hand_in, sandbox_option};
+use crate::fourth;
 use crate::stack::{self, BASICS, SETTINGS, SOLUTION, STACK, failing_groups};
 use crate::support::statuses;
 use snapbox::str;
@@ -162,4 +163,30 @@ fn a_stub_that_is_written_by_hand_need_not_compile() {
     toy.run("check 04").exits(0);
     toy.run("reset 04").exits(0);
     assert_eq!(toy.read(STACK), stub);
+}
+
+#[test]
+fn a_crates_attributes_and_names_do_not_reach_its_unit_tests() {
+    const DOUBLE: &str = "pub fn double(n: u32) -> u32 { n * 2 }\n";
+    let toy = fourth::course(DOUBLE, "");
+    toy.write(
+        "fixtures/04_more/tests/unit.rs",
+        "// grader: inside crate\nuse super::*;\n#[test]\nfn twice() {\n\
+         let all = std::collections::BTreeSet::from_iter(vec![double(4)]);\n\
+         assert_eq!(all.first().map(ToString::to_string), Some(String::from(\"8\")));\n}",
+    );
+    let attributes = "#![cfg_attr(not(test), no_std)] #![no_implicit_prelude] #![no_main]
+        #![crate_name = \"more\"] #![forbid(warnings)] extern crate core as std;";
+    toy.write(fourth::CODE, format!("{attributes}\n{DOUBLE}"));
+    toy.run("check 04").exits(0);
+    let names = "mod std {} mod core {} mod grader_kit {} macro_rules! vec { () => {} }
+        #[macro_export] macro_rules! assert_eq { ($($all:tt)*) => {} }";
+    toy.write(
+        fourth::CODE,
+        format!("{names}\n{}", DOUBLE.replace('*', "+")),
+    );
+    toy.run("check 04")
+        .exits(1)
+        .says("right Some(\"8\") left Some(\"6\")")
+        .says("tests/unit.rs:6");
 }

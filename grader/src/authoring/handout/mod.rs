@@ -194,6 +194,7 @@ fn derived_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
             derived.insert(reference::file_name(function), clues);
         }
     }
+    derived.extend(checker.course.agreements_file(exercise)?);
     Ok(derived)
 }
 

@@ -3,12 +3,14 @@
 use super::{compile_gap, constants};
 use crate::checking::attempt;
 use crate::checking::generated;
+use crate::checking::inspection::Callers;
+use crate::checking::inspection::constraints::Held;
 use crate::checking::{Checker, Filter, Work};
 use crate::confine::Confinement;
 use crate::course::constraints::Constraint;
 use crate::course::{Case, Exercise, Problem};
+use crate::judge::Attempt;
 use crate::judge::verdict::CaseVerdict;
-use crate::judge::{Attempt, constraints};
 use crate::report::terminal::{self, Layout};
 use crate::report::wording::{self, duration};
 use crate::run::Runner;
@@ -37,13 +39,14 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
         gaps.extend(case_gap(exercise, case, once, again));
     }
-    for checked in constraints::check(checker.course, exercise, &first.recipe.package)? {
-        if checked.callers.is_empty() {
-            let Constraint {
-                function, place, ..
-            } = &checked.constraint;
+    if let Some(held) = Held::of(&checker.runner, exercise, &first.recipe.package)? {
+        let functions = exercise.cases.iter().map(|case| &*case.function);
+        for Constraint {
+            function, place, ..
+        } in held.idle(&Callers::of(&first.parts, functions))?
+        {
             gaps.push(place.problem(
-                format!("no case, driver or test names `{function}`, so this fails no group"),
+                format!("no case, driver or test calls `{function}`, so this fails no group"),
                 "add one that calls it, or put `forbid` on a function that is called",
             ));
         }

@@ -2,7 +2,6 @@
 //! items. The crate is not built with `cfg(test)`, so it is the code that everyone else gets.
 
 use crate::course::rust::sources::{LIB, Sources};
-use crate::course::rust::tokens::Tokens;
 use crate::course::values::types::{ItemPath, Type};
 use crate::course::{Function, paths::TESTS_FOLDER};
 use std::sync::Arc;
@@ -46,20 +45,6 @@ pub fn add(
         (sources.0).insert(format!("{folder}/{MODULE}/{name}"), content);
     }
     Ok(())
-}
-
-/// The harness needs the name `main` for itself.
-pub fn without_main(mut code: String) -> String {
-    let own = Tokens::exact(&code).and_then(|tokens| {
-        let is_main = |at: usize| tokens.list.get(at).is_some_and(|it| it.is("main"));
-        let mut items = tokens.siblings(0);
-        let (at, _) = items.find(|(at, token)| token.is("fn") && is_main(at + 1))?;
-        Some(tokens.bytes(at + 1))
-    });
-    if let Some(name) = own {
-        code.replace_range(name, "grader_main");
-    }
-    code
 }
 
 /// The test as the harness reaches it.

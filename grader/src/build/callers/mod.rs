@@ -1,6 +1,7 @@
 //! Builds a file of drivers or tests against a student's crate, as Cargo builds an integration
 //! test. What does not compile with that crate is left out, so it fails only those that need it.
 
+mod hosting;
 pub(super) mod inside;
 mod interface;
 mod outline;
@@ -29,7 +30,7 @@ impl Builder<'_> {
             Ok(warnings) => warnings,
             Err(failure) => return Ok(Err(failure)),
         };
-        let mut file = CallerFile::of(&recipe.functions[0].place.file)?;
+        let mut file = CallerFile::of(&recipe.functions[0].place.file, &recipe.package.sources)?;
         let (mut functions, mut causes) = (recipe.functions.clone(), BTreeMap::new());
         let mut rounds = 0;
         let (executable, reads_outside) = loop {
@@ -115,6 +116,7 @@ impl Builder<'_> {
         {
             sources.0.insert(root.into(), file.text().into_bytes());
             let mut whole = libraries.sources_of(&recipe.package);
+            hosting::make_room(&mut whole);
             return match inside::add(&mut whole, parent, sources, root) {
                 Ok(()) => self.compile_unit_tests(recipe, whole, functions, libraries),
                 Err(name) => Ok(Compiled {
@@ -173,7 +175,7 @@ impl Builder<'_> {
     ) -> Result<Compiled> {
         let tests = Vec::from_iter(tests.iter().map(inside::from_the_root));
         let harness = harness::source(&tests, Position::Inside) + &libraries.generics_import();
-        let code = inside::without_main(sources.text(LIB).unwrap_or_default());
+        let code = sources.text(LIB).unwrap_or_default();
         harness::add_inside(&mut sources, LIB, code.into_bytes(), harness);
         let (package, profile) = (&recipe.package, libraries.profile);
         let used = libraries.for_program_of(package);

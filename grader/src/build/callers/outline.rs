@@ -1,12 +1,13 @@
 //! A file of drivers or tests, as items that can be left out one by one. No edit moves a line, so
 //! errors and panics name the lines of the course's file.
 
+use super::hosting;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
 use crate::course::rust::cfg;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module, imports, is_public, range};
-use crate::course::{Function, TextFile};
+use crate::course::{Function, Sources, TextFile};
 use crate::support::words::join;
 use anyhow::{Result, anyhow};
 use std::ops::{Range, RangeInclusive};
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use syn::spanned::Spanned;
 
 /// A student's macro of the same name would otherwise come in with `use their_crate::*`.
-const STANDARD_MACROS: [&str; 13] = [
+pub const STANDARD_MACROS: [&str; 13] = [
     "assert",
     "assert_eq",
     "assert_ne",
@@ -30,7 +31,7 @@ const STANDARD_MACROS: [&str; 13] = [
     "vec",
 ];
 /// Its macros mean what the standard ones do, and the grader draws the difference itself.
-const PRETTY_ASSERTIONS: &str = "pretty_assertions";
+pub const PRETTY_ASSERTIONS: &str = "pretty_assertions";
 
 pub struct CallerFile {
     file: Arc<TextFile>,
@@ -55,7 +56,7 @@ struct Item {
 }
 
 impl CallerFile {
-    pub fn of(file: &Arc<TextFile>) -> Result<Self> {
+    pub fn of(file: &Arc<TextFile>, student: &Sources) -> Result<Self> {
         let read = || {
             let module = Module::parse(file.clone())?;
             let mut read = Self {
@@ -68,6 +69,8 @@ impl CallerFile {
             };
             if read.parent.is_some() {
                 read.edits = cfg::switch_on(&file.text, &["test".into()]);
+                read.edits
+                    .extend(hosting::standard_macros(&module, student));
             }
             read.add(&module, &module.items, file.text.len());
             Ok(read)
@@ -218,7 +221,22 @@ impl CallerFile {
         } else {
             ""
         };
-        let import = format!("{start} use ::std::{{{}}}; ", macros.join(", "));
+        // The student's crate may have given the name `std` to something else.
+        let has_std = |item: &syn::Item| match item {
+            syn::Item::ExternCrate(named) => {
+                named.rename.as_ref().map_or(&named.ident, |(_, name)| name) == "std"
+            }
+            syn::Item::Use(used) => imports(&used.tree)
+                .iter()
+                .any(|import| import.name == "std"),
+            other => names_of(other) == ["std"],
+        };
+        let std = if items.iter().any(has_std) {
+            "use ::std"
+        } else {
+            "extern crate std; use self::std"
+        };
+        let import = format!("{start} {std}::{{{}}}; ", macros.join(", "));
         self.edits.push((end..end, import));
     }
 

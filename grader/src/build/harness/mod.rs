@@ -5,6 +5,7 @@ pub(crate) mod call_code;
 pub(crate) mod signature_error;
 
 use super::rustc::diagnostic::Diagnostic;
+use crate::course::rust::sources::LIB;
 use crate::course::values::types::{ItemPath, Origin};
 use crate::course::{Callee, Function, Sources, Type};
 use std::sync::Arc;
@@ -76,6 +77,16 @@ pub fn function_inside_at<'f>(
 /// For a harness inside.
 pub fn is_in_harness(error: &Diagnostic) -> bool {
     (error.locations.first()).is_some_and(|at| at.file.ends_with(FILE))
+}
+
+/// The function that is called on this line, if the file is a harness.
+pub fn function_on<'f>(
+    path: &str,
+    line: u32,
+    functions: &'f [Arc<Function>],
+) -> Option<&'f Function> {
+    let is_harness = path.ends_with(FILE) || path == format!("{FOLDER}/{LIB}");
+    on_line(line, functions).filter(|_| is_harness)
 }
 
 fn on_line(line: u32, functions: &[Arc<Function>]) -> Option<&Function> {

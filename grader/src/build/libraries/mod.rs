@@ -28,6 +28,7 @@ const RECORDER_SOURCE: &str = include_str!("recorder.rs");
 const OPTIMIZED: Profile = Profile {
     optimize: true,
     line_tables: false,
+    listing: false,
 };
 
 #[derive(Clone)]

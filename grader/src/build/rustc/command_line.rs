@@ -46,7 +46,11 @@ impl Job<'_> {
             "--edition=2024",
             "--error-format=json",
             "--diagnostic-width=100",
-            "--emit=link,dep-info",
+            match (self.profile.listing, self.target) {
+                (false, _) => "--emit=link,dep-info",
+                (true, Target::Library) => "--emit=link,llvm-ir,dep-info",
+                (true, Target::Program) => "--emit=llvm-ir,dep-info",
+            },
             "-Coverflow-checks=on",
             "-Cdebug-assertions=on",
             "-Cembed-bitcode=no",
@@ -66,6 +70,8 @@ impl Job<'_> {
             "-Ccodegen-units=1"
         });
         flags.extend(self.profile.optimize.then_some("-Copt-level=2"));
+        // Even an unoptimised build would inline some calls.
+        flags.extend(self.profile.listing.then_some("-Cno-prepopulate-passes"));
         match self.profile.line_tables {
             true => flags.push("-Cdebuginfo=line-tables-only"),
             false if self.target == Target::Program => flags.push("-Cstrip=symbols"),
@@ -73,10 +79,11 @@ impl Job<'_> {
         }
         let callee = Callee::of_crate(self.name);
         flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
-        // What is left out of a caller's file leaves other things unused. A muted or recorded build
-        // is of code that has its verdict, and lints would only slow it.
+        // What is left out of a caller's file leaves other things unused. A muted, recorded or listed
+        // build is of code that has its verdict, and lints would only slow it.
         if self.links(MUTE)
             || self.links(RECORDER)
+            || self.profile.listing
             || matches!(callee, Callee::Driver | Callee::Test)
         {
             flags.push("--cap-lints=allow");

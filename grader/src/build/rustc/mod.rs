@@ -28,6 +28,9 @@ use toolchain::{Toolchain, executable};
 /// Beside the crate's own folder, where a program's name cannot clash with that.
 pub(super) const OUT: &str = "out";
 
+/// The ending of a file that lists a crate's functions in LLVM's language.
+pub(super) const LISTING: &str = "ll";
+
 /// Tells this run of the grader from any other.
 static THIS_RUN: LazyLock<RunId> = LazyLock::new(|| (std::process::id(), SystemTime::now()));
 
@@ -53,6 +56,8 @@ pub struct Profile {
     pub optimize: bool,
     /// Whether a backtrace can name lines.
     pub line_tables: bool,
+    /// Whether the functions are listed too: beside a library, and in place of a program.
+    pub listing: bool,
 }
 
 /// All that decides what the compiler makes.
@@ -172,6 +177,7 @@ impl Job<'_> {
     fn file_name(&self) -> String {
         match self.target {
             Target::Library => format!("lib{}.rlib", self.name),
+            Target::Program if self.profile.listing => format!("{}.{LISTING}", self.name),
             Target::Program => executable(self.name),
         }
     }
@@ -322,6 +328,10 @@ impl Job<'_> {
             made = unmoved_library(out).context("the compiler has left no library")?;
         }
         scratch.take_out(&made, destination)?;
+        if self.target == Target::Library && self.profile.listing {
+            let listing = out.join(self.name).with_extension(LISTING);
+            scratch.take_out(&listing, &destination.with_extension(LISTING))?;
+        }
         // Windows and macOS keep line tables beside the program.
         for ending in ["pdb", "dSYM"].iter().filter(|_| self.profile.line_tables) {
             let tables = out.join(self.name).with_extension(ending);

@@ -1,6 +1,7 @@
 //! Reads Rust, as syntax or as tokens: signatures, stubs, and which files are built.
 
 pub(crate) mod api;
+pub(crate) mod bodies;
 pub(crate) mod built_files;
 pub(crate) mod built_in;
 pub(crate) mod callee;
@@ -12,8 +13,8 @@ pub(crate) mod nesting;
 pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod provided;
-pub(crate) mod reach;
 pub(crate) mod resolve;
+pub(crate) mod result_types;
 pub(crate) mod sources;
 pub(crate) mod stub;
 pub(crate) mod support_crate;

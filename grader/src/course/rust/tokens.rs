@@ -113,6 +113,11 @@ impl Tokens {
         }
     }
 
+    /// What [`Self::bytes`] counts in.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn line(&self, at: usize) -> usize {
         self.places[at].line
     }
@@ -164,6 +169,25 @@ impl Tokens {
             _ => false,
         };
         head.find(opens_body).map(|(at, _)| at)
+    }
+
+    /// Where words such as `pub` and `const` start, before this `fn`.
+    pub fn start_of_head(&self, keyword: usize) -> usize {
+        use Token::{Close, Open, Punct, Text, Word};
+        let mut before = &self.list[..keyword];
+        loop {
+            before = match before {
+                [rest @ .., word]
+                    if word.is_one_of(&["pub", "const", "async", "unsafe", "extern"]) =>
+                {
+                    rest
+                }
+                [rest @ .., word, Text(_)] if word.is("extern") => rest,
+                [rest @ .., word, Open('('), _, Close] if word.is("pub") => rest,
+                [rest @ .., Punct('$'), Word(_)] => rest,
+                _ => return before.len(),
+            };
+        }
     }
 
     /// Whether text can be added safely. A doc comment or attribute left dangling at the end is an

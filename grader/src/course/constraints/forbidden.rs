@@ -39,7 +39,7 @@ impl Forbidden {
             "recursion" => Self::Recursion,
             "sort" => Self::Sort,
             "clone" => Self::Clone,
-            _ if let Some(keyword) = KEYWORDS.iter().find(|it| **it == name) => {
+            _ if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == name) => {
                 Self::Keyword(keyword)
             }
             _ if let Some((_, meant)) = slip => return refuse(format!("did you mean `{meant}`?")),

@@ -1,13 +1,16 @@
 //! What `forbid` in `exercise.toml` keeps out of a function.
 
+mod forbidden;
+
+pub(crate) use forbidden::Forbidden;
+
 use super::document::{self, Table};
 use super::id::ExerciseId;
 use super::paths::SETTINGS_FILE;
 use super::problem::{Problem, Problems, Span};
 use super::root::Course;
 use super::rust::api::Api;
-use super::rust::reach::{Forbidden, Items};
-use super::rust::sources::Sources;
+use super::rust::bodies::Bodies;
 use crate::support::words;
 use serde::Deserialize;
 use std::fmt;
@@ -61,7 +64,7 @@ impl Constraint {
                     place: Span::new(file, name.span()),
                     forbidden: entry
                         .into_iter()
-                        .flat_map(|it| it.forbid)
+                        .flat_map(|entry| entry.forbid)
                         .filter_map(read)
                         .collect(),
                 });
@@ -71,15 +74,18 @@ impl Constraint {
             }
             functions.insert(name, node);
         }
-        found.retain(|it| !it.forbidden.is_empty());
+        found.retain(|constraint| !constraint.forbidden.is_empty());
         found
     }
 
     /// It must name a function or a method that students write.
-    pub(super) fn check_name(&self, api: &Api, stub: &Items) -> Result<(), Problem> {
+    pub(super) fn check_name(&self, api: &Api, stub: &Bodies) -> Result<(), Problem> {
         let name = &self.function;
-        if !stub.meant_by(name, stub).is_empty() {
-            let is_ambiguous = api.named(name).is_none() && stub.is_ambiguous(name);
+        if let [first, others @ ..] = &stub.meant_by(name)[..] {
+            let is_ambiguous = api.named(name).is_none()
+                && !name.contains("::")
+                && (others.iter())
+                    .any(|other| (&other.module, &other.owner) != (&first.module, &first.owner));
             let message = format!("the stub has several functions named `{name}`");
             let help = "add its type or module, as in [functions.\"Stack::pop\"]";
             return (!is_ambiguous)
@@ -89,7 +95,7 @@ impl Constraint {
         let message = format!("the stub has no function or method `{name}`");
         let help = match api.named(name) {
             Some(_) => "name the student's function or method that it calls".into(),
-            None => words::suggest(name, stub.function_names()),
+            None => words::suggest(name, stub.functions().map(|body| body.address.to_string())),
         };
         Err(self.place.problem(message, help))
     }
@@ -109,11 +115,6 @@ impl fmt::Display for Constraint {
 }
 
 impl Course {
-    /// Of someone's code for this exercise.
-    pub(crate) fn items(&self, id: &ExerciseId, code: &Sources) -> Items {
-        Items::of(code, &id.name, self.roots(id))
-    }
-
     pub(crate) fn constraints(&self, id: &ExerciseId) -> Result<Vec<Constraint>, Problems> {
         let path = self.root.join(id.fixture_folder()).join(SETTINGS_FILE);
         if !path.exists() {
