@@ -127,7 +127,9 @@ impl LockedOutput {
 /// Makes the folder, closed to other users, unless a run would replace someone else's files in it.
 fn prepare_folder(root: &Path) -> Result<()> {
     files::create_folder(root)?;
-    let is_new = files::list(root)?.is_empty();
+    // A first run that was refused has left the staff's folder.
+    let is_ours = |path: &PathBuf| path.ends_with(STAFF_FOLDER);
+    let is_new = files::list(root)?.iter().all(is_ours);
     for name in [
         GRADES_FILE,
         WORKBOOK_FILE,
