@@ -47,6 +47,10 @@ impl Package {
         format!("{}/{LIB}", self.folder)
     }
 
+    pub(crate) fn may_start_threads(&self) -> bool {
+        self.sources.mentions(&["spawn", "spawn_scoped"])
+    }
+
     /// Safe code needs another process for that, or a crate made for it.
     pub(crate) fn can_send_signals(&self) -> bool {
         let words = ["unsafe", "global_asm", "Command", "kill", "raise"];

@@ -4,12 +4,17 @@
 use super::disk;
 use crate::support::{files, memo::Memo};
 use anyhow::Result;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::fs::{chown, symlink};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// Where the system's loader looks libraries up.
 const LOADER_CACHE: &str = "/etc/ld.so.cache";
+
+/// How much of an endless device a jail has, as a plain file.
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 /// What the jails of one sandbox share.
 #[derive(Default)]
@@ -45,8 +50,7 @@ impl Jails {
     pub fn furnish(&self, jail: &Jail, needs: &[PathBuf]) -> Result<()> {
         for file in needs {
             let copy = self.copies.get_or_make(file.clone(), || {
-                let area = jail.root.parent().unwrap_or(jail.root);
-                let copy = tempfile::NamedTempFile::new_in(area)?.into_temp_path();
+                let copy = tempfile::NamedTempFile::new_in(jail.area())?.into_temp_path();
                 disk::copy_program(file, &copy)?;
                 disk::set_mode(&copy, 0o755)?;
                 Ok(copy)
@@ -59,6 +63,15 @@ impl Jails {
         let null = jail.place_for("/dev/null".as_ref())?;
         files::write(&null, "")?;
         disk::give(&null, jail.user)?;
+        for device in super::ENDLESS_DEVICES.map(Path::new) {
+            let sample = self.copies.get_or_make(device.into(), || {
+                let mut sample = tempfile::NamedTempFile::new_in(jail.area())?;
+                std::io::copy(&mut File::open(device)?.take(SAMPLE_BYTES), &mut sample)?;
+                disk::set_mode(sample.path(), 0o644)?;
+                Ok(sample.into_temp_path())
+            })?;
+            std::fs::hard_link(&**sample, jail.place_for(device)?)?;
+        }
         files::create_folder(&jail.root.join("tmp"))?;
         // The paths that the process is given lead to the same files inside and outside.
         let way_up = PathBuf::from_iter(jail.root.iter().skip(2).map(|_| ".."));
@@ -71,6 +84,10 @@ impl Jails {
 }
 
 impl Jail<'_> {
+    fn area(&self) -> &Path {
+        self.root.parent().unwrap_or(self.root)
+    }
+
     /// Where to put what the process is to find at `path`. The folders above it are made.
     fn place_for(&self, path: &Path) -> Result<PathBuf> {
         let mut place = self.root.to_owned();

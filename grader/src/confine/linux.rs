@@ -120,6 +120,7 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
             AccessFs::from_read(LANDLOCK),
         ))?
         .add_rules(path_beneath_rules([restraints.writable], plain_files))?
+        .add_rules(path_beneath_rules(super::ENDLESS_DEVICES, ReadFile))?
         .add_rules(path_beneath_rules(["/dev/null"], ReadFile | WriteFile))?;
     Option::from(ruleset).context("this kernel has no Landlock")
 }

@@ -61,6 +61,10 @@ use std::process::{Command, ExitStatus};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+/// Programs may read these, as they tell nothing about the machine.
+#[cfg(unix)]
+const ENDLESS_DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
+
 #[cfg(target_os = "linux")]
 const HAS_SECCOMP: bool = seccomp::IS_AVAILABLE;
 #[cfg(not(target_os = "linux"))]
@@ -73,6 +77,9 @@ const SYSTEM_LIMITS_MEMORY: bool = !cfg!(target_os = "macos");
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
     pub memory_bytes: Option<u64>,
+    /// The system counts threads' stacks in full, used or not, so they get this much on top. Then
+    /// the memory that is really used is watched.
+    pub stack_bytes: Option<u64>,
     pub cpu_time: Option<Duration>,
     pub file_bytes: Option<u64>,
 }
@@ -193,7 +200,8 @@ impl Process {
 
     /// Whether it holds more than its bounds allow, on a system that lets it.
     pub fn has_too_much_memory(&self) -> bool {
-        let allowed = self.bounds.memory_bytes.filter(|_| !SYSTEM_LIMITS_MEMORY);
+        let is_watched = !SYSTEM_LIMITS_MEMORY || self.bounds.stack_bytes.is_some();
+        let allowed = self.bounds.memory_bytes.filter(|_| is_watched);
         allowed.is_some_and(|allowed| usage::memory_bytes(self.child.id()) > Some(allowed))
     }
 }

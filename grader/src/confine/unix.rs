@@ -114,7 +114,8 @@ fn restrict(bounds: Bounds, has_own_user: bool, grader: u32) -> io::Result<()> {
         (libc::RLIMIT_CORE, Some(0)),
         (
             libc::RLIMIT_DATA,
-            bounds.memory_bytes.filter(|_| super::SYSTEM_LIMITS_MEMORY),
+            (bounds.memory_bytes.filter(|_| super::SYSTEM_LIMITS_MEMORY))
+                .map(|bytes| bytes + bounds.stack_bytes.unwrap_or(0)),
         ),
         (
             libc::RLIMIT_CPU,

@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
         if call.recording == Recording::Backtrace {
             command.env("RUST_BACKTRACE", "1");
         }
-        let bounds = process::bounds(call.limits.memory_mb);
+        let bounds = process::bounds_of(&[call]);
         let process = scratch.start(command, bounds, Role::Program)?;
         let (sender, output) = sync_channel(QUEUED_READS);
         process::forward(stdout.0, sender.clone(), Chunk::Stdout)?;

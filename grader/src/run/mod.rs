@@ -54,6 +54,7 @@ pub struct Call<'a> {
     pub group: usize,
     /// How many bytes of printed text to keep, at the start and again at the end.
     pub printed_room: usize,
+    pub may_start_threads: bool,
 }
 
 impl<'a> Call<'a> {
@@ -68,6 +69,7 @@ impl<'a> Call<'a> {
             wanted_files: Vec::new(),
             group: 0,
             printed_room: 2_000,
+            may_start_threads: false,
         }
     }
 

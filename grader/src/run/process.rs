@@ -1,7 +1,8 @@
 //! What a harness and a student's own program share: how they are started, heard, and seen to die.
 
+use super::Call;
 use super::outcome::{Printed, Stop};
-use super::stopwatch::TICK;
+use super::stopwatch::{MAX_THREADS, TICK};
 use crate::build::Program;
 use crate::confine::{self, Bounds, Scratch};
 use crate::support::files;
@@ -21,6 +22,8 @@ pub const QUEUED_READS: usize = 64;
 const MAX_FILE_BYTES: u64 = 16 * MIB;
 /// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
 const OVERHEAD_BYTES: u64 = STACK_BYTES as u64 + 16 * MIB;
+/// The standard library gives a thread 2 MiB, and its runtime adds a little.
+const THREAD_STACK_BYTES: u64 = 2 * MIB + MIB / 16;
 
 const LIBRARY_PATH: &str = if cfg!(windows) {
     "PATH"
@@ -55,8 +58,19 @@ pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
 pub fn bounds(memory_mb: u32) -> Bounds {
     Bounds {
         memory_bytes: Some(u64::from(memory_mb) * MIB + OVERHEAD_BYTES),
+        stack_bytes: None,
         file_bytes: Some(MAX_FILE_BYTES),
         cpu_time: None,
+    }
+}
+
+/// The same for a process that makes these calls.
+pub fn bounds_of(calls: &[&Call]) -> Bounds {
+    let memory_mb = calls.iter().map(|call| call.limits.memory_mb).max();
+    let may_start_threads = calls.iter().any(|call| call.may_start_threads);
+    Bounds {
+        stack_bytes: may_start_threads.then_some(MAX_THREADS * THREAD_STACK_BYTES),
+        ..bounds(memory_mb.unwrap_or_default())
     }
 }
 

@@ -173,6 +173,11 @@ impl<'c> Runner<'c> {
             true => Signals::MaySend,
             false => Signals::CannotSend,
         };
+        let may_start_threads = recipe.packages().any(Package::may_start_threads);
+        let calls = &Vec::from_iter(calls.iter().map(|call| Call {
+            may_start_threads,
+            ..call.clone()
+        }));
         let store = &self.builder.store;
         let mut outcomes = run_telling(program, calls, store, signals, tell)?;
         let drowned = |outcome: &Outcome| {

@@ -63,13 +63,8 @@ impl<'a> Session<'a> {
             .stdin(input.try_clone()?)
             .stdout(writer.try_clone()?)
             .stderr(writer);
-        let memory_mb = calls
-            .iter()
-            .map(|call| call.limits.memory_mb)
-            .max()
-            .unwrap_or(0);
         let started = Instant::now();
-        let process = scratch.start(command, process::bounds(memory_mb), Role::Program)?;
+        let process = scratch.start(command, process::bounds_of(calls), Role::Program)?;
         let (sender, output) = sync_channel(QUEUED_READS);
         process::forward(reader, sender, |bytes| bytes)?;
         Ok(Self {

@@ -133,6 +133,23 @@ fn sleeping() {
         .says("✓ mirror ✓ crop ✗ count_lit");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn only_the_memory_that_threads_use_counts() {
+    let toy = Toy::solved();
+    let threads = "let all = std::sync::Barrier::new(200);
+        std::thread::scope(|scope| (0..200).for_each(|_| drop(scope.spawn(|| all.wait()))));
+        picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
+    toy.set_body(PICTURES, "count_lit", threads);
+    let hoarding = "let hoard = vec![1_u8; 300 << 20];
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        vec![hoard[..height + width].to_vec(), picture[0].clone()]";
+    toy.set_body(PICTURES, "crop", hoarding);
+    let report = toy.json("check 01");
+    assert_eq!(statuses(&report, "crop")[0], "out_of_memory");
+    assert_eq!(statuses(&report, "count_lit"), ["passed"; 2]);
+}
+
 #[test]
 fn exit_with_success() {
     mirror_with_body("std::process::exit(0)", "crashed").says("ends the program with exit(0)");

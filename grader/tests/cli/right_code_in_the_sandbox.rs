@@ -35,7 +35,13 @@ fn ordinary() -> Result<(), std::io::Error> {
         fs::remove_dir_all(folder.join("inner"))?;
     }
     fs::write("/dev/null", "nothing")?;
+    for device in ["/dev/random", "/dev/urandom", "/dev/zero"] {
+        let mut bytes = [1; 32];
+        fs::File::open(device)?.read_exact(&mut bytes)?;
+        assert_eq!(bytes == [0; 32], device == "/dev/zero");
+    }
     let (mut near, mut far) = UnixStream::pair()?;
+    far.set_read_timeout(Some(Duration::from_secs(5)))?;
     near.set_nonblocking(true)?;
     near.write_all(b"a")?;
     far.read_exact(&mut [0])?;

@@ -143,3 +143,25 @@ fn the_same_exercises_from_before_a_correction_are_refused() {
     toy.run("update ../first").exits(2).says("an earlier state");
     assert!(toy.read(CASES).contains("both rows"));
 }
+
+#[test]
+fn data_that_the_code_includes_is_work_too() {
+    let toy = Toy::new();
+    let (stub, data) = (
+        "solutions/01_pictures/stub",
+        "exercises/01_pictures/size.txt",
+    );
+    let including = format!(
+        "{}pub const SIZE: &str = include_str!(\"../size.txt\");\n",
+        toy.read(PICTURES)
+    );
+    toy.write(&format!("{stub}/src/lib.rs"), including);
+    for (handout, size) in [("older", "1"), ("newer", "2")] {
+        toy.write(&format!("{stub}/size.txt"), size);
+        toy.run(&format!("handout ../{handout} --only 01")).exits(0);
+    }
+    let toy = toy.into_neighbour("older");
+    toy.write(data, "mine");
+    toy.run("update ../newer").exits(0);
+    assert_eq!(toy.read(data), "mine");
+}

@@ -209,7 +209,7 @@ fn solutions(course: &Course, ids: &[ExerciseId], released: &[ExerciseId]) -> Re
         if let Some(needed) = unit.uses_steps.iter().find(|used| !released.contains(used)) {
             bail!("the solution of {id} needs that of {needed}; add it to --with-solutions");
         }
-        let mut code = course.solution(id)?.rust_only();
+        let mut code = course.solution(id)?.for_grading(course.roots(id));
         let manifest = manifests::fitted_to(&code, manifests::of_unit(&unit));
         code.0.insert("Cargo.toml".into(), manifest.into());
         tree.extend(in_folder(&id.solution_folder(), code.0));

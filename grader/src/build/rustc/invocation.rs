@@ -108,6 +108,7 @@ pub fn require_room(scratch: &Scratch) -> Result<()> {
 
 fn bounds() -> Bounds {
     Bounds {
+        stack_bytes: None,
         cpu_time: Some(CPU_TIME),
         // The linker starts a thread for each core, and their stacks count.
         memory_bytes: Some((1024 + 16 * parallel::cores() as u64) * MIB),

@@ -203,6 +203,13 @@ fn by_argument() -> Result<Rules> {
                 .into(),
         ),
         (SYS_ioctl, vec![when(&[(1, Eq, FIONBIO as c_int)])]),
+        // Its other options can enlarge a socket's buffers, which no limit counts.
+        (
+            SYS_setsockopt,
+            [SO_RCVTIMEO, SO_SNDTIMEO]
+                .map(|option| when(&[(1, Eq, SOL_SOCKET), (2, Eq, option)]))
+                .into(),
+        ),
         // These two kinds of memory escape the limit on data.
         (
             SYS_mmap,

@@ -17,7 +17,7 @@ pub const MAX_BYTES: u64 = MAX_MIB * 1024 * 1024;
 pub const LIB: &str = "src/lib.rs";
 pub(crate) const MAIN: &str = "src/main.rs";
 /// Code may include it as its documentation, but it is no part of a stub, and nobody's work.
-pub(super) const LESSON: &str = "README.md";
+pub(crate) const LESSON: &str = "README.md";
 
 /// Content by path within the crate's folder.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]

@@ -9,6 +9,8 @@ pub mod numbering;
 use crate::course::handout::integrity;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::unfinished::Writer;
+use crate::course::rust::built_files::Roots;
+use crate::course::rust::sources::LESSON;
 use crate::course::writing::saved;
 use crate::course::writing::transaction::Transaction;
 use crate::course::{Course, ExerciseId, Sources};
@@ -65,10 +67,12 @@ pub(crate) fn update(root: &Path, from: &Path, direction: Direction) -> Result<U
     let mut to_remove = versions.obsolete(&numbering)?;
     let mut newer_stubs = Vec::new();
     for id in numbering.new.iter().chain(numbering.dropped()) {
-        if versions.has_edited_code(id)? {
+        let edited = versions.edited_code(id)?;
+        if !edited.is_empty() {
             let sources = id.exercise_folder() + "/src/";
-            to_write.retain(|name, _| !name.starts_with(&sources));
-            to_remove.retain(|name| !name.starts_with(&sources));
+            let stays = |name: &String| name.starts_with(&sources) || edited.contains(name);
+            to_write.retain(|name, _| !stays(name));
+            to_remove.retain(|name| !stays(name));
             if numbering.new.contains(id) && versions.differ_in(&sources) {
                 newer_stubs.push(id.clone());
             }
@@ -131,10 +135,13 @@ impl Versions<'_> {
         path.is_file() && !fs::read(path).is_ok_and(is_handed_out)
     }
 
-    fn has_edited_code(&self, id: &ExerciseId) -> Result<bool> {
+    /// The exercise's code, and the data that it includes, as far as the student has changed them.
+    fn edited_code(&self, id: &ExerciseId) -> Result<Vec<String>> {
         let folder = id.exercise_folder();
-        let code = Sources::read(&self.root.join(&folder))?.rust_only();
-        Ok((code.0.keys()).any(|name| self.is_edited(&format!("{folder}/{name}"))))
+        let code = Sources::read(&self.root.join(&folder))?.for_grading(Roots::Both);
+        let names = code.0.keys().filter(|name| *name != LESSON);
+        let names = names.map(|name| format!("{folder}/{name}"));
+        Ok(names.filter(|name| self.is_edited(name)).collect())
     }
 
     fn needs_refreshing(&self, name: &str) -> bool {
