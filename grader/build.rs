@@ -7,7 +7,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 /// A handout's copy of the package has only some of these.
-const CARRIED: [&str; 7] = [
+const CARRIED: [&str; 8] = [
+    "LICENSE",
     "build.rs",
     "cargo",
     "docs",

@@ -86,6 +86,7 @@ pub fn for_students() -> Result<Tree> {
         ),
         ("Cargo.toml", manifest.to_string()),
         ("source-id", concat!(env!("GRADER_SOURCE_ID"), "\n").into()),
+        ("LICENSE", text("LICENSE")?),
         ("build.rs", text("build.rs")?),
         ("tests/exercises.rs", text("tests/exercises.rs")?),
     ]));

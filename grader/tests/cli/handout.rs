@@ -22,6 +22,12 @@ fn everything_in(toy: &Toy) -> String {
 }
 
 #[test]
+fn the_graders_source_comes_with_its_licence() {
+    let handout = Toy::new().into_handout("");
+    assert!(handout.read("grader/LICENSE").starts_with("MIT License"));
+}
+
+#[test]
 fn nothing_secret_is_in_it() {
     let toy = Toy::solved();
     toy.append(
