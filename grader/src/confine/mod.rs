@@ -81,6 +81,8 @@ pub struct Bounds {
     /// the memory that is really used is watched.
     pub stack_bytes: Option<u64>,
     pub cpu_time: Option<Duration>,
+    /// Windows has no such limit.
+    #[cfg_attr(windows, allow(dead_code))]
     pub file_bytes: Option<u64>,
 }
 
