@@ -137,6 +137,8 @@ fn sleeping() {
 #[test]
 fn only_the_memory_that_threads_use_counts() {
     let toy = Toy::solved();
+    // Starting so many threads takes a slow machine longer than the usual limit.
+    toy.replace("fixtures/course.toml", "time_ms = 200", "time_ms = 20000");
     let threads = "let all = std::sync::Barrier::new(200);
         std::thread::scope(|scope| (0..200).for_each(|_| drop(scope.spawn(|| all.wait()))));
         picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
