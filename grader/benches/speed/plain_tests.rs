@@ -2,7 +2,7 @@
 //! run. The grader is held against these.
 
 use crate::course::values::types::{ListKind, TextKind};
-use crate::course::{Callee, Case, Example, Exercise, Type, Value};
+use crate::course::{Case, Example, Exercise, FunctionKind, Type, Value};
 use crate::plain_test::call::{self, Spelling};
 use crate::support::words::join;
 use anyhow::{Context, Result, bail, ensure};
@@ -65,7 +65,7 @@ impl PlainTests {
     /// and those that call the course's code or a program, are left out.
     pub fn of_own_functions(exercise: &Exercise) -> Result<Self> {
         Self::of_some(exercise, |case| {
-            case.function.callee() == Callee::Own && test_body(case, &exercise.id().name).is_ok()
+            case.function.kind == FunctionKind::Own && test_body(case, &exercise.id().name).is_ok()
         })
     }
 

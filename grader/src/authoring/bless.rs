@@ -3,7 +3,7 @@
 use super::case_edit::{self, Edit, Part};
 use crate::checking::Checker;
 use crate::checking::generated;
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::writing::saved;
 use crate::course::{Case, Course, Exercise, ExerciseId, Problem, Problems, Value};
 use crate::run::outcome::Answer;
@@ -92,7 +92,7 @@ fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<Change>> {
     let literal = exercise
         .cases
         .iter()
-        .filter(|case| case.generate.is_none() && case.function.callee() != Callee::Test);
+        .filter(|case| case.generate.is_none() && case.function.kind != FunctionKind::Test);
     let found = parallel::map(&literal.collect::<Vec<_>>(), |case| -> Result<_> {
         let mut answers =
             generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;

@@ -2,7 +2,9 @@
 
 use crate::course::paths::TESTS_FOLDER;
 use crate::course::rubric::{REMARKS, STAFF_GROUPS};
-use crate::course::{COURSE_FILE, Callee, Case, Course, Exercise, Function, Problems, TextFile};
+use crate::course::{
+    COURSE_FILE, Case, Course, Exercise, Function, FunctionKind, Problems, TextFile,
+};
 use crate::support::files;
 use crate::support::tree::Tree;
 use anyhow::Result;
@@ -95,10 +97,10 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
             has_written_stub |= course.written_stub(&unit.step)?.is_some();
         }
         // Of what no visible case calls, a handout is sure to know only a derived stub's functions.
-        let is_known = |function: &Function| match function.callee() {
+        let is_known = |function: &Function| match function.kind {
             _ if is_visible(&function.name) => true,
-            Callee::Own | Callee::Program => !has_written_stub,
-            Callee::Driver | Callee::Test => false,
+            FunctionKind::Own | FunctionKind::Program => !has_written_stub,
+            FunctionKind::Driver | FunctionKind::Test => false,
         };
         functions.retain(|name, keys| {
             let declared = exercise.api.named(name);

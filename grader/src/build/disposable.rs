@@ -3,7 +3,7 @@
 
 use super::libraries::Libraries;
 use super::{Builder, Built, Flavor, Package, Part, Recipe, Store};
-use crate::course::{Callee, Function, Sources};
+use crate::course::{Function, FunctionKind, Sources};
 use anyhow::Result;
 use tempfile::TempDir;
 
@@ -66,8 +66,8 @@ impl DisposableBuilder<'_> {
         };
         let mut parts = Vec::new();
         for recipe in whole.parts_for(functions.iter().copied()) {
-            let built = match recipe.callee() {
-                Callee::Own => self.builder.own_functions_once(&recipe, libraries)?,
+            let built = match recipe.kind() {
+                FunctionKind::Own => self.builder.own_functions_once(&recipe, libraries)?,
                 _ => self.builder.build_callers(&recipe, libraries.clone())?,
             };
             match built {

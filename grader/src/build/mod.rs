@@ -27,7 +27,7 @@ pub use program::{Built, CompileFailure, Program};
 pub use recipe::{Flavor, Package, Recipe};
 
 use crate::course::rust::sources::LIB;
-use crate::course::{Callee, Course, Function, Sources};
+use crate::course::{Course, Function, FunctionKind, Sources};
 use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::words;
@@ -114,7 +114,7 @@ impl<'c> Builder<'c> {
                     .misfits
                     .keys()
                     .filter_map(|it| program.signature_error_cause(it));
-                if let Some(cause) = causes.next().filter(|_| recipe.callee() != Callee::Own) {
+                if let Some(cause) = causes.next().filter(|_| recipe.kind() != FunctionKind::Own) {
                     bail!(
                         "{names} cannot be compiled with {folder}:\n\n{}",
                         cause.rendered.trim_end()

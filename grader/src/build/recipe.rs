@@ -2,7 +2,7 @@
 
 use super::rustc::{Job, Library, Profile, Target};
 use crate::course::rust::sources::LIB;
-use crate::course::{Callee, Function, Sources};
+use crate::course::{Function, FunctionKind, Sources};
 use crate::support::digest::Digest;
 use std::sync::Arc;
 
@@ -85,8 +85,10 @@ impl Recipe {
     }
 
     /// Of the functions of one [`Part`](super::Part).
-    pub(crate) fn callee(&self) -> Callee {
-        self.functions.first().map_or(Callee::Own, |it| it.callee())
+    pub(crate) fn kind(&self) -> FunctionKind {
+        self.functions
+            .first()
+            .map_or(FunctionKind::Own, |it| it.kind)
     }
 
     pub(super) fn key(&self) -> Digest {

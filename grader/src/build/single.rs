@@ -7,7 +7,7 @@ use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
 use super::rustc::diagnostic::Diagnostic;
 use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
@@ -33,10 +33,12 @@ const TELLING_WORDS: [&str; 9] = [
 impl Builder<'_> {
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
         let libraries = self.prerequisites_of(recipe, flavor)?;
-        match recipe.callee() {
-            Callee::Driver | Callee::Test => return self.build_callers(recipe, libraries),
-            Callee::Program => return self.build_binary(recipe, libraries),
-            Callee::Own => {}
+        match recipe.kind() {
+            FunctionKind::Driver | FunctionKind::Test => {
+                return self.build_callers(recipe, libraries);
+            }
+            FunctionKind::Program => return self.build_binary(recipe, libraries),
+            FunctionKind::Own => {}
         }
         match self.in_one_call(recipe, &libraries)? {
             Some(program) => Ok(Ok(program)),

@@ -114,7 +114,7 @@ impl<'c> Checker<'c> {
                 // Where there are drivers or tests, no case need call the student's own functions.
                 let last = recipe.functions.last()?;
                 let functions = recipe.functions.iter().map(|it| &**it);
-                let alike = functions.filter(|it| it.callee() == last.callee());
+                let alike = functions.filter(|it| it.kind == last.kind);
                 (self.runner.builder)
                     .build_parts(&recipe, alike, Flavor::Plain)
                     .ok()

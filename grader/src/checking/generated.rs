@@ -3,8 +3,8 @@
 use super::Work;
 use super::staleness::Setup;
 use crate::build::Program;
-use crate::course::Callee;
 use crate::course::Course;
+use crate::course::FunctionKind;
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::{Case, Example, Generate};
 use crate::course::problem::Problem;
@@ -53,7 +53,7 @@ pub(super) fn key(
     let drivers = solution
         .functions
         .iter()
-        .filter(|it| it.callee() == Callee::Driver);
+        .filter(|it| it.kind == FunctionKind::Driver);
     let code = (
         solution.package,
         solution.prerequisites,

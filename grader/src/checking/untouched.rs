@@ -3,7 +3,7 @@
 use super::{Summary, Work};
 use crate::build::{Flavor, Part, Program, Recipe};
 use crate::course::reference::SIGNATURES_FOLDER;
-use crate::course::{Callee, Case, Course, ExerciseId, Sources};
+use crate::course::{Case, Course, ExerciseId, FunctionKind, Sources};
 use crate::judge::code::Code;
 use crate::judge::verdict::ExerciseStatus;
 use crate::run::Trial;
@@ -38,7 +38,7 @@ pub fn needs_no_build(course: &Course, id: &ExerciseId, recipe: &Recipe) -> bool
     let are_all_todo = || {
         let code = Code::of(package);
         recipe.functions.iter().all(|it| {
-            it.callee() == Callee::Own
+            it.kind == FunctionKind::Own
                 && code
                     .function(&it.path.within)
                     .is_some_and(|head| head.is_only_todo)

@@ -8,7 +8,7 @@ use super::paths::{DRIVERS_FILE, TEST_DATA_FOLDER, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
 use super::root::Course;
 use super::rust::api::{Api, CrateText, Declared};
-use super::rust::callee::{DRIVERS_CRATE, PROVIDED_CRATE};
+use super::rust::function::{DRIVERS_CRATE, FunctionKind, PROVIDED_CRATE};
 use super::rust::modules::{self, Module};
 use super::rust::provided;
 use super::rust::sources::Sources;
@@ -37,7 +37,9 @@ impl Course {
         };
         let path = format!("{}/provided.rs", id.fixture_folder());
         let copy = Module::parse(Arc::new(TextFile { path, text }))?;
-        for copied in Api::of_modules(PROVIDED_CRATE, vec![copy], all)?.declared {
+        for copied in
+            Api::of_modules(PROVIDED_CRATE, FunctionKind::Driver, vec![copy], all)?.declared
+        {
             let mut originals = api.declared.iter_mut();
             if let Some(original) = originals.find(|it| it.name == copied.name)
                 && original.callable.is_ok()
@@ -59,7 +61,9 @@ impl Course {
         let path = self.root.join(id.fixture_folder()).join(DRIVERS_FILE);
         if path.exists() {
             let module = Module::parse(document::open(&self.root, &path)?)?;
-            for driver in Api::of_modules(DRIVERS_CRATE, vec![module], all)?.declared {
+            for driver in
+                Api::of_modules(DRIVERS_CRATE, FunctionKind::Driver, vec![module], all)?.declared
+            {
                 api.declared.retain(|it| it.name != driver.name);
                 api.declared.push(driver);
             }

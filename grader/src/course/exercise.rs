@@ -4,8 +4,9 @@ use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
-use super::rust::api::{Api, Function};
-use super::rust::callee::Callee;
+use super::rust::api::Api;
+use super::rust::function::Function;
+use super::rust::function::FunctionKind;
 use super::settings::{ExerciseSettings, LimitSettings, Limits, TestSettings};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -112,8 +113,8 @@ impl Exercise {
         cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
     }
 
-    pub(crate) fn calls(&self, kind: Callee) -> bool {
-        self.cases.iter().any(|case| case.function.callee() == kind)
+    pub(crate) fn calls(&self, kind: FunctionKind) -> bool {
+        self.cases.iter().any(|case| case.function.kind == kind)
     }
 
     pub fn id(&self) -> &ExerciseId {

@@ -13,7 +13,7 @@ use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rubric::{self, Rubric};
 use super::rust::api::Api;
-use super::rust::callee::Callee;
+use super::rust::function::FunctionKind;
 use super::settings::ExerciseSettings;
 use crate::support::{files, parallel, words};
 use std::collections::{BTreeMap, HashMap};
@@ -164,7 +164,7 @@ impl Course {
         let reader = self.case_reader(&outline.api, self.reference(id).is_solution());
         let mut cases = reader.read_all(&case_files, problems);
         for case in &cases {
-            if case.function.callee() == Callee::Test {
+            if case.function.kind == FunctionKind::Test {
                 problems.add(
                     case.place
                         .problem("a test is a case already", "remove this one"),

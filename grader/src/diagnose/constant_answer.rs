@@ -1,7 +1,7 @@
 //! Says so when a function answers all its visible calls alike, as a placeholder does.
 
 use super::{Evidence, Remark, Remarks};
-use crate::course::rust::api::Function;
+use crate::course::rust::function::Function;
 use crate::judge::Attempt;
 use crate::judge::verdict::Finding;
 use crate::run::outcome::Answer;

@@ -6,7 +6,7 @@ use super::mistake_lines::MistakeLines;
 use super::{Remark, Remarks};
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::Example;
-use crate::course::rust::api::Function;
+use crate::course::rust::function::Function;
 use crate::judge::Attempt;
 use crate::judge::code::Code;
 use crate::judge::verdict::{CaseVerdict, Failure};

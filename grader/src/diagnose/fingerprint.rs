@@ -3,9 +3,9 @@
 //! Handouts store fingerprints, so the way they are computed is part of the course format. Only
 //! what the code and the course's rules answered goes in, and no wording of the grader's.
 
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::fixtures::case::{Case, Example};
-use crate::course::rust::api::Function;
+use crate::course::rust::function::Function;
 use crate::judge::Attempt;
 use crate::judge::differences::differences;
 use crate::judge::verdict::{CaseVerdict, Failure, Subject};
@@ -52,7 +52,7 @@ pub fn call_key(case: &Case, example: &Example) -> u32 {
     for (value, param) in example.args.iter().zip(&case.function.params) {
         encode(value, &param.ty, &mut out);
     }
-    if case.function.callee() == Callee::Test {
+    if case.function.kind == FunctionKind::Test {
         out.text(&case.name);
     }
     case.files.values().for_each(|text| out.text(text));
@@ -169,7 +169,7 @@ fn code_of(case: &Case, example: &Example, outcome: &Outcome) -> Option<u32> {
             Some(part) if panic.message.contains(part) => RIGHT,
             // The numbers in a failed assertion are the wrong answer.
             _ if panic.message.starts_with("assertion")
-                && case.function.callee() == Callee::Test =>
+                && case.function.kind == FunctionKind::Test =>
             {
                 short_digest(&panic.message)
             }

@@ -5,7 +5,7 @@ use crate::build::rustc::diagnostic::Location;
 use crate::course::rust::bodies::{Address, Bodies, Body, Kind, Spot};
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::Token;
-use crate::course::{Callee, Function};
+use crate::course::{Function, FunctionKind};
 use std::collections::{BTreeSet, VecDeque};
 
 #[derive(Clone, Copy)]
@@ -50,8 +50,8 @@ impl<'a> Reach<'a> {
                     && !body.address.is_member()
             })
         };
-        match function.callee() {
-            Callee::Program => (0..self.graph.instances.len()).filter(is_main).collect(),
+        match function.kind {
+            FunctionKind::Program => (0..self.graph.instances.len()).filter(is_main).collect(),
             _ => (self.graph.start_of(function).map(|link| link.to))
                 .filter(|&number| self.body_of(number).is_some())
                 .collect(),

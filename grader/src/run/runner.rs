@@ -6,7 +6,7 @@ use super::{Call, Signals, Tell, run, run_telling};
 use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
-use crate::course::{Callee, Case, Course, Example, Exercise, Limits};
+use crate::course::{Case, Course, Example, Exercise, FunctionKind, Limits};
 use crate::support::{digest::Digest, files, memo::Memo, parallel};
 use anyhow::{Context, Result};
 use std::sync::{Arc, OnceLock};
@@ -194,7 +194,7 @@ impl<'c> Runner<'c> {
         let prints_aside =
             |package: &Package| package.sources.mentions(&["eprint", "eprintln", "dbg"]);
         let can_be_muted =
-            || recipe.callee() != Callee::Program || recipe.packages().any(prints_aside);
+            || recipe.kind() != FunctionKind::Program || recipe.packages().any(prints_aside);
         if groups.is_empty() || !can_be_muted() {
             return Ok(outcomes);
         }

@@ -5,10 +5,10 @@ use super::skeleton::{self, Needs, words_in};
 use crate::course::document;
 use crate::course::paths::DRIVERS_FILE;
 use crate::course::reference::SIGNATURES_FOLDER;
-use crate::course::rust::callee::PROVIDED_CRATE;
+use crate::course::rust::function::PROVIDED_CRATE;
 use crate::course::rust::modules::{self, Module};
 use crate::course::values::types::DataType;
-use crate::course::{Callee, Course, Exercise, ExerciseId, Function, Type};
+use crate::course::{Course, Exercise, ExerciseId, Function, FunctionKind, Type};
 use crate::support::tree::{Tree, in_folder};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -68,7 +68,7 @@ fn drivers(course: &Course, id: &ExerciseId) -> Result<Vec<Module>> {
 fn visible_functions(exercise: &Exercise) -> Vec<Arc<Function>> {
     let visible = exercise.cases.iter().filter(|case| !case.hidden);
     let mut functions = Vec::from_iter(visible.map(|case| case.function.clone()));
-    functions.retain(|function| matches!(function.callee(), Callee::Own | Callee::Driver));
+    functions.retain(|function| matches!(function.kind, FunctionKind::Own | FunctionKind::Driver));
     functions.dedup_by(|a, b| a.name == b.name);
     functions
 }
@@ -79,7 +79,7 @@ fn needs_of(functions: &[Arc<Function>], all: &[&Module]) -> Needs {
     for function in functions {
         let is_provided = function.path.crate_name == PROVIDED_CRATE;
         needs.calls_provided |= is_provided;
-        if is_provided || function.callee() == Callee::Own {
+        if is_provided || function.kind == FunctionKind::Own {
             needs.functions.insert(function.path.within.clone());
         }
         waiting.extend(words_in(&function.signature));

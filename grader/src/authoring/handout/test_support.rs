@@ -7,9 +7,9 @@ use crate::course::callers::data_name;
 use crate::course::paths::DRIVERS_FILE;
 use crate::course::rust::api::last_name;
 use crate::course::rust::built_files::BuiltFiles;
-use crate::course::rust::callee::DRIVERS_CRATE;
+use crate::course::rust::function::DRIVERS_CRATE;
 use crate::course::settings::HandoutSettings;
-use crate::course::{Callee, Course, Exercise, ExerciseId, Sources};
+use crate::course::{Course, Exercise, ExerciseId, FunctionKind, Sources};
 use crate::support::tree::{Tree, in_folder};
 use crate::support::{files, words};
 use anyhow::{Result, bail, ensure};
@@ -95,7 +95,7 @@ impl Tests {
         let (id, unit) = (exercise.id(), &exercise.unit);
         let tests = |hidden: bool| {
             let cases = (exercise.cases.iter())
-                .filter(|case| case.hidden == hidden && case.function.callee() == Callee::Test);
+                .filter(|case| case.hidden == hidden && case.function.kind == FunctionKind::Test);
             let mut files = Tree::new();
             for case in cases {
                 let text = || case.place.file.text.clone().into();

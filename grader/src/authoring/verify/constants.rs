@@ -3,7 +3,7 @@
 
 use crate::checking::Checker;
 use crate::checking::attempt;
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::exercise::Group;
 use crate::course::values::types::ListKind;
 use crate::course::{Case, Example, Exercise, Function, Problem, Type, Value};
@@ -50,7 +50,7 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
         // A test has no answer to fake, and in a group with one, no constant is enough.
         if trials
             .iter()
-            .any(|trial| trial.case.function.callee() == Callee::Test)
+            .any(|trial| trial.case.function.kind == FunctionKind::Test)
         {
             continue;
         }

@@ -10,7 +10,7 @@ mod wrong_code;
 use crate::checking::Checker;
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::writing::stubs;
-use crate::course::{Callee, Course, Exercise, ExerciseId, Problem, Problems};
+use crate::course::{Course, Exercise, ExerciseId, FunctionKind, Problem, Problems};
 use crate::judge::Attempt;
 use crate::support::parallel;
 use anyhow::{Result, ensure};
@@ -118,7 +118,7 @@ fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {
         Ok(program) => {
             let name = program.misfits.keys().next()?;
             Some(match program.signature_error_cause(name) {
-                Some(error) if part.recipe.callee() != Callee::Own => {
+                Some(error) if part.recipe.kind() != FunctionKind::Own => {
                     error.rendered.trim_end().into()
                 }
                 _ => format!("`{name}` cannot be called with the solution's signature"),
@@ -146,7 +146,11 @@ fn omissions(course: &Course, exercise: &Exercise) -> Vec<Problem> {
         let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
         let is_own = function.place.file.path.starts_with(&id.solution_folder());
         // Tests, drivers and a program may reach it in any way.
-        let callers = [Callee::Test, Callee::Driver, Callee::Program];
+        let callers = [
+            FunctionKind::Test,
+            FunctionKind::Driver,
+            FunctionKind::Program,
+        ];
         let is_program = function.callable.as_ref().is_ok_and(|it| it.is_program());
         let may_be_reached =
             is_own && !is_program && callers.into_iter().any(|it| exercise.calls(it));

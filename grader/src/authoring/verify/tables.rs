@@ -1,6 +1,6 @@
 //! Groups that a table of the handout's inputs and answers would pass.
 
-use crate::course::{Callee, Case, Exercise, Problem};
+use crate::course::{Case, Exercise, FunctionKind, Problem};
 use crate::support::words::join;
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ pub fn open_groups(exercise: &Exercise) -> Option<Problem> {
         let group = &exercise.groups[*number];
         let mut cases = (exercise.cases.iter()).filter(|case| exercise.group_of(case) == *number);
         let takes_input = |case: &Case| {
-            case.function.callee() != Callee::Test && !case.function.params.is_empty()
+            case.function.kind != FunctionKind::Test && !case.function.params.is_empty()
         };
         !group.hidden
             && group.points > 0

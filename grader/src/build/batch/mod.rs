@@ -11,7 +11,7 @@ use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::toolchain::{executable, grader_stamp};
 use super::{Builder, Built, CompileFailure, Flavor, Package, Program, Recipe};
-use crate::course::{Callee, Function};
+use crate::course::{Function, FunctionKind};
 use crate::support::digest::Digest;
 use anyhow::{Context, Result};
 use grouping::{Joining, groups, packages_of};
@@ -74,7 +74,7 @@ impl Builder<'_> {
             let own = recipe
                 .functions
                 .iter()
-                .find(|it| it.callee() == Callee::Own)?;
+                .find(|it| it.kind == FunctionKind::Own)?;
             Some(recipe.part_for(own))
         };
         let recipes = Vec::from_iter(recipes.iter().filter_map(own_part));

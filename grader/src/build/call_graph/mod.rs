@@ -11,7 +11,7 @@ use super::{Builder, Built, Flavor, Recipe, harness};
 use crate::course::rust::bodies::{Bodies, Spot};
 use crate::course::rust::sources::LIB;
 use crate::course::values::types::ItemPath;
-use crate::course::{Callee, Function, Sources};
+use crate::course::{Function, FunctionKind, Sources};
 use anyhow::{Context, Result, bail};
 use listing::Listing;
 use std::collections::BTreeMap;
@@ -135,8 +135,8 @@ impl Builder<'_> {
     /// What the compiler refuses in `copy` of the recipe's crate.
     pub(crate) fn errors_in(&self, recipe: &Recipe, copy: Sources) -> Result<Vec<Diagnostic>> {
         let recipe = recipe.with_copy(copy);
-        let built = match recipe.callee() {
-            Callee::Program => self.build(&recipe, Flavor::Listed)?.map(drop),
+        let built = match recipe.kind() {
+            FunctionKind::Program => self.build(&recipe, Flavor::Listed)?.map(drop),
             _ => {
                 let mut libraries = self.prerequisites_of(&recipe, Flavor::Listed)?;
                 self.add_library(&recipe.package, &mut libraries)?.map(drop)

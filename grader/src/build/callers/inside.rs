@@ -50,6 +50,7 @@ pub fn add(
 /// The test as the harness reaches it.
 pub fn from_the_root(test: &Arc<Function>) -> Arc<Function> {
     Arc::new(Function {
+        kind: test.kind,
         name: test.name.clone(),
         path: ItemPath {
             crate_name: test.path.crate_name.clone(),

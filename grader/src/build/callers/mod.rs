@@ -12,7 +12,7 @@ use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Target};
 use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
-use crate::course::rust::callee::{Callee, UNIT_TESTS_CRATE};
+use crate::course::rust::function::{FunctionKind, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
 use anyhow::{Context, Result};
@@ -71,7 +71,7 @@ impl Builder<'_> {
             functions.retain(|function| !causes.contains_key(function.key()));
         };
         // Cargo would refuse the file, and what was removed may be a check of its own.
-        if recipe.functions[0].callee() == Callee::Test
+        if recipe.functions[0].kind == FunctionKind::Test
             && causes.is_empty()
             && let Some(cause) = file.first_cause()
         {
@@ -105,14 +105,14 @@ impl Builder<'_> {
     ) -> Result<Compiled> {
         let first = &recipe.functions[0];
         let (folder, root) = file.folder_and_name();
-        let mut sources = match first.callee() {
-            Callee::Test => self.course.test_support(folder)?,
+        let mut sources = match first.kind {
+            FunctionKind::Test => self.course.test_support(folder)?,
             _ => Sources::default(),
         };
         if let Some(parent) = file
             .parent
             .as_ref()
-            .filter(|_| first.callee() == Callee::Test)
+            .filter(|_| first.kind == FunctionKind::Test)
         {
             sources.0.insert(root.into(), file.text().into_bytes());
             let mut whole = libraries.sources_of(&recipe.package);

@@ -7,7 +7,7 @@ use super::Position;
 use crate::course::values::types::{
     DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Variant,
 };
-use crate::course::{Callee, Function, Type};
+use crate::course::{Function, FunctionKind, Type};
 use crate::support::words::join;
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub fn of(function: &Function, position: Position) -> String {
         crate_name: &function.path.crate_name,
         helpers: BTreeMap::new(),
     };
-    if function.callee() == Callee::Test {
+    if function.kind == FunctionKind::Test {
         let test = writer.path(Name::Course(&function.path));
         return format!(
             "use ::grader_kit::harness as h; h::run_test(|| h::end_test({test}()), w);"

@@ -7,7 +7,7 @@ pub(crate) mod signature_error;
 use super::rustc::diagnostic::Diagnostic;
 use crate::course::rust::sources::LIB;
 use crate::course::values::types::{ItemPath, Origin};
-use crate::course::{Callee, Function, Sources, Type};
+use crate::course::{Function, FunctionKind, Sources, Type};
 use std::sync::Arc;
 
 /// The crate's name and folder, where the harness is one of its own.
@@ -43,7 +43,7 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
     if position == Position::Inside {
         // From inside a crate private items can be used, but not exported.
         let mut items = Vec::new();
-        for function in functions.iter().filter(|it| it.callee() == Callee::Own) {
+        for function in functions.iter().filter(|it| it.kind == FunctionKind::Own) {
             items.push(function.path.clone());
             types_of(function).for_each(|ty| add_named(ty, &mut items));
         }

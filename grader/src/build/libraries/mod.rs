@@ -7,7 +7,7 @@ pub(crate) mod recorder;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Library, Profile, Target};
 use super::{Builder, Built, CompileFailure, Flavor, Package, Recipe};
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::{files, parallel, words};
 use anyhow::{Context, Result};
@@ -179,7 +179,7 @@ impl Builder<'_> {
     /// All that the recipe's own package can use.
     pub(super) fn prerequisites_of(&self, recipe: &Recipe, flavor: Flavor) -> Result<Libraries> {
         let mut libraries = self.libraries(recipe.packages(), recipe.profile(flavor), flavor)?;
-        libraries.keeps_stdout = recipe.callee() == Callee::Program;
+        libraries.keeps_stdout = recipe.kind() == FunctionKind::Program;
         for package in &recipe.prerequisites {
             // One that does not compile matters only if it is asked for.
             let _ = self.add_library(package, &mut libraries)?;

@@ -5,9 +5,9 @@ use super::{Job, Library, OUT, Target, search_folders};
 use crate::build::libraries::{MUTE, RECORDER};
 use crate::build::{callers, harness};
 use crate::confine::Scratch;
-use crate::course::rust::callee::{TESTS_CRATE, UNIT_TESTS_CRATE};
+use crate::course::Sources;
+use crate::course::rust::function::{CALLER_CRATES, TESTS_CRATE, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::MAIN;
-use crate::course::{Callee, Sources};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
@@ -77,14 +77,13 @@ impl Job<'_> {
             false if self.target == Target::Program => flags.push("-Cstrip=symbols"),
             false => {}
         }
-        let callee = Callee::of_crate(self.name);
         flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
         // What is left out of a caller's file leaves other things unused. A muted, recorded or listed
         // build is of code that has its verdict, and lints would only slow it.
         if self.links(MUTE)
             || self.links(RECORDER)
             || self.profile.listing
-            || matches!(callee, Callee::Driver | Callee::Test)
+            || CALLER_CRATES.contains(&self.name)
         {
             flags.push("--cap-lints=allow");
         } else if self.target == Target::Program

@@ -5,7 +5,7 @@ use crate::build::Package;
 use crate::build::call_graph::CallGraph;
 use crate::course::constraints::{Constraint, Forbidden};
 use crate::course::rust::bodies::{Address, Bodies, Body};
-use crate::course::{Callee, Exercise, Function};
+use crate::course::{Exercise, Function, FunctionKind};
 use crate::judge::constraints::{Reached, Word, sightings};
 use crate::judge::reach::Reach;
 use crate::judge::verdict::{CaseStatus, CaseVerdict};
@@ -39,10 +39,10 @@ impl Subject<'_> {
         let is_it = |&entry: &usize| {
             (self.places.iter()).any(|(wanted, found)| reach.stands_for(entry, wanted, found))
         };
-        match caller.callee() {
-            Callee::Own | Callee::Program if self.is(caller) => reach.called_as(caller),
-            Callee::Own | Callee::Program => Vec::new(),
-            Callee::Driver | Callee::Test => {
+        match caller.kind {
+            FunctionKind::Own | FunctionKind::Program if self.is(caller) => reach.called_as(caller),
+            FunctionKind::Own | FunctionKind::Program => Vec::new(),
+            FunctionKind::Driver | FunctionKind::Test => {
                 reach.entries(caller).into_iter().filter(is_it).collect()
             }
         }

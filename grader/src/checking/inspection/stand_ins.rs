@@ -5,11 +5,11 @@
 
 use super::{Callers, Objection};
 use crate::course::rust::bodies::{Address, Bodies, Body, Spot};
-use crate::course::rust::callee::UNIT_TESTS_CRATE;
+use crate::course::rust::function::UNIT_TESTS_CRATE;
 use crate::course::rust::result_types::is_opaque_iterator;
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Token::{Open, Punct};
-use crate::course::{Callee, Exercise, Sources};
+use crate::course::{Exercise, FunctionKind, Sources};
 use crate::judge::reach::Reach;
 use crate::judge::stand_ins::{Agreed, is_unchanged};
 use crate::run::Runner;
@@ -33,10 +33,12 @@ pub(super) fn objections<'c>(
     all: &[Callers<'c>],
 ) -> Result<Vec<Objection<'c>>> {
     // The harness spells the types of the functions that it calls itself.
-    let all = Vec::from_iter(
-        all.iter()
-            .filter(|callers| matches!(callers.recipe.callee(), Callee::Driver | Callee::Test)),
-    );
+    let all = Vec::from_iter(all.iter().filter(|callers| {
+        matches!(
+            callers.recipe.kind(),
+            FunctionKind::Driver | FunctionKind::Test
+        )
+    }));
     let Some(recipe) = all.first().map(|callers| callers.recipe) else {
         return Ok(Vec::new());
     };

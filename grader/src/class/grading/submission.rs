@@ -10,7 +10,7 @@ use crate::class::output::Output;
 use crate::class::output::work::StoredWork;
 use crate::class::results::{ExerciseResult, State, StudentResult, WorkId, texts};
 use crate::course::settings::Locate;
-use crate::course::{Api, Callee, Exercise};
+use crate::course::{Api, Exercise, FunctionKind};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
 use anyhow::Result;
@@ -105,7 +105,7 @@ impl SubmissionGrader<'_> {
         let started = tasks.filter(|task| task.reason_to_skip(contents).is_none());
         let work = Work::Submission(&contents.code);
         let recipes = started
-            .filter(|task| task.exercise.calls(Callee::Own))
+            .filter(|task| task.exercise.calls(FunctionKind::Own))
             .map(|task| work.recipe(self.checker.course, &task.exercise));
         self.checker
             .runner

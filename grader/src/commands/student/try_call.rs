@@ -4,7 +4,7 @@ use super::try_output;
 use crate::checking::{Checker, Work};
 use crate::commands::shared::paste;
 use crate::commands::{Context, Ending, print};
-use crate::course::Callee;
+use crate::course::FunctionKind;
 use crate::course::fixtures::own_arguments;
 use crate::course::rust::program;
 use crate::course::{Case, Course, Exercise, Value};
@@ -151,7 +151,7 @@ impl CallArgs {
 fn usage(exercise: &Exercise) -> String {
     let mut usage = String::new();
     let mut functions = exercise.api.callable();
-    functions.retain(|function| function.callee() != Callee::Test);
+    functions.retain(|function| function.kind != FunctionKind::Test);
     for function in functions {
         usage += &format!("\n  {}", function.name);
         for (_, param) in function.inputs() {

@@ -1,92 +1,16 @@
 //! A crate's public functions, read from its source.
 
-use super::callee::Callee;
 use super::edits::{self, Edit};
 use super::exports::public_path;
+use super::function::{Function, FunctionKind, Param};
 use super::modules::{self, Module, is_public, range};
 use super::resolve::{Crate, Resolver};
 use super::sources::Sources;
 use super::stub;
 use crate::course::problem::{Problem, Span};
-use crate::course::values::types::{ItemPath, PointerKind, Type};
-use crate::course::values::value::Value;
+use crate::course::values::types::{ItemPath, Type};
 use crate::support::words;
 use std::sync::Arc;
-
-#[derive(Debug)]
-pub struct Function {
-    /// With its modules, as in `board::fill`, if another function has the same name.
-    pub name: String,
-    pub path: ItemPath,
-    /// As the source has it, from `pub fn` to the return type.
-    pub signature: String,
-    pub place: Span,
-    pub params: Vec<Param>,
-    pub returns: Type,
-}
-
-#[derive(Debug)]
-pub struct Param {
-    pub name: String,
-    pub ty: Type,
-}
-
-impl Param {
-    pub fn is_rng(&self) -> bool {
-        matches!(self.ty.bare(), Type::Rng)
-    }
-
-    /// Whether the call can change it, so that its state afterwards is part of the answer.
-    pub fn is_changeable(&self) -> bool {
-        matches!(self.ty, Type::Pointer(PointerKind::Mutable, _)) && !self.is_rng()
-    }
-}
-
-impl Function {
-    pub fn param(&self, name: &str) -> Option<usize> {
-        self.params.iter().position(|param| param.name == name)
-    }
-
-    /// The parameters that a case fills, with their positions.
-    pub fn inputs(&self) -> impl Iterator<Item = (usize, &Param)> {
-        self.params
-            .iter()
-            .enumerate()
-            .filter(|(at, param)| !param.is_rng() && !self.is_exit_code(*at))
-    }
-
-    /// The position of the parameter that a call names. `seed_help` is for a call that names the
-    /// generator, and tells how to choose a seed instead.
-    pub(crate) fn input(&self, name: &str, seed_help: &str) -> Result<usize, Problem> {
-        let position = self.param(name).ok_or_else(|| {
-            let help = words::suggest(name, self.inputs().map(|(_, param)| &param.name));
-            Problem::new(format!("`{}` has no parameter `{name}`", self.name), help)
-        })?;
-        match self.params[position].is_rng() {
-            true => Err(Problem::new("the grader supplies the generator", seed_help)),
-            false => Ok(position),
-        }
-    }
-
-    /// The inputs that have nothing at their position in `given`.
-    pub(crate) fn unfilled<T>(&self, given: &[Option<T>]) -> Vec<&Param> {
-        let unfilled = self.inputs().filter(|(at, _)| given[*at].is_none());
-        unfilled.map(|(_, param)| param).collect()
-    }
-
-    /// A sentence that names the unfilled inputs, if there are any.
-    pub(crate) fn what_a_call_lacks<T>(&self, given: &[Option<T>]) -> Option<String> {
-        let unfilled = self.unfilled(given).into_iter();
-        let names = words::join(unfilled.map(|param| format!("`{}`", param.name)), ", ");
-        (!names.is_empty()).then(|| format!("the call of `{}` lacks {names}", self.name))
-    }
-
-    /// The seed among a call's arguments, if the function takes a generator.
-    pub fn seed(&self, args: &[Value]) -> Option<u32> {
-        let position = self.params.iter().position(Param::is_rng)?;
-        args[position].as_int()?.try_into().ok()
-    }
-}
 
 /// A public function, which cases can call if the grader knows its types.
 #[derive(Debug)]
@@ -119,6 +43,7 @@ impl Api {
     ) -> Result<Self, Problem> {
         Self::of_modules(
             own.name,
+            FunctionKind::Own,
             modules::parse_crate(&own.sources, &own.folder)?,
             others,
         )
@@ -126,6 +51,7 @@ impl Api {
 
     pub(crate) fn of_modules<'a>(
         name: &str,
+        kind: FunctionKind,
         modules: Vec<Module>,
         others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
     ) -> Result<Self, Problem> {
@@ -175,7 +101,8 @@ impl Api {
                 name: name.into(),
                 place,
                 provided: stub::is_provided(module, item),
-                callable: read_function(name, path, module, function, &resolver).map(Arc::new),
+                callable: read_function(name, kind, path, module, function, &resolver)
+                    .map(Arc::new),
             });
         }
         Ok(Self { declared })
@@ -184,7 +111,7 @@ impl Api {
     /// By its name, or by its path such as `board::fill`.
     pub(crate) fn named(&self, name: &str) -> Option<&Declared> {
         let has_path = |it: &&Declared| match &it.callable {
-            Ok(function) => function.callee() != Callee::Test && function.path.within == name,
+            Ok(function) => function.kind != FunctionKind::Test && function.path.within == name,
             Err(_) => name.contains("::") && it.name == last_name(name),
         };
         let by_name = self.declared.iter().find(|it| it.name == name);
@@ -227,6 +154,7 @@ pub(crate) fn last_name(path: &str) -> &str {
 
 fn read_function(
     name: &str,
+    kind: FunctionKind,
     path: ItemPath,
     module: &Module,
     function: &syn::ItemFn,
@@ -253,6 +181,7 @@ fn read_function(
             .problem("cases pass arguments by name", "give this one a name")),
     };
     Ok(Function {
+        kind,
         path,
         name: name.into(),
         signature: format!("pub {}", as_in_the_stub(module, signature)),

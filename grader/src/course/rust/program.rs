@@ -6,8 +6,7 @@
 //!
 //! The result is its standard output. So rules, generators and known mistakes need nothing new.
 
-use super::api::{Function, Param};
-use super::callee::{Callee, PROGRAM_CRATE};
+use super::function::{Function, FunctionKind, PROGRAM_CRATE, Param};
 use super::modules::Module;
 use crate::course::problem::Problem;
 use crate::course::values::types::{ItemPath, ListKind, PointerKind, TextKind, Type};
@@ -21,7 +20,6 @@ pub const ARGS: &str = "args";
 pub const STDIN: &str = "stdin";
 pub const STDOUT: &str = "stdout";
 pub const EXIT_CODE: &str = "exit_code";
-pub const EXIT_CODE_POSITION: usize = 2;
 /// How Rust ends a program that panics.
 pub const PANIC_EXIT_CODE: i32 = 101;
 
@@ -49,6 +47,7 @@ pub fn function(root: &Module) -> Result<Function, Problem> {
         ty,
     };
     Ok(Function {
+        kind: FunctionKind::Program,
         name: NAME.into(),
         path: ItemPath {
             crate_name: PROGRAM_CRATE.into(),
@@ -80,15 +79,4 @@ pub fn inputs<'v>(values: impl IntoIterator<Item = &'v Value>) -> (Vec<&'v str>,
     let args = values.next().and_then(Value::as_list).unwrap_or_default();
     let stdin = values.next().and_then(text).unwrap_or_default();
     (args.iter().filter_map(text).collect(), stdin)
-}
-
-impl Function {
-    pub(crate) fn is_program(&self) -> bool {
-        self.callee() == Callee::Program
-    }
-
-    /// That parameter only carries an answer out.
-    pub(crate) fn is_exit_code(&self, position: usize) -> bool {
-        self.is_program() && position == EXIT_CODE_POSITION
-    }
 }

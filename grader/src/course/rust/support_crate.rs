@@ -1,7 +1,8 @@
 //! The rules or the generators. They grow with the course while an exercise needs few of them,
 //! so only the file that holds a function is parsed for it.
 
-use super::api::{Api, CrateText, Declared, Function};
+use super::api::{Api, CrateText, Declared};
+use super::function::Function;
 use super::sources::{LIB, Sources};
 use super::tokens::Tokens;
 use crate::course::problem::{Problem, Span};

@@ -4,7 +4,7 @@ use super::rewriting::Rewriter;
 use super::trials::{Ending, Sample, Tester, Trial};
 use super::{Limit, Target};
 use crate::build::{DisposableBuilder, Speed};
-use crate::course::{Callee, Function};
+use crate::course::{Function, FunctionKind};
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
 use grader_kit::harness::steps;
@@ -78,7 +78,7 @@ impl<'a> Baseline<'a> {
                 Ending::Passed | Ending::Unfinished => &mut others,
             };
             // A test ends at its first failure, so a mended one runs further.
-            if sample.case.function.callee() == Callee::Test && trial.ending != Ending::Passed {
+            if sample.case.function.kind == FunctionKind::Test && trial.ending != Ending::Passed {
                 sample.allowance += 1;
             }
             while trial.ending != Ending::Unfinished

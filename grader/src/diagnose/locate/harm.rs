@@ -4,7 +4,7 @@
 use crate::build::Recipe;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::tokens::{Token, Tokens};
-use crate::course::{Callee, Case, Course, Exercise, Sources};
+use crate::course::{Case, Course, Exercise, FunctionKind, Sources};
 use anyhow::Result;
 
 /// Safe code reaches outside only through these modules of the standard library.
@@ -28,9 +28,12 @@ pub fn is_ruled_out<'a>(
         texts.extend(rust_texts(&package.sources, |name| built.may_include(name)));
     }
     let callers = cases.map(|case| &case.function);
-    let mut callers = Vec::from_iter(callers.filter(|caller| caller.callee() != Callee::Own));
+    let mut callers = Vec::from_iter(callers.filter(|caller| caller.kind != FunctionKind::Own));
     callers.dedup_by_key(|caller| &caller.place.file.path);
-    if callers.iter().any(|caller| caller.callee() == Callee::Test) {
+    if callers
+        .iter()
+        .any(|caller| caller.kind == FunctionKind::Test)
+    {
         let helpers = course.test_support(&exercise.id().fixture_folder())?;
         texts.extend(rust_texts(&helpers, |_| true));
     }

@@ -16,7 +16,7 @@ use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
 use crate::course::rust::nesting;
 use crate::course::rust::tokens::Tokens;
-use crate::course::{Callee, Case, Exercise, TextFile};
+use crate::course::{Case, Exercise, FunctionKind, TextFile};
 use crate::judge::suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Finding};
 use crate::run::Runner;
@@ -90,7 +90,7 @@ pub(crate) fn locate(
     }));
     // A program's answer is what it prints, and edited code prints nothing.
     cases.retain(|(case, _)| {
-        [Callee::Own, Callee::Driver, Callee::Test].contains(&case.function.callee())
+        [FunctionKind::Own, FunctionKind::Driver, FunctionKind::Test].contains(&case.function.kind)
     });
     let mut located = Located {
         function: function.into(),

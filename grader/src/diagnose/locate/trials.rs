@@ -1,7 +1,7 @@
 //! Makes the visible calls on edited copies, and says how each ends.
 
 use crate::build::{Part, store::Store};
-use crate::course::{Callee, Case, Example, Exercise};
+use crate::course::{Case, Example, Exercise, FunctionKind};
 use crate::judge::differences::differences;
 use crate::run::outcome::{End, Outcome, Stop};
 use crate::run::rules::{Question, Reply};
@@ -134,7 +134,7 @@ fn ending(sample: &Sample, end: &End) -> Ending {
             Ending::Passed
         }
         End::Panicked(panic)
-            if case.function.callee() == Callee::Test
+            if case.function.kind == FunctionKind::Test
                 && panic.site.file.starts_with("fixtures") =>
         {
             Ending::Failed(panic.site.line)

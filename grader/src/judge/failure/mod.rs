@@ -10,8 +10,8 @@ use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject, is_pla
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Package, Part, Recipe};
 use crate::course::rust::api::last_name;
-use crate::course::{Callee, Sources, Value};
 use crate::course::{Case, Exercise, Function};
+use crate::course::{FunctionKind, Sources, Value};
 use crate::run::Trial;
 use crate::run::outcome::{End, Stop};
 use crate::run::rules::Reply;
@@ -96,7 +96,7 @@ impl<'a> FailureFinder<'a> {
                         }
                         Fault::Wrong(vec![result(Value::panic(part), Value::panic(&message))])
                     }
-                    _ if case.function.callee() == Callee::Test
+                    _ if case.function.kind == FunctionKind::Test
                         && (line_of_caller.is_some() || panic.message == TEST_RETURNED_ERROR) =>
                     {
                         failed_test(&case.function, panic, line_of_caller, &mut findings)
@@ -109,9 +109,9 @@ impl<'a> FailureFinder<'a> {
             }
             End::Stopped(stop) => self.stop_fault(case, stop),
         };
-        let head = match (case.function.callee(), &panicked_at) {
-            (Callee::Own, _) => self.code().function(&case.function.path.within),
-            (Callee::Program, None) => self.code().main(),
+        let head = match (case.function.kind, &panicked_at) {
+            (FunctionKind::Own, _) => self.code().function(&case.function.path.within),
+            (FunctionKind::Program, None) => self.code().main(),
             (_, Some(at)) => self.code().function_around(at),
             (_, None) => {
                 called::likeliest(&self.callers, self.code(), &case.function, line_of_caller)
@@ -119,7 +119,7 @@ impl<'a> FailureFinder<'a> {
         };
         let mut input = input(case, example, blocks);
         if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)
-            && case.function.callee() != Callee::Own
+            && case.function.kind != FunctionKind::Own
         {
             input.signature = head.signature.clone();
         }
@@ -209,7 +209,7 @@ fn result(expected: Value, actual: Value) -> Difference {
 /// The line of a panic that a driver or a test has raised itself.
 fn line_in(caller: &Function, panic: &Panic) -> Option<u32> {
     let file = panic.site.file.replace('\\', "/");
-    (caller.callee() != Callee::Own && file == caller.place.file.path).then_some(panic.site.line)
+    (caller.kind != FunctionKind::Own && file == caller.place.file.path).then_some(panic.site.line)
 }
 
 /// For a test, `expected` is the right side of an `assert_eq!`, and `actual` the left.

@@ -3,7 +3,7 @@
 use super::FailureFinder;
 use crate::build::{Part, Program, SignatureError};
 use crate::course::rust::api::last_name;
-use crate::course::{Callee, Case, Function};
+use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
 use crate::judge::verdict::{Failure, Fault, Finding, Input};
 
@@ -20,7 +20,7 @@ impl FailureFinder<'_> {
                 let location = first.and_then(|error| error.locations.first());
                 (Fault::DoesNotCompile, location)
             }
-            Ok(program) if case.function.callee() != Callee::Own => {
+            Ok(program) if case.function.kind != FunctionKind::Own => {
                 return self.left_out(program, &case.function);
             }
             Ok(program) => {

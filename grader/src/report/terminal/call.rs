@@ -4,7 +4,7 @@ use super::grid::Cells;
 use super::page::{FAINT, Page, STRONG, paint};
 use super::value;
 use super::{Layout, Options, compiler, failure};
-use crate::course::rust::api::Function;
+use crate::course::rust::function::Function;
 use crate::course::rust::program;
 use crate::course::values::value::Value;
 use crate::judge::verdict::ExerciseVerdict;

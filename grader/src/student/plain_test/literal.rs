@@ -1,7 +1,7 @@
 //! Values and types as a person would write them, in a module of the student's crate.
 
 use super::indented;
-use crate::course::rust::callee::{DRIVERS_CRATE, PROVIDED_CRATE};
+use crate::course::rust::function::{DRIVERS_CRATE, PROVIDED_CRATE};
 use crate::course::values::types::{
     DataType, ItemPath, ListKind, MapKind, Name, Origin, PointerKind, TextKind,
 };

@@ -7,11 +7,11 @@ mod literal;
 
 use crate::course::fixtures::case::Files;
 use crate::course::fixtures::test_file::parent_module;
-use crate::course::rust::callee::DRIVERS_CRATE;
+use crate::course::rust::function::DRIVERS_CRATE;
 use crate::course::rust::program;
 use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::values::types::{TextKind, Type};
-use crate::course::{Callee, Case, Course, Example, Exercise};
+use crate::course::{Case, Course, Example, Exercise, FunctionKind};
 use crate::support::words::{join, slug};
 use anyhow::{Result, bail};
 use checks::Readable;
@@ -30,9 +30,9 @@ pub(crate) fn to_paste(
     );
     let (function, folder) = (&case.function, exercise.id().exercise_folder());
     let (crate_name, mut place) = (&exercise.id().name, format!("{folder}/{LIB}"));
-    let body = match function.callee() {
-        Callee::Program => bail!(how_to_run(&folder, case, example)),
-        Callee::Test => {
+    let body = match function.kind {
+        FunctionKind::Program => bail!(how_to_run(&folder, case, example)),
+        FunctionKind::Test => {
             let parent = parent_module(&function.place.file)?.filter(|path| !path.is_empty());
             if let Some(path) = parent {
                 place = format!("the module `{}` in {folder}", path.join("::"));

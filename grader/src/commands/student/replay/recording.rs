@@ -1,7 +1,7 @@
 //! Records the chosen call, line by line and as a film, and says what is missing.
 
 use super::choice::{self, Choice};
-use crate::course::{Callee, Exercise};
+use crate::course::{Exercise, FunctionKind};
 use crate::diagnose::recording::trace::Trace;
 use crate::diagnose::recording::{Recorder, findings};
 use crate::judge::verdict::{CaseStatus, Fault};
@@ -75,8 +75,8 @@ impl Recording {
 
 fn title(Choice { case, origin, .. }: &Choice) -> String {
     let written = call::written(&case.function, &case.examples[0].args);
-    match (case.function.callee(), origin) {
-        (Callee::Test, _) => format!("the test {} in {}", case.name, case.function.name),
+    match (case.function.kind, origin) {
+        (FunctionKind::Test, _) => format!("the test {} in {}", case.name, case.function.name),
         (_, choice::Origin::Own) => written,
         (_, choice::Origin::Case { .. }) => format!("{}: {written}", case.name),
     }

@@ -5,7 +5,7 @@ use crate::course::fixtures::case::Files;
 use crate::course::values::to_toml::to_json;
 use crate::course::values::types::{TextKind, Type};
 use crate::course::values::value::Value;
-use crate::course::{Callee, Function};
+use crate::course::{Function, FunctionKind};
 use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject};
 use crate::report::explanation::{Sides, unseen};
 use serde::{Deserialize, Serialize};
@@ -70,7 +70,7 @@ struct FindingReport {
 impl FailureReport {
     pub fn of(failure: &Failure, function: &Function) -> Self {
         let (input, mut differences) = (&failure.input, Vec::new());
-        let (is_test, mut sides) = (function.callee() == Callee::Test, [None, None]);
+        let (is_test, mut sides) = (function.kind == FunctionKind::Test, [None, None]);
         let mut findings = failure.findings.clone();
         if let Fault::Wrong(found) = &failure.fault {
             for difference in found {
