@@ -15,6 +15,7 @@ mod confine;
 mod course;
 mod diagnose;
 mod judge;
+mod migration;
 mod report;
 mod run;
 mod student;
