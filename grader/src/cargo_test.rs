@@ -103,10 +103,10 @@ fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
 
 /// A student sees the hidden cases of a group as one, under the function of the first.
 fn reported_as(exercise: &Exercise, case: &Case, work: Work) -> CaseId {
-    if !case.hidden || !matches!(work, Work::Student) {
+    if case.is_visible() || !matches!(work, Work::Student) {
         return CaseId::of(case);
     }
-    let mut hidden = exercise.cases.iter().filter(|other| other.hidden);
+    let mut hidden = exercise.cases.iter().filter(|other| !other.is_visible());
     let first = hidden.find(|other| other.group == case.group);
     CaseId {
         name: CaseVerdict::name_for_hidden(&case.group),

@@ -45,7 +45,7 @@ fn case_file(
 ) -> Result<Option<String>> {
     let in_file = |case: &&Case| case.place.file.path == file.path;
     let (hidden, visible): (Vec<&Case>, Vec<&Case>) =
-        (exercise.cases.iter().filter(in_file)).partition(|case| case.hidden);
+        (exercise.cases.iter().filter(in_file)).partition(|case| !case.is_visible());
     if visible.is_empty() {
         return Ok(None);
     }
@@ -86,7 +86,7 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
         exercise
             .cases
             .iter()
-            .any(|case| !case.hidden && case.function.name == name)
+            .any(|case| case.is_visible() && case.function.name == name)
     };
     if let Some(Value::Table(tests)) = settings.get_mut("tests") {
         tests.retain(|stem, _| is_visible(&format!("{TESTS_FOLDER}/{stem}.rs")));

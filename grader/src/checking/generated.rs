@@ -5,6 +5,7 @@ use super::staleness::Setup;
 use crate::build::Program;
 use crate::course::Course;
 use crate::course::FunctionKind;
+use crate::course::Tolerance;
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::{Case, Example, Generate};
 use crate::course::problem::Problem;
@@ -100,7 +101,9 @@ pub(super) fn generate(
             for (example, answer) in examples.iter_mut().zip(answers) {
                 let (returned, ty) = (answer.returned, &case.function.returns);
                 example.returns = match case.generated_failure() {
-                    Some(failure) if returned.matches(failure, 0.0) => Some(failure.clone()),
+                    Some(failure) if returned.matches(failure, Tolerance::EXACT) => {
+                        Some(failure.clone())
+                    }
                     _ => (!ty.is_unit()).then_some(returned),
                 };
                 example.after = answer.after;

@@ -148,7 +148,7 @@ fn solution_draws(
     let seeded = function.params.iter().any(|param| param.is_rng());
     // Where rules judge, any use of the generator is right.
     let cases = exercise.cases.iter().filter(|case| {
-        seeded && case.function.name == function.name && !case.hidden && case.rules.is_empty()
+        seeded && case.function.name == function.name && case.is_visible() && case.rules.is_empty()
     });
     let examples = cases.flat_map(|case| case.examples.iter().map(move |example| (case, example)));
     let (keys, calls): (Vec<u32>, Vec<Call>) = examples

@@ -94,7 +94,7 @@ impl Checker<'_> {
             }
         }
         let recipe = work.recipe(self.course, exercise)?;
-        let visible = exercise.cases.iter().filter(|case| !case.hidden);
+        let visible = exercise.cases.iter().filter(|case| case.is_visible());
         if verdict.cases.iter().filter(|case| !case.hidden).count() == visible.count() {
             return locate::locate(&self.runner, exercise, &recipe, verdict, function);
         }

@@ -119,7 +119,7 @@ impl Filter {
                 .among
                 .as_ref()
                 .is_none_or(|ids| ids.contains(&CaseId::of(case)))
-            && (hidden_allowed || !case.hidden)
+            && (hidden_allowed || case.is_visible())
     }
 
     /// Keeps the exercises that have a case to check, and refuses if none has.
@@ -128,7 +128,7 @@ impl Filter {
             exercises
                 .iter()
                 .flat_map(|exercise| &exercise.cases)
-                .filter(|case| !case.hidden)
+                .filter(|case| case.is_visible())
         };
         if let Some(empty) = exercises
             .iter()

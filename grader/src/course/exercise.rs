@@ -69,13 +69,13 @@ impl Group {
     fn around(case: &Case, settings: &ExerciseSettings, limits: Limits) -> Self {
         let written = settings.groups.get(case.group.as_str());
         let written = written.cloned().unwrap_or_default();
-        let points = match case.hidden {
+        let points = match !case.is_visible() {
             true => written.hidden_points,
             false => written.points,
         };
         Self {
             name: case.group.clone(),
-            hidden: case.hidden,
+            hidden: !case.is_visible(),
             points: points.unwrap_or(1).into(),
             limits: limits.with(LimitSettings {
                 time_ms: written.time_ms,

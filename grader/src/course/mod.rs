@@ -33,7 +33,7 @@ pub use paths::{COURSE_FILE, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 pub use root::Course;
 
 pub(crate) use exercise::Exercise;
-pub(crate) use fixtures::case::{Case, Example};
+pub(crate) use fixtures::case::{Case, Example, Visibility};
 pub(crate) use id::ExerciseId;
 pub(crate) use problem::{Problem, Problems, Span, TextFile};
 pub(crate) use rust::api::Api;
@@ -41,5 +41,6 @@ pub(crate) use rust::function::FunctionKind;
 pub(crate) use rust::function::{Function, Param};
 pub(crate) use rust::sources::Sources;
 pub(crate) use settings::Limits;
+pub(crate) use values::tolerance::Tolerance;
 pub(crate) use values::types::Type;
 pub(crate) use values::value::Value;

@@ -24,7 +24,7 @@ pub(super) fn constant<'a>(
     function: &Function,
 ) -> Option<(&'a Answer, usize)> {
     let answers: Vec<_> = (attempt.trials.iter())
-        .filter(|trial| trial.case.function.name == function.name && !trial.case.hidden)
+        .filter(|trial| trial.case.function.name == function.name && trial.case.is_visible())
         .flat_map(|trial| &trial.outcomes)
         .map(|outcome| outcome.answer())
         .collect();

@@ -86,7 +86,7 @@ impl Fingerprint {
         for ((Trial { case, outcomes }, replies), verdict) in
             trials.iter().zip(replies).zip(verdicts)
         {
-            if case.function.name != function.name || case.hidden {
+            if case.function.name != function.name || !case.is_visible() {
                 continue;
             }
             for (number, (example, outcome)) in case.examples.iter().zip(outcomes).enumerate() {

@@ -19,7 +19,12 @@ impl<'m> Unequal<'m> {
         let texts = sides.split_once("\n right: ")?;
         // Values that are read alike may still differ in what was not read.
         let values = value_of(texts.0).zip(value_of(texts.1));
-        let as_text = || (bare(texts.0), bare(texts.1));
+        let as_text = || {
+            (
+                Value::Verbatim(texts.0.into()),
+                Value::Verbatim(texts.1.into()),
+            )
+        };
         let (left, right) = values
             .filter(|(left, right)| left != right)
             .unwrap_or_else(as_text);
@@ -100,7 +105,7 @@ fn literal(written: &str) -> Option<Value> {
     }
     let value = match written.parse() {
         Ok(number) => Value::Int(number),
-        Err(_) => Value::float(written.parse().ok()?, false),
+        Err(_) => Value::from_f64(written.parse().ok()?),
     };
     // `007` is a type's own way of printing.
     (value.to_string() == written).then_some(value)

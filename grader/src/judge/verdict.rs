@@ -3,6 +3,7 @@
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{CompileFailure, SignatureError};
 use crate::confine::Refusal;
+use crate::course::Tolerance;
 use crate::course::fixtures::case::Files;
 use crate::course::rust::program;
 use crate::course::{ExerciseId, Limits, Value};
@@ -106,7 +107,7 @@ pub struct Input {
     pub args: Vec<(String, Option<Value>)>,
     pub seed: Option<u32>,
     /// How far floats in the answer may be off.
-    pub tolerance: f64,
+    pub tolerance: Tolerance,
     pub files: Files,
     /// Which of the case's examples it is.
     pub example: usize,

@@ -36,7 +36,7 @@ pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
             }
         }
         // Its text decides nothing, so no fingerprint may depend on it.
-        (_, error) if error.is_opaque_error() => {
+        (_, Type::OpaqueError(_)) => {
             out.count(0);
             out.text("");
         }
@@ -87,8 +87,8 @@ fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> 
         Type::Bool => Value::Bool(input.number() != 0),
         Type::Char => Value::Char(input.char()),
         Type::Int(int) => decode_int(input, *int)?,
-        Type::F32 => Value::float(input.float(), true),
-        Type::F64 => Value::float(input.float(), false),
+        Type::F32 => Value::from_f32(input.float() as f32),
+        Type::F64 => Value::from_f64(input.float()),
         Type::Text(_) => Value::Text(input.text()),
         Type::List(kind, item) => {
             let count = input.count();
@@ -124,6 +124,7 @@ fn decode_within(input: &mut Reader, ty: &Type, levels: usize) -> Option<Value> 
             Value::Data(variant.tag.clone(), each(input, &variant.fields)?)
         }
         Type::Rng => Value::Int(u32::try_from(input.number()).ok()?.into()),
+        Type::OpaqueError(_) => (input.number() == 0).then(|| Value::OpaqueError(input.text()))?,
         Type::Pointer(..) => return None,
     })
 }

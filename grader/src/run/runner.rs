@@ -80,12 +80,13 @@ impl<'c> Runner<'c> {
             outcomes: Vec::new(),
         };
         let mut trials: Vec<Trial> = cases.iter().map(trial).collect();
-        if !cases.iter().any(|case| case.is_private) {
+        if !cases.iter().any(|case| case.is_private()) {
             self.run_trials(exercise, parts, trials.iter_mut().collect())?;
             return Ok(trials);
         }
-        let (mut hidden, visible): (Vec<_>, Vec<_>) =
-            trials.iter_mut().partition(|trial| trial.case.hidden);
+        let (mut hidden, visible): (Vec<_>, Vec<_>) = trials
+            .iter_mut()
+            .partition(|trial| !trial.case.is_visible());
         let visible = self.run_trials(exercise, parts, visible)?;
         // A group that has used up a limit is lost, and its private inputs would use it up again.
         let is_stopped = |outcome: &Outcome| matches!(outcome.end, End::Stopped(_));
@@ -93,9 +94,9 @@ impl<'c> Runner<'c> {
             .iter()
             .filter(|trial| trial.outcomes.iter().any(is_stopped));
         let lost = Vec::from_iter(stopped.map(|trial| &trial.case.group));
-        hidden.retain(|trial| !trial.case.is_private || !lost.contains(&&trial.case.group));
+        hidden.retain(|trial| !trial.case.is_private() || !lost.contains(&&trial.case.group));
         // They go first, so that their group's result can say nothing of a hidden case.
-        hidden.sort_by_key(|trial| !trial.case.is_private);
+        hidden.sort_by_key(|trial| !trial.case.is_private());
         self.run_trials(exercise, parts, hidden)?;
         Ok(trials)
     }
@@ -111,7 +112,7 @@ impl<'c> Runner<'c> {
         // In one process, a `static` could carry a hidden input into a visible case's output.
         let mut runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
         let is_in = |case: &Case, &(part, hidden): &(&Part, bool)| {
-            case.hidden == hidden
+            case.is_visible() != hidden
                 && std::ptr::eq(Part::of(parts, &case.function), part)
                 && part.calling(&case.function).is_some()
         };

@@ -121,7 +121,7 @@ fn risk(
         }
     }
     let recipe = Work::Submission(code).recipe(checker.course, exercise)?;
-    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let functions = visible.map(|case| &*case.function);
     let parts = (checker.runner.builder).build_parts(&recipe, functions, Flavor::Plain)?;
     let mut programs = parts.iter().flat_map(|part| &part.built);
@@ -130,7 +130,7 @@ fn risk(
 }
 
 fn visible_summary(checker: &Checker, exercise: &Exercise, work: Work) -> Result<Summary> {
-    if exercise.cases.iter().all(|case| !case.hidden) {
+    if exercise.cases.iter().all(|case| case.is_visible()) {
         return checker.summary(exercise.id(), work);
     }
     Ok(Summary::of(&visible_verdict(checker, exercise, work)?))

@@ -12,7 +12,8 @@ pub(crate) fn find<'e>(
     function: Option<&str>,
     text: &str,
 ) -> Result<&'e Case> {
-    let is_open = |case: &&Case| !case.hidden && function.is_none_or(|it| case.function.name == it);
+    let is_open =
+        |case: &&Case| case.is_visible() && function.is_none_or(|it| case.function.name == it);
     let visible: Vec<&Case> = exercise.cases.iter().filter(is_open).collect();
     let lower = text.to_lowercase();
     let tests: [&dyn Fn(&str) -> bool; 3] = [

@@ -2,6 +2,8 @@
 
 use crate::build::{Flavor, Part, Recipe};
 use crate::checking::attempt;
+use crate::course::Tolerance;
+use crate::course::Visibility;
 use crate::course::fixtures::case::Files;
 use crate::course::{Case, Example, Exercise, Function, Value};
 use crate::judge::verdict::ExerciseVerdict;
@@ -36,13 +38,12 @@ pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
     Case {
         name: "on your input".into(),
         group: "a call of your own".into(),
-        hidden: false,
-        is_private: false,
+        visibility: Visibility::Visible,
         hint: None,
         place: function.place.clone(),
         function,
         number: 0,
-        tolerance: 0.0,
+        tolerance: Tolerance::EXACT,
         rules: Vec::new(),
         files: Files::new(),
         files_after: Files::new(),

@@ -9,6 +9,7 @@ pub use request::NewCase;
 use super::case_edit::{self, Edit, Part};
 use crate::checking::Checker;
 use crate::checking::generated;
+use crate::course::Tolerance;
 use crate::course::document::{self, Table};
 use crate::course::fixtures::arguments::{self, Argument};
 use crate::course::values::from_toml;
@@ -101,7 +102,7 @@ impl Addition<'_> {
         let mut answer = solve(self.course, &exercise, &case)?;
         if let Some(failure) = failure {
             ensure!(
-                answer.returned.matches(&failure, 0.0),
+                answer.returned.matches(&failure, Tolerance::EXACT),
                 "the case is not added: it expects {failure}, and the solution gives {}",
                 answer.returned.abridged(MAX_QUOTED_CHARS)
             );

@@ -180,7 +180,7 @@ fn of_solution<'c>(course: &Course, id: &'c ExerciseId) -> Vec<(Vec<u8>, Secret<
 fn hidden_files(course: &Course, exercise: &Exercise) -> Result<Tree> {
     let tests = test_support::divide(course, exercise)?.secret;
     let mut hidden = in_folder(&exercise.id().fixture_folder(), tests);
-    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let visible = BTreeSet::from_iter(visible.map(|case| &case.place.file.path));
     for file in exercise.cases.iter().map(|case| &case.place.file) {
         if !visible.contains(&file.path) {

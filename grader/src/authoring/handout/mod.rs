@@ -160,7 +160,7 @@ fn install_step(binaries: &Tree) -> Result<String> {
 fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
     let (course, id) = (checker.course, exercise.id());
     ensure!(
-        exercise.cases.iter().any(|case| !case.hidden),
+        exercise.cases.iter().any(|case| case.is_visible()),
         "{id} has no visible case, so students could not check it; add one"
     );
     let mut lesson = Tree::new();
@@ -180,7 +180,7 @@ fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
 
 /// What stands in for the generators, the hidden cases and the known mistakes.
 fn derived_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
-    let visible = || exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = || exercise.cases.iter().filter(|case| case.is_visible());
     let examples = generated_file::write(visible());
     let hidden_groups = exercise.groups.iter().filter(|group| group.hidden);
     let withheld: u32 = hidden_groups.map(|group| group.points).sum();

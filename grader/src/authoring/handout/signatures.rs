@@ -66,7 +66,7 @@ fn drivers(course: &Course, id: &ExerciseId) -> Result<Vec<Module>> {
 }
 
 fn visible_functions(exercise: &Exercise) -> Vec<Arc<Function>> {
-    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let mut functions = Vec::from_iter(visible.map(|case| case.function.clone()));
     functions.retain(|function| matches!(function.kind, FunctionKind::Own | FunctionKind::Driver));
     functions.dedup_by(|a, b| a.name == b.name);
@@ -123,7 +123,7 @@ fn add_data(passed: &Type, names: &mut BTreeSet<String>, met: &mut BTreeSet<*con
         Type::List(_, item) | Type::Pointer(_, item) => vec![item],
         Type::Tuple(items) => items.iter().collect(),
         Type::Map(_, key, value) => vec![key, value],
-        Type::Data(data) if !passed.is_opaque_error() && met.insert(Arc::as_ptr(data)) => {
+        Type::Data(data) if met.insert(Arc::as_ptr(data)) => {
             names.insert(data.name.clone());
             let variants = data.variants.get().into_iter().flatten();
             variants.flat_map(|variant| &variant.fields).collect()

@@ -73,7 +73,10 @@ fn drivers(course: &Course, exercise: &Exercise) -> Result<Tree> {
     let text = files::read_text(&folder.join(DRIVERS_FILE))?;
     let file = Tree::from([(DRIVERS_FILE.into(), text.into())]);
     let called = |hidden: bool| {
-        let cases = exercise.cases.iter().filter(|case| case.hidden == hidden);
+        let cases = exercise
+            .cases
+            .iter()
+            .filter(|case| case.is_visible() != hidden);
         BTreeSet::from_iter(cases.map(|case| &case.function.name))
     };
     let (visible, hidden) = (called(false), called(true));
@@ -94,8 +97,9 @@ impl Tests {
     fn of(course: &Course, exercise: &Exercise) -> Result<Self> {
         let (id, unit) = (exercise.id(), &exercise.unit);
         let tests = |hidden: bool| {
-            let cases = (exercise.cases.iter())
-                .filter(|case| case.hidden == hidden && case.function.kind == FunctionKind::Test);
+            let cases = (exercise.cases.iter()).filter(|case| {
+                case.is_visible() != hidden && case.function.kind == FunctionKind::Test
+            });
             let mut files = Tree::new();
             for case in cases {
                 let text = || case.place.file.text.clone().into();

@@ -93,7 +93,7 @@ pub(crate) fn verify(
         // In order, and each once.
         gaps: gaps.or(()).err().unwrap_or_default(),
         cases: (exercises.iter().flat_map(|exercise| &exercise.cases))
-            .filter(|case| !case.is_private)
+            .filter(|case| !case.is_private())
             .count(),
         mistakes: mistakes.iter().map(Vec::len).sum(),
     };
@@ -143,7 +143,7 @@ fn omissions(course: &Course, exercise: &Exercise) -> Vec<Problem> {
     }
     for function in &exercise.api.declared {
         let name = &function.name;
-        let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
+        let mut visible = exercise.cases.iter().filter(|case| case.is_visible());
         let is_own = function.place.file.path.starts_with(&id.solution_folder());
         // Tests, drivers and a program may reach it in any way.
         let callers = [

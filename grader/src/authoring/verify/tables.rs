@@ -7,7 +7,7 @@ use std::collections::HashSet;
 /// One warning for each exercise that has such groups. Tests and functions without input are left
 /// out, as no generated case could help them.
 pub fn open_groups(exercise: &Exercise) -> Option<Problem> {
-    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let known: HashSet<_> = visible.flat_map(calls).collect();
     let is_open = |number: &usize| {
         let group = &exercise.groups[*number];

@@ -41,8 +41,8 @@ impl CodeWriter<'_> {
         match name {
             Name::Std(module, name) => format!("::std::{module}::{name}"),
             Name::Rng => "::grader_kit::Rng".into(),
-            // An opaque error, whose type is left to the compiler.
-            Name::Course(item) if item.crate_name.is_empty() => "_".into(),
+            // Its type is left to the compiler.
+            Name::OpaqueError(_) => "_".into(),
             Name::Course(ItemPath { crate_name, within }) => match self.position {
                 Position::Inside if crate_name == self.crate_name => format!("crate::{within}"),
                 Position::Inside | Position::Outside => format!("::{crate_name}::{within}"),
@@ -91,6 +91,7 @@ impl CodeWriter<'_> {
             Type::Text(TextKind::String | TextKind::Str) => "r.text()".into(),
             Type::Text(TextKind::PathBuf | TextKind::Path) => "r.path()".into(),
             Type::Rng => "r.rng()".into(),
+            Type::OpaqueError(_) => unreachable!("only a result holds an opaque error"),
             Type::Tuple(items) if items.is_empty() => "{ r.number(); }".into(),
             Type::Tuple(items) => format!(
                 "({},)",
@@ -163,7 +164,7 @@ impl CodeWriter<'_> {
     fn write(&mut self, ty: &Type) -> String {
         match ty {
             _ if let Some(method) = kit_method(ty) => format!("w.{method}(v);"),
-            _ if ty.is_opaque_error() => "{ use ::grader_kit::harness::error_text::*; \
+            Type::OpaqueError(_) => "{ use ::grader_kit::harness::error_text::*; \
                 w.number(0); w.text(&(&Error(v)).text()); }"
                 .into(),
             Type::Bool | Type::Char | Type::Int(_) => "w.number(*v as u128);".into(),

@@ -111,7 +111,7 @@ pub fn can_stand_inside(function: &Function) -> bool {
                 let mut fields = data.variants().iter().flat_map(|variant| &variant.fields);
                 match data.origin {
                     Origin::Option | Origin::Result => fields.any(has_fields),
-                    Origin::Struct(_) => fields.next().is_some() && !ty.is_opaque_error(),
+                    Origin::Struct(_) => fields.next().is_some(),
                     Origin::Enum(_) => {
                         fields.any(|field| !matches!(field, Type::Int(_) | Type::Text(_)))
                     }

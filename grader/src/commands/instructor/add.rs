@@ -36,7 +36,11 @@ fn render(added: &Added) -> String {
         blocks: added.blocks,
     };
     let mut page = Page::new(layout.width);
-    let kind = if case.hidden { "hidden case" } else { "case" };
+    let kind = if case.is_visible() {
+        "case"
+    } else {
+        "hidden case"
+    };
     let what = printable(&format!("the {kind} \"{}\" at {}", case.name, case.place));
     page.heading(&format!("{} {what}", paint(GOOD, "Added")));
     let args = function

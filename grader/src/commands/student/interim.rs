@@ -136,7 +136,7 @@ impl Seen {
             ..
         } = *progress;
         let Some(outcome) = progress.outcome else {
-            let what = match case.hidden {
+            let what = match !case.is_visible() {
                 true => "a hidden case".into(),
                 false => format!("{}: {}", case.function.name, case.name),
             };
@@ -149,7 +149,7 @@ impl Seen {
         let is_wanted = wanted == Some(exercise.id()) && parts[0].recipe.package.being_edited;
         if self.failure.is_none()
             && is_wanted
-            && !case.hidden
+            && case.is_visible()
             && surely_fails(case, example, outcome)
         {
             self.failure = Some(EarlyFailure {

@@ -1,5 +1,6 @@
 //! Values as Rust's `{:?}` would print them, whole or abridged.
 
+use super::tolerance::Tolerance;
 use super::value::Value;
 use crate::support::words::{join, shorten};
 use std::fmt;
@@ -31,7 +32,7 @@ impl<'v> Item<'v> {
         shorten(&(self.label.clone() + &self.value.abridged(room)), chars)
     }
 
-    pub fn matches(&self, expected: &Self, tolerance: f64) -> bool {
+    pub fn matches(&self, expected: &Self, tolerance: Tolerance) -> bool {
         self.label == expected.label && self.value.matches(expected.value, tolerance)
     }
 }
@@ -44,7 +45,13 @@ impl Value {
                 let room = chars.saturating_sub(length(&open) + length(close));
                 format!("{open}{}{close}", listed(&self.items(), room))
             }
-            None => self.to_string(),
+            None => match self {
+                Self::Panic(message) if !message.is_empty() => {
+                    let room = chars.saturating_sub("panic!()".len());
+                    format!("panic!({})", shorten(&format!("{message:?}"), room))
+                }
+                _ => self.to_string(),
+            },
         };
         shorten(&text, chars)
     }
@@ -67,8 +74,7 @@ impl Value {
     /// What stands before and after the items, for a value that is written with any.
     fn brackets(&self) -> Option<(String, &'static str)> {
         Some(match self {
-            _ if self.as_list().is_some() => ("[".into(), "]"),
-            _ if self.as_opaque_error().is_some() => return None,
+            Self::List(_) | Self::PlainRows(_) => ("[".into(), "]"),
             Self::Tuple(items) if items.len() == 1 => ("(".into(), ",)"),
             Self::Tuple(_) => ("(".into(), ")"),
             Self::Set(_) | Self::Map(_) => ("{".into(), "}"),
@@ -121,7 +127,11 @@ impl fmt::Display for Value {
             Self::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
             Self::Char(value) => write!(f, "{value:?}"),
             Self::Text(value) => write!(f, "{value:?}"),
-            _ if let Some(text) = self.as_opaque_error() => f.write_str(text),
+            Self::OpaqueError(text) if text.is_empty() => f.write_str("…"),
+            Self::OpaqueError(text) | Self::Verbatim(text) => f.write_str(text),
+            Self::AnyError => f.write_str("any error"),
+            Self::Panic(message) if message.is_empty() => f.write_str("panic!"),
+            Self::Panic(message) => write!(f, "panic!({message:?})"),
             Self::Data(tag, _) if self.brackets().is_none() => f.write_str(&tag.name),
             _ => {
                 let (open, close) = self.brackets().unwrap_or_default();

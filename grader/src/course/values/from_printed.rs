@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
             }
             Type::F32 | Type::F64 => {
                 let number = self.word().parse().ok();
-                number.map(|number| Value::float(number, matches!(ty, Type::F32)))
+                number.map(|number| ty.float(number))
             }
             Type::Char => (self.quoted::<syn::LitChar>('\'')).map(|it| Value::Char(it.value())),
             Type::Text(_) => (self.quoted::<syn::LitStr>('"')).map(|it| Value::Text(it.value())),

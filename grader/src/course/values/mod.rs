@@ -1,6 +1,7 @@
 //! Arguments and answers: their types, and how they are read and written.
 
 pub(crate) mod budget;
+mod by_type;
 pub(crate) mod display;
 pub(crate) mod from_drawing;
 pub(crate) mod from_printed;
@@ -9,7 +10,6 @@ pub(crate) mod grid_text;
 #[cfg(test)]
 pub(crate) mod properties;
 pub(crate) mod sample;
-mod special;
 mod stored;
 pub(crate) mod to_toml;
 pub(crate) mod tolerance;

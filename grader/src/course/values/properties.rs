@@ -69,10 +69,8 @@ fn value_of(of: &Type) -> BoxedStrategy<Value> {
     match of {
         Type::Bool => any::<bool>().prop_map(Value::Bool).boxed(),
         Type::Char => any::<char>().prop_map(Value::Char).boxed(),
-        Type::F32 => any::<f32>()
-            .prop_map(|n| Value::float(n.into(), true))
-            .boxed(),
-        Type::F64 => any::<f64>().prop_map(|n| Value::float(n, false)).boxed(),
+        Type::F32 => any::<f32>().prop_map(Value::from_f32).boxed(),
+        Type::F64 => any::<f64>().prop_map(Value::from_f64).boxed(),
         &Type::Int(int) => prop_oneof![
             (0..=int.max()).prop_map(Value::unsigned),
             (int.min()..=9).prop_map(Value::Int),

@@ -32,7 +32,7 @@ fn sample(ty: &Type, depth: usize, made: &mut u8) -> Option<Value> {
         Type::Bool => Value::Bool(true),
         Type::Char => Value::Char(letter(next())),
         Type::Int(_) => Value::Int(next().into()),
-        Type::F32 | Type::F64 => Value::float(f64::from(next()) + 0.5, false),
+        Type::F32 | Type::F64 => Value::from_f64(f64::from(next()) + 0.5),
         Type::Text(TextKind::Path | TextKind::PathBuf) => Value::Text("file.txt".into()),
         Type::Text(_) => Value::Text(letter(next()).into()),
         Type::List(kind, item) => {
@@ -62,6 +62,6 @@ fn sample(ty: &Type, depth: usize, made: &mut u8) -> Option<Value> {
                 Some(Value::Data(variant.tag.clone(), fields))
             })?
         }
-        Type::Pointer(..) | Type::Rng => return None,
+        Type::Pointer(..) | Type::Rng | Type::OpaqueError(_) => return None,
     })
 }

@@ -1,11 +1,15 @@
 //! Writes a value as fixtures spell it: as the TOML that `from_toml` reads back, or the same in JSON.
 
 use super::grid_text::{self, MAX_SIDE};
-use super::special::{LITERAL_KEY, WILDCARD};
 use super::types::{Origin, Type};
 use super::value::{Rows, Value};
 use crate::support::words::join;
 use std::fmt::Display;
+
+/// How a fixture writes [`Value::AnyError`].
+pub const WILDCARD: &str = "*";
+/// The key under which the text of the wildcard is only text.
+pub const LITERAL_KEY: &str = "exactly";
 
 #[derive(Clone, Copy)]
 enum Syntax {
@@ -32,14 +36,10 @@ impl Syntax {
     fn write(self, value: &Value, of: &Type) -> String {
         let write = |(value, of): (&Value, &Type)| self.write(value, of);
         match (value, of.bare()) {
-            _ if let Some(message) = value.as_panic() => {
-                self.table([(self.name("panics"), self.panic(message))])
-            }
-            _ if value.is_any_error() => self.text(WILDCARD),
-            _ if let Some(text) = value.as_opaque_error() => self.text(text),
-            (Value::Data(_, rows), _) if value.is_plain_rows() => {
-                write((&Value::List(rows.clone()), of))
-            }
+            (Value::Panic(message), _) => self.table([(self.name("panics"), self.panic(message))]),
+            (Value::AnyError, _) => self.text(WILDCARD),
+            (Value::OpaqueError(_), _) => self.text(&value.to_string()),
+            (Value::PlainRows(rows), _) => write((&Value::List(rows.clone()), of)),
             (Value::List(items) | Value::Set(items), Type::List(_, item)) => {
                 let as_array = || array(items.iter().map(|value| write((value, item))));
                 match (self, value.as_rows().filter(|_| of.is_grid())) {
@@ -76,7 +76,7 @@ impl Syntax {
                     Origin::Result
                         if tag.name == "Err"
                             && content == self.text(WILDCARD)
-                            && !values[0].is_any_error() =>
+                            && values[0] != Value::AnyError =>
                     {
                         let literal = self.table([(self.name(LITERAL_KEY), content)]);
                         self.table([(self.name(&tag.name), literal)])

@@ -24,6 +24,9 @@ pub enum Type {
     Pointer(PointerKind, Box<Type>),
     /// The kit's generator. Its value is a seed.
     Rng,
+    /// The error of a returned `Result`, where cases cannot spell its values. It holds the type
+    /// as the solution writes it.
+    OpaqueError(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -192,6 +195,14 @@ impl Type {
         }
     }
 
+    /// The value that a float of this type has for `number`.
+    pub fn float(&self, number: f64) -> Value {
+        match self {
+            Self::F32 => Value::from_f32(number as f32),
+            _ => Value::from_f64(number),
+        }
+    }
+
     pub fn is_unit(&self) -> bool {
         matches!(self, Self::Tuple(items) if items.is_empty())
     }
@@ -218,6 +229,12 @@ impl Type {
         matches!(self.item().and_then(Self::item), Some(Self::Int(_)))
     }
 
+    /// Whether this is rows of `u8`, as the kit's `Grid` is. Other rows of integers may be a grid,
+    /// or just lists.
+    pub fn is_surely_grid(&self) -> bool {
+        matches!(self.item().and_then(Self::item), Some(Self::Int(int)) if int.name == "u8")
+    }
+
     /// Whether every value of `source` can be passed as this type. Structs and enums match by
     /// their names and fields, so a rule can declare its own copy of an exercise's type.
     pub fn accepts(&self, source: &Self) -> bool {
@@ -233,7 +250,7 @@ impl Type {
         match (self.bare(), source.bare()) {
             (Self::Bool, Self::Bool) | (Self::Char, Self::Char) | (Self::Rng, Self::Rng) => true,
             (Self::F32, Self::F32) | (Self::F64, Self::F32 | Self::F64) => true,
-            (Self::Text(_), Self::Text(_)) => true,
+            (Self::Text(_), Self::Text(_)) | (Self::OpaqueError(_), Self::OpaqueError(_)) => true,
             (Self::Int(a), Self::Int(b)) => a.min() <= b.min() && a.max() >= b.max(),
             (Self::List(a, ours), Self::List(b, theirs)) => {
                 let fixed = matches!(a, ListKind::Array(_));
@@ -272,6 +289,7 @@ impl Type {
             Self::F32 => "f32".into(),
             Self::F64 => "f64".into(),
             Self::Rng => path(Name::Rng),
+            Self::OpaqueError(written) => path(Name::OpaqueError(written)),
             Self::Text(TextKind::String) => std("string", "String"),
             Self::Text(TextKind::Str) => "str".into(),
             Self::Text(TextKind::PathBuf) => std("path", "PathBuf"),
@@ -320,6 +338,8 @@ pub enum Name<'a> {
     Std(&'static str, &'static str),
     Rng,
     Course(&'a ItemPath),
+    /// An error type as the solution writes it, which may mean nothing anywhere else.
+    OpaqueError(&'a str),
 }
 
 impl fmt::Display for Type {
@@ -327,6 +347,7 @@ impl fmt::Display for Type {
         f.write_str(&self.spelled(&|name| match name {
             Name::Std(_, name) => name.into(),
             Name::Rng => "Rng".into(),
+            Name::OpaqueError(written) => written.into(),
             Name::Course(item) => item.within.clone(),
         }))
     }

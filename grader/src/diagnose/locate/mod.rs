@@ -78,7 +78,7 @@ pub(crate) fn locate(
     verdict: &ExerciseVerdict,
     function: &str,
 ) -> Result<Located> {
-    let visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let shown = verdict.cases.iter().rev().filter(|case| !case.hidden);
     let statuses =
         BTreeMap::from_iter(shown.map(|case| ((&case.function, &case.name), case.status)));

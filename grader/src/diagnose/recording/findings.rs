@@ -58,7 +58,7 @@ pub(crate) fn find(
     recipe: &Recipe,
     verdict: &CaseVerdict,
 ) -> Result<Vec<Finding>> {
-    let mut visible = exercise.cases.iter().filter(|case| !case.hidden);
+    let mut visible = exercise.cases.iter().filter(|case| case.is_visible());
     let case = visible.find(|it| it.function.name == verdict.function && it.name == verdict.name);
     let (Some(case), Some(failure)) = (case, &verdict.failure) else {
         return Ok(Vec::new());

@@ -3,6 +3,7 @@
 use super::grid::{Cells, Grid, Mismatch, Role, differing};
 use super::value::{self, MAX_CHARS, as_grid, narrow_rows, wrapped_grid};
 use super::{Block, Sides, difference};
+use crate::course::Tolerance;
 use crate::course::values::value::{Rows, Value};
 
 /// A value that is longer is compared part by part.
@@ -15,7 +16,7 @@ pub fn compare(
     part: &str,
     expected: &Value,
     actual: &Value,
-    tolerance: f64,
+    tolerance: Tolerance,
     sides: Sides,
 ) -> Vec<Block> {
     if let (Some(wanted), Some(got)) = (narrow_rows(expected), narrow_rows(actual))
@@ -35,7 +36,7 @@ pub fn compare(
     }
 }
 
-fn whole(expected: &Value, actual: &Value, tolerance: f64, sides: Sides) -> Vec<Block> {
+fn whole(expected: &Value, actual: &Value, tolerance: Tolerance, sides: Sides) -> Vec<Block> {
     if let (Value::Text(expected), Value::Text(actual)) = (expected, actual) {
         return difference::of_texts(expected, actual, sides);
     }
@@ -62,7 +63,7 @@ fn part_by_part(
     part: &str,
     expected: &Value,
     actual: &Value,
-    tolerance: f64,
+    tolerance: Tolerance,
     sides: Sides,
 ) -> Vec<Block> {
     let pairs = expected.parts().into_iter().zip(actual.parts()).enumerate();

@@ -1,6 +1,7 @@
 //! Which items, characters or lines differ between a value and the expected one.
 
 use super::{Block, Sides};
+use crate::course::Tolerance;
 use crate::course::values::display::{self, Item};
 use crate::course::values::value::Value;
 use crate::support::diff;
@@ -134,7 +135,7 @@ fn quoted(items: &[Item], marks: &[bool]) -> String {
 pub fn of_items(
     expected: &Value,
     actual: &Value,
-    tolerance: f64,
+    tolerance: Tolerance,
     sides: Sides,
 ) -> Option<ItemDifference> {
     let (open, close, ordered) = match expected {

@@ -91,7 +91,13 @@ mod tests {
     fn drawn(expected: Value, actual: Value) -> String {
         let (templates, blocks) = (
             Templates::with(&[]),
-            compare("", &expected, &actual, 0.0, Sides::ANSWERS),
+            compare(
+                "",
+                &expected,
+                &actual,
+                crate::course::Tolerance::EXACT,
+                Sides::ANSWERS,
+            ),
         );
         render(&templates, &blocks, |it| grid::render(&templates, it, true)).to_string()
     }

@@ -70,11 +70,12 @@ fn changed_lines(page: &mut Page, difference: &LineDifference) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::course::Tolerance;
     use crate::course::values::value::{Tag, Value};
     use crate::report::explanation::{Sides, comparison::compare};
     use crate::report::terminal::plain;
 
-    fn drawn(expected: &Value, actual: &Value, tolerance: f64) -> String {
+    fn drawn(expected: &Value, actual: &Value, tolerance: Tolerance) -> String {
         let (width, blocks) = (100, false);
         let (mut page, layout) = (Page::new(width), Layout { width, blocks });
         let comparison = compare("", expected, actual, tolerance, Sides::ANSWERS);
@@ -86,17 +87,21 @@ mod tests {
     fn the_tolerance_holds_inside_an_option() {
         let some = |first: f64, last: f64| {
             let numbers = [first, 0.123456789, 0.123456789, last];
-            let list = Value::List(numbers.map(|number| Value::float(number, false)).into());
+            let list = Value::List(numbers.map(Value::from_f64).into());
             Value::Data(Tag::new("Some", Vec::new()), vec![list])
         };
-        let text = drawn(&some(1.0, 2.0), &some(1.001, 3.0), 0.01);
+        let text = drawn(
+            &some(1.0, 2.0),
+            &some(1.001, 3.0),
+            Tolerance::Absolute(0.01),
+        );
         assert_eq!(text.matches('^').count(), "3.0".len(), "{text}");
     }
 
     #[test]
     fn a_difference_late_in_a_long_text_is_shown() {
         let ending = |last: &str| Value::Text("same\n".repeat(2_000) + last);
-        let text = drawn(&ending("right\n"), &ending("wrong\n"), 0.0);
+        let text = drawn(&ending("right\n"), &ending("wrong\n"), Tolerance::EXACT);
         assert!(text.ends_with("2001 - right¶\n  2001 + wrong¶\n"), "{text}");
     }
 }

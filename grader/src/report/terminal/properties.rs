@@ -1,6 +1,7 @@
 //! Properties of the diff.
 
 use super::{Layout, blocks, grid, page::Page, plain};
+use crate::course::Tolerance;
 use crate::course::values::properties::{rectangle, square, two_of_a_type};
 use crate::course::values::value::{Tag, Value};
 use crate::report::explanation::{Sides, comparison::compare};
@@ -10,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 fn diff(expected: &Value, actual: &Value, width: usize) -> String {
     let mut page = Page::new(width);
-    let comparison = compare("", expected, actual, 0.0, Sides::ANSWERS);
+    let comparison = compare("", expected, actual, Tolerance::EXACT, Sides::ANSWERS);
     blocks::draw(
         &mut page,
         &comparison,

@@ -79,10 +79,7 @@ fn any_value(rng: &mut Rng, ty: &Type) -> Value {
         Type::Bool => Value::Bool(choice < 6),
         Type::Char => Value::Char(LETTERS[choice]),
         Type::Text(_) => Value::Text(LETTERS[choice..].iter().take(length * 2).collect()),
-        Type::F64 => Value::float(
-            [-0.5, 1e300, 3.0, 1e-9, f64::NAN, f64::INFINITY][choice / 2],
-            false,
-        ),
+        Type::F64 => Value::from_f64([-0.5, 1e300, 3.0, 1e-9, f64::NAN, f64::INFINITY][choice / 2]),
         Type::Int(int) => [
             Value::Int(int.min()),
             Value::Int(7),

@@ -29,16 +29,16 @@ impl Spelling for Readable<'_> {
 }
 
 impl<'a> Readable<'a> {
-    pub fn new(crate_name: &'a str, tolerance: f64) -> Self {
+    pub fn new(crate_name: &'a str, tolerance: Tolerance) -> Self {
         Self {
             literals: Literals { crate_name },
-            tolerance: Tolerance::from_number(tolerance),
+            tolerance,
             bound: 0,
         }
     }
 
     fn check(&mut self, place: &str, ty: &Type, value: &Value) -> String {
-        if value.is_any_error() {
+        if *value == Value::AnyError {
             return String::new();
         }
         if has_equality(ty) && !has_wildcard(value) {
@@ -108,7 +108,7 @@ impl<'a> Readable<'a> {
             parts.map(|(ty, part)| self.pattern(ty, part)).collect()
         };
         match (ty, value) {
-            _ if value.is_any_error() => Some("_".into()),
+            (_, Value::AnyError) => Some("_".into()),
             (Type::Bool | Type::Char | Type::Int(_), _) => Some(self.literals.value(ty, value)),
             (Type::Tuple(types), _) => all(types).map(tuple),
             (Type::Data(data), Value::Data(tag, _)) => {
@@ -134,7 +134,7 @@ impl<'a> Readable<'a> {
 fn has_equality(ty: &Type) -> bool {
     match ty {
         Type::Bool | Type::Char | Type::Int(_) | Type::Text(_) => true,
-        Type::F32 | Type::F64 | Type::Rng => false,
+        Type::F32 | Type::F64 | Type::Rng | Type::OpaqueError(_) => false,
         Type::List(_, inner) | Type::Pointer(_, inner) => has_equality(inner),
         Type::Tuple(items) => items.len() <= LONGEST_TUPLE && items.iter().all(has_equality),
         Type::Map(_, key, value) => has_equality(key) && has_equality(value),
@@ -146,5 +146,5 @@ fn has_equality(ty: &Type) -> bool {
 }
 
 fn has_wildcard(value: &Value) -> bool {
-    value.is_any_error() || value.parts().into_iter().any(has_wildcard)
+    *value == Value::AnyError || value.parts().into_iter().any(has_wildcard)
 }

@@ -24,10 +24,10 @@ impl Literals<'_> {
                 format!("std::{module}::{name}")
             }
             Name::Std(_, in_prelude) => in_prelude.into(),
+            // Its type is left to the compiler.
+            Name::OpaqueError(_) => "_".into(),
             Name::Rng => "grader_kit::Rng".into(),
             Name::Course(ItemPath { crate_name, within }) => match &**crate_name {
-                // An opaque error, whose type is left to the compiler.
-                "" => "_".into(),
                 DRIVERS_CRATE => format!("driver::{within}"),
                 own if own == self.crate_name || own == PROVIDED_CRATE => {
                     format!("crate::{within}")

@@ -65,7 +65,7 @@ pub(crate) fn to_paste(
 fn module_name(exercise: &Exercise, case: &Case, position: usize) -> String {
     let words = |case: &Case| slug(&format!("case {} {}", case.function.name, case.name));
     let mut name = words(case).replace('-', "_");
-    let visible = exercise.cases.iter().filter(|other| !other.hidden);
+    let visible = exercise.cases.iter().filter(|other| other.is_visible());
     let earlier = visible.take_while(|other| !std::ptr::eq(*other, case));
     let twins = earlier.filter(|other| words(other) == words(case)).count();
     if twins > 0 {
@@ -104,7 +104,7 @@ fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> Re
 fn may_use_files(exercise: &Exercise, case: &Case) -> bool {
     let is_path = |ty: &Type| matches!(ty.bare(), Type::Text(TextKind::Path | TextKind::PathBuf));
     let mut alike = (exercise.cases.iter())
-        .filter(|other| !other.hidden && other.function.name == case.function.name);
+        .filter(|other| other.is_visible() && other.function.name == case.function.name);
     case.function.params.iter().any(|param| is_path(&param.ty))
         || alike.any(|other| !other.files.is_empty() || !other.files_after.is_empty())
 }

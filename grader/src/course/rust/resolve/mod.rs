@@ -225,7 +225,7 @@ impl<'a> Resolver<'a> {
         self.sized(scope, written).unwrap_or_else(|_| {
             // Those that were met on the way are half made.
             self.met.replace(met);
-            Type::opaque_error(scope.module.text(written))
+            Type::OpaqueError(scope.module.text(written).into())
         })
     }
 
@@ -234,7 +234,7 @@ impl<'a> Resolver<'a> {
         let ok = self.type_arguments(scope, path).ok()?.into_iter().next();
         let ok = ok.unwrap_or(Type::Tuple(Vec::new()));
         (is_named_result(scope, path) && self.is_result.get())
-            .then(|| Type::result(ok, Type::opaque_error("Error")))
+            .then(|| Type::result(ok, Type::OpaqueError("Error".into())))
     }
 
     /// The alias, struct or enum that `home` defines under the wanted name.

@@ -2,7 +2,7 @@
 
 use super::{Literals, Read};
 use crate::course::document::Node;
-use crate::course::values::special::{LITERAL_KEY, WILDCARD};
+use crate::course::values::to_toml::{LITERAL_KEY, WILDCARD};
 use crate::course::values::types::Type;
 use crate::course::values::value::Value;
 
@@ -17,9 +17,9 @@ impl Literals<'_> {
 
     pub(super) fn error(self, node: &Node, wanted: &Type) -> Read {
         if self.has_wildcards && node.get_ref().as_str() == Some(WILDCARD) {
-            return Ok(Value::any_error());
+            return Ok(Value::AnyError);
         }
-        if wanted.is_opaque_error() {
+        if matches!(wanted, Type::OpaqueError(_)) {
             let message = format!("cases cannot spell an error of type `{wanted}`");
             let help = "write `{ Err = \"*\" }` for any error; or look into it in drivers.rs";
             return self.refuse(node, message, help);

@@ -90,7 +90,6 @@ impl<'a> Literals<'a> {
         let wanted = wanted.bare();
         // A set is compared in sorted order, where a wildcard has no place.
         self.has_wildcards &= !matches!(wanted, Type::List(kind, _) if kind.is_set());
-        let single = matches!(wanted, Type::F32);
         let value = match (wanted, node.get_ref()) {
             (Type::Bool, DeValue::Boolean(value)) => Some(Value::Bool(*value)),
             (Type::Char, DeValue::String(text)) => text.parse().ok().map(Value::Char),
@@ -100,10 +99,10 @@ impl<'a> Literals<'a> {
                 .as_str()
                 .parse()
                 .ok()
-                .map(|number| Value::float(number, single)),
+                .map(|number| wanted.float(number)),
             (Type::F32 | Type::F64, whole @ DeValue::Integer(_)) => {
                 let number = integer(whole).and_then(|value| value.as_int());
-                number.map(|number| Value::float(number as f64, single))
+                number.map(|number| wanted.float(number as f64))
             }
             (_, DeValue::String(text)) if wanted.is_grid() => Some(self.grid(node, text, wanted)?),
             (Type::List(kind, item), DeValue::Array(nodes)) => {

@@ -1,6 +1,6 @@
 //! Finds the texts that stand for each other in two values, and differ.
 
-use crate::course::Value;
+use crate::course::{Tolerance, Value};
 use std::collections::BTreeSet;
 
 const MAX_PAIRS: usize = 20;
@@ -16,14 +16,16 @@ pub fn of_texts(expected: &Value, actual: &Value) -> Vec<[String; 2]> {
 }
 
 fn add(expected: &Value, actual: &Value, pairs: &mut Vec<[String; 2]>) {
-    use Value::{Char, Data, List, Map, Set, Text, Tuple};
-    if pairs.len() == MAX_PAIRS || !has_text(expected) || actual.matches(expected, 0.0) {
+    use Value::{Char, Data, List, Map, Panic, Set, Text, Tuple, Verbatim};
+    if pairs.len() == MAX_PAIRS || !has_text(expected) || actual.matches(expected, Tolerance::EXACT)
+    {
         return;
     }
     match (expected, actual) {
-        (Text(wanted), Text(got)) => pairs.push([wanted.clone(), got.clone()]),
+        (Text(wanted), Text(got))
+        | (Verbatim(wanted), Verbatim(got))
+        | (Panic(wanted), Panic(got)) => pairs.push([wanted.clone(), got.clone()]),
         (Char(wanted), Char(got)) => pairs.push([wanted.to_string(), got.to_string()]),
-        // The side of an assertion that is not read as a value is a name without fields.
         (Data(wanted, none), Data(got, _)) if wanted != got => {
             pairs.extend(
                 none.is_empty()
@@ -51,7 +53,7 @@ fn add(expected: &Value, actual: &Value, pairs: &mut Vec<[String; 2]>) {
 
 fn has_text(value: &Value) -> bool {
     match value {
-        Value::Text(_) | Value::Char(_) => true,
+        Value::Text(_) | Value::Char(_) | Value::Verbatim(_) | Value::Panic(_) => true,
         Value::Data(_, fields) if fields.is_empty() => true,
         _ => value.parts().into_iter().any(has_text),
     }
