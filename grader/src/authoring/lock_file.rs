@@ -21,7 +21,7 @@ pub fn fitted(checker: &Checker, handout: &Tree) -> Result<Vec<u8>> {
         let is_target = TARGET_ROOTS.iter().any(|root| name.ends_with(root));
         is_target || name == NAME || name.ends_with("Cargo.toml")
     });
-    tree::write(&folder, &workspace)?;
+    tree::write_unsynced(&folder, &workspace)?;
     let toolchain = &checker.runner.builder.toolchain;
     let update = |extra: &[&str]| {
         let mut cargo = Command::new(toolchain.tool("cargo"));

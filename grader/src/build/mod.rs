@@ -29,7 +29,7 @@ pub use recipe::{Flavor, Package, Recipe};
 use crate::course::rust::sources::LIB;
 use crate::course::{Course, Function, FunctionKind, Sources};
 use crate::support::digest::Digest;
-use crate::support::memo::Memo;
+use crate::support::parallel::Memo;
 use crate::support::words;
 use anyhow::{Result, bail};
 use harness::Position;

@@ -5,7 +5,7 @@ use super::{Work, version};
 use crate::build::store::Store;
 use crate::course::handout::inventory;
 use crate::course::{Course, ExerciseId};
-use crate::support::{cached, digest::Digest, memo::Memo};
+use crate::support::{cached, digest::Digest, parallel::Memo};
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::{BTreeMap, BTreeSet};

@@ -12,7 +12,10 @@ use crate::diagnose::{self, Evidence, ReferenceRuns, Remarks};
 use crate::judge::Attempt;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::run::Runner;
-use crate::support::{digest::Digest, memo::Memo, parallel};
+use crate::support::{
+    digest::Digest,
+    parallel::{self, Memo},
+};
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use std::hash::Hash;
@@ -343,14 +346,14 @@ mod tests {
         let copy = tempfile::tempdir().unwrap();
         for path in files::walk(&toy, 1_000).unwrap() {
             let place = copy.path().join(files::relative(&path, &toy));
-            files::write(&place, files::read(&path).unwrap()).unwrap();
+            files::write_unsynced(&place, files::read(&path).unwrap()).unwrap();
         }
         let course = Course::find(copy.path()).unwrap();
         let running = Checker::new(&course, None).unwrap();
         let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
         let litter = litter.map(|name| course.cache().join(name));
         for file in &litter {
-            files::write(file, "").unwrap();
+            files::write_unsynced(file, "").unwrap();
             File::create(file).unwrap().set_len(1 << 30).unwrap();
         }
         drop(Checker::new(&course, None).unwrap());

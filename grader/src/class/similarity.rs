@@ -21,7 +21,7 @@ pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
         let stub = course.stub(&course.select_one(&column.name)?)?.rust_only();
         let text = words::join(stub.0.keys().filter_map(|name| stub.text(name)), "\n");
         let folder = folder(&column.id, &column.name);
-        files::write(&folder.join("base/stub.rs"), text)?;
+        files::write_unsynced(&folder.join("base/stub.rs"), text)?;
         files::create_folder(&folder.join("students"))?;
     }
     let mut written = 0;
@@ -31,7 +31,7 @@ pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
         for exercise in &result.exercises {
             if !exercise.sources.is_empty() && exercise.state != State::Untouched {
                 let path = folder(&exercise.id, &exercise.name).join(&file);
-                files::write(&path, words::join(exercise.sources.values(), "\n"))?;
+                files::write_unsynced(&path, words::join(exercise.sources.values(), "\n"))?;
                 written += 1;
             }
         }

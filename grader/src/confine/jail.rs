@@ -2,7 +2,7 @@
 //! its scratch folder becomes the root of all that it sees, with its libraries and its own `/tmp`.
 
 use super::disk;
-use crate::support::{files, memo::Memo};
+use crate::support::{files, parallel::Memo};
 use anyhow::Result;
 use std::fs::File;
 use std::io::Read;
@@ -61,7 +61,7 @@ impl Jails {
         symlink(jail.program, jail.place_for("/proc/self/exe".as_ref())?)?;
         // Not every container may make a device.
         let null = jail.place_for("/dev/null".as_ref())?;
-        files::write(&null, "")?;
+        files::write_unsynced(&null, "")?;
         disk::give(&null, jail.user)?;
         for device in super::ENDLESS_DEVICES.map(Path::new) {
             let sample = self.copies.get_or_make(device.into(), || {

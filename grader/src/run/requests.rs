@@ -62,7 +62,7 @@ pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<Path
         // A call of the student's own may need a folder of theirs.
         match name.ends_with('/') {
             true => files::create_folder(&place_of(name, &folder))?,
-            false => files::write(&place_of(name, &folder), text)?,
+            false => files::write_unsynced(&place_of(name, &folder), text)?,
         }
     }
     Ok(folder)

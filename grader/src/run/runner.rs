@@ -7,7 +7,11 @@ use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Case, Course, Example, Exercise, FunctionKind, Limits};
-use crate::support::{digest::Digest, files, memo::Memo, parallel};
+use crate::support::{
+    digest::Digest,
+    files,
+    parallel::{self, Memo},
+};
 use anyhow::{Context, Result};
 use std::sync::{Arc, OnceLock};
 

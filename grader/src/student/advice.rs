@@ -47,7 +47,7 @@ impl<'m> Clippy<'m> {
     pub fn advice(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
         let (id, files) = (exercise.id(), workspace(self.checker.course, exercise)?);
         let workspace = self.checker.runner.builder.store.temporary_folder()?;
-        tree::write(workspace.path(), &files)?;
+        tree::write_unsynced(workspace.path(), &files)?;
 
         let target = workspace.path().join("target");
         let output = self

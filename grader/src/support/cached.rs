@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
-    files::write(path, [first_line(content).as_bytes(), content].concat())
+    files::write_unsynced(path, [first_line(content).as_bytes(), content].concat())
 }
 
 /// Also sets the file's time, by which the cache drops what has lain unused for longest.

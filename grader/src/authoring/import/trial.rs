@@ -13,7 +13,6 @@ use crate::course::{COURSE_FILE, Course, ExerciseId, LOCK_FILES, Limits};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::terminal::{self, Layout};
 use crate::run::Runner;
-use crate::support::staging::remove_folder;
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, words};
 use anyhow::{Result, bail, ensure};
@@ -72,9 +71,9 @@ impl<'a> Trial<'a> {
         files.extend(in_folder(&id.fixture_folder(), tests));
         files.insert(COURSE_FILE.into(), course_file.into());
 
-        remove_folder(folder)?;
-        tree::write(folder, &surroundings(course, &uses)?)?;
-        tree::write(folder, &files)?;
+        files::remove_folder(folder)?;
+        tree::write_unsynced(folder, &surroundings(course, &uses)?)?;
+        tree::write_unsynced(folder, &files)?;
         Ok(Self {
             builder: Builder::new(course)?,
             course,
@@ -222,7 +221,7 @@ impl<'a> Trial<'a> {
     fn write_settings(&mut self) -> Result<Course> {
         let name = format!("{}/{SETTINGS_FILE}", self.id.fixture_folder());
         let text = self.settings.spell(self.draft);
-        files::write(&self.folder.join(&name), &text)?;
+        files::write_unsynced(&self.folder.join(&name), &text)?;
         self.files.insert(name, text.into());
         Ok(Course::open(self.folder)?)
     }

@@ -68,10 +68,10 @@ impl Builder<'_> {
         let build = |folder: &Path| {
             // Cargo would take a damaged file of an earlier build for fresh.
             let project = self.store.temporary_folder()?;
-            files::write(&project.path().join("Cargo.toml"), &manifest)?;
-            files::write(&project.path().join("lib.rs"), "")?;
+            files::write_unsynced(&project.path().join("Cargo.toml"), &manifest)?;
+            files::write_unsynced(&project.path().join("lib.rs"), "")?;
             if let Some(lock) = &lock {
-                files::write(&project.path().join("Cargo.lock"), lock)?;
+                files::write_unsynced(&project.path().join("Cargo.lock"), lock)?;
             }
             let artifacts = self.run_cargo(project.path(), names)?;
             let for_host = project.path().join("target").join(self.toolchain.host());
@@ -143,9 +143,9 @@ fn keep_libraries(
             {
                 let name = files::name_of(file).into_owned();
                 let library = files::read(file)?;
-                files::write(&folder.join(&name), &library)?;
+                files::write_unsynced(&folder.join(&name), &library)?;
                 if let Some(metadata) = metadata_apart(file, &library) {
-                    files::write(&folder.join(&name).with_extension("rmeta"), metadata)?;
+                    files::write_unsynced(&folder.join(&name).with_extension("rmeta"), metadata)?;
                 }
                 kept.insert(artifact.target.name.clone(), name);
             }

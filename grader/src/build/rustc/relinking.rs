@@ -58,7 +58,7 @@ impl Exchangeable<'_> {
             variables,
             words,
         };
-        files::write(&out.join(RECORD), serde_json::to_vec(&link)?)
+        files::write_unsynced(&out.join(RECORD), serde_json::to_vec(&link)?)
     }
 
     /// Says whether it has made `program`. It only ever confirms: an object may need generic code

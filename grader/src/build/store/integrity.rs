@@ -2,7 +2,7 @@
 
 use crate::build::rustc::toolchain::{Stamp, stamp};
 use crate::support::digest::Digest;
-use crate::support::memo::Memo;
+use crate::support::parallel::Memo;
 use crate::support::{cached, files};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};

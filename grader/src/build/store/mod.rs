@@ -65,7 +65,7 @@ impl Store {
         }
         let unfinished = self.temporary_folder()?;
         let record = make(unfinished.path())?;
-        files::write(
+        files::write_unsynced(
             &unfinished.path().join(RECORD),
             serde_json::to_vec(&record)?,
         )?;

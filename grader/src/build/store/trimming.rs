@@ -128,14 +128,16 @@ pub fn note_growth(root: &Path, bytes: u64) {
 }
 
 pub fn bytes_on_disk(path: &Path) -> u64 {
-    match path.symlink_metadata() {
-        Ok(folder) if folder.is_dir() => {
-            let inside = children(path).map(|child| bytes_on_disk(&child));
-            BLOCK_BYTES + inside.sum::<u64>()
-        }
-        Ok(file) => file.len().next_multiple_of(BLOCK_BYTES),
-        Err(_) => 0,
-    }
+    let entries = walkdir::WalkDir::new(path).follow_root_links(false);
+    let sizes = entries
+        .into_iter()
+        .flatten()
+        .map(|entry| match entry.metadata() {
+            Ok(folder) if folder.is_dir() => BLOCK_BYTES,
+            Ok(file) => file.len().next_multiple_of(BLOCK_BYTES),
+            Err(_) => 0,
+        });
+    sizes.sum()
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

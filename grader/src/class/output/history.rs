@@ -39,7 +39,7 @@ pub fn replace(root: &Path, path: &Path, content: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old != content) {
         keep(root, path)?;
     }
-    files::write_if_changed(path, content).map(drop)
+    files::write_if_changed(path, content)
 }
 
 /// Moves a file of the output folder into the history.
@@ -62,6 +62,7 @@ pub(crate) fn close(output: &Output) -> Result<Option<Changes>> {
     files::write(&under_way.join(CHANGES_FILE), table(&changes)?)?;
     let folder = next_folder(&output.root.join(HISTORY_FOLDER))?;
     fs::rename(&under_way, &folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    files::sync_folder(&output.root.join(HISTORY_FOLDER))?;
     let count = changes.len();
     changes.truncate(CHANGES_SHOWN);
     Ok((count > 0).then(|| Changes {

@@ -92,7 +92,9 @@ impl LockedOutput {
         for result in output.read_results() {
             let result = result?;
             let path = output.feedback_path(&result.student, "json");
-            write_json(&path, &Feedback::of(&result, output.run.reveal))?;
+            let feedback = Feedback::of(&result, output.run.reveal);
+            let json = serde_json::to_string_pretty(&feedback)? + "\n";
+            files::write_unsynced_if_changed(&path, json)?;
             summary.add(&result);
         }
         summary.changes = history::close(output)?;

@@ -113,5 +113,5 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    files::write_if_changed(path, serde_json::to_string_pretty(value)? + "\n").map(drop)
+    files::write_if_changed(path, serde_json::to_string_pretty(value)? + "\n")
 }

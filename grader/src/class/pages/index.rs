@@ -97,7 +97,7 @@ impl<'o> Index<'o> {
             .chain(next())
             .chain(parts.spool.into_reader().with_context(cannot_write)?)
             .chain(next());
-        files::write_from(&path, page)?;
+        files::write_unsynced_from(&path, page)?;
         Ok(path)
     }
 }

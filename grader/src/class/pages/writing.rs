@@ -21,10 +21,10 @@ pub fn write(output: &Output) -> Result<PathBuf> {
         let result = result?;
         let page = feedback::render(&output.run, &result, &mut renderer);
         let path = output.feedback_path(&result.student, "html");
-        files::write_if_changed(&path, page.as_str())?;
+        files::write_unsynced_if_changed(&path, page.as_str())?;
         list.row([&result.student, &files::relative(&path, &output.root)])?;
         index.add(&result);
     }
-    files::write_if_changed(&output.root.join(LIST_FILE), list.finish()?)?;
+    files::write_unsynced_if_changed(&output.root.join(LIST_FILE), list.finish()?)?;
     index.finish()
 }

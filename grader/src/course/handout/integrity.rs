@@ -8,7 +8,7 @@ use crate::course::id::ExerciseId;
 use crate::course::paths::{COURSE_FILE, SETTINGS_FILE};
 use crate::course::problem::{Problem, Problems};
 use crate::support::files;
-use crate::support::memo::Memo;
+use crate::support::parallel::Memo;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::{fmt, fs};

@@ -140,7 +140,7 @@ impl Sources {
 
     pub fn write_to(&self, folder: &Path) -> Result<()> {
         for (name, content) in &self.0 {
-            files::write_if_changed(&folder.join(name), content)?;
+            files::write_unsynced_if_changed(&folder.join(name), content)?;
         }
         Ok(())
     }

@@ -27,7 +27,10 @@ fn new_folder_in(root: &Path) -> Result<PathBuf> {
         number += 1;
         let folder = parent.join(number.to_string());
         match fs::create_dir(&folder) {
-            Ok(()) => return Ok(folder),
+            Ok(()) => {
+                files::sync_folders(&[parent, root.to_owned()])?;
+                return Ok(folder);
+            }
             // Another command was quicker.
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             Err(error) => {

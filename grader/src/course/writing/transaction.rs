@@ -1,14 +1,14 @@
 //! Changes many files of a course, so that a kill at any moment leaves it as it was, as it should
 //! be, or marked as unfinished.
 //!
-//! All files are written aside first, which is where a full disk stops it. Then the journal marks
+//! All files are written aside and synced first, which is where a full disk stops it. Then the journal marks
 //! the course, the files are renamed into place, and the journal is removed.
 
 use crate::course::handout::inventory::{self, Inventory, entry, spell};
 use crate::course::handout::unfinished::{self, Writer};
 use crate::course::paths::COURSE_FILE;
-use crate::support::files;
-use crate::support::staging::{Staging, move_into_place, remove_folder};
+use crate::support::files::{self, remove_folder};
+use crate::support::staging::{Staging, move_into_place};
 use crate::support::tree::{self, Tree};
 use anyhow::{Context, Result};
 use std::fs;
@@ -49,7 +49,11 @@ impl Transaction<'_> {
             return Ok(false);
         };
         self.root.parent().map_or(Ok(()), files::create_folder)?;
-        Ok(stage_and_move(staging, files, self.root))
+        let is_created = stage_and_move(staging, files, self.root);
+        if is_created {
+            tree::sync_folders(self.root, files.keys())?;
+        }
+        Ok(is_created)
     }
 
     /// Removes files in this order, and then writes others. The course stays unfinished.
@@ -65,12 +69,15 @@ impl Transaction<'_> {
         for (name, content) in in_order(files) {
             move_into_place(&staged.join(name), &self.root.join(name), content)?;
         }
-        Ok(())
+        // The journal must outlast a power cut that could undo any of this.
+        tree::sync_folders(self.root, files.keys().chain(to_remove))
     }
 
     pub fn finish(&self) -> Result<()> {
         remove_folder(&self.own_folder().join(STAGED))?;
-        remove_folder(&self.own_folder())
+        remove_folder(&self.own_folder())?;
+        // A journal that came back after a power cut would undo the command.
+        tree::sync_folders(self.root, [&unfinished::FOLDER.to_owned()])
     }
 
     /// Removes what an unfinished run of this command added, except for files edited since.
@@ -102,7 +109,7 @@ impl Transaction<'_> {
             (self.staging).is_some_and(|staging| stage_and_move(staging, files, staged));
         if !is_staged {
             let shown = self.root.display();
-            write_plainly(staged, files).with_context(|| format!("cannot write in {shown}"))?;
+            tree::write_aside(staged, files).with_context(|| format!("cannot write in {shown}"))?;
         }
         Ok(())
     }
@@ -117,7 +124,8 @@ impl Transaction<'_> {
                 journal += &spell(&Tree::from([(name.clone(), content.clone())]));
             }
         }
-        files::write(&path, journal)
+        files::write(&path, journal)?;
+        files::sync_folder(self.root)
     }
 
     /// Removes what was written aside. A journal stays.
@@ -139,23 +147,13 @@ fn in_order(files: &Tree) -> Vec<(&String, &Vec<u8>)> {
 /// Whether these files are now the folder `to`.
 fn stage_and_move(staging: &Staging, files: &Tree, to: &Path) -> bool {
     let staged = staging.path(STAGED);
-    let moved = write_plainly(&staged, files).and_then(|()| {
+    let moved = tree::write_aside(&staged, files).and_then(|()| {
         to.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::rename(&staged, to)
+        Ok(fs::rename(&staged, to)?)
     });
     if moved.is_err() {
         // The next try may need the room.
         let _ = remove_folder(&staged);
     }
     moved.is_ok()
-}
-
-fn write_plainly(folder: &Path, files: &Tree) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
-    for (name, content) in in_order(files) {
-        let path = folder.join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, content)?;
-    }
-    Ok(())
 }

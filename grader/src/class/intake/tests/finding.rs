@@ -106,7 +106,7 @@ fn one_submission_is_told_from_a_class() {
 fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
     let inbox = Inbox::with(&[("in/all.zip", &zip(files)), ("in/grades.csv", b"")]);
     for (name, content) in files {
-        files::write(&inbox.path("out/all").join(name), content).unwrap();
+        files::write_unsynced(&inbox.path("out/all").join(name), content).unwrap();
     }
     for form in ["in/all.zip", "in", "out/all", "out"] {
         assert_eq!(inbox.outline(form), outline, "{form}");

@@ -39,7 +39,7 @@ impl Inbox {
             folder: tempfile::tempdir().unwrap(),
         };
         for (name, bytes) in content {
-            files::write(&inbox.path(name), bytes).unwrap();
+            files::write_unsynced(&inbox.path(name), bytes).unwrap();
         }
         inbox
     }

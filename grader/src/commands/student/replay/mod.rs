@@ -151,7 +151,7 @@ fn refuse(why: &str, format: Format) -> Result<Ending> {
 }
 
 fn write_page(recorded: Recorded, path: &Path) -> Result<()> {
-    files::write(path, html::page(recorded))?;
+    files::write_unsynced(path, html::page(recorded))?;
     say(recorded.title)?;
     recorded.summary().iter().try_for_each(say)?;
     say(format!("Open {} in a browser.", path.display()))
