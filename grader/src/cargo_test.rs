@@ -161,7 +161,7 @@ fn conclude(verdict: &ExerciseVerdict, case_id: &CaseId) -> Result<(), Failed> {
     let report = terminal::plain(&terminal::failure::render(case, layout));
     Err(format!(
         "{report}\n  grader check {} says more.",
-        verdict.step.digits()
+        verdict.exercise.digits()
     )
     .into())
 }

@@ -102,20 +102,26 @@ pub(crate) fn judge(
 fn is_doubtful((trial, verdict): (&Trial, &CaseVerdict)) -> bool {
     use Stop::{Exited, Garbled, Killed, OutOfMemory};
     let has_files = !trial.case.files.is_empty() || !trial.case.files_after.is_empty();
-    match verdict.failure.as_ref().map(|failure| &failure.fault) {
+    match verdict.fault() {
         Some(Fault::Stopped { stop, .. }) => {
             matches!(stop, Exited(_) | Garbled | Killed(_) | OutOfMemory)
         }
         Some(Fault::Panicked { message }) => {
             has_files || message.contains("Os {") || message.contains("(os error")
         }
-        Some(Fault::Wrong(differences)) => {
+        Some(Fault::WrongAnswer(differences)) => {
             // A program may meet an error of the system, and end with a code for that.
             let mut subjects = differences.iter().map(|it| &it.subject);
             has_files
                 || (trial.case.function.is_program()
                     && subjects.any(|it| matches!(it, Subject::After(_))))
         }
+        Some(
+            Fault::MissingPanic { .. }
+            | Fault::WrongPanic { .. }
+            | Fault::FailedTest(_)
+            | Fault::Unfinished,
+        ) => has_files,
         _ => false,
     }
 }

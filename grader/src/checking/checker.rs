@@ -2,7 +2,7 @@
 
 use super::cache::{Cache, Entry};
 use super::reference::ReferenceData;
-use super::staleness::{self, Setup, UNDIAGNOSED};
+use super::staleness::{self, Setup};
 use super::{Filter, Work, second_chance, untouched};
 use crate::build::Flavor;
 use crate::confine::Confinement;
@@ -10,6 +10,7 @@ use crate::course::problem::Problems;
 use crate::course::{Course, Exercise, ExerciseId, Function};
 use crate::diagnose::{self, Evidence, ReferenceRuns, Remarks};
 use crate::judge::Attempt;
+use crate::judge::note::Note;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
 use crate::run::Runner;
 use crate::support::{
@@ -188,7 +189,7 @@ impl<'c> Checker<'c> {
         let mut all = Vec::from_iter(entries.iter().filter_map(read));
 
         // Whether a filter finds anything is a question about all the exercises together.
-        let is_known = |id: &ExerciseId| all.iter().any(|known| known.verdict.step == *id);
+        let is_known = |id: &ExerciseId| all.iter().any(|known| known.verdict.exercise == *id);
         let mut unknown = ids.to_vec();
         unknown.retain(|id| !is_known(id));
         if unknown.is_empty() {
@@ -210,7 +211,7 @@ impl<'c> Checker<'c> {
             exercises.retain(|exercise| !is_known(exercise.id()));
             Result::<Vec<_>>::from_iter(parallel::map(&exercises, check))
         })?);
-        all.sort_by_key(|checked| ids.iter().position(|id| *id == checked.verdict.step));
+        all.sort_by_key(|checked| ids.iter().position(|id| *id == checked.verdict.exercise));
         Ok(all)
     }
 
@@ -306,7 +307,7 @@ impl<'c> Checker<'c> {
     fn update_summary(&self, verdict: &ExerciseVerdict, work: Work) -> Result<()> {
         if work.has_own_prerequisites() {
             let (entry, fresh) = (
-                self.entry(&verdict.step, work, "summary")?,
+                self.entry(&verdict.exercise, work, "summary")?,
                 Summary::of(verdict),
             );
             self.summaries.entries().insert(entry.key, fresh.into());
@@ -323,14 +324,15 @@ pub fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
 }
 
-fn undiagnosed(error: &anyhow::Error, work: Work) -> String {
-    let why = error.to_string();
-    let why = why.lines().next().unwrap_or_default();
-    match work {
+fn undiagnosed(error: &anyhow::Error, work: Work) -> Note {
+    let message = error.to_string();
+    let first_line = message.lines().next().unwrap_or_default();
+    let reason = match work {
         // The error's words may quote a solution, which a student's own copy does not hide.
-        Work::Submission(_) => format!("{UNDIAGNOSED}."),
-        _ => format!("{UNDIAGNOSED}: {}.", why.trim_end_matches([':', '.'])),
-    }
+        Work::Submission(_) => None,
+        _ => Some(first_line.trim_end_matches([':', '.']).into()),
+    };
+    Note::DiagnosisFailed { reason }
 }
 
 #[cfg(test)]

@@ -6,16 +6,11 @@ use crate::build::Recipe;
 use crate::course::exercise::Exercise;
 use crate::course::id::ExerciseId;
 use crate::judge::Attempt;
+use crate::judge::note::{FailingExercises, Note};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Fault};
 use crate::run::Runner;
-use crate::support::words;
 use anyhow::Result;
 use std::cmp::Reverse;
-
-/// Words by which a page knows the note that the fault may lie in an earlier exercise.
-pub(crate) const MAY_BE_EARLIER: &str = "The fault may be there";
-/// The same for the note that the solutions stood in for the earlier exercises.
-pub(crate) const COSTS_ONCE: &str = "One mistake costs once";
 
 /// Orders the results of one piece of code, from worse to better.
 #[derive(PartialEq, PartialOrd)]
@@ -29,7 +24,7 @@ impl Merit {
     fn of(verdict: &ExerciseVerdict) -> Self {
         let is_blocked = |case: &&CaseVerdict| {
             matches!(
-                case.failure.as_ref().map(|failure| &failure.fault),
+                case.fault(),
                 Some(Fault::DoesNotCompile | Fault::PrerequisiteNotStarted { .. })
             )
         };
@@ -52,7 +47,7 @@ pub(super) fn best_attempt<'e>(
     let course = runner.course;
     let mut own = attempt::make(runner, exercise, work.recipe(course, exercise)?, filter)?;
     let is_settled =
-        |case: &CaseVerdict| matches!(case.status, CaseStatus::Passed | CaseStatus::NotStarted);
+        |case: &CaseVerdict| matches!(case.status(), CaseStatus::Passed | CaseStatus::NotStarted);
     if !work.has_own_prerequisites() || own.verdict.cases.iter().all(is_settled) {
         return Ok(own);
     }
@@ -62,19 +57,14 @@ pub(super) fn best_attempt<'e>(
             failing.push(&unit.step);
         }
     }
-    let Some(ExerciseId { id, .. }) = failing.first() else {
+    let Some(failing) = FailingExercises::among(failing.into_iter().cloned()) else {
         return Ok(own);
     };
-    let names = words::join(&failing, ", ");
-    let does = if failing.len() == 1 { "does" } else { "do" };
     let mut earlier = exercise.prerequisites.iter();
     if !earlier.all(|unit| course.has_solution(&unit.step)) {
         own.stands_on_failures = true;
         own.verdict.inherits_faults = true;
-        own.verdict.notes.push(format!(
-            "This exercise builds on {names}, which {does} not pass yet. \
-                 {MAY_BE_EARLIER}: start with `grader check {id}`."
-        ));
+        own.verdict.notes.push(Note::BuildsOnFailing(failing));
         return Ok(own);
     }
 
@@ -101,9 +91,6 @@ pub(super) fn best_attempt<'e>(
     }
     helped.built = helped.parts[0].built.clone();
     (helped.verdict, _) = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
-    helped.verdict.notes.push(format!(
-        "Your {names} {does} not pass yet, so this exercise was checked on the course's own \
-             version. {COSTS_ONCE}; to find it, run `grader check {id}`."
-    ));
+    helped.verdict.notes.push(Note::CheckedOnSolutions(failing));
     Ok(helped)
 }

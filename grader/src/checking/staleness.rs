@@ -1,17 +1,13 @@
 //! When a result no longer holds. `check`, `list` and `grade` all ask here.
 
-use crate::build::rustc::diagnostic::may_be_the_machines;
 use crate::build::rustc::toolchain::{grader_stamp, stamp};
 use crate::confine::Confinement;
 use crate::course::{Exercise, LOCK_FILES};
 use crate::judge::Attempt;
-use crate::judge::verdict::ExerciseStatus;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus};
 use crate::run::Runner;
 use crate::support::digest::Digest;
 use serde::{Deserialize, Serialize};
-
-/// How the note starts that stands in place of a diagnosis that failed.
-pub(crate) const UNDIAGNOSED: &str = "The result stands, but the search for its cause failed";
 
 /// All that a verdict follows from.
 #[derive(Hash)]
@@ -114,17 +110,15 @@ pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
         .iter()
         .flat_map(|part| &part.built)
         .any(|program| program.reads_outside);
-    let has_failed_run =
-        (verdict.cases.iter()).any(|it| it.is_failed_run() && it.status.misbehaved());
+    // A panic, a crash, a limit or a failed build may have a cause outside the exercise's files.
+    // So may a program's wrong answer, as the program can print an error of the system and end.
+    let depends_only_on_code = |case: &CaseVerdict| match case.status() {
+        CaseStatus::Passed | CaseStatus::NotStarted => true,
+        CaseStatus::Wrong => !case.is_program() || case.breaks_constraint(),
+        _ => false,
+    };
     // Right code can give a wrong answer if the disk fails it.
     let is_the_codes_own = verdict.status() != ExerciseStatus::Failed
-        || (verdict.has_only_answers() && !exercise.has_cases_with_files() && !has_failed_run);
+        || (verdict.cases.iter().all(depends_only_on_code) && !exercise.has_cases_with_files());
     is_the_codes_own && !reads_outside
-}
-
-/// Whether the machine may have had a part in the compiler's refusal, or in a lack of hints.
-/// `grade` keeps every other result: it has confirmed its failures on a machine that it has tried.
-pub(crate) fn is_doubtful(compile_errors: &[String], notes: &[String]) -> bool {
-    compile_errors.iter().any(|it| may_be_the_machines(it))
-        || notes.iter().any(|it| it.starts_with(UNDIAGNOSED))
 }

@@ -5,9 +5,10 @@ use super::checker::without_panic;
 use super::{Checker, Filter, Work};
 use crate::course::Exercise;
 use crate::course::values::types::Type;
-use crate::diagnose::locate::{self, Limit, Located};
+use crate::diagnose::locate::{self, Located};
 use crate::diagnose::mistake_lines::MistakeLines;
 use crate::diagnose::recording::findings;
+use crate::judge::note::SearchLimit;
 use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict};
 use anyhow::Result;
 
@@ -16,7 +17,7 @@ impl Checker<'_> {
     pub(crate) fn locate(&self, verdict: &mut ExerciseVerdict, work: Work) {
         if let Some(case) = locate::subject(verdict) {
             let found = without_panic(|| self.recall_or_search(verdict, case, work));
-            let found = found.unwrap_or_else(|_| Located::default().limited(Limit::Failed));
+            let found = found.unwrap_or_else(|_| Located::default().limited(SearchLimit::Failed));
             found.add_to(verdict);
         }
     }
@@ -29,21 +30,21 @@ impl Checker<'_> {
     ) -> Result<Located> {
         let recipe = |exercise: &Exercise| work.recipe(self.course, exercise);
         if let Some(at) = case.unfinished_at() {
-            let package = recipe(&*self.loaded(&verdict.step)?)?.package;
+            let package = recipe(&*self.loaded(&verdict.exercise)?)?.package;
             return Ok(Located::unfinished(&case.function, &package, at));
         }
         let question = ("suspects", &case.function, &case.name, &case.mistake);
-        let entry = self.entry(&verdict.step, work, question)?;
+        let entry = self.entry(&verdict.exercise, work, question)?;
         if let Some(known) = entry.read() {
             return Ok(known);
         }
-        let exercise = self.loaded(&verdict.step)?;
+        let exercise = self.loaded(&verdict.exercise)?;
         let mut found = self.search(&exercise, verdict, &case.function, work)?;
         if let Some(lines) = self.lines_of_doubtful_mistake(&exercise, case)? {
             found.refutes_mistake = found.contradicts(&lines, &recipe(&exercise)?.package);
         }
         // Such a verdict may be of a build on the solutions, in which the call goes otherwise.
-        if found.limit != Some(Limit::EarlierExerciseFails) {
+        if found.limit != Some(SearchLimit::EarlierExerciseFails) {
             let guarded = self.runner.guarded();
             let runner = guarded.as_ref().unwrap_or(&self.runner);
             let recorded = findings::find(runner, &exercise, &recipe(&exercise)?, case);
@@ -66,7 +67,9 @@ impl Checker<'_> {
         let mut functions = exercise.functions().into_iter();
         let function =
             functions.find(|it| it.name == case.function && !matches!(it.returns, Type::Bool));
-        let (Some(function), Some(name)) = (function, &case.mistake) else {
+        let (Some(function), Some(name)) =
+            (function, case.mistake.as_ref().map(|mistake| &mistake.name))
+        else {
             return Ok(None);
         };
         let mut runs = self.reference_runs(exercise, &function)?;
@@ -90,12 +93,18 @@ impl Checker<'_> {
             .filter(|_| work.has_own_prerequisites())
         {
             if self.summary(&unit.step, work)?.status != ExerciseStatus::Passed {
-                return Ok(Located::default().limited(Limit::EarlierExerciseFails));
+                return Ok(Located::default().limited(SearchLimit::EarlierExerciseFails));
             }
         }
         let recipe = work.recipe(self.course, exercise)?;
         let visible = exercise.cases.iter().filter(|case| case.is_visible());
-        if verdict.cases.iter().filter(|case| !case.hidden).count() == visible.count() {
+        if verdict
+            .cases
+            .iter()
+            .filter(|case| case.is_visible())
+            .count()
+            == visible.count()
+        {
             return locate::locate(&self.runner, exercise, &recipe, verdict, function);
         }
         // Too many edits pass a few cases.

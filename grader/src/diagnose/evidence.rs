@@ -60,7 +60,9 @@ impl<'a> Evidence<'a> {
         let mut failing = exercise.functions();
         failing.retain(|function| {
             let mut cases = attempt.verdict.cases.iter();
-            cases.any(|it| it.function == function.name && !it.hidden && misbehaviour(it).is_some())
+            cases.any(|it| {
+                it.function == function.name && it.is_visible() && misbehaviour(it).is_some()
+            })
         });
         let code = Code::of(&attempt.recipe.package);
         let calls = |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
@@ -105,13 +107,13 @@ impl<'a> Evidence<'a> {
 
 /// A broken constraint needs no explaining, and says nothing about the answers.
 fn misbehaviour(case: &CaseVerdict) -> Option<&Failure> {
-    let failure = case.failure.as_deref()?;
-    (case.status.misbehaved() && !failure.breaks_constraint()).then_some(failure)
+    let failure = case.failure()?;
+    (case.status().misbehaved() && !case.breaks_constraint()).then_some(failure)
 }
 
 impl<'a> Failed<'a> {
     pub fn example(&self) -> &'a Example {
-        &self.trial.case.examples[self.failure.input.example]
+        &self.trial.case.examples[self.failure.example()]
     }
 
     /// The call that failed, to make it again.

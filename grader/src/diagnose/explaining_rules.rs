@@ -25,13 +25,13 @@ pub(crate) fn explain(
 ) -> Result<Remarks> {
     let (mut questions, mut asked_for) = (Vec::new(), Vec::new());
     for (number, (trial, case)) in trials.iter().zip(cases).enumerate() {
-        if let Some(failure) = &case.failure
+        if let Some(failure) = case.failure()
             && failure.findings.is_empty()
             // The rules are about answers, and this input has none.
-            && (trial.case.examples.get(failure.input.example)).is_none_or(|it| it.expected_panic().is_none())
+            && (trial.case.examples.get(failure.example())).is_none_or(|it| it.expected_panic().is_none())
             && let Some(rules) = exercise.explain.get(&case.function)
         {
-            questions.extend(trial.questions(failure.input.example, rules));
+            questions.extend(trial.questions(failure.example(), rules));
             asked_for.resize(questions.len(), number);
         }
     }

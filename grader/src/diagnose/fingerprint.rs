@@ -91,7 +91,7 @@ impl Fingerprint {
             }
             for (number, (example, outcome)) in case.examples.iter().zip(outcomes).enumerate() {
                 let mut code = code_of(case, example, outcome);
-                if let Some(failure) = &verdict.failure
+                if let Some(failure) = verdict.failure()
                     && !case.rules.is_empty()
                     && code == Some(RIGHT)
                 {
@@ -198,7 +198,7 @@ fn code_of_answer(case: &Case, example: &Example, answer: &Answer) -> u32 {
 
 /// Rules count up to a case's first failure.
 fn code_by_rules(example: usize, reply: &Reply, failure: &Failure) -> Option<u32> {
-    match (example.cmp(&failure.input.example), reply) {
+    match (example.cmp(&failure.example()), reply) {
         (Ordering::Less, _) => Some(RIGHT),
         (Ordering::Equal, Reply::Found(finding)) => Some(kind_of(&finding.sentence)),
         (Ordering::Equal, Reply::NoContent(value)) => Some(kind_of(

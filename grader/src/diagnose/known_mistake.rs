@@ -17,7 +17,9 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         }
         let fingerprint = Fingerprint::of_attempt(&failing.function, attempt);
         if let Some(digest) = fingerprint.digest() {
-            let visible = evidence.failures_of(failing).filter(|it| !it.case.hidden);
+            let visible = evidence
+                .failures_of(failing)
+                .filter(|it| it.case.is_visible());
             remarks.extend(visible.map(|it| (it.number, Remark::Behaviour(digest.clone()))));
         }
         // Such answers are wrong in one way only, so very different mistakes come close.

@@ -22,7 +22,7 @@ mod stray_output;
 pub(crate) use evidence::{Evidence, Failed, ReferenceRuns};
 
 use crate::build::rustc::diagnostic::Location;
-use crate::judge::verdict::{CaseVerdict, Fault, Finding};
+use crate::judge::verdict::{CaseVerdict, Fault, Finding, RecognisedMistake, Signatures};
 use anyhow::Result;
 
 /// In the order in which their findings are shown.
@@ -69,7 +69,7 @@ pub(crate) fn diagnose(evidence: &Evidence) -> Result<Remarks> {
 pub(crate) fn add_to(cases: &mut [CaseVerdict], remarks: Remarks) {
     for (number, remark) in remarks {
         let case = &mut cases[number];
-        let Some(failure) = &mut case.failure else {
+        let Some(failure) = case.failure_mut() else {
             continue;
         };
         match remark {
@@ -81,20 +81,15 @@ pub(crate) fn add_to(cases: &mut [CaseVerdict], remarks: Remarks) {
                 wanted,
                 found,
             } => {
-                if let Fault::Misfit { misfit, .. } = failure.fault {
+                if let Fault::CallerDoesNotCompile { error, cause } = &mut failure.fault {
                     // For a missing `count` or `len`, the compiler speaks of iterators.
-                    failure.warnings.retain(|_| found.is_some());
+                    error.take_if(|_| found.is_none());
+                    *cause = Some(Signatures { wanted, found });
                     failure.findings = vec![Finding::saying(sentence)];
-                    failure.fault = Fault::Misfit {
-                        misfit,
-                        wanted,
-                        found,
-                    };
                 }
             }
             Remark::Mistake { name, hint } => {
-                case.hints.insert(0, hint);
-                case.mistake = Some(name);
+                case.mistake = Some(RecognisedMistake { name, hint });
             }
         }
     }

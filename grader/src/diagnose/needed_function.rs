@@ -6,7 +6,7 @@ use crate::build::Package;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::rust::tokens::Tokens;
 use crate::judge::code::{Code, FunctionHead};
-use crate::judge::verdict::CaseStatus;
+use crate::judge::verdict::Fault;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -18,15 +18,10 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         .zip(&attempt.verdict.cases)
         .enumerate();
     let unbuilt = Vec::from_iter(cases.filter_map(|(number, (trial, case))| {
-        let failure = case
-            .failure
-            .as_ref()
-            .filter(|_| case.status == CaseStatus::NotBuilt)?;
-        Some((
-            number,
-            &trial.case.function.place.file,
-            failure.warnings.first()?,
-        ))
+        let Fault::CallerDoesNotCompile { error, .. } = case.fault()? else {
+            return None;
+        };
+        Some((number, &trial.case.function.place.file, error.as_ref()?))
     }));
     if unbuilt.is_empty() {
         return Ok(remarks);

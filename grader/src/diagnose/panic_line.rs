@@ -6,8 +6,8 @@ use crate::build::{Flavor, Package, Part};
 use crate::course::TextFile;
 use crate::judge::code::panic_location;
 use crate::judge::failure::call_into_earlier_exercise;
-use crate::judge::suspect;
-use crate::judge::verdict::{CaseStatus, CaseVerdict};
+use crate::judge::suspect::MarkedLine;
+use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
 use crate::run::outcome::End;
 use crate::run::{self, Recording};
 use anyhow::Result;
@@ -26,30 +26,31 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
 pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
     let panicked = cases
         .iter_mut()
-        .filter(|it| it.status == CaseStatus::Panicked);
+        .filter(|it| it.status() == CaseStatus::Panicked);
     for failure in panicked
-        .filter_map(|it| it.failure.as_mut())
-        .filter(|it| !it.fault.is_unfinished())
+        .filter_map(|it| it.failure_mut())
+        .filter(|it| !matches!(it.fault, Fault::Unfinished))
     {
-        let callers = failure.findings.iter().flat_map(|it| &it.location);
+        let callers = failure.findings.iter().flat_map(|it| it.location());
         let line = failure.location.iter().chain(callers).find_map(|at| {
             let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
             let (path, text) = (at.file.clone(), package.sources.text(name)?);
-            suspect::panic_at(&TextFile { path, text }, at.line)
+            MarkedLine::whole(&TextFile { path, text }, at.line)
         });
         // A function's head stands in for a place that is not known.
-        failure
-            .warnings
-            .extend(line.filter(|it| !it.rendered.contains("fn ")));
+        failure.panic_line = line.filter(|line| !line.text.contains("fn "));
     }
 }
 
 fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
     let (builder, recipe) = (&evidence.runner.builder, &part.recipe);
     let (mut calls, mut panics) = (Vec::new(), Vec::new());
-    for failed in evidence.failures().filter(|failed| !failed.case.hidden) {
-        if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.input.example].end
-            && failed.case.status == CaseStatus::Panicked
+    for failed in evidence
+        .failures()
+        .filter(|failed| failed.case.is_visible())
+    {
+        if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.example()].end
+            && failed.case.status() == CaseStatus::Panicked
             && std::ptr::eq(
                 Part::of(&evidence.attempt.parts, &failed.trial.case.function),
                 part,

@@ -15,7 +15,7 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
 }
 
 fn prints_it(failed: &Failed) -> bool {
-    let Fault::Wrong(differences) = &failed.failure.fault else {
+    let Fault::WrongAnswer(differences) = &failed.failure.fault else {
         return false;
     };
     let printed = failed.failure.printed.trim_end();
@@ -27,7 +27,6 @@ fn prints_it(failed: &Failed) -> bool {
         .iter()
         .filter(|it| it.subject == Subject::Result);
     printed.len() >= LEAST_CHARS
-        && !failed.case.is_test()
-        && !failed.case.is_failed_run()
-        && results.flat_map(|it| &it.expected).any(is_printed)
+        && !failed.case.is_program()
+        && results.flat_map(|it| it.expected()).any(is_printed)
 }

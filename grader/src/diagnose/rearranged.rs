@@ -12,21 +12,18 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let failures = evidence
         .functions
         .iter()
-        .flat_map(|it| evidence.failures_of(it))
-        // Either side of an assertion may be the student's.
-        .filter(|failed| !failed.case.is_test());
+        .flat_map(|it| evidence.failures_of(it));
     let remark =
         |failed: Failed| Some((failed.number, Remark::Finding(recognise(failed.failure)?)));
     Ok(failures.filter_map(remark).collect())
 }
 
 pub fn recognise(failure: &Failure) -> Option<Finding> {
-    let Fault::Wrong(differences) = &failure.fault else {
+    let Fault::WrongAnswer(differences) = &failure.fault else {
         return None;
     };
     let sentence = |difference: &Difference| {
-        let (mut expected, mut actual) =
-            (difference.expected.as_ref()?, difference.actual.as_ref()?);
+        let (mut expected, mut actual) = (difference.expected()?, difference.actual()?);
         while let (Some(inner), Some(own)) = (expected.success(), actual.success()) {
             (expected, actual) = (inner, own);
         }
@@ -37,13 +34,9 @@ pub fn recognise(failure: &Failure) -> Option<Finding> {
 }
 
 fn unchanged(failure: &Failure, subject: &Subject, actual: &Value) -> Option<String> {
-    let is_it =
-        |value: &Option<Value>| value.as_ref() == Some(actual) && !actual.parts().is_empty();
-    let mut same = failure
-        .input
-        .args
-        .iter()
-        .filter(|(_, value)| is_it(value))
+    let values = failure.invocation()?.values();
+    let mut same = values
+        .filter(|(_, value)| *value == actual && !actual.parts().is_empty())
         .map(|(name, _)| name);
     match subject {
         Subject::After(name) => same

@@ -2,7 +2,7 @@
 //! what is reached and whose a name is, so only what is certain fails.
 
 use super::reach::{self, Reach};
-use super::verdict::{Failure, Fault, Finding, Input};
+use super::verdict::{Failure, Fault, Finding};
 use crate::course::constraints::{Constraint, Forbidden};
 use crate::course::rust::bodies::{Bodies, Body, Kind, Spot};
 use crate::course::rust::tokens::Token::{Open, Punct};
@@ -174,18 +174,11 @@ impl<'a> Reached<'a> {
             }
         };
         let location = Some(reach::location(self.reach.code, folder, spot));
-        let finding = Finding {
-            location: location.clone(),
-            ..Finding::saying(sentence)
-        };
+        let finding = Finding::saying(sentence).at(location.clone());
         Some(Failure {
-            input: Input::default(),
-            fault: Fault::Wrong(Vec::new()),
             location,
-            printed: String::new(),
             findings: vec![finding, Finding::saying(constraint.to_string())],
-            warnings: Vec::new(),
-            refusal: None,
+            ..Failure::new(Fault::BrokenConstraint)
         })
     }
 

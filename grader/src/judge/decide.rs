@@ -1,7 +1,9 @@
-//! Gives each case its status, and each group its points.
+//! Gives each case its result, and each group its points.
 
 use super::failure::FailureFinder;
-use super::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict};
+use super::verdict::{
+    CaseResult, CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict,
+};
 use crate::build::{Built, Part, Recipe};
 use crate::course::{Exercise, Function, Sources};
 use crate::run::Trial;
@@ -11,21 +13,21 @@ use crate::run::rules::Reply;
 /// One build of some code, run and judged.
 pub struct Attempt<'e> {
     pub recipe: Recipe,
-    /// The first part's.
+    /// What became of the first part's build.
     pub built: Built,
-    /// In the order of the verdict's cases.
+    /// The trials are in the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
     pub verdict: ExerciseVerdict,
-    pub(crate) parts: Vec<Part>,
+    pub parts: Vec<Part>,
     /// For each outcome of each trial, what its case's rules have replied.
-    pub(crate) replies: Vec<Vec<Reply>>,
+    pub replies: Vec<Vec<Reply>>,
     /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
-    pub(crate) stands_on_failures: bool,
+    pub stands_on_failures: bool,
 }
 
-/// The verdict that these outcomes earn, with the rules' `replies` about them. The code was
-/// started from `stub`.
-pub(crate) fn decide(
+/// Gives the verdict that these outcomes earn, with the rules' `replies` about them. `stub` reads
+/// the code that the student started from, and is called only if a `todo!()` is reached.
+pub fn decide(
     stub: &dyn Fn() -> Option<Sources>,
     exercise: &Exercise,
     parts: &[Part],
@@ -33,11 +35,13 @@ pub(crate) fn decide(
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
     let finder = FailureFinder::new(exercise, parts, stub);
-    let cases: Vec<CaseVerdict> = (trials.iter().zip(replies))
-        .map(|(trial, replies)| trial.verdict(finder.first(trial, replies)))
+    let cases: Vec<CaseVerdict> = trials
+        .iter()
+        .zip(replies)
+        .map(|(trial, replies)| case_verdict(trial, finder.first(trial, replies)))
         .collect();
     ExerciseVerdict {
-        step: exercise.id().clone(),
+        exercise: exercise.id().clone(),
         folder: parts[0].recipe.package.folder.clone(),
         blocks: exercise.settings.blocks,
         groups: whole_groups(exercise, &cases),
@@ -51,16 +55,16 @@ pub(crate) fn decide(
     }
 }
 
-/// Whether how the code is written can fail this case. Nothing is expected of a call that is made
-/// to be looked at.
-pub(crate) fn is_open_to_objection(trial: &Trial, case: &CaseVerdict) -> bool {
+/// Whether the way the code is written can fail this case. Nothing is expected of a call that is
+/// made only to be looked at.
+pub fn is_open_to_objection(trial: &Trial, case: &CaseVerdict) -> bool {
     trial.case.expects_something()
-        && !matches!(case.status, CaseStatus::NotStarted | CaseStatus::NotBuilt)
+        && !matches!(case.status(), CaseStatus::NotStarted | CaseStatus::NotBuilt)
 }
 
-/// Fails the cases of these functions. That goes before a wrong answer, as the code must be written
-/// anew anyway.
-pub(crate) fn overrule(
+/// Fails the cases of these functions. An objection goes before a wrong answer, as the code must be
+/// written anew anyway.
+pub fn overrule(
     verdict: &mut ExerciseVerdict,
     exercise: &Exercise,
     trials: &[Trial],
@@ -70,64 +74,67 @@ pub(crate) fn overrule(
         return;
     }
     for (trial, case) in trials.iter().zip(&mut verdict.cases) {
-        let mut all = objections.iter();
-        if let Some((_, failure)) =
-            all.find(|(function, _)| std::ptr::eq(*function, &*trial.case.function))
+        let objection = objections
+            .iter()
+            .find(|(function, _)| std::ptr::eq(*function, &*trial.case.function));
+        if let Some((_, failure)) = objection
             && is_open_to_objection(trial, case)
         {
-            case.status = failure.fault.status();
-            case.failure = Some(Box::new(failure.clone()));
-            case.hints.clear();
+            case.result = CaseResult::Failed(Box::new(failure.clone()));
+            case.hint = None;
         }
     }
     verdict.groups = whole_groups(exercise, &verdict.cases);
 }
 
-impl Trial<'_> {
-    fn verdict(&self, failure: Option<Failure>) -> CaseVerdict {
-        let Self { case, outcomes } = self;
-        let fault = failure.as_ref().map(|failure| &failure.fault);
-        let status = match fault {
-            Some(fault) => fault.status(),
-            None if self.ran_whole() => CaseStatus::Passed,
-            None => CaseStatus::NotRun,
-        };
-        let hint_applies = matches!(fault, Some(Fault::Wrong(_) | Fault::Panicked { .. }))
-            && !fault.is_some_and(Fault::is_unfinished);
-        let cpu_times = outcomes.iter().map(|outcome| outcome.cpu_time);
-        CaseVerdict {
-            name: case.name.clone(),
-            function: case.function.name.clone(),
-            group: case.group.clone(),
-            hidden: !case.is_visible(),
-            is_private: case.is_private(),
-            status,
-            hints: Vec::from_iter(case.hint.clone().filter(|_| hint_applies)),
-            mistake: None,
-            behaviour: None,
-            failure: failure.map(Box::new),
-            cpu_time: cpu_times.max().unwrap_or_default(),
-        }
+fn case_verdict(trial: &Trial, failure: Option<Failure>) -> CaseVerdict {
+    let case = trial.case;
+    let hint = match &failure {
+        Some(failure) if deserves_hint(&failure.fault) => case.hint.clone(),
+        _ => None,
+    };
+    let result = match failure {
+        Some(failure) => CaseResult::Failed(Box::new(failure)),
+        None if ran_whole(trial) => CaseResult::Passed,
+        None => CaseResult::NotRun,
+    };
+    let cpu_times = trial.outcomes.iter().map(|outcome| outcome.cpu_time);
+    CaseVerdict {
+        name: case.name.clone(),
+        function: case.function.name.clone(),
+        kind: case.function.kind,
+        group: case.group.clone(),
+        visibility: case.visibility,
+        result,
+        hint,
+        mistake: None,
+        behaviour: None,
+        cpu_time: cpu_times.max().unwrap_or_default(),
     }
+}
 
-    /// Finding no failure is a pass only if there was something to find it in.
-    fn ran_whole(&self) -> bool {
-        let Self { case, outcomes } = self;
-        !outcomes.is_empty()
-            && outcomes.len() == case.examples.len()
-            && outcomes.iter().all(|outcome| outcome.end != End::NotRun)
-    }
+/// A case's hint is about its input, so it helps only where finished code got that input wrong.
+fn deserves_hint(fault: &Fault) -> bool {
+    fault.is_misbehaviour() && !matches!(fault, Fault::Stopped { .. } | Fault::Unfinished)
+}
+
+/// Finding no failure is a pass only if every example was there to find one in.
+fn ran_whole(Trial { case, outcomes }: &Trial) -> bool {
+    !outcomes.is_empty()
+        && outcomes.len() == case.examples.len()
+        && outcomes.iter().all(|outcome| outcome.end != End::NotRun)
 }
 
 /// A group counts only when all its cases were checked.
 fn whole_groups(exercise: &Exercise, cases: &[CaseVerdict]) -> Vec<GroupVerdict> {
-    let (mut verdicts, mut sizes) = (Vec::new(), vec![0; exercise.groups.len()]);
+    let mut sizes = vec![0; exercise.groups.len()];
     for case in &exercise.cases {
         sizes[exercise.group_of(case)] += 1;
     }
+    let mut verdicts = Vec::new();
     for (group, size) in exercise.groups.iter().zip(sizes) {
-        let is_in_it = |case: &&CaseVerdict| case.is_in(&group.name, group.hidden);
-        let checked: Vec<&CaseVerdict> = cases.iter().filter(is_in_it).collect();
+        let is_member = |case: &&CaseVerdict| case.is_in(&group.name, group.hidden);
+        let checked: Vec<&CaseVerdict> = cases.iter().filter(is_member).collect();
         if checked.len() == size {
             verdicts.push(GroupVerdict {
                 name: group.name.clone(),

@@ -1,6 +1,6 @@
 //! Compares an answer with what a case expects.
 
-use super::verdict::{Difference, Subject};
+use super::verdict::{Difference, Discrepancy, Subject};
 use crate::course::{Case, Example, Function, Value};
 use crate::run::outcome::Answer;
 
@@ -14,17 +14,25 @@ pub fn differences(
 ) -> Vec<Difference> {
     let mut differences = Vec::new();
     let mut compare = |subject, expected: Option<&Value>, actual: Option<&Value>| {
-        let differs = match expected {
-            Some(expected) => !actual.is_some_and(|got| got.matches(expected, case.tolerance)),
-            None => rejected,
+        let discrepancy = match (expected, actual) {
+            (Some(expected), Some(actual)) if !actual.matches(expected, case.tolerance) => {
+                Discrepancy::Unequal {
+                    expected: expected.clone(),
+                    actual: actual.clone(),
+                }
+            }
+            (Some(expected), None) => Discrepancy::MissingFile {
+                expected: expected.clone(),
+            },
+            (None, Some(actual)) if rejected => Discrepancy::Rejected {
+                actual: actual.clone(),
+            },
+            _ => return,
         };
-        if differs {
-            differences.push(Difference {
-                subject,
-                expected: expected.cloned(),
-                actual: actual.cloned(),
-            });
-        }
+        differences.push(Difference {
+            subject,
+            discrepancy,
+        });
     };
     if !case.function.returns.is_unit() || example.expected_panic().is_some() {
         let expected = example.returns.as_ref();
@@ -52,8 +60,14 @@ pub fn for_showing(mut all: Vec<Difference>, function: &Function, blocks: bool) 
             Subject::After(name) if let Some(at) = function.param(name) => &function.params[at].ty,
             _ => &function.returns,
         };
-        for value in difference.expected.iter_mut().chain(&mut difference.actual) {
-            *value = value.for_showing(ty, blocks);
+        let show = |value: &mut Value| *value = value.for_showing(ty, blocks);
+        match &mut difference.discrepancy {
+            Discrepancy::Unequal { expected, actual } => {
+                show(expected);
+                show(actual);
+            }
+            Discrepancy::Rejected { actual } => show(actual),
+            Discrepancy::MissingFile { .. } => {}
         }
     }
     all

@@ -8,6 +8,7 @@ pub(crate) mod constraints;
 pub(crate) mod decide;
 pub(crate) mod differences;
 pub(crate) mod failure;
+pub mod note;
 pub(crate) mod reach;
 pub(crate) mod stand_ins;
 pub(crate) mod suspect;

@@ -2,9 +2,7 @@
 //! agree on. Its `==` could say yes to anything.
 
 use super::reach;
-use super::verdict::{Failure, Fault, Finding, Input};
-use crate::build::SignatureError;
-use crate::course::Function;
+use super::verdict::{Failure, Fault, Finding, Signatures};
 use crate::course::agreements::Agreement;
 use crate::course::rust::bodies::{Address, Body};
 use crate::course::rust::result_types::{Version, is_opaque_iterator};
@@ -91,7 +89,6 @@ impl<'v> Agreed<'v> {
         found: &Body,
         student: &Version,
         folder: &str,
-        caller: &Function,
     ) -> Failure {
         let (stub, function) = (&self.stub.own, self.function);
         let wanted = match stub.tokens(function.start).written(function.result.clone()) {
@@ -103,20 +100,12 @@ impl<'v> Agreed<'v> {
             function.address
         );
         Failure {
-            input: Input {
-                signature: caller.signature.clone(),
-                ..Input::default()
-            },
-            fault: Fault::Misfit {
-                misfit: SignatureError::WrongType,
+            location: Some(reach::location(&student.own, folder, found.start)),
+            findings: vec![Finding::saying(sentence)],
+            ..Failure::new(Fault::StandInType(Signatures {
                 wanted: stub.signature(function),
                 found: Some(student.own.signature(found)),
-            },
-            location: Some(reach::location(&student.own, folder, found.start)),
-            printed: String::new(),
-            findings: vec![Finding::saying(sentence)],
-            warnings: Vec::new(),
-            refusal: None,
+            }))
         }
     }
 }

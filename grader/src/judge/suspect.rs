@@ -1,76 +1,157 @@
-//! A line that may be the faulty one. A failure holds its suspects among its warnings, in the
-//! compiler's form, under a code of their own.
+//! Lines of the student's code that a failure points at: those that may be faulty, and the one that
+//! a panic came through. Diagnosis finds them, and reports draw them.
 
-use super::verdict::Failure;
-use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::build::rustc::diagnostic::Location;
 use crate::course::TextFile;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-const CODE: &str = "suspect";
-/// Of the line on which a call panics. That is a fact, and need not be the faulty line.
-const PANIC: &str = "panic";
-const WIDTH: usize = 80;
+/// How much of a line is kept after the start of its mark. Every failing case stores its lines.
+const MAX_BYTES_FROM_MARK: usize = 1_000;
 
-/// Underlines what of `place` lies on its first line. `words` say what kind of thing is wrong.
-pub(crate) fn at(file: &TextFile, place: Range<usize>, words: &str) -> Diagnostic {
-    drawn(file, place, "look here", words)
+/// A line whose edit makes every visible case pass, or a `todo!()` that a call has reached.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspect {
+    pub line: MarkedLine,
+    pub slip: Slip,
 }
 
-/// The whole of that line.
-pub(crate) fn panic_at(file: &TextFile, line: u32) -> Option<Diagnostic> {
-    let mut lines = file.text.split_inclusive('\n');
-    let before: usize = lines
-        .by_ref()
-        .take(line.checked_sub(1)? as usize)
-        .map(str::len)
-        .sum();
-    let text = lines.next()?;
-    let place = before + text.len() - text.trim_start().len()..before + text.len();
-    Some(Diagnostic {
-        code: PANIC.into(),
-        ..drawn(file, place, "note", "the panic comes from this line")
-    })
+/// A line of code, with a part of it to underline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarkedLine {
+    pub location: Location,
+    /// The line without its line end.
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
 }
 
-fn drawn(file: &TextFile, place: Range<usize>, label: &str, words: &str) -> Diagnostic {
-    let first = file.text[place.clone()].lines().next().unwrap_or_default();
-    let marked = AnnotationKind::Primary.span(place.start..place.start + first.trim_end().len());
-    let snippet = Snippet::source(&file.text)
-        .path(&file.path)
-        .annotation(marked);
-    let title = Level::NOTE.with_name(label).primary_title(words);
-    Diagnostic {
-        is_error: false,
-        code: CODE.into(),
-        message: words.into(),
-        rendered: (Renderer::plain().term_width(WIDTH))
-            .render(&[Group::with_title(title).element(snippet)]),
-        locations: vec![Location {
-            file: file.path.clone(),
-            line: file.text[..place.start].matches('\n').count() as u32 + 1,
-        }],
+/// The kind of thing that is wrong in a suspect line.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    Range,
+    Direction,
+    Nesting,
+    Comparison,
+    Condition,
+    ConditionLacks,
+    Calculation,
+    Index,
+    Value,
+    Start,
+    Variable,
+    Order,
+    Call,
+    Assignment,
+    Overwritten,
+    NothingStored,
+    TooMuch,
+    Exit,
+    Branch,
+    Misplaced,
+    NeverReset,
+    MissingInLoop,
+    MissingHere,
+    MissingCase,
+    /// A call has reached this `todo!()`.
+    Unfinished,
+    /// Edits of several kinds would each do.
+    Unclear,
+}
+
+impl Suspect {
+    /// `place` is a range of the file's bytes.
+    pub fn at(file: &TextFile, place: Range<usize>, slip: Slip) -> Self {
+        Self {
+            line: MarkedLine::at(file, place),
+            slip,
+        }
     }
 }
 
-impl Failure {
-    /// The best first.
-    pub(crate) fn suspects(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings.iter().filter(|it| it.code == CODE)
+impl MarkedLine {
+    /// Marks what of `place`, a range of the file's bytes, lies on its first line.
+    pub fn at(file: &TextFile, place: Range<usize>) -> Self {
+        let before = &file.text[..place.start];
+        let line_start = before.rfind('\n').map_or(0, |line_end| line_end + 1);
+        let start = place.start - line_start;
+        let line = file.text[line_start..]
+            .split('\n')
+            .next()
+            .unwrap_or_default();
+        let mut text = &line[..line.floor_char_boundary(start + MAX_BYTES_FROM_MARK)];
+        if text.len() > start {
+            text = text.strip_suffix('\r').unwrap_or(text);
+        }
+        let end = text.len().min(place.end - line_start);
+        Self {
+            location: Location {
+                file: file.path.clone(),
+                line: before.matches('\n').count() as u32 + 1,
+            },
+            text: text.into(),
+            marked: start..start + text[start..end].trim_end().len(),
+        }
     }
 
-    pub(crate) fn best_location(&self) -> Option<&Location> {
-        let suspected = self.suspects().flat_map(|it| &it.locations);
-        suspected.chain(&self.location).next()
+    /// Marks all of the line with this number but its indentation, if the file has such a line.
+    pub fn whole(file: &TextFile, number: u32) -> Option<Self> {
+        let mut lines = file.text.split_inclusive('\n');
+        let earlier = lines.by_ref().take(number.checked_sub(1)? as usize);
+        let line_start: usize = earlier.map(str::len).sum();
+        let line = lines.next()?.trim_end();
+        let indentation = line.len() - line.trim_start().len();
+        Some(Self::at(
+            file,
+            line_start + indentation..line_start + line.len(),
+        ))
+    }
+}
+
+impl Slip {
+    /// Whether the fault may be code that is missing, rather than the marked code.
+    pub fn may_be_a_gap(self) -> bool {
+        matches!(
+            self,
+            Self::ConditionLacks
+                | Self::NeverReset
+                | Self::MissingInLoop
+                | Self::MissingHere
+                | Self::MissingCase
+                | Self::Unclear
+        )
     }
 
-    pub(crate) fn compiler_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings
-            .iter()
-            .filter(|it| ![CODE, PANIC].contains(&&*it.code))
-    }
-
-    pub(crate) fn panic_line(&self) -> Option<&Diagnostic> {
-        self.warnings.iter().find(|it| it.code == PANIC)
+    /// Says what is wrong, in words that do not give the edit away.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Range => "this range starts or stops too early or too late",
+            Self::Direction => "this loop takes its items in the wrong order",
+            Self::Nesting => "this loop and the next visit things in the wrong order",
+            Self::Comparison => "this comparison is not the right one",
+            Self::Condition => "this condition does not hold just when it should",
+            Self::ConditionLacks => "this condition overlooks a case",
+            Self::Calculation => "this does not give the value that is needed",
+            Self::Index => "this does not pick the right item",
+            Self::Value => "this is not the right value here",
+            Self::Start => "this is not the right value to start with",
+            Self::Variable => "this is not the one that is needed here",
+            Self::Order => "these are mixed up",
+            Self::Call => "this call does not do what is needed here",
+            Self::Assignment => "this does not leave the right value behind",
+            Self::Overwritten => "this writes over a value that is still needed",
+            Self::NothingStored => "this works something out, and nothing keeps it",
+            Self::TooMuch => "this does something that should not happen here",
+            Self::Exit => "this leaves, or goes on, at the wrong time",
+            Self::Branch => "this does not run just when it should",
+            Self::Misplaced => "this runs at the wrong time",
+            Self::NeverReset => "this keeps its old value for too long",
+            Self::MissingInLoop => "something is missing before this loop starts again",
+            Self::MissingHere => "something is missing around here",
+            Self::MissingCase => "some input needs care before this is done",
+            Self::Unfinished => "this is still to be written, or to be removed",
+            Self::Unclear => "something is wrong here",
+        }
     }
 }

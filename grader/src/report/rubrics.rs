@@ -116,7 +116,7 @@ impl Rubrics {
 
     pub fn totals(&self, verdicts: &[ExerciseVerdict]) -> Totals {
         Totals::of(verdicts.iter().map(|verdict| Earned {
-            rubric: self.of(&verdict.step),
+            rubric: self.of(&verdict.exercise),
             score: verdict.score(),
             max_score: verdict.max_score(),
         }))

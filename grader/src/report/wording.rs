@@ -15,8 +15,8 @@ const UNWRAPPED_ERROR: &str = "`unwrap` and `expect` turn an `Err` into a panic.
 
 /// A few words, to stand after the function's name.
 pub fn headline(case: &CaseVerdict) -> String {
-    let Some(failure) = &case.failure else {
-        return match case.status {
+    let Some(failure) = case.failure() else {
+        return match case.status() {
             CaseStatus::Passed => "passes",
             CaseStatus::NotRun => "was not run, as an earlier case of its group used up its limit",
             _ => "does not pass",
@@ -24,36 +24,56 @@ pub fn headline(case: &CaseVerdict) -> String {
         .into();
     };
     match &failure.fault {
-        Fault::Wrong(_) if failure.breaks_constraint() => "breaks a constraint".into(),
-        Fault::Wrong(_) if case.is_test() => format!("fails its test {}", case.name),
-        Fault::Wrong(_) => "gives a wrong answer".into(),
+        Fault::BrokenConstraint => "breaks a constraint".into(),
+        Fault::FailedTest(_) => format!("fails its test {}", case.name),
+        Fault::MissingPanic { .. } | Fault::WrongPanic { .. } if case.is_test() => {
+            format!("fails its test {}", case.name)
+        }
+        Fault::WrongAnswer(_) | Fault::MissingPanic { .. } | Fault::WrongPanic { .. } => {
+            "gives a wrong answer".into()
+        }
         Fault::NotStarted {
             inside: Some(other),
+            ..
         } if *other != case.function => {
             format!("needs {other}, which is not written yet")
         }
         Fault::NotStarted { .. } => "is not written yet".into(),
         Fault::PrerequisiteNotStarted { folder } => format!("reaches a todo!() in {folder}"),
-        fault if fault.is_unfinished() => "is unfinished: this input reaches a todo!()".into(),
+        Fault::Unfinished => "is unfinished: this input reaches a todo!()".into(),
         Fault::Panicked { message } if message.is_empty() => "panics".into(),
         Fault::Panicked { message } => {
             format!("panics: {}", shorten(message.trim(), MAX_PANIC_CHARS))
         }
         Fault::DoesNotCompile => "does not compile".into(),
-        Fault::Misfit { misfit, .. } => match misfit {
-            SignatureError::Missing => "is missing".into(),
-            SignatureError::Private => "is private".into(),
-            SignatureError::WrongType => match failure.findings.first() {
-                // Here the compiler has refused nothing.
-                Some(cause) if case.is_test() && failure.warnings.is_empty() => {
+        Fault::Misfit {
+            misfit: SignatureError::Missing,
+            ..
+        } => "is missing".into(),
+        Fault::Misfit {
+            misfit: SignatureError::Private,
+            ..
+        } => "is private".into(),
+        Fault::Misfit {
+            misfit: SignatureError::WrongType,
+            ..
+        }
+        | Fault::StandInType(_)
+        | Fault::CallerDoesNotCompile { .. } => {
+            let shows_error = matches!(
+                failure.fault,
+                Fault::CallerDoesNotCompile { error: Some(_), .. }
+            );
+            match failure.findings.first() {
+                Some(cause) if case.is_test() && !shows_error => {
                     format!("fails: {}", cause.sentence)
                 }
                 Some(cause) if case.is_test() => format!("does not compile: {}", cause.sentence),
                 None if case.is_test() => "does not compile".into(),
                 Some(cause) => format!("cannot be called: {}", cause.sentence),
                 None => "has the wrong signature".into(),
-            },
-        },
+            }
+        }
         Fault::Stopped {
             stop,
             limits,
@@ -88,10 +108,17 @@ pub fn stopped(stop: &Stop, limits: Limits, about_speed: bool) -> String {
 /// What usually lies behind a fault.
 pub fn advice(fault: &Fault) -> Option<String> {
     let advice = match fault {
-        Fault::Wrong(_) | Fault::DoesNotCompile => return None,
+        Fault::WrongAnswer(_)
+        | Fault::MissingPanic { .. }
+        | Fault::WrongPanic { .. }
+        | Fault::FailedTest(_)
+        | Fault::BrokenConstraint
+        | Fault::StandInType(_)
+        | Fault::CallerDoesNotCompile { .. }
+        | Fault::DoesNotCompile => return None,
         Fault::NotStarted { .. } => "Replace todo!() with your code.",
         Fault::PrerequisiteNotStarted { .. } => "Finish that exercise first.",
-        _ if fault.is_unfinished() => {
+        Fault::Unfinished => {
             "A todo!() ends the call. Put in its place what should happen, or be returned, there."
         }
         Fault::Panicked { message } => panic_advice(message)?,
@@ -114,7 +141,9 @@ pub fn advice(fault: &Fault) -> Option<String> {
 
 fn stop_advice(stop: &Stop, limits: Limits) -> Option<String> {
     let advice = match stop {
-        Stop::OutOfTime { memory_mb } if *memory_mb > u64::from(limits.memory_mb / 4) => {
+        Stop::OutOfTime {
+            memory_mb: Some(memory_mb),
+        } if *memory_mb > u64::from(limits.memory_mb / 4) => {
             return Some(format!(
                 "It held {memory_mb} MiB by then. Look for a loop that keeps adding to something."
             ));

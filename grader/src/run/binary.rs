@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
         let overran = self.cpu > Some(limits.time + 2 * TICK);
         let stop = stop
             .or(self.is_flooding().then_some(Stop::Flooded))
-            .or(overran.then_some(Stop::OutOfTime { memory_mb: 0 }));
+            .or(overran.then_some(Stop::OutOfTime { memory_mb: None }));
         Ok(stop.map_or(Ok(status), Err))
     }
 

@@ -3,6 +3,7 @@
 
 mod binary;
 pub mod codec;
+pub mod finding;
 pub(crate) mod listening;
 mod machine;
 pub mod outcome;

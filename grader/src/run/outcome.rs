@@ -36,9 +36,9 @@ pub enum End {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stop {
-    /// It used up its CPU time, and held this much memory by then.
+    /// It used up its CPU time, and held this much memory by then, if that is known.
     OutOfTime {
-        memory_mb: u64,
+        memory_mb: Option<u64>,
     },
     /// It slept or waited for too long.
     Waited,

@@ -1,8 +1,8 @@
 //! Asks the course's rules about answers.
 
 use super::Trial;
+use super::finding::{Finding, Pointer, Subject};
 use crate::build::Program;
-use crate::build::rustc::diagnostic::Location;
 use crate::build::store::Store;
 use crate::course::fixtures::rule::{Binding, RuleUse, Source};
 use crate::course::{Function, Limits, Param, Type, Value};
@@ -10,7 +10,6 @@ use crate::run::outcome::{Answer, End, Outcome};
 use crate::run::{self, Call, Signals};
 use crate::support::digest::Digest;
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 /// A rule, and the call that it is asked about.
 pub struct Question<'a> {
@@ -27,35 +26,6 @@ pub enum Reply {
     NoContent(Value),
     /// The rule itself failed, in this way.
     Failed(String),
-}
-
-/// A sentence about a failure, with what it points at.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Finding {
-    pub sentence: String,
-    /// As (row, column), in the grid of `subject`.
-    pub cells: Vec<(usize, usize)>,
-    pub subject: Option<Subject>,
-    pub location: Option<Location>,
-}
-
-impl Finding {
-    pub fn saying(sentence: impl Into<String>) -> Self {
-        Self {
-            sentence: sentence.into(),
-            ..Self::default()
-        }
-    }
-}
-
-/// A part of a call that can be drawn.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Subject {
-    Argument(String),
-    Result,
-    After(String),
-    File(String),
 }
 
 impl Trial<'_> {
@@ -125,14 +95,12 @@ impl Question<'_> {
                 |position: usize| usize::try_from(cell.parts().get(position)?.as_int()?).ok();
             Some((number(0)?, number(1)?))
         };
+        let cells: Vec<_> = cells.iter().filter_map(cell).collect();
+        let grid = self.rule.marked_grid();
+        let grid = grid.and_then(|source| subject(self.function, source));
         Reply::Found(Finding {
             sentence: sentence.clone(),
-            cells: cells.iter().filter_map(cell).collect(),
-            subject: self
-                .rule
-                .marked_grid()
-                .and_then(|source| subject(self.function, source)),
-            location: None,
+            points_at: (!cells.is_empty()).then_some(Pointer::Cells { grid, cells }),
         })
     }
 }

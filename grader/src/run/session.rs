@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
             return None;
         }
         self.doubt = Some(Doubt::Time);
-        self.is_alone.then_some(Stop::OutOfTime { memory_mb: 0 })
+        self.is_alone.then_some(Stop::OutOfTime { memory_mb: None })
     }
 
     /// Waits briefly for more output, and says if the call is over for another reason.

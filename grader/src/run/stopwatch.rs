@@ -77,7 +77,7 @@ impl Stopwatch {
         let step = since_last_look.min(TICK * 5);
         self.watched += step;
         let out_of_time = || Stop::OutOfTime {
-            memory_mb: process.memory_mb().unwrap_or(0),
+            memory_mb: process.memory_mb(),
         };
         let Some(cpu) = process.cpu_time() else {
             return (self.watched > limits.waiting_time()).then(out_of_time);

@@ -4,6 +4,7 @@ use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAIN, MAX_BYTES};
 use crate::course::{Course, ExerciseId};
+use crate::judge::note::Note;
 use crate::support::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -45,24 +46,26 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     found
 }
 
-pub(crate) fn warning(misplaced: &Misplaced) -> String {
-    let Misplaced {
-        id,
-        path,
-        function,
-        belongs_in,
-        is_beside_work,
-    } = misplaced;
-    let root = format!("{}/{belongs_in}", id.exercise_folder());
-    match is_beside_work {
-        false => format!(
-            "{path} has code for {function}, but that file is not checked, and earns no points. \
-             Move your work into {root}."
-        ),
-        true => format!(
-            "{path} has another version of {function}, which is not checked. Put the version that \
-             you want into {root}, and move the other file out of the course."
-        ),
+pub(crate) fn warning(misplaced: &Misplaced) -> Note {
+    let path = misplaced.path.clone();
+    let function = misplaced.function.clone();
+    let belongs_in = format!(
+        "{}/{}",
+        misplaced.id.exercise_folder(),
+        misplaced.belongs_in
+    );
+    if misplaced.is_beside_work {
+        Note::SecondVersion {
+            path,
+            function,
+            belongs_in,
+        }
+    } else {
+        Note::MisplacedWork {
+            path,
+            function,
+            belongs_in,
+        }
     }
 }
 

@@ -96,7 +96,7 @@ fn loss(
     // Both once more, as code that fails now and then is not failed by the sandbox.
     let (here, there) = (check(home)?, check(confined)?);
     let mut pairs = here.cases.iter().zip(&there.cases);
-    let lost = pairs.find(|(here, there)| here.passed() && there.failure.is_some());
+    let lost = pairs.find(|(here, there)| here.passed() && there.failure().is_some());
     let lost = lost.filter(|_| there.score() < here.score());
     Ok(lost.map(|(_, case)| Loss {
         id: exercise.id().clone(),

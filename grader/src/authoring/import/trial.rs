@@ -152,8 +152,9 @@ impl<'a> Trial<'a> {
         let usual = Limits::DEFAULT.with(self.course.settings.limits);
         self.settings.time = Some(Limits::GENEROUS.time.max(usual.time));
         let mut verdict = self.judge(Work::Solution)?;
-        let has =
-            |verdict: &ExerciseVerdict, status| verdict.cases.iter().any(|it| it.status == status);
+        let has = |verdict: &ExerciseVerdict, status| {
+            verdict.cases.iter().any(|it| it.status() == status)
+        };
         if has(&verdict, CaseStatus::TimedOut) || slowest(&verdict) > SLOW {
             self.settings.optimize = true;
             verdict = self.judge(Work::Solution)?;
@@ -189,7 +190,7 @@ impl<'a> Trial<'a> {
     }
 
     fn why_it_fails(&self, verdict: &ExerciseVerdict) -> String {
-        let failing = Vec::from_iter(verdict.cases.iter().filter(|it| it.failure.is_some()));
+        let failing = Vec::from_iter(verdict.cases.iter().filter(|it| it.failure().is_some()));
         let why = match (&verdict.compile_failure, failing.first()) {
             (Some(failure), _) => {
                 let first = failure.errors.first().map_or("", |it| &it.rendered);

@@ -89,7 +89,7 @@ fn sandbox_gap(
     let free = attempt::make(&runner, exercise, recipe, &Filter::default())?;
     let mut cases =
         (exercise.cases.iter()).zip(confined.verdict.cases.iter().zip(&free.verdict.cases));
-    let lost = cases.find(|(_, (confined, free))| confined.failure.is_some() && free.passed());
+    let lost = cases.find(|(_, (confined, free))| confined.failure().is_some() && free.passed());
     Ok(lost.map(|(case, _)| {
         case.place.problem(
             "the solution passes here only outside the sandbox",
@@ -108,13 +108,13 @@ fn case_gap(
     once: &CaseVerdict,
     again: &CaseVerdict,
 ) -> Option<Problem> {
-    if once.status != again.status {
+    if once.status() != again.status() {
         return Some(case.place.problem(
             "two runs of the solution get different verdicts here",
             "take all chance from `&mut Rng`, and no order from a HashMap; or let `rules` judge",
         ));
     }
-    if let Some(failure) = once.failure.as_ref().filter(|it| it.breaks_constraint()) {
+    if let Some(failure) = once.failure().filter(|_| once.breaks_constraint()) {
         let at = words::join(&failure.location, "");
         return Some(Problem::new(
             format!("the solution breaks a constraint at {at}"),
@@ -124,7 +124,7 @@ fn case_gap(
             ),
         ));
     }
-    if once.failure.is_some() {
+    if once.failure().is_some() {
         let message = format!("the solution {}", wording::headline(once));
         return Some(case.place.problem(message, failure_help(exercise, once)));
     }

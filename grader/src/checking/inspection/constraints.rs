@@ -7,6 +7,7 @@ use crate::course::constraints::{Constraint, Forbidden};
 use crate::course::rust::bodies::{Address, Bodies, Body};
 use crate::course::{Exercise, Function, FunctionKind};
 use crate::judge::constraints::{Reached, Word, sightings};
+use crate::judge::note::Note;
 use crate::judge::reach::Reach;
 use crate::judge::verdict::{CaseStatus, CaseVerdict};
 use crate::run::{Runner, Trial};
@@ -130,22 +131,24 @@ impl<'a> Held<'a> {
     }
 
     /// While a function is not started, a note tells of its constraint.
-    pub(super) fn reminders(&self, trials: &[Trial], cases: &[CaseVerdict]) -> Vec<String> {
+    pub(super) fn reminders(&self, trials: &[Trial], cases: &[CaseVerdict]) -> Vec<Note> {
         let is_due = |constraint: &&Constraint| {
             let subject = self.subject(constraint);
             let mut bodies = subject.places.iter().flat_map(|(_, found)| found);
             let has_todo =
                 bodies.any(|body| self.code.block(body).iter().any(|token| token.is("todo")));
             trials.iter().zip(cases).any(|(trial, case)| {
-                case.status == CaseStatus::NotStarted
-                    && !case.hidden
+                case.status() == CaseStatus::NotStarted
+                    && case.is_visible()
                     && (has_todo || subject.is(&trial.case.function))
             })
         };
         self.constraints
             .iter()
             .filter(is_due)
-            .map(ToString::to_string)
+            .map(|constraint| Note::ConstraintAhead {
+                requirement: constraint.to_string(),
+            })
             .collect()
     }
 

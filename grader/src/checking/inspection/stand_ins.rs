@@ -105,7 +105,6 @@ pub(super) fn objections<'c>(
                         reach.body_of(entry)?,
                         &student,
                         &recipe.package.folder,
-                        caller,
                     ))
                 });
                 objections.extend(failure.map(|failure| (caller, failure)));

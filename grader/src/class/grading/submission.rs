@@ -3,7 +3,7 @@
 use super::disks::Disks;
 use super::task::Task;
 use crate::build::batch::JointBuilds;
-use crate::checking::{Checker, Work, staleness, version};
+use crate::checking::{Checker, Work, version};
 use crate::class::assignment::class::Checked;
 use crate::class::intake::Contents;
 use crate::class::output::Output;
@@ -162,10 +162,13 @@ impl SubmissionGrader<'_> {
         new: &ExerciseResult,
     ) -> Option<&'r ExerciseResult> {
         let was = old.exercises.iter().find(|was| was.id == new.id)?;
-        let report = was.report.as_ref().filter(|_| was.state == State::Marked)?;
+        was.report.as_ref().filter(|_| was.state == State::Marked)?;
         let then = was.inputs(&old.marked_with);
         let now = new.inputs(&self.output.run.marked_with);
-        let is_doubtful = staleness::is_doubtful(&report.compile_errors, &report.notes);
+        let is_doubtful = was
+            .verdict
+            .as_ref()
+            .is_some_and(ExerciseVerdict::is_doubtful);
         let fits = was.is_located == new.is_located || was.verdict.is_none();
         (then.still_hold(&now, exercise) && fits && !is_doubtful).then_some(was)
     }

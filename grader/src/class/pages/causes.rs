@@ -2,7 +2,7 @@
 
 use super::exercise::Case;
 use super::renderer::Renderer;
-use crate::judge::verdict::CaseStatus;
+use crate::judge::verdict::{CaseStatus, Fault};
 use crate::support::digest::Digest;
 use crate::support::words::join;
 use serde::Serialize;
@@ -46,7 +46,9 @@ impl Cause {
     pub fn of(case: Case, siblings: &[Case], compiles: bool, renderer: &mut Renderer) -> Self {
         let failure = case.failure();
         match case.report.status {
-            _ if failure.is_some_and(|it| it.breaks_constraint()) => Self::Constraint,
+            _ if failure.is_some_and(|it| matches!(it.fault, Fault::BrokenConstraint)) => {
+                Self::Constraint
+            }
             // A result of the first release has its words alone.
             CaseStatus::Panicked if !headline(case).starts_with("panics") => Self::Unfinished,
             CaseStatus::NotStarted => Self::NotStarted,

@@ -2,7 +2,6 @@
 
 use super::renderer::Renderer;
 use super::sources::{self, Link};
-use crate::checking::second_chance::{COSTS_ONCE, MAY_BE_EARLIER};
 use crate::class::output::feedback::{ExerciseFeedback, Said, StaffGroup};
 use crate::class::results::ExerciseResult;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure as CaseFailure};
@@ -17,8 +16,6 @@ use std::collections::BTreeSet;
 const MAX_COMPILE_ERRORS: usize = 5;
 /// Of each function's visible failures, so many stand in view. Its hidden ones all do.
 const LEADING_FAILURES: usize = 3;
-const NOT_FROM_EARLIER: &str = "This exercise was checked on the course's own version of the \
-                                earlier ones, so no mistake in yours costs points here.";
 
 /// `shown` and `verdict` hold no more than the reader may see.
 pub struct Exercise<'r> {
@@ -57,7 +54,7 @@ struct Body<'r> {
     earned: Option<u32>,
     note: Option<&'r str>,
     groups: Vec<Group<'r>>,
-    notes: Vec<&'r str>,
+    notes: Vec<String>,
     before_errors: Option<String>,
     errors: Vec<(Option<Link>, Html)>,
     more_errors: usize,
@@ -125,7 +122,7 @@ impl<'r> Heading<'r> {
 
 impl<'r> Case<'r> {
     pub fn failure(self) -> Option<&'r CaseFailure> {
-        self.verdict?.0.failure.as_deref()
+        self.verdict?.0.failure()
     }
 
     pub fn drawing(self, renderer: &mut Renderer) -> Option<Html> {
@@ -186,15 +183,18 @@ impl<'r> Exercise<'r> {
     }
 
     /// A student reads of earlier exercises only what bears on the points lost here.
-    fn notes(&self, report: &'r ExerciseReport) -> Vec<&'r str> {
+    fn notes(&self, report: &ExerciseReport) -> Vec<String> {
         let has_lost = report.score < report.max_score;
-        let shown = |note: &'r String| match note {
-            _ if self.is_for_staff => Some(note.as_str()),
-            _ if note.contains(COSTS_ONCE) => has_lost.then_some(NOT_FROM_EARLIER),
-            _ if note.contains(MAY_BE_EARLIER) => has_lost.then_some(note.as_str()),
-            _ => Some(note.as_str()),
-        };
-        report.notes.iter().filter_map(shown).collect()
+        match self.verdict {
+            Some(verdict) if !self.is_for_staff => {
+                let notes = verdict.notes.iter();
+                notes
+                    .filter_map(|note| note.as_feedback(has_lost))
+                    .collect()
+            }
+            _ if self.is_for_staff || has_lost => report.notes.clone(),
+            _ => Vec::new(),
+        }
     }
 
     fn add_compile_errors(

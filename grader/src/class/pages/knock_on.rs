@@ -5,7 +5,7 @@ use crate::build::Package;
 use crate::class::results::ExerciseResult;
 use crate::course::rust::sources::Sources;
 use crate::judge::code::Code;
-use crate::judge::verdict::CaseStatus;
+use crate::judge::verdict::{CaseStatus, Fault};
 use std::cell::OnceCell;
 
 /// One student's cases, by exercise and function.
@@ -122,7 +122,7 @@ impl Failed<'_> {
     fn misbehaves(self) -> bool {
         let failure = self.case.failure();
         self.case.report.status.misbehaved()
-            && !failure.is_some_and(|failure| failure.breaks_constraint())
+            && !failure.is_some_and(|failure| matches!(failure.fault, Fault::BrokenConstraint))
     }
 
     /// Whether its function fails a visible case.

@@ -3,6 +3,7 @@
 use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{Context, Ending, print};
 use crate::course::{Case, Exercise};
+use crate::judge::verdict::Fault;
 use crate::student::plain_test;
 use crate::support::words::{join, printable};
 use anyhow::{Context as _, Result};
@@ -64,10 +65,12 @@ fn first_failing<'e>(
     let failures = verdict.cases.iter().filter_map(|judged| {
         let is_it =
             |case: &&&Case| case.name == judged.name && case.function.name == judged.function;
-        Some((*cases.iter().find(is_it)?, judged.failure.as_ref()?))
+        Some((*cases.iter().find(is_it)?, judged.failure()?))
     });
     // Code that is written comes before code that is not.
-    let failing = failures.min_by_key(|(_, failure)| !failure.fault.is_misbehaviour());
-    let failing = failing.map(|(case, failure)| (case, failure.input.example));
+    let failing = failures.min_by_key(|(_, failure)| {
+        !failure.fault.is_misbehaviour() && !matches!(failure.fault, Fault::BrokenConstraint)
+    });
+    let failing = failing.map(|(case, failure)| (case, failure.example()));
     (failing.or(cases.first().map(|case| (*case, 0)))).context("there is no visible case")
 }

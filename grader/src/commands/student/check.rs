@@ -183,13 +183,13 @@ fn report(
         let verdict = &verdicts[at];
         !args.no_locate
             && locate::subject(verdict).is_some()
-            && checker.course.locate(&verdict.step) == Locate::Always
+            && checker.course.locate(&verdict.exercise) == Locate::Always
     });
     let order = match args.for_screen {
         true => Order::CauseFirst,
         false => Order::CauseLast,
     };
-    let rubrics = Rubrics::read(course, verdicts.iter().map(|it| &it.step));
+    let rubrics = Rubrics::read(course, verdicts.iter().map(|it| &it.exercise));
     let mut shown = 0;
     if let Some(&first) = searched.first() {
         let mut start = text.clone();
@@ -223,7 +223,7 @@ fn report(
         );
     }
     for verdict in &mut verdicts {
-        let own = misplaced.iter().filter(|one| one.id == verdict.step);
+        let own = misplaced.iter().filter(|one| one.id == verdict.exercise);
         verdict.notes.extend(own.map(misplaced::warning));
     }
     Ok((verdicts, text, shown))

@@ -57,19 +57,14 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
             checker.locate(&mut verdict, Work::Student)
         });
     }
-    if let Some(failure) = verdict
-        .first_failure()
-        .and_then(|case| case.failure.as_ref())
-    {
+    if let Some(failure) = verdict.first_failure().and_then(|case| case.failure()) {
         terminal::failure::suspects(page, failure);
     }
     if let Some(case) = verdict.first_failure()
-        && case.mistake.is_some()
+        && let Some(mistake) = &case.mistake
     {
         page.heading(&paint(NOTICE, "A guess, from what your code answers:"));
-        if let Some(hint) = case.hints.first() {
-            page.paragraph(hint);
-        }
+        page.paragraph(&mistake.hint);
         page.gap();
     }
     match next_step::failing_function(&verdict) {
@@ -80,7 +75,7 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
 }
 
 fn say_why_none(page: &mut Page, verdict: &ExerciseVerdict) {
-    let (id, digits) = (&verdict.step, verdict.step.digits());
+    let (id, digits) = (&verdict.exercise, verdict.exercise.digits());
     page.heading(&match verdict.passed() {
         true => format!("{id} passes, so no function needs a hint."),
         false => format!(

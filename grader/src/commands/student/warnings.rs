@@ -21,7 +21,7 @@ pub fn misplaced(page: &mut Page, misplaced: &[Misplaced]) {
     let mut misplaced = Vec::from_iter(misplaced);
     misplaced.sort_by_key(|one| one.is_beside_work);
     for one in misplaced.iter().take(MAX_MISPLACED) {
-        warn(page, &misplaced::warning(one));
+        warn(page, &misplaced::warning(one).to_string());
     }
     if misplaced.len() > MAX_MISPLACED {
         let more = count(misplaced.len() - MAX_MISPLACED, "more warning");

@@ -27,11 +27,16 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             continue;
         };
         let (mut calls, mut lessons) = (Vec::new(), Vec::new());
-        for failed in evidence.failures_of(failing).filter(|it| !it.case.hidden) {
+        for failed in evidence
+            .failures_of(failing)
+            .filter(|it| it.case.is_visible())
+        {
             let key = call_key(failed.trial.case, failed.example());
             // A call that ran into a limit would do so again.
-            if matches!(failed.case.status, CaseStatus::Wrong | CaseStatus::Panicked)
-                && let Some(lesson) = failing.reference.draws.get(&key)
+            if matches!(
+                failed.case.status(),
+                CaseStatus::Wrong | CaseStatus::Panicked
+            ) && let Some(lesson) = failing.reference.draws.get(&key)
             {
                 calls.push(failed.call(evidence.exercise).recording(Recording::Draws));
                 lessons.push((failed.number, lesson));
@@ -47,10 +52,8 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
             if let Some(departure) = first_difference(&yours, lesson, outcome.answer().is_some()) {
                 let site = departure.step.map(|step| &outcome.draws[step].site);
-                let finding = Finding {
-                    location: site.and_then(|at| location_within(&at.file, at.line, &packages)),
-                    ..Finding::saying(departure.sentence)
-                };
+                let finding = Finding::saying(departure.sentence)
+                    .at(site.and_then(|at| location_within(&at.file, at.line, &packages)));
                 remarks.push((number, Remark::Finding(finding)));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::rewriting::Rewriter;
 use super::trials::{Ending, Sample, Tester, Trial};
-use super::{Limit, Target};
+use super::{SearchLimit, Target};
 use crate::build::{DisposableBuilder, Speed};
 use crate::course::{Function, FunctionKind};
 use crate::judge::verdict::CaseStatus;
@@ -42,7 +42,7 @@ impl<'a> Baseline<'a> {
         rewriter: &Rewriter,
         builder: &DisposableBuilder,
         tester: &Tester,
-    ) -> Result<Result<Self, Limit>> {
+    ) -> Result<Result<Self, SearchLimit>> {
         let (mut pairs, mut statuses) = (Vec::new(), Vec::new());
         for &(case, status) in &target.cases {
             let sample = |example| {
@@ -61,7 +61,7 @@ impl<'a> Baseline<'a> {
         let (sources, statements) = rewriter.with_probes();
         let functions = functions_of(pairs.iter().map(|(_, sample)| *sample));
         let Ok(parts) = builder.build(sources, &functions, Speed::QuickToBuild)? else {
-            return Ok(Err(Limit::Unusual));
+            return Ok(Err(SearchLimit::Unusual));
         };
         let (mut failing, mut others) = (Vec::new(), Vec::new());
         let trials = tester.run(&parts, &pairs)?;
@@ -96,7 +96,7 @@ impl<'a> Baseline<'a> {
                 .iter()
                 .any(|it| it.trial.ending == Ending::Unfinished) =>
             {
-                Err(Limit::Slow)
+                Err(SearchLimit::Slow)
             }
             _ => Ok(Self {
                 shares: shares(&failing, statements.len()),

@@ -11,13 +11,14 @@ mod suspects;
 mod trials;
 
 use super::mistake_lines::{MistakeLines, Shape};
-use crate::build::rustc::diagnostic::{Diagnostic, Location};
+use crate::build::rustc::diagnostic::Location;
 use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
 use crate::course::rust::nesting;
 use crate::course::rust::tokens::Tokens;
 use crate::course::{Case, Exercise, FunctionKind, TextFile};
-use crate::judge::suspect;
+use crate::judge::note::{Note, SearchLimit};
+use crate::judge::suspect::Suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Finding};
 use crate::run::Runner;
 use anyhow::Result;
@@ -38,25 +39,12 @@ pub(crate) struct Located {
     /// The one whose cases they explain.
     pub function: String,
     /// The best first.
-    pub suspects: Vec<Diagnostic>,
-    pub limit: Option<Limit>,
+    pub suspects: Vec<Suspect>,
+    pub limit: Option<SearchLimit>,
     /// Whether they show that the recognised mistake is not this code's.
     pub refutes_mistake: bool,
     /// What a recording tells about the one case that is shown first.
     pub recorded: Vec<Finding>,
-}
-
-/// Why the search was not made, or not to its end.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Limit {
-    Cut { tried: usize },
-    EarlierExerciseFails,
-    CouldHarm,
-    TooLarge,
-    Slow,
-    Unusual,
-    Program,
-    Failed,
 }
 
 /// The cases that an edit must pass, with how each does now.
@@ -67,7 +55,7 @@ struct Target<'a> {
 /// The failure to search for: the one that a student is shown first.
 pub(crate) fn subject(verdict: &ExerciseVerdict) -> Option<&CaseVerdict> {
     let first = verdict.first_failure()?;
-    (!first.hidden && first.status.misbehaved()).then_some(first)
+    (first.is_visible() && first.status().misbehaved()).then_some(first)
 }
 
 /// `recipe` is that of the code that has this verdict, whose subject calls `function`.
@@ -79,9 +67,9 @@ pub(crate) fn locate(
     function: &str,
 ) -> Result<Located> {
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
-    let shown = verdict.cases.iter().rev().filter(|case| !case.hidden);
+    let shown = verdict.cases.iter().rev().filter(|case| case.is_visible());
     let statuses =
-        BTreeMap::from_iter(shown.map(|case| ((&case.function, &case.name), case.status)));
+        BTreeMap::from_iter(shown.map(|case| ((&case.function, &case.name), case.status())));
     let mut cases = Vec::from_iter(visible.filter_map(|case| {
         let status = *statuses.get(&(&case.function.name, &case.name))?;
         let is_wanted =
@@ -97,7 +85,7 @@ pub(crate) fn locate(
         ..Located::default()
     };
     if cases.iter().all(|(case, _)| case.function.name != function) {
-        return Ok(located.limited(Limit::Program));
+        return Ok(located.limited(SearchLimit::Program));
     }
     let found = nesting::with_deep_stack(|| search(runner, exercise, recipe, &Target { cases }))??;
     match found {
@@ -112,15 +100,15 @@ fn search(
     exercise: &Exercise,
     recipe: &Recipe,
     target: &Target,
-) -> Result<Result<Vec<Diagnostic>, Limit>> {
+) -> Result<Result<Vec<Suspect>, SearchLimit>> {
     let Some(modules) = code::parse(&recipe.package) else {
-        return Ok(Err(Limit::TooLarge));
+        return Ok(Err(SearchLimit::TooLarge));
     };
     let code = Code::of(&modules);
     let guarded = runner.guarded();
     let cases = target.cases.iter().map(|(case, _)| *case);
     if guarded.is_none() && !harm::is_ruled_out(runner.course, exercise, recipe, cases)? {
-        return Ok(Err(Limit::CouldHarm));
+        return Ok(Err(SearchLimit::CouldHarm));
     }
     let runner = guarded.as_ref().unwrap_or(runner);
     let earlier = recipe
@@ -153,7 +141,7 @@ fn search(
     };
     let found = search.run(&candidates)?;
     Ok(match found.passing.is_empty() && found.is_cut {
-        true => Err(Limit::Cut { tried: found.tried }),
+        true => Err(SearchLimit::Cut { tried: found.tried }),
         false => Ok(suspects::choose(&code, found.passing)),
     })
 }
@@ -203,10 +191,10 @@ impl Located {
                 |&it: &usize| tokens.list[it].is("todo") && tokens.line(it) == at.line as usize;
             let place = tokens.bytes((0..tokens.list.len()).find(is_it)?);
             text.get(place.clone())?;
-            Some(suspect::at(
+            Some(Suspect::at(
                 &TextFile { path, text },
                 place,
-                "this is still to be written, or to be removed",
+                Slip::Unfinished,
             ))
         };
         Self {
@@ -216,7 +204,7 @@ impl Located {
         }
     }
 
-    pub fn limited(self, limit: Limit) -> Self {
+    pub fn limited(self, limit: SearchLimit) -> Self {
         Self {
             limit: Some(limit),
             ..self
@@ -225,52 +213,28 @@ impl Located {
 
     /// It changes no status and no score.
     pub fn add_to(&self, verdict: &mut ExerciseVerdict) {
-        verdict.notes.extend(self.limit.map(Limit::words));
-        let explained = verdict
-            .cases
-            .iter_mut()
-            .filter(|it| it.function == self.function && !it.hidden && it.status.misbehaved());
+        verdict.notes.extend(self.limit.map(Note::SearchLimited));
+        let explained = verdict.cases.iter_mut().filter(|it| {
+            it.function == self.function && it.is_visible() && it.status().misbehaved()
+        });
         let mut recorded = self.recorded.clone();
         for case in explained {
-            if let Some(failure) = &mut case.failure {
+            if let Some(failure) = case.failure_mut() {
                 failure.findings.append(&mut recorded);
-                failure.warnings.extend(self.suspects.iter().cloned());
+                failure.suspects.extend(self.suspects.iter().cloned());
             }
-            if self.refutes_mistake && case.mistake.take().is_some() {
-                case.hints.remove(0);
+            if self.refutes_mistake {
+                case.mistake = None;
             }
         }
     }
 
     /// Whether the best suspect is unlike every line of this mistake.
     pub fn contradicts(&self, mistake: &MistakeLines, package: &Package) -> bool {
-        let agrees = |suspect: &Diagnostic| {
-            let is_gap = Slip::GAPS.iter().any(|it| it.words() == suspect.message);
-            mistake.agree_with(Shape::at(package, &suspect.locations[0]), is_gap)
+        let agrees = |suspect: &Suspect| {
+            let shape = Shape::at(package, &suspect.line.location);
+            mistake.agree_with(shape, suspect.slip.may_be_a_gap())
         };
         self.suspects.first().is_some_and(|best| !agrees(best))
-    }
-}
-
-impl Limit {
-    pub fn words(self) -> String {
-        let why = match self {
-            Self::Cut { tried } => {
-                return format!(
-                    "The search for the faulty line stopped at its limit, after {tried} small changes."
-                );
-            }
-            Self::EarlierExerciseFails => "an earlier exercise does not pass",
-            Self::CouldHarm => {
-                "this code or its tests can use files, processes, the network, a crate or `unsafe`, \
-                 and there is no sandbox"
-            }
-            Self::TooLarge => "the code is too large, or too deeply nested",
-            Self::Slow => "the failing cases take too many steps",
-            Self::Unusual => "the grader cannot rewrite this code",
-            Self::Program => "the failing case runs a whole program",
-            Self::Failed => "this machine could not build or run the changed code",
-        };
-        format!("The search for the faulty line was skipped, as {why}.")
     }
 }

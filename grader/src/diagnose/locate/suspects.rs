@@ -3,8 +3,7 @@
 use super::code::Code;
 use super::edits::Slip;
 use super::search::Candidate;
-use crate::build::rustc::diagnostic::Diagnostic;
-use crate::judge::suspect;
+use crate::judge::suspect::Suspect;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -23,7 +22,7 @@ struct Line<'a> {
 }
 
 /// The best first. There are none if too many places would each do.
-pub fn choose(code: &Code, mut passing: Vec<Candidate>) -> Vec<Diagnostic> {
+pub fn choose(code: &Code, mut passing: Vec<Candidate>) -> Vec<Suspect> {
     passing.sort_by(|a, b| b.edit.weight.total_cmp(&a.edit.weight));
     let mut lines: BTreeMap<(usize, usize), Line> = BTreeMap::new();
     for candidate in &passing {
@@ -77,7 +76,7 @@ pub fn choose(code: &Code, mut passing: Vec<Candidate>) -> Vec<Diagnostic> {
     }
     let drawn = |line: Line| {
         let file = &code.modules[code.functions[line.best.function].file].file;
-        suspect::at(file, line.place, line.slip.words())
+        Suspect::at(file, line.place, line.slip)
     };
     lines.into_iter().take(MAX_SUSPECTS).map(drawn).collect()
 }

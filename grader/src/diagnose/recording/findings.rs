@@ -30,14 +30,13 @@ enum Question<'f> {
 fn question(failure: &Failure) -> Option<Question<'_>> {
     use Stop::{Flooded, OutOfMemory, OutOfTime, StackOverflow};
     match &failure.fault {
-        fault if fault.is_unfinished() => None,
         Fault::Panicked { message } => Some(Question::HowItPanics(message)),
         Fault::Stopped {
             stop: OutOfTime { .. } | Flooded | OutOfMemory | StackOverflow,
             ..
         } => Some(Question::WhatDoesNotEnd),
-        Fault::Wrong(differences) => differences.iter().find_map(|it| match it.actual {
-            Some(Value::Bool(answer)) if it.subject == Subject::Result => {
+        Fault::WrongAnswer(differences) => differences.iter().find_map(|it| match it.actual() {
+            Some(&Value::Bool(answer)) if it.subject == Subject::Result => {
                 Some(Question::WhichReturn(answer))
             }
             _ => None,
@@ -60,12 +59,12 @@ pub(crate) fn find(
 ) -> Result<Vec<Finding>> {
     let mut visible = exercise.cases.iter().filter(|case| case.is_visible());
     let case = visible.find(|it| it.function.name == verdict.function && it.name == verdict.name);
-    let (Some(case), Some(failure)) = (case, &verdict.failure) else {
+    let (Some(case), Some(failure)) = (case, verdict.failure()) else {
         return Ok(Vec::new());
     };
     if let Some(question) = question(failure)
         && let Some(recorder) = Recorder::new(runner, recipe, &case.function)?
-        && let call = (case, &case.examples[failure.input.example])
+        && let call = (case, &case.examples[failure.example()])
         && let Some(trace) =
             recorder.record(exercise, call, question != Question::WhatDoesNotEnd)?
     {
@@ -132,10 +131,7 @@ fn recursion(trace: &Trace) -> Option<Finding> {
             );
         }
     }
-    Some(Finding {
-        location: Some(trace.location(before)),
-        ..Finding::saying(sentence)
-    })
+    Some(Finding::saying(sentence).at(Some(trace.location(before))))
 }
 
 /// The innermost loop that has run since the first half of the recording, for many turns. Slow
@@ -181,10 +177,7 @@ fn endless_loop(trace: &Trace, may_be_slow: bool) -> Option<Finding> {
     if !moving.is_empty() {
         sentence += &format!(" This changes, and by then is: {}.", values(trace, &moving));
     }
-    Some(Finding {
-        location: Some(trace.map.location(the_loop.file, line)),
-        ..Finding::saying(sentence)
-    })
+    Some(Finding::saying(sentence).at(Some(trace.map.location(the_loop.file, line))))
 }
 
 fn panic(trace: &Trace, message: &str, failure: &Failure) -> Option<Finding> {

@@ -70,18 +70,20 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
 
 impl<'a> Run<'a> {
     fn of((number, (trial, case)): (usize, (&'a Trial<'a>, &'a CaseVerdict))) -> Option<Self> {
-        if case.hidden || !trial.case.function.is_program() {
+        if !case.is_visible() || !trial.case.function.is_program() {
             return None;
         }
-        let failure = case.failure.as_deref();
-        let example = failure.map_or(0, |failure| failure.input.example);
+        let failure = case.failure();
+        let example = failure.map_or(0, |failure| failure.example());
         let actual = text(&trial.outcomes.get(example)?.answer()?.returned)?;
         let expected = match failure {
             Some(_) => text(trial.case.examples[example].returns.as_ref()?)?,
             None => actual,
         };
         let only_output_differs = failure.is_some_and(|failure| match &failure.fault {
-            Fault::Wrong(all) => matches!(&all[..], [only] if only.subject == Subject::Result),
+            Fault::WrongAnswer(all) => {
+                matches!(&all[..], [only] if only.subject == Subject::Result)
+            }
             _ => false,
         });
         let mut printed = actual.chars();
@@ -116,10 +118,7 @@ fn findings(stray: &Stray, places: &[Location]) -> Vec<Finding> {
                     true => "Your output is right, but for what this line prints:",
                     false => "And this one:",
                 };
-                findings.push(Finding {
-                    location: Some(place.clone()),
-                    ..Finding::saying(sentence)
-                });
+                findings.push(Finding::saying(sentence).at(Some(place.clone())));
             }
         }
     }

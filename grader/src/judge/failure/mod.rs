@@ -6,14 +6,16 @@ use super::assertion::Unequal;
 use super::called::{self, CallerFiles};
 use super::code::{self, Code, FunctionHead};
 use super::differences::{differences, for_showing};
-use super::verdict::{Difference, Failure, Fault, Finding, Input, Subject, is_placeholder};
+use super::verdict::{Argument, FailingInput, Failure, Fault, Finding, Invocation, TestFailure};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Package, Part, Recipe};
+use crate::course::Example;
 use crate::course::rust::api::last_name;
+use crate::course::rust::program;
 use crate::course::{Case, Exercise, Function};
-use crate::course::{FunctionKind, Sources, Value};
+use crate::course::{FunctionKind, Sources};
 use crate::run::Trial;
-use crate::run::outcome::{End, Stop};
+use crate::run::outcome::{Answer, End, Stop};
 use crate::run::rules::Reply;
 use crate::support::words;
 use grader_kit::harness::TEST_RETURNED_ERROR;
@@ -70,96 +72,145 @@ impl<'a> FailureFinder<'a> {
 
     /// The failure of one example, if it has one. `broken` is what a rule found in its answer.
     fn of_call(&self, trial: &Trial, example: usize, broken: Option<Finding>) -> Option<Failure> {
-        let (case, outcome) = (trial.case, &trial.outcomes[example]);
-        let blocks = self.exercise.settings.blocks;
-        let mut findings = Vec::from_iter(broken);
-        let (mut panicked_at, mut line_of_caller) = (None, None);
-        let fault = match &outcome.end {
+        let case = trial.case;
+        let outcome = &trial.outcomes[example];
+        let (mut failure, head) = match &outcome.end {
             End::NotRun => return None,
-            End::Returned(answer) => {
-                let rejected = !findings.is_empty();
-                let differences = differences(case, &case.examples[example], answer, rejected);
-                if differences.is_empty() && !rejected {
-                    return None;
-                }
-                Fault::Wrong(for_showing(differences, &case.function, blocks))
-            }
-            End::Panicked(panic) => {
-                panicked_at = code::panic_location(panic, &self.packages());
-                let fault = self.panic_fault(panic, panicked_at.as_ref());
-                line_of_caller = line_in(&case.function, panic);
-                match (fault, case.examples[example].expected_panic()) {
-                    // A `todo!()` is not the panic that anyone expects.
-                    (Fault::Panicked { message }, Some(part)) if !is_placeholder(&message) => {
-                        if message.contains(part) {
-                            return None;
-                        }
-                        Fault::Wrong(vec![result(Value::panic(part), Value::panic(&message))])
-                    }
-                    _ if case.function.kind == FunctionKind::Test
-                        && (line_of_caller.is_some() || panic.message == TEST_RETURNED_ERROR) =>
-                    {
-                        failed_test(&case.function, panic, line_of_caller, &mut findings)
-                    }
-                    (fault, _) => {
-                        findings.extend(call_into_earlier_exercise(panic, self.recipe));
-                        fault
-                    }
-                }
-            }
-            End::Stopped(stop) => self.stop_fault(case, stop),
+            End::Returned(answer) => (
+                self.of_answer(case, &case.examples[example], answer, broken)?,
+                self.head_of(&case.function, None),
+            ),
+            End::Panicked(panic) => (
+                self.of_panic(case, &case.examples[example], panic)?,
+                self.head_of(&case.function, Some(panic)),
+            ),
+            End::Stopped(stop) => (
+                Failure::new(self.stop_fault(case, stop)),
+                self.head_of(&case.function, None),
+            ),
         };
-        let head = match (case.function.kind, &panicked_at) {
-            (FunctionKind::Own, _) => self.code().function(&case.function.path.within),
-            (FunctionKind::Program, None) => self.code().main(),
-            (_, Some(at)) => self.code().function_around(at),
-            (_, None) => {
-                called::likeliest(&self.callers, self.code(), &case.function, line_of_caller)
-            }
-        };
-        let mut input = input(case, example, blocks);
-        if let (Fault::NotStarted { .. }, Some(head)) = (&fault, head)
-            && case.function.kind != FunctionKind::Own
-        {
-            input.signature = head.signature.clone();
+        failure.input = Some(input(case, example, self.exercise.settings.blocks));
+        failure.printed = outcome.printed.text();
+        if failure.location.is_none() {
+            failure.location = head.map(|head| head.location.clone());
         }
-        let is_finished = fault.is_misbehaviour() && !fault.is_unfinished();
-        let refusal = outcome.refusal.filter(|_| is_finished);
-        findings
-            .extend(refusal.map(|refusal| {
-                Finding::saying(format!("The code {refusal}; {}.", refusal.cure()))
-            }));
+        if failure.fault.is_misbehaviour() {
+            failure.warnings = self.warnings(case, head);
+            if let Some(refusal) = outcome.refusal
+                && !matches!(failure.fault, Fault::Unfinished)
+            {
+                let sentence = format!("The code {refusal}; {}.", refusal.cure());
+                failure.findings.push(Finding::saying(sentence));
+                failure.refusal = Some(refusal);
+            }
+        }
+        Some(failure)
+    }
+
+    fn of_answer(
+        &self,
+        case: &Case,
+        example: &Example,
+        answer: &Answer,
+        broken: Option<Finding>,
+    ) -> Option<Failure> {
+        let blocks = self.exercise.settings.blocks;
+        let fault = if let Some(wanted) = example.expected_panic() {
+            Fault::MissingPanic {
+                wanted: wanted.into(),
+                returned: answer.returned.for_showing(&case.function.returns, blocks),
+            }
+        } else {
+            let differences = differences(case, example, answer, broken.is_some());
+            if differences.is_empty() && broken.is_none() {
+                return None;
+            }
+            Fault::WrongAnswer(for_showing(differences, &case.function, blocks))
+        };
         Some(Failure {
-            refusal,
-            input,
-            location: panicked_at.or_else(|| Some(head?.location.clone())),
-            printed: outcome.printed.text(),
-            findings,
-            warnings: self.warnings(case, head, &fault),
-            fault,
+            findings: broken.into_iter().collect(),
+            ..Failure::new(fault)
         })
+    }
+
+    fn of_panic(&self, case: &Case, example: &Example, panic: &Panic) -> Option<Failure> {
+        let function = &case.function;
+        let location = code::panic_location(panic, &self.packages());
+        // A `todo!()` is not the panic that anyone expects.
+        let wanted = example.expected_panic();
+        let failure = if let Some(wanted) = wanted.filter(|_| !is_placeholder(&panic.message)) {
+            if panic.message.contains(wanted) {
+                return None;
+            }
+            Failure::new(Fault::WrongPanic {
+                wanted: wanted.into(),
+                message: panic.message.clone(),
+            })
+        } else if function.kind == FunctionKind::Test
+            && (line_in(function, panic).is_some() || panic.message == TEST_RETURNED_ERROR)
+        {
+            failed_test(function, panic)
+        } else {
+            let caller = call_into_earlier_exercise(panic, self.recipe);
+            Failure {
+                findings: caller.into_iter().collect(),
+                ..Failure::new(self.panic_fault(function, panic, location.as_ref()))
+            }
+        };
+        Some(Failure {
+            location,
+            ..failure
+        })
+    }
+
+    /// The student's function that a call of `function` is about, as far as its panic tells.
+    fn head_of(&self, function: &Function, panic: Option<&Panic>) -> Option<&FunctionHead> {
+        let code = self.code();
+        let panicked_at = panic.and_then(|panic| code::panic_location(panic, &self.packages()));
+        match (function.kind, panicked_at) {
+            (FunctionKind::Own, _) => code.function(&function.path.within),
+            (_, Some(location)) => code.function_around(&location),
+            (FunctionKind::Program, None) => code.main(),
+            (FunctionKind::Driver | FunctionKind::Test, None) => {
+                let line = panic.and_then(|panic| line_in(function, panic));
+                called::likeliest(&self.callers, code, function, line)
+            }
+        }
     }
 
     fn packages(&self) -> Vec<&Package> {
         self.recipe.packages().collect()
     }
 
-    fn panic_fault(&self, panic: &Panic, at: Option<&Location>) -> Fault {
-        let message = panic.message.clone();
-        let Some(at) = at.filter(|_| is_placeholder(&message)) else {
-            return Fault::Panicked { message };
+    /// `location` is the line of the student's code that the panic came from.
+    fn panic_fault(&self, called: &Function, panic: &Panic, location: Option<&Location>) -> Fault {
+        if !is_placeholder(&panic.message) {
+            return Fault::Panicked {
+                message: panic.message.clone(),
+            };
+        }
+        let Some(location) = location else {
+            return Fault::Unfinished;
         };
-        let holds_it = |package: &&Package| at.file.starts_with(&format!("{}/", package.folder));
-        match self.recipe.prerequisites.iter().find(holds_it) {
-            Some(earlier) => Fault::PrerequisiteNotStarted {
+        let holds_line =
+            |package: &&Package| location.file.starts_with(&format!("{}/", package.folder));
+        if let Some(earlier) = self.recipe.prerequisites.iter().find(holds_line) {
+            return Fault::PrerequisiteNotStarted {
                 folder: earlier.folder.clone(),
-            },
-            None => match self.code().function_around(at) {
-                Some(head) if self.is_started(head) => Fault::Panicked { message },
-                head => Fault::NotStarted {
-                    inside: head.map(|head| self.name_of(head)),
-                },
-            },
+            };
+        }
+        let head = self.code().function_around(location);
+        if head.is_some_and(|head| self.is_started(head)) {
+            return Fault::Unfinished;
+        }
+        // The student does not write a driver or a test, but the function that it has reached.
+        let signature = match head {
+            Some(head) if called.kind != FunctionKind::Own => &head.signature,
+            _ => &called.signature,
+        };
+        Fault::NotStarted {
+            inside: head.map(|head| self.name_of(head)),
+            signature: signature.clone(),
         }
     }
 
@@ -185,25 +236,23 @@ impl<'a> FailureFinder<'a> {
     }
 
     /// `head` is the student's function that the case is about.
-    fn warnings(&self, case: &Case, head: Option<&FunctionHead>, fault: &Fault) -> Vec<Diagnostic> {
+    fn warnings(&self, case: &Case, head: Option<&FunctionHead>) -> Vec<Diagnostic> {
         match &Part::of(self.parts, &case.function).built {
-            Ok(program) if fault.is_misbehaviour() => {
+            Ok(program) => {
                 let function = head.map_or(&case.function.name, |head| &head.name);
                 let functions = self.exercise.api.declared.iter();
                 let tested: Vec<&str> = functions.map(|it| last_name(&it.name)).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
-            _ => Vec::new(),
+            Err(_) => Vec::new(),
         }
     }
 }
 
-fn result(expected: Value, actual: Value) -> Difference {
-    Difference {
-        subject: Subject::Result,
-        expected: Some(expected),
-        actual: Some(actual),
-    }
+/// Whether a panic's message is that of `todo!()`.
+pub fn is_placeholder(message: &str) -> bool {
+    let rest = message.strip_prefix("not yet implemented");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
 }
 
 /// The line of a panic that a driver or a test has raised itself.
@@ -212,26 +261,38 @@ fn line_in(caller: &Function, panic: &Panic) -> Option<u32> {
     (caller.kind != FunctionKind::Own && file == caller.place.file.path).then_some(panic.site.line)
 }
 
-/// For a test, `expected` is the right side of an `assert_eq!`, and `actual` the left.
-fn failed_test(
-    test: &Function,
-    panic: &Panic,
-    line: Option<u32>,
-    findings: &mut Vec<Finding>,
-) -> Fault {
-    let unequal = Unequal::of(&panic.message);
-    let why = match &unequal {
-        Some(Unequal { remark: "", .. }) => "The two sides of an `assert_eq!` differ.".into(),
-        Some(Unequal { remark, .. }) => format!("An `assert_eq!` fails: {remark}"),
-        None if panic.message == TEST_RETURNED_ERROR => "The test returns an error.".into(),
-        None => format!("The test fails: {}", panic.message),
+/// The failure of a test that has panicked in its own code, or has returned an error.
+fn failed_test(test: &Function, panic: &Panic) -> Failure {
+    let (how, sentence) = match Unequal::of(&panic.message) {
+        Some(Unequal {
+            remark,
+            left,
+            right,
+        }) => {
+            let sentence = match remark {
+                "" => "The two sides of an `assert_eq!` differ.".into(),
+                _ => format!("An `assert_eq!` fails: {remark}"),
+            };
+            (TestFailure::UnequalSides { left, right }, sentence)
+        }
+        None if panic.message == TEST_RETURNED_ERROR => (
+            TestFailure::ReturnedError,
+            "The test returns an error.".into(),
+        ),
+        None => (
+            TestFailure::Panicked,
+            format!("The test fails: {}", panic.message),
+        ),
     };
-    let file = test.place.file.path.clone();
-    findings.push(Finding {
-        location: line.map(|line| Location { file, line }),
-        ..Finding::saying(words::shorten(&why, MAX_REMARK_CHARS))
+    let location = line_in(test, panic).map(|line| Location {
+        file: test.place.file.path.clone(),
+        line,
     });
-    Fault::Wrong(Vec::from_iter(unequal.map(|it| result(it.right, it.left))))
+    let finding = Finding::saying(words::shorten(&sentence, MAX_REMARK_CHARS)).at(location);
+    Failure {
+        findings: vec![finding],
+        ..Failure::new(Fault::FailedTest(how))
+    }
 }
 
 /// What a deciding rule holds against an answer.
@@ -253,29 +314,46 @@ pub(crate) fn call_into_earlier_exercise(panic: &Panic, recipe: &Recipe) -> Opti
     let innermost = code::panic_location(panic, &Vec::from_iter(recipe.packages()))?;
     let sentence = "That line is in an earlier exercise. \
                     If that one passes, check the arguments that you give it here:";
-    (caller != innermost).then(|| Finding {
-        location: Some(caller),
-        ..Finding::saying(sentence)
-    })
+    (caller != innermost).then(|| Finding::saying(sentence).at(caller))
 }
 
-fn input(case: &Case, example: usize, blocks: bool) -> Input {
-    let args = &case.examples[example].args;
-    let named = case.function.params.iter().zip(args);
-    Input {
-        signature: case.function.signature.clone(),
-        tolerance: case.tolerance,
-        args: named
-            .map(|(param, value)| {
-                (
-                    param.name.clone(),
-                    (!param.is_rng()).then(|| value.for_showing(&param.ty, blocks)),
-                )
-            })
-            .collect(),
-        seed: case.function.seed(args),
+fn input(case: &Case, example: usize, blocks: bool) -> FailingInput {
+    FailingInput {
+        invocation: invocation(&case.function, &case.examples[example], blocks),
         files: case.files.clone(),
+        tolerance: case.tolerance,
         example,
         generated: case.generate.as_ref().map(|_| case.examples.len()),
+    }
+}
+
+fn invocation(function: &Function, example: &Example, blocks: bool) -> Invocation {
+    match function.kind {
+        FunctionKind::Test => Invocation::Test {
+            source: function.signature.clone(),
+        },
+        FunctionKind::Program => {
+            let (args, stdin) = program::inputs(&example.args);
+            Invocation::Program {
+                args: args.into_iter().map(String::from).collect(),
+                stdin: stdin.into(),
+            }
+        }
+        FunctionKind::Own | FunctionKind::Driver => {
+            let mut arguments = Vec::new();
+            for (param, value) in function.params.iter().zip(&example.args) {
+                let name = param.name.clone();
+                arguments.push(if param.is_rng() {
+                    Argument::Rng { name }
+                } else {
+                    let value = value.for_showing(&param.ty, blocks);
+                    Argument::Value { name, value }
+                });
+            }
+            Invocation::Function {
+                arguments,
+                seed: function.seed(&example.args),
+            }
+        }
     }
 }

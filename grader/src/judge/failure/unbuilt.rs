@@ -1,11 +1,12 @@
 //! The failure of a function, a driver or a test that cannot be called.
 
 use super::FailureFinder;
+use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Part, Program, SignatureError};
 use crate::course::rust::api::last_name;
 use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
-use crate::judge::verdict::{Failure, Fault, Finding, Input};
+use crate::judge::verdict::{Failure, Fault, Finding, Signatures};
 
 /// From 0 to 1: how alike two names are before one is taken for a misspelling of the other.
 const MISSPELLING_LIKENESS: f64 = 0.6;
@@ -13,85 +14,74 @@ const MISSPELLING_LIKENESS: f64 = 0.6;
 impl FailureFinder<'_> {
     /// The failure of a case whose function cannot be called.
     pub(super) fn unbuilt(&self, case: &Case) -> Option<Failure> {
-        let (name, mut findings) = (&case.function.name, Vec::<Finding>::new());
-        let (fault, location) = match &Part::of(self.parts, &case.function).built {
+        let function = &case.function;
+        match &Part::of(self.parts, function).built {
             Err(failure) => {
                 let first = failure.errors.first();
-                let location = first.and_then(|error| error.locations.first());
-                (Fault::DoesNotCompile, location)
+                Some(Failure {
+                    location: first.and_then(|error| error.locations.first()).cloned(),
+                    ..Failure::new(Fault::DoesNotCompile)
+                })
             }
-            Ok(program) if case.function.kind != FunctionKind::Own => {
-                return self.left_out(program, &case.function);
-            }
-            Ok(program) => {
-                let misfit = *program.misfits.get(name)?;
-                let own = self.code().function(&case.function.path.within);
-                let head = match misfit {
-                    // A function of the same name in another module may be another of the stub's.
-                    SignatureError::Missing => {
-                        let is_other = |head: &&FunctionHead| {
-                            let path = head.module.clone() + &head.name;
-                            path != *name
-                                && self.exercise.api.declared.iter().any(|it| it.name == path)
-                        };
-                        self.misspelt(last_name(name))
-                            .or(own.filter(|head| !is_other(head)))
-                    }
-                    _ => own,
-                };
-                if misfit == SignatureError::Missing
-                    && let Some((module, _)) = case.function.path.within.rsplit_once("::")
-                {
-                    findings.push(Finding::saying(format!(
-                        "It belongs in `pub mod {}`.",
-                        last_name(module)
-                    )));
-                }
-                if misfit == SignatureError::WrongType {
-                    findings.extend(self.type_finding(program, &case.function, head));
-                }
-                let fault = Fault::Misfit {
-                    misfit,
-                    wanted: case.function.signature.clone(),
-                    found: head.map(|head| head.signature.clone()),
-                };
-                let of_type = findings.first().and_then(|cause| cause.location.as_ref());
-                (fault, of_type.or(head.map(|head| &head.location)))
-            }
+            Ok(program) if function.kind == FunctionKind::Own => self.misfit(program, function),
+            Ok(program) => self.left_out(program, function),
+        }
+    }
+
+    /// The failure of a function of the student's that is not as the stub declares it.
+    fn misfit(&self, program: &Program, function: &Function) -> Option<Failure> {
+        let misfit = *program.misfits.get(&function.name)?;
+        let own = self.code().function(&function.path.within);
+        let (head, finding) = match misfit {
+            SignatureError::Missing => (self.meant_as(function), module_finding(function)),
+            SignatureError::Private => (own, None),
+            SignatureError::WrongType => (own, self.type_finding(program, function, own)),
         };
+        let signatures = Signatures {
+            wanted: function.signature.clone(),
+            found: head.map(|head| head.signature.clone()),
+        };
+        let of_type = finding.as_ref().and_then(Finding::location);
         Some(Failure {
-            input: Input::default(),
-            fault,
-            location: location.cloned(),
-            printed: String::new(),
-            findings,
-            warnings: Vec::new(),
-            refusal: None,
+            location: of_type.or(head.map(|head| &head.location)).cloned(),
+            findings: finding.into_iter().collect(),
+            ..Failure::new(Fault::Misfit { misfit, signatures })
         })
     }
 
     /// The failure of a driver or a test that does not compile with this code.
     fn left_out(&self, program: &Program, caller: &Function) -> Option<Failure> {
-        let misfit = *program.misfits.get(caller.key())?;
+        program.misfits.get(caller.key())?;
         let error = program.signature_error_cause(caller.key());
-        let (mut places, packages) = (error.iter().flat_map(|it| &it.locations), self.packages());
+        let finding = error.map(|error| Finding::saying(&error.message));
         Some(Failure {
-            refusal: None,
-            input: Input {
-                signature: caller.signature.clone(),
-                ..Input::default()
-            },
-            fault: Fault::Misfit {
-                misfit,
-                // Diagnosis may find the function that the error is about.
-                wanted: String::new(),
-                found: None,
-            },
-            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
-            printed: String::new(),
-            findings: Vec::from_iter(error.map(|it| Finding::saying(&it.message))),
-            warnings: Vec::from_iter(error.cloned()),
+            location: error.and_then(|error| self.own_line_of(error)),
+            findings: finding.into_iter().collect(),
+            ..Failure::new(Fault::CallerDoesNotCompile {
+                error: error.cloned(),
+                cause: None,
+            })
         })
+    }
+
+    /// The first line of the student's code that an error points at.
+    fn own_line_of(&self, error: &Diagnostic) -> Option<Location> {
+        let packages = self.packages();
+        let mut locations = error.locations.iter();
+        locations.find_map(|place| code::location_within(&place.file, place.line, &packages))
+    }
+
+    /// The function that the student may have written for one that is missing.
+    fn meant_as(&self, missing: &Function) -> Option<&FunctionHead> {
+        // A function of the same name in another module may be another of the stub's.
+        let is_another_of_the_stubs = |head: &FunctionHead| {
+            let path = head.module.clone() + &head.name;
+            let mut declared = self.exercise.api.declared.iter();
+            path != missing.name && declared.any(|known| known.name == path)
+        };
+        let namesake = self.code().function(&missing.path.within);
+        self.misspelt(last_name(&missing.name))
+            .or(namesake.filter(|head| !is_another_of_the_stubs(head)))
     }
 
     /// What is wrong with a type, where two signatures side by side would not show it.
@@ -107,11 +97,7 @@ impl FailureFinder<'_> {
             let looks_right = bare(&head?.signature) == bare(&function.signature);
             return looks_right.then(|| Finding::saying(sentence));
         };
-        let (mut places, packages) = (cause.locations.iter(), self.packages());
-        Some(Finding {
-            location: places.find_map(|at| code::location_within(&at.file, at.line, &packages)),
-            ..Finding::saying(&cause.message)
-        })
+        Some(Finding::saying(&cause.message).at(self.own_line_of(cause)))
     }
 
     /// A function that the exercise does not ask for, with nearly this name.
@@ -124,4 +110,11 @@ impl FailureFinder<'_> {
                 && strsim::normalized_damerau_levenshtein(&own.name, name) > MISSPELLING_LIKENESS
         })
     }
+}
+
+/// Names the module that a missing function belongs in, unless that is the crate's root.
+fn module_finding(missing: &Function) -> Option<Finding> {
+    let (module, _) = missing.path.within.rsplit_once("::")?;
+    let sentence = format!("It belongs in `pub mod {}`.", last_name(module));
+    Some(Finding::saying(sentence))
 }

@@ -99,7 +99,7 @@ pub fn annotations(verdicts: Verdicts, course: &Path) -> String {
 
 /// One for each compiler error, or else for each function that fails.
 fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
-    let id = &verdict.step;
+    let id = &verdict.exercise;
     if let Some(failure) = &verdict.compile_failure {
         let errors = failure.errors.iter().map(|error| Annotation {
             location: error.locations.first(),
@@ -109,7 +109,7 @@ fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
         return errors.collect();
     }
     let mut failing: Vec<_> = verdict.cases.iter().filter(|case| !case.passed()).collect();
-    failing.sort_by_key(|case| (case.status == CaseStatus::NotStarted, case.hidden));
+    failing.sort_by_key(|case| (case.status() == CaseStatus::NotStarted, !case.is_visible()));
     let mut functions = BTreeSet::new();
     // Only the first of each function.
     failing.retain(|case| functions.insert(&case.function));
@@ -117,7 +117,7 @@ fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
         failing.truncate(1);
     }
     let annotations = failing.into_iter().map(|case| Annotation {
-        location: (case.failure.as_ref()).and_then(|failure| failure.best_location()),
+        location: (case.failure()).and_then(|failure| failure.best_location()),
         title: format!("{id}: {}, {}", case.function, case.name),
         message: shared::explanation(verdict, case),
     });
@@ -170,7 +170,7 @@ pub(crate) fn summary(verdicts: Verdicts, rubrics: &Rubrics) -> String {
             ExerciseStatus::Failed => "✗ fails",
             ExerciseStatus::NotStarted => "not started",
         };
-        let (id, score, max_score) = (&verdict.step, verdict.score(), verdict.max_score());
+        let (id, score, max_score) = (&verdict.exercise, verdict.score(), verdict.max_score());
         text += &format!("| `{id}` | {state} | {score} of {max_score} |\n");
     }
     let withheld: u32 = verdicts.iter().map(|verdict| verdict.withheld_points).sum();

@@ -13,7 +13,7 @@ pub(super) fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
     let suites: String = match verdicts {
         Ok(verdicts) => verdicts
             .iter()
-            .map(|it| suite(it, rubrics.of(&it.step)))
+            .map(|it| suite(it, rubrics.of(&it.exercise)))
             .collect(),
         Err(fault) => format!(
             "  <testsuite name=\"grader\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n    \
@@ -25,7 +25,7 @@ pub(super) fn render(verdicts: Verdicts, rubrics: &Rubrics) -> String {
 }
 
 fn suite(verdict: &ExerciseVerdict, rubric: &ShownRubric) -> String {
-    let exercise = verdict.step.folder_name();
+    let exercise = verdict.exercise.folder_name();
     let (mut body, mut failures, mut skipped) = (String::new(), 0, 0);
     let mut taken = BTreeSet::new();
     // GitLab keeps one of the cases whose names differ only in punctuation.
@@ -41,7 +41,7 @@ fn suite(verdict: &ExerciseVerdict, rubric: &ShownRubric) -> String {
         let class = format!("{exercise}.{}", case.function);
         let name = distinct(&class, &case.name);
         let headline = shared::headline(case);
-        let content = match case.status {
+        let content = match case.status() {
             CaseStatus::Passed => String::new(),
             CaseStatus::NotRun => {
                 skipped += 1;
@@ -76,7 +76,7 @@ fn suite(verdict: &ExerciseVerdict, rubric: &ShownRubric) -> String {
         );
     }
     if !verdict.notes.is_empty() {
-        let notes = escape(&verdict.notes.join("\n"));
+        let notes = escape(&crate::support::words::join(&verdict.notes, "\n"));
         body += &format!("    <system-out>{notes}</system-out>\n");
     }
     format!(

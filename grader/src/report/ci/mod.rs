@@ -79,7 +79,7 @@ impl<'a> Check<'a> {
             .verdicts
             .unwrap_or_default()
             .iter()
-            .map(|verdict| &verdict.step);
+            .map(|verdict| &verdict.exercise);
         (self.course.map(|course| Rubrics::read(course, ids))).unwrap_or_default()
     }
 

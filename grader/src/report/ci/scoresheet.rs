@@ -50,7 +50,7 @@ impl Scoresheet {
     pub fn of(verdicts: &[ExerciseVerdict], rubrics: &Rubrics) -> Self {
         let mut sheet = Self::default();
         for verdict in verdicts {
-            sheet.add(verdict, rubrics.of(&verdict.step));
+            sheet.add(verdict, rubrics.of(&verdict.exercise));
         }
         sheet
     }
@@ -62,7 +62,7 @@ impl Scoresheet {
     /// A group that was checked only in part is there too, and is worth nothing.
     pub fn add(&mut self, verdict: &ExerciseVerdict, rubric: &ShownRubric) {
         for note in &verdict.notes {
-            self.note(&format!("{}: {note}", verdict.step));
+            self.note(&format!("{}: {note}", verdict.exercise));
         }
         let mut seen = BTreeSet::new();
         for case in &verdict.cases {
@@ -70,7 +70,7 @@ impl Scoresheet {
                 (self.tests).push(Test::of_group(case, verdict, rubric.weighting()));
             }
         }
-        self.add_unscored(&verdict.step, verdict.withheld_points, rubric);
+        self.add_unscored(&verdict.exercise, verdict.withheld_points, rubric);
     }
 
     pub fn add_not_started(&mut self, exercise: NotStarted, rubric: &ShownRubric) {
@@ -142,7 +142,7 @@ impl Test {
         let failing = Vec::from_iter(verdict.cases.iter().filter(fails));
         let kind = if hidden { " (hidden cases)" } else { "" };
         Self {
-            name: printable(&format!("{}: {name}{kind}", verdict.step)),
+            name: printable(&format!("{}: {name}{kind}", verdict.exercise)),
             hidden,
             passed: failing.is_empty(),
             points: whole.map_or(Points::ZERO, |group| group.points.into()),
@@ -192,7 +192,7 @@ fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
         return String::new();
     };
     let mut output = shared::explanation(verdict, first);
-    let others = others.iter().filter(|case| case.status.ran());
+    let others = others.iter().filter(|case| case.status().ran());
     let others = join(others.map(|case| &case.name), "; ");
     if !others.is_empty() {
         output += &shared::bounded(&format!("\n\nThese fail too: {others}"));

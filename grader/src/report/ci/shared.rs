@@ -44,7 +44,7 @@ pub fn drawing(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
 /// Why a case fails. The compiler's errors go with an exercise's first case alone.
 pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
     let is_first = std::ptr::eq(case, &verdict.cases[0]);
-    bounded(&match (&verdict.compile_failure, &case.failure) {
+    bounded(&match (&verdict.compile_failure, case.failure()) {
         (Some(failure), _) if is_first => {
             let errors = failure.errors.iter().take(MAX_COMPILE_ERRORS);
             let errors = join(errors.map(|error| error.rendered.trim_end()), "\n\n");

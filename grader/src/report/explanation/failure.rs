@@ -2,10 +2,12 @@
 
 use super::grid::{self, Cells};
 use super::value::{self, INLINE_CHARS};
-use super::{Block, Sides, comparison, compiler, program, unseen};
+use super::{Block, Sides, compared, comparison, compiler, marked_line, program, unseen};
 use crate::build::SignatureError;
-use crate::course::Value;
-use crate::judge::verdict::{CaseVerdict, Difference, Failure, Fault, Subject};
+use crate::course::Tolerance;
+use crate::judge::verdict::{
+    Argument, CaseVerdict, Difference, Discrepancy, Failure, Fault, Invocation, Signatures, Subject,
+};
 use crate::report::wording;
 use crate::support::words::printable;
 
@@ -22,22 +24,24 @@ pub enum Order {
 }
 
 pub fn explain_in(order: Order, case: &CaseVerdict) -> Vec<Block> {
-    let Some(failure) = &case.failure else {
+    let Some(failure) = case.failure() else {
         return Vec::new();
     };
-    let of_program = program::advice(&failure.fault).filter(|_| case.is_failed_run());
+    let of_program = program::advice(&failure.fault).filter(|_| case.is_program());
     let advice = of_program
         .map(String::from)
         .or_else(|| wording::advice(&failure.fault))
         .map(Block::Paragraph);
     let (mut summary, mut blocks) = (Vec::new(), vec![Block::Gap]);
     match &failure.fault {
-        // Only that of a driver or a test has an input. The title has the finding.
-        Fault::Misfit { wanted, found, .. } if !failure.input.signature.is_empty() => {
-            if !wanted.is_empty() {
-                blocks.extend(signatures(wanted, found));
-            }
-            for error in &failure.warnings {
+        // For these two, the title has the finding.
+        Fault::StandInType(both) => {
+            blocks.extend(signatures(both));
+            return blocks;
+        }
+        Fault::CallerDoesNotCompile { error, cause } => {
+            blocks.extend(cause.iter().flat_map(signatures));
+            if let Some(error) = error {
                 let sentence = "The course's code does not compile with yours:";
                 blocks.extend([Block::Gap, Block::Paragraph(sentence.into())]);
                 blocks.push(Block::Warning(compiler::lines_without_help(error)));
@@ -52,29 +56,34 @@ pub fn explain_in(order: Order, case: &CaseVerdict) -> Vec<Block> {
             blocks.push(Block::Paragraph(sentence.into()));
             return blocks;
         }
-        Fault::Wrong(_) if failure.breaks_constraint() => {
+        Fault::BrokenConstraint => {
             let findings = failure.findings.iter();
             blocks.extend(findings.map(|it| Block::Paragraph(it.sentence.clone())));
             return blocks;
         }
-        Fault::Wrong(differences) => {
-            blocks.extend(input(case, failure));
-            for difference in differences {
+        Fault::WrongAnswer(_)
+        | Fault::MissingPanic { .. }
+        | Fault::WrongPanic { .. }
+        | Fault::FailedTest(_) => {
+            blocks.extend(input(&case.function, failure));
+            for difference in &compared(&failure.fault) {
                 blocks.push(Block::Gap);
                 blocks.extend(explain_difference(case, failure, difference));
             }
         }
         // With no answer to compare, what happened matters more than the input.
-        Fault::Panicked { .. } | Fault::Stopped { .. } => {
+        Fault::Panicked { .. } | Fault::Unfinished | Fault::Stopped { .. } => {
             summary.extend([
                 Block::Gap,
                 Block::Paragraph(as_sentence(&wording::headline(case))),
             ]);
             summary.extend(advice);
-            blocks.extend(input(case, failure));
+            blocks.extend(input(&case.function, failure));
         }
-        Fault::Misfit { wanted, found, .. } => {
-            blocks.extend(signatures(wanted, found));
+        Fault::Misfit {
+            signatures: both, ..
+        } => {
+            blocks.extend(signatures(both));
             blocks.push(Block::Gap);
             // A finding names the function's module.
             blocks.extend(advice.filter(|_| failure.findings.is_empty()));
@@ -121,16 +130,18 @@ fn explain_difference(
     failure: &Failure,
     difference: &Difference,
 ) -> Vec<Block> {
-    let panic = difference.expected.as_ref().and_then(Value::as_panic);
     let mut blocks = Vec::new();
-    if let Some(part) = panic.filter(|_| !case.is_test()) {
-        blocks.push(Block::Paragraph(match part {
+    if let Fault::MissingPanic { wanted: part, .. } | Fault::WrongPanic { wanted: part, .. } =
+        &failure.fault
+        && !case.is_test()
+    {
+        blocks.push(Block::Paragraph(match part.as_str() {
             "" => "This call must panic.".into(),
             _ => format!("This call must panic, with {part:?} in its message."),
         }));
     }
-    let sides = Sides::of(difference, case.is_test());
-    let of_program = (case.is_failed_run()).then(|| program::compare(difference));
+    let sides = Sides::of(&failure.fault);
+    let of_program = (case.is_program()).then(|| program::compare(difference));
     blocks.extend((of_program.flatten()).unwrap_or_else(|| compare(difference, failure, sides)));
     let named = unseen::sentences(difference, sides);
     blocks.extend((!named.is_empty()).then_some(Block::Gap));
@@ -140,19 +151,22 @@ fn explain_difference(
 
 /// Neither kind is known to be true of this code, and their labels say so.
 fn hints(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
-    let mut texts = case.hints.iter().cloned();
-    let hint = |label, text| Block::Hint { label, text };
-    let guess = case.mistake.as_ref().and_then(|_| texts.next());
-    let mut blocks = Vec::from_iter(guess.map(|text| hint("A guess:", text)));
+    let hint = |label, text: &String| {
+        vec![Block::Hint {
+            label,
+            text: text.clone(),
+        }]
+    };
     // A case's own is the same for everyone, and would lead away from what is said of this code.
-    let lines = failure.suspects().chain(failure.compiler_warnings());
-    if blocks.is_empty() && lines.count() == 0 {
-        blocks.extend(texts.map(|text| hint("About this case:", text)));
+    let points_at_no_line = failure.suspects.is_empty() && failure.warnings.is_empty();
+    match (&case.mistake, &case.hint) {
+        (Some(mistake), _) => hint("A guess:", &mistake.hint),
+        (None, Some(own)) if points_at_no_line => hint("About this case:", own),
+        (None, _) => Vec::new(),
     }
-    blocks
 }
 
-fn signatures(wanted: &str, found: &Option<String>) -> Vec<Block> {
+fn signatures(Signatures { wanted, found }: &Signatures) -> Vec<Block> {
     let side = |label: &str, signature: &str| Block::Side {
         label: label.into(),
         text: wording::signature(signature),
@@ -172,7 +186,7 @@ fn findings(failure: &Failure) -> Vec<Block> {
     let mut blocks = Vec::new();
     for finding in &failure.findings {
         blocks.push(Block::Paragraph(finding.sentence.clone()));
-        blocks.extend((finding.location.iter()).map(|at| Block::Location(at.to_string())));
+        blocks.extend(finding.location().map(|at| Block::Location(at.to_string())));
     }
     blocks
 }
@@ -180,7 +194,11 @@ fn findings(failure: &Failure) -> Vec<Block> {
 fn printed(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
     let title = match failure.fault {
         _ if failure.printed.is_empty() => return Vec::new(),
-        Fault::Wrong(_) if case.is_failed_run() => program::STDERR_TITLE,
+        Fault::WrongAnswer(_) | Fault::MissingPanic { .. } | Fault::WrongPanic { .. }
+            if case.is_program() =>
+        {
+            program::STDERR_TITLE
+        }
         _ => "It printed:",
     };
     vec![value::quote(title, &failure.printed)]
@@ -188,7 +206,8 @@ fn printed(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
 
 fn warnings(failure: &Failure) -> Vec<Block> {
     let warnings = failure
-        .compiler_warnings()
+        .warnings
+        .iter()
         .map(compiler::lines)
         .map(Block::Warning);
     introduced(
@@ -198,7 +217,7 @@ fn warnings(failure: &Failure) -> Vec<Block> {
 }
 
 pub fn suspects(failure: &Failure) -> Vec<Block> {
-    let sentence = match failure.suspects().count() {
+    let sentence = match failure.suspects.len() {
         0 => return suspected_lines(failure).collect(),
         1 => "The fault is most likely in this line:",
         _ => "The fault is most likely in one or more of these lines:",
@@ -209,12 +228,12 @@ pub fn suspects(failure: &Failure) -> Vec<Block> {
 /// A panic's line stands in for them.
 fn suspected_lines(failure: &Failure) -> impl Iterator<Item = Block> {
     let panic = failure
-        .panic_line()
-        .filter(|_| failure.suspects().next().is_none());
-    failure
-        .suspects()
-        .chain(panic)
-        .map(compiler::lines)
+        .panic_line
+        .iter()
+        .filter(|_| failure.suspects.is_empty());
+    let suspects = failure.suspects.iter().map(marked_line::suspect);
+    suspects
+        .chain(panic.map(marked_line::panic))
         .map(Block::Warning)
 }
 
@@ -228,27 +247,30 @@ fn introduced(sentence: &str, blocks: impl Iterator<Item = Block>) -> Vec<Block>
 
 /// The cells that findings point at in one of the call's grids.
 fn pointed_at(failure: &Failure, subject: &Subject) -> Cells {
-    let findings = failure
-        .findings
-        .iter()
-        .filter(|finding| finding.subject.as_ref() == Some(subject));
+    let findings = failure.findings.iter();
     findings
-        .flat_map(|finding| finding.cells.iter().copied())
+        .flat_map(|finding| finding.cells_in(subject))
+        .copied()
         .collect()
 }
 
-fn input(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
-    if case.is_test() {
-        return vec![value::quote("The test:", &failure.input.signature)];
-    }
-    if case.is_failed_run() {
-        return program::input(failure);
-    }
+fn input(function: &str, failure: &Failure) -> Vec<Block> {
+    let Some(input) = &failure.input else {
+        return Vec::new();
+    };
+    let (arguments, seed) = match &input.invocation {
+        Invocation::Test { source } => return vec![value::quote("The test:", source)],
+        Invocation::Program { args, stdin } => return program::input(args, stdin, input),
+        Invocation::Function { arguments, seed } => (arguments, *seed),
+    };
     let (mut listed, mut grids, mut long) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, value) in &failure.input.args {
-        let Some(value) = value else {
-            listed.push(name.clone());
-            continue;
+    for argument in arguments {
+        let (name, value) = match argument {
+            Argument::Value { name, value } => (name, value),
+            Argument::Rng { name } => {
+                listed.push(name.clone());
+                continue;
+            }
         };
         let marked = pointed_at(failure, &Subject::Argument(name.clone()));
         let short = value.to_string();
@@ -262,9 +284,9 @@ fn input(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
         }
         listed.push(name.clone());
     }
-    let call = wording::call(&case.function, listed, failure.input.seed);
+    let call = wording::call(function, listed, seed);
     let mut blocks = vec![Block::Gap, Block::Call(call)];
-    if let Some(inputs) = failure.input.generated {
+    if let Some(inputs) = input.generated {
         let remark = format!("The smallest that fails of {inputs} generated inputs.");
         blocks.push(Block::Remark(remark));
     }
@@ -273,7 +295,7 @@ fn input(case: &CaseVerdict, failure: &Failure) -> Vec<Block> {
         blocks.push(Block::Gap);
         blocks.extend(value::titled(name, value, &Cells::new()));
     }
-    for (name, text) in &failure.input.files {
+    for (name, text) in &input.files {
         blocks.push(value::quote(&format!("the file {name}"), text));
     }
     blocks
@@ -286,16 +308,23 @@ fn compare(difference: &Difference, failure: &Failure, sides: Sides) -> Vec<Bloc
         Subject::File(name) => format!("the file {} afterwards", printable(name)),
     };
     let marked = pointed_at(failure, &difference.subject);
-    match (&difference.expected, &difference.actual) {
-        (_, None) => {
+    match &difference.discrepancy {
+        Discrepancy::MissingFile { .. } => {
             let sentence = "It is not there, or is larger than 256 KiB.";
             vec![Block::Absent(part), Block::Paragraph(sentence.into())]
         }
-        (None, Some(actual)) if part.is_empty() => value::titled("yours", actual, &marked),
-        (None, Some(actual)) => value::titled(&format!("yours: {part}"), actual, &marked),
-        (Some(expected), Some(actual)) => {
-            let mut blocks =
-                comparison::compare(&part, expected, actual, failure.input.tolerance, sides);
+        Discrepancy::Rejected { actual } if part.is_empty() => {
+            value::titled("yours", actual, &marked)
+        }
+        Discrepancy::Rejected { actual } => {
+            value::titled(&format!("yours: {part}"), actual, &marked)
+        }
+        Discrepancy::Unequal { expected, actual } => {
+            let tolerance = failure
+                .input
+                .as_ref()
+                .map_or(Tolerance::EXACT, |input| input.tolerance);
+            let mut blocks = comparison::compare(&part, expected, actual, tolerance, sides);
             // One kind of mark cannot tell both what differs and what breaks a rule.
             let plain_differences = expected.as_rows().zip(actual.as_rows());
             let shown_already =

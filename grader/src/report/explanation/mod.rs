@@ -6,12 +6,13 @@ pub mod compiler;
 pub mod difference;
 pub mod failure;
 pub mod grid;
+mod marked_line;
 pub mod program;
 pub mod unseen;
 pub mod value;
 
 use crate::course::Value;
-use crate::judge::verdict::Difference;
+use crate::judge::verdict::{Difference, Fault, Subject, TestFailure};
 use difference::{ItemDifference, LineDifference};
 use grid::{Grid, Mismatch};
 use serde::Serialize;
@@ -34,9 +35,9 @@ impl Sides {
         actual: "left",
     };
 
-    pub fn of(difference: &Difference, is_test: bool) -> Self {
-        match difference.expected.as_ref().and_then(Value::as_panic) {
-            None if is_test => Self::ASSERTION,
+    pub fn of(fault: &Fault) -> Self {
+        match fault {
+            Fault::FailedTest(_) => Self::ASSERTION,
             _ => Self::ANSWERS,
         }
     }
@@ -49,6 +50,20 @@ impl Sides {
             "`left`"
         }
     }
+}
+
+/// The values that a report sets side by side for this fault.
+pub fn compared(fault: &Fault) -> Vec<Difference> {
+    let (expected, actual) = match fault {
+        Fault::WrongAnswer(differences) => return differences.clone(),
+        Fault::MissingPanic { wanted, returned } => (Value::panic(wanted), returned.clone()),
+        Fault::WrongPanic { wanted, message } => (Value::panic(wanted), Value::panic(message)),
+        Fault::FailedTest(TestFailure::UnequalSides { left, right }) => {
+            (right.clone(), left.clone())
+        }
+        _ => return Vec::new(),
+    };
+    vec![Difference::unequal(Subject::Result, expected, actual)]
 }
 
 #[derive(Hash)]

@@ -2,8 +2,7 @@
 
 use super::{Block, Sides, difference, value};
 use crate::course::Value;
-use crate::course::rust::program;
-use crate::judge::verdict::{Difference, Failure, Fault, Subject};
+use crate::judge::verdict::{Difference, FailingInput, Fault, Subject};
 use crate::run::outcome::Stop;
 use crate::support::words::join;
 
@@ -27,9 +26,8 @@ pub fn command(args: &[&str]) -> String {
     }
 }
 
-pub fn input(failure: &Failure) -> Vec<Block> {
-    let input = &failure.input;
-    let (args, stdin) = program::inputs(input.args.iter().flat_map(|(_, value)| value));
+pub fn input(args: &[String], stdin: &str, input: &FailingInput) -> Vec<Block> {
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
     let mut blocks = vec![Block::Gap, Block::Call(command(&args))];
     blocks.extend(input.generated.map(|inputs| {
         Block::Remark(format!(
@@ -57,8 +55,8 @@ pub fn input(failure: &Failure) -> Vec<Block> {
 pub fn compare(difference: &Difference) -> Option<Vec<Block>> {
     match (
         &difference.subject,
-        &difference.expected,
-        &difference.actual,
+        difference.expected(),
+        difference.actual(),
     ) {
         (Subject::Result, Some(Value::Text(expected)), Some(Value::Text(actual))) => {
             Some(outputs(expected, actual))

@@ -25,7 +25,7 @@ pub fn errors(
     if let Some(more @ 1..) = failure.errors.len().checked_sub(shown) {
         let lead = format!("{}:", count(more, "more error"));
         page.gap();
-        page.command(&lead, &options.command_for_all(&verdict.step));
+        page.command(&lead, &options.command_for_all(&verdict.exercise));
     }
 }
 

@@ -33,7 +33,7 @@ pub fn draw(
     }
     for note in &verdict.notes {
         page.gap();
-        page.labelled(&paint(NOTICE, "Note:"), note);
+        page.labelled(&paint(NOTICE, "Note:"), &note.to_string());
     }
     if verdict.withheld_points > 0 {
         let points = count(verdict.withheld_points as usize, "more point");
@@ -47,13 +47,13 @@ pub fn draw(
     if more > 0 && !options.all && verdict.compile_failure.is_none() {
         let fail = if more == 1 { "fails" } else { "fail" };
         let lead = format!("{} {fail}:", count(more, "more case"));
-        page.command(&lead, &options.command_for_all(&verdict.step));
+        page.command(&lead, &options.command_for_all(&verdict.exercise));
     }
 }
 
 fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     let link = |page: &mut Page, to: String| page.line(&format!("  {}", paint(LINK, to)));
-    let id = &verdict.step;
+    let id = &verdict.exercise;
     page.gap();
     page.paragraph(&format!(
         "Not started. Read the lesson, with `grader lesson {}` or in:",
@@ -61,18 +61,16 @@ fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     ));
     link(page, format!("{}/README.md", id.exercise_folder()));
     if let Some(case) = verdict.first_failure()
-        && let Some(failure) = &case.failure
+        && let Some(failure) = case.failure()
+        && let Fault::NotStarted { inside, signature } = &failure.fault
     {
-        let function = match &failure.fault {
-            Fault::NotStarted { inside: Some(own) } => own,
-            _ => &case.function,
-        };
+        let function = inside.as_ref().unwrap_or(&case.function);
         page.paragraph(&format!("Then write {function}, in place of its todo!():"));
         if let Some(location) = &failure.location {
             link(page, location.to_string());
         }
         page.gap();
-        page.labelled(" ", &wording::signature(&failure.input.signature));
+        page.labelled(" ", &wording::signature(signature));
     }
 }
 
@@ -113,8 +111,8 @@ fn later_failures(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
         return Vec::new();
     };
     let is_worth_showing = |case: &&CaseVerdict| {
-        case.failure.is_some()
-            && case.status != CaseStatus::NotStarted
+        case.failure().is_some()
+            && case.status() != CaseStatus::NotStarted
             && !std::ptr::eq(*case, first)
             && !repeats(case, first)
     };
@@ -126,9 +124,9 @@ fn later_failures(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
 /// A function that cannot be called, or breaks a constraint, is one failure, however many cases it has.
 fn repeats(case: &CaseVerdict, earlier: &CaseVerdict) -> bool {
     let breach = |case: &CaseVerdict| {
-        let failure = case.failure.as_ref().filter(|it| it.breaks_constraint())?;
+        let failure = case.failure().filter(|_| case.breaks_constraint())?;
         failure.location.clone()
     };
-    (case.status == CaseStatus::NotBuilt && case.function == earlier.function)
+    (case.status() == CaseStatus::NotBuilt && case.function == earlier.function)
         || (breach(case).is_some() && breach(case) == breach(earlier))
 }

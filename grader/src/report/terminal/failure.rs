@@ -18,7 +18,7 @@ pub fn draw(page: &mut Page, case: &CaseVerdict, layout: Layout) {
 
 pub(super) fn draw_in(order: Order, page: &mut Page, case: &CaseVerdict, layout: Layout) {
     title(page, case);
-    let Some(failure) = &case.failure else {
+    let Some(failure) = case.failure() else {
         return;
     };
     if let Some(location) = &failure.location {
@@ -39,13 +39,13 @@ pub(crate) fn suspects(page: &mut Page, failure: &Failure) {
 /// The case's name matters only if its call was made and went wrong.
 fn title(page: &mut Page, case: &CaseVerdict) {
     let function = &case.function;
-    let title = match &case.failure {
-        Some(failure) if failure.fault.is_misbehaviour() && !failure.breaks_constraint() => {
+    let title = match case.failure() {
+        Some(failure) if failure.fault.is_misbehaviour() => {
             format!("{function}: {}", case.name)
         }
         _ => format!("{function} {}", wording::headline(case)),
     };
     let (sign, title) = (paint(BAD, "✗"), paint(STRONG, title));
-    let hidden = if case.hidden { " (hidden)" } else { "" };
+    let hidden = if !case.is_visible() { " (hidden)" } else { "" };
     page.heading(&format!("{sign} {title}{hidden}"));
 }

@@ -27,14 +27,14 @@ pub(crate) fn render(
     if let Some((verdict, is_whole)) = failed
         && let Some(function) = failing_function(verdict)
     {
-        let id = verdict.step.digits();
+        let id = verdict.exercise.digits();
         let (mut hint, mut replay) = (format!("grader hint {id}"), format!("grader replay {id}"));
         let case = locate::subject(verdict).filter(|_| can_replay);
         if !is_whole {
             hint += &format!(" --function {function}");
             replay += &format!(" {function}");
         }
-        if has_hints(&verdict.step, function) {
+        if has_hints(&verdict.exercise, function) {
             page.command("Stuck?", &hint);
         } else if case.is_none() {
             return String::new();
@@ -51,7 +51,7 @@ pub(crate) fn render(
         .iter()
         .all(|(verdict, is_whole)| verdict.passed() && *is_whole)
         && let Some((last, _)) = checked.last()
-        && let Some(next) = all_ids.iter().find(|id| **id > last.step)
+        && let Some(next) = all_ids.iter().find(|id| **id > last.exercise)
     {
         let command = format!("grader lesson {}", next.digits());
         page.command(&format!("Next is {next}:"), &command);

@@ -4,7 +4,7 @@ use super::page::Page;
 use super::{Options, exercise, scoreboard};
 use crate::course::TextFile;
 use crate::diagnose::recording::findings;
-use crate::judge::suspect;
+use crate::judge::suspect::{Slip, Suspect};
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict, Finding};
 use crate::report::explanation::failure::Order;
 use crate::report::rubrics::Rubrics;
@@ -21,14 +21,14 @@ pub(crate) fn before_suspects(
     let failures = suspected[first]
         .cases
         .iter_mut()
-        .filter_map(|case| case.failure.as_mut());
+        .filter_map(|case| case.failure_mut());
     failures.for_each(|failure| {
         if findings::may_explain(failure) {
             failure.findings.push(Finding::saying("…"));
         }
         failure
-            .warnings
-            .push(suspect::at(&TextFile::default(), 0..0, ""))
+            .suspects
+            .push(Suspect::at(&TextFile::default(), 0..0, Slip::Unclear))
     });
     let [without, with] =
         [verdicts, &suspected].map(|it| render(Order::CauseLast, it, rubrics, options));
@@ -50,12 +50,12 @@ pub(crate) fn render(
 ) -> String {
     let mut page = Page::new(options.width);
     if let [only] = verdicts {
-        exercise::draw(order, &mut page, only, rubrics.of(&only.step), options);
+        exercise::draw(order, &mut page, only, rubrics.of(&only.exercise), options);
         return page.finish();
     }
     for verdict in verdicts {
         page.append(&scoreboard::title(verdict, options.width));
-        if let Some(sentence) = rubrics.of(&verdict.step).sentence() {
+        if let Some(sentence) = rubrics.of(&verdict.exercise).sentence() {
             page.paragraph(&sentence);
         }
     }
@@ -78,14 +78,17 @@ pub(crate) fn render(
             order,
             &mut page,
             verdict,
-            rubrics.of(&verdict.step),
+            rubrics.of(&verdict.exercise),
             options,
         );
     }
     for verdict in passing {
         for note in &verdict.notes {
             page.gap();
-            page.labelled(&format!("{}:", verdict.step.digits()), note);
+            page.labelled(
+                &format!("{}:", verdict.exercise.digits()),
+                &note.to_string(),
+            );
         }
     }
     page.finish()

@@ -24,14 +24,14 @@ pub fn title(verdict: &ExerciseVerdict, width: usize) -> String {
     } else {
         points(verdict.score(), verdict.max_score())
     };
-    let (sign, id) = (mark(verdict.status()), paint(STRONG, &verdict.step));
+    let (sign, id) = (mark(verdict.status()), paint(STRONG, &verdict.exercise));
     let room = width.min(MAX_TITLE_WIDTH) - standing.len();
     format!("{}{standing}\n", pad(&format!("{sign} {id} "), room))
 }
 
 /// Each function's state, and that of its other groups and hidden cases.
 pub fn entries(verdict: &ExerciseVerdict) -> Vec<String> {
-    let visible = || verdict.cases.iter().filter(|case| !case.hidden);
+    let visible = || verdict.cases.iter().filter(|case| case.is_visible());
     let (mut seen, mut entries) = (Vec::new(), Vec::new());
     for first in visible() {
         let (group, function) = (&first.group, &first.function);

@@ -38,7 +38,7 @@ pub type Chosen = Result<Choice, Box<ExerciseVerdict>>;
 pub fn own_call(caller: &Caller, case: Case) -> Result<Chosen> {
     let watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
     let mut verdict = caller.judge(&watched)?;
-    Ok(match verdict.cases[0].status.ran() {
+    Ok(match verdict.cases[0].status().ran() {
         true => Ok(Choice {
             case: watched.case,
             verdict: verdict.cases.remove(0),
@@ -65,7 +65,7 @@ pub fn among_cases(
     };
     let all = attempt.trials.iter().zip(&attempt.verdict.cases);
     let choice = |(case, verdict): (&Case, &CaseVerdict)| {
-        let example = verdict.failure.as_ref().map_or(0, |it| it.input.example);
+        let example = verdict.failure().map_or(0, |it| it.example());
         let mut case = case.clone();
         case.examples.drain(..example);
         Some(Choice {
@@ -80,11 +80,13 @@ pub fn among_cases(
     let all = Vec::from_iter(all.map(|(trial, verdict)| (trial.case, verdict)));
     let mut failing = all
         .iter()
-        .filter(|(_, verdict)| verdict.status.misbehaved());
+        .filter(|(_, verdict)| verdict.status().misbehaved());
     let chosen = match failing.next() {
         Some(&first) => Some(first),
         None => {
-            let passing = all.iter().filter(|(_, it)| it.status == CaseStatus::Passed);
+            let passing = all
+                .iter()
+                .filter(|(_, it)| it.status() == CaseStatus::Passed);
             let passing = Vec::from_iter(passing.copied());
             let cases = Vec::from_iter(passing.iter().map(|(case, _)| *case));
             showing_most(&caller, &cases)?.map(|at| passing[at])

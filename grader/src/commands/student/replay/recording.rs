@@ -29,7 +29,7 @@ impl Recording {
         let ending = ending.as_ref().map(|it| it.trim_end_matches('.'));
         let mut notes = Vec::from_iter(ending.map(|it| format!("The call {it}.")));
 
-        let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status);
+        let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status());
         let trace = match Recorder::new(runner, &choice.recipe, &case.function)? {
             Some(recorder) => (recorder.record(exercise, (case, &case.examples[0]), ends)?)
                 .ok_or("The call runs no line of this exercise that can be recorded."),
@@ -84,7 +84,7 @@ fn title(Choice { case, origin, .. }: &Choice) -> String {
 
 /// What does not end, or that the probes have changed how the call goes.
 fn remarks(trace: &Trace, choice: &Choice) -> Vec<String> {
-    match (&choice.verdict.failure, &trace.heard) {
+    match (choice.verdict.failure(), &trace.heard) {
         (Some(failure), _) if matches!(failure.fault, Fault::Stopped { .. }) => {
             let found = findings::in_trace(trace, failure).into_iter();
             found.map(|it| it.sentence).collect()

@@ -1,13 +1,16 @@
 //! A failing case's `failure`: what went in, what should have come out, what did, and why.
 
 use crate::build::rustc::diagnostic::Location;
+use crate::course::Function;
 use crate::course::fixtures::case::Files;
+use crate::course::rust::program;
 use crate::course::values::to_toml::to_json;
 use crate::course::values::types::{TextKind, Type};
 use crate::course::values::value::Value;
-use crate::course::{Function, FunctionKind};
-use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject};
-use crate::report::explanation::{Sides, unseen};
+use crate::judge::verdict::{
+    Difference, Failure, Fault, Finding, Invocation, Pointer, Subject, TestFailure,
+};
+use crate::report::explanation::{self, Sides, unseen};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -69,44 +72,41 @@ struct FindingReport {
 
 impl FailureReport {
     pub fn of(failure: &Failure, function: &Function) -> Self {
-        let (input, mut differences) = (&failure.input, Vec::new());
-        let (is_test, mut sides) = (function.kind == FunctionKind::Test, [None, None]);
         let mut findings = failure.findings.clone();
-        if let Fault::Wrong(found) = &failure.fault {
-            for difference in found {
-                let named = unseen::sentences(difference, Sides::of(difference, is_test));
-                findings.extend(named.into_iter().map(Finding::saying));
-            }
-            match &found[..] {
-                [
-                    Difference {
-                        expected: Some(right),
-                        actual: Some(left),
-                        ..
-                    },
-                ] if is_test && right.as_panic().is_none() => {
-                    sides = [left, right].map(|side| Some(side.to_string()));
-                }
-                _ => differences.extend(found.iter().map(|it| DifferenceReport::of(it, function))),
-            }
+        let compared = explanation::compared(&failure.fault);
+        for difference in &compared {
+            let named = unseen::sentences(difference, Sides::of(&failure.fault));
+            findings.extend(named.into_iter().map(Finding::saying));
         }
-        let [left, right] = sides;
-        let mut differences = differences.into_iter();
+        let sides = match &failure.fault {
+            Fault::FailedTest(TestFailure::UnequalSides { left, right }) => Some((left, right)),
+            _ => None,
+        };
+        let mut differences = compared
+            .iter()
+            .filter(|_| sides.is_none())
+            .map(|difference| DifferenceReport::of(difference, function));
         let first = differences.next().unwrap_or_default();
-        let args = function.inputs().filter_map(|(position, param)| {
-            let (name, value) = input.args.get(position)?;
-            Some((name.clone(), spell(value, &param.ty)?))
-        });
-        let was_called = !matches!(failure.fault, Fault::Misfit { .. } | Fault::DoesNotCompile)
-            && !failure.breaks_constraint();
+        let invocation = failure.invocation();
         Self {
-            input: (was_called && !is_test).then(|| args.collect()),
-            test: (is_test && was_called && failure.fault.is_misbehaviour())
-                .then(|| input.signature.clone()),
-            left,
-            right,
-            seed: input.seed,
-            files: input.files.clone(),
+            input: invocation.and_then(|invocation| inputs(invocation, function)),
+            test: match invocation {
+                Some(Invocation::Test { source }) if failure.fault.is_misbehaviour() => {
+                    Some(source.clone())
+                }
+                _ => None,
+            },
+            left: sides.map(|(left, _)| left.to_string()),
+            right: sides.map(|(_, right)| right.to_string()),
+            seed: match invocation {
+                Some(Invocation::Function { seed, .. }) => *seed,
+                _ => None,
+            },
+            files: failure
+                .input
+                .as_ref()
+                .map(|input| input.files.clone())
+                .unwrap_or_default(),
             subject: first.subject,
             expected: first.expected,
             actual: first.actual,
@@ -125,25 +125,54 @@ impl DifferenceReport {
         };
         Self {
             subject: Some(difference.subject.clone()).filter(|it| *it != Subject::Result),
-            expected: spell(&difference.expected, ty),
-            actual: spell(&difference.actual, ty),
+            expected: difference.expected().map(|value| spell(value, ty)),
+            actual: difference.actual().map(|value| spell(value, ty)),
         }
     }
 }
 
 impl FindingReport {
     fn of(finding: &Finding) -> Self {
-        let has_cells = !finding.cells.is_empty();
-        let cells = serde_json::value::to_raw_value(&finding.cells).ok();
+        let (cells, subject) = match &finding.points_at {
+            Some(Pointer::Cells { grid, cells }) => {
+                (serde_json::value::to_raw_value(cells).ok(), grid.clone())
+            }
+            _ => (None, None),
+        };
         Self {
             text: finding.sentence.clone(),
-            cells: cells.filter(|_| has_cells),
-            subject: finding.subject.clone().filter(|_| has_cells),
-            location: finding.location.clone(),
+            cells,
+            subject,
+            location: finding.location().cloned(),
         }
     }
 }
 
-fn spell(value: &Option<Value>, ty: &Type) -> Option<Spelled> {
-    Some(RawValue::from_string(to_json(value.as_ref()?, ty)).expect("`to_json` writes JSON"))
+/// What went into a function or a program, by name. A test takes nothing.
+fn inputs(invocation: &Invocation, function: &Function) -> Option<BTreeMap<String, Spelled>> {
+    let values = match invocation {
+        Invocation::Test { .. } => return None,
+        Invocation::Function { .. } => invocation
+            .values()
+            .map(|(name, value)| (name, value.clone()))
+            .collect(),
+        Invocation::Program { args, stdin } => vec![
+            (
+                program::ARGS,
+                Value::List(args.iter().cloned().map(Value::Text).collect()),
+            ),
+            (program::STDIN, Value::Text(stdin.clone())),
+        ],
+    };
+    // A name can repeat, as `_` does, so values and parameters are paired by position.
+    let spelled = values.iter().zip(function.inputs());
+    Some(
+        spelled
+            .map(|((name, value), (_, param))| (name.to_string(), spell(value, &param.ty)))
+            .collect(),
+    )
+}
+
+fn spell(value: &Value, ty: &Type) -> Spelled {
+    RawValue::from_string(to_json(value, ty)).expect("`to_json` writes JSON")
 }

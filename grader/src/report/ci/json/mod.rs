@@ -105,9 +105,9 @@ impl Report {
     fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>, rubrics: &Rubrics) -> Self {
         let report = |verdict: &ExerciseVerdict| {
             let failing = course.filter(|_| !verdict.passed());
-            let outline = failing.and_then(|course| course.read_outline(&verdict.step).ok());
+            let outline = failing.and_then(|course| course.read_outline(&verdict.exercise).ok());
             ExerciseReport {
-                rubric: rubrics.of(&verdict.step).clone(),
+                rubric: rubrics.of(&verdict.exercise).clone(),
                 ..ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
             }
         };
@@ -133,14 +133,14 @@ impl ExerciseReport {
             max_score: group.points,
         });
         Self {
-            id: verdict.step.digits().to_owned(),
-            name: verdict.step.name.clone(),
+            id: verdict.exercise.digits().to_owned(),
+            name: verdict.exercise.name.clone(),
             status: verdict.status(),
             score: verdict.score(),
             max_score: verdict.max_score(),
             withheld_points: verdict.withheld_points,
             rubric: ShownRubric::default(),
-            notes: verdict.notes.clone(),
+            notes: verdict.notes.iter().map(ToString::to_string).collect(),
             compile_errors: errors.map(|error| error.rendered.clone()).collect(),
             groups: groups.collect(),
             cases: verdict
@@ -163,16 +163,16 @@ impl CaseReport {
                 .into_iter()
                 .find(|it| it.name == case.function)
         };
-        let failure = case.failure.as_deref();
+        let failure = case.failure();
         Self {
             name: case.name.clone(),
             call: case.function.clone(),
             group: case.group.clone(),
-            hidden: case.hidden,
-            private: case.is_private,
-            status: case.status,
-            hints: case.hints.clone(),
-            mistake: case.mistake.clone(),
+            hidden: !case.is_visible(),
+            private: case.is_private(),
+            status: case.status(),
+            hints: case.hints().cloned().collect(),
+            mistake: case.mistake.as_ref().map(|mistake| mistake.name.clone()),
             behaviour: case.behaviour.clone(),
             message: (!case.passed())
                 .then(|| format!("{} {}", case.function, wording::headline(case))),
@@ -182,10 +182,10 @@ impl CaseReport {
                 .map(|failure| failure.printed.clone())
                 .filter(|printed| !printed.is_empty()),
             failure: failure.and_then(|failure| Some(FailureReport::of(failure, &*function()?))),
-            suspects: (failure.iter().flat_map(|failure| failure.suspects()))
+            suspects: (failure.iter().flat_map(|failure| &failure.suspects))
                 .map(|it| SuspectReport {
-                    location: it.locations[0].clone(),
-                    text: it.message.clone(),
+                    location: it.line.location.clone(),
+                    text: it.slip.words().into(),
                 })
                 .collect(),
         }

@@ -21,7 +21,7 @@ const CONTEXT_CHARS: usize = 12;
 
 /// A difference that comes again is named once.
 pub fn sentences(difference: &Difference, sides: Sides) -> Vec<String> {
-    let (Some(expected), Some(actual)) = (&difference.expected, &difference.actual) else {
+    let (Some(expected), Some(actual)) = (difference.expected(), difference.actual()) else {
         return Vec::new();
     };
     let (mut said, mut sentences) = (Vec::new(), Vec::new());

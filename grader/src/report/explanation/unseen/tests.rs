@@ -6,11 +6,7 @@ use crate::judge::verdict::Subject;
 use proptest::prelude::*;
 
 fn said_as(sides: Sides, expected: Value, actual: Value) -> String {
-    let difference = Difference {
-        subject: Subject::Result,
-        expected: Some(expected),
-        actual: Some(actual),
-    };
+    let difference = Difference::unequal(Subject::Result, expected, actual);
     sentences(&difference, sides).join(" ")
 }
 

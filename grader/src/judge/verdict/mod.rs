@@ -1,0 +1,19 @@
+//! Verdicts as data: all that is known of one exercise's cases for one piece of code.
+//!
+//! An [`ExerciseVerdict`] has a [`CaseVerdict`] for each case. A case that fails has a [`Failure`],
+//! whose [`Fault`] says what went wrong. Every report is drawn from these, and none is read back.
+//!
+//! Output folders store verdicts as JSON. A change to the stored form of any of these types needs
+//! a new format of the folder, and a step in `migration`.
+
+mod case;
+mod exercise;
+mod failure;
+
+pub use crate::run::finding::{Finding, Pointer, Subject};
+pub use case::{CaseResult, CaseStatus, CaseVerdict, RecognisedMistake};
+pub use exercise::{ExerciseStatus, ExerciseVerdict, GroupVerdict};
+pub use failure::{
+    Argument, Difference, Discrepancy, FailingInput, Failure, Fault, Invocation, Signatures,
+    TestFailure,
+};
