@@ -18,13 +18,13 @@ use crate::course::rust::nesting;
 use crate::course::rust::tokens::Tokens;
 use crate::course::{Case, Exercise, FunctionKind, TextFile};
 use crate::judge::note::{Note, SearchLimit};
+use crate::judge::suspect::Slip;
 use crate::judge::suspect::Suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Finding};
 use crate::run::Runner;
 use anyhow::Result;
 use baseline::Baseline;
 use code::Code;
-use edits::Slip;
 use rewriting::Rewriter;
 use search::{Candidate, Search};
 use serde::{Deserialize, Serialize};
@@ -160,7 +160,7 @@ fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<
             .peekable();
         let is_trusted =
             own.peek().is_some() && own.all(|(_, status)| *status == CaseStatus::Passed);
-        for mut edit in edits::of(
+        for mut edit in edits::edits_of_function(
             code.text(function),
             function.signature,
             function.body,
@@ -169,7 +169,7 @@ fn candidates(rewriter: &Rewriter, baseline: &Baseline, target: &Target) -> Vec<
             edit.weight *= if is_trusted { TRUSTED } else { 1.0 };
             // Another of its places may be the one that is run.
             let places = edit.places.iter().skip(1).map(|place| place.start);
-            let shares: f32 = places.chain([edit.statement]).map(share).sum();
+            let shares: f32 = places.chain([edit.statement_start]).map(share).sum();
             all.push(Candidate {
                 function: number,
                 edit,

@@ -2,7 +2,7 @@
 //! edit. One build then serves many edits, and an error in one copy leaves the others alone.
 
 use super::code::{Code, Editable, Home};
-use super::edits::Edit;
+use super::edits::CodeEdit;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::Sources;
 use crate::course::rust::edits::{Edit as Change, apply};
@@ -55,7 +55,7 @@ impl Rewriter<'_> {
     }
 
     /// There is none if the edit does not leave valid syntax.
-    pub fn copy(&self, number: usize, function: usize, edit: &Edit) -> Option<Copy> {
+    pub fn copy(&self, number: usize, function: usize, edit: &CodeEdit) -> Option<Copy> {
         let original = &self.code.functions[function];
         let text = self.code.text(original);
         let renamed = (

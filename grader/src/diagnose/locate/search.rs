@@ -2,7 +2,7 @@
 
 use super::baseline::{Baseline, Known, functions_of};
 use super::code::Code;
-use super::edits::Edit;
+use super::edits::CodeEdit;
 use super::rewriting::{Copy, Rewriter, owners};
 use super::trials::{Ending, Sample, Tester};
 use crate::build::{DisposableBuilder, Part, Speed};
@@ -38,7 +38,7 @@ const SAMPLES_FOR_PROGRESS: usize = 8;
 #[derive(Clone)]
 pub struct Candidate {
     pub function: usize,
-    pub edit: Edit,
+    pub edit: CodeEdit,
     /// Whether every failing call runs the place.
     pub can_mend_all: bool,
 }
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
         // With two places, each has been tried alone.
         while best.edit.places.len() > 2 {
             let without = |place| Candidate {
-                edit: best.edit.without(place),
+                edit: best.edit.without_place(place),
                 ..best.clone()
             };
             let smaller = Vec::from_iter((0..best.edit.places.len()).map(without));
@@ -422,16 +422,11 @@ impl<'a> Batch<'a> {
 }
 
 fn paired(first: &Candidate, second: &Candidate) -> Option<Candidate> {
-    let (a, b) = (&first.edit, &second.edit);
-    let are_apart = |x: &std::ops::Range<usize>| {
-        b.changes
-            .iter()
-            .all(|(y, _)| x.end < y.start || y.end < x.start)
-    };
-    (first.function == second.function && a.changes.iter().all(|(x, _)| are_apart(x))).then(|| {
-        Candidate {
-            edit: a.and(b),
-            ..first.clone()
-        }
+    if first.function != second.function {
+        return None;
+    }
+    Some(Candidate {
+        edit: first.edit.joined_with(&second.edit)?,
+        ..first.clone()
     })
 }

@@ -1,8 +1,8 @@
 //! Chooses the lines to name, from the edits that pass.
 
 use super::code::Code;
-use super::edits::Slip;
 use super::search::Candidate;
+use crate::judge::suspect::Slip;
 use crate::judge::suspect::Suspect;
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,12 +1,19 @@
-//! Edits of a call: what is called, and its arguments.
+//! Edits of a call: of what is called, and of its arguments.
 
-use super::kinds::Kind;
-use super::{Finder, Slip, names};
+use super::confusions;
+use super::finder::{EditFinder, Proposal};
+use super::syntax::spanning;
+use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::judge::suspect::Slip;
 use syn::Expr;
 
-impl Finder<'_> {
-    pub(super) fn other_names(&mut self, slip: Slip, path: &syn::Path) {
+/// A longer list of values is data, and is not edited as arguments are.
+const MAX_ARGUMENTS: usize = 6;
+
+impl EditFinder<'_> {
+    /// Tries the related functions, constants or variants in place of the path's last name.
+    pub(super) fn use_other_names(&mut self, slip: Slip, path: &syn::Path) {
         if let Some(last) = path.segments.last() {
             for other in self.declarations.relatives(&last.ident.to_string()) {
                 self.replace(slip, 0.7, &last.ident, other);
@@ -14,100 +21,103 @@ impl Finder<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, it: &syn::ExprCall, kind: &Kind) {
-        self.arguments(&it.args);
-        if let Expr::Path(callee) = &*it.func {
-            self.other_names(Slip::Call, &callee.path);
+    pub(super) fn edit_call(&mut self, call: &syn::ExprCall, result_type: &RoughType) {
+        self.edit_arguments(&call.args);
+        if let Expr::Path(callee) = &*call.func {
+            self.use_other_names(Slip::Call, &callee.path);
         }
-        for argument in it.args.iter().filter(|_| it.args.len() <= 2) {
-            let weight = 0.4 * kind.fit(&self.kind_of(argument));
-            if weight > 0.0 {
-                self.replace(
-                    Slip::Call,
-                    weight,
-                    it,
-                    format!("({})", self.written(argument)),
-                );
+        // The call may be one too many, so that an argument is meant as it is.
+        if call.args.len() <= 2 {
+            for argument in &call.args {
+                let fit = result_type.fit(&self.type_of(argument));
+                if fit > 0.0 {
+                    let alone = format!("({})", self.written(argument));
+                    self.replace(Slip::Call, 0.4 * fit, call, alone);
+                }
             }
         }
     }
 
-    pub(super) fn method_call(&mut self, it: &syn::ExprMethodCall) {
-        self.arguments(&it.args);
-        let name = it.method.to_string();
-        let call = range(&it.method).start..range(it).end;
+    pub(super) fn edit_method_call(&mut self, call: &syn::ExprMethodCall) {
+        self.edit_arguments(&call.args);
+        let name = call.method.to_string();
+        let without_receiver = spanning(&call.method, call);
+        let shown = || without_receiver.clone();
         for other in self.declarations.relatives(&name) {
-            self.add(
+            self.replace_part(Slip::Call, 0.8, shown(), range(&call.method), other);
+        }
+        if confusions::can_be_dropped(&name) {
+            self.replace_part(
                 Slip::Call,
-                0.8,
-                call.clone(),
-                vec![(range(&it.method), other)],
+                0.65,
+                shown(),
+                spanning(&call.dot_token, call),
+                "",
             );
         }
-        if names::can_be_dropped(&name) {
-            let gone = range(&it.dot_token).start..call.end;
-            self.add(Slip::Call, 0.65, call.clone(), vec![(gone, String::new())]);
-        }
-        if let Expr::MethodCall(inner) = &*it.receiver
+        // `pop().unwrap()` takes from the back, where the front may be meant.
+        if let Expr::MethodCall(inner) = &*call.receiver
             && inner.method == "pop"
         {
-            let both = range(&inner.method).start..call.end;
-            self.add(
-                Slip::Call,
-                0.6,
-                both.clone(),
-                vec![(both, "remove(0)".into())],
-            );
+            let both = spanning(&inner.method, call);
+            self.replace_part(Slip::Call, 0.6, both.clone(), both, "remove(0)");
         }
-        let written = &self.text[call.clone()];
-        let mut change = |weight, new: String| {
-            self.add(Slip::Call, weight, call.clone(), vec![(call.clone(), new)])
-        };
-        match &*name {
-            "iter" | "into_iter" | "chars" | "bytes" | "enumerate" => {
-                change(0.3, format!("{written}.rev()"))
-            }
-            "len" => change(0.25, "chars().count()".into()),
-            "push" => change(0.3, written.replacen("push(", "insert(0, ", 1)),
-            _ => {}
+        for Proposal { code, weight } in rewritten_calls(&name, &self.text[shown()]) {
+            self.replace_part(Slip::Call, weight, shown(), shown(), code);
         }
-        if ["chars", "is_empty", "parse", "split"].contains(&&*name) {
-            for first in ["trim()", "to_lowercase()"] {
-                change(0.3, format!("{first}.{written}"));
-            }
-        }
-        if let (Some(only), 1) = (it.args.first(), it.args.len())
-            && ["cmp", "partial_cmp", "total_cmp"].contains(&&*name)
-        {
+        if ["cmp", "partial_cmp", "total_cmp"].contains(&name.as_str()) && call.args.len() == 1 {
+            let receiver = self.written(&call.receiver);
+            let argument = self.written(&call.args[0]).trim_start_matches('&');
             self.replace(
                 Slip::Order,
                 0.8,
-                it,
-                format!(
-                    "({}).{name}(&({}))",
-                    self.written(only).trim_start_matches('&'),
-                    self.written(&it.receiver)
-                ),
+                call,
+                format!("({argument}).{name}(&({receiver}))"),
             );
         }
     }
 
-    pub(super) fn arguments<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) {
-        let all = Vec::from_iter(all);
-        // A long list is data.
-        if all.len() > 6 {
+    /// Edits the arguments of a call, or the parts of a tuple or a struct.
+    pub(super) fn edit_arguments<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expr>) {
+        let arguments: Vec<_> = arguments.into_iter().collect();
+        if arguments.len() > MAX_ARGUMENTS {
             return;
         }
-        for pair in all.windows(2) {
-            let fit = self.kind_of(pair[0]).fit(&self.kind_of(pair[1]));
-            if fit > 0.0
-                && !pair.iter().any(
-                    |it| matches!(it, Expr::Lit(it) if Kind::of_literal(&it.lit) == Kind::Text),
-                )
-            {
-                self.exchange(0.8 * fit, pair[0], pair[1]);
+        for &[first, second] in arguments.array_windows() {
+            let fit = self.type_of(first).fit(&self.type_of(second));
+            if fit > 0.0 && !is_string(first) && !is_string(second) {
+                self.exchange(0.8 * fit, first, second);
             }
         }
-        all.into_iter().for_each(|argument| self.result(argument));
+        for argument in arguments {
+            self.edit_result(argument);
+        }
     }
+}
+
+/// What may be meant in place of a call of the method `name`, which is `written` without its
+/// receiver.
+fn rewritten_calls(name: &str, written: &str) -> Vec<Proposal> {
+    let mut others = Vec::new();
+    match name {
+        "iter" | "into_iter" | "chars" | "bytes" | "enumerate" => {
+            others.push(Proposal::new(0.3, format!("{written}.rev()")));
+        }
+        "len" => others.push(Proposal::new(0.25, "chars().count()")),
+        "push" => others.push(Proposal::new(
+            0.3,
+            written.replacen("push(", "insert(0, ", 1),
+        )),
+        _ => {}
+    }
+    if ["chars", "is_empty", "parse", "split"].contains(&name) {
+        for preparation in ["trim()", "to_lowercase()"] {
+            others.push(Proposal::new(0.3, format!("{preparation}.{written}")));
+        }
+    }
+    others
+}
+
+fn is_string(expression: &Expr) -> bool {
+    matches!(expression, Expr::Lit(literal) if matches!(literal.lit, syn::Lit::Str(_)))
 }

@@ -1,97 +1,82 @@
-//! Inputs and items that may need to be turned away before the work is done.
+//! Edits that turn an input or an item away before the work is done.
 
-use super::kinds::Kind;
-use super::statements::{at, start_of};
-use super::{Expressions, Finder, Slip};
+use super::finder::EditFinder;
+use super::syntax::{expressions_within, start_of};
+use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::judge::suspect::Slip;
 use syn::{Block, Expr, Stmt};
 
-const MAX_RETURNED: usize = 2;
-
-pub fn returned_in(text: &str, body: &Block) -> Vec<String> {
-    let mut found = Vec::new();
-    for expression in Expressions::in_block(body) {
-        if let Expr::Return(exit) = expression
-            && let Some(value) = &exit.expr
-            && found.len() < MAX_RETURNED
-            && !found.contains(&&text[range(value)])
-        {
-            found.push(&text[range(value)]);
-        }
-    }
-    found.into_iter().map(String::from).collect()
-}
-
-impl Finder<'_> {
-    /// What a function of this kind may return without working anything out.
-    fn plain_results(&self) -> &'static [&'static str] {
-        match &self.returns {
-            Kind::Bool => &["true", "false"],
-            Kind::Int => &["0", "1"],
-            Kind::Named(name) if name == "Option" => &["None"],
-            Kind::Tuple(parts) if parts.is_empty() => &[""],
-            Kind::List(_) | Kind::Text => &["Default::default()"],
-            _ => &[],
-        }
-    }
-
-    pub(super) fn edge_cases(&mut self, body: &Block) {
+impl EditFinder<'_> {
+    /// Tries an early return for each edge case of the parameters.
+    pub(super) fn guard_function(&mut self, body: &Block) {
         let Some(first) = body.stmts.first() else {
             return;
         };
-        self.statement = range(first).start;
-        let mut questions = Vec::from_iter(self.lengths().iter().map(|it| format!("{it} == 0")));
-        for number in self.names_of(|it| it.kind == Kind::Int).iter().take(2) {
-            questions.extend(["< 0", "<= 0", "< 2"].map(|test| format!("{number} {test}")));
-        }
-        let numbers = self.names_of(|it| it.kind == Kind::Int);
-        let grids = self.names_of(|it| it.kind.item().item() == Kind::Int);
-        if let ([.., col, row], [grid, ..]) = (&numbers[..], &grids[..]) {
-            questions.extend(["!=", "=="].map(|test| format!("{grid}[{row}][{col}] {test} 0")));
-        }
-        for question in questions {
+        self.statement_start = range(first).start;
+        for edge_case in self.edge_cases() {
             for value in self.plain_results() {
-                let code = format!("if {question} {{ return {value}; }}");
+                let code = format!("if {edge_case} {{ return {value}; }}");
                 self.insert(Slip::MissingCase, 0.1, range(first), start_of(body), &code);
             }
         }
     }
 
-    /// Those, and what it returns early elsewhere.
-    pub(super) fn early_results(&self) -> Vec<String> {
-        let plain = self.plain_results().iter().map(|it| it.to_string());
-        plain.chain(self.returned.iter().cloned()).collect()
+    /// Conditions for an empty list, a small number, and a cell that is filled or empty.
+    fn edge_cases(&self) -> Vec<String> {
+        let mut conditions = Vec::new();
+        for length in self.lengths() {
+            conditions.push(format!("{length} == 0"));
+        }
+        let numbers = self.names_of_type(&RoughType::Int);
+        for number in numbers.iter().take(2) {
+            conditions.extend(["< 0", "<= 0", "< 2"].map(|test| format!("{number} {test}")));
+        }
+        let grids = self.names_where(|grid| grid.value_type.item().item() == RoughType::Int);
+        // The nearest comes first, so these are the function's first two numbers.
+        if let [.., col, row] = &numbers[..]
+            && let Some(grid) = grids.first()
+        {
+            conditions.extend(["!=", "=="].map(|test| format!("{grid}[{row}][{col}] {test} 0")));
+        }
+        conditions
     }
 
-    /// Before this statement: an empty list that it picks from, or an empty cell that it uses.
-    pub(super) fn guard(&mut self, block: &Block, number: usize) {
-        let statement = &block.stmts[number];
-        let (shown, place) = (range(statement), at(range(statement).start));
-        let own = match statement {
-            Stmt::Local(it) if let Some(value) = &it.init => &*value.expr,
-            Stmt::Expr(it @ (Expr::Assign(_) | Expr::MethodCall(_) | Expr::Call(_)), _) => it,
-            Stmt::Expr(Expr::If(it), _) => &*it.cond,
-            _ => return,
+    /// Tries to skip a statement where a list that it picks from is empty, or a cell that it uses.
+    pub(super) fn guard_statement(&mut self, statement: &Stmt) {
+        let Some(evaluated) = evaluated_first(statement) else {
+            return;
         };
-        for part in Expressions::within(own) {
-            let Expr::Index(it) = part else { continue };
-            if self.variable(&it.expr).is_some()
-                && matches!(*it.index, Expr::Lit(_) | Expr::MethodCall(_))
-            {
+        let shown = range(statement);
+        for part in expressions_within(evaluated) {
+            let Expr::Index(indexed) = part else { continue };
+            let is_picked = matches!(*indexed.index, Expr::Lit(_) | Expr::MethodCall(_));
+            if is_picked && self.variable(&indexed.expr).is_some() {
+                let list = self.written(&indexed.expr);
                 for value in self.early_results() {
-                    let code = format!(
-                        "if {}.is_empty() {{ return {value}; }}",
-                        self.written(&it.expr)
-                    );
-                    self.insert(Slip::MissingCase, 0.35, shown.clone(), place.clone(), &code);
+                    let code = format!("if {list}.is_empty() {{ return {value}; }}");
+                    self.insert(Slip::MissingCase, 0.35, shown.clone(), shown.start, &code);
                 }
             }
-            if self.loops > 0 && matches!(*it.expr, Expr::Index(_)) {
+            if self.loop_depth > 0 && matches!(*indexed.expr, Expr::Index(_)) {
+                let cell = self.written(part);
                 for test in ["==", "!="] {
-                    let code = format!("if {} {test} 0 {{ continue; }}", self.written(part));
-                    self.insert(Slip::MissingCase, 0.3, shown.clone(), place.clone(), &code);
+                    let code = format!("if {cell} {test} 0 {{ continue; }}");
+                    self.insert(Slip::MissingCase, 0.3, shown.clone(), shown.start, &code);
                 }
             }
         }
+    }
+}
+
+/// The expression that runs whenever a statement does, if the statement may need a guard.
+fn evaluated_first(statement: &Stmt) -> Option<&Expr> {
+    match statement {
+        Stmt::Local(local) => local.init.as_ref().map(|init| &*init.expr),
+        Stmt::Expr(whole @ (Expr::Assign(_) | Expr::MethodCall(_) | Expr::Call(_)), _) => {
+            Some(whole)
+        }
+        Stmt::Expr(Expr::If(choice), _) => Some(&choice.cond),
+        _ => None,
     }
 }

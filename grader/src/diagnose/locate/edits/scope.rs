@@ -1,69 +1,82 @@
-//! The variables at a place in a function. No question costs more in a longer function.
+//! The variables at a place in a function. No question about them costs more in a longer function.
 
-use super::kinds::Kind;
+use super::types::RoughType;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The declarations before a place whose variables an edit may bring in.
+/// An edit brings in only the variables of this many nearest declarations, so that a longer
+/// function has no more edits for each line.
 const MAX_IN_VIEW: usize = 64;
 
-pub struct Variable {
+pub struct ScopedVariable {
     pub name: String,
-    pub kind: Kind,
-    /// Its `let`, and its first value, if that is a copy, or a constant such as `0` or `Vec::new()`.
-    pub start: Option<(Range<usize>, String)>,
+    pub value_type: RoughType,
+    /// How it starts, if that can be done again.
+    pub start: Option<PlainStart>,
     /// How many loops lie around its declaration.
-    pub loops: usize,
-    pub is_of_a_loop: bool,
+    pub loop_depth: usize,
+    /// Whether the pattern of a `for` binds it.
+    pub is_loop_variable: bool,
+}
+
+/// A `let` whose value is a copy, or a constant such as `0` or `Vec::new()`.
+pub struct PlainStart {
+    /// The bytes of the whole `let`.
+    pub declaration: Range<usize>,
+    pub value: String,
 }
 
 #[derive(Default)]
-pub struct Scope {
-    declared: Vec<Variable>,
-    /// For each of those, whether a later one has its name.
-    is_hidden: Vec<bool>,
+pub struct VariableScope {
+    declared: Vec<ScopedVariable>,
+    /// For each declared variable, whether a later one has its name.
+    is_shadowed: Vec<bool>,
+    /// The positions in `declared` of the variables with each name.
     by_name: BTreeMap<String, Vec<usize>>,
 }
 
-impl Scope {
+impl VariableScope {
     pub fn len(&self) -> usize {
         self.declared.len()
     }
 
-    pub fn push(&mut self, variable: Variable) {
+    pub fn push(&mut self, variable: ScopedVariable) {
         let namesakes = self.by_name.entry(variable.name.clone()).or_default();
         if let Some(&outer) = namesakes.last() {
-            self.is_hidden[outer] = true;
+            self.is_shadowed[outer] = true;
         }
         namesakes.push(self.declared.len());
         self.declared.push(variable);
-        self.is_hidden.push(false);
+        self.is_shadowed.push(false);
     }
 
+    /// Ends the variables that were declared after the scope had this length.
     pub fn truncate(&mut self, len: usize) {
         for variable in self.declared.drain(len..) {
             let namesakes = self.by_name.entry(variable.name).or_default();
             namesakes.pop();
             if let Some(&outer) = namesakes.last() {
-                self.is_hidden[outer] = false;
+                self.is_shadowed[outer] = false;
             }
         }
-        self.is_hidden.truncate(len);
+        self.is_shadowed.truncate(len);
     }
 
-    /// Those that were declared after it had this length.
-    pub fn since(&mut self, len: usize) -> &mut [Variable] {
+    /// The variables that were declared after the scope had this length.
+    pub fn since(&mut self, len: usize) -> &mut [ScopedVariable] {
         &mut self.declared[len..]
     }
 
-    pub fn named(&self, name: &syn::Ident) -> Option<&Variable> {
-        Some(&self.declared[*self.by_name.get(&name.to_string())?.last()?])
+    pub fn named(&self, name: &syn::Ident) -> Option<&ScopedVariable> {
+        let position = self.by_name.get(&name.to_string())?.last()?;
+        Some(&self.declared[*position])
     }
 
-    /// The nearest first, without those that another hides.
-    pub fn in_view(&self) -> impl Iterator<Item = &Variable> {
-        let near = (self.len().saturating_sub(MAX_IN_VIEW)..self.len()).rev();
-        near.filter(|&at| !self.is_hidden[at])
-            .map(|at| &self.declared[at])
+    /// The variables that an edit may bring in, the nearest first.
+    pub fn in_view(&self) -> impl Iterator<Item = &ScopedVariable> {
+        (self.len().saturating_sub(MAX_IN_VIEW)..self.len())
+            .rev()
+            .filter(|&position| !self.is_shadowed[position])
+            .map(|position| &self.declared[position])
     }
 }

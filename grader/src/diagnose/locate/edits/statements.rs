@@ -1,207 +1,155 @@
 //! Edits that drop a statement, move it, or keep its result.
 
-use super::{Finder, Slip};
+use super::confusions;
+use super::finder::EditFinder;
+use super::syntax::{self, blocks_of, end_of, has_blocks, is_exit, is_result, spanning, start_of};
 use crate::course::rust::modules::range;
-use std::ops::Range;
-use syn::{Block, Expr, Stmt};
+use crate::judge::suspect::Slip;
+use syn::{Block, Expr, Pat, Stmt};
 
-/// The blocks directly in a loop or an `if`.
-pub fn blocks_of(statement: &Stmt) -> Vec<&Block> {
-    let Stmt::Expr(expression, _) = statement else {
-        return Vec::new();
-    };
-    let (mut blocks, mut next) = (Vec::new(), Some(expression));
-    while let Some(part) = next.take() {
-        match part {
-            Expr::ForLoop(it) => blocks.push(&it.body),
-            Expr::While(it) => blocks.push(&it.body),
-            Expr::Loop(it) => blocks.push(&it.body),
-            Expr::Block(it) => blocks.push(&it.block),
-            Expr::If(it) => {
-                blocks.push(&it.then_branch);
-                next = it.else_branch.as_ref().map(|(_, otherwise)| &**otherwise);
-            }
-            _ => {}
-        }
-    }
-    blocks
-}
+/// How many variables are tried as the place for a call's result.
+const MAX_KEEPERS: usize = 6;
 
-pub fn at(position: usize) -> Range<usize> {
-    position..position
-}
-
-pub fn start_of(block: &Block) -> Range<usize> {
-    at(block.brace_token.span.open().byte_range().end)
-}
-
-pub fn end_of(block: &Block) -> Range<usize> {
-    at(block.brace_token.span.close().byte_range().start)
-}
-
-fn is_exit(statement: &Stmt) -> bool {
-    matches!(
-        statement,
-        Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), _)
-    )
-}
-
-/// Whether it is its block's value.
-pub fn is_result(statement: &Stmt) -> bool {
-    matches!(statement, Stmt::Expr(_, None))
-        && blocks_of(statement).is_empty()
-        && !is_exit(statement)
-}
-
-/// Its last statement, if another could follow that.
-pub fn last_if_it_goes_on(block: &Block) -> Option<&Stmt> {
-    block
-        .stmts
-        .last()
-        .filter(|last| !is_exit(last) && !is_result(last))
-}
-
-impl Finder<'_> {
-    pub(super) fn edit_statement(&mut self, block: &Block, number: usize) {
-        let statement = &block.stmts[number];
+impl EditFinder<'_> {
+    pub(super) fn edit_statement(&mut self, block: &Block, index: usize) {
+        let statement = &block.stmts[index];
         match statement {
-            Stmt::Local(local) => self.local(local),
-            Stmt::Expr(value, None) if is_result(statement) => return self.result(value),
+            Stmt::Local(local) => self.edit_let(local),
+            Stmt::Expr(value, None) if is_result(statement) => return self.edit_result(value),
             Stmt::Expr(expression, _) => {
-                let slip = if is_exit(statement) {
-                    Slip::Exit
-                } else {
-                    Slip::TooMuch
-                };
-                let weight = if blocks_of(statement).is_empty() {
-                    0.6
-                } else {
-                    0.45
-                };
-                self.replace(slip, weight, statement, "");
-                self.unused_result(expression);
+                self.drop_statement(statement);
+                self.keep_result(expression);
             }
             Stmt::Macro(_) | Stmt::Item(_) => return,
         }
-        self.move_out(statement);
-        if let Some(next) = block.stmts.get(number + 1).filter(|next| !is_result(next)) {
+        self.move_out_of(statement);
+        if let Some(next) = block.stmts.get(index + 1)
+            && !is_result(next)
+        {
             self.move_past(statement, next);
         }
-        if let [
-            Stmt::Expr(Expr::Assign(first), _),
-            Stmt::Expr(Expr::Assign(second), _),
-            ..,
-        ] = &block.stmts[number..]
+        if let Stmt::Expr(Expr::Assign(first), _) = statement
+            && let Some(Stmt::Expr(Expr::Assign(second), _)) = block.stmts.get(index + 1)
         {
             self.assign_together(first, second);
         }
-        let before = number.checked_sub(1).map(|before| &block.stmts[before]);
-        if let Some(inner) = before.and_then(|before| blocks_of(before).first().copied()) {
+        // The statement may belong at the end of the loop or the branch before it.
+        if let Some(previous) = block.stmts[..index].last()
+            && let Some(inner) = blocks_of(previous).first()
+        {
             self.move_to(0.3, statement, end_of(inner));
         }
     }
 
-    /// The second may want what the first has just written over, as in a swap.
+    fn drop_statement(&mut self, statement: &Stmt) {
+        let slip = if is_exit(statement) {
+            Slip::Exit
+        } else {
+            Slip::TooMuch
+        };
+        let weight = if has_blocks(statement) { 0.45 } else { 0.6 };
+        self.replace(slip, weight, statement, "");
+    }
+
+    /// The second assignment may want what the first has just written over, as in a swap.
     fn assign_together(&mut self, first: &syn::ExprAssign, second: &syn::ExprAssign) {
-        let [a, b, x, y] =
-            [&first.left, &second.left, &first.right, &second.right].map(|it| self.written(it));
-        if y.contains(a) {
-            let change = (
-                range(first).start..range(second).end,
-                format!("({a}, {b}) = ({x}, {y})"),
+        let first_place = self.written(&first.left);
+        let first_value = self.written(&first.right);
+        let second_place = self.written(&second.left);
+        let second_value = self.written(&second.right);
+        if second_value.contains(first_place) {
+            let both = format!("({first_place}, {second_place}) = ({first_value}, {second_value})");
+            self.replace_part(
+                Slip::Overwritten,
+                0.9,
+                range(first),
+                spanning(first, second),
+                both,
             );
-            self.add(Slip::Overwritten, 0.9, range(first), vec![change]);
         }
     }
 
-    fn local(&mut self, local: &syn::Local) {
-        let Some(value) = &local.init else {
+    fn edit_let(&mut self, local: &syn::Local) {
+        let Some(init) = &local.init else {
             return;
         };
-        self.start(&value.expr);
-        self.result(&value.expr);
+        self.edit_start_value(&init.expr);
+        self.edit_result(&init.expr);
+        let value = self.written(&init.expr);
         let pattern = match &local.pat {
-            syn::Pat::Type(typed) => &typed.pat,
-            other => other,
+            Pat::Type(typed) => &typed.pat,
+            untyped => untyped,
         };
-        if let (syn::Pat::Wild(_), Expr::Call(call)) = (pattern, &*value.expr) {
-            let written = self.written(call);
-            self.replace(Slip::NothingStored, 0.7, local, format!("{written}?;"));
-            self.replace(
-                Slip::NothingStored,
-                0.6,
-                local,
-                format!("return {written};"),
-            );
-            if let Some(lent) = self.first_lent(call) {
-                self.add(
-                    Slip::NothingStored,
-                    0.7,
-                    range(local),
-                    vec![(range(pattern), lent)],
-                );
+        match (pattern, &*init.expr) {
+            // `let _ =` throws a result away.
+            (Pat::Wild(_), Expr::Call(call)) => {
+                self.replace(Slip::NothingStored, 0.7, local, format!("{value}?;"));
+                self.replace(Slip::NothingStored, 0.6, local, format!("return {value};"));
+                if let Some(lent) = self.first_lent(call) {
+                    self.replace_part(Slip::NothingStored, 0.7, range(local), range(pattern), lent);
+                }
             }
-        }
-        // It hides a variable that it was meant to change.
-        if let syn::Pat::Ident(it) = pattern
-            && self.scope.named(&it.ident).is_some()
-        {
-            let assignment = format!("{} = {};", it.ident, self.written(&value.expr));
-            self.replace(Slip::NothingStored, 0.9, local, assignment);
-            self.replace(Slip::TooMuch, 0.5, local, "");
-        }
-    }
-
-    fn unused_result(&mut self, expression: &Expr) {
-        let (slip, written) = (Slip::NothingStored, self.written(expression));
-        match expression {
-            Expr::Binary(it) if self.written(&it.op) == "==" => {
-                self.add(slip, 1.0, range(it), vec![(range(&it.op), "=".into())])
-            }
-            Expr::Binary(it) if !super::names::assigns(self.written(&it.op)) => self.replace(
-                slip,
-                1.0,
-                it,
-                format!("{} = {written}", self.written(&it.left)),
-            ),
-            Expr::MethodCall(it) if !super::names::changes_in_place(&it.method.to_string()) => {
-                let mut receiver = &*it.receiver;
-                while let Expr::MethodCall(inner) = receiver {
-                    receiver = &inner.receiver;
-                }
-                let receiver = self.written(receiver);
-                self.replace(slip, 0.7, it, format!("{receiver} = {written}"));
-                self.replace(slip, 0.4, it, format!("return {written}"));
-            }
-            Expr::Call(it) => {
-                self.replace(slip, 0.6, it, format!("return {written}"));
-                self.replace(slip, 0.4, it, format!("{written}?"));
-                if let Some(lent) = self.first_lent(it) {
-                    self.add(
-                        slip,
-                        0.7,
-                        range(it),
-                        vec![(at(range(it).start), format!("let {lent} = "))],
-                    );
-                }
-                for (sign, value) in [("", "true"), ("!", "false")] {
-                    self.replace(
-                        slip,
-                        0.5,
-                        it,
-                        format!("if {sign}{written} {{ return {value}; }}"),
-                    );
-                }
-                for variable in self.names_of(|_| true).iter().take(6) {
-                    self.replace(slip, 0.3, it, format!("{variable} = {written}"));
-                    self.replace(slip, 0.25, it, format!("{variable} += {written}"));
-                }
+            // The `let` shadows a variable that it may be meant to change.
+            (Pat::Ident(named), _) if self.scope.named(&named.ident).is_some() => {
+                let assignment = format!("{} = {value};", named.ident);
+                self.replace(Slip::NothingStored, 0.9, local, assignment);
+                self.replace(Slip::TooMuch, 0.5, local, "");
             }
             _ => {}
         }
     }
 
-    /// The variable of which a call may return a changed copy.
+    /// Tries uses for the value of an expression that stands as a statement.
+    fn keep_result(&mut self, expression: &Expr) {
+        let slip = Slip::NothingStored;
+        let written = self.written(expression);
+        match expression {
+            Expr::Binary(binary) if self.written(&binary.op) == "==" => {
+                self.replace_part(slip, 1.0, range(binary), range(&binary.op), "=");
+            }
+            Expr::Binary(binary) if !syntax::assigns(self.written(&binary.op)) => {
+                let left = self.written(&binary.left);
+                self.replace(slip, 1.0, binary, format!("{left} = {written}"));
+            }
+            Expr::MethodCall(call) if !confusions::changes_in_place(&call.method.to_string()) => {
+                let receiver = self.written(start_of_chain(call));
+                self.replace(slip, 0.7, call, format!("{receiver} = {written}"));
+                self.replace(slip, 0.4, call, format!("return {written}"));
+            }
+            Expr::Call(call) => self.keep_result_of_call(call),
+            _ => {}
+        }
+    }
+
+    fn keep_result_of_call(&mut self, call: &syn::ExprCall) {
+        let slip = Slip::NothingStored;
+        let written = self.written(call);
+        self.replace(slip, 0.6, call, format!("return {written}"));
+        self.replace(slip, 0.4, call, format!("{written}?"));
+        if let Some(lent) = self.first_lent(call) {
+            let start = range(call).start;
+            self.replace_part(
+                slip,
+                0.7,
+                range(call),
+                start..start,
+                format!("let {lent} = "),
+            );
+        }
+        self.replace(slip, 0.5, call, format!("if {written} {{ return true; }}"));
+        self.replace(
+            slip,
+            0.5,
+            call,
+            format!("if !{written} {{ return false; }}"),
+        );
+        for variable in self.names_where(|_| true).iter().take(MAX_KEEPERS) {
+            self.replace(slip, 0.3, call, format!("{variable} = {written}"));
+            self.replace(slip, 0.25, call, format!("{variable} += {written}"));
+        }
+    }
+
+    /// The variable that a call borrows first. The call may return a changed copy of it.
     fn first_lent(&self, call: &syn::ExprCall) -> Option<String> {
         let Expr::Reference(lent) = call.args.first()? else {
             return None;
@@ -209,61 +157,60 @@ impl Finder<'_> {
         Some(self.variable(&lent.expr)?.name.clone())
     }
 
-    /// Two loops that are nested the wrong way round.
-    pub(super) fn exchange_loops(&mut self, outer: &syn::ExprForLoop) {
-        if let [Stmt::Expr(Expr::ForLoop(inner), _)] = &outer.body.stmts[..] {
-            let [a, b] = [outer, inner].map(|it| range(&it.pat).start..range(&it.expr).end);
-            let changes = vec![
-                (a.clone(), self.text[b.clone()].into()),
-                (b, self.text[a.clone()].into()),
-            ];
-            self.add(Slip::Nesting, 0.7, a, changes);
-        }
-    }
-
-    fn move_to(&mut self, weight: f32, statement: &Stmt, place: Range<usize>) {
+    /// Moves a statement to `byte`.
+    fn move_to(&mut self, weight: f32, statement: &Stmt, byte: usize) {
         let moved = format!("; {};", self.written(statement));
-        let changes = vec![(range(statement), String::new()), (place, moved)];
+        let changes = vec![(range(statement), String::new()), (byte..byte, moved)];
         self.add(Slip::Misplaced, weight, range(statement), changes);
     }
 
-    /// What stands first or last in a loop or a branch may belong before or after it.
-    fn move_out(&mut self, outer: &Stmt) {
+    /// A `let` or the first statement in a loop or a branch may belong before it, and the last
+    /// statement after it.
+    fn move_out_of(&mut self, outer: &Stmt) {
         for inner in blocks_of(outer) {
-            for (number, statement) in inner.stmts.iter().enumerate() {
-                if matches!(statement, Stmt::Local(_)) || (number == 0 && inner.stmts.len() > 1) {
-                    self.move_to(0.45, statement, at(range(outer).start));
+            for (index, statement) in inner.stmts.iter().enumerate() {
+                if is_let(statement) || (index == 0 && inner.stmts.len() > 1) {
+                    self.move_to(0.45, statement, range(outer).start);
                 }
             }
-            if let Some(last) = inner
-                .stmts
-                .last()
-                .filter(|it| !matches!(it, Stmt::Local(_)))
+            if let Some(last) = inner.stmts.last()
+                && !is_let(last)
             {
-                self.move_to(0.5, last, at(range(outer).end));
+                self.move_to(0.5, last, range(outer).end);
             }
         }
     }
 
+    /// Moves a statement into the next one, or behind it.
     fn move_past(&mut self, statement: &Stmt, next: &Stmt) {
         if let Some(inner) = blocks_of(next).first() {
             self.move_to(0.35, statement, start_of(inner));
         }
-        let are_both_new = [statement, next]
-            .iter()
-            .all(|it| matches!(it, Stmt::Local(_)));
-        if !are_both_new && !is_exit(next) {
-            // Where the two meet is what is wrong, so a long one is not the one to show.
-            let shown = if blocks_of(statement).is_empty() {
-                statement
-            } else {
-                next
-            };
-            let changes = vec![
-                (range(statement), format!("{};", self.written(next))),
-                (range(next), format!("{};", self.written(statement))),
-            ];
-            self.add(Slip::Misplaced, 0.5, range(shown), changes);
+        if (is_let(statement) && is_let(next)) || is_exit(next) {
+            return;
         }
+        // The fault is where the two meet, and a long statement starts far from there.
+        let shown = if has_blocks(statement) {
+            next
+        } else {
+            statement
+        };
+        let changes = vec![
+            (range(statement), format!("{};", self.written(next))),
+            (range(next), format!("{};", self.written(statement))),
+        ];
+        self.add(Slip::Misplaced, 0.5, range(shown), changes);
+    }
+}
+
+fn is_let(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Local(_))
+}
+
+/// The `text` of `text.trim().to_lowercase()`.
+fn start_of_chain(call: &syn::ExprMethodCall) -> &Expr {
+    match &*call.receiver {
+        Expr::MethodCall(inner) => start_of_chain(inner),
+        receiver => receiver,
     }
 }

@@ -1,99 +1,39 @@
-//! Other values in place of a literal, a variable or a whole expression.
+//! Edits that put another value in place of a literal, a variable or a whole expression.
 
-use super::kinds::Kind;
-use super::{Expressions, Finder, Slip, names};
-use crate::course::rust::modules::range;
+use super::confusions;
+use super::finder::{EditFinder, Proposal};
+use super::types::RoughType;
+use crate::judge::suspect::Slip;
 use syn::{Expr, Lit};
 
-const MAX_LITERALS: usize = 8;
+/// How many variables are tried in place of one value.
 const MAX_VARIABLES: usize = 10;
+/// How many variables are tried as a missing operand.
+const MAX_OPERANDS: usize = 4;
 
-pub fn literals_in(text: &str, body: &syn::Block) -> Vec<(Kind, String)> {
-    let mut found = Vec::new();
-    for expression in Expressions::in_block(body) {
-        if let Expr::Lit(it) = expression {
-            let literal = (Kind::of_literal(&it.lit), text[range(it)].to_owned());
-            if found.len() < MAX_LITERALS && literal.0 != Kind::Text && !found.contains(&literal) {
-                found.push(literal);
+impl EditFinder<'_> {
+    /// Tries near values, and the function's other literals.
+    pub(super) fn edit_literal(&mut self, literal: &Lit) {
+        let mut others = near_literals(literal);
+        let own_type = RoughType::of_literal(literal);
+        for (value_type, written) in &self.literals {
+            if *value_type == own_type {
+                others.push(Proposal::new(0.45, *written));
             }
         }
-    }
-    found
-}
-
-fn near_numbers(number: i128) -> Vec<(i128, f32)> {
-    let mut near = vec![
-        (number + 1, 1.0),
-        (number - 1, 1.0),
-        (0, 0.5),
-        (1, 0.5),
-        (2, 0.4),
-    ];
-    near.extend([(number + 2, 0.25), (number - 2, 0.25)]);
-    if number > 1 {
-        near.extend([(10, 0.2), (number * 2, 0.15), (number / 2, 0.15)]);
-    }
-    if number % 10 == 0 {
-        near.extend([(number * 10, 0.25), (number / 10, 0.25)]);
-    }
-    near
-}
-
-impl Finder<'_> {
-    pub(super) fn literal(&mut self, literal: &Lit) {
-        let mut others: Vec<(String, f32)> = Vec::new();
-        match literal {
-            Lit::Bool(it) => others.push(((!it.value).to_string(), 1.0)),
-            Lit::Int(it) if let Ok(number) = it.base10_parse::<i64>() => {
-                let written = |(number, weight): (i128, f32)| match number {
-                    // Most numbers here are unsigned.
-                    ..0 => (format!("({number}{})", it.suffix()), weight / 3.0),
-                    _ => (format!("{number}{}", it.suffix()), weight),
-                };
-                others.extend(near_numbers(number.into()).into_iter().map(written));
-            }
-            Lit::Float(it) if let Ok(number) = it.base10_parse::<f64>() => {
-                let near = [number + 1.0, number - 1.0, number * 2.0, number / 2.0];
-                let near = near
-                    .into_iter()
-                    .chain([0.0, 1.0, 2.0, number * 10.0, number / 10.0]);
-                others.extend(near.map(|number| (format!("({number:?}{})", it.suffix()), 0.6)));
-            }
-            Lit::Char(it) => {
-                let near = [it.value() as u32 + 1, (it.value() as u32).saturating_sub(1)];
-                let near = near.into_iter().filter_map(char::from_u32);
-                let near = near.chain([
-                    it.value().to_ascii_lowercase(),
-                    it.value().to_ascii_uppercase(),
-                ]);
-                others.extend(near.map(|other| (format!("{other:?}"), 0.4)));
-            }
-            Lit::Byte(it) => {
-                let near = [
-                    it.value().wrapping_add(1),
-                    it.value().wrapping_sub(1),
-                    it.value() ^ 32,
-                ];
-                others.extend(near.map(|other| (format!("{other}u8"), 0.6)));
-            }
-            _ => {}
-        }
-        let kind = Kind::of_literal(literal);
-        let used = self.literals.iter().filter(|(other, _)| *other == kind);
-        others.extend(used.map(|(_, written)| (written.clone(), 0.45)));
-        for (other, weight) in others {
-            self.replace(Slip::Value, weight, literal, other);
+        for other in others {
+            self.replace(Slip::Value, other.weight, literal, other.code);
         }
     }
 
-    /// A fixed number where the input should decide, as in `0..9`.
-    pub(super) fn variables_for_literal(&mut self, literal: &syn::ExprLit) {
-        let kind = Kind::of_literal(&literal.lit);
-        if kind == Kind::Text {
+    /// A fixed number may stand where the input should decide, as in `0..9`.
+    pub(super) fn use_variables_for_literal(&mut self, literal: &syn::ExprLit) {
+        let value_type = RoughType::of_literal(&literal.lit);
+        if value_type == RoughType::Text {
             return;
         }
-        let mut others = self.names_of(|it| it.kind == kind);
-        if kind == Kind::Int {
+        let mut others = self.names_of_type(&value_type);
+        if value_type == RoughType::Int {
             others.extend(self.lengths());
         }
         for other in others.into_iter().take(MAX_VARIABLES) {
@@ -101,53 +41,61 @@ impl Finder<'_> {
         }
     }
 
-    /// What a search for the least or the most may start from.
-    pub(super) fn start(&mut self, value: &Expr) {
-        let mut others: Vec<String> = match (value, self.kind_of(value)) {
-            (Expr::Lit(_), Kind::Int) => {
-                ["255", "1_000_000", "-1_000_000"].map(String::from).into()
-            }
-            (Expr::Lit(_), Kind::Float) => ["1e30", "-1e30"].map(String::from).into(),
-            (Expr::Index(_) | Expr::Path(_), Kind::Int) => ["0", "1"].map(String::from).into(),
+    /// Tries the values that a search for the least or the greatest may have to start from.
+    pub(super) fn edit_start_value(&mut self, value: &Expr) {
+        let value_type = self.type_of(value);
+        let constants: &[&str] = match (value, &value_type) {
+            (Expr::Lit(_), RoughType::Int) => &["255", "1_000_000", "-1_000_000"],
+            (Expr::Lit(_), RoughType::Float) => &["1e30", "-1e30"],
+            (Expr::Index(_) | Expr::Path(_), RoughType::Int) => &["0", "1"],
             _ => return,
         };
-        let kind = self.kind_of(value);
-        let lists = self.names_of(|list| list.kind.item() == kind);
-        others.extend(lists.iter().map(|list| format!("{list}[0]")));
-        for other in others {
-            self.replace(Slip::Start, 0.5, value, other);
+        for constant in constants {
+            self.replace(Slip::Start, 0.5, value, *constant);
+        }
+        for list in self.names_where(|list| list.value_type.item() == value_type) {
+            self.replace(Slip::Start, 0.5, value, format!("{list}[0]"));
         }
     }
 
-    pub(super) fn other_variables(&mut self, used: &Expr, weight: f32) {
+    /// Tries other variables of a fitting type. The nearer one is declared, the more it weighs.
+    pub(super) fn use_other_variables(&mut self, used: &Expr) {
         let Some(own) = self.variable(used) else {
             return;
         };
-        let others = self.scope.in_view().filter(|it| it.name != own.name);
-        let fitting = others.map(|it| (it.name.clone(), own.kind.fit(&it.kind)));
-        let fitting = Vec::from_iter(fitting.filter(|(_, fit)| *fit > 0.0).take(MAX_VARIABLES));
-        for (distance, (other, fit)) in fitting.into_iter().enumerate() {
-            let weight = weight * fit * 0.93_f32.powi(distance as i32);
-            self.replace(Slip::Variable, weight, used, other);
+        let others: Vec<_> = self
+            .scope
+            .in_view()
+            .filter(|other| other.name != own.name && own.value_type.may_fit(&other.value_type))
+            .take(MAX_VARIABLES)
+            .zip(0..)
+            .map(|(other, distance)| {
+                let fit = own.value_type.fit(&other.value_type);
+                Proposal::new(0.8 * fit * 0.93_f32.powi(distance), &other.name)
+            })
+            .collect();
+        for other in others {
+            self.replace(Slip::Variable, other.weight, used, other.code);
         }
     }
 
-    pub(super) fn used_variable(&mut self, used: &Expr) {
-        self.other_variables(used, 0.8);
-        if self.kind_of(used) != Kind::Int {
+    /// Edits a variable that is read.
+    pub(super) fn edit_variable(&mut self, used: &Expr) {
+        self.use_other_variables(used);
+        if self.type_of(used) != RoughType::Int {
             return;
         }
-        if self.variable(used).is_some_and(|it| it.is_of_a_loop) {
-            // A position, where the item there is meant.
-            for list in self.names_of(|it| {
-                it.kind.item().fit(&Kind::Int) > 0.0 && matches!(it.kind, Kind::List(_))
-            }) {
-                self.replace(
-                    Slip::Variable,
-                    0.45,
-                    used,
-                    format!("{list}[{}]", self.written(used)),
-                );
+        // A position may stand where the item at that position is meant.
+        if self
+            .variable(used)
+            .is_some_and(|variable| variable.is_loop_variable)
+        {
+            let position = self.written(used);
+            let lists = self.names_where(|list| {
+                list.value_type.is_list() && list.value_type.item().may_fit(&RoughType::Int)
+            });
+            for list in lists {
+                self.replace(Slip::Variable, 0.45, used, format!("{list}[{position}]"));
             }
         }
         for constant in ["0", "1"] {
@@ -155,74 +103,148 @@ impl Finder<'_> {
         }
     }
 
-    /// A number that is used whole: an index, a bound, an argument or a result.
-    pub(super) fn off_by_one(&mut self, slip: Slip, weight: f32, value: &Expr) {
-        let one = match (value, self.kind_of(value)) {
+    /// Adds and subtracts one from a number that is used whole, such as an index or a bound.
+    pub(super) fn shift_by_one(&mut self, slip: Slip, weight: f32, value: &Expr) {
+        let one = match (value, self.type_of(value)) {
             (Expr::Lit(_) | Expr::Range(_) | Expr::Reference(_), _) => return,
-            (_, Kind::Int) => "1",
-            (_, Kind::Float) => "1.0",
-            (_, Kind::Unknown) if matches!(slip, Slip::Index | Slip::Range) => "1",
+            (_, RoughType::Int) => "1",
+            (_, RoughType::Float) => "1.0",
+            (_, RoughType::Unknown) if matches!(slip, Slip::Index | Slip::Range) => "1",
             _ => return,
         };
+        let written = self.written(value);
         for sign in ['+', '-'] {
-            self.replace(
-                slip,
-                weight,
-                value,
-                format!("(({}) {sign} {one})", self.written(value)),
-            );
+            self.replace(slip, weight, value, format!("(({written}) {sign} {one})"));
         }
     }
 
-    /// A value that is stored, passed on or returned.
-    pub(super) fn result(&mut self, value: &Expr) {
+    /// Edits a value that is stored, passed on or returned, as its last step may be missing.
+    pub(super) fn edit_result(&mut self, value: &Expr) {
         if matches!(
             value,
             Expr::Lit(_) | Expr::Block(_) | Expr::If(_) | Expr::Match(_)
         ) {
             return;
         }
-        self.off_by_one(Slip::Calculation, 0.4, value);
-        let (kind, written) = (self.kind_of(value), self.written(value));
-        let slip = Slip::Calculation;
-        for call in names::finishing_calls(&kind) {
-            self.replace(slip, 0.35, value, format!("({written}){call}"));
+        self.shift_by_one(Slip::Calculation, 0.4, value);
+        let value_type = self.type_of(value);
+        let written = self.written(value);
+        for call in confusions::finishing_calls(&value_type) {
+            self.replace(Slip::Calculation, 0.35, value, format!("({written}){call}"));
         }
-        let steps: &[&str] = match kind {
-            Kind::Bool => return self.condition(value),
-            Kind::Int => &["* 2", "/ 2", "* -1", "% 10"],
-            Kind::Float => &["* 2.0", "/ 2.0", "* -1.0"],
-            _ => return,
-        };
-        for step in steps {
-            self.replace(slip, 0.15, value, format!("(({written}) {step})"));
+        if value_type == RoughType::Bool {
+            return self.edit_condition(value);
         }
-        let mut operands = self.names_of(|it| it.kind == kind);
-        operands.truncate(4);
-        for operand in operands {
-            for operator in ['+', '-', '*', '/', '%'] {
-                self.replace(
-                    slip,
-                    0.12,
-                    value,
-                    format!("(({written}) {operator} {operand})"),
-                );
-            }
-        }
-        if kind == Kind::Float {
-            for list in self.lengths() {
-                self.replace(slip, 0.15, value, format!("(({written}) / {list} as f64)"));
-                self.replace(slip, 0.15, value, format!("(({written}) / {list} as f32)"));
-            }
+        for Proposal { code, weight } in self.last_operations(&value_type) {
+            self.replace(
+                Slip::Calculation,
+                weight,
+                value,
+                format!("(({written}) {code})"),
+            );
         }
     }
 
-    pub(super) fn lengths(&self) -> Vec<String> {
-        let lists = self.names_of(|it| matches!(it.kind, Kind::List(_) | Kind::Text));
-        lists
+    /// The operations, such as `* 2`, that a number of this type may lack at its end.
+    fn last_operations(&self, value_type: &RoughType) -> Vec<Proposal> {
+        let with_constants: &[&str] = match value_type {
+            RoughType::Int => &["* 2", "/ 2", "* -1", "% 10"],
+            RoughType::Float => &["* 2.0", "/ 2.0", "* -1.0"],
+            _ => return Vec::new(),
+        };
+        let mut operations: Vec<_> = with_constants
             .iter()
-            .take(4)
-            .map(|list| format!("{list}.len()"))
-            .collect()
+            .map(|code| Proposal::new(0.15, *code))
+            .collect();
+        for operand in self.names_of_type(value_type).iter().take(MAX_OPERANDS) {
+            for operator in ['+', '-', '*', '/', '%'] {
+                operations.push(Proposal::new(0.12, format!("{operator} {operand}")));
+            }
+        }
+        // A sum may stand where a mean is meant.
+        if *value_type == RoughType::Float {
+            for length in self.lengths() {
+                operations.push(Proposal::new(0.15, format!("/ {length} as f64")));
+                operations.push(Proposal::new(0.15, format!("/ {length} as f32")));
+            }
+        }
+        operations
     }
+}
+
+fn near_literals(literal: &Lit) -> Vec<Proposal> {
+    match literal {
+        Lit::Bool(flag) => vec![Proposal::new(1.0, (!flag.value).to_string())],
+        Lit::Int(int) if let Ok(number) = int.base10_parse::<i64>() => {
+            near_integers(number.into(), int.suffix())
+        }
+        Lit::Float(float) if let Ok(number) = float.base10_parse::<f64>() => {
+            near_floats(number, float.suffix())
+        }
+        Lit::Char(character) => near_characters(character.value()),
+        Lit::Byte(byte) => {
+            let byte = byte.value();
+            let other_case = byte ^ 32;
+            [byte.wrapping_add(1), byte.wrapping_sub(1), other_case]
+                .map(|other| Proposal::new(0.6, format!("{other}u8")))
+                .into()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn near_integers(number: i128, suffix: &str) -> Vec<Proposal> {
+    let mut near = vec![
+        (number + 1, 1.0),
+        (number - 1, 1.0),
+        (0, 0.5),
+        (1, 0.5),
+        (2, 0.4),
+        (number + 2, 0.25),
+        (number - 2, 0.25),
+    ];
+    if number > 1 {
+        near.extend([(10, 0.2), (number * 2, 0.15), (number / 2, 0.15)]);
+    }
+    if number % 10 == 0 {
+        near.extend([(number * 10, 0.25), (number / 10, 0.25)]);
+    }
+    let proposal = |(other, weight): (i128, f32)| {
+        if other < 0 {
+            // Most numbers in exercises are unsigned.
+            Proposal::new(weight / 3.0, format!("({other}{suffix})"))
+        } else {
+            Proposal::new(weight, format!("{other}{suffix}"))
+        }
+    };
+    near.into_iter().map(proposal).collect()
+}
+
+fn near_floats(number: f64, suffix: &str) -> Vec<Proposal> {
+    let near = [
+        number + 1.0,
+        number - 1.0,
+        number * 2.0,
+        number / 2.0,
+        0.0,
+        1.0,
+        2.0,
+        number * 10.0,
+        number / 10.0,
+    ];
+    near.map(|other| Proposal::new(0.6, format!("({other:?}{suffix})")))
+        .into()
+}
+
+fn near_characters(character: char) -> Vec<Proposal> {
+    let code = u32::from(character);
+    [code + 1, code.saturating_sub(1)]
+        .into_iter()
+        .filter_map(char::from_u32)
+        .chain([
+            character.to_ascii_lowercase(),
+            character.to_ascii_uppercase(),
+        ])
+        .map(|other| Proposal::new(0.4, format!("{other:?}")))
+        .collect()
 }

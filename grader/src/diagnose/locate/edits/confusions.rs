@@ -1,8 +1,8 @@
-//! Operators and methods that people take for each other.
+//! The operators and the names of the standard library that people take for each other.
 
-use super::kinds::Kind;
+use super::types::RoughType;
 
-/// Each operator, with the likeliest others first.
+/// Each operator with those that may be meant in its place, the likeliest first.
 const OPERATORS: [(&str, &[&str]); 25] = [
     ("<", &["<=", ">", ">=", "!=", "=="]),
     ("<=", &["<", ">=", ">", "==", "!="]),
@@ -31,6 +31,7 @@ const OPERATORS: [(&str, &[&str]); 25] = [
     ("|=", &["=", "&=", "^="]),
 ];
 
+/// Any name in a family may be meant in place of any other.
 const FAMILIES: &[&[&str]] = &[
     &["min", "max"],
     &["MIN", "MAX"],
@@ -87,35 +88,57 @@ const FAMILIES: &[&[&str]] = &[
     &["Less", "Greater", "Equal"],
 ];
 
+/// Methods that change a value's type, so that code seldom compiles without them.
+const NEEDED_METHODS: &[&str] = &[
+    "all",
+    "any",
+    "chars",
+    "collect",
+    "contains",
+    "count",
+    "enumerate",
+    "expect",
+    "get",
+    "insert",
+    "into",
+    "into_iter",
+    "is_empty",
+    "iter",
+    "len",
+    "parse",
+    "push",
+    "push_str",
+    "sum",
+    "to_string",
+    "unwrap",
+];
+
+/// How the names of methods start that change their receiver, and have no result worth keeping.
+const IN_PLACE_PREFIXES: &[&str] = &[
+    "push", "insert", "sort", "clear", "extend", "reverse", "swap", "retain", "dedup",
+];
+
 pub fn other_operators(operator: &str) -> &'static [&'static str] {
-    let known = OPERATORS.iter().find(|(known, _)| *known == operator);
-    known.map_or(&[], |(_, others)| others)
+    let entry = OPERATORS.iter().find(|(known, _)| *known == operator);
+    entry.map_or(&[], |(_, others)| others)
 }
 
-pub fn compares(operator: &str) -> bool {
-    ["<", "<=", ">", ">=", "==", "!="].contains(&operator)
-}
-
-pub fn assigns(operator: &str) -> bool {
-    operator.ends_with('=') && !compares(operator)
-}
-
+/// The names of the standard library that may be meant in place of this one.
 pub fn relatives(name: &str) -> impl Iterator<Item = &'static str> {
-    let families = FAMILIES.iter().filter(move |family| family.contains(&name));
-    families
-        .copied()
-        .flatten()
-        .copied()
+    FAMILIES
+        .iter()
+        .filter(move |family| family.contains(&name))
+        .flat_map(|family| family.iter().copied())
         .filter(move |other| *other != name)
 }
 
-/// The calls that a value of this kind may lack.
-pub fn finishing_calls(kind: &Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Int => &[".abs()"],
-        Kind::Float => &[".abs()", ".round()", ".floor()", ".ceil()", ".sqrt()"],
-        Kind::Char => &[".to_ascii_lowercase()", ".to_ascii_uppercase()"],
-        Kind::Text => &[
+/// The calls that people forget to make on a value of this type.
+pub fn finishing_calls(value_type: &RoughType) -> &'static [&'static str] {
+    match value_type {
+        RoughType::Int => &[".abs()"],
+        RoughType::Float => &[".abs()", ".round()", ".floor()", ".ceil()", ".sqrt()"],
+        RoughType::Char => &[".to_ascii_lowercase()", ".to_ascii_uppercase()"],
+        RoughType::Text => &[
             ".trim()",
             ".trim().to_string()",
             ".to_lowercase()",
@@ -125,37 +148,12 @@ pub fn finishing_calls(kind: &Kind) -> &'static [&'static str] {
     }
 }
 
-/// Without most calls that change a value's type, code does not compile.
 pub fn can_be_dropped(method: &str) -> bool {
-    let changing = [
-        "all",
-        "any",
-        "chars",
-        "collect",
-        "contains",
-        "count",
-        "enumerate",
-        "expect",
-        "get",
-        "insert",
-        "into",
-        "into_iter",
-        "is_empty",
-        "iter",
-        "len",
-        "parse",
-        "push",
-        "push_str",
-        "sum",
-        "to_string",
-        "unwrap",
-    ];
-    !changing.contains(&method)
+    !NEEDED_METHODS.contains(&method)
 }
 
 pub fn changes_in_place(method: &str) -> bool {
-    let starts = [
-        "push", "insert", "sort", "clear", "extend", "reverse", "swap", "retain", "dedup",
-    ];
-    starts.iter().any(|start| method.starts_with(start))
+    IN_PLACE_PREFIXES
+        .iter()
+        .any(|prefix| method.starts_with(prefix))
 }
