@@ -4,8 +4,8 @@ use super::ci::{grade, merge, pipelines};
 use super::instructor::{add, bless, handout, import, scaffold, stub, verify};
 use super::shared::screen;
 use super::student::{
-    advice, case, check, completions, doctor, handin, hint, lesson, list, replay, reset, solution,
-    try_call, update, watch,
+    after_passing, case, check, handin, hint, installation, orientation, own_copy, replay,
+    try_call, watch,
 };
 use super::{Context, Ending, fail};
 use anyhow::Result;
@@ -34,9 +34,9 @@ enum Command {
     /// Check on each save, with keys for hints and the next exercise
     Watch(watch::Args),
     /// Show each exercise's state, score and AI label
-    List(list::Args),
+    List(orientation::ListArgs),
     /// Show an exercise's lesson
-    Lesson(lesson::Args),
+    Lesson(orientation::LessonArgs),
     /// Give one more hint for the function that fails
     Hint(hint::Args),
     /// Call your function on your own input
@@ -46,13 +46,13 @@ enum Command {
     /// Print a case as a plain #[test], to paste and to run under a debugger
     Case(case::Args),
     /// Show clippy's advice on code that passes
-    Advice(advice::Args),
+    Advice(after_passing::AdviceArgs),
     /// Show the course's solution beside yours, once it passes
-    Solution(solution::Args),
+    Solution(after_passing::SolutionArgs),
     /// Put an exercise's stub back, and keep a copy of your work
-    Reset(reset::Args),
+    Reset(own_copy::ResetArgs),
     /// Take a newer handout, and keep your code
-    Update(update::Args),
+    Update(own_copy::UpdateArgs),
     /// Pack your code into a zip to hand in, and check it
     Handin(handin::Args),
     /// Add a case, with the solution's answer as what it expects
@@ -78,9 +78,9 @@ enum Command {
     /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader
     Ci(pipelines::Args),
     /// Say whether the toolchain works, and what confines student code
-    Doctor(doctor::Args),
+    Doctor(installation::DoctorArgs),
     /// Write a script that lets your shell complete commands
-    Completions(completions::Args),
+    Completions(installation::CompletionsArgs),
 }
 
 impl Command {
@@ -88,16 +88,16 @@ impl Command {
         match self {
             Self::Check(args) => check::run(context, args),
             Self::Watch(args) => watch::run(context, args),
-            Self::List(args) => list::run(context, args),
-            Self::Lesson(args) => lesson::run(context, args),
+            Self::List(args) => orientation::list(context, args),
+            Self::Lesson(args) => orientation::lesson(context, args),
             Self::Hint(args) => hint::run(context, args),
             Self::Try(args) => try_call::run(context, args),
             Self::Replay(args) => replay::run(context, args),
             Self::Case(args) => case::run(context, args),
-            Self::Advice(args) => advice::run(context, args),
-            Self::Solution(args) => solution::run(context, args),
-            Self::Reset(args) => reset::run(context, args),
-            Self::Update(args) => update::run(context, args),
+            Self::Advice(args) => after_passing::advice(context, args),
+            Self::Solution(args) => after_passing::solution(context, args),
+            Self::Reset(args) => own_copy::reset(context, args),
+            Self::Update(args) => own_copy::update(context, args),
             Self::Handin(args) => handin::run(context, args),
             Self::Add(args) => add::run(context, args),
             Self::Bless(args) => bless::run(context, args),
@@ -110,8 +110,8 @@ impl Command {
             Self::Grade(args) => grade::run(context, args),
             Self::Merge(args) => merge::run(context, args),
             Self::Ci(args) => pipelines::run(context, args),
-            Self::Doctor(_) => doctor::run(context),
-            Self::Completions(args) => completions::run(args),
+            Self::Doctor(_) => installation::doctor(context),
+            Self::Completions(args) => installation::completions(args, Cli::command()),
         }
     }
 }

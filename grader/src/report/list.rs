@@ -1,33 +1,34 @@
-//! Every exercise with its state, score and AI label. The JSON fields are an interface.
+//! Every exercise with its state, score and AI label, as a table or as JSON.
+//!
+//! The JSON fields are an interface. Watch mode reads them too, from a `grader list` that it runs.
 
-use super::rubrics::ShownRubric;
+use super::rubrics::{ExercisePoints, ShownRubric, Totals};
 use super::terminal::mark;
 use super::terminal::page::{Page, clip, pad};
-use super::totals::{Earned, Totals};
-use crate::course::id::ExerciseId;
-use crate::course::settings::{AiLabel, ExerciseSettings};
+use crate::course::settings::AiLabel;
 use crate::judge::verdict::ExerciseStatus;
-use crate::support::words::join;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use textwrap::core::display_width;
 
-const STATE_WIDTH: usize = "not started  ".len();
-/// A row's sign and the spaces between its columns.
+const STATUS_WIDTH: usize = "not started  ".len();
+/// The width of a row's sign and of the spaces between its columns.
 const FRAME_WIDTH: usize = 6;
 const MIN_NAME_WIDTH: usize = 8;
+/// The column for the rubric is left out if the others would get less room than this.
 const MIN_ROW_WIDTH: usize = 32;
-const CELL_GAP: usize = 2;
+const COLUMN_GAP: usize = 2;
 
-const FORMAT: u32 = 1;
+const JSON_FORMAT: u32 = 1;
 
 #[derive(Debug, Default, Deserialize)]
-pub struct Listing {
-    pub exercises: Vec<Entry>,
+pub(crate) struct ExerciseList {
+    pub exercises: Vec<ListedExercise>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub(crate) struct ListedExercise {
+    /// The exercise's number, as its folder spells it.
     pub id: String,
     pub name: String,
     pub title: String,
@@ -38,143 +39,159 @@ pub struct Entry {
     /// The functions whose label is not the exercise's.
     pub ai_by_function: BTreeMap<String, AiLabel>,
     #[serde(flatten)]
-    rubric: ShownRubric,
+    pub rubric: ShownRubric,
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct ListDocument<'a> {
     format: u32,
     #[serde(flatten)]
     totals: Totals,
-    exercises: &'a [Entry],
+    exercises: &'a [ListedExercise],
 }
 
-/// Such as `+3 by staff, weight 1.5`.
-fn rubric_cell(rubric: &ShownRubric) -> String {
-    let has_groups = !rubric.staff_groups.is_empty();
-    let staff = has_groups.then(|| format!("+{} by staff", rubric.staff_points()));
-    let weight = rubric.weight.map(|weight| format!("weight {weight}"));
-    let credit = rubric.extra_credit.then(|| "extra credit".into());
-    join([staff, weight, credit].into_iter().flatten(), ", ")
-}
-
-impl Entry {
-    pub(crate) fn of(
-        id: &ExerciseId,
-        settings: &ExerciseSettings,
-        rubric: ShownRubric,
-        status: ExerciseStatus,
-        score: u32,
-        max_score: u32,
-    ) -> Self {
-        Self {
-            id: id.digits().to_owned(),
-            name: id.name.clone(),
-            title: settings.title.clone(),
-            status,
-            score,
-            max_score,
-            ai: settings.ai,
-            ai_by_function: settings.ai_exceptions().into_iter().collect(),
-            rubric,
-        }
-    }
-
+impl ListedExercise {
     pub fn passed(&self) -> bool {
         self.status == ExerciseStatus::Passed
     }
 
-    fn label(&self) -> String {
-        let varies = !self.ai_by_function.is_empty();
-        format!("{}{}", self.ai, if varies { "*" } else { "" })
+    fn has_several_labels(&self) -> bool {
+        !self.ai_by_function.is_empty()
+    }
+
+    fn label_cell(&self) -> String {
+        let footnote = if self.has_several_labels() { "*" } else { "" };
+        format!("{}{footnote}", self.ai)
+    }
+
+    fn points_cell(&self) -> String {
+        format!("{}/{}", self.score, self.max_score)
+    }
+
+    fn status_cell(&self) -> &'static str {
+        match self.status {
+            ExerciseStatus::Passed => "passed",
+            ExerciseStatus::Failed => "failed",
+            ExerciseStatus::NotStarted => "not started",
+        }
+    }
+
+    /// What is special about the rubric, such as `+3 by staff, weight 1.5`.
+    fn rubric_cell(&self) -> String {
+        let mut remarks = Vec::new();
+        if !self.rubric.staff_groups.is_empty() {
+            remarks.push(format!("+{} by staff", self.rubric.staff_points()));
+        }
+        if let Some(weight) = self.rubric.weight {
+            remarks.push(format!("weight {weight}"));
+        }
+        if self.rubric.extra_credit {
+            remarks.push("extra credit".into());
+        }
+        remarks.join(", ")
     }
 }
 
-impl Listing {
+impl ExerciseList {
     pub fn json(&self) -> serde_json::Result<String> {
-        serde_json::to_string_pretty(&Document {
-            format: FORMAT,
+        serde_json::to_string_pretty(&ListDocument {
+            format: JSON_FORMAT,
             totals: self.totals(),
             exercises: &self.exercises,
         })
-    }
-
-    /// The first exercise that does not pass yet.
-    pub fn current(&self) -> Option<&Entry> {
-        self.exercises.iter().find(|entry| !entry.passed())
-    }
-
-    pub fn progress(&self) -> String {
-        let passing = self.exercises.iter().filter(|entry| entry.passed()).count();
-        self.totals().progress(passing, self.exercises.len())
-    }
-
-    /// One line for each exercise. Where room is short, the state is told by its sign alone.
-    fn plain_rows(&self, width: usize) -> Vec<String> {
-        let widest = |text: &dyn Fn(&Entry) -> String| {
-            let lengths = self.exercises.iter().map(|entry| text(entry).len());
-            lengths.max().unwrap_or(0)
-        };
-        let id_width = widest(&|entry| entry.id.clone());
-        let name = |entry: &Entry| format!("{:>id_width$} {}", entry.id, entry.name);
-        let points = |entry: &Entry| format!("{}/{}", entry.score, entry.max_score);
-        let points_width = widest(&points);
-        let room = width.saturating_sub(points_width + widest(&Entry::label) + FRAME_WIDTH);
-        let name_width = widest(&name).min(room.max(MIN_NAME_WIDTH));
-        let row = |entry: &Entry| {
-            let state = match entry.status {
-                _ if name_width + STATE_WIDTH > room => String::new(),
-                ExerciseStatus::Passed => pad("passed", STATE_WIDTH),
-                ExerciseStatus::Failed => pad("failed", STATE_WIDTH),
-                ExerciseStatus::NotStarted => pad("not started", STATE_WIDTH),
-            };
-            let name = pad(&clip(&name(entry), name_width), name_width);
-            let (sign, points, label) = (mark(entry.status), points(entry), entry.label());
-            format!("{sign} {name}  {state}{points:>points_width$}  {label}")
-        };
-        self.exercises.iter().map(row).collect()
-    }
-
-    /// The rows, with a last column for the rubric if there is room for it.
-    pub fn rows(&self, width: usize) -> Vec<String> {
-        let cells = Vec::from_iter(
-            self.exercises
-                .iter()
-                .map(|entry| rubric_cell(&entry.rubric)),
-        );
-        let widest = cells.iter().map(String::len).max().unwrap_or(0);
-        let room = width.saturating_sub(widest + CELL_GAP);
-        if widest == 0 || room < MIN_ROW_WIDTH {
-            return self.plain_rows(width);
-        }
-        let rows = self.plain_rows(room);
-        let start = rows.iter().map(|row| display_width(row)).max().unwrap_or(0) + CELL_GAP;
-        let whole = |(row, cell): (&String, String)| (pad(row, start) + &cell).trim_end().into();
-        rows.iter().zip(cells).map(whole).collect()
-    }
-
-    fn totals(&self) -> Totals {
-        Totals::of(self.exercises.iter().map(|entry| Earned {
-            rubric: &entry.rubric,
-            score: entry.score,
-            max_score: entry.max_score,
-        }))
     }
 
     pub fn render(&self, width: usize) -> String {
         let mut page = Page::new(width);
         page.append(&(self.rows(width).join("\n") + "\n"));
         page.gap();
-        if (self.exercises.iter()).any(|entry| !entry.ai_by_function.is_empty()) {
+        if self
+            .exercises
+            .iter()
+            .any(ListedExercise::has_several_labels)
+        {
             page.heading("* Some functions have another AI label; the lesson names them.");
         }
         page.heading(&format!("{}.", self.progress()));
         for sentence in self.totals().sentences() {
             page.heading(&sentence);
         }
-        if let Some(Entry { id, name, .. }) = self.current() {
+        if let Some(ListedExercise { id, name, .. }) = self.current() {
             page.heading(&format!("You are at {id} {name}: `grader check {id}`"));
         }
         page.finish()
+    }
+
+    /// The first exercise that does not pass yet.
+    pub fn current(&self) -> Option<&ListedExercise> {
+        self.exercises.iter().find(|exercise| !exercise.passed())
+    }
+
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.exercises
+            .iter()
+            .position(|exercise| exercise.name == name)
+    }
+
+    pub fn progress(&self) -> String {
+        let passing = self.exercises.iter().filter(|exercise| exercise.passed());
+        self.totals()
+            .progress(passing.count(), self.exercises.len())
+    }
+
+    /// One line for each exercise, with a last column for the rubric if there is room for it.
+    pub fn rows(&self, width: usize) -> Vec<String> {
+        let rubric_width = self.column_width(ListedExercise::rubric_cell);
+        let room = width.saturating_sub(rubric_width + COLUMN_GAP);
+        if rubric_width == 0 || room < MIN_ROW_WIDTH {
+            return self.rows_without_rubric(width);
+        }
+        let mut rows = self.rows_without_rubric(room);
+        let widest_row = rows.iter().map(|row| display_width(row)).max().unwrap_or(0);
+        for (row, exercise) in rows.iter_mut().zip(&self.exercises) {
+            let whole = pad(row, widest_row + COLUMN_GAP) + &exercise.rubric_cell();
+            *row = whole.trim_end().into();
+        }
+        rows
+    }
+
+    /// Where room is short, an exercise's status is told by its sign alone.
+    fn rows_without_rubric(&self, width: usize) -> Vec<String> {
+        let id_width = self.column_width(|exercise| exercise.id.clone());
+        let name_cell =
+            |exercise: &ListedExercise| format!("{:>id_width$} {}", exercise.id, exercise.name);
+        let points_width = self.column_width(ListedExercise::points_cell);
+        let label_width = self.column_width(ListedExercise::label_cell);
+        let room = width.saturating_sub(points_width + label_width + FRAME_WIDTH);
+        let name_width = self.column_width(name_cell).min(room.max(MIN_NAME_WIDTH));
+        let has_room_for_status = name_width + STATUS_WIDTH <= room;
+
+        let mut rows = Vec::new();
+        for exercise in &self.exercises {
+            let name = pad(&clip(&name_cell(exercise), name_width), name_width);
+            let mut row = format!("{} {name}  ", mark(exercise.status));
+            if has_room_for_status {
+                row += &pad(exercise.status_cell(), STATUS_WIDTH);
+            }
+            let points = exercise.points_cell();
+            rows.push(format!(
+                "{row}{points:>points_width$}  {}",
+                exercise.label_cell()
+            ));
+        }
+        rows
+    }
+
+    fn column_width(&self, cell: impl Fn(&ListedExercise) -> String) -> usize {
+        let widths = self.exercises.iter().map(|exercise| cell(exercise).len());
+        widths.max().unwrap_or(0)
+    }
+
+    fn totals(&self) -> Totals {
+        Totals::of(self.exercises.iter().map(|exercise| ExercisePoints {
+            rubric: &exercise.rubric,
+            score: exercise.score,
+            max_score: exercise.max_score,
+        }))
     }
 }

@@ -1,21 +1,18 @@
-//! The commands for one's own work.
+//! The commands that students run on their own work. Each reads its arguments, calls `checking` or
+//! `student` to do the job, and prints what came of it.
 
-pub(crate) mod advice;
+pub(crate) mod after_passing;
 pub(crate) mod case;
 pub(crate) mod check;
-pub(crate) mod completions;
 pub(crate) mod destination;
-pub(crate) mod doctor;
 pub(crate) mod handin;
 pub(crate) mod hint;
+pub(crate) mod installation;
 mod interim;
-pub(crate) mod lesson;
-pub(crate) mod list;
+pub(crate) mod orientation;
+pub(crate) mod own_copy;
 pub(crate) mod replay;
-pub(crate) mod reset;
-pub(crate) mod solution;
 pub(crate) mod try_call;
 mod try_output;
-pub(crate) mod update;
 pub(crate) mod warnings;
 pub(crate) mod watch;

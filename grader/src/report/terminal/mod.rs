@@ -19,6 +19,7 @@ mod read_back;
 mod scoreboard;
 pub mod side_by_side;
 pub mod value;
+pub(super) mod wrapping;
 
 pub use crate::report::explanation::failure::Order;
 pub use options::{Layout, Options, width};

@@ -1,6 +1,6 @@
 //! Lines of styled text that fit a width.
 
-use crate::report::wrapping::wrapping;
+use super::wrapping::prose_wrapping;
 use crate::support::words::{printable, shorten};
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
@@ -131,7 +131,7 @@ impl Page {
     }
 
     fn wrapped(&mut self, first: &str, rest: &str, painted: &str) {
-        let options = wrapping(self.width.min(PROSE_WIDTH))
+        let options = prose_wrapping(self.width.min(PROSE_WIDTH))
             .initial_indent(first)
             .subsequent_indent(rest);
         self.text += &textwrap::fill(painted.trim_end(), options);

@@ -1,4 +1,9 @@
 //! Refuses an update to an earlier handout.
+//!
+//! An earlier handout is told by its exercises and solutions first, and only then by its edition.
+//! The edition is the time of the course's last change, so an unchanged course gives the same
+//! handout. But the first week's handout may be written again after the second's, and it then has
+//! the later edition. Two handouts with the same exercises, solutions and edition have no order.
 
 use super::numbering::exercise_of;
 use crate::course::ExerciseId;
@@ -11,25 +16,29 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// The directions in which the student lets an update go.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
+pub(crate) enum Direction {
     Forward,
     Any,
 }
 
-/// By name, as numbers may change.
-type Exercises = BTreeMap<String, ExerciseId>;
+/// Exercises are kept by their names, as their numbers may change.
+type ExercisesByName = BTreeMap<String, ExerciseId>;
 
-struct Contents {
-    exercises: Exercises,
-    solutions: Exercises,
+/// What tells how far into the course a handout is.
+struct HandoutContents {
+    exercises: ExercisesByName,
+    solutions: ExercisesByName,
+    /// The edition is unknown if damage hides it.
     edition: Option<Edition>,
 }
 
+/// What shows that a handout is earlier than the student's copy.
 enum StepBack {
     LacksExercises(Vec<ExerciseId>),
     LacksSolutions(Vec<ExerciseId>),
-    Older,
+    OlderEdition,
 }
 
 pub(super) fn refuse_going_back(
@@ -38,23 +47,17 @@ pub(super) fn refuse_going_back(
     from: &Path,
     new: &Inventory,
 ) -> Result<()> {
-    let mut own = Contents::of(root, old);
-    // A copy may have lost its inventory.
-    let folders = files::list(&root.join("fixtures")).unwrap_or_default();
-    let on_disk = folders.iter().filter_map(|path| {
-        let id = ExerciseId::from_folder_name(&files::name_of(path))?;
-        root.join(id.derived_folder()).is_dir().then_some(id)
-    });
-    own.exercises.extend(by_name(on_disk));
-    let mut names = old.names().chain(new.names());
-    let differ = names.any(|name| name != edition::FILE && !old.agrees_with(new, name));
-    let why = match own.step_back_to(&Contents::of(from, new)) {
+    let mut own = HandoutContents::of(root, old);
+    own.exercises.extend(exercises_on_disk(root));
+    let why = match own.step_back_to(&HandoutContents::of(from, new)) {
         Some(StepBack::LacksExercises(ids)) => format!("it lacks {}", join(ids, ", ")),
         Some(StepBack::LacksSolutions(ids)) => {
             format!("it lacks the solution of {}", join(ids, ", "))
         }
-        Some(StepBack::Older) if differ => "it was made from an earlier state of the course".into(),
-        Some(StepBack::Older) | None => return Ok(()),
+        Some(StepBack::OlderEdition) if differ_beyond_edition(old, new) => {
+            "it was made from an earlier state of the course".into()
+        }
+        Some(StepBack::OlderEdition) | None => return Ok(()),
     };
     bail!(
         "{} would take your copy back, as {why}. Nothing was changed. Name the newest handout; \
@@ -63,52 +66,72 @@ pub(super) fn refuse_going_back(
     )
 }
 
-impl Contents {
+/// The exercises that came with a copy, as its folders show. It may have lost its inventory.
+fn exercises_on_disk(root: &Path) -> ExercisesByName {
+    let folders = files::list(&root.join("fixtures")).unwrap_or_default();
+    let ids = folders
+        .iter()
+        .filter_map(|path| ExerciseId::from_folder_name(&files::name_of(path)));
+    by_name(ids.filter(|id| root.join(id.derived_folder()).is_dir()))
+}
+
+fn differ_beyond_edition(old: &Inventory, new: &Inventory) -> bool {
+    let mut names = old.names().chain(new.names());
+    names.any(|name| name != edition::FILE && !old.agrees_with(new, name))
+}
+
+impl HandoutContents {
     fn of(folder: &Path, listed: &Inventory) -> Self {
-        let under = |parent: &str| {
+        let exercises_under = |parent: &str| {
             let names = listed.names().filter(|name| name.starts_with(parent));
             by_name(names.filter_map(|name| exercise_of(name)))
         };
         Self {
-            exercises: under("fixtures/"),
-            solutions: under("solutions/"),
+            exercises: exercises_under("fixtures/"),
+            solutions: exercises_under("solutions/"),
             edition: Edition::of(folder, listed),
         }
     }
 
-    /// Exercises say more than dates: earlier releases wrote none, and the first week's handout
-    /// may be written again after the second's.
     fn step_back_to(&self, new: &Self) -> Option<StepBack> {
-        let age = (new.edition.zip(self.edition)).map(|(new, own)| new.cmp(&own));
-        let is_later = age == Some(Ordering::Greater);
-        let lost = lacking(&self.exercises, &new.exercises);
-        let gains = !lacking(&new.exercises, &self.exercises).is_empty();
-        let (own_last, new_last) = (self.exercises.values().max(), new.exercises.values().max());
-        let ends_sooner = own_last
-            .zip(new_last)
-            .is_some_and(|(own, new)| lost.contains(own) && new.number < own.number);
-        if ends_sooner || (!lost.is_empty() && !gains && !is_later) {
-            return Some(StepBack::LacksExercises(lost));
+        let editions = new.edition.zip(self.edition);
+        let order = editions.map(|(new, own)| new.cmp(&own));
+        let gains_exercises = !lacking(&new.exercises, &self.exercises).is_empty();
+        let seems_later = gains_exercises || order == Some(Ordering::Greater);
+
+        let lost_exercises = lacking(&self.exercises, &new.exercises);
+        if !lost_exercises.is_empty() && (!seems_later || new.ends_before(self)) {
+            return Some(StepBack::LacksExercises(lost_exercises));
         }
-        if gains || is_later || !lacking(&new.solutions, &self.solutions).is_empty() {
+        let gains_solutions = !lacking(&new.solutions, &self.solutions).is_empty();
+        if seems_later || gains_solutions {
             return None;
         }
-        let lost = lacking(&self.solutions, &new.solutions);
-        match lost.is_empty() {
-            true => (age == Some(Ordering::Less)).then_some(StepBack::Older),
-            false => Some(StepBack::LacksSolutions(lost)),
+        let lost_solutions = lacking(&self.solutions, &new.solutions);
+        if !lost_solutions.is_empty() {
+            return Some(StepBack::LacksSolutions(lost_solutions));
         }
+        (order == Some(Ordering::Less)).then_some(StepBack::OlderEdition)
+    }
+
+    /// Whether this handout lacks the last exercise of the other, and stops at a lower number.
+    fn ends_before(&self, other: &Self) -> bool {
+        let own_last = self.exercises.values().max();
+        let others_last = other.exercises.values().max();
+        own_last.zip(others_last).is_some_and(|(own, others)| {
+            !self.exercises.contains_key(&others.name) && own.number < others.number
+        })
     }
 }
 
-fn by_name(ids: impl Iterator<Item = ExerciseId>) -> Exercises {
+fn by_name(ids: impl Iterator<Item = ExerciseId>) -> ExercisesByName {
     ids.map(|id| (id.name.clone(), id)).collect()
 }
 
-/// Those of `wanted` that are not among `present`, in order.
-fn lacking(wanted: &Exercises, present: &Exercises) -> Vec<ExerciseId> {
+/// The exercises of `wanted` that are not among `present`, in the course's order.
+fn lacking(wanted: &ExercisesByName, present: &ExercisesByName) -> Vec<ExerciseId> {
     let absent = wanted.values().filter(|id| !present.contains_key(&id.name));
-    let mut ids = Vec::from_iter(absent.cloned());
+    let mut ids: Vec<ExerciseId> = absent.cloned().collect();
     ids.sort();
     ids
 }
@@ -119,10 +142,10 @@ mod tests {
     use Edition::{FirstRelease, SecondRelease};
 
     /// A `+` marks an exercise whose solution is there too.
-    fn handout(folders: &str, edition: Edition) -> Contents {
+    fn handout(folders: &str, edition: Edition) -> HandoutContents {
         let id = |folder: &str| ExerciseId::from_folder_name(folder.trim_end_matches('+')).unwrap();
         let solved = folders.split(' ').filter(|folder| folder.ends_with('+'));
-        Contents {
+        HandoutContents {
             exercises: by_name(folders.split(' ').map(id)),
             solutions: by_name(solved.map(id)),
             edition: Some(edition),

@@ -10,65 +10,79 @@ use std::path::{Path, PathBuf};
 /// The folders that hold one folder for each exercise.
 const PARENTS: [&str; 3] = ["exercises", "fixtures", "solutions"];
 
-/// The exercise that a file of the course belongs to.
-pub fn exercise_of(name: &str) -> Option<ExerciseId> {
-    let (parent, rest) = name.split_once('/')?;
-    ExerciseId::from_folder_name(rest.split_once('/')?.0).filter(|_| PARENTS.contains(&parent))
-}
-
-pub struct Numbering {
-    old: BTreeSet<ExerciseId>,
+/// The exercises of the handout that a copy came from, and of the one that it is updated to.
+pub(super) struct Numbering {
+    pub old: BTreeSet<ExerciseId>,
     pub new: BTreeSet<ExerciseId>,
 }
 
-pub struct Move<T> {
+/// An exercise, or one of its folders, under its old number and under its new one.
+pub(super) struct Renumbered<T> {
     pub from: T,
     pub to: T,
 }
 
 impl Numbering {
-    pub(super) fn between(old: &Inventory, new: &Inventory) -> Self {
-        let ids = |of: &Inventory| of.names().filter_map(|name| exercise_of(name)).collect();
+    pub fn between(old: &Inventory, new: &Inventory) -> Self {
+        let exercises_in = |inventory: &Inventory| {
+            inventory
+                .names()
+                .filter_map(|name| exercise_of(name))
+                .collect()
+        };
         Self {
-            old: ids(old),
-            new: ids(new),
+            old: exercises_in(old),
+            new: exercises_in(new),
         }
     }
 
     pub fn added(&self) -> impl Iterator<Item = &ExerciseId> {
-        (self.new.iter()).filter(|id| namesake(id, &self.old).is_none())
+        self.new
+            .iter()
+            .filter(|id| namesake(id, &self.old).is_none())
     }
 
     pub fn dropped(&self) -> impl Iterator<Item = &ExerciseId> {
-        (self.old.iter()).filter(|id| namesake(id, &self.new).is_none())
+        self.old
+            .iter()
+            .filter(|id| namesake(id, &self.new).is_none())
     }
 
-    pub fn renumbered(&self) -> impl Iterator<Item = Move<&ExerciseId>> {
+    pub fn renumbered(&self) -> impl Iterator<Item = Renumbered<&ExerciseId>> {
         self.new.iter().filter_map(|to| {
             let from = namesake(to, &self.old)?;
-            (from != to).then_some(Move { from, to })
+            (from != to).then_some(Renumbered { from, to })
         })
     }
 
-    /// Where a file of the old handout lies once the folders have moved.
-    pub(super) fn new_name(&self, name: &str) -> String {
-        if let Some(old) = exercise_of(name)
+    /// The old handout's inventory, with each file where it lies once the folders have moved.
+    pub fn renumber(&self, old: Inventory) -> Inventory {
+        let entries = old.0.into_iter();
+        Inventory(
+            entries
+                .map(|(name, digest)| (self.new_name(name), digest))
+                .collect(),
+        )
+    }
+
+    fn new_name(&self, name: String) -> String {
+        if let Some(old) = exercise_of(&name)
             && let Some(new) = namesake(&old, &self.new)
         {
             return name.replacen(&old.folder_name(), &new.folder_name(), 1);
         }
-        name.into()
+        name
     }
 
     /// Gives each exercise's folders its new number. Nothing moves unless all is clear.
-    pub(super) fn move_folders(&self, root: &Path) -> Result<()> {
+    pub fn move_folders(&self, root: &Path) -> Result<()> {
         let mut moves = Vec::new();
         for parent in PARENTS.map(|parent| root.join(parent)) {
             if parent.is_dir() {
                 moves.extend(self.moves_in(root, &parent)?);
             }
         }
-        for Move { from, to } in moves {
+        for Renumbered { from, to } in moves {
             std::fs::rename(&from, to).with_context(|| {
                 let from = from.display();
                 format!("cannot rename {from}; close what is using it, and update again")
@@ -77,39 +91,55 @@ impl Numbering {
         Ok(())
     }
 
-    fn moves_in(&self, root: &Path, parent: &Path) -> Result<Vec<Move<PathBuf>>> {
-        let exercise_at = |path: &PathBuf| ExerciseId::from_folder_name(&files::name_of(path));
+    /// The moves follow from the folders on disk, as an interrupted update has made some of them.
+    fn moves_in(&self, root: &Path, parent: &Path) -> Result<Vec<Renumbered<PathBuf>>> {
         let present: Vec<ExerciseId> = files::list(parent)?
             .iter()
-            .filter_map(exercise_at)
+            .filter_map(|path| ExerciseId::from_folder_name(&files::name_of(path)))
             .collect();
-        let path = |id: &ExerciseId| parent.join(id.folder_name());
+        let path_of = |id: &ExerciseId| parent.join(id.folder_name());
         let mut moves = Vec::new();
         for id in &self.new {
-            let mut found: Vec<&ExerciseId> =
-                present.iter().filter(|p| p.name == id.name).collect();
-            // Beside a folder that a handout names, any other is the student's own copy.
-            let is_named = |other: &&ExerciseId| *other == id || self.old.contains(other);
-            if found.iter().any(is_named) {
-                found.retain(is_named);
-            }
-            match found[..] {
-                [old] if old != id => moves.push(Move {
-                    from: path(old),
-                    to: path(id),
+            match self.folders_that_may_be(id, &present)[..] {
+                [only] if only != id => moves.push(Renumbered {
+                    from: path_of(only),
+                    to: path_of(id),
                 }),
+                [] | [_] => {}
                 [first, second, ..] => bail!(
                     "{} and {} are both {id} now; move out the one that does not hold your work",
-                    files::relative(&path(first), root),
-                    files::relative(&path(second), root)
+                    files::relative(&path_of(first), root),
+                    files::relative(&path_of(second), root)
                 ),
-                _ => {}
             }
         }
         Ok(moves)
     }
+
+    /// Beside a folder that one of the handouts names, a namesake is a copy that the student made.
+    fn folders_that_may_be<'a>(
+        &self,
+        id: &ExerciseId,
+        present: &'a [ExerciseId],
+    ) -> Vec<&'a ExerciseId> {
+        let namesakes = present.iter().filter(|other| other.name == id.name);
+        let (handed_out, copies): (Vec<_>, Vec<_>) =
+            namesakes.partition(|other| *other == id || self.old.contains(other));
+        if handed_out.is_empty() {
+            copies
+        } else {
+            handed_out
+        }
+    }
 }
 
-fn namesake<'s>(id: &ExerciseId, among: &'s BTreeSet<ExerciseId>) -> Option<&'s ExerciseId> {
+/// The exercise that a file of the course belongs to.
+pub(super) fn exercise_of(name: &str) -> Option<ExerciseId> {
+    let (parent, rest) = name.split_once('/')?;
+    let (folder, _) = rest.split_once('/')?;
+    ExerciseId::from_folder_name(folder).filter(|_| PARENTS.contains(&parent))
+}
+
+fn namesake<'a>(id: &ExerciseId, among: &'a BTreeSet<ExerciseId>) -> Option<&'a ExerciseId> {
     among.iter().find(|other| other.name == id.name)
 }

@@ -5,7 +5,7 @@ use super::pane::Pane;
 use crate::commands::student::check::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
-use crate::report::list::{Entry, Listing};
+use crate::report::list::{ExerciseList, ListedExercise};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
@@ -32,7 +32,7 @@ pub enum View {
 pub struct Watch {
     /// The exercise's name, which outlives a renumbering. At first it may be unknown.
     pub name: Option<String>,
-    pub listing: Listing,
+    pub listing: ExerciseList,
     /// Whether the last check passed.
     pub passed: bool,
     pub all_failures: bool,
@@ -178,7 +178,7 @@ impl Watch {
     }
 
     /// The next exercise that does not pass; after the last come those that were skipped.
-    pub fn next(&self) -> Option<&Entry> {
+    pub fn next(&self) -> Option<&ListedExercise> {
         let (earlier, rest) = self.listing.exercises.split_at(self.position()?);
         let mut others = rest[1..].iter().chain(earlier);
         others.find(|entry| !entry.passed())

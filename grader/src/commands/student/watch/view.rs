@@ -3,7 +3,7 @@
 use super::pane::Pane;
 use super::state::{Task, View, Watch};
 use crate::commands::shared::screen::Size;
-use crate::report::list::Entry;
+use crate::report::list::ListedExercise;
 use crate::report::terminal::mark;
 use crate::report::terminal::page::{FAINT, GOOD, NOTICE, STRONG, clip, paint};
 use crate::support::words::count;
@@ -63,7 +63,7 @@ impl Watch {
             return "Finding out how far you are…".into();
         }
         let here = self.position();
-        let sign = |(place, entry): (usize, &Entry)| match Some(place) == here {
+        let sign = |(place, entry): (usize, &ListedExercise)| match Some(place) == here {
             true => format!("[{}]", mark(entry.status)),
             false => mark(entry.status),
         };
