@@ -12,13 +12,13 @@ impl Builder<'_> {
         let (mut package, mut warnings) = (recipe.package.clone(), Vec::new());
         if package.sources.0.contains_key(LIB) {
             match self.add_library(&package, &mut libraries)? {
-                Ok(of_library) => warnings = of_library,
-                Err(failure) => return Ok(Err(failure)),
+                Built::Compiled(of_library) => warnings = of_library,
+                Built::Failed(failure) => return Ok(Built::Failed(failure)),
             }
             package.uses.push(package.name.clone());
         }
         if let Some(error) = unreadable(&package, MAIN) {
-            return Ok(Err(libraries.blame(&recipe.package, vec![error])));
+            return Ok(Built::Failed(libraries.blame(&recipe.package, vec![error])));
         }
         let sources = libraries.sources_from(&package, MAIN);
         let used = libraries.for_package(&package);
@@ -38,10 +38,12 @@ impl Builder<'_> {
         }
         let Some(executable) = compiled.file else {
             compiled.diagnostics.retain(|said| said.is_error);
-            return Ok(Err(libraries.blame(&recipe.package, compiled.diagnostics)));
+            return Ok(Built::Failed(
+                libraries.blame(&recipe.package, compiled.diagnostics),
+            ));
         };
         warnings.extend(compiled.diagnostics);
-        Ok(Ok(Program {
+        Ok(Built::Compiled(Program {
             executable,
             std_folder: self.std_folder(),
             functions: recipe.functions.clone(),

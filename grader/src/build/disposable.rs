@@ -2,7 +2,7 @@
 //! leave nothing in it.
 
 use super::libraries::Libraries;
-use super::{Builder, Built, Flavor, Package, Part, Recipe, Store};
+use super::{Builder, Built, Flavor, Package, ProgramBuild, Recipe, Store};
 use crate::course::{Function, FunctionKind, Sources};
 use anyhow::Result;
 use tempfile::TempDir;
@@ -50,7 +50,7 @@ impl DisposableBuilder<'_> {
         sources: Sources,
         functions: &[&Function],
         speed: Speed,
-    ) -> Result<Built<Vec<Part>>> {
+    ) -> Result<Built<Vec<ProgramBuild>>> {
         let libraries = match speed {
             Speed::QuickToBuild => &self.quick,
             Speed::AsChecked => &self.as_checked,
@@ -71,13 +71,13 @@ impl DisposableBuilder<'_> {
                 _ => self.builder.build_callers(&recipe, libraries.clone())?,
             };
             match built {
-                Ok(program) => parts.push(Part {
+                Built::Compiled(program) => parts.push(ProgramBuild {
                     recipe,
-                    built: Ok(program),
+                    built: Built::Compiled(program),
                 }),
-                Err(failure) => return Ok(Err(failure)),
+                Built::Failed(failure) => return Ok(Built::Failed(failure)),
             }
         }
-        Ok(Ok(parts))
+        Ok(Built::Compiled(parts))
     }
 }

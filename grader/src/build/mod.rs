@@ -22,8 +22,8 @@ pub mod store;
 
 pub(crate) use disposable::{DisposableBuilder, Speed};
 pub use harness::signature_error::SignatureError;
-pub(crate) use parts::Part;
-pub use program::{Built, CompileFailure, Program};
+pub(crate) use parts::ProgramBuild;
+pub use program::{Built, CompileFailure, Misfit, Program};
 pub use recipe::{Flavor, Package, Recipe};
 
 use crate::course::rust::sources::LIB;
@@ -93,8 +93,10 @@ impl<'c> Builder<'c> {
         }
         let joint = self.joint.get(&recipe.key());
         match joint.filter(|_| flavor == Flavor::Plain).as_deref() {
-            Some(Ok(program)) if self.is_intact(program) => Ok(Ok(program.clone())),
-            Some(Err(failure)) => Ok(Err(failure.clone())),
+            Some(Built::Compiled(program)) if self.is_intact(program) => {
+                Ok(Built::Compiled(program.clone()))
+            }
+            Some(Built::Failed(failure)) => Ok(Built::Failed(failure.clone())),
             _ => self.build_alone(recipe, flavor),
         }
     }
@@ -107,8 +109,8 @@ impl<'c> Builder<'c> {
     pub fn build_trusted(&self, recipe: &Recipe) -> Result<Program> {
         let folder = &recipe.package.folder;
         match self.build(recipe, Flavor::Plain)? {
-            Ok(program) if program.misfits.is_empty() => Ok(program),
-            Ok(program) => {
+            Built::Compiled(program) if program.misfits.is_empty() => Ok(program),
+            Built::Compiled(program) => {
                 let names = words::join(program.misfits.keys(), ", ");
                 let mut causes = program
                     .misfits
@@ -122,7 +124,7 @@ impl<'c> Builder<'c> {
                 }
                 bail!("{folder}: cannot call {names}; the types that they use must be public")
             }
-            Err(CompileFailure { folder, errors }) => {
+            Built::Failed(CompileFailure { folder, errors }) => {
                 let errors = words::join(errors.iter().take(5).map(|error| &error.rendered), "");
                 bail!("{folder} does not compile:\n\n{}", errors.trim_end())
             }

@@ -8,12 +8,12 @@ use anyhow::Result;
 
 /// One of those programs.
 #[derive(Clone)]
-pub(crate) struct Part {
+pub(crate) struct ProgramBuild {
     pub recipe: Recipe,
     pub built: Built,
 }
 
-impl Part {
+impl ProgramBuild {
     /// The one that is meant to call `function`.
     pub fn of<'p>(parts: &'p [Self], function: &Function) -> &'p Self {
         let mut all = parts.iter();
@@ -23,7 +23,9 @@ impl Part {
 
     /// Its program, if that can call `function`.
     pub fn calling(&self, function: &Function) -> Option<&Program> {
-        (self.built.as_ref().ok()).filter(|program| program.number_of(function).is_some())
+        self.built
+            .compiled()
+            .filter(|program| program.number_of(function).is_some())
     }
 }
 
@@ -60,14 +62,14 @@ impl Builder<'_> {
         recipe: &Recipe,
         functions: impl IntoIterator<Item = &'f Function>,
         flavor: Flavor,
-    ) -> Result<Vec<Part>> {
+    ) -> Result<Vec<ProgramBuild>> {
         let mut recipes = recipe.parts_for(functions);
         if recipes.is_empty() {
             recipes.push(recipe.clone());
         }
         let built = parallel::map(&recipes, |part| self.build(part, flavor));
         let part = |(recipe, built): (Recipe, Result<Built>)| {
-            Ok(Part {
+            Ok(ProgramBuild {
                 recipe,
                 built: built?,
             })

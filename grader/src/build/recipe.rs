@@ -84,7 +84,7 @@ impl Recipe {
         self.prerequisites.iter().chain([&self.package])
     }
 
-    /// Of the functions of one [`Part`](super::Part).
+    /// Of the functions of one [`ProgramBuild`](super::ProgramBuild).
     pub(crate) fn kind(&self) -> FunctionKind {
         self.functions
             .first()

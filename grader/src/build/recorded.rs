@@ -5,7 +5,7 @@ use crate::course::FunctionKind;
 use anyhow::Result;
 
 impl Builder<'_> {
-    /// The recipe is that of one [`Part`](super::Part), and its package has the probes.
+    /// The recipe is that of one [`ProgramBuild`](super::ProgramBuild), and its package has the probes.
     pub(crate) fn build_recorded(&self, recipe: &Recipe) -> Result<Built> {
         let libraries = self.with_recorder(&self.prerequisites_of(recipe, Flavor::Plain)?)?;
         match recipe.kind() {

@@ -6,7 +6,7 @@ use super::libraries::Libraries;
 use super::rustc::Target;
 use super::rustc::command_line::raises_lints;
 use super::rustc::diagnostic::Diagnostic;
-use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
+use super::{Builder, Built, CompileFailure, Flavor, Misfit, Program, Recipe, SignatureError};
 use crate::course::FunctionKind;
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Tokens;
@@ -41,7 +41,7 @@ impl Builder<'_> {
             FunctionKind::Own => {}
         }
         match self.in_one_call(recipe, &libraries)? {
-            Some(program) => Ok(Ok(program)),
+            Some(program) => Ok(Built::Compiled(program)),
             None => self.crate_then_harness(recipe, libraries),
         }
     }
@@ -57,7 +57,7 @@ impl Builder<'_> {
             program
                 .warnings
                 .iter()
-                .all(|said| said.code != "private_interfaces")
+                .all(|said| !said.has_code("private_interfaces"))
         };
         let build = || self.with_harness_inside(recipe, libraries);
         let built = self.unless_optimising_hides_errors(&recipe.package, libraries, build)?;
@@ -80,10 +80,13 @@ impl Builder<'_> {
         {
             return self.crate_then_harness(recipe, libraries.clone());
         }
-        Ok(built.map_err(|errors| CompileFailure {
-            folder: recipe.package.folder.clone(),
-            errors,
-        }))
+        Ok(match built {
+            Ok(program) => Built::Compiled(program),
+            Err(errors) => Built::Failed(CompileFailure {
+                folder: recipe.package.folder.clone(),
+                errors,
+            }),
+        })
     }
 
     fn with_harness_inside(
@@ -120,16 +123,16 @@ impl Builder<'_> {
     /// The crate alone gives messages that are free of the harness. The harness then leaves out
     /// the functions that do not fit.
     fn crate_then_harness(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
-        let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
-            Ok(warnings) => warnings,
-            Err(failure) => return Ok(Err(failure)),
+        let warnings = match self.add_library(&recipe.package, &mut libraries)? {
+            Built::Compiled(warnings) => warnings,
+            Built::Failed(failure) => return Ok(Built::Failed(failure)),
         };
         let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
         // The compiler stops after its first failing pass, so one round may not find them all.
         loop {
             let linked = self.link_harness(&functions, &libraries, Some(recipe))?;
             if let Some(executable) = linked.file {
-                return Ok(Ok(Program {
+                return Ok(Built::Compiled(Program {
                     executable,
                     std_folder: self.std_folder(),
                     functions,
@@ -146,14 +149,19 @@ impl Builder<'_> {
                 let mut errors = linked.diagnostics;
                 errors.retain(|said| said.is_error);
                 let folder = recipe.package.folder.clone();
-                return Ok(Err(CompileFailure { folder, errors }));
+                return Ok(Built::Failed(CompileFailure { folder, errors }));
             }
             functions.retain(|function| !found.contains_key(&function.name));
             for (name, (signature_error, error)) in found {
-                if signature_error == SignatureError::WrongType {
-                    warnings.extend(signature_error::cause(&name, error));
-                }
-                misfits.insert(name, signature_error);
+                let is_wrong_type = signature_error == SignatureError::WrongType;
+                let cause = signature_error::cause(error).filter(|_| is_wrong_type);
+                misfits.insert(
+                    name,
+                    Misfit {
+                        error: signature_error,
+                        cause,
+                    },
+                );
             }
         }
     }

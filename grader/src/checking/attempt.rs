@@ -1,7 +1,7 @@
 //! One build of some code, run and judged.
 
-use super::{Filter, Work, inspection, untouched};
-use crate::build::{Flavor, Part, Recipe};
+use super::{Filter, Work, inspection};
+use crate::build::{Flavor, ProgramBuild, Recipe};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, Subject};
@@ -20,14 +20,9 @@ pub(crate) fn make<'e>(
     filter: &Filter,
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
-    let (parts, known) = match untouched::needs_no_build(runner.course, exercise.id(), &recipe) {
-        true => untouched::as_if_run(&recipe, &cases),
-        false => (build(runner, exercise, &recipe, &cases)?, Vec::new()),
-    };
-    let mut known = Some(known).filter(|it| !it.is_empty());
-    let mut run = || -> Result<_> {
-        let trials =
-            (known.take()).map_or_else(|| runner.run_cases(exercise, &parts, &cases), Ok)?;
+    let parts = build(runner, exercise, &recipe, &cases)?;
+    let run = || -> Result<_> {
+        let trials = runner.run_cases(exercise, &parts, &cases)?;
         let (verdict, replies) = judge(runner, exercise, &parts, &trials)?;
         Ok((trials, verdict, replies))
     };
@@ -55,7 +50,7 @@ fn build(
     exercise: &Exercise,
     recipe: &Recipe,
     cases: &[&Case],
-) -> Result<Vec<Part>> {
+) -> Result<Vec<ProgramBuild>> {
     let functions = cases.iter().map(|case| &*case.function);
     let build = || (runner.builder).build_parts(recipe, functions, Flavor::Plain);
     let rules = cases.iter().flat_map(|case| &case.rules);
@@ -87,7 +82,7 @@ pub(crate) fn of_mistake<'e>(
 pub(crate) fn judge(
     runner: &Runner,
     exercise: &Exercise,
-    parts: &[Part],
+    parts: &[ProgramBuild],
     trials: &[Trial],
 ) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
     let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;

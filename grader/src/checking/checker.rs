@@ -3,7 +3,7 @@
 use super::cache::{Cache, Entry};
 use super::reference::ReferenceData;
 use super::staleness::{self, Setup};
-use super::{Filter, Work, second_chance, untouched};
+use super::{Filter, Work, second_chance};
 use crate::build::Flavor;
 use crate::confine::Confinement;
 use crate::course::problem::Problems;
@@ -112,9 +112,6 @@ impl<'c> Checker<'c> {
             scope.spawn(|| {
                 let outline = self.course.read_outline(ids.first()?).ok()?;
                 let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
-                if untouched::needs_no_build(self.course, ids.first()?, &recipe) {
-                    return None;
-                }
                 // Where there are drivers or tests, no case need call the student's own functions.
                 let last = recipe.functions.last()?;
                 let functions = recipe.functions.iter().map(|it| &**it);
@@ -224,7 +221,7 @@ impl<'c> Checker<'c> {
             if let Some(known) = is_stored.then(|| entry.read()).flatten() {
                 return Ok(known);
             }
-            let summary = match untouched::summary(self.course, id, work)? {
+            let summary = match self.summary_of_stub(id, work)? {
                 Some(summary) => summary,
                 None => {
                     let exercise = self.loaded(id)?;
@@ -241,6 +238,30 @@ impl<'c> Checker<'c> {
             Ok(summary)
         };
         Ok(*self.summaries.get_or_make(entry.key, recall_or_check)?)
+    }
+
+    /// A student's untouched stub is not started, and needs no build to tell. As under `grade`, it
+    /// earns nothing, whatever it would pass.
+    fn summary_of_stub(&self, id: &ExerciseId, work: Work) -> Result<Option<Summary>> {
+        if !matches!(work, Work::Student) {
+            return Ok(None);
+        }
+        let code = self.course.exercise_files(id)?;
+        // Working the stub out takes time, and code without these words has been started.
+        let is_stub = code.mentions(&["todo", "unimplemented"])
+            && self
+                .course
+                .stub(id)
+                .is_ok_and(|stub| code.is_untouched(&stub, self.course.roots(id)));
+        if !is_stub {
+            return Ok(None);
+        }
+        let groups = self.course.exercise(id)?.groups;
+        Ok(Some(Summary {
+            status: ExerciseStatus::NotStarted,
+            score: 0,
+            max_score: groups.iter().map(|group| group.points).sum(),
+        }))
     }
 
     /// The first exercise that does not pass yet.

@@ -11,7 +11,6 @@ pub(crate) mod reference;
 pub(crate) mod second_chance;
 pub(crate) mod staleness;
 mod suspects;
-mod untouched;
 pub(crate) mod version;
 mod work;
 

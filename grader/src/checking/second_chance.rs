@@ -2,7 +2,7 @@
 //! solutions too, and the better result counts.
 
 use super::{Filter, Work, attempt};
-use crate::build::Recipe;
+use crate::build::{Built, Recipe};
 use crate::course::exercise::Exercise;
 use crate::course::id::ExerciseId;
 use crate::judge::Attempt;
@@ -76,7 +76,8 @@ pub(super) fn best_attempt<'e>(
     let (alone, with_help) = (Merit::of(&own.verdict), Merit::of(&helped.verdict));
     // A `main.rs` that compiles in neither must not cost the library its chance.
     let mut parts = helped.parts.iter().zip(&own.parts);
-    let is_built = parts.all(|(helped, own)| helped.built.is_ok() || own.built.is_err());
+    let is_built = parts
+        .all(|(helped, own)| helped.built.compiled().is_some() || own.built.failure().is_some());
     if !(is_built && with_help > alone) {
         own.stands_on_failures = with_help != alone;
         own.verdict.inherits_faults = !is_built;
@@ -85,8 +86,8 @@ pub(super) fn best_attempt<'e>(
     // What the compiler said about this build may quote the solutions.
     for (part, own) in helped.parts.iter_mut().zip(own.parts) {
         match &mut part.built {
-            Ok(program) => program.warnings = own.built.map(|own| own.warnings).unwrap_or_default(),
-            Err(_) => part.built = own.built,
+            Built::Compiled(program) => program.take_messages_from(own.built.compiled()),
+            Built::Failed(_) => part.built = own.built,
         }
     }
     helped.built = helped.parts[0].built.clone();

@@ -108,7 +108,7 @@ pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
     let reads_outside = attempt
         .parts
         .iter()
-        .flat_map(|part| &part.built)
+        .filter_map(|part| part.built.compiled())
         .any(|program| program.reads_outside);
     // A panic, a crash, a limit or a failed build may have a cause outside the exercise's files.
     // So may a program's wrong answer, as the program can print an error of the system and end.

@@ -46,8 +46,8 @@ fn compiler_knows_better(evidence: &Evidence, failing: &FailingFunction, mistake
         .flat_map(|it| &it.failure.warnings);
     // A dropped `Result` has its effect, and is often the very mistake.
     let mut idle = warnings.filter(|it| {
-        it.code == "unused_must_use" && it.message.starts_with("unused comparison")
-            || it.code == "path_statements"
+        it.has_code("unused_must_use") && it.message.starts_with("unused comparison")
+            || it.has_code("path_statements")
     });
     let package = &evidence.attempt.recipe.package;
     idle.any(|it| !lines.agree_with(Shape::at(package, &it.locations[0]), false))

@@ -2,7 +2,7 @@
 //! overflow in `sum`. That takes a build with line tables, so it is done only when needed.
 
 use super::{Evidence, Remark, Remarks};
-use crate::build::{Flavor, Package, Part};
+use crate::build::{Built, Flavor, Package, ProgramBuild};
 use crate::course::TextFile;
 use crate::judge::code::panic_location;
 use crate::judge::failure::call_into_earlier_exercise;
@@ -42,7 +42,7 @@ pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
     }
 }
 
-fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
+fn in_part(evidence: &Evidence, part: &ProgramBuild) -> Result<Remarks> {
     let (builder, recipe) = (&evidence.runner.builder, &part.recipe);
     let (mut calls, mut panics) = (Vec::new(), Vec::new());
     for failed in evidence
@@ -52,7 +52,7 @@ fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
         if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.example()].end
             && failed.case.status() == CaseStatus::Panicked
             && std::ptr::eq(
-                Part::of(&evidence.attempt.parts, &failed.trial.case.function),
+                ProgramBuild::of(&evidence.attempt.parts, &failed.trial.case.function),
                 part,
             )
             && panic_location(panic, &[&recipe.package]).is_none()
@@ -67,7 +67,7 @@ fn in_part(evidence: &Evidence, part: &Part) -> Result<Remarks> {
     }
     let mut remarks = Remarks::new();
     if !calls.is_empty()
-        && let Ok(program) = builder.build(recipe, Flavor::Traceable)?
+        && let Built::Compiled(program) = builder.build(recipe, Flavor::Traceable)?
         && (calls.iter()).all(|call| program.number_of(call.function).is_some())
     {
         let outcomes = run::run(&program, &calls, &builder.store, run::Signals::MaySend)?;

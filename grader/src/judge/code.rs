@@ -138,7 +138,7 @@ impl Code {
                 .locations
                 .first()
                 .and_then(|at| self.function_around(at));
-            TELLING_WARNINGS.contains(&&*warning.code)
+            warning.has_code_among(&TELLING_WARNINGS)
                 && around.is_some_and(|function| {
                     function.todo_line.is_none()
                         && (function.name == failing || !tested.contains(&&*function.name))

@@ -4,7 +4,7 @@ use super::failure::FailureFinder;
 use super::verdict::{
     CaseResult, CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict,
 };
-use crate::build::{Built, Part, Recipe};
+use crate::build::{Built, ProgramBuild, Recipe};
 use crate::course::{Exercise, Function, Sources};
 use crate::run::Trial;
 use crate::run::outcome::End;
@@ -18,7 +18,7 @@ pub struct Attempt<'e> {
     /// The trials are in the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
     pub verdict: ExerciseVerdict,
-    pub parts: Vec<Part>,
+    pub parts: Vec<ProgramBuild>,
     /// For each outcome of each trial, what its case's rules have replied.
     pub replies: Vec<Vec<Reply>>,
     /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
@@ -30,7 +30,7 @@ pub struct Attempt<'e> {
 pub fn decide(
     stub: &dyn Fn() -> Option<Sources>,
     exercise: &Exercise,
-    parts: &[Part],
+    parts: &[ProgramBuild],
     trials: &[Trial],
     replies: &[Vec<Reply>],
 ) -> ExerciseVerdict {
@@ -46,9 +46,7 @@ pub fn decide(
         blocks: exercise.settings.blocks,
         groups: whole_groups(exercise, &cases),
         cases,
-        compile_failure: parts
-            .iter()
-            .find_map(|part| part.built.as_ref().err().cloned()),
+        compile_failure: parts.iter().find_map(|part| part.built.failure().cloned()),
         withheld_points: 0,
         notes: Vec::new(),
         inherits_faults: false,

@@ -3,7 +3,7 @@
 use super::outcome::{End, Outcome, Stop};
 use super::rules::{self, Question, Reply};
 use super::{Call, Signals, Tell, run, run_telling};
-use crate::build::{Builder, Flavor, Package, Part, Program, Recipe};
+use crate::build::{Builder, Built, Flavor, Package, Program, ProgramBuild, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
 use crate::course::{Case, Course, Example, Exercise, FunctionKind, Limits};
@@ -36,7 +36,7 @@ pub struct Trial<'a> {
 /// A call that a case is making, or has made. It is no verdict: the call may be made again.
 pub(crate) struct Progress<'a> {
     pub exercise: &'a Exercise,
-    pub parts: &'a [Part],
+    pub parts: &'a [ProgramBuild],
     pub case: &'a Case,
     pub example: usize,
     pub outcome: Option<&'a Outcome>,
@@ -76,7 +76,7 @@ impl<'c> Runner<'c> {
     pub(crate) fn run_cases<'a>(
         &self,
         exercise: &Exercise,
-        parts: &[Part],
+        parts: &[ProgramBuild],
         cases: &[&'a Case],
     ) -> Result<Vec<Trial<'a>>> {
         let trial = |&case| Trial {
@@ -109,19 +109,19 @@ impl<'c> Runner<'c> {
     fn run_trials<'t, 'a>(
         &self,
         exercise: &Exercise,
-        parts: &[Part],
+        parts: &[ProgramBuild],
         mut trials: Vec<&'t mut Trial<'a>>,
     ) -> Result<Vec<&'t mut Trial<'a>>> {
         let cases = Vec::from_iter(trials.iter().map(|trial| trial.case));
         // In one process, a `static` could carry a hidden input into a visible case's output.
         let mut runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
-        let is_in = |case: &Case, &(part, hidden): &(&Part, bool)| {
+        let is_in = |case: &Case, &(part, hidden): &(&ProgramBuild, bool)| {
             case.is_visible() != hidden
-                && std::ptr::eq(Part::of(parts, &case.function), part)
+                && std::ptr::eq(ProgramBuild::of(parts, &case.function), part)
                 && part.calling(&case.function).is_some()
         };
         runs.retain(|run| cases.iter().any(|case| is_in(case, run)));
-        let run = |run: &(&Part, bool)| {
+        let run = |run: &(&ProgramBuild, bool)| {
             let chosen = cases.iter().filter(|case| is_in(case, run));
             let examples =
                 chosen.flat_map(|&case| (0..case.examples.len()).map(move |at| (case, at)));
@@ -141,10 +141,10 @@ impl<'c> Runner<'c> {
                 }
             };
             match &run.0.built {
-                Ok(program) => {
+                Built::Compiled(program) => {
                     self.run_calls_telling(&run.0.recipe, program, &Vec::from_iter(calls), &tell)
                 }
-                Err(_) => Ok(Vec::new()),
+                Built::Failed(_) => Ok(Vec::new()),
             }
         };
         for (run, outcomes) in runs.iter().zip(parallel::map(&runs, run)) {
@@ -211,7 +211,7 @@ impl<'c> Runner<'c> {
         let repeated: Vec<Call> = again.iter().map(|&i| calls[i].clone()).collect();
         // Code that imports a printing macro of its own cannot be muted; it is only not stopped.
         let muted = match self.builder.build(recipe, Flavor::Muted)? {
-            Ok(muted) if muted.misfits.len() == program.misfits.len() => muted,
+            Built::Compiled(muted) if muted.misfits.len() == program.misfits.len() => muted,
             _ => Program {
                 flavor: Flavor::Muted,
                 ..program.clone()

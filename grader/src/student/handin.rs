@@ -124,7 +124,7 @@ fn risk(
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let functions = visible.map(|case| &*case.function);
     let parts = (checker.runner.builder).build_parts(&recipe, functions, Flavor::Plain)?;
-    let mut programs = parts.iter().flat_map(|part| &part.built);
+    let mut programs = parts.iter().filter_map(|part| part.built.compiled());
     let reads_outside = programs.any(|program| program.reads_outside);
     Ok(reads_outside.then_some(Risk::ReadsOutside))
 }

@@ -1,6 +1,6 @@
 //! Calls that are made to be looked at. Nothing is expected of them, and they earn nothing.
 
-use crate::build::{Flavor, Part, Recipe};
+use crate::build::{Built, Flavor, ProgramBuild, Recipe};
 use crate::checking::attempt;
 use crate::course::Tolerance;
 use crate::course::Visibility;
@@ -101,11 +101,11 @@ impl Caller<'_> {
             .builder
             .build_parts(&self.recipe, functions, flavor)?;
         for part in &parts {
-            let Ok(program) = &part.built else {
+            let Built::Compiled(program) = &part.built else {
                 continue;
             };
             let offered = |one: &&mut CallResult| {
-                std::ptr::eq(Part::of(&parts, &one.case.function), part)
+                std::ptr::eq(ProgramBuild::of(&parts, &one.case.function), part)
                     && part.calling(&one.case.function).is_some()
             };
             let offered: Vec<&mut CallResult> = all.iter_mut().filter(offered).collect();

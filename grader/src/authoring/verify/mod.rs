@@ -7,6 +7,7 @@ mod solution;
 mod tables;
 mod wrong_code;
 
+use crate::build::Built;
 use crate::checking::Checker;
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::writing::stubs;
@@ -111,11 +112,11 @@ pub(crate) fn verify(
 
 fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {
     let help = attempt.parts.iter().find_map(|part| match &part.built {
-        Err(failure) => {
+        Built::Failed(failure) => {
             let first = failure.errors.first();
             Some(first.map_or("", |error| error.rendered.trim_end()).into())
         }
-        Ok(program) => {
+        Built::Compiled(program) => {
             let name = program.misfits.keys().next()?;
             Some(match program.signature_error_cause(name) {
                 Some(error) if part.recipe.kind() != FunctionKind::Own => {

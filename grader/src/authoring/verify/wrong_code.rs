@@ -21,8 +21,16 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
         gap.help += "\n\nmark what it needs with `// grader: provided`";
         gaps.push(gap);
     }
-    for warning in attempt.built.iter().flat_map(|program| &program.warnings) {
-        if is_derived && !warning.is_error && !manifests::stub_allows(&warning.code) {
+    for warning in attempt
+        .built
+        .compiled()
+        .iter()
+        .flat_map(|program| &program.warnings)
+    {
+        if is_derived
+            && !warning.is_error
+            && !warning.code.as_deref().is_some_and(manifests::stub_allows)
+        {
             let message = format!("the stub of {id} has a warning");
             gaps.push(Problem::new(message, warning.rendered.trim_end()));
         }

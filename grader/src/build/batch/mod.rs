@@ -34,7 +34,7 @@ struct Record {
 impl Record {
     /// Those of the recipes that compile.
     fn functions(&self, recipes: &[&Recipe]) -> Vec<Arc<Function>> {
-        let compiles = |name| matches!(self.packages.get(name), Some(Ok(_)));
+        let compiles = |name| matches!(self.packages.get(name), Some(Built::Compiled(_)));
         let recipes = recipes.iter().copied();
         functions_of(recipes.filter(|recipe| compiles(&recipe.package.name)))
     }
@@ -163,7 +163,7 @@ impl Builder<'_> {
         for package in packages {
             let outcome = self.add_library(package, libraries)?;
             // This record would outlast the run, and such a failure must not.
-            if outcome.as_ref().is_err_and(CompileFailure::is_doubtful) {
+            if outcome.failure().is_some_and(CompileFailure::is_doubtful) {
                 return Ok(Record::default());
             }
             record.packages.insert(package.name.clone(), outcome);
@@ -171,7 +171,9 @@ impl Builder<'_> {
         loop {
             let functions = record.functions(recipes);
             if functions.is_empty() {
-                record.packages.retain(|_, outcome| outcome.is_err());
+                record
+                    .packages
+                    .retain(|_, outcome| outcome.failure().is_some());
                 return Ok(record);
             }
             let linked = self.link_harness(&functions, libraries, None)?;
@@ -189,7 +191,7 @@ impl Builder<'_> {
             let stays = |name: &String| !at_fault.is_empty() && !at_fault.contains(name);
             record
                 .packages
-                .retain(|name, outcome| outcome.is_err() || stays(name));
+                .retain(|name, outcome| outcome.failure().is_some() || stays(name));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::build::harness::{self, Position};
 use crate::build::libraries::Libraries;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::build::rustc::{Compiled, Job, Target};
-use crate::build::{Builder, Package, Recipe};
+use crate::build::{Builder, Built, Package, Recipe};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
 use anyhow::Result;
@@ -34,8 +34,8 @@ impl Builder<'_> {
         let mut beside = BTreeMap::new();
         for package in libraries_among(&packages_of(recipes.iter().copied())) {
             match self.add_library(package, libraries)? {
-                Ok(warnings) => _ = beside.insert(&*package.name, warnings),
-                Err(_) => record.refuse(&mut left, |it| it.name == package.name),
+                Built::Compiled(warnings) => _ = beside.insert(&*package.name, warnings),
+                Built::Failed(_) => record.refuse(&mut left, |it| it.name == package.name),
             }
         }
         while !left.is_empty() {
@@ -50,7 +50,9 @@ impl Builder<'_> {
                 for Recipe { package, .. } in left {
                     let as_module = said.iter().filter(|it| points_at(it, package)).cloned();
                     let warnings = beside.remove(&*package.name).unwrap_or(as_module.collect());
-                    record.packages.insert(package.name.clone(), Ok(warnings));
+                    record
+                        .packages
+                        .insert(package.name.clone(), Built::Compiled(warnings));
                 }
                 record.keep_program(&file, folder, "modules")?;
                 break;

@@ -75,7 +75,8 @@ impl Builder<'_> {
         copy: Sources,
     ) -> Result<CallGraph> {
         let recipe = recipe.with_copy(copy);
-        let Ok(program) = unless_doubtful(self.build(&recipe, Flavor::Listed)?)? else {
+        let Built::Compiled(program) = unless_doubtful(self.build(&recipe, Flavor::Listed)?)?
+        else {
             return Ok(CallGraph::default());
         };
         let mut texts = vec![read(&program.executable)?];
@@ -143,8 +144,8 @@ impl Builder<'_> {
             }
         };
         Ok(unless_doubtful(built)?
-            .err()
-            .map_or(Vec::new(), |failure| failure.errors))
+            .failure()
+            .map_or(Vec::new(), |failure| failure.errors.clone()))
     }
 }
 
@@ -160,7 +161,7 @@ impl Recipe {
 /// The code itself compiles, so a crash or a limit here must decide nothing.
 fn unless_doubtful<T>(built: Built<T>) -> Result<Built<T>> {
     match built {
-        Err(failure) if failure.is_doubtful() => {
+        Built::Failed(failure) if failure.is_doubtful() => {
             bail!(
                 "the compiler could not finish inspecting {}; try again",
                 failure.folder

@@ -6,12 +6,11 @@ pub(super) mod inside;
 mod interface;
 mod outline;
 
-use super::harness::signature_error::caused_by;
 use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Target};
-use super::{Builder, Built, CompileFailure, Flavor, Program, Recipe, SignatureError};
+use super::{Builder, Built, CompileFailure, Flavor, Misfit, Program, Recipe, SignatureError};
 use crate::course::rust::function::{FunctionKind, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
@@ -26,9 +25,9 @@ const MAX_ROUNDS: usize = 12;
 impl Builder<'_> {
     /// The recipe's functions are those of one file.
     pub(super) fn build_callers(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
-        let mut warnings = match self.add_library(&recipe.package, &mut libraries)? {
-            Ok(warnings) => warnings,
-            Err(failure) => return Ok(Err(failure)),
+        let warnings = match self.add_library(&recipe.package, &mut libraries)? {
+            Built::Compiled(warnings) => warnings,
+            Built::Failed(failure) => return Ok(Built::Failed(failure)),
         };
         let mut file = CallerFile::of(&recipe.functions[0].place.file, &recipe.package.sources)?;
         let (mut functions, mut causes) = (recipe.functions.clone(), BTreeMap::new());
@@ -57,7 +56,7 @@ impl Builder<'_> {
                     .context("the compiler failed without a word")?;
                 if functions.is_empty() && file.is_emptied() {
                     let folder = recipe.package.folder.clone();
-                    return Ok(Err(CompileFailure { folder, errors }));
+                    return Ok(Built::Failed(CompileFailure { folder, errors }));
                 }
                 file.remove_all(first);
             }
@@ -81,14 +80,21 @@ impl Builder<'_> {
                     .map(|it| (it.key().to_owned(), cause.clone())),
             );
         }
-        warnings.extend(causes.iter().map(|(key, cause)| caused_by(key, cause)));
-        Ok(Ok(Program {
+        Ok(Built::Compiled(Program {
             executable,
             std_folder: self.std_folder(),
             functions,
             misfits: causes
-                .into_keys()
-                .map(|key| (key, SignatureError::WrongType))
+                .into_iter()
+                .map(|(key, cause)| {
+                    (
+                        key,
+                        Misfit {
+                            error: SignatureError::WrongType,
+                            cause: Some(cause),
+                        },
+                    )
+                })
                 .collect(),
             warnings,
             flavor: libraries.flavor,

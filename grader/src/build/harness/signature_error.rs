@@ -1,14 +1,11 @@
 //! Reads the errors of a harness that does not compile against code that does.
 
+use crate::build::harness;
 use crate::build::rustc::diagnostic::Diagnostic;
-use crate::build::{Program, harness};
 use crate::course::Function;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// The code of a note that says why a function does not fit. The function's name follows.
-const CAUSE: &str = "grader::misfit::";
 
 /// Why a function cannot be called.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +27,7 @@ pub fn find_signature_errors<'d>(
         let about_it = error.message.contains(&format!("function `{last}`"))
             || error.message.contains(&format!("function import `{last}`"));
         let lacks = |module| error.message.contains(&format!("find `{module}` in"));
-        let signature_error = match &*error.code {
+        let signature_error = match error.code.as_deref().unwrap_or_default() {
             "E0425" if about_it => SignatureError::Missing,
             "E0433" if modules.split("::").any(lacks) => SignatureError::Missing,
             "E0603" if about_it => SignatureError::Private,
@@ -47,12 +44,12 @@ pub fn find_signature_errors<'d>(
         .collect()
 }
 
-/// What `error` says of a type that `function` takes or gives, which its signature does not show.
-pub fn cause(function: &str, error: &Diagnostic) -> Option<Diagnostic> {
+/// What `error` says of a type that a function takes or gives, which its signature does not show.
+pub fn cause(error: &Diagnostic) -> Option<Diagnostic> {
     let quoted: Vec<&str> = error.message.split('`').skip(1).step_by(2).collect();
     let short = |path: &str| path.rsplit("::").next().unwrap_or(path).to_owned();
     let is_private = error.message.ends_with(" private");
-    let words = match (&*error.code, &quoted[..]) {
+    let words = match (error.code.as_deref().unwrap_or_default(), &quoted[..]) {
         ("E0451" | "E0616", [field, .., owner]) => {
             format!("the field `{field}` of `{}` must be `pub`", short(owner))
         }
@@ -73,24 +70,7 @@ pub fn cause(function: &str, error: &Diagnostic) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(Diagnostic {
-        code: format!("{CAUSE}{function}"),
         locations: error.locations.clone(),
         ..Diagnostic::error(words)
     })
-}
-
-/// The error for which a driver or a test was left out.
-pub fn caused_by(function: &str, error: &Diagnostic) -> Diagnostic {
-    Diagnostic {
-        code: format!("{CAUSE}{function}"),
-        ..error.clone()
-    }
-}
-
-impl Program {
-    /// For a function that is a [`SignatureError::WrongType`].
-    pub(crate) fn signature_error_cause(&self, function: &str) -> Option<&Diagnostic> {
-        let is_about_it = |note: &&Diagnostic| note.code.strip_prefix(CAUSE) == Some(function);
-        self.warnings.iter().find(is_about_it)
-    }
 }

@@ -101,7 +101,7 @@ impl Libraries {
     pub fn blame(&self, package: &Package, errors: Vec<Diagnostic>) -> CompileFailure {
         let is_missed = |name: &String| {
             let misses = |error: &Diagnostic| {
-                UNRESOLVED.contains(&&*error.code) && error.rendered.contains(&format!("`{name}`"))
+                error.has_code_among(&UNRESOLVED) && error.rendered.contains(&format!("`{name}`"))
             };
             package.uses.contains(name) && errors.iter().any(misses)
         };
@@ -210,7 +210,7 @@ impl Builder<'_> {
                 libraries.reads_outside |= compiled.reads_outside;
                 if let Some(file) = compiled.file {
                     libraries.by_name.push(job.library(file));
-                    return Ok(Ok(compiled.diagnostics));
+                    return Ok(Built::Compiled(compiled.diagnostics));
                 }
                 compiled.diagnostics
             }
@@ -220,7 +220,7 @@ impl Builder<'_> {
         libraries
             .failures
             .push((package.name.clone(), failure.clone()));
-        Ok(Err(failure))
+        Ok(Built::Failed(failure))
     }
 
     /// An optimised build leaves small functions to their callers, and so misses errors that show
@@ -286,7 +286,7 @@ fn with_offer(mut error: Diagnostic, package: &Package) -> Diagnostic {
     if let Some((before, rest)) = error.rendered.split_once(CARGO_ADD) {
         let after = rest.split_once('\n').map_or("", |(_, after)| after);
         error.rendered = format!("{before}{offer}\n{after}");
-    } else if error.code == "E0463" {
+    } else if error.has_code("E0463") {
         error.rendered = format!("{}\n  = help: {offer}\n\n", error.rendered.trim_end());
     }
     error

@@ -33,6 +33,8 @@ pub enum Ending {
     },
     /// The code or the machine may be at fault: a crash, a limit, the linker, an unreadable file.
     Doubtful(Vec<Diagnostic>),
+    /// The compiler has failed without pointing at a line, and these were its last words.
+    Unfinished(String),
     /// Someone else ended the compiler or the linker, as this says.
     Killed(String),
 }
@@ -56,7 +58,7 @@ pub fn finish(mut command: Command, scratch: &Scratch) -> Result<Ending> {
     diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error);
     diagnostics.truncate(MAX_DIAGNOSTICS);
     let errors: Vec<&Diagnostic> = diagnostics.iter().filter(|said| said.is_error).collect();
-    let is_plain = |error: &&Diagnostic| error.blames_the_code() && !error.is_doubtful();
+    let is_plain = |error: &&Diagnostic| error.blames_the_code() && !error.is_doubtful;
     let refused = status.code() == Some(1) && !errors.is_empty() && errors.iter().all(is_plain);
     if status.success() || refused {
         return Ok(Ending::Decided {
@@ -65,7 +67,7 @@ pub fn finish(mut command: Command, scratch: &Scratch) -> Result<Ending> {
         });
     }
     ensure!(
-        errors.iter().all(|error| error.code != REBUILT_LIBRARY),
+        errors.iter().all(|error| !error.has_code(REBUILT_LIBRARY)),
         "a library in the cache was built again while it was in use; run the command again"
     );
     if used_its_time {
@@ -77,7 +79,7 @@ pub fn finish(mut command: Command, scratch: &Scratch) -> Result<Ending> {
     }
     if confine::was_killed_from_outside(status) {
         return Ok(match was_greedy {
-            true => unfinished("it needs too much memory"),
+            true => Ending::Unfinished("it needs too much memory".into()),
             false => Ending::Killed(format!("the compiler was ended from outside ({status})")),
         });
     }
@@ -90,7 +92,7 @@ pub fn finish(mut command: Command, scratch: &Scratch) -> Result<Ending> {
     if errors.iter().any(|error| error.blames_the_code()) {
         return Ok(Ending::Doubtful(diagnostics));
     }
-    Ok(unfinished(&last_words(&output, &errors)))
+    Ok(Ending::Unfinished(last_words(&output, &errors)))
 }
 
 /// A doubtful failure is not the code's if the compiler had less than every student is promised.
@@ -151,8 +153,4 @@ fn last_words(output: &str, errors: &[&Diagnostic]) -> String {
             words::shorten(&words::join(own.take(3), "\n"), 2_000)
         }
     }
-}
-
-fn unfinished(why: &str) -> Ending {
-    Ending::Doubtful(vec![Diagnostic::unfinished(why)])
 }

@@ -201,17 +201,19 @@ impl Job<'_> {
             afresh.check_with_right_code(toolchain, store)?;
             (ending, outside) = afresh.run(toolchain, store, Some(destination), None)?;
         }
+        let doubtful = |diagnostics| -> Result<_> {
+            invocation::require_room(&store.scratch()?)?;
+            // The machine may have broken since the first check.
+            self.check_with_right_code(toolchain, store)?;
+            Ok((false, diagnostics, Some(*THIS_RUN)))
+        };
         let (succeeded, diagnostics, only_for) = match ending {
             Ending::Decided {
                 succeeded,
                 diagnostics,
             } => (succeeded, diagnostics, None),
-            Ending::Doubtful(diagnostics) => {
-                invocation::require_room(&store.scratch()?)?;
-                // The machine may have broken since the first check.
-                self.check_with_right_code(toolchain, store)?;
-                (false, diagnostics, Some(*THIS_RUN))
-            }
+            Ending::Doubtful(diagnostics) => doubtful(diagnostics)?,
+            Ending::Unfinished(why) => doubtful(vec![Diagnostic::unfinished(&why)])?,
             Ending::Killed(how) => bail!("{how}; the machine may be short of memory"),
         };
         Ok(Record {
@@ -235,9 +237,10 @@ impl Job<'_> {
                 succeeded: true, ..
             } => return Ok(()),
             Ending::Decided { diagnostics, .. } | Ending::Doubtful(diagnostics) => {
-                let first = diagnostics.first().map(Diagnostic::own_words);
+                let first = diagnostics.first().map(|error| error.rendered.trim());
                 first.unwrap_or_default().to_owned()
             }
+            Ending::Unfinished(why) => why.trim().to_owned(),
             Ending::Killed(how) => format!("{how}; the machine may be short of memory"),
         };
         bail!("the compiler does not work here, even on right code:\n{said}")

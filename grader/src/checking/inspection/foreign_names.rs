@@ -47,7 +47,7 @@ pub(super) fn among<'s>(
                 continue;
             };
             let tokens = &code.tokens(spot).list;
-            if error.code == UNRESOLVED_IMPORT {
+            if error.has_code(UNRESOLVED_IMPORT) {
                 let mut path = path_from(spot.token, tokens).map(|token| spot.with(token));
                 spot = path.rfind(|spot| before.contains_key(spot)).unwrap_or(spot);
             }
@@ -56,12 +56,12 @@ pub(super) fn among<'s>(
             };
             let next = tokens.get(spot.token + 1);
             // Errors about macros have no code.
-            let is_use = NOT_FOUND.contains(&&*error.code)
-                || (error.code.is_empty() && next == Some(&Punct('!')));
-            if is_use || error.code.is_empty() || NOT_PASSED_ON.contains(&&*error.code) {
+            let is_use = error.has_code_among(&NOT_FOUND)
+                || (error.code.is_none() && next == Some(&Punct('!')));
+            if is_use || error.code.is_none() || error.has_code_among(&NOT_PASSED_ON) {
                 changed.remove(&spot);
             }
-            if error.code == UNRESOLVED_IMPORT && next.is_some_and(|token| token.is("as")) {
+            if error.has_code(UNRESOLVED_IMPORT) && next.is_some_and(|token| token.is("as")) {
                 changed.remove(&spot.with(spot.token + 2));
             }
             // No `use` renames a method.

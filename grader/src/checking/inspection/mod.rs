@@ -5,7 +5,7 @@ pub(crate) mod constraints;
 mod foreign_names;
 mod stand_ins;
 
-use crate::build::{Part, Recipe};
+use crate::build::{ProgramBuild, Recipe};
 use crate::course::{Exercise, Function};
 use crate::judge::verdict::{ExerciseVerdict, Failure};
 use crate::judge::{is_open_to_objection, overrule};
@@ -22,10 +22,13 @@ pub(crate) struct Callers<'a> {
 type Objection<'a> = (&'a Function, Failure);
 
 impl<'a> Callers<'a> {
-    pub fn of(parts: &'a [Part], functions: impl IntoIterator<Item = &'a Function>) -> Vec<Self> {
+    pub fn of(
+        parts: &'a [ProgramBuild],
+        functions: impl IntoIterator<Item = &'a Function>,
+    ) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for function in functions {
-            let recipe = &Part::of(parts, function).recipe;
+            let recipe = &ProgramBuild::of(parts, function).recipe;
             match all
                 .iter_mut()
                 .find(|known| std::ptr::eq(known.recipe, recipe))
@@ -47,7 +50,7 @@ impl<'a> Callers<'a> {
 pub(super) fn apply(
     runner: &Runner,
     exercise: &Exercise,
-    parts: &[Part],
+    parts: &[ProgramBuild],
     trials: &[Trial],
     verdict: &mut ExerciseVerdict,
 ) -> Result<()> {

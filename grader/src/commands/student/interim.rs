@@ -1,7 +1,7 @@
 //! What a slow check shows before its verdict: a failure that is known, and what is still running.
 
 use super::check::NEW_SCREEN;
-use crate::build::Part;
+use crate::build::ProgramBuild;
 use crate::checking::{Checker, Work, attempt};
 use crate::commands::print;
 use crate::course::{Case, ExerciseId};
@@ -47,7 +47,7 @@ struct Seen {
 #[derive(Clone)]
 struct EarlyFailure {
     id: ExerciseId,
-    parts: Vec<Part>,
+    parts: Vec<ProgramBuild>,
     case: Case,
     example: usize,
     outcome: Outcome,

@@ -32,7 +32,7 @@ const PYTHONS_NAMES: [(&str, &str); 7] = [
 ];
 
 pub(super) fn advise(error: &Error) -> Option<String> {
-    let sentence = match &*error.diagnostic.code {
+    let sentence = match error.diagnostic.code.as_deref().unwrap_or_default() {
         "" if error.lines().any(|line| divides_with_slashes(error, line)) => {
             "`//` starts a comment in Rust, so the rest of that line is ignored. One `/` divides, \
              and on whole numbers it drops the remainder."

@@ -32,7 +32,7 @@ pub(crate) fn add_to(failure: &mut CompileFailure, package: &Package) {
     let mut said = BTreeSet::new();
     for diagnostic in failure.errors.iter_mut().take(MAX_ERRORS) {
         if let Some(sentence) = advise(diagnostic, package).filter(|it| said.insert(it.clone())) {
-            diagnostic.add_advice(&sentence);
+            diagnostic.advice = Some(sentence);
         }
     }
 }
@@ -52,7 +52,7 @@ fn advise(diagnostic: &Diagnostic, package: &Package) -> Option<String> {
 
 impl Error<'_> {
     fn is(&self, code: &str) -> bool {
-        self.diagnostic.code == code
+        self.diagnostic.has_code(code)
     }
 
     fn says(&self, words: &str) -> bool {

@@ -6,7 +6,7 @@ pub(super) fn advise(error: &Error) -> Option<String> {
     let name = error.quoted(0)?.trim_start_matches('*');
     let others = || error.lines().skip(1);
     let is_loop = |line: &usize| error.tokens_of(*line).iter().any(|it| it.is("for"));
-    Some(match &*error.diagnostic.code {
+    Some(match error.diagnostic.code.as_deref()? {
         "E0382" if error.says("in previous iteration of loop") => format!(
             "The loop's first turn gives `{name}` away, so the second has none. Give away a copy, \
              `{name}.clone()`; or make a new `{name}` inside the loop."

@@ -12,7 +12,7 @@ pub use step::Step;
 
 use super::fingerprint::call_key;
 use super::{Evidence, Remark, Remarks};
-use crate::build::Part;
+use crate::build::{Built, ProgramBuild};
 use crate::judge::code::location_within;
 use crate::judge::verdict::{CaseStatus, Finding};
 use crate::run::{self, Recording};
@@ -23,7 +23,9 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let packages: Vec<_> = evidence.attempt.recipe.packages().collect();
     let mut remarks = Remarks::new();
     for failing in &evidence.functions {
-        let Ok(program) = &Part::of(&evidence.attempt.parts, &failing.function).built else {
+        let Built::Compiled(program) =
+            &ProgramBuild::of(&evidence.attempt.parts, &failing.function).built
+        else {
             continue;
         };
         let (mut calls, mut lessons) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use super::rewriting::Rewriter;
 use super::trials::{Ending, Sample, Tester, Trial};
 use super::{SearchLimit, Target};
-use crate::build::{DisposableBuilder, Speed};
+use crate::build::{Built, DisposableBuilder, Speed};
 use crate::course::{Function, FunctionKind};
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
@@ -60,7 +60,8 @@ impl<'a> Baseline<'a> {
         }
         let (sources, statements) = rewriter.with_probes();
         let functions = functions_of(pairs.iter().map(|(_, sample)| *sample));
-        let Ok(parts) = builder.build(sources, &functions, Speed::QuickToBuild)? else {
+        let Built::Compiled(parts) = builder.build(sources, &functions, Speed::QuickToBuild)?
+        else {
             return Ok(Err(SearchLimit::Unusual));
         };
         let (mut failing, mut others) = (Vec::new(), Vec::new());

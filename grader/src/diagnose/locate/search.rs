@@ -5,7 +5,7 @@ use super::code::Code;
 use super::edits::CodeEdit;
 use super::rewriting::{Copy, Rewriter, owners};
 use super::trials::{Ending, Sample, Tester};
-use crate::build::{DisposableBuilder, Part, Speed};
+use crate::build::{Built, DisposableBuilder, ProgramBuild, Speed};
 use crate::course::Sources;
 use crate::support::digest::Digest;
 use crate::support::parallel;
@@ -62,7 +62,7 @@ pub struct Found {
 struct Batch<'a> {
     copies: Vec<(Copy, &'a Candidate)>,
     samples: Vec<&'a Known<'a>>,
-    parts: Vec<Part>,
+    parts: Vec<ProgramBuild>,
 }
 
 /// What became of an edit that has failed no call.
@@ -230,8 +230,8 @@ impl<'a> Search<'a> {
             });
             for ((batch, (sources, _)), built) in unbuilt.iter_mut().zip(&jobs).zip(built) {
                 match built? {
-                    Ok(parts) => batch.parts = parts,
-                    Err(failure) => {
+                    Built::Compiled(parts) => batch.parts = parts,
+                    Built::Failed(failure) => {
                         let places = failure.errors.iter().filter_map(|it| it.locations.first());
                         let refused = owners(sources, self.folder, places);
                         batch.copies.retain(|(copy, _)| {

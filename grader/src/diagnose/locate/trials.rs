@@ -1,6 +1,6 @@
 //! Makes the visible calls on edited copies, and says how each ends.
 
-use crate::build::{Part, store::Store};
+use crate::build::{ProgramBuild, store::Store};
 use crate::course::{Case, Example, Exercise, FunctionKind};
 use crate::judge::differences::differences;
 use crate::run::outcome::{End, Outcome, Stop};
@@ -49,14 +49,15 @@ pub struct Tester<'a> {
 
 impl Tester<'_> {
     /// One trial for each pair of an edit's number and a sample.
-    pub fn run(&self, parts: &[Part], pairs: &[(usize, Sample)]) -> Result<Vec<Trial>> {
+    pub fn run(&self, parts: &[ProgramBuild], pairs: &[(usize, Sample)]) -> Result<Vec<Trial>> {
         let mut outcomes = vec![Outcome::default(); pairs.len()];
         for part in parts {
             let is_its_own = |&at: &usize| part.calling(&pairs[at].1.case.function).is_some();
             let own = Vec::from_iter((0..pairs.len()).filter(is_its_own));
             for (program, batch) in part
                 .built
-                .iter()
+                .compiled()
+                .into_iter()
                 .flat_map(|it| own.chunks(CALLS_IN_A_RUN).map(move |batch| (it, batch)))
             {
                 let calls = Vec::from_iter(batch.iter().map(|&at| self.call(pairs[at])));

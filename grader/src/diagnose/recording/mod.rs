@@ -9,7 +9,7 @@ pub(crate) mod trace;
 
 pub(crate) use events::{KEPT_STEPS, MAX_DEPTH};
 
-use crate::build::{Package, Program, Recipe};
+use crate::build::{Built, Package, Program, Recipe};
 use crate::course::rust::nesting;
 use crate::course::{Case, Example, Exercise, Function};
 use crate::run::outcome::Outcome;
@@ -84,8 +84,8 @@ impl<'a> Recorder<'a> {
                 ..part.clone()
             })? {
                 // The course's code may pass a type that has no `Debug`.
-                Ok(program) if program.number_of(function).is_none() => Vec::new(),
-                Ok(program) => {
+                Built::Compiled(program) if program.number_of(function).is_none() => Vec::new(),
+                Built::Compiled(program) => {
                     return Ok(Some(Self {
                         runner,
                         map: Arc::new(map),
@@ -93,7 +93,7 @@ impl<'a> Recorder<'a> {
                         has_variables,
                     }));
                 }
-                Err(failure) => failure.errors,
+                Built::Failed(failure) => failure.errors,
             };
             if !has_variables {
                 break;

@@ -6,7 +6,7 @@ mod surplus;
 
 use super::{Evidence, Remark, Remarks};
 use crate::build::rustc::diagnostic::Location;
-use crate::build::{Flavor, Part};
+use crate::build::{Built, Flavor, ProgramBuild};
 use crate::course::Value;
 use crate::judge::verdict::{CaseVerdict, Fault, Finding, Subject};
 use crate::run::{self, Trial, call_of};
@@ -35,10 +35,10 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     let Some(first) = runs.iter().find(|run| run.prints_more) else {
         return Ok(Remarks::new());
     };
-    let part = Part::of(&attempt.parts, &first.trial.case.function);
+    let part = ProgramBuild::of(&attempt.parts, &first.trial.case.function);
     let (labelled, places) = labels::add_to(&part.recipe);
     let builder = &evidence.runner.builder;
-    let Ok(program) = builder.build(&labelled, Flavor::Plain)? else {
+    let Built::Compiled(program) = builder.build(&labelled, Flavor::Plain)? else {
         return Ok(Remarks::new());
     };
     let calls = Vec::from_iter(runs.iter().map(|Run { trial, example, .. }| {

@@ -8,7 +8,7 @@ use super::code::{self, Code, FunctionHead};
 use super::differences::{differences, for_showing};
 use super::verdict::{Argument, FailingInput, Failure, Fault, Finding, Invocation, TestFailure};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::build::{Package, Part, Recipe};
+use crate::build::{Built, Package, ProgramBuild, Recipe};
 use crate::course::Example;
 use crate::course::rust::api::last_name;
 use crate::course::rust::program;
@@ -27,7 +27,7 @@ const MAX_QUOTED_CHARS: usize = 60;
 
 pub struct FailureFinder<'a> {
     exercise: &'a Exercise,
-    parts: &'a [Part],
+    parts: &'a [ProgramBuild],
     /// The code is the same in every part.
     recipe: &'a Recipe,
     /// Read only if something fails.
@@ -39,7 +39,7 @@ pub struct FailureFinder<'a> {
 impl<'a> FailureFinder<'a> {
     pub fn new(
         exercise: &'a Exercise,
-        parts: &'a [Part],
+        parts: &'a [ProgramBuild],
         stub: &'a dyn Fn() -> Option<Sources>,
     ) -> Self {
         let stub = move || {
@@ -237,14 +237,14 @@ impl<'a> FailureFinder<'a> {
 
     /// `head` is the student's function that the case is about.
     fn warnings(&self, case: &Case, head: Option<&FunctionHead>) -> Vec<Diagnostic> {
-        match &Part::of(self.parts, &case.function).built {
-            Ok(program) => {
+        match &ProgramBuild::of(self.parts, &case.function).built {
+            Built::Compiled(program) => {
                 let function = head.map_or(&case.function.name, |head| &head.name);
                 let functions = self.exercise.api.declared.iter();
                 let tested: Vec<&str> = functions.map(|it| last_name(&it.name)).collect();
                 (self.code()).warnings_for(function, &tested, &program.warnings)
             }
-            Err(_) => Vec::new(),
+            Built::Failed(_) => Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::FailureFinder;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::build::{Part, Program, SignatureError};
+use crate::build::{Built, Program, ProgramBuild, SignatureError};
 use crate::course::rust::api::last_name;
 use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
@@ -15,22 +15,24 @@ impl FailureFinder<'_> {
     /// The failure of a case whose function cannot be called.
     pub(super) fn unbuilt(&self, case: &Case) -> Option<Failure> {
         let function = &case.function;
-        match &Part::of(self.parts, function).built {
-            Err(failure) => {
+        match &ProgramBuild::of(self.parts, function).built {
+            Built::Failed(failure) => {
                 let first = failure.errors.first();
                 Some(Failure {
                     location: first.and_then(|error| error.locations.first()).cloned(),
                     ..Failure::new(Fault::DoesNotCompile)
                 })
             }
-            Ok(program) if function.kind == FunctionKind::Own => self.misfit(program, function),
-            Ok(program) => self.left_out(program, function),
+            Built::Compiled(program) if function.kind == FunctionKind::Own => {
+                self.misfit(program, function)
+            }
+            Built::Compiled(program) => self.left_out(program, function),
         }
     }
 
     /// The failure of a function of the student's that is not as the stub declares it.
     fn misfit(&self, program: &Program, function: &Function) -> Option<Failure> {
-        let misfit = *program.misfits.get(&function.name)?;
+        let misfit = program.misfits.get(&function.name)?.error;
         let own = self.code().function(&function.path.within);
         let (head, finding) = match misfit {
             SignatureError::Missing => (self.meant_as(function), module_finding(function)),

@@ -104,7 +104,7 @@ fn annotations_of(verdict: &ExerciseVerdict) -> Vec<Annotation<'_>> {
         let errors = failure.errors.iter().map(|error| Annotation {
             location: error.locations.first(),
             title: format!("{id}: does not compile"),
-            message: error.rendered.clone(),
+            message: error.with_advice(),
         });
         return errors.collect();
     }

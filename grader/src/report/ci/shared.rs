@@ -47,7 +47,10 @@ pub fn explanation(verdict: &ExerciseVerdict, case: &CaseVerdict) -> String {
     bounded(&match (&verdict.compile_failure, case.failure()) {
         (Some(failure), _) if is_first => {
             let errors = failure.errors.iter().take(MAX_COMPILE_ERRORS);
-            let errors = join(errors.map(|error| error.rendered.trim_end()), "\n\n");
+            let errors = join(
+                errors.map(|error| error.with_advice().trim_end().to_owned()),
+                "\n\n",
+            );
             format!("{} does not compile.\n\n{errors}", failure.folder)
         }
         (Some(failure), _) => format!(

@@ -23,7 +23,7 @@ pub fn introduction(verdict: &ExerciseVerdict, failure: &CompileFailure) -> Stri
 pub fn lines(message: &Diagnostic) -> Vec<String> {
     let lines = for_a_beginner(message).take(MAX_MESSAGE_LINES);
     let mut lines = Vec::from_iter(lines.map(|line| shorten(line, MAX_LINE_CHARS)));
-    if let (_, Some(advice)) = message.drawing_and_advice() {
+    if let Some(advice) = &message.advice {
         let layout = (textwrap::Options::new(ADVICE_WIDTH))
             .initial_indent("advice: ")
             .subsequent_indent("        ");
@@ -52,7 +52,7 @@ pub fn lines_without_help(message: &Diagnostic) -> Vec<String> {
 /// and advice on how to silence a warning that points at a bug.
 fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
     let mut parts: Vec<Vec<&str>> = Vec::new();
-    for line in message.drawing_and_advice().0.lines() {
+    for line in message.rendered.trim_end().lines() {
         let line = match message.is_error {
             true => line,
             false => line

@@ -85,17 +85,11 @@ impl Spliced {
         on_lines.map(|(probe, _)| *probe).collect()
     }
 
-    /// Only the compiler's drawing has the column.
     fn main_byte(&self, error: &Diagnostic) -> Option<usize> {
         let at = error.locations.first().filter(|at| at.file == self.path)?;
-        let (_, place) = error.rendered.split_once("--> ")?;
-        let (file_and_line, column) = place.lines().next()?.rsplit_once(':')?;
-        if file_and_line.replace('\\', "/") != at.to_string() {
-            return None;
-        }
         let line = self.line(at.line as usize)?;
         let mut chars = self.text[line.clone()].char_indices();
-        Some(line.start + chars.nth(column.parse::<usize>().ok()?.checked_sub(1)?)?.0)
+        Some(line.start + chars.nth(error.column?.checked_sub(1)? as usize)?.0)
     }
 
     fn line(&self, number: usize) -> Option<Range<usize>> {

@@ -141,7 +141,7 @@ impl ExerciseReport {
             withheld_points: verdict.withheld_points,
             rubric: ShownRubric::default(),
             notes: verdict.notes.iter().map(ToString::to_string).collect(),
-            compile_errors: errors.map(|error| error.rendered.clone()).collect(),
+            compile_errors: errors.map(|error| error.with_advice()).collect(),
             groups: groups.collect(),
             cases: verdict
                 .cases
