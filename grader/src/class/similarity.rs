@@ -1,7 +1,7 @@
 //! Lays out the class's code for a similarity tool, with the stubs as base code.
 
-use super::output::Output;
-use super::results::State;
+use super::output::OutputFolder;
+use super::results::ExerciseState;
 use crate::course::Course;
 use crate::support::{files, words};
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ pub const FOLDER: &str = "staff/similarity";
 
 /// One file for each student and exercise, so that no one is compared with themselves. Work that
 /// is still the stub is left out. Says how many files it wrote.
-pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
+pub fn lay_out(output: &OutputFolder, course: &Course) -> Result<usize> {
     let root = output.root.join(FOLDER);
     if root.exists() {
         std::fs::remove_dir_all(&root)
@@ -29,7 +29,7 @@ pub fn lay_out(output: &Output, course: &Course) -> Result<usize> {
         let result = result?;
         let file = format!("students/{}.rs", output.stem(&result.student));
         for exercise in &result.exercises {
-            if !exercise.sources.is_empty() && exercise.state != State::Untouched {
+            if !exercise.sources.is_empty() && exercise.state != ExerciseState::Untouched {
                 let path = folder(&exercise.id, &exercise.name).join(&file);
                 files::write_unsynced(&path, words::join(exercise.sources.values(), "\n"))?;
                 written += 1;

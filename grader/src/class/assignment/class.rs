@@ -2,18 +2,18 @@
 //! Every table, page and export is drawn from these results.
 
 use super::lines::conflicts::{Witnesses, defined_twice};
-use super::lines::ledger::Record;
-use super::lines::{Content, Scope, Subject};
+use super::lines::ledger::LedgerRecord;
+use super::lines::{LineContent, LineScope, LineSubject};
 use super::people::{Member, People};
-use super::{Assignment, Exercise};
+use super::{AssignedExercise, Assignment};
 use crate::checking::staleness::Basis;
 use crate::checking::version;
 use crate::class::gradebooks::moodle::Worksheet;
 use crate::class::results::effect::{Amount, Effect};
-use crate::class::results::marks::{Entry, StaffMarks, Subtotal, TotalMarks};
-use crate::class::results::question::Question;
+use crate::class::results::marks::{MarkEntry, StaffMarks, Subtotal, TotalMarks};
+use crate::class::results::question::MarkQuestion;
 use crate::class::results::{
-    CodeVersion, Conditions, ExerciseResult, FORMAT, State, StudentResult, WorkId,
+    CodeVersion, Conditions, ExerciseResult, ExerciseState, FORMAT, StudentResult, WorkId,
 };
 use crate::course::rubric::{Remark, Rubric};
 use crate::support::points::Points;
@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// What checking found of one stored submission.
 #[derive(Clone)]
-pub struct Checked {
+pub struct CheckedWork {
     pub work: WorkId,
     pub notes: Vec<String>,
     pub sources_hash: String,
@@ -36,14 +36,14 @@ pub struct Class<'a> {
     /// By the exercises' digits, with the remarks as the lines set them.
     rubrics: BTreeMap<String, Rubric>,
     /// The standing lines, by their student's name and their subject.
-    records: HashMap<(String, &'a Subject), Vec<&'a Record>>,
-    definitions: HashMap<RemarkName<'a>, Vec<&'a Record>>,
+    records: HashMap<(String, &'a LineSubject), Vec<&'a LedgerRecord>>,
+    definitions: HashMap<RemarkName<'a>, Vec<&'a LedgerRecord>>,
     witnesses: Witnesses<'a>,
     worksheet: Option<Worksheet>,
 }
 
 /// A remark's exercise, group and name.
-type RemarkName<'a> = (&'a Subject, &'a str, &'a str);
+type RemarkName<'a> = (&'a LineSubject, &'a str, &'a str);
 
 impl<'a> Class<'a> {
     pub fn of(assignment: &'a Assignment) -> Result<Self> {
@@ -90,7 +90,7 @@ impl<'a> Class<'a> {
     pub fn result(
         &self,
         member: &Member,
-        checked: Option<Checked>,
+        checked: Option<CheckedWork>,
         conditions: &Conditions,
     ) -> StudentResult {
         let submission = member.submission();
@@ -102,10 +102,10 @@ impl<'a> Class<'a> {
                 && checked.conditions.have_the_same_inputs(conditions)
         });
         let state = match (fault, submission, &member.doubt) {
-            (Some(why), ..) => State::Fault(why),
-            (None, Some(_), _) => State::Unchecked,
-            (None, None, Some(_)) => State::Undecided,
-            (None, None, None) => State::NoFiles,
+            (Some(why), ..) => ExerciseState::Fault(why),
+            (None, Some(_), _) => ExerciseState::Unchecked,
+            (None, None, Some(_)) => ExerciseState::Undecided,
+            (None, None, None) => ExerciseState::NoFiles,
         };
         let mut exercises = Vec::new();
         for exercise in &self.assignment.exercises {
@@ -141,21 +141,21 @@ impl<'a> Class<'a> {
         result
     }
 
-    fn records(&self, member: &Member, subject: &Subject) -> Vec<&'a Record> {
-        let records: &HashMap<(String, &Subject), _> = &self.records;
+    fn records(&self, member: &Member, subject: &LineSubject) -> Vec<&'a LedgerRecord> {
+        let records: &HashMap<(String, &LineSubject), _> = &self.records;
         let found = records.get(&(member.name.clone(), subject));
         found.cloned().unwrap_or_default()
     }
 
-    fn marks(&self, member: &Member, exercise: &Exercise) -> StaffMarks {
+    fn marks(&self, member: &Member, exercise: &AssignedExercise) -> StaffMarks {
         let column = &exercise.column;
         let rubric = &self.rubrics[&column.id];
-        let scope = Scope {
+        let scope = LineScope {
             title: format!("{} {}", column.id, column.name),
             rubric: Some(rubric),
             worth: Some(column.max_score.into()),
         };
-        let records = self.records(member, &Subject::Exercise(column.id.clone()));
+        let records = self.records(member, &LineSubject::Exercise(column.id.clone()));
         let present = present_version(member, &column.id);
         let mut question = self.witnesses.conflict(&records);
         let mut entries = Vec::new();
@@ -163,12 +163,12 @@ impl<'a> Class<'a> {
             let content = &record.line.content;
             if let Err(why) = content.check(&scope) {
                 let (line, why) = (record.citation(), why.to_string());
-                question.get_or_insert(Question::Misfit { line, why });
+                question.get_or_insert(MarkQuestion::Misfit { line, why });
                 continue;
             }
             let definitions = remark_name(content).and_then(|name| self.definitions.get(&name));
             question = question.or_else(|| defined_twice(definitions?));
-            entries.push(Entry {
+            entries.push(MarkEntry {
                 is_outdated: present
                     .as_ref()
                     .is_some_and(|code| record.is_outdated(code)),
@@ -186,8 +186,8 @@ impl<'a> Class<'a> {
     }
 
     fn total_marks(&self, member: &Member) -> TotalMarks {
-        let records = self.records(member, &Subject::Total);
-        let mut by_exercises: BTreeMap<(usize, BTreeSet<String>), Vec<Entry>> = BTreeMap::new();
+        let records = self.records(member, &LineSubject::Total);
+        let mut by_exercises: BTreeMap<(usize, BTreeSet<String>), Vec<MarkEntry>> = BTreeMap::new();
         for record in records.iter().filter(|record| is_said(record)) {
             let covers = record.covers.clone().unwrap_or_default();
             let entries = by_exercises.entry((covers.len(), covers)).or_default();
@@ -201,7 +201,7 @@ impl<'a> Class<'a> {
     }
 }
 
-impl Checked {
+impl CheckedWork {
     /// There is none for a student without a submission.
     pub fn of(result: StudentResult) -> Option<Self> {
         Some(Self {
@@ -213,7 +213,7 @@ impl Checked {
         })
     }
 
-    fn take(&mut self, exercise: &Exercise) -> Option<ExerciseResult> {
+    fn take(&mut self, exercise: &AssignedExercise) -> Option<ExerciseResult> {
         let place = self.exercises.iter().position(|found| {
             found.id == exercise.column.id && found.basis.course == exercise.version
         })?;
@@ -221,9 +221,9 @@ impl Checked {
     }
 }
 
-impl Exercise {
+impl AssignedExercise {
     /// A result without code.
-    pub fn result(&self, state: State) -> ExerciseResult {
+    pub fn result(&self, state: ExerciseState) -> ExerciseResult {
         ExerciseResult {
             id: self.column.id.clone(),
             name: self.column.name.clone(),
@@ -258,11 +258,11 @@ pub(super) fn present_version(member: &Member, digits: &str) -> Option<CodeVersi
 /// The rubrics, with the remarks that these lines add or change.
 pub(super) fn with_remarks<'c>(
     rubrics: impl Iterator<Item = (String, Rubric)>,
-    contents: impl Iterator<Item = &'c Content>,
+    contents: impl Iterator<Item = &'c LineContent>,
 ) -> BTreeMap<String, Rubric> {
     let mut rubrics = BTreeMap::from_iter(rubrics);
     for content in contents {
-        if let Some((Subject::Exercise(digits), group, name)) = defined_remark(content)
+        if let Some((LineSubject::Exercise(digits), group, name)) = defined_remark(content)
             && let Some(rubric) = rubrics.get_mut(digits)
             && let Some(group) = rubric.staff_groups.get_mut(group)
         {
@@ -277,21 +277,21 @@ pub(super) fn with_remarks<'c>(
     rubrics
 }
 
-fn remark_name(content: &Content) -> Option<RemarkName<'_>> {
+fn remark_name(content: &LineContent) -> Option<RemarkName<'_>> {
     let (group, remark) = (content.group.as_deref()?, content.remark.as_deref()?);
     Some((&content.subject, group, remark))
 }
 
-fn defined_remark(content: &Content) -> Option<RemarkName<'_>> {
+fn defined_remark(content: &LineContent) -> Option<RemarkName<'_>> {
     remark_name(content)
         .filter(|_| content.student.is_none() && content.effect != Effect::Withdrawn)
 }
 
-fn is_said(record: &Record) -> bool {
+fn is_said(record: &LedgerRecord) -> bool {
     record.line.content.effect != Effect::Withdrawn
 }
 
-fn entry(record: &Record, rubric: Option<&Rubric>) -> Entry {
+fn entry(record: &LedgerRecord, rubric: Option<&Rubric>) -> MarkEntry {
     let content = &record.line.content;
     let mut entry = record.line.entry();
     let remark = remark_name(content)

@@ -1,22 +1,22 @@
 //! The gradebooks that an assignment has been asked for.
 
 use super::Assignment;
-use crate::class::gradebooks::canvas::Column;
-use crate::class::gradebooks::canvas_export::Export;
+use crate::class::gradebooks::canvas::CanvasColumn;
+use crate::class::gradebooks::canvas_export::CanvasExport;
 use crate::class::gradebooks::moodle::{GRADE_TITLE, Worksheet};
 use crate::class::sheets::Sheet;
 use crate::class::sheets::roster::Roster;
 use anyhow::Result;
 
 impl Assignment {
-    pub fn canvas_column(&self) -> Result<Option<Column>> {
+    pub fn canvas_column(&self) -> Result<Option<CanvasColumn>> {
         let Some(wanted) = &self.options.canvas else {
             return Ok(None);
         };
         let roster = self.roster.as_ref().map(|roster| &roster.sheet);
         let export = roster.filter(|roster| self.is_canvas_export(roster));
         let export = export.or(self.gradebook.as_ref()).or(roster);
-        Column::find(export, &wanted.title.parse()?, wanted.points).map(Some)
+        CanvasColumn::find(export, &wanted.title.parse()?, wanted.points).map(Some)
     }
 
     /// A list of names does not make the folder forget what Canvas holds.
@@ -35,7 +35,7 @@ impl Assignment {
     /// One that cannot be read counts too, so that its fault is told.
     fn is_canvas_export(&self, roster: &Sheet) -> bool {
         let mut wanted = self.options.canvas.iter();
-        wanted.any(|wanted| !matches!(Export::read(roster, &wanted.title), Ok(None)))
+        wanted.any(|wanted| !matches!(CanvasExport::read(roster, &wanted.title), Ok(None)))
     }
 
     pub fn moodle_worksheet(&self) -> Result<Option<Worksheet>> {

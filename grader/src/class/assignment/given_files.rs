@@ -2,10 +2,10 @@
 
 use super::Assignment;
 use super::class::with_remarks;
-use super::lines::file::{Errors, LineFile, Reader, Written};
-use super::lines::giving::{Offer, Receiver, Row};
-use super::lines::ledger::{Kind, Record};
-use super::lines::{Content, Scope, Subject};
+use super::lines::file::{LineErrors, LineFile, LineReader, WrittenLine};
+use super::lines::giving::{LineReceiver, OfferedFile, OfferedLine};
+use super::lines::ledger::{LedgerRecord, LineIdentity};
+use super::lines::{LineContent, LineScope, LineSubject};
 use super::people::People;
 use crate::class::results::effect::{Amount, Effect};
 use crate::course::Course;
@@ -26,7 +26,7 @@ impl Assignment {
             return Ok(Vec::new());
         }
         let directory = People::of(self)?.directory;
-        let mut reader = Reader::new(course, &directory);
+        let mut reader = LineReader::new(course, &directory);
         let mut read = Vec::new();
         for file in files {
             read.push((file, reader.read(&file.sheet)?));
@@ -45,25 +45,25 @@ impl Assignment {
             .iter()
             .map(|exercise| exercise.column.id.clone())
             .collect();
-        let mut receiver = Receiver::new(&mut self.ledger, &directory);
+        let mut receiver = LineReceiver::new(&mut self.ledger, &directory);
         for (file, lines) in read {
-            let row = |written: Written| {
+            let row = |written: WrittenLine| {
                 let given_at = file.place(&written);
                 let kind = if written.is_typed {
-                    Kind::Typed
+                    LineIdentity::Typed
                 } else {
-                    Kind::Identified
+                    LineIdentity::Identified
                 };
-                let mut record = Record::new(written.line, given_at, kind);
+                let mut record = LedgerRecord::new(written.line, given_at, kind);
                 record.covers =
-                    (record.line.content.subject == Subject::Total).then(|| covers.clone());
+                    (record.line.content.subject == LineSubject::Total).then(|| covers.clone());
                 let is_generated = written.assignment.is_some();
-                Row {
+                OfferedLine {
                     record,
                     is_generated,
                 }
             };
-            receiver.receive(Offer {
+            receiver.receive(OfferedFile {
                 real_path: file.real_path.clone(),
                 modified: file.modified,
                 is_own_list: file.is_own_list,
@@ -78,7 +78,7 @@ impl Assignment {
     fn rubrics_with<'l>(
         &'l self,
         course: &Course,
-        given: impl Iterator<Item = &'l Written>,
+        given: impl Iterator<Item = &'l WrittenLine>,
     ) -> BTreeMap<String, Rubric> {
         let rubrics = course
             .steps
@@ -101,10 +101,10 @@ impl Assignment {
     fn check_file(
         &self,
         file: &LineFile,
-        lines: &[Written],
+        lines: &[WrittenLine],
         course: &Course,
         rubrics: &BTreeMap<String, Rubric>,
-        errors: &mut Errors,
+        errors: &mut LineErrors,
     ) {
         let mut ids = lines
             .iter()
@@ -131,7 +131,7 @@ impl Assignment {
                     && content.effect.replaces()
                 {
                     let cell = (student, &content.subject, &content.group);
-                    let first: &Written = first_to_set.entry(cell).or_insert(written);
+                    let first: &WrittenLine = first_to_set.entry(cell).or_insert(written);
                     ensure!(
                         first.line.id == written.line.id,
                         "line {} adjusts {} for `{student}` too; keep one of them",
@@ -149,22 +149,22 @@ impl Assignment {
 
     fn scope<'r>(
         &self,
-        subject: &Subject,
+        subject: &LineSubject,
         course: &Course,
         rubrics: &'r BTreeMap<String, Rubric>,
-    ) -> Scope<'r> {
-        let Subject::Exercise(digits) = subject else {
+    ) -> LineScope<'r> {
+        let LineSubject::Exercise(digits) = subject else {
             let worth = self.exercises.iter().map(|exercise| {
                 (exercise.rubric.weighting()).in_total(exercise.column.max_score.into())
             });
-            return Scope {
+            return LineScope {
                 title: "the total".into(),
                 rubric: None,
                 worth: Some(worth.sum()),
             };
         };
         let id = course.steps.iter().find(|id| id.digits() == digits);
-        Scope {
+        LineScope {
             title: id.map_or(digits.clone(), ToString::to_string),
             rubric: rubrics.get(digits),
             worth: (self.exercise(digits)).map(|exercise| Points::from(exercise.column.max_score)),
@@ -173,8 +173,8 @@ impl Assignment {
 }
 
 /// Between commas, `-0,5` is `-0` with the reason `5`.
-fn split_number(file: &LineFile, written: &Written) -> Option<String> {
-    let Content { effect, reason, .. } = &written.line.content;
+fn split_number(file: &LineFile, written: &WrittenLine) -> Option<String> {
+    let LineContent { effect, reason, .. } = &written.line.content;
     let (Effect::Set(Amount::Points(_))
     | Effect::Deduct(Amount::Points(_))
     | Effect::Bonus(Amount::Points(_))) = effect

@@ -1,8 +1,8 @@
 //! Adds what the shards of a class know to an assignment, as a run of `grade` would have.
 
 use super::Assignment;
-use super::lines::giving::{Offer, Receiver, Row};
-use super::lines::ledger::{GivenFile, Kind, Ledger};
+use super::lines::giving::{LineReceiver, OfferedFile, OfferedLine};
+use super::lines::ledger::{GivenFile, Ledger, LineIdentity};
 use super::people::People;
 use super::submissions::{Arrival, Reading, Submission};
 use anyhow::{Result, ensure};
@@ -49,7 +49,7 @@ impl Assignment {
         let saved: HashMap<String, _> = (self.ledger.files.iter())
             .map(|(path, file)| (path.clone(), file.modified))
             .collect();
-        let mut receiver = Receiver::new(&mut self.ledger, &directory);
+        let mut receiver = LineReceiver::new(&mut self.ledger, &directory);
         for ledger in shards.iter().map(|shard| &shard.ledger) {
             for offer in ledger.offers() {
                 let path = offer.real_path.clone();
@@ -66,7 +66,7 @@ impl Assignment {
             let identified = ledger
                 .records
                 .iter()
-                .filter(|record| record.kind == Kind::Identified);
+                .filter(|record| record.kind == LineIdentity::Identified);
             identified.for_each(|record| receiver.add(record.clone()));
         }
         notices.extend(receiver.into_notices());
@@ -109,7 +109,7 @@ impl Submission {
 
 impl Ledger {
     /// Each file as a shard knows it, with the lines that have left it and still count.
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<OfferedFile> {
         let records = self.records.iter();
         let by_id: HashMap<_, _> = records.map(|record| (&record.line.id, record)).collect();
         let standing: HashSet<_> = self
@@ -120,11 +120,11 @@ impl Ledger {
         let offer = |(path, file): (&String, &GivenFile)| {
             let lines = file.lines.iter();
             let counting = lines.filter(|held| !held.is_gone || standing.contains(&held.id));
-            let rows = counting.map(|held| Row {
+            let rows = counting.map(|held| OfferedLine {
                 record: by_id[&held.id].clone(),
                 is_generated: false,
             });
-            Offer {
+            OfferedFile {
                 real_path: path.clone(),
                 modified: file.modified,
                 is_own_list: false,

@@ -24,7 +24,7 @@ use crate::support::points::Points;
 use crate::support::words::join;
 use anyhow::{Context, Result, ensure};
 use lines::ledger::Ledger;
-use people::Answers;
+use people::NameAnswers;
 use people::doubts::Teamwork;
 use serde::{Deserialize, Serialize};
 use shard::Shard;
@@ -39,11 +39,11 @@ pub struct Assignment {
     pub id: AssignmentId,
     pub shard: Option<Shard>,
     /// They are in the order of the course.
-    pub exercises: Vec<Exercise>,
-    pub options: Options,
+    pub exercises: Vec<AssignedExercise>,
+    pub options: RememberedOptions,
     /// A folder that was first graded without private inputs stays so, until it gets a new seed.
     pub has_private_inputs: bool,
-    pub answers: Answers,
+    pub answers: NameAnswers,
     pub submissions: Submissions,
     pub ledger: Ledger,
     /// The folder keeps the roster as a file of its own, which the staff can read and edit.
@@ -63,9 +63,9 @@ pub struct AssignmentId(pub String);
 
 /// An exercise as the course had it at the last run, so that merging needs no course.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Exercise {
+pub struct AssignedExercise {
     #[serde(flatten)]
-    pub column: Column,
+    pub column: GradeColumn,
     /// A digest of the part of the course that can change its result.
     pub version: String,
     pub rubric: Rubric,
@@ -73,7 +73,7 @@ pub struct Exercise {
 
 /// An exercise as a table of grades has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Column {
+pub struct GradeColumn {
     pub id: String,
     pub name: String,
     pub max_score: u32,
@@ -81,15 +81,15 @@ pub struct Column {
 
 /// Each of these holds until it is given anew.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Options {
+pub struct RememberedOptions {
     pub generator_seed: Option<u64>,
     pub teamwork: Option<Teamwork>,
-    pub canvas: Option<CanvasColumn>,
+    pub canvas: Option<CanvasRequest>,
     pub moodle_column: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CanvasColumn {
+pub struct CanvasRequest {
     pub title: String,
     /// Without these, the roster must say what the column is worth.
     pub points: Option<Points>,
@@ -113,16 +113,16 @@ impl Display for AssignmentId {
     }
 }
 
-impl Options {
+impl RememberedOptions {
     pub fn update(&mut self, given: Self) {
         self.generator_seed = given.generator_seed.or(self.generator_seed);
         self.teamwork = given.teamwork.or(self.teamwork);
         self.moodle_column = given.moodle_column.or(self.moodle_column.take());
-        if let Some(CanvasColumn { title, points }) = given.canvas {
+        if let Some(CanvasRequest { title, points }) = given.canvas {
             // Another column may be worth something else.
             let same = self.canvas.take().filter(|known| known.title == title);
             let points = points.or(same.and_then(|known| known.points));
-            self.canvas = Some(CanvasColumn { title, points });
+            self.canvas = Some(CanvasRequest { title, points });
         }
     }
 }
@@ -133,9 +133,9 @@ impl Assignment {
             id,
             shard,
             exercises: Vec::new(),
-            options: Options::default(),
+            options: RememberedOptions::default(),
             has_private_inputs: true,
-            answers: Answers::default(),
+            answers: NameAnswers::default(),
             submissions: Submissions::default(),
             ledger: Ledger::default(),
             roster: None,
@@ -144,7 +144,7 @@ impl Assignment {
         }
     }
 
-    pub fn exercise(&self, digits: &str) -> Option<&Exercise> {
+    pub fn exercise(&self, digits: &str) -> Option<&AssignedExercise> {
         (self.exercises.iter()).find(|exercise| exercise.column.id == digits)
     }
 
@@ -153,8 +153,8 @@ impl Assignment {
         if !only.is_empty() || self.exercises.is_empty() {
             return course.select(only);
         }
-        let find = |exercise: &Exercise| {
-            let Column { id, name, .. } = &exercise.column;
+        let find = |exercise: &AssignedExercise| {
+            let GradeColumn { id, name, .. } = &exercise.column;
             let mut ids = course.steps.iter();
             let found = ids.find(|known| known.digits() == id && known.name == *name);
             found.cloned().with_context(|| {
@@ -168,10 +168,11 @@ impl Assignment {
     }
 
     /// An assignment may gain exercises. Without one that it has, it would be another.
-    pub fn set_exercises(&mut self, exercises: Vec<Exercise>) -> Result<()> {
-        let names = |exercises: &[Exercise]| {
-            let name =
-                |Exercise { column, .. }: &Exercise| format!("{} {}", column.id, column.name);
+    pub fn set_exercises(&mut self, exercises: Vec<AssignedExercise>) -> Result<()> {
+        let names = |exercises: &[AssignedExercise]| {
+            let name = |AssignedExercise { column, .. }: &AssignedExercise| {
+                format!("{} {}", column.id, column.name)
+            };
             Vec::from_iter(exercises.iter().map(name))
         };
         let (mut lacking, kept) = (names(&self.exercises), names(&exercises));

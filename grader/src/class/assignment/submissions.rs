@@ -27,18 +27,18 @@ pub struct Submission {
     /// The round in which this work came.
     pub round: u32,
     /// There is none if another shard has it, or if it has never been read.
-    pub work: Option<Work>,
+    pub work: Option<WorkSummary>,
     /// Why the machine could not read it when it was last given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
     /// The work that it has replaced, the latest last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub replaced: Vec<Work>,
+    pub replaced: Vec<WorkSummary>,
 }
 
 /// The files of one submission, as the output folder has stored them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Work {
+pub struct WorkSummary {
     pub id: WorkId,
     /// By the digits of each exercise that was looked for.
     pub versions: BTreeMap<String, CodeVersion>,
@@ -55,7 +55,7 @@ pub struct Arrival {
 
 #[derive(Clone)]
 pub enum Reading {
-    Read(Work),
+    Read(WorkSummary),
     Failed(String),
     LeftToAnotherShard,
 }
@@ -68,7 +68,7 @@ pub struct Receipt {
     pub passed_over: Vec<String>,
 }
 
-impl Work {
+impl WorkSummary {
     /// A course may have gained exercises between two readings of one submission.
     fn is_the_same_as(&self, other: &Self) -> bool {
         self.versions.iter().all(|(exercise, version)| {
@@ -203,7 +203,7 @@ impl Submission {
         let Reading::Read(work) = &arrival.reading else {
             return false;
         };
-        let is_it = |known: &Work| known.is_the_same_as(work);
+        let is_it = |known: &WorkSummary| known.is_the_same_as(work);
         arrival.download != self.download
             && !self.work.iter().any(is_it)
             && self.replaced.iter().any(is_it)

@@ -2,11 +2,11 @@
 
 use super::class::present_version;
 use super::lines::file::LineFile;
-use super::lines::ledger::Record;
-use super::lines::{Content, LineId, Subject};
+use super::lines::ledger::LedgerRecord;
+use super::lines::{LineContent, LineId, LineSubject};
 use super::people::People;
 use super::submissions::Arrival;
-use super::{Assignment, Options};
+use super::{Assignment, RememberedOptions};
 use crate::class::results::CodeVersion;
 use crate::class::sheets::roster::Roster;
 use crate::class::sheets::{Sheet, fold};
@@ -40,8 +40,8 @@ pub struct Decisions {
 }
 
 #[derive(Default)]
-pub struct Update {
-    pub options: Options,
+pub struct AssignmentUpdate {
+    pub options: RememberedOptions,
     pub roster: Option<Roster>,
     pub worksheet: Option<Sheet>,
     pub arrivals: Vec<Arrival>,
@@ -51,7 +51,7 @@ pub struct Update {
 
 impl Assignment {
     /// Gives what the staff should know. After an error, the assignment must not be stored.
-    pub fn update(&mut self, update: Update, course: &Course) -> Result<Vec<String>> {
+    pub fn update(&mut self, update: AssignmentUpdate, course: &Course) -> Result<Vec<String>> {
         let last_round = self.submissions.round;
         let decisions = &update.decisions;
         self.options.update(update.options);
@@ -158,8 +158,9 @@ impl Assignment {
     /// A mark that names no version of the code was made on the one that the staff could see:
     /// that of the last run, if this one has brought a newer.
     pub(super) fn date_lines(&mut self, last_round: u32) -> Result<()> {
-        let is_undated =
-            |record: &Record| record.line.code.is_none() && record.line.content.is_about_code();
+        let is_undated = |record: &LedgerRecord| {
+            record.line.code.is_none() && record.line.content.is_about_code()
+        };
         let versions = self.versions(is_undated, |people, content, digits| {
             let member = people.find(content.student.as_ref()?)?;
             let is_known = |round: u32| round <= last_round;
@@ -182,7 +183,7 @@ impl Assignment {
         let directory = People::of(self)?.directory;
         let names = words.iter().map(|word| directory.only(word));
         let names: BTreeSet<&str> = names.collect::<Result<_>>()?;
-        let is_dated = |record: &Record| record.line.code.is_some();
+        let is_dated = |record: &LedgerRecord| record.line.code.is_some();
         let versions = self.versions(is_dated, |people, content, digits| {
             let member = people.find(content.student.as_ref()?)?;
             present_version(member, digits).filter(|_| names.contains(&*member.name))
@@ -196,8 +197,8 @@ impl Assignment {
     /// A version of the code for the chosen lines about exercises, by their places in the ledger.
     fn versions(
         &self,
-        is_chosen: impl Fn(&Record) -> bool,
-        version: impl Fn(&People, &Content, &str) -> Option<CodeVersion>,
+        is_chosen: impl Fn(&LedgerRecord) -> bool,
+        version: impl Fn(&People, &LineContent, &str) -> Option<CodeVersion>,
     ) -> Result<Vec<(usize, CodeVersion)>> {
         let records = self.ledger.records.iter().enumerate();
         let mut chosen = records.filter(|(_, record)| is_chosen(record)).peekable();
@@ -206,10 +207,10 @@ impl Assignment {
         }
         let people = People::of(self)?;
         let versions = chosen.filter_map(|(place, record)| match &record.line.content.subject {
-            Subject::Exercise(digits) => {
+            LineSubject::Exercise(digits) => {
                 Some((place, version(&people, &record.line.content, digits)?))
             }
-            Subject::Total => None,
+            LineSubject::Total => None,
         });
         Ok(versions.collect())
     }

@@ -1,10 +1,10 @@
 //! Canvas's gradebook import.
 
-use super::canvas_export::{Export, Found};
+use super::canvas_export::{CanvasExport, StudentLookup};
 use super::gradebook::{Concern, Gradebook};
-use super::outcome::{Held, Outcome, Sent};
+use super::outcome::{FinalGrade, PlatformGrade, SentGrade};
 use crate::class::intake::anonymous_id;
-use crate::class::sheets::safe_csv::{Writer, inert};
+use crate::class::sheets::safe_csv::{SafeCsv, inert};
 use crate::class::sheets::{Sheet, fold};
 use crate::support::points::Points;
 use anyhow::{Context, Result, bail, ensure};
@@ -15,9 +15,9 @@ pub const FILE: &str = "canvas.csv";
 
 /// The title of an assignment's column.
 #[derive(Clone)]
-pub struct Assignment(String);
+pub struct ColumnTitle(String);
 
-impl FromStr for Assignment {
+impl FromStr for ColumnTitle {
     type Err = anyhow::Error;
 
     fn from_str(title: &str) -> Result<Self> {
@@ -36,7 +36,7 @@ impl FromStr for Assignment {
     }
 }
 
-impl Assignment {
+impl ColumnTitle {
     pub fn title(&self) -> &str {
         &self.0
     }
@@ -49,36 +49,36 @@ pub fn parse_points(text: &str) -> Result<Points> {
 }
 
 /// An assignment's column in Canvas. An import does not change its points, so grades must fit them.
-pub struct Column {
-    assignment: Assignment,
+pub struct CanvasColumn {
+    assignment: ColumnTitle,
     points: Points,
     /// Where the points come from, for the staff to check.
     basis: String,
-    export: Option<Export>,
+    export: Option<CanvasExport>,
 }
 
 /// The row of Canvas that a result leads to.
-struct Target<'a> {
-    key: Key,
+struct CanvasRow<'a> {
+    key: CanvasRowKey,
     id: Option<&'a str>,
-    held: Held,
+    held: PlatformGrade,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum CanvasRowKey {
     Id(String),
     Name(String),
 }
 
-impl Column {
+impl CanvasColumn {
     /// Refuses unless `points` or the roster says what the assignment is worth.
     pub fn find(
         roster: Option<&Sheet>,
-        assignment: &Assignment,
+        assignment: &ColumnTitle,
         points: Option<Points>,
     ) -> Result<Self> {
         let title = assignment.title();
-        let export = roster.map(|roster| Export::read(roster, title));
+        let export = roster.map(|roster| CanvasExport::read(roster, title));
         let export = export.transpose()?.flatten();
         let unknown = |why: String| {
             format!(
@@ -106,12 +106,12 @@ impl Column {
     }
 
     /// Whoever is left alone has no row, as an empty cell could clear their grade.
-    pub fn fill(&self, outcomes: &[Outcome]) -> Result<Gradebook> {
+    pub fn fill(&self, outcomes: &[FinalGrade]) -> Result<Gradebook> {
         let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
-        let mut table = Writer::new(titles.into_iter().chain([self.assignment.title()]))?;
+        let mut table = SafeCsv::new(titles.into_iter().chain([self.assignment.title()]))?;
         table.row(["Points Possible", "", "", "", "", &self.points.to_string()])?;
         let targets = Vec::from_iter(outcomes.iter().map(|outcome| self.target(outcome)));
-        let mut claims = HashMap::<&Key, usize>::new();
+        let mut claims = HashMap::<&CanvasRowKey, usize>::new();
         for target in targets.iter().flatten() {
             *claims.entry(&target.key).or_default() += 1;
         }
@@ -129,10 +129,12 @@ impl Column {
                 continue;
             };
             let (grade, replaces) = match sent {
-                Sent::Points(points) => (points.to_string(), target.held.is_changed_by(points)),
-                Sent::Excused => (
+                SentGrade::Points(points) => {
+                    (points.to_string(), target.held.is_changed_by(points))
+                }
+                SentGrade::Excused => (
                     "EX".into(),
-                    matches!(target.held, Held::Number(_) | Held::Text),
+                    matches!(target.held, PlatformGrade::Number(_) | PlatformGrade::Text),
                 ),
             };
             let concerns = [
@@ -150,20 +152,20 @@ impl Column {
         Ok(book)
     }
 
-    fn target<'a>(&'a self, outcome: &'a Outcome) -> Result<Target<'a>, Concern> {
+    fn target<'a>(&'a self, outcome: &'a FinalGrade) -> Result<CanvasRow<'a>, Concern> {
         let own_id = outcome.platform_id.as_deref();
         if own_id.is_none() && anonymous_id(&outcome.student).is_some() {
             return Err(Concern::Anonymous);
         }
         let (id, held) = match self.export.as_ref().map(|export| export.find(outcome)) {
-            Some(Found::One(student)) => (own_id.or(student.id.as_deref()), student.held),
-            Some(Found::Several) if own_id.is_none() => return Err(Concern::NoRow),
-            _ => (own_id, Held::Nothing),
+            Some(StudentLookup::One(student)) => (own_id.or(student.id.as_deref()), student.held),
+            Some(StudentLookup::Several) if own_id.is_none() => return Err(Concern::NoRow),
+            _ => (own_id, PlatformGrade::Nothing),
         };
         let key = match id {
-            Some(id) => Key::Id(fold(id)),
-            None => Key::Name(fold(&outcome.student)),
+            Some(id) => CanvasRowKey::Id(fold(id)),
+            None => CanvasRowKey::Name(fold(&outcome.student)),
         };
-        Ok(Target { key, id, held })
+        Ok(CanvasRow { key, id, held })
     }
 }

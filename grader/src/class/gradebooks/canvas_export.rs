@@ -1,36 +1,36 @@
 //! What a gradebook export says of one assignment: its points, and the grades that it has.
 
-use super::outcome::{Held, Outcome};
+use super::outcome::{FinalGrade, PlatformGrade};
 use crate::class::sheets::roster::list;
-use crate::class::sheets::{Row, Sheet, Table, fold, letters, number};
+use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, letters, number};
 use crate::support::points::Points;
 use anyhow::{Context, Result, bail};
 use std::collections::{BTreeSet, HashMap};
 
-pub struct Export {
+pub struct CanvasExport {
     /// The cell under `Points Possible`, and where it stands.
     possible: Option<(String, String)>,
-    students: Vec<Student>,
+    students: Vec<ExportedStudent>,
     by_id: HashMap<String, usize>,
     by_spelling: HashMap<String, BTreeSet<usize>>,
 }
 
-pub struct Student {
+pub struct ExportedStudent {
     pub id: Option<String>,
-    pub(super) held: Held,
+    pub(super) held: PlatformGrade,
 }
 
-pub enum Found<'e> {
-    One(&'e Student),
+pub enum StudentLookup<'e> {
+    One(&'e ExportedStudent),
     Several,
     None,
 }
 
-impl Export {
+impl CanvasExport {
     /// There is none if the roster has no column for this assignment.
     pub fn read(roster: &Sheet, title: &str) -> Result<Option<Self>> {
         let table = roster.table(|row| !columns_of(title, row).is_empty())?;
-        let Some(Table { header, rows }) = table else {
+        let Some(SheetTable { header, rows }) = table else {
             return Ok(None);
         };
         let [column] = columns_of(title, &header)[..] else {
@@ -39,8 +39,8 @@ impl Export {
                 roster.place(&header)
             );
         };
-        let is_maxima = |row: &&Row| row.cells.iter().any(|cell| fold(cell) == list::MAXIMA);
-        let possible = |row: &Row| (row.cell(Some(column)).into(), roster.place(row));
+        let is_maxima = |row: &&SheetRow| row.cells.iter().any(|cell| fold(cell) == list::MAXIMA);
+        let possible = |row: &SheetRow| (row.cell(Some(column)).into(), roster.place(row));
         let mut export = Self {
             possible: rows.iter().find(is_maxima).map(possible),
             students: Vec::new(),
@@ -54,8 +54,8 @@ impl Export {
             }
             let id = listed.id.as_deref().map(fold);
             export.by_id.extend(id.map(|id| (id, place)));
-            export.students.push(Student {
-                held: Held::read(listed.row.cell(Some(column))),
+            export.students.push(ExportedStudent {
+                held: PlatformGrade::read(listed.row.cell(Some(column))),
                 id: listed.id,
             });
         }
@@ -80,23 +80,23 @@ impl Export {
     }
 
     /// As Canvas finds a student: by their id, or else by their name.
-    pub fn find(&self, outcome: &Outcome) -> Found<'_> {
+    pub fn find(&self, outcome: &FinalGrade) -> StudentLookup<'_> {
         let id = outcome.platform_id.as_deref().map(fold);
         if let Some(&place) = id.and_then(|id| self.by_id.get(&id)) {
-            return Found::One(&self.students[place]);
+            return StudentLookup::One(&self.students[place]);
         }
         let bearers = self.by_spelling.get(&letters(&outcome.student));
         let mut bearers = bearers.into_iter().flatten();
         match (bearers.next(), bearers.next()) {
-            (Some(&place), None) => Found::One(&self.students[place]),
-            (Some(_), Some(_)) => Found::Several,
-            (None, _) => Found::None,
+            (Some(&place), None) => StudentLookup::One(&self.students[place]),
+            (Some(_), Some(_)) => StudentLookup::Several,
+            (None, _) => StudentLookup::None,
         }
     }
 }
 
 /// As Canvas finds an assignment: by its number, or else by its name.
-fn columns_of(title: &str, header: &Row) -> Vec<usize> {
+fn columns_of(title: &str, header: &SheetRow) -> Vec<usize> {
     let (name, number) = split_title(title);
     let fitting = |fits: &dyn Fn(&str) -> bool| {
         Vec::from_iter((0..header.cells.len()).filter(|&column| fits(&header.cells[column])))

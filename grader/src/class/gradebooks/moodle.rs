@@ -1,10 +1,10 @@
 //! Moodle's offline grading worksheet, filled in.
 
 use super::gradebook::{Concern, Gradebook};
-use super::outcome::{Held, Outcome, Sent};
+use super::outcome::{FinalGrade, PlatformGrade, SentGrade};
 use crate::class::sheets::safe_csv::guarded;
-use crate::class::sheets::worksheet::{self, Status, Work};
-use crate::class::sheets::{Row, Sheet, Table, fold, letters, number};
+use crate::class::sheets::worksheet::{self, MoodleStatus, WorkInMoodle};
+use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, letters, number};
 use crate::support::points::Points;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeSet, HashMap};
@@ -27,7 +27,7 @@ const COMMENT_WORDS: [&str; 4] = ["feedback", "comment", "coment", "kommentar"];
 pub struct Worksheet {
     path: PathBuf,
     titles: Vec<String>,
-    columns: Columns,
+    columns: WorksheetColumns,
     /// By participant id, with their places in the worksheet.
     places: HashMap<String, usize>,
     /// The same, by each of [`Participant::names`].
@@ -36,13 +36,13 @@ pub struct Worksheet {
 }
 
 struct Participant {
-    row: Row,
+    row: SheetRow,
     /// The cells that could name them, as [`letters`].
     names: Vec<String>,
     shown: String,
     maximum: Points,
-    status: Status,
-    held: Held,
+    status: MoodleStatus,
+    held: PlatformGrade,
 }
 
 impl Worksheet {
@@ -57,14 +57,14 @@ impl Worksheet {
             None if grade_title == GRADE_TITLE => worksheet::recognize(sheet)?,
             None => None,
         };
-        let (Table { header, rows }, grade) = table.with_context(|| {
+        let (SheetTable { header, rows }, grade) = table.with_context(|| {
             format!(
                 "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
                  worksheet\", and if it is not in English, name that column with --moodle-column",
                 path.display()
             )
         })?;
-        let columns = Columns::of(&header, grade);
+        let columns = WorksheetColumns::of(&header, grade);
         let (mut places, mut participants) = (HashMap::new(), Vec::new());
         let mut bearers = HashMap::<_, BTreeSet<_>>::new();
         for row in &rows {
@@ -99,7 +99,7 @@ impl Worksheet {
         place.is_some_and(|place| self.participants[place].status.is_late)
     }
 
-    pub fn fill(&self, outcomes: &[Outcome]) -> Result<Gradebook> {
+    pub fn fill(&self, outcomes: &[FinalGrade]) -> Result<Gradebook> {
         let mut book = Gradebook::default();
         let mut claims = vec![Vec::new(); self.participants.len()];
         for outcome in outcomes {
@@ -178,7 +178,7 @@ impl Worksheet {
     }
 
     /// A row as it goes back to Moodle, if it gets no grade from us.
-    fn cells_of(&self, row: &Row) -> Vec<String> {
+    fn cells_of(&self, row: &SheetRow) -> Vec<String> {
         let cell = |column: usize| match row.cell(Some(column)) {
             // Moodle stores a comment that differs in any way, and tells the student.
             _ if self.columns.comments.contains(&column) => row.as_written(column).into(),
@@ -196,21 +196,21 @@ impl Worksheet {
 
 impl Participant {
     /// The error is why their row is to be left alone.
-    fn points_for(&self, outcome: &Outcome) -> Result<Points, Concern> {
-        let Sent::Points(points) = outcome.sent_over(self.held, self.maximum)? else {
+    fn points_for(&self, outcome: &FinalGrade) -> Result<Points, Concern> {
+        let SentGrade::Points(points) = outcome.sent_over(self.held, self.maximum)? else {
             return Err(Concern::CannotExcuse);
         };
         match self.status.work {
             _ if !outcome.is_presumed => Ok(points),
             _ if self.status.has_extension => Err(Concern::Extension),
-            Work::None => Ok(points),
-            Work::Some => Err(Concern::SubmittedThere),
-            Work::Unknown => Err(Concern::UnknownStatus),
+            WorkInMoodle::None => Ok(points),
+            WorkInMoodle::Some => Err(Concern::SubmittedThere),
+            WorkInMoodle::Unknown => Err(Concern::UnknownStatus),
         }
     }
 }
 
-struct Columns {
+struct WorksheetColumns {
     identifier: usize,
     name: Option<usize>,
     status: Option<usize>,
@@ -219,10 +219,10 @@ struct Columns {
     comments: Vec<usize>,
 }
 
-impl Columns {
+impl WorksheetColumns {
     /// Moodle translates the titles. In every language the identifier comes first, the maximum
     /// follows the grade, and the staff's comments come last.
-    fn of(header: &Row, grade: usize) -> Self {
+    fn of(header: &SheetRow, grade: usize) -> Self {
         let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
         let (name, last) = (header.column(&["full name"]), header.cells.len() - 1);
         let holds_comments = |&column: &usize| {
@@ -241,7 +241,7 @@ impl Columns {
     }
 
     /// Gives the participant's id too.
-    fn read(&self, row: &Row) -> Result<(String, Participant)> {
+    fn read(&self, row: &SheetRow) -> Result<(String, Participant)> {
         let identifier = row.cell(Some(self.identifier));
         let (word, id) = worksheet::split_identifier(identifier).with_context(|| {
             format!(
@@ -278,8 +278,8 @@ impl Columns {
                 name => format!("{name} ({id})"),
             },
             maximum,
-            status: Status::read(row.cell(self.status)),
-            held: Held::read(row.cell(Some(self.grade))),
+            status: MoodleStatus::read(row.cell(self.status)),
+            held: PlatformGrade::read(row.cell(Some(self.grade))),
         };
         Ok((id.into(), participant))
     }

@@ -1,24 +1,24 @@
 //! What a platform is to be told of one student, and whether it may replace what is there.
 
 use super::gradebook::Concern;
-use crate::class::output::Output;
+use crate::class::output::OutputFolder;
 use crate::class::results::marks::Grade;
-use crate::class::results::question::Doubt;
+use crate::class::results::question::IdentityDoubt;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::class::sheets::{fold, number};
 use crate::support::points::Points;
 use anyhow::Result;
 
-pub struct Outcome {
+pub struct FinalGrade {
     pub student: String,
     pub platform_id: Option<String>,
-    pub score: Score,
+    pub score: FinalScore,
     /// The score rests on our having no work of theirs, of which the platform may know better.
     pub is_presumed: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Score {
+pub enum FinalScore {
     /// `max` is above 0, and with extra credit `total` may pass it.
     Share {
         total: Points,
@@ -37,7 +37,7 @@ pub enum Score {
 
 /// What a platform's cell holds for a student.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Held {
+pub(super) enum PlatformGrade {
     Nothing,
     Excused,
     Number(f64),
@@ -47,13 +47,13 @@ pub(super) enum Held {
 
 /// What is sent to such a cell.
 #[derive(Clone, Copy)]
-pub(super) enum Sent {
+pub(super) enum SentGrade {
     Points(Points),
     Excused,
 }
 
-impl Outcome {
-    pub fn all(output: &Output) -> Result<Vec<Self>> {
+impl FinalGrade {
+    pub fn all(output: &OutputFolder) -> Result<Vec<Self>> {
         let results = output.read_results();
         results.map(|result| Ok(Self::of(&result?))).collect()
     }
@@ -67,32 +67,36 @@ impl Outcome {
         Self {
             student: result.student.clone(),
             platform_id: result.platform_id.clone(),
-            score: Score::of(result),
+            score: FinalScore::of(result),
             is_presumed: result.missing && !is_set_by_hand,
         }
     }
 
     /// Out of `scale`. The error is why the cell is to be left alone.
-    pub(super) fn sent_over(&self, held: Held, scale: Points) -> Result<Sent, Concern> {
+    pub(super) fn sent_over(
+        &self,
+        held: PlatformGrade,
+        scale: Points,
+    ) -> Result<SentGrade, Concern> {
         let points = match self.score {
-            Score::Share { total, max } => total.rescaled(max, scale),
-            Score::ExtraCreditOnly(total) => total.rounded(),
-            Score::Excused { .. } => return Ok(Sent::Excused),
-            Score::Pending => return Err(Concern::Pending),
-            Score::InGroup => return Err(Concern::InGroup),
+            FinalScore::Share { total, max } => total.rescaled(max, scale),
+            FinalScore::ExtraCreditOnly(total) => total.rounded(),
+            FinalScore::Excused { .. } => return Ok(SentGrade::Excused),
+            FinalScore::Pending => return Err(Concern::Pending),
+            FinalScore::InGroup => return Err(Concern::InGroup),
         };
         match held {
-            Held::Excused => Err(Concern::ExcusedThere),
+            PlatformGrade::Excused => Err(Concern::ExcusedThere),
             _ if self.is_presumed && held.is_changed_by(points) => Err(Concern::GradedThere),
-            _ => Ok(Sent::Points(points)),
+            _ => Ok(SentGrade::Points(points)),
         }
     }
 
     /// What the staff should know of a score that is sent.
     pub(super) fn concern(&self) -> Option<Concern> {
         match self.score {
-            Score::ExtraCreditOnly(total) if total > Points::ZERO => Some(Concern::Unscaled),
-            Score::Excused { extra_credit } if extra_credit > Points::ZERO => {
+            FinalScore::ExtraCreditOnly(total) if total > Points::ZERO => Some(Concern::Unscaled),
+            FinalScore::Excused { extra_credit } if extra_credit > Points::ZERO => {
                 Some(Concern::ExtraCreditLost)
             }
             _ => None,
@@ -100,10 +104,10 @@ impl Outcome {
     }
 }
 
-impl Score {
+impl FinalScore {
     fn of(result: &StudentResult) -> Self {
         let is_excused = |exercise: &ExerciseResult| exercise.grade() == Grade::Excused;
-        let in_group = matches!(result.doubt, Some(Doubt::Groups { .. }));
+        let in_group = matches!(result.doubt, Some(IdentityDoubt::Groups { .. }));
         match (result.total(), result.max()) {
             (None, _) if in_group => Self::InGroup,
             (None, _) => Self::Pending,
@@ -119,7 +123,7 @@ impl Score {
     }
 }
 
-impl Held {
+impl PlatformGrade {
     pub fn read(cell: &str) -> Self {
         match &*fold(cell) {
             "" | "-" => Self::Nothing,

@@ -1,7 +1,7 @@
-use super::canvas::Column;
+use super::canvas::CanvasColumn;
 use super::gradebook::{Concern, Gradebook};
 use super::moodle::{GRADE_TITLE, Worksheet};
-use super::outcome::{Outcome, Score};
+use super::outcome::{FinalGrade, FinalScore};
 use crate::class::sheets::Sheet;
 use anyhow::Result;
 
@@ -14,8 +14,8 @@ fn sheet(text: &str) -> Sheet {
     }
 }
 
-fn outcome(student: &str, id: Option<&str>, score: Score) -> Outcome {
-    Outcome {
+fn outcome(student: &str, id: Option<&str>, score: FinalScore) -> FinalGrade {
+    FinalGrade {
         student: student.into(),
         platform_id: id.map(Into::into),
         score,
@@ -23,26 +23,26 @@ fn outcome(student: &str, id: Option<&str>, score: Score) -> Outcome {
     }
 }
 
-fn of_four(total: u32) -> Score {
-    Score::Share {
+fn of_four(total: u32) -> FinalScore {
+    FinalScore::Share {
         total: total.into(),
         max: 4.into(),
     }
 }
 
-fn ada(score: Score) -> Outcome {
+fn ada(score: FinalScore) -> FinalGrade {
     outcome("Ada King", Some("4411"), score)
 }
 
-fn missing() -> Outcome {
-    Outcome {
+fn missing() -> FinalGrade {
+    FinalGrade {
         is_presumed: true,
         ..ada(of_four(0))
     }
 }
 
-fn column(roster: &str) -> Result<Column> {
-    Column::find(Some(&sheet(roster)), &"Lab (7)".parse()?, None)
+fn column(roster: &str) -> Result<CanvasColumn> {
+    CanvasColumn::find(Some(&sheet(roster)), &"Lab (7)".parse()?, None)
 }
 
 fn export(possible: &str, id: &str, grade: &str) -> String {
@@ -50,12 +50,12 @@ fn export(possible: &str, id: &str, grade: &str) -> String {
 }
 
 /// The grades that are sent to a column of 10 points, in which Ada has `grade`.
-fn to_canvas(grade: &str, outcomes: &[Outcome]) -> (String, Vec<Concern>) {
+fn to_canvas(grade: &str, outcomes: &[FinalGrade]) -> (String, Vec<Concern>) {
     let column = column(&export("10.00", "4411", grade)).unwrap();
     sent(column.fill(outcomes).unwrap(), 1, 5)
 }
 
-fn to_moodle(status: &str, grade: &str, outcomes: &[Outcome]) -> (String, Vec<Concern>) {
+fn to_moodle(status: &str, grade: &str, outcomes: &[FinalGrade]) -> (String, Vec<Concern>) {
     let text = format!("{TITLES}Participant 4411,Ada King,\"{status}\",\"{grade}\",\"10,00\",\n");
     let worksheet = Worksheet::read(&sheet(&text), GRADE_TITLE).unwrap();
     sent(worksheet.fill(outcomes).unwrap(), 0, 3)
@@ -168,7 +168,7 @@ fn each_platform_gets_the_extra_credit_that_it_can_take() {
     assert_eq!(to_canvas("", &above), due("12.5", &[]));
     assert_eq!(to_moodle("", "", &above), due("10", &[Concern::Capped]));
 
-    let alone = [ada(Score::ExtraCreditOnly(12.into()))];
+    let alone = [ada(FinalScore::ExtraCreditOnly(12.into()))];
     assert_eq!(to_canvas("", &alone), due("12", &[Concern::Unscaled]));
     assert_eq!(
         to_moodle("", "", &alone),
@@ -176,7 +176,7 @@ fn each_platform_gets_the_extra_credit_that_it_can_take() {
     );
 
     let extra_credit = 2.into();
-    let excused = [ada(Score::Excused { extra_credit })];
+    let excused = [ada(FinalScore::Excused { extra_credit })];
     assert_eq!(
         to_canvas("", &excused),
         due("EX", &[Concern::ExtraCreditLost])

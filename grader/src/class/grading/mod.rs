@@ -10,13 +10,13 @@ pub(crate) mod task;
 use super::assignment::class::Class;
 use super::assignment::people::Member;
 use super::assignment::submissions::{Arrival, Reading};
-use super::assignment::update::Update;
-use super::assignment::{Assignment, AssignmentId, Column, Exercise};
-use super::intake::Entry;
+use super::assignment::update::AssignmentUpdate;
+use super::assignment::{AssignedExercise, Assignment, AssignmentId, GradeColumn};
+use super::intake::HandIn;
 use super::output::lock::LockedOutput;
-use super::output::memory::Memory;
+use super::output::memory::FolderFacts;
 use super::output::work::StoredWork;
-use super::output::{Output, Run};
+use super::output::{OutputFolder, RunRecord};
 use super::results::{Conditions, FORMAT, StudentResult};
 use crate::checking::Checker;
 use crate::checking::checker::without_panic;
@@ -25,15 +25,15 @@ use crate::course::Course;
 use crate::support::{files, parallel};
 use anyhow::{Result, anyhow, ensure};
 use disks::Disks;
-use options::Options;
+use options::GradeOptions;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use submission::SubmissionGrader;
-use task::Task;
+use task::GradedExercise;
 
 pub struct Graded {
-    pub output: Output,
+    pub output: OutputFolder,
     /// Those that could not be taken over from an earlier run.
     pub exercises_run: usize,
 }
@@ -50,9 +50,9 @@ struct Receipt {
 /// `progress` is told how many are done, of how many, and who last.
 pub fn grade(
     course: &Course,
-    entries: &[Entry],
-    mut update: Update,
-    options: &Options,
+    entries: &[HandIn],
+    mut update: AssignmentUpdate,
+    options: &GradeOptions,
     locked: &LockedOutput,
     progress: impl Fn(usize, usize, &str) + Sync,
     notify: impl Fn(String) -> Result<()>,
@@ -66,7 +66,7 @@ pub fn grade(
     assignment.has_private_inputs |= seed != assignment.options.generator_seed;
     let mut checker = Checker::new(course, seed)?;
     checker.has_private_inputs = assignment.has_private_inputs;
-    let tasks = Task::load_all(&checker, &assignment.select(course, &options.only)?)?;
+    let tasks = GradedExercise::load_all(&checker, &assignment.select(course, &options.only)?)?;
     assignment.set_exercises(tasks.iter().map(|task| exercise(task, &version)).collect())?;
     match options.no_sandbox {
         true => checker.runner.check_machine()?,
@@ -77,7 +77,7 @@ pub fn grade(
     let mut notices = assignment.update(update, course)?;
     assignment.check_exports()?;
     let class = Class::of(assignment)?;
-    let run = Run {
+    let run = RunRecord {
         format: FORMAT,
         title: course.settings.title.clone(),
         exercises: (assignment
@@ -131,9 +131,14 @@ pub fn grade(
 }
 
 /// The folder's assignment, or a new one.
-fn recall(root: &Path, course: &Course, entries: &[Entry], options: &Options) -> Result<Memory> {
+fn recall(
+    root: &Path,
+    course: &Course,
+    entries: &[HandIn],
+    options: &GradeOptions,
+) -> Result<FolderFacts> {
     let wanted_id = options.assignment.clone().map(AssignmentId);
-    if let Some(memory) = Memory::read(root, options.roster.is_some())? {
+    if let Some(memory) = FolderFacts::read(root, options.roster.is_some())? {
         let own_id = &memory.assignment.id;
         ensure!(
             wanted_id.is_none_or(|id| id == *own_id),
@@ -157,19 +162,19 @@ fn recall(root: &Path, course: &Course, entries: &[Entry], options: &Options) ->
             AssignmentId::of(version::of_list(shared))
         }
     };
-    Ok(Memory::of(Assignment::new(id, options.shard)))
+    Ok(FolderFacts::of(Assignment::new(id, options.shard)))
 }
 
 /// Reads each submission that this folder is to grade, and keeps its code there.
 fn store_entries(
-    entries: &[Entry],
+    entries: &[HandIn],
     course: &Course,
-    options: &Options,
+    options: &GradeOptions,
     root: &Path,
 ) -> Result<Vec<Arrival>> {
     let download = options.submissions.as_deref().map(files::resolved);
     let download = (download.transpose()?).map(|path| path.display().to_string());
-    let reading = |entry: &Entry| {
+    let reading = |entry: &HandIn| {
         if (options.shard).is_some_and(|shard| !shard.holds(&entry.sender.name)) {
             return Reading::LeftToAnotherShard;
         }
@@ -190,9 +195,9 @@ fn store_entries(
 /// Keeps student code from the answers, from the grades, and from the others' work.
 fn confine(
     checker: &mut Checker,
-    options: &Options,
+    options: &GradeOptions,
     root: &Path,
-    entries: &[Entry],
+    entries: &[HandIn],
     assignment: &Assignment,
 ) -> Result<()> {
     let submissions = assignment.submissions.all.iter();
@@ -208,9 +213,9 @@ fn confine(
     })
 }
 
-fn exercise(task: &Task, version: &CourseVersion) -> Exercise {
-    Exercise {
-        column: Column {
+fn exercise(task: &GradedExercise, version: &CourseVersion) -> AssignedExercise {
+    AssignedExercise {
+        column: GradeColumn {
             id: task.id().digits().to_owned(),
             name: task.id().name.clone(),
             max_score: task.full_score(),

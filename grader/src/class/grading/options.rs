@@ -7,7 +7,7 @@ use crate::class::assignment::update::Decisions;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct GradeOptions {
     /// A folder with a folder or zip for each student, a Moodle, Canvas or Gradescope download, or one submission [default: only those that --out has]
     pub submissions: Option<PathBuf>,
     /// The exercises to grade, such as 01-08 [default: those that --out has, or else all]
@@ -50,7 +50,7 @@ pub struct Options {
     groups: bool,
 }
 
-impl Options {
+impl GradeOptions {
     pub fn teamwork(&self) -> Option<Teamwork> {
         (self.groups.then_some(Teamwork::Groups))
             .or(self.no_groups.then_some(Teamwork::Individuals))

@@ -2,10 +2,10 @@
 //! earned one, so there is a scoresheet only if every exercise was graded.
 
 use super::disks::{Disks, MIN_FREE_MB};
-use super::task::Task;
+use super::task::GradedExercise;
 use crate::checking::Checker;
-use crate::class::intake::{Contents, Entry};
-use crate::class::results::State;
+use crate::class::intake::{HandIn, SubmissionContents};
+use crate::class::results::ExerciseState;
 use crate::confine::Refusal;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 /// What a service's script asks for.
 #[derive(clap::Args)]
-pub struct Job {
+pub struct ServiceJob {
     submission: PathBuf,
     pub results: PathBuf,
 }
@@ -26,10 +26,10 @@ pub struct Job {
 pub enum Event<'a> {
     /// A remark on the submission's files.
     Note(&'a str),
-    Done(&'a ExerciseId, &'a TaskStatus),
+    Done(&'a ExerciseId, &'a ExerciseProgress),
 }
 
-pub enum TaskStatus {
+pub enum ExerciseProgress {
     Undecided,
     /// With the reason, for the student.
     NoWork(String),
@@ -40,7 +40,7 @@ pub enum TaskStatus {
 /// Whether a service is given the hidden cases.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum HiddenCases {
-    Run,
+    RunRecord,
     Withheld,
 }
 
@@ -51,7 +51,7 @@ pub(crate) fn blank_sheet(
     hidden: HiddenCases,
 ) -> Result<Scoresheet> {
     let mut sheet = Scoresheet::default();
-    for task in Task::load_all(checker, ids)? {
+    for task in GradedExercise::load_all(checker, ids)? {
         let groups = task.exercise.groups.iter();
         let withheld = groups.filter(|group| group.hidden && hidden == HiddenCases::Withheld);
         let withheld_points = withheld.map(|group| group.points).sum();
@@ -69,7 +69,7 @@ pub(crate) fn blank_sheet(
 /// Builds all that submissions share, and shows that the solutions pass when confined.
 pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
     checker.runner.confine(&[])?;
-    for task in Task::load_all(checker, ids)? {
+    for task in GradedExercise::load_all(checker, ids)? {
         task.prove_solution(checker)?;
         for function in task.exercise.functions() {
             checker.reference_runs(&task.exercise, &function)?;
@@ -78,7 +78,7 @@ pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
     Ok(())
 }
 
-impl Job {
+impl ServiceJob {
     /// The scoresheet holds only what students may see; `log` is told everything. Unlike `grade`
     /// it builds each exercise alone, so that the log shows which one uses up the time or memory.
     pub(crate) fn grade(
@@ -91,8 +91,8 @@ impl Job {
         files::create_folder(folder)?;
         (checker.runner).confine(&[self.submission.clone(), folder.to_owned()])?;
         let disks = Disks::new(checker, folder, MIN_FREE_MB);
-        let tasks = Task::load_all(checker, ids)?;
-        let contents = Entry::single(&self.submission).read(checker.course)?;
+        let tasks = GradedExercise::load_all(checker, ids)?;
+        let contents = HandIn::single(&self.submission).read(checker.course)?;
         let (mut sheet, mut ungraded) = (Scoresheet::default(), Vec::new());
         for note in &contents.notes {
             sheet.note(note);
@@ -102,7 +102,7 @@ impl Job {
             let status = status(task, checker, &contents, &disks);
             log(Event::Done(task.id(), &status))?;
             match status {
-                TaskStatus::Marked(verdict) => {
+                ExerciseProgress::Marked(verdict) => {
                     let (refusal, shown) = (verdict.refusal(), verdict.without_hidden());
                     // A student who is told can mend it and submit again.
                     match (refusal, shown.refusal()) {
@@ -112,8 +112,12 @@ impl Job {
                     }
                     sheet.add(&shown, &ShownRubric::of(&task.rubric));
                 }
-                TaskStatus::NoWork(why) => add_not_started(&mut sheet, checker.course, task, &why),
-                TaskStatus::Undecided | TaskStatus::Fault(_) => ungraded.push(task.id()),
+                ExerciseProgress::NoWork(why) => {
+                    add_not_started(&mut sheet, checker.course, task, &why)
+                }
+                ExerciseProgress::Undecided | ExerciseProgress::Fault(_) => {
+                    ungraded.push(task.id())
+                }
             }
         }
         ensure!(
@@ -126,7 +130,7 @@ impl Job {
     }
 }
 
-fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &Task, why: &str) {
+fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &GradedExercise, why: &str) {
     let exercise = NotStarted {
         id: task.id(),
         points: task.max_score(),
@@ -136,26 +140,33 @@ fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &Task, why: &s
     sheet.add_not_started(exercise, &ShownRubric::of(&task.rubric));
 }
 
-fn refusal_note(task: &Task, refusal: Refusal) -> String {
+fn refusal_note(task: &GradedExercise, refusal: Refusal) -> String {
     let (id, cure) = (task.id(), refusal.cure());
     format!("The code of {id} {refusal}, and that may have cost points; {cure}.")
 }
 
-fn no_files(task: &Task) -> String {
+fn no_files(task: &GradedExercise) -> String {
     let (folder, root) = (task.id().exercise_folder(), task.roots.handed_out()[0]);
     format!(
         "The submission has no {folder}/{root}. `grader handin` makes a zip with every exercise."
     )
 }
 
-fn status(task: &Task, checker: &Checker, contents: &Contents, disks: &Disks) -> TaskStatus {
+fn status(
+    task: &GradedExercise,
+    checker: &Checker,
+    contents: &SubmissionContents,
+    disks: &Disks,
+) -> ExerciseProgress {
     match task.reason_to_skip(contents) {
-        Some(State::Untouched) => TaskStatus::NoWork("The code is as it was handed out.".into()),
-        Some(State::NoFiles) => TaskStatus::NoWork(no_files(task)),
-        Some(_) => TaskStatus::Undecided,
+        Some(ExerciseState::Untouched) => {
+            ExerciseProgress::NoWork("The code is as it was handed out.".into())
+        }
+        Some(ExerciseState::NoFiles) => ExerciseProgress::NoWork(no_files(task)),
+        Some(_) => ExerciseProgress::Undecided,
         None => match task.check(checker, contents, disks) {
-            Ok(verdict) => TaskStatus::Marked(verdict),
-            Err(error) => TaskStatus::Fault(error),
+            Ok(verdict) => ExerciseProgress::Marked(verdict),
+            Err(error) => ExerciseProgress::Fault(error),
         },
     }
 }

@@ -1,14 +1,14 @@
 //! Checks one stored submission, and takes over from its last result whatever no change has touched.
 
 use super::disks::Disks;
-use super::task::Task;
+use super::task::GradedExercise;
 use crate::build::batch::JointBuilds;
 use crate::checking::{Checker, Work, version};
-use crate::class::assignment::class::Checked;
-use crate::class::intake::Contents;
-use crate::class::output::Output;
+use crate::class::assignment::class::CheckedWork;
+use crate::class::intake::SubmissionContents;
+use crate::class::output::OutputFolder;
 use crate::class::output::work::StoredWork;
-use crate::class::results::{ExerciseResult, State, StudentResult, WorkId, texts};
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult, WorkId, texts};
 use crate::course::settings::Locate;
 use crate::course::{Api, Exercise, FunctionKind};
 use crate::judge::verdict::ExerciseVerdict;
@@ -19,15 +19,15 @@ use std::time::Duration;
 pub struct SubmissionGrader<'a> {
     pub checker: &'a Checker<'a>,
     /// There is one for each exercise of the output's assignment, in its order.
-    pub tasks: &'a [Task],
-    pub output: &'a Output,
+    pub tasks: &'a [GradedExercise],
+    pub output: &'a OutputFolder,
     /// Whether faulty lines are searched for.
     pub locate: bool,
     pub disks: Disks,
 }
 
 pub struct GradedSubmission {
-    pub checked: Checked,
+    pub checked: CheckedWork,
     /// How many exercises could not be taken over.
     pub exercises_run: usize,
 }
@@ -65,8 +65,10 @@ impl SubmissionGrader<'_> {
                 }
                 continue;
             }
-            new.state = task.reason_to_skip(contents).unwrap_or(State::Marked);
-            if new.state != State::Marked {
+            new.state = task
+                .reason_to_skip(contents)
+                .unwrap_or(ExerciseState::Marked);
+            if new.state != ExerciseState::Marked {
                 continue;
             }
             if let Some(old) = old.and_then(|old| self.still_good(old, &task.exercise, new)) {
@@ -81,7 +83,7 @@ impl SubmissionGrader<'_> {
             match task.check(self.checker, contents, &self.disks) {
                 Ok(verdict) if let Some(refusal) = verdict.refusal() => {
                     let score = verdict.score();
-                    new.state = State::Refused { refusal, score };
+                    new.state = ExerciseState::Refused { refusal, score };
                 }
                 Ok(mut verdict) => {
                     if new.is_located {
@@ -89,7 +91,7 @@ impl SubmissionGrader<'_> {
                     }
                     record(new, verdict, &task.exercise.api)
                 }
-                Err(error) => new.state = State::Fault(format!("{error:#}")),
+                Err(error) => new.state = ExerciseState::Fault(format!("{error:#}")),
             }
         }
         GradedSubmission {
@@ -100,7 +102,7 @@ impl SubmissionGrader<'_> {
 
     /// All exercises that were worked on, not only those to check now: then the build is found
     /// again when one fixture changes.
-    fn build_together(&self, contents: &Contents) -> Result<JointBuilds<'_>> {
+    fn build_together(&self, contents: &SubmissionContents) -> Result<JointBuilds<'_>> {
         let tasks = self.tasks.iter();
         let started = tasks.filter(|task| task.reason_to_skip(contents).is_none());
         let work = Work::Submission(&contents.code);
@@ -114,25 +116,25 @@ impl SubmissionGrader<'_> {
     }
 
     /// A small result in which no exercise has a score.
-    pub fn faulty(&self, work: &WorkId, error: &anyhow::Error) -> Checked {
-        let mut checked = self.unchecked(work, &Contents::default());
+    pub fn faulty(&self, work: &WorkId, error: &anyhow::Error) -> CheckedWork {
+        let mut checked = self.unchecked(work, &SubmissionContents::default());
         for exercise in &mut checked.exercises {
-            exercise.state = State::Fault(format!("{error:#}"));
+            exercise.state = ExerciseState::Fault(format!("{error:#}"));
         }
         checked
     }
 
-    fn unchecked(&self, work: &WorkId, contents: &Contents) -> Checked {
+    fn unchecked(&self, work: &WorkId, contents: &SubmissionContents) -> CheckedWork {
         let mut exercises = Vec::new();
         for (task, exercise) in self.tasks.iter().zip(&self.output.assignment.exercises) {
-            let mut result = exercise.result(State::Undecided);
+            let mut result = exercise.result(ExerciseState::Undecided);
             result.basis.code = version::of_code(&contents.code, version::ids_of(&task.exercise));
             result.sources = contents.code.get(task.id()).map(texts).unwrap_or_default();
             result.is_located =
                 self.locate && self.checker.course.locate(task.id()) != Locate::Never;
             exercises.push(result);
         }
-        Checked {
+        CheckedWork {
             work: work.clone(),
             notes: contents.notes.clone(),
             sources_hash: version::of_code(&contents.code, contents.code.keys()),
@@ -162,7 +164,9 @@ impl SubmissionGrader<'_> {
         new: &ExerciseResult,
     ) -> Option<&'r ExerciseResult> {
         let was = old.exercises.iter().find(|was| was.id == new.id)?;
-        was.report.as_ref().filter(|_| was.state == State::Marked)?;
+        was.report
+            .as_ref()
+            .filter(|_| was.state == ExerciseState::Marked)?;
         let then = was.inputs(&old.marked_with);
         let now = new.inputs(&self.output.run.marked_with);
         let is_doubtful = was

@@ -4,8 +4,8 @@
 use super::disks::Disks;
 use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
-use crate::class::intake::Contents;
-use crate::class::results::State;
+use crate::class::intake::SubmissionContents;
+use crate::class::results::ExerciseState;
 use crate::course::rubric::Rubric;
 use crate::course::rust::built_files::Roots;
 use crate::course::{Exercise, ExerciseId, Sources};
@@ -13,7 +13,7 @@ use crate::judge::verdict::ExerciseVerdict;
 use anyhow::{Result, ensure};
 use std::sync::{Mutex, PoisonError};
 
-pub struct Task {
+pub struct GradedExercise {
     pub exercise: Exercise,
     pub roots: Roots,
     pub rubric: Rubric,
@@ -22,7 +22,7 @@ pub struct Task {
     solution_passes: Mutex<Option<bool>>,
 }
 
-impl Task {
+impl GradedExercise {
     pub fn load_all(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Self>> {
         let mut tasks = Vec::new();
         for exercise in Filter::default().narrow(checker.load(ids)?)? {
@@ -54,14 +54,16 @@ impl Task {
 
     /// Why nothing is run, unless `contents` has work to check. The stub earns nothing, whatever
     /// it passes.
-    pub fn reason_to_skip(&self, contents: &Contents) -> Option<State> {
+    pub fn reason_to_skip(&self, contents: &SubmissionContents) -> Option<ExerciseState> {
         if contents.undecided.contains(self.id()) {
-            return Some(State::Undecided);
+            return Some(ExerciseState::Undecided);
         }
         let code = contents.code.get(self.id());
         match code.filter(|code| !code.0.is_empty()) {
-            None => Some(State::NoFiles),
-            Some(code) if code.is_untouched(&self.stub, self.roots) => Some(State::Untouched),
+            None => Some(ExerciseState::NoFiles),
+            Some(code) if code.is_untouched(&self.stub, self.roots) => {
+                Some(ExerciseState::Untouched)
+            }
             Some(_) => None,
         }
     }
@@ -71,7 +73,7 @@ impl Task {
     pub fn check(
         &self,
         checker: &Checker,
-        contents: &Contents,
+        contents: &SubmissionContents,
         disks: &Disks,
     ) -> Result<ExerciseVerdict> {
         disks.check_room()?;

@@ -1,6 +1,8 @@
 //! A zip as a folder, within limits. The names in it are labels: none becomes a path on disk.
 
-use super::item::{Children, Folder, Item, LINK, ReadError, Stored, within};
+use super::item::{
+    FolderItem, LINK, NamedItems, ReadError, SubmittedFile, SubmittedFolder, within,
+};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -21,27 +23,27 @@ const MAX_DICTIONARY_MIB: u64 = 64;
 const ZIP_AGAIN: &str = "unpack the zip with 7-Zip, and zip it again with the method Deflate";
 
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct ZipLimits {
     pub bytes: u64,
     pub entries: usize,
 }
 
 /// Roomy enough for a `target` folder that was left in.
-pub const STUDENT: Limits = Limits {
+pub const STUDENT: ZipLimits = ZipLimits {
     bytes: 512 << 20,
     entries: 50_000,
 };
 
-pub const CLASS: Limits = Limits {
+pub const CLASS: ZipLimits = ZipLimits {
     bytes: 64 << 30,
     entries: 500_000,
 };
 
-trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
+trait ZipSource: Read + Seek + Send {}
+impl<T: Read + Seek + Send> ZipSource for T {}
 
 #[derive(Clone)]
-pub struct Archive(Arc<Mutex<ZipArchive<Box<dyn Source>>>>);
+pub struct Archive(Arc<Mutex<ZipArchive<Box<dyn ZipSource>>>>);
 
 impl std::fmt::Debug for Archive {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -114,21 +116,25 @@ fn check_method(mut packed: ZipFile<impl Read>) -> Result<(), ReadError> {
 
 /// The work of opening zips, which counts even for one that is then refused.
 #[derive(Default)]
-pub struct Cost {
+pub struct ZipCost {
     pub bytes: u64,
     pub entries: usize,
 }
 
-pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, ReadError> {
-    let mut source: Box<dyn Source> = match file {
-        Stored::OnDisk(path) => {
+pub fn open(
+    file: &SubmittedFile,
+    limits: ZipLimits,
+    cost: &mut ZipCost,
+) -> Result<SubmittedFolder, ReadError> {
+    let mut source: Box<dyn ZipSource> = match file {
+        SubmittedFile::OnDisk(path) => {
             let file = File::open(path)?;
             cost.bytes += within(file.metadata()?.len(), limits.bytes)?;
             Box::new(BufReader::new(file))
         }
-        Stored::Zipped(..) => {
+        SubmittedFile::Zipped(..) => {
             // A temporary folder that is full or closed is no fault of the student's.
-            let mut copy = Spool {
+            let mut copy = ZipCopy {
                 file: tempfile::spooled_tempfile(IN_MEMORY_BYTES),
                 error: None,
             };
@@ -152,7 +158,10 @@ pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Re
         let leaf = match path.ends_with('/') {
             _ if entry.is_symlink() => Some(LINK),
             true => None,
-            false => Some(Item::File(Stored::Zipped(archive.clone(), number))),
+            false => Some(FolderItem::File(SubmittedFile::Zipped(
+                archive.clone(),
+                number,
+            ))),
         };
         root.insert(&path, leaf);
     }
@@ -160,7 +169,7 @@ pub fn open(file: &Stored, limits: Limits, cost: &mut Cost) -> Result<Folder, Re
 }
 
 /// Counts the entries on a budget, as the library would hold an index of any size in memory.
-fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, ReadError> {
+fn check_index(source: &mut dyn ZipSource, max_entries: usize) -> Result<usize, ReadError> {
     let mut metered = LimitedReader {
         source,
         left: max_entries * INDEX_BYTES_PER_ENTRY,
@@ -179,7 +188,7 @@ fn check_index(source: &mut dyn Source, max_entries: usize) -> Result<usize, Rea
 
 /// Ends after so many bytes have been read, wherever they lie.
 struct LimitedReader<'s> {
-    source: &'s mut dyn Source,
+    source: &'s mut dyn ZipSource,
     left: usize,
 }
 
@@ -199,12 +208,12 @@ impl Seek for LimitedReader<'_> {
 }
 
 /// Keeps an error in writing, to tell it from one in reading.
-struct Spool {
+struct ZipCopy {
     file: tempfile::SpooledTempFile,
     error: Option<io::Error>,
 }
 
-impl io::Write for Spool {
+impl io::Write for ZipCopy {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes).map_err(|error| {
             self.error = Some(error);
@@ -221,12 +230,12 @@ impl io::Write for Spool {
 #[derive(Default)]
 struct Branch {
     folders: BTreeMap<String, Branch>,
-    leaves: Children,
+    leaves: NamedItems,
 }
 
 impl Branch {
     /// A path without a leaf is a folder's.
-    fn insert(&mut self, path: &str, leaf: Option<Item>) {
+    fn insert(&mut self, path: &str, leaf: Option<FolderItem>) {
         let parts = path.split('/').filter(|part| !["", "."].contains(part));
         let parts: Vec<&str> = parts.collect();
         let (mut branch, mut length) = (self, 0);
@@ -239,7 +248,7 @@ impl Branch {
                     true => "has a path that is too long",
                     false => "has a path that is not safe",
                 };
-                let refused = leaf.map(|_| (parts[depth..].join("/"), Item::Unreadable(why)));
+                let refused = leaf.map(|_| (parts[depth..].join("/"), FolderItem::Unreadable(why)));
                 return branch.leaves.extend(refused);
             }
             if depth + 1 == parts.len() && leaf.is_some() {
@@ -249,9 +258,10 @@ impl Branch {
         }
     }
 
-    fn into_folder(self) -> Folder {
+    fn into_folder(self) -> SubmittedFolder {
         let folders = self.folders.into_iter();
-        let folders = folders.map(|(name, branch)| (name, Item::Folder(branch.into_folder())));
-        Folder::of(folders.chain(self.leaves).collect())
+        let folders =
+            folders.map(|(name, branch)| (name, FolderItem::Folder(branch.into_folder())));
+        SubmittedFolder::of(folders.chain(self.leaves).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the folders that are named after an exercise, and chooses the one to check.
 
-use super::found::{Costs, Found};
-use super::item::{ReadError, Stored, shown, within};
+use super::found::{AtStake, FoundFiles};
+use super::item::{ReadError, SubmittedFile, shown, within};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::progress::{Progress, Stub};
 use crate::course::rust::sources::{MAX_BYTES, MAX_FILES, is_rust_source};
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 const MAX_CANDIDATES: usize = 20;
 
-pub enum Choice {
+pub enum ChosenCode {
     Code(Sources),
     /// The folders, which hold different work.
     Several(Vec<String>),
@@ -20,14 +20,14 @@ pub enum Choice {
     Unreadable,
 }
 
-struct Candidate {
+struct CandidateCrate {
     folder: String,
     /// What it has of the files that are built, and of the other Rust files under `src`.
     sources: Sources,
     built: BuiltFiles,
 }
 
-struct Unread {
+struct UnreadFile {
     path: String,
     error: ReadError,
 }
@@ -36,36 +36,36 @@ struct Unread {
 pub fn choose(
     id: &ExerciseId,
     folders: &BTreeSet<String>,
-    found: &mut Found,
+    found: &mut FoundFiles,
     course: &Course,
-) -> Result<Choice> {
+) -> Result<ChosenCode> {
     if folders.len() > MAX_CANDIDATES {
-        return Ok(Choice::Several(folders.iter().cloned().collect()));
+        return Ok(ChosenCode::Several(folders.iter().cloned().collect()));
     }
     let (mut candidates, roots) = (Vec::new(), course.roots(id));
     for folder in folders {
         match BuiltFiles::read(roots, |name, so_far| read(folder, name, so_far, found)) {
             Ok(built) => candidates.push(complete(id, folder, built, found)?),
-            Err(Unread { path, error }) => {
-                found.refuse(path, error, Costs::Exercise(id.clone()))?
+            Err(UnreadFile { path, error }) => {
+                found.refuse(path, error, AtStake::Exercise(id.clone()))?
             }
         }
     }
     if candidates.len() < folders.len() {
-        return Ok(Choice::Unreadable);
+        return Ok(ChosenCode::Unreadable);
     }
     if !all_agree(&candidates) {
         keep_furthest(&mut candidates, &Stub::new(&course.stub(id)?, roots));
     }
     Ok(match all_agree(&candidates) {
-        true => Choice::Code(candidates.swap_remove(0).sources),
-        false => Choice::Several(candidates.into_iter().map(|one| one.folder).collect()),
+        true => ChosenCode::Code(candidates.swap_remove(0).sources),
+        false => ChosenCode::Several(candidates.into_iter().map(|one| one.folder).collect()),
     })
 }
 
 /// A stub beside the real work is no candidate, and one stub is as good as another.
-fn keep_furthest(candidates: &mut Vec<Candidate>, stub: &Stub) {
-    let progress = |one: &Candidate| stub.compare(&one.sources).0;
+fn keep_furthest(candidates: &mut Vec<CandidateCrate>, stub: &Stub) {
+    let progress = |one: &CandidateCrate| stub.compare(&one.sources).0;
     let furthest = candidates.iter().map(progress).max();
     candidates.retain(|one| Some(progress(one)) == furthest);
     if furthest == Some(Progress::AsHandedOut) {
@@ -73,12 +73,12 @@ fn keep_furthest(candidates: &mut Vec<Candidate>, stub: &Stub) {
     }
 }
 
-fn all_agree(candidates: &[Candidate]) -> bool {
-    let agree = |a: &Candidate, b: &Candidate| a.built_texts().eq(b.built_texts());
+fn all_agree(candidates: &[CandidateCrate]) -> bool {
+    let agree = |a: &CandidateCrate, b: &CandidateCrate| a.built_texts().eq(b.built_texts());
     candidates.windows(2).all(|pair| agree(&pair[0], &pair[1]))
 }
 
-impl Candidate {
+impl CandidateCrate {
     /// Whatever their line ends. Files that are not UTF-8 have no text, so their bytes must agree.
     fn built_texts(&self) -> impl Iterator<Item = (&String, Result<String, &Vec<u8>>)> {
         let built = (self.sources.0.iter()).filter(|(name, _)| self.built.may_include(name));
@@ -92,8 +92,8 @@ fn complete(
     id: &ExerciseId,
     folder: &str,
     built: BuiltFiles,
-    found: &mut Found,
-) -> Result<Candidate> {
+    found: &mut FoundFiles,
+) -> Result<CandidateCrate> {
     let prefix = format!("{folder}/");
     let within = found
         .unbuilt
@@ -105,8 +105,8 @@ fn complete(
     for name in others {
         match read(folder, &name, &sources, found) {
             Ok(content) => sources.0.extend(content.map(|content| (name, content))),
-            Err(Unread { path, error }) => {
-                found.refuse(path, error, Costs::UnlessStarted(id.clone()))?
+            Err(UnreadFile { path, error }) => {
+                found.refuse(path, error, AtStake::UnlessStarted(id.clone()))?
             }
         }
     }
@@ -115,7 +115,7 @@ fn complete(
             .is_some_and(|name| built.may_include(name))
     };
     found.unbuilt.retain(|path| !is_built(path));
-    Ok(Candidate {
+    Ok(CandidateCrate {
         folder: folder.into(),
         sources,
         built,
@@ -127,10 +127,10 @@ fn read(
     folder: &str,
     name: &str,
     so_far: &Sources,
-    found: &Found,
-) -> Result<Option<Vec<u8>>, Unread> {
+    found: &FoundFiles,
+) -> Result<Option<Vec<u8>>, UnreadFile> {
     let path = format!("{folder}/{name}");
-    let about = |path: &str, error| Unread {
+    let about = |path: &str, error| UnreadFile {
         path: path.into(),
         error,
     };
@@ -156,7 +156,7 @@ fn read(
             format!("holds more than the limit of {MAX_FILES} Rust files"),
         );
     }
-    let bytes = |file: &Stored| file.bytes(MAX_BYTES).map_err(|error| about(&path, error));
+    let bytes = |file: &SubmittedFile| file.bytes(MAX_BYTES).map_err(|error| about(&path, error));
     let content = bytes(&twins[0])?;
     let as_folder = format!("{path}/");
     let next = found.files.range(as_folder.clone()..).next();

@@ -1,19 +1,19 @@
 //! The files of one submission, sorted by their paths.
 
-use super::item::{ReadError, Stored};
+use super::item::{ReadError, SubmittedFile};
 use crate::course::ExerciseId;
 use crate::course::rust::sources::is_rust_source;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::mem::take;
 
-pub struct Refusal {
+pub struct RefusedFile {
     pub why: String,
-    pub costs: Costs,
+    pub costs: AtStake,
 }
 
 /// What may be lost with a file that was not read.
-pub enum Costs {
+pub enum AtStake {
     Nothing,
     /// A part of this exercise.
     Exercise(ExerciseId),
@@ -25,9 +25,9 @@ pub enum Costs {
 
 /// All by paths within the submission.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundFiles {
     /// A zip can give one path to several files, by its two kinds of slash.
-    pub files: BTreeMap<String, Vec<Stored>>,
+    pub files: BTreeMap<String, Vec<SubmittedFile>>,
     /// The files that no exercise is known to build. At first, that is all of them.
     pub unbuilt: BTreeSet<String>,
     /// The folders that are named after an exercise and have the root of one of its crates.
@@ -38,22 +38,22 @@ pub struct Found {
     pub others: BTreeSet<String>,
     /// Links and the like, which may stand for any file under their path, with the reason.
     pub unreadable: BTreeMap<String, String>,
-    pub refusals: BTreeMap<String, Refusal>,
+    pub refusals: BTreeMap<String, RefusedFile>,
     /// Whether any Rust file lies under an exercise's `src`.
     pub has_sources: bool,
     /// The limit at which the search was given up.
     pub gave_up: Option<String>,
 }
 
-impl Found {
+impl FoundFiles {
     /// Notes what is wrong with a file, or passes on what is wrong with the machine.
-    pub fn refuse(&mut self, path: String, error: ReadError, costs: Costs) -> io::Result<()> {
+    pub fn refuse(&mut self, path: String, error: ReadError, costs: AtStake) -> io::Result<()> {
         let why = match error {
             ReadError::Machine(error) => return Err(error),
             ReadError::Refused(why) => why,
         };
-        if matches!(costs, Costs::Exercise(_)) || !self.refusals.contains_key(&path) {
-            self.refusals.insert(path, Refusal { why, costs });
+        if matches!(costs, AtStake::Exercise(_)) || !self.refusals.contains_key(&path) {
+            self.refusals.insert(path, RefusedFile { why, costs });
         }
         Ok(())
     }
@@ -76,17 +76,17 @@ impl Found {
                 .crate_around(path)
                 .is_some_and(|(_, name)| is_rust_source(name))
         });
-        for (path, Refusal { costs, .. }) in &mut refusals {
+        for (path, RefusedFile { costs, .. }) in &mut refusals {
             let Some((id, _)) = self.crate_around(path) else {
                 continue;
             };
             let is_its_own = match costs {
-                Costs::Exercise(own) => own == id,
-                Costs::Anything => self.unreadable.contains_key(path),
-                Costs::Nothing | Costs::UnlessStarted(_) => false,
+                AtStake::Exercise(own) => own == id,
+                AtStake::Anything => self.unreadable.contains_key(path),
+                AtStake::Nothing | AtStake::UnlessStarted(_) => false,
             };
             if is_its_own {
-                *costs = Costs::UnlessStarted(id.clone());
+                *costs = AtStake::UnlessStarted(id.clone());
             }
         }
         (self.loose, self.refusals) = (loose, refusals);

@@ -1,6 +1,6 @@
 //! Gradescope's "Export submissions": numbered folders, and a file that says whose each is.
 
-use super::item::{Children, Item, shown};
+use super::item::{FolderItem, NamedItems, shown};
 use crate::support::files;
 use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
@@ -15,7 +15,7 @@ const MAX_METADATA_BYTES: u64 = 128 << 20;
 pub type Submitters = BTreeMap<String, Vec<Submitter>>;
 
 #[derive(Deserialize)]
-struct Submission {
+struct ExportedSubmission {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Vec<Submitter>,
 }
@@ -30,7 +30,7 @@ pub struct Submitter {
     pub email: Option<String>,
 }
 
-pub fn is_export(children: &Children) -> bool {
+pub fn is_export(children: &NamedItems) -> bool {
     children.iter().any(|(name, _)| name == METADATA)
         && children.iter().any(|(name, _)| is_submission(name))
 }
@@ -40,7 +40,7 @@ fn is_submission(name: &str) -> bool {
 }
 
 /// Takes the metadata out of `children`. There is no one unless they are an export.
-pub fn take_submitters(children: &mut Children, class: &Path) -> Result<Submitters> {
+pub fn take_submitters(children: &mut NamedItems, class: &Path) -> Result<Submitters> {
     let place = children.iter().position(|(name, _)| name == METADATA);
     let Some(place) = place.filter(|_| is_export(children)) else {
         return Ok(Submitters::new());
@@ -55,14 +55,17 @@ pub fn take_submitters(children: &mut Children, class: &Path) -> Result<Submitte
     // Work that Gradescope has and the export lacks must not count as missing.
     for folder in submitters.keys() {
         if !children.iter().any(|(name, _)| name == folder) {
-            children.push((folder.clone(), Item::Unreadable("is not in the export")));
+            children.push((
+                folder.clone(),
+                FolderItem::Unreadable("is not in the export"),
+            ));
         }
     }
     Ok(submitters)
 }
 
-fn read(metadata: &Item) -> Result<Submitters> {
-    let Item::File(file) = metadata else {
+fn read(metadata: &FolderItem) -> Result<Submitters> {
+    let FolderItem::File(file) = metadata else {
         return Err(anyhow!("{METADATA} is not a file"));
     };
     let bytes = (file.bytes(MAX_METADATA_BYTES)).map_err(|it| it.about(METADATA.as_ref()))?;
@@ -75,9 +78,9 @@ fn read(metadata: &Item) -> Result<Submitters> {
 fn parse(text: &str) -> Result<Submitters> {
     let (text, mut all) = (with_explicit_starts(text), Submitters::new());
     for document in serde_norway::Deserializer::from_str(&text) {
-        let part = Option::<BTreeMap<String, Submission>>::deserialize(document)
+        let part = Option::<BTreeMap<String, ExportedSubmission>>::deserialize(document)
             .map_err(|error| anyhow!("{METADATA} cannot be read: {error}"))?;
-        for (folder, Submission { submitters }) in part.into_iter().flatten() {
+        for (folder, ExportedSubmission { submitters }) in part.into_iter().flatten() {
             ensure!(
                 all.get(&folder).is_none_or(|known| *known == submitters),
                 "{METADATA} lists {} twice, for different people",

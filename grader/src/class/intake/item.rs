@@ -13,29 +13,29 @@ const MAX_CHILDREN: usize = 100_000;
 const MAX_SHOWN_CHARS: usize = 200;
 
 /// Each with its name.
-pub type Children = Vec<(String, Item)>;
+pub type NamedItems = Vec<(String, FolderItem)>;
 
 #[derive(Clone, Debug)]
-pub enum Item {
-    File(Stored),
-    Folder(Folder),
+pub enum FolderItem {
+    File(SubmittedFile),
+    Folder(SubmittedFolder),
     /// What it is, in words that follow its name.
     Unreadable(&'static str),
 }
 
-pub const LINK: Item = Item::Unreadable("is a link, and links are never followed");
+pub const LINK: FolderItem = FolderItem::Unreadable("is a link, and links are never followed");
 
 #[derive(Clone, Debug)]
-pub enum Stored {
+pub enum SubmittedFile {
     OnDisk(PathBuf),
     /// With its number in the zip's index.
     Zipped(Archive, usize),
 }
 
 #[derive(Clone, Debug)]
-pub enum Folder {
+pub enum SubmittedFolder {
     OnDisk(PathBuf),
-    Listed(Arc<Children>),
+    Listed(Arc<NamedItems>),
 }
 
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl ReadError {
     }
 }
 
-impl Stored {
+impl SubmittedFile {
     /// Stops at `limit` bytes, whatever size the file claims.
     pub fn copy_to(&self, sink: &mut impl Write, limit: u64) -> Result<u64, ReadError> {
         let mut copy = |source: &mut dyn Read, claimed: u64| {
@@ -104,13 +104,13 @@ pub fn within(size: u64, limit: u64) -> Result<u64, ReadError> {
     }
 }
 
-impl Folder {
-    pub fn of(children: Children) -> Self {
+impl SubmittedFolder {
+    pub fn of(children: NamedItems) -> Self {
         Self::Listed(Arc::new(children))
     }
 
     /// By name, without what systems and editors leave behind.
-    pub fn children(&self) -> Result<Children, ReadError> {
+    pub fn children(&self) -> Result<NamedItems, ReadError> {
         let mut children = match self {
             Self::Listed(children) => children.to_vec(),
             Self::OnDisk(path) => on_disk(path)?,
@@ -121,7 +121,7 @@ impl Folder {
     }
 }
 
-impl Item {
+impl FolderItem {
     pub fn is_folder(&self) -> bool {
         matches!(self, Self::Folder(_))
     }
@@ -129,8 +129,10 @@ impl Item {
     /// Whether it is a folder with something of this name in it.
     pub fn holds(&self, wanted: &str) -> bool {
         match self {
-            Self::Folder(Folder::OnDisk(path)) => path.join(wanted).symlink_metadata().is_ok(),
-            Self::Folder(Folder::Listed(children)) => {
+            Self::Folder(SubmittedFolder::OnDisk(path)) => {
+                path.join(wanted).symlink_metadata().is_ok()
+            }
+            Self::Folder(SubmittedFolder::Listed(children)) => {
                 children.iter().any(|(name, _)| name == wanted)
             }
             _ => false,
@@ -138,15 +140,15 @@ impl Item {
     }
 }
 
-fn on_disk(path: &Path) -> Result<Children, ReadError> {
-    let mut children = Children::new();
+fn on_disk(path: &Path) -> Result<NamedItems, ReadError> {
+    let mut children = NamedItems::new();
     for entry in fs::read_dir(path)? {
         let entry = entry?;
         let item = match entry.file_type()? {
             kind if kind.is_symlink() => LINK,
-            kind if kind.is_dir() => Item::Folder(Folder::OnDisk(entry.path())),
-            kind if kind.is_file() => Item::File(Stored::OnDisk(entry.path())),
-            _ => Item::Unreadable("is neither a file nor a folder"),
+            kind if kind.is_dir() => FolderItem::Folder(SubmittedFolder::OnDisk(entry.path())),
+            kind if kind.is_file() => FolderItem::File(SubmittedFile::OnDisk(entry.path())),
+            _ => FolderItem::Unreadable("is neither a file nor a folder"),
         };
         children.push((entry.file_name().to_string_lossy().into(), item));
         if children.len() > MAX_CHILDREN {

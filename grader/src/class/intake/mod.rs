@@ -19,7 +19,7 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 
-pub use entry::{Contents, Entry};
+pub use entry::{HandIn, SubmissionContents};
 pub(crate) use platform::anonymous_id;
-pub use sender::{Origin, Sender};
-pub use submissions::{Submissions, find_submissions};
+pub use sender::{NameOrigin, Sender};
+pub use submissions::{Download, find_submissions};

@@ -1,6 +1,6 @@
 //! What is said about the files of a submission.
 
-use super::found::{Costs, Found};
+use super::found::{AtStake, FoundFiles};
 use super::item::shown;
 use crate::course::ExerciseId;
 use crate::course::misplaced::Misplaced;
@@ -37,10 +37,10 @@ pub fn misplaced(misplaced: &[Misplaced]) -> Vec<String> {
 }
 
 /// `beside_stubs` are Rust files that are not built, of exercises that are not started.
-pub fn left_out(found: &Found, beside_stubs: Vec<&String>) -> Vec<String> {
+pub fn left_out(found: &FoundFiles, beside_stubs: Vec<&String>) -> Vec<String> {
     let mut refusals = Vec::from_iter(&found.refusals);
     // Those that surely cost a grade must not be among the "10 more".
-    refusals.sort_by_key(|(_, refusal)| !matches!(refusal.costs, Costs::Exercise(_)));
+    refusals.sort_by_key(|(_, refusal)| !matches!(refusal.costs, AtStake::Exercise(_)));
     let refusals = refusals.into_iter();
     let mut by_reason = grouped(refusals.map(|(path, refusal)| (&refusal.why, path))).into_iter();
     let in_words = |(why, paths): (&String, Vec<&String>)| {

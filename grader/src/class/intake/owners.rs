@@ -1,24 +1,25 @@
 //! Whose each file or folder of a class is.
 
-use super::entry::Entry;
+use super::entry::HandIn;
 use super::gradescope::{Submitter, Submitters};
 use super::item::{
-    Children, Folder, Item, Stored, has_extension, is_other_archive, split_extension,
+    FolderItem, NamedItems, SubmittedFile, SubmittedFolder, has_extension, is_other_archive,
+    split_extension,
 };
-use super::platform::{Label, Platform, anonymous_id};
-use super::sender::{Origin, Sender};
+use super::platform::{Platform, PlatformLabel, anonymous_id};
+use super::sender::{NameOrigin, Sender};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 struct Owner {
-    entry: Entry,
+    entry: HandIn,
     /// The name to use if another student has theirs.
     full_name: String,
 }
 
 /// Gives each of the `children` of `class` to a student.
-pub fn assign(children: Children, submitters: &Submitters, class: &Path) -> Vec<Entry> {
+pub fn assign(children: NamedItems, submitters: &Submitters, class: &Path) -> Vec<HandIn> {
     let mut owners = Vec::new();
     let mut places = BTreeMap::new();
     for ((name, item), label) in children.iter().zip(labels(&children)) {
@@ -46,9 +47,12 @@ pub fn assign(children: Children, submitters: &Submitters, class: &Path) -> Vec<
 }
 
 /// What a platform's name for it says of each child.
-pub fn labels(children: &Children) -> Vec<Option<Label<'_>>> {
-    let mut labels: Vec<_> = children.iter().map(|(name, _)| Label::read(name)).collect();
-    let is_canvas = |label: &Label| label.platform == Platform::Canvas;
+pub fn labels(children: &NamedItems) -> Vec<Option<PlatformLabel<'_>>> {
+    let mut labels: Vec<_> = children
+        .iter()
+        .map(|(name, _)| PlatformLabel::read(name))
+        .collect();
+    let is_canvas = |label: &PlatformLabel| label.platform == Platform::Canvas;
     let canvas = || labels.iter().flatten().filter(|label| is_canvas(label));
     let ids: BTreeSet<_> = canvas().map(|label| label.id).collect();
     let people: BTreeSet<_> = canvas().map(|label| (label.id, label.student)).collect();
@@ -67,7 +71,7 @@ pub fn labels(children: &Children) -> Vec<Option<Label<'_>>> {
 
 impl Owner {
     /// Of this one item.
-    fn by_file_name(name: &str, item: &Item, class: &Path) -> Self {
+    fn by_file_name(name: &str, item: &FolderItem, class: &Path) -> Self {
         let is_packed = !item.is_folder() && (has_extension(name, "zip") || is_other_archive(name));
         let stem = split_extension(name).0.trim_end_matches(".tar");
         let mut entry = empty_entry(if is_packed { stem } else { name }, item, class);
@@ -80,7 +84,7 @@ impl Owner {
     }
 
     /// Of one of Gradescope's folders.
-    fn by_submitter(who: &Submitter, folder: &str, item: &Item, class: &Path) -> Self {
+    fn by_submitter(who: &Submitter, folder: &str, item: &FolderItem, class: &Path) -> Self {
         let [name, email, number] = [&who.name, &who.email, &who.number].map(|text| {
             let text = text.as_deref().map(str::trim);
             text.filter(|it| !it.is_empty()).map(String::from)
@@ -90,20 +94,20 @@ impl Owner {
         let mut owner = Self::by_file_name(folder, item, class);
         owner.full_name = format!("{student} ({key})");
         owner.entry.sender.name = student.nfc().collect();
-        owner.entry.sender.origin = Origin::Gradescope { email, number };
+        owner.entry.sender.origin = NameOrigin::Gradescope { email, number };
         owner
     }
 
     /// Of all that bears the label's id, with no parts yet.
-    fn by_label(label: &Label, first: &Item, class: &Path) -> Self {
+    fn by_label(label: &PlatformLabel, first: &FolderItem, class: &Path) -> Self {
         let student = match label.student.trim() {
             "" => label.id,
             student => student,
         };
         let (origin, id) = match label.platform {
-            _ if anonymous_id(label.id).is_some() => (Origin::Anonymous, None),
-            Platform::Canvas if student != label.id => (Origin::Canvas, Some(label.id)),
-            _ => (Origin::Other, Some(label.id)),
+            _ if anonymous_id(label.id).is_some() => (NameOrigin::Anonymous, None),
+            Platform::Canvas if student != label.id => (NameOrigin::Canvas, Some(label.id)),
+            _ => (NameOrigin::Other, Some(label.id)),
         };
         let mut entry = empty_entry(student, first, class);
         entry.sender.platform_id = id.map(Into::into);
@@ -115,20 +119,21 @@ impl Owner {
     }
 }
 
-fn empty_entry(student: &str, item: &Item, class: &Path) -> Entry {
-    Entry {
+fn empty_entry(student: &str, item: &FolderItem, class: &Path) -> HandIn {
+    HandIn {
         // macOS may store a letter and its accent apart.
         sender: Sender::named(&String::from_iter(student.nfc())),
         late: false,
         path: match item {
-            Item::File(Stored::OnDisk(own)) | Item::Folder(Folder::OnDisk(own)) => own.clone(),
+            FolderItem::File(SubmittedFile::OnDisk(own))
+            | FolderItem::Folder(SubmittedFolder::OnDisk(own)) => own.clone(),
             _ => class.to_owned(),
         },
         parts: Vec::new(),
     }
 }
 
-fn with_distinct_names(owners: Vec<Owner>) -> Vec<Entry> {
+fn with_distinct_names(owners: Vec<Owner>) -> Vec<HandIn> {
     let mut bearers: BTreeMap<String, usize> = BTreeMap::new();
     for Owner { entry, .. } in &owners {
         *bearers.entry(entry.sender.name.clone()).or_default() += 1;

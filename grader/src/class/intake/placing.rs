@@ -1,8 +1,8 @@
 //! Decides what is the code of each exercise, or that a person has to.
 
-use super::candidates::{self, Choice};
-use super::entry::Contents;
-use super::found::{Costs, Found};
+use super::candidates::{self, ChosenCode};
+use super::entry::SubmissionContents;
+use super::found::{AtStake, FoundFiles};
 use super::item::ReadError;
 use super::notes;
 use super::search::exercise_named;
@@ -12,8 +12,8 @@ use crate::course::{Course, ExerciseId};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
-    let mut contents = Contents::default();
+pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContents> {
+    let mut contents = SubmissionContents::default();
     if let Some(limit) = found.gave_up {
         contents.undecided.extend(course.steps.iter().cloned());
         let note = format!("the submission holds more than the limit of {limit}; none was read");
@@ -22,9 +22,9 @@ pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
     }
     for (id, folders) in found.crates.clone() {
         match candidates::choose(&id, &folders, &mut found, course)? {
-            Choice::Code(sources) => _ = contents.code.insert(id, sources),
-            Choice::Unreadable => _ = contents.undecided.insert(id),
-            Choice::Several(folders) => {
+            ChosenCode::Code(sources) => _ = contents.code.insert(id, sources),
+            ChosenCode::Unreadable => _ = contents.undecided.insert(id),
+            ChosenCode::Several(folders) => {
                 contents.notes.push(notes::several(&id, &folders));
                 contents.undecided.insert(id);
             }
@@ -48,14 +48,18 @@ pub fn place(mut found: Found, course: &Course) -> Result<Contents> {
     let beside_stubs = found.unbuilt.iter().filter(is_beside_stub).collect();
     contents.notes.extend(notes::left_out(&found, beside_stubs));
     (contents.code).retain(|id, _| !contents.undecided.contains(id));
-    if contents == Contents::default() {
+    if contents == SubmissionContents::default() {
         contents.notes.push("no exercise was found".into());
     }
     Ok(contents)
 }
 
 /// A Rust file that cannot be read is refused, as it may hold work.
-fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result<Vec<Misplaced>> {
+fn search_unbuilt(
+    found: &mut FoundFiles,
+    finder: &Finder,
+    course: &Course,
+) -> Result<Vec<Misplaced>> {
     let mut suspects = Vec::new();
     for path in &found.unbuilt {
         if let Some(kind) = FileKind::of(path).filter(|_| !found.refusals.contains_key(path)) {
@@ -85,7 +89,7 @@ fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result
             Err(error) => {
                 let costs = in_crate
                     .cloned()
-                    .map_or(Costs::Anything, Costs::UnlessStarted);
+                    .map_or(AtStake::Anything, AtStake::UnlessStarted);
                 found.refuse(path, error, costs)?;
             }
         }
@@ -95,7 +99,7 @@ fn search_unbuilt(found: &mut Found, finder: &Finder, course: &Course) -> Result
 
 /// An exercise without work earns 0, unless the work is, or may be, in what could not be placed.
 fn held_back(
-    found: &Found,
+    found: &FoundFiles,
     misplaced: &[Misplaced],
     has_exercises: bool,
     finder: &Finder,
@@ -105,10 +109,10 @@ fn held_back(
     let mut in_doubt: BTreeSet<&ExerciseId> = misplaced.iter().map(|one| &one.id).collect();
     for refusal in found.refusals.values() {
         match &refusal.costs {
-            Costs::Nothing => {}
-            Costs::Exercise(id) => _ = held.insert(id),
-            Costs::UnlessStarted(id) => _ = in_doubt.insert(id),
-            Costs::Anything => in_doubt.extend(&course.steps),
+            AtStake::Nothing => {}
+            AtStake::Exercise(id) => _ = held.insert(id),
+            AtStake::UnlessStarted(id) => _ = in_doubt.insert(id),
+            AtStake::Anything => in_doubt.extend(&course.steps),
         }
     }
     if !has_exercises && held.is_empty() && !found.others.is_empty() {

@@ -10,7 +10,7 @@ pub enum Platform {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Label<'n> {
+pub struct PlatformLabel<'n> {
     pub platform: Platform,
     /// Empty under the anonymous grading of an older Canvas.
     pub student: &'n str,
@@ -23,7 +23,7 @@ pub struct Label<'n> {
     pub file: &'n str,
 }
 
-impl<'n> Label<'n> {
+impl<'n> PlatformLabel<'n> {
     pub fn read(name: &'n str) -> Option<Self> {
         (Self::moodle(name).or_else(|| Self::anonymous(name))).or_else(|| Self::canvas(name))
     }

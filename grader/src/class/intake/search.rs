@@ -1,9 +1,10 @@
 //! Goes through one submission, and sorts its files by their paths. It reads no source.
 
-use super::archive::{self, Cost, MAX_DEPTH, STUDENT};
-use super::found::{Costs, Found, Refusal};
+use super::archive::{self, MAX_DEPTH, STUDENT, ZipCost};
+use super::found::{AtStake, FoundFiles, RefusedFile};
 use super::item::{
-    Children, Folder, Item, ReadError, Stored, has_extension, is_other_archive, split_extension,
+    FolderItem, NamedItems, ReadError, SubmittedFile, SubmittedFolder, has_extension,
+    is_other_archive, split_extension,
 };
 use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::{Course, ExerciseId};
@@ -19,38 +20,38 @@ const MAX_NESTED_ZIPS: usize = 3;
 const MAX_ZIP_ENTRIES: usize = 4 * STUDENT.entries;
 const MAX_ZIP_BYTES: u64 = 2 * STUDENT.bytes;
 
-struct Search<'c> {
+struct SubmissionSearch<'c> {
     course: &'c Course,
-    found: Found,
+    found: FoundFiles,
     path: Vec<String>,
     open_zips: usize,
     files: usize,
     zips: usize,
-    zips_cost: Cost,
+    zips_cost: ZipCost,
 }
 
 /// A part without a name is the submission's own folder.
-pub fn search(parts: &[(String, Item)], course: &Course) -> io::Result<Found> {
-    let mut search = Search {
+pub fn search(parts: &[(String, FolderItem)], course: &Course) -> io::Result<FoundFiles> {
+    let mut search = SubmissionSearch {
         course,
-        found: Found::default(),
+        found: FoundFiles::default(),
         path: Vec::new(),
         open_zips: 0,
         files: 0,
         zips: 0,
-        zips_cost: Cost::default(),
+        zips_cost: ZipCost::default(),
     };
     search.visit_all(parts.to_vec())?;
     search.found.settle_crates();
     Ok(search.found)
 }
 
-pub fn finds_exercises(part: &(String, Item), course: &Course) -> bool {
+pub fn finds_exercises(part: &(String, FolderItem), course: &Course) -> bool {
     search(std::slice::from_ref(part), course).is_ok_and(|found| found.has_sources)
 }
 
 /// Whether it is the folder that marks a copy of the course.
-pub fn is_fixtures((name, item): &(String, Item)) -> bool {
+pub fn is_fixtures((name, item): &(String, FolderItem)) -> bool {
     name == "fixtures" && item.holds("course.toml")
 }
 
@@ -69,8 +70,8 @@ pub fn exercise_named<'c>(folder: &str, course: &'c Course) -> Option<&'c Exerci
     named(stem).or_else(|| named(before).filter(|_| counter.chars().all(is_number)))
 }
 
-impl<'c> Search<'c> {
-    fn visit_all(&mut self, children: Children) -> io::Result<()> {
+impl<'c> SubmissionSearch<'c> {
+    fn visit_all(&mut self, children: NamedItems) -> io::Result<()> {
         let is_course = self.exercise().is_none()
             && children
                 .iter()
@@ -106,7 +107,7 @@ impl<'c> Search<'c> {
 
     /// Cargo's `target`, as opposed to a module, or a folder that wraps the work. A submission may
     /// lack its manifests, so they cannot decide.
-    fn is_build_folder(&self, name: &str, item: &Item) -> bool {
+    fn is_build_folder(&self, name: &str, item: &FolderItem) -> bool {
         let is_module =
             || self.exercise().is_some() || self.path.last().is_some_and(|up| up == "src");
         let wraps_work = || {
@@ -116,37 +117,37 @@ impl<'c> Search<'c> {
         name == "target" && (item.holds(BUILD_TAG) || !(is_module() || wraps_work()))
     }
 
-    fn visit(&mut self, name: &str, item: &Item) -> Result<(), ReadError> {
+    fn visit(&mut self, name: &str, item: &FolderItem) -> Result<(), ReadError> {
         let refused = |why: &str| Err(ReadError::Refused(why.into()));
-        if let Item::File(file) = item {
+        if let FolderItem::File(file) = item {
             // Code can include a file of any kind.
             let path = self.path.join("/");
             self.found.unbuilt.insert(path.clone());
             self.found.files.entry(path).or_default().push(file.clone());
         }
         match item {
-            Item::Unreadable(why) => refused(why),
-            Item::Folder(_) if self.path.len() >= MAX_DEPTH => {
+            FolderItem::Unreadable(why) => refused(why),
+            FolderItem::Folder(_) if self.path.len() >= MAX_DEPTH => {
                 refused(&format!("lies more than {MAX_DEPTH} folders deep"))
             }
-            Item::Folder(folder) => self.enter(folder),
-            Item::File(zip) if has_extension(name, "zip") => self.enter_zip(zip),
-            Item::File(_) if is_other_archive(name) => {
+            FolderItem::Folder(folder) => self.enter(folder),
+            FolderItem::File(zip) if has_extension(name, "zip") => self.enter_zip(zip),
+            FolderItem::File(_) if is_other_archive(name) => {
                 refused("is not a zip, and other archives are not opened; unpack it")
             }
-            Item::File(_) => {
+            FolderItem::File(_) => {
                 self.sort(name);
                 Ok(())
             }
         }
     }
 
-    fn enter(&mut self, folder: &Folder) -> Result<(), ReadError> {
+    fn enter(&mut self, folder: &SubmittedFolder) -> Result<(), ReadError> {
         self.visit_all(folder.children()?)
             .map_err(ReadError::Machine)
     }
 
-    fn enter_zip(&mut self, zip: &Stored) -> Result<(), ReadError> {
+    fn enter_zip(&mut self, zip: &SubmittedFile) -> Result<(), ReadError> {
         if self.open_zips == MAX_NESTED_ZIPS {
             let why = format!("lies inside {MAX_NESTED_ZIPS} other zips, which is the limit");
             return Err(ReadError::Refused(why));
@@ -204,24 +205,24 @@ impl<'c> Search<'c> {
         }
     }
 
-    fn refuse(&mut self, name: &str, item: &Item, why: String) {
+    fn refuse(&mut self, name: &str, item: &FolderItem, why: String) {
         let extension = split_extension(name).1;
         let may_be_source = item.is_folder() || ["", "rs"].contains(&&*extension);
         let may_hold_code =
             may_be_source || self.path.len() == 1 || extension == "zip" || is_other_archive(name);
         let costs = match (self.exercise(), exercise_named(name, self.course)) {
-            (Some((id, _)), _) if may_be_source => Costs::Exercise(id.clone()),
-            (None, Some(id)) => Costs::Exercise(id.clone()),
-            _ if may_hold_code => Costs::Anything,
-            _ => Costs::Nothing,
+            (Some((id, _)), _) if may_be_source => AtStake::Exercise(id.clone()),
+            (None, Some(id)) => AtStake::Exercise(id.clone()),
+            _ if may_hold_code => AtStake::Anything,
+            _ => AtStake::Nothing,
         };
         let path = match self.path.is_empty() {
             true => "the folder".into(),
             false => self.path.join("/"),
         };
-        if !matches!(item, Item::File(_)) {
+        if !matches!(item, FolderItem::File(_)) {
             self.found.unreadable.insert(path.clone(), why.clone());
         }
-        self.found.refusals.insert(path, Refusal { why, costs });
+        self.found.refusals.insert(path, RefusedFile { why, costs });
     }
 }

@@ -9,13 +9,13 @@ pub struct Sender {
     pub name: String,
     /// Canvas's user id, or Moodle's participant id.
     pub platform_id: Option<String>,
-    pub origin: Origin,
+    pub origin: NameOrigin,
 }
 
 /// Where a submission's name comes from, if that bears on whose it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Origin {
+pub enum NameOrigin {
     /// It is a student's name, or a group's.
     Canvas,
     /// Canvas's anonymous grading.
@@ -32,14 +32,14 @@ impl Sender {
         Self {
             name: name.into(),
             platform_id: None,
-            origin: Origin::Other,
+            origin: NameOrigin::Other,
         }
     }
 
     /// What the platform knows them by besides their name and id.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         let keys = match &self.origin {
-            Origin::Gradescope { email, number } => [email, number],
+            NameOrigin::Gradescope { email, number } => [email, number],
             _ => [&None; 2],
         };
         keys.into_iter().flatten()
@@ -62,7 +62,7 @@ impl Sender {
 
     /// Only Canvas puts it into the names of its files.
     pub fn tells_lateness(&self) -> bool {
-        matches!(self.origin, Origin::Canvas | Origin::Anonymous)
+        matches!(self.origin, NameOrigin::Canvas | NameOrigin::Anonymous)
     }
 
     /// Late work often comes in a plain folder, which says less than the platform's download did.
@@ -71,7 +71,7 @@ impl Sender {
             name: self.name,
             platform_id: self.platform_id.or(earlier.platform_id.clone()),
             origin: match self.origin {
-                Origin::Other => earlier.origin.clone(),
+                NameOrigin::Other => earlier.origin.clone(),
                 origin => origin,
             },
         }

@@ -1,11 +1,12 @@
 //! Who handed in: whether a path holds a class or one submission.
 
-use super::entry::Entry;
+use super::entry::HandIn;
 use super::item::{
-    Children, Folder, Item, ReadError, Stored, has_extension, shown, split_extension,
+    FolderItem, NamedItems, ReadError, SubmittedFile, SubmittedFolder, has_extension, shown,
+    split_extension,
 };
 use super::owners::{assign, labels};
-use super::platform::Label;
+use super::platform::PlatformLabel;
 use super::{archive, gradescope, search};
 use crate::course::Course;
 use crate::support::files;
@@ -15,14 +16,14 @@ use std::path::Path;
 const MAX_WRAPPERS: usize = 4;
 
 #[derive(Debug)]
-pub struct Submissions {
+pub struct Download {
     /// Everyone who handed in, sorted by `student`.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<HandIn>,
     /// The names of files beside the submissions that are no one's, such as a roster.
     pub strays: Vec<String>,
 }
 
-pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
+pub fn find_submissions(path: &Path, course: &Course) -> Result<Download> {
     let real = (path.canonicalize()).with_context(|| format!("cannot find {}", path.display()))?;
     let name = files::name_of(&real).into_owned();
     let is_zip = !real.is_dir();
@@ -32,8 +33,8 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
         path.display()
     );
     let top = match is_zip {
-        true => Item::File(Stored::OnDisk(real)),
-        false => Item::Folder(Folder::OnDisk(real)),
+        true => FolderItem::File(SubmittedFile::OnDisk(real)),
+        false => FolderItem::Folder(SubmittedFolder::OnDisk(real)),
     };
     let mut children = inside(&top).map_err(|error| error.about(path))?;
     let mut strays = Vec::new();
@@ -41,9 +42,9 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
         (children, strays) = (download, beside);
     }
     // Zipping a folder wraps it. In a folder on disk, a lone folder is a class of one.
-    while let [(wrapper, folder @ Item::Folder(_))] = &children[..]
+    while let [(wrapper, folder @ FolderItem::Folder(_))] = &children[..]
         && is_zip
-        && Label::read(wrapper).is_none()
+        && PlatformLabel::read(wrapper).is_none()
         && !is_one_submission(&children, course, path)?
     {
         children = inside(folder).map_err(|error| error.about(path))?;
@@ -56,9 +57,9 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
         if is_exercise {
             entries[0].parts = vec![(name, top)];
         }
-        return Ok(Submissions { entries, strays });
+        return Ok(Download { entries, strays });
     }
-    let (others, handed_in): (Children, Children) = children.into_iter().partition(is_stray);
+    let (others, handed_in): (NamedItems, NamedItems) = children.into_iter().partition(is_stray);
     strays.extend(others.iter().map(|(name, _)| shown(name)));
     ensure!(
         !handed_in.is_empty(),
@@ -66,37 +67,41 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Submissions> {
         path.display()
     );
     let entries = assign(handed_in, &submitters, path);
-    Ok(Submissions { entries, strays })
+    Ok(Download { entries, strays })
 }
 
-fn inside(item: &Item) -> Result<Children, ReadError> {
+fn inside(item: &FolderItem) -> Result<NamedItems, ReadError> {
     match item {
-        Item::Folder(folder) => folder.children(),
-        Item::File(zip) => {
-            archive::open(zip, archive::CLASS, &mut archive::Cost::default())?.children()
+        FolderItem::Folder(folder) => folder.children(),
+        FolderItem::File(zip) => {
+            archive::open(zip, archive::CLASS, &mut archive::ZipCost::default())?.children()
         }
-        Item::Unreadable(why) => Err(ReadError::Refused((*why).into())),
+        FolderItem::Unreadable(why) => Err(ReadError::Refused((*why).into())),
     }
 }
 
 /// The staff's own files, such as a roster. Any other file may be someone's work.
-fn is_stray((name, item): &(String, Item)) -> bool {
+fn is_stray((name, item): &(String, FolderItem)) -> bool {
     let (stem, extension) = split_extension(name);
     let tables = ["csv", "tsv", "xlsx", "ods", "json", "yml", "yaml", "toml"];
     let is_text = ["", "md", "txt"].contains(&&*extension)
         && ["readme", "notes", "roster"].contains(&&*stem.to_lowercase());
     let is_staffs = tables.contains(&&*extension) || is_text;
-    is_staffs && matches!(item, Item::File(_)) && Label::read(name).is_none()
+    is_staffs && matches!(item, FolderItem::File(_)) && PlatformLabel::read(name).is_none()
 }
 
 /// A platform's download that lies alone in a folder, and the names of the strays beside it.
-fn wrapped_download(children: &Children, depth: usize) -> Option<(Children, Vec<String>)> {
+fn wrapped_download(children: &NamedItems, depth: usize) -> Option<(NamedItems, Vec<String>)> {
     let (strays, rest): (Vec<_>, Vec<_>) = children.iter().partition(|child| is_stray(child));
     let [(name, item)] = &rest[..] else {
         return None;
     };
     let can_open = has_extension(name, "zip") || item.is_folder();
-    if depth == 0 || !can_open || gradescope::is_export(children) || Label::read(name).is_some() {
+    if depth == 0
+        || !can_open
+        || gradescope::is_export(children)
+        || PlatformLabel::read(name).is_some()
+    {
         return None;
     }
     // What cannot be opened here is reported when it is read as a submission.
@@ -111,8 +116,8 @@ fn wrapped_download(children: &Children, depth: usize) -> Option<(Children, Vec<
 }
 
 /// Whether the exercises lie right here. Refuses if students seem to lie beside them.
-fn is_one_submission(children: &Children, course: &Course, path: &Path) -> Result<bool> {
-    let is_exercises = |(name, item): &&(String, Item)| {
+fn is_one_submission(children: &NamedItems, course: &Course, path: &Path) -> Result<bool> {
+    let is_exercises = |(name, item): &&(String, FolderItem)| {
         let is_zip = has_extension(name, "zip");
         (name == "exercises" && item.is_folder())
             || (search::exercise_named(name, course).is_some() && (is_zip || item.holds("src")))

@@ -3,11 +3,11 @@
 use crate::checking::staleness::Input;
 use crate::class::assignment::lines::TOTAL;
 use crate::class::results::marks::{Grade, Reckoning};
-use crate::class::results::{Conditions, ExerciseResult, State, StudentResult};
+use crate::class::results::{Conditions, ExerciseResult, ExerciseState, StudentResult};
 use crate::support::words;
 use std::fmt::{self, Display, Formatter};
 
-pub(crate) struct Change {
+pub(crate) struct GradeChange {
     pub student: String,
     pub exercise_id: String,
     pub old: Grade,
@@ -15,7 +15,7 @@ pub(crate) struct Change {
     pub cause: String,
 }
 
-impl Change {
+impl GradeChange {
     /// `new` is none for a student who is no longer in the class.
     pub(crate) fn between(old: &StudentResult, new: Option<&StudentResult>) -> Vec<Self> {
         let mut changes = Vec::new();
@@ -53,7 +53,7 @@ impl Change {
     }
 }
 
-impl Display for Change {
+impl Display for GradeChange {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let [old, new] = [self.old, self.new].map(|mark| match mark {
             Grade::Pending => "no grade".into(),
@@ -81,10 +81,10 @@ fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Con
     }
     if was.earned() != is.earned() {
         causes.push(match (&was.state, &is.state) {
-            (_, State::Fault(_)) => "a fault kept it from being graded".into(),
-            (State::Fault(_), _) => "the fault is gone".into(),
-            (_, State::Unchecked) => "it has to be checked again".into(),
-            (State::Unchecked, _) => "it has been checked".into(),
+            (_, ExerciseState::Fault(_)) => "a fault kept it from being graded".into(),
+            (ExerciseState::Fault(_), _) => "the fault is gone".into(),
+            (_, ExerciseState::Unchecked) => "it has to be checked again".into(),
+            (ExerciseState::Unchecked, _) => "it has been checked".into(),
             _ => match &changed_inputs(was, is, then, now)[..] {
                 [] => "the same code behaved differently".into(),
                 inputs => words::join(
@@ -116,7 +116,7 @@ fn changed_inputs(
     now: &Conditions,
 ) -> Vec<&'static str> {
     let mut changed = was.inputs(then).changed(&is.inputs(now));
-    let is_undecided = |exercise: &ExerciseResult| exercise.state == State::Undecided;
+    let is_undecided = |exercise: &ExerciseResult| exercise.state == ExerciseState::Undecided;
     // A file that is not built has come or gone.
     if is_undecided(was) != is_undecided(is) && !changed.contains(&Input::Code) {
         changed.insert(0, Input::Code);

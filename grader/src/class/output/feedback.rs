@@ -1,8 +1,8 @@
 //! The part of a result that its student may see.
 
 use crate::class::results::effect::{Amount, Effect};
-use crate::class::results::marks::{Grade, Place, Reckoning};
-use crate::class::results::{ExerciseResult, State, StudentResult};
+use crate::class::results::marks::{CodeRange, Grade, Reckoning};
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use crate::report::ci::json::ExerciseReport;
 use crate::support::points::Points;
 use serde::Serialize;
@@ -21,7 +21,7 @@ pub struct Feedback<'r> {
     pub max_score: Points,
     /// Of the total.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub adjustments: Vec<Said>,
+    pub adjustments: Vec<ShownEntry>,
     pub sources_hash: &'r str,
     pub course_version: &'r str,
     pub toolchain: &'r str,
@@ -47,9 +47,9 @@ pub struct ExerciseFeedback<'r> {
     pub adjustment: Option<Adjustment<'r>>,
     /// With the comments that belong to no group.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub adjustments: Vec<Said>,
+    pub adjustments: Vec<ShownEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub staff_groups: Vec<StaffGroup>,
+    pub staff_groups: Vec<GroupFeedback>,
     pub report: Option<&'r ExerciseReport>,
 }
 
@@ -68,21 +68,21 @@ enum Award {
 }
 
 #[derive(Debug, Hash, Serialize)]
-pub struct StaffGroup {
+pub struct GroupFeedback {
     pub name: String,
     /// There is none until it is marked.
     pub score: Option<Points>,
     pub max_score: u32,
-    pub remarks: Vec<Said>,
+    pub remarks: Vec<ShownEntry>,
 }
 
 /// An adjustment, a remark or a comment.
 #[derive(Debug, Hash, Serialize)]
-pub struct Said {
+pub struct ShownEntry {
     /// Such as `0.5 taken off`. A comment's is empty.
     pub effect: String,
     pub reason: String,
-    pub place: Option<Place>,
+    pub place: Option<CodeRange>,
     /// Whether the code has changed since, so that the place may be another now.
     pub outdated: bool,
 }
@@ -92,11 +92,11 @@ impl<'r> ExerciseFeedback<'r> {
         let marks = &exercise.marks;
         let group = |(name, &max_score): (&String, _)| {
             let reckoning = exercise.group(name);
-            StaffGroup {
+            GroupFeedback {
                 name: name.clone(),
                 score: reckoning.points.filter(|_| !exercise.waits_for_staff()),
                 max_score,
-                remarks: Said::all(reckoning),
+                remarks: ShownEntry::all(reckoning),
             }
         };
         Self {
@@ -109,7 +109,7 @@ impl<'r> ExerciseFeedback<'r> {
             is_excused: exercise.grade() == Grade::Excused,
             note: note(exercise),
             adjustment: Adjustment::of(exercise),
-            adjustments: Said::all(exercise.reckoning()),
+            adjustments: ShownEntry::all(exercise.reckoning()),
             staff_groups: marks.groups.iter().map(group).collect(),
             report: match reveal {
                 true => exercise.report.as_ref(),
@@ -118,7 +118,7 @@ impl<'r> ExerciseFeedback<'r> {
         }
     }
 
-    pub fn all_said(&self) -> impl Iterator<Item = &Said> {
+    pub fn all_said(&self) -> impl Iterator<Item = &ShownEntry> {
         let in_groups = self.staff_groups.iter().flat_map(|group| &group.remarks);
         in_groups.chain(&self.adjustments)
     }
@@ -144,7 +144,7 @@ impl<'r> Adjustment<'r> {
     }
 }
 
-impl Said {
+impl ShownEntry {
     fn all(reckoning: Reckoning) -> Vec<Self> {
         let said = reckoning.entries.into_iter().map(|(entry, effect)| Self {
             effect,
@@ -168,7 +168,7 @@ impl<'r> Feedback<'r> {
             missing: result.missing,
             score: result.total(),
             max_score: result.max(),
-            adjustments: Said::all(result.reckoning()),
+            adjustments: ShownEntry::all(result.reckoning()),
             sources_hash: &result.sources_hash,
             course_version: &result.marked_with.course_version,
             toolchain: &result.marked_with.toolchain,
@@ -181,16 +181,18 @@ impl<'r> Feedback<'r> {
 fn note(exercise: &ExerciseResult) -> Option<&'static str> {
     match exercise.state {
         _ if exercise.waits_for_staff() => Some("The staff have yet to settle this grade."),
-        State::Marked => None,
-        State::Unchecked => Some("This exercise has not been checked yet."),
-        State::NoFiles => Some("No files were found for this exercise."),
-        State::Untouched => Some("This exercise is as it was handed out."),
-        State::Undecided | State::Refused { .. } if exercise.is_settled() => None,
-        State::Refused { .. } => Some(
+        ExerciseState::Marked => None,
+        ExerciseState::Unchecked => Some("This exercise has not been checked yet."),
+        ExerciseState::NoFiles => Some("No files were found for this exercise."),
+        ExerciseState::Untouched => Some("This exercise is as it was handed out."),
+        ExerciseState::Undecided | ExerciseState::Refused { .. } if exercise.is_settled() => None,
+        ExerciseState::Refused { .. } => Some(
             "This code starts a process, opens a socket or writes in a shared folder. Grading \
              refuses those, so it needs a look from the staff.",
         ),
-        State::Undecided => Some("The files for this exercise need a look from the staff."),
-        State::Fault(_) => Some("This exercise could not be run, through no fault of yours."),
+        ExerciseState::Undecided => Some("The files for this exercise need a look from the staff."),
+        ExerciseState::Fault(_) => {
+            Some("This exercise could not be run, through no fault of yours.")
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! The table of grades, as `grades.csv` and `grades.xlsx`.
 
-use super::table::{self, Cell};
-use super::{GRADES_FILE, INDEX_FILE, Output, WORKBOOK_FILE, history};
+use super::table::{self, TableCell};
+use super::{GRADES_FILE, INDEX_FILE, OutputFolder, WORKBOOK_FILE, history};
 use crate::class::results::marks::Grade;
-use crate::class::results::{ExerciseResult, State, StudentResult};
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use crate::support::words;
 use anyhow::Result;
 use std::collections::HashMap;
@@ -11,30 +11,30 @@ use std::collections::HashMap;
 const MAX_NOTE_CHARS: usize = 1_000;
 const MAX_FAULT_CHARS: usize = 200;
 
-pub fn write(output: &Output) -> Result<()> {
+pub fn write(output: &OutputFolder) -> Result<()> {
     let (rows, root) = (rows(output)?, &output.root);
     history::replace(root, &root.join(GRADES_FILE), &table::as_csv(&rows)?)?;
     history::replace(root, &root.join(WORKBOOK_FILE), &table::as_xlsx(&rows)?)
 }
 
 /// The first has the titles.
-fn rows(output: &Output) -> Result<Vec<Vec<Cell>>> {
+fn rows(output: &OutputFolder) -> Result<Vec<Vec<TableCell>>> {
     let ids = output.run.exercises.iter().map(|column| &*column.id);
     let titles = ["student"].into_iter().chain(ids);
     let titles = titles.chain(["total", "max", "note", "late"]);
-    let mut rows = vec![titles.map(Cell::text).collect()];
+    let mut rows = vec![titles.map(TableCell::text).collect()];
     for result in output.read_results() {
         let result = result?;
-        let mut cells = vec![Cell::text(&result.student)];
+        let mut cells = vec![TableCell::text(&result.student)];
         cells.extend(result.exercises.iter().map(|each| match each.grade() {
-            Grade::Points(points) => Cell::Number(points),
-            word => Cell::text(&word.to_string()),
+            Grade::Points(points) => TableCell::Number(points),
+            word => TableCell::text(&word.to_string()),
         }));
         cells.extend([
-            result.total().map_or(Cell::Empty, Cell::Number),
-            Cell::Number(result.max()),
-            Cell::text(&note(&result)),
-            Cell::text(if result.late { "yes" } else { "" }),
+            result.total().map_or(TableCell::Empty, TableCell::Number),
+            TableCell::Number(result.max()),
+            TableCell::text(&note(&result)),
+            TableCell::text(if result.late { "yes" } else { "" }),
         ]);
         rows.push(cells);
     }
@@ -87,19 +87,19 @@ fn remarks_on(exercise: &ExerciseResult, result: &StudentResult) -> Vec<String> 
 fn state_remark(exercise: &ExerciseResult, result: &StudentResult) -> Option<String> {
     let compiles = (exercise.report.as_ref()).is_none_or(|report| report.compile_errors.is_empty());
     match &exercise.state {
-        State::Marked if !compiles => Some("does not compile".into()),
-        State::NoFiles if !result.missing => Some("no files".into()),
-        State::Marked | State::NoFiles | State::Untouched => None,
+        ExerciseState::Marked if !compiles => Some("does not compile".into()),
+        ExerciseState::NoFiles if !result.missing => Some("no files".into()),
+        ExerciseState::Marked | ExerciseState::NoFiles | ExerciseState::Untouched => None,
         _ if exercise.is_settled() => None,
-        State::Undecided => Some("undecided".into()),
-        State::Unchecked => {
+        ExerciseState::Undecided => Some("undecided".into()),
+        ExerciseState::Unchecked => {
             Some("not checked as the course is now; run `grader grade` here".into())
         }
-        State::Refused { refusal, score } => Some(format!(
+        ExerciseState::Refused { refusal, score } => Some(format!(
             "the code {refusal}, and earns {score} there; read it, and set the grade with \
              --adjustments"
         )),
-        State::Fault(why) => {
+        ExerciseState::Fault(why) => {
             let why = words::shorten(why, MAX_FAULT_CHARS);
             Some(format!("not graded, as {why}"))
         }

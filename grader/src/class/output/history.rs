@@ -1,10 +1,10 @@
 //! Keeps what a run replaces, with a list of the changed grades. The old files gather in one
 //! folder, which gets its number when the run ends, so a kill loses no change.
 
-use super::change::Change;
-use super::{Output, STAFF_FOLDER, migration};
+use super::change::GradeChange;
+use super::{OutputFolder, STAFF_FOLDER, migration};
 use crate::class::results::StudentResult;
-use crate::class::sheets::safe_csv::Writer;
+use crate::class::sheets::safe_csv::SafeCsv;
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::fs;
@@ -15,10 +15,10 @@ const UNDER_WAY: &str = "staff/history/next";
 const CHANGES_FILE: &str = "changes.csv";
 const CHANGES_SHOWN: usize = 20;
 
-pub(crate) struct Changes {
+pub(crate) struct GradeChanges {
     pub count: usize,
     /// The first few.
-    pub first: Vec<Change>,
+    pub first: Vec<GradeChange>,
     /// The whole list, beside the old files.
     pub file: PathBuf,
 }
@@ -49,11 +49,11 @@ pub fn retire(root: &Path, path: &Path) -> Result<()> {
 }
 
 pub(crate) fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool {
-    old.sources_hash != new.sources_hash || !Change::between(old, Some(new)).is_empty()
+    old.sources_hash != new.sources_hash || !GradeChange::between(old, Some(new)).is_empty()
 }
 
 /// Numbers the folder of this run's old files. Gives the changed grades, if there are any.
-pub(crate) fn close(output: &Output) -> Result<Option<Changes>> {
+pub(crate) fn close(output: &OutputFolder) -> Result<Option<GradeChanges>> {
     let under_way = output.root.join(UNDER_WAY);
     if !under_way.is_dir() {
         return Ok(None);
@@ -65,14 +65,14 @@ pub(crate) fn close(output: &Output) -> Result<Option<Changes>> {
     files::sync_folder(&output.root.join(HISTORY_FOLDER))?;
     let count = changes.len();
     changes.truncate(CHANGES_SHOWN);
-    Ok((count > 0).then(|| Changes {
+    Ok((count > 0).then(|| GradeChanges {
         count,
         first: changes,
         file: folder.join(CHANGES_FILE),
     }))
 }
 
-fn changes_since(old_results: &Path, output: &Output) -> Result<Vec<Change>> {
+fn changes_since(old_results: &Path, output: &OutputFolder) -> Result<Vec<GradeChange>> {
     files::create_folder(old_results)?;
     let mut changes = Vec::new();
     for path in files::list(old_results)? {
@@ -84,13 +84,13 @@ fn changes_since(old_results: &Path, output: &Output) -> Result<Vec<Change>> {
         let new = stays
             .then(|| output.read_result(&old.student))
             .transpose()?;
-        changes.extend(Change::between(&old, new.as_ref()));
+        changes.extend(GradeChange::between(&old, new.as_ref()));
     }
     Ok(changes)
 }
 
-fn table(changes: &[Change]) -> Result<Vec<u8>> {
-    let mut table = Writer::new(["student", "exercise", "old", "new", "cause"])?;
+fn table(changes: &[GradeChange]) -> Result<Vec<u8>> {
+    let mut table = SafeCsv::new(["student", "exercise", "old", "new", "cause"])?;
     for change in changes {
         let (old, new) = (change.old.to_string(), change.new.to_string());
         table.row([

@@ -2,11 +2,11 @@
 
 use super::feedback::Feedback;
 use super::file_names::Spelling;
-use super::memory::Memory;
-use super::summary::Summary;
+use super::memory::FolderFacts;
+use super::summary::RunSummary;
 use super::{
-    GRADES_FILE, INDEX_FILE, Output, RESULTS_FOLDER, Run, STAFF_FOLDER, STUDENTS_FOLDER,
-    WORKBOOK_FILE, grades, history, run_path, write_json,
+    GRADES_FILE, INDEX_FILE, OutputFolder, RESULTS_FOLDER, RunRecord, STAFF_FOLDER,
+    STUDENTS_FOLDER, WORKBOOK_FILE, grades, history, run_path, write_json,
 };
 use super::{read_json, work};
 use crate::class::assignment::shard::Shard;
@@ -29,7 +29,7 @@ impl LockedOutput {
     pub fn claim(root: &Path, shard: Option<Shard>, waiting: impl FnOnce()) -> Result<Self> {
         prepare_folder(root)?;
         let lock = lock(root, waiting)?;
-        if let Ok(run) = read_json::<Run>(&run_path(root)) {
+        if let Ok(run) = read_json::<RunRecord>(&run_path(root)) {
             let held = run
                 .shard
                 .map_or("a whole class".into(), |held| format!("shard {held}"));
@@ -46,7 +46,7 @@ impl LockedOutput {
     }
 
     /// Stores the assignment, and marks the run as unfinished until [`Self::complete`].
-    pub(crate) fn begin(&self, mut run: Run, memory: Memory) -> Result<Output> {
+    pub(crate) fn begin(&self, mut run: RunRecord, memory: FolderFacts) -> Result<OutputFolder> {
         if !run_path(&self.root).exists() {
             Spelling::start_folder(&self.root)?;
         }
@@ -67,13 +67,13 @@ impl LockedOutput {
                 }
             }
         }
-        Ok(Output::new(&self.root, run, memory.assignment))
+        Ok(OutputFolder::new(&self.root, run, memory.assignment))
     }
 
     /// `old` is the result that is stored now, if it can be read.
     pub(crate) fn store(
         &self,
-        output: &Output,
+        output: &OutputFolder,
         old: Option<&StudentResult>,
         new: &StudentResult,
     ) -> Result<()> {
@@ -85,10 +85,10 @@ impl LockedOutput {
     }
 
     /// Writes all that follows from the results.
-    pub(crate) fn complete(&self, output: &mut Output) -> Result<Summary> {
+    pub(crate) fn complete(&self, output: &mut OutputFolder) -> Result<RunSummary> {
         self.retire_absent(output)?;
         grades::write(output)?;
-        let mut summary = Summary::default();
+        let mut summary = RunSummary::default();
         for result in output.read_results() {
             let result = result?;
             let path = output.feedback_path(&result.student, "json");
@@ -104,7 +104,7 @@ impl LockedOutput {
     }
 
     /// Moves the results of those who are no longer in the class into the history.
-    fn retire_absent(&self, output: &Output) -> Result<()> {
+    fn retire_absent(&self, output: &OutputFolder) -> Result<()> {
         let students = output.run.students.iter();
         let present: BTreeSet<String> = students.map(|student| output.stem(student)).collect();
         let feedback_folder = self.root.join(STUDENTS_FOLDER);

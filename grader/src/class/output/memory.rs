@@ -23,7 +23,7 @@ pub const LINES_FILE: &str = "staff/adjustments.csv";
 const REPLACED_FOLDER: &str = "replaced";
 
 /// What a folder holds.
-pub struct Memory {
+pub struct FolderFacts {
     pub assignment: Assignment,
     /// The submissions of an earlier release's folder, which that did not store by themselves.
     pub recovered: BTreeMap<WorkId, StoredWork>,
@@ -43,7 +43,7 @@ struct Version {
     format: u32,
 }
 
-impl Memory {
+impl FolderFacts {
     /// There is none before the first run. A roster that is about to be replaced may be damaged.
     pub fn read(root: &Path, replaces_roster: bool) -> Result<Option<Self>> {
         let path = root.join(ASSIGNMENT_FILE);

@@ -1,12 +1,12 @@
 //! Joins the shards of a class, if they are all there and were graded alike.
 
 use super::lock::LockedOutput;
-use super::memory::Memory;
+use super::memory::FolderFacts;
 use super::work::StoredWork;
-use super::{Output, Run, read_json, run_path};
-use crate::class::assignment::class::{Checked, Class};
+use super::{OutputFolder, RunRecord, read_json, run_path};
+use crate::class::assignment::class::{CheckedWork, Class};
 use crate::class::assignment::shard::Shard;
-use crate::class::assignment::{Assignment, Options};
+use crate::class::assignment::{Assignment, RememberedOptions};
 use crate::class::results::{Conditions, FORMAT, StudentResult, WorkId};
 use crate::class::sheets::Sheet;
 use crate::confine::Confinement;
@@ -18,10 +18,10 @@ use std::path::{Path, PathBuf};
 const MAX_LIST_CHARS: usize = 400;
 
 /// Every shard of one class, in order. There is at least one.
-pub struct Shards(Vec<Part>);
+pub struct Shards(Vec<GradedShard>);
 
-struct Part {
-    output: Output,
+struct GradedShard {
+    output: OutputFolder,
     shard: Shard,
     /// The submissions of a shard that an earlier release wrote.
     recovered: BTreeMap<WorkId, StoredWork>,
@@ -29,15 +29,15 @@ struct Part {
     checked: HashMap<WorkId, String>,
 }
 
-impl Part {
+impl GradedShard {
     fn open(folder: &Path) -> Result<Self> {
         let shown = folder.display();
         let no_results = || {
             format!("{shown} holds no results; name the folders that `grader grade --shard` wrote")
         };
         ensure!(run_path(folder).is_file(), no_results());
-        let memory = Memory::read(folder, false)?.with_context(no_results)?;
-        let run: Run = read_json(&run_path(folder))?;
+        let memory = FolderFacts::read(folder, false)?.with_context(no_results)?;
+        let run: RunRecord = read_json(&run_path(folder))?;
         let shard =
             (run.shard).with_context(|| format!("{shown} holds a whole class, not a shard"))?;
         ensure!(
@@ -45,7 +45,7 @@ impl Part {
             "shard {shard} in {shown} is not finished; run its command again"
         );
         let mut part = Self {
-            output: Output::new(folder, run, memory.assignment),
+            output: OutputFolder::new(folder, run, memory.assignment),
             shard,
             recovered: memory.recovered,
             checked: HashMap::new(),
@@ -122,8 +122,8 @@ impl Part {
 impl Shards {
     /// Checks everything first, so that a refusal writes nothing.
     pub fn open(folders: &[PathBuf]) -> Result<Self> {
-        let parts = folders.iter().map(|folder| Part::open(folder));
-        let mut parts: Vec<Part> = parts.collect::<Result<_>>()?;
+        let parts = folders.iter().map(|folder| GradedShard::open(folder));
+        let mut parts: Vec<GradedShard> = parts.collect::<Result<_>>()?;
         let first = parts.first().context("name the shards' folders")?;
         let mut places = BTreeMap::new();
         for part in &parts {
@@ -154,13 +154,13 @@ impl Shards {
     pub fn merge(
         &self,
         locked: &LockedOutput,
-        options: Options,
+        options: RememberedOptions,
         worksheet: Option<Sheet>,
         notify: impl Fn(String) -> Result<()>,
-    ) -> Result<Output> {
+    ) -> Result<OutputFolder> {
         let (root, first) = (&locked.root, &self.0[0].output);
-        let new = || Memory::of(Assignment::new(first.assignment.id.clone(), None));
-        let mut memory = Memory::read(root, false)?.unwrap_or_else(new);
+        let new = || FolderFacts::of(Assignment::new(first.assignment.id.clone(), None));
+        let mut memory = FolderFacts::read(root, false)?.unwrap_or_else(new);
         let was_migrated = !memory.recovered.is_empty();
         ensure!(
             was_migrated || memory.edited_lines(root)?.is_none(),
@@ -183,7 +183,7 @@ impl Shards {
         assignment.worksheet = worksheet.or(assignment.worksheet.take());
         assignment.check_exports()?;
         let class = Class::of(assignment)?;
-        let run = Run {
+        let run = RunRecord {
             format: FORMAT,
             shard: None,
             students: class
@@ -203,7 +203,7 @@ impl Shards {
     }
 
     /// Whoever is in no shard keeps the result that the folder has.
-    fn store_results(&self, locked: &LockedOutput, output: &Output) -> Result<()> {
+    fn store_results(&self, locked: &LockedOutput, output: &OutputFolder) -> Result<()> {
         let class = Class::of(&output.assignment)?;
         let checked = self.0.iter().flat_map(|part| {
             (part.checked.iter()).map(move |(work, student)| (work, (part, student)))
@@ -220,7 +220,7 @@ impl Shards {
             };
             let new = class.result(
                 member,
-                result.and_then(Checked::of),
+                result.and_then(CheckedWork::of),
                 &output.run.marked_with,
             );
             locked.store(output, old.as_ref(), &new)?;

@@ -2,19 +2,21 @@
 //! Nothing else knows that format.
 
 use super::file_names::Spelling;
-use super::memory::{LINES_FILE, Memory};
+use super::memory::{FolderFacts, LINES_FILE};
 use super::work::{FileContent, StoredExercise, StoredWork};
-use super::{Run, history, read_json, result_path, run_path};
-use crate::class::assignment::lines::ledger::{GivenFile, Held, Kind, Ledger, Record};
-use crate::class::assignment::lines::{Content, Line, LineId, Subject};
+use super::{RunRecord, history, read_json, result_path, run_path};
+use crate::class::assignment::lines::ledger::{
+    GivenFile, HeldLine, Ledger, LedgerRecord, LineIdentity,
+};
+use crate::class::assignment::lines::{LineContent, LineId, LineSubject, MarkLine};
 use crate::class::assignment::people::doubts::Teamwork;
 use crate::class::assignment::submissions::Submission;
-use crate::class::assignment::{Assignment, AssignmentId, Exercise};
-use crate::class::intake::{Origin, Sender, anonymous_id};
+use crate::class::assignment::{AssignedExercise, Assignment, AssignmentId};
+use crate::class::intake::{NameOrigin, Sender, anonymous_id};
 use crate::class::results::effect::{Amount, Effect};
-use crate::class::results::marks::{Entry, StaffMarks, Subtotal};
-use crate::class::results::question::Doubt;
-use crate::class::results::{CodeVersion, ExerciseResult, FORMAT, State, StudentResult};
+use crate::class::results::marks::{MarkEntry, StaffMarks, Subtotal};
+use crate::class::results::question::IdentityDoubt;
+use crate::class::results::{CodeVersion, ExerciseResult, ExerciseState, FORMAT, StudentResult};
 use crate::course::ExerciseId;
 use crate::course::rubric::{Rubric, Weighting};
 use crate::support::points::Points;
@@ -34,7 +36,7 @@ const ANONYMOUS: &str = "may have handed in under an anonymous name";
 #[derive(Default, Deserialize)]
 struct Marking {
     rubrics: BTreeMap<String, Rubric>,
-    lines: Vec<Line>,
+    lines: Vec<MarkLine>,
 }
 
 /// The parts of a result that are now stored in another way.
@@ -42,7 +44,7 @@ struct Marking {
 struct OldResult {
     exercises: Vec<OldExercise>,
     #[serde(default)]
-    total_entries: Vec<Entry>,
+    total_entries: Vec<MarkEntry>,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +63,7 @@ struct OldMarks {
 #[derive(Deserialize)]
 struct OldEntry {
     #[serde(flatten)]
-    entry: Entry,
+    entry: MarkEntry,
     code: Option<CodeVersion>,
 }
 
@@ -86,7 +88,7 @@ struct Upgraded {
     /// The version of the code that each line was made on, and the present one.
     dates: Vec<(LineId, CodeVersion, CodeVersion)>,
     /// The first release's adjustments.
-    lines: Vec<Line>,
+    lines: Vec<MarkLine>,
 }
 
 /// Reads a result of any format.
@@ -98,8 +100,8 @@ pub fn read_result(path: &Path) -> Result<StudentResult> {
     }
 }
 
-pub fn read_folder(root: &Path) -> Result<Memory> {
-    let run: Run = read_json(&run_path(root))?;
+pub fn read_folder(root: &Path) -> Result<FolderFacts> {
+    let run: RunRecord = read_json(&run_path(root))?;
     let marking_path = root.join(MARKING_FILE);
     let marking = marking_path.exists().then(|| read_json(&marking_path));
     let Marking { rubrics, mut lines } = marking.transpose()?.unwrap_or_default();
@@ -107,7 +109,7 @@ pub fn read_folder(root: &Path) -> Result<Memory> {
         Some(_) => AssignmentId::of(&run.class),
         None => AssignmentId::random(),
     };
-    let mut memory = Memory::of(Assignment::new(id, run.shard));
+    let mut memory = FolderFacts::of(Assignment::new(id, run.shard));
     let assignment = &mut memory.assignment;
     assignment.options.generator_seed = Some(run.marked_with.generator_seed);
     assignment.has_private_inputs = false;
@@ -126,7 +128,7 @@ pub fn read_folder(root: &Path) -> Result<Memory> {
         for exercise in &result.exercises {
             versions.insert(exercise.id.clone(), exercise.basis.course.clone());
         }
-        if matches!(result.doubt, Some(Doubt::Groups { .. })) {
+        if matches!(result.doubt, Some(IdentityDoubt::Groups { .. })) {
             assignment.options.teamwork = Some(Teamwork::Groups);
         } else if result.missing {
             assignment.options.teamwork = Some(Teamwork::Individuals);
@@ -146,7 +148,7 @@ pub fn read_folder(root: &Path) -> Result<Memory> {
         dates.extend(upgraded.dates);
         lines.extend(upgraded.lines);
     }
-    let exercise = |column: &super::Column| Exercise {
+    let exercise = |column: &super::GradeColumn| AssignedExercise {
         column: column.clone(),
         version: versions.get(&column.id).cloned().unwrap_or_default(),
         rubric: rubrics.get(&column.id).cloned().unwrap_or_default(),
@@ -174,8 +176,8 @@ fn sender(result: &StudentResult) -> Sender {
         name: result.student.clone(),
         platform_id: result.platform_id.clone(),
         origin: match anonymous_id(&result.student) {
-            Some(_) => Origin::Anonymous,
-            None => Origin::Other,
+            Some(_) => NameOrigin::Anonymous,
+            None => NameOrigin::Other,
         },
     }
 }
@@ -183,8 +185,8 @@ fn sender(result: &StudentResult) -> Sender {
 /// Marks that counted then are confirmed on the code of then, so that no grade changes.
 fn ledger(
     root: &Path,
-    run: &Run,
-    lines: Vec<Line>,
+    run: &RunRecord,
+    lines: Vec<MarkLine>,
     dates: Vec<(LineId, CodeVersion, CodeVersion)>,
 ) -> Result<Ledger> {
     let path = root.join(LINES_FILE);
@@ -193,17 +195,17 @@ fn ledger(
     let (mut records, mut held) = (Vec::new(), Vec::new());
     for line in lines {
         let is_typed = line.id.0.starts_with('h') && line.replaces.is_empty();
-        held.push(Held {
+        held.push(HeldLine {
             written_id: (!is_typed).then(|| line.id.clone()),
-            ..Held::new(line.id.clone())
+            ..HeldLine::new(line.id.clone())
         });
         let kind = if is_typed {
-            Kind::Unclaimed
+            LineIdentity::Unclaimed
         } else {
-            Kind::Identified
+            LineIdentity::Identified
         };
-        let mut record = Record::new(line, path.display().to_string(), kind);
-        if record.line.content.subject == Subject::Total {
+        let mut record = LedgerRecord::new(line, path.display().to_string(), kind);
+        if record.line.content.subject == LineSubject::Total {
             record.covers = Some(
                 run.exercises
                     .iter()
@@ -232,8 +234,9 @@ fn upgrade(mut result: StudentResult, old: OldResult) -> Result<Upgraded> {
     let mut take_note = |text: &str| result.notes.extract_if(.., |note| note == text).count() > 0;
     result.is_unlisted = take_note(UNLISTED);
     let name = result.student.clone();
-    let anonymous = take_note(ANONYMOUS).then_some(Doubt::Anonymous { name });
-    result.doubt = anonymous.or(take_note(IN_GROUP).then_some(Doubt::Groups { name: None }));
+    let anonymous = take_note(ANONYMOUS).then_some(IdentityDoubt::Anonymous { name });
+    result.doubt =
+        anonymous.or(take_note(IN_GROUP).then_some(IdentityDoubt::Groups { name: None }));
     result.format = FORMAT;
     if !old.total_entries.is_empty() {
         result.total_marks.subtotals.push(Subtotal {
@@ -278,14 +281,15 @@ fn recovered_work(result: &StudentResult) -> Result<StoredWork> {
         let is_whole = |(name, text): (&String, &String)| {
             name.ends_with(".rs") && !text.contains(char::REPLACEMENT_CHARACTER)
         };
-        let was_read = !matches!(exercise.state, State::Fault(_)) || !exercise.sources.is_empty();
+        let was_read =
+            !matches!(exercise.state, ExerciseState::Fault(_)) || !exercise.sources.is_empty();
         anyhow::Ok(StoredExercise {
             id: ExerciseId {
                 number: exercise.id.parse().context("an exercise has no number")?,
                 id: exercise.id.clone(),
                 name: exercise.name.clone(),
             },
-            is_undecided: exercise.state == State::Undecided,
+            is_undecided: exercise.state == ExerciseState::Undecided,
             is_exact: was_read && exercise.sources.iter().all(is_whole),
             files: (sources.map(|(name, text)| (name, FileContent::Text(text)))).collect(),
         })
@@ -311,10 +315,10 @@ impl OldMarks {
 }
 
 impl Adjustment {
-    fn line(self, student: &str, exercise: &str) -> Line {
-        let content = Content {
+    fn line(self, student: &str, exercise: &str) -> MarkLine {
+        let content = LineContent {
             student: Some(student.into()),
-            subject: Subject::Exercise(exercise.into()),
+            subject: LineSubject::Exercise(exercise.into()),
             group: None,
             remark: None,
             effect: match self.award {
@@ -325,6 +329,6 @@ impl Adjustment {
             reason: self.reason,
             place: None,
         };
-        Line::new(LineId::of_typed(&content, None, 1), content)
+        MarkLine::new(LineId::of_typed(&content, None, 1), content)
     }
 }

@@ -14,7 +14,7 @@ mod table;
 pub(crate) mod work;
 
 use super::assignment::shard::Shard;
-use super::assignment::{Assignment, Column};
+use super::assignment::{Assignment, GradeColumn};
 use super::results::{Conditions, StudentResult};
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -33,11 +33,11 @@ pub const INDEX_FILE: &str = "index.html";
 
 /// What the last run was about. Only the results of its `students` count.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
+pub struct RunRecord {
     pub format: u32,
     /// The course's.
     pub title: String,
-    pub exercises: Vec<Column>,
+    pub exercises: Vec<GradeColumn>,
     pub marked_with: Conditions,
     /// Whether students are shown hidden failures.
     pub reveal: bool,
@@ -50,17 +50,17 @@ pub struct Run {
     pub students: Vec<String>,
 }
 
-pub struct Output {
+pub struct OutputFolder {
     pub root: PathBuf,
-    pub run: Run,
+    pub run: RunRecord,
     pub assignment: Assignment,
     /// Stand-ins for the results that could not be written.
     pub(super) unstored: BTreeMap<String, StudentResult>,
     spelling: Spelling,
 }
 
-impl Output {
-    fn new(root: &Path, run: Run, assignment: Assignment) -> Self {
+impl OutputFolder {
+    fn new(root: &Path, run: RunRecord, assignment: Assignment) -> Self {
         Self {
             root: root.to_owned(),
             run,

@@ -1,14 +1,14 @@
 //! What the staff are told when a run ends.
 
-use super::history::Changes;
+use super::history::GradeChanges;
 use crate::class::assignment::lines::TOTAL;
-use crate::class::results::question::Doubt;
-use crate::class::results::{ExerciseResult, State, StudentResult};
+use crate::class::results::question::IdentityDoubt;
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use std::collections::BTreeSet;
 
 /// The numbers are of students.
 #[derive(Default)]
-pub(crate) struct Summary {
+pub(crate) struct RunSummary {
     pub missing: usize,
     pub undecided: usize,
     pub faulty: usize,
@@ -20,26 +20,26 @@ pub(crate) struct Summary {
     pub questions: Vec<String>,
     /// Those about everyone who is not in the download.
     pub download_doubts: BTreeSet<String>,
-    pub first_fault: Option<Fault>,
-    pub changes: Option<Changes>,
+    pub first_fault: Option<FirstFault>,
+    pub changes: Option<GradeChanges>,
 }
 
-pub struct Fault {
+pub struct FirstFault {
     pub student: String,
     pub why: String,
 }
 
-impl Summary {
+impl RunSummary {
     /// A grade that was set by hand needs no look, whatever became of the code.
     pub(crate) fn add(&mut self, result: &StudentResult) {
         let exercises = result.exercises.iter();
         let pending = exercises.clone().filter(|exercise| !exercise.is_settled());
-        let states: Vec<&State> = pending.map(|exercise| &exercise.state).collect();
+        let states: Vec<&ExerciseState> = pending.map(|exercise| &exercise.state).collect();
         self.missing += usize::from(result.missing);
-        let is_open = |state: &&State| {
+        let is_open = |state: &&ExerciseState| {
             matches!(
                 state,
-                State::Undecided | State::Unchecked | State::Refused { .. }
+                ExerciseState::Undecided | ExerciseState::Unchecked | ExerciseState::Refused { .. }
             )
         };
         self.undecided += usize::from(result.doubt.is_none() && states.iter().any(is_open));
@@ -48,12 +48,12 @@ impl Summary {
         self.unmarked += any(|it| !it.unmarked_groups().is_empty());
         self.outdated += any(ExerciseResult::has_unconfirmed_marks);
         let fault = states.iter().find_map(|state| match state {
-            State::Fault(why) => Some(why),
+            ExerciseState::Fault(why) => Some(why),
             _ => None,
         });
         if let Some(why) = fault {
             self.faulty += 1;
-            self.first_fault.get_or_insert_with(|| Fault {
+            self.first_fault.get_or_insert_with(|| FirstFault {
                 student: result.student.clone(),
                 why: why.clone(),
             });
@@ -63,7 +63,7 @@ impl Summary {
     fn add_questions(&mut self, result: &StudentResult) {
         let student = &result.student;
         let doubt = result.doubt.as_ref().filter(|_| result.total().is_none());
-        match (doubt, doubt.and_then(Doubt::about_the_download)) {
+        match (doubt, doubt.and_then(IdentityDoubt::about_the_download)) {
             (_, Some(about_all)) => drop(self.download_doubts.insert(about_all)),
             (Some(doubt), None) => self
                 .questions

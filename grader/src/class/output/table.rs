@@ -1,6 +1,6 @@
 //! A table whose cells know their kind, as a CSV file or a workbook.
 
-use crate::class::sheets::safe_csv::Writer;
+use crate::class::sheets::safe_csv::SafeCsv;
 use crate::support::points::Points;
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook};
@@ -8,13 +8,13 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook};
 /// So that a long note does not push the columns after it off the screen.
 const MAX_COLUMN_PIXELS: u32 = 500;
 
-pub enum Cell {
+pub enum TableCell {
     Text(String),
     Number(Points),
     Empty,
 }
 
-impl Cell {
+impl TableCell {
     pub fn text(text: &str) -> Self {
         match text {
             "" => Self::Empty,
@@ -24,14 +24,14 @@ impl Cell {
 }
 
 /// The first row has the titles.
-pub fn as_csv(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
-    let written = |cell: &Cell| match cell {
-        Cell::Text(text) => text.clone(),
-        Cell::Number(points) => points.to_string(),
-        Cell::Empty => String::new(),
+pub fn as_csv(rows: &[Vec<TableCell>]) -> Result<Vec<u8>> {
+    let written = |cell: &TableCell| match cell {
+        TableCell::Text(text) => text.clone(),
+        TableCell::Number(points) => points.to_string(),
+        TableCell::Empty => String::new(),
     };
     let (titles, rows) = rows.split_first().context("a table has no titles")?;
-    let mut table = Writer::new(titles.iter().map(written))?;
+    let mut table = SafeCsv::new(titles.iter().map(written))?;
     for cells in rows {
         table.row(cells.iter().map(written))?;
     }
@@ -39,7 +39,7 @@ pub fn as_csv(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
 }
 
 /// The first row has the titles.
-pub fn as_xlsx(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+pub fn as_xlsx(rows: &[Vec<TableCell>]) -> Result<Vec<u8>> {
     let mut workbook = Workbook::new();
     // With today's date, every run would replace the file and keep the old one.
     let date = ExcelDateTime::from_ymd(2000, 1, 1)?;
@@ -56,11 +56,13 @@ pub fn as_xlsx(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
         };
         for (column, cell) in (0..).zip(cells) {
             match cell {
-                Cell::Text(text) => sheet.write_string_with_format(row, column, text, format)?,
-                Cell::Number(points) => {
+                TableCell::Text(text) => {
+                    sheet.write_string_with_format(row, column, text, format)?
+                }
+                TableCell::Number(points) => {
                     sheet.write_number(row, column, points.rounded().as_f64())?
                 }
-                Cell::Empty => continue,
+                TableCell::Empty => continue,
             };
         }
     }
@@ -71,8 +73,13 @@ pub fn as_xlsx(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
 
 #[test]
 fn a_workbook_has_numbers_text_and_nothing_else() {
-    let grade = Cell::Number(Points::parse("123.45").unwrap());
-    let cells = vec![Cell::text("=Zoë"), Cell::text("007"), Cell::text(""), grade];
+    let grade = TableCell::Number(Points::parse("123.45").unwrap());
+    let cells = vec![
+        TableCell::text("=Zoë"),
+        TableCell::text("007"),
+        TableCell::text(""),
+        grade,
+    ];
     let workbook = std::io::Cursor::new(as_xlsx(&[cells]).unwrap());
     let mut workbook = zip::ZipArchive::new(workbook).unwrap();
     let mut part = |name| std::io::read_to_string(workbook.by_name(name).unwrap()).unwrap();

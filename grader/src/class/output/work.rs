@@ -2,8 +2,8 @@
 //! download. Each is stored under its digest, and so none ever overwrites another.
 
 use super::read_json;
-use crate::class::assignment::submissions::Work;
-use crate::class::intake::Contents;
+use crate::class::assignment::submissions::WorkSummary;
+use crate::class::intake::SubmissionContents;
 use crate::class::results::{CodeVersion, WorkId, texts};
 use crate::course::{ExerciseId, Sources};
 use crate::support::digest::Digest;
@@ -39,7 +39,7 @@ pub enum FileContent {
 }
 
 impl StoredWork {
-    pub fn of(mut contents: Contents, looked_for: &[ExerciseId]) -> Self {
+    pub fn of(mut contents: SubmissionContents, looked_for: &[ExerciseId]) -> Self {
         let content = |bytes| match String::from_utf8(bytes) {
             Ok(text) => FileContent::Text(text),
             Err(error) => FileContent::Bytes(error.into_bytes()),
@@ -64,18 +64,18 @@ impl StoredWork {
             .context("the stored submission is lost; give it to `grade` again")
     }
 
-    pub fn store(&self, root: &Path) -> Result<Work> {
+    pub fn store(&self, root: &Path) -> Result<WorkSummary> {
         let work = self.summary()?;
         files::write_if_changed(&path(root, &work.id), serde_json::to_vec(self)?)?;
         Ok(work)
     }
 
-    pub fn summary(&self) -> Result<Work> {
+    pub fn summary(&self) -> Result<WorkSummary> {
         let version = |exercise: &StoredExercise| {
             let version = CodeVersion::of(&texts(&exercise.sources()));
             (exercise.id.digits().to_owned(), version)
         };
-        Ok(Work {
+        Ok(WorkSummary {
             id: WorkId(Digest::of_bytes(serde_json::to_vec(self)?).to_string()),
             versions: self.exercises.iter().map(version).collect(),
         })
@@ -86,11 +86,11 @@ impl StoredWork {
         (self.exercises.iter()).any(|exercise| exercise.id == *id && exercise.is_exact)
     }
 
-    pub fn contents(&self) -> Contents {
+    pub fn contents(&self) -> SubmissionContents {
         let all = || self.exercises.iter();
         let with_code = all().filter(|exercise| !exercise.files.is_empty());
         let undecided = all().filter(|exercise| exercise.is_undecided);
-        Contents {
+        SubmissionContents {
             code: (with_code.map(|exercise| (exercise.id.clone(), exercise.sources()))).collect(),
             undecided: undecided.map(|exercise| exercise.id.clone()).collect(),
             notes: self.notes.clone(),

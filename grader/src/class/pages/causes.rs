@@ -1,7 +1,7 @@
 //! Why a group of cases was lost, in the terms of someone who plans a lecture.
 
-use super::exercise::Case;
-use super::renderer::Renderer;
+use super::exercise::ShownCase;
+use super::renderer::PageRenderer;
 use crate::judge::verdict::{CaseStatus, Fault};
 use crate::support::digest::Digest;
 use crate::support::words::join;
@@ -10,7 +10,7 @@ use serde::Serialize;
 /// Equal ones within an exercise are counted together.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Cause {
+pub enum LossCause {
     /// Its message has `…` for each number, as those differ with the input.
     Panic {
         pattern: String,
@@ -41,9 +41,14 @@ pub enum Cause {
     Adjusted,
 }
 
-impl Cause {
+impl LossCause {
     /// Of a group's first failure. `siblings` are all the cases of its function.
-    pub fn of(case: Case, siblings: &[Case], compiles: bool, renderer: &mut Renderer) -> Self {
+    pub fn of(
+        case: ShownCase,
+        siblings: &[ShownCase],
+        compiles: bool,
+        renderer: &mut PageRenderer,
+    ) -> Self {
         let failure = case.failure();
         match case.report.status {
             _ if failure.is_some_and(|it| matches!(it.fault, Fault::BrokenConstraint)) => {
@@ -65,7 +70,7 @@ impl Cause {
         }
     }
 
-    fn of_answers(case: Case, siblings: &[Case], renderer: &mut Renderer) -> Self {
+    fn of_answers(case: ShownCase, siblings: &[ShownCase], renderer: &mut PageRenderer) -> Self {
         let function = case.report.call.clone();
         let wrong = || (siblings.iter()).filter(|it| it.report.status == CaseStatus::Wrong);
         if let Some(name) = wrong().find_map(|it| it.report.mistake.clone()) {
@@ -89,7 +94,7 @@ impl Cause {
 }
 
 /// Such as `panics: attempt to divide by zero`.
-pub fn headline<'r>(case: Case<'r>) -> &'r str {
+pub fn headline<'r>(case: ShownCase<'r>) -> &'r str {
     let message = case.report.message.as_deref().unwrap_or_default();
     let words = message.strip_prefix(&case.report.call).unwrap_or(message);
     words.trim()

@@ -1,8 +1,8 @@
 //! One student's grade and failures in an exercise. Their page and the staff's view both use these.
 
-use super::renderer::Renderer;
+use super::renderer::PageRenderer;
 use super::sources::{self, Link};
-use crate::class::output::feedback::{ExerciseFeedback, Said, StaffGroup};
+use crate::class::output::feedback::{ExerciseFeedback, GroupFeedback, ShownEntry};
 use crate::class::results::ExerciseResult;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure as CaseFailure};
 use crate::report::ci::json::{CaseReport, ExerciseReport};
@@ -18,7 +18,7 @@ const MAX_COMPILE_ERRORS: usize = 5;
 const LEADING_FAILURES: usize = 3;
 
 /// `shown` and `verdict` hold no more than the reader may see.
-pub struct Exercise<'r> {
+pub struct ShownExercise<'r> {
     pub shown: &'r ExerciseFeedback<'r>,
     pub verdict: Option<&'r ExerciseVerdict>,
     /// Only its sources and their folder are read.
@@ -29,7 +29,7 @@ pub struct Exercise<'r> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Case<'r> {
+pub struct ShownCase<'r> {
     pub report: &'r CaseReport,
     /// With whether its grids have block lines. An earlier release stored none.
     verdict: Option<(&'r CaseVerdict, bool)>,
@@ -49,8 +49,8 @@ pub struct Heading<'r> {
 
 #[derive(Default, Hash, Serialize)]
 struct Body<'r> {
-    adjustments: &'r [Said],
-    staff_groups: &'r [StaffGroup],
+    adjustments: &'r [ShownEntry],
+    staff_groups: &'r [GroupFeedback],
     earned: Option<u32>,
     note: Option<&'r str>,
     groups: Vec<Group<'r>>,
@@ -120,12 +120,12 @@ impl<'r> Heading<'r> {
     }
 }
 
-impl<'r> Case<'r> {
+impl<'r> ShownCase<'r> {
     pub fn failure(self) -> Option<&'r CaseFailure> {
         self.verdict?.0.failure()
     }
 
-    pub fn drawing(self, renderer: &mut Renderer) -> Option<Html> {
+    pub fn drawing(self, renderer: &mut PageRenderer) -> Option<Html> {
         let details = self.report.details.as_ref()?;
         Some(match self.verdict {
             Some((case, block_lines)) => renderer.failure(case, block_lines),
@@ -139,11 +139,15 @@ impl<'r> Case<'r> {
 pub fn by_function<'r>(
     report: &'r ExerciseReport,
     verdict: Option<&'r ExerciseVerdict>,
-) -> Vec<Vec<Case<'r>>> {
-    let all = report.cases.iter().enumerate().map(|(at, report)| Case {
-        report,
-        verdict: verdict.and_then(|verdict| Some((verdict.cases.get(at)?, verdict.blocks))),
-    });
+) -> Vec<Vec<ShownCase<'r>>> {
+    let all = report
+        .cases
+        .iter()
+        .enumerate()
+        .map(|(at, report)| ShownCase {
+            report,
+            verdict: verdict.and_then(|verdict| Some((verdict.cases.get(at)?, verdict.blocks))),
+        });
     let mut seen = BTreeSet::new();
     let firsts = report.cases.iter().filter(|case| seen.insert(&case.call));
     let cases_of = |first: &CaseReport| {
@@ -154,9 +158,9 @@ pub fn by_function<'r>(
     firsts.map(cases_of).collect()
 }
 
-impl<'r> Exercise<'r> {
+impl<'r> ShownExercise<'r> {
     /// All that stands under its heading, but for the code.
-    pub fn body(&self, renderer: &mut Renderer) -> Html {
+    pub fn body(&self, renderer: &mut PageRenderer) -> Html {
         let mut body = Body {
             adjustments: &self.shown.adjustments,
             staff_groups: &self.shown.staff_groups,
@@ -201,7 +205,7 @@ impl<'r> Exercise<'r> {
         &self,
         body: &mut Body,
         report: &ExerciseReport,
-        renderer: &mut Renderer,
+        renderer: &mut PageRenderer,
     ) {
         body.more_errors = report
             .compile_errors
@@ -224,7 +228,11 @@ impl<'r> Exercise<'r> {
         }
     }
 
-    fn function(&self, mut cases: Vec<Case<'r>>, renderer: &mut Renderer) -> Option<Function<'r>> {
+    fn function(
+        &self,
+        mut cases: Vec<ShownCase<'r>>,
+        renderer: &mut PageRenderer,
+    ) -> Option<Function<'r>> {
         use CaseStatus::{NotBuilt, NotStarted};
         let was_never_called =
             (cases.iter()).all(|case| matches!(case.report.status, NotStarted | NotBuilt));
@@ -267,7 +275,11 @@ impl<'r> Exercise<'r> {
         Some(function)
     }
 
-    fn failure(&self, Case { report, .. }: Case<'r>, drawing: Option<Html>) -> Failure<'r> {
+    fn failure(
+        &self,
+        ShownCase { report, .. }: ShownCase<'r>,
+        drawing: Option<Html>,
+    ) -> Failure<'r> {
         let is_located = drawing.is_some() || !report.status.ran();
         let location = report.location.as_ref().filter(|_| is_located);
         Failure {

@@ -1,9 +1,9 @@
 //! The page that is sent to a student. It has no script.
 
-use super::exercise::{Exercise, Heading};
-use super::renderer::{Renderer, TEMPLATES};
+use super::exercise::{Heading, ShownExercise};
+use super::renderer::{PageRenderer, TEMPLATES};
 use super::sources;
-use crate::class::output::Run;
+use crate::class::output::RunRecord;
 use crate::class::output::feedback::{ExerciseFeedback, Feedback};
 use crate::class::results::StudentResult;
 use crate::judge::verdict::ExerciseVerdict;
@@ -39,7 +39,7 @@ impl Urgency {
     }
 }
 
-pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Html {
+pub fn render(run: &RunRecord, result: &StudentResult, renderer: &mut PageRenderer) -> Html {
     let feedback = Feedback::of(result, run.reveal);
     let mut exercises = Vec::new();
     for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
@@ -47,7 +47,7 @@ pub fn render(run: &Run, result: &StudentResult, renderer: &mut Renderer) -> Htm
             true => stored.verdict.clone(),
             false => stored.verdict.clone().map(ExerciseVerdict::without_hidden),
         };
-        let exercise = Exercise {
+        let exercise = ShownExercise {
             shown,
             verdict: verdict.as_ref(),
             stored,

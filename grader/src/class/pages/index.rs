@@ -1,11 +1,11 @@
 //! `index.html`: the overview, a row for each student, and the parts of their views.
 
 use super::marking::MarkingData;
-use super::parts::{Parts, Spool};
-use super::renderer::{Renderer, TEMPLATES};
+use super::parts::{SharedPieces, Spool};
+use super::renderer::{PageRenderer, TEMPLATES};
 use super::tally::{Tally, has_question};
 use super::{overview, student_view};
-use crate::class::output::{INDEX_FILE, Output};
+use crate::class::output::{INDEX_FILE, OutputFolder};
 use crate::class::results::marks::Grade;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::report::html::templates::Html;
@@ -21,23 +21,25 @@ use std::path::PathBuf;
 /// Laying out thousands of rows is slow, so the rest wait until they are asked for.
 const FIRST_ROWS: u32 = 100;
 
-pub struct Index<'o> {
-    output: &'o Output,
+pub struct ClassPage<'o> {
+    output: &'o OutputFolder,
     tally: Tally,
     rows: Spool,
-    renderer: Renderer,
+    renderer: PageRenderer,
     marking: MarkingData,
 }
 
-impl<'o> Index<'o> {
-    pub fn new(output: &'o Output) -> Result<Self> {
+impl<'o> ClassPage<'o> {
+    pub fn new(output: &'o OutputFolder) -> Result<Self> {
         let cannot_write = || format!("cannot write in {}", output.root.display());
         Ok(Self {
             output,
             tally: Tally::default(),
             marking: MarkingData::default(),
             rows: Spool::new(&output.root).with_context(cannot_write)?,
-            renderer: Renderer::with(Parts::new(&output.root).with_context(cannot_write)?),
+            renderer: PageRenderer::with(
+                SharedPieces::new(&output.root).with_context(cannot_write)?,
+            ),
         })
     }
 

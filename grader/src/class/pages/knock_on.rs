@@ -1,6 +1,6 @@
 //! Follows a student's failure back to the function or the exercise that it comes from.
 
-use super::exercise::{self, Case};
+use super::exercise::{self, ShownCase};
 use crate::build::Package;
 use crate::class::results::ExerciseResult;
 use crate::course::rust::sources::Sources;
@@ -9,24 +9,24 @@ use crate::judge::verdict::{CaseStatus, Fault};
 use std::cell::OnceCell;
 
 /// One student's cases, by exercise and function.
-pub struct Failures<'r> {
+pub struct StudentFailures<'r> {
     results: &'r [ExerciseResult],
-    functions: Vec<Vec<Vec<Case<'r>>>>,
+    functions: Vec<Vec<Vec<ShownCase<'r>>>>,
     /// As each exercise sees it. Most students' code need not be read.
     code: Vec<OnceCell<Code>>,
 }
 
 /// A case that has not passed.
 #[derive(Clone, Copy)]
-pub struct Failed<'f> {
+pub struct FailedCase<'f> {
     /// The place of its exercise in the run.
     pub exercise: usize,
-    pub case: Case<'f>,
+    pub case: ShownCase<'f>,
     /// All the cases of its function.
-    pub siblings: &'f [Case<'f>],
+    pub siblings: &'f [ShownCase<'f>],
 }
 
-impl<'r> Failures<'r> {
+impl<'r> StudentFailures<'r> {
     pub fn of(results: &'r [ExerciseResult]) -> Self {
         let functions = |result: &'r ExerciseResult| match &result.report {
             Some(report) => exercise::by_function(report, result.verdict.as_ref()),
@@ -40,10 +40,10 @@ impl<'r> Failures<'r> {
     }
 
     /// In the order of the course, each function's visible cases first.
-    pub fn within(&self, exercise: usize) -> impl Iterator<Item = Failed<'_>> {
+    pub fn within(&self, exercise: usize) -> impl Iterator<Item = FailedCase<'_>> {
         self.functions[exercise].iter().flat_map(move |siblings| {
             let failing = siblings.iter().filter(|case| !case.report.passed());
-            failing.map(move |&case| Failed {
+            failing.map(move |&case| FailedCase {
                 exercise,
                 case,
                 siblings,
@@ -52,7 +52,7 @@ impl<'r> Failures<'r> {
     }
 
     /// The failure to mend first, if this one follows from another.
-    pub fn origin(&self, failed: Failed) -> Option<Failed<'_>> {
+    pub fn origin(&self, failed: FailedCase) -> Option<FailedCase<'_>> {
         let nearer = match failed.case.report.status {
             CaseStatus::NotBuilt => self.uncompiled_prerequisite(failed),
             _ if failed.misbehaves() => self.failing_callee(failed),
@@ -61,7 +61,7 @@ impl<'r> Failures<'r> {
         Some(self.origin(nearer).unwrap_or(nearer))
     }
 
-    fn uncompiled_prerequisite(&self, failed: Failed) -> Option<Failed<'_>> {
+    fn uncompiled_prerequisite(&self, failed: FailedCase) -> Option<FailedCase<'_>> {
         let verdict = |exercise: usize| self.results[exercise].verdict.as_ref();
         let folder = &verdict(failed.exercise)?.compile_failure.as_ref()?.folder;
         let is_its = |&earlier: &usize| verdict(earlier).is_some_and(|its| its.folder == *folder);
@@ -69,7 +69,7 @@ impl<'r> Failures<'r> {
         failures.find(|other| other.case.report.status == CaseStatus::NotBuilt)
     }
 
-    fn failing_callee(&self, failed: Failed) -> Option<Failed<'_>> {
+    fn failing_callee(&self, failed: FailedCase) -> Option<FailedCase<'_>> {
         let verdict = self.results[failed.exercise].verdict.as_ref();
         // Otherwise it fails on the solutions of the earlier exercises just as well.
         let first = match verdict.is_some_and(|verdict| verdict.inherits_faults) {
@@ -82,7 +82,7 @@ impl<'r> Failures<'r> {
         (candidates.into_iter()).find(|&callee| self.explains(callee, failed))
     }
 
-    fn explains(&self, callee: Failed, caller: Failed) -> bool {
+    fn explains(&self, callee: FailedCase, caller: FailedCase) -> bool {
         let (called, calling) = (&callee.case.report.call, &caller.case.report.call);
         let is_neighbour = callee.exercise == caller.exercise;
         // A fault that only hidden cases find seldom shows in a neighbour's visible ones.
@@ -118,7 +118,7 @@ impl<'r> Failures<'r> {
     }
 }
 
-impl Failed<'_> {
+impl FailedCase<'_> {
     fn misbehaves(self) -> bool {
         let failure = self.case.failure();
         self.case.report.status.misbehaved()

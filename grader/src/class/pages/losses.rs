@@ -1,12 +1,12 @@
 //! The points that a class lost, each given to one cause.
 
-use super::causes::{self, Cause};
-use super::exercise::Case;
-use super::knock_on::{Failed, Failures};
-use super::renderer::{Renderer, TEMPLATES};
-use super::students::Students;
+use super::causes::{self, LossCause};
+use super::exercise::ShownCase;
+use super::knock_on::{FailedCase, StudentFailures};
+use super::renderer::{PageRenderer, TEMPLATES};
+use super::students::StudentSet;
 use crate::class::results::marks::{Grade, Reckoning};
-use crate::class::results::{ExerciseResult, State, StudentResult};
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use crate::judge::verdict::CaseStatus;
 use crate::report::ci::json::ExerciseReport;
 use crate::report::html::templates::Html;
@@ -19,22 +19,22 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Default)]
 pub struct Losses {
     /// Each with the place of the exercise in which it lies.
-    causes: BTreeMap<(usize, Cause), Loss>,
+    causes: BTreeMap<(usize, LossCause), CauseLoss>,
     /// By the place of the exercise whose points they were.
-    pub by_exercise: BTreeMap<usize, Sum>,
+    pub by_exercise: BTreeMap<usize, PointsLost>,
     /// By adjustments that raise a grade. The causes keep them, as the mistakes were made.
-    pub given_back: Sum,
+    pub given_back: PointsLost,
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Sum {
+pub struct PointsLost {
     pub points: Points,
-    pub students: Students,
+    pub students: StudentSet,
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Loss {
-    pub sum: Sum,
+pub struct CauseLoss {
+    pub sum: PointsLost,
     functions: BTreeSet<String>,
     /// The part of the sum that was lost in code that uses these functions.
     knock_on: Points,
@@ -49,7 +49,7 @@ pub struct Loss {
     example: Option<Html>,
 }
 
-impl Sum {
+impl PointsLost {
     pub fn add(&mut self, student: u32, points: Points) {
         self.points = self.points + points;
         self.students.add(student);
@@ -68,8 +68,8 @@ impl Sum {
 }
 
 impl Losses {
-    pub fn add(&mut self, student: u32, result: &StudentResult, renderer: &mut Renderer) {
-        let failures = Failures::of(&result.exercises);
+    pub fn add(&mut self, student: u32, result: &StudentResult, renderer: &mut PageRenderer) {
+        let failures = StudentFailures::of(&result.exercises);
         for (place, exercise) in result.exercises.iter().enumerate() {
             if exercise.grade() != Grade::Excused {
                 self.add_groups(student, &result.exercises, place, &failures, renderer);
@@ -86,15 +86,18 @@ impl Losses {
         let max = Points::from(result.max_score);
         let mut lost = Vec::new();
         let mut left = max;
-        if matches!(result.state, State::NoFiles | State::Untouched) {
+        if matches!(
+            result.state,
+            ExerciseState::NoFiles | ExerciseState::Untouched
+        ) {
             let groups = marks.groups.keys();
             let earned = groups.filter_map(|it| result.group(it).points).sum();
-            lost.push((Cause::NotStarted, max - earned));
+            lost.push((LossCause::NotStarted, max - earned));
         } else {
             for (name, &worth) in &marks.groups {
                 let (name, points) = (name.clone(), result.group(name).points);
                 lost.extend(
-                    points.map(|it| (Cause::StaffGroup { name }, Points::from(worth) - it)),
+                    points.map(|it| (LossCause::StaffGroup { name }, Points::from(worth) - it)),
                 );
             }
         }
@@ -106,12 +109,12 @@ impl Losses {
         let adjusted = Reckoning::of(Some(left), max, adjustments).points;
         let taken = left - adjusted.unwrap_or(left);
         self.given_back.add_if_any(student, -taken * weight);
-        lost.push((Cause::Adjusted, taken));
+        lost.push((LossCause::Adjusted, taken));
         for (cause, points) in lost {
-            if matches!(cause, Cause::StaffGroup { .. }) {
+            if matches!(cause, LossCause::StaffGroup { .. }) {
                 self.given_back.add_if_any(student, -points * weight);
             }
-            if points <= Points::ZERO || (cause == Cause::NotStarted && is_optional(result)) {
+            if points <= Points::ZERO || (cause == LossCause::NotStarted && is_optional(result)) {
                 continue;
             }
             let loss = self.causes.entry((place, cause)).or_default();
@@ -126,14 +129,14 @@ impl Losses {
         student: u32,
         results: &[ExerciseResult],
         place: usize,
-        failures: &Failures,
-        renderer: &mut Renderer,
+        failures: &StudentFailures,
+        renderer: &mut PageRenderer,
     ) {
         let result = &results[place];
         for group in result.report.iter().flat_map(|report| &report.groups) {
             let failing = failures
                 .within(place)
-                .filter(|Failed { case, .. }| case.report.is_in(group));
+                .filter(|FailedCase { case, .. }| case.report.is_in(group));
             let first =
                 failing.min_by_key(|failed| failed.case.report.status == CaseStatus::NotRun);
             let Some(first) = first else {
@@ -166,25 +169,25 @@ impl Losses {
     /// That of the failure's cause, which now names the failure too.
     fn loss_by(
         &mut self,
-        failed: Failed,
+        failed: FailedCase,
         report: &ExerciseReport,
-        renderer: &mut Renderer,
-    ) -> &mut Loss {
+        renderer: &mut PageRenderer,
+    ) -> &mut CauseLoss {
         let case = failed.case;
-        let cause = Cause::of(
+        let cause = LossCause::of(
             case,
             failed.siblings,
             report.compile_errors.is_empty(),
             renderer,
         );
-        let is_of_a_function = cause != Cause::DoesNotCompile;
+        let is_of_a_function = cause != LossCause::DoesNotCompile;
         let loss = self
             .causes
             .entry((failed.exercise, cause))
-            .or_insert_with(|| Loss {
+            .or_insert_with(|| CauseLoss {
                 headline: Some(causes::headline(case).into()),
                 example: example(case, report, renderer),
-                ..Loss::default()
+                ..CauseLoss::default()
             });
         loss.headline
             .take_if(|words| words != causes::headline(case));
@@ -194,13 +197,13 @@ impl Losses {
     }
 
     /// Answers that only one student gives are put together.
-    pub fn by_cause(&self) -> BTreeMap<(usize, Cause), Loss> {
+    pub fn by_cause(&self) -> BTreeMap<(usize, LossCause), CauseLoss> {
         let mut causes = self.causes.clone();
-        let is_lone = |(_, cause): &(usize, Cause), loss: &mut Loss| {
-            matches!(cause, Cause::SameAnswers { .. }) && loss.sum.students.count() == 1
+        let is_lone = |(_, cause): &(usize, LossCause), loss: &mut CauseLoss| {
+            matches!(cause, LossCause::SameAnswers { .. }) && loss.sum.students.count() == 1
         };
         for ((place, _), lone) in Vec::from_iter(causes.extract_if(.., is_lone)) {
-            let other = causes.entry((place, Cause::OtherAnswers)).or_default();
+            let other = causes.entry((place, LossCause::OtherAnswers)).or_default();
             other.sum.add_all(&lone.sum);
             other.functions.extend(lone.functions);
             other.knock_on = other.knock_on + lone.knock_on;
@@ -217,7 +220,7 @@ fn is_optional(result: &ExerciseResult) -> bool {
     result.marks.weighting.extra_credit
 }
 
-fn example(case: Case, report: &ExerciseReport, renderer: &mut Renderer) -> Option<Html> {
+fn example(case: ShownCase, report: &ExerciseReport, renderer: &mut PageRenderer) -> Option<Html> {
     let example = match (case.report.status, report.compile_errors.first()) {
         (CaseStatus::NotStarted, _) => return None,
         (CaseStatus::NotBuilt, Some(error)) => {

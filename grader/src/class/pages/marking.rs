@@ -1,11 +1,11 @@
 //! What the script of `index.html` needs in order to mark by hand.
 
 use crate::class::assignment::lines::file::TITLES;
-use crate::class::assignment::lines::ledger::Record;
-use crate::class::assignment::lines::{Line, TOTAL};
+use crate::class::assignment::lines::ledger::LedgerRecord;
+use crate::class::assignment::lines::{MarkLine, TOTAL};
 use crate::class::assignment::people::People;
-use crate::class::output::Output;
-use crate::class::results::question::Question;
+use crate::class::output::OutputFolder;
+use crate::class::results::question::MarkQuestion;
 use crate::class::results::{CodeVersion, ExerciseResult, StudentResult};
 use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
@@ -37,7 +37,7 @@ struct Student {
 #[derive(Serialize)]
 struct StandingLine {
     #[serde(flatten)]
-    line: Line,
+    line: MarkLine,
     /// The exercises that a line about the total is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     covers: Option<BTreeSet<String>>,
@@ -74,10 +74,10 @@ impl MarkingData {
         });
     }
 
-    pub fn json(&self, output: &Output) -> Result<String> {
+    pub fn json(&self, output: &OutputFolder) -> Result<String> {
         let assignment = &output.assignment;
         let directory = People::of(assignment)?.directory;
-        let under_present_name = |record: &Record| {
+        let under_present_name = |record: &LedgerRecord| {
             let mut line = record.line.clone();
             let student = line.content.student.as_deref();
             line.content.student = student.map(|name| directory.present_name(name).into());
@@ -100,7 +100,7 @@ impl MarkingData {
 }
 
 fn questions(result: &StudentResult) -> Vec<OpenQuestion> {
-    let about_lines = |exercise: &str, question: &Question| OpenQuestion {
+    let about_lines = |exercise: &str, question: &MarkQuestion| OpenQuestion {
         exercise: exercise.into(),
         text: question.to_string(),
         lines: question

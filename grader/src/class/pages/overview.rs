@@ -1,10 +1,10 @@
 //! The picture of the class in `index.html`.
 
-use super::losses::Sum;
+use super::losses::PointsLost;
 use super::renderer::TEMPLATES;
 use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
-use crate::class::assignment::Column;
-use crate::class::output::Run;
+use crate::class::assignment::GradeColumn;
+use crate::class::output::RunRecord;
 use crate::report::html::templates::Html;
 use crate::support::points::Points;
 use minijinja::value::Serde;
@@ -15,7 +15,7 @@ use std::cmp::Reverse;
 const LEADING_CAUSES: usize = 8;
 const FURTHER_CAUSES: usize = 200;
 
-pub fn render(run: &Run, tally: &Tally) -> Html {
+pub fn render(run: &RunRecord, tally: &Tally) -> Html {
     let overview = context! {
         title => &run.title,
         reveal => run.reveal,
@@ -34,11 +34,11 @@ pub fn render(run: &Run, tally: &Tally) -> Html {
     TEMPLATES.render("overview.html", overview)
 }
 
-pub fn rates(run: &Run, tally: &Tally) -> Html {
+pub fn rates(run: &RunRecord, tally: &Tally) -> Html {
     let rate = |(key, case): (&CaseKey, &CaseTally)| {
         context! { key => Serde(key), students => Serde(case), percent => case.percent() }
     };
-    let exercise = |(column, tally): (&Column, &ExerciseTally)| {
+    let exercise = |(column, tally): (&GradeColumn, &ExerciseTally)| {
         let mut cases: Vec<_> = tally.cases.iter().collect();
         cases.sort_by_key(|(_, case)| case.percent());
         context! { title => title(column), cases => Value::from_iter(cases.into_iter().map(rate)) }
@@ -48,7 +48,7 @@ pub fn rates(run: &Run, tally: &Tally) -> Html {
 }
 
 /// The costliest first.
-fn exercises(run: &Run, tally: &Tally) -> Value {
+fn exercises(run: &RunRecord, tally: &Tally) -> Value {
     let lost = |place| {
         tally
             .losses
@@ -61,7 +61,7 @@ fn exercises(run: &Run, tally: &Tally) -> Value {
     let mut all = Vec::from_iter(all.map(|(place, (column, tally))| (lost(place), column, tally)));
     all.sort_by_key(|(lost, ..)| Reverse(lost.points));
     let most = all.first().map_or(Points::ZERO, |(lost, ..)| lost.points);
-    let row = |(lost, column, tally): &(Sum, &Column, &ExerciseTally)| {
+    let row = |(lost, column, tally): &(PointsLost, &GradeColumn, &ExerciseTally)| {
         context! {
             title => title(column),
             lost => Serde(lost),
@@ -80,7 +80,7 @@ fn exercises(run: &Run, tally: &Tally) -> Value {
     all.iter().map(row).collect()
 }
 
-fn losses(run: &Run, tally: &Tally) -> Html {
+fn losses(run: &RunRecord, tally: &Tally) -> Html {
     let causes = tally.losses.by_cause().into_iter();
     let mut causes =
         Vec::from_iter(causes.map(|((place, cause), loss)| (&run.exercises[place], cause, loss)));
@@ -92,7 +92,7 @@ fn losses(run: &Run, tally: &Tally) -> Html {
         let width = width(loss.sum.points, most);
         context! { exercise => title(column), cause => Serde(cause), loss => Serde(loss), width }
     });
-    let mut left_out = Sum::default();
+    let mut left_out = PointsLost::default();
     for (.., loss) in causes.iter().skip(LEADING_CAUSES + FURTHER_CAUSES) {
         left_out.add_all(&loss.sum);
     }
@@ -108,7 +108,7 @@ fn losses(run: &Run, tally: &Tally) -> Html {
     TEMPLATES.render("losses.html", losses)
 }
 
-fn title(column: &Column) -> String {
+fn title(column: &GradeColumn) -> String {
     format!("{} {}", column.id, column.name)
 }
 

@@ -39,7 +39,7 @@ impl Spool {
     }
 }
 
-pub struct Parts {
+pub struct SharedPieces {
     pub spool: Spool,
     numbers: HashMap<u64, u32>,
     /// Of all parts so far. No student can foresee it, or hold it in their own text.
@@ -47,7 +47,7 @@ pub struct Parts {
     pub bytes: usize,
 }
 
-impl Parts {
+impl SharedPieces {
     pub fn new(folder: &Path) -> io::Result<Self> {
         Ok(Self {
             spool: Spool::new(folder)?,

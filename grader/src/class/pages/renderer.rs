@@ -1,6 +1,6 @@
 //! Fills the pages' templates. A class fails in the same few ways, so what was made is kept.
 
-use super::parts::Parts;
+use super::parts::SharedPieces;
 use crate::judge::verdict::CaseVerdict;
 use crate::report::explanation::failure::explain;
 use crate::report::html::templates::{Html, Templates, embedded};
@@ -66,15 +66,15 @@ pub static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub struct Renderer {
+pub struct PageRenderer {
     /// Those of the index. A student's page has none, as it has no script.
-    pub parts: Option<Parts>,
+    pub parts: Option<SharedPieces>,
     kept: HashMap<u64, Html>,
     kept_bytes: usize,
 }
 
-impl Renderer {
-    pub fn with(parts: Parts) -> Self {
+impl PageRenderer {
+    pub fn with(parts: SharedPieces) -> Self {
         Self {
             parts: Some(parts),
             ..Self::default()

@@ -1,9 +1,9 @@
 //! A student's code, with the failing functions and lines marked.
 
-use super::exercise::Exercise;
-use super::renderer::{Renderer, TEMPLATES};
+use super::exercise::ShownExercise;
+use super::renderer::{PageRenderer, TEMPLATES};
 use crate::build::rustc::diagnostic::Location;
-use crate::class::output::feedback::Said;
+use crate::class::output::feedback::ShownEntry;
 use crate::class::results::ExerciseResult;
 use crate::report::html::code::{Comment, Marks, Source};
 use crate::report::html::templates::Html;
@@ -40,7 +40,7 @@ pub fn link(exercise: &ExerciseResult, at: &Location) -> Link {
 }
 
 /// The text of a line in another of the student's exercises, which no excerpt here shows.
-pub fn line_elsewhere(exercise: &Exercise, at: &Location) -> Option<String> {
+pub fn line_elsewhere(exercise: &ShownExercise, at: &Location) -> Option<String> {
     // A solution that stands in for an earlier exercise has the same names, in another folder.
     let is_own = |it, path| at.file == format!("exercises/{}", file_name(it, path));
     let mut others = (exercise.all.iter()).filter(|it| it.id != exercise.stored.id);
@@ -50,7 +50,7 @@ pub fn line_elsewhere(exercise: &Exercise, at: &Location) -> Option<String> {
 }
 
 /// For a student's page: what fails or has a comment, and no more.
-pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
+pub fn excerpts(exercise: &ShownExercise) -> Vec<Html> {
     let (functions, locations) = failing(exercise);
     if functions.is_empty() && locations.is_empty() && exercise.shown.all_said().next().is_none() {
         return Vec::new();
@@ -77,7 +77,7 @@ pub fn excerpts(exercise: &Exercise) -> Vec<Html> {
 }
 
 /// For the index, whose script colours and numbers the lines when they are opened.
-pub fn whole(exercise: &Exercise, renderer: &mut Renderer) -> Vec<Html> {
+pub fn whole(exercise: &ShownExercise, renderer: &mut PageRenderer) -> Vec<Html> {
     let figure = |file: File| {
         let lines_of = |all: Vec<&Location>| {
             let here = all.into_iter().filter(|at| is_in(at, &file.name));
@@ -98,7 +98,7 @@ pub fn whole(exercise: &Exercise, renderer: &mut Renderer) -> Vec<Html> {
     files(exercise).map(figure).collect()
 }
 
-fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
+fn files(exercise: &ShownExercise) -> impl Iterator<Item = File> {
     let (stored, mut room) = (exercise.stored, MAX_SOURCE_CHARS);
     let (functions, locations) = failing(exercise);
     stored
@@ -129,8 +129,8 @@ fn files(exercise: &Exercise) -> impl Iterator<Item = File> {
 }
 
 /// Not those that were made on other code, whose lines may have moved.
-fn comments(exercise: &Exercise, path: &str) -> Vec<Comment> {
-    let comment = |said: &Said| {
+fn comments(exercise: &ShownExercise, path: &str) -> Vec<Comment> {
+    let comment = |said: &ShownEntry| {
         let place = said
             .place
             .as_ref()
@@ -145,7 +145,7 @@ fn comments(exercise: &Exercise, path: &str) -> Vec<Comment> {
 }
 
 /// The functions that ran and failed, and every line that a failure points at.
-fn failing<'r>(exercise: &Exercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>) {
+fn failing<'r>(exercise: &ShownExercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>) {
     let cases = exercise
         .shown
         .report
@@ -161,13 +161,13 @@ fn failing<'r>(exercise: &Exercise<'r>) -> (BTreeSet<&'r str>, Vec<&'r Location>
     )
 }
 
-fn errors<'r>(exercise: &Exercise<'r>) -> Vec<&'r Location> {
+fn errors<'r>(exercise: &ShownExercise<'r>) -> Vec<&'r Location> {
     let failure = exercise.verdict.and_then(|it| it.compile_failure.as_ref());
     let errors = failure.into_iter().flat_map(|it| &it.errors);
     errors.filter_map(|it| it.locations.first()).collect()
 }
 
-fn suspects<'r>(exercise: &Exercise<'r>) -> Vec<&'r Location> {
+fn suspects<'r>(exercise: &ShownExercise<'r>) -> Vec<&'r Location> {
     let cases = exercise.shown.report.into_iter().flat_map(|it| &it.cases);
     let suspects = cases.flat_map(|case| &case.suspects);
     suspects.map(|it| &it.location).collect()

@@ -1,6 +1,6 @@
 //! How a class's totals, or the scores of its cases, are spread.
 
-use super::students::Students;
+use super::students::StudentSet;
 use crate::support::points::Points;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct Spread {
     /// In whole percent of the student's own maximum, rounded down. Extra credit can pass 100.
-    by_percent: BTreeMap<u32, Students>,
+    by_percent: BTreeMap<u32, StudentSet>,
     mean: Mean,
 }
 
@@ -29,7 +29,7 @@ impl Spread {
 
     /// There is none if it covers nobody.
     pub fn figures(&self) -> Option<Value> {
-        let mut bands: [Students; 11] = Default::default();
+        let mut bands: [StudentSet; 11] = Default::default();
         for (&percent, students) in &self.by_percent {
             bands[percent.min(100) as usize / 10].add_all(students);
         }
@@ -38,7 +38,7 @@ impl Spread {
             mean => self.mean.shown()?,
             quartiles => [self.quartile(1)?, self.quartile(2)?, self.quartile(3)?],
             passes_full => self.by_percent.keys().any(|&percent| percent > 100),
-            largest_band => bands.iter().map(Students::count).max(),
+            largest_band => bands.iter().map(StudentSet::count).max(),
             bands => Serde(bands),
         })
     }

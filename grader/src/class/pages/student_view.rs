@@ -1,12 +1,12 @@
 //! What the staff see of one student in `index.html`.
 
-use super::exercise::{Exercise, Heading};
-use super::renderer::{Renderer, TEMPLATES};
+use super::exercise::{Heading, ShownExercise};
+use super::renderer::{PageRenderer, TEMPLATES};
 use super::{feedback, sources};
-use crate::class::output::Output;
+use crate::class::output::OutputFolder;
 use crate::class::output::feedback::Feedback;
-use crate::class::results::question::Question;
-use crate::class::results::{State, StudentResult};
+use crate::class::results::question::MarkQuestion;
+use crate::class::results::{ExerciseState, StudentResult};
 use crate::report::html::templates::Html;
 use crate::support::files;
 use crate::support::words::join;
@@ -15,11 +15,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Each exercise's code beside its failures, the hidden ones too.
-pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) -> Html {
+pub fn render(result: &StudentResult, output: &OutputFolder, renderer: &mut PageRenderer) -> Html {
     let feedback = Feedback::of(result, true);
     let mut exercises = Vec::new();
     for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
-        let exercise = Exercise {
+        let exercise = ShownExercise {
             shown,
             verdict: stored.verdict.as_ref(),
             stored,
@@ -32,10 +32,10 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
             heading => renderer.render("heading.html", Heading::of(shown)),
             is_open => shown.score != Some(stored.max_score.into()) || shown.all_said().next().is_some(),
             fault => match &stored.state {
-                State::Fault(said) => Some(renderer.preformatted(said)),
+                ExerciseState::Fault(said) => Some(renderer.preformatted(said)),
                 _ => None,
             },
-            question => stored.marks.question.as_ref().map(Question::to_string),
+            question => stored.marks.question.as_ref().map(MarkQuestion::to_string),
             mistakes => join(mistakes, ", "),
             body => exercise.body(renderer),
             sources => sources::whole(&exercise, renderer),
@@ -47,7 +47,7 @@ pub fn render(result: &StudentResult, output: &Output, renderer: &mut Renderer) 
         total => feedback::total(&feedback),
         page => link(output.feedback_path(&result.student, "html")),
         json => link(output.result_path(&result.student)),
-        question => result.total_marks.question.as_ref().map(Question::to_string),
+        question => result.total_marks.question.as_ref().map(MarkQuestion::to_string),
         notes => result.staff_notes(),
         exercises,
     };

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 /// Places in the list of students, in order.
 #[derive(Clone, Default)]
-pub struct Students(Vec<u32>);
+pub struct StudentSet(Vec<u32>);
 
 #[derive(Serialize)]
 struct Link {
@@ -14,7 +14,7 @@ struct Link {
     places: String,
 }
 
-impl Students {
+impl StudentSet {
     pub fn add(&mut self, student: u32) {
         if let Err(at) = self.0.binary_search(&student) {
             self.0.insert(at, student);
@@ -36,7 +36,7 @@ impl Students {
     }
 }
 
-impl Serialize for Students {
+impl Serialize for StudentSet {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let runs = self.0.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
             [first, .., last] => format!("{first}-{last}"),

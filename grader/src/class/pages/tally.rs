@@ -1,9 +1,9 @@
 //! Counts over a class. It keeps numbers and names, and no student's result.
 
-use super::losses::{Losses, Sum};
-use super::renderer::Renderer;
+use super::losses::{Losses, PointsLost};
+use super::renderer::PageRenderer;
 use super::spread::{Mean, Spread};
-use super::students::Students;
+use super::students::StudentSet;
 use crate::class::results::marks::Grade;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::support::points::Points;
@@ -14,21 +14,21 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct Tally {
     pub students: u32,
-    pub missing: Students,
-    pub late: Students,
-    pub pending: Students,
+    pub missing: StudentSet,
+    pub late: StudentSet,
+    pub pending: StudentSet,
     /// From everything.
-    pub excused: Students,
-    pub noted: Students,
-    pub asked: Students,
+    pub excused: StudentSet,
+    pub noted: StudentSet,
+    pub asked: StudentSet,
     pub totals: Spread,
     /// What the code earns before any mark by hand, which is known while totals wait.
     pub case_scores: Spread,
     pub losses: Losses,
     /// No lecture would have saved these, so they have no place among the causes.
-    pub lost_by_missing: Sum,
-    pub taken_off_totals: Sum,
-    pub added_to_totals: Sum,
+    pub lost_by_missing: PointsLost,
+    pub taken_off_totals: PointsLost,
+    pub added_to_totals: PointsLost,
     pub is_weighted: bool,
     /// In the order of the run.
     pub exercises: Vec<ExerciseTally>,
@@ -39,9 +39,9 @@ pub struct ExerciseTally {
     pub grades: Mean,
     pub case_scores: Mean,
     pub max_case_score: u32,
-    pub full: Students,
-    pub pending: Students,
-    pub excused: Students,
+    pub full: StudentSet,
+    pub pending: StudentSet,
+    pub excused: StudentSet,
     pub is_extra_credit: bool,
     pub cases: BTreeMap<CaseKey, CaseTally>,
 }
@@ -55,14 +55,14 @@ pub struct CaseKey {
 
 #[derive(Default, Serialize)]
 pub struct CaseTally {
-    pub passed: Students,
-    pub failed: Students,
+    pub passed: StudentSet,
+    pub failed: StudentSet,
     /// Their code is not written, was not built or did not get this far.
-    pub not_run: Students,
+    pub not_run: StudentSet,
 }
 
 impl Tally {
-    pub fn add(&mut self, result: &StudentResult, renderer: &mut Renderer) {
+    pub fn add(&mut self, result: &StudentResult, renderer: &mut PageRenderer) {
         let student = self.students;
         self.students += 1;
         self.late.add_if(result.late, student);

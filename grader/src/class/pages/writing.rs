@@ -1,10 +1,10 @@
 //! One pass over the results that writes all pages.
 
 use super::feedback;
-use super::index::Index;
-use super::renderer::Renderer;
-use crate::class::output::Output;
-use crate::class::sheets::safe_csv::Writer;
+use super::index::ClassPage;
+use super::renderer::PageRenderer;
+use crate::class::output::OutputFolder;
+use crate::class::sheets::safe_csv::SafeCsv;
 use crate::support::files;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -13,10 +13,10 @@ use std::path::PathBuf;
 const LIST_FILE: &str = "feedback-files.csv";
 
 /// Reads each result once, and holds one at a time. Gives the path of the index.
-pub fn write(output: &Output) -> Result<PathBuf> {
-    let mut index = Index::new(output)?;
-    let mut renderer = Renderer::default();
-    let mut list = Writer::new(["student", "page"])?;
+pub fn write(output: &OutputFolder) -> Result<PathBuf> {
+    let mut index = ClassPage::new(output)?;
+    let mut renderer = PageRenderer::default();
+    let mut list = SafeCsv::new(["student", "page"])?;
     for result in output.read_results() {
         let result = result?;
         let page = feedback::render(&output.run, &result, &mut renderer);

@@ -1,7 +1,7 @@
 //! What the staff have said of one student's work, and the arithmetic of the grades that follow.
 
 use super::effect::{Amount, Effect};
-use super::question::Question;
+use super::question::MarkQuestion;
 use super::{ExerciseResult, StudentResult};
 use crate::course::rubric::Weighting;
 use crate::support::points::Points;
@@ -16,8 +16,8 @@ pub struct StaffMarks {
     pub weighting: Weighting,
     /// What each group that people mark is worth.
     pub groups: BTreeMap<String, u32>,
-    pub entries: Vec<Entry>,
-    pub question: Option<Question>,
+    pub entries: Vec<MarkEntry>,
+    pub question: Option<MarkQuestion>,
     /// Whether the work may be someone else's, or the student may have other marks.
     pub is_in_doubt: bool,
 }
@@ -27,33 +27,33 @@ pub struct StaffMarks {
 pub struct TotalMarks {
     /// An assignment only gains exercises, so each of these covers more than the one before.
     pub subtotals: Vec<Subtotal>,
-    pub question: Option<Question>,
+    pub question: Option<MarkQuestion>,
 }
 
 /// The entries that were given while the assignment had these exercises.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Subtotal {
     pub covers: BTreeSet<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MarkEntry>,
 }
 
 /// An adjustment, a remark or a comment. A remark has its rubric's points and text.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
-pub struct Entry {
+pub struct MarkEntry {
     pub id: String,
     #[serde(rename = "points")]
     pub effect: Effect,
     pub reason: String,
     pub group: Option<String>,
     pub remark: Option<String>,
-    pub place: Option<Place>,
+    pub place: Option<CodeRange>,
     /// Whether it was made on other code than the present, and has not been confirmed since.
     #[serde(default)]
     pub is_outdated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Place {
+pub struct CodeRange {
     /// Within the exercise's folder.
     pub file: String,
     pub first_line: u32,
@@ -73,7 +73,7 @@ pub enum Grade {
 pub struct Reckoning<'e> {
     pub points: Option<Points>,
     /// Each with what it has done, in words. Those of a comment are empty.
-    pub entries: Vec<(&'e Entry, String)>,
+    pub entries: Vec<(&'e MarkEntry, String)>,
 }
 
 impl StaffMarks {
@@ -88,7 +88,7 @@ impl TotalMarks {
     }
 }
 
-impl Entry {
+impl MarkEntry {
     pub fn adjusts(&self) -> bool {
         self.group.is_none() && self.effect.changes_points()
     }
@@ -104,7 +104,7 @@ impl<'e> Reckoning<'e> {
     pub fn of(
         earned: Option<Points>,
         max: Points,
-        entries: impl Iterator<Item = &'e Entry>,
+        entries: impl Iterator<Item = &'e MarkEntry>,
     ) -> Self {
         let entries = Vec::from_iter(entries);
         let (mut set, mut bonus) = (None, Points::ZERO);
@@ -118,7 +118,7 @@ impl<'e> Reckoning<'e> {
         let mut left = set.or(earned).map(|points| points + bonus);
         let mut percent = Points::ZERO;
         let mut remarks = BTreeSet::new();
-        let mut words = |entry: &'e Entry| match (entry.effect, &mut left) {
+        let mut words = |entry: &'e MarkEntry| match (entry.effect, &mut left) {
             _ if (entry.remark.as_ref()).is_some_and(|remark| !remarks.insert(remark)) => {
                 "counted once".into()
             }
@@ -151,7 +151,7 @@ impl<'e> Reckoning<'e> {
     /// Those that change the points, each with its reason.
     pub fn adjustments(&self) -> Vec<String> {
         let changing = self.entries.iter().filter(|(_, words)| !words.is_empty());
-        let line = |(entry, words): &(&Entry, String)| match &*entry.reason {
+        let line = |(entry, words): &(&MarkEntry, String)| match &*entry.reason {
             "" => words.clone(),
             reason => format!("{words}, {reason}"),
         };
@@ -216,7 +216,7 @@ impl ExerciseResult {
     }
 
     pub fn is_adjusted(&self) -> bool {
-        self.marks.entries.iter().any(Entry::adjusts)
+        self.marks.entries.iter().any(MarkEntry::adjusts)
     }
 
     /// The groups that its grade waits for.
@@ -315,7 +315,7 @@ impl Display for Grade {
     }
 }
 
-impl Display for Place {
+impl Display for CodeRange {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match (self.first_line, self.last_line) {
             (first, last) if first == last => write!(f, "{}, line {first}", self.file),

@@ -11,7 +11,7 @@ use crate::judge::verdict::ExerciseVerdict;
 use crate::report::ci::json::ExerciseReport;
 use crate::support::digest::Digest;
 use marks::{StaffMarks, TotalMarks};
-use question::Doubt;
+use question::IdentityDoubt;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ pub struct StudentResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unlisted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<IdentityDoubt>,
     /// The stored submission that was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<WorkId>,
@@ -73,7 +73,7 @@ pub struct ExerciseResult {
     pub name: String,
     /// What the exercise is worth, with its groups that people mark, excused or not.
     pub max_score: u32,
-    pub state: State,
+    pub state: ExerciseState,
     #[serde(default, skip_serializing_if = "StaffMarks::is_plain")]
     pub marks: StaffMarks,
     pub basis: Basis,
@@ -97,7 +97,7 @@ pub struct ExerciseResult {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum ExerciseState {
     Marked,
     /// Scores 0.
     NoFiles,
@@ -123,7 +123,7 @@ impl Conditions {
     }
 }
 
-impl State {
+impl ExerciseState {
     /// Whether it is certain that there is nothing to mark.
     pub fn is_without_work(&self) -> bool {
         matches!(self, Self::NoFiles | Self::Untouched)
@@ -157,9 +157,12 @@ impl ExerciseResult {
     /// What the code earns, before any adjustment.
     pub fn earned(&self) -> Option<u32> {
         match self.state {
-            State::Marked => self.report.as_ref().map(|report| report.score),
-            State::NoFiles | State::Untouched => Some(0),
-            State::Undecided | State::Unchecked | State::Refused { .. } | State::Fault(_) => None,
+            ExerciseState::Marked => self.report.as_ref().map(|report| report.score),
+            ExerciseState::NoFiles | ExerciseState::Untouched => Some(0),
+            ExerciseState::Undecided
+            | ExerciseState::Unchecked
+            | ExerciseState::Refused { .. }
+            | ExerciseState::Fault(_) => None,
         }
     }
 

@@ -10,7 +10,7 @@ const MAX_CITED_CHARS: usize = 60;
 /// A question about one exercise's grade, or about the total.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Question {
+pub enum MarkQuestion {
     Conflict {
         clash: Clash,
         lines: Box<[Citation; 2]>,
@@ -41,7 +41,7 @@ pub struct Citation {
 /// A question about who a student is. Each name is that of another row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Doubt {
+pub enum IdentityDoubt {
     /// They seem to be missing, and this submission is of no one on the roster.
     NearMiss { name: String },
     /// They seem to be missing, and this submission is anonymous.
@@ -58,7 +58,7 @@ pub enum Doubt {
     MarksOf { name: String },
 }
 
-impl Question {
+impl MarkQuestion {
     pub fn lines(&self) -> &[Citation] {
         match self {
             Self::Conflict { lines, .. } => &lines[..],
@@ -67,7 +67,7 @@ impl Question {
     }
 }
 
-impl Display for Question {
+impl Display for MarkQuestion {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Conflict { clash, lines } => {
@@ -112,7 +112,7 @@ impl Display for Citation {
     }
 }
 
-impl Doubt {
+impl IdentityDoubt {
     /// For the column `note` of this student's row.
     pub fn note(&self, student: &str) -> String {
         let own = shell_word(student);

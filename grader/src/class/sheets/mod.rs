@@ -23,14 +23,14 @@ pub struct Sheet {
     pub text: String,
 }
 
-pub struct Table {
-    pub header: Row,
+pub struct SheetTable {
+    pub header: SheetRow,
     /// Those below the header that hold anything.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
 }
 
 #[derive(Clone)]
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     /// Trimmed, with plain line ends, and without the empty ones at the end.
     pub cells: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Row {
     titles: OnceLock<Vec<String>>,
 }
 
-impl Row {
+impl SheetRow {
     pub fn cell(&self, column: Option<usize>) -> &str {
         column
             .and_then(|column| self.cells.get(column))
@@ -94,25 +94,25 @@ impl Sheet {
         })
     }
 
-    pub fn place(&self, row: &Row) -> String {
+    pub fn place(&self, row: &SheetRow) -> String {
         format!("{}, line {}", self.path.display(), row.line)
     }
 
     /// There is none without a header. The separator is the one that gives the earliest and widest.
-    pub fn table(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<Table>> {
+    pub fn table(&self, is_header: impl Fn(&SheetRow) -> bool) -> Result<Option<SheetTable>> {
         let tables = self.separators().into_iter().filter_map(|separator| {
             let mut rows = self.rows(separator).skip_while(|row| !is_header(row));
             Some((rows.next()?, rows))
         });
-        let rank = |header: &Row| (header.line, Reverse(header.cells.len()));
+        let rank = |header: &SheetRow| (header.line, Reverse(header.cells.len()));
         let Some((header, rows)) = tables.min_by_key(|(header, _)| rank(header)) else {
             return Ok(None);
         };
         // A table that was pasted from Markdown ends in a fence.
-        let is_data = |row: &Row| row.cells != header.cells && row.cells != ["```"];
-        let rows: Vec<Row> = rows.filter(is_data).collect();
+        let is_data = |row: &SheetRow| row.cells != header.cells && row.cells != ["```"];
+        let rows: Vec<SheetRow> = rows.filter(is_data).collect();
         self.check_quotes(&rows)?;
-        Ok(Some(Table { header, rows }))
+        Ok(Some(SheetTable { header, rows }))
     }
 
     /// A first line such as `sep=;` leaves no choice.
@@ -129,7 +129,7 @@ impl Sheet {
     }
 
     /// After a quote that is not closed, the reader takes the rows that follow for one long cell.
-    fn check_quotes(&self, rows: &[Row]) -> Result<()> {
+    fn check_quotes(&self, rows: &[SheetRow]) -> Result<()> {
         let text = with_plain_line_ends(&self.text);
         let lines: Vec<&str> = text.lines().collect();
         for (number, row) in rows.iter().enumerate() {
@@ -143,7 +143,7 @@ impl Sheet {
         Ok(())
     }
 
-    fn rows(&self, separator: u8) -> impl Iterator<Item = Row> {
+    fn rows(&self, separator: u8) -> impl Iterator<Item = SheetRow> {
         let reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
@@ -160,7 +160,7 @@ impl Sheet {
             let start = self.text.len() - rest.trim_start_matches(['\r', '\n']).len();
             let passed = with_plain_line_ends(&self.text[counted..start]);
             (line, counted) = (line + passed.matches('\n').count(), start);
-            Some(Row {
+            Some(SheetRow {
                 line,
                 cells,
                 written,
@@ -170,7 +170,7 @@ impl Sheet {
     }
 
     /// Refuses cells that no title is above, as an unquoted separator gives.
-    pub fn check_width(&self, header: &Row, row: &Row) -> Result<()> {
+    pub fn check_width(&self, header: &SheetRow, row: &SheetRow) -> Result<()> {
         ensure!(
             row.cells.len() <= header.cells.len(),
             "{}: there are {} under {}; put text that holds a comma in double quotes",

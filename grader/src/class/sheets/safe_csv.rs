@@ -36,9 +36,9 @@ fn is_formula(part: &str) -> bool {
 }
 
 /// A CSV file in the making. Every cell is made inert.
-pub struct Writer(csv::Writer<Vec<u8>>);
+pub struct SafeCsv(csv::Writer<Vec<u8>>);
 
-impl Writer {
+impl SafeCsv {
     pub fn new(titles: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let mut writer = Self(csv::Writer::from_writer(Vec::new()));
         writer.row(titles)?;

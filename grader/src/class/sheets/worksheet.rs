@@ -1,6 +1,6 @@
 //! What Moodle's grading worksheet looks like in every language.
 
-use super::{Row, Sheet, Table, fold, number};
+use super::{Sheet, SheetRow, SheetTable, fold, number};
 use crate::support::points::Points;
 use anyhow::Result;
 
@@ -28,31 +28,31 @@ const NO_SUBMISSION: [&str; 14] = [
 const SUBMISSION: [&str; 3] = ["submitted", "draft", "reopened"];
 
 /// What a cell such as `Submitted for grading - 2 hours 5 mins late - Graded` says.
-pub struct Status {
-    pub work: Work,
+pub struct MoodleStatus {
+    pub work: WorkInMoodle,
     pub is_late: bool,
     pub has_extension: bool,
 }
 
 /// What Moodle has from a student.
 #[derive(Clone, Copy)]
-pub enum Work {
+pub enum WorkInMoodle {
     None,
     Some,
     /// The status is in other words than we know.
     Unknown,
 }
 
-impl Status {
+impl MoodleStatus {
     /// After the first part, only lateness and an extension hold numbers, and the extension's has
     /// a year.
     pub fn read(cell: &str) -> Self {
         let status = fold(cell).replace(['–', '—'], "-");
         let mut parts = status.split(" - ");
         let work = match parts.next().unwrap_or_default() {
-            first if NO_SUBMISSION.contains(&first) => Work::None,
-            first if SUBMISSION.iter().any(|word| first.starts_with(word)) => Work::Some,
-            _ => Work::Unknown,
+            first if NO_SUBMISSION.contains(&first) => WorkInMoodle::None,
+            first if SUBMISSION.iter().any(|word| first.starts_with(word)) => WorkInMoodle::Some,
+            _ => WorkInMoodle::Unknown,
         };
         let most_digits = |part: &str| {
             let numbers = part.split(|letter: char| !letter.is_numeric());
@@ -71,11 +71,11 @@ impl Status {
 }
 
 /// The table and its column for grades, if the cells leave no doubt of that.
-pub fn recognize(sheet: &Sheet) -> Result<Option<(Table, usize)>> {
+pub fn recognize(sheet: &Sheet) -> Result<Option<(SheetTable, usize)>> {
     let Some(table) = sheet.table(|row| row.cells.len() >= MIN_COLUMNS)? else {
         return Ok(None);
     };
-    let word = |row| split_identifier(Row::cell(row, Some(0))).map(|(word, _)| word);
+    let word = |row| split_identifier(SheetRow::cell(row, Some(0))).map(|(word, _)| word);
     let Some(first) = table.rows.first().filter(|first| word(first).is_some()) else {
         return Ok(None);
     };
@@ -104,7 +104,7 @@ pub fn split_identifier(cell: &str) -> Option<(&str, &str)> {
     (!word.is_empty() && !id.is_empty()).then_some((word, id))
 }
 
-pub fn status_column(header: &Row, grade: usize) -> Option<usize> {
+pub fn status_column(header: &SheetRow, grade: usize) -> Option<usize> {
     header.column(&STATUS_TITLES).or(grade.checked_sub(1))
 }
 

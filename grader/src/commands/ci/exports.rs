@@ -1,11 +1,11 @@
 //! What `grade` and `merge` write for other programs.
 
-use crate::class::assignment::{CanvasColumn, Options};
-use crate::class::gradebooks::canvas::{self, Assignment};
+use crate::class::assignment::{CanvasRequest, RememberedOptions};
+use crate::class::gradebooks::canvas::{self, ColumnTitle};
 use crate::class::gradebooks::gradebook::Gradebook;
 use crate::class::gradebooks::moodle::{self, Worksheet};
-use crate::class::gradebooks::outcome::Outcome;
-use crate::class::output::{Output, history};
+use crate::class::gradebooks::outcome::FinalGrade;
+use crate::class::output::{OutputFolder, history};
 use crate::class::sheets::Sheet;
 use crate::class::similarity;
 use crate::commands::{Context, say};
@@ -22,7 +22,7 @@ const MAX_NAMES_CHARS: usize = 600;
 pub struct Flags {
     /// Write canvas.csv, to import into this column of Canvas's gradebook, such as "Lab 7 (8812)"
     #[arg(long, value_name = "TITLE")]
-    canvas: Option<Assignment>,
+    canvas: Option<ColumnTitle>,
     /// What that assignment is worth in Canvas [default: what the gradebook export given as --roster says]
     #[arg(long, value_name = "POINTS", requires = "canvas", value_parser = canvas::parse_points)]
     canvas_points: Option<Points>,
@@ -44,7 +44,7 @@ pub struct Flags {
 
 pub struct Exports {
     /// These two are for the assignment to remember.
-    pub options: Options,
+    pub options: RememberedOptions,
     pub worksheet: Option<Sheet>,
     /// The course whose stubs are the base code.
     similarity: Option<Course>,
@@ -57,15 +57,15 @@ impl Flags {
         if let Some(sheet) = &worksheet {
             Worksheet::read(sheet, &self.moodle_column)?;
         }
-        let column = |assignment: &Assignment| CanvasColumn {
+        let column = |assignment: &ColumnTitle| CanvasRequest {
             title: assignment.title().into(),
             points: self.canvas_points,
         };
         Ok(Exports {
-            options: Options {
+            options: RememberedOptions {
                 canvas: self.canvas.as_ref().map(column),
                 moodle_column: worksheet.is_some().then(|| self.moodle_column.clone()),
-                ..Options::default()
+                ..RememberedOptions::default()
             },
             worksheet,
             similarity: self.similarity.then(|| context.course()).transpose()?,
@@ -74,7 +74,7 @@ impl Flags {
 }
 
 impl Exports {
-    pub fn write(&self, output: &Output) -> Result<()> {
+    pub fn write(&self, output: &OutputFolder) -> Result<()> {
         if let Some(course) = &self.similarity {
             let files = count(similarity::lay_out(output, course)?, "file");
             let folder = output.root.join(similarity::FOLDER);
@@ -84,15 +84,15 @@ impl Exports {
             ))?;
         }
         let canvas = output.assignment.canvas_column()?;
-        let canvas = canvas.map(|column| column.fill(&Outcome::all(output)?));
+        let canvas = canvas.map(|column| column.fill(&FinalGrade::all(output)?));
         save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
         let moodle = output.assignment.moodle_worksheet()?;
-        let moodle = moodle.map(|worksheet| worksheet.fill(&Outcome::all(output)?));
+        let moodle = moodle.map(|worksheet| worksheet.fill(&FinalGrade::all(output)?));
         save(output, "Moodle", moodle::FILE, moodle.transpose()?)
     }
 }
 
-fn save(output: &Output, platform: &str, name: &str, book: Option<Gradebook>) -> Result<()> {
+fn save(output: &OutputFolder, platform: &str, name: &str, book: Option<Gradebook>) -> Result<()> {
     let path = output.root.join(name);
     let Some(book) = book else {
         if path.exists() {

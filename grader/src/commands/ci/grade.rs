@@ -3,10 +3,10 @@
 use super::exports::Exports;
 use super::publish::Destination;
 use crate::class::assignment::lines::file::LineFile;
-use crate::class::assignment::update::Update;
-use crate::class::grading::options::Options;
+use crate::class::assignment::update::AssignmentUpdate;
+use crate::class::grading::options::GradeOptions;
 use crate::class::grading::{self, Graded};
-use crate::class::intake::{self, Entry, Submissions};
+use crate::class::intake::{self, Download, HandIn};
 use crate::class::sheets::roster::Roster;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, say};
@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
-    options: Options,
+    options: GradeOptions,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
@@ -61,22 +61,22 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     args.destination.publish(&locked, output, &exports)
 }
 
-fn find_entries(submissions: &Path, out: &Path, course: &Course) -> Result<Vec<Entry>> {
+fn find_entries(submissions: &Path, out: &Path, course: &Course) -> Result<Vec<HandIn>> {
     ensure!(
         !resolved(out)?.starts_with(resolved(submissions)?),
         "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
         out.display()
     );
-    let Submissions { entries, strays } = intake::find_submissions(submissions, course)?;
+    let Download { entries, strays } = intake::find_submissions(submissions, course)?;
     if !strays.is_empty() {
         say(format!("Not taken for submissions: {}", strays.join(", ")))?;
     }
     Ok(entries)
 }
 
-fn read_update(options: &Options, exports: &Exports) -> Result<Update> {
+fn read_update(options: &GradeOptions, exports: &Exports) -> Result<AssignmentUpdate> {
     let mut notices = Vec::new();
-    let mut update = Update {
+    let mut update = AssignmentUpdate {
         options: exports.options.clone(),
         roster: options.roster.as_deref().map(Roster::read).transpose()?,
         worksheet: exports.worksheet.clone(),

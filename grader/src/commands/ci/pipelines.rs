@@ -4,7 +4,7 @@ use super::services;
 use crate::authoring::binaries;
 use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
 use crate::checking::Checker;
-use crate::class::grading::service::{self, HiddenCases, Job};
+use crate::class::grading::service::{self, HiddenCases, ServiceJob};
 use crate::commands::{Context, Ending, say};
 use crate::course::Course;
 use crate::report::ci::classroom50;
@@ -55,13 +55,13 @@ enum System {
     #[command(hide = true)]
     GradescopeRun {
         #[command(flatten)]
-        job: Job,
+        job: ServiceJob,
         #[arg(value_enum)]
         hidden_results: Visibility,
     },
     /// What Classroom 50's autograder.py calls
     #[command(hide = true)]
-    Classroom50Run(Job),
+    Classroom50Run(ServiceJob),
 }
 
 #[derive(clap::Args)]
@@ -148,7 +148,7 @@ fn gradescope_zip(
     say(
         "Upload it as the assignment's autograder. Keep it from students: it holds the solutions.",
     )?;
-    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::Run)?;
+    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::RunRecord)?;
     let points = wording::points(sheet.max_score(), "point");
     say(format!("Give the autograder {points}."))?;
     if sheet.best_score() > sheet.max_score() {

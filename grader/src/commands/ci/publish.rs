@@ -2,10 +2,10 @@
 
 use super::exports::{self, Exports};
 use crate::class::assignment::shard::Shard;
-use crate::class::output::history::Changes;
+use crate::class::output::history::GradeChanges;
 use crate::class::output::lock::LockedOutput;
-use crate::class::output::summary::{Fault, Summary};
-use crate::class::output::{GRADES_FILE, INDEX_FILE, Output, STUDENTS_FOLDER};
+use crate::class::output::summary::{FirstFault, RunSummary};
+use crate::class::output::{GRADES_FILE, INDEX_FILE, OutputFolder, STUDENTS_FOLDER};
 use crate::class::pages;
 use crate::commands::{Ending, say};
 use crate::support::words::{count, listing};
@@ -36,7 +36,7 @@ impl Destination {
     pub fn publish(
         &self,
         locked: &LockedOutput,
-        mut output: Output,
+        mut output: OutputFolder,
         exports: &Exports,
     ) -> Result<Ending> {
         let summary = locked.complete(&mut output)?;
@@ -44,7 +44,7 @@ impl Destination {
         // A fault in the grades matters more than one in what follows from them, so it comes first.
         let pages = pages::write(&output);
         let exported = exports.write(&output);
-        if let Some(Fault { student, why }) = summary.first_fault {
+        if let Some(FirstFault { student, why }) = summary.first_fault {
             bail!(
                 "a fault of the machine or the course left {} with empty grades; \
                  mend it, and run `grader grade` again\n{student}: {why}",
@@ -64,7 +64,7 @@ impl Destination {
     }
 }
 
-fn summarize(output: &Output, summary: &Summary) -> Result<()> {
+fn summarize(output: &OutputFolder, summary: &RunSummary) -> Result<()> {
     let within = |name: &str| output.root.join(name).display().to_string();
     let students = count(output.run.students.len(), "student");
     say(format!("Grades of {students}: {}", within(GRADES_FILE)))?;
@@ -105,7 +105,7 @@ fn summarize(output: &Output, summary: &Summary) -> Result<()> {
     summary.changes.as_ref().map_or(Ok(()), list_changes)
 }
 
-fn list_changes(changes: &Changes) -> Result<()> {
+fn list_changes(changes: &GradeChanges) -> Result<()> {
     let grades = count(changes.count, "grade");
     say(format!("\n{grades} changed: {}", changes.file.display()))?;
     for change in &changes.first {

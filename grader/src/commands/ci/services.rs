@@ -1,7 +1,7 @@
 //! What the scripts of `grader ci gradescope` and `grader ci classroom50` call.
 
 use crate::checking::Checker;
-use crate::class::grading::service::{self, Event, Job, TaskStatus};
+use crate::class::grading::service::{self, Event, ExerciseProgress, ServiceJob};
 use crate::commands::{Context, describe, print, say};
 use crate::report::ci::gradescope::{self, Visibility};
 use crate::report::ci::scoresheet::Scoresheet;
@@ -25,7 +25,7 @@ pub fn set_up_gradescope(context: &Context, only: &[String]) -> Result<()> {
 pub fn run_gradescope(
     context: &Context,
     only: &[String],
-    job: &Job,
+    job: &ServiceJob,
     hidden_results: Visibility,
 ) -> Result<()> {
     let sheet = grade(context, only, job, |event| print(&text(event, " --reveal")))?;
@@ -33,7 +33,7 @@ pub fn run_gradescope(
 }
 
 /// The log is that of GitHub Actions, which obeys commands in it.
-pub fn run_classroom50(context: &Context, only: &[String], job: &Job) -> Result<()> {
+pub fn run_classroom50(context: &Context, only: &[String], job: &ServiceJob) -> Result<()> {
     let sheet = grade(context, only, job, |event| {
         print(&github::defuse(&text(event, "")))
     });
@@ -46,7 +46,7 @@ pub fn run_classroom50(context: &Context, only: &[String], job: &Job) -> Result<
 fn grade(
     context: &Context,
     only: &[String],
-    job: &Job,
+    job: &ServiceJob,
     log: impl Fn(Event) -> Result<()>,
 ) -> Result<Scoresheet> {
     let course = context.course()?;
@@ -60,7 +60,7 @@ fn grade(
 fn text(event: Event, flags: &str) -> String {
     match event {
         Event::Note(note) => printable(note) + "\n\n",
-        Event::Done(_, TaskStatus::Marked(verdict)) => {
+        Event::Done(_, ExerciseProgress::Marked(verdict)) => {
             let options = terminal::Options {
                 width: shared::WIDTH,
                 all: true,
@@ -69,11 +69,11 @@ fn text(event: Event, flags: &str) -> String {
             let (order, verdicts) = (terminal::Order::CauseLast, std::slice::from_ref(verdict));
             terminal::render(order, verdicts, &Rubrics::default(), &options) + "\n"
         }
-        Event::Done(id, TaskStatus::NoWork(why)) => format!("{id}: {why}\n\n"),
-        Event::Done(id, TaskStatus::Fault(error)) => {
+        Event::Done(id, ExerciseProgress::NoWork(why)) => format!("{id}: {why}\n\n"),
+        Event::Done(id, ExerciseProgress::Fault(error)) => {
             format!("{id} is not graded.\n{}\n", describe(error))
         }
-        Event::Done(id, TaskStatus::Undecided) => {
+        Event::Done(id, ExerciseProgress::Undecided) => {
             format!("{id} is not graded, as its files are unclear; the notes above say why.\n\n")
         }
     }

@@ -1,9 +1,9 @@
 //! Lines that cannot stand together. The grade that they are about waits for the staff.
 
-use super::ledger::{Ledger, Record};
-use super::{Line, LineId};
+use super::ledger::{Ledger, LedgerRecord};
+use super::{LineId, MarkLine};
 use crate::class::results::effect::Effect;
-use crate::class::results::question::{Citation, Clash, Question};
+use crate::class::results::question::{Citation, Clash, MarkQuestion};
 use crate::class::sheets::fold;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -21,7 +21,7 @@ enum Author<'l> {
     File(&'l str),
 }
 
-type Pair<'l> = [&'l Record; 2];
+type Pair<'l> = [&'l LedgerRecord; 2];
 
 impl<'l> Witnesses<'l> {
     pub fn of(ledger: &'l Ledger) -> Self {
@@ -43,8 +43,8 @@ impl<'l> Witnesses<'l> {
     }
 
     /// The first conflict among the standing lines about one student's exercise, or their total.
-    pub fn conflict(&self, records: &[&'l Record]) -> Option<Question> {
-        let mut by_group: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
+    pub fn conflict(&self, records: &[&'l LedgerRecord]) -> Option<MarkQuestion> {
+        let mut by_group: BTreeMap<_, Vec<&LedgerRecord>> = BTreeMap::new();
         for &record in records {
             let content = &record.line.content;
             if content.effect.counts() {
@@ -52,7 +52,7 @@ impl<'l> Witnesses<'l> {
                 by_group.entry(group).or_default().push(record);
             }
         }
-        let in_group = |records: &Vec<&'l Record>| {
+        let in_group = |records: &Vec<&'l LedgerRecord>| {
             (set_twice(records).map(|pair| question(Clash::BothSet, pair)))
                 .or_else(|| Some(question(Clash::PerhapsOneLine, self.said_twice(records)?)))
                 .or_else(|| Some(question(Clash::TwoMarkers, self.marked_twice(records)?)))
@@ -62,7 +62,7 @@ impl<'l> Witnesses<'l> {
     }
 
     /// One deduction could be in two files with different points, or in one file in other words.
-    fn said_twice(&self, records: &[&'l Record]) -> Option<Pair<'l>> {
+    fn said_twice(&self, records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
         let typed = records.iter().filter(|record| {
             record.line.tutor.is_none() && record.line.content.effect.changes_points()
         });
@@ -70,12 +70,12 @@ impl<'l> Witnesses<'l> {
             (typed.clone().map(|&record| (&record.line.id, record))).collect();
         let mut first_with_reason = HashMap::new();
         for &record in typed {
-            let Line { id, content, .. } = &record.line;
+            let MarkLine { id, content, .. } = &record.line;
             if let Some(&original) = self.reworded.get(id).and_then(|id| by_id.get(id)) {
                 return Some([original, record]);
             }
             let reason = (fold(&content.reason), &content.place);
-            let first: &Record = first_with_reason.entry(reason).or_insert(record);
+            let first: &LedgerRecord = first_with_reason.entry(reason).or_insert(record);
             let share_a_file = self
                 .files(first)
                 .any(|a| self.files(record).any(|b| a == b));
@@ -87,14 +87,14 @@ impl<'l> Witnesses<'l> {
     }
 
     /// Marks agree only if someone has seen them all. Outside groups, typed lines simply add up.
-    fn marked_twice(&self, records: &[&'l Record]) -> Option<Pair<'l>> {
-        let is_a_mark = |record: &&Record| {
-            let Line { tutor, content, .. } = &record.line;
+    fn marked_twice(&self, records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
+        let is_a_mark = |record: &&LedgerRecord| {
+            let MarkLine { tutor, content, .. } = &record.line;
             content.group.is_some() || (tutor.is_some() && content.effect.changes_points())
         };
         let marks = Vec::from_iter(records.iter().copied().filter(is_a_mark));
         let ids: HashSet<&LineId> = marks.iter().map(|record| &record.line.id).collect();
-        let mut known: BTreeMap<Author, (&Record, HashSet<&LineId>)> = BTreeMap::new();
+        let mut known: BTreeMap<Author, (&LedgerRecord, HashSet<&LineId>)> = BTreeMap::new();
         for &record in &marks {
             let line = &record.line;
             for author in self.authors(record) {
@@ -108,33 +108,33 @@ impl<'l> Witnesses<'l> {
         Some([own, unseen])
     }
 
-    fn authors(&self, record: &Record) -> Vec<Author<'l>> {
+    fn authors(&self, record: &LedgerRecord) -> Vec<Author<'l>> {
         match &record.line.tutor {
             Some(tutor) => vec![Author::Tutor(fold(tutor))],
             None => self.files(record).map(Author::File).collect(),
         }
     }
 
-    fn files(&self, record: &Record) -> impl Iterator<Item = &'l str> {
+    fn files(&self, record: &LedgerRecord) -> impl Iterator<Item = &'l str> {
         let files = self.files_holding.get(&record.line.id);
         files.into_iter().flatten().copied()
     }
 }
 
 /// Two lines that give one remark different points or texts.
-pub fn defined_twice(definitions: &[&Record]) -> Option<Question> {
+pub fn defined_twice(definitions: &[&LedgerRecord]) -> Option<MarkQuestion> {
     let (first, others) = definitions.split_first()?;
-    let differs = |other: &&&Record| other.line.content != first.line.content;
+    let differs = |other: &&&LedgerRecord| other.line.content != first.line.content;
     let other = others.iter().find(differs)?;
     Some(question(Clash::RivalRemarks, [first, other]))
 }
 
-fn set_twice<'l>(records: &[&'l Record]) -> Option<Pair<'l>> {
+fn set_twice<'l>(records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
     let mut setting = (records.iter()).filter(|record| record.line.content.effect.replaces());
     Some([setting.next()?, setting.next()?])
 }
 
-fn changed_twice<'l>(records: &[&'l Record]) -> Option<Pair<'l>> {
+fn changed_twice<'l>(records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
     let mut first_to_replace = HashMap::new();
     for &record in records {
         let line = &record.line;
@@ -144,7 +144,7 @@ fn changed_twice<'l>(records: &[&'l Record]) -> Option<Pair<'l>> {
             _ => 0,
         };
         for id in &line.replaces[older..] {
-            let first: &Record = first_to_replace.entry(id).or_insert(record);
+            let first: &LedgerRecord = first_to_replace.entry(id).or_insert(record);
             if first.line.id != line.id && !can_both_stand(&first.line, line) {
                 return Some([first, record]);
             }
@@ -153,19 +153,19 @@ fn changed_twice<'l>(records: &[&'l Record]) -> Option<Pair<'l>> {
     None
 }
 
-fn can_both_stand(one: &Line, other: &Line) -> bool {
+fn can_both_stand(one: &MarkLine, other: &MarkLine) -> bool {
     let change_no_grade = !one.content.effect.counts() && !other.content.effect.counts();
     change_no_grade || one.seen.contains(&other.id) || other.seen.contains(&one.id)
 }
 
-fn question(clash: Clash, pair: Pair) -> Question {
-    Question::Conflict {
+fn question(clash: Clash, pair: Pair) -> MarkQuestion {
+    MarkQuestion::Conflict {
         clash,
-        lines: Box::new(pair.map(Record::citation)),
+        lines: Box::new(pair.map(LedgerRecord::citation)),
     }
 }
 
-impl Record {
+impl LedgerRecord {
     pub fn citation(&self) -> Citation {
         Citation {
             id: self.line.id.to_string(),

@@ -1,14 +1,14 @@
 //! A file of marks and adjustments, as it is found, read and written.
 
-use super::{Content, Line, LineId, Subject, TOTAL};
+use super::{LineContent, LineId, LineSubject, MarkLine, TOTAL};
 use crate::class::assignment::AssignmentId;
 use crate::class::assignment::people::directory::Directory;
 use crate::class::results::CodeVersion;
 use crate::class::results::effect::Effect;
-use crate::class::results::marks::Place;
+use crate::class::results::marks::CodeRange;
 use crate::class::sheets::roster::NAME_TITLES;
 use crate::class::sheets::safe_csv::{guarded, unguarded};
-use crate::class::sheets::{Row, Sheet, Table};
+use crate::class::sheets::{Sheet, SheetRow, SheetTable};
 use crate::course::Course;
 use crate::course::rust::sources::LIB;
 use crate::support::{files, words};
@@ -60,8 +60,8 @@ pub struct LineFile {
 
 /// A line, and where it stands in its file.
 #[derive(Clone)]
-pub struct Written {
-    pub line: Line,
+pub struct WrittenLine {
+    pub line: MarkLine,
     pub number: usize,
     /// Whether it came without an id, and so is known by what it says.
     pub is_typed: bool,
@@ -69,17 +69,17 @@ pub struct Written {
     pub assignment: Option<AssignmentId>,
 }
 
-pub struct Reader<'a> {
+pub struct LineReader<'a> {
     course: &'a Course,
     directory: &'a Directory,
     /// Looking a word up asks the disk whether it is a path.
-    subjects: HashMap<String, Vec<Subject>>,
-    pub errors: Errors,
+    subjects: HashMap<String, Vec<LineSubject>>,
+    pub errors: LineErrors,
 }
 
 /// The first few things that are wrong with some files, to be shown together.
 #[derive(Default)]
-pub struct Errors(Vec<Error>);
+pub struct LineErrors(Vec<Error>);
 
 impl LineFile {
     pub fn read(path: &Path) -> Result<Self> {
@@ -119,12 +119,12 @@ impl LineFile {
         found.iter().map(|path| Self::read(path)).collect()
     }
 
-    pub fn place(&self, written: &Written) -> String {
+    pub fn place(&self, written: &WrittenLine) -> String {
         format!("{}, line {}", self.sheet.path.display(), written.number)
     }
 }
 
-impl Errors {
+impl LineErrors {
     pub fn add(&mut self, error: Error) {
         if !self.is_full() {
             self.0.push(error);
@@ -143,20 +143,20 @@ impl Errors {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     pub fn new(course: &'a Course, directory: &'a Directory) -> Self {
         Self {
             course,
             directory,
             subjects: HashMap::new(),
-            errors: Errors::default(),
+            errors: LineErrors::default(),
         }
     }
 
     /// A row about several exercises gives a line for each, and a bad row gives an error.
-    pub fn read(&mut self, sheet: &Sheet) -> Result<Vec<Written>> {
-        let is_header = |row: &Row| REQUIRED.iter().all(|titles| row.column(titles).is_some());
-        let Table { header, rows } = sheet.table(is_header)?.with_context(|| {
+    pub fn read(&mut self, sheet: &Sheet) -> Result<Vec<WrittenLine>> {
+        let is_header = |row: &SheetRow| REQUIRED.iter().all(|titles| row.column(titles).is_some());
+        let SheetTable { header, rows } = sheet.table(is_header)?.with_context(|| {
             let path = sheet.path.display();
             format!(
                 "{path} lacks its titles; start it with the line student,exercise,points,reason"
@@ -184,10 +184,10 @@ impl<'a> Reader<'a> {
 
     fn lines(
         &mut self,
-        row: &Row,
+        row: &SheetRow,
         columns: [Option<usize>; TITLES.len()],
-        repeats: &mut HashMap<Content, usize>,
-    ) -> Result<Vec<Written>> {
+        repeats: &mut HashMap<LineContent, usize>,
+    ) -> Result<Vec<WrittenLine>> {
         let [
             student,
             exercises,
@@ -223,8 +223,8 @@ impl<'a> Reader<'a> {
         let code = text(code).map(CodeVersion);
         let from_page = |cell| if id.is_empty() { "" } else { cell };
         let subjects = self.subjects(exercises)?;
-        let written = |subject: &Subject| {
-            let content = Content {
+        let written = |subject: &LineSubject| {
+            let content = LineContent {
                 student: student.clone(),
                 subject: subject.clone(),
                 group: text(group),
@@ -242,8 +242,8 @@ impl<'a> Reader<'a> {
                 (_, 1) => LineId(id.into()),
                 _ => LineId(format!("{id}e{subject}")),
             };
-            Written {
-                line: Line {
+            WrittenLine {
+                line: MarkLine {
                     id: line_id,
                     replaces: ids(replaces),
                     content,
@@ -259,14 +259,17 @@ impl<'a> Reader<'a> {
         Ok(subjects.iter().map(written).collect())
     }
 
-    fn subjects(&mut self, cell: &str) -> Result<Vec<Subject>> {
+    fn subjects(&mut self, cell: &str) -> Result<Vec<LineSubject>> {
         if let Some(known) = self.subjects.get(cell) {
             return Ok(known.clone());
         }
         let word = without_fraction(cell).to_owned();
         let subjects = match self.course.select(std::slice::from_ref(&word)) {
-            Ok(ids) => Vec::from_iter(ids.iter().map(|id| Subject::Exercise(id.digits().into()))),
-            Err(_) if word.eq_ignore_ascii_case(TOTAL) => vec![Subject::Total],
+            Ok(ids) => Vec::from_iter(
+                ids.iter()
+                    .map(|id| LineSubject::Exercise(id.digits().into())),
+            ),
+            Err(_) if word.eq_ignore_ascii_case(TOTAL) => vec![LineSubject::Total],
             Err(_) if could_be_date(&word) => bail!(
                 "`{word}` names no exercises, and may be a range that a spreadsheet took for a \
                  date; write the range with two dots, as in 01..03"
@@ -294,7 +297,7 @@ fn could_be_date(word: &str) -> bool {
             || word.contains(['-', '.']) && word.contains(char::is_alphabetic))
 }
 
-fn place(file: Option<String>, first: &str, last: &str) -> Result<Option<Place>> {
+fn place(file: Option<String>, first: &str, last: &str) -> Result<Option<CodeRange>> {
     if first.is_empty() && last.is_empty() && file.is_none() {
         return Ok(None);
     }
@@ -312,7 +315,7 @@ fn place(file: Option<String>, first: &str, last: &str) -> Result<Option<Place>>
         first_line <= last_line,
         "the last line, {last_line}, lies before the first"
     );
-    Ok(Some(Place {
+    Ok(Some(CodeRange {
         file: file.map_or(LIB.into(), |file| file.replace('\\', "/")),
         first_line,
         last_line,
@@ -330,7 +333,7 @@ fn without_fraction(cell: &str) -> &str {
 
 /// A file that reads back as these lines.
 pub fn to_csv<'l>(
-    lines: impl IntoIterator<Item = &'l Line>,
+    lines: impl IntoIterator<Item = &'l MarkLine>,
     assignment: &AssignmentId,
 ) -> Result<String> {
     let mut table = csv::Writer::from_writer(Vec::new());

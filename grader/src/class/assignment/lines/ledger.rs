@@ -1,7 +1,7 @@
 //! Every line that an assignment was ever given, and what each file last said. Lines are only
 //! added: one stops counting when another replaces it, and never by being absent.
 
-use super::{Line, LineId};
+use super::{LineId, MarkLine};
 use crate::class::results::CodeVersion;
 use crate::class::results::effect::Effect;
 use anyhow::{Context, Result, bail};
@@ -11,17 +11,17 @@ use std::time::SystemTime;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
-    pub records: Vec<Record>,
+    pub records: Vec<LedgerRecord>,
     /// By their paths without links.
     pub files: BTreeMap<String, GivenFile>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
-    pub line: Line,
+pub struct LedgerRecord {
+    pub line: MarkLine,
     /// Where it was first given, as the staff would look for it.
     pub given_at: String,
-    pub kind: Kind,
+    pub kind: LineIdentity,
     /// For a line about the total: the exercises that the assignment had when it was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub covers: Option<BTreeSet<String>>,
@@ -32,7 +32,7 @@ pub struct Record {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum LineIdentity {
     /// It is known by its id.
     Identified,
     /// It is known by what it says, and only a file that holds it can change it.
@@ -45,12 +45,12 @@ pub enum Kind {
 pub struct GivenFile {
     /// When the file was last saved with something new in it.
     pub modified: SystemTime,
-    pub lines: Vec<Held>,
+    pub lines: Vec<HeldLine>,
 }
 
 /// A line that a file holds, or has held.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Held {
+pub struct HeldLine {
     pub id: LineId,
     /// The id that stands in the file, if it has one. That is another if the row was edited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,10 +64,10 @@ pub struct Held {
 
 impl Ledger {
     /// Those that no other replaces. Withdrawals are among them.
-    pub fn standing(&self) -> Vec<&Record> {
+    pub fn standing(&self) -> Vec<&LedgerRecord> {
         let lines = self.records.iter().map(|record| &record.line);
         let replaced: HashSet<&LineId> = lines.flat_map(|line| &line.replaces).collect();
-        let stands = |record: &&Record| !replaced.contains(&record.line.id);
+        let stands = |record: &&LedgerRecord| !replaced.contains(&record.line.id);
         self.records.iter().filter(stands).collect()
     }
 
@@ -87,17 +87,17 @@ impl Ledger {
             ),
             None => {}
         }
-        let mut line = Line::new(id.derived(Effect::Withdrawn), record.line.content.clone());
+        let mut line = MarkLine::new(id.derived(Effect::Withdrawn), record.line.content.clone());
         line.content.effect = Effect::Withdrawn;
         line.replaces = record.line.all_forms();
         let given_at = format!("--withdraw {id}");
-        (self.records).push(Record::new(line, given_at, Kind::Identified));
+        (self.records).push(LedgerRecord::new(line, given_at, LineIdentity::Identified));
         Ok(())
     }
 }
 
-impl Record {
-    pub fn new(line: Line, given_at: String, kind: Kind) -> Self {
+impl LedgerRecord {
+    pub fn new(line: MarkLine, given_at: String, kind: LineIdentity) -> Self {
         Self {
             line,
             given_at,
@@ -114,7 +114,7 @@ impl Record {
     }
 }
 
-impl Held {
+impl HeldLine {
     pub fn new(id: LineId) -> Self {
         Self {
             id,

@@ -10,7 +10,7 @@ pub mod ledger;
 
 use crate::class::results::CodeVersion;
 use crate::class::results::effect::{Amount, Effect};
-use crate::class::results::marks::{Entry, Place};
+use crate::class::results::marks::{CodeRange, MarkEntry};
 use crate::course::rubric::Rubric;
 use crate::support::digest::Digest;
 use crate::support::points::Points;
@@ -29,7 +29,7 @@ pub struct LineId(pub String);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
-pub enum Subject {
+pub enum LineSubject {
     /// The exercise with these digits.
     Exercise(String),
     Total,
@@ -38,12 +38,12 @@ pub enum Subject {
 /// A line is never edited. A change is a new line that names its earlier forms, so files from any
 /// time can be joined in any order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Line {
+pub struct MarkLine {
     pub id: LineId,
     /// Its earlier forms, the latest last.
     pub replaces: Vec<LineId>,
     #[serde(flatten)]
-    pub content: Content,
+    pub content: LineContent,
     /// The version of the code that it was made on.
     pub code: Option<CodeVersion>,
     /// Who made it on the class page.
@@ -55,22 +55,22 @@ pub struct Line {
 
 /// What a line says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Content {
+pub struct LineContent {
     /// A line without a student gives a remark its points and its text.
     pub student: Option<String>,
     #[serde(rename = "exercise")]
-    pub subject: Subject,
+    pub subject: LineSubject,
     pub group: Option<String>,
     pub remark: Option<String>,
     /// A student's remark is `Marked`, as its points are the rubric's.
     #[serde(rename = "points")]
     pub effect: Effect,
     pub reason: String,
-    pub place: Option<Place>,
+    pub place: Option<CodeRange>,
 }
 
 /// What a line must fit.
-pub struct Scope<'a> {
+pub struct LineScope<'a> {
     /// What to call the exercise or the total.
     pub title: String,
     /// The total has no rubric.
@@ -82,7 +82,7 @@ pub struct Scope<'a> {
 impl LineId {
     /// The id of a line that was typed without one. It is the same in every file that has the
     /// line, so that the line counts once. `repeat` counts equal lines of one file, from 1.
-    pub fn of_typed(content: &Content, code: Option<&CodeVersion>, repeat: usize) -> Self {
+    pub fn of_typed(content: &LineContent, code: Option<&CodeVersion>, repeat: usize) -> Self {
         // Saved files name these ids, so the form of this text must never change.
         let content = serde_json::to_string(content).unwrap_or_default();
         let fields = &content[1..content.len() - 1];
@@ -102,8 +102,8 @@ fn short_digest(text: &str) -> String {
     Digest::of_bytes(text).to_string()[..ID_DIGITS].into()
 }
 
-impl Line {
-    pub fn new(id: LineId, content: Content) -> Self {
+impl MarkLine {
+    pub fn new(id: LineId, content: LineContent) -> Self {
         Self {
             id,
             replaces: Vec::new(),
@@ -114,9 +114,9 @@ impl Line {
         }
     }
 
-    pub fn entry(&self) -> Entry {
+    pub fn entry(&self) -> MarkEntry {
         let content = self.content.clone();
-        Entry {
+        MarkEntry {
             id: self.id.to_string(),
             effect: content.effect,
             reason: content.reason,
@@ -133,7 +133,7 @@ impl Line {
     }
 }
 
-impl Content {
+impl LineContent {
     /// An adjustment without a group or a place, as for lateness, need not be about the code.
     pub fn is_about_code(&self) -> bool {
         self.group.is_some() || self.place.is_some()
@@ -149,11 +149,11 @@ impl Content {
     }
 
     /// Refuses a line that asks for what the course does not have.
-    pub fn check(&self, scope: &Scope) -> Result<()> {
+    pub fn check(&self, scope: &LineScope) -> Result<()> {
         if self.effect == Effect::Withdrawn {
             return Ok(());
         }
-        if self.subject == Subject::Total {
+        if self.subject == LineSubject::Total {
             let is_excused = self.effect == Effect::Excused;
             ensure!(!is_excused, "a total cannot be excused; name the exercises");
             ensure!(
@@ -215,7 +215,7 @@ impl Content {
 }
 
 /// Such as `ada, 01: 1 taken off, late`.
-impl Display for Content {
+impl Display for LineContent {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let student = self.student.as_deref().unwrap_or("the rubric");
         write!(f, "{student}, {}: {}", self.subject, self.in_words())
@@ -228,7 +228,7 @@ impl Display for LineId {
     }
 }
 
-impl Display for Subject {
+impl Display for LineSubject {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Exercise(digits) => digits,
@@ -237,7 +237,7 @@ impl Display for Subject {
     }
 }
 
-impl From<String> for Subject {
+impl From<String> for LineSubject {
     fn from(word: String) -> Self {
         match word == TOTAL {
             true => Self::Total,
@@ -246,8 +246,8 @@ impl From<String> for Subject {
     }
 }
 
-impl From<Subject> for String {
-    fn from(subject: Subject) -> Self {
+impl From<LineSubject> for String {
+    fn from(subject: LineSubject) -> Self {
         subject.to_string()
     }
 }

@@ -1,14 +1,14 @@
 //! An output folder in memory, with a stand-in for checking.
 
-use super::plain::{self, CASE_POINTS, EXTRA_CREDIT, Name, STYLE_POINTS, WEIGHTS};
-use crate::class::assignment::Column;
-use crate::class::assignment::class::{Checked, Class};
+use super::plain::{self, CASE_POINTS, EXTRA_CREDIT, STYLE_POINTS, StudentName, WEIGHTS};
+use crate::class::assignment::GradeColumn;
+use crate::class::assignment::class::{CheckedWork, Class};
 use crate::class::assignment::shard::Shard;
-use crate::class::assignment::submissions::{Arrival, Reading, Work};
-use crate::class::assignment::update::Update;
-use crate::class::assignment::{Assignment, AssignmentId, Exercise};
+use crate::class::assignment::submissions::{Arrival, Reading, WorkSummary};
+use crate::class::assignment::update::AssignmentUpdate;
+use crate::class::assignment::{AssignedExercise, Assignment, AssignmentId};
 use crate::class::intake::Sender;
-use crate::class::results::{CodeVersion, Conditions, State, StudentResult, WorkId};
+use crate::class::results::{CodeVersion, Conditions, ExerciseState, StudentResult, WorkId};
 use crate::course::Course;
 use crate::course::rubric::{Rubric, StaffGroup};
 use crate::report::ci::json::ExerciseReport;
@@ -18,11 +18,11 @@ use std::sync::LazyLock;
 
 pub const ID: &str = "a1";
 
-pub struct Folder {
+pub struct ModelFolder {
     pub assignment: Assignment,
     /// The number of each piece of work that it has been given.
     numbers: HashMap<WorkId, u32>,
-    checked: HashMap<String, Checked>,
+    checked: HashMap<String, CheckedWork>,
 }
 
 /// The exercises of a run, and the version of their cases.
@@ -40,7 +40,7 @@ fn work_id(work: u32) -> WorkId {
     WorkId(format!("w{work}"))
 }
 
-impl Folder {
+impl ModelFolder {
     pub fn new(shard: Option<Shard>) -> Self {
         Self {
             assignment: Assignment::new(AssignmentId(ID.into()), shard),
@@ -49,15 +49,15 @@ impl Folder {
         }
     }
 
-    pub fn arrivals(&mut self, download: usize, work: &BTreeMap<Name, u32>) -> Vec<Arrival> {
+    pub fn arrivals(&mut self, download: usize, work: &BTreeMap<StudentName, u32>) -> Vec<Arrival> {
         (self.numbers).extend(work.values().map(|&work| (work_id(work), work)));
-        let arrival = |(&name, &work): (&Name, &u32)| Arrival {
+        let arrival = |(&name, &work): (&StudentName, &u32)| Arrival {
             sender: Sender::named(name),
             late: false,
             download: Some(format!("download {download}")),
             reading: match self.assignment.shard {
                 Some(shard) if !shard.holds(name) => Reading::LeftToAnotherShard,
-                _ => Reading::Read(Work {
+                _ => Reading::Read(WorkSummary {
                     id: work_id(work),
                     versions: ["01", "02", "03"]
                         .map(|id| (id.into(), version(work)))
@@ -69,7 +69,12 @@ impl Folder {
     }
 
     /// As `grade` does, it stores nothing of an update that is refused.
-    pub fn update(&mut self, syllabus: Syllabus, update: Update, course: &Course) -> Result<()> {
+    pub fn update(
+        &mut self,
+        syllabus: Syllabus,
+        update: AssignmentUpdate,
+        course: &Course,
+    ) -> Result<()> {
         let mut assignment = self.assignment.clone();
         assignment.set_exercises(syllabus.exercises(course))?;
         assignment.update(update, course)?;
@@ -83,12 +88,12 @@ impl Folder {
             let Some(work) = &submission.work else {
                 continue;
             };
-            let result = |(at, exercise): (usize, &Exercise)| {
-                let mut result = exercise.result(State::Marked);
+            let result = |(at, exercise): (usize, &AssignedExercise)| {
+                let mut result = exercise.result(ExerciseState::Marked);
                 result.report = Some(report(plain::score(self.numbers[&work.id], course, at)));
                 result
             };
-            let checked = Checked {
+            let checked = CheckedWork {
                 work: work.id.clone(),
                 notes: Vec::new(),
                 sources_hash: String::new(),
@@ -111,8 +116,9 @@ impl Folder {
         for shard in shards {
             self.numbers.extend(shard.numbers.clone());
             for submission in &self.assignment.submissions.all {
-                let is_latest =
-                    |checked: &&Checked| submission.work.iter().any(|work| work.id == checked.work);
+                let is_latest = |checked: &&CheckedWork| {
+                    submission.work.iter().any(|work| work.id == checked.work)
+                };
                 let checked = shard.checked.get(submission.name()).filter(is_latest);
                 (self.checked)
                     .extend(checked.map(|checked| (submission.name().into(), checked.clone())));
@@ -139,13 +145,13 @@ impl Folder {
 }
 
 impl Syllabus {
-    fn exercises(self, course: &Course) -> Vec<Exercise> {
+    fn exercises(self, course: &Course) -> Vec<AssignedExercise> {
         let style = StaffGroup {
             points: STYLE_POINTS as u16,
             remarks: BTreeMap::new(),
         };
-        let exercise = |at: usize| Exercise {
-            column: Column {
+        let exercise = |at: usize| AssignedExercise {
+            column: GradeColumn {
                 id: course.steps[at].digits().into(),
                 name: course.steps[at].name.clone(),
                 max_score: plain::worth(at),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub type Name = &'static str;
+pub type StudentName = &'static str;
 
 /// What each exercise's cases are worth, and its weight. The first has a staff group too, and the
 /// last is extra credit.
@@ -11,7 +11,7 @@ pub const WEIGHTS: [u32; 3] = [1, 2, 1];
 pub const STYLE_POINTS: u32 = 3;
 pub const EXTRA_CREDIT: usize = 2;
 /// A roster may have this for `ada`.
-pub const MISSPELT: Name = "adah";
+pub const MISSPELT: StudentName = "adah";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Due {
@@ -21,7 +21,7 @@ pub enum Due {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
+pub enum ModelChange {
     TakeOff(u32),
     Bonus(u32),
     Set(u32),
@@ -38,17 +38,17 @@ pub enum About {
 
 /// A line of a hand-written file.
 #[derive(Clone, Debug)]
-pub struct Adjustment {
-    pub student: Name,
+pub struct ModelAdjustment {
+    pub student: StudentName,
     pub about: About,
-    pub change: Change,
+    pub change: ModelChange,
 }
 
 /// A tutor's mark for style. Its number is its place in the list of all that were ever made.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct ModelMark {
     pub tutor: usize,
-    pub student: Name,
+    pub student: StudentName,
     /// There are none if it withdraws the mark that it replaces.
     pub taken_off: Option<u32>,
     pub replaces: Vec<usize>,
@@ -60,20 +60,20 @@ pub struct Mark {
 pub struct Model {
     pub exercises: usize,
     pub course: u32,
-    pub work: BTreeMap<Name, u32>,
-    pub roster: BTreeSet<Name>,
-    pub dropped: BTreeSet<Name>,
+    pub work: BTreeMap<StudentName, u32>,
+    pub roster: BTreeSet<StudentName>,
+    pub dropped: BTreeSet<StudentName>,
     /// What the staff have said of whether the misspelt name is `ada`'s.
     pub is_ada: Option<bool>,
     /// Those that count, by their reasons.
-    pub adjustments: BTreeMap<String, Adjustment>,
+    pub adjustments: BTreeMap<String, ModelAdjustment>,
     /// Those that have been given to the grader.
-    pub marks: BTreeMap<usize, Mark>,
+    pub marks: BTreeMap<usize, ModelMark>,
     pub confirmed: BTreeSet<(usize, u32)>,
     /// An interrupted run may have left anyone unchecked.
     pub is_interrupted: bool,
     /// One of their lines left a file as another with the same points came.
-    pub perhaps_reworded: BTreeSet<Name>,
+    pub perhaps_reworded: BTreeSet<StudentName>,
 }
 
 pub fn score(work: u32, course: u32, exercise: usize) -> u32 {
@@ -81,14 +81,15 @@ pub fn score(work: u32, course: u32, exercise: usize) -> u32 {
 }
 
 impl Model {
-    pub fn class(&self) -> Vec<Name> {
+    pub fn class(&self) -> Vec<StudentName> {
         let marks = self
             .standing_marks()
             .into_iter()
             .map(|(_, mark)| mark.student);
         let named = (self.adjustments.values().map(|line| line.student)).chain(marks);
         let all = self.work.keys().chain(&self.roster).copied().chain(named);
-        let mut class: BTreeSet<Name> = all.filter(|name| !self.dropped.contains(name)).collect();
+        let mut class: BTreeSet<StudentName> =
+            all.filter(|name| !self.dropped.contains(name)).collect();
         if self.is_ada == Some(true) {
             class.remove(MISSPELT);
         }
@@ -105,15 +106,15 @@ impl Model {
         let marks = self.standing_marks().into_iter();
         let marks =
             Vec::from_iter(marks.filter(|(_, mark)| exercise == 0 && mark.student == student));
-        let settling =
-            (changes.iter()).filter(|change| matches!(change, Change::Set(_) | Change::Excuse));
+        let settling = (changes.iter())
+            .filter(|change| matches!(change, ModelChange::Set(_) | ModelChange::Excuse));
         if settling.count() > 1 || are_in_conflict(&marks) {
             return Due::Empty;
         }
-        if changes.contains(&Change::Excuse) {
+        if changes.contains(&ModelChange::Excuse) {
             return Due::Excused;
         }
-        let is_current = |&(number, mark): &(usize, &Mark)| {
+        let is_current = |&(number, mark): &(usize, &ModelMark)| {
             work.is_some_and(|work| {
                 work == mark.made_on || self.confirmed.contains(&(number, work))
             })
@@ -154,7 +155,7 @@ impl Model {
     }
 
     /// The marks that count, with their numbers.
-    pub fn standing_marks(&self) -> Vec<(usize, &Mark)> {
+    pub fn standing_marks(&self) -> Vec<(usize, &ModelMark)> {
         let replaced = BTreeSet::from_iter(self.marks.values().flat_map(|mark| &mark.replaces));
         let all = self.marks.iter().map(|(number, mark)| (*number, mark));
         (all.filter(|(number, mark)| !replaced.contains(number) && mark.taken_off.is_some()))
@@ -172,7 +173,7 @@ impl Model {
             || (student == MISSPELT && is_unlisted("ada") && self.is_ada.is_none())
     }
 
-    fn changes(&self, student: &str, about: About) -> Vec<Change> {
+    fn changes(&self, student: &str, about: About) -> Vec<ModelChange> {
         let own = (self.adjustments.values())
             .filter(|line| line.student == student && line.about == about);
         own.map(|line| line.change).collect()
@@ -184,7 +185,7 @@ pub fn worth(exercise: usize) -> u32 {
 }
 
 /// Marks agree if some tutor wrote or saw each of them.
-fn are_in_conflict(marks: &[(usize, &Mark)]) -> bool {
+fn are_in_conflict(marks: &[(usize, &ModelMark)]) -> bool {
     let knows_all = |tutor: usize| {
         let own = || marks.iter().filter(move |(_, mark)| mark.tutor == tutor);
         (marks.iter()).all(|(number, mark)| {
@@ -194,15 +195,15 @@ fn are_in_conflict(marks: &[(usize, &Mark)]) -> bool {
     !marks.is_empty() && !marks.iter().any(|(_, mark)| knows_all(mark.tutor))
 }
 
-fn adjusted(earned: Option<f64>, changes: &[Change]) -> Option<f64> {
+fn adjusted(earned: Option<f64>, changes: &[ModelChange]) -> Option<f64> {
     let (mut start, mut added, mut share) = (earned, 0.0, 1.0_f64);
     for change in changes {
         match *change {
-            Change::Set(points) => start = Some(points.into()),
-            Change::Bonus(points) => added += f64::from(points),
-            Change::TakeOff(points) => added -= f64::from(points),
-            Change::Halve => share -= 0.5,
-            Change::Excuse => {}
+            ModelChange::Set(points) => start = Some(points.into()),
+            ModelChange::Bonus(points) => added += f64::from(points),
+            ModelChange::TakeOff(points) => added -= f64::from(points),
+            ModelChange::Halve => share -= 0.5,
+            ModelChange::Excuse => {}
         }
     }
     Some((start? + added).max(0.0) * share.max(0.0))

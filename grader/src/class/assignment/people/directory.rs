@@ -10,11 +10,11 @@ use std::collections::HashMap;
 pub struct Directory {
     /// As the tables have them.
     names: Vec<String>,
-    places: HashMap<Key, Vec<usize>>,
+    places: HashMap<DirectoryKey, Vec<usize>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum DirectoryKey {
     Name(String),
     Id(String),
     Folded(String),
@@ -28,11 +28,18 @@ impl Directory {
         let place = self.names.len();
         self.names.push(name.into());
         let all_names = other_names.iter().map(String::as_str).chain([name]);
-        let keys = [Key::Name(name.into()), Key::Folded(fold(name))]
-            .into_iter()
-            .chain(platform_id.map(|id| Key::Id(fold(id))))
-            .chain(other_names.iter().map(|name| Key::OtherName(fold(name))))
-            .chain(all_names.flat_map(spellings).map(Key::Spelling));
+        let keys = [
+            DirectoryKey::Name(name.into()),
+            DirectoryKey::Folded(fold(name)),
+        ]
+        .into_iter()
+        .chain(platform_id.map(|id| DirectoryKey::Id(fold(id))))
+        .chain(
+            other_names
+                .iter()
+                .map(|name| DirectoryKey::OtherName(fold(name))),
+        )
+        .chain(all_names.flat_map(spellings).map(DirectoryKey::Spelling));
         for key in keys {
             let bearers = self.places.entry(key).or_default();
             if bearers.last() != Some(&place) {
@@ -72,20 +79,21 @@ impl Directory {
     }
 
     fn best_fits(&self, word: &str) -> &[usize] {
-        let find = |key: Key| self.places.get(&key);
-        let found = find(Key::Name(word.into()))
-            .or_else(|| find(Key::Id(fold(word))))
-            .or_else(|| find(Key::Folded(fold(word))))
-            .or_else(|| find(Key::OtherName(fold(word))))
+        let find = |key: DirectoryKey| self.places.get(&key);
+        let found = find(DirectoryKey::Name(word.into()))
+            .or_else(|| find(DirectoryKey::Id(fold(word))))
+            .or_else(|| find(DirectoryKey::Folded(fold(word))))
+            .or_else(|| find(DirectoryKey::OtherName(fold(word))))
             .or_else(|| {
                 let id = fold(&number::id(word).ok()?);
-                (find(Key::Id(id.clone())))
-                    .or_else(|| find(Key::Folded(id.clone())))
-                    .or_else(|| find(Key::OtherName(id)))
+                (find(DirectoryKey::Id(id.clone())))
+                    .or_else(|| find(DirectoryKey::Folded(id.clone())))
+                    .or_else(|| find(DirectoryKey::OtherName(id)))
             })
             // Without its marks, a number would be another number.
             .or_else(|| {
-                find(Key::Spelling(letters(word))).filter(|_| word.contains(char::is_alphabetic))
+                find(DirectoryKey::Spelling(letters(word)))
+                    .filter(|_| word.contains(char::is_alphabetic))
             });
         found.map_or(&[], Vec::as_slice)
     }

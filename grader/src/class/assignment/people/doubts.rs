@@ -2,8 +2,8 @@
 
 use super::likeness::{Likenesses, share_a_word};
 use super::{Member, People};
-use crate::class::intake::Origin;
-use crate::class::results::question::Doubt;
+use crate::class::intake::NameOrigin;
+use crate::class::results::question::IdentityDoubt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,12 +29,12 @@ impl People<'_> {
         self.doubt_near_misses(
             |member| member.is_unlisted && member.submission().is_some(),
             |member| member.is_absent(),
-            |name| Doubt::NearMiss { name },
+            |name| IdentityDoubt::NearMiss { name },
         );
         self.doubt_near_misses(
             |member| member.is_stranger(),
             |member| !member.is_stranger(),
-            |name| Doubt::MarksOf { name },
+            |name| IdentityDoubt::MarksOf { name },
         );
         if self.members.iter().any(Member::is_absent) {
             self.doubt_download(teamwork);
@@ -46,7 +46,7 @@ impl People<'_> {
         &mut self,
         is_stray: impl Fn(&Member<'_>) -> bool,
         could_own: impl Fn(&Member<'_>) -> bool,
-        doubt: impl Fn(String) -> Doubt,
+        doubt: impl Fn(String) -> IdentityDoubt,
     ) {
         let mut strays = Likenesses::default();
         let all = || self.members.iter().enumerate();
@@ -71,11 +71,11 @@ impl People<'_> {
     /// Two kinds of Canvas download do not tell who handed nothing in.
     fn doubt_download(&mut self, teamwork: Option<Teamwork>) {
         let is_nameless = |member: &Member| {
-            member.listed.is_none() && member.origin() == Some(&Origin::Anonymous)
+            member.listed.is_none() && member.origin() == Some(&NameOrigin::Anonymous)
         };
         if let Some(member) = self.members.iter().find(|member| is_nameless(member)) {
             let name = member.name.clone();
-            return self.doubt_absent(Doubt::Anonymous { name });
+            return self.doubt_absent(IdentityDoubt::Anonymous { name });
         }
         let namings = self.members.iter().enumerate();
         let namings = namings.filter_map(|(place, member)| Some((place, self.naming(member)?)));
@@ -92,17 +92,19 @@ impl People<'_> {
                     .iter()
                     .filter(|(_, naming)| *naming != Naming::Owners)
                 {
-                    self.members[place].doubt.get_or_insert(Doubt::OtherName);
+                    self.members[place]
+                        .doubt
+                        .get_or_insert(IdentityDoubt::OtherName);
                 }
             }
             Some(Teamwork::Groups) | None => {
                 let name = first_group.map(|&(place, _)| self.members[place].name.clone());
-                self.doubt_absent(Doubt::Groups { name });
+                self.doubt_absent(IdentityDoubt::Groups { name });
             }
         }
     }
 
-    fn doubt_absent(&mut self, doubt: Doubt) {
+    fn doubt_absent(&mut self, doubt: IdentityDoubt) {
         for member in self.members.iter_mut().filter(|member| member.is_absent()) {
             member.doubt = Some(doubt.clone());
         }
@@ -112,7 +114,7 @@ impl People<'_> {
     fn naming(&self, member: &Member) -> Option<Naming> {
         let sender = &member.submission()?.sender;
         let name = sender.plain_name();
-        if sender.origin != Origin::Canvas {
+        if sender.origin != NameOrigin::Canvas {
             return None;
         }
         let Some(listed) = &member.listed else {

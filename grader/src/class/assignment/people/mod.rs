@@ -7,12 +7,12 @@ mod likeness;
 
 use super::Assignment;
 use super::submissions::Submission;
-use crate::class::intake::Origin;
+use crate::class::intake::NameOrigin;
 use crate::class::results::effect::Effect;
-use crate::class::results::question::Doubt;
+use crate::class::results::question::IdentityDoubt;
 use crate::class::sheets::fold;
-use crate::class::sheets::roster::matching::{self, Link};
-use crate::class::sheets::roster::{Listed, Roster};
+use crate::class::sheets::roster::matching::{self, RowLink};
+use crate::class::sheets::roster::{Roster, RosterPerson};
 use crate::support::words::join;
 use anyhow::Result;
 use directory::Directory;
@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// What the staff have said of who is who. Pairs of names are sorted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Answers {
+pub struct NameAnswers {
     pub same: BTreeSet<[String; 2]>,
     pub different: BTreeSet<[String; 2]>,
     /// By their names in the tables, each with the names of their submissions and their row.
@@ -35,12 +35,12 @@ pub struct Member<'a> {
     pub other_names: Vec<String>,
     /// They may have handed in under several names. The last of these counts.
     pub submissions: Vec<&'a Submission>,
-    pub listed: Option<&'a Listed>,
+    pub listed: Option<&'a RosterPerson>,
     /// Whether there is a roster, and it lacks them.
     pub is_unlisted: bool,
     /// Whether the staff have said that their submission is theirs.
     is_vouched_for: bool,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<IdentityDoubt>,
 }
 
 pub struct People<'a> {
@@ -98,21 +98,21 @@ impl<'a> People<'a> {
     }
 
     /// Gives each submission its row. So far there is one member for each link.
-    fn seat(&mut self, links: &[Link], listed: &'a [Listed], answers: &Answers) {
-        let mut by_row: BTreeMap<usize, Vec<(Member, Link)>> = BTreeMap::new();
+    fn seat(&mut self, links: &[RowLink], listed: &'a [RosterPerson], answers: &NameAnswers) {
+        let mut by_row: BTreeMap<usize, Vec<(Member, RowLink)>> = BTreeMap::new();
         for (mut member, &link) in std::mem::take(&mut self.members).into_iter().zip(links) {
             match link {
-                Link::Row(row) | Link::Shared(row) => {
+                RowLink::Row(row) | RowLink::Shared(row) => {
                     by_row.entry(row).or_default().push((member, link));
                 }
-                Link::Unclear | Link::Second | Link::None => {
-                    member.is_unlisted = link != Link::Unclear && !listed.is_empty();
+                RowLink::Unclear | RowLink::Second | RowLink::None => {
+                    member.is_unlisted = link != RowLink::Unclear && !listed.is_empty();
                     self.members.push(member);
                 }
             }
         }
         for (row, mut claims) in by_row {
-            claims.sort_by_key(|(_, link)| *link != Link::Row(row));
+            claims.sort_by_key(|(_, link)| *link != RowLink::Row(row));
             let mut claims = claims.into_iter().map(|(member, _)| member);
             let mut owner = claims.next().expect("a row is there for its claim");
             owner.list_as(&listed[row]);
@@ -134,7 +134,7 @@ impl<'a> People<'a> {
         }
     }
 
-    fn add_absent(&mut self, absent: impl Iterator<Item = &'a Listed>) {
+    fn add_absent(&mut self, absent: impl Iterator<Item = &'a RosterPerson>) {
         let mut taken: HashSet<String> = self
             .members
             .iter()
@@ -165,7 +165,7 @@ impl<'a> People<'a> {
     }
 
     /// A name that fits no one is kept as another name, since lines may have it.
-    fn join(&mut self, one: &str, other: &str, answers: &Answers) {
+    fn join(&mut self, one: &str, other: &str, answers: &NameAnswers) {
         let places = [one, other].map(|name| self.directory.place(name));
         let places = places.map(|place| place.filter(|&place| place < self.members.len()));
         let kept = match places {
@@ -203,13 +203,13 @@ impl<'a> People<'a> {
         }
         self.members.extend(names.into_iter().map(|name| Member {
             name: name.clone(),
-            doubt: Some(Doubt::Stranger),
+            doubt: Some(IdentityDoubt::Stranger),
             ..Member::default()
         }));
         self.index(&assignment.answers);
     }
 
-    fn index(&mut self, answers: &Answers) {
+    fn index(&mut self, answers: &NameAnswers) {
         self.members.sort_by(|a, b| a.name.cmp(&b.name));
         self.directory = Directory::default();
         for member in &self.members {
@@ -271,11 +271,11 @@ impl<'a> Member<'a> {
     /// The names by which they stay out of the class once they are dropped.
     pub fn names_to_drop(&self) -> BTreeSet<String> {
         let submissions = self.submissions.iter().map(|sent| sent.name().to_owned());
-        let row = self.listed.map(Listed::long_name);
+        let row = self.listed.map(RosterPerson::long_name);
         submissions.chain(row).collect()
     }
 
-    fn origin(&self) -> Option<&Origin> {
+    fn origin(&self) -> Option<&NameOrigin> {
         Some(&self.submission()?.sender.origin)
     }
 
@@ -284,9 +284,9 @@ impl<'a> Member<'a> {
     }
 
     /// Of two submissions that came in one run, neither is the later.
-    fn twin_doubt(&self) -> Doubt {
+    fn twin_doubt(&self) -> IdentityDoubt {
         let name = self.name.clone();
-        Doubt::Twin { name }
+        IdentityDoubt::Twin { name }
     }
 
     fn is_surely_not(&self, other: &Self) -> bool {
@@ -294,7 +294,7 @@ impl<'a> Member<'a> {
         both.is_some_and(|(one, other)| one.sender.is_surely_not(&other.sender))
     }
 
-    fn list_as(&mut self, listed: &'a Listed) {
+    fn list_as(&mut self, listed: &'a RosterPerson) {
         // A gradebook finds a student by id or by name, and a username is neither.
         if self.platform_id.is_none() && fold(&self.name) != fold(&listed.name) {
             self.platform_id = listed.id.clone();

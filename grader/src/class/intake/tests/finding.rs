@@ -1,7 +1,7 @@
 //! Finding students and their code in what an instructor is given. Nothing here is built.
 
 use super::{Files, Inbox, PICTURES, SYMMETRY, zip};
-use crate::class::intake::{self, Contents, Entry};
+use crate::class::intake::{self, HandIn, SubmissionContents};
 use crate::support::files;
 
 #[test]
@@ -55,7 +55,7 @@ fn a_copy_of_the_course_gives_only_the_rust_sources_of_its_exercises() {
     ]);
     let inbox = Inbox::with(&[("ada.zip", &copy)]);
     assert_eq!(inbox.outline(""), ["ada 01=a"]);
-    let Contents { code, notes, .. } = inbox.contents("ada");
+    let SubmissionContents { code, notes, .. } = inbox.contents("ada");
     let taken: Vec<_> = code.values().flat_map(|code| code.0.keys()).collect();
     assert_eq!(taken, ["src/lib.rs", "src/solutions/mod.rs"]);
     assert_eq!(notes, [""; 0]);
@@ -113,7 +113,7 @@ fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
     }
     let roll = intake::find_submissions(&inbox.path("in"), &inbox.course).unwrap();
     assert_eq!(roll.strays, ["grades.csv"]);
-    let facts = |entry: Entry| (entry.sender.platform_id.unwrap(), entry.late);
+    let facts = |entry: HandIn| (entry.sender.platform_id.unwrap(), entry.late);
     roll.entries.into_iter().map(facts).collect()
 }
 

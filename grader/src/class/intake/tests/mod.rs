@@ -5,7 +5,7 @@ mod limits;
 mod misplaced_work;
 mod zip_methods;
 
-use crate::class::intake::{self, Contents, Entry};
+use crate::class::intake::{self, HandIn, SubmissionContents};
 use crate::course::Course;
 use crate::support::files;
 use std::io::{Cursor, Write};
@@ -48,7 +48,7 @@ impl Inbox {
         self.folder.path().join(name)
     }
 
-    fn entries(&self, name: &str) -> Vec<Entry> {
+    fn entries(&self, name: &str) -> Vec<HandIn> {
         intake::find_submissions(&self.path(name), &self.course)
             .unwrap()
             .entries
@@ -63,8 +63,8 @@ impl Inbox {
 
     /// A line for each student: `ada 01=CODE 02?`, where `?` is undecided.
     fn outline(&self, name: &str) -> Vec<String> {
-        let line = |entry: &Entry| {
-            let Contents {
+        let line = |entry: &HandIn| {
+            let SubmissionContents {
                 code, undecided, ..
             } = entry.read(&self.course).unwrap();
             let mut line = entry.sender.name.clone();
@@ -81,7 +81,7 @@ impl Inbox {
         self.entries(name).iter().map(line).collect()
     }
 
-    fn contents(&self, student: &str) -> Contents {
+    fn contents(&self, student: &str) -> SubmissionContents {
         let entries = self.entries("");
         let entry = entries.iter().find(|entry| entry.sender.name == student);
         entry.unwrap().read(&self.course).unwrap()

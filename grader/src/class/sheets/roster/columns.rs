@@ -1,6 +1,6 @@
 //! What the titles of a roster mean, as people and learning platforms write them.
 
-use crate::class::sheets::{Row, fold};
+use crate::class::sheets::{SheetRow, fold};
 
 pub const NAME_TITLES: [&str; 5] = ["student", "full name", "student name", "username", "name"];
 const FIRST_NAME_TITLES: [&str; 4] = ["first name", "firstname", "given name", "forename"];
@@ -41,7 +41,7 @@ const STAFF_ROLES: [&str; 8] = [
 ];
 const GROUP_TITLES: [&str; 5] = ["section", "sections", "group", "groups", "status"];
 
-pub struct Columns {
+pub struct RosterColumns {
     pub name: Option<usize>,
     pub first_name: Option<usize>,
     pub last_name: Option<usize>,
@@ -58,8 +58,8 @@ pub struct Columns {
     pub is_brightspace: bool,
 }
 
-impl Columns {
-    pub fn of(header: &Row) -> Self {
+impl RosterColumns {
+    pub fn of(header: &SheetRow) -> Self {
         let all = |titles: &[&str]| -> Vec<usize> {
             let found = titles.iter().filter_map(|title| header.column(&[title]));
             found.collect()

@@ -1,17 +1,17 @@
 //! Finds a roster's line of titles, among lines that look like one.
 
-use super::columns::{Columns, is_staff_role};
-use crate::class::sheets::{Row, Sheet, Table, fold, worksheet};
+use super::columns::{RosterColumns, is_staff_role};
+use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, worksheet};
 use anyhow::{Context, Result, ensure};
 
 /// How far below a line such as `Name,Rust 101` the real titles are looked for.
 const MAX_LINES_ABOVE: usize = 8;
 
-pub fn table(sheet: &Sheet) -> Result<Table> {
+pub fn table(sheet: &Sheet) -> Result<SheetTable> {
     if let Some(table) = translated_worksheet(sheet) {
         return Ok(table);
     }
-    let first = sheet.table(|row| Columns::of(row).tells_who())?;
+    let first = sheet.table(|row| RosterColumns::of(row).tells_who())?;
     let mut table = first.with_context(|| {
         let path = sheet.path.display();
         format!("{path} has no column `student`; put that title above the students' names")
@@ -23,9 +23,9 @@ pub fn table(sheet: &Sheet) -> Result<Table> {
 }
 
 /// Moodle's grading worksheet in any language, with its ids and names as the English one has them.
-fn translated_worksheet(sheet: &Sheet) -> Option<Table> {
+fn translated_worksheet(sheet: &Sheet) -> Option<SheetTable> {
     let (mut table, grade) = worksheet::recognize(sheet).ok()??;
-    let columns = Columns::of(&table.header);
+    let columns = RosterColumns::of(&table.header);
     let is_ours = columns.names.contains(&0) || columns.keys.contains(&0);
     // A plain `id` such as `s1234` above English titles is whole as it is.
     if is_ours || (columns.has_names() && table.header.column(&["status"]).is_none()) {
@@ -43,20 +43,21 @@ fn translated_worksheet(sheet: &Sheet) -> Option<Table> {
 }
 
 /// The table that starts further down, if the titles of `table` are only a line above it.
-fn later_table(sheet: &Sheet, table: &Table) -> Result<Option<Table>> {
-    let (header, columns) = (&table.header, Columns::of(&table.header));
-    let find = |fits: &dyn Fn(&Row) -> bool| -> Result<Option<Table>> {
-        let is_later = |row: &Row| row.line > header.line && row.cells != header.cells;
+fn later_table(sheet: &Sheet, table: &SheetTable) -> Result<Option<SheetTable>> {
+    let (header, columns) = (&table.header, RosterColumns::of(&table.header));
+    let find = |fits: &dyn Fn(&SheetRow) -> bool| -> Result<Option<SheetTable>> {
+        let is_later = |row: &SheetRow| row.line > header.line && row.cells != header.cells;
         let later = sheet.table(|row| is_later(row) && fits(row))?;
         Ok(later.filter(|later| !starts_with_a_student(later, &columns)))
     };
-    let is_near = |row: &Row| row.line <= header.line + MAX_LINES_ABOVE;
-    let has_names = |row: &Row| Columns::of(row).has_names();
+    let is_near = |row: &SheetRow| row.line <= header.line + MAX_LINES_ABOVE;
+    let has_names = |row: &SheetRow| RosterColumns::of(row).has_names();
     if !columns.has_names() {
         return find(&has_names);
     }
-    let is_richer = |later: Columns| later.tells_who() && later.known_count > columns.known_count;
-    let richer = find(&|row| is_near(row) && is_richer(Columns::of(row)))?;
+    let is_richer =
+        |later: RosterColumns| later.tells_who() && later.known_count > columns.known_count;
+    let richer = find(&|row| is_near(row) && is_richer(RosterColumns::of(row)))?;
     let may_be_caption = columns.name == Some(0) && columns.unknown.contains(&1);
     if richer.is_some() || !may_be_caption {
         return Ok(richer);
@@ -76,7 +77,7 @@ fn later_table(sheet: &Sheet, table: &Table) -> Result<Option<Table>> {
 }
 
 /// Whether what passes for the title `student` is someone's role.
-fn starts_with_a_student(table: &Table, above: &Columns) -> bool {
+fn starts_with_a_student(table: &SheetTable, above: &RosterColumns) -> bool {
     let Some(column) = table.header.column(&["student"]) else {
         return false;
     };

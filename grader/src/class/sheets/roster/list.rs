@@ -1,8 +1,8 @@
 //! Reads the people on a roster.
 
-use super::columns::{Columns, is_staff_role};
+use super::columns::{RosterColumns, is_staff_role};
 use super::header;
-use crate::class::sheets::{Row, Sheet, Table, fold, letters, number};
+use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, letters, number};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{HashMap, HashSet};
 
@@ -18,8 +18,8 @@ const MIN_ID_DIGITS: usize = 4;
 
 /// Someone on the roster.
 #[derive(Clone)]
-pub struct Listed {
-    pub row: Row,
+pub struct RosterPerson {
+    pub row: SheetRow,
     pub name: String,
     /// The platform's.
     pub id: Option<String>,
@@ -33,7 +33,7 @@ pub struct Listed {
     pub has_namesake: bool,
 }
 
-impl Listed {
+impl RosterPerson {
     /// What the roster itself calls them.
     pub fn all_names(&self) -> impl Iterator<Item = &String> {
         [&self.name]
@@ -56,7 +56,7 @@ impl Listed {
     }
 
     /// There is none if the row says of no one who they are.
-    fn read(row: &Row, columns: &Columns) -> Option<Self> {
+    fn read(row: &SheetRow, columns: &RosterColumns) -> Option<Self> {
         let cell = |column: Option<usize>| match columns.is_brightspace {
             true => row.cell(column).trim_start_matches('#'),
             false => row.cell(column),
@@ -109,22 +109,22 @@ pub fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
     all.flatten().filter(|spelling| !spelling.is_empty())
 }
 
-pub fn read(sheet: &Sheet) -> Result<Vec<Listed>> {
-    let Table { header, mut rows } = header::table(sheet)?;
+pub fn read(sheet: &Sheet) -> Result<Vec<RosterPerson>> {
+    let SheetTable { header, mut rows } = header::table(sheet)?;
     for row in &mut rows {
         // Any column may be the one that names the submissions.
         let cells: Result<_> = row.cells.iter().map(|cell| number::id(cell)).collect();
         row.cells = cells.with_context(|| sheet.place(row))?;
     }
-    let columns = Columns::of(&header);
-    let mut all: Vec<Listed> = Vec::new();
+    let columns = RosterColumns::of(&header);
+    let mut all: Vec<RosterPerson> = Vec::new();
     let is_policy = |cell: &String| cell.is_empty() || POLICIES.contains(&&*fold(cell));
     for row in &rows {
         if row.cells.iter().all(is_policy) {
             continue;
         }
         sheet.check_width(&header, row)?;
-        match Listed::read(row, &columns) {
+        match RosterPerson::read(row, &columns) {
             Some(listed) if fold(&listed.name) == MAXIMA => {}
             Some(listed) => all.push(listed),
             // The policies, in another language.
@@ -143,8 +143,8 @@ pub fn read(sheet: &Sheet) -> Result<Vec<Listed>> {
 }
 
 /// Namesakes are two people only if a column such as `id` or `email` says so.
-fn mark_namesakes(all: &mut [Listed], columns: &Columns, sheet: &Sheet) -> Result<()> {
-    let differ = |one: &Row, other: &Row| {
+fn mark_namesakes(all: &mut [RosterPerson], columns: &RosterColumns, sheet: &Sheet) -> Result<()> {
+    let differ = |one: &SheetRow, other: &SheetRow| {
         columns.id.iter().chain(&columns.keys).any(|&column| {
             let [one, other] = [one, other].map(|row| fold(row.cell(Some(column))));
             !one.is_empty() && !other.is_empty() && one != other
@@ -168,7 +168,7 @@ fn mark_namesakes(all: &mut [Listed], columns: &Columns, sheet: &Sheet) -> Resul
     Ok(())
 }
 
-fn add_possible_keys(all: &mut [Listed], column: usize) {
+fn add_possible_keys(all: &mut [RosterPerson], column: usize) {
     let mut seen = HashSet::new();
     let cells = all.iter().map(|listed| listed.row.cell(Some(column)));
     let could_identify = cells.filter(|cell| !cell.is_empty()).all(|cell| {

@@ -1,14 +1,14 @@
 //! Finds each submission's row on the roster.
 
-use super::list::Listed;
-use crate::class::intake::{Origin, Sender, anonymous_id};
+use super::list::RosterPerson;
+use crate::class::intake::{NameOrigin, Sender, anonymous_id};
 use crate::class::sheets::{Sheet, fold, letters};
 use crate::support::words::join;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Link {
+pub enum RowLink {
     Row(usize),
     /// It fits only this row, and so does another submission.
     Shared(usize),
@@ -19,9 +19,9 @@ pub enum Link {
     None,
 }
 
-pub struct Matches {
+pub struct RosterMatches {
     /// One for each submission.
-    pub links: Vec<Link>,
+    pub links: Vec<RowLink>,
     /// One for each row.
     pub handed_in: Vec<bool>,
     /// Whether the roster's ids are those of the download, and not the university's.
@@ -30,7 +30,7 @@ pub struct Matches {
 
 /// What a submission and a row can have in common. Surer kinds are tried first.
 #[derive(Clone, Copy, PartialEq)]
-enum Evidence {
+enum MatchEvidence {
     PlatformId,
     Email,
     StudentNumber,
@@ -39,8 +39,8 @@ enum Evidence {
     UnknownColumn,
 }
 
-impl Evidence {
-    fn of_row(self, listed: &Listed) -> Vec<String> {
+impl MatchEvidence {
+    fn of_row(self, listed: &RosterPerson) -> Vec<String> {
         match self {
             Self::PlatformId => listed.id.iter().chain([&listed.name]).cloned().collect(),
             Self::Email | Self::StudentNumber => {
@@ -58,47 +58,49 @@ impl Evidence {
         let name = sender.plain_name();
         match (self, &sender.origin) {
             (Self::PlatformId, _) => sender.platform_id.clone(),
-            (Self::Email, Origin::Gradescope { email, .. }) => email.as_deref().map(fold),
-            (Self::StudentNumber, Origin::Gradescope { number, .. }) => number.as_deref().map(fold),
+            (Self::Email, NameOrigin::Gradescope { email, .. }) => email.as_deref().map(fold),
+            (Self::StudentNumber, NameOrigin::Gradescope { number, .. }) => {
+                number.as_deref().map(fold)
+            }
             (Self::Email | Self::StudentNumber, _) => None,
-            (Self::UnknownColumn, Origin::Anonymous) => anonymous_id(name).map(fold),
+            (Self::UnknownColumn, NameOrigin::Anonymous) => anonymous_id(name).map(fold),
             (Self::Name | Self::UnknownColumn, _) => Some(fold(name)),
             (Self::Spelling, _) => Some(letters(name)),
         }
     }
 }
 
-type Rows = BTreeSet<usize>;
+type RowSet = BTreeSet<usize>;
 
-fn only(rows: &Rows) -> Option<usize> {
+fn only(rows: &RowSet) -> Option<usize> {
     rows.first().copied().filter(|_| rows.len() == 1)
 }
 
-struct Matcher<'a> {
+struct RosterMatcher<'a> {
     senders: &'a [&'a Sender],
-    listed: &'a [Listed],
+    listed: &'a [RosterPerson],
     sheet: &'a Sheet,
-    found: Matches,
+    found: RosterMatches,
 }
 
 /// Refuses a submission that could be either of two students', as one of them would get zeros.
 pub fn find(
     senders: &[&Sender],
-    listed: &[Listed],
+    listed: &[RosterPerson],
     sheet: &Sheet,
     notices: &mut Vec<String>,
-) -> Result<Matches> {
-    let mut matcher = Matcher {
+) -> Result<RosterMatches> {
+    let mut matcher = RosterMatcher {
         senders,
         listed,
         sheet,
-        found: Matches {
-            links: vec![Link::None; senders.len()],
+        found: RosterMatches {
+            links: vec![RowLink::None; senders.len()],
             handed_in: vec![false; listed.len()],
             shares_ids: false,
         },
     };
-    use Evidence::*;
+    use MatchEvidence::*;
     for evidence in [
         PlatformId,
         Email,
@@ -114,13 +116,13 @@ pub fn find(
     Ok(matcher.found)
 }
 
-impl Matcher<'_> {
-    fn link_by(&mut self, evidence: Evidence, notices: &mut Vec<String>) -> Result<()> {
+impl RosterMatcher<'_> {
+    fn link_by(&mut self, evidence: MatchEvidence, notices: &mut Vec<String>) -> Result<()> {
         let fitting = self.fitting_rows(evidence);
         // Each row that is taken can leave another submission with a single one.
         loop {
             let open = self.by_free_rows(&fitting);
-            let is_settled = |(rows, senders): &(&Rows, &Vec<usize>)| rows.len() <= senders.len();
+            let is_settled = |(rows, senders): &(&RowSet, &Vec<usize>)| rows.len() <= senders.len();
             let settled = open.iter().filter(is_settled);
             let fewest = settled.clone().map(|(rows, _)| rows.len()).min();
             if fewest.is_none() {
@@ -132,10 +134,10 @@ impl Matcher<'_> {
             }
         }
         for (&sender, rows) in &fitting {
-            let is_a_name = matches!(evidence, Evidence::Name | Evidence::Spelling);
+            let is_a_name = matches!(evidence, MatchEvidence::Name | MatchEvidence::Spelling);
             self.found.links[sender] = match (self.found.links[sender], only(rows)) {
-                (Link::None, Some(row)) => Link::Shared(row),
-                (Link::None, None) if is_a_name => Link::Second,
+                (RowLink::None, Some(row)) => RowLink::Shared(row),
+                (RowLink::None, None) if is_a_name => RowLink::Second,
                 _ => continue,
             };
             let (name, lines) = (&self.senders[sender].name, self.lines(rows));
@@ -147,8 +149,8 @@ impl Matcher<'_> {
     }
 
     /// For each submission that has no row yet, and fits some.
-    fn fitting_rows(&self, evidence: Evidence) -> BTreeMap<usize, Rows> {
-        let mut rows_with: HashMap<String, Rows> = HashMap::new();
+    fn fitting_rows(&self, evidence: MatchEvidence) -> BTreeMap<usize, RowSet> {
+        let mut rows_with: HashMap<String, RowSet> = HashMap::new();
         for (row, listed) in self.listed.iter().enumerate() {
             for key in evidence.of_row(listed) {
                 rows_with.entry(key).or_default().insert(row);
@@ -157,7 +159,8 @@ impl Matcher<'_> {
         let rows_of = |(number, sender): (usize, &&Sender)| {
             let mut rows = rows_with.get(&evidence.of_sender(sender)?)?.clone();
             rows.retain(|&row| !self.is_someone_else(sender, &self.listed[row]));
-            (self.found.links[number] == Link::None && !rows.is_empty()).then_some((number, rows))
+            (self.found.links[number] == RowLink::None && !rows.is_empty())
+                .then_some((number, rows))
         };
         self.senders
             .iter()
@@ -166,19 +169,19 @@ impl Matcher<'_> {
             .collect()
     }
 
-    fn is_someone_else(&self, sender: &Sender, listed: &Listed) -> bool {
+    fn is_someone_else(&self, sender: &Sender, listed: &RosterPerson) -> bool {
         let has_ids = self.found.shares_ids && sender.platform_id.is_some() && listed.id.is_some();
         let is_only_bearer = !listed.has_namesake && fold(&listed.name) == fold(&sender.name);
         has_ids && sender.platform_id != listed.id && !is_only_bearer
     }
 
     /// The submissions that are left, by the rows that are left for them.
-    fn by_free_rows(&self, fitting: &BTreeMap<usize, Rows>) -> BTreeMap<Rows, Vec<usize>> {
-        let mut open: BTreeMap<Rows, Vec<usize>> = BTreeMap::new();
+    fn by_free_rows(&self, fitting: &BTreeMap<usize, RowSet>) -> BTreeMap<RowSet, Vec<usize>> {
+        let mut open: BTreeMap<RowSet, Vec<usize>> = BTreeMap::new();
         for (&sender, rows) in fitting {
             let mut free = rows.clone();
             free.retain(|&row| !self.found.handed_in[row]);
-            if self.found.links[sender] == Link::None && !free.is_empty() {
+            if self.found.links[sender] == RowLink::None && !free.is_empty() {
                 open.entry(free).or_default().push(sender);
             }
         }
@@ -186,7 +189,7 @@ impl Matcher<'_> {
     }
 
     /// There are at least as many `senders` as `rows`, so no one there is missing.
-    fn link(&mut self, rows: &Rows, senders: &[usize], notices: &mut Vec<String>) {
+    fn link(&mut self, rows: &RowSet, senders: &[usize], notices: &mut Vec<String>) {
         for &row in rows {
             self.found.handed_in[row] = true;
         }
@@ -194,12 +197,12 @@ impl Matcher<'_> {
             let bears_name = |sender: &&usize| self.senders[**sender].name == self.listed[row].name;
             let only = senders.first().filter(|_| senders.len() == 1);
             if let Some(&sender) = only.or_else(|| senders.iter().find(bears_name)) {
-                self.found.links[sender] = Link::Row(row);
+                self.found.links[sender] = RowLink::Row(row);
                 return;
             }
         }
         for &sender in senders {
-            self.found.links[sender] = only(rows).map_or(Link::Unclear, Link::Shared);
+            self.found.links[sender] = only(rows).map_or(RowLink::Unclear, RowLink::Shared);
         }
         let names = senders
             .iter()
@@ -208,7 +211,7 @@ impl Matcher<'_> {
         notices.push(format!("{names} fit {lines} alike."));
     }
 
-    fn refuse_ambiguous(&self, open: &BTreeMap<Rows, Vec<usize>>) -> Result<()> {
+    fn refuse_ambiguous(&self, open: &BTreeMap<RowSet, Vec<usize>>) -> Result<()> {
         let Some((rows, senders)) = open.first_key_value() else {
             return Ok(());
         };
@@ -224,7 +227,7 @@ impl Matcher<'_> {
         bail!("{lines}: the submission `{name}` could be from {people}; {cure}")
     }
 
-    fn lines(&self, rows: &Rows) -> String {
+    fn lines(&self, rows: &RowSet) -> String {
         let lines = join(rows.iter().map(|&row| self.listed[row].row.line), " and ");
         let noun = if rows.len() == 1 { "line" } else { "lines" };
         format!("{}, {noun} {lines}", self.sheet.path.display())

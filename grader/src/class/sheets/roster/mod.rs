@@ -6,7 +6,7 @@ pub mod list;
 pub mod matching;
 
 pub use columns::NAME_TITLES;
-pub use list::{Listed, spellings};
+pub use list::{RosterPerson, spellings};
 
 use super::{Sheet, letters};
 use anyhow::Result;
@@ -16,7 +16,7 @@ use std::path::Path;
 #[derive(Clone)]
 pub struct Roster {
     pub sheet: Sheet,
-    pub listed: Vec<Listed>,
+    pub listed: Vec<RosterPerson>,
 }
 
 impl Roster {
@@ -31,8 +31,12 @@ impl Roster {
 
     /// Its students whom `new` lacks, each with their line.
     pub fn dropped_by(&self, new: &Self) -> Vec<String> {
-        let kept: HashSet<String> = new.listed.iter().flat_map(Listed::spellings).collect();
-        let is_kept = |listed: &Listed| match listed.has_namesake {
+        let kept: HashSet<String> = new
+            .listed
+            .iter()
+            .flat_map(RosterPerson::spellings)
+            .collect();
+        let is_kept = |listed: &RosterPerson| match listed.has_namesake {
             // Their name would be found on the namesake's row.
             true => listed.keys.iter().any(|key| kept.contains(&letters(key))),
             false => listed.spellings().any(|name| kept.contains(&name)),

@@ -3,8 +3,8 @@
 
 mod typed;
 
-use super::ledger::{GivenFile, Held, Kind, Ledger, Record};
-use super::{Content, Line, LineId};
+use super::ledger::{GivenFile, HeldLine, Ledger, LedgerRecord, LineIdentity};
+use super::{LineContent, LineId, MarkLine};
 use crate::class::assignment::people::directory::Directory;
 use crate::class::results::effect::Effect;
 use crate::class::sheets::fold;
@@ -14,27 +14,27 @@ use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
 /// One file's lines, each as it would be recorded if it were new.
-pub struct Offer {
+pub struct OfferedFile {
     pub real_path: String,
     pub modified: SystemTime,
     /// The list that the grader writes holds everyone's lines, so it vouches for none.
     pub is_own_list: bool,
-    pub rows: Vec<Row>,
+    pub rows: Vec<OfferedLine>,
 }
 
-pub struct Row {
-    pub record: Record,
+pub struct OfferedLine {
+    pub record: LedgerRecord,
     /// Whether the page or the grader wrote it for this assignment.
     pub is_generated: bool,
 }
 
 /// What a line is about: all of it but its points, however its student and reason are spelled.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Topic(Content);
+pub struct Topic(LineContent);
 
 impl Topic {
-    pub fn of(content: &Content, directory: &Directory) -> Self {
-        Self(Content {
+    pub fn of(content: &LineContent, directory: &Directory) -> Self {
+        Self(LineContent {
             student: (content.student.as_deref()).map(|name| directory.present_name(name).into()),
             effect: Effect::Comment,
             reason: fold(&content.reason),
@@ -44,7 +44,7 @@ impl Topic {
 }
 
 /// The ledger, with indexes that last for all the files of one run. Numbers are places in it.
-pub struct Receiver<'a> {
+pub struct LineReceiver<'a> {
     ledger: &'a mut Ledger,
     directory: &'a Directory,
     places: HashMap<LineId, usize>,
@@ -59,7 +59,7 @@ pub struct Receiver<'a> {
     notices: Vec<String>,
 }
 
-impl<'a> Receiver<'a> {
+impl<'a> LineReceiver<'a> {
     pub fn new(ledger: &'a mut Ledger, directory: &'a Directory) -> Self {
         let records = std::mem::take(&mut ledger.records);
         let mut this = Self {
@@ -80,14 +80,14 @@ impl<'a> Receiver<'a> {
     }
 
     /// Says whether the file held anything that it had not held before.
-    pub fn receive(&mut self, offer: Offer) -> Result<bool> {
+    pub fn receive(&mut self, offer: OfferedFile) -> Result<bool> {
         let before = self.ledger.files.remove(&offer.real_path);
         let held_before = before.as_ref().map_or(&[][..], |file| &file.lines);
         let ids = offer.rows.iter().map(|row| row.record.line.id.clone());
         let written_ids: HashSet<LineId> = ids.collect();
-        let (identified, typed): (Vec<Row>, Vec<Row>) =
-            (offer.rows.into_iter()).partition(|row| row.record.kind == Kind::Identified);
-        let (identified_before, typed_before): (Vec<&Held>, Vec<&Held>) =
+        let (identified, typed): (Vec<OfferedLine>, Vec<OfferedLine>) =
+            (offer.rows.into_iter()).partition(|row| row.record.kind == LineIdentity::Identified);
+        let (identified_before, typed_before): (Vec<&HeldLine>, Vec<&HeldLine>) =
             (held_before.iter()).partition(|held| held.written_id.is_some());
 
         let mut lines = self.receive_identified(identified, &identified_before)?;
@@ -96,7 +96,8 @@ impl<'a> Receiver<'a> {
         }
         let typed = Vec::from_iter(typed.into_iter().map(|row| row.record));
         lines.extend(self.receive_typed(typed, &typed_before, offer.is_own_list)?);
-        let (gone, present): (Vec<&Held>, Vec<&Held>) = lines.iter().partition(|held| held.is_gone);
+        let (gone, present): (Vec<&HeldLine>, Vec<&HeldLine>) =
+            lines.iter().partition(|held| held.is_gone);
         let gone = match offer.is_own_list {
             true => {
                 let present: HashSet<&LineId> = present.iter().map(|held| &held.id).collect();
@@ -131,17 +132,21 @@ impl<'a> Receiver<'a> {
     }
 
     /// Takes a line that is known by its id, from wherever it comes.
-    pub fn add(&mut self, record: Record) {
+    pub fn add(&mut self, record: LedgerRecord) {
         match self.places.get(&record.line.id) {
             Some(&known) => self.learn_dates(known, &record),
             None => drop(self.insert(record)),
         }
     }
 
-    fn receive_identified(&mut self, rows: Vec<Row>, before: &[&Held]) -> Result<Vec<Held>> {
-        let ids = |held: &&Held| Some((held.written_id.clone()?, held.id.clone()));
+    fn receive_identified(
+        &mut self,
+        rows: Vec<OfferedLine>,
+        before: &[&HeldLine],
+    ) -> Result<Vec<HeldLine>> {
+        let ids = |held: &&HeldLine| Some((held.written_id.clone()?, held.id.clone()));
         let mut stands_for: HashMap<LineId, LineId> = before.iter().filter_map(ids).collect();
-        for Row {
+        for OfferedLine {
             record,
             is_generated,
         } in rows
@@ -163,9 +168,9 @@ impl<'a> Receiver<'a> {
             };
             stands_for.insert(written_id, self.line(place).id.clone());
         }
-        let held = |(written_id, id)| Held {
+        let held = |(written_id, id)| HeldLine {
             written_id: Some(written_id),
-            ..Held::new(id)
+            ..HeldLine::new(id)
         };
         let mut lines = Vec::from_iter(stands_for.into_iter().map(held));
         lines.sort_by(|a, b| a.written_id.cmp(&b.written_id));
@@ -173,7 +178,7 @@ impl<'a> Receiver<'a> {
     }
 
     /// A row that has a known id and says something else was edited after it was saved.
-    fn take_edit(&mut self, known: usize, mut record: Record) -> Result<usize> {
+    fn take_edit(&mut self, known: usize, mut record: LedgerRecord) -> Result<usize> {
         ensure!(
             known < self.first_new,
             "{}: {} has the same `line id`, and says something else; keep one of them",
@@ -189,7 +194,7 @@ impl<'a> Receiver<'a> {
     }
 
     /// Only the shard that has a student's code can say which version a line was made on.
-    fn learn_dates(&mut self, place: usize, record: &Record) {
+    fn learn_dates(&mut self, place: usize, record: &LedgerRecord) {
         let known = &mut self.ledger.records[place];
         known.line.code = known.line.code.take().or(record.line.code.clone());
         known.confirmed_on.extend(record.confirmed_on.clone());
@@ -202,14 +207,14 @@ impl<'a> Receiver<'a> {
         let notice = words::listing(
             &format!("These lines are gone from {path}, and still count until you withdraw them:"),
             counting.map(|place| {
-                let Line { id, content, .. } = self.line(place);
+                let MarkLine { id, content, .. } = self.line(place);
                 format!("{content} (--withdraw {id})")
             }),
         );
         self.notices.extend(notice);
     }
 
-    fn insert(&mut self, mut record: Record) -> usize {
+    fn insert(&mut self, mut record: LedgerRecord) -> usize {
         let place = self.ledger.records.len();
         let line = &record.line;
         let topic = Topic::of(&line.content, self.directory);
@@ -230,7 +235,7 @@ impl<'a> Receiver<'a> {
         place
     }
 
-    fn line(&self, place: usize) -> &Line {
+    fn line(&self, place: usize) -> &MarkLine {
         &self.ledger.records[place].line
     }
 
@@ -242,7 +247,7 @@ impl<'a> Receiver<'a> {
         (self.topics[place].clone(), self.line(place).content.effect)
     }
 
-    fn says_the_same(&self, place: usize, content: &Content) -> bool {
+    fn says_the_same(&self, place: usize, content: &LineContent) -> bool {
         self.statement(place) == (Topic::of(content, self.directory), content.effect)
     }
 }

@@ -1,8 +1,8 @@
 //! Lines that were typed without an id. What they say tells which known line each one is.
 
-use super::{Receiver, Topic};
-use crate::class::assignment::lines::Content;
-use crate::class::assignment::lines::ledger::{Held, Kind, Record};
+use super::{LineReceiver, Topic};
+use crate::class::assignment::lines::LineContent;
+use crate::class::assignment::lines::ledger::{HeldLine, LedgerRecord, LineIdentity};
 use crate::class::results::effect::Effect;
 use anyhow::{Result, ensure};
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -10,15 +10,15 @@ use std::collections::{HashMap, HashSet, VecDeque};
 /// Places in the ledger, to be taken one at a time.
 type Queues<Key> = HashMap<Key, VecDeque<usize>>;
 
-impl Receiver<'_> {
+impl LineReceiver<'_> {
     /// `before` is what the file held last time. Gives what it holds now, and what has left it.
     pub(super) fn receive_typed(
         &mut self,
-        records: Vec<Record>,
-        before: &[&Held],
+        records: Vec<LedgerRecord>,
+        before: &[&HeldLine],
         is_own_list: bool,
-    ) -> Result<Vec<Held>> {
-        let mut left: HashMap<usize, &Held> =
+    ) -> Result<Vec<HeldLine>> {
+        let mut left: HashMap<usize, &HeldLine> =
             (before.iter().map(|&held| (self.places[&held.id], held))).collect();
         let in_order = Vec::from_iter(before.iter().map(|held| self.places[&held.id]));
         let mut lines = Vec::new();
@@ -32,7 +32,7 @@ impl Receiver<'_> {
             match same.and_then(|place| Some((place, left.remove(&place)?))) {
                 Some((place, held)) if !held.is_gone || self.stands(place) => {
                     self.recognise(place, &record, is_own_list);
-                    lines.push(Held {
+                    lines.push(HeldLine {
                         is_gone: false,
                         ..held.clone()
                     });
@@ -40,7 +40,7 @@ impl Receiver<'_> {
                 // It was withdrawn after it left the file, so putting it back gives it anew.
                 Some((place, _)) => {
                     let place = self.take_change(place, record);
-                    lines.push(Held::new(self.line(place).id.clone()));
+                    lines.push(HeldLine::new(self.line(place).id.clone()));
                 }
                 None => others.push((topic, record)),
             }
@@ -75,7 +75,7 @@ impl Receiver<'_> {
                     continue;
                 }
             };
-            lines.push(Held::new(self.line(place).id.clone()));
+            lines.push(HeldLine::new(self.line(place).id.clone()));
         }
 
         let is_leaving = |place: &usize| left.get(place).is_some_and(|held| !held.is_gone);
@@ -93,13 +93,13 @@ impl Receiver<'_> {
             };
             let original = take(&mut reworded, &(topic.without_reason(), effect));
             let original = original.filter(|_| effect.changes_points());
-            lines.push(Held {
+            lines.push(HeldLine {
                 may_reword: original.map(|original| self.line(original).id.clone()),
-                ..Held::new(self.line(place).id.clone())
+                ..HeldLine::new(self.line(place).id.clone())
             });
         }
         let gone = unmatched.iter().filter_map(|place| left.get(place));
-        lines.extend(gone.map(|&held| Held {
+        lines.extend(gone.map(|&held| HeldLine {
             is_gone: true,
             ..held.clone()
         }));
@@ -107,7 +107,7 @@ impl Receiver<'_> {
     }
 
     /// A typed `withdrawn` names no id, so it stands for the lines with the same reason.
-    fn take_new(&mut self, topic: &Topic, mut record: Record) -> Result<usize> {
+    fn take_new(&mut self, topic: &Topic, mut record: LedgerRecord) -> Result<usize> {
         if record.line.content.effect == Effect::Withdrawn {
             let places = self.by_topic.get(topic).into_iter().flatten();
             let standing = places.filter(|&&place| self.stands(place));
@@ -126,7 +126,7 @@ impl Receiver<'_> {
         Ok(self.insert(record))
     }
 
-    fn take_change(&mut self, earlier: usize, mut record: Record) -> usize {
+    fn take_change(&mut self, earlier: usize, mut record: LedgerRecord) -> usize {
         let id = &self.line(earlier).id;
         let mut replacers = self.replacers.get(id).into_iter().flatten();
         let withdrawal = replacers.find(|&&place| {
@@ -155,11 +155,14 @@ impl Receiver<'_> {
     }
 
     /// `record` is a typed form of the line at `place`.
-    fn recognise(&mut self, place: usize, record: &Record, is_own_list: bool) {
+    fn recognise(&mut self, place: usize, record: &LedgerRecord, is_own_list: bool) {
         self.learn_dates(place, record);
         let known = &mut self.ledger.records[place];
-        if known.kind == Kind::Unclaimed && record.kind == Kind::Typed && !is_own_list {
-            known.kind = Kind::Typed;
+        if known.kind == LineIdentity::Unclaimed
+            && record.kind == LineIdentity::Typed
+            && !is_own_list
+        {
+            known.kind = LineIdentity::Typed;
             known.given_at = record.given_at.clone();
         }
         if !self.stands(place) && !is_own_list {
@@ -183,7 +186,7 @@ impl Receiver<'_> {
 
 impl Topic {
     fn without_reason(&self) -> Self {
-        Self(Content {
+        Self(LineContent {
             reason: String::new(),
             ..self.0.clone()
         })
@@ -199,7 +202,7 @@ struct Elsewhere {
 
 impl Elsewhere {
     fn among<'t>(
-        receiver: &Receiver,
+        receiver: &LineReceiver,
         topics: impl Iterator<Item = &'t Topic>,
         own: &HashSet<usize>,
     ) -> Self {
@@ -210,7 +213,7 @@ impl Elsewhere {
         places.sort_by_key(|&place| (!receiver.stands(place), place));
         let same = receiver.queues(&places, |place| receiver.statement(place));
         places.retain(|&place| {
-            receiver.stands(place) && receiver.ledger.records[place].kind == Kind::Unclaimed
+            receiver.stands(place) && receiver.ledger.records[place].kind == LineIdentity::Unclaimed
         });
         Self {
             same,

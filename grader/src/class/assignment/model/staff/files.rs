@@ -1,9 +1,9 @@
 //! The steps that write, change and give files of marks.
 
-use super::{Command, Page, Staff, sheet};
+use super::{Staff, StaffCommand, TutorPage, sheet};
 use crate::class::assignment::lines::file;
 use crate::class::assignment::model::folder;
-use crate::class::assignment::model::plain::{About, Adjustment, Change, Mark};
+use crate::class::assignment::model::plain::{About, ModelAdjustment, ModelChange, ModelMark};
 use crate::support::words::join;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -12,18 +12,18 @@ const TUTOR_TITLES: &str = "student,exercise,points,reason,staff group,code vers
                             replaces line,tutor,seen lines,assignment";
 
 impl Staff<'_> {
-    fn any_change(&mut self, about: About) -> Change {
+    fn any_change(&mut self, about: About) -> ModelChange {
         match self.below(8) {
-            0 if matches!(about, About::Exercise(_)) => Change::Set(self.below(3) as u32),
-            1 if matches!(about, About::Exercise(_)) => Change::Excuse,
-            2 => Change::Bonus(1),
-            3 => Change::Halve,
-            _ => Change::TakeOff(1 + self.below(2) as u32),
+            0 if matches!(about, About::Exercise(_)) => ModelChange::Set(self.below(3) as u32),
+            1 if matches!(about, About::Exercise(_)) => ModelChange::Excuse,
+            2 => ModelChange::Bonus(1),
+            3 => ModelChange::Halve,
+            _ => ModelChange::TakeOff(1 + self.below(2) as u32),
         }
     }
 
     /// Changes a line, removes one, adds one, or several of these.
-    pub(super) fn edit_by_hand(&mut self, command: &mut Command) {
+    pub(super) fn edit_by_hand(&mut self, command: &mut StaffCommand) {
         let number = self.below(2);
         let mut lines = self.by_hand[number].clone();
         let mut edited = BTreeMap::new();
@@ -34,7 +34,7 @@ impl Staff<'_> {
             let change = self.any_change(lines[&reason].about);
             if change != lines[&reason].change {
                 let line = lines[&reason].clone();
-                edited.insert(reason, Adjustment { change, ..line });
+                edited.insert(reason, ModelAdjustment { change, ..line });
             }
         }
         let removed = self
@@ -51,7 +51,7 @@ impl Staff<'_> {
             if removed.is_some_and(|old| (old.student, old.change) == (student, change)) {
                 self.model.perhaps_reworded.insert(student);
             }
-            let line = Adjustment {
+            let line = ModelAdjustment {
                 student,
                 about,
                 change,
@@ -72,13 +72,13 @@ impl Staff<'_> {
     }
 
     /// A tutor marks on a page that may be old, and saves a file, which may be given only later.
-    pub(super) fn mark(&mut self, command: &mut Command) {
+    pub(super) fn mark(&mut self, command: &mut StaffCommand) {
         let tutor = self.below(2);
         if self.below(3) > 0 {
             let mut work = self.model.work.clone();
             work.retain(|student, _| !self.model.dropped.contains(student));
             let marks = self.model.marks.keys().copied().collect();
-            self.pages[tutor] = Page { marks, work };
+            self.pages[tutor] = TutorPage { marks, work };
         }
         let Some((student, made_on)) = self.any(self.pages[tutor].work.clone()) else {
             return;
@@ -101,7 +101,7 @@ impl Staff<'_> {
         let old = self.any(own).filter(|_| self.below(4) > 0);
         let is_withdrawal = old.is_some() && self.below(4) == 0;
         let replaces = old.map(|old| [&self.marks[old].replaces[..], &[old]].concat());
-        let mark = Mark {
+        let mark = ModelMark {
             tutor,
             student,
             taken_off: (!is_withdrawal).then(|| self.below(3) as u32),
@@ -122,7 +122,7 @@ impl Staff<'_> {
         }
     }
 
-    pub(super) fn give_copies(&mut self, command: &mut Command) {
+    pub(super) fn give_copies(&mut self, command: &mut StaffCommand) {
         for _ in 0..3 {
             if let Some(number) = self.any(0..self.copies.len()) {
                 self.give_copy(number, command);
@@ -130,7 +130,7 @@ impl Staff<'_> {
         }
     }
 
-    fn give_copy(&mut self, number: usize, command: &mut Command) {
+    fn give_copy(&mut self, number: usize, command: &mut StaffCommand) {
         let (sheet, marks) = self.copies[number].clone();
         (self.model.marks).extend(
             marks
@@ -141,7 +141,7 @@ impl Staff<'_> {
     }
 
     /// The folder's list of all lines is given back to it, now or later.
-    pub(super) fn give_own_list(&mut self, command: &mut Command) -> Result<()> {
+    pub(super) fn give_own_list(&mut self, command: &mut StaffCommand) -> Result<()> {
         let assignment = &self.folder.assignment;
         let lines = assignment
             .ledger
@@ -157,7 +157,7 @@ impl Staff<'_> {
         Ok(())
     }
 
-    pub(super) fn withdraw(&mut self, command: &mut Command) {
+    pub(super) fn withdraw(&mut self, command: &mut StaffCommand) {
         let Some(reason) = self.any(self.model.adjustments.clone().into_keys()) else {
             return;
         };
@@ -177,9 +177,11 @@ impl Staff<'_> {
 }
 
 /// One file that does so is refused whole.
-fn sets_a_grade_twice(lines: &BTreeMap<String, Adjustment>) -> bool {
-    let setting =
-        || (lines.values()).filter(|line| matches!(line.change, Change::Set(_) | Change::Excuse));
+fn sets_a_grade_twice(lines: &BTreeMap<String, ModelAdjustment>) -> bool {
+    let setting = || {
+        (lines.values())
+            .filter(|line| matches!(line.change, ModelChange::Set(_) | ModelChange::Excuse))
+    };
     setting().any(|line| {
         setting()
             .filter(|other| (other.student, other.about) == (line.student, line.about))
@@ -188,22 +190,22 @@ fn sets_a_grade_twice(lines: &BTreeMap<String, Adjustment>) -> bool {
     })
 }
 
-fn row(line: &Adjustment, reason: &str) -> String {
+fn row(line: &ModelAdjustment, reason: &str) -> String {
     let about = match line.about {
         About::Exercise(place) => format!("0{}", place + 1),
         About::Total(_) => "total".into(),
     };
     let points = match line.change {
-        Change::TakeOff(points) => format!("-{points}"),
-        Change::Bonus(points) => format!("bonus {points}"),
-        Change::Set(points) => points.to_string(),
-        Change::Halve => "-50%".into(),
-        Change::Excuse => "excused".into(),
+        ModelChange::TakeOff(points) => format!("-{points}"),
+        ModelChange::Bonus(points) => format!("bonus {points}"),
+        ModelChange::Set(points) => points.to_string(),
+        ModelChange::Halve => "-50%".into(),
+        ModelChange::Excuse => "excused".into(),
     };
     format!("{},{about},{points},{reason}\n", line.student)
 }
 
-fn tutor_row(number: usize, mark: &Mark) -> String {
+fn tutor_row(number: usize, mark: &ModelMark) -> String {
     let ids = |numbers: &[usize]| join(numbers.iter().map(|number| format!("m{number}")), " ");
     let points = mark
         .taken_off

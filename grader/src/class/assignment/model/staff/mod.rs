@@ -3,11 +3,11 @@
 
 mod files;
 
-use super::folder::{Folder, Syllabus};
-use super::plain::{Adjustment, CASE_POINTS, MISSPELT, Mark, Model, Name};
+use super::folder::{ModelFolder, Syllabus};
+use super::plain::{CASE_POINTS, MISSPELT, Model, ModelAdjustment, ModelMark, StudentName};
 use crate::class::assignment::lines::file::LineFile;
 use crate::class::assignment::shard::Shard;
-use crate::class::assignment::update::Update;
+use crate::class::assignment::update::AssignmentUpdate;
 use crate::class::sheets::Sheet;
 use crate::class::sheets::roster::Roster;
 use crate::course::Course;
@@ -18,45 +18,45 @@ use rand::{RngExt, SeedableRng};
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
-const STUDENTS: [Name; 3] = ["ada", "bo", "cy"];
+const STUDENTS: [StudentName; 3] = ["ada", "bo", "cy"];
 
 pub struct Staff<'c> {
-    pub folder: Folder,
+    pub folder: ModelFolder,
     pub model: Model,
     pub story: Vec<String>,
     course: &'c Course,
     random: Xoshiro256PlusPlus,
     /// It gives each piece of work, reason and file a number of its own.
     clock: u32,
-    downloads: [BTreeMap<Name, u32>; 2],
+    downloads: [BTreeMap<StudentName, u32>; 2],
     /// The two hand-written files, by the reasons of their lines.
-    by_hand: [BTreeMap<String, Adjustment>; 2],
+    by_hand: [BTreeMap<String, ModelAdjustment>; 2],
     /// Every mark that a tutor has made, whether or not the grader has it.
-    marks: Vec<Mark>,
+    marks: Vec<ModelMark>,
     /// The marks and the work on each tutor's page, when it was last loaded.
-    pages: [Page; 2],
+    pages: [TutorPage; 2],
     /// Files that can be given at any later time, with the marks that each has.
     copies: Vec<(Sheet, Vec<usize>)>,
 }
 
 #[derive(Default)]
-struct Page {
+struct TutorPage {
     marks: Vec<usize>,
-    work: BTreeMap<Name, u32>,
+    work: BTreeMap<StudentName, u32>,
 }
 
 /// One command line.
 #[derive(Default)]
-struct Command {
+struct StaffCommand {
     download: Option<usize>,
-    update: Update,
+    update: AssignmentUpdate,
 }
 
 impl<'c> Staff<'c> {
     pub fn new(seed: u64, course: &'c Course) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
-            folder: Folder::new(None),
+            folder: ModelFolder::new(None),
             model: Model {
                 exercises: random.random_range(1..=2),
                 ..Model::default()
@@ -75,7 +75,7 @@ impl<'c> Staff<'c> {
 
     pub fn step(&mut self) -> Result<()> {
         self.clock += 1;
-        let mut command = Command::default();
+        let mut command = StaffCommand::default();
         match self.random.random_range(0..20) {
             _ if self.model.class().is_empty() => self.hand_in(&mut command),
             0..3 => self.hand_in(&mut command),
@@ -104,7 +104,7 @@ impl<'c> Staff<'c> {
     }
 
     /// The misspelt name gets no lines, as whose they would be is the very question.
-    fn any_student(&mut self) -> Option<Name> {
+    fn any_student(&mut self) -> Option<StudentName> {
         let class = self.model.class().into_iter();
         self.any(class.filter(|&name| name != MISSPELT))
     }
@@ -116,8 +116,8 @@ impl<'c> Staff<'c> {
         }
     }
 
-    fn run(&mut self, command: Command) -> Result<()> {
-        let Command {
+    fn run(&mut self, command: StaffCommand) -> Result<()> {
+        let StaffCommand {
             download,
             mut update,
         } = command;
@@ -142,7 +142,11 @@ impl<'c> Staff<'c> {
     }
 
     /// Says whether new shards could take the command. They know only one download.
-    fn run_in_shards(&mut self, download: Option<usize>, update: &Update) -> Result<bool> {
+    fn run_in_shards(
+        &mut self,
+        download: Option<usize>,
+        update: &AssignmentUpdate,
+    ) -> Result<bool> {
         let decisions = &update.decisions;
         let answers = [
             &decisions.drop,
@@ -157,16 +161,16 @@ impl<'c> Staff<'c> {
             return Ok(false);
         }
         let download = download.unwrap_or_else(|| self.below(2));
-        let mut shards = [0, 1].map(|index| Folder::new(Some(Shard { index, count: 2 })));
+        let mut shards = [0, 1].map(|index| ModelFolder::new(Some(Shard { index, count: 2 })));
         for shard in &mut shards {
-            let update = Update {
+            let update = AssignmentUpdate {
                 arrivals: shard.arrivals(download, &self.downloads[download]),
                 roster: update
                     .roster
                     .clone()
                     .or(self.folder.assignment.roster.clone()),
                 files: update.files.clone(),
-                ..Update::default()
+                ..AssignmentUpdate::default()
             };
             // A hand-written line about a student whom they do not know is refused.
             if shard.update(self.syllabus(), update, self.course).is_err() {
@@ -185,7 +189,7 @@ impl<'c> Staff<'c> {
         Ok(true)
     }
 
-    fn tell(&mut self, update: &Update, download: Option<usize>) {
+    fn tell(&mut self, update: &AssignmentUpdate, download: Option<usize>) {
         let files = update
             .files
             .iter()
@@ -197,7 +201,7 @@ impl<'c> Staff<'c> {
         (self.story).push(format!("grade {download:?} {decisions:?}{files}"));
     }
 
-    fn give(&self, sheet: Sheet, command: &mut Command) {
+    fn give(&self, sheet: Sheet, command: &mut StaffCommand) {
         command.update.files.push(LineFile {
             real_path: sheet.path.display().to_string(),
             sheet,
@@ -206,7 +210,7 @@ impl<'c> Staff<'c> {
         });
     }
 
-    fn hand_in(&mut self, command: &mut Command) {
+    fn hand_in(&mut self, command: &mut StaffCommand) {
         let (student, download) = (STUDENTS[self.below(STUDENTS.len())], self.below(2));
         self.downloads[download].insert(student, self.clock);
         self.model.work.insert(student, self.clock);
@@ -214,7 +218,7 @@ impl<'c> Staff<'c> {
         command.download = Some(download);
     }
 
-    fn change_roster(&mut self, command: &mut Command) {
+    fn change_roster(&mut self, command: &mut StaffCommand) {
         let ada = self.any(["ada", MISSPELT]);
         let names = ada.into_iter().chain(["bo", "cy", "eli"]);
         // The misspelt name comes only once `ada` has handed in, so she is never a name without work.
@@ -225,7 +229,7 @@ impl<'c> Staff<'c> {
         command.update.roster = Roster::of(sheet("roster.csv".into(), text)).ok();
     }
 
-    fn answer(&mut self, command: &mut Command) {
+    fn answer(&mut self, command: &mut StaffCommand) {
         let decisions = &mut command.update.decisions;
         let class = self.model.class();
         if class.contains(&MISSPELT) && class.contains(&"ada") {
@@ -245,7 +249,7 @@ impl<'c> Staff<'c> {
         }
     }
 
-    fn confirm(&mut self, command: &mut Command) {
+    fn confirm(&mut self, command: &mut StaffCommand) {
         let student = self.any_student();
         let Some((&student, &work)) = student.and_then(|name| self.model.work.get_key_value(name))
         else {
@@ -265,7 +269,9 @@ impl<'c> Staff<'c> {
             exercises: self.model.exercises - 1,
             ..self.syllabus()
         };
-        let refusal = self.folder.update(fewer, Update::default(), self.course);
+        let refusal = self
+            .folder
+            .update(fewer, AssignmentUpdate::default(), self.course);
         ensure!(refusal.is_err(), "an exercise was dropped");
         match self.below(2) {
             0 => self.model.course += 1,
