@@ -1,0 +1,170 @@
+//! `tests/zips/verdicts-by-6c750f1.json` has what that release stored for one student with many
+//! kinds of fault: each exercise's verdict, and the report that the release drew from it. The
+//! reports lack their `failure` fields, which need the course's types.
+
+use super::from_format_2;
+use crate::judge::note::Note;
+use crate::judge::verdict::{ExerciseVerdict, Fault, Invocation, TestFailure};
+use crate::report::ci::json::ExerciseReport;
+use serde_json::{Value as Json, json};
+
+fn stored() -> Vec<Json> {
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/zips/verdicts-by-6c750f1.json"
+    );
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn stored_verdict(exercise: &str) -> Json {
+    let mut verdicts = stored()
+        .into_iter()
+        .map(|mut result| result["verdict"].take());
+    verdicts
+        .find(|verdict| verdict["step"]["name"] == exercise)
+        .unwrap()
+}
+
+fn converted(stored: Json) -> ExerciseVerdict {
+    serde_json::from_value(from_format_2(stored).unwrap()).unwrap()
+}
+
+#[test]
+fn a_converted_verdict_gives_the_report_that_the_release_drew() {
+    for result in stored() {
+        let verdict = converted(result["verdict"].clone());
+        let drawn = serde_json::to_value(ExerciseReport::of(&verdict, None)).unwrap();
+        let then = &result["report"];
+        for field in [
+            "status",
+            "score",
+            "max_score",
+            "groups",
+            "notes",
+            "compile_errors",
+        ] {
+            assert_eq!(drawn[field], then[field], "{field} of {}", verdict.exercise);
+        }
+        assert_eq!(verdict.cases.len(), then["cases"].as_array().unwrap().len());
+        for number in 0..verdict.cases.len() {
+            assert_eq!(drawn["cases"][number], then["cases"][number]);
+        }
+    }
+}
+
+#[test]
+fn faults_of_calls_get_their_own_variants() {
+    let verdict = converted(stored_verdict("calls"));
+    let failure = |function: &str| {
+        let case = verdict.cases.iter().find(|case| case.function == function);
+        case.unwrap().failure().unwrap()
+    };
+    assert!(
+        matches!(&failure("root").fault, Fault::MissingPanic { wanted, .. } if wanted == "negative")
+    );
+    assert!(
+        matches!(&failure("half").fault, Fault::WrongPanic { message, .. } if message == "uneven")
+    );
+    assert!(matches!(failure("sign").fault, Fault::Unfinished));
+    assert!(matches!(failure("total").fault, Fault::BrokenConstraint));
+    assert!(failure("total").input.is_none());
+    assert!(failure("absent").input.is_none());
+    assert!(failure("sum_to").warnings.is_empty());
+    let panic_line = failure("last").panic_line.as_ref().unwrap();
+    assert!(panic_line.text.starts_with("\tlet größe"));
+    assert_eq!(panic_line.marked, 1..panic_line.text.len());
+}
+
+#[test]
+fn faults_of_tests_and_programs_get_their_own_variants() {
+    let verdict = converted(stored_verdict("stack"));
+    let fault = |name: &str| {
+        let case = verdict.cases.iter().find(|case| case.name == name);
+        case.unwrap().fault().unwrap()
+    };
+    assert!(matches!(
+        fault("keeps_items"),
+        Fault::FailedTest(TestFailure::UnequalSides { .. })
+    ));
+    assert!(matches!(
+        fault("starts_empty"),
+        Fault::FailedTest(TestFailure::Panicked)
+    ));
+    assert!(matches!(
+        fault("is_sound"),
+        Fault::FailedTest(TestFailure::ReturnedError)
+    ));
+    assert!(matches!(fault("has_no_top"), Fault::MissingPanic { .. }));
+    assert!(matches!(
+        fault("is_flat"),
+        Fault::CallerDoesNotCompile {
+            error: Some(_),
+            cause: Some(_)
+        }
+    ));
+    assert!(
+        matches!(fault("clears"), Fault::NotStarted { signature, .. } if signature == "pub fn clear(&mut self)")
+    );
+
+    let verdict = converted(stored_verdict("echo"));
+    assert!(verdict.cases.iter().all(|case| case.is_program()));
+    let run = Invocation::Program {
+        args: vec!["a b".into()],
+        stdin: "x\n".into(),
+    };
+    assert_eq!(verdict.cases[1].failure().unwrap().invocation(), Some(&run));
+}
+
+#[test]
+fn what_format_2_added_is_kept() {
+    let mut stored = stored_verdict("stack");
+    stored["inherits_faults"] = json!(true);
+    let driver = &mut stored["cases"][0];
+    driver["hidden"] = json!(true);
+    driver["is_private"] = json!(true);
+    driver["failure"]["refusal"] = json!("socket");
+    // The compiler refuses nothing where a type stands in for another.
+    driver["failure"]["warnings"] = json!([]);
+    let verdict = converted(stored);
+    assert!(verdict.inherits_faults);
+    assert!(verdict.cases[0].is_private());
+    assert!(verdict.refusal().is_some());
+    assert!(matches!(
+        verdict.cases[0].fault(),
+        Some(Fault::StandInType(_))
+    ));
+}
+
+#[test]
+fn every_kind_of_note_keeps_its_words() {
+    let sentences = [
+        "This exercise builds on 01 a_b, 02 c, which do not pass yet. The fault may be there: start with `grader check 01`.",
+        "The result stands, but the search for its cause failed.",
+        "The result stands, but the search for its cause failed: the disk is full.",
+        "The search for the faulty line stopped at its limit, after 720 small changes.",
+        "The search for the faulty line was skipped, as this code or its tests can use files, processes, the network, a crate or `unsafe`, and there is no sandbox.",
+        "The search for the faulty line was skipped, as the code is too large, or too deeply nested.",
+        "The search for the faulty line was skipped, as the failing cases take too many steps.",
+        "The search for the faulty line was skipped, as the grader cannot rewrite this code.",
+        "The search for the faulty line was skipped, as this machine could not build or run the changed code.",
+    ];
+    let mut stored = stored_verdict("sign");
+    stored["notes"] = json!(sentences);
+    let notes: Vec<String> = converted(stored)
+        .notes
+        .iter()
+        .map(Note::to_string)
+        .collect();
+    assert_eq!(notes, sentences);
+}
+
+#[test]
+fn what_no_release_wrote_is_refused() {
+    assert!(from_format_2(json!({ "step": 1 })).is_err());
+    let mut stored = stored_verdict("sign");
+    stored["notes"] = json!(["Well done."]);
+    assert!(from_format_2(stored).is_err());
+    let mut stored = stored_verdict("sign");
+    stored["cases"][0]["failure"] = Json::Null;
+    assert!(from_format_2(stored).is_err());
+}
