@@ -1,12 +1,13 @@
 //! Starting points: a new exercise, and a new course.
 
+use super::derived_files;
+use super::own_files::{self, template};
 use crate::course::handout::unfinished::Writer;
 use crate::course::values::to_toml::quoted;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
 use crate::course::{COURSE_FILE, Course, ExerciseId, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::files;
-use crate::support::own_files::{self, template};
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree, in_folder};
 use anyhow::{Context, Result, bail, ensure};
@@ -110,7 +111,7 @@ pub fn course(folder: &Path) -> Result<()> {
     );
     let title = files::name_of(&std::path::absolute(folder)?).into_owned();
     let mut files = own_files::folder("templates/course");
-    files.extend(own_files::kit());
+    files.extend(manifests::kit_package());
     files.extend(in_folder("grader/schema", own_files::folder("schema")));
     files.extend(course_manifests());
     let readme = template("course/README.md", &[("title", &title)])?;
@@ -155,6 +156,6 @@ fn write_with_stubs(
         transaction.write(files, &[])?;
         let course = Course::open(transaction.root)?;
         let ids = only.map_or(&course.steps[..], std::slice::from_ref);
-        transaction.write(&stubs::outdated(&course, ids)?, &[])
+        transaction.write(&derived_files::outdated(&course, ids)?, &[])
     })
 }

@@ -2,11 +2,12 @@
 //! the same, whatever its paths, clocks and line ends.
 
 use crate::course::exercise::Exercise;
+use crate::course::handout::ready::SOURCE_ID;
 use crate::course::id::ExerciseId;
 use crate::course::rust::sources::Sources;
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 use crate::support::digest::Digest;
-use crate::support::{files, own_files};
+use crate::support::files;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -75,8 +76,7 @@ pub fn of_code<'a>(
 
 /// The release, and its source: a mended grader may give other grades under the same number.
 pub fn of_grader() -> String {
-    let trees = [own_files::folder("src"), own_files::kit()];
-    let source = of_list(trees.iter().map(|tree| of_tree(tree, |_| true)));
+    let source = Digest::of_bytes(SOURCE_ID).to_string();
     format!(
         "{} ({})",
         env!("CARGO_PKG_VERSION"),

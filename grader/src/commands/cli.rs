@@ -1,15 +1,13 @@
 //! Reads the command line, and runs the command that it names.
 
-use super::ci::{grade, merge, pipelines};
-use super::instructor::{add, bless, handout, import, scaffold, stub, verify};
 use super::shared::screen;
 use super::student::{
     after_passing, case, check, handin, hint, installation, orientation, own_copy, replay,
     try_call, watch,
 };
-use super::{Context, Ending, fail};
+use super::{Context, Ending, fail, users};
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Checks Rust exercises against their cases, and shows where an answer differs.
@@ -55,32 +53,13 @@ enum Command {
     Update(own_copy::UpdateArgs),
     /// Pack your code into a zip to hand in, and check it
     Handin(handin::Args),
-    /// Add a case, with the solution's answer as what it expects
-    Add(add::Args),
-    /// Fill in the expectations that cases lack, from the solution
-    Bless(bless::Args),
-    /// Write the stubs and manifests that follow from the solutions
-    Stub(stub::Args),
-    /// Prove that the solutions are right and the cases strong enough
-    Verify(verify::Args),
-    /// Add an exercise to the course
-    New(scaffold::NewArgs),
-    /// Turn crates that have tests into exercises
-    Import(import::Args),
-    /// Start a course on another subject
-    Init(scaffold::InitArgs),
-    /// Write the students' copy of the course
-    Handout(handout::Args),
-    /// Grade a class's submissions
-    Grade(Box<grade::Args>),
-    /// Join the shards of a class
-    Merge(merge::Args),
-    /// Write what GitHub, GitLab, Classroom 50 or Gradescope needs to run the grader
-    Ci(pipelines::Args),
     /// Say whether the toolchain works, and what confines student code
     Doctor(installation::DoctorArgs),
     /// Write a script that lets your shell complete commands
     Completions(installation::CompletionsArgs),
+    #[cfg(feature = "staff")]
+    #[command(flatten)]
+    Staff(super::staff::StaffCommand),
 }
 
 impl Command {
@@ -99,28 +78,29 @@ impl Command {
             Self::Reset(args) => own_copy::reset(context, args),
             Self::Update(args) => own_copy::update(context, args),
             Self::Handin(args) => handin::run(context, args),
-            Self::Add(args) => add::run(context, args),
-            Self::Bless(args) => bless::run(context, args),
-            Self::Stub(args) => stub::run(context, args),
-            Self::Verify(args) => verify::run(context, args),
-            Self::New(args) => scaffold::new(context, args),
-            Self::Import(args) => import::run(context, args),
-            Self::Init(args) => scaffold::init(args),
-            Self::Handout(args) => handout::run(context, args),
-            Self::Grade(args) => grade::run(context, args),
-            Self::Merge(args) => merge::run(context, args),
-            Self::Ci(args) => pipelines::run(context, args),
             Self::Doctor(_) => installation::doctor(context),
             Self::Completions(args) => installation::completions(args, Cli::command()),
+            #[cfg(feature = "staff")]
+            Self::Staff(command) => command.run(context),
         }
     }
 }
 
 pub fn main() -> ExitCode {
-    let Cli { context, command } = Cli::parse();
+    let mut program = users::with_grouped_help(Cli::command());
+    let parsed = program
+        .try_get_matches_from_mut(std::env::args_os())
+        .and_then(|matches| Cli::from_arg_matches(&matches));
+    let Cli { context, command } = match parsed {
+        Ok(cli) => cli,
+        Err(refusal) => match users::missing_staff_command(&program, &refusal) {
+            Some(error) => return fail(&error),
+            None => refusal.exit(),
+        },
+    };
     if command.is_none() && !screen::is_available() {
         // A reader that has gone is no error.
-        let _ = Cli::command().print_help();
+        let _ = program.print_help();
         return ExitCode::SUCCESS;
     }
     let command = command.unwrap_or(Command::Watch(watch::Args::default()));

@@ -1,10 +1,15 @@
 //! The command line. Each command is a thin caller of the library.
 
-pub(crate) mod ci;
+#[cfg(feature = "staff")]
+mod ci;
 mod cli;
-pub(crate) mod instructor;
+#[cfg(feature = "staff")]
+mod instructor;
 pub(crate) mod shared;
+#[cfg(feature = "staff")]
+mod staff;
 pub(crate) mod student;
+mod users;
 
 pub use cli::main;
 pub(crate) use shared::output::{describe, fail};

@@ -6,7 +6,7 @@ use crate::checking::Checker;
 use crate::course::writing::manifests;
 use crate::course::{Course, Exercise, ExerciseId, Sources};
 use crate::support::tree::{self, Tree, in_folder};
-use crate::support::{own_files, words};
+use crate::support::words;
 use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
@@ -71,7 +71,7 @@ impl<'m> Clippy<'m> {
 
 /// The student's code for an exercise and those that it builds on, with manifests that are sound.
 fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
-    let (mut files, mut members) = (own_files::kit(), Vec::new());
+    let (mut files, mut members) = (manifests::kit_package(), Vec::new());
     for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
         let folder = unit.step.exercise_folder();
         let mut package = Sources::read(&course.root.join(&folder))?;
@@ -80,8 +80,9 @@ fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
         files.extend(in_folder(&folder, package.0));
         members.push(folder);
     }
-    let manifest = manifests::workspace(&[], "grader/kit", "");
-    let manifest = manifests::with_members(course, &manifest, members)?;
+    let members: Vec<&str> = members.iter().map(String::as_str).collect();
+    let manifest =
+        manifests::workspace(&members, "grader/kit", "") + &manifests::course_crates(course);
     files.insert("Cargo.toml".into(), manifest.into());
     if let Ok(lock) = std::fs::read(course.root.join("Cargo.lock")) {
         files.insert("Cargo.lock".into(), lock);

@@ -4,7 +4,6 @@ pub(crate) mod cached;
 pub(crate) mod diff;
 pub mod digest;
 pub mod files;
-pub(crate) mod own_files;
 pub mod parallel;
 pub(crate) mod points;
 pub(crate) mod staging;

@@ -94,8 +94,9 @@ fn every_command_has_an_example_and_is_completed() {
     let toy = Toy::new();
     let completions = toy.run("completions bash");
     let overview = toy.run("--help").stdout;
-    let (_, listed) = overview.split_once("Commands:\n").unwrap();
-    let lines = listed.lines().take_while(|line| !line.is_empty());
+    let (_, listed) = overview.split_once("Commands for students:\n").unwrap();
+    let (listed, _) = listed.split_once("Options:").unwrap();
+    let lines = listed.lines().filter(|line| line.starts_with("  "));
     let mut names = Vec::from_iter(lines.filter_map(|line| line.split(' ').nth(2)));
     names.retain(|name| !["", "help"].contains(name));
     assert!(

@@ -12,8 +12,9 @@ mod unused_items;
 
 pub(super) use audit::audit_folder;
 
+use super::grader_package::{self, Recipient};
 use super::scaffold::GITIGNORE;
-use super::{lock_file, visible};
+use super::{derived_files, lock_file, own_files, visible};
 use crate::build::rustc::toolchain::OLDEST_RUST;
 use crate::checking::{Checker, generated_file, reference};
 use crate::course::handout::edition;
@@ -27,7 +28,7 @@ use crate::course::writing::{manifests, stubs};
 use crate::course::{COURSE_FILE, Course, Exercise, ExerciseId, RULES_FOLDER, Sources};
 use crate::support::staging::Staging;
 use crate::support::tree::{self, Tree, in_folder};
-use crate::support::{files, own_files, parallel};
+use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
 
@@ -62,6 +63,7 @@ pub(crate) fn assemble(
     ids: &[ExerciseId],
     released: &[ExerciseId],
     binaries: Tree,
+    recipient: Recipient,
 ) -> Result<(Tree, Option<anyhow::Error>)> {
     let course = checker.course;
     let exercises = checker.load(ids)?;
@@ -76,7 +78,7 @@ pub(crate) fn assemble(
         tree.extend(files?);
     }
     tree.extend(solutions(course, ids, released)?);
-    tree.extend(own_files::for_students()?);
+    tree.extend(grader_package::for_recipient(recipient)?);
     tree.extend(workspace(course, ids)?);
     tree.extend(tree::of_texts([
         ("README.md", readme(course, &ids[0], &binaries)?),
@@ -112,7 +114,7 @@ fn workspace(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let profiles = own_files::template("handout/profiles.toml", &[])?;
     let manifest = manifests::workspace(&members, "grader/kit", extra) + "\n" + &profiles;
     let exercises = ids.iter().map(ExerciseId::exercise_folder);
-    let manifest = manifests::with_members(course, &manifest, exercises)?;
+    let manifest = derived_files::with_members(course, &manifest, exercises)?;
     // The course's lock file serves only if it covers the grader's dependencies too.
     let lock = match files::read_text(&course.root.join("Cargo.lock")) {
         Ok(lock) if lock.contains("name = \"grader\"\n") => lock,
@@ -217,7 +219,7 @@ fn solutions(course: &Course, ids: &[ExerciseId], released: &[ExerciseId]) -> Re
     if !released.is_empty() {
         let manifest = manifests::workspace(&[], "../grader/kit", "");
         let members = released.iter().map(ExerciseId::folder_name);
-        let manifest = manifests::with_members(course, &manifest, members)?;
+        let manifest = derived_files::with_members(course, &manifest, members)?;
         tree.insert("solutions/Cargo.toml".into(), manifest.into());
     }
     Ok(tree)

@@ -110,7 +110,10 @@ impl<'a> Trial<'a> {
             let own = &self.draft.edition;
             self.note(format!("It is now in edition {EDITION}, not {own}."));
         }
-        let derived = stubs::outdated(&self.write_settings()?, std::slice::from_ref(self.id))?;
+        let derived = crate::authoring::derived_files::outdated(
+            &self.write_settings()?,
+            std::slice::from_ref(self.id),
+        )?;
         let mut files = self.files;
         files.extend(derived);
         files.extend(in_folder(

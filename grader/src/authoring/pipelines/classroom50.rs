@@ -1,6 +1,7 @@
 //! An assignment's autograder for Classroom 50.
 
 use super::shared::filled;
+use crate::authoring::grader_package::Recipient;
 use crate::authoring::handout;
 use crate::checking::Checker;
 use crate::course::ExerciseId;
@@ -32,7 +33,8 @@ pub(crate) fn classroom50(
     folder: &Path,
 ) -> Result<Bundle> {
     let needed = handout::with_prerequisites(checker.course, ids)?;
-    let (mut handout, _) = handout::assemble(checker, &needed, &[], binaries)?;
+    let (mut handout, _) =
+        handout::assemble(checker, &needed, &[], binaries, Recipient::GradingService)?;
     // Nobody reads the lessons there, and their pictures can be large.
     handout.retain(|name, _| {
         !name.starts_with("exercises/") || name.ends_with(".rs") || name.ends_with(".toml")

@@ -2,12 +2,14 @@
 
 use super::shared::is_handout;
 use super::shared::{filled, rust_version};
+use crate::authoring::grader_package::{self, Recipient};
+use crate::authoring::own_files;
 use crate::checking::{Checker, Filter};
 use crate::course::ExerciseId;
 use crate::course::writing::manifests;
 use crate::report::ci::gradescope::Visibility;
+use crate::support::files;
 use crate::support::tree::{self, Tree, in_folder};
-use crate::support::{files, own_files};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use std::path::Path;
@@ -84,7 +86,7 @@ fn course_files(root: &Path) -> Result<Tree> {
 /// The grader's source, as a workspace for `setup.sh` to build. It has none of a handout's
 /// profiles, so the build is optimised.
 fn grader_files() -> Result<Tree> {
-    let mut tree = own_files::for_students()?;
+    let mut tree = grader_package::for_recipient(Recipient::GradingService)?;
     let manifest = manifests::workspace(&["grader", "grader/kit"], "grader/kit", "");
     tree.insert("Cargo.toml".into(), manifest.into());
     tree.insert("Cargo.lock".into(), own_files::text("Cargo.lock")?.into());

@@ -2,6 +2,7 @@
 
 use super::shared::{filled, rust_version};
 use super::shared::{is_handout, place};
+use crate::authoring::grader_package::Recipient;
 use crate::authoring::handout;
 use crate::checking::{Checker, Filter};
 use crate::course::Course;
@@ -49,7 +50,7 @@ impl Host {
         let is_new = !given.is_some_and(is_handout) || Writer::of(&folder) == Some(Writer::Handout);
         if is_new {
             let ids = handout::with_prerequisites(course, &course.select(only)?)?;
-            let (tree, _) = handout::assemble(checker, &ids, &[], binaries)?;
+            let (tree, _) = handout::assemble(checker, &ids, &[], binaries, Recipient::Students)?;
             handout::write(course, &folder, &tree)?;
         } else {
             let listed = Inventory::read(&folder);

@@ -1,10 +1,11 @@
 //! Fills in the scripts and pipelines of `templates/ci`, and puts them in their place.
 
+use crate::authoring::own_files;
 use crate::checking::Checker;
 use crate::course::handout::inventory::Inventory;
 use crate::course::writing::saved;
 use crate::course::{Course, ExerciseId};
-use crate::support::{own_files, words};
+use crate::support::words;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 

@@ -54,7 +54,7 @@ pub(crate) fn verify(
     let checker = &*checker;
 
     let mut gaps = Problems::default();
-    for name in stubs::faulty(course, ids)? {
+    for name in super::derived_files::faulty(course, ids)? {
         gaps.add(Problem::new(
             format!("{name} is not what the solution and exercise.toml give"),
             "run `grader stub`",

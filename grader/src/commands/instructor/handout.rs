@@ -1,5 +1,6 @@
 //! `grader handout`.
 
+use crate::authoring::grader_package::Recipient;
 use crate::authoring::{binaries, handout};
 use crate::checking::Checker;
 use crate::commands::{Context, Ending, say};
@@ -37,7 +38,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let binaries = binaries::read(args.binaries.as_deref())?;
     let ready = join(binaries.keys(), ", ");
     let checker = Checker::new(&course, None)?;
-    let (tree, warning) = handout::assemble(&checker, &ids, &released, binaries)?;
+    let (tree, warning) =
+        handout::assemble(&checker, &ids, &released, binaries, Recipient::Students)?;
     handout::write(&course, &args.folder, &tree)?;
     let solutions = match released.is_empty() {
         true => "no solutions".into(),

@@ -1,7 +1,7 @@
 //! `grader stub`.
 
+use crate::authoring::derived_files;
 use crate::commands::{Context, Ending, say};
-use crate::course::writing::stubs;
 use crate::support::files;
 use anyhow::Result;
 
@@ -14,8 +14,8 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
-    let outdated = stubs::outdated(&course, &course.select(&args.exercises)?)?;
-    let copies = stubs::replace(&course, &outdated)?;
+    let outdated = derived_files::outdated(&course, &course.select(&args.exercises)?)?;
+    let copies = derived_files::replace(&course, &outdated)?;
     outdated
         .keys()
         .try_for_each(|name| say(format!("wrote {name}")))?;

@@ -157,7 +157,7 @@ pub fn quoted(text: &str) -> String {
 
 /// A name as a key, in quotes if TOML needs them.
 pub fn key(name: &str) -> String {
-    toml_edit::Key::new(name).to_string()
+    toml_writer::ToTomlKey::to_toml_key(name)
 }
 
 /// An inline table of keys and values that are spelled already.

@@ -5,8 +5,7 @@ use crate::course::exercise::Unit;
 use crate::course::paths::CASES_TEST;
 use crate::course::root::Course;
 use crate::course::rust::sources::{LIB, Sources};
-use anyhow::{Context, Result};
-use toml_edit::DocumentMut;
+use crate::support::tree::{self, Tree};
 
 const STUB_LINTS: &str = r#"
 # A stub uses none of its names yet.
@@ -80,36 +79,22 @@ pub fn workspace(members: &[&str], kit: &str, extra: &str) -> String {
     )
 }
 
-/// A workspace's manifest with these members, and the course's crates, added where they lack.
-pub fn with_members(
-    course: &Course,
-    manifest: &str,
-    members: impl IntoIterator<Item = String>,
-) -> Result<String> {
-    let mut document: DocumentMut = manifest.parse()?;
-    let workspace = document
-        .get_mut("workspace")
-        .context("it has no [workspace]")?;
-    let listed = workspace
-        .get_mut("members")
-        .and_then(|members| members.as_array_mut())
-        .context("its [workspace] has no list of members")?;
-    for member in members {
-        if !listed.iter().any(|known| known.as_str() == Some(&member)) {
-            listed.push_formatted(toml_edit::Value::from(member).decorated("\n    ", ""));
-            listed.set_trailing("\n");
-            listed.set_trailing_comma(true);
-        }
-    }
-    for (name, source) in &course.settings.crates {
-        let source = toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
-        let known = workspace
-            .get_mut("dependencies")
-            .and_then(|dependencies| dependencies.get_mut(name))
-            .context("its `workspace.dependencies` is not a table")?;
-        if known.to_string().trim() != source.to_string().trim() {
-            *known = source;
-        }
-    }
-    Ok(document.to_string())
+/// The lines that give the course's crates to a [`workspace`], at whose end they belong.
+pub fn course_crates(course: &Course) -> String {
+    let crates = course.settings.crates.iter();
+    crates
+        .map(|(name, source)| format!("{name} = {source}\n"))
+        .collect()
+}
+
+/// The kit as a package at `grader/kit`, for Cargo and for editors.
+pub fn kit_package() -> Tree {
+    let manifest = format!(
+        "[package]\nname = \"grader-kit\"\nversion = \"{}\"\nedition = \"2024\"\n",
+        env!("CARGO_PKG_VERSION")
+    );
+    let sources = grader_kit::SOURCES.iter();
+    let texts = sources.map(|&(name, text)| (name, text.to_owned()));
+    let package = tree::of_texts(texts.chain([("Cargo.toml", manifest)]));
+    tree::in_folder("grader/kit", package)
 }
