@@ -7,10 +7,9 @@ use super::{Work, attempt, generated, generated_file};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::reference::Reference;
 use crate::course::{Case, Exercise, Function};
-use crate::diagnose::ReferenceRuns;
-use crate::diagnose::draws::Step;
-use crate::diagnose::fingerprint::{Fingerprint, KnownMistake, call_key};
-use crate::diagnose::mistake_lines::MistakeLines;
+use crate::diagnose::reference::{
+    CallKey, Fingerprint, GeneratorUse, KnownMistake, MistakeLines, ReferenceRuns,
+};
 use crate::run::{self, Call, Recording, Runner, Signals, call_of};
 use crate::support::{cached, files, parallel};
 use anyhow::Result;
@@ -130,11 +129,11 @@ fn known_mistakes(
     let runner = guarded.as_ref().unwrap_or(runner);
     let known = parallel::map(mistakes, |mistake| {
         let attempt = attempt::of_mistake(runner, exercise, mistake)?;
-        let marks = Fingerprint::of_attempt(function, &attempt);
+        let fingerprint = Fingerprint::of_attempt(function, &attempt);
         Ok(KnownMistake {
             name: mistake.name.clone(),
             hint: mistake.hint.clone(),
-            marks,
+            fingerprint,
         })
     });
     known.into_iter().collect()
@@ -144,17 +143,17 @@ fn solution_draws(
     runner: &Runner,
     exercise: &Exercise,
     function: &Function,
-) -> Result<BTreeMap<u32, Vec<Step>>> {
+) -> Result<BTreeMap<CallKey, Vec<GeneratorUse>>> {
     let seeded = function.params.iter().any(|param| param.is_rng());
     // Where rules judge, any use of the generator is right.
     let cases = exercise.cases.iter().filter(|case| {
         seeded && case.function.name == function.name && case.is_visible() && case.rules.is_empty()
     });
     let examples = cases.flat_map(|case| case.examples.iter().map(move |example| (case, example)));
-    let (keys, calls): (Vec<u32>, Vec<Call>) = examples
+    let (keys, calls): (Vec<CallKey>, Vec<Call>) = examples
         .map(|(case, example)| {
             let call = call_of(exercise, case, example).recording(Recording::Draws);
-            (call_key(case, example), call)
+            (CallKey::of(case, example), call)
         })
         .unzip();
     if calls.is_empty() {
@@ -173,6 +172,6 @@ fn solution_draws(
     )?);
     let answered = outcomes.filter(|(_, outcome)| outcome.answer().is_some());
     Ok(answered
-        .map(|(key, outcome)| (key, outcome.draws.iter().map(Step::of).collect()))
+        .map(|(key, outcome)| (key, outcome.draws.iter().map(GeneratorUse::of).collect()))
         .collect())
 }

@@ -6,8 +6,8 @@ use super::{Checker, Filter, Work};
 use crate::course::Exercise;
 use crate::course::values::types::Type;
 use crate::diagnose::locate::{self, Located};
-use crate::diagnose::mistake_lines::MistakeLines;
 use crate::diagnose::recording::findings;
+use crate::diagnose::reference::MistakeLines;
 use crate::judge::note::SearchLimit;
 use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict};
 use anyhow::Result;
@@ -74,8 +74,9 @@ impl Checker<'_> {
         };
         let mut runs = self.reference_runs(exercise, &function)?;
         let mut own = runs.mistakes.iter().filter(|it| it.name == *name);
-        let is_doubtful =
-            own.any(|it| it.marks.has_few_symptoms() || it.marks.digest() != case.behaviour);
+        let is_doubtful = own.any(|it| {
+            it.fingerprint.has_few_symptoms() || it.fingerprint.digest() != case.behaviour
+        });
         Ok(runs.lines.remove(name).filter(|_| is_doubtful))
     }
 

@@ -1,8 +1,6 @@
 //! What a finder may look at.
 
-use super::draws::Step;
-use super::fingerprint::KnownMistake;
-use super::mistake_lines::MistakeLines;
+use super::reference::ReferenceRuns;
 use super::{Remark, Remarks};
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::Example;
@@ -11,8 +9,6 @@ use crate::judge::Attempt;
 use crate::judge::code::Code;
 use crate::judge::verdict::{CaseVerdict, Failure};
 use crate::run::{Call, Runner, Trial, call_of};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) struct Evidence<'a> {
@@ -31,17 +27,6 @@ pub(crate) struct FailingFunction {
     pub failing_callee: Option<String>,
     /// Empty if it has such a callee.
     pub reference: ReferenceRuns,
-}
-
-/// What the solution and the known mistakes do on a function's visible cases.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct ReferenceRuns {
-    pub mistakes: Vec<KnownMistake>,
-    /// By the mistake's name. A handout of the first release has none.
-    #[serde(default)]
-    pub lines: BTreeMap<String, MistakeLines>,
-    /// How the solution uses its generator, by the call's key.
-    pub draws: BTreeMap<u32, Vec<Step>>,
 }
 
 /// A case whose function was called, and did something wrong.

@@ -1,9 +1,9 @@
 //! Holds a function's fingerprint against those of the known mistakes.
 
-use super::constant_answer::{constant, is_bare_constant};
+use super::answers::{constant, is_bare_constant};
 use super::evidence::FailingFunction;
-use super::fingerprint::{Fingerprint, KnownMistake};
-use super::mistake_lines::Shape;
+use super::reference::LineShape;
+use super::reference::{Fingerprint, KnownMistake, Likeness};
 use super::{Evidence, Remark, Remarks};
 use crate::course::values::types::Type;
 use anyhow::Result;
@@ -25,8 +25,14 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         // Such answers are wrong in one way only, so very different mistakes come close.
         let exactly = matches!(failing.function.returns, Type::Bool)
             || constant(attempt, &failing.function).is_some();
-        if let Some(mistake) = fingerprint.recognise(&failing.reference.mistakes, exactly)
-            && !is_bare_constant(attempt, &failing.function)
+        if let Some(mistake) = fingerprint.recognise(
+            &failing.reference.mistakes,
+            if exactly {
+                Likeness::Exact
+            } else {
+                Likeness::Near
+            },
+        ) && !is_bare_constant(attempt, &failing.function)
             && !compiler_knows_better(evidence, failing, &mistake.name)
         {
             let KnownMistake { name, hint, .. } = mistake.clone();
@@ -50,5 +56,5 @@ fn compiler_knows_better(evidence: &Evidence, failing: &FailingFunction, mistake
             || it.has_code("path_statements")
     });
     let package = &evidence.attempt.recipe.package;
-    idle.any(|it| !lines.agree_with(Shape::at(package, &it.locations[0]), false))
+    idle.any(|it| !lines.agree_with(LineShape::at(package, &it.locations[0]), false))
 }

@@ -3,23 +3,22 @@
 //! A new kind of finding is a file with a `find`, and a line in [`FINDERS`].
 
 pub(crate) mod advice;
-pub(crate) mod constant_answer;
-pub(crate) mod draws;
+pub(crate) mod answers;
+mod draws;
 mod evidence;
 pub(crate) mod explaining_rules;
 mod failing_callee;
-pub(crate) mod fingerprint;
 mod known_mistake;
 pub(crate) mod locate;
-pub(crate) mod mistake_lines;
 mod needed_function;
 pub(crate) mod panic_line;
 mod printed_answer;
 pub(crate) mod rearranged;
 pub(crate) mod recording;
+pub(crate) mod reference;
 mod stray_output;
 
-pub(crate) use evidence::{Evidence, Failed, ReferenceRuns};
+pub(crate) use evidence::{Evidence, Failed};
 
 use crate::build::rustc::diagnostic::Location;
 use crate::judge::verdict::{CaseVerdict, Fault, Finding, RecognisedMistake, Signatures};
@@ -35,7 +34,7 @@ const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
     known_mistake::find,
     rearranged::find,
     failing_callee::find,
-    constant_answer::find,
+    answers::find,
     draws::find,
 ];
 

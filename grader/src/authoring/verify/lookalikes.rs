@@ -2,8 +2,8 @@
 
 use crate::course::Problem;
 use crate::course::fixtures::mistake::Mistake;
-use crate::diagnose::constant_answer::is_bare_constant;
-use crate::diagnose::fingerprint::Fingerprint;
+use crate::diagnose::answers::is_bare_constant;
+use crate::diagnose::reference::Fingerprint;
 use crate::judge::Attempt;
 
 pub struct Answers<'a> {
@@ -37,7 +37,7 @@ pub fn find(all: &[Answers]) -> Vec<Problem> {
             other.mistake.place.file.path == place.file.path
                 && other.mistake.function == *function
                 && other.mistake.hint != *hint
-                && other.fingerprint.is_same_as(&own.fingerprint)
+                && other.fingerprint == own.fingerprint
         };
         let (message, help) = match all[..number].iter().find(is_twin) {
             _ if own.is_constant => (

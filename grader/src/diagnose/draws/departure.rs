@@ -1,7 +1,8 @@
 //! Walks the student's steps beside the lesson's until they part.
 
 use super::mismatch;
-use super::step::{Step, name};
+use super::mismatch::name;
+use crate::diagnose::reference::GeneratorUse;
 use crate::support::words::count;
 use grader_kit::harness::record::MAX_DRAWS;
 
@@ -24,7 +25,11 @@ impl Departure {
 }
 
 /// `finished` says whether the student's call returned, so that its list of steps is whole.
-pub fn first_difference(yours: &[Step], lesson: &[Step], finished: bool) -> Option<Departure> {
+pub fn first_difference(
+    yours: &[GeneratorUse],
+    lesson: &[GeneratorUse],
+    finished: bool,
+) -> Option<Departure> {
     let (mut own, mut theirs, mut all_alike) = (0, 0, true);
     while let (Some(step), Some(wanted)) = (yours.get(own), lesson.get(theirs)) {
         let by_hand = shuffle_by_hand(&yours[own..], wanted);
@@ -53,12 +58,12 @@ pub fn first_difference(yours: &[Step], lesson: &[Step], finished: bool) -> Opti
 }
 
 /// How many steps spell out this shuffle with `below`, if they do.
-fn shuffle_by_hand(steps: &[Step], wanted: &Step) -> Option<usize> {
-    let Step::Shuffle { count, .. } = *wanted else {
+fn shuffle_by_hand(steps: &[GeneratorUse], wanted: &GeneratorUse) -> Option<usize> {
+    let GeneratorUse::Shuffle { count, .. } = *wanted else {
         return None;
     };
-    let is_below = |&(step, next): &(&Step, u64)| match step {
-        Step::Below { bound, .. } => *bound == next,
+    let is_below = |&(step, next): &(&GeneratorUse, u64)| match step {
+        GeneratorUse::Below { bound, .. } => *bound == next,
         _ => false,
     };
     let bounds = (2..=count).rev();
@@ -66,7 +71,7 @@ fn shuffle_by_hand(steps: &[Step], wanted: &Step) -> Option<usize> {
     (length as u64 + 1 == count).then_some(length)
 }
 
-fn on_another_generator(yours: &[Step], at: usize, wanted: &Step) -> Departure {
+fn on_another_generator(yours: &[GeneratorUse], at: usize, wanted: &GeneratorUse) -> Departure {
     let (name, theirs) = (name(yours, at), wanted.position());
     let ours = count(yours[at].position() as usize, "number");
     let sentence = format!(
@@ -76,10 +81,10 @@ fn on_another_generator(yours: &[Step], at: usize, wanted: &Step) -> Departure {
     Departure::at(at, sentence)
 }
 
-fn one_too_many(yours: &[Step], at: usize, lesson: &[Step]) -> Departure {
+fn one_too_many(yours: &[GeneratorUse], at: usize, lesson: &[GeneratorUse]) -> Departure {
     let (name, action) = (name(yours, at), yours[at].action());
     let sentence = match &yours[at] {
-        new @ Step::New { .. } => mismatch::made_afresh(new),
+        new @ GeneratorUse::New { .. } => mismatch::made_afresh(new),
         _ if lesson.is_empty() => {
             format!("Your code {action}, and the lesson's draws nothing in this call.")
         }
@@ -90,7 +95,7 @@ fn one_too_many(yours: &[Step], at: usize, lesson: &[Step]) -> Departure {
     Departure::at(at, sentence)
 }
 
-fn one_too_few(yours: &[Step], missing: &Step) -> Departure {
+fn one_too_few(yours: &[GeneratorUse], missing: &GeneratorUse) -> Departure {
     let action = missing.action();
     let Some(last) = yours.len().checked_sub(1) else {
         let sentence = format!("Your code never uses `rng`. The lesson's first {action}.");
@@ -108,12 +113,12 @@ mod tests {
     use super::*;
 
     /// Shuffles on one generator, which gives a number for each item after the first.
-    fn shuffles(lists: &[&[u8]]) -> Vec<Step> {
+    fn shuffles(lists: &[&[u8]]) -> Vec<GeneratorUse> {
         let mut next = 0;
         let step = |items: &&[u8]| {
             let (count, position) = (items.len() as u64, next);
             next += count - 1;
-            Step::Shuffle {
+            GeneratorUse::Shuffle {
                 count,
                 items: format!("{items:?}"),
                 position,
@@ -124,7 +129,7 @@ mod tests {
 
     const LESSON: &[&[u8]] = &[&[5, 6, 7, 9], &[1, 4], &[2, 3]];
 
-    fn said(yours: &[Step]) -> String {
+    fn said(yours: &[GeneratorUse]) -> String {
         first_difference(yours, &shuffles(LESSON), true)
             .map_or("nothing".into(), |departure| departure.sentence)
     }
@@ -171,7 +176,7 @@ mod tests {
 
     #[test]
     fn another_generator_is_named() {
-        assert!(said(&[Step::New { seed: 42 }]).contains("afresh, with Rng::new(42)"));
+        assert!(said(&[GeneratorUse::New { seed: 42 }]).contains("afresh, with Rng::new(42)"));
         let copied = [shuffles(&LESSON[..1]), shuffles(&LESSON[1..])].concat();
         assert!(said(&copied).contains("2nd shuffle uses a copy of the generator"));
     }
@@ -185,7 +190,7 @@ mod tests {
         let by_hand = [4, 3, 2]
             .into_iter()
             .zip(0..)
-            .map(|(bound, position)| Step::Below { bound, position });
+            .map(|(bound, position)| GeneratorUse::Below { bound, position });
         assert_eq!(
             said(
                 &by_hand

@@ -1,14 +1,16 @@
 //! Says how one of the student's steps differs from the lesson's, and why that may be.
 
-use super::step::{Step, name};
+use crate::diagnose::reference::GeneratorUse;
 use crate::support::words::join;
+use crate::support::words::ordinal;
+use std::mem::discriminant;
 
 /// A lesson with more steps than this still to come is taken to be searching.
 const SEARCH_STEPS: usize = 8;
 /// Two lists that differ in more values than this have too little in common to compare.
 const MAX_ODD_VALUES: usize = 4;
 
-pub fn made_afresh(step: &Step) -> String {
+pub fn made_afresh(step: &GeneratorUse) -> String {
     let shown = step.shown();
     format!(
         "Your code makes a generator afresh, with {shown}. Pass on the `rng` that you were given."
@@ -16,11 +18,11 @@ pub fn made_afresh(step: &Step) -> String {
 }
 
 /// Describes the student's step `at`, where the solution goes on with the first of `lesson`.
-pub fn describe(yours: &[Step], at: usize, lesson: &[Step]) -> String {
+pub fn describe(yours: &[GeneratorUse], at: usize, lesson: &[GeneratorUse]) -> String {
     let (step, wanted) = (&yours[at], &lesson[0]);
     let what = match (step, wanted) {
-        (Step::New { .. }, _) => return made_afresh(step),
-        (Step::Shuffle { .. }, Step::Shuffle { .. }) => {
+        (GeneratorUse::New { .. }, _) => return made_afresh(step),
+        (GeneratorUse::Shuffle { .. }, GeneratorUse::Shuffle { .. }) => {
             let (name, ours, theirs) = (name(yours, at), step.shown(), wanted.shown());
             format!("Your {name} was given {ours}; the lesson's is given {theirs}")
         }
@@ -35,7 +37,7 @@ pub fn describe(yours: &[Step], at: usize, lesson: &[Step]) -> String {
     }
 }
 
-fn reason(yours: &[Step], at: usize, lesson: &[Step]) -> Option<String> {
+fn reason(yours: &[GeneratorUse], at: usize, lesson: &[GeneratorUse]) -> Option<String> {
     let (step, wanted) = (&yours[at], &lesson[0]);
     let (ours, theirs) = (step.sorted_numbers(), wanted.sorted_numbers());
     let both = ours.as_deref().zip(theirs.as_deref());
@@ -91,4 +93,15 @@ fn odd_values(ours: &[i128], theirs: &[i128]) -> Option<String> {
         1..=MAX_ODD_VALUES => Some(join(parts, ", and ")),
         _ => None,
     }
+}
+
+/// Such as "3rd shuffle".
+pub fn name(steps: &[GeneratorUse], at: usize) -> String {
+    let same_kind = |step: &&GeneratorUse| discriminant(*step) == discriminant(&steps[at]);
+    let number = steps[..=at].iter().filter(same_kind).count();
+    let noun = match steps[at] {
+        GeneratorUse::Shuffle { .. } => "shuffle",
+        _ => "call of `below`",
+    };
+    format!("{} {noun}", ordinal(number))
 }

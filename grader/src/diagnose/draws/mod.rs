@@ -5,12 +5,10 @@
 
 mod departure;
 mod mismatch;
-mod step;
 
 pub use departure::first_difference;
-pub use step::Step;
 
-use super::fingerprint::call_key;
+use super::reference::{CallKey, GeneratorUse};
 use super::{Evidence, Remark, Remarks};
 use crate::build::{Built, ProgramBuild};
 use crate::judge::code::location_within;
@@ -33,7 +31,7 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             .failures_of(failing)
             .filter(|it| it.case.is_visible())
         {
-            let key = call_key(failed.trial.case, failed.example());
+            let key = CallKey::of(failed.trial.case, failed.example());
             // A call that ran into a limit would do so again.
             if matches!(
                 failed.case.status(),
@@ -51,7 +49,7 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
             run::Signals::MaySend,
         )?;
         for ((number, lesson), outcome) in lessons.into_iter().zip(outcomes) {
-            let yours: Vec<Step> = outcome.draws.iter().map(Step::of).collect();
+            let yours: Vec<GeneratorUse> = outcome.draws.iter().map(GeneratorUse::of).collect();
             if let Some(departure) = first_difference(&yours, lesson, outcome.answer().is_some()) {
                 let site = departure.step.map(|step| &outcome.draws[step].site);
                 let finding = Finding::saying(departure.sentence)

@@ -10,7 +10,7 @@ mod search;
 mod suspects;
 mod trials;
 
-use super::mistake_lines::{MistakeLines, Shape};
+use super::reference::{LineShape, MistakeLines};
 use crate::build::rustc::diagnostic::Location;
 use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
@@ -232,7 +232,7 @@ impl Located {
     /// Whether the best suspect is unlike every line of this mistake.
     pub fn contradicts(&self, mistake: &MistakeLines, package: &Package) -> bool {
         let agrees = |suspect: &Suspect| {
-            let shape = Shape::at(package, &suspect.line.location);
+            let shape = LineShape::at(package, &suspect.line.location);
             mistake.agree_with(shape, suspect.slip.may_be_a_gap())
         };
         self.suspects.first().is_some_and(|best| !agrees(best))

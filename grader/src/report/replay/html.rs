@@ -1,9 +1,9 @@
 //! A replay as one page that needs nothing else.
 
-use super::Recorded;
-use super::frames::{Replay, as_rows};
+use super::RecordedCall;
+use super::film::{Film, as_rows};
 use super::grids::Cells;
-use super::lines::{Lines, ShownGrid};
+use super::lines::{LineReplay, ShownGrid};
 use crate::course::values::grid_text::block_side;
 use crate::report::html::code::Source;
 use crate::report::html::templates::{Templates, embedded};
@@ -26,7 +26,7 @@ struct Pieces {
     all: Vec<Value>,
 }
 
-pub(crate) fn page(recorded: Recorded) -> String {
+pub(crate) fn page(recorded: RecordedCall) -> String {
     let mut pieces = Pieces::default();
     let files = recorded.lines.iter().flat_map(|it| &it.trace.map.files);
     let files = files.map(|file| {
@@ -62,7 +62,7 @@ impl Pieces {
         self.number(numbers)
     }
 
-    fn of_lines(&mut self, lines: &Lines, blocks: bool) -> Vec<Value> {
+    fn of_lines(&mut self, lines: &LineReplay, blocks: bool) -> Vec<Value> {
         let step = |at| {
             let (step, site) = (lines.step(at), lines.trace.site(&lines.step(at).frame));
             json!({
@@ -82,7 +82,7 @@ impl Pieces {
         (0..=lines.last()).map(step).collect()
     }
 
-    fn of_film(&mut self, film: &Replay) -> Vec<Value> {
+    fn of_film(&mut self, film: &Film) -> Vec<Value> {
         let step = |at| {
             let changes = film.changes(at);
             let grid = ShownGrid {

@@ -1,11 +1,11 @@
 //! A recording's steps for other programs.
 
-use super::Recorded;
-use super::lines::Lines;
+use super::RecordedCall;
+use super::lines::LineReplay;
 use serde_json::{Map, Value, json};
 
-pub fn render(recorded: Recorded) -> String {
-    let steps = |lines| (0..=Lines::last(lines)).map(move |at| step(lines, at));
+pub fn render(recorded: RecordedCall) -> String {
+    let steps = |lines| (0..=LineReplay::last(lines)).map(move |at| step(lines, at));
     let trace = recorded.lines.map(|lines| &lines.trace);
     let report = json!({
         "call": recorded.title,
@@ -19,7 +19,7 @@ pub fn render(recorded: Recorded) -> String {
 }
 
 /// A key is absent where it has nothing to say.
-fn step(lines: &Lines, at: usize) -> Value {
+fn step(lines: &LineReplay, at: usize) -> Value {
     let (step, variables) = (lines.step(at), lines.variables(at));
     let (place, function) = (lines.trace.location(&step.frame), step.frame.function);
     let values = variables.iter().map(|it| (it.name.into(), it.text.into()));

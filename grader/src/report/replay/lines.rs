@@ -13,7 +13,7 @@ const MAX_CALLS: usize = 8;
 const MAX_RESULT_CHARS: usize = 100;
 const LISTED_CELLS: usize = 3;
 
-pub(crate) struct Lines {
+pub(crate) struct LineReplay {
     pub trace: Trace,
     /// How the call ends, as a sentence. It is not taken from the recording.
     ending: Option<String>,
@@ -49,7 +49,7 @@ pub(crate) struct ShownGrid {
 /// How deep a loop lies: in calls, and then in the loops of its function.
 pub(crate) type Nesting = (usize, usize);
 
-impl Lines {
+impl LineReplay {
     pub fn new(trace: Trace, ending: Option<String>) -> Self {
         let mut lines = Self {
             trace,

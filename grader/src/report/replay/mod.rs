@@ -1,7 +1,7 @@
 //! Replays one call, in a terminal or as a page: its `lines`, and the `frames` of the grids that
 //! it has passed to `show`.
 
-pub(crate) mod frames;
+pub(crate) mod film;
 mod grids;
 pub mod html;
 pub(crate) mod json;
@@ -9,26 +9,26 @@ pub(crate) mod lines;
 pub(crate) mod screen;
 pub mod terminal;
 
-pub use frames::Replay;
+pub use film::Film;
 
 use crate::support::words::count;
-use lines::Lines;
+use lines::LineReplay;
 
 /// All that is known of one call. It has lines, a film, or both.
 #[derive(Clone, Copy)]
-pub(crate) struct Recorded<'a> {
+pub(crate) struct RecordedCall<'a> {
     pub title: &'a str,
     /// How the call ends, and what is missing from the recording.
     pub notes: &'a [String],
     pub blocks: bool,
-    pub lines: Option<&'a Lines>,
-    pub film: Option<&'a Replay>,
+    pub lines: Option<&'a LineReplay>,
+    pub film: Option<&'a Film>,
 }
 
-impl Recorded<'_> {
+impl RecordedCall<'_> {
     /// A sentence to a line.
     pub fn summary(&self) -> Vec<String> {
-        let steps = |lines: &Lines| count(lines.trace.last().number, "step");
+        let steps = |lines: &LineReplay| count(lines.trace.last().number, "step");
         let lines = self.lines.map(|it| format!("{}, line by line.", steps(it)));
         let film = self.film.map(|it| format!("Shown grids, {}", it.summary()));
         let notes = self.notes.iter().cloned();

@@ -2,7 +2,7 @@
 //! variables beside the calls and what was printed.
 
 use super::grids::Cells;
-use super::lines::{Lines, ShownGrid, ShownVariable};
+use super::lines::{LineReplay, ShownGrid, ShownVariable};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::{Drawing, window};
 use crate::report::terminal::page::{FAINT, GOOD, LINK, NOTICE, Page, Panel, STRONG};
@@ -20,7 +20,7 @@ const UPPER_HEIGHT: usize = 14;
 const STALE: &str = "(may be out of date)";
 
 /// Exactly `height` lines.
-pub fn frame(title: &str, lines: &Lines, at: usize, layout: Layout, height: usize) -> Panel {
+pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height: usize) -> Panel {
     let width = layout.width;
     let mut rows = vec![paint(STRONG, clip(&one_line(title), width))];
     rows.extend(status(lines, at, width));
@@ -71,7 +71,7 @@ pub fn frame(title: &str, lines: &Lines, at: usize, layout: Layout, height: usiz
 }
 
 /// The whole of what a frame may have clipped.
-pub fn details(lines: &Lines, at: usize, width: usize) -> String {
+pub fn details(lines: &LineReplay, at: usize, width: usize) -> String {
     let mut page = Page::new(width);
     if let Some(result) = lines.step(at).result.as_deref().filter(|it| !it.is_empty()) {
         page.heading(&paint(STRONG, "result"));
@@ -102,7 +102,7 @@ fn one_line(text: &str) -> String {
 }
 
 /// The last step's may be long, as it tells how the call ends.
-fn status(lines: &Lines, at: usize, width: usize) -> Panel {
+fn status(lines: &LineReplay, at: usize, width: usize) -> Panel {
     let (number, all) = (lines.step(at).number, lines.trace.last().number);
     let text = one_line(&format!("step {number} of {all}: {}", lines.caption(at)));
     match at == lines.last() {
@@ -130,7 +130,7 @@ fn rule(title: &str, width: usize) -> String {
     paint(FAINT, "─ ") + &paint(LINK, title) + &paint(FAINT, format!(" {rest}"))
 }
 
-fn code(lines: &Lines, at: usize, width: usize, height: usize) -> Panel {
+fn code(lines: &LineReplay, at: usize, width: usize, height: usize) -> Panel {
     let site = lines.trace.site(&lines.step(at).frame);
     let file = &lines.trace.map.files[site.file];
     let all = Vec::from_iter(file.text.lines().map(printable));
@@ -249,7 +249,7 @@ fn variables(all: &[ShownVariable], width: usize, height: usize) -> Panel {
     [rule(&title, width)].into_iter().chain(rows).collect()
 }
 
-fn calls(lines: &Lines, at: usize, width: usize, height: usize) -> Panel {
+fn calls(lines: &LineReplay, at: usize, width: usize, height: usize) -> Panel {
     let title = match lines.step(at).frame.depth {
         1 => "calls".into(),
         depth => format!("calls, {depth} deep"),

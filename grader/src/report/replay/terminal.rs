@@ -1,6 +1,6 @@
 //! A film's frames for a terminal.
 
-use super::frames::{Replay, as_rows, tally};
+use super::film::{Film, as_rows, tally};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::Drawing;
 use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
@@ -10,14 +10,14 @@ const MAX_PLOT_WIDTH: usize = 60;
 /// Room for the indent and for the pointer's label.
 const PLOT_MARGIN: usize = 16;
 
-pub(crate) fn last_frame(page: &mut Page, replay: &Replay, width: usize) {
+pub(crate) fn last_frame(page: &mut Page, replay: &Film, width: usize) {
     page.panels(vec![grid(replay, replay.steps(), width)]);
     page.gap();
     page.line(&legend());
 }
 
 /// One frame in at most `height` lines. Where they are few, the grid comes before all else.
-pub fn frame(replay: &Replay, step: usize, width: usize, height: usize) -> String {
+pub fn frame(replay: &Film, step: usize, width: usize, height: usize) -> String {
     let mut page = Page::new(width);
     page.append(&(paint(STRONG, clip(&replay.title, width)) + "\n"));
     let grid = grid(replay, step, width);
@@ -42,7 +42,7 @@ fn legend() -> String {
     format!("{placed} placed   {taken_back} taken back")
 }
 
-fn grid(replay: &Replay, step: usize, width: usize) -> Panel {
+fn grid(replay: &Film, step: usize, width: usize) -> Panel {
     let (rows, changes) = (as_rows(&replay.frames[step]), replay.changes(step));
     // The last frame has the widest numbers as a rule, so the columns keep still.
     let last = as_rows(&replay.frames[replay.steps()]);
@@ -70,7 +70,7 @@ fn grid(replay: &Replay, step: usize, width: usize) -> Panel {
 }
 
 /// Filled cells against steps, with a pointer at this one.
-fn plot(replay: &Replay, step: usize, width: usize) -> [String; 2] {
+fn plot(replay: &Film, step: usize, width: usize) -> [String; 2] {
     let filled = &replay.filled;
     let low = filled.iter().min().unwrap_or(&0);
     let span = (filled.iter().max().unwrap_or(&0) - low).max(1);

@@ -5,7 +5,7 @@ use crate::checking::{Checker, Filter, Work};
 use crate::course::{Case, Exercise};
 use crate::diagnose::recording::{Extent, KEPT_STEPS, Recorder};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
-use crate::report::replay::Replay;
+use crate::report::replay::Film;
 use crate::run::{Recording, call_of};
 use crate::student::own_calls::{self, Caller};
 use anyhow::Result;
@@ -115,7 +115,7 @@ fn showing_most(caller: &Caller, cases: &[&Case]) -> Result<Option<usize>> {
         let is_followable = (1..=FOLLOWABLE_STEPS).contains(&steps);
         (
             (1..=2 * KEPT_STEPS).contains(&steps),
-            films[at].as_ref().map(Replay::instructiveness),
+            films[at].as_ref().map(Film::instructiveness),
             is_followable.then_some((sites, steps)),
             (steps > 0, Reverse(steps)),
             // All that is known of a program's run.
@@ -142,13 +142,13 @@ fn extents(caller: &Caller, cases: &[&Case]) -> Result<Vec<Extent>> {
 }
 
 /// For each call, the grids that it gives to `show`.
-pub fn films(caller: &Caller, calls: Vec<Case>) -> Result<Vec<Option<Replay>>> {
+pub fn films(caller: &Caller, calls: Vec<Case>) -> Result<Vec<Option<Film>>> {
     if !(caller.recipe.packages()).any(|it| it.sources.mentions(&["show"])) {
         return Ok(Vec::new());
     }
     let watched = caller.watch(calls, Recording::Pictures)?.into_iter();
     let blocks = caller.exercise.settings.blocks;
     Ok(watched
-        .map(|it| Replay::new(it.outcome.pictures, &it.case.examples[0].args, blocks))
+        .map(|it| Film::new(it.outcome.pictures, &it.case.examples[0].args, blocks))
         .collect())
 }

@@ -12,7 +12,7 @@ use crate::commands::{Context, Ending, print, say};
 use crate::course::{Exercise, ExerciseId};
 use crate::diagnose::recording::Recorder;
 use crate::judge::verdict::ExerciseVerdict;
-use crate::report::replay::{self, Recorded, html, json};
+use crate::report::replay::{self, RecordedCall, html, json};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::student::own_calls;
@@ -150,7 +150,7 @@ fn refuse(why: &str, format: Format) -> Result<Ending> {
     Ok(Ending::NotPassed)
 }
 
-fn write_page(recorded: Recorded, path: &Path) -> Result<()> {
+fn write_page(recorded: RecordedCall, path: &Path) -> Result<()> {
     files::write_unsynced(path, html::page(recorded))?;
     say(recorded.title)?;
     recorded.summary().iter().try_for_each(say)?;
@@ -158,7 +158,7 @@ fn write_page(recorded: Recorded, path: &Path) -> Result<()> {
 }
 
 /// The last step of each kind.
-fn still(recorded: Recorded) -> String {
+fn still(recorded: RecordedCall) -> String {
     let (width, blocks) = (terminal::width(), recorded.blocks);
     let mut page = Page::new(width);
     page.heading(&paint(STRONG, recorded.title));

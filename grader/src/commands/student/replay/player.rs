@@ -1,8 +1,8 @@
 //! Plays a replay in the terminal.
 
 use crate::commands::shared::screen::{Input, KeyCode, Screen, Size};
-use crate::report::replay::lines::Lines;
-use crate::report::replay::{Recorded, Replay, screen, terminal};
+use crate::report::replay::lines::LineReplay;
+use crate::report::replay::{Film, RecordedCall, screen, terminal};
 use crate::report::terminal::Layout;
 use crate::report::terminal::page::{FAINT, NOTICE, Page, STRONG, clip, paint};
 use anyhow::{Context, Result};
@@ -42,12 +42,12 @@ const WAIT_WHILE_PAUSED: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy)]
 enum Track<'r> {
-    Lines(&'r Lines),
-    Film(&'r Replay),
+    Lines(&'r LineReplay),
+    Film(&'r Film),
 }
 
 struct Player<'r> {
-    recorded: Recorded<'r>,
+    recorded: RecordedCall<'r>,
     track: Track<'r>,
     step: usize,
     /// The track that is not shown, and where it was left.
@@ -62,10 +62,10 @@ struct Player<'r> {
     due: Option<Instant>,
 }
 
-pub fn play(recorded: Recorded) -> Result<()> {
+pub fn play(recorded: RecordedCall) -> Result<()> {
     let lines = recorded.lines.map(Track::Lines);
     let mut tracks = lines.into_iter().chain(recorded.film.map(Track::Film));
-    let missing = recorded.lines.map_or(Vec::new(), Lines::notes);
+    let missing = recorded.lines.map_or(Vec::new(), LineReplay::notes);
     let mut player = Player {
         recorded,
         track: tracks.next().context("there is nothing to play")?,

@@ -5,8 +5,8 @@ use crate::course::{Exercise, FunctionKind};
 use crate::diagnose::recording::trace::Trace;
 use crate::diagnose::recording::{Recorder, findings};
 use crate::judge::verdict::{CaseStatus, Fault};
-use crate::report::replay::lines::Lines;
-use crate::report::replay::{Recorded, Replay};
+use crate::report::replay::lines::LineReplay;
+use crate::report::replay::{Film, RecordedCall};
 use crate::report::terminal::call;
 use crate::report::wording;
 use crate::run::Runner;
@@ -18,8 +18,8 @@ pub struct Recording {
     title: String,
     notes: Vec<String>,
     blocks: bool,
-    lines: Option<Lines>,
-    film: Option<Replay>,
+    lines: Option<LineReplay>,
+    film: Option<Film>,
 }
 
 impl Recording {
@@ -36,11 +36,12 @@ impl Recording {
             None => Err("The code is too large or too unusual to be recorded line by line."),
         };
         notes.extend(trace.iter().flat_map(|trace| remarks(trace, &choice)));
-        let lines = trace.map(|trace| Lines::new(trace, ending.map(|it| format!("the call {it}"))));
+        let lines =
+            trace.map(|trace| LineReplay::new(trace, ending.map(|it| format!("the call {it}"))));
         notes.extend(
             lines
                 .as_ref()
-                .map_or_else(|why| vec![(*why).into()], Lines::notes),
+                .map_or_else(|why| vec![(*why).into()], LineReplay::notes),
         );
 
         let caller = Caller {
@@ -62,8 +63,8 @@ impl Recording {
         })
     }
 
-    pub fn recorded(&self) -> Recorded<'_> {
-        Recorded {
+    pub fn recorded(&self) -> RecordedCall<'_> {
+        RecordedCall {
             title: &self.title,
             notes: &self.notes,
             blocks: self.blocks,

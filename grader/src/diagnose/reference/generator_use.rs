@@ -1,9 +1,7 @@
 //! One use of a generator, and what it is called in a sentence.
 
-use crate::support::words::ordinal;
 use grader_kit::harness::message::{Draw, DrawKind};
 use serde::{Deserialize, Serialize};
-use std::mem::discriminant;
 
 /// Longer lists of items are counted, not shown.
 const MAX_SHOWN_CHARS: usize = 64;
@@ -11,7 +9,7 @@ const MAX_SHOWN_CHARS: usize = 64;
 /// One use of a generator, without the place in the code. Handouts store these.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Step {
+pub enum GeneratorUse {
     New {
         seed: u64,
     },
@@ -26,7 +24,7 @@ pub enum Step {
     },
 }
 
-impl Step {
+impl GeneratorUse {
     pub fn of(draw: &Draw) -> Self {
         let (number, position) = (draw.number, draw.position);
         match draw.kind {
@@ -44,7 +42,7 @@ impl Step {
     }
 
     /// The items of a shuffle, if they are numbers.
-    pub(super) fn numbers(&self) -> Option<Vec<i128>> {
+    pub fn numbers(&self) -> Option<Vec<i128>> {
         let Self::Shuffle { items, .. } = self else {
             return None;
         };
@@ -52,14 +50,14 @@ impl Step {
         items.split(", ").map(|item| item.parse().ok()).collect()
     }
 
-    pub(super) fn sorted_numbers(&self) -> Option<Vec<i128>> {
+    pub fn sorted_numbers(&self) -> Option<Vec<i128>> {
         let mut numbers = self.numbers()?;
         numbers.sort();
         Some(numbers)
     }
 
     /// How many numbers the generator has given before this step.
-    pub(super) fn position(&self) -> u64 {
+    pub fn position(&self) -> u64 {
         match self {
             Self::New { .. } => 0,
             Self::Below { position, .. } | Self::Shuffle { position, .. } => *position,
@@ -67,7 +65,7 @@ impl Step {
     }
 
     /// Whether both do the same, wherever their generators stand.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Below { bound: a, .. }, Self::Below { bound: b, .. }) => a == b,
             (Self::Shuffle { items: a, .. }, Self::Shuffle { items: b, .. }) => a == b,
@@ -76,7 +74,7 @@ impl Step {
     }
 
     /// Whether this may be `other` in another notation: positions for values, or other numbering.
-    pub(super) fn may_stand_for(&self, other: &Self) -> bool {
+    pub fn may_stand_for(&self, other: &Self) -> bool {
         let (Self::Shuffle { count: a, .. }, Self::Shuffle { count: b, .. }) = (self, other) else {
             return false;
         };
@@ -94,7 +92,7 @@ impl Step {
             && (positions(&ours) || positions(&theirs) || shifted)
     }
 
-    pub(super) fn shown(&self) -> String {
+    pub fn shown(&self) -> String {
         match self {
             Self::New { seed } => format!("Rng::new({seed})"),
             Self::Below { bound, .. } => format!("rng.below({bound})"),
@@ -110,21 +108,10 @@ impl Step {
         }
     }
 
-    pub(super) fn action(&self) -> String {
+    pub fn action(&self) -> String {
         match self {
             Self::Shuffle { .. } => format!("shuffles {}", self.shown()),
             _ => format!("calls {}", self.shown()),
         }
     }
-}
-
-/// Such as "3rd shuffle".
-pub fn name(steps: &[Step], at: usize) -> String {
-    let same_kind = |step: &&Step| discriminant(*step) == discriminant(&steps[at]);
-    let number = steps[..=at].iter().filter(same_kind).count();
-    let noun = match steps[at] {
-        Step::Shuffle { .. } => "shuffle",
-        _ => "call of `below`",
-    };
-    format!("{} {noun}", ordinal(number))
 }

@@ -12,7 +12,7 @@ const LISTED_CHANGES: usize = 2;
 
 pub type Picture = Vec<Vec<i64>>;
 
-pub struct Replay {
+pub struct Film {
     pub title: String,
     /// What else to know, such as how the call ended.
     pub notes: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Change {
     pub to: i64,
 }
 
-impl Replay {
+impl Film {
     /// The film starts from the argument that has the pictures' shape, if there is one.
     pub fn new(mut frames: Vec<Picture>, args: &[Value], blocks: bool) -> Option<Self> {
         let first = frames.first()?;

@@ -18,14 +18,14 @@ const KEYWORDS: [&str; 14] = [
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MistakeLines {
     /// Of the lines that the solution does not have.
-    shapes: Vec<Shape>,
+    shapes: Vec<LineShape>,
     /// Whether the solution has lines in whose place the mistake has fewer.
     omits: bool,
 }
 
 /// The same for lines that differ only in their variables' names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Shape(u32);
+pub(crate) struct LineShape(u32);
 
 impl MistakeLines {
     pub fn of(mistake: &Sources, solution: &Sources) -> Self {
@@ -47,12 +47,12 @@ impl MistakeLines {
     }
 
     /// `is_gap` says whether something is missing at that line.
-    pub fn agree_with(&self, shape: Option<Shape>, is_gap: bool) -> bool {
+    pub fn agree_with(&self, shape: Option<LineShape>, is_gap: bool) -> bool {
         (is_gap && self.omits) || shape.is_some_and(|it| self.shapes.contains(&it))
     }
 }
 
-impl Shape {
+impl LineShape {
     pub fn at(package: &Package, at: &Location) -> Option<Self> {
         let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
         let mut all = shapes(package.sources.0.get(name)?).into_iter();
@@ -61,7 +61,7 @@ impl Shape {
 }
 
 /// With their lines' numbers. A line of brackets alone has none.
-fn shapes(file: &[u8]) -> Vec<(usize, Shape)> {
+fn shapes(file: &[u8]) -> Vec<(usize, LineShape)> {
     let tokens = Tokens::of(file);
     let positions = Vec::from_iter(0..tokens.list.len());
     let spelled = |&at: &usize| match &tokens.list[at..] {
@@ -74,7 +74,7 @@ fn shapes(file: &[u8]) -> Vec<(usize, Shape)> {
     };
     let shape = |line: &[usize]| {
         let text = String::from_iter(line.iter().map(spelled));
-        (!text.is_empty()).then(|| (tokens.line(line[0]), Shape(short_digest(text))))
+        (!text.is_empty()).then(|| (tokens.line(line[0]), LineShape(short_digest(text))))
     };
     let lines = positions.chunk_by(|a, b| tokens.line(*a) == tokens.line(*b));
     lines.filter_map(shape).collect()
