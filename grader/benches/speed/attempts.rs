@@ -99,7 +99,7 @@ fn for_each(testbed: &Testbed, mut visit: impl FnMut(Placed) -> Result<()>) -> R
     let (copy, folder) = (testbed.copy()?, tempfile::tempdir()?);
     let handout = folder.path().join("handout");
     process::run(copy.grader().arg("handout").arg(&handout))?.exited(0)?;
-    for step in &course.steps {
+    for step in &course.exercise_ids {
         let solution = course.solution(step)?.rust_only();
         solution.write_to(&handout.join(step.exercise_folder()))?;
     }

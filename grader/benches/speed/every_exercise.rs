@@ -17,7 +17,7 @@ const MAX_FILES: usize = 100;
 
 pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     let (course, copy, workspace) = (testbed.checker.course, testbed.copy()?, testbed.copy()?);
-    for step in &course.steps {
+    for step in &course.exercise_ids {
         (course.solution(step)?.rust_only()).write_to(&copy.root().join(step.exercise_folder()))?;
     }
     write_kit(&workspace.root().join("grader"))?;

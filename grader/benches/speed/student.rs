@@ -190,7 +190,7 @@ pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
 
 pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
     let (desk, course) = (Desk::new(testbed)?, testbed.checker.course);
-    for step in &course.steps {
+    for step in &course.exercise_ids {
         let folder = desk.course.root().join(step.exercise_folder());
         course.solution(step)?.rust_only().write_to(&folder)?;
     }
@@ -201,7 +201,10 @@ pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
     let passed = entries
         .filter(|entry| entry.status == ExerciseStatus::Passed)
         .count();
-    ensure!(passed == course.steps.len(), "only {passed} solutions pass");
+    ensure!(
+        passed == course.exercise_ids.len(),
+        "only {passed} solutions pass"
+    );
     let all_passing = list(&[])?.stdout;
     let times = interleave_warm(
         desk.rounds,

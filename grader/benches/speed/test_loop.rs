@@ -78,7 +78,7 @@ impl<'a> TestLoop<'a> {
             run.require(baseline::compiled(run, step), &format!("compile {step}"))?;
             if student.has_mistake_in(step) {
                 run.require(tested.failed(step), &format!("fail {step}"))?;
-            } else if !earlier.any(|unit| student.has_mistake_in(&unit.step)) {
+            } else if !earlier.any(|unit| student.has_mistake_in(&unit.id)) {
                 run.require(!tested.failed(step), &format!("pass {step}"))?;
             }
         }

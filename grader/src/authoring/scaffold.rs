@@ -2,7 +2,7 @@
 
 use super::derived_files;
 use super::own_files::{self, template};
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::course::values::to_toml::quoted;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
@@ -34,7 +34,7 @@ pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
     let staging = Staging::open(&Course::cache_of(root))?;
     let transaction = Transaction {
         root,
-        writer: Writer::New,
+        writer: WritingCommand::New,
         staging: Some(&staging),
     };
     transaction.undo()?;
@@ -60,11 +60,11 @@ pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
 /// The exercise that `wanted` stands for, if nothing is in its way.
 pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
     let next = course
-        .steps
+        .exercise_ids
         .last()
         .map_or(1, |last| last.number.saturating_add(1));
     // A course that counts from 001 goes on so.
-    let width = (course.steps.last()).map_or(2, |last| last.digits().len().max(2));
+    let width = (course.exercise_ids.last()).map_or(2, |last| last.digits().len().max(2));
     let wanted = wanted.to_lowercase().replace(['-', ' '], "_");
     let id = ExerciseId::from_folder_name(&wanted)
         .or_else(|| ExerciseId::from_folder_name(&format!("{next:0width$}_{wanted}")));
@@ -77,7 +77,7 @@ pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
         "`{name}` is the name of a crate that exercises are built with; choose another"
     );
     if let Some(twin) = course
-        .steps
+        .exercise_ids
         .iter()
         .find(|other| other.number == id.number || other.name == *name)
     {
@@ -100,7 +100,7 @@ pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
 pub fn course(folder: &Path) -> Result<()> {
     let transaction = Transaction {
         root: folder,
-        writer: Writer::Init,
+        writer: WritingCommand::Init,
         staging: None,
     };
     transaction.undo()?;
@@ -155,7 +155,7 @@ fn write_with_stubs(
     transaction.all_or_nothing(|| {
         transaction.write(files, &[])?;
         let course = Course::open(transaction.root)?;
-        let ids = only.map_or(&course.steps[..], std::slice::from_ref);
+        let ids = only.map_or(&course.exercise_ids[..], std::slice::from_ref);
         transaction.write(&derived_files::outdated(&course, ids)?, &[])
     })
 }

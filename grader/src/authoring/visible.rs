@@ -94,7 +94,7 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
     if let Some(Value::Table(functions)) = settings.get_mut("functions") {
         let mut has_written_stub = false;
         for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
-            has_written_stub |= course.written_stub(&unit.step)?.is_some();
+            has_written_stub |= course.written_stub(&unit.id)?.is_some();
         }
         // Of what no visible case calls, a handout is sure to know only a derived stub's functions.
         let is_known = |function: &Function| match function.kind {

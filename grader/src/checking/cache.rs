@@ -105,7 +105,7 @@ impl<'c> Cache<'c> {
             let part = self.parts.get_or_make(id.clone(), || {
                 Ok(Part {
                     hash: version::of_own_files(self.course, &id)?,
-                    uses: self.course.unit(&id)?.uses_steps,
+                    uses: self.course.unit(&id)?.uses_exercises,
                 })
             })?;
             waiting.extend(part.uses.iter().cloned());

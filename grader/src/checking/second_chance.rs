@@ -53,15 +53,15 @@ pub(super) fn best_attempt<'e>(
     }
     let mut failing = Vec::new();
     for unit in &exercise.prerequisites {
-        if !passes(&unit.step)? {
-            failing.push(&unit.step);
+        if !passes(&unit.id)? {
+            failing.push(&unit.id);
         }
     }
     let Some(failing) = FailingExercises::among(failing.into_iter().cloned()) else {
         return Ok(own);
     };
     let mut earlier = exercise.prerequisites.iter();
-    if !earlier.all(|unit| course.has_solution(&unit.step)) {
+    if !earlier.all(|unit| course.has_solution(&unit.id)) {
         own.stands_on_failures = true;
         own.verdict.inherits_faults = true;
         own.verdict.notes.push(Note::BuildsOnFailing(failing));

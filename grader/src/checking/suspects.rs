@@ -93,7 +93,7 @@ impl Checker<'_> {
             .iter()
             .filter(|_| work.has_own_prerequisites())
         {
-            if self.summary(&unit.step, work)?.status != ExerciseStatus::Passed {
+            if self.summary(&unit.id, work)?.status != ExerciseStatus::Passed {
                 return Ok(Located::default().limited(SearchLimit::EarlierExerciseFails));
             }
         }

@@ -26,7 +26,7 @@ impl CourseVersion {
         Ok(Self {
             common: of_common(course)?,
             by_exercise: course
-                .steps
+                .exercise_ids
                 .iter()
                 .map(of_exercise)
                 .collect::<Result<_>>()?,
@@ -61,7 +61,7 @@ pub(crate) fn of_own_files(course: &Course, id: &ExerciseId) -> Result<String> {
 
 /// The exercise and those that it builds on.
 pub fn ids_of(exercise: &Exercise) -> impl Iterator<Item = &ExerciseId> {
-    let earlier = exercise.prerequisites.iter().map(|unit| &unit.step);
+    let earlier = exercise.prerequisites.iter().map(|unit| &unit.id);
     earlier.chain([exercise.id()])
 }
 

@@ -2,7 +2,7 @@
 
 use crate::build::{Package, Recipe};
 use crate::course::Course;
-use crate::course::exercise::{Exercise, Outline, Unit};
+use crate::course::exercise::{Exercise, ExerciseCrate, Outline};
 use crate::course::fixtures::case::Case;
 use crate::course::id::ExerciseId;
 use crate::course::rust::api::Api;
@@ -25,8 +25,8 @@ pub enum Work<'a> {
 }
 
 impl Work<'_> {
-    fn package(self, course: &Course, unit: &Unit, is_subject: bool) -> Result<Package> {
-        let id = &unit.step;
+    fn package(self, course: &Course, unit: &ExerciseCrate, is_subject: bool) -> Result<Package> {
+        let id = &unit.id;
         let (folder, sources) = match self {
             Self::Student => (id.exercise_folder(), course.exercise_files(id)?),
             Self::Submission(code) => (
@@ -36,7 +36,7 @@ impl Work<'_> {
             Self::Variant(sources) if is_subject => (id.exercise_folder(), sources.clone()),
             Self::Solution | Self::Variant(_) => (id.solution_folder(), course.solution(id)?),
         };
-        let ids = unit.uses_steps.iter().map(|id| id.name.clone());
+        let ids = unit.uses_exercises.iter().map(|id| id.name.clone());
         Ok(Package {
             name: id.name.clone(),
             folder,
@@ -57,8 +57,8 @@ impl Work<'_> {
     fn recipe_from(
         self,
         course: &Course,
-        unit: &Unit,
-        prerequisites: &[Unit],
+        unit: &ExerciseCrate,
+        prerequisites: &[ExerciseCrate],
         api: &Api,
         settings: &ExerciseSettings,
     ) -> Result<Recipe> {

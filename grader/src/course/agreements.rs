@@ -30,7 +30,7 @@ impl Course {
         let read = |id| anyhow::Ok(Bodies::of(&sources(id)?, self.roots(id)));
         Ok(Version {
             own: read(exercise.id())?,
-            earlier: Result::from_iter(exercise.prerequisites.iter().map(|unit| read(&unit.step)))?,
+            earlier: Result::from_iter(exercise.prerequisites.iter().map(|unit| read(&unit.id)))?,
         })
     }
 

@@ -22,13 +22,13 @@ pub fn open(root: &Path, path: &Path) -> Result<Arc<TextFile>, Problem> {
 }
 
 /// A table whose keys are taken out as they are understood.
-pub struct Table<'t> {
+pub struct TomlTable<'t> {
     pub file: &'t Arc<TextFile>,
     pub span: Range<usize>,
     pub entries: DeTable<'t>,
 }
 
-impl<'t> Table<'t> {
+impl<'t> TomlTable<'t> {
     pub fn parse(file: &'t Arc<TextFile>) -> Result<Self, Problem> {
         let table = DeTable::parse(&file.text).map_err(|error| {
             let place = Span::new(file, error.span().unwrap_or_default());

@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 /// An exercise as a crate: what it is called, and what it may use.
 #[derive(Clone, Debug)]
-pub struct Unit {
-    pub step: ExerciseId,
-    pub uses_steps: Vec<ExerciseId>,
+pub struct ExerciseCrate {
+    pub id: ExerciseId,
+    pub uses_exercises: Vec<ExerciseId>,
     pub uses_crates: Vec<String>,
 }
 
@@ -31,8 +31,8 @@ pub struct Group {
 
 /// An exercise without its cases: enough to build its code, and quick to read.
 pub(crate) struct Outline {
-    pub unit: Unit,
-    pub prerequisites: Vec<Unit>,
+    pub unit: ExerciseCrate,
+    pub prerequisites: Vec<ExerciseCrate>,
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
@@ -41,9 +41,9 @@ pub(crate) struct Outline {
 
 #[derive(Debug)]
 pub struct Exercise {
-    pub unit: Unit,
+    pub unit: ExerciseCrate,
     /// Everything that it builds on, directly or not, in the course's order.
-    pub prerequisites: Vec<Unit>,
+    pub prerequisites: Vec<ExerciseCrate>,
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
@@ -118,7 +118,7 @@ impl Exercise {
     }
 
     pub fn id(&self) -> &ExerciseId {
-        &self.unit.step
+        &self.unit.id
     }
 
     pub fn group(&self, case: &Case) -> &Group {

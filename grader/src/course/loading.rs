@@ -155,7 +155,7 @@ impl Course {
         unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
     ) -> Vec<Case> {
-        let id = &outline.unit.step;
+        let id = &outline.unit.id;
         let mut case_files = self.case_files(id, problems);
         if let Some(unsaved) = unsaved {
             case_files.retain(|file| file.path != unsaved.path);

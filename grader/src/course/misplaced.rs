@@ -80,7 +80,7 @@ impl<'a> Finder<'a> {
     pub fn unsearched(&self) -> impl Iterator<Item = &ExerciseId> {
         let is_absent =
             |id: &&ExerciseId| self.compared.get().is_some_and(|all| !all.contains_key(id));
-        self.course.steps.iter().filter(is_absent)
+        self.course.exercise_ids.iter().filter(is_absent)
     }
 
     /// The work in a file that is not built. `home` is the exercise whose folder it lies in.
@@ -147,7 +147,7 @@ impl<'a> Finder<'a> {
             };
             Some((id, compared))
         };
-        let ids = self.course.steps.iter();
+        let ids = self.course.exercise_ids.iter();
         self.compared
             .get_or_init(|| ids.filter_map(compare).collect())
     }

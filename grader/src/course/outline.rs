@@ -2,8 +2,8 @@
 //! and its stub.
 
 use super::constraints::Constraint;
-use super::document::{self, Table};
-use super::exercise::{Outline, Unit};
+use super::document::{self, TomlTable};
+use super::exercise::{ExerciseCrate, Outline};
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
 use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
@@ -22,7 +22,7 @@ use toml::Spanned;
 
 /// An exercise's settings, and what follows from them alone.
 pub(super) struct Head {
-    unit: Unit,
+    unit: ExerciseCrate,
     settings: ExerciseSettings,
     tests: BTreeMap<Spanned<String>, TestSettings>,
     search: SearchSettings,
@@ -64,7 +64,7 @@ impl Course {
         self.read_head(id, &mut Problems::default()).rubric
     }
 
-    pub fn unit(&self, id: &ExerciseId) -> Result<Unit, Problems> {
+    pub fn unit(&self, id: &ExerciseId) -> Result<ExerciseCrate, Problems> {
         let mut problems = Problems::default();
         let head = self.read_head(id, &mut problems);
         problems.or(head.unit)
@@ -114,7 +114,7 @@ impl Course {
 
     fn derived_from(&self, root: &str, id: &ExerciseId) -> anyhow::Result<Sources> {
         let unit = self.unit(id)?;
-        let used = unit.uses_steps.iter().map(|id| &*id.name);
+        let used = unit.uses_exercises.iter().map(|id| &*id.name);
         let mut given: Vec<&str> = used.chain(["grader_kit"]).collect();
         let (solution, folder) = (self.solution(id)?, id.solution_folder());
         if root == MAIN {
@@ -132,11 +132,15 @@ impl Course {
             problems.keep(self.integrity.damage_in(&self.root, RULES_FOLDER));
             let mut wanted = vec![id.clone()];
             // An exercise uses only earlier ones, so one pass backwards meets them all.
-            for id in self.steps.iter().rev() {
+            for id in self.exercise_ids.iter().rev() {
                 if wanted.contains(id) {
                     problems.keep(self.integrity.damage_in(&self.root, &id.fixture_folder()));
                     // Loading reports what is wrong with the settings.
-                    wanted.extend(self.unit(id).into_iter().flat_map(|unit| unit.uses_steps));
+                    wanted.extend(
+                        self.unit(id)
+                            .into_iter()
+                            .flat_map(|unit| unit.uses_exercises),
+                    );
                 }
             }
         }
@@ -150,7 +154,7 @@ impl Course {
             false => Ok(Arc::default()),
         };
         let file = problems.keep(file).unwrap_or_default();
-        let mut table = problems.keep(Table::parse(&file));
+        let mut table = problems.keep(TomlTable::parse(&file));
         let tests = table
             .as_mut()
             .map(|table| table.take_table("tests", problems));
@@ -183,18 +187,22 @@ impl Course {
         settings: &ExerciseSettings,
         file: &Arc<TextFile>,
         problems: &mut Problems,
-    ) -> Unit {
-        let earlier = || self.steps.iter().take_while(|earlier| *earlier != id);
+    ) -> ExerciseCrate {
+        let earlier = || {
+            self.exercise_ids
+                .iter()
+                .take_while(|earlier| *earlier != id)
+        };
         let crates = &self.settings.crates;
-        let mut unit = Unit {
-            step: id.clone(),
-            uses_steps: Vec::new(),
+        let mut unit = ExerciseCrate {
+            id: id.clone(),
+            uses_exercises: Vec::new(),
             uses_crates: Vec::new(),
         };
         for used in &settings.uses {
             let name = used.get_ref();
             if let Some(earlier) = earlier().find(|earlier| earlier.name == *name) {
-                unit.uses_steps.push(earlier.clone());
+                unit.uses_exercises.push(earlier.clone());
             } else if crates.contains_key(name) {
                 unit.uses_crates.push(name.clone());
             } else {
@@ -219,10 +227,10 @@ impl Course {
             ..
         } = head;
         let prerequisites = self.prerequisites(&unit, problems);
-        let mut api = problems.keep(self.read_api(&unit.step, &prerequisites))?;
+        let mut api = problems.keep(self.read_api(&unit.id, &prerequisites))?;
         let problems_before = problems.0.len();
-        let test_files = self.add_tests(&unit.step, &mut api, problems);
-        problems.keep(self.add_program(&unit.step, &mut api))?;
+        let test_files = self.add_tests(&unit.id, &mut api, problems);
+        problems.keep(self.add_program(&unit.id, &mut api))?;
         // A misspelt name must not leave a file visible.
         for name in tests
             .keys()
@@ -239,10 +247,7 @@ impl Course {
             }
         }
         if !constraints.is_empty() {
-            let stub = Bodies::of(
-                &problems.keep(self.stub(&unit.step))?,
-                self.roots(&unit.step),
-            );
+            let stub = Bodies::of(&problems.keep(self.stub(&unit.id))?, self.roots(&unit.id));
             for constraint in &constraints {
                 problems.keep(constraint.check_name(&api, &stub));
             }
@@ -270,22 +275,22 @@ impl Course {
         })
     }
 
-    fn prerequisites(&self, unit: &Unit, problems: &mut Problems) -> Vec<Unit> {
-        let (mut wanted, mut found) = (unit.uses_steps.clone(), Vec::new());
+    fn prerequisites(&self, unit: &ExerciseCrate, problems: &mut Problems) -> Vec<ExerciseCrate> {
+        let (mut wanted, mut found) = (unit.uses_exercises.clone(), Vec::new());
         // An exercise uses only earlier ones, so one pass backwards meets them all.
-        for id in self.steps.iter().rev() {
+        for id in self.exercise_ids.iter().rev() {
             if wanted.contains(id) {
                 let unit = self.read_head(id, problems).unit;
-                wanted.extend(unit.uses_steps.clone());
+                wanted.extend(unit.uses_exercises.clone());
                 found.insert(0, unit);
             }
         }
         found
     }
 
-    fn read_api(&self, id: &ExerciseId, prerequisites: &[Unit]) -> Result<Api, Problem> {
+    fn read_api(&self, id: &ExerciseId, prerequisites: &[ExerciseCrate]) -> Result<Api, Problem> {
         let others = || -> Result<Vec<_>, Problem> {
-            let ids = prerequisites.iter().map(|unit| &unit.step);
+            let ids = prerequisites.iter().map(|unit| &unit.id);
             ids.map(|id| self.signatures(id)).collect()
         };
         let own = self.signatures(id)?;

@@ -1,9 +1,9 @@
 //! A course as a whole: its settings, the names of its exercises, and where its parts lie.
 
-use super::document::{self, Table};
+use super::document::{self, TomlTable};
 use super::handout::integrity::Integrity;
 use super::handout::inventory;
-use super::handout::unfinished::{self, Writer};
+use super::handout::unfinished::{self, WritingCommand};
 use super::id::{self, ExerciseId};
 use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER, STUB_FILE, STUB_FOLDER};
 use super::problem::{Problems, Span};
@@ -22,7 +22,7 @@ pub struct Course {
     pub root: PathBuf,
     pub settings: CourseSettings,
     pub grids: NamedGrids,
-    pub steps: Vec<ExerciseId>,
+    pub exercise_ids: Vec<ExerciseId>,
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     pub(super) problems: Problems,
     pub(super) integrity: Integrity,
@@ -51,7 +51,7 @@ impl Course {
         };
         let root = start.ancestors().find(|folder| {
             let has = |name| folder.join(name).is_file();
-            has(COURSE_FILE) || has(inventory::FILE) || Writer::of(folder).is_some()
+            has(COURSE_FILE) || has(inventory::FILE) || WritingCommand::of(folder).is_some()
         });
         let root = root.with_context(|| {
             format!(
@@ -67,7 +67,7 @@ impl Course {
         let integrity = Integrity::of(root)?;
         let mut problems = Problems::default();
         let file = document::open(root, &root.join(COURSE_FILE))?;
-        let mut table = Table::parse(&file)?;
+        let mut table = TomlTable::parse(&file)?;
         let grids = from_toml::take_grids(&mut table, &NamedGrids::new(), &mut problems);
         let search = SearchSettings::take(&mut table, &mut problems);
         let settings: CourseSettings = table.read(&mut problems).unwrap_or_default();
@@ -80,7 +80,7 @@ impl Course {
             return Err(place.problem(message, "install a newer grader").into());
         }
         Ok(Self {
-            steps: id::find_all(root, &mut problems)?,
+            exercise_ids: id::find_all(root, &mut problems)?,
             root: root.to_owned(),
             settings,
             grids,

@@ -1,6 +1,6 @@
 //! What an exercise weighs, and its groups that people mark.
 
-use super::document::Table;
+use super::document::TomlTable;
 use super::problem::{Problems, Span, TextFile};
 use crate::support::points::Points;
 use crate::support::words;
@@ -96,7 +96,7 @@ impl Default for Rubric {
 }
 
 impl Rubric {
-    pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
+    pub fn take(table: &mut TomlTable, problems: &mut Problems) -> Self {
         refuse_misspelt_keys(table, problems);
         let weighed = table.take_key(WEIGHT).read::<Self>(problems);
         let credited = table.take_key(EXTRA_CREDIT).read::<Self>(problems);
@@ -125,10 +125,10 @@ impl Rubric {
 
 impl StaffGroup {
     /// Each table is read alone, so that a key with a bad value is not called missing too.
-    fn read(mut table: Table, problems: &mut Problems) -> Option<Self> {
+    fn read(mut table: TomlTable, problems: &mut Problems) -> Option<Self> {
         let example = "points = -1, text = \"...\"";
         let remarks = take_named(&mut table, REMARKS, "remark", example, problems);
-        let read = |(name, remark): (_, Table)| Some((name, remark.read(problems)?));
+        let read = |(name, remark): (_, TomlTable)| Some((name, remark.read(problems)?));
         Some(Self {
             remarks: remarks.into_iter().filter_map(read).collect(),
             ..table.read(problems)?
@@ -138,7 +138,7 @@ impl StaffGroup {
 
 /// Where a group that staff mark is named.
 pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
-    let span = Table::parse(file).ok().and_then(|table| {
+    let span = TomlTable::parse(file).ok().and_then(|table| {
         let groups = table.entries.get(STAFF_GROUPS)?.get_ref().as_table()?;
         Some(groups.get_key_value(name)?.0.span())
     });
@@ -146,7 +146,7 @@ pub(super) fn place_of(name: &str, file: &Arc<TextFile>) -> Span {
 }
 
 /// The rest of the file is read without these keys, so its errors could not suggest them.
-fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
+fn refuse_misspelt_keys(table: &mut TomlTable, problems: &mut Problems) {
     let meant = |key: &str| {
         let is_near = |known: &&str| (1..=2).contains(&strsim::osa_distance(key, known));
         [WEIGHT, EXTRA_CREDIT, STAFF_GROUPS]
@@ -168,12 +168,12 @@ fn refuse_misspelt_keys(table: &mut Table, problems: &mut Problems) {
 
 /// The tables under `key`, by name. `example` shows the keys of one.
 fn take_named<'t>(
-    table: &mut Table<'t>,
+    table: &mut TomlTable<'t>,
     key: &str,
     kind: &str,
     example: &str,
     problems: &mut Problems,
-) -> Vec<(String, Table<'t>)> {
+) -> Vec<(String, TomlTable<'t>)> {
     let Some(node) = table.take(key) else {
         return Vec::new();
     };

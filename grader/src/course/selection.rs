@@ -10,11 +10,11 @@ impl Course {
     /// The exercises that these words name, in the course's order. No words name them all.
     pub fn select(&self, words: &[String]) -> Result<Vec<ExerciseId>> {
         ensure!(
-            !self.steps.is_empty(),
+            !self.exercise_ids.is_empty(),
             "this course has no exercises; `grader new NAME` adds one"
         );
         if words.is_empty() {
-            return Ok(self.steps.clone());
+            return Ok(self.exercise_ids.clone());
         }
         let mut chosen = Vec::new();
         for word in words {
@@ -55,14 +55,17 @@ impl Course {
             last.id,
             first.id
         );
-        let ids = self.steps.iter().filter(|id| (first..=last).contains(id));
+        let ids = self
+            .exercise_ids
+            .iter()
+            .filter(|id| (first..=last).contains(id));
         Ok(ids.cloned().collect())
     }
 
     fn named(&self, word: &str) -> Option<&ExerciseId> {
         let name = word.trim_end_matches('/').to_lowercase().replace('-', "_");
         let last_part = name.rsplit('/').next().unwrap_or_default();
-        self.steps.iter().find(|id| {
+        self.exercise_ids.iter().find(|id| {
             name.parse() == Ok(id.number) || name == id.name || last_part == id.folder_name()
         })
     }
@@ -74,15 +77,20 @@ impl Course {
         let path = path.canonicalize().ok().filter(|_| is_path)?;
         let root = self.root.canonicalize().ok()?;
         let folder = path.strip_prefix(root).ok()?.iter().nth(1)?;
-        self.steps.iter().find(|id| *folder == *id.folder_name())
+        self.exercise_ids
+            .iter()
+            .find(|id| *folder == *id.folder_name())
     }
 
     fn unknown(&self, word: &str) -> anyhow::Error {
-        let (first, last) = (&self.steps[0].id, &self.steps[self.steps.len() - 1].id);
+        let (first, last) = (
+            &self.exercise_ids[0].id,
+            &self.exercise_ids[self.exercise_ids.len() - 1].id,
+        );
         let name = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
         let help = match name {
             "" => format!("they run from {first} to {last}"),
-            _ => words::suggest(name, self.steps.iter().map(|id| &id.name)),
+            _ => words::suggest(name, self.exercise_ids.iter().map(|id| &id.name)),
         };
         anyhow!("there is no exercise `{word}`; {help}")
     }

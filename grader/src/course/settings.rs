@@ -1,6 +1,6 @@
 //! `course.toml` and `exercise.toml`, as they are written.
 
-use super::document::{ReadByType, Table};
+use super::document::{ReadByType, TomlTable};
 use super::problem::Problems;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -170,7 +170,7 @@ pub(crate) enum Locate {
 }
 
 impl SearchSettings {
-    pub fn take(table: &mut Table, problems: &mut Problems) -> Self {
+    pub fn take(table: &mut TomlTable, problems: &mut Problems) -> Self {
         table.take_key("locate").read(problems).unwrap_or_default()
     }
 }

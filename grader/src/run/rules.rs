@@ -4,7 +4,7 @@ use super::Trial;
 use super::finding::{Finding, Pointer, Subject};
 use crate::build::Program;
 use crate::build::store::Store;
-use crate::course::fixtures::rule::{Binding, RuleUse, Source};
+use crate::course::fixtures::rule::{CallPart, RuleBinding, RuleUse};
 use crate::course::{Function, Limits, Param, Type, Value};
 use crate::run::outcome::{Answer, End, Outcome};
 use crate::run::{self, Call, Signals};
@@ -51,18 +51,18 @@ impl Trial<'_> {
 impl Question<'_> {
     /// The rule's arguments, or the value that has no content for it.
     fn arguments(&self) -> Result<Vec<Value>, Value> {
-        let argument = |(binding, param): (&Binding, &Param)| {
+        let argument = |(binding, param): (&RuleBinding, &Param)| {
             let value = match binding.source {
-                Source::Before(position) => self.args[position].clone(),
-                Source::After(position) => self.answer.after[&position].clone(),
-                Source::Result => self.answer.returned.clone(),
-                Source::Seed => Value::Int(self.function.seed(self.args).unwrap_or(0).into()),
+                CallPart::Before(position) => self.args[position].clone(),
+                CallPart::After(position) => self.answer.after[&position].clone(),
+                CallPart::Result => self.answer.returned.clone(),
+                CallPart::Seed => Value::Int(self.function.seed(self.args).unwrap_or(0).into()),
             };
             if !binding.unwrapped {
                 return Ok(value);
             }
             let given = match binding.source {
-                Source::Before(at) | Source::After(at) => &self.function.params[at].ty,
+                CallPart::Before(at) | CallPart::After(at) => &self.function.params[at].ty,
                 _ => &self.function.returns,
             };
             // The grid in `Ok(Some(grid))` lies two deep.
@@ -110,12 +110,14 @@ fn wrappers(ty: &Type) -> usize {
     std::iter::successors(ty.success(), |outer| outer.success()).count()
 }
 
-fn subject(function: &Function, source: Source) -> Option<Subject> {
+fn subject(function: &Function, source: CallPart) -> Option<Subject> {
     match source {
-        Source::Before(position) => Some(Subject::Argument(function.params[position].name.clone())),
-        Source::After(position) => Some(Subject::After(function.params[position].name.clone())),
-        Source::Result => Some(Subject::Result),
-        Source::Seed => None,
+        CallPart::Before(position) => {
+            Some(Subject::Argument(function.params[position].name.clone()))
+        }
+        CallPart::After(position) => Some(Subject::After(function.params[position].name.clone())),
+        CallPart::Result => Some(Subject::Result),
+        CallPart::Seed => None,
     }
 }
 

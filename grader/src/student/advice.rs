@@ -73,7 +73,7 @@ impl<'m> Clippy<'m> {
 fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
     let (mut files, mut members) = (manifests::kit_package(), Vec::new());
     for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
-        let folder = unit.step.exercise_folder();
+        let folder = unit.id.exercise_folder();
         let mut package = Sources::read(&course.root.join(&folder))?;
         let manifest = manifests::fitted_to(&package, manifests::of_unit(unit));
         package.0.insert("Cargo.toml".into(), manifest.into());

@@ -93,7 +93,7 @@ fn read_back(path: &Path, packed: &Tree) -> Result<Tree> {
 }
 
 pub fn expected_scores(checker: &Checker, code: &Code) -> Result<Vec<ExpectedScore>> {
-    let exercises = checker.load(&checker.course.steps)?;
+    let exercises = checker.load(&checker.course.exercise_ids)?;
     let expected_scores = parallel::map(&exercises, |exercise| {
         let packed = visible_summary(checker, exercise, Work::Submission(code))?;
         Ok(ExpectedScore {

@@ -26,7 +26,7 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     }
     suspects.sort();
     let read = |id: &ExerciseId| Some((id.clone(), course.exercise_files(id).ok()?));
-    let code: BTreeMap<_, _> = course.steps.iter().filter_map(read).collect();
+    let code: BTreeMap<_, _> = course.exercise_ids.iter().filter_map(read).collect();
     let built: BTreeMap<_, _> = (code.iter())
         .map(|(id, code)| (id, BuiltFiles::among(code, course.roots(id))))
         .collect();
@@ -84,7 +84,7 @@ fn nearby_files(course: &Course) -> Vec<PathBuf> {
 
 /// The exercise in whose folder a file lies, and its path within that.
 fn home<'a>(course: &'a Course, path: &'a str) -> Option<(&'a ExerciseId, &'a str)> {
-    course.steps.iter().find_map(|id| {
+    course.exercise_ids.iter().find_map(|id| {
         let within = path.strip_prefix(&id.exercise_folder())?;
         Some((id, within.strip_prefix('/')?))
     })

@@ -52,7 +52,11 @@ pub fn add(course: &Course, packed: &mut Tree, misplaced: &[Misplaced], zip: &Pa
 /// A namesake of a present exercise is none: grading would take it for a second copy.
 fn former_exercise(course: &Course, folder: &Path) -> Option<ExerciseId> {
     let id = ExerciseId::from_folder_name(&files::name_of(folder))?;
-    (course.steps.iter().all(|present| present.name != id.name)).then_some(id)
+    (course
+        .exercise_ids
+        .iter()
+        .all(|present| present.name != id.name))
+    .then_some(id)
 }
 
 fn is_work(listed: &Inventory, name: &str, path: &Path) -> bool {

@@ -75,7 +75,7 @@ fn losses(
         .into_iter()
         .flatten()
     {
-        let mut earlier = prerequisites.into_iter().map(|unit| unit.step);
+        let mut earlier = prerequisites.into_iter().map(|unit| unit.id);
         loss.builds_on = earlier.find(|id| losses.iter().any(|known| known.id == *id));
         losses.push(loss);
     }

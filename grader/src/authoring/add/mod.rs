@@ -10,7 +10,7 @@ use super::case_edit::{self, Edit, Part};
 use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::Tolerance;
-use crate::course::document::{self, Table};
+use crate::course::document::{self, TomlTable};
 use crate::course::fixtures::arguments::{self, Argument};
 use crate::course::values::from_toml;
 use crate::course::{
@@ -71,7 +71,7 @@ fn read_arguments(
     stdin: impl Read,
 ) -> Result<Vec<Argument>, Problems> {
     let mut problems = Problems::default();
-    let grids = from_toml::take_grids(&mut Table::parse(file)?, &course.grids, &mut problems);
+    let grids = from_toml::take_grids(&mut TomlTable::parse(file)?, &course.grids, &mut problems);
     let (grids, seed) = (problems.or(grids)?, new.seed.unwrap_or(course.seed()));
     arguments::read(function, &new.arguments, &grids, seed, stdin)
 }

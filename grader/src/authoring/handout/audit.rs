@@ -36,7 +36,7 @@ pub(crate) fn audit_folder(course: &Course, folder: &Path) -> Result<()> {
             (listed.0.range(start.clone()..).next())
                 .is_some_and(|(name, _)| name.starts_with(&start))
         };
-        Vec::from_iter(course.steps.iter().filter(is_listed).cloned())
+        Vec::from_iter(course.exercise_ids.iter().filter(is_listed).cloned())
     };
     let (ids, released) = (
         having(ExerciseId::fixture_folder),
@@ -65,7 +65,11 @@ pub fn audit(
     handout: &Tree,
 ) -> Result<()> {
     let (mut secrets, mut misplaced) = (Vec::new(), Vec::new());
-    for id in course.steps.iter().filter(|id| !released.contains(id)) {
+    for id in course
+        .exercise_ids
+        .iter()
+        .filter(|id| !released.contains(id))
+    {
         secrets.extend(of_solution(course, id));
     }
     for exercise in exercises {
@@ -85,7 +89,7 @@ pub fn audit(
         }
     }
     let mut index = Index::of(secrets);
-    for id in &course.steps {
+    for id in &course.exercise_ids {
         for (name, content) in meant_for_students(course, id, released.contains(id)) {
             index.share(&content);
             if name.ends_with(".rs") {

@@ -21,7 +21,7 @@ use crate::course::handout::edition;
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::handout::ready::SYSTEMS;
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::course::reference::WITHHELD_FILE;
 use crate::course::writing::transaction::Transaction;
 use crate::course::writing::{manifests, stubs};
@@ -46,10 +46,10 @@ pub fn with_prerequisites(course: &Course, ids: &[ExerciseId]) -> Result<Vec<Exe
     let earlier = exercises
         .iter()
         .flat_map(|exercise| &exercise.prerequisites)
-        .map(|unit| &unit.step);
+        .map(|unit| &unit.id);
     let wanted: Vec<&ExerciseId> = ids.iter().chain(earlier).collect();
     Ok(course
-        .steps
+        .exercise_ids
         .iter()
         .filter(|id| wanted.contains(id))
         .cloned()
@@ -208,7 +208,11 @@ fn solutions(course: &Course, ids: &[ExerciseId], released: &[ExerciseId]) -> Re
             "{id} is not in this handout, so its solution cannot be; add it to --only"
         );
         let unit = course.unit(id)?;
-        if let Some(needed) = unit.uses_steps.iter().find(|used| !released.contains(used)) {
+        if let Some(needed) = unit
+            .uses_exercises
+            .iter()
+            .find(|used| !released.contains(used))
+        {
             bail!("the solution of {id} needs that of {needed}; add it to --with-solutions");
         }
         let mut code = course.solution(id)?.for_grading(course.roots(id));
@@ -231,7 +235,7 @@ pub fn write(course: &Course, folder: &Path, tree: &Tree) -> Result<()> {
     let staging = Staging::open(&course.cache())?;
     let transaction = Transaction {
         root: folder,
-        writer: Writer::Handout,
+        writer: WritingCommand::Handout,
         staging: Some(&staging),
     };
     if transaction.create(tree)? {

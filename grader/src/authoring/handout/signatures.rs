@@ -23,7 +23,7 @@ pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     for exercise in exercises {
         // An exercise's cases may pass the types of those that it builds on.
         let units = exercise.prerequisites.iter().chain([&exercise.unit]);
-        let ids = Vec::from_iter(units.map(|unit| &unit.step));
+        let ids = Vec::from_iter(units.map(|unit| &unit.id));
         if !ids.iter().any(|id| written.contains_key(id)) {
             continue;
         }

@@ -112,7 +112,7 @@ impl Tests {
             hidden: tests(true),
             support: course.test_support(&id.fixture_folder())?,
             solution: course.solution(id)?.rust_only(),
-            uses_other_crates: !(unit.uses_steps.is_empty() && unit.uses_crates.is_empty()),
+            uses_other_crates: !(unit.uses_exercises.is_empty() && unit.uses_crates.is_empty()),
         })
     }
 

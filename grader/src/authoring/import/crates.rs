@@ -19,7 +19,7 @@ pub fn settle(
     let (mut crates, mut uses) = (course.settings.crates.clone(), Vec::new());
     for dependency in dependencies {
         let (name, in_code) = (&dependency.name, dependency.name.replace('-', "_"));
-        let is_exercise = course.steps.iter().any(|id| id.name == in_code);
+        let is_exercise = course.exercise_ids.iter().any(|id| id.name == in_code);
         if let Some(folder) = &dependency.folder {
             ensure!(
                 is_exercise,

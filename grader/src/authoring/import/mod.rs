@@ -14,7 +14,7 @@ mod unit_tests;
 
 use super::scaffold;
 use crate::build::Builder;
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::course::writing::transaction::Transaction;
 use crate::course::{Course, ExerciseId};
 use crate::support::staging::Staging;
@@ -47,7 +47,7 @@ impl Importer {
         let course = Course::find(root)?;
         course.require_sound()?;
         ensure!(
-            course.has_solutions(&course.steps),
+            course.has_solutions(&course.exercise_ids),
             "this is a handout; import into the instructor's course"
         );
         // A broken toolchain is no reason to blame each crate.
@@ -59,7 +59,7 @@ impl Importer {
     pub fn import(&self, path: &Path) -> Result<Imported> {
         let course = Course::find(&self.root)?;
         let mut draft = Draft::read(path)?;
-        if let Some(twin) = course.steps.iter().find(|id| id.name == draft.name) {
+        if let Some(twin) = course.exercise_ids.iter().find(|id| id.name == draft.name) {
             bail!(
                 "the course has this crate's name already, in {twin}; to import it afresh, remove \
                  that exercise's three folders first"
@@ -83,7 +83,7 @@ impl Importer {
     fn transaction(&self) -> Transaction<'_> {
         Transaction {
             root: &self.root,
-            writer: Writer::Import,
+            writer: WritingCommand::Import,
             staging: Some(&self.staging),
         }
     }

@@ -271,9 +271,15 @@ fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
     );
     let (mut wanted, mut files) = (uses.to_vec(), Tree::new());
     // An exercise uses only earlier ones, so one pass backwards meets them all.
-    for id in course.steps.iter().rev() {
+    for id in course.exercise_ids.iter().rev() {
         if wanted.contains(&id.name) {
-            wanted.extend(course.unit(id)?.uses_steps.into_iter().map(|it| it.name));
+            wanted.extend(
+                course
+                    .unit(id)?
+                    .uses_exercises
+                    .into_iter()
+                    .map(|it| it.name),
+            );
             files.extend(in_folder(&id.solution_folder(), course.solution(id)?.0));
             let settings = format!("{}/{SETTINGS_FILE}", id.fixture_folder());
             files.insert(settings.clone(), Vec::new());

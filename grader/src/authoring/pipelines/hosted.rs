@@ -7,7 +7,7 @@ use crate::authoring::handout;
 use crate::checking::{Checker, Filter};
 use crate::course::Course;
 use crate::course::handout::inventory::Inventory;
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::support::tree::Tree;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -47,7 +47,8 @@ impl Host {
         let course = checker.course;
         let given = out.or(is_handout(&course.root).then_some(&course.root));
         let folder = place(course, given, self.name);
-        let is_new = !given.is_some_and(is_handout) || Writer::of(&folder) == Some(Writer::Handout);
+        let is_new = !given.is_some_and(is_handout)
+            || WritingCommand::of(&folder) == Some(WritingCommand::Handout);
         if is_new {
             let ids = handout::with_prerequisites(course, &course.select(only)?)?;
             let (tree, _) = handout::assemble(checker, &ids, &[], binaries, Recipient::Students)?;

@@ -29,7 +29,7 @@ pub fn filled(
     ids: &[ExerciseId],
     more: &[(&str, &str)],
 ) -> Result<Vec<u8>> {
-    let all = &course.steps;
+    let all = &course.exercise_ids;
     let exercises = match ids {
         [first, .., last] if all.windows(ids.len()).any(|run| run == ids) => {
             format!("{}-{}", first.id, last.id)

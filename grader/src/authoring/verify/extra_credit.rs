@@ -9,7 +9,7 @@ pub fn not_optional(course: &Course, exercises: &[Exercise]) -> Vec<Problem> {
         let (id, folder) = (exercise.id(), exercise.id().fixture_folder());
         for used in exercise
             .unit
-            .uses_steps
+            .uses_exercises
             .iter()
             .filter(|used| is_extra(used))
         {

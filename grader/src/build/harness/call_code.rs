@@ -5,7 +5,7 @@
 
 use super::Position;
 use crate::course::values::types::{
-    DataType, ItemPath, ListKind, Name, Origin, PointerKind, TextKind, Variant,
+    DataOrigin, DataType, ItemPath, ListKind, PointerKind, TextKind, TypeName, Variant,
 };
 use crate::course::{Function, FunctionKind, Type};
 use crate::support::words::join;
@@ -19,7 +19,7 @@ pub fn of(function: &Function, position: Position) -> String {
         helpers: BTreeMap::new(),
     };
     if function.kind == FunctionKind::Test {
-        let test = writer.path(Name::Course(&function.path));
+        let test = writer.path(TypeName::Course(&function.path));
         return format!(
             "use ::grader_kit::harness as h; h::run_test(|| h::end_test({test}()), w);"
         );
@@ -37,13 +37,13 @@ struct CodeWriter<'a> {
 }
 
 impl CodeWriter<'_> {
-    fn path(&self, name: Name) -> String {
+    fn path(&self, name: TypeName) -> String {
         match name {
-            Name::Std(module, name) => format!("::std::{module}::{name}"),
-            Name::Rng => "::grader_kit::Rng".into(),
+            TypeName::Std(module, name) => format!("::std::{module}::{name}"),
+            TypeName::Rng => "::grader_kit::Rng".into(),
             // Its type is left to the compiler.
-            Name::OpaqueError(_) => "_".into(),
-            Name::Course(ItemPath { crate_name, within }) => match self.position {
+            TypeName::OpaqueError(_) => "_".into(),
+            TypeName::Course(ItemPath { crate_name, within }) => match self.position {
                 Position::Inside if crate_name == self.crate_name => format!("crate::{within}"),
                 Position::Inside | Position::Outside => format!("::{crate_name}::{within}"),
                 Position::Beside => format!("crate::{crate_name}::{within}"),
@@ -71,7 +71,7 @@ impl CodeWriter<'_> {
         }
         let (returns, callee) = (
             self.spelled(&function.returns),
-            self.path(Name::Course(&function.path)),
+            self.path(TypeName::Course(&function.path)),
         );
         let result = self.write(&function.returns);
         let passed = passed.join(", ");
@@ -223,7 +223,7 @@ impl CodeWriter<'_> {
         arguments: &str,
         body: impl FnOnce(&mut Self) -> String,
     ) -> String {
-        let (Origin::Struct(item) | Origin::Enum(item)) = &data.origin else {
+        let (DataOrigin::Struct(item) | DataOrigin::Enum(item)) = &data.origin else {
             return body(self);
         };
         let name = format!(
@@ -243,10 +243,14 @@ impl CodeWriter<'_> {
     /// A variant with these fields, as an expression or a pattern. Braces suit every kind.
     fn construct(&self, data: &DataType, variant: &Variant, fields: Vec<String>) -> String {
         let path = match &data.origin {
-            Origin::Option | Origin::Result => variant.tag.name.clone(),
-            Origin::Struct(item) => self.path(Name::Course(item)),
-            Origin::Enum(item) => {
-                format!("{}::{}", self.path(Name::Course(item)), variant.tag.name)
+            DataOrigin::Option | DataOrigin::Result => variant.tag.name.clone(),
+            DataOrigin::Struct(item) => self.path(TypeName::Course(item)),
+            DataOrigin::Enum(item) => {
+                format!(
+                    "{}::{}",
+                    self.path(TypeName::Course(item)),
+                    variant.tag.name
+                )
             }
         };
         let field =

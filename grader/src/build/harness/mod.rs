@@ -6,7 +6,7 @@ pub(crate) mod signature_error;
 
 use super::rustc::diagnostic::Diagnostic;
 use crate::course::rust::sources::LIB;
-use crate::course::values::types::{ItemPath, Origin};
+use crate::course::values::types::{DataOrigin, ItemPath};
 use crate::course::{Function, FunctionKind, Sources, Type};
 use std::sync::Arc;
 
@@ -110,9 +110,9 @@ pub fn can_stand_inside(function: &Function) -> bool {
             Type::Data(data) => {
                 let mut fields = data.variants().iter().flat_map(|variant| &variant.fields);
                 match data.origin {
-                    Origin::Option | Origin::Result => fields.any(has_fields),
-                    Origin::Struct(_) => fields.next().is_some(),
-                    Origin::Enum(_) => {
+                    DataOrigin::Option | DataOrigin::Result => fields.any(has_fields),
+                    DataOrigin::Struct(_) => fields.next().is_some(),
+                    DataOrigin::Enum(_) => {
                         fields.any(|field| !matches!(field, Type::Int(_) | Type::Text(_)))
                     }
                 }
@@ -135,7 +135,7 @@ fn add_named(ty: &Type, found: &mut Vec<ItemPath>) {
         Type::Tuple(items) => items.iter().for_each(|item| add_named(item, found)),
         Type::Map(_, key, value) => [key, value].iter().for_each(|it| add_named(it, found)),
         Type::Data(data) => {
-            if let Origin::Struct(path) | Origin::Enum(path) = &data.origin {
+            if let DataOrigin::Struct(path) | DataOrigin::Enum(path) = &data.origin {
                 if found.contains(path) {
                     return;
                 }

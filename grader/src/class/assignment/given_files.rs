@@ -81,7 +81,7 @@ impl Assignment {
         given: impl Iterator<Item = &'l WrittenLine>,
     ) -> BTreeMap<String, Rubric> {
         let rubrics = course
-            .steps
+            .exercise_ids
             .iter()
             .map(|id| match self.exercise(id.digits()) {
                 Some(exercise) => (exercise.column.id.clone(), exercise.rubric.clone()),
@@ -163,7 +163,7 @@ impl Assignment {
                 worth: Some(worth.sum()),
             };
         };
-        let id = course.steps.iter().find(|id| id.digits() == digits);
+        let id = course.exercise_ids.iter().find(|id| id.digits() == digits);
         LineScope {
             title: id.map_or(digits.clone(), ToString::to_string),
             rubric: rubrics.get(digits),

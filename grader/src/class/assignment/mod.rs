@@ -155,7 +155,7 @@ impl Assignment {
         }
         let find = |exercise: &AssignedExercise| {
             let GradeColumn { id, name, .. } = &exercise.column;
-            let mut ids = course.steps.iter();
+            let mut ids = course.exercise_ids.iter();
             let found = ids.find(|known| known.digits() == id && known.name == *name);
             found.cloned().with_context(|| {
                 format!(

@@ -178,7 +178,7 @@ fn store_entries(
         if (options.shard).is_some_and(|shard| !shard.holds(&entry.sender.name)) {
             return Reading::LeftToAnotherShard;
         }
-        let store = || StoredWork::of(entry.read(course)?, &course.steps).store(root);
+        let store = || StoredWork::of(entry.read(course)?, &course.exercise_ids).store(root);
         match without_panic(store) {
             Ok(work) => Reading::Read(work),
             Err(error) => Reading::Failed(format!("{error:#}")),

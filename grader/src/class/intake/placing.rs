@@ -15,7 +15,9 @@ use std::collections::BTreeSet;
 pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContents> {
     let mut contents = SubmissionContents::default();
     if let Some(limit) = found.gave_up {
-        contents.undecided.extend(course.steps.iter().cloned());
+        contents
+            .undecided
+            .extend(course.exercise_ids.iter().cloned());
         let note = format!("the submission holds more than the limit of {limit}; none was read");
         contents.notes.push(note);
         return Ok(contents);
@@ -112,11 +114,11 @@ fn held_back(
             AtStake::Nothing => {}
             AtStake::Exercise(id) => _ = held.insert(id),
             AtStake::UnlessStarted(id) => _ = in_doubt.insert(id),
-            AtStake::Anything => in_doubt.extend(&course.steps),
+            AtStake::Anything => in_doubt.extend(&course.exercise_ids),
         }
     }
     if !has_exercises && held.is_empty() && !found.others.is_empty() {
-        in_doubt.extend(&course.steps);
+        in_doubt.extend(&course.exercise_ids);
     }
     held.extend(in_doubt.into_iter().filter(|id| !finder.is_started(id)));
     held.into_iter().cloned().collect()

@@ -61,7 +61,7 @@ pub fn exercise_named<'c>(folder: &str, course: &'c Course) -> Option<&'c Exerci
     let folder = folder.to_lowercase().replace(['-', ' '], "_");
     let is_number = |c: char| c.is_ascii_digit() || c == '_';
     let name = folder.trim_start_matches(is_number);
-    let named = |name: &str| course.steps.iter().find(|id| id.name == name);
+    let named = |name: &str| course.exercise_ids.iter().find(|id| id.name == name);
     let Some(stem) = name.strip_suffix(".zip") else {
         return named(name);
     };
@@ -111,7 +111,7 @@ impl<'c> SubmissionSearch<'c> {
         let is_module =
             || self.exercise().is_some() || self.path.last().is_some_and(|up| up == "src");
         let wraps_work = || {
-            let mut folders = self.course.steps.iter().map(ExerciseId::folder_name);
+            let mut folders = self.course.exercise_ids.iter().map(ExerciseId::folder_name);
             item.holds("exercises") || item.holds("src") || folders.any(|name| item.holds(&name))
         };
         name == "target" && (item.holds(BUILD_TAG) || !(is_module() || wraps_work()))
@@ -154,7 +154,7 @@ impl<'c> SubmissionSearch<'c> {
         }
         self.zips += 1;
         let opened = archive::open(zip, STUDENT, &mut self.zips_cost);
-        let max_zips = MAX_ZIPS.max(2 * self.course.steps.len());
+        let max_zips = MAX_ZIPS.max(2 * self.course.exercise_ids.len());
         if self.zips > max_zips {
             self.give_up(format!("{max_zips} zips"));
         } else if self.zips_cost.bytes > MAX_ZIP_BYTES {

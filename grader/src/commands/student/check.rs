@@ -215,7 +215,7 @@ fn report(
         };
         let checked = Vec::from_iter(verdicts.iter().zip(wholes));
         text += &terminal::next_step::render(
-            &checker.course.steps,
+            &checker.course.exercise_ids,
             &checked,
             has_hints,
             is_students,

@@ -24,7 +24,7 @@ pub struct CompletionsArgs {
 pub fn doctor(context: &Context) -> Result<Ending> {
     let course = context.course()?;
     say(format!("grader     {}", env!("CARGO_PKG_VERSION")))?;
-    let exercises = count(course.steps.len(), "exercise");
+    let exercises = count(course.exercise_ids.len(), "exercise");
     say(format!("course     {}, {exercises}", course.root.display()))?;
     let mut checker = Checker::new(&course, None)?;
     let toolchain = &checker.runner.builder.toolchain;

@@ -203,7 +203,7 @@ impl EarlyFailure {
     fn drawn(self, checker: &Checker) -> Result<String> {
         let exercise = checker.loaded(&self.id)?;
         for unit in &exercise.prerequisites {
-            if checker.summary(&unit.step, Work::Student)?.status != ExerciseStatus::Passed {
+            if checker.summary(&unit.id, Work::Student)?.status != ExerciseStatus::Passed {
                 return Ok(String::new());
             }
         }

@@ -4,7 +4,7 @@ mod forbidden;
 
 pub(crate) use forbidden::Forbidden;
 
-use super::document::{self, Table};
+use super::document::{self, TomlTable};
 use super::id::ExerciseId;
 use super::paths::SETTINGS_FILE;
 use super::problem::{Problem, Problems, Span};
@@ -38,7 +38,7 @@ pub(crate) struct ConstraintEntry {
 
 impl Constraint {
     /// Takes each `forbid` out of an exercise's settings, with any table that holds nothing else.
-    pub(super) fn take_all(settings: &mut Table, problems: &mut Problems) -> Vec<Self> {
+    pub(super) fn take_all(settings: &mut TomlTable, problems: &mut Problems) -> Vec<Self> {
         let (file, mut found) = (settings.file, Vec::new());
         let functions = settings.entries.get_mut("functions");
         let Some(DeValue::Table(functions)) = functions.map(Spanned::get_mut) else {
@@ -49,7 +49,7 @@ impl Constraint {
                 && let Some(entry) = keys.remove_entry(KEY)
             {
                 let (span, entries) = (name.span(), DeTable::from_iter([entry]));
-                let entry = Table {
+                let entry = TomlTable {
                     file,
                     span,
                     entries,
@@ -121,7 +121,7 @@ impl Course {
             return Ok(Vec::new());
         }
         let (file, mut problems) = (document::open(&self.root, &path)?, Problems::default());
-        let found = Constraint::take_all(&mut Table::parse(&file)?, &mut problems);
+        let found = Constraint::take_all(&mut TomlTable::parse(&file)?, &mut problems);
         problems.or(found)
     }
 }

@@ -8,7 +8,7 @@ pub const FOLDER: &str = ".grader-unfinished";
 
 /// The commands that write many files, which are of use only together.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Writer {
+pub enum WritingCommand {
     Handout,
     Import,
     Init,
@@ -16,7 +16,7 @@ pub enum Writer {
     Update,
 }
 
-impl Writer {
+impl WritingCommand {
     /// The command that has left `root` half written.
     pub fn of(root: &Path) -> Option<Self> {
         let all = [
@@ -46,7 +46,7 @@ impl Writer {
 }
 
 pub fn refuse(root: &Path) -> Result<()> {
-    let Some(writer) = Writer::of(root) else {
+    let Some(writer) = WritingCommand::of(root) else {
         return Ok(());
     };
     bail!(

@@ -10,13 +10,13 @@ const LEAST_PART_CHARS: usize = 8;
 
 /// What stands between two commas.
 #[derive(Clone)]
-pub struct Item<'v> {
+pub struct ListedValue<'v> {
     /// A field's name or a map's key, with its colon; else empty.
     label: String,
     value: &'v Value,
 }
 
-impl<'v> Item<'v> {
+impl<'v> ListedValue<'v> {
     fn plain(value: &'v Value) -> Self {
         let label = String::new();
         Self { label, value }
@@ -56,18 +56,18 @@ impl Value {
         shorten(&text, chars)
     }
 
-    pub fn items(&self) -> Vec<Item<'_>> {
+    pub fn items(&self) -> Vec<ListedValue<'_>> {
         match self {
             Self::Map(pairs) => (pairs.iter())
-                .map(|(key, value)| Item::labelled(key, value))
+                .map(|(key, value)| ListedValue::labelled(key, value))
                 .collect(),
             Self::Data(tag, fields) if !tag.field_names.is_empty() => {
                 let named = tag.field_names.iter().zip(fields);
                 named
-                    .map(|(name, value)| Item::labelled(name, value))
+                    .map(|(name, value)| ListedValue::labelled(name, value))
                     .collect()
             }
-            _ => self.parts().into_iter().map(Item::plain).collect(),
+            _ => self.parts().into_iter().map(ListedValue::plain).collect(),
         }
     }
 
@@ -88,7 +88,7 @@ impl Value {
 
 /// As many items as fit in `chars` characters, and an ellipsis for the rest. Only an item that
 /// would not fit even alone is shown in part.
-pub fn listed(items: &[Item], chars: usize) -> String {
+pub fn listed(items: &[ListedValue], chars: usize) -> String {
     let mut text = String::new();
     for (position, item) in items.iter().enumerate() {
         let is_last = position + 1 == items.len();
@@ -112,7 +112,7 @@ fn length(text: &str) -> usize {
     text.chars().count()
 }
 
-impl fmt::Display for Item<'_> {
+impl fmt::Display for ListedValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.label, self.value)
     }

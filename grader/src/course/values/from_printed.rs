@@ -1,6 +1,6 @@
 //! Reads a value as the grader prints it, which is as Rust's `{:?}` does.
 
-use super::from_toml::{Literals, NamedGrids};
+use super::from_toml::{NamedGrids, TomlReader};
 use super::types::{DataType, ListKind, MAX_DEPTH, Type, Variant};
 use super::value::Value;
 use crate::course::problem::{Problem, Span, TextFile};
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
     fn named_grid(&mut self, ty: &Type) -> Read {
         let (start, name) = (self.at, self.word());
         let node = Spanned::new(start..self.at, DeValue::String(name.into()));
-        match Literals::new(self.file, self.grids).read(&node, ty) {
+        match TomlReader::new(self.file, self.grids).read(&node, ty) {
             Ok(grid) => Ok(grid),
             Err(mut problems) if !problems.0.is_empty() => Err(problems.0.remove(0)),
             Err(_) => self.refuse_from(start, "this grid has an error", "run `grader check`"),

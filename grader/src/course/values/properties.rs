@@ -1,8 +1,8 @@
 //! Properties of the grid reader and the spelling of values.
 
-use crate::course::document::Table;
+use crate::course::document::TomlTable;
 use crate::course::problem::TextFile;
-use crate::course::values::from_toml::{Literals, NamedGrids};
+use crate::course::values::from_toml::{NamedGrids, TomlReader};
 use crate::course::values::grid_text;
 use crate::course::values::to_toml::to_toml;
 use crate::course::values::types::{ListKind, MapKind, TextKind, Type};
@@ -101,11 +101,11 @@ fn read_back(spelled: &str, of: &Type) -> Result<Value, String> {
         path: "cases.toml".into(),
         text: format!("value = {spelled}"),
     });
-    let node = Table::parse(&file)
+    let node = TomlTable::parse(&file)
         .map_err(|problem| problem.message)?
         .take("value")
         .unwrap();
-    let read = Literals::new(&file, &NamedGrids::new()).read(&node, of);
+    let read = TomlReader::new(&file, &NamedGrids::new()).read(&node, of);
     read.map_err(|problems| format!("{spelled}: {}", problems.0[0].message))
 }
 

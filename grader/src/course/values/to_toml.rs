@@ -1,7 +1,7 @@
 //! Writes a value as fixtures spell it: as the TOML that `from_toml` reads back, or the same in JSON.
 
 use super::grid_text::{self, MAX_SIDE};
-use super::types::{Origin, Type};
+use super::types::{DataOrigin, Type};
 use super::value::{Rows, Value};
 use crate::support::words::join;
 use std::fmt::Display;
@@ -72,8 +72,8 @@ impl Syntax {
                     _ => array(fields),
                 };
                 match data.origin {
-                    Origin::Struct(_) => content,
-                    Origin::Result
+                    DataOrigin::Struct(_) => content,
+                    DataOrigin::Result
                         if tag.name == "Err"
                             && content == self.text(WILDCARD)
                             && values[0] != Value::AnyError =>

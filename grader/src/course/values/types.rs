@@ -69,13 +69,13 @@ pub enum PointerKind {
 
 pub struct DataType {
     pub name: String,
-    pub origin: Origin,
+    pub origin: DataOrigin,
     /// Set after the type exists, as its fields may refer to it.
     pub variants: OnceLock<Vec<Variant>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum DataOrigin {
     Option,
     Result,
     Struct(ItemPath),
@@ -162,7 +162,7 @@ impl Type {
     pub fn option(content: Type) -> Self {
         Self::standard(
             "Option",
-            Origin::Option,
+            DataOrigin::Option,
             [("Some", vec![content]), ("None", vec![])],
         )
     }
@@ -170,12 +170,12 @@ impl Type {
     pub fn result(ok: Type, error: Type) -> Self {
         Self::standard(
             "Result",
-            Origin::Result,
+            DataOrigin::Result,
             [("Ok", vec![ok]), ("Err", vec![error])],
         )
     }
 
-    fn standard(name: &str, origin: Origin, variants: [(&str, Vec<Type>); 2]) -> Self {
+    fn standard(name: &str, origin: DataOrigin, variants: [(&str, Vec<Type>); 2]) -> Self {
         let variants = variants.map(|(name, fields)| Variant {
             tag: Tag::new(name, Vec::new()),
             fields,
@@ -210,7 +210,7 @@ impl Type {
     /// The `T` of `Option<T>` or `Result<T, _>`.
     pub fn success(&self) -> Option<&Self> {
         match self.bare() {
-            Self::Data(data) if matches!(data.origin, Origin::Option | Origin::Result) => {
+            Self::Data(data) if matches!(data.origin, DataOrigin::Option | DataOrigin::Result) => {
                 data.variants().first()?.fields.first()
             }
             _ => None,
@@ -263,7 +263,7 @@ impl Type {
                 key.accepts_assuming(their_key, open) && value.accepts_assuming(their_value, open)
             }
             (Self::Data(ours), Self::Data(theirs)) if ours.name == theirs.name => {
-                let declared = matches!(ours.origin, Origin::Struct(_) | Origin::Enum(_));
+                let declared = matches!(ours.origin, DataOrigin::Struct(_) | DataOrigin::Enum(_));
                 let deeper = [open, &[&ours.name]].concat();
                 let known = |variant: &Variant| {
                     ours.variant(&variant.tag.name).is_some_and(|(_, own)| {
@@ -277,19 +277,19 @@ impl Type {
     }
 
     /// The type in Rust, with `path` put before each name that is not built in.
-    pub fn spelled(&self, path: &dyn Fn(Name) -> String) -> String {
+    pub fn spelled(&self, path: &dyn Fn(TypeName) -> String) -> String {
         let all = |types: &mut dyn Iterator<Item = &Self>| {
             join(types.map(|item| item.spelled(path)), ", ")
         };
-        let std = |module, name| path(Name::Std(module, name));
+        let std = |module, name| path(TypeName::Std(module, name));
         match self {
             Self::Bool => "bool".into(),
             Self::Char => "char".into(),
             Self::Int(int) => int.name.into(),
             Self::F32 => "f32".into(),
             Self::F64 => "f64".into(),
-            Self::Rng => path(Name::Rng),
-            Self::OpaqueError(written) => path(Name::OpaqueError(written)),
+            Self::Rng => path(TypeName::Rng),
+            Self::OpaqueError(written) => path(TypeName::OpaqueError(written)),
             Self::Text(TextKind::String) => std("string", "String"),
             Self::Text(TextKind::Str) => "str".into(),
             Self::Text(TextKind::PathBuf) => std("path", "PathBuf"),
@@ -318,9 +318,15 @@ impl Type {
             Self::Data(data) => {
                 let mut fields = data.variants().iter().flat_map(|variant| &variant.fields);
                 match &data.origin {
-                    Origin::Option => format!("{}<{}>", std("option", "Option"), all(&mut fields)),
-                    Origin::Result => format!("{}<{}>", std("result", "Result"), all(&mut fields)),
-                    Origin::Struct(item) | Origin::Enum(item) => path(Name::Course(item)),
+                    DataOrigin::Option => {
+                        format!("{}<{}>", std("option", "Option"), all(&mut fields))
+                    }
+                    DataOrigin::Result => {
+                        format!("{}<{}>", std("result", "Result"), all(&mut fields))
+                    }
+                    DataOrigin::Struct(item) | DataOrigin::Enum(item) => {
+                        path(TypeName::Course(item))
+                    }
                 }
             }
             Self::Pointer(PointerKind::Shared, to) => format!("&{}", to.spelled(path)),
@@ -333,7 +339,7 @@ impl Type {
 }
 
 /// A name in a type that needs a path to be found.
-pub enum Name<'a> {
+pub enum TypeName<'a> {
     /// A module of the standard library, and a type in it.
     Std(&'static str, &'static str),
     Rng,
@@ -345,10 +351,10 @@ pub enum Name<'a> {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.spelled(&|name| match name {
-            Name::Std(_, name) => name.into(),
-            Name::Rng => "Rng".into(),
-            Name::OpaqueError(written) => written.into(),
-            Name::Course(item) => item.within.clone(),
+            TypeName::Std(_, name) => name.into(),
+            TypeName::Rng => "Rng".into(),
+            TypeName::OpaqueError(written) => written.into(),
+            TypeName::Course(item) => item.within.clone(),
         }))
     }
 }

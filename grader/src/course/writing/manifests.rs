@@ -1,7 +1,7 @@
 //! Writes Cargo's manifests. They are for Cargo and for editors: what an exercise may use comes
 //! from its `exercise.toml`.
 
-use crate::course::exercise::Unit;
+use crate::course::exercise::ExerciseCrate;
 use crate::course::paths::CASES_TEST;
 use crate::course::root::Course;
 use crate::course::rust::sources::{LIB, Sources};
@@ -28,9 +28,9 @@ pub fn plain(name: &str) -> String {
 }
 
 /// The same for an exercise and its solution, as their folders lie alike.
-pub fn of_unit(unit: &Unit) -> String {
-    let mut manifest = plain(&unit.step.name);
-    for id in &unit.uses_steps {
+pub fn of_unit(unit: &ExerciseCrate) -> String {
+    let mut manifest = plain(&unit.id.name);
+    for id in &unit.uses_exercises {
         let (name, folder) = (&id.name, id.folder_name());
         manifest += &format!("{name} = {{ path = \"../{folder}\" }}\n");
     }
@@ -40,7 +40,7 @@ pub fn of_unit(unit: &Unit) -> String {
     manifest
 }
 
-pub fn of_stub(unit: &Unit) -> String {
+pub fn of_stub(unit: &ExerciseCrate) -> String {
     of_unit(unit) + STUB_LINTS
 }
 

@@ -1,7 +1,7 @@
 //! The files that follow from a solution and its `exercise.toml`: the stub, and Cargo's manifests.
 
 use super::manifests;
-use crate::course::exercise::Unit;
+use crate::course::exercise::ExerciseCrate;
 use crate::course::id::ExerciseId;
 use crate::course::paths::CASES_TEST;
 use crate::course::root::Course;
@@ -18,18 +18,18 @@ pub fn exercise_files(course: &Course, id: &ExerciseId) -> Result<Tree> {
     })
 }
 
-pub fn with_manifest(stub: Sources, unit: &Unit) -> Tree {
+pub fn with_manifest(stub: Sources, unit: &ExerciseCrate) -> Tree {
     in_package(stub, unit, manifests::of_stub(unit))
 }
 
 /// The same, and `cargo test` runs the exercise's cases.
-pub(crate) fn with_cases_test(stub: Sources, unit: &Unit) -> Tree {
+pub(crate) fn with_cases_test(stub: Sources, unit: &ExerciseCrate) -> Tree {
     let manifest = manifests::of_stub(unit) + &manifests::cases_test();
     in_package(stub, unit, manifest)
 }
 
-fn in_package(mut stub: Sources, unit: &Unit, manifest: String) -> Tree {
+fn in_package(mut stub: Sources, unit: &ExerciseCrate, manifest: String) -> Tree {
     let manifest = manifests::fitted_to(&stub, manifest);
     stub.0.insert("Cargo.toml".into(), manifest.into());
-    in_folder(&unit.step.exercise_folder(), stub.0)
+    in_folder(&unit.id.exercise_folder(), stub.0)
 }

@@ -5,7 +5,7 @@
 //! the course, the files are renamed into place, and the journal is removed.
 
 use crate::course::handout::inventory::{self, Inventory, entry, spell};
-use crate::course::handout::unfinished::{self, Writer};
+use crate::course::handout::unfinished::{self, WritingCommand};
 use crate::course::paths::COURSE_FILE;
 use crate::support::files::{self, remove_folder};
 use crate::support::staging::{Staging, move_into_place};
@@ -25,7 +25,7 @@ const STAGED: &str = "files";
 
 pub struct Transaction<'a> {
     pub root: &'a Path,
-    pub writer: Writer,
+    pub writer: WritingCommand,
     /// Without it, or if it is on another disk, files are written aside within `root`.
     pub staging: Option<&'a Staging>,
 }
@@ -130,7 +130,7 @@ impl Transaction<'_> {
 
     /// Removes what was written aside. A journal stays.
     fn tidy(&self) -> Result<()> {
-        match Writer::of(self.root) {
+        match WritingCommand::of(self.root) {
             Some(_) => remove_folder(&self.own_folder().join(STAGED)),
             None if self.own_folder().is_dir() => self.finish(),
             None => Ok(()),

@@ -2,7 +2,7 @@
 
 use super::{Block, Sides};
 use crate::course::Tolerance;
-use crate::course::values::display::{self, Item};
+use crate::course::values::display::{self, ListedValue};
 use crate::course::values::value::Value;
 use crate::support::diff;
 use crate::support::words::count;
@@ -125,9 +125,9 @@ impl ItemDifference {
     }
 }
 
-fn quoted(items: &[Item], marks: &[bool]) -> String {
+fn quoted(items: &[ListedValue], marks: &[bool]) -> String {
     let marked = items.iter().zip(marks).filter(|(_, marked)| **marked);
-    let marked: Vec<Item> = marked.map(|(item, _)| item.clone()).collect();
+    let marked: Vec<ListedValue> = marked.map(|(item, _)| item.clone()).collect();
     display::listed(&marked, MAX_QUOTED_CHARS)
 }
 
@@ -151,7 +151,7 @@ pub fn of_items(
         ordered,
     };
     let (wanted, got) = (expected.items(), actual.items());
-    let spelled = |items: &[Item]| Vec::from_iter(items.iter().map(Item::to_string));
+    let spelled = |items: &[ListedValue]| Vec::from_iter(items.iter().map(ListedValue::to_string));
     let (wanted_texts, mut got_texts) = (spelled(&wanted), spelled(&got));
     // For comparing, an item that is near enough counts as the expected one.
     for (position, (wanted, got)) in wanted.iter().zip(&got).enumerate() {

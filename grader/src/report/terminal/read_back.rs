@@ -41,7 +41,7 @@ fn rule(inner: Type) -> Type {
     let (crate_name, within) = ("course".into(), "Rule".into());
     Type::Data(Arc::new(DataType {
         name: "Rule".into(),
-        origin: Origin::Enum(ItemPath { crate_name, within }),
+        origin: DataOrigin::Enum(ItemPath { crate_name, within }),
         variants: variants.into(),
     }))
 }
@@ -107,7 +107,7 @@ fn any_value(rng: &mut Rng, ty: &Type) -> Value {
 /// Any word is a value of such a type, and stays one.
 fn takes_bare_text(ty: &Type) -> bool {
     match ty {
-        Type::Data(data) if data.origin == Origin::Option => {
+        Type::Data(data) if data.origin == DataOrigin::Option => {
             ty.success().is_some_and(takes_bare_text)
         }
         _ => matches!(ty, Type::Text(_)),

@@ -1,7 +1,7 @@
 //! The statements of a test: the arguments, the call, and what must hold afterwards.
 
 use super::literal::{Literals, owned};
-use crate::course::values::types::{Name, PointerKind};
+use crate::course::values::types::{PointerKind, TypeName};
 use crate::course::{Example, Function, Type, Value};
 use anyhow::Result;
 
@@ -33,7 +33,7 @@ pub fn statements(
         code += &format!("{binding} {name}: {ty} = {value};\n");
         passed.push(format!("{borrow}{name}"));
     }
-    let callee = literals.path(Name::Course(&function.path));
+    let callee = literals.path(TypeName::Course(&function.path));
     let call = format!("{callee}({})", passed.join(", "));
     if let [only] = examples
         && let Some(part) = only.expected_panic()

@@ -3,7 +3,7 @@
 use super::call::Spelling;
 use super::literal::{Literals, field_types, float, tuple};
 use crate::course::values::tolerance::Tolerance;
-use crate::course::values::types::Origin;
+use crate::course::values::types::DataOrigin;
 use crate::course::{Type, Value};
 use anyhow::Result;
 
@@ -140,7 +140,8 @@ fn has_equality(ty: &Type) -> bool {
         Type::Map(_, key, value) => has_equality(key) && has_equality(value),
         Type::Data(data) => {
             let mut fields = data.variants().iter().flat_map(|variant| &variant.fields);
-            matches!(data.origin, Origin::Option | Origin::Result) && fields.all(has_equality)
+            matches!(data.origin, DataOrigin::Option | DataOrigin::Result)
+                && fields.all(has_equality)
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::indented;
 use crate::course::rust::function::{DRIVERS_CRATE, PROVIDED_CRATE};
 use crate::course::values::types::{
-    DataType, ItemPath, ListKind, MapKind, Name, Origin, PointerKind, TextKind,
+    DataOrigin, DataType, ItemPath, ListKind, MapKind, PointerKind, TextKind, TypeName,
 };
 use crate::course::values::value::Tag;
 use crate::course::{Type, Value};
@@ -18,16 +18,16 @@ pub(super) struct Literals<'a> {
 
 impl Literals<'_> {
     /// The module imports nothing, so no name of the student's can hide one of these.
-    pub fn path(&self, name: Name) -> String {
+    pub fn path(&self, name: TypeName) -> String {
         match name {
-            Name::Std(module @ ("collections" | "path"), name) => {
+            TypeName::Std(module @ ("collections" | "path"), name) => {
                 format!("std::{module}::{name}")
             }
-            Name::Std(_, in_prelude) => in_prelude.into(),
+            TypeName::Std(_, in_prelude) => in_prelude.into(),
             // Its type is left to the compiler.
-            Name::OpaqueError(_) => "_".into(),
-            Name::Rng => "grader_kit::Rng".into(),
-            Name::Course(ItemPath { crate_name, within }) => match &**crate_name {
+            TypeName::OpaqueError(_) => "_".into(),
+            TypeName::Rng => "grader_kit::Rng".into(),
+            TypeName::Course(ItemPath { crate_name, within }) => match &**crate_name {
                 DRIVERS_CRATE => format!("driver::{within}"),
                 own if own == self.crate_name || own == PROVIDED_CRATE => {
                     format!("crate::{within}")
@@ -105,14 +105,16 @@ impl Literals<'_> {
     /// A struct or variant with these fields, as an expression or a pattern.
     pub fn variant(&self, data: &DataType, tag: &Tag, fields: Vec<String>) -> String {
         let path = match &data.origin {
-            Origin::Option | Origin::Result => tag.name.clone(),
-            Origin::Struct(item) => self.path(Name::Course(item)),
-            Origin::Enum(item) => format!("{}::{}", self.path(Name::Course(item)), tag.name),
+            DataOrigin::Option | DataOrigin::Result => tag.name.clone(),
+            DataOrigin::Struct(item) => self.path(TypeName::Course(item)),
+            DataOrigin::Enum(item) => {
+                format!("{}::{}", self.path(TypeName::Course(item)), tag.name)
+            }
         };
         let field = |(name, field)| format!("{name}: {field}");
         let names = tag.field_names.iter();
         match (&fields[..], &tag.field_names[..]) {
-            ([], _) if data.origin == Origin::Option => path,
+            ([], _) if data.origin == DataOrigin::Option => path,
             // Braces suit `Empty`, `Empty()` and `Empty {}` alike.
             ([], _) => format!("{path} {{}}"),
             (_, []) => format!("{path}({})", fields.join(", ")),

@@ -15,7 +15,7 @@ pub(crate) use direction::Direction;
 
 use crate::course::handout::integrity;
 use crate::course::handout::inventory::{self, Inventory};
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::course::writing::saved;
 use crate::course::writing::transaction::Transaction;
 use crate::course::{Course, ExerciseId};
@@ -164,7 +164,7 @@ fn apply(root: &Path, from: &Path, mut to_write: Tree, to_remove: Vec<String>) -
     let staging = Staging::open(&Course::cache_of(root)).ok();
     let transaction = Transaction {
         root,
-        writer: Writer::Update,
+        writer: WritingCommand::Update,
         staging: staging.as_ref(),
     };
     transaction.write(&to_write, &to_remove)?;

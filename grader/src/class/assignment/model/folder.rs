@@ -152,8 +152,8 @@ impl Syllabus {
         };
         let exercise = |at: usize| AssignedExercise {
             column: GradeColumn {
-                id: course.steps[at].digits().into(),
-                name: course.steps[at].name.clone(),
+                id: course.exercise_ids[at].digits().into(),
+                name: course.exercise_ids[at].name.clone(),
                 max_score: plain::worth(at),
             },
             version: self.course.to_string(),

@@ -68,7 +68,7 @@ impl Inbox {
                 code, undecided, ..
             } = entry.read(&self.course).unwrap();
             let mut line = entry.sender.name.clone();
-            for step in &self.course.steps {
+            for step in &self.course.exercise_ids {
                 if let Some(sources) = code.get(step) {
                     line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
                 }

@@ -48,7 +48,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 
 /// A beginner need not wait for the whole course to be built to learn where to start.
 fn untouched_first(course: &Course) -> Option<ExerciseId> {
-    let first = course.steps.first()?;
+    let first = course.exercise_ids.first()?;
     let code = course.exercise_files(first).ok()?;
     code.is_untouched(&course.stub(first).ok()?, course.roots(first))
         .then(|| first.clone())

@@ -2,12 +2,12 @@
 
 use super::Crate;
 use crate::course::rust::modules::is_public;
-use crate::course::values::types::{ItemPath, Origin};
+use crate::course::values::types::{DataOrigin, ItemPath};
 
 /// A struct or an enum as it is written. A struct is its own only variant.
 pub struct Definition<'s> {
     pub ident: &'s syn::Ident,
-    pub origin: fn(ItemPath) -> Origin,
+    pub origin: fn(ItemPath) -> DataOrigin,
     /// Whether code outside its crate can make one and take it apart, with no types to choose.
     pub is_open: bool,
     /// Whether other crates must allow for more fields or variants.
@@ -21,7 +21,7 @@ impl<'s> Definition<'s> {
         Self {
             ident: &item.ident,
             may_grow: may_grow(&item.attrs),
-            origin: Origin::Struct,
+            origin: DataOrigin::Struct,
             is_open: is_public(&item.vis) && item.generics.params.is_empty() && has_public_fields,
             variants: vec![(&item.ident, &item.fields)],
         }
@@ -32,7 +32,7 @@ impl<'s> Definition<'s> {
         Self {
             ident: &item.ident,
             may_grow: may_grow(&item.attrs),
-            origin: Origin::Enum,
+            origin: DataOrigin::Enum,
             is_open: is_public(&item.vis) && item.generics.params.is_empty(),
             variants: variants.map(|it| (&it.ident, &it.fields)).collect(),
         }

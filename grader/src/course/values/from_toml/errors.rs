@@ -1,12 +1,12 @@
 //! Reads what an `Err` holds, which in an expected value may be left open.
 
-use super::{Literals, Read};
+use super::{Read, TomlReader};
 use crate::course::document::Node;
 use crate::course::values::to_toml::{LITERAL_KEY, WILDCARD};
 use crate::course::values::types::Type;
 use crate::course::values::value::Value;
 
-impl Literals<'_> {
+impl TomlReader<'_> {
     /// For values that answers are compared with.
     pub(crate) fn expecting(self, has_wildcards: bool) -> Self {
         Self {

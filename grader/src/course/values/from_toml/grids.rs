@@ -1,8 +1,8 @@
 //! Reads grids: as text, by name, and as arrays of rows.
 
 use super::string_span;
-use super::{Literals, NamedGrids, Read, cure};
-use crate::course::document::{Node, Table};
+use super::{NamedGrids, Read, TomlReader, cure};
+use crate::course::document::{Node, TomlTable};
 use crate::course::problem::{Problems, Span};
 use crate::course::values::budget::Budget;
 use crate::course::values::grid_text::{self, MAX_SIDE, Ragged, span_of};
@@ -13,7 +13,7 @@ use toml::de::DeTable;
 
 /// Takes a file's `[grids]`, without those that it inherits.
 pub fn take_own(
-    table: &mut Table,
+    table: &mut TomlTable,
     inherited: &NamedGrids,
     budget: &Budget,
     problems: &mut Problems,
@@ -21,9 +21,9 @@ pub fn take_own(
     let any_grid = Type::grid(Type::int("i128"));
     let (mut grids, written) = (NamedGrids::new(), table.take_table("grids", problems));
     for (name, node) in &written.entries {
-        let literals = Literals {
+        let literals = TomlReader {
             wants_grid: true,
-            ..Literals::new(table.file, &grids).within(inherited, budget)
+            ..TomlReader::new(table.file, &grids).within(inherited, budget)
         };
         let too_early = reference(node).filter(|&other| {
             literals.named(other).is_none() && written.entries.contains_key(other)
@@ -98,7 +98,7 @@ impl Mismatch {
     }
 }
 
-impl<'a> Literals<'a> {
+impl<'a> TomlReader<'a> {
     fn named(self, name: &str) -> Option<&'a Option<Rows>> {
         self.grids.get(name).or_else(|| self.inherited?.get(name))
     }

@@ -7,9 +7,9 @@ mod string_span;
 pub(crate) use grids::take_own as take_own_grids;
 
 use super::budget::Budget;
-use super::types::{DataType, ListKind, MAX_DEPTH, Origin, Type, Variant};
+use super::types::{DataOrigin, DataType, ListKind, MAX_DEPTH, Type, Variant};
 use super::value::{Rows, Value};
-use crate::course::document::{Node, Table};
+use crate::course::document::{Node, TomlTable};
 use crate::course::problem::{Problems, Span, TextFile};
 use crate::support::words::{self, count, join};
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ pub type NamedGrids = BTreeMap<String, Option<Rows>>;
 
 /// Takes a file's `[grids]`, and adds them to those that it inherits.
 pub fn take_grids(
-    table: &mut Table,
+    table: &mut TomlTable,
     inherited: &NamedGrids,
     problems: &mut Problems,
 ) -> NamedGrids {
@@ -37,7 +37,7 @@ pub fn take_grids(
 }
 
 #[derive(Clone, Copy)]
-pub struct Literals<'a> {
+pub struct TomlReader<'a> {
     file: &'a Arc<TextFile>,
     grids: &'a NamedGrids,
     /// For the names that `grids` lacks.
@@ -53,7 +53,7 @@ pub struct Literals<'a> {
 /// Where `T` is an `Option`, `None` means that the TOML does not have the form of the type.
 type Read<T = Value> = Result<T, Problems>;
 
-impl<'a> Literals<'a> {
+impl<'a> TomlReader<'a> {
     pub fn new(file: &'a Arc<TextFile>, grids: &'a NamedGrids) -> Self {
         Self {
             file,
@@ -225,10 +225,10 @@ impl<'a> Literals<'a> {
         let tagged =
             tagged.and_then(|(key, content)| Some((data.variant(key.get_ref())?.1, content)));
         match (&data.origin, tagged) {
-            (Origin::Struct(_), _) | (Origin::Option, None) => {
+            (DataOrigin::Struct(_), _) | (DataOrigin::Option, None) => {
                 self.fields(node, &data.variants()[0])
             }
-            (Origin::Result, Some((variant, content))) if variant.tag.name == "Err" => {
+            (DataOrigin::Result, Some((variant, content))) if variant.tag.name == "Err" => {
                 let error = self.error(content, &variant.fields[0])?;
                 Ok(Some(Value::Data(variant.tag.clone(), vec![error])))
             }
@@ -314,7 +314,7 @@ fn cure(wanted: &Type) -> String {
                     _ => format!("{{ {} }}", join(fields, ", ")),
                 };
                 match data.origin {
-                    Origin::Struct(_) => content,
+                    DataOrigin::Struct(_) => content,
                     _ => format!("{{ {name} = {content} }}"),
                 }
             };

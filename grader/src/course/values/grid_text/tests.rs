@@ -1,9 +1,9 @@
 //! A grid reads as the clean one does, or is refused for its true reason, at its place.
 
 use super::parse;
-use crate::course::document::Table;
+use crate::course::document::TomlTable;
 use crate::course::problem::{Problems, TextFile};
-use crate::course::values::from_toml::{Literals, NamedGrids, take_grids};
+use crate::course::values::from_toml::{NamedGrids, TomlReader, take_grids};
 use crate::course::values::types::{ListKind, Type};
 use std::sync::Arc;
 
@@ -16,9 +16,9 @@ fn assert_refused(marked: &str, wanted: &Type, reason: &str) {
         path: "cases.toml".into(),
         text: marked.replace(['«', '»'], ""),
     });
-    let (mut table, mut problems) = (Table::parse(&file).unwrap(), Problems::default());
+    let (mut table, mut problems) = (TomlTable::parse(&file).unwrap(), Problems::default());
     let grids = take_grids(&mut table, &NamedGrids::new(), &mut problems);
-    problems.keep(Literals::new(&file, &grids).read(&table.take("grid").unwrap(), wanted));
+    problems.keep(TomlReader::new(&file, &grids).read(&table.take("grid").unwrap(), wanted));
     let [problem] = &problems.0[..] else {
         panic!("{marked}\n{problems}");
     };
