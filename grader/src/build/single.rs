@@ -96,7 +96,7 @@ impl Builder<'_> {
     ) -> Result<Result<Program, Vec<Diagnostic>>> {
         let (package, functions) = (&recipe.package, &recipe.functions);
         let mut sources = libraries.sources_of(package);
-        let code = sources.0.remove(LIB).unwrap_or_default();
+        let code = sources.0.remove(LIB).unwrap_or_default().to_vec();
         let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
         harness::add_inside(&mut sources, LIB, code, harness);
         let used = libraries.for_program_of(package);

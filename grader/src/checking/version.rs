@@ -94,10 +94,11 @@ pub fn of_list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     Digest::of_bytes(text).to_string()
 }
 
-fn of_tree(tree: &BTreeMap<String, Vec<u8>>, is_text: impl Fn(&str) -> bool) -> String {
+fn of_tree(tree: &BTreeMap<String, impl AsRef<[u8]>>, is_text: impl Fn(&str) -> bool) -> String {
     of_list(tree.iter().map(|(name, content)| {
+        let content = content.as_ref();
         let text = files::decode(content).ok().filter(|_| is_text(name));
-        let content = text.as_ref().map_or(&content[..], String::as_bytes);
+        let content = text.as_ref().map_or(content, String::as_bytes);
         format!("{name} {}", Digest::of_bytes(content))
     }))
 }

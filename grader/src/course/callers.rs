@@ -13,7 +13,6 @@ use super::rust::modules::{self, Module};
 use super::rust::provided;
 use super::rust::sources::Sources;
 use crate::support::files;
-use crate::support::tree::in_folder;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -104,11 +103,16 @@ impl Course {
     /// What an exercise's test files share, by path from its fixture folder: modules, and data.
     pub(crate) fn test_support(&self, fixture_folder: &str) -> anyhow::Result<Sources> {
         let Sources(all) = Sources::read(&self.root.join(fixture_folder).join(TESTS_FOLDER))?;
-        let others = all.into_iter().filter(|(name, _)| !is_test_file(name));
-        let mut shared = in_folder(TESTS_FOLDER, others.collect());
+        let mut shared: Sources = all
+            .into_iter()
+            .filter(|(name, _)| !is_test_file(name))
+            .map(|(name, file)| (format!("{TESTS_FOLDER}/{name}"), file))
+            .collect();
         // Any other .toml file here holds cases.
-        shared.retain(|name, _| !name.ends_with(".toml") || data_name(name).is_some());
-        Ok(Sources(shared))
+        shared
+            .0
+            .retain(|name, _| !name.ends_with(".toml") || data_name(name).is_some());
+        Ok(shared)
     }
 
     fn tests_folder(&self, id: &ExerciseId) -> PathBuf {

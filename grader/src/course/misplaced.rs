@@ -4,9 +4,8 @@
 use super::id::ExerciseId;
 use super::root::Course;
 use super::rust::built_files::Roots;
-use super::rust::progress::{Definition, Progress, Stub, definitions};
+use super::rust::progress::{Progress, Stub, WrittenFunction};
 use super::rust::sources::{LIB, MAIN, Sources};
-use super::rust::tokens::Tokens;
 use memchr::memmem;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -60,7 +59,7 @@ pub(crate) struct Finder<'a> {
 struct Compared {
     stub: Stub,
     is_started: bool,
-    built: Vec<Definition>,
+    built: Vec<WrittenFunction>,
 }
 
 impl<'a> Finder<'a> {
@@ -91,7 +90,7 @@ impl<'a> Finder<'a> {
             return Vec::new();
         }
         let all = self.compared();
-        let found = definitions(&Tokens::of(content), |name| {
+        let found = WrittenFunction::all_in(&content.into(), |name| {
             all.values().any(|one| one.stub.has(name))
         });
         // Exercises can have functions of one name. The folder tells which is meant, or else the
@@ -102,14 +101,14 @@ impl<'a> Finder<'a> {
         };
         let likelihood: BTreeMap<_, _> = all.iter().map(likelihood).collect();
         let misplaced = all.iter().filter_map(|(&id, one)| {
-            let is_anothers = |function: &Definition| {
+            let is_anothers = |function: &WrittenFunction| {
                 let mut rivals = all
                     .iter()
                     .filter(|(_, other)| other.stub.has(&function.name));
                 rivals.any(|(other, _)| likelihood[other] > likelihood[id])
             };
             let is_new =
-                |function: &Definition| all.values().all(|one| !one.built.contains(function));
+                |function: &WrittenFunction| all.values().all(|one| !one.built.contains(function));
             // A scratch file may well copy a function of a finished exercise.
             let is_elsewhere = one.is_started && home.is_some_and(|home| home != id);
             // Any scratch file has a `main`, so only its folder can say that it is this one.
@@ -139,7 +138,10 @@ impl<'a> Finder<'a> {
     fn compared(&self) -> &BTreeMap<&'a ExerciseId, Compared> {
         let compare = |id: &'a ExerciseId| {
             let stub = Stub::new(&self.course.stub(id).ok()?, self.course.roots(id));
-            let (progress, built) = stub.compare(self.code.get(id).unwrap_or(&Sources::default()));
+            let super::rust::progress::StubComparison {
+                progress,
+                functions: built,
+            } = stub.compare(self.code.get(id).unwrap_or(&Sources::default()));
             let compared = Compared {
                 stub,
                 is_started: progress == Progress::Started,

@@ -89,7 +89,7 @@ impl Course {
         let roots = self.roots(id).handed_out();
         if root_file.exists() {
             let text = files::read_text(&root_file)?;
-            stub.0.insert(roots[0].into(), text.into_bytes());
+            stub.0.insert(roots[0].into(), text.into());
         }
         let is_written = |root: &&str| stub.0.contains_key(*root);
         if !roots.iter().any(is_written) {

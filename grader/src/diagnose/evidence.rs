@@ -6,7 +6,7 @@ use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::Example;
 use crate::course::rust::function::Function;
 use crate::judge::Attempt;
-use crate::judge::code::Code;
+use crate::judge::code::FunctionIndex;
 use crate::judge::verdict::{CaseVerdict, Failure};
 use crate::run::{Call, Runner, Trial, call_of};
 use std::sync::Arc;
@@ -49,7 +49,7 @@ impl<'a> Evidence<'a> {
                 it.function == function.name && it.is_visible() && misbehaviour(it).is_some()
             })
         });
-        let code = Code::of(&attempt.recipe.package);
+        let code = FunctionIndex::of(&attempt.recipe.package);
         let calls = |caller: &Function, callee: &Function| code.reaches(&caller.name, &callee.name);
         let functions = failing.iter().map(|function| FailingFunction {
             function: function.clone(),

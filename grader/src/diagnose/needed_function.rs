@@ -5,7 +5,7 @@ use super::{Evidence, Remark, Remarks};
 use crate::build::Package;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::rust::tokens::Tokens;
-use crate::judge::code::{Code, FunctionHead};
+use crate::judge::code::{FunctionHead, FunctionIndex};
 use crate::judge::verdict::Fault;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -27,8 +27,8 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         return Ok(remarks);
     }
     let package = &attempt.recipe.package;
-    let own = Code::of(package);
-    let stub = Code::of(&Package {
+    let own = FunctionIndex::of(package);
+    let stub = FunctionIndex::of(&Package {
         sources: evidence.runner.course.stub(evidence.exercise.id())?,
         ..package.clone()
     });
@@ -46,7 +46,7 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
         let (lines, differing) = &*files.entry(&file.path).or_insert_with(read);
         let at = error.locations.iter().find(|at| at.file == file.path);
         let line = at.and_then(|at| lines.get(at.line as usize - 1).copied());
-        let tokens = Tokens::of(line.unwrap_or_default().as_bytes());
+        let tokens = Tokens::of(line.unwrap_or_default());
         let is_on_the_line =
             |wanted: &&&FunctionHead| tokens.list.iter().any(|it| it.is(&wanted.name));
         // One that is missing is always named where the error is.
@@ -80,7 +80,7 @@ pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
     Ok(remarks)
 }
 
-fn counterpart<'c>(code: &'c Code, of: &FunctionHead) -> Option<&'c FunctionHead> {
+fn counterpart<'c>(code: &'c FunctionIndex, of: &FunctionHead) -> Option<&'c FunctionHead> {
     (code.functions.iter()).find(|it| it.name == of.name && it.owner == of.owner)
 }
 

@@ -44,7 +44,7 @@ fn bare(text: &str) -> Value {
 
 fn value_of(text: &str) -> Option<Value> {
     // The lexer would drop what looks like a comment.
-    let tokens = Tokens::of(text.as_bytes());
+    let tokens = Tokens::of(text);
     let is_whole = tokens.is_exact && tokens.written(0..tokens.list.len()) == text;
     let mut rest = &tokens.list[..];
     let value = read(&mut rest, MAX_DEPTH)?;

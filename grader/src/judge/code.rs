@@ -1,14 +1,15 @@
-//! Finds a student's functions by their tokens. This only chooses what a message points at, and
-//! it works on code that does not compile.
+//! Finds a student's functions and lines for a message to point at. It goes by names and tokens, so
+//! it works on code that does not compile, and it decides nothing.
 
 use crate::build::Package;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
-use crate::course::rust::api::last_name;
-use crate::course::rust::modules::module_of;
+use crate::course::rust::definitions::FunctionDefinition;
+use crate::course::rust::modules::{module_of, split_path};
 use crate::course::rust::program;
-use crate::course::rust::progress::implemented;
-use crate::course::rust::sources::MAIN;
-use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::rust::source_file::SourceFile;
+use crate::course::rust::sources::{LIB, MAIN};
+use crate::course::rust::tokens::Token::{Open, Punct, Word};
+use crate::course::rust::tokens::Tokens;
 use crate::support::digest::Digest;
 use grader_kit::harness::message::Panic;
 
@@ -23,92 +24,147 @@ const TELLING_WARNINGS: [&str; 7] = [
     "path_statements",
 ];
 
-const MAX_MODULES: usize = 20;
 const MAX_WARNINGS: usize = 2;
-/// That tell a body from the stub's.
+/// How many tokens of a body are compared to tell it from the stub's.
 const MAX_BODY_TOKENS: usize = 200;
 const MAX_SIGNATURE_TOKENS: usize = 200;
 
+/// What a message may need to know of one function.
 pub struct FunctionHead {
     pub name: String,
     pub location: Location,
-    /// Up to its body, on one line.
+    /// The text up to its body, on one line.
     pub signature: String,
     /// The type whose `impl` it stands in.
     pub(crate) owner: Option<String>,
-    /// Such as `board::`.
+    /// The modules around it, such as `board::`.
     pub(crate) module: String,
     /// Whether it stands in a block, as a method does.
     is_nested: bool,
     last_line: u32,
-    /// That of its first `todo!()`.
+    /// The line of its first `todo!()`.
     pub(crate) todo_line: Option<u32>,
     pub(crate) is_only_todo: bool,
-    /// Of its body's first tokens.
+    /// A digest of its body's first tokens.
     body: Digest,
     /// The paths that stand before a `(` in its body.
     calls: Vec<String>,
 }
 
 impl FunctionHead {
+    /// `path` and `module` are those of the function's file.
+    fn new(
+        function: &FunctionDefinition,
+        tokens: &Tokens,
+        path: &str,
+        module: &str,
+    ) -> Option<Self> {
+        let FunctionDefinition { start, block, .. } = function;
+        Some(Self {
+            name: function.name.clone()?,
+            location: Location {
+                file: path.into(),
+                line: tokens.line(function.keyword) as u32,
+            },
+            signature: tokens.written(*start..block.start.min(start + MAX_SIGNATURE_TOKENS)),
+            owner: function.parent.owner.clone(),
+            module: format!("{module}{}", function.module),
+            is_nested: function.depth > 0,
+            last_line: tokens.line(block.end - 1) as u32,
+            todo_line: None,
+            is_only_todo: is_only_todo(tokens, block.start),
+            body: Digest::of(
+                &tokens.list[block.start..block.end.min(block.start + MAX_BODY_TOKENS)],
+            ),
+            calls: Vec::new(),
+        })
+    }
+
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.name == other.name && self.body == other.body
     }
+
+    /// Notes a `todo!()` or a call that starts at this token of the body.
+    fn note_token(&mut self, tokens: &Tokens, at: usize) {
+        match &tokens.list[at..] {
+            [name, Punct('!'), Open(_), ..] if name.is("todo") => {
+                self.todo_line.get_or_insert(tokens.line(at) as u32);
+            }
+            [Word(name), Open('('), ..] => self.calls.push(match &tokens.list[..at] {
+                [.., Word(module), Punct(':'), Punct(':')] => format!("{module}::{name}"),
+                _ => name.clone(),
+            }),
+            _ => {}
+        }
+    }
 }
 
-pub struct Code {
+/// The functions of a package's Rust files, without its tests.
+pub struct FunctionIndex {
     pub functions: Vec<FunctionHead>,
 }
 
-impl Code {
+impl FunctionIndex {
     pub fn of(package: &Package) -> Self {
         let mut functions = Vec::new();
-        for (name, content) in &package.sources.0 {
-            if name.ends_with(".rs") {
-                let file = format!("{}/{name}", package.folder);
-                functions.extend(functions_in(&file, &module_of(name), &Tokens::of(content)));
-            }
+        for (name, file) in package.sources.rust_files() {
+            let path = format!("{}/{name}", package.folder);
+            functions.extend(functions_in(file, &path, &module_of(name)));
         }
         Self { functions }
     }
 
     /// `name` may have its modules, as in `board::fill`.
     pub fn function(&self, name: &str) -> Option<&FunctionHead> {
-        self.seen_from("", name)
+        self.seen_from_the_root(name)
+            .map(|position| &self.functions[position])
     }
 
-    /// The likeliest that code in `module` means by `path`.
-    fn seen_from(&self, module: &str, path: &str) -> Option<&FunctionHead> {
-        let name = last_name(path);
-        let named = self.functions.iter().filter(|it| it.name == name);
-        let is_in_it = |function: &FunctionHead| match &path[..path.len() - name.len()] {
-            "" => function.module == module,
-            modules => function.module.ends_with(modules),
+    fn seen_from_the_root(&self, path: &str) -> Option<usize> {
+        self.seen_from(&module_of(LIB), path)
+    }
+
+    /// The position of the function that code in `module` most likely means by `path`.
+    fn seen_from(&self, module: &str, path: &str) -> Option<usize> {
+        let (named_module, name) = split_path(path);
+        let is_in_that_module = |function: &FunctionHead| {
+            if named_module.is_empty() {
+                function.module == module
+            } else {
+                function.module.ends_with(named_module)
+            }
         };
-        named.min_by_key(|it| (it.owner.is_some(), !is_in_it(it), it.is_nested))
+        let namesakes = self.functions.iter().enumerate();
+        let (position, _) = namesakes
+            .filter(|(_, function)| function.name == name)
+            .min_by_key(|(_, function)| {
+                let is_elsewhere = !is_in_that_module(function);
+                (function.owner.is_some(), is_elsewhere, function.is_nested)
+            })?;
+        Some(position)
     }
 
-    /// That of the program, and not of a scratch file.
+    /// The `main` of the program, and not that of a scratch file.
     pub(crate) fn main(&self) -> Option<&FunctionHead> {
-        let mut functions = self.functions.iter();
-        functions.find(|it| it.name == program::NAME && it.location.file.ends_with(MAIN))
+        self.functions.iter().find(|function| {
+            function.name == program::NAME && function.location.file.ends_with(MAIN)
+        })
     }
 
     /// Whether `caller` calls `callee`, itself or through other functions.
     pub fn reaches(&self, caller: &str, callee: &str) -> bool {
-        let (mut reached, mut next) = (Vec::from_iter(self.function(caller)), 0);
-        let wanted = self.function(callee);
-        while let Some(&function) = reached.get(next) {
+        let wanted = self.seen_from_the_root(callee);
+        let mut reached: Vec<usize> = self.seen_from_the_root(caller).into_iter().collect();
+        let mut next = 0;
+        while let Some(function) = reached.get(next).map(|&at| &self.functions[at]) {
             for path in &function.calls {
                 match self.seen_from(&function.module, path) {
+                    // The callee may lie in another crate.
                     None if path == callee => return true,
-                    Some(called) if !reached.iter().any(|it| std::ptr::eq(*it, called)) => {
-                        if wanted.is_some_and(|it| std::ptr::eq(it, called)) {
-                            return true;
-                        }
-                        reached.push(called);
-                    }
-                    _ => {}
+                    None => {}
+                    Some(called) if reached.contains(&called) => {}
+                    Some(called) if Some(called) == wanted => return true,
+                    Some(called) => reached.push(called),
                 }
             }
             next += 1;
@@ -116,13 +172,12 @@ impl Code {
         false
     }
 
-    /// The innermost.
+    /// The innermost function that holds this line.
     pub fn function_around(&self, at: &Location) -> Option<&FunctionHead> {
-        let holds_it = |function: &&FunctionHead| {
+        self.functions.iter().rfind(|function| {
             function.location.file == at.file
                 && (function.location.line..=function.last_line).contains(&at.line)
-        };
-        self.functions.iter().rfind(holds_it)
+        })
     }
 
     /// The warnings that may explain why `failing` fails: its own, and those in functions that
@@ -153,75 +208,34 @@ impl Code {
     }
 }
 
-fn functions_in(file: &str, module: &str, tokens: &Tokens) -> Vec<FunctionHead> {
-    use Token::{Open, Punct, Word};
-    let mut functions: Vec<FunctionHead> = Vec::new();
-    // The end and the number of each function around the token.
+/// Each call and each `todo!()` counts for the innermost function around it.
+fn functions_in(file: &SourceFile, path: &str, module: &str) -> Vec<FunctionHead> {
+    let tokens = file.tokens();
+    let mut definitions = file.definitions().functions.iter().peekable();
+    let mut functions = Vec::new();
+    // The end of each function around the token, and its position in `functions`.
     let mut around: Vec<(usize, usize)> = Vec::new();
-    // Of the outermost brackets so far.
-    let mut brackets_end = 0;
-    // The end of the last `impl`, and its type.
-    let mut block: (usize, Option<&str>) = (0, None);
-    // The end and the name of each `mod` around the token.
-    let mut inline: Vec<(usize, &str)> = Vec::new();
     for at in 0..tokens.list.len() {
-        while inline.pop_if(|(end, _)| *end <= at).is_some() {}
         while around.pop_if(|(end, _)| *end <= at).is_some() {}
-        let innermost = around.last().map(|&(_, number)| &mut functions[number]);
-        match (&tokens.list[at..], innermost) {
-            ([keyword, Word(name), ..], _)
-                if keyword.is("fn")
-                    && let Some(body) = tokens.body(at + 2) =>
-            {
-                let (start, end) = (tokens.start_of_head(at), tokens.after(body));
-                around.push((end, functions.len()));
-                functions.push(FunctionHead {
-                    name: name.clone(),
-                    location: Location {
-                        file: file.into(),
-                        line: tokens.line(at) as u32,
-                    },
-                    signature: tokens.written(start..body.min(start + MAX_SIGNATURE_TOKENS)),
-                    owner: block.1.filter(|_| at < block.0).map(String::from),
-                    module: (inline.iter().take(MAX_MODULES))
-                        .fold(module.into(), |all: String, (_, name)| all + name + "::"),
-                    is_nested: at < brackets_end,
-                    last_line: tokens.line(end - 1) as u32,
-                    todo_line: None,
-                    is_only_todo: is_only_todo(tokens, body),
-                    body: Digest::of(&tokens.list[body..end.min(body + MAX_BODY_TOKENS)]),
-                    calls: Vec::new(),
-                });
-            }
-            ([keyword, ..], None)
-                if keyword.is("impl")
-                    && let Some(body) = tokens.body(at + 1) =>
-            {
-                block = (tokens.after(body), implemented(&tokens.list[at + 1..body]));
-            }
-            ([keyword, Word(name), Open('{'), ..], _) if keyword.is("mod") => {
-                inline.push((tokens.after(at + 2), name));
-            }
-            ([name, Punct('!'), Open(_), ..], Some(function)) if name.is("todo") => {
-                function.todo_line.get_or_insert(tokens.line(at) as u32);
-            }
-            ([Word(name), Open('('), ..], Some(function)) => {
-                function.calls.push(match &tokens.list[..at] {
-                    [.., Word(module), Punct(':'), Punct(':')] => format!("{module}::{name}"),
-                    _ => name.clone(),
-                });
-            }
-            ([Open(_), ..], _) => brackets_end = brackets_end.max(tokens.after(at)),
-            _ => {}
+        if let Some(definition) = definitions.next_if(|definition| definition.keyword == at)
+            && let Some(function) = FunctionHead::new(definition, tokens, path, module)
+        {
+            around.push((definition.block.end, functions.len()));
+            functions.push(function);
+        } else if let Some(&(_, innermost)) = around.last() {
+            functions[innermost].note_token(tokens, at);
         }
     }
     functions
 }
 
-fn is_only_todo(tokens: &Tokens, body: usize) -> bool {
-    use Token::{Open, Punct};
-    let parts = Vec::from_iter(tokens.siblings(body + 1).take(5).map(|(_, token)| token));
-    matches!(parts[..], [name, Punct('!'), Open(_)] | [name, Punct('!'), Open(_), Punct(';')] if name.is("todo"))
+/// Whether the body that opens at `brace` is one `todo!()`.
+fn is_only_todo(tokens: &Tokens, brace: usize) -> bool {
+    let parts = tokens.siblings(brace + 1).map(|(_, token)| token);
+    match parts.take(5).collect::<Vec<_>>()[..] {
+        [name, Punct('!'), Open(_)] | [name, Punct('!'), Open(_), Punct(';')] => name.is("todo"),
+        _ => false,
+    }
 }
 
 /// The line as reports name it, if the file is one of these packages'.
@@ -255,10 +269,10 @@ pub fn panic_location(panic: &Panic, packages: &[&Package]) -> Option<Location> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::rust::sources::{LIB, Sources};
+    use crate::course::rust::sources::Sources;
 
-    fn code(text: &str) -> Code {
-        Code::of(&Package {
+    fn code(text: &str) -> FunctionIndex {
+        FunctionIndex::of(&Package {
             name: "own".into(),
             folder: "own".into(),
             sources: Sources::from_texts([(LIB, text)]),
@@ -267,7 +281,7 @@ mod tests {
         })
     }
 
-    fn around(code: &Code, line: u32) -> Option<&str> {
+    fn around(code: &FunctionIndex, line: u32) -> Option<&str> {
         let file = format!("own/{LIB}");
         Some(&code.function_around(&Location { file, line })?.name)
     }

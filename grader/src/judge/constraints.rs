@@ -4,7 +4,7 @@
 use super::reach::{self, Reach};
 use super::verdict::{Failure, Fault, Finding};
 use crate::course::constraints::{Constraint, Forbidden};
-use crate::course::rust::bodies::{Bodies, Body, Kind, Spot};
+use crate::course::rust::bodies::{Bodies, Body, BodyKind, Spot};
 use crate::course::rust::tokens::Token::{Open, Punct};
 use std::collections::BTreeSet;
 
@@ -169,7 +169,7 @@ impl<'a> Reached<'a> {
         let sentence = match self.helper_at(spot) {
             None => format!("`{function}` uses {what}."),
             Some(Body { address, kind, .. }) => {
-                let mark = if *kind == Kind::MacroArm { "!" } else { "" };
+                let mark = if *kind == BodyKind::MacroArm { "!" } else { "" };
                 format!("`{function}` uses {what}, in `{address}{mark}`.")
             }
         };

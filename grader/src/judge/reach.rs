@@ -2,7 +2,7 @@
 
 use crate::build::call_graph::{CallGraph, How, Instance};
 use crate::build::rustc::diagnostic::Location;
-use crate::course::rust::bodies::{Address, Bodies, Body, Kind, Spot};
+use crate::course::rust::bodies::{Address, Bodies, Body, BodyKind, Spot};
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::tokens::Token;
 use crate::course::{Function, FunctionKind};
@@ -36,7 +36,7 @@ impl<'a> Reach<'a> {
         let instance = self.instance(number);
         let body = self.body_at(instance.start?)?;
         let is_written = instance.is_closure()
-            || (body.kind != Kind::MacroArm && instance.start?.token < body.block.start);
+            || (body.kind != BodyKind::MacroArm && instance.start?.token < body.block.start);
         is_written.then_some(body)
     }
 
@@ -46,7 +46,7 @@ impl<'a> Reach<'a> {
             self.body_of(number).is_some_and(|body| {
                 self.instance(number).name == function.name
                     && self.code.file_name(body.start) == MAIN
-                    && body.kind == Kind::Function
+                    && body.kind == BodyKind::Function
                     && !body.address.is_member()
             })
         };

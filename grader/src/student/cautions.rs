@@ -52,7 +52,7 @@ pub(crate) fn find(code: &Sources, roots: Roots) -> Vec<Caution> {
     let mut found = Vec::new();
     for (file, content) in BuiltFiles::among(code, roots).sources.0 {
         if file.ends_with(".rs") {
-            let acts = acts(&Tokens::of(&content)).into_iter();
+            let acts = acts(content.tokens()).into_iter();
             found.extend(acts.map(|(line, act)| Caution {
                 file: file.clone(),
                 line,
@@ -136,7 +136,7 @@ mod tests {
     use super::*;
 
     fn acts_in(code: &str) -> Vec<Act> {
-        let found = acts(&Tokens::of(code.as_bytes()));
+        let found = acts(&Tokens::of(code));
         found.into_iter().map(|(_, act)| act).collect()
     }
 

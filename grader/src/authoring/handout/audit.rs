@@ -198,7 +198,7 @@ fn hidden_files(course: &Course, exercise: &Exercise) -> Result<Tree> {
 
 /// The stub, the lesson, the hints and a released solution. What they hold is no secret.
 fn meant_for_students(course: &Course, id: &ExerciseId, is_released: bool) -> Tree {
-    let mut texts = course.stub(id).unwrap_or_default().0;
+    let mut texts = course.stub(id).unwrap_or_default().to_tree();
     if is_released && let Ok(solution) = course.solution(id) {
         texts.extend(in_folder(&id.solution_folder(), solution.rust_only().0));
     }

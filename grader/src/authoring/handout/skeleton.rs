@@ -2,9 +2,9 @@
 //! Nothing else is copied, so no value, comment or private item of the solution can get in.
 
 use crate::course::Sources;
-use crate::course::rust::api::last_name;
 use crate::course::rust::edits;
 use crate::course::rust::exports::public_path;
+use crate::course::rust::modules::last_name;
 use crate::course::rust::modules::{self, Module, is_public};
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::stub::{PROVIDED, is_provided};
@@ -39,7 +39,7 @@ struct Skeleton<'a> {
 /// `all` are the modules of the stub that would be derived from the solution.
 pub fn of(all: &[Module], stub: &Sources, needs: &Needs) -> Sources {
     let code = stub.0.iter().filter(|(name, _)| name.ends_with(".rs"));
-    let shown = String::from_iter(code.map(|(_, code)| spelled(code)));
+    let shown = String::from_iter(code.map(|(_, file)| spelled(file.tokens().text())));
     let mut skeleton = Skeleton {
         all,
         needs,
@@ -63,12 +63,12 @@ pub fn of(all: &[Module], stub: &Sources, needs: &Needs) -> Sources {
 
 impl<'a> Skeleton<'a> {
     fn shows(&self, code: &str) -> bool {
-        self.stub.contains(&spelled(code.as_bytes()))
+        self.stub.contains(&spelled(code))
     }
 
     /// Up to the body, so that `fn f()` is not found in `fn f() -> u8`.
     fn shows_head(&self, head: &str) -> bool {
-        self.stub.contains(&(spelled(head.as_bytes()) + "{ "))
+        self.stub.contains(&(spelled(head) + "{ "))
     }
 
     fn unshown_numbers(&self) -> BTreeMap<String, &'a str> {
@@ -223,7 +223,7 @@ impl<'a> Skeleton<'a> {
 
     /// The cases' own arrays show their lengths, but the constants are the solution's.
     fn with_lengths(&self, code: &str) -> String {
-        let tokens = Tokens::of(code.as_bytes());
+        let tokens = Tokens::of(code);
         let edits = tokens
             .list
             .windows(3)
@@ -250,12 +250,12 @@ pub fn data_name(item: &syn::Item) -> Option<String> {
 }
 
 pub fn words_in(code: &str) -> BTreeSet<String> {
-    let tokens = Tokens::of(code.as_bytes()).list;
+    let tokens = Tokens::of(code).list;
     (tokens.iter().filter_map(Token::word).map(String::from)).collect()
 }
 
 /// Each token between spaces, so that one piece of code can be looked for in another.
-fn spelled(code: &[u8]) -> String {
+fn spelled(code: &str) -> String {
     let tokens = Tokens::with_tests(code);
     let written = (0..tokens.list.len()).map(|at| tokens.written(at..at + 1) + " ");
     " ".to_owned() + &String::from_iter(written)
@@ -266,7 +266,7 @@ pub fn without_comments(code: &str) -> String {
     if !code.contains(['/', '#']) {
         return code.into();
     }
-    let tokens = Tokens::with_tests(code.as_bytes());
+    let tokens = Tokens::with_tests(code);
     tokens.written(0..tokens.list.len())
 }
 

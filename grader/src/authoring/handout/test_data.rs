@@ -1,7 +1,7 @@
 //! Which files of the working folder some code opens, as far as its strings tell.
 
 use crate::course::Sources;
-use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::rust::tokens::Token;
 use std::collections::BTreeSet;
 
 const OPENERS: [&str; 9] = [
@@ -26,7 +26,7 @@ pub struct Strings {
 impl Strings {
     pub fn of(code: &Sources) -> Self {
         let rust = code.0.iter().filter(|(name, _)| name.ends_with(".rs"));
-        let tokens = Vec::from_iter(rust.flat_map(|(_, code)| Tokens::with_tests(code).list));
+        let tokens = Vec::from_iter(rust.flat_map(|(_, code)| code.tokens_with_tests().list));
         let texts = tokens.iter().filter_map(|token| match token {
             Token::Text(text) => Some(text.trim_start_matches("./").to_owned()),
             _ => None,

@@ -5,9 +5,9 @@ use super::test_data::Strings;
 use super::unused_items::{self, Name};
 use crate::course::callers::data_name;
 use crate::course::paths::DRIVERS_FILE;
-use crate::course::rust::api::last_name;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::function::DRIVERS_CRATE;
+use crate::course::rust::modules::last_name;
 use crate::course::settings::HandoutSettings;
 use crate::course::{Course, Exercise, ExerciseId, FunctionKind, Sources};
 use crate::support::tree::{Tree, in_folder};
@@ -105,7 +105,7 @@ impl Tests {
                 let text = || case.place.file.text.clone().into();
                 files.entry(case.function.name.clone()).or_insert_with(text);
             }
-            Sources(files)
+            files.into_iter().collect()
         };
         Ok(Self {
             visible: tests(false),
@@ -124,11 +124,11 @@ impl Tests {
             [&built.sources, &hidden.sources, &self.solution].map(Strings::of);
         let data = BTreeSet::from_iter(self.support.0.keys().filter_map(|name| data_name(name)));
         let mut division = Division {
-            given: built.sources.0,
-            secret: self.hidden.0.clone(),
+            given: built.sources.to_tree(),
+            secret: self.hidden.to_tree(),
             in_doubt: Vec::new(),
         };
-        let mut others = self.support.0.clone();
+        let mut others = self.support.to_tree();
         let is_named = |name: &String, _: &mut Vec<u8>| {
             data_name(name).is_some_and(|file| by_visible.name(file))
                 && !said.withhold.contains(name)
@@ -168,14 +168,12 @@ impl Tests {
     fn built_for_students(&self, said: &HandoutSettings) -> BuiltFiles {
         let (mut whole, mut support) = (self.visible.clone(), self.support.clone());
         (whole.0).extend(support.0.extract_if(.., |name, _| said.give.contains(name)));
-        let mut shared = built_from(&whole, &support).sources.0;
+        let mut shared = built_from(&whole, &support).sources.to_tree();
         shared.retain(|name, _| name.ends_with(".rs") && !whole.0.contains_key(name));
         if !self.hidden.0.is_empty() {
             let code = whole.0.iter().filter(|(name, _)| name.ends_with(".rs"));
             let wanted = code.flat_map(|(_, code)| unused_items::names_in(code));
-            support
-                .0
-                .extend(unused_items::cut(&shared, wanted.collect()));
+            support.extend(unused_items::cut(&shared, wanted.collect()));
         }
         let mut built = built_from(&whole, &support);
         built.sources.0.extend(whole.0);

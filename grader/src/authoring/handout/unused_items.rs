@@ -5,6 +5,7 @@
 use crate::course::TextFile;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{self, Import, Module, range};
+use crate::course::rust::source_file::SourceFile;
 use crate::course::rust::stub::with_comments;
 use crate::course::rust::tokens::{Token, Tokens};
 use crate::support::files;
@@ -78,7 +79,7 @@ pub fn cut(files: &Tree, mut wanted: Vec<Name>) -> Tree {
 }
 
 pub fn names_in(code: &[u8]) -> Vec<Name> {
-    let tokens = Tokens::with_tests(code);
+    let tokens = SourceFile::from(code).tokens_with_tests();
     Vec::from_iter((0..tokens.list.len()).flat_map(|at| names_at(&tokens, at)))
 }
 
@@ -157,7 +158,7 @@ fn note_needs(
     let by_start = BTreeMap::from_iter(parts.iter().map(|part| (part.bytes.start, part)));
     let use_lines = modules.iter().flat_map(uses).map(range);
     let use_lines = BTreeMap::from_iter(use_lines.map(|bytes| (bytes.start, bytes)));
-    let tokens = Tokens::with_tests(modules[0].file.text.as_bytes());
+    let tokens = Tokens::with_tests(&modules[0].file.text);
     for at in 0..tokens.list.len() {
         let byte = tokens.bytes(at).start;
         let line = use_lines.range(..=byte).next_back();

@@ -71,7 +71,7 @@ impl Draft {
                 let stub = solution.clone();
                 for (name, code) in exercism.example()? {
                     let code = original.settled(&name, code)?;
-                    solution.0.insert(name, code);
+                    solution.insert(name, code);
                 }
                 Some(stub)
             }
@@ -145,7 +145,7 @@ impl Original<'_> {
             for path in files::walk(folder, MAX_FILES)? {
                 let name = files::relative(&path, folder);
                 let content = self.read(&name, &path, &all)?;
-                all.0.insert(name, content);
+                all.insert(name, content);
             }
         }
         Ok(all)
@@ -183,7 +183,7 @@ impl Original<'_> {
             stub.0.extend(data.0);
             if written.is_file() {
                 let mut own = Sources::default();
-                own.0.insert(LIB.into(), self.read(LIB, &written, stub)?);
+                own.insert(LIB, self.read(LIB, &written, stub)?);
                 // It may be a copy of the library, tests and all, and it need not compile.
                 let _ = unit_tests::take(&mut own);
                 stub.0.extend(own.0);

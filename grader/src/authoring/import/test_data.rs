@@ -14,8 +14,8 @@ const INCLUDERS: [&str; 3] = ["include", "include_bytes", "include_str"];
 
 /// Moves the data among `tests`, and adds the crate's other files that their strings name.
 pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>) -> Result<()> {
-    let is_data = |name: &String, _: &mut Vec<u8>| !name.ends_with(".rs");
-    let beside = Tree::from_iter(tests.0.extract_if(.., is_data));
+    let data = tests.0.extract_if(.., |name, _| !name.ends_with(".rs"));
+    let beside = data.collect::<Sources>().to_tree();
     let opens_files = tests.mentions(&OPENERS);
     let mut opened = Tree::new();
     if opens_files {
@@ -32,7 +32,7 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
             {
                 let all = original.files_in(&path)?.0.into_iter();
                 let data = all.filter(|(name, _)| !name.ends_with(".rs"));
-                opened.extend(in_folder(name, data.collect()));
+                opened.extend(in_folder(name, data.collect::<Sources>().0));
             }
         }
     }
@@ -40,7 +40,7 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
     if tests.mentions(&INCLUDERS) {
         unfit.clear();
         // Such a file would be read as cases.
-        (tests.0).extend(
+        tests.extend(
             beside
                 .into_iter()
                 .filter(|(name, _)| !name.ends_with(".toml")),
@@ -51,7 +51,7 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
         notes.push(format!("Left out, as a test can open only text: {names}."));
     }
     let folder = &TEST_DATA_FOLDER[TESTS_FOLDER.len() + 1..];
-    tests.0.extend(in_folder(folder, opened));
+    tests.extend(in_folder(folder, opened));
     Ok(())
 }
 
@@ -59,9 +59,7 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
 fn strings(code: &str) -> Vec<String> {
     let tokens = Tokens::exact(code).map(|it| it.list).unwrap_or_default();
     let value = |four: &[Token]| match four {
-        [name, _, _, Token::OtherLiteral(written)] if !name.is_one_of(&INCLUDERS) => {
-            Some(syn::parse_str::<syn::LitStr>(written).ok()?.value())
-        }
+        [name, _, _, Token::Text(text)] if !name.is_one_of(&INCLUDERS) => Some(text.clone()),
         _ => None,
     };
     tokens.windows(4).filter_map(value).collect()

@@ -58,10 +58,14 @@ impl<'a> Trial<'a> {
         draft: &'a mut Draft,
     ) -> Result<Self> {
         let (uses, course_file) = crates::settle(course, &draft.dependencies, &mut draft.notes)?;
-        let mut solution = draft.solution.0.clone();
+        let mut solution = draft.solution.to_tree();
         match draft.stub.clone() {
             Some(mut stub) if stub.0.len() == 1 => {
-                solution.extend(stub.0.remove(LIB).map(|code| (STUB_FILE.into(), code)));
+                solution.extend(
+                    stub.0
+                        .remove(LIB)
+                        .map(|code| (STUB_FILE.into(), code.to_vec())),
+                );
             }
             Some(stub) => solution.extend(in_folder(STUB_FOLDER, stub.0)),
             None => {}

@@ -98,9 +98,9 @@ impl Builder<'_> {
             // Like a crate's name, a name from a glob gives way to the code's own.
             let import = format!("\n{QUIET} use crate::used_by_{name}::*;\n");
             let code = [package.sources.0.get(LIB)?, import.as_bytes()].concat();
-            sources.0.insert(path, code);
+            sources.insert(path, code);
         }
-        sources.0.insert(ROOT.into(), root.into_bytes());
+        sources.insert(ROOT, root);
         let compiled = self.compile(&Job {
             target: Target::Program,
             name: harness::NAME,

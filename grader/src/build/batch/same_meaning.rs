@@ -1,7 +1,7 @@
 //! Decides, by its tokens, whether a crate's code can be compiled as a module, or linked to one.
 
 use super::impls;
-use crate::course::rust::tokens::Token::{self, Close, Open, OtherLiteral, Punct, Word};
+use crate::course::rust::tokens::Token::{self, Close, Open, Punct, Text, Word};
 use crate::course::rust::tokens::Tokens;
 
 /// Starts the name by which a joint program knows a library, so that no module can name it.
@@ -139,7 +139,7 @@ fn after_test_module(tokens: &Tokens, at: usize) -> Option<usize> {
 /// `rest` is what follows an attribute's `#`.
 fn is_harmless(rest: &[Token]) -> bool {
     match rest.strip_prefix(&[Punct('!')]).unwrap_or(rest) {
-        [Open('['), name, Punct('='), OtherLiteral(_), Close, ..] if name.is("doc") => true,
+        [Open('['), name, Punct('='), Text(_), Close, ..] if name.is("doc") => true,
         [Open('['), name, ..] => name.is_one_of(&HARMLESS_ATTRIBUTES),
         _ => false,
     }

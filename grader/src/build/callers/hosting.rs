@@ -3,6 +3,7 @@
 use super::outline::{PRETTY_ASSERTIONS, STANDARD_MACROS};
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module};
+use crate::course::rust::source_file::SourceFile;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::tokens::Token::{Open, Punct};
 use crate::course::rust::tokens::Tokens;
@@ -23,10 +24,9 @@ pub fn make_room(sources: &mut Sources) {
             .iter()
             .any(|word| memchr::memmem::find(content, word.as_bytes()).is_some())
         {
-            let tokens = Tokens::of(content);
-            let main = own_main(&tokens).filter(|_| name == LIB);
-            *content =
-                edits::apply(tokens.text(), attributes(&tokens).chain(main).collect()).into();
+            let tokens = content.tokens();
+            let main = own_main(content).filter(|_| name == LIB);
+            *content = edits::apply(tokens.text(), attributes(tokens).chain(main).collect()).into();
         }
     }
 }
@@ -46,12 +46,12 @@ fn attributes(tokens: &Tokens) -> impl Iterator<Item = Edit> {
     })
 }
 
-fn own_main(tokens: &Tokens) -> Option<Edit> {
-    let is_main = |at: usize| tokens.list.get(at).is_some_and(|name| name.is("main"));
-    let (at, _) = tokens
-        .siblings(0)
-        .find(|(at, token)| token.is("fn") && is_main(at + 1))?;
-    Some((tokens.bytes(at + 1), "grader_main".into()))
+fn own_main(file: &SourceFile) -> Option<Edit> {
+    let definitions = file.definitions();
+    let main = definitions
+        .outermost("main")
+        .filter(|main| main.depth == 0)?;
+    Some((file.tokens().bytes(main.keyword + 1), "grader_main".into()))
 }
 
 /// Edits that give their paths to the standard macros in `tests`, where the student has defined
@@ -63,7 +63,7 @@ pub fn standard_macros(tests: &Module, student: &Sources) -> Vec<Edit> {
     let defines = |tokens: &Tokens, name: &str| {
         (tokens.list.windows(3)).any(|three| three[0].is("macro_rules") && three[2].is(name))
     };
-    let files = Vec::from_iter(student.0.values().map(|content| Tokens::of(content)));
+    let files = Vec::from_iter(student.0.values().map(|file| file.tokens()));
     let Some(tokens) = Tokens::exact(&tests.file.text) else {
         return Vec::new();
     };

@@ -29,8 +29,7 @@ pub fn add(
 ) -> Result<(), String> {
     let append = |sources: &mut Sources, depth: usize, line: String| {
         let name = file_of(sources, &parent[..depth])?;
-        let code = sources.0.entry(name.clone()).or_default();
-        code.extend(format!("\n{line}\n").bytes());
+        sources.append(&name, &format!("\n{line}\n"));
         Ok::<_, String>(name)
     };
     // The harness stands at the root, and the modules on the way may be private.

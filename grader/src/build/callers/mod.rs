@@ -120,7 +120,7 @@ impl Builder<'_> {
             .as_ref()
             .filter(|_| first.kind == FunctionKind::Test)
         {
-            sources.0.insert(root.into(), file.text().into_bytes());
+            sources.insert(root, file.text());
             let mut whole = libraries.sources_of(&recipe.package);
             hosting::make_room(&mut whole);
             return match inside::add(&mut whole, parent, sources, root) {

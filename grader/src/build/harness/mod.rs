@@ -59,10 +59,8 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
 pub fn add_inside(sources: &mut Sources, root: &str, mut code: Vec<u8>, harness: String) {
     code.extend(format!("\n::core::include!({FILE:?});\n").bytes());
     let folder = &root[..root.rfind('/').map_or(0, |at| at + 1)];
-    sources
-        .0
-        .insert(format!("{folder}{FILE}"), harness.into_bytes());
-    sources.0.insert(root.into(), code);
+    sources.0.insert(format!("{folder}{FILE}"), harness.into());
+    sources.insert(root, code);
 }
 
 /// The function whose line an error in a harness inside points at.

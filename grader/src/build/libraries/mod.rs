@@ -76,7 +76,7 @@ impl Libraries {
             // Wherever it stands in the root, this hides the standard macros in the whole crate.
             let import =
                 format!("\n#[allow(unused_imports)] #[macro_use{only}] extern crate {MUTE};\n");
-            root.extend(import.bytes());
+            *root = [root, import.as_bytes()].concat().into();
         }
         sources
     }

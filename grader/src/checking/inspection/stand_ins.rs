@@ -142,7 +142,7 @@ fn with_probe<'b>(
     let way_out = format!("if crate::grader_never() {{ return crate::{probe}(); }}");
     let mut copy =
         code.spread(|spot, text| starts.contains(&spot).then(|| format!("{text} {way_out}")));
-    copy.0.entry(LIB.into()).or_default().extend(PROBES.bytes());
+    copy.append(LIB, PROBES);
     copy
 }
 

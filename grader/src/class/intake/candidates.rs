@@ -65,7 +65,7 @@ pub fn choose(
 
 /// A stub beside the real work is no candidate, and one stub is as good as another.
 fn keep_furthest(candidates: &mut Vec<CandidateCrate>, stub: &Stub) {
-    let progress = |one: &CandidateCrate| stub.compare(&one.sources).0;
+    let progress = |one: &CandidateCrate| stub.compare(&one.sources).progress;
     let furthest = candidates.iter().map(progress).max();
     candidates.retain(|one| Some(progress(one)) == furthest);
     if furthest == Some(Progress::AsHandedOut) {
@@ -80,9 +80,9 @@ fn all_agree(candidates: &[CandidateCrate]) -> bool {
 
 impl CandidateCrate {
     /// Whatever their line ends. Files that are not UTF-8 have no text, so their bytes must agree.
-    fn built_texts(&self) -> impl Iterator<Item = (&String, Result<String, &Vec<u8>>)> {
+    fn built_texts(&self) -> impl Iterator<Item = (&String, Result<String, &[u8]>)> {
         let built = (self.sources.0.iter()).filter(|(name, _)| self.built.may_include(name));
-        built.map(|(name, content)| (name, files::decode(content).map_err(|_| content)))
+        built.map(|(name, content)| (name, files::decode(content).map_err(|_| &content[..])))
     }
 }
 
@@ -104,7 +104,7 @@ fn complete(
     let mut sources = built.sources.clone();
     for name in others {
         match read(folder, &name, &sources, found) {
-            Ok(content) => sources.0.extend(content.map(|content| (name, content))),
+            Ok(content) => sources.extend(content.map(|content| (name, content))),
             Err(UnreadFile { path, error }) => {
                 found.refuse(path, error, AtStake::UnlessStarted(id.clone()))?
             }

@@ -50,7 +50,9 @@ impl StoredWork {
                 id: id.clone(),
                 is_undecided: contents.undecided.contains(id),
                 is_exact: true,
-                files: files.map(|(name, bytes)| (name, content(bytes))).collect(),
+                files: files
+                    .map(|(name, bytes)| (name, content(bytes.to_vec())))
+                    .collect(),
             }
         };
         Self {
@@ -105,11 +107,9 @@ impl StoredExercise {
             FileContent::Bytes(bytes) => bytes,
         };
         let files = self.files.clone().into_iter();
-        Sources(
-            files
-                .map(|(name, content)| (name, bytes(content)))
-                .collect(),
-        )
+        files
+            .map(|(name, content)| (name, bytes(content)))
+            .collect()
     }
 }
 

@@ -4,7 +4,7 @@ use super::exercise::{self, ShownCase};
 use crate::build::Package;
 use crate::class::results::ExerciseResult;
 use crate::course::rust::sources::Sources;
-use crate::judge::code::Code;
+use crate::judge::code::FunctionIndex;
 use crate::judge::verdict::{CaseStatus, Fault};
 use std::cell::OnceCell;
 
@@ -13,7 +13,7 @@ pub struct StudentFailures<'r> {
     results: &'r [ExerciseResult],
     functions: Vec<Vec<Vec<ShownCase<'r>>>>,
     /// As each exercise sees it. Most students' code need not be read.
-    code: Vec<OnceCell<Code>>,
+    code: Vec<OnceCell<FunctionIndex>>,
 }
 
 /// A case that has not passed.
@@ -99,7 +99,7 @@ impl<'r> StudentFailures<'r> {
     }
 
     /// The nearest exercise comes first, so a name means its function.
-    fn code_up_to(&self, exercise: usize) -> Code {
+    fn code_up_to(&self, exercise: usize) -> FunctionIndex {
         let functions = |result: &ExerciseResult| {
             let texts = result.sources.iter().map(|(path, text)| (&**path, &**text));
             let package = Package {
@@ -109,10 +109,10 @@ impl<'r> StudentFailures<'r> {
                 uses: Vec::new(),
                 being_edited: false,
             };
-            Code::of(&package).functions
+            FunctionIndex::of(&package).functions
         };
         let nearest_first = self.results[..=exercise].iter().rev();
-        Code {
+        FunctionIndex {
             functions: nearest_first.flat_map(functions).collect(),
         }
     }

@@ -3,7 +3,7 @@
 use super::edits::{self, Edit};
 use super::exports::public_path;
 use super::function::{Function, FunctionKind, Param};
-use super::modules::{self, Module, is_public, range};
+use super::modules::{self, Module, is_public, last_name, range};
 use super::resolve::{Crate, Resolver};
 use super::sources::Sources;
 use super::stub;
@@ -145,11 +145,6 @@ impl Api {
             .filter_map(|declared| declared.callable.clone().ok())
             .collect()
     }
-}
-
-/// The `fill` of `board::fill`.
-pub(crate) fn last_name(path: &str) -> &str {
-    path.rsplit("::").next().unwrap_or(path)
 }
 
 fn read_function(

@@ -51,7 +51,7 @@ fn holds(input: ParseStream) -> syn::Result<bool> {
 
 /// Edits that write what always holds for each of these options, such as `test` or `feature="std"`.
 pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
-    use Token::{Open, OtherLiteral, Punct, Word};
+    use Token::{Open, Punct, Text, Word};
     let Some(tokens) = Tokens::exact(code) else {
         return Vec::new();
     };
@@ -71,7 +71,7 @@ pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
                 condition = at..comma.map_or(at, |(end, _)| end);
                 continue;
             }
-            [Word(key), Punct('='), OtherLiteral(value), ..] => (format!("{key}={value}"), at + 2),
+            [Word(key), Punct('='), Text(value), ..] => (format!("{key}=\"{value}\""), at + 2),
             [Word(word), ..] => (word.clone(), at),
             _ => continue,
         };

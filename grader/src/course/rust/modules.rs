@@ -112,6 +112,16 @@ pub(crate) fn module_of(file_name: &str) -> String {
     names.flat_map(|name| [name, "::"]).collect()
 }
 
+/// The `board::` and the `fill` of `board::fill`.
+pub(crate) fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.len() - last_name(path).len())
+}
+
+/// The `fill` of `board::fill`.
+pub(crate) fn last_name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}
+
 pub fn range(syntax: &impl Spanned) -> Range<usize> {
     syntax.span().byte_range()
 }

@@ -2,161 +2,149 @@
 
 use super::built_files::{BuiltFiles, Roots};
 use super::program;
+use super::source_file::SourceFile;
 use super::sources::{LESSON, Sources};
-use super::tokens::{Token, Tokens};
+use super::tokens::Token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Progress {
-    /// The stub, but for comments, layout and tests.
+    /// The code is the stub, but for comments, layout and tests.
     AsHandedOut,
-    /// Changed, but none of the exercise's functions is written.
+    /// The code has changed, but none of the exercise's functions is written.
     NothingWritten,
     Started,
 }
 
+/// What tells a function from the others of an exercise, in whichever file it stands.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Name {
-    /// The type, for a method.
+pub(crate) struct FunctionName {
+    /// The type, if the function is a method.
     owner: Option<String>,
     pub function: String,
 }
 
+/// A function with the body that one file gives it.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Definition {
-    pub name: Name,
+pub(crate) struct WrittenFunction {
+    pub name: FunctionName,
     body: Vec<Token>,
 }
 
 pub(crate) struct Stub {
     pub roots: Roots,
     files: Sources,
-    tokens: Vec<Token>,
-    functions: Vec<Definition>,
+    built: Sources,
+    functions: Vec<WrittenFunction>,
+}
+
+/// What comparing some code with the stub shows.
+pub(crate) struct StubComparison {
+    pub progress: Progress,
+    /// The exercise's functions, as the built files of the code have them.
+    pub functions: Vec<WrittenFunction>,
 }
 
 impl Stub {
     pub fn new(stub: &Sources, roots: Roots) -> Self {
-        let (tokens, functions) = read(&BuiltFiles::among(stub, roots).sources, |_| true);
+        let built = BuiltFiles::among(stub, roots).sources;
+        let functions = without_lesson(&built)
+            .flat_map(|file| WrittenFunction::all_in(file, |_| true))
+            .collect();
         Self {
             roots,
             files: stub.clone(),
-            tokens,
+            built,
             functions,
         }
     }
 
-    pub fn has(&self, name: &Name) -> bool {
+    pub fn has(&self, name: &FunctionName) -> bool {
         self.functions.iter().any(|own| own.name == *name)
     }
 
     /// Whether it is one of the exercise's functions, with a body that someone has written.
-    pub fn is_work(&self, definition: &Definition) -> bool {
-        self.has(&definition.name) && !definition.is_todo() && !self.functions.contains(definition)
+    pub fn is_work(&self, function: &WrittenFunction) -> bool {
+        self.has(&function.name) && !function.is_todo() && !self.functions.contains(function)
     }
 
-    /// How far the built files of `code` have come, and the exercise's functions in them.
-    pub fn compare(&self, code: &Sources) -> (Progress, Vec<Definition>) {
+    pub fn compare(&self, code: &Sources) -> StubComparison {
         let built = BuiltFiles::among(code, self.roots).sources;
-        let (tokens, functions) = read(&built, |name| self.has(name));
+        let functions: Vec<_> = without_lesson(&built)
+            .flat_map(|file| WrittenFunction::all_in(file, |name| self.has(name)))
+            .collect();
+        StubComparison {
+            progress: self.progress_of(&built, &functions),
+            functions,
+        }
+    }
+
+    fn progress_of(&self, built: &Sources, functions: &[WrittenFunction]) -> Progress {
         // Data has no comments or layout to pass over.
-        let mut data = (built.0.keys()).filter(|name| !name.ends_with(".rs") && *name != LESSON);
-        let has_given_data = data.all(|name| built.same_file(&self.files, name));
+        let has_given_data = built
+            .0
+            .keys()
+            .filter(|name| !name.ends_with(".rs") && *name != LESSON)
+            .all(|name| built.same_file(&self.files, name));
         let only_lacks_parts = || {
-            let mut own = self.tokens.iter();
-            has_given_data && tokens.iter().all(|token| own.any(|own| own == token))
+            let mut given = tokens_of(&self.built);
+            has_given_data && tokens_of(built).all(|token| given.any(|given| given == token))
         };
-        let progress = if tokens == self.tokens && has_given_data {
+        if has_given_data && tokens_of(built).eq(tokens_of(&self.built)) {
             Progress::AsHandedOut
         } else if functions.iter().any(|function| self.is_work(function)) {
             Progress::Started
-        } else if functions.iter().any(Definition::is_todo) || only_lacks_parts() {
+        } else if functions.iter().any(WrittenFunction::is_todo) || only_lacks_parts() {
             Progress::NothingWritten
         } else {
             // Macros and `use` can give functions too.
             Progress::Started
-        };
-        (progress, functions)
+        }
     }
 }
 
-impl Name {
+impl FunctionName {
     pub fn is_main(&self) -> bool {
         self.owner.is_none() && self.function == program::NAME
     }
 }
 
-impl Definition {
+impl WrittenFunction {
+    /// The wanted functions of a file, also those inside an unwanted one such as `main`.
+    pub fn all_in(file: &SourceFile, is_wanted: impl Fn(&FunctionName) -> bool) -> Vec<Self> {
+        let mut found = Vec::new();
+        let mut previous_end = 0;
+        for definition in &file.definitions().functions {
+            let Some(function) = definition.name.clone() else {
+                continue;
+            };
+            let owner = definition.parent.owner.clone();
+            let name = FunctionName { owner, function };
+            if definition.keyword >= previous_end && is_wanted(&name) {
+                previous_end = definition.block.end;
+                let body = file.tokens().list[definition.block.clone()].to_vec();
+                found.push(Self { name, body });
+            }
+        }
+        found
+    }
+
     fn is_todo(&self) -> bool {
         use Token::{Close, Open, Punct, Text};
         let [Open('{'), name, Punct('!'), rest @ ..] = &self.body[..] else {
             return false;
         };
         let is_plain = |token: &Token| matches!(token, Open(_) | Close | Text(_) | Punct(';'));
-        (name.is("todo") || name.is("unimplemented")) && rest.iter().all(is_plain)
+        name.is_one_of(&["todo", "unimplemented"]) && rest.iter().all(is_plain)
     }
 }
 
-fn read(built: &Sources, wanted: impl Fn(&Name) -> bool) -> (Vec<Token>, Vec<Definition>) {
-    let (mut all, mut functions) = (Vec::new(), Vec::new());
-    for (_, content) in built.0.iter().filter(|(name, _)| *name != LESSON) {
-        let tokens = Tokens::of(content);
-        functions.extend(definitions(&tokens, &wanted));
-        all.extend(tokens.list);
-    }
-    (all, functions)
+fn without_lesson(built: &Sources) -> impl Iterator<Item = &SourceFile> {
+    let files = built.0.iter().filter(|(name, _)| *name != LESSON);
+    files.map(|(_, file)| file)
 }
 
-/// The wanted functions, also those inside another function such as `main`.
-pub(crate) fn definitions(tokens: &Tokens, wanted: impl Fn(&Name) -> bool) -> Vec<Definition> {
-    let mut found = Vec::new();
-    // The end and the type of each `impl` around the token.
-    let mut owners: Vec<(usize, Option<&str>)> = Vec::new();
-    let mut at = 0;
-    while at < tokens.list.len() {
-        while owners.pop_if(|(end, _)| *end <= at).is_some() {}
-        at = match &tokens.list[at..] {
-            [keyword, ..]
-                if keyword.is("impl")
-                    && let Some(body) = tokens.body(at + 1) =>
-            {
-                owners.push((tokens.after(body), implemented(&tokens.list[at..body])));
-                body
-            }
-            [keyword, Token::Word(function), ..]
-                if keyword.is("fn")
-                    && let Some(body) = tokens.body(at + 2) =>
-            {
-                let name = Name {
-                    owner: owners.last().and_then(|(_, owner)| owner.map(String::from)),
-                    function: function.clone(),
-                };
-                if wanted(&name) {
-                    let end = tokens.after(body);
-                    let body = tokens.tree(body).to_vec();
-                    found.push(Definition { name, body });
-                    end
-                } else {
-                    body
-                }
-            }
-            _ => at + 1,
-        };
-    }
-    found
-}
-
-/// The `Board` of `impl<T> fmt::Display for Board<T> where T: Copy`.
-pub(crate) fn implemented(head: &[Token]) -> Option<&str> {
-    let (mut depth, mut last) = (0_usize, None);
-    for token in head.iter().take_while(|token| !token.is("where")) {
-        match token {
-            Token::Punct('<') => depth += 1,
-            Token::Punct('>') => depth = depth.saturating_sub(1),
-            Token::Word(word) if depth == 0 => last = Some(&**word),
-            _ => {}
-        }
-    }
-    last
+fn tokens_of(built: &Sources) -> impl Iterator<Item = &Token> {
+    without_lesson(built).flat_map(|file| &file.tokens().list)
 }
 
 #[cfg(test)]
@@ -169,9 +157,13 @@ mod tests {
         let lib = r#"const WORDS: &str = include_str!("words.txt");"#;
         let with = |words| Sources::from_texts([(LIB, lib), ("src/words.txt", words)]);
         let stub = Stub::new(&with("a b"), Roots::Library);
-        assert_eq!(stub.compare(&with("a b")).0, Progress::AsHandedOut);
+        assert_eq!(stub.compare(&with("a b")).progress, Progress::AsHandedOut);
         for words in ["a\nb", "a", "a b // c"] {
-            assert_eq!(stub.compare(&with(words)).0, Progress::Started, "{words}");
+            assert_eq!(
+                stub.compare(&with(words)).progress,
+                Progress::Started,
+                "{words}"
+            );
         }
     }
 
@@ -196,7 +188,7 @@ mod tests {
             ),
             (code.replace("todo!()", "todo!(); 1"), Progress::Started),
         ] {
-            assert_eq!(stub.compare(&lib(&changed)).0, progress, "{changed}");
+            assert_eq!(stub.compare(&lib(&changed)).progress, progress, "{changed}");
         }
     }
 }

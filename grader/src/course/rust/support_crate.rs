@@ -4,7 +4,6 @@
 use super::api::{Api, CrateText, Declared};
 use super::function::Function;
 use super::sources::{LIB, Sources};
-use super::tokens::Tokens;
 use crate::course::problem::{Problem, Span};
 use memchr::memmem;
 use std::collections::BTreeMap;
@@ -140,8 +139,8 @@ impl Files {
     }
 }
 
-fn public_functions(code: &[u8]) -> Vec<String> {
-    let tokens = Tokens::of(code).list;
+fn public_functions(code: &super::source_file::SourceFile) -> Vec<String> {
+    let tokens = &code.tokens().list;
     let heads = tokens
         .windows(3)
         .filter(|head| head[0].is("pub") && head[1].is("fn"));

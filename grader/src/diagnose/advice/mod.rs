@@ -44,7 +44,7 @@ fn advise(diagnostic: &Diagnostic, package: &Package) -> Option<String> {
     let error = Error {
         diagnostic,
         text: &text,
-        tokens: &Tokens::of(text.as_bytes()),
+        tokens: package.sources.0[name].tokens(),
         at,
     };
     ADVISERS.iter().find_map(|advise| advise(&error))

@@ -1,6 +1,7 @@
 //! Results that do not leave their function as they should.
 
 use super::Error;
+use crate::course::rust::definitions::Definitions;
 use crate::course::rust::tokens::Token::{self, Punct};
 
 const MAX_LINES_BACK: usize = 40;
@@ -80,8 +81,10 @@ fn method_kept(error: &Error) -> Option<String> {
 /// Whether the function of the error does.
 fn prints(error: &Error) -> bool {
     let (tokens, line) = (error.tokens, error.at.line as usize);
-    let mut starts = (0..tokens.list.len()).filter(|&at| tokens.list[at].is("fn"));
-    let body = (starts.rfind(|&at| tokens.line(at) <= line)).and_then(|at| tokens.body(at + 2));
+    let functions = Definitions::of(tokens).functions;
+    let around = functions
+        .iter()
+        .rfind(|function| tokens.line(function.keyword) <= line);
     let is_print = |token: &Token| token.is_one_of(&["print", "println"]);
-    body.is_some_and(|body| tokens.tree(body).iter().any(is_print))
+    around.is_some_and(|function| tokens.list[function.block.clone()].iter().any(is_print))
 }

@@ -15,7 +15,6 @@ use crate::build::rustc::diagnostic::Location;
 use crate::build::{Package, Recipe};
 use crate::course::rust::modules::range;
 use crate::course::rust::nesting;
-use crate::course::rust::tokens::Tokens;
 use crate::course::{Case, Exercise, FunctionKind, TextFile};
 use crate::judge::note::{Note, SearchLimit};
 use crate::judge::suspect::Slip;
@@ -114,7 +113,7 @@ fn search(
     let earlier = recipe
         .prerequisites
         .iter()
-        .flat_map(|it| crate::judge::code::Code::of(it).functions);
+        .flat_map(|it| crate::judge::code::FunctionIndex::of(it).functions);
     let rewriter = Rewriter {
         code: &code,
         sources: &recipe.package.sources,
@@ -186,7 +185,7 @@ impl Located {
         let suspect = || {
             let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
             let (path, text) = (at.file.clone(), package.sources.text(name)?);
-            let tokens = Tokens::of(text.as_bytes());
+            let tokens = package.sources.0[name].tokens();
             let is_it =
                 |&it: &usize| tokens.list[it].is("todo") && tokens.line(it) == at.line as usize;
             let place = tokens.bytes((0..tokens.list.len()).find(is_it)?);

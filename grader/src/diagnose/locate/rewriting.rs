@@ -117,9 +117,7 @@ impl Rewriter<'_> {
         let mut sources = self.sources.clone();
         for (module, changes) in self.code.modules.iter().zip(changes) {
             let text = apply(&module.file.text, changes);
-            sources
-                .0
-                .insert(module.file_name.clone(), text.into_bytes());
+            sources.0.insert(module.file_name.clone(), text.into());
         }
         sources
     }

@@ -4,7 +4,8 @@ use super::fingerprint::short_digest;
 use crate::build::Package;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::Sources;
-use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::rust::source_file::SourceFile;
+use crate::course::rust::tokens::Token;
 use crate::support::diff;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
@@ -61,8 +62,8 @@ impl LineShape {
 }
 
 /// With their lines' numbers. A line of brackets alone has none.
-fn shapes(file: &[u8]) -> Vec<(usize, LineShape)> {
-    let tokens = Tokens::of(file);
+fn shapes(file: &SourceFile) -> Vec<(usize, LineShape)> {
+    let tokens = file.tokens();
     let positions = Vec::from_iter(0..tokens.list.len());
     let spelled = |&at: &usize| match &tokens.list[at..] {
         [Token::Word(called), Token::Open('('), ..] => called.clone(),

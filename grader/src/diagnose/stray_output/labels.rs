@@ -26,7 +26,7 @@ pub fn add_to(recipe: &Recipe) -> (Recipe, Vec<Location>) {
                 package.sources.text(&name),
             );
             if let Some(text) = text.and_then(|text| label(&text, &file, &mut places)) {
-                package.sources.0.insert(name, text.into_bytes());
+                package.sources.0.insert(name, text.into());
                 package.being_edited = false;
             }
         }

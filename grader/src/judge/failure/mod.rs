@@ -4,13 +4,13 @@ mod unbuilt;
 
 use super::assertion::Unequal;
 use super::called::{self, CallerFiles};
-use super::code::{self, Code, FunctionHead};
+use super::code::{self, FunctionHead, FunctionIndex};
 use super::differences::{differences, for_showing};
 use super::verdict::{Argument, FailingInput, Failure, Fault, Finding, Invocation, TestFailure};
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Built, Package, ProgramBuild, Recipe};
 use crate::course::Example;
-use crate::course::rust::api::last_name;
+use crate::course::rust::modules::last_name;
 use crate::course::rust::program;
 use crate::course::{Case, Exercise, Function};
 use crate::course::{FunctionKind, Sources};
@@ -31,9 +31,9 @@ pub struct FailureFinder<'a> {
     /// The code is the same in every part.
     recipe: &'a Recipe,
     /// Read only if something fails.
-    code: OnceCell<Code>,
+    code: OnceCell<FunctionIndex>,
     callers: CallerFiles,
-    stub: LazyCell<Option<Code>, Box<dyn FnOnce() -> Option<Code> + 'a>>,
+    stub: LazyCell<Option<FunctionIndex>, Box<dyn FnOnce() -> Option<FunctionIndex> + 'a>>,
 }
 
 impl<'a> FailureFinder<'a> {
@@ -43,7 +43,7 @@ impl<'a> FailureFinder<'a> {
         stub: &'a dyn Fn() -> Option<Sources>,
     ) -> Self {
         let stub = move || {
-            Some(Code::of(&Package {
+            Some(FunctionIndex::of(&Package {
                 sources: stub()?,
                 ..parts[0].recipe.package.clone()
             }))
@@ -65,9 +65,9 @@ impl<'a> FailureFinder<'a> {
         })
     }
 
-    fn code(&self) -> &Code {
+    fn code(&self) -> &FunctionIndex {
         let package = &self.recipe.package;
-        self.code.get_or_init(|| Code::of(package))
+        self.code.get_or_init(|| FunctionIndex::of(package))
     }
 
     /// The failure of one example, if it has one. `broken` is what a rule found in its answer.
@@ -216,7 +216,8 @@ impl<'a> FailureFinder<'a> {
 
     /// Whether the student has written anything in it. A stub may hold more than a `todo!()`.
     fn is_started(&self, head: &FunctionHead) -> bool {
-        let is_as_given = |stub: &Code| stub.functions.iter().any(|it| it.is_same_as(head));
+        let is_as_given =
+            |stub: &FunctionIndex| stub.functions.iter().any(|it| it.is_same_as(head));
         !head.is_only_todo && self.stub.as_ref().is_some_and(|stub| !is_as_given(stub))
     }
 

@@ -3,7 +3,7 @@
 use super::FailureFinder;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Built, Program, ProgramBuild, SignatureError};
-use crate::course::rust::api::last_name;
+use crate::course::rust::modules::last_name;
 use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
 use crate::judge::verdict::{Failure, Fault, Finding, Signatures};

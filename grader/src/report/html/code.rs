@@ -1,26 +1,41 @@
 //! A source file with its colours, and the lines of its functions.
 
-use super::lexer::{Kind, tokens};
 use super::templates::{Html, Templates};
+use crate::course::rust::definitions::Definitions;
+use crate::course::rust::lexer::{Lexeme, LexemeKind, lexemes};
+use crate::course::rust::tokens::Tokens;
 use crate::support::words::printable;
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
-use std::fmt::Write;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
-/// Lines that an excerpt shows on either side of a failure's line.
+/// How many lines an excerpt shows on either side of a failure's line.
 const CONTEXT_LINES: usize = 2;
-/// So that one huge function cannot swell a page.
+/// The limit keeps one huge function from swelling a page.
 const MAX_EXCERPT_LINES: usize = 300;
 
+const KEYWORDS: [&str; 37] = [
+    "as", "async", "await", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern",
+    "false", "fn", "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub",
+    "ref", "return", "self", "static", "struct", "super", "trait", "true", "type", "unsafe", "use",
+    "where", "while",
+];
+const PRIMITIVE_TYPES: [&str; 17] = [
+    "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+    "u32", "u64", "u128", "usize",
+];
+
 pub struct Source {
-    /// As it is shown, with tabs and control characters spelled out.
+    /// The text as it is shown, with tabs and control characters spelled out.
     pub text: String,
     is_rust: bool,
+    /// A page asks for many functions of one file, so they are found once.
+    functions: OnceLock<(Tokens, Definitions)>,
 }
 
-/// Lines are counted from 1.
+/// What an excerpt shows of a file. Lines are counted from 1.
 #[derive(Default, Hash)]
 pub struct Marks {
     pub functions: Vec<RangeInclusive<usize>>,
@@ -30,25 +45,70 @@ pub struct Marks {
     pub is_all_shown: bool,
 }
 
-/// It stands under the last of its lines, or of the file's.
+/// A comment by staff. It stands under the last of its lines, or under the last of the file's.
 #[derive(Hash, Serialize)]
 pub struct Comment {
     #[serde(skip)]
     pub lines: RangeInclusive<usize>,
-    /// What it does to the points.
+    /// What the comment does to the points.
     pub effect: String,
     pub text: String,
 }
 
 #[derive(Serialize)]
-struct Line<'s> {
+struct ExcerptLine<'s> {
     number: usize,
     follows_gap: bool,
     in_function: bool,
     fails: bool,
-    runs: Vec<(Kind, &'s str)>,
+    runs: Vec<ColouredRun<'s>>,
     is_commented: bool,
     comments: Vec<&'s Comment>,
+}
+
+/// A stretch of text in one colour.
+type ColouredRun<'s> = (SyntaxColour, &'s str);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(into = "char")]
+enum SyntaxColour {
+    Plain,
+    Comment,
+    Keyword,
+    Text,
+    Number,
+    Type,
+}
+
+impl SyntaxColour {
+    fn of(lexeme: Lexeme) -> Self {
+        let word = lexeme.text;
+        match lexeme.kind {
+            LexemeKind::Comment | LexemeKind::DocComment { .. } => Self::Comment,
+            LexemeKind::String | LexemeKind::RawString | LexemeKind::OtherQuoted => Self::Text,
+            LexemeKind::Number => Self::Number,
+            LexemeKind::Word if KEYWORDS.contains(&word) => Self::Keyword,
+            LexemeKind::Word if PRIMITIVE_TYPES.contains(&word) => Self::Type,
+            LexemeKind::Word if word.starts_with(|c: char| c.is_ascii_uppercase()) => Self::Type,
+            LexemeKind::Word | LexemeKind::Lifetime | LexemeKind::Mark | LexemeKind::Whitespace => {
+                Self::Plain
+            }
+        }
+    }
+}
+
+/// The colour's class in the style sheet.
+impl From<SyntaxColour> for char {
+    fn from(colour: SyntaxColour) -> Self {
+        match colour {
+            SyntaxColour::Plain => 'p',
+            SyntaxColour::Comment => 'c',
+            SyntaxColour::Keyword => 'k',
+            SyntaxColour::Text => 's',
+            SyntaxColour::Number => 'n',
+            SyntaxColour::Type => 't',
+        }
+    }
 }
 
 impl Source {
@@ -56,109 +116,134 @@ impl Source {
         Self {
             text: printable(&text.trim_end().replace("\r\n", "\n")),
             is_rust: file.ends_with(".rs"),
+            functions: OnceLock::new(),
         }
     }
 
-    /// Stretches of one colour. Spaces have none, so they join the stretch before them.
-    fn runs(&self) -> Vec<(Kind, &str)> {
-        if !self.is_rust {
-            return vec![(Kind::Plain, &self.text)];
-        }
-        let (mut runs, mut end) = (Vec::<(Kind, &str)>::new(), 0);
-        for (kind, token) in tokens(&self.text) {
-            end += token.len();
-            match runs.last_mut() {
-                Some((last, run)) if *last == kind || token.starts_with([' ', '\n']) => {
-                    *run = &self.text[end - token.len() - run.len()..end];
-                }
-                _ => runs.push((kind, token)),
-            }
-        }
-        runs
-    }
-
-    /// For a script to colour the text by, which is far smaller than tags: each stretch's class
-    /// and its length in UTF-16, as in `k7p12`.
+    /// Each run's class and its length in UTF-16, as in `k7p12`. A script colours the text by
+    /// this, which is far smaller than tags.
     pub fn colours(&self) -> String {
-        let mut colours = String::new();
-        for (kind, run) in self.runs() {
-            let _ = write!(
-                colours,
-                "{}{}",
-                char::from(kind),
-                run.encode_utf16().count()
-            );
-        }
-        colours
+        let described = |(colour, run): ColouredRun| {
+            format!("{}{}", char::from(colour), run.encode_utf16().count())
+        };
+        self.runs().into_iter().map(described).collect()
     }
 
-    /// From `fn` to the closing brace, or to the end if there is none. A free function goes
-    /// before a method of the same name.
+    /// The lines from a function's `fn` to its closing brace, or to the end if there is none. A
+    /// free function goes before a method of the same name.
     pub fn function(&self, name: &str) -> Option<RangeInclusive<usize>> {
-        let (mut line, mut depth, mut previous) = (1, 0, "");
-        let (mut open, mut found) = (None, Vec::new());
-        for (kind, token) in tokens(&self.text).filter(|_| self.is_rust) {
-            match token {
-                "{" => depth += 1,
-                "}" => {
-                    depth -= 1;
-                    let closed = open.take_if(|(outside, _)| *outside >= depth);
-                    found.extend(closed.map(|(depth, first)| (depth, first..=line)));
-                }
-                _ if previous == "fn" && token == name => open = Some((depth, line)),
-                _ => {}
-            }
-            line += token.matches('\n').count();
-            if kind != Kind::Comment && !token.trim().is_empty() {
-                previous = token;
-            }
+        if !self.is_rust {
+            return None;
         }
-        found.extend(open.map(|(depth, first)| (depth, first..=line)));
-        let outermost = found.into_iter().min_by_key(|(depth, _)| *depth);
-        outermost.map(|(_, lines)| lines)
+        let (tokens, definitions) = self.functions.get_or_init(|| {
+            let tokens = Tokens::with_tests(&self.text);
+            let definitions = Definitions::of(&tokens);
+            (tokens, definitions)
+        });
+        let function = definitions.outermost(name)?;
+        Some(tokens.line(function.keyword)..=tokens.line(function.block.end - 1))
     }
 
     /// The marked functions and lines. A failing line has the id `anchor`, a hyphen and its number.
     pub fn excerpt(&self, templates: &Templates, file: &str, anchor: &str, marks: &Marks) -> Html {
-        let mut all = vec![Vec::new()];
-        for (kind, run) in self.runs() {
-            for (at, piece) in run.split('\n').enumerate() {
-                all.extend((at > 0).then(Vec::new));
-                let last = all.len() - 1;
-                all[last].extend((!piece.is_empty()).then_some((kind, piece)));
-            }
-        }
-        let mut lines = Vec::<Line>::new();
+        let all = self.runs_by_line();
         let last = all.len();
+        let mut lines: Vec<ExcerptLine> = Vec::new();
         for (number, runs) in (1_usize..).zip(all) {
-            let commented = |margin: usize| {
-                let mut ranges = marks.comments.iter().map(|it| &it.lines);
-                ranges.any(|it| {
-                    number + margin >= *it.start().min(&last) && number <= it.end() + margin
+            let has_comment_within = |margin: usize| {
+                marks.comments.iter().any(|comment| {
+                    let first = last.min(*comment.lines.start());
+                    number + margin >= first && number <= comment.lines.end() + margin
                 })
             };
             let in_function = marks.functions.iter().any(|lines| lines.contains(&number));
-            let is_near = (marks.lines.iter()).any(|line| line.abs_diff(number) <= CONTEXT_LINES);
-            if is_near
-                || commented(CONTEXT_LINES)
-                || ((in_function || marks.is_all_shown) && lines.len() < MAX_EXCERPT_LINES)
-            {
-                lines.push(Line {
+            let is_near = |line: &usize| line.abs_diff(number) <= CONTEXT_LINES;
+            let is_needed = marks.lines.iter().any(is_near) || has_comment_within(CONTEXT_LINES);
+            let is_wanted = in_function || marks.is_all_shown;
+            if is_needed || (is_wanted && lines.len() < MAX_EXCERPT_LINES) {
+                let ends_here = |comment: &&Comment| last.min(*comment.lines.end()) == number;
+                lines.push(ExcerptLine {
                     number,
-                    follows_gap: lines.last().is_some_and(|last| last.number + 1 < number),
+                    follows_gap: lines.last().is_some_and(|above| above.number + 1 < number),
                     in_function,
                     fails: marks.lines.contains(&number),
                     runs,
-                    is_commented: commented(0),
-                    comments: (marks.comments.iter())
-                        .filter(|it| last.min(*it.lines.end()) == number)
-                        .collect(),
+                    is_commented: has_comment_within(0),
+                    comments: marks.comments.iter().filter(ends_here).collect(),
                 });
             }
         }
-        templates.render(
-            "code.html",
-            context! { file, anchor, is_cut => marks.is_all_shown && lines.len() < last, has_line => !marks.lines.is_empty(), has_function => !marks.functions.is_empty(), lines => Serde(lines) },
-        )
+        let values = context! {
+            file,
+            anchor,
+            is_cut => marks.is_all_shown && lines.len() < last,
+            has_line => !marks.lines.is_empty(),
+            has_function => !marks.functions.is_empty(),
+            lines => Serde(lines),
+        };
+        templates.render("code.html", values)
+    }
+
+    /// Whitespace has no colour, so it joins the run before it.
+    fn runs(&self) -> Vec<ColouredRun<'_>> {
+        if !self.is_rust {
+            return vec![(SyntaxColour::Plain, &self.text)];
+        }
+        let mut runs: Vec<ColouredRun> = Vec::new();
+        let mut start = 0;
+        for lexeme in lexemes(&self.text) {
+            let colour = SyntaxColour::of(lexeme);
+            let end = start + lexeme.text.len();
+            match runs.last_mut() {
+                Some((last, run)) if *last == colour || lexeme.kind == LexemeKind::Whitespace => {
+                    *run = &self.text[start - run.len()..end];
+                }
+                _ => runs.push((colour, lexeme.text)),
+            }
+            start = end;
+        }
+        runs
+    }
+
+    fn runs_by_line(&self) -> Vec<Vec<ColouredRun<'_>>> {
+        let mut lines = Vec::new();
+        let mut line = Vec::new();
+        for (colour, run) in self.runs() {
+            for (number, piece) in run.split('\n').enumerate() {
+                if number > 0 {
+                    lines.push(std::mem::take(&mut line));
+                }
+                if !piece.is_empty() {
+                    line.push((colour, piece));
+                }
+            }
+        }
+        lines.push(line);
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_and_comments_end_where_rust_ends_them() {
+        let code = r##"fn f<'a>('\'', '"', r#"a"b"#, /* /* x */ */ "\"}" 0..9u8 "open"##;
+        let source = Source::new("lib.rs", code);
+        let mut runs = source.runs();
+        runs.retain(|(colour, _)| *colour != SyntaxColour::Plain);
+        let coloured: Vec<_> = runs.iter().map(|(_, text)| text.trim()).collect();
+        assert_eq!(
+            coloured.join(" | "),
+            r##"fn | '\'' | '"' | r#"a"b"# | /* /* x */ */ | "\"}" | 0 | 9u8 | "open"##
+        );
+    }
+
+    #[test]
+    fn a_function_has_the_lines_of_its_body() {
+        let source = Source::new("lib.rs", "// fn f() {\nfn f() {\n'}'\n}\nfn open() {\n1\n");
+        assert_eq!(source.function("f"), Some(2..=4));
+        assert_eq!(source.function("open"), Some(5..=6));
     }
 }

@@ -3,7 +3,6 @@
 pub(crate) mod code;
 pub(crate) mod failure;
 pub(crate) mod grid;
-mod lexer;
 pub(crate) mod templates;
 
 use crate::support::words::printable;

@@ -1,24 +1,30 @@
 //! Which function a fixture means, and which of a student's stands where the stub's does.
 
-use super::{Bodies, Body, Kind};
-use crate::course::rust::api::last_name;
+use super::{Bodies, Body, BodyKind};
+use crate::course::rust::modules::split_path;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// Where a function stands in its crate.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Address {
-    /// Such as `board::`.
+    /// The modules around the function, such as `board::`.
     pub module: String,
-    /// The type of the `impl`.
+    /// The type of the `impl` around it.
     pub owner: Option<String>,
     pub of_trait: Option<String>,
-    /// A macro may be handed it.
+    /// There is none if a macro is handed the name.
     pub name: Option<String>,
 }
 
 impl Address {
+    /// Whether the function stands in an `impl` or a trait.
     pub fn is_member(&self) -> bool {
         self.owner.is_some() || self.of_trait.is_some()
+    }
+
+    fn is_member_of(&self, name: &str) -> bool {
+        self.owner.as_deref() == Some(name) || self.of_trait.as_deref() == Some(name)
     }
 }
 
@@ -32,40 +38,29 @@ impl fmt::Display for Address {
 }
 
 impl Bodies {
+    /// The bodies that code elsewhere can call: no macro's arms, and no inner functions.
     pub fn functions(&self) -> impl Iterator<Item = &Body> + Clone {
-        self.all.iter().filter(|body| body.kind == Kind::Function)
-    }
-
-    fn namesakes(&self, name: &str) -> Vec<&Body> {
-        let names = self.former_names(name);
-        let is_named =
-            |body: &&Body| (body.address.name.as_deref()).is_some_and(|own| names.contains(&own));
-        self.functions().filter(is_named).collect()
+        self.all
+            .iter()
+            .filter(|body| body.kind == BodyKind::Function)
     }
 
     /// What a fixture means by `total`, `shapes::area` or `Stack::pop` in this stub.
     pub fn meant_by(&self, path: &str) -> Vec<Address> {
-        let name = last_name(path);
-        let module = &path[..path.len() - name.len()];
-        let last = path.rsplit("::").nth(1);
-        let has = |wanted: &str| self.words().any(|(_, word)| word == wanted);
-        let meant = first_that_finds(
-            self.namesakes(name),
+        let (module, name) = split_path(path);
+        let qualifier = path.rsplit("::").nth(1);
+        let is_in_the_code = |wanted: &str| self.words().any(|(_, word)| word == wanted);
+        let meant = best_matches(
+            &self.namesakes(name),
             &[
-                &|at| !at.is_member() && at.module == module,
-                &|at| !at.is_member() && at.module.ends_with(module),
-                &|at| {
-                    last.is_none() || [at.owner.as_deref(), at.of_trait.as_deref()].contains(&last)
-                },
+                &|address| !address.is_member() && address.module == module,
+                &|address| !address.is_member() && address.module.ends_with(module),
+                &|address| qualifier.is_none_or(|qualifier| address.is_member_of(qualifier)),
                 // A type may have it from a trait, and a module from another.
-                &|at| at.owner.is_none() && last.is_some_and(has),
+                &|address| address.owner.is_none() && qualifier.is_some_and(is_in_the_code),
             ],
         );
-        let is_handed_to_a_macro = |(spot, word)| {
-            let context = self.context(spot);
-            word == name && context.is_up_to_a_macro && context.body.is_none()
-        };
-        if meant.is_empty() && self.words().any(is_handed_to_a_macro) {
+        if meant.is_empty() && self.hands_to_a_macro(name) {
             return vec![Address {
                 name: Some(name.into()),
                 ..Address::default()
@@ -77,28 +72,50 @@ impl Bodies {
     /// The functions that stand for the one at `wanted` in the stub, though they may have moved.
     /// There is none if a macro makes it.
     pub fn counterparts(&self, wanted: &Address, stub: &Self) -> Vec<&Body> {
-        let mut namesakes = self.namesakes(wanted.name.as_deref().unwrap_or_default());
+        let Some(name) = &wanted.name else {
+            return Vec::new();
+        };
+        let mut namesakes = self.namesakes(name);
         namesakes.retain(|body| {
             body.address == *wanted || stub.functions().all(|other| other.address != body.address)
         });
-        first_that_finds(
-            namesakes,
+        best_matches(
+            &namesakes,
             &[
-                &|at| at == wanted,
-                &|at| (&at.owner, &at.of_trait) == (&wanted.owner, &wanted.of_trait),
-                &|at| at.owner == wanted.owner,
-                &|at| at.is_member() == wanted.is_member(),
+                &|address| address == wanted,
+                &|address| address.owner == wanted.owner && address.of_trait == wanted.of_trait,
+                &|address| address.owner == wanted.owner,
+                &|address| address.is_member() == wanted.is_member(),
             ],
         )
     }
+
+    fn namesakes(&self, name: &str) -> Vec<&Body> {
+        let names = self.former_names(name);
+        let is_named = |body: &&Body| {
+            let own = body.address.name.as_deref();
+            own.is_some_and(|own| names.contains(&own))
+        };
+        self.functions().filter(is_named).collect()
+    }
+
+    /// Whether a macro that is invoked outside all functions gets this word.
+    fn hands_to_a_macro(&self, name: &str) -> bool {
+        self.words().any(|(spot, word)| {
+            let context = self.context(spot);
+            word == name && context.is_up_to_a_macro && context.body.is_none()
+        })
+    }
 }
 
-fn first_that_finds<'b>(
-    bodies: Vec<&'b Body>,
-    tests: &[&dyn Fn(&Address) -> bool],
-) -> Vec<&'b Body> {
-    let mut found = tests
-        .iter()
-        .map(|test| Vec::from_iter(bodies.iter().copied().filter(|body| test(&body.address))));
-    found.find(|bodies| !bodies.is_empty()).unwrap_or_default()
+/// The bodies that pass the first of `tests` that any of them passes.
+fn best_matches<'b>(bodies: &[&'b Body], tests: &[&dyn Fn(&Address) -> bool]) -> Vec<&'b Body> {
+    for test in tests {
+        let mut passing = bodies.to_vec();
+        passing.retain(|body| test(&body.address));
+        if !passing.is_empty() {
+            return passing;
+        }
+    }
+    Vec::new()
 }

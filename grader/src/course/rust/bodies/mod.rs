@@ -1,5 +1,7 @@
-//! Where the functions and macros of someone's crate stand among its tokens. It resolves no name:
-//! the compiler is asked about a copy with a line for each token, so its lines name tokens.
+//! Where the functions and macros of someone's crate stand among its tokens.
+//!
+//! It resolves no name. The compiler is asked about a copy that has a line for each token, so each
+//! line that it reports names one token. Columns would not do, as some systems record none.
 
 mod addresses;
 mod reading;
@@ -7,10 +9,30 @@ mod reading;
 pub use addresses::Address;
 
 use super::built_files::{BuiltFiles, Roots};
+use super::source_file::SourceFile;
 use super::sources::Sources;
 use super::tokens::{Token, Tokens};
 use std::collections::BTreeSet;
 use std::ops::Range;
+
+pub struct Bodies {
+    sources: Sources,
+    /// The built files that are Rust.
+    files: Vec<SpreadFile>,
+    pub all: Vec<Body>,
+    pub declarations: Vec<Declaration>,
+    /// The words that the crate's macros match, and so may give a meaning of their own.
+    pub matched_words: BTreeSet<String>,
+}
+
+struct SpreadFile {
+    name: String,
+    content: SourceFile,
+    /// The line of each token in the copy.
+    lines: Vec<u32>,
+    /// What stands around each token.
+    contexts: Vec<TokenContext>,
+}
 
 /// One token of the crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,22 +41,30 @@ pub struct Spot {
     pub token: usize,
 }
 
+impl Spot {
+    /// Another token of the same file.
+    pub fn with(self, token: usize) -> Self {
+        Self { token, ..self }
+    }
+}
+
 /// A function, or one arm of a macro.
 pub struct Body {
     pub address: Address,
-    pub kind: Kind,
-    /// Its `fn`, or the arm's opening bracket.
+    pub kind: BodyKind,
+    /// The function's `fn`, or the arm's opening bracket.
     pub start: Spot,
     pub block: Range<usize>,
-    /// The tokens of its result type, and of the type that `Self` is.
+    /// The tokens of its result type.
     pub result: Range<usize>,
+    /// The tokens of the type that `Self` is.
     pub self_type: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum BodyKind {
     Function,
-    /// Only the function around it can name it.
+    /// A function that only the function around it can name.
     InnerFunction,
     MacroArm,
 }
@@ -42,7 +72,7 @@ pub enum Kind {
 /// A name that the crate gives to a type, or to anything by `use … as`.
 #[derive(PartialEq)]
 pub struct Declaration {
-    /// A macro may be handed it.
+    /// There is none if a macro is handed the name.
     pub name: Option<String>,
     pub meaning: Meaning,
 }
@@ -51,42 +81,20 @@ pub struct Declaration {
 pub enum Meaning {
     /// A struct, an enum, a union or a trait.
     NewType,
+    /// A `type` that stands for these tokens.
     Alias(Vec<Token>),
+    /// A `use … as` of this name.
     Renamed(String),
 }
 
-struct File {
-    name: String,
-    tokens: Tokens,
-    /// For each token: its line in the copy, and what stands around it.
-    lines: Vec<u32>,
-    contexts: Vec<Context>,
-}
-
 #[derive(Clone, Copy, Default)]
-pub struct Context {
-    /// The innermost.
+pub struct TokenContext {
+    /// The position in [`Bodies::all`] of the innermost body around the token.
     pub body: Option<usize>,
-    /// Whether a macro decides if it is compiled, and as what.
+    /// Whether a macro decides if the token is compiled, and as what.
     pub is_up_to_a_macro: bool,
-    /// Whether it stands before the block of an `impl`.
+    /// Whether the token stands between an `impl` and its block.
     pub is_impl_head: bool,
-}
-
-pub struct Bodies {
-    sources: Sources,
-    files: Vec<File>,
-    pub all: Vec<Body>,
-    pub declarations: Vec<Declaration>,
-    /// The words that the crate's macros match, and so may give a meaning of their own.
-    pub matched_words: BTreeSet<String>,
-}
-
-impl Spot {
-    /// Another token of the same file.
-    pub fn with(self, token: usize) -> Self {
-        Self { token, ..self }
-    }
 }
 
 impl Bodies {
@@ -99,19 +107,12 @@ impl Bodies {
             matched_words: BTreeSet::new(),
         };
         for (name, content) in BuiltFiles::among(sources, roots).sources.0 {
-            let tokens = Tokens::of(without_shebang(&content));
-            if tokens.is_exact {
-                let contexts = bodies.read(&name, &tokens);
-                let mut line = 1;
-                let lines = pieces(&tokens).map(|(gap, text)| {
-                    let start = line + gap.matches('\n').count();
-                    line = start + text.matches('\n').count();
-                    start as u32
-                });
-                bodies.files.push(File {
-                    lines: lines.collect(),
+            if content.tokens().is_exact {
+                let contexts = bodies.read(&name, &content);
+                bodies.files.push(SpreadFile {
                     name,
-                    tokens,
+                    lines: lines_in_the_copy(content.tokens()),
+                    content,
                     contexts,
                 });
             }
@@ -122,13 +123,14 @@ impl Bodies {
     /// The copy for the compiler. `rewrite` may give a token another text, on one line.
     pub fn spread(&self, rewrite: impl Fn(Spot, &str) -> Option<String>) -> Sources {
         let mut copy = self.sources.clone();
-        for (file, File { name, tokens, .. }) in self.files.iter().enumerate() {
+        for (file, SpreadFile { name, content, .. }) in self.files.iter().enumerate() {
             let mut code = String::new();
-            for (token, (gap, text)) in pieces(tokens).enumerate() {
+            for (token, (gap, text)) in with_gaps(content.tokens()).enumerate() {
+                let rewritten = rewrite(Spot { file, token }, text);
                 code += &gap;
-                code += (rewrite(Spot { file, token }, text).as_deref()).unwrap_or(text);
+                code += rewritten.as_deref().unwrap_or(text);
             }
-            copy.0.insert(name.clone(), code.into_bytes());
+            copy.0.insert(name.clone(), code.into());
         }
         copy
     }
@@ -143,22 +145,22 @@ impl Bodies {
     }
 
     pub fn words(&self) -> impl Iterator<Item = (Spot, &str)> {
-        self.files.iter().enumerate().flat_map(|(file, read)| {
-            let tokens = read.tokens.list.iter().enumerate();
+        self.files.iter().enumerate().flat_map(|(file, spread)| {
+            let tokens = spread.content.tokens().list.iter().enumerate();
             tokens.filter_map(move |(token, text)| Some((Spot { file, token }, text.word()?)))
         })
     }
 
-    /// Of the file that holds it.
+    /// The tokens of the file that holds this spot.
     pub fn tokens(&self, spot: Spot) -> &Tokens {
-        &self.files[spot.file].tokens
+        self.files[spot.file].content.tokens()
     }
 
     pub fn file_name(&self, spot: Spot) -> &str {
         &self.files[spot.file].name
     }
 
-    pub fn context(&self, spot: Spot) -> Context {
+    pub fn context(&self, spot: Spot) -> TokenContext {
         self.files[spot.file].contexts[spot.token]
     }
 
@@ -170,19 +172,21 @@ impl Bodies {
         &self.tokens(body.start).list[body.result.clone()]
     }
 
-    /// From its `fn` to the end of its result type.
+    /// A function as it is written, from its `fn` to the end of its result type.
     pub fn signature(&self, body: &Body) -> String {
-        (self.tokens(body.start)).written(body.start.token..body.result.end)
+        let tokens = self.tokens(body.start);
+        tokens.written(body.start.token..body.result.end)
     }
 
     /// This name, and those that `use … as` may have changed into it.
     pub fn former_names<'n>(&'n self, name: &'n str) -> Vec<&'n str> {
-        let (mut names, mut next) = (vec![name], 0);
+        let mut names = vec![name];
+        let mut next = 0;
         while let Some(&later) = names.get(next) {
             for declared in &self.declarations {
                 if let Meaning::Renamed(former) = &declared.meaning
                     && declared.name.as_deref() == Some(later)
-                    && !names.contains(&&**former)
+                    && !names.contains(&former.as_str())
                 {
                     names.push(former);
                 }
@@ -193,32 +197,83 @@ impl Bodies {
     }
 }
 
-/// The text of each token, and what stands before it in the copy.
-fn pieces(tokens: &Tokens) -> impl Iterator<Item = (String, &str)> {
-    let mut end = 0;
+/// What stands before each token in the copy, and the token's own text.
+fn with_gaps(tokens: &Tokens) -> impl Iterator<Item = (String, &str)> {
+    let mut previous_end = 0;
     (0..tokens.list.len()).map(move |at| {
         let bytes = tokens.bytes(at);
-        let gap = tokens.text().get(end..bytes.start).unwrap_or_default();
+        let gap = tokens.text().get(previous_end..bytes.start);
+        let mut gap = gap.unwrap_or_default().to_owned();
+        // A line break would split a lifetime, or an operator such as `::`.
         let is_joined = matches!(
             &tokens.list[..=at],
             [.., Token::Punct('\''), _] | [.., Token::Punct(_), Token::Punct(_)]
         );
-        end = bytes.end;
-        let gap = if is_joined {
-            gap.into()
-        } else {
-            format!("{gap}\n")
-        };
-        (gap, tokens.text().get(bytes).unwrap_or_default())
+        if !is_joined {
+            gap.push('\n');
+        }
+        previous_end = bytes.end;
+        (gap, &tokens.text()[bytes])
     })
 }
 
-/// The compiler skips it, and the lexer does not.
-fn without_shebang(content: &[u8]) -> &[u8] {
-    match content.strip_prefix(b"#!") {
-        Some(rest) if !rest.trim_ascii_start().starts_with(b"[") => {
-            &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..]
+fn lines_in_the_copy(tokens: &Tokens) -> Vec<u32> {
+    let mut lines = Vec::new();
+    let mut line = 1;
+    for (gap, text) in with_gaps(tokens) {
+        line += gap.matches('\n').count();
+        lines.push(line as u32);
+        line += text.matches('\n').count();
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::LIB;
+
+    fn bodies(code: &str) -> Bodies {
+        Bodies::of(&Sources::from_texts([(LIB, code)]), Roots::Library)
+    }
+
+    #[test]
+    fn each_line_of_the_copy_names_its_word() {
+        let code = bodies("#!/bin/sh\n/// Docs.\nfn f(a: u8) { \"\n\"; a::b() }");
+        let copy = code.spread(|_, _| None).text(LIB).unwrap();
+        let mut named = Vec::new();
+        for (text, line) in copy.lines().zip(1..) {
+            let spot = code.spot_at("own", "own/src/lib.rs", line);
+            if let Some(word) = spot.and_then(|spot| code.tokens(spot).list[spot.token].word()) {
+                assert_eq!(text.trim(), word);
+                named.push(word);
+            }
         }
-        _ => content,
+        assert_eq!(named, ["fn", "f", "a", "u8", "a", "b"]);
+    }
+
+    #[test]
+    fn a_word_knows_what_stands_around_it() {
+        let code = bodies(
+            "impl Add for P { pub fn add() { fn inner() { one } two; m!(three) } }
+             macro_rules! m { ($a:tt) => { fn made() { four } five } }",
+        );
+        let around = |wanted: &str| {
+            let (spot, _) = code.words().find(|(_, word)| *word == wanted).unwrap();
+            let context = code.context(spot);
+            let body = context.body.map(|body| code.all[body].address.to_string());
+            (body.unwrap_or_default(), context.is_up_to_a_macro)
+        };
+        assert_eq!(around("pub"), ("P::add".into(), false));
+        assert_eq!(around("one"), ("inner".into(), false));
+        assert_eq!(around("two"), ("P::add".into(), false));
+        assert_eq!(around("three"), ("P::add".into(), true));
+        assert_eq!(around("four"), ("made".into(), false));
+        assert_eq!(around("five"), ("m".into(), false));
+        let in_impl_head = code
+            .words()
+            .filter(|(spot, _)| code.context(*spot).is_impl_head);
+        let in_impl_head: Vec<_> = in_impl_head.map(|(_, word)| word).collect();
+        assert_eq!(in_impl_head, ["Add", "for", "P"]);
     }
 }

@@ -1,9 +1,10 @@
 //! Takes the solution out of an item that stays.
 
 use super::{hidden_type, is_provided, removal};
+use crate::course::rust::definitions::{Definitions, FunctionDefinition};
 use crate::course::rust::edits::Edit;
 use crate::course::rust::modules::{Module, is_for_tests, is_public, range};
-use crate::course::rust::tokens::{Token, Tokens};
+use crate::course::rust::tokens::Tokens;
 
 /// `all` is the crate's modules.
 pub fn of_item(all: &[Module], module: &Module, item: &syn::Item) -> Vec<Edit> {
@@ -112,19 +113,11 @@ fn plain_pattern(pattern: &syn::Pat) -> Vec<Edit> {
 
 /// The same for functions that only tokens show, as in a macro.
 pub fn of_tokens(tokens: &Tokens, text: &str, offset: usize) -> Vec<Edit> {
-    let (mut edits, mut at) = (Vec::new(), 0);
-    while at < tokens.list.len() {
-        let is_function = matches!(&tokens.list[at..], [word, Token::Word(_) | Token::Punct('$'), ..] if word.is("fn"));
-        at = match is_function.then(|| tokens.body(at + 1)).flatten() {
-            Some(body) => {
-                let end = tokens.after(body);
-                let indent = indent_at(text, tokens.bytes(at).start);
-                let bytes = offset + tokens.bytes(body).start..offset + tokens.bytes(end - 1).end;
-                edits.push((bytes, format!("{{\n{indent}    todo!()\n{indent}}}")));
-                end
-            }
-            None => at + 1,
-        };
-    }
-    edits
+    let blanked = |function: &FunctionDefinition| {
+        let indent = indent_at(text, tokens.bytes(function.keyword).start);
+        let body = tokens.bytes_of_tree(function.block.start);
+        let bytes = offset + body.start..offset + body.end;
+        (bytes, format!("{{\n{indent}    todo!()\n{indent}}}"))
+    };
+    Definitions::of(tokens).unnested().map(blanked).collect()
 }

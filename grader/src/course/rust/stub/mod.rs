@@ -53,7 +53,7 @@ pub(crate) fn of_modules(files: Vec<Module>, solution: &Sources, given: &[&str])
             true => text,
             false => tidy(&apply(&text, edits)),
         };
-        stub.0.insert(name.into(), text.into_bytes());
+        stub.0.insert(name.into(), text.into());
     }
     // The data that what is left includes. The exercise has a README.md of its own.
     let mut available = solution.clone();
