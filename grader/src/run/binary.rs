@@ -1,17 +1,18 @@
 //! One run of a student's own `main`. It has no harness, so its exit status and its two streams
 //! tell what became of it.
 
+use super::call::Call;
 use super::outcome::{Answer, End, Outcome, Printed, Stop};
-use super::process::{self, Doubt, FLOOD_BYTES, QUEUED_READS};
+use super::process::{self, AnswerRoom, Doubt, Observation, QUEUED_READS};
+use super::requests;
 use super::stopwatch::{Audit, Stopwatch, TICK};
-use super::{Call, Recording, requests};
 use crate::build::Program;
 use crate::confine::{self, Process, Role, Scratch};
 use crate::course::Value;
 use crate::course::rust::function::EXIT_CODE_POSITION;
 use crate::course::rust::program::{self, PANIC_EXIT_CODE};
 use anyhow::Result;
-use grader_kit::harness::message::{Panic, Site};
+use grader_kit::harness::message::{Panic, Recording, Site};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -19,47 +20,55 @@ use std::process::ExitStatus;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
-/// Stands between the thread's name and the place, in the runtime's report of a panic.
+/// A program that prints more is stopped.
+const FLOOD_BYTES: usize = 4 * 1024 * 1024;
+/// In the runtime's report of a panic, these words stand between the thread's name and the place.
 const PANICKED_AT: &str = " panicked at ";
-/// Enough for a long message and its backtrace.
+/// This many bytes are enough for a long message and its backtrace.
 const REPORT_ROOM: usize = 64 * 1024;
-/// What the queue and two full pipes of the largest size can hold.
+/// This many reads empty the queue and two full pipes of the largest size.
 const LAST_READS: usize = QUEUED_READS + 64;
 
-enum Chunk {
+enum PipeRead {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
 
-struct Run<'a> {
+/// How the process has come to its end.
+enum MainEnding {
+    ByItself(ExitStatus),
+    StoppedFor(Stop),
+}
+
+struct RunningMain<'a> {
     call: &'a Call<'a>,
     process: Process,
-    output: Receiver<Chunk>,
+    output: Receiver<PipeRead>,
     audit: Audit,
     stdout: Vec<u8>,
-    /// As much of it as is shown.
+    /// As much of standard error as is shown.
     stderr: Printed,
-    /// More of it, to find a panic in.
+    /// More of standard error, to find a panic in.
     reports: Printed,
-    /// At the last look.
+    /// The CPU time of the process at the last look.
     cpu: Option<Duration>,
     doubt: Option<Doubt>,
 }
 
-/// `answer_room` is how many bytes of answers may still come.
+/// Starts the program once, for this call.
 pub fn run(
     program: &Program,
     call: &Call,
     scratch: &mut Scratch,
-    answer_room: &mut usize,
-) -> Result<(Outcome, Option<Doubt>)> {
+    answer_room: &mut AnswerRoom,
+) -> Result<Observation> {
     let started = Instant::now();
-    let mut run = Run::start(program, call, scratch)?;
-    let ended = run.follow()?;
+    let mut run = RunningMain::start(program, call, scratch)?;
+    let ending = run.follow()?;
     let time = started.elapsed();
-    let mut end = match ended {
-        Ok(status) => run.end(status, answer_room),
-        Err(stop) => End::Stopped(stop),
+    let mut end = match ending {
+        MainEnding::ByItself(status) => run.end_of(status, answer_room),
+        MainEnding::StoppedFor(stop) => End::Stopped(stop),
     };
     let mut printed = Printed::default();
     if let End::Returned(answer) = &mut end {
@@ -77,30 +86,34 @@ pub fn run(
         cpu_time: run.cpu.unwrap_or(time),
         ..Outcome::default()
     };
-    Ok((outcome, run.doubt))
+    Ok(Observation {
+        outcome,
+        doubt: run.doubt,
+    })
 }
 
-impl<'a> Run<'a> {
+impl<'a> RunningMain<'a> {
     fn start(program: &Program, call: &'a Call, scratch: &mut Scratch) -> Result<Self> {
         let mut command = process::command(program, scratch)?;
         let (args, stdin) = program::inputs(call.args);
         let input = scratch.home().join("input");
         std::fs::write(&input, stdin)?;
-        let (stdout, stderr) = (std::io::pipe()?, std::io::pipe()?);
+        let (stdout_reader, stdout_writer) = std::io::pipe()?;
+        let (stderr_reader, stderr_writer) = std::io::pipe()?;
         command
             .args(args)
             .current_dir(requests::prepare_folder(call, 0, scratch.home())?)
             .stdin(File::open(input)?)
-            .stdout(stdout.1)
-            .stderr(stderr.1);
+            .stdout(stdout_writer)
+            .stderr(stderr_writer);
         if call.recording == Recording::Backtrace {
             command.env("RUST_BACKTRACE", "1");
         }
         let bounds = process::bounds_of(&[call]);
         let process = scratch.start(command, bounds, Role::Program)?;
         let (sender, output) = sync_channel(QUEUED_READS);
-        process::forward(stdout.0, sender.clone(), Chunk::Stdout)?;
-        process::forward(stderr.0, sender, Chunk::Stderr)?;
+        process::forward(stdout_reader, sender.clone(), PipeRead::Stdout)?;
+        process::forward(stderr_reader, sender, PipeRead::Stderr)?;
         Ok(Self {
             call,
             process,
@@ -114,9 +127,10 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Until the process ends by itself, or is stopped.
-    fn follow(&mut self) -> Result<Result<ExitStatus, Stop>> {
-        let (mut stopwatch, limits) = (Stopwatch::start(Duration::ZERO), self.call.limits);
+    /// Follows the process until it ends by itself, or must be stopped.
+    fn follow(&mut self) -> Result<MainEnding> {
+        let limits = self.call.limits;
+        let mut stopwatch = Stopwatch::start(Duration::ZERO);
         let stop = loop {
             match self.output.recv_timeout(TICK) {
                 Ok(chunk) => self.take_in(chunk),
@@ -136,7 +150,7 @@ impl<'a> Run<'a> {
             }
         };
         if stopwatch.was_kept_paused(limits) {
-            self.doubt = Some(Doubt::Signal("SIGSTOP".into()));
+            self.doubt = Some(Doubt::kept_paused());
         }
         let status = self.process.stop()?;
         // A process that it started may have got away, and go on writing.
@@ -151,29 +165,30 @@ impl<'a> Run<'a> {
         let stop = stop
             .or(self.is_flooding().then_some(Stop::Flooded))
             .or(overran.then_some(Stop::OutOfTime { memory_mb: None }));
-        Ok(stop.map_or(Ok(status), Err))
+        Ok(stop.map_or(MainEnding::ByItself(status), MainEnding::StoppedFor))
     }
 
     fn is_flooding(&self) -> bool {
-        self.stdout.len() as u64 > FLOOD_BYTES
+        self.stdout.len() > FLOOD_BYTES
     }
 
-    fn take_in(&mut self, chunk: Chunk) {
-        let (Chunk::Stdout(bytes) | Chunk::Stderr(bytes)) = &chunk;
+    fn take_in(&mut self, chunk: PipeRead) {
+        let (PipeRead::Stdout(bytes) | PipeRead::Stderr(bytes)) = &chunk;
         self.audit.bytes_heard += bytes.len() as u64;
         match chunk {
-            Chunk::Stdout(bytes) => self.stdout.extend(bytes),
-            Chunk::Stderr(bytes) => {
+            PipeRead::Stdout(bytes) => self.stdout.extend(bytes),
+            PipeRead::Stderr(bytes) => {
                 self.stderr.push(&bytes, self.call.printed_room);
                 self.reports.push(&bytes, REPORT_ROOM);
             }
         }
     }
 
-    /// Of a process that has ended by itself.
-    fn end(&mut self, status: ExitStatus, answer_room: &mut usize) -> End {
+    /// Says what became of the call, if its process has ended by itself.
+    fn end_of(&mut self, status: ExitStatus, answer_room: &mut AnswerRoom) -> End {
         let reports = self.reports.text();
-        let code = match process::death(status, &mut self.stderr, &mut self.doubt) {
+        self.doubt = Doubt::about_exit(status).or(self.doubt.take());
+        let code = match process::cause_of_exit(status, &mut self.stderr) {
             Stop::Exited(code) if !confine::lacked_a_library(status, &reports) => code,
             stop => return End::Stopped(stop),
         };
@@ -183,11 +198,9 @@ impl<'a> Run<'a> {
             while self.stderr.cut_from(PANICKED_AT) {}
             return End::Panicked(panic);
         }
-        let room = answer_room.checked_sub(self.stdout.len());
-        let Some(room) = room.filter(|_| self.stdout.len() <= MAX_ANSWER_BYTES) else {
+        if self.stdout.len() > MAX_ANSWER_BYTES || !answer_room.take(&self.stdout) {
             return End::Stopped(Stop::TooLarge);
-        };
-        *answer_room = room;
+        }
         End::Returned(Answer {
             returned: Value::Text(String::from_utf8_lossy(&self.stdout).into_owned()),
             after: BTreeMap::from([(EXIT_CODE_POSITION, Value::Int(code.into()))]),
@@ -196,14 +209,15 @@ impl<'a> Run<'a> {
     }
 }
 
-/// When a thread panics, what follows is only its echo.
+/// Reads the runtime's first report of a panic. When a thread panics, later ones are only its echo.
 fn first_panic(stderr: &str) -> Option<Panic> {
     let mut reports = stderr.split("\nthread '").skip(1);
     reports.find_map(|report| {
         let (head, rest) = report.split_once('\n')?;
         let (_, place) = head.split_once(PANICKED_AT)?;
         let mut place = place.strip_suffix(':')?.rsplitn(3, ':').skip(1);
-        let (line, file) = (place.next()?.parse().ok()?, place.next()?.into());
+        let line = place.next()?.parse().ok()?;
+        let file = place.next()?.into();
         let (message, backtrace) = rest.split_once("stack backtrace:\n").unwrap_or((rest, ""));
         let message = message.split("note: run with `RUST_BACKTRACE").next()?;
         Some(Panic {
@@ -212,4 +226,21 @@ fn first_panic(stderr: &str) -> Option<Panic> {
             backtrace: backtrace.into(),
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_panic;
+
+    #[test]
+    fn the_first_panic_is_read_with_its_place_and_without_the_runtimes_note() {
+        let stderr = "aside\nthread 'worker' (7) panicked at C:/src/main.rs:12:5:\ntwo\nlines\n\
+                      note: run with `RUST_BACKTRACE=1` to see more\n\
+                      \nthread 'main' (6) panicked at src/main.rs:20:1:\necho\n";
+        let panic = first_panic(stderr).unwrap();
+        assert_eq!(panic.message, "two\nlines");
+        assert_eq!(panic.site.file, "C:/src/main.rs");
+        assert_eq!(panic.site.line, 12);
+        assert!(first_panic("\nthread 'main' is only mentioned\n").is_none());
+    }
 }

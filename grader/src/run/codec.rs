@@ -1,4 +1,4 @@
-//! Values to and from the bytes that a harness reads and writes.
+//! Converts values to and from the bytes that a harness reads and writes.
 
 use crate::course::values::types::{IntType, ListKind, MAX_DEPTH};
 use crate::course::{Type, Value};
@@ -7,7 +7,7 @@ use grader_kit::harness::{Reader, Writer};
 /// A length is believed only so far before its items have come.
 const MAX_RESERVED: usize = 1024;
 
-/// `value` has been checked against `ty` when it was read.
+/// Writes a value, which has been checked against `ty` when it was read.
 pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
     match (value, ty.bare()) {
         (Value::Bool(value), _) => out.number((*value).into()),
@@ -51,14 +51,13 @@ pub fn encode(value: &Value, ty: &Type, out: &mut Writer) {
 }
 
 fn encode_each(values: &[Value], types: &[Type], out: &mut Writer) {
-    values
-        .iter()
-        .zip(types)
-        .for_each(|(value, ty)| encode(value, ty, out));
+    for (value, ty) in values.iter().zip(types) {
+        encode(value, ty, out);
+    }
 }
 
-/// `None` if the bytes are no value of this type, or one that nests too deeply. They come from
-/// code that is not trusted.
+/// Reads a value from code that is not trusted. Gives `None` if the bytes are no value of this
+/// type, or one that nests too deeply.
 pub fn decode(input: &mut Reader, ty: &Type) -> Option<Value> {
     decode_within(input, ty, MAX_DEPTH)
 }
@@ -71,7 +70,7 @@ fn decode_int(input: &mut Reader, int: IntType) -> Option<Value> {
     } else {
         Value::unsigned(number)
     };
-    // Every integer type holds these.
+    // Every integer type holds the numbers below 128, so most need no closer look.
     (number < 128 || int.admits(&value)).then_some(value)
 }
 

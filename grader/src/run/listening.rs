@@ -1,9 +1,10 @@
 //! Makes one call, and hands all that it writes to a listener, in order, as it comes.
 
+use super::call::Call;
 use super::process::{self, QUEUED_READS};
+use super::requests;
 use super::stopwatch::{Audit, Stopwatch, TICK};
-use super::stream::{Piece, Stream};
-use super::{Call, requests};
+use super::stream::{OutputPiece, OutputStream};
 use crate::build::libraries::recorder;
 use crate::build::{Program, store::Store};
 use crate::confine::Role;
@@ -15,18 +16,19 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
+/// How a call ends, as far as listening to it tells.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Heard {
     Returned,
     Panicked(Panic),
-    /// The process is gone without an answer. So ends every program.
+    /// The process is gone without an answer, which is how a student's own `main` always ends.
     Ended,
-    /// By the listener.
+    /// The listener has heard enough.
     Stopped,
     PastItsLimits,
 }
 
-/// `program` has probes.
+/// Makes the call in a program that has probes, and switches those on.
 pub(crate) fn listen(
     program: &Program,
     call: &Call,
@@ -35,16 +37,17 @@ pub(crate) fn listen(
 ) -> Result<Heard> {
     let mut scratch = store.scratch_for_program()?;
     let mut command = process::command(program, &mut scratch)?;
-    let (home, mut input) = (scratch.home(), "\n");
-    if call.function.is_program() {
-        let args;
-        (args, input) = program::inputs(call.args);
+    let home = scratch.home();
+    let input = if call.function.is_program() {
+        let (args, stdin) = program::inputs(call.args);
         let folder = requests::prepare_folder(call, 0, home)?;
         command.args(args).current_dir(folder);
+        stdin
     } else {
         requests::prepare(program, &[call], home)?;
         command.arg(requests::FILE).current_dir(home);
-    }
+        "\n"
+    };
     std::fs::write(home.join("input"), input)?;
     let (reader, writer) = std::io::pipe()?;
     command
@@ -57,17 +60,20 @@ pub(crate) fn listen(
     let (sender, output) = sync_channel(QUEUED_READS);
     process::forward(reader, sender, |bytes| bytes)?;
 
-    let (mut stopwatch, mut audit) = (Stopwatch::start(Duration::ZERO), Audit::start());
-    let mut stream = Stream::default();
+    let mut stopwatch = Stopwatch::start(Duration::ZERO);
+    let mut audit = Audit::start();
+    let mut stream = OutputStream::default();
     let heard = loop {
         match stream.next_piece() {
-            Some(Piece::Printed(bytes)) if listener(&bytes).is_break() => break Heard::Stopped,
-            Some(Piece::Printed(_)) => continue,
-            Some(Piece::Message(Message::Returned { .. } | Message::TooLarge)) => {
+            Some(OutputPiece::Printed(bytes)) if listener(&bytes).is_break() => {
+                break Heard::Stopped;
+            }
+            Some(OutputPiece::Printed(_)) => continue,
+            Some(OutputPiece::Message(Message::Returned { .. } | Message::TooLarge)) => {
                 break Heard::Returned;
             }
-            Some(Piece::Message(Message::Panicked(panic))) => break Heard::Panicked(panic),
-            Some(_) => break Heard::Ended,
+            Some(OutputPiece::Message(Message::Panicked(panic))) => break Heard::Panicked(panic),
+            Some(OutputPiece::Message(_) | OutputPiece::Garbage) => break Heard::Ended,
             None => {}
         }
         let bytes = match output.recv_timeout(TICK) {
@@ -77,8 +83,7 @@ pub(crate) fn listen(
         };
         audit.bytes_heard += bytes.len() as u64;
         stream.feed(&bytes);
-        let excess = audit.excess(&process);
-        if (excess.or_else(|| stopwatch.overrun(&process, call.limits))).is_some() {
+        if audit.excess(&process).is_some() || stopwatch.overrun(&process, call.limits).is_some() {
             break Heard::PastItsLimits;
         }
     };

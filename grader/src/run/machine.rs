@@ -1,14 +1,18 @@
 //! Tries the machine with code that is known to be right: a small program is built and run as a
 //! submission would be. In a sandbox it also tries to open what it must not.
+//!
+//! A fault of the machine is an error: it gives no grade and exit status 2, and nothing is stored.
+//! Code can print any words, so no message clears it of blame. Only such experiments do.
 
-use super::Runner;
+use super::batch::{self, Signals};
+use super::call::Call;
+use super::outcome::End;
+use super::runner::Runner;
 use crate::build::{Package, Recipe};
 use crate::confine::{self, Confinement, Linker, Sandbox};
 use crate::course::rust::api::CrateText;
 use crate::course::rust::sources::LIB;
 use crate::course::{Api, Limits, Sources, Value};
-use crate::run::outcome::End;
-use crate::run::{self, Call, Signals};
 use crate::support::files;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
@@ -36,23 +40,7 @@ impl Runner<'_> {
     /// From now on builds and runs all code in the best sandbox that keeps it from the course's
     /// answers and from `private`: the files and folders of submissions and results.
     pub(crate) fn confine(&mut self, private: &[PathBuf]) -> Result<Confinement> {
-        let (root, cache) = (&self.course.root, self.course.cache());
-        // It holds the answers of generated cases.
-        files::create_folder(&cache)?;
-        confine::set_mode(&cache, 0o700)
-            .with_context(|| format!("cannot close {} to others", cache.display()))?;
-        let mut secrets = vec![cache, root.join(".git")];
-        for folder in ["solutions", "fixtures"]
-            .map(|name| root.join(name))
-            .iter()
-            .filter(|folder| folder.is_dir())
-        {
-            secrets.extend(files::walk(folder, MAX_COURSE_FILES)?);
-        }
-        for path in private {
-            secrets.push(std::path::absolute(path)?);
-        }
-
+        let secrets = self.secrets(private)?;
         let mut reasons = String::new();
         for confinement in Confinement::candidates() {
             let Err(reason) = self.try_sandbox(confinement, &secrets) else {
@@ -67,27 +55,47 @@ impl Runner<'_> {
         bail!("the answers cannot be kept from student code here:{reasons}")
     }
 
-    /// For code that nobody wrote or asked to run: a runner whose programs can change nothing
+    /// Lists all that student code must not open, and closes the cache to other users.
+    fn secrets(&self, private: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        // The cache holds the answers of generated cases.
+        let cache = self.course.cache();
+        files::create_folder(&cache)?;
+        confine::set_mode(&cache, 0o700)
+            .with_context(|| format!("cannot close {} to others", cache.display()))?;
+        let mut secrets = vec![cache, self.course.root.join(".git")];
+        for name in ["solutions", "fixtures"] {
+            let folder = self.course.root.join(name);
+            if folder.is_dir() {
+                secrets.extend(files::walk(&folder, MAX_COURSE_FILES)?);
+            }
+        }
+        for path in private {
+            secrets.push(std::path::absolute(path)?);
+        }
+        Ok(secrets)
+    }
+
+    /// Makes a runner for code that nobody wrote or asked to run. Its programs can change nothing
     /// outside their folders. There is none where the system cannot see to that.
     pub(crate) fn guarded(&self) -> Option<Self> {
         let store = &self.builder.store;
-        let with = |guard: Option<Arc<Sandbox>>| {
+        let guarded_by = |guard: Option<Arc<Sandbox>>| {
             let mut builder = self.builder.working_in(&store.root);
             builder.store.guard = guard;
-            Self::with(self.course, builder)
+            Self::around(self.course, builder)
         };
         if store.sandbox.is_some() {
-            return self.confinement().seccomp.then(|| with(None));
+            return self.confinement().seccomp.then(|| guarded_by(None));
         }
         let guard = self.guard.get_or_init(|| {
             let guard = Arc::new(Sandbox::against_harm(&self.builder.toolchain.sysroot)?);
-            let tried = with(Some(guard.clone())).check_running(Limits::DEFAULT);
+            let tried = guarded_by(Some(guard.clone())).check_running(Limits::DEFAULT);
             tried.is_ok().then_some(guard)
         });
-        guard.is_some().then(|| with(guard.clone()))
+        guard.is_some().then(|| guarded_by(guard.clone()))
     }
 
-    /// What is in force.
+    /// The confinement that is in force.
     pub(crate) fn confinement(&self) -> Confinement {
         self.builder.store.confinement()
     }
@@ -142,6 +150,7 @@ impl Runner<'_> {
         self.check_machine()
     }
 
+    /// Gives the first of these paths that a program can open.
     fn first_open(&self, secrets: &[PathBuf]) -> Result<Option<Value>> {
         let text = |path: &PathBuf| Value::Text(path.display().to_string());
         let paths = Value::List(secrets.iter().map(text).collect());
@@ -149,18 +158,22 @@ impl Runner<'_> {
         Ok(found.success().cloned())
     }
 
-    fn probe(&self, function: &str, argument: Value, limits: Limits) -> Result<Value> {
+    /// Calls the function of [`PROBE`] with this name.
+    fn probe(&self, name: &str, argument: Value, limits: Limits) -> Result<Value> {
         let recipe = probe_recipe()?;
         let program = self.builder.build_trusted(&recipe)?;
-        let function = recipe.functions.iter().find(|it| it.name == function);
+        let function = recipe
+            .functions
+            .iter()
+            .find(|function| function.name == name);
         let arguments = [argument];
         let call = Call::new(function.context("no such probe")?, &arguments, limits);
         let store = &self.builder.store;
-        let outcome = run::run(&program, &[call], store, Signals::CannotSend)?.remove(0);
+        let outcome = batch::run(&program, &[call], store, Signals::CannotSend)?.remove(0);
         let how = match outcome.end {
             End::Returned(answer) => return Ok(answer.returned),
             End::Panicked(panic) => panic.message,
-            other => format!("{other:?} {}", outcome.printed.text()),
+            end @ (End::Stopped(_) | End::NotRun) => format!("{end:?} {}", outcome.printed.text()),
         };
         bail!(
             "programs do not run here, even right ones; the machine may be short of memory \
@@ -172,7 +185,8 @@ impl Runner<'_> {
 }
 
 fn probe_recipe() -> Result<Recipe> {
-    let (name, sources) = ("probe", Sources::from_texts([(LIB, PROBE)]));
+    let name = "probe";
+    let sources = Sources::from_texts([(LIB, PROBE)]);
     let text = CrateText {
         name,
         folder: name.into(),

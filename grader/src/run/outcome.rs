@@ -11,17 +11,19 @@ use std::time::Duration;
 pub struct Outcome {
     pub end: End,
     pub printed: Printed,
-    /// By the wall clock.
+    /// How long the call took by the wall clock.
     pub time: Duration,
     /// The part of `time` that was not spent waiting for a core.
     pub cpu_time: Duration,
-    /// Empty unless the call asked to record them.
+    /// What the code drew from its random generator, if the call asked to record that.
     pub draws: Vec<Draw>,
+    /// The grids that the code showed, if the call asked to record them.
     pub pictures: Vec<Vec<Vec<i64>>>,
     /// What its process was refused. Another call may have asked, and left this one to suffer.
     pub refusal: Option<Refusal>,
 }
 
+/// How a call has ended.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum End {
     Returned(Answer),
@@ -48,9 +50,11 @@ pub enum Stop {
     StackOverflow,
     TooManyThreads,
     WroteTooMuch,
+    /// The process exited with this code.
     Exited(i32),
-    /// By the signal of this name.
+    /// The signal of this name ended the process.
     Killed(String),
+    /// A function read standard input, which only a program has.
     ReadInput,
     /// The answer is past a limit of size or nesting.
     TooLarge,
@@ -58,12 +62,13 @@ pub enum Stop {
     Garbled,
 }
 
+/// All that a call has given back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub returned: Value,
     /// The `&mut` arguments, by position.
     pub after: BTreeMap<usize, Value>,
-    /// Those of the files asked for that are there.
+    /// The text of each file that was asked for and is there, by its name.
     pub files: BTreeMap<String, String>,
 }
 
@@ -71,7 +76,7 @@ impl Outcome {
     pub fn answer(&self) -> Option<&Answer> {
         match &self.end {
             End::Returned(answer) => Some(answer),
-            _ => None,
+            End::Panicked(_) | End::Stopped(_) | End::NotRun => None,
         }
     }
 }
@@ -79,17 +84,17 @@ impl Outcome {
 impl Stop {
     /// Whether each call that ends so makes people wait, so that one in a group is enough.
     pub fn is_costly(&self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::OutOfTime { .. }
-                | Self::Waited
-                | Self::Flooded
-                | Self::OutOfMemory
-                | Self::StackOverflow
-                | Self::TooLarge
-                | Self::TooManyThreads
-                | Self::WroteTooMuch
-        )
+            | Self::Waited
+            | Self::Flooded
+            | Self::OutOfMemory
+            | Self::StackOverflow
+            | Self::TooLarge
+            | Self::TooManyThreads
+            | Self::WroteTooMuch => true,
+            Self::Exited(_) | Self::Killed(_) | Self::ReadInput | Self::Garbled => false,
+        }
     }
 }
 
@@ -119,7 +124,7 @@ impl Printed {
         self.total_bytes = total_bytes;
     }
 
-    /// Removes the runtime's last words, from the line that holds `words`, if they are there.
+    /// Removes all from the last line that holds `words` on, and says whether there was such a line.
     pub(super) fn cut_from(&mut self, words: &str) -> bool {
         let whole = self.total_bytes == (self.head.len() + self.tail.len()) as u64;
         if whole {
@@ -148,5 +153,28 @@ impl Printed {
             format!("\n… {left_out} bytes left out …\n")
         };
         String::from_utf8_lossy(&[&self.head, gap.as_bytes(), &self.tail].concat()).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Printed;
+
+    #[test]
+    fn long_printing_keeps_both_ends_and_counts_the_rest() {
+        let mut printed = Printed::default();
+        printed.push(b"abcde", 3);
+        assert_eq!(printed.text(), "abcde");
+        printed.push(b"fghij", 3);
+        assert_eq!(printed.text(), "abc\n… 4 bytes left out …\nhij");
+    }
+
+    #[test]
+    fn the_runtimes_last_words_are_cut_with_their_line() {
+        let mut printed = Printed::default();
+        printed.push(b"own\nthread 'main' has overflowed its stack\nfatal\n", 30);
+        assert!(!printed.cut_from("memory allocation of"));
+        assert!(printed.cut_from("has overflowed its stack"));
+        assert_eq!(printed.text(), "own");
     }
 }

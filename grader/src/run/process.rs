@@ -1,7 +1,7 @@
 //! What a harness and a student's own program share: how they are started, heard, and seen to die.
 
-use super::Call;
-use super::outcome::{Printed, Stop};
+use super::call::Call;
+use super::outcome::{Outcome, Printed, Stop};
 use super::stopwatch::{MAX_THREADS, TICK};
 use crate::build::Program;
 use crate::confine::{self, Bounds, Scratch};
@@ -14,10 +14,11 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 const MIB: u64 = 1024 * 1024;
-/// A program that prints more is stopped.
-pub const FLOOD_BYTES: u64 = 4 * MIB;
+/// The most bytes that the answers of one list of calls may take together.
+const MAX_TOTAL_ANSWER_BYTES: usize = 8 * 1024 * 1024;
 /// How long the last output of a process that has ended may take to arrive.
 const LAST_OUTPUT: Duration = Duration::from_secs(2);
+/// How many reads of a pipe may wait for the grader before the process has to.
 pub const QUEUED_READS: usize = 64;
 const MAX_FILE_BYTES: u64 = 16 * MIB;
 /// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
@@ -33,8 +34,14 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
     "LD_LIBRARY_PATH"
 };
 
-/// Where `std::env::temp_dir` looks first.
+/// The variable that `std::env::temp_dir` looks at first.
 const TEMPORARY_FOLDER: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
+/// What the grader has seen of one call.
+pub struct Observation {
+    pub outcome: Outcome,
+    pub doubt: Option<Doubt>,
+}
 
 /// Why an outcome may not be the code's doing.
 pub enum Doubt {
@@ -44,7 +51,44 @@ pub enum Doubt {
     Signal(String),
 }
 
-/// With no more of the environment than it needs to start, and a temporary folder of its own.
+impl Doubt {
+    pub fn kept_paused() -> Self {
+        Self::Signal("SIGSTOP".into())
+    }
+
+    /// There is a doubt if the process has ended by a signal that comes from outside.
+    pub fn about_exit(status: ExitStatus) -> Option<Self> {
+        let signal = confine::signal_name(status)?;
+        confine::was_killed_from_outside(status).then_some(Self::Signal(signal))
+    }
+}
+
+/// How many bytes of answers may still come, so that a program cannot fill the grader's memory.
+pub struct AnswerRoom {
+    bytes: usize,
+}
+
+impl Default for AnswerRoom {
+    fn default() -> Self {
+        Self {
+            bytes: MAX_TOTAL_ANSWER_BYTES,
+        }
+    }
+}
+
+impl AnswerRoom {
+    /// Makes room for an answer, and says whether there was enough.
+    pub fn take(&mut self, answer: &[u8]) -> bool {
+        let fits = answer.len() <= self.bytes;
+        if fits {
+            self.bytes -= answer.len();
+        }
+        fits
+    }
+}
+
+/// Makes the command that starts a program. It gets no more of the environment than it needs, and
+/// a temporary folder of its own.
 pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
     let mut command = Command::new(scratch.admit(&program.executable)?);
     command.env_clear().env(LIBRARY_PATH, &program.std_folder);
@@ -55,6 +99,7 @@ pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
     Ok(command)
 }
 
+/// The bounds of a process that starts no threads, and whose calls may use this much memory.
 pub fn bounds(memory_mb: u32) -> Bounds {
     Bounds {
         memory_bytes: Some(u64::from(memory_mb) * MIB + OVERHEAD_BYTES),
@@ -64,7 +109,7 @@ pub fn bounds(memory_mb: u32) -> Bounds {
     }
 }
 
-/// The same for a process that makes these calls.
+/// The bounds of a process that makes these calls.
 pub fn bounds_of(calls: &[&Call]) -> Bounds {
     let memory_mb = calls.iter().map(|call| call.limits.memory_mb).max();
     let may_start_threads = calls.iter().any(|call| call.may_start_threads);
@@ -89,23 +134,23 @@ pub fn forward<T: Send + 'static>(
     Ok(())
 }
 
-/// The next output of a process that has ended. The wait is counted in ticks, so a pause of
-/// the grader does not use it up.
+/// Waits for the next output of a process that has ended. The wait is counted in ticks, so a pause
+/// of the grader does not use it up.
 pub fn last_output<T>(output: &Receiver<T>) -> Option<T> {
     let ticks = 0..LAST_OUTPUT.as_millis() / TICK.as_millis();
     let mut heard = ticks.map(|_| output.recv_timeout(TICK));
     heard
-        .find(|it| !matches!(it, Err(RecvTimeoutError::Timeout)))?
+        .find(|received| !matches!(received, Err(RecvTimeoutError::Timeout)))?
         .ok()
 }
 
-/// Stack overflow, failed allocation and `abort` end alike; only their last words differ.
-pub fn death(status: ExitStatus, printed: &mut Printed, doubt: &mut Option<Doubt>) -> Stop {
+/// Says how a process has ended. Stack overflow, failed allocation and `abort` end alike, and only
+/// the runtime's last words differ. Those are cut from `printed`.
+pub fn cause_of_exit(status: ExitStatus, printed: &mut Printed) -> Stop {
     let Some(signal) = confine::signal_name(status) else {
         return Stop::Exited(status.code().unwrap_or_default());
     };
     if confine::was_killed_from_outside(status) {
-        *doubt = Some(Doubt::Signal(signal.clone()));
         Stop::Killed(signal)
     } else if printed.cut_from("has overflowed its stack") {
         Stop::StackOverflow

@@ -1,6 +1,7 @@
 //! What a harness finds in its folder: the calls, and their files.
 
-use super::{Call, codec};
+use super::call::Call;
+use super::codec;
 use crate::build::Program;
 use crate::course::fixtures::case::Files;
 use crate::support::files;
@@ -10,9 +11,12 @@ use grader_kit::harness::{Request, Writer, steps};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+/// The name of the file that holds the calls.
 pub const FILE: &str = "requests";
+/// The working folder of all calls that have no files.
 const SHARED_FOLDER: &str = "work";
 
+/// Writes the calls into the scratch folder, and makes their working folders.
 pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()> {
     let mut requests = Writer::default();
     fs::create_dir(scratch.join(SHARED_FOLDER))?;
@@ -41,7 +45,8 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
     fs::write(&path, requests.bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Code with edited copies takes it for the edit to try.
+/// Tells the program the group of the next calls. One that holds edited copies of a function takes
+/// the number for the edit to try.
 fn announce_group(group: usize, requests: &mut Writer) {
     let mut number = Writer::default();
     number.count(group);
@@ -60,15 +65,16 @@ pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<Path
     files::create_folder(&folder)?;
     for (name, text) in call.files {
         // A call of the student's own may need a folder of theirs.
-        match name.ends_with('/') {
-            true => files::create_folder(&place_of(name, &folder))?,
-            false => files::write_unsynced(&place_of(name, &folder), text)?,
+        if name.ends_with('/') {
+            files::create_folder(&place_of(name, &folder))?;
+        } else {
+            files::write_unsynced(&place_of(name, &folder), text)?;
         }
     }
     Ok(folder)
 }
 
-/// Those of the wanted files that the call with this number has left.
+/// Reads those of the wanted files that the call with this number has left.
 pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Result<Files> {
     let mut left = Files::new();
     for &name in &call.wanted_files {
@@ -79,28 +85,29 @@ pub fn files_left(call: &Call, number: usize, scratch: &Path) -> Result<Files> {
     Ok(left)
 }
 
-/// How many `..` a file's name starts with, and the rest of it.
-fn climb(name: &str) -> (usize, &str) {
-    let rest = name.trim_start_matches("../");
-    ((name.len() - rest.len()) / "../".len(), rest)
+/// Counts the `..` that a file's name starts with.
+fn levels_up(name: &str) -> usize {
+    name.split_inclusive('/')
+        .take_while(|&part| part == "../")
+        .count()
 }
 
 fn place_of(name: &str, folder: &Path) -> PathBuf {
-    let (levels, rest) = climb(name);
-    folder.ancestors().nth(levels).unwrap_or(folder).join(rest)
+    let above = folder.ancestors().nth(levels_up(name)).unwrap_or(folder);
+    above.join(name.trim_start_matches("../"))
 }
 
 /// A call that has files gets a folder to itself, so deep that no `..` leads out of it.
 fn folder_of(call: &Call, number: usize) -> String {
     let given = call.files.keys().map(String::as_str);
     let names = given.chain(call.wanted_files.iter().copied());
-    match names.map(|name| climb(name).0).max() {
+    match names.map(levels_up).max() {
         None => SHARED_FOLDER.into(),
         Some(levels) => format!("{SHARED_FOLDER}-{number}") + &"/.inner".repeat(levels),
     }
 }
 
-/// A link is not followed: it could lead to the answers.
+/// Reads a file that a call has left. A link is not followed, as it could lead to the answers.
 fn read_back(path: &Path) -> Option<String> {
     if path.canonicalize().ok()? != path || !path.is_file() {
         return None;

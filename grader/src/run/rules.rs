@@ -1,13 +1,17 @@
 //! Asks the course's rules about answers.
+//!
+//! A rule is a function of the course's that looks at a call and may object to it. A case's own
+//! rules decide, and those under `explain` only add findings. If a deciding rule itself fails,
+//! there is no verdict: that is an error in the course.
 
-use super::Trial;
+use super::batch::{self, Signals};
+use super::call::{Call, Trial};
 use super::finding::{Finding, Pointer, Subject};
+use super::outcome::{Answer, End, Outcome};
 use crate::build::Program;
 use crate::build::store::Store;
 use crate::course::fixtures::rule::{CallPart, RuleBinding, RuleUse};
 use crate::course::{Function, Limits, Param, Type, Value};
-use crate::run::outcome::{Answer, End, Outcome};
-use crate::run::{self, Call, Signals};
 use crate::support::digest::Digest;
 use anyhow::Result;
 
@@ -19,7 +23,10 @@ pub struct Question<'a> {
     pub answer: &'a Answer,
 }
 
+/// What a rule says to one question.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
+    /// The rule has no objection.
     Nothing,
     Found(Finding),
     /// The rule is about the content of an `Option` or `Result`, and this is what came instead.
@@ -28,8 +35,12 @@ pub enum Reply {
     Failed(String),
 }
 
+/// A value such as `None`, which has no content for a rule to look at.
+#[derive(Hash)]
+struct WithoutContent(Value);
+
 impl Trial<'_> {
-    /// One for each rule, or none if the example got no answer.
+    /// Gives one question for each rule, or none if the example got no answer.
     pub(crate) fn questions<'q>(
         &'q self,
         example: usize,
@@ -49,124 +60,131 @@ impl Trial<'_> {
 }
 
 impl Question<'_> {
-    /// The rule's arguments, or the value that has no content for it.
-    fn arguments(&self) -> Result<Vec<Value>, Value> {
-        let argument = |(binding, param): (&RuleBinding, &Param)| {
-            let value = match binding.source {
-                CallPart::Before(position) => self.args[position].clone(),
-                CallPart::After(position) => self.answer.after[&position].clone(),
-                CallPart::Result => self.answer.returned.clone(),
-                CallPart::Seed => Value::Int(self.function.seed(self.args).unwrap_or(0).into()),
-            };
-            if !binding.unwrapped {
-                return Ok(value);
-            }
-            let given = match binding.source {
-                CallPart::Before(at) | CallPart::After(at) => &self.function.params[at].ty,
-                _ => &self.function.returns,
-            };
-            // The grid in `Ok(Some(grid))` lies two deep.
-            let depth = wrappers(given) - wrappers(&param.ty);
-            let content = (0..depth).try_fold(&value, |outer, _| outer.success());
-            content.cloned().ok_or(value)
-        };
-        (self.rule.bindings.iter().zip(&self.rule.rule.params))
-            .map(argument)
+    fn arguments(&self) -> Result<Vec<Value>, WithoutContent> {
+        let bound = self.rule.bindings.iter().zip(&self.rule.rule.params);
+        bound
+            .map(|(binding, param)| self.argument(binding, param))
             .collect()
     }
 
-    fn reply(&self, end: End) -> Reply {
-        let returned = match end {
-            End::Returned(answer) => answer.returned,
-            End::Panicked(panic) => {
-                return Reply::Failed(format!(
-                    "it panicked at {}:{}: {}",
-                    panic.site.file, panic.site.line, panic.message
-                ));
+    /// Takes the value for one of the rule's parameters from the call.
+    fn argument(&self, binding: &RuleBinding, param: &Param) -> Result<Value, WithoutContent> {
+        let value = match binding.source {
+            CallPart::Before(position) => self.args[position].clone(),
+            CallPart::After(position) => self.answer.after[&position].clone(),
+            CallPart::Result => self.answer.returned.clone(),
+            CallPart::Seed => Value::Int(self.function.seed(self.args).unwrap_or_default().into()),
+        };
+        if !binding.unwrapped {
+            return Ok(value);
+        }
+        let given_type = match binding.source {
+            CallPart::Before(position) | CallPart::After(position) => {
+                &self.function.params[position].ty
             }
-            other => return Reply::Failed(format!("it did not return ({other:?})")),
+            CallPart::Result | CallPart::Seed => &self.function.returns,
         };
-        let fields = returned.success().map(Value::parts).unwrap_or_default();
-        let [Value::Text(sentence), Value::List(cells)] = fields[..] else {
-            return Reply::Nothing;
+        // The grid in `Ok(Some(grid))` lies two deep.
+        let depth = count_wrappers(given_type) - count_wrappers(&param.ty);
+        let content = (0..depth).try_fold(&value, |outer, _| outer.success());
+        content.cloned().ok_or(WithoutContent(value))
+    }
+
+    /// Reads the reply from the way in which the call of the rule has ended.
+    fn reply(&self, end: End) -> Reply {
+        match end {
+            End::Returned(answer) => self
+                .finding_in(&answer.returned)
+                .map_or(Reply::Nothing, Reply::Found),
+            End::Panicked(panic) => Reply::Failed(format!(
+                "it panicked at {}:{}: {}",
+                panic.site.file, panic.site.line, panic.message
+            )),
+            End::Stopped(_) | End::NotRun => Reply::Failed(format!("it did not return ({end:?})")),
+        }
+    }
+
+    /// A rule returns `None`, or `Some` of a sentence and a list of cells.
+    fn finding_in(&self, returned: &Value) -> Option<Finding> {
+        let [Value::Text(sentence), Value::List(cells)] = returned.success()?.parts()[..] else {
+            return None;
         };
-        let cell = |cell: &Value| {
-            let number =
-                |position: usize| usize::try_from(cell.parts().get(position)?.as_int()?).ok();
-            Some((number(0)?, number(1)?))
-        };
-        let cells: Vec<_> = cells.iter().filter_map(cell).collect();
-        let grid = self.rule.marked_grid();
-        let grid = grid.and_then(|source| subject(self.function, source));
-        Reply::Found(Finding {
+        let cells: Vec<_> = cells.iter().filter_map(row_and_column).collect();
+        let grid = self.rule.marked_grid().and_then(|part| self.subject(part));
+        Some(Finding {
             sentence: sentence.clone(),
             points_at: (!cells.is_empty()).then_some(Pointer::Cells { grid, cells }),
         })
     }
-}
 
-/// How many `Option`s and `Result`s lie around its content.
-fn wrappers(ty: &Type) -> usize {
-    std::iter::successors(ty.success(), |outer| outer.success()).count()
-}
-
-fn subject(function: &Function, source: CallPart) -> Option<Subject> {
-    match source {
-        CallPart::Before(position) => {
-            Some(Subject::Argument(function.params[position].name.clone()))
+    fn subject(&self, part: CallPart) -> Option<Subject> {
+        let name_at = |position: usize| self.function.params[position].name.clone();
+        match part {
+            CallPart::Before(position) => Some(Subject::Argument(name_at(position))),
+            CallPart::After(position) => Some(Subject::After(name_at(position))),
+            CallPart::Result => Some(Subject::Result),
+            CallPart::Seed => None,
         }
-        CallPart::After(position) => Some(Subject::After(function.params[position].name.clone())),
-        CallPart::Result => Some(Subject::Result),
-        CallPart::Seed => None,
     }
 }
 
-/// Of all that the rules are told.
+fn row_and_column(cell: &Value) -> Option<(usize, usize)> {
+    let number = |position: usize| usize::try_from(cell.parts().get(position)?.as_int()?).ok();
+    Some((number(0)?, number(1)?))
+}
+
+/// Counts the `Option`s and `Result`s that lie around a type's content.
+fn count_wrappers(ty: &Type) -> usize {
+    std::iter::successors(ty.success(), |outer| outer.success()).count()
+}
+
+/// Makes a digest of all that the rules are told in these questions.
 pub(super) fn digest(questions: &[Question]) -> Digest {
-    let one = |it: &Question| Digest::of((&it.rule.rule.name, it.arguments()));
-    Digest::of(Vec::from_iter(questions.iter().map(one)))
+    let of_one = |question: &Question| Digest::of((&question.rule.rule.name, question.arguments()));
+    Digest::of(Vec::from_iter(questions.iter().map(of_one)))
 }
 
-/// One reply for each question.
-pub fn ask(rules: &Program, store: &Store, questions: &[Question]) -> Result<Vec<Reply>> {
+/// Gives one reply for each question, from a program that can call their rules.
+pub(super) fn ask(program: &Program, store: &Store, questions: &[Question]) -> Result<Vec<Reply>> {
     let arguments: Vec<_> = questions.iter().map(Question::arguments).collect();
-    let calls = (questions.iter().zip(&arguments)).filter_map(|(question, arguments)| {
-        let arguments = arguments.as_ref().ok()?;
-        Some(Call::new(&question.rule.rule, arguments, Limits::GENEROUS))
-    });
-    let mut outcomes = run::run(
-        rules,
-        &calls.collect::<Vec<_>>(),
-        store,
-        Signals::CannotSend,
-    )?
-    .into_iter();
-    let reply = |(question, arguments): (&Question, Result<_, Value>)| match arguments {
-        Ok(_) => question.reply(outcomes.next().unwrap_or_default().end),
-        Err(value) => Reply::NoContent(value),
-    };
-    Ok(questions.iter().zip(arguments).map(reply).collect())
+    let mut calls = Vec::new();
+    for (question, arguments) in questions.iter().zip(&arguments) {
+        if let Ok(arguments) = arguments {
+            calls.push(Call::new(&question.rule.rule, arguments, Limits::GENEROUS));
+        }
+    }
+    let mut outcomes = batch::run(program, &calls, store, Signals::CannotSend)?.into_iter();
+    let replies = questions
+        .iter()
+        .zip(arguments)
+        .map(|(question, arguments)| match arguments {
+            Ok(_) => question.reply(outcomes.next().unwrap_or_default().end),
+            Err(WithoutContent(value)) => Reply::NoContent(value),
+        });
+    Ok(replies.collect())
 }
 
-/// For each outcome of each trial, what the first of its case's rules to object has replied.
+/// Gives, for each outcome of each trial, the reply of the first of its case's rules to object.
 /// If such a rule fails, the course is at fault.
 pub(crate) fn objections(
     trials: &[Trial],
     ask: impl FnOnce(&[Question]) -> Result<Vec<Reply>>,
 ) -> Result<Vec<Vec<Reply>>> {
-    let (mut questions, mut asked_for) = (Vec::new(), Vec::new());
-    for (number, trial) in trials.iter().enumerate() {
+    let mut questions = Vec::new();
+    // Each question has its trial's position here, and its example's.
+    let mut origins = Vec::new();
+    for (position, trial) in trials.iter().enumerate() {
         for example in 0..trial.outcomes.len() {
             questions.extend(trial.questions(example, &trial.case.rules));
-            asked_for.resize(questions.len(), (number, example));
+            origins.resize(questions.len(), (position, example));
         }
     }
-    let none_yet = |trial: &Trial| trial.outcomes.iter().map(|_| Reply::Nothing).collect();
-    let mut all: Vec<Vec<Reply>> = trials.iter().map(none_yet).collect();
+    let none_yet = |trial: &Trial| vec![Reply::Nothing; trial.outcomes.len()];
+    let mut objections: Vec<Vec<Reply>> = trials.iter().map(none_yet).collect();
     let replies = questions.iter().zip(ask(&questions)?);
-    for ((Question { rule, .. }, reply), (number, example)) in replies.zip(asked_for) {
+    for ((Question { rule, .. }, reply), (trial, example)) in replies.zip(origins) {
         // A later rule may take for granted what an earlier one has checked.
-        let first @ Reply::Nothing = &mut all[number][example] else {
+        let first @ Reply::Nothing = &mut objections[trial][example] else {
             continue;
         };
         if let Reply::Failed(how) = reply {
@@ -177,5 +195,5 @@ pub(crate) fn objections(
         }
         *first = reply;
     }
-    Ok(all)
+    Ok(objections)
 }

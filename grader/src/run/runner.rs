@@ -1,248 +1,206 @@
 //! Runs an exercise's cases on one build of someone's code, and the course's rules on the answers.
+//!
+//! Hidden cases have a process and a folder of their own. In one process, a `static` or a file
+//! could carry a hidden input into a visible case's output.
 
-use super::outcome::{End, Outcome, Stop};
+use super::batch::{CallBatch, CallObserver, Signals};
+use super::call::{Call, Trial, call_of};
+use super::muting;
+use super::outcome::Outcome;
 use super::rules::{self, Question, Reply};
-use super::{Call, Signals, Tell, run, run_telling};
-use crate::build::{Builder, Built, Flavor, Package, Program, ProgramBuild, Recipe};
+use crate::build::{Builder, Built, Package, Program, ProgramBuild, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
-use crate::course::{Case, Course, Example, Exercise, FunctionKind, Limits};
-use crate::support::{
-    digest::Digest,
-    files,
-    parallel::{self, Memo},
-};
+use crate::course::{Case, Course, Exercise, Limits};
+use crate::support::digest::Digest;
+use crate::support::files;
+use crate::support::parallel::{self, Memo};
 use anyhow::{Context, Result};
 use std::sync::{Arc, OnceLock};
-
-/// Less printing than this cannot be what used up a call's time.
-pub(crate) const HEAVY_PRINTING_BYTES: u64 = 16 * 1024;
-
-pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
-    Call {
-        files: &case.files,
-        wanted_files: case.files_after.keys().map(String::as_str).collect(),
-        group: exercise.find_group(case).unwrap_or(exercise.groups.len()),
-        ..Call::new(&case.function, &example.args, exercise.limits_of(case))
-    }
-}
-
-/// A case, and the outcome of each of its examples. There are none if it could not be called.
-pub struct Trial<'a> {
-    pub case: &'a Case,
-    pub outcomes: Vec<Outcome>,
-}
 
 /// A call that a case is making, or has made. It is no verdict: the call may be made again.
 pub(crate) struct Progress<'a> {
     pub exercise: &'a Exercise,
     pub parts: &'a [ProgramBuild],
     pub case: &'a Case,
+    /// The position of the call among the case's examples.
     pub example: usize,
+    /// There is none while the call runs.
     pub outcome: Option<&'a Outcome>,
 }
 
-type Observer = Box<dyn Fn(Progress) + Send + Sync>;
+type ProgressObserver = Box<dyn Fn(Progress) + Send + Sync>;
 
 pub struct Runner<'c> {
     pub(crate) course: &'c Course,
     pub builder: Builder<'c>,
-    /// Made of the course's rules or generators, when they are first needed.
+    /// Is told of each call of a case as it starts and ends.
+    pub(crate) observer: Option<ProgressObserver>,
+    /// Programs made of the course's rules or generators, built when they are first needed.
     support_programs: Memo<Digest, Program>,
-    /// Lists of questions to which no rule has objected.
+    /// The digests of lists of questions to which no rule has objected.
     accepted: Memo<Digest, ()>,
-    pub(crate) observer: Option<Observer>,
     /// The sandbox of [`Runner::guarded`], once it has been tried.
     pub(super) guard: OnceLock<Option<Arc<Sandbox>>>,
 }
 
+/// Cases that may share a process: one program calls them, and all are visible or none is.
+struct CasesTogether<'a> {
+    part: &'a ProgramBuild,
+    program: &'a Program,
+    /// The positions of their trials.
+    trials: Vec<usize>,
+}
+
 impl<'c> Runner<'c> {
     pub(crate) fn new(course: &'c Course) -> Result<Self> {
-        Ok(Self::with(course, Builder::new(course)?))
+        Ok(Self::around(course, Builder::new(course)?))
     }
 
-    pub(super) fn with(course: &'c Course, builder: Builder<'c>) -> Self {
+    pub(super) fn around(course: &'c Course, builder: Builder<'c>) -> Self {
         Self {
             course,
             builder,
+            observer: None,
             support_programs: Memo::default(),
             accepted: Memo::default(),
-            observer: None,
             guard: OnceLock::new(),
         }
     }
 
-    /// One trial for each case, in the same order.
+    /// Gives one trial for each case, in the same order.
     pub(crate) fn run_cases<'a>(
         &self,
         exercise: &Exercise,
         parts: &[ProgramBuild],
         cases: &[&'a Case],
     ) -> Result<Vec<Trial<'a>>> {
-        let trial = |&case| Trial {
+        let untried = |&case| Trial {
             case,
             outcomes: Vec::new(),
         };
-        let mut trials: Vec<Trial> = cases.iter().map(trial).collect();
+        let mut trials: Vec<Trial> = cases.iter().map(untried).collect();
+        let all: Vec<usize> = (0..cases.len()).collect();
         if !cases.iter().any(|case| case.is_private()) {
-            self.run_trials(exercise, parts, trials.iter_mut().collect())?;
+            self.run_trials(exercise, parts, &mut trials, &all)?;
             return Ok(trials);
         }
-        let (mut hidden, visible): (Vec<_>, Vec<_>) = trials
-            .iter_mut()
-            .partition(|trial| !trial.case.is_visible());
-        let visible = self.run_trials(exercise, parts, visible)?;
+        let (visible, mut hidden): (Vec<usize>, Vec<usize>) =
+            all.iter().partition(|&&index| cases[index].is_visible());
+        self.run_trials(exercise, parts, &mut trials, &visible)?;
         // A group that has used up a limit is lost, and its private inputs would use it up again.
-        let is_stopped = |outcome: &Outcome| matches!(outcome.end, End::Stopped(_));
-        let stopped = visible
-            .iter()
-            .filter(|trial| trial.outcomes.iter().any(is_stopped));
-        let lost = Vec::from_iter(stopped.map(|trial| &trial.case.group));
-        hidden.retain(|trial| !trial.case.is_private() || !lost.contains(&&trial.case.group));
-        // They go first, so that their group's result can say nothing of a hidden case.
-        hidden.sort_by_key(|trial| !trial.case.is_private());
-        self.run_trials(exercise, parts, hidden)?;
+        let stopped = trials.iter().filter(|trial| trial.was_stopped());
+        let lost: Vec<&String> = stopped.map(|trial| &trial.case.group).collect();
+        hidden.retain(|&index| !cases[index].is_private() || !lost.contains(&&cases[index].group));
+        // Private inputs go first, so that their group's result can say nothing of a hidden case.
+        hidden.sort_by_key(|&index| !cases[index].is_private());
+        self.run_trials(exercise, parts, &mut trials, &hidden)?;
         Ok(trials)
     }
 
-    /// Gives each trial its outcomes, and gives the trials back.
-    fn run_trials<'t, 'a>(
+    /// Gives the trials at the `chosen` positions their outcomes.
+    fn run_trials(
         &self,
         exercise: &Exercise,
         parts: &[ProgramBuild],
-        mut trials: Vec<&'t mut Trial<'a>>,
-    ) -> Result<Vec<&'t mut Trial<'a>>> {
-        let cases = Vec::from_iter(trials.iter().map(|trial| trial.case));
-        // In one process, a `static` could carry a hidden input into a visible case's output.
-        let mut runs = Vec::from_iter(parts.iter().flat_map(|part| [(part, false), (part, true)]));
-        let is_in = |case: &Case, &(part, hidden): &(&ProgramBuild, bool)| {
-            case.is_visible() != hidden
-                && std::ptr::eq(ProgramBuild::of(parts, &case.function), part)
-                && part.calling(&case.function).is_some()
-        };
-        runs.retain(|run| cases.iter().any(|case| is_in(case, run)));
-        let run = |run: &(&ProgramBuild, bool)| {
-            let chosen = cases.iter().filter(|case| is_in(case, run));
-            let examples =
-                chosen.flat_map(|&case| (0..case.examples.len()).map(move |at| (case, at)));
-            let examples = Vec::from_iter(examples);
-            let calls =
-                (examples.iter()).map(|&(case, at)| call_of(exercise, case, &case.examples[at]));
-            let tell = |number: usize, outcome: Option<&Outcome>| {
-                let (case, example) = examples[number];
-                if let Some(observer) = &self.observer {
-                    observer(Progress {
-                        exercise,
-                        parts,
-                        case,
-                        example,
-                        outcome,
-                    });
-                }
-            };
-            match &run.0.built {
-                Built::Compiled(program) => {
-                    self.run_calls_telling(&run.0.recipe, program, &Vec::from_iter(calls), &tell)
-                }
-                Built::Failed(_) => Ok(Vec::new()),
-            }
-        };
-        for (run, outcomes) in runs.iter().zip(parallel::map(&runs, run)) {
+        trials: &mut [Trial],
+        chosen: &[usize],
+    ) -> Result<()> {
+        let runs = CasesTogether::all(parts, trials, chosen);
+        let results = parallel::map(&runs, |run| self.run_together(exercise, parts, trials, run));
+        for (run, outcomes) in runs.iter().zip(results) {
             let mut outcomes = outcomes?.into_iter();
-            for trial in trials.iter_mut().filter(|trial| is_in(trial.case, run)) {
+            for &index in &run.trials {
+                let trial = &mut trials[index];
                 trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
             }
         }
-        Ok(trials)
+        Ok(())
     }
 
-    /// Printing must not change a verdict, so a call that prints a lot and does not finish gets
-    /// another chance with printing turned off.
+    /// Gives the outcomes of all examples of these cases, in their order.
+    fn run_together(
+        &self,
+        exercise: &Exercise,
+        parts: &[ProgramBuild],
+        trials: &[Trial],
+        together: &CasesTogether,
+    ) -> Result<Vec<Outcome>> {
+        let mut calls = Vec::new();
+        let mut origins = Vec::new();
+        for case in together.trials.iter().map(|&index| trials[index].case) {
+            for (position, example) in case.examples.iter().enumerate() {
+                calls.push(call_of(exercise, case, example));
+                origins.push((case, position));
+            }
+        }
+        let tell_observer = |call: usize, outcome: Option<&Outcome>| {
+            if let Some(observer) = &self.observer {
+                let (case, example) = origins[call];
+                observer(Progress {
+                    exercise,
+                    parts,
+                    case,
+                    example,
+                    outcome,
+                });
+            }
+        };
+        self.run_observed(
+            &together.part.recipe,
+            together.program,
+            calls,
+            &tell_observer,
+        )
+    }
+
+    /// Makes calls that belong to no case in the same way as those that do.
     pub(crate) fn run_calls(
         &self,
         recipe: &Recipe,
         program: &Program,
         calls: &[Call],
     ) -> Result<Vec<Outcome>> {
-        self.run_calls_telling(recipe, program, calls, &|_, _| {})
+        self.run_observed(recipe, program, calls.to_vec(), &|_, _| {})
     }
 
-    fn run_calls_telling(
+    fn run_observed(
         &self,
         recipe: &Recipe,
         program: &Program,
-        calls: &[Call],
-        tell: Tell,
+        mut calls: Vec<Call>,
+        observer: CallObserver,
     ) -> Result<Vec<Outcome>> {
-        let signals = match recipe.packages().any(Package::can_send_signals) {
-            true => Signals::MaySend,
-            false => Signals::CannotSend,
+        let signals = if recipe.packages().any(Package::can_send_signals) {
+            Signals::MaySend
+        } else {
+            Signals::CannotSend
         };
         let may_start_threads = recipe.packages().any(Package::may_start_threads);
-        let calls = &Vec::from_iter(calls.iter().map(|call| Call {
-            may_start_threads,
-            ..call.clone()
-        }));
-        let store = &self.builder.store;
-        let mut outcomes = run_telling(program, calls, store, signals, tell)?;
-        let drowned = |outcome: &Outcome| {
-            matches!(
-                outcome.end,
-                End::Stopped(Stop::Flooded | Stop::OutOfTime { .. } | Stop::Waited)
-            ) && outcome.printed.total_bytes > HEAVY_PRINTING_BYTES
-        };
-        let groups: Vec<usize> = (0..calls.len())
-            .filter(|&i| drowned(&outcomes[i]))
-            .map(|i| calls[i].group)
-            .collect();
-        // A program's output is its answer, so only what it prints beside that can be turned off.
-        let prints_aside =
-            |package: &Package| package.sources.mentions(&["eprint", "eprintln", "dbg"]);
-        let can_be_muted =
-            || recipe.kind() != FunctionKind::Program || recipe.packages().any(prints_aside);
-        if groups.is_empty() || !can_be_muted() {
-            return Ok(outcomes);
+        for call in &mut calls {
+            call.may_start_threads = may_start_threads;
         }
-        let unfinished = |&i: &usize| {
-            groups.contains(&calls[i].group)
-                && (drowned(&outcomes[i]) || outcomes[i].end == End::NotRun)
-        };
-        let again: Vec<usize> = (0..calls.len()).filter(unfinished).collect();
-        let repeated: Vec<Call> = again.iter().map(|&i| calls[i].clone()).collect();
-        // Code that imports a printing macro of its own cannot be muted; it is only not stopped.
-        let muted = match self.builder.build(recipe, Flavor::Muted)? {
-            Built::Compiled(muted) if muted.misfits.len() == program.misfits.len() => muted,
-            _ => Program {
-                flavor: Flavor::Muted,
-                ..program.clone()
-            },
-        };
-        for (i, quiet) in again
-            .into_iter()
-            .zip(run(&muted, &repeated, store, signals)?)
-        {
-            let first = &mut outcomes[i];
-            let still_stuck = matches!(quiet.end, End::Stopped(Stop::OutOfTime { .. }));
-            match first.end {
-                End::NotRun => *first = quiet,
-                _ if still_stuck => first.end = End::Stopped(Stop::Flooded),
-                _ => {
-                    *first = Outcome {
-                        printed: std::mem::take(&mut first.printed),
-                        ..quiet
-                    }
-                }
-            }
-        }
+        let mut outcomes =
+            CallBatch::new(program, &self.builder.store, signals).run(&calls, observer)?;
+        muting::repeat_quietly(
+            &self.builder,
+            recipe,
+            program,
+            &calls,
+            signals,
+            &mut outcomes,
+        )?;
         Ok(outcomes)
     }
 
-    /// One reply for each question. The rules run in a process of their own.
+    /// Gives one reply for each question. The rules run in a process of their own.
+    ///
+    /// Most of a class gives the same right answers, and a confined process is slow to start. So
+    /// under confinement, a list of questions that no rule objects to is remembered for this run.
     pub(crate) fn ask(&self, exercise: &Exercise, questions: &[Question]) -> Result<Vec<Reply>> {
         if questions.is_empty() {
             return Ok(Vec::new());
         }
-        // Most of a class gives the same right answers, and a confined process is slow to start.
         let is_confined = self.builder.store.sandbox.is_some();
         let key = is_confined.then(|| rules::digest(questions));
         if key.is_some_and(|key| self.accepted.get(&key).is_some()) {
@@ -251,43 +209,42 @@ impl<'c> Runner<'c> {
         let names = questions.iter().map(|question| &*question.rule.rule.name);
         let program = self.support_program(&self.course.rules, names, exercise)?;
         let replies = rules::ask(&program, &self.builder.store, questions)?;
-        if replies.iter().any(|it| matches!(it, Reply::Failed(_))) {
+        if replies
+            .iter()
+            .any(|reply| matches!(reply, Reply::Failed(_)))
+        {
             self.check_running(Limits::DEFAULT)?;
         }
-        if replies.iter().all(|it| matches!(it, Reply::Nothing)) {
-            self.accepted
-                .entries()
-                .extend(key.map(|key| (key, ().into())));
+        if let Some(key) = key
+            && replies.iter().all(|reply| matches!(reply, Reply::Nothing))
+        {
+            self.accepted.entries().insert(key, Arc::new(()));
         }
         Ok(replies)
     }
 
-    /// A program that can call these functions. It is optimised only for an exercise that is,
-    /// as that takes seconds and the first failure of a student waits for it.
+    /// Builds a program that can call the rules or generators with these names. It is optimised
+    /// only for an exercise that is, as that takes seconds and a student's first failure waits.
     pub(crate) fn support_program<'a>(
         &self,
-        of: &SupportCrate,
+        support: &SupportCrate,
         names: impl IntoIterator<Item = &'a str>,
         exercise: &Exercise,
     ) -> Result<Arc<Program>> {
-        let (functions, optimize) = (of.with_neighbours(names)?, exercise.settings.optimize);
-        let key = Digest::of((
-            functions
-                .iter()
-                .map(|function| &function.path)
-                .collect::<Vec<_>>(),
-            optimize,
-        ));
+        let functions = support.with_neighbours(names)?;
+        let optimize = exercise.settings.optimize;
+        let paths: Vec<_> = functions.iter().map(|function| &function.path).collect();
+        let key = Digest::of((paths, optimize));
         let known = self.support_programs.get(&key);
         if known.is_some_and(|program| !self.builder.is_intact(&program)) {
             self.support_programs.entries().remove(&key);
         }
         self.support_programs.get_or_make(key, || {
             let package = Package {
-                name: of.name.into(),
-                folder: of.folder.into(),
-                sources: of.sources()?.clone(),
-                uses: self.dependencies(of)?,
+                name: support.name.into(),
+                folder: support.folder.into(),
+                sources: support.sources()?.clone(),
+                uses: self.dependencies(support)?,
                 being_edited: false,
             };
             self.builder.build_trusted(&Recipe {
@@ -299,8 +256,9 @@ impl<'c> Runner<'c> {
         })
     }
 
-    fn dependencies(&self, of: &SupportCrate) -> Result<Vec<String>> {
-        let name = format!("{}/Cargo.toml", of.folder);
+    /// Reads the names of the crates that the manifest of the rules or the generators lists.
+    fn dependencies(&self, support: &SupportCrate) -> Result<Vec<String>> {
+        let name = format!("{}/Cargo.toml", support.folder);
         let path = self.course.root.join(&name);
         if !path.exists() {
             return Ok(Vec::new());
@@ -314,5 +272,35 @@ impl<'c> Runner<'c> {
             .flat_map(toml::Table::keys)
             .cloned()
             .collect())
+    }
+}
+
+impl<'a> CasesTogether<'a> {
+    /// Sorts the trials at the `chosen` positions, and leaves out those that cannot be called.
+    fn all(parts: &'a [ProgramBuild], trials: &[Trial], chosen: &[usize]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for part in parts {
+            let Built::Compiled(program) = &part.built else {
+                continue;
+            };
+            let is_called_by_part = |&&index: &&usize| {
+                let function = &trials[index].case.function;
+                std::ptr::eq(ProgramBuild::of(parts, function), part)
+                    && part.calling(function).is_some()
+            };
+            let called = chosen.iter().filter(is_called_by_part);
+            let (visible, hidden): (Vec<usize>, Vec<usize>) =
+                called.partition(|&&index| trials[index].case.is_visible());
+            for trials in [visible, hidden] {
+                if !trials.is_empty() {
+                    all.push(Self {
+                        part,
+                        program,
+                        trials,
+                    });
+                }
+            }
+        }
+        all
     }
 }

@@ -1,10 +1,16 @@
 //! One process of a harness, from its first call until it ends or must be stopped.
+//!
+//! The harness reads its calls from a file and answers on standard output. Standard error shares
+//! that pipe, so the text between two answers is what one call printed. Standard input is a file
+//! of one byte: if its position moves, the code has read it. None of this needs an extra file
+//! descriptor, so it is the same on every system.
 
+use super::call::Call;
 use super::outcome::{Answer, End, Outcome, Stop};
-use super::process::{self, Doubt, QUEUED_READS};
+use super::process::{self, AnswerRoom, Doubt, Observation, QUEUED_READS};
 use super::stopwatch::{Audit, Stopwatch, TICK};
-use super::stream::{Piece, Stream};
-use super::{Call, codec, requests};
+use super::stream::{OutputPiece, OutputStream};
+use super::{codec, requests};
 use crate::build::{Flavor, Program};
 use crate::confine::{Process, Role, Scratch};
 use crate::course::Limits;
@@ -30,9 +36,11 @@ pub struct Session<'a> {
     program: &'a Program,
     process: Process,
     output: Receiver<Vec<u8>>,
-    stream: Stream,
-    /// Shares its position with the process's standard input.
+    stream: OutputStream,
+    /// This file shares its position with the process's standard input.
     input: File,
+    /// The limit for which the process was stopped. It counts once all output is read, unless that
+    /// holds the call's answer.
     overrun: Option<Stop>,
     doubt: Option<Doubt>,
     /// Whether the process has only one call, so that all of its CPU time is that call's.
@@ -41,10 +49,9 @@ pub struct Session<'a> {
     last_look: Instant,
     /// Whether the process has run for a while unwatched.
     fell_behind: bool,
-    /// Asked once for each read, as one read may bring the answers of many calls.
+    /// The CPU time of the process at the last read, which may bring the answers of many calls.
     cpu_when_heard: Option<Duration>,
-    /// Whether the process can take another call.
-    pub alive: bool,
+    can_go_on: bool,
 }
 
 impl<'a> Session<'a> {
@@ -71,7 +78,7 @@ impl<'a> Session<'a> {
             program,
             process,
             output,
-            stream: Stream::default(),
+            stream: OutputStream::default(),
             input,
             overrun: None,
             doubt: None,
@@ -80,49 +87,52 @@ impl<'a> Session<'a> {
             last_look: started,
             fell_behind: false,
             cpu_when_heard: None,
-            alive: true,
+            can_go_on: true,
         })
     }
 
-    /// Follows the process until `call` is over. `answer_room` is how many bytes of answers may
-    /// still come.
-    pub fn outcome(
-        &mut self,
-        call: &Call,
-        answer_room: &mut usize,
-    ) -> Result<(Outcome, Option<Doubt>)> {
-        let outcome = self.follow(call, answer_room)?;
-        self.alive &= self.doubt.is_none();
-        Ok((outcome, self.doubt.take()))
+    /// Whether the process can take another call.
+    pub fn can_go_on(&self) -> bool {
+        self.can_go_on
     }
 
-    fn follow(&mut self, call: &Call, answer_room: &mut usize) -> Result<Outcome> {
+    /// Follows the process until `call` is over.
+    pub fn observe(&mut self, call: &Call, answer_room: &mut AnswerRoom) -> Result<Observation> {
+        let outcome = self.follow(call, answer_room)?;
+        let doubt = self.doubt.take();
+        self.can_go_on &= doubt.is_none();
+        Ok(Observation { outcome, doubt })
+    }
+
+    fn follow(&mut self, call: &Call, answer_room: &mut AnswerRoom) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         let cpu_at_start = self.cpu_when_heard.unwrap_or_default();
         let mut stopwatch = Stopwatch::start(cpu_at_start);
         let stop = loop {
             match self.stream.next_piece() {
-                Some(Piece::Printed(text)) => outcome.printed.push(&text, call.printed_room),
-                Some(Piece::Message(Message::Drew(draw))) if outcome.draws.len() < MAX_DRAWS => {
+                Some(OutputPiece::Printed(text)) => outcome.printed.push(&text, call.printed_room),
+                Some(OutputPiece::Message(Message::Drew(draw)))
+                    if outcome.draws.len() < MAX_DRAWS =>
+                {
                     outcome.draws.push(draw);
                 }
-                Some(Piece::Message(Message::Showed(rows)))
+                Some(OutputPiece::Message(Message::Showed(rows)))
                     if outcome.pictures.len() < MAX_PICTURES =>
                 {
                     outcome.pictures.push(rows);
                 }
-                Some(Piece::Message(Message::Returned { answer, micros })) => {
-                    let room = answer_room.checked_sub(answer.len());
-                    *answer_room = room.unwrap_or(*answer_room);
-                    let answer = room.and_then(|_| read_answer(call, &answer));
-                    let Some(answer) = answer else {
+                Some(OutputPiece::Message(Message::Returned { answer, micros })) => {
+                    if !answer_room.take(&answer) {
+                        break Stop::TooLarge;
+                    }
+                    let Some(answer) = read_answer(call, &answer) else {
                         break Stop::TooLarge;
                     };
                     outcome.time = Duration::from_micros(micros);
-                    let used = self
-                        .cpu_when_heard
-                        .map(|now| now.saturating_sub(cpu_at_start));
-                    outcome.cpu_time = used.unwrap_or(Duration::MAX).min(outcome.time);
+                    outcome.cpu_time = match self.cpu_when_heard {
+                        Some(cpu) => cpu.saturating_sub(cpu_at_start).min(outcome.time),
+                        None => outcome.time,
+                    };
                     if let Some(stop) = self.overran_unseen(outcome.time, call.limits) {
                         break stop;
                     }
@@ -131,15 +141,15 @@ impl<'a> Session<'a> {
                         ..outcome
                     });
                 }
-                Some(Piece::Message(Message::Panicked(panic))) => {
+                Some(OutputPiece::Message(Message::Panicked(panic))) => {
                     return Ok(Outcome {
                         end: End::Panicked(panic),
                         ..outcome
                     });
                 }
-                Some(Piece::Message(Message::TooLarge)) => break Stop::TooLarge,
-                Some(Piece::Message(Message::ReadInput)) => break Stop::ReadInput,
-                Some(Piece::Message(_) | Piece::Garbage) => break Stop::Garbled,
+                Some(OutputPiece::Message(Message::TooLarge)) => break Stop::TooLarge,
+                Some(OutputPiece::Message(Message::ReadInput)) => break Stop::ReadInput,
+                Some(OutputPiece::Message(_) | OutputPiece::Garbage) => break Stop::Garbled,
                 None => {
                     if let Some(stop) = self.listen(call, &mut outcome, &mut stopwatch)? {
                         break stop;
@@ -147,7 +157,7 @@ impl<'a> Session<'a> {
                 }
             }
         };
-        self.alive = false;
+        self.can_go_on = false;
         self.process.stop()?;
         let read_input = self.input.stream_position()? > 0;
         Ok(Outcome {
@@ -156,17 +166,18 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// For a call that has answered after this long by the wall clock. The stopwatch may not have
-    /// seen all of that time.
+    /// Looks again at a call that has answered after this long by the wall clock, as the stopwatch
+    /// may not have seen all of that time.
     fn overran_unseen(&mut self, took: Duration, limits: Limits) -> Option<Stop> {
         // The answer has overruled what the stopwatch made of the silence.
         self.doubt = None;
         if self.fell_behind && took > limits.waiting_time() {
             self.doubt = Some(Doubt::Time);
         }
-        let threads = match self.fell_behind {
-            true => parallel::cores() as u32,
-            false => 1,
+        let threads = if self.fell_behind {
+            parallel::cores() as u32
+        } else {
+            1
         };
         let at_most = self.cpu_when_heard?.min(took.saturating_mul(threads));
         if at_most <= limits.time + 2 * TICK {
@@ -204,11 +215,8 @@ impl<'a> Session<'a> {
                     self.take_in(&bytes, cpu);
                     return Ok(None);
                 }
-                return Ok(Some(process::death(
-                    status,
-                    &mut outcome.printed,
-                    &mut self.doubt,
-                )));
+                self.doubt = Doubt::about_exit(status).or(self.doubt.take());
+                return Ok(Some(process::cause_of_exit(status, &mut outcome.printed)));
             }
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
             Err(RecvTimeoutError::Timeout) => {}
@@ -219,21 +227,26 @@ impl<'a> Session<'a> {
         self.overrun = stopwatch.overrun(&self.process, call.limits);
         if self.overrun.is_some() {
             if stopwatch.was_kept_paused(call.limits) {
-                self.doubt = Some(Doubt::Signal("SIGSTOP".into()));
+                self.doubt = Some(Doubt::kept_paused());
             }
-            // If the grader has fallen behind, the answer is on its way and the time is the next
-            // call's. Only the end of the output shows that it is not.
-            let cpu = self.process.cpu_time();
-            self.alive = false;
-            self.process.stop()?;
-            for _ in 0..2 * QUEUED_READS {
-                let Some(bytes) = process::last_output(&self.output) else {
-                    break;
-                };
-                self.take_in(&bytes, cpu);
-            }
+            self.stop_and_read_on()?;
         }
         Ok(None)
+    }
+
+    /// If the grader has fallen behind, a call's answer is on its way and the time that seems to be
+    /// its own is the next call's. Only the end of the output shows that it is not.
+    fn stop_and_read_on(&mut self) -> Result<()> {
+        let cpu = self.process.cpu_time();
+        self.can_go_on = false;
+        self.process.stop()?;
+        for _ in 0..2 * QUEUED_READS {
+            let Some(bytes) = process::last_output(&self.output) else {
+                break;
+            };
+            self.take_in(&bytes, cpu);
+        }
+        Ok(())
     }
 
     fn take_in(&mut self, bytes: &[u8], cpu: Option<Duration>) {
@@ -243,6 +256,7 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Reads the result, and then each `&mut` argument as the call has left it.
 fn read_answer(call: &Call, bytes: &[u8]) -> Option<Answer> {
     let input = &mut Reader::new(bytes);
     let returned = codec::decode(input, &call.function.returns)?;

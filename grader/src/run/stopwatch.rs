@@ -1,4 +1,7 @@
 //! Watches what a process uses, where the system has no limit that fits.
+//!
+//! Time is CPU time. Waiting is counted apart, and only while the process sleeps by its own choice,
+//! so a busy machine changes no grade.
 
 use super::outcome::Stop;
 use crate::confine::Process;
@@ -7,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// How often a silent process is looked at.
 pub const TICK: Duration = Duration::from_millis(10);
-/// Ends a call that neither computes nor sleeps, such as one stuck on a disk.
+/// After this long, a call is ended that neither computes nor sleeps, such as one stuck on a disk.
 const LAST_RESORT: Duration = Duration::from_secs(600);
 
 pub const MAX_THREADS: u64 = 256;
@@ -16,7 +19,7 @@ pub const MAX_WRITTEN_MB: u64 = 64;
 /// Counts a whole process's threads and files, across its calls.
 pub struct Audit {
     last_look: Instant,
-    /// What it has sent to the grader, which fills no disk.
+    /// How much the process has sent to the grader, which fills no disk.
     pub bytes_heard: u64,
 }
 
@@ -28,6 +31,7 @@ impl Audit {
         }
     }
 
+    /// Says what the process has too much of, if anything.
     pub fn excess(&mut self, process: &Process) -> Option<Stop> {
         if self.last_look.elapsed() < TICK {
             return None;
@@ -48,7 +52,7 @@ impl Audit {
 pub struct Stopwatch {
     cpu_at_start: Duration,
     last_look: Instant,
-    /// By the wall clock, without the times when the grader itself was held up.
+    /// The time by the wall clock, without the times when the grader itself was held up.
     watched: Duration,
     idle: Duration,
     paused: Duration,
@@ -66,7 +70,7 @@ impl Stopwatch {
         }
     }
 
-    /// Time spent waiting for a core does not count, so a busy machine changes no verdict.
+    /// Says which limit of time the call has passed, if any. Waiting for a core does not count.
     pub fn overrun(&mut self, process: &Process, limits: Limits) -> Option<Stop> {
         let since_last_look = self.last_look.elapsed();
         if since_last_look < TICK {
@@ -74,8 +78,8 @@ impl Stopwatch {
         }
         self.last_look = Instant::now();
         // A longer gap means that the grader itself was held up.
-        let step = since_last_look.min(TICK * 5);
-        self.watched += step;
+        let interval = since_last_look.min(TICK * 5);
+        self.watched += interval;
         let out_of_time = || Stop::OutOfTime {
             memory_mb: process.memory_mb(),
         };
@@ -86,9 +90,9 @@ impl Stopwatch {
             return Some(out_of_time());
         }
         if process.is_idle() {
-            self.idle += step;
+            self.idle += interval;
         } else if process.is_paused() {
-            self.paused += step;
+            self.paused += interval;
         }
         let waited = self.idle > limits.waiting_time() || self.watched > LAST_RESORT;
         (waited || self.was_kept_paused(limits)).then_some(Stop::Waited)

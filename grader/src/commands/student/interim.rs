@@ -12,7 +12,7 @@ use crate::report::terminal::page::{FAINT, Page, paint};
 use crate::report::terminal::{self, Layout, failure};
 use crate::report::wording;
 use crate::run::outcome::{End, Outcome, Stop};
-use crate::run::runner::HEAVY_PRINTING_BYTES;
+use crate::run::prints_heavily;
 use crate::run::{Progress, Trial};
 use anyhow::Result;
 use std::collections::HashMap;
@@ -191,9 +191,7 @@ fn surely_fails(case: &Case, example: usize, outcome: &Outcome) -> bool {
                 !is_placeholder(&panic.message) && example.expected_panic().is_none()
             }
             End::Stopped(Stop::StackOverflow) => true,
-            End::Stopped(Stop::OutOfTime { .. }) => {
-                outcome.printed.total_bytes <= HEAVY_PRINTING_BYTES
-            }
+            End::Stopped(Stop::OutOfTime { .. }) => !prints_heavily(outcome),
             End::Stopped(_) | End::NotRun => false,
         }
 }
