@@ -27,7 +27,7 @@ pub fn lay_out(output: &OutputFolder, course: &Course) -> Result<usize> {
     let mut written = 0;
     for result in output.read_results() {
         let result = result?;
-        let file = format!("students/{}.rs", output.stem(&result.student));
+        let file = format!("students/{}.rs", output.file_stem(&result.student));
         for exercise in &result.exercises {
             if !exercise.sources.is_empty() && exercise.state != ExerciseState::Untouched {
                 let path = folder(&exercise.id, &exercise.name).join(&file);

@@ -238,14 +238,13 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
     );
     let options = "--only 01 --roster ../roster.csv --adjustments ../by-hand.csv";
     grade(&toy, options);
-    let released = format!("students/elik-pek+{}.html", &digest(names[0])[..16]);
-    let spelled = released.replace("/elik-pek+", "/celik-ipek+");
+    let spelled = format!("students/celik-ipek+{}.html", &digest(names[0])[..16]);
     let is_filed_as = |page: &str| {
         let list = toy.read("../marks/feedback-files.csv");
         list.contains(&format!("{},{page}\n", names[0]))
             && toy.read(&format!("../marks/{page}")).contains(names[0])
     };
-    assert!(spelled != released && is_filed_as(&spelled));
+    assert!(is_filed_as(&spelled));
 
     if let Some(mut browser) = open(&toy) {
         assert_eq!(listed(&mut browser), names);
@@ -272,11 +271,6 @@ fn names_are_found_sorted_and_filed_whatever_their_accents() {
         assert_eq!(listed(&mut browser), [names[0]]);
         view(&mut browser, "zoe").shows("#view .lines .error", "unknown");
     }
-
-    // As the first release left it.
-    std::fs::remove_file(beside(&toy, "marks/staff/transliterated.txt")).unwrap();
-    grade(&toy, options);
-    assert!(is_filed_as(&released));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::{AssignedExercise, Assignment};
 use crate::checking::staleness::Basis;
 use crate::checking::version;
 use crate::class::gradebooks::moodle::Worksheet;
+use crate::class::intake::SubmissionNote;
 use crate::class::results::effect::{Amount, Effect};
 use crate::class::results::marks::{MarkEntry, StaffMarks, Subtotal, TotalMarks};
 use crate::class::results::question::MarkQuestion;
@@ -24,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[derive(Clone)]
 pub struct CheckedWork {
     pub work: WorkId,
-    pub notes: Vec<String>,
+    pub notes: Vec<SubmissionNote>,
     pub sources_hash: String,
     pub conditions: Conditions,
     pub exercises: Vec<ExerciseResult>,
@@ -84,6 +85,11 @@ impl<'a> Class<'a> {
             (Some(shard), None) => shard.holds(&member.name),
         };
         self.people.members.iter().filter(is_here).collect()
+    }
+
+    pub fn member_names(&self) -> Vec<String> {
+        let members = self.members().into_iter();
+        members.map(|member| member.name.clone()).collect()
     }
 
     /// `checked` counts only as far as it is about their present work and the present course.

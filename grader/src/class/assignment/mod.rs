@@ -28,6 +28,7 @@ use people::NameAnswers;
 use people::doubts::Teamwork;
 use serde::{Deserialize, Serialize};
 use shard::Shard;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::hash::{BuildHasher, RandomState};
 use submissions::Submissions;
@@ -46,6 +47,8 @@ pub struct Assignment {
     pub answers: NameAnswers,
     pub submissions: Submissions,
     pub ledger: Ledger,
+    /// The students whose files have another name than would be chosen for them, each with that name.
+    pub file_stems: BTreeMap<String, String>,
     /// The folder keeps the roster as a file of its own, which the staff can read and edit.
     #[serde(skip)]
     pub roster: Option<Roster>,
@@ -138,6 +141,7 @@ impl Assignment {
             answers: NameAnswers::default(),
             submissions: Submissions::default(),
             ledger: Ledger::default(),
+            file_stems: BTreeMap::new(),
             roster: None,
             worksheet: None,
             gradebook: None,

@@ -1,13 +1,11 @@
 //! What a platform is to be told of one student, and whether it may replace what is there.
 
 use super::gradebook::Concern;
-use crate::class::output::OutputFolder;
 use crate::class::results::marks::Grade;
 use crate::class::results::question::IdentityDoubt;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::class::sheets::{fold, number};
 use crate::support::points::Points;
-use anyhow::Result;
 
 pub struct FinalGrade {
     pub student: String,
@@ -53,11 +51,6 @@ pub(super) enum SentGrade {
 }
 
 impl FinalGrade {
-    pub fn all(output: &OutputFolder) -> Result<Vec<Self>> {
-        let results = output.read_results();
-        results.map(|result| Ok(Self::of(&result?))).collect()
-    }
-
     pub fn of(result: &StudentResult) -> Self {
         let is_set_by_hand = result.exercises.iter().all(ExerciseResult::is_settled)
             || (result.total_marks.subtotals.iter()).any(|subtotal| {

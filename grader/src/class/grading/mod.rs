@@ -13,8 +13,8 @@ use super::assignment::submissions::{Arrival, Reading};
 use super::assignment::update::AssignmentUpdate;
 use super::assignment::{AssignedExercise, Assignment, AssignmentId, GradeColumn};
 use super::intake::HandIn;
+use super::output::facts::{self, StoredRoster};
 use super::output::lock::LockedOutput;
-use super::output::memory::FolderFacts;
 use super::output::work::StoredWork;
 use super::output::{OutputFolder, RunRecord};
 use super::results::{Conditions, FORMAT, StudentResult};
@@ -59,9 +59,8 @@ pub fn grade(
 ) -> Result<Graded> {
     let root = &locked.root;
     let version = CourseVersion::read(course)?;
-    let mut memory = recall(root, course, entries, options)?;
-    memory.put_edited_lines_first(root, &mut update.files)?;
-    let assignment = &mut memory.assignment;
+    let mut assignment = recall(root, course, entries, options)?;
+    facts::put_edited_lines_first(root, &assignment, &mut update.files)?;
     let seed = options.generator_seed.or(assignment.options.generator_seed);
     assignment.has_private_inputs |= seed != assignment.options.generator_seed;
     let mut checker = Checker::new(course, seed)?;
@@ -70,13 +69,13 @@ pub fn grade(
     assignment.set_exercises(tasks.iter().map(|task| exercise(task, &version)).collect())?;
     match options.no_sandbox {
         true => checker.runner.check_machine()?,
-        false => confine(&mut checker, options, root, entries, assignment)?,
+        false => confine(&mut checker, options, root, entries, &assignment)?,
     }
 
     update.arrivals = store_entries(entries, course, options, root)?;
     let mut notices = assignment.update(update, course)?;
     assignment.check_exports()?;
-    let class = Class::of(assignment)?;
+    let class = Class::of(&assignment)?;
     let run = RunRecord {
         format: FORMAT,
         title: course.settings.title.clone(),
@@ -90,17 +89,12 @@ pub fn grade(
         shard: options.shard,
         class: version::of_list(class.people.members.iter().map(|member| &member.name)),
         finished: false,
-        students: class
-            .members()
-            .iter()
-            .map(|member| member.name.clone())
-            .collect(),
+        students: class.member_names(),
     };
     notices.extend(class.people.notices);
-    notices.append(&mut memory.notices);
-    notices.extend(memory.keep_old_roster(root)?);
+    notices.extend(facts::keep_old_roster(root, &assignment)?);
     notices.into_iter().try_for_each(notify)?;
-    let mut output = locked.begin(run, memory)?;
+    let mut output = locked.begin(run, assignment)?;
 
     let grader = SubmissionGrader {
         checker: &checker,
@@ -136,16 +130,20 @@ fn recall(
     course: &Course,
     entries: &[HandIn],
     options: &GradeOptions,
-) -> Result<FolderFacts> {
+) -> Result<Assignment> {
     let wanted_id = options.assignment.clone().map(AssignmentId);
-    if let Some(memory) = FolderFacts::read(root, options.roster.is_some())? {
-        let own_id = &memory.assignment.id;
+    let stored_roster = match options.roster {
+        Some(_) => StoredRoster::AboutToBeReplaced,
+        None => StoredRoster::Needed,
+    };
+    if let Some(assignment) = facts::read(root, stored_roster)? {
+        let own_id = &assignment.id;
         ensure!(
             wanted_id.is_none_or(|id| id == *own_id),
             "{} holds the assignment {own_id}; for another, choose another --out",
             root.display()
         );
-        return Ok(memory);
+        return Ok(assignment);
     }
     ensure!(
         options.submissions.is_some(),
@@ -162,7 +160,7 @@ fn recall(
             AssignmentId::of(version::of_list(shared))
         }
     };
-    Ok(FolderFacts::of(Assignment::new(id, options.shard)))
+    Ok(Assignment::new(id, options.shard))
 }
 
 /// Reads each submission that this folder is to grade, and keeps its code there.

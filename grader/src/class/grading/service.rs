@@ -4,7 +4,7 @@
 use super::disks::{Disks, MIN_FREE_MB};
 use super::task::GradedExercise;
 use crate::checking::Checker;
-use crate::class::intake::{HandIn, SubmissionContents};
+use crate::class::intake::{HandIn, SubmissionContents, SubmissionNote};
 use crate::class::results::ExerciseState;
 use crate::confine::Refusal;
 use crate::course::{Course, ExerciseId};
@@ -25,7 +25,7 @@ pub struct ServiceJob {
 /// What the log is told.
 pub enum Event<'a> {
     /// A remark on the submission's files.
-    Note(&'a str),
+    Note(&'a SubmissionNote),
     Done(&'a ExerciseId, &'a ExerciseProgress),
 }
 
@@ -40,7 +40,7 @@ pub enum ExerciseProgress {
 /// Whether a service is given the hidden cases.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum HiddenCases {
-    RunRecord,
+    Included,
     Withheld,
 }
 
@@ -95,7 +95,7 @@ impl ServiceJob {
         let contents = HandIn::single(&self.submission).read(checker.course)?;
         let (mut sheet, mut ungraded) = (Scoresheet::default(), Vec::new());
         for note in &contents.notes {
-            sheet.note(note);
+            sheet.note(&note.to_string());
             log(Event::Note(note))?;
         }
         for task in &tasks {

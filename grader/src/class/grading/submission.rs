@@ -5,10 +5,10 @@ use super::task::GradedExercise;
 use crate::build::batch::JointBuilds;
 use crate::checking::{Checker, Work, version};
 use crate::class::assignment::class::CheckedWork;
-use crate::class::intake::SubmissionContents;
+use crate::class::intake::{SubmissionContents, SubmissionNote};
 use crate::class::output::OutputFolder;
 use crate::class::output::work::StoredWork;
-use crate::class::results::{ExerciseResult, ExerciseState, StudentResult, WorkId, texts};
+use crate::class::results::{ExerciseResult, ExerciseState, StudentResult, WorkId, readable_texts};
 use crate::course::settings::Locate;
 use crate::course::{Api, Exercise, FunctionKind};
 use crate::judge::verdict::ExerciseVerdict;
@@ -58,10 +58,9 @@ impl SubmissionGrader<'_> {
                 let same_work = old.filter(|old| old.work.as_ref() == Some(work));
                 match same_work.and_then(|old| self.as_before(old, new)) {
                     Some(before) => *new = before.clone(),
-                    None => checked.notes.push(format!(
-                        "the folder has not kept the files for {}; give this submission again",
-                        task.id()
-                    )),
+                    None => checked
+                        .notes
+                        .push(SubmissionNote::FilesNotKept(task.id().clone())),
                 }
                 continue;
             }
@@ -129,7 +128,11 @@ impl SubmissionGrader<'_> {
         for (task, exercise) in self.tasks.iter().zip(&self.output.assignment.exercises) {
             let mut result = exercise.result(ExerciseState::Undecided);
             result.basis.code = version::of_code(&contents.code, version::ids_of(&task.exercise));
-            result.sources = contents.code.get(task.id()).map(texts).unwrap_or_default();
+            result.sources = contents
+                .code
+                .get(task.id())
+                .map(readable_texts)
+                .unwrap_or_default();
             result.is_located =
                 self.locate && self.checker.course.locate(task.id()) != Locate::Never;
             exercises.push(result);

@@ -1,12 +1,12 @@
 //! One student's submission, before and after it is read.
 
 use super::item::{FolderItem, NamedItems, SubmittedFolder, shown};
+use super::placing::{self, SubmissionContents};
+use super::search;
 use super::sender::Sender;
-use super::{placing, search};
-use crate::course::{Course, ExerciseId, Sources};
+use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result};
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// One student's submission, not yet read.
@@ -17,15 +17,6 @@ pub struct HandIn {
     /// Its own folder or file, or else the one that holds it.
     pub path: PathBuf,
     pub(super) parts: NamedItems,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SubmissionContents {
-    /// The Rust files under `src`, and the other files that they take in.
-    pub code: BTreeMap<ExerciseId, Sources>,
-    /// Exercises with two candidates, refused files or misplaced work: a person has to look.
-    pub undecided: BTreeSet<ExerciseId>,
-    pub notes: Vec<String>,
 }
 
 impl HandIn {

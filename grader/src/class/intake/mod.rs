@@ -19,7 +19,9 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 
-pub use entry::{HandIn, SubmissionContents};
+pub use entry::HandIn;
+pub use notes::SubmissionNote;
+pub use placing::SubmissionContents;
 pub(crate) use platform::anonymous_id;
 pub use sender::{NameOrigin, Sender};
 pub use submissions::{Download, find_submissions};

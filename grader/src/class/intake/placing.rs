@@ -1,16 +1,25 @@
 //! Decides what is the code of each exercise, or that a person has to.
 
 use super::candidates::{self, ChosenCode};
-use super::entry::SubmissionContents;
 use super::found::{AtStake, FoundFiles};
 use super::item::ReadError;
-use super::notes;
+use super::notes::{self, PathList, SubmissionNote};
 use super::search::exercise_named;
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::sources::{MAX_BYTES, is_rust_source};
-use crate::course::{Course, ExerciseId};
+use crate::course::{Course, ExerciseId, Sources};
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What one submission holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SubmissionContents {
+    /// Each exercise's Rust files under `src`, and the other files that they take in.
+    pub code: BTreeMap<ExerciseId, Sources>,
+    /// The exercises with two candidates, refused files or misplaced work. A person has to look.
+    pub undecided: BTreeSet<ExerciseId>,
+    pub notes: Vec<SubmissionNote>,
+}
 
 pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContents> {
     let mut contents = SubmissionContents::default();
@@ -18,8 +27,7 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
         contents
             .undecided
             .extend(course.exercise_ids.iter().cloned());
-        let note = format!("the submission holds more than the limit of {limit}; none was read");
-        contents.notes.push(note);
+        contents.notes.push(SubmissionNote::TooLarge { limit });
         return Ok(contents);
     }
     for (id, folders) in found.crates.clone() {
@@ -27,7 +35,10 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
             ChosenCode::Code(sources) => _ = contents.code.insert(id, sources),
             ChosenCode::Unreadable => _ = contents.undecided.insert(id),
             ChosenCode::Several(folders) => {
-                contents.notes.push(notes::several(&id, &folders));
+                contents.notes.push(SubmissionNote::SeveralCandidates {
+                    exercise: id.clone(),
+                    folders: PathList::of(&folders),
+                });
                 contents.undecided.insert(id);
             }
         }
@@ -36,7 +47,7 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
     let finder = Finder::new(course, &contents.code);
     let mut misplaced = search_unbuilt(&mut found, &finder, course)?;
     misplaced.retain(|one| !contents.undecided.contains(&one.id));
-    contents.notes.extend(notes::misplaced(&misplaced));
+    contents.notes.extend(notes::on_misplaced(&misplaced));
     let has_exercises = !contents.code.is_empty() || !contents.undecided.is_empty();
     let held_back = held_back(&found, &misplaced, has_exercises, &finder, course);
     contents.undecided.extend(held_back);
@@ -48,10 +59,12 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
         })
     };
     let beside_stubs = found.unbuilt.iter().filter(is_beside_stub).collect();
-    contents.notes.extend(notes::left_out(&found, beside_stubs));
+    contents
+        .notes
+        .extend(notes::on_left_out(&found, beside_stubs));
     (contents.code).retain(|id, _| !contents.undecided.contains(id));
     if contents == SubmissionContents::default() {
-        contents.notes.push("no exercise was found".into());
+        contents.notes.push(SubmissionNote::NoExercise);
     }
     Ok(contents)
 }

@@ -1,63 +1,21 @@
 //! The names of the files that are about one student.
 
-use super::STAFF_FOLDER;
 use crate::support::digest::Digest;
-use crate::support::{files, words};
-use anyhow::Result;
-use std::path::{Path, PathBuf};
+use crate::support::words;
 
 const MAX_STEM_CHARS: usize = 40;
 const HASH_DIGITS: usize = 16;
 /// Windows keeps these names, with or without a number, for devices.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
-/// What becomes of letters outside ASCII. A folder keeps its way, as its files may have been sent.
-#[derive(Clone, Copy)]
-pub(super) enum Spelling {
-    /// As in the first release.
-    Dropped,
-    Transliterated,
-}
-
-impl Spelling {
-    pub fn of_folder(root: &Path) -> Self {
-        match marker(root).exists() {
-            true => Self::Transliterated,
-            false => Self::Dropped,
-        }
-    }
-
-    /// For a folder that has no student's files yet.
-    pub fn start_folder(root: &Path) -> Result<()> {
-        let text =
-            "Students' names are transliterated in this folder's file names. Keep this file.\n";
-        files::write(&marker(root), text)
-    }
-
-    pub fn stem(self, student: &str) -> String {
-        match self {
-            Self::Dropped => file_stem(student),
-            Self::Transliterated => stem_spelled(student, &deunicode::deunicode(student)),
-        }
-    }
-}
-
-fn marker(root: &Path) -> PathBuf {
-    root.join(STAFF_FOLDER).join("transliterated.txt")
-}
-
-/// A name that is safe in a path, a link and a shell, and that no other student has, even where
-/// letter case does not count. A plain name stays as it is. Any other gets a hash after a `+`,
-/// which no plain name holds.
-pub fn file_stem(student: &str) -> String {
-    stem_spelled(student, student)
-}
-
-fn stem_spelled(student: &str, spelled: &str) -> String {
+/// Gives a name that is safe in a path, a link and a shell, and that no other student has, even where
+/// letter case does not count. A plain name stays as it is. Any other is spelled in ASCII, and gets a
+/// hash after a `+`, which no plain name holds.
+pub fn stem(student: &str) -> String {
     if is_plain(student) {
         return student.into();
     }
-    let mut stem = words::slug(spelled);
+    let mut stem = words::slug(&deunicode::deunicode(student));
     stem.truncate(MAX_STEM_CHARS);
     let stem = if stem.is_empty() { "student" } else { &stem };
     let hash = Digest::of_bytes(student).to_string();
@@ -75,8 +33,13 @@ fn is_plain(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::file_stem;
+    use super::stem;
     use std::collections::BTreeSet;
+
+    #[test]
+    fn letters_outside_ascii_are_transliterated() {
+        assert_eq!(stem("Zoë King"), "zoe-king+1870636c373daab1");
+    }
 
     #[test]
     fn file_names_are_safe_and_distinct() {
@@ -85,8 +48,8 @@ mod tests {
             "ada", "Ada", "ada ", "ada.", "../ada", "a/b", "a\\b", "a-b", "-rf", "", ".", "..",
             "李", "王", "nul", "com1", "a\nb", &long, &longer,
         ];
-        let mut stems: BTreeSet<String> = names.into_iter().map(file_stem).collect();
-        stems.insert(file_stem(&file_stem("Ada")));
+        let mut stems: BTreeSet<String> = names.into_iter().map(stem).collect();
+        stems.insert(stem(&stem("Ada")));
         assert_eq!(stems.len(), names.len() + 1);
         let is_safe = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_' | '+');
         for stem in &stems {

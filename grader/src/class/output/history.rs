@@ -2,7 +2,7 @@
 //! folder, which gets its number when the run ends, so a kill loses no change.
 
 use super::change::GradeChange;
-use super::{OutputFolder, STAFF_FOLDER, migration};
+use super::{OutputFolder, STAFF_FOLDER, read_result_file};
 use crate::class::results::StudentResult;
 use crate::class::sheets::safe_csv::SafeCsv;
 use crate::support::files;
@@ -77,7 +77,7 @@ fn changes_since(old_results: &Path, output: &OutputFolder) -> Result<Vec<GradeC
     let mut changes = Vec::new();
     for path in files::list(old_results)? {
         // A result that was damaged has no grades to compare.
-        let Ok(old) = migration::read_result(&path) else {
+        let Ok(old) = read_result_file(&path) else {
             continue;
         };
         let stays = output.run.students.binary_search(&old.student).is_ok();

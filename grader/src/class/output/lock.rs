@@ -1,19 +1,18 @@
 //! An output folder while one run writes in it.
 
 use super::feedback::Feedback;
-use super::file_names::Spelling;
-use super::memory::FolderFacts;
 use super::summary::RunSummary;
 use super::{
-    GRADES_FILE, INDEX_FILE, OutputFolder, RESULTS_FOLDER, RunRecord, STAFF_FOLDER,
-    STUDENTS_FOLDER, WORKBOOK_FILE, grades, history, run_path, write_json,
+    GRADES_FILE, INDEX_FILE, OutputFolder, RESULTS_FOLDER, RUN_FILE, RunRecord, STAFF_FOLDER,
+    STUDENTS_FOLDER, WORKBOOK_FILE, facts, grades, history, read_json, work, write_json,
 };
-use super::{read_json, work};
+use crate::class::assignment::Assignment;
 use crate::class::assignment::shard::Shard;
 use crate::class::results::StudentResult;
 use crate::confine;
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -24,17 +23,24 @@ pub struct LockedOutput {
     _lock: File,
 }
 
+/// The part of a run's record that says whose folder it is.
+#[derive(Deserialize)]
+struct FolderOwner {
+    shard: Option<Shard>,
+}
+
 impl LockedOutput {
     /// If another run has the folder, calls `waiting` and waits for that to end.
     pub fn claim(root: &Path, shard: Option<Shard>, waiting: impl FnOnce()) -> Result<Self> {
         prepare_folder(root)?;
         let lock = lock(root, waiting)?;
-        if let Ok(run) = read_json::<RunRecord>(&run_path(root)) {
-            let held = run
-                .shard
-                .map_or("a whole class".into(), |held| format!("shard {held}"));
+        if let Ok(owner) = read_json::<FolderOwner>(&root.join(RUN_FILE)) {
+            let held = match owner.shard {
+                Some(held) => format!("shard {held}"),
+                None => "a whole class".into(),
+            };
             ensure!(
-                run.shard == shard,
+                owner.shard == shard,
                 "{} holds {held}; give each shard, and the whole class, a folder of its own",
                 root.display()
             );
@@ -46,28 +52,16 @@ impl LockedOutput {
     }
 
     /// Stores the assignment, and marks the run as unfinished until [`Self::complete`].
-    pub(crate) fn begin(&self, mut run: RunRecord, memory: FolderFacts) -> Result<OutputFolder> {
-        if !run_path(&self.root).exists() {
-            Spelling::start_folder(&self.root)?;
-        }
-        memory.write(&self.root)?;
+    pub fn begin(&self, mut run: RunRecord, assignment: Assignment) -> Result<OutputFolder> {
+        facts::write(&self.root, &assignment)?;
         run.finished = false;
-        write_json(&run_path(&self.root), &run)?;
+        write_json(&self.root.join(RUN_FILE), &run)?;
         for name in [RESULTS_FOLDER, STUDENTS_FOLDER, work::FOLDER] {
             let folder = self.root.join(name);
             files::create_folder(&folder)?;
-            // What a kill left of a file that was being written.
-            for entry in fs::read_dir(&folder)?.flatten() {
-                if entry
-                    .file_name()
-                    .to_string_lossy()
-                    .starts_with(files::UNFINISHED_PREFIX)
-                {
-                    files::remove(&entry.path())?;
-                }
-            }
+            remove_unfinished_files(&folder)?;
         }
-        Ok(OutputFolder::new(&self.root, run, memory.assignment))
+        Ok(OutputFolder::new(&self.root, run, assignment))
     }
 
     /// `old` is the result that is stored now, if it can be read.
@@ -99,14 +93,14 @@ impl LockedOutput {
         }
         summary.changes = history::close(output)?;
         output.run.finished = output.unstored.is_empty();
-        write_json(&run_path(&self.root), &output.run)?;
+        write_json(&self.root.join(RUN_FILE), &output.run)?;
         Ok(summary)
     }
 
     /// Moves the results of those who are no longer in the class into the history.
     fn retire_absent(&self, output: &OutputFolder) -> Result<()> {
         let students = output.run.students.iter();
-        let present: BTreeSet<String> = students.map(|student| output.stem(student)).collect();
+        let present: BTreeSet<String> = students.map(|student| output.file_stem(student)).collect();
         let feedback_folder = self.root.join(STUDENTS_FOLDER);
         for path in files::list(&self.root.join(RESULTS_FOLDER))? {
             let name = files::name_of(&path);
@@ -126,6 +120,17 @@ impl LockedOutput {
     }
 }
 
+/// Removes what a kill has left of files that were being written.
+fn remove_unfinished_files(folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        let path = entry.path();
+        if files::name_of(&path).starts_with(files::UNFINISHED_PREFIX) {
+            files::remove(&path)?;
+        }
+    }
+    Ok(())
+}
+
 /// Makes the folder, closed to other users, unless a run would replace someone else's files in it.
 fn prepare_folder(root: &Path) -> Result<()> {
     files::create_folder(root)?;
@@ -140,7 +145,7 @@ fn prepare_folder(root: &Path) -> Result<()> {
         RESULTS_FOLDER,
     ] {
         ensure!(
-            !root.join(name).exists() || run_path(root).exists(),
+            !root.join(name).exists() || root.join(RUN_FILE).exists(),
             "{} holds a {name} that the grader did not write; choose another --out",
             root.display()
         );

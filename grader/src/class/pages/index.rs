@@ -60,7 +60,7 @@ impl<'o> ClassPage<'o> {
             view,
             hidden => self.tally.students >= FIRST_ROWS,
             student => &result.student,
-            stem => self.output.stem(&result.student),
+            stem => self.output.file_stem(&result.student),
             ascii => Some(deunicode::deunicode(&result.student)).filter(|it| *it != result.student),
             total => Serde(result.total()),
             max => Serde(result.max()),

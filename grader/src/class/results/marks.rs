@@ -48,7 +48,6 @@ pub struct MarkEntry {
     pub remark: Option<String>,
     pub place: Option<CodeRange>,
     /// Whether it was made on other code than the present, and has not been confirmed since.
-    #[serde(default)]
     pub is_outdated: bool,
 }
 

@@ -5,6 +5,7 @@ pub mod marks;
 pub mod question;
 
 use crate::checking::staleness::{Basis, Inputs, Setup};
+use crate::class::intake::SubmissionNote;
 use crate::confine::{Confinement, Refusal};
 use crate::course::Sources;
 use crate::judge::verdict::ExerciseVerdict;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
 
 /// The version of the staff's files in an output folder.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 const VERSION_DIGITS: usize = 10;
 
 /// For staff only: it has hidden failures in full.
@@ -37,7 +38,7 @@ pub struct StudentResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<WorkId>,
     /// About the submission as a whole. They may name its files, so they are for staff.
-    pub notes: Vec<String>,
+    pub notes: Vec<SubmissionNote>,
     pub sources_hash: String,
     pub marked_with: Conditions,
     /// One for each exercise of the run, in its order.
@@ -60,7 +61,6 @@ pub struct Conditions {
     pub course_version: String,
     pub seed: u32,
     pub generator_seed: u64,
-    #[serde(default)]
     pub private_inputs: bool,
     pub toolchain: String,
     pub grader: String,
@@ -135,7 +135,8 @@ impl StudentResult {
     pub fn staff_notes(&self) -> Vec<String> {
         let unlisted = self.is_unlisted.then(|| "not on the roster".into());
         let doubt = self.doubt.as_ref().map(|doubt| doubt.note(&self.student));
-        (unlisted.into_iter().chain(doubt).chain(self.notes.clone())).collect()
+        let on_files = self.notes.iter().map(ToString::to_string);
+        unlisted.into_iter().chain(doubt).chain(on_files).collect()
     }
 }
 
@@ -179,7 +180,7 @@ impl CodeVersion {
 }
 
 /// For people to read, so a file that is not UTF-8 is there too, as far as it can be.
-pub fn texts(sources: &Sources) -> BTreeMap<String, String> {
+pub fn readable_texts(sources: &Sources) -> BTreeMap<String, String> {
     let text = |bytes| {
         let text = String::from_utf8_lossy(bytes);
         text.trim_start_matches('\u{feff}').replace("\r\n", "\n")

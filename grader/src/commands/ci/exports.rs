@@ -84,12 +84,17 @@ impl Exports {
             ))?;
         }
         let canvas = output.assignment.canvas_column()?;
-        let canvas = canvas.map(|column| column.fill(&FinalGrade::all(output)?));
+        let canvas = canvas.map(|column| column.fill(&final_grades(output)?));
         save(output, "Canvas", canvas::FILE, canvas.transpose()?)?;
         let moodle = output.assignment.moodle_worksheet()?;
-        let moodle = moodle.map(|worksheet| worksheet.fill(&FinalGrade::all(output)?));
+        let moodle = moodle.map(|worksheet| worksheet.fill(&final_grades(output)?));
         save(output, "Moodle", moodle::FILE, moodle.transpose()?)
     }
+}
+
+fn final_grades(output: &OutputFolder) -> Result<Vec<FinalGrade>> {
+    let results = output.read_results();
+    results.map(|result| Ok(FinalGrade::of(&result?))).collect()
 }
 
 fn save(output: &OutputFolder, platform: &str, name: &str, book: Option<Gradebook>) -> Result<()> {

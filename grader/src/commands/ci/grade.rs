@@ -47,7 +47,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         None => Vec::new(),
     };
     let update = read_update(options, &exports)?;
-    let locked = args.destination.claim(options.shard)?;
+    let locked = args.destination.claim(options.shard)?.locked;
     let show = |done, total, student: &str| progress::show(done, total, student);
     let Graded {
         output,

@@ -1,8 +1,9 @@
 //! `grader merge`.
 
-use super::publish::Destination;
-use crate::class::output::merge::Shards;
+use super::publish::{ClaimedFolder, Destination};
+use crate::class::output::merge::{self, GradedShard, Shards};
 use crate::commands::{Context, Ending, say};
+use crate::migration::output_folder;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -18,8 +19,29 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let exports = args.destination.exports.read(context)?;
-    let shards = Shards::open(&args.shards)?;
-    let locked = args.destination.claim(None)?;
+    // The shards of an earlier release are read from copies, which must last until the merge ends.
+    let copies = args
+        .shards
+        .iter()
+        .map(|folder| output_folder::upgraded_copy(folder));
+    let copies = copies.collect::<Result<Vec<_>>>()?;
+    let shards = args
+        .shards
+        .iter()
+        .zip(&copies)
+        .map(|(folder, copy)| match copy {
+            Some(copy) => GradedShard::open(copy.folder.path(), folder),
+            None => GradedShard::open(folder, folder),
+        });
+    let shards = Shards::of(shards.collect::<Result<_>>()?)?;
+    let ClaimedFolder {
+        locked,
+        was_upgraded,
+    } = args.destination.claim(None)?;
+    // An earlier release wrote its list of lines in another way, which would pass for an edit.
+    if !was_upgraded {
+        merge::refuse_edited_lines(&locked)?;
+    }
     let output = shards.merge(
         &locked,
         exports.options.clone(),

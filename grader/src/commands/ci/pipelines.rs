@@ -148,7 +148,7 @@ fn gradescope_zip(
     say(
         "Upload it as the assignment's autograder. Keep it from students: it holds the solutions.",
     )?;
-    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::RunRecord)?;
+    let sheet = service::blank_sheet(&checker, &ids, HiddenCases::Included)?;
     let points = wording::points(sheet.max_score(), "point");
     say(format!("Give the autograder {points}."))?;
     if sheet.best_score() > sheet.max_score() {

@@ -8,6 +8,7 @@ use crate::class::output::summary::{FirstFault, RunSummary};
 use crate::class::output::{GRADES_FILE, INDEX_FILE, OutputFolder, STUDENTS_FOLDER};
 use crate::class::pages;
 use crate::commands::{Ending, say};
+use crate::migration::output_folder;
 use crate::support::words::{count, listing};
 use anyhow::{Result, bail};
 use std::io::Write;
@@ -22,14 +23,33 @@ pub struct Destination {
     pub exports: exports::Flags,
 }
 
+/// The output folder, ready for a run to write in.
+pub struct ClaimedFolder {
+    pub locked: LockedOutput,
+    /// Whether an earlier release had written it.
+    pub was_upgraded: bool,
+}
+
 impl Destination {
-    pub fn claim(&self, shard: Option<Shard>) -> Result<LockedOutput> {
-        LockedOutput::claim(&self.out, shard, || {
+    /// Takes the folder's lock, and brings the folder to the present format.
+    pub fn claim(&self, shard: Option<Shard>) -> Result<ClaimedFolder> {
+        let locked = LockedOutput::claim(&self.out, shard, || {
             // A notice that cannot be shown is no reason to stop.
             let _ = writeln!(
                 std::io::stderr(),
                 "Waiting for another run in this folder to end."
             );
+        })?;
+        let upgrade = output_folder::upgrade_in_place(&locked.root)?;
+        let was_upgraded = upgrade.is_some();
+        upgrade
+            .unwrap_or_default()
+            .notices
+            .into_iter()
+            .try_for_each(say)?;
+        Ok(ClaimedFolder {
+            locked,
+            was_upgraded,
         })
     }
 

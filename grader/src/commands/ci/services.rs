@@ -59,7 +59,7 @@ fn grade(
 /// `flags` go into the commands that the report suggests.
 fn text(event: Event, flags: &str) -> String {
     match event {
-        Event::Note(note) => printable(note) + "\n\n",
+        Event::Note(note) => printable(&note.to_string()) + "\n\n",
         Event::Done(_, ExerciseProgress::Marked(verdict)) => {
             let options = terminal::Options {
                 width: shared::WIDTH,

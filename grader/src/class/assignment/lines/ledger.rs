@@ -71,6 +71,10 @@ impl Ledger {
         self.records.iter().filter(stands).collect()
     }
 
+    pub fn standing_lines(&self) -> impl Iterator<Item = &MarkLine> {
+        self.standing().into_iter().map(|record| &record.line)
+    }
+
     /// Withdrawing a line again does nothing, so that a command can be repeated.
     pub fn withdraw(&mut self, id: &LineId) -> Result<()> {
         let record = self.records.iter().find(|record| record.line.id == *id);

@@ -49,7 +49,6 @@ pub struct MarkLine {
     /// Who made it on the class page.
     pub tutor: Option<String>,
     /// Other people's lines that its tutor had in view.
-    #[serde(default)]
     pub seen: Vec<LineId>,
 }
 

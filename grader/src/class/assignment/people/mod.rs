@@ -4,18 +4,19 @@
 pub mod directory;
 pub mod doubts;
 mod likeness;
+mod roster_rows;
 
 use super::Assignment;
-use super::submissions::Submission;
+use super::submissions::{Submission, WorkSummary};
 use crate::class::intake::NameOrigin;
 use crate::class::results::effect::Effect;
 use crate::class::results::question::IdentityDoubt;
 use crate::class::sheets::fold;
-use crate::class::sheets::roster::matching::{self, RowLink};
 use crate::class::sheets::roster::{Roster, RosterPerson};
 use crate::support::words::join;
 use anyhow::Result;
 use directory::Directory;
+use roster_rows::RowLink;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -71,7 +72,7 @@ impl<'a> People<'a> {
         };
         if let Some(Roster { sheet, listed }) = &assignment.roster {
             let senders = Vec::from_iter(submissions.iter().map(|sent| &sent.sender));
-            let matches = matching::find(&senders, listed, sheet, &mut people.notices)?;
+            let matches = roster_rows::find(&senders, listed, sheet, &mut people.notices)?;
             people.shares_ids = matches.shares_ids;
             people.seat(&matches.links, listed, answers);
             let absent = listed.iter().zip(matches.handed_in);
@@ -256,6 +257,11 @@ impl<'a> Member<'a> {
     /// The one that counts.
     pub fn submission(&self) -> Option<&'a Submission> {
         self.submissions.last().copied()
+    }
+
+    /// Gives the stored files of the submission that counts.
+    pub fn work(&self) -> Option<&'a WorkSummary> {
+        self.submission()?.work.as_ref()
     }
 
     /// Whether they are on the roster, and nothing has come from them.

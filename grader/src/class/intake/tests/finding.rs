@@ -32,7 +32,7 @@ fn exercises_are_found_however_they_are_wrapped() {
         "types 01=g",
     ];
     assert_eq!(inbox.outline(""), all);
-    assert_eq!(inbox.contents("ada").notes, [""; 0]);
+    assert_eq!(inbox.contents("ada").notes, []);
     inbox.assert_note("empty", "no exercise was found");
 }
 
@@ -58,7 +58,7 @@ fn a_copy_of_the_course_gives_only_the_rust_sources_of_its_exercises() {
     let SubmissionContents { code, notes, .. } = inbox.contents("ada");
     let taken: Vec<_> = code.values().flat_map(|code| code.0.keys()).collect();
     assert_eq!(taken, ["src/lib.rs", "src/solutions/mod.rs"]);
-    assert_eq!(notes, [""; 0]);
+    assert_eq!(notes, []);
 }
 
 #[test]

@@ -128,7 +128,10 @@ fn sizes_counts_and_nesting_are_bounded() {
         let contents = inbox.contents(student);
         assert_eq!(contents.code.len(), taken, "{student}");
         assert_eq!(contents.undecided.is_empty(), note.is_empty(), "{student}");
-        assert!(contents.notes.concat().contains(note), "{contents:?}");
+        assert!(
+            crate::support::words::join(&contents.notes, "").contains(note),
+            "{contents:?}"
+        );
     }
 }
 

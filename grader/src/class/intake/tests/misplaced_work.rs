@@ -96,7 +96,7 @@ fn no_file_beside_started_work_empties_its_mark() {
         assert!(huge.outline("")[0].starts_with(&marked[0]), "{place}");
     }
     let same = submission(&wrong, PLACES[1], &wrong);
-    assert_eq!(same.contents("ada").notes, [""; 0]);
+    assert_eq!(same.contents("ada").notes, []);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_module_is_not_misplaced() {
     ] {
         let inbox = submission(lib, &format!("exercises/01_pictures/{place}"), WORK);
         let contents = inbox.contents("ada");
-        assert_eq!(contents.notes, [""; 0], "{lib}");
+        assert_eq!(contents.notes, [], "{lib}");
         assert!(
             contents
                 .code
@@ -142,6 +142,6 @@ fn a_stub_is_no_second_candidate() {
     ]);
     let [ada, bo] = ["ada", "bo"].map(|name| format!("{name} 01={WORK}"));
     assert_eq!(inbox.outline(""), [&ada, &bo, "cy 01?", "di 01?"]);
-    assert_eq!(inbox.contents("ada").notes, [""; 0]);
+    assert_eq!(inbox.contents("ada").notes, []);
     inbox.assert_note("di", "2 candidates; keep one of b/01_pictures, c/01");
 }

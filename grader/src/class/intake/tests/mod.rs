@@ -100,7 +100,7 @@ impl Inbox {
 
     #[track_caller]
     fn assert_note(&self, student: &str, words: &str) {
-        let notes = self.contents(student).notes.join("\n");
+        let notes = crate::support::words::join(self.contents(student).notes, "\n");
         assert!(notes.contains(words), "no {words:?} in:\n{notes}");
     }
 }

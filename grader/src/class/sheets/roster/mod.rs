@@ -3,7 +3,6 @@
 mod columns;
 mod header;
 pub mod list;
-pub mod matching;
 
 pub use columns::NAME_TITLES;
 pub use list::{RosterPerson, spellings};

@@ -1,7 +1,7 @@
 //! Finds each submission's row on the roster.
 
-use super::list::RosterPerson;
 use crate::class::intake::{NameOrigin, Sender, anonymous_id};
+use crate::class::sheets::roster::RosterPerson;
 use crate::class::sheets::{Sheet, fold, letters};
 use crate::support::words::join;
 use anyhow::{Result, bail};
