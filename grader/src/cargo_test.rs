@@ -4,7 +4,7 @@ use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{describe, fail};
 use crate::course::{Case, Course, Exercise, ExerciseId};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
-use crate::report::ci::shared::WIDTH;
+use crate::report::ci::plain_text::WIDTH;
 use crate::report::terminal::{self, Layout};
 use crate::support::words::join;
 use anyhow::{Result, ensure};

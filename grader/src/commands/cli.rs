@@ -28,21 +28,21 @@ const EXIT_STATUS: &str = "Exit status: 0 all passed, or the command did its job
 #[derive(Subcommand)]
 enum Command {
     /// Check exercises, and show what is wrong
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Check on each save, with keys for hints and the next exercise
-    Watch(watch::Args),
+    Watch(watch::WatchArgs),
     /// Show each exercise's state, score and AI label
     List(orientation::ListArgs),
     /// Show an exercise's lesson
     Lesson(orientation::LessonArgs),
     /// Give one more hint for the function that fails
-    Hint(hint::Args),
+    Hint(hint::HintArgs),
     /// Call your function on your own input
-    Try(try_call::Args),
+    Try(try_call::TryArgs),
     /// Step through your code, and see its variables
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Print a case as a plain #[test], to paste and to run under a debugger
-    Case(case::Args),
+    Case(case::CaseArgs),
     /// Show clippy's advice on code that passes
     Advice(after_passing::AdviceArgs),
     /// Show the course's solution beside yours, once it passes
@@ -52,7 +52,7 @@ enum Command {
     /// Take a newer handout, and keep your code
     Update(own_copy::UpdateArgs),
     /// Pack your code into a zip to hand in, and check it
-    Handin(handin::Args),
+    Handin(handin::HandinArgs),
     /// Say whether the toolchain works, and what confines student code
     Doctor(installation::DoctorArgs),
     /// Write a script that lets your shell complete commands
@@ -103,7 +103,7 @@ pub fn main() -> ExitCode {
         let _ = program.print_help();
         return ExitCode::SUCCESS;
     }
-    let command = command.unwrap_or(Command::Watch(watch::Args::default()));
+    let command = command.unwrap_or(Command::Watch(watch::WatchArgs::default()));
     match command.run(&context) {
         Ok(ending) => ending.into(),
         Err(error) => fail(&error),

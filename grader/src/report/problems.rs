@@ -1,4 +1,4 @@
-//! Errors in the course, drawn as the compiler draws its own.
+//! Draws errors and warnings about the course, as the compiler draws its own.
 
 use crate::course::problem::{Problem, Problems};
 use crate::support::words::{count, printable, shorten};
@@ -6,15 +6,17 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 const MAX_SHOWN: usize = 100;
 const MAX_MESSAGE_CHARS: usize = 4_000;
-/// In less, the renderer cuts away most of a quoted line.
+/// In fewer columns, the renderer cuts away most of a quoted line.
 const MIN_WIDTH: usize = 80;
 
+/// Draws errors that have stopped a command, and says so.
 pub fn render(problems: &Problems, width: usize) -> String {
     let errors = count(problems.0.len(), "error");
     render_each(problems, width)
         + &format!("Stopped because of {errors}; nothing was graded or changed.\n")
 }
 
+/// Draws errors that the command has gone on after.
 pub fn render_each(problems: &Problems, width: usize) -> String {
     render_as(Level::ERROR, &problems.0, width)
 }

@@ -68,8 +68,6 @@ fn a_report_says_what_to_do_next() {
     toy.run("check 01 --function crop").never_says("Next");
     toy.set_body(PICTURES, "crop", "picture.clone()");
     toy.run("check 01").never_says("Stuck?");
-    toy.set_body(PICTURES, "mirror", "picture.clone()");
-    toy.run("check 01").says("Stuck? grader hint 01");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::authoring::own_files;
 use crate::checking::{Checker, Filter};
 use crate::course::ExerciseId;
 use crate::course::writing::manifests;
-use crate::report::ci::gradescope::Visibility;
+use crate::report::ci::gradescope::TestVisibility;
 use crate::support::files;
 use crate::support::tree::{self, Tree, in_folder};
 use anyhow::{Context, Result, ensure};
@@ -25,7 +25,7 @@ pub struct ZipOptions {
     minutes: u32,
     /// When students see whether hidden cases passed
     #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
-    hidden_results: Visibility,
+    hidden_results: TestVisibility,
 }
 
 /// The autograder's zip, with these ready graders.

@@ -9,7 +9,7 @@ use crate::class::results::ExerciseState;
 use crate::confine::Refusal;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
-use crate::report::ci::scoresheet::{NotStarted, Scoresheet};
+use crate::report::ci::scoresheet::{Scoresheet, UnstartedExercise};
 use crate::report::rubrics::ShownRubric;
 use crate::support::{files, words};
 use anyhow::{Result, ensure};
@@ -55,7 +55,7 @@ pub(crate) fn blank_sheet(
         let groups = task.exercise.groups.iter();
         let withheld = groups.filter(|group| group.hidden && hidden == HiddenCases::Withheld);
         let withheld_points = withheld.map(|group| group.points).sum();
-        let exercise = NotStarted {
+        let exercise = UnstartedExercise {
             id: task.id(),
             points: task.max_score() - withheld_points,
             withheld_points,
@@ -131,7 +131,7 @@ impl ServiceJob {
 }
 
 fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &GradedExercise, why: &str) {
-    let exercise = NotStarted {
+    let exercise = UnstartedExercise {
         id: task.id(),
         points: task.max_score(),
         withheld_points: course.reference(task.id()).withheld_points(),

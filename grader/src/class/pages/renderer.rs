@@ -2,7 +2,7 @@
 
 use super::parts::SharedPieces;
 use crate::judge::verdict::CaseVerdict;
-use crate::report::explanation::failure::explain;
+use crate::report::explanation::failure::{CauseOrder, explain};
 use crate::report::html::templates::{Html, Templates, embedded};
 use crate::report::html::{failure, grid};
 use serde::Serialize;
@@ -122,7 +122,7 @@ impl PageRenderer {
     }
 
     pub fn failure(&mut self, case: &CaseVerdict, block_lines: bool) -> Html {
-        let blocks = explain(case);
+        let blocks = explain(case, CauseOrder::Last);
         self.shared(("failure.html", &blocks, block_lines), |this| {
             failure::render(&TEMPLATES, &blocks, |it| {
                 let key = ("grid.html", it, block_lines);

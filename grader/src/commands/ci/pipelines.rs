@@ -8,7 +8,7 @@ use crate::class::grading::service::{self, HiddenCases, ServiceJob};
 use crate::commands::{Context, Ending, say};
 use crate::course::Course;
 use crate::report::ci::classroom50;
-use crate::report::ci::gradescope::Visibility;
+use crate::report::ci::gradescope::TestVisibility;
 use crate::report::wording;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -57,7 +57,7 @@ enum System {
         #[command(flatten)]
         job: ServiceJob,
         #[arg(value_enum)]
-        hidden_results: Visibility,
+        hidden_results: TestVisibility,
     },
     /// What Classroom 50's autograder.py calls
     #[command(hide = true)]

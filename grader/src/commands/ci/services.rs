@@ -3,9 +3,9 @@
 use crate::checking::Checker;
 use crate::class::grading::service::{self, Event, ExerciseProgress, ServiceJob};
 use crate::commands::{Context, describe, print, say};
-use crate::report::ci::gradescope::{self, Visibility};
+use crate::report::ci::gradescope::{self, TestVisibility};
 use crate::report::ci::scoresheet::Scoresheet;
-use crate::report::ci::{classroom50, github, shared};
+use crate::report::ci::{classroom50, github, plain_text};
 use crate::report::rubrics::Rubrics;
 use crate::report::terminal;
 use crate::support::files;
@@ -26,7 +26,7 @@ pub fn run_gradescope(
     context: &Context,
     only: &[String],
     job: &ServiceJob,
-    hidden_results: Visibility,
+    hidden_results: TestVisibility,
 ) -> Result<()> {
     let sheet = grade(context, only, job, |event| print(&text(event, " --reveal")))?;
     files::write(&job.results, gradescope::results(&sheet, hidden_results))
@@ -40,7 +40,10 @@ pub fn run_classroom50(context: &Context, only: &[String], job: &ServiceJob) -> 
     let sheet = sheet.map_err(|error| anyhow!(github::defuse(&format!("{error:#}"))))?;
     let body = job.results.with_file_name("release-body.md");
     files::write(&body, classroom50::release_body(&sheet))?;
-    files::write(&job.results, classroom50::Results::of(&sheet).json())
+    files::write(
+        &job.results,
+        classroom50::Classroom50Result::of(&sheet).json(),
+    )
 }
 
 fn grade(
@@ -61,13 +64,8 @@ fn text(event: Event, flags: &str) -> String {
     match event {
         Event::Note(note) => printable(&note.to_string()) + "\n\n",
         Event::Done(_, ExerciseProgress::Marked(verdict)) => {
-            let options = terminal::Options {
-                width: shared::WIDTH,
-                all: true,
-                flags: flags.into(),
-            };
-            let (order, verdicts) = (terminal::Order::CauseLast, std::slice::from_ref(verdict));
-            terminal::render(order, verdicts, &Rubrics::default(), &options) + "\n"
+            let options = terminal::ReportOptions::at_width(plain_text::WIDTH);
+            terminal::render(std::slice::from_ref(verdict), &Rubrics::default(), &options) + "\n"
         }
         Event::Done(id, ExerciseProgress::NoWork(why)) => format!("{id}: {why}\n\n"),
         Event::Done(id, ExerciseProgress::Fault(error)) => {

@@ -13,7 +13,7 @@ use anyhow::{Context as _, Result};
   grader case 07
   grader case 07 grid_valid
   grader case 06 --case \"three cells back\"")]
-pub struct Args {
+pub struct CaseArgs {
     /// Such as 07, 7, validation or a path
     exercise: String,
     /// Take a case that calls this function
@@ -23,7 +23,7 @@ pub struct Args {
     case: Option<String>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &CaseArgs) -> Result<Ending> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let filter = Filter {

@@ -17,13 +17,13 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader handin\n  grader handin --output week3.zip")]
-pub struct Args {
+pub struct HandinArgs {
     /// The zip to write [default: handin.zip, in the course's folder]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &HandinArgs) -> Result<Ending> {
     let course = context.course()?;
     let path = (args.output.clone()).unwrap_or_else(|| course.root.join("handin.zip"));
     let here = std::env::current_dir()?;

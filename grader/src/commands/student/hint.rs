@@ -8,14 +8,14 @@ use crate::course::settings::Locate;
 use crate::course::{Course, Exercise, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
-use crate::report::terminal::{self, next_step};
+use crate::report::terminal::{self, what_next};
 use crate::student::hints::reveal_next;
 use crate::support::words;
 use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader hint 07\n  grader hint 07 --function grid_valid")]
-pub struct Args {
+pub struct HintArgs {
     /// Such as 07, 7, validation, or a path [default: the first that does not pass]
     exercise: Option<String>,
     /// The function to get a hint for [default: the one that fails now]
@@ -23,7 +23,7 @@ pub struct Args {
     function: Option<String>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &HintArgs) -> Result<Ending> {
     let course = context.course()?;
     let id = chosen_or_current(&course, args.exercise.as_deref())?;
     let mut page = Page::new(terminal::width());
@@ -67,7 +67,7 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
         page.paragraph(&mistake.hint);
         page.gap();
     }
-    match next_step::failing_function(&verdict) {
+    match what_next::failing_function(&verdict) {
         Some(function) => give(page, course, &exercise, function)?,
         None => say_why_none(page, &verdict),
     }

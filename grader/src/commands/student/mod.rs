@@ -4,11 +4,9 @@
 pub(crate) mod after_passing;
 pub(crate) mod case;
 pub(crate) mod check;
-pub(crate) mod destination;
 pub(crate) mod handin;
 pub(crate) mod hint;
 pub(crate) mod installation;
-mod interim;
 pub(crate) mod orientation;
 pub(crate) mod own_copy;
 pub(crate) mod replay;

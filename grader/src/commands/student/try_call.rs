@@ -29,7 +29,7 @@ const MORE_TIME: u128 = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct TryArgs {
     #[command(flatten)]
     call: CallArgs,
     /// Start from the input of the visible case with this text in its name
@@ -161,7 +161,7 @@ fn usage(exercise: &Exercise) -> String {
     usage
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &TryArgs) -> Result<Ending> {
     let course = context.course()?;
     let id = course.select_one(&args.call.exercise)?;
     if args.grids {

@@ -1,7 +1,7 @@
 //! `--format classroom50`: its `result.json`, version 1, which allows no other top-level key.
 
+use super::plain_text;
 use super::scoresheet::Scoresheet;
-use super::{Check, shared};
 use crate::support::points::Points;
 use crate::support::words::{join, printable};
 use serde::Serialize;
@@ -10,7 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-struct Row {
+struct Classroom50Test {
     test_name: String,
     passed: bool,
     score: Points,
@@ -19,30 +19,25 @@ struct Row {
 }
 
 /// A scoresheet as Classroom 50 takes it: in whole numbers, with no score above its maximum.
-pub(crate) struct Results {
+pub(crate) struct Classroom50Result {
     score: Points,
     max_score: Points,
-    rows: Vec<Row>,
+    tests: Vec<Classroom50Test>,
 }
 
-pub(super) fn render(check: &Check) -> String {
-    match check.verdicts {
-        Ok(verdicts) => Results::of(&Scoresheet::of(verdicts, &check.rubrics())).json(),
-        Err(fault) => Results::not_graded(fault).json(),
-    }
-}
-
-/// What every number is multiplied by. It goes by the weights alone, so it is the same for a whole
-/// class. A weight has two decimals at most.
+/// The factor that makes every number whole. It goes by the weights alone, so it is the same for a
+/// whole class. A weight has two decimals at most.
 fn scale(sheet: &Scoresheet) -> Points {
     let makes_whole = |scale: &Points| {
-        (sheet.tests.iter()).all(|test| test.weighting.in_total(*scale).is_whole())
+        let mut weightings = sheet.tests.iter().map(|test| test.weighting);
+        weightings.all(|weighting| weighting.in_total(*scale).is_whole())
     };
     let scale = [1, 10].map(Points::from).into_iter().find(makes_whole);
     scale.unwrap_or(100.into())
 }
 
-/// Where all is extra credit, a maximum of 0 would leave no score at all.
+/// The highest score that the service takes. Where all is extra credit, a maximum of 0 would leave
+/// no score at all.
 fn ceiling(sheet: &Scoresheet) -> Points {
     match sheet.max_score() {
         Points::ZERO => sheet.best_score(),
@@ -50,9 +45,10 @@ fn ceiling(sheet: &Scoresheet) -> Points {
     }
 }
 
-/// How the service's numbers differ from the points of a grade, for any submission.
+/// Says how the service's numbers differ from the points of a grade, for any submission.
 pub(crate) fn limits(sheet: &Scoresheet) -> Vec<String> {
-    let (scale, mut limits) = (scale(sheet), Vec::new());
+    let scale = scale(sheet);
+    let mut limits = Vec::new();
     if scale != Points::ONE {
         limits.push(format!(
             "Classroom 50 takes only whole numbers, so its scores are {scale} times the points."
@@ -68,24 +64,31 @@ pub(crate) fn limits(sheet: &Scoresheet) -> Vec<String> {
     limits
 }
 
-/// `release-body.md`, which students read. The service's own has no place for notes, and would
+/// Writes `release-body.md`, which students read. The service's own has no place for notes, and would
 /// show a group that staff mark as passed.
 pub(crate) fn release_body(sheet: &Scoresheet) -> String {
-    let (score, max_score) = (sheet.score(), sheet.max_score());
     let lines = sheet.tests.iter().map(|test| {
         let sign = if test.passed { "✓" } else { "✗" };
-        let (name, score, best) = (test.name(), test.score(), test.best_score());
-        format!("{sign} {name}: {score} of {best}")
+        format!(
+            "{sign} {}: {} of {}",
+            test.name(),
+            test.score(),
+            test.best_score()
+        )
     });
     let parts = [sheet.notes(), limits(sheet), vec![join(lines, "\n")]].concat();
-    let text = shared::fenced(&parts.join("\n\n"));
-    format!("### The cases earn {score} of {max_score} points\n\n{text}")
+    let text = plain_text::fenced(&parts.join("\n\n"));
+    format!(
+        "### The cases earn {} of {} points\n\n{text}",
+        sheet.score(),
+        sheet.max_score()
+    )
 }
 
-impl Results {
+impl Classroom50Result {
     pub fn of(sheet: &Scoresheet) -> Self {
         let scale = scale(sheet);
-        let tests = sheet.tests.iter().map(|test| Row {
+        let tests = sheet.tests.iter().map(|test| Classroom50Test {
             test_name: test.name(),
             passed: test.passed,
             score: scale * test.score(),
@@ -93,31 +96,31 @@ impl Results {
             output: test.output.clone(),
         });
         // A test can only pass or fail, and a failed one would fail the student's commit.
-        let by_staff = sheet.by_staff.iter().map(|test| Row {
+        let by_staff = sheet.by_staff.iter().map(|test| Classroom50Test {
             test_name: printable(&format!("{}: {}", test.id, test.group.test_name())),
             passed: true,
             score: Points::ZERO,
             max_score: Points::ZERO,
-            output: shared::bounded(&format!("Outside this score: {}.", test.line())),
+            output: plain_text::bounded(&format!("Outside this score: {}.", test.line())),
         });
         Self {
             score: scale * sheet.score().min(ceiling(sheet)),
             max_score: scale * ceiling(sheet),
-            rows: tests.chain(by_staff).collect(),
+            tests: tests.chain(by_staff).collect(),
         }
     }
 
-    /// 0 of 0 is how the service itself records an error.
-    fn not_graded(fault: &str) -> Self {
+    /// The service itself records an error as 0 of 0.
+    pub(super) fn not_graded(fault: &str) -> Self {
         Self {
             score: Points::ZERO,
             max_score: Points::ZERO,
-            rows: vec![Row {
+            tests: vec![Classroom50Test {
                 test_name: "not marked".into(),
                 passed: false,
                 score: Points::ZERO,
                 max_score: Points::ZERO,
-                output: shared::fault_text(fault),
+                output: plain_text::not_graded(fault),
             }],
         }
     }
@@ -130,7 +133,7 @@ impl Results {
         };
         let commit = given("COMMIT_URL", "local");
         let now = SystemTime::now().duration_since(UNIX_EPOCH);
-        shared::json(&json!({
+        plain_text::json(&json!({
             "schema": "classroom50/result/v1",
             "classroom": given("CLASSROOM", "local"),
             "assignment": given("ASSIGNMENT", "local"),
@@ -144,14 +147,16 @@ impl Results {
             "datetime": utc(now.unwrap_or_default().as_secs()),
             "score": self.score,
             "max-score": self.max_score,
-            "tests": self.rows,
+            "tests": self.tests,
         }))
     }
 }
 
-/// Seconds since 1970 as `2027-01-05T09:00:00Z`.
+/// Writes seconds since 1970 in the form `2027-01-05T09:00:00Z`.
 fn utc(seconds: u64) -> String {
-    let (mut year, mut month, mut day) = (1970_u64, 1, 1 + seconds / 86_400);
+    let mut year: u64 = 1970;
+    let mut month = 1;
+    let mut day = 1 + seconds / 86_400;
     loop {
         let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
         let length = match month {
@@ -162,9 +167,13 @@ fn utc(seconds: u64) -> String {
         if day <= length {
             break;
         }
-        (year, month, day) = (year + month / 12, month % 12 + 1, day - length);
+        day -= length;
+        year += month / 12;
+        month = month % 12 + 1;
     }
-    let (hour, minute, second) = (seconds / 3_600 % 24, seconds / 60 % 60, seconds % 60);
+    let hour = seconds / 3_600 % 24;
+    let minute = seconds / 60 % 60;
+    let second = seconds % 60;
     format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z")
 }
 

@@ -1,6 +1,6 @@
 //! One submission's points as a service takes them: a test for each group of cases, with weights.
 
-use super::shared;
+use super::plain_text;
 use crate::course::ExerciseId;
 use crate::course::rubric::Weighting;
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
@@ -10,24 +10,24 @@ use crate::support::points::Points;
 use crate::support::words::{join, printable};
 use std::collections::BTreeSet;
 
-/// Every exercise on it was graded, so it has no way to say "no grade".
+/// Every exercise on a scoresheet was graded, so it has no way to say "no grade".
 #[derive(Default)]
 pub(crate) struct Scoresheet {
-    pub(super) tests: Vec<Test>,
+    pub(super) tests: Vec<ScoredTest>,
     pub(super) by_staff: Vec<StaffTest>,
-    /// Of the hidden cases that a handout lacks.
+    /// The points of the hidden cases that a handout lacks.
     withheld: Points,
     notes: Vec<String>,
 }
 
 /// A group of cases, or a whole exercise that was not started.
-pub(super) struct Test {
+pub(super) struct ScoredTest {
     name: String,
     pub hidden: bool,
     pub passed: bool,
     points: Points,
     pub weighting: Weighting,
-    /// Its first failure in full, and the names of the others.
+    /// The text has the first failure in full, and the names of the others.
     pub output: String,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct StaffTest {
 }
 
 /// An exercise whose code was not run, as there was none.
-pub(crate) struct NotStarted<'a> {
+pub(crate) struct UnstartedExercise<'a> {
     pub id: &'a ExerciseId,
     pub points: u32,
     pub withheld_points: u32,
@@ -56,7 +56,7 @@ impl Scoresheet {
     }
 
     pub fn note(&mut self, note: &str) {
-        self.notes.push(shared::bounded(note));
+        self.notes.push(plain_text::bounded(note));
     }
 
     /// A group that was checked only in part is there too, and is worth nothing.
@@ -67,14 +67,15 @@ impl Scoresheet {
         let mut seen = BTreeSet::new();
         for case in &verdict.cases {
             if seen.insert((&case.group, case.is_in_hidden_group())) {
-                (self.tests).push(Test::of_group(case, verdict, rubric.weighting()));
+                let test = ScoredTest::of_group(case, verdict, rubric.weighting());
+                self.tests.push(test);
             }
         }
         self.add_unscored(&verdict.exercise, verdict.withheld_points, rubric);
     }
 
-    pub fn add_not_started(&mut self, exercise: NotStarted, rubric: &ShownRubric) {
-        self.tests.push(Test {
+    pub fn add_not_started(&mut self, exercise: UnstartedExercise, rubric: &ShownRubric) {
+        self.tests.push(ScoredTest {
             name: format!("{}: not started", exercise.id),
             hidden: false,
             passed: false,
@@ -97,19 +98,19 @@ impl Scoresheet {
     }
 
     pub(super) fn score(&self) -> Points {
-        self.tests.iter().map(Test::score).sum()
+        self.tests.iter().map(ScoredTest::score).sum()
     }
 
     pub fn max_score(&self) -> Points {
-        self.tests.iter().map(Test::in_max).sum()
+        self.tests.iter().map(ScoredTest::in_max).sum()
     }
 
     /// What a submission scores if it passes everything.
     pub fn best_score(&self) -> Points {
-        self.tests.iter().map(Test::best_score).sum()
+        self.tests.iter().map(ScoredTest::best_score).sum()
     }
 
-    /// What a grade has besides this score, if anything.
+    /// Says what a grade has besides this score, if anything.
     pub fn rest_of_grade(&self) -> Option<String> {
         let mut parts = Vec::new();
         if self.withheld > Points::ZERO {
@@ -123,7 +124,7 @@ impl Scoresheet {
             parts.push(format!("Marked by staff, outside this score:\n{lines}"));
         }
         let text = format!("This score is not the whole grade.\n{}", parts.join("\n"));
-        (!parts.is_empty()).then(|| shared::bounded(&text))
+        (!parts.is_empty()).then(|| plain_text::bounded(&text))
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
@@ -132,10 +133,11 @@ impl Scoresheet {
     }
 }
 
-impl Test {
-    /// Of the group that `member` belongs to.
+impl ScoredTest {
+    /// Makes the test for the group that `member` belongs to.
     fn of_group(member: &CaseVerdict, verdict: &ExerciseVerdict, weighting: Weighting) -> Self {
-        let (name, hidden) = (&member.group, member.is_in_hidden_group());
+        let name = &member.group;
+        let hidden = member.is_in_hidden_group();
         let mut whole_groups = verdict.groups.iter();
         let whole = whole_groups.find(|group| group.name == *name && group.hidden == hidden);
         let fails = |case: &&CaseVerdict| case.is_in(name, hidden) && !case.passed();
@@ -152,16 +154,18 @@ impl Test {
     }
 
     pub fn name(&self) -> String {
-        match self.weighting.extra_credit {
-            true => format!("{} (extra credit)", self.name),
-            false => self.name.clone(),
+        if self.weighting.extra_credit {
+            format!("{} (extra credit)", self.name)
+        } else {
+            self.name.clone()
         }
     }
 
     pub fn score(&self) -> Points {
-        match self.passed {
-            true => self.best_score(),
-            false => Points::ZERO,
+        if self.passed {
+            self.best_score()
+        } else {
+            Points::ZERO
         }
     }
 
@@ -169,19 +173,21 @@ impl Test {
         self.weighting.in_total(self.points)
     }
 
+    /// What the test adds to the maximum. Extra credit adds nothing.
     pub fn in_max(&self) -> Points {
         self.weighting.in_max(self.points)
     }
 }
 
 impl StaffTest {
-    /// Such as `01 pictures: style (4.5 points)`.
+    /// Describes the group, as in `01 pictures: style (4.5 points)`.
     pub fn line(&self) -> String {
         let points = self.weighting.in_total(self.group.max_score.into());
         let points = wording::points(points, "point");
-        let kind = match self.weighting.extra_credit {
-            true => " of extra credit",
-            false => "",
+        let kind = if self.weighting.extra_credit {
+            " of extra credit"
+        } else {
+            ""
         };
         format!("{}: {} ({points}{kind})", self.id, self.group.name)
     }
@@ -191,11 +197,11 @@ fn group_output(verdict: &ExerciseVerdict, failing: &[&CaseVerdict]) -> String {
     let [first, others @ ..] = failing else {
         return String::new();
     };
-    let mut output = shared::explanation(verdict, first);
+    let mut output = plain_text::explanation(verdict, first);
     let others = others.iter().filter(|case| case.status().ran());
     let others = join(others.map(|case| &case.name), "; ");
     if !others.is_empty() {
-        output += &shared::bounded(&format!("\n\nThese fail too: {others}"));
+        output += &plain_text::bounded(&format!("\n\nThese fail too: {others}"));
     }
     output
 }

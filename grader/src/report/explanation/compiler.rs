@@ -1,79 +1,91 @@
-//! What the compiler said, without what would mislead a beginner.
+//! The compiler's messages without what would mislead a beginner, and lines of the student's code
+//! drawn as the compiler would draw them.
 
 use crate::build::CompileFailure;
 use crate::build::rustc::diagnostic::Diagnostic;
+use crate::judge::suspect::{MarkedLine, Suspect};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::support::words::shorten;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 const MAX_MESSAGE_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 const ADVICE_WIDTH: usize = 78;
+const MARKED_LINE_WIDTH: usize = 80;
 
-/// What stands before the errors.
+/// Returns the sentence that stands before the errors.
 pub fn introduction(verdict: &ExerciseVerdict, failure: &CompileFailure) -> String {
-    match failure.folder == verdict.folder {
-        true => {
-            "It does not compile. Start with the first error: the others may follow from it.".into()
-        }
-        false => format!("It uses {}, which does not compile.", failure.folder),
+    if failure.folder == verdict.folder {
+        "It does not compile. Start with the first error: the others may follow from it.".into()
+    } else {
+        format!("It uses {}, which does not compile.", failure.folder)
     }
 }
 
-/// The compiler's own words, as it lays them out.
+/// Returns the compiler's own words as it lays them out, and then the grader's advice.
 pub fn lines(message: &Diagnostic) -> Vec<String> {
-    let lines = for_a_beginner(message).take(MAX_MESSAGE_LINES);
-    let mut lines = Vec::from_iter(lines.map(|line| shorten(line, MAX_LINE_CHARS)));
+    let mut lines: Vec<String> = lines_for_a_beginner(message)
+        .take(MAX_MESSAGE_LINES)
+        .map(|line| shorten(line, MAX_LINE_CHARS))
+        .collect();
     if let Some(advice) = &message.advice {
-        let layout = (textwrap::Options::new(ADVICE_WIDTH))
+        let layout = textwrap::Options::new(ADVICE_WIDTH)
             .initial_indent("advice: ")
             .subsequent_indent("        ");
         let advice = shorten(advice, MAX_LINE_CHARS);
-        lines.extend(
-            textwrap::wrap(&advice, layout)
-                .into_iter()
-                .map(String::from),
-        );
+        let wrapped = textwrap::wrap(&advice, layout);
+        lines.extend(wrapped.into_iter().map(String::from));
     }
     lines
 }
 
-/// For an error in the course's file, which the compiler's help would have the student change.
+/// This suits an error in the course's file, which the compiler's help would have the student change.
 pub fn lines_without_help(message: &Diagnostic) -> Vec<String> {
-    let mut all = lines(message);
-    all.truncate(
-        all.iter()
-            .position(|line| line.starts_with("help:"))
-            .unwrap_or(all.len()),
-    );
-    all
+    let lines = lines(message).into_iter();
+    lines
+        .take_while(|line| !line.starts_with("help:"))
+        .collect()
 }
 
-/// The lines of a message without those that mislead: notes on the standard library's own source,
-/// and advice on how to silence a warning that points at a bug.
-fn for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
-    let mut parts: Vec<Vec<&str>> = Vec::new();
-    for line in message.rendered.trim_end().lines() {
-        let line = match message.is_error {
-            true => line,
-            false => line
-                .split(" help: if this is intentional")
-                .next()
-                .unwrap_or(line),
-        };
-        match parts.last_mut() {
-            Some(part) if !line.starts_with("help:") && !line.starts_with("note:") => {
-                part.push(line)
+/// Leaves out notes on the standard library's own source, and advice on how to silence a warning
+/// that points at a bug.
+fn lines_for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
+    let mut lines: Vec<&str> = message.rendered.trim_end().lines().collect();
+    if !message.is_error {
+        for line in &mut lines {
+            if let Some((kept, _)) = line.split_once(" help: if this is intentional") {
+                *line = kept;
             }
-            _ => parts.push(vec![line]),
         }
     }
-    let is_useful = |(number, part): &(usize, Vec<&str>)| {
-        *number == 0 || (message.is_error && !part.iter().any(|line| line.contains("/rustc/")))
-    };
-    let lines = parts
-        .into_iter()
-        .enumerate()
-        .filter(is_useful)
-        .flat_map(|(_, part)| part);
-    lines.filter(|line| !line.contains("= note: `#[warn("))
+    let starts_addition = |line: &str| line.starts_with("help:") || line.starts_with("note:");
+    let mut sections = lines.chunk_by(|_, next| !starts_addition(next));
+    let mut kept = sections.next().unwrap_or_default().to_vec();
+    for addition in sections {
+        if message.is_error && !addition.iter().any(|line| line.contains("/rustc/")) {
+            kept.extend(addition);
+        }
+    }
+    kept.into_iter()
+        .filter(|line| !line.contains("= note: `#[warn("))
+}
+
+pub fn suspect_line(suspect: &Suspect) -> Vec<String> {
+    marked_line(&suspect.line, "look here", suspect.slip.words())
+}
+
+pub fn panic_line(line: &MarkedLine) -> Vec<String> {
+    marked_line(line, "note", "the panic comes from this line")
+}
+
+fn marked_line(line: &MarkedLine, label: &str, words: &str) -> Vec<String> {
+    let snippet = Snippet::source(&line.text)
+        .path(&line.location.file)
+        .line_start(line.location.line as usize)
+        .annotation(AnnotationKind::Primary.span(line.marked.clone()));
+    let title = Level::NOTE.with_name(label).primary_title(words);
+    let drawing = Renderer::plain()
+        .term_width(MARKED_LINE_WIDTH)
+        .render(&[Group::with_title(title).element(snippet)]);
+    drawing.lines().map(String::from).collect()
 }

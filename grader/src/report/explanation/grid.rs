@@ -2,30 +2,21 @@
 
 use super::Sides;
 use crate::course::values::value::Rows;
+use crate::judge::verdict::{Failure, Subject};
 use crate::support::words::count;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub type Cells = BTreeSet<(usize, usize)>;
-
-/// The cells in which two grids differ, those that only one of them has included.
-pub fn differing(a: &Rows, b: &Rows) -> Cells {
-    let cell = |rows: &Rows, row: usize, col: usize| rows.get(row)?.get(col).copied();
-    let length = |rows: &Rows, row: usize| rows.get(row).map_or(0, Vec::len);
-    let rows = 0..a.len().max(b.len());
-    let all =
-        rows.flat_map(|row| (0..length(a, row).max(length(b, row))).map(move |col| (row, col)));
-    all.filter(|&(row, col)| cell(a, row, col) != cell(b, row, col))
-        .collect()
-}
+/// Each cell is a row and a column.
+pub type MarkedCells = BTreeSet<(usize, usize)>;
 
 #[derive(Hash)]
 pub struct Grid {
     pub title: String,
     pub rows: Rows,
-    pub marked: Cells,
-    pub role: Role,
+    pub marked: MarkedCells,
+    pub role: GridRole,
     /// The grid whose shape this one should have, if that is another.
     pub like: Option<Rows>,
     /// Whether 0 is a number like any other, and not an empty cell.
@@ -34,16 +25,17 @@ pub struct Grid {
 
 #[derive(Clone, Copy, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum GridRole {
     Expected,
     Actual,
-    /// Its marked cells are those that a finding points at.
+    /// The grid is compared with no other. Its marked cells are those that a finding points at.
     Single,
 }
 
 /// How a grid differs from the expected one.
 #[derive(Hash)]
-pub enum Mismatch {
+pub enum GridMismatch {
+    /// The sentence names the rows or the sizes that differ.
     Shape(String),
     Cells {
         number: usize,
@@ -52,18 +44,21 @@ pub enum Mismatch {
 }
 
 impl Grid {
+    /// The rows whose shape decides the block lines.
     pub fn like(&self) -> &Rows {
         self.like.as_ref().unwrap_or(&self.rows)
     }
 }
 
-impl Mismatch {
-    pub fn of(expected: &Rows, actual: &Rows, differing: &Cells, sides: Sides) -> Self {
-        let cells = Self::Cells {
-            number: differing.len(),
-            first: differing.first().copied().unwrap_or_default(),
-        };
-        misshapen(expected, actual, sides).map_or(cells, Self::Shape)
+impl GridMismatch {
+    pub fn of(expected: &Rows, actual: &Rows, differing: &MarkedCells, sides: Sides) -> Self {
+        match describe_wrong_shape(expected, actual, sides) {
+            Some(sentence) => Self::Shape(sentence),
+            None => Self::Cells {
+                number: differing.len(),
+                first: differing.first().copied().unwrap_or_default(),
+            },
+        }
     }
 
     /// `marked` says how the format sets cells off.
@@ -78,42 +73,30 @@ impl Mismatch {
     }
 }
 
-fn misshapen(expected: &Rows, actual: &Rows, sides: Sides) -> Option<String> {
-    let other = if sides == Sides::ANSWERS {
-        "should have"
-    } else {
-        "`right` has"
-    };
-    let shape = |rows: &Rows| {
-        let even = rows
-            .first()
-            .filter(|first| rows.iter().all(|row| row.len() == first.len()));
-        let cells = even.map(|row| format!(" of {}", count(row.len(), "cell")));
-        count(rows.len(), "row") + &cells.unwrap_or_default()
-    };
-    let odd_row = expected
-        .iter()
-        .zip(actual)
-        .position(|(a, b)| a.len() != b.len());
-    let ragged = actual.iter().any(|row| row.len() != actual[0].len());
-    match odd_row {
-        Some(row) if ragged && expected.len() == actual.len() => Some(format!(
-            "Row {row} of {} has {}, and {other} {}.",
-            sides.subject().to_lowercase(),
-            count(actual[row].len(), "cell"),
-            expected[row].len()
-        )),
-        None if expected.len() == actual.len() => None,
-        _ => Some(format!(
-            "{} has {}, and {other} {}.",
-            sides.subject(),
-            shape(actual),
-            shape(expected)
-        )),
+/// Finds the cells in which two grids differ, including those that only one of them has.
+pub fn differing(one: &Rows, other: &Rows) -> MarkedCells {
+    let mut cells = MarkedCells::new();
+    for row in 0..one.len().max(other.len()) {
+        let [own, others] = [one, other].map(|rows| rows.get(row).map_or(&[][..], Vec::as_slice));
+        for col in 0..own.len().max(others.len()) {
+            if own.get(col) != others.get(col) {
+                cells.insert((row, col));
+            }
+        }
     }
+    cells
 }
 
-/// At most `room` of `0..length`, with `focus` among them.
+/// Collects the cells that a failure's findings point at in one of the call's grids.
+pub fn pointed_at(failure: &Failure, subject: &Subject) -> MarkedCells {
+    let findings = failure.findings.iter();
+    findings
+        .flat_map(|finding| finding.cells_in(subject))
+        .copied()
+        .collect()
+}
+
+/// Chooses at most `room` of the positions `0..length`, with `focus` among them.
 pub fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
     let start = if focus < room {
         0
@@ -121,4 +104,42 @@ pub fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
         (focus - room / 2).min(length.saturating_sub(room))
     };
     start..length.min(start + room)
+}
+
+fn describe_wrong_shape(expected: &Rows, actual: &Rows, sides: Sides) -> Option<String> {
+    let subject = sides.subject();
+    let should_have = match sides {
+        Sides::Answers => "should have",
+        Sides::Assertion => "`right` has",
+    };
+    if expected.len() == actual.len() {
+        let row = (0..actual.len()).find(|&row| expected[row].len() != actual[row].len())?;
+        if row_length(actual).is_none() {
+            return Some(format!(
+                "Row {row} of {} has {}, and {should_have} {}.",
+                subject.to_lowercase(),
+                count(actual[row].len(), "cell"),
+                expected[row].len()
+            ));
+        }
+    }
+    Some(format!(
+        "{subject} has {}, and {should_have} {}.",
+        describe_shape(actual),
+        describe_shape(expected)
+    ))
+}
+
+fn describe_shape(rows: &Rows) -> String {
+    let height = count(rows.len(), "row");
+    match row_length(rows) {
+        Some(length) => format!("{height} of {}", count(length, "cell")),
+        None => height,
+    }
+}
+
+/// The length that all rows have, if there is one.
+fn row_length(rows: &Rows) -> Option<usize> {
+    let length = rows.first()?.len();
+    rows.iter().all(|row| row.len() == length).then_some(length)
 }

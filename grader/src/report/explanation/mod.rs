@@ -1,81 +1,36 @@
-//! What a report says about a failure, as a list of blocks. The terminal and the pages only lay
-//! these out, so both tell the same things in the same words.
+//! What a report says about a failure, as a list of [`Block`]s in no format yet. The terminal and
+//! the pages only lay these out, so both tell the same things in the same words.
+//!
+//! [`failure`] puts the list together. The other files each make the blocks for one part of it.
 
 pub mod comparison;
 pub mod compiler;
 pub mod difference;
 pub mod failure;
 pub mod grid;
-mod marked_line;
-pub mod program;
+mod input;
+mod program;
 pub mod unseen;
 pub mod value;
 
-use crate::course::Value;
-use crate::judge::verdict::{Difference, Fault, Subject, TestFailure};
+pub use crate::report::wording::Sides;
+
 use difference::{ItemDifference, LineDifference};
-use grid::{Grid, Mismatch};
-use serde::Serialize;
+use grid::{Grid, GridMismatch};
 
-/// What two values that differ are called.
-#[derive(Clone, Copy, Hash, PartialEq, Serialize)]
-pub struct Sides {
-    pub expected: &'static str,
-    pub actual: &'static str,
-}
-
-impl Sides {
-    pub const ANSWERS: Self = Self {
-        expected: "expected",
-        actual: "yours",
-    };
-    /// Of an `assert_eq!`, either of which may be the student's.
-    pub const ASSERTION: Self = Self {
-        expected: "right",
-        actual: "left",
-    };
-
-    pub fn of(fault: &Fault) -> Self {
-        match fault {
-            Fault::FailedTest(_) => Self::ASSERTION,
-            _ => Self::ANSWERS,
-        }
-    }
-
-    /// The actual one, at the start of a sentence.
-    fn subject(self) -> &'static str {
-        if self == Self::ANSWERS {
-            "Yours"
-        } else {
-            "`left`"
-        }
-    }
-}
-
-/// The values that a report sets side by side for this fault.
-pub fn compared(fault: &Fault) -> Vec<Difference> {
-    let (expected, actual) = match fault {
-        Fault::WrongAnswer(differences) => return differences.clone(),
-        Fault::MissingPanic { wanted, returned } => (Value::panic(wanted), returned.clone()),
-        Fault::WrongPanic { wanted, message } => (Value::panic(wanted), Value::panic(message)),
-        Fault::FailedTest(TestFailure::UnequalSides { left, right }) => {
-            (right.clone(), left.clone())
-        }
-        _ => return Vec::new(),
-    };
-    vec![Difference::unequal(Subject::Result, expected, actual)]
-}
-
+/// One piece of an explanation. Blocks can be hashed, so that a page holds equal ones only once.
 #[derive(Hash)]
 pub enum Block {
     /// What follows is another matter.
     Gap,
     Paragraph(String),
-    /// Of less weight than a paragraph.
+    /// A sentence of less weight than a paragraph.
     Remark(String),
+    /// A call, or the command that starts a program.
     Call(String),
+    /// A file and a line.
     Location(String),
-    /// Names the part of an answer that the next blocks are about.
+    /// The name of the part of an answer that the next blocks are about.
     Heading(String),
     /// The name of a part that the answer lacks.
     Absent(String),
@@ -83,25 +38,57 @@ pub enum Block {
         title: String,
         text: String,
     },
-    /// One of two values or signatures that stand above each other. Their labels are equally long.
+    /// One of two values or signatures that stand above each other.
     Side {
-        label: String,
+        label: &'static str,
+        /// The columns that both labels are padded to, so that the texts line up.
+        label_width: usize,
         text: String,
     },
+    /// Text that keeps its lines.
     Quote {
         title: String,
         lines: Vec<String>,
     },
+    /// Grids that stand beside each other, if there is room.
     Grids(Vec<Grid>),
-    Mismatch(Mismatch),
-    /// The place to say how grids show a 0.
+    GridMismatch(GridMismatch),
+    /// The place to say how grids show a 0, if one has.
     GridLegend,
     Items(ItemDifference),
     Lines(LineDifference),
-    /// The compiler's, as it lays them out.
-    Warning(Vec<String>),
+    /// A message of the compiler's, or one in its style. Its lines are laid out already.
+    CompilerMessage(Vec<String>),
     Hint {
         label: &'static str,
         text: String,
     },
+}
+
+/// One thing for each side of a comparison.
+#[derive(Clone, Copy, Hash)]
+pub struct Both<T> {
+    pub expected: T,
+    pub actual: T,
+}
+
+impl<T> Both<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Both<U> {
+        Both {
+            expected: change(self.expected),
+            actual: change(self.actual),
+        }
+    }
+
+    pub fn as_ref(&self) -> Both<&T> {
+        Both {
+            expected: &self.expected,
+            actual: &self.actual,
+        }
+    }
+
+    /// Goes through the expected side and then the actual one.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        [&self.expected, &self.actual].into_iter()
+    }
 }

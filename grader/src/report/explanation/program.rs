@@ -1,93 +1,63 @@
-//! What is said of a program's failure in place of a function's.
+//! Compares a program's standard output and exit code with the expected ones.
 
 use super::{Block, Sides, difference, value};
 use crate::course::Value;
-use crate::judge::verdict::{Difference, FailingInput, Fault, Subject};
-use crate::run::outcome::Stop;
-use crate::support::words::join;
+use crate::judge::verdict::{Difference, Discrepancy, Subject};
 
 /// A longer line may be cut before the place where it differs.
 const LONG_LINE_CHARS: usize = 50;
 
-pub const STDERR_TITLE: &str = "It wrote to standard error, which is not compared:";
-
-/// How to start it so by hand.
-pub fn command(args: &[&str]) -> String {
-    let quoted = |arg: &&str| {
-        let is_plain = |c: char| c.is_alphanumeric() || "-_./=+,:@".contains(c);
-        match !arg.is_empty() && arg.chars().all(is_plain) {
-            true => arg.to_string(),
-            false => format!("'{}'", arg.replace('\'', r"'\''")),
-        }
-    };
-    match args {
-        [] => "cargo run".into(),
-        _ => format!("cargo run -- {}", join(args.iter().map(quoted), " ")),
-    }
-}
-
-pub fn input(args: &[String], stdin: &str, input: &FailingInput) -> Vec<Block> {
-    let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    let mut blocks = vec![Block::Gap, Block::Call(command(&args))];
-    blocks.extend(input.generated.map(|inputs| {
-        Block::Remark(format!(
-            "The smallest that fails of {inputs} generated inputs."
-        ))
-    }));
-    for (name, text) in &input.files {
-        blocks.push(value::quote(&format!("the file {name}"), text));
-    }
-    if stdin.is_empty() {
-        blocks.push(Block::Remark("Its standard input is empty.".into()));
-        return blocks;
-    }
-    blocks.push(value::quote("standard input", stdin));
-    if stdin.contains("\r\n") {
-        blocks.push(Block::Remark(r"It has lines that end in \r\n.".into()));
-    }
-    if !stdin.ends_with('\n') {
-        blocks.push(Block::Remark("Its last line has no line end.".into()));
-    }
-    blocks
-}
-
-/// `None` for a part that is compared as a function's is.
+/// Returns `None` for a part that is compared as a function's is, such as a file.
 pub fn compare(difference: &Difference) -> Option<Vec<Block>> {
-    match (
-        &difference.subject,
-        difference.expected(),
-        difference.actual(),
-    ) {
-        (Subject::Result, Some(Value::Text(expected)), Some(Value::Text(actual))) => {
-            Some(outputs(expected, actual))
-        }
-        (Subject::Result, None, Some(Value::Text(actual))) => {
-            Some(vec![value::quote("your output", actual)])
-        }
-        (Subject::After(_), Some(expected), Some(actual)) => Some(vec![Block::Paragraph(format!(
+    match difference.subject {
+        Subject::Result => standard_output(&difference.discrepancy),
+        // A program has no other value afterwards than its exit code.
+        Subject::After(_) => exit_code(&difference.discrepancy),
+        Subject::Argument(_) | Subject::File(_) => None,
+    }
+}
+
+fn standard_output(discrepancy: &Discrepancy) -> Option<Vec<Block>> {
+    match discrepancy {
+        Discrepancy::Unequal {
+            expected: Value::Text(expected),
+            actual: Value::Text(actual),
+        } => Some(unequal_outputs(expected, actual)),
+        Discrepancy::Rejected {
+            actual: Value::Text(actual),
+        } => Some(vec![value::quote("your output", actual)]),
+        Discrepancy::Unequal { .. }
+        | Discrepancy::Rejected { .. }
+        | Discrepancy::MissingFile { .. } => None,
+    }
+}
+
+fn exit_code(discrepancy: &Discrepancy) -> Option<Vec<Block>> {
+    match discrepancy {
+        Discrepancy::Unequal { expected, actual } => Some(vec![Block::Paragraph(format!(
             "It ends with the exit code {actual}, and {expected} is expected."
         ))]),
-        (Subject::After(_), None, _) => Some(Vec::new()),
-        _ => None,
+        Discrepancy::Rejected { .. } => Some(Vec::new()),
+        Discrepancy::MissingFile { .. } => None,
     }
 }
 
-fn outputs(expected: &str, actual: &str) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading("standard output".into())];
-    blocks.extend(difference::of_texts(expected, actual, Sides::ANSWERS));
-    let is_by_lines = blocks.iter().any(|block| matches!(block, Block::Lines(_)));
-    let lines = expected
-        .split_inclusive('\n')
-        .zip(actual.split_inclusive('\n'));
-    let Some((index, (wanted, got))) = lines.enumerate().find(|(_, (a, b))| a != b) else {
+fn unequal_outputs(expected: &str, actual: &str) -> Vec<Block> {
+    let whole = difference::of_texts(expected, actual, Sides::Answers);
+    let is_by_lines = matches!(whole, Block::Lines(_));
+    let mut blocks = vec![Block::Heading("standard output".into()), whole];
+
+    let lines = std::iter::zip(expected.split_inclusive('\n'), actual.split_inclusive('\n'));
+    let first_unequal = lines.zip(1..).find(|((wanted, got), _)| wanted != got);
+    let Some(((wanted, got), number)) = first_unequal else {
         return blocks;
     };
-    let visible = |line: &str| line.replace(|c: char| !is_visible(c), "");
-    let is_long = wanted.chars().count().min(got.chars().count()) > LONG_LINE_CHARS;
-    if is_by_lines && (is_long || visible(wanted) == visible(got)) {
-        let title = format!("line {}, character by character", index + 1);
-        blocks.extend([Block::Gap, Block::Heading(title)]);
-        blocks.extend(difference::of_texts(wanted, got, Sides::ANSWERS));
+    if is_by_lines && difference_is_easy_to_miss(wanted, got) {
+        blocks.extend([
+            Block::Gap,
+            Block::Heading(format!("line {number}, character by character")),
+            difference::of_texts(wanted, got, Sides::Answers),
+        ]);
     }
     if wanted.strip_suffix('\n') == Some(got) {
         let sentence = "Your last line has no line end. `println!` writes one; `print!` does not.";
@@ -96,29 +66,12 @@ fn outputs(expected: &str, actual: &str) -> Vec<Block> {
     blocks
 }
 
-fn is_visible(c: char) -> bool {
-    !c.is_whitespace() && (c.is_ascii_graphic() || c.escape_debug().len() == 1)
+fn difference_is_easy_to_miss(wanted: &str, got: &str) -> bool {
+    let visible = |line: &str| line.replace(|c: char| !is_visible(c), "");
+    let is_long = wanted.chars().count().min(got.chars().count()) > LONG_LINE_CHARS;
+    is_long || visible(wanted) == visible(got)
 }
 
-/// `None` where the advice for a function holds too.
-pub fn advice(fault: &Fault) -> Option<&'static str> {
-    let Fault::Stopped {
-        stop,
-        too_slow: None,
-        ..
-    } = fault
-    else {
-        return None;
-    };
-    match stop {
-        Stop::Flooded | Stop::OutOfTime { .. } => Some(
-            "Look for a loop that never ends. If it reads input: does it stop when there is no \
-             more? Then `read_line` gives `Ok(0)`, again and again.",
-        ),
-        Stop::TooLarge => {
-            Some("A program may print 256 KiB. Look for a loop that prints too much.")
-        }
-        Stop::Exited(_) => Some("The system could not start it."),
-        _ => None,
-    }
+fn is_visible(c: char) -> bool {
+    !c.is_whitespace() && (c.is_ascii_graphic() || c.escape_debug().len() == 1)
 }

@@ -1,13 +1,13 @@
 //! Lays out the blocks of an explanation for a page.
 
 use super::templates::{Html, Templates};
-use crate::report::explanation::Block;
-use crate::report::explanation::difference::ItemDifference;
+use crate::report::explanation::difference::{ComparedItem, ItemDifference, ItemsShown};
 use crate::report::explanation::grid::{Grid, window};
+use crate::report::explanation::{Block, Sides};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-/// Of a longer list or text, the part around the first difference is shown.
+/// In a longer list or text, only the part around the first difference is shown.
 const MAX_ITEMS: usize = 120;
 const MAX_ITEM_CHARS: usize = 80;
 
@@ -17,66 +17,76 @@ pub fn render(
     blocks: &[Block],
     mut table: impl FnMut(&Grid) -> Html,
 ) -> Html {
-    let mut has_zeros = false;
-    let mut show = |block: &Block| {
-        Some(match block {
-            Block::Gap => return None,
+    let mut has_blank_cells = false;
+    let mut shown = Vec::new();
+    for block in blocks {
+        shown.push(match block {
+            Block::Gap => continue,
             Block::Paragraph(text) => context! { kind => "paragraph", text },
             Block::Remark(text) => context! { kind => "remark", text },
             Block::Call(text) => context! { kind => "call", text },
             Block::Location(text) => context! { kind => "location", text },
             Block::Heading(text) | Block::Absent(text) => context! { kind => "heading", text },
             Block::Value { title, text } => context! { kind => "value", title, text },
-            Block::Side { label, text } => {
-                context! { kind => "value", title => label.trim_end(), text }
-            }
+            Block::Side { label, text, .. } => context! { kind => "value", title => *label, text },
             Block::Quote { title, lines } => {
                 context! { kind => "quote", title, text => lines.join("\n") }
             }
             Block::Grids(grids) => {
-                let with_blanks = grids.iter().filter(|grid| !grid.shows_zeros);
-                has_zeros |= (with_blanks.flat_map(|grid| &grid.rows)).any(|row| row.contains(&0));
-                context! { kind => "grids", tables => Value::from_iter(grids.iter().map(&mut table)) }
+                has_blank_cells |= grids.iter().any(leaves_cells_blank);
+                let tables = Value::from_iter(grids.iter().map(&mut table));
+                context! { kind => "grids", tables }
             }
-            Block::Mismatch(it) => {
-                context! { kind => "paragraph", text => it.sentence("outlined") }
+            Block::GridMismatch(mismatch) => {
+                context! { kind => "paragraph", text => mismatch.sentence("outlined") }
             }
-            Block::GridLegend => has_zeros.then(|| context! { kind => "legend" })?,
+            Block::GridLegend if has_blank_cells => context! { kind => "legend" },
+            Block::GridLegend => continue,
             Block::Items(difference) => items(difference),
-            Block::Lines(difference) => {
-                context! { kind => "lines", difference => Serde(difference) }
+            Block::Lines(difference) => context! {
+                kind => "lines",
+                names => names(difference.sides),
+                lines => Serde(&difference.lines),
+                is_cut => difference.is_cut,
+            },
+            Block::CompilerMessage(lines) => {
+                context! { kind => "compiler", text => lines.join("\n") }
             }
-            Block::Warning(lines) => context! { kind => "compiler", text => lines.join("\n") },
             Block::Hint { label, text } => context! { kind => "hint", label => *label, text },
-        })
-    };
-    let blocks = Vec::from_iter(blocks.iter().filter_map(&mut show));
-    templates.render("failure.html", context! { blocks })
+        });
+    }
+    templates.render("failure.html", context! { blocks => shown })
+}
+
+fn leaves_cells_blank(grid: &Grid) -> bool {
+    !grid.shows_zeros && grid.rows.iter().any(|row| row.contains(&0))
+}
+
+fn names(sides: Sides) -> Value {
+    context! { expected => sides.expected(), actual => sides.actual() }
 }
 
 fn items(difference: &ItemDifference) -> Value {
-    let first_mark = |marks: &Vec<bool>| marks.iter().position(|&mark| mark);
-    let focus = difference
-        .marks
-        .iter()
-        .filter_map(first_mark)
-        .min()
-        .unwrap_or(0);
     let items = difference.items(MAX_ITEM_CHARS);
-    let side = |(items, marks): (&Vec<String>, &Vec<bool>)| {
-        let shown = window(items.len(), MAX_ITEMS, focus);
-        let item = |at: usize| context! { text => &items[at], is_marked => marks[at] };
+    let side = |items: &Vec<ComparedItem>| {
+        let shown = window(items.len(), MAX_ITEMS, difference.first_mark());
         context! {
             starts_late => shown.start > 0,
             ends_early => shown.end < items.len(),
-            shown => Value::from_iter(shown.map(item)),
+            shown => Serde(&items[shown]),
         }
+    };
+    let shown = if items.iter().all(|side| side.len() <= MAX_ITEMS) {
+        ItemsShown::All
+    } else {
+        ItemsShown::Some
     };
     context! {
         kind => "items",
-        frame => Serde(difference.frame), names => Serde(difference.sides),
-        sides => Value::from_iter(items.iter().zip(&difference.marks).map(side)),
-        sentence => difference.sentence(items.iter().all(|side| side.len() <= MAX_ITEMS)),
+        punctuation => Serde(difference.punctuation),
+        names => names(difference.sides),
+        sides => Value::from_iter(items.iter().map(side)),
+        sentence => difference.sentence(shown),
     }
 }
 
@@ -84,22 +94,18 @@ fn items(difference: &ItemDifference) -> Value {
 mod tests {
     use super::*;
     use crate::course::values::value::Value;
-    use crate::report::explanation::Sides;
-    use crate::report::explanation::comparison::compare;
+    use crate::report::explanation::comparison::Comparer;
     use crate::report::html::grid;
 
     fn drawn(expected: Value, actual: Value) -> String {
-        let (templates, blocks) = (
-            Templates::with(&[]),
-            compare(
-                "",
-                &expected,
-                &actual,
-                crate::course::Tolerance::EXACT,
-                Sides::ANSWERS,
-            ),
-        );
-        render(&templates, &blocks, |it| grid::render(&templates, it, true)).to_string()
+        let comparer = Comparer {
+            tolerance: crate::course::Tolerance::EXACT,
+            sides: Sides::Answers,
+        };
+        let blocks = comparer.compare(None, &expected, &actual);
+        let templates = Templates::with(&[]);
+        let table = |grid: &Grid| grid::render(&templates, grid, true);
+        render(&templates, &blocks, table).to_string()
     }
 
     #[test]

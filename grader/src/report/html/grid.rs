@@ -1,4 +1,4 @@
-//! A grid as a table.
+//! Lays out a grid as a table.
 
 use super::templates::{Html, Templates};
 use crate::course::values::grid_text::block_side;
@@ -7,22 +7,22 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-/// Of a larger grid, the part around the first marked cell is shown.
+/// In a larger grid, only the part around the first marked cell is shown.
 const MAX_SIDE: usize = 64;
 
 #[derive(Serialize)]
-struct Row {
+struct GridTableRow {
     number: usize,
     starts_block: bool,
-    cells: Vec<Cell>,
+    cells: Vec<GridTableCell>,
 }
 
 /// Most cells are bare numbers, which a template prints fastest.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Cell {
+enum GridTableCell {
     Plain(i128),
-    /// Without a value where a short row lacks the cell.
+    /// There is no value where a short row lacks the cell.
     Marked {
         value: Option<i128>,
     },
@@ -31,32 +31,33 @@ enum Cell {
 pub fn render(templates: &Templates, grid: &Grid, block_lines: bool) -> Html {
     let height = grid.rows.len();
     let width = grid.rows.iter().map(Vec::len).max().unwrap_or(0);
-    let block = block_side(grid.like()).filter(|_| block_lines);
-    let side = block.unwrap_or(usize::MAX);
+    let block_side = block_side(grid.like()).filter(|_| block_lines);
+    let block_of = |number: usize| block_side.map(|side| number / side);
     let (focus_row, focus_column) = grid.marked.first().copied().unwrap_or_default();
     let columns = Vec::from_iter(window(width, MAX_SIDE, focus_column));
     let cell = |row: usize, column: usize| {
         let value = grid.rows[row].get(column).copied();
-        match grid.marked.contains(&(row, column)) {
-            true => Some(Cell::Marked { value }),
-            false => value.map(Cell::Plain),
+        if grid.marked.contains(&(row, column)) {
+            Some(GridTableCell::Marked { value })
+        } else {
+            value.map(GridTableCell::Plain)
         }
     };
     let rows = Vec::from_iter(window(height, MAX_SIDE, focus_row).map(|number| {
-        Row {
+        GridTableRow {
             number,
-            starts_block: number % side == 0,
+            starts_block: block_side.is_some_and(|side| number % side == 0),
             cells: columns
                 .iter()
                 .map_while(|&column| cell(number, column))
                 .collect(),
         }
     }));
-    let column_blocks = columns.chunk_by(|a, b| a / side == b / side);
+    let column_blocks = columns.chunk_by(|&left, &right| block_of(left) == block_of(right));
     let table = context! {
         title => &grid.title,
         role => Serde(grid.role),
-        has_blocks => block.is_some(),
+        has_blocks => block_side.is_some(),
         spans => Vec::from_iter(column_blocks.map(<[_]>::len)),
         is_cut => height.max(width) > MAX_SIDE,
         shows_zeros => grid.shows_zeros,

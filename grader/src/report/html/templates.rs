@@ -6,7 +6,7 @@ use minijinja::{AutoEscape, Environment, Error, State, UndefinedBehavior, Value,
 use serde::Serialize;
 use std::fmt::{self, Display};
 
-/// The files of these names in the `templates` folder beside the caller.
+/// Embeds the files of these names in the `templates` folder beside the caller.
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => {
         &[$(($name, include_str!(concat!("templates/", $name)))),*]
@@ -32,7 +32,7 @@ pub struct Html(Value);
 pub struct Templates(Environment<'static>);
 
 impl Templates {
-    /// The shared templates and these, by name. A mistake in one is a bug, so it panics.
+    /// Loads the shared templates and these, each a name and a source. A mistake in one is a bug, so it panics.
     pub fn with(own: &[(&'static str, &str)]) -> Self {
         let mut environment = Environment::empty();
         let syntax = SyntaxConfig::builder().trim_blocks(true).build();

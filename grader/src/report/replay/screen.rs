@@ -4,7 +4,7 @@
 use super::grids::Cells;
 use super::lines::{LineReplay, ShownGrid, ShownVariable};
 use crate::report::terminal::Layout;
-use crate::report::terminal::grid::{Drawing, window};
+use crate::report::terminal::grid::{GridDrawing, window};
 use crate::report::terminal::page::{FAINT, GOOD, LINK, NOTICE, Page, Panel, STRONG};
 use crate::report::terminal::page::{clip, pad, paint, plain};
 use crate::support::words::printable;
@@ -177,12 +177,13 @@ fn grid(shown: &ShownGrid, layout: Layout, height: usize) -> Panel {
         true => (&shown.changed, GOOD),
         false => (&used, NOTICE),
     };
-    let drawing = Drawing {
+    let drawing = GridDrawing {
         title: &shown.name,
         rows: &shown.rows,
         marked,
         style,
         like: &shown.rows,
+        shows_zeros: false,
     };
     let mut panel = drawing.panel(layout);
     let width = panel

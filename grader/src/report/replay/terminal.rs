@@ -2,7 +2,7 @@
 
 use super::film::{Film, as_rows, tally};
 use crate::report::terminal::Layout;
-use crate::report::terminal::grid::Drawing;
+use crate::report::terminal::grid::GridDrawing;
 use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -46,7 +46,7 @@ fn grid(replay: &Film, step: usize, width: usize) -> Panel {
     let (rows, changes) = (as_rows(&replay.frames[step]), replay.changes(step));
     // The last frame has the widest numbers as a rule, so the columns keep still.
     let last = as_rows(&replay.frames[replay.steps()]);
-    let drawing = Drawing {
+    let drawing = GridDrawing {
         title: &format!(
             "step {step} of {}: {}",
             replay.steps(),
@@ -64,6 +64,7 @@ fn grid(replay: &Film, step: usize, width: usize) -> Panel {
         } else {
             &rows
         },
+        shows_zeros: false,
     };
     let blocks = replay.blocks;
     drawing.panel(Layout { width, blocks })

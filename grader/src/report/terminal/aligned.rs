@@ -1,120 +1,138 @@
-//! Two lines of items, the expected and yours, with carets under those that differ.
+//! Draws two lines of items, the expected and the actual, with carets under those that differ.
 
 use super::page::{BAD, GOOD, Page, clip, pad, paint};
-use crate::report::explanation::Sides;
-use crate::report::explanation::difference::{Frame, ItemDifference};
+use crate::report::explanation::Both;
+use crate::report::explanation::difference::{
+    ComparedItem, ItemDifference, ItemsShown, Punctuation,
+};
 use crate::support::words::printable;
 use anstyle::Style;
 use std::ops::Range;
 use textwrap::core::display_width;
 
 const LABEL_WIDTH: usize = "expected  ".len();
-/// Kept free at the end of a line, for the sign that items are left out.
+/// These columns are kept free at the end of a line, for the sign that items are left out.
 const CUT_WIDTH: usize = 3;
 
-/// One side's items as they are shown, and which of them are marked.
-struct Side<'a> {
-    items: &'a [String],
-    marks: &'a [bool],
+/// The room that each side's items have.
+struct ItemRoom {
+    punctuation: Punctuation,
+    columns: usize,
 }
 
-/// A side as far as it fits.
-struct Line {
+/// One side's items, as far as they fit.
+struct ItemLine {
     painted: String,
     carets: String,
     is_cut: bool,
 }
 
 pub fn draw(page: &mut Page, difference: &ItemDifference) {
-    let frame = difference.frame;
-    let items = difference.items(frame.item_room(page));
-    let items = items.map(|side| Vec::from_iter(side.iter().map(|item| printable(item))));
-    let sides = [0, 1].map(|side| Side {
-        items: &items[side],
-        marks: &difference.marks[side],
-    });
-    let is_whole = frame.draw(page, sides, difference.sides);
-    if let Some(sentence) = difference.sentence(is_whole) {
+    let room = ItemRoom::on(page, difference.punctuation);
+    let mut items = difference.items(room.for_one_item());
+    for item in items.expected.iter_mut().chain(&mut items.actual) {
+        item.text = printable(&item.text);
+    }
+    let start = room.first_shown(&items, difference.first_mark());
+    let upper = room.fill(&items.expected, start, GOOD);
+    let lower = room.fill(&items.actual, start, BAD);
+
+    upper.draw_items(page, difference.sides.expected());
+    // Under an expected item, a caret is needed only if the other side has nothing in its place.
+    if !difference.is_by_position() {
+        upper.draw_carets(page, GOOD);
+    }
+    lower.draw_items(page, difference.sides.actual());
+    lower.draw_carets(page, BAD);
+
+    let shown = if start > 0 || upper.is_cut || lower.is_cut {
+        ItemsShown::Some
+    } else {
+        ItemsShown::All
+    };
+    if let Some(sentence) = difference.sentence(shown) {
         page.gap();
         page.paragraph(&sentence);
     }
 }
 
-impl Frame {
-    /// The most columns for one item.
-    fn item_room(self, page: &Page) -> usize {
-        self.room(page) / 2
-    }
-
-    fn room(self, page: &Page) -> usize {
-        page.room() - LABEL_WIDTH - self.close.len() - CUT_WIDTH
-    }
-
-    /// Says whether every item found room.
-    fn draw(self, page: &mut Page, [expected, yours]: [Side; 2], labels: Sides) -> bool {
-        let start = self.first_shown(page, [&expected, &yours]);
-        let upper = self.line(page, &expected, start, GOOD);
-        let lower = self.line(page, &yours, start, BAD);
-        // Under an expected item a caret is needed only if yours has nothing in its place.
-        let lines_up = self.ordered && expected.items.len() == yours.items.len();
-        for (label, line, style, with_carets) in [
-            (labels.expected, &upper, GOOD, !lines_up),
-            (labels.actual, &lower, BAD, true),
-        ] {
-            page.line(&(pad(label, LABEL_WIDTH) + &line.painted + self.close));
-            if with_carets && !line.carets.is_empty() {
-                page.line(&(pad("", LABEL_WIDTH) + &paint(style, &line.carets)));
-            }
+impl ItemRoom {
+    fn on(page: &Page, punctuation: Punctuation) -> Self {
+        Self {
+            punctuation,
+            columns: page.room() - LABEL_WIDTH - punctuation.close.len() - CUT_WIDTH,
         }
-        start == 0 && !upper.is_cut && !lower.is_cut
     }
 
-    /// The earliest item to start from that leaves the first mark well within the line.
-    fn first_shown(self, page: &Page, sides: [&Side; 2]) -> usize {
-        let (room, item_room) = (self.room(page), self.item_room(page));
-        let width = |item: &String| display_width(item).min(item_room) + self.separator.len();
-        let needs = |positions: Range<usize>| {
-            let of_side = |side: &&Side| -> usize {
-                let items = side.items.iter().take(positions.end);
-                items.skip(positions.start).map(width).sum()
-            };
-            sides.iter().map(of_side).max().unwrap_or(0)
-        };
-        if needs(0..usize::MAX) <= room {
+    fn for_one_item(&self) -> usize {
+        self.columns / 2
+    }
+
+    /// Finds the earliest item to start from that leaves the first mark well within the line.
+    fn first_shown(&self, items: &Both<Vec<ComparedItem>>, first_mark: usize) -> usize {
+        if self.needed_for(items, 0..usize::MAX) <= self.columns {
             return 0;
         }
-        let first_of = |side: &&Side| side.marks.iter().position(|&mark| mark);
-        let first_mark = sides.iter().filter_map(first_of).min().unwrap_or(0);
-        (first_mark.saturating_sub(room)..first_mark)
-            .find(|&start| needs(start..first_mark + 1) <= room * 2 / 3)
+        (first_mark.saturating_sub(self.columns)..first_mark)
+            .find(|&start| self.needed_for(items, start..first_mark + 1) <= self.columns * 2 / 3)
             .unwrap_or(first_mark)
     }
 
-    fn line(self, page: &Page, side: &Side, start: usize, style: Style) -> Line {
-        let mut line = Line {
-            painted: self.open.into(),
+    /// The columns that the items at these positions take on the wider side.
+    fn needed_for(&self, items: &Both<Vec<ComparedItem>>, positions: Range<usize>) -> usize {
+        let of_item = |item: &ComparedItem| {
+            display_width(&item.text).min(self.for_one_item()) + self.punctuation.separator.len()
+        };
+        let of_side = |side: &Vec<ComparedItem>| -> usize {
+            let items = side.iter().take(positions.end).skip(positions.start);
+            items.map(of_item).sum()
+        };
+        of_side(&items.expected).max(of_side(&items.actual))
+    }
+
+    /// Lays out as many items as fit, from the one at `start` on.
+    fn fill(&self, items: &[ComparedItem], start: usize, style: Style) -> ItemLine {
+        let separator = self.punctuation.separator;
+        let mut line = ItemLine {
+            painted: self.punctuation.open.into(),
             carets: String::new(),
             is_cut: false,
         };
         if start > 0 {
-            line.painted += &format!("…{}", self.separator);
+            line.painted += &format!("…{separator}");
         }
-        for (position, item) in side.items.iter().enumerate().skip(start) {
-            line.painted += if position > start { self.separator } else { "" };
-            let item = clip(item, self.item_room(page));
-            let (used, width) = (display_width(&line.painted), display_width(&item));
-            if used + width > self.room(page) {
+        for (position, item) in items.iter().enumerate().skip(start) {
+            if position > start {
+                line.painted += separator;
+            }
+            let text = clip(&item.text, self.for_one_item());
+            let used = display_width(&line.painted);
+            let width = display_width(&text);
+            if used + width > self.columns {
                 line.painted.push('…');
                 line.is_cut = true;
                 break;
             }
-            if side.marks[position] {
+            if item.is_marked {
                 line.carets = pad(&line.carets, used) + &"^".repeat(width);
-                line.painted += &paint(style, item);
+                line.painted += &paint(style, text);
             } else {
-                line.painted += &paint(Style::new(), item);
+                line.painted += &paint(Style::new(), text);
             }
         }
+        line.painted += self.punctuation.close;
         line
+    }
+}
+
+impl ItemLine {
+    fn draw_items(&self, page: &mut Page, label: &str) {
+        page.line(&(pad(label, LABEL_WIDTH) + &self.painted));
+    }
+
+    fn draw_carets(&self, page: &mut Page, style: Style) {
+        if !self.carets.is_empty() {
+            page.line(&(" ".repeat(LABEL_WIDTH) + &paint(style, &self.carets)));
+        }
     }
 }

@@ -1,12 +1,14 @@
-//! Lays out the blocks of an explanation.
+//! Lays out the blocks of an explanation for a terminal.
 
-use super::page::{BAD, FAINT, GOOD, LINK, NOTICE, Page, STRONG, clip, paint};
-use super::{Layout, aligned, compiler, grid};
+use super::page::{BAD, FAINT, GOOD, LINK, NOTICE, Page, STRONG, clip, pad, paint};
+use super::{Layout, aligned, grid};
 use crate::report::explanation::Block;
 use crate::report::explanation::difference::{FoundIn, LineDifference};
 use crate::support::words::printable;
 use anstyle::Style;
 use textwrap::core::display_width;
+
+const QUOTE_BAR: &str = "│ ";
 
 pub fn draw(page: &mut Page, blocks: &[Block], layout: Layout) {
     for block in blocks {
@@ -18,28 +20,48 @@ pub fn draw(page: &mut Page, blocks: &[Block], layout: Layout) {
             Block::Heading(part) => page.labelled(&paint(STRONG, part), ""),
             Block::Absent(part) => page.line(&paint(STRONG, part)),
             Block::Value { title, text } => {
-                page.labelled(&paint(STRONG, format!("{title}:")), text)
+                page.labelled(&paint(STRONG, format!("{title}:")), text);
             }
-            Block::Side { label, text } => page.labelled(label, text),
+            Block::Side {
+                label,
+                label_width,
+                text,
+            } => page.labelled(&pad(label, *label_width), text),
             Block::Quote { title, lines } => quote(page, title, lines),
             Block::Grids(grids) => {
-                page.panels(grids.iter().map(|it| grid::panel(it, layout)).collect());
+                let panels = grids.iter().map(|grid| grid::panel_for(page, grid, layout));
+                let panels = panels.collect();
+                page.panels(panels);
             }
-            Block::Mismatch(mismatch) => page.paragraph(&mismatch.sentence("marked [ ]")),
+            Block::GridMismatch(mismatch) => page.paragraph(&mismatch.sentence("marked [ ]")),
             Block::GridLegend => page.explain_dots(),
             Block::Items(difference) => aligned::draw(page, difference),
             Block::Lines(difference) => changed_lines(page, difference),
-            Block::Warning(lines) => compiler::message(page, lines, NOTICE),
+            Block::CompilerMessage(lines) => compiler_message(page, lines, NOTICE),
             Block::Hint { label, text } => page.labelled(&paint(NOTICE, label), text),
         }
     }
 }
 
+/// Draws a message whose lines are laid out already. Only its first line gets the style.
+pub fn compiler_message(page: &mut Page, lines: &[String], title_style: Style) {
+    page.gap();
+    for (number, line) in lines.iter().enumerate() {
+        let style = if number == 0 {
+            title_style
+        } else {
+            Style::new()
+        };
+        page.append(&(paint(style, line) + "\n"));
+    }
+}
+
 fn quote(page: &mut Page, title: &str, lines: &[String]) {
+    let room = page.room() - display_width(QUOTE_BAR);
     page.gap();
     page.line(&paint(STRONG, title));
     for line in lines {
-        page.line(&format!("│ {}", clip(&printable(line), page.room() - 2)));
+        page.line(&format!("{QUOTE_BAR}{}", clip(&printable(line), room)));
     }
     page.gap();
 }
@@ -47,8 +69,8 @@ fn quote(page: &mut Page, title: &str, lines: &[String]) {
 fn changed_lines(page: &mut Page, difference: &LineDifference) {
     page.line(&format!(
         "{}  {}  {}",
-        paint(GOOD, format!("- {}", difference.sides.expected)),
-        paint(BAD, format!("+ {}", difference.sides.actual)),
+        paint(GOOD, format!("- {}", difference.sides.expected())),
+        paint(BAD, format!("+ {}", difference.sides.actual())),
         paint(FAINT, "¶ ends a line")
     ));
     for line in &difference.lines {
@@ -64,44 +86,5 @@ fn changed_lines(page: &mut Page, difference: &LineDifference) {
     }
     if difference.is_cut {
         page.line("…");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::course::Tolerance;
-    use crate::course::values::value::{Tag, Value};
-    use crate::report::explanation::{Sides, comparison::compare};
-    use crate::report::terminal::plain;
-
-    fn drawn(expected: &Value, actual: &Value, tolerance: Tolerance) -> String {
-        let (width, blocks) = (100, false);
-        let (mut page, layout) = (Page::new(width), Layout { width, blocks });
-        let comparison = compare("", expected, actual, tolerance, Sides::ANSWERS);
-        draw(&mut page, &comparison, layout);
-        plain(&page.finish())
-    }
-
-    #[test]
-    fn the_tolerance_holds_inside_an_option() {
-        let some = |first: f64, last: f64| {
-            let numbers = [first, 0.123456789, 0.123456789, last];
-            let list = Value::List(numbers.map(Value::from_f64).into());
-            Value::Data(Tag::new("Some", Vec::new()), vec![list])
-        };
-        let text = drawn(
-            &some(1.0, 2.0),
-            &some(1.001, 3.0),
-            Tolerance::Absolute(0.01),
-        );
-        assert_eq!(text.matches('^').count(), "3.0".len(), "{text}");
-    }
-
-    #[test]
-    fn a_difference_late_in_a_long_text_is_shown() {
-        let ending = |last: &str| Value::Text("same\n".repeat(2_000) + last);
-        let text = drawn(&ending("right\n"), &ending("wrong\n"), Tolerance::EXACT);
-        assert!(text.ends_with("2001 - right¶\n  2001 + wrong¶\n"), "{text}");
     }
 }

@@ -1,19 +1,24 @@
-//! One exercise in full: how it stands, and what to work on.
+//! Draws one exercise in full: how it stands, and what to work on.
+//!
+//! One failure is shown in full, the simplest. The rest are a line for each function, and a count.
 
-use super::page::{BAD, LINK, NOTICE, Page, paint};
-use super::{Layout, Options, compiler, failure, scoreboard};
+use super::page::{BAD, LINK, Page, paint};
+use super::{Layout, ReportOptions, blocks, failure, scoreboard};
+use crate::build::CompileFailure;
+use crate::build::rustc::diagnostic::Location;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Fault};
-use crate::report::explanation::failure::Order;
+use crate::report::explanation::compiler;
 use crate::report::rubrics::ShownRubric;
 use crate::report::wording;
 use crate::support::words::{count, printable};
 
+const MAX_ERRORS: usize = 3;
+
 pub fn draw(
-    order: Order,
     page: &mut Page,
     verdict: &ExerciseVerdict,
     rubric: &ShownRubric,
-    options: &Options,
+    options: &ReportOptions,
 ) {
     page.append(&scoreboard::title(verdict, options.width));
     if verdict.compile_failure.is_none() {
@@ -22,36 +27,47 @@ pub fn draw(
     if let Some(sentence) = rubric.sentence() {
         page.paragraph(&sentence);
     }
-    if let Some(failure) = &verdict.compile_failure {
-        compiler::errors(page, verdict, failure, options);
+    if let Some(compile_failure) = &verdict.compile_failure {
+        compile_errors(page, verdict, compile_failure, options);
     } else {
         match verdict.status() {
-            ExerciseStatus::NotStarted => first_steps(page, verdict),
-            ExerciseStatus::Failed => failures(order, page, verdict, options),
+            ExerciseStatus::NotStarted => how_to_start(page, verdict),
+            ExerciseStatus::Failed => failures(page, verdict, options),
             ExerciseStatus::Passed => {}
         }
     }
-    for note in &verdict.notes {
-        page.gap();
-        page.labelled(&paint(NOTICE, "Note:"), &note.to_string());
-    }
-    if verdict.withheld_points > 0 {
-        let points = count(verdict.withheld_points as usize, "more point");
-        page.gap();
-        page.paragraph(&format!(
-            "Hidden cases carry {points}. They are run at grading."
-        ));
-    }
+    notes(page, verdict);
     page.gap();
-    let more = later_failures(verdict).len();
-    if more > 0 && !options.all && verdict.compile_failure.is_none() {
-        let fail = if more == 1 { "fails" } else { "fail" };
-        let lead = format!("{} {fail}:", count(more, "more case"));
+    if !options.all_failures && verdict.compile_failure.is_none() {
+        count_of_later_failures(page, verdict, options);
+    }
+}
+
+pub fn compile_errors(
+    page: &mut Page,
+    verdict: &ExerciseVerdict,
+    failure: &CompileFailure,
+    options: &ReportOptions,
+) {
+    page.gap();
+    page.paragraph(&compiler::introduction(verdict, failure));
+    let errors = &failure.errors;
+    let shown = if options.all_failures {
+        errors.len()
+    } else {
+        MAX_ERRORS
+    };
+    for error in errors.iter().take(shown) {
+        blocks::compiler_message(page, &compiler::lines(error), BAD);
+    }
+    if errors.len() > shown {
+        let lead = format!("{}:", count(errors.len() - shown, "more error"));
+        page.gap();
         page.command(&lead, &options.command_for_all(&verdict.exercise));
     }
 }
 
-fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
+fn how_to_start(page: &mut Page, verdict: &ExerciseVerdict) {
     let link = |page: &mut Page, to: String| page.line(&format!("  {}", paint(LINK, to)));
     let id = &verdict.exercise;
     page.gap();
@@ -74,25 +90,26 @@ fn first_steps(page: &mut Page, verdict: &ExerciseVerdict) {
     }
 }
 
-fn failures(order: Order, page: &mut Page, verdict: &ExerciseVerdict, options: &Options) {
+fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &ReportOptions) {
     let layout = Layout {
         width: options.width,
         blocks: verdict.blocks,
     };
     page.gap();
     let Some(first) = verdict.first_failure() else {
-        return page.paragraph(
+        page.paragraph(
             "Every visible case passes, but a hidden one does not. Hidden cases test only what \
              the lesson promises: read its contracts again, and think of inputs that the \
              examples leave out.",
         );
+        return;
     };
-    failure::draw_in(order, page, first, layout);
+    failure::draw_in_order(page, first, layout, options.order);
     let mut later = later_failures(verdict);
-    if options.all {
+    if options.all_failures {
         for case in later {
             page.gap();
-            failure::draw_in(order, page, case, layout);
+            failure::draw_in_order(page, case, layout, options.order);
         }
         return;
     }
@@ -105,7 +122,29 @@ fn failures(order: Order, page: &mut Page, verdict: &ExerciseVerdict, options: &
     }
 }
 
-/// The failures worth showing besides the first.
+fn notes(page: &mut Page, verdict: &ExerciseVerdict) {
+    for note in &verdict.notes {
+        page.notice("Note:", &note.to_string());
+    }
+    if verdict.withheld_points > 0 {
+        let points = count(verdict.withheld_points as usize, "more point");
+        page.gap();
+        page.paragraph(&format!(
+            "Hidden cases carry {points}. They are run at grading."
+        ));
+    }
+}
+
+fn count_of_later_failures(page: &mut Page, verdict: &ExerciseVerdict, options: &ReportOptions) {
+    let lead = match later_failures(verdict).len() {
+        0 => return,
+        1 => "1 more case fails:".into(),
+        more => format!("{} fail:", count(more, "more case")),
+    };
+    page.command(&lead, &options.command_for_all(&verdict.exercise));
+}
+
+/// The failures that are worth showing besides the first.
 fn later_failures(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
     let Some(first) = verdict.first_failure() else {
         return Vec::new();
@@ -121,12 +160,15 @@ fn later_failures(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
     later
 }
 
-/// A function that cannot be called, or breaks a constraint, is one failure, however many cases it has.
+/// A function that cannot be called, or breaks a constraint, is one failure, however many cases
+/// it has.
 fn repeats(case: &CaseVerdict, earlier: &CaseVerdict) -> bool {
-    let breach = |case: &CaseVerdict| {
-        let failure = case.failure().filter(|_| case.breaks_constraint())?;
-        failure.location.clone()
-    };
-    (case.status() == CaseStatus::NotBuilt && case.function == earlier.function)
-        || (breach(case).is_some() && breach(case) == breach(earlier))
+    let is_same_misfit = case.status() == CaseStatus::NotBuilt && case.function == earlier.function;
+    let breach = breach_of_constraint(case);
+    is_same_misfit || (breach.is_some() && breach == breach_of_constraint(earlier))
+}
+
+fn breach_of_constraint(case: &CaseVerdict) -> Option<&Location> {
+    let failure = case.failure().filter(|_| case.breaks_constraint())?;
+    failure.location.as_ref()
 }

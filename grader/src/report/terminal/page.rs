@@ -1,5 +1,6 @@
-//! Lines of styled text that fit a width.
+//! A page of styled text that fits a width, and the styles that reports use.
 
+use super::Layout;
 use super::wrapping::prose_wrapping;
 use crate::support::words::{printable, shorten};
 use anstyle::{AnsiColor, Style};
@@ -19,17 +20,17 @@ pub const PROSE_WIDTH: usize = 100;
 const MAX_HANGING: usize = 10;
 pub(super) const INDENT: &str = "  ";
 
-/// Columns between items or panels that share a line.
+/// The columns between items or panels that share a line.
 const ITEM_SPACING: usize = 3;
 const PANEL_SPACING: usize = 4;
 const TIGHT_SPACING: usize = 2;
 
-/// Anyone's text, made safe for a terminal, in a style.
+/// Makes anyone's text safe for a terminal, and gives it a style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", printable(&text.to_string()))
 }
 
-/// The text without its colours.
+/// Takes the colours out of a text.
 pub fn plain(painted: &str) -> String {
     anstream::adapter::strip_str(painted).to_string()
 }
@@ -41,7 +42,7 @@ pub fn pad(text: &str, width: usize) -> String {
     )
 }
 
-/// At most `width` columns of unpainted text; some characters take two.
+/// Shortens unpainted text to at most `width` columns. Some characters take two.
 pub fn clip(text: &str, width: usize) -> String {
     let mut clipped = shorten(text, width);
     while display_width(&clipped) > width {
@@ -56,8 +57,15 @@ pub type Panel = Vec<String>;
 pub struct Page {
     width: usize,
     text: String,
-    drew_dots: bool,
-    explained_dots: bool,
+    dots: Dots,
+}
+
+/// Whether the grids on a page have drawn a 0 as a dot, and whether the page has said so.
+#[derive(PartialEq)]
+enum Dots {
+    NoneYet,
+    Unexplained,
+    Explained,
 }
 
 impl Page {
@@ -65,8 +73,7 @@ impl Page {
         Self {
             width,
             text: String::new(),
-            drew_dots: false,
-            explained_dots: false,
+            dots: Dots::NoneYet,
         }
     }
 
@@ -75,7 +82,7 @@ impl Page {
         self.width - INDENT.len()
     }
 
-    /// One empty line, however often it is asked for.
+    /// Adds one empty line, however often it is asked for.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
@@ -87,21 +94,23 @@ impl Page {
         self.text += text;
     }
 
+    /// Adds one indented line, which is never wrapped.
     pub fn line(&mut self, painted: &str) {
         self.text += format!("{INDENT}{painted}").trim_end();
         self.text.push('\n');
     }
 
-    /// Wrapped text that starts at the left edge.
+    /// Adds wrapped text that starts at the left edge.
     pub fn heading(&mut self, painted: &str) {
         self.wrapped("", INDENT, painted);
     }
 
+    /// Adds indented and wrapped text, which may be anyone's.
     pub fn paragraph(&mut self, text: &str) {
         self.wrapped(INDENT, INDENT, &printable(text));
     }
 
-    /// A command to type, after the words that lead to it. It is never wrapped.
+    /// Adds a command to type, after the words that lead to it. It is never wrapped.
     pub fn command(&mut self, lead: &str, command: &str) {
         let whole = printable(&format!("{lead} {command}"));
         if display_width(&whole) <= self.room() {
@@ -111,16 +120,31 @@ impl Page {
         self.line(&format!("{INDENT}{}", printable(command)));
     }
 
+    /// The layout for blocks that hold no grid.
+    pub(super) fn layout_for_text(&self) -> Layout {
+        Layout {
+            width: self.width,
+            blocks: false,
+        }
+    }
+
+    /// Remembers that a grid on this page shows a 0 as a dot.
+    pub(super) fn note_dots(&mut self) {
+        if self.dots == Dots::NoneYet {
+            self.dots = Dots::Unexplained;
+        }
+    }
+
     /// Says what a dot means, the first time that a grid on this page has shown one.
-    pub fn explain_dots(&mut self) {
-        if self.drew_dots && !self.explained_dots {
-            self.explained_dots = true;
+    pub(super) fn explain_dots(&mut self) {
+        if self.dots == Dots::Unexplained {
+            self.dots = Dots::Explained;
             self.paragraph("In a grid, . stands for 0.");
             self.gap();
         }
     }
 
-    /// Wrapped text that hangs from a label.
+    /// Adds wrapped text that hangs from a label.
     pub fn labelled(&mut self, painted_label: &str, text: &str) {
         let hanging = " ".repeat(INDENT.len() + display_width(painted_label).min(MAX_HANGING) + 1);
         self.wrapped(
@@ -128,6 +152,12 @@ impl Page {
             &hanging,
             &format!("{painted_label} {}", printable(text)),
         );
+    }
+
+    /// Adds a paragraph of its own that hangs from a label such as `Note:`.
+    pub fn notice(&mut self, label: &str, text: &str) {
+        self.gap();
+        self.labelled(&paint(NOTICE, label), text);
     }
 
     fn wrapped(&mut self, first: &str, rest: &str, painted: &str) {
@@ -138,7 +168,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// Short items, as many to a line as fit.
+    /// Adds short items, as many to a line as fit.
     pub fn flow(&mut self, painted: impl IntoIterator<Item = String>) {
         let items: Vec<Panel> = painted.into_iter().map(|item| vec![item]).collect();
         for row in in_rows(&items, ITEM_SPACING, self.room()) {
@@ -146,14 +176,13 @@ impl Page {
         }
     }
 
-    /// Panels side by side where they fit, and below each other where not.
+    /// Sets panels side by side where they fit, and below each other where not.
     pub fn panels(&mut self, panels: Vec<Panel>) {
-        let mut below_titles = panels.iter().flat_map(|panel| panel.iter().skip(1));
-        self.drew_dots |= below_titles.any(|line| line.contains('.'));
         let pair: usize = panels.iter().take(2).map(panel_width).sum();
-        let spacing = match pair + PANEL_SPACING <= self.room() {
-            true => PANEL_SPACING,
-            false => TIGHT_SPACING,
+        let spacing = if pair + PANEL_SPACING <= self.room() {
+            PANEL_SPACING
+        } else {
+            TIGHT_SPACING
         };
         for row in in_rows(&panels, spacing, self.room()) {
             self.gap();
@@ -181,16 +210,21 @@ impl Page {
 
 /// Cuts panels into rows of as many as fit in `room`, and at least one.
 fn in_rows(panels: &[Panel], spacing: usize, room: usize) -> Vec<&[Panel]> {
-    let (mut rows, mut start, mut used) = (Vec::new(), 0, 0);
+    let mut rows = Vec::new();
+    let mut start = 0;
+    let mut used = 0;
     for (number, panel) in panels.iter().enumerate() {
         let width = panel_width(panel);
         if number > start && used + width > room {
             rows.push(&panels[start..number]);
-            (start, used) = (number, 0);
+            start = number;
+            used = 0;
         }
         used += width + spacing;
     }
-    rows.extend(Some(&panels[start..]).filter(|last| !last.is_empty()));
+    if start < panels.len() {
+        rows.push(&panels[start..]);
+    }
     rows
 }
 

@@ -1,13 +1,14 @@
-//! An exercise at a glance: its points, and a sign for each group of cases.
+//! Shows an exercise at a glance: its points, and a sign for each group of cases.
 
 use super::page::{BAD, FAINT, GOOD, STRONG, pad, paint};
-use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict, GroupVerdict};
 use crate::support::words::{count, printable};
+use std::collections::BTreeSet;
 
 /// Points further to the right than this are hard to match with their exercise.
 const MAX_TITLE_WIDTH: usize = 60;
 
-/// The sign for a state, which differs in shape as well as in colour.
+/// Returns the sign for a status, which differs in shape as well as in colour.
 pub fn mark(status: ExerciseStatus) -> String {
     match status {
         ExerciseStatus::Passed => paint(GOOD, "✓"),
@@ -24,47 +25,61 @@ pub fn title(verdict: &ExerciseVerdict, width: usize) -> String {
     } else {
         points(verdict.score(), verdict.max_score())
     };
-    let (sign, id) = (mark(verdict.status()), paint(STRONG, &verdict.exercise));
+    let name = format!(
+        "{} {} ",
+        mark(verdict.status()),
+        paint(STRONG, &verdict.exercise)
+    );
     let room = width.min(MAX_TITLE_WIDTH) - standing.len();
-    format!("{}{standing}\n", pad(&format!("{sign} {id} "), room))
+    format!("{}{standing}\n", pad(&name, room))
 }
 
-/// Each function's state, and that of its other groups and hidden cases.
+/// Returns a sign and a name for each visible group, and then one for all hidden cases.
 pub fn entries(verdict: &ExerciseVerdict) -> Vec<String> {
-    let visible = || verdict.cases.iter().filter(|case| case.is_visible());
-    let (mut seen, mut entries) = (Vec::new(), Vec::new());
-    for first in visible() {
-        let (group, function) = (&first.group, &first.function);
-        if seen.contains(&group) {
-            continue;
+    let mut seen_groups = BTreeSet::new();
+    let mut entries = Vec::new();
+    for first in verdict.cases.iter().filter(|case| case.is_visible()) {
+        if seen_groups.insert(&first.group) {
+            let all_cases = verdict.cases.iter();
+            let cases = all_cases.filter(|case| case.is_in(&first.group, false));
+            let name = if cases.clone().all(|case| case.function == first.function) {
+                name_with_function(first)
+            } else {
+                first.group.clone()
+            };
+            entries.push(entry(ExerciseStatus::of(cases), &name));
         }
-        seen.push(group);
-        let cases = verdict.cases.iter().filter(|case| case.is_in(group, false));
-        let has_one_function = cases.clone().all(|case| case.function == *function);
-        let name = match has_one_function && group != function {
-            true if *function == format!("tests/{group}.rs") => function.clone(),
-            true if first.is_test() => group.clone(),
-            true => format!("{function} ({group})"),
-            false => group.clone(),
-        };
-        entries.push(entry(ExerciseStatus::of(cases), &name));
     }
     entries.extend(hidden_entry(verdict));
     entries
 }
 
+/// Names the group of this case, all of whose cases call the same function.
+fn name_with_function(case: &CaseVerdict) -> String {
+    let CaseVerdict {
+        function, group, ..
+    } = case;
+    if function == group || *function == format!("tests/{group}.rs") {
+        function.clone()
+    } else if case.is_test() {
+        group.clone()
+    } else {
+        format!("{function} ({group})")
+    }
+}
+
 fn hidden_entry(verdict: &ExerciseVerdict) -> Option<String> {
-    let groups = || verdict.groups.iter().filter(|group| group.hidden);
-    groups().next()?;
-    let passed = groups().filter(|group| group.passed);
+    let hidden: Vec<&GroupVerdict> = verdict.groups.iter().filter(|group| group.hidden).collect();
+    if hidden.is_empty() {
+        return None;
+    }
+    let passed = hidden.iter().filter(|group| group.passed);
     let earned = passed.map(|group| group.points).sum();
-    let possible = groups().map(|group| group.points).sum();
+    let possible = hidden.iter().map(|group| group.points).sum();
     let name = format!("hidden cases ({})", points(earned, possible));
-    let cases = verdict
-        .cases
-        .iter()
-        .filter(|case| case.is_in_hidden_group());
-    Some(entry(ExerciseStatus::of(cases), &name))
+    let all_cases = verdict.cases.iter();
+    let status = ExerciseStatus::of(all_cases.filter(|case| case.is_in_hidden_group()));
+    Some(entry(status, &name))
 }
 
 fn entry(status: ExerciseStatus, name: &str) -> String {

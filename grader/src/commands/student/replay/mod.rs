@@ -38,7 +38,7 @@ const STILL_HEIGHT: usize = 23;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct ReplayArgs {
     #[command(flatten)]
     call: CallArgs,
     /// Replay a case with this text in its name [default: the one that fails, or shows the most]
@@ -59,7 +59,7 @@ enum Format {
     Json,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &ReplayArgs) -> Result<Ending> {
     let course = context.course()?;
     if let Some(path) = &args.html {
         refuse_to_overwrite(path)?;
@@ -103,7 +103,11 @@ fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) -> Option<()> {
 }
 
 /// Or else the text that says why no call can be made.
-fn record(checker: &Checker, id: &ExerciseId, args: &Args) -> Result<Result<Recording, String>> {
+fn record(
+    checker: &Checker,
+    id: &ExerciseId,
+    args: &ReplayArgs,
+) -> Result<Result<Recording, String>> {
     let (course, work) = (checker.course, args.call.work());
     let mut exercise = checker
         .load_and_build(std::slice::from_ref(id), work)?

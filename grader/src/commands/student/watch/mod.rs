@@ -22,7 +22,7 @@ const TICK: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:\n  grader watch\n  grader watch 07 --poll")]
-pub struct Args {
+pub struct WatchArgs {
     /// Such as 07, 7, validation, or a path [default: the first that does not pass]
     exercise: Option<String>,
     /// Look for saves several times a second; for drives that do not announce them
@@ -30,7 +30,7 @@ pub struct Args {
     poll: bool,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Ending> {
+pub fn run(context: &Context, args: &WatchArgs) -> Result<Ending> {
     let course = context.course()?;
     let chosen = args.exercise.as_ref().map(|word| course.select_one(word));
     let mut watch = Watch::at(chosen.transpose()?.or_else(|| untouched_first(&course)));

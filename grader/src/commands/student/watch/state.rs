@@ -2,7 +2,7 @@
 
 use super::job::{Finished, Job, Launcher};
 use super::pane::Pane;
-use crate::commands::student::check::NEW_SCREEN;
+use crate::commands::student::check::interim::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
 use crate::report::list::{ExerciseList, ListedExercise};

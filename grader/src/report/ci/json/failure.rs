@@ -8,9 +8,10 @@ use crate::course::values::to_toml::to_json;
 use crate::course::values::types::{TextKind, Type};
 use crate::course::values::value::Value;
 use crate::judge::verdict::{
-    Difference, Failure, Fault, Finding, Invocation, Pointer, Subject, TestFailure,
+    CaseVerdict, Difference, Failure, Finding, Invocation, Pointer, Subject,
 };
-use crate::report::explanation::{self, Sides, unseen};
+use crate::report::explanation::unseen;
+use crate::report::wording::{FaultAccount, Sides};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -18,9 +19,9 @@ use std::collections::BTreeMap;
 /// A value as fixtures spell it. It is kept as text so that a grid stays on one line.
 type Spelled = Box<RawValue>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FailureReport {
-    /// By parameter name. There is none if the function could not be called.
+    /// The arguments, by their names. There are none if the function could not be called.
     #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<BTreeMap<String, Spelled>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +36,7 @@ pub(crate) struct FailureReport {
     left: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     right: Option<String>,
-    /// This and the next two are of the first difference.
+    /// This field and the next two hold the first difference.
     #[serde(skip_serializing_if = "Option::is_none")]
     subject: Option<Subject>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,7 +48,7 @@ pub(crate) struct FailureReport {
     findings: Vec<FindingReport>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct DifferenceReport {
     /// There is none for the function's result.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,60 +72,82 @@ struct FindingReport {
 }
 
 impl FailureReport {
-    pub fn of(failure: &Failure, function: &Function) -> Self {
-        let mut findings = failure.findings.clone();
-        let compared = explanation::compared(&failure.fault);
-        for difference in &compared {
-            let named = unseen::sentences(difference, Sides::of(&failure.fault));
-            findings.extend(named.into_iter().map(Finding::saying));
-        }
-        let sides = match &failure.fault {
-            Fault::FailedTest(TestFailure::UnequalSides { left, right }) => Some((left, right)),
-            _ => None,
+    pub fn of(case: &CaseVerdict, failure: &Failure, function: &Function) -> Self {
+        let mut report = Self {
+            findings: failure.findings.iter().map(FindingReport::of).collect(),
+            ..Self::default()
         };
-        let mut differences = compared
-            .iter()
-            .filter(|_| sides.is_none())
-            .map(|difference| DifferenceReport::of(difference, function));
-        let first = differences.next().unwrap_or_default();
-        let invocation = failure.invocation();
-        Self {
-            input: invocation.and_then(|invocation| inputs(invocation, function)),
-            test: match invocation {
-                Some(Invocation::Test { source }) if failure.fault.is_misbehaviour() => {
-                    Some(source.clone())
+        report.add_input(failure, function);
+        if let Some(compared) = FaultAccount::of(case, failure).compared_values() {
+            for difference in compared.differences.iter() {
+                for sentence in unseen::sentences(difference, compared.sides) {
+                    let finding = Finding::saying(sentence);
+                    report.findings.push(FindingReport::of(&finding));
                 }
-                _ => None,
-            },
-            left: sides.map(|(left, _)| left.to_string()),
-            right: sides.map(|(_, right)| right.to_string()),
-            seed: match invocation {
-                Some(Invocation::Function { seed, .. }) => *seed,
-                _ => None,
-            },
-            files: failure
-                .input
-                .as_ref()
-                .map(|input| input.files.clone())
-                .unwrap_or_default(),
-            subject: first.subject,
-            expected: first.expected,
-            actual: first.actual,
-            other_differences: differences.collect(),
-            findings: findings.iter().map(FindingReport::of).collect(),
+            }
+            match compared.sides {
+                Sides::Answers => report.add_answers(&compared.differences, function),
+                Sides::Assertion => report.add_assertion(&compared.differences),
+            }
+        }
+        report
+    }
+
+    fn add_input(&mut self, failure: &Failure, function: &Function) {
+        let Some(input) = &failure.input else {
+            return;
+        };
+        self.files = input.files.clone();
+        match &input.invocation {
+            Invocation::Function { seed, .. } => {
+                self.input = Some(spell_inputs(input.invocation.values(), function));
+                self.seed = *seed;
+            }
+            Invocation::Program { args, stdin } => {
+                let args = Value::List(args.iter().cloned().map(Value::Text).collect());
+                let stdin = Value::Text(stdin.clone());
+                let inputs = [(program::ARGS, &args), (program::STDIN, &stdin)];
+                self.input = Some(spell_inputs(inputs.into_iter(), function));
+            }
+            Invocation::Test { source } => {
+                self.test = failure.fault.is_misbehaviour().then(|| source.clone());
+            }
+        }
+    }
+
+    fn add_answers(&mut self, differences: &[Difference], function: &Function) {
+        let mut reports = differences
+            .iter()
+            .map(|difference| DifferenceReport::of(difference, function));
+        if let Some(first) = reports.next() {
+            self.subject = first.subject;
+            self.expected = first.expected;
+            self.actual = first.actual;
+        }
+        self.other_differences = reports.collect();
+    }
+
+    /// The types of an assertion's sides are not known, so they are given as Rust prints them.
+    fn add_assertion(&mut self, differences: &[Difference]) {
+        if let Some(sides) = differences.first() {
+            self.left = sides.actual().map(Value::to_string);
+            self.right = sides.expected().map(Value::to_string);
         }
     }
 }
 
 impl DifferenceReport {
     fn of(difference: &Difference, function: &Function) -> Self {
-        let ty = match &difference.subject {
+        let subject = &difference.subject;
+        let ty = match subject {
             Subject::File(_) => &Type::Text(TextKind::String),
-            Subject::After(name) if let Some(at) = function.param(name) => &function.params[at].ty,
-            _ => &function.returns,
+            Subject::After(name) if let Some(position) = function.param(name) => {
+                &function.params[position].ty
+            }
+            Subject::Result | Subject::After(_) | Subject::Argument(_) => &function.returns,
         };
         Self {
-            subject: Some(difference.subject.clone()).filter(|it| *it != Subject::Result),
+            subject: (*subject != Subject::Result).then(|| subject.clone()),
             expected: difference.expected().map(|value| spell(value, ty)),
             actual: difference.actual().map(|value| spell(value, ty)),
         }
@@ -133,44 +156,33 @@ impl DifferenceReport {
 
 impl FindingReport {
     fn of(finding: &Finding) -> Self {
-        let (cells, subject) = match &finding.points_at {
-            Some(Pointer::Cells { grid, cells }) => {
-                (serde_json::value::to_raw_value(cells).ok(), grid.clone())
-            }
-            _ => (None, None),
-        };
-        Self {
+        let mut report = Self {
             text: finding.sentence.clone(),
-            cells,
-            subject,
-            location: finding.location().cloned(),
+            cells: None,
+            subject: None,
+            location: None,
+        };
+        match &finding.points_at {
+            Some(Pointer::Cells { grid, cells }) => {
+                report.cells = serde_json::value::to_raw_value(cells).ok();
+                report.subject = grid.clone();
+            }
+            Some(Pointer::Line(location)) => report.location = Some(location.clone()),
+            None => {}
         }
+        report
     }
 }
 
-/// What went into a function or a program, by name. A test takes nothing.
-fn inputs(invocation: &Invocation, function: &Function) -> Option<BTreeMap<String, Spelled>> {
-    let values = match invocation {
-        Invocation::Test { .. } => return None,
-        Invocation::Function { .. } => invocation
-            .values()
-            .map(|(name, value)| (name, value.clone()))
-            .collect(),
-        Invocation::Program { args, stdin } => vec![
-            (
-                program::ARGS,
-                Value::List(args.iter().cloned().map(Value::Text).collect()),
-            ),
-            (program::STDIN, Value::Text(stdin.clone())),
-        ],
-    };
-    // A name can repeat, as `_` does, so values and parameters are paired by position.
-    let spelled = values.iter().zip(function.inputs());
-    Some(
-        spelled
-            .map(|((name, value), (_, param))| (name.to_string(), spell(value, &param.ty)))
-            .collect(),
-    )
+/// A name can repeat, as `_` does, so values and parameters are paired by their positions.
+fn spell_inputs<'v>(
+    inputs: impl Iterator<Item = (&'v str, &'v Value)>,
+    function: &Function,
+) -> BTreeMap<String, Spelled> {
+    inputs
+        .zip(function.inputs())
+        .map(|((name, value), (_, param))| (name.into(), spell(value, &param.ty)))
+        .collect()
 }
 
 fn spell(value: &Value, ty: &Type) -> Spelled {

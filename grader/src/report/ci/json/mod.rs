@@ -2,27 +2,27 @@
 
 mod failure;
 
-use super::{Check, shared};
+use super::{CheckReport, plain_text};
 use crate::build::rustc::diagnostic::Location;
-use crate::course::Course;
 use crate::course::rust::api::Api;
+use crate::judge::suspect::Suspect;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
-use crate::report::rubrics::Totals;
-use crate::report::rubrics::{Rubrics, ShownRubric};
+use crate::report::rubrics::{ShownRubric, Totals};
 use crate::report::wording;
 use failure::FailureReport;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Report {
-    pub format: u32,
+#[derive(Serialize)]
+struct JsonReport {
+    format: u32,
     #[serde(flatten)]
     totals: Totals,
-    pub exercises: Vec<ExerciseReport>,
+    exercises: Vec<ExerciseReport>,
 }
 
+/// An output folder stores these too, beside its verdicts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ExerciseReport {
     pub id: String,
@@ -30,9 +30,9 @@ pub(crate) struct ExerciseReport {
     pub status: ExerciseStatus,
     pub score: u32,
     pub max_score: u32,
-    /// Points for hidden cases that this copy of the course lacks; not part of `max_score`.
+    /// The points for hidden cases that this copy of the course lacks. They are no part of `max_score`.
     pub withheld_points: u32,
-    /// Only `check` fills it in; a graded result has the marks themselves.
+    /// Only `check` fills this in, as a graded result has the marks themselves.
     #[serde(flatten)]
     rubric: ShownRubric,
     pub notes: Vec<String>,
@@ -64,15 +64,15 @@ pub(crate) struct CaseReport {
     /// The known mistake that was recognised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mistake: Option<String>,
-    /// The same for all code that answers the function's visible cases in the same wrong way.
+    /// A digest that is the same for all code that answers the function's visible cases in the same wrong way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
-    /// One line.
+    /// The failure in one line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
-    /// The failure as a terminal of [`shared::WIDTH`] columns shows it, without colour.
+    /// The failure as a terminal of [`plain_text::WIDTH`] columns shows it, without colour.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,31 +92,30 @@ pub(crate) struct SuspectReport {
     pub text: String,
 }
 
-pub(crate) fn render(check: &Check) -> String {
-    match check.verdicts {
-        Ok(verdicts) => shared::json(&Report::of(verdicts, check.course, &check.rubrics())),
-        Err(fault) => shared::json(&serde_json::json!({
-            "format": FORMAT, "score": 0, "max_score": 0, "exercises": [], "error": fault,
-        })),
-    }
+pub(super) fn render(check: &CheckReport) -> String {
+    let report = |verdict: &ExerciseVerdict| {
+        // Only a failure has values to spell.
+        let api = if verdict.passed() {
+            None
+        } else {
+            (check.read_api)(&verdict.exercise)
+        };
+        ExerciseReport {
+            rubric: check.rubrics.of(&verdict.exercise).clone(),
+            ..ExerciseReport::of(verdict, api.as_ref())
+        }
+    };
+    plain_text::json(&JsonReport {
+        format: FORMAT,
+        totals: check.rubrics.totals(check.verdicts),
+        exercises: check.verdicts.iter().map(report).collect(),
+    })
 }
 
-impl Report {
-    fn of(verdicts: &[ExerciseVerdict], course: Option<&Course>, rubrics: &Rubrics) -> Self {
-        let report = |verdict: &ExerciseVerdict| {
-            let failing = course.filter(|_| !verdict.passed());
-            let outline = failing.and_then(|course| course.read_outline(&verdict.exercise).ok());
-            ExerciseReport {
-                rubric: rubrics.of(&verdict.exercise).clone(),
-                ..ExerciseReport::of(verdict, outline.as_ref().map(|outline| &outline.api))
-            }
-        };
-        Self {
-            format: FORMAT,
-            totals: rubrics.totals(verdicts),
-            exercises: verdicts.iter().map(report).collect(),
-        }
-    }
+pub(super) fn render_fault(fault: &str) -> String {
+    plain_text::json(&serde_json::json!({
+        "format": FORMAT, "score": 0, "max_score": 0, "exercises": [], "error": fault,
+    }))
 }
 
 impl ExerciseReport {
@@ -159,11 +158,11 @@ impl CaseReport {
 
     fn of(verdict: &ExerciseVerdict, case: &CaseVerdict, api: Option<&Api>) -> Self {
         let function = || {
-            api?.callable()
-                .into_iter()
-                .find(|it| it.name == case.function)
+            let mut functions = api?.callable().into_iter();
+            functions.find(|function| function.name == case.function)
         };
         let failure = case.failure();
+        let suspects = failure.iter().flat_map(|failure| &failure.suspects);
         Self {
             name: case.name.clone(),
             call: case.function.clone(),
@@ -177,21 +176,26 @@ impl CaseReport {
             message: (!case.passed())
                 .then(|| format!("{} {}", case.function, wording::headline(case))),
             location: failure.and_then(|failure| failure.location.clone()),
-            details: failure.map(|_| shared::drawing(verdict, case)),
+            details: failure.map(|_| plain_text::drawing(verdict, case)),
             printed: failure
                 .map(|failure| failure.printed.clone())
                 .filter(|printed| !printed.is_empty()),
-            failure: failure.and_then(|failure| Some(FailureReport::of(failure, &*function()?))),
-            suspects: (failure.iter().flat_map(|failure| &failure.suspects))
-                .map(|it| SuspectReport {
-                    location: it.line.location.clone(),
-                    text: it.slip.words().into(),
-                })
-                .collect(),
+            failure: failure
+                .and_then(|failure| Some(FailureReport::of(case, failure, &*function()?))),
+            suspects: suspects.map(SuspectReport::of).collect(),
         }
     }
 
     pub fn passed(&self) -> bool {
         self.status == CaseStatus::Passed
+    }
+}
+
+impl SuspectReport {
+    fn of(suspect: &Suspect) -> Self {
+        Self {
+            location: suspect.line.location.clone(),
+            text: suspect.slip.words().into(),
+        }
     }
 }

@@ -1,22 +1,25 @@
-//! Names the differences in text that the eye may miss. The eye is trusted only with printed ASCII,
-//! and with whole words that are missing, so no table of look-alikes is needed.
+//! Names the differences in text that the eye may miss.
+//!
+//! The eye is trusted only with printed ASCII, and with whole words that are missing, so no table
+//! of look-alikes is needed. Texts are aligned by words, and then by characters. Any other
+//! character that differs is named, and so is a gap between matching words. Nothing is named where
+//! one side has at least two letters more, both at that place and in all.
 
 mod pairs;
 mod places;
 
-use super::Sides;
+use super::{Both, Sides};
 use crate::judge::verdict::Difference;
 use crate::support::words::{count, join};
-use places::Place;
 use std::ops::Range;
 use textwrap::core::display_width;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 const MAX_SENTENCES: usize = 2;
-/// Different characters in a row.
+/// The most different characters in a row that a sentence names.
 const MAX_NAMED: usize = 3;
-/// That are quoted to say where a place is.
+/// This many characters are quoted to say where a place is.
 const CONTEXT_CHARS: usize = 12;
 
 /// A difference that comes again is named once.
@@ -24,12 +27,14 @@ pub fn sentences(difference: &Difference, sides: Sides) -> Vec<String> {
     let (Some(expected), Some(actual)) = (difference.expected(), difference.actual()) else {
         return Vec::new();
     };
-    let (mut said, mut sentences) = (Vec::new(), Vec::new());
-    for [expected, actual] in pairs::of_texts(expected, actual) {
-        for Place { wanted, got } in places::between(&expected, &actual) {
-            let what = what_differs(&expected[wanted], &actual[got.clone()], sides);
+    let mut said = Vec::new();
+    let mut sentences = Vec::new();
+    for texts in pairs::of_texts(expected, actual) {
+        let texts = texts.as_ref().map(String::as_str);
+        for place in places::between(texts) {
+            let what = what_differs(place.text_in(texts), sides);
             if said.len() < MAX_SENTENCES && !said.contains(&what) {
-                sentences.push(match position(&actual, got) {
+                sentences.push(match position(texts.actual, place.got) {
                     Some(position) => format!("{} {what}, {position}.", sides.subject()),
                     None => format!("{} {what}.", sides.subject()),
                 });
@@ -40,23 +45,27 @@ pub fn sentences(difference: &Difference, sides: Sides) -> Vec<String> {
     sentences
 }
 
-fn what_differs(wanted: &str, got: &str, sides: Sides) -> String {
-    let is_assertion = sides == Sides::ASSERTION;
-    let (ours, theirs) = (names(got), names(wanted));
-    match (got, wanted) {
-        ("", _) => format!("lacks {theirs}"),
-        (_, "") => format!("also has {ours}"),
-        _ if got.nfd().eq(wanted.nfd()) => {
-            format!("has {ours} for {theirs}, which is the same text in another Unicode form")
+fn what_differs(texts: Both<&str>, sides: Sides) -> String {
+    let wanted = names(texts.expected);
+    let got = names(texts.actual);
+    if texts.actual.is_empty() {
+        format!("lacks {wanted}")
+    } else if texts.expected.is_empty() {
+        format!("also has {got}")
+    } else if texts.actual.nfd().eq(texts.expected.nfd()) {
+        format!("has {got} for {wanted}, which is the same text in another Unicode form")
+    } else {
+        match sides {
+            Sides::Answers => format!("has {got} in place of {wanted}"),
+            Sides::Assertion => format!("has {got} where `right` has {wanted}"),
         }
-        _ if is_assertion => format!("has {ours} where `right` has {theirs}"),
-        _ => format!("has {ours} in place of {theirs}"),
     }
 }
 
-/// There is none if the place is all of the text.
+/// Says where in the text a place is, unless it is all of the text.
 fn position(text: &str, place: Range<usize>) -> Option<String> {
-    let (before, after) = (&text[..place.start], &text[place.end..]);
+    let before = &text[..place.start];
+    let after = &text[place.end..];
     let start_of_line = before.rsplit('\n').next().unwrap_or_default();
     let skipped = start_of_line.chars().count().saturating_sub(CONTEXT_CHARS);
     let left = String::from_iter(start_of_line.chars().skip(skipped));

@@ -1,21 +1,21 @@
 //! Finds the texts that stand for each other in two values, and differ.
 
 use crate::course::{Tolerance, Value};
+use crate::report::explanation::Both;
 use std::collections::BTreeSet;
 
 const MAX_PAIRS: usize = 20;
-/// Of a collection's items that the other lacks. Each is held against each of the other's.
+/// The most items of a collection that are held against each unmatched item of the other.
 const MAX_UNMATCHED: usize = 8;
 const MAX_COMPARED_CHARS: usize = 60;
 
-/// The expected one first.
-pub fn of_texts(expected: &Value, actual: &Value) -> Vec<[String; 2]> {
+pub fn of_texts(expected: &Value, actual: &Value) -> Vec<Both<String>> {
     let mut pairs = Vec::new();
     add(expected, actual, &mut pairs);
     pairs
 }
 
-fn add(expected: &Value, actual: &Value, pairs: &mut Vec<[String; 2]>) {
+fn add(expected: &Value, actual: &Value, pairs: &mut Vec<Both<String>>) {
     use Value::{Char, Data, List, Map, Panic, Set, Text, Tuple, Verbatim};
     if pairs.len() == MAX_PAIRS || !has_text(expected) || actual.matches(expected, Tolerance::EXACT)
     {
@@ -24,13 +24,12 @@ fn add(expected: &Value, actual: &Value, pairs: &mut Vec<[String; 2]>) {
     match (expected, actual) {
         (Text(wanted), Text(got))
         | (Verbatim(wanted), Verbatim(got))
-        | (Panic(wanted), Panic(got)) => pairs.push([wanted.clone(), got.clone()]),
-        (Char(wanted), Char(got)) => pairs.push([wanted.to_string(), got.to_string()]),
-        (Data(wanted, none), Data(got, _)) if wanted != got => {
-            pairs.extend(
-                none.is_empty()
-                    .then(|| [wanted.name.clone(), got.name.clone()]),
-            );
+        | (Panic(wanted), Panic(got)) => pairs.push(pair(wanted, got)),
+        (Char(wanted), Char(got)) => pairs.push(pair(wanted, got)),
+        (Data(wanted, fields), Data(got, _)) if wanted != got => {
+            if fields.is_empty() {
+                pairs.push(pair(&wanted.name, &got.name));
+            }
         }
         (List(wanted), List(got))
         | (Tuple(wanted), Tuple(got))
@@ -51,6 +50,13 @@ fn add(expected: &Value, actual: &Value, pairs: &mut Vec<[String; 2]>) {
     }
 }
 
+fn pair(expected: &impl ToString, actual: &impl ToString) -> Both<String> {
+    Both {
+        expected: expected.to_string(),
+        actual: actual.to_string(),
+    }
+}
+
 fn has_text(value: &Value) -> bool {
     match value {
         Value::Text(_) | Value::Char(_) | Value::Verbatim(_) | Value::Panic(_) => true,
@@ -59,28 +65,41 @@ fn has_text(value: &Value) -> bool {
     }
 }
 
-/// Where positions say nothing. One odd letter can sort an item far from its counterpart.
-fn add_likest(expected: &[Value], actual: &[Value], pairs: &mut Vec<[String; 2]>) {
+/// Pairs the items that look most alike. Their positions say nothing, as one odd letter can sort
+/// an item far from its counterpart.
+fn add_likest(expected: &[Value], actual: &[Value], pairs: &mut Vec<Both<String>>) {
     let mut extra = unmatched(actual, expected);
-    for (wanted, written) in unmatched(expected, actual) {
-        let distance = |&at: &usize| strsim::levenshtein(&written, &extra[at].1);
+    for lacking in unmatched(expected, actual) {
+        let distance =
+            |&position: &usize| strsim::levenshtein(&lacking.start, &extra[position].start);
         if let Some(nearest) = (0..extra.len()).min_by_key(distance) {
-            add(wanted, extra.remove(nearest).0, pairs);
+            add(lacking.value, extra.remove(nearest).value, pairs);
         }
     }
 }
 
-/// Each with how it starts in ASCII, as an escape would weigh more than the character it spells.
-fn unmatched<'v>(items: &'v [Value], others: &[Value]) -> Vec<(&'v Value, String)> {
-    fn ascii(value: &Value) -> String {
-        match value {
-            Value::Text(text) => text.chars().filter(char::is_ascii_graphic).collect(),
-            _ if value.parts().is_empty() => value.to_string(),
-            _ => value.parts().into_iter().map(ascii).collect(),
-        }
-    }
+/// An item that the other collection lacks.
+struct UnmatchedItem<'v> {
+    value: &'v Value,
+    /// How it starts in ASCII. An escape would weigh more than the character that it spells.
+    start: String,
+}
+
+fn unmatched<'v>(items: &'v [Value], others: &[Value]) -> Vec<UnmatchedItem<'v>> {
     let others = BTreeSet::from_iter(others);
     let own = items.iter().filter(|item| !others.contains(item));
-    let with_start = |item| (item, ascii(item).chars().take(MAX_COMPARED_CHARS).collect());
-    own.take(MAX_UNMATCHED).map(with_start).collect()
+    own.take(MAX_UNMATCHED)
+        .map(|value| UnmatchedItem {
+            value,
+            start: ascii(value).chars().take(MAX_COMPARED_CHARS).collect(),
+        })
+        .collect()
+}
+
+fn ascii(value: &Value) -> String {
+    match value {
+        Value::Text(text) => text.chars().filter(char::is_ascii_graphic).collect(),
+        _ if value.parts().is_empty() => value.to_string(),
+        _ => value.parts().into_iter().map(ascii).collect(),
+    }
 }

@@ -1,37 +1,50 @@
 //! Finds the places at which two texts differ in more than the eye is sure to see.
 
+use crate::report::explanation::Both;
 use crate::support::diff;
 use similar::{Algorithm, DiffTag};
 use std::ops::Range;
 use textwrap::core::display_width;
 use unicode_normalization::UnicodeNormalization;
 
-/// From the first difference on. Aligning takes time that grows with the square of this.
+/// The most parts that are aligned, from the first difference on. Aligning takes time that grows
+/// with the square of this.
 const MAX_ALIGNED: usize = 200;
 
-/// The bytes of the expected text, and those that the actual one has for them.
-pub struct Place {
+/// Some bytes of the expected text, and those that the actual text has for them.
+pub struct ChangedPlace {
     pub wanted: Range<usize>,
     pub got: Range<usize>,
 }
 
+impl ChangedPlace {
+    pub fn text_in<'t>(&self, texts: Both<&'t str>) -> Both<&'t str> {
+        Both {
+            expected: &texts.expected[self.wanted.clone()],
+            actual: &texts.actual[self.got.clone()],
+        }
+    }
+}
+
 /// Words are aligned first, so that no space is blamed for what a wrong word has shifted.
-pub fn between(expected: &str, actual: &str) -> Vec<Place> {
-    let whole = Place {
-        wanted: 0..expected.len(),
-        got: 0..actual.len(),
+pub fn between(texts: Both<&str>) -> Vec<ChangedPlace> {
+    let whole = ChangedPlace {
+        wanted: 0..texts.expected.len(),
+        got: 0..texts.actual.len(),
     };
-    let texts = |place: &Place| [&expected[place.wanted.clone()], &actual[place.got.clone()]];
     // Texts that look alike can have different words, and then those are aligned by chance.
-    let (may_look_alike, mut found) = (are_as_long(expected, actual), Vec::new());
-    for words in changes([expected, actual], &whole, words_and_gaps) {
-        let [wanted, got] = texts(&words);
-        let is_only_gaps = wanted.trim().is_empty() && got.trim().is_empty();
-        if may_look_alike || are_as_long(wanted, got) {
-            let places = changes([expected, actual], &words, characters).into_iter();
-            found.extend(
-                places.filter(|place| is_only_gaps || !texts(place).into_iter().all(is_plain)),
-            );
+    let may_look_alike = are_as_long(texts);
+    let mut found = Vec::new();
+    for words in changes(texts, &whole, words_and_gaps) {
+        let changed = words.text_in(texts);
+        if !may_look_alike && !are_as_long(changed) {
+            continue;
+        }
+        let is_only_gaps = changed.iter().all(|text| text.trim().is_empty());
+        for place in changes(texts, &words, characters) {
+            if is_only_gaps || !place.text_in(texts).iter().copied().all(is_plain) {
+                found.push(place);
+            }
         }
     }
     found
@@ -42,18 +55,19 @@ fn is_plain(text: &str) -> bool {
         .all(|c| c.is_ascii_graphic() || c == ' ' || c == '\n')
 }
 
-/// Within one letter, as the eye would count them, however they are encoded.
-fn are_as_long(a: &str, b: &str) -> bool {
+/// Whether the texts are equally long to within one letter.
+fn are_as_long(texts: Both<&str>) -> bool {
+    count_letters(texts.expected).abs_diff(count_letters(texts.actual)) <= 1
+}
+
+/// Counts letters as the eye would, however they are encoded.
+fn count_letters(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.bytes().filter(u8::is_ascii_alphanumeric).count();
+    }
     let takes_room = |c: &char| c.is_ascii() || display_width(&c.to_string()) > 0;
-    let letters = |text: &str| match text.is_ascii() {
-        true => text.bytes().filter(u8::is_ascii_alphanumeric).count(),
-        false => (text
-            .nfkc()
-            .filter(|c| c.is_alphanumeric())
-            .filter(takes_room))
-        .count(),
-    };
-    letters(a).abs_diff(letters(b)) <= 1
+    let letters = text.nfkc().filter(|c| c.is_alphanumeric());
+    letters.filter(takes_room).count()
 }
 
 fn characters(text: &str) -> Vec<&str> {
@@ -71,10 +85,16 @@ fn words_and_gaps(mut text: &str) -> Vec<&str> {
     parts
 }
 
-/// The stretches within a place that differ, when it is split into these parts.
-fn changes(texts: [&str; 2], within: &Place, split: fn(&str) -> Vec<&str>) -> Vec<Place> {
-    let old = split(&texts[0][within.wanted.clone()]);
-    let new = split(&texts[1][within.got.clone()]);
+/// Finds the stretches that differ within a place, when it is split into these parts.
+fn changes(
+    texts: Both<&str>,
+    within: &ChangedPlace,
+    split: fn(&str) -> Vec<&str>,
+) -> Vec<ChangedPlace> {
+    let Both {
+        expected: old,
+        actual: new,
+    } = within.text_in(texts).map(split);
     let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let skipped: usize = old[..same].iter().map(|part| part.len()).sum();
     let is_cut = old.len().max(new.len()) > same + MAX_ALIGNED;
@@ -89,7 +109,7 @@ fn changes(texts: [&str; 2], within: &Place, split: fn(&str) -> Vec<&str>) -> Ve
         stretches.pop();
     }
     stretches.retain(|stretch| stretch.tag() != DiffTag::Equal);
-    let place = |stretch: similar::DiffOp| Place {
+    let place = |stretch: similar::DiffOp| ChangedPlace {
         wanted: bytes(old, within.wanted.start, stretch.old_range()),
         got: bytes(new, within.got.start, stretch.new_range()),
     };

@@ -1,3 +1,5 @@
+//! Tests that every difference which the eye may miss is named, and no other.
+
 use super::*;
 use crate::course::Value;
 use crate::course::values::value::Tag;
@@ -11,7 +13,7 @@ fn said_as(sides: Sides, expected: Value, actual: Value) -> String {
 }
 
 fn said(expected: Value, actual: Value) -> String {
-    said_as(Sides::ANSWERS, expected, actual)
+    said_as(Sides::Answers, expected, actual)
 }
 
 fn text(text: &str) -> Value {
@@ -115,7 +117,7 @@ fn an_assertion_is_told_by_its_sides_whether_or_not_they_are_read() {
         let [left, right] = ["–", "-"].map(|dash| pattern.replace('_', dash));
         let message = format!("assertion `left == right` failed\n  left: {left}\n right: {right}");
         let Unequal { left, right, .. } = Unequal::of(&message).unwrap();
-        let said = said_as(Sides::ASSERTION, right, left);
+        let said = said_as(Sides::Assertion, right, left);
         assert!(
             said.starts_with("`left` has '–' (U+2013) where `right` has '-'"),
             "{said}"

@@ -1,14 +1,15 @@
 //! What a report shows of a value can be given to `grader try`, and means that value.
 
-use super::grid::Cells;
-use super::page::{Page, plain};
-use super::{Layout, value};
 use crate::course::fixtures::own_arguments;
 use crate::course::problem::TextFile;
 use crate::course::values::from_toml::NamedGrids;
 use crate::course::values::sample;
 use crate::course::values::types::*;
 use crate::course::values::value::{Rows, Tag, Value};
+use crate::report::explanation::value;
+use crate::report::terminal::grid::MarkedCells;
+use crate::report::terminal::page::{Page, plain};
+use crate::report::terminal::{Layout, grid};
 use grader_kit::Rng;
 use std::sync::Arc;
 
@@ -18,7 +19,8 @@ const LETTERS: [char; 12] = [
 ];
 
 fn read(text: &str, ty: &Type) -> Result<Value, String> {
-    let (path, text) = ("argument".into(), text.into());
+    let path = "argument".into();
+    let text = text.into();
     let grids = NamedGrids::from([("dot".into(), Some(vec![vec![7]]))]);
     let read = own_arguments::value(&Arc::new(TextFile { path, text }), ty, &grids);
     read.map_err(|problems| problems.to_string())
@@ -30,7 +32,7 @@ fn list(item: Type) -> Type {
 
 fn rule(inner: Type) -> Type {
     let variant = |name: &str, names: &[&str], fields| Variant {
-        tag: Tag::new(name, names.iter().map(|&it| it.into()).collect()),
+        tag: Tag::new(name, names.iter().map(|&name| name.into()).collect()),
         fields,
     };
     let variants = vec![
@@ -38,7 +40,8 @@ fn rule(inner: Type) -> Type {
         variant("Pair", &[], vec![inner.clone(), Type::Bool]),
         variant("Cage", &["sum", "of"], vec![Type::int("u8"), inner]),
     ];
-    let (crate_name, within) = ("course".into(), "Rule".into());
+    let crate_name = "course".into();
+    let within = "Rule".into();
     Type::Data(Arc::new(DataType {
         name: "Rule".into(),
         origin: DataOrigin::Enum(ItemPath { crate_name, within }),
@@ -69,7 +72,8 @@ fn any_type(rng: &mut Rng, depth: usize) -> Type {
 }
 
 fn any_value(rng: &mut Rng, ty: &Type) -> Value {
-    let (choice, length) = (rng.below(12), rng.below(3));
+    let choice = rng.below(12);
+    let length = rng.below(3);
     let mut several = |item: &Type| Vec::from_iter((0..length).map(|_| any_value(rng, item)));
     let distinct = |mut items: Vec<Value>| {
         items.dedup();
@@ -128,9 +132,10 @@ fn a_printed_value_reads_back() {
     }
 }
 
-fn drawn(value: &Value, marked: &Cells, layout: Layout) -> Option<String> {
+fn drawn(value: &Value, marked: &MarkedCells, layout: Layout) -> Option<String> {
     let mut page = Page::new(layout.width);
-    page.panels(vec![value::grid_panel("yours", value, marked, layout)?]);
+    let panel = grid::panel_for(&mut page, &value::grid("yours", value, marked)?, layout);
+    page.panels(vec![panel]);
     page.explain_dots();
     Some(plain(&page.finish()))
 }
@@ -142,7 +147,8 @@ fn a_drawn_grid_reads_back() {
         let height = [1, 2, 3, 4, 9, 11, 16][rng.below(7)];
         let width = [height, 1 + rng.below(12)][rng.below(2)];
         let (cell, least, span) = [("u8", 0, 3), ("u8", 0, 17), ("i32", -9, 120)][round % 3];
-        let (mut rows, mut marked) = (Rows::new(), Cells::new());
+        let mut rows = Rows::new();
+        let mut marked = MarkedCells::new();
         for row in 0..height {
             let length = if round % 5 == 0 {
                 rng.below(width + 1)
@@ -160,7 +166,8 @@ fn a_drawn_grid_reads_back() {
                     .map(|col| (row, col)),
             );
         }
-        let (mut ty, mut grid) = (Type::grid(Type::int(cell)), Value::grid(&rows));
+        let mut ty = Type::grid(Type::int(cell));
+        let mut grid = Value::grid(&rows);
         if round % 7 == 0 {
             (ty, grid) = (
                 Type::option(ty),
@@ -203,13 +210,14 @@ fn what_a_case_file_would_read_keeps_its_meaning() {
 
 #[test]
 fn a_slip_is_named() {
-    let (grid, rules) = (Type::grid(Type::int("u8")), list(rule(Type::Bool)));
+    let grid = Type::grid(Type::int("u8"));
+    let rules = list(rule(Type::Bool));
     let wide = Value::grid(&vec![vec![1; 60]; 2]);
     let layout = Layout {
         width: 80,
         blocks: false,
     };
-    let cut = drawn(&wide, &Cells::new(), layout).unwrap();
+    let cut = drawn(&wide, &MarkedCells::new(), layout).unwrap();
     for (text, ty, said) in [
         ("[Pth]", &rules, "did you mean `Path`?"),
         ("[Path, …]", &rules, "was left out"),

@@ -1,26 +1,16 @@
-//! Properties of the diff.
+//! Properties that hold for the drawing of any two values that differ.
 
-use super::{Layout, blocks, grid, page::Page, plain};
+use super::drawn_comparison;
 use crate::course::Tolerance;
 use crate::course::values::properties::{rectangle, square, two_of_a_type};
 use crate::course::values::value::{Tag, Value};
-use crate::report::explanation::{Sides, comparison::compare};
+use crate::report::terminal::{Layout, grid, plain};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn diff(expected: &Value, actual: &Value, width: usize) -> String {
-    let mut page = Page::new(width);
-    let comparison = compare("", expected, actual, Tolerance::EXACT, Sides::ANSWERS);
-    blocks::draw(
-        &mut page,
-        &comparison,
-        Layout {
-            width,
-            blocks: true,
-        },
-    );
-    plain(&page.finish())
+    drawn_comparison(expected, actual, Tolerance::EXACT, width)
 }
 
 fn widest(text: &str) -> usize {
@@ -31,18 +21,19 @@ fn widest(text: &str) -> usize {
 }
 
 /// The cells that stand in brackets in the drawing of a grid.
-fn bracketed(panel: &[String]) -> grid::Cells {
+fn bracketed(panel: &[String]) -> grid::MarkedCells {
     let lines = panel[2..]
         .iter()
         .map(|line| plain(line))
         .filter(|line| !line.contains('─'));
-    let mut cells = grid::Cells::new();
+    let mut cells = grid::MarkedCells::new();
     for (row, line) in lines.enumerate() {
         let line = line
             .replace('[', " [ ")
             .replace(']', " ] ")
             .replace('│', " ");
-        let (mut col, mut open) = (0, false);
+        let mut col = 0;
+        let mut open = false;
         for word in line.split_whitespace().skip(1) {
             if word == "[" || word == "]" {
                 open = word == "[";
@@ -69,16 +60,17 @@ proptest! {
         blocks: bool,
     ) {
         let side = expected.len();
-        let changed: grid::Cells = changed.iter().map(|(row, col)| (row % side, col % side)).collect();
+        let changed: grid::MarkedCells = changed.iter().map(|(row, col)| (row % side, col % side)).collect();
         let mut actual = expected.clone();
         changed.iter().for_each(|&(row, col)| actual[row][col] += 1);
         let marked = grid::differing(&expected, &actual);
-        let drawing = grid::Drawing {
+        let drawing = grid::GridDrawing {
             title: "yours",
             rows: &actual,
             marked: &marked,
             style: anstyle::Style::new(),
             like: &expected,
+            shows_zeros: false,
         };
         prop_assert_eq!(bracketed(&drawing.panel(Layout { width: 120, blocks })), changed);
     }
