@@ -1,10 +1,16 @@
-//! One build of some code, run and judged.
+//! Builds some code once, runs it and has it judged.
+//!
+//! Right code can exit, crash, lack memory, panic on an error of the system or fail a case with
+//! files, if the machine is short of something. Such a failure is the code's only if it comes
+//! again, and a program that is known to be right then gets its memory, threads and a file.
 
-use super::{Filter, Work, inspection};
+use super::filter::Filter;
+use super::inspection;
+use super::work::Work;
 use crate::build::{Flavor, ProgramBuild, Recipe};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
-use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Fault, Subject};
+use crate::judge::verdict::{Difference, ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, Reply};
@@ -21,49 +27,18 @@ pub(crate) fn make<'e>(
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
     let parts = build(runner, exercise, &recipe, &cases)?;
-    let run = || -> Result<_> {
-        let trials = runner.run_cases(exercise, &parts, &cases)?;
-        let (verdict, replies) = judge(runner, exercise, &parts, &trials)?;
-        Ok((trials, verdict, replies))
-    };
-    let (mut trials, mut verdict, mut replies) = run()?;
-    // Such a failure counts only if it comes again, on a machine that runs right code.
-    if trials.iter().zip(&verdict.cases).any(is_doubtful) {
-        (trials, verdict, replies) = run()?;
-        if trials.iter().zip(&verdict.cases).any(is_doubtful) {
-            runner.check_running(exercise.limits)?;
-        }
+    let first = run_and_judge(runner, exercise, recipe, parts, &cases)?;
+    if !has_doubtful_failure(&first) {
+        return Ok(first);
     }
-    Ok(Attempt {
-        recipe,
-        built: parts[0].built.clone(),
-        parts,
-        trials,
-        verdict,
-        replies,
-        stands_on_failures: false,
-    })
+    let second = run_and_judge(runner, exercise, first.recipe, first.parts, &cases)?;
+    if has_doubtful_failure(&second) {
+        runner.check_running(exercise.limits)?;
+    }
+    Ok(second)
 }
 
-fn build(
-    runner: &Runner,
-    exercise: &Exercise,
-    recipe: &Recipe,
-    cases: &[&Case],
-) -> Result<Vec<ProgramBuild>> {
-    let functions = cases.iter().map(|case| &*case.function);
-    let build = || (runner.builder).build_parts(recipe, functions, Flavor::Plain);
-    let rules = cases.iter().flat_map(|case| &case.rules);
-    let rules = Vec::from_iter(rules.map(|it| &*it.rule.name));
-    if rules.is_empty() || !recipe.package.being_edited {
-        return build();
-    }
-    // Someone waits, so the rules get ready meanwhile. An error is met again when they are asked.
-    let get_ready = || runner.support_program(&runner.course.rules, rules, exercise);
-    parallel::both(build, get_ready).0
-}
-
-/// A known mistake on the visible cases of its function.
+/// Tries a known mistake on the visible cases of its function.
 pub(crate) fn of_mistake<'e>(
     runner: &Runner,
     exercise: &'e Exercise,
@@ -78,45 +53,112 @@ pub(crate) fn of_mistake<'e>(
     make(runner, exercise, recipe, &filter)
 }
 
-/// Asks the cases' rules about these outcomes, and hands both to the judge.
+/// Gives the verdict that these outcomes earn, once the cases' rules have been asked about them.
 pub(crate) fn judge(
     runner: &Runner,
     exercise: &Exercise,
     parts: &[ProgramBuild],
     trials: &[Trial],
-) -> Result<(ExerciseVerdict, Vec<Vec<Reply>>)> {
-    let replies = rules::objections(trials, |questions| runner.ask(exercise, questions))?;
+) -> Result<ExerciseVerdict> {
+    let replies = ask_rules(runner, exercise, trials)?;
+    verdict_on(runner, exercise, parts, trials, &replies)
+}
+
+fn build(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: &Recipe,
+    cases: &[&Case],
+) -> Result<Vec<ProgramBuild>> {
+    let functions = cases.iter().map(|case| &*case.function);
+    let build_code = || runner.builder.build_parts(recipe, functions, Flavor::Plain);
+    let rules = cases.iter().flat_map(|case| &case.rules);
+    let rule_names = Vec::from_iter(rules.map(|used| &*used.rule.name));
+    if rule_names.is_empty() || !recipe.package.being_edited {
+        return build_code();
+    }
+    // Someone waits, so the rules get ready meanwhile. An error is met again when they are asked.
+    let build_rules = || runner.support_program(&runner.course.rules, rule_names, exercise);
+    parallel::both(build_code, build_rules).0
+}
+
+fn run_and_judge<'e>(
+    runner: &Runner,
+    exercise: &Exercise,
+    recipe: Recipe,
+    parts: Vec<ProgramBuild>,
+    cases: &[&'e Case],
+) -> Result<Attempt<'e>> {
+    let trials = runner.run_cases(exercise, &parts, cases)?;
+    let replies = ask_rules(runner, exercise, &trials)?;
+    let verdict = verdict_on(runner, exercise, &parts, &trials, &replies)?;
+    Ok(Attempt {
+        recipe,
+        parts,
+        trials,
+        replies,
+        verdict,
+        stands_on_failures: false,
+    })
+}
+
+fn ask_rules(runner: &Runner, exercise: &Exercise, trials: &[Trial]) -> Result<Vec<Vec<Reply>>> {
+    rules::objections(trials, |questions| runner.ask(exercise, questions))
+}
+
+fn verdict_on(
+    runner: &Runner,
+    exercise: &Exercise,
+    parts: &[ProgramBuild],
+    trials: &[Trial],
+    replies: &[Vec<Reply>],
+) -> Result<ExerciseVerdict> {
     let stub = || runner.course.stub(exercise.id()).ok();
-    let mut verdict = judge::decide(&stub, exercise, parts, trials, &replies);
+    let mut verdict = judge::decide(&stub, exercise, parts, trials, replies);
     inspection::apply(runner, exercise, parts, trials, &mut verdict)?;
     verdict.withheld_points = runner.course.reference(exercise.id()).withheld_points();
-    Ok((verdict, replies))
+    Ok(verdict)
+}
+
+fn has_doubtful_failure(attempt: &Attempt) -> bool {
+    let mut cases = attempt.trials.iter().zip(&attempt.verdict.cases);
+    cases.any(|(trial, verdict)| {
+        verdict
+            .fault()
+            .is_some_and(|fault| is_doubtful(trial.case, fault))
+    })
 }
 
 /// Whether right code could fail so on a machine that is short of memory, threads or disk.
-fn is_doubtful((trial, verdict): (&Trial, &CaseVerdict)) -> bool {
-    use Stop::{Exited, Garbled, Killed, OutOfMemory};
-    let has_files = !trial.case.files.is_empty() || !trial.case.files_after.is_empty();
-    match verdict.fault() {
-        Some(Fault::Stopped { stop, .. }) => {
-            matches!(stop, Exited(_) | Garbled | Killed(_) | OutOfMemory)
+fn is_doubtful(case: &Case, fault: &Fault) -> bool {
+    let has_files = !case.files.is_empty() || !case.files_after.is_empty();
+    match fault {
+        Fault::Stopped { stop, .. } => {
+            matches!(
+                stop,
+                Stop::Exited(_) | Stop::Garbled | Stop::Killed(_) | Stop::OutOfMemory
+            )
         }
-        Some(Fault::Panicked { message }) => {
+        // These are the two ways in which the standard library prints an error of the system.
+        Fault::Panicked { message } => {
             has_files || message.contains("Os {") || message.contains("(os error")
         }
-        Some(Fault::WrongAnswer(differences)) => {
+        Fault::WrongAnswer(differences) => {
             // A program may meet an error of the system, and end with a code for that.
-            let mut subjects = differences.iter().map(|it| &it.subject);
-            has_files
-                || (trial.case.function.is_program()
-                    && subjects.any(|it| matches!(it, Subject::After(_))))
+            let is_of_exit_code =
+                |difference: &Difference| matches!(difference.subject, Subject::After(_));
+            has_files || (case.function.is_program() && differences.iter().any(is_of_exit_code))
         }
-        Some(
-            Fault::MissingPanic { .. }
-            | Fault::WrongPanic { .. }
-            | Fault::FailedTest(_)
-            | Fault::Unfinished,
-        ) => has_files,
-        _ => false,
+        Fault::MissingPanic { .. }
+        | Fault::WrongPanic { .. }
+        | Fault::FailedTest(_)
+        | Fault::Unfinished => has_files,
+        Fault::NotStarted { .. }
+        | Fault::PrerequisiteNotStarted { .. }
+        | Fault::BrokenConstraint
+        | Fault::Misfit { .. }
+        | Fault::StandInType(_)
+        | Fault::CallerDoesNotCompile { .. }
+        | Fault::DoesNotCompile => false,
     }
 }

@@ -1,9 +1,14 @@
 //! Takes an exercise through the stages, and asks the cache first where it may.
+//!
+//! Diagnosis never decides. It starts once the verdict is reached, and if it fails, the verdict
+//! stands with a note.
 
-use super::cache::{Cache, Entry};
-use super::reference::ReferenceData;
+use super::cache::{Cache, CacheSlot, CacheTopic};
+use super::filter::Filter;
+use super::reference::{self, ReferenceData};
+use super::second_chance;
 use super::staleness::{self, Setup};
-use super::{Filter, Work, second_chance};
+use super::work::Work;
 use crate::build::Flavor;
 use crate::confine::Confinement;
 use crate::course::problem::Problems;
@@ -12,15 +17,13 @@ use crate::diagnose::reference::ReferenceRuns;
 use crate::diagnose::{self, Evidence, Remarks};
 use crate::judge::Attempt;
 use crate::judge::note::Note;
-use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict};
+use crate::judge::verdict::{ExerciseVerdict, Summary};
 use crate::run::Runner;
-use crate::support::{
-    digest::Digest,
-    parallel::{self, Memo},
-};
+use crate::support::digest::Digest;
+use crate::support::parallel::{self, Memo};
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -31,41 +34,24 @@ pub struct Checker<'c> {
     /// Whether visible generated cases are also tried on inputs that no handout has.
     pub has_private_inputs: bool,
     pub(crate) runner: Runner<'c>,
-    pub(crate) cache: Cache<'c>,
+    cache: Cache<'c>,
     reference: ReferenceData,
-    /// Exercises that were loaded because another builds on them.
+    /// The exercises that were loaded because another builds on them.
     loaded: Memo<ExerciseId, Exercise>,
-    /// Those of this run, by their entries' keys. Not all of them may be stored.
-    summaries: Memo<Digest, Summary>,
-}
-
-/// How an exercise stands, for lists and for the exercises that build on it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Summary {
-    pub status: ExerciseStatus,
-    pub score: u32,
-    pub max_score: u32,
-}
-
-impl Summary {
-    pub fn of(verdict: &ExerciseVerdict) -> Self {
-        Self {
-            status: verdict.status(),
-            score: verdict.score(),
-            max_score: verdict.max_score(),
-        }
-    }
+    /// The summaries of this run, by the keys of their slots. Not all of them may be stored.
+    pub(super) summaries: Memo<Digest, Summary>,
 }
 
 /// A verdict on the cases that a filter lets through.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Checked {
     pub verdict: ExerciseVerdict,
-    /// Whether that is all of them.
+    /// Whether those are all of the exercise's cases.
     pub is_whole: bool,
 }
 
 impl<'c> Checker<'c> {
+    /// Without a `generator_seed`, the course's own is used.
     pub fn new(course: &'c Course, generator_seed: Option<u64>) -> Result<Self> {
         Ok(Self {
             course,
@@ -79,7 +65,8 @@ impl<'c> Checker<'c> {
         })
     }
 
-    /// For whatever gives a grade. Only a course with its solutions can make private inputs.
+    /// Makes a checker for whatever gives a grade. It adds private inputs, if the course has the
+    /// solutions to make them.
     pub fn for_grading(course: &'c Course, generator_seed: Option<u64>) -> Result<Self> {
         Ok(Self {
             has_private_inputs: true,
@@ -92,51 +79,36 @@ impl<'c> Checker<'c> {
         let read = Vec::from_iter(self.course.exercises(ids)?.into_iter().map(Mutex::new));
         let fill = |exercise: &Mutex<Exercise>| {
             let mut exercise = exercise.lock().unwrap_or_else(PoisonError::into_inner);
-            (self.reference).fill_examples(&self.runner, &self.setup(), &mut exercise)
+            reference::fill_examples(&self.runner, &self.setup(), &mut exercise)
         };
         let mut problems = Problems::default();
         for filled in parallel::map(&read, fill) {
             problems.keep(filled);
         }
-        let exercises = read.into_iter().filter_map(|it| it.into_inner().ok());
+        let exercises = read
+            .into_iter()
+            .filter_map(|exercise| exercise.into_inner().ok());
         Ok(problems.or(exercises.collect())?)
     }
 
-    /// The same, while this code is compiled for the first of them on another core.
+    /// Reads exercises, while this code is compiled for the first of them on another core.
     pub fn load_and_build(&self, ids: &[ExerciseId], work: Work) -> Result<Vec<Exercise>> {
         self.while_building(ids, work, || self.load(ids))
     }
 
-    fn while_building<T>(&self, ids: &[ExerciseId], work: Work, task: impl FnOnce() -> T) -> T {
-        std::thread::scope(|scope| {
-            // The build is stored, and whatever goes wrong with it is met again when it is needed.
-            scope.spawn(|| {
-                let outline = self.course.read_outline(ids.first()?).ok()?;
-                let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
-                // Where there are drivers or tests, no case need call the student's own functions.
-                let last = recipe.functions.last()?;
-                let functions = recipe.functions.iter().map(|it| &**it);
-                let alike = functions.filter(|it| it.kind == last.kind);
-                (self.runner.builder)
-                    .build_parts(&recipe, alike, Flavor::Plain)
-                    .ok()
-            });
-            task()
-        })
-    }
-
-    /// One exercise, which must have cases.
+    /// Reads one exercise, which must have cases.
     pub fn load_one(&self, id: &ExerciseId) -> Result<Exercise> {
         let loaded = self.load(slice::from_ref(id))?;
         Ok(Filter::default().narrow(loaded)?.remove(0))
     }
 
+    /// Reads one exercise, or recalls it from earlier in this run.
     pub(crate) fn loaded(&self, id: &ExerciseId) -> Result<Arc<Exercise>> {
         self.loaded.get_or_make(id.clone(), || self.load_one(id))
     }
 
-    /// A fresh verdict, with all that can be said about its failures. It includes hidden cases:
-    /// for a student, pass it through [`ExerciseVerdict::without_hidden`].
+    /// Gives a fresh verdict, with all that can be said about its failures. It includes hidden
+    /// cases: for a student, pass it through [`ExerciseVerdict::without_hidden`].
     pub(crate) fn check(
         &self,
         exercise: &Exercise,
@@ -149,29 +121,18 @@ impl<'c> Checker<'c> {
         }
         if let Some(failure) = &mut attempt.verdict.compile_failure {
             let mut packages = attempt.recipe.packages();
-            if let Some(package) = packages.find(|it| it.folder == failure.folder) {
+            if let Some(package) = packages.find(|package| package.folder == failure.folder) {
                 diagnose::advice::add_to(failure, package);
             }
         }
         if !attempt.verdict.passed() {
-            // The verdict is reached, so whatever goes wrong here costs only the explanation.
-            match without_panic(|| self.remarks(exercise, &attempt)) {
-                Ok(remarks) => {
-                    let cases = &mut attempt.verdict.cases;
-                    diagnose::add_to(cases, remarks);
-                    diagnose::panic_line::quote_lines(cases, &attempt.recipe.package);
-                }
-                Err(error) => {
-                    attempt.verdict.notes.push(undiagnosed(&error, work));
-                    self.cache.distrust(exercise.id());
-                }
-            }
+            self.explain(exercise, work, &mut attempt);
         }
         Ok(attempt.verdict)
     }
 
-    /// The same for each of these exercises that the filter leaves a case of. A student's own
-    /// are checked only if something has changed.
+    /// Gives a verdict for each of these exercises that the filter leaves a case of. A student's
+    /// own are checked only if something has changed.
     pub(crate) fn check_all(
         &self,
         ids: &[ExerciseId],
@@ -179,110 +140,120 @@ impl<'c> Checker<'c> {
         filter: &Filter,
     ) -> Result<Vec<Checked>> {
         self.course.require_sound()?;
-        let is_own =
-            matches!(work, Work::Student) && self.runner.confinement() == Confinement::default();
-        let entry = |id| is_own.then(|| self.entry(id, work, filter).ok()).flatten();
-        let entries = Vec::from_iter(ids.iter().map(entry));
-        let read = |entry: &Option<Entry>| entry.as_ref()?.read::<Checked>();
-        let mut all = Vec::from_iter(entries.iter().filter_map(read));
-
-        // Whether a filter finds anything is a question about all the exercises together.
-        let is_known = |id: &ExerciseId| all.iter().any(|known| known.verdict.exercise == *id);
+        let slots = self.slots_for_verdicts(ids, work, filter);
+        let mut all: Vec<Checked> = slots.values().filter_map(CacheSlot::read).collect();
         let mut unknown = ids.to_vec();
-        unknown.retain(|id| !is_known(id));
-        if unknown.is_empty() {
-            return Ok(all);
+        unknown.retain(|id| all.iter().all(|known| known.verdict.exercise != *id));
+        if !unknown.is_empty() {
+            let check_and_store = |exercise: &Exercise| -> Result<Checked> {
+                let verdict = self.check(exercise, work, filter)?;
+                let is_whole = verdict.groups.len() == exercise.groups.len();
+                let checked = Checked { verdict, is_whole };
+                if let Some(slot) = slots.get(exercise.id()) {
+                    slot.write_if_repeatable(&checked)?;
+                }
+                Ok(checked)
+            };
+            // Whether a filter finds anything is a question about all the exercises together.
+            let to_load = if filter.names_cases() { ids } else { &unknown };
+            all.extend(self.while_building(to_load, work, || {
+                let mut exercises = filter.narrow(self.load(to_load)?)?;
+                exercises.retain(|exercise| unknown.contains(exercise.id()));
+                Result::<Vec<_>>::from_iter(parallel::map(&exercises, check_and_store))
+            })?);
         }
-        let to_load = if filter.names_cases() { ids } else { &unknown };
-        let check = |exercise: &Exercise| -> Result<Checked> {
-            let verdict = self.check(exercise, work, filter)?;
-            let is_whole = verdict.groups.len() == exercise.groups.len();
-            let checked = Checked { verdict, is_whole };
-            let position = ids.iter().position(|id| id == exercise.id());
-            if let Some(entry) = position.and_then(|at| entries[at].as_ref()) {
-                entry.write_if_repeatable(&checked)?;
-            }
-            Ok(checked)
-        };
-        all.extend(self.while_building(to_load, work, || {
-            let mut exercises = filter.narrow(self.load(to_load)?)?;
-            exercises.retain(|exercise| !is_known(exercise.id()));
-            Result::<Vec<_>>::from_iter(parallel::map(&exercises, check))
-        })?);
         all.sort_by_key(|checked| ids.iter().position(|id| *id == checked.verdict.exercise));
         Ok(all)
     }
 
-    /// How this code does now; it is checked only if something has changed.
-    pub fn summary(&self, id: &ExerciseId, work: Work) -> Result<Summary> {
-        let entry = self.entry(id, work, "summary")?;
-        // Nobody asks for a submission's after this run.
-        let is_stored = !matches!(work, Work::Submission(_));
-        let recall_or_check = || {
-            if let Some(known) = is_stored.then(|| entry.read()).flatten() {
-                return Ok(known);
-            }
-            let summary = match self.summary_of_stub(id, work)? {
-                Some(summary) => summary,
-                None => {
-                    let exercise = self.loaded(id)?;
-                    Summary::of(
-                        &self
-                            .best_attempt(&exercise, work, &Filter::default())?
-                            .verdict,
-                    )
-                }
-            };
-            if is_stored {
-                entry.write_if_repeatable(&summary)?;
-            }
-            Ok(summary)
-        };
-        Ok(*self.summaries.get_or_make(entry.key, recall_or_check)?)
+    /// Gives a fresh verdict without any diagnosis, and all that it was made from.
+    pub(crate) fn best_attempt<'e>(
+        &self,
+        exercise: &'e Exercise,
+        work: Work,
+        filter: &Filter,
+    ) -> Result<Attempt<'e>> {
+        let passes = |earlier: &ExerciseId| self.passes(earlier, work);
+        let attempt = second_chance::best_attempt(&self.runner, exercise, work, filter, passes)?;
+        if !staleness::is_repeatable(exercise, &attempt.parts, &attempt.verdict) {
+            self.cache.distrust(exercise.id());
+        }
+        Ok(attempt)
     }
 
-    /// A student's untouched stub is not started, and needs no build to tell. As under `grade`, it
-    /// earns nothing, whatever it would pass.
-    fn summary_of_stub(&self, id: &ExerciseId, work: Work) -> Result<Option<Summary>> {
-        if !matches!(work, Work::Student) {
-            return Ok(None);
-        }
-        let code = self.course.exercise_files(id)?;
-        // Working the stub out takes time, and code without these words has been started.
-        let is_stub = code.mentions(&["todo", "unimplemented"])
-            && self
-                .course
-                .stub(id)
-                .is_ok_and(|stub| code.is_untouched(&stub, self.course.roots(id)));
-        if !is_stub {
-            return Ok(None);
-        }
-        let groups = self.course.exercise(id)?.groups;
-        Ok(Some(Summary {
-            status: ExerciseStatus::NotStarted,
-            score: 0,
-            max_score: groups.iter().map(|group| group.points).sum(),
-        }))
-    }
-
-    /// The first exercise that does not pass yet.
-    pub(crate) fn current_exercise(&self, work: Work) -> Result<Option<ExerciseId>> {
-        for id in self.course.select(&[])? {
-            if self.summary(&id, work)?.status != ExerciseStatus::Passed {
-                return Ok(Some(id));
-            }
-        }
-        Ok(None)
-    }
-
-    /// What the solution and the known mistakes do on a function's visible cases.
+    /// Finds out what the solution and the known mistakes do on a function's visible cases.
     pub(crate) fn reference_runs(
         &self,
         exercise: &Exercise,
         function: &Function,
     ) -> Result<ReferenceRuns> {
-        let entry = || self.entry(exercise.id(), Work::Solution, ("runs", &function.name));
-        self.reference.runs(&self.runner, entry, exercise, function)
+        let topic = CacheTopic::ReferenceRuns {
+            function: &function.name,
+        };
+        let slot = || self.slot(exercise.id(), Work::Solution, topic);
+        self.reference.runs(&self.runner, slot, exercise, function)
+    }
+
+    pub(super) fn slot<'a>(
+        &'a self,
+        id: &'a ExerciseId,
+        work: Work<'a>,
+        topic: CacheTopic,
+    ) -> Result<CacheSlot<'a>> {
+        self.cache
+            .slot(&self.runner.builder.store, self.setup(), id, work, topic)
+    }
+
+    fn setup(&self) -> Setup {
+        Setup::of_this_machine(&self.runner, self.generator_seed, self.has_private_inputs)
+    }
+
+    /// Whole verdicts are cached only for a student's own code, checked without a sandbox.
+    fn slots_for_verdicts<'a>(
+        &'a self,
+        ids: &'a [ExerciseId],
+        work: Work<'a>,
+        filter: &Filter,
+    ) -> BTreeMap<&'a ExerciseId, CacheSlot<'a>> {
+        if !matches!(work, Work::Student) || self.runner.confinement() != Confinement::default() {
+            return BTreeMap::new();
+        }
+        // Whatever keeps a slot from being found is met again when the exercise is checked.
+        let with_slot = |id| Some((id, self.slot(id, work, CacheTopic::Verdict(filter)).ok()?));
+        ids.iter().filter_map(with_slot).collect()
+    }
+
+    /// Does `task` while another core compiles this code for the first of the exercises.
+    fn while_building<T>(&self, ids: &[ExerciseId], work: Work, task: impl FnOnce() -> T) -> T {
+        // The build is stored, and whatever goes wrong with it is met again when it is needed.
+        let build = || {
+            let outline = self.course.read_outline(ids.first()?).ok()?;
+            let recipe = work.recipe_of_outline(self.course, &outline).ok()?;
+            // Where there are drivers or tests, no case need call the student's own functions.
+            let kind = recipe.functions.last()?.kind;
+            let functions = recipe.functions.iter().map(Arc::as_ref);
+            let alike = functions.filter(|function| function.kind == kind);
+            self.runner
+                .builder
+                .build_parts(&recipe, alike, Flavor::Plain)
+                .ok()
+        };
+        parallel::both(task, build).0
+    }
+
+    /// Adds what diagnosis finds to the verdict. Whatever goes wrong costs only the explanation.
+    fn explain(&self, exercise: &Exercise, work: Work, attempt: &mut Attempt) {
+        match without_panic(|| self.remarks(exercise, attempt)) {
+            Ok(remarks) => {
+                let cases = &mut attempt.verdict.cases;
+                diagnose::add_to(cases, remarks);
+                diagnose::panic_line::quote_lines(cases, &attempt.recipe.package);
+            }
+            Err(error) => {
+                attempt.verdict.notes.push(failed_diagnosis(&error, work));
+                self.cache.distrust(exercise.id());
+            }
+        }
     }
 
     pub(crate) fn remarks(&self, exercise: &Exercise, attempt: &Attempt) -> Result<Remarks> {
@@ -294,65 +265,23 @@ impl<'c> Checker<'c> {
         }
         diagnose::diagnose(&evidence)
     }
-
-    pub(crate) fn setup(&self) -> Setup {
-        Setup::of_this_machine(&self.runner, self.generator_seed, self.has_private_inputs)
-    }
-
-    pub(super) fn entry<'a>(
-        &'a self,
-        id: &'a ExerciseId,
-        work: Work<'a>,
-        question: impl Hash,
-    ) -> Result<Entry<'a>> {
-        let (store, ids) = (&self.runner.builder.store, slice::from_ref(id));
-        self.cache.entry(store, self.setup(), ids, work, question)
-    }
-
-    /// A fresh verdict, without any diagnosis.
-    pub(crate) fn best_attempt<'e>(
-        &self,
-        exercise: &'e Exercise,
-        work: Work,
-        filter: &Filter,
-    ) -> Result<Attempt<'e>> {
-        let passes = |id: &_| Ok(self.summary(id, work)?.status == ExerciseStatus::Passed);
-        let attempt = second_chance::best_attempt(&self.runner, exercise, work, filter, passes)?;
-        if !staleness::is_repeatable(exercise, &attempt) {
-            self.cache.distrust(exercise.id());
-        }
-        Ok(attempt)
-    }
-
-    /// A fresh verdict on all cases overrules the summary, and saves the later exercises from
-    /// checking this one again.
-    fn update_summary(&self, verdict: &ExerciseVerdict, work: Work) -> Result<()> {
-        if work.has_own_prerequisites() {
-            let (entry, fresh) = (
-                self.entry(&verdict.exercise, work, "summary")?,
-                Summary::of(verdict),
-            );
-            self.summaries.entries().insert(entry.key, fresh.into());
-            if entry.read().is_some_and(|known: Summary| known != fresh) {
-                entry.remove();
-            }
-        }
-        Ok(())
-    }
 }
 
-/// A bug that one piece of work meets must not cost the others their results.
-pub fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
+/// Turns a panic into an error. A bug that one piece of work meets must not cost the others their
+/// results.
+pub fn without_panic<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
 }
 
-fn undiagnosed(error: &anyhow::Error, work: Work) -> Note {
+fn failed_diagnosis(error: &anyhow::Error, work: Work) -> Note {
     let message = error.to_string();
     let first_line = message.lines().next().unwrap_or_default();
     let reason = match work {
         // The error's words may quote a solution, which a student's own copy does not hide.
         Work::Submission(_) => None,
-        _ => Some(first_line.trim_end_matches([':', '.']).into()),
+        Work::Student | Work::Solution | Work::Variant(_) => {
+            Some(first_line.trim_end_matches([':', '.']).into())
+        }
     };
     Note::DiagnosisFailed { reason }
 }

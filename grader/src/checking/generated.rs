@@ -1,7 +1,7 @@
 //! Makes the examples of generated cases: inputs from a generator, answers from the solution.
 
-use super::Work;
 use super::staleness::Setup;
+use super::work::Work;
 use crate::build::Program;
 use crate::course::Course;
 use crate::course::FunctionKind;

@@ -1,9 +1,10 @@
 //! What follows from an exercise's solution. It is worked out when it is first needed, and
 //! cached; a handout has no solution, and carries it ready.
 
-use super::cache::Entry;
+use super::cache::CacheSlot;
 use super::staleness::Setup;
-use super::{Work, attempt, generated, generated_file};
+use super::work::Work;
+use super::{attempt, generated, generated_file};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::reference::Reference;
 use crate::course::{Case, Exercise, Function};
@@ -23,62 +24,55 @@ pub(super) struct ReferenceData {
     making_runs: Mutex<()>,
 }
 
-/// Of a function's [`ReferenceRuns`], within an exercise's derived data.
+/// Names the file of a function's [`ReferenceRuns`], within an exercise's derived data.
 pub fn file_name(function: &Function) -> String {
     // Windows allows no colon in a file's name.
     format!("clues/{}.json", function.name.replace("::", "."))
 }
 
-impl ReferenceData {
-    /// Gives the generated cases their examples, and their private twins if `setup` has those.
-    pub fn fill_examples(
-        &self,
-        runner: &Runner,
-        setup: &Setup,
-        exercise: &mut Exercise,
-    ) -> Result<()> {
-        if exercise.cases.iter().all(|case| case.generate.is_none()) {
-            return Ok(());
-        }
-        if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
-            let path = derived.join(generated_file::FILE_NAME);
-            let name = files::relative(&path, &runner.course.root);
-            return Ok(generated_file::read(
-                &name,
-                &files::read(&path)?,
-                &mut exercise.cases,
-            )?);
-        }
-        exercise.cases = with_examples(runner, setup, exercise, exercise.cases.clone())?;
-        if setup.has_private_inputs {
-            let twins = exercise
-                .cases
-                .iter()
-                .filter_map(Case::private_twin)
-                .collect();
-            let mut twins = with_examples(runner, setup, exercise, twins)?.into_iter();
-            for case in std::mem::take(&mut exercise.cases) {
-                let twin = case.private_twin().and_then(|_| twins.next());
-                exercise.cases.extend([case].into_iter().chain(twin));
-            }
-        }
-        Ok(())
+/// Gives the generated cases their examples, and their private twins if `setup` has those.
+pub(super) fn fill_examples(runner: &Runner, setup: &Setup, exercise: &mut Exercise) -> Result<()> {
+    if exercise.cases.iter().all(|case| case.generate.is_none()) {
+        return Ok(());
     }
+    if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
+        let path = derived.join(generated_file::FILE_NAME);
+        let name = files::relative(&path, &runner.course.root);
+        let bytes = files::read(&path)?;
+        return Ok(generated_file::read(&name, &bytes, &mut exercise.cases)?);
+    }
+    exercise.cases = with_examples(runner, setup, exercise, exercise.cases.clone())?;
+    if setup.has_private_inputs {
+        let twins = Vec::from_iter(exercise.cases.iter().filter_map(Case::private_twin));
+        let mut twins = with_examples(runner, setup, exercise, twins)?.into_iter();
+        // Each twin follows its own case.
+        for case in std::mem::take(&mut exercise.cases) {
+            let twin = case.private_twin().and_then(|_| twins.next());
+            exercise.cases.push(case);
+            exercise.cases.extend(twin);
+        }
+    }
+    Ok(())
+}
 
+impl ReferenceData {
+    /// Finds out what the solution and the known mistakes do on a function's visible cases. `slot`
+    /// finds their place in the cache, which a handout does not need.
     pub fn runs<'a>(
         &self,
         runner: &Runner,
-        entry: impl FnOnce() -> Result<Entry<'a>>,
+        slot: impl FnOnce() -> Result<CacheSlot<'a>>,
         exercise: &Exercise,
         function: &Function,
     ) -> Result<ReferenceRuns> {
         if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
+            // Without this file, there are only no hints.
             let text = fs::read(derived.join(file_name(function))).unwrap_or_default();
             return Ok(serde_json::from_str(&files::decode(&text)?).unwrap_or_default());
         }
-        let entry = entry()?;
+        let slot = slot()?;
         let _one_at_a_time = self.making_runs.lock();
-        if let Some(runs) = entry.read() {
+        if let Some(runs) = slot.read() {
             return Ok(runs);
         }
         // Hints never decide, so a broken file of mistakes costs a student no verdict.
@@ -86,25 +80,31 @@ impl ReferenceData {
         let mut mistakes = runner.course.mistakes(exercise).unwrap_or_default();
         mistakes.retain(|mistake| mistake.function == function.name);
         let solution = runner.course.solution(exercise.id())?;
-        let lines = |it: &Mistake| (it.name.clone(), MistakeLines::of(&it.sources, &solution));
+        let lines = |mistake: &Mistake| {
+            (
+                mistake.name.clone(),
+                MistakeLines::of(&mistake.sources, &solution),
+            )
+        };
         let runs = ReferenceRuns {
             mistakes: known_mistakes(runner, exercise, function, &mistakes)?,
             lines: mistakes.iter().map(lines).collect(),
             draws: solution_draws(runner, exercise, function)?,
         };
-        entry.write(&runs)?;
+        slot.write(&runs)?;
         Ok(runs)
     }
 }
 
-/// These cases of the exercise, with examples from the cache or else from the solution.
+/// Gives these cases of the exercise their examples, from the cache or else from the solution.
 fn with_examples(
     runner: &Runner,
     setup: &Setup,
     exercise: &Exercise,
     mut cases: Vec<Case>,
 ) -> Result<Vec<Case>> {
-    let (course, store) = (runner.course, &runner.builder.store);
+    let course = runner.course;
+    let store = &runner.builder.store;
     let key = generated::key(course, setup, exercise, &cases)?;
     let path = store.derived_path(key, generated_file::FILE_NAME);
     if let Some(bytes) = cached::read(&path) {
@@ -118,6 +118,7 @@ fn with_examples(
     Ok(cases)
 }
 
+/// Runs each of these mistakes, and takes its fingerprint.
 fn known_mistakes(
     runner: &Runner,
     exercise: &Exercise,
@@ -139,6 +140,7 @@ fn known_mistakes(
     known.into_iter().collect()
 }
 
+/// Records how the solution uses its random generator in each visible call of the function.
 fn solution_draws(
     runner: &Runner,
     exercise: &Exercise,
@@ -159,17 +161,15 @@ fn solution_draws(
     if calls.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let solution = runner.builder.build_trusted(
-        &Work::Solution
-            .recipe(runner.course, exercise)?
-            .part_for(function),
-    )?;
-    let outcomes = keys.into_iter().zip(run::run(
+    let recipe = Work::Solution.recipe(runner.course, exercise)?;
+    let solution = runner.builder.build_trusted(&recipe.part_for(function))?;
+    let outcomes = run::run(
         &solution,
         &calls,
         &runner.builder.store,
         Signals::CannotSend,
-    )?);
+    )?;
+    let outcomes = keys.into_iter().zip(outcomes);
     let answered = outcomes.filter(|(_, outcome)| outcome.answer().is_some());
     Ok(answered
         .map(|(key, outcome)| (key, outcome.draws.iter().map(GeneratorUse::of).collect()))

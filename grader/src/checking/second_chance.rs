@@ -1,10 +1,12 @@
 //! One mistake costs once: code that fails on failing earlier exercises is tried on their
-//! solutions too, and the better result counts.
+//! solutions too, and the better result counts. What the compiler says about that second build is
+//! never shown, as it may quote the solutions.
 
-use super::{Filter, Work, attempt};
-use crate::build::{Built, Recipe};
-use crate::course::exercise::Exercise;
-use crate::course::id::ExerciseId;
+use super::attempt;
+use super::filter::Filter;
+use super::work::Work;
+use crate::build::{Built, ProgramBuild, Recipe};
+use crate::course::{Exercise, ExerciseId};
 use crate::judge::Attempt;
 use crate::judge::note::{FailingExercises, Note};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Fault};
@@ -17,6 +19,7 @@ use std::cmp::Reverse;
 struct Merit {
     score: u32,
     passed_cases: usize,
+    /// The cases that an earlier exercise can keep from being tried at all. Fewer are better.
     blocked_cases: Reverse<usize>,
 }
 
@@ -36,7 +39,8 @@ impl Merit {
     }
 }
 
-/// `passes` says whether the same person's code for an earlier exercise does.
+/// Makes an attempt, and a second one if earlier exercises may be at fault. `passes` says whether
+/// the same person's code for an earlier exercise does.
 pub(super) fn best_attempt<'e>(
     runner: &Runner,
     exercise: &'e Exercise,
@@ -52,46 +56,54 @@ pub(super) fn best_attempt<'e>(
         return Ok(own);
     }
     let mut failing = Vec::new();
-    for unit in &exercise.prerequisites {
-        if !passes(&unit.id)? {
-            failing.push(&unit.id);
+    for earlier in &exercise.prerequisites {
+        if !passes(&earlier.id)? {
+            failing.push(earlier.id.clone());
         }
     }
-    let Some(failing) = FailingExercises::among(failing.into_iter().cloned()) else {
+    let Some(failing) = FailingExercises::among(failing) else {
         return Ok(own);
     };
-    let mut earlier = exercise.prerequisites.iter();
-    if !earlier.all(|unit| course.has_solution(&unit.id)) {
+    let mut prerequisites = exercise.prerequisites.iter();
+    if !prerequisites.all(|earlier| course.has_solution(&earlier.id)) {
         own.stands_on_failures = true;
         own.verdict.inherits_faults = true;
         own.verdict.notes.push(Note::BuildsOnFailing(failing));
         return Ok(own);
     }
 
-    let recipe = Recipe {
+    let on_solutions = Recipe {
         package: own.recipe.package.clone(),
         ..Work::Solution.recipe(course, exercise)?
     };
-    let mut helped = attempt::make(runner, exercise, recipe, filter)?;
-    let (alone, with_help) = (Merit::of(&own.verdict), Merit::of(&helped.verdict));
-    // A `main.rs` that compiles in neither must not cost the library its chance.
-    let mut parts = helped.parts.iter().zip(&own.parts);
-    let is_built = parts
-        .all(|(helped, own)| helped.built.compiled().is_some() || own.built.failure().is_some());
-    if !(is_built && with_help > alone) {
-        own.stands_on_failures = with_help != alone;
-        own.verdict.inherits_faults = !is_built;
+    let mut helped = attempt::make(runner, exercise, on_solutions, filter)?;
+    let own_merit = Merit::of(&own.verdict);
+    let helped_merit = Merit::of(&helped.verdict);
+    let fits_solutions = builds_as_much(&helped.parts, &own.parts);
+    if !fits_solutions || helped_merit <= own_merit {
+        own.stands_on_failures = helped_merit != own_merit;
+        own.verdict.inherits_faults = !fits_solutions;
         return Ok(own);
     }
-    // What the compiler said about this build may quote the solutions.
-    for (part, own) in helped.parts.iter_mut().zip(own.parts) {
-        match &mut part.built {
-            Built::Compiled(program) => program.take_messages_from(own.built.compiled()),
-            Built::Failed(_) => part.built = own.built,
-        }
-    }
-    helped.built = helped.parts[0].built.clone();
-    (helped.verdict, _) = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
+    replace_messages(&mut helped.parts, own.parts);
+    helped.verdict = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
     helped.verdict.notes.push(Note::CheckedOnSolutions(failing));
     Ok(helped)
+}
+
+/// Whether every part that compiles on the person's own exercises also does on the solutions. A
+/// `main.rs` that compiles on neither must not cost the library its chance.
+fn builds_as_much(helped: &[ProgramBuild], own: &[ProgramBuild]) -> bool {
+    let mut parts = helped.iter().zip(own);
+    parts.all(|(helped, own)| helped.built.compiled().is_some() || own.built.failure().is_some())
+}
+
+/// Replaces all that the compiler has said about the build on the solutions.
+fn replace_messages(helped: &mut [ProgramBuild], own: Vec<ProgramBuild>) {
+    for (helped, own) in helped.iter_mut().zip(own) {
+        match &mut helped.built {
+            Built::Compiled(program) => program.take_messages_from(own.built.compiled()),
+            Built::Failed(_) => helped.built = own.built,
+        }
+    }
 }

@@ -1,10 +1,14 @@
-//! When a result no longer holds. `check`, `list` and `grade` all ask here.
+//! Says when a result ceases to hold. `check`, `list` and `grade` all ask here.
+//!
+//! That is when the code, the earlier exercises, the fixtures, the solutions, the seed, the grader,
+//! the compiler or the confinement changes. At home, a failure is also checked again if the machine
+//! may have had a part in it, and so is every exercise that builds on it.
 
+use crate::build::ProgramBuild;
 use crate::build::rustc::toolchain::{grader_stamp, stamp};
 use crate::confine::Confinement;
 use crate::course::{Exercise, LOCK_FILES};
-use crate::judge::Attempt;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
 use crate::run::Runner;
 use crate::support::digest::Digest;
 use serde::{Deserialize, Serialize};
@@ -35,7 +39,8 @@ pub(crate) struct Setup {
     pub confinement: Confinement,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// One of the [`Inputs`], as the reason why a result was worked out again.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Input {
     Code,
     Course,
@@ -46,27 +51,23 @@ pub(crate) enum Input {
 }
 
 impl Inputs {
-    /// Those that differ between the two.
+    /// Lists the inputs that differ between these and `now`.
     pub fn changed(&self, now: &Self) -> Vec<Input> {
-        // Taken apart, so that a new field cannot be left out.
-        let (
-            Basis { code, course },
-            Setup {
-                generator_seed,
-                has_private_inputs,
-                toolchain,
-                grader,
-                confinement,
-            },
-        ) = (&self.basis, &self.setup);
+        // Both are taken apart, so that a new field cannot be left out.
+        let Basis { code, course } = &self.basis;
+        let Setup {
+            generator_seed,
+            has_private_inputs,
+            toolchain,
+            grader,
+            confinement,
+        } = &self.setup;
+        let has_other_examples = *generator_seed != now.setup.generator_seed
+            || *has_private_inputs != now.setup.has_private_inputs;
         let all = [
             (Input::Code, *code != now.basis.code),
             (Input::Course, *course != now.basis.course),
-            (
-                Input::GeneratorSeed,
-                (*generator_seed, *has_private_inputs)
-                    != (now.setup.generator_seed, now.setup.has_private_inputs),
-            ),
+            (Input::GeneratorSeed, has_other_examples),
             (Input::Toolchain, *toolchain != now.setup.toolchain),
             (Input::Grader, *grader != now.setup.grader),
             (Input::Confinement, *confinement != now.setup.confinement),
@@ -86,8 +87,8 @@ impl Inputs {
 }
 
 impl Setup {
-    /// For the cache. It tells tools apart by their files' sizes and times, which is quick, and
-    /// means nothing on another machine.
+    /// Describes the setup for the cache. It tells tools apart by their files' sizes and times,
+    /// which is quick, and means nothing on another machine.
     pub fn of_this_machine(runner: &Runner, generator_seed: u64, has_private_inputs: bool) -> Self {
         let locks = LOCK_FILES.map(|name| stamp(&runner.course.root.join(name)));
         let crates = runner.course.settings.crates.to_string();
@@ -103,19 +104,24 @@ impl Setup {
 
 /// Whether the same inputs are sure to give this result again. At home, any other is checked
 /// afresh, as a student who types the command again expects.
-pub(crate) fn is_repeatable(exercise: &Exercise, attempt: &Attempt) -> bool {
-    let verdict = &attempt.verdict;
-    let reads_outside = attempt
-        .parts
-        .iter()
-        .filter_map(|part| part.built.compiled())
-        .any(|program| program.reads_outside);
+pub(crate) fn is_repeatable(
+    exercise: &Exercise,
+    parts: &[ProgramBuild],
+    verdict: &ExerciseVerdict,
+) -> bool {
+    let mut programs = parts.iter().filter_map(|part| part.built.compiled());
+    let reads_outside = programs.any(|program| program.reads_outside);
     // A panic, a crash, a limit or a failed build may have a cause outside the exercise's files.
     // So may a program's wrong answer, as the program can print an error of the system and end.
     let depends_only_on_code = |case: &CaseVerdict| match case.status() {
         CaseStatus::Passed | CaseStatus::NotStarted => true,
         CaseStatus::Wrong => !case.is_program() || case.breaks_constraint(),
-        _ => false,
+        CaseStatus::Panicked
+        | CaseStatus::TimedOut
+        | CaseStatus::OutOfMemory
+        | CaseStatus::Crashed
+        | CaseStatus::NotBuilt
+        | CaseStatus::NotRun => false,
     };
     // Right code can give a wrong answer if the disk fails it.
     let is_the_codes_own = verdict.status() != ExerciseStatus::Failed

@@ -1,15 +1,20 @@
-//! Once a verdict stands: has the faulty line searched for and the failing call recorded, and
-//! caches what was found.
+//! Once a verdict is shown, has the faulty line of its first failure searched for and the failing
+//! call recorded. Only what was found is cached.
+//!
+//! Code on an earlier exercise that fails is not searched. An edit could make up for that fault,
+//! and must not be built against a solution.
 
-use super::checker::without_panic;
-use super::{Checker, Filter, Work};
-use crate::course::Exercise;
-use crate::course::values::types::Type;
+use super::attempt;
+use super::cache::CacheTopic;
+use super::checker::{Checker, without_panic};
+use super::filter::Filter;
+use super::work::Work;
+use crate::course::{Exercise, Type};
 use crate::diagnose::locate::{self, Located};
 use crate::diagnose::recording::findings;
-use crate::diagnose::reference::MistakeLines;
+use crate::diagnose::reference::{KnownMistake, MistakeLines};
 use crate::judge::note::SearchLimit;
-use crate::judge::verdict::{CaseVerdict, ExerciseStatus, ExerciseVerdict};
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use anyhow::Result;
 
 impl Checker<'_> {
@@ -29,13 +34,17 @@ impl Checker<'_> {
         work: Work,
     ) -> Result<Located> {
         let recipe = |exercise: &Exercise| work.recipe(self.course, exercise);
-        if let Some(at) = case.unfinished_at() {
+        if let Some(todo) = case.unfinished_at() {
             let package = recipe(&*self.loaded(&verdict.exercise)?)?.package;
-            return Ok(Located::unfinished(&case.function, &package, at));
+            return Ok(Located::unfinished(&case.function, &package, todo));
         }
-        let question = ("suspects", &case.function, &case.name, &case.mistake);
-        let entry = self.entry(&verdict.exercise, work, question)?;
-        if let Some(known) = entry.read() {
+        let topic = CacheTopic::Suspects {
+            function: &case.function,
+            case: &case.name,
+            mistake: case.mistake.as_ref(),
+        };
+        let slot = self.slot(&verdict.exercise, work, topic)?;
+        if let Some(known) = slot.read() {
             return Ok(known);
         }
         let exercise = self.loaded(&verdict.exercise)?;
@@ -50,13 +59,14 @@ impl Checker<'_> {
             let recorded = findings::find(runner, &exercise, &recipe(&exercise)?, case);
             found.recorded = recorded.unwrap_or_default();
         }
-        // Nobody asks for a submission's after this run.
-        if !matches!(work, Work::Submission(_)) {
-            entry.write(&found)?;
+        if work.is_worth_caching() {
+            slot.write(&found)?;
         }
         Ok(found)
     }
 
+    /// Gives the lines of the case's recognised mistake, if its behaviour is weak evidence.
+    ///
     /// A near match tells little, as do answers that are wrong in few ways. A `bool` has no
     /// other way, so there the choice of calls is all that any mistake shows.
     fn lines_of_doubtful_mistake(
@@ -64,20 +74,23 @@ impl Checker<'_> {
         exercise: &Exercise,
         case: &CaseVerdict,
     ) -> Result<Option<MistakeLines>> {
+        let Some(mistake) = &case.mistake else {
+            return Ok(None);
+        };
         let mut functions = exercise.functions().into_iter();
-        let function =
-            functions.find(|it| it.name == case.function && !matches!(it.returns, Type::Bool));
-        let (Some(function), Some(name)) =
-            (function, case.mistake.as_ref().map(|mistake| &mistake.name))
-        else {
+        let Some(function) = functions.find(|function| {
+            function.name == case.function && !matches!(function.returns, Type::Bool)
+        }) else {
             return Ok(None);
         };
         let mut runs = self.reference_runs(exercise, &function)?;
-        let mut own = runs.mistakes.iter().filter(|it| it.name == *name);
-        let is_doubtful = own.any(|it| {
-            it.fingerprint.has_few_symptoms() || it.fingerprint.digest() != case.behaviour
-        });
-        Ok(runs.lines.remove(name).filter(|_| is_doubtful))
+        let is_weak_match = |known: &KnownMistake| {
+            known.name == mistake.name
+                && (known.fingerprint.has_few_symptoms()
+                    || known.fingerprint.digest() != case.behaviour)
+        };
+        let is_doubtful = runs.mistakes.iter().any(is_weak_match);
+        Ok(runs.lines.remove(&mistake.name).filter(|_| is_doubtful))
     }
 
     fn search(
@@ -87,33 +100,23 @@ impl Checker<'_> {
         function: &str,
         work: Work,
     ) -> Result<Located> {
-        // An edit could make up for their fault. Nor is one then built against a solution.
-        for unit in exercise
-            .prerequisites
-            .iter()
-            .filter(|_| work.has_own_prerequisites())
-        {
-            if self.summary(&unit.id, work)?.status != ExerciseStatus::Passed {
+        for earlier in &exercise.prerequisites {
+            if work.has_own_prerequisites() && !self.passes(&earlier.id, work)? {
                 return Ok(Located::default().limited(SearchLimit::EarlierExerciseFails));
             }
         }
         let recipe = work.recipe(self.course, exercise)?;
         let visible = exercise.cases.iter().filter(|case| case.is_visible());
-        if verdict
-            .cases
-            .iter()
-            .filter(|case| case.is_visible())
-            .count()
-            == visible.count()
-        {
+        let checked = verdict.cases.iter().filter(|case| case.is_visible());
+        if checked.count() == visible.count() {
             return locate::locate(&self.runner, exercise, &recipe, verdict, function);
         }
-        // Too many edits pass a few cases.
-        let all = Filter {
+        // Too many edits pass a few cases, so the search gets a verdict on all visible ones.
+        let all_visible = Filter {
             visible_only: true,
             ..Filter::default()
         };
-        let whole = super::attempt::make(&self.runner, exercise, recipe, &all)?;
+        let whole = attempt::make(&self.runner, exercise, recipe, &all_visible)?;
         locate::locate(
             &self.runner,
             exercise,

@@ -14,8 +14,10 @@ use std::collections::BTreeMap;
 const MAX_FILES: usize = 4_000;
 const SHORT_HASH_DIGITS: usize = 12;
 
+/// The hashes of a course, by the parts that can change apart from each other.
 #[derive(PartialEq)]
 pub struct CourseVersion {
+    /// The hash of what bears on every exercise.
     common: String,
     by_exercise: BTreeMap<ExerciseId, String>,
 }
@@ -33,18 +35,19 @@ impl CourseVersion {
         })
     }
 
+    /// Hashes the whole course.
     pub fn whole(&self) -> String {
         of_list(self.by_exercise.values().chain([&self.common]))
     }
 
-    /// Of the part that can change this exercise's result.
+    /// Hashes the part that can change this exercise's result.
     pub fn of_exercise(&self, exercise: &Exercise) -> String {
         let ids = ids_of(exercise).map(|id| &self.by_exercise[id]);
         of_list(ids.chain([&self.common]))
     }
 }
 
-/// Of what bears on every exercise.
+/// Hashes what bears on every exercise.
 pub(crate) fn of_common(course: &Course) -> Result<String> {
     let mut common = vec![COURSE_FILE, RULES_FOLDER, GENERATORS_FOLDER];
     if !course.settings.crates.is_empty() {
@@ -54,17 +57,18 @@ pub(crate) fn of_common(course: &Course) -> Result<String> {
     of_paths(course, &common)
 }
 
-/// Of an exercise's fixtures, solution and known mistakes.
+/// Hashes an exercise's fixtures, solution and known mistakes.
 pub(crate) fn of_own_files(course: &Course, id: &ExerciseId) -> Result<String> {
     of_paths(course, &[&id.fixture_folder(), &id.solution_folder()])
 }
 
-/// The exercise and those that it builds on.
+/// Lists the exercise and those that it builds on.
 pub fn ids_of(exercise: &Exercise) -> impl Iterator<Item = &ExerciseId> {
-    let earlier = exercise.prerequisites.iter().map(|unit| &unit.id);
+    let earlier = exercise.prerequisites.iter().map(|earlier| &earlier.id);
     earlier.chain([exercise.id()])
 }
 
+/// Hashes someone's code for these exercises.
 pub fn of_code<'a>(
     code: &BTreeMap<ExerciseId, Sources>,
     ids: impl Iterator<Item = &'a ExerciseId>,
@@ -74,7 +78,7 @@ pub fn of_code<'a>(
     of_list(ids.filter_map(|id| Some(id.folder_name() + &of_sources(code.get(id)?))))
 }
 
-/// The release, and its source: a mended grader may give other grades under the same number.
+/// Names the release and its source, as a mended grader may give other grades under the same number.
 pub fn of_grader() -> String {
     let source = Digest::of_bytes(SOURCE_ID).to_string();
     format!(
@@ -84,7 +88,8 @@ pub fn of_grader() -> String {
     )
 }
 
-/// Each part goes in with its length, so that no two lists run together into the same text.
+/// Hashes a list. Each part goes in with its length, so that no two lists run together into the
+/// same text.
 pub fn of_list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let framed = |part: &str| format!("{}:{part}", part.len());
     let text: String = parts
@@ -94,6 +99,7 @@ pub fn of_list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     Digest::of_bytes(text).to_string()
 }
 
+/// Hashes files by their names. The line ends and the encoding of a text file make no difference.
 fn of_tree(tree: &BTreeMap<String, impl AsRef<[u8]>>, is_text: impl Fn(&str) -> bool) -> String {
     of_list(tree.iter().map(|(name, content)| {
         let content = content.as_ref();
@@ -103,6 +109,7 @@ fn of_tree(tree: &BTreeMap<String, impl AsRef<[u8]>>, is_text: impl Fn(&str) -> 
     }))
 }
 
+/// Hashes these files and folders of the course, without what editors and Cargo leave there.
 fn of_paths(course: &Course, names: &[&str]) -> Result<String> {
     let mut paths = Vec::new();
     for path in names.iter().map(|name| course.root.join(name)) {

@@ -4,23 +4,21 @@ use super::failure::FailureFinder;
 use super::verdict::{
     CaseResult, CaseStatus, CaseVerdict, ExerciseVerdict, Failure, Fault, GroupVerdict,
 };
-use crate::build::{Built, ProgramBuild, Recipe};
+use crate::build::{ProgramBuild, Recipe};
 use crate::course::{Exercise, Function, Sources};
 use crate::run::Trial;
-use crate::run::outcome::End;
 use crate::run::rules::Reply;
 
 /// One build of some code, run and judged.
 pub struct Attempt<'e> {
     pub recipe: Recipe,
-    /// What became of the first part's build.
-    pub built: Built,
+    /// The programs that the recipe was built into. There is at least one.
+    pub parts: Vec<ProgramBuild>,
     /// The trials are in the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
-    pub verdict: ExerciseVerdict,
-    pub parts: Vec<ProgramBuild>,
     /// For each outcome of each trial, what its case's rules have replied.
     pub replies: Vec<Vec<Reply>>,
+    pub verdict: ExerciseVerdict,
     /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
     pub stands_on_failures: bool,
 }
@@ -93,7 +91,7 @@ fn case_verdict(trial: &Trial, failure: Option<Failure>) -> CaseVerdict {
     };
     let result = match failure {
         Some(failure) => CaseResult::Failed(Box::new(failure)),
-        None if ran_whole(trial) => CaseResult::Passed,
+        None if trial.is_complete() => CaseResult::Passed,
         None => CaseResult::NotRun,
     };
     let cpu_times = trial.outcomes.iter().map(|outcome| outcome.cpu_time);
@@ -114,13 +112,6 @@ fn case_verdict(trial: &Trial, failure: Option<Failure>) -> CaseVerdict {
 /// A case's hint is about its input, so it helps only where finished code got that input wrong.
 fn deserves_hint(fault: &Fault) -> bool {
     fault.is_misbehaviour() && !matches!(fault, Fault::Stopped { .. } | Fault::Unfinished)
-}
-
-/// Finding no failure is a pass only if every example was there to find one in.
-fn ran_whole(Trial { case, outcomes }: &Trial) -> bool {
-    !outcomes.is_empty()
-        && outcomes.len() == case.examples.len()
-        && outcomes.iter().all(|outcome| outcome.end != End::NotRun)
 }
 
 /// A group counts only when all its cases were checked.

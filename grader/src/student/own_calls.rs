@@ -135,7 +135,7 @@ impl Caller<'_> {
                 case: &watched.case,
                 outcomes: vec![outcome],
             };
-            Ok(attempt::judge(self.runner, self.exercise, &parts, &[trial])?.0)
+            attempt::judge(self.runner, self.exercise, &parts, &[trial])
         };
         let own_folder = self.exercise.id().folder_name();
         // Only a backtrace leads from a panic inside a library to the student's line.

@@ -98,7 +98,7 @@ fn passing_constant(
                 .collect(),
         });
         let faked: Vec<Trial> = faked.collect();
-        let (verdict, _) = attempt::judge(&checker.runner, exercise, &solution.parts, &faked)?;
+        let verdict = attempt::judge(&checker.runner, exercise, &solution.parts, &faked)?;
         if verdict.passed() {
             return Ok(Some(constant.answer.returned));
         }

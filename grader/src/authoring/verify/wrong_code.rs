@@ -21,7 +21,7 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
         gap.help += "\n\nmark what it needs with `// grader: provided`";
         gaps.push(gap);
     }
-    for warning in attempt
+    for warning in attempt.parts[0]
         .built
         .compiled()
         .iter()

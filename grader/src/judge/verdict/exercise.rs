@@ -46,6 +46,24 @@ pub enum ExerciseStatus {
     NotStarted,
 }
 
+/// How an exercise stands, for lists and for the exercises that build on it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub status: ExerciseStatus,
+    pub score: u32,
+    pub max_score: u32,
+}
+
+impl Summary {
+    pub fn of(verdict: &ExerciseVerdict) -> Self {
+        Self {
+            status: verdict.status(),
+            score: verdict.score(),
+            max_score: verdict.max_score(),
+        }
+    }
+}
+
 impl ExerciseStatus {
     /// The status of these cases together.
     pub fn of<'a>(cases: impl Iterator<Item = &'a CaseVerdict> + Clone) -> Self {

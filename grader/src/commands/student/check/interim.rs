@@ -238,8 +238,7 @@ impl EarlyFailure {
             case: &self.case,
             outcomes,
         };
-        let (verdict, _) =
-            attempt::judge(&checker.runner, &exercise, &self.parts, &[trial]).ok()?;
+        let verdict = attempt::judge(&checker.runner, &exercise, &self.parts, &[trial]).ok()?;
         let layout = Layout::of_terminal(verdict.blocks);
         Some(failure::render(&verdict.cases[0], layout))
     }

@@ -1,0 +1,92 @@
+//! Chooses the cases to check, and explains a choice that finds none.
+
+use crate::course::{Case, Exercise};
+use crate::support::words;
+use anyhow::{Result, anyhow, bail};
+use std::collections::BTreeSet;
+
+/// Narrows a check down. The default lets every case through.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Filter {
+    pub function: Option<String>,
+    /// A part of the case's name, in any letter case.
+    pub case: Option<String>,
+    pub visible_only: bool,
+    pub among: Option<BTreeSet<CaseId>>,
+}
+
+/// What tells the cases of an exercise apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CaseId {
+    pub function: String,
+    pub name: String,
+}
+
+impl CaseId {
+    pub fn of(case: &Case) -> Self {
+        Self {
+            function: case.function.name.clone(),
+            name: case.name.clone(),
+        }
+    }
+}
+
+impl Filter {
+    pub fn admits(&self, case: &Case) -> bool {
+        let is_called = |function: &String| *function == case.function.name;
+        let is_in_name = |part: &String| case.name.to_lowercase().contains(&part.to_lowercase());
+        let has_case = |ids: &BTreeSet<CaseId>| ids.contains(&CaseId::of(case));
+        // Hidden names must not be found by guessing at them.
+        let admits_hidden = !self.visible_only && self.case.is_none();
+        self.function.as_ref().is_none_or(is_called)
+            && self.case.as_ref().is_none_or(is_in_name)
+            && self.among.as_ref().is_none_or(has_case)
+            && (admits_hidden || case.is_visible())
+    }
+
+    /// Keeps the exercises that have a case to check, and refuses if none has.
+    pub fn narrow(&self, mut exercises: Vec<Exercise>) -> Result<Vec<Exercise>> {
+        if !self.names_cases()
+            && let Some(empty) = exercises.iter().find(|exercise| !self.finds_any(exercise))
+        {
+            let id = empty.id();
+            bail!(
+                "{id} has no cases; add a .toml file with one to {}",
+                id.fixture_folder()
+            );
+        }
+        if !exercises.iter().any(|exercise| self.finds_any(exercise)) {
+            return Err(self.why_nothing_is_found(&exercises));
+        }
+        exercises.retain(|exercise| self.finds_any(exercise));
+        Ok(exercises)
+    }
+
+    /// Whether someone has asked for a function or a case by its name.
+    pub(crate) fn names_cases(&self) -> bool {
+        self.function.is_some() || self.case.is_some()
+    }
+
+    fn finds_any(&self, exercise: &Exercise) -> bool {
+        exercise.cases.iter().any(|case| self.admits(case))
+    }
+
+    /// Suggests only names of visible cases.
+    fn why_nothing_is_found(&self, exercises: &[Exercise]) -> anyhow::Error {
+        let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
+        let visible = cases.filter(|case| case.is_visible());
+        let mut functions = Vec::from_iter(visible.clone().map(|case| &case.function.name));
+        functions.dedup();
+        if let Some(name) = &self.function
+            && !functions.contains(&name)
+        {
+            return anyhow!(
+                "no case calls `{name}`; {}",
+                words::suggest(name, functions)
+            );
+        }
+        let part = self.case.as_deref().unwrap_or_default();
+        let suggestion = words::suggest(part, visible.map(|case| &case.name));
+        anyhow!("no case has `{part}` in its name; {suggestion}")
+    }
+}
