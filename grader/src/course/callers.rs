@@ -7,100 +7,102 @@ use super::id::ExerciseId;
 use super::paths::{DRIVERS_FILE, TEST_DATA_FOLDER, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
 use super::root::Course;
-use super::rust::api::{Api, CrateText, Declared};
-use super::rust::function::{DRIVERS_CRATE, FunctionKind, PROVIDED_CRATE};
-use super::rust::modules::{self, Module};
-use super::rust::provided;
+use super::rust::api::{Api, Declared, UsedCrates};
+use super::rust::function::{DRIVERS_CRATE, PROVIDED_CRATE};
+use super::rust::modules::Module;
 use super::rust::sources::Sources;
 use crate::support::files;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-type Crates<'a> = &'a dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>;
-
 impl Course {
-    /// Puts the course's copy in place of each provided function of the crate `own`.
-    pub(super) fn take_over_provided<'a>(
+    /// Puts the course's copy in place of each provided function.
+    pub(super) fn take_over_provided(
         &self,
         id: &ExerciseId,
         api: &mut Api,
-        own: &CrateText,
-        all: Crates<'a>,
+        used: UsedCrates,
     ) -> Result<(), Problem> {
-        if !api.declared.iter().any(|it| it.provided) {
-            return Ok(());
-        }
-        let modules = modules::parse_crate(&own.sources, &own.folder)?;
-        let Some(text) = provided::as_drivers(&modules[0], own.name) else {
+        let Some(text) = api.provided_copy.take() else {
             return Ok(());
         };
         let path = format!("{}/provided.rs", id.fixture_folder());
-        let copy = Module::parse(Arc::new(TextFile { path, text }))?;
-        for copied in
-            Api::of_modules(PROVIDED_CRATE, FunctionKind::Driver, vec![copy], all)?.declared
-        {
+        let file = Module::parse(Arc::new(TextFile { path, text }))?;
+        for copy in Api::of_drivers(PROVIDED_CRATE, file, used)?.declared {
             let mut originals = api.declared.iter_mut();
-            if let Some(original) = originals.find(|it| it.name == copied.name)
+            if let Some(original) = originals.find(|original| original.name == copy.name)
                 && original.callable.is_ok()
-                && copied.callable.is_ok()
+                && copy.callable.is_ok()
             {
-                original.callable = copied.callable;
+                original.callable = copy.callable;
             }
         }
         Ok(())
     }
 
     /// A driver takes the place of a function of the same name, which it may wrap.
-    pub(super) fn add_drivers<'a>(
+    pub(super) fn add_drivers(
         &self,
         id: &ExerciseId,
         api: &mut Api,
-        all: Crates<'a>,
+        used: UsedCrates,
     ) -> Result<(), Problem> {
         let path = self.root.join(id.fixture_folder()).join(DRIVERS_FILE);
         if path.exists() {
-            let module = Module::parse(document::open(&self.root, &path)?)?;
-            for driver in
-                Api::of_modules(DRIVERS_CRATE, FunctionKind::Driver, vec![module], all)?.declared
-            {
-                api.declared.retain(|it| it.name != driver.name);
+            let file = Module::parse(document::open(&self.root, &path)?)?;
+            for driver in Api::of_drivers(DRIVERS_CRATE, file, used)?.declared {
+                api.declared.retain(|declared| declared.name != driver.name);
                 api.declared.push(driver);
             }
         }
         Ok(())
     }
 
+    /// Reads the exercise's files of tests, and declares each test as a function.
     pub(super) fn add_tests(
         &self,
         id: &ExerciseId,
         api: &mut Api,
         problems: &mut Problems,
     ) -> Vec<TestFile> {
-        let (folder, mut found) = (self.tests_folder(id), Vec::new());
-        let paths = folder.is_dir().then(|| problems.keep(files::list(&folder)));
-        for path in paths.flatten().unwrap_or_default() {
+        let mut test_files = self.read_test_files(id, problems);
+        if test_files.is_empty() {
+            return test_files;
+        }
+        let shared = problems.keep(self.test_support(&id.fixture_folder()));
+        let shared = shared.unwrap_or_default();
+        refuse_shared_tests(&shared, id, problems);
+        let data = working_files(&shared, id, problems);
+        for file in &mut test_files {
+            file.data = data.clone();
+            api.declared.extend(file.tests.iter().map(|test| Declared {
+                name: test.function.name.clone(),
+                place: test.function.place.clone(),
+                provided: true,
+                callable: Ok(test.function.clone()),
+            }));
+        }
+        test_files
+    }
+
+    fn read_test_files(&self, id: &ExerciseId, problems: &mut Problems) -> Vec<TestFile> {
+        let folder = self.root.join(id.fixture_folder()).join(TESTS_FOLDER);
+        if !folder.is_dir() {
+            return Vec::new();
+        }
+        let mut test_files = Vec::new();
+        for path in problems.keep(files::list(&folder)).unwrap_or_default() {
             if path.is_file()
                 && is_test_file(&files::name_of(&path))
                 && let Some(file) = problems.keep(document::open(&self.root, &path))
             {
-                found.extend(problems.keep(TestFile::read(&file)));
+                test_files.extend(problems.keep(TestFile::read(&file)));
             }
         }
-        if !found.is_empty() {
-            let shared = problems.keep(self.test_support(&id.fixture_folder()));
-            share(&shared.unwrap_or_default(), id, &mut found, problems);
-        }
-        let tests = found.iter().flat_map(|file: &TestFile| &file.tests);
-        api.declared.extend(tests.map(|test| Declared {
-            name: test.function.name.clone(),
-            place: test.function.place.clone(),
-            provided: true,
-            callable: Ok(test.function.clone()),
-        }));
-        found
+        test_files
     }
 
-    /// What an exercise's test files share, by path from its fixture folder: modules, and data.
+    /// The modules and the data that an exercise's test files share, by their paths from its
+    /// fixture folder.
     pub(crate) fn test_support(&self, fixture_folder: &str) -> anyhow::Result<Sources> {
         let Sources(all) = Sources::read(&self.root.join(fixture_folder).join(TESTS_FOLDER))?;
         let mut shared: Sources = all
@@ -114,43 +116,44 @@ impl Course {
             .retain(|name, _| !name.ends_with(".toml") || data_name(name).is_some());
         Ok(shared)
     }
-
-    fn tests_folder(&self, id: &ExerciseId) -> PathBuf {
-        self.root.join(id.fixture_folder()).join(TESTS_FOLDER)
-    }
 }
 
-/// Gives each test the files for its working folder. A shared module may hold no tests of its own.
-fn share(shared: &Sources, id: &ExerciseId, found: &mut [TestFile], problems: &mut Problems) {
-    let mut data = Files::new();
-    for (name, content) in &shared.0 {
-        let path = format!("{}/{name}", id.fixture_folder());
-        match (data_name(name), str::from_utf8(content)) {
-            (Some(name), Ok(text)) => _ = data.insert(name.into(), text.into()),
-            (Some(_), Err(_)) => problems.add(Problem::new(
-                format!("{path} is not text in UTF-8"),
-                "move it out of that folder, and read it with `include_bytes!`",
-            )),
-            (None, Ok(code)) if name.ends_with(".rs") && holds_a_test(code) => {
-                problems.add(Problem::new(
-                    format!("the tests in {path} would not run"),
-                    "move them into a file that lies directly in tests/",
-                ));
-            }
-            _ => {}
+/// A shared module may hold no tests of its own, as they would not be run.
+fn refuse_shared_tests(shared: &Sources, id: &ExerciseId, problems: &mut Problems) {
+    for (name, _) in shared.rust_files() {
+        if data_name(name).is_none() && shared.text(name).is_some_and(|code| holds_a_test(&code)) {
+            problems.add(Problem::new(
+                format!("the tests in {}/{name} would not run", id.fixture_folder()),
+                "move them into a file that lies directly in tests/",
+            ));
         }
     }
-    for file in found {
-        file.data = data.clone();
-    }
 }
 
-/// Of a file in the tests' working folder, given its path from the fixture folder.
+/// The files that each test finds in its working folder. They are passed on byte for byte.
+fn working_files(shared: &Sources, id: &ExerciseId, problems: &mut Problems) -> Files {
+    let mut data = Files::new();
+    for (path, content) in &shared.0 {
+        let Some(name) = data_name(path) else {
+            continue;
+        };
+        match str::from_utf8(content) {
+            Ok(text) => _ = data.insert(name.into(), text.into()),
+            Err(_) => problems.add(Problem::new(
+                format!("{}/{path} is not text in UTF-8", id.fixture_folder()),
+                "move it out of that folder, and read it with `include_bytes!`",
+            )),
+        }
+    }
+    data
+}
+
+/// The name that a file has in the tests' working folder, given its path from the fixture folder.
 pub(crate) fn data_name(path: &str) -> Option<&str> {
     path.strip_prefix(TEST_DATA_FOLDER)?.strip_prefix('/')
 }
 
-/// `name` is from the tests' folder.
+/// `name` is a path from the tests' folder.
 fn is_test_file(name: &str) -> bool {
     name.ends_with(".rs") && !name.contains('/') && !name.starts_with('.')
 }

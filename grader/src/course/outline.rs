@@ -300,7 +300,7 @@ impl Course {
             all.push(self.signatures(id)?);
             Ok(all)
         };
-        self.take_over_provided(id, &mut api, &own, &all)?;
+        self.take_over_provided(id, &mut api, &all)?;
         self.add_drivers(id, &mut api, &all)?;
         Ok(api)
     }

@@ -11,55 +11,74 @@ use std::collections::BTreeSet;
 /// A token that breaks a constraint if it is reached, and if a name is not the student's own.
 pub(crate) struct Sighting<'c> {
     pub spot: Spot,
-    pub word: Word<'c>,
+    word: ForbiddenWord<'c>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Word<'c> {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum ForbiddenWord<'c> {
     Keyword(&'c str),
-    /// As it is before any `use … as`.
+    /// The name as it is before any `use … as`.
     Name(&'c str),
 }
 
-pub(crate) fn sightings<'c>(constraint: &Constraint, code: &'c Bodies) -> Vec<Sighting<'c>> {
-    let forbidden = || constraint.forbidden.iter();
-    let sighting = |(spot, word): (Spot, &'c str)| {
-        let word = match forbidden().any(|one| one.covers_keyword(word)) {
-            true => is_keyword(code, spot, word).then_some(Word::Keyword(word))?,
-            false => {
-                let mut names = code.former_names(word).into_iter();
-                Word::Name(names.find(|name| forbidden().any(|one| one.covers_name(name)))?)
-            }
+impl<'c> Sighting<'c> {
+    /// Finds each word in the whole crate that the constraint forbids.
+    pub fn all_in(code: &'c Bodies, constraint: &Constraint) -> Vec<Self> {
+        let forbidden = || constraint.forbidden.iter();
+        let sighting = |(spot, word): (Spot, &'c str)| {
+            let word = if forbidden().any(|forbidden| forbidden.covers_keyword(word)) {
+                is_keyword(code, spot, word).then_some(ForbiddenWord::Keyword(word))?
+            } else {
+                let is_forbidden =
+                    |name: &&str| forbidden().any(|forbidden| forbidden.covers_name(name));
+                ForbiddenWord::Name(code.former_names(word).into_iter().find(is_forbidden)?)
+            };
+            Some(Self { spot, word })
         };
-        Some(Sighting { spot, word })
-    };
-    code.words().filter_map(sighting).collect()
+        code.words().filter_map(sighting).collect()
+    }
+
+    /// The forbidden name, unless the word is a keyword.
+    pub fn name(&self) -> Option<&'c str> {
+        match self.word {
+            ForbiddenWord::Name(name) => Some(name),
+            ForbiddenWord::Keyword(_) => None,
+        }
+    }
 }
 
 /// `r#if` is a name, and `for` also stands in `impl Add for Point` and `for<'a>`.
 fn is_keyword(code: &Bodies, spot: Spot, word: &str) -> bool {
     let tokens = code.tokens(spot);
-    tokens.bytes(spot.token).len() == word.len()
-        && !code.context(spot).is_impl_head
-        && !(word == "for" && tokens.list.get(spot.token + 1) == Some(&Punct('<')))
+    let is_raw = tokens.bytes(spot.token).len() != word.len();
+    let binds_lifetime = word == "for" && tokens.list.get(spot.token + 1) == Some(&Punct('<'));
+    !(is_raw || binds_lifetime || code.context(spot).is_impl_head)
 }
 
-/// A function under a constraint, with all of the student's that it uses.
-pub(crate) struct Reached<'a> {
+struct Breach {
+    spot: Spot,
+    /// What is used, as in "a `for` loop".
+    used: String,
+}
+
+/// A function under a constraint, with all of the student's code that it uses.
+pub(crate) struct ReachedCode<'a> {
     reach: Reach<'a>,
     stub: &'a Bodies,
     instances: Vec<usize>,
-    /// The function's own comes first, and then the nearest.
+    /// The function's own body comes first, and then the nearest.
     bodies: Vec<&'a Body>,
-    /// Where their instructions come from.
+    /// The tokens that the instructions of the instances come from.
     compiled: BTreeSet<Spot>,
 }
 
-impl<'a> Reached<'a> {
-    pub fn from(root: usize, reach: Reach<'a>, stub: &'a Bodies) -> Self {
-        let instances = reach.from(root);
-        let (mut bodies, mut compiled) = (Vec::<&Body>::new(), BTreeSet::new());
-        for instance in instances.iter().map(|&number| reach.instance(number)) {
+impl<'a> ReachedCode<'a> {
+    /// `root` is an instance of the function.
+    pub fn of(root: usize, reach: Reach<'a>, stub: &'a Bodies) -> Self {
+        let instances = reach.used_by(root);
+        let mut bodies: Vec<&Body> = Vec::new();
+        let mut compiled = BTreeSet::new();
+        for instance in instances.iter().map(|&instance| reach.instance(instance)) {
             for &spot in instance.start.iter().chain(&instance.spots) {
                 let is_new = |body: &&Body| bodies.iter().all(|known| known.start != body.start);
                 bodies.extend(reach.body_at(spot).filter(is_new));
@@ -75,59 +94,122 @@ impl<'a> Reached<'a> {
         }
     }
 
-    /// Those that it reaches, the nearest first.
+    /// The sightings that the function reaches, the nearest first.
     pub fn among<'s>(&self, sightings: &'s [Sighting<'a>]) -> Vec<&'s Sighting<'a>> {
-        let mut reached = Vec::from_iter(sightings.iter().filter(|seen| self.holds(seen)));
-        reached.sort_by_key(|seen| (self.distance(seen.spot).is_none(), self.distance(seen.spot)));
+        let mut reached: Vec<_> = sightings
+            .iter()
+            .filter(|sighting| self.reaches(sighting))
+            .collect();
+        reached.sort_by_key(|sighting| {
+            let distance = self.distance(sighting.spot);
+            (distance.is_none(), distance)
+        });
         reached
     }
 
-    fn distance(&self, spot: Spot) -> Option<usize> {
-        let body = self.reach.body_at(spot)?;
-        let position = self
-            .bodies
+    /// `reached` comes from [`Self::among`], and `foreign` has the names that are not the student's
+    /// own.
+    pub fn failure(
+        &self,
+        constraint: &Constraint,
+        reached: &[&Sighting],
+        foreign: &BTreeSet<Spot>,
+        folder: &str,
+    ) -> Option<Failure> {
+        let breach = |&&Sighting { spot, word }: &&Sighting| {
+            let used = match word {
+                ForbiddenWord::Keyword(word @ ("for" | "while")) => format!("a `{word}` loop"),
+                ForbiddenWord::Name(_) if !foreign.contains(&spot) => return None,
+                ForbiddenWord::Keyword(word) | ForbiddenWord::Name(word) => format!("`{word}`"),
+            };
+            Some(Breach { spot, used })
+        };
+        let Breach { spot, used } = reached
             .iter()
-            .position(|known| known.start == body.start);
-        position.filter(|_| body.block.contains(&spot.token))
+            .find_map(breach)
+            .or_else(|| self.recursion(constraint))?;
+        let function = &constraint.function;
+        let sentence = match self.helper_at(spot) {
+            None => format!("`{function}` uses {used}."),
+            Some(Body { address, kind, .. }) => {
+                let mark = if *kind == BodyKind::MacroArm { "!" } else { "" };
+                format!("`{function}` uses {used}, in `{address}{mark}`.")
+            }
+        };
+        let location = Some(reach::location(self.reach.code, folder, spot));
+        let finding = Finding::saying(sentence).at(location.clone());
+        Some(Failure {
+            location,
+            findings: vec![finding, Finding::saying(constraint.to_string())],
+            ..Failure::new(Fault::BrokenConstraint)
+        })
     }
 
-    fn holds(&self, &Sighting { spot, word }: &Sighting) -> bool {
+    fn recursion(&self, constraint: &Constraint) -> Option<Breach> {
+        if !constraint.forbidden.contains(&Forbidden::Recursion) {
+            return None;
+        }
+        let spot = self
+            .instances
+            .iter()
+            .flat_map(|&instance| self.reach.calls_back_to(instance))
+            .find(|&call| !self.is_given(call))?;
+        let used = "recursion".into();
+        Some(Breach { spot, used })
+    }
+
+    /// The position among the bodies of the one whose block holds this token.
+    fn distance(&self, spot: Spot) -> Option<usize> {
+        let body = self
+            .reach
+            .body_at(spot)
+            .filter(|body| body.block.contains(&spot.token))?;
+        self.bodies
+            .iter()
+            .position(|known| known.start == body.start)
+    }
+
+    fn reaches(&self, &Sighting { spot, word }: &Sighting) -> bool {
         let code = self.reach.code;
-        let is_in_a_body = self.distance(spot).is_some();
-        let has_conditions = |body| code.block(body).iter().any(|token| token.is("cfg"));
-        let is_plain = is_in_a_body
-            && !code.context(spot).is_up_to_a_macro
-            && !self.reach.body_at(spot).is_some_and(has_conditions);
         let is_reached = match word {
-            Word::Name(name) if self.calls_own(spot, name) => false,
-            Word::Name(_) => is_in_a_body || self.compiled.contains(&spot),
-            Word::Keyword(_) if is_plain => true,
+            ForbiddenWord::Name(name) if self.calls_own(spot, name) => false,
+            ForbiddenWord::Name(_) => {
+                self.distance(spot).is_some() || self.compiled.contains(&spot)
+            }
+            ForbiddenWord::Keyword(_) if self.is_surely_compiled(spot) => true,
             // It may be a macro's own syntax, so an instruction must come from the very word.
-            Word::Keyword(word) if code.matched_words.contains(word) => {
+            ForbiddenWord::Keyword(word) if code.matched_words.contains(word) => {
                 self.compiled.contains(&spot)
             }
-            Word::Keyword(_) => self
-                .compiled
-                .range(spot..end_of_construct(code, spot))
-                .next()
-                .is_some(),
+            ForbiddenWord::Keyword(_) => {
+                let construct = spot..end_of_construct(code, spot);
+                self.compiled.range(construct).next().is_some()
+            }
         };
         is_reached && !self.is_given(spot)
     }
 
-    /// The student's own `next` has its name from the library's trait.
+    /// Whether a token stands in one of the bodies, where no macro or `cfg` can leave it out.
+    fn is_surely_compiled(&self, spot: Spot) -> bool {
+        let code = self.reach.code;
+        let has_conditions = |body| code.block(body).iter().any(|token| token.is("cfg"));
+        self.distance(spot).is_some()
+            && !code.context(spot).is_up_to_a_macro
+            && !self.reach.body_at(spot).is_some_and(has_conditions)
+    }
+
+    /// Whether the name calls a function that the student has written. Changing the name cannot
+    /// tell that for one such as `next`, which has its name from a library's trait.
     fn calls_own(&self, spot: Spot, name: &str) -> bool {
-        let mut links = self
-            .instances
+        let is_at_the_spot = |call| self.reach.names_of_call(call).any(|named| named == spot);
+        self.instances
             .iter()
-            .flat_map(|&number| &self.reach.instance(number).links);
-        links.any(|link| {
-            self.reach.instance(link.to).bare_name() == name
-                && self.reach.body_of(link.to).is_some()
-                && link
-                    .at
-                    .is_some_and(|call| self.reach.names_of_call(call).any(|named| named == spot))
-        })
+            .flat_map(|&instance| &self.reach.instance(instance).links)
+            .any(|link| {
+                self.reach.instance(link.to).bare_name() == name
+                    && self.reach.is_students(link.to)
+                    && link.at.is_some_and(is_at_the_spot)
+            })
     }
 
     /// A helper that is as the stub gave it is not the student's, and may do anything.
@@ -140,69 +222,25 @@ impl<'a> Reached<'a> {
         })
     }
 
+    /// The body around a token, unless that is the function's own.
     fn helper_at(&self, spot: Spot) -> Option<&'a Body> {
         let own = self.bodies.first()?;
         self.reach
             .body_at(spot)
             .filter(|body| body.start != own.start)
     }
-
-    /// `foreign` has the names that are not the student's own.
-    pub fn failure(
-        &self,
-        constraint: &Constraint,
-        sightings: &[Sighting<'a>],
-        foreign: &BTreeSet<Spot>,
-        folder: &str,
-    ) -> Option<Failure> {
-        let written = self.among(sightings).into_iter().find_map(|seen| {
-            let what = match seen.word {
-                Word::Keyword(word @ ("for" | "while")) => format!("a `{word}` loop"),
-                Word::Name(_) if !foreign.contains(&seen.spot) => return None,
-                Word::Keyword(word) | Word::Name(word) => format!("`{word}`"),
-            };
-            Some((seen.spot, what))
-        });
-        let (spot, what) =
-            written.or_else(|| Some((self.recursion(constraint)?, "recursion".into())))?;
-        let function = &constraint.function;
-        let sentence = match self.helper_at(spot) {
-            None => format!("`{function}` uses {what}."),
-            Some(Body { address, kind, .. }) => {
-                let mark = if *kind == BodyKind::MacroArm { "!" } else { "" };
-                format!("`{function}` uses {what}, in `{address}{mark}`.")
-            }
-        };
-        let location = Some(reach::location(self.reach.code, folder, spot));
-        let finding = Finding::saying(sentence).at(location.clone());
-        Some(Failure {
-            location,
-            findings: vec![finding, Finding::saying(constraint.to_string())],
-            ..Failure::new(Fault::BrokenConstraint)
-        })
-    }
-
-    fn recursion(&self, constraint: &Constraint) -> Option<Spot> {
-        let is_forbidden = constraint.forbidden.contains(&Forbidden::Recursion);
-        let functions = self.instances.iter().filter(|_| is_forbidden);
-        let mut calls = functions.flat_map(|&function| self.reach.calls_back_to(function));
-        calls.find(|&call| !self.is_given(call))
-    }
 }
 
-/// After the first block that follows a keyword, or where its statement or match arm goes on.
+/// The token after the first block that follows a keyword, or else the end of the keyword's
+/// statement or of its match arm's pattern.
 fn end_of_construct(code: &Bodies, keyword: Spot) -> Spot {
-    let (tokens, mut end) = (code.tokens(keyword), keyword.token);
-    for (at, token) in tokens.siblings(keyword.token) {
-        if matches!(
-            tokens.list[at..],
-            [Punct(';'), ..] | [Punct('='), Punct('>'), ..]
-        ) {
-            break;
-        }
-        end = tokens.after(at);
-        if *token == Open('{') {
-            break;
+    let tokens = code.tokens(keyword);
+    let mut end = keyword.token;
+    for (at, _) in tokens.siblings(keyword.token) {
+        match tokens.list[at..] {
+            [Punct(';'), ..] | [Punct('='), Punct('>'), ..] => break,
+            [Open('{'), ..] => return keyword.with(tokens.after(at)),
+            _ => end = tokens.after(at),
         }
     }
     keyword.with(end)

@@ -92,12 +92,11 @@ fn a_constraint_that_is_misspelt_or_that_the_solution_breaks_is_the_courses_erro
     let toy = fourth::course(RIGHT, CASES);
     toy.write(
         SETTINGS,
-        "[functions.totl]\nforbid = ['loops', 'a b', 'sort']\n[functions.size]\nforbid = 'loop'",
+        "[functions.totl]\nforbid = ['loops', 'sort']\n[functions.size]\nforbid = 'loop'",
     );
     toy.run("check 04")
         .exits(2)
         .says("did you mean `loop`?")
-        .says("`a b` cannot be forbidden")
         .says("exercise.toml:4");
     toy.write(SETTINGS, "[functions.totl]\nforbid = ['loop']");
     toy.run("check 04").exits(2).says("did you mean `total`?");

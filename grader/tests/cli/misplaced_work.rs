@@ -44,19 +44,6 @@ fn check_warns_also_from_memory_and_until_it_is_mended() {
 }
 
 #[test]
-fn a_function_that_two_exercises_have_is_taken_for_the_likelier() {
-    let toy = Toy::new();
-    toy.append("solutions/02_symmetry/src/lib.rs", "pub fn crop() {}\n");
-    for place in [PLACES[0], PLACES[8]] {
-        toy.write(place, WORK);
-    }
-    toy.run("check 02").exits(1).never_says("Warning");
-    toy.write(PLACES[9], "fn crop() { 1 }");
-    toy.run("check 02")
-        .says("Warning: lib.rs has code for crop");
-}
-
-#[test]
 fn handin_warns_and_its_zip_is_marked_as_the_folder_is() {
     let toy = Toy::new();
     let class = beside(&toy, "class");

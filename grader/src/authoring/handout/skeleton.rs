@@ -3,8 +3,8 @@
 
 use crate::course::Sources;
 use crate::course::rust::edits;
-use crate::course::rust::exports::public_path;
 use crate::course::rust::modules::last_name;
+use crate::course::rust::modules::public_path;
 use crate::course::rust::modules::{self, Module, is_public};
 use crate::course::rust::sources::MAIN;
 use crate::course::rust::stub::{PROVIDED, is_provided};

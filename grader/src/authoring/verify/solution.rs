@@ -4,7 +4,7 @@ use super::{compile_gap, constants};
 use crate::checking::attempt;
 use crate::checking::generated;
 use crate::checking::inspection::Callers;
-use crate::checking::inspection::constraints::Held;
+use crate::checking::inspection::constraints::ConstraintCheck;
 use crate::checking::{Checker, Filter, Work};
 use crate::confine::Confinement;
 use crate::course::constraints::Constraint;
@@ -39,7 +39,7 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
         gaps.extend(case_gap(exercise, case, once, again));
     }
-    if let Some(held) = Held::of(&checker.runner, exercise, &first.recipe.package)? {
+    if let Some(held) = ConstraintCheck::of(&checker.runner, exercise, &first.recipe.package)? {
         let functions = exercise.cases.iter().map(|case| &*case.function);
         for Constraint {
             function, place, ..

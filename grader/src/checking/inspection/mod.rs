@@ -1,5 +1,14 @@
 //! Asks the compiler what running the cases cannot show: whether the code breaks a constraint, or
-//! returns a type of its own. It is asked only where the code's tokens leave that possible.
+//! returns a type of its own. `judge` decides from the answers.
+//!
+//! The compiler is asked only where the tokens leave a fault possible: there is a forbidden word,
+//! `recursion` is forbidden, or a result type is not written as in the solution. Each question is
+//! about a copy of the code that has a line for each token. If a copy does not compile, nothing is
+//! certain and nothing fails.
+//!
+//! Who calls whom is read from the LLVM listing of an unoptimised build, which has every name, trait
+//! and generic resolved. MIR has no lines on stable Rust, and the `deprecated` lint cannot tell
+//! impls apart.
 
 pub(crate) mod constraints;
 mod foreign_names;
@@ -11,6 +20,7 @@ use crate::judge::verdict::{ExerciseVerdict, Failure};
 use crate::judge::{is_open_to_objection, overrule};
 use crate::run::{Runner, Trial};
 use anyhow::Result;
+use constraints::ConstraintCheck;
 
 /// The functions of one program that cases have called.
 pub(crate) struct Callers<'a> {
@@ -18,17 +28,18 @@ pub(crate) struct Callers<'a> {
     functions: Vec<&'a Function>,
 }
 
-/// What fails every case of a function, a driver or a test.
+/// A function, a driver or a test, and the failure that every case of it gets.
 type Objection<'a> = (&'a Function, Failure);
 
 impl<'a> Callers<'a> {
+    /// Groups the functions by the programs that run them.
     pub fn of(
-        parts: &'a [ProgramBuild],
+        builds: &'a [ProgramBuild],
         functions: impl IntoIterator<Item = &'a Function>,
     ) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for function in functions {
-            let recipe = &ProgramBuild::of(parts, function).recipe;
+            let recipe = &ProgramBuild::of(builds, function).recipe;
             match all
                 .iter_mut()
                 .find(|known| std::ptr::eq(known.recipe, recipe))
@@ -47,20 +58,26 @@ impl<'a> Callers<'a> {
     }
 }
 
+/// Fails the cases that an inspection objects to, and adds notes about constraints that lie ahead.
 pub(super) fn apply(
     runner: &Runner,
     exercise: &Exercise,
-    parts: &[ProgramBuild],
+    builds: &[ProgramBuild],
     trials: &[Trial],
     verdict: &mut ExerciseVerdict,
 ) -> Result<()> {
-    let cases = trials.iter().zip(&verdict.cases);
-    let open = cases.filter(|(trial, case)| is_open_to_objection(trial, case));
-    let callers = Callers::of(parts, open.map(|(trial, _)| &*trial.case.function));
-    let mut objections = stand_ins::objections(runner, exercise, &callers)?;
-    if let Some(held) = constraints::Held::of(runner, exercise, &parts[0].recipe.package)? {
-        objections.extend(held.objections(&callers)?);
-        verdict.notes.extend(held.reminders(trials, &verdict.cases));
+    let called = trials
+        .iter()
+        .zip(&verdict.cases)
+        .filter(|(trial, case)| is_open_to_objection(trial, case))
+        .map(|(trial, _)| &*trial.case.function);
+    let programs = Callers::of(builds, called);
+    let mut objections = stand_ins::objections(runner, exercise, &programs)?;
+    if let Some(check) = ConstraintCheck::of(runner, exercise, &builds[0].recipe.package)? {
+        objections.extend(check.objections(&programs)?);
+        verdict
+            .notes
+            .extend(check.reminders(trials, &verdict.cases));
     }
     overrule(verdict, exercise, trials, &objections);
     Ok(())

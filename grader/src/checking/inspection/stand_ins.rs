@@ -4,21 +4,24 @@
 //! graph then names that generic function with the type that was inferred for it.
 
 use super::{Callers, Objection};
+use crate::build::Recipe;
 use crate::course::rust::bodies::{Address, Bodies, Body, Spot};
 use crate::course::rust::function::UNIT_TESTS_CRATE;
-use crate::course::rust::result_types::is_opaque_iterator;
+use crate::course::rust::result_types::{ExerciseVersion, is_opaque_iterator};
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Token::{Open, Punct};
-use crate::course::{Exercise, FunctionKind, Sources};
+use crate::course::{Exercise, ExerciseId, Function, FunctionKind, Sources};
 use crate::judge::reach::Reach;
-use crate::judge::stand_ins::{Agreed, is_unchanged};
+use crate::judge::stand_ins::{AgreedResult, is_unchanged};
+use crate::judge::verdict::Failure;
 use crate::run::Runner;
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-const RESULT: &str = "grader_result";
-const ITEMS: &str = "grader_items";
-const PROBES: &str = "
+/// Code without these words has no type of its own.
+const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "union", "trait"];
+
+const PROBE_FUNCTIONS: &str = "
 pub const fn grader_never() -> ::core::primitive::bool { false }
 pub const fn grader_result<T>() -> T { loop {} }
 pub const fn grader_items<T: ::core::iter::IntoIterator>() -> T {
@@ -27,86 +30,103 @@ pub const fn grader_items<T: ::core::iter::IntoIterator>() -> T {
 }
 ";
 
+/// Which type a function's way out brings to light.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum TypeProbe {
+    /// Only the type of an iterator's items matters, if a test can see nothing else of it.
+    Items,
+    Result,
+}
+
+impl TypeProbe {
+    const ALL: [Self; 2] = [Self::Items, Self::Result];
+
+    fn function_name(self) -> &'static str {
+        match self {
+            Self::Items => "grader_items",
+            Self::Result => "grader_result",
+        }
+    }
+}
+
+/// An agreed result that the student may have changed.
+struct DoubtedResult<'v> {
+    agreed: AgreedResult<'v>,
+    /// The student's functions that stand for the stub's. There is none if a macro makes it.
+    counterparts: Vec<&'v Body>,
+}
+
+impl DoubtedResult<'_> {
+    fn probe(&self, code: &Bodies) -> TypeProbe {
+        let shows_only_items = |body: &&Body| is_opaque_iterator(code.result(body));
+        if self.agreed.is_opaque_iterator()
+            || self.counterparts.first().is_some_and(shows_only_items)
+        {
+            TypeProbe::Items
+        } else {
+            TypeProbe::Result
+        }
+    }
+}
+
 pub(super) fn objections<'c>(
     runner: &Runner,
     exercise: &Exercise,
-    all: &[Callers<'c>],
+    programs: &[Callers<'c>],
 ) -> Result<Vec<Objection<'c>>> {
-    // The harness spells the types of the functions that it calls itself.
-    let all = Vec::from_iter(all.iter().filter(|callers| {
-        matches!(
-            callers.recipe.kind(),
-            FunctionKind::Driver | FunctionKind::Test
-        )
-    }));
-    let Some(recipe) = all.first().map(|callers| callers.recipe) else {
+    let programs: Vec<_> = programs
+        .iter()
+        .filter(|callers| infers_types(callers.recipe))
+        .collect();
+    let Some(recipe) = programs.first().map(|callers| callers.recipe) else {
         return Ok(Vec::new());
     };
-    if !(recipe.packages()).any(|package| {
-        package
-            .sources
-            .mentions(&["struct", "enum", "union", "trait"])
-    }) {
+    if !recipe
+        .packages()
+        .any(|package| package.sources.mentions(&TYPE_KEYWORDS))
+    {
         return Ok(Vec::new());
     }
     let course = runner.course;
-    let student = course.version(exercise, |id| {
-        let package = recipe.packages().find(|package| package.name == id.name);
-        Ok(package
-            .map(|package| package.sources.clone())
-            .unwrap_or_default())
-    })?;
-    let model = course.model(exercise)?;
-    let mut changed = Vec::from_iter(model.own.functions().map(|body| &body.address));
-    // The solution's own helpers are seldom the student's too, and no caller knows them.
-    changed.retain(|address| {
-        !is_unchanged(address, &student, &model) && may_have(&student.own, address, &model.own)
-    });
+    let student = course.exercise_version(exercise, |id| Ok(sources_in(recipe, id)))?;
+    let model = course.model_version(exercise)?;
+    let changed = changed_functions(&student, &model);
     if changed.is_empty() {
         return Ok(Vec::new());
     }
-    let stub = course.version(exercise, |id| course.stub(id))?;
-    let (agreements, mut asked) = (course.agreements(exercise.id(), &stub, &model)?, Vec::new());
-    for agreement in agreements
-        .iter()
-        .filter(|agreement| changed.contains(&&agreement.function))
-    {
-        if let Some(agreed) = Agreed::new(agreement, &stub, &student) {
-            let found = student.own.counterparts(&agreement.function, &stub.own);
-            let shows_items = |body: &&Body| is_opaque_iterator(student.own.result(body));
-            let only_items = agreed.is_opaque_iterator() || found.first().is_some_and(shows_items);
-            asked.push((if only_items { ITEMS } else { RESULT }, agreed, found));
+
+    let stub = course.exercise_version(exercise, |id| course.stub(id))?;
+    let agreements = course.agreements(exercise.id(), &stub, &model)?;
+    // The probe for items is refused for what is no iterator. That must not silence the other
+    // probe, so each gets a copy of its own.
+    let mut by_probe: BTreeMap<TypeProbe, Vec<DoubtedResult>> = BTreeMap::new();
+    for agreement in &agreements {
+        if changed.contains(&&agreement.function)
+            && let Some(agreed) = AgreedResult::new(agreement, &stub, &student)
+        {
+            let counterparts = student.own.counterparts(&agreement.function, &stub.own);
+            let result = DoubtedResult {
+                agreed,
+                counterparts,
+            };
+            by_probe
+                .entry(result.probe(&student.own))
+                .or_default()
+                .push(result);
         }
     }
 
-    let names = recipe.packages().map(|package| &*package.name);
-    let crates = Vec::from_iter(names.chain([UNIT_TESTS_CRATE]));
     let mut objections = Vec::new();
-    // What is no iterator is refused with the probe for items, which must not silence the other.
-    for probe in BTreeSet::from_iter(asked.iter().map(|(probe, ..)| *probe)) {
-        let asked = || asked.iter().filter(|(own, ..)| *own == probe);
-        let copy = with_probe(&student.own, probe, asked().map(|(_, _, found)| &found[..]));
-        for callers in &all {
-            let (code, recipe) = (&student.own, callers.recipe);
-            let graph = &runner.builder.call_graph(recipe, code, copy.clone())?;
-            let reach = Reach { code, graph };
+    for (probe, doubted) in by_probe {
+        let code = &student.own;
+        let copy = with_probe(code, probe, &doubted);
+        for callers in &programs {
+            let graph = &runner
+                .builder
+                .call_graph(callers.recipe, code, copy.clone())?;
             for &caller in &callers.functions {
-                let failure = reach.entries(caller).into_iter().find_map(|entry| {
-                    let (_, agreed, _) = asked().find(|(_, agreed, found)| {
-                        reach.stands_for(entry, &agreed.function.address, found)
-                    })?;
-                    let stand_in = agreed.stand_in(
-                        probed_type(reach, entry)?,
-                        &reach.instance(entry).name,
-                        &crates,
-                    )?;
-                    Some(agreed.failure(
-                        stand_in,
-                        reach.body_of(entry)?,
-                        &student,
-                        &recipe.package.folder,
-                    ))
-                });
+                let reach = Reach { code, graph };
+                let failure = failure_of(caller, callers.recipe, reach, &doubted, &student);
                 objections.extend(failure.map(|failure| (caller, failure)));
             }
         }
@@ -114,55 +134,103 @@ pub(super) fn objections<'c>(
     Ok(objections)
 }
 
+/// A harness spells the types of the functions that it calls itself, so no other type compiles.
+fn infers_types(recipe: &Recipe) -> bool {
+    match recipe.kind() {
+        FunctionKind::Driver | FunctionKind::Test => true,
+        FunctionKind::Own | FunctionKind::Program => false,
+    }
+}
+
+fn sources_in(recipe: &Recipe, id: &ExerciseId) -> Sources {
+    let package = recipe.packages().find(|package| package.name == id.name);
+    package
+        .map(|package| package.sources.clone())
+        .unwrap_or_default()
+}
+
+/// The model's functions to which the student may have given another result type.
+fn changed_functions<'m>(
+    student: &ExerciseVersion,
+    model: &'m ExerciseVersion,
+) -> Vec<&'m Address> {
+    // The solution's own helpers are seldom the student's too, and no caller knows them.
+    let student_may_have = |address: &Address| {
+        !student.own.counterparts(address, &model.own).is_empty()
+            || made_by_macros(&student.own).next().is_some()
+    };
+    let addresses = model.own.functions().map(|body| &body.address);
+    addresses
+        .filter(|address| !is_unchanged(address, student, model) && student_may_have(address))
+        .collect()
+}
+
 fn made_by_macros(code: &Bodies) -> impl Iterator<Item = &Body> {
     code.functions().filter(|body| body.address.name.is_none())
 }
 
-fn may_have(code: &Bodies, address: &Address, model: &Bodies) -> bool {
-    !code.counterparts(address, model).is_empty() || made_by_macros(code).next().is_some()
-}
-
-/// Each list has the counterparts of one function.
-fn with_probe<'b>(
-    code: &'b Bodies,
-    probe: &str,
-    lists: impl Iterator<Item = &'b [&'b Body]>,
-) -> Sources {
-    let mut starts = BTreeSet::new();
-    for found in lists {
-        let made = made_by_macros(code).filter(|_| found.is_empty());
-        starts.extend(
-            found
-                .iter()
-                .copied()
-                .chain(made)
-                .map(|body| before_statements(code, body)),
-        );
+fn with_probe(code: &Bodies, probe: TypeProbe, doubted: &[DoubtedResult]) -> Sources {
+    let mut probed: Vec<&Body> = Vec::new();
+    for result in doubted {
+        if result.counterparts.is_empty() {
+            probed.extend(made_by_macros(code));
+        }
+        probed.extend(&result.counterparts);
     }
-    let way_out = format!("if crate::grader_never() {{ return crate::{probe}(); }}");
+    let starts: BTreeSet<Spot> = probed
+        .iter()
+        .map(|body| before_statements(code, body))
+        .collect();
+    let function = probe.function_name();
+    let way_out = format!("if crate::grader_never() {{ return crate::{function}(); }}");
     let mut copy =
         code.spread(|spot, text| starts.contains(&spot).then(|| format!("{text} {way_out}")));
-    copy.append(LIB, PROBES);
+    copy.append(LIB, PROBE_FUNCTIONS);
     copy
 }
 
-/// The opening brace, or the end of the attributes that follow it.
+/// A body's opening brace, or the last token of the attributes that follow it.
 fn before_statements(code: &Bodies, body: &Body) -> Spot {
-    let (tokens, mut at) = (code.tokens(body.start), body.block.start);
+    let tokens = code.tokens(body.start);
+    let mut at = body.block.start;
     while let [Punct('#'), Punct('!'), Open('['), ..] = tokens.list[at + 1..] {
         at = tokens.after(at + 3) - 1;
     }
     body.start.with(at)
 }
 
-fn probed_type(reach: Reach<'_>, function: usize) -> Option<&str> {
-    reach.instance(function).links.iter().find_map(|link| {
+/// The failure of a driver or a test, if a function that it calls returns a stand-in.
+fn failure_of(
+    caller: &Function,
+    recipe: &Recipe,
+    reach: Reach,
+    doubted: &[DoubtedResult],
+    student: &ExerciseVersion,
+) -> Option<Failure> {
+    let packages = recipe.packages().map(|package| package.name.as_str());
+    let crates: Vec<&str> = packages.chain([UNIT_TESTS_CRATE]).collect();
+    reach.entries(caller).into_iter().find_map(|entry| {
+        let DoubtedResult { agreed, .. } = doubted.iter().find(|result| {
+            reach.stands_for(entry, &result.agreed.function.address, &result.counterparts)
+        })?;
+        let returned = probed_type(reach, entry)?;
+        let stand_in = agreed.stand_in(returned, &reach.instance(entry).name, &crates)?;
+        let function = reach.body_of(entry)?;
+        Some(agreed.failure(stand_in, function, student, &recipe.package.folder))
+    })
+}
+
+/// The name of the probe that an instance calls, which holds the inferred type.
+fn probed_type(reach: Reach<'_>, instance: usize) -> Option<&str> {
+    reach.instance(instance).links.iter().find_map(|link| {
         let called = reach.instance(link.to);
-        match called.bare_name() {
-            _ if called.start.is_some() => None,
-            RESULT => Some(&*called.name),
-            ITEMS => probed_type(reach, link.to),
-            _ => None,
+        // A function of the student's may have a probe's name, but a probe starts at no token.
+        let is_called = |probe: &TypeProbe| {
+            called.start.is_none() && called.bare_name() == probe.function_name()
+        };
+        match TypeProbe::ALL.into_iter().find(is_called)? {
+            TypeProbe::Result => Some(called.name.as_str()),
+            TypeProbe::Items => probed_type(reach, link.to),
         }
     })
 }

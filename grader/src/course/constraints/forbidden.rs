@@ -1,12 +1,13 @@
-//! The words of a `forbid` list, and what each covers.
+//! Reads the words of a `forbid` list, and says what each covers.
 
 use crate::course::problem::Problem;
 use std::fmt;
 
 const KEYWORDS: [&str; 5] = ["for", "while", "if", "match", "unsafe"];
 const CLONES: [&str; 4] = ["clone", "cloned", "clone_from", "clone_from_slice"];
-/// How a word starts that must not be taken for a function's name, and what it was meant to be.
-const SLIPS: [(&str, &str); 6] = [
+/// Each pair is the start of a word that must not be taken for a function's name, and the word that
+/// was meant.
+const MISSPELLINGS: [(&str, &str); 6] = [
     ("loop", "loop"),
     ("recurs", "recursion"),
     ("unsafe", "unsafe"),
@@ -22,7 +23,7 @@ pub enum Forbidden {
     Keyword(&'static str),
     Sort,
     Clone,
-    /// Of a function, a method, a macro or a type that is not the student's own.
+    /// The name of a function, a method, a macro or a type that is not the student's own.
     Name(String),
 }
 
@@ -33,7 +34,9 @@ impl Forbidden {
         let refuse =
             |help: String| Err(Problem::new(format!("`{word}` cannot be forbidden"), help));
         let lower = name.to_lowercase();
-        let slip = SLIPS.iter().find(|(start, _)| lower.starts_with(start));
+        let misspelling = MISSPELLINGS
+            .iter()
+            .find(|(start, _)| lower.starts_with(start));
         Ok(match name {
             "loop" => Self::Loop,
             "recursion" => Self::Recursion,
@@ -42,7 +45,9 @@ impl Forbidden {
             _ if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == name) => {
                 Self::Keyword(keyword)
             }
-            _ if let Some((_, meant)) = slip => return refuse(format!("did you mean `{meant}`?")),
+            _ if let Some((_, meant)) = misspelling => {
+                return refuse(format!("did you mean `{meant}`?"));
+            }
             _ if ["sort", "clone"].contains(&&*lower) || KEYWORDS.contains(&&*lower) => {
                 return refuse(format!("did you mean `{lower}`?"));
             }
@@ -61,7 +66,7 @@ impl Forbidden {
         match self {
             Self::Loop => ["for", "while", "loop"].contains(&keyword),
             Self::Keyword(own) => *own == keyword,
-            _ => false,
+            Self::Recursion | Self::Sort | Self::Clone | Self::Name(_) => false,
         }
     }
 
@@ -70,7 +75,7 @@ impl Forbidden {
             Self::Sort => matches!(name.split('_').next(), Some("sort" | "sorted")),
             Self::Clone => CLONES.contains(&name),
             Self::Name(own) => own == name,
-            _ => false,
+            Self::Loop | Self::Recursion | Self::Keyword(_) => false,
         }
     }
 }
@@ -84,6 +89,36 @@ impl fmt::Display for Forbidden {
             Self::Sort => f.write_str("`sort` or its like"),
             Self::Clone => f.write_str("`clone` or its like"),
             Self::Name(name) => write!(f, "`{name}`"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_read_without_its_call_marks() {
+        for word in ["max", " max()", "max!"] {
+            assert_eq!(
+                Forbidden::read(word).unwrap(),
+                Forbidden::Name("max".into())
+            );
+        }
+    }
+
+    #[test]
+    fn a_misspelt_word_is_not_taken_for_a_name() {
+        for (word, help) in [
+            ("loops", "did you mean `loop`?"),
+            ("recursive", "did you mean `recursion`?"),
+            ("While", "did you mean `while`?"),
+            ("a b", "choose from loop"),
+            ("Vec::new", "choose from loop"),
+        ] {
+            let problem = Forbidden::read(word).unwrap_err();
+            assert_eq!(problem.message, format!("`{word}` cannot be forbidden"));
+            assert!(problem.help.starts_with(help), "{word}: {}", problem.help);
         }
     }
 }

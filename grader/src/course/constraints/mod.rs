@@ -1,4 +1,4 @@
-//! What `forbid` in `exercise.toml` keeps out of a function.
+//! Reads what `forbid` in `exercise.toml` keeps out of a function.
 
 mod forbidden;
 
@@ -20,7 +20,7 @@ use toml::de::{DeTable, DeValue};
 const KEY: &str = "forbid";
 
 pub(crate) struct Constraint {
-    /// As it is written: `total`, `shapes::area` or `Stack::pop`.
+    /// The function's name as it is written: `total`, `shapes::area` or `Stack::pop`.
     pub function: String,
     pub place: Span,
     pub forbidden: Vec<Forbidden>,
@@ -78,38 +78,39 @@ impl Constraint {
         found
     }
 
-    /// It must name a function or a method that students write.
+    /// A constraint must name one function or method that students write.
     pub(super) fn check_name(&self, api: &Api, stub: &Bodies) -> Result<(), Problem> {
         let name = &self.function;
-        if let [first, others @ ..] = &stub.meant_by(name)[..] {
-            let is_ambiguous = api.named(name).is_none()
-                && !name.contains("::")
-                && (others.iter())
-                    .any(|other| (&other.module, &other.owner) != (&first.module, &first.owner));
-            let message = format!("the stub has several functions named `{name}`");
-            let help = "add its type or module, as in [functions.\"Stack::pop\"]";
-            return (!is_ambiguous)
-                .then_some(())
-                .ok_or_else(|| self.place.problem(message, help));
-        }
-        let message = format!("the stub has no function or method `{name}`");
-        let help = match api.named(name) {
-            Some(_) => "name the student's function or method that it calls".into(),
-            None => words::suggest(name, stub.functions().map(|body| body.address.to_string())),
+        let meant = stub.meant_by(name);
+        let Some(first) = meant.first() else {
+            let message = format!("the stub has no function or method `{name}`");
+            let help = match api.named(name) {
+                Some(_) => "name the student's function or method that it calls".into(),
+                None => words::suggest(name, stub.functions().map(|body| body.address.to_string())),
+            };
+            return Err(self.place.problem(message, help));
         };
-        Err(self.place.problem(message, help))
+        let are_in_one_place = meant
+            .iter()
+            .all(|other| other.module == first.module && other.owner == first.owner);
+        if are_in_one_place || name.contains("::") || api.named(name).is_some() {
+            return Ok(());
+        }
+        Err(self.place.problem(
+            format!("the stub has several functions named `{name}`"),
+            "add its type or module, as in [functions.\"Stack::pop\"]",
+        ))
     }
 }
 
+/// A constraint is shown as the sentence that tells a student of it.
 impl fmt::Display for Constraint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (function, all) = (
-            &self.function,
-            words::join(&self.forbidden, " and without "),
-        );
+        let function = &self.function;
+        let forbidden = words::join(&self.forbidden, " and without ");
         write!(
             f,
-            "Write `{function}`, and any helper that it calls, without {all}."
+            "Write `{function}`, and any helper that it calls, without {forbidden}."
         )
     }
 }

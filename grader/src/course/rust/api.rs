@@ -1,12 +1,11 @@
-//! A crate's public functions, read from its source.
+//! Reads a crate's public functions from its source.
 
-use super::edits::{self, Edit};
-use super::exports::public_path;
+use super::edits;
 use super::function::{Function, FunctionKind, Param};
-use super::modules::{self, Module, is_public, last_name, range};
-use super::resolve::{Crate, Resolver};
+use super::modules::{self, Module, is_public, last_name, public_path, range};
+use super::resolve::{ParsedCrate, Resolver};
 use super::sources::Sources;
-use super::stub;
+use super::{provided, stub};
 use crate::course::problem::{Problem, Span};
 use crate::course::values::types::{ItemPath, Type};
 use crate::support::words;
@@ -19,124 +18,105 @@ pub struct Declared {
     pub place: Span,
     /// Whether the stub has its body.
     pub provided: bool,
+    /// The function, or why no case can call it.
     pub callable: Result<Arc<Function>, Problem>,
 }
 
 #[derive(Debug, Default)]
 pub struct Api {
-    /// In the order of the source.
+    /// The functions in the order of the source.
     pub declared: Vec<Declared>,
+    /// The source of the course's own copy of the provided functions, if it can have one.
+    pub(crate) provided_copy: Option<String>,
 }
 
-/// A crate's name, the folder that places call it by, and its files.
 pub struct CrateText<'a> {
     pub name: &'a str,
+    /// The folder that places call the crate by.
     pub folder: String,
     pub sources: Sources,
 }
 
+/// Gives the crates that a crate uses. It is called only if a type is not found in that crate.
+pub type UsedCrates<'f, 'a> = &'f dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>;
+
 impl Api {
-    /// `others` is asked for the crates in use only if a type is not found in this one.
-    pub fn read<'a>(
-        own: &CrateText,
-        others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
-    ) -> Result<Self, Problem> {
-        Self::of_modules(
-            own.name,
-            FunctionKind::Own,
-            modules::parse_crate(&own.sources, &own.folder)?,
-            others,
+    pub fn read(own: &CrateText, used: UsedCrates) -> Result<Self, Problem> {
+        let files = modules::parse_crate(&own.sources, &own.folder)?;
+        let root = files.first();
+        Ok(Self {
+            provided_copy: root.and_then(|root| provided::as_drivers(root, own.name)),
+            ..Self::of_crate(&ParsedCrate::new(own.name, files), FunctionKind::Own, used)?
+        })
+    }
+
+    /// Reads a crate of one file, in which the course's code calls the student's.
+    pub(crate) fn of_drivers(name: &str, file: Module, used: UsedCrates) -> Result<Self, Problem> {
+        Self::of_crate(
+            &ParsedCrate::new(name, vec![file]),
+            FunctionKind::Driver,
+            used,
         )
     }
 
-    pub(crate) fn of_modules<'a>(
-        name: &str,
-        kind: FunctionKind,
-        modules: Vec<Module>,
-        others: &dyn Fn() -> Result<Vec<CrateText<'a>>, Problem>,
-    ) -> Result<Self, Problem> {
-        let parse = |text: &CrateText| -> Result<Crate, Problem> {
-            let modules = modules::parse_crate(&text.sources, &text.folder)?;
-            Ok(Crate {
-                name: text.name.into(),
-                modules: modules::with_inline(modules),
-            })
+    fn of_crate(own: &ParsedCrate, kind: FunctionKind, used: UsedCrates) -> Result<Self, Problem> {
+        let parse = |text: &CrateText| {
+            let files = modules::parse_crate(&text.sources, &text.folder)?;
+            Ok(ParsedCrate::new(text.name, files))
         };
-        let own = Crate {
-            name: name.into(),
-            modules: modules::with_inline(modules),
-        };
-        let others = || others()?.iter().map(parse).collect();
-        let resolver = Resolver::new(&own, &others);
-        let mut public = Vec::new();
-        for module in &own.modules {
-            for item in &module.items {
-                if let syn::Item::Fn(function) = item
-                    && is_public(&function.vis)
-                    && let name = function.sig.ident.to_string()
-                    && let Some(within) = public_path(&own.modules, module, &name)
-                {
-                    public.push((module, item, function, within));
-                }
-            }
-        }
-        let mut declared: Vec<Declared> = Vec::new();
-        for (module, item, function, within) in &public {
-            let namesakes =
-                (public.iter()).filter(|other| last_name(&other.3) == last_name(within));
-            let name = match namesakes.count() {
-                1 => last_name(within),
-                _ => within,
-            };
-            let place = module.place(&function.sig.ident);
-            if let Some(twin) = declared.iter().find(|earlier| earlier.name == name) {
+        let parse_used = || used()?.iter().map(parse).collect();
+        let resolver = Resolver::new(own, &parse_used);
+        let functions = PublicFunction::all_in(own);
+        let mut api = Self::default();
+        for function in &functions {
+            let name = function.name_among(&functions);
+            let place = function.place();
+            if let Some(twin) = api.declared.iter().find(|earlier| earlier.name == name) {
                 let message = format!("`{name}` is also the name of a function at {}", twin.place);
                 return Err(place.problem(message, "rename one"));
             }
-            let path = ItemPath {
-                crate_name: own.name.clone(),
-                within: within.clone(),
-            };
-            declared.push(Declared {
+            api.declared.push(Declared {
                 name: name.into(),
                 place,
-                provided: stub::is_provided(module, item),
-                callable: read_function(name, kind, path, module, function, &resolver)
-                    .map(Arc::new),
+                provided: stub::is_provided(function.module, function.item),
+                callable: function.read(name, kind, &resolver).map(Arc::new),
             });
         }
-        Ok(Self { declared })
+        Ok(api)
     }
 
-    /// By its name, or by its path such as `board::fill`.
+    /// Finds a function by its name, or by its path such as `board::fill`.
     pub(crate) fn named(&self, name: &str) -> Option<&Declared> {
-        let has_path = |it: &&Declared| match &it.callable {
+        let has_path = |declared: &&Declared| match &declared.callable {
             Ok(function) => function.kind != FunctionKind::Test && function.path.within == name,
-            Err(_) => name.contains("::") && it.name == last_name(name),
+            Err(_) => name.contains("::") && declared.name == last_name(name),
         };
-        let by_name = self.declared.iter().find(|it| it.name == name);
+        let by_name = self.declared.iter().find(|declared| declared.name == name);
         by_name.or_else(|| self.declared.iter().find(has_path))
     }
 
-    /// What someone may have meant by a name that no function has.
+    /// Says what someone may have meant by a name that no function has.
     pub(crate) fn suggest(&self, name: &str) -> String {
         let names = self.declared.iter().map(|declared| &declared.name);
-        let namesakes = names.clone().filter(|it| last_name(it) == last_name(name));
-        match words::join(namesakes.map(|it| format!("`{it}`")), " or ") {
-            namesakes if namesakes.is_empty() => words::suggest(name, names),
-            namesakes => format!("did you mean {namesakes}?"),
+        let namesakes: Vec<String> = names
+            .clone()
+            .filter(|known| last_name(known) == last_name(name))
+            .map(|known| format!("`{known}`"))
+            .collect();
+        if namesakes.is_empty() {
+            words::suggest(name, names)
+        } else {
+            format!("did you mean {}?", namesakes.join(" or "))
         }
     }
 
-    /// The function that a fixture names at `place`. `kind` is what to call it in an error.
-    pub fn find(&self, name: &str, kind: &str, place: &Span) -> Result<Arc<Function>, Problem> {
-        match self.named(name) {
-            Some(declared) => declared.callable.clone(),
-            None => {
-                let message = format!("there is no {kind} named `{name}`");
-                Err(place.problem(message, self.suggest(name)))
-            }
-        }
+    /// Finds the function that a fixture names at `place`. An error calls it by `noun`.
+    pub fn find(&self, name: &str, noun: &str, place: &Span) -> Result<Arc<Function>, Problem> {
+        let declared = self.named(name).ok_or_else(|| {
+            let message = format!("there is no {noun} named `{name}`");
+            place.problem(message, self.suggest(name))
+        })?;
+        declared.callable.clone()
     }
 
     pub fn callable(&self) -> Vec<Arc<Function>> {
@@ -147,70 +127,124 @@ impl Api {
     }
 }
 
-fn read_function(
-    name: &str,
-    kind: FunctionKind,
+/// A function that other crates can reach, as it is written.
+struct PublicFunction<'c> {
+    module: &'c Module,
+    item: &'c syn::ItemFn,
     path: ItemPath,
-    module: &Module,
-    function: &syn::ItemFn,
-    resolver: &Resolver,
-) -> Result<Function, Problem> {
-    let signature = &function.sig;
-    let place = module.place(&signature.ident);
-    let generics = &signature.generics;
-    let plain = matches!(signature.safety, syn::Safety::Default) && signature.asyncness.is_none();
-    if !plain || generics.params.len() > generics.lifetimes().count() {
-        let message = format!("cases cannot call `{name}`: it is generic, async or not safe");
-        return Err(place.problem(
-            message,
-            "call it through a plain function in the exercise's drivers.rs",
-        ));
+}
+
+impl<'c> PublicFunction<'c> {
+    fn all_in(home: &'c ParsedCrate) -> Vec<Self> {
+        let public_function = |(module, item): (&'c Module, &'c syn::Item)| match item {
+            syn::Item::Fn(item) if is_public(&item.vis) => {
+                let path = ItemPath {
+                    crate_name: home.name.clone(),
+                    within: public_path(&home.modules, module, &item.sig.ident.to_string())?,
+                };
+                Some(Self { module, item, path })
+            }
+            _ => None,
+        };
+        let items = modules::all_items(&home.modules);
+        items.filter_map(public_function).collect()
     }
-    let param = |input: &syn::FnArg| match input {
-        syn::FnArg::Typed(typed) if let syn::Pat::Ident(pattern) = &*typed.pat => Ok(Param {
-            name: pattern.ident.to_string().trim_start_matches("r#").into(),
-            ty: resolver.parameter(module, &typed.ty)?,
-        }),
-        _ => Err(module
-            .place(input)
-            .problem("cases pass arguments by name", "give this one a name")),
-    };
-    Ok(Function {
-        kind,
-        path,
-        name: name.into(),
-        signature: format!("pub {}", as_in_the_stub(module, signature)),
-        place,
-        params: signature
-            .inputs
-            .iter()
-            .map(param)
-            .collect::<Result<_, _>>()?,
-        returns: match &signature.output {
-            syn::ReturnType::Default => Type::Tuple(Vec::new()),
-            syn::ReturnType::Type(_, returned) => resolver.result(module, returned)?,
-        },
-    })
+
+    /// The name includes the modules only if another function has the same name.
+    fn name_among(&self, all: &[Self]) -> &str {
+        let name = last_name(&self.path.within);
+        let is_namesake = |other: &&Self| last_name(&other.path.within) == name;
+        match all.iter().filter(is_namesake).count() {
+            1 => name,
+            _ => &self.path.within,
+        }
+    }
+
+    fn place(&self) -> Span {
+        self.module.place(&self.item.sig.ident)
+    }
+
+    fn read(
+        &self,
+        name: &str,
+        kind: FunctionKind,
+        resolver: &Resolver,
+    ) -> Result<Function, Problem> {
+        let signature = &self.item.sig;
+        let is_generic = signature.generics.params.len() > signature.generics.lifetimes().count();
+        let is_safe = matches!(signature.safety, syn::Safety::Default);
+        if is_generic || signature.asyncness.is_some() || !is_safe {
+            return Err(self.place().problem(
+                format!("cases cannot call `{name}`: it is generic, async or not safe"),
+                "call it through a plain function in the exercise's drivers.rs",
+            ));
+        }
+        let params = signature.inputs.iter();
+        let params = params.map(|input| self.read_param(input, resolver));
+        Ok(Function {
+            kind,
+            path: self.path.clone(),
+            name: name.into(),
+            signature: self.signature_in_the_stub(),
+            place: self.place(),
+            params: params.collect::<Result<_, _>>()?,
+            returns: match &signature.output {
+                syn::ReturnType::Default => Type::Tuple(Vec::new()),
+                syn::ReturnType::Type(_, returned) => resolver.result(self.module, returned)?,
+            },
+        })
+    }
+
+    fn read_param(&self, input: &syn::FnArg, resolver: &Resolver) -> Result<Param, Problem> {
+        if let syn::FnArg::Typed(typed) = input
+            && let syn::Pat::Ident(pattern) = &*typed.pat
+        {
+            return Ok(Param {
+                name: pattern.ident.to_string().trim_start_matches("r#").into(),
+                ty: resolver.parameter(self.module, &typed.ty)?,
+            });
+        }
+        let place = self.module.place(input);
+        Err(place.problem("cases pass arguments by name", "give this one a name"))
+    }
+
+    fn signature_in_the_stub(&self) -> String {
+        let signature = &self.item.sig;
+        let edits = stub::plain_parameters(signature).collect();
+        let plain = edits::apply_within(&self.module.file.text, range(signature), edits);
+        format!("pub {plain}")
+    }
 }
 
-fn as_in_the_stub(module: &Module, signature: &syn::Signature) -> String {
-    let start = range(signature).start;
-    let within = |(at, name): Edit| (at.start - start..at.end - start, name);
-    let edits = stub::plain_parameters(signature).map(within).collect();
-    edits::apply(module.text(signature), edits)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::LIB;
 
-#[test]
-fn a_signature_loses_the_mut_of_a_binding_and_keeps_that_of_a_type() {
-    let code = "pub fn fill<'a>(mut size: u8, row: &'a mut [u8], mut at: u8) {}";
-    let own = CrateText {
-        name: "rows",
-        folder: "rows".into(),
-        sources: Sources::from_texts([(super::sources::LIB, code)]),
-    };
-    let api = Api::read(&own, &|| Ok(Vec::new())).unwrap();
-    assert_eq!(
-        api.callable()[0].signature,
-        "pub fn fill<'a>(size: u8, row: &'a mut [u8], at: u8)"
-    );
+    fn api(code: &str) -> Api {
+        let own = CrateText {
+            name: "rows",
+            folder: "rows".into(),
+            sources: Sources::from_texts([(LIB, code)]),
+        };
+        Api::read(&own, &|| Ok(Vec::new())).unwrap()
+    }
+
+    #[test]
+    fn a_signature_loses_the_mut_of_a_binding_and_keeps_that_of_a_type() {
+        let api = api("pub fn fill<'a>(mut size: u8, row: &'a mut [u8], mut at: u8) {}");
+        assert_eq!(
+            api.callable()[0].signature,
+            "pub fn fill<'a>(size: u8, row: &'a mut [u8], at: u8)"
+        );
+    }
+
+    #[test]
+    fn only_namesakes_go_by_their_paths() {
+        let api = api("pub mod a { pub fn f() {} pub fn g() {} } pub mod b { pub fn f() {} }");
+        let names: Vec<_> = api.declared.iter().map(|function| &function.name).collect();
+        assert_eq!(names, ["a::f", "g", "b::f"]);
+        assert_eq!(api.named("a::g").unwrap().name, "g");
+        assert_eq!(api.suggest("f"), "did you mean `a::f` or `b::f`?");
+    }
 }

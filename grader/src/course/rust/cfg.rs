@@ -1,17 +1,20 @@
-//! The conditions of `#[cfg]`, `#[cfg_attr]` and `cfg!`.
+//! Evaluates the conditions of `#[cfg]`, and switches options on in `#[cfg]`, `#[cfg_attr]` and `cfg!`.
 
 use super::edits::Edit;
 use super::tokens::{Token, Tokens};
 use std::env::consts::{ARCH, FAMILY, OS};
 use syn::parse::ParseStream;
 
-/// Whether their `#[cfg]`s hold as they do under `cargo test`. An exercise has no features.
+/// Whether each `#[cfg]` among the attributes holds as it does under `cargo test`. An exercise has
+/// no features.
 pub fn is_compiled(attributes: &[syn::Attribute]) -> bool {
-    let mut conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
-    conditions.all(|it| {
-        it.parse_args_with(each_holds)
-            .is_ok_and(|truths| truths == [true])
-    })
+    attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("cfg"))
+        .all(|attribute| {
+            let truths = attribute.parse_args_with(each_holds);
+            truths.is_ok_and(|truths| truths == [true])
+        })
 }
 
 fn each_holds(input: ParseStream) -> syn::Result<Vec<bool>> {
@@ -49,13 +52,16 @@ fn holds(input: ParseStream) -> syn::Result<bool> {
     })
 }
 
-/// Edits that write what always holds for each of these options, such as `test` or `feature="std"`.
+/// Writes a condition that always holds in place of each of these options, such as `test` or
+/// `feature="std"`.
 pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
     use Token::{Open, Punct, Text, Word};
     let Some(tokens) = Tokens::exact(code) else {
         return Vec::new();
     };
-    let (mut edits, mut condition) = (Vec::new(), 0..0);
+    let mut edits = Vec::new();
+    // The tokens of the last condition that has been met.
+    let mut condition = 0..0;
     for at in 0..tokens.list.len() {
         let (option, last) = match &tokens.list[at..] {
             [Word(word), Open('('), ..] if word == "cfg" => {
@@ -67,7 +73,9 @@ pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
                 continue;
             }
             [Word(word), Open('('), ..] if word == "cfg_attr" => {
-                let comma = tokens.siblings(at + 2).find(|(_, it)| **it == Punct(','));
+                let comma = tokens
+                    .siblings(at + 2)
+                    .find(|(_, token)| **token == Punct(','));
                 condition = at..comma.map_or(at, |(end, _)| end);
                 continue;
             }

@@ -83,7 +83,7 @@ impl Function {
     pub(crate) fn key(&self) -> &str {
         match self.kind {
             FunctionKind::Test => &self.path.within,
-            _ => &self.name,
+            FunctionKind::Own | FunctionKind::Driver | FunctionKind::Program => &self.name,
         }
     }
 

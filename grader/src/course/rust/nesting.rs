@@ -1,24 +1,34 @@
-//! The parser is recursive, so a student's code is measured before it is parsed.
+//! Measures a student's code before it is parsed.
+//!
+//! The parser is recursive, and a stack that overflows would end the grader. So code is parsed only
+//! if it has at most 128 KiB and nests at most 2,000 tokens deep, and only on a stack that has room
+//! for that.
 
 use super::sources::Sources;
-use super::tokens::{Token, Tokens};
+use super::tokens::Token;
 use anyhow::{Result, anyhow};
 
 const MAX_BYTES: usize = 128 * 1024;
 /// The parser goes deeper at most once for each of the tokens that this counts.
 const MAX_NESTING: usize = 2_000;
-/// For the parser, at the deepest nesting that it is given.
+/// The parser needs this stack at the deepest nesting that it is given.
 const STACK_BYTES: usize = 128 * 1024 * 1024;
 
 pub fn is_safe_to_parse(sources: &Sources) -> bool {
-    let names = sources.0.keys().filter(|name| name.ends_with(".rs"));
-    let texts = Vec::from_iter(names.filter_map(|name| sources.text(name)));
-    let is_shallow =
-        |text: &String| Tokens::exact(text).is_some_and(|it| nesting(&it.list) <= MAX_NESTING);
-    texts.iter().map(String::len).sum::<usize>() <= MAX_BYTES && texts.iter().all(is_shallow)
+    // A file that is not UTF-8 has no text, and so never reaches the parser.
+    let files: Vec<_> = sources
+        .rust_files()
+        .filter_map(|(name, file)| Some((sources.text(name)?.len(), file)))
+        .collect();
+    files.iter().map(|(size, _)| size).sum::<usize>() <= MAX_BYTES
+        && files.iter().all(|(_, file)| {
+            file.exact_tokens()
+                .is_some_and(|tokens| nesting(&tokens.list) <= MAX_NESTING)
+        })
 }
 
-/// On a thread of its own, also since the lexer keeps every text that a thread has given it.
+/// Does work that parses on a thread of its own. The parser keeps every text that a thread has
+/// given it, so the end of the thread also frees those.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -27,50 +37,79 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     })
 }
 
-/// The most tokens that stand in unfinished statements around any one place.
+/// The statement that is being read, in the file or within one pair of brackets.
+#[derive(Default)]
+struct OpenStatement {
+    tokens: usize,
+    /// Whether a comma may lie in `<..>` or `|..|`, where it ends nothing.
+    may_be_in_list: bool,
+}
+
+/// The most tokens that stand in unfinished statements around any one place. The brackets of
+/// `tokens` must match.
 fn nesting(tokens: &[Token]) -> usize {
-    // For each open bracket: the tokens so far, and whether a comma may lie in `<..>` or `|..|`.
-    let (mut open, mut total, mut most) = (vec![(0, false)], 0, 0);
+    let mut statement = OpenStatement::default();
+    let mut outer_statements = Vec::new();
+    let mut unfinished = 0;
+    let mut most = 0;
     for (at, token) in tokens.iter().enumerate() {
         if *token == Token::Close {
-            total -= open.pop().map_or(0, |(count, _)| count);
+            unfinished -= statement.tokens;
+            statement = outer_statements.pop().unwrap_or_default();
         }
-        let Some((count, is_in_a_list)) = open.last_mut() else {
-            return usize::MAX;
-        };
-        *is_in_a_list |= matches!(token, Token::Punct('<' | '|'));
-        let ends = match (token, tokens.get(at + 1)) {
+        statement.may_be_in_list |= matches!(token, Token::Punct('<' | '|'));
+        let ends_statement = match (token, tokens.get(at + 1)) {
             (Token::Punct(';'), _) => true,
-            (Token::Punct(','), _) => !*is_in_a_list,
+            (Token::Punct(','), _) => !statement.may_be_in_list,
             (Token::Close, Some(next)) => {
                 *next == Token::Punct('#') || next.is_one_of(&["fn", "pub", "impl", "let"])
             }
             _ => false,
         };
-        if ends {
-            (total, *count, *is_in_a_list) = (total - *count, 0, false);
+        if ends_statement {
+            unfinished -= statement.tokens;
+            statement = OpenStatement::default();
         } else {
-            (total, *count) = (total + 1, *count + 1);
+            unfinished += 1;
+            statement.tokens += 1;
         }
         if matches!(token, Token::Open(_)) {
-            open.push((0, false));
+            outer_statements.push(std::mem::take(&mut statement));
         }
-        most = most.max(total);
+        most = most.max(unfinished);
     }
     most
 }
 
-#[test]
-fn nesting_counts_what_the_parser_would_follow() {
-    let of = |text: String| nesting(&Tokens::exact(&text).unwrap().list);
-    for deep in ["!", "1 + ", "|a, b| ", "if a {} else ", "A<B, ", "return "] {
-        assert!(
-            of(format!("fn f() {{ {} }}", deep.repeat(2_001))) > MAX_NESTING,
-            "{deep}"
-        );
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::LIB;
+
+    fn is_safe(code: String) -> bool {
+        is_safe_to_parse(&Sources::from_texts([(LIB, code.as_str())]))
     }
-    assert!(of("(".repeat(2_001) + &")".repeat(2_001)) > MAX_NESTING);
-    for long in ["fn f() { 1 } ", "let a = 1; ", "(1, 2), "] {
-        assert!(of(long.repeat(2_001)) < 20, "{long}");
+
+    #[test]
+    fn whatever_the_parser_would_follow_too_deeply_is_refused() {
+        for deep in ["!", "1 + ", "|a, b| ", "if a {} else ", "A<B, ", "return "] {
+            let body = deep.repeat(2_001);
+            assert!(!is_safe(format!("fn f() {{ {body} }}")), "{deep}");
+        }
+        assert!(!is_safe("(".repeat(2_001) + &")".repeat(2_001)));
+    }
+
+    #[test]
+    fn long_flat_code_is_safe_up_to_its_size() {
+        for flat in ["fn f() { 1 } ", "let a = 1; ", "(1, 2), "] {
+            assert!(is_safe(flat.repeat(2_001)), "{flat}");
+            assert!(!is_safe(flat.repeat(20_000)), "{flat}");
+        }
+    }
+
+    #[test]
+    fn code_that_cannot_be_measured_is_refused() {
+        assert!(!is_safe("fn f() {".into()));
+        assert!(!is_safe("#!/*\nfn f() {} // */".into()));
     }
 }

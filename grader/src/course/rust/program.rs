@@ -1,4 +1,4 @@
-//! A program's `main`, as a function that cases call:
+//! Presents a program's `main` to the other stages as a function that cases call:
 //!
 //! ```text
 //! fn main(args: Vec<String>, stdin: String, exit_code: &mut i32) -> String
@@ -13,17 +13,16 @@ use crate::course::values::types::{ItemPath, ListKind, PointerKind, TextKind, Ty
 use crate::course::values::value::Value;
 
 pub const NAME: &str = "main";
-/// No other function's starts without `pub`.
 pub const SIGNATURE: &str = "fn main()";
 
 pub const ARGS: &str = "args";
 pub const STDIN: &str = "stdin";
 pub const STDOUT: &str = "stdout";
 pub const EXIT_CODE: &str = "exit_code";
-/// How Rust ends a program that panics.
+/// The exit code with which Rust ends a program that panics.
 pub const PANIC_EXIT_CODE: i32 = 101;
 
-/// `root` is the file `main.rs`.
+/// Reads the function from `root`, which is the file `main.rs`.
 pub fn function(root: &Module) -> Result<Function, Problem> {
     let main = root.items.iter().find_map(|item| match item {
         syn::Item::Fn(function) if function.sig.ident == NAME => Some(function),
@@ -60,7 +59,7 @@ pub fn function(root: &Module) -> Result<Function, Problem> {
     })
 }
 
-/// What a parameter is when a call leaves it out.
+/// The value that a parameter has when a call leaves it out.
 pub fn default_of(param: &Param) -> Value {
     match &*param.name {
         ARGS => Value::List(Vec::new()),

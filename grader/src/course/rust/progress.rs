@@ -62,6 +62,10 @@ impl Stub {
         self.functions.iter().any(|own| own.name == *name)
     }
 
+    pub fn function_names(&self) -> impl Iterator<Item = &FunctionName> {
+        self.functions.iter().map(|function| &function.name)
+    }
+
     /// Whether it is one of the exercise's functions, with a body that someone has written.
     pub fn is_work(&self, function: &WrittenFunction) -> bool {
         self.has(&function.name) && !function.is_todo() && !self.functions.contains(function)

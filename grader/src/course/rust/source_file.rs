@@ -46,13 +46,6 @@ impl SourceFile {
         self.0.definitions.get_or_init(find)
     }
 
-    /// Whether the file is text with Rust's words and marks in ASCII, so that its tokens show any
-    /// code that it holds. That is true of UTF-8 and of Latin-1, but UTF-16 puts a zero beside
-    /// each letter.
-    pub(crate) fn is_searchable(&self) -> bool {
-        !self.contains(&0)
-    }
-
     /// A byte that is not UTF-8 spoils only its own token. The compiler refuses such a file, but
     /// the work in it must still be recognised.
     fn all_tokens(&self) -> &Tokens {

@@ -1,8 +1,11 @@
-//! The rules or the generators. They grow with the course while an exercise needs few of them,
-//! so only the file that holds a function is parsed for it.
+//! Finds functions in the course's crate of rules or of generators.
+//!
+//! Those crates grow with the course while an exercise needs little of them, so only the file that
+//! holds a function is parsed for it.
 
 use super::api::{Api, CrateText, Declared};
 use super::function::Function;
+use super::source_file::SourceFile;
 use super::sources::{LIB, Sources};
 use crate::course::problem::{Problem, Span};
 use memchr::memmem;
@@ -10,40 +13,34 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-type Lazy<T> = OnceLock<Result<T, Problem>>;
+/// Something that is read when it is first needed. A failure is kept too.
+type ReadOnce<T> = OnceLock<Result<T, Problem>>;
 
 #[derive(Debug)]
 pub struct SupportCrate {
     pub name: &'static str,
-    /// From the course's root.
+    /// The crate's folder, from the course's root.
     pub folder: &'static str,
-    /// What one of its functions is called in an error.
-    kind: &'static str,
+    /// What an error calls one of its functions.
+    noun: &'static str,
     path: PathBuf,
-    files: Lazy<Files>,
+    files: ReadOnce<SupportFiles>,
 }
 
 #[derive(Debug)]
-struct Files {
+struct SupportFiles {
     sources: Sources,
-    /// By file name.
-    parts: BTreeMap<String, Part>,
-    whole: Lazy<Api>,
-}
-
-#[derive(Debug, Default)]
-struct Part {
-    public_functions: OnceLock<Vec<String>>,
-    /// What `lib.rs` and this file declare.
-    api: Lazy<Api>,
+    /// What each file declares together with `lib.rs`, by the file's name.
+    api_by_file: BTreeMap<String, ReadOnce<Api>>,
+    whole_api: ReadOnce<Api>,
 }
 
 impl SupportCrate {
-    pub fn new(root: &Path, folder: &'static str, name: &'static str, kind: &'static str) -> Self {
+    pub fn new(root: &Path, folder: &'static str, name: &'static str, noun: &'static str) -> Self {
         Self {
             name,
             folder,
-            kind,
+            noun,
             path: root.join(folder),
             files: OnceLock::new(),
         }
@@ -53,12 +50,12 @@ impl SupportCrate {
         Ok(&self.files()?.sources)
     }
 
-    /// The function that a fixture names at `place`.
+    /// Finds the function that a fixture names at `place`.
     pub fn find(&self, name: &str, place: &Span) -> Result<Arc<Function>, Problem> {
-        self.api_with(name)?.find(name, self.kind, place)
+        self.api_with(name)?.find(name, self.noun, place)
     }
 
-    /// These functions and those that stand beside them, each once and in a fixed order.
+    /// Gives these functions and those that stand beside them, each once and in a fixed order.
     pub fn with_neighbours<'a>(
         &self,
         names: impl IntoIterator<Item = &'a str>,
@@ -74,77 +71,73 @@ impl SupportCrate {
         Ok(found.into_values().collect())
     }
 
-    fn files(&self) -> Result<&Files, Problem> {
+    fn files(&self) -> Result<&SupportFiles, Problem> {
         let read = || {
             let sources = Sources::read(&self.path)?;
             let names = sources.0.keys();
-            let parts = names.map(|name| (name.clone(), Part::default())).collect();
-            Ok(Files {
+            Ok(SupportFiles {
+                api_by_file: names.map(|name| (name.clone(), OnceLock::new())).collect(),
+                whole_api: OnceLock::new(),
                 sources,
-                parts,
-                whole: OnceLock::new(),
             })
         };
         self.files.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
-    /// Enough of the crate to know the function `name`. In any doubt, and for every error, that
-    /// is the whole crate.
+    /// Reads enough of the crate to know the function `name`. In any doubt, and for every error,
+    /// that is the whole crate.
     fn api_with(&self, name: &str) -> Result<&Api, Problem> {
         let files = self.files()?;
         if let Some(holder) = files.only_holder_of(name) {
-            let read = || self.read_api(&files.sources, |file| file == holder || file == LIB);
-            let is_it = |declared: &Declared| declared.name == name && declared.callable.is_ok();
-            if let Ok(api) = files.parts[holder].api.get_or_init(read)
-                && api.declared.iter().any(is_it)
+            let read = || {
+                let mut sources = files.sources.clone();
+                sources.0.retain(|file, _| file == holder || file == LIB);
+                self.read_api(sources)
+            };
+            let is_wanted =
+                |declared: &Declared| declared.name == name && declared.callable.is_ok();
+            if let Ok(api) = files.api_by_file[holder].get_or_init(read)
+                && api.declared.iter().any(is_wanted)
             {
                 return Ok(api);
             }
         }
-        let read = || self.read_api(&files.sources, |_| true);
-        files.whole.get_or_init(read).as_ref().map_err(Clone::clone)
+        let read = || self.read_api(files.sources.clone());
+        files
+            .whole_api
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
-    fn read_api(&self, sources: &Sources, keep: impl Fn(&str) -> bool) -> Result<Api, Problem> {
-        let kept = sources.0.iter().filter(|(file, _)| keep(file));
-        let kept = kept.map(|(file, content)| (file.clone(), content.clone()));
+    fn read_api(&self, sources: Sources) -> Result<Api, Problem> {
+        if sources.0.is_empty() {
+            return Ok(Api::default());
+        }
         let own = CrateText {
             name: self.name,
             folder: self.folder.into(),
-            sources: Sources(kept.collect()),
+            sources,
         };
-        match own.sources.0.is_empty() {
-            true => Ok(Api::default()),
-            false => Api::read(&own, &|| Ok(Vec::new())),
-        }
+        Api::read(&own, &|| Ok(Vec::new()))
     }
 }
 
-impl Files {
-    /// The file that seems to define a function, if only one does.
+impl SupportFiles {
+    /// The name of the file that defines a public function, if only one does.
     fn only_holder_of(&self, function: &str) -> Option<&str> {
-        let mut holders = self.sources.0.iter().filter(|&(file, code)| {
-            let names = || {
-                self.parts[file]
-                    .public_functions
-                    .get_or_init(|| public_functions(code))
-            };
-            // The search saves lexing most files.
-            file.ends_with(".rs")
-                && memmem::find(code, function.as_bytes()).is_some()
-                && names().iter().any(|name| name == function)
-        });
+        let files = self.sources.rust_files();
+        let mut holders = files.filter(|(_, file)| has_public_function(file, function));
         let (holder, _) = holders.next()?;
         holders.next().is_none().then_some(holder)
     }
 }
 
-fn public_functions(code: &super::source_file::SourceFile) -> Vec<String> {
-    let tokens = &code.tokens().list;
-    let heads = tokens
-        .windows(3)
-        .filter(|head| head[0].is("pub") && head[1].is("fn"));
-    heads
-        .filter_map(|head| Some(head[2].word()?.into()))
-        .collect()
+fn has_public_function(file: &SourceFile, name: &str) -> bool {
+    // The search for the name saves lexing most files.
+    memmem::find(file, name.as_bytes()).is_some()
+        && file.definitions().functions.iter().any(|function| {
+            let qualifiers = &file.tokens().list[function.start..function.keyword];
+            function.name.as_deref() == Some(name) && matches!(qualifiers, [word] if word.is("pub"))
+        })
 }

@@ -1,81 +1,78 @@
-//! A type to stand for an `impl Trait` result, which `todo!()` alone does not give.
+//! Chooses a type to stand for an `impl Trait` result, which `todo!()` alone does not give.
 
-use crate::course::rust::edits::{Edit, apply};
-use crate::course::rust::modules::{Module, range};
+use crate::course::rust::edits::{Edit, apply_within};
+use crate::course::rust::modules::{Module, all_items, range};
 use crate::support::words::join;
 
-/// The result's type with another in place of each `impl`, if it has any.
+/// Writes the result's type with another in place of each `impl`, if it has any.
 pub fn stand_in(all: &[Module], module: &Module, output: &syn::ReturnType) -> Option<String> {
-    let syn::ReturnType::Type(_, ty) = output else {
+    let syn::ReturnType::Type(_, result) = output else {
         return None;
     };
-    let chooser = Chooser { all, module };
-    (!chooser.edits(ty).is_empty()).then(|| chooser.plain(ty))
+    let chooser = TypeChooser { all, module };
+    let has_impl = !chooser.edits(result).is_empty();
+    has_impl.then(|| chooser.without_impl(result))
 }
 
-struct Chooser<'a> {
+struct TypeChooser<'a> {
     all: &'a [Module],
+    /// The module in which the type is written.
     module: &'a Module,
 }
 
-impl Chooser<'_> {
-    fn plain(&self, ty: &syn::Type) -> String {
-        let start = range(ty).start;
-        let within = |(at, text): Edit| (at.start - start..at.end - start, text);
-        apply(
-            self.module.text(ty),
-            self.edits(ty).into_iter().map(within).collect(),
-        )
+impl TypeChooser<'_> {
+    fn without_impl(&self, ty: &syn::Type) -> String {
+        apply_within(&self.module.file.text, range(ty), self.edits(ty))
     }
 
     fn edits(&self, ty: &syn::Type) -> Vec<Edit> {
-        let inner: Vec<&syn::Type> = match ty {
-            syn::Type::ImplTrait(it) => return vec![(range(ty), self.implementing(it))],
-            syn::Type::Path(it) => it.path.segments.iter().flat_map(arguments).collect(),
-            syn::Type::Tuple(it) => it.elems.iter().collect(),
-            syn::Type::Reference(it) => vec![&it.elem],
-            syn::Type::Paren(it) => vec![&it.elem],
-            syn::Type::Array(it) => vec![&it.elem],
-            syn::Type::Slice(it) => vec![&it.elem],
+        let parts: Vec<&syn::Type> = match ty {
+            syn::Type::ImplTrait(wanted) => return vec![(range(ty), self.implementing(wanted))],
+            syn::Type::Path(named) => named.path.segments.iter().flat_map(arguments).collect(),
+            syn::Type::Tuple(tuple) => tuple.elems.iter().collect(),
+            syn::Type::Reference(syn::TypeReference { elem, .. })
+            | syn::Type::Paren(syn::TypeParen { elem, .. })
+            | syn::Type::Array(syn::TypeArray { elem, .. })
+            | syn::Type::Slice(syn::TypeSlice { elem, .. }) => vec![elem],
             _ => Vec::new(),
         };
-        inner.into_iter().flat_map(|it| self.edits(it)).collect()
+        parts
+            .into_iter()
+            .flat_map(|part| self.edits(part))
+            .collect()
     }
 
     fn implementing(&self, wanted: &syn::TypeImplTrait) -> String {
-        let traits = wanted.bounds.iter().filter_map(|bound| match bound {
-            syn::TypeParamBound::Trait(it) => Some(it),
-            _ => None,
-        });
-        let own = traits
-            .clone()
-            .find_map(|it| self.own_type(it.path.segments.last()?));
-        let standard = || traits.clone().find_map(|it| self.standard_type(it));
-        // It can be shown, compared, hashed, cloned and sent.
-        let is_copy = traits.clone().any(|it| it.path.is_ident("Copy"));
-        own.or_else(standard)
-            .unwrap_or(if is_copy { "u8" } else { "String" }.into())
+        let traits = || {
+            wanted.bounds.iter().filter_map(|bound| match bound {
+                syn::TypeParamBound::Trait(bound) => Some(bound),
+                _ => None,
+            })
+        };
+        // Both of these can be shown, compared, hashed, cloned and sent.
+        let is_copy = traits().any(|bound| bound.path.is_ident("Copy"));
+        let usual = if is_copy { "u8" } else { "String" };
+        traits()
+            .find_map(|bound| self.own_type(&bound.path.segments.last()?.ident))
+            .or_else(|| traits().find_map(|bound| self.standard_type(bound)))
+            .unwrap_or(usual.into())
     }
 
+    /// Finds a type for a trait of the standard library that `String` lacks.
     fn standard_type(&self, bound: &syn::TraitBound) -> Option<String> {
         let last = bound.path.segments.last()?;
-        let inner = arguments(last)
-            .first()
-            .map_or("()".into(), |it| self.plain(it));
-        Some(match (&*last.ident.to_string(), &last.arguments) {
-            (_, syn::PathArguments::Parenthesized(call)) => {
-                let lifetimes = bound
-                    .lifetimes
-                    .iter()
-                    .map(|it| format!("{} ", self.module.text(it)));
-                let inputs = join(call.inputs.iter().map(|it| self.module.text(it)), ", ");
-                let output = match &call.output {
-                    syn::ReturnType::Type(_, ty) => format!(" -> {}", self.plain(ty)),
-                    syn::ReturnType::Default => String::new(),
-                };
-                format!("{}fn({inputs}){output}", join(lifetimes, ""))
-            }
-            // The item may be named by a later bound.
+        let inner = match arguments(last).first() {
+            Some(argument) => self.without_impl(argument),
+            None => "()".into(),
+        };
+        let is_from_fmt = || {
+            self.module
+                .imported_path(&bound.path)
+                .contains(&"fmt".into())
+        };
+        Some(match (last.ident.to_string().as_str(), &last.arguments) {
+            (_, syn::PathArguments::Parenthesized(call)) => self.function_pointer(bound, call),
+            // A later bound may name the item.
             (name, syn::PathArguments::None)
                 if name.ends_with("edIterator") || name == "ExactSizeIterator" =>
             {
@@ -86,39 +83,56 @@ impl Chooser<'_> {
             ("AsRef" | "AsMut" | "Borrow" | "Deref" | "DerefMut", _) => format!("Box<{inner}>"),
             ("Into", _) => inner,
             ("Error", _) => "std::fmt::Error".into(),
-            ("Write", _)
-                if self
-                    .module
-                    .imported_path(&bound.path)
-                    .contains(&"fmt".into()) =>
-            {
-                return None;
-            }
+            ("Write", _) if is_from_fmt() => return None,
             ("Read" | "BufRead" | "Seek" | "Write", _) => "std::io::Empty".into(),
             _ => return None,
         })
     }
 
-    /// For a trait of the crate's own, the first type without parameters that implements it.
-    fn own_type(&self, wanted: &syn::PathSegment) -> Option<String> {
-        let items = || {
-            self.all
-                .iter()
-                .flat_map(|module| module.items.iter().map(move |it| (module, it)))
+    fn function_pointer(
+        &self,
+        bound: &syn::TraitBound,
+        call: &syn::ParenthesizedGenericArguments,
+    ) -> String {
+        let lifetimes = match &bound.lifetimes {
+            Some(lifetimes) => format!("{} ", self.module.text(lifetimes)),
+            None => String::new(),
         };
-        items().find(|(_, it)| matches!(it, syn::Item::Trait(it) if it.ident == wanted.ident))?;
-        items().find_map(|(module, item)| match item {
-            syn::Item::Impl(block)
-                if block.generics.params.is_empty()
-                    && block.trait_.as_ref()?.0.segments.last()?.ident == wanted.ident =>
+        let inputs = join(
+            call.inputs.iter().map(|input| self.module.text(input)),
+            ", ",
+        );
+        let output = match &call.output {
+            syn::ReturnType::Type(_, result) => format!(" -> {}", self.without_impl(result)),
+            syn::ReturnType::Default => String::new(),
+        };
+        format!("{lifetimes}fn({inputs}){output}")
+    }
+
+    /// Finds the first type without parameters that implements a trait of the crate's own.
+    fn own_type(&self, trait_name: &syn::Ident) -> Option<String> {
+        let mut items = all_items(self.all);
+        let is_the_trait =
+            |item: &syn::Item| matches!(item, syn::Item::Trait(own) if own.ident == *trait_name);
+        if !items.clone().any(|(_, item)| is_the_trait(item)) {
+            return None;
+        }
+        items.find_map(|(module, item)| {
+            let syn::Item::Impl(block) = item else {
+                return None;
+            };
+            let (implemented, _) = block.trait_.as_ref()?;
+            if implemented.segments.last()?.ident != *trait_name
+                || !block.generics.params.is_empty()
             {
-                let name = module.text(&block.self_ty);
-                Some(match module.prefix == self.module.prefix {
-                    true => name.into(),
-                    false => format!("crate::{}{name}", module.prefix),
-                })
+                return None;
             }
-            _ => None,
+            let name = module.text(&block.self_ty);
+            if module.prefix == self.module.prefix {
+                Some(name.into())
+            } else {
+                Some(format!("crate::{}{name}", module.prefix))
+            }
         })
     }
 }
@@ -130,7 +144,7 @@ fn arguments(segment: &syn::PathSegment) -> Vec<&syn::Type> {
     };
     let types = list.args.iter().filter_map(|argument| match argument {
         syn::GenericArgument::Type(ty) => Some(ty),
-        syn::GenericArgument::AssocType(it) => Some(&it.ty),
+        syn::GenericArgument::AssocType(associated) => Some(&associated.ty),
         _ => None,
     });
     types.collect()

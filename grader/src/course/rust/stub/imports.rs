@@ -1,64 +1,69 @@
-//! The `use` lines of a stub.
+//! Cuts the `use` lines of a stub down to what it needs.
 
 use super::removal;
-use super::selection::{Entry, Selection};
+use super::selection::{ItemName, Selection, SolutionItem};
 use crate::course::rust::edits::Edit;
-use crate::course::rust::exports::prefix_of;
 use crate::course::rust::modules::{Import, Module, imports, is_for_tests, range};
 
-impl Selection<'_> {
-    /// A `use` stays whole, or goes whole, unless it brings in some of the crate's items that are gone.
-    pub fn of_use(&self, entry: &Entry, used: &syn::ItemUse) -> Vec<Edit> {
-        let (module, all) = (entry.module, imports(&used.tree));
-        let is_gone = |import: &Import| {
-            let path = prefix_of(module, &import.path);
-            let mut named = self.entries.iter().filter(|it| {
-                let own = it
-                    .name
-                    .iter()
-                    .map(|name| format!("{}{}::", it.module.prefix, name.trim_end_matches('!')));
-                own.into_iter().any(|own| path.starts_with(&own))
-            });
-            named.any(|it| !it.stays)
-        };
-        let is_used = |import: &Import| {
-            // A module that imports all of its parent's names may need the parent's imports too.
-            let sees_it = |it: &Module| {
-                std::ptr::eq(it, module)
-                    || (it.prefix.starts_with(&module.prefix)
-                        && it.imports().iter().any(|it| it.name == "*"))
-            };
-            let has_it = |it: &Entry| {
-                it.names.contains(&import.name) || it.names.contains(&format!("{}!", import.name))
-            };
-            import
-                .path
-                .first()
-                .is_some_and(|root| self.given.contains(&&**root))
-                || import.name == "*"
-                    && import
-                        .path
-                        .last()
-                        .is_some_and(|it| !it.starts_with(char::is_uppercase))
-                || self.kept().any(|it| sees_it(it.module) && has_it(it))
-        };
-        let left = Vec::from_iter(all.iter().filter(|it| !is_gone(it)));
-        let is_wanted =
-            entry.stays || (left.iter().any(|it| is_used(it)) && !is_for_tests(&used.attrs));
-        if left.is_empty() || !is_wanted {
-            return vec![removal(module, used)];
-        }
-        let spelled = left
-            .iter()
-            .map(|import| match (import.path.join("::"), &*import.name) {
-                (path, "*") => format!("{path}::*"),
-                (path, name) if import.path.last().is_some_and(|it| it == name) => path,
-                (path, name) => format!("{path} as {name}"),
-            });
-        let tree = match &Vec::from_iter(spelled)[..] {
-            [only] => only.clone(),
-            several => format!("{{{}}}", several.join(", ")),
-        };
-        Vec::from_iter((left.len() < all.len()).then(|| (range(&used.tree), tree)))
+/// A `use` stays whole or goes whole, unless it brings in some of the crate's items that are gone.
+/// An import from one of the `given` crates always stays.
+pub fn edit(
+    selection: &Selection,
+    item: &SolutionItem,
+    used: &syn::ItemUse,
+    given: &[&str],
+) -> Option<Edit> {
+    let module = item.module;
+    let all = imports(&used.tree);
+    let left: Vec<&Import> = all
+        .iter()
+        .filter(|import| !is_gone(selection, module, import))
+        .collect();
+    let is_wanted = |import: &&Import| {
+        let is_given = import
+            .path
+            .first()
+            .is_some_and(|root| given.contains(&root.as_str()));
+        is_given || is_glob_of_a_module(import) || is_used(selection, module, import)
+    };
+    let stays = item.stays() || (left.iter().any(is_wanted) && !is_for_tests(&used.attrs));
+    if left.is_empty() || !stays {
+        return Some(removal(module, used));
     }
+    if left.len() == all.len() {
+        return None;
+    }
+    let spelled: Vec<String> = left.iter().map(ToString::to_string).collect();
+    let tree = match &spelled[..] {
+        [only] => only.clone(),
+        several => format!("{{{}}}", several.join(", ")),
+    };
+    Some((range(&used.tree), tree))
+}
+
+/// Whether the import leads to, or through, an item that the stub does not have.
+fn is_gone(selection: &Selection, module: &Module, import: &Import) -> bool {
+    let path = module.prefix_of(&import.path);
+    let mut removed = selection.items.iter().filter(|item| !item.stays());
+    removed.any(|item| {
+        item.name.as_ref().is_some_and(|name| {
+            path.starts_with(&format!("{}{}::", item.module.prefix, name.word()))
+        })
+    })
+}
+
+/// What a module's glob brings in is not known. That of an enum only serves bodies.
+fn is_glob_of_a_module(import: &Import) -> bool {
+    let is_module = |name: &String| !name.starts_with(char::is_uppercase);
+    import.is_glob() && import.path.last().is_some_and(is_module)
+}
+
+fn is_used(selection: &Selection, module: &Module, import: &Import) -> bool {
+    let names = [ItemName::Plain, ItemName::Macro].map(|name| name(import.name.clone()));
+    selection.kept().any(|item| {
+        // A module that imports all of its parent's names may need the parent's imports too.
+        let may_inherit = item.module.prefix.starts_with(&module.prefix)
+            && item.module.imports().iter().any(Import::is_glob);
+        (item.is_in(module) || may_inherit) && names.iter().any(|name| item.mentions(name))
+    })
 }

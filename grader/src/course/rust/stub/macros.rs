@@ -1,143 +1,141 @@
-//! Macros in a stub. One that is exported is the student's to write. One that makes the crate's
-//! items stays, with the bodies of their functions blanked.
+//! Takes the solution out of a stub's macros. One that is exported is the student's to write. One
+//! that makes the crate's items stays, with the bodies of their functions blanked.
 
-use super::blanking::{self, indent_at};
+use super::blanking::{block, indent_at};
+use crate::course::rust::definitions::{Definitions, FunctionDefinition, MacroRule, macro_rules};
 use crate::course::rust::edits::{Edit, apply};
-use crate::course::rust::modules::{Module, range};
+use crate::course::rust::modules::{Module, all_items, range};
 use crate::course::rust::tokens::Token::{self, Open, Punct, Word};
 use crate::course::rust::tokens::Tokens;
 use syn::punctuated::Punctuated;
 
-pub fn is_exported(item: &syn::ItemMacro) -> bool {
-    item.attrs
-        .iter()
-        .any(|it| it.path().is_ident("macro_export"))
-}
-
-/// The crate's own macro that this item invokes.
-pub fn definition<'a>(
-    all: &'a [Module],
-    item: &syn::ItemMacro,
-) -> Option<(&'a Module, &'a syn::ItemMacro)> {
-    let name = &item.mac.path.segments.last()?.ident;
-    macros(all).find(|(_, it)| it.ident.as_ref() == Some(name))
-}
-
-fn macros(all: &[Module]) -> impl Iterator<Item = (&Module, &syn::ItemMacro)> {
-    all.iter().flat_map(|module| {
-        module.items.iter().filter_map(move |item| match item {
-            syn::Item::Macro(it) => Some((module, it)),
-            _ => None,
-        })
-    })
+pub fn is_exported(definition: &syn::ItemMacro) -> bool {
+    let mut attributes = definition.attrs.iter();
+    attributes.any(|attribute| attribute.path().is_ident("macro_export"))
 }
 
 /// Whether an invocation seems to add to what the crate offers.
-pub fn makes_public_items(all: &[Module], module: &Module, item: &syn::ItemMacro) -> bool {
-    let mut texts = definition(all, item).into_iter().chain([(module, item)]);
-    texts.any(|(module, it)| {
-        let tokens = Tokens::exact(module.text(&it.mac));
-        tokens.is_some_and(|all| all.list.iter().any(|it| it.is_one_of(&["pub", "impl"])))
+pub fn makes_public_items(all: &[Module], module: &Module, invocation: &syn::ItemMacro) -> bool {
+    definition_of(all, invocation)
+        .into_iter()
+        .chain([(module, invocation)])
+        .any(|(module, item)| {
+            Tokens::with_tests(module.text(&item.mac)).has_one_of(&["pub", "impl"])
+        })
+}
+
+/// Blanks a macro's definition or its invocation.
+pub fn edits(all: &[Module], module: &Module, item: &syn::ItemMacro) -> Vec<Edit> {
+    if item.ident.is_none()
+        && let Some(edits) = blank_spare_arguments(all, item)
+    {
+        return edits;
+    }
+    let tokens = Tokens::with_tests(module.text(item));
+    let is_invoked = |name| macros(all).any(|(_, other)| other.mac.path.is_ident(name));
+    let edits = match &item.ident {
+        Some(name) if is_exported(item) && !is_invoked(name) => blank_rules(&tokens),
+        _ => blank_functions(&tokens),
+    };
+    let start = range(item).start;
+    let in_the_file = |(bytes, text): Edit| (start + bytes.start..start + bytes.end, text);
+    edits.into_iter().map(in_the_file).collect()
+}
+
+/// The crate's definitions and invocations of macros.
+fn macros(all: &[Module]) -> impl Iterator<Item = (&Module, &syn::ItemMacro)> {
+    all_items(all).filter_map(|(module, item)| match item {
+        syn::Item::Macro(item) => Some((module, item)),
+        _ => None,
     })
 }
 
-pub fn edits(all: &[Module], module: &Module, item: &syn::ItemMacro) -> Vec<Edit> {
-    let (text, offset) = (module.text(item), range(item).start);
-    let Some(tokens) = Tokens::exact(text) else {
-        return Vec::new();
-    };
-    let is_invoked = |name| macros(all).any(|(_, it)| it.mac.path.is_ident(name));
-    match &item.ident {
-        Some(name) if is_exported(item) && !is_invoked(name) => blank_rules(&tokens, text, offset),
-        Some(_) => blanking::of_tokens(&tokens, text, offset),
-        None => {
-            spare_arguments(all, item).unwrap_or_else(|| blanking::of_tokens(&tokens, text, offset))
+/// Finds the macro of an invocation, if it is the crate's own.
+fn definition_of<'a>(
+    all: &'a [Module],
+    invocation: &syn::ItemMacro,
+) -> Option<(&'a Module, &'a syn::ItemMacro)> {
+    let name = &invocation.mac.path.segments.last()?.ident;
+    macros(all).find(|(_, item)| item.ident.as_ref() == Some(name))
+}
+
+fn blank_functions(tokens: &Tokens) -> Vec<Edit> {
+    let blank =
+        |function: &FunctionDefinition| blank_body(tokens, function.keyword, function.block.start);
+    Definitions::of(tokens).unnested().map(blank).collect()
+}
+
+/// The patterns stay, as they say how the macro is used. A rule for its own use, whose pattern
+/// starts with `@`, goes whole.
+fn blank_rules(tokens: &Tokens) -> Vec<Edit> {
+    let blank = |MacroRule { pattern, body }| {
+        if tokens.list[pattern + 1] != Punct('@') {
+            return blank_body(tokens, pattern, body);
         }
-    }
-}
-
-/// The patterns stay, as they say how it is used, but not those of rules for its own use.
-fn blank_rules(tokens: &Tokens, text: &str, offset: usize) -> Vec<Edit> {
-    let bytes = |first: usize, last: usize| {
-        offset + tokens.bytes(first).start..offset + tokens.bytes(last).end
+        let after = tokens.after(body);
+        let last = if tokens.list[after] == Punct(';') {
+            after
+        } else {
+            after - 1
+        };
+        let bytes = tokens.bytes(pattern - 1).end..tokens.bytes(last).end;
+        (bytes, String::new())
     };
-    let mut edits = Vec::new();
-    for (pattern, body) in rules(tokens) {
-        let last = tokens.after(body) - 1;
-        let indent = indent_at(text, tokens.bytes(pattern).start);
-        edits.push(match tokens.list[pattern + 1] {
-            Punct('@') => {
-                let rule = bytes(
-                    pattern,
-                    last + usize::from(tokens.list[last + 1] == Punct(';')),
-                );
-                (
-                    offset + tokens.bytes(pattern - 1).end..rule.end,
-                    String::new(),
-                )
-            }
-            _ => (
-                bytes(body, last),
-                format!("{{\n{indent}    todo!()\n{indent}}}"),
-            ),
-        });
-    }
-    edits
+    rules(tokens).into_iter().map(blank).collect()
 }
 
-/// Where the pattern and the body of each rule open.
-fn rules(tokens: &Tokens) -> Vec<(usize, usize)> {
-    let list = tokens
+/// Blanks the brackets that open at `body`, indented as the token at `head` is.
+fn blank_body(tokens: &Tokens, head: usize, body: usize) -> Edit {
+    let indent = indent_at(tokens.text(), tokens.bytes(head).start);
+    (tokens.bytes_of_tree(body), block(indent, &["todo!()"]))
+}
+
+/// `definition` is one whole `macro_rules!`, perhaps after attributes.
+fn rules(definition: &Tokens) -> Vec<MacroRule> {
+    let brackets = definition
         .siblings(0)
-        .filter(|(_, it)| matches!(it, Open(_)))
-        .last();
-    let parts = list.into_iter().flat_map(|(at, _)| tokens.siblings(at + 1));
-    let brackets = Vec::from_iter(
-        parts
-            .filter(|(_, it)| matches!(it, Open(_)))
-            .map(|(at, _)| at),
-    );
-    brackets
-        .chunks_exact(2)
-        .map(|pair| (pair[0], pair[1]))
-        .collect()
+        .filter(|(_, token)| matches!(token, Open(_)));
+    let list = brackets.last();
+    list.map_or_else(Vec::new, |(list, _)| macro_rules(definition, list))
 }
 
-/// Blanks the expressions that only went into the bodies of functions, for a macro whose one
-/// pattern is a plain list.
-fn spare_arguments(all: &[Module], item: &syn::ItemMacro) -> Option<Vec<Edit>> {
-    let (home, definition) = definition(all, item)?;
+/// Blanks the arguments that only went into the bodies of functions. That can be told only for a
+/// macro whose one pattern is a plain list.
+fn blank_spare_arguments(all: &[Module], invocation: &syn::ItemMacro) -> Option<Vec<Edit>> {
+    let (home, definition) = definition_of(all, invocation)?;
     let text = home.text(definition);
-    let tokens = Tokens::exact(&apply(
-        text,
-        blanking::of_tokens(&Tokens::exact(text)?, text, 0),
-    ))?;
-    let [(pattern, body)] = rules(&tokens)[..] else {
+    let blanked = Tokens::with_tests(&apply(text, blank_functions(&Tokens::with_tests(text))));
+    let [MacroRule { pattern, body }] = rules(&blanked)[..] else {
         return None;
     };
-    let parameters = &tokens.list[pattern + 1..tokens.after(pattern) - 1];
-    let parameters = Vec::from_iter(parameters.split(|it| *it == Punct(',')));
-    let arguments = item
+    let pattern = &blanked.list[pattern + 1..blanked.after(pattern) - 1];
+    let parameters: Vec<_> = pattern.split(|token| *token == Punct(',')).collect();
+    let arguments = invocation
         .mac
-        .parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
-    let arguments = arguments.ok().filter(|it| it.len() == parameters.len())?;
+        .parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated)
+        .ok()
+        .filter(|arguments| arguments.len() == parameters.len())?;
     let is_used = |name: &Token| {
-        (tokens.tree(body).windows(2)).any(|it| it[0] == Punct('$') && it[1] == *name)
+        let mut pairs = blanked.tree(body).windows(2);
+        pairs.any(|pair| pair[0] == Punct('$') && pair[1] == *name)
     };
-    let blanked = |(parameter, argument): (&[Token], &syn::Expr)| match parameter {
-        [Punct('$'), name, Punct(':'), Word(kind)] if !is_used(name) => match &**kind {
-            "expr" => Some((range(argument), "todo!()".into())),
-            "block" => Some((range(argument), "{ todo!() }".into())),
-            "literal" => Some((range(argument), "0".into())),
-            _ => None,
-        },
+    let blank = |(parameter, argument): (&[Token], &syn::Expr)| match parameter {
+        [Punct('$'), name, Punct(':'), Word(fragment)] if !is_used(name) => {
+            let blank = match fragment.as_str() {
+                "expr" => "todo!()",
+                "block" => "{ todo!() }",
+                "literal" => "0",
+                _ => return None,
+            };
+            Some((range(argument), blank.into()))
+        }
         _ => None,
     };
     Some(
         parameters
             .into_iter()
             .zip(&arguments)
-            .filter_map(blanked)
+            .filter_map(blank)
             .collect(),
     )
 }

@@ -1,292 +1,326 @@
-//! Which items stay in a stub: those that other crates can use, and then whatever they name.
+//! Chooses the items that stay in a stub: those that other crates can use, and then whatever is
+//! named by what is left of them.
 
-use super::{blanking, is_provided, macros, removal};
-use crate::course::rust::edits::{Edit, apply};
-use crate::course::rust::exports::public_path;
-use crate::course::rust::modules::{Module, imports, is_for_tests, is_public, range};
+use super::{blanking, is_provided, macros};
+use crate::course::rust::edits::{Edit, apply_within};
+use crate::course::rust::modules::{
+    Import, Module, all_items, imports, is_for_tests, is_public, public_path, range,
+};
 use crate::course::rust::program;
 use crate::course::rust::sources::MAIN;
-use crate::course::rust::tokens::Token::{self, Punct, Word};
+use crate::course::rust::tokens::Token::{Open, Punct, Word};
 use crate::course::rust::tokens::Tokens;
 use std::collections::BTreeSet;
 
 pub struct Selection<'a> {
-    all: &'a [Module],
-    pub given: &'a [&'a str],
-    pub entries: Vec<Entry<'a>>,
-    /// The prefixes of the modules that are provided.
-    whole: Vec<String>,
+    modules: &'a [Module],
+    pub items: Vec<SolutionItem<'a>>,
+    /// The prefixes of the modules that are provided whole.
+    provided_modules: Vec<String>,
 }
 
-pub struct Entry<'a> {
+pub struct SolutionItem<'a> {
     pub module: &'a Module,
-    pub item: &'a syn::Item,
-    /// The name that it defines. A macro's ends in `!`.
-    pub name: Option<String>,
+    pub syntax: &'a syn::Item,
+    /// The name that the item defines.
+    pub name: Option<ItemName>,
+    is_public: bool,
     pub is_provided: bool,
-    pub stays: bool,
-    /// Once it stays: what blanks it, and the names in what is left.
-    edits: Vec<Edit>,
-    pub names: BTreeSet<String>,
+    /// What the stub has of the item, if it stays.
+    pub kept: Option<KeptItem>,
+}
+
+pub struct KeptItem {
+    /// The edits that take the solution out of the item.
+    pub blanking: Vec<Edit>,
+    /// The names in what those edits leave.
+    pub mentions: BTreeSet<ItemName>,
+}
+
+/// A macro may have the name of another item, and is still not meant by it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ItemName {
+    Plain(String),
+    Macro(String),
+}
+
+impl ItemName {
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Plain(word) | Self::Macro(word) => word,
+        }
+    }
+}
+
+impl<'a> SolutionItem<'a> {
+    fn new(module: &'a Module, syntax: &'a syn::Item, is_provided: bool) -> Self {
+        let head = head(syntax);
+        let name = match syntax {
+            syn::Item::Macro(item) => item
+                .ident
+                .as_ref()
+                .map(|name| ItemName::Macro(name.to_string())),
+            _ => head.map(|(_, name)| ItemName::Plain(name.to_string())),
+        };
+        Self {
+            module,
+            syntax,
+            name,
+            is_public: head.is_some_and(|(visibility, _)| is_public(visibility)),
+            is_provided,
+            kept: None,
+        }
+    }
+
+    pub fn stays(&self) -> bool {
+        self.kept.is_some()
+    }
+
+    /// Whether the item stays, and what is left of it has this name in it.
+    pub fn mentions(&self, name: &ItemName) -> bool {
+        self.kept
+            .as_ref()
+            .is_some_and(|kept| kept.mentions.contains(name))
+    }
+
+    pub fn is_in(&self, module: &Module) -> bool {
+        std::ptr::eq(self.module, module)
+    }
+
+    /// The prefix of the module that the item is, if it is one.
+    fn own_prefix(&self) -> Option<String> {
+        match self.syntax {
+            syn::Item::Mod(child) => Some(format!("{}{}::", self.module.prefix, child.ident)),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Selection<'a> {
-    pub fn of(all: &'a [Module], given: &'a [&'a str]) -> Self {
-        let items = all
-            .iter()
-            .flat_map(|module| module.items.iter().map(move |it| (module, it)));
-        let whole = items.clone().filter_map(|(module, item)| match item {
-            syn::Item::Mod(it) if is_provided(module, item) => {
-                Some(format!("{}{}::", module.prefix, it.ident))
-            }
-            _ => None,
-        });
+    pub fn of(modules: &'a [Module]) -> Self {
+        let mut items: Vec<_> = all_items(modules)
+            .map(|(module, syntax)| SolutionItem::new(module, syntax, is_provided(module, syntax)))
+            .collect();
+        let provided = items.iter().filter(|item| item.is_provided);
+        let provided_modules: Vec<_> = provided.filter_map(SolutionItem::own_prefix).collect();
+        for item in &mut items {
+            item.is_provided |= is_within(item.module, &provided_modules);
+        }
         let mut selection = Self {
-            all,
-            given,
-            entries: Vec::new(),
-            whole: whole.collect(),
+            modules,
+            items,
+            provided_modules,
         };
-        selection.entries = Vec::from_iter(items.map(|(module, item)| Entry {
-            module,
-            item,
-            name: head(item).map(|(name, _)| name),
-            is_provided: selection.is_whole(module) || is_provided(module, item),
-            stays: false,
-            edits: Vec::new(),
-            names: BTreeSet::new(),
-        }));
+        selection.keep_what_is_needed();
+        selection
+    }
+
+    /// Each item that is kept may make others needed.
+    fn keep_what_is_needed(&mut self) {
         loop {
-            let numbers = 0..selection.entries.len();
-            let added = numbers.filter(|&it| {
-                !selection.entries[it].stays && selection.is_needed(&selection.entries[it])
-            });
-            match Vec::from_iter(added) {
-                none if none.is_empty() => return selection,
-                added => added.into_iter().for_each(|it| selection.keep(it)),
+            let needed: Vec<usize> = (0..self.items.len())
+                .filter(|&at| !self.items[at].stays() && self.is_needed(&self.items[at]))
+                .collect();
+            if needed.is_empty() {
+                return;
+            }
+            for at in needed {
+                self.items[at].kept = Some(self.blank(&self.items[at]));
             }
         }
     }
 
+    /// Whether the module is provided, or lies in one that is.
     pub fn is_whole(&self, module: &Module) -> bool {
-        self.whole.iter().any(|it| module.prefix.starts_with(it))
+        is_within(module, &self.provided_modules)
     }
 
-    pub fn keeps_module(&self, prefix: &str) -> bool {
-        let is_it = |it: &Entry| child_prefix(it).is_some_and(|child| child == prefix);
-        prefix.is_empty() || self.kept().any(is_it)
+    pub fn keeps_module(&self, module: &Module) -> bool {
+        let declares_it = |item: &SolutionItem| item.own_prefix().as_ref() == Some(&module.prefix);
+        module.prefix.is_empty() || self.kept().any(declares_it)
     }
 
-    pub fn edits_in(&self, module: &Module) -> Vec<Edit> {
-        let own = self
-            .entries
+    pub fn items_of(&self, module: &Module) -> impl Iterator<Item = &SolutionItem<'a>> {
+        self.items.iter().filter(move |item| item.is_in(module))
+    }
+
+    pub fn kept(&self) -> impl Iterator<Item = &SolutionItem<'a>> {
+        self.items.iter().filter(|item| item.stays())
+    }
+
+    fn named(&self, name: &ItemName) -> impl Iterator<Item = &SolutionItem<'a>> {
+        self.items
             .iter()
-            .filter(|it| std::ptr::eq(it.module, module));
-        let edits = own.flat_map(|entry| match entry.item {
-            _ if entry.is_provided => Vec::new(),
-            syn::Item::Use(used) => self.of_use(entry, used),
-            _ if !entry.stays => vec![removal(module, entry.item)],
-            _ => [entry.edits.clone(), self.of_constants(entry)].concat(),
-        });
-        edits.collect()
+            .filter(move |item| item.name.as_ref() == Some(name))
     }
 
-    pub fn kept(&self) -> impl Iterator<Item = &Entry<'a>> {
-        self.entries.iter().filter(|it| it.stays)
-    }
-
-    fn keep(&mut self, number: usize) {
-        let Entry {
-            module,
-            item,
-            is_provided,
-            ..
-        } = self.entries[number];
-        let edits = match item {
-            _ if is_provided => Vec::new(),
-            syn::Item::Macro(it) => macros::edits(self.all, module, it),
-            _ => blanking::of_item(self.all, module, item),
+    fn blank(&self, item: &SolutionItem) -> KeptItem {
+        let blanking = match item.syntax {
+            _ if item.is_provided => Vec::new(),
+            syn::Item::Macro(syntax) => macros::edits(self.modules, item.module, syntax),
+            syntax => blanking::of_item(self.modules, item.module, syntax),
         };
-        let (text, own) = (&module.file.text, range(item));
-        let around = [
-            (0..own.start, String::new()),
-            (own.end..text.len(), String::new()),
-        ];
-        let left = apply(text, edits.iter().cloned().chain(around).collect());
-        // An inline module's items are entries of their own.
-        let names = if matches!(item, syn::Item::Mod(_)) {
-            BTreeSet::new()
-        } else {
-            self.names_in(&left)
+        let mentions = match item.syntax {
+            // The items of an inline module are chosen one by one.
+            syn::Item::Mod(_) => BTreeSet::new(),
+            syntax => {
+                let text = &item.module.file.text;
+                self.names_in(&apply_within(text, range(syntax), blanking.clone()))
+            }
         };
-        let entry = &mut self.entries[number];
-        (entry.stays, entry.edits, entry.names) = (true, edits, names);
+        KeptItem { blanking, mentions }
     }
 
-    /// Those that could be of the crate's items: not the `MAX` of `u8::MAX`.
-    pub fn names_in(&self, code: &str) -> BTreeSet<String> {
-        let tokens = Tokens::exact(code).map_or(Vec::new(), |it| it.list);
+    /// The names in `code` that could be of the crate's items, and so not the `MAX` of `u8::MAX`.
+    pub fn names_in(&self, code: &str) -> BTreeSet<ItemName> {
+        let tokens = Tokens::with_tests(code).list;
         let is_own = |name: &str| {
             ["crate", "self", "super", "Self"].contains(&name)
-                || self
-                    .entries
-                    .iter()
-                    .any(|it| it.name.as_deref() == Some(name))
+                || self.named(&ItemName::Plain(name.into())).next().is_some()
         };
-        let name_at = |at: usize| match (&tokens[..at], &tokens[at..]) {
+        let name_at = |at: usize| match tokens.split_at(at) {
             ([.., Word(before), Punct(':'), Punct(':')], _) if !is_own(before) => None,
-            (_, [Word(name), Punct('!'), Token::Open(_), ..]) => Some(format!("{name}!")),
-            (_, [token, ..]) => token.word().map(String::from),
+            (_, [Word(name), Punct('!'), Open(_), ..]) => Some(ItemName::Macro(name.clone())),
+            (_, [Word(name), ..]) => Some(ItemName::Plain(name.clone())),
             _ => None,
         };
         (0..tokens.len()).filter_map(name_at).collect()
     }
 
-    /// Whether other crates can name it.
-    fn is_shown(&self, entry: &Entry) -> bool {
-        let is_reached = |name: &str| public_path(self.all, entry.module, name).is_some();
-        head(entry.item).is_some_and(|(name, public)| public && is_reached(&name))
+    /// Whether other crates can name the item.
+    fn is_shown(&self, item: &SolutionItem) -> bool {
+        let is_reached = |name: &ItemName| self.is_reached(item.module, name.word());
+        item.is_public && item.name.as_ref().is_some_and(is_reached)
     }
 
-    fn is_needed(&self, entry: &Entry) -> bool {
-        let Entry { module, item, .. } = *entry;
-        let is_shown = self.is_shown(entry);
-        match item {
-            _ if entry.is_provided => true,
-            _ if is_for_tests(attributes(item)) => false,
+    fn is_reached(&self, module: &Module, name: &str) -> bool {
+        public_path(self.modules, module, name).is_some()
+    }
+
+    fn is_needed(&self, item: &SolutionItem) -> bool {
+        let module = item.module;
+        match item.syntax {
+            _ if item.is_provided => true,
+            syntax if is_for_tests(attributes(syntax)) => false,
+            _ if self.is_shown(item) => true,
             syn::Item::Use(used) => {
-                is_public(&used.vis)
-                    && imports(&used.tree).iter().any(|it| {
-                        it.name == "*" || public_path(self.all, module, &it.name).is_some()
-                    })
+                let leads_out =
+                    |import: &Import| import.is_glob() || self.is_reached(module, &import.name);
+                is_public(&used.vis) && imports(&used.tree).iter().any(leads_out)
             }
-            syn::Item::Mod(_) => {
-                let prefix = child_prefix(entry).unwrap_or_default();
-                let is_inside = |it: &Entry| it.module.prefix.starts_with(&prefix);
-                is_shown
-                    || self.kept().any(|it| {
-                        is_inside(it)
-                            && (it.is_provided
-                                || !matches!(it.item, syn::Item::Use(_))
-                                || self.is_passed_on(it))
-                    })
+            syn::Item::Mod(_) => item.own_prefix().is_some_and(|prefix| {
+                let mut inside = self
+                    .kept()
+                    .filter(|kept| kept.module.prefix.starts_with(&prefix));
+                inside.any(|kept| self.needs_its_module(kept))
+            }),
+            syn::Item::Fn(function) => {
+                module.file_name == MAIN && function.sig.ident == program::NAME
             }
-            syn::Item::Fn(it) => {
-                is_shown || (module.file_name == MAIN && it.sig.ident == program::NAME)
+            syn::Item::Impl(block) => self.needs_impl(module, block),
+            syn::Item::Macro(invocation) if invocation.ident.is_none() => {
+                macros::makes_public_items(self.modules, module, invocation)
+                    && !self.names_a_removed_type(&invocation.mac.tokens.to_string(), module)
             }
-            syn::Item::Impl(block) => {
-                let of_trait = block.trait_.iter().map(|(path, _)| module.text(path));
-                let mut head = of_trait.chain([module.text(&block.self_ty)]);
-                let is_of_shown_type = || {
-                    let names = self.names_in(module.text(&block.self_ty));
-                    let mut types = self
-                        .entries
-                        .iter()
-                        .filter(|it| it.name.iter().any(|it| names.contains(it)));
-                    types.any(|it| self.is_shown(it))
-                };
-                let has_member =
-                    |wanted: &dyn Fn(&syn::ImplItem) -> bool| block.items.iter().any(wanted);
-                head.all(|text| !self.names_removed(text, module))
-                    && (block.trait_.is_some()
-                        || has_member(&|it| is_provided(module, it))
-                        || (is_of_shown_type()
-                            && has_member(&|it| blanking::member_stays(module, block, it))))
-            }
-            syn::Item::Macro(it) if it.ident.is_none() => {
-                macros::makes_public_items(self.all, module, it)
-                    && !self.names_removed(&it.mac.tokens.to_string(), module)
-            }
-            syn::Item::Macro(it) if macros::is_exported(it) => true,
-            _ => {
-                is_shown
-                    || entry
-                        .name
-                        .as_ref()
-                        .is_some_and(|name| self.is_named(module, name))
-            }
+            syn::Item::Macro(definition) if macros::is_exported(definition) => true,
+            _ => item
+                .name
+                .as_ref()
+                .is_some_and(|name| self.is_mentioned(module, name)),
         }
     }
 
-    /// Whether a `pub use` in a private module is a step on the way out.
-    fn is_passed_on(&self, entry: &Entry) -> bool {
-        matches!(entry.item, syn::Item::Use(used)
-            if imports(&used.tree).iter().any(|it| public_path(self.all, entry.module, &it.name).is_some()))
+    /// A `pub use` in a private module keeps that module only if it is a step on the way out.
+    fn needs_its_module(&self, item: &SolutionItem) -> bool {
+        match item.syntax {
+            syn::Item::Use(used) if !item.is_provided => imports(&used.tree)
+                .iter()
+                .any(|import| self.is_reached(item.module, &import.name)),
+            _ => true,
+        }
     }
 
-    /// Whether what stays names the item `name` of `home`, perhaps through a `use ... as`.
-    fn is_named(&self, home: &Module, name: &str) -> bool {
-        self.kept().any(|entry| {
-            let is_near = std::ptr::eq(entry.module, home) || !self.defines(entry.module, name);
-            let mut renamed = entry
-                .module
-                .imports()
-                .iter()
-                .filter(|it| it.path.last().is_some_and(|it| it == name));
-            is_near
-                && (entry.names.contains(name) || renamed.any(|it| entry.names.contains(&it.name)))
+    fn needs_impl(&self, module: &Module, block: &syn::ItemImpl) -> bool {
+        let self_type = module.text(&block.self_ty);
+        let of_trait = block.trait_.iter().map(|(path, _)| module.text(path));
+        let mut head = of_trait.chain([self_type]);
+        if head.any(|text| self.names_a_removed_type(text, module)) {
+            return false;
+        }
+        if block.trait_.is_some() || block.items.iter().any(|member| is_provided(module, member)) {
+            return true;
+        }
+        let is_shown = |name: &ItemName| self.named(name).any(|item| self.is_shown(item));
+        let stays = |member| blanking::member_stays(module, block, member);
+        self.names_in(self_type).iter().any(is_shown) && block.items.iter().any(stays)
+    }
+
+    /// Whether what stays mentions the item `name` of `home`, perhaps through a `use ... as`.
+    fn is_mentioned(&self, home: &Module, name: &ItemName) -> bool {
+        self.kept().any(|kept| {
+            let mentions_an_alias = |import: &Import| {
+                matches!(name, ItemName::Plain(word) if import.path.last() == Some(word))
+                    && kept.mentions(&ItemName::Plain(import.name.clone()))
+            };
+            self.may_mean(kept.module, name, home)
+                && (kept.mentions(name) || kept.module.imports().iter().any(mentions_an_alias))
         })
     }
 
-    fn defines(&self, module: &Module, name: &str) -> bool {
-        (self.entries.iter())
-            .any(|it| std::ptr::eq(it.module, module) && it.name.as_deref() == Some(name))
+    /// Whether `name`, as it is written in `module`, may mean an item of `home`.
+    fn may_mean(&self, module: &Module, name: &ItemName, home: &Module) -> bool {
+        std::ptr::eq(module, home) || !self.named(name).any(|item| item.is_in(module))
     }
 
     /// Whether code in `module` names a type or a trait of the crate that does not stay.
-    fn names_removed(&self, code: &str, module: &Module) -> bool {
+    fn names_a_removed_type(&self, code: &str, module: &Module) -> bool {
+        use syn::Item::{Const, Fn, Mod};
         self.names_in(code).iter().any(|name| {
-            let is_near =
-                |it: &&Entry| std::ptr::eq(it.module, module) || !self.defines(module, name);
-            let named = self
-                .entries
-                .iter()
-                .filter(|it| it.name.as_ref() == Some(name))
-                .filter(is_near);
-            let types = Vec::from_iter(named.filter(|it| {
-                !matches!(
-                    it.item,
-                    syn::Item::Fn(_) | syn::Item::Mod(_) | syn::Item::Const(_)
-                )
-            }));
-            !types.is_empty() && types.iter().all(|it| !it.stays)
+            let mut types = self
+                .named(name)
+                .filter(|item| self.may_mean(module, name, item.module))
+                .filter(|item| !matches!(item.syntax, Fn(_) | Mod(_) | Const(_)))
+                .peekable();
+            types.peek().is_some() && types.all(|item| !item.stays())
         })
     }
 }
 
-fn child_prefix(entry: &Entry) -> Option<String> {
-    match entry.item {
-        syn::Item::Mod(child) => Some(format!("{}{}::", entry.module.prefix, child.ident)),
-        _ => None,
-    }
+fn is_within(module: &Module, prefixes: &[String]) -> bool {
+    prefixes
+        .iter()
+        .any(|prefix| module.prefix.starts_with(prefix))
 }
 
-/// The name that an item defines, and whether it is `pub`.
-fn head(item: &syn::Item) -> Option<(String, bool)> {
-    let (name, visibility) = match item {
-        syn::Item::Const(it) if it.ident != "_" => (&it.ident, &it.vis),
-        syn::Item::Enum(it) => (&it.ident, &it.vis),
-        syn::Item::ExternCrate(it) => (it.rename.as_ref().map_or(&it.ident, |it| &it.1), &it.vis),
-        syn::Item::Fn(it) => (&it.sig.ident, &it.vis),
-        syn::Item::Macro(it) => return Some((format!("{}!", it.ident.as_ref()?), false)),
-        syn::Item::Mod(it) => (&it.ident, &it.vis),
-        syn::Item::Static(it) => (&it.ident, &it.vis),
-        syn::Item::Struct(it) => (&it.ident, &it.vis),
-        syn::Item::Trait(it) => (&it.ident, &it.vis),
-        syn::Item::Type(it) => (&it.ident, &it.vis),
-        syn::Item::Union(it) => (&it.ident, &it.vis),
+/// The visibility and the name of an item that has both.
+fn head(item: &syn::Item) -> Option<(&syn::Visibility, &syn::Ident)> {
+    use syn::Item;
+    Some(match item {
+        Item::Const(constant) if constant.ident != "_" => (&constant.vis, &constant.ident),
+        Item::ExternCrate(used) => match &used.rename {
+            Some((_, name)) => (&used.vis, name),
+            None => (&used.vis, &used.ident),
+        },
+        Item::Fn(function) => (&function.vis, &function.sig.ident),
+        Item::Enum(syn::ItemEnum { vis, ident, .. })
+        | Item::Mod(syn::ItemMod { vis, ident, .. })
+        | Item::Static(syn::ItemStatic { vis, ident, .. })
+        | Item::Struct(syn::ItemStruct { vis, ident, .. })
+        | Item::Trait(syn::ItemTrait { vis, ident, .. })
+        | Item::Type(syn::ItemType { vis, ident, .. })
+        | Item::Union(syn::ItemUnion { vis, ident, .. }) => (vis, ident),
         _ => return None,
-    };
-    Some((name.to_string(), is_public(visibility)))
+    })
 }
 
 fn attributes(item: &syn::Item) -> &[syn::Attribute] {
+    use syn::Item;
     match item {
-        syn::Item::Fn(it) => &it.attrs,
-        syn::Item::Impl(it) => &it.attrs,
-        syn::Item::Macro(it) => &it.attrs,
-        syn::Item::Mod(it) => &it.attrs,
-        syn::Item::Use(it) => &it.attrs,
+        Item::Fn(syn::ItemFn { attrs, .. })
+        | Item::Impl(syn::ItemImpl { attrs, .. })
+        | Item::Macro(syn::ItemMacro { attrs, .. })
+        | Item::Mod(syn::ItemMod { attrs, .. })
+        | Item::Use(syn::ItemUse { attrs, .. }) => attrs,
         _ => &[],
     }
 }
