@@ -1,8 +1,9 @@
 //! What there is to build.
 
 use super::rustc::{Job, Library, Profile, Target};
+use crate::course::rust::source_file::SourceFile;
 use crate::course::rust::sources::LIB;
-use crate::course::{Function, FunctionKind, Sources};
+use crate::course::{Function, FunctionKind, Sources, TextFile};
 use crate::support::digest::Digest;
 use std::sync::Arc;
 
@@ -42,6 +43,36 @@ pub struct Recipe {
 }
 
 impl Package {
+    /// A file's name within the package, for a path as messages and panics give it.
+    pub(crate) fn name_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix(&self.folder)?.strip_prefix('/')
+    }
+
+    /// The file at a path as messages and panics give it, if it is this package's.
+    pub(crate) fn source_file(&self, path: &str) -> Option<&SourceFile> {
+        self.sources.0.get(self.name_of(path)?)
+    }
+
+    /// The same file as text, if it can be decoded.
+    pub(crate) fn text_file(&self, path: &str) -> Option<TextFile> {
+        Some(TextFile {
+            path: path.into(),
+            text: self.sources.text(self.name_of(path)?)?,
+        })
+    }
+
+    /// A package `own`, in a folder of that name, whose only file is this library.
+    #[cfg(test)]
+    pub(crate) fn for_tests(library: &str) -> Self {
+        Self {
+            name: "own".into(),
+            folder: "own".into(),
+            sources: Sources::from_texts([(LIB, library)]),
+            uses: Vec::new(),
+            being_edited: false,
+        }
+    }
+
     /// As messages and panics name it.
     pub(super) fn root_file(&self) -> String {
         format!("{}/{LIB}", self.folder)

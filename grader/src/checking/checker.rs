@@ -257,12 +257,8 @@ impl<'c> Checker<'c> {
     }
 
     pub(crate) fn remarks(&self, exercise: &Exercise, attempt: &Attempt) -> Result<Remarks> {
-        let mut evidence = Evidence::gather(&self.runner, exercise, attempt);
-        for failing in &mut evidence.functions {
-            if failing.failing_callee.is_none() {
-                failing.reference = self.reference_runs(exercise, &failing.function)?;
-            }
-        }
+        let reference_runs = |function: &Function| self.reference_runs(exercise, function);
+        let evidence = Evidence::gather(&self.runner, exercise, attempt, reference_runs)?;
         diagnose::diagnose(&evidence)
     }
 }

@@ -22,7 +22,8 @@ impl Checker<'_> {
     pub(crate) fn locate(&self, verdict: &mut ExerciseVerdict, work: Work) {
         if let Some(case) = locate::subject(verdict) {
             let found = without_panic(|| self.recall_or_search(verdict, case, work));
-            let found = found.unwrap_or_else(|_| Located::default().limited(SearchLimit::Failed));
+            let found =
+                found.unwrap_or_else(|_| Located::limited(&case.function, SearchLimit::Failed));
             found.add_to(verdict);
         }
     }
@@ -102,7 +103,10 @@ impl Checker<'_> {
     ) -> Result<Located> {
         for earlier in &exercise.prerequisites {
             if work.has_own_prerequisites() && !self.passes(&earlier.id, work)? {
-                return Ok(Located::default().limited(SearchLimit::EarlierExerciseFails));
+                return Ok(Located::limited(
+                    function,
+                    SearchLimit::EarlierExerciseFails,
+                ));
             }
         }
         let recipe = work.recipe(self.course, exercise)?;

@@ -1,41 +1,152 @@
-//! Says so when a function answers all its visible calls alike, as a placeholder does.
+//! What wrong answers show by themselves: one that a rule of the course can explain, one that is
+//! printed and not returned, and one that never changes.
 
-use super::{Evidence, Remark, Remarks};
+use super::evidence::{Blame, Evidence};
+use super::remark::{Remark, Remarks};
+use crate::course::Value;
 use crate::course::rust::function::Function;
 use crate::judge::Attempt;
-use crate::judge::verdict::Finding;
-use crate::run::outcome::Answer;
+use crate::judge::verdict::{Failure, Fault, Subject};
+use crate::run::outcome::{Answer, Outcome};
+use crate::run::rules::Reply;
 use anyhow::Result;
 
-pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
+/// A shorter text could be printed by chance.
+const LEAST_PRINTED_BYTES: usize = 4;
+/// Fewer calls could have the same answer by chance.
+const LEAST_CONSTANT_CALLS: usize = 3;
+
+/// The one answer that a function gives to all its visible calls, as a placeholder does.
+pub(super) struct ConstantAnswer<'a> {
+    answer: &'a Answer,
+    calls: usize,
+}
+
+/// Asks the exercise's `explain` rules about the failures that no other rule has explained. Each
+/// case gets the first finding of its rules.
+pub(super) fn ask_explaining_rules(evidence: &Evidence) -> Result<Remarks> {
+    let mut questions = Vec::new();
+    // The position of each question's case.
+    let mut asked_about = Vec::new();
+    for case in evidence.cases() {
+        let Some(failure) = case.verdict.failure() else {
+            continue;
+        };
+        // The rules are about answers, and an input that must panic has none.
+        let example = case.trial.case.examples.get(failure.example());
+        let must_panic = example.is_some_and(|example| example.expected_panic().is_some());
+        if let Some(rules) = evidence.exercise.explain.get(&case.verdict.function)
+            && failure.findings.is_empty()
+            && !must_panic
+        {
+            questions.extend(case.trial.questions(failure.example(), rules));
+            asked_about.resize(questions.len(), case.position);
+        }
+    }
+
+    let replies = evidence.runner.ask(evidence.exercise, &questions)?;
     let mut remarks = Remarks::new();
-    for failing in (evidence.functions.iter()).filter(|it| it.failing_callee.is_none()) {
-        if let Some((_, calls)) = constant(evidence.attempt, &failing.function) {
-            let sentence = format!("It gives this same answer to all {calls} visible inputs.");
-            remarks.extend(evidence.on_all(failing, Remark::Finding(Finding::saying(sentence))));
+    let mut explained = None;
+    for (reply, case) in replies.into_iter().zip(asked_about) {
+        if let Reply::Found(finding) = reply
+            && explained != Some(case)
+        {
+            explained = Some(case);
+            remarks.push(Remark::Finding(finding).on(case));
         }
     }
     Ok(remarks)
 }
 
-/// The answer, and to how many calls it is given.
-pub(super) fn constant<'a>(
-    attempt: &'a Attempt,
-    function: &Function,
-) -> Option<(&'a Answer, usize)> {
-    let answers: Vec<_> = (attempt.trials.iter())
-        .filter(|trial| trial.case.function.name == function.name && trial.case.is_visible())
-        .flat_map(|trial| &trial.outcomes)
-        .map(|outcome| outcome.answer())
-        .collect();
-    let first = (*answers.first()?)?;
-    let is_constant = answers.iter().all(|answer| *answer == Some(first));
-    (!function.params.is_empty() && answers.len() > 2 && is_constant)
-        .then_some((first, answers.len()))
+/// Says so when a function prints the right answer, and returns another.
+pub(super) fn find_printed(evidence: &Evidence) -> Result<Remarks> {
+    let sentence = "It prints the right answer, but only what it returns is checked.";
+    Ok(evidence
+        .failures()
+        .filter(|failed| !failed.verdict.is_program() && prints_the_answer(failed.failure))
+        .map(|failed| Remark::saying(sentence).on(failed.position))
+        .collect())
 }
 
-/// Whether it always gives one `true`, 0, `None` or empty list. That identifies no mistake.
+fn prints_the_answer(failure: &Failure) -> bool {
+    let Fault::WrongAnswer(differences) = &failure.fault else {
+        return false;
+    };
+    let printed = failure.printed.trim_end();
+    let is_printed = |expected: &Value| match expected {
+        Value::Text(text) => text.trim_end() == printed,
+        other => other.to_string() == printed,
+    };
+    printed.len() >= LEAST_PRINTED_BYTES
+        && differences
+            .iter()
+            .filter(|difference| difference.subject == Subject::Result)
+            .filter_map(|difference| difference.expected())
+            .any(is_printed)
+}
+
+/// Says so when a function answers all its visible calls alike.
+pub(super) fn find_constant(evidence: &Evidence) -> Result<Remarks> {
+    let mut remarks = Remarks::new();
+    for failing in &evidence.functions {
+        if let Blame::Own(_) = failing.blame
+            && let Some(ConstantAnswer { calls, .. }) =
+                ConstantAnswer::of(evidence.attempt, &failing.function)
+        {
+            let sentence = format!("It gives this same answer to all {calls} visible inputs.");
+            remarks.extend(evidence.on_all_failures(&failing.function, &Remark::saying(sentence)));
+        }
+    }
+    Ok(remarks)
+}
+
+/// Whether the function always gives one `true`, 0, `None` or empty list. So many mistakes do that,
+/// that it identifies none.
 pub(crate) fn is_bare_constant(attempt: &Attempt, function: &Function) -> bool {
-    constant(attempt, function)
-        .is_some_and(|(answer, _)| answer.after.is_empty() && answer.returned.parts().is_empty())
+    ConstantAnswer::of(attempt, function).is_some_and(|ConstantAnswer { answer, .. }| {
+        answer.after.is_empty() && answer.returned.parts().is_empty()
+    })
+}
+
+impl<'a> ConstantAnswer<'a> {
+    /// A function without parameters has only one answer anyway, so it does not count.
+    pub fn of(attempt: &'a Attempt, function: &Function) -> Option<Self> {
+        let answers: Vec<&Answer> = attempt
+            .trials
+            .iter()
+            .filter(|trial| trial.case.function.name == function.name && trial.case.is_visible())
+            .flat_map(|trial| &trial.outcomes)
+            .map(Outcome::answer)
+            .collect::<Option<_>>()?;
+        let &answer = answers.first()?;
+        let calls = answers.len();
+        let is_constant = !function.params.is_empty()
+            && calls >= LEAST_CONSTANT_CALLS
+            && answers.iter().all(|&other| other == answer);
+        is_constant.then_some(Self { answer, calls })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::verdict::Difference;
+
+    fn counts_as_printed(subject: Subject, expected: &str, printed: &str) -> bool {
+        let [expected, actual] = [expected, ""].map(|text| Value::Text(text.into()));
+        let difference = Difference::unequal(subject, expected, actual);
+        prints_the_answer(&Failure {
+            printed: printed.into(),
+            ..Failure::new(Fault::WrongAnswer(vec![difference]))
+        })
+    }
+
+    #[test]
+    fn only_a_whole_result_of_some_length_counts_as_printed() {
+        assert!(counts_as_printed(Subject::Result, "done!", "done!\n"));
+        assert!(!counts_as_printed(Subject::Result, "done!", "!done\n"));
+        assert!(!counts_as_printed(Subject::Result, "ok", "ok\n"));
+        let argument = Subject::After("text".into());
+        assert!(!counts_as_printed(argument, "done!", "done!\n"));
+    }
 }

@@ -1,60 +1,96 @@
-//! Holds a function's fingerprint against those of the known mistakes.
+//! Gives the hint of the known mistake whose fingerprint a function has.
+//!
+//! A wrong hint is worse than none, so none is given:
+//!
+//! - for a function that calls a failing one, or stands on an earlier exercise that fails;
+//! - for a near match of a `bool`, or of an answer that never changes;
+//! - for a bare constant answer;
+//! - under a warning that a comparison has no effect, unless the mistake has such a line too.
+//!
+//! The search for the faulty line may drop the hint later; see [`MistakeLines`].
 
-use super::answers::{constant, is_bare_constant};
-use super::evidence::FailingFunction;
-use super::reference::LineShape;
-use super::reference::{Fingerprint, KnownMistake, Likeness};
-use super::{Evidence, Remark, Remarks};
+use super::answers::{ConstantAnswer, is_bare_constant};
+use super::evidence::{Blame, Evidence};
+use super::reference::{Fingerprint, Likeness, LineShape, MistakeLines, ReferenceRuns};
+use super::remark::{Remark, Remarks};
+use crate::build::rustc::diagnostic::Diagnostic;
+use crate::course::Function;
 use crate::course::values::types::Type;
+use crate::judge::verdict::RecognisedMistake;
 use anyhow::Result;
 
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
-    let (attempt, mut remarks) = (evidence.attempt, Remarks::new());
+    let mut remarks = Remarks::new();
+    // Wrong answers that come from other code say nothing about a function.
+    if evidence.attempt.stands_on_failures {
+        return Ok(remarks);
+    }
     for failing in &evidence.functions {
-        // Wrong answers that come from other code say nothing about this function.
-        if failing.failing_callee.is_some() || attempt.stands_on_failures {
+        let Blame::Own(reference) = &failing.blame else {
             continue;
-        }
-        let fingerprint = Fingerprint::of_attempt(&failing.function, attempt);
+        };
+        let function = &failing.function;
+        let fingerprint = Fingerprint::of_attempt(function, evidence.attempt);
         if let Some(digest) = fingerprint.digest() {
-            let visible = evidence
-                .failures_of(failing)
-                .filter(|it| it.case.is_visible());
-            remarks.extend(visible.map(|it| (it.number, Remark::Behaviour(digest.clone()))));
+            for failed in evidence.visible_failures_of(function) {
+                remarks.push(Remark::Behaviour(digest.clone()).on(failed.position));
+            }
         }
-        // Such answers are wrong in one way only, so very different mistakes come close.
-        let exactly = matches!(failing.function.returns, Type::Bool)
-            || constant(attempt, &failing.function).is_some();
-        if let Some(mistake) = fingerprint.recognise(
-            &failing.reference.mistakes,
-            if exactly {
-                Likeness::Exact
-            } else {
-                Likeness::Near
-            },
-        ) && !is_bare_constant(attempt, &failing.function)
-            && !compiler_knows_better(evidence, failing, &mistake.name)
-        {
-            let KnownMistake { name, hint, .. } = mistake.clone();
-            remarks.extend(evidence.on_all(failing, Remark::Mistake { name, hint }));
+        if let Some(mistake) = recognise(evidence, function, &fingerprint, reference) {
+            remarks.extend(evidence.on_all_failures(function, &Remark::Mistake(mistake)));
         }
     }
     Ok(remarks)
 }
 
-/// Whether a statement has no effect, as with `==` for `=`, and the mistake has no line like it.
-fn compiler_knows_better(evidence: &Evidence, failing: &FailingFunction, mistake: &str) -> bool {
-    let Some(lines) = failing.reference.lines.get(mistake) else {
-        return false;
+fn recognise(
+    evidence: &Evidence,
+    function: &Function,
+    fingerprint: &Fingerprint,
+    reference: &ReferenceRuns,
+) -> Option<RecognisedMistake> {
+    if is_bare_constant(evidence.attempt, function) {
+        return None;
+    }
+    // Such answers are wrong in only one way, so very different mistakes come close.
+    let has_one_symptom = matches!(function.returns, Type::Bool)
+        || ConstantAnswer::of(evidence.attempt, function).is_some();
+    let needed = if has_one_symptom {
+        Likeness::Exact
+    } else {
+        Likeness::Near
     };
-    let warnings = evidence
-        .failures_of(failing)
-        .flat_map(|it| &it.failure.warnings);
-    // A dropped `Result` has its effect, and is often the very mistake.
-    let mut idle = warnings.filter(|it| {
-        it.has_code("unused_must_use") && it.message.starts_with("unused comparison")
-            || it.has_code("path_statements")
-    });
+    let mistake = fingerprint.recognise(&reference.mistakes, needed)?;
+    if let Some(lines) = reference.lines.get(&mistake.name)
+        && has_idle_statement_unlike(evidence, function, lines)
+    {
+        return None;
+    }
+    Some(RecognisedMistake {
+        name: mistake.name.clone(),
+        hint: mistake.hint.clone(),
+    })
+}
+
+/// Whether the compiler has found a statement without effect, and the mistake has no line like it.
+fn has_idle_statement_unlike(
+    evidence: &Evidence,
+    function: &Function,
+    mistake: &MistakeLines,
+) -> bool {
     let package = &evidence.attempt.recipe.package;
-    idle.any(|it| !lines.agree_with(LineShape::at(package, &it.locations[0]), false))
+    evidence
+        .failures_of(function)
+        .flat_map(|failed| &failed.failure.warnings)
+        .filter(|warning| is_about_an_idle_statement(warning))
+        .map(|warning| LineShape::at(package, warning.locations.first()?))
+        .any(|shape| !shape.is_some_and(|shape| mistake.has_line_like(shape)))
+}
+
+/// The usual cause is `==` for `=`. A dropped `Result` does not count: its call has an effect, and
+/// dropping it is often the very mistake.
+fn is_about_an_idle_statement(warning: &Diagnostic) -> bool {
+    let is_idle_comparison =
+        warning.has_code("unused_must_use") && warning.message.starts_with("unused comparison");
+    is_idle_comparison || warning.has_code("path_statements")
 }

@@ -1,95 +1,54 @@
-//! Stage 5: a verdict in, remarks on its failures out. No remark can change a status or a score.
+//! Stage 5: explains the failures of a verdict.
 //!
-//! A new kind of finding is a file with a `find`, and a line in [`FINDERS`].
+//! Diagnosis never decides. No [`Remark`](remark::Remark) can change a status or a score, and if
+//! diagnosis itself fails, the verdict stands, with a note.
+//!
+//! - The [`FINDERS`] look at the [`Evidence`] of every failing attempt. Some hold it against the
+//!   [`reference`] data of the solution and the known mistakes. To add a kind of finding, write a
+//!   function from the evidence to remarks, and list it there. `rearranged.rs` shows one about a
+//!   single answer, and `other_function.rs` one about a whole function.
+//! - [`locate`] searches for the faulty line, and [`recording`] follows a call line by line. Both
+//!   take builds of their own, so they start only once the verdict is shown.
+//! - [`advice`] adds a sentence to a compiler's error.
 
 pub(crate) mod advice;
 pub(crate) mod answers;
 mod draws;
 mod evidence;
-pub(crate) mod explaining_rules;
-mod failing_callee;
 mod known_mistake;
 pub(crate) mod locate;
-mod needed_function;
+mod other_function;
 pub(crate) mod panic_line;
-mod printed_answer;
-pub(crate) mod rearranged;
+mod rearranged;
 pub(crate) mod recording;
 pub(crate) mod reference;
+mod remark;
 mod stray_output;
+mod syntax;
 
-pub(crate) use evidence::{Evidence, Failed};
+pub(crate) use evidence::Evidence;
+pub(crate) use remark::{Remarks, add_to};
 
-use crate::build::rustc::diagnostic::Location;
-use crate::judge::verdict::{CaseVerdict, Fault, Finding, RecognisedMistake, Signatures};
 use anyhow::Result;
 
-/// In the order in which their findings are shown.
+/// Findings are shown in the order of their finders.
 const FINDERS: &[fn(&Evidence) -> Result<Remarks>] = &[
     panic_line::find,
-    needed_function::find,
-    explaining_rules::find,
-    printed_answer::find,
+    other_function::find_changed_signature,
+    answers::ask_explaining_rules,
+    answers::find_printed,
     stray_output::find,
     known_mistake::find,
     rearranged::find,
-    failing_callee::find,
-    answers::find,
+    other_function::find_failing_callee,
+    answers::find_constant,
     draws::find,
 ];
 
-/// Each with the number of its case in the verdict.
-pub(crate) type Remarks = Vec<(usize, Remark)>;
-
-/// All that diagnosis can add to a failing case.
-#[derive(Clone)]
-pub(crate) enum Remark {
-    Finding(Finding),
-    /// A better place to look than the function's head.
-    Location(Location),
-    /// Why a driver or a test does not compile: a function that is not as in the stub.
-    Signature {
-        sentence: String,
-        wanted: String,
-        found: Option<String>,
-    },
-    Mistake {
-        name: String,
-        hint: String,
-    },
-    Behaviour(String),
-}
-
 pub(crate) fn diagnose(evidence: &Evidence) -> Result<Remarks> {
-    let found = FINDERS.iter().map(|find| find(evidence));
-    Ok(found.collect::<Result<Vec<_>>>()?.concat())
-}
-
-pub(crate) fn add_to(cases: &mut [CaseVerdict], remarks: Remarks) {
-    for (number, remark) in remarks {
-        let case = &mut cases[number];
-        let Some(failure) = case.failure_mut() else {
-            continue;
-        };
-        match remark {
-            Remark::Finding(finding) => failure.findings.push(finding),
-            Remark::Location(location) => failure.location = Some(location),
-            Remark::Behaviour(digest) => case.behaviour = Some(digest),
-            Remark::Signature {
-                sentence,
-                wanted,
-                found,
-            } => {
-                if let Fault::CallerDoesNotCompile { error, cause } = &mut failure.fault {
-                    // For a missing `count` or `len`, the compiler speaks of iterators.
-                    error.take_if(|_| found.is_none());
-                    *cause = Some(Signatures { wanted, found });
-                    failure.findings = vec![Finding::saying(sentence)];
-                }
-            }
-            Remark::Mistake { name, hint } => {
-                case.mistake = Some(RecognisedMistake { name, hint });
-            }
-        }
+    let mut remarks = Remarks::new();
+    for find in FINDERS {
+        remarks.extend(find(evidence)?);
     }
+    Ok(remarks)
 }

@@ -1,89 +1,117 @@
-//! Finds the student's line for panics inside a library or an earlier exercise, such as an
-//! overflow in `sum`. That takes a build with line tables, so it is done only when needed.
+//! Finds the student's line for a panic inside a library or an earlier exercise, such as an overflow
+//! in `sum`. That takes a build with line tables, so it is done only when it is needed.
 
-use super::{Evidence, Remark, Remarks};
+use super::evidence::{Evidence, MisbehavingCase};
+use super::remark::{Remark, Remarks};
+use crate::build::rustc::diagnostic::Location;
 use crate::build::{Built, Flavor, Package, ProgramBuild};
-use crate::course::TextFile;
 use crate::judge::code::panic_location;
 use crate::judge::failure::call_into_earlier_exercise;
 use crate::judge::suspect::MarkedLine;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, Fault};
+use crate::judge::verdict::{CaseStatus, CaseVerdict, Failure, Fault, Finding};
 use crate::run::outcome::End;
-use crate::run::{self, Recording};
+use crate::run::{Call, Recording};
 use anyhow::Result;
 use grader_kit::harness::message::Panic;
 
+/// A visible case that has panicked outside the exercise's own code.
+struct ForeignPanic<'a> {
+    failed: MisbehavingCase<'a>,
+    panic: &'a Panic,
+}
+
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
-    let found = evidence
-        .attempt
-        .parts
-        .iter()
-        .map(|part| in_part(evidence, part));
-    Ok(found.collect::<Result<Vec<_>>>()?.concat())
-}
-
-/// Once the places are known: quotes the innermost line of this package that each panic came through.
-pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
-    let panicked = cases
-        .iter_mut()
-        .filter(|it| it.status() == CaseStatus::Panicked);
-    for failure in panicked
-        .filter_map(|it| it.failure_mut())
-        .filter(|it| !matches!(it.fault, Fault::Unfinished))
-    {
-        let callers = failure.findings.iter().flat_map(|it| it.location());
-        let line = failure.location.iter().chain(callers).find_map(|at| {
-            let name = at.file.strip_prefix(&format!("{}/", package.folder))?;
-            let (path, text) = (at.file.clone(), package.sources.text(name)?);
-            MarkedLine::whole(&TextFile { path, text }, at.line)
-        });
-        // A function's head stands in for a place that is not known.
-        failure.panic_line = line.filter(|line| !line.text.contains("fn "));
+    let mut remarks = Remarks::new();
+    for build in &evidence.attempt.parts {
+        remarks.extend(trace_panics(evidence, build)?);
     }
+    Ok(remarks)
 }
 
-fn in_part(evidence: &Evidence, part: &ProgramBuild) -> Result<Remarks> {
-    let (builder, recipe) = (&evidence.runner.builder, &part.recipe);
-    let (mut calls, mut panics) = (Vec::new(), Vec::new());
-    for failed in evidence
-        .failures()
-        .filter(|failed| failed.case.is_visible())
-    {
-        if let End::Panicked(panic) = &failed.trial.outcomes[failed.failure.example()].end
-            && failed.case.status() == CaseStatus::Panicked
-            && std::ptr::eq(
-                ProgramBuild::of(&evidence.attempt.parts, &failed.trial.case.function),
-                part,
-            )
-            && panic_location(panic, &[&recipe.package]).is_none()
+/// Quotes the innermost line of this package that each panic came through. The remarks must have
+/// been added, as they give the places.
+pub(crate) fn quote_lines(cases: &mut [CaseVerdict], package: &Package) {
+    for case in cases {
+        if case.status() == CaseStatus::Panicked
+            && let Some(failure) = case.failure_mut()
+            && !matches!(failure.fault, Fault::Unfinished)
         {
-            calls.push(
-                failed
-                    .call(evidence.exercise)
-                    .recording(Recording::Backtrace),
-            );
-            panics.push((failed.number, panic));
+            failure.panic_line = innermost_line(failure, package);
         }
     }
+}
+
+fn innermost_line(failure: &Failure, package: &Package) -> Option<MarkedLine> {
+    let callers = failure.findings.iter().filter_map(Finding::location);
+    let mut places = failure.location.iter().chain(callers);
+    let line = places.find_map(|at| MarkedLine::whole(&package.text_file(&at.file)?, at.line))?;
+    // The head of a function only stands in for a place that is not known.
+    (!begins_a_function(package, &line.location)).then_some(line)
+}
+
+fn begins_a_function(package: &Package, at: &Location) -> bool {
+    package.source_file(&at.file).is_some_and(|file| {
+        let mut functions = file.definitions().functions.iter();
+        functions.any(|function| file.tokens().line(function.keyword) == at.line as usize)
+    })
+}
+
+/// Makes the calls that have panicked in this program again, with backtraces.
+fn trace_panics(evidence: &Evidence, build: &ProgramBuild) -> Result<Remarks> {
     let mut remarks = Remarks::new();
-    if !calls.is_empty()
-        && let Built::Compiled(program) = builder.build(recipe, Flavor::Traceable)?
-        && (calls.iter()).all(|call| program.number_of(call.function).is_some())
+    let panics = foreign_panics(evidence, build);
+    if panics.is_empty() {
+        return Ok(remarks);
+    }
+    let recipe = &build.recipe;
+    let Built::Compiled(program) = evidence.runner.builder.build(recipe, Flavor::Traceable)? else {
+        return Ok(remarks);
+    };
+    let calls: Vec<Call> = panics
+        .iter()
+        .map(|foreign| foreign.failed.call(evidence.exercise))
+        .map(|call| call.recording(Recording::Backtrace))
+        .collect();
+    if calls
+        .iter()
+        .any(|call| program.number_of(call.function).is_none())
     {
-        let outcomes = run::run(&program, &calls, &builder.store, run::Signals::MaySend)?;
-        for ((number, panic), outcome) in panics.into_iter().zip(outcomes) {
-            let End::Panicked(Panic { backtrace, .. }) = outcome.end else {
-                continue;
-            };
-            let traced = Panic {
-                backtrace,
-                ..panic.clone()
-            };
-            let line = panic_location(&traced, &Vec::from_iter(recipe.packages()));
-            remarks.extend(line.map(|line| (number, Remark::Location(line))));
-            let caller = call_into_earlier_exercise(&traced, recipe);
-            remarks.extend(caller.map(|caller| (number, Remark::Finding(caller))));
+        return Ok(remarks);
+    }
+
+    let packages: Vec<&Package> = recipe.packages().collect();
+    let outcomes = evidence.run(&program, &calls)?;
+    for (ForeignPanic { failed, panic }, outcome) in panics.into_iter().zip(outcomes) {
+        let End::Panicked(Panic { backtrace, .. }) = outcome.end else {
+            continue;
+        };
+        let traced = Panic {
+            backtrace,
+            ..panic.clone()
+        };
+        if let Some(line) = panic_location(&traced, &packages) {
+            remarks.push(Remark::Location(line).on(failed.position));
+        }
+        if let Some(caller) = call_into_earlier_exercise(&traced, recipe) {
+            remarks.push(Remark::Finding(caller).on(failed.position));
         }
     }
     Ok(remarks)
+}
+
+fn foreign_panics<'a>(evidence: &Evidence<'a>, build: &ProgramBuild) -> Vec<ForeignPanic<'a>> {
+    let mut panics = Vec::new();
+    for failed in evidence.failures() {
+        if failed.verdict.is_visible()
+            && failed.verdict.status() == CaseStatus::Panicked
+            && let End::Panicked(panic) = &failed.outcome().end
+            && let own_build =
+                ProgramBuild::of(&evidence.attempt.parts, &failed.trial.case.function)
+            && std::ptr::eq(own_build, build)
+            && panic_location(panic, &[&build.recipe.package]).is_none()
+        {
+            panics.push(ForeignPanic { failed, panic });
+        }
+    }
+    panics
 }

@@ -4,7 +4,7 @@ use crate::confine::Refusal;
 use crate::course::Value;
 use grader_kit::harness::message::{Draw, Panic};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default)]
@@ -72,7 +72,24 @@ pub struct Answer {
     pub files: BTreeMap<String, String>,
 }
 
+/// What a call reports if its code has been rewritten to count its steps.
+pub struct StepCount {
+    pub steps: i64,
+    /// The numbers of the statements that it has run.
+    pub reached: BTreeSet<usize>,
+}
+
 impl Outcome {
+    /// The kit sends the count as a last picture of two rows. Other code counts no steps.
+    pub fn step_count(&self) -> StepCount {
+        let picture = self.pictures.last().map_or(&[][..], Vec::as_slice);
+        let row = |number: usize| picture.get(number).into_iter().flatten();
+        StepCount {
+            steps: row(0).sum(),
+            reached: row(1).map(|&statement| statement as usize).collect(),
+        }
+    }
+
     pub fn answer(&self) -> Option<&Answer> {
         match &self.end {
             End::Returned(answer) => Some(answer),

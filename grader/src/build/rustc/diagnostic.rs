@@ -36,6 +36,9 @@ pub struct Diagnostic {
     pub locations: Vec<Location>,
     /// The character of the main line at which the message points, counted from 1.
     pub column: Option<u32>,
+    /// The character behind the code that the message points at, if that ends on the main line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_column: Option<u32>,
     /// The grader's own sentence, which stands under the drawing.
     pub advice: Option<String>,
     /// Whether a faulty machine could give this error for right code, as a crash, a limit, the
@@ -53,6 +56,7 @@ impl Diagnostic {
             message,
             locations: Vec::new(),
             column: None,
+            end_column: None,
             advice: None,
             is_doubtful: false,
         }
@@ -94,6 +98,10 @@ impl Diagnostic {
         let mut diagnostic = Self {
             is_error,
             column: spans.first().map(|span| span.column_start),
+            end_column: spans
+                .first()
+                .filter(|span| span.line_end == span.line_start)
+                .map(|span| span.column_end),
             code: json.code.map(|code| code.code),
             message: json.message,
             rendered,
@@ -154,6 +162,8 @@ struct JsonSpan {
     file_name: String,
     line_start: u32,
     column_start: u32,
+    line_end: u32,
+    column_end: u32,
     is_primary: bool,
     expansion: Option<Box<JsonExpansion>>,
 }
@@ -195,7 +205,7 @@ mod tests {
 
     fn span(file: &str, line: u32, column: u32, is_primary: bool) -> Value {
         json!({"file_name": file, "line_start": line, "column_start": column,
-            "is_primary": is_primary})
+            "line_end": line, "column_end": column + 1, "is_primary": is_primary})
     }
 
     fn error(message: &str, code: Option<&str>, spans: &[Value]) -> Option<Diagnostic> {

@@ -1,12 +1,10 @@
-//! Moves and borrows, in the code's own names.
+//! Advice for moves and borrows, in the code's own names.
 
-use super::Error;
+use super::error_in_file::ErrorInFile;
 
-pub(super) fn advise(error: &Error) -> Option<String> {
+pub fn advise(error: &ErrorInFile) -> Option<String> {
     let name = error.quoted(0)?.trim_start_matches('*');
-    let others = || error.lines().skip(1);
-    let is_loop = |line: &usize| error.tokens_of(*line).iter().any(|it| it.is("for"));
-    Some(match error.diagnostic.code.as_deref()? {
+    Some(match error.code()? {
         "E0382" if error.says("in previous iteration of loop") => format!(
             "The loop's first turn gives `{name}` away, so the second has none. Give away a copy, \
              `{name}.clone()`; or make a new `{name}` inside the loop."
@@ -23,11 +21,11 @@ pub(super) fn advise(error: &Error) -> Option<String> {
             "`{name}` was given away where it says \"moved here\", and is no longer yours. Use it \
              before that, or give away a copy there: `{name}.clone()`."
         ),
-        "E0499" | "E0502" | "E0506" if others().any(|line| is_loop(&line)) => format!(
+        "E0499" | "E0502" | "E0506" if is_held_by_a_loop(error) => format!(
             "The `for` loop holds on to `{name}` until it ends, so its body cannot use `{name}` \
              like this. Loop over positions, as in `0..{name}.len()`, or over a copy."
         ),
-        "E0499" if error.own_tokens().iter().any(|it| it.is("swap")) => format!(
+        "E0499" if error.main_line_has("swap") => format!(
             "`{name}` cannot be lent twice at once, even for two different items. Keep one value \
              in a variable, and assign to each item in turn."
         ),
@@ -47,12 +45,16 @@ pub(super) fn advise(error: &Error) -> Option<String> {
     })
 }
 
-/// Whether the compiler would have a signature changed.
-fn is_parameter(error: &Error, name: &str) -> bool {
-    error.lines().any(|line| {
-        let tokens = error.tokens_of(line);
-        ["fn", name]
-            .iter()
-            .all(|word| tokens.iter().any(|it| it.is(word)))
-    })
+/// Whether a line that the error points at, other than its main one, begins a `for` loop.
+fn is_held_by_a_loop(error: &ErrorInFile) -> bool {
+    error
+        .lines()
+        .skip(1)
+        .any(|line| error.line_has(line, "for"))
+}
+
+/// Whether the compiler would have this parameter's type changed in a signature.
+fn is_parameter(error: &ErrorInFile, name: &str) -> bool {
+    let mut lines = error.lines();
+    lines.any(|line| error.line_has(line, "fn") && error.line_has(line, name))
 }

@@ -1,51 +1,68 @@
-//! Types that are easily taken for each other.
+//! Advice for types that are easily taken for each other.
 
-use super::Error;
+use super::error_in_file::{ErrorInFile, TypeMismatch};
 
 const INTEGERS: [&str; 12] = [
     "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
 ];
+/// Where the compiler's own help has these words, it is right and plain enough.
+const GOOD_HELP: [&str; 4] = [
+    "dereferencing",
+    "consider borrowing",
+    "conversion method",
+    "::from(",
+];
 
-pub(super) fn advise(error: &Error) -> Option<String> {
-    let (message, name) = (&error.diagnostic.message, error.underlined());
-    if message.contains("cannot be indexed by") {
-        let index = error.quoted(1)?;
-        return match error.quoted(0)? {
-            "str" | "String" => Some(
-                "Text has no index, as characters differ in size. Go through `.chars()`, or \
-                 collect those into a `Vec<char>`."
-                    .into(),
-            ),
-            _ if INTEGERS.contains(&index) => Some(format!(
-                "An index must be a `usize`, and {name} is of type `{index}`. Convert it with \
-                 `as usize`."
-            )),
-            _ if index == "&usize" => Some(format!(
-                "Here {name} is a reference to a number. A `*` before it gives the number."
-            )),
-            _ => None,
-        };
+pub fn advise(error: &ErrorInFile) -> Option<String> {
+    if error.message().contains("cannot be indexed by") {
+        on_index(error)
+    } else if error.message().contains("cannot be built from an iterator") {
+        on_collecting(error)
+    } else if GOOD_HELP.iter().any(|words| error.says(words)) {
+        None
+    } else {
+        on_mismatch(error, error.mismatch()?)
     }
-    if message.contains("cannot be built from an iterator") {
-        let (wanted, item) = (error.quoted(0)?, error.quoted(1)?);
-        return difference(inner(wanted)?, item, "each item").map(|advice| match item {
-            _ if item.starts_with('&') => "`.iter()` gives references to the items. Put \
-                                           `.cloned()` before `.collect()` to get the items."
-                .into(),
-            _ => advice,
-        });
+}
+
+fn on_index(error: &ErrorInFile) -> Option<String> {
+    let indexed = error.quoted(0)?;
+    let index = error.quoted(1)?;
+    let name = error.marked_name();
+    if matches!(indexed, "str" | "String") {
+        let sentence = "Text has no index, as characters differ in size. Go through `.chars()`, or \
+                        collect those into a `Vec<char>`.";
+        Some(sentence.into())
+    } else if INTEGERS.contains(&index) {
+        Some(format!(
+            "An index must be a `usize`, and {name} is of type `{index}`. Convert it with \
+             `as usize`."
+        ))
+    } else if index == "&usize" {
+        Some(format!(
+            "Here {name} is a reference to a number. A `*` before it gives the number."
+        ))
+    } else {
+        None
     }
-    // These are right, and plain enough.
-    let is_helped = [
-        "dereferencing",
-        "consider borrowing",
-        "conversion method",
-        "::from(",
-    ];
-    if is_helped.iter().any(|words| error.says(words)) {
-        return None;
+}
+
+fn on_collecting(error: &ErrorInFile) -> Option<String> {
+    let items = TypeMismatch {
+        expected: content_type(error.quoted(0)?)?,
+        found: error.quoted(1)?,
+    };
+    let sentence = on_simple_types(items, "each item")?;
+    if items.found.starts_with('&') {
+        let sentence = "`.iter()` gives references to the items. Put `.cloned()` before \
+                        `.collect()` to get the items.";
+        return Some(sentence.into());
     }
-    let (expected, found) = error.expected_and_found()?;
+    Some(sentence)
+}
+
+fn on_mismatch(error: &ErrorInFile, types: TypeMismatch) -> Option<String> {
+    let TypeMismatch { expected, found } = types;
     if expected.starts_with("Vec<Box<dyn ") && found.starts_with("Vec<Box<") {
         return Some(format!(
             "A list takes the type of its first item, unless you say otherwise. Write \
@@ -54,34 +71,28 @@ pub(super) fn advise(error: &Error) -> Option<String> {
     }
     if let Some(wrapper @ ("Option" | "Result")) = expected.split('<').next()
         && error.says("wrapping the pattern")
-        && error.own_tokens().first().is_some_and(|it| it.is("let"))
+        && error
+            .main_tokens()
+            .first()
+            .is_some_and(|first| first.is("let"))
     {
         return Some(format!(
             "This `{wrapper}` may hold no such value, so a plain `let` cannot take it apart. Say \
              what happens in both cases, with `match` or `if let`."
         ));
     }
-    match (inner(expected), inner(found)) {
-        (Some(expected), Some(found)) => difference(
-            expected,
-            found,
-            &format!("each value that goes into {name}"),
-        ),
-        _ => difference(expected, found, &name),
+    let name = error.marked_name();
+    match content_type(expected).zip(content_type(found)) {
+        Some((expected, found)) => {
+            let name = format!("each value that goes into {name}");
+            on_simple_types(TypeMismatch { expected, found }, &name)
+        }
+        None => on_simple_types(types, &name),
     }
 }
 
-/// What a `Vec`, an `Option` or the like holds.
-fn inner(ty: &str) -> Option<&str> {
-    ty.split_once('<')?.1.strip_suffix('>')
-}
-
-fn difference(expected: &str, found: &str, name: &str) -> Option<String> {
-    let bare = |ty| {
-        INTEGERS
-            .iter()
-            .find(|it| **it == str::trim_start_matches(ty, '&'))
-    };
+/// `name` is what the sentence calls the value whose type is wrong.
+fn on_simple_types(TypeMismatch { expected, found }: TypeMismatch, name: &str) -> Option<String> {
     Some(match (expected, found) {
         ("String", "&str") => format!(
             "Here {name} is a `&str`, borrowed text, and a `String` of your own is needed. \
@@ -98,7 +109,7 @@ fn difference(expected: &str, found: &str, name: &str) -> Option<String> {
             "Here {name} is a reference, `{found}`, and the `{expected}` itself is needed. \
              `.clone()` copies it."
         ),
-        _ if let (Some(expected), Some(found)) = (bare(expected), bare(found))
+        _ if let Some((expected, found)) = integer_type(expected).zip(integer_type(found))
             && expected != found =>
         {
             format!(
@@ -109,4 +120,16 @@ fn difference(expected: &str, found: &str, name: &str) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+/// What a `Vec`, an `Option` or the like holds.
+fn content_type(container: &str) -> Option<&str> {
+    let (_, content) = container.split_once('<')?;
+    content.strip_suffix('>')
+}
+
+/// The integer type that this is, or is a reference to.
+fn integer_type(written: &str) -> Option<&str> {
+    let bare = written.trim_start_matches('&');
+    INTEGERS.contains(&bare).then_some(bare)
 }

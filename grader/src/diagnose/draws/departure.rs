@@ -1,96 +1,110 @@
-//! Walks the student's steps beside the lesson's until they part.
+//! Walks the student's uses of the generator beside the lesson's, until they part.
 
-use super::mismatch;
-use super::mismatch::name;
+use super::mismatch::{self, name};
 use crate::diagnose::reference::GeneratorUse;
 use crate::support::words::count;
 use grader_kit::harness::record::MAX_DRAWS;
 
 pub struct Departure {
     pub sentence: String,
-    /// The number of the student's step that it is about.
-    pub step: Option<usize>,
+    /// The position of the student's use that the sentence is about, if it is about one.
+    pub about: Option<usize>,
+}
+
+/// How the student's call has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CallEnd {
+    Returned,
+    /// It might have used the generator again, had it gone on.
+    BrokeOff,
 }
 
 impl Departure {
-    fn at(step: usize, sentence: String) -> Self {
-        let step = Some(step);
-        Self { sentence, step }
+    fn at(position: usize, sentence: String) -> Self {
+        Self {
+            sentence,
+            about: Some(position),
+        }
     }
 
     fn overall(sentence: impl Into<String>) -> Self {
-        let (sentence, step) = (sentence.into(), None);
-        Self { sentence, step }
+        Self {
+            sentence: sentence.into(),
+            about: None,
+        }
     }
 }
 
-/// `finished` says whether the student's call returned, so that its list of steps is whole.
-pub fn first_difference(
+pub fn first_departure(
     yours: &[GeneratorUse],
     lesson: &[GeneratorUse],
-    finished: bool,
+    end: CallEnd,
 ) -> Option<Departure> {
-    let (mut own, mut theirs, mut all_alike) = (0, 0, true);
-    while let (Some(step), Some(wanted)) = (yours.get(own), lesson.get(theirs)) {
-        let by_hand = shuffle_by_hand(&yours[own..], wanted);
-        let alike = step.is_like(wanted);
-        if !alike && !step.may_stand_for(wanted) && by_hand.is_none() {
-            let sentence = mismatch::describe(yours, own, &lesson[theirs..]);
-            return Some(Departure::at(own, sentence));
+    let mut at = 0;
+    let mut lesson_at = 0;
+    let mut are_all_alike = true;
+    while let Some((own, wanted)) = yours.get(at).zip(lesson.get(lesson_at)) {
+        let by_hand = shuffle_by_hand(&yours[at..], wanted);
+        let is_alike = own.is_like(wanted);
+        if !is_alike && !own.may_stand_for(wanted) && by_hand.is_none() {
+            let sentence = mismatch::describe(yours, at, &lesson[lesson_at..]);
+            return Some(Departure::at(at, sentence));
         }
-        if step.position() != wanted.position() {
-            return Some(on_another_generator(yours, own, wanted));
+        if own.position() != wanted.position() {
+            return Some(on_another_generator(yours, at, wanted));
         }
-        all_alike &= alike;
-        (own, theirs) = (own + by_hand.unwrap_or(1), theirs + 1);
+        are_all_alike &= is_alike;
+        at += by_hand.unwrap_or(1);
+        lesson_at += 1;
     }
-    match (yours.get(own), lesson.get(theirs)) {
-        // The recording ends here, and the code may not.
-        _ if own.max(theirs) >= MAX_DRAWS => None,
-        (Some(_), _) => Some(one_too_many(yours, own, lesson)),
-        _ if !finished => None,
-        (None, Some(missing)) => Some(one_too_few(yours, missing)),
-        (None, None) if all_alike && !yours.is_empty() => Some(Departure::overall(
-            "You use `rng` exactly as the lesson does, so look at what you do with the outcome.",
-        )),
-        (None, None) => None,
+    // The recording ends here, and the code may not.
+    if at.max(lesson_at) >= MAX_DRAWS {
+        return None;
+    }
+    match (yours.get(at), lesson.get(lesson_at), end) {
+        (Some(_), _, _) => Some(one_too_many(yours, at, lesson)),
+        (None, _, CallEnd::BrokeOff) => None,
+        (None, Some(missing), CallEnd::Returned) => Some(one_too_few(yours, missing)),
+        (None, None, CallEnd::Returned) => (are_all_alike && !yours.is_empty()).then(|| {
+            Departure::overall(
+                "You use `rng` exactly as the lesson does, so look at what you do with the outcome.",
+            )
+        }),
     }
 }
 
-/// How many steps spell out this shuffle with `below`, if they do.
-fn shuffle_by_hand(steps: &[GeneratorUse], wanted: &GeneratorUse) -> Option<usize> {
+/// How many of the first uses spell out the wanted shuffle with `below`, if they do.
+fn shuffle_by_hand(uses: &[GeneratorUse], wanted: &GeneratorUse) -> Option<usize> {
     let GeneratorUse::Shuffle { count, .. } = *wanted else {
         return None;
     };
-    let is_below = |&(step, next): &(&GeneratorUse, u64)| match step {
-        GeneratorUse::Below { bound, .. } => *bound == next,
-        _ => false,
-    };
+    let draws_below = |&(own, needed): &(&GeneratorUse, u64)| matches!(*own, GeneratorUse::Below { bound, .. } if bound == needed);
     let bounds = (2..=count).rev();
-    let length = steps.iter().zip(bounds).take_while(is_below).count();
+    let length = uses.iter().zip(bounds).take_while(draws_below).count();
     (length as u64 + 1 == count).then_some(length)
 }
 
 fn on_another_generator(yours: &[GeneratorUse], at: usize, wanted: &GeneratorUse) -> Departure {
-    let (name, theirs) = (name(yours, at), wanted.position());
-    let ours = count(yours[at].position() as usize, "number");
     let sentence = format!(
-        "Your {name} uses a copy of the generator, or one made afresh: \
-         it has given {ours}, and the lesson's has given {theirs} by then."
+        "Your {} uses a copy of the generator, or one made afresh: \
+         it has given {}, and the lesson's has given {} by then.",
+        name(yours, at),
+        count(yours[at].position() as usize, "number"),
+        wanted.position()
     );
     Departure::at(at, sentence)
 }
 
 fn one_too_many(yours: &[GeneratorUse], at: usize, lesson: &[GeneratorUse]) -> Departure {
-    let (name, action) = (name(yours, at), yours[at].action());
-    let sentence = match &yours[at] {
-        new @ GeneratorUse::New { .. } => mismatch::made_afresh(new),
-        _ if lesson.is_empty() => {
-            format!("Your code {action}, and the lesson's draws nothing in this call.")
-        }
-        _ => format!(
-            "Your {name} is one too many: it {action}, and the lesson's code is done by then."
-        ),
+    let extra = &yours[at];
+    let action = extra.action();
+    let sentence = if let GeneratorUse::New { .. } = extra {
+        mismatch::made_afresh(extra)
+    } else if lesson.is_empty() {
+        format!("Your code {action}, and the lesson's draws nothing in this call.")
+    } else {
+        let name = name(yours, at);
+        format!("Your {name} is one too many: it {action}, and the lesson's code is done by then.")
     };
     Departure::at(at, sentence)
 }
@@ -114,23 +128,24 @@ mod tests {
 
     /// Shuffles on one generator, which gives a number for each item after the first.
     fn shuffles(lists: &[&[u8]]) -> Vec<GeneratorUse> {
-        let mut next = 0;
-        let step = |items: &&[u8]| {
-            let (count, position) = (items.len() as u64, next);
-            next += count - 1;
+        let mut given = 0;
+        let shuffle = |items: &&[u8]| {
+            let count = items.len() as u64;
+            let position = given;
+            given += count - 1;
             GeneratorUse::Shuffle {
                 count,
                 items: format!("{items:?}"),
                 position,
             }
         };
-        lists.iter().map(step).collect()
+        lists.iter().map(shuffle).collect()
     }
 
     const LESSON: &[&[u8]] = &[&[5, 6, 7, 9], &[1, 4], &[2, 3]];
 
     fn said(yours: &[GeneratorUse]) -> String {
-        first_difference(yours, &shuffles(LESSON), true)
+        first_departure(yours, &shuffles(LESSON), CallEnd::Returned)
             .map_or("nothing".into(), |departure| departure.sentence)
     }
 
@@ -179,6 +194,17 @@ mod tests {
         assert!(said(&[GeneratorUse::New { seed: 42 }]).contains("afresh, with Rng::new(42)"));
         let copied = [shuffles(&LESSON[..1]), shuffles(&LESSON[1..])].concat();
         assert!(said(&copied).contains("2nd shuffle uses a copy of the generator"));
+    }
+
+    #[test]
+    fn another_bound_is_named_and_a_call_that_broke_off_lacks_nothing() {
+        let below = |bound| [GeneratorUse::Below { bound, position: 0 }];
+        let departure = first_departure(&below(3), &below(2), CallEnd::BrokeOff).unwrap();
+        assert_eq!(
+            departure.sentence,
+            "Your code calls rng.below(3) where the lesson's calls rng.below(2)."
+        );
+        assert!(first_departure(&[], &below(2), CallEnd::BrokeOff).is_none());
     }
 
     #[test]

@@ -1,62 +1,76 @@
-//! Finds the first use of the generator at which a run leaves the solution's.
+//! Finds the first use of the random generator at which a call leaves the solution's.
 //!
-//! Only the number of items decides what a shuffle draws. Right code may shuffle positions where
-//! the solution shuffles values, so other items alone are a difference only if they are comparable.
+//! A failing call is made a second time, and its draws are recorded. Only the number of items
+//! decides what a shuffle draws, so shuffling positions in place of values is no difference. Other
+//! items alone are a difference only if they are comparable.
+//!
+//! Students know the solution's way from the lesson, so the sentences speak of "the lesson's".
 
 mod departure;
 mod mismatch;
 
-pub use departure::first_difference;
-
-use super::reference::{CallKey, GeneratorUse};
-use super::{Evidence, Remark, Remarks};
-use crate::build::{Built, ProgramBuild};
+use super::evidence::{Blame, Evidence};
+use super::reference::{CallKey, GeneratorUse, ReferenceRuns};
+use super::remark::{Remark, Remarks};
+use crate::build::{Package, ProgramBuild};
+use crate::course::Function;
 use crate::judge::code::location_within;
 use crate::judge::verdict::{CaseStatus, Finding};
-use crate::run::{self, Recording};
+use crate::run::Recording;
+use crate::run::outcome::Outcome;
 use anyhow::Result;
+use departure::{CallEnd, first_departure};
 
-/// Makes failing calls again, and records how they use the generator.
 pub(super) fn find(evidence: &Evidence) -> Result<Remarks> {
-    let packages: Vec<_> = evidence.attempt.recipe.packages().collect();
     let mut remarks = Remarks::new();
     for failing in &evidence.functions {
-        let Built::Compiled(program) =
-            &ProgramBuild::of(&evidence.attempt.parts, &failing.function).built
-        else {
-            continue;
-        };
-        let (mut calls, mut lessons) = (Vec::new(), Vec::new());
-        for failed in evidence
-            .failures_of(failing)
-            .filter(|it| it.case.is_visible())
-        {
-            let key = CallKey::of(failed.trial.case, failed.example());
-            // A call that ran into a limit would do so again.
-            if matches!(
-                failed.case.status(),
-                CaseStatus::Wrong | CaseStatus::Panicked
-            ) && let Some(lesson) = failing.reference.draws.get(&key)
-            {
-                calls.push(failed.call(evidence.exercise).recording(Recording::Draws));
-                lessons.push((failed.number, lesson));
-            }
-        }
-        let outcomes = run::run(
-            program,
-            &calls,
-            &evidence.runner.builder.store,
-            run::Signals::MaySend,
-        )?;
-        for ((number, lesson), outcome) in lessons.into_iter().zip(outcomes) {
-            let yours: Vec<GeneratorUse> = outcome.draws.iter().map(GeneratorUse::of).collect();
-            if let Some(departure) = first_difference(&yours, lesson, outcome.answer().is_some()) {
-                let site = departure.step.map(|step| &outcome.draws[step].site);
-                let finding = Finding::saying(departure.sentence)
-                    .at(site.and_then(|at| location_within(&at.file, at.line, &packages)));
-                remarks.push((number, Remark::Finding(finding)));
-            }
+        if let Blame::Own(reference) = &failing.blame {
+            remarks.extend(in_function(evidence, &failing.function, reference)?);
         }
     }
     Ok(remarks)
+}
+
+fn in_function(
+    evidence: &Evidence,
+    function: &Function,
+    reference: &ReferenceRuns,
+) -> Result<Remarks> {
+    let mut remarks = Remarks::new();
+    let build = ProgramBuild::of(&evidence.attempt.parts, function);
+    let Some(program) = build.built.compiled() else {
+        return Ok(remarks);
+    };
+    let mut calls = Vec::new();
+    let mut lessons = Vec::new();
+    for failed in evidence.visible_failures_of(function) {
+        // A call that ran into a limit would do so again.
+        let ends = [CaseStatus::Wrong, CaseStatus::Panicked].contains(&failed.verdict.status());
+        let key = CallKey::of(failed.trial.case, failed.example());
+        if ends && let Some(lesson) = reference.draws.get(&key) {
+            calls.push(failed.call(evidence.exercise).recording(Recording::Draws));
+            lessons.push((failed.position, lesson));
+        }
+    }
+    let packages: Vec<&Package> = evidence.attempt.recipe.packages().collect();
+    for ((case, lesson), outcome) in lessons.into_iter().zip(evidence.run(program, &calls)?) {
+        if let Some(finding) = compare(&outcome, lesson, &packages) {
+            remarks.push(Remark::Finding(finding).on(case));
+        }
+    }
+    Ok(remarks)
+}
+
+fn compare(outcome: &Outcome, lesson: &[GeneratorUse], packages: &[&Package]) -> Option<Finding> {
+    let yours: Vec<GeneratorUse> = outcome.draws.iter().map(GeneratorUse::of).collect();
+    let end = match outcome.answer() {
+        Some(_) => CallEnd::Returned,
+        None => CallEnd::BrokeOff,
+    };
+    let departure = first_departure(&yours, lesson, end)?;
+    let site = departure
+        .about
+        .map(|position| &outcome.draws[position].site);
+    let line = site.and_then(|site| location_within(&site.file, site.line, packages));
+    Some(Finding::saying(departure.sentence).at(line))
 }

@@ -1,155 +1,189 @@
-//! What the code does before any edit: which calls fail, and what they run.
+//! What the code does before any edit: which calls fail, what they run, and how long they take.
+//!
+//! Only a statement that every failing call runs can hold a single repair, whether it is in the
+//! failing function or in a helper. An edited function gets 8 times the steps that a call takes now,
+//! from 50,000 to 800,000, so the machine's speed decides nothing.
 
-use super::rewriting::Rewriter;
-use super::trials::{Ending, Sample, Tester, Trial};
-use super::{SearchLimit, Target};
+use super::code::FileNumber;
+use super::rewriting::{Rewriter, StatementPlace};
+use super::trials::{
+    Allowance, Experiment, Observation, Sample, SampleEnding, Tester, functions_called_by,
+};
 use crate::build::{Built, DisposableBuilder, Speed};
-use crate::course::{Function, FunctionKind};
+use crate::course::{Case, FunctionKind};
+use crate::judge::note::SearchLimit;
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
 use grader_kit::harness::steps;
-use std::ops::Range;
 
 /// A mended function may take this many times the steps that it takes now.
 const HEADROOM: i64 = 8;
-const MAX_ALLOWANCE: usize = 2;
+/// The highest level of [`Allowance::Steps`] that a call gets.
+const MAX_LEVEL: usize = 2;
+
+/// A visible case that an edit must pass, with how it does now.
+pub struct RequiredCase<'a> {
+    pub case: &'a Case,
+    pub status: CaseStatus,
+}
+
+pub enum BaselineResult<'a> {
+    Failing(Baseline<'a>),
+    /// No call fails in this run, so there is nothing for an edit to mend.
+    NothingFails,
+    Limited(SearchLimit),
+}
 
 pub struct Baseline<'a> {
-    /// Those that an edit must mend, the simplest first.
-    pub failing: Vec<Known<'a>>,
-    /// Those that it must not break, and those that take too many steps to tell.
-    pub others: Vec<Known<'a>>,
-    /// By their files, and then by where they start.
-    statements: Vec<(usize, Range<usize>)>,
+    /// The calls that an edit must mend, the simplest first. There is at least one.
+    failing: Vec<KnownCall<'a>>,
+    /// The calls that an edit must not break, and those that take too many steps to tell.
+    others: Vec<KnownCall<'a>>,
+    statements: Vec<StatementPlace>,
     /// For each statement, the share of the failing calls that run it.
     shares: Vec<f32>,
 }
 
-pub struct Known<'a> {
+/// A sample, with how the code does on it before any edit.
+pub struct KnownCall<'a> {
     pub sample: Sample<'a>,
-    pub trial: Trial,
+    pub ending: SampleEnding,
+    /// The numbers of the statements that it runs.
+    reached: Vec<usize>,
 }
 
-pub fn functions_of<'a>(samples: impl Iterator<Item = Sample<'a>>) -> Vec<&'a Function> {
-    let mut functions = Vec::from_iter(samples.map(|it| &*it.case.function));
-    functions.dedup_by(|a, b| a.path == b.path);
-    functions
+/// Runs every example of these cases on the code with probes.
+pub fn run<'a>(
+    cases: &[RequiredCase<'a>],
+    rewriter: &Rewriter,
+    builder: &DisposableBuilder,
+    tester: &Tester,
+) -> Result<BaselineResult<'a>> {
+    let mut experiments = Vec::new();
+    let mut statuses = Vec::new();
+    for &RequiredCase { case, status } in cases {
+        for example in &case.examples {
+            let allowance = Allowance::Steps { level: 0 };
+            let sample = Sample {
+                case,
+                example,
+                allowance,
+            };
+            experiments.push(Experiment { copy: None, sample });
+            statuses.push(status);
+        }
+    }
+    let probed = rewriter.with_probes();
+    let functions = functions_called_by(experiments.iter().map(|experiment| experiment.sample));
+    let built = builder.build(probed.sources, &functions, Speed::QuickToBuild)?;
+    let Built::Compiled(programs) = built else {
+        return Ok(BaselineResult::Limited(SearchLimit::Unusual));
+    };
+    let observations = tester.run(&programs, &experiments)?;
+
+    let mut failing = Vec::new();
+    let mut others = Vec::new();
+    for ((experiment, status), seen) in experiments.into_iter().zip(statuses).zip(observations) {
+        let known = KnownCall::new(experiment.sample, seen);
+        let case_finishes = matches!(
+            status,
+            CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
+        );
+        match known.ending {
+            // The code answers otherwise from one run to the next, so the call tells nothing.
+            SampleEnding::Failed { .. } if status == CaseStatus::Passed => {}
+            SampleEnding::Failed { .. } => failing.push(known),
+            SampleEnding::Unfinished if !case_finishes => failing.push(known),
+            SampleEnding::Passed | SampleEnding::Unfinished => others.push(known),
+        }
+    }
+    if failing.is_empty() {
+        return Ok(if others.iter().all(KnownCall::finishes) {
+            BaselineResult::NothingFails
+        } else {
+            BaselineResult::Limited(SearchLimit::Slow)
+        });
+    }
+    failing.sort_by_key(|known| (!known.finishes(), known.sample.allowance));
+    Ok(BaselineResult::Failing(Baseline {
+        shares: shares_of_statements(&failing, probed.statements.len()),
+        failing,
+        others,
+        statements: probed.statements,
+    }))
+}
+
+impl<'a> KnownCall<'a> {
+    /// Gives the sample the allowance that edited code will get.
+    fn new(sample: Sample<'a>, Observation { ending, count }: Observation) -> Self {
+        // A test ends at its first failure, so a mended one runs further.
+        let is_cut_short =
+            sample.case.function.kind == FunctionKind::Test && ending != SampleEnding::Passed;
+        let mut level = usize::from(is_cut_short);
+        while ending != SampleEnding::Unfinished
+            && level < MAX_LEVEL
+            && steps::allowed(level) < count.steps * HEADROOM
+        {
+            level += 1;
+        }
+        let allowance = Allowance::Steps { level };
+        Self {
+            sample: Sample {
+                allowance,
+                ..sample
+            },
+            ending,
+            reached: count.reached.into_iter().collect(),
+        }
+    }
+
+    pub fn finishes(&self) -> bool {
+        self.ending != SampleEnding::Unfinished
+    }
 }
 
 impl<'a> Baseline<'a> {
-    pub fn of(
-        target: &Target<'a>,
-        rewriter: &Rewriter,
-        builder: &DisposableBuilder,
-        tester: &Tester,
-    ) -> Result<Result<Self, SearchLimit>> {
-        let (mut pairs, mut statuses) = (Vec::new(), Vec::new());
-        for &(case, status) in &target.cases {
-            let sample = |example| {
-                (
-                    0,
-                    Sample {
-                        case,
-                        example,
-                        allowance: 0,
-                    },
-                )
-            };
-            pairs.extend(case.examples.iter().map(sample));
-            statuses.resize(pairs.len(), status);
-        }
-        let (sources, statements) = rewriter.with_probes();
-        let functions = functions_of(pairs.iter().map(|(_, sample)| *sample));
-        let Built::Compiled(parts) = builder.build(sources, &functions, Speed::QuickToBuild)?
-        else {
-            return Ok(Err(SearchLimit::Unusual));
-        };
-        let (mut failing, mut others) = (Vec::new(), Vec::new());
-        let trials = tester.run(&parts, &pairs)?;
-        for (((_, mut sample), status), trial) in pairs.into_iter().zip(statuses).zip(trials) {
-            let is_stopped = !matches!(
-                status,
-                CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
-            );
-            let list = match trial.ending {
-                // It answers otherwise from one run to the next.
-                Ending::Failed(_) if status == CaseStatus::Passed => continue,
-                Ending::Failed(_) => &mut failing,
-                Ending::Unfinished if is_stopped => &mut failing,
-                Ending::Passed | Ending::Unfinished => &mut others,
-            };
-            // A test ends at its first failure, so a mended one runs further.
-            if sample.case.function.kind == FunctionKind::Test && trial.ending != Ending::Passed {
-                sample.allowance += 1;
-            }
-            while trial.ending != Ending::Unfinished
-                && sample.allowance < MAX_ALLOWANCE
-                && steps::allowed(sample.allowance) < trial.steps * HEADROOM
-            {
-                sample.allowance += 1;
-            }
-            list.push(Known { sample, trial });
-        }
-        failing
-            .sort_by_key(|it: &Known| (it.trial.ending == Ending::Unfinished, it.sample.allowance));
-        Ok(match failing.is_empty() {
-            true if others
-                .iter()
-                .any(|it| it.trial.ending == Ending::Unfinished) =>
-            {
-                Err(SearchLimit::Slow)
-            }
-            _ => Ok(Self {
-                shares: shares(&failing, statements.len()),
-                failing,
-                others,
-                statements,
-            }),
-        })
-    }
-
-    /// From 0 to 1, for the innermost statement at a place. An edit there can mend only the calls
-    /// that run it.
-    pub fn share_of_failures_at(&self, file: usize, byte: usize) -> f32 {
-        let statements = &self.statements;
-        let end = statements.partition_point(|(own, bytes)| (*own, bytes.start) <= (file, byte));
-        let is_around =
-            |(own, bytes): &(usize, Range<usize>)| *own == file && bytes.contains(&byte);
-        let innermost = statements[..end].iter().rposition(is_around);
+    /// The share of the failing calls that run the innermost statement at a byte. An edit there can
+    /// mend only those calls.
+    pub fn share_of_failures_at(&self, file: FileNumber, byte: usize) -> f32 {
+        let started = self
+            .statements
+            .partition_point(|statement| (statement.file, statement.bytes.start) <= (file, byte));
+        let innermost = self.statements[..started]
+            .iter()
+            .rposition(|statement| statement.file == file && statement.bytes.contains(&byte));
         innermost.map_or(0.0, |statement| self.shares[statement])
     }
 
-    /// The failing ones, and then those that edits of these statements could break.
-    pub fn samples_for(&self, is_edited: impl Fn(usize, &Range<usize>) -> bool) -> Vec<&Known<'a>> {
-        let edited = |&number: &usize| {
-            self.statements
-                .get(number)
-                .is_some_and(|(file, bytes)| is_edited(*file, bytes))
+    /// The failing calls, and then those that edits of these statements could break.
+    pub fn calls_for(&self, is_edited: impl Fn(&StatementPlace) -> bool) -> Vec<&KnownCall<'a>> {
+        let function = &self.failing[0].sample.case.function.name;
+        let matters = |known: &&KnownCall| {
+            let mut statements = known
+                .reached
+                .iter()
+                .filter_map(|&at| self.statements.get(at));
+            known.sample.case.function.name == *function || statements.any(&is_edited)
         };
-        let own = &self.failing[0].sample.case.function.name;
-        let matters = |it: &&Known| {
-            it.sample.case.function.name == *own || it.trial.reached.iter().any(edited)
-        };
-        self.failing
-            .iter()
-            .chain(self.others.iter().filter(matters))
-            .collect()
+        let others = self.others.iter().filter(matters);
+        self.failing.iter().chain(others).collect()
     }
 }
 
-fn shares(failing: &[Known], statements: usize) -> Vec<f32> {
-    let is_telling = |trial: &&Trial| {
-        (trial.ending == failing[0].trial.ending || trial.ending != Ending::Unfinished)
-            && !trial.reached.is_empty()
-    };
-    let telling = Vec::from_iter(failing.iter().map(|known| &known.trial).filter(is_telling));
-    let mut reaching = vec![0_usize; statements];
-    for &statement in telling.iter().flat_map(|trial| &trial.reached) {
-        // The code under test sends these numbers.
-        if let Some(calls) = reaching.get_mut(statement) {
+/// An unfinished call may not have got to the fault, so it counts only if no failing call finishes.
+fn shares_of_statements(failing: &[KnownCall], statements: usize) -> Vec<f32> {
+    let none_finishes = !failing.iter().any(KnownCall::finishes);
+    let telling: Vec<&KnownCall> = failing
+        .iter()
+        .filter(|known| (known.finishes() || none_finishes) && !known.reached.is_empty())
+        .collect();
+    let mut calls_reaching = vec![0_usize; statements];
+    for &statement in telling.iter().flat_map(|known| &known.reached) {
+        // The student's code sends these numbers, so one may be out of range.
+        if let Some(calls) = calls_reaching.get_mut(statement) {
             *calls += 1;
         }
     }
     let share = |calls| calls as f32 / telling.len().max(1) as f32;
-    reaching.into_iter().map(share).collect()
+    calls_reaching.into_iter().map(share).collect()
 }

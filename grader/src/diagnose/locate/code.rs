@@ -1,64 +1,67 @@
-//! A student's crate as the search sees it: files, and the functions in them.
+//! A student's crate as the search sees it: files, and the functions in them that can be edited.
 
 use super::edits::Declarations;
-use crate::build::Package;
-use crate::course::rust::edits::{Edit as Change, apply};
-use crate::course::rust::modules::{self, Module, range};
-use crate::course::rust::nesting;
+use crate::course::rust::edits::{Edit as Change, apply_within};
+use crate::course::rust::modules::{Module, range};
 use crate::course::rust::tokens::Tokens;
 use std::ops::Range;
 use syn::{ImplItem, Item, TraitItem};
 
-pub struct Editable<'m> {
-    /// Its module's number.
-    pub file: usize,
-    pub signature: &'m syn::Signature,
-    pub body: &'m syn::Block,
-    /// From its signature to its end.
-    pub bytes: Range<usize>,
-    pub home: Home<'m>,
+/// A position in [`SearchedCode::modules`].
+pub type FileNumber = usize;
+/// A position in [`SearchedCode::functions`].
+pub type FunctionNumber = usize;
+
+pub struct SearchedCode<'m> {
+    pub modules: &'m [Module],
+    pub functions: Vec<EditableFunction<'m>>,
+    pub declarations: Declarations,
 }
 
-impl Editable<'_> {
-    /// Each copy of one that returns `impl Trait` would return another type.
-    pub fn can_be_copied(&self, text: &str) -> bool {
-        let returned = Tokens::exact(&text[range(&self.signature.output)]);
-        returned.is_some_and(|tokens| !tokens.list.iter().any(|token| token.is("impl")))
+pub struct EditableFunction<'m> {
+    pub file: FileNumber,
+    /// The text of the whole file.
+    pub file_text: &'m str,
+    pub signature: &'m syn::Signature,
+    pub body: &'m syn::Block,
+    /// The bytes from the signature to the function's end.
+    pub bytes: Range<usize>,
+    pub home: FunctionHome<'m>,
+}
+
+/// Where a function stands, which decides where its copies can stand.
+#[derive(Clone, Copy)]
+pub enum FunctionHome<'m> {
+    Module,
+    /// A trait, or an `impl` without a trait.
+    Type,
+    /// The `impl` of a trait, which has no room for more functions.
+    TraitImpl(&'m syn::ItemImpl),
+}
+
+impl EditableFunction<'_> {
+    /// Each copy of a function that returns `impl Trait` would return another type.
+    pub fn can_be_copied(&self) -> bool {
+        let returned = Tokens::exact(self.written(&self.signature.output));
+        returned.is_some_and(|tokens| !tokens.has_one_of(&["impl"]))
     }
 
-    /// From its signature on, with changes that are placed in its file.
-    pub fn edited(&self, text: &str, changes: impl IntoIterator<Item = Change>) -> String {
-        let start = self.bytes.start;
-        let moved = |(place, new): Change| (place.start - start..place.end - start, new);
-        apply(
-            &text[self.bytes.clone()],
-            changes.into_iter().map(moved).collect(),
+    /// The text of a piece of syntax in this function's file.
+    pub fn written(&self, syntax: &impl syn::spanned::Spanned) -> &str {
+        &self.file_text[range(syntax)]
+    }
+
+    /// The function from its signature on, with changes whose bytes count in the whole file.
+    pub fn edited(&self, changes: impl IntoIterator<Item = Change>) -> String {
+        apply_within(
+            self.file_text,
+            self.bytes.clone(),
+            changes.into_iter().collect(),
         )
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Home<'m> {
-    Module,
-    /// A trait, or an `impl` without one.
-    Type,
-    /// It has no room for more functions.
-    TraitImpl(&'m syn::ItemImpl),
-}
-
-pub struct Code<'m> {
-    pub modules: &'m [Module],
-    pub functions: Vec<Editable<'m>>,
-    pub declarations: Declarations,
-}
-
-/// There are none for code that is too large or too deeply nested to parse safely.
-pub fn parse(package: &Package) -> Option<Vec<Module>> {
-    let fits = nesting::is_safe_to_parse(&package.sources);
-    fits.then(|| modules::parse_crate(&package.sources, &package.folder).ok())?
-}
-
-impl<'m> Code<'m> {
+impl<'m> SearchedCode<'m> {
     pub fn of(modules: &'m [Module]) -> Self {
         let mut code = Self {
             modules,
@@ -66,68 +69,62 @@ impl<'m> Code<'m> {
             declarations: Declarations::default(),
         };
         for (file, module) in modules.iter().enumerate() {
-            code.add_all(file, &module.items);
+            for item in &module.items {
+                code.add_item(file, item);
+            }
         }
         code
     }
 
-    pub fn text(&self, function: &Editable) -> &'m str {
-        &self.modules[function.file].file.text
-    }
-
-    fn add_all(&mut self, file: usize, items: &'m [Item]) {
-        for item in items {
-            match item {
-                Item::Mod(it) if is_always_built(&it.attrs) => {
-                    it.content
-                        .iter()
-                        .for_each(|(_, items)| self.add_all(file, items));
-                    continue;
+    fn add_item(&mut self, file: FileNumber, item: &'m Item) {
+        match item {
+            Item::Mod(module) if is_always_built(&module.attrs) => {
+                for item in module.content.iter().flat_map(|(_, items)| items) {
+                    self.add_item(file, item);
                 }
-                Item::Fn(it) if is_always_built(&it.attrs) => {
-                    self.add(file, &it.sig, &it.block, Home::Module)
-                }
-                Item::Impl(block) if is_always_built(&block.attrs) => {
-                    let home = block
-                        .trait_
-                        .as_ref()
-                        .map_or(Home::Type, |_| Home::TraitImpl(block));
-                    for item in &block.items {
-                        if let ImplItem::Fn(it) = item {
-                            self.add(file, &it.sig, &it.block, home);
-                        }
-                    }
-                }
-                Item::Trait(block) => {
-                    for item in &block.items {
-                        if let TraitItem::Fn(syn::TraitItemFn {
-                            sig,
-                            default: Some(body),
-                            ..
-                        }) = item
-                        {
-                            self.add(file, sig, body, Home::Type);
-                        }
-                    }
-                }
-                Item::Struct(_) | Item::Enum(_) | Item::Const(_) => {}
-                _ => continue,
+                return;
             }
-            self.declarations.add(item);
+            Item::Fn(function) if is_always_built(&function.attrs) => {
+                self.add_function(file, &function.sig, &function.block, FunctionHome::Module);
+            }
+            Item::Impl(block) if is_always_built(&block.attrs) => {
+                let home = match block.trait_ {
+                    Some(_) => FunctionHome::TraitImpl(block),
+                    None => FunctionHome::Type,
+                };
+                for item in &block.items {
+                    if let ImplItem::Fn(method) = item {
+                        self.add_function(file, &method.sig, &method.block, home);
+                    }
+                }
+            }
+            Item::Trait(block) => {
+                for item in &block.items {
+                    if let TraitItem::Fn(method) = item
+                        && let Some(body) = &method.default
+                    {
+                        self.add_function(file, &method.sig, body, FunctionHome::Type);
+                    }
+                }
+            }
+            Item::Struct(_) | Item::Enum(_) | Item::Const(_) => {}
+            _ => return,
         }
+        self.declarations.add(item);
     }
 
-    fn add(
+    fn add_function(
         &mut self,
-        file: usize,
+        file: FileNumber,
         signature: &'m syn::Signature,
         body: &'m syn::Block,
-        home: Home<'m>,
+        home: FunctionHome<'m>,
     ) {
-        // These cannot count their steps.
-        if signature.constness.is_none() && signature.asyncness.is_none() {
-            self.functions.push(Editable {
+        let can_count_steps = signature.constness.is_none() && signature.asyncness.is_none();
+        if can_count_steps {
+            self.functions.push(EditableFunction {
                 file,
+                file_text: &self.modules[file].file.text,
                 signature,
                 body,
                 bytes: range(signature).start..range(body).end,
@@ -138,5 +135,16 @@ impl<'m> Code<'m> {
 }
 
 fn is_always_built(attributes: &[syn::Attribute]) -> bool {
-    !(attributes.iter()).any(|it| it.path().is_ident("cfg") || it.path().is_ident("test"))
+    let mut paths = attributes.iter().map(syn::Attribute::path);
+    !paths.any(|path| path.is_ident("cfg") || path.is_ident("test"))
+}
+
+/// For tests: a crate of one file.
+#[cfg(test)]
+pub fn one_module(text: &str) -> [Module; 1] {
+    let file = crate::course::TextFile {
+        path: "own/src/lib.rs".into(),
+        text: text.into(),
+    };
+    [Module::parse(file.into()).unwrap()]
 }

@@ -1,34 +1,40 @@
-//! Edited code is code that nobody wrote, and its answers go to tests that never expected them.
-//! Without a sandbox, it runs only if nothing in its programs can reach outside them.
+//! Decides whether edited code may run without a sandbox.
+//!
+//! Edited code is code that nobody wrote, and its answers go to tests that never expected them. So
+//! it runs through `Runner::guarded`. Where there is no sandbox for that, it runs only if nothing in
+//! its programs can reach outside them.
 
 use crate::build::Recipe;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
 use crate::course::rust::tokens::{Token, Tokens};
-use crate::course::{Case, Course, Exercise, FunctionKind, Sources};
+use crate::course::{Course, Exercise, Function, FunctionKind, Sources};
 use anyhow::Result;
 
 /// Safe code reaches outside only through these modules of the standard library.
-const MODULES: [&str; 6] = ["fs", "process", "net", "os", "env", "path"];
-/// With these, code can do anything, or bring in text that is not seen here.
-const WORDS: [&str; 4] = ["unsafe", "asm", "global_asm", "include"];
+const OUTSIDE_MODULES: [&str; 6] = ["fs", "process", "net", "os", "env", "path"];
+/// With these words, code can do anything, or bring in text that is not seen here.
+const UNCHECKABLE_WORDS: [&str; 4] = ["unsafe", "asm", "global_asm", "include"];
 
+/// Whether no edit of this code could do harm when cases call it through these functions.
 pub fn is_ruled_out<'a>(
     course: &Course,
     exercise: &Exercise,
     recipe: &Recipe,
-    cases: impl Iterator<Item = &'a Case>,
+    called: impl Iterator<Item = &'a Function>,
 ) -> Result<bool> {
     let is_exercise = |name: &String| recipe.packages().any(|package| package.name == *name);
     let mut texts = Vec::new();
     for package in recipe.packages() {
+        // A crate from a registry could do anything.
         if !package.uses.iter().all(is_exercise) {
             return Ok(false);
         }
         let built = BuiltFiles::among(&package.sources, Roots::Library);
         texts.extend(rust_texts(&package.sources, |name| built.may_include(name)));
     }
-    let callers = cases.map(|case| &case.function);
-    let mut callers = Vec::from_iter(callers.filter(|caller| caller.kind != FunctionKind::Own));
+
+    let mut callers: Vec<&Function> = called.collect();
+    callers.retain(|function| function.kind != FunctionKind::Own);
     callers.dedup_by_key(|caller| &caller.place.file.path);
     if callers
         .iter()
@@ -41,7 +47,7 @@ pub fn is_ruled_out<'a>(
     Ok(stay_inside(&texts))
 }
 
-/// Only `include!` and `#[path]` make code of other files.
+/// Only `include!` and `#[path]` make code of other files, and both count as reaching outside.
 fn rust_texts(sources: &Sources, is_built: impl Fn(&str) -> bool) -> Vec<String> {
     let files = sources.0.keys();
     let built = files.filter(|name| name.ends_with(".rs") && is_built(name));
@@ -50,26 +56,29 @@ fn rust_texts(sources: &Sources, is_built: impl Fn(&str) -> bool) -> Vec<String>
 }
 
 fn stay_inside(texts: &[String]) -> bool {
-    let lexed = texts.iter().map(|text| Tokens::exact(text));
-    let Some(files) = Option::<Vec<Tokens>>::from_iter(lexed) else {
+    let lexed: Option<Vec<Tokens>> = texts.iter().map(|text| Tokens::exact(text)).collect();
+    let Some(files) = lexed else {
         return false;
     };
-    let mut all = files.iter().flat_map(|file| &file.list);
-    let has_macros = all.any(|token| token.is("macro_rules"));
-    !files.iter().any(|file| reaches_out(&file.list, has_macros))
+    let any_file_has = |words: &[&str]| files.iter().any(|file| file.has_one_of(words));
+    // A macro could make a module's name of any word.
+    let may_hide_a_module = any_file_has(&["macro_rules"]) && any_file_has(&OUTSIDE_MODULES);
+    !any_file_has(&UNCHECKABLE_WORDS)
+        && !may_hide_a_module
+        && !files.iter().any(|file| names_the_outside(&file.list))
 }
 
-/// A variable may be called `path`, unless a macro could make a module of it.
-fn reaches_out(tokens: &[Token], has_macros: bool) -> bool {
+/// A variable or a function may be called `path` or `process`, so only the use of such a word as a
+/// module or an attribute counts.
+fn names_the_outside(tokens: &[Token]) -> bool {
     use Token::{Open, Punct};
     let mut is_in_import = false;
     (0..tokens.len()).any(|at| {
         is_in_import = tokens[at].is("use") || (is_in_import && tokens[at] != Punct(';'));
         match &tokens[at..] {
-            [word, ..] if word.is_one_of(&WORDS) => true,
             [Open('[') | Punct(','), word, Punct('='), ..] => word.is("path"),
-            [word, Punct(':'), Punct(':'), ..] => word.is_one_of(&MODULES),
-            [word, ..] => (is_in_import || has_macros) && word.is_one_of(&MODULES),
+            [word, Punct(':'), Punct(':'), ..] => word.is_one_of(&OUTSIDE_MODULES),
+            [word, ..] => is_in_import && word.is_one_of(&OUTSIDE_MODULES),
             [] => false,
         }
     })

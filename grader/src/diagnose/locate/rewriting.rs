@@ -1,316 +1,372 @@
 //! Rewrites a crate so that it counts its steps, and holds an edited copy of a function for each
-//! edit. One build then serves many edits, and an error in one copy leaves the others alone.
+//! edit.
+//!
+//! The original function hands its call to the copy that is on trial. So one build serves many
+//! edits, and since each copy has lines of its own, an error in one leaves the others alone.
 
-use super::code::{Code, Editable, Home};
+use super::code::{EditableFunction, FileNumber, FunctionHome, FunctionNumber, SearchedCode};
+use super::counting::{STEPS, StepCounter};
 use super::edits::CodeEdit;
 use crate::build::rustc::diagnostic::Location;
+use crate::build::{Package, Recipe};
 use crate::course::Sources;
 use crate::course::rust::edits::{Edit as Change, apply};
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::start_of;
+use crate::judge::code::FunctionIndex;
 use crate::support::words::join;
 use grader_kit::harness::steps::MAX_STATEMENTS;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-use syn::visit::{self, Visit};
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
 
-const STEPS: &str = "::grader_kit::harness::steps";
-/// The steps that a call into an earlier exercise counts for, as its own are not counted.
-const EARLIER_CALL: usize = 40;
+/// An edit may well cause a lint, and must compile all the same.
 const ALLOW: &str =
     "#[allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals)]";
-/// On a line of its own before the lines that belong to an edit, with its number, or to none.
-const OWNER: &str = "// grader-edit ";
+
+/// Names a copy within one round of the search. The numbers start at 1, and a likelier edit has a
+/// lower one.
+pub type CopyNumber = usize;
 
 pub struct Rewriter<'a> {
-    pub code: &'a Code<'a>,
-    pub sources: &'a Sources,
+    pub code: &'a SearchedCode<'a>,
+    package: &'a Package,
     /// The names of the earlier exercises' functions.
-    pub earlier: BTreeSet<String>,
+    earlier_functions: BTreeSet<String>,
 }
 
 /// One function with one edit.
-pub struct Copy {
-    /// From 1.
-    pub number: usize,
-    pub function: usize,
+pub struct EditedCopy {
+    pub number: CopyNumber,
+    pub function: FunctionNumber,
     text: String,
 }
 
-impl Rewriter<'_> {
-    /// The crate as it is, but noting what it runs; and the file and place of each statement.
-    pub fn with_probes(&self) -> (Sources, Vec<(usize, Range<usize>)>) {
-        let mut statements = Vec::new();
-        let sources = self.rewrite(|_, function, counter| {
-            for statement in counter.statements.drain(..) {
-                if statements.len() < MAX_STATEMENTS {
-                    let probe = format!("{STEPS}::reach({});", statements.len());
-                    counter
-                        .changes
-                        .push((statement.start..statement.start, probe));
-                    statements.push((function.file, statement));
-                }
-            }
-        });
-        (sources, statements)
+/// The crate as it is, but noting which statements it runs.
+pub struct ProbedCrate {
+    pub sources: Sources,
+    /// Each statement that has a probe, by the probe's number. They are in the order of their files
+    /// and their starts.
+    pub statements: Vec<StatementPlace>,
+}
+
+pub struct StatementPlace {
+    pub file: FileNumber,
+    pub bytes: Range<usize>,
+}
+
+/// The crate with copies of its functions.
+pub struct CrateWithCopies {
+    pub sources: Sources,
+    lines_of_copies: Vec<CopyLines>,
+}
+
+/// Lines of a rewritten file that are there only for one copy.
+struct CopyLines {
+    copy: CopyNumber,
+    path: String,
+    lines: RangeInclusive<u32>,
+}
+
+/// A change of a file, which may be made for one copy.
+struct OwnedChange {
+    bytes: Range<usize>,
+    text: String,
+    owner: Option<CopyNumber>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(code: &'a SearchedCode<'a>, recipe: &'a Recipe) -> Self {
+        let earlier = recipe.prerequisites.iter();
+        Self {
+            code,
+            package: &recipe.package,
+            earlier_functions: earlier
+                .flat_map(|package| FunctionIndex::of(package).functions)
+                .map(|function| function.name)
+                .collect(),
+        }
     }
 
-    /// There is none if the edit does not leave valid syntax.
-    pub fn copy(&self, number: usize, function: usize, edit: &CodeEdit) -> Option<Copy> {
+    pub fn with_probes(&self) -> ProbedCrate {
+        let mut changes = vec![Vec::new(); self.code.modules.len()];
+        let mut statements = Vec::new();
+        for function in &self.code.functions {
+            let file = function.file;
+            let counter = self.counted(function);
+            changes[file].extend(counter.changes);
+            let room = MAX_STATEMENTS - statements.len();
+            for bytes in counter.statements.into_iter().take(room) {
+                let probe = format!("{STEPS}::reach({});", statements.len());
+                changes[file].push((bytes.start..bytes.start, probe));
+                statements.push(StatementPlace { file, bytes });
+            }
+        }
+        let mut sources = self.package.sources.clone();
+        for (module, changes) in self.code.modules.iter().zip(changes) {
+            sources.insert(&module.file_name, apply(&module.file.text, changes));
+        }
+        ProbedCrate {
+            sources,
+            statements,
+        }
+    }
+
+    /// There is no copy if the edit does not leave valid syntax.
+    pub fn copy(
+        &self,
+        number: CopyNumber,
+        function: FunctionNumber,
+        edit: &CodeEdit,
+    ) -> Option<EditedCopy> {
         let original = &self.code.functions[function];
-        let text = self.code.text(original);
-        let renamed = (
-            range(&original.signature.ident),
-            format!("grader_edit_{number}"),
-        );
-        let mut edited = original.edited(text, edit.changes.iter().cloned().chain([renamed]));
-        if let Home::TraitImpl(block) = original.home {
+        let renaming = (range(&original.signature.ident), name_of_copy(number));
+        let mut edited = original.edited(edit.changes.iter().cloned().chain([renaming]));
+        if let FunctionHome::TraitImpl(block) = original.home {
+            // The copy will stand outside the trait's `impl`, where its types have no names.
             for item in &block.items {
-                if let syn::ImplItem::Type(it) = item {
-                    edited = edited.replace(
-                        &format!("Self::{}", it.ident),
-                        &format!("({})", &text[range(&it.ty)]),
-                    );
+                if let syn::ImplItem::Type(associated) = item {
+                    let spelled_out = format!("({})", original.written(&associated.ty));
+                    edited = edited.replace(&format!("Self::{}", associated.ident), &spelled_out);
                 }
             }
         }
-        let parsed: syn::ImplItemFn = syn::parse_str(&edited).ok()?;
-        let mut counter = self.counter();
-        counter.makes_mutable = true;
-        counter.visit_impl_item_fn(&parsed);
-        Some(Copy {
+        let mut counter = StepCounter::new(&self.earlier_functions);
+        counter.count_copy(&syn::parse_str(&edited).ok()?);
+        // An edit may change a variable that the student's code does not.
+        let changes = [counter.changes, counter.making_mutable].concat();
+        Some(EditedCopy {
             number,
             function,
-            text: apply(&edited, counter.changes),
+            text: apply(&edited, changes),
         })
     }
 
-    pub fn with_copies(&self, copies: &[&Copy]) -> Sources {
-        self.rewrite(|number, function, counter| {
-            let own = Vec::from_iter(copies.iter().copied().filter(|it| it.function == number));
-            if !own.is_empty() {
-                let text = self.code.text(function);
-                counter.changes.splice(1..1, choosing(text, function, &own));
-                counter.changes.push(beside(text, function, &own));
-            }
-        })
-    }
-
-    fn counter(&self) -> Counter<'_> {
-        Counter {
-            earlier: &self.earlier,
-            makes_mutable: false,
-            calls: 0,
-            changes: Vec::new(),
-            statements: Vec::new(),
-        }
-    }
-
-    /// `add` gets each function with its counting, whose first change is at the start of its body.
-    fn rewrite(&self, mut add: impl FnMut(usize, &Editable, &mut Counter)) -> Sources {
-        let mut changes = vec![Vec::new(); self.code.modules.len()];
+    pub fn with_copies(&self, copies: &[&EditedCopy]) -> CrateWithCopies {
+        let mut changes: Vec<Vec<OwnedChange>> = Vec::new();
+        changes.resize_with(self.code.modules.len(), Vec::new);
         for (number, function) in self.code.functions.iter().enumerate() {
-            let mut counter = self.counter();
-            counter.function(function.body);
-            add(number, function, &mut counter);
-            changes[function.file].extend(counter.changes);
-        }
-        let mut sources = self.sources.clone();
-        for (module, changes) in self.code.modules.iter().zip(changes) {
-            let text = apply(&module.file.text, changes);
-            sources.0.insert(module.file_name.clone(), text.into());
-        }
-        sources
-    }
-}
-
-/// The numbers of the edits that these lines of a rewritten crate in `folder` belong to.
-pub fn owners<'l>(
-    sources: &Sources,
-    folder: &str,
-    places: impl Iterator<Item = &'l Location>,
-) -> BTreeSet<usize> {
-    let mut starts: BTreeMap<(String, u32), Option<usize>> = BTreeMap::new();
-    for name in sources.0.keys() {
-        let (file, text) = (
-            format!("{folder}/{name}"),
-            sources.text(name).unwrap_or_default(),
-        );
-        starts.insert((file.clone(), 0), None);
-        for (line, written) in (1..).zip(text.lines()) {
-            if let Some(number) = written.strip_prefix(OWNER) {
-                starts.insert((file.clone(), line), number.parse().ok());
+            let of_file = &mut changes[function.file];
+            let counting = self.counted(function).changes;
+            of_file.extend(counting.into_iter().map(OwnedChange::shared));
+            let mut own = copies.to_vec();
+            own.retain(|copy| copy.function == number);
+            if !own.is_empty() {
+                of_file.extend(handing_over(function, &own));
+                of_file.extend(adding_beside(function, &own));
             }
         }
+
+        let mut rewritten = CrateWithCopies {
+            sources: self.package.sources.clone(),
+            lines_of_copies: Vec::new(),
+        };
+        for (module, changes) in self.code.modules.iter().zip(changes) {
+            let path = format!("{}/{}", self.package.folder, module.file_name);
+            let text = rewritten.apply_noting_owners(&path, &module.file.text, changes);
+            rewritten.sources.insert(&module.file_name, text);
+        }
+        rewritten
     }
-    let owner = |at: &Location| *starts.range(..=(at.file.clone(), at.line)).next_back()?.1;
-    places.filter_map(owner).collect()
+
+    fn counted(&self, function: &EditableFunction) -> StepCounter<'_> {
+        let mut counter = StepCounter::new(&self.earlier_functions);
+        counter.count_function(function.body);
+        counter
+    }
 }
 
-fn after_brace(block: &syn::Block) -> Range<usize> {
-    let end = block.brace_token.span.open().byte_range().end;
-    end..end
+impl CrateWithCopies {
+    /// The copy that a line of the rewritten crate belongs to, if it belongs to one.
+    pub fn copy_at(&self, at: &Location) -> Option<CopyNumber> {
+        let mut all = self.lines_of_copies.iter();
+        let found = all.find(|own| own.path == at.file && own.lines.contains(&at.line))?;
+        Some(found.copy)
+    }
+
+    /// Gives the changed text, in which each change that has an owner is on lines of its own. No two
+    /// changes overlap, and those at one byte keep their order.
+    fn apply_noting_owners(
+        &mut self,
+        path: &str,
+        original: &str,
+        mut changes: Vec<OwnedChange>,
+    ) -> String {
+        let line_ends = |text: &str| text.matches('\n').count() as u32;
+        changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
+        let mut text = String::new();
+        let mut line = 1;
+        let mut copied = 0;
+        for change in changes {
+            let kept = &original[copied..change.bytes.start];
+            copied = change.bytes.end;
+            text += kept;
+            line += line_ends(kept);
+            let new = match change.owner {
+                Some(copy) => {
+                    self.lines_of_copies.push(CopyLines {
+                        copy,
+                        path: path.into(),
+                        lines: line + 1..=line + 1 + line_ends(&change.text),
+                    });
+                    format!("\n{}\n", change.text)
+                }
+                None => change.text,
+            };
+            text += &new;
+            line += line_ends(&new);
+        }
+        text + &original[copied..]
+    }
 }
 
-/// Makes a function hand its call to the copy that is on trial. That goes by a pointer, as a call
-/// for each copy would make the stack's frame large.
-fn choosing(text: &str, function: &Editable, copies: &[&Copy]) -> Vec<Change> {
-    let (mut changes, mut arguments, mut patterns) = (Vec::new(), Vec::new(), String::new());
-    for (number, input) in function.signature.inputs.iter().enumerate() {
-        let syn::FnArg::Typed(typed) = input else {
+impl OwnedChange {
+    fn shared((bytes, text): Change) -> Self {
+        Self {
+            bytes,
+            text,
+            owner: None,
+        }
+    }
+
+    fn for_copy(copy: &EditedCopy, byte: usize, text: String) -> Self {
+        Self {
+            bytes: byte..byte,
+            text,
+            owner: Some(copy.number),
+        }
+    }
+}
+
+fn name_of_copy(number: CopyNumber) -> String {
+    format!("grader_edit_{number}")
+}
+
+/// The changes that make a function hand its call to the copy that is on trial. That goes by a
+/// pointer, as a call for each copy would make the function's stack frame large.
+fn handing_over(function: &EditableFunction, copies: &[&EditedCopy]) -> Vec<OwnedChange> {
+    let mut changes = Vec::new();
+    // A parameter may be a pattern, so each gets a name to be passed on by, and is bound afterwards.
+    let mut arguments = Vec::new();
+    let mut bindings = String::new();
+    for (position, parameter) in function.signature.inputs.iter().enumerate() {
+        let syn::FnArg::Typed(typed) = parameter else {
             arguments.push("self".into());
             continue;
         };
-        let name = format!("grader_{number}");
-        patterns += &format!("let {} = {name};", &text[range(&typed.pat)]);
-        changes.push((range(&typed.pat), name.clone()));
+        let name = format!("grader_{position}");
+        bindings += &format!("let {} = {name};", function.written(&typed.pat));
+        changes.push(OwnedChange::shared((range(&typed.pat), name.clone())));
         arguments.push(name);
     }
-    let generics = function
-        .signature
-        .generics
-        .params
-        .iter()
-        .filter_map(|it| match it {
-            syn::GenericParam::Type(it) => Some(&it.ident),
-            syn::GenericParam::Const(it) => Some(&it.ident),
-            syn::GenericParam::Lifetime(_) => None,
-        });
+
+    let generics = function.signature.generics.params.iter();
+    let generics = generics.filter_map(|parameter| match parameter {
+        syn::GenericParam::Type(parameter) => Some(&parameter.ident),
+        syn::GenericParam::Const(parameter) => Some(&parameter.ident),
+        syn::GenericParam::Lifetime(_) => None,
+    });
     let generics = join(generics, ", ");
-    let owner = if matches!(function.home, Home::Module) {
-        ""
-    } else {
-        "Self::"
+    let owner = match function.home {
+        FunctionHome::Module => "",
+        FunctionHome::Type | FunctionHome::TraitImpl(_) => "Self::",
     };
-    let arm = |Copy { number, .. }: &&Copy| {
-        format!("\n{OWNER}{number}\n{number} => {owner}grader_edit_{number}::<{generics}>,")
-    };
-    let code = format!(
-        "'grader: {{ let edited = match {STEPS}::edit() {{{}\n{OWNER}\n_ => break 'grader }}; return edited({}); }} {patterns}",
-        join(copies.iter().map(arm), ""),
-        arguments.join(", ")
-    );
-    changes.push((after_brace(function.body), code));
+
+    let start = start_of(function.body);
+    let opening = format!("'grader: {{ let edited = match {STEPS}::edit() {{");
+    changes.push(OwnedChange::shared((start..start, opening)));
+    for copy in copies {
+        let name = name_of_copy(copy.number);
+        let arm = format!("{} => {owner}{name}::<{generics}>,", copy.number);
+        changes.push(OwnedChange::for_copy(copy, start, arm));
+    }
+    let arguments = arguments.join(", ");
+    let closing = format!("_ => break 'grader }}; return edited({arguments}); }} {bindings}");
+    changes.push(OwnedChange::shared((start..start, closing)));
     changes
 }
 
-fn beside(text: &str, function: &Editable, copies: &[&Copy]) -> Change {
-    let (end, open, close) = match function.home {
-        Home::TraitImpl(block) => {
-            let clause = block
-                .generics
-                .where_clause
-                .as_ref()
-                .map_or("", |it| &text[range(it)]);
-            let generics = block
-                .generics
-                .lt_token
-                .as_ref()
-                .map_or("", |_| &text[range(&block.generics)]);
-            let head = format!(
-                "impl{generics} {} {clause} {{",
-                &text[range(&block.self_ty)]
-            );
-            (range(block).end, head, "}")
+/// The changes that put the copies behind their function, or behind the trait's `impl` around it.
+fn adding_beside(function: &EditableFunction, copies: &[&EditedCopy]) -> Vec<OwnedChange> {
+    let add = |copy: &&EditedCopy| match function.home {
+        FunctionHome::Module | FunctionHome::Type => {
+            OwnedChange::for_copy(copy, function.bytes.end, format!("{ALLOW} {}", copy.text))
         }
-        _ => (function.bytes.end, String::new(), ""),
+        FunctionHome::TraitImpl(block) => {
+            let head = head_without_trait(function, block);
+            let text = format!("{head} {{ {ALLOW} {} }}", copy.text);
+            OwnedChange::for_copy(copy, range(block).end, text)
+        }
     };
-    let written =
-        |it: &&Copy| format!("\n{OWNER}{}\n{open} {ALLOW} {} {close}", it.number, it.text);
-    (
-        end..end,
-        format!("{}\n{OWNER}\n", join(copies.iter().map(written), "")),
+    copies.iter().map(add).collect()
+}
+
+/// Gives `impl<T> Stack<T> where ..` for `impl<T> Iterator for Stack<T> where ..`.
+fn head_without_trait(function: &EditableFunction, block: &syn::ItemImpl) -> String {
+    let generics = match block.generics.lt_token {
+        Some(_) => function.written(&block.generics),
+        None => "",
+    };
+    let clause = match &block.generics.where_clause {
+        Some(clause) => function.written(clause),
+        None => "",
+    };
+    format!(
+        "impl{generics} {} {clause}",
+        function.written(&block.self_ty)
     )
 }
 
-/// Adds a step to each turn of a loop, and to each call of a function or a closure.
-struct Counter<'a> {
-    earlier: &'a BTreeSet<String>,
-    /// An edit may change a variable that the student's code does not.
-    makes_mutable: bool,
-    /// Of earlier exercises, since the last place that counts.
-    calls: usize,
-    changes: Vec<Change>,
-    statements: Vec<Range<usize>>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::rust::sources::LIB;
+    use crate::diagnose::locate::code::one_module;
+    use crate::judge::suspect::Slip;
 
-impl Counter<'_> {
-    /// `code` gets the cost of what `walk` passes.
-    fn count(
-        &mut self,
-        place: Range<usize>,
-        code: impl Fn(usize) -> String,
-        walk: impl FnOnce(&mut Self),
-    ) {
-        let (number, outer) = (self.changes.len(), std::mem::take(&mut self.calls));
-        self.changes.push((place, String::new()));
-        walk(self);
-        self.changes[number].1 = code(1 + self.calls * EARLIER_CALL);
-        self.calls = outer;
+    #[test]
+    fn each_line_of_a_copy_and_no_other_is_traced_to_it() {
+        let text = "struct A;\nimpl Iterator for A {\ntype Item = u8;\n\
+                    fn next(&mut self) -> Option<Self::Item> {\nSome(7)\n}\n}\n\
+                    fn add((a,\nb): (u8, u8)) -> u8 {\n8\n}\n";
+        let modules = one_module(text);
+        let code = SearchedCode::of(&modules);
+        let rewriter = Rewriter {
+            code: &code,
+            package: &Package::for_tests(text),
+            earlier_functions: BTreeSet::new(),
+        };
+        let copy = |number: usize, function, old: char| {
+            let start = text.rfind(&format!("{old}\n")).or(text.find(old)).unwrap();
+            let edit = CodeEdit {
+                slip: Slip::Value,
+                weight: 1.0,
+                changes: vec![(start..start + 1, format!("10{number}"))],
+                places: Vec::new(),
+                statement_start: start,
+            };
+            rewriter.copy(number, function, &edit).unwrap()
+        };
+        let rewritten =
+            rewriter.with_copies(&[&copy(1, 0, '7'), &copy(2, 1, '8'), &copy(3, 1, '8')]);
+
+        let new_text = rewritten.sources.text(LIB).unwrap();
+        syn::parse_file(&new_text).unwrap();
+        let owners_of = |part: &str| -> Vec<Option<CopyNumber>> {
+            let lines = (1..).zip(new_text.lines());
+            let file = format!("own/{LIB}");
+            lines
+                .filter(|(_, text)| text.contains(part))
+                .map(|(line, _)| Location {
+                    file: file.clone(),
+                    line,
+                })
+                .map(|at| rewritten.copy_at(&at))
+                .collect()
+        };
+        assert_eq!(owners_of("Some(101)"), [Some(1)]);
+        assert_eq!(owners_of("103"), [Some(3)]);
+        assert_eq!(owners_of("grader_edit_2"), [Some(2), Some(2)]);
+        assert_eq!(owners_of("Some(7)"), [None]);
+        assert_eq!(owners_of("'grader"), [None; 4]);
     }
-
-    fn function(&mut self, body: &syn::Block) {
-        let code = |cost| format!("let _grader_frame = {STEPS}::enter({cost});");
-        self.count(after_brace(body), code, |this| this.visit_block(body));
-    }
-
-    fn make_mutable(&mut self, pattern: &syn::Pat) {
-        match pattern {
-            syn::Pat::Type(typed) => self.make_mutable(&typed.pat),
-            syn::Pat::Ident(it)
-                if self.makes_mutable && it.mutability.is_none() && it.by_ref.is_none() =>
-            {
-                self.changes.push((range(it), format!("mut {}", it.ident)))
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Visit<'_> for Counter<'_> {
-    fn visit_expr(&mut self, expression: &syn::Expr) {
-        use syn::Expr::{Closure, Const, ForLoop, Loop, While};
-        let step = |cost| format!("{STEPS}::step({cost});");
-        let walk = |this: &mut Self| visit::visit_expr(this, expression);
-        match expression {
-            ForLoop(syn::ExprForLoop { body, .. })
-            | While(syn::ExprWhile { body, .. })
-            | Loop(syn::ExprLoop { body, .. }) => self.count(after_brace(body), step, walk),
-            Closure(it) => {
-                let Range { start, end } = range(&it.body);
-                self.count(start..start, |cost| format!("{{ {} ", step(cost)), walk);
-                self.changes.push((end..end, " }".into()));
-            }
-            Const(_) => {}
-            _ => walk(self),
-        }
-    }
-
-    fn visit_stmt(&mut self, statement: &syn::Stmt) {
-        match statement {
-            syn::Stmt::Item(syn::Item::Fn(it)) if it.sig.constness.is_none() => {
-                return self.function(&it.block);
-            }
-            syn::Stmt::Item(_) | syn::Stmt::Expr(syn::Expr::Verbatim(_), _) => return,
-            syn::Stmt::Local(it) if it.init.as_ref().is_none_or(|it| it.diverge.is_none()) => {
-                self.make_mutable(&it.pat)
-            }
-            _ => {}
-        }
-        if !self.makes_mutable {
-            self.statements.push(range(statement));
-        }
-        visit::visit_stmt(self, statement);
-    }
-
-    fn visit_fn_arg(&mut self, input: &syn::FnArg) {
-        if let syn::FnArg::Typed(it) = input {
-            self.make_mutable(&it.pat);
-        }
-    }
-
-    fn visit_ident(&mut self, name: &syn::Ident) {
-        self.calls += usize::from(self.earlier.contains(&name.to_string()));
-    }
-
-    fn visit_type(&mut self, _: &syn::Type) {}
 }

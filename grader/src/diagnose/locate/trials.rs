@@ -1,44 +1,65 @@
-//! Makes the visible calls on edited copies, and says how each ends.
+//! Makes visible calls on rewritten code, and says how each ends.
 
-use crate::build::{ProgramBuild, store::Store};
-use crate::course::{Case, Example, Exercise, FunctionKind};
+use super::rewriting::CopyNumber;
+use crate::build::ProgramBuild;
+use crate::build::store::Store;
+use crate::course::{Case, Example, Exercise, Function, FunctionKind};
 use crate::judge::differences::differences;
-use crate::run::outcome::{End, Outcome, Stop};
+use crate::run::outcome::{End, Outcome, StepCount, Stop};
 use crate::run::rules::{Question, Reply};
-use crate::run::{self, Call, Runner, call_of};
+use crate::run::{self, Call, Runner, Signals, call_of};
 use anyhow::Result;
+use grader_kit::harness::message::Panic;
 use grader_kit::harness::steps::{self, OUT_OF_STEPS, UNCOUNTED};
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// For the fewest steps. Only code that is slow between two steps meets it.
+/// The time limit that goes with the fewest steps. Only code that is slow between two steps meets it.
 const BACKSTOP: Duration = Duration::from_millis(150);
-/// The answers of one run must stay within its limit.
+/// The answers of one run must stay within its limit of size.
 const CALLS_IN_A_RUN: usize = 1_000;
+/// The kit runs the original function for a number that no copy has.
+const NO_COPY: usize = 0;
 
 /// One example of a visible case.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
     pub case: &'a Case,
     pub example: &'a Example,
-    /// How many steps it may take, as the kit counts allowances.
-    pub allowance: usize,
+    pub allowance: Allowance,
+}
+
+/// How far a call may run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Allowance {
+    /// The kit allows 50,000 steps at level 0, and four times as many at each further level.
+    Steps { level: usize },
+    /// Only the case's own time limit ends the call.
+    TimeLimit,
+}
+
+/// One call to make.
+#[derive(Clone, Copy)]
+pub struct Experiment<'a> {
+    /// The copy that gets the call. Without one, the code runs as it is.
+    pub copy: Option<CopyNumber>,
+    pub sample: Sample<'a>,
+}
+
+pub struct Observation {
+    pub ending: SampleEnding,
+    /// Only code with probes sends a count.
+    pub count: StepCount,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+pub enum SampleEnding {
     Passed,
-    /// For a test: at this line.
-    Failed(u32),
-    /// It may be slow, or endless.
+    Failed {
+        /// How far the call got, if it is a test that failed in its own code.
+        test_line: Option<u32>,
+    },
+    /// The call used up its allowance. It may be slow, or endless.
     Unfinished,
-}
-
-pub struct Trial {
-    pub ending: Ending,
-    /// These two come only from code with probes.
-    pub steps: i64,
-    pub reached: BTreeSet<usize>,
 }
 
 pub struct Tester<'a> {
@@ -47,100 +68,132 @@ pub struct Tester<'a> {
     pub store: &'a Store,
 }
 
-impl Tester<'_> {
-    /// One trial for each pair of an edit's number and a sample.
-    pub fn run(&self, parts: &[ProgramBuild], pairs: &[(usize, Sample)]) -> Result<Vec<Trial>> {
-        let mut outcomes = vec![Outcome::default(); pairs.len()];
-        for part in parts {
-            let is_its_own = |&at: &usize| part.calling(&pairs[at].1.case.function).is_some();
-            let own = Vec::from_iter((0..pairs.len()).filter(is_its_own));
-            for (program, batch) in part
-                .built
-                .compiled()
-                .into_iter()
-                .flat_map(|it| own.chunks(CALLS_IN_A_RUN).map(move |batch| (it, batch)))
-            {
-                let calls = Vec::from_iter(batch.iter().map(|&at| self.call(pairs[at])));
-                for (&at, outcome) in batch.iter().zip(run::run(
-                    program,
-                    &calls,
-                    self.store,
-                    run::Signals::MaySend,
-                )?) {
-                    outcomes[at] = outcome;
-                }
-            }
-        }
-        let trial = |((_, sample), outcome): (&(usize, Sample), &Outcome)| {
-            let report = outcome.pictures.last().map_or(&[][..], Vec::as_slice);
-            let row = |number: usize| report.get(number).into_iter().flatten();
-            Trial {
-                ending: ending(sample, &outcome.end),
-                steps: row(0).sum(),
-                reached: row(1).map(|&statement| statement as usize).collect(),
-            }
-        };
-        let mut trials = Vec::from_iter(pairs.iter().zip(&outcomes).map(trial));
+/// The functions that a build needs for these samples.
+pub fn functions_called_by<'a>(samples: impl Iterator<Item = Sample<'a>>) -> Vec<&'a Function> {
+    let mut functions: Vec<&Function> = samples.map(|sample| &*sample.case.function).collect();
+    functions.dedup_by_key(|function| &function.path);
+    functions
+}
 
-        let (mut questions, mut asked_for) = (Vec::new(), Vec::new());
-        for (at, ((_, sample), outcome)) in pairs.iter().zip(&outcomes).enumerate() {
-            if let (Ending::Passed, Some(answer)) = (trials[at].ending, outcome.answer()) {
+impl Tester<'_> {
+    /// Gives one observation for each experiment.
+    pub fn run(
+        &self,
+        programs: &[ProgramBuild],
+        experiments: &[Experiment],
+    ) -> Result<Vec<Observation>> {
+        let outcomes = self.outcomes(programs, experiments)?;
+        let mut observations = Vec::new();
+        let mut questions = Vec::new();
+        // The position of each question's experiment.
+        let mut asked_about = Vec::new();
+        for (Experiment { sample, .. }, outcome) in experiments.iter().zip(&outcomes) {
+            let ending = SampleEnding::before_rules(sample, &outcome.end);
+            if let (SampleEnding::Passed, Some(answer)) = (ending, outcome.answer()) {
                 questions.extend(sample.case.rules.iter().map(|rule| Question {
                     rule,
                     function: &sample.case.function,
                     args: &sample.example.args,
                     answer,
                 }));
-                asked_for.resize(questions.len(), at);
+                asked_about.resize(questions.len(), observations.len());
             }
+            let count = outcome.step_count();
+            observations.push(Observation { ending, count });
         }
-        for (reply, at) in self
-            .runner
-            .ask(self.exercise, &questions)?
-            .iter()
-            .zip(asked_for)
-        {
+        let replies = self.runner.ask(self.exercise, &questions)?;
+        for (reply, position) in replies.iter().zip(asked_about) {
             if !matches!(reply, Reply::Nothing) {
-                trials[at].ending = Ending::Failed(0);
+                observations[position].ending = SampleEnding::FAILED;
             }
         }
-        Ok(trials)
+        Ok(observations)
     }
 
-    fn call<'c>(&self, (edit, sample): (usize, Sample<'c>)) -> Call<'c> {
+    /// Sends each call to the program that has its function.
+    fn outcomes(
+        &self,
+        programs: &[ProgramBuild],
+        experiments: &[Experiment],
+    ) -> Result<Vec<Outcome>> {
+        let mut outcomes = vec![Outcome::default(); experiments.len()];
+        for build in programs {
+            let Some(program) = build.built.compiled() else {
+                continue;
+            };
+            let own: Vec<usize> = (0..experiments.len())
+                .filter(|&at| {
+                    build
+                        .calling(&experiments[at].sample.case.function)
+                        .is_some()
+                })
+                .collect();
+            for positions in own.chunks(CALLS_IN_A_RUN) {
+                let calls: Vec<Call> = positions
+                    .iter()
+                    .map(|&at| self.call(experiments[at]))
+                    .collect();
+                let ran = run::run(program, &calls, self.store, Signals::MaySend)?;
+                for (&at, outcome) in positions.iter().zip(ran) {
+                    outcomes[at] = outcome;
+                }
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn call<'c>(&self, Experiment { copy, sample }: Experiment<'c>) -> Call<'c> {
         let mut call = call_of(self.exercise, sample.case, sample.example);
-        call.group = steps::group(edit, sample.allowance);
-        call.limits.time = match sample.allowance {
-            // Counting takes time too.
-            UNCOUNTED => call.limits.time * 2,
-            allowance => BACKSTOP * (1 << (2 * allowance)),
-        };
+        let copy = copy.unwrap_or(NO_COPY);
+        match sample.allowance {
+            Allowance::Steps { level } => {
+                call.group = steps::group(copy, level);
+                call.limits.time = BACKSTOP * 4_u32.pow(level as u32);
+            }
+            Allowance::TimeLimit => {
+                call.group = steps::group(copy, UNCOUNTED);
+                // Counting takes time too.
+                call.limits.time *= 2;
+            }
+        }
         call
     }
 }
 
-/// Before the rules are asked.
-fn ending(sample: &Sample, end: &End) -> Ending {
-    let Sample { case, example, .. } = sample;
-    match end {
-        End::Returned(answer) if differences(case, example, answer, false).is_empty() => {
-            Ending::Passed
+impl SampleEnding {
+    const FAILED: Self = Self::Failed { test_line: None };
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed { .. })
+    }
+
+    fn before_rules(sample: &Sample, end: &End) -> Self {
+        match end {
+            End::Returned(answer) => {
+                if differences(sample.case, sample.example, answer, false).is_empty() {
+                    Self::Passed
+                } else {
+                    Self::FAILED
+                }
+            }
+            End::Panicked(panic) => Self::of_panic(sample, panic),
+            End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => Self::Unfinished,
+            End::Stopped(_) => Self::FAILED,
         }
-        End::Panicked(panic) if panic.message == OUT_OF_STEPS => Ending::Unfinished,
-        End::Panicked(panic)
-            if example
-                .expected_panic()
-                .is_some_and(|it| panic.message.contains(it)) =>
-        {
-            Ending::Passed
+    }
+
+    fn of_panic(sample: &Sample, panic: &Panic) -> Self {
+        let wanted = sample.example.expected_panic();
+        if panic.message == OUT_OF_STEPS {
+            Self::Unfinished
+        } else if wanted.is_some_and(|wanted| panic.message.contains(wanted)) {
+            Self::Passed
+        } else {
+            let is_in_test = sample.case.function.kind == FunctionKind::Test
+                && panic.site.file.starts_with("fixtures");
+            Self::Failed {
+                test_line: is_in_test.then_some(panic.site.line),
+            }
         }
-        End::Panicked(panic)
-            if case.function.kind == FunctionKind::Test
-                && panic.site.file.starts_with("fixtures") =>
-        {
-            Ending::Failed(panic.site.line)
-        }
-        End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => Ending::Unfinished,
-        _ => Ending::Failed(0),
     }
 }

@@ -1,69 +1,86 @@
 //! What the numbers in a recording stand for.
+//!
+//! A probe sends only a number. Each kind of number is a position in one list of the [`CodeMap`].
 
 use crate::build::rustc::diagnostic::Location;
 use crate::course::TextFile;
 use std::collections::BTreeSet;
 
+pub(crate) type FileId = usize;
+pub(crate) type FunctionId = usize;
+pub(crate) type SiteId = usize;
+pub(crate) type LoopId = usize;
+pub(crate) type VariableId = usize;
+pub(crate) type AccessId = usize;
+
 #[derive(Default)]
 pub(crate) struct CodeMap {
     pub files: Vec<TextFile>,
-    pub functions: Vec<Function>,
+    pub functions: Vec<ProbedFunction>,
     pub sites: Vec<Site>,
-    pub loops: Vec<Loop>,
-    /// Their names.
-    pub variables: Vec<String>,
-    pub accesses: Vec<Access>,
+    pub loops: Vec<ProbedLoop>,
+    pub variable_names: Vec<String>,
+    pub accesses: Vec<GridAccess>,
 }
 
-pub(crate) struct Function {
+/// A function or a closure.
+pub(crate) struct ProbedFunction {
     pub name: String,
-    /// For a closure: the function or closure that it stands in.
-    pub within: Option<usize>,
+    /// Only a closure has this: the function or closure that it stands in.
+    pub within: Option<FunctionId>,
 }
 
 /// A place where a step can be.
 pub(crate) struct Site {
-    pub file: usize,
+    pub file: FileId,
     pub line: u32,
     pub kind: SiteKind,
-    /// The variables that have a name here, the oldest first.
-    pub scope: Vec<usize>,
-    /// Those around it in its function, the outermost first.
-    pub loops: Vec<usize>,
+    /// The variables that can be named here, the oldest first.
+    pub scope: Vec<VariableId>,
+    /// The loops around the place in its function, the outermost first.
+    pub loops: Vec<LoopId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SiteKind {
     Statement,
-    /// The start of a turn of its innermost loop.
+    /// The start of a turn of the site's innermost loop.
     Turn,
     Return,
-    /// The last expression of a function without a `return`.
+    /// The last expression of a function that has no `return`.
     OnlyResult,
-    /// The closing brace of a function without a result.
+    /// The closing brace of a function that has no result.
     End,
 }
 
-pub(crate) struct Loop {
-    pub file: usize,
+pub(crate) struct ProbedLoop {
+    pub file: FileId,
     pub line: u32,
     pub is_for: bool,
-    /// Those that each turn binds anew.
-    pub variables: Vec<usize>,
-    /// The names in its condition, and in those of the branches that leave it.
-    pub deciding: BTreeSet<String>,
+    /// The variables that each turn binds anew.
+    pub variables: Vec<VariableId>,
+    /// The names in the loop's condition, and in the conditions of the branches that leave it.
+    pub deciding_names: BTreeSet<String>,
 }
 
 /// An expression such as `grid[row][col]`.
-pub(crate) struct Access {
-    /// Such as `grid` or `self.cells`.
+pub(crate) struct GridAccess {
+    /// The grid as it is written, such as `grid` or `self.cells`.
     pub grid: String,
-    pub is_write: bool,
+    pub kind: AccessKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum AccessKind {
+    Read,
+    Write,
 }
 
 impl CodeMap {
-    pub fn location(&self, file: usize, line: u32) -> Location {
-        let file = self.files[file].path.clone();
-        Location { file, line }
+    pub fn location(&self, file: FileId, line: u32) -> Location {
+        Location {
+            file: self.files[file].path.clone(),
+            line,
+        }
     }
 }

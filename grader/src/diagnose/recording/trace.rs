@@ -1,108 +1,143 @@
 //! The steps of one call, each with the calls under way and their variables.
 
-use super::map::{CodeMap, Site};
+use super::map::{AccessId, CodeMap, FunctionId, LoopId, Site, SiteId, VariableId};
 use crate::build::libraries::recorder::CUT;
 use crate::build::rustc::diagnostic::Location;
 use crate::run::listening::Heard;
 use crate::support::words::{join, shorten};
 use std::sync::Arc;
 
-/// In a call as it is written.
+/// A trace keeps this many steps of a call's start, and as many of its end.
+pub(crate) const KEPT_STEPS: usize = 5_000;
+/// A recording ends at this depth of calls.
+pub(crate) const MAX_DEPTH: usize = 1_000;
+/// A call is written without the values that are longer than this.
 const MAX_ARGUMENT_CHARS: usize = 30;
 
 pub(crate) struct Trace {
     pub map: Arc<CodeMap>,
-    /// The first and the last ones. The very last is where the call ended or was left.
+    /// The steps that are kept. There is at least one, and the last is where the call ended or was
+    /// cut.
     pub steps: Vec<Step>,
     pub heard: Heard,
     pub cut: Option<Cut>,
-    /// If not, the compiler has refused all but the lines.
-    pub has_variables: bool,
+    pub detail: Detail,
 }
 
-/// The limit at which the grader left a call.
+/// How much the compiler has let the probes see.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    Variables,
+    LinesOnly,
+}
+
+/// The limit at which the grader ended a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cut {
     Steps,
     Depth,
-    /// Of time or memory.
-    Resources,
+    TimeOrMemory,
 }
 
 #[derive(Clone)]
 pub(crate) struct Step {
-    /// Among all that were made, from 1.
+    /// The step's number among all that the call made, counted from 1.
     pub number: usize,
-    pub frame: Arc<Frame>,
-    /// Since the step before.
+    pub frame: Arc<CallFrame>,
+    /// What was printed since the step before.
     pub printed: String,
-    /// The result that the call has come to. It is empty if it could not be read.
-    pub result: Option<Arc<str>>,
-    /// The cells that its line names as `grid[row][col]`.
+    /// The result, if the innermost call returns at this step.
+    pub result: Option<StepResult>,
+    /// The cells that the step's line names as `grid[row][col]`.
     pub cells: Vec<CellUse>,
+}
+
+#[derive(Clone)]
+pub(crate) enum StepResult {
+    /// The value as `Debug` prints it.
+    Shown(Arc<str>),
+    /// The value has no `Debug`, or left its function where no probe stands.
+    Unseen,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct CellUse {
-    pub access: usize,
+    pub access: AccessId,
+    /// The row and the column.
     pub cell: (usize, usize),
 }
 
+/// One call that is under way, as it is at one step. Steps share the frames that have not changed.
 #[derive(Clone)]
-pub(crate) struct Frame {
-    pub function: usize,
-    /// There is none until its first step.
-    pub site: Option<usize>,
-    pub caller: Option<Arc<Frame>>,
-    /// From 1.
+pub(crate) struct CallFrame {
+    pub function: FunctionId,
+    /// Where the call is. It is nowhere until its first step.
+    pub site: Option<SiteId>,
+    pub caller: Option<Arc<CallFrame>>,
+    /// The outermost call has the depth 1.
     pub depth: usize,
-    /// The number of its first step, which tells it from other calls.
+    /// The number of the call's first step, which tells it from other calls.
     pub first_step: usize,
-    /// As they came in.
-    pub arguments: Arc<Vec<Variable>>,
-    pub variables: Arc<Vec<Variable>>,
-    /// The outermost first.
+    /// The arguments as they came in.
+    pub arguments: Arc<Vec<TracedVariable>>,
+    pub variables: Arc<Vec<TracedVariable>>,
+    /// The turn of each loop under way, the outermost first.
     pub turns: Vec<Turn>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Variable {
-    pub number: usize,
+pub(crate) struct TracedVariable {
+    pub id: VariableId,
+    /// The value as `Debug` prints it.
     pub text: Arc<str>,
-    pub state: State,
-    /// The first step that has this text.
+    pub state: ValueState,
+    /// The number of the first step that has this text.
     pub since: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum State {
+pub(crate) enum ValueState {
     Known,
-    /// The text only names its type.
+    /// The type has no `Debug`, so the text only names it.
     Opaque,
-    /// It may have changed since it was read.
+    /// The value may have changed since it was read.
     Stale,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Turn {
-    pub of_loop: usize,
-    /// From 1.
+    pub of_loop: LoopId,
+    /// Which turn this is, counted from 1.
     pub count: usize,
-    /// That of the loop's first turn.
+    /// The number of the step that began the loop's first turn.
     pub first_step: usize,
 }
 
-impl Variable {
-    /// Whether an equal text means an equal value.
-    pub fn is_exact(&self) -> bool {
-        self.state == State::Known && !self.text.ends_with(CUT)
+impl Step {
+    /// The result's text, if the call returns here and its result could be read.
+    pub fn shown_result(&self) -> Option<&str> {
+        match self.result.as_ref()? {
+            StepResult::Shown(text) => Some(text),
+            StepResult::Unseen => None,
+        }
     }
 }
 
-impl Frame {
-    /// Itself, its caller, and so on.
+impl TracedVariable {
+    /// Whether an equal text means an equal value.
+    pub fn is_exact(&self) -> bool {
+        self.state == ValueState::Known && !self.text.ends_with(CUT)
+    }
+}
+
+impl CallFrame {
+    /// This call, its caller, and so on outwards.
     pub fn stack(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |frame| frame.caller.as_deref())
+    }
+
+    pub fn variable(&self, id: VariableId) -> Option<&TracedVariable> {
+        self.variables.iter().find(|variable| variable.id == id)
     }
 }
 
@@ -111,45 +146,68 @@ impl Trace {
         &self.steps[self.steps.len() - 1]
     }
 
-    pub fn site(&self, frame: &Frame) -> &Site {
+    /// The latest step before the one at this position that is in the same call, if it is kept.
+    pub fn previous_in_call(&self, at: usize) -> Option<&Step> {
+        let frame = &self.steps[at].frame;
+        let earlier = self.steps[..at].iter().rev();
+        earlier
+            .take_while(|step| step.number >= frame.first_step)
+            .find(|step| step.frame.depth == frame.depth)
+    }
+
+    /// The step right after the one at this position, if it is kept and is in the same call.
+    pub fn next_if_in_call(&self, at: usize) -> Option<&Step> {
+        let step = &self.steps[at];
+        self.steps.get(at + 1).filter(|next| {
+            next.number == step.number + 1
+                && next.frame.first_step == step.frame.first_step
+                && next.frame.depth == step.frame.depth
+        })
+    }
+
+    pub fn site(&self, frame: &CallFrame) -> &Site {
         &self.map.sites[frame.site.unwrap_or_default()]
     }
 
-    pub fn location(&self, frame: &Frame) -> Location {
+    pub fn location(&self, frame: &CallFrame) -> Location {
         let site = self.site(frame);
         self.map.location(site.file, site.line)
     }
 
-    pub fn name(&self, variable: &Variable) -> &str {
-        &self.map.variables[variable.number]
+    pub fn function_name(&self, frame: &CallFrame) -> &str {
+        &self.map.functions[frame.function].name
     }
 
-    /// Those in scope that have a value. A closure also sees those of the calls that it stands in.
-    pub fn variables<'f>(&self, frame: &'f Frame) -> Vec<&'f Variable> {
-        let mut seen = vec![frame];
-        while let Some(inner) = seen.last()
-            && let Some(outer) = self.map.functions[inner.function].within
-            && let Some(outer) = inner.stack().find(|it| it.function == outer)
-        {
-            seen.push(outer);
-        }
-        let all = || seen.iter().flat_map(|frame| frame.variables.iter());
+    pub fn name(&self, variable: &TracedVariable) -> &str {
+        &self.map.variable_names[variable.id]
+    }
+
+    /// The variables in scope that have a value. A closure also sees those of the calls that it
+    /// stands in.
+    pub fn variables<'f>(&self, frame: &'f CallFrame) -> Vec<&'f TracedVariable> {
+        let enclosing = |inner: &&'f CallFrame| {
+            let outer = self.map.functions[inner.function].within?;
+            inner.stack().find(|caller| caller.function == outer)
+        };
+        let visible: Vec<_> = std::iter::successors(Some(frame), enclosing).collect();
         let scope = self.site(frame).scope.iter();
         scope
-            .filter_map(|&number| all().find(|it| it.number == number))
+            .filter_map(|&id| visible.iter().find_map(|frame| frame.variable(id)))
             .collect()
     }
 
-    /// Such as `fill(grid, index: 3)`. A long argument has only its name, as has the generator.
-    pub fn call(&self, frame: &Frame) -> String {
-        let arguments = frame.arguments.iter().map(|it| {
-            let is_short = shorten(&it.text, MAX_ARGUMENT_CHARS) == *it.text;
-            match it.is_exact() && is_short && self.name(it) != "rng" {
-                true => format!("{}: {}", self.name(it), it.text),
-                false => self.name(it).into(),
+    /// Writes a call as `fill(grid, index: 3)`. A long argument has only its name, as has the
+    /// random generator.
+    pub fn written_call(&self, frame: &CallFrame) -> String {
+        let arguments = frame.arguments.iter().map(|argument| {
+            let name = self.name(argument);
+            let is_short = shorten(&argument.text, MAX_ARGUMENT_CHARS) == *argument.text;
+            if argument.is_exact() && is_short && name != "rng" {
+                format!("{name}: {}", argument.text)
+            } else {
+                name.into()
             }
         });
-        let name = &self.map.functions[frame.function].name;
-        format!("{name}({})", join(arguments, ", "))
+        format!("{}({})", self.function_name(frame), join(arguments, ", "))
     }
 }

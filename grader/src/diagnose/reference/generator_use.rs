@@ -1,12 +1,13 @@
-//! One use of a generator, and what it is called in a sentence.
+//! One use of a random generator, how two of them compare, and what one is called in a sentence.
 
 use grader_kit::harness::message::{Draw, DrawKind};
 use serde::{Deserialize, Serialize};
 
-/// Longer lists of items are counted, not shown.
+/// A longer list of items is counted, not shown.
 const MAX_SHOWN_CHARS: usize = 64;
 
-/// One use of a generator, without the place in the code. Handouts store these.
+/// One use of a generator, without its place in the code. A `position` says how many numbers the
+/// generator has given before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GeneratorUse {
@@ -19,6 +20,7 @@ pub enum GeneratorUse {
     },
     Shuffle {
         count: u64,
+        /// The list as `Debug` prints it.
         items: String,
         position: u64,
     },
@@ -26,17 +28,16 @@ pub enum GeneratorUse {
 
 impl GeneratorUse {
     pub fn of(draw: &Draw) -> Self {
-        let (number, position) = (draw.number, draw.position);
         match draw.kind {
-            DrawKind::NewGenerator => Self::New { seed: number },
+            DrawKind::NewGenerator => Self::New { seed: draw.number },
             DrawKind::Below => Self::Below {
-                bound: number,
-                position,
+                bound: draw.number,
+                position: draw.position,
             },
             DrawKind::Shuffle => Self::Shuffle {
-                count: number,
+                count: draw.number,
                 items: draw.items.clone(),
-                position,
+                position: draw.position,
             },
         }
     }
@@ -56,7 +57,7 @@ impl GeneratorUse {
         Some(numbers)
     }
 
-    /// How many numbers the generator has given before this step.
+    /// How many numbers the generator has given before this use.
     pub fn position(&self) -> u64 {
         match self {
             Self::New { .. } => 0,
@@ -67,31 +68,34 @@ impl GeneratorUse {
     /// Whether both do the same, wherever their generators stand.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Below { bound: a, .. }, Self::Below { bound: b, .. }) => a == b,
-            (Self::Shuffle { items: a, .. }, Self::Shuffle { items: b, .. }) => a == b,
+            (Self::Below { bound, .. }, Self::Below { bound: theirs, .. }) => bound == theirs,
+            (Self::Shuffle { items, .. }, Self::Shuffle { items: theirs, .. }) => items == theirs,
             _ => self == other,
         }
     }
 
-    /// Whether this may be `other` in another notation: positions for values, or other numbering.
+    /// Whether this may be the other shuffle in another notation, such as positions in place of
+    /// values, or a numbering that starts elsewhere.
     pub fn may_stand_for(&self, other: &Self) -> bool {
-        let (Self::Shuffle { count: a, .. }, Self::Shuffle { count: b, .. }) = (self, other) else {
+        let (Self::Shuffle { count, .. }, Self::Shuffle { count: theirs, .. }) = (self, other)
+        else {
             return false;
         };
-        let (Some(ours), Some(theirs)) = (self.numbers(), other.numbers()) else {
-            return a == b;
+        if count != theirs {
+            return false;
+        }
+        let Some((ours, theirs)) = self.numbers().zip(other.numbers()) else {
+            return true;
         };
-        let positions = |items: &[i128]| items.iter().copied().eq(0..items.len() as i128);
-        let offset = |(a, b): (&i128, &i128)| a.wrapping_sub(*b);
-        let shifted = ours
-            .iter()
-            .zip(&theirs)
-            .all(|pair| offset(pair) == offset((&ours[0], &theirs[0])));
-        a == b
-            && self.sorted_numbers() != other.sorted_numbers()
-            && (positions(&ours) || positions(&theirs) || shifted)
+        let are_positions = |items: &[i128]| items.iter().copied().eq(0..items.len() as i128);
+        let pairs = ours.iter().zip(&theirs);
+        let offsets: Vec<i128> = pairs.map(|(own, other)| own.wrapping_sub(*other)).collect();
+        let is_shifted = offsets.windows(2).all(|pair| pair[0] == pair[1]);
+        self.sorted_numbers() != other.sorted_numbers()
+            && (are_positions(&ours) || are_positions(&theirs) || is_shifted)
     }
 
+    /// The call as it is written, or the items of a shuffle.
     pub fn shown(&self) -> String {
         match self {
             Self::New { seed } => format!("Rng::new({seed})"),
@@ -108,10 +112,11 @@ impl GeneratorUse {
         }
     }
 
+    /// A phrase such as "shuffles [1, 4]".
     pub fn action(&self) -> String {
         match self {
             Self::Shuffle { .. } => format!("shuffles {}", self.shown()),
-            _ => format!("calls {}", self.shown()),
+            Self::New { .. } | Self::Below { .. } => format!("calls {}", self.shown()),
         }
     }
 }

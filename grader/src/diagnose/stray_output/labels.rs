@@ -1,42 +1,50 @@
-//! Makes each `print!` and `println!` put its number around what it prints, and reads that output.
+//! Makes each `print!` and `println!` put its number around what it prints, and reads such output.
 
 use crate::build::Recipe;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::rust::edits::apply;
 use crate::course::rust::tokens::{Token, Tokens};
 
-/// Unicode keeps these two for a program's own use.
+/// Unicode keeps these two characters for a program's own use.
 const OPEN: char = '\u{fdd0}';
 const CLOSE: char = '\u{fdd1}';
 
-pub struct Piece<'a> {
-    /// There is none for what is written in another way, as with `writeln!`.
-    pub print: Option<usize>,
+/// A position in [`LabelledCode::prints`].
+pub type PrintNumber = usize;
+
+pub struct LabelledCode {
+    pub recipe: Recipe,
+    /// The place of each print, also of those in earlier exercises.
+    pub prints: Vec<Location>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct PrintedPiece<'a> {
+    /// There is no print for text that is written in another way, as with `writeln!`.
+    pub print: Option<PrintNumber>,
     pub text: &'a str,
 }
 
-/// Also gives the place of each print, by its number. Those of earlier exercises count too.
-pub fn add_to(recipe: &Recipe) -> (Recipe, Vec<Location>) {
-    let (mut labelled, mut places) = (recipe.clone(), Vec::new());
-    for package in (labelled.prerequisites.iter_mut()).chain([&mut labelled.package]) {
-        let names = package.sources.0.keys().cloned();
-        for name in Vec::from_iter(names.filter(|name| name.ends_with(".rs"))) {
-            let (file, text) = (
-                format!("{}/{name}", package.folder),
-                package.sources.text(&name),
-            );
-            if let Some(text) = text.and_then(|text| label(&text, &file, &mut places)) {
-                package.sources.0.insert(name, text.into());
+pub fn add_to(recipe: &Recipe) -> LabelledCode {
+    let mut recipe = recipe.clone();
+    let mut prints = Vec::new();
+    for package in recipe.prerequisites.iter_mut().chain([&mut recipe.package]) {
+        for (name, file) in package.sources.clone().rust_files() {
+            let path = format!("{}/{name}", package.folder);
+            if let Some(tokens) = file.exact_tokens()
+                && let Some(labelled) = label(tokens, &path, &mut prints)
+            {
+                package.sources.insert(name, labelled);
                 package.being_edited = false;
             }
         }
     }
-    (labelled, places)
+    LabelledCode { recipe, prints }
 }
 
-/// `None` if there is nothing to label.
-fn label(code: &str, file: &str, places: &mut Vec<Location>) -> Option<String> {
-    let (tokens, mut edits) = (Tokens::exact(code)?, Vec::new());
+/// Gives a file's text with labels, if it has any prints, and adds their places to `prints`.
+fn label(tokens: &Tokens, path: &str, prints: &mut Vec<Location>) -> Option<String> {
+    let mut changes = Vec::new();
     for at in 0..tokens.list.len() {
         let [name, Token::Punct('!'), Token::Open(_), first, ..] = &tokens.list[at..] else {
             continue;
@@ -46,38 +54,67 @@ fn label(code: &str, file: &str, places: &mut Vec<Location>) -> Option<String> {
             Some("print") => "",
             _ => continue,
         };
-        let number = places.len();
-        let empty = if *first == Token::Close { r#""""# } else { "" };
-        // The arguments may print too, and are worked out before the label is written.
-        let start = format!(r#""{OPEN}{number}:{{}}{line_end}{CLOSE}", format_args!({empty}"#);
-        let (open, close) = (tokens.bytes(at + 2), tokens.bytes(tokens.after(at + 2) - 1));
-        edits.extend([
+        let number = prints.len();
+        prints.push(Location {
+            file: path.into(),
+            line: tokens.line(at) as u32,
+        });
+        // `format_args!` needs a text, and `println!()` has none.
+        let empty_text = if *first == Token::Close { r#""""# } else { "" };
+        // The arguments may print too, and this way they are worked out before the label is written.
+        let opening =
+            format!(r#""{OPEN}{number}:{{}}{line_end}{CLOSE}", format_args!({empty_text}"#);
+        let arguments_start = tokens.bytes(at + 2).end;
+        let arguments_end = tokens.bytes(tokens.after(at + 2) - 1).start;
+        changes.extend([
             (tokens.bytes(at), "print".into()),
-            (open.end..open.end, start),
-            (close.start..close.start, ")".into()),
+            (arguments_start..arguments_start, opening),
+            (arguments_end..arguments_end, ")".into()),
         ]);
-        let (file, line) = (file.into(), tokens.line(at) as u32);
-        places.push(Location { file, line });
     }
-    (!edits.is_empty()).then(|| apply(code, edits))
+    (!changes.is_empty()).then(|| apply(tokens.text(), changes))
 }
 
-/// A `Display` that prints puts one label inside another.
-pub fn pieces(output: &str) -> Option<Vec<Piece<'_>>> {
-    let (mut pieces, mut open, mut rest) = (Vec::new(), Vec::new(), output);
+/// Splits a labelled program's output, unless its labels are damaged. A `Display` that prints puts
+/// one label inside another.
+pub fn pieces(output: &str) -> Option<Vec<PrintedPiece<'_>>> {
+    let mut pieces = Vec::new();
+    let mut open_prints = Vec::new();
+    let mut rest = output;
     loop {
-        let (text, after) = rest.split_at(rest.find([OPEN, CLOSE]).unwrap_or(rest.len()));
-        let print = open.last().copied();
-        pieces.extend((!text.is_empty()).then_some(Piece { print, text }));
-        rest = if let Some(after) = after.strip_prefix(OPEN) {
-            let (number, after) = after.split_once(':')?;
-            open.push(number.parse().ok()?);
+        let (text, from_label) = rest.split_at(rest.find([OPEN, CLOSE]).unwrap_or(rest.len()));
+        if !text.is_empty() {
+            let print = open_prints.last().copied();
+            pieces.push(PrintedPiece { print, text });
+        }
+        rest = if let Some(label) = from_label.strip_prefix(OPEN) {
+            let (number, after) = label.split_once(':')?;
+            open_prints.push(number.parse().ok()?);
             after
-        } else if let Some(after) = after.strip_prefix(CLOSE) {
-            open.pop()?;
+        } else if let Some(after) = from_label.strip_prefix(CLOSE) {
+            open_prints.pop()?;
             after
         } else {
             return Some(pieces);
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_belongs_to_the_innermost_print_around_it() {
+        let piece = |print, text| PrintedPiece { print, text };
+        let output = format!("a{OPEN}0:b{OPEN}12:c{CLOSE}d{CLOSE}");
+        let expected = [
+            piece(None, "a"),
+            piece(Some(0), "b"),
+            piece(Some(12), "c"),
+            piece(Some(0), "d"),
+        ];
+        assert_eq!(pieces(&output).unwrap(), expected);
+        assert_eq!(pieces(&format!("a{CLOSE}")), None);
     }
 }

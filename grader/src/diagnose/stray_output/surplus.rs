@@ -1,56 +1,61 @@
 //! Works out which prints a program's output would be right without.
 
-use super::labels::Piece;
+use super::labels::{PrintNumber, PrintedPiece};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Of the prints whose text is also expected somewhere. Each choice among them is tried.
-const MAX_DOUBTFUL: usize = 12;
+/// Each choice among the prints whose text is also expected is tried, so there may be only this many.
+const MAX_DOUBTFUL_PRINTS: usize = 12;
 
-type Prints = BTreeSet<usize>;
+type Prints = BTreeSet<PrintNumber>;
 
-pub struct Output<'a> {
-    pub pieces: Vec<Piece<'a>>,
+/// What one run has printed, and what it should have.
+pub struct LabelledOutput<'a> {
+    pub pieces: Vec<PrintedPiece<'a>>,
     pub expected: &'a str,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Stray {
     These(Prints),
-    /// As when two lines print the same.
+    /// Leaving out any of several would do, as when two lines print the same.
     OneOfSeveral,
 }
 
-/// For each output. A print that any of them needs is in the wrong place, and is no stray.
-pub fn strays(outputs: &[Output]) -> Vec<Option<Stray>> {
-    let cures = Vec::from_iter(outputs.iter().map(Output::cures));
-    let mut needed = Prints::new();
-    for (output, cures) in outputs.iter().zip(&cures) {
-        needed.extend(output.pieces.iter().filter_map(|piece| {
-            piece.print.filter(|print| match &cures[..] {
-                [] => output.expected.contains(piece.text),
-                _ => cures.iter().all(|cure| !cure.contains(print)),
-            })
-        }));
-    }
+/// A set of prints to leave out.
+struct Omission {
+    prints: Prints,
+    /// By how many bytes the output is still too long without them.
+    surplus: usize,
+}
+
+/// Gives the stray prints of each output. A print that any output needs is no stray, but is only
+/// reached at the wrong time.
+pub fn strays(outputs: &[LabelledOutput]) -> Vec<Option<Stray>> {
+    let cures: Vec<Vec<Prints>> = outputs.iter().map(LabelledOutput::cures).collect();
+    let with_cures = outputs.iter().zip(&cures);
+    let needed: Prints = with_cures
+        .flat_map(|(output, cures)| output.needed_prints(cures))
+        .collect();
     let stray = |mut cures: Vec<Prints>| {
         cures.retain(|cure| !cure.is_empty() && cure.is_disjoint(&needed));
-        let last = cures.pop()?;
-        Some(match cures.is_empty() {
-            true => Stray::These(last),
-            false => Stray::OneOfSeveral,
-        })
+        match cures.len() {
+            0 | 1 => cures.pop().map(Stray::These),
+            _ => Some(Stray::OneOfSeveral),
+        }
     };
     cures.into_iter().map(stray).collect()
 }
 
-impl Output<'_> {
-    /// Each set of prints without which it is as expected.
+impl LabelledOutput<'_> {
+    /// Each set of prints without which the output is as expected.
     fn cures(&self) -> Vec<Prints> {
-        let (mut sizes, mut unexpected) = (BTreeMap::<usize, usize>::new(), Prints::new());
-        for Piece { print, text } in &self.pieces {
-            let Some(print) = *print else { continue };
-            *sizes.entry(print).or_default() += text.len();
-            if !unexpected.contains(&print) && !self.expected.contains(text) {
+        let mut sizes: BTreeMap<PrintNumber, usize> = BTreeMap::new();
+        // A print must go if any of its texts is nowhere in the expected output.
+        let mut unexpected = Prints::new();
+        for piece in &self.pieces {
+            let Some(print) = piece.print else { continue };
+            *sizes.entry(print).or_default() += piece.text.len();
+            if !unexpected.contains(&print) && !self.expected.contains(piece.text) {
                 unexpected.insert(print);
             }
         }
@@ -59,25 +64,57 @@ impl Output<'_> {
             return Vec::new();
         };
         sizes.retain(|print, size| !unexpected.contains(print) && *size <= surplus);
-        if sizes.len() > MAX_DOUBTFUL {
+        if sizes.len() > MAX_DOUBTFUL_PRINTS {
             return Vec::new();
         }
-        let mut choices = vec![(unexpected, surplus)];
+
+        let mut omissions = vec![Omission {
+            prints: unexpected,
+            surplus,
+        }];
         for (print, size) in sizes {
-            let with_it = choices.iter().filter_map(|(prints, surplus)| {
-                let surplus = surplus.checked_sub(size)?;
-                Some((prints.iter().copied().chain([print]).collect(), surplus))
-            });
-            choices.extend(Vec::from_iter(with_it));
+            let larger: Vec<Omission> = omissions
+                .iter()
+                .filter_map(|omission| omission.with(print, size))
+                .collect();
+            omissions.extend(larger);
         }
-        choices.retain(|(prints, surplus)| *surplus == 0 && self.without(prints) == self.expected);
-        choices.into_iter().map(|(prints, _)| prints).collect()
+        omissions
+            .into_iter()
+            .filter(|omission| omission.surplus == 0)
+            .map(|omission| omission.prints)
+            .filter(|prints| self.without(prints) == self.expected)
+            .collect()
+    }
+
+    /// The prints that no cure leaves out. Without any cure, they are those whose text is expected.
+    fn needed_prints(&self, cures: &[Prints]) -> Prints {
+        let needed = self.pieces.iter().filter_map(|piece| {
+            let print = piece.print?;
+            let is_needed = match cures {
+                [] => self.expected.contains(piece.text),
+                _ => cures.iter().all(|cure| !cure.contains(&print)),
+            };
+            is_needed.then_some(print)
+        });
+        needed.collect()
     }
 
     fn without(&self, prints: &Prints) -> String {
-        let stays = |piece: &&Piece| piece.print.is_none_or(|print| !prints.contains(&print));
+        let stays =
+            |piece: &&PrintedPiece| piece.print.is_none_or(|print| !prints.contains(&print));
         let kept = self.pieces.iter().filter(stays);
         kept.map(|piece| piece.text).collect()
+    }
+}
+
+impl Omission {
+    /// Also leaves out a print of this many bytes, unless the output would then be too short.
+    fn with(&self, print: PrintNumber, size: usize) -> Option<Self> {
+        Some(Self {
+            surplus: self.surplus.checked_sub(size)?,
+            prints: self.prints.iter().copied().chain([print]).collect(),
+        })
     }
 }
 
@@ -87,11 +124,11 @@ mod tests {
 
     /// In a run, `0a` is the text `a` from the print 0. This gives the stray of the first run.
     fn stray(runs: &[(&'static str, &'static str)]) -> Option<Stray> {
-        let piece = |written: &'static str| Piece {
+        let piece = |written: &'static str| PrintedPiece {
             print: written[..1].parse().ok(),
             text: &written[1..],
         };
-        let output = |&(printed, expected): &(&'static str, _)| Output {
+        let output = |&(printed, expected): &(&'static str, _)| LabelledOutput {
             pieces: printed.split(' ').map(piece).collect(),
             expected,
         };

@@ -5,8 +5,13 @@ use std::collections::BTreeSet;
 
 pub type Cells = BTreeSet<(usize, usize)>;
 
-/// Each with its name: the variable's, or such as `board.cells` for a field.
-pub fn grids_in(variable: &str, text: &str) -> Vec<(String, Rows)> {
+pub struct GridInValue {
+    /// The variable's name, or such as `board.cells` for a field.
+    pub name: String,
+    pub rows: Rows,
+}
+
+pub fn grids_in(variable: &str, text: &str) -> Vec<GridInValue> {
     let grid = |(start, _): (usize, &str)| {
         let (before, rest) = text.split_at(start);
         let (inner, _) = rest[2..].split_once("]]")?;
@@ -20,7 +25,7 @@ pub fn grids_in(variable: &str, text: &str) -> Vec<(String, Rows)> {
             }
             _ => return None,
         };
-        Some((name, rows))
+        Some(GridInValue { name, rows })
     };
     text.match_indices("[[").filter_map(grid).collect()
 }
@@ -37,9 +42,9 @@ pub fn changed_cells(before: &Rows, now: &Rows) -> Cells {
 
 #[test]
 fn a_grid_is_a_value_or_a_field_that_holds_rows_of_numbers() {
-    let names = |text| Vec::from_iter(grids_in("it", text).into_iter().map(|(name, _)| name));
+    let names = |text| Vec::from_iter(grids_in("it", text).into_iter().map(|grid| grid.name));
     assert_eq!(
-        grids_in("it", "[[1, -2], [3]]")[0].1,
+        grids_in("it", "[[1, -2], [3]]")[0].rows,
         [vec![1, -2], vec![3]]
     );
     assert_eq!(

@@ -1,9 +1,13 @@
 //! A replay as one page that needs nothing else.
+//!
+//! The steps are JSON inside the page, and `templates/replay.js` draws them. Templates escape all
+//! other text; this JSON is the exception, and has only its `<` escaped.
 
 use super::RecordedCall;
-use super::film::{Film, as_rows};
-use super::grids::Cells;
-use super::lines::{LineReplay, ShownGrid};
+use super::film::{CellChange, Film};
+use super::lines::LineReplay;
+use super::shown_grid::{CellMark, ShownGrid};
+use crate::course::TextFile;
 use crate::course::values::grid_text::block_side;
 use crate::report::html::code::Source;
 use crate::report::html::templates::{Templates, embedded};
@@ -16,28 +20,34 @@ use std::sync::LazyLock;
 
 static TEMPLATES: LazyLock<Templates> =
     LazyLock::new(|| Templates::with(embedded!["replay.html", "replay.css", "replay.js"]));
-/// Tells a page that may be written over from anyone's own file.
+/// This tag tells a page that may be written over from anyone's own file.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="grader replay">"#;
 
-/// Most of a step is as it was a step before, so each piece is stored once, and named by its number.
-#[derive(Default)]
-struct Pieces {
+/// Writes the steps of a page. Most of a step is as it was a step before, so each piece of a step
+/// is stored once, and named by its number.
+struct StepWriter {
+    /// Whether grids are drawn with block lines.
+    blocks: bool,
+    pieces: Vec<Value>,
+    /// The number of each piece, by its JSON.
     numbers: HashMap<String, usize>,
-    all: Vec<Value>,
 }
 
 pub(crate) fn page(recorded: RecordedCall) -> String {
-    let mut pieces = Pieces::default();
-    let files = recorded.lines.iter().flat_map(|it| &it.trace.map.files);
-    let files = files.map(|file| {
-        let source = Source::new(&file.path, &file.text);
-        json!({"path": file.path, "colours": source.colours(), "text": source.text})
-    });
+    let mut writer = StepWriter {
+        blocks: recorded.blocks,
+        pieces: Vec::new(),
+        numbers: HashMap::new(),
+    };
+    let files = recorded
+        .lines
+        .iter()
+        .flat_map(|lines| &lines.trace.map.files);
     let data = json!({
-        "files": Vec::from_iter(files),
-        "lines": recorded.lines.map(|it| pieces.of_lines(it, recorded.blocks)),
-        "film": recorded.film.map(|it| pieces.of_film(it)),
-        "pieces": pieces.all,
+        "files": files.map(coloured_file).collect::<Vec<_>>(),
+        "lines": recorded.lines.map(|lines| writer.steps_of_lines(lines)),
+        "film": recorded.film.map(|film| writer.steps_of_film(film)),
+        "pieces": writer.pieces,
     });
     let page = context! {
         title => recorded.title,
@@ -48,71 +58,76 @@ pub(crate) fn page(recorded: RecordedCall) -> String {
     TEMPLATES.render("replay.html", page).to_string()
 }
 
-impl Pieces {
-    fn number(&mut self, piece: impl Serialize) -> usize {
-        let piece = json!(piece);
-        *self.numbers.entry(piece.to_string()).or_insert_with(|| {
-            self.all.push(piece);
-            self.all.len() - 1
-        })
-    }
+fn coloured_file(file: &TextFile) -> Value {
+    let source = Source::new(&file.path, &file.text);
+    json!({"path": file.path, "colours": source.colours(), "text": source.text})
+}
 
-    fn list(&mut self, items: impl IntoIterator<Item = impl Serialize>) -> usize {
-        let numbers = Vec::from_iter(items.into_iter().map(|item| self.number(item)));
-        self.number(numbers)
-    }
-
-    fn of_lines(&mut self, lines: &LineReplay, blocks: bool) -> Vec<Value> {
-        let step = |at| {
-            let (step, site) = (lines.step(at), lines.trace.site(&lines.step(at).frame));
+impl StepWriter {
+    fn steps_of_lines(&mut self, lines: &LineReplay) -> Vec<Value> {
+        let write_step = |at| {
+            let step = lines.step(at);
+            let site = lines.trace.site(&step.frame);
             json!({
                 "number": step.number,
-                "caption": self.number(lines.caption(at)),
+                "caption": self.piece(lines.caption(at)),
                 "level": step.frame.depth,
-                "back": lines.backtracks.binary_search(&at).is_ok(),
-                "grid": lines.grid(at).map(|it| self.grid(&it, blocks)),
-                "place": self.number((site.file, site.line)),
-                "loop": lines.nesting(at),
+                "back": lines.is_backtrack(at),
+                "grid": lines.grid(at).map(|grid| self.grid(&grid)),
+                "place": self.piece((site.file, site.line)),
+                "loop": lines.loop_depth(at).map(|depth| [depth.calls, depth.loops]),
                 "turn": lines.is_turn(at),
                 "variables": self.list(lines.variables(at)),
                 "calls": self.list(lines.calls(at)),
-                "printed": self.number(printable(&step.printed)),
+                "printed": self.piece(printable(&step.printed)),
             })
         };
-        (0..=lines.last()).map(step).collect()
+        (0..=lines.last()).map(write_step).collect()
     }
 
-    fn of_film(&mut self, film: &Film) -> Vec<Value> {
-        let step = |at| {
-            let changes = film.changes(at);
+    fn steps_of_film(&mut self, film: &Film) -> Vec<Value> {
+        let write_step = |step| {
+            let changes = film.changes(step);
             let grid = ShownGrid {
-                name: "shown grid".into(),
-                rows: as_rows(&film.frames[at]),
-                read: Cells::new(),
-                written: Cells::new(),
-                changed: changes.iter().map(|it| it.cell).collect(),
+                changed: changes.iter().map(|change| change.cell).collect(),
+                ..ShownGrid::unmarked("shown grid".into(), film.rows(step))
             };
             json!({
-                "number": at,
-                "caption": self.number(film.caption(at)),
-                "level": film.filled[at],
-                "back": changes.iter().any(|it| it.from != 0),
-                "grid": self.grid(&grid, film.blocks),
+                "number": step,
+                "caption": self.piece(film.caption(step)),
+                "level": film.filled[step],
+                "back": changes.iter().any(CellChange::takes_back),
+                "grid": self.grid(&grid),
             })
         };
-        (0..=film.steps()).map(step).collect()
+        (0..=film.steps()).map(write_step).collect()
     }
 
-    fn grid(&mut self, grid: &ShownGrid, blocks: bool) -> usize {
-        // As text, since JavaScript rounds large numbers.
-        let rows = (grid.rows.iter()).map(|row| Vec::from_iter(row.iter().map(i128::to_string)));
+    fn grid(&mut self, grid: &ShownGrid) -> usize {
+        // The cells are written as text, since JavaScript rounds large numbers.
+        let as_text = |row: &Vec<i128>| row.iter().map(i128::to_string).collect::<Vec<_>>();
         let grid = json!({
             "name": grid.name,
-            "block": block_side(&grid.rows).filter(|_| blocks),
-            "rows": self.list(rows),
-            "marks": self.number([&grid.read, &grid.written, &grid.changed]),
-            "legend": self.number(grid.legend()),
+            "block": block_side(&grid.rows).filter(|_| self.blocks),
+            "rows": self.list(grid.rows.iter().map(as_text)),
+            "marks": self.piece(CellMark::ALL.map(|mark| grid.cells(mark))),
+            "legend": self.piece(grid.legend(&CellMark::ALL)),
         });
-        self.number(grid)
+        self.piece(grid)
+    }
+
+    /// Stores each item as a piece, and then the list of their numbers.
+    fn list(&mut self, items: impl IntoIterator<Item = impl Serialize>) -> usize {
+        let numbers: Vec<usize> = items.into_iter().map(|item| self.piece(item)).collect();
+        self.piece(numbers)
+    }
+
+    /// Stores a piece unless an equal one is there, and gives its number.
+    fn piece(&mut self, piece: impl Serialize) -> usize {
+        let piece = json!(piece);
+        *self.numbers.entry(piece.to_string()).or_insert_with(|| {
+            self.pieces.push(piece);
+            self.pieces.len() - 1
+        })
     }
 }

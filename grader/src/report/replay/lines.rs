@@ -1,30 +1,33 @@
-//! A recording as the players show it, step by step.
+//! A recording as the players show it: what there is to say of each step, and where each key leads.
+//!
+//! A step is named by its position `at` among the steps that are kept.
 
-use super::grids::{Cells, changed_cells, grids_in};
-use crate::course::values::value::Rows;
-use crate::diagnose::recording::MAX_DEPTH;
+use super::backtracks;
+use super::shown_grid::ShownGrid;
 use crate::diagnose::recording::map::SiteKind;
-use crate::diagnose::recording::trace::{Cut, Frame, State, Step, Trace, Variable};
-use crate::support::words::{count, join, shorten};
+use crate::diagnose::recording::trace::{
+    Cut, Detail, MAX_DEPTH, Step, StepResult, Trace, ValueState,
+};
+use crate::support::words::{count, shorten};
 use serde::Serialize;
 
-/// Of a deeper stack, only the innermost are listed.
+/// Only this many of the innermost calls are listed.
 const MAX_CALLS: usize = 8;
 const MAX_RESULT_CHARS: usize = 100;
-const LISTED_CELLS: usize = 3;
 
 pub(crate) struct LineReplay {
     pub trace: Trace,
-    /// How the call ends, as a sentence. It is not taken from the recording.
+    /// How the call ends, if it fails. This comes from the build without probes.
     ending: Option<String>,
-    /// The steps that follow a choice's being taken back, in order.
-    pub backtracks: Vec<usize>,
+    /// The positions of the backtracks, in order.
+    backtracks: Vec<usize>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct ShownVariable<'t> {
     pub name: &'t str,
     pub text: &'t str,
+    /// Whether the call's line before has changed it.
     pub changed: bool,
     pub stale: bool,
 }
@@ -35,69 +38,58 @@ pub(crate) struct ShownCall {
     pub line: u32,
 }
 
-/// As it is before its line runs.
-pub(crate) struct ShownGrid {
-    pub name: String,
-    pub rows: Rows,
-    /// These two hold what is known. The line may read and write other cells too.
-    pub read: Cells,
-    pub written: Cells,
-    /// Since the step before.
-    pub changed: Cells,
+/// How deep a loop lies. A loop in a deeper call is deeper than any loop of its callers.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) struct LoopDepth {
+    pub calls: usize,
+    /// The depth among the loops of its own function.
+    pub loops: usize,
 }
-
-/// How deep a loop lies: in calls, and then in the loops of its function.
-pub(crate) type Nesting = (usize, usize);
 
 impl LineReplay {
     pub fn new(trace: Trace, ending: Option<String>) -> Self {
-        let mut lines = Self {
+        Self {
+            backtracks: backtracks::find(&trace),
             trace,
             ending,
-            backtracks: Vec::new(),
-        };
-        // The first of these signs that the call shows at all is taken for its way to go back.
-        for is_sign in [
-            Self::empties_a_cell,
-            Self::fails_in_recursion,
-            Self::shortens_a_list,
-        ] {
-            if lines.backtracks.is_empty() {
-                lines.backtracks = (1..=lines.last())
-                    .filter(|&at| is_sign(&lines, at))
-                    .collect();
-            }
         }
-        lines
     }
 
+    /// The position of the last step.
     pub fn last(&self) -> usize {
         self.trace.steps.len() - 1
+    }
+
+    /// How many steps the call has made, with those that are not kept.
+    pub fn total_steps(&self) -> usize {
+        self.trace.last().number
     }
 
     pub fn step(&self, at: usize) -> &Step {
         &self.trace.steps[at]
     }
 
-    /// What is missing from it.
+    /// Says what is missing from the recording.
     pub fn notes(&self) -> Vec<String> {
-        let (trace, mut notes) = (&self.trace, Vec::new());
-        let steps = count(trace.last().number, "step");
-        notes.extend(trace.cut.map(|cut| match cut {
-            Cut::Steps => format!("The recording was cut at its limit of {steps}."),
-            Cut::Depth => format!("The recording was cut at a depth of {MAX_DEPTH} calls."),
-            Cut::Resources => {
-                format!("The recording was cut after {steps}, at its limit of time or memory.")
-            }
-        }));
-        let left_out = trace.last().number - trace.steps.len();
+        let mut notes = Vec::new();
+        if let Some(cut) = self.trace.cut {
+            let steps = count(self.total_steps(), "step");
+            notes.push(match cut {
+                Cut::Steps => format!("The recording was cut at its limit of {steps}."),
+                Cut::Depth => format!("The recording was cut at a depth of {MAX_DEPTH} calls."),
+                Cut::TimeOrMemory => {
+                    format!("The recording was cut after {steps}, at its limit of time or memory.")
+                }
+            });
+        }
+        let left_out = self.total_steps() - self.trace.steps.len();
         if left_out > 0 {
-            let left_out = count(left_out, "step");
+            let steps = count(left_out, "step");
             notes.push(format!(
-                "Its start and its end are kept, without the {left_out} between."
+                "Its start and its end are kept, without the {steps} between."
             ));
         }
-        if !trace.has_variables {
+        if self.trace.detail == Detail::LinesOnly {
             notes.push(
                 "Only lines are shown, as this code's variables could not be recorded.".into(),
             );
@@ -105,253 +97,181 @@ impl LineReplay {
         notes
     }
 
+    /// Says what happens at a step. The last step's caption also tells how the call ends.
     pub fn caption(&self, at: usize) -> String {
-        let (step, trace) = (self.step(at), &self.trace);
-        let (frame, site) = (&step.frame, trace.site(&step.frame));
-        let function = &trace.map.functions[frame.function].name;
+        let step = self.step(at);
+        let site = self.trace.site(&step.frame);
         let mut parts = Vec::new();
-        if let Some(before) = at.checked_sub(1)
-            && let left_out @ 1.. = step.number - self.step(before).number - 1
-        {
-            parts.push(format!(
-                "after {} that are left out",
-                count(left_out, "step")
-            ));
-        }
-        match (step.result.as_deref(), site.kind, frame.turns.last()) {
-            (Some("" | "()"), ..) | (_, SiteKind::End, _) => {
-                parts.push(format!("{function} returns"))
-            }
-            (Some(result), ..) => {
-                parts.push(format!(
-                    "{function} returns {}",
-                    shorten(result, MAX_RESULT_CHARS)
-                ));
-            }
-            (_, SiteKind::Turn, Some(turn)) => {
-                parts.push(format!("turn {} of this loop", turn.count))
-            }
-            _ if step.number == frame.first_step => parts.push(format!("{function} starts")),
-            _ => {}
-        }
+        parts.extend(self.gap_before(at));
+        parts.extend(self.event(step));
         if at == self.last() {
-            match (trace.cut, &self.ending) {
-                (Some(_), _) => parts = vec!["the recording was cut here".into()],
-                (None, Some(_)) if step.result.is_none() && site.kind != SiteKind::End => {
-                    parts.clear()
-                }
-                _ => {}
+            let returns = step.result.is_some() || site.kind == SiteKind::End;
+            if self.trace.cut.is_some() {
+                parts = vec!["the recording was cut here".into()];
+            } else if self.ending.is_some() && !returns {
+                parts.clear();
             }
             parts.extend(self.ending.clone());
         }
-        match parts.is_empty() {
-            true => format!("line {} is next", site.line),
-            false => parts.join("; "),
+        if parts.is_empty() {
+            format!("line {} is next", site.line)
+        } else {
+            parts.join("; ")
+        }
+    }
+
+    fn gap_before(&self, at: usize) -> Option<String> {
+        let left_out = self.step(at).number - self.step(at.checked_sub(1)?).number - 1;
+        (left_out > 0).then(|| format!("after {} that are left out", count(left_out, "step")))
+    }
+
+    /// Says that a call or a turn begins at this step, or that a call ends.
+    fn event(&self, step: &Step) -> Option<String> {
+        let function = self.trace.function_name(&step.frame);
+        let kind = self.trace.site(&step.frame).kind;
+        match &step.result {
+            _ if kind == SiteKind::End => Some(format!("{function} returns")),
+            Some(StepResult::Shown(result)) if &**result != "()" => {
+                let result = shorten(result, MAX_RESULT_CHARS);
+                Some(format!("{function} returns {result}"))
+            }
+            Some(_) => Some(format!("{function} returns")),
+            None if kind == SiteKind::Turn
+                && let Some(turn) = step.frame.turns.last() =>
+            {
+                Some(format!("turn {} of this loop", turn.count))
+            }
+            None => (step.number == step.frame.first_step).then(|| format!("{function} starts")),
         }
     }
 
     pub fn variables(&self, at: usize) -> Vec<ShownVariable<'_>> {
-        let step = self.step(at);
-        // Calls that its last line has made lie between two steps of a frame.
-        let since = self
-            .before_in_frame(at)
-            .map_or(step.frame.first_step, |it| it.number + 1);
-        let variables = self.trace.variables(&step.frame).into_iter();
-        let shown = variables.map(|it| ShownVariable {
-            name: self.trace.name(it),
-            text: &it.text,
-            changed: it.since >= since && it.state == State::Known,
-            stale: it.state == State::Stale,
-        });
-        shown.collect()
-    }
-
-    /// The innermost first.
-    pub fn calls(&self, at: usize) -> Vec<ShownCall> {
-        let shown = |frame: &Frame| ShownCall {
-            call: self.trace.call(frame),
-            line: self.trace.site(frame).line,
+        let frame = &self.step(at).frame;
+        // The calls that a line makes lie between two steps of its own call.
+        let first_new_step = match self.trace.previous_in_call(at) {
+            Some(previous) => previous.number + 1,
+            None => frame.first_step,
         };
-        self.step(at)
-            .frame
-            .stack()
-            .take(MAX_CALLS)
-            .map(shown)
+        let variables = self.trace.variables(frame).into_iter();
+        variables
+            .map(|variable| ShownVariable {
+                name: self.trace.name(variable),
+                text: &variable.text,
+                changed: variable.since >= first_new_step && variable.state == ValueState::Known,
+                stale: variable.state == ValueState::Stale,
+            })
             .collect()
     }
 
-    /// The one that the line uses, or else the one that has changed last in the innermost call.
-    pub fn grid(&self, at: usize) -> Option<ShownGrid> {
-        let (step, accesses) = (self.step(at), &self.trace.map.accesses);
-        let uses = |name: &str, is_write: Option<bool>| -> Cells {
-            let uses = step.cells.iter().filter(|it| {
-                let access = &accesses[it.access];
-                access.grid == name && is_write.is_none_or(|it| it == access.is_write)
-            });
-            uses.map(|it| it.cell).collect()
-        };
-        let (frame, variable, name, rows) =
-            step.frame.stack().take(MAX_CALLS).find_map(|frame| {
-                let grids = self
-                    .trace
-                    .variables(frame)
-                    .into_iter()
-                    .flat_map(|variable| {
-                        let grids = grids_in(self.trace.name(variable), &variable.text).into_iter();
-                        grids.map(move |(name, rows)| (frame, variable, name, rows))
-                    });
-                grids.max_by_key(|(_, variable, name, _)| {
-                    let is_written = !uses(name, Some(true)).is_empty();
-                    (is_written, !uses(name, None).is_empty(), variable.since)
-                })
-            })?;
-        let mut grid = ShownGrid {
-            name,
-            rows,
-            read: Cells::new(),
-            written: Cells::new(),
-            changed: Cells::new(),
-        };
-        if frame.depth == step.frame.depth {
-            let rows_at = |step: &Step| self.rows_in(&step.frame, variable, &grid.name);
-            let next = self
-                .trace
-                .steps
-                .get(at + 1)
-                .filter(|it| is_next_in_frame(step, it));
-            let before = self.before_in_frame(at).and_then(rows_at);
-            let written = next
-                .and_then(rows_at)
-                .map(|next| changed_cells(&grid.rows, &next));
-            grid.changed = before.map_or(Cells::new(), |it| changed_cells(&it, &grid.rows));
-            grid.written = &written.unwrap_or_default() | &uses(&grid.name, Some(true));
-            grid.read = uses(&grid.name, Some(false));
-        }
-        Some(grid)
+    /// The calls under way, the innermost first.
+    pub fn calls(&self, at: usize) -> Vec<ShownCall> {
+        let innermost = self.step(at).frame.stack().take(MAX_CALLS);
+        innermost
+            .map(|frame| ShownCall {
+                call: self.trace.written_call(frame),
+                line: self.trace.site(frame).line,
+            })
+            .collect()
     }
 
-    /// That of the innermost loop under way.
-    pub fn nesting(&self, at: usize) -> Option<Nesting> {
+    pub fn grid(&self, at: usize) -> Option<ShownGrid> {
+        ShownGrid::at(&self.trace, at)
+    }
+
+    /// All that was printed before the step, as far as it is kept.
+    pub fn printed(&self, at: usize) -> String {
+        let steps = self.trace.steps[..=at].iter();
+        steps.map(|step| step.printed.as_str()).collect()
+    }
+
+    /// The depth of the innermost loop under way.
+    pub fn loop_depth(&self, at: usize) -> Option<LoopDepth> {
         let mut stack = self.step(at).frame.stack();
-        let frame = stack.find(|it| !it.turns.is_empty())?;
-        Some((frame.depth, frame.turns.len()))
+        let frame = stack.find(|frame| !frame.turns.is_empty())?;
+        Some(LoopDepth {
+            calls: frame.depth,
+            loops: frame.turns.len(),
+        })
     }
 
     pub fn is_turn(&self, at: usize) -> bool {
         self.trace.site(&self.step(at).frame).kind == SiteKind::Turn
     }
 
-    /// These two end at the last step.
+    pub fn is_backtrack(&self, at: usize) -> bool {
+        self.backtracks.binary_search(&at).is_ok()
+    }
+
+    /// The next step that is not inside a call which this step makes, or else the last step.
     pub fn over(&self, at: usize) -> usize {
         self.next_no_deeper_than(at, self.step(at).frame.depth)
     }
 
+    /// The caller's next step, or else the last step.
     pub fn out(&self, at: usize) -> usize {
         self.next_no_deeper_than(at, self.step(at).frame.depth - 1)
     }
 
     fn next_no_deeper_than(&self, at: usize, depth: usize) -> usize {
-        let mut later = at + 1..self.last();
-        later
-            .find(|&it| self.step(it).frame.depth <= depth)
+        (at + 1..self.last())
+            .find(|&later| self.step(later).frame.depth <= depth)
             .unwrap_or(self.last())
     }
 
-    /// Of the loop under way, or of one around it.
+    /// The next turn of the loop under way, or of one around it.
     pub fn next_turn(&self, at: usize) -> Option<usize> {
-        let now = self.nesting(at);
-        (at + 1..=self.last())
-            .find(|&it| self.is_turn(it) && (now.is_none() || self.nesting(it) <= now))
+        let current = self.loop_depth(at);
+        (at + 1..=self.last()).find(|&later| {
+            self.is_turn(later) && (current.is_none() || self.loop_depth(later) <= current)
+        })
     }
 
     pub fn next_backtrack(&self, at: usize) -> Option<usize> {
-        self.backtracks.iter().copied().find(|&it| it > at)
-    }
-
-    /// All that was printed before the step, as far as it is kept.
-    pub fn printed(&self, at: usize) -> String {
-        self.trace.steps[..=at]
-            .iter()
-            .map(|it| &*it.printed)
-            .collect()
-    }
-
-    fn rows_in(&self, frame: &Frame, like: &Variable, name: &str) -> Option<Rows> {
-        let variable = frame.variables.iter().find(|it| it.number == like.number)?;
-        let mut grids = grids_in(self.trace.name(variable), &variable.text).into_iter();
-        Some(grids.find(|(known, _)| known == name)?.1)
-    }
-
-    fn before_in_frame(&self, at: usize) -> Option<&Step> {
-        let (frame, earlier) = (&self.step(at).frame, self.trace.steps[..at].iter().rev());
-        let mut since_its_start = earlier.take_while(|it| it.number >= frame.first_step);
-        since_its_start.find(|it| it.frame.depth == frame.depth)
-    }
-
-    /// The variables that the call's line before has changed, with their texts before and now.
-    fn changes(&self, at: usize) -> impl Iterator<Item = (&str, &str)> {
-        let now = self.step(at);
-        let changed = (now.frame.variables.iter()).filter(|it| it.since == now.number);
-        changed.filter_map(move |new| {
-            let before = &self.before_in_frame(at)?.frame;
-            let old = before.variables.iter().find(|it| it.number == new.number)?;
-            // One that is declared anew has taken nothing back.
-            let is_in_scope = self.trace.site(before).scope.contains(&new.number);
-            (is_in_scope && !self.is_turn(at)).then_some((&*old.text, &*new.text))
-        })
-    }
-
-    fn empties_a_cell(&self, at: usize) -> bool {
-        self.changes(at).any(|(old, new)| {
-            let mut pairs = grids_in("", old).into_iter().zip(grids_in("", new));
-            pairs.any(|((_, old), (_, new))| {
-                let mut cells = old.iter().flatten().zip(new.iter().flatten());
-                cells.any(|(&old, &new)| old != 0 && new == 0)
-            })
-        })
-    }
-
-    fn fails_in_recursion(&self, at: usize) -> bool {
-        let Step { frame, result, .. } = self.step(at);
-        let is_failure = |it: &str| ["None", "false"].contains(&it) || it.starts_with("Err(");
-        result.as_deref().is_some_and(is_failure)
-            && frame
-                .stack()
-                .skip(1)
-                .any(|it| it.function == frame.function)
-    }
-
-    fn shortens_a_list(&self, at: usize) -> bool {
-        self.changes(at).any(|(old, new)| {
-            let rest = new
-                .strip_suffix(']')
-                .and_then(|start| old.strip_prefix(start));
-            rest.is_some_and(|rest| rest.starts_with(", ") || new == "[]")
-        })
+        self.backtracks.iter().copied().find(|&later| later > at)
     }
 }
 
-fn is_next_in_frame(step: &Step, next: &Step) -> bool {
-    next.number == step.number + 1
-        && (next.frame.first_step, next.frame.depth) == (step.frame.first_step, step.frame.depth)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnose::recording::script::Script;
+    use crate::diagnose::recording::trace::KEPT_STEPS;
+    use crate::run::listening::Heard;
 
-impl ShownGrid {
-    /// Such as `reads (0, 1), writes (2, 2)`. There is a part for each kind of mark.
-    pub fn legend(&self) -> Vec<String> {
-        let part = |(verb, cells): (&str, &Cells)| match cells.len() {
-            0 => None,
-            1..=LISTED_CELLS => {
-                let cells = cells.iter().map(|cell| format!("{cell:?}"));
-                Some(format!("{verb} {}", join(cells, " ")))
-            }
-            many => Some(format!("{verb} {many} cells")),
-        };
-        let kinds = [
-            ("reads", &self.read),
-            ("writes", &self.written),
-            ("just changed", &self.changed),
-        ];
-        kinds.into_iter().filter_map(part).collect()
+    #[test]
+    fn a_long_call_keeps_its_start_and_its_end() {
+        let mut script = Script::of("fn f(mut sum: u32) -> u32 {\nloop {\nsum += 1;\n}\n}");
+        script.enter("f");
+        for sum in 0..20_000 {
+            script.set("sum", sum).turn(2).step(3);
+        }
+        script.returns(7);
+        let lines = LineReplay::new(script.finish(Heard::Returned), None);
+
+        assert_eq!(lines.trace.steps.len(), 10_000);
+        assert_eq!([lines.step(0).number, lines.total_steps()], [1, 40_001]);
+        assert_eq!(
+            lines.notes(),
+            ["Its start and its end are kept, without the 30001 steps between."]
+        );
+        assert_eq!(
+            lines.caption(KEPT_STEPS),
+            "after 30001 steps that are left out"
+        );
+        assert_eq!(lines.caption(lines.last()), "f returns 7");
+        assert_eq!(lines.variables(lines.last())[0].text, "19999");
+    }
+
+    #[test]
+    fn the_keys_pass_over_inner_calls_and_their_loops() {
+        let mut script = Script::of("fn f() {\nloop {\ng();\n}\n}\nfn g() -> u8 {\nloop {}\n}");
+        script.enter("f").turn(2).step(3);
+        script.enter("g").turn(7).turn(7).returns(1);
+        script.turn(2).step(3);
+        let lines = LineReplay::new(script.finish(Heard::Stopped), None);
+
+        assert_eq!([lines.over(0), lines.over(1), lines.out(2)], [1, 5, 5]);
+        assert_eq!([lines.next_turn(1), lines.next_turn(2)], [Some(5), Some(3)]);
+        assert_eq!(lines.caption(5), "turn 2 of this loop");
     }
 }

@@ -1,12 +1,18 @@
-//! Replays one call, in a terminal or as a page: its `lines`, and the `frames` of the grids that
-//! it has passed to `show`.
+//! Replays one call, in a terminal or as a page.
+//!
+//! A call has two tracks. Its [`lines`] are the steps of its recording, with the [`backtracks`]
+//! among them and the [`shown_grid`] of each. Its [`film`] is the grids that the code has passed to
+//! `show`. In a terminal, [`screen`] draws the lines and [`terminal`] the film. [`html`] puts both
+//! into a page, and [`json`] gives the lines to other programs.
 
+mod backtracks;
 pub(crate) mod film;
 mod grids;
 pub mod html;
 pub(crate) mod json;
 pub(crate) mod lines;
 pub(crate) mod screen;
+mod shown_grid;
 pub mod terminal;
 
 pub use film::Film;
@@ -20,18 +26,24 @@ pub(crate) struct RecordedCall<'a> {
     pub title: &'a str,
     /// How the call ends, and what is missing from the recording.
     pub notes: &'a [String],
+    /// Whether grids are drawn with block lines.
     pub blocks: bool,
     pub lines: Option<&'a LineReplay>,
     pub film: Option<&'a Film>,
 }
 
 impl RecordedCall<'_> {
-    /// A sentence to a line.
+    /// One sentence for each track, and then the notes.
     pub fn summary(&self) -> Vec<String> {
-        let steps = |lines: &LineReplay| count(lines.trace.last().number, "step");
-        let lines = self.lines.map(|it| format!("{}, line by line.", steps(it)));
-        let film = self.film.map(|it| format!("Shown grids, {}", it.summary()));
-        let notes = self.notes.iter().cloned();
-        lines.into_iter().chain(film).chain(notes).collect()
+        let mut sentences = Vec::new();
+        if let Some(lines) = self.lines {
+            let steps = count(lines.total_steps(), "step");
+            sentences.push(format!("{steps}, line by line."));
+        }
+        if let Some(film) = self.film {
+            sentences.push(format!("Shown grids, {}", film.summary()));
+        }
+        sentences.extend_from_slice(self.notes);
+        sentences
     }
 }

@@ -1,277 +1,318 @@
-//! One step of a recording on a terminal's screen: the code beside the grid, and below them the
-//! variables beside the calls and what was printed.
+//! Draws one step of a recording on a terminal's screen: the code beside the grid, and below them
+//! the variables beside the calls and what was printed.
 
-use super::grids::Cells;
-use super::lines::{LineReplay, ShownGrid, ShownVariable};
+use super::lines::{LineReplay, ShownVariable};
+use super::shown_grid::{CellMark, ShownGrid};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::{GridDrawing, window};
 use crate::report::terminal::page::{FAINT, GOOD, LINK, NOTICE, Page, Panel, STRONG};
-use crate::report::terminal::page::{clip, pad, paint, plain};
+use crate::report::terminal::page::{clip, pad, paint};
 use crate::support::words::printable;
 use anstyle::Style;
 use textwrap::core::display_width;
 
+/// The gap between two panels, and between two variables in a row.
 const SPACING: usize = 2;
-/// The least that the code keeps beside a grid, and the calls beside the variables.
-const CODE_WIDTH: usize = 40;
-const CALLS_WIDTH: usize = 34;
-/// A 9×9 grid with its title and its legend.
-const UPPER_HEIGHT: usize = 14;
+const LEAST_CODE_WIDTH: usize = 40;
+const LEAST_CALLS_WIDTH: usize = 34;
+/// With less room than this, no grid is drawn.
+const LEAST_GRID_WIDTH: usize = 16;
+const LEAST_GRID_HEIGHT: usize = 5;
+const LEAST_LEGEND_WIDTH: usize = 22;
+/// This height holds a 9×9 grid with its title and its legend.
+const WANTED_UPPER_HEIGHT: usize = 14;
+const LEAST_LOWER_HEIGHT: usize = 5;
+/// A grid's title and the numbers of its columns.
+const GRID_HEAD_LINES: usize = 2;
+/// The current line of code, and the last step's caption, are wrapped over this many lines.
+const MAX_WRAPPED_LINES: usize = 3;
 const STALE: &str = "(may be out of date)";
 
-/// Exactly `height` lines.
+/// The room that a panel has.
+#[derive(Clone, Copy)]
+struct Area {
+    width: usize,
+    height: usize,
+}
+
+/// Draws a step in exactly `height` lines.
 pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height: usize) -> Panel {
     let width = layout.width;
     let mut rows = vec![paint(STRONG, clip(&one_line(title), width))];
     rows.extend(status(lines, at, width));
-    let room = height.saturating_sub(rows.len());
-    let upper = (room * 3 / 5).max(UPPER_HEIGHT.min(room.saturating_sub(5)));
 
-    let shown = lines.grid(at);
-    let room_for_grid = Layout {
-        width: width.saturating_sub(CODE_WIDTH),
+    let room = height.saturating_sub(rows.len());
+    let wanted = WANTED_UPPER_HEIGHT.min(room.saturating_sub(LEAST_LOWER_HEIGHT));
+    let upper_height = wanted.max(room * 3 / 5);
+    let grid_layout = Layout {
+        width: width.saturating_sub(LEAST_CODE_WIDTH),
         ..layout
     };
-    let drawn = (shown.as_ref()).filter(|_| room_for_grid.width >= 16 && upper >= 5);
-    let right = drawn.map_or(Panel::new(), |it| grid(it, room_for_grid, upper));
-    let right_width = right.iter().map(|it| display_width(it) + SPACING).max();
-    let left_width = width - right_width.unwrap_or(0).min(width / 2);
+    let grid = lines
+        .grid(at)
+        .filter(|_| grid_layout.width >= LEAST_GRID_WIDTH && upper_height >= LEAST_GRID_HEIGHT);
+    let drawn_grid = match &grid {
+        Some(grid) => grid_panel(grid, grid_layout, upper_height),
+        None => Panel::new(),
+    };
+    let grid_width = drawn_grid
+        .iter()
+        .map(|row| display_width(row) + SPACING)
+        .max();
+    let code_area = Area {
+        width: width - grid_width.unwrap_or(0).min(width / 2),
+        height: upper_height,
+    };
     rows.extend(beside(
-        code(lines, at, left_width, upper),
-        right,
-        left_width,
-        upper,
+        code_panel(lines, at, code_area),
+        code_area,
+        drawn_grid,
     ));
 
-    let (lower, right_width) = (room - upper, CALLS_WIDTH.max(width * 2 / 5).min(width / 2));
-    let mut all = lines.variables(at);
-    for variable in all
-        .iter_mut()
-        .filter(|it| Some(it.name) == drawn.map(|it| &*it.name))
-    {
-        variable.text = "(drawn above)";
+    let mut variables = lines.variables(at);
+    for variable in &mut variables {
+        if grid.as_ref().is_some_and(|grid| grid.name == variable.name) {
+            variable.text = "(drawn above)";
+        }
     }
-    let printed = lines.printed(at);
-    let for_printed =
-        (printed.lines().count() + 1).min(lower / 2) * usize::from(!printed.is_empty());
-    let mut right = calls(lines, at, right_width - SPACING, lower - for_printed);
-    right.extend(last_printed(
-        &printed,
-        right_width - SPACING,
-        lower - right.len(),
-    ));
-    let left_width = width - right_width;
+    let calls_width = LEAST_CALLS_WIDTH.max(width * 2 / 5).min(width / 2);
+    let variables_area = Area {
+        width: width - calls_width,
+        height: room - upper_height,
+    };
+    let calls_area = Area {
+        width: calls_width - SPACING,
+        ..variables_area
+    };
     rows.extend(beside(
-        variables(&all, left_width, lower),
-        right,
-        left_width,
-        lower,
+        variables_panel(&variables, variables_area),
+        variables_area,
+        calls_and_printed(lines, at, calls_area),
     ));
     rows
 }
 
-/// The whole of what a frame may have clipped.
+/// Gives in full what a frame may have clipped.
 pub fn details(lines: &LineReplay, at: usize, width: usize) -> String {
     let mut page = Page::new(width);
-    if let Some(result) = lines.step(at).result.as_deref().filter(|it| !it.is_empty()) {
+    if let Some(result) = lines.step(at).shown_result() {
         page.heading(&paint(STRONG, "result"));
         page.paragraph(result);
     }
     page.heading(&paint(STRONG, "variables"));
     for variable in lines.variables(at) {
         let note = if variable.stale { STALE } else { "" };
-        page.labelled(
-            &paint(STRONG, variable.name),
-            &format!("= {} {note}", variable.text),
-        );
+        let value = format!("= {} {note}", variable.text);
+        page.labelled(&paint(STRONG, variable.name), &value);
     }
     page.heading(&paint(STRONG, "calls"));
     for call in lines.calls(at) {
         page.paragraph(&format!("{}, line {}", call.call, call.line));
     }
     page.heading(&paint(STRONG, "printed"));
-    lines
-        .printed(at)
-        .lines()
-        .for_each(|line| page.paragraph(line));
+    for line in lines.printed(at).lines() {
+        page.paragraph(line);
+    }
     page.finish()
 }
 
-fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
-}
-
-/// The last step's may be long, as it tells how the call ends.
+/// The last step's status may be long, as it tells how the call ends.
 fn status(lines: &LineReplay, at: usize, width: usize) -> Panel {
-    let (number, all) = (lines.step(at).number, lines.trace.last().number);
-    let text = one_line(&format!("step {number} of {all}: {}", lines.caption(at)));
-    match at == lines.last() {
-        true => (textwrap::wrap(&text, width).iter().take(3))
-            .map(|line| paint(NOTICE, line))
-            .collect(),
-        false => vec![clip(&text, width)],
+    let text = one_line(&format!(
+        "step {} of {}: {}",
+        lines.step(at).number,
+        lines.total_steps(),
+        lines.caption(at)
+    ));
+    if at != lines.last() {
+        return vec![clip(&text, width)];
     }
+    let wrapped = textwrap::wrap(&text, width);
+    let kept = wrapped.iter().take(MAX_WRAPPED_LINES);
+    kept.map(|line| paint(NOTICE, line)).collect()
 }
 
-fn beside(left: Panel, right: Panel, left_width: usize, height: usize) -> Panel {
-    let (mut left, mut right) = (left.into_iter(), right.into_iter());
-    let row = |_| {
-        let left = pad(&left.next().unwrap_or_default(), left_width + SPACING);
-        (left + &right.next().unwrap_or_default())
-            .trim_end()
-            .to_owned()
+fn code_panel(lines: &LineReplay, at: usize, area: Area) -> Panel {
+    let site = lines.trace.site(&lines.step(at).frame);
+    let file = &lines.trace.map.files[site.file];
+    let code: Vec<String> = file.text.lines().map(printable).collect();
+    let current = site.line as usize - 1;
+    let room = area.height.saturating_sub(1).max(1);
+    // The text moves by half a panel at a time, so that it mostly stands still under the arrow.
+    let stride = room.div_ceil(2);
+    let first = current.saturating_sub(room / 4) / stride * stride;
+    let first = first.min(code.len().saturating_sub(room));
+    let digits = code.len().to_string().len();
+    let margin_width = digits + "▶  ".chars().count();
+    let text_width = area.width.saturating_sub(margin_width).max(1);
+
+    let mut rows = vec![rule(&format!("{}:{}", file.path, site.line), area.width)];
+    for (position, text) in code.iter().enumerate().skip(first).take(room) {
+        let label = format!("{:>digits$} ", position + 1);
+        // Half the indentation tells as much, and leaves more room.
+        let text = &text[indentation(text) / 2..];
+        if position != current {
+            let text = clip(text, text_width);
+            rows.push(format!("  {}{text}", paint(FAINT, label)));
+            continue;
+        }
+        let hanging = " ".repeat((indentation(text) + 2).min(text_width / 2));
+        let options = textwrap::Options::new(text_width).subsequent_indent(&hanging);
+        let mut margin = format!("▶ {label}");
+        for part in textwrap::wrap(text, options).iter().take(MAX_WRAPPED_LINES) {
+            rows.push(paint(NOTICE, margin + part));
+            margin = " ".repeat(margin_width);
+        }
+    }
+    rows.truncate(1 + room);
+    rows
+}
+
+/// Brackets can mark only one kind of cell. Those that the line uses go before those that have
+/// just changed.
+fn grid_panel(grid: &ShownGrid, layout: Layout, height: usize) -> Panel {
+    let (marks, style) = if grid.read.is_empty() && grid.written.is_empty() {
+        (&[CellMark::Changed][..], GOOD)
+    } else {
+        (&[CellMark::Read, CellMark::Written][..], NOTICE)
     };
-    (0..height).map(row).collect()
+    let marked = marks.iter().flat_map(|&mark| grid.cells(mark));
+    let drawing = GridDrawing {
+        title: &grid.name,
+        rows: &grid.rows,
+        marked: &marked.copied().collect(),
+        style,
+        like: &grid.rows,
+        shows_zeros: false,
+    };
+    let mut panel = drawing.panel(layout);
+    let widths = panel[1..].iter().map(|row| display_width(row));
+    let width = widths.fold(LEAST_LEGEND_WIDTH, usize::max) + 1;
+
+    // The head stays, above the rows around the first mark.
+    let rows = panel.split_off(GRID_HEAD_LINES);
+    let room = height - GRID_HEAD_LINES - 1;
+    let focus = drawing.first_marked_line(layout).unwrap_or(0);
+    panel.extend_from_slice(&rows[window(rows.len(), room, focus)]);
+    panel[0] = if rows.len() > room {
+        rule(&format!("{} (a part)", grid.name), width)
+    } else {
+        rule(&grid.name, width)
+    };
+    panel.push(paint(style, clip(&grid.legend(marks).join(", "), width)));
+    panel
 }
 
+/// Where room is short, variables share rows. If that is not enough, the oldest are left out, and
+/// those that have just changed last of all.
+fn variables_panel(all: &[ShownVariable], area: Area) -> Panel {
+    let room = area.height.saturating_sub(1);
+    let shares_rows = all.len() > room;
+    let mut shown: Vec<&ShownVariable> = all.iter().collect();
+    let rows = loop {
+        let entries = shown.iter().map(|shown| variable_entry(shown, area.width));
+        let rows = if shares_rows {
+            packed(entries, area.width)
+        } else {
+            entries.collect()
+        };
+        if rows.len() <= room {
+            break rows;
+        }
+        let unchanged = shown.iter().position(|variable| !variable.changed);
+        shown.remove(unchanged.unwrap_or(0));
+    };
+    let title = match all.len() - shown.len() {
+        0 => "variables (* just changed)".into(),
+        more => format!("variables (v shows {more} more)"),
+    };
+    [vec![rule(&title, area.width)], rows].concat()
+}
+
+fn variable_entry(variable: &ShownVariable, width: usize) -> String {
+    let (sign, style) = if variable.changed {
+        ('*', GOOD)
+    } else {
+        (' ', Style::new())
+    };
+    let note = if variable.stale {
+        format!(" {STALE}")
+    } else {
+        String::new()
+    };
+    let text = one_line(&format!("{sign}{} = {}", variable.name, variable.text));
+    let room = width.saturating_sub(note.len()).max(1);
+    paint(style, clip(&text, room)) + &paint(FAINT, note)
+}
+
+/// Puts as many entries into each row as fit.
+fn packed(entries: impl Iterator<Item = String>, width: usize) -> Panel {
+    let mut rows = Panel::new();
+    for entry in entries {
+        match rows.last_mut() {
+            Some(row) if display_width(row) + SPACING + display_width(&entry) <= width => {
+                *row += &" ".repeat(SPACING);
+                *row += &entry;
+            }
+            _ => rows.push(entry),
+        }
+    }
+    rows
+}
+
+/// What was printed gets up to half of the area, and whatever the calls leave.
+fn calls_and_printed(lines: &LineReplay, at: usize, area: Area) -> Panel {
+    let printed = lines.printed(at);
+    let printed: Vec<&str> = printed.lines().collect();
+    let mut rows = calls_panel(lines, at, area.width);
+    if printed.is_empty() {
+        rows.truncate(area.height);
+        return rows;
+    }
+    rows.truncate(area.height - (printed.len() + 1).min(area.height / 2));
+    if let Some(room) = (area.height - rows.len()).checked_sub(1) {
+        rows.push(rule("printed", area.width));
+        let latest = &printed[printed.len().saturating_sub(room)..];
+        rows.extend(latest.iter().map(|line| clip(&one_line(line), area.width)));
+    }
+    rows
+}
+
+fn calls_panel(lines: &LineReplay, at: usize, width: usize) -> Panel {
+    let title = match lines.step(at).frame.depth {
+        1 => "calls".into(),
+        depth => format!("calls, {depth} deep"),
+    };
+    let mut rows = vec![rule(&title, width)];
+    for call in lines.calls(at) {
+        let line = format!(" :{}", call.line);
+        let room = width.saturating_sub(line.len()).max(1);
+        rows.push(clip(&one_line(&call.call), room) + &paint(FAINT, line));
+    }
+    rows
+}
+
+/// Joins two panels into exactly as many rows as the left one's area has.
+fn beside(left: Panel, left_area: Area, right: Panel) -> Panel {
+    let row = |number: usize| {
+        let [left, right] = [&left, &right].map(|side| side.get(number).map_or("", String::as_str));
+        let joined = pad(left, left_area.width + SPACING) + right;
+        joined.trim_end().to_owned()
+    };
+    (0..left_area.height).map(row).collect()
+}
+
+/// A line across a panel, with its title.
 fn rule(title: &str, width: usize) -> String {
     let title = clip(&one_line(title), width.saturating_sub(4));
     let rest = "─".repeat(width.saturating_sub(display_width(&title) + 3));
     paint(FAINT, "─ ") + &paint(LINK, title) + &paint(FAINT, format!(" {rest}"))
 }
 
-fn code(lines: &LineReplay, at: usize, width: usize, height: usize) -> Panel {
-    let site = lines.trace.site(&lines.step(at).frame);
-    let file = &lines.trace.map.files[site.file];
-    let all = Vec::from_iter(file.text.lines().map(printable));
-    let (current, room) = (site.line as usize - 1, height.saturating_sub(1).max(1));
-    // The text moves by half a panel at a time, so that it mostly stands still under the arrow.
-    let stride = room.div_ceil(2);
-    let first =
-        (current.saturating_sub(room / 4) / stride * stride).min(all.len().saturating_sub(room));
-    let digits = all.len().to_string().len();
-    let text_width = width.saturating_sub(digits + 3).max(1);
-
-    let mut rows = Panel::new();
-    for (number, text) in all.iter().enumerate().skip(first).take(room) {
-        // Half the indentation tells as much, and leaves more room.
-        let indent = text.len() - text.trim_start_matches(' ').len();
-        let (text, label) = (&text[indent / 2..], format!("{:>digits$} ", number + 1));
-        if number != current {
-            rows.push(format!(
-                "  {}{}",
-                paint(FAINT, label),
-                clip(text, text_width)
-            ));
-            continue;
-        }
-        let hanging = " ".repeat((indent - indent / 2 + 2).min(text_width / 2));
-        let options = textwrap::Options::new(text_width).subsequent_indent(&hanging);
-        for (part, text) in textwrap::wrap(text, options).iter().take(3).enumerate() {
-            let margin = if part == 0 {
-                format!("▶ {label}")
-            } else {
-                " ".repeat(digits + 3)
-            };
-            rows.push(paint(NOTICE, margin + text));
-        }
-    }
-    let mut panel = vec![rule(&format!("{}:{}", file.path, site.line), width)];
-    panel.extend(rows.into_iter().take(room));
-    panel
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }
 
-fn grid(shown: &ShownGrid, layout: Layout, height: usize) -> Panel {
-    let used: Cells = &shown.read | &shown.written;
-    let (marked, style) = match used.is_empty() {
-        true => (&shown.changed, GOOD),
-        false => (&used, NOTICE),
-    };
-    let drawing = GridDrawing {
-        title: &shown.name,
-        rows: &shown.rows,
-        marked,
-        style,
-        like: &shown.rows,
-        shows_zeros: false,
-    };
-    let mut panel = drawing.panel(layout);
-    let width = panel
-        .iter()
-        .skip(1)
-        .map(|it| display_width(it))
-        .fold(22, usize::max);
-    let mut legend = shown.legend();
-    legend.retain(|part| used.is_empty() || !part.starts_with("just"));
-    let legend = legend.join(", ");
-    // Its title and its columns' numbers stay, above the rows around the first mark.
-    let (rows, room) = (panel.split_off(2), height - 3);
-    let focus = rows
-        .iter()
-        .position(|row| plain(row).contains('['))
-        .unwrap_or(0);
-    panel.extend_from_slice(&rows[window(rows.len(), room, focus)]);
-    panel[0] = match rows.len() > room {
-        true => rule(&format!("{} (a part)", shown.name), width + 1),
-        false => rule(&shown.name, width + 1),
-    };
-    panel.push(paint(style, clip(&legend, width + 1)));
-    panel
-}
-
-fn variables(all: &[ShownVariable], width: usize, height: usize) -> Panel {
-    let entry = |it: &ShownVariable| {
-        let (sign, style) = if it.changed {
-            ('*', GOOD)
-        } else {
-            (' ', Style::new())
-        };
-        let note = if it.stale {
-            format!(" {STALE}")
-        } else {
-            String::new()
-        };
-        let text = one_line(&format!("{sign}{} = {}", it.name, it.text));
-        paint(style, clip(&text, width.saturating_sub(note.len()).max(1))) + &paint(FAINT, note)
-    };
-    let (mut shown, room) = (Vec::from_iter(all), height.saturating_sub(1));
-    let rows = loop {
-        let mut rows = Panel::new();
-        for entry in shown.iter().map(|it| entry(it)) {
-            match rows.last_mut() {
-                Some(row)
-                    if all.len() > room
-                        && display_width(row) + display_width(&entry) + SPACING <= width =>
-                {
-                    *row += &format!("  {entry}");
-                }
-                _ => rows.push(entry),
-            }
-        }
-        if rows.len() <= room {
-            break rows;
-        }
-        shown.remove(shown.iter().position(|it| !it.changed).unwrap_or(0));
-    };
-    let title = match all.len() - shown.len() {
-        0 => "variables (* just changed)".into(),
-        more => format!("variables (v shows {more} more)"),
-    };
-    [rule(&title, width)].into_iter().chain(rows).collect()
-}
-
-fn calls(lines: &LineReplay, at: usize, width: usize, height: usize) -> Panel {
-    let title = match lines.step(at).frame.depth {
-        1 => "calls".into(),
-        depth => format!("calls, {depth} deep"),
-    };
-    let calls = lines.calls(at).into_iter().map(|it| {
-        let line = format!(" :{}", it.line);
-        clip(&one_line(&it.call), width.saturating_sub(line.len()).max(1)) + &paint(FAINT, line)
-    });
-    [rule(&title, width)]
-        .into_iter()
-        .chain(calls)
-        .take(height)
-        .collect()
-}
-
-fn last_printed(printed: &str, width: usize, height: usize) -> Panel {
-    if printed.is_empty() || height == 0 {
-        return Panel::new();
-    }
-    let all = Vec::from_iter(printed.lines());
-    let last = all[all.len().saturating_sub(height - 1)..].iter();
-    let rows = last.map(|line| clip(&one_line(line), width));
-    [rule("printed", width)].into_iter().chain(rows).collect()
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
 }

@@ -1,62 +1,69 @@
-//! A film's frames for a terminal.
+//! Draws a film's frames for a terminal.
 
-use super::film::{Film, as_rows, tally};
+use super::film::{Film, MoveCount};
 use crate::report::terminal::Layout;
 use crate::report::terminal::grid::GridDrawing;
 use crate::report::terminal::page::{BAD, FAINT, GOOD, NOTICE, Page, Panel, STRONG, clip, paint};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const MAX_PLOT_WIDTH: usize = 60;
-/// Room for the indent and for the pointer's label.
+/// The plot leaves this much room for the indent and for the pointer's label.
 const PLOT_MARGIN: usize = 16;
+/// The title and the gap below it.
+const TITLE_LINES: usize = 2;
 
-pub(crate) fn last_frame(page: &mut Page, replay: &Film, width: usize) {
-    page.panels(vec![grid(replay, replay.steps(), width)]);
+pub(crate) fn last_frame(page: &mut Page, film: &Film, layout: Layout) {
+    page.panels(vec![grid_panel(film, film.steps(), layout)]);
     page.gap();
     page.line(&legend());
 }
 
-/// One frame in at most `height` lines. Where they are few, the grid comes before all else.
-pub fn frame(replay: &Film, step: usize, width: usize, height: usize) -> String {
-    let mut page = Page::new(width);
-    page.append(&(paint(STRONG, clip(&replay.title, width)) + "\n"));
-    let grid = grid(replay, step, width);
-    let tall = grid.len();
+/// Draws one frame in at most `height` lines. Where lines are few, the grid comes before all else.
+pub fn frame(title: &str, film: &Film, step: usize, layout: Layout, height: usize) -> String {
+    let grid = grid_panel(film, step, layout);
+    let has_room_for_gap = grid.len() + TITLE_LINES <= height;
+
+    let mut page = Page::new(layout.width);
+    page.append(&(paint(STRONG, clip(title, layout.width)) + "\n"));
     page.panels(vec![grid]);
     page.gap();
-    page.line(&format!("{}   {}", legend(), replay.summary()));
-    replay.notes.iter().for_each(|note| page.paragraph(note));
-    page.gap();
-    for line in plot(replay, step, (width - PLOT_MARGIN).min(MAX_PLOT_WIDTH)) {
-        page.line(&line);
+    page.line(&format!("{}   {}", legend(), film.summary()));
+    if let Some(note) = film.note() {
+        page.paragraph(&note);
     }
+    page.gap();
+    let plot_width = (layout.width - PLOT_MARGIN).min(MAX_PLOT_WIDTH);
+    draw_plot(&mut page, &film.filled, step, plot_width);
+
     let text = page.finish();
-    // The gap below the title is the first to go.
-    let spare = |&(number, _): &(usize, &str)| number != 1 || tall + 2 <= height;
-    let lines = text.lines().enumerate().filter(spare).take(height);
-    lines.map(|(_, line)| format!("{line}\n")).collect()
+    let mut lines: Vec<&str> = text.lines().collect();
+    if !has_room_for_gap {
+        lines.remove(TITLE_LINES - 1);
+    }
+    lines.truncate(height);
+    lines.into_iter().flat_map(|line| [line, "\n"]).collect()
 }
 
 fn legend() -> String {
-    let (placed, taken_back) = (paint(GOOD, "[5]"), paint(BAD, "[.]"));
-    format!("{placed} placed   {taken_back} taken back")
+    format!(
+        "{} placed   {} taken back",
+        paint(GOOD, "[5]"),
+        paint(BAD, "[.]")
+    )
 }
 
-fn grid(replay: &Film, step: usize, width: usize) -> Panel {
-    let (rows, changes) = (as_rows(&replay.frames[step]), replay.changes(step));
-    // The last frame has the widest numbers as a rule, so the columns keep still.
-    let last = as_rows(&replay.frames[replay.steps()]);
+fn grid_panel(film: &Film, step: usize, layout: Layout) -> Panel {
+    let rows = film.rows(step);
+    let changes = film.changes(step);
+    // As a rule the last frame has the widest numbers, so its columns keep still.
+    let last = film.rows(film.steps());
     let drawing = GridDrawing {
-        title: &format!(
-            "step {step} of {}: {}",
-            replay.steps(),
-            replay.caption(step)
-        ),
+        title: &format!("step {step} of {}: {}", film.steps(), film.caption(step)),
         rows: &rows,
         marked: &changes.iter().map(|change| change.cell).collect(),
-        style: match tally(&changes) {
-            (_, 0) => GOOD,
-            (0, _) => BAD,
+        style: match MoveCount::of(changes) {
+            MoveCount { taken_back: 0, .. } => GOOD,
+            MoveCount { placed: 0, .. } => BAD,
             _ => NOTICE,
         },
         like: if last.len() == rows.len() {
@@ -66,23 +73,20 @@ fn grid(replay: &Film, step: usize, width: usize) -> Panel {
         },
         shows_zeros: false,
     };
-    let blocks = replay.blocks;
-    drawing.panel(Layout { width, blocks })
+    drawing.panel(layout)
 }
 
-/// Filled cells against steps, with a pointer at this one.
-fn plot(replay: &Film, step: usize, width: usize) -> [String; 2] {
-    let filled = &replay.filled;
-    let low = filled.iter().min().unwrap_or(&0);
-    let span = (filled.iter().max().unwrap_or(&0) - low).max(1);
-    let per_column = filled.len().div_ceil(width);
-    let bar = |steps: &[usize]| BARS[(steps[0] - low) * (BARS.len() - 1) / span];
-    let pointer = " ".repeat(step / per_column);
-    [
-        paint(
-            FAINT,
-            filled.chunks(per_column).map(bar).collect::<String>(),
-        ),
-        format!("{pointer}^ {} filled", filled[step]),
-    ]
+/// Plots the filled cells against the steps, with a pointer at this step.
+fn draw_plot(page: &mut Page, filled: &[usize], step: usize, width: usize) {
+    let least = filled.iter().min().unwrap_or(&0);
+    let span = (filled.iter().max().unwrap_or(&0) - least).max(1);
+    let steps_a_column = filled.len().div_ceil(width);
+    let bars: String = filled
+        .iter()
+        .step_by(steps_a_column)
+        .map(|cells| BARS[(cells - least) * (BARS.len() - 1) / span])
+        .collect();
+    page.line(&paint(FAINT, bars));
+    let indent = " ".repeat(step / steps_a_column);
+    page.line(&format!("{indent}^ {} filled", filled[step]));
 }

@@ -95,6 +95,18 @@ impl<'a> GridDrawing<'a> {
         lines
     }
 
+    /// The first line with a marked cell, counted from the panel's first line of cells.
+    pub fn first_marked_line(&self, layout: Layout) -> Option<usize> {
+        let view = self.viewport(layout);
+        let &(marked_row, _) = self
+            .marked
+            .iter()
+            .find(|&&(row, col)| view.rows.contains(&row) && view.cols.contains(&col))?;
+        let rows_above = view.rows.start..marked_row;
+        let block_lines = rows_above.clone().filter(|row| view.starts_block(row + 1));
+        Some(rows_above.len() + block_lines.count())
+    }
+
     fn has_dots(&self, layout: Layout) -> bool {
         let view = self.viewport(layout);
         let has_zero = |row: &Vec<i128>| view.cols.clone().any(|col| row.get(col) == Some(&0));

@@ -3,7 +3,8 @@
 use crate::build::Recipe;
 use crate::checking::{Checker, Filter, Work};
 use crate::course::{Case, Exercise};
-use crate::diagnose::recording::{Extent, KEPT_STEPS, Recorder};
+use crate::diagnose::recording::trace::KEPT_STEPS;
+use crate::diagnose::recording::{Extent, Recorder};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::replay::Film;
 use crate::run::{Recording, call_of};
@@ -147,8 +148,7 @@ pub fn films(caller: &Caller, calls: Vec<Case>) -> Result<Vec<Option<Film>>> {
         return Ok(Vec::new());
     }
     let watched = caller.watch(calls, Recording::Pictures)?.into_iter();
-    let blocks = caller.exercise.settings.blocks;
     Ok(watched
-        .map(|it| Film::new(it.outcome.pictures, &it.case.examples[0].args, blocks))
+        .map(|it| Film::new(it.outcome.pictures, &it.case.examples[0].args))
         .collect())
 }

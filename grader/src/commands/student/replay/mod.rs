@@ -178,7 +178,7 @@ fn still(recorded: RecordedCall) -> String {
         page.append(&format!("{}\n", frame.join("\n").trim_end()));
     }
     if let Some(film) = recorded.film {
-        replay::terminal::last_frame(&mut page, film, width);
+        replay::terminal::last_frame(&mut page, film, Layout { width, blocks });
     }
     page.finish()
 }

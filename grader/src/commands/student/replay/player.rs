@@ -102,7 +102,9 @@ impl Player<'_> {
             (_, Track::Lines(lines)) => {
                 screen::frame(title, lines, self.step, Layout { width, blocks }, room).join("\n")
             }
-            (_, Track::Film(film)) => terminal::frame(film, self.step, width, room),
+            (_, Track::Film(film)) => {
+                terminal::frame(title, film, self.step, Layout { width, blocks }, room)
+            }
         };
         let rows = picture.lines().chain(std::iter::repeat("")).take(room);
         String::from_iter(rows.flat_map(|row| [row, "\n"])) + &self.last_line(width)

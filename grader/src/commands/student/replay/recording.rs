@@ -3,7 +3,7 @@
 use super::choice::{self, Choice};
 use crate::course::{Exercise, FunctionKind};
 use crate::diagnose::recording::trace::Trace;
-use crate::diagnose::recording::{Recorder, findings};
+use crate::diagnose::recording::{CallLength, Recorder, findings};
 use crate::judge::verdict::{CaseStatus, Fault};
 use crate::report::replay::lines::LineReplay;
 use crate::report::replay::{Film, RecordedCall};
@@ -29,9 +29,12 @@ impl Recording {
         let ending = ending.as_ref().map(|it| it.trim_end_matches('.'));
         let mut notes = Vec::from_iter(ending.map(|it| format!("The call {it}.")));
 
-        let ends = ![CaseStatus::TimedOut, CaseStatus::OutOfMemory].contains(&verdict.status());
+        let length = match verdict.status() {
+            CaseStatus::TimedOut | CaseStatus::OutOfMemory => CallLength::PerhapsEndless,
+            _ => CallLength::Finite,
+        };
         let trace = match Recorder::new(runner, &choice.recipe, &case.function)? {
-            Some(recorder) => (recorder.record(exercise, (case, &case.examples[0]), ends)?)
+            Some(recorder) => (recorder.record(exercise, case, &case.examples[0], length)?)
                 .ok_or("The call runs no line of this exercise that can be recorded."),
             None => Err("The code is too large or too unusual to be recorded line by line."),
         };
@@ -49,11 +52,8 @@ impl Recording {
             exercise,
             recipe: choice.recipe,
         };
-        let mut film = choice::films(&caller, vec![choice.case])?.pop().flatten();
-        if let Some(film) = &mut film {
-            film.title.clone_from(&title);
-            notes.extend(film.notes.iter().cloned());
-        }
+        let film = choice::films(&caller, vec![choice.case])?.pop().flatten();
+        notes.extend(film.as_ref().and_then(Film::note));
         Ok(Self {
             title,
             notes,

@@ -2,9 +2,9 @@
 
 use super::confusions;
 use super::finder::{EditFinder, Proposal};
-use super::syntax::spanning;
 use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::spanning;
 use crate::judge::suspect::Slip;
 use syn::Expr;
 

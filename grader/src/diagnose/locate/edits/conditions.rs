@@ -1,9 +1,9 @@
 //! Edits of a whole condition, and of the branches that it chooses between.
 
 use super::finder::{EditFinder, Proposal};
-use super::syntax::{expressions_within, spanning};
 use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{expressions_within, spanning};
 use crate::judge::suspect::Slip;
 use syn::Expr;
 

@@ -2,9 +2,9 @@
 
 use super::confusions;
 use super::finder::EditFinder;
-use super::syntax::{self, spanning};
 use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{self, spanning};
 use crate::judge::suspect::Slip;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprBinary, Stmt};

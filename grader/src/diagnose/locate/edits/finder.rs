@@ -3,10 +3,10 @@
 use super::declarations::Declarations;
 use super::edit::CodeEdit;
 use super::scope::{PlainStart, ScopedVariable, VariableScope};
-use super::syntax::{self, expressions_in_block, macro_arguments, spanning};
 use super::types::RoughType;
 use crate::course::rust::edits::Edit as Change;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{self, expressions_in_block, macro_arguments, spanning};
 use crate::judge::suspect::Slip;
 use std::ops::Range;
 use syn::spanned::Spanned;

@@ -1,9 +1,9 @@
 //! Edits that turn an input or an item away before the work is done.
 
 use super::finder::EditFinder;
-use super::syntax::{expressions_within, start_of};
 use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{expressions_within, start_of};
 use crate::judge::suspect::Slip;
 use syn::{Block, Expr, Stmt};
 

@@ -2,12 +2,12 @@
 
 use super::finder::{EditFinder, Proposal};
 use super::scope::ScopedVariable;
-use super::syntax::{
+use super::types::RoughType;
+use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{
     self, blocks_of, end_of, expressions_in_block, expressions_within, has_blocks, is_result,
     last_if_it_goes_on, start_of,
 };
-use super::types::RoughType;
-use crate::course::rust::modules::range;
 use crate::judge::suspect::Slip;
 use std::ops::Range;
 use syn::{Block, Expr, Stmt};

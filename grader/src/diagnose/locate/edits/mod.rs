@@ -3,6 +3,7 @@
 //! Edits come from the function's syntax and a guess at its types, so many do not compile. Each
 //! has a weight, which says how often people need it and how seldom it passes by luck. Deleting
 //! code weighs little, because that passes weak cases most easily. No edit changes a string.
+//! Only the nearest 64 variables are brought in, so a longer function has no more edits for each line.
 //!
 //! [`walk`] goes through the function with an [`EditFinder`](finder::EditFinder), and the files
 //! named after parts of the syntax give the finder its methods. To add a kind of edit, write a
@@ -20,7 +21,6 @@ mod guards;
 mod insertions;
 mod scope;
 mod statements;
-mod syntax;
 mod types;
 mod values;
 mod walk;

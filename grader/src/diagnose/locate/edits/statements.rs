@@ -2,8 +2,10 @@
 
 use super::confusions;
 use super::finder::EditFinder;
-use super::syntax::{self, blocks_of, end_of, has_blocks, is_exit, is_result, spanning, start_of};
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{
+    self, blocks_of, end_of, has_blocks, is_exit, is_result, spanning, start_of,
+};
 use crate::judge::suspect::Slip;
 use syn::{Block, Expr, Pat, Stmt};
 

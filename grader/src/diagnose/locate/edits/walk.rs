@@ -4,9 +4,9 @@
 use super::declarations::Declarations;
 use super::edit::{CodeEdit, repeated_at_like_places};
 use super::finder::EditFinder;
-use super::syntax::{self, macro_arguments};
 use super::types::RoughType;
 use crate::course::rust::modules::range;
+use crate::diagnose::syntax::{self, macro_arguments};
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Stmt};
 

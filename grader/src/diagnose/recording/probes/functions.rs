@@ -1,17 +1,19 @@
-//! Probes for functions, closures and their results, and `Debug` for types that lack it.
+//! Probes for functions and closures, and `Debug` for the types that lack it.
 
-use super::splicing::BOUNDS;
-use super::statements::{Tail, end_of, start_of};
-use super::syntax::{self, Binding};
-use super::{Body, FRAME, Walk, shown, stale};
+use super::guesses::{self, PatternBinding, words};
+use super::planner::{BodyState, FRAME, ProbePlanner};
+use super::splicing::Probe;
+use super::statements::{Tail, first_statement_of};
 use crate::course::rust::modules::{is_for_tests, range};
-use crate::diagnose::recording::map::{Function, SiteKind};
-use std::collections::BTreeSet;
+use crate::diagnose::recording::map::{ProbedFunction, SiteKind};
+use crate::diagnose::syntax::end_of;
+use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Expr, FnArg, ImplItem, Item, ReturnType, Type, WherePredicate};
+use syn::{Expr, ImplItem, Item, ReturnType, Type, WherePredicate};
 
-const RESULT: &str = "grader_result";
-const BOUNDS_OF_OTHERS: [&str; 8] = [
+/// A type parameter with one of these bounds has `Debug` already, or stands for a closure, an
+/// iterator or a stream, which seldom has it.
+const BOUNDS_LEFT_ALONE: [&str; 8] = [
     "Debug",
     "Fn",
     "FnMut",
@@ -21,192 +23,169 @@ const BOUNDS_OF_OTHERS: [&str; 8] = [
     "Read",
     "Write",
 ];
+/// A result type with one of these words may keep a parameter borrowed.
+const SIGNS_OF_BORROWING: [&str; 4] = ["mut", "impl", "'", "&"];
 
-pub fn types_with_own_debug(files: &[syn::File]) -> BTreeSet<String> {
-    struct Found(BTreeSet<String>);
-    impl<'a> Visit<'a> for Found {
-        fn visit_item_impl(&mut self, it: &'a syn::ItemImpl) {
-            let is_debug = |path| syntax::words(path).contains("Debug");
-            if it.trait_.as_ref().is_some_and(|it| is_debug(&it.0)) {
-                self.0.extend(syntax::words(&it.self_ty));
-            }
-        }
-    }
-    let mut found = Found(BTreeSet::new());
-    files.iter().for_each(|file| found.visit_file(file));
-    found.0
-}
-
-impl Walk {
-    pub(super) fn item(&mut self, item: &Item) {
+impl ProbePlanner {
+    pub fn walk_item(&mut self, item: &Item) {
+        // An item inside a function sees none of its variables.
         let outer = std::mem::take(&mut self.body);
         match item {
-            Item::Fn(it) => {
-                self.require_debug(&it.sig.generics);
-                self.function(&it.sig, &it.block);
+            Item::Fn(function) => {
+                self.require_debug(&function.sig.generics);
+                self.walk_function(&function.sig, &function.block);
             }
-            Item::Impl(block) => {
-                self.require_debug(&block.generics);
-                for item in &block.items {
-                    // A trait's methods may ask for no more than the trait does.
-                    if let (ImplItem::Fn(it), None) = (item, &block.trait_) {
-                        self.require_debug(&it.sig.generics);
-                    }
-                    self.visit_impl_item(item);
-                }
-            }
-            Item::Mod(it) if is_for_tests(&it.attrs) => {}
+            Item::Impl(block) => self.walk_impl(block),
+            Item::Mod(module) if is_for_tests(&module.attrs) => {}
             Item::Mod(_) | Item::Trait(_) => visit::visit_item(self, item),
-            Item::Struct(it) => self.derive_debug(item, &it.ident, &it.attrs),
-            Item::Enum(it) => self.derive_debug(item, &it.ident, &it.attrs),
+            Item::Struct(syn::ItemStruct { ident, attrs, .. })
+            | Item::Enum(syn::ItemEnum { ident, attrs, .. }) => {
+                self.derive_debug(item, ident, attrs);
+            }
             _ => {}
         }
         self.body = outer;
     }
 
-    fn derive_debug(&mut self, item: &Item, name: &syn::Ident, attributes: &[syn::Attribute]) {
-        let is_derived = |it: &syn::Attribute| syntax::words(it).contains("Debug");
-        if !attributes.iter().any(is_derived) && !self.with_own_debug.contains(&name.to_string()) {
-            let (bytes, probe) = (range(item), Some(self.new_probe()));
-            self.insert_probe(bytes.start, "#[derive(Debug)] ", probe);
-            // An error points at a field.
-            self.insert_probe(bytes.end, " ", probe);
+    fn walk_impl(&mut self, block: &syn::ItemImpl) {
+        self.require_debug(&block.generics);
+        for item in &block.items {
+            // A trait's methods may ask for no more than the trait does.
+            if let ImplItem::Fn(method) = item
+                && block.trait_.is_none()
+            {
+                self.require_debug(&method.sig.generics);
+            }
+            self.visit_impl_item(item);
         }
     }
 
-    /// For the type parameters that look like those of data, and not of closures or readers.
+    fn derive_debug(&mut self, item: &Item, name: &syn::Ident, attributes: &[syn::Attribute]) {
+        let is_derived = attributes
+            .iter()
+            .any(|attribute| words(attribute).contains("Debug"));
+        if is_derived || self.types_with_own_debug.contains(&name.to_string()) {
+            return;
+        }
+        let bytes = range(item);
+        let probe = self.new_probe();
+        self.insert_part_of(probe, bytes.start, "#[derive(Debug)] ");
+        // The compiler's error would point at a field, so the probe must span the whole item.
+        self.insert_part_of(probe, bytes.end, " ");
+    }
+
+    /// Adds a `Debug` bound to each type parameter that seems to stand for data.
     fn require_debug(&mut self, generics: &syn::Generics) {
-        for param in generics.type_params() {
-            let (name, mut words) = (param.ident.to_string(), syntax::words(&param.bounds));
-            for predicate in generics.where_clause.iter().flat_map(|it| &it.predicates) {
-                if let WherePredicate::Type(it) = predicate
-                    && syntax::words(&it.bounded_ty).contains(&name)
+        for parameter in generics.type_params() {
+            let name = parameter.ident.to_string();
+            let mut bounds = words(&parameter.bounds);
+            let clause = generics.where_clause.iter();
+            for predicate in clause.flat_map(|clause| &clause.predicates) {
+                if let WherePredicate::Type(predicate) = predicate
+                    && words(&predicate.bounded_ty).contains(&name)
                 {
-                    words.extend(syntax::words(&it.bounds));
+                    bounds.extend(words(&predicate.bounds));
                 }
             }
-            if BOUNDS_OF_OTHERS.iter().all(|it| !words.contains(*it)) {
-                let (byte, text) = match &param.colon_token {
-                    None => (range(&param.ident).end, ": ::core::fmt::Debug"),
-                    Some(colon) => (range(colon).end, " ::core::fmt::Debug + "),
-                };
-                self.insert_probe(byte, text, Some(BOUNDS));
+            if BOUNDS_LEFT_ALONE.iter().any(|&name| bounds.contains(name)) {
+                continue;
             }
+            let (byte, text) = match &parameter.colon_token {
+                None => (range(&parameter.ident).end, ": ::core::fmt::Debug"),
+                Some(colon) => (range(colon).end, " ::core::fmt::Debug + "),
+            };
+            self.insert_part_of(Probe::DebugBounds, byte, text);
         }
     }
 
-    pub(super) fn function(&mut self, signature: &syn::Signature, body: &syn::Block) {
-        // These cannot hold a frame.
+    pub fn walk_function(&mut self, signature: &syn::Signature, body: &syn::Block) {
+        // These functions cannot hold a frame.
         if signature.constness.is_some() || signature.asyncness.is_some() {
             return;
         }
-        let params = signature.inputs.iter().flat_map(|param| match param {
-            FnArg::Receiver(it) => vec![Binding {
-                name: "self".into(),
-                is_mutable: it.mutability.is_some(),
-                is_mutable_reference: it.mutability.is_none() && syntax::words(it).contains("mut"),
-            }],
-            FnArg::Typed(it) => syntax::typed_bindings(it),
-        });
-        let (name, params) = (signature.ident.to_string(), params.collect());
-        self.enter(start_of(body), name, params, &signature.output);
-        let kind = match syntax::words(body).contains("return") {
-            true => SiteKind::Statement,
-            false => SiteKind::OnlyResult,
-        };
+        let parameters = signature.inputs.iter();
+        self.enter(
+            first_statement_of(body),
+            signature.ident.to_string(),
+            parameters.flat_map(guesses::parameter_bindings).collect(),
+            &signature.output,
+        );
         match &signature.output {
             ReturnType::Default => {
-                self.statements(body, Tail::Unit);
-                self.step(end_of(body), end_of(body), SiteKind::End);
+                self.walk_statements(body, Tail::Unit);
+                self.insert_step(end_of(body), SiteKind::End);
             }
-            ReturnType::Type(_, it) if matches!(**it, Type::Never(_)) => {
-                self.statements(body, Tail::Value);
+            ReturnType::Type(_, result) if matches!(**result, Type::Never(_)) => {
+                self.walk_statements(body, Tail::Value);
             }
-            ReturnType::Type(..) => self.statements(body, Tail::Result(kind)),
+            ReturnType::Type(..) if words(body).contains("return") => {
+                self.walk_statements(body, Tail::Result(SiteKind::Statement));
+            }
+            ReturnType::Type(..) => self.walk_statements(body, Tail::Result(SiteKind::OnlyResult)),
         }
-        self.body = Body::default();
+        self.body = BodyState::default();
     }
 
-    pub(super) fn closure(&mut self, closure: &syn::ExprClosure) {
+    pub fn walk_closure(&mut self, closure: &syn::ExprClosure) {
         if closure.asyncness.is_some() {
             return;
         }
-        let inner = Body {
+        let inner = BodyState {
             function: self.body.function,
             scope: self.body.scope.clone(),
             lent: self.body.lent.clone(),
-            ..Body::default()
+            ..BodyState::default()
         };
         let outer = std::mem::replace(&mut self.body, inner);
-        let params = closure.inputs.iter().flat_map(syntax::bindings).collect();
-        self.in_braces(range(&closure.body), |walk| {
-            let start = range(&closure.body).start;
-            walk.enter(start, "closure".into(), params, &closure.output);
+        let parameters = closure.inputs.iter().flat_map(guesses::bindings).collect();
+        let start = range(&closure.body).start;
+        self.in_braces(range(&closure.body), |planner| {
+            planner.enter(start, "closure".into(), parameters, &closure.output);
             match &*closure.body {
-                Expr::Block(it) if it.label.is_none() => {
-                    walk.block(&it.block, Tail::Result(SiteKind::Statement));
+                Expr::Block(body) if body.label.is_none() => {
+                    planner.walk_block(&body.block, Tail::Result(SiteKind::Statement));
                 }
                 body => {
-                    walk.step(start, start, SiteKind::Statement);
-                    walk.result(body);
+                    planner.insert_step(start, SiteKind::Statement);
+                    planner.walk_result(body);
                 }
             }
         });
-        let changes = std::mem::replace(&mut self.body, outer).changes;
-        changes.into_iter().for_each(|it| self.note_change(it));
+        let inner = std::mem::replace(&mut self.body, outer);
+        for variable in inner.changes {
+            self.note_change(variable);
+        }
     }
 
-    fn enter(&mut self, byte: usize, name: String, params: Vec<Binding>, output: &ReturnType) {
-        let number = self.map.functions.len();
-        let (within, params) = (self.body.function.replace(number), self.bind(params));
+    /// Opens the frame of a function or a closure at `byte`, and reads its parameters.
+    fn enter(
+        &mut self,
+        byte: usize,
+        name: String,
+        parameters: Vec<PatternBinding>,
+        output: &ReturnType,
+    ) {
+        let function = self.map.functions.len();
+        let within = self.body.function.replace(function);
+        self.map.functions.push(ProbedFunction { name, within });
         self.insert(
             byte,
             format!(
                 " use ::grader_recorder::{{WithDebug as _, WithoutDebug as _}}; \
-                 let {FRAME} = ::grader_recorder::enter({number}); "
+                 let {FRAME} = ::grader_recorder::enter({function}); "
             ),
         );
-        self.body.unread.extend(&params);
+        let parameters = self.bind(parameters);
+        self.body.unread.extend(parameters);
         self.read_changed(byte);
-        self.map.functions.push(Function { name, within });
+
         if let ReturnType::Type(_, result) = output {
-            let words = syntax::words(result);
-            self.body.result_borrows = ["mut", "impl", "'", "&"]
-                .iter()
-                .any(|it| words.contains(*it));
+            let words = words(result);
+            self.body.result_borrows = SIGNS_OF_BORROWING.iter().any(|&sign| words.contains(sign));
             if !words.contains("impl") {
-                // As tokens, it has no comments and no line ends.
-                let tokens = quote::ToTokens::to_token_stream(result);
-                self.body.result_type = format!(": {tokens}");
+                // Written from its tokens, the type has no comments and no line ends.
+                self.body.result_type = Some(result.to_token_stream().to_string());
             }
         }
-    }
-
-    /// `{ let result: T = value; record; result }` drops all in the order of `value` alone.
-    pub(super) fn result(&mut self, value: &Expr) {
-        let diverges = match value {
-            Expr::Macro(it) => (["todo", "panic", "unreachable", "unimplemented"].iter())
-                .any(|name| it.mac.path.is_ident(name)),
-            _ => matches!(value, Expr::Return(_)),
-        };
-        if diverges {
-            return self.visit_expr(value);
-        }
-        let (bytes, probe) = (range(value), Some(self.new_probe()));
-        let opening = format!("{{ let {RESULT}{} = ", self.body.result_type);
-        self.insert_probe(bytes.start, opening, probe);
-        self.visit_expr(value);
-        self.insert_probe(bytes.end, "; ", probe);
-
-        let first = self.insertions.len();
-        if self.body.result_borrows {
-            for variable in std::mem::take(&mut self.body.unread) {
-                self.insert_alone(bytes.end, stale(variable));
-            }
-        }
-        self.read_changed(bytes.end);
-        self.insert_alone(bytes.end, format!(" {FRAME}.result({}); ", shown(RESULT)));
-        (self.insertions[first..].iter_mut()).for_each(|it| it.within = probe);
-        self.insert_probe(bytes.end, format!("{RESULT} }}"), probe);
     }
 }

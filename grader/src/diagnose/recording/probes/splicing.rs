@@ -1,101 +1,219 @@
-//! Puts probes into a crate's text, on the lines that they belong to, and takes out those that
-//! the compiler refuses.
+//! Puts probes into a crate's text, and finds those that the compiler has refused.
+//!
+//! No insertion has a line end, so all code stays on its line.
 
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::TextFile;
-use std::collections::BTreeSet;
+use crate::diagnose::recording::map::{CodeMap, FileId};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// What stands or falls together.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Probe(pub usize);
+pub struct ProbePlan {
+    pub map: CodeMap,
+    /// Insertions at one byte keep this order.
+    pub insertions: Vec<Insertion>,
+}
 
-/// All the `Debug` bounds that type parameters are given. One without the others would not compile.
-pub const BOUNDS: Probe = Probe(0);
+/// Names the insertions that stand or fall together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Probe {
+    /// All the `Debug` bounds of type parameters. One without the others would not compile.
+    DebugBounds,
+    Numbered(usize),
+}
 
 pub struct Insertion {
-    pub file: usize,
+    pub file: FileId,
     pub byte: usize,
     pub text: String,
-    /// There is none for frames and steps, without which nothing is recorded.
+    /// Frames and steps belong to no probe, as nothing is recorded without them.
     pub probe: Option<Probe>,
-    /// Takes its place if the probe is refused.
-    pub fallback: String,
-    /// A probe that it is a part of.
+    /// The text that is inserted instead if the probe is refused.
+    pub fallback: Option<String>,
+    /// A probe around this one, without which it cannot stand.
     pub within: Option<Probe>,
 }
 
 /// One file with its probes.
-pub struct Spliced {
+pub struct SplicedFile {
+    pub path: String,
     pub text: String,
-    path: String,
-    /// Each from its first insertion to its last.
-    probes: Vec<(Probe, Range<usize>)>,
+    /// The bytes of each probe, from its first insertion to its last.
+    probes: BTreeMap<Probe, Range<usize>>,
 }
 
-/// Insertions at one place keep their order.
-pub fn splice(
-    (number, file): (usize, &TextFile),
-    insertions: &[Insertion],
-    is_refused: impl Fn(Probe) -> bool,
-) -> Spliced {
-    let mut own = Vec::from_iter(insertions.iter().filter(|it| it.file == number));
-    own.retain(|it| !it.within.is_some_and(&is_refused));
-    own.sort_by_key(|it| it.byte);
-    let (mut text, mut done, mut probes) = (String::new(), 0, Vec::<(Probe, Range<usize>)>::new());
-    for insertion in own {
-        text += &file.text[done..insertion.byte];
-        done = insertion.byte;
-        if insertion.probe.is_some_and(&is_refused) {
-            text += &insertion.fallback;
-            continue;
+impl Insertion {
+    pub fn new(file: FileId, byte: usize, text: String) -> Self {
+        Self {
+            file,
+            byte,
+            text,
+            probe: None,
+            fallback: None,
+            within: None,
         }
-        let start = text.len();
-        text += &insertion.text;
-        if let Some(probe) = insertion.probe {
-            match probes.iter_mut().rfind(|(known, _)| *known == probe) {
-                Some((_, bytes)) => bytes.end = text.len(),
-                None => probes.push((probe, start..text.len())),
+    }
+}
+
+impl ProbePlan {
+    pub fn spliced_without(&self, refused: &BTreeSet<Probe>) -> Vec<SplicedFile> {
+        self.spliced(refused, |insertion| {
+            insertion
+                .within
+                .is_none_or(|outer| !refused.contains(&outer))
+        })
+    }
+
+    pub fn spliced_with_steps_only(&self) -> Vec<SplicedFile> {
+        self.spliced(&BTreeSet::new(), |insertion| insertion.probe.is_none())
+    }
+
+    fn spliced(
+        &self,
+        refused: &BTreeSet<Probe>,
+        is_wanted: impl Fn(&Insertion) -> bool,
+    ) -> Vec<SplicedFile> {
+        let splice = |(id, file)| {
+            let mut own: Vec<&Insertion> = self.insertions.iter().collect();
+            own.retain(|insertion| insertion.file == id && is_wanted(insertion));
+            own.sort_by_key(|insertion| insertion.byte);
+            SplicedFile::new(file, &own, refused)
+        };
+        self.map.files.iter().enumerate().map(splice).collect()
+    }
+}
+
+impl SplicedFile {
+    /// The insertions are in the order of their bytes.
+    fn new(file: &TextFile, insertions: &[&Insertion], refused: &BTreeSet<Probe>) -> Self {
+        let mut text = String::new();
+        let mut probes = BTreeMap::new();
+        let mut copied = 0;
+        for insertion in insertions {
+            text += &file.text[copied..insertion.byte];
+            copied = insertion.byte;
+            match insertion.probe {
+                None => text += &insertion.text,
+                Some(probe) if refused.contains(&probe) => text.extend(insertion.fallback.clone()),
+                Some(probe) => {
+                    let start = text.len();
+                    text += &insertion.text;
+                    probes.entry(probe).or_insert(start..start).end = text.len();
+                }
             }
         }
+        text += &file.text[copied..];
+        Self {
+            path: file.path.clone(),
+            text,
+            probes,
+        }
     }
-    Spliced {
-        text: text + &file.text[done..],
-        path: file.path.clone(),
-        probes,
+
+    /// The innermost probe at the error's main place, or else all on the lines that it points at.
+    pub fn blamed_for(&self, error: &Diagnostic) -> Vec<Probe> {
+        if let Some(probe) = self.innermost_at_main_place(error) {
+            return vec![probe];
+        }
+        let lines: Vec<Range<usize>> = error
+            .locations
+            .iter()
+            .filter(|location| location.file == self.path)
+            .filter_map(|location| self.bytes_of_line(location.line))
+            .collect();
+        let meets_a_line = |bytes: &Range<usize>| {
+            let mut lines = lines.iter();
+            lines.any(|line| line.start < bytes.end && bytes.start < line.end)
+        };
+        let on_lines = self.probes.iter().filter(|(_, bytes)| meets_a_line(bytes));
+        on_lines.map(|(&probe, _)| probe).collect()
+    }
+
+    fn innermost_at_main_place(&self, error: &Diagnostic) -> Option<Probe> {
+        let main = error.locations.first().filter(|at| at.file == self.path)?;
+        let line = self.bytes_of_line(main.line)?;
+        let characters_before = error.column?.checked_sub(1)? as usize;
+        let (offset, _) = self.text[line.clone()]
+            .char_indices()
+            .nth(characters_before)?;
+        let (&probe, _) = self
+            .probes
+            .iter()
+            .filter(|(_, bytes)| bytes.contains(&(line.start + offset)))
+            .min_by_key(|(_, bytes)| (bytes.len(), bytes.start))?;
+        Some(probe)
+    }
+
+    fn bytes_of_line(&self, number: u32) -> Option<Range<usize>> {
+        let mut lines = self.text.split_inclusive('\n');
+        let before = lines.by_ref().take(number.checked_sub(1)? as usize);
+        let start: usize = before.map(str::len).sum();
+        Some(start..start + lines.next()?.len())
     }
 }
 
-impl Spliced {
-    /// The innermost probe at the error's main place, or else all on the lines that it points at.
-    pub fn blamed_for(&self, error: &Diagnostic) -> BTreeSet<Probe> {
-        let innermost = self.main_byte(error).and_then(|byte| {
-            let around = self.probes.iter().filter(|(_, it)| it.contains(&byte));
-            around.min_by_key(|(_, bytes)| bytes.len())
-        });
-        if let Some((probe, _)) = innermost {
-            return BTreeSet::from([*probe]);
-        }
-        let places = error.locations.iter().filter(|at| at.file == self.path);
-        let lines = Vec::from_iter(places.filter_map(|at| self.line(at.line as usize)));
-        let meets = |bytes: &Range<usize>| {
-            (lines.iter()).any(|line| line.start < bytes.end && bytes.start < line.end)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::build::rustc::diagnostic::Location;
+
+    const OUTER: Probe = Probe::Numbered(1);
+    const INNER: Probe = Probe::Numbered(2);
+
+    /// The second line becomes `é.(b<>)`, in which `<>` is a probe within the probe `(..)`.
+    fn plan() -> ProbePlan {
+        let part = |probe, byte, text: &str| Insertion {
+            probe,
+            ..Insertion::new(0, byte, text.into())
         };
-        let on_lines = self.probes.iter().filter(|(_, bytes)| meets(bytes));
-        on_lines.map(|(probe, _)| *probe).collect()
+        let inner = Insertion {
+            fallback: Some("?".into()),
+            within: Some(OUTER),
+            ..part(Some(INNER), 5, "<>")
+        };
+        let file = TextFile {
+            path: "own.rs".into(),
+            text: "a\néb".into(),
+        };
+        ProbePlan {
+            map: CodeMap {
+                files: vec![file],
+                ..CodeMap::default()
+            },
+            insertions: vec![
+                part(None, 4, "."),
+                part(Some(OUTER), 4, "("),
+                inner,
+                part(Some(OUTER), 5, ")"),
+            ],
+        }
     }
 
-    fn main_byte(&self, error: &Diagnostic) -> Option<usize> {
-        let at = error.locations.first().filter(|at| at.file == self.path)?;
-        let line = self.line(at.line as usize)?;
-        let mut chars = self.text[line.clone()].char_indices();
-        Some(line.start + chars.nth(error.column?.checked_sub(1)? as usize)?.0)
+    #[test]
+    fn a_refused_probe_leaves_its_fallback_and_takes_inner_probes_along() {
+        let without = |refused: &[Probe]| {
+            let refused = refused.iter().copied().collect();
+            plan().spliced_without(&refused).remove(0).text
+        };
+        assert_eq!(without(&[]), "a\né.(b<>)");
+        assert_eq!(without(&[INNER]), "a\né.(b?)");
+        assert_eq!(without(&[OUTER]), "a\né.b");
+        assert_eq!(plan().spliced_with_steps_only()[0].text, "a\né.b");
     }
 
-    fn line(&self, number: usize) -> Option<Range<usize>> {
-        let mut lines = self.text.split_inclusive('\n');
-        let before = lines.by_ref().take(number.checked_sub(1)?);
-        let start: usize = before.map(str::len).sum();
-        Some(start..start + lines.next()?.len())
+    #[test]
+    fn an_error_blames_the_innermost_probe_or_else_all_on_its_line() {
+        let file = plan().spliced_without(&BTreeSet::new()).remove(0);
+        let blamed = |line, column| {
+            let mut error = Diagnostic::error("refused".into());
+            let path = file.path.clone();
+            error.locations = vec![Location { file: path, line }];
+            error.column = Some(column);
+            file.blamed_for(&error)
+        };
+        assert_eq!(blamed(2, 5), [INNER]);
+        assert_eq!(blamed(2, 3), [OUTER]);
+        assert_eq!(blamed(2, 1), [OUTER, INNER]);
+        assert_eq!(blamed(1, 1), []);
     }
 }

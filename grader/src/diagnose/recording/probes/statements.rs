@@ -1,95 +1,74 @@
-//! Probes for blocks, branches and loops.
+//! Probes for blocks, results, branches and loops.
 
-use super::syntax;
-use super::{FRAME, Walk};
+use super::guesses::{self, has_let, words};
+use super::planner::{FRAME, ProbePlanner, shown_value, stale_mark};
 use crate::course::rust::modules::range;
-use crate::diagnose::recording::map::{Loop, SiteKind};
+use crate::diagnose::recording::map::{ProbedLoop, SiteKind, VariableId};
+use crate::diagnose::syntax::end_of;
 use std::collections::BTreeSet;
 use syn::visit::Visit;
 use syn::{Block, Expr, Pat, Stmt};
+
+/// The variable that holds a function's result while it is recorded.
+const RESULT: &str = "grader_result";
 
 /// What becomes of a block's last expression.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tail {
     /// It is `()`, so probes can follow it.
     Unit,
+    /// Other code uses its value, so nothing may follow it.
     Value,
+    /// It is the function's result, and its step is of this kind.
     Result(SiteKind),
 }
 
-/// A `let` that borrows variables mutably, up to the statement that last uses what it binds.
+/// What a `let` borrows mutably.
 struct Loan {
-    lenders: Vec<usize>,
+    lenders: Vec<VariableId>,
+    /// The position of the block's last statement that uses what the `let` binds.
     until: usize,
 }
 
-/// Behind its `{` and any attributes there.
-pub fn start_of(block: &Block) -> usize {
+/// The first byte at which a block can take a statement, behind any inner attributes.
+pub fn first_statement_of(block: &Block) -> usize {
     match block.stmts.first() {
         Some(first) => range(first).start,
         None => end_of(block),
     }
 }
 
-pub fn end_of(block: &Block) -> usize {
-    block.brace_token.span.close().byte_range().start
-}
-
-impl Walk {
-    pub(super) fn block(&mut self, block: &Block, tail: Tail) {
-        self.scoped(|walk| walk.statements(block, tail));
+impl ProbePlanner {
+    pub fn walk_block(&mut self, block: &Block, tail: Tail) {
+        self.in_scope(|planner| planner.walk_statements(block, tail));
     }
 
-    /// What they bind stays in scope.
-    pub(super) fn statements(&mut self, block: &Block, tail: Tail) {
-        let mut loans = Vec::<Loan>::new();
-        for (number, statement) in block.stmts.iter().enumerate() {
-            let (bytes, is_last) = (range(statement), number + 1 == block.stmts.len());
+    /// Unlike [`Self::walk_block`], this leaves the block's variables in scope.
+    pub fn walk_statements(&mut self, block: &Block, block_tail: Tail) {
+        let mut loans = Vec::new();
+        for (position, statement) in block.stmts.iter().enumerate() {
             if let Stmt::Item(item) = statement {
                 self.visit_item(item);
                 continue;
             }
-            let is_open = match statement {
-                Stmt::Expr(_, semicolon) => semicolon.is_none(),
-                Stmt::Macro(it) => it.semi_token.is_none(),
-                _ => false,
-            };
-            let tail = if is_last && is_open { tail } else { Tail::Unit };
-            match (statement, tail) {
-                (Stmt::Expr(Expr::Return(_), _), _) => {
-                    self.step(bytes.start, bytes.start, SiteKind::Return);
-                }
-                // Their first turn starts at once, on the same line.
-                (Stmt::Expr(Expr::Loop(_), _), _) => {}
-                (Stmt::Expr(Expr::While(it), _), _) if !syntax::has_let(&it.cond) => {}
-                (_, Tail::Result(kind)) => self.step(bytes.start, bytes.start, kind),
-                _ => self.step(bytes.start, bytes.start, SiteKind::Statement),
+            let bytes = range(statement);
+            let is_open = lacks_semicolon(statement);
+            let is_tail = is_open && position + 1 == block.stmts.len();
+            let tail = if is_tail { block_tail } else { Tail::Unit };
+            if let Some(kind) = step_before(statement, tail) {
+                self.insert_step(bytes.start, kind);
             }
             match (statement, tail) {
-                (Stmt::Local(local), _) => {
-                    let (names, lenders) = self.local(local);
-                    let uses = |later: &Stmt| !syntax::words(later).is_disjoint(&names);
-                    let last_use = (!lenders.is_empty())
-                        .then(|| block.stmts[number..].iter().rposition(uses))
-                        .flatten();
-                    self.body.lent.extend(&lenders);
-                    let until = number + last_use.unwrap_or(0);
-                    loans.push(Loan { lenders, until });
-                }
-                (Stmt::Expr(expr, _), Tail::Result(_)) => self.result(expr),
-                (Stmt::Expr(expr, _), Tail::Unit) if is_open => self.unit(expr),
+                (Stmt::Local(local), _) => loans.push(self.walk_local(local, block, position)),
+                (Stmt::Expr(value, _), Tail::Result(_)) => self.walk_result(value),
+                (Stmt::Expr(unit, _), Tail::Unit) if is_open => self.walk_unit(unit),
                 _ => self.visit_stmt(statement),
             }
             if tail != Tail::Unit {
                 return;
             }
-            for loan in loans.iter().filter(|loan| loan.until == number) {
-                for lender in &loan.lenders {
-                    let at = self.body.lent.iter().rposition(|it| it == lender);
-                    self.body
-                        .unread
-                        .extend(at.map(|at| self.body.lent.remove(at)));
-                }
+            for loan in loans.iter().filter(|loan| loan.until == position) {
+                self.end_loan(loan);
             }
             if is_open {
                 self.insert(bytes.end, ";");
@@ -98,45 +77,105 @@ impl Walk {
         }
     }
 
-    /// Gives the names that it binds, and the variables that those borrow mutably.
-    fn local(&mut self, local: &syn::Local) -> (BTreeSet<String>, Vec<usize>) {
-        let mut lenders = Vec::new();
-        if let Some(init) = &local.init {
-            let before = self.body.changes.len();
-            self.visit_expr(&init.expr);
-            lenders = match &*init.expr {
-                Expr::Closure(_) => self.body.changes[before..].to_vec(),
-                source => self.lenders(source),
-            };
-            lenders.retain(|it| self.body.scope.contains(it));
-            if let Some((_, otherwise)) = &init.diverge {
-                let unread = self.body.unread.clone();
-                self.visit_expr(otherwise);
-                self.body.unread = unread;
+    /// Records a function's result as `{ let result: T = value; probes; result }`, which drops all
+    /// values in the same order as `value` alone.
+    pub fn walk_result(&mut self, value: &Expr) {
+        if guesses::diverges(value) {
+            return self.visit_expr(value);
+        }
+        let bytes = range(value);
+        let probe = self.new_probe();
+        let opening = match &self.body.result_type {
+            Some(result_type) => format!("{{ let {RESULT}: {result_type} = "),
+            None => format!("{{ let {RESULT} = "),
+        };
+        self.insert_part_of(probe, bytes.start, opening);
+        self.visit_expr(value);
+        self.insert_part_of(probe, bytes.end, "; ");
+
+        let first_inner = self.insertions.len();
+        if self.body.result_borrows {
+            for variable in std::mem::take(&mut self.body.unread) {
+                self.insert_probe(bytes.end, stale_mark(variable));
             }
         }
-        let bound = self.bind_from(&local.pat, &lenders);
+        self.read_changed(bytes.end);
+        let result = shown_value(RESULT);
+        self.insert_probe(bytes.end, format!(" {FRAME}.result({result}); "));
+        for inner in &mut self.insertions[first_inner..] {
+            inner.within = Some(probe);
+        }
+        self.insert_part_of(probe, bytes.end, format!("{RESULT} }}"));
+    }
+
+    /// Walks the `let` at this position of a block.
+    fn walk_local(&mut self, local: &syn::Local, block: &Block, position: usize) -> Loan {
+        let lenders = match &local.init {
+            Some(init) => self.walk_initial_value(init),
+            None => Vec::new(),
+        };
+        let bound = self.bind_borrowing(&local.pat, &lenders);
         if local.init.is_none() {
             for variable in &bound {
                 self.body.unread.remove(variable);
-                self.insert_alone(range(local).end, format!(" {FRAME}.unset({variable}); "));
+                self.insert_probe(range(local).end, format!(" {FRAME}.unset({variable}); "));
             }
         }
-        let names = bound.iter().map(|&it| self.map.variables[it].clone());
-        (names.collect(), lenders)
+
+        let mut until = position;
+        if !lenders.is_empty() {
+            let uses_bound = |statement: &Stmt| {
+                let used = words(statement);
+                let mut names = bound.iter().map(|&id| &self.map.variable_names[id]);
+                names.any(|name| used.contains(name))
+            };
+            let mut rest = block.stmts[position..].iter();
+            until += rest.rposition(uses_bound).unwrap_or(0);
+        }
+        self.body.lent.extend(&lenders);
+        Loan { lenders, until }
     }
 
-    fn lenders(&self, source: &Expr) -> Vec<usize> {
-        let is_mutable_reference = |name: &str| {
-            (self.variable(name)).is_some_and(|it| self.bindings[it].is_mutable_reference)
+    /// Gives the variables that the value borrows mutably.
+    fn walk_initial_value(&mut self, init: &syn::LocalInit) -> Vec<VariableId> {
+        let earlier_changes = self.body.changes.len();
+        self.visit_expr(&init.expr);
+        let mut lenders = match &*init.expr {
+            Expr::Closure(_) => self.body.changes[earlier_changes..].to_vec(),
+            source => self.lenders(source),
         };
-        let names = syntax::lenders(source, &is_mutable_reference);
-        names.iter().filter_map(|it| self.variable(it)).collect()
+        lenders.retain(|lender| self.body.scope.contains(lender));
+        if let Some((_, otherwise)) = &init.diverge {
+            // The `else` of a `let` never comes back, so its changes do not reach what follows.
+            let unread = self.body.unread.clone();
+            self.visit_expr(otherwise);
+            self.body.unread = unread;
+        }
+        lenders
     }
 
-    /// The new variables are to be read, and their lenders to be marked as stale.
-    fn bind_from(&mut self, pattern: &Pat, lenders: &[usize]) -> Vec<usize> {
-        let mut bindings = syntax::bindings(pattern);
+    fn end_loan(&mut self, loan: &Loan) {
+        for lender in &loan.lenders {
+            if let Some(position) = self.body.lent.iter().rposition(|lent| lent == lender) {
+                self.body.lent.remove(position);
+                self.body.unread.insert(*lender);
+            }
+        }
+    }
+
+    fn lenders(&self, source: &Expr) -> Vec<VariableId> {
+        let is_mutable_reference = |name: &str| {
+            let variable = self.variable(name);
+            variable.is_some_and(|variable| self.bindings[variable].is_mutable_reference)
+        };
+        let names = guesses::lenders(source, &is_mutable_reference);
+        let variables = names.iter().filter_map(|name| self.variable(name));
+        variables.collect()
+    }
+
+    /// Binds a pattern. Its variables are then to be read, and their lenders to be marked as stale.
+    fn bind_borrowing(&mut self, pattern: &Pat, lenders: &[VariableId]) -> Vec<VariableId> {
+        let mut bindings = guesses::bindings(pattern);
         for binding in &mut bindings {
             binding.is_mutable_reference |= !lenders.is_empty();
         }
@@ -145,133 +184,163 @@ impl Walk {
         bound
     }
 
-    /// For a pattern whose variables last to the end of the scope.
-    pub(super) fn bind_to(&mut self, pattern: &Pat, source: &Expr) -> Vec<usize> {
+    /// Binds the pattern of an arm, a `for` or an `if let`, whose loans last as long as the scope.
+    pub fn bind_for_scope(&mut self, pattern: &Pat, source: &Expr) -> Vec<VariableId> {
         let mut lenders = self.lenders(source);
-        let bindings = syntax::bindings(pattern);
-        if bindings.iter().any(|it| it.is_mutable_reference) {
-            lenders.extend(syntax::root(source).and_then(|it| self.variable(&it)));
+        let bindings = guesses::bindings(pattern);
+        if bindings.iter().any(|binding| binding.is_mutable_reference) {
+            lenders.extend(guesses::root_variable(source).and_then(|name| self.variable(&name)));
         } else if bindings.is_empty() {
             lenders.clear();
         }
         self.body.lent.extend(&lenders);
-        self.bind_from(pattern, &lenders)
+        self.bind_borrowing(pattern, &lenders)
     }
 
-    /// An expression that is known to give `()`.
-    fn unit(&mut self, expr: &Expr) {
-        match expr {
-            Expr::If(it) => self.branches(it, Tail::Unit),
-            Expr::Match(it) => self.arms(it, Tail::Unit),
-            Expr::Block(it) if it.label.is_none() => self.block(&it.block, Tail::Unit),
-            _ => self.visit_expr(expr),
+    /// Walks an expression that is known to give `()`.
+    fn walk_unit(&mut self, expression: &Expr) {
+        match expression {
+            Expr::If(choice) => self.walk_if(choice, Tail::Unit),
+            Expr::Match(choice) => self.walk_match(choice, Tail::Unit),
+            Expr::Block(inner) if inner.label.is_none() => {
+                self.walk_block(&inner.block, Tail::Unit);
+            }
+            _ => self.visit_expr(expression),
         }
     }
 
-    /// Walks one of several ways on, each of which must read what has changed before it.
-    fn branch(&mut self, walk: impl FnOnce(&mut Self)) -> BTreeSet<usize> {
+    /// Walks one of several ways on, each of which must read what has changed before it. Gives the
+    /// variables that this way leaves unread.
+    fn in_branch(&mut self, walk: impl FnOnce(&mut Self)) -> BTreeSet<VariableId> {
         let before = self.body.unread.clone();
-        self.scoped(walk);
+        self.in_scope(walk);
         std::mem::replace(&mut self.body.unread, before)
     }
 
-    pub(super) fn branches(&mut self, expr: &syn::ExprIf, tail: Tail) {
-        let mut left = BTreeSet::new();
-        self.scoped(|walk| {
-            walk.visit_expr(&expr.cond);
-            left = walk.branch(|walk| {
-                walk.read_changed(start_of(&expr.then_branch));
-                walk.statements(&expr.then_branch, tail);
-            });
+    fn walk_branch_block(&mut self, block: &Block, tail: Tail) {
+        self.read_changed(first_statement_of(block));
+        self.walk_statements(block, tail);
+    }
+
+    /// Gives a branch without braces a pair, so that it can begin with probes and a step.
+    fn walk_bare_branch(&mut self, branch: &Expr, walk: impl FnOnce(&mut Self)) {
+        let kind = match branch {
+            Expr::Return(_) => SiteKind::Return,
+            _ => SiteKind::Statement,
+        };
+        let bytes = range(branch);
+        self.in_braces(bytes.clone(), |planner| {
+            planner.read_changed(bytes.start);
+            planner.insert_step(bytes.start, kind);
+            walk(planner);
         });
-        if let Some((_, otherwise)) = &expr.else_branch {
-            left.append(&mut self.branch(|walk| match &**otherwise {
-                Expr::Block(it) => {
-                    walk.read_changed(start_of(&it.block));
-                    walk.statements(&it.block, tail);
-                }
-                Expr::If(next) => walk.in_braces(range(next), |walk| {
-                    let start = range(next).start;
-                    walk.read_changed(start);
-                    walk.step(start, start, SiteKind::Statement);
-                    walk.branches(next, tail);
-                }),
-                other => walk.visit_expr(other),
-            }));
+    }
+
+    pub fn walk_if(&mut self, choice: &syn::ExprIf, tail: Tail) {
+        let mut unread = BTreeSet::new();
+        self.in_scope(|planner| {
+            planner.visit_expr(&choice.cond);
+            unread = planner.in_branch(|then| then.walk_branch_block(&choice.then_branch, tail));
+        });
+        if let Some((_, otherwise)) = &choice.else_branch {
+            unread.extend(self.in_branch(|planner| planner.walk_else(otherwise, tail)));
+            // Each way has read what was unread before the `if`.
             self.body.unread.clear();
         }
-        self.body.unread.append(&mut left);
+        self.body.unread.extend(unread);
     }
 
-    pub(super) fn arms(&mut self, expr: &syn::ExprMatch, tail: Tail) {
-        self.visit_expr(&expr.expr);
-        let mut left = BTreeSet::new();
-        for arm in &expr.arms {
-            left.append(&mut self.branch(|walk| {
-                walk.bind_to(&arm.pat, &expr.expr);
-                if let Pat::Guard(guarded) = &arm.pat {
-                    walk.visit_expr(&guarded.guard);
-                }
-                match &*arm.body {
-                    Expr::Block(it) if it.label.is_none() => {
-                        walk.read_changed(start_of(&it.block));
-                        walk.statements(&it.block, tail);
-                    }
-                    body => walk.in_braces(range(body), |walk| {
-                        let start = range(body).start;
-                        walk.read_changed(start);
-                        let kind = match body {
-                            Expr::Return(_) => SiteKind::Return,
-                            _ => SiteKind::Statement,
-                        };
-                        walk.step(start, start, kind);
-                        walk.visit_expr(body);
-                    }),
-                }
-            }));
+    fn walk_else(&mut self, otherwise: &Expr, tail: Tail) {
+        match otherwise {
+            Expr::Block(last) => self.walk_branch_block(&last.block, tail),
+            Expr::If(next) => self.walk_bare_branch(otherwise, |inner| inner.walk_if(next, tail)),
+            _ => self.visit_expr(otherwise),
         }
-        self.body.unread = left;
     }
 
-    /// `head` is walked inside the loop, and gives the variables of a turn.
-    pub(super) fn turns(
+    pub fn walk_match(&mut self, choice: &syn::ExprMatch, tail: Tail) {
+        self.visit_expr(&choice.expr);
+        let mut unread = BTreeSet::new();
+        for arm in &choice.arms {
+            unread.extend(self.in_branch(|planner| planner.walk_arm(arm, &choice.expr, tail)));
+        }
+        self.body.unread = unread;
+    }
+
+    fn walk_arm(&mut self, arm: &syn::Arm, matched: &Expr, tail: Tail) {
+        self.bind_for_scope(&arm.pat, matched);
+        if let Pat::Guard(guarded) = &arm.pat {
+            self.visit_expr(&guarded.guard);
+        }
+        match &*arm.body {
+            Expr::Block(body) if body.label.is_none() => self.walk_branch_block(&body.block, tail),
+            body => self.walk_bare_branch(body, |planner| planner.visit_expr(body)),
+        }
+    }
+
+    /// Walks any loop. `walk_head` runs inside the loop, and gives the variables of a turn.
+    pub fn walk_loop(
         &mut self,
-        (whole, body): (&Expr, &Block),
-        head: impl FnOnce(&mut Self) -> Vec<usize>,
+        whole: &Expr,
+        body: &Block,
+        walk_head: impl FnOnce(&mut Self) -> Vec<VariableId>,
     ) {
-        let (start, number) = (range(whole).start, self.map.loops.len());
-        let mut deciding = syntax::deciding_names(body);
-        let mut condition = None;
-        if let Expr::While(it) = whole {
-            deciding.extend(syntax::words(&it.cond));
-            condition = Some(range(&it.cond)).filter(|_| !syntax::has_let(&it.cond));
+        let id = self.map.loops.len();
+        let line = self.line_at(range(whole).start);
+        let mut deciding_names = guesses::deciding_names(body);
+        let mut plain_condition = None;
+        if let Expr::While(while_loop) = whole {
+            deciding_names.extend(words(&while_loop.cond));
+            plain_condition = (!has_let(&while_loop.cond)).then(|| range(&while_loop.cond));
         }
-        self.map.loops.push(Loop {
+        self.map.loops.push(ProbedLoop {
             file: self.file,
-            line: self.line_at(start),
+            line,
             is_for: matches!(whole, Expr::ForLoop(_)),
             variables: Vec::new(),
-            deciding,
+            deciding_names,
         });
-        self.body.loops.push(number);
-        self.scoped(|walk| {
-            match condition.clone() {
+
+        self.body.loops.push(id);
+        self.in_scope(|planner| {
+            match &plain_condition {
                 // A condition can panic, so the turn starts before it.
-                Some(bytes) => walk.in_braces(bytes.clone(), |walk| {
-                    walk.step(bytes.start, start, SiteKind::Turn);
-                    head(walk);
+                Some(condition) => planner.in_braces(condition.clone(), |planner| {
+                    planner.insert_step_of_line(condition.start, line, SiteKind::Turn);
+                    walk_head(planner);
                 }),
-                None => walk.map.loops[number].variables = head(walk),
+                None => planner.map.loops[id].variables = walk_head(planner),
             }
-            let mut left = walk.branch(|walk| {
-                walk.read_changed(start_of(body));
-                if condition.is_none() {
-                    walk.step(start_of(body), start, SiteKind::Turn);
+            let unread = planner.in_branch(|planner| {
+                let start = first_statement_of(body);
+                planner.read_changed(start);
+                if plain_condition.is_none() {
+                    planner.insert_step_of_line(start, line, SiteKind::Turn);
                 }
-                walk.statements(body, Tail::Unit);
+                planner.walk_statements(body, Tail::Unit);
             });
-            walk.body.unread.append(&mut left);
+            planner.body.unread.extend(unread);
         });
         self.body.loops.pop();
+    }
+}
+
+fn lacks_semicolon(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Expr(_, semicolon) => semicolon.is_none(),
+        Stmt::Macro(call) => call.semi_token.is_none(),
+        Stmt::Local(_) | Stmt::Item(_) => false,
+    }
+}
+
+/// The kind of the step before a statement, if it gets one.
+fn step_before(statement: &Stmt, tail: Tail) -> Option<SiteKind> {
+    match (statement, tail) {
+        (Stmt::Expr(Expr::Return(_), _), _) => Some(SiteKind::Return),
+        // The first turn of these loops starts at once, on the same line.
+        (Stmt::Expr(Expr::Loop(_), _), _) => None,
+        (Stmt::Expr(Expr::While(while_loop), _), _) if !has_let(&while_loop.cond) => None,
+        (_, Tail::Result(kind)) => Some(kind),
+        (_, Tail::Unit | Tail::Value) => Some(SiteKind::Statement),
     }
 }

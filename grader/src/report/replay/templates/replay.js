@@ -1,8 +1,9 @@
+// Plays the steps that report/replay/html.rs has written into the page.
 "use strict";
 /** @type {(id: string) => any} */
 const part = (id) => document.getElementById(id);
 /**
- * What is said to be a piece is its place in `pieces`. A film's steps have only the first five.
+ * A property that is a piece holds a position in `pieces`. A film's steps have only the first five properties.
  * @typedef {object} Step
  * @property {number} number
  * @property {number} caption A piece.
@@ -24,7 +25,9 @@ const PLOT_POINTS = 120;
 const DRAWINGS_A_SECOND = 25;
 /** @type {Step[]} */
 let steps = [];
-let at = 0, openFile = -1;
+let at = 0;
+/** @type {?number} */
+let openFile = null;
 /** @type {number | undefined} */
 let timer;
 
@@ -73,7 +76,7 @@ function drawLines(step) {
   part("depth").textContent = step.level > 1 ? `${step.level} deep, the innermost first` : "";
   part("calls").replaceChildren();
   for (const { call, line } of list(step.calls)) add(add(part("calls"), "li", call), "span", `, line ${line}`);
-  const printed = steps.slice(0, at + 1).map((it) => data.pieces[it.printed]).join("");
+  const printed = steps.slice(0, at + 1).map((earlier) => data.pieces[earlier.printed]).join("");
   part("output").hidden = printed === "";
   part("printed").textContent = printed.slice(-20000);
   part("printed").scrollTop = part("printed").scrollHeight;
@@ -122,8 +125,11 @@ function drawPlot() {
   part("plot").setAttribute("aria-label", `The ${part("plotted").textContent}, step by step`);
 }
 
-/** @type {(fits: (step: Step) => boolean) => number} Gives -1 if no later step fits. */
-const next = (fits) => steps.findIndex((step, index) => index > at && fits(step));
+/** @type {(fits: (step: Step) => boolean) => ?number} Gives the position of the next step that fits, if any does. */
+function next(fits) {
+  for (let later = at + 1; later < steps.length; later++) if (fits(steps[later])) return later;
+  return null;
+}
 
 /** @type {(step: Step) => boolean} Whether it starts a turn of the loop under way, or of one around it. */
 function isNextTurn(step) {
@@ -140,8 +146,8 @@ function show(wanted) {
   part("board").hidden = step.grid === null;
   if (step.grid !== null) drawGrid(data.pieces[step.grid]);
   if (steps === data.lines) drawLines(step);
-  part("backtrack").disabled = next((it) => it.back) < 0;
-  part("turn").disabled = next(isNextTurn) < 0;
+  part("backtrack").disabled = next((later) => later.back) === null;
+  part("turn").disabled = next(isNextTurn) === null;
 }
 
 /** @param {boolean} playing */
@@ -167,8 +173,7 @@ function go(wanted) {
 
 /** @type {(fits: (step: Step) => boolean, otherwise: number) => void} */
 function jump(fits, otherwise) {
-  const found = next(fits);
-  go(found < 0 ? otherwise : found);
+  go(next(fits) ?? otherwise);
 }
 
 /** @param {?Step[]} chosen */
@@ -197,10 +202,10 @@ const actions = [
   ["play", [" "], () => play(timer === undefined)],
   ["forward", ["ArrowRight"], () => go(at + 1)],
   ["end", ["End", "e"], () => go(steps.length)],
-  ["over", ["n"], () => jump((it) => it.level <= steps[at].level, steps.length)],
-  ["out", ["o"], () => jump((it) => it.level < steps[at].level, steps.length)],
+  ["over", ["n"], () => jump((later) => later.level <= steps[at].level, steps.length)],
+  ["out", ["o"], () => jump((later) => later.level < steps[at].level, steps.length)],
   ["turn", ["l"], () => jump(isNextTurn, at)],
-  ["backtrack", ["t"], () => jump((it) => it.back, at)],
+  ["backtrack", ["t"], () => jump((later) => later.back, at)],
   ["view-lines", [], () => view(data.lines)],
   ["view-film", [], () => view(data.film)],
   [null, ["g"], () => view(steps === data.film ? data.lines : data.film)],

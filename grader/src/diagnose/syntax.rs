@@ -1,4 +1,4 @@
-//! Questions about a function's syntax that several kinds of edit ask.
+//! Questions about a function's syntax that the search's edits and the recording's probes ask.
 
 use crate::course::rust::modules::range;
 use std::ops::Range;
@@ -51,19 +51,25 @@ impl<'s> Visit<'s> for ExpressionCollector<'s> {
 
 /// Every name that a pattern may bind.
 pub fn names_in_pattern(pattern: &syn::Pat) -> Vec<&syn::Ident> {
-    let mut collector = NameCollector::default();
+    let bindings = bindings_in_pattern(pattern).into_iter();
+    bindings.map(|binding| &binding.ident).collect()
+}
+
+/// Every name that a pattern may bind, with its `ref` and its `mut`.
+pub fn bindings_in_pattern(pattern: &syn::Pat) -> Vec<&syn::PatIdent> {
+    let mut collector = BindingCollector::default();
     collector.visit_pat(pattern);
     collector.found
 }
 
 #[derive(Default)]
-struct NameCollector<'s> {
-    found: Vec<&'s syn::Ident>,
+struct BindingCollector<'s> {
+    found: Vec<&'s syn::PatIdent>,
 }
 
-impl<'s> Visit<'s> for NameCollector<'s> {
+impl<'s> Visit<'s> for BindingCollector<'s> {
     fn visit_pat_ident(&mut self, pattern: &'s syn::PatIdent) {
-        self.found.push(&pattern.ident);
+        self.found.push(pattern);
         visit::visit_pat_ident(self, pattern);
     }
 
