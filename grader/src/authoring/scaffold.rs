@@ -1,4 +1,5 @@
-//! Starting points: a new exercise, and a new course.
+//! Writes starting points from the templates: a new exercise, or a new course. Each works as it is,
+//! so the instructor changes something that `grader verify` accepts.
 
 use super::derived_files;
 use super::own_files::{self, template};
@@ -15,7 +16,7 @@ use std::path::Path;
 
 pub const GITIGNORE: &str = "target/\n!**/src/**/target/\n/.saved/\n/handin.zip\n";
 
-/// Names that an exercise's crate would share with one that it is built with.
+/// The names that an exercise's crate would share with one that it is built with.
 const RESERVED: [&str; 9] = [
     "alloc",
     "core",
@@ -28,9 +29,9 @@ const RESERVED: [&str; 9] = [
     "test",
 ];
 
-/// Adds a small working exercise, for the instructor to turn into the real one. An earlier run
-/// may have left the course unfinished.
-pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
+/// Adds a small working exercise, for the instructor to turn into the real one. This takes the
+/// course's folder, as an interrupted run may have left a course that cannot be opened.
+pub fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
     let staging = Staging::open(&Course::cache_of(root))?;
     let transaction = Transaction {
         root,
@@ -39,9 +40,9 @@ pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
     };
     transaction.undo()?;
     let id = free_id(&Course::find(root)?, wanted)?;
-    let (digits, name) = (id.digits(), &id.name);
+    let name = &id.name;
     let title = name[..1].to_uppercase() + &name[1..].replace('_', " ");
-    let values = [("id", digits), ("name", name), ("title", &title)];
+    let values = [("id", id.digits()), ("name", name), ("title", &title)];
     let mut files = Tree::new();
     for (folder, file) in [
         (id.exercise_folder(), "README.md"),
@@ -57,14 +58,13 @@ pub(crate) fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
     Ok(id)
 }
 
-/// The exercise that `wanted` stands for, if nothing is in its way.
+/// Gives the exercise that `wanted` stands for, if nothing is in its way. A name without a number
+/// gets the next one.
 pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
-    let next = course
-        .exercise_ids
-        .last()
-        .map_or(1, |last| last.number.saturating_add(1));
+    let last = course.steps.last();
+    let next = last.map_or(1, |last| last.number.saturating_add(1));
     // A course that counts from 001 goes on so.
-    let width = (course.exercise_ids.last()).map_or(2, |last| last.digits().len().max(2));
+    let width = last.map_or(2, |last| last.digits().len().max(2));
     let wanted = wanted.to_lowercase().replace(['-', ' '], "_");
     let id = ExerciseId::from_folder_name(&wanted)
         .or_else(|| ExerciseId::from_folder_name(&format!("{next:0width$}_{wanted}")));
@@ -128,7 +128,8 @@ pub fn course(folder: &Path) -> Result<()> {
     write_with_stubs(&transaction, &files, None)
 }
 
-/// These cannot be templates: `cargo package` leaves out a folder that has a `Cargo.toml`.
+/// The manifests of a new course. They cannot be templates, as `cargo package` leaves out a
+/// folder that has a `Cargo.toml`.
 fn course_manifests() -> Tree {
     let extra = format!(
         "# Unfinished exercises must not fail `cargo test` here.\n\
@@ -147,6 +148,7 @@ fn course_manifests() -> Tree {
     files
 }
 
+/// Writes the files, and then the stubs that follow from them, of one exercise or of all.
 fn write_with_stubs(
     transaction: &Transaction,
     files: &Tree,

@@ -86,6 +86,7 @@ impl Command {
     }
 }
 
+/// Runs the command that this process's arguments name, and gives the exit status.
 pub fn main() -> ExitCode {
     let mut program = users::with_grouped_help(Cli::command());
     let parsed = program

@@ -1,5 +1,5 @@
-//! Files of the cache. Each starts with a digest of the rest, so one that a power cut has
-//! emptied or cut short counts as absent.
+//! Reads and writes files of the cache. Each starts with a digest of the rest, so a file that a
+//! power cut has emptied or cut short counts as absent, and no write has to wait for the disk.
 
 use super::digest::Digest;
 use super::files;
@@ -13,7 +13,8 @@ pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     files::write_unsynced(path, [first_line(content).as_bytes(), content].concat())
 }
 
-/// Also sets the file's time, by which the cache drops what has lain unused for longest.
+/// Gives the content of an intact file. This also sets the file's time, by which the cache drops
+/// what has lain unused for longest.
 pub fn read(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = fs::read(path).ok()?;
     let content = bytes.split_off(memchr::memchr(b'\n', &bytes)? + 1);
@@ -36,4 +37,25 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
 
 fn first_line(content: &[u8]) -> String {
     format!("{}\n", Digest::of_bytes(content))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_cut_short_or_changed_counts_as_absent() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("verdict");
+        write(&path, b"passed\n").unwrap();
+        assert_eq!(read(&path).unwrap(), b"passed\n");
+
+        let whole = fs::read_to_string(&path).unwrap();
+        for length in 0..whole.len() {
+            fs::write(&path, &whole[..length]).unwrap();
+            assert_eq!(read(&path), None, "{length} bytes");
+        }
+        fs::write(&path, whole.replace("passed", "failed")).unwrap();
+        assert_eq!(read(&path), None);
+    }
 }

@@ -1,4 +1,4 @@
-//! Names for content, used as cache keys.
+//! Short names for content, which serve as cache keys and as checksums.
 
 use sha2::{Digest as _, Sha256};
 use std::fmt;
@@ -9,24 +9,26 @@ use std::hash::{Hash, Hasher};
 pub struct Digest(u128);
 
 impl Digest {
-    /// For caches only: `Hash` may feed other bytes on another platform or Rust release.
+    /// This digest is only for caches, as `Hash` may feed other bytes on another platform or in
+    /// another release of Rust.
     pub fn of(content: impl Hash) -> Self {
         let mut hasher = Sha256Hasher(Sha256::new());
         content.hash(&mut hasher);
         Self::from_hasher(hasher.0)
     }
 
-    /// The same everywhere, so it may be stored.
+    /// This digest is the same everywhere, so it may be stored.
     pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Self {
         Self::from_hasher(Sha256::new_with_prefix(bytes))
     }
 
-    /// `of_bytes` for the start of `bytes` at each of these rising lengths, in one pass.
-    pub(crate) fn of_prefixes(
+    /// Gives the digest of the start of `bytes` at each of these rising lengths, in one pass.
+    pub fn of_prefixes(
         bytes: &[u8],
         lengths: impl Iterator<Item = usize>,
     ) -> impl Iterator<Item = Self> {
-        let (mut hasher, mut done) = (Sha256::new(), 0);
+        let mut hasher = Sha256::new();
+        let mut done = 0;
         lengths.map(move |length| {
             hasher.update(&bytes[done..length]);
             done = length;

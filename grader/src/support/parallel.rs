@@ -52,7 +52,8 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Ord, V> Memo<K, V> {
-    /// No lock is held while `make` runs, so it may use the memo too.
+    /// Gives the known result, or makes it. No lock is held while `make` runs, so `make` may use
+    /// the memo too.
     pub fn get_or_make(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
         if let Some(known) = self.get(&key) {
             return Ok(known);

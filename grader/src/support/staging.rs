@@ -2,7 +2,7 @@
 //! So a command that is killed, or runs out of room, leaves no partial file among anyone's own.
 
 use super::files;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -15,11 +15,7 @@ pub struct Staging {
 impl Staging {
     /// Waits until no other command uses the place, and empties it.
     pub fn open(cache: &Path) -> Result<Self> {
-        files::create_folder(cache)?;
-        let lock_path = cache.join("staging.lock");
-        let lock = File::create(&lock_path)
-            .and_then(|file| file.lock().map(|()| file))
-            .with_context(|| format!("cannot lock {}", lock_path.display()))?;
+        let lock = files::lock(&cache.join("staging.lock"))?;
         let folder = cache.join("staging");
         files::remove_folder(&folder)?;
         files::create_folder(&folder)?;

@@ -18,7 +18,8 @@ pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, String)>) -> Tree 
         .collect()
 }
 
-pub fn in_folder(folder: &str, files: BTreeMap<String, impl Into<Vec<u8>>>) -> Tree {
+/// Puts `folder` before each path.
+pub fn in_folder(folder: &str, files: Tree) -> Tree {
     files
         .into_iter()
         .map(|(name, content)| (format!("{folder}/{name}"), content.into()))
@@ -54,7 +55,7 @@ pub fn names_in(root: &Path, folder: &str, limit: usize) -> Result<Vec<String>> 
         .collect())
 }
 
-/// Those of these texts that `folder` lacks, or has with more than their line ends changed.
+/// Keeps the texts that `folder` lacks, or has with more than their line ends changed.
 pub fn differing(folder: &Path, mut texts: Tree) -> Tree {
     texts.retain(|name, wanted| {
         match (files::read_text(&folder.join(name)), files::decode(wanted)) {

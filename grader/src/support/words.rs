@@ -1,13 +1,13 @@
-//! Small pieces of English.
+//! Small pieces of English, and the means to show other people's text safely.
 
 use std::fmt::Display;
 
-/// "1 case", "2 cases".
+/// Counts a noun, as in "1 case" and "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "1st", "12th", "23rd".
+/// Spells a place in an order, as in "1st", "12th" and "23rd".
 pub fn ordinal(number: usize) -> String {
     let ending = match (number % 100, number % 10) {
         (11..=13, _) => "th",
@@ -32,35 +32,37 @@ pub fn slug(text: &str) -> String {
 
 /// The cure for a name that does not exist: the nearest one, or else all of them.
 pub fn suggest(wrong: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const NEAR_ENOUGH: f64 = 0.5;
     let names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
     let wrong = shorten(wrong, 80).to_lowercase();
-    let likeness = |name: &String| {
-        let name = name.to_lowercase();
-        let contained = if wrong.len() > 2 && name.contains(&wrong) {
-            0.6
-        } else {
-            0.0
-        };
-        strsim::normalized_damerau_levenshtein(&wrong, &name).max(contained)
-    };
-    let nearest = (names.iter().rev()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest {
+    let likeness_of = |name: &String| likeness(&wrong, &name.to_lowercase());
+    // `max_by` takes the last of equals, and the first is wanted.
+    let backwards = names.iter().rev();
+    match backwards.max_by(|one, other| likeness_of(one).total_cmp(&likeness_of(other))) {
         None => "there are none to choose from".into(),
-        Some(name) if likeness(name) >= 0.5 => format!("did you mean `{name}`?"),
+        Some(name) if likeness_of(name) >= NEAR_ENOUGH => format!("did you mean `{name}`?"),
         Some(_) => format!("choose from {}", shorten(&names.join(", "), 400)),
     }
 }
 
-/// At most `chars` characters, ending in an ellipsis if some were cut.
-pub fn shorten(text: &str, chars: usize) -> String {
-    match text.char_indices().nth(chars) {
-        None => text.into(),
-        Some(_) => text
-            .chars()
-            .take(chars.saturating_sub(1))
-            .chain(['…'])
-            .collect(),
+/// How much a name is like the one that was typed, from 0 to 1.
+fn likeness(typed: &str, name: &str) -> f64 {
+    const OF_A_PART: f64 = 0.6;
+    let by_edits = strsim::normalized_damerau_levenshtein(typed, name);
+    if typed.len() > 2 && name.contains(typed) {
+        by_edits.max(OF_A_PART)
+    } else {
+        by_edits
     }
+}
+
+/// Cuts a text to at most `chars` characters. It ends in an ellipsis if some were cut.
+pub fn shorten(text: &str, chars: usize) -> String {
+    if text.chars().nth(chars).is_none() {
+        return text.into();
+    }
+    let kept = text.chars().take(chars.saturating_sub(1));
+    kept.chain(['…']).collect()
 }
 
 /// Spells out control characters, so that someone else's text cannot steer a terminal.
@@ -93,11 +95,43 @@ pub fn listing(heading: &str, items: impl IntoIterator<Item = impl Display>) -> 
     (!shown.is_empty()).then(|| format!("{heading}{shown}{rest}"))
 }
 
-/// Text as one word of a command, which a shell leaves as it is.
+/// Quotes a text if need be, so that a shell takes it as one word and leaves it as it is.
 pub fn shell_word(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-.@/".contains(c);
-    match !text.is_empty() && text.chars().all(is_plain) {
-        true => text.into(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_name_is_suggested_or_else_all() {
+        let names = ["mirror", "count_lit_cells", "crop"];
+        assert_eq!(suggest("Miror", names), "did you mean `mirror`?");
+        assert_eq!(suggest("lit", names), "did you mean `count_lit_cells`?");
+        assert_eq!(
+            suggest("z", names),
+            "choose from mirror, count_lit_cells, crop"
+        );
+        assert_eq!(suggest("ax", ["ay", "az"]), "did you mean `ay`?");
+        assert_eq!(suggest("z", [""; 0]), "there are none to choose from");
+    }
+
+    #[test]
+    fn a_text_is_cut_by_characters() {
+        assert_eq!(shorten("größe", 5), "größe");
+        assert_eq!(shorten("größe", 4), "grö…");
+    }
+
+    #[test]
+    fn other_people_s_text_steers_no_terminal_and_no_shell() {
+        assert_eq!(printable("a\x1b[2J\u{202e}\n"), "a\\u{1b}[2J\\u{202e}\n");
+        assert_eq!(shell_word("ada@example.org"), "ada@example.org");
+        assert_eq!(shell_word("o'neil $x"), r"'o'\''neil $x'");
     }
 }

@@ -1,9 +1,10 @@
 //! The second line of defence: searches a whole handout for the text of solutions and hidden files,
 //! however it got there.
 
+use super::folder::MAX_FILES;
 use super::passages::{self, Index, Passage, Weight};
 use super::skeleton::without_comments;
-use super::{cure, test_support};
+use super::test_support::{self, ask_to_paste, settings_file};
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::reference::SIGNATURES_FOLDER;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
@@ -46,7 +47,7 @@ pub(crate) fn audit_folder(course: &Course, folder: &Path) -> Result<()> {
         return Ok(());
     }
     let mut tree = Tree::new();
-    for path in files::walk(folder, super::MAX_FILES)? {
+    for path in files::walk(folder, MAX_FILES)? {
         tree.insert(files::relative(&path, folder), files::read(&path)?);
     }
     audit(course, &course.exercises(&ids)?, &released, &tree).with_context(|| {
@@ -202,7 +203,7 @@ fn meant_for_students(course: &Course, id: &ExerciseId, is_released: bool) -> Tr
     if is_released && let Ok(solution) = course.solution(id) {
         texts.extend(in_folder(&id.solution_folder(), solution.rust_only().0));
     }
-    for name in [id.exercise_folder() + "/README.md", cure::settings_file(id)] {
+    for name in [id.exercise_folder() + "/README.md", settings_file(id)] {
         let content = std::fs::read(course.root.join(&name));
         texts.extend(content.ok().map(|content| (name, content)));
     }
@@ -221,6 +222,6 @@ fn refusal(course: &Course, id: &ExerciseId, mut leaks: Leaks) -> Option<String>
     answer.may_reveal.extend(leaks.into_keys().cloned());
     Some(format!(
         "{list}\nTake that text out. If students are meant to have it, {}",
-        cure::paste(id, &answer)
+        ask_to_paste(id, &answer)
     ))
 }

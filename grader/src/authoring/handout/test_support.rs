@@ -1,10 +1,10 @@
 //! The drivers, the visible files of tests, and as much of the other files as those need.
 
-use super::cure;
 use super::test_data::Strings;
 use super::unused_items::{self, Name};
 use crate::course::callers::data_name;
-use crate::course::paths::DRIVERS_FILE;
+use crate::course::paths::{DRIVERS_FILE, SETTINGS_FILE};
+use crate::course::rust::api::last_name;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::function::DRIVERS_CRATE;
 use crate::course::rust::modules::last_name;
@@ -60,8 +60,23 @@ fn question(exercise: &Exercise, in_doubt: &[String]) -> Option<String> {
     Some(format!(
         "{list}\nList those that students need under `give`, and the others under `withhold`. \
          To withhold all, {}",
-        cure::paste(exercise.id(), &answer)
+        ask_to_paste(exercise.id(), &answer)
     ))
+}
+
+/// The path of an exercise's settings, from the course's root.
+pub fn settings_file(id: &ExerciseId) -> String {
+    format!("{}/{SETTINGS_FILE}", id.fixture_folder())
+}
+
+/// Tells an instructor to paste these settings. The table is whole, as TOML allows neither a table
+/// nor a key twice.
+pub fn ask_to_paste(id: &ExerciseId, settings: &HandoutSettings) -> String {
+    format!(
+        "end {} with this, in place of any [handout] that it has:\n\n[handout]\n{}",
+        settings_file(id),
+        toml::to_string(settings).expect("lists of text are TOML")
+    )
 }
 
 /// Without those that only hidden cases call.
@@ -186,7 +201,7 @@ impl Tests {
         said: &HandoutSettings,
         built: &Sources,
     ) -> Result<()> {
-        let place = format!("{}, under [handout]", cure::settings_file(id));
+        let place = format!("{}, under [handout]", settings_file(id));
         for name in said.give.union(&said.withhold) {
             if !self.support.0.contains_key(name) {
                 let help = words::suggest(name, self.support.0.keys());

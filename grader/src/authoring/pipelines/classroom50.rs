@@ -1,8 +1,9 @@
-//! An assignment's autograder for Classroom 50.
+//! Writes an assignment's autograder for Classroom 50. That service gives the autograder's folder
+//! to anyone, so it holds no hidden case and no solution.
 
-use super::shared::filled;
+use super::scripts::filled;
 use crate::authoring::grader_package::Recipient;
-use crate::authoring::handout;
+use crate::authoring::handout::Contents;
 use crate::checking::Checker;
 use crate::course::ExerciseId;
 use crate::course::handout::ready::SYSTEMS;
@@ -14,27 +15,31 @@ const SCRIPT: &str = "autograder.py";
 const HANDOUT: &str = "handout.zip";
 /// The service refuses a folder whose archive is larger.
 const MAX_BYTES: u64 = 10 << 20;
-/// For that archive's own structure.
+/// The room that is left for that archive's own structure.
 const SPARE_BYTES: u64 = 64 << 10;
 const MAX_OTHER_FILES: usize = 1_000;
 
-pub(crate) struct Bundle {
+pub struct Classroom50Bundle {
     pub files: Tree,
     /// The ready graders that there was no room for.
     pub left_out: Vec<&'static str>,
 }
 
-/// What goes into `folder`, which Classroom 50 serves to anyone. It has a handout of its own, so
-/// that a student's edits to the cases or the grader do not count.
-pub(crate) fn classroom50(
+/// Gives the files for `folder`. They include a handout of their own, so that a student's edits to
+/// the cases or the grader do not count.
+pub fn classroom50(
     checker: &Checker,
     ids: &[ExerciseId],
-    binaries: Tree,
+    ready_graders: Tree,
     folder: &Path,
-) -> Result<Bundle> {
-    let needed = handout::with_prerequisites(checker.course, ids)?;
-    let (mut handout, _) =
-        handout::assemble(checker, &needed, &[], binaries, Recipient::GradingService)?;
+) -> Result<Classroom50Bundle> {
+    let contents = Contents::new(
+        checker.course,
+        ids,
+        ready_graders,
+        Recipient::GradingService,
+    )?;
+    let mut handout = contents.assemble(checker)?.files;
     // Nobody reads the lessons there, and their pictures can be large.
     handout.retain(|name, _| {
         !name.starts_with("exercises/") || name.ends_with(".rs") || name.ends_with(".toml")
@@ -49,7 +54,7 @@ pub(crate) fn classroom50(
     Ok(bundle)
 }
 
-/// The service packs the whole folder.
+/// The size of the files that are in the folder already. The service packs them too.
 fn size_of_others(folder: &Path) -> Result<u64> {
     let mut bytes = 0;
     for name in tree::names_in(folder, "", MAX_OTHER_FILES)? {
@@ -61,36 +66,34 @@ fn size_of_others(folder: &Path) -> Result<u64> {
 }
 
 /// Leaves out ready graders until the zip fits. The first stays, as GitHub's usual runners need it.
-fn fitted(mut handout: Tree, room: u64) -> Result<Bundle> {
-    let systems = SYSTEMS.iter();
-    let mut ready = Vec::from_iter(systems.filter(|system| handout.contains_key(&system.path())));
+fn fitted(mut handout: Tree, room: u64) -> Result<Classroom50Bundle> {
+    let mut ready = Vec::from_iter(&SYSTEMS);
+    ready.retain(|system| handout.contains_key(&system.path()));
     let mut left_out = Vec::new();
     loop {
         let zip = tree::zipped(&handout)?;
         if zip.len() as u64 <= room {
             let files = Tree::from([(HANDOUT.into(), zip)]);
-            return Ok(Bundle { files, left_out });
+            return Ok(Classroom50Bundle { files, left_out });
         }
-        match ready.pop() {
-            Some(system) if !ready.is_empty() => {
-                handout.remove(&system.path());
-                left_out.push(system.file);
+        let cure = match ready[..] {
+            [] => "name fewer exercises with --only",
+            [_] => "leave out --binaries",
+            [.., last] => {
+                ready.pop();
+                handout.remove(&last.path());
+                left_out.push(last.file);
+                continue;
             }
-            last => {
-                let cure = match last {
-                    Some(_) => "leave out --binaries",
-                    None => "name fewer exercises with --only",
-                };
-                let largest = handout.iter().max_by_key(|(_, content)| content.len());
-                bail!(
-                    "{HANDOUT} has {} KiB, and the folder has room for {}; its largest file is {}; \
-                     {cure}, or move other files out of the folder",
-                    zip.len().div_ceil(1024),
-                    room / 1024,
-                    largest.context("the handout is empty")?.0
-                );
-            }
-        }
+        };
+        let largest = handout.iter().max_by_key(|(_, content)| content.len());
+        let (largest, _) = largest.context("the handout is empty")?;
+        bail!(
+            "{HANDOUT} has {} KiB, and the folder has room for {}; its largest file is {largest}; \
+             {cure}, or move other files out of the folder",
+            zip.len().div_ceil(1024),
+            room / 1024,
+        );
     }
 }
 

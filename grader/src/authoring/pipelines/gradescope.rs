@@ -1,7 +1,7 @@
-//! The zip to upload to Gradescope, with hidden cases and solutions.
+//! Writes the zip to upload to Gradescope. It holds the hidden cases and the solutions.
 
-use super::shared::is_handout;
-use super::shared::{filled, rust_version};
+use super::scripts::is_handout;
+use super::scripts::{filled, rust_version};
 use crate::authoring::grader_package::{self, Recipient};
 use crate::authoring::own_files;
 use crate::checking::{Checker, Filter};
@@ -15,7 +15,7 @@ use clap::ValueEnum;
 use std::path::Path;
 
 const MAX_COURSE_FILES: usize = 20_000;
-/// Of Gradescope's time limit, what is left for starting the container and reading the log.
+/// This much of Gradescope's time limit is left for starting the container and reading the log.
 const SPARE_SECONDS: u32 = 40;
 
 #[derive(clap::Args)]
@@ -28,13 +28,14 @@ pub struct ZipOptions {
     hidden_results: TestVisibility,
 }
 
-/// The autograder's zip, with these ready graders.
+/// Gives the content of the autograder's zip.
 pub fn gradescope(
     checker: &Checker,
     ids: &[ExerciseId],
     options: &ZipOptions,
-    binaries: Tree,
+    ready_graders: Tree,
 ) -> Result<Vec<u8>> {
+    // A broken exercise is refused here, and not when Gradescope builds its image.
     Filter::default().narrow(checker.load(ids)?)?;
     ensure!(
         checker.course.has_solutions(ids),
@@ -42,7 +43,7 @@ pub fn gradescope(
     );
     let mut tree = in_folder("course", course_files(&checker.course.root)?);
     tree.extend(in_folder("tool", grader_files()?));
-    tree.extend(in_folder("tool", binaries));
+    tree.extend(in_folder("tool", ready_graders));
 
     let seconds = (options.minutes * 60 - SPARE_SECONDS).to_string();
     let hidden_results = options.hidden_results.to_possible_value();

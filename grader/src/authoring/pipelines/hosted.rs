@@ -1,9 +1,8 @@
-//! Pipelines that live in the students' repository.
+//! Writes the pipelines that live in the students' repository, for GitHub and GitLab.
 
-use super::shared::{filled, rust_version};
-use super::shared::{is_handout, place};
+use super::scripts::{filled, is_handout, place, rust_version};
 use crate::authoring::grader_package::Recipient;
-use crate::authoring::handout;
+use crate::authoring::handout::{self, Contents};
 use crate::checking::{Checker, Filter};
 use crate::course::Course;
 use crate::course::handout::inventory::Inventory;
@@ -12,10 +11,11 @@ use crate::support::tree::Tree;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
+/// A service that hosts repositories, and runs a pipeline on each push.
 pub struct Host {
-    /// Also that of its template.
+    /// The name of the service, which is also that of its template.
     name: &'static str,
-    /// Where it looks for the pipeline.
+    /// The path at which the service looks for the pipeline.
     pub file: &'static str,
 }
 
@@ -28,58 +28,60 @@ pub const GITLAB: Host = Host {
     file: ".gitlab-ci.yml",
 };
 
-pub struct Handout {
+/// The handout that a pipeline is added to.
+pub struct Repository {
     pub folder: PathBuf,
-    /// Whether it was written just now.
+    /// Whether this command has written the handout.
     pub is_new: bool,
 }
 
 impl Host {
-    /// The handout in `out`, or else the one that the course is. If there is none, writes one
-    /// with these ready graders.
-    pub(crate) fn handout(
+    /// Finds the handout in `out`, or else takes the course if that is one. If there is no handout,
+    /// this writes one.
+    pub fn handout(
         &self,
         checker: &Checker,
         only: &[String],
         out: Option<&Path>,
-        binaries: Tree,
-    ) -> Result<Handout> {
+        ready_graders: Tree,
+    ) -> Result<Repository> {
         let course = checker.course;
         let given = out.or(is_handout(&course.root).then_some(&course.root));
         let folder = place(course, given, self.name);
-        let is_new = !given.is_some_and(is_handout)
-            || WritingCommand::of(&folder) == Some(WritingCommand::Handout);
+        let was_interrupted = Writer::of(&folder) == Some(Writer::Handout);
+        let is_new = !given.is_some_and(is_handout) || was_interrupted;
         if is_new {
-            let ids = handout::with_prerequisites(course, &course.select(only)?)?;
-            let (tree, _) = handout::assemble(checker, &ids, &[], binaries, Recipient::Students)?;
-            handout::write(course, &folder, &tree)?;
+            let asked = course.select(only)?;
+            let contents = Contents::new(course, &asked, ready_graders, Recipient::Students)?;
+            handout::write(course, &folder, &contents.assemble(checker)?.files)?;
         } else {
-            let listed = Inventory::read(&folder);
-            ensure!(
-                binaries.iter().all(|(name, it)| listed.came_with(name, it)),
-                "{} is a handout without these ready graders; \
-                 write it again with `grader handout` and --binaries",
-                folder.display()
-            );
+            require_ready_graders(&folder, &ready_graders)?;
             handout::audit_folder(course, &folder)?;
         }
-        Ok(Handout { folder, is_new })
+        Ok(Repository { folder, is_new })
     }
 
-    /// The pipeline that checks these exercises of the handout in `folder`.
+    /// Gives the pipeline that checks these exercises of the handout in `folder`.
     pub fn pipeline(&self, checker: &Checker, folder: &Path, only: &[String]) -> Result<Vec<u8>> {
         let handout = Course::find(folder)?;
         let ids = handout.select(only)?;
-        // A broken exercise is refused now, and not on every student's push.
+        // A broken exercise is refused here, and not on every student's push.
         Filter::default().narrow(handout.exercises(&ids)?)?;
         let rust = rust_version(checker);
         let image = if rust == "stable" { "latest" } else { rust };
-        let template = format!("{}.yml", self.name);
-        filled(
-            &template,
-            &handout,
-            &ids,
-            &[("rust", rust), ("image", image)],
-        )
+        let values = [("rust", rust), ("image", image)];
+        filled(&format!("{}.yml", self.name), &handout, &ids, &values)
     }
+}
+
+fn require_ready_graders(handout: &Path, ready_graders: &Tree) -> Result<()> {
+    let inventory = Inventory::read(handout);
+    let mut wanted = ready_graders.iter();
+    ensure!(
+        wanted.all(|(name, content)| inventory.came_with(name, content)),
+        "{} is a handout without these ready graders; \
+         write it again with `grader handout` and --binaries",
+        handout.display()
+    );
+    Ok(())
 }

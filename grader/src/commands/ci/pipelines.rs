@@ -1,8 +1,8 @@
 //! `grader ci`.
 
 use super::services;
-use crate::authoring::binaries;
 use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
+use crate::authoring::ready_graders;
 use crate::checking::Checker;
 use crate::class::grading::service::{self, HiddenCases, ServiceJob};
 use crate::commands::{Context, Ending, say};
@@ -93,7 +93,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 fn add_pipeline(context: &Context, args: &Args, out: Option<&Path>, host: &Host) -> Result<()> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
-    let binaries = binaries::read(args.binaries.as_deref())?;
+    let binaries = ready_graders::read(args.binaries.as_deref())?;
     let handout = host.handout(&checker, &args.only, out, binaries)?;
     if handout.is_new {
         say(format!("Wrote a handout to {}.", handout.folder.display()))?;
@@ -107,7 +107,7 @@ fn classroom50(context: &Context, args: &Args, out: Option<&Path>) -> Result<()>
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
     let folder = pipelines::place(&course, out, "classroom50");
-    let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
+    let binaries = ready_graders::read_for_linux(args.binaries.as_deref())?;
     let ids = course.select(&args.only)?;
     let bundle = pipelines::classroom50(&checker, &ids, binaries, &folder)?;
     for (name, content) in bundle.files {
@@ -139,7 +139,7 @@ fn gradescope_zip(
 ) -> Result<()> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
-    let binaries = binaries::read_for_linux(args.binaries.as_deref())?;
+    let binaries = ready_graders::read_for_linux(args.binaries.as_deref())?;
     let ids = course.select(&args.only)?;
     let zip = pipelines::gradescope(&checker, &ids, options, binaries)?;
     let path = pipelines::place(&course, out, "autograder.zip");

@@ -1,9 +1,11 @@
-//! `grader handout`.
+//! `grader handout` writes the students' copy of the course.
 
 use crate::authoring::grader_package::Recipient;
-use crate::authoring::{binaries, handout};
+use crate::authoring::handout::{self, Contents};
+use crate::authoring::ready_graders;
 use crate::checking::Checker;
 use crate::commands::{Context, Ending, say};
+use crate::course::ExerciseId;
 use crate::support::words::{count, join};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -29,45 +31,44 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let asked = course.select(&args.only)?;
-    let ids = handout::with_prerequisites(&course, &asked)?;
-    let released = if args.with_solutions.is_empty() {
-        Vec::new()
-    } else {
-        course.select(&args.with_solutions)?
-    };
-    let binaries = binaries::read(args.binaries.as_deref())?;
-    let ready = join(binaries.keys(), ", ");
-    let checker = Checker::new(&course, None)?;
-    let (tree, warning) =
-        handout::assemble(&checker, &ids, &released, binaries, Recipient::Students)?;
-    handout::write(&course, &args.folder, &tree)?;
-    let solutions = match released.is_empty() {
-        true => "no solutions".into(),
-        false => format!(
-            "the solutions of {}",
-            join(released.iter().map(|id| id.digits()), ", ")
-        ),
-    };
-    say(format!(
-        "Wrote {}: {}, {solutions}, no hidden cases.",
-        args.folder.display(),
-        count(ids.len(), "exercise")
-    ))?;
-    if ids.len() > asked.len() {
-        let added = ids.iter().filter(|id| !asked.contains(id));
-        say(format!(
-            "It includes {}, which the others build on.",
-            join(added, ", ")
-        ))?;
+    let ready_graders = ready_graders::read(args.binaries.as_deref())?;
+    let mut contents = Contents::new(&course, &asked, ready_graders, Recipient::Students)?;
+    if !args.with_solutions.is_empty() {
+        contents.released = course.select(&args.with_solutions)?;
     }
-    if !ready.is_empty() {
-        say(format!("Its README says how to install {ready}."))?;
-    }
-    if let Some(why) = warning {
+    let assembled = contents.assemble(&Checker::new(&course, None)?)?;
+    handout::write(&course, &args.folder, &assembled.files)?;
+
+    say_what_it_holds(&contents, &asked, args)?;
+    if let Some(why) = assembled.lock_file_error {
         say(format!(
             "Warning: Cargo could not update the handout's Cargo.lock, so `cargo test --locked` \
              and the like fail there. Mend this, and write the handout again:\n{why:#}"
         ))?;
     }
     Ok(Ending::Success)
+}
+
+fn say_what_it_holds(contents: &Contents, asked: &[ExerciseId], args: &Args) -> Result<()> {
+    let solutions = if contents.released.is_empty() {
+        "no solutions".into()
+    } else {
+        let numbers = contents.released.iter().map(|id| id.digits());
+        format!("the solutions of {}", join(numbers, ", "))
+    };
+    say(format!(
+        "Wrote {}: {}, {solutions}, no hidden cases.",
+        args.folder.display(),
+        count(contents.exercises.len(), "exercise")
+    ))?;
+    if contents.exercises.len() > asked.len() {
+        let added = contents.exercises.iter().filter(|id| !asked.contains(id));
+        let added = join(added, ", ");
+        say(format!("It includes {added}, which the others build on."))?;
+    }
+    if !contents.ready_graders.is_empty() {
+        let paths = join(contents.ready_graders.keys(), ", ");
+        say(format!("Its README says how to install {paths}."))?;
+    }
+    Ok(())
 }

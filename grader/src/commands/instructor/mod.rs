@@ -1,9 +1,9 @@
 //! The commands that write, prove and hand out a course.
 
-pub(crate) mod add;
-pub(crate) mod bless;
-pub(crate) mod handout;
-pub(crate) mod import;
-pub(crate) mod scaffold;
-pub(crate) mod stub;
-pub(crate) mod verify;
+pub mod add;
+pub mod bless;
+pub mod handout;
+pub mod import;
+pub mod scaffold;
+pub mod stub;
+pub mod verify;

@@ -1,4 +1,4 @@
-//! `grader new` and `grader init`.
+//! `grader new` adds an exercise, and `grader init` starts a course.
 
 use crate::authoring::scaffold;
 use crate::commands::{Context, Ending, say};

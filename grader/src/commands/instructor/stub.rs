@@ -1,4 +1,4 @@
-//! `grader stub`.
+//! `grader stub` writes the stubs and manifests that follow from the solutions.
 
 use crate::authoring::derived_files;
 use crate::commands::{Context, Ending, say};
@@ -16,9 +16,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let outdated = derived_files::outdated(&course, &course.select(&args.exercises)?)?;
     let copies = derived_files::replace(&course, &outdated)?;
-    outdated
-        .keys()
-        .try_for_each(|name| say(format!("wrote {name}")))?;
+    for name in outdated.keys() {
+        say(format!("wrote {name}"))?;
+    }
     match copies {
         Some(folder) => say(format!(
             "What was there before is in {}.",

@@ -21,7 +21,7 @@ pub struct Context {
 
 impl Context {
     pub fn course(&self) -> Result<Course> {
-        // First, as another grader may be why the course cannot be opened.
+        // The warning comes first, as another grader may be why the course cannot be opened.
         warn_of_another_grader(&self.root()?);
         Course::find(self.start())
     }
@@ -36,7 +36,11 @@ impl Context {
     }
 }
 
-/// It is no error: a newer grader reads older handouts.
+/// Warns once if the handout came with another grader. That is no error, as a newer grader reads
+/// older handouts.
+///
+/// `build.rs` gives the grader's source an id, which a handout keeps in `grader/source-id`, so the
+/// comparison reads only that one line.
 fn warn_of_another_grader(root: &Path) {
     static WARNED: Once = Once::new();
     if ready::came_with_another(root) {
@@ -61,7 +65,7 @@ pub fn chosen_or_current(course: &Course, word: Option<&str>) -> Result<Exercise
     }
 }
 
-/// Whether the student's code passes. If not, says that `reward` has to wait.
+/// Tells whether the student's code passes. If it does not, this says that `reward` has to wait.
 pub fn has_earned(checker: &Checker, id: &ExerciseId, reward: &str) -> Result<bool> {
     let passed = checker.summary(id, Work::Student)?.status == ExerciseStatus::Passed;
     if !passed {

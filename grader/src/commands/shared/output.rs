@@ -8,7 +8,7 @@ use anyhow::Result;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-/// An error as the user is to see it.
+/// Draws an error as the user is to see it.
 pub fn describe(error: &anyhow::Error) -> String {
     match error.downcast_ref::<Problems>() {
         Some(problems) => problems::render(problems, terminal::width()),
@@ -22,10 +22,8 @@ pub fn describe(error: &anyhow::Error) -> String {
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub fn print(painted: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout
-        .write_all(painted.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+    let written = stdout.write_all(painted.as_bytes());
+    match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

@@ -1,27 +1,28 @@
-//! Progress on standard error: one changing line in a terminal, and a line for each tenth in a log.
+//! Shows progress on standard error. A terminal gets one changing line, and a log gets a line for
+//! each tenth of the work. Progress that cannot be shown is no reason to stop.
 
 use crate::support::words::{printable, shorten};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 
 const MAX_NAME_CHARS: usize = 40;
-/// Enough to cover any earlier line.
+/// A line is padded to this width, which covers any earlier line.
 const WIDTH: usize = 60;
 
+/// Shows that `done` of `total` tasks are done, of which `latest` was the last.
 pub fn show(done: usize, total: usize, latest: impl Display) {
     let line = line(done, total, latest);
-    let tenths = |done: usize| done * 10 / total;
     let mut stderr = std::io::stderr().lock();
-    // Progress that cannot be shown is no reason to stop.
-    let _ = match stderr.is_terminal() {
-        true if done == total => write!(stderr, "\r{:WIDTH$}\r", ""),
-        true => write!(stderr, "\r{line:WIDTH$}"),
-        false if tenths(done) > tenths(done.saturating_sub(1)) => writeln!(stderr, "{line}"),
-        false => Ok(()),
-    };
+    if stderr.is_terminal() && done == total {
+        let _ = write!(stderr, "\r{:WIDTH$}\r", "");
+    } else if stderr.is_terminal() {
+        let _ = write!(stderr, "\r{line:WIDTH$}");
+    } else if completes_a_tenth(done, total) {
+        let _ = writeln!(stderr, "{line}");
+    }
 }
 
-/// In a terminal, `words` stand there for as long as `work` takes.
+/// Does the work. In a terminal, `words` stand there for as long as it takes.
 pub fn meanwhile<T>(words: &str, work: impl FnOnce() -> T) -> T {
     let write = |line: &str| {
         if std::io::stderr().is_terminal() {
@@ -34,6 +35,11 @@ pub fn meanwhile<T>(words: &str, work: impl FnOnce() -> T) -> T {
     result
 }
 
+fn completes_a_tenth(done: usize, total: usize) -> bool {
+    let tenths = |done: usize| done * 10 / total;
+    tenths(done) > tenths(done.saturating_sub(1))
+}
+
 fn line(done: usize, total: usize, latest: impl Display) -> String {
     let name = printable(&latest.to_string()).replace('\n', " ");
     format!("[{done}/{total}] {}", shorten(&name, MAX_NAME_CHARS))
@@ -41,8 +47,17 @@ fn line(done: usize, total: usize, latest: impl Display) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn a_name_stays_on_its_line() {
-        assert_eq!(super::line(1, 2, "ada\nking\r"), "[1/2] ada king\\r");
+        assert_eq!(line(1, 2, "ada\nking\r"), "[1/2] ada king\\r");
+    }
+
+    #[test]
+    fn a_log_gets_ten_lines_at_most() {
+        let logged = |total| (0..=total).filter(move |&done| completes_a_tenth(done, total));
+        assert!(logged(3).eq([1, 2, 3]));
+        assert!(logged(300).eq((30..=300).step_by(30)));
     }
 }

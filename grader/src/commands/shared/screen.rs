@@ -1,5 +1,5 @@
-//! The whole terminal, with single keys. It is given back as it was found, however the command
-//! ends.
+//! Takes over the whole terminal, and reads single keys. The terminal is given back as it was
+//! found, however the command ends.
 
 use crate::confine::interruption;
 use crate::report::terminal::plain;
@@ -11,11 +11,14 @@ use std::time::Duration;
 
 pub use crossterm::event::KeyCode;
 
-/// The alternate screen, without a cursor or line wrapping; and the way back.
+/// Switches to the alternate screen, without a cursor or line wrapping. `LEAVE` undoes that.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE: &str = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Columns and rows, for a terminal that does not tell.
-const USUAL_SIZE: (usize, usize) = (80, 24);
+/// The size to assume of a terminal that does not tell its own.
+const USUAL_SIZE: Size = Size {
+    width: 80,
+    height: 24,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
@@ -31,6 +34,7 @@ pub struct Size {
     pub height: usize,
 }
 
+/// The terminal, for as long as it is taken over.
 pub struct Screen(());
 
 /// Whether there is a person at a terminal that can be drawn on.
@@ -40,7 +44,8 @@ pub fn is_available() -> bool {
 }
 
 impl Screen {
-    /// Run students' code before this: the first such run takes over the signals.
+    /// Takes over the terminal. Run students' code before this, as the first such run takes over
+    /// the signals.
     pub fn open() -> Result<Self> {
         ensure!(is_available(), "this command needs a terminal");
         #[cfg(windows)]
@@ -62,11 +67,13 @@ impl Screen {
     }
 
     pub fn size(&self) -> Size {
-        let (width, height) = match terminal::size() {
-            Ok((columns @ 1.., rows @ 1..)) => (columns.into(), rows.into()),
+        match terminal::size() {
+            Ok((columns @ 1.., rows @ 1..)) => Size {
+                width: columns.into(),
+                height: rows.into(),
+            },
             _ => USUAL_SIZE,
-        };
-        Size { width, height }
+        }
     }
 
     /// Replaces what is shown. What does not fit is cut off, at the right and at the bottom.
@@ -76,9 +83,10 @@ impl Screen {
         for row in 1..=self.size().height {
             let line = lines.next().unwrap_or_default();
             frame += &format!("\x1b[{row};1H\x1b[2K");
-            match has_colour() {
-                true => frame += line,
-                false => frame += &plain(line),
+            if has_colour() {
+                frame += line;
+            } else {
+                frame += &plain(line);
             }
         }
         send(&frame)
@@ -111,7 +119,7 @@ fn has_colour() -> bool {
     anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
-/// A terminal that refuses this is gone.
+/// Gives the terminal back. A terminal that refuses this is gone, so errors are ignored.
 fn restore() {
     if terminal::is_raw_mode_enabled().unwrap_or(true) {
         let _ = send(LEAVE);

@@ -17,6 +17,6 @@ pub use reading::{
 pub use syncing::{sync_files, sync_folder, sync_folders};
 pub use walking::{BUILD_TAG, list, walk, walk_readable};
 pub use writing::{
-    UNFINISHED_PREFIX, create_folder, remove, remove_folder, temporary_folder, write, write_from,
-    write_if_changed, write_unsynced, write_unsynced_from, write_unsynced_if_changed,
+    UNFINISHED_PREFIX, create_folder, lock, remove, remove_folder, temporary_folder, write,
+    write_from, write_if_changed, write_unsynced, write_unsynced_from, write_unsynced_if_changed,
 };

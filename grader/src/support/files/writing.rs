@@ -101,6 +101,15 @@ fn write_and_rename(path: &Path, content: &mut dyn Read, survives: Survives) -> 
     Ok(())
 }
 
+/// Waits until no other process holds this lock file, and holds it until the result is dropped.
+pub fn lock(path: &Path) -> Result<File> {
+    if let Some(folder) = path.parent() {
+        create_folder(folder)?;
+    }
+    let locked = File::create(path).and_then(|file| file.lock().map(|()| file));
+    locked.with_context(|| format!("cannot lock {}", path.display()))
+}
+
 pub fn remove(path: &Path) -> Result<()> {
     fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }

@@ -14,7 +14,7 @@ use toml::{Table, Value};
 
 type GridNames = BTreeSet<String>;
 
-pub fn fixtures(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
+pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     let (mut tree, mut course_grids) = (Tree::new(), GridNames::new());
     for exercise in exercises {
         let mut problems = Problems::default();

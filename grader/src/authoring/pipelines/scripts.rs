@@ -22,22 +22,26 @@ pub fn rust_version<'m>(checker: &'m Checker) -> &'m str {
     version.filter(is_release).unwrap_or("stable")
 }
 
-/// `{exercises}` becomes `ids`, as a range if they are one.
+/// Fills in a template. Besides the given `values`, `{exercises}` becomes the choice of `ids`.
 pub fn filled(
-    name: &str,
+    template: &str,
     course: &Course,
     ids: &[ExerciseId],
-    more: &[(&str, &str)],
+    values: &[(&str, &str)],
 ) -> Result<Vec<u8>> {
-    let all = &course.exercise_ids;
-    let exercises = match ids {
-        [first, .., last] if all.windows(ids.len()).any(|run| run == ids) => {
+    let exercises = as_argument(ids, &course.steps);
+    let values = [&[("exercises", &*exercises)], values].concat();
+    Ok(own_files::template(&format!("ci/{template}"), &values)?.into())
+}
+
+/// Spells a choice among `all` as the command line takes it: as a range, if it is one.
+fn as_argument(chosen: &[ExerciseId], all: &[ExerciseId]) -> String {
+    match chosen {
+        [first, .., last] if all.windows(chosen.len()).any(|run| run == chosen) => {
             format!("{}-{}", first.id, last.id)
         }
-        _ => words::join(ids.iter().map(|id| id.digits()), ","),
-    };
-    let values = [("exercises", &*exercises)];
-    Ok(own_files::template(&format!("ci/{name}"), &[&values, more].concat())?.into())
+        _ => words::join(chosen.iter().map(|id| id.digits()), ","),
+    }
 }
 
 /// The path that is given, or else `name` among the course's build products.
@@ -49,7 +53,7 @@ pub fn is_handout(folder: &Path) -> bool {
     !Inventory::read(folder).is_empty()
 }
 
-/// Writes a file. If it held something else, says where the copy of that is.
+/// Writes a file. If it held something else, this gives the path of a copy of that.
 pub fn put(course: &Course, path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
     let shown = path.display();
     ensure!(
