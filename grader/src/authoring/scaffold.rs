@@ -5,8 +5,8 @@ use super::derived_files;
 use super::own_files::{self, template};
 use crate::course::handout::unfinished::WritingCommand;
 use crate::course::values::to_toml::quoted;
+use crate::course::writing::manifests;
 use crate::course::writing::transaction::Transaction;
-use crate::course::writing::{manifests, stubs};
 use crate::course::{COURSE_FILE, Course, ExerciseId, GENERATORS_FOLDER, RULES_FOLDER};
 use crate::support::files;
 use crate::support::staging::Staging;
@@ -61,7 +61,7 @@ pub fn exercise(root: &Path, wanted: &str) -> Result<ExerciseId> {
 /// Gives the exercise that `wanted` stands for, if nothing is in its way. A name without a number
 /// gets the next one.
 pub(super) fn free_id(course: &Course, wanted: &str) -> Result<ExerciseId> {
-    let last = course.steps.last();
+    let last = course.exercise_ids.last();
     let next = last.map_or(1, |last| last.number.saturating_add(1));
     // A course that counts from 001 goes on so.
     let width = last.map_or(2, |last| last.digits().len().max(2));

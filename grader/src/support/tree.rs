@@ -19,7 +19,7 @@ pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, String)>) -> Tree 
 }
 
 /// Puts `folder` before each path.
-pub fn in_folder(folder: &str, files: Tree) -> Tree {
+pub fn in_folder(folder: &str, files: BTreeMap<String, impl Into<Vec<u8>>>) -> Tree {
     files
         .into_iter()
         .map(|(name, content)| (format!("{folder}/{name}"), content.into()))

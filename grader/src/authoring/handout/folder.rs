@@ -1,7 +1,7 @@
 //! Writes a handout into its folder, and never over anything that a person has put there.
 
 use crate::course::handout::inventory::{self, Inventory};
-use crate::course::handout::unfinished::Writer;
+use crate::course::handout::unfinished::WritingCommand;
 use crate::course::writing::transaction::Transaction;
 use crate::course::{COURSE_FILE, Course};
 use crate::support::staging::Staging;
@@ -18,7 +18,7 @@ pub fn write(course: &Course, folder: &Path, handout: &Tree) -> Result<()> {
     let staging = Staging::open(&course.cache())?;
     let transaction = Transaction {
         root: folder,
-        writer: Writer::Handout,
+        writer: WritingCommand::Handout,
         staging: Some(&staging),
     };
     if transaction.create(handout)? {

@@ -72,9 +72,9 @@ impl Contents {
     ) -> Result<Self> {
         let mut needed = asked.to_vec();
         for exercise in course.exercises(asked)? {
-            needed.extend(exercise.prerequisites.iter().map(|unit| unit.step.clone()));
+            needed.extend(exercise.prerequisites.iter().map(|unit| unit.id.clone()));
         }
-        let mut exercises = course.steps.clone();
+        let mut exercises = course.exercise_ids.clone();
         exercises.retain(|id| needed.contains(id));
         Ok(Self {
             exercises,
@@ -128,7 +128,7 @@ impl Contents {
                 "{id} is not in this handout, so its solution cannot be; add it to --only"
             );
             let unit = course.unit(id)?;
-            let mut used = unit.uses_steps.iter();
+            let mut used = unit.uses_exercises.iter();
             if let Some(needed) = used.find(|used| !self.released.contains(used)) {
                 bail!("the solution of {id} needs that of {needed}; add it to --with-solutions");
             }

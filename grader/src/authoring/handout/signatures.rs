@@ -1,7 +1,7 @@
 //! Works out what a handout must know of a solution whose stub is written by hand. Such a stub
 //! need not compile, so it cannot tell how to call the visible cases.
 
-use super::skeleton::{self, Needs, words_in};
+use super::skeleton::{self, NeededItems, words_in};
 use crate::course::document;
 use crate::course::paths::DRIVERS_FILE;
 use crate::course::reference::SIGNATURES_FOLDER;
@@ -14,10 +14,11 @@ use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+/// Gives the signatures of each exercise that has a hand-written stub, by their paths in a handout.
 pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     let mut written = BTreeMap::new();
     for id in exercises.iter().map(Exercise::id) {
-        written.extend((course.written_stub(id)?).map(|stub| (id, (stub, Needs::default()))));
+        written.extend((course.written_stub(id)?).map(|stub| (id, (stub, NeededItems::default()))));
     }
     let mut derived: BTreeMap<&ExerciseId, Vec<Module>> = BTreeMap::new();
     for exercise in exercises {
@@ -69,13 +70,16 @@ fn visible_functions(exercise: &Exercise) -> Vec<Arc<Function>> {
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let mut functions = Vec::from_iter(visible.map(|case| case.function.clone()));
     functions.retain(|function| matches!(function.kind, FunctionKind::Own | FunctionKind::Driver));
-    functions.dedup_by(|a, b| a.name == b.name);
+    functions.dedup_by(|next, one| next.name == one.name);
     functions
 }
 
-/// `all` are the modules in which the types of these functions may be defined.
-fn needs_of(functions: &[Arc<Function>], all: &[&Module]) -> Needs {
-    let (mut needs, mut waiting, mut met) = (Needs::default(), Vec::new(), BTreeSet::new());
+/// Finds what is needed to call these functions. `all` are the modules in which their types may be
+/// defined.
+fn needs_of(functions: &[Arc<Function>], all: &[&Module]) -> NeededItems {
+    let mut needs = NeededItems::default();
+    let mut waiting = Vec::new();
+    let mut met = BTreeSet::new();
     for function in functions {
         let is_provided = function.path.crate_name == PROVIDED_CRATE;
         needs.calls_provided |= is_provided;
@@ -117,7 +121,8 @@ fn needs_of(functions: &[Arc<Function>], all: &[&Module]) -> Needs {
     needs
 }
 
-/// A type may hold itself, so `met` has the address of each that has been seen.
+/// Adds the structs and enums within a type to `names`. A type may hold itself, so `met` has the
+/// address of each that has been seen.
 fn add_data(passed: &Type, names: &mut BTreeSet<String>, met: &mut BTreeSet<*const DataType>) {
     let inner: Vec<&Type> = match passed {
         Type::List(_, item) | Type::Pointer(_, item) => vec![item],

@@ -14,9 +14,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const BODY: &str = "{\n    todo!()\n}";
 
+/// What the visible cases need of a crate.
 #[derive(Default)]
-pub struct Needs {
-    /// Those that visible cases call, by their public paths.
+pub struct NeededItems {
+    /// The functions that visible cases call, by their public paths.
     pub functions: BTreeSet<String>,
     /// Whether one of them is run from the course's own copy.
     pub calls_provided: bool,
@@ -28,16 +29,16 @@ pub struct Needs {
 
 struct Skeleton<'a> {
     all: &'a [Module],
-    needs: &'a Needs,
+    needs: &'a NeededItems,
     /// The stub's tokens, as [`spelled`] gives them.
     stub: &'a str,
     stub_words: BTreeSet<&'a str>,
-    /// Of arrays, by the names of constants that the stub does not show.
+    /// The numbers that may be lengths of arrays, by the names of constants that the stub does not show.
     lengths: BTreeMap<String, &'a str>,
 }
 
-/// `all` are the modules of the stub that would be derived from the solution.
-pub fn of(all: &[Module], stub: &Sources, needs: &Needs) -> Sources {
+/// Writes the signatures. `all` are the modules of the stub that would be derived from the solution.
+pub fn of(all: &[Module], stub: &Sources, needs: &NeededItems) -> Sources {
     let code = stub.0.iter().filter(|(name, _)| name.ends_with(".rs"));
     let shown = String::from_iter(code.map(|(_, file)| spelled(file.tokens().text())));
     let mut skeleton = Skeleton {
@@ -66,7 +67,7 @@ impl<'a> Skeleton<'a> {
         self.stub.contains(&spelled(code))
     }
 
-    /// Up to the body, so that `fn f()` is not found in `fn f() -> u8`.
+    /// Compares up to the body, so that `fn f()` is not found in `fn f() -> u8`.
     fn shows_head(&self, head: &str) -> bool {
         self.stub.contains(&(spelled(head) + "{ "))
     }
@@ -88,7 +89,7 @@ impl<'a> Skeleton<'a> {
         numbers
     }
 
-    /// Empty if nothing in it is needed. The modules that have files of their own go into `files`.
+    /// Writes what is needed of a module. Its modules that have files of their own go into `files`.
     fn module(&self, module: &Module, files: &mut Sources) -> String {
         let mut provided = (module.items.iter()).filter(|item| is_provided(module, *item));
         let keeps_provided =
@@ -118,7 +119,8 @@ impl<'a> Skeleton<'a> {
     }
 
     fn imports(&self, module: &Module, items: &str, keeps_provided: bool) -> String {
-        let (named, mut lines) = (words_in(items), String::new());
+        let named = words_in(items);
+        let mut lines = String::new();
         for item in &module.items {
             let syn::Item::Use(line) = item else {
                 continue;
@@ -177,7 +179,7 @@ impl<'a> Skeleton<'a> {
                     join(data.variants.iter().map(variant), ", ")
                 )
             }
-            // Such as an error that cases cannot spell. It must not be taken for a namesake.
+            // This may be an error that cases cannot spell. It must not be taken for a namesake.
             _ => {
                 let name = data_name(item).filter(|name| {
                     self.needs.names.contains(name) || self.stub_words.contains(&**name)
@@ -189,7 +191,8 @@ impl<'a> Skeleton<'a> {
     }
 
     fn function(&self, module: &Module, function: &syn::ItemFn) -> Option<String> {
-        let (name, head) = (&function.sig.ident, module.text(&function.sig));
+        let name = &function.sig.ident;
+        let head = module.text(&function.sig);
         let path = public_path(self.all, module, &name.to_string());
         let path = path.filter(|_| is_public(&function.vis))?;
         if self.needs.functions.contains(&path) || self.shows_head(head) {
@@ -221,7 +224,8 @@ impl<'a> Skeleton<'a> {
         })
     }
 
-    /// The cases' own arrays show their lengths, but the constants are the solution's.
+    /// Spells the lengths of arrays as numbers. The cases' own arrays show those, but the constants'
+    /// names are the solution's.
     fn with_lengths(&self, code: &str) -> String {
         let tokens = Tokens::of(code);
         let edits = tokens
@@ -240,7 +244,7 @@ impl<'a> Skeleton<'a> {
     }
 }
 
-/// Of a struct or an enum.
+/// Gives the name of a struct or an enum.
 pub fn data_name(item: &syn::Item) -> Option<String> {
     match item {
         syn::Item::Struct(data) => Some(data.ident.to_string()),
@@ -254,14 +258,14 @@ pub fn words_in(code: &str) -> BTreeSet<String> {
     (tokens.iter().filter_map(Token::word).map(String::from)).collect()
 }
 
-/// Each token between spaces, so that one piece of code can be looked for in another.
+/// Puts each token between spaces, so that one piece of code can be looked for in another.
 fn spelled(code: &str) -> String {
     let tokens = Tokens::with_tests(code);
     let written = (0..tokens.list.len()).map(|at| tokens.written(at..at + 1) + " ");
     " ".to_owned() + &String::from_iter(written)
 }
 
-/// Code that has none stays as it is laid out, as reports show signatures.
+/// Removes the comments. Code that has none stays as it is laid out, as reports show signatures.
 pub fn without_comments(code: &str) -> String {
     if !code.contains(['/', '#']) {
         return code.into();
@@ -275,10 +279,10 @@ fn visibility(written: &syn::Visibility) -> &'static str {
 }
 
 fn generics(module: &Module, generics: &syn::Generics) -> String {
-    match generics.params.is_empty() {
-        true => String::new(),
-        false => without_comments(module.text(generics)),
+    if generics.params.is_empty() {
+        return String::new();
     }
+    without_comments(module.text(generics))
 }
 
 fn fields(module: &Module, fields: &syn::Fields) -> String {

@@ -1,4 +1,4 @@
-//! Which files of the working folder some code opens, as far as its strings tell.
+//! Tells from the strings in some code which files of the working folder it may open.
 
 use crate::course::Sources;
 use crate::course::rust::tokens::Token;
@@ -17,13 +17,13 @@ const OPENERS: [&str; 9] = [
 ];
 
 /// The strings of some Rust files.
-pub struct Strings {
+pub struct StringsInCode {
     texts: BTreeSet<String>,
     pub opens_files: bool,
     lists_folders: bool,
 }
 
-impl Strings {
+impl StringsInCode {
     pub fn of(code: &Sources) -> Self {
         let rust = code.0.iter().filter(|(name, _)| name.ends_with(".rs"));
         let tokens = Vec::from_iter(rust.flat_map(|(_, code)| code.tokens_with_tests().list));
@@ -39,7 +39,8 @@ impl Strings {
         }
     }
 
-    pub fn name(&self, file: &str) -> bool {
+    /// Whether one of the strings is this file's whole name.
+    pub fn names(&self, file: &str) -> bool {
         self.texts.contains(file)
     }
 
@@ -47,11 +48,12 @@ impl Strings {
     pub fn may_lead_to(&self, file: &str, all: &BTreeSet<&str>) -> bool {
         let mut texts = self.texts.iter();
         self.lists_folders
-            || self.name(file)
+            || self.names(file)
             || texts.any(|text| !all.contains(&**text) && may_make(text, file))
     }
 }
 
+/// Whether code could make the file's name out of this string.
 fn may_make(text: &str, file: &str) -> bool {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
     let piece = text.trim_matches(['/', '.']);
@@ -63,7 +65,8 @@ fn may_make(text: &str, file: &str) -> bool {
         || fits_format(text, file)
 }
 
-/// As `data/{n}.txt` fits `data/7.txt`. A bare `{}` fits anything, and so says nothing.
+/// Whether the text fits as a format string, as `data/{n}.txt` fits `data/7.txt`. A bare `{}` fits
+/// anything, and so says nothing.
 fn fits_format(text: &str, file: &str) -> bool {
     let literals = Vec::from_iter(text.split(['{', '}']).step_by(2));
     let [first, middle @ .., last] = &literals[..] else {

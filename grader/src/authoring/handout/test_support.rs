@@ -1,31 +1,31 @@
-//! The drivers, the visible files of tests, and as much of the other files as those need.
+//! Chooses the drivers, the visible files of tests, and as much of the modules and data as those
+//! need. Where the code does not tell whether a file is needed, the instructor is asked.
 
-use super::test_data::Strings;
-use super::unused_items::{self, Name};
+use super::test_data::StringsInCode;
+use super::unused_items::{self, ItemName};
 use crate::course::callers::data_name;
 use crate::course::paths::{DRIVERS_FILE, SETTINGS_FILE};
-use crate::course::rust::api::last_name;
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::function::DRIVERS_CRATE;
 use crate::course::rust::modules::last_name;
 use crate::course::settings::HandoutSettings;
-use crate::course::{Course, Exercise, ExerciseId, FunctionKind, Sources};
+use crate::course::{Case, Course, Exercise, ExerciseId, FunctionKind, Sources};
 use crate::support::tree::{Tree, in_folder};
 use crate::support::{files, words};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
 
 /// An exercise's files of tests, by their paths from its fixture folder.
-pub struct Tests {
+struct ExerciseTests {
     visible: Sources,
     hidden: Sources,
-    /// Modules and data.
+    /// The modules and the data that tests may use.
     support: Sources,
     solution: Sources,
     uses_other_crates: bool,
 }
 
-/// Every file of [`Tests`], by who may have it. One that nobody needs is in no list.
+/// An exercise's files of tests, by who may have them. A file that nobody needs is in no list.
 #[derive(Default)]
 pub struct Division {
     given: Tree,
@@ -34,7 +34,8 @@ pub struct Division {
 }
 
 pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
-    let (mut tree, mut questions) = (Tree::new(), Vec::new());
+    let mut tree = Tree::new();
+    let mut questions = Vec::new();
     for exercise in exercises {
         let mut division = divide(course, exercise)?;
         questions.extend(question(exercise, &division.in_doubt));
@@ -46,7 +47,7 @@ pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
 }
 
 pub fn divide(course: &Course, exercise: &Exercise) -> Result<Division> {
-    Tests::of(course, exercise)?.divide(exercise.id(), &exercise.settings.handout)
+    ExerciseTests::of(course, exercise)?.divide(exercise.id(), &exercise.settings.handout)
 }
 
 fn question(exercise: &Exercise, in_doubt: &[String]) -> Option<String> {
@@ -79,7 +80,7 @@ pub fn ask_to_paste(id: &ExerciseId, settings: &HandoutSettings) -> String {
     )
 }
 
-/// Without those that only hidden cases call.
+/// Gives the file of drivers, without those that only hidden cases call.
 fn drivers(course: &Course, exercise: &Exercise) -> Result<Tree> {
     let folder = course.root.join(exercise.id().fixture_folder());
     if !folder.join(DRIVERS_FILE).exists() {
@@ -87,34 +88,34 @@ fn drivers(course: &Course, exercise: &Exercise) -> Result<Tree> {
     }
     let text = files::read_text(&folder.join(DRIVERS_FILE))?;
     let file = Tree::from([(DRIVERS_FILE.into(), text.into())]);
-    let called = |hidden: bool| {
-        let cases = exercise
+    let is_secret = |name: &&String| {
+        let mut callers = exercise
             .cases
             .iter()
-            .filter(|case| case.is_visible() != hidden);
-        BTreeSet::from_iter(cases.map(|case| &case.function.name))
+            .filter(|case| case.function.name == **name)
+            .peekable();
+        callers.peek().is_some() && callers.all(|case| !case.is_visible())
     };
-    let (visible, hidden) = (called(false), called(true));
     let mut drivers = exercise.api.callable();
     drivers.retain(|function| function.path.crate_name == DRIVERS_CRATE);
-    let (secret, open): (Vec<_>, Vec<_>) = (drivers.iter().map(|function| &function.name))
-        .partition(|name| hidden.contains(name) && !visible.contains(name));
+    let (secret, open): (Vec<_>, Vec<_>) =
+        (drivers.iter().map(|function| &function.name)).partition(is_secret);
     let wanted = open
         .iter()
-        .map(|name| Name::Free(last_name(name).trim_start_matches("r#").into()));
-    Ok(match secret.is_empty() {
-        true => file,
-        false => unused_items::cut(&file, wanted.collect()),
-    })
+        .map(|name| ItemName::Free(last_name(name).trim_start_matches("r#").into()));
+    if secret.is_empty() {
+        return Ok(file);
+    }
+    Ok(unused_items::cut(&file, wanted.collect()))
 }
 
-impl Tests {
+impl ExerciseTests {
     fn of(course: &Course, exercise: &Exercise) -> Result<Self> {
-        let (id, unit) = (exercise.id(), &exercise.unit);
-        let tests = |hidden: bool| {
-            let cases = (exercise.cases.iter()).filter(|case| {
-                case.is_visible() != hidden && case.function.kind == FunctionKind::Test
-            });
+        let id = exercise.id();
+        let unit = &exercise.unit;
+        let tests = |is_chosen: fn(&Case) -> bool| {
+            let cases = (exercise.cases.iter())
+                .filter(|case| is_chosen(case) && case.function.kind == FunctionKind::Test);
             let mut files = Tree::new();
             for case in cases {
                 let text = || case.place.file.text.clone().into();
@@ -123,20 +124,20 @@ impl Tests {
             files.into_iter().collect()
         };
         Ok(Self {
-            visible: tests(false),
-            hidden: tests(true),
+            visible: tests(Case::is_visible),
+            hidden: tests(|case| !case.is_visible()),
             support: course.test_support(&id.fixture_folder())?,
             solution: course.solution(id)?.rust_only(),
             uses_other_crates: !(unit.uses_exercises.is_empty() && unit.uses_crates.is_empty()),
         })
     }
 
-    fn divide(&self, id: &ExerciseId, said: &HandoutSettings) -> Result<Division> {
-        let built = self.built_for_students(said);
-        self.refuse_wrong_names(id, said, &built.sources)?;
+    fn divide(&self, id: &ExerciseId, settings: &HandoutSettings) -> Result<Division> {
+        let built = self.built_for_students(settings);
+        self.refuse_wrong_names(id, settings, &built.sources)?;
         let hidden = built_from(&self.hidden, &self.support);
         let [by_visible, by_hidden, by_solution] =
-            [&built.sources, &hidden.sources, &self.solution].map(Strings::of);
+            [&built.sources, &hidden.sources, &self.solution].map(StringsInCode::of);
         let data = BTreeSet::from_iter(self.support.0.keys().filter_map(|name| data_name(name)));
         let mut division = Division {
             given: built.sources.to_tree(),
@@ -145,8 +146,8 @@ impl Tests {
         };
         let mut others = self.support.to_tree();
         let is_named = |name: &String, _: &mut Vec<u8>| {
-            data_name(name).is_some_and(|file| by_visible.name(file))
-                && !said.withhold.contains(name)
+            data_name(name).is_some_and(|file| by_visible.names(file))
+                && !settings.withhold.contains(name)
         };
         division.given.extend(others.extract_if(.., is_named));
         others.retain(|name, _| !division.given.contains_key(name));
@@ -159,7 +160,7 @@ impl Tests {
         for (name, content) in others {
             let file = data_name(&name);
             let is_for_hidden = hidden.sources.0.contains_key(&name)
-                || file.is_some_and(|file| by_hidden.name(file));
+                || file.is_some_and(|file| by_hidden.names(file));
             let is_hinted_at = file.is_some_and(|file| {
                 by_visible.may_lead_to(file, &data)
                     || (by_solution.opens_files && by_solution.may_lead_to(file, &data))
@@ -168,7 +169,7 @@ impl Tests {
             let is_stray_data = !name.ends_with(".rs") && !is_for_hidden && opens_files;
             let may_be_needed =
                 !self.visible.0.is_empty() && (!built.is_complete || is_hinted_at || is_stray_data);
-            if said.withhold.contains(&name) || (is_for_hidden && !may_be_needed) {
+            if settings.withhold.contains(&name) || (is_for_hidden && !may_be_needed) {
                 division.secret.insert(name, content);
             } else if may_be_needed && self.hidden.0.is_empty() {
                 division.given.insert(name, content);
@@ -179,10 +180,15 @@ impl Tests {
         Ok(division)
     }
 
-    /// The visible tests, the files that the instructor gives, and what those are built from.
-    fn built_for_students(&self, said: &HandoutSettings) -> BuiltFiles {
-        let (mut whole, mut support) = (self.visible.clone(), self.support.clone());
-        (whole.0).extend(support.0.extract_if(.., |name, _| said.give.contains(name)));
+    /// Gives the visible tests, the files that the instructor gives, and what those are built from.
+    fn built_for_students(&self, settings: &HandoutSettings) -> BuiltFiles {
+        let mut whole = self.visible.clone();
+        let mut support = self.support.clone();
+        (whole.0).extend(
+            support
+                .0
+                .extract_if(.., |name, _| settings.give.contains(name)),
+        );
         let mut shared = built_from(&whole, &support).sources.to_tree();
         shared.retain(|name, _| name.ends_with(".rs") && !whole.0.contains_key(name));
         if !self.hidden.0.is_empty() {
@@ -198,17 +204,17 @@ impl Tests {
     fn refuse_wrong_names(
         &self,
         id: &ExerciseId,
-        said: &HandoutSettings,
+        settings: &HandoutSettings,
         built: &Sources,
     ) -> Result<()> {
         let place = format!("{}, under [handout]", settings_file(id));
-        for name in said.give.union(&said.withhold) {
+        for name in settings.give.union(&settings.withhold) {
             if !self.support.0.contains_key(name) {
                 let help = words::suggest(name, self.support.0.keys());
                 bail!("{place}: {name} is not a module or a data file of the tests; {help}");
             }
             ensure!(
-                !(said.withhold.contains(name) && built.0.contains_key(name)),
+                !(settings.withhold.contains(name) && built.0.contains_key(name)),
                 "{place}: {name} is withheld, but `give` lists it, or a visible test cannot be \
                  built without it; take it out of `withhold`, or out of that test"
             );
@@ -241,9 +247,9 @@ mod tests {
     ];
     const HIDDEN: &str = "mod common; mod oracle; #[test] fn test() { common::large() }";
 
-    fn divided(visible: &str, hidden: Option<&str>, said: &str) -> Result<Division> {
+    fn divided(visible: &str, hidden: Option<&str>, settings: &str) -> Result<Division> {
         let visible = format!("mod common; #[test] fn test() {{ common::small(); {visible} }}");
-        let tests = Tests {
+        let tests = ExerciseTests {
             visible: Sources::from_texts([("tests/open.rs", &*visible)]),
             hidden: Sources::from_texts(hidden.map(|code| ("tests/secret.rs", code))),
             support: Sources::from_texts(SUPPORT),
@@ -251,7 +257,7 @@ mod tests {
             uses_other_crates: false,
         };
         let id = ExerciseId::from_folder_name("01_any").unwrap();
-        tests.divide(&id, &toml::from_str(said).unwrap())
+        tests.divide(&id, &toml::from_str(settings).unwrap())
     }
 
     #[test]
@@ -292,7 +298,12 @@ mod tests {
 
     #[test]
     fn a_wrong_answer_is_refused() {
-        let refusal = |said| divided("", Some(HIDDEN), said).err().unwrap().to_string();
+        let refusal = |settings| {
+            divided("", Some(HIDDEN), settings)
+                .err()
+                .unwrap()
+                .to_string()
+        };
         assert!(refusal("withhold = ['tests/a.txt']").contains("did you mean `tests/files/a.txt`"));
         assert!(refusal("withhold = ['tests/common/mod.rs']").contains("cannot be built"));
     }

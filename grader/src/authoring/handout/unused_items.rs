@@ -27,28 +27,28 @@ const PLAIN_ATTRIBUTES: [&str; 8] = [
 ];
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Name {
+pub enum ItemName {
     Free(String),
-    /// Of an `impl` block.
+    /// The name of a function or a constant in an `impl` block.
     Member(String),
 }
 
-/// An item that can go.
-struct Part {
-    name: Name,
+/// An item that can go if nothing names it.
+struct RemovableItem {
+    name: ItemName,
     bytes: Range<usize>,
 }
 
-/// `files` are Rust, and `wanted` is what other code names.
-pub fn cut(files: &Tree, mut wanted: Vec<Name>) -> Tree {
-    let mut needs: BTreeMap<Name, Vec<Name>> = BTreeMap::new();
+/// Gives these Rust files without the items that nothing needs. `wanted` is what other code names.
+pub fn cut(files: &Tree, mut wanted: Vec<ItemName>) -> Tree {
+    let mut needs: BTreeMap<ItemName, Vec<ItemName>> = BTreeMap::new();
     let mut parsed = Vec::new();
     for (file_name, content) in files {
         match parse(file_name, content) {
             Some(modules) => {
-                let parts = Vec::from_iter(modules.iter().flat_map(parts_of));
-                note_needs(&modules, &parts, &mut needs, &mut wanted);
-                parsed.push((file_name, modules, parts));
+                let removables = Vec::from_iter(modules.iter().flat_map(removable_items));
+                note_needs(&modules, &removables, &mut needs, &mut wanted);
+                parsed.push((file_name, modules, removables));
             }
             None => wanted.extend(names_in(content)),
         }
@@ -58,13 +58,16 @@ pub fn cut(files: &Tree, mut wanted: Vec<Name>) -> Tree {
         wanted.extend(needs.remove(&name).unwrap_or_default());
         reached.insert(name);
     }
-    let all_parts = parsed.iter().flat_map(|(_, _, parts)| parts);
-    let mut gone = BTreeSet::from_iter(all_parts.map(|part| part.name.clone()));
+    let all_removables = parsed.iter().flat_map(|(_, _, removables)| removables);
+    let mut gone = BTreeSet::from_iter(all_removables.map(|removable| removable.name.clone()));
     gone.retain(|name| !reached.contains(name));
     let mut left = files.clone();
-    for (file_name, modules, parts) in &parsed {
-        let unused = parts.iter().filter(|part| gone.contains(&part.name));
-        let mut edits = Vec::from_iter(unused.map(|part| (part.bytes.clone(), String::new())));
+    for (file_name, modules, removables) in &parsed {
+        let unused = removables
+            .iter()
+            .filter(|removable| gone.contains(&removable.name));
+        let mut edits =
+            Vec::from_iter(unused.map(|removable| (removable.bytes.clone(), String::new())));
         edits.extend(
             modules
                 .iter()
@@ -78,17 +81,18 @@ pub fn cut(files: &Tree, mut wanted: Vec<Name>) -> Tree {
     left
 }
 
-pub fn names_in(code: &[u8]) -> Vec<Name> {
+/// Gives every item that the code may name.
+pub fn names_in(code: &[u8]) -> Vec<ItemName> {
     let tokens = SourceFile::from(code).tokens_with_tests();
     Vec::from_iter((0..tokens.list.len()).flat_map(|at| names_at(&tokens, at)))
 }
 
-fn names_at(tokens: &Tokens, at: usize) -> Vec<Name> {
+fn names_at(tokens: &Tokens, at: usize) -> Vec<ItemName> {
     use Token::{Punct, Text, Word};
-    let either = |word: &str| [Name::Free(word.into()), Name::Member(word.into())];
+    let either = |word: &str| [ItemName::Free(word.into()), ItemName::Member(word.into())];
     match (&tokens.list[..at], &tokens.list[at]) {
         ([.., before, Punct('.')], Word(word)) if *before != Punct('.') => {
-            vec![Name::Member(word.clone())]
+            vec![ItemName::Member(word.clone())]
         }
         ([.., before], _) if before.is("fn") => Vec::new(),
         (_, Word(word)) => either(word).into(),
@@ -102,30 +106,32 @@ fn names_at(tokens: &Tokens, at: usize) -> Vec<Name> {
 }
 
 fn parse(name: &str, content: &[u8]) -> Option<Vec<Module>> {
-    let (path, text) = (name.into(), files::decode(content).ok()?);
+    let path = name.into();
+    let text = files::decode(content).ok()?;
     let module = Module::parse(Arc::new(TextFile { path, text })).ok()?;
     Some(modules::with_inline(vec![module]))
 }
 
-fn parts_of(module: &Module) -> Vec<Part> {
+fn removable_items(module: &Module) -> Vec<RemovableItem> {
     let is_plain = |attribute: &syn::Attribute| {
         (PLAIN_ATTRIBUTES.iter()).any(|name| attribute.path().is_ident(name))
     };
-    let mut parts = Vec::new();
-    let mut add = |kind: fn(String) -> Name, name: &syn::Ident, all: &[syn::Attribute], bytes| {
-        if name != "_" && all.iter().all(is_plain) {
-            let name = kind(plain(&name.to_string()));
-            parts.push(Part { name, bytes });
-        }
-    };
+    let mut removables = Vec::new();
+    let mut add =
+        |kind: fn(String) -> ItemName, name: &syn::Ident, all: &[syn::Attribute], bytes| {
+            if name != "_" && all.iter().all(is_plain) {
+                let name = kind(plain(&name.to_string()));
+                removables.push(RemovableItem { name, bytes });
+            }
+        };
     for item in &module.items {
         let bytes = with_comments(module, item);
         match item {
-            syn::Item::Fn(item) => add(Name::Free, &item.sig.ident, &item.attrs, bytes),
-            syn::Item::Const(item) => add(Name::Free, &item.ident, &item.attrs, bytes),
-            syn::Item::Static(item) => add(Name::Free, &item.ident, &item.attrs, bytes),
+            syn::Item::Fn(item) => add(ItemName::Free, &item.sig.ident, &item.attrs, bytes),
+            syn::Item::Const(item) => add(ItemName::Free, &item.ident, &item.attrs, bytes),
+            syn::Item::Static(item) => add(ItemName::Free, &item.ident, &item.attrs, bytes),
             syn::Item::Macro(item) if let Some(name) = &item.ident => {
-                add(Name::Free, name, &item.attrs, bytes);
+                add(ItemName::Free, name, &item.attrs, bytes);
             }
             syn::Item::Impl(block) if block.trait_.is_none() => {
                 for member in &block.items {
@@ -135,7 +141,7 @@ fn parts_of(module: &Module) -> Vec<Part> {
                         _ => continue,
                     };
                     add(
-                        Name::Member,
+                        ItemName::Member,
                         name,
                         attributes,
                         with_comments(module, member),
@@ -145,17 +151,22 @@ fn parts_of(module: &Module) -> Vec<Part> {
             _ => {}
         }
     }
-    parts
+    removables
 }
 
-/// What each part of one file names goes into `needs`, and what the rest names into `wanted`.
+/// Adds what each removable item of one file names to `needs`, and what the rest of the file names
+/// to `wanted`.
 fn note_needs(
     modules: &[Module],
-    parts: &[Part],
-    needs: &mut BTreeMap<Name, Vec<Name>>,
-    wanted: &mut Vec<Name>,
+    removables: &[RemovableItem],
+    needs: &mut BTreeMap<ItemName, Vec<ItemName>>,
+    wanted: &mut Vec<ItemName>,
 ) {
-    let by_start = BTreeMap::from_iter(parts.iter().map(|part| (part.bytes.start, part)));
+    let by_start = BTreeMap::from_iter(
+        removables
+            .iter()
+            .map(|removable| (removable.bytes.start, removable)),
+    );
     let use_lines = modules.iter().flat_map(uses).map(range);
     let use_lines = BTreeMap::from_iter(use_lines.map(|bytes| (bytes.start, bytes)));
     let tokens = Tokens::with_tests(&modules[0].file.text);
@@ -165,14 +176,14 @@ fn note_needs(
         match by_start.range(..=byte).next_back() {
             // To import an item is not to use it.
             _ if line.is_some_and(|(_, bytes)| bytes.contains(&byte)) => {}
-            Some((_, part)) if part.bytes.contains(&byte) => {
-                (needs.entry(part.name.clone()).or_default()).extend(names_at(&tokens, at));
+            Some((_, removable)) if removable.bytes.contains(&byte) => {
+                (needs.entry(removable.name.clone()).or_default()).extend(names_at(&tokens, at));
             }
             _ => wanted.extend(names_at(&tokens, at)),
         }
     }
     for import in modules.iter().flat_map(Module::imports) {
-        let name = Name::Free(plain(&import.name));
+        let name = ItemName::Free(plain(&import.name));
         needs.entry(name).or_default().extend(imported(import));
     }
 }
@@ -184,15 +195,15 @@ fn uses(module: &Module) -> impl Iterator<Item = &syn::ItemUse> {
     })
 }
 
-fn imported(import: &Import) -> Option<Name> {
-    Some(Name::Free(plain(import.path.last()?)))
+fn imported(import: &Import) -> Option<ItemName> {
+    Some(ItemName::Free(plain(import.path.last()?)))
 }
 
 fn plain(name: &str) -> String {
     name.trim_start_matches("r#").into()
 }
 
-fn fewer_imports(module: &Module, gone: &BTreeSet<Name>) -> Vec<Edit> {
+fn fewer_imports(module: &Module, gone: &BTreeSet<ItemName>) -> Vec<Edit> {
     let is_gone = |import: &Import| imported(import).is_some_and(|name| gone.contains(&name));
     let edit = |line: &syn::ItemUse| {
         let (unused, left): (Vec<_>, Vec<_>) =
@@ -210,9 +221,13 @@ fn keeping_lines(text: &str, mut edits: Vec<Edit>) -> String {
     edits::apply(text, edits).trim_end().to_owned() + "\n"
 }
 
-#[test]
-fn only_what_is_named_stays_on_its_line() {
-    let code = r#"pub use inner::{secret_a, open_a as renamed};
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_named_stays_on_its_line() {
+        let code = r#"pub use inner::{secret_a, open_a as renamed};
 // A secret remark.
 pub fn secret_b() -> u8 { SECRET_C }
 const SECRET_C: u8 = 1;
@@ -223,21 +238,22 @@ impl Drop for Shape { fn drop(&mut self) { open_c() } }
 fn both() { "secret" }
 fn open_c() {}
 "#;
-    let files = Tree::from([("mod.rs".into(), code.into())]);
-    let left = cut(
-        &files,
-        names_in(b"#[test] fn test() { renamed(); shape.both(); }"),
-    );
-    let left = str::from_utf8(&left["mod.rs"]).unwrap();
-    assert!(!left.to_lowercase().contains("secret"), "{left}");
-    for kept in [
-        "{inner::open_a as renamed};",
-        "fn open_a",
-        "const OPEN_B",
-        "fn both(&self)",
-    ] {
-        assert!(left.contains(kept), "{left}");
+        let files = Tree::from([("mod.rs".into(), code.into())]);
+        let left = cut(
+            &files,
+            names_in(b"#[test] fn test() { renamed(); shape.both(); }"),
+        );
+        let left = str::from_utf8(&left["mod.rs"]).unwrap();
+        assert!(!left.to_lowercase().contains("secret"), "{left}");
+        for kept in [
+            "{inner::open_a as renamed};",
+            "fn open_a",
+            "const OPEN_B",
+            "fn both(&self)",
+        ] {
+            assert!(left.contains(kept), "{left}");
+        }
+        assert_eq!(left.lines().nth(9), Some("fn open_c() {}"));
+        syn::parse_file(left).unwrap();
     }
-    assert_eq!(left.lines().nth(9), Some("fn open_c() {}"));
-    syn::parse_file(left).unwrap();
 }

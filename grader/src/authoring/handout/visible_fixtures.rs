@@ -1,4 +1,5 @@
-//! The TOML fixtures as students may have them: without hidden cases, and without what only those use.
+//! Gives the TOML fixtures as students may have them: without hidden cases, and without the groups,
+//! settings and named grids that only those use.
 
 use crate::course::paths::TESTS_FOLDER;
 use crate::course::rubric::{REMARKS, STAFF_GROUPS};
@@ -15,7 +16,8 @@ use toml::{Table, Value};
 type GridNames = BTreeSet<String>;
 
 pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
-    let (mut tree, mut course_grids) = (Tree::new(), GridNames::new());
+    let mut tree = Tree::new();
+    let mut course_grids = GridNames::new();
     for exercise in exercises {
         let mut problems = Problems::default();
         let case_files = course.case_files(exercise.id(), &mut problems);
@@ -37,7 +39,8 @@ pub fn of_all(course: &Course, exercises: &[Exercise]) -> Result<Tree> {
     Ok(tree)
 }
 
-/// The file's text, if it has a visible case. The course's grids that it names join `course_grids`.
+/// Gives the students' text of a file, if it has a visible case. The course's grids that it names
+/// are added to `course_grids`.
 fn case_file(
     exercise: &Exercise,
     file: &TextFile,
@@ -63,9 +66,10 @@ fn case_file(
     }
     keep_used_grids(&mut table, &mut used);
     course_grids.extend(used);
-    Ok(Some(match stays_as_written {
-        true => file.text.clone(),
-        false => table.to_string(),
+    Ok(Some(if stays_as_written {
+        file.text.clone()
+    } else {
+        table.to_string()
     }))
 }
 
@@ -78,7 +82,10 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
     }
     if let Some(Value::Table(groups)) = settings.get_mut(STAFF_GROUPS) {
         // A remark could give away what the staff look for.
-        for group in groups.iter_mut().filter_map(|(_, it)| it.as_table_mut()) {
+        for group in groups
+            .iter_mut()
+            .filter_map(|(_, group)| group.as_table_mut())
+        {
             group.remove(REMARKS);
         }
     }
@@ -104,8 +111,9 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
         };
         functions.retain(|name, keys| {
             let declared = exercise.api.named(name);
-            let stays = declared.is_some_and(|one| one.callable.as_deref().is_ok_and(is_known));
-            if let (false, Value::Table(keys)) = (stays, &mut *keys) {
+            let stays =
+                declared.is_some_and(|declared| declared.callable.as_deref().is_ok_and(is_known));
+            if !stays && let Value::Table(keys) = keys {
                 keys.retain(|key, _| key == "forbid");
             }
             stays || keys.get("forbid").is_some()
@@ -114,6 +122,7 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
     Ok(settings.to_string())
 }
 
+/// Adds the grids that a value names with `@`.
 fn grid_names(value: &Value, names: &mut GridNames) {
     match value {
         Value::String(text) => names.extend(text.strip_prefix('@').map(String::from)),

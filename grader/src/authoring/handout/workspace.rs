@@ -25,7 +25,7 @@ pub fn files(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let rules_folder = course.root.join(RULES_FOLDER);
     let mut rules = Sources::read(&rules_folder)?.rust_only().0;
     if let Ok(manifest) = std::fs::read(rules_folder.join("Cargo.toml")) {
-        rules.insert("Cargo.toml".into(), manifest);
+        rules.insert("Cargo.toml".into(), manifest.into());
         rules.insert("rustfmt.toml".into(), NO_FORMATTING.into());
         members.push(RULES_FOLDER);
     }

@@ -1,6 +1,7 @@
 //! Finds a crate's dependencies a place in the course, which has one version of each.
 
 use super::manifest::{Dependency, add_features, features_of, long_form};
+use super::notes::ImportNote;
 use crate::course::{COURSE_FILE, Course};
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
@@ -9,16 +10,25 @@ use toml_edit::DocumentMut;
 
 const DEFAULT_FEATURES: &str = "default-features";
 
-/// The exercise's `uses`, and the text of a `course.toml` that has them all.
+/// What a crate's dependencies come to in the course.
+pub struct SettledCrates {
+    /// The exercise's `uses`: registry crates and earlier exercises.
+    pub uses: Vec<String>,
+    /// The text of a `course.toml` that has all those registry crates.
+    pub course_file: String,
+}
+
 pub fn settle(
     course: &Course,
     dependencies: &[Dependency],
-    notes: &mut Vec<String>,
-) -> Result<(Vec<String>, String)> {
+    notes: &mut Vec<ImportNote>,
+) -> Result<SettledCrates> {
     let mut settings: DocumentMut = files::read_text(&course.root.join(COURSE_FILE))?.parse()?;
-    let (mut crates, mut uses) = (course.settings.crates.clone(), Vec::new());
+    let mut crates = course.settings.crates.clone();
+    let mut uses = Vec::new();
     for dependency in dependencies {
-        let (name, in_code) = (&dependency.name, dependency.name.replace('-', "_"));
+        let name = &dependency.name;
+        let in_code = name.replace('-', "_");
         let is_exercise = course.exercise_ids.iter().any(|id| id.name == in_code);
         if let Some(folder) = &dependency.folder {
             ensure!(
@@ -42,10 +52,11 @@ pub fn settle(
                 with_features_of(known.clone(), &dependency.source)
             }
             Some(known) => {
-                let (ours, theirs) = (version(known), version(&dependency.source));
-                notes.push(format!(
-                    "It asks for {name} {theirs}, and gets the course's {name} {ours}."
-                ));
+                notes.push(ImportNote::OtherVersion {
+                    name: name.clone(),
+                    asked: version(&dependency.source).into(),
+                    given: version(known).into(),
+                });
                 continue;
             }
         };
@@ -58,16 +69,20 @@ pub fn settle(
             let table = (table.as_table_like_mut()).context("`crates` is not a table")?;
             *table.entry(name).or_insert(toml_edit::Item::None) =
                 toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
+            crates.insert(name.clone(), source.clone());
+            let name = name.clone();
             notes.push(match known {
-                Some(_) => format!("{COURSE_FILE} now has {name} = {source}, for every exercise."),
-                None => format!("{COURSE_FILE} now has {name} = {source}."),
+                Some(_) => ImportNote::CrateChanged { name, source },
+                None => ImportNote::CrateAdded { name, source },
             });
-            crates.insert(name.clone(), source);
         }
     }
     uses.sort();
     uses.dedup();
-    Ok((uses, settings.to_string()))
+    Ok(SettledCrates {
+        uses,
+        course_file: settings.to_string(),
+    })
 }
 
 fn version(source: &Table) -> &str {
@@ -75,11 +90,11 @@ fn version(source: &Table) -> &str {
     written.unwrap_or("*")
 }
 
-/// As Cargo sees it: they agree up to the first number that is not 0.
+/// Whether Cargo takes two versions for compatible: they agree up to the first number that is not 0.
 fn is_same_series(first: &Table, second: &Table) -> bool {
     let numbers = |source| {
         let parts = version(source).trim_start_matches(['^', '~', '=', '>', ' ']);
-        parts.split('.').map_while(|it| it.parse::<u32>().ok())
+        parts.split('.').map_while(|part| part.parse::<u32>().ok())
     };
     let mut pairs = numbers(first).zip(numbers(second));
     (pairs.find(|&pair| pair != (0, 0))).is_none_or(|(first, second)| first == second)
@@ -93,16 +108,21 @@ fn with_features_of(mut known: Table, wanted: &Table) -> Table {
     known
 }
 
-#[test]
-fn a_crate_of_the_same_series_gains_features_and_loses_none() {
-    let source = |text: &str| text.parse::<Table>().unwrap();
-    let known = source("version = '0.10'\ndefault-features = false\nfeatures = ['alloc']");
-    for (version, is_same) in [("^0.10.2", true), ("*", true), ("0.9", false), ("1", false)] {
-        let wanted = source(&format!("version = '{version}'"));
-        assert_eq!(is_same_series(&known, &wanted), is_same, "{version}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crate_of_the_same_series_gains_features_and_loses_none() {
+        let source = |text: &str| text.parse::<Table>().unwrap();
+        let known = source("version = '0.10'\ndefault-features = false\nfeatures = ['alloc']");
+        for (version, is_same) in [("^0.10.2", true), ("*", true), ("0.9", false), ("1", false)] {
+            let wanted = source(&format!("version = '{version}'"));
+            assert_eq!(is_same_series(&known, &wanted), is_same, "{version}");
+        }
+        assert_eq!(
+            with_features_of(known, &source("features = ['std', 'alloc']")),
+            source("version = '0.10'\nfeatures = ['alloc', 'std']")
+        );
     }
-    assert_eq!(
-        with_features_of(known, &source("features = ['std', 'alloc']")),
-        source("version = '0.10'\nfeatures = ['alloc', 'std']")
-    );
 }

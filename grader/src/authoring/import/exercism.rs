@@ -6,7 +6,7 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 const CONFIG: &str = ".meta/config.json";
-/// The solution's, if it needs more crates than the stub.
+/// The solution's manifest, which is there if it needs more crates than the stub.
 pub const MANIFEST: &str = ".meta/Cargo-example.toml";
 const LESSON_PARTS: [&str; 4] = [
     "introduction.md",
@@ -36,7 +36,7 @@ struct Roles {
 }
 
 impl Exercism {
-    /// `None` for any other crate.
+    /// Gives `None` for a crate that is not in Exercism's layout.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(CONFIG);
         let mut read = match path.exists() {
@@ -67,7 +67,7 @@ impl Exercism {
         self.files.example.iter().map(read).collect()
     }
 
-    /// Without a title.
+    /// Joins the parts of the lesson, without a title.
     pub fn lesson(&self) -> Result<String> {
         let mut lesson = String::new();
         for name in LESSON_PARTS {
@@ -86,7 +86,7 @@ impl Exercism {
         Ok(lesson)
     }
 
-    /// One for each section, or for each item of its list.
+    /// Gives a hint for each section of `hints.md`, or for each item of a section's list.
     pub fn hints(&self) -> Result<Vec<String>> {
         let text = format!("\n{}", self.document("hints.md")?.unwrap_or_default());
         let hint = |section: &str| {
@@ -129,9 +129,11 @@ impl Exercism {
     }
 }
 
-/// Exercism's notes and cautions are fenced as code, which other readers would not wrap.
+/// Turns Exercism's notes and cautions into quotations. They are fenced as code, which other
+/// readers would not wrap.
 fn with_quotes(text: &str) -> String {
-    let (mut quoted, mut fence) = (String::new(), None);
+    let mut quoted = String::new();
+    let mut fence = None;
     for line in text.lines() {
         match (fence, line.split_once("exercism/")) {
             (None, Some((marks @ ("~~~~" | "````" | "~~~" | "```"), _))) => fence = Some(marks),

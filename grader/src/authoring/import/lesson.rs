@@ -1,32 +1,32 @@
 //! The lesson of an imported exercise, with its authors' names and their licence.
 
 use super::exercism::Exercism;
-use super::manifest::Manifest;
+use super::manifest::CrateManifest;
+use super::notes::ImportNote;
 use crate::support::files;
 use crate::support::tree::Tree;
 use anyhow::Result;
 use std::path::Path;
 
 const README: &str = "README.md";
+const LICENCE_NAMES: [&str; 3] = ["LICENSE", "LICENCE", "COPYING"];
 /// How far above a crate its repository's licence may lie.
 const LICENCE_LEVELS: usize = 4;
 
-/// By their names in the exercise's folder.
+/// Gives the lesson and the licence, by their names in the exercise's folder.
 pub fn files(
     folder: &Path,
-    manifest: &Manifest,
+    manifest: &CrateManifest,
     exercism: Option<&Exercism>,
     title: &str,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<ImportNote>,
 ) -> Result<Tree> {
     let mut text = exercism.map_or(Ok(String::new()), Exercism::lesson)?;
     if text.is_empty() && folder.join(README).is_file() {
         text = files::read_text(&folder.join(README))?;
     }
     if text.trim().is_empty() {
-        notes.push(format!(
-            "It has no {README}, so the lesson is yours to write."
-        ));
+        notes.push(ImportNote::NoLesson);
         text = (manifest.description.clone()).unwrap_or("Make the tests pass.".into());
     }
     if !text.starts_with("# ") {
@@ -45,7 +45,7 @@ pub fn files(
 fn licence(folder: &Path) -> Option<String> {
     let is_licence = |path: &&std::path::PathBuf| {
         let name = files::name_of(path).to_uppercase();
-        ["LICENSE", "LICENCE", "COPYING"].map(|it| name.starts_with(it)) != [false; 3]
+        LICENCE_NAMES.iter().any(|start| name.starts_with(start))
     };
     for above in folder.ancestors().take(LICENCE_LEVELS) {
         let paths = files::list(above).ok()?;

@@ -1,7 +1,8 @@
 //! Writes out the tests that a file's own `macro_rules!` make, so that each has a name and a
 //! text to show. What it cannot expand stays as it is, and is refused when the file is read.
 
-use super::test_files::parse;
+use super::inlining::parse;
+use super::notes::ImportNote;
 use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Module, range};
@@ -17,6 +18,7 @@ const MAX_BYTES: usize = 1024 * 1024;
 const LONG_MARKS: &str =
     ":: -> => == != <= >= && || << >> .. ... ..= += -= *= /= %= ^= &= |= <<= >>=";
 
+/// What a variable of a macro stands for.
 #[derive(Clone)]
 enum Bound {
     Text(String),
@@ -30,11 +32,11 @@ struct Repetition<'t> {
     body: &'t proc_macro2::Group,
     separator: String,
     operator: char,
-    /// In tokens, with the `$`.
+    /// The number of its tokens, with the `$`.
     length: usize,
 }
 
-pub fn expand_tests(path: &str, original: String, notes: &mut Vec<String>) -> Result<String> {
+pub fn expand_tests(path: &str, original: String, notes: &mut Vec<ImportNote>) -> Result<String> {
     let mut code = original.clone();
     for _ in 0..MAX_ROUNDS {
         let Ok(module) = parse(path, code.clone()) else {
@@ -44,11 +46,12 @@ pub fn expand_tests(path: &str, original: String, notes: &mut Vec<String>) -> Re
         add_macros(&module.items, &mut items);
         let makers = makers(&module, &items);
         let maker_of = |call: &syn::ItemMacro| {
-            let is_called = |it: &&&syn::ItemMacro| it.ident.as_ref() == call.mac.path.get_ident();
+            let is_called =
+                |maker: &&&syn::ItemMacro| maker.ident.as_ref() == call.mac.path.get_ident();
             let mut called = makers.iter().filter(is_called);
             Some((*called.next()?, called.next().is_none()))
         };
-        let calls = items.iter().filter(|it| it.ident.is_none());
+        let calls = items.iter().filter(|item| item.ident.is_none());
         let expansion = |call: &&syn::ItemMacro| {
             let (maker, is_unique) = maker_of(call)?;
             Some(expand(&module, maker, call).filter(|_| is_unique))
@@ -58,11 +61,9 @@ pub fn expand_tests(path: &str, original: String, notes: &mut Vec<String>) -> Re
         };
         if edits.is_empty() {
             if !makers.is_empty() {
-                notes.push(format!(
-                    "The tests that macros make in {path} are written out."
-                ));
+                notes.push(ImportNote::MacrosExpanded { file: path.into() });
             }
-            let definitions = makers.iter().map(|it| (range(it), String::new()));
+            let definitions = makers.iter().map(|maker| (range(maker), String::new()));
             return Ok(edits::apply(&code, definitions.collect()));
         }
         code = edits::apply(&code, edits);
@@ -76,7 +77,7 @@ pub fn expand_tests(path: &str, original: String, notes: &mut Vec<String>) -> Re
 fn add_macros<'i>(items: &'i [syn::Item], found: &mut Vec<&'i syn::ItemMacro>) {
     for item in items {
         match item {
-            syn::Item::Macro(it) => found.push(it),
+            syn::Item::Macro(found_macro) => found.push(found_macro),
             syn::Item::Mod(child) if let Some((_, items)) = &child.content => {
                 add_macros(items, found);
             }
@@ -88,10 +89,11 @@ fn add_macros<'i>(items: &'i [syn::Item], found: &mut Vec<&'i syn::ItemMacro>) {
 /// The definitions that hold a test, or call one that does.
 fn makers<'i>(module: &Module, items: &[&'i syn::ItemMacro]) -> Vec<&'i syn::ItemMacro> {
     let mut others = items.to_vec();
-    others.retain(|it| it.ident.is_some());
+    others.retain(|item| item.ident.is_some());
     let mut makers: Vec<&syn::ItemMacro> = Vec::new();
-    while let Some(at) = others.iter().position(|it| {
-        let (text, mut names) = (module.text(it), makers.iter().flat_map(|it| &it.ident));
+    while let Some(at) = others.iter().position(|other| {
+        let text = module.text(other);
+        let mut names = makers.iter().flat_map(|maker| &maker.ident);
         holds_a_test(text) || names.any(|name| text.contains(&format!("{name}!")))
     }) {
         makers.push(others.remove(at));
@@ -105,17 +107,12 @@ fn expand(module: &Module, maker: &syn::ItemMacro, call: &syn::ItemMacro) -> Opt
     if module.text(maker).replace(' ', "").contains(":stmt") {
         return None;
     }
-    let groups = Vec::from_iter(
-        maker
-            .mac
-            .tokens
-            .clone()
-            .into_iter()
-            .filter_map(|it| match it {
-                TokenTree::Group(group) => Some(group),
-                _ => None,
-            }),
-    );
+    let groups = Vec::from_iter(maker.mac.tokens.clone().into_iter().filter_map(
+        |token| match token {
+            TokenTree::Group(group) => Some(group),
+            _ => None,
+        },
+    ));
     let (bindings, body) = groups.chunks_exact(2).find_map(|rule| {
         let whole = |input: ParseStream| bind(text, &trees(rule[0].stream()), input);
         Some((whole.parse2(call.mac.tokens.clone()).ok()?, &rule[1]))
@@ -142,10 +139,15 @@ impl<'t> Repetition<'t> {
             return None;
         };
         (dollar.as_char() == '$' && body.delimiter() == Delimiter::Parenthesis).then_some(())?;
-        let (at, operator) = rest.iter().enumerate().find_map(|(at, it)| match it {
-            TokenTree::Punct(mark) if "*+?".contains(mark.as_char()) => Some((at, mark.as_char())),
-            _ => None,
-        })?;
+        let (at, operator) = rest
+            .iter()
+            .enumerate()
+            .find_map(|(at, token)| match token {
+                TokenTree::Punct(mark) if "*+?".contains(mark.as_char()) => {
+                    Some((at, mark.as_char()))
+                }
+                _ => None,
+            })?;
         Some(Self {
             body,
             separator: rest[..at].iter().map(ToString::to_string).collect(),
@@ -188,7 +190,8 @@ fn bind(text: &str, mut pattern: &[TokenTree], input: ParseStream) -> syn::Resul
 }
 
 fn bind_rounds(text: &str, of: &Repetition, input: ParseStream) -> syn::Result<Vec<Bindings>> {
-    let (body, mut rounds) = (trees(of.body.stream()), Vec::new());
+    let body = trees(of.body.stream());
+    let mut rounds = Vec::new();
     let separator = trees(of.separator.parse()?);
     while !input.is_empty() && (of.operator != '?' || rounds.is_empty()) {
         let ahead = input.fork();
@@ -233,7 +236,9 @@ fn fragment(text: &str, kind: &str, input: ParseStream) -> syn::Result<String> {
             let mut bytes = input.parse::<TokenTree>()?.span().byte_range();
             while let Some((mark, _)) = input.cursor().punct()
                 && let longer = (bytes.start..mark.span().byte_range().end)
-                && LONG_MARKS.split(' ').any(|it| it == &text[longer.clone()])
+                && LONG_MARKS
+                    .split(' ')
+                    .any(|long| long == &text[longer.clone()])
             {
                 input.parse::<TokenTree>()?;
                 bytes = longer;
@@ -251,7 +256,8 @@ fn fragment(text: &str, kind: &str, input: ParseStream) -> syn::Result<String> {
 }
 
 fn variables(stream: TokenStream) -> Vec<String> {
-    let (tokens, mut names) = (trees(stream), Vec::new());
+    let tokens = trees(stream);
+    let mut names = Vec::new();
     for at in 0..tokens.len() {
         match &tokens[at..] {
             [TokenTree::Group(group), ..] => names.extend(variables(group.stream())),
@@ -266,8 +272,10 @@ fn variables(stream: TokenStream) -> Vec<String> {
 
 /// What stands between the group's brackets, with its variables filled in.
 fn transcribe(text: &str, group: &proc_macro2::Group, bindings: &Bindings) -> Option<String> {
-    let (tokens, mut at) = (trees(group.stream()), 0);
-    let (mut written, mut done) = (String::new(), group.span_open().byte_range().end);
+    let tokens = trees(group.stream());
+    let mut at = 0;
+    let mut written = String::new();
+    let mut done = group.span_open().byte_range().end;
     while let Some(first) = tokens.get(at) {
         let own = first.span().byte_range();
         at += 1;
@@ -325,27 +333,32 @@ fn repeat(text: &str, of: &Repetition, bindings: &Bindings) -> Option<String> {
     let rounds = rounds.collect::<Option<Vec<_>>>()?;
     let before = &text[..of.body.span().byte_range().start];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    let gap = match line.trim() == "$" && rounds.iter().any(|it| it.contains('\n')) {
+    let gap = match line.trim() == "$" && rounds.iter().any(|round| round.contains('\n')) {
         true => format!("\n\n{}", line.trim_end_matches('$')),
         false => " ".into(),
     };
     Some(rounds.join(&format!("{}{gap}", of.separator)))
 }
 
-#[test]
-fn rules_are_tried_in_order_and_repetitions_nest() {
-    let code = "macro_rules! one { ($n:ident [$($x:literal)*] $op:tt) => \
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rules_are_tried_in_order_and_repetitions_nest() {
+        let code = "macro_rules! one { ($n:ident [$($x:literal)*] $op:tt) => \
         { #[test] fn $n() { $(assert!($x.abs() $op 1);)* } }; }
         macro_rules! all { (@none) => {}; \
         ($($n:ident: $($x:literal),*);*) => { $(one!($n [$($x)*] >=);)* all!(@none); }; }
         all!(a: 1, 2; b: -3);";
-    let expanded = expand_tests("t.rs", code.into(), &mut Vec::new()).unwrap();
-    assert_eq!(
-        Vec::from_iter(expanded.split_whitespace()).join(" "),
-        "#[test] fn a() { assert!(1.abs() >= 1); assert!(2.abs() >= 1); } \
+        let expanded = expand_tests("t.rs", code.into(), &mut Vec::new()).unwrap();
+        assert_eq!(
+            Vec::from_iter(expanded.split_whitespace()).join(" "),
+            "#[test] fn a() { assert!(1.abs() >= 1); assert!(2.abs() >= 1); } \
          #[test] fn b() { assert!((-3).abs() >= 1); }"
-    );
-    let endless = "macro_rules! m { () => { #[test] fn a() {} m!(); } } m!();";
-    let kept = expand_tests("t.rs", endless.into(), &mut Vec::new());
-    assert_eq!(kept.unwrap(), endless);
+        );
+        let endless = "macro_rules! m { () => { #[test] fn a() {} m!(); } } m!();";
+        let kept = expand_tests("t.rs", endless.into(), &mut Vec::new());
+        assert_eq!(kept.unwrap(), endless);
+    }
 }

@@ -9,32 +9,32 @@ use toml::{Table, Value};
 
 pub const NAME: &str = "Cargo.toml";
 
-pub struct Manifest {
-    /// The library's, as code spells it.
+pub struct CrateManifest {
+    /// The library's name, as code spells it.
     pub name: String,
     pub edition: String,
     pub authors: Vec<String>,
     pub description: Option<String>,
     /// The library's first file, from the crate's folder.
     pub root: String,
-    /// The default ones, and those that they turn on.
+    /// The default features, and those that they turn on.
     pub features: BTreeSet<String>,
     pub dependencies: Vec<Dependency>,
-    pub tests: Vec<Target>,
+    pub tests: Vec<CargoTarget>,
 }
 
 pub struct Dependency {
     pub name: String,
-    /// As in a manifest, in the long form.
+    /// Its entry in the manifest, in the long form.
     pub source: Table,
-    /// For one that is given by its path.
+    /// Its folder, if it is given by a path.
     pub folder: Option<PathBuf>,
     pub is_for_tests: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub struct Target {
+pub struct CargoTarget {
     pub name: Option<String>,
     pub path: Option<String>,
     pub required_features: Vec<String>,
@@ -43,20 +43,20 @@ pub struct Target {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-struct Written {
+struct WrittenManifest {
     package: Table,
-    lib: Target,
-    test: Vec<Target>,
+    lib: CargoTarget,
+    test: Vec<CargoTarget>,
     features: BTreeMap<String, Vec<String>>,
     dependencies: Table,
     dev_dependencies: Table,
-    workspace: Option<Box<Written>>,
+    workspace: Option<Box<WrittenManifest>>,
 }
 
-impl Manifest {
-    /// `path` is the manifest of the crate in `folder`.
+impl CrateManifest {
+    /// Reads the file at `path`, which is a manifest of the crate in `folder`.
     pub fn read(folder: &Path, path: &Path) -> Result<Self> {
-        let written = Written::read(path)?;
+        let written = WrittenManifest::read(path)?;
         let Some(package) = written.package.get("name").and_then(Value::as_str) else {
             bail!("its {NAME} names no package; for a workspace, name the folders of its members");
         };
@@ -65,7 +65,7 @@ impl Manifest {
             "it is a procedural macro, and an exercise is a plain library"
         );
         let of_workspace = |above: &Path| {
-            let workspace = Written::read(&above.join(NAME)).ok()?.workspace?;
+            let workspace = WrittenManifest::read(&above.join(NAME)).ok()?.workspace?;
             Some((above.to_owned(), *workspace))
         };
         let workspace = folder.ancestors().find_map(of_workspace);
@@ -76,13 +76,15 @@ impl Manifest {
         };
         let text = |key| Some(field(key)?.as_str()?.to_owned());
 
-        let (features, mut dependencies) = (written.default_features(), Vec::new());
+        let features = written.default_features();
+        let mut dependencies = Vec::new();
         for (table, is_for_tests) in [
             (&written.dependencies, false),
             (&written.dev_dependencies, true),
         ] {
             for (name, source) in table {
-                let (mut source, mut base) = (long_form(source), folder);
+                let mut source = long_form(source);
+                let mut base = folder;
                 if source.remove("workspace").is_some() {
                     let inherited = workspace.dependencies.get(name).with_context(|| {
                         format!("`{name}` is to come from a workspace, and none above it has that")
@@ -92,8 +94,8 @@ impl Manifest {
                     source.extend(own.into_iter().filter(|(key, _)| key == "optional"));
                     base = &workspace_folder;
                 }
-                let passed_on = features.iter().filter_map(|it| {
-                    let (of, feature) = it.split_once('/')?;
+                let passed_on = features.iter().filter_map(|entry| {
+                    let (of, feature) = entry.split_once('/')?;
                     (of.trim_end_matches('?') == name).then(|| feature.to_owned())
                 });
                 add_features(&mut source, passed_on.collect());
@@ -124,7 +126,7 @@ impl Manifest {
     }
 }
 
-impl Written {
+impl WrittenManifest {
     fn read(path: &Path) -> Result<Self> {
         toml::from_str(&files::read_text(path)?)
             .with_context(|| format!("cannot read {}", path.display()))

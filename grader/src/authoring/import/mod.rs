@@ -1,15 +1,24 @@
-//! Turns someone's crate into an exercise. It is read into a `Draft`, and tried in a course of
-//! its own. Only one that passes is written into the real course.
+//! Turns someone's crate into an exercise.
+//!
+//! The [`original`] crate is read into a [`draft`], which has a [`rehearsal`] in a course of its own
+//! in the cache. Only an exercise that passes is written into the real course, in one transaction.
+//!
+//! What the grader lacks is settled in the copy: features, [`macros`] that make tests, and modules
+//! that hold tests ([`inlining`], [`unit_tests`]). So a check needs no Cargo, and the instructor can
+//! read what runs. The [`notes`] tell of each such change.
 
 mod crates;
 mod draft;
 mod exercism;
+mod inlining;
 mod lesson;
 mod macros;
 mod manifest;
+mod notes;
+mod original;
+mod rehearsal;
 mod test_data;
 mod test_files;
-mod trial;
 mod unit_tests;
 
 use super::scaffold;
@@ -19,15 +28,15 @@ use crate::course::writing::transaction::Transaction;
 use crate::course::{Course, ExerciseId};
 use crate::support::staging::Staging;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use draft::Draft;
+use draft::ExerciseDraft;
+use notes::ImportNote;
+use rehearsal::Rehearsal;
 use std::path::{Path, PathBuf};
-use trial::Trial;
 
 pub struct Imported {
     pub id: ExerciseId,
-    pub tests: usize,
-    /// What was left out, and what was changed.
-    pub notes: Vec<String>,
+    pub test_count: usize,
+    pub notes: Vec<ImportNote>,
 }
 
 pub struct Importer {
@@ -37,7 +46,7 @@ pub struct Importer {
 }
 
 impl Importer {
-    /// Undoes what an interrupted import has left.
+    /// Opens the course, and undoes what an interrupted import has left.
     pub fn open(root: &Path) -> Result<Self> {
         let importer = Self {
             root: root.into(),
@@ -55,10 +64,10 @@ impl Importer {
         Ok(importer)
     }
 
-    /// After an error the course is as it was.
+    /// Imports one crate. After an error, the course is as it was.
     pub fn import(&self, path: &Path) -> Result<Imported> {
         let course = Course::find(&self.root)?;
-        let mut draft = Draft::read(path)?;
+        let mut draft = ExerciseDraft::read(path)?;
         if let Some(twin) = course.exercise_ids.iter().find(|id| id.name == draft.name) {
             bail!(
                 "the course has this crate's name already, in {twin}; to import it afresh, remove \
@@ -67,17 +76,20 @@ impl Importer {
         }
         let id = scaffold::free_id(&course, &draft.name)
             .context("an exercise takes its crate's name")?;
-        let folder = self.staging.path("trial");
-        let tried = Trial::new(&course, &folder, &id, &mut draft)?.run();
+        let folder = self.staging.path("rehearsal");
+        let tried = Rehearsal::new(&course, &folder, &id, &mut draft)?.run();
         // The exercise's folders will never be, and the crate has these files under the same names.
-        let (files, tests) = tried.map_err(|error| {
+        let ready = tried.map_err(|error| {
             let why = format!("{error:#}").replace(&(id.solution_folder() + "/"), "");
             anyhow!(why.replace(&(id.fixture_folder() + "/"), ""))
         })?;
         let transaction = self.transaction();
-        transaction.all_or_nothing(|| transaction.write(&files, &[]))?;
-        let notes = draft.notes;
-        Ok(Imported { id, tests, notes })
+        transaction.all_or_nothing(|| transaction.write(&ready.files, &[]))?;
+        Ok(Imported {
+            id,
+            test_count: ready.test_count,
+            notes: draft.notes,
+        })
     }
 
     fn transaction(&self) -> Transaction<'_> {

@@ -1,11 +1,12 @@
 //! Cargo runs a test in its crate's folder. Here it gets a copy of the files that it seems to open.
 
-use super::draft::Original;
+use super::notes::ImportNote;
+use super::original::OriginalCrate;
 use crate::course::paths::{TEST_DATA_FOLDER, TESTS_FOLDER};
 use crate::course::rust::sources::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
+use crate::support::files;
 use crate::support::tree::{Tree, in_folder};
-use crate::support::{files, words};
 use anyhow::Result;
 use std::path::{Component, Path};
 
@@ -13,7 +14,11 @@ const OPENERS: [&str; 4] = ["fs", "File", "Path", "PathBuf"];
 const INCLUDERS: [&str; 3] = ["include", "include_bytes", "include_str"];
 
 /// Moves the data among `tests`, and adds the crate's other files that their strings name.
-pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>) -> Result<()> {
+pub fn arrange(
+    original: &OriginalCrate,
+    tests: &mut Sources,
+    notes: &mut Vec<ImportNote>,
+) -> Result<()> {
     let data = tests.0.extract_if(.., |name, _| !name.ends_with(".rs"));
     let beside = data.collect::<Sources>().to_tree();
     let opens_files = tests.mentions(&OPENERS);
@@ -23,7 +28,7 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
     }
     for text in tests.0.keys().filter_map(|name| tests.text(name)) {
         // The student's code may open a file that the test only names.
-        for name in strings(&text).iter().filter_map(|it| named_path(it)) {
+        for name in strings(&text).iter().filter_map(|text| named_path(text)) {
             let path = original.folder.join(name);
             if path.is_file() {
                 opened.insert(name.into(), files::read(&path)?);
@@ -36,7 +41,8 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
             }
         }
     }
-    let mut unfit = Vec::from_iter(opened.extract_if(.., |_, it| str::from_utf8(it).is_err()));
+    let mut unfit =
+        Vec::from_iter(opened.extract_if(.., |_, content| str::from_utf8(content).is_err()));
     if tests.mentions(&INCLUDERS) {
         unfit.clear();
         // Such a file would be read as cases.
@@ -47,17 +53,19 @@ pub fn arrange(original: &Original, tests: &mut Sources, notes: &mut Vec<String>
         );
     }
     if !unfit.is_empty() {
-        let names = words::join(unfit.iter().map(|(name, _)| name), ", ");
-        notes.push(format!("Left out, as a test can open only text: {names}."));
+        let names = unfit.into_iter().map(|(name, _)| name).collect();
+        notes.push(ImportNote::BinaryDataLeftOut { names });
     }
     let folder = &TEST_DATA_FOLDER[TESTS_FOLDER.len() + 1..];
     tests.extend(in_folder(folder, opened));
     Ok(())
 }
 
-/// Those that are no argument of an `include!` or its like.
+/// Gives the strings in the code that are no argument of an `include!` or its like.
 fn strings(code: &str) -> Vec<String> {
-    let tokens = Tokens::exact(code).map(|it| it.list).unwrap_or_default();
+    let tokens = Tokens::exact(code)
+        .map(|tokens| tokens.list)
+        .unwrap_or_default();
     let value = |four: &[Token]| match four {
         [name, _, _, Token::Text(text)] if !name.is_one_of(&INCLUDERS) => Some(text.clone()),
         _ => None,
@@ -65,7 +73,8 @@ fn strings(code: &str) -> Vec<String> {
     tokens.windows(4).filter_map(value).collect()
 }
 
-/// A path that stays within the crate, and is not hidden. Of `data/{n}.txt` that is `data`.
+/// Reads a string as a path that stays within the crate, and is not hidden. `data/{n}.txt` gives
+/// `data`.
 fn named_path(text: &str) -> Option<&str> {
     let text = text.trim_start_matches("./");
     let path = match text.split_once('{') {

@@ -1,9 +1,10 @@
 //! A crate's test files, changed as little as the grader needs.
 
-use super::draft::Original;
-use super::macros;
-use super::manifest::{self, Manifest};
-use crate::course::TextFile;
+use super::inlining::{Inlined, inline_modules, parse};
+use super::manifest::{self, CrateManifest};
+use super::notes::ImportNote;
+use super::original::OriginalCrate;
+use super::{macros, unit_tests};
 use crate::course::fixtures::test_file::{holds_a_test, is_test_attribute};
 use crate::course::paths::TESTS_FOLDER;
 use crate::course::rust::edits::{self, Edit};
@@ -11,57 +12,66 @@ use crate::course::rust::modules::{Module, range};
 use crate::course::rust::sources::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
 use anyhow::Result;
-use std::sync::Arc;
+use std::path::Path;
 
-/// What lies in `tests`: a file for each of Cargo's test programs, and what they share.
-pub fn read(original: &Original, notes: &mut Vec<String>) -> Result<Sources> {
+/// Reads what lies in `tests`: a file for each of Cargo's test programs, and what they share.
+pub fn read(original: &OriginalCrate, notes: &mut Vec<ImportNote>) -> Result<Sources> {
     let mut all = original.files_in(&original.folder.join(TESTS_FOLDER))?;
     let names = Vec::from_iter(all.0.keys().cloned());
     let crates = names
         .iter()
-        .filter_map(|it| it.strip_suffix(manifest::NAME));
+        .filter_map(|name| name.strip_suffix(manifest::NAME));
     for folder in crates.filter(|folder| folder.ends_with('/')) {
         all.0.retain(|name, _| !name.starts_with(folder));
-        notes.push(format!(
-            "Left out: {TESTS_FOLDER}/{folder}, a crate of its own."
-        ));
+        notes.push(ImportNote::LeftOut(format!(
+            "{TESTS_FOLDER}/{folder}, a crate of its own"
+        )));
     }
     let targets = &original.manifest.tests;
-    for path in targets.iter().filter_map(|it| it.path.as_ref()) {
+    for path in targets.iter().filter_map(|target| target.path.as_ref()) {
         let within = path.strip_prefix("tests/");
         if within.and_then(program_of).is_none() {
-            notes.push(format!("Left out: {path}; only tests/*.rs is read."));
+            notes.push(ImportNote::LeftOut(format!(
+                "{path}; only tests/*.rs is read"
+            )));
         }
     }
 
-    let (mut files, mut inlined, mut empty) = (Sources::default(), Vec::new(), Vec::new());
+    let mut files = Sources::default();
+    let mut inlined = Vec::new();
+    let mut empty = Vec::new();
     for name in all.0.keys() {
         let (Some((stem, below)), Some(code)) = (program_of(name), all.text(name)) else {
             continue;
         };
-        let own = targets.iter().filter(|it| it.name.as_deref() == Some(stem));
-        let mut required = own.flat_map(|it| &it.required_features);
-        if let Some(feature) = required.find(|it| !original.manifest.features.contains(*it)) {
-            notes.push(format!(
-                "Left out: {TESTS_FOLDER}/{name}, which needs the feature `{feature}`."
-            ));
+        let own = targets
+            .iter()
+            .filter(|target| target.name.as_deref() == Some(stem));
+        let mut required = own.flat_map(|target| &target.required_features);
+        if let Some(feature) =
+            required.find(|feature| !original.manifest.features.contains(*feature))
+        {
+            notes.push(ImportNote::LeftOut(format!(
+                "{TESTS_FOLDER}/{name}, which needs the feature `{feature}`"
+            )));
             continue;
         }
         // A module can stay where it is if it is only shared.
         let moves =
             |name: &str| !below.is_empty() || !name.contains('/') || holds_tests_below(&all, name);
         let module = parse(&format!("{TESTS_FOLDER}/{name}"), code)?;
-        let (code, taken) = inline_modules(&module, below, &all, &moves)?;
-        inlined.extend(taken);
-        match holds_a_test(&code) {
-            true => _ = files.0.insert(format!("{stem}.rs"), code.into()),
-            false => empty.push(name),
+        let Inlined { code, taken_files } = inline_modules(&module, below, &all, &moves)?;
+        inlined.extend(taken_files);
+        if holds_a_test(&code) {
+            files.0.insert(format!("{stem}.rs"), code.into());
+        } else {
+            empty.push(name);
         }
     }
     for name in empty.into_iter().filter(|name| !inlined.contains(name)) {
-        notes.push(format!(
-            "Left out: {TESTS_FOLDER}/{name}, which has no `#[test]`."
-        ));
+        notes.push(ImportNote::LeftOut(format!(
+            "{TESTS_FOLDER}/{name}, which has no `#[test]`"
+        )));
     }
     all.0.retain(|name, code| {
         let is_unused = name.ends_with(".rs") && holds_a_test(&String::from_utf8_lossy(code));
@@ -71,7 +81,8 @@ pub fn read(original: &Original, notes: &mut Vec<String>) -> Result<Sources> {
     Ok(files)
 }
 
-/// For the first file of a test program: its name, and where its modules lie.
+/// If this is the first file of a test program, gives the program's name, and the folder in which
+/// its modules lie.
 fn program_of(name: &str) -> Option<(&str, &str)> {
     match name.split_once('/') {
         None => Some((name.strip_suffix(".rs")?, "")),
@@ -86,40 +97,12 @@ fn holds_tests_below(all: &Sources, module: &str) -> bool {
     (names.filter_map(|name| all.text(name))).any(|code| holds_a_test(&code))
 }
 
-pub fn parse(path: &str, text: String) -> Result<Module> {
-    let path = path.into();
-    Ok(Module::parse(Arc::new(TextFile { path, text }))?)
-}
-
-/// The text with the body of each `mod name;` whose file `moves`, and the names of those files.
-/// `below` is where they lie among `all`.
-pub fn inline_modules(
-    module: &Module,
-    below: &str,
-    all: &Sources,
-    moves: &dyn Fn(&str) -> bool,
-) -> Result<(String, Vec<String>)> {
-    let (mut edits, mut taken) = (Vec::new(), Vec::new());
-    for item in &module.items {
-        let syn::Item::Mod(child) = item else {
-            continue;
-        };
-        let stem = format!("{below}{}", child.ident);
-        let names = [format!("{stem}.rs"), format!("{stem}/mod.rs")];
-        let found = names.into_iter().find_map(|it| Some((all.text(&it)?, it)));
-        if let (Some(end), Some((code, name))) = (&child.semi, found)
-            && moves(&name)
-        {
-            let (code, more) = inline_modules(&parse(&name, code)?, &(stem + "/"), all, &|_| true)?;
-            edits.push((range(end), format!(" {{\n{}\n}}", code.trim_end())));
-            taken.extend(more.into_iter().chain([name]));
-        }
-    }
-    Ok((edits::apply(&module.file.text, edits), taken))
-}
-
 /// Makes each file one that the grader can run.
-pub fn adapt(tests: &mut Sources, manifest: &Manifest, notes: &mut Vec<String>) -> Result<()> {
+pub fn adapt(
+    tests: &mut Sources,
+    manifest: &CrateManifest,
+    notes: &mut Vec<ImportNote>,
+) -> Result<()> {
     for name in Vec::from_iter(tests.0.keys().cloned()) {
         let Some(code) = tests.text(&name).filter(|_| name.ends_with(".rs")) else {
             continue;
@@ -129,7 +112,11 @@ pub fn adapt(tests: &mut Sources, manifest: &Manifest, notes: &mut Vec<String>) 
             let path = format!("{TESTS_FOLDER}/{name}");
             code = macros::expand_tests(&path, code, notes)?;
             code = without_commands(&parse(&path, code)?, notes);
-            for helper in manifest.dependencies.iter().filter(|it| it.is_for_tests) {
+            for helper in manifest
+                .dependencies
+                .iter()
+                .filter(|dependency| dependency.is_for_tests)
+            {
                 let helper_name = helper.name.replace('-', "_");
                 if let Some(folder) = &helper.folder
                     && Sources::from_texts([(&*name, &*code)]).mentions(&[&helper_name])
@@ -144,7 +131,8 @@ pub fn adapt(tests: &mut Sources, manifest: &Manifest, notes: &mut Vec<String>) 
     Ok(())
 }
 
-/// The standard macros mean the same, and the grader draws the difference itself.
+/// Removes the imports from `pretty_assertions`. The standard macros mean the same, and the grader
+/// draws the difference itself.
 fn pretty_imports(code: &str) -> Vec<Edit> {
     let Some(tokens) = Tokens::exact(code) else {
         return Vec::new();
@@ -154,9 +142,9 @@ fn pretty_imports(code: &str) -> Vec<Edit> {
             return None;
         };
         (keyword.is("use") && name.is("pretty_assertions")).then_some(())?;
-        let (end, _) = (tokens.siblings(at)).find(|(_, it)| **it == Token::Punct(';'))?;
+        let (end, _) = (tokens.siblings(at)).find(|(_, token)| **token == Token::Punct(';'))?;
         let is_standard =
-            |it: &Token| it.word().is_none() || it.is_one_of(&["assert_eq", "assert_ne"]);
+            |token: &Token| token.word().is_none() || token.is_one_of(&["assert_eq", "assert_ne"]);
         let stands_alone = at == 0 || !tokens.list[at - 1].is("pub");
         (stands_alone && tokens.list[at + 2..end].iter().all(is_standard))
             .then(|| (tokens.bytes(at).start..tokens.bytes(end).end, String::new()))
@@ -165,20 +153,25 @@ fn pretty_imports(code: &str) -> Vec<Edit> {
 }
 
 /// Removes the tests that start another program, such as Cargo, which `grade` would not allow.
-fn without_commands(module: &Module, notes: &mut Vec<String>) -> String {
+fn without_commands(module: &Module, notes: &mut Vec<ImportNote>) -> String {
     let mut functions = Vec::new();
     add_functions(&module.items, &mut functions);
     let says = |function: &syn::ItemFn, words: &[String]| {
         let words = Vec::from_iter(words.iter().map(String::as_str));
         Sources::from_texts([("", module.text(&function.block))]).mentions(&words)
     };
-    let (mut starters, mut edits, mut names) = (vec!["Command".to_owned()], Vec::new(), Vec::new());
+    let mut starters = vec!["Command".to_owned()];
+    let mut edits = Vec::new();
+    let mut names = Vec::new();
     // A type of the exercise's may have that name too.
     let text = &module.file.text;
     if !text.contains("process::") || !text.contains("Command::new(") {
         return text.clone();
     }
-    while let Some(at) = functions.iter().position(|it| says(it, &starters)) {
+    while let Some(at) = functions
+        .iter()
+        .position(|function| says(function, &starters))
+    {
         let function = functions.remove(at);
         match function.attrs.iter().any(is_test_attribute) {
             true => {
@@ -190,10 +183,11 @@ fn without_commands(module: &Module, notes: &mut Vec<String>) -> String {
         }
     }
     if !names.is_empty() {
-        let (path, names) = (&module.file.path, names.join(", "));
-        notes.push(format!(
-            "Left out of {path}, as a test may not start another program: {names}."
-        ));
+        notes.push(ImportNote::TestsLeftOut {
+            file: module.file.path.clone(),
+            why: "a test may not start another program",
+            names,
+        });
     }
     edits::apply(text, edits)
 }
@@ -211,10 +205,10 @@ fn add_functions<'i>(items: &'i [syn::Item], found: &mut Vec<&'i syn::ItemFn>) {
 }
 
 /// A crate that only the tests use, and that no registry has, becomes a module that they share.
-fn add_helper(tests: &mut Sources, name: &str, folder: &std::path::Path) -> Result<()> {
-    let manifest = &Manifest::read(folder, &folder.join(manifest::NAME))?;
-    let mut library = Original { folder, manifest }.library()?;
-    super::unit_tests::take(&mut library)?;
+fn add_helper(tests: &mut Sources, name: &str, folder: &Path) -> Result<()> {
+    let manifest = &CrateManifest::read(folder, &folder.join(manifest::NAME))?;
+    let mut library = OriginalCrate { folder, manifest }.library()?;
+    unit_tests::take(&mut library)?;
     for (file, content) in library.rust_only().0 {
         let file = match &file["src/".len()..] {
             "lib.rs" => "mod.rs",

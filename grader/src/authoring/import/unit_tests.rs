@@ -1,7 +1,7 @@
 //! Tests that stand among a crate's code. They move to files of their own, so that students
 //! cannot edit them, and are compiled inside the crate again.
 
-use super::test_files::{inline_modules, parse};
+use super::inlining::{inline_modules, parse};
 use crate::course::fixtures::test_file::{INSIDE, holds_a_test, is_test_attribute};
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{self, Module, is_public, range};
@@ -11,10 +11,10 @@ use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::ops::Range;
 
-/// They enclose an item's own visibility while it passes for public.
+/// These marks enclose an item's own visibility while it passes for public.
 const DISGUISE: [&str; 2] = ["pub /*grader<", ">grader*/ "];
 
-/// Removes them from the code, and gives a file of tests for each file that had some.
+/// Removes the tests from the code, and gives a file of tests for each file that had some.
 pub fn take(code: &mut Sources) -> Result<Sources> {
     let mut files = Sources::default();
     for module in modules::parse_crate(code, ".")? {
@@ -29,14 +29,14 @@ pub fn take(code: &mut Sources) -> Result<Sources> {
             tests = format!("mod tests {{\n{}}}\n", module.file.text);
             removals = vec![(0..module.file.text.len(), String::new())];
         }
-        let (tests, inlined) =
-            inline_modules(&parse(&module.file_name, tests)?, &below, code, &|_| true)?;
-        code.0.retain(|name, _| !inlined.contains(name));
+        let inlined = inline_modules(&parse(&module.file_name, tests)?, &below, code, &|_| true)?;
+        code.0.retain(|name, _| !inlined.taken_files.contains(name));
         if !removals.is_empty() {
             let rest = edits::apply(&module.file.text, removals);
             let rest = format!("{}\n", rest.trim_end());
             code.0.insert(module.file_name.clone(), rest.into());
         }
+        let tests = inlined.code;
         if holds_a_test(&tests) {
             let path = format!("crate::{}", module.prefix.replace("r#", ""));
             let path = path.trim_end_matches(':');
@@ -53,7 +53,8 @@ fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec
     let mut tests = String::new();
     for item in items {
         let attributes = attributes_of(item);
-        if (attributes.iter()).any(|it| is_for_tests(it) || holds_a_test(module.text(it)))
+        if (attributes.iter())
+            .any(|attribute| is_for_tests(attribute) || holds_a_test(module.text(attribute)))
             || matches!(item, syn::Item::Fn(_) if attributes.iter().any(is_test_attribute))
         {
             let Range { start, end } = range(item);
@@ -64,7 +65,8 @@ fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec
         } else if let syn::Item::Mod(child) = item
             && let Some((_, items)) = &child.content
         {
-            let (name, parent) = (&child.ident, format!("super::{parent}::{}", child.ident));
+            let name = &child.ident;
+            let parent = format!("super::{parent}::{name}");
             let inner = gather(module, items, &parent, removals);
             if !inner.is_empty() {
                 tests += &format!("mod {name} {{\npub(crate) use {parent}::*;\n\n{inner}}}\n\n");
@@ -89,18 +91,18 @@ fn is_for_tests(attribute: &syn::Attribute) -> bool {
 fn attributes_of(item: &syn::Item) -> &[syn::Attribute] {
     use syn::Item::*;
     match item {
-        Const(it) => &it.attrs,
-        Enum(it) => &it.attrs,
-        ExternCrate(it) => &it.attrs,
-        Fn(it) => &it.attrs,
-        Impl(it) => &it.attrs,
-        Macro(it) => &it.attrs,
-        Mod(it) => &it.attrs,
-        Static(it) => &it.attrs,
-        Struct(it) => &it.attrs,
-        Trait(it) => &it.attrs,
-        Type(it) => &it.attrs,
-        Use(it) => &it.attrs,
+        Const(item) => &item.attrs,
+        Enum(item) => &item.attrs,
+        ExternCrate(item) => &item.attrs,
+        Fn(item) => &item.attrs,
+        Impl(item) => &item.attrs,
+        Macro(item) => &item.attrs,
+        Mod(item) => &item.attrs,
+        Static(item) => &item.attrs,
+        Struct(item) => &item.attrs,
+        Trait(item) => &item.attrs,
+        Type(item) => &item.attrs,
+        Use(item) => &item.attrs,
         _ => &[],
     }
 }
@@ -110,10 +112,10 @@ pub fn stub(solution: &Sources, tests: &Sources) -> Result<Sources> {
     let texts = tests.0.keys().filter_map(|name| tests.text(name));
     let tokens = Vec::from_iter(
         texts
-            .flat_map(|it| Tokens::exact(&it))
-            .flat_map(|it| it.list),
+            .flat_map(|text| Tokens::exact(&text))
+            .flat_map(|tokens| tokens.list),
     );
-    let is_named = |name: &syn::Ident| tokens.iter().any(|it| it.is(&name.to_string()));
+    let is_named = |name: &syn::Ident| tokens.iter().any(|token| token.is(&name.to_string()));
     let mut disguised = solution.clone();
     for module in modules::parse_crate(solution, ".")? {
         let mut edits = Vec::new();
@@ -138,23 +140,23 @@ fn disguise(
     use syn::Item::*;
     for item in items {
         let (visibility, keyword) = match item {
-            Const(it) if is_named(&it.ident) => (&it.vis, range(&it.const_token)),
-            Fn(it) if is_named(&it.sig.ident) => (&it.vis, range(&it.sig)),
-            Static(it) if is_named(&it.ident) => (&it.vis, range(&it.static_token)),
-            Enum(it) => (&it.vis, range(&it.enum_token)),
-            Struct(it) => (&it.vis, range(&it.struct_token)),
-            Trait(it) if it.unsafety.is_none() => (&it.vis, range(&it.trait_token)),
-            Type(it) => (&it.vis, range(&it.type_token)),
-            Mod(it) => {
-                if let Some((_, items)) = &it.content {
+            Const(item) if is_named(&item.ident) => (&item.vis, range(&item.const_token)),
+            Fn(item) if is_named(&item.sig.ident) => (&item.vis, range(&item.sig)),
+            Static(item) if is_named(&item.ident) => (&item.vis, range(&item.static_token)),
+            Enum(item) => (&item.vis, range(&item.enum_token)),
+            Struct(item) => (&item.vis, range(&item.struct_token)),
+            Trait(item) if item.unsafety.is_none() => (&item.vis, range(&item.trait_token)),
+            Type(item) => (&item.vis, range(&item.type_token)),
+            Mod(child) => {
+                if let Some((_, items)) = &child.content {
                     disguise(module, items, is_named, edits);
                 }
-                (&it.vis, range(&it.mod_token))
+                (&child.vis, range(&child.mod_token))
             }
             Impl(block) if block.trait_.is_none() => {
                 edits.extend(block.items.iter().filter_map(|item| match item {
-                    syn::ImplItem::Fn(it) if is_named(&it.sig.ident) => {
-                        as_public(module, &it.vis, range(&it.sig))
+                    syn::ImplItem::Fn(method) if is_named(&method.sig.ident) => {
+                        as_public(module, &method.vis, range(&method.sig))
                     }
                     _ => None,
                 }));

@@ -48,7 +48,7 @@ impl Host {
         let course = checker.course;
         let given = out.or(is_handout(&course.root).then_some(&course.root));
         let folder = place(course, given, self.name);
-        let was_interrupted = Writer::of(&folder) == Some(Writer::Handout);
+        let was_interrupted = WritingCommand::of(&folder) == Some(WritingCommand::Handout);
         let is_new = !given.is_some_and(is_handout) || was_interrupted;
         if is_new {
             let asked = course.select(only)?;

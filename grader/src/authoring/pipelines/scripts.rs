@@ -29,7 +29,7 @@ pub fn filled(
     ids: &[ExerciseId],
     values: &[(&str, &str)],
 ) -> Result<Vec<u8>> {
-    let exercises = as_argument(ids, &course.steps);
+    let exercises = as_argument(ids, &course.exercise_ids);
     let values = [&[("exercises", &*exercises)], values].concat();
     Ok(own_files::template(&format!("ci/{template}"), &values)?.into())
 }

@@ -13,18 +13,18 @@ use crate::run::outcome::{Answer, End, Outcome};
 use crate::support::words::shorten;
 use anyhow::Result;
 
-/// Of the solution's own answers in a group. One is enough unless rules judge.
+/// How many of the solution's own answers are tried where rules judge. Elsewhere one is enough.
 const ANSWERS_TRIED: usize = 4;
 const MAX_QUOTED_CHARS: usize = 40;
 
 /// A function body that ignores its input.
-struct Constant {
+struct FixedAnswer {
     answer: Answer,
     /// Whether `&mut` arguments are left as they came, not set to the answer's.
     changes_nothing: bool,
 }
 
-impl Constant {
+impl FixedAnswer {
     fn outcome(&self, example: &Example) -> Outcome {
         let mut answer = self.answer.clone();
         if self.changes_nothing {
@@ -56,7 +56,8 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
         }
         // Cases are in the order of their functions, and each function may have its own constant.
         let mut winners = Vec::new();
-        for trials in trials.chunk_by(|a, b| a.case.function.name == b.case.function.name) {
+        for trials in trials.chunk_by(|one, next| one.case.function.name == next.case.function.name)
+        {
             winners.push(passing_constant(checker, exercise, solution, trials)?);
         }
         let takes_input = |case: &Case| !case.function.params.is_empty() || !case.files.is_empty();
@@ -71,7 +72,8 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
 }
 
 fn gap(group: &Group, case: &Case, constant: &Value) -> Problem {
-    let (name, which) = (&group.name, if group.hidden { "hidden " } else { "" });
+    let name = &group.name;
+    let which = if group.hidden { "hidden " } else { "" };
     let answer = shorten(&constant.to_string(), MAX_QUOTED_CHARS);
     case.place.problem(
         format!("always answering `{answer}` earns the {which}points of `{name}`"),
@@ -79,7 +81,7 @@ fn gap(group: &Group, case: &Case, constant: &Value) -> Problem {
     )
 }
 
-/// A result that passes all these trials, which are of one function.
+/// Finds a fixed result that passes all these trials, which are of one function.
 fn passing_constant(
     checker: &Checker,
     exercise: &Exercise,
@@ -106,7 +108,7 @@ fn passing_constant(
     Ok(None)
 }
 
-fn candidates(trials: &[&Trial]) -> Vec<Constant> {
+fn candidates(trials: &[&Trial]) -> Vec<FixedAnswer> {
     let by_rules = trials.iter().any(|trial| !trial.case.rules.is_empty());
     let most = if by_rules { ANSWERS_TRIED } else { 1 };
     let mut answers: Vec<Answer> = Vec::new();
@@ -125,12 +127,12 @@ fn candidates(trials: &[&Trial]) -> Vec<Constant> {
     let mut constants = Vec::new();
     for answer in answers {
         if !answer.after.is_empty() {
-            constants.push(Constant {
+            constants.push(FixedAnswer {
                 answer: answer.clone(),
                 changes_nothing: true,
             });
         }
-        constants.push(Constant {
+        constants.push(FixedAnswer {
             answer,
             changes_nothing: false,
         });
@@ -138,6 +140,7 @@ fn candidates(trials: &[&Trial]) -> Vec<Constant> {
     constants
 }
 
+/// A way to spoil a right answer.
 #[derive(Clone, Copy)]
 enum Damage {
     /// Lists lose all their items.

@@ -1,6 +1,7 @@
-//! A solution must pass every case, each time, with time to spare.
+//! Runs a solution, which must pass every case, each time, and with time to spare.
 
-use super::{compile_gap, constants};
+use super::constants;
+use crate::build::Built;
 use crate::checking::attempt;
 use crate::checking::generated;
 use crate::checking::inspection::Callers;
@@ -8,7 +9,7 @@ use crate::checking::inspection::constraints::ConstraintCheck;
 use crate::checking::{Checker, Filter, Work};
 use crate::confine::Confinement;
 use crate::course::constraints::Constraint;
-use crate::course::{Case, Exercise, Problem};
+use crate::course::{Case, Exercise, FunctionKind, Problem};
 use crate::judge::Attempt;
 use crate::judge::verdict::CaseVerdict;
 use crate::report::terminal::{self, Layout};
@@ -19,7 +20,7 @@ use anyhow::Result;
 
 /// How many times its own need a solution must be allowed, so that a slower machine passes too.
 const TIME_MARGIN: u32 = 10;
-/// For a failure that is drawn inside a gap's help.
+/// The width of a failure that is drawn inside a gap's help.
 const DRAWING_WIDTH: usize = 70;
 
 pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
@@ -27,7 +28,8 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
         let recipe = Work::Solution.recipe(checker.course, exercise)?;
         attempt::make(&checker.runner, exercise, recipe, &Filter::default())
     };
-    let (first, second) = (run()?, run()?);
+    let first = run()?;
+    let second = run()?;
     if let Some(gap) = sandbox_gap(checker, exercise, &first)? {
         return Ok(vec![gap]);
     }
@@ -39,11 +41,46 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
         gaps.extend(case_gap(exercise, case, once, again));
     }
-    if let Some(held) = ConstraintCheck::of(&checker.runner, exercise, &first.recipe.package)? {
+    gaps.extend(idle_constraints(checker, exercise, &first)?);
+    if first.verdict.passed() {
+        gaps.extend(constants::gaps(checker, exercise, &first)?);
+        gaps.extend(unrepeatable_cases(checker, exercise)?);
+    }
+    Ok(gaps)
+}
+
+/// Gives a gap if the code, which `what` names, does not compile or cannot be called.
+pub fn compile_gap(attempt: &Attempt, what: &str) -> Option<Problem> {
+    let help = attempt.parts.iter().find_map(|part| match &part.built {
+        Built::Failed(failure) => {
+            let first = failure.errors.first();
+            Some(first.map_or("", |error| error.rendered.trim_end()).into())
+        }
+        Built::Compiled(program) => {
+            let name = program.misfits.keys().next()?;
+            Some(match program.signature_error_cause(name) {
+                Some(error) if part.recipe.kind() != FunctionKind::Own => {
+                    error.rendered.trim_end().into()
+                }
+                _ => format!("`{name}` cannot be called with the solution's signature"),
+            })
+        }
+    })?;
+    Some(Problem::new(format!("{what} does not compile"), help))
+}
+
+/// Gives a gap for each constraint that no case could ever see broken.
+fn idle_constraints(
+    checker: &Checker,
+    exercise: &Exercise,
+    solution: &Attempt,
+) -> Result<Vec<Problem>> {
+    let mut gaps = Vec::new();
+    if let Some(held) = ConstraintCheck::of(&checker.runner, exercise, &solution.recipe.package)? {
         let functions = exercise.cases.iter().map(|case| &*case.function);
         for Constraint {
             function, place, ..
-        } in held.idle(&Callers::of(&first.parts, functions))?
+        } in held.idle(&Callers::of(&solution.parts, functions))?
         {
             gaps.push(place.problem(
                 format!("no case, driver or test calls `{function}`, so this fails no group"),
@@ -51,22 +88,22 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
             ));
         }
     }
-    if first.verdict.passed() {
-        gaps.extend(constants::gaps(checker, exercise, &first)?);
-        for case in
-            generated::unrepeatable_cases(&checker.runner, checker.generator_seed, exercise)?
-        {
-            gaps.push(case.place.problem(
-                "generating this case again gives other inputs or answers",
-                "take all chance in the generator from its seed; if many answers are right, let \
+    Ok(gaps)
+}
+
+fn unrepeatable_cases(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
+    let mut gaps = Vec::new();
+    for case in generated::unrepeatable_cases(&checker.runner, checker.generator_seed, exercise)? {
+        gaps.push(case.place.problem(
+            "generating this case again gives other inputs or answers",
+            "take all chance in the generator from its seed; if many answers are right, let \
                  `rules` judge",
-            ));
-        }
+        ));
     }
     Ok(gaps)
 }
 
-/// What the sandbox keeps the solution, or its tests, from doing.
+/// Gives a gap if the sandbox keeps the solution, or its tests, from doing something.
 fn sandbox_gap(
     checker: &Checker,
     exercise: &Exercise,
@@ -85,7 +122,8 @@ fn sandbox_gap(
     if confined.verdict.passed() || checker.runner.confinement() == Confinement::default() {
         return Ok(None);
     }
-    let (runner, recipe) = (Runner::new(checker.course)?, confined.recipe.clone());
+    let runner = Runner::new(checker.course)?;
+    let recipe = confined.recipe.clone();
     let free = attempt::make(&runner, exercise, recipe, &Filter::default())?;
     let mut cases =
         (exercise.cases.iter()).zip(confined.verdict.cases.iter().zip(&free.verdict.cases));
@@ -131,7 +169,7 @@ fn case_gap(
     let limit = exercise.group(case).limits.time;
     let time = once.cpu_time.min(again.cpu_time);
     (time * TIME_MARGIN > limit).then(|| {
-        let (time, limit) = (duration(time), duration(limit));
+        let [time, limit] = [time, limit].map(duration);
         case.place.problem(
             format!("the solution takes {time} here, over a tenth of the limit of {limit}"),
             "raise `time_ms`, set `optimize = true`, or use a smaller input",

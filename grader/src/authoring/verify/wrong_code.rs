@@ -1,7 +1,7 @@
-//! The stub and the known mistakes must compile, and must not pass.
+//! Runs the stub and the known mistakes, which must compile, and must not pass.
 
-use super::compile_gap;
-use super::lookalikes::Answers;
+use super::lookalikes::CaughtMistake;
+use super::solution::compile_gap;
 use crate::checking::attempt;
 use crate::checking::{Checker, Filter, Work};
 use crate::course::fixtures::mistake::Mistake;
@@ -10,12 +10,20 @@ use crate::course::{Exercise, Problem};
 use crate::judge::verdict::CaseVerdict;
 use anyhow::Result;
 
+/// What came of running a known mistake.
+pub enum TriedMistake<'a> {
+    Caught(CaughtMistake<'a>),
+    /// The mistake does not compile, or no visible case catches it.
+    Gap(Problem),
+}
+
 pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
-    let (course, id) = (checker.course, exercise.id());
+    let course = checker.course;
+    let id = exercise.id();
     let recipe = Work::Variant(&course.stub(id)?).recipe(course, exercise)?;
     let attempt = attempt::make(&checker.runner, exercise, recipe, &Filter::default())?;
     let mut gaps = Vec::new();
-    // Making it compile may be the exercise.
+    // A hand-written stub may be broken, as making it compile may be the exercise.
     let is_derived = course.written_stub(id)?.is_none();
     if is_derived && let Some(mut gap) = compile_gap(&attempt, &format!("the stub of {id}")) {
         gap.help += "\n\nmark what it needs with `// grader: provided`";
@@ -47,26 +55,28 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
     Ok(gaps)
 }
 
-/// What a known mistake answers, or the gap that it shows.
 pub fn try_mistake<'a>(
     checker: &Checker,
     exercise: &Exercise,
     mistake: &'a Mistake,
-) -> Result<Result<Answers<'a>, Problem>> {
-    let (name, function) = (&mistake.name, &mistake.function);
+) -> Result<TriedMistake<'a>> {
+    let Mistake {
+        name,
+        function,
+        place,
+        ..
+    } = mistake;
     let attempt = attempt::of_mistake(&checker.runner, exercise, mistake)?;
     if let Some(gap) = compile_gap(&attempt, &format!("the mistake `{name}`")) {
-        return Ok(Err(mistake.place.problem(gap.message, gap.help)));
+        return Ok(TriedMistake::Gap(place.problem(gap.message, gap.help)));
+    }
+    if !attempt.verdict.cases.iter().all(CaseVerdict::passed) {
+        return Ok(TriedMistake::Caught(CaughtMistake::of(mistake, &attempt)));
     }
     let message = format!("no visible case of `{function}` catches the mistake `{name}`");
     let help = format!(
         "add one on which it differs from the solution: `grader add {} {function} NAME=VALUE …`",
         exercise.id().digits()
     );
-    Ok(
-        match attempt.verdict.cases.iter().all(CaseVerdict::passed) {
-            true => Err(mistake.place.problem(message, help)),
-            false => Ok(Answers::of(mistake, &attempt)),
-        },
-    )
+    Ok(TriedMistake::Gap(place.problem(message, help)))
 }

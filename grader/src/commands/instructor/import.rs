@@ -1,4 +1,4 @@
-//! `grader import`.
+//! `grader import` turns crates that have tests into exercises.
 
 use crate::authoring::import::{Imported, Importer};
 use crate::checking::checker::without_panic;
@@ -18,14 +18,21 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let importer = Importer::open(&context.root()?)?;
-    let (mut added, mut refused) = (Vec::new(), Vec::new());
+    let mut added = Vec::new();
+    let mut refused = Vec::new();
     for path in &args.paths {
         let shown = path.display();
         match without_panic(|| importer.import(path)) {
-            Ok(Imported { id, tests, notes }) => {
-                let tests = count(tests, "test");
+            Ok(Imported {
+                id,
+                test_count,
+                notes,
+            }) => {
+                let tests = count(test_count, "test");
                 say(format!("Added {id} from {shown}, with {tests}."))?;
-                notes.iter().try_for_each(|it| say(indented(it)))?;
+                for note in notes {
+                    say(indented(&note.to_string()))?;
+                }
                 added.push(id);
             }
             Err(error) => {
@@ -36,9 +43,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         }
     }
     if let (Some(first), Some(last)) = (added.first(), added.last()) {
-        let range = match first == last {
-            true => first.digits().into(),
-            false => format!("{}-{}", first.digits(), last.digits()),
+        let range = if first == last {
+            first.digits().into()
+        } else {
+            format!("{}-{}", first.digits(), last.digits())
         };
         say(format!(
             "Read each lesson and stub in exercises/, then run `grader verify {range}`."

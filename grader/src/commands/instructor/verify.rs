@@ -1,6 +1,6 @@
-//! `grader verify`.
+//! `grader verify` proves that the solutions are right and the cases strong enough.
 
-use crate::authoring::verify::{Proof, verify};
+use crate::authoring::verify::{Conditions, Proof, verify};
 use crate::checking::Checker;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print, say};
@@ -27,14 +27,19 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let course = context.course()?;
     let ids = course.select(&args.exercises)?;
     let mut checker = Checker::for_grading(&course, args.generator_seed)?;
-    let (proof, warnings) = verify(&mut checker, &ids, !args.no_sandbox, |done, total, id| {
-        progress::show(done, total, id)
-    })?;
+    let conditions = if args.no_sandbox {
+        Conditions::WithoutSandbox
+    } else {
+        Conditions::InSandbox
+    };
     let Proof {
         gaps,
-        cases,
-        mistakes,
-    } = proof;
+        warnings,
+        case_count,
+        mistake_count,
+    } = verify(&mut checker, &ids, conditions, |done, total, id| {
+        progress::show(done, total, id)
+    })?;
     print(&problems::render_warnings(&warnings, terminal::width()))?;
     print(&problems::render_each(&gaps, terminal::width()))?;
     let rubrics = Rubrics::read(&course, &ids);
@@ -45,8 +50,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let checked = format!(
         "{}, {}, {}",
         count(ids.len(), "exercise"),
-        count(cases, "case"),
-        count(mistakes, "known mistake")
+        count(case_count, "case"),
+        count(mistake_count, "known mistake")
     );
     say(match gaps.0.len() {
         0 => format!("Verified: {checked}. No gaps."),
@@ -62,6 +67,8 @@ fn staff_groups(rubrics: &Rubrics) -> String {
     }
     let mut page = Page::new(terminal::width());
     page.heading("Marked by staff, so there is nothing to verify:");
-    lines.iter().for_each(|line| page.paragraph(line));
+    for line in &lines {
+        page.paragraph(line);
+    }
     page.finish()
 }

@@ -11,8 +11,7 @@ mod writing;
 
 pub use paths::{name_of, on_path, relative, resolved};
 pub use reading::{
-    MAX_TEXT_BYTES, as_text, decode, read, read_if_within, read_limited, read_text,
-    read_text_up_to, recall,
+    MAX_TEXT_BYTES, as_text, decode, read, read_if_within, read_limited, read_text, recall,
 };
 pub use syncing::{sync_files, sync_folder, sync_folders};
 pub use walking::{BUILD_TAG, list, walk, walk_readable};

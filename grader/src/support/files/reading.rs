@@ -34,11 +34,7 @@ pub fn read_if_within(path: &Path, limit: u64) -> Option<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    read_text_up_to(path, MAX_TEXT_BYTES)
-}
-
-pub fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
-    let read = || decode(&read_limited(File::open(path)?, limit)?);
+    let read = || decode(&read_limited(File::open(path)?, MAX_TEXT_BYTES)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 

@@ -1,14 +1,15 @@
 //! Tries a draft in a course of its own, in the cache: the solution must pass and the stub fail.
 
-use super::crates;
-use super::draft::{Draft, EDITION};
+use super::crates::{self, SettledCrates};
+use super::draft::ExerciseDraft;
+use super::notes::{EDITION, ImportNote};
+use crate::authoring::derived_files;
 use crate::build::Builder;
 use crate::checking::{Filter, Work, attempt};
 use crate::course::fixtures::test_file::TestFile;
 use crate::course::paths::{SETTINGS_FILE, STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
 use crate::course::rust::sources::LIB;
 use crate::course::values::to_toml::quoted;
-use crate::course::writing::stubs;
 use crate::course::{COURSE_FILE, Course, ExerciseId, LOCK_FILES, Limits};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::terminal::{self, Layout};
@@ -22,42 +23,51 @@ use std::time::Duration;
 const WORKSPACES: [&str; 2] = ["Cargo.toml", "solutions/Cargo.toml"];
 /// A solution that takes longer for a test is optimised.
 const SLOW: Duration = Duration::from_millis(300);
-/// Twice what `verify` asks for, as times vary.
+/// This is twice the margin that `verify` asks for, as times vary.
 const TIME_MARGIN: u32 = 20;
 const MAX_NAMED: usize = 10;
 
-pub struct Trial<'a> {
+pub struct Rehearsal<'a> {
     course: &'a Course,
     folder: &'a Path,
     id: &'a ExerciseId,
-    draft: &'a mut Draft,
+    draft: &'a mut ExerciseDraft,
     /// What the real course is to get, but for `exercise.toml` and what follows from that.
     files: Tree,
-    settings: Settings,
+    settings: FoundSettings,
     /// The builds go to the real course's cache, which nobody may trim meanwhile.
     builder: Builder<'a>,
 }
 
+/// An exercise that has passed its rehearsal.
+pub struct ReadyExercise {
+    /// All the files that the real course needs.
+    pub files: Tree,
+    pub test_count: usize,
+}
+
+/// What the rehearsal has found that `exercise.toml` must say.
 #[derive(Default)]
-struct Settings {
+struct FoundSettings {
     uses: Vec<String>,
     optimize: bool,
     time: Option<Duration>,
     memory_mb: Option<u32>,
     /// The groups that the stub passes.
     free_groups: Vec<String>,
-    /// The files that have tests.
-    with_hints: Vec<String>,
+    /// The files that have tests. Each gets all the hints.
+    test_files: Vec<String>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Rehearsal<'a> {
     pub fn new(
         course: &'a Course,
         folder: &'a Path,
         id: &'a ExerciseId,
-        draft: &'a mut Draft,
+        draft: &'a mut ExerciseDraft,
     ) -> Result<Self> {
-        let (uses, course_file) = crates::settle(course, &draft.dependencies, &mut draft.notes)?;
+        let SettledCrates { uses, course_file } =
+            crates::settle(course, &draft.dependencies, &mut draft.notes)?;
         let mut solution = draft.solution.to_tree();
         match draft.stub.clone() {
             Some(mut stub) if stub.0.len() == 1 => {
@@ -85,17 +95,16 @@ impl<'a> Trial<'a> {
             id,
             draft,
             files,
-            settings: Settings {
+            settings: FoundSettings {
                 uses,
-                ..Settings::default()
+                ..FoundSettings::default()
             },
         })
     }
 
-    /// All the files that the real course needs, and how many tests they hold.
-    pub fn run(mut self) -> Result<(Tree, usize)> {
+    pub fn run(mut self) -> Result<ReadyExercise> {
         self.list_tests()?;
-        let tests = self.fit_limits()?;
+        let test_count = self.fit_limits()?;
         let stub = self.write_settings()?.stub(self.id)?;
         let verdict = self.judge(Work::Variant(&stub))?;
         ensure!(
@@ -103,28 +112,24 @@ impl<'a> Trial<'a> {
             "its stub passes every test, so students would have nothing to do; write their \
              src/lib.rs as {STUB_FILE} beside the crate's Cargo.toml"
         );
-        for group in verdict.groups.into_iter().filter(|it| it.passed) {
-            let name = group.name;
-            self.note(format!(
-                "The stub passes tests/{name}.rs, so that earns no points."
-            ));
-            self.settings.free_groups.push(name);
+        for group in verdict.groups.into_iter().filter(|group| group.passed) {
+            self.settings.free_groups.push(group.name.clone());
+            self.note(ImportNote::FreeGroup { name: group.name });
         }
         if self.draft.edition != EDITION {
-            let own = &self.draft.edition;
-            self.note(format!("It is now in edition {EDITION}, not {own}."));
+            let own = self.draft.edition.clone();
+            self.note(ImportNote::OtherEdition { own });
         }
-        let derived = crate::authoring::derived_files::outdated(
-            &self.write_settings()?,
-            std::slice::from_ref(self.id),
-        )?;
+        let derived =
+            derived_files::outdated(&self.write_settings()?, std::slice::from_ref(self.id))?;
         let mut files = self.files;
         files.extend(derived);
         files.extend(in_folder(
             &self.id.exercise_folder(),
             self.draft.lesson.clone(),
         ));
-        Ok((tree::differing(&self.course.root, files), tests))
+        let files = tree::differing(&self.course.root, files);
+        Ok(ReadyExercise { files, test_count })
     }
 
     fn list_tests(&mut self) -> Result<()> {
@@ -138,18 +143,19 @@ impl<'a> Trial<'a> {
         {
             let name = format!("{TESTS_FOLDER}/{stem}.rs");
             if !gated.is_empty() {
-                let gated = gated.join(", ");
-                self.note(format!(
-                    "Left out of {name}, as a `#[cfg]` or a feature turns them off: {gated}."
-                ));
+                self.note(ImportNote::TestsLeftOut {
+                    file: name.clone(),
+                    why: "a `#[cfg]` or a feature turns them off",
+                    names: gated,
+                });
             }
-            (self.settings.with_hints).extend((!tests.is_empty()).then_some(name));
+            (self.settings.test_files).extend((!tests.is_empty()).then_some(name));
         }
         ensure!(
-            !self.settings.with_hints.is_empty(),
+            !self.settings.test_files.is_empty(),
             "it has no test that the grader can run; write `#[test]`s in tests/ or in a \
              `#[cfg(test)]` module\n{}",
-            self.draft.notes.join("\n")
+            words::join(&self.draft.notes, "\n")
         );
         Ok(())
     }
@@ -160,12 +166,12 @@ impl<'a> Trial<'a> {
         self.settings.time = Some(Limits::GENEROUS.time.max(usual.time));
         let mut verdict = self.judge(Work::Solution)?;
         let has = |verdict: &ExerciseVerdict, status| {
-            verdict.cases.iter().any(|it| it.status() == status)
+            verdict.cases.iter().any(|case| case.status() == status)
         };
         if has(&verdict, CaseStatus::TimedOut) || slowest(&verdict) > SLOW {
             self.settings.optimize = true;
             verdict = self.judge(Work::Solution)?;
-            self.note("Its tests are slow, so it is built with optimisation.".into());
+            self.note(ImportNote::Optimised);
         }
         if !verdict.passed() && !has(&verdict, CaseStatus::TimedOut) {
             // A lack of memory can show as any failure, as when a thread cannot start.
@@ -173,7 +179,7 @@ impl<'a> Trial<'a> {
             self.settings.memory_mb = Some(memory_mb);
             verdict = self.judge(Work::Solution)?;
             if verdict.passed() {
-                self.note(format!("Each test may use {memory_mb} MiB."));
+                self.note(ImportNote::MoreMemory { mib: memory_mb });
             }
         }
         if !verdict.passed() {
@@ -183,37 +189,48 @@ impl<'a> Trial<'a> {
         let seconds = needed.as_secs() + 1;
         self.settings.time = (needed > usual.time).then(|| Duration::from_secs(seconds));
         if self.settings.time.is_some() {
-            self.note(format!("Each test may take {seconds} seconds."));
+            self.note(ImportNote::MoreTime { seconds });
         }
         Ok(verdict.cases.len())
     }
 
     fn judge(&mut self, work: Work) -> Result<ExerciseVerdict> {
         let course = self.write_settings()?;
-        let (exercise, mut runner) = (course.exercise(self.id)?, Runner::new(&course)?);
+        let exercise = course.exercise(self.id)?;
+        let mut runner = Runner::new(&course)?;
         runner.builder.store.root = self.builder.store.root.clone();
         let recipe = work.recipe(&course, &exercise)?;
         Ok(attempt::make(&runner, &exercise, recipe, &Filter::default())?.verdict)
     }
 
     fn why_it_fails(&self, verdict: &ExerciseVerdict) -> String {
-        let failing = Vec::from_iter(verdict.cases.iter().filter(|it| it.failure().is_some()));
+        let failing = Vec::from_iter(verdict.cases.iter().filter(|case| case.failure().is_some()));
         let why = match (&verdict.compile_failure, failing.first()) {
             (Some(failure), _) => {
-                let first = failure.errors.first().map_or("", |it| &it.rendered);
+                let first = failure.errors.first().map_or("", |error| &error.rendered);
                 format!("its solution does not compile:\n\n{}", first.trim_end())
             }
             (None, first) => {
-                let (count, all) = (failing.len(), words::count(verdict.cases.len(), "test"));
-                let names = words::join(failing.iter().take(MAX_NAMED).map(|it| &it.name), ", ");
+                let count = failing.len();
+                let all = words::count(verdict.cases.len(), "test");
+                let names =
+                    words::join(failing.iter().take(MAX_NAMED).map(|case| &case.name), ", ");
                 let more = if count > MAX_NAMED { ", …" } else { "" };
                 let drawn = first.map(|case| drawn(case)).unwrap_or_default();
                 format!("its solution fails {count} of {all}: {names}{more}\n\n{drawn}")
             }
         };
-        let mut notes = self.draft.notes.clone();
-        notes.retain(|note| note.starts_with("Left out") || note.starts_with("It asks"));
-        if self.draft.edition != EDITION && why.contains("does not compile") {
+        let notes = self
+            .draft
+            .notes
+            .iter()
+            .filter(|note| note.may_explain_failure());
+        let mut notes = Vec::from_iter(notes.map(ImportNote::to_string));
+        let is_unbuilt = verdict.compile_failure.is_some()
+            || failing
+                .first()
+                .is_some_and(|case| case.status() == CaseStatus::NotBuilt);
+        if self.draft.edition != EDITION && is_unbuilt {
             notes.push(format!(
                 "Exercises are in edition {EDITION}; `cargo fix --edition` brings a crate there."
             ));
@@ -221,11 +238,11 @@ impl<'a> Trial<'a> {
         format!("{why}\n\n{}", notes.join("\n"))
     }
 
-    fn note(&mut self, note: String) {
+    fn note(&mut self, note: ImportNote) {
         self.draft.notes.push(note);
     }
 
-    /// Gives the course with them.
+    /// Writes the settings as they stand, and opens the course with them.
     fn write_settings(&mut self) -> Result<Course> {
         let name = format!("{}/{SETTINGS_FILE}", self.id.fixture_folder());
         let text = self.settings.spell(self.draft);
@@ -235,11 +252,11 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl Settings {
-    fn spell(&self, draft: &Draft) -> String {
+impl FoundSettings {
+    fn spell(&self, draft: &ExerciseDraft) -> String {
         let mut text = format!("title = {}\n", quoted(&draft.title));
         if !self.uses.is_empty() {
-            let uses = words::join(self.uses.iter().map(|it| quoted(it)), ", ");
+            let uses = words::join(self.uses.iter().map(|name| quoted(name)), ", ");
             text += &format!("uses = [{uses}]\n");
         }
         if self.optimize {
@@ -256,16 +273,16 @@ impl Settings {
         for name in &self.free_groups {
             text += &format!("\n[groups.{}]\npoints = 0\n", quoted(name));
         }
-        let hints = draft.hints.iter().map(|it| toml::Value::from(&**it));
-        let hints = words::join(hints.map(|it| format!("    {it},\n")), "");
-        for name in self.with_hints.iter().filter(|_| !hints.is_empty()) {
+        let hints = draft.hints.iter().map(|hint| toml::Value::from(&**hint));
+        let hints = words::join(hints.map(|hint| format!("    {hint},\n")), "");
+        for name in self.test_files.iter().filter(|_| !hints.is_empty()) {
             text += &format!("\n[functions.{}]\nhints = [\n{hints}]\n", quoted(name));
         }
         text
     }
 }
 
-/// What the trial needs of the real course: its manifests, and the exercises in use.
+/// What the rehearsal needs of the real course: its manifests, and the exercises in use.
 fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
     let mut names = Vec::from_iter(
         [WORKSPACES, LOCK_FILES]
@@ -273,7 +290,8 @@ fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
             .into_iter()
             .map(String::from),
     );
-    let (mut wanted, mut files) = (uses.to_vec(), Tree::new());
+    let mut wanted = uses.to_vec();
+    let mut files = Tree::new();
     // An exercise uses only earlier ones, so one pass backwards meets them all.
     for id in course.exercise_ids.iter().rev() {
         if wanted.contains(&id.name) {
@@ -282,7 +300,7 @@ fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
                     .unit(id)?
                     .uses_exercises
                     .into_iter()
-                    .map(|it| it.name),
+                    .map(|used| used.name),
             );
             files.extend(in_folder(&id.solution_folder(), course.solution(id)?.0));
             let settings = format!("{}/{SETTINGS_FILE}", id.fixture_folder());

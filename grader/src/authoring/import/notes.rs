@@ -1,0 +1,135 @@
+//! What an instructor is told about an imported crate: what was left out, and what was changed.
+
+use crate::course::COURSE_FILE;
+use std::fmt::{self, Display, Formatter};
+
+/// The edition that the grader builds every exercise with.
+pub const EDITION: &str = "2024";
+
+pub enum ImportNote {
+    /// Something of the crate is not in the exercise. The text says what, and why.
+    LeftOut(String),
+    /// Some tests of a file are not in the exercise.
+    TestsLeftOut {
+        file: String,
+        why: &'static str,
+        names: Vec<String>,
+    },
+    /// Data files that a test seems to open are not text.
+    BinaryDataLeftOut {
+        names: Vec<String>,
+    },
+    /// Parts of the crate that are neither its library nor its test files are left out.
+    PartsLeftOut {
+        parts: Vec<&'static str>,
+    },
+    MacrosExpanded {
+        file: String,
+    },
+    NoLesson,
+    OtherEdition {
+        own: String,
+    },
+    /// Only the solution needs this crate, and an exercise has one list of crates.
+    SolutionsCrate {
+        name: String,
+    },
+    /// The course has another version of a crate already.
+    OtherVersion {
+        name: String,
+        asked: String,
+        given: String,
+    },
+    CrateAdded {
+        name: String,
+        source: toml::Value,
+    },
+    /// A crate of the course has gained features.
+    CrateChanged {
+        name: String,
+        source: toml::Value,
+    },
+    /// The stub passes all tests of this group.
+    FreeGroup {
+        name: String,
+    },
+    Optimised,
+    MoreMemory {
+        mib: u32,
+    },
+    MoreTime {
+        seconds: u64,
+    },
+}
+
+impl ImportNote {
+    /// Whether this could be why the solution fails its tests.
+    pub fn may_explain_failure(&self) -> bool {
+        match self {
+            Self::LeftOut(_)
+            | Self::TestsLeftOut { .. }
+            | Self::BinaryDataLeftOut { .. }
+            | Self::PartsLeftOut { .. }
+            | Self::OtherVersion { .. } => true,
+            Self::MacrosExpanded { .. }
+            | Self::NoLesson
+            | Self::OtherEdition { .. }
+            | Self::SolutionsCrate { .. }
+            | Self::CrateAdded { .. }
+            | Self::CrateChanged { .. }
+            | Self::FreeGroup { .. }
+            | Self::Optimised
+            | Self::MoreMemory { .. }
+            | Self::MoreTime { .. } => false,
+        }
+    }
+}
+
+impl Display for ImportNote {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::LeftOut(what) => write!(f, "Left out: {what}."),
+            Self::TestsLeftOut { file, why, names } => {
+                write!(f, "Left out of {file}, as {why}: {}.", names.join(", "))
+            }
+            Self::BinaryDataLeftOut { names } => {
+                write!(
+                    f,
+                    "Left out, as a test can open only text: {}.",
+                    names.join(", ")
+                )
+            }
+            Self::PartsLeftOut { parts } => write!(f, "Left out: {}.", parts.join(", ")),
+            Self::MacrosExpanded { file } => {
+                write!(f, "The tests that macros make in {file} are written out.")
+            }
+            Self::NoLesson => write!(f, "It has no README.md, so the lesson is yours to write."),
+            Self::OtherEdition { own } => write!(f, "It is now in edition {EDITION}, not {own}."),
+            Self::SolutionsCrate { name } => {
+                write!(f, "The solution uses {name}, so students may too.")
+            }
+            Self::OtherVersion { name, asked, given } => {
+                write!(
+                    f,
+                    "It asks for {name} {asked}, and gets the course's {name} {given}."
+                )
+            }
+            Self::CrateAdded { name, source } => {
+                write!(f, "{COURSE_FILE} now has {name} = {source}.")
+            }
+            Self::CrateChanged { name, source } => {
+                write!(
+                    f,
+                    "{COURSE_FILE} now has {name} = {source}, for every exercise."
+                )
+            }
+            Self::FreeGroup { name } => write!(
+                f,
+                "The stub passes tests/{name}.rs, so that earns no points."
+            ),
+            Self::Optimised => write!(f, "Its tests are slow, so it is built with optimisation."),
+            Self::MoreMemory { mib } => write!(f, "Each test may use {mib} MiB."),
+            Self::MoreTime { seconds } => write!(f, "Each test may take {seconds} seconds."),
+        }
+    }
+}
