@@ -1,21 +1,13 @@
 //! The rows about beginners' attempts at this course, in a handout.
 
-use crate::course::rust::edits;
-use crate::course::rust::modules::{is_public, range};
-use crate::course::rust::sources::Sources;
-use crate::process;
-use crate::settings::Settings;
-use crate::stepping;
-use crate::support::files;
+use crate::edit::{self, bytes_of, is_public};
 use crate::suspects::{self, Tally};
 use crate::table::Row;
 use crate::testbed::Testbed;
-use anyhow::{Context, Result, ensure};
+use crate::{files, process, stepping};
+use anyhow::{Context, Result};
 use serde::Deserialize;
-use std::ops::Range;
 use std::path::Path;
-
-const NAME: &str = "attempts";
 
 #[derive(Deserialize)]
 struct Attempts {
@@ -24,117 +16,94 @@ struct Attempts {
 
 #[derive(Deserialize)]
 struct Attempt {
+    /// The number of the exercise.
     on: String,
-    /// The faulty ones of `code`.
+    /// The faulty lines of `code`.
     lines: Vec<usize>,
     code: String,
 }
 
 /// A file of the solution, with the attempt at its end in place of the functions of its names.
-struct Made {
-    file: String,
+struct AttemptedFile {
+    path: &'static str,
     text: String,
-    lines_before: usize,
+    lines_before_attempt: usize,
 }
 
 /// An attempt that stands in a handout.
-struct Placed<'a> {
+struct PlacedAttempt<'a> {
     attempt: &'a Attempt,
-    made: Made,
+    file: AttemptedFile,
     name: String,
     handout: &'a Path,
 }
 
 pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (
-        Settings {
-            grader, attempts, ..
-        },
-        mut tally,
-    ) = (testbed.settings, Tally::default());
-    if !attempts.is_file() {
-        return Ok(Row::lacking(NAME, attempts, "SPEED_ATTEMPTS"));
+    let settings = &testbed.settings;
+    if !settings.attempts.is_file() {
+        return Ok(Row::lacking("attempts", &settings.attempts, "SPEED_ATTEMPTS"));
     }
-    for_each(
-        testbed,
-        |Placed {
-             attempt,
-             made,
-             name,
-             handout,
-         }| {
-            let searched = suspects::search(grader, handout, &attempt.on, &name)?;
-            if searched.compiles && !searched.passes {
-                tally.add(&name, &searched, |suspect| {
-                    let mut lines = attempt.lines.iter().map(|line| line + made.lines_before);
-                    suspect.file.ends_with(&made.file) && lines.any(|line| line == suspect.line)
-                });
-            }
-            Ok(())
-        },
-    )?;
-    Ok(tally.rows(NAME))
+    let mut tally = Tally::default();
+    for_each(testbed, |placed| {
+        let PlacedAttempt { attempt, file, name, handout } = placed;
+        let searched = suspects::search(&settings.grader, handout, &attempt.on, &name)?;
+        if searched.compiles && !searched.passes {
+            tally.add(&name, &searched, |suspect| {
+                let mut lines = attempt.lines.iter();
+                suspect.file.ends_with(file.path)
+                    && lines.any(|line| file.lines_before_attempt + line == suspect.line)
+            });
+        }
+        Ok(())
+    })?;
+    Ok(tally.rows("attempts"))
 }
 
 pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (
-        Settings {
-            grader, attempts, ..
-        },
-        name,
-    ) = (testbed.settings, "step-attempts");
-    if !attempts.is_file() {
-        return Ok(Row::lacking(name, attempts, "SPEED_ATTEMPTS"));
+    let settings = &testbed.settings;
+    if !settings.attempts.is_file() {
+        return Ok(Row::lacking("step-attempts", &settings.attempts, "SPEED_ATTEMPTS"));
     }
     let mut tally = stepping::Tally::default();
-    for_each(testbed, |it| {
-        tally.add(grader, it.handout, &it.attempt.on, &it.name)
+    for_each(testbed, |placed| {
+        tally.add(&settings.grader, placed.handout, &placed.attempt.on, &placed.name)
     })?;
-    Ok(tally.rows(name, "attempts"))
+    Ok(tally.rows("step-attempts", "attempts"))
 }
 
-fn for_each(testbed: &Testbed, mut visit: impl FnMut(Placed) -> Result<()>) -> Result<()> {
-    let (path, course) = (&testbed.settings.attempts, testbed.checker.course);
+/// Puts each attempt in turn into a handout whose other exercises are solved.
+fn for_each(testbed: &Testbed, mut visit: impl FnMut(PlacedAttempt) -> Result<()>) -> Result<()> {
+    let course = &testbed.course;
+    let path = &testbed.settings.attempts;
     let attempts: Attempts = toml::from_str(&files::read_text(path)?)?;
-    let (copy, folder) = (testbed.copy()?, tempfile::tempdir()?);
-    let handout = folder.path().join("handout");
-    process::run(copy.grader().arg("handout").arg(&handout))?.exited(0)?;
-    for step in &course.exercise_ids {
-        let solution = course.solution(step)?.rust_only();
-        solution.write_to(&handout.join(step.exercise_folder()))?;
-    }
+    let folder = tempfile::tempdir()?;
+    let handout = &folder.path().join("handout");
+    let copy = testbed.copy()?;
+    process::run(copy.grader().arg("handout").arg(handout))?.exited(0)?;
+    course.solve_all(handout)?;
 
     for (number, attempt) in (1..).zip(&attempts.answer) {
-        let step = course.select(std::slice::from_ref(&attempt.on))?.remove(0);
-        let (solution, folder) = (course.solution(&step)?, step.exercise_folder());
+        let exercise = course.exercise(&attempt.on)?;
         let name = format!("{}-{number:03}", files::name_of(&path.with_extension("")));
-        let made = attempt.make(&solution).with_context(|| name.clone())?;
-        files::write(&handout.join(&folder).join(&made.file), &made.text)?;
-        let handout = &handout;
-        visit(Placed {
-            attempt,
-            made,
-            name,
-            handout,
-        })?;
-        solution.rust_only().write_to(&handout.join(&folder))?;
+        let file = attempt
+            .in_solution(&exercise.solution_folder(&course.root))
+            .with_context(|| name.clone())?;
+        files::write(&exercise.folder(handout).join(file.path), &file.text)?;
+        visit(PlacedAttempt { attempt, file, name, handout })?;
+        course.solve(&exercise, handout)?;
     }
     Ok(())
 }
 
 impl Attempt {
-    fn make(&self, solution: &Sources) -> Result<Made> {
-        let is_main = self.defines("main");
-        let file = if is_main { "src/main.rs" } else { "src/lib.rs" };
-        let text = solution.text(file).context("the solution lacks its file")?;
-        let items = syn::parse_file(&text)?.items;
-        let replaced = items.iter().flat_map(|item| self.replaced_in(item));
-        let removals = Vec::from_iter(replaced.map(|bytes| (bytes, String::new())));
-        ensure!(!removals.is_empty(), "the attempt replaces nothing");
-        let rest = self.without_unused_helpers(edits::apply(&text, removals))?;
-        Ok(Made {
-            file: file.into(),
-            lines_before: rest.lines().count(),
+    fn in_solution(&self, solution_folder: &Path) -> Result<AttemptedFile> {
+        let is_main = edit::defines(&self.code, "main");
+        let path = if is_main { "src/main.rs" } else { "src/lib.rs" };
+        let solution = files::read_text(&solution_folder.join(path))?;
+        let rest = self.without_unused_helpers(edit::without_functions_of(&solution, &self.code)?)?;
+        Ok(AttemptedFile {
+            path,
+            lines_before_attempt: rest.lines().count(),
             text: rest + &self.code,
         })
     }
@@ -146,38 +115,17 @@ impl Attempt {
                 let syn::Item::Fn(function) = item else {
                     return None;
                 };
-                let (name, own) = (function.sig.ident.to_string(), range(item));
+                let name = function.sig.ident.to_string();
+let own = bytes_of(item);
                 let elsewhere = [&text[..own.start], &text[own.end..], &self.code];
                 let is_used =
-                    is_public(&function.vis) || elsewhere.iter().any(|it| it.contains(&name));
+                    is_public(&function.vis) || elsewhere.iter().any(|code| code.contains(&name));
                 (!is_used && name != "main").then_some(own)
             });
             match unused {
                 Some(bytes) => text.replace_range(bytes, ""),
                 None => return Ok(text),
             }
-        }
-    }
-
-    /// By its text, as the attempt need not be Rust.
-    fn defines(&self, name: impl std::fmt::Display) -> bool {
-        self.code.contains(&format!("fn {name}("))
-    }
-
-    fn replaced_in(&self, item: &syn::Item) -> Vec<Range<usize>> {
-        match item {
-            syn::Item::Fn(function) if self.defines(&function.sig.ident) => vec![range(item)],
-            syn::Item::Impl(block) => {
-                let methods = block.items.iter().filter(
-                    |it| matches!(it, syn::ImplItem::Fn(method) if self.defines(&method.sig.ident)),
-                );
-                let whole_or_part = |method| match block.trait_ {
-                    Some(_) => range(item),
-                    None => range(method),
-                };
-                methods.map(whole_or_part).collect()
-            }
-            _ => Vec::new(),
         }
     }
 }

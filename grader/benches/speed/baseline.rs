@@ -1,12 +1,10 @@
 //! A Cargo workspace of exercises that carry their cases as plain tests.
 
-use crate::course::ExerciseId;
-use crate::course::exercise::Exercise;
-use crate::course::writing::manifests;
+use crate::course::Exercise;
+use crate::files;
+use crate::testbed::Testbed;
 use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
-use crate::support::files;
-use crate::testbed::lib_path;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,19 +19,23 @@ pub const FAILED: i32 = 101;
 
 pub struct Baseline {
     folder: TempDir,
-    tests: BTreeMap<ExerciseId, PlainTests>,
+    tests: BTreeMap<Exercise, PlainTests>,
 }
 
 impl Baseline {
     /// It holds these exercises and the kit, and nothing else for Cargo to look at.
-    pub fn new(exercises: &[Exercise]) -> Result<Self> {
+    pub fn new(testbed: &Testbed, exercises: &[Exercise]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let mut tests = BTreeMap::new();
         for exercise in exercises {
-            let (step, manifest) = (exercise.id(), manifests::of_unit(&exercise.unit));
-            let package = folder.path().join(step.exercise_folder());
-            files::write(&package.join("Cargo.toml"), manifest)?;
-            tests.insert(step.clone(), PlainTests::of(exercise)?);
+            let original = exercise.folder(&testbed.course.root).join("Cargo.toml");
+            let mut manifest: toml::Table = files::read_text(&original)?.parse()?;
+            // That test starts the grader.
+            manifest.remove("test");
+            let copy = exercise.folder(folder.path()).join("Cargo.toml");
+            files::write(&copy, manifest.to_string())?;
+            let cases = testbed.printed_cases(exercise)?;
+            tests.insert(exercise.clone(), PlainTests::of_expected_values(&cases)?);
         }
         let manifest = format!(
             "[workspace]\nresolver = \"3\"\n\
@@ -49,9 +51,9 @@ impl Baseline {
         self.tests.values().map(|tests| tests.count).sum()
     }
 
-    pub fn save(&self, step: &ExerciseId, code: &str) -> Result<()> {
-        let text = [code, &self.tests[step].module].concat();
-        files::write(&lib_path(self.folder.path(), step), text)
+    pub fn save(&self, exercise: &Exercise, code: &str) -> Result<()> {
+        let text = [code, &self.tests[exercise].module].concat();
+        files::write(&exercise.lib_path(self.folder.path()), text)
     }
 
     pub fn cargo_test(&self) -> Command {
@@ -68,7 +70,7 @@ impl Baseline {
     }
 
     pub fn ran_every_test(&self, run: &Finished) -> bool {
-        // Such as `test result: ok. 80 passed; 0 failed; 0 ignored; ...`.
+        // A summary reads `test result: ok. 80 passed; 0 failed; 0 ignored; ...`.
         let lines = run.stdout.lines();
         let summaries = lines.filter(|line| line.starts_with("test result: "));
         let passed_and_failed = summaries.flat_map(|line| {
@@ -81,11 +83,11 @@ impl Baseline {
     }
 }
 
-pub fn compiled(run: &Finished, step: &ExerciseId) -> bool {
-    run.stderr.contains(&format!("Compiling {} v", step.name))
+pub fn compiled(run: &Finished, exercise: &Exercise) -> bool {
+    run.stderr.contains(&format!("Compiling {} v", exercise.name))
 }
 
-/// Into `kit`, without its development dependencies.
+/// Writes the kit into the folder `kit`, without its development dependencies.
 pub fn write_kit(root: &Path) -> Result<()> {
     let kit = root.join("kit");
     for (name, text) in grader_kit::SOURCES {

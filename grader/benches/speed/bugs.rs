@@ -1,12 +1,13 @@
 //! The rows about bugs that people put into functions: HumanEvalPack's, as imported exercises.
 
-use crate::baseline::FAILED;
-use crate::imports::{Imported, Imports, LIB, cargo_test};
-use crate::process;
-use crate::support::{files, words};
-use crate::suspects::{self, Tally};
-use crate::table::{Figure, Row};
+use crate::course::LIB;
+use crate::files;
 use crate::testbed::Testbed;
+use crate::baseline::FAILED;
+use crate::imports::{Imported, Imports, cargo_test};
+use crate::process;
+use crate::suspects::{self, Tally};
+use crate::table::{Figure, Row, count};
 use anyhow::Result;
 use serde::Deserialize;
 use std::time::Duration;
@@ -19,7 +20,7 @@ struct Bug {
     right: String,
     wrong: String,
     tests: String,
-    /// The faulty ones of `wrong`.
+    /// The faulty lines of `wrong`.
     lines: Vec<usize>,
 }
 
@@ -36,18 +37,20 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
     let exercises = exercises.collect::<Result<Vec<_>>>()?;
     (imports.run("course", &["handout", "../handout"])?).exited(0)?;
 
-    let (handout, grader) = (imports.path("handout"), &testbed.settings.grader);
-    let (mut tally, mut ratios) = (Tally::default(), Vec::new());
+    let handout = imports.path("handout");
+let grader = &testbed.settings.grader;
+    let mut tally = Tally::default();
+let mut ratios = Vec::new();
     for (bug, exercise) in bugs.iter().zip(&exercises) {
         files::write(&exercise.lib_in(&handout), &bug.wrong)?;
         let searched = suspects::search(grader, &handout, &exercise.folder_name, &bug.name)?;
-        tally.add(&bug.name, &searched, |it| bug.lines.contains(&it.line));
+        tally.add(&bug.name, &searched, |suspect| bug.lines.contains(&suspect.line));
         if !searched.is_stopped {
             ratios.push(searched.time.div_duration_f64(test_time(bug, exercise)?));
         }
     }
     ratios.sort_by(f64::total_cmp);
-    let timed = words::count(ratios.len(), "bug");
+    let timed = count(ratios.len(), "bug");
     let row = |which: &str, ratio: &f64, target| Row {
         name: "search",
         work: format!("the search against `cargo test`, the {which} of {timed}"),
@@ -55,13 +58,14 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
         target,
     };
     let mut rows = tally.rows(NAME);
-    rows.extend((ratios.get(ratios.len() / 2)).map(|it| row("median", it, Some(3.0))));
-    rows.extend(ratios.last().map(|it| row("worst", it, None)));
+    rows.extend((ratios.get(ratios.len() / 2)).map(|ratio| row("median", ratio, Some(3.0))));
+    rows.extend(ratios.last().map(|ratio| row("worst", ratio, None)));
     Ok(rows)
 }
 
 fn import(imports: &Imports, bug: &Bug) -> Result<Imported> {
-    let (name, folder) = (&bug.name, imports.path(&bug.name));
+    let name = &bug.name;
+let folder = imports.path(name);
     let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n");
     files::write(&folder.join("Cargo.toml"), manifest)?;
     files::write(&folder.join(LIB), &bug.right)?;
@@ -69,7 +73,7 @@ fn import(imports: &Imports, bug: &Bug) -> Result<Imported> {
     imports.import(&folder)
 }
 
-/// Of the edit from right to wrong, in the original crate.
+/// Times `cargo test` after the edit from right to wrong, in the original crate.
 fn test_time(bug: &Bug, exercise: &Imported) -> Result<Duration> {
     let test = || process::run(&mut cargo_test(&exercise.original));
     test()?.exited(0)?;

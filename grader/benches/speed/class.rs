@@ -1,12 +1,12 @@
 //! The rows about marking a class, and marking it again.
 
+use crate::files;
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::cohort::Cohort;
 use crate::grading::Grading;
 use crate::process::{Times, interleave};
-use crate::support::files;
 use crate::table::{Row, megabytes};
 use crate::test_loop::TestLoop;
-use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -14,22 +14,25 @@ const EXERCISES: &str = "01-08";
 const NEW_CASE: &str = "a case added after marking";
 
 pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (count, rounds) = (testbed.settings.students, testbed.settings.class_rounds);
+    let count = testbed.settings.students;
+let rounds = testbed.settings.class_rounds;
     let sample = testbed.settings.sample.min(count);
-    let exercises = testbed.load(EXERCISES)?;
-    let test_loop = TestLoop::new(&exercises)?;
+    let exercises = testbed.course.select(EXERCISES)?;
+    let test_loop = TestLoop::new(testbed, &exercises)?;
     let cohort = Cohort::new(testbed, &exercises, &test_loop)?;
     let classes = (0..rounds).map(|round| cohort.students(count, round));
     let classes = classes.collect::<Result<Vec<_>>>()?;
 
-    let (mut again, mut cache, mut confinement) = (Vec::new(), 0, String::new());
+    let mut again = Vec::new();
+let mut cache = 0;
+let mut confinement = String::new();
     let first = interleave(
         rounds,
         |round| {
             let grading = Grading::new(testbed, EXERCISES, &cohort, classes[round].clone())?;
             let time = grading.grade()?.time;
             cache = cache.max(grading.cache_bytes()?);
-            confinement = grading.confinement()?.to_string();
+            confinement = grading.confinement()?;
             again.push(regrade(testbed, &grading)?);
             Ok(time)
         },
@@ -55,14 +58,14 @@ pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 fn regrade(testbed: &Testbed, grading: &Grading) -> Result<Duration> {
-    let fixtures = testbed.exercise()?.id().fixture_folder();
+    let fixtures = testbed.course.exercise(EXERCISE)?.fixture_folder(grading.course.root());
     let case = format!(
         "[[case]]\nname = {NEW_CASE:?}\ncall = {FUNCTION:?}\n\
          args.grid = \"{}\"\nreturns = false\n",
         "7".repeat(81)
     );
     files::write(
-        &grading.course.root().join(fixtures).join("added.toml"),
+        &fixtures.join("added.toml"),
         case,
     )?;
     let time = grading.grade()?.time;

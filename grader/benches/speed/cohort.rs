@@ -1,11 +1,10 @@
 //! Makes up students: all different, and mostly right.
 
-use crate::course::ExerciseId;
-use crate::course::exercise::Exercise;
+use crate::course::Exercise;
+use crate::files;
+use crate::testbed::Testbed;
 use crate::edit::{self, Reach};
-use crate::support::files;
 use crate::test_loop::TestLoop;
-use crate::testbed::{Testbed, lib_of, lib_path};
 use anyhow::{Result, ensure};
 use grader_kit::Rng;
 use std::collections::BTreeMap;
@@ -16,24 +15,28 @@ const MISTAKE_ODDS: usize = 10;
 /// Of an exercise's known mistakes, this many are tried, evenly spread over its list.
 const CANDIDATES: usize = 6;
 
-/// The mistake of an answer that is not meant to compile.
-pub const BROKEN: &str = "does not compile";
-
 #[derive(Clone)]
 pub struct Answer {
     pub code: String,
-    /// The known mistake in it.
-    pub mistake: Option<String>,
+    pub quality: Quality,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Quality {
+    Right,
+    /// The code has the known mistake of this name.
+    Mistaken(String),
+    DoesNotCompile,
 }
 
 #[derive(Clone)]
 pub struct Student {
     pub name: String,
-    pub answers: BTreeMap<ExerciseId, Answer>,
+    pub answers: BTreeMap<Exercise, Answer>,
 }
 
 impl Student {
-    /// With every function body changed, so that no build serves two students.
+    /// Changes every function body, so that no build serves two students.
     fn made_distinct(mut self) -> Result<Self> {
         for answer in self.answers.values_mut() {
             answer.code = edit::fresh(&answer.code, Reach::EveryFunction)?;
@@ -41,21 +44,21 @@ impl Student {
         Ok(self)
     }
 
-    pub fn has_mistake_in(&self, step: &ExerciseId) -> bool {
-        self.answers[step].mistake.is_some()
+    pub fn has_mistake_in(&self, exercise: &Exercise) -> bool {
+        self.answers[exercise].quality != Quality::Right
     }
 
     pub fn hand_in(&self, submissions: &Path) -> Result<()> {
         let folder = submissions.join(&self.name);
         let mut answers = self.answers.iter();
-        answers.try_for_each(|(step, answer)| files::write(&lib_path(&folder, step), &answer.code))
+        answers.try_for_each(|(exercise, answer)| files::write(&exercise.lib_path(&folder), &answer.code))
     }
 }
 
 pub struct Cohort {
-    /// Has the solutions.
+    /// The student who has the solutions.
     pub model: Student,
-    mistakes: BTreeMap<ExerciseId, Vec<Answer>>,
+    mistakes: BTreeMap<Exercise, Vec<Answer>>,
 }
 
 impl Cohort {
@@ -66,36 +69,38 @@ impl Cohort {
             name: "model".into(),
             answers: BTreeMap::new(),
         };
-        for step in exercises.iter().map(Exercise::id) {
-            let (code, mistake) = (testbed.solution(step)?, None);
-            model.answers.insert(step.clone(), Answer { code, mistake });
+        for exercise in exercises {
+            let answer = Answer {
+                code: testbed.course.solution(exercise)?,
+                quality: Quality::Right,
+            };
+            model.answers.insert(exercise.clone(), answer);
         }
         test_loop.warm_up(&model)?;
         let mut mistakes = BTreeMap::new();
         for exercise in exercises {
-            let (step, known) = (exercise.id(), testbed.checker.course.mistakes(exercise)?);
+            let known = testbed.course.mistakes(exercise)?;
+            let stride = known.len().div_ceil(CANDIDATES).max(1);
             let mut candidates = Vec::new();
-            for known in known
-                .iter()
-                .step_by(known.len().div_ceil(CANDIDATES).max(1))
-            {
-                let (code, mistake) = (lib_of(&known.sources)?, Some(known.name.clone()));
+            for mistake in known.iter().step_by(stride) {
+                let answer = Answer {
+                    code: testbed.course.with_mistake(exercise, mistake)?,
+                    quality: Quality::Mistaken(mistake.name.clone()),
+                };
                 let mut student = model.clone();
-                student
-                    .answers
-                    .insert(step.clone(), Answer { code, mistake });
+                student.answers.insert(exercise.clone(), answer);
                 candidates.push(student.made_distinct()?);
             }
             let tested = test_loop.test_all(&candidates)?;
             let kept: Vec<Answer> = (candidates.iter().zip(tested))
-                .filter(|(_, tested)| tested.complete && tested.failed(step))
-                .map(|(student, _)| student.answers[step].clone())
+                .filter(|(_, tested)| tested.complete && tested.failed(exercise))
+                .map(|(student, _)| student.answers[exercise].clone())
                 .collect();
             ensure!(
                 !kept.is_empty(),
-                "the plain tests catch no mistake in {step}"
+                "the plain tests catch no mistake in {exercise}"
             );
-            mistakes.insert(step.clone(), kept);
+            mistakes.insert(exercise.clone(), kept);
         }
         Ok(Self { model, mistakes })
     }
@@ -109,10 +114,10 @@ impl Cohort {
                 name,
                 ..self.model.clone()
             };
-            for (step, mistakes) in &self.mistakes {
+            for (exercise, mistakes) in &self.mistakes {
                 if rng.below(MISTAKE_ODDS) == 0 {
                     let mistake = mistakes[rng.below(mistakes.len())].clone();
-                    student.answers.insert(step.clone(), mistake);
+                    student.answers.insert(exercise.clone(), mistake);
                 }
             }
             student.made_distinct()

@@ -1,20 +1,20 @@
 //! The rows about exercises that other people wrote: Exercism's, as `grader import` takes them.
 
+use crate::course::LIB;
+use crate::files;
+use crate::reports::{ExerciseReport, StudentResult};
+use crate::testbed::Testbed;
 use crate::baseline::FAILED;
 use crate::edit::{self, Reach};
-use crate::imports::{Imported, Imports, LIB, cargo_test};
+use crate::imports::{Imported, Imports, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
 use crate::stepping;
-use crate::support::{files, parallel, words};
-use crate::table::{Figure, Row};
-use crate::testbed::Testbed;
+use crate::table::{Figure, Row, count};
 use anyhow::{Context, Result, ensure};
-use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 
 const EXAMPLE: &str = ".meta/example.rs";
 const EXAMPLE_MANIFEST: &str = ".meta/Cargo-example.toml";
-const MAX_FILES: usize = 1_000;
 
 impl Imports<'_> {
     /// Saves the code, and requires this exit status of `check`.
@@ -32,15 +32,20 @@ impl Imports<'_> {
         Ok(())
     }
 
-    /// Whether this student has all of the exercise's points, and whether none.
-    fn grade_of(&self, student: &str, exercise: &Imported) -> Result<(bool, bool)> {
+    fn require_grade(
+        &self,
+        student: &str,
+        exercise: &Imported,
+        due: fn(&ExerciseReport) -> u32,
+    ) -> Result<()> {
         let result = files::read_text(&self.path(&format!("graded/students/{student}.json")))?;
-        let result: Json = serde_json::from_str(&result)?;
-        let mut all = result["exercises"].as_array().into_iter().flatten();
-        let digits = exercise.folder_name.split('_').next();
-        let report = all.find(|it| it["id"].as_str() == digits && it["report"].is_object());
+        let result: StudentResult = serde_json::from_str(&result)?;
+        let id = exercise.folder_name.split('_').next().unwrap_or_default();
+        let report = result.report(id);
         let report = report.with_context(|| format!("`grade` gave the {student} no result"))?;
-        Ok((report["score"] == report["max_score"], report["score"] == 0))
+        let score = report.score;
+        ensure!(score == due(report), "the {student} gets {score} points");
+        Ok(())
     }
 }
 
@@ -55,13 +60,14 @@ fn originals(testbed: &Testbed, name: &'static str) -> Result<Vec<PathBuf>, Vec<
     Err(Row::lacking(name, folder, "SPEED_EXERCISM"))
 }
 
-/// How many import untouched, with the example passing and the stub failing in all three ways.
+/// Counts those that import untouched, with the example passing and the stub failing in all three ways.
 pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
     let originals = match originals(testbed, "import") {
         Ok(originals) => originals,
         Err(skipped) => return Ok(skipped),
     };
-    let (imports, mut lost) = (Imports::new(testbed)?, Vec::new());
+    let imports = Imports::new(testbed)?;
+let mut lost = Vec::new();
     let mut lose = |original: &Path, stage: &str, error: anyhow::Error| {
         let name = files::name_of(original);
         eprintln!("{name} fails at {stage}: {error:#}");
@@ -93,19 +99,12 @@ pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
             (imports.check_both(place, exercise)).map_err(|error| (place, error))?;
         }
         let graded = || {
-            ensure!(
-                imports.grade_of("example", exercise)?.0,
-                "the example loses points"
-            );
-            ensure!(
-                imports.grade_of("stub", exercise)?.1,
-                "the stub earns points"
-            );
-            Ok(())
+            imports.require_grade("example", exercise, |report| report.max_score)?;
+            imports.require_grade("stub", exercise, |_| 0)
         };
         graded().map_err(|error| ("grade", error))
     };
-    for (exercise, outcome) in exercises.iter().zip(parallel::map(&exercises, try_all)) {
+    for (exercise, outcome) in exercises.iter().zip(process::on_all_cores(&exercises, try_all)) {
         if let Err((stage, error)) = outcome {
             lose(&exercise.original, stage, error);
         }
@@ -127,9 +126,11 @@ pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
         Ok(originals) => originals,
         Err(skipped) => return Ok(skipped),
     };
-    let (imports, mut tally) = (Imports::new(testbed)?, stepping::Tally::default());
+    let imports = Imports::new(testbed)?;
+let mut tally = stepping::Tally::default();
     for original in &originals {
-        let (exercise, course) = (imports.import(original)?, imports.path("course"));
+        let exercise = imports.import(original)?;
+let course = imports.path("course");
         imports.check("course", &exercise, &exercise.read(EXAMPLE)?, 0)?;
         let name = &exercise.folder_name;
         tally.add(&testbed.settings.grader, &course, name, name)?;
@@ -137,17 +138,16 @@ pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
     Ok(tally.rows("step-imports", "Exercism's examples"))
 }
 
-/// Edit to verdict, on exercises that are spread evenly over the alphabet.
+/// Times an edit to its verdict, on exercises that are spread evenly over the alphabet.
 pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     let originals = match originals(testbed, "import-edit") {
         Ok(originals) => originals,
         Err(skipped) => return Ok(skipped),
     };
-    let (imports, settings) = (Imports::new(testbed)?, testbed.settings);
-    let (size, mut all) = (
-        settings.exercism_sample.min(originals.len()),
-        Times::default(),
-    );
+    let imports = Imports::new(testbed)?;
+    let settings = &testbed.settings;
+    let size = settings.exercism_sample.min(originals.len());
+    let mut all = Times::default();
     for number in 0..size {
         let original = &originals[(2 * number + 1) * originals.len() / (2 * size)];
         let times = edit_times(&imports, &imports.import(original)?, settings.rounds)?;
@@ -158,17 +158,14 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     }
     let work = format!(
         "edit the example of {}",
-        words::count(size, "imported exercise")
+        count(size, "imported exercise")
     );
     Ok(vec![Row::ratio("import-edit", work, all, Some(0.6))])
 }
 
 fn edit_times(imports: &Imports, exercise: &Imported, rounds: usize) -> Result<Times> {
     let copy = imports.path(&exercise.folder_name);
-    for path in files::walk(&exercise.original, MAX_FILES)? {
-        let name = path.strip_prefix(&exercise.original)?;
-        files::write(&copy.join(name), files::read(&path)?)?;
-    }
+    files::copy_folder(&exercise.original, &copy)?;
     if let Ok(manifest) = exercise.read(EXAMPLE_MANIFEST) {
         files::write(&copy.join("Cargo.toml"), manifest)?;
     }

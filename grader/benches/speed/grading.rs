@@ -1,14 +1,12 @@
 //! `grader grade` on made-up students, with every mark checked.
 
-use crate::cohort::{BROKEN, Cohort, Student};
-use crate::confine::Confinement;
-use crate::course::Course;
+use crate::course::CourseCopy;
+use crate::files;
+use crate::reports::StudentResult;
+use crate::testbed::Testbed;
+use crate::cohort::{Cohort, Quality, Student};
 use crate::process::{self, Finished};
-use crate::reports::{Run, StudentResult};
-use crate::support::files;
-use crate::testbed::{CourseCopy, Testbed};
 use anyhow::{Context, Result, ensure};
-use serde::de::DeserializeOwned;
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -46,6 +44,7 @@ impl<'a> Grading<'a> {
         })
     }
 
+    /// Without `--no-sandbox`, the grader confines the code or refuses to run.
     pub fn grade(&self) -> Result<Finished> {
         let mut command = self.course.grader();
         command
@@ -53,16 +52,17 @@ impl<'a> Grading<'a> {
             .arg(self.folder.path().join("submissions"));
         command.arg("--out").arg(self.folder.path().join("out"));
         let run = process::run_watched(command.args(["--only", self.selection]))?.exited(0)?;
-        let confined = self.confinement()? != Confinement::default();
-        run.require(confined, "confine the code")?;
         for student in &self.students {
             require_marks(student, &self.result(student)?)?;
         }
         Ok(run)
     }
 
-    pub fn confinement(&self) -> Result<Confinement> {
-        Ok(self.stored::<Run>("run")?.marked_with.confinement)
+    /// What confines the code, in the words of `grader doctor`.
+    pub fn confinement(&self) -> Result<String> {
+        let run = process::run(self.course.grader().arg("doctor"))?.exited(0)?;
+        let line = run.stdout.lines().find_map(|line| line.strip_prefix("sandbox"));
+        Ok(line.context("`doctor` names no sandbox")?.trim().into())
     }
 
     pub fn results(&self) -> impl Iterator<Item = Result<StudentResult>> {
@@ -70,17 +70,13 @@ impl<'a> Grading<'a> {
     }
 
     fn result(&self, student: &Student) -> Result<StudentResult> {
-        self.stored(&format!("results/{}", student.name))
-    }
-
-    fn stored<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let path = self.folder.path().join(format!("out/staff/{name}.json"));
-        Ok(serde_json::from_slice(&files::read(&path)?)?)
+        let name = format!("out/students/{}.json", student.name);
+        Ok(serde_json::from_str(&files::read_text(&self.folder.path().join(name))?)?)
     }
 
     /// The room that the cache takes on disk.
     pub fn cache_bytes(&self) -> Result<u64> {
-        let cache = Course::find(self.course.root())?.cache();
+        let cache = self.course.root().join("target/grader");
         let run = process::run(process::command("du", Path::new(".")).arg("-sk").arg(cache))?;
         let size = run.exited(0)?.stdout;
         let kib: u64 = size.split('\t').next().unwrap_or_default().parse()?;
@@ -88,23 +84,24 @@ impl<'a> Grading<'a> {
     }
 }
 
-/// Full marks for right code, and less for a mistake.
+/// Requires full marks for right code, and less for a mistake.
 fn require_marks(student: &Student, result: &StudentResult) -> Result<()> {
     let name = &student.name;
-    for (step, answer) in &student.answers {
-        let marked = result.exercises.iter().find(|marked| marked.id == step.id);
-        let report = marked.and_then(|marked| marked.report.as_ref());
-        let report = report.with_context(|| format!("{step} of {name} was not marked"))?;
-        let (score, most, errors) = (report.score, report.max_score, &report.compile_errors);
+    for (exercise, answer) in &student.answers {
+        let quality = &answer.quality;
+        let report = result
+            .report(&exercise.id)
+            .with_context(|| format!("{exercise} of {name} was not graded"))?;
         ensure!(
-            errors.is_empty() != (answer.mistake.as_deref() == Some(BROKEN)),
-            "{step} of {name} has the compile errors {errors:?}, and its mistake is {:?}",
-            answer.mistake
+            report.compile_errors.is_empty() != (*quality == Quality::DoesNotCompile),
+            "{exercise} of {name} is {quality:?}, and has the compile errors {:?}",
+            report.compile_errors
         );
         ensure!(
-            (score < most) == answer.mistake.is_some(),
-            "{step} of {name} got {score} of {most} points, and its mistake is {:?}",
-            answer.mistake
+            (report.score == report.max_score) == (*quality == Quality::Right),
+            "{exercise} of {name} is {quality:?}, and got {} of {} points",
+            report.score,
+            report.max_score
         );
     }
     Ok(())

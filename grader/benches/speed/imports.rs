@@ -1,14 +1,13 @@
 //! A new course, into which crates are imported.
 
-use crate::process::{self, Finished};
-use crate::support::files;
+use crate::course::LIB;
+use crate::files;
 use crate::testbed::Testbed;
+use crate::process::{self, Finished};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
-
-pub const LIB: &str = "src/lib.rs";
 
 /// The course is `course` in its folder, with room beside it.
 pub struct Imports<'a> {
@@ -18,14 +17,13 @@ pub struct Imports<'a> {
 
 pub struct Imported {
     pub original: PathBuf,
-    /// Such as `02_leap`.
+    /// The name of the new exercise, such as `02_leap`.
     pub folder_name: String,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(testbed: &'a Testbed) -> Result<Self> {
-        let (folder, grader) = (tempfile::tempdir()?, &testbed.settings.grader);
-        let imports = Self { folder, grader };
+        let imports = Self { folder: tempfile::tempdir()?, grader: &testbed.settings.grader };
         imports.run("", &["init", "course"])?.exited(0)?;
         Ok(imports)
     }
@@ -46,13 +44,13 @@ impl<'a> Imports<'a> {
         let added = now.find(|path| !before.contains(path));
         Ok(Imported {
             original: original.into(),
-            folder_name: files::name_of(&added.context("nothing was added")?).into(),
+            folder_name: files::name_of(&added.context("nothing was added")?),
         })
     }
 }
 
 impl Imported {
-    /// A file of the original.
+    /// Reads a file of the original.
     pub fn read(&self, name: &str) -> Result<String> {
         files::read_text(&self.original.join(name))
     }
@@ -62,7 +60,7 @@ impl Imported {
     }
 }
 
-/// Without debug information, as the other rows' baseline.
+/// Cargo builds without debug information, as for the other rows' baseline.
 pub fn cargo_test(folder: &Path) -> Command {
     let mut command = process::command("cargo", folder);
     command.args(["test", "--config", "profile.dev.debug=false"]);

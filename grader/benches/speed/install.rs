@@ -1,10 +1,10 @@
 //! A student's first minute: from a fresh handout to a verdict, against installing rustlings.
 
+use crate::files;
+use crate::testbed::Testbed;
 use crate::process;
 use crate::rustlings::VERSION;
-use crate::support::files;
 use crate::table::Row;
-use crate::testbed::{Testbed, lib_path};
 use anyhow::{Context, Result};
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -25,13 +25,12 @@ pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
 
 fn from_handout(testbed: &Testbed) -> Result<Duration> {
     let folder = tempfile::tempdir()?;
-    let (handout, tools) = (folder.path().join("handout"), folder.path().join("tools"));
+    let handout = folder.path().join("handout");
+let tools = folder.path().join("tools");
     let course = testbed.copy()?;
     process::run(course.grader().arg("handout").arg(&handout))?.exited(0)?;
     process::run(&mut cargo("cargo fetch --locked", &handout))?.exited(0)?;
-    // An untouched stub would be judged without a build.
-    let step = testbed.checker.course.select_one(FIRST)?;
-    files::write(&lib_path(&handout, &step), testbed.solution(&step)?)?;
+    testbed.course.solve(&testbed.course.exercise(FIRST)?, &handout)?;
 
     let readme = files::read_text(&handout.join("README.md"))?;
     let mut lines = readme.lines().map(str::trim);
@@ -59,7 +58,7 @@ fn download_rustlings() -> Result<()> {
     run.require(run.stderr.contains("Compiling"), "download its crates")
 }
 
-/// Offline, so that no download is timed.
+/// Installs offline, so that no download is timed.
 fn install(line: &str, folder: &Path, root: &Path) -> Result<Duration> {
     let mut command = cargo(line, folder);
     command.args(["--offline", "--root"]).arg(root);

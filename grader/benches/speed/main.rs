@@ -1,16 +1,21 @@
 //! Measures the grader against `cargo test`, side by side. `docs/benchmarks.md` has the method.
+//!
+//! It knows the grader only by its command line, as a user does.
 
 mod attempts;
 mod baseline;
 mod bugs;
 mod class;
 mod cohort;
+mod course;
 mod edit;
 mod every_exercise;
 mod exercism;
+mod files;
 mod grading;
 mod imports;
 mod install;
+mod packing;
 mod plain_tests;
 mod process;
 mod real_code;
@@ -25,43 +30,10 @@ mod table;
 mod test_loop;
 mod testbed;
 
-// The baseline's tests are made from typed and generated cases, which no command prints. So the
-// parts that load a course are compiled in here too. All that is timed is the real binary.
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/build/mod.rs"]
-mod build;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/checking/mod.rs"]
-mod checking;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/confine/mod.rs"]
-mod confine;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/course/mod.rs"]
-mod course;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/diagnose/mod.rs"]
-mod diagnose;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/judge/mod.rs"]
-mod judge;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/student/plain_test/mod.rs"]
-mod plain_test;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/run/mod.rs"]
-mod run;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/support/mod.rs"]
-mod support;
-
-use crate::checking::Checker;
-use crate::course::Course;
-use crate::support::words;
 use anyhow::{Context, Result, ensure};
 use settings::Settings;
 use table::Row;
-use testbed::{CourseCopy, Testbed};
+use testbed::Testbed;
 
 type Measure = fn(&Testbed) -> Result<Vec<Row>>;
 
@@ -97,21 +69,12 @@ fn main() -> Result<()> {
         ensure!(
             known().any(|known| known == name),
             "there is no row `{name}`; choose from {}",
-            words::join(known(), ", ")
+            Vec::from_iter(known().copied()).join(", ")
         );
     }
     let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|word| word == name);
 
-    let settings = Settings::from_environment()?;
-    let original = Course::find(env!("CARGO_MANIFEST_DIR").as_ref())?;
-    // Cases are loaded in a copy of their own, which warms no cache that is timed.
-    let reference = CourseCopy::new(&original.root, &settings)?;
-    let course = Course::find(reference.root())?;
-    let testbed = Testbed {
-        settings: &settings,
-        checker: Checker::new(&course, None)?,
-    };
-
+    let testbed = Testbed::new(Settings::from_environment()?)?;
     let mut rows = Vec::new();
     let mut chosen = MEASUREMENTS
         .iter()
@@ -123,6 +86,6 @@ fn main() -> Result<()> {
         Ok(())
     });
     // What was measured before a fault is still worth having.
-    print!("{}", table::render(&rows, &settings)?);
+    print!("{}", table::render(&rows, &testbed.settings)?);
     ending
 }

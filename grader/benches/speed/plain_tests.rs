@@ -1,279 +1,210 @@
-//! All of an exercise's cases as tests, with their values packed so as to be cheap to build and to
-//! run. The grader is held against these.
+//! An exercise's cases as plain `#[test]`s, which the grader is held against.
+//!
+//! `grader case` prints each example as a test for a person to read. Here those are made cheap to
+//! build and to run: their values are packed, and a generated case becomes a loop over a table.
 
-use crate::course::values::types::{ListKind, TextKind};
-use crate::course::{Case, Example, Exercise, FunctionKind, Type, Value};
-use crate::plain_test::call::{self, Spelling};
-use crate::support::words::join;
-use anyhow::{Context, Result, bail, ensure};
-
-/// The most that one character, counted from `0`, can stand for.
-const MAX_DIGIT: i128 = (b'~' - b'0') as i128;
-
-/// By name. A module gets only those that it calls.
-const HELPERS: [(&str, &str); 4] = [
-    (
-        "parse_grid",
-        "fn parse_grid(text: &str) -> Vec<Vec<u8>> {
-    let (mut rows, mut row) = (Vec::new(), Vec::new());
-    for &byte in text.as_bytes() {
-        if byte == b'/' { rows.push(row); row = Vec::new(); } else { row.push(byte - b'0'); }
-    }
-    rows
-}\n",
-    ),
-    (
-        "parse_digits",
-        "fn parse_digits(text: &str) -> Vec<u8> {
-    let mut digits = Vec::new();
-    for &byte in text.as_bytes() { digits.push(byte - b'0'); }
-    digits
-}\n",
-    ),
-    (
-        "parse_numbers",
-        "fn parse_numbers<T: std::str::FromStr>(text: &str) -> Vec<T> {
-    let mut numbers = Vec::new();
-    for word in text.split_ascii_whitespace() { numbers.push(word.parse().ok().unwrap()); }
-    numbers
-}\n",
-    ),
-    (
-        "to_list",
-        "fn to_list<A: Copy, B>(items: &[A], convert: fn(A) -> B) -> Vec<B> {
-    let mut list = Vec::new();
-    for &item in items { list.push(convert(item)); }
-    list
-}\n",
-    ),
-];
+use crate::course::{CourseCopy, Exercise};
+use crate::packing::{self, PackedValue};
+use crate::process;
+use crate::reports::CaseReport;
+use anyhow::{Context, Result};
+use quote::ToTokens;
+use std::collections::BTreeMap;
 
 pub struct PlainTests {
-    /// To be put after the exercise's code.
+    /// The module to put after the exercise's code.
     pub module: String,
     pub count: usize,
 }
 
+/// A case, as the statements of a test for each of its examples.
+pub struct PrintedCase {
+    name: String,
+    function: String,
+    examples: Vec<Vec<syn::Stmt>>,
+}
+
+/// A statement of a test, with the value that varies between examples set apart.
+enum Statement {
+    Fixed(String),
+    /// `head` is all of a `let` up to its `=`.
+    Binding { head: String, value: PackedValue },
+}
+
+/// Asks the grader for every example of the cases that call the student's own functions and need
+/// no files. No case of `course` may be hidden.
+pub fn print_cases(course: &CourseCopy, exercise: &Exercise) -> Result<Vec<PrintedCase>> {
+    let cases = course.report(exercise)?.cases;
+    let printed = process::on_all_cores(&cases, |case| print_examples(course, exercise, case));
+    let mut plain = Vec::new();
+    for (case, modules) in cases.into_iter().zip(printed) {
+        let modules = modules?;
+        let examples = Vec::from_iter(modules.iter().filter_map(|module| statements_of(module)));
+        if !examples.is_empty() {
+            plain.push(PrintedCase {
+                name: case.name,
+                function: case.call,
+                examples,
+            });
+        }
+    }
+    Ok(plain)
+}
+
+/// Gives no module for a case that cannot be pasted, such as one that runs a program.
+fn print_examples(course: &CourseCopy, exercise: &Exercise, case: &CaseReport) -> Result<Vec<String>> {
+    let mut modules = Vec::new();
+    loop {
+        let input = (modules.len() + 1).to_string();
+        let mut command = course.grader();
+        command.args(["case", &exercise.id, &case.call]);
+        let run = process::run(command.arg(format!("--case={}", case.name)).args(["--input", &input]))?;
+        if run.code != Some(0) {
+            let is_past_the_end = run.stderr.contains("has only");
+            let cannot_be_pasted = run.stderr.contains("pasted");
+            run.require(is_past_the_end || cannot_be_pasted, "print a test")?;
+            return Ok(modules);
+        }
+        modules.push(run.stdout);
+    }
+}
+
+/// The body of the printed test, unless it needs files or code of the course's.
+fn statements_of(module: &str) -> Option<Vec<syn::Stmt>> {
+    let (_, items) = syn::parse_str::<syn::ItemMod>(module).ok()?.content?;
+    let [syn::Item::Fn(test)] = &items[..] else {
+        return None;
+    };
+    let is_plain = test.sig.ident == "run" && !module.contains("set_current_dir");
+    is_plain.then(|| test.block.stmts.clone())
+}
+
 impl PlainTests {
-    /// Cases that only rules judge are left out.
-    pub fn of(exercise: &Exercise) -> Result<Self> {
-        let has_values = |example: &Example| example.returns.is_some() || !example.after.is_empty();
-        Self::of_some(exercise, |case| case.examples.iter().any(has_values))
-    }
-
-    /// Those that rules judge only make their calls. Those that cannot be packed, as with files,
-    /// and those that call the course's code or a program, are left out.
-    pub fn of_own_functions(exercise: &Exercise) -> Result<Self> {
-        Self::of_some(exercise, |case| {
-            case.function.kind == FunctionKind::Own && test_body(case, &exercise.id().name).is_ok()
-        })
-    }
-
-    fn of_some(exercise: &Exercise, is_wanted: impl Fn(&&Case) -> bool) -> Result<Self> {
+    /// Leaves out the cases that only rules judge. All others must fit a table.
+    pub fn of_expected_values(cases: &[PrintedCase]) -> Result<Self> {
         let mut tests = Vec::new();
-        for case in exercise.cases.iter().filter(is_wanted) {
-            let body = test_body(case, &exercise.id().name).with_context(|| {
-                format!(
-                    "cannot write `{}` of {} as a test",
-                    case.name,
-                    exercise.id()
-                )
-            })?;
-            let (function, number) = (&case.function.name, tests.len());
-            tests.push(format!("#[test]\nfn {function}_{number}() {{\n{body}}}\n"));
+        for case in cases.iter().filter(|case| case.has_assertions()) {
+            let test = case.as_test(tests.len());
+            tests.push(test.with_context(|| format!("cannot pack the case `{}`", case.name))?);
         }
-        let (count, tests) = (tests.len(), tests.concat());
-        let used = HELPERS.iter().filter(|(name, _)| tests.contains(name));
-        let helpers = join(used.map(|(_, code)| code), "");
-        let module = format!("\n#[cfg(test)]\nmod plain_tests {{\n{helpers}{tests}}}\n");
-        Ok(Self { module, count })
-    }
-}
-
-/// A literal case is one call. A generated one is the same call in a loop over a table.
-fn test_body(case: &Case, crate_name: &str) -> Result<String> {
-    ensure!(
-        case.files.is_empty() && case.files_after.is_empty(),
-        "it needs files"
-    );
-    let mut table = Table::default();
-    let body = call::statements(&case.function, &case.examples, crate_name, &mut table)?;
-    Ok(match case.examples.len() {
-        1 => body,
-        rows => format!(
-            "{}for example in TABLE {{\n{body}}}\n",
-            table.constant(rows)
-        ),
-    })
-}
-
-/// A column for each argument and expected value, and a row for each example.
-#[derive(Default)]
-struct Table {
-    types: Vec<String>,
-    columns: Vec<Vec<String>>,
-}
-
-impl Table {
-    /// Adds a column, and gives the expression that reads it.
-    fn read(&mut self, form: &Form, values: &[&Value]) -> String {
-        let cells = Vec::from_iter(values.iter().map(|value| form.constant(value)));
-        let expression = match &cells[..] {
-            [only] => form.expression(only),
-            _ => form.expression(&format!("example.{}", self.columns.len())),
-        };
-        self.types.push(form.ty());
-        self.columns.push(cells);
-        expression
+        Ok(Self::of(&tests))
     }
 
-    fn constant(&self, rows: usize) -> String {
-        let line = |row: usize| {
-            let cells = self.columns.iter().map(|column| &column[row]);
-            format!("    ({},),\n", join(cells, ", "))
-        };
-        let (types, lines) = (self.types.join(", "), join((0..rows).map(line), ""));
-        format!("const TABLE: &[({types},)] = &[\n{lines}];\n")
-    }
-}
-
-impl Spelling for Table {
-    fn argument(&mut self, ty: &Type, values: &[&Value]) -> Result<String> {
-        Ok(self.read(&Form::of_argument(ty, values)?, values))
+    /// Cases that rules judge only make their calls. Those that fit no table are left out.
+    pub fn of_all_calls(cases: &[PrintedCase]) -> Self {
+        let tests = (0..).zip(cases).filter_map(|(number, case)| case.as_test(number));
+        Self::of(&Vec::from_iter(tests))
     }
 
-    fn checks(&mut self, variable: &str, ty: &Type, values: &[&Value]) -> String {
-        let form = Form::of_answer(ty, values);
-        let actual = match form {
-            Form::Printed => format!("format!(\"{{:?}}\", {variable})"),
-            _ => variable.into(),
-        };
-        format!("assert_eq!({actual}, {});\n", self.read(&form, values))
-    }
-}
-
-/// How a value is written as a constant, and got back from it at run time.
-enum Form {
-    Scalar(Type),
-    Seed,
-    Text,
-    /// `"530070000"`.
-    Digits,
-    /// `"12/21/"`.
-    Grid,
-    /// `"80 3 17"`, of this type.
-    Numbers(Type),
-    List(Box<Form>),
-    Map(Box<Form>, Box<Form>),
-    /// As `{:?}` prints it; for answers only.
-    Printed,
-}
-
-impl Form {
-    /// The forms that serve arguments and answers alike.
-    fn simple(ty: &Type, values: &[&Value]) -> Option<Self> {
-        let is_digit = |value: &&Value| value.as_int().is_some_and(|n| n <= MAX_DIGIT);
-        match ty.bare() {
-            scalar @ (Type::Bool | Type::Char | Type::Int(_)) => Some(Self::Scalar(scalar.clone())),
-            Type::List(ListKind::Vec | ListKind::Slice, item) => {
-                let items = parts(values);
-                match Self::simple(item, &items)? {
-                    Self::Scalar(Type::Int(int)) if int.name == "u8" => {
-                        items.iter().all(is_digit).then_some(Self::Digits)
-                    }
-                    Self::Digits => Some(Self::Grid),
-                    _ => None,
-                }
-            }
-            _ => None,
+    fn of(tests: &[String]) -> Self {
+        let code = tests.concat();
+        let helpers = packing::helpers_called_by(&code);
+        Self {
+            module: format!("\n#[cfg(test)]\nmod plain_tests {{\n{helpers}{code}}}\n"),
+            count: tests.len(),
         }
     }
+}
 
-    fn of_answer(ty: &Type, values: &[&Value]) -> Self {
-        Self::simple(ty, values).unwrap_or(Self::Printed)
+impl PrintedCase {
+    fn has_assertions(&self) -> bool {
+        let mut statements = self.examples.iter().flatten();
+        statements.any(|statement| matches!(statement, syn::Stmt::Macro(_)))
     }
 
-    fn of_argument(ty: &Type, values: &[&Value]) -> Result<Self> {
-        if let Some(form) = Self::simple(ty, values) {
-            return Ok(form);
+    /// Examples that differ only in their values share a loop. There is no test if an argument
+    /// cannot be packed.
+    fn as_test(&self, number: usize) -> Option<String> {
+        let mut alike: BTreeMap<String, Vec<Vec<Statement>>> = BTreeMap::new();
+        for example in &self.examples {
+            let statements = packed(example)?;
+            alike.entry(loop_body(&statements)).or_default().push(statements);
         }
-        let items = parts(values);
-        Ok(match ty.bare() {
-            Type::Rng => Self::Seed,
-            Type::Text(TextKind::String | TextKind::Str) => Self::Text,
-            Type::List(ListKind::Vec | ListKind::Slice, item) => match **item {
-                Type::Int(_) => Self::Numbers((**item).clone()),
-                _ => Self::List(Self::of_argument(item, &items)?.into()),
-            },
-            Type::Map(_, key, value) => {
-                let every_other = |ty, first| {
-                    let half: Vec<&Value> = items.iter().copied().skip(first).step_by(2).collect();
-                    Self::of_argument(ty, &half).map(Box::new)
+        let mut code = String::new();
+        for (body, examples) in &alike {
+            code += &match &examples[..] {
+                [only] => written_out(only),
+                _ => format!("{{\n{}for example in TABLE {{\n{body}}}\n}}\n", table(examples)),
+            };
+        }
+        let function = self.function.replace("::", "_");
+        Some(format!("#[test]\nfn {function}_{number}() {{\n{code}}}\n"))
+    }
+}
+
+/// Packs each `let` that has a type. Those are the arguments and the expected values.
+fn packed(example: &[syn::Stmt]) -> Option<Vec<Statement>> {
+    let mut statements = Vec::new();
+    let mut expected_is_printed = false;
+    for statement in example {
+        let mut code = statement.to_token_stream().to_string();
+        if let syn::Stmt::Local(local) = statement
+            && let syn::Pat::Type(variable) = &local.pat
+        {
+            let expression = &local.init.as_ref()?.expr;
+            let name = variable.pat.to_token_stream().to_string();
+            let value = if name == "expected" {
+                PackedValue::of_answer(&variable.ty, expression)
+            } else {
+                Some(PackedValue::of_argument(&variable.ty, expression)?)
+            };
+            if let Some(value) = value {
+                expected_is_printed = value.is_printed();
+                let head = if expected_is_printed {
+                    format!("let {name}")
+                } else {
+                    format!("let {}", variable.to_token_stream())
                 };
-                Self::Map(every_other(key, 0)?, every_other(value, 1)?)
+                statements.push(Statement::Binding { head, value });
+                continue;
             }
-            other => bail!("there is no form for an argument of type {other}"),
-        })
-    }
-
-    fn ty(&self) -> String {
-        match self {
-            Self::Scalar(ty) => ty.to_string(),
-            Self::Seed => "u32".into(),
-            Self::List(item) => format!("&[{}]", item.ty()),
-            Self::Map(key, value) => format!("&[({}, {})]", key.ty(), value.ty()),
-            _ => "&str".into(),
+        } else if let syn::Stmt::Macro(assertion) = statement
+            && std::mem::take(&mut expected_is_printed)
+        {
+            let arguments = assertion.mac.tokens.to_string();
+            let (actual, _) = arguments.rsplit_once(',')?;
+            code = format!("assert_eq!(format!(\"{{:?}}\", {actual}), expected);");
         }
+        statements.push(Statement::Fixed(code));
     }
-
-    fn constant(&self, value: &Value) -> String {
-        let digits = |list: &Value| -> String {
-            let numbers = list.as_numbers().unwrap_or_default().into_iter();
-            numbers.map(|n| char::from(b'0' + n as u8)).collect()
-        };
-        let items = value.parts();
-        match self {
-            Self::Scalar(_) | Self::Seed | Self::Text => value.to_string(),
-            Self::Digits => format!("{:?}", digits(value)),
-            Self::Grid => format!("{:?}", join(items.iter().map(|row| digits(row) + "/"), "")),
-            Self::Numbers(_) => format!("{:?}", join(items, " ")),
-            Self::Printed => format!("{:?}", value.to_string()),
-            Self::List(form) => {
-                let items = items.iter().map(|item| form.constant(item));
-                format!("&[{}]", join(items, ", "))
-            }
-            Self::Map(key, value) => {
-                let pairs = items.chunks(2).map(|pair| {
-                    format!("({}, {})", key.constant(pair[0]), value.constant(pair[1]))
-                });
-                format!("&[{}]", join(pairs, ", "))
-            }
-        }
-    }
-
-    fn expression(&self, constant: &str) -> String {
-        match self {
-            Self::Scalar(_) | Self::Printed => constant.into(),
-            Self::Seed => format!("grader_kit::Rng::new({constant})"),
-            Self::Text => format!("String::from({constant})"),
-            Self::Digits => format!("parse_digits({constant})"),
-            Self::Grid => format!("parse_grid({constant})"),
-            Self::Numbers(ty) => format!("parse_numbers::<{ty}>({constant})"),
-            // A helper has the loop, or each test would instantiate its own.
-            Self::List(item) => {
-                let (ty, item) = (item.ty(), item.expression("item"));
-                format!("to_list::<{ty}, _>({constant}, |item| {item})")
-            }
-            Self::Map(key, value) => {
-                let ty = format!("({}, {})", key.ty(), value.ty());
-                let pair = format!("({}, {})", key.expression("key"), value.expression("value"));
-                let pairs = format!("to_list::<{ty}, _>({constant}, |(key, value)| {pair})");
-                format!("{pairs}.into_iter().collect()")
-            }
-        }
-    }
+    Some(statements)
 }
 
-fn parts<'a>(values: &[&'a Value]) -> Vec<&'a Value> {
-    values.iter().flat_map(|value| value.parts()).collect()
+fn written_out(statements: &[Statement]) -> String {
+    code_of(statements, |_, value| value.constant.clone())
+}
+
+fn loop_body(statements: &[Statement]) -> String {
+    code_of(statements, |column, _| format!("example.{column}"))
+}
+
+/// `constant` says where each value comes from, given its column in a table.
+fn code_of(statements: &[Statement], constant: impl Fn(usize, &PackedValue) -> String) -> String {
+    let mut code = String::new();
+    let mut column = 0;
+    for statement in statements {
+        match statement {
+            Statement::Fixed(fixed) => code += &format!("{fixed}\n"),
+            Statement::Binding { head, value } => {
+                code += &format!("{head} = {};\n", value.unpacking(&constant(column, value)));
+                column += 1;
+            }
+        }
+    }
+    code
+}
+
+/// A constant with a row for each example, and a column for each of its values.
+fn table(examples: &[Vec<Statement>]) -> String {
+    let row = |example: &[Statement], cell: fn(&PackedValue) -> String| {
+        let cells = example.iter().filter_map(|statement| match statement {
+            Statement::Binding { value, .. } => Some(cell(value) + ", "),
+            Statement::Fixed(_) => None,
+        });
+        format!("({})", String::from_iter(cells))
+    };
+    let types = row(&examples[0], PackedValue::constant_type);
+    let constants = |example: &Vec<Statement>| row(example, |value| value.constant.clone()) + ",\n";
+    let rows = String::from_iter(examples.iter().map(constants));
+    format!("const TABLE: &[{types}] = &[\n{rows}];\n")
 }

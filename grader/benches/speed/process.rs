@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -75,12 +76,33 @@ pub fn run_watched(command: &mut Command) -> Result<Finished> {
     Ok(run)
 }
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Applies `work` to every item, with one worker for each core, and keeps the items' order.
+pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let mut results = Vec::from_iter(items.iter().map(|_| None));
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || queue.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..cores() {
+            scope.spawn(|| {
+                while let Some((item, result)) = next() {
+                    *result = Some(work(item));
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
+}
+
 impl Finished {
     fn new(command: &Command, output: std::io::Result<Output>, time: Duration) -> Result<Self> {
         let words = [command.get_program()]
             .into_iter()
             .chain(command.get_args());
-        let command = crate::support::words::join(words.map(OsStr::display), " ");
+        let command = Vec::from_iter(words.map(OsStr::to_string_lossy)).join(" ");
         let output = output.with_context(|| format!("cannot run `{command}`"))?;
         Ok(Self {
             time,
@@ -94,7 +116,7 @@ impl Finished {
 
     /// A time counts only if the command did the work that the row claims.
     pub fn require(&self, holds: bool, duty: &str) -> Result<()> {
-        let (command, stdout, stderr) = (&self.command, &self.stdout, &self.stderr);
+        let Self { command, stdout, stderr, .. } = self;
         ensure!(holds, "`{command}` should {duty}:\n{stdout}\n{stderr}");
         Ok(())
     }
@@ -132,7 +154,7 @@ pub fn interleave(
     Ok(times)
 }
 
-/// As [`interleave`], after the rounds of [`WARM_UP`].
+/// Does as [`interleave`] does, after the rounds of [`WARM_UP`].
 pub fn interleave_warm(
     rounds: usize,
     ours: impl FnMut(usize) -> Result<Duration>,

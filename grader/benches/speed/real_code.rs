@@ -1,11 +1,11 @@
 //! The rows about a class whose code is less plain than the solutions.
 
-use crate::cohort::{BROKEN, Cohort, Student};
+use crate::testbed::Testbed;
+use crate::cohort::{Cohort, Quality, Student};
 use crate::grading::Grading;
 use crate::process::interleave;
 use crate::table::Row;
 use crate::test_loop::TestLoop;
-use crate::testbed::Testbed;
 use anyhow::Result;
 
 const EXERCISES: &str = "01-08";
@@ -39,7 +39,7 @@ pub fn with_one_broken(testbed: &Testbed) -> Result<Vec<Row>> {
         let turn = number % student.answers.len();
         if let Some(answer) = student.answers.values_mut().nth(turn) {
             answer.code += TYPE_ERROR;
-            answer.mistake = Some(BROKEN.into());
+            answer.quality = Quality::DoesNotCompile;
         }
     })
 }
@@ -53,8 +53,8 @@ fn against_plain(
     change: fn(usize, &mut Student),
 ) -> Result<Vec<Row>> {
     let count = testbed.settings.real_students;
-    let exercises = testbed.load(EXERCISES)?;
-    let cohort = Cohort::new(testbed, &exercises, &TestLoop::new(&exercises)?)?;
+    let exercises = testbed.course.select(EXERCISES)?;
+    let cohort = Cohort::new(testbed, &exercises, &TestLoop::new(testbed, &exercises)?)?;
     let time = |round, change: fn(usize, &mut Student)| {
         let mut students = cohort.students(count, round)?;
         for (number, student) in students.iter_mut().enumerate() {

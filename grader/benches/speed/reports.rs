@@ -1,9 +1,8 @@
 //! The parts of the grader's JSON that the measurements check.
 
-use crate::confine::Confinement;
-use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use serde::Deserialize;
 
+/// What `check --format json` prints.
 #[derive(Deserialize)]
 pub struct Report {
     pub exercises: Vec<ExerciseReport>,
@@ -21,29 +20,42 @@ pub struct ExerciseReport {
 pub struct CaseReport {
     pub name: String,
     pub call: String,
-    pub status: CaseStatus,
+    pub status: Status,
+    #[serde(default)]
+    pub suspects: Vec<Suspect>,
 }
 
+/// The status of a case or of an exercise.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Passed,
+    Wrong,
+    Panicked,
+    TimedOut,
+    OutOfMemory,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+pub struct Suspect {
+    pub file: String,
+    pub line: usize,
+}
+
+/// What `list --format json` prints.
 #[derive(Deserialize)]
 pub struct Listing {
-    pub exercises: Vec<Listed>,
+    pub exercises: Vec<ListedExercise>,
 }
 
 #[derive(Deserialize)]
-pub struct Listed {
-    pub status: ExerciseStatus,
+pub struct ListedExercise {
+    pub status: Status,
 }
 
-#[derive(Deserialize)]
-pub struct Run {
-    pub marked_with: Conditions,
-}
-
-#[derive(Deserialize)]
-pub struct Conditions {
-    pub confinement: Confinement,
-}
-
+/// What `grade` writes for one student.
 #[derive(Deserialize)]
 pub struct StudentResult {
     pub student: String,
@@ -54,4 +66,12 @@ pub struct StudentResult {
 pub struct ExerciseResult {
     pub id: String,
     pub report: Option<ExerciseReport>,
+}
+
+impl StudentResult {
+    /// The report on the exercise with this number, if it was graded.
+    pub fn report(&self, id: &str) -> Option<&ExerciseReport> {
+        let exercise = self.exercises.iter().find(|exercise| exercise.id == id)?;
+        exercise.report.as_ref()
+    }
 }

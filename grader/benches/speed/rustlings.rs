@@ -1,10 +1,11 @@
 //! An exercise and its plain tests as a community exercise of rustlings.
 
+use crate::course::Exercise;
+use crate::files;
+use crate::testbed::Testbed;
 use crate::baseline::{self, PROFILE};
-use crate::course::exercise::Exercise;
 use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
-use crate::support::files;
 use anyhow::Result;
 use tempfile::TempDir;
 
@@ -43,7 +44,7 @@ pub struct Rustlings {
 
 impl Rustlings {
     /// There is none unless [`VERSION`] is on the `PATH`.
-    pub fn new(exercise: &Exercise) -> Result<Option<Self>> {
+    pub fn new(testbed: &Testbed, exercise: &Exercise) -> Result<Option<Self>> {
         let folder = tempfile::tempdir()?;
         let root = folder.path();
         let version = process::run(process::command("rustlings", root).arg("--version"));
@@ -54,16 +55,14 @@ impl Rustlings {
         files::write(&root.join("Cargo.toml"), [MANIFEST, PROFILE].concat())?;
         files::write(&root.join("exercises/later.rs"), MAIN)?;
         baseline::write_kit(root)?;
-        let tests = PlainTests::of(exercise)?;
+        let tests = PlainTests::of_expected_values(&testbed.printed_cases(exercise)?)?;
         Ok(Some(Self { folder, tests }))
     }
 
     /// Saves the code, and times the verdict.
     pub fn run(&self, code: &str) -> Result<Finished> {
-        let (root, text) = (
-            self.folder.path(),
-            [code, MAIN, &self.tests.module].concat(),
-        );
+        let root = self.folder.path();
+        let text = [code, MAIN, &self.tests.module].concat();
         files::write(&root.join("exercises/measured.rs"), text)?;
         process::run(process::command("rustlings", root).args(["run", "measured"]))
     }

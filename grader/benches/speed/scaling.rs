@@ -1,14 +1,14 @@
 //! The rows about ten times the work.
 
+use crate::course::{CourseCopy, Exercise};
+use crate::files;
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::cohort::Cohort;
-use crate::course::exercise::Exercise;
 use crate::edit::{self, Reach};
 use crate::grading::Grading;
 use crate::process::{interleave, interleave_warm};
-use crate::support::files;
 use crate::table::Row;
 use crate::test_loop::TestLoop;
-use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, value};
 
@@ -16,14 +16,17 @@ const FACTOR: usize = 10;
 const TARGET: Option<f64> = Some(11.0);
 
 pub fn submissions(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (settings, selection) = (testbed.settings, &testbed.settings.scale_exercises);
-    let (few, many) = (settings.scale_students, settings.scale_students * FACTOR);
-    let exercises = testbed.load(selection)?;
-    let cohort = Cohort::new(testbed, &exercises, &TestLoop::new(&exercises)?)?;
+    let settings = &testbed.settings;
+let selection = &settings.scale_exercises;
+    let few = settings.scale_students;
+let many = few * FACTOR;
+    let exercises = testbed.course.select(selection)?;
+    let cohort = Cohort::new(testbed, &exercises, &TestLoop::new(testbed, &exercises)?)?;
     let class =
         |count, round| Grading::new(testbed, selection, &cohort, cohort.students(count, round)?);
 
-    let (mut memory, mut cache) = (0, 0);
+    let mut memory = 0;
+let mut cache = 0;
     let times = interleave(
         settings.scale_rounds,
         |round| {
@@ -54,17 +57,17 @@ pub fn submissions(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 pub fn cases(testbed: &Testbed) -> Result<Vec<Row>> {
-    let exercise = testbed.exercise()?;
-    let (step, copies) = (exercise.id(), testbed.settings.case_copies);
-    let solution = testbed.solution(step)?;
-    let few = with_copies(testbed, &exercise, copies)?;
-    let many = with_copies(testbed, &exercise, copies * FACTOR)?;
+    let exercise = &testbed.course.exercise(EXERCISE)?;
+    let copies = testbed.settings.case_copies;
+    let solution = testbed.course.solution(exercise)?;
+    let few = with_copies(testbed, exercise, copies)?;
+    let many = with_copies(testbed, exercise, copies * FACTOR)?;
     let check = |course: &CourseCopy| {
-        course.save(step, &edit::fresh(&solution, Reach::Function(FUNCTION))?)?;
-        Ok(course.check(step)?.exited(0)?.time)
+        course.save(exercise, &edit::fresh(&solution, Reach::Function(FUNCTION))?)?;
+        Ok(course.check(exercise)?.exited(0)?.time)
     };
     let times = interleave_warm(testbed.settings.rounds, |_| check(&many), |_| check(&few))?;
-    let count = exercise.cases.len() * copies;
+    let count = testbed.case_count(exercise)? * copies;
     let work = format!(
         "edit a body in {EXERCISE}: {} cases, against {count}",
         count * FACTOR
@@ -74,8 +77,8 @@ pub fn cases(testbed: &Testbed) -> Result<Vec<Row>> {
 
 /// A course that has each of the exercise's cases this many times.
 fn with_copies(testbed: &Testbed, exercise: &Exercise, copies: usize) -> Result<CourseCopy> {
-    let (course, step) = (testbed.copy()?, exercise.id());
-    let folder = course.root().join(step.fixture_folder());
+    let course = testbed.copy()?;
+    let folder = exercise.fixture_folder(course.root());
     for path in files::list(&folder)? {
         let original: DocumentMut = files::read_text(&path)?.parse()?;
         for copy in (1..copies).filter(|_| original.contains_key("case")) {
@@ -83,9 +86,9 @@ fn with_copies(testbed: &Testbed, exercise: &Exercise, copies: usize) -> Result<
             files::write(&folder.join(name), renamed(original.clone(), copy)?)?;
         }
     }
-    course.save(step, &testbed.solution(step)?)?;
-    let checked = course.report(step)?.exercises[0].cases.len();
-    let wanted = exercise.cases.len() * copies;
+    course.save(exercise, &testbed.course.solution(exercise)?)?;
+    let checked = course.report(exercise)?.cases.len();
+    let wanted = testbed.case_count(exercise)? * copies;
     ensure!(
         checked == wanted,
         "the grader checked {checked} of {wanted} cases"

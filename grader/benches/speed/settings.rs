@@ -6,7 +6,7 @@ use std::env;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-/// From the grader's folder.
+// These paths start from the grader's folder.
 const EXERCISM: &str = "../../shared/outside/exercism";
 const BUGS: &str = "../../shared/outside/humanevalfix/bugs.jsonl";
 const ATTEMPTS: &str = "../../shared/beginners.toml";
@@ -21,13 +21,13 @@ pub struct Settings {
     /// How many of the students the baseline runs.
     pub sample: usize,
     pub class_rounds: usize,
-    /// On each side of `class-impl` and `class-broken`.
+    /// The submissions on each side of `class-impl` and `class-broken`.
     pub real_students: usize,
-    /// In the smaller of two classes.
+    /// The submissions in the smaller of two classes.
     pub scale_students: usize,
     pub scale_exercises: String,
     pub scale_rounds: usize,
-    /// Of each case, on the side that has fewer.
+    /// The copies of each case, on the side that has fewer.
     pub case_copies: usize,
     /// A folder of Exercism's exercises, which are no part of this project.
     pub exercism: PathBuf,

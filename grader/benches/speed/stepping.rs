@@ -11,11 +11,11 @@ use std::path::Path;
 struct Recording {
     has_values: bool,
     notes: Vec<String>,
-    steps: Vec<ExerciseId>,
+    steps: Vec<ReplayStep>,
 }
 
 #[derive(Deserialize)]
-struct ExerciseId {
+struct ReplayStep {
     function: String,
     values: BTreeMap<String, String>,
     #[serde(default)]
@@ -26,7 +26,7 @@ struct ExerciseId {
 pub struct Tally {
     stepped: usize,
     all: usize,
-    /// Of the variables, each counted once for its function.
+    /// The variables that show a value. Each variable counts once for its function.
     readable: usize,
     variables: usize,
 }
@@ -48,11 +48,12 @@ impl Tally {
                 *variables.entry((&step.function, name)).or_insert(false) |= is_readable;
             }
         }
-        let readable = variables.values().filter(|&&it| it).count();
-        let goes_otherwise = recording.notes.iter().any(|it| it.starts_with("Unlike"));
+        let readable = variables.values().filter(|&&shows| shows).count();
+        let goes_otherwise = recording.notes.iter().any(|note| note.starts_with("Unlike"));
         let is_stepped =
             recording.has_values && !goes_otherwise && (readable > 0 || variables.is_empty());
-        let (steps, all) = (recording.steps.len(), variables.len());
+        let steps = recording.steps.len();
+let all = variables.len();
         let verdict = if is_stepped { "" } else { ", NOT stepped" };
         eprintln!("{name}: {steps} steps, {readable} of {all} variables{verdict}");
         self.all += 1;

@@ -1,14 +1,13 @@
 //! The rows about one student's wait.
 
+use crate::course::{CourseCopy, Exercise};
+use crate::reports::{Listing, Status};
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::baseline::{self, Baseline};
-use crate::course::exercise::Exercise;
 use crate::edit::{self, Reach};
-use crate::judge::verdict::{CaseStatus, ExerciseStatus};
 use crate::process::{self, interleave_warm};
-use crate::reports::Listing;
 use crate::rustlings::Rustlings;
 use crate::table::{Figure, Row};
-use crate::testbed::{CourseCopy, EXERCISE, FUNCTION, Testbed, lib_of};
 use anyhow::{Context, Result, ensure};
 use std::time::Duration;
 
@@ -26,17 +25,17 @@ struct Desk {
 
 impl Desk {
     fn new(testbed: &Testbed) -> Result<Self> {
-        let exercise = testbed.exercise()?;
+        let exercise = testbed.course.exercise(EXERCISE)?;
         let desk = Self {
-            solution: testbed.solution(exercise.id())?,
+            solution: testbed.course.solution(&exercise)?,
             course: testbed.copy()?,
-            baseline: Baseline::new(std::slice::from_ref(&exercise))?,
+            baseline: Baseline::new(testbed, std::slice::from_ref(&exercise))?,
             rounds: testbed.settings.rounds,
             exercise,
         };
         let canary = edit::canary(&desk.solution, EDITED)?;
         desk.check(&desk.solution, None)?;
-        desk.check(&canary, Some(CaseStatus::Panicked))?;
+        desk.check(&canary, Some(Status::Panicked))?;
         desk.check(&desk.solution, None)?;
         desk.test(&canary, baseline::FAILED)?;
         desk.test(&desk.solution, 0)?;
@@ -44,14 +43,14 @@ impl Desk {
     }
 
     /// Saves the code and times the grader, which must pass it, or find this failure.
-    fn check(&self, code: &str, failure: Option<CaseStatus>) -> Result<Duration> {
-        let step = self.exercise.id();
-        self.course.save(step, code)?;
-        let run = self.course.check(step)?.exited(failure.is_some().into())?;
+    fn check(&self, code: &str, failure: Option<Status>) -> Result<Duration> {
+        let exercise = &self.exercise;
+        self.course.save(exercise, code)?;
+        let run = self.course.check(exercise)?.exited(failure.is_some().into())?;
         if let Some(status) = failure {
             // Code that does not compile has the same exit status.
-            let report = self.course.report(step)?;
-            let mut cases = report.exercises.iter().flat_map(|one| &one.cases);
+            let report = self.course.report(exercise)?;
+            let mut cases = report.cases.iter();
             let found = cases.any(|case| case.call == FUNCTION && case.status == status);
             run.require(found, &format!("find a case that is {status:?}"))?;
         }
@@ -60,29 +59,29 @@ impl Desk {
 
     /// Saves the code and times Cargo, which must build it.
     fn test(&self, code: &str, exit: i32) -> Result<Duration> {
-        let step = self.exercise.id();
-        self.baseline.save(step, code)?;
+        let exercise = &self.exercise;
+        self.baseline.save(exercise, code)?;
         let run = self.baseline.test(exit)?;
-        run.require(baseline::compiled(&run, step), "compile the edit")?;
+        run.require(baseline::compiled(&run, exercise), "compile the edit")?;
         Ok(run.time)
     }
 
     /// The solution with a known mistake in it.
     fn mistake(&self, testbed: &Testbed) -> Result<String> {
-        let mistakes = testbed.checker.course.mistakes(&self.exercise)?;
+        let mistakes = testbed.course.mistakes(&self.exercise)?;
         let mistake = mistakes.iter().find(|mistake| mistake.name == MISTAKE);
         let mistake = mistake.with_context(|| format!("{EXERCISE} has no mistake `{MISTAKE}`"))?;
-        lib_of(&mistake.sources)
+        testbed.course.with_mistake(&self.exercise, mistake)
     }
 
     fn test_unchanged(&self, exit: i32) -> Result<Duration> {
         let run = self.baseline.test(exit)?;
-        let compiled = baseline::compiled(&run, self.exercise.id());
+        let compiled = baseline::compiled(&run, &self.exercise);
         run.require(!compiled, "have nothing to build")?;
         Ok(run.time)
     }
 
-    /// One for each round, the same for both sides.
+    /// Gives an edit for each round, the same for both sides.
     fn edits(&self, code: &str) -> Result<Vec<String>> {
         let rounds = 0..process::WARM_UP + self.rounds;
         rounds.map(|_| edit::fresh(code, EDITED)).collect()
@@ -97,7 +96,8 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         |round| desk.check(&edits[round], None),
         |round| desk.test(&edits[round], 0),
     )?;
-    let (cases, tests) = (desk.exercise.cases.len(), desk.baseline.test_count());
+    let cases = testbed.case_count(&desk.exercise)?;
+let tests = desk.baseline.test_count();
     let work = format!("edit a body in {EXERCISE}: {cases} cases against {tests} tests");
     Ok(vec![Row::ratio("edit", work, times, Some(0.6))])
 }
@@ -107,7 +107,7 @@ pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     let edits = desk.edits(&desk.mistake(testbed)?)?;
     let times = interleave_warm(
         desk.rounds,
-        |round| desk.check(&edits[round], Some(CaseStatus::Wrong)),
+        |round| desk.check(&edits[round], Some(Status::Wrong)),
         |round| desk.test(&edits[round], baseline::FAILED),
     )?;
     let work = format!("an edit that makes {EXERCISE} fail");
@@ -117,17 +117,18 @@ pub fn failing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
 /// Each side gets an edit that no build has seen, so a replay includes a check.
 pub fn replay(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
-    let step = desk.exercise.id();
+    let exercise = &desk.exercise;
     let replay = |code: &str| {
-        desk.course.save(step, code)?;
-        let run = process::run(desk.course.grader().args(["replay", &step.id]))?.exited(0)?;
+        desk.course.save(exercise, code)?;
+        let run = process::run(desk.course.grader().args(["replay", &exercise.id]))?.exited(0)?;
         run.require(run.stdout.contains("─ variables"), "show a step")?;
         Ok(run.time)
     };
     let mut rows = Vec::new();
-    let mistake = (desk.mistake(testbed)?, Some(CaseStatus::Wrong), "failing");
+    let mistake = (desk.mistake(testbed)?, Some(Status::Wrong), "failing");
     for (code, failure, kind) in [mistake, (desk.solution.clone(), None, "passing")] {
-        let (ours, theirs) = (desk.edits(&code)?, desk.edits(&code)?);
+        let ours = desk.edits(&code)?;
+let theirs = desk.edits(&code)?;
         let check = |round: usize| desk.check(&theirs[round], failure);
         let times = interleave_warm(desk.rounds, |round| replay(&ours[round]), check)?;
         let work = format!("`replay` after a {kind} edit of {EXERCISE}, against `check`");
@@ -138,8 +139,9 @@ pub fn replay(testbed: &Testbed) -> Result<Vec<Row>> {
 
 pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
     let work = format!("edit a body in {EXERCISE}, against rustlings");
-    let (name, target) = ("rustlings", Some(0.3));
-    let Some(rustlings) = Rustlings::new(&testbed.exercise()?)? else {
+    let name = "rustlings";
+let target = Some(0.3);
+    let Some(rustlings) = Rustlings::new(testbed, &testbed.course.exercise(EXERCISE)?)? else {
         let figure = Figure::Skipped(format!("no {} on the PATH", crate::rustlings::VERSION));
         return Ok(vec![Row {
             name,
@@ -167,7 +169,7 @@ pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
     let times = interleave_warm(
         desk.rounds,
-        |_| Ok(desk.course.check(desk.exercise.id())?.exited(0)?.time),
+        |_| Ok(desk.course.check(&desk.exercise)?.exited(0)?.time),
         |_| desk.test_unchanged(0),
     )?;
     let work = format!("check {EXERCISE} again, nothing changed");
@@ -177,11 +179,11 @@ pub fn unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
 pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
     let desk = Desk::new(testbed)?;
     let code = desk.mistake(testbed)?;
-    desk.check(&code, Some(CaseStatus::Wrong))?;
+    desk.check(&code, Some(Status::Wrong))?;
     desk.test(&code, baseline::FAILED)?;
     let times = interleave_warm(
         desk.rounds,
-        |_| Ok(desk.course.check(desk.exercise.id())?.exited(1)?.time),
+        |_| Ok(desk.course.check(&desk.exercise)?.exited(1)?.time),
         |_| desk.test_unchanged(baseline::FAILED),
     )?;
     let work = format!("check a failing {EXERCISE} again, nothing changed");
@@ -189,22 +191,17 @@ pub fn failing_unchanged(testbed: &Testbed) -> Result<Vec<Row>> {
 }
 
 pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
-    let (desk, course) = (Desk::new(testbed)?, testbed.checker.course);
-    for step in &course.exercise_ids {
-        let folder = desk.course.root().join(step.exercise_folder());
-        course.solution(step)?.rust_only().write_to(&folder)?;
-    }
+    let desk = Desk::new(testbed)?;
+    let course = &testbed.course;
+    course.solve_all(desk.course.root())?;
     let list =
         |format: &[&str]| process::run(desk.course.grader().arg("list").args(format))?.exited(0);
     let listing: Listing = serde_json::from_str(&list(&["--format", "json"])?.stdout)?;
     let entries = listing.exercises.iter();
     let passed = entries
-        .filter(|entry| entry.status == ExerciseStatus::Passed)
+        .filter(|entry| entry.status == Status::Passed)
         .count();
-    ensure!(
-        passed == course.exercise_ids.len(),
-        "only {passed} solutions pass"
-    );
+    ensure!(passed == course.exercises.len(), "only {passed} solutions pass");
     let all_passing = list(&[])?.stdout;
     let times = interleave_warm(
         desk.rounds,

@@ -1,10 +1,10 @@
 //! Runs the search for the faulty line on one wrong answer, and counts how often it is right.
 
+use crate::files;
+use crate::reports::{CaseReport, Report, Status, Suspect};
 use crate::process;
-use crate::support::files;
 use crate::table::{Figure, Row};
-use anyhow::Result;
-use serde::Deserialize;
+use anyhow::{Context, Result};
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,30 +16,6 @@ pub struct Searched {
     pub is_stopped: bool,
     pub first_suspect: Option<Suspect>,
     pub time: Duration,
-}
-
-#[derive(Deserialize)]
-pub struct Suspect {
-    pub file: String,
-    pub line: usize,
-}
-
-#[derive(Deserialize)]
-struct Report {
-    exercises: [Exercise; 1],
-}
-
-#[derive(Deserialize)]
-struct Exercise {
-    compile_errors: Vec<String>,
-    cases: Vec<Case>,
-}
-
-#[derive(Deserialize)]
-struct Case {
-    status: String,
-    #[serde(default)]
-    suspects: Vec<Suspect>,
 }
 
 /// The code is in the handout already. What a student would read is kept under `name`.
@@ -56,13 +32,14 @@ pub fn search(grader: &Path, handout: &Path, exercise: &str, name: &str) -> Resu
     let again = check(&[])?;
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("feedback/{name}.txt"));
     files::write(&kept, &again.stdout)?;
-    let [report] = serde_json::from_str::<Report>(&searched.stdout)?.exercises;
-    let is_stopped = |case: &Case| ["timed_out", "out_of_memory"].contains(&&*case.status);
+    let mut report: Report = serde_json::from_str(&searched.stdout)?;
+let report = report.exercises.pop().context("the report is empty")?;
+    let is_stopped = |case: &CaseReport| matches!(case.status, Status::TimedOut | Status::OutOfMemory);
     Ok(Searched {
         compiles: report.compile_errors.is_empty(),
         passes: searched.code == Some(0),
         is_stopped: report.cases.iter().any(is_stopped),
-        first_suspect: report.cases.into_iter().flat_map(|it| it.suspects).next(),
+        first_suspect: report.cases.into_iter().flat_map(|case| case.suspects).next(),
         time: searched.time.saturating_sub(again.time),
     })
 }

@@ -1,8 +1,7 @@
-//! The figures, as Markdown.
+//! Draws the figures as a Markdown table.
 
 use crate::process::{self, Times};
 use crate::settings::Settings;
-use crate::support::{parallel, words};
 use anyhow::Result;
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
@@ -40,7 +39,7 @@ pub fn render(rows: &[Row], settings: &Settings) -> Result<String> {
     text += &format!(
         "\nTimes are medians. Machine: {}, {}, {OS} on {ARCH}, {}.\n",
         processor().unwrap_or_else(|| "an unknown processor".into()),
-        words::count(parallel::cores(), "core"),
+        count(process::cores(), "core"),
         compiler.exited(0)?.stdout.trim(),
     );
     if std::env::var_os("SPEED_GRADER").is_some() {
@@ -63,16 +62,15 @@ impl Row {
     }
 
     pub fn size(name: &'static str, work: String, bytes: u64, most_megabytes: f64) -> Self {
-        let (figure, target) = (Figure::Bytes(bytes), Some(most_megabytes));
         Self {
             name,
             work,
-            figure,
-            target,
+            figure: Figure::Bytes(bytes),
+            target: Some(most_megabytes),
         }
     }
 
-    /// In place of rows whose material is no part of this project, and is not here.
+    /// Stands in place of rows whose material is no part of this project, and is not here.
     pub fn lacking(name: &'static str, path: &Path, variable: &str) -> Vec<Self> {
         let why = format!("nothing at {}; set {variable}", path.display());
         vec![Self {
@@ -87,7 +85,8 @@ impl Row {
         let blank = String::new;
         let (figures, value, unit) = match &self.figure {
             Figure::Ratio(times) => {
-                let (ours, baseline) = (median(&times.ours), median(&times.baseline));
+                let ours = median(&times.ours);
+let baseline = median(&times.baseline);
                 let ratio = ratio(times);
                 let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
                 (figures, Some(ratio), "")
@@ -111,7 +110,7 @@ impl Row {
             Figure::Ratio(times) => format!(
                 "{} ({})",
                 self.work,
-                words::count(times.ours.len(), "round")
+                count(times.ours.len(), "round")
             ),
             _ => self.work.clone(),
         };
@@ -136,6 +135,12 @@ fn time(time: Duration) -> String {
         seconds if seconds < 1.0 => format!("{:.1} ms", seconds * 1e3),
         seconds => format!("{seconds:.2} s"),
     }
+}
+
+/// A number with its noun, such as `3 rounds`.
+pub fn count(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
 }
 
 pub fn megabytes(bytes: u64) -> String {

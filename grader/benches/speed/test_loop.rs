@@ -1,11 +1,10 @@
 //! The baseline for a class: `cargo test` on each student, with a warm workspace for each core.
 
+use crate::course::Exercise;
+use crate::testbed::Testbed;
 use crate::baseline::{self, Baseline};
 use crate::cohort::Student;
-use crate::course::ExerciseId;
-use crate::course::exercise::Exercise;
 use crate::process::{self, Finished};
-use crate::support::parallel;
 use anyhow::{Context, Result};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -26,16 +25,16 @@ pub struct Tested {
 }
 
 impl Tested {
-    pub fn failed(&self, step: &ExerciseId) -> bool {
+    pub fn failed(&self, exercise: &Exercise) -> bool {
         // With one exercise, Cargo does not name it.
-        let advice = [&format!("`-p {} --lib`", step.name), "pass `--lib`"];
+        let advice = [&format!("`-p {} --lib`", exercise.name), "pass `--lib`"];
         advice.iter().any(|words| self.run.stderr.contains(words))
     }
 }
 
 impl<'a> TestLoop<'a> {
-    pub fn new(exercises: &'a [Exercise]) -> Result<Self> {
-        let workspaces = (0..parallel::cores()).map(|_| Baseline::new(exercises).map(Mutex::new));
+    pub fn new(testbed: &Testbed, exercises: &'a [Exercise]) -> Result<Self> {
+        let workspaces = (0..process::cores()).map(|_| Baseline::new(testbed, exercises).map(Mutex::new));
         Ok(Self {
             exercises,
             workspaces: workspaces.collect::<Result<_>>()?,
@@ -47,7 +46,7 @@ impl<'a> TestLoop<'a> {
             let workspace = workspace.lock().ok().context("a worker panicked")?;
             self.require_marks(model, &test(&workspace, model)?)
         };
-        parallel::map(&self.workspaces, warm).into_iter().collect()
+        process::on_all_cores(&self.workspaces, warm).into_iter().collect()
     }
 
     pub fn test_all(&self, students: &[Student]) -> Result<Vec<Tested>> {
@@ -57,7 +56,7 @@ impl<'a> TestLoop<'a> {
             let free = workspaces.find_map(|workspace| workspace.try_lock().ok());
             test(&*free.context("there is no workspace")?, student)
         };
-        parallel::map(students, test_one).into_iter().collect()
+        process::on_all_cores(students, test_one).into_iter().collect()
     }
 
     pub fn time(&self, students: &[Student]) -> Result<Duration> {
@@ -74,25 +73,27 @@ impl<'a> TestLoop<'a> {
     fn require_marks(&self, student: &Student, tested: &Tested) -> Result<()> {
         let run = &tested.run;
         for exercise in self.exercises {
-            let (step, mut earlier) = (exercise.id(), exercise.prerequisites.iter());
-            run.require(baseline::compiled(run, step), &format!("compile {step}"))?;
-            if student.has_mistake_in(step) {
-                run.require(tested.failed(step), &format!("fail {step}"))?;
-            } else if !earlier.any(|unit| student.has_mistake_in(&unit.id)) {
-                run.require(!tested.failed(step), &format!("pass {step}"))?;
+            let builds_on_a_mistake = self.exercises.iter().any(|earlier| {
+                exercise.prerequisites.contains(&earlier.name) && student.has_mistake_in(earlier)
+            });
+            run.require(baseline::compiled(run, exercise), &format!("compile {exercise}"))?;
+            if student.has_mistake_in(exercise) {
+                run.require(tested.failed(exercise), &format!("fail {exercise}"))?;
+            } else if !builds_on_a_mistake {
+                run.require(!tested.failed(exercise), &format!("pass {exercise}"))?;
             }
         }
         let is_right = student
             .answers
             .keys()
-            .all(|step| !student.has_mistake_in(step));
+            .all(|exercise| !student.has_mistake_in(exercise));
         run.require(tested.complete || !is_right, "run every test")
     }
 }
 
 fn test(workspace: &Baseline, student: &Student) -> Result<Tested> {
-    for (step, answer) in &student.answers {
-        workspace.save(step, &answer.code)?;
+    for (exercise, answer) in &student.answers {
+        workspace.save(exercise, &answer.code)?;
     }
     let flags = ["--no-fail-fast", "--jobs", "1", "--config", RUNNER];
     let run = process::run(workspace.cargo_test().args(flags))?;

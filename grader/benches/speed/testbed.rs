@@ -1,107 +1,62 @@
-//! The course that is measured, and temporary copies of it.
+//! What every measurement starts from: the settings, the course, and its cases as plain tests.
 
-use crate::checking::Checker;
-use crate::course::ExerciseId;
-use crate::course::exercise::Exercise;
-use crate::course::rust::sources::{LIB, Sources};
-use crate::process::{self, Finished};
-use crate::reports::Report;
+use crate::course::{Course, CourseCopy, Exercise};
+use crate::plain_tests::{self, PrintedCase};
 use crate::settings::Settings;
-use crate::support::files;
-use anyhow::{Context, Result};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use tempfile::TempDir;
+use crate::files;
+use anyhow::Result;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::rc::Rc;
 
-/// The exercise that the single-exercise rows work on, and the function that they edit.
+/// The exercise that the rows about one exercise work on, and the function that they edit.
 pub const EXERCISE: &str = "07";
 pub const FUNCTION: &str = "grid_valid";
 
-const MAX_FILES: usize = 10_000;
-
-pub struct Testbed<'a> {
-    pub settings: &'a Settings,
-    pub checker: Checker<'a>,
+pub struct Testbed {
+    pub settings: Settings,
+    pub course: Course,
+    /// A solved copy without hidden cases. The cases are printed there, which warms no cache that
+    /// is timed.
+    open_copy: CourseCopy,
+    printed_cases: RefCell<BTreeMap<Exercise, Rc<[PrintedCase]>>>,
 }
 
-impl Testbed<'_> {
-    pub fn load(&self, selection: &str) -> Result<Vec<Exercise>> {
-        let steps = self.checker.course.select(&[selection.into()])?;
-        self.checker.load(&steps)
+impl Testbed {
+    pub fn new(settings: Settings) -> Result<Self> {
+        let course = Course::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+        let open_copy = CourseCopy::new(&course, &settings.grader)?;
+        course.solve_all(open_copy.root())?;
+        for path in files::walk(&open_copy.root().join("fixtures"))? {
+            if path.extension().is_some_and(|extension| extension == "toml") {
+                let text = files::read_text(&path)?;
+                files::write(&path, text.replace("hidden = true", "hidden = false"))?;
+            }
+        }
+        Ok(Self {
+            settings,
+            course,
+            open_copy,
+            printed_cases: RefCell::default(),
+        })
     }
 
-    pub fn exercise(&self) -> Result<Exercise> {
-        Ok(self.load(EXERCISE)?.remove(0))
-    }
-
-    pub fn solution(&self, step: &ExerciseId) -> Result<String> {
-        lib_of(&self.checker.course.solution(step)?)
-    }
-
-    /// With an empty cache.
     pub fn copy(&self) -> Result<CourseCopy> {
-        CourseCopy::new(&self.checker.course.root, self.settings)
+        CourseCopy::new(&self.course, &self.settings.grader)
     }
-}
 
-pub fn lib_of(sources: &Sources) -> Result<String> {
-    sources
-        .text(LIB)
-        .with_context(|| format!("{LIB} is missing"))
-}
+    pub fn case_count(&self, exercise: &Exercise) -> Result<usize> {
+        Ok(self.open_copy.report(exercise)?.cases.len())
+    }
 
-/// Where an exercise's code lies in a course, a submission or the baseline's workspace.
-pub fn lib_path(root: &Path, step: &ExerciseId) -> PathBuf {
-    root.join(step.exercise_folder()).join(LIB)
-}
-
-pub struct CourseCopy {
-    folder: TempDir,
-    grader: PathBuf,
-}
-
-impl CourseCopy {
-    pub fn new(original: &Path, settings: &Settings) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let mut paths = vec![original.join("Cargo.toml"), original.join("Cargo.lock")];
-        for part in ["exercises", "fixtures", "solutions"] {
-            paths.extend(files::walk(&original.join(part), MAX_FILES)?);
+    /// The cases that call the student's own functions and need no files, hidden ones too.
+    pub fn printed_cases(&self, exercise: &Exercise) -> Result<Rc<[PrintedCase]>> {
+        let mut known = self.printed_cases.borrow_mut();
+        if !known.contains_key(exercise) {
+            let cases = plain_tests::print_cases(&self.open_copy, exercise)?;
+            known.insert(exercise.clone(), cases.into());
         }
-        for path in paths {
-            let copy = folder.path().join(path.strip_prefix(original)?);
-            files::write(&copy, std::fs::read(&path)?)?;
-        }
-        let grader = settings.grader.clone();
-        Ok(Self { folder, grader })
-    }
-
-    pub fn root(&self) -> &Path {
-        self.folder.path()
-    }
-
-    pub fn grader(&self) -> Command {
-        process::command(&self.grader, self.root())
-    }
-
-    pub fn save(&self, step: &ExerciseId, code: &str) -> Result<()> {
-        files::write(&lib_path(self.root(), step), code)
-    }
-
-    pub fn check(&self, step: &ExerciseId) -> Result<Finished> {
-        process::run(self.grader().args(["check", &step.id, "--no-locate"]))
-    }
-
-    /// The verdict on the code as it is now, with each hidden case listed.
-    pub fn report(&self, step: &ExerciseId) -> Result<Report> {
-        let run = process::run(self.grader().args([
-            "check",
-            &step.id,
-            "--no-locate",
-            "--reveal",
-            "--format",
-            "json",
-        ]))?;
-        run.require(matches!(run.code, Some(0 | 1)), "give a verdict")?;
-        Ok(serde_json::from_str(&run.stdout)?)
+        Ok(known[exercise].clone())
     }
 }
