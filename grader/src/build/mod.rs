@@ -1,173 +1,180 @@
 //! Stage 2: turns someone's code into a program that calls its functions by number.
 //!
-//! `single` builds one exercise, `callers` its drivers and tests, `binary` its own `main`, and
-//! `batch` several of one student's. They take the calling code from `harness` and what it links
-//! from `libraries`. `rustc` calls the compiler, and `store` keeps each
-//! result under a key made of everything that went in.
+//! A [`Builder`] takes a [`Recipe`] and gives a [`Built`]: a [`Program`], or the compiler's errors.
+//!
+//! **A crate is judged as Cargo would build it:** as an unoptimised library, with the lints of its
+//! manifest, called from another crate. Every quicker way only confirms, and gives way to that one
+//! on any error or doubt. `tests/cli/differential.rs` holds each way against the others and against
+//! Cargo. `docs/benchmarks.md` says what each way saves; one that saves under a tenth of a wait is
+//! not worth its code.
+//!
+//! | module | builds |
+//! | --- | --- |
+//! | [`single`] | an exercise's own functions, or its own `main` |
+//! | [`callers`] | a file of drivers or tests, against the student's crate |
+//! | [`batch`] | several exercises of one submission, together |
+//! | [`rewritten`] | copies with probes or edits, for diagnosis |
+//! | [`call_graph`] | a listing that says who calls whom |
+//!
+//! They take the calling code from [`harness`], and what it links from [`libraries`]. [`rustc`]
+//! calls the compiler, and [`store`] keeps each result under a digest of all that went into it.
 
-pub(crate) mod batch;
-mod binary;
-pub(crate) mod call_graph;
+pub mod batch;
+pub mod call_graph;
 mod callers;
-mod disposable;
 mod harness;
-pub(crate) mod libraries;
-mod parts;
+pub mod libraries;
 mod program;
 mod recipe;
-mod recorded;
+mod rewritten;
 pub mod rustc;
-pub(crate) mod single;
+mod single;
 pub mod store;
 
-pub(crate) use disposable::{DisposableBuilder, Speed};
-pub use harness::signature_error::SignatureError;
-pub(crate) use parts::ProgramBuild;
-pub use program::{Built, CompileFailure, Misfit, Program};
+pub use program::{Built, CompileFailure, Misfit, Program, ProgramBuild, SignatureError};
 pub use recipe::{Flavor, Package, Recipe};
+pub use rewritten::{DisposableBuilder, Speed};
 
-use crate::course::rust::sources::LIB;
-use crate::course::{Course, Function, FunctionKind, Sources};
+use crate::course::{Course, Function, FunctionKind};
 use crate::support::digest::Digest;
-use crate::support::parallel::Memo;
+use crate::support::parallel::{self, Memo};
 use crate::support::words;
 use anyhow::{Result, bail};
-use harness::Position;
 use libraries::Libraries;
+use rustc::Compiler;
 use rustc::toolchain::Toolchain;
-use rustc::{Compiled, Job, Profile, Target};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use store::Store;
-use store::trimming::CacheUse;
+use store::{CacheUse, Store};
 
+/// Builds code for one course, with one toolchain, into one store.
 pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,
     pub store: Store,
-    /// What the living [`batch::JointBuilds`] hold, by their recipe's key.
-    joint: Memo<Digest, Built>,
-    _cache_use: Arc<CacheUse>,
+    /// What the living [`batch::JointBuilds`] hold, by their recipes' keys.
+    joint_builds: Memo<Digest, Built>,
+    /// The cache is trimmed when the last builder that shares this is dropped.
+    cache_use: Arc<CacheUse>,
 }
 
 impl<'c> Builder<'c> {
     pub fn new(course: &'c Course) -> Result<Self> {
-        let store = Store {
-            root: course.cache(),
-            sandbox: None,
-            guard: None,
-        };
-        let cache_use = CacheUse::begin(&store.root)?;
-        let toolchain = Toolchain::find(&course.root, &store.root)?;
+        let store = Store::at(course.cache());
         Ok(Self {
             course,
-            toolchain,
+            cache_use: Arc::new(CacheUse::begin(&store.root)?),
+            toolchain: Toolchain::find(&course.root, &store)?,
             store,
-            joint: Memo::default(),
-            _cache_use: Arc::new(cache_use),
+            joint_builds: Memo::default(),
         })
     }
 
-    /// A builder like this one, whose store is in this folder.
-    pub(crate) fn working_in(&self, root: &Path) -> Self {
+    /// A builder like this one, whose store is in another folder.
+    pub fn working_in(&self, root: &Path) -> Self {
         Self {
             course: self.course,
             toolchain: self.toolchain.clone(),
             store: Store {
                 root: root.into(),
-                sandbox: self.store.sandbox.clone(),
-                guard: self.store.guard.clone(),
+                ..self.store.clone()
             },
-            joint: Memo::default(),
-            _cache_use: self._cache_use.clone(),
+            joint_builds: Memo::default(),
+            cache_use: self.cache_use.clone(),
         }
     }
 
-    /// The program for the recipe's first function. The outer error is the machine's or the
-    /// course's; the inner one is the code's.
+    /// Builds the programs that these functions need, and at least one.
+    pub fn build_parts<'f>(
+        &self,
+        recipe: &Recipe,
+        functions: impl IntoIterator<Item = &'f Function>,
+        flavor: Flavor,
+    ) -> Result<Vec<ProgramBuild>> {
+        let mut parts = recipe.parts_for(functions);
+        if parts.is_empty() {
+            parts.push(recipe.clone());
+        }
+        let results = parallel::map(&parts, |part| self.build(part, flavor));
+        let builds = parts.into_iter().zip(results);
+        builds
+            .map(|(recipe, result)| result.map(|built| ProgramBuild { recipe, built }))
+            .collect()
+    }
+
+    /// Builds the program for the recipe's first function.
     pub fn build(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
         if let [first, others @ ..] = &recipe.functions[..]
-            && !others.iter().all(|it| it.shares_program_with(first))
+            && !others.iter().all(|other| other.shares_program_with(first))
         {
             return self.build(&recipe.part_for(first), flavor);
         }
-        let joint = self.joint.get(&recipe.key());
-        match joint.filter(|_| flavor == Flavor::Plain).as_deref() {
-            Some(Built::Compiled(program)) if self.is_intact(program) => {
-                Ok(Built::Compiled(program.clone()))
-            }
-            Some(Built::Failed(failure)) => Ok(Built::Failed(failure.clone())),
-            _ => self.build_alone(recipe, flavor),
+        if flavor == Flavor::Plain
+            && let Some(joint) = self.joint_builds.get(&recipe.key())
+            && joint.compiled().is_none_or(|program| self.is_intact(program))
+        {
+            return Ok(Built::clone(&joint));
         }
-    }
-
-    pub(crate) fn is_intact(&self, program: &Program) -> bool {
-        self.store.build_of(&program.executable).is_ok()
+        self.build_alone(recipe, flavor)
     }
 
     /// Builds code of the course's own, in which any error is the course's.
     pub fn build_trusted(&self, recipe: &Recipe) -> Result<Program> {
-        let folder = &recipe.package.folder;
-        match self.build(recipe, Flavor::Plain)? {
-            Built::Compiled(program) if program.misfits.is_empty() => Ok(program),
-            Built::Compiled(program) => {
-                let names = words::join(program.misfits.keys(), ", ");
-                let mut causes = program
-                    .misfits
-                    .keys()
-                    .filter_map(|it| program.signature_error_cause(it));
-                if let Some(cause) = causes.next().filter(|_| recipe.kind() != FunctionKind::Own) {
-                    bail!(
-                        "{names} cannot be compiled with {folder}:\n\n{}",
-                        cause.rendered.trim_end()
-                    )
-                }
-                bail!("{folder}: cannot call {names}; the types that they use must be public")
-            }
+        let program = match self.build(recipe, Flavor::Plain)? {
+            Built::Compiled(program) => program,
             Built::Failed(CompileFailure { folder, errors }) => {
                 let errors = words::join(errors.iter().take(5).map(|error| &error.rendered), "");
                 bail!("{folder} does not compile:\n\n{}", errors.trim_end())
             }
+        };
+        if program.misfits.is_empty() {
+            return Ok(program);
+        }
+        let folder = &recipe.package.folder;
+        let names = words::join(program.misfits.keys(), ", ");
+        let mut misfits = program.misfits.values();
+        if recipe.kind() != FunctionKind::Own
+            && let Some(cause) = misfits.find_map(|misfit| misfit.cause.as_ref())
+        {
+            let cause = cause.rendered.trim_end();
+            bail!("{names} cannot be compiled with {folder}:\n\n{cause}")
+        }
+        bail!("{folder}: cannot call {names}; the types that they use must be public")
+    }
+
+    /// Whether the program's files are still as they were built.
+    pub fn is_intact(&self, program: &Program) -> bool {
+        self.store.build_of(&program.executable).is_ok()
+    }
+
+    /// Fails unless the compiler can build right code here.
+    pub fn check_compiler(&self) -> Result<()> {
+        self.compiler().require_working()
+    }
+
+    fn compiler(&self) -> Compiler<'_> {
+        Compiler {
+            toolchain: &self.toolchain,
+            store: &self.store,
         }
     }
 
-    pub fn check_compiler(&self) -> Result<()> {
-        rustc::check_compiler(&self.toolchain, &self.store)
-    }
-
-    fn compile(&self, job: &Job) -> Result<Compiled> {
-        job.compile(&self.toolchain, &self.store)
-    }
-
-    /// Where this store's programs find the standard library.
-    fn std_folder(&self) -> PathBuf {
-        self.toolchain.as_seen_from(&self.store).std_folder()
-    }
-
-    /// The harness as a crate of its own. `called` is the recipe whose crate it calls, if only one.
-    fn link_harness(
+    /// A program that was built with these libraries, before its warnings and misfits are added.
+    fn program(
         &self,
-        functions: &[Arc<Function>],
+        executable: PathBuf,
+        functions: Vec<Arc<Function>>,
         libraries: &Libraries,
-        called: Option<&Recipe>,
-    ) -> Result<Compiled> {
-        let source = harness::source(functions, Position::Outside);
-        let job = Job {
-            target: Target::Program,
-            name: harness::NAME,
-            folder: harness::FOLDER,
-            root: LIB,
-            sources: &Sources::from_texts([(LIB, &*source)]),
-            libraries: &libraries.everything(),
-            profile: Profile {
-                optimize: false,
-                ..libraries.profile
-            },
-            incremental: false,
-        };
-        match called {
-            Some(recipe) => self.compile_caller(job, recipe, libraries),
-            None => self.compile(&job),
+    ) -> Program {
+        Program {
+            executable,
+            std_folder: self.toolchain.as_seen_from(&self.store).std_folder(),
+            functions,
+            misfits: BTreeMap::new(),
+            warnings: Vec::new(),
+            flavor: libraries.flavor,
+            reads_outside: libraries.reads_outside,
         }
     }
 }

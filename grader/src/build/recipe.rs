@@ -1,7 +1,12 @@
-//! What there is to build.
+//! What there is to build: someone's crates, and the functions that are to be called.
+//!
+//! An exercise becomes one program for the student's own functions, and one for each file of
+//! drivers or tests. So a file that does not compile, or that is hidden, leaves no trace in the
+//! others. What a crate may use comes from `exercise.toml`, never from a manifest that a student
+//! can edit.
 
-use super::rustc::{Job, Library, Profile, Target};
 use crate::course::rust::source_file::SourceFile;
+use super::rustc::Profile;
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, FunctionKind, Sources, TextFile};
 use crate::support::digest::Digest;
@@ -11,13 +16,23 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Hash)]
 pub struct Package {
     pub name: String,
-    /// From the course's root; messages and panics name files by it.
+    /// The crate's folder, from the course's root. Messages and panics name files by it.
     pub folder: String,
     pub sources: Sources,
-    /// Other packages and crates from `course.toml`, by name.
+    /// The names of the packages, and of the crates from `course.toml`, that it may use.
     pub uses: Vec<String>,
     /// Whether someone is working on it, so that the next build will be much like this one.
     pub being_edited: bool,
+}
+
+/// A package, with all that it needs and the functions that its programs must be able to call.
+#[derive(Clone)]
+pub struct Recipe {
+    pub package: Package,
+    /// The packages that it builds on, each after those that it uses.
+    pub prerequisites: Vec<Package>,
+    pub functions: Vec<Arc<Function>>,
+    pub optimize: bool,
 }
 
 /// A variation of a build that answers one question about a failure.
@@ -25,21 +40,12 @@ pub struct Package {
 pub enum Flavor {
     #[default]
     Plain,
-    /// Printing does nothing: is the code slow only because it prints?
+    /// Printing does nothing. Is the code slow only because it prints?
     Muted,
-    /// Backtraces have lines: where did the code call the library that panicked?
+    /// Backtraces have lines. Where did the code call the library that panicked?
     Traceable,
-    /// Who calls whom? Its program is only a listing, and cannot be run.
+    /// The program is only a listing of its functions, and cannot be run. Who calls whom?
     Listed,
-}
-
-#[derive(Clone)]
-pub struct Recipe {
-    pub package: Package,
-    /// Each after those that it uses.
-    pub prerequisites: Vec<Package>,
-    pub functions: Vec<Arc<Function>>,
-    pub optimize: bool,
 }
 
 impl Package {
@@ -73,61 +79,64 @@ impl Package {
         }
     }
 
-    /// As messages and panics name it.
+    /// The path of `src/lib.rs`, as messages and panics name it.
     pub(super) fn root_file(&self) -> String {
         format!("{}/{LIB}", self.folder)
     }
 
-    pub(crate) fn may_start_threads(&self) -> bool {
+    pub fn may_start_threads(&self) -> bool {
         self.sources.mentions(&["spawn", "spawn_scoped"])
     }
 
-    /// Safe code needs another process for that, or a crate made for it.
-    pub(crate) fn can_send_signals(&self) -> bool {
+    /// To send a signal, safe code needs another process, or a crate that is made for it.
+    pub fn can_send_signals(&self) -> bool {
         let words = ["unsafe", "global_asm", "Command", "kill", "raise"];
         self.sources.mentions(&words)
-    }
-
-    pub(super) fn job<'a>(
-        &'a self,
-        target: Target,
-        sources: &'a Sources,
-        libraries: &'a [Library],
-        profile: Profile,
-    ) -> Job<'a> {
-        Job {
-            target,
-            name: &self.name,
-            folder: &self.folder,
-            root: LIB,
-            sources,
-            libraries,
-            profile,
-            // Incremental builds inline less, and optimised code is timed.
-            incremental: self.being_edited && profile == Profile::default(),
-        }
     }
 }
 
 impl Recipe {
-    /// The prerequisites, and then its own.
+    /// The prerequisites, and then the recipe's own package.
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.prerequisites.iter().chain([&self.package])
     }
 
-    /// Of the functions of one [`ProgramBuild`](super::ProgramBuild).
-    pub(crate) fn kind(&self) -> FunctionKind {
-        self.functions
-            .first()
-            .map_or(FunctionKind::Own, |it| it.kind)
+    /// The kind of the functions, in a recipe for one program.
+    pub fn kind(&self) -> FunctionKind {
+        let first = self.functions.first();
+        first.map_or(FunctionKind::Own, |function| function.kind)
+    }
+
+    /// The same code, with only the functions of the program that calls `function`.
+    pub fn part_for(&self, function: &Function) -> Self {
+        let mut part = self.clone();
+        part.functions
+            .retain(|other| other.shares_program_with(function));
+        part
+    }
+
+    /// A recipe for each program that these functions need.
+    pub(super) fn parts_for<'f>(
+        &self,
+        functions: impl IntoIterator<Item = &'f Function>,
+    ) -> Vec<Self> {
+        let mut parts: Vec<Self> = Vec::new();
+        for function in functions {
+            if !parts.iter().any(|part| part.is_for(function)) {
+                parts.push(self.part_for(function));
+            }
+        }
+        parts
+    }
+
+    /// Whether this recipe for one program is the one that is meant to call `function`.
+    pub(super) fn is_for(&self, function: &Function) -> bool {
+        let first = self.functions.first();
+        first.is_some_and(|first| first.shares_program_with(function))
     }
 
     pub(super) fn key(&self) -> Digest {
-        let functions: Vec<_> = self
-            .functions
-            .iter()
-            .map(|function| &function.path)
-            .collect();
+        let functions = Vec::from_iter(self.functions.iter().map(|function| &function.path));
         Digest::of((&self.package, &self.prerequisites, functions, self.optimize))
     }
 

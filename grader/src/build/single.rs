@@ -1,21 +1,23 @@
-//! Builds one exercise into a program of its own.
+//! Builds one program of one exercise.
+//!
+//! The student's own functions take one compiler call when all is well: the harness is appended to
+//! a copy of the crate, unless a word such as `main`, `unsafe` or `deny` could tell. If that call
+//! fails, the crate is compiled alone, which gives messages that are free of the harness. The
+//! harness is then compiled against it, without the functions that do not fit.
 
-use super::harness::signature_error::{self, find_signature_errors};
-use super::harness::{self, Position};
-use super::libraries::Libraries;
-use super::rustc::Target;
-use super::rustc::command_line::raises_lints;
-use super::rustc::diagnostic::Diagnostic;
-use super::{Builder, Built, CompileFailure, Flavor, Misfit, Program, Recipe, SignatureError};
+use super::harness::{self, Position, misfits};
+use super::libraries::{Libraries, unreadable};
+use super::rustc::{Job, Strictness, Target, raises_lints};
+use super::{Builder, Built, Flavor, Program, Recipe};
 use crate::course::FunctionKind;
-use crate::course::rust::sources::LIB;
+use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// Code with one of these may mean something else in a program that holds the harness too.
 const TELLING_WORDS: [&str; 9] = [
-    // Names that only the program has.
+    // Only the program has these names.
     "main",
     "grader_harness",
     "grader_generics",
@@ -31,153 +33,145 @@ const TELLING_WORDS: [&str; 9] = [
 ];
 
 impl Builder<'_> {
+    /// Builds a recipe for one program, apart from any other exercise.
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
         let libraries = self.prerequisites_of(recipe, flavor)?;
         match recipe.kind() {
-            FunctionKind::Driver | FunctionKind::Test => {
-                return self.build_callers(recipe, libraries);
-            }
-            FunctionKind::Program => return self.build_binary(recipe, libraries),
-            FunctionKind::Own => {}
-        }
-        match self.in_one_call(recipe, &libraries)? {
-            Some(program) => Ok(Built::Compiled(program)),
-            None => self.crate_then_harness(recipe, libraries),
+            FunctionKind::Own => self.build_own_functions(recipe, libraries),
+            FunctionKind::Driver | FunctionKind::Test => self.build_callers(recipe, libraries),
+            FunctionKind::Program => self.build_binary(recipe, libraries),
         }
     }
 
-    /// The quick way: the harness is added to the crate itself, which saves a compiler call.
-    /// It only ever confirms. Whatever goes wrong here is looked at again with the crate alone.
-    fn in_one_call(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Option<Program>> {
-        if libraries.flavor == Flavor::Listed || !recipe.can_hold_the_harness() {
-            return Ok(None);
-        }
-        // A private type behind a public name can be used from inside, but not from outside.
-        let is_all_public = |program: &Program| {
-            program
-                .warnings
-                .iter()
-                .all(|said| !said.has_code("private_interfaces"))
-        };
-        let build = || self.with_harness_inside(recipe, libraries);
-        let built = self.unless_optimising_hides_errors(&recipe.package, libraries, build)?;
-        Ok(built.ok().and_then(Result::ok).filter(is_all_public))
-    }
-
-    /// For rewritten code, whose errors are not looked into twice.
-    pub(super) fn own_functions_once(
-        &self,
-        recipe: &Recipe,
-        libraries: &Libraries,
-    ) -> Result<Built> {
-        if !recipe.can_hold_the_harness() {
-            return self.crate_then_harness(recipe, libraries.clone());
-        }
-        let built = self.with_harness_inside(recipe, libraries)?;
-        // A function that is missing or does not fit must not keep the others from being called.
-        if let Err(errors) = &built
-            && errors.iter().any(harness::is_in_harness)
+    fn build_own_functions(&self, recipe: &Recipe, libraries: Libraries) -> Result<Built> {
+        // The one call only ever confirms. Whatever goes wrong in it is looked at again.
+        if libraries.flavor != Flavor::Listed
+            && can_hold_the_harness(recipe)
+            && let Built::Compiled(program) = self.with_harness_inside(recipe, &libraries)?
+            && !exposes_a_private_type(&program)
         {
-            return self.crate_then_harness(recipe, libraries.clone());
+            return Ok(Built::Compiled(program));
         }
-        Ok(match built {
-            Ok(program) => Built::Compiled(program),
-            Err(errors) => Built::Failed(CompileFailure {
-                folder: recipe.package.folder.clone(),
-                errors,
-            }),
-        })
+        self.crate_then_harness(recipe, libraries)
     }
 
-    fn with_harness_inside(
+    /// Builds the own functions of rewritten code, whose errors need no second look.
+    pub(super) fn build_rewritten_functions(
         &self,
         recipe: &Recipe,
-        libraries: &Libraries,
-    ) -> Result<Result<Program, Vec<Diagnostic>>> {
-        let (package, functions) = (&recipe.package, &recipe.functions);
-        let mut sources = libraries.sources_of(package);
-        let code = sources.0.remove(LIB).unwrap_or_default().to_vec();
-        let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
-        harness::add_inside(&mut sources, LIB, code, harness);
-        let used = libraries.for_program_of(package);
-        let job = package.job(Target::Program, &sources, &used, libraries.profile);
-        let compiled = self.compile(&job)?;
-        let Some(executable) = compiled.file else {
-            return Ok(Err(compiled
-                .diagnostics
-                .into_iter()
-                .filter(|said| said.is_error)
-                .collect()));
-        };
-        Ok(Ok(Program {
-            executable,
-            std_folder: self.std_folder(),
-            functions: functions.clone(),
-            misfits: BTreeMap::new(),
-            warnings: compiled.diagnostics,
-            flavor: libraries.flavor,
-            reads_outside: libraries.reads_outside || compiled.reads_outside,
-        }))
+        libraries: Libraries,
+    ) -> Result<Built> {
+        if can_hold_the_harness(recipe) {
+            let built = self.with_harness_inside(recipe, &libraries)?;
+            let mut errors = built.failure().into_iter().flat_map(|failure| &failure.errors);
+            // A function that does not fit must not keep the others from being called.
+            if !errors.any(harness::is_in_appended_harness) {
+                return Ok(built);
+            }
+        }
+        self.crate_then_harness(recipe, libraries)
     }
 
-    /// The crate alone gives messages that are free of the harness. The harness then leaves out
-    /// the functions that do not fit.
+    fn with_harness_inside(&self, recipe: &Recipe, libraries: &Libraries) -> Result<Built> {
+        let package = &recipe.package;
+        let mut sources = libraries.sources_of(package, LIB);
+        let harness = harness::source(&recipe.functions, Position::Inside);
+        harness::append(&mut sources, LIB, harness + &libraries.generics_import());
+        let used = libraries.for_program_of(package);
+        let job = Job {
+            strictness: libraries.strictness(Strictness::AsALibrary),
+            ..libraries.job(Target::Program, package, &sources, &used)
+        };
+        let used_by_library = libraries.for_package(package);
+        let library = libraries.job(Target::Library, package, &package.sources, &used_by_library);
+        let compiled = self.compile_beside_plain(&job, library, package, libraries)?;
+        let Some(executable) = compiled.file else {
+            return Ok(Built::failed(recipe, compiled.into_errors()));
+        };
+        let mut program = self.program(executable, recipe.functions.clone(), libraries);
+        program.warnings = compiled.diagnostics;
+        program.reads_outside |= compiled.reads_outside;
+        Ok(Built::Compiled(program))
+    }
+
     fn crate_then_harness(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
         let warnings = match self.add_library(&recipe.package, &mut libraries)? {
             Built::Compiled(warnings) => warnings,
             Built::Failed(failure) => return Ok(Built::Failed(failure)),
         };
-        let (mut functions, mut misfits) = (recipe.functions.clone(), BTreeMap::new());
-        // The compiler stops after its first failing pass, so one round may not find them all.
+        let mut functions = recipe.functions.clone();
+        let mut misfits = BTreeMap::new();
+        // The compiler stops after its first failing pass, so one round may not find all misfits.
         loop {
-            let linked = self.link_harness(&functions, &libraries, Some(recipe))?;
-            if let Some(executable) = linked.file {
+            let sources = harness::as_a_crate(&functions);
+            let used = libraries.everything();
+            let job = libraries.harness_job(&sources, &used);
+            let compiled = self.compile_caller(job, recipe, &libraries)?;
+            if let Some(executable) = compiled.file {
                 return Ok(Built::Compiled(Program {
-                    executable,
-                    std_folder: self.std_folder(),
-                    functions,
                     misfits,
                     warnings,
-                    flavor: libraries.flavor,
-                    reads_outside: libraries.reads_outside,
+                    ..self.program(executable, functions, &libraries)
                 }));
             }
-            let found = find_signature_errors(&functions, &linked.diagnostics);
+            let errors = compiled.into_errors();
+            let found = misfits::find(&functions, &errors);
             if found.is_empty() {
                 // A crate that compiles alone may still name a symbol that nothing defines, or
                 // have an error in a function that is compiled where it is called.
-                let mut errors = linked.diagnostics;
-                errors.retain(|said| said.is_error);
-                let folder = recipe.package.folder.clone();
-                return Ok(Built::Failed(CompileFailure { folder, errors }));
+                return Ok(Built::failed(recipe, errors));
             }
             functions.retain(|function| !found.contains_key(&function.name));
-            for (name, (signature_error, error)) in found {
-                let is_wrong_type = signature_error == SignatureError::WrongType;
-                let cause = signature_error::cause(error).filter(|_| is_wrong_type);
-                misfits.insert(
-                    name,
-                    Misfit {
-                        error: signature_error,
-                        cause,
-                    },
-                );
-            }
+            misfits.extend(found);
         }
+    }
+
+    /// Builds an exercise's `src/main.rs` as Cargo does: on its `src/lib.rs`, if it has one.
+    pub(super) fn build_binary(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
+        let mut package = recipe.package.clone();
+        let mut warnings = Vec::new();
+        if package.sources.0.contains_key(LIB) {
+            match self.add_library(&package, &mut libraries)? {
+                Built::Compiled(of_library) => warnings = of_library,
+                Built::Failed(failure) => return Ok(Built::Failed(failure)),
+            }
+            package.uses.push(package.name.clone());
+        }
+        let failed = |errors| Ok(Built::Failed(libraries.blame(&recipe.package, errors)));
+        if let Some(error) = unreadable(&package, MAIN) {
+            return failed(vec![error]);
+        }
+        let sources = libraries.sources_of(&package, MAIN);
+        let used = libraries.for_package(&package);
+        let job = Job {
+            root: MAIN,
+            ..libraries.job(Target::Program, &package, &sources, &used)
+        };
+        let compiled = self.compile_beside_plain(&job, job, &package, &libraries)?;
+        let Some(executable) = compiled.file else {
+            return failed(compiled.into_errors());
+        };
+        let mut program = self.program(executable, recipe.functions.clone(), &libraries);
+        program.warnings = [warnings, compiled.diagnostics].concat();
+        program.reads_outside |= compiled.reads_outside;
+        Ok(Built::Compiled(program))
     }
 }
 
-impl Recipe {
-    /// In doubt the answer is no, and costs only time.
-    pub(super) fn can_hold_the_harness(&self) -> bool {
-        let sources = &self.package.sources;
-        let ends_well = |code: String| Some(Tokens::exact(&code)?.ends_with_an_item());
-        sources.text(LIB).and_then(ends_well) == Some(true)
-            && !sources.mentions(&TELLING_WORDS)
-            && !raises_lints(sources)
-            && self
-                .functions
-                .iter()
-                .all(|it| harness::can_stand_inside(it))
-    }
+/// Whether the crate means the same with the harness at its end. In doubt the answer is no, which
+/// costs only time.
+fn can_hold_the_harness(recipe: &Recipe) -> bool {
+    let sources = &recipe.package.sources;
+    let tokens = sources.0.get(LIB).and_then(|file| file.exact_tokens());
+    let mut functions = recipe.functions.iter();
+    tokens.is_some_and(Tokens::ends_with_an_item)
+        && !sources.mentions(&TELLING_WORDS)
+        && !raises_lints(sources)
+        && functions.all(|function| harness::can_stand_inside(function))
+}
+
+/// A private type behind a public name can be used from inside the crate, but not from outside.
+fn exposes_a_private_type(program: &Program) -> bool {
+    let mut warnings = program.warnings.iter();
+    warnings.any(|warning| warning.has_code("private_interfaces"))
 }

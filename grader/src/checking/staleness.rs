@@ -4,8 +4,7 @@
 //! the compiler or the confinement changes. At home, a failure is also checked again if the machine
 //! may have had a part in it, and so is every exercise that builds on it.
 
-use crate::build::ProgramBuild;
-use crate::build::rustc::toolchain::{grader_stamp, stamp};
+use crate::build::store::Stamp;
 use crate::confine::Confinement;
 use crate::course::{Exercise, LOCK_FILES};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict};
@@ -90,13 +89,13 @@ impl Setup {
     /// Describes the setup for the cache. It tells tools apart by their files' sizes and times,
     /// which is quick, and means nothing on another machine.
     pub fn of_this_machine(runner: &Runner, generator_seed: u64, has_private_inputs: bool) -> Self {
-        let locks = LOCK_FILES.map(|name| stamp(&runner.course.root.join(name)));
+        let locks = LOCK_FILES.map(|name| Stamp::of(&runner.course.root.join(name)));
         let crates = runner.course.settings.crates.to_string();
         Self {
             generator_seed,
             has_private_inputs,
             toolchain: Digest::of((&runner.builder.toolchain, crates, locks)).to_string(),
-            grader: Digest::of(grader_stamp()).to_string(),
+            grader: Digest::of(Stamp::of_grader()).to_string(),
             confinement: runner.confinement(),
         }
     }

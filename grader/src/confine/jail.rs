@@ -21,13 +21,13 @@ const SAMPLE_BYTES: u64 = 1 << 20;
 pub struct Jails {
     /// The files that each program needs in order to start.
     needs: Memo<Vec<PathBuf>, Vec<PathBuf>>,
-    /// Of those files, on the disk of the scratch folders, so that a jail takes only links.
+    /// Copies of those files on the disk of the scratch folders, so that a jail takes only links.
     copies: Memo<PathBuf, tempfile::TempPath>,
 }
 
-/// One process's.
+/// The jail of one process.
 pub struct Jail<'a> {
-    /// It lies directly in the sandbox's public area.
+    /// This folder lies directly in the sandbox's public area.
     pub root: &'a Path,
     pub program: &'a Path,
     pub user: u32,

@@ -11,12 +11,12 @@ use std::process::{Command, Stdio};
 const SEARCH_PATHS: [&str; 3] = ["LD_LIBRARY_PATH", "LIBRARY_PATH", "COMPILER_PATH"];
 /// The starts of the names of other variables that it needs. Student code can read these.
 const SETTINGS: [&str; 4] = ["GCC_EXEC_PREFIX", "NIX_CC", "NIX_BINTOOLS", "NIX_LDFLAGS"];
-/// Its programs name each other's folders in full, and anyone may read it.
+/// Nix's programs name each other's folders in full, and anyone may read this one.
 const NIX_STORE: &str = "/nix/store";
 
 #[derive(Debug)]
 pub(crate) struct Linker {
-    /// There is none for the compiler's own choice, the system's `cc`.
+    /// Without a program, the compiler takes the system's `cc`.
     pub program: Option<PathBuf>,
     pub variables: Vec<(OsString, OsString)>,
     pub(super) readable: Vec<PathBuf>,
@@ -47,7 +47,7 @@ impl Linker {
         let ld = said_by(program, "-print-prog-name=ld").and_then(|ld| files::on_path(&ld));
         for part in [Some(program.to_owned()), driver, ld].into_iter().flatten() {
             let real = part.canonicalize().ok();
-            readable.extend(real.iter().chain([&part]).flat_map(|it| installation(it)));
+            readable.extend(real.iter().chain([&part]).flat_map(|file| installation(file)));
         }
         readable.extend(said_by(program, "-print-sysroot").filter(|root| root.parent().is_some()));
         readable.sort();

@@ -36,7 +36,8 @@ pub fn peak_memory_at_end(child: u32) -> Option<u64> {
     // itself, not libc's wrapper, takes the last.
     let (ended, usage) = unsafe {
         let (mut info, mut usage): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
-        let (info, how) = (&raw mut info, libc::WEXITED | libc::WNOWAIT);
+        let info = &raw mut info;
+        let how = libc::WEXITED | libc::WNOWAIT;
         let result = libc::syscall(libc::SYS_waitid, libc::P_PID, child, info, how, &mut usage);
         (result == 0, usage)
     };
@@ -44,12 +45,12 @@ pub fn peak_memory_at_end(child: u32) -> Option<u64> {
 }
 
 /// Nothing here allocates once it is made, so it can be applied between fork and exec.
-pub struct Prepared {
+pub struct PreparedRestraints {
     ruleset: Option<OwnedFd>,
     filters: Option<Filters>,
 }
 
-impl Prepared {
+impl PreparedRestraints {
     pub fn new(restraints: &Restraints) -> Result<(Self, Option<Supervisor>)> {
         let confinement = restraints.confinement;
         let cannot_move =
@@ -63,7 +64,8 @@ impl Prepared {
 
     pub fn apply(&mut self) -> io::Result<()> {
         const CAPABILITY_VERSION_3: u32 = 0x2008_0522;
-        let (header, no_capabilities) = ([CAPABILITY_VERSION_3, 0], [0u32; 6]);
+        let header = [CAPABILITY_VERSION_3, 0];
+        let no_capabilities = [0u32; 6];
         let check = |result: libc::c_long| {
             if result == 0 {
                 Ok(())

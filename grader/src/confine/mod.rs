@@ -1,5 +1,12 @@
 //! Starts other people's code under limits, and sees that nothing of it is left behind.
-//! Compiling and running both go through here.
+//!
+//! Compiling and running both go through here, and all of the grader's `unsafe` is here.
+//! `docs/confinement.md` says what is confined, and how.
+//!
+//! A process works in a [`Scratch`] folder, which starts it as a [`Process`] within [`Bounds`].
+//! With a [`Sandbox`], it also gets Landlock and seccomp (`linux`, `seccomp`), or a user id of its
+//! own in a `jail`. `unix` and `windows` hold each system's way to start and end it, and `usage`
+//! watches it meanwhile.
 
 pub(crate) mod scratch;
 
@@ -14,20 +21,26 @@ mod windows;
 #[cfg(not(unix))]
 use windows as system;
 
-#[cfg_attr(unix, allow(unsafe_code))]
-#[cfg_attr(not(unix), path = "interruption_windows.rs")]
+#[cfg(not(unix))]
+mod not_on_windows;
+#[cfg(not(unix))]
+pub use not_on_windows::interruption;
+#[cfg(not(unix))]
+use not_on_windows::{disk, usage};
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
 pub mod interruption;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod linux;
 
-#[cfg_attr(unix, allow(unsafe_code))]
-#[cfg_attr(not(unix), path = "disk_windows.rs")]
+#[cfg(unix)]
+#[allow(unsafe_code)]
 mod disk;
 #[cfg(unix)]
 mod jail;
 mod linker;
-mod refusal;
 mod sandbox;
 #[cfg(target_os = "linux")]
 #[cfg_attr(
@@ -43,19 +56,20 @@ mod sandbox;
     path = "seccomp/missing.rs"
 )]
 mod seccomp;
-#[cfg_attr(target_os = "macos", path = "macos.rs", allow(unsafe_code))]
-#[cfg_attr(not(unix), path = "usage_windows.rs")]
+#[cfg(unix)]
+#[cfg_attr(target_os = "macos", path = "usage_macos.rs", allow(unsafe_code))]
 mod usage;
 
 pub use disk::{free_bytes, set_mode};
 pub(crate) use linker::Linker;
-pub use refusal::Refusal;
 pub use sandbox::{Confinement, Sandbox};
 pub use scratch::Scratch;
 pub(crate) use scratch::remove_scratch;
 pub(crate) use system::lower_limit;
 pub use system::{lacked_a_library, signal_name, was_killed_from_outside};
 
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display, Formatter};
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::{Arc, OnceLock};
@@ -92,6 +106,43 @@ pub enum Role {
     Program,
 }
 
+/// What a sandbox refuses although right code may do it elsewhere.
+///
+/// It holds nothing of the code's choosing, which could be a hidden input.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    Process,
+    Socket,
+    /// Some systems do not tell which.
+    ProcessOrSocket,
+    SharedFolder,
+}
+
+impl Refusal {
+    pub fn cure(self) -> &'static str {
+        match self {
+            Self::Process => "do that work in Rust, on a thread if need be",
+            Self::Socket => "use a channel, or `UnixStream::pair()`",
+            Self::ProcessOrSocket => "use threads and channels",
+            Self::SharedFolder => "write under `std::env::temp_dir()`",
+        }
+    }
+}
+
+/// The words follow "the code".
+impl Display for Refusal {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let act = match self {
+            Self::Process => "starts a process",
+            Self::Socket => "opens a socket",
+            Self::ProcessOrSocket => "starts a process or opens a socket",
+            Self::SharedFolder => "writes in a shared folder such as /tmp",
+        };
+        write!(f, "{act}, which the sandbox refuses")
+    }
+}
+
 /// A sandbox as it applies to one process.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 struct Restraints<'a> {
@@ -102,7 +153,7 @@ struct Restraints<'a> {
     user: Option<u32>,
     /// All that it sees of the files, if it has a user of its own and is jailed.
     root: Option<&'a std::path::Path>,
-    /// Takes the first thing that it is refused.
+    /// The place for the first thing that it is refused.
     refusal: &'a Arc<OnceLock<Refusal>>,
     /// Whether it must move a file from one of its folders to another.
     moves_between_folders: bool,
@@ -124,7 +175,7 @@ impl Process {
         bounds: Bounds,
         restraints: Option<Restraints>,
     ) -> anyhow::Result<Self> {
-        let refusal = (restraints.as_ref()).map(|restraints| restraints.refusal.clone());
+        let refusal = restraints.as_ref().map(|restraints| restraints.refusal.clone());
         let (child, family) = system::start(&mut command, bounds, restraints)?;
         Ok(Self {
             child,
@@ -191,7 +242,7 @@ impl Process {
         usage::threads(self.child.id())
     }
 
-    /// To files and pipes alike.
+    /// The bytes that it has written, to files and pipes alike.
     pub fn bytes_written(&self) -> Option<u64> {
         usage::bytes_written(self.child.id())
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-/// Set to try a machine without Landlock on one that has it.
+/// This variable is set to try a machine without Landlock on one that has it.
 const NO_LANDLOCK: &str = "GRADER_NO_LANDLOCK";
 
 /// Where the linker and the C library are. Not all of `/usr`: courses get installed there too.
@@ -22,7 +22,7 @@ const SYSTEM_PATHS: [&str; 9] = [
     "/etc/ld.so.conf",
 ];
 
-/// What is in force. Results record it.
+/// The means of confinement that are in force. Results record them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Confinement {
     /// Files are limited to a list.
@@ -92,7 +92,7 @@ pub struct Sandbox {
     /// The toolchain, where confined processes reach it.
     pub sysroot: PathBuf,
     pub(crate) linker: Linker,
-    /// For other users, who cannot enter the course: a folder that they can pass through.
+    /// A folder that other users can pass through, as they cannot enter the course.
     pub(super) public_area: Option<tempfile::TempDir>,
     #[cfg(unix)]
     pub(super) jails: std::sync::OnceLock<super::jail::Jails>,
@@ -133,8 +133,8 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// For programs on their owner's computer, where nothing is secret: they may read all that
-    /// they could without it, and change nothing outside their folder.
+    /// A sandbox for programs on their owner's computer, where nothing is secret. They may read all
+    /// that they could without it, and change nothing outside their folder.
     pub(crate) fn against_harm(sysroot: &Path) -> Option<Self> {
         let mut candidates = Confinement::candidates().into_iter();
         let confinement = candidates.find(|confinement| confinement.landlock)?;

@@ -147,7 +147,8 @@ impl Scratch {
         Ok(Some(self.folder.path()))
     }
 
-    /// As `ldd` lists them. It reads a stranger's file, so it is confined as the compiler is.
+    /// Asks `ldd` for a program's libraries. It reads a stranger's file, so it is confined as the
+    /// compiler is.
     #[cfg(unix)]
     fn libraries_of(&self, command: &Command) -> Result<String> {
         let (reader, writer) = std::io::pipe()?;
@@ -188,7 +189,7 @@ impl Scratch {
     }
 }
 
-/// Processes that run at the same time get different ones, so they cannot see each other's files.
+/// Processes that run at the same time get different users, so they cannot see each other's files.
 fn spare_user() -> u32 {
     static STARTED: AtomicU32 = AtomicU32::new(0);
     SPARE_USERS.start + STARTED.fetch_add(1, Relaxed) % SPARE_USERS.len() as u32
@@ -208,7 +209,8 @@ pub fn remove_scratch(scratch: &Path) {
         let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
         folders.map(|entry| entry.path()).collect()
     };
-    let (mut folders, mut moved) = (subfolders(scratch), 0);
+    let mut folders = subfolders(scratch);
+    let mut moved = 0;
     while let Some(folder) = folders.pop() {
         for inner in subfolders(&folder) {
             moved += 1;

@@ -13,7 +13,8 @@ use std::time::Duration;
 /// The process groups that are running; 0 is a free place. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
 
-/// Threads and processes together. The system counts them by user, so it needs a user of its own.
+/// The most threads and processes together. The system counts them by user, so this limit needs a
+/// user of its own.
 const MAX_TASKS: u64 = 512;
 
 /// Address space that libraries and the allocator's reserves take, beside a process's data.
@@ -51,7 +52,7 @@ pub fn start(
     #[cfg(target_os = "linux")]
     if let Some(restraints) = &restraints {
         let mut prepared;
-        (prepared, supervisor) = super::linux::Prepared::new(restraints)?;
+        (prepared, supervisor) = super::linux::PreparedRestraints::new(restraints)?;
         // SAFETY: as above.
         unsafe { command.pre_exec(move || prepared.apply()) };
     }
@@ -205,10 +206,11 @@ impl Family {
         (self.supervisor.as_ref()).is_some_and(super::seccomp::Supervisor::is_awaited)
     }
 
-    /// Of the process that leads the group.
+    /// The CPU time of the process that leads the group.
     #[cfg(target_os = "linux")]
     pub fn cpu_time(&self) -> Option<Duration> {
-        let (mut clock, mut time) = (0, libc::timespec::default());
+        let mut clock = 0;
+        let mut time = libc::timespec::default();
         // SAFETY: both pointers are to locals that outlive the calls.
         let known = unsafe {
             libc::clock_getcpuclockid(self.group, &mut clock) == 0

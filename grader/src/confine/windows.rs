@@ -12,7 +12,7 @@ use windows_sys::Win32::Foundation as codes;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::Threading::CREATE_SUSPENDED;
 
-/// Windows counts time in these.
+/// Windows counts time in ticks of this length.
 const TICK_NANOS: u64 = 100;
 
 // `ResumeThread` needs the main thread's handle, which `Child` does not give out.
@@ -31,7 +31,8 @@ pub fn start(
 ) -> anyhow::Result<(Child, Family)> {
     // Linkers would share one server for debug data, and lose it when the first one's job ends.
     static STARTED: AtomicU64 = AtomicU64::new(0);
-    let (grader, number) = (std::process::id(), STARTED.fetch_add(1, Relaxed));
+    let grader = std::process::id();
+    let number = STARTED.fetch_add(1, Relaxed);
     command.env("_MSPDBSRV_ENDPOINT_", format!("grader-{grader}-{number}"));
 
     let family = Family::new(bounds)?;

@@ -1,8 +1,16 @@
 //! Decides, by its tokens, whether a crate's code can be compiled as a module, or linked to one.
+//!
+//! Code cannot be a module if it has a word that could tell a module from a crate, such as `crate`,
+//! `mod` or `self::`. Test modules do not count, as they are never compiled here.
+//!
+//! A module may implement what its neighbours declare, and its impls hold in all of them. So it may
+//! have only `impl Trait` in types, and top-level impls on its own structs and enums without
+//! parameters, of traits without arguments. The compiler looks at such an impl only for that type.
+//! Any other could reach a neighbour's types or its type inference, or overlap only across crates.
 
-use super::impls;
 use crate::course::rust::tokens::Token::{self, Close, Open, Punct, Text, Word};
 use crate::course::rust::tokens::Tokens;
+use std::collections::BTreeSet;
 
 /// Starts the name by which a joint program knows a library, so that no module can name it.
 pub const LIBRARY_PREFIX: &str = "grader_library_";
@@ -29,18 +37,16 @@ const TELLING_WORDS: [&str; 15] = [
     "grader_generics",
 ];
 
-/// Others, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
+/// Other attributes, such as `non_exhaustive` and `macro_export`, may depend on where a crate ends.
 const HARMLESS_ATTRIBUTES: [&str; 7] = [
     "allow", "default", "derive", "inline", "must_use", "rustfmt", "test",
 ];
 
 /// Whether code means the same as a module as it does as a crate, and ends with an item, so that
 /// another can follow it. In doubt the answer is no, and costs only time.
-pub fn means_the_same(code: &str) -> bool {
-    let Some(tokens) = Tokens::exact(code).filter(Tokens::ends_with_an_item) else {
-        return false;
-    };
-    let (own_types, starts_an_import) = (impls::own_types(&tokens), import_starts(&tokens));
+pub fn means_the_same(tokens: &Tokens) -> bool {
+    let own_types = own_types(tokens);
+    let starts_an_import = import_starts(tokens);
     let tells = |at: usize, is_top_level: bool| match &tokens.list[at..] {
         [Punct('#'), rest @ ..] => !is_harmless(rest),
         // It fails only where it is used, which may be in another crate.
@@ -49,33 +55,30 @@ pub fn means_the_same(code: &str) -> bool {
         [word, Punct(':'), Punct(':'), ..] if word.is("self") => true,
         [word, ..] if word.is("self") => starts_an_import[at],
         [word, head @ ..] if word.is("impl") => {
-            let is_on_own_type = is_top_level && impls::is_on_one_of(head, &own_types);
-            !is_on_own_type && !impls::is_a_type(&tokens.list[..at])
+            let is_on_own_type = is_top_level && is_on_one_of(head, &own_types);
+            !is_on_own_type && !is_a_type(&tokens.list[..at])
         }
         [Word(word), ..] if word.starts_with(LIBRARY_PREFIX) => true,
         _ => tokens.list[at].is_one_of(&TELLING_WORDS),
     };
-    nothing_tells(&tokens, tells)
+    tokens.ends_with_an_item() && nothing_tells(tokens, tells)
 }
 
 /// Whether modules that do not use this crate are none the wiser if it is linked to them. Only an
 /// impl of a trait could reach them, as `impl Add<Own> for Vec<u8>` does.
-pub fn can_stand_beside(code: &str) -> bool {
-    let Some(tokens) = Tokens::exact(code) else {
-        return false;
-    };
-    let own_types = impls::own_types(&tokens);
+pub fn can_stand_beside(tokens: &Tokens) -> bool {
+    let own_types = own_types(tokens);
     let tells = |at: usize, is_top_level: bool| match &tokens.list[at..] {
         [word, head @ ..] if word.is("impl") => {
-            !(impls::is_a_type(&tokens.list[..at])
-                || impls::has_no_trait(head)
-                || is_top_level && impls::is_on_one_of(head, &own_types))
+            !(is_a_type(&tokens.list[..at])
+                || has_no_trait(head)
+                || is_top_level && is_on_one_of(head, &own_types))
         }
         // These can bring an impl that is not seen here, or take away a type that is.
         [word, _, Punct(';'), ..] if word.is("mod") => true,
         _ => tokens.list[at].is_one_of(&["macro_rules", "include", "cfg", "cfg_attr"]),
     };
-    nothing_tells(&tokens, tells)
+    nothing_tells(tokens, tells)
 }
 
 /// `tells` gets each position outside test modules, and whether it is outside all brackets.
@@ -84,7 +87,7 @@ fn nothing_tells(tokens: &Tokens, tells: impl Fn(usize, bool) -> bool) -> bool {
     while at < tokens.list.len() {
         at = match after_test_module(tokens, at) {
             Some(after) => after,
-            None if (at..tokens.after(at)).any(|it| tells(it, it == at)) => return false,
+            None if (at..tokens.after(at)).any(|inner| tells(inner, inner == at)) => return false,
             None => tokens.after(at),
         };
     }
@@ -95,20 +98,21 @@ fn nothing_tells(tokens: &Tokens, tells: impl Fn(usize, bool) -> bool) -> bool {
 /// may be the module itself, as in `use self as me`.
 fn import_starts(tokens: &Tokens) -> Vec<bool> {
     let list = &tokens.list;
-    let (mut unprefixed, mut at) = (vec![false; list.len()], 0);
+    let mut unprefixed = vec![false; list.len()];
+    let mut at = 0;
     while at < list.len() {
         // `use<'a>` is a part of a type.
         if !list[at].is("use") || list.get(at + 1) == Some(&Punct('<')) {
             at += 1;
             continue;
         }
-        let line = tokens.siblings(at).take_while(|(_, it)| **it != Punct(';'));
+        let line = tokens.siblings(at).take_while(|(_, token)| **token != Punct(';'));
         let end = line.last().map_or(at + 1, |(last, _)| tokens.after(last));
         unprefixed[at..end].fill(true);
         // In `fmt::{self, Display}` it is `fmt`.
         for open in at..end {
             if let [.., Word(_), Punct(':'), Punct(':'), Open('{')] = &list[at + 1..=open] {
-                (tokens.siblings(open + 1)).for_each(|(it, _)| unprefixed[it] = false);
+                for (inner, _) in tokens.siblings(open + 1) { unprefixed[inner] = false; }
             }
         }
         at = end;
@@ -116,7 +120,7 @@ fn import_starts(tokens: &Tokens) -> Vec<bool> {
     unprefixed
 }
 
-/// Test modules usually say `use super::*`, and are never compiled here.
+/// The position after the test module that starts at `at`, if one does.
 fn after_test_module(tokens: &Tokens, at: usize) -> Option<usize> {
     let [
         Punct('#'),
@@ -136,7 +140,7 @@ fn after_test_module(tokens: &Tokens, at: usize) -> Option<usize> {
     (cfg.is("cfg") && test.is("test") && is_module).then(|| tokens.after(body))
 }
 
-/// `rest` is what follows an attribute's `#`.
+/// Whether the attribute is harmless whose `#` stands before `rest`.
 fn is_harmless(rest: &[Token]) -> bool {
     match rest.strip_prefix(&[Punct('!')]).unwrap_or(rest) {
         [Open('['), name, Punct('='), Text(_), Close, ..] if name.is("doc") => true,
@@ -145,9 +149,67 @@ fn is_harmless(rest: &[Token]) -> bool {
     }
 }
 
+/// The top-level structs and enums without parameters. At the top level, and only there, nothing
+/// else can have one of these names.
+fn own_types(tokens: &Tokens) -> BTreeSet<&str> {
+    let declared = |(at, _)| match &tokens.list[at..] {
+        [keyword, Word(name), Open(_) | Punct(';'), ..] => {
+            keyword.is_one_of(&["struct", "enum"]).then_some(&**name)
+        }
+        _ => None,
+    };
+    tokens.siblings(0).filter_map(declared).collect()
+}
+
+/// Whether `head`, which follows an `impl`, starts as `Own {` or `a::Trait for Own {`.
+///
+/// Parameters, bounds and a trait's arguments are left out. With those, whether two impls overlap
+/// depends on which crate a type comes from, and an alias can hide that type.
+fn is_on_one_of(head: &[Token], types: &BTreeSet<&str>) -> bool {
+    let (_, after_path) = split_head(head, |token| matches!(token, Word(_) | Punct(':')));
+    let after_trait = match after_path {
+        [word, rest @ ..] if word.is("for") => rest,
+        _ => head,
+    };
+    matches!(after_trait, [Word(name), Open('{'), ..] if types.contains(&**name))
+}
+
+/// Whether `head`, which follows an `impl`, surely reaches its body without a `for`.
+fn has_no_trait(head: &[Token]) -> bool {
+    let (plain, rest) = split_head(head, |token| matches!(token, Word(_) | Punct(_)));
+    // After anything else, the brace may be a trait's argument.
+    matches!((plain, rest), ([.., Word(_) | Punct('>')], [Open('{'), ..]))
+}
+
+/// Whether an `impl` that follows these tokens is a type. No item can start after any of them.
+fn is_a_type(before: &[Token]) -> bool {
+    match before {
+        [.., Punct(':' | '&' | '<' | ',' | '=') | Open('(' | '[')]
+        | [.., Punct('-'), Punct('>')]
+        | [.., Punct('\''), Word(_)] => true,
+        [.., word] => word.is("mut"),
+        [] => false,
+    }
+}
+
+/// Splits at the first token that does not `fit`, or is a `for`. Stopping at the next `impl` keeps
+/// a file that is full of them quick to read.
+fn split_head(head: &[Token], fits: fn(&Token) -> bool) -> (&[Token], &[Token]) {
+    let goes_on = |token: &&Token| fits(token) && !token.is_one_of(&["for", "impl"]);
+    head.split_at(head.iter().take_while(goes_on).count())
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{can_stand_beside, means_the_same};
+    use crate::course::rust::tokens::Tokens;
+
+    fn means_the_same(code: &str) -> bool {
+        Tokens::exact(code).is_some_and(|tokens| super::means_the_same(&tokens))
+    }
+
+    fn can_stand_beside(code: &str) -> bool {
+        Tokens::exact(code).is_some_and(|tokens| super::can_stand_beside(&tokens))
+    }
 
     #[test]
     fn a_beginners_code_can_be_a_module() {

@@ -1,8 +1,10 @@
 //! Reads the functions in the compiler's LLVM listing: their lines, and the symbols that they use.
 
+use crate::build::rustc::diagnostic::Location;
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How one function uses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum How {
     Call,
     /// It takes the function's address.
@@ -11,103 +13,115 @@ pub enum How {
     Table,
 }
 
-/// The number of a piece of debugging information.
-pub type Note = u32;
+/// The number of a piece of debugging information, as `3` in `!dbg !3`.
+pub type MetadataId = u32;
 
-pub struct Definition<'t> {
+/// A function that the listing defines.
+pub struct ListedFunction<'t> {
     pub symbol: &'t str,
-    pub note: Option<Note>,
+    /// The information that holds its name and its first line.
+    pub metadata: Option<MetadataId>,
     /// The place of each instruction.
-    pub places: BTreeSet<Note>,
+    pub places: BTreeSet<MetadataId>,
     /// The places at which it calls an address.
-    pub indirect_calls: Vec<Note>,
-    pub uses: Vec<(&'t str, How, Option<Note>)>,
+    pub indirect_calls: Vec<MetadataId>,
+    pub uses: Vec<SymbolUse<'t>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct SymbolUse<'t> {
+    pub symbol: &'t str,
+    pub how: How,
+    pub place: Option<MetadataId>,
 }
 
 #[derive(Default)]
-pub struct Listing<'t> {
-    pub definitions: Vec<Definition<'t>>,
-    notes: BTreeMap<Note, &'t str>,
+pub struct LlvmListing<'t> {
+    pub functions: Vec<ListedFunction<'t>>,
+    metadata: BTreeMap<MetadataId, &'t str>,
+    /// The symbols that each constant holds directly.
+    constants: BTreeMap<&'t str, Vec<&'t str>>,
 }
 
-impl<'t> Listing<'t> {
+impl<'t> LlvmListing<'t> {
     pub fn read(text: &'t str) -> Self {
         let mut listing = Self::default();
-        let mut constants = BTreeMap::new();
-        // An `invoke` has its place on its second line.
-        let mut invoked = Vec::new();
+        // An `invoke` has its place on its second line, so its symbols wait here until then.
+        let mut waiting = Vec::new();
         for line in text.lines() {
-            let place = line
-                .rsplit_once("!dbg !")
-                .and_then(|(_, rest)| number(rest));
             let mut named = symbols(line);
             if line.starts_with("define ") {
-                listing
-                    .definitions
-                    .extend(named.next().map(|(symbol, _)| Definition {
-                        symbol,
-                        note: place,
-                        places: BTreeSet::new(),
-                        indirect_calls: Vec::new(),
-                        uses: Vec::new(),
-                    }));
+                let function = named.next().map(|(symbol, _)| ListedFunction {
+                    symbol,
+                    metadata: place_of(line),
+                    places: BTreeSet::new(),
+                    indirect_calls: Vec::new(),
+                    uses: Vec::new(),
+                });
+                listing.functions.extend(function);
             } else if line.starts_with('@') {
                 if let Some((constant, _)) = named.next() {
-                    constants.insert(constant, Vec::from_iter(named.map(|(symbol, _)| symbol)));
+                    let held = named.map(|(symbol, _)| symbol).collect();
+                    listing.constants.insert(constant, held);
                 }
             } else if let Some(rest) = line.strip_prefix('!') {
-                listing.notes.extend(number(rest).map(|note| (note, rest)));
-            } else if let Some(function) = listing
-                .definitions
-                .last_mut()
-                .filter(|_| line.starts_with(' '))
-            {
-                function.places.extend(place);
-                invoked.extend(named);
+                listing.metadata.extend(leading_number(rest).map(|id| (id, rest)));
+            } else if line.starts_with(' ') {
+                waiting.extend(named);
                 if !line.contains(" invoke ") {
-                    let is_call = line.contains(" call ") || line.contains(" unwind label ");
-                    let is_indirect = is_call && invoked.iter().all(|(_, how)| *how != How::Call);
-                    function
-                        .indirect_calls
-                        .extend(place.filter(|_| is_indirect));
-                    for (symbol, how) in invoked.drain(..) {
-                        let held = held_by(symbol, &constants)
-                            .into_iter()
-                            .map(|held| (held, How::Table));
-                        let uses = held.chain([(symbol, how)]);
-                        function
-                            .uses
-                            .extend(uses.map(|(symbol, how)| (symbol, how, place)));
-                    }
+                    listing.add_instruction(line, std::mem::take(&mut waiting));
                 }
             }
         }
         listing
     }
 
-    /// With its type arguments, as in `pop<shapes::Circle>`.
-    pub fn name(&self, function: Note) -> Option<String> {
+    /// Adds an instruction that ends with `line` to the last function.
+    fn add_instruction(&mut self, line: &str, symbols: Vec<(&'t str, How)>) {
+        let Some(function) = self.functions.last_mut() else {
+            return;
+        };
+        let place = place_of(line);
+        function.places.extend(place);
+        let is_call = line.contains(" call ") || line.contains(" unwind label ");
+        if is_call && symbols.iter().all(|(_, how)| *how != How::Call) {
+            function.indirect_calls.extend(place);
+        }
+        for (symbol, how) in symbols {
+            for symbol in held_by(symbol, &self.constants) {
+                let how = How::Table;
+                function.uses.push(SymbolUse { symbol, how, place });
+            }
+            function.uses.push(SymbolUse { symbol, how, place });
+        }
+    }
+
+    /// A function's name with its type arguments, as in `pop<shapes::Circle>`.
+    pub fn name(&self, function: MetadataId) -> Option<String> {
         self.text(function, "name")
     }
 
-    /// The path, with `/` on every system, and the line.
-    pub fn place(&self, note: Note) -> Option<(String, u32)> {
-        let link = |note: Note, key: &str| number(self.field(note, key)?.strip_prefix('!')?);
-        let mut scopes = std::iter::successors(Some(note), |&note| link(note, "scope"));
-        let file = scopes.find_map(|note| link(note, "file"))?;
-        let path = self.text(file, "filename")?.replace('\\', "/");
-        Some((path, number(self.field(note, "line")?)?))
+    /// The line that this information is about. Its path has `/` on every system.
+    pub fn location(&self, id: MetadataId) -> Option<Location> {
+        let follow = |id, key| leading_number(self.field(id, key)?.strip_prefix('!')?);
+        let mut scopes = std::iter::successors(Some(id), |&id| follow(id, "scope"));
+        let file = scopes.find_map(|id| follow(id, "file"))?;
+        Some(Location {
+            file: self.text(file, "filename")?.replace('\\', "/"),
+            line: leading_number(self.field(id, "line")?)?,
+        })
     }
 
-    /// All that follows the key.
-    fn field(&self, note: Note, key: &str) -> Option<&'t str> {
-        let note = self.notes.get(&note)?;
-        let after = |start: &str| note.split_once(&format!("{start}{key}: "));
+    /// All that follows `key` in this piece of information.
+    fn field(&self, id: MetadataId, key: &str) -> Option<&'t str> {
+        let metadata = self.metadata.get(&id)?;
+        let after = |start: &str| metadata.split_once(&format!("{start}{key}: "));
         Some(after("(").or_else(|| after(", "))?.1)
     }
 
-    fn text(&self, note: Note, key: &str) -> Option<String> {
-        let mut rest = self.field(note, key)?.split('"').nth(1)?;
+    /// The string that follows `key`, with its escapes undone.
+    fn text(&self, id: MetadataId, key: &str) -> Option<String> {
+        let mut rest = self.field(id, key)?.split('"').nth(1)?;
         let mut bytes = Vec::new();
         while let Some((plain, escaped)) = rest.split_once('\\') {
             let code = escaped
@@ -121,8 +135,11 @@ impl<'t> Listing<'t> {
     }
 }
 
-/// The one that `text` starts with.
-fn number(text: &str) -> Option<u32> {
+fn place_of(line: &str) -> Option<MetadataId> {
+    leading_number(line.rsplit_once("!dbg !")?.1)
+}
+
+fn leading_number(text: &str) -> Option<u32> {
     text.split(|c: char| !c.is_ascii_digit())
         .next()?
         .parse()
@@ -144,21 +161,16 @@ fn symbols(mut line: &str) -> impl Iterator<Item = (&str, How)> {
                 Some(quoted) => quoted.split_once('"')?,
                 None => rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len())),
             };
-            return Some((
-                symbol,
-                if line.starts_with('(') {
-                    How::Call
-                } else {
-                    How::Pointer
-                },
-            ));
+            let is_call = line.starts_with('(');
+            return Some((symbol, if is_call { How::Call } else { How::Pointer }));
         }
     })
 }
 
 /// What a constant holds, itself or through others.
 fn held_by<'t>(symbol: &'t str, constants: &BTreeMap<&str, Vec<&'t str>>) -> BTreeSet<&'t str> {
-    let (mut held, mut waiting) = (BTreeSet::new(), vec![symbol]);
+    let mut held = BTreeSet::new();
+    let mut waiting = vec![symbol];
     while let Some(next) = waiting.pop() {
         let inner = constants.get(next).into_iter().flatten();
         waiting.extend(inner.filter(|&&symbol| held.insert(symbol)));
@@ -166,9 +178,13 @@ fn held_by<'t>(symbol: &'t str, constants: &BTreeMap<&str, Vec<&'t str>>) -> BTr
     held
 }
 
+#[cfg(test)]
+mod tests {
+use super::*;
+
 #[test]
 fn names_and_paths_are_read_however_they_are_escaped() {
-    let listing = Listing::read(
+    let listing = LlvmListing::read(
         r#"@vtable.0 = constant <{ [2 x i8], ptr }> <{ [2 x i8] c"@x", ptr @"a$b" }>
 define void @f() !dbg !1 {
   invoke void @g(ptr @vtable.0)
@@ -183,7 +199,10 @@ define void @f() !dbg !1 {
         ("a$b", How::Table),
         ("vtable.0", How::Pointer),
     ];
-    assert!(listing.definitions[0].uses == uses.map(|(symbol, how)| (symbol, how, Some(3))));
+    let place = Some(3);
+    let uses = uses.map(|(symbol, how)| SymbolUse { symbol, how, place });
+    assert_eq!(listing.functions[0].uses, uses);
     assert_eq!(listing.name(1).unwrap(), "f<(u8, u8)>");
-    assert_eq!(listing.place(3).unwrap(), ("src/größe.rs".into(), 7));
+    assert_eq!(listing.location(3).unwrap().to_string(), "src/größe.rs:7");
+}
 }

@@ -1,36 +1,44 @@
-//! Asks the compiler who calls whom. It lists the functions that a program would be made of, with
-//! every name, trait and generic resolved, and the lines that their instructions come from.
+//! Asks the compiler who calls whom.
+//!
+//! The LLVM listing of an unoptimised build has the functions that a program would be made of, with
+//! every name, trait and generic resolved, and the lines that their instructions come from. Nothing
+//! simpler would do: MIR has no lines on stable Rust, and the `deprecated` lint cannot tell impls
+//! apart.
 
 mod listing;
 
 pub(crate) use listing::How;
 
 use super::rustc::LISTING;
-use super::rustc::diagnostic::Diagnostic;
+use super::rustc::diagnostic::{Diagnostic, Location};
 use super::{Builder, Built, Flavor, Recipe, harness};
 use crate::course::rust::bodies::{Bodies, Spot};
 use crate::course::rust::sources::LIB;
 use crate::course::values::types::ItemPath;
 use crate::course::{Function, FunctionKind, Sources};
 use anyhow::{Context, Result, bail};
-use listing::Listing;
+use listing::LlvmListing;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A function or a closure, with one choice of its type arguments.
 pub(crate) struct Instance {
-    /// Such as `pop<shapes::Circle>`.
+    /// The name with its type arguments, such as `pop<shapes::Circle>`.
     pub name: String,
-    /// Where it starts, and where its instructions come from, if that is in the code asked about.
+    /// Where it starts, if that is in the code asked about.
     pub start: Option<Spot>,
+    /// Where its instructions come from.
     pub spots: Vec<Spot>,
     /// Where it calls an address, as for a method of a `dyn Trait`.
     pub indirect_calls: Vec<Spot>,
     pub links: Vec<Link>,
 }
 
+/// One instance's use of another.
 #[derive(Clone, Copy)]
 pub(crate) struct Link {
+    /// The position of the other among the graph's instances.
     pub to: usize,
     pub how: How,
     pub at: Option<Spot>,
@@ -44,18 +52,19 @@ pub(crate) struct CallGraph {
 }
 
 impl Instance {
-    /// Without its type arguments.
+    /// The name without its type arguments.
     pub fn bare_name(&self) -> &str {
         self.name.split('<').next().unwrap_or_default()
     }
 
-    /// The compiler calls one `{closure#0}`, or `closure$0` for Microsoft's tools.
+    /// The compiler calls a closure `{closure#0}`, or `closure$0` for Microsoft's tools.
     pub fn is_closure(&self) -> bool {
         self.bare_name().contains(['{', '$'])
     }
 }
 
 impl CallGraph {
+    /// The links by which the harness calls `function`.
     pub fn start_of<'g>(&'g self, function: &'g Function) -> impl Iterator<Item = Link> {
         let own = self
             .starts
@@ -63,11 +72,58 @@ impl CallGraph {
             .filter(|(path, _)| *path == function.path);
         own.map(|&(_, link)| link)
     }
+
+    /// Joins the listings of a program, whose harness calls `functions`. `spot_at` finds a line
+    /// in the code that is asked about.
+    fn of(
+        listings: &[LlvmListing],
+        functions: &[Arc<Function>],
+        spot_at: impl Fn(Location) -> Option<Spot>,
+    ) -> Self {
+        let all = listings.iter().flat_map(|listing| &listing.functions);
+        let positions = BTreeMap::from_iter(all.map(|function| function.symbol).zip(0..));
+        let mut graph = Self::default();
+        for listing in listings {
+            let spot = |id| listing.location(id).and_then(&spot_at);
+            for listed in &listing.functions {
+                let mut links = Vec::new();
+                for used in &listed.uses {
+                    let Some(&to) = positions.get(used.symbol) else {
+                        continue;
+                    };
+                    let location = used.place.and_then(|id| listing.location(id));
+                    let link = Link {
+                        to,
+                        how: used.how,
+                        at: location.clone().and_then(&spot_at),
+                    };
+                    if let Some(Location { file, line }) = location
+                        && let Some(called) = harness::function_on(&file, line, functions)
+                    {
+                        graph.starts.push((called.path.clone(), link));
+                    }
+                    links.push(link);
+                }
+                let name = listed.metadata.and_then(|id| listing.name(id));
+                let start = listed.metadata.and_then(spot);
+                let places = listed.places.iter().filter(|_| start.is_some());
+                let indirect_calls = listed.indirect_calls.iter();
+                graph.instances.push(Instance {
+                    name: name.unwrap_or_default(),
+                    start,
+                    spots: places.copied().filter_map(spot).collect(),
+                    indirect_calls: indirect_calls.copied().filter_map(spot).collect(),
+                    links,
+                });
+            }
+        }
+        graph
+    }
 }
 
 impl Builder<'_> {
-    /// Of the recipe's program, with `copy` of `code` as its crate. If that does not compile,
-    /// nothing is known, and the graph is empty.
+    /// The graph of the recipe's program, with `copy` of `code` as its crate. If the copy does not
+    /// compile, nothing is known, and the graph is empty.
     pub(crate) fn call_graph(
         &self,
         recipe: &Recipe,
@@ -75,8 +131,8 @@ impl Builder<'_> {
         copy: Sources,
     ) -> Result<CallGraph> {
         let recipe = recipe.with_copy(copy);
-        let Built::Compiled(program) = unless_doubtful(self.build(&recipe, Flavor::Listed)?)?
-        else {
+        let built = unless_doubtful(self.build(&recipe, Flavor::Listed)?)?;
+        let Built::Compiled(program) = built else {
             return Ok(CallGraph::default());
         };
         let mut texts = vec![read(&program.executable)?];
@@ -89,48 +145,9 @@ impl Builder<'_> {
                 }
             }
         }
-        let listings = Vec::from_iter(texts.iter().map(|text| Listing::read(text)));
-        let definitions = || {
-            (listings.iter())
-                .flat_map(|listing| listing.definitions.iter().map(move |one| (listing, one)))
-        };
-        let numbers = BTreeMap::from_iter(definitions().map(|(_, one)| one.symbol).zip(0..));
-        let mut graph = CallGraph::default();
-        for (listing, definition) in definitions() {
-            let spot_at =
-                |(path, line): (String, u32)| code.spot_at(&recipe.package.folder, &path, line);
-            let spot = |note| listing.place(note).and_then(spot_at);
-            let mut links = Vec::new();
-            for &(symbol, how, note) in &definition.uses {
-                let Some(&to) = numbers.get(symbol) else {
-                    continue;
-                };
-                let place = note.and_then(|note| listing.place(note));
-                let called = (place.as_ref())
-                    .and_then(|(path, line)| harness::function_on(path, *line, &program.functions));
-                let at = place.and_then(spot_at);
-                let link = Link { to, how, at };
-                graph
-                    .starts
-                    .extend(called.map(|function| (function.path.clone(), link)));
-                links.push(link);
-            }
-            let start = definition.note.and_then(spot);
-            let places = definition.places.iter().filter(|_| start.is_some());
-            graph.instances.push(Instance {
-                name: (definition.note.and_then(|note| listing.name(note))).unwrap_or_default(),
-                spots: places.copied().filter_map(spot).collect(),
-                indirect_calls: definition
-                    .indirect_calls
-                    .iter()
-                    .copied()
-                    .filter_map(spot)
-                    .collect(),
-                start,
-                links,
-            });
-        }
-        Ok(graph)
+        let listings = Vec::from_iter(texts.iter().map(|text| LlvmListing::read(text)));
+        let spot_at = |place: Location| code.spot_at(&recipe.package.folder, &place.file, place.line);
+        Ok(CallGraph::of(&listings, &program.functions, spot_at))
     }
 
     /// What the compiler refuses in `copy` of the recipe's crate.
@@ -138,21 +155,23 @@ impl Builder<'_> {
         let recipe = recipe.with_copy(copy);
         let built = match recipe.kind() {
             FunctionKind::Program => self.build(&recipe, Flavor::Listed)?.map(drop),
-            _ => {
+            FunctionKind::Own | FunctionKind::Driver | FunctionKind::Test => {
                 let mut libraries = self.prerequisites_of(&recipe, Flavor::Listed)?;
                 self.add_library(&recipe.package, &mut libraries)?.map(drop)
             }
         };
-        Ok(unless_doubtful(built)?
-            .failure()
-            .map_or(Vec::new(), |failure| failure.errors.clone()))
+        Ok(match unless_doubtful(built)? {
+            Built::Compiled(()) => Vec::new(),
+            Built::Failed(failure) => failure.errors,
+        })
     }
 }
 
 impl Recipe {
     fn with_copy(&self, sources: Sources) -> Self {
         let mut recipe = self.clone();
-        (recipe.package.sources, recipe.package.being_edited) = (sources, false);
+        recipe.package.sources = sources;
+        recipe.package.being_edited = false;
         recipe.optimize = false;
         recipe
     }
@@ -171,7 +190,7 @@ fn unless_doubtful<T>(built: Built<T>) -> Result<Built<T>> {
     }
 }
 
-/// Only the compiler's limit on files bounds it.
+/// A listing may be long. Only the compiler's limit on files bounds it.
 fn read(listing: &Path) -> Result<String> {
     std::fs::read_to_string(listing).with_context(|| format!("cannot read {}", listing.display()))
 }

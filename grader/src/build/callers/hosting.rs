@@ -1,6 +1,5 @@
 //! Keeps what a student's crate says for itself from reaching the tests and the harness inside it.
 
-use super::outline::{PRETTY_ASSERTIONS, STANDARD_MACROS};
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module};
 use crate::course::rust::source_file::SourceFile;
@@ -8,25 +7,37 @@ use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::tokens::Token::{Open, Punct};
 use crate::course::rust::tokens::Tokens;
 
-/// The crate has compiled with these, and means the same without them.
+/// Tests get these macros by name, as a student's own would come in with `use their_crate::*`.
+pub const STANDARD_MACROS: [&str; 13] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "format",
+    "matches",
+    "panic",
+    "todo",
+    "unimplemented",
+    "unreachable",
+    "vec",
+];
+/// This crate's macros mean what the standard ones do, and the grader draws the difference itself.
+pub const PRETTY_ASSERTIONS: &str = "pretty_assertions";
+
+/// The crate has compiled with these attributes, and means the same without them.
 const ATTRIBUTES: [&str; 4] = ["no_std", "no_implicit_prelude", "no_main", "crate_name"];
 
-/// Turns those attributes into ones that do nothing, and leaves the name `main` to the harness.
+/// Turns the [`ATTRIBUTES`] into ones that do nothing, and leaves the name `main` to the harness.
 pub fn make_room(sources: &mut Sources) {
-    let mut telling = Vec::from(ATTRIBUTES);
-    telling.push("main");
-    for (name, content) in sources
-        .0
-        .iter_mut()
-        .filter(|(name, _)| name.ends_with(".rs"))
-    {
-        if telling
-            .iter()
-            .any(|word| memchr::memmem::find(content, word.as_bytes()).is_some())
-        {
+    for (name, content) in &mut sources.0 {
+        let is_there = |word: &str| memchr::memmem::find(content, word.as_bytes()).is_some();
+        if name.ends_with(".rs") && (is_there("main") || ATTRIBUTES.into_iter().any(is_there)) {
             let tokens = content.tokens();
             let main = own_main(content).filter(|_| name == LIB);
-            *content = edits::apply(tokens.text(), attributes(tokens).chain(main).collect()).into();
+            let edits = attributes(tokens).chain(main).collect();
+            *content = edits::apply(tokens.text(), edits).into();
         }
     }
 }

@@ -1,6 +1,10 @@
-//! All of a crate that its callers' machine code can depend on.
+//! Finds all of a crate that its callers' machine code can depend on.
+//!
+//! That is the crate's text outside its functions' bodies, unless a function is generic, `const` or
+//! `inline`, or may use another crate's macro. After an edit that leaves this text as it was, the
+//! programs that call the crate are only linked again.
 
-use crate::build::{Package, Recipe};
+use crate::build::Recipe;
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Token::{self, Open, Punct, Word};
 use crate::course::rust::tokens::Tokens;
@@ -18,19 +22,22 @@ const TELLING_WORDS: [&str; 8] = [
     "Location",
 ];
 
-/// Its text without its functions' bodies. There is none unless it is one file, and each function
-/// is compiled in the crate itself. In doubt the answer is no, and costs only time.
+/// A digest of the crate's text without its functions' bodies. There is none unless the crate is
+/// one file, and each function is compiled in the crate itself. In doubt there is none, which costs
+/// only time.
 pub fn of(recipe: &Recipe) -> Option<Digest> {
     // Another crate's macro can hide anything.
     let has_no_macros = |name: &String| {
-        let is_it = |it: &&Package| it.name == *name;
-        (recipe.prerequisites.iter().find(is_it))
-            .is_some_and(|it| !it.sources.mentions(&["macro_export"]))
+        let mut prerequisites = recipe.prerequisites.iter();
+        let used = prerequisites.find(|package| package.name == *name);
+        used.is_some_and(|package| !package.sources.mentions(&["macro_export"]))
     };
     let code = recipe.package.sources.text(LIB)?;
     let mut used = recipe.packages().flat_map(|package| &package.uses);
-    let kept = used.all(has_no_macros).then(|| without_bodies(&code))??;
-    Some(Digest::of(kept))
+    if !used.all(has_no_macros) {
+        return None;
+    }
+    without_bodies(&code).map(Digest::of)
 }
 
 fn without_bodies(code: &str) -> Option<Vec<&str>> {
@@ -42,7 +49,9 @@ fn without_bodies(code: &str) -> Option<Vec<&str>> {
     if tokens.list.windows(3).any(tells) {
         return None;
     }
-    let (mut kept, mut start, mut at) = (Vec::new(), 0, 0);
+    let mut kept = Vec::new();
+    let mut start = 0;
+    let mut at = 0;
     while at < tokens.list.len() {
         match &tokens.list[at..] {
             [first, second, ..] if first.is("const") && second.is("fn") => return None,
@@ -50,11 +59,13 @@ fn without_bodies(code: &str) -> Option<Vec<&str>> {
                 let body = tokens.body(at + 2).filter(|_| !is_generic(rest))?;
                 let end = tokens.after(body);
                 let is_an_argument = matches!(tokens.list[body - 1], Punct('<' | ',' | '='));
-                if is_an_argument || tokens.list[at..end].iter().any(|it| it.is("impl")) {
+                let has_an_impl = tokens.list[at..end].iter().any(|token| token.is("impl"));
+                if is_an_argument || has_an_impl {
                     return None;
                 }
                 kept.push(code.get(start..tokens.bytes(body).start)?);
-                (start, at) = (tokens.bytes(end - 1).end, end);
+                start = tokens.bytes(end - 1).end;
+                at = end;
                 continue;
             }
             [keyword, rest @ ..] if keyword.is("impl") && is_generic(rest) => return None,
@@ -70,10 +81,14 @@ fn without_bodies(code: &str) -> Option<Vec<&str>> {
 
 /// Whether these tokens start with parameters other than lifetimes.
 fn is_generic(tokens: &[Token]) -> bool {
-    let mut pairs = tokens.windows(2).take_while(|it| it[1] != Punct('>'));
+    let mut pairs = tokens.windows(2).take_while(|pair| pair[1] != Punct('>'));
     tokens.first() == Some(&Punct('<'))
-        && pairs.any(|it| it[1].word().is_some() && it[0] != Punct('\''))
+        && pairs.any(|pair| pair[1].word().is_some() && pair[0] != Punct('\''))
 }
+
+#[cfg(test)]
+mod tests {
+use super::without_bodies;
 
 #[test]
 fn only_bodies_that_no_caller_compiles_are_left_out() {
@@ -98,4 +113,5 @@ fn only_bodies_that_no_caller_compiles_are_left_out() {
     ] {
         assert_eq!(of(code), None, "{code}");
     }
+}
 }

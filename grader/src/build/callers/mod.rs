@@ -1,193 +1,219 @@
 //! Builds a file of drivers or tests against a student's crate, as Cargo builds an integration
-//! test. What does not compile with that crate is left out, so it fails only those that need it.
+//! test.
+//!
+//! An item that the compiler refuses is left out, and the file is compiled again, so only the cases
+//! that need that item fail. A test is a function that is expected to return `()`, or to panic.
+//!
+//! - [`caller_file`] leaves items out.
+//! - [`unit_tests`] puts a file of unit tests into a copy of the crate, and [`hosting`] keeps that
+//!   crate from changing what they mean.
+//! - [`interface`] says when an edit of the crate leaves its callers' objects as they are.
 
+mod caller_file;
 mod hosting;
-pub(super) mod inside;
 mod interface;
-mod outline;
+mod unit_tests;
 
 use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
-use super::rustc::{Compiled, Job, Target};
-use super::{Builder, Built, CompileFailure, Flavor, Misfit, Program, Recipe, SignatureError};
-use crate::course::rust::function::{FunctionKind, UNIT_TESTS_CRATE};
+use super::rustc::{Compiled, Interface, Job, Strictness, Target};
+use super::{Builder, Built, Flavor, Misfit, Recipe, SignatureError};
+use crate::course::rust::function::{FunctionKind, TESTS_CRATE, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, Sources};
 use anyhow::{Context, Result};
-use outline::CallerFile;
+use caller_file::CallerFile;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use unit_tests::MissingFile;
 
-/// The compiler stops after its first failing pass, and each removal can fail more code.
+/// The compiler stops after its first failing pass, and each removal can fail more code. After
+/// this many rounds, the whole file is given up.
 const MAX_ROUNDS: usize = 12;
 
+/// A file of drivers or tests, with what is left of its functions.
+struct Callers {
+    file: CallerFile,
+    functions: Vec<Arc<Function>>,
+    /// The functions that were left out, by their keys.
+    misfits: BTreeMap<String, Misfit>,
+}
+
+impl Callers {
+    /// Leaves out what these errors point at, and says whether there was any such thing.
+    fn remove_at(&mut self, errors: &[Diagnostic]) -> bool {
+        let mut is_progress = false;
+        for error in errors {
+            if let Some(function) = harness::function_at(error, &self.functions) {
+                let cause = self.file.root_cause(error);
+                add_misfit(&mut self.misfits, function, cause);
+                is_progress = true;
+            }
+            is_progress |= self.file.remove_at(error);
+        }
+        is_progress
+    }
+
+    /// Drops the functions that cannot be called, or whose items have gone from the file.
+    fn drop_misfits(&mut self) {
+        for function in &self.functions {
+            if let Some(cause) = self.file.why_removed(function) {
+                add_misfit(&mut self.misfits, function, cause.clone());
+            }
+        }
+        self.functions
+            .retain(|function| !self.misfits.contains_key(function.key()));
+    }
+
+    /// Fails every test if something was left out that no test needs. Cargo would refuse the
+    /// file, and what was left out may be a check of its own.
+    fn fail_all_for_an_unneeded_item(&mut self) {
+        if self.misfits.is_empty()
+            && let Some(cause) = self.file.first_cause()
+        {
+            for function in self.functions.drain(..) {
+                add_misfit(&mut self.misfits, &function, cause.clone());
+            }
+        }
+    }
+}
+
+/// A function keeps its first cause.
+fn add_misfit(misfits: &mut BTreeMap<String, Misfit>, function: &Function, cause: Diagnostic) {
+    misfits.entry(function.key().into()).or_insert(Misfit {
+        error: SignatureError::WrongType,
+        cause: Some(cause),
+    });
+}
+
 impl Builder<'_> {
-    /// The recipe's functions are those of one file.
+    /// Builds a recipe whose functions are those of one file.
     pub(super) fn build_callers(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
         let warnings = match self.add_library(&recipe.package, &mut libraries)? {
             Built::Compiled(warnings) => warnings,
             Built::Failed(failure) => return Ok(Built::Failed(failure)),
         };
-        let mut file = CallerFile::of(&recipe.functions[0].place.file, &recipe.package.sources)?;
-        let (mut functions, mut causes) = (recipe.functions.clone(), BTreeMap::new());
+        let mut callers = Callers {
+            file: CallerFile::of(&recipe.functions[0].place.file, &recipe.package.sources)?,
+            functions: recipe.functions.clone(),
+            misfits: BTreeMap::new(),
+        };
         let mut rounds = 0;
-        let (executable, reads_outside) = loop {
-            let compiled = self.compile_callers(recipe, &file, &functions, &libraries)?;
+        loop {
+            let compiled = self.compile_callers(recipe, &callers, &libraries)?;
             if let Some(executable) = compiled.file {
-                break (executable, compiled.reads_outside);
-            }
-            let mut errors = compiled.diagnostics;
-            errors.retain(|said| said.is_error);
-            let (before, mut is_progress) = (functions.clone(), false);
-            for error in &errors {
-                if let Some(function) = harness::function_inside_at(error, &before) {
-                    causes
-                        .entry(function.key().to_owned())
-                        .or_insert(file.root_cause(error));
-                    is_progress = true;
+                if recipe.kind() == FunctionKind::Test {
+                    callers.fail_all_for_an_unneeded_item();
                 }
-                is_progress |= file.remove_at(error);
+                let mut program = self.program(executable, callers.functions, &libraries);
+                program.misfits = callers.misfits;
+                program.warnings = warnings;
+                program.reads_outside |= compiled.reads_outside;
+                return Ok(Built::Compiled(program));
             }
+            let errors = compiled.into_errors();
             rounds += 1;
-            if !is_progress || rounds == MAX_ROUNDS {
-                let first = errors
-                    .first()
-                    .context("the compiler failed without a word")?;
-                if functions.is_empty() && file.is_emptied() {
-                    let folder = recipe.package.folder.clone();
-                    return Ok(Built::Failed(CompileFailure { folder, errors }));
+            if !callers.remove_at(&errors) || rounds == MAX_ROUNDS {
+                let first = errors.first();
+                let first = first.context("the compiler failed without a word")?;
+                if callers.functions.is_empty() && callers.file.is_emptied() {
+                    return Ok(Built::failed(recipe, errors));
                 }
-                file.remove_all(first);
+                callers.file.remove_all(first);
             }
-            for function in &before {
-                if let Some(cause) = file.why_removed(function) {
-                    causes
-                        .entry(function.key().to_owned())
-                        .or_insert(cause.clone());
-                }
-            }
-            functions.retain(|function| !causes.contains_key(function.key()));
-        };
-        // Cargo would refuse the file, and what was removed may be a check of its own.
-        if recipe.functions[0].kind == FunctionKind::Test
-            && causes.is_empty()
-            && let Some(cause) = file.first_cause()
-        {
-            causes.extend(
-                functions
-                    .drain(..)
-                    .map(|it| (it.key().to_owned(), cause.clone())),
-            );
+            callers.drop_misfits();
         }
-        Ok(Built::Compiled(Program {
-            executable,
-            std_folder: self.std_folder(),
-            functions,
-            misfits: causes
-                .into_iter()
-                .map(|(key, cause)| {
-                    (
-                        key,
-                        Misfit {
-                            error: SignatureError::WrongType,
-                            cause: Some(cause),
-                        },
-                    )
-                })
-                .collect(),
-            warnings,
-            flavor: libraries.flavor,
-            reads_outside: libraries.reads_outside || reads_outside,
-        }))
     }
 
-    fn compile_callers(
-        &self,
-        recipe: &Recipe,
-        file: &CallerFile,
-        functions: &[Arc<Function>],
-        libraries: &Libraries,
-    ) -> Result<Compiled> {
-        let first = &recipe.functions[0];
-        let (folder, root) = file.folder_and_name();
-        let mut sources = match first.kind {
-            FunctionKind::Test => self.course.test_support(folder)?,
-            _ => Sources::default(),
-        };
-        if let Some(parent) = file
-            .parent
-            .as_ref()
-            .filter(|_| first.kind == FunctionKind::Test)
-        {
-            sources.insert(root, file.text());
-            let mut whole = libraries.sources_of(&recipe.package);
-            hosting::make_room(&mut whole);
-            return match inside::add(&mut whole, parent, sources, root) {
-                Ok(()) => self.compile_unit_tests(recipe, whole, functions, libraries),
-                Err(name) => Ok(Compiled {
-                    file: None,
-                    diagnostics: vec![Diagnostic::error(format!(
-                        "{}/{name} is missing, and the tests need its module in that file",
-                        recipe.package.folder
-                    ))],
-                    reads_outside: false,
-                }),
-            };
-        }
-        let harness = harness::source(functions, Position::Inside) + &libraries.generics_import();
-        harness::add_inside(&mut sources, root, file.text().into_bytes(), harness);
-        let mut user = recipe.package.clone();
-        user.uses.push(user.name.clone());
-        let job = Job {
-            target: Target::Program,
-            name: &first.path.crate_name,
-            folder,
-            root,
-            sources: &sources,
-            libraries: &libraries.for_program_of(&user),
-            profile: libraries.profile,
-            incremental: false,
-        };
-        self.compile_caller(job, recipe, libraries)
-    }
-
-    /// A program that calls the recipe's crate. While that is being edited, it is compiled
-    /// incrementally, or only linked again.
+    /// Compiles a program that calls the recipe's crate. While that is being edited, the program
+    /// is compiled incrementally, or only linked again.
     pub(super) fn compile_caller(
         &self,
         mut job: Job,
         recipe: &Recipe,
         libraries: &Libraries,
     ) -> Result<Compiled> {
-        job.incremental = recipe.package.being_edited && libraries.profile == Default::default();
-        let is_edited = job.incremental && libraries.flavor == Flavor::Plain;
-        match is_edited.then(|| interface::of(recipe)).flatten() {
-            Some(interface) => {
-                let library = (&*recipe.package.name, interface);
-                job.compile_or_relink(&self.toolchain, &self.store, library)
-            }
-            None => self.compile(&job),
+        job.incremental = libraries.is_incremental(&recipe.package);
+        if job.incremental
+            && libraries.flavor == Flavor::Plain
+            && let Some(digest) = interface::of(recipe)
+        {
+            let library = &recipe.package.name;
+            let interface = Interface { library, digest };
+            return self.compiler().compile_or_relink(&job, &interface);
         }
+        self.compiler().compile(&job)
     }
 
-    /// `sources` are the student's, with the tests among them.
+    fn compile_callers(
+        &self,
+        recipe: &Recipe,
+        callers: &Callers,
+        libraries: &Libraries,
+    ) -> Result<Compiled> {
+        let file = &callers.file;
+        let are_tests = recipe.kind() == FunctionKind::Test;
+        let mut sources = if are_tests {
+            self.course.test_support(file.folder())?
+        } else {
+            Sources::default()
+        };
+        sources.insert(file.name(), file.text());
+        if are_tests && let Some(parent) = &file.parent {
+            return self.compile_unit_tests(recipe, callers, parent, sources, libraries);
+        }
+
+        let harness = harness::source(&callers.functions, Position::Inside);
+        harness::append(&mut sources, file.name(), harness + &libraries.generics_import());
+        let mut caller = recipe.package.clone();
+        caller.uses.push(caller.name.clone());
+        let name = &recipe.functions[0].path.crate_name;
+        let job = Job {
+            root: file.name(),
+            libraries: &libraries.for_program_of(&caller),
+            profile: libraries.profile,
+            // What is left out of the file leaves other things unused.
+            strictness: Strictness::WithoutLints,
+            extra_flags: &Vec::from_iter((name == TESTS_CRATE).then(|| "--cfg=test".into())),
+            ..Job::new(Target::Program, name, file.folder(), &sources)
+        };
+        self.compile_caller(job, recipe, libraries)
+    }
+
+    /// Compiles a copy of the student's crate, with `tests` as a child of the module `parent`.
     fn compile_unit_tests(
         &self,
         recipe: &Recipe,
-        mut sources: Sources,
-        tests: &[Arc<Function>],
+        callers: &Callers,
+        parent: &[String],
+        tests: Sources,
         libraries: &Libraries,
     ) -> Result<Compiled> {
-        let tests = Vec::from_iter(tests.iter().map(inside::from_the_root));
+        let package = &recipe.package;
+        let mut sources = libraries.sources_of(package, LIB);
+        hosting::make_room(&mut sources);
+        if let Err(MissingFile(name)) =
+            unit_tests::add(&mut sources, parent, tests, callers.file.name())
+        {
+            let folder = &package.folder;
+            let message =
+                format!("{folder}/{name} is missing, and the tests need its module in that file");
+            return Ok(Compiled {
+                file: None,
+                diagnostics: vec![Diagnostic::error(message)],
+                reads_outside: false,
+            });
+        }
+        let tests = Vec::from_iter(callers.functions.iter().map(unit_tests::from_the_root));
         let harness = harness::source(&tests, Position::Inside) + &libraries.generics_import();
-        let code = sources.text(LIB).unwrap_or_default();
-        harness::add_inside(&mut sources, LIB, code.into_bytes(), harness);
-        let (package, profile) = (&recipe.package, libraries.profile);
+        harness::append(&mut sources, LIB, harness);
         let used = libraries.for_program_of(package);
-        self.compile(&Job {
+        self.compiler().compile(&Job {
             name: UNIT_TESTS_CRATE,
-            ..package.job(Target::Program, &sources, &used, profile)
+            strictness: Strictness::WithoutLints,
+            extra_flags: &Vec::from_iter(unit_tests::renaming(&sources, &package.folder)),
+            ..libraries.job(Target::Program, package, &sources, &used)
         })
     }
 }

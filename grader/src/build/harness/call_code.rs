@@ -1,7 +1,6 @@
 //! Writes the code that reads a function's arguments, calls it, and writes what it gave.
 //!
-//! It is plain code with next to no generics, so that it compiles quickly and needs no derive on
-//! the course's types.
+//! In that code, `r` is the kit's `Reader`, `w` is its `Writer`, and `v` is the value at hand.
 
 use super::Position;
 use crate::course::values::types::{
@@ -11,7 +10,7 @@ use crate::course::{Function, FunctionKind, Type};
 use crate::support::words::join;
 use std::collections::BTreeMap;
 
-/// One line: the helpers that the function's types need, and then the call.
+/// Gives one line, with the helpers that the function's types need and then the call.
 pub fn of(function: &Function, position: Position) -> String {
     let mut writer = CodeWriter {
         position,
@@ -30,10 +29,17 @@ pub fn of(function: &Function, position: Position) -> String {
 
 struct CodeWriter<'a> {
     position: Position,
-    /// Of the function that is called.
+    /// The crate of the function that is called.
     crate_name: &'a str,
     /// Functions that read and write the course's own types, which may be recursive, by name.
     helpers: BTreeMap<String, String>,
+}
+
+/// How a function that reads or writes one of the course's types is named, declared and called.
+struct Helper {
+    verb: &'static str,
+    signature: String,
+    arguments: &'static str,
 }
 
 impl CodeWriter<'_> {
@@ -56,7 +62,9 @@ impl CodeWriter<'_> {
     }
 
     fn call(&mut self, function: &Function) -> String {
-        let (mut before, mut passed, mut after) = (String::new(), Vec::new(), String::new());
+        let mut before = String::new();
+        let mut passed = Vec::new();
+        let mut after = String::new();
         for (position, param) in function.params.iter().enumerate() {
             let (borrow, owned) = match &param.ty {
                 Type::Pointer(PointerKind::Shared, target) => ("&", &**target),
@@ -69,10 +77,8 @@ impl CodeWriter<'_> {
                 after += &format!("{{ let v = &a{position}; {} }}", self.write(owned));
             }
         }
-        let (returns, callee) = (
-            self.spelled(&function.returns),
-            self.path(TypeName::Course(&function.path)),
-        );
+        let returns = self.spelled(&function.returns);
+        let callee = self.path(TypeName::Course(&function.path));
         let result = self.write(&function.returns);
         let passed = passed.join(", ");
         format!(
@@ -98,21 +104,22 @@ impl CodeWriter<'_> {
                 join(items.iter().map(|item| self.read(item)), ", ")
             ),
             Type::List(ListKind::Array(_), item) => {
-                let (array, item) = (self.spelled(ty), self.read(item));
+                let array = self.spelled(ty);
+ let item = self.read(item);
                 format!("{{ r.count(); let v: {array} = ::std::array::from_fn(|_| {item}); v }}")
             }
             Type::List(kind, item) => {
                 let (owned, add) = match kind {
                     ListKind::VecDeque => (ty.clone(), "push_back"),
                     ListKind::HashSet | ListKind::BTreeSet => (ty.clone(), "insert"),
-                    _ => (Type::List(ListKind::Vec, item.clone()), "push"),
+                    ListKind::Vec | ListKind::Slice | ListKind::Array(_) => (Type::List(ListKind::Vec, item.clone()), "push"),
                 };
                 let item = self.read(item);
                 self.collection(&owned, &format!("v.{add}({item});"))
             }
             Type::Map(_, key, value) => {
-                let step = format!("v.insert({}, {});", self.read(key), self.read(value));
-                self.collection(ty, &step)
+                let add = format!("v.insert({}, {});", self.read(key), self.read(value));
+                self.collection(ty, &add)
             }
             Type::Pointer(PointerKind::Box, target) => format!("Box::new({})", self.read(target)),
             Type::Pointer(_, target) => {
@@ -124,39 +131,37 @@ impl CodeWriter<'_> {
             }
             Type::Data(data) => {
                 let owned = self.spelled(ty);
-                let body = |writer: &mut Self| {
-                    let last = data.variants().len().saturating_sub(1);
-                    let arm = |(number, variant): (usize, &Variant)| {
-                        let fields = variant
-                            .fields
-                            .iter()
-                            .map(|field| writer.read(field))
-                            .collect();
-                        let pattern = if number == last {
-                            "_".into()
-                        } else {
-                            number.to_string()
-                        };
-                        format!("{pattern} => {},", writer.construct(data, variant, fields))
-                    };
-                    let arms = join(data.variants().iter().enumerate().map(arm), " ");
-                    format!("{{ let v: {owned} = match r.number() {{ {arms} }}; v }}")
+                let helper = Helper {
+                    verb: "read",
+                    signature: format!("(r: &mut Reader) -> {owned}"),
+                    arguments: "(r)",
                 };
-                self.through_helper(
-                    data,
-                    "read",
-                    &format!("(r: &mut Reader) -> {owned}"),
-                    "(r)",
-                    body,
-                )
+                self.through_helper(data, helper, |writer| writer.read_variants(data, &owned))
             }
         }
     }
 
-    fn collection(&self, owned: &Type, step: &str) -> String {
+    /// An expression that reads the number of a variant, and then its fields.
+    fn read_variants(&mut self, data: &DataType, spelled_type: &str) -> String {
+        let mut arms = Vec::new();
+        for (number, variant) in data.variants().iter().enumerate() {
+            let fields = variant.fields.iter().map(|field| self.read(field)).collect();
+            let value = self.construct(data, variant, fields);
+            arms.push(if number + 1 == data.variants().len() {
+                format!("_ => {value},")
+            } else {
+                format!("{number} => {value},")
+            });
+        }
+        let arms = arms.join(" ");
+        format!("{{ let v: {spelled_type} = match r.number() {{ {arms} }}; v }}")
+    }
+
+    /// An expression that reads a count, and fills a collection by that many times `add`.
+    fn collection(&self, owned: &Type, add: &str) -> String {
         let owned = self.spelled(owned);
         format!(
-            "{{ let mut v = <{owned}>::new(); let mut n = r.count(); while n > 0 {{ n -= 1; {step} }} v }}"
+            "{{ let mut v = <{owned}>::new(); let mut n = r.count(); while n > 0 {{ n -= 1; {add} }} v }}"
         )
     }
 
@@ -185,59 +190,58 @@ impl CodeWriter<'_> {
                 )
             }
             Type::Map(_, key, value) => {
-                let (key, value) = (self.write(key), self.write(value));
+                let key = self.write(key);
+let value = self.write(value);
                 format!(
                     "w.count(v.len()); for (k, v) in v.iter() {{ {{ let v = k; {key} }} {value} }}"
                 )
             }
             Type::Pointer(_, target) => format!("{{ let v = &**v; {} }}", self.write(target)),
             Type::Data(data) => {
-                let head = format!("(v: &{}, w: &mut Writer)", self.spelled(ty));
-                let body = |writer: &mut Self| {
-                    let arm = |(number, variant): (usize, &Variant)| {
-                        let names =
-                            (0..variant.fields.len()).map(|position| format!("f{position}"));
-                        let field = |(name, field)| {
-                            format!("{{ let v = {name}; {} }}", writer.write(field))
-                        };
-                        let fields = join(names.clone().zip(&variant.fields).map(field), " ");
-                        let pattern = writer.construct(data, variant, names.collect());
-                        format!("{pattern} => {{ w.number({number}); {fields} }}")
-                    };
-                    format!(
-                        "{{ match v {{ {} }} }}",
-                        join(data.variants().iter().enumerate().map(arm), " ")
-                    )
+                let helper = Helper {
+                    verb: "write",
+                    signature: format!("(v: &{}, w: &mut Writer)", self.spelled(ty)),
+                    arguments: "(v, w)",
                 };
-                self.through_helper(data, "write", &head, "(v, w)", body) + ";"
+                self.through_helper(data, helper, |writer| writer.write_variants(data)) + ";"
             }
         }
     }
 
-    /// `body` itself for `Option` and `Result`; for the course's types, a call of a helper with it.
+    /// A block that writes the number of the variant that `v` refers to, and then its fields.
+    fn write_variants(&mut self, data: &DataType) -> String {
+        let mut arms = Vec::new();
+        for (number, variant) in data.variants().iter().enumerate() {
+            let positions = 0..variant.fields.len();
+            let names = Vec::from_iter(positions.map(|position| format!("f{position}")));
+            let field = |(name, ty)| format!("{{ let v = {name}; {} }}", self.write(ty));
+            let fields = join(names.iter().zip(&variant.fields).map(field), " ");
+            let pattern = self.construct(data, variant, names);
+            arms.push(format!("{pattern} => {{ w.number({number}); {fields} }}"));
+        }
+        format!("{{ match v {{ {} }} }}", arms.join(" "))
+    }
+
+    /// Gives `body` itself for `Option` and `Result`. For a type of the course's, it makes `body`
+    /// a helper, and gives a call of that.
     fn through_helper(
         &mut self,
         data: &DataType,
-        verb: &str,
-        head: &str,
-        arguments: &str,
+        helper: Helper,
         body: impl FnOnce(&mut Self) -> String,
     ) -> String {
         let (DataOrigin::Struct(item) | DataOrigin::Enum(item)) = &data.origin else {
             return body(self);
         };
-        let name = format!(
-            "{verb}_{}_{}",
-            item.crate_name,
-            item.within.replace("::", "_")
-        );
+        let within = item.within.replace("::", "_");
+        let name = format!("{}_{}_{within}", helper.verb, item.crate_name);
         if !self.helpers.contains_key(&name) {
-            // Its place is taken first, so that a recursive type ends here the second time.
+            // The name is taken first, so that a recursive type ends here the second time.
             self.helpers.insert(name.clone(), String::new());
-            let helper = format!("fn {name}{head} {}", body(self));
-            self.helpers.insert(name.clone(), helper);
+            let code = format!("fn {name}{} {}", helper.signature, body(self));
+            self.helpers.insert(name.clone(), code);
         }
-        format!("{name}{arguments}")
+        format!("{name}{}", helper.arguments)
     }
 
     /// A variant with these fields, as an expression or a pattern. Braces suit every kind.

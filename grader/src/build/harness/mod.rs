@@ -1,8 +1,11 @@
-//! Writes the program that calls functions by number. Each function has one line, so a compile
-//! error names its function.
+//! Writes the harness: the code that calls someone's functions by number.
+//!
+//! Each function has one line of the harness, so a compiler's error names its function. The
+//! harness is plain generated code, without serde or generics. It compiles quickly, and the
+//! course's types need no derive.
 
-pub(crate) mod call_code;
-pub(crate) mod signature_error;
+mod call_code;
+pub mod misfits;
 
 use super::rustc::diagnostic::Diagnostic;
 use crate::course::rust::sources::LIB;
@@ -10,115 +13,133 @@ use crate::course::values::types::{DataOrigin, ItemPath};
 use crate::course::{Function, FunctionKind, Sources, Type};
 use std::sync::Arc;
 
-/// The crate's name and folder, where the harness is one of its own.
+/// The name and the folder of a harness that is a crate of its own.
 pub const NAME: &str = "grader_harness";
 pub const FOLDER: &str = "harness";
 
-/// Where it is a part of another crate.
-const FILE: &str = "grader_harness.rs";
+/// The file of a harness that is a part of another crate.
+pub const FILE: &str = "grader_harness.rs";
 
-/// How many lines stand before the first function's.
-const HEAD_LINES: usize = 4;
+/// The lines that stand before the first function's.
+const HEAD: &str = "\
+fn main() { ::grader_kit::harness::serve(grader_harness::dispatch) }
+#[allow(warnings)] pub mod grader_harness {
+use ::grader_kit::harness::{Reader, Writer};
+pub fn dispatch(function: usize, r: &mut Reader, w: &mut Writer) { match function {
+";
 
 /// Where the harness stands in relation to the functions' crate.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Position {
     Inside,
     Outside,
-    /// In a crate that has the functions' crates as its modules.
+    /// The harness is in a crate that has the functions' crates as its modules.
     Beside,
 }
 
 pub fn source(functions: &[Arc<Function>], position: Position) -> String {
-    let mut text = String::from(
-        "fn main() { ::grader_kit::harness::serve(grader_harness::dispatch) }\n\
-         #[allow(warnings)] pub mod grader_harness {\n\
-         use ::grader_kit::harness::{Reader, Writer};\n\
-         pub fn dispatch(function: usize, r: &mut Reader, w: &mut Writer) { match function {\n",
-    );
+    let mut text = String::from(HEAD);
     for (number, function) in functions.iter().enumerate() {
         text += &format!("{number} => {{ {} }}\n", call_code::of(function, position));
     }
     text += "_ => {} } }\n";
     if position == Position::Inside {
-        // From inside a crate private items can be used, but not exported.
-        let mut items = Vec::new();
-        for function in functions.iter().filter(|it| it.kind == FunctionKind::Own) {
-            items.push(function.path.clone());
-            types_of(function).for_each(|ty| add_named(ty, &mut items));
-        }
-        items.retain(|item| item.crate_name == functions[0].path.crate_name);
-        for (number, item) in items.iter().enumerate() {
+        // From inside a crate, private items can be used but not exported.
+        for (number, item) in items_that_must_be_public(functions).iter().enumerate() {
             text += &format!("pub use crate::{} as item{number};\n", item.within);
         }
     }
     text + "}\n"
 }
 
-/// Makes `code`, with the harness at its end, the file `root` of these sources.
-pub fn add_inside(sources: &mut Sources, root: &str, mut code: Vec<u8>, harness: String) {
-    code.extend(format!("\n::core::include!({FILE:?});\n").bytes());
-    let folder = &root[..root.rfind('/').map_or(0, |at| at + 1)];
-    sources.0.insert(format!("{folder}{FILE}"), harness.into());
-    sources.insert(root, code);
+/// The sources of a harness that is a crate of its own.
+pub fn as_a_crate(functions: &[Arc<Function>]) -> Sources {
+    Sources::from_texts([(LIB, &*source(functions, Position::Outside))])
 }
 
-/// The function whose line an error in a harness inside points at.
-pub fn function_inside_at<'f>(
-    error: &Diagnostic,
-    functions: &'f [Arc<Function>],
-) -> Option<&'f Function> {
-    let at = error.locations.first().filter(|_| is_in_harness(error))?;
-    on_line(at.line, functions)
+/// Makes `harness` the end of the crate that starts at `root`.
+pub fn append(sources: &mut Sources, root: &str, harness: String) {
+    sources.append(root, &format!("\n::core::include!({FILE:?});\n"));
+    let path = match root.rsplit_once('/') {
+        Some((folder, _)) => format!("{folder}/{FILE}"),
+        None => FILE.into(),
+    };
+    sources.insert(path, harness);
 }
 
-/// For a harness inside.
-pub fn is_in_harness(error: &Diagnostic) -> bool {
-    (error.locations.first()).is_some_and(|at| at.file.ends_with(FILE))
+/// Whether an error points at a harness that is a part of another crate.
+pub fn is_in_appended_harness(error: &Diagnostic) -> bool {
+    let place = error.locations.first();
+    place.is_some_and(|place| place.file.ends_with(FILE))
+}
+
+/// The function at whose line of a harness an error points.
+pub fn function_at<'f>(error: &Diagnostic, functions: &'f [Arc<Function>]) -> Option<&'f Function> {
+    let place = error.locations.first()?;
+    function_on(&place.file, place.line, functions)
 }
 
 /// The function that is called on this line, if the file is a harness.
 pub fn function_on<'f>(
-    path: &str,
+    file: &str,
     line: u32,
     functions: &'f [Arc<Function>],
 ) -> Option<&'f Function> {
-    let is_harness = path.ends_with(FILE) || path == format!("{FOLDER}/{LIB}");
-    on_line(line, functions).filter(|_| is_harness)
+    if !file.ends_with(FILE) && file != format!("{FOLDER}/{LIB}") {
+        return None;
+    }
+    let number = (line as usize).checked_sub(HEAD.lines().count() + 1)?;
+    Some(functions.get(number)?)
 }
 
-fn on_line(line: u32, functions: &[Arc<Function>]) -> Option<&Function> {
-    Some(functions.get((line as usize).checked_sub(HEAD_LINES + 1)?)?)
-}
-
-/// The function whose line an error in a harness outside points at.
-pub fn function_at<'f>(error: &Diagnostic, functions: &'f [Arc<Function>]) -> Option<&'f Function> {
-    let at = error.locations.first()?;
-    at.file.strip_prefix(FOLDER)?.strip_prefix('/')?;
-    on_line(at.line, functions)
-}
-
-/// Whether a harness inside the crate would see no more than one outside does.
+/// Whether a harness inside the crate would see no more of a function than one outside does.
+/// From inside, it could reach private modules and private fields.
 pub fn can_stand_inside(function: &Function) -> bool {
-    fn has_fields(ty: &Type) -> bool {
-        match ty {
-            Type::List(_, item) | Type::Pointer(_, item) => has_fields(item),
-            Type::Tuple(items) => items.iter().any(has_fields),
-            Type::Map(_, key, value) => has_fields(key) || has_fields(value),
-            Type::Data(data) => {
-                let mut fields = data.variants().iter().flat_map(|variant| &variant.fields);
-                match data.origin {
-                    DataOrigin::Option | DataOrigin::Result => fields.any(has_fields),
-                    DataOrigin::Struct(_) => fields.next().is_some(),
-                    DataOrigin::Enum(_) => {
-                        fields.any(|field| !matches!(field, Type::Int(_) | Type::Text(_)))
-                    }
-                }
-            }
-            _ => false,
+    !function.path.within.contains("::") && !types_of(function).any(may_hide_a_field)
+}
+
+fn may_hide_a_field(ty: &Type) -> bool {
+    let fields = inner_types(ty);
+    let origin = match ty {
+        Type::Data(data) => Some(&data.origin),
+        _ => None,
+    };
+    match origin {
+        Some(DataOrigin::Struct(_)) => !fields.is_empty(),
+        Some(DataOrigin::Enum(_)) => {
+            let is_plain = |field: &Type| matches!(field, Type::Int(_) | Type::Text(_));
+            !fields.into_iter().all(is_plain)
+        }
+        Some(DataOrigin::Option | DataOrigin::Result) | None => fields.into_iter().any(may_hide_a_field),
+    }
+}
+
+/// The student's functions, and the types of their crate that they take or give.
+fn items_that_must_be_public(functions: &[Arc<Function>]) -> Vec<ItemPath> {
+    let mut items = Vec::new();
+    for function in functions {
+        if function.kind == FunctionKind::Own {
+            items.push(function.path.clone());
+            types_of(function).for_each(|ty| add_course_types(ty, &mut items));
         }
     }
-    !function.path.within.contains("::") && !types_of(function).any(has_fields)
+    items.retain(|item| item.crate_name == functions[0].path.crate_name);
+    items
+}
+
+/// Adds the course's own types that `ty` is made of, each once.
+fn add_course_types(ty: &Type, found: &mut Vec<ItemPath>) {
+    if let Type::Data(data) = ty
+        && let DataOrigin::Struct(path) | DataOrigin::Enum(path) = &data.origin
+    {
+        if found.contains(path) {
+            return;
+        }
+        found.push(path.clone());
+    }
+    for inner in inner_types(ty) {
+        add_course_types(inner, found);
+    }
 }
 
 fn types_of(function: &Function) -> impl Iterator<Item = &Type> {
@@ -126,22 +147,23 @@ fn types_of(function: &Function) -> impl Iterator<Item = &Type> {
     params.chain([&function.returns])
 }
 
-/// Adds the course's own types that `ty` is made of, each once.
-fn add_named(ty: &Type, found: &mut Vec<ItemPath>) {
+/// The types that `ty` is directly made of.
+fn inner_types(ty: &Type) -> Vec<&Type> {
     match ty {
-        Type::List(_, item) | Type::Pointer(_, item) => add_named(item, found),
-        Type::Tuple(items) => items.iter().for_each(|item| add_named(item, found)),
-        Type::Map(_, key, value) => [key, value].iter().for_each(|it| add_named(it, found)),
+        Type::List(_, item) | Type::Pointer(_, item) => vec![item],
+        Type::Tuple(items) => items.iter().collect(),
+        Type::Map(_, key, value) => vec![key, value],
         Type::Data(data) => {
-            if let DataOrigin::Struct(path) | DataOrigin::Enum(path) = &data.origin {
-                if found.contains(path) {
-                    return;
-                }
-                found.push(path.clone());
-            }
-            let fields = data.variants().iter().flat_map(|variant| &variant.fields);
-            fields.for_each(|field| add_named(field, found));
+            let variants = data.variants().iter();
+            variants.flat_map(|variant| &variant.fields).collect()
         }
-        _ => {}
+        Type::Bool
+        | Type::Char
+        | Type::Int(_)
+        | Type::F32
+        | Type::F64
+        | Type::Text(_)
+        | Type::Rng
+        | Type::OpaqueError(_) => Vec::new(),
     }
 }

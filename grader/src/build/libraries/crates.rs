@@ -1,5 +1,9 @@
-//! Crates from the registry. Cargo builds them once; after that only their files are needed.
+//! Crates from the registry. Cargo builds them once, and after that only their files are needed.
+//!
+//! The user's Cargo settings choose the registry and the linker. Their profiles and flags are
+//! overruled.
 
+use super::library_name;
 use crate::build::Builder;
 use crate::build::rustc::Library;
 use crate::course::LOCK_FILES;
@@ -11,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// They stand last on the compiler's command line, so they overrule the user's profiles.
+/// These flags stand last on the compiler's command line, so they overrule the user's profiles.
 const FLAGS: [&str; 5] = [
     "-Copt-level=1",
     "-Cpanic=unwind",
@@ -19,13 +23,14 @@ const FLAGS: [&str; 5] = [
     "-Cdebug-assertions=on",
     "-Cdebuginfo=0",
 ];
-/// What no flag undoes, and what applies to macros and build scripts.
+/// These settings cover what no flag undoes, and what applies to macros and build scripts.
 const SETTINGS: [&str; 3] = [
     "profile.dev.lto=false",
     "profile.dev.debug=false",
     "profile.dev.panic='unwind'",
 ];
 
+/// What Cargo says of a crate that it has built.
 #[derive(Deserialize)]
 struct Artifact {
     target: ArtifactTarget,
@@ -38,18 +43,52 @@ struct ArtifactTarget {
 }
 
 impl Builder<'_> {
-    /// The libraries of these names from `course.toml`.
-    pub(crate) fn registry_crates(&self, names: &BTreeSet<&String>) -> Result<Vec<Library>> {
+    /// Gives the libraries of these crates from `course.toml`.
+    pub(super) fn registry_crates(&self, names: &BTreeSet<&String>) -> Result<Vec<Library>> {
         if names.is_empty() {
             return Ok(Vec::new());
         }
+        let manifest = self.manifest_using(names)?;
+        let locks = LOCK_FILES.map(|name| self.course.root.join(name));
+        let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
+        let key = Digest::of((&manifest, &lock, &self.toolchain, FLAGS));
+        let build = |folder: &Path| {
+            // The project is new, as Cargo would take a damaged file of an earlier build for fresh.
+            let temporary = self.store.temporary_folder()?;
+            let project = temporary.path();
+            files::write_unsynced(&project.join("Cargo.toml"), &manifest)?;
+            files::write_unsynced(&project.join("lib.rs"), "")?;
+            if let Some(lock) = &lock {
+                files::write_unsynced(&project.join("Cargo.lock"), lock)?;
+            }
+            let artifacts = self.run_cargo(project, names)?;
+            let for_host = project.join("target").join(self.toolchain.host());
+            keep_libraries(&artifacts, &for_host, folder)
+        };
+        let file_names = self.store.get_or_make(key, |_| true, build)?;
+        let library = |name: &&String| {
+            let name = library_name(name);
+            let file_name = file_names
+                .get(&name)
+                .with_context(|| format!("the crate `{name}` has no library of that name"))?;
+            Ok(Library {
+                file: self.store.folder(key).join(file_name),
+                name,
+                dependency_folders: Vec::new(),
+            })
+        };
+        names.iter().map(library).collect()
+    }
+
+    /// The manifest of an empty package that depends on these crates.
+    fn manifest_using(&self, names: &BTreeSet<&String>) -> Result<String> {
         let mut wanted = self.course.settings.crates.clone();
         wanted.retain(|name, _| names.iter().any(|wanted| *wanted == name));
         for (name, source) in &wanted {
-            let why = "so that every copy of the course builds the same code";
             ensure!(
                 source.get("path").is_none(),
-                "course.toml: `{name}` must come from a registry, {why}"
+                "course.toml: `{name}` must come from a registry, \
+                 so that every copy of the course builds the same code"
             );
         }
         let mut manifest = toml::toml! {
@@ -61,51 +100,23 @@ impl Builder<'_> {
             [workspace]
         };
         manifest.insert("dependencies".into(), wanted.into());
-        let manifest = manifest.to_string();
-        let locks = LOCK_FILES.map(|name| self.course.root.join(name));
-        let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
-        let key = Digest::of((&manifest, &lock, &self.toolchain, FLAGS));
-        let build = |folder: &Path| {
-            // Cargo would take a damaged file of an earlier build for fresh.
-            let project = self.store.temporary_folder()?;
-            files::write_unsynced(&project.path().join("Cargo.toml"), &manifest)?;
-            files::write_unsynced(&project.path().join("lib.rs"), "")?;
-            if let Some(lock) = &lock {
-                files::write_unsynced(&project.path().join("Cargo.lock"), lock)?;
-            }
-            let artifacts = self.run_cargo(project.path(), names)?;
-            let for_host = project.path().join("target").join(self.toolchain.host());
-            keep_libraries(&artifacts, &for_host, folder)
-        };
-        let kept: BTreeMap<String, String> = self.store.get_or_make(key, |_| true, build)?;
-        let library = |name: &&String| {
-            let name = name.replace('-', "_");
-            let file = kept.get(&name);
-            let file =
-                file.with_context(|| format!("the crate `{name}` has no library of that name"))?;
-            Ok(Library {
-                file: self.store.folder(key).join(file),
-                name,
-                search: Vec::new(),
-            })
-        };
-        names.iter().map(library).collect()
+        Ok(manifest.to_string())
     }
 
-    /// The user's settings say where crates come from and what links, and nothing else.
+    /// Builds the project, offline if Cargo has its crates already.
     fn run_cargo(&self, project: &Path, names: &BTreeSet<&String>) -> Result<Vec<Artifact>> {
         let target = project.join("target");
         let run = |extra: &[&str]| {
-            Command::new(self.toolchain.tool("cargo"))
+            let mut cargo = Command::new(self.toolchain.tool("cargo"));
+            self.toolchain.impose_on(&mut cargo);
+            cargo
                 .args(["build", "--message-format=json-render-diagnostics"])
                 .args(["--color=never", "--target", self.toolchain.host()])
                 .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
                 .args(extra)
                 .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)))
                 .envs(["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "")))
-                .envs(self.toolchain.linker_for_cargo())
                 .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\u{1f}"))
-                .env("RUSTC", &self.toolchain.rustc)
                 .current_dir(project)
                 .stdin(Stdio::null())
                 .output()

@@ -1,12 +1,13 @@
 //! The compiler's arguments and environment for one job.
+//!
+//! They are the grader's own. The user's Cargo profiles and flags are overruled, so the same code
+//! gets the same verdict everywhere.
 
+use super::OUT;
+use super::job::{Job, Library, Strictness, Target, library_folders};
 use super::toolchain::Toolchain;
-use super::{Job, Library, OUT, Target, search_folders};
-use crate::build::libraries::{MUTE, RECORDER};
-use crate::build::{callers, harness};
 use crate::confine::Scratch;
 use crate::course::Sources;
-use crate::course::rust::function::{CALLER_CRATES, TESTS_CRATE, UNIT_TESTS_CRATE};
 use crate::course::rust::sources::MAIN;
 use crate::support::files;
 use anyhow::{Context, Result};
@@ -15,8 +16,14 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-/// What an exercise's manifest allows, as a stub uses none of its names yet.
-const ALLOWED_BY_CARGO: [&str; 3] = ["-Adead_code", "-Aunused_imports", "-Aunused_variables"];
+/// What Cargo passes for an exercise's manifest. A stub uses none of its names yet.
+const LINTS_UNDER_CARGO: [&str; 5] = [
+    "-Adead_code",
+    "-Aunused_imports",
+    "-Aunused_variables",
+    "--check-cfg=cfg(docsrs,test)",
+    "--check-cfg=cfg(feature,values())",
+];
 
 /// What Cargo sets for every exercise alike.
 const PACKAGE_VARIABLES: [(&str, &str); 13] = [
@@ -41,117 +48,28 @@ pub fn raises_lints(sources: &Sources) -> bool {
 }
 
 impl Job<'_> {
-    pub(crate) fn flags(&self) -> Vec<&'static str> {
-        let mut flags = vec![
-            "--edition=2024",
-            "--error-format=json",
-            "--diagnostic-width=100",
-            match (self.profile.listing, self.target) {
-                (false, _) => "--emit=link,dep-info",
-                (true, Target::Library) => "--emit=link,llvm-ir,dep-info",
-                (true, Target::Program) => "--emit=llvm-ir,dep-info",
-            },
-            "-Coverflow-checks=on",
-            "-Cdebug-assertions=on",
-            "-Cembed-bitcode=no",
-        ];
-        flags.extend(match self.target {
-            Target::Library => &["--crate-type=rlib"][..],
-            // The shared standard library would keep its own allocator.
-            Target::Program if self.sources.mentions(&["global_allocator"]) => {
-                &["--crate-type=bin"]
-            }
-            Target::Program => &["--crate-type=bin", "-Cprefer-dynamic"],
-        });
-        // With more units, threads and object files cost more than the little code that they share.
-        flags.push(if self.incremental {
-            "-Ccodegen-units=4"
-        } else {
-            "-Ccodegen-units=1"
-        });
-        flags.extend(self.profile.optimize.then_some("-Copt-level=2"));
-        // Even an unoptimised build would inline some calls.
-        flags.extend(self.profile.listing.then_some("-Cno-prepopulate-passes"));
-        match self.profile.line_tables {
-            true => flags.push("-Cdebuginfo=line-tables-only"),
-            false if self.target == Target::Program => flags.push("-Cstrip=symbols"),
-            false => {}
-        }
-        flags.extend((self.name == TESTS_CRATE).then_some("--cfg=test"));
-        // What is left out of a caller's file leaves other things unused. A muted, recorded or listed
-        // build is of code that has its verdict, and lints would only slow it.
-        if self.links(MUTE)
-            || self.links(RECORDER)
-            || self.profile.listing
-            || CALLER_CRATES.contains(&self.name)
-        {
-            flags.push("--cap-lints=allow");
-        } else if self.target == Target::Program
-            && self.folder != harness::FOLDER
-            && self.root != MAIN
-        {
-            flags.extend(self.flags_for_a_library_inside());
-        } else if raises_lints(self.sources) {
-            flags.extend(ALLOWED_BY_CARGO);
-            flags.push("--check-cfg=cfg(docsrs,test)");
-            flags.push("--check-cfg=cfg(feature,values())");
-        }
-        flags
-    }
-
-    pub(super) fn links(&self, library: &str) -> bool {
-        self.libraries.iter().any(|it| it.name == library)
-    }
-
-    /// These show what would be wrong with the code as a library of its own.
-    fn flags_for_a_library_inside(&self) -> Vec<&'static str> {
-        let mut flags = vec!["--force-warn=private_interfaces"];
-        if !self.profile.optimize {
-            // Some errors show only when a function's machine code is made, and a program would
-            // leave out those that it does not call.
-            flags.push("-Clink-dead-code");
-            flags.extend(cfg!(target_os = "linux").then_some("-Clink-arg=-Wl,--gc-sections"));
-        }
-        flags
-    }
-
-    /// The call, for sources that lie under `here`. The scratch folder is opened to the libraries.
-    pub(crate) fn command(
+    /// The call, for sources that lie under `folder`. It opens `scratch` to the libraries.
+    pub(super) fn command(
         &self,
         toolchain: &Toolchain,
-        here: &Path,
+        folder: &Path,
         scratch: &mut Scratch,
     ) -> Result<Command> {
         let mut command = Command::new(&toolchain.rustc);
         let root = format!("{}/{}", self.folder, self.root);
-        command.current_dir(here).arg(root.trim_start_matches('/'));
-        command.args(self.flags());
-        if self.name == UNIT_TESTS_CRATE {
-            command.args(callers::inside::renaming(self.sources, self.folder));
+        command
+            .current_dir(folder)
+            .arg(root.trim_start_matches('/'))
+            .args(self.flags())
+            .args(self.extra_flags)
+            .args(["--crate-name", self.name, "--out-dir", OUT]);
+        if let Some(linker) = &toolchain.linker {
+            command.arg(prefixed("-Clinker=", linker));
         }
-        command.args(["--crate-name", self.name, "--out-dir", OUT]);
-        command.args(toolchain.linker.iter().map(|it| prefixed("-Clinker=", it)));
-        let mut admitted = BTreeMap::new();
-        for folder in search_folders(self.libraries) {
-            let reached = scratch.admit(&folder)?;
-            command.arg(prefixed("-Ldependency=", &reached));
-            admitted.insert(folder, reached);
-        }
-        for Library { name, file, .. } in self.libraries {
-            let folder = file.parent().and_then(|folder| admitted.get(folder));
-            let reached = folder
-                .context("a library has no folder")?
-                .join(&*files::name_of(file));
-            let option = format!("--extern={name}=");
-            command.arg(prefixed(&option, &reached));
-            // Nightly Cargo keeps a crate's metadata beside its library.
-            if file.with_extension("rmeta").is_file() {
-                command.arg(prefixed(&option, &reached.with_extension("rmeta")));
-            }
-        }
+        command.args(self.library_arguments(scratch)?);
         if let Some(variables) = scratch.linker_variables() {
-            // `env!` can read whatever is here.
-            command.env_clear().envs(variables).env("TMPDIR", here);
+            // `env!` can read whatever is left in the environment.
+            command.env_clear().envs(variables).env("TMPDIR", folder);
         }
         command
             // It would let code pass at home that uses what only a nightly compiler has.
@@ -160,8 +78,105 @@ impl Job<'_> {
             .envs((self.root == MAIN).then_some(("CARGO_BIN_NAME", self.name)))
             .env("CARGO_PKG_NAME", self.name)
             .env("CARGO_CRATE_NAME", self.name)
-            .env("CARGO_MANIFEST_DIR", here.join(self.folder));
+            .env("CARGO_MANIFEST_DIR", folder.join(self.folder));
         Ok(command)
+    }
+
+    /// The flags that follow from the job's target, profile and strictness.
+    pub(super) fn flags(&self) -> Vec<&'static str> {
+        let mut flags = vec![
+            "--edition=2024",
+            "--error-format=json",
+            "--diagnostic-width=100",
+            "-Coverflow-checks=on",
+            "-Cdebug-assertions=on",
+            "-Cembed-bitcode=no",
+        ];
+        flags.extend(self.output_flags());
+        flags.extend(self.machine_code_flags());
+        flags.extend(self.strictness_flags());
+        flags
+    }
+
+    fn output_flags(&self) -> [&'static str; 2] {
+        match (self.target, self.profile.listing) {
+            (Target::Library, false) => ["--crate-type=rlib", "--emit=link,dep-info"],
+            (Target::Library, true) => ["--crate-type=rlib", "--emit=link,llvm-ir,dep-info"],
+            (Target::Program, false) => ["--crate-type=bin", "--emit=link,dep-info"],
+            (Target::Program, true) => ["--crate-type=bin", "--emit=llvm-ir,dep-info"],
+        }
+    }
+
+    fn machine_code_flags(&self) -> Vec<&'static str> {
+        let is_program = self.target == Target::Program;
+        let mut flags = Vec::new();
+        // The shared standard library is quicker to link, but would keep its own allocator.
+        if is_program && !self.sources.mentions(&["global_allocator"]) {
+            flags.push("-Cprefer-dynamic");
+        }
+        // With more units, threads and object files cost more than the little code that they share.
+        flags.push(if self.incremental {
+            "-Ccodegen-units=4"
+        } else {
+            "-Ccodegen-units=1"
+        });
+        if self.profile.optimize {
+            flags.push("-Copt-level=2");
+        }
+        if self.profile.listing {
+            // Even an unoptimised build would inline some calls.
+            flags.push("-Cno-prepopulate-passes");
+        }
+        if self.profile.line_tables {
+            flags.push("-Cdebuginfo=line-tables-only");
+        } else if is_program {
+            flags.push("-Cstrip=symbols");
+        }
+        flags
+    }
+
+    fn strictness_flags(&self) -> Vec<&'static str> {
+        match self.strictness {
+            Strictness::WithoutLints => vec!["--cap-lints=allow"],
+            Strictness::AsUnderCargo if raises_lints(self.sources) => LINTS_UNDER_CARGO.into(),
+            // Warnings such as an unused variable may explain a failure.
+            Strictness::AsUnderCargo => Vec::new(),
+            Strictness::AsALibrary => {
+                let mut flags = vec!["--force-warn=private_interfaces"];
+                if !self.profile.optimize {
+                    // Some errors show only when a function's machine code is made, and a program
+                    // would leave out the functions that it does not call.
+                    flags.push("-Clink-dead-code");
+                    if cfg!(target_os = "linux") {
+                        flags.push("-Clink-arg=-Wl,--gc-sections");
+                    }
+                }
+                flags
+            }
+        }
+    }
+
+    /// Names each library by the path at which a process in `scratch` reaches it.
+    fn library_arguments(&self, scratch: &mut Scratch) -> Result<Vec<OsString>> {
+        let mut arguments = Vec::new();
+        let mut admitted = BTreeMap::new();
+        for folder in library_folders(self.libraries) {
+            let reached = scratch.admit(&folder)?;
+            arguments.push(prefixed("-Ldependency=", &reached));
+            admitted.insert(folder, reached);
+        }
+        for Library { name, file, .. } in self.libraries {
+            let folder = file.parent().and_then(|folder| admitted.get(folder));
+            let folder = folder.context("a library has no folder")?;
+            let reached = folder.join(&*files::name_of(file));
+            let option = format!("--extern={name}=");
+            arguments.push(prefixed(&option, &reached));
+            // Nightly Cargo keeps a crate's metadata beside its library.
+            if file.with_extension("rmeta").is_file() {
+                arguments.push(prefixed(&option, &reached.with_extension("rmeta")));
+            }
+        }
+        Ok(arguments)
     }
 }
 

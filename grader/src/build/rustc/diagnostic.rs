@@ -122,6 +122,11 @@ impl Diagnostic {
         codes.iter().any(|code| self.has_code(code))
     }
 
+    /// The pieces of code that the message quotes between backticks.
+    pub fn quoted(&self) -> impl Iterator<Item = &str> {
+        self.message.split('`').skip(1).step_by(2)
+    }
+
     /// The compiler's drawing with the grader's advice under it, for formats of plain text.
     pub fn with_advice(&self) -> String {
         match &self.advice {

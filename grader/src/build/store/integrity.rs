@@ -1,78 +1,98 @@
 //! Tells a folder of the cache that is as it was made from one that is damaged.
+//!
+//! A folder is checked before it is used, and a build or a run counts only if what it used is
+//! still unchanged afterwards.
 
-use crate::build::rustc::toolchain::{Stamp, stamp};
 use crate::support::digest::Digest;
 use crate::support::parallel::Memo;
 use crate::support::{cached, files};
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
 
-/// Holds the digest of the other files. Hidden, so that it is not one of them.
+/// This file holds the digest of the others. It is hidden, so that it is not one of them.
 const CHECKSUM: &str = ".checksum";
 const MAX_FILES: usize = 10_000;
-/// Every build uses the same few libraries, which need not be read each time.
 const MAX_KNOWN: usize = 256;
 
-static KNOWN: LazyLock<Memo<PathBuf, Intact>> = LazyLock::new(Memo::default);
+/// The folders that were checked lately. Every build uses the same few libraries, which need not
+/// be read each time.
+static KNOWN: LazyLock<Memo<PathBuf, IntactFolder>> = LazyLock::new(Memo::default);
 
-/// A folder that held what was put there when it was looked at.
-pub(crate) struct Intact {
+/// What shows that a file has changed, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    pub bytes: u64,
+    pub modified: SystemTime,
+}
+
+impl Stamp {
+    /// A file that is missing has no stamp.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            bytes: metadata.len(),
+            modified: metadata.modified().ok()?,
+        })
+    }
+
+    /// Tells this build of the grader from any other.
+    pub fn of_grader() -> Option<Self> {
+        Self::of(&std::env::current_exe().ok()?)
+    }
+}
+
+/// A folder that matched its checksum when it was looked at.
+pub struct IntactFolder {
     folder: PathBuf,
+    /// The digest of the names and contents of its files.
     pub content: Digest,
-    stamps: Vec<(PathBuf, Option<Stamp>)>,
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
-/// From now on [`check`] accepts the folder only as it is now.
-pub fn write_checksum(folder: &Path) -> Result<()> {
-    let content = Intact::read(folder)?.content;
-    cached::write(&folder.join(CHECKSUM), content.to_string().as_bytes())
-}
-
-pub fn check(folder: &Path) -> Option<Arc<Intact>> {
-    let known = KNOWN.get(&folder.to_owned());
-    if let Some(known) = known.filter(|known| known.is_unchanged()) {
-        return Some(known);
+impl IntactFolder {
+    /// Gives `None` for a folder that is missing or damaged.
+    pub(super) fn check(folder: &Path) -> Option<Arc<Self>> {
+        if let Some(known) = KNOWN.get(&folder.to_owned())
+            && known.is_unchanged()
+        {
+            return Some(known);
+        }
+        let expected = cached::read(&folder.join(CHECKSUM))?;
+        let found = Arc::new(Self::read(folder).ok()?);
+        if expected != found.content.to_string().as_bytes() {
+            return None;
+        }
+        let mut known = KNOWN.entries();
+        if known.len() >= MAX_KNOWN {
+            known.clear();
+        }
+        known.insert(folder.to_owned(), found.clone());
+        Some(found)
     }
-    let expected = cached::read(&folder.join(CHECKSUM))?;
-    let found = Intact::read(folder).ok()?;
-    if expected != found.content.to_string().as_bytes() {
-        return None;
+
+    /// Checks a folder that was found intact or made a moment ago, and is about to be used.
+    pub fn require(folder: &Path) -> Result<Arc<Self>> {
+        Self::check(folder).with_context(|| complaint(folder))
     }
-    let (found, mut known) = (Arc::new(found), KNOWN.entries());
-    if known.len() >= MAX_KNOWN {
-        known.clear();
+
+    /// What came of using the folder counts only if this succeeds afterwards.
+    pub fn require_unchanged(&self) -> Result<()> {
+        ensure!(self.is_unchanged(), complaint(&self.folder));
+        Ok(())
     }
-    known.insert(folder.to_owned(), found.clone());
-    Some(found)
-}
 
-/// When this process or another last checked the folder.
-pub fn last_use(folder: &Path) -> Option<std::time::SystemTime> {
-    Some(stamp(&folder.join(CHECKSUM))?.1)
-}
-
-/// For a folder that was found intact or made a moment ago, and is about to be used.
-pub fn require(folder: &Path) -> Result<Arc<Intact>> {
-    check(folder).with_context(|| complaint(folder))
-}
-
-fn complaint(folder: &Path) -> String {
-    format!(
-        "{} was damaged or removed while it was in use; run the command again to rebuild it",
-        folder.display()
-    )
-}
-
-impl Intact {
     fn read(folder: &Path) -> Result<Self> {
-        let (mut stamps, mut digests) = (Vec::new(), Vec::new());
+        let mut stamps = BTreeMap::new();
+        let mut digests = Vec::new();
         for path in files::walk(folder, MAX_FILES)? {
-            // Before the reading, so that a change during it shows later.
-            let then = stamp(&path);
+            // The stamp is taken first, so that a change during the reading shows later.
+            stamps.insert(path.clone(), Stamp::of(&path));
             let digest = Digest::of_bytes(files::read(&path)?);
             digests.push((files::relative(&path, folder), digest));
-            stamps.push((path, then));
         }
         Ok(Self {
             folder: folder.to_owned(),
@@ -82,12 +102,25 @@ impl Intact {
     }
 
     fn is_unchanged(&self) -> bool {
-        self.stamps.iter().all(|(path, then)| stamp(path) == *then)
+        let mut stamps = self.stamps.iter();
+        stamps.all(|(path, stamp)| Stamp::of(path) == *stamp)
     }
+}
 
-    /// What came of using the folder counts only if this holds afterwards.
-    pub fn require_unchanged(&self) -> Result<()> {
-        ensure!(self.is_unchanged(), complaint(&self.folder));
-        Ok(())
-    }
+/// Makes the folder's present content the one that counts as intact.
+pub fn write_checksum(folder: &Path) -> Result<()> {
+    let content = IntactFolder::read(folder)?.content;
+    cached::write(&folder.join(CHECKSUM), content.to_string().as_bytes())
+}
+
+/// The time at which this process or another last checked the folder.
+pub fn last_use(folder: &Path) -> Option<SystemTime> {
+    Some(Stamp::of(&folder.join(CHECKSUM))?.modified)
+}
+
+fn complaint(folder: &Path) -> String {
+    format!(
+        "{} was damaged or removed while it was in use; run the command again to rebuild it",
+        folder.display()
+    )
 }

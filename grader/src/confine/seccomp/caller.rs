@@ -10,7 +10,7 @@ use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 /// The thread that waits.
-pub struct Caller<'a> {
+pub struct WaitingThread<'a> {
     pub thread: u32,
     /// The folder that it may change, without links.
     pub home: &'a Path,
@@ -25,7 +25,7 @@ pub struct OwnName {
     name: CString,
 }
 
-impl Caller<'_> {
+impl WaitingThread<'_> {
     /// The path at an address, as the grader reaches it. `folder` is where a relative one starts.
     pub fn path(&self, folder: i32, address: u64) -> io::Result<PathBuf> {
         let mut bytes = [0; libc::PATH_MAX as usize];
@@ -58,7 +58,8 @@ impl Caller<'_> {
         Ok(times)
     }
 
-    /// Not the folder itself, which the grader must still be able to clear. `flags` are `open`'s.
+    /// Opens a file within the folder, with these flags of `open`. The folder itself is refused, as
+    /// the grader must still be able to clear it.
     pub fn own_file(&self, path: &Path, flags: i32) -> io::Result<OwnFile> {
         let (file, place) = find(path, flags)?;
         match place.starts_with(self.home) && place != self.home {

@@ -12,11 +12,11 @@ use std::collections::BTreeMap;
 /// Stands in a program for the process's own id, which is known only after the fork.
 pub const OWN_ID: u32 = 0x7fab_cdef;
 
-type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+type SyscallRules = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// A filter's purpose. Where a process has several, the strictest answer counts.
 #[derive(Clone, Copy)]
-pub enum List {
+pub enum FilterPurpose {
     Compiler,
     /// It lets through what the watched lists take on, so it is never applied alone.
     Program,
@@ -30,7 +30,7 @@ pub enum List {
     PretendedMoves,
 }
 
-impl List {
+impl FilterPurpose {
     pub const COUNT: usize = Self::PretendedMoves as usize + 1;
 }
 
@@ -109,18 +109,18 @@ const REMOVALS: &[c_long] = &[
 /// The bits of a socket's type that are no flags.
 const SOCKET_KIND: c_int = 0xf;
 
-fn always(lists: &[&[c_long]]) -> Rules {
+fn always(lists: &[&[c_long]]) -> SyscallRules {
     let calls = lists.concat().into_iter();
     calls.map(|call| (call, Vec::new())).collect()
 }
 
-pub fn program(list: List) -> Result<BpfProgram> {
+pub fn program(purpose: FilterPurpose) -> Result<BpfProgram> {
     use SeccompAction::{Allow, Errno, KillProcess};
     // "Not implemented" is what makes libraries fall back to a call that is allowed.
     let refuse = Errno(ENOSYS as u32);
-    match list {
-        List::Compiler => compile(always(&[NOT_FOR_COMPILERS]), Allow, refuse),
-        List::Program => {
+    match purpose {
+        FilterPurpose::Compiler => compile(always(&[NOT_FOR_COMPILERS]), Allow, refuse),
+        FilterPurpose::Program => {
             let mut rules = always(&[
                 FOR_PROGRAMS,
                 OLDER_FORMS,
@@ -131,8 +131,8 @@ pub fn program(list: List) -> Result<BpfProgram> {
             rules.extend(by_argument()?);
             compile(rules, refuse, Allow)
         }
-        List::WatchedWaysOut => watched(ways_out()?),
-        List::WatchedWaysOutAndFiles => {
+        FilterPurpose::WatchedWaysOut => watched(ways_out()?),
+        FilterPurpose::WatchedWaysOutAndFiles => {
             let mut rules = always(&[ATTRIBUTES, MOVES, NEW_FOLDERS]);
             let creating = |flags| when(&[(flags, bits(O_CREAT), O_CREAT)]);
             rules.insert(SYS_openat, vec![creating(2)?]);
@@ -141,14 +141,14 @@ pub fn program(list: List) -> Result<BpfProgram> {
             rules.extend(ways_out()?);
             watched(rules)
         }
-        List::FatalWaysOut => compile(ways_out()?, Allow, KillProcess),
-        List::PretendedAttributes => compile(always(&[ATTRIBUTES]), Allow, Errno(0)),
-        List::PretendedMoves => compile(always(&[MOVES, REMOVALS]), Allow, Errno(0)),
+        FilterPurpose::FatalWaysOut => compile(ways_out()?, Allow, KillProcess),
+        FilterPurpose::PretendedAttributes => compile(always(&[ATTRIBUTES]), Allow, Errno(0)),
+        FilterPurpose::PretendedMoves => compile(always(&[MOVES, REMOVALS]), Allow, Errno(0)),
     }
 }
 
 /// Processes, and sockets that can reach another. A pair for datagrams can send to any address.
-fn ways_out() -> Result<Rules> {
+fn ways_out() -> Result<SyscallRules> {
     let mut rules = always(&[WAYS_OUT]);
     rules.insert(SYS_clone, vec![when(&[(0, bits(CLONE_THREAD), 0)])?]);
     let datagrams = when(&[(1, bits(SOCKET_KIND), SOCK_DGRAM)])?;
@@ -157,18 +157,18 @@ fn ways_out() -> Result<Rules> {
 }
 
 /// seccompiler cannot hand a call to a listener, so its answer for a tracer is replaced.
-fn watched(rules: Rules) -> Result<BpfProgram> {
+fn watched(rules: SyscallRules) -> Result<BpfProgram> {
     let mut program = compile(rules, SeccompAction::Allow, SeccompAction::Trace(0))?;
     for instruction in program
         .iter_mut()
-        .filter(|step| step.k == SECCOMP_RET_TRACE)
+        .filter(|instruction| instruction.k == SECCOMP_RET_TRACE)
     {
         instruction.k = SECCOMP_RET_USER_NOTIF;
     }
     Ok(program)
 }
 
-fn compile(rules: Rules, unlisted: SeccompAction, listed: SeccompAction) -> Result<BpfProgram> {
+fn compile(rules: SyscallRules, unlisted: SeccompAction, listed: SeccompAction) -> Result<BpfProgram> {
     Ok(
         SeccompFilter::new(rules, unlisted, listed, std::env::consts::ARCH.try_into()?)?
             .try_into()?,
@@ -177,8 +177,7 @@ fn compile(rules: Rules, unlisted: SeccompAction, listed: SeccompAction) -> Resu
 
 fn when(conditions: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError> {
     let each = conditions.iter().map(|(argument, comparison, value)| {
-        let (length, value) = (SeccompCmpArgLen::Dword, *value as u64);
-        SeccompCondition::new(*argument, length, comparison.clone(), value)
+        SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, comparison.clone(), *value as u64)
     });
     SeccompRule::new(each.collect::<Result<_, _>>()?)
 }
@@ -188,7 +187,7 @@ fn bits(mask: c_int) -> SeccompCmpOp {
 }
 
 /// Calls that are allowed with some arguments only.
-fn by_argument() -> Result<Rules> {
+fn by_argument() -> Result<SyscallRules> {
     // Older Landlock lets a file that may only be read be truncated as it is opened.
     let opening = |flags| {
         [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)]

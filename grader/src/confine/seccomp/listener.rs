@@ -5,15 +5,15 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixDatagram;
 
-pub struct Listener(OwnedFd);
+pub struct SyscallListener(OwnedFd);
 
 /// The child's end of the channel by which the grader gets the listener.
 pub struct Handover(UnixDatagram);
 
-/// The grader's end.
+/// The grader's end of that channel.
 pub struct Receipt(UnixDatagram);
 
-pub enum Answer {
+pub enum SyscallAnswer {
     /// The grader has made the call in the process's place, or refuses it.
     Given(io::Result<()>),
     /// The kernel makes the call, under Landlock. Nothing that the grader has seen of its
@@ -34,21 +34,19 @@ pub fn channel() -> io::Result<(Handover, Receipt)> {
 }
 
 /// Applies a filter to this thread. Does not allocate.
-pub fn install(filter: &BpfProgram) -> io::Result<Listener> {
+pub fn install(filter: &BpfProgram) -> io::Result<SyscallListener> {
     let program = libc::sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_ptr().cast_mut().cast(),
     };
-    let (mode, flags) = (
-        libc::SECCOMP_SET_MODE_FILTER,
-        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
-    );
+    let mode = libc::SECCOMP_SET_MODE_FILTER;
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
     // SAFETY: the kernel only reads the instructions, which have its layout, and the file that it
     // returns is new.
     unsafe {
         match libc::syscall(libc::SYS_seccomp, mode, flags, &program) {
             ..0 => Err(io::Error::last_os_error()),
-            file => Ok(Listener(OwnedFd::from_raw_fd(file as RawFd))),
+            file => Ok(SyscallListener(OwnedFd::from_raw_fd(file as RawFd))),
         }
     }
 }
@@ -79,7 +77,7 @@ impl Parcel {
 
 impl Handover {
     /// Closes the child's own copy, with which it could answer itself. Does not allocate.
-    pub fn send(&self, listener: Listener) -> io::Result<()> {
+    pub fn send(&self, listener: SyscallListener) -> io::Result<()> {
         let mut parcel = Parcel::of(listener.0.as_raw_fd());
         // SAFETY: `parcel` outlives the call.
         match unsafe { libc::sendmsg(self.0.as_raw_fd(), &parcel.message(), 0) } {
@@ -91,7 +89,7 @@ impl Handover {
 
 impl Receipt {
     /// There is none if the child, which has started by now, could not make one.
-    pub fn take(&self) -> io::Result<Option<Listener>> {
+    pub fn take(&self) -> io::Result<Option<SyscallListener>> {
         let mut parcel = Parcel::of(0);
         let mut message = parcel.message();
         let flags = libc::MSG_DONTWAIT | libc::MSG_CMSG_CLOEXEC;
@@ -107,11 +105,11 @@ impl Receipt {
             return Err(io::Error::from_raw_os_error(libc::EMFILE));
         }
         // SAFETY: the kernel has put a new file there.
-        Ok(Some(Listener(unsafe { OwnedFd::from_raw_fd(parcel.file) })))
+        Ok(Some(SyscallListener(unsafe { OwnedFd::from_raw_fd(parcel.file) })))
     }
 }
 
-impl Listener {
+impl SyscallListener {
     /// Waits for a question. There is none once the process is gone, or `end` is closed.
     pub fn next(&self, end: &impl AsRawFd) -> Option<libc::seccomp_notif> {
         loop {
@@ -136,11 +134,11 @@ impl Listener {
         poll([self.0.as_raw_fd()], Some(0)) == [libc::POLLIN]
     }
 
-    pub fn answer(&self, question: &libc::seccomp_notif, answer: Answer) {
+    pub fn answer(&self, question: &libc::seccomp_notif, answer: SyscallAnswer) {
         let (error, flags) = match answer {
-            Answer::Given(Ok(())) => (0, 0),
-            Answer::Given(Err(error)) => (-error.raw_os_error().unwrap_or(libc::EPERM), 0),
-            Answer::LeftToTheKernel => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            SyscallAnswer::Given(Ok(())) => (0, 0),
+            SyscallAnswer::Given(Err(error)) => (-error.raw_os_error().unwrap_or(libc::EPERM), 0),
+            SyscallAnswer::LeftToTheKernel => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
         };
         let mut response = libc::seccomp_notif_resp {
             id: question.id,

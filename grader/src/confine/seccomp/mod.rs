@@ -11,7 +11,7 @@ pub use supervisor::Supervisor;
 
 use super::{Restraints, Role};
 use anyhow::Result;
-use calls::List;
+use calls::FilterPurpose;
 use listener::Handover;
 use seccompiler::BpfProgram;
 use std::io;
@@ -19,23 +19,23 @@ use std::sync::OnceLock;
 
 pub const IS_AVAILABLE: bool = true;
 
-/// All that one process gets. Applying them does not allocate, so that can be done between fork
+/// All the filters of one process. Applying them does not allocate, so that can be done between fork
 /// and exec.
 pub struct Filters {
-    watch: Option<Watch>,
-    /// The last may forbid adding more.
-    plain: Vec<Filter>,
+    watch: Option<SupervisedFilter>,
+    /// The last filter may forbid adding more.
+    plain: Vec<BpfFilter>,
 }
 
 /// Hands some calls to a [`Supervisor`].
-struct Watch {
-    filter: Filter,
+struct SupervisedFilter {
+    filter: BpfFilter,
     handover: Handover,
     /// A process can have only one supervisor, and some containers have taken that place.
-    stand_ins: Vec<Filter>,
+    stand_ins: Vec<BpfFilter>,
 }
 
-struct Filter(BpfProgram);
+struct BpfFilter(BpfProgram);
 
 impl Filters {
     /// The supervisor is to be started once the process has.
@@ -44,29 +44,29 @@ impl Filters {
         pretends_moves: bool,
     ) -> Result<(Self, Option<Supervisor>)> {
         let own = match restraints.role {
-            Role::Compiler => List::Compiler,
-            Role::Program => List::Program,
+            Role::Compiler => FilterPurpose::Compiler,
+            Role::Program => FilterPurpose::Program,
         };
-        let pretence = pretends_moves.then_some(List::PretendedMoves);
-        let plain = pretence.into_iter().chain([own]).map(Filter::of);
+        let pretence = pretends_moves.then_some(FilterPurpose::PretendedMoves);
+        let plain = pretence.into_iter().chain([own]).map(BpfFilter::of);
         let plain = plain.collect::<Result<_>>()?;
         if restraints.role == Role::Compiler {
             return Ok((Self { watch: None, plain }, None));
         }
         // Another user owns no file outside the folder, so there the kernel can decide.
         let (watched, pretence) = match restraints.user {
-            Some(_) => (List::WatchedWaysOut, None),
+            Some(_) => (FilterPurpose::WatchedWaysOut, None),
             None => (
-                List::WatchedWaysOutAndFiles,
-                Some(List::PretendedAttributes),
+                FilterPurpose::WatchedWaysOutAndFiles,
+                Some(FilterPurpose::PretendedAttributes),
             ),
         };
-        let stand_ins = pretence.into_iter().chain([List::FatalWaysOut]);
+        let stand_ins = pretence.into_iter().chain([FilterPurpose::FatalWaysOut]);
         let (handover, receipt) = listener::channel()?;
-        let watch = Some(Watch {
-            filter: Filter::of(watched)?,
+        let watch = Some(SupervisedFilter {
+            filter: BpfFilter::of(watched)?,
             handover,
-            stand_ins: stand_ins.map(Filter::of).collect::<Result<_>>()?,
+            stand_ins: stand_ins.map(BpfFilter::of).collect::<Result<_>>()?,
         });
         let supervisor = Supervisor::new(receipt, restraints)?;
         Ok((Self { watch, plain }, Some(supervisor)))
@@ -76,24 +76,24 @@ impl Filters {
         if let Some(watch) = &mut self.watch {
             match listener::install(&watch.filter.0) {
                 Ok(listener) => watch.handover.send(listener)?,
-                Err(_) => watch.stand_ins.iter_mut().try_for_each(Filter::apply)?,
+                Err(_) => watch.stand_ins.iter_mut().try_for_each(BpfFilter::apply)?,
             }
         }
-        self.plain.iter_mut().try_for_each(Filter::apply)
+        self.plain.iter_mut().try_for_each(BpfFilter::apply)
     }
 }
 
-impl Filter {
-    fn of(list: List) -> Result<Self> {
+impl BpfFilter {
+    fn of(purpose: FilterPurpose) -> Result<Self> {
         type Made = OnceLock<Result<BpfProgram, String>>;
-        static MADE: [Made; List::COUNT] = [const { OnceLock::new() }; List::COUNT];
-        let made = MADE[list as usize]
-            .get_or_init(|| calls::program(list).map_err(|error| error.to_string()));
+        static MADE: [Made; FilterPurpose::COUNT] = [const { OnceLock::new() }; FilterPurpose::COUNT];
+        let made = MADE[purpose as usize]
+            .get_or_init(|| calls::program(purpose).map_err(|error| error.to_string()));
         made.clone().map(Self).map_err(anyhow::Error::msg)
     }
 
     fn apply(&mut self) -> io::Result<()> {
-        for instruction in self.0.iter_mut().filter(|step| step.k == calls::OWN_ID) {
+        for instruction in self.0.iter_mut().filter(|instruction| instruction.k == calls::OWN_ID) {
             instruction.k = std::process::id();
         }
         seccompiler::apply_filter(&self.0).map_err(|_| io::Error::last_os_error())

@@ -2,8 +2,8 @@
 //! Landlock does not govern permissions or times, and its first version moves no file between
 //! folders, so the grader does those things for the program, within the program's folder.
 
-use super::caller::Caller;
-use super::listener::{Answer, Listener, Receipt};
+use super::caller::WaitingThread;
+use super::listener::{SyscallAnswer, SyscallListener, Receipt};
 use crate::confine::{Refusal, Restraints};
 use libc::c_long;
 use std::io::{self, PipeWriter};
@@ -15,7 +15,7 @@ pub struct Supervisor {
     receipt: Receipt,
     home: PathBuf,
     refusal: Arc<OnceLock<Refusal>>,
-    serving: Option<(Arc<Listener>, PipeWriter)>,
+    serving: Option<(Arc<SyscallListener>, PipeWriter)>,
 }
 
 impl Supervisor {
@@ -34,10 +34,11 @@ impl Supervisor {
         };
         let (end, ender) = io::pipe()?;
         self.serving = Some((listener.clone(), ender));
-        let (home, refusal) = (self.home.clone(), self.refusal.clone());
+        let home = self.home.clone();
+        let refusal = self.refusal.clone();
         std::thread::Builder::new().spawn(move || {
             while let Some(question) = listener.next(&end) {
-                let caller = Caller {
+                let caller = WaitingThread {
                     thread: question.pid,
                     home: &home,
                 };
@@ -54,37 +55,37 @@ impl Supervisor {
     }
 }
 
-fn answer(caller: &Caller, call: &libc::seccomp_data, refusal: &OnceLock<Refusal>) -> Answer {
+fn answer(caller: &WaitingThread, call: &libc::seccomp_data, refusal: &OnceLock<Refusal>) -> SyscallAnswer {
     let args = call.args;
     let number = |at: usize| args[at] as i32;
     let path = |folder: i32, at: usize| caller.path(folder, args[at]);
     let refuse = |what| {
         refusal.get_or_init(|| what);
-        Answer::Given(Err(io::Error::from_raw_os_error(libc::ENOSYS)))
+        SyscallAnswer::Given(Err(io::Error::from_raw_os_error(libc::ENOSYS)))
     };
     let set_mode = |path: io::Result<PathBuf>, at: usize| {
-        Answer::Given(path.and_then(|path| caller.own_file(&path, 0)?.set_mode(args[at] as u32)))
+        SyscallAnswer::Given(path.and_then(|path| caller.own_file(&path, 0)?.set_mode(args[at] as u32)))
     };
     let rename = |from: io::Result<PathBuf>, to: io::Result<PathBuf>| {
         let own = |path: io::Result<PathBuf>| caller.own_name(&path.ok()?);
         match (own(from), own(to)) {
-            (Some(from), Some(to)) => Answer::Given(from.move_to(&to)),
-            _ => Answer::LeftToTheKernel,
+            (Some(from), Some(to)) => SyscallAnswer::Given(from.move_to(&to)),
+            _ => SyscallAnswer::LeftToTheKernel,
         }
     };
     let create = |path: io::Result<PathBuf>| {
         if path.is_ok_and(|path| caller.is_in_shared_folder(&path)) {
             refusal.get_or_init(|| Refusal::SharedFolder);
         }
-        Answer::LeftToTheKernel
+        SyscallAnswer::LeftToTheKernel
     };
     match c_long::from(call.nr) {
         libc::SYS_socket | libc::SYS_socketpair => refuse(Refusal::Socket),
         libc::SYS_fchmod => set_mode(Ok(caller.opened(number(0))), 1),
         libc::SYS_fchmodat => set_mode(path(number(0), 1), 2),
-        libc::SYS_utimensat => Answer::Given(set_times(caller, args)),
+        libc::SYS_utimensat => SyscallAnswer::Given(set_times(caller, args)),
         libc::SYS_openat | libc::SYS_mkdirat => create(path(number(0), 1)),
-        libc::SYS_renameat2 if number(4) != 0 => Answer::LeftToTheKernel,
+        libc::SYS_renameat2 if number(4) != 0 => SyscallAnswer::LeftToTheKernel,
         libc::SYS_renameat2 => rename(path(number(0), 1), path(number(2), 3)),
         #[cfg(not(target_arch = "riscv64"))]
         libc::SYS_renameat => rename(path(number(0), 1), path(number(2), 3)),
@@ -99,7 +100,7 @@ fn answer(caller: &Caller, call: &libc::seccomp_data, refusal: &OnceLock<Refusal
     }
 }
 
-fn set_times(caller: &Caller, [folder, path, times, flags, ..]: [u64; 6]) -> io::Result<()> {
+fn set_times(caller: &WaitingThread, [folder, path, times, flags, ..]: [u64; 6]) -> io::Result<()> {
     let file = match (path, flags as i32 & libc::AT_SYMLINK_NOFOLLOW) {
         (0, _) => caller.own_file(&caller.opened(folder as i32), 0),
         (_, 0) => caller.own_file(&caller.path(folder as i32, path)?, 0),

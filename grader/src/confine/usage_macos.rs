@@ -6,7 +6,8 @@ use std::time::Duration;
 
 /// CPU time comes in the hardware's ticks. Under Rosetta, `mach_timebase_info` gives a wrong rate.
 static TICKS_PER_SECOND: LazyLock<Option<u64>> = LazyLock::new(|| {
-    let (mut rate, mut size) = (0u64, size_of::<u64>());
+    let mut rate = 0u64;
+    let mut size = size_of::<u64>();
     // SAFETY: the name ends in a zero, and `size` is the room in `rate`.
     let failed = unsafe {
         libc::sysctlbyname(
@@ -27,7 +28,8 @@ fn task(process: u32) -> Option<libc::proc_taskinfo> {
 /// `T` is the plain struct that the system fills for this `kind`.
 fn info<T>(process: u32, kind: libc::c_int) -> Option<T> {
     let mut info = MaybeUninit::<T>::uninit();
-    let (room, size) = (info.as_mut_ptr().cast(), size_of_val(&info) as i32);
+    let room = info.as_mut_ptr().cast();
+    let size = size_of_val(&info) as i32;
     // SAFETY: `room` holds `size` bytes, which are read only if the call filled them all.
     unsafe {
         let filled = libc::proc_pidinfo(process as i32, kind, 0, room, size);

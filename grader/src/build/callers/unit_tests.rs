@@ -9,28 +9,31 @@ use std::sync::Arc;
 /// The name of that module, and of the folder that holds its files.
 const MODULE: &str = "grader_tests";
 
-/// The file of the module at this path from the crate's root, or the name that it lacks.
-fn file_of(sources: &Sources, module: &[String]) -> Result<String, String> {
+/// The file that the student's crate lacks, although the tests belong in its module.
+pub struct MissingFile(pub String);
+
+/// The file of the module at this path from the crate's root.
+fn file_of(sources: &Sources, module: &[String]) -> Result<String, MissingFile> {
     if module.is_empty() {
         return Ok(LIB.into());
     }
     let stem = format!("src/{}", module.join("/"));
     let names = [format!("{stem}.rs"), format!("{stem}/mod.rs")];
     let found = names.iter().find(|name| sources.0.contains_key(*name));
-    found.cloned().ok_or_else(|| names[0].clone())
+    found.cloned().ok_or_else(|| MissingFile(names[0].clone()))
 }
 
-/// Adds `tests`, whose file `root` becomes a child of `parent`. An error names a missing file.
+/// Adds `tests`, whose file `root` becomes a child of `parent`.
 pub fn add(
     sources: &mut Sources,
     parent: &[String],
     tests: Sources,
     root: &str,
-) -> Result<(), String> {
+) -> Result<(), MissingFile> {
     let append = |sources: &mut Sources, depth: usize, line: String| {
         let name = file_of(sources, &parent[..depth])?;
         sources.append(&name, &format!("\n{line}\n"));
-        Ok::<_, String>(name)
+        Ok::<_, MissingFile>(name)
     };
     // The harness stands at the root, and the modules on the way may be private.
     for (depth, child) in parent.iter().enumerate() {
@@ -41,7 +44,8 @@ pub fn add(
     let host = append(sources, parent.len(), line)?;
     let folder = host.rsplit_once('/').map_or("", |(folder, _)| folder);
     for (name, content) in tests.0 {
-        (sources.0).insert(format!("{folder}/{MODULE}/{name}"), content);
+        let path = format!("{folder}/{MODULE}/{name}");
+        sources.0.insert(path, content);
     }
     Ok(())
 }
@@ -62,8 +66,8 @@ pub fn from_the_root(test: &Arc<Function>) -> Arc<Function> {
     })
 }
 
-/// The flag that lets messages and panics name the tests by their place in the course.
-/// `folder` is the crate's.
+/// The flag that lets messages and panics name the tests by their place in the course, for the
+/// crate in `folder`.
 pub fn renaming(sources: &Sources, folder: &str) -> Option<String> {
     let tests = format!("/{MODULE}/{TESTS_FOLDER}/");
     let (host, _) = sources.0.keys().find_map(|name| name.split_once(&tests))?;
