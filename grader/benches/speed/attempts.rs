@@ -41,11 +41,20 @@ struct PlacedAttempt<'a> {
 pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
     let settings = &testbed.settings;
     if !settings.attempts.is_file() {
-        return Ok(Row::lacking("attempts", &settings.attempts, "SPEED_ATTEMPTS"));
+        return Ok(Row::lacking(
+            "attempts",
+            &settings.attempts,
+            "SPEED_ATTEMPTS",
+        ));
     }
     let mut tally = Tally::default();
     for_each(testbed, |placed| {
-        let PlacedAttempt { attempt, file, name, handout } = placed;
+        let PlacedAttempt {
+            attempt,
+            file,
+            name,
+            handout,
+        } = placed;
         let searched = suspects::search(&settings.grader, handout, &attempt.on, &name)?;
         if searched.compiles && !searched.passes {
             tally.add(&name, &searched, |suspect| {
@@ -62,11 +71,20 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
 pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
     let settings = &testbed.settings;
     if !settings.attempts.is_file() {
-        return Ok(Row::lacking("step-attempts", &settings.attempts, "SPEED_ATTEMPTS"));
+        return Ok(Row::lacking(
+            "step-attempts",
+            &settings.attempts,
+            "SPEED_ATTEMPTS",
+        ));
     }
     let mut tally = stepping::Tally::default();
     for_each(testbed, |placed| {
-        tally.add(&settings.grader, placed.handout, &placed.attempt.on, &placed.name)
+        tally.add(
+            &settings.grader,
+            placed.handout,
+            &placed.attempt.on,
+            &placed.name,
+        )
     })?;
     Ok(tally.rows("step-attempts", "attempts"))
 }
@@ -89,7 +107,12 @@ fn for_each(testbed: &Testbed, mut visit: impl FnMut(PlacedAttempt) -> Result<()
             .in_solution(&exercise.solution_folder(&course.root))
             .with_context(|| name.clone())?;
         files::write(&exercise.folder(handout).join(file.path), &file.text)?;
-        visit(PlacedAttempt { attempt, file, name, handout })?;
+        visit(PlacedAttempt {
+            attempt,
+            file,
+            name,
+            handout,
+        })?;
         course.solve(&exercise, handout)?;
     }
     Ok(())
@@ -100,7 +123,8 @@ impl Attempt {
         let is_main = edit::defines(&self.code, "main");
         let path = if is_main { "src/main.rs" } else { "src/lib.rs" };
         let solution = files::read_text(&solution_folder.join(path))?;
-        let rest = self.without_unused_helpers(edit::without_functions_of(&solution, &self.code)?)?;
+        let rest =
+            self.without_unused_helpers(edit::without_functions_of(&solution, &self.code)?)?;
         Ok(AttemptedFile {
             path,
             lines_before_attempt: rest.lines().count(),
@@ -116,7 +140,7 @@ impl Attempt {
                     return None;
                 };
                 let name = function.sig.ident.to_string();
-let own = bytes_of(item);
+                let own = bytes_of(item);
                 let elsewhere = [&text[..own.start], &text[own.end..], &self.code];
                 let is_used =
                     is_public(&function.vis) || elsewhere.iter().any(|code| code.contains(&name));

@@ -2,9 +2,9 @@
 
 use crate::course::Exercise;
 use crate::files;
-use crate::testbed::Testbed;
 use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
+use crate::testbed::Testbed;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -84,7 +84,8 @@ impl Baseline {
 }
 
 pub fn compiled(run: &Finished, exercise: &Exercise) -> bool {
-    run.stderr.contains(&format!("Compiling {} v", exercise.name))
+    run.stderr
+        .contains(&format!("Compiling {} v", exercise.name))
 }
 
 /// Writes the kit into the folder `kit`, without its development dependencies.

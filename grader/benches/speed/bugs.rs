@@ -1,13 +1,13 @@
 //! The rows about bugs that people put into functions: HumanEvalPack's, as imported exercises.
 
+use crate::baseline::FAILED;
 use crate::course::LIB;
 use crate::files;
-use crate::testbed::Testbed;
-use crate::baseline::FAILED;
 use crate::imports::{Imported, Imports, cargo_test};
 use crate::process;
 use crate::suspects::{self, Tally};
 use crate::table::{Figure, Row, count};
+use crate::testbed::Testbed;
 use anyhow::Result;
 use serde::Deserialize;
 use std::time::Duration;
@@ -38,13 +38,15 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
     (imports.run("course", &["handout", "../handout"])?).exited(0)?;
 
     let handout = imports.path("handout");
-let grader = &testbed.settings.grader;
+    let grader = &testbed.settings.grader;
     let mut tally = Tally::default();
-let mut ratios = Vec::new();
+    let mut ratios = Vec::new();
     for (bug, exercise) in bugs.iter().zip(&exercises) {
         files::write(&exercise.lib_in(&handout), &bug.wrong)?;
         let searched = suspects::search(grader, &handout, &exercise.folder_name, &bug.name)?;
-        tally.add(&bug.name, &searched, |suspect| bug.lines.contains(&suspect.line));
+        tally.add(&bug.name, &searched, |suspect| {
+            bug.lines.contains(&suspect.line)
+        });
         if !searched.is_stopped {
             ratios.push(searched.time.div_duration_f64(test_time(bug, exercise)?));
         }
@@ -65,7 +67,7 @@ let mut ratios = Vec::new();
 
 fn import(imports: &Imports, bug: &Bug) -> Result<Imported> {
     let name = &bug.name;
-let folder = imports.path(name);
+    let folder = imports.path(name);
     let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n");
     files::write(&folder.join("Cargo.toml"), manifest)?;
     files::write(&folder.join(LIB), &bug.right)?;

@@ -1,12 +1,12 @@
 //! The rows about marking a class, and marking it again.
 
-use crate::files;
-use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::cohort::Cohort;
+use crate::files;
 use crate::grading::Grading;
 use crate::process::{Times, interleave};
 use crate::table::{Row, megabytes};
 use crate::test_loop::TestLoop;
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ const NEW_CASE: &str = "a case added after marking";
 
 pub fn grade_and_regrade(testbed: &Testbed) -> Result<Vec<Row>> {
     let count = testbed.settings.students;
-let rounds = testbed.settings.class_rounds;
+    let rounds = testbed.settings.class_rounds;
     let sample = testbed.settings.sample.min(count);
     let exercises = testbed.course.select(EXERCISES)?;
     let test_loop = TestLoop::new(testbed, &exercises)?;
@@ -24,8 +24,8 @@ let rounds = testbed.settings.class_rounds;
     let classes = classes.collect::<Result<Vec<_>>>()?;
 
     let mut again = Vec::new();
-let mut cache = 0;
-let mut confinement = String::new();
+    let mut cache = 0;
+    let mut confinement = String::new();
     let first = interleave(
         rounds,
         |round| {
@@ -58,16 +58,16 @@ let mut confinement = String::new();
 }
 
 fn regrade(testbed: &Testbed, grading: &Grading) -> Result<Duration> {
-    let fixtures = testbed.course.exercise(EXERCISE)?.fixture_folder(grading.course.root());
+    let fixtures = testbed
+        .course
+        .exercise(EXERCISE)?
+        .fixture_folder(grading.course.root());
     let case = format!(
         "[[case]]\nname = {NEW_CASE:?}\ncall = {FUNCTION:?}\n\
          args.grid = \"{}\"\nreturns = false\n",
         "7".repeat(81)
     );
-    files::write(
-        &fixtures.join("added.toml"),
-        case,
-    )?;
+    files::write(&fixtures.join("added.toml"), case)?;
     let time = grading.grade()?.time;
     for result in grading.results() {
         let result = result?;

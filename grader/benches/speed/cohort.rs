@@ -1,10 +1,10 @@
 //! Makes up students: all different, and mostly right.
 
 use crate::course::Exercise;
-use crate::files;
-use crate::testbed::Testbed;
 use crate::edit::{self, Reach};
+use crate::files;
 use crate::test_loop::TestLoop;
+use crate::testbed::Testbed;
 use anyhow::{Result, ensure};
 use grader_kit::Rng;
 use std::collections::BTreeMap;
@@ -51,7 +51,9 @@ impl Student {
     pub fn hand_in(&self, submissions: &Path) -> Result<()> {
         let folder = submissions.join(&self.name);
         let mut answers = self.answers.iter();
-        answers.try_for_each(|(exercise, answer)| files::write(&exercise.lib_path(&folder), &answer.code))
+        answers.try_for_each(|(exercise, answer)| {
+            files::write(&exercise.lib_path(&folder), &answer.code)
+        })
     }
 }
 

@@ -44,7 +44,10 @@ impl Course {
             let Some((id, name)) = folder_name.split_once('_') else {
                 continue;
             };
-            let settings = root.join("fixtures").join(&folder_name).join("exercise.toml");
+            let settings = root
+                .join("fixtures")
+                .join(&folder_name)
+                .join("exercise.toml");
             let settings: toml::Table = files::read_text(&settings)?.parse()?;
             let manifest: toml::Table = files::read_text(&folder.join("Cargo.toml"))?.parse()?;
             let used = manifest.get("dependencies").and_then(toml::Value::as_table);

@@ -64,9 +64,9 @@ fn first_public(items: &[syn::Item]) -> Option<&syn::Block> {
 
 /// `code` without the functions and methods that `replacement` defines anew.
 pub fn without_functions_of(code: &str, replacement: &str) -> Result<String> {
-    let is_replaced = |signature: &syn::Signature| defines(replacement, &signature.ident.to_string());
-    let is_replaced_method =
-        |member: &&syn::ImplItem| matches!(member, syn::ImplItem::Fn(method) if is_replaced(&method.sig));
+    let is_replaced =
+        |signature: &syn::Signature| defines(replacement, &signature.ident.to_string());
+    let is_replaced_method = |member: &&syn::ImplItem| matches!(member, syn::ImplItem::Fn(method) if is_replaced(&method.sig));
     let mut removed = Vec::new();
     for item in &syn::parse_file(code)?.items {
         match item {
@@ -82,7 +82,10 @@ pub fn without_functions_of(code: &str, replacement: &str) -> Result<String> {
             _ => {}
         }
     }
-    ensure!(!removed.is_empty(), "this code replaces nothing:\n{replacement}");
+    ensure!(
+        !removed.is_empty(),
+        "this code replaces nothing:\n{replacement}"
+    );
     let mut rest = code.to_owned();
     for bytes in removed.into_iter().rev() {
         rest.replace_range(bytes, "");
@@ -92,7 +95,9 @@ pub fn without_functions_of(code: &str, replacement: &str) -> Result<String> {
 
 /// Goes by the text, as a beginner's code need not be Rust.
 pub fn defines(code: &str, function: &str) -> bool {
-    ['(', '<'].iter().any(|next| code.contains(&format!("fn {function}{next}")))
+    ['(', '<']
+        .iter()
+        .any(|next| code.contains(&format!("fn {function}{next}")))
 }
 
 pub fn bytes_of(syntax: &impl Spanned) -> Range<usize> {

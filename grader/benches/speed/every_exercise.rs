@@ -1,13 +1,13 @@
 //! Edit to verdict, for each exercise of the course.
 
-use crate::course::{CourseCopy, Exercise, LIB};
-use crate::files;
-use crate::testbed::Testbed;
 use crate::baseline::{self, FAILED, write_kit};
+use crate::course::{CourseCopy, Exercise, LIB};
 use crate::edit::{self, Reach};
+use crate::files;
 use crate::plain_tests::PlainTests;
 use crate::process::{self, Times, interleave_warm};
 use crate::table::{self, Figure, Row};
+use crate::testbed::Testbed;
 use anyhow::Result;
 use std::process::Command;
 
@@ -19,7 +19,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
     let workspace = testbed.copy()?;
     write_kit(&workspace.root().join("grader"))?;
     let mut rows = Vec::new();
-let mut ratios = Vec::new();
+    let mut ratios = Vec::new();
     for exercise in testbed.course.select(&testbed.settings.each_exercises)? {
         let times = times(testbed, &exercise, &copy, &workspace)?;
         ratios.push(table::ratio(&times));
@@ -98,7 +98,10 @@ fn cargo_test(exercise: &Exercise, workspace: &CourseCopy) -> Result<Command> {
     }
     let tests = exercise.fixture_folder(workspace.root()).join("tests");
     if tests.is_dir() {
-        files::copy_folder(&tests, &exercise.solution_folder(workspace.root()).join("tests"))?;
+        files::copy_folder(
+            &tests,
+            &exercise.solution_folder(workspace.root()).join("tests"),
+        )?;
         cargo.args(["--test", "*"]);
     }
     Ok(cargo)

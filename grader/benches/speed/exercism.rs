@@ -1,15 +1,15 @@
 //! The rows about exercises that other people wrote: Exercism's, as `grader import` takes them.
 
-use crate::course::LIB;
-use crate::files;
-use crate::reports::{ExerciseReport, StudentResult};
-use crate::testbed::Testbed;
 use crate::baseline::FAILED;
+use crate::course::LIB;
 use crate::edit::{self, Reach};
+use crate::files;
 use crate::imports::{Imported, Imports, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
+use crate::reports::{ExerciseReport, StudentResult};
 use crate::stepping;
 use crate::table::{Figure, Row, count};
+use crate::testbed::Testbed;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -67,7 +67,7 @@ pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
         Err(skipped) => return Ok(skipped),
     };
     let imports = Imports::new(testbed)?;
-let mut lost = Vec::new();
+    let mut lost = Vec::new();
     let mut lose = |original: &Path, stage: &str, error: anyhow::Error| {
         let name = files::name_of(original);
         eprintln!("{name} fails at {stage}: {error:#}");
@@ -104,7 +104,10 @@ let mut lost = Vec::new();
         };
         graded().map_err(|error| ("grade", error))
     };
-    for (exercise, outcome) in exercises.iter().zip(process::on_all_cores(&exercises, try_all)) {
+    for (exercise, outcome) in exercises
+        .iter()
+        .zip(process::on_all_cores(&exercises, try_all))
+    {
         if let Err((stage, error)) = outcome {
             lose(&exercise.original, stage, error);
         }
@@ -127,10 +130,10 @@ pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
         Err(skipped) => return Ok(skipped),
     };
     let imports = Imports::new(testbed)?;
-let mut tally = stepping::Tally::default();
+    let mut tally = stepping::Tally::default();
     for original in &originals {
         let exercise = imports.import(original)?;
-let course = imports.path("course");
+        let course = imports.path("course");
         imports.check("course", &exercise, &exercise.read(EXAMPLE)?, 0)?;
         let name = &exercise.folder_name;
         tally.add(&testbed.settings.grader, &course, name, name)?;
@@ -156,10 +159,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         all.ours.extend(times.ours);
         all.baseline.extend(times.baseline);
     }
-    let work = format!(
-        "edit the example of {}",
-        count(size, "imported exercise")
-    );
+    let work = format!("edit the example of {}", count(size, "imported exercise"));
     Ok(vec![Row::ratio("import-edit", work, all, Some(0.6))])
 }
 

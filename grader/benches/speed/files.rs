@@ -31,7 +31,11 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
         !name.starts_with('.') && name != "target"
     };
     let mut paths = Vec::new();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
             paths.push(entry.into_path());

@@ -1,11 +1,11 @@
 //! `grader grade` on made-up students, with every mark checked.
 
+use crate::cohort::{Cohort, Quality, Student};
 use crate::course::CourseCopy;
 use crate::files;
+use crate::process::{self, Finished};
 use crate::reports::StudentResult;
 use crate::testbed::Testbed;
-use crate::cohort::{Cohort, Quality, Student};
-use crate::process::{self, Finished};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use tempfile::TempDir;
@@ -61,7 +61,10 @@ impl<'a> Grading<'a> {
     /// What confines the code, in the words of `grader doctor`.
     pub fn confinement(&self) -> Result<String> {
         let run = process::run(self.course.grader().arg("doctor"))?.exited(0)?;
-        let line = run.stdout.lines().find_map(|line| line.strip_prefix("sandbox"));
+        let line = run
+            .stdout
+            .lines()
+            .find_map(|line| line.strip_prefix("sandbox"));
         Ok(line.context("`doctor` names no sandbox")?.trim().into())
     }
 
@@ -71,7 +74,9 @@ impl<'a> Grading<'a> {
 
     fn result(&self, student: &Student) -> Result<StudentResult> {
         let name = format!("out/students/{}.json", student.name);
-        Ok(serde_json::from_str(&files::read_text(&self.folder.path().join(name))?)?)
+        Ok(serde_json::from_str(&files::read_text(
+            &self.folder.path().join(name),
+        )?)?)
     }
 
     /// The room that the cache takes on disk.

@@ -2,8 +2,8 @@
 
 use crate::course::LIB;
 use crate::files;
-use crate::testbed::Testbed;
 use crate::process::{self, Finished};
+use crate::testbed::Testbed;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,7 +23,10 @@ pub struct Imported {
 
 impl<'a> Imports<'a> {
     pub fn new(testbed: &'a Testbed) -> Result<Self> {
-        let imports = Self { folder: tempfile::tempdir()?, grader: &testbed.settings.grader };
+        let imports = Self {
+            folder: tempfile::tempdir()?,
+            grader: &testbed.settings.grader,
+        };
         imports.run("", &["init", "course"])?.exited(0)?;
         Ok(imports)
     }

@@ -1,10 +1,10 @@
 //! A student's first minute: from a fresh handout to a verdict, against installing rustlings.
 
 use crate::files;
-use crate::testbed::Testbed;
 use crate::process;
 use crate::rustlings::VERSION;
 use crate::table::Row;
+use crate::testbed::Testbed;
 use anyhow::{Context, Result};
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -26,11 +26,13 @@ pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
 fn from_handout(testbed: &Testbed) -> Result<Duration> {
     let folder = tempfile::tempdir()?;
     let handout = folder.path().join("handout");
-let tools = folder.path().join("tools");
+    let tools = folder.path().join("tools");
     let course = testbed.copy()?;
     process::run(course.grader().arg("handout").arg(&handout))?.exited(0)?;
     process::run(&mut cargo("cargo fetch --locked", &handout))?.exited(0)?;
-    testbed.course.solve(&testbed.course.exercise(FIRST)?, &handout)?;
+    testbed
+        .course
+        .solve(&testbed.course.exercise(FIRST)?, &handout)?;
 
     let readme = files::read_text(&handout.join("README.md"))?;
     let mut lines = readme.lines().map(str::trim);

@@ -68,13 +68,16 @@ impl PackedValue {
 
     /// An answer without a short form is compared as `{:?}` prints it, if that is certain.
     pub fn of_answer(ty: &syn::Type, expression: &syn::Expr) -> Option<Self> {
-        let is_short = |value: &Self| matches!(value.form, Form::Scalar(_) | Form::Digits | Form::Grid);
-        Self::of_argument(ty, expression).filter(is_short).or_else(|| {
-            Some(Self {
-                form: Form::Printed,
-                constant: format!("{:?}", Literal::read(expression)?.debug_text()?),
+        let is_short =
+            |value: &Self| matches!(value.form, Form::Scalar(_) | Form::Digits | Form::Grid);
+        Self::of_argument(ty, expression)
+            .filter(is_short)
+            .or_else(|| {
+                Some(Self {
+                    form: Form::Printed,
+                    constant: format!("{:?}", Literal::read(expression)?.debug_text()?),
+                })
             })
-        })
     }
 
     pub fn is_printed(&self) -> bool {
@@ -106,7 +109,8 @@ enum Literal {
 impl Literal {
     fn read(expression: &syn::Expr) -> Option<Self> {
         type Expressions = Punctuated<syn::Expr, syn::Token![,]>;
-        let read_all = |items: &Expressions| items.iter().map(Self::read).collect::<Option<Vec<_>>>();
+        let read_all =
+            |items: &Expressions| items.iter().map(Self::read).collect::<Option<Vec<_>>>();
         let text = |syntax: &dyn ToTokens| syntax.to_token_stream().to_string();
         Some(match expression {
             syn::Expr::Lit(literal) => Self::Scalar(text(literal)),
@@ -139,7 +143,9 @@ impl Literal {
     fn parts(&self) -> &[Self] {
         match self {
             Self::Scalar(_) => &[],
-            Self::List(parts) | Self::Map(parts) | Self::Tuple(parts) | Self::Variant(_, parts) => parts,
+            Self::List(parts) | Self::Map(parts) | Self::Tuple(parts) | Self::Variant(_, parts) => {
+                parts
+            }
         }
     }
 
@@ -147,7 +153,10 @@ impl Literal {
         let Self::Scalar(number) = self else {
             return None;
         };
-        let number = number.parse::<u8>().ok().filter(|number| *number <= MAX_DIGIT)?;
+        let number = number
+            .parse::<u8>()
+            .ok()
+            .filter(|number| *number <= MAX_DIGIT)?;
         Some(char::from(b'0' + number))
     }
 
@@ -226,19 +235,25 @@ impl Form {
             Self::Map(key, value) => {
                 format!("&[({}, {})]", key.constant_type(), value.constant_type())
             }
-            Self::Text | Self::Digits | Self::Grid | Self::Numbers(_) | Self::Printed => "&str".into(),
+            Self::Text | Self::Digits | Self::Grid | Self::Numbers(_) | Self::Printed => {
+                "&str".into()
+            }
         }
     }
 
     fn constant(&self, literal: &Literal) -> String {
-        let digits = |row: &Literal| String::from_iter(row.parts().iter().filter_map(Literal::as_digit));
+        let digits =
+            |row: &Literal| String::from_iter(row.parts().iter().filter_map(Literal::as_digit));
         let parts = literal.parts().iter();
         match self {
             Self::Scalar(_) | Self::Seed | Self::Text | Self::Printed => {
                 literal.debug_text().unwrap_or_default()
             }
             Self::Digits => format!("{:?}", digits(literal)),
-            Self::Grid => format!("{:?}", String::from_iter(parts.map(|row| digits(row) + "/"))),
+            Self::Grid => format!(
+                "{:?}",
+                String::from_iter(parts.map(|row| digits(row) + "/"))
+            ),
             Self::Numbers(_) => {
                 let numbers = Vec::from_iter(parts.filter_map(Literal::debug_text));
                 format!("{:?}", numbers.join(" "))

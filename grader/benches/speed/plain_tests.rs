@@ -28,7 +28,10 @@ pub struct PrintedCase {
 enum Statement {
     Fixed(String),
     /// `head` is all of a `let` up to its `=`.
-    Binding { head: String, value: PackedValue },
+    Binding {
+        head: String,
+        value: PackedValue,
+    },
 }
 
 /// Asks the grader for every example of the cases that call the student's own functions and need
@@ -52,13 +55,21 @@ pub fn print_cases(course: &CourseCopy, exercise: &Exercise) -> Result<Vec<Print
 }
 
 /// Gives no module for a case that cannot be pasted, such as one that runs a program.
-fn print_examples(course: &CourseCopy, exercise: &Exercise, case: &CaseReport) -> Result<Vec<String>> {
+fn print_examples(
+    course: &CourseCopy,
+    exercise: &Exercise,
+    case: &CaseReport,
+) -> Result<Vec<String>> {
     let mut modules = Vec::new();
     loop {
         let input = (modules.len() + 1).to_string();
         let mut command = course.grader();
         command.args(["case", &exercise.id, &case.call]);
-        let run = process::run(command.arg(format!("--case={}", case.name)).args(["--input", &input]))?;
+        let run = process::run(
+            command
+                .arg(format!("--case={}", case.name))
+                .args(["--input", &input]),
+        )?;
         if run.code != Some(0) {
             let is_past_the_end = run.stderr.contains("has only");
             let cannot_be_pasted = run.stderr.contains("pasted");
@@ -92,7 +103,9 @@ impl PlainTests {
 
     /// Cases that rules judge only make their calls. Those that fit no table are left out.
     pub fn of_all_calls(cases: &[PrintedCase]) -> Self {
-        let tests = (0..).zip(cases).filter_map(|(number, case)| case.as_test(number));
+        let tests = (0..)
+            .zip(cases)
+            .filter_map(|(number, case)| case.as_test(number));
         Self::of(&Vec::from_iter(tests))
     }
 
@@ -118,13 +131,19 @@ impl PrintedCase {
         let mut alike: BTreeMap<String, Vec<Vec<Statement>>> = BTreeMap::new();
         for example in &self.examples {
             let statements = packed(example)?;
-            alike.entry(loop_body(&statements)).or_default().push(statements);
+            alike
+                .entry(loop_body(&statements))
+                .or_default()
+                .push(statements);
         }
         let mut code = String::new();
         for (body, examples) in &alike {
             code += &match &examples[..] {
                 [only] => written_out(only),
-                _ => format!("{{\n{}for example in TABLE {{\n{body}}}\n}}\n", table(examples)),
+                _ => format!(
+                    "{{\n{}for example in TABLE {{\n{body}}}\n}}\n",
+                    table(examples)
+                ),
             };
         }
         let function = self.function.replace("::", "_");

@@ -116,7 +116,12 @@ impl Finished {
 
     /// A time counts only if the command did the work that the row claims.
     pub fn require(&self, holds: bool, duty: &str) -> Result<()> {
-        let Self { command, stdout, stderr, .. } = self;
+        let Self {
+            command,
+            stdout,
+            stderr,
+            ..
+        } = self;
         ensure!(holds, "`{command}` should {duty}:\n{stdout}\n{stderr}");
         Ok(())
     }

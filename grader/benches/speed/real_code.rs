@@ -1,11 +1,11 @@
 //! The rows about a class whose code is less plain than the solutions.
 
-use crate::testbed::Testbed;
 use crate::cohort::{Cohort, Quality, Student};
 use crate::grading::Grading;
 use crate::process::interleave;
 use crate::table::Row;
 use crate::test_loop::TestLoop;
+use crate::testbed::Testbed;
 use anyhow::Result;
 
 const EXERCISES: &str = "01-08";

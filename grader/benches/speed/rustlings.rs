@@ -1,11 +1,11 @@
 //! An exercise and its plain tests as a community exercise of rustlings.
 
+use crate::baseline::{self, PROFILE};
 use crate::course::Exercise;
 use crate::files;
-use crate::testbed::Testbed;
-use crate::baseline::{self, PROFILE};
 use crate::plain_tests::PlainTests;
 use crate::process::{self, Finished};
+use crate::testbed::Testbed;
 use anyhow::Result;
 use tempfile::TempDir;
 

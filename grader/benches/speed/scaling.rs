@@ -1,14 +1,14 @@
 //! The rows about ten times the work.
 
-use crate::course::{CourseCopy, Exercise};
-use crate::files;
-use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::cohort::Cohort;
+use crate::course::{CourseCopy, Exercise};
 use crate::edit::{self, Reach};
+use crate::files;
 use crate::grading::Grading;
 use crate::process::{interleave, interleave_warm};
 use crate::table::Row;
 use crate::test_loop::TestLoop;
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, value};
 
@@ -17,16 +17,16 @@ const TARGET: Option<f64> = Some(11.0);
 
 pub fn submissions(testbed: &Testbed) -> Result<Vec<Row>> {
     let settings = &testbed.settings;
-let selection = &settings.scale_exercises;
+    let selection = &settings.scale_exercises;
     let few = settings.scale_students;
-let many = few * FACTOR;
+    let many = few * FACTOR;
     let exercises = testbed.course.select(selection)?;
     let cohort = Cohort::new(testbed, &exercises, &TestLoop::new(testbed, &exercises)?)?;
     let class =
         |count, round| Grading::new(testbed, selection, &cohort, cohort.students(count, round)?);
 
     let mut memory = 0;
-let mut cache = 0;
+    let mut cache = 0;
     let times = interleave(
         settings.scale_rounds,
         |round| {
@@ -63,7 +63,10 @@ pub fn cases(testbed: &Testbed) -> Result<Vec<Row>> {
     let few = with_copies(testbed, exercise, copies)?;
     let many = with_copies(testbed, exercise, copies * FACTOR)?;
     let check = |course: &CourseCopy| {
-        course.save(exercise, &edit::fresh(&solution, Reach::Function(FUNCTION))?)?;
+        course.save(
+            exercise,
+            &edit::fresh(&solution, Reach::Function(FUNCTION))?,
+        )?;
         Ok(course.check(exercise)?.exited(0)?.time)
     };
     let times = interleave_warm(testbed.settings.rounds, |_| check(&many), |_| check(&few))?;

@@ -49,11 +49,14 @@ impl Tally {
             }
         }
         let readable = variables.values().filter(|&&shows| shows).count();
-        let goes_otherwise = recording.notes.iter().any(|note| note.starts_with("Unlike"));
+        let goes_otherwise = recording
+            .notes
+            .iter()
+            .any(|note| note.starts_with("Unlike"));
         let is_stepped =
             recording.has_values && !goes_otherwise && (readable > 0 || variables.is_empty());
         let steps = recording.steps.len();
-let all = variables.len();
+        let all = variables.len();
         let verdict = if is_stepped { "" } else { ", NOT stepped" };
         eprintln!("{name}: {steps} steps, {readable} of {all} variables{verdict}");
         self.all += 1;

@@ -1,13 +1,13 @@
 //! The rows about one student's wait.
 
-use crate::course::{CourseCopy, Exercise};
-use crate::reports::{Listing, Status};
-use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use crate::baseline::{self, Baseline};
+use crate::course::{CourseCopy, Exercise};
 use crate::edit::{self, Reach};
 use crate::process::{self, interleave_warm};
+use crate::reports::{Listing, Status};
 use crate::rustlings::Rustlings;
 use crate::table::{Figure, Row};
+use crate::testbed::{EXERCISE, FUNCTION, Testbed};
 use anyhow::{Context, Result, ensure};
 use std::time::Duration;
 
@@ -46,7 +46,10 @@ impl Desk {
     fn check(&self, code: &str, failure: Option<Status>) -> Result<Duration> {
         let exercise = &self.exercise;
         self.course.save(exercise, code)?;
-        let run = self.course.check(exercise)?.exited(failure.is_some().into())?;
+        let run = self
+            .course
+            .check(exercise)?
+            .exited(failure.is_some().into())?;
         if let Some(status) = failure {
             // Code that does not compile has the same exit status.
             let report = self.course.report(exercise)?;
@@ -97,7 +100,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         |round| desk.test(&edits[round], 0),
     )?;
     let cases = testbed.case_count(&desk.exercise)?;
-let tests = desk.baseline.test_count();
+    let tests = desk.baseline.test_count();
     let work = format!("edit a body in {EXERCISE}: {cases} cases against {tests} tests");
     Ok(vec![Row::ratio("edit", work, times, Some(0.6))])
 }
@@ -128,7 +131,7 @@ pub fn replay(testbed: &Testbed) -> Result<Vec<Row>> {
     let mistake = (desk.mistake(testbed)?, Some(Status::Wrong), "failing");
     for (code, failure, kind) in [mistake, (desk.solution.clone(), None, "passing")] {
         let ours = desk.edits(&code)?;
-let theirs = desk.edits(&code)?;
+        let theirs = desk.edits(&code)?;
         let check = |round: usize| desk.check(&theirs[round], failure);
         let times = interleave_warm(desk.rounds, |round| replay(&ours[round]), check)?;
         let work = format!("`replay` after a {kind} edit of {EXERCISE}, against `check`");
@@ -140,7 +143,7 @@ let theirs = desk.edits(&code)?;
 pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
     let work = format!("edit a body in {EXERCISE}, against rustlings");
     let name = "rustlings";
-let target = Some(0.3);
+    let target = Some(0.3);
     let Some(rustlings) = Rustlings::new(testbed, &testbed.course.exercise(EXERCISE)?)? else {
         let figure = Figure::Skipped(format!("no {} on the PATH", crate::rustlings::VERSION));
         return Ok(vec![Row {
@@ -201,7 +204,10 @@ pub fn list(testbed: &Testbed) -> Result<Vec<Row>> {
     let passed = entries
         .filter(|entry| entry.status == Status::Passed)
         .count();
-    ensure!(passed == course.exercises.len(), "only {passed} solutions pass");
+    ensure!(
+        passed == course.exercises.len(),
+        "only {passed} solutions pass"
+    );
     let all_passing = list(&[])?.stdout;
     let times = interleave_warm(
         desk.rounds,

@@ -1,8 +1,8 @@
 //! Runs the search for the faulty line on one wrong answer, and counts how often it is right.
 
 use crate::files;
-use crate::reports::{CaseReport, Report, Status, Suspect};
 use crate::process;
+use crate::reports::{CaseReport, Report, Status, Suspect};
 use crate::table::{Figure, Row};
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -33,13 +33,18 @@ pub fn search(grader: &Path, handout: &Path, exercise: &str, name: &str) -> Resu
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("feedback/{name}.txt"));
     files::write(&kept, &again.stdout)?;
     let mut report: Report = serde_json::from_str(&searched.stdout)?;
-let report = report.exercises.pop().context("the report is empty")?;
-    let is_stopped = |case: &CaseReport| matches!(case.status, Status::TimedOut | Status::OutOfMemory);
+    let report = report.exercises.pop().context("the report is empty")?;
+    let is_stopped =
+        |case: &CaseReport| matches!(case.status, Status::TimedOut | Status::OutOfMemory);
     Ok(Searched {
         compiles: report.compile_errors.is_empty(),
         passes: searched.code == Some(0),
         is_stopped: report.cases.iter().any(is_stopped),
-        first_suspect: report.cases.into_iter().flat_map(|case| case.suspects).next(),
+        first_suspect: report
+            .cases
+            .into_iter()
+            .flat_map(|case| case.suspects)
+            .next(),
         time: searched.time.saturating_sub(again.time),
     })
 }

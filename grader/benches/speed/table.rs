@@ -86,7 +86,7 @@ impl Row {
         let (figures, value, unit) = match &self.figure {
             Figure::Ratio(times) => {
                 let ours = median(&times.ours);
-let baseline = median(&times.baseline);
+                let baseline = median(&times.baseline);
                 let ratio = ratio(times);
                 let figures = [time(ours), time(baseline), format!("{ratio:.3}")];
                 (figures, Some(ratio), "")
@@ -107,11 +107,7 @@ let baseline = median(&times.baseline);
         };
         let [ours, baseline, ratio] = figures;
         let work = match &self.figure {
-            Figure::Ratio(times) => format!(
-                "{} ({})",
-                self.work,
-                count(times.ours.len(), "round")
-            ),
+            Figure::Ratio(times) => format!("{} ({})", self.work, count(times.ours.len(), "round")),
             _ => self.work.clone(),
         };
         let name = format!("`{}`", self.name);

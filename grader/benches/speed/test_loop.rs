@@ -1,10 +1,10 @@
 //! The baseline for a class: `cargo test` on each student, with a warm workspace for each core.
 
-use crate::course::Exercise;
-use crate::testbed::Testbed;
 use crate::baseline::{self, Baseline};
 use crate::cohort::Student;
+use crate::course::Exercise;
 use crate::process::{self, Finished};
+use crate::testbed::Testbed;
 use anyhow::{Context, Result};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -34,7 +34,8 @@ impl Tested {
 
 impl<'a> TestLoop<'a> {
     pub fn new(testbed: &Testbed, exercises: &'a [Exercise]) -> Result<Self> {
-        let workspaces = (0..process::cores()).map(|_| Baseline::new(testbed, exercises).map(Mutex::new));
+        let workspaces =
+            (0..process::cores()).map(|_| Baseline::new(testbed, exercises).map(Mutex::new));
         Ok(Self {
             exercises,
             workspaces: workspaces.collect::<Result<_>>()?,
@@ -46,7 +47,9 @@ impl<'a> TestLoop<'a> {
             let workspace = workspace.lock().ok().context("a worker panicked")?;
             self.require_marks(model, &test(&workspace, model)?)
         };
-        process::on_all_cores(&self.workspaces, warm).into_iter().collect()
+        process::on_all_cores(&self.workspaces, warm)
+            .into_iter()
+            .collect()
     }
 
     pub fn test_all(&self, students: &[Student]) -> Result<Vec<Tested>> {
@@ -56,7 +59,9 @@ impl<'a> TestLoop<'a> {
             let free = workspaces.find_map(|workspace| workspace.try_lock().ok());
             test(&*free.context("there is no workspace")?, student)
         };
-        process::on_all_cores(students, test_one).into_iter().collect()
+        process::on_all_cores(students, test_one)
+            .into_iter()
+            .collect()
     }
 
     pub fn time(&self, students: &[Student]) -> Result<Duration> {
@@ -76,7 +81,10 @@ impl<'a> TestLoop<'a> {
             let builds_on_a_mistake = self.exercises.iter().any(|earlier| {
                 exercise.prerequisites.contains(&earlier.name) && student.has_mistake_in(earlier)
             });
-            run.require(baseline::compiled(run, exercise), &format!("compile {exercise}"))?;
+            run.require(
+                baseline::compiled(run, exercise),
+                &format!("compile {exercise}"),
+            )?;
             if student.has_mistake_in(exercise) {
                 run.require(tested.failed(exercise), &format!("fail {exercise}"))?;
             } else if !builds_on_a_mistake {

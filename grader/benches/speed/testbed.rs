@@ -1,9 +1,9 @@
 //! What every measurement starts from: the settings, the course, and its cases as plain tests.
 
 use crate::course::{Course, CourseCopy, Exercise};
+use crate::files;
 use crate::plain_tests::{self, PrintedCase};
 use crate::settings::Settings;
-use crate::files;
 use anyhow::Result;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -29,7 +29,10 @@ impl Testbed {
         let open_copy = CourseCopy::new(&course, &settings.grader)?;
         course.solve_all(open_copy.root())?;
         for path in files::walk(&open_copy.root().join("fixtures"))? {
-            if path.extension().is_some_and(|extension| extension == "toml") {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "toml")
+            {
                 let text = files::read_text(&path)?;
                 files::write(&path, text.replace("hidden = true", "hidden = false"))?;
             }

@@ -112,7 +112,9 @@ impl<'c> Builder<'c> {
         }
         if flavor == Flavor::Plain
             && let Some(joint) = self.joint_builds.get(&recipe.key())
-            && joint.compiled().is_none_or(|program| self.is_intact(program))
+            && joint
+                .compiled()
+                .is_none_or(|program| self.is_intact(program))
         {
             return Ok(Built::clone(&joint));
         }

@@ -63,7 +63,10 @@ impl Builder<'_> {
     ) -> Result<Built> {
         if can_hold_the_harness(recipe) {
             let built = self.with_harness_inside(recipe, &libraries)?;
-            let mut errors = built.failure().into_iter().flat_map(|failure| &failure.errors);
+            let mut errors = built
+                .failure()
+                .into_iter()
+                .flat_map(|failure| &failure.errors);
             // A function that does not fit must not keep the others from being called.
             if !errors.any(harness::is_in_appended_harness) {
                 return Ok(built);

@@ -47,7 +47,11 @@ impl Linker {
         let ld = said_by(program, "-print-prog-name=ld").and_then(|ld| files::on_path(&ld));
         for part in [Some(program.to_owned()), driver, ld].into_iter().flatten() {
             let real = part.canonicalize().ok();
-            readable.extend(real.iter().chain([&part]).flat_map(|file| installation(file)));
+            readable.extend(
+                real.iter()
+                    .chain([&part])
+                    .flat_map(|file| installation(file)),
+            );
         }
         readable.extend(said_by(program, "-print-sysroot").filter(|root| root.parent().is_some()));
         readable.sort();

@@ -175,7 +175,9 @@ impl Process {
         bounds: Bounds,
         restraints: Option<Restraints>,
     ) -> anyhow::Result<Self> {
-        let refusal = restraints.as_ref().map(|restraints| restraints.refusal.clone());
+        let refusal = restraints
+            .as_ref()
+            .map(|restraints| restraints.refusal.clone());
         let (child, family) = system::start(&mut command, bounds, restraints)?;
         Ok(Self {
             child,

@@ -25,7 +25,10 @@ impl<'r> Groups<'r> {
             }
             let group = if recipe.optimize {
                 &mut groups.optimized_libraries
-            } else if recipe.packages().all(|package| fits_among_modules(course, package)) {
+            } else if recipe
+                .packages()
+                .all(|package| fits_among_modules(course, package))
+            {
                 &mut groups.modules
             } else {
                 &mut groups.plain_libraries
@@ -50,7 +53,9 @@ pub fn packages_of<'r>(recipes: &[&'r Recipe]) -> Vec<&'r Package> {
 pub fn libraries_among<'p>(packages: &[&'p Package]) -> Vec<&'p Package> {
     let mut libraries: Vec<&Package> = Vec::new();
     for package in packages.iter().rev() {
-        let is_used = libraries.iter().any(|later| later.uses.contains(&package.name));
+        let is_used = libraries
+            .iter()
+            .any(|later| later.uses.contains(&package.name));
         if is_used || !root_tokens(package).is_some_and(means_the_same) {
             libraries.insert(0, package);
         }

@@ -100,7 +100,9 @@ impl JointBuilds<'_> {
             let program = folder.join(joining.file_name());
             match joining {
                 Joining::AsModules => builder.join_modules(recipes, libraries.clone(), &program),
-                Joining::AsLibraries => builder.join_libraries(recipes, libraries.clone(), &program),
+                Joining::AsLibraries => {
+                    builder.join_libraries(recipes, libraries.clone(), &program)
+                }
             }
         };
         let record = builder.store.get_or_make(key, |_| true, make)?;
@@ -159,7 +161,9 @@ fn part_for_own_functions(recipe: &Recipe) -> Option<Recipe> {
 
 fn functions_of(recipes: &[&Recipe]) -> Vec<Arc<Function>> {
     let recipes = recipes.iter();
-    recipes.flat_map(|recipe| recipe.functions.clone()).collect()
+    recipes
+        .flat_map(|recipe| recipe.functions.clone())
+        .collect()
 }
 
 /// Moves a program out of the temporary store in which it was built.

@@ -46,7 +46,9 @@ impl Builder<'_> {
         };
         for package in libraries_among(&packages_of(recipes)) {
             match self.add_library(package, &mut libraries)? {
-                Built::Compiled(warnings) => _ = group.beside.insert(package.name.clone(), warnings),
+                Built::Compiled(warnings) => {
+                    _ = group.beside.insert(package.name.clone(), warnings)
+                }
                 Built::Failed(_) => group.refuse(|other| other.name == package.name),
             }
         }
@@ -109,7 +111,9 @@ impl ModuleGroup<'_> {
     fn accept(&mut self, warnings: &[Diagnostic]) {
         for Recipe { package, .. } in &self.recipes {
             let own_warnings = self.beside.remove(&package.name).unwrap_or_else(|| {
-                let own = warnings.iter().filter(|warning| points_at(warning, package));
+                let own = warnings
+                    .iter()
+                    .filter(|warning| points_at(warning, package));
                 own.cloned().collect()
             });
             let packages = &mut self.record.packages;

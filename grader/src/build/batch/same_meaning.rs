@@ -106,13 +106,17 @@ fn import_starts(tokens: &Tokens) -> Vec<bool> {
             at += 1;
             continue;
         }
-        let line = tokens.siblings(at).take_while(|(_, token)| **token != Punct(';'));
+        let line = tokens
+            .siblings(at)
+            .take_while(|(_, token)| **token != Punct(';'));
         let end = line.last().map_or(at + 1, |(last, _)| tokens.after(last));
         unprefixed[at..end].fill(true);
         // In `fmt::{self, Display}` it is `fmt`.
         for open in at..end {
             if let [.., Word(_), Punct(':'), Punct(':'), Open('{')] = &list[at + 1..=open] {
-                for (inner, _) in tokens.siblings(open + 1) { unprefixed[inner] = false; }
+                for (inner, _) in tokens.siblings(open + 1) {
+                    unprefixed[inner] = false;
+                }
             }
         }
         at = end;

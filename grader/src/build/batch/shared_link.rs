@@ -33,7 +33,9 @@ impl Builder<'_> {
                 return Ok(record);
             }
             let sources = harness::as_a_crate(&functions);
-            let compiled = self.compiler().compile(&libraries.harness_job(&sources, &used))?;
+            let compiled = self
+                .compiler()
+                .compile(&libraries.harness_job(&sources, &used))?;
             if let Some(file) = compiled.file {
                 keep_program(&file, program)?;
                 return Ok(record);
@@ -45,7 +47,8 @@ impl Builder<'_> {
                 .map(|function| &function.path.crate_name)
                 .collect();
             // If no function is to blame, all exercises are built alone.
-            record.leave_out_compiled(|name| with_misfits.is_empty() || with_misfits.contains(name));
+            record
+                .leave_out_compiled(|name| with_misfits.is_empty() || with_misfits.contains(name));
         }
     }
 }

@@ -65,7 +65,9 @@ impl<'t> LlvmListing<'t> {
                     listing.constants.insert(constant, held);
                 }
             } else if let Some(rest) = line.strip_prefix('!') {
-                listing.metadata.extend(leading_number(rest).map(|id| (id, rest)));
+                listing
+                    .metadata
+                    .extend(leading_number(rest).map(|id| (id, rest)));
             } else if line.starts_with(' ') {
                 waiting.extend(named);
                 if !line.contains(" invoke ") {
@@ -180,12 +182,12 @@ fn held_by<'t>(symbol: &'t str, constants: &BTreeMap<&str, Vec<&'t str>>) -> BTr
 
 #[cfg(test)]
 mod tests {
-use super::*;
+    use super::*;
 
-#[test]
-fn names_and_paths_are_read_however_they_are_escaped() {
-    let listing = LlvmListing::read(
-        r#"@vtable.0 = constant <{ [2 x i8], ptr }> <{ [2 x i8] c"@x", ptr @"a$b" }>
+    #[test]
+    fn names_and_paths_are_read_however_they_are_escaped() {
+        let listing = LlvmListing::read(
+            r#"@vtable.0 = constant <{ [2 x i8], ptr }> <{ [2 x i8] c"@x", ptr @"a$b" }>
 define void @f() !dbg !1 {
   invoke void @g(ptr @vtable.0)
           to label %bb1 unwind label %cleanup, !dbg !3
@@ -193,16 +195,16 @@ define void @f() !dbg !1 {
 !1 = distinct !DISubprogram(name: "f<(u8, u8)>", linkageName: "f", scope: !9, file: !2, line: 1)
 !2 = !DIFile(filename: "src\\gr\C3\B6\C3\9Fe.rs", directory: "")
 !3 = !DILocation(line: 7, scope: !1)"#,
-    );
-    let uses = [
-        ("g", How::Call),
-        ("a$b", How::Table),
-        ("vtable.0", How::Pointer),
-    ];
-    let place = Some(3);
-    let uses = uses.map(|(symbol, how)| SymbolUse { symbol, how, place });
-    assert_eq!(listing.functions[0].uses, uses);
-    assert_eq!(listing.name(1).unwrap(), "f<(u8, u8)>");
-    assert_eq!(listing.location(3).unwrap().to_string(), "src/größe.rs:7");
-}
+        );
+        let uses = [
+            ("g", How::Call),
+            ("a$b", How::Table),
+            ("vtable.0", How::Pointer),
+        ];
+        let place = Some(3);
+        let uses = uses.map(|(symbol, how)| SymbolUse { symbol, how, place });
+        assert_eq!(listing.functions[0].uses, uses);
+        assert_eq!(listing.name(1).unwrap(), "f<(u8, u8)>");
+        assert_eq!(listing.location(3).unwrap().to_string(), "src/größe.rs:7");
+    }
 }

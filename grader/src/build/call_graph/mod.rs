@@ -146,7 +146,8 @@ impl Builder<'_> {
             }
         }
         let listings = Vec::from_iter(texts.iter().map(|text| LlvmListing::read(text)));
-        let spot_at = |place: Location| code.spot_at(&recipe.package.folder, &place.file, place.line);
+        let spot_at =
+            |place: Location| code.spot_at(&recipe.package.folder, &place.file, place.line);
         Ok(CallGraph::of(&listings, &program.functions, spot_at))
     }
 

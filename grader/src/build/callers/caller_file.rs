@@ -263,7 +263,9 @@ fn brings_in_std(item: &syn::Item) -> bool {
         syn::Item::ExternCrate(named) => {
             named.rename.as_ref().map_or(&named.ident, |(_, name)| name) == "std"
         }
-        syn::Item::Use(used) => imports(&used.tree).iter().any(|import| import.name == "std"),
+        syn::Item::Use(used) => imports(&used.tree)
+            .iter()
+            .any(|import| import.name == "std"),
         other => name_of(other).is_some_and(|name| name == "std"),
     }
 }
@@ -287,7 +289,9 @@ fn single_import(module: &Module, used: &syn::ItemUse, import: Import) -> Single
 fn defines_macro(items: &[syn::Item], name: &str) -> bool {
     items.iter().any(|item| match item {
         syn::Item::Macro(rules) => rules.ident.as_ref().is_some_and(|ident| ident == name),
-        syn::Item::Mod(child) if let Some((_, items)) = &child.content => defines_macro(items, name),
+        syn::Item::Mod(child) if let Some((_, items)) = &child.content => {
+            defines_macro(items, name)
+        }
         _ => false,
     })
 }

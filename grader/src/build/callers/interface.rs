@@ -88,30 +88,30 @@ fn is_generic(tokens: &[Token]) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::without_bodies;
+    use super::without_bodies;
 
-#[test]
-fn only_bodies_that_no_caller_compiles_are_left_out() {
-    let of = |code: &str| without_bodies(code).map(|parts| parts.concat());
-    assert_eq!(
-        of("const N: u8 = 1; impl<'a> S<'a> { fn f<'b>(&self) -> u8 { 1 | 2 } }").unwrap(),
-        "const N: u8 = 1; impl<'a> S<'a> { fn f<'b>(&self) -> u8  }"
-    );
-    for code in [
-        "fn f<T>() {}",
-        "fn f<'a, const N: usize>() {}",
-        "impl<T> S<T> { fn f() {} }",
-        "fn f(a: impl Copy) {}",
-        "fn f() -> impl Copy {}",
-        "const fn f() {}",
-        "#[inline] fn f() {}",
-        "mod other;",
-        "fn f() { impl Copy for S {} }",
-        "fn f() -> S<{ 1 }> {}",
-        "const N: u32 = line!();",
-        "const F: fn(usize) -> u8 = |at| [1][at];",
-    ] {
-        assert_eq!(of(code), None, "{code}");
+    #[test]
+    fn only_bodies_that_no_caller_compiles_are_left_out() {
+        let of = |code: &str| without_bodies(code).map(|parts| parts.concat());
+        assert_eq!(
+            of("const N: u8 = 1; impl<'a> S<'a> { fn f<'b>(&self) -> u8 { 1 | 2 } }").unwrap(),
+            "const N: u8 = 1; impl<'a> S<'a> { fn f<'b>(&self) -> u8  }"
+        );
+        for code in [
+            "fn f<T>() {}",
+            "fn f<'a, const N: usize>() {}",
+            "impl<T> S<T> { fn f() {} }",
+            "fn f(a: impl Copy) {}",
+            "fn f() -> impl Copy {}",
+            "const fn f() {}",
+            "#[inline] fn f() {}",
+            "mod other;",
+            "fn f() { impl Copy for S {} }",
+            "fn f() -> S<{ 1 }> {}",
+            "const N: u32 = line!();",
+            "const F: fn(usize) -> u8 = |at| [1][at];",
+        ] {
+            assert_eq!(of(code), None, "{code}");
+        }
     }
-}
 }

@@ -165,7 +165,11 @@ impl Builder<'_> {
         }
 
         let harness = harness::source(&callers.functions, Position::Inside);
-        harness::append(&mut sources, file.name(), harness + &libraries.generics_import());
+        harness::append(
+            &mut sources,
+            file.name(),
+            harness + &libraries.generics_import(),
+        );
         let mut caller = recipe.package.clone();
         caller.uses.push(caller.name.clone());
         let name = &recipe.functions[0].path.crate_name;

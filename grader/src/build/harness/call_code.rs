@@ -105,14 +105,16 @@ impl CodeWriter<'_> {
             ),
             Type::List(ListKind::Array(_), item) => {
                 let array = self.spelled(ty);
- let item = self.read(item);
+                let item = self.read(item);
                 format!("{{ r.count(); let v: {array} = ::std::array::from_fn(|_| {item}); v }}")
             }
             Type::List(kind, item) => {
                 let (owned, add) = match kind {
                     ListKind::VecDeque => (ty.clone(), "push_back"),
                     ListKind::HashSet | ListKind::BTreeSet => (ty.clone(), "insert"),
-                    ListKind::Vec | ListKind::Slice | ListKind::Array(_) => (Type::List(ListKind::Vec, item.clone()), "push"),
+                    ListKind::Vec | ListKind::Slice | ListKind::Array(_) => {
+                        (Type::List(ListKind::Vec, item.clone()), "push")
+                    }
                 };
                 let item = self.read(item);
                 self.collection(&owned, &format!("v.{add}({item});"))
@@ -145,7 +147,11 @@ impl CodeWriter<'_> {
     fn read_variants(&mut self, data: &DataType, spelled_type: &str) -> String {
         let mut arms = Vec::new();
         for (number, variant) in data.variants().iter().enumerate() {
-            let fields = variant.fields.iter().map(|field| self.read(field)).collect();
+            let fields = variant
+                .fields
+                .iter()
+                .map(|field| self.read(field))
+                .collect();
             let value = self.construct(data, variant, fields);
             arms.push(if number + 1 == data.variants().len() {
                 format!("_ => {value},")
@@ -191,7 +197,7 @@ impl CodeWriter<'_> {
             }
             Type::Map(_, key, value) => {
                 let key = self.write(key);
-let value = self.write(value);
+                let value = self.write(value);
                 format!(
                     "w.count(v.len()); for (k, v) in v.iter() {{ {{ let v = k; {key} }} {value} }}"
                 )

@@ -25,7 +25,8 @@ fn misfit(path: &str, error: &Diagnostic) -> Misfit {
     let mut modules = path.rsplit("::");
     let name = modules.next().unwrap_or(path);
     let says = |words: String| error.message.contains(&words);
-    let is_about_it = says(format!("function `{name}`")) || says(format!("function import `{name}`"));
+    let is_about_it =
+        says(format!("function `{name}`")) || says(format!("function import `{name}`"));
     let lacks_a_module = modules.any(|module| says(format!("find `{module}` in")));
     let (error, cause) = match error.code.as_deref() {
         Some("E0425") if is_about_it => (SignatureError::Missing, None),

@@ -110,7 +110,9 @@ fn may_hide_a_field(ty: &Type) -> bool {
             let is_plain = |field: &Type| matches!(field, Type::Int(_) | Type::Text(_));
             !fields.into_iter().all(is_plain)
         }
-        Some(DataOrigin::Option | DataOrigin::Result) | None => fields.into_iter().any(may_hide_a_field),
+        Some(DataOrigin::Option | DataOrigin::Result) | None => {
+            fields.into_iter().any(may_hide_a_field)
+        }
     }
 }
 

@@ -100,7 +100,8 @@ impl Libraries {
                 "macro_use"
             };
             // Wherever it stands in the root, this hides the standard macros in the whole crate.
-            let import = format!("\n#[allow(unused_imports)] #[{macro_use}] extern crate {MUTE};\n");
+            let import =
+                format!("\n#[allow(unused_imports)] #[{macro_use}] extern crate {MUTE};\n");
             sources.append(root, &import);
         }
         sources

@@ -84,7 +84,11 @@ impl Toolchain {
 
     /// Gives a path, or a name to look for on `PATH`. conda's Rust, for one, has no `cc`, and
     /// names its linker only in Cargo's settings. Settings that cannot be read name none.
-    fn linker_named_by_cargo(&self, course_root: &Path, options: ResolveOptions) -> Option<PathBuf> {
+    fn linker_named_by_cargo(
+        &self,
+        course_root: &Path,
+        options: ResolveOptions,
+    ) -> Option<PathBuf> {
         let options = options
             .rustc(PathAndArgs::new(&self.rustc))
             .host_triple(self.host());

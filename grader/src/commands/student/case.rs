@@ -5,8 +5,9 @@ use crate::commands::{Context, Ending, print};
 use crate::course::{Case, Exercise};
 use crate::judge::verdict::Fault;
 use crate::student::plain_test;
-use crate::support::words::{join, printable};
-use anyhow::{Context as _, Result};
+use crate::support::words::{count, join, printable};
+use anyhow::{Context as _, Result, ensure};
+use std::num::NonZeroUsize;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,6 +22,9 @@ pub struct CaseArgs {
     /// Take a case with this text in its name [default: the first that fails]
     #[arg(long, value_name = "TEXT")]
     case: Option<String>,
+    /// Take this input of a generated case, counted from 1 [default: the first that fails]
+    #[arg(long, value_name = "NUMBER", requires = "case")]
+    input: Option<NonZeroUsize>,
 }
 
 pub fn run(context: &Context, args: &CaseArgs) -> Result<Ending> {
@@ -40,14 +44,26 @@ pub fn run(context: &Context, args: &CaseArgs) -> Result<Ending> {
     if cases.iter().any(is_named) {
         cases.retain(is_named);
     }
-    let (case, example) = match cases[..] {
-        [only] if only.examples.len() == 1 => (only, 0),
+    let (case, example) = match (&cases[..], args.input) {
+        (&[first, ..], Some(input)) => (first, position_of_input(first, input)?),
+        (&[only], None) if only.examples.len() == 1 => (only, 0),
         _ => first_failing(&checker, &exercise, &cases)?,
     };
     let code = plain_test::to_paste(&course, &exercise, case, example)?;
     // A tab may be part of a string in the course's code.
     print(&join(code.split('\t').map(printable), "\t"))?;
     Ok(Ending::Success)
+}
+
+fn position_of_input(case: &Case, input: NonZeroUsize) -> Result<usize> {
+    let inputs = case.examples.len();
+    ensure!(
+        input.get() <= inputs,
+        "the case {:?} has only {}",
+        case.name,
+        count(inputs, "input")
+    );
+    Ok(input.get() - 1)
 }
 
 /// With the position of its failing example. If all pass, it is the first case.

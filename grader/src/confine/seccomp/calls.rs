@@ -168,7 +168,11 @@ fn watched(rules: SyscallRules) -> Result<BpfProgram> {
     Ok(program)
 }
 
-fn compile(rules: SyscallRules, unlisted: SeccompAction, listed: SeccompAction) -> Result<BpfProgram> {
+fn compile(
+    rules: SyscallRules,
+    unlisted: SeccompAction,
+    listed: SeccompAction,
+) -> Result<BpfProgram> {
     Ok(
         SeccompFilter::new(rules, unlisted, listed, std::env::consts::ARCH.try_into()?)?
             .try_into()?,
@@ -177,7 +181,12 @@ fn compile(rules: SyscallRules, unlisted: SeccompAction, listed: SeccompAction) 
 
 fn when(conditions: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError> {
     let each = conditions.iter().map(|(argument, comparison, value)| {
-        SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, comparison.clone(), *value as u64)
+        SeccompCondition::new(
+            *argument,
+            SeccompCmpArgLen::Dword,
+            comparison.clone(),
+            *value as u64,
+        )
     });
     SeccompRule::new(each.collect::<Result<_, _>>()?)
 }

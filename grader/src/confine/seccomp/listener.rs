@@ -105,7 +105,9 @@ impl Receipt {
             return Err(io::Error::from_raw_os_error(libc::EMFILE));
         }
         // SAFETY: the kernel has put a new file there.
-        Ok(Some(SyscallListener(unsafe { OwnedFd::from_raw_fd(parcel.file) })))
+        Ok(Some(SyscallListener(unsafe {
+            OwnedFd::from_raw_fd(parcel.file)
+        })))
     }
 }
 

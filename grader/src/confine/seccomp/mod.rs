@@ -86,14 +86,19 @@ impl Filters {
 impl BpfFilter {
     fn of(purpose: FilterPurpose) -> Result<Self> {
         type Made = OnceLock<Result<BpfProgram, String>>;
-        static MADE: [Made; FilterPurpose::COUNT] = [const { OnceLock::new() }; FilterPurpose::COUNT];
+        static MADE: [Made; FilterPurpose::COUNT] =
+            [const { OnceLock::new() }; FilterPurpose::COUNT];
         let made = MADE[purpose as usize]
             .get_or_init(|| calls::program(purpose).map_err(|error| error.to_string()));
         made.clone().map(Self).map_err(anyhow::Error::msg)
     }
 
     fn apply(&mut self) -> io::Result<()> {
-        for instruction in self.0.iter_mut().filter(|instruction| instruction.k == calls::OWN_ID) {
+        for instruction in self
+            .0
+            .iter_mut()
+            .filter(|instruction| instruction.k == calls::OWN_ID)
+        {
             instruction.k = std::process::id();
         }
         seccompiler::apply_filter(&self.0).map_err(|_| io::Error::last_os_error())

@@ -3,7 +3,7 @@
 //! folders, so the grader does those things for the program, within the program's folder.
 
 use super::caller::WaitingThread;
-use super::listener::{SyscallAnswer, SyscallListener, Receipt};
+use super::listener::{Receipt, SyscallAnswer, SyscallListener};
 use crate::confine::{Refusal, Restraints};
 use libc::c_long;
 use std::io::{self, PipeWriter};
@@ -55,7 +55,11 @@ impl Supervisor {
     }
 }
 
-fn answer(caller: &WaitingThread, call: &libc::seccomp_data, refusal: &OnceLock<Refusal>) -> SyscallAnswer {
+fn answer(
+    caller: &WaitingThread,
+    call: &libc::seccomp_data,
+    refusal: &OnceLock<Refusal>,
+) -> SyscallAnswer {
     let args = call.args;
     let number = |at: usize| args[at] as i32;
     let path = |folder: i32, at: usize| caller.path(folder, args[at]);
@@ -64,7 +68,9 @@ fn answer(caller: &WaitingThread, call: &libc::seccomp_data, refusal: &OnceLock<
         SyscallAnswer::Given(Err(io::Error::from_raw_os_error(libc::ENOSYS)))
     };
     let set_mode = |path: io::Result<PathBuf>, at: usize| {
-        SyscallAnswer::Given(path.and_then(|path| caller.own_file(&path, 0)?.set_mode(args[at] as u32)))
+        SyscallAnswer::Given(
+            path.and_then(|path| caller.own_file(&path, 0)?.set_mode(args[at] as u32)),
+        )
     };
     let rename = |from: io::Result<PathBuf>, to: io::Result<PathBuf>| {
         let own = |path: io::Result<PathBuf>| caller.own_name(&path.ok()?);
