@@ -53,8 +53,8 @@ pub struct Builder<'c> {
     course: &'c Course,
     pub toolchain: Toolchain,
     pub store: Store,
-    /// What the living [`batch::JointBuilds`] hold, by their recipes' keys.
-    joint_builds: Memo<Digest, Built>,
+    /// The programs of the living [`batch::JointBuilds`], by their recipes' keys.
+    joint_programs: Memo<Digest, Program>,
     /// The cache is trimmed when the last builder that shares this is dropped.
     cache_use: Arc<CacheUse>,
 }
@@ -67,7 +67,7 @@ impl<'c> Builder<'c> {
             cache_use: Arc::new(CacheUse::begin(&store.root)?),
             toolchain: Toolchain::find(&course.root, &store)?,
             store,
-            joint_builds: Memo::default(),
+            joint_programs: Memo::default(),
         })
     }
 
@@ -80,7 +80,7 @@ impl<'c> Builder<'c> {
                 root: root.into(),
                 ..self.store.clone()
             },
-            joint_builds: Memo::default(),
+            joint_programs: Memo::default(),
             cache_use: self.cache_use.clone(),
         }
     }
@@ -111,12 +111,10 @@ impl<'c> Builder<'c> {
             return self.build(&recipe.part_for(first), flavor);
         }
         if flavor == Flavor::Plain
-            && let Some(joint) = self.joint_builds.get(&recipe.key())
-            && joint
-                .compiled()
-                .is_none_or(|program| self.is_intact(program))
+            && let Some(program) = self.joint_programs.get(&recipe.key())
+            && self.is_intact(&program)
         {
-            return Ok(Built::clone(&joint));
+            return Ok(Built::Compiled(Program::clone(&program)));
         }
         self.build_alone(recipe, flavor)
     }

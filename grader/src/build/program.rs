@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// What the compiler has made of someone's code. A fault of the machine or of the course is no
 /// such outcome, but an error.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub enum Built<T = Program> {
     Compiled(T),

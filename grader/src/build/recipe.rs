@@ -5,8 +5,8 @@
 //! others. What a crate may use comes from `exercise.toml`, never from a manifest that a student
 //! can edit.
 
-use crate::course::rust::source_file::SourceFile;
 use super::rustc::Profile;
+use crate::course::rust::source_file::SourceFile;
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, FunctionKind, Sources, TextFile};
 use crate::support::digest::Digest;

@@ -7,7 +7,7 @@
 
 use super::harness::{self, Position, misfits};
 use super::libraries::{Libraries, unreadable};
-use super::rustc::{Job, Strictness, Target, raises_lints};
+use super::rustc::{Job, Profile, Strictness, Target, raises_lints};
 use super::{Builder, Built, Flavor, Program, Recipe};
 use crate::course::FunctionKind;
 use crate::course::rust::sources::{LIB, MAIN};
@@ -107,8 +107,15 @@ impl Builder<'_> {
         // The compiler stops after its first failing pass, so one round may not find all misfits.
         loop {
             let sources = harness::as_a_crate(&functions);
-            let used = libraries.everything();
-            let job = libraries.harness_job(&sources, &used);
+            let job = Job {
+                libraries: &libraries.everything(),
+                profile: Profile {
+                    optimize: false,
+                    ..libraries.profile
+                },
+                strictness: libraries.strictness(Strictness::AsUnderCargo),
+                ..Job::new(Target::Program, harness::NAME, harness::FOLDER, &sources)
+            };
             let compiled = self.compile_caller(job, recipe, &libraries)?;
             if let Some(executable) = compiled.file {
                 return Ok(Built::Compiled(Program {

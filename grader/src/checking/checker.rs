@@ -299,7 +299,7 @@ mod tests {
         }
         let course = Course::find(copy.path()).unwrap();
         let running = Checker::new(&course, None).unwrap();
-        let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
+        let litter = ["builds/old/program", "tmp/left/home/file"];
         let litter = litter.map(|name| course.cache().join(name));
         for file in &litter {
             files::write_unsynced(file, "").unwrap();

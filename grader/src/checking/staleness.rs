@@ -4,6 +4,7 @@
 //! the compiler or the confinement changes. At home, a failure is also checked again if the machine
 //! may have had a part in it, and so is every exercise that builds on it.
 
+use crate::build::ProgramBuild;
 use crate::build::store::Stamp;
 use crate::confine::Confinement;
 use crate::course::{Exercise, LOCK_FILES};

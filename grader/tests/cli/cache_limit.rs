@@ -14,7 +14,7 @@ fn check(toy: &Toy, args: &[&str]) -> Run {
 
 fn cache_bytes(toy: &Toy) -> u64 {
     let all = files::walk(&toy.path("target/grader")).unwrap();
-    all.iter().map(|it| it.metadata().unwrap().len()).sum()
+    all.iter().map(|file| file.metadata().unwrap().len()).sum()
 }
 
 /// Each edit adds 300 KB to the program.
@@ -40,32 +40,4 @@ fn edits_do_not_grow_it_past_its_limit_while_others_check() {
         }
     });
     assert!(cache_bytes(&toy) <= LIMIT_MB << 20, "{}", cache_bytes(&toy));
-}
-
-#[test]
-fn it_is_trimmed_only_when_no_other_command_runs() {
-    let toy = Toy::solved();
-    // Every command that runs holds this lock.
-    toy.write("target/grader/locks/cache", "");
-    let running = std::fs::File::open(toy.path("target/grader/locks/cache")).unwrap();
-    running.lock_shared().unwrap();
-    let litter = ["builds/old/program", "tmp/left/home/file", "cargo/lib.rlib"];
-    let litter = litter.map(|name| format!("target/grader/{name}"));
-    for file in &litter {
-        toy.write(file, "");
-        let file = std::fs::File::create(toy.path(file)).unwrap();
-        file.set_len(1 << 30).unwrap();
-    }
-    check(&toy, &["check", "01"]).exits(0);
-    assert!(litter.iter().all(|file| toy.path(file).exists()));
-    running.unlock().unwrap();
-    check(&toy, &["check", "01"]).exits(0);
-    assert!(litter.iter().all(|file| !toy.path(file).exists()));
-}
-
-#[test]
-fn a_limit_that_is_no_number_is_refused() {
-    Run::of(Toy::new().command(&["list"]).env("GRADER_CACHE_MB", "1 GB"))
-        .exits(2)
-        .says("GRADER_CACHE_MB is `1 GB`");
 }

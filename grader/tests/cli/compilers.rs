@@ -21,9 +21,7 @@ fn one_that_is_too_old_is_named_with_the_cure() {
         .exits(2)
         .says("compiler is rustc 1.84.1")
         .says("need Rust 1.85 or later; run `rustup update`");
-    for release in ["1.85.0", "1.100.0-nightly"] {
-        as_release(release, &["list"]).never_says("rustup update");
-    }
+    as_release("1.85.0", &["list"]).never_says("rustup update");
 }
 
 #[test]

@@ -33,9 +33,12 @@ fn feedback(toy: &Toy, out: &str, student: &str) -> Json {
     serde_json::from_str::<Json>(&text).unwrap()["exercises"].take()
 }
 
-fn joint_programs(toy: &Toy, kind: &str) -> usize {
+fn joint_programs(toy: &Toy) -> usize {
     let builds = files::walk(&toy.path("target/grader/builds")).unwrap();
-    builds.iter().filter(|file| file.ends_with(kind)).count()
+    builds
+        .iter()
+        .filter(|file| file.ends_with("modules"))
+        .count()
 }
 
 /// The row of a class of one, unless there is no sandbox and so nothing is built together.
@@ -67,7 +70,7 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
         ),
     ] {
         let toy = Toy::new();
-        // The `crate` makes 01 a library too, which would share its link with 02.
+        // The `crate` makes 01 a library, which would be linked into one program with 02.
         let files = [
             (PICTURES, solution(&toy, PICTURES) + "pub(crate) struct S;"),
             (SYMMETRY, solution(&toy, SYMMETRY) + &reach),
@@ -79,7 +82,7 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
 }
 
 #[test]
-fn optimised_exercises_share_a_link_and_are_optimised() {
+fn optimised_exercises_are_not_joined_and_are_optimised() {
     let toy = Toy::new();
     for exercise in ["01_pictures", "02_symmetry"] {
         let file = format!("fixtures/{exercise}/exercise.toml");
@@ -93,7 +96,7 @@ fn optimised_exercises_share_a_link_and_are_optimised() {
     ];
     if let Some(row) = row_of(&toy, &files) {
         assert_eq!(row, format!("one,{RIGHT}"));
-        assert_eq!(joint_programs(&toy, "libraries"), 1);
+        assert_eq!(joint_programs(&toy), 0);
     }
 }
 
@@ -129,11 +132,7 @@ fn exercises_built_together_fare_as_they_do_alone() {
         toy.run(&grade).exits(0);
         assert_eq!(toy.read(&format!("../{out}/grades.csv")), due, "{out}");
     }
-    assert_eq!(
-        joint_programs(&toy, "modules"),
-        13,
-        "of all but k-later-crate"
-    );
+    assert_eq!(joint_programs(&toy), 13, "of all but k-later-crate");
 
     let told = feedback(&toy, "together", "l-panics");
     assert_eq!(told, feedback(&toy, "alone", "l-panics"));

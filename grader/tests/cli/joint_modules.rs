@@ -69,7 +69,7 @@ fn joined_as_modules(toy: &Toy, earlier: &BTreeSet<PathBuf>) -> Vec<String> {
     let mut joined = Vec::from_iter(programs.difference(earlier).map(|program| {
         let record = std::fs::read(program.with_file_name("record.json")).unwrap();
         let record: Json = serde_json::from_slice(&record).unwrap();
-        let names = record["packages"].as_object().unwrap().keys();
+        let names = record.as_object().unwrap().keys();
         Vec::from_iter(names.cloned()).join(" ")
     }));
     joined.sort();

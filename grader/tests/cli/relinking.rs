@@ -105,7 +105,7 @@ fn an_edit_of_a_body_leaves_the_tests_objects_alone() {
         toy.run("check 04").exits(0);
         let folders = fs::read_dir(toy.path("target/grader/work")).unwrap();
         let records =
-            folders.filter_map(|it| fs::read(it.unwrap().path().join("out/link.json")).ok());
+            folders.filter_map(|entry| fs::read(entry.unwrap().path().join("out/link.json")).ok());
         Vec::from_iter(records)
     });
     assert!(before.len() == 1 && before == after);

@@ -1,4 +1,5 @@
-//! Chooses which of one submission's exercises can share a program, and how.
+//! Chooses which of one submission's exercises can share a program, and which of those must be
+//! libraries in it.
 
 use super::same_meaning::{can_stand_beside, means_the_same};
 use crate::build::{Package, Recipe};
@@ -7,36 +8,10 @@ use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Tokens;
 use std::collections::BTreeSet;
 
-/// The recipes that can share a program. One that is in no group must be built alone.
-#[derive(Default)]
-pub struct Groups<'r> {
-    pub modules: Vec<&'r Recipe>,
-    pub plain_libraries: Vec<&'r Recipe>,
-    /// Optimised code is timed, and as a module it would be inlined differently.
-    pub optimized_libraries: Vec<&'r Recipe>,
-}
-
-impl<'r> Groups<'r> {
-    pub fn of(course: &Course, recipes: &'r [Recipe]) -> Self {
-        let mut groups = Self::default();
-        for recipe in recipes {
-            if !recipe.packages().all(keeps_to_itself) {
-                continue;
-            }
-            let group = if recipe.optimize {
-                &mut groups.optimized_libraries
-            } else if recipe
-                .packages()
-                .all(|package| fits_among_modules(course, package))
-            {
-                &mut groups.modules
-            } else {
-                &mut groups.plain_libraries
-            };
-            group.push(recipe);
-        }
-        groups
-    }
+/// Optimised code is never joined. It is timed, and as a module it would be inlined differently.
+pub fn can_be_joined(course: &Course, recipe: &Recipe) -> bool {
+    let fits = |package| keeps_to_itself(package) && fits_among_modules(course, package);
+    !recipe.optimize && recipe.packages().all(fits)
 }
 
 /// The recipes' packages, each once, and after those that it uses.

@@ -1,51 +1,43 @@
-//! Builds one submission's exercises into shared programs. Starting the compiler and the linker
-//! costs more than compiling a small crate, and a class has thousands of those.
+//! Builds one submission's exercises into one program, as the modules of one crate.
 //!
-//! Each exercise still runs in a process of its own. What cannot be joined is left to be built
-//! alone, as is an exercise with a function that does not fit, so joining changes no verdict.
+//! For a small crate, most of the compiler's time goes to starting up and to learning the standard
+//! library, and a class has thousands of them. Each exercise still runs in a process of its own.
+//! What cannot be joined is left to be built alone, so joining changes no verdict.
 //!
-//! - [`grouping`] chooses how each exercise is joined, by the rules in [`same_meaning`].
-//! - [`modules`] makes exercises the modules of one crate, in one compiler call.
-//! - [`shared_link`] compiles the others as libraries, and links them once.
+//! [`grouping`] chooses the exercises, by the rules in [`same_meaning`], and [`modules`] compiles
+//! them.
 
 mod grouping;
 mod modules;
 mod same_meaning;
-mod shared_link;
 
 use super::harness::{self, Position};
-use super::rustc::diagnostic::Diagnostic;
+use super::rustc::Profile;
 use super::rustc::toolchain::executable;
 use super::store::Stamp;
-use super::{Builder, Built, Flavor, Program, Recipe};
+use super::{Builder, Flavor, Program, Recipe};
 use crate::course::{Function, FunctionKind};
 use crate::support::digest::Digest;
-use anyhow::{Context, Result};
-use grouping::{Groups, packages_of};
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use anyhow::Result;
+use grouping::{can_be_joined, packages_of};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-/// While this lives, [`Builder::build`] gives the joint builds for their recipes.
+/// The name of a joint program's file.
+const PROGRAM: &str = "modules";
+
+/// While this lives, [`Builder::build`] gives the joint program for the recipes that are in it.
 pub struct JointBuilds<'b> {
     builder: &'b Builder<'b>,
     keys: Vec<Digest>,
 }
 
-#[derive(Clone, Copy, Hash)]
-enum Joining {
-    AsModules,
-    AsLibraries,
-}
-
-/// What the store keeps of a group of exercises, beside their program.
-#[derive(Default, Serialize, Deserialize)]
-struct JointRecord {
-    /// Each package's warnings, or why it does not compile. One that is not here was left out.
-    packages: BTreeMap<String, Built<Vec<Diagnostic>>>,
-    /// The packages that have failed as modules, or that build on one that has.
-    refused: BTreeSet<String>,
+impl Drop for JointBuilds<'_> {
+    fn drop(&mut self) {
+        let mut programs = self.builder.joint_programs.entries();
+        programs.retain(|key, _| !self.keys.contains(key));
+    }
 }
 
 impl Builder<'_> {
@@ -59,97 +51,50 @@ impl Builder<'_> {
         if self.store.sandbox.is_none() {
             return Ok(joint);
         }
-        let recipes = Vec::from_iter(recipes.iter().filter_map(part_for_own_functions));
-        let mut groups = Groups::of(self.course, &recipes);
-        let mut refused = Vec::new();
-        if groups.modules.len() > 1 {
-            refused = joint.add(&groups.modules, Joining::AsModules)?;
-        }
-        // If it were built alone, even a single refused exercise would fail with the harness first.
-        if groups.plain_libraries.len() > 1 || !refused.is_empty() {
-            groups.plain_libraries.extend(refused);
-            joint.add(&groups.plain_libraries, Joining::AsLibraries)?;
-        }
-        if groups.optimized_libraries.len() > 1 {
-            joint.add(&groups.optimized_libraries, Joining::AsLibraries)?;
+        let parts = Vec::from_iter(recipes.iter().filter_map(part_for_own_functions));
+        let joinable = Vec::from_iter(parts.iter().filter(|part| can_be_joined(self.course, part)));
+        if joinable.len() > 1 {
+            for (key, program) in self.join(&joinable)? {
+                self.joint_programs.entries().insert(key, Arc::new(program));
+                joint.keys.push(key);
+            }
         }
         Ok(joint)
     }
-}
 
-impl JointBuilds<'_> {
-    /// Builds a group, and gives the recipes that were refused as modules.
-    fn add<'r>(&mut self, recipes: &[&'r Recipe], joining: Joining) -> Result<Vec<&'r Recipe>> {
-        let builder = self.builder;
-        let profile = recipes[0].profile(Flavor::Plain);
+    /// Gives the program for each recipe that has stayed in it, by the recipe's key.
+    fn join(&self, recipes: &[&Recipe]) -> Result<BTreeMap<Digest, Program>> {
         let packages = packages_of(recipes).into_iter();
-        let libraries = builder.libraries(packages, profile, Flavor::Plain)?;
+        let libraries = self.libraries(packages, Profile::default(), Flavor::Plain)?;
         let key = Digest::of((
-            joining,
             Vec::from_iter(recipes.iter().map(|recipe| recipe.key())),
-            harness::source(&functions_of(recipes), Position::Outside),
+            harness::source(&functions_of(recipes), Position::Beside),
             libraries.everything(),
-            &builder.toolchain,
+            &self.toolchain,
             // Another release of the grader may join the same code in another way.
             Stamp::of_grader(),
         ));
+        let file_name = executable(PROGRAM);
         let make = |folder: &Path| {
-            // The libraries are ten times the program's size, and are not needed again.
-            let temporary = builder.store.temporary_folder()?;
-            let builder = builder.working_in(temporary.path());
-            let program = folder.join(joining.file_name());
-            match joining {
-                Joining::AsModules => builder.join_modules(recipes, libraries.clone(), &program),
-                Joining::AsLibraries => {
-                    builder.join_libraries(recipes, libraries.clone(), &program)
-                }
-            }
+            // Libraries are ten times the program's size, and are not needed again.
+            let temporary = self.store.temporary_folder()?;
+            let builder = self.working_in(temporary.path());
+            builder.join_modules(recipes, libraries.clone(), &folder.join(&file_name))
         };
-        let record = builder.store.get_or_make(key, |_| true, make)?;
+        let warnings = self.store.get_or_make(key, |_| true, make)?;
 
-        let executable = builder.store.folder(key).join(joining.file_name());
-        let program = builder.program(executable, record.callable(recipes), &libraries);
-        for recipe in recipes {
-            if let Some(outcome) = record.packages.get(&recipe.package.name) {
-                let built = outcome.clone().map(|warnings| Program {
-                    warnings,
-                    ..program.clone()
-                });
-                let key = recipe.key();
-                builder.joint_builds.entries().insert(key, Arc::new(built));
-                self.keys.push(key);
-            }
-        }
-        let is_refused = |recipe: &&Recipe| record.refused.contains(&recipe.package.name);
-        Ok(recipes.iter().copied().filter(is_refused).collect())
-    }
-}
-
-impl Drop for JointBuilds<'_> {
-    fn drop(&mut self) {
-        let mut builds = self.builder.joint_builds.entries();
-        builds.retain(|key, _| !self.keys.contains(key));
-    }
-}
-
-impl Joining {
-    fn file_name(self) -> String {
-        executable(match self {
-            Self::AsModules => "modules",
-            Self::AsLibraries => "libraries",
-        })
-    }
-}
-
-impl JointRecord {
-    /// The functions of those recipes that compile.
-    fn callable(&self, recipes: &[&Recipe]) -> Vec<Arc<Function>> {
-        let mut compiled = recipes.to_vec();
-        compiled.retain(|recipe| {
-            let outcome = self.packages.get(&recipe.package.name);
-            outcome.and_then(Built::compiled).is_some()
-        });
-        functions_of(&compiled)
+        let mut joined = recipes.to_vec();
+        joined.retain(|recipe| warnings.contains_key(&recipe.package.name));
+        let file = self.store.folder(key).join(file_name);
+        let program = self.program(file, functions_of(&joined), &libraries);
+        let with_own_warnings = |recipe: &Recipe| Program {
+            warnings: warnings[&recipe.package.name].clone(),
+            ..program.clone()
+        };
+        let joined = joined.into_iter();
+        Ok(joined
+            .map(|recipe| (recipe.key(), with_own_warnings(recipe)))
+            .collect())
     }
 }
 
@@ -164,9 +109,4 @@ fn functions_of(recipes: &[&Recipe]) -> Vec<Arc<Function>> {
     recipes
         .flat_map(|recipe| recipe.functions.clone())
         .collect()
-}
-
-/// Moves a program out of the temporary store in which it was built.
-fn keep_program(built: &Path, kept: &Path) -> Result<()> {
-    std::fs::rename(built, kept).with_context(|| format!("cannot write {}", kept.display()))
 }

@@ -1,14 +1,13 @@
-//! Compiles several crates as the modules of one. For small crates, most of the compiler's time
-//! goes to starting up and to learning the standard library.
+//! Compiles several crates as the modules of one, in one compiler call.
 //!
 //! An exercise that cannot be a module is compiled as a library, with those that it uses, and is
 //! linked to the modules under a hidden name. If the modules do not compile, the exercises that the
 //! errors point at are dropped, with those that build on them, and the rest are joined again. Those
 //! errors are never shown, as only a build as a crate says what is wrong with a crate.
 
+use super::functions_of;
 use super::grouping::{libraries_among, packages_of};
 use super::same_meaning::LIBRARY_PREFIX;
-use super::{JointRecord, functions_of, keep_program};
 use crate::build::harness::{self, Position};
 use crate::build::libraries::Libraries;
 use crate::build::rustc::diagnostic::Diagnostic;
@@ -16,56 +15,56 @@ use crate::build::rustc::{Compiled, Job, Strictness, Target};
 use crate::build::{Builder, Built, Package, Recipe};
 use crate::course::Sources;
 use crate::course::rust::sources::LIB;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 const QUIET: &str = "#[allow(unused_imports)]";
 
-/// The exercises that are being joined as modules.
+/// The warnings of each of some packages, by its name.
+pub type PackageWarnings = BTreeMap<String, Vec<Diagnostic>>;
+
+/// The exercises that are being joined.
 struct ModuleGroup<'r> {
     /// The recipes that are still in the group.
     recipes: Vec<&'r Recipe>,
-    /// The warnings of each package that is linked as a library, by its name.
-    beside: BTreeMap<String, Vec<Diagnostic>>,
-    record: JointRecord,
+    /// The packages that are linked as libraries.
+    beside: PackageWarnings,
 }
 
 impl Builder<'_> {
-    /// Leaves the program at `program`, unless every exercise is dropped.
+    /// Gives the packages that have stayed in the program. If there are any, the program is left
+    /// at `destination`.
     pub(super) fn join_modules(
         &self,
         recipes: &[&Recipe],
         mut libraries: Libraries,
-        program: &Path,
-    ) -> Result<JointRecord> {
+        destination: &Path,
+    ) -> Result<PackageWarnings> {
         let mut group = ModuleGroup {
             recipes: recipes.to_vec(),
-            beside: BTreeMap::new(),
-            record: JointRecord::default(),
+            beside: PackageWarnings::new(),
         };
         for package in libraries_among(&packages_of(recipes)) {
             match self.add_library(package, &mut libraries)? {
                 Built::Compiled(warnings) => {
                     _ = group.beside.insert(package.name.clone(), warnings)
                 }
-                Built::Failed(_) => group.refuse(|other| other.name == package.name),
+                Built::Failed(_) => group.drop_users_of(|other| other.name == package.name),
             }
         }
-        while !group.recipes.is_empty() {
-            // This call only ever confirms. A fault of the machine shows when the crates are built.
-            let Ok(compiled) = self.compile_as_modules(&group, &libraries) else {
-                group.refuse(|_| true);
-                break;
-            };
+        // This call only ever confirms. A fault of the machine shows when the crates are built alone.
+        while !group.recipes.is_empty()
+            && let Ok(compiled) = self.compile_as_modules(&group, &libraries)
+        {
             if let Some(file) = &compiled.file {
-                keep_program(file, program)?;
-                group.accept(&compiled.diagnostics);
-                break;
+                std::fs::rename(file, destination)
+                    .with_context(|| format!("cannot write {}", destination.display()))?;
+                return Ok(group.share_out(&compiled.diagnostics));
             }
             group.drop_those_at_fault(&compiled.into_errors());
         }
-        Ok(group.record)
+        Ok(PackageWarnings::new())
     }
 
     fn compile_as_modules(&self, group: &ModuleGroup, libraries: &Libraries) -> Result<Compiled> {
@@ -107,25 +106,26 @@ impl Builder<'_> {
 }
 
 impl ModuleGroup<'_> {
-    /// Records each recipe of the group as compiled, with its share of the warnings.
-    fn accept(&mut self, warnings: &[Diagnostic]) {
-        for Recipe { package, .. } in &self.recipes {
-            let own_warnings = self.beside.remove(&package.name).unwrap_or_else(|| {
+    /// Gives each recipe's package its own warnings, as a library or among those of the modules.
+    fn share_out(mut self, warnings: &[Diagnostic]) -> PackageWarnings {
+        let mut shares = PackageWarnings::new();
+        for Recipe { package, .. } in self.recipes {
+            let share = self.beside.remove(&package.name).unwrap_or_else(|| {
                 let own = warnings
                     .iter()
                     .filter(|warning| points_at(warning, package));
                 own.cloned().collect()
             });
-            let packages = &mut self.record.packages;
-            packages.insert(package.name.clone(), Built::Compiled(own_warnings));
+            shares.insert(package.name.clone(), share);
         }
+        shares
     }
 
     /// Drops the recipes that these errors point at, or all if they point at none.
     fn drop_those_at_fault(&mut self, errors: &[Diagnostic]) {
         let count = self.recipes.len();
         let functions = functions_of(&self.recipes);
-        self.refuse(|package| errors.iter().any(|error| points_at(error, package)));
+        self.drop_users_of(|package| errors.iter().any(|error| points_at(error, package)));
         // An exercise with a misfit is built alone, and stays a module for those that use it.
         for error in errors {
             if let Some(misfit) = harness::function_at(error, &functions) {
@@ -134,17 +134,15 @@ impl ModuleGroup<'_> {
             }
         }
         if self.recipes.len() == count {
-            self.refuse(|_| true);
+            self.recipes.clear();
         }
     }
 
     /// Drops the recipes that have a broken package. Only a build as a crate shows whether code
     /// needs the broken one that it may use.
-    fn refuse(&mut self, is_broken: impl Fn(&Package) -> bool) {
-        let has_broken = |recipe: &mut &Recipe| recipe.packages().any(&is_broken);
-        for recipe in self.recipes.extract_if(.., has_broken) {
-            self.record.refused.insert(recipe.package.name.clone());
-        }
+    fn drop_users_of(&mut self, is_broken: impl Fn(&Package) -> bool) {
+        self.recipes
+            .retain(|recipe| !recipe.packages().any(&is_broken));
     }
 }
 

@@ -9,7 +9,6 @@ mod crates;
 #[allow(dead_code, reason = "the code with probes calls it")]
 pub mod recorder;
 
-use super::harness;
 use super::rustc::diagnostic::Diagnostic;
 use super::rustc::{Compiled, Job, Library, Profile, Strictness, Target};
 use super::{Builder, Built, CompileFailure, Flavor, Package, Recipe};
@@ -121,19 +120,6 @@ impl Libraries {
             strictness: self.strictness(Strictness::AsUnderCargo),
             incremental: self.is_incremental(package),
             ..Job::new(target, &package.name, &package.folder, sources)
-        }
-    }
-
-    /// The job that compiles a harness as a crate of its own. A harness is never optimised.
-    pub fn harness_job<'a>(&self, sources: &'a Sources, used: &'a [Library]) -> Job<'a> {
-        Job {
-            libraries: used,
-            profile: Profile {
-                optimize: false,
-                ..self.profile
-            },
-            strictness: self.strictness(Strictness::AsUnderCargo),
-            ..Job::new(Target::Program, harness::NAME, harness::FOLDER, sources)
         }
     }
 
