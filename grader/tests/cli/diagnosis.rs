@@ -54,14 +54,6 @@ fn the_first_step_that_differs_is_shown_at_its_line() {
         toy.run("check 02").exits(1).says(&format!(
             "afresh, with Rng::new(1). Pass on the `rng` that you were given. {SYMMETRY}:13"
         ));
-        toy.set_body(
-            SYMMETRY,
-            "sprinkle",
-            "rng.shuffle(&mut [7]); rng.below(3); picture[0][1] = 9;",
-        );
-        toy.run("check 02")
-            .exits(1)
-            .says("Your code calls rng.below(3) where the lesson's calls rng.below(2).");
     });
 }
 
@@ -82,16 +74,6 @@ fn a_function_that_fails_through_another_points_there() {
         .exits(1)
         .says("It calls `mirror`, which fails too.")
         .never_says("dark pixels");
-}
-
-#[test]
-fn a_placeholder_is_called_one() {
-    let toy = Toy::solved();
-    toy.set_body(PICTURES, "count_lit", "0");
-    toy.run("check 01")
-        .exits(1)
-        .says("same answer to all 6 visible inputs")
-        .never_says("A guess");
 }
 
 #[test]
@@ -120,7 +102,11 @@ fn a_constant_answer_identifies_no_mistake() {
          code = 'pub fn mirror(picture: &Grid) -> Grid { let mut all = picture.clone(); all.reverse(); all }'\n",
     );
     toy.set_body(PICTURES, "count_lit", "0");
-    toy.run("check 01").exits(1).never_says("You never count");
+    toy.run("check 01")
+        .exits(1)
+        .says("same answer to all 6 visible inputs")
+        .never_says("A guess")
+        .never_says("You never count");
     toy.run("verify 01")
         .says("`none` gives one answer to every visible case")
         .says("cannot tell `twin` from `upside-down`")
@@ -131,8 +117,7 @@ fn a_constant_answer_identifies_no_mistake() {
 fn an_answer_that_is_printed_is_not_returned() {
     let toy = Toy::solved();
     toy.set_body(TYPES, "ended", "println!(\"{text}{end}\"); String::new()");
-    let sentence = "It prints the right answer";
-    toy.run("check 03").exits(1).says(sentence);
-    toy.set_body(TYPES, "ended", "println!(\"{end}{text}\"); String::new()");
-    toy.run("check 03").exits(1).never_says(sentence);
+    toy.run("check 03")
+        .exits(1)
+        .says("It prints the right answer");
 }

@@ -20,12 +20,14 @@ fn with_count_lit(body: &str) -> Toy {
     toy
 }
 
-/// The lines of the first case that has any.
+/// The suspect lines of the first case that has any.
 fn suspects(report: &Json) -> Vec<u64> {
     let mut cases = report["exercises"][0]["cases"].as_array().unwrap().iter();
     let listed = cases.find_map(|case| case["suspects"].as_array());
     let lines = listed.into_iter().flatten();
-    lines.map(|it| it["line"].as_u64().unwrap()).collect()
+    lines
+        .map(|suspect| suspect["line"].as_u64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn a_handout_underlines_the_part_and_never_shows_the_fix() {
 
     let without = toy.run("check 01 --no-locate");
     without.exits(1).never_says(NAMED);
-    let (with, without) = (run.text(), without.text());
+    let [with, without] = [run.text(), without.text()];
     let verdict = with.split("  The fault is most likely").next().unwrap();
     assert!(without.starts_with(verdict), "{with}\n{without}");
 }
@@ -72,7 +74,7 @@ fn slips_of_shape_are_found_in_helpers_too() {
     let top = first.concat().iter().filter(|&&pixel| pixel == 0).count();
     let below = rest.concat().iter().filter(|&&pixel| pixel == 0).count();
     top + below";
-    let swap = "let mut ends = [0, picture.concat().iter().filter(|&&it| it != 0).count()];
+    let swap = "let mut ends = [0, picture.concat().iter().filter(|&&pixel| pixel != 0).count()];
     ends[0] = ends[1];
     ends[1] = ends[0];
     ends[0] + ends[1]";
@@ -138,7 +140,8 @@ fn grade_searches_on_request_and_gives_the_same_grades() {
         .exits(0);
         ["grades.csv", "students/one.html"].map(|file| toy.read(&format!("../out/{file}")))
     };
-    let ([grades, page], [located_grades, located_page]) = (grade(""), grade("--locate"));
+    let [grades, page] = grade("");
+    let [located_grades, located_page] = grade("--locate");
     assert_eq!(grades, located_grades);
     assert!(!page.contains(NAMED) && located_page.contains(NAMED));
 }

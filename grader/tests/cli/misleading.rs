@@ -6,7 +6,7 @@ use std::path::Path;
 
 struct Attempt {
     on: &'static str,
-    /// Of the solution.
+    /// The text of the solution that is replaced.
     old: &'static str,
     new: &'static str,
     says: &'static str,
@@ -95,17 +95,15 @@ const ATTEMPTS: &[Attempt] = &[
 
 #[test]
 fn no_sentence_is_false_of_the_code() {
-    let (project, copy) = (
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(".."),
-        tempfile::tempdir().unwrap(),
-    );
+    let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let copy = tempfile::tempdir().unwrap();
     for folder in ["exercises", "fixtures", "solutions"] {
         copy_folder(&project.join(folder), &copy.path().join(folder));
     }
     for solution in fs::read_dir(project.join("solutions")).unwrap() {
         let name = solution.unwrap().file_name();
-        let [from, to] =
-            ["solutions", "exercises"].map(|it| copy.path().join(it).join(&name).join("src"));
+        let [from, to] = ["solutions", "exercises"]
+            .map(|folder| copy.path().join(folder).join(&name).join("src"));
         if to.exists() {
             copy_folder(&from, &to);
         }

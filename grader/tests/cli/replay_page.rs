@@ -59,11 +59,11 @@ fn the_page_plays_by_mouse_and_keyboard_and_fits_a_phone() {
         .shows("#caption", "Step 2 of 3: took back 5 from (8, 8)");
 
     let page = browser.open(&toy.path("a.html"), PHONE);
-    let unfit = "[...document.querySelectorAll('td, #code .now, footer button, select, #slider')].filter((it) => {
-        const box = it.getBoundingClientRect(), isControl = it.closest('footer');
-        const isSeen = it.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 3));
+    let unfit = "[...document.querySelectorAll('td, #code .now, footer button, select, #slider')].filter((part) => {
+        const box = part.getBoundingClientRect(), isControl = part.closest('footer');
+        const isSeen = part.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 3));
         return box.width > 0 && (!isSeen || box.right > innerWidth || (isControl && Math.min(box.width, box.height) < 44));
-    }).map((it) => it.outerHTML).join()";
+    }).map((part) => part.outerHTML).join()";
     assert_eq!(page.value(unfit), "");
     assert_eq!(page.click("#view-film").value(unfit), "");
     assert_eq!(page.value("innerWidth"), PHONE.0);

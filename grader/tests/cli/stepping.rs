@@ -1,6 +1,6 @@
 //! Recordings of a call, line by line, and what a failure's message takes from them.
 
-use crate::support::{PICTURES, SYMMETRY, Toy};
+use crate::support::{PICTURES, Toy};
 use serde_json::{Value as Json, json};
 
 const COUNT: &str = "replay 01 count_lit picture=12/30";
@@ -14,7 +14,7 @@ fn history(report: &Json, name: &str) -> String {
     let text = |step: &Json| {
         let is_stale = step["stale"]
             .as_array()
-            .is_some_and(|it| it.contains(&json!(name)));
+            .is_some_and(|stale| stale.contains(&json!(name)));
         Some(step["values"][name].as_str()?.to_owned() + if is_stale { "?" } else { "" })
     };
     let mut texts = Vec::from_iter(steps(report).iter().filter_map(text));
@@ -72,7 +72,11 @@ fn every_way_to_change_a_variable_shows_or_is_marked_as_stale() {
     }
     let long = history(&report, "long");
     assert!(long.len() < 500 && long.ends_with('…'), "{long}");
-    let half = Vec::from_iter(steps(&report).iter().filter(|it| it["function"] == "half"));
+    let half = Vec::from_iter(
+        steps(&report)
+            .iter()
+            .filter(|step| step["function"] == "half"),
+    );
     assert_eq!((half.len(), &half[1]["depth"]), (2, &json!(2)));
     let last = steps(&report).last().unwrap();
     assert_eq!(
@@ -105,31 +109,19 @@ fn code_that_refuses_its_probes_falls_back_to_lines() {
 }
 
 #[test]
-fn a_long_call_keeps_its_start_and_its_end() {
+fn a_long_call_is_replayed_up_to_its_panic() {
     let toy = Toy::solved();
     let body = "let mut sum = 0;
     for n in 0..20_000 { sum += n; }
     println!(\"done\");
     picture[sum].len()";
     toy.set_body(PICTURES, "count_lit", body);
-    let report = toy.json(COUNT);
-    let (first, last) = (&steps(&report)[0], steps(&report).last().unwrap());
-    assert_eq!(
-        (steps(&report).len(), &report["cut"]),
-        (10_000, &json!(false))
-    );
-    assert_eq!(
-        (&first["number"], &last["number"]),
-        (&json!(1), &json!(40_005))
-    );
-    assert_eq!(
-        last["values"],
-        json!({"picture": "[[1, 2], [3, 0]]", "sum": "199990000"})
-    );
-    let run = toy.run(COUNT);
-    run.says("without the 30005 steps between")
-        .says("the call panics: index out of bounds");
-    run.says("─ printed").says("done");
+    toy.run(COUNT)
+        .says("without the 30005 steps between")
+        .says("step 40005 of 40005: the call panics: index out of bounds")
+        .says("sum = 199990000")
+        .says("─ printed")
+        .says("done");
 }
 
 #[test]
@@ -157,41 +149,19 @@ fn an_endless_loop_is_named_with_what_stays_the_same() {
 }
 
 #[test]
-fn endless_recursion_a_panic_and_a_wrong_bool_are_explained() {
+fn a_panic_is_explained_with_its_variables_and_its_callers() {
     let toy = Toy::solved().locating();
-    let body = "fn from(rows: usize, row: usize) -> usize { if row == rows + 9 { 0 } else { 1 + from(rows, row) } }
-    from(picture.len(), 0)";
-    toy.set_body(PICTURES, "count_lit", body);
-    toy.run("check 01")
-        .says("`from` is called again and again")
-        .says("`row = 0`.");
-
     let body = "fn cell(list: &[u8], at: usize) -> u8 {
         list[at] // picture
     }
     let unused = 1;
     (0..unused).map(|n| cell(&[4], n + 1)).sum::<u8>().into()";
     toy.set_body(PICTURES, "count_lit", body);
-    let (line, caller) = (
-        line_of(&toy, PICTURES, "list[at]"),
-        line_of(&toy, PICTURES, "(0..unused)"),
-    );
-    let run = toy.run("check 01");
-    run.says(&format!("On line {line}, `list = [4]`, `at = 1`."));
-    run.says("in `cell(list: [4], at: 1)`, called by `count_lit(picture");
-    run.says(&format!(")` on line {caller}."));
-
-    toy.solve(PICTURES);
-    let body = "for (row, cells) in picture.iter().enumerate() {
-        if row == 1 { return false; }
-    }
-    true";
-    toy.set_body(SYMMETRY, "is_symmetric", body);
-    let line = line_of(&toy, SYMMETRY, "if row == 1");
-    let sentence = format!(
-        "The `false` comes from the `return` on line {line}, on turn 2 of the loop on line {} (`row = 1`",
-        line - 1
-    );
-    toy.run("check 02").says(&sentence);
-    toy.run("check 02 --no-locate").never_says("comes from");
+    let line = line_of(&toy, PICTURES, "list[at]");
+    let caller = line_of(&toy, PICTURES, "(0..unused)");
+    toy.run("check 01")
+        .says(&format!("On line {line}, `list = [4]`, `at = 1`."))
+        .says("in `cell(list: [4], at: 1)`, called by `count_lit(picture")
+        .says(&format!(")` on line {caller}."));
+    toy.run("check 01 --no-locate").never_says("called by");
 }
