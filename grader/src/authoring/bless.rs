@@ -109,7 +109,7 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
     let (example, mut changes) = (&case.examples[0], Vec::new());
     let mut note = |part, old: Option<Value>, new: Value| {
         let case = case.clone();
-        if !(old.as_ref()).is_some_and(|old| new.matches(old, case.tolerance)) {
+        if !(old.as_ref()).is_some_and(|old| new.matches(old, example.tolerance())) {
             changes.push(Change {
                 case,
                 part,
@@ -118,7 +118,7 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
             });
         }
     };
-    for (name, old) in &case.files_after {
+    for (name, old) in case.files_after() {
         let new = answer.files.get(name).ok_or_else(|| {
             let message = format!("the solution leaves no file {name:?}");
             let help = "mend the solution, or remove it from `files_after`";
@@ -135,12 +135,15 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
     for (part, new) in parts {
         let old = match part {
             Part::After(position) if example.expected_panic().is_none() => {
-                example.after.get(&position)
+                example.expected_arguments().remove(&position)
             }
-            _ => example.returns.as_ref(),
+            _ => match example.expected_panic() {
+                Some(panic) => Some(Value::panic(panic.text())),
+                None => example.expected_result(),
+            },
         };
         if old.is_some() || !case.expects_something() {
-            note(part, old.cloned(), new);
+            note(part, old, new);
         }
     }
     if changes.is_empty() && !case.expects_something() {

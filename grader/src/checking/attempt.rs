@@ -72,7 +72,7 @@ fn build(
 ) -> Result<Vec<ProgramBuild>> {
     let functions = cases.iter().map(|case| &*case.function);
     let build_code = || runner.builder.build_parts(recipe, functions, Flavor::Plain);
-    let rules = cases.iter().flat_map(|case| &case.rules);
+    let rules = cases.iter().flat_map(|case| case.rules());
     let rule_names = Vec::from_iter(rules.map(|used| &*used.rule.name));
     if rule_names.is_empty() || !recipe.package.being_edited {
         return build_code();
@@ -131,7 +131,7 @@ fn has_doubtful_failure(attempt: &Attempt) -> bool {
 
 /// Whether right code could fail so on a machine that is short of memory, threads or disk.
 fn is_doubtful(case: &Case, fault: &Fault) -> bool {
-    let has_files = !case.files.is_empty() || !case.files_after.is_empty();
+    let has_files = case.has_files();
     match fault {
         Fault::Stopped { stop, .. } => {
             matches!(

@@ -5,12 +5,12 @@ use super::work::Work;
 use crate::build::Program;
 use crate::course::Course;
 use crate::course::FunctionKind;
-use crate::course::Tolerance;
 use crate::course::exercise::Exercise;
 use crate::course::fixtures::case::{Case, Example, Generate};
 use crate::course::problem::Problem;
 use crate::course::settings::Limits;
 use crate::course::values::value::Value;
+use crate::course::{Expectation, ExpectedFailure, Function, Tolerance};
 use crate::run::outcome::{Answer, End};
 use crate::run::{self, Call, Runner, Signals, call_of};
 use crate::support::digest::Digest;
@@ -37,18 +37,22 @@ pub(super) fn key(
             fixed,
             count,
             seed,
+            failure,
+            // The examples are stored without it.
+            tolerance: _,
         } = case.generate.as_ref()?;
         let generator = generator.as_ref().map(|generator| &generator.name);
         Some((
             &case.name,
             &case.function.name,
-            case.rules.is_empty(),
+            case.has_rules(),
             &case.files,
             generator,
             with,
             fixed,
             count,
             seed,
+            failure,
         ))
     });
     let drivers = solution
@@ -96,22 +100,36 @@ pub(super) fn generate(
         let mut examples = inputs(runner, seed, exercise, case, generate)?;
         examples.sort_by_cached_key(|example| (example.size(), example.args.clone()));
         examples.dedup();
-        if case.rules.is_empty() {
+        if !case.has_rules() {
             let answers = solutions_answers(runner, exercise, case, &examples)?;
             for (example, answer) in examples.iter_mut().zip(answers) {
-                let (returned, ty) = (answer.returned, &case.function.returns);
-                example.returns = match case.generated_failure() {
-                    Some(failure) if returned.matches(failure, Tolerance::EXACT) => {
-                        Some(failure.clone())
-                    }
-                    _ => (!ty.is_unit()).then_some(returned),
-                };
-                example.after = answer.after;
+                example.expectations = expectations_from(answer, &case.function, generate);
             }
         }
         made.push((number, examples));
     }
     Ok(made)
+}
+
+/// What a generated case expects of a call to which the solution gives this answer.
+fn expectations_from(answer: Answer, function: &Function, generate: &Generate) -> Vec<Expectation> {
+    let Answer {
+        returned, after, ..
+    } = answer;
+    let tolerance = generate.tolerance;
+    let failure = generate.failure.clone().filter(|failure| match failure {
+        // Any panic but the expected one has been refused as a fault in the solution.
+        ExpectedFailure::Panic(_) => returned.as_panic().is_some(),
+        ExpectedFailure::AnyError => returned.matches(&Value::any_err(), Tolerance::EXACT),
+    });
+    let result = match failure {
+        Some(failure) => Some(failure.into()),
+        None if function.returns.is_unit() => None,
+        None => Some(Expectation::of_result(function, returned, tolerance)),
+    };
+    let arguments = (after.into_iter())
+        .map(|(position, value)| Expectation::of_argument(function, position, value, tolerance));
+    result.into_iter().chain(arguments).collect()
 }
 
 /// What the solution answers to these examples of `case`, as a case would expect it.
@@ -189,10 +207,7 @@ fn inputs(
             None => made.next(),
             fixed => fixed.clone(),
         });
-        Example {
-            args: args.collect(),
-            ..Example::default()
-        }
+        Example::of(args.collect())
     };
     Ok(made.into_iter().map(example).collect())
 }

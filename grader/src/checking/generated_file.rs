@@ -3,8 +3,8 @@
 //! Every check reads hundreds of them, so they are kept as the bytes that calls are made of.
 //! Handouts hold this format: a change to it, or to `codec`, needs a new `VERSION`.
 
-use crate::course::fixtures::case::{Case, Example};
 use crate::course::problem::Problems;
+use crate::course::{Case, Example, Expectation};
 use crate::run::codec::{decode, encode};
 use grader_kit::harness::{Reader, Writer};
 
@@ -35,25 +35,29 @@ pub fn write<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<u8> {
 fn write_examples(case: &Case) -> Vec<u8> {
     let (function, out) = (&case.function, &mut Writer::default());
     out.count(case.examples.len());
-    for Example {
-        args,
-        returns,
-        after,
-    } in &case.examples
-    {
-        for (value, param) in args.iter().zip(&function.params) {
+    let failure = case
+        .generate
+        .as_ref()
+        .and_then(|generate| generate.failure.clone());
+    let failure = failure.map(Expectation::from);
+    for example in &case.examples {
+        for (value, param) in example.args.iter().zip(&function.params) {
             encode(value, &param.ty, out);
         }
-        match returns {
-            None => out.number(NOTHING),
-            Some(value) if case.generated_failure() == Some(value) => out.number(CASES_FAILURE),
-            Some(value) => {
-                out.number(VALUE);
-                encode(value, &function.returns, out);
-            }
+        if failure
+            .as_ref()
+            .is_some_and(|failure| example.expectations.contains(failure))
+        {
+            out.number(CASES_FAILURE);
+        } else if let Some(value) = example.expected_result() {
+            out.number(VALUE);
+            encode(&value, &function.returns, out);
+        } else {
+            out.number(NOTHING);
         }
+        let after = example.expected_arguments();
         out.count(after.len());
-        for (&position, value) in after {
+        for (&position, value) in &after {
             out.count(position);
             encode(value, &function.params[position].ty, out);
         }
@@ -63,23 +67,25 @@ fn write_examples(case: &Case) -> Vec<u8> {
 
 fn read_examples(case: &Case, bytes: &[u8]) -> Option<Vec<Example>> {
     let (function, input) = (&case.function, &mut Reader::new(bytes));
+    let generate = case.generate.as_ref()?;
+    let tolerance = generate.tolerance;
     let mut examples = Vec::new();
     for _ in 0..input.count() {
         let args = function.params.iter().map(|param| decode(input, &param.ty));
-        let mut example = Example {
-            args: args.collect::<Option<_>>()?,
-            ..Example::default()
-        };
-        example.returns = match input.number() {
-            VALUE => Some(decode(input, &function.returns)?.into_expected(&function.returns)),
-            CASES_FAILURE => Some(case.generated_failure()?.clone()),
+        let mut example = Example::of(args.collect::<Option<_>>()?);
+        example.expectations.extend(match input.number() {
+            VALUE => {
+                let value = decode(input, &function.returns)?.into_expected(&function.returns);
+                Some(Expectation::of_result(function, value, tolerance))
+            }
+            CASES_FAILURE => Some(generate.failure.clone()?.into()),
             _ => None,
-        };
+        });
         for _ in 0..input.count() {
             let position = input.number() as usize;
-            example
-                .after
-                .insert(position, decode(input, &function.params.get(position)?.ty)?);
+            let value = decode(input, &function.params.get(position)?.ty)?;
+            let expectation = Expectation::of_argument(function, position, value, tolerance);
+            example.expectations.push(expectation);
         }
         examples.push(example);
     }

@@ -149,7 +149,7 @@ fn solution_draws(
     let seeded = function.params.iter().any(|param| param.is_rng());
     // Where rules judge, any use of the generator is right.
     let cases = exercise.cases.iter().filter(|case| {
-        seeded && case.function.name == function.name && case.is_visible() && case.rules.is_empty()
+        seeded && case.function.name == function.name && case.is_visible() && !case.has_rules()
     });
     let examples = cases.flat_map(|case| case.examples.iter().map(move |example| (case, example)));
     let (keys, calls): (Vec<CallKey>, Vec<Call>) = examples

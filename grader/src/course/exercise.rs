@@ -109,8 +109,7 @@ impl Exercise {
     }
 
     pub fn has_cases_with_files(&self) -> bool {
-        let mut cases = self.cases.iter();
-        cases.any(|case| !case.files.is_empty() || !case.files_after.is_empty())
+        self.cases.iter().any(Case::has_files)
     }
 
     pub(crate) fn calls(&self, kind: FunctionKind) -> bool {

@@ -78,6 +78,10 @@ impl Problems {
         self.0.push(problem);
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Notes a failure, and lets the caller go on without the value.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
         result.map_err(|error| self.0.extend(error.into().0)).ok()

@@ -1,57 +1,108 @@
 //! Compares an answer with what a case expects.
 
 use super::verdict::{Difference, Discrepancy, Subject};
-use crate::course::{Case, Example, Function, Value};
+use crate::course::rust::function::EXIT_CODE_POSITION;
+use crate::course::{Case, Example, Expectation, Function, Tolerance, Value};
 use crate::run::outcome::Answer;
 
-/// What differs from the expected values. If a rule has `rejected` the answer, the parts that
-/// have no expected value are listed too.
+/// The parts of an answer that fail their expectations: the result, then the `&mut` arguments, then
+/// the files. If a rule has `rejected` the answer, the parts of which no value is expected are
+/// listed too.
 pub fn differences(
     case: &Case,
     example: &Example,
     answer: &Answer,
     rejected: bool,
 ) -> Vec<Difference> {
-    let mut differences = Vec::new();
-    let mut compare = |subject, expected: Option<&Value>, actual: Option<&Value>| {
-        let discrepancy = match (expected, actual) {
-            (Some(expected), Some(actual)) if !actual.matches(expected, case.tolerance) => {
-                Discrepancy::Unequal {
-                    expected: expected.clone(),
-                    actual: actual.clone(),
-                }
-            }
-            (Some(expected), None) => Discrepancy::MissingFile {
-                expected: expected.clone(),
-            },
-            (None, Some(actual)) if rejected => Discrepancy::Rejected {
-                actual: actual.clone(),
-            },
-            _ => return,
-        };
-        differences.push(Difference {
-            subject,
-            discrepancy,
+    let function = &case.function;
+    let mut differences: Vec<Difference> = case
+        .expectations_of(example)
+        .filter_map(|expectation| unmet(expectation, function, answer))
+        .collect();
+    if rejected {
+        differences.extend(open_parts(function, example, answer));
+        differences.sort_by_key(|difference| match &difference.subject {
+            Subject::Result => (0, None),
+            Subject::Argument(name) | Subject::After(name) => (1, function.param(name)),
+            Subject::File(_) => (2, None),
         });
-    };
-    if !case.function.returns.is_unit() || example.expected_panic().is_some() {
-        let expected = example.returns.as_ref();
-        compare(Subject::Result, expected, Some(&answer.returned));
-    }
-    for (position, actual) in &answer.after {
-        let subject = Subject::After(case.function.params[*position].name.clone());
-        compare(subject, example.after.get(position), Some(actual));
-    }
-    for (name, expected) in &case.files_after {
-        let expected = Value::Text(expected.clone());
-        let actual = answer.files.get(name).cloned().map(Value::Text);
-        compare(
-            Subject::File(name.clone()),
-            Some(&expected),
-            actual.as_ref(),
-        );
     }
     differences
+}
+
+/// How the answer of a call that has returned fails this expectation, if it does.
+fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Option<Difference> {
+    let returned = &answer.returned;
+    let unequal = |subject, expected, actual: &Value| {
+        Some(Difference::unequal(subject, expected, actual.clone()))
+    };
+    let exactly = |subject, expected: Value, actual: &Value| {
+        if actual.matches(&expected, Tolerance::EXACT) {
+            return None;
+        }
+        unequal(subject, expected, actual)
+    };
+    let parameter = |position: usize| Subject::After(function.params[position].name.clone());
+    match expectation {
+        Expectation::Returns(expected) if expected.is_met_by(returned) => None,
+        Expectation::Returns(expected) => {
+            unequal(Subject::Result, expected.value.clone(), returned)
+        }
+        Expectation::ReturnsAnyError => exactly(Subject::Result, Value::any_err(), returned),
+        Expectation::LeavesArgument { position, expected } => {
+            let actual = answer.after.get(position)?;
+            if expected.is_met_by(actual) {
+                return None;
+            }
+            unequal(parameter(*position), expected.value.clone(), actual)
+        }
+        Expectation::LeavesFile { name, text } => {
+            let subject = Subject::File(name.clone());
+            let expected = Value::Text(text.clone());
+            match answer.files.get(name) {
+                Some(actual) => exactly(subject, expected, &Value::Text(actual.clone())),
+                None => Some(Difference {
+                    subject,
+                    discrepancy: Discrepancy::MissingFile { expected },
+                }),
+            }
+        }
+        Expectation::Panics(panic) => {
+            unequal(Subject::Result, Value::panic(panic.text()), returned)
+        }
+        Expectation::Prints(text) => exactly(Subject::Result, Value::Text(text.clone()), returned),
+        Expectation::ExitsWith(code) => {
+            let actual = answer.after.get(&EXIT_CODE_POSITION)?;
+            let expected = Value::Int((*code).into());
+            exactly(parameter(EXIT_CODE_POSITION), expected, actual)
+        }
+        // A rule is code of the course's, so `run::rules` asks it, and its reply is judged apart.
+        Expectation::ObeysRule(_) => None,
+        // A test that fails does not return.
+        Expectation::PassesTest => None,
+    }
+}
+
+/// The parts of a rejected answer of which the example expects no value.
+fn open_parts(function: &Function, example: &Example, answer: &Answer) -> Vec<Difference> {
+    let mut parts = Vec::new();
+    if !function.returns.is_unit() && example.expected_result().is_none() {
+        parts.push((Subject::Result, &answer.returned));
+    }
+    let expected = example.expected_arguments();
+    for (position, actual) in &answer.after {
+        if !expected.contains_key(position) {
+            let name = function.params[*position].name.clone();
+            parts.push((Subject::After(name), actual));
+        }
+    }
+    let rejected = |(subject, actual): (Subject, &Value)| Difference {
+        subject,
+        discrepancy: Discrepancy::Rejected {
+            actual: actual.clone(),
+        },
+    };
+    parts.into_iter().map(rejected).collect()
 }
 
 pub fn for_showing(mut all: Vec<Difference>, function: &Function, blocks: bool) -> Vec<Difference> {

@@ -64,7 +64,7 @@ pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) ->
     let unused_number = exercise.groups.len();
     Call {
         files: &case.files,
-        wanted_files: case.files_after.keys().map(String::as_str).collect(),
+        wanted_files: case.files_to_read().map(String::as_str).collect(),
         group: exercise.find_group(case).unwrap_or(unused_number),
         ..Call::new(&case.function, &example.args, exercise.limits_of(case))
     }

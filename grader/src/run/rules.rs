@@ -44,7 +44,7 @@ impl Trial<'_> {
     pub(crate) fn questions<'q>(
         &'q self,
         example: usize,
-        rules: &'q [RuleUse],
+        rules: impl IntoIterator<Item = &'q RuleUse>,
     ) -> Vec<Question<'q>> {
         let Some(answer) = self.outcomes.get(example).and_then(Outcome::answer) else {
             return Vec::new();
@@ -55,7 +55,7 @@ impl Trial<'_> {
             args: &self.case.examples[example].args,
             answer,
         };
-        rules.iter().map(question).collect()
+        rules.into_iter().map(question).collect()
     }
 }
 
@@ -175,7 +175,7 @@ pub(crate) fn objections(
     let mut origins = Vec::new();
     for (position, trial) in trials.iter().enumerate() {
         for example in 0..trial.outcomes.len() {
-            questions.extend(trial.questions(example, &trial.case.rules));
+            questions.extend(trial.questions(example, trial.case.rules()));
             origins.resize(questions.len(), (position, example));
         }
     }

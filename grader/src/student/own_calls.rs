@@ -2,7 +2,6 @@
 
 use crate::build::{Built, Flavor, ProgramBuild, Recipe};
 use crate::checking::attempt;
-use crate::course::Tolerance;
 use crate::course::Visibility;
 use crate::course::fixtures::case::Files;
 use crate::course::{Case, Example, Exercise, Function, Value};
@@ -43,14 +42,10 @@ pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
         place: function.place.clone(),
         function,
         number: 0,
-        tolerance: Tolerance::EXACT,
-        rules: Vec::new(),
         files: Files::new(),
-        files_after: Files::new(),
-        examples: vec![Example {
-            args,
-            ..Example::default()
-        }],
+        files_to_show: Vec::new(),
+        expectations: Vec::new(),
+        examples: vec![Example::of(args)],
         generate: None,
     }
 }
@@ -58,12 +53,8 @@ pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
 /// A case's first call, without what it expects.
 pub fn first_call(case: &Case) -> Option<Case> {
     Some(Case {
-        examples: vec![Example {
-            args: case.examples.first()?.args.clone(),
-            ..Example::default()
-        }],
-        rules: Vec::new(),
-        files_after: Files::new(),
+        examples: vec![Example::of(case.examples.first()?.args.clone())],
+        expectations: Vec::new(),
         generate: None,
         hint: None,
         ..case.clone()

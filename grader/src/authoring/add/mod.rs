@@ -184,7 +184,7 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
     let mut answers =
         generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;
     let answer = answers.remove(0);
-    let questions = case.rules.iter().map(|rule| Question {
+    let questions = case.rules().map(|rule| Question {
         rule,
         function: &case.function,
         args: &case.examples[0].args,
@@ -193,7 +193,7 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
     let replies = checker
         .runner
         .ask(exercise, &questions.collect::<Vec<_>>())?;
-    for (reply, rule) in replies.into_iter().zip(&case.rules) {
+    for (reply, rule) in replies.into_iter().zip(case.rules()) {
         let why = match reply {
             Reply::Nothing => continue,
             Reply::Found(finding) => finding.sentence,

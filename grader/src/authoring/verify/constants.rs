@@ -109,7 +109,7 @@ fn passing_constant(
 }
 
 fn candidates(trials: &[&Trial]) -> Vec<FixedAnswer> {
-    let by_rules = trials.iter().any(|trial| !trial.case.rules.is_empty());
+    let by_rules = trials.iter().any(|trial| trial.case.has_rules());
     let most = if by_rules { ANSWERS_TRIED } else { 1 };
     let mut answers: Vec<Answer> = Vec::new();
     let outcomes = trials.iter().flat_map(|trial| &trial.outcomes);

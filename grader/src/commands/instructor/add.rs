@@ -68,7 +68,7 @@ fn render(added: &Added) -> String {
         value::single(&mut page, &title, &answer, layout);
     }
     page.gap();
-    let rules = join(case.rules.iter().map(|rule| &rule.rule.name), ", ");
+    let rules = join(case.rules().map(|rule| &rule.rule.name), ", ");
     page.paragraph(&match &*rules {
         "" => "That is the solution's answer. Check it, and the input.".into(),
         _ => format!("That is the solution's answer. The case takes any that obeys {rules}."),

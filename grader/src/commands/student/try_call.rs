@@ -177,7 +177,7 @@ pub fn run(context: &Context, args: &TryArgs) -> Result<Ending> {
             (function.map(|name| own_calls::function(&exercise, name))).transpose()?;
             let start = named_case::find(&exercise, function, text)?;
             let mut call = args.call.starting_from(start, &course)?;
-            call.case.files_after = start.files_after.clone();
+            call.case.files_to_show = start.files_to_read().cloned().collect();
             try_output::origin(&mut page, start);
             (exercise, call)
         }
@@ -193,11 +193,11 @@ pub fn run(context: &Context, args: &TryArgs) -> Result<Ending> {
     };
     let checker = Checker::new(&course, None)?;
     let caller = args.call.caller(&checker, &mut exercise)?;
-    // A file is read back if the case expects it. Here, nothing is compared.
-    (case.files_after).extend(files.names().map(|name| (name.clone(), String::new())));
+    case.files_to_show.extend(files.names().cloned());
+    case.files_to_show.sort();
+    case.files_to_show.dedup();
     let copies = files.keep_copies(&course)?;
-    let mut watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
-    watched.case.files_after.clear();
+    let watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
     let (function, outcome) = (&watched.case.function, &watched.outcome);
 
     if outcome.answer().is_some() {

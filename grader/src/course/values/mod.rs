@@ -1,6 +1,5 @@
 //! Arguments and answers: their types, and how they are read and written.
 
-pub(crate) mod budget;
 mod by_type;
 pub(crate) mod display;
 pub(crate) mod from_drawing;

@@ -118,6 +118,10 @@ impl Value {
         Self::Data(Tag::new("Err", Vec::new()), vec![Self::AnyError])
     }
 
+    pub fn is_any_err(&self) -> bool {
+        matches!(self, Self::Data(_, fields) if fields[..] == [Self::AnyError])
+    }
+
     /// The message, if this is a panic.
     pub fn as_panic(&self) -> Option<&str> {
         match self {

@@ -90,7 +90,7 @@ impl Tester<'_> {
         for (Experiment { sample, .. }, outcome) in experiments.iter().zip(&outcomes) {
             let ending = SampleEnding::before_rules(sample, &outcome.end);
             if let (SampleEnding::Passed, Some(answer)) = (ending, outcome.answer()) {
-                questions.extend(sample.case.rules.iter().map(|rule| Question {
+                questions.extend(sample.case.rules().map(|rule| Question {
                     rule,
                     function: &sample.case.function,
                     args: &sample.example.args,
@@ -186,7 +186,7 @@ impl SampleEnding {
         let wanted = sample.example.expected_panic();
         if panic.message == OUT_OF_STEPS {
             Self::Unfinished
-        } else if wanted.is_some_and(|wanted| panic.message.contains(wanted)) {
+        } else if wanted.is_some_and(|wanted| wanted.is_met_by(&panic.message)) {
             Self::Passed
         } else {
             let is_in_test = sample.case.function.kind == FunctionKind::Test

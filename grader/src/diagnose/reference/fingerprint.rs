@@ -87,7 +87,7 @@ impl CallKey {
         for text in case.files.values() {
             input.text(text);
         }
-        for used in &case.rules {
+        for used in case.rules() {
             input.text(&used.rule.name);
         }
         Self(short_digest(input.bytes))
@@ -106,7 +106,7 @@ impl Fingerprint {
             let calls = case.examples.iter().zip(&trial.outcomes);
             for (position, (example, outcome)) in calls.enumerate() {
                 let symptom = match (Symptom::of(case, example, outcome), verdict.failure()) {
-                    (Some(Symptom::Right), Some(failure)) if !case.rules.is_empty() => {
+                    (Some(Symptom::Right), Some(failure)) if case.has_rules() => {
                         Symptom::by_rules(position, &replies[position], failure)
                     }
                     (symptom, _) => symptom,
@@ -200,7 +200,7 @@ impl Symptom {
 
     fn of_panic(case: &Case, example: &Example, message: &str) -> Self {
         let wanted = example.expected_panic();
-        if wanted.is_some_and(|wanted| message.contains(wanted)) {
+        if wanted.is_some_and(|expected| expected.is_met_by(message)) {
             Self::Right
         } else if case.function.kind == FunctionKind::Test && message.starts_with("assertion") {
             // The numbers in a failed assertion are the wrong answer.

@@ -76,7 +76,7 @@ impl<'a> FinishedProgram<'a> {
         let actual = standard_output(case.trial.outcomes.get(position)?)?;
         let example = &case.trial.case.examples[position];
         let expected = match failure {
-            Some(_) => text(example.returns.as_ref()?)?,
+            Some(_) => example.expected_output()?,
             None => actual,
         };
         Some(Self {

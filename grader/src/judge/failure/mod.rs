@@ -117,7 +117,7 @@ impl<'a> FailureFinder<'a> {
         let blocks = self.exercise.settings.blocks;
         let fault = if let Some(wanted) = example.expected_panic() {
             Fault::MissingPanic {
-                wanted: wanted.into(),
+                wanted: wanted.text().into(),
                 returned: answer.returned.for_showing(&case.function.returns, blocks),
             }
         } else {
@@ -139,11 +139,11 @@ impl<'a> FailureFinder<'a> {
         // A `todo!()` is not the panic that anyone expects.
         let wanted = example.expected_panic();
         let failure = if let Some(wanted) = wanted.filter(|_| !is_placeholder(&panic.message)) {
-            if panic.message.contains(wanted) {
+            if wanted.is_met_by(&panic.message) {
                 return None;
             }
             Failure::new(Fault::WrongPanic {
-                wanted: wanted.into(),
+                wanted: wanted.text().into(),
                 message: panic.message.clone(),
             })
         } else if function.kind == FunctionKind::Test
@@ -322,7 +322,7 @@ fn input(case: &Case, example: usize, blocks: bool) -> FailingInput {
     FailingInput {
         invocation: invocation(&case.function, &case.examples[example], blocks),
         files: case.files.clone(),
-        tolerance: case.tolerance,
+        tolerance: case.examples[example].tolerance(),
         example,
         generated: case.generate.as_ref().map(|_| case.examples.len()),
     }

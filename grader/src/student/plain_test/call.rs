@@ -38,19 +38,20 @@ pub fn statements(
     if let [only] = examples
         && let Some(part) = only.expected_panic()
     {
-        return Ok(code + &must_panic(&call, part));
+        return Ok(code + &must_panic(&call, part.text()));
     }
     if function.returns.is_unit() {
         code += &format!("{call};\n");
     } else {
         code += &format!("let result = {call};\n");
-        let returns = examples.iter().map(|one| one.returns.as_ref());
+        let returns = examples.iter().map(Example::expected_result);
         if let Some(values) = returns.collect::<Option<Vec<_>>>() {
-            code += &spelling.checks("result", &function.returns, &values);
+            code += &spelling.checks("result", &function.returns, &Vec::from_iter(&values));
         }
     }
-    for &position in examples[0].after.keys() {
-        let values = Vec::from_iter(examples.iter().map(|one| &one.after[&position]));
+    let after = Vec::from_iter(examples.iter().map(Example::expected_arguments));
+    for &position in after[0].keys() {
+        let values = Vec::from_iter(after.iter().map(|values| &values[&position]));
         let ty = owned(&function.params[position].ty);
         code += &spelling.checks(&variables[position], &ty, &values);
     }

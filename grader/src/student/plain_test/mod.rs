@@ -84,13 +84,13 @@ fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> Re
     }
     let crate_name = &exercise.id().name;
     let examples = slice::from_ref(example);
-    let mut spelling = Readable::new(crate_name, case.tolerance);
+    let mut spelling = Readable::new(crate_name, example.tolerance());
     body += &call::statements(&case.function, examples, crate_name, &mut spelling)?;
-    for (name, text) in &case.files_after {
+    for (name, text) in case.files_after() {
         body += &format!("assert_eq!(std::fs::read_to_string({name:?}).unwrap(), {text:?});\n");
     }
-    if !case.rules.is_empty() {
-        let rules = join(case.rules.iter().map(|used| &used.rule.name), ", ");
+    if case.has_rules() {
+        let rules = join(case.rules().map(|used| &used.rule.name), ", ");
         body += &format!(
             "// Rules judge this answer: {rules}.\n\
              // Only `grader check {}` runs them, so this test can pass on a wrong answer.\n",
@@ -105,8 +105,7 @@ fn may_use_files(exercise: &Exercise, case: &Case) -> bool {
     let is_path = |ty: &Type| matches!(ty.bare(), Type::Text(TextKind::Path | TextKind::PathBuf));
     let mut alike = (exercise.cases.iter())
         .filter(|other| other.is_visible() && other.function.name == case.function.name);
-    case.function.params.iter().any(|param| is_path(&param.ty))
-        || alike.any(|other| !other.files.is_empty() || !other.files_after.is_empty())
+    case.function.params.iter().any(|param| is_path(&param.ty)) || alike.any(Case::has_files)
 }
 
 fn working_folder(module: &str, files: &Files) -> String {

@@ -207,7 +207,7 @@ impl ObservedCalls {
 
 /// A failure is not sure if the call will be made again, or if rules must be asked first.
 fn surely_fails(case: &Case, example: usize, outcome: &Outcome) -> bool {
-    if !case.files.is_empty() || !case.files_after.is_empty() {
+    if case.has_files() {
         return false;
     }
     let example = &case.examples[example];

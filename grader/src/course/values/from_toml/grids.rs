@@ -1,10 +1,9 @@
 //! Reads grids: as text, by name, and as arrays of rows.
 
 use super::string_span;
-use super::{NamedGrids, Read, TomlReader, cure};
+use super::{Budget, NamedGrids, Read, TomlReader, cure};
 use crate::course::document::{Node, TomlTable};
 use crate::course::problem::{Problems, Span};
-use crate::course::values::budget::Budget;
 use crate::course::values::grid_text::{self, MAX_SIDE, Ragged, span_of};
 use crate::course::values::types::{ListKind, Type};
 use crate::course::values::value::{Rows, Value};

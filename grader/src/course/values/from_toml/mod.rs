@@ -1,17 +1,17 @@
 //! Reads a TOML value as a value of a Rust type.
 
-mod errors;
 mod grids;
 mod string_span;
 
 pub(crate) use grids::take_own as take_own_grids;
 
-use super::budget::Budget;
+use super::to_toml::{LITERAL_KEY, WILDCARD};
 use super::types::{DataOrigin, DataType, ListKind, MAX_DEPTH, Type, Variant};
 use super::value::{Rows, Value};
 use crate::course::document::{Node, TomlTable};
 use crate::course::problem::{Problems, Span, TextFile};
 use crate::support::words::{self, count, join};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use toml::Spanned;
@@ -34,6 +34,37 @@ pub fn take_grids(
         problems,
     ));
     grids
+}
+
+const MAX_VALUES: usize = 2_000_000;
+
+/// Counts the values of one exercise's cases, or of the course's named grids, to bound the memory
+/// that they take. The size of the files does not bound it: a few bytes can name a large grid, or
+/// ask for a thousand copies of an argument.
+#[derive(Default)]
+pub struct Budget {
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    pub fn is_exceeded(&self) -> bool {
+        self.spent.get() > MAX_VALUES
+    }
+
+    /// Only the first refusal holds a problem, so that the limit is reported once.
+    pub fn spend(&self, values: usize, place: impl FnOnce() -> Span) -> Result<(), Problems> {
+        if self.is_exceeded() {
+            return Err(Problems::default());
+        }
+        self.spent.set(self.spent.get().saturating_add(values));
+        if !self.is_exceeded() {
+            return Ok(());
+        }
+        let message = format!("here the fixtures pass the limit of {MAX_VALUES} values");
+        let help = "use fewer or smaller grids, or a lower `count`: a grid's cells count each time \
+                    that it is named, and a generated case's arguments once for each input";
+        Err(place().problem(message, help).into())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +102,21 @@ impl<'a> TomlReader<'a> {
         Self {
             inherited: Some(inherited),
             budget: Some(budget),
+            ..self
+        }
+    }
+
+    /// Makes a reader of expected values, in which `{ Err = "*" }` stands for any error.
+    pub(crate) fn with_wildcards(self) -> Self {
+        Self {
+            has_wildcards: true,
+            ..self
+        }
+    }
+
+    fn without_wildcards(self) -> Self {
+        Self {
+            has_wildcards: false,
             ..self
         }
     }
@@ -201,7 +247,7 @@ impl<'a> TomlReader<'a> {
                         return Ok(None);
                     };
                     pairs.push((
-                        self.expecting(false).read(key, key_type)?,
+                        self.without_wildcards().read(key, key_type)?,
                         self.read(value, value_type)?,
                     ));
                 }
@@ -234,6 +280,27 @@ impl<'a> TomlReader<'a> {
             }
             (_, Some((variant, content))) => self.fields(content, variant),
             (_, None) => Ok(None),
+        }
+    }
+
+    /// Reads what an `Err` holds, which an expected value may leave open.
+    fn error(self, node: &Node, wanted: &Type) -> Read {
+        if self.has_wildcards && node.get_ref().as_str() == Some(WILDCARD) {
+            return Ok(Value::AnyError);
+        }
+        if matches!(wanted, Type::OpaqueError(_)) {
+            let message = format!("cases cannot spell an error of type `{wanted}`");
+            let help = "write `{ Err = \"*\" }` for any error; or look into it in drivers.rs";
+            return self.refuse(node, message, help);
+        }
+        let only_entry = node.get_ref().as_table().filter(|table| table.len() == 1);
+        // The error's own type may have a field of that name.
+        match (
+            self.read(node, wanted),
+            only_entry.and_then(|table| table.get(LITERAL_KEY)),
+        ) {
+            (Err(_), Some(literal)) => self.read(literal, wanted),
+            (read, _) => read,
         }
     }
 
