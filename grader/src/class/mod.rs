@@ -1,7 +1,17 @@
-//! Grades a whole class. It sits above `checking`.
+//! Grades a whole class. It sits above `checking`, and only the staff's grader has it.
 //!
-//! [`intake`] finds who handed in, and [`grading`] adds that to the [`assignment`] of an [`output`]
-//! folder and checks the work. The [`pages`] and [`gradebooks`] are made from that folder alone.
+//! | folder | its job |
+//! | --- | --- |
+//! | [`sheets`] | read tables that come from spreadsheets, such as rosters |
+//! | [`intake`] | find who handed in, and which code is theirs for each exercise |
+//! | [`results`] | hold what is known of one student, and work out their grades |
+//! | [`gradebooks`] | turn final grades into files for Canvas and Moodle |
+//! | [`assignment`] | remember the facts: the submissions, the people and the staff's marks |
+//! | [`output`] | keep an assignment and its results in a folder |
+//! | [`grading`] | add a run's input to that folder, and check the work |
+//! | [`pages`], [`similarity`] | draw web pages, and lay out code, from that folder alone |
+//!
+//! Each uses only those above it.
 
 pub mod assignment;
 pub mod gradebooks;
@@ -10,5 +20,5 @@ pub mod intake;
 pub mod output;
 pub mod pages;
 pub mod results;
-pub(crate) mod sheets;
+pub mod sheets;
 pub mod similarity;

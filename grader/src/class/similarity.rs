@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 pub const FOLDER: &str = "staff/similarity";
 
-/// One file for each student and exercise, so that no one is compared with themselves. Work that
+/// Writes one file for each student and exercise, so that no one is compared with themselves. Work that
 /// is still the stub is left out. Says how many files it wrote.
 pub fn lay_out(output: &OutputFolder, course: &Course) -> Result<usize> {
     let root = output.root.join(FOLDER);

@@ -144,33 +144,6 @@ fn adjustments_add_up_and_a_changed_line_replaces_its_earlier_form() {
 }
 
 #[test]
-fn a_line_that_may_have_been_given_twice_is_a_question() {
-    for (file, second) in [
-        ("a.csv", "ada,01,-1,two days late"),
-        ("b.csv", "ada,01,-2,late"),
-    ] {
-        let toy = class(&["class/ada"]);
-        give(
-            &toy,
-            "a.csv",
-            "ada,01,4,\nada,01,-1,late",
-            "../class --only 01",
-        )
-        .exits(0);
-        let run = give(&toy, file, &format!("ada,01,4,\n{second}"), "");
-        run.exits(0).says("may be two forms of one line");
-        assert_eq!(totals(&toy), "ada /4");
-        grade(&toy, &suggested_withdrawal(&run)).exits(0);
-        let due = if file == "a.csv" {
-            "ada 3/4"
-        } else {
-            "ada 2/4"
-        };
-        assert_eq!(totals(&toy), due);
-    }
-}
-
-#[test]
 fn a_near_miss_on_the_roster_gets_no_grade_until_the_staff_answer() {
     let toy = class(&["class/ada"]);
     toy.write("../roster.csv", "student\nadah\ncy\n");

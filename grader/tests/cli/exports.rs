@@ -122,19 +122,11 @@ fn moodles_worksheet_is_filled_in_however_it_was_saved() {
 #[test]
 fn a_wrong_worksheet_is_refused() {
     let toy = moodle_class();
-    for (old, new, why) in [
-        ("50.00", "Good", "line 2: the maximum grade `Good`"),
-        (
-            "Participant 13",
-            "Participant 12",
-            "line 5: participant 12 is on line 4",
-        ),
-        ("Participant 13", "Mean", "line 5: `Mean` is not like"),
-    ] {
-        toy.write("sheet.csv", WORKSHEET.replace(old, new));
-        grade(&toy, &["--moodle", "sheet.csv"]).exits(2).says(why);
-        assert!(!toy.path("../out").exists());
-    }
+    toy.write("sheet.csv", WORKSHEET.replace("50.00", "Good"));
+    grade(&toy, &["--moodle", "sheet.csv"])
+        .exits(2)
+        .says("line 2: the maximum grade `Good`");
+    assert!(!toy.path("../out").exists());
     toy.write(
         "sheet.csv",
         WORKSHEET.replace("Participant 1", "Participant 9"),

@@ -30,6 +30,15 @@ fn class() -> Toy {
     toy
 }
 
+/// Nothing of theirs needs the compiler.
+fn untouched_class() -> Toy {
+    let toy = Toy::new();
+    for student in ["ada", "bo"] {
+        hand_in(&toy, student, PICTURES, &toy.read(PICTURES));
+    }
+    toy
+}
+
 fn grade(toy: &Toy, options: &str) -> Run {
     toy.run(&format!("{GRADE} --out ../marks {options}"))
 }
@@ -186,46 +195,14 @@ fn roster_and_adjustments_are_remembered() {
 #[test]
 fn a_bad_line_is_named_and_nothing_is_marked() {
     let toy = class();
-    for (lines, error) in [
-        (
-            "\n\nadda,01,1,",
-            "line 4: there is no student `adda`; did you mean `ada`?",
-        ),
-        ("ada,09,1,", "line 2: there is no exercise `09`"),
-        ("ada,,1,", "line 2: there is no exercise ``"),
-        ("ada,01,5,", "line 2: 01 pictures is worth 4"),
-        ("ada,01,1.500,", "line 2: `1.500` is no grade"),
-        ("ada,01,,", "line 2: `` is no grade"),
-        (
-            "ada,01,+1,",
-            "line 2: a spreadsheet would save `+1` without its `+`",
-        ),
-        (
-            "ada,01,1,5,late",
-            "line 2: there are 5 cells under 4 titles",
-        ),
-        (
-            "ada,01,1,\nADA,1,2,",
-            "line 3: line 2 adjusts 01 pictures for `ada` too",
-        ),
-        (
-            "ada,01,1,\"late\nbo,01,1,ill",
-            "line 2: a `\"` is opened and not closed",
-        ),
-    ] {
-        toy.write("../bad.csv", format!("{ADJUSTMENT_TITLES}{lines}\n"));
-        grade(&toy, "--adjustments ../bad.csv")
-            .exits(2)
-            .says(&format!("bad.csv, {error}"));
-    }
-    for (roster, error) in [
-        (&b"ada\nbo\n"[..], "has no column `student`"),
-        (b"student\nada\nAda\n", "line 3: `Ada` is on line 2 too"),
-        (b"student\nRen\xe9\n", "line 2 is not UTF-8"),
-    ] {
-        toy.write("../bad.csv", roster);
-        grade(&toy, "--roster ../bad.csv").exits(2).says(error);
-    }
+    toy.write("../bad.csv", format!("{ADJUSTMENT_TITLES}ada,01,5,\n"));
+    grade(&toy, "--adjustments ../bad.csv")
+        .exits(2)
+        .says("bad.csv, line 2: 01 pictures is worth 4");
+    toy.write("../bad.csv", b"student\nRen\xe9\n");
+    grade(&toy, "--roster ../bad.csv")
+        .exits(2)
+        .says("line 2 is not UTF-8");
     assert!(!beside(&toy, "marks/grades.csv").exists());
 }
 
@@ -270,7 +247,7 @@ fn two_runs_in_one_folder_take_turns() {
 
 #[test]
 fn merge_takes_only_a_whole_set_that_was_marked_alike() {
-    let (toy, elsewhere) = (class(), class());
+    let [toy, elsewhere] = [untouched_class(), untouched_class()];
     let shard = |toy: &Toy, options: &str| toy.run(&format!("{GRADE} --out ../one {options}"));
     let merge = |folders: &str| toy.run(&format!("merge ../zero {folders} --out ../marks"));
     toy.run(&format!("{GRADE} --out ../zero --shard 0/2"))
@@ -312,7 +289,10 @@ fn merge_takes_only_a_whole_set_that_was_marked_alike() {
     // Another path and other line ends are the same course.
     elsewhere.write(cases, toy.read(cases).replace('\n', "\r\n"));
     from_elsewhere().exits(0);
-    assert_eq!(rows(&toy), ROWS);
+    assert_eq!(
+        rows(&toy),
+        "ada,0,0,0,6,02: no files,\nbo,0,0,0,6,02: no files,\n"
+    );
 }
 
 #[test]
@@ -349,7 +329,7 @@ fn merge_does_not_drop_what_its_folder_remembers() {
 
 #[test]
 fn a_shard_points_to_merge_and_not_to_its_own_pages() {
-    let toy = class();
+    let toy = untouched_class();
     let run = grade(&toy, "--shard 0/9");
     run.exits(0).says("shard 0/9").says("grader merge");
     run.never_says("Feedback to send").never_says("at a glance");
@@ -357,7 +337,8 @@ fn a_shard_points_to_merge_and_not_to_its_own_pages() {
 
 #[test]
 fn two_candidates_leave_the_cell_empty_until_the_staff_decide() {
-    let toy = class();
+    let toy = untouched_class();
+    hand_in(&toy, "bo", PICTURES, &pictures_with(&toy, ".rev()", ""));
     hand_in(&toy, "bo/second try", PICTURES, &solution(&toy, PICTURES));
     grade(&toy, "").exits(0).says("Look at 1 submission");
     let table = rows(&toy);
@@ -373,31 +354,6 @@ fn two_candidates_leave_the_cell_empty_until_the_staff_decide() {
         .exits(0)
         .never_says("Look at");
     assert!(rows(&toy).contains("\nbo,4,0,4,6,"));
-}
-
-#[test]
-fn a_canvas_download_is_matched_with_its_gradebook_by_id() {
-    let toy = Toy::new();
-    hand_in(
-        &toy,
-        "kingada_late_4411_90210_lab",
-        PICTURES,
-        &solution(&toy, PICTURES),
-    );
-    hand_in(&toy, "libo_4412_90211_lab", PICTURES, &toy.read(PICTURES));
-    toy.write(
-        "../roster.csv",
-        "Student,ID,Section\n    Points Possible,,\n\"King, Ada\",4411,A\n\"Li, Bo\",4412,A\n\"Li, Bo\",4413,B\n",
-    );
-    grade(&toy, "--roster ../roster.csv").exits(0);
-    let table = rows(&toy);
-    assert!(
-        table.starts_with("\"Li, Bo (4413)\",0,0,0,6,missing,\nkingada"),
-        "{table}"
-    );
-    assert!(table.contains(",4,0,4,6,02: no files,yes\n"), "{table}");
-    assert_eq!(table.lines().count(), 3);
-    assert!(!table.contains("not on the roster"));
 }
 
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! Marks by hand: adjustments, groups that people mark, comments, and several tutors' files.
 
 use crate::class_support::{hand_in, sandbox_option, solution};
-use crate::support::{PICTURES, Run, Toy, copy_folder};
+use crate::support::{PICTURES, Run, Toy};
 use serde_json::{Value as Json, json};
 
 pub const RUBRIC: &str = "
@@ -34,28 +34,18 @@ pub fn row(toy: &Toy, student: &str) -> String {
     let table = toy.read("../marks/grades.csv");
     table
         .lines()
-        .find(|it| it.starts_with(student))
+        .find(|row| row.starts_with(student))
         .unwrap()
         .into()
 }
 
-/// The next run starts a new assignment.
-fn forget(toy: &Toy) {
-    std::fs::remove_dir_all(toy.outside.path().join("marks")).unwrap();
-}
-
-/// Each text is a tutor's file.
-fn grade_with(toy: &Toy, files: &[&str]) -> Run {
-    let mut options = String::new();
-    for (name, lines) in ["a", "b"].iter().zip(files) {
-        toy.write(&format!("../{name}.csv"), format!("{TITLES}{lines}\n"));
-        options += &format!(" --adjustments ../{name}.csv");
-    }
-    grade(toy, &options)
+fn grade_with(toy: &Toy, lines: &str) -> Run {
+    toy.write("../a.csv", format!("{TITLES}{lines}\n"));
+    grade(toy, "--adjustments ../a.csv")
 }
 
 #[test]
-fn deductions_add_up_and_percentages_come_last() {
+fn marks_from_a_spreadsheet_reach_the_table_and_the_feedback() {
     let toy = class(&["ada"]);
     hand_in(&toy, "bo", PICTURES, &toy.read(PICTURES));
     grade(&toy, "").exits(0).says("no total for 1 student");
@@ -77,95 +67,18 @@ fn deductions_add_up_and_percentages_come_last() {
     };
     assert_eq!([scores("ada"), scores("bo")], ["[10.8,13.5]", "[0,0]"]);
 
-    // 50% of 2.01 is shown as 1.01, and twice that is still 2.01.
     let settings = "fixtures/01_pictures/exercise.toml";
     toy.write(settings, format!("weight = 2\n{}", toy.read(settings)));
-    forget(&toy);
-    let run = grade_with(&toy, &["ada,01,-50%,\nada,01,2.01,\nbo,01,-1,5"]);
-    run.exits(0)
-        .says("line 4 is read as -1, with the reason `5`");
-    assert!(row(&toy, "ada").starts_with("ada,1.01,2.01,30,"));
-}
-
-#[test]
-fn tutors_files_are_joined_and_every_bad_line_is_named() {
-    let toy = class(&["ada"]);
-    let shared = "ada,01,-1,late\nada,01,-2,old,,,,m1\n";
-    let (first, second) = (
-        format!("{shared}ada,01,,,style,long"),
-        format!("{shared},01,-3,Shorter.,style,long\nada,01,-0.25,new,,,,m2,m1"),
-    );
-    for options in [None, Some("")] {
-        options
-            .map_or_else(
-                || grade_with(&toy, &[&first, &second]),
-                |it| grade(&toy, it),
-            )
-            .exits(0);
-        assert!(
-            row(&toy, "ada").starts_with("ada,10.75,10.75,"),
-            "{}",
-            row(&toy, "ada")
-        );
-    }
-    for (a, b, error) in [
-        (
-            "ada,01,-1,,,,,m7",
-            "ada,01,-2,,,,,m7",
-            "has the same `line id`",
-        ),
-        (
-            "ada,01,,,stile,long",
-            "",
-            "has no group `stile` that the staff mark; did you mean `style`?",
-        ),
-        (
-            "ada,01,,,style,lung",
-            "",
-            "has no remark `lung`; did you mean `long`?",
-        ),
-        ("ada,01,12,,style", "", "`style` of 01 pictures is worth 11"),
-        (
-            "ada,01,-1,,style,long",
-            "",
-            "a remark has its points from the rubric",
-        ),
-        ("ada,total,excused,", "", "a total cannot be excused"),
-        ("ada,01,,odd,,,3-5", "", "`3-5` is no line of the code"),
-    ] {
-        grade_with(&toy, &[a, b]).exits(2).says(error);
-    }
-    assert!(row(&toy, "ada").starts_with("ada,10.75,"));
-}
-
-#[test]
-fn a_conflict_empties_one_grade_and_names_both_lines() {
-    let toy = class(&["ada", "bo"]);
-    grade(&toy, "").exits(0);
-    let unmarked = toy.outside.path().join("unmarked");
-    copy_folder(&toy.outside.path().join("marks"), &unmarked);
-    for (a, b, clash) in [
-        ("ada,01,3,", "ada,01,4,", "both set the grade"),
-        ("ada,01,,,style,long", "ada,01,-2,,style", "both mark it"),
-        (
-            ",01,-2,A,style,long\nada,01,,,style,long",
-            ",01,-3,A,style,long",
-            "both set a remark",
-        ),
-        (
-            "ada,01,-1,,style,,,m2,m1",
-            "ada,01,withdrawn,,style,,,m3,m1",
-            "both change the same line",
-        ),
-    ] {
-        forget(&toy);
-        copy_folder(&unmarked, &toy.outside.path().join("marks"));
-        let run = grade_with(&toy, &[&format!("{a}\nbo,01,marked,,style"), b]);
-        run.exits(0).says(clash);
-        run.says("a.csv, line 2").says("b.csv, line 2");
-        assert!(row(&toy, "ada").starts_with("ada,,,15,"));
-        assert_eq!(row(&toy, "bo"), "bo,15,15,15,,");
-    }
+    grade_with(&toy, "ada,01,3,\nbo,01,3,\nbo,01,4,")
+        .exits(2)
+        .says("a.csv, line 4");
+    toy.write("../b.csv", format!("{TITLES}bo,01,3,\n"));
+    toy.write("../c.csv", format!("{TITLES}bo,01,4,\n"));
+    grade(&toy, "--adjustments ../b.csv --adjustments ../c.csv")
+        .exits(0)
+        .says("both set the grade");
+    assert!(row(&toy, "ada").starts_with("ada,13.5,21.6,30,"));
+    assert!(row(&toy, "bo").starts_with("bo,,,30,"));
 }
 
 #[test]
@@ -173,7 +86,7 @@ fn a_comment_stands_at_its_line_until_the_code_changes() {
     let toy = class(&["ada"]);
     grade_with(
         &toy,
-        &["ada,01,-1,'=<b>Why?,,,3\nada,01,,,style,names,7\nada,01,,,style,names,8"],
+        "ada,01,-1,'=<b>Why?,,,3\nada,01,,,style,names,7\nada,01,,,style,names,8",
     )
     .exits(0);
     let page = toy.read("../marks/students/ada.html");

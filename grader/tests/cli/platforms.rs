@@ -25,7 +25,7 @@ fn give(toy: &Toy, student: &str, points: &str) {
 
 fn grade(toy: &Toy, flags: &str) -> Run {
     let mut command = toy.command(&["grade", "../in", "--out", "../out", "--only", "01"]);
-    let flags = flags.split_whitespace().map(|it| it.replace('~', " "));
+    let flags = flags.split_whitespace().map(|flag| flag.replace('~', " "));
     Run::of(command.arg("--no-sandbox").args(flags))
 }
 

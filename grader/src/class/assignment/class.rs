@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[derive(Clone)]
 pub struct CheckedWork {
     pub work: WorkId,
-    pub notes: Vec<SubmissionNote>,
+    pub submission_notes: Vec<SubmissionNote>,
     pub sources_hash: String,
     pub conditions: Conditions,
     pub exercises: Vec<ExerciseResult>,
@@ -34,17 +34,23 @@ pub struct CheckedWork {
 pub struct Class<'a> {
     assignment: &'a Assignment,
     pub people: People<'a>,
-    /// By the exercises' digits, with the remarks as the lines set them.
+    /// The rubrics by their exercises' digits, with the remarks as the lines set them.
     rubrics: BTreeMap<String, Rubric>,
     /// The standing lines, by their student's name and their subject.
     records: HashMap<(String, &'a LineSubject), Vec<&'a LedgerRecord>>,
+    /// The standing lines that give a remark its points and its text.
     definitions: HashMap<RemarkName<'a>, Vec<&'a LedgerRecord>>,
     witnesses: Witnesses<'a>,
     worksheet: Option<Worksheet>,
 }
 
-/// A remark's exercise, group and name.
-type RemarkName<'a> = (&'a LineSubject, &'a str, &'a str);
+/// What a remark of the rubric is known by.
+#[derive(PartialEq, Eq, Hash)]
+struct RemarkName<'a> {
+    subject: &'a LineSubject,
+    group: &'a str,
+    name: &'a str,
+}
 
 impl<'a> Class<'a> {
     pub fn of(assignment: &'a Assignment) -> Result<Self> {
@@ -77,7 +83,7 @@ impl<'a> Class<'a> {
         })
     }
 
-    /// Those whom this folder grades. A shard has only some of the class.
+    /// Gives those whom this folder grades. A shard has only some of the class.
     pub fn members(&self) -> Vec<&Member<'a>> {
         let is_here = |member: &&Member| match (self.assignment.shard, member.submission()) {
             (None, _) => true,
@@ -92,7 +98,8 @@ impl<'a> Class<'a> {
         members.map(|member| member.name.clone()).collect()
     }
 
-    /// `checked` counts only as far as it is about their present work and the present course.
+    /// Works out a member's result. `checked` counts only as far as it is about their present work
+    /// and the present course.
     pub fn result(
         &self,
         member: &Member,
@@ -101,7 +108,7 @@ impl<'a> Class<'a> {
     ) -> StudentResult {
         let submission = member.submission();
         let fault = submission.and_then(|submission| submission.fault.clone());
-        let work = submission.and_then(|submission| submission.work.as_ref());
+        let work = member.work();
         let mut checked = checked.filter(|checked| {
             fault.is_none()
                 && work.is_some_and(|work| work.id == checked.work)
@@ -132,7 +139,7 @@ impl<'a> Class<'a> {
             is_unlisted: member.is_unlisted,
             doubt: member.doubt.clone(),
             work: None,
-            notes: Vec::new(),
+            submission_notes: Vec::new(),
             sources_hash: no_code(),
             marked_with: conditions.clone(),
             exercises,
@@ -140,7 +147,7 @@ impl<'a> Class<'a> {
         };
         if let Some(checked) = checked {
             result.work = Some(checked.work);
-            result.notes = checked.notes;
+            result.submission_notes = checked.submission_notes;
             result.sources_hash = checked.sources_hash;
             result.marked_with = checked.conditions;
         }
@@ -157,7 +164,7 @@ impl<'a> Class<'a> {
         let column = &exercise.column;
         let rubric = &self.rubrics[&column.id];
         let scope = LineScope {
-            title: format!("{} {}", column.id, column.name),
+            title: column.title(),
             rubric: Some(rubric),
             worth: Some(column.max_score.into()),
         };
@@ -165,11 +172,16 @@ impl<'a> Class<'a> {
         let present = present_version(member, &column.id);
         let mut question = self.witnesses.conflict(&records);
         let mut entries = Vec::new();
-        for record in records.into_iter().filter(|record| is_said(record)) {
+        for record in records
+            .into_iter()
+            .filter(|record| is_no_withdrawal(record))
+        {
             let content = &record.line.content;
             if let Err(why) = content.check(&scope) {
-                let (line, why) = (record.citation(), why.to_string());
-                question.get_or_insert(MarkQuestion::Misfit { line, why });
+                question.get_or_insert(MarkQuestion::Misfit {
+                    line: record.citation(),
+                    why: why.to_string(),
+                });
                 continue;
             }
             let definitions = remark_name(content).and_then(|name| self.definitions.get(&name));
@@ -194,7 +206,7 @@ impl<'a> Class<'a> {
     fn total_marks(&self, member: &Member) -> TotalMarks {
         let records = self.records(member, &LineSubject::Total);
         let mut by_exercises: BTreeMap<(usize, BTreeSet<String>), Vec<MarkEntry>> = BTreeMap::new();
-        for record in records.iter().filter(|record| is_said(record)) {
+        for record in records.iter().filter(|record| is_no_withdrawal(record)) {
             let covers = record.covers.clone().unwrap_or_default();
             let entries = by_exercises.entry((covers.len(), covers)).or_default();
             entries.push(entry(record, None));
@@ -212,7 +224,7 @@ impl CheckedWork {
     pub fn of(result: StudentResult) -> Option<Self> {
         Some(Self {
             work: result.work?,
-            notes: result.notes,
+            submission_notes: result.submission_notes,
             sources_hash: result.sources_hash,
             conditions: result.marked_with,
             exercises: result.exercises,
@@ -228,7 +240,7 @@ impl CheckedWork {
 }
 
 impl AssignedExercise {
-    /// A result without code.
+    /// Gives a result without code.
     pub fn result(&self, state: ExerciseState) -> ExerciseResult {
         ExerciseResult {
             id: self.column.id.clone(),
@@ -261,14 +273,18 @@ pub(super) fn present_version(member: &Member, digits: &str) -> Option<CodeVersi
     }
 }
 
-/// The rubrics, with the remarks that these lines add or change.
+/// Gives the rubrics, with the remarks that these lines add or change.
 pub(super) fn with_remarks<'c>(
     rubrics: impl Iterator<Item = (String, Rubric)>,
     contents: impl Iterator<Item = &'c LineContent>,
 ) -> BTreeMap<String, Rubric> {
     let mut rubrics = BTreeMap::from_iter(rubrics);
     for content in contents {
-        if let Some((LineSubject::Exercise(digits), group, name)) = defined_remark(content)
+        if let Some(RemarkName {
+            subject: LineSubject::Exercise(digits),
+            group,
+            name,
+        }) = defined_remark(content)
             && let Some(rubric) = rubrics.get_mut(digits)
             && let Some(group) = rubric.staff_groups.get_mut(group)
         {
@@ -284,8 +300,11 @@ pub(super) fn with_remarks<'c>(
 }
 
 fn remark_name(content: &LineContent) -> Option<RemarkName<'_>> {
-    let (group, remark) = (content.group.as_deref()?, content.remark.as_deref()?);
-    Some((&content.subject, group, remark))
+    Some(RemarkName {
+        subject: &content.subject,
+        group: content.group.as_deref()?,
+        name: content.remark.as_deref()?,
+    })
 }
 
 fn defined_remark(content: &LineContent) -> Option<RemarkName<'_>> {
@@ -293,15 +312,16 @@ fn defined_remark(content: &LineContent) -> Option<RemarkName<'_>> {
         .filter(|_| content.student.is_none() && content.effect != Effect::Withdrawn)
 }
 
-fn is_said(record: &LedgerRecord) -> bool {
+fn is_no_withdrawal(record: &LedgerRecord) -> bool {
     record.line.content.effect != Effect::Withdrawn
 }
 
 fn entry(record: &LedgerRecord, rubric: Option<&Rubric>) -> MarkEntry {
     let content = &record.line.content;
     let mut entry = record.line.entry();
-    let remark = remark_name(content)
-        .and_then(|(_, group, name)| rubric?.staff_groups.get(group)?.remarks.get(name));
+    let remark = remark_name(content).and_then(|RemarkName { group, name, .. }| {
+        rubric?.staff_groups.get(group)?.remarks.get(name)
+    });
     if let Some(Remark { points, text }) = remark {
         if *points < Points::ZERO {
             entry.effect = Effect::Deduct(Amount::Points(-*points));

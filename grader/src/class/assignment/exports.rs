@@ -32,7 +32,7 @@ impl Assignment {
         self.roster = Some(new);
     }
 
-    /// One that cannot be read counts too, so that its fault is told.
+    /// An export that cannot be read counts too, so that its fault is told.
     fn is_canvas_export(&self, roster: &Sheet) -> bool {
         let mut wanted = self.options.canvas.iter();
         wanted.any(|wanted| !matches!(CanvasExport::read(roster, &wanted.title), Ok(None)))

@@ -40,11 +40,7 @@ impl Assignment {
         }
         errors.check()?;
 
-        let covers: BTreeSet<String> = self
-            .exercises
-            .iter()
-            .map(|exercise| exercise.column.id.clone())
-            .collect();
+        let covers = BTreeSet::from_iter(self.columns().into_iter().map(|column| column.id));
         let mut receiver = LineReceiver::new(&mut self.ledger, &directory);
         for (file, lines) in read {
             let row = |written: WrittenLine| {
@@ -74,7 +70,7 @@ impl Assignment {
         Ok(notices)
     }
 
-    /// Those of the whole course, as lines about other exercises wait for their turn.
+    /// Gives the rubrics of the whole course, as lines about other exercises wait for their turn.
     fn rubrics_with<'l>(
         &'l self,
         course: &Course,

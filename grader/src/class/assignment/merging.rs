@@ -4,7 +4,7 @@ use super::Assignment;
 use super::lines::giving::{LineReceiver, OfferedFile, OfferedLine};
 use super::lines::ledger::{GivenFile, Ledger, LineIdentity};
 use super::people::People;
-use super::submissions::{Arrival, Reading, Submission};
+use super::submissions::{Arrival, ArrivalReading, Submission};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -30,21 +30,15 @@ impl Assignment {
             self.options.update(shard.options.clone());
             self.take_roster(shard.roster.clone());
             self.worksheet = shard.worksheet.clone().or(self.worksheet.take());
-            let (own, theirs) = (&mut self.answers, shard.answers.clone());
-            own.dropped.extend(theirs.dropped);
-            (own.same).extend(
-                theirs
-                    .same
-                    .into_iter()
-                    .filter(|pair| !own.different.contains(pair)),
-            );
-            (own.different).extend(
-                theirs
-                    .different
-                    .into_iter()
-                    .filter(|pair| !own.same.contains(pair)),
-            );
+            self.answers.add_unless_contradicted(&shard.answers);
         }
+        notices.extend(self.merge_lines(shards)?);
+        self.date_lines(self.submissions.round)?;
+        Ok(notices)
+    }
+
+    /// Offers each shard's files to the ledger. Gives what the staff should know of them.
+    fn merge_lines(&mut self, shards: &[&Self]) -> Result<Vec<String>> {
         let directory = People::of(self)?.directory;
         let saved: HashMap<String, _> = (self.ledger.files.iter())
             .map(|(path, file)| (path.clone(), file.modified))
@@ -69,12 +63,11 @@ impl Assignment {
                 .filter(|record| record.kind == LineIdentity::Identified);
             identified.for_each(|record| receiver.add(record.clone()));
         }
-        notices.extend(receiver.into_notices());
-        self.date_lines(self.submissions.round)?;
-        Ok(notices)
+        Ok(receiver.into_notices())
     }
 
-    /// So that an old download is known for old here too, and old names still lead to their owner.
+    /// Takes over replaced work and former names, so that an old download is known for old here too,
+    /// and old names still lead to their owner.
     fn learn_histories(&mut self, submissions: &[&Submission]) {
         let by_name: HashMap<_, _> = submissions.iter().map(|sent| (sent.name(), sent)).collect();
         for own in &mut self.submissions.all {
@@ -97,18 +90,18 @@ impl Assignment {
 
 impl Submission {
     fn arrival(&self) -> Option<Arrival> {
-        let fault = self.fault.clone().map(Reading::Failed);
+        let fault = self.fault.clone().map(ArrivalReading::Failed);
         Some(Arrival {
             sender: self.sender.clone(),
             late: self.late,
             download: self.download.clone(),
-            reading: fault.or(self.work.clone().map(Reading::Read))?,
+            reading: fault.or(self.work.clone().map(ArrivalReading::Read))?,
         })
     }
 }
 
 impl Ledger {
-    /// Each file as a shard knows it, with the lines that have left it and still count.
+    /// Gives each file as a shard knows it, with the lines that have left it and still count.
     fn offers(&self) -> Vec<OfferedFile> {
         let records = self.records.iter();
         let by_id: HashMap<_, _> = records.map(|record| (&record.line.id, record)).collect();

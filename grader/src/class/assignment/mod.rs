@@ -1,7 +1,14 @@
 //! One assignment: the facts that an output folder remembers, and the grades that follow.
 //!
-//! Nothing here runs code or writes a file. A run's input is an [`update::Update`], which only adds
-//! to the facts, and [`class::Class`] works every grade out from them.
+//! The facts are the [`submissions`], the staff's [`lines`], the roster, and the staff's answers. A
+//! run's input is an [`update`], which only adds to them, and so does [`merging`] the shards of a class.
+//! Who is who among the [`people`] is worked out anew on each run. [`class`] then works each student's
+//! result out from the facts and from what checking found.
+//!
+//! Only a line that is wrong in itself refuses a run. What cannot be known empties one student's grade.
+//!
+//! Nothing here runs code or writes a file. So `model` can play thousands of random sequences of staff
+//! steps against a plain model of the grades.
 
 pub mod class;
 mod exports;
@@ -13,6 +20,8 @@ mod model;
 pub mod people;
 pub mod shard;
 pub mod submissions;
+#[cfg(test)]
+mod tests;
 pub mod update;
 
 use super::sheets::Sheet;
@@ -42,7 +51,7 @@ pub struct Assignment {
     /// They are in the order of the course.
     pub exercises: Vec<AssignedExercise>,
     pub options: RememberedOptions,
-    /// A folder that was first graded without private inputs stays so, until it gets a new seed.
+    /// Whether cases get private inputs. If they do not, a new seed gives them some.
     pub has_private_inputs: bool,
     pub answers: NameAnswers,
     pub submissions: Submissions,
@@ -52,10 +61,10 @@ pub struct Assignment {
     /// The folder keeps the roster as a file of its own, which the staff can read and edit.
     #[serde(skip)]
     pub roster: Option<Roster>,
-    /// So it does with Moodle's grading worksheet.
+    /// It keeps Moodle's grading worksheet in the same way.
     #[serde(skip)]
     pub worksheet: Option<Sheet>,
-    /// And so with Canvas's gradebook, once a plain roster has taken its place.
+    /// It keeps Canvas's gradebook too, once a plain roster has taken its place.
     #[serde(skip)]
     pub gradebook: Option<Sheet>,
 }
@@ -96,6 +105,13 @@ pub struct CanvasRequest {
     pub title: String,
     /// Without these, the roster must say what the column is worth.
     pub points: Option<Points>,
+}
+
+impl GradeColumn {
+    /// Gives a title such as `07 validation`.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.id, self.name)
+    }
 }
 
 impl AssignmentId {
@@ -148,11 +164,18 @@ impl Assignment {
         }
     }
 
+    pub fn columns(&self) -> Vec<GradeColumn> {
+        self.exercises
+            .iter()
+            .map(|exercise| exercise.column.clone())
+            .collect()
+    }
+
     pub fn exercise(&self, digits: &str) -> Option<&AssignedExercise> {
         (self.exercises.iter()).find(|exercise| exercise.column.id == digits)
     }
 
-    /// The exercises that `only` names. Without it, they are those that the assignment has.
+    /// Gives the exercises that `only` names. Without it, they are those that the assignment has.
     pub fn select(&self, course: &Course, only: &[String]) -> Result<Vec<ExerciseId>> {
         if !only.is_empty() || self.exercises.is_empty() {
             return course.select(only);
@@ -173,14 +196,9 @@ impl Assignment {
 
     /// An assignment may gain exercises. Without one that it has, it would be another.
     pub fn set_exercises(&mut self, exercises: Vec<AssignedExercise>) -> Result<()> {
-        let names = |exercises: &[AssignedExercise]| {
-            let name = |AssignedExercise { column, .. }: &AssignedExercise| {
-                format!("{} {}", column.id, column.name)
-            };
-            Vec::from_iter(exercises.iter().map(name))
-        };
-        let (mut lacking, kept) = (names(&self.exercises), names(&exercises));
-        lacking.retain(|name| !kept.contains(name));
+        let kept = Vec::from_iter(exercises.iter().map(|exercise| exercise.column.title()));
+        let mut lacking = Vec::from_iter(self.columns().iter().map(GradeColumn::title));
+        lacking.retain(|title| !kept.contains(title));
         ensure!(
             lacking.is_empty(),
             "the output folder holds an assignment with {}, so this is another assignment; \

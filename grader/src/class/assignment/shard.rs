@@ -9,7 +9,7 @@ const MAX_SHARDS: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 0.
+    /// It counts from 0.
     pub index: u32,
     pub count: u32,
 }

@@ -1,11 +1,13 @@
-//! Each student's latest submission. A run adds to these, and whoever is not in its input keeps
-//! their work.
+//! Each student's latest submission.
+//!
+//! A run adds to these, and whoever is not in its input keeps their work. Work that a later submission
+//! has replaced is passed over, unless it comes from the same download as that one.
 
 use crate::class::intake::Sender;
 use crate::class::results::{CodeVersion, WorkId};
 use crate::class::sheets::fold;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Submissions {
@@ -28,7 +30,7 @@ pub struct Submission {
     pub round: u32,
     /// There is none if another shard has it, or if it has never been read.
     pub work: Option<WorkSummary>,
-    /// Why the machine could not read it when it was last given.
+    /// The reason why the machine could not read it when it was last given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
     /// The work that it has replaced, the latest last.
@@ -40,7 +42,7 @@ pub struct Submission {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkSummary {
     pub id: WorkId,
-    /// By the digits of each exercise that was looked for.
+    /// The version of the code, by the digits of each exercise that was looked for.
     pub versions: BTreeMap<String, CodeVersion>,
 }
 
@@ -50,11 +52,11 @@ pub struct Arrival {
     pub sender: Sender,
     pub late: bool,
     pub download: Option<String>,
-    pub reading: Reading,
+    pub reading: ArrivalReading,
 }
 
 #[derive(Clone)]
-pub enum Reading {
+pub enum ArrivalReading {
     Read(WorkSummary),
     Failed(String),
     LeftToAnotherShard,
@@ -62,7 +64,7 @@ pub enum Reading {
 
 /// What became of some arrivals, by their submissions' names.
 #[derive(Default)]
-pub struct Receipt {
+pub struct ArrivalReceipt {
     pub new_work: Vec<String>,
     /// These had been replaced by later work, which stays.
     pub passed_over: Vec<String>,
@@ -78,19 +80,19 @@ impl WorkSummary {
 }
 
 impl Submissions {
-    /// `is_restored` names those whose work in the input counts even if it has been replaced.
+    /// `restored` names those whose work in the input counts even if it has been replaced.
     pub fn receive(
         &mut self,
         arrivals: Vec<Arrival>,
-        is_restored: impl Fn(&str) -> bool,
-    ) -> Receipt {
+        restored: &BTreeSet<String>,
+    ) -> ArrivalReceipt {
         let owners = self.owners(&arrivals);
         let mut names: HashSet<String> = self.all.iter().map(|known| known.name().into()).collect();
-        let mut receipt = Receipt::default();
+        let mut receipt = ArrivalReceipt::default();
         let round = self.round + 1;
         for (mut arrival, owner) in arrivals.into_iter().zip(owners) {
             let known = owner.map(|owner| &self.all[owner]);
-            let is_restored = known.is_some_and(|known| is_restored(known.name()));
+            let is_restored = known.is_some_and(|known| restored.contains(known.name()));
             if let Some(known) = known.filter(|known| !is_restored && known.has_replaced(&arrival))
             {
                 receipt.passed_over.push(known.name().into());
@@ -116,7 +118,7 @@ impl Submissions {
         receipt
     }
 
-    /// For each arrival, the place of the same person's submission. Surer evidence goes first.
+    /// Finds each arrival's place among the submissions, if its owner has one. Surer evidence goes first.
     fn owners(&self, arrivals: &[Arrival]) -> Vec<Option<usize>> {
         let keys: [fn(&Sender) -> Option<String>; 4] = [
             |sender| sender.platform_id.clone(),
@@ -145,7 +147,7 @@ impl Submissions {
     }
 }
 
-/// The keys that only one place has.
+/// Gives the keys that only one place has.
 fn unique_by(keys: impl Iterator<Item = (usize, Option<String>)>) -> HashMap<String, usize> {
     let mut bearers: HashMap<String, Vec<usize>> = HashMap::new();
     for (place, key) in keys {
@@ -192,7 +194,7 @@ impl Submission {
         &self.sender.name
     }
 
-    /// Whether this folder grades it, and not another shard.
+    /// Says whether this folder grades it, and not another shard.
     pub fn is_here(&self) -> bool {
         self.work.is_some() || self.fault.is_some()
     }
@@ -200,16 +202,16 @@ impl Submission {
     /// Grading the first download again must not undo the late work from a second. Within one
     /// download, going back to earlier code is the student's own doing.
     fn has_replaced(&self, arrival: &Arrival) -> bool {
-        let Reading::Read(work) = &arrival.reading else {
+        let ArrivalReading::Read(work) = &arrival.reading else {
             return false;
         };
-        let is_it = |known: &WorkSummary| known.is_the_same_as(work);
+        let is_that_work = |known: &WorkSummary| known.is_the_same_as(work);
         arrival.download != self.download
-            && !self.work.iter().any(is_it)
-            && self.replaced.iter().any(is_it)
+            && !self.work.iter().any(is_that_work)
+            && self.replaced.iter().any(is_that_work)
     }
 
-    /// Says whether the work is new.
+    /// Takes an arrival in, and says whether its work is new.
     fn take(&mut self, arrival: Arrival) -> bool {
         if arrival.sender.name != self.sender.name {
             self.former_names.push(self.sender.name.clone());
@@ -218,12 +220,12 @@ impl Submission {
         self.sender = arrival.sender.or(&self.sender);
         self.fault = None;
         let work = match arrival.reading {
-            Reading::Read(work) => work,
-            Reading::Failed(why) => {
+            ArrivalReading::Read(work) => work,
+            ArrivalReading::Failed(why) => {
                 self.fault = Some(why);
                 return false;
             }
-            Reading::LeftToAnotherShard => {
+            ArrivalReading::LeftToAnotherShard => {
                 self.replaced.extend(self.work.take());
                 return false;
             }

@@ -76,9 +76,7 @@ impl Assignment {
         arrivals: Vec<Arrival>,
         restored: &BTreeSet<String>,
     ) -> Vec<String> {
-        let receipt = self
-            .submissions
-            .receive(arrivals, |name| restored.contains(name));
+        let receipt = self.submissions.receive(arrivals, restored);
         let new_work = BTreeSet::from_iter(receipt.new_work);
         let dropped = &mut self.answers.dropped;
         dropped.retain(|_, names| names.is_disjoint(&new_work));
@@ -90,7 +88,7 @@ impl Assignment {
         Vec::from_iter(passed_over)
     }
 
-    /// Gives the names of their submissions. Of several, it is the one that each word names.
+    /// Takes students back, and names their submissions. If one has several, the word picks which.
     fn restore(&mut self, words: &[String]) -> Result<BTreeSet<String>> {
         let mut submissions = BTreeSet::new();
         for word in words {
@@ -194,7 +192,7 @@ impl Assignment {
         Ok(())
     }
 
-    /// A version of the code for the chosen lines about exercises, by their places in the ledger.
+    /// Finds a version of the code for the chosen lines about exercises, by their places in the ledger.
     fn versions(
         &self,
         is_chosen: impl Fn(&LedgerRecord) -> bool,

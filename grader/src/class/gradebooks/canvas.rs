@@ -1,8 +1,8 @@
 //! Canvas's gradebook import.
 
 use super::canvas_export::{CanvasExport, StudentLookup};
+use super::final_grade::{FinalGrade, PlatformGrade, SentGrade};
 use super::gradebook::{Concern, Gradebook};
-use super::outcome::{FinalGrade, PlatformGrade, SentGrade};
 use crate::class::intake::anonymous_id;
 use crate::class::sheets::safe_csv::{SafeCsv, inert};
 use crate::class::sheets::{Sheet, fold};
@@ -37,12 +37,12 @@ impl FromStr for ColumnTitle {
 }
 
 impl ColumnTitle {
-    pub fn title(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         &self.0
     }
 }
 
-/// The value of `--canvas-points`.
+/// Reads the value of `--canvas-points`.
 pub fn parse_points(text: &str) -> Result<Points> {
     let points = Points::parse(text).filter(|&points| points > Points::ZERO);
     points.context("write a number above 0 and below 100000, such as 10 or 7.5")
@@ -50,7 +50,7 @@ pub fn parse_points(text: &str) -> Result<Points> {
 
 /// An assignment's column in Canvas. An import does not change its points, so grades must fit them.
 pub struct CanvasColumn {
-    assignment: ColumnTitle,
+    column_title: ColumnTitle,
     points: Points,
     /// Where the points come from, for the staff to check.
     basis: String,
@@ -74,10 +74,10 @@ impl CanvasColumn {
     /// Refuses unless `points` or the roster says what the assignment is worth.
     pub fn find(
         roster: Option<&Sheet>,
-        assignment: &ColumnTitle,
+        column_title: &ColumnTitle,
         points: Option<Points>,
     ) -> Result<Self> {
-        let title = assignment.title();
+        let title = column_title.as_str();
         let export = roster.map(|roster| CanvasExport::read(roster, title));
         let export = export.transpose()?.flatten();
         let unknown = |why: String| {
@@ -93,12 +93,15 @@ impl CanvasColumn {
             (None, Some(path), None) => bail!(unknown(format!("{path} has no such column"))),
             (None, Some(path), Some(export)) => {
                 let none = || unknown(format!("{path} gives it no `Points Possible`"));
-                let (points, place) = export.points(title)?.with_context(none)?;
-                (points, format!("the `Points Possible` in {place}"))
+                let possible = export.points(title)?.with_context(none)?;
+                (
+                    possible.points,
+                    format!("the `Points Possible` in {}", possible.place),
+                )
             }
         };
         Ok(Self {
-            assignment: assignment.clone(),
+            column_title: column_title.clone(),
             points,
             basis,
             export,
@@ -106,25 +109,29 @@ impl CanvasColumn {
     }
 
     /// Whoever is left alone has no row, as an empty cell could clear their grade.
-    pub fn fill(&self, outcomes: &[FinalGrade]) -> Result<Gradebook> {
+    pub fn fill(&self, final_grades: &[FinalGrade]) -> Result<Gradebook> {
         let titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
-        let mut table = SafeCsv::new(titles.into_iter().chain([self.assignment.title()]))?;
+        let mut table = SafeCsv::new(titles.into_iter().chain([self.column_title.as_str()]))?;
         table.row(["Points Possible", "", "", "", "", &self.points.to_string()])?;
-        let targets = Vec::from_iter(outcomes.iter().map(|outcome| self.target(outcome)));
+        let targets = Vec::from_iter(
+            final_grades
+                .iter()
+                .map(|final_grade| self.target(final_grade)),
+        );
         let mut claims = HashMap::<&CanvasRowKey, usize>::new();
         for target in targets.iter().flatten() {
             *claims.entry(&target.key).or_default() += 1;
         }
         let mut book = Gradebook::default();
-        for (outcome, target) in outcomes.iter().zip(&targets) {
+        for (final_grade, target) in final_grades.iter().zip(&targets) {
             let sent = match target {
                 Ok(target) if claims[&target.key] > 1 => Err(Concern::SharedRow),
                 Ok(target) => {
-                    (outcome.sent_over(target.held, self.points)).map(|sent| (target, sent))
+                    (final_grade.sent_over(target.held, self.points)).map(|sent| (target, sent))
                 }
                 Err(concern) => Err(*concern),
             };
-            let mut note = |concern| book.note(concern, &outcome.student);
+            let mut note = |concern| book.note(concern, &final_grade.student);
             let Ok((target, sent)) = sent.map_err(&mut note) else {
                 continue;
             };
@@ -140,11 +147,11 @@ impl CanvasColumn {
             let concerns = [
                 target.id.is_none().then_some(Concern::ByName),
                 replaces.then_some(Concern::Replaced),
-                outcome.concern(),
+                final_grade.concern(),
             ];
             concerns.into_iter().flatten().for_each(note);
             let id = target.id.unwrap_or_default();
-            table.row([&*outcome.student, id, "", "", "", &grade])?;
+            table.row([&*final_grade.student, id, "", "", "", &grade])?;
             book.grades += 1;
         }
         book.advice = vec![format!("Out of {}, {}.", self.points, self.basis)];
@@ -152,19 +159,21 @@ impl CanvasColumn {
         Ok(book)
     }
 
-    fn target<'a>(&'a self, outcome: &'a FinalGrade) -> Result<CanvasRow<'a>, Concern> {
-        let own_id = outcome.platform_id.as_deref();
-        if own_id.is_none() && anonymous_id(&outcome.student).is_some() {
+    fn target<'a>(&'a self, final_grade: &'a FinalGrade) -> Result<CanvasRow<'a>, Concern> {
+        let own_id = final_grade.platform_id.as_deref();
+        if own_id.is_none() && anonymous_id(&final_grade.student).is_some() {
             return Err(Concern::Anonymous);
         }
-        let (id, held) = match self.export.as_ref().map(|export| export.find(outcome)) {
+        let (id, held) = match self.export.as_ref().map(|export| export.find(final_grade)) {
             Some(StudentLookup::One(student)) => (own_id.or(student.id.as_deref()), student.held),
             Some(StudentLookup::Several) if own_id.is_none() => return Err(Concern::NoRow),
-            _ => (own_id, PlatformGrade::Nothing),
+            Some(StudentLookup::Several | StudentLookup::None) | None => {
+                (own_id, PlatformGrade::Nothing)
+            }
         };
         let key = match id {
             Some(id) => CanvasRowKey::Id(fold(id)),
-            None => CanvasRowKey::Name(fold(&outcome.student)),
+            None => CanvasRowKey::Name(fold(&final_grade.student)),
         };
         Ok(CanvasRow { key, id, held })
     }

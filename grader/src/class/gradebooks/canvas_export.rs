@@ -1,6 +1,6 @@
 //! What a gradebook export says of one assignment: its points, and the grades that it has.
 
-use super::outcome::{FinalGrade, PlatformGrade};
+use super::final_grade::{FinalGrade, PlatformGrade};
 use crate::class::sheets::roster::list;
 use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, letters, number};
 use crate::support::points::Points;
@@ -8,11 +8,22 @@ use anyhow::{Context, Result, bail};
 use std::collections::{BTreeSet, HashMap};
 
 pub struct CanvasExport {
-    /// The cell under `Points Possible`, and where it stands.
-    possible: Option<(String, String)>,
+    possible: Option<PossibleCell>,
     students: Vec<ExportedStudent>,
     by_id: HashMap<String, usize>,
     by_spelling: HashMap<String, BTreeSet<usize>>,
+}
+
+/// The assignment's cell in the row `Points Possible`.
+struct PossibleCell {
+    text: String,
+    place: String,
+}
+
+pub struct PointsPossible<'e> {
+    pub points: Points,
+    /// The file and the line that say so.
+    pub place: &'e str,
 }
 
 pub struct ExportedStudent {
@@ -40,7 +51,10 @@ impl CanvasExport {
             );
         };
         let is_maxima = |row: &&SheetRow| row.cells.iter().any(|cell| fold(cell) == list::MAXIMA);
-        let possible = |row: &SheetRow| (row.cell(Some(column)).into(), roster.place(row));
+        let possible = |row: &SheetRow| PossibleCell {
+            text: row.cell(Some(column)).into(),
+            place: roster.place(row),
+        };
         let mut export = Self {
             possible: rows.iter().find(is_maxima).map(possible),
             students: Vec::new(),
@@ -62,9 +76,10 @@ impl CanvasExport {
         Ok(Some(export))
     }
 
-    /// What the assignment is worth, if that is above 0, and where it stands.
-    pub fn points(&self, title: &str) -> Result<Option<(Points, &str)>> {
-        let Some((cell, place)) = self.possible.as_ref().filter(|(cell, _)| !cell.is_empty())
+    /// Says what the assignment is worth, if that is above 0.
+    pub fn points(&self, title: &str) -> Result<Option<PointsPossible<'_>>> {
+        let Some(PossibleCell { text: cell, place }) =
+            self.possible.as_ref().filter(|cell| !cell.text.is_empty())
         else {
             return Ok(None);
         };
@@ -76,16 +91,16 @@ impl CanvasExport {
                  the gradebook again, or add --canvas-points"
             )
         })?;
-        Ok((points > Points::ZERO).then_some((points, place)))
+        Ok((points > Points::ZERO).then_some(PointsPossible { points, place }))
     }
 
-    /// As Canvas finds a student: by their id, or else by their name.
-    pub fn find(&self, outcome: &FinalGrade) -> StudentLookup<'_> {
-        let id = outcome.platform_id.as_deref().map(fold);
+    /// Finds a student as Canvas does: by their id, or else by their name.
+    pub fn find(&self, final_grade: &FinalGrade) -> StudentLookup<'_> {
+        let id = final_grade.platform_id.as_deref().map(fold);
         if let Some(&place) = id.and_then(|id| self.by_id.get(&id)) {
             return StudentLookup::One(&self.students[place]);
         }
-        let bearers = self.by_spelling.get(&letters(&outcome.student));
+        let bearers = self.by_spelling.get(&letters(&final_grade.student));
         let mut bearers = bearers.into_iter().flatten();
         match (bearers.next(), bearers.next()) {
             (Some(&place), None) => StudentLookup::One(&self.students[place]),
@@ -95,26 +110,41 @@ impl CanvasExport {
     }
 }
 
-/// As Canvas finds an assignment: by its number, or else by its name.
+/// Finds an assignment as Canvas does: by its number, or else by its name.
 fn columns_of(title: &str, header: &SheetRow) -> Vec<usize> {
-    let (name, number) = split_title(title);
+    let TitleParts { name, number } = split_title(title);
     let fitting = |fits: &dyn Fn(&str) -> bool| {
         Vec::from_iter((0..header.cells.len()).filter(|&column| fits(&header.cells[column])))
     };
     match number {
-        Some(_) => match fitting(&|cell| split_title(cell).1 == number) {
+        Some(_) => match fitting(&|cell| split_title(cell).number == number) {
             // The brackets may be part of the name, as in `Lab (2027)`.
-            none if none.is_empty() => fitting(&|cell| split_title(cell).0 == title),
+            none if none.is_empty() => fitting(&|cell| split_title(cell).name == title),
             found => found,
         },
         None if header.column(&["id"]).is_none() => Vec::new(),
-        None => fitting(&|cell| split_title(cell).0 == name),
+        None => fitting(&|cell| split_title(cell).name == name),
     }
 }
 
-/// `Lab 7 (8812)`.
-fn split_title(title: &str) -> (&str, Option<u64>) {
-    let parts = (title.strip_suffix([')', '）'])).and_then(|rest| rest.rsplit_once(['(', '（']));
-    let parts = parts.and_then(|(name, number)| Some((name.trim(), Some(number.parse().ok()?))));
-    parts.unwrap_or((title, None))
+/// The parts of a title such as `Lab 7 (8812)`.
+struct TitleParts<'t> {
+    name: &'t str,
+    number: Option<u64>,
+}
+
+fn split_title(title: &str) -> TitleParts<'_> {
+    if let Some(rest) = title.strip_suffix([')', '）'])
+        && let Some((name, number)) = rest.rsplit_once(['(', '（'])
+        && let Ok(number) = number.parse()
+    {
+        return TitleParts {
+            name: name.trim(),
+            number: Some(number),
+        };
+    }
+    TitleParts {
+        name: title,
+        number: None,
+    }
 }

@@ -6,11 +6,11 @@ use std::fmt::{self, Display, Formatter};
 #[derive(Default)]
 pub struct Gradebook {
     pub csv: Vec<u8>,
-    /// How many students got one.
+    /// The number of students who get a grade.
     pub grades: usize,
-    /// About the file as a whole.
+    /// The advice is about the file as a whole.
     pub advice: Vec<String>,
-    /// With the students whom each is about.
+    /// Each concern comes with the students whom it is about.
     pub concerns: BTreeMap<Concern, Vec<String>>,
 }
 

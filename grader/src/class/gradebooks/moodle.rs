@@ -1,9 +1,9 @@
 //! Moodle's offline grading worksheet, filled in.
 
+use super::final_grade::{FinalGrade, PlatformGrade, SentGrade};
 use super::gradebook::{Concern, Gradebook};
-use super::outcome::{FinalGrade, PlatformGrade, SentGrade};
 use crate::class::sheets::safe_csv::guarded;
-use crate::class::sheets::worksheet::{self, MoodleStatus, WorkInMoodle};
+use crate::class::sheets::worksheet::{self, GradingTable, MoodleStatus, WorkInMoodle};
 use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, letters, number};
 use crate::support::points::Points;
 use anyhow::{Context, Result, bail, ensure};
@@ -28,14 +28,15 @@ pub struct Worksheet {
     path: PathBuf,
     titles: Vec<String>,
     columns: WorksheetColumns,
-    /// By participant id, with their places in the worksheet.
+    /// Each participant's place in the worksheet, by their id.
     places: HashMap<String, usize>,
-    /// The same, by each of [`Participant::names`].
+    /// Their places by each of [`Participant::names`].
     bearers: HashMap<String, BTreeSet<usize>>,
     participants: Vec<Participant>,
 }
 
 struct Participant {
+    id: String,
     row: SheetRow,
     /// The cells that could name them, as [`letters`].
     names: Vec<String>,
@@ -50,28 +51,34 @@ impl Worksheet {
         let path = &sheet.path;
         let titled = sheet.table(|row| row.cells.len() > 2 && row.column(&[grade_title]).is_some());
         let table = match titled? {
-            Some(table) => table
-                .header
-                .column(&[grade_title])
-                .map(|grade| (table, grade)),
+            Some(table) => (table.header.column(&[grade_title])).map(|grade_column| GradingTable {
+                table,
+                grade_column,
+            }),
             None if grade_title == GRADE_TITLE => worksheet::recognize(sheet)?,
             None => None,
         };
-        let (SheetTable { header, rows }, grade) = table.with_context(|| {
+        let GradingTable {
+            table: SheetTable { header, rows },
+            grade_column,
+        } = table.with_context(|| {
             format!(
                 "{} has no column `{grade_title}`; give the file from Moodle's \"Download grading \
                  worksheet\", and if it is not in English, name that column with --moodle-column",
                 path.display()
             )
         })?;
-        let columns = WorksheetColumns::of(&header, grade);
-        let (mut places, mut participants) = (HashMap::new(), Vec::new());
+        let columns = WorksheetColumns::of(&header, grade_column);
+        let mut places = HashMap::new();
+        let mut participants = Vec::new();
         let mut bearers = HashMap::<_, BTreeSet<_>>::new();
         for row in &rows {
             sheet.check_width(&header, row)?;
-            let (id, participant) = columns.read(row).with_context(|| sheet.place(row))?;
+            let participant = columns.read(row).with_context(|| sheet.place(row))?;
+            let id = &participant.id;
             if let Some(twin) = places.insert(id.clone(), participants.len()) {
-                let (place, line) = (sheet.place(row), rows[twin].line);
+                let place = sheet.place(row);
+                let line = rows[twin].line;
                 bail!("{place}: participant {id} is on line {line} too; remove one");
             }
             for name in &participant.names {
@@ -99,17 +106,17 @@ impl Worksheet {
         place.is_some_and(|place| self.participants[place].status.is_late)
     }
 
-    pub fn fill(&self, outcomes: &[FinalGrade]) -> Result<Gradebook> {
+    pub fn fill(&self, final_grades: &[FinalGrade]) -> Result<Gradebook> {
         let mut book = Gradebook::default();
         let mut claims = vec![Vec::new(); self.participants.len()];
-        for outcome in outcomes {
-            match self.place_of(&outcome.student, outcome.platform_id.as_deref()) {
-                Some(place) => claims[place].push(outcome),
-                None => book.note(Concern::NoRow, &outcome.student),
+        for final_grade in final_grades {
+            match self.place_of(&final_grade.student, final_grade.platform_id.as_deref()) {
+                Some(place) => claims[place].push(final_grade),
+                None => book.note(Concern::NoRow, &final_grade.student),
             }
         }
         ensure!(
-            outcomes.is_empty() || !claims.iter().all(Vec::is_empty),
+            final_grades.is_empty() || !claims.iter().all(Vec::is_empty),
             "{} has a row for none of these students; download this assignment's worksheet",
             self.path.display()
         );
@@ -121,10 +128,10 @@ impl Worksheet {
             if claims.is_empty() {
                 book.note(Concern::NoResult, &participant.shown);
             }
-            for outcome in &claims {
-                let mut note = |concern| book.note(concern, &outcome.student);
+            for final_grade in &claims {
+                let mut note = |concern| book.note(concern, &final_grade.student);
                 let points = match claims.len() {
-                    1 => participant.points_for(outcome),
+                    1 => participant.points_for(final_grade),
                     _ => Err(Concern::SharedRow),
                 };
                 let Ok(points) = points.map_err(&mut note) else {
@@ -135,7 +142,7 @@ impl Worksheet {
                 let concerns = [
                     (participant.held.is_changed_by(capped)).then_some(Concern::Replaced),
                     (capped < points).then_some(Concern::Capped),
-                    outcome.concern(),
+                    final_grade.concern(),
                 ];
                 concerns.into_iter().flatten().for_each(note);
                 cells[self.columns.grade] = match capped {
@@ -177,7 +184,7 @@ impl Worksheet {
         })
     }
 
-    /// A row as it goes back to Moodle, if it gets no grade from us.
+    /// Gives a row as it goes back to Moodle, if it gets no grade from us.
     fn cells_of(&self, row: &SheetRow) -> Vec<String> {
         let cell = |column: usize| match row.cell(Some(column)) {
             // Moodle stores a comment that differs in any way, and tells the student.
@@ -196,12 +203,12 @@ impl Worksheet {
 
 impl Participant {
     /// The error is why their row is to be left alone.
-    fn points_for(&self, outcome: &FinalGrade) -> Result<Points, Concern> {
-        let SentGrade::Points(points) = outcome.sent_over(self.held, self.maximum)? else {
+    fn points_for(&self, final_grade: &FinalGrade) -> Result<Points, Concern> {
+        let SentGrade::Points(points) = final_grade.sent_over(self.held, self.maximum)? else {
             return Err(Concern::CannotExcuse);
         };
         match self.status.work {
-            _ if !outcome.is_presumed => Ok(points),
+            _ if !final_grade.is_presumed => Ok(points),
             _ if self.status.has_extension => Err(Concern::Extension),
             WorkInMoodle::None => Ok(points),
             WorkInMoodle::Some => Err(Concern::SubmittedThere),
@@ -224,7 +231,8 @@ impl WorksheetColumns {
     /// follows the grade, and the staff's comments come last.
     fn of(header: &SheetRow, grade: usize) -> Self {
         let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
-        let (name, last) = (header.column(&["full name"]), header.cells.len() - 1);
+        let name = header.column(&["full name"]);
+        let last = header.cells.len() - 1;
         let holds_comments = |&column: &usize| {
             let title = fold(&header.cells[column]);
             (column == last && last > maximum && name != Some(last))
@@ -240,8 +248,7 @@ impl WorksheetColumns {
         }
     }
 
-    /// Gives the participant's id too.
-    fn read(&self, row: &SheetRow) -> Result<(String, Participant)> {
+    fn read(&self, row: &SheetRow) -> Result<Participant> {
         let identifier = row.cell(Some(self.identifier));
         let (word, id) = worksheet::split_identifier(identifier).with_context(|| {
             format!(
@@ -270,7 +277,8 @@ impl WorksheetColumns {
             .chain(before)
             .map(|column| row.cell(Some(column)));
         let names = cells.chain([word]).map(letters);
-        let participant = Participant {
+        Ok(Participant {
+            id: id.into(),
             row: row.clone(),
             names: names.filter(|name| !name.is_empty()).collect(),
             shown: match row.cell(self.name) {
@@ -280,7 +288,6 @@ impl WorksheetColumns {
             maximum,
             status: MoodleStatus::read(row.cell(self.status)),
             held: PlatformGrade::read(row.cell(Some(self.grade))),
-        };
-        Ok((id.into(), participant))
+        })
     }
 }

@@ -1,7 +1,9 @@
+//! What Canvas and Moodle are sent, given what they hold.
+
 use super::canvas::CanvasColumn;
+use super::final_grade::{FinalGrade, FinalScore};
 use super::gradebook::{Concern, Gradebook};
 use super::moodle::{GRADE_TITLE, Worksheet};
-use super::outcome::{FinalGrade, FinalScore};
 use crate::class::sheets::Sheet;
 use anyhow::Result;
 
@@ -14,7 +16,7 @@ fn sheet(text: &str) -> Sheet {
     }
 }
 
-fn outcome(student: &str, id: Option<&str>, score: FinalScore) -> FinalGrade {
+fn final_grade(student: &str, id: Option<&str>, score: FinalScore) -> FinalGrade {
     FinalGrade {
         student: student.into(),
         platform_id: id.map(Into::into),
@@ -31,7 +33,7 @@ fn of_four(total: u32) -> FinalScore {
 }
 
 fn ada(score: FinalScore) -> FinalGrade {
-    outcome("Ada King", Some("4411"), score)
+    final_grade("Ada King", Some("4411"), score)
 }
 
 fn missing() -> FinalGrade {
@@ -50,15 +52,15 @@ fn export(possible: &str, id: &str, grade: &str) -> String {
 }
 
 /// The grades that are sent to a column of 10 points, in which Ada has `grade`.
-fn to_canvas(grade: &str, outcomes: &[FinalGrade]) -> (String, Vec<Concern>) {
+fn to_canvas(grade: &str, final_grades: &[FinalGrade]) -> (String, Vec<Concern>) {
     let column = column(&export("10.00", "4411", grade)).unwrap();
-    sent(column.fill(outcomes).unwrap(), 1, 5)
+    sent(column.fill(final_grades).unwrap(), 1, 5)
 }
 
-fn to_moodle(status: &str, grade: &str, outcomes: &[FinalGrade]) -> (String, Vec<Concern>) {
+fn to_moodle(status: &str, grade: &str, final_grades: &[FinalGrade]) -> (String, Vec<Concern>) {
     let text = format!("{TITLES}Participant 4411,Ada King,\"{status}\",\"{grade}\",\"10,00\",\n");
     let worksheet = Worksheet::read(&sheet(&text), GRADE_TITLE).unwrap();
-    sent(worksheet.fill(outcomes).unwrap(), 0, 3)
+    sent(worksheet.fill(final_grades).unwrap(), 0, 3)
 }
 
 fn sent(book: Gradebook, skipped: usize, column: usize) -> (String, Vec<Concern>) {
@@ -99,13 +101,13 @@ fn canvas_keeps_what_it_knows_better() {
     for grade in ["", "-", "0.00"] {
         assert_eq!(to_canvas(grade, &[missing()]), due("0", &[]));
     }
-    for outcome in [
+    for final_grade in [
         missing(),
         ada(of_four(3)),
-        outcome("ada_king", None, of_four(3)),
+        final_grade("ada_king", None, of_four(3)),
     ] {
         assert_eq!(
-            to_canvas("EX", &[outcome]),
+            to_canvas("EX", &[final_grade]),
             due("", &[Concern::ExcusedThere])
         );
     }
@@ -153,8 +155,8 @@ fn moodle_gets_a_zero_only_where_it_has_nothing() {
 #[test]
 fn two_results_for_one_row_are_both_left_out() {
     for other in [
-        outcome("Ada King (2)", Some("4411"), of_four(1)),
-        outcome("ada king", None, of_four(1)),
+        final_grade("Ada King (2)", Some("4411"), of_four(1)),
+        final_grade("ada king", None, of_four(1)),
     ] {
         let both = [ada(of_four(3)), other];
         assert_eq!(to_canvas("", &both), due("", &[Concern::SharedRow]));
@@ -209,7 +211,7 @@ fn comments_survive_being_stored_and_filled_in() {
 #[test]
 fn a_spreadsheets_numbers_give_the_same_grades_or_a_refusal() {
     let filled = |roster: &str| {
-        let book = column(roster)?.fill(&[outcome("Ada King", None, of_four(1))])?;
+        let book = column(roster)?.fill(&[final_grade("Ada King", None, of_four(1))])?;
         anyhow::Ok(String::from_utf8(book.csv)?)
     };
     for (possible, id) in [
@@ -231,4 +233,23 @@ fn a_spreadsheets_numbers_give_the_same_grades_or_a_refusal() {
     assert_eq!(sent(worksheet("1,000.00").unwrap(), 0, 3).0, "250");
     let error = worksheet("1,000").err().unwrap();
     assert!(format!("{error:#}").contains("could be 1 or 1000"));
+}
+
+#[test]
+fn a_worksheet_with_a_strange_row_is_refused() {
+    for (row, why) in [
+        (
+            "Participant 11,Bo Li,,,10,",
+            "line 3: participant 11 is on line 2",
+        ),
+        ("Mean,,,,10,", "line 3: `Mean` is not like"),
+        (
+            "Participant 12,Bo Li,,,Good,",
+            "line 3: the maximum grade `Good`",
+        ),
+    ] {
+        let text = format!("{TITLES}Participant 11,Ada King,,,10,\n{row}\n");
+        let error = Worksheet::read(&sheet(&text), GRADE_TITLE).err().unwrap();
+        assert!(format!("{error:#}").contains(why), "{error:#}");
+    }
 }

@@ -1,15 +1,17 @@
 //! One run over a class, or over a shard of it: adds its input to the folder's assignment, and
 //! checks the work that needs it.
+//!
+//! Each [`submission`] is checked one graded [`exercise`] at a time, and so is the single one that a
+//! [`service`] such as Gradescope brings.
 
-pub(crate) mod disks;
-pub(crate) mod options;
-pub(crate) mod service;
-pub(crate) mod submission;
-pub(crate) mod task;
+mod exercise;
+pub mod options;
+pub mod service;
+mod submission;
 
 use super::assignment::class::Class;
 use super::assignment::people::Member;
-use super::assignment::submissions::{Arrival, Reading};
+use super::assignment::submissions::{Arrival, ArrivalReading};
 use super::assignment::update::AssignmentUpdate;
 use super::assignment::{AssignedExercise, Assignment, AssignmentId, GradeColumn};
 use super::intake::HandIn;
@@ -24,66 +26,83 @@ use crate::checking::version::{self, CourseVersion};
 use crate::course::Course;
 use crate::support::{files, parallel};
 use anyhow::{Result, anyhow, ensure};
-use disks::Disks;
+use exercise::{Disks, GradedExercise};
 use options::GradeOptions;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use submission::SubmissionGrader;
-use task::GradedExercise;
 
-pub struct Graded {
+/// What one run of `grade` is given.
+pub struct RunInput<'a> {
+    pub hand_ins: &'a [HandIn],
+    /// It holds the rest of what the run adds. Its arrivals are made from the hand-ins.
+    pub update: AssignmentUpdate,
+    pub options: &'a GradeOptions,
+}
+
+/// How far a run has come.
+pub struct RunProgress<'a> {
+    pub done: usize,
+    pub students: usize,
+    pub last_student: &'a str,
+}
+
+pub struct GradedClass {
     pub output: OutputFolder,
-    /// Those that could not be taken over from an earlier run.
+    /// The number of exercises that could not be taken over from an earlier run.
     pub exercises_run: usize,
 }
 
 /// What is left to know of a student once their result is on disk.
-struct Receipt {
+struct GradedStudent {
     exercises_run: usize,
-    /// If the result could not be written.
+    /// There is one if the result could not be written.
     stand_in: Option<Box<StudentResult>>,
 }
 
-/// Leaves a result for everyone. `update` holds all of the run's input but its `entries`.
-/// Before anyone is graded, `notify` is told what the staff should know of their files.
-/// `progress` is told how many are done, of how many, and who last.
+/// Leaves a result for everyone. Before anyone is graded, `notify` is told what the staff should
+/// know of their files.
 pub fn grade(
     course: &Course,
-    entries: &[HandIn],
-    mut update: AssignmentUpdate,
-    options: &GradeOptions,
+    input: RunInput,
     locked: &LockedOutput,
-    progress: impl Fn(usize, usize, &str) + Sync,
+    progress: impl Fn(RunProgress) + Sync,
     notify: impl Fn(String) -> Result<()>,
-) -> Result<Graded> {
+) -> Result<GradedClass> {
+    let RunInput {
+        hand_ins,
+        mut update,
+        options,
+    } = input;
     let root = &locked.root;
     let version = CourseVersion::read(course)?;
-    let mut assignment = recall(root, course, entries, options)?;
+    let mut assignment = recall(root, course, hand_ins, options)?;
     facts::put_edited_lines_first(root, &assignment, &mut update.files)?;
     let seed = options.generator_seed.or(assignment.options.generator_seed);
     assignment.has_private_inputs |= seed != assignment.options.generator_seed;
     let mut checker = Checker::new(course, seed)?;
     checker.has_private_inputs = assignment.has_private_inputs;
-    let tasks = GradedExercise::load_all(&checker, &assignment.select(course, &options.only)?)?;
-    assignment.set_exercises(tasks.iter().map(|task| exercise(task, &version)).collect())?;
+    let exercises = GradedExercise::load_all(&checker, &assignment.select(course, &options.only)?)?;
+    assignment.set_exercises(
+        exercises
+            .iter()
+            .map(|exercise| assigned(exercise, &version))
+            .collect(),
+    )?;
     match options.no_sandbox {
         true => checker.runner.check_machine()?,
-        false => confine(&mut checker, options, root, entries, &assignment)?,
+        false => confine(&mut checker, options, root, hand_ins, &assignment)?,
     }
 
-    update.arrivals = store_entries(entries, course, options, root)?;
+    update.arrivals = store_hand_ins(hand_ins, course, options, root)?;
     let mut notices = assignment.update(update, course)?;
     assignment.check_exports()?;
     let class = Class::of(&assignment)?;
     let run = RunRecord {
         format: FORMAT,
         title: course.settings.title.clone(),
-        exercises: (assignment
-            .exercises
-            .iter()
-            .map(|exercise| exercise.column.clone()))
-        .collect(),
+        exercises: assignment.columns(),
         marked_with: conditions(&checker, &version),
         reveal: options.reveal,
         shard: options.shard,
@@ -98,37 +117,42 @@ pub fn grade(
 
     let grader = SubmissionGrader {
         checker: &checker,
-        tasks: &tasks,
+        exercises: &exercises,
         output: &output,
         locate: options.locate,
         disks: Disks::new(&checker, root, options.min_free_mb),
     };
     let class = Class::of(&output.assignment)?;
-    let (members, done) = (class.members(), AtomicUsize::new(0));
-    let receipts = parallel::map(&members, |member| {
-        let receipt = grade_and_store(member, &class, &grader, locked);
-        progress(done.fetch_add(1, Relaxed) + 1, members.len(), &member.name);
-        receipt
+    let members = class.members();
+    let done = AtomicUsize::new(0);
+    let students = parallel::map(&members, |member| {
+        let student = grade_and_store(member, &class, &grader, locked);
+        progress(RunProgress {
+            done: done.fetch_add(1, Relaxed) + 1,
+            students: members.len(),
+            last_student: &member.name,
+        });
+        student
     });
-    let exercises_run = receipts.iter().map(|receipt| receipt.exercises_run).sum();
-    for stand_in in receipts.into_iter().filter_map(|receipt| receipt.stand_in) {
+    let exercises_run = students.iter().map(|student| student.exercises_run).sum();
+    for stand_in in students.into_iter().filter_map(|student| student.stand_in) {
         output.unstored.insert(stand_in.student.clone(), *stand_in);
     }
     ensure!(
         CourseVersion::read(course)? == version,
         "the course changed while the class was being graded; run the same command again"
     );
-    Ok(Graded {
+    Ok(GradedClass {
         output,
         exercises_run,
     })
 }
 
-/// The folder's assignment, or a new one.
+/// Gives the folder's assignment, or a new one.
 fn recall(
     root: &Path,
     course: &Course,
-    entries: &[HandIn],
+    hand_ins: &[HandIn],
     options: &GradeOptions,
 ) -> Result<Assignment> {
     let wanted_id = options.assignment.clone().map(AssignmentId);
@@ -155,7 +179,7 @@ fn recall(
         (None, None) => AssignmentId::random(),
         (None, Some(_)) => {
             let exercises = course.select(&options.only)?.into_iter();
-            let names = entries.iter().map(|entry| entry.sender.name.clone());
+            let names = hand_ins.iter().map(|hand_in| hand_in.sender.name.clone());
             let shared = exercises.map(|id| id.folder_name()).chain(names);
             AssignmentId::of(version::of_list(shared))
         }
@@ -164,29 +188,29 @@ fn recall(
 }
 
 /// Reads each submission that this folder is to grade, and keeps its code there.
-fn store_entries(
-    entries: &[HandIn],
+fn store_hand_ins(
+    hand_ins: &[HandIn],
     course: &Course,
     options: &GradeOptions,
     root: &Path,
 ) -> Result<Vec<Arrival>> {
     let download = options.submissions.as_deref().map(files::resolved);
     let download = (download.transpose()?).map(|path| path.display().to_string());
-    let reading = |entry: &HandIn| {
-        if (options.shard).is_some_and(|shard| !shard.holds(&entry.sender.name)) {
-            return Reading::LeftToAnotherShard;
+    let reading = |hand_in: &HandIn| {
+        if (options.shard).is_some_and(|shard| !shard.holds(&hand_in.sender.name)) {
+            return ArrivalReading::LeftToAnotherShard;
         }
-        let store = || StoredWork::of(entry.read(course)?, &course.exercise_ids).store(root);
+        let store = || StoredWork::of(hand_in.read(course)?, &course.exercise_ids).store(root);
         match without_panic(store) {
-            Ok(work) => Reading::Read(work),
-            Err(error) => Reading::Failed(format!("{error:#}")),
+            Ok(work) => ArrivalReading::Read(work),
+            Err(error) => ArrivalReading::Failed(format!("{error:#}")),
         }
     };
-    Ok(parallel::map(entries, |entry| Arrival {
-        sender: entry.sender.clone(),
-        late: entry.late,
+    Ok(parallel::map(hand_ins, |hand_in| Arrival {
+        sender: hand_in.sender.clone(),
+        late: hand_in.late,
         download: download.clone(),
-        reading: reading(entry),
+        reading: reading(hand_in),
     }))
 }
 
@@ -195,7 +219,7 @@ fn confine(
     checker: &mut Checker,
     options: &GradeOptions,
     root: &Path,
-    entries: &[HandIn],
+    hand_ins: &[HandIn],
     assignment: &Assignment,
 ) -> Result<()> {
     let submissions = assignment.submissions.all.iter();
@@ -204,22 +228,22 @@ fn confine(
     let mut private = Vec::from_iter(options.submissions.clone());
     private.push(root.to_owned());
     private.extend(earlier.filter(|download| download.exists()));
-    private.extend(entries.iter().map(|entry| entry.path.clone()));
+    private.extend(hand_ins.iter().map(|hand_in| hand_in.path.clone()));
     private.dedup();
     checker.runner.confine(&private).map(drop).map_err(|why| {
         anyhow!("{why:#}\nTo run the students' code with your own rights, add --no-sandbox.")
     })
 }
 
-fn exercise(task: &GradedExercise, version: &CourseVersion) -> AssignedExercise {
+fn assigned(graded: &GradedExercise, version: &CourseVersion) -> AssignedExercise {
     AssignedExercise {
         column: GradeColumn {
-            id: task.id().digits().to_owned(),
-            name: task.id().name.clone(),
-            max_score: task.full_score(),
+            id: graded.id().digits().to_owned(),
+            name: graded.id().name.clone(),
+            max_score: graded.full_score(),
         },
-        version: version.of_exercise(&task.exercise),
-        rubric: task.rubric.clone(),
+        version: version.of_exercise(&graded.exercise),
+        rubric: graded.rubric.clone(),
     }
 }
 
@@ -240,7 +264,7 @@ fn grade_and_store(
     class: &Class,
     grader: &SubmissionGrader,
     locked: &LockedOutput,
-) -> Receipt {
+) -> GradedStudent {
     let output = grader.output;
     let result = |checked| class.result(member, checked, &output.run.marked_with);
     let old = output.read_result(&member.name).ok();
@@ -251,7 +275,7 @@ fn grade_and_store(
     let new = result(graded.map(|graded| graded.checked));
     let stand_in = |error| result(work.map(|work| grader.faulty(&work.id, &error)));
     let error = locked.store(output, old.as_ref(), &new).err();
-    Receipt {
+    GradedStudent {
         exercises_run,
         stand_in: error.map(stand_in).map(Box::new),
     }

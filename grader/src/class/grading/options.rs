@@ -1,6 +1,6 @@
 //! What `grade` is told on its command line.
 
-use super::disks::MIN_FREE_MB;
+use super::exercise::MIN_FREE_MB;
 use crate::class::assignment::people::doubts::Teamwork;
 use crate::class::assignment::shard::Shard;
 use crate::class::assignment::update::Decisions;

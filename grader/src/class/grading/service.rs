@@ -1,11 +1,10 @@
 //! Grades one submission inside a service such as Gradescope. A service takes any score for an
 //! earned one, so there is a scoresheet only if every exercise was graded.
 
-use super::disks::{Disks, MIN_FREE_MB};
-use super::task::GradedExercise;
+use super::exercise::{Disks, GradedExercise, MIN_FREE_MB, ReasonToSkip};
 use crate::checking::Checker;
 use crate::class::intake::{HandIn, SubmissionContents, SubmissionNote};
-use crate::class::results::ExerciseState;
+
 use crate::confine::Refusal;
 use crate::course::{Course, ExerciseId};
 use crate::judge::verdict::ExerciseVerdict;
@@ -23,15 +22,15 @@ pub struct ServiceJob {
 }
 
 /// What the log is told.
-pub enum Event<'a> {
+pub enum ServiceEvent<'a> {
     /// A remark on the submission's files.
     Note(&'a SubmissionNote),
-    Done(&'a ExerciseId, &'a ExerciseProgress),
+    Done(&'a ExerciseId, &'a ExerciseEnding),
 }
 
-pub enum ExerciseProgress {
+pub enum ExerciseEnding {
     Undecided,
-    /// With the reason, for the student.
+    /// There is no work, for a reason that the student is told.
     NoWork(String),
     Fault(anyhow::Error),
     Marked(ExerciseVerdict),
@@ -39,29 +38,29 @@ pub enum ExerciseProgress {
 
 /// Whether a service is given the hidden cases.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum HiddenCases {
+pub enum HiddenCases {
     Included,
     Withheld,
 }
 
-/// The scoresheet of someone who has handed in nothing, which shows what there is to earn.
-pub(crate) fn blank_sheet(
+/// Gives the scoresheet of someone who has handed in nothing, which shows what there is to earn.
+pub fn blank_sheet(
     checker: &Checker,
     ids: &[ExerciseId],
     hidden: HiddenCases,
 ) -> Result<Scoresheet> {
     let mut sheet = Scoresheet::default();
-    for task in GradedExercise::load_all(checker, ids)? {
-        let groups = task.exercise.groups.iter();
+    for graded in GradedExercise::load_all(checker, ids)? {
+        let groups = graded.exercise.groups.iter();
         let withheld = groups.filter(|group| group.hidden && hidden == HiddenCases::Withheld);
         let withheld_points = withheld.map(|group| group.points).sum();
         let exercise = UnstartedExercise {
-            id: task.id(),
-            points: task.max_score() - withheld_points,
+            id: graded.id(),
+            points: graded.max_score() - withheld_points,
             withheld_points,
-            why: &no_files(&task),
+            why: &no_files(&graded),
         };
-        sheet.add_not_started(exercise, &ShownRubric::of(&task.rubric));
+        sheet.add_not_started(exercise, &ShownRubric::of(&graded.rubric));
     }
     Ok(sheet)
 }
@@ -69,10 +68,10 @@ pub(crate) fn blank_sheet(
 /// Builds all that submissions share, and shows that the solutions pass when confined.
 pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
     checker.runner.confine(&[])?;
-    for task in GradedExercise::load_all(checker, ids)? {
-        task.prove_solution(checker)?;
-        for function in task.exercise.functions() {
-            checker.reference_runs(&task.exercise, &function)?;
+    for graded in GradedExercise::load_all(checker, ids)? {
+        graded.prove_solution(checker)?;
+        for function in graded.exercise.functions() {
+            checker.reference_runs(&graded.exercise, &function)?;
         }
     }
     Ok(())
@@ -81,43 +80,43 @@ pub fn warm(checker: &mut Checker, ids: &[ExerciseId]) -> Result<()> {
 impl ServiceJob {
     /// The scoresheet holds only what students may see; `log` is told everything. Unlike `grade`
     /// it builds each exercise alone, so that the log shows which one uses up the time or memory.
-    pub(crate) fn grade(
+    pub fn grade(
         &self,
         checker: &mut Checker,
         ids: &[ExerciseId],
-        log: impl Fn(Event) -> Result<()>,
+        log: impl Fn(ServiceEvent) -> Result<()>,
     ) -> Result<Scoresheet> {
         let folder = self.results.parent().unwrap_or(Path::new("."));
         files::create_folder(folder)?;
         (checker.runner).confine(&[self.submission.clone(), folder.to_owned()])?;
         let disks = Disks::new(checker, folder, MIN_FREE_MB);
-        let tasks = GradedExercise::load_all(checker, ids)?;
+        let exercises = GradedExercise::load_all(checker, ids)?;
         let contents = HandIn::single(&self.submission).read(checker.course)?;
-        let (mut sheet, mut ungraded) = (Scoresheet::default(), Vec::new());
+        let mut sheet = Scoresheet::default();
+        let mut ungraded = Vec::new();
         for note in &contents.notes {
             sheet.note(&note.to_string());
-            log(Event::Note(note))?;
+            log(ServiceEvent::Note(note))?;
         }
-        for task in &tasks {
-            let status = status(task, checker, &contents, &disks);
-            log(Event::Done(task.id(), &status))?;
-            match status {
-                ExerciseProgress::Marked(verdict) => {
-                    let (refusal, shown) = (verdict.refusal(), verdict.without_hidden());
+        for graded in &exercises {
+            let ending = ending(graded, checker, &contents, &disks);
+            log(ServiceEvent::Done(graded.id(), &ending))?;
+            match ending {
+                ExerciseEnding::Marked(verdict) => {
+                    let refusal = verdict.refusal();
+                    let shown = verdict.without_hidden();
                     // A student who is told can mend it and submit again.
                     match (refusal, shown.refusal()) {
-                        (_, Some(refusal)) => sheet.note(&refusal_note(task, refusal)),
-                        (Some(_), None) => ungraded.push(task.id()),
+                        (_, Some(refusal)) => sheet.note(&refusal_note(graded, refusal)),
+                        (Some(_), None) => ungraded.push(graded.id()),
                         (None, None) => {}
                     }
-                    sheet.add(&shown, &ShownRubric::of(&task.rubric));
+                    sheet.add(&shown, &ShownRubric::of(&graded.rubric));
                 }
-                ExerciseProgress::NoWork(why) => {
-                    add_not_started(&mut sheet, checker.course, task, &why)
+                ExerciseEnding::NoWork(why) => {
+                    add_not_started(&mut sheet, checker.course, graded, &why)
                 }
-                ExerciseProgress::Undecided | ExerciseProgress::Fault(_) => {
-                    ungraded.push(task.id())
-                }
+                ExerciseEnding::Undecided | ExerciseEnding::Fault(_) => ungraded.push(graded.id()),
             }
         }
         ensure!(
@@ -130,43 +129,45 @@ impl ServiceJob {
     }
 }
 
-fn add_not_started(sheet: &mut Scoresheet, course: &Course, task: &GradedExercise, why: &str) {
+fn add_not_started(sheet: &mut Scoresheet, course: &Course, graded: &GradedExercise, why: &str) {
     let exercise = UnstartedExercise {
-        id: task.id(),
-        points: task.max_score(),
-        withheld_points: course.reference(task.id()).withheld_points(),
+        id: graded.id(),
+        points: graded.max_score(),
+        withheld_points: course.reference(graded.id()).withheld_points(),
         why,
     };
-    sheet.add_not_started(exercise, &ShownRubric::of(&task.rubric));
+    sheet.add_not_started(exercise, &ShownRubric::of(&graded.rubric));
 }
 
-fn refusal_note(task: &GradedExercise, refusal: Refusal) -> String {
-    let (id, cure) = (task.id(), refusal.cure());
+fn refusal_note(graded: &GradedExercise, refusal: Refusal) -> String {
+    let id = graded.id();
+    let cure = refusal.cure();
     format!("The code of {id} {refusal}, and that may have cost points; {cure}.")
 }
 
-fn no_files(task: &GradedExercise) -> String {
-    let (folder, root) = (task.id().exercise_folder(), task.roots.handed_out()[0]);
+fn no_files(graded: &GradedExercise) -> String {
+    let folder = graded.id().exercise_folder();
+    let root = graded.roots.handed_out()[0];
     format!(
         "The submission has no {folder}/{root}. `grader handin` makes a zip with every exercise."
     )
 }
 
-fn status(
-    task: &GradedExercise,
+fn ending(
+    graded: &GradedExercise,
     checker: &Checker,
     contents: &SubmissionContents,
     disks: &Disks,
-) -> ExerciseProgress {
-    match task.reason_to_skip(contents) {
-        Some(ExerciseState::Untouched) => {
-            ExerciseProgress::NoWork("The code is as it was handed out.".into())
+) -> ExerciseEnding {
+    match graded.reason_to_skip(contents) {
+        Some(ReasonToSkip::Untouched) => {
+            ExerciseEnding::NoWork("The code is as it was handed out.".into())
         }
-        Some(ExerciseState::NoFiles) => ExerciseProgress::NoWork(no_files(task)),
-        Some(_) => ExerciseProgress::Undecided,
-        None => match task.check(checker, contents, disks) {
-            Ok(verdict) => ExerciseProgress::Marked(verdict),
-            Err(error) => ExerciseProgress::Fault(error),
+        Some(ReasonToSkip::NoFiles) => ExerciseEnding::NoWork(no_files(graded)),
+        Some(ReasonToSkip::Undecided) => ExerciseEnding::Undecided,
+        None => match graded.check(checker, contents, disks) {
+            Ok(verdict) => ExerciseEnding::Marked(verdict),
+            Err(error) => ExerciseEnding::Fault(error),
         },
     }
 }

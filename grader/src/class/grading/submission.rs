@@ -1,7 +1,6 @@
 //! Checks one stored submission, and takes over from its last result whatever no change has touched.
 
-use super::disks::Disks;
-use super::task::GradedExercise;
+use super::exercise::{Disks, GradedExercise, ReasonToSkip};
 use crate::build::batch::JointBuilds;
 use crate::checking::{Checker, Work, version};
 use crate::class::assignment::class::CheckedWork;
@@ -19,7 +18,7 @@ use std::time::Duration;
 pub struct SubmissionGrader<'a> {
     pub checker: &'a Checker<'a>,
     /// There is one for each exercise of the output's assignment, in its order.
-    pub tasks: &'a [GradedExercise],
+    pub exercises: &'a [GradedExercise],
     pub output: &'a OutputFolder,
     /// Whether faulty lines are searched for.
     pub locate: bool,
@@ -53,24 +52,27 @@ impl SubmissionGrader<'_> {
         let mut checked = self.unchecked(work, contents);
         let mut exercises_run = 0;
         let mut joint_builds = None;
-        for (task, new) in self.tasks.iter().zip(&mut checked.exercises) {
-            if !version::ids_of(&task.exercise).all(|id| stored.has_exactly(id)) {
+        for (graded, new) in self.exercises.iter().zip(&mut checked.exercises) {
+            if !version::ids_of(&graded.exercise).all(|id| stored.has_exactly(id)) {
                 let same_work = old.filter(|old| old.work.as_ref() == Some(work));
                 match same_work.and_then(|old| self.as_before(old, new)) {
                     Some(before) => *new = before.clone(),
                     None => checked
-                        .notes
-                        .push(SubmissionNote::FilesNotKept(task.id().clone())),
+                        .submission_notes
+                        .push(SubmissionNote::FilesNotKept(graded.id().clone())),
                 }
                 continue;
             }
-            new.state = task
-                .reason_to_skip(contents)
-                .unwrap_or(ExerciseState::Marked);
-            if new.state != ExerciseState::Marked {
+            if let Some(reason) = graded.reason_to_skip(contents) {
+                new.state = match reason {
+                    ReasonToSkip::Undecided => ExerciseState::Undecided,
+                    ReasonToSkip::NoFiles => ExerciseState::NoFiles,
+                    ReasonToSkip::Untouched => ExerciseState::Untouched,
+                };
                 continue;
             }
-            if let Some(old) = old.and_then(|old| self.still_good(old, &task.exercise, new)) {
+            new.state = ExerciseState::Marked;
+            if let Some(old) = old.and_then(|old| self.still_good(old, &graded.exercise, new)) {
                 new.report = old.report.clone();
                 new.report_without_hidden = old.report_without_hidden.clone();
                 new.verdict = old.verdict.clone();
@@ -79,7 +81,7 @@ impl SubmissionGrader<'_> {
             exercises_run += 1;
             // If this fails, each exercise is built alone, and meets the fault itself.
             joint_builds.get_or_insert_with(|| self.build_together(contents));
-            match task.check(self.checker, contents, &self.disks) {
+            match graded.check(self.checker, contents, &self.disks) {
                 Ok(verdict) if let Some(refusal) = verdict.refusal() => {
                     let score = verdict.score();
                     new.state = ExerciseState::Refused { refusal, score };
@@ -88,7 +90,7 @@ impl SubmissionGrader<'_> {
                     if new.is_located {
                         (self.checker).locate(&mut verdict, Work::Submission(&contents.code));
                     }
-                    record(new, verdict, &task.exercise.api)
+                    record(new, verdict, &graded.exercise.api)
                 }
                 Err(error) => new.state = ExerciseState::Fault(format!("{error:#}")),
             }
@@ -99,22 +101,22 @@ impl SubmissionGrader<'_> {
         }
     }
 
-    /// All exercises that were worked on, not only those to check now: then the build is found
+    /// Builds all exercises that were worked on, and not only those to check. Then the build is found
     /// again when one fixture changes.
     fn build_together(&self, contents: &SubmissionContents) -> Result<JointBuilds<'_>> {
-        let tasks = self.tasks.iter();
-        let started = tasks.filter(|task| task.reason_to_skip(contents).is_none());
+        let exercises = self.exercises.iter();
+        let started = exercises.filter(|graded| graded.reason_to_skip(contents).is_none());
         let work = Work::Submission(&contents.code);
         let recipes = started
-            .filter(|task| task.exercise.calls(FunctionKind::Own))
-            .map(|task| work.recipe(self.checker.course, &task.exercise));
+            .filter(|graded| graded.exercise.calls(FunctionKind::Own))
+            .map(|graded| work.recipe(self.checker.course, &graded.exercise));
         self.checker
             .runner
             .builder
             .build_together(&recipes.collect::<Result<Vec<_>>>()?)
     }
 
-    /// A small result in which no exercise has a score.
+    /// Gives a small result in which no exercise has a score.
     pub fn faulty(&self, work: &WorkId, error: &anyhow::Error) -> CheckedWork {
         let mut checked = self.unchecked(work, &SubmissionContents::default());
         for exercise in &mut checked.exercises {
@@ -125,21 +127,21 @@ impl SubmissionGrader<'_> {
 
     fn unchecked(&self, work: &WorkId, contents: &SubmissionContents) -> CheckedWork {
         let mut exercises = Vec::new();
-        for (task, exercise) in self.tasks.iter().zip(&self.output.assignment.exercises) {
+        for (graded, exercise) in self.exercises.iter().zip(&self.output.assignment.exercises) {
             let mut result = exercise.result(ExerciseState::Undecided);
-            result.basis.code = version::of_code(&contents.code, version::ids_of(&task.exercise));
+            result.basis.code = version::of_code(&contents.code, version::ids_of(&graded.exercise));
             result.sources = contents
                 .code
-                .get(task.id())
+                .get(graded.id())
                 .map(readable_texts)
                 .unwrap_or_default();
             result.is_located =
-                self.locate && self.checker.course.locate(task.id()) != Locate::Never;
+                self.locate && self.checker.course.locate(graded.id()) != Locate::Never;
             exercises.push(result);
         }
         CheckedWork {
             work: work.clone(),
-            notes: contents.notes.clone(),
+            submission_notes: contents.notes.clone(),
             sources_hash: version::of_code(&contents.code, contents.code.keys()),
             conditions: self.output.run.marked_with.clone(),
             exercises,
@@ -152,7 +154,7 @@ impl SubmissionGrader<'_> {
         old: &'r StudentResult,
         new: &ExerciseResult,
     ) -> Option<&'r ExerciseResult> {
-        let was = old.exercises.iter().find(|was| was.id == new.id)?;
+        let was = old.exercise(&new.id)?;
         let has_same_cases = was.basis.course == new.basis.course
             && old
                 .marked_with
@@ -160,22 +162,24 @@ impl SubmissionGrader<'_> {
         (has_same_cases && was.earned().is_some()).then_some(was)
     }
 
+    /// Gives the exercise's old result, if nothing that bears on it has changed.
     fn still_good<'r>(
         &self,
         old: &'r StudentResult,
         exercise: &Exercise,
         new: &ExerciseResult,
     ) -> Option<&'r ExerciseResult> {
-        let was = old.exercises.iter().find(|was| was.id == new.id)?;
-        was.report
-            .as_ref()
-            .filter(|_| was.state == ExerciseState::Marked)?;
+        let was = old.exercise(&new.id)?;
+        if was.state != ExerciseState::Marked || was.report.is_none() {
+            return None;
+        }
         let then = was.inputs(&old.marked_with);
         let now = new.inputs(&self.output.run.marked_with);
         let is_doubtful = was
             .verdict
             .as_ref()
             .is_some_and(ExerciseVerdict::is_doubtful);
+        // Where every case passes there is no verdict, and no line to search for.
         let fits = was.is_located == new.is_located || was.verdict.is_none();
         (then.still_hold(&now, exercise) && fits && !is_doubtful).then_some(was)
     }

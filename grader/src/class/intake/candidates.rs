@@ -1,7 +1,8 @@
 //! Reads the folders that are named after an exercise, and chooses the one to check.
 
+use super::errors::{ReadError, within};
 use super::found::{AtStake, FoundFiles};
-use super::item::{ReadError, SubmittedFile, shown, within};
+use super::item::{SubmittedFile, shown};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::progress::{Progress, Stub};
 use crate::course::rust::sources::{MAX_BYTES, MAX_FILES, is_rust_source};
@@ -14,7 +15,7 @@ const MAX_CANDIDATES: usize = 20;
 
 pub enum ChosenCode {
     Code(Sources),
-    /// The folders, which hold different work.
+    /// These folders hold different work.
     Several(Vec<String>),
     /// A refusal says why.
     Unreadable,
@@ -32,7 +33,7 @@ struct UnreadFile {
     error: ReadError,
 }
 
-/// Also takes the files that some candidate builds out of `found.unbuilt`.
+/// Chooses an exercise's code, and takes the files that some candidate builds out of `found.unbuilt`.
 pub fn choose(
     id: &ExerciseId,
     folders: &BTreeSet<String>,
@@ -42,7 +43,8 @@ pub fn choose(
     if folders.len() > MAX_CANDIDATES {
         return Ok(ChosenCode::Several(folders.iter().cloned().collect()));
     }
-    let (mut candidates, roots) = (Vec::new(), course.roots(id));
+    let roots = course.roots(id);
+    let mut candidates = Vec::new();
     for folder in folders {
         match BuiltFiles::read(roots, |name, so_far| read(folder, name, so_far, found)) {
             Ok(built) => candidates.push(complete(id, folder, built, found)?),
@@ -59,15 +61,20 @@ pub fn choose(
     }
     Ok(match all_agree(&candidates) {
         true => ChosenCode::Code(candidates.swap_remove(0).sources),
-        false => ChosenCode::Several(candidates.into_iter().map(|one| one.folder).collect()),
+        false => ChosenCode::Several(
+            candidates
+                .into_iter()
+                .map(|candidate| candidate.folder)
+                .collect(),
+        ),
     })
 }
 
 /// A stub beside the real work is no candidate, and one stub is as good as another.
 fn keep_furthest(candidates: &mut Vec<CandidateCrate>, stub: &Stub) {
-    let progress = |one: &CandidateCrate| stub.compare(&one.sources).progress;
+    let progress = |candidate: &CandidateCrate| stub.compare(&candidate.sources).progress;
     let furthest = candidates.iter().map(progress).max();
-    candidates.retain(|one| Some(progress(one)) == furthest);
+    candidates.retain(|candidate| Some(progress(candidate)) == furthest);
     if furthest == Some(Progress::AsHandedOut) {
         candidates.truncate(1);
     }
@@ -79,7 +86,7 @@ fn all_agree(candidates: &[CandidateCrate]) -> bool {
 }
 
 impl CandidateCrate {
-    /// Whatever their line ends. Files that are not UTF-8 have no text, so their bytes must agree.
+    /// Gives the texts with plain line ends. Files that are not UTF-8 have no text, so their bytes must agree.
     fn built_texts(&self) -> impl Iterator<Item = (&String, Result<String, &[u8]>)> {
         let built = (self.sources.0.iter()).filter(|(name, _)| self.built.may_include(name));
         built.map(|(name, content)| (name, files::decode(content).map_err(|_| &content[..])))
@@ -122,7 +129,7 @@ fn complete(
     })
 }
 
-/// `None` if the folder has no file of this name.
+/// Reads a file of the folder, if it has one of this name.
 fn read(
     folder: &str,
     name: &str,

@@ -1,6 +1,7 @@
 //! The files of one submission, sorted by their paths.
 
-use super::item::{ReadError, SubmittedFile};
+use super::errors::ReadError;
+use super::item::SubmittedFile;
 use crate::course::ExerciseId;
 use crate::course::rust::sources::is_rust_source;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,15 +16,15 @@ pub struct RefusedFile {
 /// What may be lost with a file that was not read.
 pub enum AtStake {
     Nothing,
-    /// A part of this exercise.
+    /// A part of this exercise may be lost.
     Exercise(ExerciseId),
-    /// This exercise, unless its work is found elsewhere.
+    /// This exercise may be lost, unless its work is found elsewhere.
     UnlessStarted(ExerciseId),
-    /// Any exercise that is not found elsewhere.
+    /// Any exercise that is not found elsewhere may be lost.
     Anything,
 }
 
-/// All by paths within the submission.
+/// What the search has found. All paths are within the submission.
 #[derive(Default)]
 pub struct FoundFiles {
     /// A zip can give one path to several files, by its two kinds of slash.
@@ -58,7 +59,7 @@ impl FoundFiles {
         Ok(())
     }
 
-    /// The exercise of the innermost crate that a path lies in, and the path within that.
+    /// Gives the exercise of the innermost crate that a path lies in, and the path within that.
     pub fn crate_around<'p>(&self, path: &'p str) -> Option<(&ExerciseId, &'p str)> {
         path.rmatch_indices('/').find_map(|(end, _)| {
             let mut crates = self.crates.iter();
@@ -70,7 +71,8 @@ impl FoundFiles {
     /// What is under a crate's `src` is that crate's, and what it does not build cannot cost it
     /// the grade for its work. That is known only once all files have been seen.
     pub fn settle_crates(&mut self) {
-        let (mut loose, mut refusals) = (take(&mut self.loose), take(&mut self.refusals));
+        let mut loose = take(&mut self.loose);
+        let mut refusals = take(&mut self.refusals);
         loose.retain(|path| {
             !self
                 .crate_around(path)
@@ -89,6 +91,7 @@ impl FoundFiles {
                 *costs = AtStake::UnlessStarted(id.clone());
             }
         }
-        (self.loose, self.refusals) = (loose, refusals);
+        self.loose = loose;
+        self.refusals = refusals;
     }
 }

@@ -11,7 +11,7 @@ const METADATA: &str = "submission_metadata.yml";
 /// It holds the autograder's output for every attempt.
 const MAX_METADATA_BYTES: u64 = 128 << 20;
 
-/// By the name of their submission's folder. A group has several.
+/// The people who handed in, by the name of their submission's folder. A group has several.
 pub type Submitters = BTreeMap<String, Vec<Submitter>>;
 
 #[derive(Deserialize)]
@@ -68,7 +68,7 @@ fn read(metadata: &FolderItem) -> Result<Submitters> {
     let FolderItem::File(file) = metadata else {
         return Err(anyhow!("{METADATA} is not a file"));
     };
-    let bytes = (file.bytes(MAX_METADATA_BYTES)).map_err(|it| it.about(METADATA.as_ref()))?;
+    let bytes = (file.bytes(MAX_METADATA_BYTES)).map_err(|error| error.about(METADATA.as_ref()))?;
     let text = files::decode(&bytes).map_err(|error| error.context(METADATA))?;
     parse(&text)
 }
@@ -76,7 +76,8 @@ fn read(metadata: &FolderItem) -> Result<Submitters> {
 /// Ruby ends a document with `...` if some text in it ends in an empty line. A file that is joined
 /// from several has such lines in its middle, and all of its parts count.
 fn parse(text: &str) -> Result<Submitters> {
-    let (text, mut all) = (with_explicit_starts(text), Submitters::new());
+    let text = with_explicit_starts(text);
+    let mut all = Submitters::new();
     for document in serde_norway::Deserializer::from_str(&text) {
         let part = Option::<BTreeMap<String, ExportedSubmission>>::deserialize(document)
             .map_err(|error| anyhow!("{METADATA} cannot be read: {error}"))?;

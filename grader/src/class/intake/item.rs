@@ -1,25 +1,26 @@
 //! Folders and zips as one kind of tree. No link in it is followed.
 
 use super::archive::Archive;
+use super::errors::{ReadError, within};
 use crate::support::words;
-use anyhow::anyhow;
+
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Of one folder on disk.
+/// A folder on disk may hold this many files and folders.
 const MAX_CHILDREN: usize = 100_000;
 const MAX_SHOWN_CHARS: usize = 200;
 
-/// Each with its name.
-pub type NamedItems = Vec<(String, FolderItem)>;
+pub type NamedItem = (String, FolderItem);
+pub type NamedItems = Vec<NamedItem>;
 
 #[derive(Clone, Debug)]
 pub enum FolderItem {
     File(SubmittedFile),
     Folder(SubmittedFolder),
-    /// What it is, in words that follow its name.
+    /// It is neither, or may not be read. The reason is in words that follow its name.
     Unreadable(&'static str),
 }
 
@@ -28,46 +29,17 @@ pub const LINK: FolderItem = FolderItem::Unreadable("is a link, and links are ne
 #[derive(Clone, Debug)]
 pub enum SubmittedFile {
     OnDisk(PathBuf),
-    /// With its number in the zip's index.
-    Zipped(Archive, usize),
+    /// The number is the file's place in the zip's index.
+    Zipped {
+        archive: Archive,
+        index: usize,
+    },
 }
 
 #[derive(Clone, Debug)]
 pub enum SubmittedFolder {
     OnDisk(PathBuf),
     Listed(Arc<NamedItems>),
-}
-
-#[derive(Debug)]
-pub enum ReadError {
-    /// The submission's doing, in words that follow a file's name.
-    Refused(String),
-    Machine(io::Error),
-}
-
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            // Unpacking keeps the modes and the long names that a student's zip had.
-            ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => {
-                Self::Refused(format!("cannot be read ({error})"))
-            }
-            kind if kind == ErrorKind::InvalidInput || error.raw_os_error().is_none() => {
-                Self::Refused(format!("is damaged ({error})"))
-            }
-            _ => Self::Machine(error),
-        }
-    }
-}
-
-impl ReadError {
-    /// For where no note can be made of it.
-    pub fn about(self, path: &Path) -> anyhow::Error {
-        match self {
-            Self::Refused(why) => anyhow!("{} {why}", path.display()),
-            Self::Machine(error) => anyhow!("cannot read {}: {error}", path.display()),
-        }
-    }
 }
 
 impl SubmittedFile {
@@ -82,7 +54,7 @@ impl SubmittedFile {
         };
         match self {
             Self::OnDisk(path) => copy(&mut File::open(path)?, fs::metadata(path)?.len()),
-            Self::Zipped(archive, index) => archive.with_file(*index, copy),
+            Self::Zipped { archive, index } => archive.with_file(*index, copy),
         }
     }
 
@@ -93,30 +65,19 @@ impl SubmittedFile {
     }
 }
 
-/// Passes `size` on, or refuses it.
-pub fn within(size: u64, limit: u64) -> Result<u64, ReadError> {
-    let mib = limit.div_ceil(1 << 20);
-    match size <= limit {
-        true => Ok(size),
-        false => Err(ReadError::Refused(format!(
-            "is larger than the limit of {mib} MiB"
-        ))),
-    }
-}
-
 impl SubmittedFolder {
     pub fn of(children: NamedItems) -> Self {
         Self::Listed(Arc::new(children))
     }
 
-    /// By name, without what systems and editors leave behind.
+    /// Lists its items by name, without what systems and editors leave behind.
     pub fn children(&self) -> Result<NamedItems, ReadError> {
         let mut children = match self {
             Self::Listed(children) => children.to_vec(),
             Self::OnDisk(path) => on_disk(path)?,
         };
         children.retain(|(name, _)| !is_litter(name));
-        children.sort_by(|a, b| a.0.cmp(&b.0));
+        children.sort_by(|(one, _), (other, _)| one.cmp(other));
         Ok(children)
     }
 }
@@ -126,7 +87,7 @@ impl FolderItem {
         matches!(self, Self::Folder(_))
     }
 
-    /// Whether it is a folder with something of this name in it.
+    /// Says whether it is a folder with something of this name in it.
     pub fn holds(&self, wanted: &str) -> bool {
         match self {
             Self::Folder(SubmittedFolder::OnDisk(path)) => {
@@ -135,7 +96,7 @@ impl FolderItem {
             Self::Folder(SubmittedFolder::Listed(children)) => {
                 children.iter().any(|(name, _)| name == wanted)
             }
-            _ => false,
+            Self::File(_) | Self::Unreadable(_) => false,
         }
     }
 }
@@ -164,25 +125,31 @@ fn is_litter(name: &str) -> bool {
     is_hidden || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-/// A file's name without its extension, and the extension in lower case.
-pub fn split_extension(name: &str) -> (&str, String) {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    (stem, extension.to_lowercase())
+/// Gives a file's name without its extension.
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Gives a file's extension in lower case. It is empty if the name has none.
+pub fn extension(name: &str) -> String {
+    name.rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+        .to_lowercase()
 }
 
 pub fn has_extension(name: &str, wanted: &str) -> bool {
-    split_extension(name).1 == wanted
+    extension(name) == wanted
 }
 
-/// An archive of a kind that is not opened.
+/// Says whether it is an archive of a kind that is not opened.
 pub fn is_other_archive(name: &str) -> bool {
     let kinds = [
         "7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst", "crate", "zipx",
     ];
-    kinds.contains(&&*split_extension(name).1)
+    kinds.contains(&&*extension(name))
 }
 
-/// A name that a student chose, as one short line of plain text.
+/// Writes a name that a student chose as one short line of plain text.
 pub fn shown(name: &str) -> String {
     words::printable(&words::shorten(name, MAX_SHOWN_CHARS)).replace('\n', "\\n")
 }

@@ -1,8 +1,8 @@
 //! Decides what is the code of each exercise, or that a person has to.
 
 use super::candidates::{self, ChosenCode};
+use super::errors::ReadError;
 use super::found::{AtStake, FoundFiles};
-use super::item::ReadError;
 use super::notes::{self, PathList, SubmissionNote};
 use super::search::exercise_named;
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
@@ -46,7 +46,7 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
 
     let finder = Finder::new(course, &contents.code);
     let mut misplaced = search_unbuilt(&mut found, &finder, course)?;
-    misplaced.retain(|one| !contents.undecided.contains(&one.id));
+    misplaced.retain(|work| !contents.undecided.contains(&work.id));
     contents.notes.extend(notes::on_misplaced(&misplaced));
     let has_exercises = !contents.code.is_empty() || !contents.undecided.is_empty();
     let held_back = held_back(&found, &misplaced, has_exercises, &finder, course);
@@ -83,7 +83,8 @@ fn search_unbuilt(
         }
     }
     suspects.sort_by_key(|(kind, ..)| *kind);
-    let (mut misplaced, mut searched) = (Vec::new(), 0);
+    let mut misplaced = Vec::new();
+    let mut searched = 0;
     for (kind, path, file) in suspects {
         let in_crate = found.crate_around(&path).map(|(id, _)| id);
         let named = || (path.rsplit('/').skip(1)).find_map(|folder| exercise_named(folder, course));
@@ -121,7 +122,7 @@ fn held_back(
     course: &Course,
 ) -> BTreeSet<ExerciseId> {
     let mut held: BTreeSet<&ExerciseId> = finder.unsearched().collect();
-    let mut in_doubt: BTreeSet<&ExerciseId> = misplaced.iter().map(|one| &one.id).collect();
+    let mut in_doubt: BTreeSet<&ExerciseId> = misplaced.iter().map(|work| &work.id).collect();
     for refusal in found.refusals.values() {
         match &refusal.costs {
             AtStake::Nothing => {}

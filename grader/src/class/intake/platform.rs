@@ -12,15 +12,15 @@ pub enum Platform {
 #[derive(Debug, PartialEq)]
 pub struct PlatformLabel<'n> {
     pub platform: Platform,
-    /// Empty under the anonymous grading of an older Canvas.
+    /// The name as it stands there, which is empty under the anonymous grading of an older Canvas.
     pub student: &'n str,
-    /// The same as `student` if that is anonymous.
+    /// It is the same as `student` if that is anonymous.
     pub id: &'n str,
     /// Canvas's number for the file.
-    pub attachment: &'n str,
+    pub attachment: Option<&'n str>,
     pub late: bool,
-    /// What the student called the file. Empty for one of Moodle's folders.
-    pub file: &'n str,
+    /// The student's own name for the file. Moodle's folders have none.
+    pub file: Option<&'n str>,
 }
 
 impl<'n> PlatformLabel<'n> {
@@ -28,23 +28,25 @@ impl<'n> PlatformLabel<'n> {
         (Self::moodle(name).or_else(|| Self::anonymous(name))).or_else(|| Self::canvas(name))
     }
 
-    /// `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_FILE`.
+    /// Reads `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_FILE`.
     fn moodle(name: &'n str) -> Option<Self> {
         let (owner, rest) = name.split_once("_assignsubmission_")?;
         let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_id(id))?;
         let is_zipped_folder = rest.ends_with(".zip") && !rest.contains('_');
-        let plain = if is_zipped_folder { rest } else { "" };
+        let file = rest.split_once('_').map(|(_plugin, file)| file);
         Some(Self {
             platform: Platform::Moodle,
             student,
             id,
-            attachment: "",
+            attachment: None,
             late: false,
-            file: rest.split_once('_').map_or(plain, |(_plugin, file)| file),
+            file: file
+                .or(is_zipped_folder.then_some(rest))
+                .filter(|file| !file.is_empty()),
         })
     }
 
-    /// Canvas's `LATE_anon_ID_ATTACHMENT_FILE`.
+    /// Reads Canvas's `LATE_anon_ID_ATTACHMENT_FILE`.
     fn anonymous(name: &'n str) -> Option<Self> {
         let unmarked = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
         let (student, rest) = (unmarked.unwrap_or(name))
@@ -55,13 +57,13 @@ impl<'n> PlatformLabel<'n> {
             platform: Platform::Canvas,
             student,
             id: student,
-            attachment,
+            attachment: Some(attachment),
             late: unmarked.is_some(),
-            file,
+            file: Some(file).filter(|file| !file.is_empty()),
         })
     }
 
-    /// `NAME_late_USER_ATTACHMENT_FILE`.
+    /// Reads `NAME_late_USER_ATTACHMENT_FILE`.
     fn canvas(name: &'n str) -> Option<Self> {
         let mut starts = std::iter::once(0).chain(name.match_indices('_').map(|(at, _)| at + 1));
         starts.find_map(|start| {
@@ -74,15 +76,15 @@ impl<'n> PlatformLabel<'n> {
                 platform: Platform::Canvas,
                 student: if late { before } else { owner },
                 id,
-                attachment,
+                attachment: Some(attachment),
                 late,
-                file,
+                file: Some(file).filter(|file| !file.is_empty()),
             })
         })
     }
 }
 
-/// Canvas's `ATTACHMENT_FILE`. Text and links have no attachment.
+/// Splits Canvas's `ATTACHMENT_FILE`. Text and links have no attachment.
 fn upload(rest: &str) -> Option<(&str, &str)> {
     match rest {
         "text.html" | "link.html" => Some((rest, rest)),
@@ -90,7 +92,7 @@ fn upload(rest: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// The `Xy7Qz` of a student called `anon_Xy7Qz`.
+/// Gives the `Xy7Qz` of a student called `anon_Xy7Qz`.
 pub fn anonymous_id(student: &str) -> Option<&str> {
     let is_id = |id: &&str| {
         id.len() == ANONYMOUS_ID_CHARS && id.bytes().all(|byte| byte.is_ascii_alphanumeric())

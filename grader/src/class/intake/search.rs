@@ -1,22 +1,23 @@
 //! Goes through one submission, and sorts its files by their paths. It reads no source.
 
-use super::archive::{self, MAX_DEPTH, STUDENT, ZipCost};
+use super::errors::ReadError;
 use super::found::{AtStake, FoundFiles, RefusedFile};
 use super::item::{
-    FolderItem, NamedItems, ReadError, SubmittedFile, SubmittedFolder, has_extension,
-    is_other_archive, split_extension,
+    FolderItem, NamedItem, NamedItems, SubmittedFile, SubmittedFolder, extension, has_extension,
+    is_other_archive,
 };
+use super::unzipping::{self, MAX_DEPTH, STUDENT, ZipCost};
 use crate::course::rust::sources::{LIB, MAIN};
 use crate::course::{Course, ExerciseId};
 use crate::support::files::BUILD_TAG;
 use std::io;
 
-/// Outside the folders that are passed over.
+/// The folders that are passed over do not count towards this.
 const MAX_FILES: usize = 10_000;
 /// A large course allows two for each exercise.
 const MAX_ZIPS: usize = 50;
 const MAX_NESTED_ZIPS: usize = 3;
-/// Of all its zips together.
+/// These two limits hold for all of a submission's zips together.
 const MAX_ZIP_ENTRIES: usize = 4 * STUDENT.entries;
 const MAX_ZIP_BYTES: u64 = 2 * STUDENT.bytes;
 
@@ -30,8 +31,15 @@ struct SubmissionSearch<'c> {
     zips_cost: ZipCost,
 }
 
+/// The exercise whose `src` a path leads into.
+struct EnclosingExercise<'c> {
+    id: &'c ExerciseId,
+    /// The number of names in the path to the exercise's folder.
+    depth: usize,
+}
+
 /// A part without a name is the submission's own folder.
-pub fn search(parts: &[(String, FolderItem)], course: &Course) -> io::Result<FoundFiles> {
+pub fn search(parts: &[NamedItem], course: &Course) -> io::Result<FoundFiles> {
     let mut search = SubmissionSearch {
         course,
         found: FoundFiles::default(),
@@ -46,16 +54,16 @@ pub fn search(parts: &[(String, FolderItem)], course: &Course) -> io::Result<Fou
     Ok(search.found)
 }
 
-pub fn finds_exercises(part: &(String, FolderItem), course: &Course) -> bool {
+pub fn finds_exercises(part: &NamedItem, course: &Course) -> bool {
     search(std::slice::from_ref(part), course).is_ok_and(|found| found.has_sources)
 }
 
-/// Whether it is the folder that marks a copy of the course.
-pub fn is_fixtures((name, item): &(String, FolderItem)) -> bool {
+/// Says whether it is the folder that marks a copy of the course.
+pub fn is_fixtures((name, item): &NamedItem) -> bool {
     name == "fixtures" && item.holds("course.toml")
 }
 
-/// The exercise that a folder or a zip is named after. The name decides, as a course's numbers
+/// Finds the exercise that a folder or a zip is named after. The name decides, as a course's numbers
 /// can change.
 pub fn exercise_named<'c>(folder: &str, course: &'c Course) -> Option<&'c ExerciseId> {
     let folder = folder.to_lowercase().replace(['-', ' '], "_");
@@ -105,7 +113,7 @@ impl<'c> SubmissionSearch<'c> {
         Ok(())
     }
 
-    /// Cargo's `target`, as opposed to a module, or a folder that wraps the work. A submission may
+    /// Tells Cargo's `target` from a module, or a folder that wraps the work. A submission may
     /// lack its manifests, so they cannot decide.
     fn is_build_folder(&self, name: &str, item: &FolderItem) -> bool {
         let is_module =
@@ -153,7 +161,7 @@ impl<'c> SubmissionSearch<'c> {
             return Err(ReadError::Refused(why));
         }
         self.zips += 1;
-        let opened = archive::open(zip, STUDENT, &mut self.zips_cost);
+        let opened = unzipping::open(zip, STUDENT, &mut self.zips_cost);
         let max_zips = MAX_ZIPS.max(2 * self.course.exercise_ids.len());
         if self.zips > max_zips {
             self.give_up(format!("{max_zips} zips"));
@@ -173,11 +181,13 @@ impl<'c> SubmissionSearch<'c> {
         self.found.gave_up.get_or_insert(limit);
     }
 
-    /// The exercise whose `src` the path leads into, and the length of the path to its folder.
-    fn exercise(&self) -> Option<(&'c ExerciseId, usize)> {
+    fn exercise(&self) -> Option<EnclosingExercise<'c>> {
         let mut pairs = self.path.windows(2).enumerate().rev();
         pairs.find_map(|(at, pair)| match pair[1] == "src" {
-            true => Some((exercise_named(&pair[0], self.course)?, at + 1)),
+            true => Some(EnclosingExercise {
+                id: exercise_named(&pair[0], self.course)?,
+                depth: at + 1,
+            }),
             false => None,
         })
     }
@@ -188,12 +198,12 @@ impl<'c> SubmissionSearch<'c> {
         let in_exercise_folder =
             (self.path.iter()).any(|part| exercise_named(part, self.course).is_some());
         match self.exercise() {
-            Some((id, end)) if name.ends_with(".rs") => {
+            Some(EnclosingExercise { id, depth }) if name.ends_with(".rs") => {
                 self.found.has_sources = true;
-                let within = self.path[end..].join("/");
+                let within = self.path[depth..].join("/");
                 if within == LIB || (within == MAIN && self.course.roots(id).has_program()) {
                     let folders = self.found.crates.entry(id.clone()).or_default();
-                    folders.insert(self.path[..end].join("/"));
+                    folders.insert(self.path[..depth].join("/"));
                 }
                 self.found.loose.insert(path);
             }
@@ -206,12 +216,14 @@ impl<'c> SubmissionSearch<'c> {
     }
 
     fn refuse(&mut self, name: &str, item: &FolderItem, why: String) {
-        let extension = split_extension(name).1;
+        let extension = extension(name);
         let may_be_source = item.is_folder() || ["", "rs"].contains(&&*extension);
         let may_hold_code =
             may_be_source || self.path.len() == 1 || extension == "zip" || is_other_archive(name);
         let costs = match (self.exercise(), exercise_named(name, self.course)) {
-            (Some((id, _)), _) if may_be_source => AtStake::Exercise(id.clone()),
+            (Some(EnclosingExercise { id, .. }), _) if may_be_source => {
+                AtStake::Exercise(id.clone())
+            }
             (None, Some(id)) => AtStake::Exercise(id.clone()),
             _ if may_hold_code => AtStake::Anything,
             _ => AtStake::Nothing,

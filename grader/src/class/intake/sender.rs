@@ -18,7 +18,7 @@ pub struct Sender {
 pub enum NameOrigin {
     /// It is a student's name, or a group's.
     Canvas,
-    /// Canvas's anonymous grading.
+    /// It is from Canvas's anonymous grading.
     Anonymous,
     Gradescope {
         email: Option<String>,
@@ -36,23 +36,23 @@ impl Sender {
         }
     }
 
-    /// What the platform knows them by besides their name and id.
+    /// Gives what the platform knows them by besides their name and id.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         let keys = match &self.origin {
             NameOrigin::Gradescope { email, number } => [email, number],
-            _ => [&None; 2],
+            NameOrigin::Canvas | NameOrigin::Anonymous | NameOrigin::Other => [&None; 2],
         };
         keys.into_iter().flatten()
     }
 
-    /// Without what is put behind the names of namesakes.
+    /// Gives the name without what is put behind the names of namesakes.
     pub fn plain_name(&self) -> &str {
         let mut marks = self.platform_id.iter().chain(self.keys());
         let name = marks.find_map(|mark| self.name.strip_suffix(&format!(" ({mark})")));
         name.unwrap_or(&self.name)
     }
 
-    /// Whether a platform tells the two apart, whatever their names.
+    /// Says whether a platform tells the two apart, whatever their names.
     pub fn is_surely_not(&self, other: &Self) -> bool {
         let ids = self.platform_id.as_ref().zip(other.platform_id.as_ref());
         let have_keys = self.keys().next().is_some() && other.keys().next().is_some();
@@ -60,7 +60,7 @@ impl Sender {
         ids.is_some_and(|(one, other)| one != other) || (have_keys && !share_a_key)
     }
 
-    /// Only Canvas puts it into the names of its files.
+    /// Only Canvas puts lateness into the names of its files.
     pub fn tells_lateness(&self) -> bool {
         matches!(self.origin, NameOrigin::Canvas | NameOrigin::Anonymous)
     }

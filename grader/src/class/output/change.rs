@@ -1,35 +1,36 @@
 //! A grade that differs from the one of the last run, and why.
 
 use crate::checking::staleness::Input;
-use crate::class::assignment::lines::TOTAL;
-use crate::class::results::marks::{Grade, Reckoning};
+use crate::class::assignment::lines::LineSubject;
+use crate::class::results::grade::Grade;
+use crate::class::results::reckoning::Reckoning;
 use crate::class::results::{Conditions, ExerciseResult, ExerciseState, StudentResult};
 use crate::support::words;
 use std::fmt::{self, Display, Formatter};
 
-pub(crate) struct GradeChange {
+pub struct GradeChange {
     pub student: String,
-    pub exercise_id: String,
+    pub subject: LineSubject,
     pub old: Grade,
     pub new: Grade,
     pub cause: String,
 }
 
 impl GradeChange {
-    /// `new` is none for a student who is no longer in the class.
-    pub(crate) fn between(old: &StudentResult, new: Option<&StudentResult>) -> Vec<Self> {
+    /// Lists the changes of one student's grades. `new` is none if they have left the class.
+    pub fn between(old: &StudentResult, new: Option<&StudentResult>) -> Vec<Self> {
         let mut changes = Vec::new();
         for was in &old.exercises {
-            let is = new.and_then(|new| new.exercises.iter().find(|is| is.id == was.id));
-            let mark = is.map_or(Grade::Pending, ExerciseResult::grade);
-            if mark == was.grade() {
+            let is = new.and_then(|new| new.exercise(&was.id));
+            let grade = is.map_or(Grade::Pending, ExerciseResult::grade);
+            if grade == was.grade() {
                 continue;
             }
             changes.push(Self {
                 student: old.student.clone(),
-                exercise_id: was.id.clone(),
+                subject: LineSubject::Exercise(was.id.clone()),
                 old: was.grade(),
-                new: mark,
+                new: grade,
                 cause: match (new, is) {
                     (None, _) => "no longer in the class".into(),
                     (_, None) => "the exercise was left out".into(),
@@ -37,15 +38,15 @@ impl GradeChange {
                 },
             });
         }
+        // A total that only follows its exercises is no news.
         if let Some(new) = new.filter(|new| new.total() != old.total())
-            && let Some(cause) = adjustments(&old.reckoning(), &new.reckoning())
+            && let Some(cause) = changed_adjustments(&old.reckoning(), &new.reckoning())
         {
-            let total = |of: &StudentResult| of.total().map_or(Grade::Pending, Grade::Points);
             changes.push(Self {
                 student: old.student.clone(),
-                exercise_id: TOTAL.into(),
-                old: total(old),
-                new: total(new),
+                subject: LineSubject::Total,
+                old: old.total_grade(),
+                new: new.total_grade(),
                 cause,
             });
         }
@@ -55,12 +56,17 @@ impl GradeChange {
 
 impl Display for GradeChange {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let [old, new] = [self.old, self.new].map(|mark| match mark {
+        let Self {
+            student,
+            subject,
+            cause,
+            ..
+        } = self;
+        let [old, new] = [self.old, self.new].map(|grade| match grade {
             Grade::Pending => "no grade".into(),
-            _ => mark.to_string(),
+            Grade::Points(_) | Grade::Excused => grade.to_string(),
         });
-        let (student, id, cause) = (&self.student, &self.exercise_id, &self.cause);
-        write!(f, "{student}, {id}: {old} → {new} ({cause})")
+        write!(f, "{student}, {subject}: {old} → {new} ({cause})")
     }
 }
 
@@ -72,9 +78,15 @@ fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Con
     if was.waits_for_staff() {
         causes.push("the staff have answered".into());
     }
-    causes.extend(adjustments(&was.reckoning(), &is.reckoning()));
-    let groups = |of: &ExerciseResult| {
-        Vec::from_iter(of.marks.groups.keys().map(|name| of.group(name).points))
+    causes.extend(changed_adjustments(&was.reckoning(), &is.reckoning()));
+    let groups = |result: &ExerciseResult| {
+        Vec::from_iter(
+            result
+                .marks
+                .groups
+                .keys()
+                .map(|name| result.group(name).points),
+        )
     };
     if groups(was) != groups(is) {
         causes.push("marked by the staff".into());
@@ -97,13 +109,14 @@ fn cause(was: &ExerciseResult, is: &ExerciseResult, then: &Conditions, now: &Con
     causes.join("; ")
 }
 
-/// What is new about them, if anything is.
-fn adjustments(was: &Reckoning, is: &Reckoning) -> Option<String> {
-    let said = |of: &Reckoning| {
-        let counting = of.entries.iter().filter(|(it, _)| it.effect.counts());
-        Vec::from_iter(counting.map(|(it, _)| (it.effect, it.reason.clone())))
+/// Says what is new about the adjustments, if anything is.
+fn changed_adjustments(was: &Reckoning, is: &Reckoning) -> Option<String> {
+    let counting = |reckoning: &Reckoning| {
+        let entries = reckoning.entries.iter().map(|counted| counted.entry);
+        let counting = entries.filter(|entry| entry.effect.counts());
+        Vec::from_iter(counting.map(|entry| (entry.effect, entry.reason.clone())))
     };
-    (said(was) != said(is)).then(|| match &is.adjustments()[..] {
+    (counting(was) != counting(is)).then(|| match &is.adjustments()[..] {
         [] => "the adjustment was removed".into(),
         all => format!("adjustment: {}", all.join("; ")),
     })
@@ -130,4 +143,38 @@ fn changed_inputs(
         Input::Confinement => "confinement",
     };
     changed.into_iter().map(name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::results::examples::{exercise, student};
+
+    #[test]
+    fn each_change_has_its_cause() {
+        let old = student([exercise(3, 4)]);
+        let said = |new: Option<&StudentResult>| words::join(GradeChange::between(&old, new), "\n");
+        assert_eq!(said(Some(&old)), "");
+        assert_eq!(said(None), "ada, 01: 3 → no grade (no longer in the class)");
+        let adjusted = student([exercise(3, 4).adjusted(&["-1"])]);
+        assert_eq!(
+            said(Some(&adjusted)),
+            "ada, 01: 3 → 2 (adjustment: 1 taken off)"
+        );
+        let late = old.clone().total_adjusted(1, &["-20%"]);
+        assert_eq!(
+            said(Some(&late)),
+            "ada, total: 3 → 2.4 (adjustment: 20% taken off)"
+        );
+        let mut better = student([exercise(4, 4)]);
+        assert_eq!(
+            said(Some(&better)),
+            "ada, 01: 3 → 4 (the same code behaved differently)"
+        );
+        better.exercises[0].basis.code = "other".into();
+        assert_eq!(
+            said(Some(&better)),
+            "ada, 01: 3 → 4 (the submission changed)"
+        );
+    }
 }

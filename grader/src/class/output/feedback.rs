@@ -1,14 +1,24 @@
 //! The part of a result that its student may see.
 
 use crate::class::results::effect::{Amount, Effect};
-use crate::class::results::marks::{CodeRange, Grade, Reckoning};
+use crate::class::results::grade::Grade;
+use crate::class::results::marks::CodeRange;
+use crate::class::results::reckoning::Reckoning;
 use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use crate::report::ci::json::ExerciseReport;
 use crate::support::points::Points;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// The version of the JSON that students are sent. Its fields are only ever added to.
 const FORMAT: u32 = 1;
+
+/// What a reader is shown of hidden cases that fail.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HiddenFailures {
+    /// Only whether each group passes is shown.
+    Withheld,
+    Revealed,
+}
 
 #[derive(Debug, Serialize)]
 pub struct Feedback<'r> {
@@ -19,7 +29,7 @@ pub struct Feedback<'r> {
     /// There is none while a grade is pending.
     pub score: Option<Points>,
     pub max_score: Points,
-    /// Of the total.
+    /// The entries about the total.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<ShownEntry>,
     pub sources_hash: &'r str,
@@ -41,11 +51,11 @@ pub struct ExerciseFeedback<'r> {
     pub extra_credit: bool,
     #[serde(skip)]
     pub is_excused: bool,
-    /// Why there is no report.
+    /// The reason why there is no report.
     pub note: Option<&'static str>,
     /// Its only adjustment, if that is an excuse or a whole number.
-    pub adjustment: Option<Adjustment<'r>>,
-    /// With the comments that belong to no group.
+    pub adjustment: Option<SoleAdjustment<'r>>,
+    /// Its adjustments, and the comments that belong to no group.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<ShownEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -54,7 +64,7 @@ pub struct ExerciseFeedback<'r> {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Adjustment<'r> {
+pub struct SoleAdjustment<'r> {
     award: Award,
     reason: &'r str,
 }
@@ -79,8 +89,9 @@ pub struct GroupFeedback {
 /// An adjustment, a remark or a comment.
 #[derive(Debug, Hash, Serialize)]
 pub struct ShownEntry {
-    /// Such as `0.5 taken off`. A comment's is empty.
-    pub effect: String,
+    /// Words such as `0.5 taken off`. A comment has none.
+    #[serde(serialize_with = "text_or_empty")]
+    pub effect: Option<String>,
     pub reason: String,
     pub place: Option<CodeRange>,
     /// Whether the code has changed since, so that the place may be another now.
@@ -88,7 +99,7 @@ pub struct ShownEntry {
 }
 
 impl<'r> ExerciseFeedback<'r> {
-    fn of(exercise: &'r ExerciseResult, reveal: bool) -> Self {
+    fn of(exercise: &'r ExerciseResult, hidden: HiddenFailures) -> Self {
         let marks = &exercise.marks;
         let group = |(name, &max_score): (&String, _)| {
             let reckoning = exercise.group(name);
@@ -108,34 +119,29 @@ impl<'r> ExerciseFeedback<'r> {
             extra_credit: marks.weighting.extra_credit,
             is_excused: exercise.grade() == Grade::Excused,
             note: note(exercise),
-            adjustment: Adjustment::of(exercise),
+            adjustment: SoleAdjustment::of(exercise),
             adjustments: ShownEntry::all(exercise.reckoning()),
             staff_groups: marks.groups.iter().map(group).collect(),
-            report: match reveal {
-                true => exercise.report.as_ref(),
-                false => exercise.report_without_hidden.as_ref(),
+            report: match hidden {
+                HiddenFailures::Revealed => exercise.report.as_ref(),
+                HiddenFailures::Withheld => exercise.report_without_hidden.as_ref(),
             },
         }
     }
 
-    pub fn all_said(&self) -> impl Iterator<Item = &ShownEntry> {
+    pub fn all_entries(&self) -> impl Iterator<Item = &ShownEntry> {
         let in_groups = self.staff_groups.iter().flat_map(|group| &group.remarks);
         in_groups.chain(&self.adjustments)
     }
 }
 
-impl<'r> Adjustment<'r> {
+impl<'r> SoleAdjustment<'r> {
     fn of(exercise: &'r ExerciseResult) -> Option<Self> {
-        let mut adjusting = exercise
-            .marks
-            .entries
-            .iter()
-            .filter(|entry| entry.adjusts());
+        let mut adjusting = exercise.marks.adjustments();
         let only = adjusting.next().filter(|_| adjusting.next().is_none())?;
-        let is_whole = |points: Points| points.as_f64().fract() == 0.0;
         let award = match only.effect {
-            Effect::Set(Amount::Points(points)) if is_whole(points) => Award::Points(points),
-            Effect::Deduct(Amount::Points(less)) if is_whole(less) => Award::Deduction(less),
+            Effect::Set(Amount::Points(points)) if points.is_whole() => Award::Points(points),
+            Effect::Deduct(Amount::Points(less)) if less.is_whole() => Award::Deduction(less),
             Effect::Excused => Award::Excused,
             _ => return None,
         };
@@ -146,21 +152,27 @@ impl<'r> Adjustment<'r> {
 
 impl ShownEntry {
     fn all(reckoning: Reckoning) -> Vec<Self> {
-        let said = reckoning.entries.into_iter().map(|(entry, effect)| Self {
-            effect,
-            reason: entry.reason.clone(),
-            place: entry.place.clone(),
-            outdated: entry.is_outdated,
+        let all = reckoning.entries.iter().map(|counted| Self {
+            effect: counted.impact_in_words(),
+            reason: counted.entry.reason.clone(),
+            place: counted.entry.place.clone(),
+            outdated: counted.entry.is_outdated,
         });
-        said.filter(|it| !it.effect.is_empty() || !it.reason.is_empty())
+        all.filter(|shown| shown.effect.is_some() || !shown.reason.is_empty())
             .collect()
     }
 }
 
+fn text_or_empty<S: Serializer>(text: &Option<String>, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(text.as_deref().unwrap_or_default())
+}
+
 impl<'r> Feedback<'r> {
-    /// With `reveal`, hidden failures are shown in full.
-    pub fn of(result: &'r StudentResult, reveal: bool) -> Self {
-        let exercises = (result.exercises.iter()).map(|it| ExerciseFeedback::of(it, reveal));
+    pub fn of(result: &'r StudentResult, hidden: HiddenFailures) -> Self {
+        let exercises = result
+            .exercises
+            .iter()
+            .map(|exercise| ExerciseFeedback::of(exercise, hidden));
         Self {
             format: FORMAT,
             student: &result.student,

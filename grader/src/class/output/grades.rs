@@ -2,7 +2,7 @@
 
 use super::table::{self, TableCell};
 use super::{GRADES_FILE, INDEX_FILE, OutputFolder, WORKBOOK_FILE, history};
-use crate::class::results::marks::Grade;
+use crate::class::results::grade::Grade;
 use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use crate::support::words;
 use anyhow::Result;
@@ -12,12 +12,13 @@ const MAX_NOTE_CHARS: usize = 1_000;
 const MAX_FAULT_CHARS: usize = 200;
 
 pub fn write(output: &OutputFolder) -> Result<()> {
-    let (rows, root) = (rows(output)?, &output.root);
+    let rows = rows(output)?;
+    let root = &output.root;
     history::replace(root, &root.join(GRADES_FILE), &table::as_csv(&rows)?)?;
     history::replace(root, &root.join(WORKBOOK_FILE), &table::as_xlsx(&rows)?)
 }
 
-/// The first has the titles.
+/// The first row has the titles.
 fn rows(output: &OutputFolder) -> Result<Vec<Vec<TableCell>>> {
     let ids = output.run.exercises.iter().map(|column| &*column.id);
     let titles = ["student"].into_iter().chain(ids);
@@ -26,10 +27,16 @@ fn rows(output: &OutputFolder) -> Result<Vec<Vec<TableCell>>> {
     for result in output.read_results() {
         let result = result?;
         let mut cells = vec![TableCell::text(&result.student)];
-        cells.extend(result.exercises.iter().map(|each| match each.grade() {
-            Grade::Points(points) => TableCell::Number(points),
-            word => TableCell::text(&word.to_string()),
-        }));
+        cells.extend(
+            result
+                .exercises
+                .iter()
+                .map(|exercise| match exercise.grade() {
+                    Grade::Points(points) => TableCell::Number(points),
+                    Grade::Excused => TableCell::text("excused"),
+                    Grade::Pending => TableCell::Empty,
+                }),
+        );
         cells.extend([
             result.total().map_or(TableCell::Empty, TableCell::Number),
             TableCell::Number(result.max()),
@@ -41,22 +48,22 @@ fn rows(output: &OutputFolder) -> Result<Vec<Vec<TableCell>>> {
     Ok(rows)
 }
 
-/// What the staff should know about a row. Exercises with the same remark share it.
+/// Says what the staff should know about a row. Exercises with the same remark share it.
 pub fn note(result: &StudentResult) -> String {
-    let mut remarks: Vec<(Vec<&str>, String)> = Vec::new();
-    let mut places = HashMap::new();
+    let mut remarks = Vec::new();
+    let mut exercises_with = HashMap::<String, Vec<&str>>::new();
     for exercise in &result.exercises {
         for remark in remarks_on(exercise, result) {
-            let place = *places.entry(remark.clone()).or_insert(remarks.len());
-            if place == remarks.len() {
-                remarks.push((Vec::new(), remark));
+            let ids = exercises_with.entry(remark.clone()).or_default();
+            if ids.is_empty() {
+                remarks.push(remark);
             }
-            remarks[place].0.push(&exercise.id);
+            ids.push(&exercise.id);
         }
     }
     let remarks = remarks
         .iter()
-        .map(|(ids, remark)| format!("{}: {remark}", ids.join(" ")));
+        .map(|remark| format!("{}: {remark}", exercises_with[remark].join(" ")));
     let question = result.total_marks.question.iter().map(ToString::to_string);
     let of_total = question.chain(result.reckoning().adjustments());
     let missing = result.missing.then(|| "missing".into());

@@ -15,11 +15,11 @@ const UNDER_WAY: &str = "staff/history/next";
 const CHANGES_FILE: &str = "changes.csv";
 const CHANGES_SHOWN: usize = 20;
 
-pub(crate) struct GradeChanges {
+pub struct GradeChanges {
     pub count: usize,
-    /// The first few.
+    /// The first few of them.
     pub first: Vec<GradeChange>,
-    /// The whole list, beside the old files.
+    /// The file with the whole list, beside the old files.
     pub file: PathBuf,
 }
 
@@ -48,12 +48,12 @@ pub fn retire(root: &Path, path: &Path) -> Result<()> {
     files::remove(path)
 }
 
-pub(crate) fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool {
+pub fn is_worth_keeping(old: &StudentResult, new: &StudentResult) -> bool {
     old.sources_hash != new.sources_hash || !GradeChange::between(old, Some(new)).is_empty()
 }
 
 /// Numbers the folder of this run's old files. Gives the changed grades, if there are any.
-pub(crate) fn close(output: &OutputFolder) -> Result<Option<GradeChanges>> {
+pub fn close(output: &OutputFolder) -> Result<Option<GradeChanges>> {
     let under_way = output.root.join(UNDER_WAY);
     if !under_way.is_dir() {
         return Ok(None);
@@ -92,13 +92,12 @@ fn changes_since(old_results: &Path, output: &OutputFolder) -> Result<Vec<GradeC
 fn table(changes: &[GradeChange]) -> Result<Vec<u8>> {
     let mut table = SafeCsv::new(["student", "exercise", "old", "new", "cause"])?;
     for change in changes {
-        let (old, new) = (change.old.to_string(), change.new.to_string());
         table.row([
-            &change.student,
-            &change.exercise_id,
-            &old,
-            &new,
-            &change.cause,
+            change.student.clone(),
+            change.subject.to_string(),
+            change.old.to_string(),
+            change.new.to_string(),
+            change.cause.clone(),
         ])?;
     }
     table.finish()

@@ -64,8 +64,8 @@ impl LockedOutput {
         Ok(OutputFolder::new(&self.root, run, assignment))
     }
 
-    /// `old` is the result that is stored now, if it can be read.
-    pub(crate) fn store(
+    /// Writes one result. `old` is the result that is stored now, if it can be read.
+    pub fn store(
         &self,
         output: &OutputFolder,
         old: Option<&StudentResult>,
@@ -79,14 +79,14 @@ impl LockedOutput {
     }
 
     /// Writes all that follows from the results.
-    pub(crate) fn complete(&self, output: &mut OutputFolder) -> Result<RunSummary> {
+    pub fn complete(&self, output: &mut OutputFolder) -> Result<RunSummary> {
         self.retire_absent(output)?;
         grades::write(output)?;
         let mut summary = RunSummary::default();
         for result in output.read_results() {
             let result = result?;
             let path = output.feedback_path(&result.student, "json");
-            let feedback = Feedback::of(&result, output.run.reveal);
+            let feedback = Feedback::of(&result, output.run.hidden_failures());
             let json = serde_json::to_string_pretty(&feedback)? + "\n";
             files::write_unsynced_if_changed(&path, json)?;
             summary.add(&result);

@@ -24,6 +24,7 @@ use super::results::{Conditions, FORMAT, StudentResult};
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use facts::StoredRoster;
+use feedback::HiddenFailures;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -54,6 +55,17 @@ pub struct RunRecord {
     pub finished: bool,
     /// The students' names, sorted.
     pub students: Vec<String>,
+}
+
+impl RunRecord {
+    /// Says what students are shown.
+    pub fn hidden_failures(&self) -> HiddenFailures {
+        if self.reveal {
+            HiddenFailures::Revealed
+        } else {
+            HiddenFailures::Withheld
+        }
+    }
 }
 
 pub struct OutputFolder {

@@ -2,23 +2,23 @@
 
 use super::history::GradeChanges;
 use crate::class::assignment::lines::TOTAL;
-use crate::class::results::question::IdentityDoubt;
+
 use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
 use std::collections::BTreeSet;
 
-/// The numbers are of students.
+/// The numbers count students.
 #[derive(Default)]
-pub(crate) struct RunSummary {
+pub struct RunSummary {
     pub missing: usize,
     pub undecided: usize,
     pub faulty: usize,
-    /// With a group that people have yet to mark.
+    /// Those with a group that people have yet to mark.
     pub unmarked: usize,
-    /// With marks that were made on other code, and wait to be confirmed.
+    /// Those with marks that were made on other code, and wait to be confirmed.
     pub outdated: usize,
-    /// Each has its student's name, and what to type in answer.
+    /// Each question has its student's name, and what to type in answer.
     pub questions: Vec<String>,
-    /// Those about everyone who is not in the download.
+    /// The doubts about everyone who is not in the download.
     pub download_doubts: BTreeSet<String>,
     pub first_fault: Option<FirstFault>,
     pub changes: Option<GradeChanges>,
@@ -31,7 +31,7 @@ pub struct FirstFault {
 
 impl RunSummary {
     /// A grade that was set by hand needs no look, whatever became of the code.
-    pub(crate) fn add(&mut self, result: &StudentResult) {
+    pub fn add(&mut self, result: &StudentResult) {
         let exercises = result.exercises.iter();
         let pending = exercises.clone().filter(|exercise| !exercise.is_settled());
         let states: Vec<&ExerciseState> = pending.map(|exercise| &exercise.state).collect();
@@ -45,7 +45,7 @@ impl RunSummary {
         self.undecided += usize::from(result.doubt.is_none() && states.iter().any(is_open));
         self.add_questions(result);
         let any = |holds: fn(&ExerciseResult) -> bool| usize::from(exercises.clone().any(holds));
-        self.unmarked += any(|it| !it.unmarked_groups().is_empty());
+        self.unmarked += any(|exercise| !exercise.unmarked_groups().is_empty());
         self.outdated += any(ExerciseResult::has_unconfirmed_marks);
         let fault = states.iter().find_map(|state| match state {
             ExerciseState::Fault(why) => Some(why),
@@ -63,19 +63,23 @@ impl RunSummary {
     fn add_questions(&mut self, result: &StudentResult) {
         let student = &result.student;
         let doubt = result.doubt.as_ref().filter(|_| result.total().is_none());
-        match (doubt, doubt.and_then(IdentityDoubt::about_the_download)) {
-            (_, Some(about_all)) => drop(self.download_doubts.insert(about_all)),
-            (Some(doubt), None) => self
-                .questions
-                .push(format!("{student}: {}", doubt.note(student))),
-            (None, None) => {}
+        if let Some(doubt) = doubt {
+            if let Some(about_all) = doubt.about_the_download() {
+                self.download_doubts.insert(about_all);
+            } else {
+                self.questions
+                    .push(format!("{student}: {}", doubt.note(student)));
+            }
         }
-        let exercises = result.exercises.iter();
-        let questions = exercises.map(|exercise| (&*exercise.id, &exercise.marks.question));
-        for (subject, question) in questions.chain([(TOTAL, &result.total_marks.question)]) {
-            let question = question.iter();
-            (self.questions)
-                .extend(question.map(|question| format!("{student}, {subject}: {question}")));
+        for exercise in &result.exercises {
+            if let Some(question) = &exercise.marks.question {
+                self.questions
+                    .push(format!("{student}, {}: {question}", exercise.id));
+            }
+        }
+        if let Some(question) = &result.total_marks.question {
+            self.questions
+                .push(format!("{student}, {TOTAL}: {question}"));
         }
     }
 }

@@ -71,21 +71,26 @@ pub fn as_xlsx(rows: &[Vec<TableCell>]) -> Result<Vec<u8>> {
     Ok(workbook.save_to_buffer()?)
 }
 
-#[test]
-fn a_workbook_has_numbers_text_and_nothing_else() {
-    let grade = TableCell::Number(Points::parse("123.45").unwrap());
-    let cells = vec![
-        TableCell::text("=Zoë"),
-        TableCell::text("007"),
-        TableCell::text(""),
-        grade,
-    ];
-    let workbook = std::io::Cursor::new(as_xlsx(&[cells]).unwrap());
-    let mut workbook = zip::ZipArchive::new(workbook).unwrap();
-    let mut part = |name| std::io::read_to_string(workbook.by_name(name).unwrap()).unwrap();
-    let strings = part("xl/sharedStrings.xml");
-    assert!(strings.contains("<t>=Zoë</t>") && strings.contains("<t>007</t>"));
-    let cells = r#"<c r="A1" s="1" t="s"><v>0</v></c><c r="B1" s="1" t="s"><v>1</v></c><c r="D1"><v>123.45</v></c>"#;
-    assert!(part("xl/worksheets/sheet1.xml").contains(cells));
-    assert!(part("docProps/core.xml").contains("2000-01-01T00:00:00Z"));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workbook_has_numbers_text_and_nothing_else() {
+        let grade = TableCell::Number(Points::parse("123.45").unwrap());
+        let cells = vec![
+            TableCell::text("=Zoë"),
+            TableCell::text("007"),
+            TableCell::text(""),
+            grade,
+        ];
+        let workbook = std::io::Cursor::new(as_xlsx(&[cells]).unwrap());
+        let mut workbook = zip::ZipArchive::new(workbook).unwrap();
+        let mut part = |name| std::io::read_to_string(workbook.by_name(name).unwrap()).unwrap();
+        let strings = part("xl/sharedStrings.xml");
+        assert!(strings.contains("<t>=Zoë</t>") && strings.contains("<t>007</t>"));
+        let cells = r#"<c r="A1" s="1" t="s"><v>0</v></c><c r="B1" s="1" t="s"><v>1</v></c><c r="D1"><v>123.45</v></c>"#;
+        assert!(part("xl/worksheets/sheet1.xml").contains(cells));
+        assert!(part("docProps/core.xml").contains("2000-01-01T00:00:00Z"));
+    }
 }

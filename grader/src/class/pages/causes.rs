@@ -1,13 +1,14 @@
 //! Why a group of cases was lost, in the terms of someone who plans a lecture.
 
-use super::exercise::ShownCase;
 use super::renderer::PageRenderer;
+use super::shown::ShownCase;
 use crate::judge::verdict::{CaseStatus, Fault};
+use crate::report::ci::json::ExerciseReport;
 use crate::support::digest::Digest;
 use crate::support::words::join;
 use serde::Serialize;
 
-/// Equal ones within an exercise are counted together.
+/// The reason why points were lost. Equal causes within an exercise are counted together.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum LossCause {
@@ -42,22 +43,20 @@ pub enum LossCause {
 }
 
 impl LossCause {
-    /// Of a group's first failure. `siblings` are all the cases of its function.
+    /// Finds the cause of a group's first failure. `siblings` are all the cases of its function.
     pub fn of(
         case: ShownCase,
         siblings: &[ShownCase],
-        compiles: bool,
+        report: &ExerciseReport,
         renderer: &mut PageRenderer,
     ) -> Self {
-        let failure = case.failure();
         match case.report.status {
-            _ if failure.is_some_and(|it| matches!(it.fault, Fault::BrokenConstraint)) => {
-                Self::Constraint
+            _ if case.breaks_a_constraint() => Self::Constraint,
+            CaseStatus::Panicked if matches!(case.fault(), Some(Fault::Unfinished)) => {
+                Self::Unfinished
             }
-            // A result of the first release has its words alone.
-            CaseStatus::Panicked if !headline(case).starts_with("panics") => Self::Unfinished,
             CaseStatus::NotStarted => Self::NotStarted,
-            CaseStatus::NotBuilt if compiles => Self::Misfit,
+            CaseStatus::NotBuilt if report.compile_errors.is_empty() => Self::Misfit,
             CaseStatus::NotBuilt => Self::DoesNotCompile,
             CaseStatus::Panicked => Self::Panic {
                 pattern: without_numbers(headline(case)),
@@ -72,18 +71,19 @@ impl LossCause {
 
     fn of_answers(case: ShownCase, siblings: &[ShownCase], renderer: &mut PageRenderer) -> Self {
         let function = case.report.call.clone();
-        let wrong = || (siblings.iter()).filter(|it| it.report.status == CaseStatus::Wrong);
-        if let Some(name) = wrong().find_map(|it| it.report.mistake.clone()) {
+        let wrong =
+            || (siblings.iter()).filter(|sibling| sibling.report.status == CaseStatus::Wrong);
+        if let Some(name) = wrong().find_map(|sibling| sibling.report.mistake.clone()) {
             return Self::Known { function, name };
         }
-        let only_hidden = wrong().all(|it| it.report.hidden);
+        let only_hidden = wrong().all(|sibling| sibling.report.hidden);
         let digest = match only_hidden {
             // A behaviour is of visible cases, so the hidden answers themselves are compared.
             true => {
-                let drawings = wrong().filter_map(|it| it.drawing(renderer));
+                let drawings = wrong().filter_map(|sibling| sibling.drawing(renderer));
                 Some(Digest::of_bytes(join(drawings, "")).to_string())
             }
-            false => wrong().find_map(|it| it.report.behaviour.clone()),
+            false => wrong().find_map(|sibling| sibling.report.behaviour.clone()),
         };
         digest.map_or(Self::OtherAnswers, |digest| Self::SameAnswers {
             function,
@@ -93,7 +93,7 @@ impl LossCause {
     }
 }
 
-/// Such as `panics: attempt to divide by zero`.
+/// Gives words such as `panics: attempt to divide by zero`.
 pub fn headline<'r>(case: ShownCase<'r>) -> &'r str {
     let message = case.report.message.as_deref().unwrap_or_default();
     let words = message.strip_prefix(&case.report.call).unwrap_or(message);

@@ -1,42 +1,24 @@
-//! One student's grade and failures in an exercise. Their page and the staff's view both use these.
+//! Draws one student's grade and failures in an exercise, for their page and for the staff's.
 
 use super::renderer::PageRenderer;
-use super::sources::{self, Link};
+use super::shown::{Reader, ShownCase, ShownExercise, by_function};
+use super::sources::{self, CodeLink};
 use crate::class::output::feedback::{ExerciseFeedback, GroupFeedback, ShownEntry};
-use crate::class::results::ExerciseResult;
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Failure as CaseFailure};
+
+use crate::judge::verdict::CaseStatus;
 use crate::report::ci::json::{CaseReport, ExerciseReport};
 use crate::report::explanation::compiler;
 use crate::report::html::templates::Html;
 use crate::report::wording;
 use crate::support::points::Points;
 use serde::Serialize;
-use std::collections::BTreeSet;
 
 const MAX_COMPILE_ERRORS: usize = 5;
-/// Of each function's visible failures, so many stand in view. Its hidden ones all do.
+/// So many of each function's visible failures stand in view. Its hidden ones all do.
 const LEADING_FAILURES: usize = 3;
 
-/// `shown` and `verdict` hold no more than the reader may see.
-pub struct ShownExercise<'r> {
-    pub shown: &'r ExerciseFeedback<'r>,
-    pub verdict: Option<&'r ExerciseVerdict>,
-    /// Only its sources and their folder are read.
-    pub stored: &'r ExerciseResult,
-    /// The student's, for the lines of an earlier exercise on which a call panics.
-    pub all: &'r [ExerciseResult],
-    pub is_for_staff: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct ShownCase<'r> {
-    pub report: &'r CaseReport,
-    /// With whether its grids have block lines. An earlier release stored none.
-    verdict: Option<(&'r CaseVerdict, bool)>,
-}
-
 #[derive(Hash, Serialize)]
-pub struct Heading<'r> {
+pub struct ExerciseHeading<'r> {
     id: &'r str,
     name: &'r str,
     score: Option<Points>,
@@ -48,21 +30,27 @@ pub struct Heading<'r> {
 }
 
 #[derive(Default, Hash, Serialize)]
-struct Body<'r> {
+struct ExerciseBody<'r> {
     adjustments: &'r [ShownEntry],
     staff_groups: &'r [GroupFeedback],
     earned: Option<u32>,
     note: Option<&'r str>,
-    groups: Vec<Group<'r>>,
+    groups: Vec<GroupSection<'r>>,
     notes: Vec<String>,
     before_errors: Option<String>,
-    errors: Vec<(Option<Link>, Html)>,
+    errors: Vec<CompileErrorSection>,
     more_errors: usize,
-    functions: Vec<Function<'r>>,
+    functions: Vec<FunctionSection<'r>>,
 }
 
 #[derive(Hash, Serialize)]
-struct Group<'r> {
+struct CompileErrorSection {
+    link: Option<CodeLink>,
+    drawing: Html,
+}
+
+#[derive(Hash, Serialize)]
+struct GroupSection<'r> {
     name: &'r str,
     hidden: bool,
     passed: bool,
@@ -71,11 +59,11 @@ struct Group<'r> {
 }
 
 #[derive(Hash, Serialize)]
-struct Function<'r> {
+struct FunctionSection<'r> {
     name: &'r str,
-    /// Why it was never called. Then it has one failure.
+    /// The reason why it was never called. Then it has one failure.
     message: Option<&'r str>,
-    failures: Vec<Failure<'r>>,
+    failures: Vec<FailureSection<'r>>,
     more: Option<Html>,
     not_run: usize,
     /// The id of the exercise, if the page has excerpts of its code.
@@ -83,7 +71,7 @@ struct Function<'r> {
 }
 
 #[derive(Hash, Serialize)]
-struct Failure<'r> {
+struct FailureSection<'r> {
     name: &'r str,
     group: &'r str,
     hidden: bool,
@@ -91,10 +79,10 @@ struct Failure<'r> {
     /// Whether it stands for a group's hidden cases.
     is_withheld: bool,
     is_private: bool,
-    link: Option<Link>,
+    link: Option<CodeLink>,
     /// The text of that line, if it is in another exercise.
     line: Option<String>,
-    suspects: Vec<Link>,
+    suspects: Vec<CodeLink>,
     /// Whether the index has no room for its drawing.
     is_left_out: bool,
     drawing: Option<Html>,
@@ -102,10 +90,10 @@ struct Failure<'r> {
 
 #[derive(Hash, Serialize)]
 struct MoreCases<'r> {
-    failures: Vec<Failure<'r>>,
+    failures: Vec<FailureSection<'r>>,
 }
 
-impl<'r> Heading<'r> {
+impl<'r> ExerciseHeading<'r> {
     pub fn of(exercise: &ExerciseFeedback<'r>) -> Self {
         Self {
             id: exercise.id,
@@ -113,61 +101,26 @@ impl<'r> Heading<'r> {
             score: exercise.score,
             max_score: exercise.max_score,
             weight: exercise.weight,
-            is_adjusted: exercise.adjustments.iter().any(|it| !it.effect.is_empty()),
+            is_adjusted: exercise
+                .adjustments
+                .iter()
+                .any(|entry| entry.effect.is_some()),
             is_excused: exercise.is_excused,
             is_extra_credit: exercise.extra_credit,
         }
     }
 }
 
-impl<'r> ShownCase<'r> {
-    pub fn failure(self) -> Option<&'r CaseFailure> {
-        self.verdict?.0.failure()
-    }
-
-    pub fn drawing(self, renderer: &mut PageRenderer) -> Option<Html> {
-        let details = self.report.details.as_ref()?;
-        Some(match self.verdict {
-            Some((case, block_lines)) => renderer.failure(case, block_lines),
-            None => renderer.preformatted(details),
-        })
-    }
-}
-
-/// In the order of the course, each function's visible cases first. The report must have been
-/// made from the verdict.
-pub fn by_function<'r>(
-    report: &'r ExerciseReport,
-    verdict: Option<&'r ExerciseVerdict>,
-) -> Vec<Vec<ShownCase<'r>>> {
-    let all = report
-        .cases
-        .iter()
-        .enumerate()
-        .map(|(at, report)| ShownCase {
-            report,
-            verdict: verdict.and_then(|verdict| Some((verdict.cases.get(at)?, verdict.blocks))),
-        });
-    let mut seen = BTreeSet::new();
-    let firsts = report.cases.iter().filter(|case| seen.insert(&case.call));
-    let cases_of = |first: &CaseReport| {
-        let mut cases = Vec::from_iter(all.clone().filter(|case| case.report.call == first.call));
-        cases.sort_by_key(|case| case.report.hidden);
-        cases
-    };
-    firsts.map(cases_of).collect()
-}
-
 impl<'r> ShownExercise<'r> {
-    /// All that stands under its heading, but for the code.
+    /// Draws all that stands under its heading, but for the code.
     pub fn body(&self, renderer: &mut PageRenderer) -> Html {
-        let mut body = Body {
-            adjustments: &self.shown.adjustments,
-            staff_groups: &self.shown.staff_groups,
-            note: self.shown.note,
-            ..Body::default()
+        let mut body = ExerciseBody {
+            adjustments: &self.feedback.adjustments,
+            staff_groups: &self.feedback.staff_groups,
+            note: self.feedback.note,
+            ..ExerciseBody::default()
         };
-        if let Some(report) = self.shown.report {
+        if let Some(report) = self.feedback.report {
             body.earned = Some(report.score);
             body.notes = self.notes(report);
             self.add_compile_errors(&mut body, report, renderer);
@@ -176,7 +129,8 @@ impl<'r> ShownExercise<'r> {
                 body.groups = groups(report);
             }
             let mut functions = by_function(report, self.verdict);
-            functions.sort_by_key(|cases| !cases.iter().any(|it| costs_points(report, it.report)));
+            functions
+                .sort_by_key(|cases| !cases.iter().any(|case| costs_points(report, case.report)));
             for cases in functions {
                 if body.errors.is_empty() || cases.iter().any(|case| is_built(case.report)) {
                     body.functions.extend(self.function(cases, renderer));
@@ -190,20 +144,20 @@ impl<'r> ShownExercise<'r> {
     fn notes(&self, report: &ExerciseReport) -> Vec<String> {
         let has_lost = report.score < report.max_score;
         match self.verdict {
-            Some(verdict) if !self.is_for_staff => {
+            Some(verdict) if self.reader == Reader::Student => {
                 let notes = verdict.notes.iter();
                 notes
                     .filter_map(|note| note.as_feedback(has_lost))
                     .collect()
             }
-            _ if self.is_for_staff || has_lost => report.notes.clone(),
+            _ if self.reader == Reader::Staff || has_lost => report.notes.clone(),
             _ => Vec::new(),
         }
     }
 
     fn add_compile_errors(
         &self,
-        body: &mut Body,
+        body: &mut ExerciseBody,
         report: &ExerciseReport,
         renderer: &mut PageRenderer,
     ) {
@@ -218,12 +172,16 @@ impl<'r> ShownExercise<'r> {
             for error in failure.errors.iter().take(MAX_COMPILE_ERRORS) {
                 let link = (error.locations.first()).map(|at| sources::link(self.stored, at));
                 let text = compiler::lines(error).join("\n");
-                body.errors.push((link, renderer.preformatted(&text)));
+                let drawing = renderer.preformatted(&text);
+                body.errors.push(CompileErrorSection { link, drawing });
             }
         } else {
             let errors = report.compile_errors.iter().take(MAX_COMPILE_ERRORS);
             body.errors = errors
-                .map(|text| (None, renderer.preformatted(text)))
+                .map(|text| CompileErrorSection {
+                    link: None,
+                    drawing: renderer.preformatted(text),
+                })
                 .collect();
         }
     }
@@ -232,13 +190,13 @@ impl<'r> ShownExercise<'r> {
         &self,
         mut cases: Vec<ShownCase<'r>>,
         renderer: &mut PageRenderer,
-    ) -> Option<Function<'r>> {
+    ) -> Option<FunctionSection<'r>> {
         use CaseStatus::{NotBuilt, NotStarted};
         let was_never_called =
             (cases.iter()).all(|case| matches!(case.report.status, NotStarted | NotBuilt));
         cases.retain(|case| !case.report.passed());
         let first = *cases.first()?;
-        let mut function = Function {
+        let mut function = FunctionSection {
             name: &first.report.call,
             message: None,
             failures: Vec::new(),
@@ -256,8 +214,9 @@ impl<'r> ShownExercise<'r> {
         }
         let not_run = cases.extract_if(.., |case| case.report.status == CaseStatus::NotRun);
         function.not_run = not_run.count();
-        let has_code = !self.is_for_staff && cases.iter().any(|it| it.report.status.misbehaved());
-        function.code = has_code.then_some(self.shown.id);
+        let has_code = self.reader == Reader::Student
+            && cases.iter().any(|case| case.report.status.misbehaved());
+        function.code = has_code.then_some(self.feedback.id);
         let draws_all = renderer.has_room();
         let mut rest = Vec::new();
         for (at, case) in cases.into_iter().enumerate() {
@@ -279,10 +238,10 @@ impl<'r> ShownExercise<'r> {
         &self,
         ShownCase { report, .. }: ShownCase<'r>,
         drawing: Option<Html>,
-    ) -> Failure<'r> {
+    ) -> FailureSection<'r> {
         let is_located = drawing.is_some() || !report.status.ran();
         let location = report.location.as_ref().filter(|_| is_located);
-        Failure {
+        FailureSection {
             name: &report.name,
             group: &report.group,
             hidden: report.hidden,
@@ -292,7 +251,7 @@ impl<'r> ShownExercise<'r> {
             link: location.map(|at| sources::link(self.stored, at)),
             line: location.and_then(|at| sources::line_elsewhere(self, at)),
             suspects: (report.suspects.iter())
-                .map(|it| sources::link(self.stored, &it.location))
+                .map(|suspect| sources::link(self.stored, &suspect.location))
                 .collect(),
             is_left_out: drawing.is_none() && report.details.is_some(),
             drawing,
@@ -300,11 +259,11 @@ impl<'r> ShownExercise<'r> {
     }
 }
 
-fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
+fn groups(report: &ExerciseReport) -> Vec<GroupSection<'_>> {
     let mut groups = Vec::from_iter(report.groups.iter().map(|group| {
         // A group worth nothing has its full score even when it fails.
         let mut cases = (report.cases.iter()).filter(|case| case.is_in(group));
-        Group {
+        GroupSection {
             name: &group.name,
             hidden: group.hidden,
             passed: cases.all(CaseReport::passed),
@@ -317,6 +276,9 @@ fn groups(report: &ExerciseReport) -> Vec<Group<'_>> {
 }
 
 fn costs_points(report: &ExerciseReport, case: &CaseReport) -> bool {
-    let mut lost = report.groups.iter().filter(|it| it.score < it.max_score);
+    let mut lost = report
+        .groups
+        .iter()
+        .filter(|group| group.score < group.max_score);
     !case.passed() && lost.any(|group| case.is_in(group))
 }

@@ -1,12 +1,13 @@
-//! `index.html`: the overview, a row for each student, and the parts of their views.
+//! The class page, `index.html`: the overview, a row for each student, and the pieces of their views.
 
+use super::TEMPLATES;
 use super::marking::MarkingData;
-use super::parts::{SharedPieces, Spool};
-use super::renderer::{PageRenderer, TEMPLATES};
+use super::pieces::{SharedPieces, Spool};
+use super::renderer::PageRenderer;
 use super::tally::{Tally, has_question};
 use super::{overview, student_view};
 use crate::class::output::{INDEX_FILE, OutputFolder};
-use crate::class::results::marks::Grade;
+use crate::class::results::grade::Grade;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::report::html::templates::Html;
 use crate::support::files;
@@ -37,7 +38,7 @@ impl<'o> ClassPage<'o> {
             tally: Tally::default(),
             marking: MarkingData::default(),
             rows: Spool::new(&output.root).with_context(cannot_write)?,
-            renderer: PageRenderer::with(
+            renderer: PageRenderer::for_class_page(
                 SharedPieces::new(&output.root).with_context(cannot_write)?,
             ),
         })
@@ -61,7 +62,7 @@ impl<'o> ClassPage<'o> {
             hidden => self.tally.students >= FIRST_ROWS,
             student => &result.student,
             stem => self.output.file_stem(&result.student),
-            ascii => Some(deunicode::deunicode(&result.student)).filter(|it| *it != result.student),
+            ascii => Some(deunicode::deunicode(&result.student)).filter(|ascii| *ascii != result.student),
             total => Serde(result.total()),
             max => Serde(result.max()),
             marks => Value::from_iter(result.exercises.iter().map(mark)),
@@ -72,16 +73,17 @@ impl<'o> ClassPage<'o> {
     }
 
     pub fn finish(self) -> Result<PathBuf> {
-        let (run, parts) = (
-            &self.output.run,
-            self.renderer.parts.context("the index has no parts")?,
-        );
+        let run = &self.output.run;
+        let pieces = self
+            .renderer
+            .pieces
+            .context("the class page has no pieces")?;
         let exercises = self.output.assignment.exercises.iter();
         let extra_credit = exercises.filter(|exercise| exercise.rubric.extra_credit);
         let page = context! {
             extra_credit => Value::from_iter(extra_credit.map(|exercise| &*exercise.column.id)),
             run => Serde(run),
-            nonce => parts.digest.to_string(),
+            nonce => pieces.digest.to_string(),
             overview => overview::render(run, &self.tally),
             rates => overview::rates(run, &self.tally),
             marking => self.marking.json(self.output)?,
@@ -97,7 +99,7 @@ impl<'o> ClassPage<'o> {
         let page = next()
             .chain(self.rows.into_reader().with_context(cannot_write)?)
             .chain(next())
-            .chain(parts.spool.into_reader().with_context(cannot_write)?)
+            .chain(pieces.spool.into_reader().with_context(cannot_write)?)
             .chain(next());
         files::write_unsynced_from(&path, page)?;
         Ok(path)
@@ -105,7 +107,10 @@ impl<'o> ClassPage<'o> {
 }
 
 fn remarks(result: &StudentResult) -> String {
-    let is_adjusted = result.exercises.iter().any(ExerciseResult::is_adjusted)
+    let is_adjusted = result
+        .exercises
+        .iter()
+        .any(|exercise| exercise.marks.adjustments().next().is_some())
         || !result.reckoning().adjustments().is_empty();
     let remarks = [
         (result.missing, "missing"),

@@ -1,18 +1,20 @@
 //! Follows a student's failure back to the function or the exercise that it comes from.
+//!
+//! That lies in an earlier exercise only where the solutions could not stand in for it.
 
-use super::exercise::{self, ShownCase};
+use super::shown::{ShownCase, by_function};
 use crate::build::Package;
 use crate::class::results::ExerciseResult;
 use crate::course::rust::sources::Sources;
 use crate::judge::code::FunctionIndex;
-use crate::judge::verdict::{CaseStatus, Fault};
+use crate::judge::verdict::CaseStatus;
 use std::cell::OnceCell;
 
 /// One student's cases, by exercise and function.
 pub struct StudentFailures<'r> {
     results: &'r [ExerciseResult],
     functions: Vec<Vec<Vec<ShownCase<'r>>>>,
-    /// As each exercise sees it. Most students' code need not be read.
+    /// The functions that each exercise sees. They are read on demand, as most students' code need not be read.
     code: Vec<OnceCell<FunctionIndex>>,
 }
 
@@ -29,7 +31,7 @@ pub struct FailedCase<'f> {
 impl<'r> StudentFailures<'r> {
     pub fn of(results: &'r [ExerciseResult]) -> Self {
         let functions = |result: &'r ExerciseResult| match &result.report {
-            Some(report) => exercise::by_function(report, result.verdict.as_ref()),
+            Some(report) => by_function(report, result.verdict.as_ref()),
             None => Vec::new(),
         };
         Self {
@@ -39,7 +41,7 @@ impl<'r> StudentFailures<'r> {
         }
     }
 
-    /// In the order of the course, each function's visible cases first.
+    /// Gives an exercise's failures in the order of the course, each function's visible cases first.
     pub fn within(&self, exercise: usize) -> impl Iterator<Item = FailedCase<'_>> {
         self.functions[exercise].iter().flat_map(move |siblings| {
             let failing = siblings.iter().filter(|case| !case.report.passed());
@@ -51,7 +53,7 @@ impl<'r> StudentFailures<'r> {
         })
     }
 
-    /// The failure to mend first, if this one follows from another.
+    /// Gives the failure to mend first, if this one follows from another.
     pub fn origin(&self, failed: FailedCase) -> Option<FailedCase<'_>> {
         let nearer = match failed.case.report.status {
             CaseStatus::NotBuilt => self.uncompiled_prerequisite(failed),
@@ -83,7 +85,8 @@ impl<'r> StudentFailures<'r> {
     }
 
     fn explains(&self, callee: FailedCase, caller: FailedCase) -> bool {
-        let (called, calling) = (&callee.case.report.call, &caller.case.report.call);
+        let called = &callee.case.report.call;
+        let calling = &caller.case.report.call;
         let is_neighbour = callee.exercise == caller.exercise;
         // A fault that only hidden cases find seldom shows in a neighbour's visible ones.
         let is_too_rare = !callee.shows_openly() && caller.shows_openly();
@@ -120,12 +123,10 @@ impl<'r> StudentFailures<'r> {
 
 impl FailedCase<'_> {
     fn misbehaves(self) -> bool {
-        let failure = self.case.failure();
-        self.case.report.status.misbehaved()
-            && !failure.is_some_and(|failure| matches!(failure.fault, Fault::BrokenConstraint))
+        self.case.report.status.misbehaved() && !self.case.breaks_a_constraint()
     }
 
-    /// Whether its function fails a visible case.
+    /// Says whether its function fails a visible case.
     fn shows_openly(self) -> bool {
         (self.siblings.iter()).any(|case| !case.report.hidden && case.report.status.misbehaved())
     }

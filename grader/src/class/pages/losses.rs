@@ -1,12 +1,17 @@
 //! The points that a class lost, each given to one cause.
+//!
+//! A group's points go to its first failure, or to the failing function that this calls. Missing work,
+//! and points that adjustments give back, are stated apart.
 
+use super::TEMPLATES;
 use super::causes::{self, LossCause};
-use super::exercise::ShownCase;
+use super::figures::StudentSet;
 use super::knock_on::{FailedCase, StudentFailures};
-use super::renderer::{PageRenderer, TEMPLATES};
-use super::students::StudentSet;
-use crate::class::results::marks::{Grade, Reckoning};
-use crate::class::results::{ExerciseResult, ExerciseState, StudentResult};
+use super::renderer::PageRenderer;
+use super::shown::ShownCase;
+use crate::class::results::grade::Grade;
+use crate::class::results::reckoning::Reckoning;
+use crate::class::results::{ExerciseResult, StudentResult};
 use crate::judge::verdict::CaseStatus;
 use crate::report::ci::json::ExerciseReport;
 use crate::report::html::templates::Html;
@@ -18,11 +23,11 @@ use std::collections::{BTreeMap, BTreeSet};
 /// All points are weighted.
 #[derive(Default)]
 pub struct Losses {
-    /// Each with the place of the exercise in which it lies.
+    /// Each cause comes with the place of the exercise in which it lies.
     causes: BTreeMap<(usize, LossCause), CauseLoss>,
-    /// By the place of the exercise whose points they were.
+    /// The keys are the places of the exercises whose points they were.
     pub by_exercise: BTreeMap<usize, PointsLost>,
-    /// By adjustments that raise a grade. The causes keep them, as the mistakes were made.
+    /// The points that adjustments have given back. The causes keep them, as the mistakes were made.
     pub given_back: PointsLost,
 }
 
@@ -38,7 +43,7 @@ pub struct CauseLoss {
     functions: BTreeSet<String>,
     /// The part of the sum that was lost in code that uses these functions.
     knock_on: Points,
-    /// Its functions in the same exercise, and the later exercises.
+    /// That code's functions in the same exercise, and its later exercises.
     callers: BTreeSet<String>,
     later_exercises: BTreeSet<String>,
     /// The known mistakes that were recognised in these failures.
@@ -82,44 +87,55 @@ impl Losses {
 
     /// What is not marked yet has lost nothing so far.
     fn add_marks(&mut self, student: u32, place: usize, result: &ExerciseResult) {
-        let (marks, weight) = (&result.marks, result.weight());
+        let weight = result.weight();
         let max = Points::from(result.max_score);
-        let mut lost = Vec::new();
         let mut left = max;
-        if matches!(
-            result.state,
-            ExerciseState::NoFiles | ExerciseState::Untouched
-        ) {
-            let groups = marks.groups.keys();
-            let earned = groups.filter_map(|it| result.group(it).points).sum();
-            lost.push((LossCause::NotStarted, max - earned));
-        } else {
-            for (name, &worth) in &marks.groups {
-                let (name, points) = (name.clone(), result.group(name).points);
-                lost.extend(
-                    points.map(|it| (LossCause::StaffGroup { name }, Points::from(worth) - it)),
-                );
-            }
-        }
         if let Some(report) = &result.report {
             left = left - Points::from(report.max_score - report.score);
         }
-        left = left - lost.iter().map(|(_, points)| *points).sum();
-        let adjustments = marks.entries.iter().filter(|it| it.group.is_none());
-        let adjusted = Reckoning::of(Some(left), max, adjustments).points;
+        let groups = result.marks.groups.iter();
+        if result.state.is_without_work() {
+            let given = groups
+                .filter_map(|(name, _)| result.group(name).points)
+                .sum();
+            left = left - (max - given);
+            if !is_optional(result) {
+                self.add_loss(student, place, LossCause::NotStarted, max - given, weight);
+            }
+        } else {
+            for (name, &worth) in groups {
+                let Some(points) = result.group(name).points else {
+                    continue;
+                };
+                let lost = Points::from(worth) - points;
+                left = left - lost;
+                self.given_back.add_if_any(student, -lost * weight);
+                let cause = LossCause::StaffGroup { name: name.clone() };
+                self.add_loss(student, place, cause, lost, weight);
+            }
+        }
+        let adjusted = Reckoning::of(Some(left), max, result.marks.outside_groups()).points;
         let taken = left - adjusted.unwrap_or(left);
         self.given_back.add_if_any(student, -taken * weight);
-        lost.push((LossCause::Adjusted, taken));
-        for (cause, points) in lost {
-            if matches!(cause, LossCause::StaffGroup { .. }) {
-                self.given_back.add_if_any(student, -points * weight);
-            }
-            if points <= Points::ZERO || (cause == LossCause::NotStarted && is_optional(result)) {
-                continue;
-            }
+        self.add_loss(student, place, LossCause::Adjusted, taken, weight);
+    }
+
+    fn add_loss(
+        &mut self,
+        student: u32,
+        place: usize,
+        cause: LossCause,
+        unweighted: Points,
+        weight: Points,
+    ) {
+        if unweighted > Points::ZERO {
+            let points = unweighted * weight;
             let loss = self.causes.entry((place, cause)).or_default();
-            loss.sum.add(student, points * weight);
-            (self.by_exercise.entry(place).or_default()).add(student, points * weight);
+            loss.sum.add(student, points);
+            self.by_exercise
+                .entry(place)
+                .or_default()
+                .add(student, points);
         }
     }
 
@@ -166,7 +182,7 @@ impl Losses {
         }
     }
 
-    /// That of the failure's cause, which now names the failure too.
+    /// Gives the loss of the failure's cause, after making it name the failure too.
     fn loss_by(
         &mut self,
         failed: FailedCase,
@@ -174,12 +190,7 @@ impl Losses {
         renderer: &mut PageRenderer,
     ) -> &mut CauseLoss {
         let case = failed.case;
-        let cause = LossCause::of(
-            case,
-            failed.siblings,
-            report.compile_errors.is_empty(),
-            renderer,
-        );
+        let cause = LossCause::of(case, failed.siblings, report, renderer);
         let is_of_a_function = cause != LossCause::DoesNotCompile;
         let loss = self
             .causes

@@ -1,4 +1,8 @@
-//! What the script of `index.html` needs in order to mark by hand.
+//! What the script of the class page needs in order to mark by hand.
+//!
+//! The page keeps only its own lines, on top of those that the grader has read, and the browser stores
+//! them under the assignment's id. `grades.js` and `conflicts.js` repeat the grader's rules to show a
+//! grade at once, and `tests/cli/marking_page.rs` holds the two together.
 
 use crate::class::assignment::lines::file::TITLES;
 use crate::class::assignment::lines::ledger::LedgerRecord;
@@ -16,18 +20,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct MarkingData {
-    students: Vec<Student>,
+    students: Vec<MarkedStudent>,
 }
 
 #[derive(Serialize)]
-struct Student {
+struct MarkedStudent {
     name: String,
-    /// Puts hidden names in an order that does not give them away.
+    /// It puts hidden names in an order that does not give them away.
     order: u32,
     /// The placeholder of all that is known of them.
     view: String,
-    /// For each exercise.
-    work: Vec<Work>,
+    /// There is one for each exercise.
+    work: Vec<WorkToMark>,
     /// The ids of the lines that were made on other code.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outdated: Vec<String>,
@@ -52,19 +56,26 @@ struct OpenQuestion {
     lines: Vec<String>,
 }
 
-/// What the cases earn, and the version of the code, if there is any to mark.
 #[derive(Serialize)]
-struct Work(Option<u32>, Option<CodeVersion>);
+struct WorkToMark {
+    /// What the cases earn, if that is known.
+    earned: Option<u32>,
+    /// The version of the code, if there is any to mark.
+    code: Option<CodeVersion>,
+}
 
 impl MarkingData {
     pub fn add(&mut self, result: &StudentResult, view: &Html) {
         let work = |exercise: &ExerciseResult| {
             let has_work = !exercise.state.is_without_work();
-            Work(exercise.earned(), has_work.then(|| exercise.code_version()))
+            WorkToMark {
+                earned: exercise.earned(),
+                code: has_work.then(|| exercise.code_version()),
+            }
         };
         let entries = (result.exercises.iter()).flat_map(|exercise| &exercise.marks.entries);
         let outdated = entries.filter(|entry| entry.is_outdated);
-        self.students.push(Student {
+        self.students.push(MarkedStudent {
             name: result.student.clone(),
             order: Digest::of_bytes(&result.student).as_u64() as u32,
             view: view.to_string(),

@@ -1,7 +1,7 @@
 //! The picture of the class in `index.html`.
 
+use super::TEMPLATES;
 use super::losses::PointsLost;
-use super::renderer::TEMPLATES;
 use super::tally::{CaseKey, CaseTally, ExerciseTally, Tally};
 use crate::class::assignment::GradeColumn;
 use crate::class::output::RunRecord;
@@ -41,13 +41,13 @@ pub fn rates(run: &RunRecord, tally: &Tally) -> Html {
     let exercise = |(column, tally): (&GradeColumn, &ExerciseTally)| {
         let mut cases: Vec<_> = tally.cases.iter().collect();
         cases.sort_by_key(|(_, case)| case.percent());
-        context! { title => title(column), cases => Value::from_iter(cases.into_iter().map(rate)) }
+        context! { title => column.title(), cases => Value::from_iter(cases.into_iter().map(rate)) }
     };
     let exercises = Value::from_iter(run.exercises.iter().zip(&tally.exercises).map(exercise));
     TEMPLATES.render("rates.html", context! { exercises })
 }
 
-/// The costliest first.
+/// Lists the exercises, the costliest first.
 fn exercises(run: &RunRecord, tally: &Tally) -> Value {
     let lost = |place| {
         tally
@@ -63,7 +63,7 @@ fn exercises(run: &RunRecord, tally: &Tally) -> Value {
     let most = all.first().map_or(Points::ZERO, |(lost, ..)| lost.points);
     let row = |(lost, column, tally): &(PointsLost, &GradeColumn, &ExerciseTally)| {
         context! {
-            title => title(column),
+            title => column.title(),
             lost => Serde(lost),
             width => width(lost.points, most),
             max_score => column.max_score,
@@ -87,10 +87,12 @@ fn losses(run: &RunRecord, tally: &Tally) -> Html {
     let mut given_back = tally.added_to_totals.clone();
     given_back.add_all(&tally.losses.given_back);
     causes.sort_by_key(|(.., loss)| Reverse((loss.sum.points, loss.sum.students.count())));
-    let most = causes.first().map_or(Points::ZERO, |it| it.2.sum.points);
+    let most = causes
+        .first()
+        .map_or(Points::ZERO, |(.., loss)| loss.sum.points);
     let mut rows = causes.iter().map(|(column, cause, loss)| {
         let width = width(loss.sum.points, most);
-        context! { exercise => title(column), cause => Serde(cause), loss => Serde(loss), width }
+        context! { exercise => column.title(), cause => Serde(cause), loss => Serde(loss), width }
     });
     let mut left_out = PointsLost::default();
     for (.., loss) in causes.iter().skip(LEADING_CAUSES + FURTHER_CAUSES) {
@@ -108,11 +110,7 @@ fn losses(run: &RunRecord, tally: &Tally) -> Html {
     TEMPLATES.render("losses.html", losses)
 }
 
-fn title(column: &GradeColumn) -> String {
-    format!("{} {}", column.id, column.name)
-}
-
-/// Of a bar, in percent.
+/// Gives the width of a bar, in percent.
 fn width(points: Points, most: Points) -> u32 {
     (points.as_f64() / most.as_f64() * 100.0).ceil() as u32
 }

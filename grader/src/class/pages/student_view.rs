@@ -1,10 +1,12 @@
 //! What the staff see of one student in `index.html`.
 
-use super::exercise::{Heading, ShownExercise};
-use super::renderer::{PageRenderer, TEMPLATES};
+use super::TEMPLATES;
+use super::exercise::ExerciseHeading;
+use super::renderer::PageRenderer;
+use super::shown::{Reader, ShownExercise};
 use super::{feedback, sources};
 use crate::class::output::OutputFolder;
-use crate::class::output::feedback::Feedback;
+use crate::class::output::feedback::{Feedback, HiddenFailures};
 use crate::class::results::question::MarkQuestion;
 use crate::class::results::{ExerciseState, StudentResult};
 use crate::report::html::templates::Html;
@@ -14,23 +16,23 @@ use minijinja::context;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-/// Each exercise's code beside its failures, the hidden ones too.
+/// Draws each exercise's code beside its failures, the hidden ones too.
 pub fn render(result: &StudentResult, output: &OutputFolder, renderer: &mut PageRenderer) -> Html {
-    let feedback = Feedback::of(result, true);
+    let feedback = Feedback::of(result, HiddenFailures::Revealed);
     let mut exercises = Vec::new();
     for (shown, stored) in feedback.exercises.iter().zip(&result.exercises) {
         let exercise = ShownExercise {
-            shown,
+            feedback: shown,
             verdict: stored.verdict.as_ref(),
             stored,
             all: &result.exercises,
-            is_for_staff: true,
+            reader: Reader::Staff,
         };
         let cases = stored.report.iter().flat_map(|report| &report.cases);
         let mistakes: BTreeSet<_> = cases.filter_map(|case| case.mistake.as_deref()).collect();
         exercises.push(context! {
-            heading => renderer.render("heading.html", Heading::of(shown)),
-            is_open => shown.score != Some(stored.max_score.into()) || shown.all_said().next().is_some(),
+            heading => renderer.render("heading.html", ExerciseHeading::of(shown)),
+            is_open => shown.score != Some(stored.max_score.into()) || shown.all_entries().next().is_some(),
             fault => match &stored.state {
                 ExerciseState::Fault(said) => Some(renderer.preformatted(said)),
                 _ => None,

@@ -1,10 +1,9 @@
 //! Counts over a class. It keeps numbers and names, and no student's result.
 
+use super::figures::{Mean, Spread, StudentSet};
 use super::losses::{Losses, PointsLost};
 use super::renderer::PageRenderer;
-use super::spread::{Mean, Spread};
-use super::students::StudentSet;
-use crate::class::results::marks::Grade;
+use crate::class::results::grade::Grade;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::support::points::Points;
 use serde::Serialize;
@@ -17,7 +16,7 @@ pub struct Tally {
     pub missing: StudentSet,
     pub late: StudentSet,
     pub pending: StudentSet,
-    /// From everything.
+    /// Those who are excused from everything.
     pub excused: StudentSet,
     pub noted: StudentSet,
     pub asked: StudentSet,
@@ -30,7 +29,7 @@ pub struct Tally {
     pub taken_off_totals: PointsLost,
     pub added_to_totals: PointsLost,
     pub is_weighted: bool,
-    /// In the order of the run.
+    /// They are in the order of the run.
     pub exercises: Vec<ExerciseTally>,
 }
 
@@ -94,7 +93,8 @@ impl Tally {
         if result.missing {
             return (self.lost_by_missing).add_if_any(student, result.max() - total);
         }
-        let weighted = |it: &ExerciseResult| Some(it.grade().points()? * it.weight());
+        let weighted =
+            |exercise: &ExerciseResult| Some(exercise.grade().points()? * exercise.weight());
         let unadjusted: Points = result.exercises.iter().filter_map(weighted).sum();
         self.taken_off_totals
             .add_if_any(student, unadjusted - total);
@@ -122,7 +122,7 @@ impl Tally {
     }
 }
 
-/// Whether a grade waits for an answer, and not just for its marks.
+/// Says whether a grade waits for an answer, and not just for its marks.
 pub fn has_question(result: &StudentResult) -> bool {
     result.total_marks.question.is_some()
         || result.exercises.iter().any(ExerciseResult::waits_for_staff)
@@ -165,7 +165,7 @@ impl ExerciseTally {
 }
 
 impl CaseTally {
-    /// Rounded down, and a case that was not run has not passed.
+    /// Gives the share of students who pass, rounded down. A case that was not run has not passed.
     pub fn percent(&self) -> usize {
         let all = self.passed.count() + self.failed.count() + self.not_run.count();
         self.passed.count() * 100 / all.max(1)

@@ -9,16 +9,16 @@ use std::fmt::{self, Display, Formatter};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) enum Effect {
-    /// In place of what is earned.
+    /// It takes the place of what is earned.
     Set(Amount),
     Deduct(Amount),
     /// It is added, and may take a grade past its maximum.
     Bonus(Amount),
     Excused,
-    /// Says that the work has been looked at, and takes nothing off.
+    /// It says that the work has been looked at, and takes nothing off.
     Marked,
     Comment,
-    /// Stands for the lines that it replaces, which are gone.
+    /// It stands for the lines that it replaces, which are gone.
     Withdrawn,
 }
 
@@ -36,15 +36,18 @@ impl Effect {
             "a spreadsheet would save `{cell}` without its `+`; to add points, write `bonus {}`",
             cell.trim_start_matches(['\'', '+'])
         );
-        let bonus = word.strip_prefix("bonus").map(str::trim_start);
-        let effect = match (&*word, word.strip_prefix('-')) {
-            ("excused" | "ex", _) => Some(Self::Excused),
-            ("marked", _) => Some(Self::Marked),
-            ("comment", _) => Some(Self::Comment),
-            ("withdrawn", _) => Some(Self::Withdrawn),
-            (_, Some(less)) => Amount::parse(less).map(Self::Deduct),
-            (_, None) if bonus.is_some() => bonus.and_then(Amount::parse).map(Self::Bonus),
-            (number, None) => Amount::parse(number).map(Self::Set),
+        let effect = match &*word {
+            "excused" | "ex" => Some(Self::Excused),
+            "marked" => Some(Self::Marked),
+            "comment" => Some(Self::Comment),
+            "withdrawn" => Some(Self::Withdrawn),
+            word if let Some(less) = word.strip_prefix('-') => {
+                Amount::parse(less).map(Self::Deduct)
+            }
+            word if let Some(more) = word.strip_prefix("bonus") => {
+                Amount::parse(more.trim_start()).map(Self::Bonus)
+            }
+            number => Amount::parse(number).map(Self::Set),
         };
         effect.with_context(|| {
             format!(
@@ -54,11 +57,12 @@ impl Effect {
         })
     }
 
-    /// Whether what is earned then counts for nothing.
+    /// Says whether what is earned then counts for nothing.
     pub fn replaces(self) -> bool {
         matches!(self, Self::Set(_) | Self::Excused)
     }
 
+    /// Says whether it bears on a grade, if only by showing that a group has been marked.
     pub fn counts(self) -> bool {
         !matches!(self, Self::Comment | Self::Withdrawn)
     }
@@ -72,7 +76,7 @@ impl Effect {
             Self::Set(amount) => format!("set to {amount}"),
             Self::Deduct(amount) => format!("{amount} taken off"),
             Self::Bonus(amount) => format!("{amount} added as a bonus"),
-            _ => self.to_string(),
+            Self::Excused | Self::Marked | Self::Comment | Self::Withdrawn => self.to_string(),
         }
     }
 }
@@ -81,12 +85,13 @@ impl Amount {
     fn parse(text: &str) -> Option<Self> {
         match text.strip_suffix('%') {
             Some(share) => Points::parse(share)
-                .filter(|it| *it <= 100.into())
+                .filter(|share| *share <= 100.into())
                 .map(Self::Percent),
             None => Points::parse(text).map(Self::Points),
         }
     }
 
+    /// Gives the points, with a percentage taken of `whole`.
     pub fn of(self, whole: Points) -> Points {
         match self {
             Self::Points(points) => points,
@@ -104,7 +109,7 @@ impl Display for Amount {
     }
 }
 
-/// As it is written in a file.
+/// Writes an effect as it stands in a file.
 impl Display for Effect {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
@@ -130,5 +135,69 @@ impl TryFrom<String> for Effect {
 
     fn try_from(text: String) -> Result<Self> {
         Self::parse(&text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_read_however_it_is_written() {
+        for (cell, plain) in [
+            ("4,0", "4"),
+            ("'-0,5", "-0.5"),
+            ("−20 %", "-20%"),
+            ("100%", "100%"),
+            ("Bonus2", "bonus 2"),
+            ("bonus 5 %", "bonus 5%"),
+            ("EX", "excused"),
+            ("Excused", "excused"),
+            ("marked", "marked"),
+            ("comment", "comment"),
+            ("withdrawn", "withdrawn"),
+        ] {
+            let effect = Effect::parse(cell).unwrap();
+            assert_eq!(String::from(effect), plain);
+            assert_eq!(Effect::try_from(plain.to_owned()).unwrap(), effect);
+        }
+        for cell in ["", "1.500", "100.01%", "--1", "bonus", "bonus -1", "good"] {
+            assert!(
+                Effect::parse(cell)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("is no grade")
+            );
+        }
+        for cell in ["+1", "'+1"] {
+            assert!(
+                Effect::parse(cell)
+                    .unwrap_err()
+                    .to_string()
+                    .ends_with("write `bonus 1`")
+            );
+        }
+    }
+
+    #[test]
+    fn each_effect_has_its_bearing_on_a_grade() {
+        let all = [
+            "1",
+            "excused",
+            "-1",
+            "bonus 1",
+            "marked",
+            "comment",
+            "withdrawn",
+        ];
+        let those_that = |holds: fn(Effect) -> bool| {
+            Vec::from_iter(
+                all.into_iter()
+                    .filter(|cell| holds(Effect::parse(cell).unwrap())),
+            )
+        };
+        assert_eq!(those_that(Effect::replaces), all[..2]);
+        assert_eq!(those_that(Effect::changes_points), all[..4]);
+        assert_eq!(those_that(Effect::counts), all[..5]);
     }
 }

@@ -1,8 +1,16 @@
 //! What is stored about one student: what checking found, and what the staff have said.
+//!
+//! The staff's [`marks`] are entries, each with an [`effect`]. [`reckoning`] applies entries to
+//! points, and [`grade`] works out each exercise's grade and the total from that. What cannot be
+//! known is a [`question`], which empties one student's grade and has its answer in its text.
 
 pub mod effect;
+#[cfg(test)]
+pub mod examples;
+pub mod grade;
 pub mod marks;
 pub mod question;
+pub mod reckoning;
 
 use crate::checking::staleness::{Basis, Inputs, Setup};
 use crate::class::intake::SubmissionNote;
@@ -16,18 +24,18 @@ use question::IdentityDoubt;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use std::collections::BTreeMap;
 
-/// The version of the staff's files in an output folder.
+/// The version of the staff's files in an output folder. A change to a stored type raises it.
 pub const FORMAT: u32 = 3;
 const VERSION_DIGITS: usize = 10;
 
-/// For staff only: it has hidden failures in full.
+/// One student's result. It is for the staff only, as it has hidden failures in full.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StudentResult {
     pub format: u32,
     pub student: String,
     pub platform_id: Option<String>,
     pub late: bool,
-    /// On the roster, with nothing handed in.
+    /// Whether they are on the roster, with nothing handed in.
     pub missing: bool,
     /// Whether there is a roster, and it lacks them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -37,11 +45,12 @@ pub struct StudentResult {
     /// The stored submission that was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<WorkId>,
-    /// About the submission as a whole. They may name its files, so they are for staff.
-    pub notes: Vec<SubmissionNote>,
+    /// The notes on the submission's files.
+    #[serde(rename = "notes")]
+    pub submission_notes: Vec<SubmissionNote>,
     pub sources_hash: String,
     pub marked_with: Conditions,
-    /// One for each exercise of the run, in its order.
+    /// There is one for each exercise of the run, in its order.
     pub exercises: Vec<ExerciseResult>,
     #[serde(default, skip_serializing_if = "TotalMarks::is_empty")]
     pub total_marks: TotalMarks,
@@ -77,13 +86,14 @@ pub struct ExerciseResult {
     #[serde(default, skip_serializing_if = "StaffMarks::is_plain")]
     pub marks: StaffMarks,
     pub basis: Basis,
-    /// Text by path within the exercise's folder.
+    /// The text of each file, by its path within the exercise's folder.
     pub sources: BTreeMap<String, String>,
-    /// With hidden cases in full. Only a `Marked` exercise has reports.
+    /// This report has hidden cases in full. Only a `Marked` exercise has reports.
     pub report: Option<ExerciseReport>,
     pub report_without_hidden: Option<ExerciseReport>,
-    /// What the reports and the pages are drawn from, with hidden cases in full. It is there if
-    /// a case fails, unless an earlier release wrote this result.
+    /// The verdict that the reports were made from, with hidden cases in full. Pages draw failures from
+    /// it, and pair its cases with the report's by position. It is not kept if every case passes.
+    /// Without it, pages show the report's own text.
     #[serde(
         default,
         skip_serializing_if = "Option::is_none",
@@ -98,22 +108,20 @@ pub struct ExerciseResult {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ExerciseState {
+    /// Its code has been checked, and earns what its report says.
     Marked,
-    /// Scores 0.
+    /// Nothing was handed in for it, so it scores 0.
     NoFiles,
-    /// Still the stub. Scores 0.
+    /// It is still the stub, so it scores 0.
     Untouched,
-    /// Two candidates, refused files, work in a file that is not built, or a doubt whether there
+    /// There are two candidates, refused files, work in a file that is not built, or a doubt whether there
     /// is any. It has no grade.
     Undecided,
     /// This work has not been checked against the course as it is now. It has no grade.
     Unchecked,
     /// It failed after the sandbox had refused it something, so it may be right. It has no grade.
-    Refused {
-        refusal: Refusal,
-        score: u32,
-    },
-    /// The machine's or the course's, with what was said about it. It has no grade.
+    Refused { refusal: Refusal, score: u32 },
+    /// The machine or the course is at fault, in the way that this says. It has no grade.
     Fault(String),
 }
 
@@ -124,24 +132,28 @@ impl Conditions {
 }
 
 impl ExerciseState {
-    /// Whether it is certain that there is nothing to mark.
+    /// Says whether it is certain that there is nothing to mark.
     pub fn is_without_work(&self) -> bool {
         matches!(self, Self::NoFiles | Self::Untouched)
     }
 }
 
 impl StudentResult {
-    /// What the staff should know of who this is, and of their files.
+    pub fn exercise(&self, id: &str) -> Option<&ExerciseResult> {
+        self.exercises.iter().find(|exercise| exercise.id == id)
+    }
+
+    /// Says what the staff should know of who this is, and of their files.
     pub fn staff_notes(&self) -> Vec<String> {
         let unlisted = self.is_unlisted.then(|| "not on the roster".into());
         let doubt = self.doubt.as_ref().map(|doubt| doubt.note(&self.student));
-        let on_files = self.notes.iter().map(ToString::to_string);
+        let on_files = self.submission_notes.iter().map(ToString::to_string);
         unlisted.into_iter().chain(doubt).chain(on_files).collect()
     }
 }
 
 impl ExerciseResult {
-    /// What it follows from, if it was reached under these conditions.
+    /// Gives what the result follows from, if it was reached under these conditions.
     pub fn inputs(&self, conditions: &Conditions) -> Inputs {
         Inputs {
             basis: self.basis.clone(),
@@ -155,7 +167,7 @@ impl ExerciseResult {
         }
     }
 
-    /// What the code earns, before any adjustment.
+    /// Gives what the code earns, before any adjustment.
     pub fn earned(&self) -> Option<u32> {
         match self.state {
             ExerciseState::Marked => self.report.as_ref().map(|report| report.score),
@@ -179,7 +191,8 @@ impl CodeVersion {
     }
 }
 
-/// For people to read, so a file that is not UTF-8 is there too, as far as it can be.
+/// Gives the files as people are shown them. Saved marks name versions that are digests of these
+/// texts, so their form must not change.
 pub fn readable_texts(sources: &Sources) -> BTreeMap<String, String> {
     let text = |bytes| {
         let text = String::from_utf8_lossy(bytes);

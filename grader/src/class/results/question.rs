@@ -11,6 +11,7 @@ const MAX_CITED_CHARS: usize = 60;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MarkQuestion {
+    /// Two lines cannot both count.
     Conflict {
         clash: Clash,
         lines: Box<[Citation; 2]>,
@@ -19,6 +20,7 @@ pub enum MarkQuestion {
     Misfit { line: Citation, why: String },
 }
 
+/// The reason why two lines cannot both count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clash {
@@ -104,7 +106,8 @@ impl Clash {
 
 impl Display for Citation {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (says, given_at) = (shorten(&self.says, MAX_CITED_CHARS), &self.given_at);
+        let says = shorten(&self.says, MAX_CITED_CHARS);
+        let given_at = &self.given_at;
         match &self.tutor {
             Some(tutor) => write!(f, "\"{says}\" ({tutor}, in {given_at})"),
             None => write!(f, "\"{says}\" ({given_at})"),
@@ -113,7 +116,7 @@ impl Display for Citation {
 }
 
 impl IdentityDoubt {
-    /// For the column `note` of this student's row.
+    /// Gives the words for the column `note` of this student's row.
     pub fn note(&self, student: &str) -> String {
         let own = shell_word(student);
         let same_or_different = |name: &str| {
@@ -167,7 +170,11 @@ impl IdentityDoubt {
                     String::from_iter(sign)
                 ))
             }
-            _ => None,
+            Self::NearMiss { .. }
+            | Self::OtherName
+            | Self::Twin { .. }
+            | Self::Stranger
+            | Self::MarksOf { .. } => None,
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Tables that come from a spreadsheet.
+//! Tables that come from a spreadsheet, read as people really save them: with or without a byte order
+//! mark, with any line ends and separator, and with lines above the titles.
 
-pub(crate) mod number;
-pub(crate) mod roster;
-pub(crate) mod safe_csv;
-pub(crate) mod worksheet;
+pub mod number;
+pub mod roster;
+pub mod safe_csv;
+pub mod worksheet;
 
 use crate::support::{files, words};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -19,20 +20,20 @@ const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 #[derive(Clone)]
 pub struct Sheet {
     pub path: PathBuf,
-    /// With the file's own line ends, so that a stored copy loses nothing.
+    /// It has the file's own line ends, so that a stored copy loses nothing.
     pub text: String,
 }
 
 pub struct SheetTable {
     pub header: SheetRow,
-    /// Those below the header that hold anything.
+    /// The rows below the header that hold anything.
     pub rows: Vec<SheetRow>,
 }
 
 #[derive(Clone)]
 pub struct SheetRow {
     pub line: usize,
-    /// Trimmed, with plain line ends, and without the empty ones at the end.
+    /// They are trimmed and have plain line ends. The empty ones at the end are left out.
     pub cells: Vec<String>,
     written: csv::StringRecord,
     /// The cells as titles are compared, once the row has been asked for a column.
@@ -46,7 +47,7 @@ impl SheetRow {
             .map_or("", String::as_str)
     }
 
-    /// A cell with all its spaces and its own line ends.
+    /// Gives a cell with all its spaces and its own line ends.
     pub fn as_written(&self, column: usize) -> &str {
         self.written.get(column).unwrap_or_default()
     }
@@ -56,7 +57,7 @@ impl SheetRow {
         self.titles.take();
     }
 
-    /// In a header: the column with the earliest of these titles.
+    /// Finds a header's column with the earliest of these titles.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
         let folded = |title: &str| fold(&title.replace(['_', '-'], " "));
         let cells =
@@ -149,7 +150,8 @@ impl Sheet {
             .flexible(true)
             .delimiter(separator)
             .from_reader(self.text.as_bytes());
-        let (mut line, mut counted) = (1, 0);
+        let mut line = 1;
+        let mut counted = 0;
         // Text that is in memory, in rows of any width, gives no errors.
         reader.into_records().flatten().filter_map(move |written| {
             let plain = |cell: &str| with_plain_line_ends(cell.trim());
@@ -159,7 +161,8 @@ impl Sheet {
             let rest = &self.text[written.position()?.byte() as usize..];
             let start = self.text.len() - rest.trim_start_matches(['\r', '\n']).len();
             let passed = with_plain_line_ends(&self.text[counted..start]);
-            (line, counted) = (line + passed.matches('\n').count(), start);
+            line += passed.matches('\n').count();
+            counted = start;
             Some(SheetRow {
                 line,
                 cells,
@@ -186,7 +189,7 @@ fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// A name without what people, spreadsheets and file systems change in it: letter case, spacing,
+/// Strips a name of what people, spreadsheets and file systems change in it: letter case, spacing,
 /// the encoding of accents, curled apostrophes, the mark that keeps text from being a formula, and
 /// a number's leading zeros.
 pub fn fold(name: &str) -> String {
@@ -200,7 +203,7 @@ pub fn fold(name: &str) -> String {
         .map_or(name, |number| number.to_string())
 }
 
-/// A name without what making a file's name of it can change.
+/// Strips a name of what making a file's name of it can change.
 pub fn letters(name: &str) -> String {
     let kept = name.nfc().filter(|c| c.is_alphanumeric());
     kept.flat_map(char::to_lowercase).collect()

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 const GROUP_MARKS: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-/// An id as it was before a spreadsheet took it for a number. Any other text stays as it is.
+/// Gives an id as it was before a spreadsheet took it for a number. Any other text stays as it is.
 pub fn id(cell: &str) -> Result<String> {
     let bare = without_text_mark(cell);
     if let Some((digits, length)) = scientific(bare) {
@@ -24,7 +24,7 @@ pub fn id(cell: &str) -> Result<String> {
     Ok(ungrouped(bare).or_else(whole).unwrap_or(cell.into()))
 }
 
-/// A number without a sign. A mark that [may be for thousands](may_be_thousands) is taken for the
+/// Reads a number without a sign. A mark that [may be for thousands](may_be_thousands) is taken for the
 /// decimal one.
 pub fn decimal(cell: &str) -> Option<f64> {
     let bare = without_text_mark(cell);
@@ -36,7 +36,7 @@ pub fn decimal(cell: &str) -> Option<f64> {
     plain.parse().ok().filter(|_| starts_with_digit)
 }
 
-/// As in `1,000`, which is a thousand in some languages and one in others.
+/// Says whether it is like `1,000`, which is a thousand in some languages and one in others.
 pub fn may_be_thousands(cell: &str) -> bool {
     let bare = without_text_mark(cell);
     with_decimals(bare).is_some() && ungrouped(bare).is_some()
@@ -49,7 +49,7 @@ fn without_text_mark(cell: &str) -> &str {
     quoted.unwrap_or(cell.trim_start_matches('\''))
 }
 
-/// The digits of `4411` or `4,411`. In India, the middle groups have two.
+/// Gives the digits of `4411` or `4,411`. In India, the middle groups have two.
 fn ungrouped(text: &str) -> Option<String> {
     let Some(mark) = text.chars().find(|mark| GROUP_MARKS.contains(mark)) else {
         return is_digits(text).then(|| text.into());
@@ -65,14 +65,14 @@ fn ungrouped(text: &str) -> Option<String> {
     fits.then(|| groups.concat())
 }
 
-/// The digits before the decimal mark, and those after it.
+/// Gives the digits before the decimal mark, and those after it.
 fn with_decimals(text: &str) -> Option<(String, &str)> {
     let (whole, decimals) = text.rsplit_once(DECIMAL_MARKS)?;
     let mark = &text[whole.len()..=whole.len()];
     (is_digits(decimals) && !whole.contains(mark)).then_some((ungrouped(whole)?, decimals))
 }
 
-/// The digits that `1.23E+11` shows, and how many the whole number has.
+/// Gives the digits that `1.23E+11` shows, and how many the whole number has.
 fn scientific(text: &str) -> Option<(String, usize)> {
     let (shown, exponent) = text.split_once("E+").or_else(|| text.split_once("e+"))?;
     let (first, rest) = shown.split_once(DECIMAL_MARKS).unwrap_or((shown, ""));

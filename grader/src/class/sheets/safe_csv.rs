@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 const CELL_ENDS: [char; 2] = [';', '\n'];
 
-/// Text on one line that no spreadsheet takes for a formula, even one that splits at semicolons.
+/// Gives text on one line that no spreadsheet takes for a formula, even one that splits at semicolons.
 pub fn inert(text: &str) -> String {
     guarded(&words::printable(&text.replace('\n', " ")))
 }
 
-/// The same for text that is to be read again, with its line ends.
+/// Does the same for text that is to be read again, with its line ends.
 pub fn guarded(text: &str) -> String {
     let parts = text.split_inclusive(CELL_ENDS);
     parts
@@ -24,7 +24,7 @@ pub fn unguarded(cell: &str) -> String {
     parts
         .map(|part| {
             part.strip_prefix('\'')
-                .filter(|it| is_formula(it))
+                .filter(|rest| is_formula(rest))
                 .unwrap_or(part)
         })
         .collect()

@@ -4,7 +4,7 @@ use super::{Sheet, SheetRow, SheetTable, fold, number};
 use crate::support::points::Points;
 use anyhow::Result;
 
-/// The identifier, the status, the grade, its maximum, and two more that Moodle always adds.
+/// A worksheet has the identifier, the status, the grade, its maximum, and two more that Moodle always adds.
 const MIN_COLUMNS: usize = 6;
 const STATUS_TITLES: [&str; 5] = ["status", "statut", "estado", "estatus", "stato"];
 /// How a status starts if nothing was handed in.
@@ -70,8 +70,14 @@ impl MoodleStatus {
     }
 }
 
-/// The table and its column for grades, if the cells leave no doubt of that.
-pub fn recognize(sheet: &Sheet) -> Result<Option<(SheetTable, usize)>> {
+/// A worksheet's table, and which of its columns holds the grades.
+pub struct GradingTable {
+    pub table: SheetTable,
+    pub grade_column: usize,
+}
+
+/// Finds the column for grades by its cells, if they leave no doubt of it.
+pub fn recognize(sheet: &Sheet) -> Result<Option<GradingTable>> {
     let Some(table) = sheet.table(|row| row.cells.len() >= MIN_COLUMNS)? else {
         return Ok(None);
     };
@@ -82,7 +88,7 @@ pub fn recognize(sheet: &Sheet) -> Result<Option<(SheetTable, usize)>> {
     // The grade is followed by its maximum, and that by words: whether it can be changed.
     let holds_grades = |&column: &usize| {
         table.rows.iter().all(|row| {
-            let [grade, most, next] = [0, 1, 2].map(|step| row.cell(Some(column + step)));
+            let [grade, most, next] = [0, 1, 2].map(|offset| row.cell(Some(column + offset)));
             word(row) == word(first)
                 && (grade.is_empty() || number::decimal(grade).is_some())
                 && maximum(most).is_some()
@@ -92,12 +98,15 @@ pub fn recognize(sheet: &Sheet) -> Result<Option<(SheetTable, usize)>> {
     };
     let fitting = Vec::from_iter((2..table.header.cells.len() - 3).filter(holds_grades));
     Ok(match fitting[..] {
-        [grade] => Some((table, grade)),
+        [grade_column] => Some(GradingTable {
+            table,
+            grade_column,
+        }),
         _ => None,
     })
 }
 
-/// The word and the id of `Participant 5012` or `Teilnehmer/in5012`.
+/// Splits `Participant 5012` or `Teilnehmer/in5012` into its word and its id.
 pub fn split_identifier(cell: &str) -> Option<(&str, &str)> {
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     let id = &cell[word.len()..];

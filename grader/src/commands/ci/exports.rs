@@ -2,9 +2,9 @@
 
 use crate::class::assignment::{CanvasRequest, RememberedOptions};
 use crate::class::gradebooks::canvas::{self, ColumnTitle};
+use crate::class::gradebooks::final_grade::FinalGrade;
 use crate::class::gradebooks::gradebook::Gradebook;
 use crate::class::gradebooks::moodle::{self, Worksheet};
-use crate::class::gradebooks::outcome::FinalGrade;
 use crate::class::output::{OutputFolder, history};
 use crate::class::sheets::Sheet;
 use crate::class::similarity;
@@ -15,11 +15,11 @@ use crate::support::words::{count, shorten};
 use anyhow::Result;
 use std::path::PathBuf;
 
-/// Of the students that one concern names.
+/// The names under one concern are cut to this length.
 const MAX_NAMES_CHARS: usize = 600;
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct ExportFlags {
     /// Write canvas.csv, to import into this column of Canvas's gradebook, such as "Lab 7 (8812)"
     #[arg(long, value_name = "TITLE")]
     canvas: Option<ColumnTitle>,
@@ -50,15 +50,15 @@ pub struct Exports {
     similarity: Option<Course>,
 }
 
-impl Flags {
-    /// Before the grading, so that a wrong file is refused at once.
+impl ExportFlags {
+    /// This comes before the grading, so that a wrong file is refused at once.
     pub fn read(&self, context: &Context) -> Result<Exports> {
         let worksheet = self.moodle.as_deref().map(Sheet::read).transpose()?;
         if let Some(sheet) = &worksheet {
             Worksheet::read(sheet, &self.moodle_column)?;
         }
-        let column = |assignment: &ColumnTitle| CanvasRequest {
-            title: assignment.title().into(),
+        let column = |title: &ColumnTitle| CanvasRequest {
+            title: title.as_str().into(),
             points: self.canvas_points,
         };
         Ok(Exports {
@@ -101,7 +101,8 @@ fn save(output: &OutputFolder, platform: &str, name: &str, book: Option<Gradeboo
     let path = output.root.join(name);
     let Some(book) = book else {
         if path.exists() {
-            let (path, flag) = (path.display(), platform.to_lowercase());
+            let path = path.display();
+            let flag = platform.to_lowercase();
             say(format!(
                 "{path} is from an earlier run; --{flag} writes it anew."
             ))?;

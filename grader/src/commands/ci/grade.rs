@@ -1,11 +1,11 @@
-//! `grader grade`.
+//! `grader grade`, which adds submissions and marks to an output folder, and grades its class.
 
 use super::exports::Exports;
 use super::publish::Destination;
 use crate::class::assignment::lines::file::LineFile;
 use crate::class::assignment::update::AssignmentUpdate;
 use crate::class::grading::options::GradeOptions;
-use crate::class::grading::{self, Graded};
+use crate::class::grading::{self, GradedClass, RunInput, RunProgress};
 use crate::class::intake::{self, Download, HandIn};
 use crate::class::sheets::roster::Roster;
 use crate::commands::shared::progress;
@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
-    let (course, options) = (context.course()?, &args.options);
+    let course = context.course()?;
+    let options = &args.options;
     ensure!(
         !is_handout(&course.root),
         "{} is a handout, which lacks the hidden cases; grade in the staff's copy of the course, \
@@ -42,17 +43,22 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         course.root.display()
     );
     let exports = args.destination.exports.read(context)?;
-    let entries = match &options.submissions {
-        Some(submissions) => find_entries(submissions, &args.destination.out, &course)?,
+    let hand_ins = match &options.submissions {
+        Some(submissions) => find_hand_ins(submissions, &args.destination.out, &course)?,
         None => Vec::new(),
     };
     let update = read_update(options, &exports)?;
     let locked = args.destination.claim(options.shard)?.locked;
-    let show = |done, total, student: &str| progress::show(done, total, student);
-    let Graded {
+    let show = |run: RunProgress| progress::show(run.done, run.students, run.last_student);
+    let input = RunInput {
+        hand_ins: &hand_ins,
+        update,
+        options,
+    };
+    let GradedClass {
         output,
         exercises_run,
-    } = grading::grade(&course, &entries, update, options, &locked, show, say)?;
+    } = grading::grade(&course, input, &locked, show, say)?;
     let confinement = output.run.marked_with.confinement;
     say(format!(
         "Ran {}, with {confinement}.",
@@ -61,17 +67,17 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     args.destination.publish(&locked, output, &exports)
 }
 
-fn find_entries(submissions: &Path, out: &Path, course: &Course) -> Result<Vec<HandIn>> {
+fn find_hand_ins(submissions: &Path, out: &Path, course: &Course) -> Result<Vec<HandIn>> {
     ensure!(
         !resolved(out)?.starts_with(resolved(submissions)?),
         "{} lies inside the submissions, and would be taken for one; choose an --out beside them",
         out.display()
     );
-    let Download { entries, strays } = intake::find_submissions(submissions, course)?;
+    let Download { hand_ins, strays } = intake::find_submissions(submissions, course)?;
     if !strays.is_empty() {
         say(format!("Not taken for submissions: {}", strays.join(", ")))?;
     }
-    Ok(entries)
+    Ok(hand_ins)
 }
 
 fn read_update(options: &GradeOptions, exports: &Exports) -> Result<AssignmentUpdate> {

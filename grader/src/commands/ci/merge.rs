@@ -1,4 +1,4 @@
-//! `grader merge`.
+//! `grader merge`, which joins the output folders of a class's shards.
 
 use super::publish::{ClaimedFolder, Destination};
 use crate::class::output::merge::{self, GradedShard, Shards};

@@ -1,4 +1,4 @@
-//! `grader ci`.
+//! `grader ci`, which writes what a CI system or a grading service needs in order to check work.
 
 use super::services;
 use crate::authoring::pipelines::{self, GITHUB, GITLAB, Host, ZipOptions};
@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 )]
 pub struct Args {
     #[command(subcommand)]
-    system: System,
+    system: CiSystem,
     /// Check only these exercises
     #[arg(long, global = true, value_name = "EXERCISES")]
     only: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum System {
+enum CiSystem {
     /// Add a GitHub Actions workflow to a handout
     Github(HandoutFolder),
     /// Add a GitLab pipeline to a handout
@@ -74,18 +74,18 @@ struct HandoutFolder {
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     let only = &args.only;
     match &args.system {
-        System::Github(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITHUB),
-        System::Gitlab(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITLAB),
-        System::Classroom50 { out } => classroom50(context, args, out.as_deref()),
-        System::Gradescope { out, options } => {
+        CiSystem::Github(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITHUB),
+        CiSystem::Gitlab(folder) => add_pipeline(context, args, folder.out.as_deref(), &GITLAB),
+        CiSystem::Classroom50 { out } => classroom50(context, args, out.as_deref()),
+        CiSystem::Gradescope { out, options } => {
             gradescope_zip(context, args, out.as_deref(), options)
         }
-        System::GradescopeSetup => services::set_up_gradescope(context, only),
-        System::GradescopeRun {
+        CiSystem::GradescopeSetup => services::set_up_gradescope(context, only),
+        CiSystem::GradescopeRun {
             job,
             hidden_results,
         } => services::run_gradescope(context, only, job, *hidden_results),
-        System::Classroom50Run(job) => services::run_classroom50(context, only, job),
+        CiSystem::Classroom50Run(job) => services::run_classroom50(context, only, job),
     }?;
     Ok(Ending::Success)
 }

@@ -1,6 +1,6 @@
 //! What `grade` and `merge` share: the output folder, and the end of a run.
 
-use super::exports::{self, Exports};
+use super::exports::{ExportFlags, Exports};
 use crate::class::assignment::shard::Shard;
 use crate::class::output::history::GradeChanges;
 use crate::class::output::lock::LockedOutput;
@@ -20,7 +20,7 @@ pub struct Destination {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[command(flatten)]
-    pub exports: exports::Flags,
+    pub exports: ExportFlags,
 }
 
 /// The output folder, ready for a run to write in.

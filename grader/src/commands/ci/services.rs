@@ -1,7 +1,7 @@
 //! What the scripts of `grader ci gradescope` and `grader ci classroom50` call.
 
 use crate::checking::Checker;
-use crate::class::grading::service::{self, Event, ExerciseProgress, ServiceJob};
+use crate::class::grading::service::{self, ExerciseEnding, ServiceEvent, ServiceJob};
 use crate::commands::{Context, describe, print, say};
 use crate::report::ci::gradescope::{self, TestVisibility};
 use crate::report::ci::scoresheet::Scoresheet;
@@ -50,7 +50,7 @@ fn grade(
     context: &Context,
     only: &[String],
     job: &ServiceJob,
-    log: impl Fn(Event) -> Result<()>,
+    log: impl Fn(ServiceEvent) -> Result<()>,
 ) -> Result<Scoresheet> {
     let course = context.course()?;
     let mut checker = Checker::for_grading(&course, None)?;
@@ -60,18 +60,18 @@ fn grade(
 }
 
 /// `flags` go into the commands that the report suggests.
-fn text(event: Event, flags: &str) -> String {
+fn text(event: ServiceEvent, flags: &str) -> String {
     match event {
-        Event::Note(note) => printable(&note.to_string()) + "\n\n",
-        Event::Done(_, ExerciseProgress::Marked(verdict)) => {
+        ServiceEvent::Note(note) => printable(&note.to_string()) + "\n\n",
+        ServiceEvent::Done(_, ExerciseEnding::Marked(verdict)) => {
             let options = terminal::ReportOptions::at_width(plain_text::WIDTH);
             terminal::render(std::slice::from_ref(verdict), &Rubrics::default(), &options) + "\n"
         }
-        Event::Done(id, ExerciseProgress::NoWork(why)) => format!("{id}: {why}\n\n"),
-        Event::Done(id, ExerciseProgress::Fault(error)) => {
+        ServiceEvent::Done(id, ExerciseEnding::NoWork(why)) => format!("{id}: {why}\n\n"),
+        ServiceEvent::Done(id, ExerciseEnding::Fault(error)) => {
             format!("{id} is not graded.\n{}\n", describe(error))
         }
-        Event::Done(id, ExerciseProgress::Undecided) => {
+        ServiceEvent::Done(id, ExerciseEnding::Undecided) => {
             format!("{id} is not graded, as its files are unclear; the notes above say why.\n\n")
         }
     }

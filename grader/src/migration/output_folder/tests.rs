@@ -193,10 +193,10 @@ fn notes_that_stood_for_facts_become_those() {
     upgrade_in_place(folder.path()).unwrap();
     let output = OutputFolder::open(folder.path()).unwrap().unwrap();
     let right = output.read_result("right").unwrap();
-    assert!(right.is_unlisted && right.notes.len() == 1);
+    assert!(right.is_unlisted && right.submission_notes.len() == 1);
     assert_eq!(right.staff_notes(), ["not on the roster", other_note]);
     let absent = output.read_result("absent").unwrap();
-    assert!(absent.doubt.is_some() && absent.notes.is_empty());
+    assert!(absent.doubt.is_some() && absent.submission_notes.is_empty());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 /// What a ledger's files say of who has seen which line.
 pub struct Witnesses<'l> {
     files_holding: HashMap<&'l LineId, Vec<&'l str>>,
-    /// By the line that may be the same as one that is gone, in other words.
+    /// For a line that may be a gone one in other words, the line that is gone.
     reworded: HashMap<&'l LineId, &'l LineId>,
 }
 
@@ -21,7 +21,7 @@ enum Author<'l> {
     File(&'l str),
 }
 
-type Pair<'l> = [&'l LedgerRecord; 2];
+type RecordPair<'l> = [&'l LedgerRecord; 2];
 
 impl<'l> Witnesses<'l> {
     pub fn of(ledger: &'l Ledger) -> Self {
@@ -42,7 +42,7 @@ impl<'l> Witnesses<'l> {
         }
     }
 
-    /// The first conflict among the standing lines about one student's exercise, or their total.
+    /// Finds the first conflict among the standing lines about one student's exercise, or their total.
     pub fn conflict(&self, records: &[&'l LedgerRecord]) -> Option<MarkQuestion> {
         let mut by_group: BTreeMap<_, Vec<&LedgerRecord>> = BTreeMap::new();
         for &record in records {
@@ -62,7 +62,7 @@ impl<'l> Witnesses<'l> {
     }
 
     /// One deduction could be in two files with different points, or in one file in other words.
-    fn said_twice(&self, records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
+    fn said_twice(&self, records: &[&'l LedgerRecord]) -> Option<RecordPair<'l>> {
         let typed = records.iter().filter(|record| {
             record.line.tutor.is_none() && record.line.content.effect.changes_points()
         });
@@ -87,7 +87,7 @@ impl<'l> Witnesses<'l> {
     }
 
     /// Marks agree only if someone has seen them all. Outside groups, typed lines simply add up.
-    fn marked_twice(&self, records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
+    fn marked_twice(&self, records: &[&'l LedgerRecord]) -> Option<RecordPair<'l>> {
         let is_a_mark = |record: &&LedgerRecord| {
             let MarkLine { tutor, content, .. } = &record.line;
             content.group.is_some() || (tutor.is_some() && content.effect.changes_points())
@@ -121,7 +121,7 @@ impl<'l> Witnesses<'l> {
     }
 }
 
-/// Two lines that give one remark different points or texts.
+/// Finds two lines that give one remark different points or texts.
 pub fn defined_twice(definitions: &[&LedgerRecord]) -> Option<MarkQuestion> {
     let (first, others) = definitions.split_first()?;
     let differs = |other: &&&LedgerRecord| other.line.content != first.line.content;
@@ -129,12 +129,12 @@ pub fn defined_twice(definitions: &[&LedgerRecord]) -> Option<MarkQuestion> {
     Some(question(Clash::RivalRemarks, [first, other]))
 }
 
-fn set_twice<'l>(records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
+fn set_twice<'l>(records: &[&'l LedgerRecord]) -> Option<RecordPair<'l>> {
     let mut setting = (records.iter()).filter(|record| record.line.content.effect.replaces());
     Some([setting.next()?, setting.next()?])
 }
 
-fn changed_twice<'l>(records: &[&'l LedgerRecord]) -> Option<Pair<'l>> {
+fn changed_twice<'l>(records: &[&'l LedgerRecord]) -> Option<RecordPair<'l>> {
     let mut first_to_replace = HashMap::new();
     for &record in records {
         let line = &record.line;
@@ -158,7 +158,7 @@ fn can_both_stand(one: &MarkLine, other: &MarkLine) -> bool {
     change_no_grade || one.seen.contains(&other.id) || other.seen.contains(&one.id)
 }
 
-fn question(clash: Clash, pair: Pair) -> MarkQuestion {
+fn question(clash: Clash, pair: RecordPair) -> MarkQuestion {
     MarkQuestion::Conflict {
         clash,
         lines: Box::new(pair.map(LedgerRecord::citation)),

@@ -28,7 +28,7 @@ const REQUIRED: [&[&str]; 4] = [
     &["points", "points or excused", "mark", "score"],
     &["reason"],
 ];
-/// The last three count only beside a `line id`, as staff may have such columns of their own.
+/// The columns of a file of lines. The last three count only beside a `line id`, as staff may have such columns of their own.
 pub const TITLES: [&str; 15] = [
     "student",
     "exercise",
@@ -290,7 +290,7 @@ fn ids(cell: &str) -> Vec<LineId> {
     ids.map(|id| LineId(id.into())).collect()
 }
 
-/// Such as `03-Jan`, `01. Mrz` or `1/3/2027`.
+/// Says whether it is like `03-Jan`, `01. Mrz` or `1/3/2027`.
 fn could_be_date(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit())
         && (word.matches(['-', '/', '.']).count() >= 2 && !word.contains("..")
@@ -331,7 +331,7 @@ fn without_fraction(cell: &str) -> &str {
     }
 }
 
-/// A file that reads back as these lines.
+/// Writes a file that reads back as these lines.
 pub fn to_csv<'l>(
     lines: impl IntoIterator<Item = &'l MarkLine>,
     assignment: &AssignmentId,

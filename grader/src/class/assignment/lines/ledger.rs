@@ -12,7 +12,7 @@ use std::time::SystemTime;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     pub records: Vec<LedgerRecord>,
-    /// By their paths without links.
+    /// The keys are the files' paths without links.
     pub files: BTreeMap<String, GivenFile>,
 }
 
@@ -22,7 +22,7 @@ pub struct LedgerRecord {
     /// Where it was first given, as the staff would look for it.
     pub given_at: String,
     pub kind: LineIdentity,
-    /// For a line about the total: the exercises that the assignment had when it was given.
+    /// The exercises that the assignment had when a line about the total was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub covers: Option<BTreeSet<String>>,
     /// The versions of the code for which the staff have said that it still holds.
@@ -63,7 +63,7 @@ pub struct HeldLine {
 }
 
 impl Ledger {
-    /// Those that no other replaces. Withdrawals are among them.
+    /// Gives the records that no other replaces. Withdrawals are among them.
     pub fn standing(&self) -> Vec<&LedgerRecord> {
         let lines = self.records.iter().map(|record| &record.line);
         let replaced: HashSet<&LineId> = lines.flat_map(|line| &line.replaces).collect();
@@ -81,8 +81,10 @@ impl Ledger {
         let record = record.with_context(|| {
             format!("no line has the id `{id}`; staff/adjustments.csv has each under `line id`")
         })?;
-        let mut standing = self.standing().into_iter().map(|record| &record.line);
-        match standing.find(|line| line.replaces.contains(id)) {
+        let later = self
+            .standing_lines()
+            .find(|line| line.replaces.contains(id));
+        match later {
             Some(later) if later.content.effect == Effect::Withdrawn => return Ok(()),
             Some(later) => bail!(
                 "the line `{id}` has been changed to \"{}\"; for that, write --withdraw {}",
@@ -111,7 +113,7 @@ impl LedgerRecord {
         }
     }
 
-    /// Whether it was made on other code than `present`, and has not been confirmed since.
+    /// Says whether it was made on other code than `present`, and has not been confirmed since.
     pub fn is_outdated(&self, present: &CodeVersion) -> bool {
         let was_made_on_other = self.line.code.as_ref().is_some_and(|code| code != present);
         was_made_on_other && !self.confirmed_on.contains(present)

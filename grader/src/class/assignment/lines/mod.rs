@@ -1,4 +1,9 @@
-//! What the staff give by hand: adjustments, marks for their groups, and comments.
+//! What the staff give by hand. One kind of line holds an adjustment, a mark for a group, a comment,
+//! or a remark of the rubric.
+//!
+//! Lines have ids, and are never edited. A change is a new line that names all its earlier forms, so
+//! files from any time can be joined in any order. A typed line has a digest for its id, and the ledger
+//! remembers what each file last said.
 //!
 //! [`file`] reads and writes the lines, [`giving`] adds a file's to the [`ledger`], and
 //! [`conflicts`] finds those that cannot stand together.
@@ -23,7 +28,7 @@ use std::fmt::{self, Display, Formatter};
 pub const TOTAL: &str = "total";
 const ID_DIGITS: usize = 12;
 
-/// It starts with a letter, so that a spreadsheet leaves it as it is.
+/// A line's id. It starts with a letter, so that a spreadsheet leaves it as it is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LineId(pub String);
 
@@ -79,7 +84,7 @@ pub struct LineScope<'a> {
 }
 
 impl LineId {
-    /// The id of a line that was typed without one. It is the same in every file that has the
+    /// Gives the id of a line that was typed without one. It is the same in every file that has the
     /// line, so that the line counts once. `repeat` counts equal lines of one file, from 1.
     pub fn of_typed(content: &LineContent, code: Option<&CodeVersion>, repeat: usize) -> Self {
         // Saved files name these ids, so the form of this text must never change.
@@ -90,7 +95,7 @@ impl LineId {
         Self(format!("h{}n{repeat}", short_digest(&text)))
     }
 
-    /// The id of a line that follows from this one, such as its withdrawal.
+    /// Gives the id of a line that follows from this one, such as its withdrawal.
     pub fn derived(&self, how: impl Serialize) -> Self {
         let text = serde_json::json!([self, how]).to_string();
         Self(format!("d{}", short_digest(&text)))
@@ -126,7 +131,7 @@ impl MarkLine {
         }
     }
 
-    /// What a later form of it must name as replaced.
+    /// Gives what a later form of it must name as replaced.
     pub fn all_forms(&self) -> Vec<LineId> {
         self.replaces.iter().chain([&self.id]).cloned().collect()
     }
@@ -138,7 +143,7 @@ impl LineContent {
         self.group.is_some() || self.place.is_some()
     }
 
-    /// Such as `1 taken off, late`.
+    /// Gives words such as `1 taken off, late`.
     pub fn in_words(&self) -> String {
         let what = self.remark.clone().unwrap_or(self.effect.in_words());
         match self.reason.replace('\n', " ").as_str() {
@@ -213,7 +218,7 @@ impl LineContent {
     }
 }
 
-/// Such as `ada, 01: 1 taken off, late`.
+/// Writes words such as `ada, 01: 1 taken off, late`.
 impl Display for LineContent {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let student = self.student.as_deref().unwrap_or("the rubric");

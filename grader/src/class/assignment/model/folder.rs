@@ -4,17 +4,16 @@ use super::plain::{self, CASE_POINTS, EXTRA_CREDIT, STYLE_POINTS, StudentName, W
 use crate::class::assignment::GradeColumn;
 use crate::class::assignment::class::{CheckedWork, Class};
 use crate::class::assignment::shard::Shard;
-use crate::class::assignment::submissions::{Arrival, Reading, WorkSummary};
+use crate::class::assignment::submissions::{Arrival, ArrivalReading, WorkSummary};
 use crate::class::assignment::update::AssignmentUpdate;
 use crate::class::assignment::{AssignedExercise, Assignment, AssignmentId};
 use crate::class::intake::Sender;
-use crate::class::results::{CodeVersion, Conditions, ExerciseState, StudentResult, WorkId};
+use crate::class::results::examples::{conditions, report};
+use crate::class::results::{CodeVersion, ExerciseState, StudentResult, WorkId};
 use crate::course::Course;
 use crate::course::rubric::{Rubric, StaffGroup};
-use crate::report::ci::json::ExerciseReport;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::LazyLock;
 
 pub const ID: &str = "a1";
 
@@ -56,8 +55,8 @@ impl ModelFolder {
             late: false,
             download: Some(format!("download {download}")),
             reading: match self.assignment.shard {
-                Some(shard) if !shard.holds(name) => Reading::LeftToAnotherShard,
-                _ => Reading::Read(WorkSummary {
+                Some(shard) if !shard.holds(name) => ArrivalReading::LeftToAnotherShard,
+                _ => ArrivalReading::Read(WorkSummary {
                     id: work_id(work),
                     versions: ["01", "02", "03"]
                         .map(|id| (id.into(), version(work)))
@@ -95,7 +94,7 @@ impl ModelFolder {
             };
             let checked = CheckedWork {
                 work: work.id.clone(),
-                notes: Vec::new(),
+                submission_notes: Vec::new(),
                 sources_hash: String::new(),
                 conditions: conditions(),
                 exercises: self
@@ -168,28 +167,5 @@ impl Syllabus {
         (0..self.exercises.min(CASE_POINTS.len()))
             .map(exercise)
             .collect()
-    }
-}
-
-fn report(score: u32) -> ExerciseReport {
-    static BLANK: LazyLock<ExerciseReport> = LazyLock::new(|| {
-        let blank = r#"{"id": "", "name": "", "status": "failed", "score": 0, "max_score": 0,
-            "withheld_points": 0, "notes": [], "compile_errors": [], "groups": [], "cases": []}"#;
-        serde_json::from_str(blank).unwrap()
-    });
-    let mut report = BLANK.clone();
-    report.score = score;
-    report
-}
-
-fn conditions() -> Conditions {
-    Conditions {
-        course_version: String::new(),
-        seed: 42,
-        generator_seed: 0,
-        private_inputs: true,
-        toolchain: String::new(),
-        grader: String::new(),
-        confinement: Default::default(),
     }
 }

@@ -7,11 +7,13 @@ mod staff;
 
 use crate::class::output::grades;
 use crate::class::results::StudentResult;
-use crate::class::results::marks::Grade;
+use crate::class::results::grade::Grade;
 use crate::course::Course;
 use crate::support::parallel;
+use crate::support::words::join;
 use plain::{Due, Model};
 use staff::Staff;
+use std::cell::LazyCell;
 use std::path::Path;
 
 const SEQUENCES: u64 = 2_000;
@@ -19,7 +21,7 @@ const STEPS: usize = 10;
 
 /// How many grades were compared, and how many of those had to be given.
 #[derive(Default)]
-struct Counts {
+struct ComparedGrades {
     compared: usize,
     given: usize,
 }
@@ -29,39 +31,55 @@ fn after_every_step_each_grade_is_the_models_or_is_empty_with_a_reason() {
     let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
     let course = Course::find(&toy).unwrap();
     let sequences = std::env::var("GRADER_SEQUENCES").map_or(SEQUENCES, |n| n.parse().unwrap());
-    let outcomes = parallel::map(&Vec::from_iter(0..sequences), |&seed| play(seed, &course));
+    let outcomes = parallel::map(&Vec::from_iter(0..sequences), |&seed| {
+        // Telling the story takes time, so only a sequence that fails is played again for it.
+        play(seed, &course, None)
+            .map_err(|why| play(seed, &course, Some(Vec::new())).err().unwrap_or(why))
+    });
     let failures = Vec::from_iter(outcomes.iter().filter_map(|outcome| outcome.as_ref().err()));
     if let Some(shortest) = failures.iter().min_by_key(|story| story.len()) {
         panic!("{} sequences fail, such as:\n{shortest}", failures.len());
     }
-    let sum = |count: fn(&Counts) -> usize| outcomes.iter().flatten().map(count).sum::<usize>();
-    let (compared, given) = (sum(|counts| counts.compared), sum(|counts| counts.given));
+    let sum =
+        |count: fn(&ComparedGrades) -> usize| outcomes.iter().flatten().map(count).sum::<usize>();
+    let compared = sum(|counts| counts.compared);
+    let given = sum(|counts| counts.given);
     assert!(given * 3 > compared, "only {given} of {compared} were due");
 }
 
-fn play(seed: u64, course: &Course) -> Result<Counts, String> {
-    let mut staff = Staff::new(seed, course);
-    let mut counts = Counts::default();
+fn play(seed: u64, course: &Course, story: Option<Vec<String>>) -> Result<ComparedGrades, String> {
+    let mut staff = Staff::new(seed, course, story);
+    let mut counts = ComparedGrades::default();
     for _ in 0..STEPS {
         let step = staff.step().map_err(|error| format!("{error:#}"));
         let compared =
             step.and_then(|()| compare(&staff.folder.results(), &staff.model, &mut counts));
-        compared.map_err(|why| format!("seed {seed}\n{}\n{why}", staff.story.join("\n")))?;
+        compared.map_err(|why| {
+            format!(
+                "seed {seed}\n{}\n{why}",
+                join(staff.story.iter().flatten(), "\n")
+            )
+        })?;
     }
     Ok(counts)
 }
 
-fn compare(results: &[StudentResult], model: &Model, counts: &mut Counts) -> Result<(), String> {
+fn compare(
+    results: &[StudentResult],
+    model: &Model,
+    counts: &mut ComparedGrades,
+) -> Result<(), String> {
     let names = Vec::from_iter(results.iter().map(|result| &*result.student));
     if names != model.class() {
         return Err(format!("the class is {names:?}, not {:?}", model.class()));
     }
     for result in results {
         let student = &result.student;
+        let note = LazyCell::new(|| grades::note(result));
         let of_exercises = result.exercises.iter().enumerate();
         let of_exercises =
             of_exercises.map(|(at, exercise)| (exercise.grade(), model.grade(student, at)));
-        let total = result.total().map_or(Grade::Pending, Grade::Points);
+        let total = result.total_grade();
         for (at, (grade, due)) in of_exercises
             .chain([(total, model.total(student))])
             .enumerate()
@@ -73,11 +91,11 @@ fn compare(results: &[StudentResult], model: &Model, counts: &mut Counts) -> Res
                 (Grade::Points(points), Due::Points(due)) => (points.as_f64() - due).abs() < 1e-9,
                 _ => false,
             };
-            let has_reason = grade != Grade::Pending || !grades::note(result).is_empty();
+            let has_reason = grade != Grade::Pending || !note.is_empty();
             if !is_right || !has_reason {
-                let note = grades::note(result);
                 return Err(format!(
-                    "{student}, cell {at}: {grade:?}, not {due:?} ({note})"
+                    "{student}, cell {at}: {grade:?}, not {due:?} ({})",
+                    *note
                 ));
             }
             counts.compared += 1;

@@ -32,7 +32,7 @@ pub enum ModelChange {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum About {
     Exercise(usize),
-    /// Of so many exercises.
+    /// The total of so many exercises.
     Total(usize),
 }
 
@@ -196,7 +196,9 @@ fn are_in_conflict(marks: &[(usize, &ModelMark)]) -> bool {
 }
 
 fn adjusted(earned: Option<f64>, changes: &[ModelChange]) -> Option<f64> {
-    let (mut start, mut added, mut share) = (earned, 0.0, 1.0_f64);
+    let mut start = earned;
+    let mut added = 0.0;
+    let mut share = 1.0_f64;
     for change in changes {
         match *change {
             ModelChange::Set(points) => start = Some(points.into()),

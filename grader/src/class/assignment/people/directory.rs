@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Directory {
-    /// As the tables have them.
+    /// The names as the tables have them.
     names: Vec<String>,
     places: HashMap<DirectoryKey, Vec<usize>>,
 }
@@ -48,7 +48,7 @@ impl Directory {
         }
     }
 
-    /// The student whom `word` names, if it fits only one.
+    /// Finds the student whom `word` names, if it fits only one.
     pub fn place(&self, word: &str) -> Option<usize> {
         match self.best_fits(word) {
             &[place] => Some(place),
@@ -56,12 +56,12 @@ impl Directory {
         }
     }
 
-    /// What the tables now call the student, or `word` itself if that names no one.
+    /// Gives what the tables call the student, or `word` itself if that names no one.
     pub fn present_name<'a>(&'a self, word: &'a str) -> &'a str {
         self.place(word).map_or(word, |place| &self.names[place])
     }
 
-    /// As `present_name`, for a word that must name someone.
+    /// Does as `present_name` does, for a word that must name someone.
     pub fn only(&self, word: &str) -> Result<&str> {
         match self.best_fits(word) {
             &[place] => Ok(&self.names[place]),

@@ -17,7 +17,7 @@ pub enum Teamwork {
 
 /// How a Canvas file's name fits the student whose id it bears.
 #[derive(Clone, Copy, PartialEq)]
-enum Naming {
+enum NameFit {
     Owners,
     /// It shares a word with theirs.
     Changed,
@@ -77,20 +77,21 @@ impl People<'_> {
             let name = member.name.clone();
             return self.doubt_absent(IdentityDoubt::Anonymous { name });
         }
-        let namings = self.members.iter().enumerate();
-        let namings = namings.filter_map(|(place, member)| Some((place, self.naming(member)?)));
-        let namings = Vec::from_iter(namings);
-        let unrelated = namings
+        let name_fits = self.members.iter().enumerate();
+        let name_fits =
+            name_fits.filter_map(|(place, member)| Some((place, self.name_fit(member)?)));
+        let name_fits = Vec::from_iter(name_fits);
+        let unrelated = name_fits
             .iter()
-            .filter(|(_, naming)| *naming == Naming::Unrelated);
+            .filter(|(_, name_fit)| *name_fit == NameFit::Unrelated);
         let first_group = unrelated.clone().next();
-        let seem_groups = first_group.is_some() && unrelated.count() * 2 >= namings.len();
+        let seem_groups = first_group.is_some() && unrelated.count() * 2 >= name_fits.len();
         match teamwork {
             Some(Teamwork::Individuals) => {}
             None if !seem_groups => {
-                for &(place, _) in namings
+                for &(place, _) in name_fits
                     .iter()
-                    .filter(|(_, naming)| *naming != Naming::Owners)
+                    .filter(|(_, name_fit)| *name_fit != NameFit::Owners)
                 {
                     self.members[place]
                         .doubt
@@ -111,7 +112,7 @@ impl People<'_> {
     }
 
     /// There is none for a submission that cannot be a group's.
-    fn naming(&self, member: &Member) -> Option<Naming> {
+    fn name_fit(&self, member: &Member) -> Option<NameFit> {
         let sender = &member.submission()?.sender;
         let name = sender.plain_name();
         if sender.origin != NameOrigin::Canvas {
@@ -119,23 +120,25 @@ impl People<'_> {
         }
         let Some(listed) = &member.listed else {
             // A group's file has the id of one member, who would be on such a roster.
-            return (member.is_unlisted && !self.shares_ids).then_some(Naming::Unrelated);
+            return (member.is_unlisted && !self.shares_ids).then_some(NameFit::Unrelated);
         };
         let any_name = |fits: &dyn Fn(&str) -> bool| listed.all_names().any(|known| fits(known));
         Some(
-            if member.is_vouched_for || any_name(&|known| sorted(known) == sorted(name)) {
-                Naming::Owners
+            if member.is_vouched_for
+                || any_name(&|known| sorted_letters(known) == sorted_letters(name))
+            {
+                NameFit::Owners
             } else if any_name(&|known| share_a_word(known, name)) {
-                Naming::Changed
+                NameFit::Changed
             } else {
-                Naming::Unrelated
+                NameFit::Unrelated
             },
         )
     }
 }
 
 /// Canvas joins the parts of a name, in an order that the roster need not have.
-fn sorted(name: &str) -> Vec<char> {
+fn sorted_letters(name: &str) -> Vec<char> {
     let letters = name.nfd().filter(|c| c.is_alphanumeric());
     let mut letters = Vec::from_iter(letters.flat_map(char::to_lowercase));
     letters.sort_unstable();

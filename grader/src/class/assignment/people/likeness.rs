@@ -13,11 +13,11 @@ const MAX_LETTERS: usize = 40;
 /// People by pieces of their names, so that a look-up does not take longer in a larger class.
 #[derive(Default)]
 pub struct Likenesses {
-    /// By each name, whole and with one letter left out.
+    /// The keys are each name, whole and with one letter left out.
     by_typo: HashMap<String, Vec<(usize, String)>>,
-    /// By each name, and each of its words.
+    /// The keys are each name, and each of its words.
     by_word: HashMap<String, Vec<usize>>,
-    /// By each run of letters in a name.
+    /// The keys are each run of letters in a name.
     by_piece: HashMap<String, Vec<usize>>,
 }
 
@@ -39,7 +39,7 @@ impl Likenesses {
         }
     }
 
-    /// Those whose name is a slip of the keys away, or shares a word with this one. The likelier
+    /// Finds those whose name is a slip of the keys away, or shares a word with this one. The likelier
     /// come first, and some come twice.
     pub fn of(&self, name: &str) -> impl Iterator<Item = usize> {
         let whole = plain(name);
@@ -60,7 +60,7 @@ impl Likenesses {
     }
 }
 
-/// Whether one of two names has a word that lies in the other, as after a marriage.
+/// Says whether one of two names has a word that lies in the other, as after a marriage.
 pub fn share_a_word(one: &str, other: &str) -> bool {
     let lies_in = |name: &str, other: &str| {
         let other = plain(other);
@@ -69,7 +69,7 @@ pub fn share_a_word(one: &str, other: &str) -> bool {
     lies_in(one, other) || lies_in(other, one)
 }
 
-/// In ASCII letters and digits, and without an address's host, which a whole class shares.
+/// Spells a name in ASCII letters and digits, without an address's host, which a whole class shares.
 fn plain(name: &str) -> String {
     let mut plain = letters(&deunicode::deunicode(mailbox(name)));
     plain.truncate(MAX_LETTERS);

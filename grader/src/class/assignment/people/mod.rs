@@ -1,21 +1,27 @@
 //! Who is in the class: those who handed in, those on the roster who did not, and anyone else
 //! whom the staff's lines are about.
+//!
+//! This is worked out on each run, from the submissions, the roster and the staff's answers. So a better
+//! roster mends a wrong match, and a line follows its student to another name. [`roster_rows`] gives
+//! each submission its row, the [`directory`] finds people by name, and [`doubts`] holds back the grades
+//! of those who could be someone else, by the [`likeness`] of their names.
 
 pub mod directory;
 pub mod doubts;
 mod likeness;
+mod member;
 mod roster_rows;
 
 use super::Assignment;
-use super::submissions::{Submission, WorkSummary};
-use crate::class::intake::NameOrigin;
+
 use crate::class::results::effect::Effect;
 use crate::class::results::question::IdentityDoubt;
-use crate::class::sheets::fold;
+
 use crate::class::sheets::roster::{Roster, RosterPerson};
 use crate::support::words::join;
 use anyhow::Result;
 use directory::Directory;
+pub use member::Member;
 use roster_rows::RowLink;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -25,23 +31,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 pub struct NameAnswers {
     pub same: BTreeSet<[String; 2]>,
     pub different: BTreeSet<[String; 2]>,
-    /// By their names in the tables, each with the names of their submissions and their row.
+    /// The dropped students, each with the names of their submissions and of their row.
     pub dropped: BTreeMap<String, BTreeSet<String>>,
-}
-
-#[derive(Clone, Default)]
-pub struct Member<'a> {
-    pub name: String,
-    pub platform_id: Option<String>,
-    pub other_names: Vec<String>,
-    /// They may have handed in under several names. The last of these counts.
-    pub submissions: Vec<&'a Submission>,
-    pub listed: Option<&'a RosterPerson>,
-    /// Whether there is a roster, and it lacks them.
-    pub is_unlisted: bool,
-    /// Whether the staff have said that their submission is theirs.
-    is_vouched_for: bool,
-    pub doubt: Option<IdentityDoubt>,
 }
 
 pub struct People<'a> {
@@ -54,6 +45,17 @@ pub struct People<'a> {
     /// Whether the roster's ids are those of the download.
     shares_ids: bool,
     different: HashSet<[usize; 2]>,
+}
+
+impl NameAnswers {
+    /// Adds another folder's answers. Where the two disagree about a pair, this one's holds.
+    pub fn add_unless_contradicted(&mut self, other: &Self) {
+        self.dropped.extend(other.dropped.clone());
+        self.same
+            .extend(other.same.difference(&self.different).cloned());
+        self.different
+            .extend(other.different.difference(&self.same).cloned());
+    }
 }
 
 impl<'a> People<'a> {
@@ -72,7 +74,8 @@ impl<'a> People<'a> {
         };
         if let Some(Roster { sheet, listed }) = &assignment.roster {
             let senders = Vec::from_iter(submissions.iter().map(|sent| &sent.sender));
-            let matches = roster_rows::find(&senders, listed, sheet, &mut people.notices)?;
+            let matches = roster_rows::find(&senders, listed, sheet)?;
+            people.notices = matches.notices;
             people.shares_ids = matches.shares_ids;
             people.seat(&matches.links, listed, answers);
             let absent = listed.iter().zip(matches.handed_in);
@@ -192,8 +195,7 @@ impl<'a> People<'a> {
 
     /// A line is never lost because a new roster lacks its student.
     fn add_strangers(&mut self, assignment: &Assignment) {
-        let contents = assignment.ledger.standing().into_iter();
-        let contents = contents.map(|record| &record.line.content);
+        let contents = assignment.ledger.standing_lines().map(|line| &line.content);
         let names: BTreeSet<&String> = contents
             .filter(|content| content.effect != Effect::Withdrawn)
             .filter_map(|content| content.student.as_ref())
@@ -221,11 +223,10 @@ impl<'a> People<'a> {
             );
         }
         for (name, names) in &answers.dropped {
-            if (self
+            let place = self
                 .members
-                .binary_search_by(|member| member.name.cmp(name)))
-            .is_err()
-            {
+                .binary_search_by(|member| member.name.cmp(name));
+            if place.is_err() {
                 let names = Vec::from_iter(names.iter().cloned());
                 self.directory.add(name, None, &names);
             }
@@ -238,90 +239,5 @@ impl<'a> People<'a> {
         have_other_ids
             || self.different.contains(&[one, other])
             || self.different.contains(&[other, one])
-    }
-}
-
-impl<'a> Member<'a> {
-    fn of(submission: &'a Submission) -> Self {
-        let sender = &submission.sender;
-        let other_names = sender.keys().chain(&submission.former_names);
-        Self {
-            name: sender.name.clone(),
-            platform_id: sender.platform_id.clone(),
-            other_names: other_names.cloned().collect(),
-            submissions: vec![submission],
-            ..Self::default()
-        }
-    }
-
-    /// The one that counts.
-    pub fn submission(&self) -> Option<&'a Submission> {
-        self.submissions.last().copied()
-    }
-
-    /// Gives the stored files of the submission that counts.
-    pub fn work(&self) -> Option<&'a WorkSummary> {
-        self.submission()?.work.as_ref()
-    }
-
-    /// Whether they are on the roster, and nothing has come from them.
-    pub fn is_absent(&self) -> bool {
-        self.submissions.is_empty() && self.listed.is_some()
-    }
-
-    /// Whether only a line of the staff's names them.
-    fn is_stranger(&self) -> bool {
-        self.submissions.is_empty() && self.listed.is_none()
-    }
-
-    /// The names by which they stay out of the class once they are dropped.
-    pub fn names_to_drop(&self) -> BTreeSet<String> {
-        let submissions = self.submissions.iter().map(|sent| sent.name().to_owned());
-        let row = self.listed.map(RosterPerson::long_name);
-        submissions.chain(row).collect()
-    }
-
-    fn origin(&self) -> Option<&NameOrigin> {
-        Some(&self.submission()?.sender.origin)
-    }
-
-    fn round(&self) -> Option<u32> {
-        Some(self.submission()?.round)
-    }
-
-    /// Of two submissions that came in one run, neither is the later.
-    fn twin_doubt(&self) -> IdentityDoubt {
-        let name = self.name.clone();
-        IdentityDoubt::Twin { name }
-    }
-
-    fn is_surely_not(&self, other: &Self) -> bool {
-        let both = self.submission().zip(other.submission());
-        both.is_some_and(|(one, other)| one.sender.is_surely_not(&other.sender))
-    }
-
-    fn list_as(&mut self, listed: &'a RosterPerson) {
-        // A gradebook finds a student by id or by name, and a username is neither.
-        if self.platform_id.is_none() && fold(&self.name) != fold(&listed.name) {
-            self.platform_id = listed.id.clone();
-        }
-        self.other_names.extend(listed.all_names().cloned());
-        self.listed = Some(listed);
-        self.is_unlisted = false;
-    }
-
-    /// Makes one person of two. They keep the name of their first submission.
-    fn absorb(&mut self, other: Self) {
-        self.other_names.extend(other.other_names);
-        self.other_names.extend([self.name.clone(), other.name]);
-        self.submissions.extend(other.submissions);
-        self.submissions.sort_by_key(|submission| submission.round);
-        if let Some(first) = self.submissions.first() {
-            self.name = first.name().into();
-        }
-        self.platform_id = self.platform_id.take().or(other.platform_id);
-        if let Some(listed) = self.listed.take().or(other.listed) {
-            self.list_as(listed);
-        }
     }
 }

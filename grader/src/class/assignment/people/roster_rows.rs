@@ -12,7 +12,7 @@ pub enum RowLink {
     Row(usize),
     /// It fits only this row, and so does another submission.
     Shared(usize),
-    /// On the roster, but not as the only one for some row.
+    /// It is on the roster, but not as the only one for some row.
     Unclear,
     /// It fits only rows that other submissions fit better.
     Second,
@@ -20,12 +20,14 @@ pub enum RowLink {
 }
 
 pub struct RosterMatches {
-    /// One for each submission.
+    /// There is one for each submission.
     pub links: Vec<RowLink>,
-    /// One for each row.
+    /// For each row, whether something came from its student.
     pub handed_in: Vec<bool>,
     /// Whether the roster's ids are those of the download, and not the university's.
     pub shares_ids: bool,
+    /// What the staff should know of submissions that fit the same row.
+    pub notices: Vec<String>,
 }
 
 /// What a submission and a row can have in common. Surer kinds are tried first.
@@ -84,12 +86,7 @@ struct RosterMatcher<'a> {
 }
 
 /// Refuses a submission that could be either of two students', as one of them would get zeros.
-pub fn find(
-    senders: &[&Sender],
-    listed: &[RosterPerson],
-    sheet: &Sheet,
-    notices: &mut Vec<String>,
-) -> Result<RosterMatches> {
+pub fn find(senders: &[&Sender], listed: &[RosterPerson], sheet: &Sheet) -> Result<RosterMatches> {
     let mut matcher = RosterMatcher {
         senders,
         listed,
@@ -98,6 +95,7 @@ pub fn find(
             links: vec![RowLink::None; senders.len()],
             handed_in: vec![false; listed.len()],
             shares_ids: false,
+            notices: Vec::new(),
         },
     };
     use MatchEvidence::*;
@@ -109,7 +107,7 @@ pub fn find(
         Spelling,
         UnknownColumn,
     ] {
-        matcher.link_by(evidence, notices)?;
+        matcher.link_by(evidence)?;
         matcher.found.shares_ids |=
             evidence == PlatformId && matcher.found.handed_in.contains(&true);
     }
@@ -117,7 +115,7 @@ pub fn find(
 }
 
 impl RosterMatcher<'_> {
-    fn link_by(&mut self, evidence: MatchEvidence, notices: &mut Vec<String>) -> Result<()> {
+    fn link_by(&mut self, evidence: MatchEvidence) -> Result<()> {
         let fitting = self.fitting_rows(evidence);
         // Each row that is taken can leave another submission with a single one.
         loop {
@@ -130,7 +128,7 @@ impl RosterMatcher<'_> {
                 break;
             }
             for (rows, senders) in settled.filter(|(rows, _)| Some(rows.len()) == fewest) {
-                self.link(rows, senders, notices);
+                self.link(rows, senders);
             }
         }
         for (&sender, rows) in &fitting {
@@ -140,15 +138,16 @@ impl RosterMatcher<'_> {
                 (RowLink::None, None) if is_a_name => RowLink::Second,
                 _ => continue,
             };
-            let (name, lines) = (&self.senders[sender].name, self.lines(rows));
-            notices.push(format!(
+            let name = &self.senders[sender].name;
+            let lines = self.lines(rows);
+            self.found.notices.push(format!(
                 "`{name}` fits {lines}, but so does another submission."
             ));
         }
         Ok(())
     }
 
-    /// For each submission that has no row yet, and fits some.
+    /// Gives the rows that fit each submission that has no row yet.
     fn fitting_rows(&self, evidence: MatchEvidence) -> BTreeMap<usize, RowSet> {
         let mut rows_with: HashMap<String, RowSet> = HashMap::new();
         for (row, listed) in self.listed.iter().enumerate() {
@@ -175,7 +174,7 @@ impl RosterMatcher<'_> {
         has_ids && sender.platform_id != listed.id && !is_only_bearer
     }
 
-    /// The submissions that are left, by the rows that are left for them.
+    /// Groups the submissions that are left by the rows that are left for them.
     fn by_free_rows(&self, fitting: &BTreeMap<usize, RowSet>) -> BTreeMap<RowSet, Vec<usize>> {
         let mut open: BTreeMap<RowSet, Vec<usize>> = BTreeMap::new();
         for (&sender, rows) in fitting {
@@ -189,7 +188,7 @@ impl RosterMatcher<'_> {
     }
 
     /// There are at least as many `senders` as `rows`, so no one there is missing.
-    fn link(&mut self, rows: &RowSet, senders: &[usize], notices: &mut Vec<String>) {
+    fn link(&mut self, rows: &RowSet, senders: &[usize]) {
         for &row in rows {
             self.found.handed_in[row] = true;
         }
@@ -206,9 +205,12 @@ impl RosterMatcher<'_> {
         }
         let names = senders
             .iter()
-            .map(|&it| format!("`{}`", self.senders[it].name));
-        let (names, lines) = (join(names, " and "), self.lines(rows));
-        notices.push(format!("{names} fit {lines} alike."));
+            .map(|&sender| format!("`{}`", self.senders[sender].name));
+        let names = join(names, " and ");
+        let lines = self.lines(rows);
+        self.found
+            .notices
+            .push(format!("{names} fit {lines} alike."));
     }
 
     fn refuse_ambiguous(&self, open: &BTreeMap<RowSet, Vec<usize>>) -> Result<()> {
@@ -223,7 +225,8 @@ impl RosterMatcher<'_> {
                 .into(),
         };
         let people = join(rows.iter().map(|&row| self.listed[row].long_name()), " or ");
-        let (name, lines) = (&sender.name, self.lines(rows));
+        let name = &sender.name;
+        let lines = self.lines(rows);
         bail!("{lines}: the submission `{name}` could be from {people}; {cure}")
     }
 

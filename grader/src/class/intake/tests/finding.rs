@@ -114,7 +114,7 @@ fn download(files: Files, outline: &[&str]) -> Vec<(String, bool)> {
     let roll = intake::find_submissions(&inbox.path("in"), &inbox.course).unwrap();
     assert_eq!(roll.strays, ["grades.csv"]);
     let facts = |entry: HandIn| (entry.sender.platform_id.unwrap(), entry.late);
-    roll.entries.into_iter().map(facts).collect()
+    roll.hand_ins.into_iter().map(facts).collect()
 }
 
 #[test]

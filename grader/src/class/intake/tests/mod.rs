@@ -51,7 +51,7 @@ impl Inbox {
     fn entries(&self, name: &str) -> Vec<HandIn> {
         intake::find_submissions(&self.path(name), &self.course)
             .unwrap()
-            .entries
+            .hand_ins
     }
 
     fn refusal(&self, name: &str) -> String {
@@ -68,12 +68,12 @@ impl Inbox {
                 code, undecided, ..
             } = entry.read(&self.course).unwrap();
             let mut line = entry.sender.name.clone();
-            for step in &self.course.exercise_ids {
-                if let Some(sources) = code.get(step) {
-                    line += &format!(" {}={}", step.id, sources.text("src/lib.rs").unwrap());
+            for exercise in &self.course.exercise_ids {
+                if let Some(sources) = code.get(exercise) {
+                    line += &format!(" {}={}", exercise.id, sources.text("src/lib.rs").unwrap());
                 }
-                if undecided.contains(step) {
-                    line += &format!(" {}?", step.id);
+                if undecided.contains(exercise) {
+                    line += &format!(" {}?", exercise.id);
                 }
             }
             line

@@ -7,7 +7,7 @@ const FIRST_NAME_TITLES: [&str; 4] = ["first name", "firstname", "given name", "
 const LAST_NAME_TITLES: [&str; 4] = ["last name", "lastname", "surname", "family name"];
 /// The id in the names of a download, as Canvas's gradebook and Moodle's worksheet have it.
 const ID_TITLES: [&str; 2] = ["id", "identifier"];
-/// Of other columns in which no two people have the same.
+/// The titles of other columns in which no two people have the same.
 const KEY_TITLES: [&str; 18] = [
     "username",
     "user name",
@@ -47,10 +47,10 @@ pub struct RosterColumns {
     pub last_name: Option<usize>,
     pub id: Option<usize>,
     pub role: Option<usize>,
-    /// `name`, and any other with a whole name.
+    /// The column `name`, and any other with a whole name.
     pub names: Vec<usize>,
     pub keys: Vec<usize>,
-    /// Those whose titles say nothing here.
+    /// The columns whose titles say nothing here.
     pub unknown: Vec<usize>,
     pub known_count: usize,
     pub is_canvas: bool,
@@ -75,7 +75,7 @@ impl RosterColumns {
         ];
         let known = all(&known.concat());
         let unknown: Vec<usize> = (0..header.cells.len())
-            .filter(|it| !known.contains(it))
+            .filter(|column| !known.contains(column))
             .collect();
         Self {
             name: header.column(&NAME_TITLES),

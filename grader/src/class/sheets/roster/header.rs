@@ -1,6 +1,7 @@
 //! Finds a roster's line of titles, among lines that look like one.
 
 use super::columns::{RosterColumns, is_staff_role};
+use crate::class::sheets::worksheet::GradingTable;
 use crate::class::sheets::{Sheet, SheetRow, SheetTable, fold, worksheet};
 use anyhow::{Context, Result, ensure};
 
@@ -22,9 +23,12 @@ pub fn table(sheet: &Sheet) -> Result<SheetTable> {
     Ok(table)
 }
 
-/// Moodle's grading worksheet in any language, with its ids and names as the English one has them.
+/// Reads Moodle's grading worksheet in any language, with its ids and names as the English one has them.
 fn translated_worksheet(sheet: &Sheet) -> Option<SheetTable> {
-    let (mut table, grade) = worksheet::recognize(sheet).ok()??;
+    let GradingTable {
+        mut table,
+        grade_column,
+    } = worksheet::recognize(sheet).ok()??;
     let columns = RosterColumns::of(&table.header);
     let is_ours = columns.names.contains(&0) || columns.keys.contains(&0);
     // A plain `id` such as `s1234` above English titles is whole as it is.
@@ -32,7 +36,7 @@ fn translated_worksheet(sheet: &Sheet) -> Option<SheetTable> {
         return None;
     }
     // Blind marking leaves the names out.
-    if !columns.has_names() && worksheet::status_column(&table.header, grade) > Some(1) {
+    if !columns.has_names() && worksheet::status_column(&table.header, grade_column) > Some(1) {
         table.header.retitle(1, "full name");
     }
     table.header.retitle(0, "id");
@@ -42,9 +46,10 @@ fn translated_worksheet(sheet: &Sheet) -> Option<SheetTable> {
     Some(table)
 }
 
-/// The table that starts further down, if the titles of `table` are only a line above it.
+/// Finds the table that starts further down, if the titles of `table` are only a line above it.
 fn later_table(sheet: &Sheet, table: &SheetTable) -> Result<Option<SheetTable>> {
-    let (header, columns) = (&table.header, RosterColumns::of(&table.header));
+    let header = &table.header;
+    let columns = RosterColumns::of(header);
     let find = |fits: &dyn Fn(&SheetRow) -> bool| -> Result<Option<SheetTable>> {
         let is_later = |row: &SheetRow| row.line > header.line && row.cells != header.cells;
         let later = sheet.table(|row| is_later(row) && fits(row))?;
@@ -76,7 +81,7 @@ fn later_table(sheet: &Sheet, table: &SheetTable) -> Result<Option<SheetTable>> 
     Ok(Some(later))
 }
 
-/// Whether what passes for the title `student` is someone's role.
+/// Says whether what passes for the title `student` is someone's role.
 fn starts_with_a_student(table: &SheetTable, above: &RosterColumns) -> bool {
     let Some(column) = table.header.column(&["student"]) else {
         return false;

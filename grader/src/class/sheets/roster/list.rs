@@ -21,20 +21,20 @@ const MIN_ID_DIGITS: usize = 4;
 pub struct RosterPerson {
     pub row: SheetRow,
     pub name: String,
-    /// The platform's.
+    /// The id that the platform has for them.
     pub id: Option<String>,
     /// Other ways to write the name.
     names: Vec<String>,
-    /// `id`, usernames, addresses and the like.
+    /// Their id, usernames, addresses and the like.
     pub keys: Vec<String>,
-    /// From columns of unknown meaning in which no two rows agree.
+    /// Their cells in the columns of unknown meaning in which no two rows agree.
     pub possible_keys: Vec<String>,
     pub is_student: bool,
     pub has_namesake: bool,
 }
 
 impl RosterPerson {
-    /// What the roster itself calls them.
+    /// Gives all that the roster itself calls them.
     pub fn all_names(&self) -> impl Iterator<Item = &String> {
         [&self.name]
             .into_iter()
@@ -42,12 +42,12 @@ impl RosterPerson {
             .chain(&self.keys)
     }
 
-    /// What a folder's name could make of those, as [`letters`].
+    /// Gives what a folder's name could make of those, as [`letters`].
     pub fn spellings(&self) -> impl Iterator<Item = String> {
         self.all_names().flat_map(|name| spellings(name))
     }
 
-    /// The name, with what tells them from a namesake.
+    /// Gives the name, with what tells them from a namesake.
     pub fn long_name(&self) -> String {
         match self.keys.iter().find(|key| **key != self.name) {
             Some(key) => format!("{} ({key})", self.name),
@@ -69,7 +69,8 @@ impl RosterPerson {
                 .collect()
         };
         let mut names = cells(&columns.names);
-        let (first, last) = (cell(columns.first_name), cell(columns.last_name));
+        let first = cell(columns.first_name);
+        let last = cell(columns.last_name);
         if !first.is_empty() || !last.is_empty() {
             names.extend(
                 [format!("{first} {last}"), format!("{last} {first}")]
@@ -100,7 +101,7 @@ impl RosterPerson {
     }
 }
 
-/// What a folder's name could make of a name, as [`letters`].
+/// Gives what a folder's name could make of a name, as [`letters`].
 pub fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
     let mailbox = name.split_once('@').map(|(mailbox, _)| letters(mailbox));
     let parts = name.split_once(',').or_else(|| name.rsplit_once(' '));
@@ -161,7 +162,8 @@ fn mark_namesakes(all: &mut [RosterPerson], columns: &RosterColumns, sheet: &She
                 all[this].name,
                 all[other].row.line
             );
-            (all[this].has_namesake, all[other].has_namesake) = (true, true);
+            all[this].has_namesake = true;
+            all[other].has_namesake = true;
         }
         namesakes.push(this);
     }

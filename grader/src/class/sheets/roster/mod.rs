@@ -1,4 +1,4 @@
-//! Reads a roster, and finds each submission's row on it.
+//! Reads a roster, as people write them and as platforms export them.
 
 mod columns;
 mod header;
@@ -28,7 +28,7 @@ impl Roster {
         Ok(Self { sheet, listed })
     }
 
-    /// Its students whom `new` lacks, each with their line.
+    /// Names its students whom `new` lacks, each with their line.
     pub fn dropped_by(&self, new: &Self) -> Vec<String> {
         let kept: HashSet<String> = new
             .listed

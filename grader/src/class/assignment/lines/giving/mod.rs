@@ -118,7 +118,7 @@ impl<'a> LineReceiver<'a> {
         Ok(is_changed)
     }
 
-    /// What the staff should know of their files. Each shard of a class repeats them.
+    /// Gives what the staff should know of their files. Each shard of a class repeats them.
     pub fn into_notices(mut self) -> Vec<String> {
         self.replaced.sort();
         self.replaced.dedup();

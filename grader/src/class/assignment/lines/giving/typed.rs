@@ -50,7 +50,8 @@ impl LineReceiver<'_> {
         let unmatched = Vec::from_iter(unmatched.copied());
         let mut earlier_forms = self.queues(&unmatched, |place| self.topics[place].clone());
         let mut taken: HashSet<usize> = in_order.iter().copied().collect();
-        let mut elsewhere = Elsewhere::among(self, others.iter().map(|(topic, _)| topic), &taken);
+        let mut elsewhere =
+            LinesElsewhere::among(self, others.iter().map(|(topic, _)| topic), &taken);
         let mut new = Vec::new();
         for (topic, record) in others {
             let twin = take(
@@ -194,13 +195,13 @@ impl Topic {
 }
 
 /// The lines of other files that a file's new lines may stand for.
-struct Elsewhere {
-    /// By all that they say. Those that stand come first.
+struct LinesElsewhere {
+    /// The keys are all that they say. Those that stand come first.
     same: Queues<(Topic, Effect)>,
     unclaimed: Queues<Topic>,
 }
 
-impl Elsewhere {
+impl LinesElsewhere {
     fn among<'t>(
         receiver: &LineReceiver,
         topics: impl Iterator<Item = &'t Topic>,

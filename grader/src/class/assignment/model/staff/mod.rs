@@ -23,7 +23,8 @@ const STUDENTS: [StudentName; 3] = ["ada", "bo", "cy"];
 pub struct Staff<'c> {
     pub folder: ModelFolder,
     pub model: Model,
-    pub story: Vec<String>,
+    /// What has happened so far, if that is wanted.
+    pub story: Option<Vec<String>>,
     course: &'c Course,
     random: Xoshiro256PlusPlus,
     /// It gives each piece of work, reason and file a number of its own.
@@ -53,7 +54,7 @@ struct StaffCommand {
 }
 
 impl<'c> Staff<'c> {
-    pub fn new(seed: u64, course: &'c Course) -> Self {
+    pub fn new(seed: u64, course: &'c Course, story: Option<Vec<String>>) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
             folder: ModelFolder::new(None),
@@ -61,7 +62,7 @@ impl<'c> Staff<'c> {
                 exercises: random.random_range(1..=2),
                 ..Model::default()
             },
-            story: Vec::new(),
+            story,
             course,
             random,
             clock: 0,
@@ -121,7 +122,7 @@ impl<'c> Staff<'c> {
             download,
             mut update,
         } = command;
-        self.tell(&update, download);
+        self.tell(|staff| staff.command_line(&update, download));
         self.model.is_interrupted = self.below(8) == 0;
         if self.below(4) == 0 && self.run_in_shards(download, &update)? {
             return Ok(());
@@ -178,8 +179,7 @@ impl<'c> Staff<'c> {
             }
             shard.check(self.model.course, STUDENTS.len());
         }
-        self.story
-            .push(format!("  in shards, with download {download}"));
+        self.tell(|_| format!("  in shards, with download {download}"));
         self.folder.merge(&shards)?;
         // Whoever is in no shard may wait to be checked against a changed course.
         self.model.is_interrupted |= self.below(2) == 0;
@@ -189,7 +189,14 @@ impl<'c> Staff<'c> {
         Ok(true)
     }
 
-    fn tell(&mut self, update: &AssignmentUpdate, download: Option<usize>) {
+    fn tell(&mut self, event: impl FnOnce(&Self) -> String) {
+        if let Some(mut story) = self.story.take() {
+            story.push(event(self));
+            self.story = Some(story);
+        }
+    }
+
+    fn command_line(&self, update: &AssignmentUpdate, download: Option<usize>) -> String {
         let files = update
             .files
             .iter()
@@ -197,8 +204,11 @@ impl<'c> Staff<'c> {
             .chain(update.roster.iter().map(|roster| &roster.sheet));
         let files = files.map(|sheet| format!("\n  {}: {:?}", sheet.path.display(), sheet.text));
         let download = download.map(|number| (number, &self.downloads[number]));
-        let (files, decisions) = (join(files, ""), &update.decisions);
-        (self.story).push(format!("grade {download:?} {decisions:?}{files}"));
+        format!(
+            "grade {download:?} {:?}{}",
+            update.decisions,
+            join(files, "")
+        )
     }
 
     fn give(&self, sheet: Sheet, command: &mut StaffCommand) {
@@ -211,7 +221,8 @@ impl<'c> Staff<'c> {
     }
 
     fn hand_in(&mut self, command: &mut StaffCommand) {
-        let (student, download) = (STUDENTS[self.below(STUDENTS.len())], self.below(2));
+        let student = STUDENTS[self.below(STUDENTS.len())];
+        let download = self.below(2);
         self.downloads[download].insert(student, self.clock);
         self.model.work.insert(student, self.clock);
         self.model.dropped.remove(student);
@@ -280,7 +291,7 @@ impl<'c> Staff<'c> {
         let Model {
             course, exercises, ..
         } = self.model;
-        (self.story).push(format!("course {course}, with {exercises} exercises"));
+        self.tell(|_| format!("course {course}, with {exercises} exercises"));
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ const desk = {
   /** @type {?{file: string, anchor: number, cursor: number} } */
   chosen: null,
   get exercise() { return graded.exercises[this.at]; },
-  get code() { return this.student.work[this.at][1]; },
+  get code() { return this.student.work[this.at].code; },
   get groups() { return marks.groups(this.exercise.id); },
   get lines() { return marks.of(this.student.name, this.exercise.id); },
   /** @returns {?Place} */

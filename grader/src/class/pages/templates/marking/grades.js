@@ -13,7 +13,7 @@ function adjusted(earned, max, cells) {
 
 /** @type {(student: Student, at: number, group: Group, lines: Line[]) => ?number} There are none until it is marked. */
 function groupPoints(student, at, group, lines) {
-  const counting = lines.filter(line => line.group === group.name && counts(line)), hasWork = student.work[at][1] !== null;
+  const counting = lines.filter(line => line.group === group.name && counts(line)), hasWork = student.work[at].code !== null;
   if (hasWork && counting.length === 0) return null;
   const remarks = group.remarks.filter(remark => counting.some(line => line.remark === remark.name));
   return adjusted(hasWork ? group.points : 0, group.points, [...counting.map(line => line.points), ...remarks.map(remark => `-${-remark.points}`)]);
@@ -22,7 +22,7 @@ function groupPoints(student, at, group, lines) {
 /** @type {(student: Student, at: number, lines: Line[]) => Grade} What these lines give, if nothing holds the grade back. */
 function gradeFrom(student, at, lines) {
   const { id, max_score } = graded.exercises[at], cells = lines.filter(line => line.group === null).map(line => line.points);
-  const parts = [student.work[at][0], ...marks.groups(id).map(group => groupPoints(student, at, group, lines))];
+  const parts = [student.work[at].earned, ...marks.groups(id).map(group => groupPoints(student, at, group, lines))];
   return cells.includes("excused") ? "excused" : adjusted(parts.includes(null) ? null : parts.reduce((a, b) => a + b), max_score, cells);
 }
 
@@ -61,7 +61,7 @@ const hasConflict = (student, at) => [graded.exercises[at].id, "total"].some(id 
 function needsMarking(student, at) {
   const { id } = graded.exercises[at], lines = marks.of(student.name, id), groups = marks.groups(id);
   if (hasConflict(student, at) || lines.some(line => marks.isOutdated(student, line))) return true;
-  if (student.work[at][1] === null || lines.some(line => line.group === null && replacesGrade(line))) return false;
+  if (student.work[at].code === null || lines.some(line => line.group === null && replacesGrade(line))) return false;
   return groups.length > 0 ? groups.some(group => groupPoints(student, at, group, lines) === null) : lines.length === 0;
 }
 

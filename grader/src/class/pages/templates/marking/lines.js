@@ -72,6 +72,6 @@ const marks = {
   isOutdated(student, line) {
     if (readIds.has(line.id)) return Boolean(student.outdated?.includes(line.id));
     const at = graded.exercises.findIndex(exercise => exercise.id === line.exercise);
-    return line.code !== null && line.code !== student.work[at]?.[1];
+    return line.code !== null && line.code !== student.work[at]?.code;
   },
 };

@@ -30,7 +30,7 @@ function studentsNamed(typed) {
 
 /** @type {(at: number, students: Student[]) => string} */
 function progress(at, students) {
-  const due = students.filter(student => student.work[at][1] !== null || needsMarking(student, at));
+  const due = students.filter(student => student.work[at].code !== null || needsMarking(student, at));
   const conflicts = due.filter(student => hasConflict(student, at)).length;
   return `${due.filter(student => !needsMarking(student, at)).length} of ${due.length} marked${conflicts > 0 ? `, ${conflicts} in conflict` : ""}`;
 }

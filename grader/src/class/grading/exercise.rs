@@ -1,17 +1,31 @@
 //! An exercise that is set for points. `grade` and Gradescope both check a submission through
 //! here, so they cannot disagree.
 
-use super::disks::Disks;
 use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
 use crate::class::intake::SubmissionContents;
-use crate::class::results::ExerciseState;
+use crate::confine;
+use std::path::{Path, PathBuf};
+
 use crate::course::rubric::Rubric;
 use crate::course::rust::built_files::Roots;
 use crate::course::{Exercise, ExerciseId, Sources};
 use crate::judge::verdict::ExerciseVerdict;
 use anyhow::{Result, ensure};
 use std::sync::{Mutex, PoisonError};
+
+pub const MIN_FREE_MB: u64 = 128;
+const MIB: u64 = 1024 * 1024;
+
+/// Why there is nothing to check in an exercise.
+#[derive(Clone, Copy)]
+pub enum ReasonToSkip {
+    /// A person has to say which code counts.
+    Undecided,
+    NoFiles,
+    /// The stub earns nothing, whatever it passes.
+    Untouched,
+}
 
 pub struct GradedExercise {
     pub exercise: Exercise,
@@ -24,11 +38,11 @@ pub struct GradedExercise {
 
 impl GradedExercise {
     pub fn load_all(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Self>> {
-        let mut tasks = Vec::new();
+        let mut exercises = Vec::new();
         for exercise in Filter::default().narrow(checker.load(ids)?)? {
             let roots = checker.course.roots(exercise.id());
             let stub = checker.course.stub(exercise.id())?;
-            tasks.push(Self {
+            exercises.push(Self {
                 rubric: checker.course.rubric(exercise.id()),
                 exercise,
                 roots,
@@ -36,14 +50,14 @@ impl GradedExercise {
                 solution_passes: Mutex::default(),
             });
         }
-        Ok(tasks)
+        Ok(exercises)
     }
 
     pub fn id(&self) -> &ExerciseId {
         self.exercise.id()
     }
 
-    /// With the groups that people mark.
+    /// Gives what it is worth with the groups that people mark.
     pub fn full_score(&self) -> u32 {
         self.max_score() + self.rubric.staff_points()
     }
@@ -52,17 +66,16 @@ impl GradedExercise {
         self.exercise.groups.iter().map(|group| group.points).sum()
     }
 
-    /// Why nothing is run, unless `contents` has work to check. The stub earns nothing, whatever
-    /// it passes.
-    pub fn reason_to_skip(&self, contents: &SubmissionContents) -> Option<ExerciseState> {
+    /// There is none if `contents` has work to check.
+    pub fn reason_to_skip(&self, contents: &SubmissionContents) -> Option<ReasonToSkip> {
         if contents.undecided.contains(self.id()) {
-            return Some(ExerciseState::Undecided);
+            return Some(ReasonToSkip::Undecided);
         }
         let code = contents.code.get(self.id());
         match code.filter(|code| !code.0.is_empty()) {
-            None => Some(ExerciseState::NoFiles),
+            None => Some(ReasonToSkip::NoFiles),
             Some(code) if code.is_untouched(&self.stub, self.roots) => {
-                Some(ExerciseState::Untouched)
+                Some(ReasonToSkip::Untouched)
             }
             Some(_) => None,
         }
@@ -104,6 +117,43 @@ impl GradedExercise {
             self.id(),
             self.id().digits()
         );
+        Ok(())
+    }
+}
+
+/// The disks that grading writes on. On a full one, right code can fail.
+pub struct Disks {
+    folders: Vec<PathBuf>,
+    min_free_mb: u64,
+}
+
+impl Disks {
+    /// `checker` must be confined already, if it is going to be.
+    pub fn new(checker: &Checker, results_folder: &Path, min_free_mb: u64) -> Self {
+        let mut folders = vec![results_folder.to_owned(), checker.course.cache()];
+        folders.extend(
+            checker
+                .runner
+                .confinement()
+                .other_user
+                .then(std::env::temp_dir),
+        );
+        Self {
+            folders,
+            min_free_mb,
+        }
+    }
+
+    pub fn check_room(&self) -> Result<()> {
+        for folder in &self.folders {
+            let free_bytes = confine::free_bytes(folder);
+            ensure!(
+                free_bytes.is_none_or(|bytes| bytes / MIB >= self.min_free_mb),
+                "the disk that holds {} has less than {} MiB free",
+                folder.display(),
+                self.min_free_mb
+            );
+        }
         Ok(())
     }
 }

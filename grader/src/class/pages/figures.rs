@@ -1,14 +1,59 @@
-//! How a class's totals, or the scores of its cases, are spread.
+//! The figures of the class page: sets of students, means, and how totals are spread.
 
-use super::students::StudentSet;
 use crate::support::points::Points;
+use crate::support::words::join;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
+use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
+
+/// Some of a class, for a count that links to them. It holds their places in the list, in order.
+#[derive(Clone, Default)]
+pub struct StudentSet(Vec<u32>);
+
+#[derive(Serialize)]
+struct StudentLink {
+    count: usize,
+    /// They are written as `0-4 7`, as a page has thousands of these.
+    places: String,
+}
+
+impl StudentSet {
+    pub fn add(&mut self, student: u32) {
+        if let Err(at) = self.0.binary_search(&student) {
+            self.0.insert(at, student);
+        }
+    }
+
+    pub fn add_if(&mut self, holds: bool, student: u32) {
+        if holds {
+            self.add(student);
+        }
+    }
+
+    pub fn add_all(&mut self, others: &Self) {
+        others.0.iter().for_each(|&student| self.add(student));
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Serialize for StudentSet {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let runs = self.0.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => join(run, ""),
+        });
+        let (count, places) = (self.count(), join(runs, " "));
+        StudentLink { count, places }.serialize(out)
+    }
+}
 
 #[derive(Default)]
 pub struct Spread {
-    /// In whole percent of the student's own maximum, rounded down. Extra credit can pass 100.
+    /// The keys are percentages of the student's own maximum, rounded down. Extra credit can pass 100.
     by_percent: BTreeMap<u32, StudentSet>,
     mean: Mean,
 }
@@ -43,7 +88,7 @@ impl Spread {
         })
     }
 
-    /// The lowest percentage that at least this many quarters of the students are at or below.
+    /// Gives the lowest percentage that at least this many quarters of the students are at or below.
     fn quartile(&self, quarters: u32) -> Option<u32> {
         let mut all = (self.by_percent.iter())
             .flat_map(|(percent, students)| std::iter::repeat_n(*percent, students.count()));

@@ -1,7 +1,7 @@
 //! What a platform is to be told of one student, and whether it may replace what is there.
 
 use super::gradebook::Concern;
-use crate::class::results::marks::Grade;
+use crate::class::results::grade::Grade;
 use crate::class::results::question::IdentityDoubt;
 use crate::class::results::{ExerciseResult, StudentResult};
 use crate::class::sheets::{fold, number};
@@ -24,7 +24,7 @@ pub enum FinalScore {
     },
     /// The assignment has no maximum to scale by.
     ExtraCreditOnly(Points),
-    /// From all that counts towards the maximum.
+    /// They are excused from all that counts towards the maximum.
     Excused {
         extra_credit: Points,
     },
@@ -39,7 +39,7 @@ pub(super) enum PlatformGrade {
     Nothing,
     Excused,
     Number(f64),
-    /// Such as a letter grade.
+    /// It holds something else, such as a letter grade.
     Text,
 }
 
@@ -65,7 +65,7 @@ impl FinalGrade {
         }
     }
 
-    /// Out of `scale`. The error is why the cell is to be left alone.
+    /// Gives the grade out of `scale`. The error is why the cell is to be left alone.
     pub(super) fn sent_over(
         &self,
         held: PlatformGrade,
@@ -85,14 +85,18 @@ impl FinalGrade {
         }
     }
 
-    /// What the staff should know of a score that is sent.
+    /// Says what the staff should know of a score that is sent.
     pub(super) fn concern(&self) -> Option<Concern> {
         match self.score {
             FinalScore::ExtraCreditOnly(total) if total > Points::ZERO => Some(Concern::Unscaled),
             FinalScore::Excused { extra_credit } if extra_credit > Points::ZERO => {
                 Some(Concern::ExtraCreditLost)
             }
-            _ => None,
+            FinalScore::ExtraCreditOnly(_)
+            | FinalScore::Excused { .. }
+            | FinalScore::Share { .. }
+            | FinalScore::Pending
+            | FinalScore::InGroup => None,
         }
     }
 }
@@ -125,12 +129,104 @@ impl PlatformGrade {
         }
     }
 
-    /// Whether it is another grade, to two decimals.
+    /// Says whether it is another grade, to two decimals.
     pub fn is_changed_by(self, points: Points) -> bool {
         match self {
             Self::Nothing => false,
             Self::Number(old) => (old - points.as_f64()).abs() >= 0.005,
             Self::Excused | Self::Text => true,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::results::ExerciseState;
+    use crate::class::results::examples::{exercise, points, student};
+
+    /// Says what a column of 10 points is sent over what it holds, or else why it is left alone.
+    fn sent(result: &StudentResult, held: &str) -> String {
+        match FinalGrade::of(result).sent_over(PlatformGrade::read(held), 10.into()) {
+            Ok(SentGrade::Points(points)) => points.to_string(),
+            Ok(SentGrade::Excused) => "EX".into(),
+            Err(concern) => format!("{concern:?}"),
+        }
+    }
+
+    fn excused() -> ExerciseResult {
+        exercise(0, 4).adjusted(&["excused"])
+    }
+
+    #[test]
+    fn a_total_is_scaled_by_the_students_own_maximum() {
+        let extra = |score| exercise(score, 5).into_extra_credit();
+        for (exercises, due, concern) in [
+            (vec![exercise(1, 3)], "3.33", None),
+            (vec![exercise(2, 3)], "6.67", None),
+            // Floats would round 5.025 down.
+            (vec![exercise(0, 4).adjusted(&["2.01"])], "5.03", None),
+            (
+                vec![exercise(1, 2).weighted("3"), exercise(0, 2)],
+                "3.75",
+                None,
+            ),
+            (vec![exercise(1, 2), excused()], "5", None),
+            (vec![exercise(4, 4), extra(1)], "12.5", None),
+            (vec![excused()], "EX", None),
+            (vec![excused().into_extra_credit()], "EX", None),
+            (vec![excused(), extra(0)], "EX", None),
+            (
+                vec![excused(), extra(2)],
+                "EX",
+                Some(Concern::ExtraCreditLost),
+            ),
+            (vec![extra(0)], "0", None),
+            (
+                vec![extra(3), excused().into_extra_credit()],
+                "3",
+                Some(Concern::Unscaled),
+            ),
+        ] {
+            let result = student(exercises);
+            assert_eq!(sent(&result, ""), due);
+            assert_eq!(FinalGrade::of(&result).concern(), concern, "{due}");
+        }
+    }
+
+    #[test]
+    fn a_grade_that_is_not_known_is_not_sent() {
+        let mut result = student([exercise(1, 2)]);
+        result.exercises[0].state = ExerciseState::Undecided;
+        assert_eq!(sent(&result, ""), "Pending");
+        result.doubt = Some(IdentityDoubt::Groups { name: None });
+        assert_eq!(sent(&result, ""), "InGroup");
+    }
+
+    #[test]
+    fn missing_work_replaces_a_grade_only_if_the_staff_have_set_all_of_it() {
+        let set = || exercise(0, 2).adjusted(&["1"]);
+        let nothing = || student([exercise(0, 2), exercise(0, 2)]);
+        assert_eq!(sent(&nothing(), "9"), "0");
+        for (mut result, due) in [
+            (nothing(), "GradedThere"),
+            (student([set(), exercise(0, 2)]), "GradedThere"),
+            (nothing().total_adjusted(1, &["1"]), "GradedThere"),
+            (nothing().total_adjusted(2, &["bonus 1"]), "GradedThere"),
+            (student([set(), set()]), "5"),
+            (nothing().total_adjusted(2, &["1"]), "2.5"),
+        ] {
+            result.missing = true;
+            assert_eq!(sent(&result, "9"), due);
+            assert_eq!(sent(&result, "EX"), "ExcusedThere");
+            assert!(Points::parse(&sent(&result, "-")).is_some());
+        }
+    }
+
+    #[test]
+    fn grades_are_compared_to_two_decimals() {
+        let is_changed = |held| PlatformGrade::read(held).is_changed_by(points("7.5"));
+        assert_eq!(["", "7,50", "7.504", "7.496"].map(is_changed), [false; 4]);
+        assert_eq!(["7.51", "7.49", "B+", "excused"].map(is_changed), [true; 4]);
     }
 }

@@ -1,7 +1,7 @@
 //! Pieces of `index.html` that a browser builds only when they are opened. Each distinct piece is
 //! stored once, as a comment, which costs a browser next to nothing to load.
 
-use super::renderer::TEMPLATES;
+use super::TEMPLATES;
 use crate::report::html::templates::Html;
 use crate::support::digest::Digest;
 use minijinja::context;
@@ -42,7 +42,7 @@ impl Spool {
 pub struct SharedPieces {
     pub spool: Spool,
     numbers: HashMap<u64, u32>,
-    /// Of all parts so far. No student can foresee it, or hold it in their own text.
+    /// A digest of all pieces so far. No student can foresee it, or hold it in their own text.
     pub digest: Digest,
     pub bytes: usize,
 }
@@ -57,10 +57,11 @@ impl SharedPieces {
         })
     }
 
-    /// An element that the page's script replaces with `html`. Anyone's text in that is escaped,
+    /// Gives an element that the page's script replaces with `html`. Anyone's text in that is escaped,
     /// so it cannot end a comment.
     pub fn placeholder(&mut self, html: &Html) -> Html {
-        let (digest, next) = (Digest::of_bytes(html.as_str()), self.numbers.len() as u32);
+        let digest = Digest::of_bytes(html.as_str());
+        let next = self.numbers.len() as u32;
         let number = *self.numbers.entry(digest.as_u64()).or_insert_with(|| {
             self.spool
                 .push(&TEMPLATES.render("part.html", context! { html => html.clone() }));

@@ -1,13 +1,14 @@
-//! Who handed in: whether a path holds a class or one submission.
+//! Tells whether a path holds a class or one submission, and finds the hand-ins in it.
 
-use super::entry::HandIn;
+use super::errors::ReadError;
+
 use super::item::{
-    FolderItem, NamedItems, ReadError, SubmittedFile, SubmittedFolder, has_extension, shown,
-    split_extension,
+    FolderItem, NamedItem, NamedItems, SubmittedFile, SubmittedFolder, extension, has_extension,
+    shown, stem,
 };
-use super::owners::{assign, labels};
+use super::owners::{HandIn, assign, labels};
 use super::platform::PlatformLabel;
-use super::{archive, gradescope, search};
+use super::{gradescope, search, unzipping};
 use crate::course::Course;
 use crate::support::files;
 use anyhow::{Context, Result, bail, ensure};
@@ -17,8 +18,8 @@ const MAX_WRAPPERS: usize = 4;
 
 #[derive(Debug)]
 pub struct Download {
-    /// Everyone who handed in, sorted by `student`.
-    pub entries: Vec<HandIn>,
+    /// They are sorted by their senders' names.
+    pub hand_ins: Vec<HandIn>,
     /// The names of files beside the submissions that are no one's, such as a roster.
     pub strays: Vec<String>,
 }
@@ -38,8 +39,9 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Download> {
     };
     let mut children = inside(&top).map_err(|error| error.about(path))?;
     let mut strays = Vec::new();
-    if let Some((download, beside)) = wrapped_download(&children, MAX_WRAPPERS) {
-        (children, strays) = (download, beside);
+    if let Some(wrapped) = wrapped_download(&children, MAX_WRAPPERS) {
+        children = wrapped.children;
+        strays = wrapped.strays;
     }
     // Zipping a folder wraps it. In a folder on disk, a lone folder is a class of one.
     while let [(wrapper, folder @ FolderItem::Folder(_))] = &children[..]
@@ -53,11 +55,11 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Download> {
     let is_exercise = search::exercise_named(&name, course).is_some()
         && children.iter().any(|(name, _)| name == "src");
     if is_exercise || is_one_submission(&children, course, path)? {
-        let mut entries = assign(vec![(name.clone(), top.clone())], &submitters, path);
+        let mut hand_ins = assign(vec![(name.clone(), top.clone())], &submitters, path);
         if is_exercise {
-            entries[0].parts = vec![(name, top)];
+            hand_ins[0].parts = vec![(name, top)];
         }
-        return Ok(Download { entries, strays });
+        return Ok(Download { hand_ins, strays });
     }
     let (others, handed_in): (NamedItems, NamedItems) = children.into_iter().partition(is_stray);
     strays.extend(others.iter().map(|(name, _)| shown(name)));
@@ -66,32 +68,38 @@ pub fn find_submissions(path: &Path, course: &Course) -> Result<Download> {
         "{} holds no submissions; it should have a folder or a zip for each student",
         path.display()
     );
-    let entries = assign(handed_in, &submitters, path);
-    Ok(Download { entries, strays })
+    let hand_ins = assign(handed_in, &submitters, path);
+    Ok(Download { hand_ins, strays })
 }
 
 fn inside(item: &FolderItem) -> Result<NamedItems, ReadError> {
     match item {
         FolderItem::Folder(folder) => folder.children(),
         FolderItem::File(zip) => {
-            archive::open(zip, archive::CLASS, &mut archive::ZipCost::default())?.children()
+            unzipping::open(zip, unzipping::CLASS, &mut unzipping::ZipCost::default())?.children()
         }
         FolderItem::Unreadable(why) => Err(ReadError::Refused((*why).into())),
     }
 }
 
-/// The staff's own files, such as a roster. Any other file may be someone's work.
-fn is_stray((name, item): &(String, FolderItem)) -> bool {
-    let (stem, extension) = split_extension(name);
+/// Says whether it is one of the staff's own files, such as a roster. Any other file may be someone's work.
+fn is_stray((name, item): &NamedItem) -> bool {
+    let extension = extension(name);
     let tables = ["csv", "tsv", "xlsx", "ods", "json", "yml", "yaml", "toml"];
     let is_text = ["", "md", "txt"].contains(&&*extension)
-        && ["readme", "notes", "roster"].contains(&&*stem.to_lowercase());
+        && ["readme", "notes", "roster"].contains(&&*stem(name).to_lowercase());
     let is_staffs = tables.contains(&&*extension) || is_text;
     is_staffs && matches!(item, FolderItem::File(_)) && PlatformLabel::read(name).is_none()
 }
 
-/// A platform's download that lies alone in a folder, and the names of the strays beside it.
-fn wrapped_download(children: &NamedItems, depth: usize) -> Option<(NamedItems, Vec<String>)> {
+/// A platform's download that lies alone in a folder.
+struct WrappedDownload {
+    children: NamedItems,
+    /// The names of the staff's files beside it.
+    strays: Vec<String>,
+}
+
+fn wrapped_download(children: &NamedItems, depth: usize) -> Option<WrappedDownload> {
     let (strays, rest): (Vec<_>, Vec<_>) = children.iter().partition(|child| is_stray(child));
     let [(name, item)] = &rest[..] else {
         return None;
@@ -107,17 +115,23 @@ fn wrapped_download(children: &NamedItems, depth: usize) -> Option<(NamedItems, 
     // What cannot be opened here is reported when it is read as a submission.
     let inner = inside(item).ok()?;
     let is_download = gradescope::is_export(&inner) || labels(&inner).iter().any(Option::is_some);
-    let (download, mut beside) = match is_download {
-        true => (inner, Vec::new()),
-        false => wrapped_download(&inner, depth - 1)?,
+    let mut wrapped = if is_download {
+        WrappedDownload {
+            children: inner,
+            strays: Vec::new(),
+        }
+    } else {
+        wrapped_download(&inner, depth - 1)?
     };
-    beside.extend(strays.iter().map(|(name, _)| shown(name)));
-    Some((download, beside))
+    wrapped
+        .strays
+        .extend(strays.iter().map(|(name, _)| shown(name)));
+    Some(wrapped)
 }
 
-/// Whether the exercises lie right here. Refuses if students seem to lie beside them.
+/// Says whether the exercises lie right here. Refuses if students seem to lie beside them.
 fn is_one_submission(children: &NamedItems, course: &Course, path: &Path) -> Result<bool> {
-    let is_exercises = |(name, item): &&(String, FolderItem)| {
+    let is_exercises = |(name, item): &&NamedItem| {
         let is_zip = has_extension(name, "zip");
         (name == "exercises" && item.is_folder())
             || (search::exercise_named(name, course).is_some() && (is_zip || item.holds("src")))
