@@ -28,14 +28,16 @@ pub fn run_gradescope(
     job: &ServiceJob,
     hidden_results: TestVisibility,
 ) -> Result<()> {
-    let sheet = grade(context, only, job, |event| print(&text(event, " --reveal")))?;
+    let sheet = grade(context, only, job, |event| {
+        print(&text(event, Some("--reveal")))
+    })?;
     files::write(&job.results, gradescope::results(&sheet, hidden_results))
 }
 
 /// The log is that of GitHub Actions, which obeys commands in it.
 pub fn run_classroom50(context: &Context, only: &[String], job: &ServiceJob) -> Result<()> {
     let sheet = grade(context, only, job, |event| {
-        print(&github::defuse(&text(event, "")))
+        print(&github::defuse(&text(event, None)))
     });
     let sheet = sheet.map_err(|error| anyhow!(github::defuse(&format!("{error:#}"))))?;
     let body = job.results.with_file_name("release-body.md");
@@ -59,12 +61,16 @@ fn grade(
     Ok(sheet)
 }
 
-/// `flags` go into the commands that the report suggests.
-fn text(event: ServiceEvent, flags: &str) -> String {
+/// `work_flag` goes into the commands that the report suggests.
+fn text(event: ServiceEvent, work_flag: Option<&str>) -> String {
     match event {
         ServiceEvent::Note(note) => printable(&note.to_string()) + "\n\n",
         ServiceEvent::Done(_, ExerciseEnding::Marked(verdict)) => {
-            let options = terminal::ReportOptions::at_width(plain_text::WIDTH);
+            let options = terminal::ReportOptions {
+                all_failures: true,
+                work_flag: work_flag.map(Into::into),
+                ..terminal::ReportOptions::at_width(plain_text::WIDTH)
+            };
             terminal::render(std::slice::from_ref(verdict), &Rubrics::default(), &options) + "\n"
         }
         ServiceEvent::Done(id, ExerciseEnding::NoWork(why)) => format!("{id}: {why}\n\n"),
