@@ -189,3 +189,35 @@ impl fmt::Display for SearchLimit {
         write!(f, "The search for the faulty line was skipped, as {why}.")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failing(folders: &[&str]) -> Option<FailingExercises> {
+        let id = |folder: &&str| ExerciseId::from_folder_name(folder).unwrap();
+        FailingExercises::among(folders.iter().map(id))
+    }
+
+    #[test]
+    fn failing_exercises_are_named_with_their_verb_and_the_first_to_check() {
+        assert_eq!(failing(&[]), None);
+        let one = Note::CheckedOnSolutions(failing(&["03_rows"]).unwrap()).to_string();
+        assert!(one.starts_with("Your 03 rows does not pass yet"), "{one}");
+        let two = Note::BuildsOnFailing(failing(&["01_cells", "03_rows"]).unwrap()).to_string();
+        assert!(two.contains("on 01 cells, 03 rows, which do not pass"), "{two}");
+        assert!(two.ends_with("`grader check 01`."), "{two}");
+    }
+
+    #[test]
+    fn feedback_tells_of_earlier_exercises_only_where_points_are_lost() {
+        let failing = failing(&["01_cells"]).unwrap();
+        for note in [Note::BuildsOnFailing(failing.clone()), Note::CheckedOnSolutions(failing)] {
+            assert_eq!(note.as_feedback(false), None);
+            assert!(note.as_feedback(true).unwrap().starts_with("This exercise"));
+            assert!(!note.is_doubtful());
+        }
+        let cut = Note::SearchLimited(SearchLimit::Cut { tried: 7 });
+        assert!(cut.as_feedback(false).unwrap().ends_with("after 7 small changes."));
+    }
+}

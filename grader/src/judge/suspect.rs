@@ -155,3 +155,51 @@ impl Slip {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file(text: &str) -> TextFile {
+        TextFile { path: "lib.rs".into(), text: text.into() }
+    }
+
+    fn underlined(line: &MarkedLine) -> &str {
+        &line.text[line.marked.clone()]
+    }
+
+    #[test]
+    fn a_mark_stays_on_its_first_line() {
+        let file = file("one\r\n\r\nlet é = f( \r\n1);");
+        let line = MarkedLine::at(&file, 16..file.text.len());
+        assert_eq!(line.location.line, 3);
+        assert_eq!(line.text, "let é = f( ");
+        assert_eq!(underlined(&line), "f(");
+        assert_eq!(underlined(&MarkedLine::at(&file, 11..13)), "é");
+        // A mark may start between the two bytes of a line end.
+        assert_eq!(underlined(&MarkedLine::at(&file, 4..4)), "");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_after_its_mark_between_characters() {
+        let file = file(&format!("abc{}", "é".repeat(MAX_BYTES_FROM_MARK)));
+        let line = MarkedLine::at(&file, 2..file.text.len());
+        assert_eq!(line.marked, 2..MAX_BYTES_FROM_MARK + 1);
+    }
+
+    #[test]
+    fn a_whole_line_is_marked_without_its_indentation() {
+        let file = file("first\n\t  second(); \nthird");
+        let whole = |number| MarkedLine::whole(&file, number);
+        assert_eq!(underlined(&whole(2).unwrap()), "second();");
+        assert_eq!(underlined(&whole(3).unwrap()), "third");
+        assert_eq!([whole(0), whole(4)], [None, None]);
+    }
+
+    #[test]
+    fn a_slip_says_whether_code_is_missing() {
+        assert!(Slip::MissingHere.may_be_a_gap());
+        assert!(Slip::MissingHere.words().contains("missing"));
+        assert!(!Slip::Comparison.may_be_a_gap());
+    }
+}
