@@ -1,4 +1,7 @@
 //! A course's cases as the tests of a `cargo test` target.
+//!
+//! Each exercise is checked once, by whichever of its tests runs first, and its other tests take
+//! their results from that verdict.
 
 use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{describe, fail};
@@ -25,10 +28,10 @@ pub fn exercises(folder: &str) -> ExitCode {
 }
 
 /// One test: a case, or for a student all the hidden cases of a group.
-struct Test {
+struct CargoTest {
     name: String,
     cases: BTreeSet<CaseId>,
-    /// What the verdict calls it.
+    /// The case of the verdict that has its result.
     reported_as: CaseId,
 }
 
@@ -40,32 +43,21 @@ fn main(folder: &Path, work: Work<'static>) -> ExitCode {
     }
 }
 
+/// Makes the tests of the chosen exercises. Nothing is checked until one of them runs.
 fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Result<Vec<Trial>> {
     let course = Arc::new(Course::find(folder)?);
-    let mut ids = course.select(&[])?;
-    // cargo-nextest starts a process for each test, so that must not read the whole course.
-    if let Some(name) = arguments.filter.as_ref().filter(|_| arguments.exact) {
-        ids.retain(|id| name.starts_with(&id.folder_name()));
-    } else if let Some(numbers) = arguments.filter.take_if(|filter| is_numbers(filter)) {
-        // As a part of a name, 16 would also choose every case about 16 of something.
-        ids = course.select(&[numbers])?;
-    }
+    let ids = chosen_exercises(&course, arguments)?;
     let mut trials = Vec::new();
     for exercise in course.exercises(&ids)? {
         let id = exercise.id().clone();
         ensure!(!exercise.cases.is_empty(), "{id} has no cases");
         let tests = tests_of(&exercise, work);
-        let is_wanted =
-            |test: &&Test| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
-        let wanted = tests
-            .iter()
-            .filter(is_wanted)
-            .flat_map(|test| test.cases.clone())
-            .collect();
+        let is_wanted = |test: &&CargoTest| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
+        let wanted_tests = tests.iter().filter(is_wanted);
+        let wanted_cases = wanted_tests.flat_map(|test| test.cases.clone()).collect();
         let course = course.clone();
-        // The exercise is checked once, by whichever of its tests comes first.
         let verdict = Arc::new(LazyLock::new(move || {
-            check(&course, &id, work, wanted).map_err(|error| terminal::plain(&describe(&error)))
+            check(&course, &id, work, wanted_cases).map_err(|error| terminal::plain(&describe(&error)))
         }));
         for test in tests {
             let verdict = verdict.clone();
@@ -77,13 +69,26 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Resu
     Ok(trials)
 }
 
-/// Such as `07`, `7` or `01-08`.
-fn is_numbers(filter: &str) -> bool {
-    (filter.split(['-', ','])).all(|number| number.parse::<u32>().is_ok())
+/// A filter that names exercises by their numbers is taken out of `arguments`.
+fn chosen_exercises(course: &Course, arguments: &mut Arguments) -> Result<Vec<ExerciseId>> {
+    let mut ids = course.select(&[])?;
+    // cargo-nextest starts a process for each test, so that must not read the whole course.
+    if let Some(name) = arguments.filter.as_ref().filter(|_| arguments.exact) {
+        ids.retain(|id| name.starts_with(&id.folder_name()));
+    } else if let Some(numbers) = arguments.filter.take_if(|filter| is_numbers(filter)) {
+        // As a part of a name, 16 would also choose every case about 16 of something.
+        ids = course.select(&[numbers])?;
+    }
+    Ok(ids)
 }
 
-fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
-    let mut tests: Vec<Test> = Vec::new();
+/// Whether the filter is one such as `07`, `7` or `01-08`.
+fn is_numbers(filter: &str) -> bool {
+    filter.split(['-', ',']).all(|number| number.parse::<u32>().is_ok())
+}
+
+fn tests_of(exercise: &Exercise, work: Work) -> Vec<CargoTest> {
+    let mut tests: Vec<CargoTest> = Vec::new();
     for case in &exercise.cases {
         let reported_as = reported_as(exercise, case, work);
         match tests
@@ -91,7 +96,7 @@ fn tests_of(exercise: &Exercise, work: Work) -> Vec<Test> {
             .find(|test| test.reported_as == reported_as)
         {
             Some(test) => test.cases.extend([CaseId::of(case)]),
-            None => tests.push(Test {
+            None => tests.push(CargoTest {
                 name: free_name(exercise.id(), &reported_as, &tests),
                 cases: [CaseId::of(case)].into(),
                 reported_as,
@@ -114,9 +119,9 @@ fn reported_as(exercise: &Exercise, case: &Case, work: Work) -> CaseId {
     }
 }
 
-/// Such as `07_validation::grid_valid::a_repeat_in_a_row`.
-fn free_name(id: &ExerciseId, case_id: &CaseId, taken: &[Test]) -> String {
-    let words = case_id.name.split(|c: char| !c.is_alphanumeric());
+/// Makes a name that no other test has, such as `07_validation::grid_valid::a_repeat_in_a_row`.
+fn free_name(id: &ExerciseId, case_id: &CaseId, taken: &[CargoTest]) -> String {
+    let words = case_id.name.split(|character: char| !character.is_alphanumeric());
     let slug = join(words.filter(|word| !word.is_empty()), "_").to_lowercase();
     let mut name = format!("{}::{}::{slug}", id.folder_name(), case_id.function);
     while taken.iter().any(|test| test.name == name) {
@@ -145,6 +150,7 @@ fn check(
     })
 }
 
+/// Passes or fails one test, by what the verdict says of its case.
 fn conclude(verdict: &ExerciseVerdict, case_id: &CaseId) -> Result<(), Failed> {
     let case = verdict
         .cases

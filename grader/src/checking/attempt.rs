@@ -162,3 +162,25 @@ fn is_doubtful(case: &Case, fault: &Fault) -> bool {
         | Fault::DoesNotCompile => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::sample::{SampleExercise, panics, returns};
+    use crate::run::outcome::End;
+
+    #[test]
+    fn a_failure_is_doubtful_if_a_faulty_machine_could_cause_it() {
+        let sample = SampleExercise::new(
+            "pub fn one() -> u8 { 1 }",
+            "call = 'one', returns = 1\ncall = 'one', files = { a = '' }, returns = 1",
+        );
+        let doubts = |name, end| is_doubtful(sample.case(name), &sample.failure(name, end).fault);
+        assert!(!doubts("1", returns("2")));
+        assert!(doubts("2", returns("2")));
+        assert!(!doubts("1", panics(1, "index out of bounds")));
+        assert!(doubts("1", panics(1, "No space left on device (os error 28)")));
+        assert!(!doubts("1", End::Stopped(Stop::StackOverflow)));
+        assert!(doubts("1", End::Stopped(Stop::OutOfMemory)));
+    }
+}

@@ -128,3 +128,68 @@ pub(crate) fn is_repeatable(
         || (verdict.cases.iter().all(depends_only_on_code) && !exercise.has_cases_with_files());
     is_the_codes_own && !reads_outside
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::sample::{SampleExercise, TODO, panics, returns};
+    use crate::run::outcome::{End, Stop};
+
+    const ONE: &str = "pub fn one() -> u8 { todo!() }";
+
+    fn inputs() -> Inputs {
+        Inputs {
+            basis: Basis { code: "code".into(), course: "course".into() },
+            setup: Setup {
+                generator_seed: 1,
+                has_private_inputs: false,
+                toolchain: "toolchain".into(),
+                grader: "grader".into(),
+                confinement: Confinement::default(),
+            },
+        }
+    }
+
+    #[test]
+    fn every_change_is_named_and_only_an_unused_seed_is_harmless() {
+        let literal = SampleExercise::new(ONE, "call = 'one', returns = 1").exercise;
+        let roll = "pub fn roll(rng: &mut grader_kit::Rng) -> u8 { 4 }";
+        let generated = SampleExercise::new(roll, "call = 'roll', generate = { count = 3 }").exercise;
+        assert!(inputs().still_hold(&inputs(), &generated));
+        let changes_only = |input, change: fn(&mut Inputs)| {
+            let mut now = inputs();
+            change(&mut now);
+            assert_eq!(inputs().changed(&now), [input]);
+            assert_eq!(inputs().still_hold(&now, &literal), input == Input::GeneratorSeed);
+            assert!(!inputs().still_hold(&now, &generated));
+        };
+        changes_only(Input::Code, |now| now.basis.code.clear());
+        changes_only(Input::Course, |now| now.basis.course.clear());
+        changes_only(Input::GeneratorSeed, |now| now.setup.generator_seed = 2);
+        changes_only(Input::GeneratorSeed, |now| now.setup.has_private_inputs = true);
+        changes_only(Input::Toolchain, |now| now.setup.toolchain.clear());
+        changes_only(Input::Grader, |now| now.setup.grader.clear());
+        changes_only(Input::Confinement, |now| now.setup.confinement.seccomp = true);
+    }
+
+    #[test]
+    fn a_result_is_repeatable_unless_something_outside_the_code_may_have_had_a_part() {
+        let repeats = |sample: &SampleExercise, end| {
+            let verdict = sample.verdict(&[sample.trial("1", [end])]);
+            is_repeatable(&sample.exercise, std::slice::from_ref(&sample.build), &verdict)
+        };
+        let mut sample = SampleExercise::new(ONE, "call = 'one', returns = 1");
+        for end in [returns("1"), returns("2"), panics(1, TODO)] {
+            assert!(repeats(&sample, end));
+        }
+        for end in [panics(1, "oops"), End::Stopped(Stop::OutOfMemory)] {
+            assert!(!repeats(&sample, end));
+        }
+        sample.program().reads_outside = true;
+        assert!(!repeats(&sample, returns("1")));
+
+        let with_files = SampleExercise::new(ONE, "call = 'one', files = { a = '' }, returns = 1");
+        assert!(repeats(&with_files, returns("1")));
+        assert!(!repeats(&with_files, returns("2")));
+    }
+}

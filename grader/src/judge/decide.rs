@@ -66,9 +66,6 @@ pub fn overrule(
     trials: &[Trial],
     objections: &[(&Function, Failure)],
 ) {
-    if objections.is_empty() {
-        return;
-    }
     for (trial, case) in trials.iter().zip(&mut verdict.cases) {
         let objection = objections
             .iter()

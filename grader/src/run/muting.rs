@@ -92,3 +92,34 @@ fn combined(first: Outcome, quiet: Outcome) -> Outcome {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OUT_OF_TIME: End = End::Stopped(Stop::OutOfTime { memory_mb: None });
+
+    fn outcome(end: End, printed_bytes: u64) -> Outcome {
+        let mut outcome = Outcome { end, ..Outcome::default() };
+        outcome.printed.total_bytes = printed_bytes;
+        outcome
+    }
+
+    #[test]
+    fn only_an_unfinished_call_that_printed_a_lot_has_drowned() {
+        assert!(has_drowned(&outcome(OUT_OF_TIME, HEAVY_PRINTING_BYTES + 1)));
+        assert!(!has_drowned(&outcome(OUT_OF_TIME, HEAVY_PRINTING_BYTES)));
+        assert!(!has_drowned(&outcome(End::Stopped(Stop::OutOfMemory), u64::MAX)));
+    }
+
+    #[test]
+    fn the_quiet_call_decides_and_the_first_keeps_its_printing() {
+        let ended = combined(outcome(OUT_OF_TIME, 7), outcome(End::Stopped(Stop::Exited(1)), 0));
+        assert_eq!(ended.end, End::Stopped(Stop::Exited(1)));
+        assert_eq!(ended.printed.total_bytes, 7);
+        let still_stuck = combined(outcome(OUT_OF_TIME, 7), outcome(OUT_OF_TIME, 0));
+        assert_eq!(still_stuck.end, End::Stopped(Stop::Flooded));
+        let first_run = combined(outcome(End::NotRun, 0), outcome(OUT_OF_TIME, 0));
+        assert_eq!(first_run.end, OUT_OF_TIME);
+    }
+}

@@ -56,15 +56,18 @@ pub enum Withheld {
 pub enum CaseStatus {
     Passed,
     Wrong,
+    /// The function is still as the stub gave it.
     NotStarted,
     Panicked,
     TimedOut,
     OutOfMemory,
     Crashed,
+    /// The code does not compile, or the function cannot be called.
     NotBuilt,
     NotRun,
 }
 
+/// One of the course's known mistakes, which the student's function behaves like.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct RecognisedMistake {
     pub name: String,
@@ -96,14 +99,14 @@ impl CaseVerdict {
     pub fn failure(&self) -> Option<&Failure> {
         match &self.result {
             CaseResult::Failed(failure) => Some(failure),
-            _ => None,
+            CaseResult::Passed | CaseResult::NotRun | CaseResult::Withheld(_) => None,
         }
     }
 
     pub fn failure_mut(&mut self) -> Option<&mut Failure> {
         match &mut self.result {
             CaseResult::Failed(failure) => Some(failure),
-            _ => None,
+            CaseResult::Passed | CaseResult::NotRun | CaseResult::Withheld(_) => None,
         }
     }
 
@@ -149,10 +152,8 @@ impl CaseVerdict {
     /// The `todo!()` that the case reached in a function that has been started.
     pub fn unfinished_at(&self) -> Option<&Location> {
         let failure = self.failure()?;
-        match failure.fault {
-            Fault::Unfinished => failure.location.as_ref(),
-            _ => None,
-        }
+        let is_unfinished = matches!(failure.fault, Fault::Unfinished);
+        failure.location.as_ref().filter(|_| is_unfinished)
     }
 }
 

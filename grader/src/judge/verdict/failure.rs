@@ -18,6 +18,7 @@ pub struct Failure {
     pub input: Option<FailingInput>,
     /// Where to look: the line of a panic, or else the function.
     pub location: Option<Location>,
+    /// What the failing call printed.
     pub printed: String,
     /// Broken rules come first, and then what may explain the fault.
     pub findings: Vec<Finding>,

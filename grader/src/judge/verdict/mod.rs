@@ -3,6 +3,14 @@
 //! An [`ExerciseVerdict`] has a [`CaseVerdict`] for each case. A case that fails has a [`Failure`],
 //! whose [`Fault`] says what went wrong. Every report is drawn from these, and none is read back.
 //!
+//! Three kinds of remark go with them, and none changes a score:
+//!
+//! | type | it is about |
+//! | --- | --- |
+//! | [`Note`](super::note::Note) | the exercise as a whole |
+//! | [`Finding`] | one failure: a sentence, with the cells or the line that it points at |
+//! | [`Suspect`](super::suspect::Suspect) | one line that may be faulty |
+//!
 //! Output folders store verdicts as JSON. A change to the stored form of any of these types needs
 //! a new format of the folder, and a step in `migration`.
 
