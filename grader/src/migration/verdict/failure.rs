@@ -1,4 +1,4 @@
-//! A stored failure, whose fault had only seven kinds.
+//! Converts a stored failure, whose fault had only seven kinds.
 
 use super::warnings::{OldDiagnostic, SortedWarnings};
 use crate::migration::value::{upgrade_tolerance, upgrade_value};

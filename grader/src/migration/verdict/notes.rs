@@ -1,4 +1,4 @@
-//! Stored notes, which were only their sentences.
+//! Converts stored notes, which were only their sentences.
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};

@@ -3,8 +3,11 @@
 //! reports lack their `failure` fields, which need the course's types.
 
 use super::from_format_2;
+use crate::course::{Tolerance, Value};
 use crate::judge::note::Note;
-use crate::judge::verdict::{ExerciseVerdict, Fault, Invocation, TestFailure};
+use crate::judge::suspect::Slip;
+use crate::run::outcome::Stop;
+use crate::judge::verdict::{Difference, Discrepancy, ExerciseVerdict, Failure, Fault, Invocation, Subject, TestFailure};
 use crate::report::ci::json::ExerciseReport;
 use serde_json::{Value as Json, json};
 
@@ -27,6 +30,20 @@ fn stored_verdict(exercise: &str) -> Json {
 
 fn converted(stored: Json) -> ExerciseVerdict {
     serde_json::from_value(from_format_2(stored).unwrap()).unwrap()
+}
+
+/// The failure of the first case of this function.
+fn failure_of<'v>(verdict: &'v ExerciseVerdict, function: &str) -> &'v Failure {
+    let case = verdict.cases.iter().find(|case| case.function == function);
+    case.unwrap().failure().unwrap()
+}
+
+#[track_caller]
+fn first_difference(failure: &Failure) -> &Difference {
+    match &failure.fault {
+        Fault::WrongAnswer(differences) => &differences[0],
+        other => panic!("{other:?} is no wrong answer"),
+    }
 }
 
 #[test]
@@ -55,10 +72,7 @@ fn a_converted_verdict_gives_the_report_that_the_release_drew() {
 #[test]
 fn faults_of_calls_get_their_own_variants() {
     let verdict = converted(stored_verdict("calls"));
-    let failure = |function: &str| {
-        let case = verdict.cases.iter().find(|case| case.function == function);
-        case.unwrap().failure().unwrap()
-    };
+    let failure = |function| failure_of(&verdict, function);
     assert!(
         matches!(&failure("root").fault, Fault::MissingPanic { wanted, .. } if wanted == "negative")
     );
@@ -69,7 +83,46 @@ fn faults_of_calls_get_their_own_variants() {
     assert!(matches!(failure("total").fault, Fault::BrokenConstraint));
     assert!(failure("total").input.is_none());
     assert!(failure("absent").input.is_none());
+}
+
+#[test]
+fn signs_nulls_and_magic_names_become_variants() {
+    let mut stored = stored_verdict("calls");
+    let mut cases = stored["cases"].as_array_mut().unwrap().iter_mut();
+    let spin = cases.find(|case| case["function"] == "spin").unwrap();
+    spin["failure"]["fault"]["stopped"]["stop"]["out_of_time"]["memory_mb"] = json!(0);
+    let verdict = converted(stored);
+    let failure = |function| failure_of(&verdict, function);
+    let unknown_memory = Stop::OutOfTime { memory_mb: None };
+    assert!(matches!(&failure("spin").fault, Fault::Stopped { stop, .. } if *stop == unknown_memory));
+
+    let tolerance = |function| failure(function).input.as_ref().unwrap().tolerance;
+    assert_eq!(tolerance("third"), Tolerance::Absolute(0.01));
+    assert_eq!(tolerance("sum_to"), Tolerance::RelativeOrAbsolute(1e-6));
+
+    let difference = |function| first_difference(failure(function));
+    assert_eq!(difference("parse").expected(), Some(&Value::any_err()));
+    assert!(matches!(difference("light").discrepancy, Discrepancy::Rejected { .. }));
+    assert_eq!(failure("light").findings[0].cells_in(&Subject::Result), [(0, 0)]);
+    assert!(matches!(difference("save").discrepancy, Discrepancy::MissingFile { .. }));
+
+    let recognised = verdict.cases.iter().find_map(|case| case.mistake.as_ref());
+    assert_eq!(recognised.unwrap().name, "squares");
+}
+
+#[test]
+fn suspects_and_panic_lines_are_taken_out_of_the_warnings() {
+    let verdict = converted(stored_verdict("sign"));
+    let suspect = &failure_of(&verdict, "sign").suspects[0];
+    assert_eq!(suspect.slip, Slip::Unfinished);
+    assert_eq!(&suspect.line.text[suspect.line.marked.clone()], "todo");
+
+    let verdict = converted(stored_verdict("calls"));
+    let failure = |function| failure_of(&verdict, function);
     assert!(failure("sum_to").warnings.is_empty());
+    assert_eq!(failure("sum_to").suspects.len(), 1);
+    assert_eq!(failure("root").warnings.len(), 1);
+    assert!(failure("last").warnings.is_empty());
     let panic_line = failure("last").panic_line.as_ref().unwrap();
     assert!(panic_line.text.starts_with("\tlet größe"));
     assert_eq!(panic_line.marked, 1..panic_line.text.len());
@@ -116,7 +169,7 @@ fn faults_of_tests_and_programs_get_their_own_variants() {
 }
 
 #[test]
-fn what_format_2_added_is_kept() {
+fn private_inputs_refusals_and_stand_in_types_are_kept() {
     let mut stored = stored_verdict("stack");
     stored["inherits_faults"] = json!(true);
     let driver = &mut stored["cases"][0];

@@ -1,4 +1,4 @@
-//! Stored messages of the compiler, and the lines that were stored in their form.
+//! Converts stored messages of the compiler, and the lines that were stored in their form.
 //!
 //! A suspect line and the line of a panic were warnings with codes of their own, and all but their
 //! file and line number was kept only as a drawing.
