@@ -52,12 +52,14 @@ fn trials(folder: &Path, work: Work<'static>, arguments: &mut Arguments) -> Resu
         let id = exercise.id().clone();
         ensure!(!exercise.cases.is_empty(), "{id} has no cases");
         let tests = tests_of(&exercise, work);
-        let is_wanted = |test: &&CargoTest| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
+        let is_wanted =
+            |test: &&CargoTest| !arguments.is_filtered_out(&Trial::test(&test.name, || Ok(())));
         let wanted_tests = tests.iter().filter(is_wanted);
         let wanted_cases = wanted_tests.flat_map(|test| test.cases.clone()).collect();
         let course = course.clone();
         let verdict = Arc::new(LazyLock::new(move || {
-            check(&course, &id, work, wanted_cases).map_err(|error| terminal::plain(&describe(&error)))
+            check(&course, &id, work, wanted_cases)
+                .map_err(|error| terminal::plain(&describe(&error)))
         }));
         for test in tests {
             let verdict = verdict.clone();
@@ -84,7 +86,9 @@ fn chosen_exercises(course: &Course, arguments: &mut Arguments) -> Result<Vec<Ex
 
 /// Whether the filter is one such as `07`, `7` or `01-08`.
 fn is_numbers(filter: &str) -> bool {
-    filter.split(['-', ',']).all(|number| number.parse::<u32>().is_ok())
+    filter
+        .split(['-', ','])
+        .all(|number| number.parse::<u32>().is_ok())
 }
 
 fn tests_of(exercise: &Exercise, work: Work) -> Vec<CargoTest> {
@@ -121,7 +125,9 @@ fn reported_as(exercise: &Exercise, case: &Case, work: Work) -> CaseId {
 
 /// Makes a name that no other test has, such as `07_validation::grid_valid::a_repeat_in_a_row`.
 fn free_name(id: &ExerciseId, case_id: &CaseId, taken: &[CargoTest]) -> String {
-    let words = case_id.name.split(|character: char| !character.is_alphanumeric());
+    let words = case_id
+        .name
+        .split(|character: char| !character.is_alphanumeric());
     let slug = join(words.filter(|word| !word.is_empty()), "_").to_lowercase();
     let mut name = format!("{}::{}::{slug}", id.folder_name(), case_id.function);
     while taken.iter().any(|test| test.name == name) {

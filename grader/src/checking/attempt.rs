@@ -179,7 +179,10 @@ mod tests {
         assert!(!doubts("1", returns("2")));
         assert!(doubts("2", returns("2")));
         assert!(!doubts("1", panics(1, "index out of bounds")));
-        assert!(doubts("1", panics(1, "No space left on device (os error 28)")));
+        assert!(doubts(
+            "1",
+            panics(1, "No space left on device (os error 28)")
+        ));
         assert!(!doubts("1", End::Stopped(Stop::StackOverflow)));
         assert!(doubts("1", End::Stopped(Stop::OutOfMemory)));
     }

@@ -98,39 +98,69 @@ mod tests {
 
     fn exercise() -> Exercise {
         let cases = "call = 'mirror'\ncall = 'mirror', hidden = true\ncall = 'crop'";
-        let mut exercise = SampleExercise::new("pub fn mirror() {}\npub fn crop() {}", cases).exercise;
-        for (case, name) in exercise.cases.iter_mut().zip(["Two rows", "secret rows", "a corner"]) {
+        let mut exercise =
+            SampleExercise::new("pub fn mirror() {}\npub fn crop() {}", cases).exercise;
+        for (case, name) in exercise
+            .cases
+            .iter_mut()
+            .zip(["Two rows", "secret rows", "a corner"])
+        {
             case.name = name.into();
         }
         exercise
     }
 
     fn by_function(name: &str) -> Filter {
-        Filter { function: Some(name.into()), ..Filter::default() }
+        Filter {
+            function: Some(name.into()),
+            ..Filter::default()
+        }
     }
 
     fn by_case(part: &str) -> Filter {
-        Filter { case: Some(part.into()), ..Filter::default() }
+        Filter {
+            case: Some(part.into()),
+            ..Filter::default()
+        }
     }
 
     #[test]
     fn a_search_by_name_finds_no_hidden_case() {
         let cases = exercise().cases;
-        let admitted = |filter: Filter| Vec::from_iter(cases.iter().map(|case| filter.admits(case)));
+        let admitted =
+            |filter: Filter| Vec::from_iter(cases.iter().map(|case| filter.admits(case)));
         assert_eq!(admitted(Filter::default()), [true; 3]);
         assert_eq!(admitted(by_function("mirror")), [true, true, false]);
         assert_eq!(admitted(by_case("ROWS")), [true, false, false]);
-        assert_eq!(admitted(Filter { visible_only: true, ..Filter::default() }), [true, false, true]);
+        assert_eq!(
+            admitted(Filter {
+                visible_only: true,
+                ..Filter::default()
+            }),
+            [true, false, true]
+        );
         let among = Some([CaseId::of(&cases[1])].into());
-        assert_eq!(admitted(Filter { among, ..Filter::default() }), [false, true, false]);
+        assert_eq!(
+            admitted(Filter {
+                among,
+                ..Filter::default()
+            }),
+            [false, true, false]
+        );
     }
 
     #[test]
     fn choosing_nothing_is_an_error_that_suggests_only_visible_names() {
         let refusal = |filter: Filter| filter.narrow(vec![exercise()]).unwrap_err().to_string();
-        assert_eq!(refusal(by_function("miror")), "no case calls `miror`; did you mean `mirror`?");
+        assert_eq!(
+            refusal(by_function("miror")),
+            "no case calls `miror`; did you mean `mirror`?"
+        );
         let guess = refusal(by_case("secret row"));
-        assert!(guess.starts_with("no case has `secret row` in its name"), "{guess}");
+        assert!(
+            guess.starts_with("no case has `secret row` in its name"),
+            "{guess}"
+        );
         assert!(!guess.contains("secret rows"), "{guess}");
     }
 }

@@ -1,16 +1,17 @@
 //! Makes the examples of generated cases: inputs from a generator, answers from the solution.
+//!
+//! The inputs follow from the course's seed, the case's seed, and the names of the function and the
+//! case. So every machine makes the same, and a new case changes no other.
 
 use super::staleness::Setup;
 use super::work::Work;
 use crate::build::Program;
-use crate::course::Course;
-use crate::course::FunctionKind;
-use crate::course::exercise::Exercise;
-use crate::course::fixtures::case::{Case, Example, Generate};
+use crate::course::fixtures::case::Generate;
 use crate::course::problem::Problem;
-use crate::course::settings::Limits;
-use crate::course::values::value::Value;
-use crate::course::{Expectation, ExpectedFailure, Function, Tolerance};
+use crate::course::{
+    Case, Course, Example, Exercise, Expectation, ExpectedFailure, Function, FunctionKind, Limits,
+    Tolerance, Value,
+};
 use crate::run::outcome::{Answer, End};
 use crate::run::{self, Call, Runner, Signals, call_of};
 use crate::support::digest::Digest;
@@ -18,10 +19,21 @@ use crate::support::words;
 use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use std::fmt;
 
-const SOLUTION: &str = "the solution";
+/// Seeds for the student's function stay below this, so that they are easy to type into `try`.
+const SHORT_SEEDS: u32 = 100_000;
+const MAX_SHOWN_ARGUMENT_CHARS: usize = 400;
 
-/// Changes whenever the examples could. Other edits of the fixtures leave it as it is.
+/// Code of the course's own, in which any failure is the course's fault.
+#[derive(Clone, Copy, PartialEq)]
+enum TrustedCode {
+    Solution,
+    Generator,
+}
+
+/// Makes a digest that changes whenever the examples of these cases could. Other edits of the
+/// fixtures leave it as it is.
 pub(super) fn key(
     course: &Course,
     setup: &Setup,
@@ -29,89 +41,109 @@ pub(super) fn key(
     cases: &[Case],
 ) -> Result<Digest> {
     let solution = Work::Solution.recipe(course, exercise)?;
-    let generators = course.generators.sources()?;
-    let wishes = cases.iter().filter_map(|case| {
-        let Generate {
-            generator,
-            with,
-            fixed,
-            count,
-            seed,
-            failure,
-            // The examples are stored without it.
-            tolerance: _,
-        } = case.generate.as_ref()?;
-        let generator = generator.as_ref().map(|generator| &generator.name);
-        Some((
-            &case.name,
-            &case.function.name,
-            case.has_rules(),
-            &case.files,
-            generator,
-            with,
-            fixed,
-            count,
-            seed,
-            failure,
-        ))
-    });
-    let drivers = solution
-        .functions
-        .iter()
-        .filter(|it| it.kind == FunctionKind::Driver);
+    let functions = solution.functions.iter();
+    let drivers = functions.filter(|function| function.kind == FunctionKind::Driver);
+    let driver_files = Vec::from_iter(drivers.map(|driver| &driver.place.file.text));
     let code = (
-        solution.package,
-        solution.prerequisites,
-        Vec::from_iter(drivers.map(|it| &it.place.file.text)),
-        generators,
-        &setup.toolchain,
-        &setup.grader,
+        &solution.package,
+        &solution.prerequisites,
+        driver_files,
+        course.generators.sources()?,
     );
+    let requests = Vec::from_iter(cases.iter().filter_map(digest_of_request));
     Ok(Digest::of((
         code,
-        wishes.collect::<Vec<_>>(),
+        requests,
+        &setup.toolchain,
+        &setup.grader,
         setup.generator_seed,
     )))
 }
 
-/// The generated cases that come out differently when they are generated again.
-pub(crate) fn unrepeatable_cases<'e>(
-    runner: &Runner,
-    seed: u64,
-    exercise: &'e Exercise,
-) -> Result<Vec<&'e Case>> {
-    let again = generate(runner, seed, exercise, &exercise.cases)?.into_iter();
-    let changed = again.filter(|(number, examples)| exercise.cases[*number].examples != *examples);
-    Ok(changed.map(|(number, _)| &exercise.cases[number]).collect())
+/// Makes a digest of all that a generated case says about its examples.
+fn digest_of_request(case: &Case) -> Option<Digest> {
+    let Generate {
+        generator,
+        with,
+        fixed,
+        count,
+        seed,
+        failure,
+        // The examples are stored without it.
+        tolerance: _,
+    } = case.generate.as_ref()?;
+    let generator = generator.as_ref().map(|generator| &generator.name);
+    let of_case = (
+        &case.name,
+        &case.function.name,
+        case.has_rules(),
+        &case.files,
+    );
+    Some(Digest::of((
+        of_case, generator, with, fixed, count, seed, failure,
+    )))
 }
 
-/// The examples of each generated one among these cases of the exercise, by its position.
-pub(super) fn generate(
+/// Gives each generated one among these cases of the exercise its examples, the smallest first.
+pub(super) fn fill(
     runner: &Runner,
     seed: u64,
     exercise: &Exercise,
-    cases: &[Case],
-) -> Result<Vec<(usize, Vec<Example>)>> {
-    let mut made = Vec::new();
-    for (number, case) in cases.iter().enumerate() {
+    cases: &mut [Case],
+) -> Result<()> {
+    for case in cases {
         let Some(generate) = &case.generate else {
             continue;
         };
         let mut examples = inputs(runner, seed, exercise, case, generate)?;
         examples.sort_by_cached_key(|example| (example.size(), example.args.clone()));
         examples.dedup();
+        // Where rules judge, the solution's answer is only one of the right ones.
         if !case.has_rules() {
             let answers = solutions_answers(runner, exercise, case, &examples)?;
             for (example, answer) in examples.iter_mut().zip(answers) {
                 example.expectations = expectations_from(answer, &case.function, generate);
             }
         }
-        made.push((number, examples));
+        case.examples = examples;
     }
-    Ok(made)
+    Ok(())
 }
 
-/// What a generated case expects of a call to which the solution gives this answer.
+/// Finds the generated cases that come out differently when they are generated again.
+pub(crate) fn unrepeatable_cases<'e>(
+    runner: &Runner,
+    seed: u64,
+    exercise: &'e Exercise,
+) -> Result<Vec<&'e Case>> {
+    let mut again = exercise.cases.clone();
+    fill(runner, seed, exercise, &mut again)?;
+    let both = exercise.cases.iter().zip(again);
+    let changed =
+        both.filter(|(case, again)| case.generate.is_some() && case.examples != again.examples);
+    Ok(changed.map(|(case, _)| case).collect())
+}
+
+/// Asks the solution for its answers to these examples of `case`, as a case would expect them.
+pub(crate) fn solutions_answers(
+    runner: &Runner,
+    exercise: &Exercise,
+    case: &Case,
+    examples: &[Example],
+) -> Result<Vec<Answer>> {
+    let recipe = Work::Solution.recipe(runner.course, exercise)?;
+    let solution = runner
+        .builder
+        .build_trusted(&recipe.part_for(&case.function))?;
+    let calls = Vec::from_iter(
+        examples
+            .iter()
+            .map(|example| call_of(exercise, case, example)),
+    );
+    TrustedCode::Solution.answers(runner, &solution, &calls, case)
+}
+
+/// Says what a generated case expects of a call to which the solution gives this answer.
 fn expectations_from(answer: Answer, function: &Function, generate: &Generate) -> Vec<Expectation> {
     let Answer {
         returned, after, ..
@@ -127,37 +159,15 @@ fn expectations_from(answer: Answer, function: &Function, generate: &Generate) -
         None if function.returns.is_unit() => None,
         None => Some(Expectation::of_result(function, returned, tolerance)),
     };
-    let arguments = (after.into_iter())
-        .map(|(position, value)| Expectation::of_argument(function, position, value, tolerance));
-    result.into_iter().chain(arguments).collect()
+    let of_argument =
+        |(position, value)| Expectation::of_argument(function, position, value, tolerance);
+    result
+        .into_iter()
+        .chain(after.into_iter().map(of_argument))
+        .collect()
 }
 
-/// What the solution answers to these examples of `case`, as a case would expect it.
-pub(crate) fn solutions_answers(
-    runner: &Runner,
-    exercise: &Exercise,
-    case: &Case,
-    examples: &[Example],
-) -> Result<Vec<Answer>> {
-    let recipe = Work::Solution.recipe(runner.course, exercise)?;
-    let solution = (runner.builder).build_trusted(&recipe.part_for(&case.function))?;
-    answers_of(runner, &solution, exercise, case, examples)
-}
-
-pub(crate) fn answers_of(
-    runner: &Runner,
-    solution: &Program,
-    exercise: &Exercise,
-    case: &Case,
-    examples: &[Example],
-) -> Result<Vec<Answer>> {
-    let calls: Vec<Call> = examples
-        .iter()
-        .map(|example| call_of(exercise, case, example))
-        .collect();
-    trusted_answers(runner, solution, &calls, case, SOLUTION)
-}
-
+/// Makes the case's calls, of which nothing is expected yet.
 fn inputs(
     runner: &Runner,
     seed: u64,
@@ -166,73 +176,93 @@ fn inputs(
     generate: &Generate,
 ) -> Result<Vec<Example>> {
     let origin = format!(
-        "{} {} {} {}",
-        seed, generate.seed, case.function.name, case.name
+        "{seed} {} {} {}",
+        generate.seed, case.function.name, case.name
     );
     let mut seeds = Xoshiro256PlusPlus::seed_from_u64(Digest::of_bytes(origin).as_u64());
-    let mut made = vec![Value::Tuple(Vec::new()); generate.count];
-    if let Some(generator) = &generate.generator {
-        let mut fill = |value: &Option<Value>| {
-            value
-                .clone()
-                .unwrap_or_else(|| Value::Int(seeds.next_u32().into()))
-        };
-        let args: Vec<Vec<Value>> = made
-            .iter()
-            .map(|_| generate.with.iter().map(&mut fill).collect())
-            .collect();
-        let calls: Vec<Call> = args
-            .iter()
-            .map(|args| Call::new(generator, args, Limits::GENEROUS))
-            .collect();
-        let program =
-            runner.support_program(&runner.course.generators, [&*generator.name], exercise)?;
-        let answers = trusted_answers(runner, &program, &calls, case, "the generator")?;
-        made = answers.into_iter().map(|answer| answer.returned).collect();
-    }
-    let open = case
-        .function
-        .inputs()
-        .filter(|(position, _)| generate.fixed[*position].is_none())
-        .count();
-    let example = |made: Value| {
-        let mut made = match made {
-            Value::Tuple(several) if open != 1 => several.into_iter(),
-            one => vec![one].into_iter(),
-        };
-        let params = case.function.params.iter().zip(&generate.fixed);
-        let args = params.filter_map(|(param, fixed)| match fixed {
-            // A short seed is easy to type into `grader try`.
-            None if param.is_rng() => Some(Value::Int((seeds.next_u32() % 100_000).into())),
-            None => made.next(),
-            fixed => fixed.clone(),
-        });
-        Example::of(args.collect())
+    let generated: Vec<Value> = match &generate.generator {
+        Some(generator) => {
+            let mut or_seed = |given: &Option<Value>| {
+                given
+                    .clone()
+                    .unwrap_or_else(|| Value::Int(seeds.next_u32().into()))
+            };
+            let arguments: Vec<Vec<Value>> = (0..generate.count)
+                .map(|_| generate.with.iter().map(&mut or_seed).collect())
+                .collect();
+            let calls = Vec::from_iter(
+                arguments
+                    .iter()
+                    .map(|args| Call::new(generator, args, Limits::GENEROUS)),
+            );
+            let program =
+                runner.support_program(&runner.course.generators, [&*generator.name], exercise)?;
+            let answers = TrustedCode::Generator.answers(runner, &program, &calls, case)?;
+            answers.into_iter().map(|answer| answer.returned).collect()
+        }
+        None => vec![Value::Tuple(Vec::new()); generate.count],
     };
-    Ok(made.into_iter().map(example).collect())
+    let example = |value| Example::of(arguments_from(value, &case.function, generate, &mut seeds));
+    Ok(generated.into_iter().map(example).collect())
 }
 
-fn trusted_answers(
-    runner: &Runner,
-    program: &Program,
-    calls: &[Call],
-    case: &Case,
-    who: &str,
-) -> Result<Vec<Answer>> {
-    let is_solution = who == SOLUTION;
-    let answer = |(outcome, call): (run::outcome::Outcome, &Call)| -> Result<Answer, Problem> {
-        let cure = match outcome.end {
-            End::Panicked(_) if is_solution => {
-                "; if it should, give the case `panics`, or `grader add` the flag --panics"
-            }
-            _ => "",
+/// Puts one call's arguments together from the fixed ones, a seed, and what the generator gave.
+/// That is the argument itself if one is open, and otherwise a tuple of them.
+fn arguments_from(
+    generated: Value,
+    function: &Function,
+    generate: &Generate,
+    seeds: &mut impl Rng,
+) -> Vec<Value> {
+    let open_inputs = function
+        .inputs()
+        .filter(|(position, _)| generate.fixed[*position].is_none());
+    let mut generated = match generated {
+        Value::Tuple(several) if open_inputs.count() != 1 => several.into_iter(),
+        one => vec![one].into_iter(),
+    };
+    let params = function.params.iter().zip(&generate.fixed);
+    let arguments = params.filter_map(|(param, fixed)| match fixed {
+        Some(value) => Some(value.clone()),
+        None if param.is_rng() => Some(Value::Int((seeds.next_u32() % SHORT_SEEDS).into())),
+        None => generated.next(),
+    });
+    arguments.collect()
+}
+
+impl TrustedCode {
+    /// Makes these calls for `case`. If one gets no answer, the machine or the course is at fault.
+    fn answers(
+        self,
+        runner: &Runner,
+        program: &Program,
+        calls: &[Call],
+        case: &Case,
+    ) -> Result<Vec<Answer>> {
+        let outcomes = run::run(program, calls, &runner.builder.store, Signals::CannotSend)?;
+        if outcomes.iter().any(|outcome| outcome.answer().is_none()) {
+            runner.check_running(Limits::DEFAULT)?;
+        }
+        let ended = outcomes.into_iter().zip(calls);
+        ended
+            .map(|(outcome, call)| Ok(self.answer(outcome.end, call, case)?))
+            .collect()
+    }
+
+    fn answer(self, end: End, call: &Call, case: &Case) -> Result<Answer, Problem> {
+        let cure = if self == Self::Solution && matches!(end, End::Panicked(_)) {
+            "; if it should, give the case `panics`, or `grader add` the flag --panics"
+        } else {
+            ""
         };
-        let how = match outcome.end {
-            End::Returned(mut answer) => {
-                answer.returned = answer.returned.into_expected(&call.function.returns);
-                return Ok(answer);
+        let how = match end {
+            End::Returned(answer) => {
+                return Ok(Answer {
+                    returned: answer.returned.into_expected(&call.function.returns),
+                    ..answer
+                });
             }
-            End::Panicked(panic) if is_solution && case.allows_panic(&panic.message) => {
+            End::Panicked(panic) if self == Self::Solution && case.allows_panic(&panic.message) => {
                 return Ok(Answer {
                     returned: Value::panic(&panic.message),
                     after: Default::default(),
@@ -246,19 +276,19 @@ fn trusted_answers(
             End::Stopped(stop) => format!("gives no answer ({stop:?})"),
             End::NotRun => "was not run".into(),
         };
-        let shown = words::shorten(&words::join(call.args, ", "), 400);
+        let shown = words::shorten(&words::join(call.args, ", "), MAX_SHOWN_ARGUMENT_CHARS);
         Err(case.place.problem(
-            format!("{who} {how}"),
+            format!("{self} {how}"),
             format!("the call was {}({shown}){cure}", call.function.name),
         ))
-    };
-    let outcomes = run::run(program, calls, &runner.builder.store, Signals::CannotSend)?;
-    if outcomes.iter().any(|outcome| outcome.answer().is_none()) {
-        runner.check_running(Limits::DEFAULT)?;
     }
-    Ok(outcomes
-        .into_iter()
-        .zip(calls)
-        .map(answer)
-        .collect::<Result<_, _>>()?)
+}
+
+impl fmt::Display for TrustedCode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Solution => "the solution",
+            Self::Generator => "the generator",
+        })
+    }
 }

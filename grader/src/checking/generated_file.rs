@@ -11,11 +11,13 @@ use grader_kit::harness::{Reader, Writer};
 pub const FILE_NAME: &str = "generated.bin";
 const VERSION: u128 = 1;
 
-/// What an example expects as its result.
+// One of these numbers says what an example expects as its result.
 const NOTHING: u128 = 0;
 const VALUE: u128 = 1;
+/// The panic or the error that the case names.
 const CASES_FAILURE: u128 = 2;
 
+/// Writes the examples of the generated ones among these cases.
 pub fn write<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<u8> {
     let cases: Vec<&Case> = cases
         .into_iter()
@@ -33,7 +35,8 @@ pub fn write<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<u8> {
 }
 
 fn write_examples(case: &Case) -> Vec<u8> {
-    let (function, out) = (&case.function, &mut Writer::default());
+    let function = &case.function;
+    let out = &mut Writer::default();
     out.count(case.examples.len());
     let failure = case
         .generate
@@ -65,8 +68,10 @@ fn write_examples(case: &Case) -> Vec<u8> {
     std::mem::take(&mut out.bytes)
 }
 
+/// Gives `None` if the bytes do not fit the case's function.
 fn read_examples(case: &Case, bytes: &[u8]) -> Option<Vec<Example>> {
-    let (function, input) = (&case.function, &mut Reader::new(bytes));
+    let function = &case.function;
+    let input = &mut Reader::new(bytes);
     let generate = case.generate.as_ref()?;
     let tolerance = generate.tolerance;
     let mut examples = Vec::new();
@@ -95,13 +100,12 @@ fn read_examples(case: &Case, bytes: &[u8]) -> Option<Vec<Example>> {
 /// Gives each generated case its examples from `bytes`, the content of the file called `name`.
 pub fn read(name: &str, bytes: &[u8], cases: &mut [Case]) -> Result<(), Problems> {
     let input = &mut Reader::new(bytes);
-    let stored = if input.number() == VERSION {
-        input.count()
-    } else {
-        0
-    };
-    for _ in 0..stored {
-        let (function, case_name, examples) = (input.text(), input.text(), input.blob());
+    let is_readable = input.number() == VERSION;
+    let stored_cases = if is_readable { input.count() } else { 0 };
+    for _ in 0..stored_cases {
+        let function = input.text();
+        let case_name = input.text();
+        let examples = input.blob();
         let is_meant = |case: &&mut Case| {
             case.generate.is_some() && case.name == case_name && case.function.name == function
         };

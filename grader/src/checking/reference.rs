@@ -111,9 +111,7 @@ fn with_examples(
         generated_file::read(&files::relative(&path, &course.root), &bytes, &mut cases)?;
         return Ok(cases);
     }
-    for (number, examples) in generated::generate(runner, setup.generator_seed, exercise, &cases)? {
-        cases[number].examples = examples;
-    }
+    generated::fill(runner, setup.generator_seed, exercise, &mut cases)?;
     store.keep_derived(&path, &generated_file::write(&cases))?;
     Ok(cases)
 }

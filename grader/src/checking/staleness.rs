@@ -139,7 +139,10 @@ mod tests {
 
     fn inputs() -> Inputs {
         Inputs {
-            basis: Basis { code: "code".into(), course: "course".into() },
+            basis: Basis {
+                code: "code".into(),
+                course: "course".into(),
+            },
             setup: Setup {
                 generator_seed: 1,
                 has_private_inputs: false,
@@ -154,29 +157,41 @@ mod tests {
     fn every_change_is_named_and_only_an_unused_seed_is_harmless() {
         let literal = SampleExercise::new(ONE, "call = 'one', returns = 1").exercise;
         let roll = "pub fn roll(rng: &mut grader_kit::Rng) -> u8 { 4 }";
-        let generated = SampleExercise::new(roll, "call = 'roll', generate = { count = 3 }").exercise;
+        let generated =
+            SampleExercise::new(roll, "call = 'roll', generate = { count = 3 }").exercise;
         assert!(inputs().still_hold(&inputs(), &generated));
         let changes_only = |input, change: fn(&mut Inputs)| {
             let mut now = inputs();
             change(&mut now);
             assert_eq!(inputs().changed(&now), [input]);
-            assert_eq!(inputs().still_hold(&now, &literal), input == Input::GeneratorSeed);
+            assert_eq!(
+                inputs().still_hold(&now, &literal),
+                input == Input::GeneratorSeed
+            );
             assert!(!inputs().still_hold(&now, &generated));
         };
         changes_only(Input::Code, |now| now.basis.code.clear());
         changes_only(Input::Course, |now| now.basis.course.clear());
         changes_only(Input::GeneratorSeed, |now| now.setup.generator_seed = 2);
-        changes_only(Input::GeneratorSeed, |now| now.setup.has_private_inputs = true);
+        changes_only(Input::GeneratorSeed, |now| {
+            now.setup.has_private_inputs = true
+        });
         changes_only(Input::Toolchain, |now| now.setup.toolchain.clear());
         changes_only(Input::Grader, |now| now.setup.grader.clear());
-        changes_only(Input::Confinement, |now| now.setup.confinement.seccomp = true);
+        changes_only(Input::Confinement, |now| {
+            now.setup.confinement.seccomp = true
+        });
     }
 
     #[test]
     fn a_result_is_repeatable_unless_something_outside_the_code_may_have_had_a_part() {
         let repeats = |sample: &SampleExercise, end| {
             let verdict = sample.verdict(&[sample.trial("1", [end])]);
-            is_repeatable(&sample.exercise, std::slice::from_ref(&sample.build), &verdict)
+            is_repeatable(
+                &sample.exercise,
+                std::slice::from_ref(&sample.build),
+                &verdict,
+            )
         };
         let mut sample = SampleExercise::new(ONE, "call = 'one', returns = 1");
         for end in [returns("1"), returns("2"), panics(1, TODO)] {

@@ -34,7 +34,7 @@ pub use root::Course;
 
 pub(crate) use exercise::Exercise;
 pub(crate) use fixtures::case::{Case, Example, Visibility};
-pub(crate) use fixtures::expectation::{Expectation, ExpectedFailure};
+pub(crate) use fixtures::expectation::{Expectation, ExpectedFailure, ExpectedPanic};
 pub(crate) use id::ExerciseId;
 pub(crate) use problem::{Problem, Problems, Span, TextFile};
 pub(crate) use rust::api::Api;

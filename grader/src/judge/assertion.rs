@@ -42,7 +42,7 @@ fn bare(text: &str) -> Value {
     Value::Data(Tag::new(text, Vec::new()), Vec::new())
 }
 
-fn value_of(text: &str) -> Option<Value> {
+pub(super) fn value_of(text: &str) -> Option<Value> {
     // The lexer would drop what looks like a comment.
     let tokens = Tokens::of(text);
     let is_whole = tokens.is_exact && tokens.written(0..tokens.list.len()) == text;

@@ -5,32 +5,29 @@ use crate::course::rust::function::EXIT_CODE_POSITION;
 use crate::course::{Case, Example, Expectation, Function, Tolerance, Value};
 use crate::run::outcome::Answer;
 
-/// The parts of an answer that fail their expectations: the result, then the `&mut` arguments, then
-/// the files. If a rule has `rejected` the answer, the parts of which no value is expected are
-/// listed too.
-pub fn differences(
-    case: &Case,
-    example: &Example,
-    answer: &Answer,
-    rejected: bool,
-) -> Vec<Difference> {
-    let function = &case.function;
-    let mut differences: Vec<Difference> = case
-        .expectations_of(example)
-        .filter_map(|expectation| unmet(expectation, function, answer))
-        .collect();
-    if rejected {
-        differences.extend(open_parts(function, example, answer));
-        differences.sort_by_key(|difference| match &difference.subject {
-            Subject::Result => (0, None),
-            Subject::Argument(name) | Subject::After(name) => (1, function.param(name)),
-            Subject::File(_) => (2, None),
-        });
-    }
-    differences
+/// Lists the parts of an answer that fail their expectations: the result, then the `&mut`
+/// arguments, then the files.
+pub fn differences(case: &Case, example: &Example, answer: &Answer) -> Vec<Difference> {
+    let expectations = case.expectations_of(example);
+    expectations
+        .filter_map(|expectation| unmet(expectation, &case.function, answer))
+        .collect()
 }
 
-/// How the answer of a call that has returned fails this expectation, if it does.
+/// Lists the differences of an answer that a rule has rejected. The parts of which no value is
+/// expected are among them, as any of those may be what is wrong.
+pub(super) fn of_rejected(case: &Case, example: &Example, answer: &Answer) -> Vec<Difference> {
+    let mut all = differences(case, example, answer);
+    all.extend(open_parts(&case.function, example, answer));
+    all.sort_by_key(|difference| match &difference.subject {
+        Subject::Result => (0, None),
+        Subject::Argument(name) | Subject::After(name) => (1, case.function.param(name)),
+        Subject::File(_) => (2, None),
+    });
+    all
+}
+
+/// Says how the answer of a call that has returned fails this expectation, if it does.
 fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Option<Difference> {
     let returned = &answer.returned;
     let unequal = |subject, expected, actual: &Value| {
@@ -83,7 +80,7 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
     }
 }
 
-/// The parts of a rejected answer of which the example expects no value.
+/// Lists the parts of a rejected answer of which the example expects no value.
 fn open_parts(function: &Function, example: &Example, answer: &Answer) -> Vec<Difference> {
     let mut parts = Vec::new();
     if !function.returns.is_unit() && example.expected_result().is_none() {
@@ -105,11 +102,20 @@ fn open_parts(function: &Function, example: &Example, answer: &Answer) -> Vec<Di
     parts.into_iter().map(rejected).collect()
 }
 
-pub fn for_showing(mut all: Vec<Difference>, function: &Function, blocks: bool) -> Vec<Difference> {
+/// Prepares the values for a report, which does not know the function's types.
+pub(super) fn for_showing(
+    mut all: Vec<Difference>,
+    function: &Function,
+    blocks: bool,
+) -> Vec<Difference> {
     for difference in &mut all {
         let ty = match &difference.subject {
-            Subject::After(name) if let Some(at) = function.param(name) => &function.params[at].ty,
-            _ => &function.returns,
+            Subject::After(name) if let Some(position) = function.param(name) => {
+                &function.params[position].ty
+            }
+            Subject::Result | Subject::Argument(_) | Subject::After(_) | Subject::File(_) => {
+                &function.returns
+            }
         };
         let show = |value: &mut Value| *value = value.for_showing(ty, blocks);
         match &mut difference.discrepancy {

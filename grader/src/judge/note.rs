@@ -205,19 +205,29 @@ mod tests {
         let one = Note::CheckedOnSolutions(failing(&["03_rows"]).unwrap()).to_string();
         assert!(one.starts_with("Your 03 rows does not pass yet"), "{one}");
         let two = Note::BuildsOnFailing(failing(&["01_cells", "03_rows"]).unwrap()).to_string();
-        assert!(two.contains("on 01 cells, 03 rows, which do not pass"), "{two}");
+        assert!(
+            two.contains("on 01 cells, 03 rows, which do not pass"),
+            "{two}"
+        );
         assert!(two.ends_with("`grader check 01`."), "{two}");
     }
 
     #[test]
     fn feedback_tells_of_earlier_exercises_only_where_points_are_lost() {
         let failing = failing(&["01_cells"]).unwrap();
-        for note in [Note::BuildsOnFailing(failing.clone()), Note::CheckedOnSolutions(failing)] {
+        for note in [
+            Note::BuildsOnFailing(failing.clone()),
+            Note::CheckedOnSolutions(failing),
+        ] {
             assert_eq!(note.as_feedback(false), None);
             assert!(note.as_feedback(true).unwrap().starts_with("This exercise"));
             assert!(!note.is_doubtful());
         }
         let cut = Note::SearchLimited(SearchLimit::Cut { tried: 7 });
-        assert!(cut.as_feedback(false).unwrap().ends_with("after 7 small changes."));
+        assert!(
+            cut.as_feedback(false)
+                .unwrap()
+                .ends_with("after 7 small changes.")
+        );
     }
 }

@@ -6,7 +6,6 @@ use super::verdict::{CaseVerdict, ExerciseVerdict, Failure};
 use crate::build::rustc::diagnostic::Location;
 use crate::build::{Built, Flavor, Package, Program, ProgramBuild, Recipe};
 use crate::course::rust::sources::LIB;
-use crate::course::values::from_debug;
 use crate::course::{Case, Course, Exercise, Sources, Value};
 use crate::run::Trial;
 use crate::run::outcome::{Answer, End, Outcome};
@@ -112,7 +111,13 @@ impl SampleExercise {
 
     pub fn verdict_after(&self, trials: &[Trial], replies: &[Vec<Reply>]) -> ExerciseVerdict {
         let parts = std::slice::from_ref(&self.build);
-        decide(&|| self.stub.clone(), &self.exercise, parts, trials, replies)
+        decide(
+            &|| self.stub.clone(),
+            &self.exercise,
+            parts,
+            trials,
+            replies,
+        )
     }
 
     /// Judges one case, whose only call has ended in this way.
@@ -130,7 +135,9 @@ impl SampleExercise {
 fn case_file(lines: &str) -> String {
     let mut file = String::new();
     for (keys, name) in lines.trim().lines().zip(1..) {
-        let table: toml::Table = format!("case = {{ name = '{name}', {keys} }}").parse().unwrap();
+        let table: toml::Table = format!("case = {{ name = '{name}', {keys} }}")
+            .parse()
+            .unwrap();
         file += "[[case]]\n";
         for (key, value) in table["case"].as_table().unwrap() {
             file += &format!("{key} = {value}\n");
@@ -155,7 +162,7 @@ pub fn package(folder: &str, sources: Sources) -> Package {
 
 /// Reads a value as `{:?}` prints it.
 pub fn value(debug: &str) -> Value {
-    from_debug::read(debug).expect(debug)
+    super::assertion::value_of(debug).expect(debug)
 }
 
 pub fn answer(returned: &str) -> Answer {

@@ -161,7 +161,10 @@ mod tests {
     use super::*;
 
     fn file(text: &str) -> TextFile {
-        TextFile { path: "lib.rs".into(), text: text.into() }
+        TextFile {
+            path: "lib.rs".into(),
+            text: text.into(),
+        }
     }
 
     fn underlined(line: &MarkedLine) -> &str {

@@ -100,7 +100,10 @@ mod tests {
     const OUT_OF_TIME: End = End::Stopped(Stop::OutOfTime { memory_mb: None });
 
     fn outcome(end: End, printed_bytes: u64) -> Outcome {
-        let mut outcome = Outcome { end, ..Outcome::default() };
+        let mut outcome = Outcome {
+            end,
+            ..Outcome::default()
+        };
         outcome.printed.total_bytes = printed_bytes;
         outcome
     }
@@ -109,12 +112,18 @@ mod tests {
     fn only_an_unfinished_call_that_printed_a_lot_has_drowned() {
         assert!(has_drowned(&outcome(OUT_OF_TIME, HEAVY_PRINTING_BYTES + 1)));
         assert!(!has_drowned(&outcome(OUT_OF_TIME, HEAVY_PRINTING_BYTES)));
-        assert!(!has_drowned(&outcome(End::Stopped(Stop::OutOfMemory), u64::MAX)));
+        assert!(!has_drowned(&outcome(
+            End::Stopped(Stop::OutOfMemory),
+            u64::MAX
+        )));
     }
 
     #[test]
     fn the_quiet_call_decides_and_the_first_keeps_its_printing() {
-        let ended = combined(outcome(OUT_OF_TIME, 7), outcome(End::Stopped(Stop::Exited(1)), 0));
+        let ended = combined(
+            outcome(OUT_OF_TIME, 7),
+            outcome(End::Stopped(Stop::Exited(1)), 0),
+        );
         assert_eq!(ended.end, End::Stopped(Stop::Exited(1)));
         assert_eq!(ended.printed.total_bytes, 7);
         let still_stuck = combined(outcome(OUT_OF_TIME, 7), outcome(OUT_OF_TIME, 0));

@@ -96,6 +96,13 @@ impl Outcome {
             End::Panicked(_) | End::Stopped(_) | End::NotRun => None,
         }
     }
+
+    pub fn panic(&self) -> Option<&Panic> {
+        match &self.end {
+            End::Panicked(panic) => Some(panic),
+            End::Returned(_) | End::Stopped(_) | End::NotRun => None,
+        }
+    }
 }
 
 impl Stop {

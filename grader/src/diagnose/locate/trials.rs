@@ -170,7 +170,7 @@ impl SampleEnding {
     fn before_rules(sample: &Sample, end: &End) -> Self {
         match end {
             End::Returned(answer) => {
-                if differences(sample.case, sample.example, answer, false).is_empty() {
+                if differences(sample.case, sample.example, answer).is_empty() {
                     Self::Passed
                 } else {
                     Self::FAILED

@@ -213,7 +213,7 @@ impl Symptom {
     fn of_answer(case: &Case, example: &Example, answer: &Answer) -> Self {
         let function = &case.function;
         let mut wrong_parts = Writer::default();
-        for difference in differences(case, example, answer, false) {
+        for difference in differences(case, example, answer) {
             match &difference.subject {
                 Subject::File(name) => {
                     wrong_parts.text(answer.files.get(name).map_or("", String::as_str));

@@ -8,7 +8,7 @@ use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
 use crate::judge::verdict::{Failure, Fault, Finding, Signatures};
 
-/// From 0 to 1: how alike two names are before one is taken for a misspelling of the other.
+/// How alike two names must be, from 0 to 1, before one is taken for a misspelling of the other.
 const MISSPELLING_LIKENESS: f64 = 0.6;
 
 impl FailureFinder<'_> {
@@ -102,7 +102,7 @@ impl FailureFinder<'_> {
         Some(Finding::saying(&cause.message).at(self.own_line_of(cause)))
     }
 
-    /// A function that the exercise does not ask for, with nearly this name.
+    /// Finds a function with nearly this name that the exercise does not ask for.
     fn misspelt(&self, name: &str) -> Option<&FunctionHead> {
         let asked_for = &self.exercise.api.declared;
         self.code().functions.iter().find(|own| {

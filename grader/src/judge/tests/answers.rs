@@ -5,7 +5,9 @@ use super::sentences;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::confine::Refusal;
 use crate::course::{Example, Expectation, Tolerance, Value};
-use crate::judge::sample::{CODE, SETTINGS, SampleExercise, TODO, answer, line_of, panics, returns, value};
+use crate::judge::sample::{
+    CODE, SETTINGS, SampleExercise, TODO, answer, line_of, panics, returns, value,
+};
 use crate::judge::verdict::{
     Argument, CaseStatus, CaseVerdict, Difference, Discrepancy, Fault, Finding, Invocation, Subject,
 };
@@ -32,7 +34,10 @@ fn unequal(subject: Subject, expected: &str, actual: &str) -> Difference {
 
 fn rejected(subject: Subject, actual: &str) -> Difference {
     let actual = value(actual);
-    Difference { subject, discrepancy: Discrepancy::Rejected { actual } }
+    Difference {
+        subject,
+        discrepancy: Discrepancy::Rejected { actual },
+    }
 }
 
 fn after(name: &str) -> Subject {
@@ -42,14 +47,21 @@ fn after(name: &str) -> Subject {
 /// The call returns `returned`, and leaves these values in its first parameters.
 fn leaves(returned: &str, arguments: &[&str]) -> End {
     End::Returned(Answer {
-        after: arguments.iter().map(|debug| value(debug)).enumerate().collect(),
+        after: arguments
+            .iter()
+            .map(|debug| value(debug))
+            .enumerate()
+            .collect(),
         ..answer(returned)
     })
 }
 
 fn judge_after_rule(sample: &SampleExercise, name: &str, end: End, reply: Reply) -> CaseVerdict {
     let trial = sample.trial(name, [end]);
-    sample.verdict_after(&[trial], &[vec![reply]]).cases.remove(0)
+    sample
+        .verdict_after(&[trial], &[vec![reply]])
+        .cases
+        .remove(0)
 }
 
 #[test]
@@ -77,11 +89,19 @@ fn a_wrong_answer_has_its_call_both_values_the_functions_line_and_the_hint() {
 fn a_right_result_does_not_excuse_any_wrong_argument() {
     let case = "call = 'both', args = { a = 0, b = 0 }, returns = 0, after = { a = 1, b = 2 }";
     let sample = SampleExercise::new(BOTH, case);
-    let found = |returned, arguments: [&str; 2]| differences(&sample.judge("1", leaves(returned, &arguments)));
+    let found = |returned, arguments: [&str; 2]| {
+        differences(&sample.judge("1", leaves(returned, &arguments)))
+    };
     assert_eq!(found("0", ["1", "2"]), []);
     assert_eq!(found("0", ["9", "2"]), [unequal(after("a"), "1", "9")]);
     assert_eq!(found("0", ["1", "9"]), [unequal(after("b"), "2", "9")]);
-    assert_eq!(found("9", ["1", "9"]), [unequal(Subject::Result, "0", "9"), unequal(after("b"), "2", "9")]);
+    assert_eq!(
+        found("9", ["1", "9"]),
+        [
+            unequal(Subject::Result, "0", "9"),
+            unequal(after("b"), "2", "9")
+        ]
+    );
 }
 
 #[test]
@@ -89,8 +109,17 @@ fn files_must_be_there_with_their_exact_text() {
     let case = r#"call = 'save', files_after = { a = "1\n", empty = "" }"#;
     let sample = SampleExercise::new("pub fn save() {}", case);
     let found = |files: &[(&str, &str)]| {
-        let files = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        differences(&sample.judge("1", End::Returned(Answer { files, ..answer("()") })))
+        let files = files
+            .iter()
+            .map(|&(name, text)| (name.into(), text.into()))
+            .collect();
+        differences(&sample.judge(
+            "1",
+            End::Returned(Answer {
+                files,
+                ..answer("()")
+            }),
+        ))
     };
     assert_eq!(found(&[("a", "1\n"), ("empty", "")]), []);
     let without_line_end = unequal(Subject::File("a".into()), r#""1\n""#, r#""1""#);
@@ -113,7 +142,12 @@ fn a_tolerance_is_absolute_or_a_share_and_no_wider() {
          call = 'float', returns = inf
          call = 'float', returns = nan",
     );
-    let float = |number| End::Returned(Answer { returned: Value::from_f64(number), ..answer("()") });
+    let float = |number| {
+        End::Returned(Answer {
+            returned: Value::from_f64(number),
+            ..answer("()")
+        })
+    };
     for (case, right, wrong) in [
         ("1", 1.000_000_9, 1.000_001_1),
         ("1", 0.999_999_1, 0.999_998_9),
@@ -124,8 +158,14 @@ fn a_tolerance_is_absolute_or_a_share_and_no_wider() {
         ("5", f64::INFINITY, 1.0),
         ("6", f64::NAN, 1.0),
     ] {
-        assert!(sample.judge(case, float(right)).passed(), "{right} fails {case}");
-        assert!(!sample.judge(case, float(wrong)).passed(), "{wrong} passes {case}");
+        assert!(
+            sample.judge(case, float(right)).passed(),
+            "{right} fails {case}"
+        );
+        assert!(
+            !sample.judge(case, float(wrong)).passed(),
+            "{wrong} passes {case}"
+        );
     }
     let input = sample.failure("4", float(0.0)).input.unwrap();
     assert_eq!(input.tolerance, Tolerance::Absolute(0.1));
@@ -151,30 +191,60 @@ fn a_program_must_print_its_text_and_end_with_its_code() {
     let case = "run = { args = ['a b'], stdin = 'x' }, stdout = 'sum', exit_code = 3";
     let sample = SampleExercise::with_files("", case, &[main]);
     let ends = |stdout, code| {
-        let after = [(crate::course::rust::function::EXIT_CODE_POSITION, value(code))].into();
-        sample.judge("1", End::Returned(Answer { after, ..answer(stdout) }))
+        let after = [(
+            crate::course::rust::function::EXIT_CODE_POSITION,
+            value(code),
+        )]
+        .into();
+        sample.judge(
+            "1",
+            End::Returned(Answer {
+                after,
+                ..answer(stdout)
+            }),
+        )
     };
     assert!(ends(r#""sum""#, "3").passed());
-    assert_eq!(differences(&ends(r#""sum""#, "0")), [unequal(after("exit_code"), "3", "0")]);
+    assert_eq!(
+        differences(&ends(r#""sum""#, "0")),
+        [unequal(after("exit_code"), "3", "0")]
+    );
     let case = ends(r#""sum ""#, "3");
-    assert_eq!(differences(&case), [unequal(Subject::Result, r#""sum""#, r#""sum ""#)]);
+    assert_eq!(
+        differences(&case),
+        [unequal(Subject::Result, r#""sum""#, r#""sum ""#)]
+    );
     assert!(case.is_program() && !case.is_test());
     let failure = case.failure().unwrap();
-    assert_eq!(failure.location, line_of("exercises/01_sample/src/main.rs", 2));
-    let run = Invocation::Program { args: vec!["a b".into()], stdin: "x".into() };
+    assert_eq!(
+        failure.location,
+        line_of("exercises/01_sample/src/main.rs", 2)
+    );
+    let run = Invocation::Program {
+        args: vec!["a b".into()],
+        stdin: "x".into(),
+    };
     assert_eq!(failure.invocation(), Some(&run));
 }
 
 #[test]
 fn a_rule_fails_a_case_whose_values_are_right() {
     let sample = SampleExercise::new(DOUBLE, DOUBLE_3);
-    let case = judge_after_rule(&sample, "1", returns("6"), Reply::Found(Finding::saying("No.")));
+    let case = judge_after_rule(
+        &sample,
+        "1",
+        returns("6"),
+        Reply::Found(Finding::saying("No.")),
+    );
     assert_eq!(case.status(), CaseStatus::Wrong);
     assert_eq!(differences(&case), []);
     assert_eq!(sentences(case.failure().unwrap()), ["No."]);
 
     let case = judge_after_rule(&sample, "1", returns("6"), Reply::NoContent(value("None")));
-    assert_eq!(sentences(case.failure().unwrap()), ["There is an answer here, and yours is `None`."]);
+    assert_eq!(
+        sentences(case.failure().unwrap()),
+        ["There is an answer here, and yours is `None`."]
+    );
 }
 
 #[test]
@@ -185,8 +255,17 @@ fn a_rejected_answer_shows_the_parts_of_which_no_value_is_expected_in_their_orde
          call = 'bump', args = { a = 0 }",
     );
     let objection = || Reply::Found(Finding::saying("No."));
-    let shown = differences(&judge_after_rule(&sample, "1", leaves("7", &["8", "9"]), objection()));
-    let wanted = [rejected(Subject::Result, "7"), rejected(after("a"), "8"), unequal(after("b"), "2", "9")];
+    let shown = differences(&judge_after_rule(
+        &sample,
+        "1",
+        leaves("7", &["8", "9"]),
+        objection(),
+    ));
+    let wanted = [
+        rejected(Subject::Result, "7"),
+        rejected(after("a"), "8"),
+        unequal(after("b"), "2", "9"),
+    ];
     assert_eq!(shown[..3], wanted);
     assert_eq!(shown[3].subject, Subject::File("f".into()));
     assert_eq!(shown[0].expected(), None);
@@ -204,7 +283,10 @@ fn lists_of_numbers_are_shown_by_the_type_of_their_own_part() {
         "call = 'fill', args = { rows = [[0]] }, after = { rows = [[1]] }
          call = 'rows', returns = [[1]]",
     );
-    for case in [sample.judge("1", leaves("0", &["[[2]]"])), sample.judge("2", returns("[[2]]"))] {
+    for case in [
+        sample.judge("1", leaves("0", &["[[2]]"])),
+        sample.judge("2", returns("[[2]]")),
+    ] {
         let difference = differences(&case).remove(0);
         assert!(difference.expected().unwrap().is_plain_rows());
         assert!(difference.actual().unwrap().is_plain_rows());
@@ -219,9 +301,17 @@ fn a_generated_case_fails_at_its_first_wrong_example_and_passes_only_if_all_were
     );
     let case = &mut sample.exercise.cases[0];
     let four = Expectation::of_result(&case.function, value("4"), Tolerance::EXACT);
-    let seeded = |seed| Example { args: vec![value(seed)], expectations: vec![four.clone()] };
+    let seeded = |seed| Example {
+        args: vec![value(seed)],
+        expectations: vec![four.clone()],
+    };
     case.examples = ["10", "11", "12"].map(seeded).into();
-    let judge = |ends: &[End]| sample.verdict(&[sample.trial("1", ends.to_vec())]).cases.remove(0);
+    let judge = |ends: &[End]| {
+        sample
+            .verdict(&[sample.trial("1", ends.to_vec())])
+            .cases
+            .remove(0)
+    };
 
     let case = judge(&["4", "5", "6"].map(returns));
     assert_eq!(differences(&case), [unequal(Subject::Result, "4", "5")]);
@@ -229,10 +319,20 @@ fn a_generated_case_fails_at_its_first_wrong_example_and_passes_only_if_all_were
     assert_eq!(failure.example(), 1);
     assert_eq!(failure.input.as_ref().unwrap().generated, Some(3));
     let arguments = vec![Argument::Rng { name: "rng".into() }];
-    assert_eq!(failure.invocation(), Some(&Invocation::Function { arguments, seed: Some(11) }));
+    assert_eq!(
+        failure.invocation(),
+        Some(&Invocation::Function {
+            arguments,
+            seed: Some(11)
+        })
+    );
 
     assert!(judge(&["4"; 3].map(returns)).passed());
-    for ends in [&[returns("4"), returns("4"), End::NotRun][..], &["4"; 2].map(returns), &[]] {
+    for ends in [
+        &[returns("4"), returns("4"), End::NotRun][..],
+        &["4"; 2].map(returns),
+        &[],
+    ] {
         assert_eq!(judge(ends).status(), CaseStatus::NotRun);
     }
 
@@ -240,7 +340,10 @@ fn a_generated_case_fails_at_its_first_wrong_example_and_passes_only_if_all_were
     for (outcome, millis) in trial.outcomes.iter_mut().zip([1, 7, 2]) {
         outcome.cpu_time = Duration::from_millis(millis);
     }
-    assert_eq!(sample.verdict(&[trial]).cases[0].cpu_time, Duration::from_millis(7));
+    assert_eq!(
+        sample.verdict(&[trial]).cases[0].cpu_time,
+        Duration::from_millis(7)
+    );
 }
 
 #[test]
@@ -249,7 +352,10 @@ fn a_stopped_call_has_its_groups_limits_and_words_but_not_the_cases_hint() {
     let sample = SampleExercise::with_files(DOUBLE, DOUBLE_3, &[(SETTINGS, settings)]);
     let case = sample.judge("1", End::Stopped(Stop::Waited));
     assert_eq!(case.hint, None);
-    let Some(Fault::Stopped { limits, too_slow, .. }) = case.fault() else {
+    let Some(Fault::Stopped {
+        limits, too_slow, ..
+    }) = case.fault()
+    else {
         panic!("{case:?}");
     };
     assert_eq!(limits.time, Duration::from_millis(77));

@@ -2,7 +2,9 @@
 
 use super::sentences;
 use crate::judge::failure::is_placeholder;
-use crate::judge::sample::{CODE, SampleExercise, TODO, library, line_of, package, panic_at, panics, returns, value};
+use crate::judge::sample::{
+    CODE, SampleExercise, TODO, library, line_of, package, panic_at, panics, returns, value,
+};
 use crate::judge::verdict::{CaseStatus, Fault, Invocation, TestFailure};
 use crate::run::outcome::End;
 use grader_kit::harness::TEST_RETURNED_ERROR;
@@ -38,13 +40,21 @@ fn an_unexpected_panic_points_at_its_line() {
 fn an_expected_panic_must_come_and_hold_its_words() {
     let sample = SampleExercise::new(SHARE, CASES);
     assert!(sample.judge("2", panics(2, "anything")).passed());
-    assert!(sample.judge("3", panics(2, "there is nobody here")).passed());
+    assert!(
+        sample
+            .judge("3", panics(2, "there is nobody here"))
+            .passed()
+    );
     let other = sample.judge("3", panics(2, "no one"));
     assert_eq!(other.status(), CaseStatus::Wrong);
-    assert!(matches!(other.fault(), Some(Fault::WrongPanic { message, .. }) if message == "no one"));
+    assert!(
+        matches!(other.fault(), Some(Fault::WrongPanic { message, .. }) if message == "no one")
+    );
     let none = sample.judge("2", returns("0"));
     assert_eq!(none.status(), CaseStatus::Wrong);
-    assert!(matches!(none.fault(), Some(Fault::MissingPanic { returned, .. }) if *returned == value("0")));
+    assert!(
+        matches!(none.fault(), Some(Fault::MissingPanic { returned, .. }) if *returned == value("0"))
+    );
 }
 
 #[test]
@@ -82,9 +92,15 @@ fn a_todo_among_other_code_is_unfinished_unless_the_stub_gave_that_code() {
     assert_eq!(case.hint, None);
 
     sample.stub = Some(library(code));
-    assert_eq!(sample.judge("1", panics(3, TODO)).status(), CaseStatus::NotStarted);
+    assert_eq!(
+        sample.judge("1", panics(3, TODO)).status(),
+        CaseStatus::NotStarted
+    );
     let elsewhere = End::Panicked(panic_at("some/crate/src/lib.rs", 1, TODO));
-    assert!(matches!(sample.failure("1", elsewhere).fault, Fault::Unfinished));
+    assert!(matches!(
+        sample.failure("1", elsewhere).fault,
+        Fault::Unfinished
+    ));
 }
 
 #[test]
@@ -95,7 +111,9 @@ fn a_panic_in_an_earlier_exercise_names_it_and_the_line_that_called_it() {
 
     let todo = sample.judge("1", End::Panicked(panic_at(earlier, 7, TODO)));
     assert_eq!(todo.status(), CaseStatus::Panicked);
-    assert!(matches!(todo.fault(), Some(Fault::PrerequisiteNotStarted { folder }) if folder == "exercises/00_earlier"));
+    assert!(
+        matches!(todo.fault(), Some(Fault::PrerequisiteNotStarted { folder }) if folder == "exercises/00_earlier")
+    );
 
     let mut panic = panic_at(earlier, 7, "oops");
     panic.backtrace = format!("  1: sample::share\n      at ./{CODE}:2:5\n");
@@ -108,7 +126,10 @@ fn a_panic_in_an_earlier_exercise_names_it_and_the_line_that_called_it() {
 fn a_failed_assert_eq_has_both_sides_the_tests_line_and_the_students_function() {
     let sample = with_test();
     assert!(sample.judge("fair", returns("()")).passed());
-    let case = sample.judge("fair", test_panics("assertion `left == right` failed\n  left: 2\n right: 3"));
+    let case = sample.judge(
+        "fair",
+        test_panics("assertion `left == right` failed\n  left: 2\n right: 3"),
+    );
     assert!(case.is_test() && !case.is_program());
     assert_eq!(case.status(), CaseStatus::Wrong);
     let failure = case.failure().unwrap();
@@ -116,28 +137,57 @@ fn a_failed_assert_eq_has_both_sides_the_tests_line_and_the_students_function() 
         panic!("{failure:?}");
     };
     assert_eq!([left, right], [&value("2"), &value("3")]);
-    assert_eq!(sentences(failure), ["The two sides of an `assert_eq!` differ."]);
-    assert_eq!(failure.findings[0].location().cloned(), line_of(TEST_FILE, 3));
+    assert_eq!(
+        sentences(failure),
+        ["The two sides of an `assert_eq!` differ."]
+    );
+    assert_eq!(
+        failure.findings[0].location().cloned(),
+        line_of(TEST_FILE, 3)
+    );
     assert_eq!(failure.location, line_of(CODE, 1));
-    assert_eq!(failure.invocation(), Some(&Invocation::Test { source: TEST.into() }));
+    assert_eq!(
+        failure.invocation(),
+        Some(&Invocation::Test {
+            source: TEST.into()
+        })
+    );
 
     let remarked = test_panics("assertion `left == right` failed: for four\n  left: 2\n right: 3");
-    assert_eq!(sentences(&sample.failure("fair", remarked)), ["An `assert_eq!` fails: for four"]);
+    assert_eq!(
+        sentences(&sample.failure("fair", remarked)),
+        ["An `assert_eq!` fails: for four"]
+    );
 }
 
 #[test]
 fn a_test_fails_by_its_own_panic_or_error_but_a_panic_in_the_code_stays_a_panic() {
     let sample = with_test();
     let own = sample.failure("fair", test_panics("too few"));
-    assert!(matches!(own.fault, Fault::FailedTest(TestFailure::Panicked)));
+    assert!(matches!(
+        own.fault,
+        Fault::FailedTest(TestFailure::Panicked)
+    ));
     assert_eq!(sentences(&own), ["The test fails: too few"]);
 
-    let error = sample.failure("fair", End::Panicked(panic_at("harness.rs", 1, TEST_RETURNED_ERROR)));
-    assert!(matches!(error.fault, Fault::FailedTest(TestFailure::ReturnedError)));
+    let error = sample.failure(
+        "fair",
+        End::Panicked(panic_at("harness.rs", 1, TEST_RETURNED_ERROR)),
+    );
+    assert!(matches!(
+        error.fault,
+        Fault::FailedTest(TestFailure::ReturnedError)
+    ));
     assert_eq!(error.findings[0].location(), None);
 
-    assert!(matches!(sample.failure("fair", panics(2, "oops")).fault, Fault::Panicked { .. }));
-    assert!(matches!(sample.failure("1", panics(2, TEST_RETURNED_ERROR)).fault, Fault::Panicked { .. }));
+    assert!(matches!(
+        sample.failure("fair", panics(2, "oops")).fault,
+        Fault::Panicked { .. }
+    ));
+    assert!(matches!(
+        sample.failure("1", panics(2, TEST_RETURNED_ERROR)).fault,
+        Fault::Panicked { .. }
+    ));
 }
 
 #[test]
@@ -145,5 +195,7 @@ fn a_test_that_reaches_a_todo_asks_for_the_function_around_it() {
     let mut sample = with_test();
     sample.write_code("pub fn share(among: u8) -> u8 { todo!() }");
     let fault = sample.failure("fair", panics(1, TODO)).fault;
-    assert!(matches!(fault, Fault::NotStarted { signature, .. } if signature == "pub fn share(among: u8) -> u8"));
+    assert!(
+        matches!(fault, Fault::NotStarted { signature, .. } if signature == "pub fn share(among: u8) -> u8")
+    );
 }

@@ -5,7 +5,8 @@ use crate::judge::note::Note;
 use crate::judge::sample::{CODE, SETTINGS, SampleExercise, TODO, line_of, panics, returns};
 use crate::judge::suspect::{MarkedLine, Slip, Suspect};
 use crate::judge::verdict::{
-    CaseResult, CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Failure, Fault, RecognisedMistake, Summary,
+    CaseResult, CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Failure, Fault,
+    RecognisedMistake, Summary,
 };
 use crate::judge::{is_open_to_objection, overrule};
 use crate::run::Trial;
@@ -55,7 +56,14 @@ fn stand_ins(verdict: ExerciseVerdict) -> Vec<CaseVerdict> {
 
 #[test]
 fn a_group_earns_all_its_points_or_none() {
-    for (ends, score) in [("ppppp", 12), ("wpppp", 10), ("pnppp", 10), ("pppcp", 9), ("ppppw", 5), ("wwwww", 0)] {
+    for (ends, score) in [
+        ("ppppp", 12),
+        ("wpppp", 10),
+        ("pnppp", 10),
+        ("pppcp", 9),
+        ("ppppw", 5),
+        ("wwwww", 0),
+    ] {
         let verdict = verdict(ends);
         assert_eq!(verdict.score(), score, "{ends}");
         assert_eq!(verdict.max_score(), 12, "{ends}");
@@ -66,7 +74,14 @@ fn a_group_earns_all_its_points_or_none() {
 #[test]
 fn a_group_counts_only_if_all_its_cases_were_checked() {
     let summary = Summary::of(&verdict("p-pp-"));
-    assert_eq!(summary, Summary { status: ExerciseStatus::Passed, score: 3, max_score: 3 });
+    assert_eq!(
+        summary,
+        Summary {
+            status: ExerciseStatus::Passed,
+            score: 3,
+            max_score: 3
+        }
+    );
 }
 
 #[test]
@@ -102,7 +117,10 @@ fn an_objection_fails_the_started_cases_of_its_function_and_costs_their_points()
     let trials = trials(&sample, "wtppp");
     let mut verdict = sample.verdict(&trials);
     assert_eq!(verdict.score(), 10);
-    let objection = (&*sample.case("1").function, Failure::new(Fault::BrokenConstraint));
+    let objection = (
+        &*sample.case("1").function,
+        Failure::new(Fault::BrokenConstraint),
+    );
     overrule(&mut verdict, &sample.exercise, &trials, &[objection]);
     let overruled = Vec::from_iter(verdict.cases.iter().map(CaseVerdict::breaks_constraint));
     assert_eq!(overruled, [true, false, true, true, false]);
@@ -114,12 +132,20 @@ fn an_objection_fails_the_started_cases_of_its_function_and_costs_their_points()
 fn nothing_objects_to_a_call_that_is_only_looked_at() {
     let sample = SampleExercise::new(SOLUTION, "call = 'first'");
     let trials = trials(&sample, "p");
-    assert!(!is_open_to_objection(&trials[0], &sample.verdict(&trials).cases[0]));
+    assert!(!is_open_to_objection(
+        &trials[0],
+        &sample.verdict(&trials).cases[0]
+    ));
 }
 
 #[test]
 fn a_hidden_group_becomes_one_case_that_says_only_whether_it_passed() {
-    for (ends, status) in [("ppppp", CaseStatus::Passed), ("ppwpp", CaseStatus::Wrong), ("ccccp", CaseStatus::Wrong), ("pppcp", CaseStatus::Wrong)] {
+    for (ends, status) in [
+        ("ppppp", CaseStatus::Passed),
+        ("ppwpp", CaseStatus::Wrong),
+        ("ccccp", CaseStatus::Wrong),
+        ("pppcp", CaseStatus::Wrong),
+    ] {
         let whole = verdict(ends);
         let shown = whole.clone().without_hidden();
         let names = Vec::from_iter(shown.cases.iter().map(|case| &case.name));
@@ -127,7 +153,10 @@ fn a_hidden_group_becomes_one_case_that_says_only_whether_it_passed() {
         assert_eq!(shown.cases[3].status(), status, "{ends}");
         assert_eq!(shown.score(), whole.score());
         let stored = serde_json::to_string(&shown.cases[3]).unwrap();
-        assert!(!stored.contains("171") && !stored.contains("secret"), "{stored}");
+        assert!(
+            !stored.contains("171") && !stored.contains("secret"),
+            "{stored}"
+        );
     }
 }
 
@@ -150,14 +179,21 @@ fn hidden_cases_are_called_not_started_or_not_built_only_if_the_visible_ones_sho
 #[test]
 fn private_inputs_are_mentioned_only_where_they_alone_cost_the_points() {
     let mut sample = sample();
-    let twin = sample.exercise.cases.iter_mut().find(|case| case.name == "2");
+    let twin = sample
+        .exercise
+        .cases
+        .iter_mut()
+        .find(|case| case.name == "2");
     twin.unwrap().visibility = Visibility::Private;
     let shown = |ends| stand_ins(sample.verdict(&trials(&sample, ends)));
     assert!(shown("pp--p").is_empty());
     assert!(shown("ww--p").is_empty());
     let alone = shown("pw--w");
     assert_eq!(alone.len(), 1);
-    assert_eq!(alone[0].name, "first, on inputs that the handout does not have");
+    assert_eq!(
+        alone[0].name,
+        "first, on inputs that the handout does not have"
+    );
     assert!(alone[0].is_private() && !alone[0].is_in_hidden_group());
     assert!(alone[0].failure().is_none() && !alone[0].passed());
 }
@@ -166,12 +202,22 @@ fn private_inputs_are_mentioned_only_where_they_alone_cost_the_points() {
 fn what_diagnosis_adds_goes_first_and_changes_no_score() {
     let mut verdict = verdict("wpppp");
     let case = &mut verdict.cases[0];
-    case.mistake = Some(RecognisedMistake { name: "zero".into(), hint: "Not zero.".into() });
+    case.mistake = Some(RecognisedMistake {
+        name: "zero".into(),
+        hint: "Not zero.".into(),
+    });
     assert_eq!(Vec::from_iter(case.hints()), ["Not zero.", "One."]);
     let failure = case.failure_mut().unwrap();
     assert_eq!(failure.best_location().cloned(), line_of(CODE, 1));
-    let line = MarkedLine { location: line_of(CODE, 9).unwrap(), text: "0".into(), marked: 0..1 };
-    failure.suspects.push(Suspect { line, slip: Slip::Value });
+    let line = MarkedLine {
+        location: line_of(CODE, 9).unwrap(),
+        text: "0".into(),
+        marked: 0..1,
+    };
+    failure.suspects.push(Suspect {
+        line,
+        slip: Slip::Value,
+    });
     assert_eq!(failure.best_location().cloned(), line_of(CODE, 9));
 
     assert!(!verdict.is_doubtful());

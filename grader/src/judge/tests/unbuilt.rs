@@ -13,15 +13,25 @@ const DRIVERS: &str = "fixtures/01_sample/drivers.rs";
 
 fn error_at(places: &[(&str, u32)]) -> Diagnostic {
     Diagnostic {
-        locations: places.iter().filter_map(|&(file, line)| line_of(file, line)).collect(),
+        locations: places
+            .iter()
+            .filter_map(|&(file, line)| line_of(file, line))
+            .collect(),
         ..Diagnostic::error("mismatched types".into())
     }
 }
 
 /// Judges the first case, whose function the compiler has refused to call.
-fn refused(sample: &mut SampleExercise, error: SignatureError, cause: Option<Diagnostic>) -> Failure {
+fn refused(
+    sample: &mut SampleExercise,
+    error: SignatureError,
+    cause: Option<Diagnostic>,
+) -> Failure {
     let function = sample.case("1").function.key().to_owned();
-    sample.program().misfits.insert(function, Misfit { error, cause });
+    sample
+        .program()
+        .misfits
+        .insert(function, Misfit { error, cause });
     let case = sample.verdict(&[sample.trial("1", [])]).cases.remove(0);
     assert_eq!(case.status(), CaseStatus::NotBuilt);
     assert_eq!(case.hint, None);
@@ -68,13 +78,22 @@ fn a_missing_function_is_taken_for_a_misspelt_one_that_the_exercise_does_not_ask
     assert_eq!(found_signature(&misspelt), Some("pub fn count_lti()"));
     assert_eq!(misspelt.location, line_of(CODE, 2));
     assert!(misspelt.findings.is_empty());
-    assert_eq!(found_signature(&missing("pub fn count_dim() {}\nfn helper() {}")), None);
-    assert_eq!(found_signature(&missing("mod inner { pub fn count_lit() {} }")), Some("pub fn count_lit()"));
+    assert_eq!(
+        found_signature(&missing("pub fn count_dim() {}\nfn helper() {}")),
+        None
+    );
+    assert_eq!(
+        found_signature(&missing("mod inner { pub fn count_lit() {} }")),
+        Some("pub fn count_lit()")
+    );
 
     // Two of five letters differ, which is just too many.
     let mut short = SampleExercise::new("pub fn total() {}", "call = 'total'");
     short.write_code("pub fn totxy() {}");
-    assert_eq!(found_signature(&refused(&mut short, SignatureError::Missing, None)), None);
+    assert_eq!(
+        found_signature(&refused(&mut short, SignatureError::Missing, None)),
+        None
+    );
 }
 
 #[test]
@@ -93,7 +112,11 @@ fn a_missing_function_names_its_module_and_is_not_taken_for_the_stubs_namesake()
 
 #[test]
 fn a_private_function_is_shown_as_it_is() {
-    let failure = misfit("\nfn count_lit(n: u8) -> u8 { n }", SignatureError::Private, None);
+    let failure = misfit(
+        "\nfn count_lit(n: u8) -> u8 { n }",
+        SignatureError::Private,
+        None,
+    );
     assert_eq!(found_signature(&failure), Some("fn count_lit(n: u8) -> u8"));
     assert_eq!(failure.location, line_of(CODE, 2));
 }
@@ -101,10 +124,17 @@ fn a_private_function_is_shown_as_it_is() {
 #[test]
 fn a_wrong_type_gets_a_finding_only_if_the_signatures_would_not_show_it() {
     let wrong_type = |code, cause| misfit(code, SignatureError::WrongType, cause);
-    assert!(wrong_type("pub fn count_lit(n: i8) -> u8 { 0 }", None).findings.is_empty());
+    assert!(
+        wrong_type("pub fn count_lit(n: i8) -> u8 { 0 }", None)
+            .findings
+            .is_empty()
+    );
 
     let aliased = "pub fn count_lit(n:u8,) -> u8 { 0 }\ntype u8 = i8;";
-    assert_eq!(sentences(&wrong_type(aliased, None)), ["a type in its signature is not as in the stub"]);
+    assert_eq!(
+        sentences(&wrong_type(aliased, None)),
+        ["a type in its signature is not as in the stub"]
+    );
     let caused = wrong_type(aliased, Some(error_at(&[("harness.rs", 30), (CODE, 2)])));
     assert_eq!(sentences(&caused), ["mismatched types"]);
     assert_eq!(caused.location, line_of(CODE, 2));
@@ -113,11 +143,21 @@ fn a_wrong_type_gets_a_finding_only_if_the_signatures_would_not_show_it() {
 #[test]
 fn a_driver_that_does_not_compile_has_its_error_at_the_students_line() {
     let driver = "pub fn lit_once() -> u8 { sample::count_lit(1) }";
-    let mut sample = SampleExercise::with_files(SOLUTION, "call = 'lit_once', returns = 1", &[(DRIVERS, driver)]);
+    let mut sample = SampleExercise::with_files(
+        SOLUTION,
+        "call = 'lit_once', returns = 1",
+        &[(DRIVERS, driver)],
+    );
     assert!(sample.judge("1", returns("1")).passed());
     let error = error_at(&[(DRIVERS, 1), (CODE, 2)]);
     let failure = refused(&mut sample, SignatureError::WrongType, Some(error));
-    assert!(matches!(failure.fault, Fault::CallerDoesNotCompile { error: Some(_), cause: None }));
+    assert!(matches!(
+        failure.fault,
+        Fault::CallerDoesNotCompile {
+            error: Some(_),
+            cause: None
+        }
+    ));
     assert_eq!(failure.location, line_of(CODE, 2));
     assert_eq!(sentences(&failure), ["mismatched types"]);
 }

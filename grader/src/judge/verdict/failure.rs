@@ -4,7 +4,7 @@ use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::confine::Refusal;
 use crate::course::fixtures::case::Files;
-use crate::course::{Limits, Tolerance, Value};
+use crate::course::{ExpectedPanic, Limits, Tolerance, Value};
 use crate::judge::suspect::{MarkedLine, Suspect};
 use crate::run::finding::{Finding, Subject};
 use crate::run::outcome::Stop;
@@ -38,10 +38,16 @@ pub struct Failure {
 pub enum Fault {
     /// The call answered, and the answer is not the expected one or breaks a rule.
     WrongAnswer(Vec<Difference>),
-    /// The call had to panic with `wanted` in its message, and it returned.
-    MissingPanic { wanted: String, returned: Value },
-    /// The call had to panic with `wanted` in its message, and it panicked with another message.
-    WrongPanic { wanted: String, message: String },
+    /// The call had to panic, and it returned.
+    MissingPanic {
+        wanted: ExpectedPanic,
+        returned: Value,
+    },
+    /// The call had to panic, and it panicked with another message than the wanted one.
+    WrongPanic {
+        wanted: ExpectedPanic,
+        message: String,
+    },
     /// The call panicked, and was not meant to.
     Panicked { message: String },
     /// A `#[test]` failed in its own code. A finding has its message and its line.

@@ -153,6 +153,10 @@ impl OldFailure {
         }) = first
             && let Some(wanted) = panic_message(expected)
         {
+            let wanted = match wanted {
+                "" => json!("any_message"),
+                words => json!({ "message_containing": words }),
+            };
             return match panic_message(actual) {
                 Some(message) => json!({ "wrong_panic": { "wanted": wanted, "message": message } }),
                 None => json!({ "missing_panic": { "wanted": wanted, "returned": value(actual) } }),

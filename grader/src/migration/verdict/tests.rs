@@ -3,12 +3,14 @@
 //! reports lack their `failure` fields, which need the course's types.
 
 use super::from_format_2;
-use crate::course::{Tolerance, Value};
+use crate::course::{ExpectedPanic, Tolerance, Value};
 use crate::judge::note::Note;
 use crate::judge::suspect::Slip;
-use crate::run::outcome::Stop;
-use crate::judge::verdict::{Difference, Discrepancy, ExerciseVerdict, Failure, Fault, Invocation, Subject, TestFailure};
+use crate::judge::verdict::{
+    Difference, Discrepancy, ExerciseVerdict, Failure, Fault, Invocation, Subject, TestFailure,
+};
 use crate::report::ci::json::ExerciseReport;
+use crate::run::outcome::Stop;
 use serde_json::{Value as Json, json};
 
 fn stored() -> Vec<Json> {
@@ -74,7 +76,7 @@ fn faults_of_calls_get_their_own_variants() {
     let verdict = converted(stored_verdict("calls"));
     let failure = |function| failure_of(&verdict, function);
     assert!(
-        matches!(&failure("root").fault, Fault::MissingPanic { wanted, .. } if wanted == "negative")
+        matches!(&failure("root").fault, Fault::MissingPanic { wanted, .. } if wanted.text() == "negative")
     );
     assert!(
         matches!(&failure("half").fault, Fault::WrongPanic { message, .. } if message == "uneven")
@@ -94,7 +96,9 @@ fn signs_nulls_and_magic_names_become_variants() {
     let verdict = converted(stored);
     let failure = |function| failure_of(&verdict, function);
     let unknown_memory = Stop::OutOfTime { memory_mb: None };
-    assert!(matches!(&failure("spin").fault, Fault::Stopped { stop, .. } if *stop == unknown_memory));
+    assert!(
+        matches!(&failure("spin").fault, Fault::Stopped { stop, .. } if *stop == unknown_memory)
+    );
 
     let tolerance = |function| failure(function).input.as_ref().unwrap().tolerance;
     assert_eq!(tolerance("third"), Tolerance::Absolute(0.01));
@@ -102,12 +106,37 @@ fn signs_nulls_and_magic_names_become_variants() {
 
     let difference = |function| first_difference(failure(function));
     assert_eq!(difference("parse").expected(), Some(&Value::any_err()));
-    assert!(matches!(difference("light").discrepancy, Discrepancy::Rejected { .. }));
-    assert_eq!(failure("light").findings[0].cells_in(&Subject::Result), [(0, 0)]);
-    assert!(matches!(difference("save").discrepancy, Discrepancy::MissingFile { .. }));
+    assert!(matches!(
+        difference("light").discrepancy,
+        Discrepancy::Rejected { .. }
+    ));
+    assert_eq!(
+        failure("light").findings[0].cells_in(&Subject::Result),
+        [(0, 0)]
+    );
+    assert!(matches!(
+        difference("save").discrepancy,
+        Discrepancy::MissingFile { .. }
+    ));
 
     let recognised = verdict.cases.iter().find_map(|case| case.mistake.as_ref());
     assert_eq!(recognised.unwrap().name, "squares");
+}
+
+#[test]
+fn a_panic_without_words_allows_any_message() {
+    let stored = stored_verdict("calls")
+        .to_string()
+        .replace(r#"["negative"]"#, "[]");
+    let verdict = converted(serde_json::from_str(&stored).unwrap());
+    let fault = &failure_of(&verdict, "root").fault;
+    assert!(matches!(
+        fault,
+        Fault::MissingPanic {
+            wanted: ExpectedPanic::AnyMessage,
+            ..
+        }
+    ));
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use super::duration;
 use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::Diagnostic;
-use crate::course::{Limits, Value};
+use crate::course::{ExpectedPanic, Limits, Value};
 use crate::judge::verdict::{
     CaseResult, CaseStatus, CaseVerdict, Difference, Failure, Fault, Finding, Signatures, Subject,
     TestFailure,
@@ -203,18 +203,18 @@ impl<'a> FaultAccount<'a> {
         Self::comparison(&fails_its_test(case), differences.into(), Sides::Assertion)
     }
 
-    fn wanted_panic(case: &CaseVerdict, wanted: &str, actual: Value) -> Self {
-        let difference = Difference::unequal(Subject::Result, Value::panic(wanted), actual);
+    fn wanted_panic(case: &CaseVerdict, wanted: &ExpectedPanic, actual: Value) -> Self {
+        let difference = Difference::unequal(Subject::Result, Value::panic(wanted.text()), actual);
         let differences = vec![difference].into();
         if case.is_test() {
             // The test's own source says that it must panic.
             return Self::comparison(&fails_its_test(case), differences, Sides::Answers);
         }
-        // Every message contains the empty text, so that is not worth naming.
-        let requirement = if wanted.is_empty() {
-            "This call must panic.".into()
-        } else {
-            format!("This call must panic, with {wanted:?} in its message.")
+        let requirement = match wanted {
+            ExpectedPanic::AnyMessage => "This call must panic.".into(),
+            ExpectedPanic::MessageContaining(words) => {
+                format!("This call must panic, with {words:?} in its message.")
+            }
         };
         let compared = ComparedValues {
             requirement: Some(requirement),

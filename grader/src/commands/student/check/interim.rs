@@ -212,7 +212,7 @@ fn surely_fails(case: &Case, example: usize, outcome: &Outcome) -> bool {
     }
     let example = &case.examples[example];
     match &outcome.end {
-        End::Returned(answer) => !differences(case, example, answer, false).is_empty(),
+        End::Returned(answer) => !differences(case, example, answer).is_empty(),
         End::Panicked(panic) => {
             !is_placeholder(&panic.message) && example.expected_panic().is_none()
         }
