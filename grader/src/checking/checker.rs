@@ -284,19 +284,100 @@ fn failed_diagnosis(error: &anyhow::Error, work: Work) -> Note {
 
 #[cfg(test)]
 mod tests {
-    use super::Checker;
-    use crate::course::Course;
+    use super::*;
     use crate::support::files;
-    use std::{fs::File, path::Path};
+    use std::fs::{self, File};
+    use std::path::Path;
+    use tempfile::TempDir;
 
-    #[test]
-    fn the_last_checker_to_end_trims_the_cache() {
+    fn copy_of_toy_course() -> TempDir {
         let toy = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy");
         let copy = tempfile::tempdir().unwrap();
         for path in files::walk(&toy, 1_000).unwrap() {
             let place = copy.path().join(files::relative(&path, &toy));
             files::write_unsynced(&place, files::read(&path).unwrap()).unwrap();
         }
+        copy
+    }
+
+    fn append_line(path: &Path) {
+        let text = fs::read_to_string(path).unwrap_or_default();
+        fs::write(path, text + "\n").unwrap();
+    }
+
+    #[test]
+    fn a_result_is_forgotten_with_any_file_that_it_follows_from_and_with_no_other() {
+        let copy = copy_of_toy_course();
+        let module = "exercises/02_symmetry/src/shades.rs";
+        fs::write(
+            copy.path().join("exercises/02_symmetry/src/lib.rs"),
+            "mod shades;",
+        )
+        .unwrap();
+        fs::write(copy.path().join(module), "").unwrap();
+        let key = || {
+            let course = Course::find(copy.path()).unwrap();
+            let checker = Checker::new(&course, None).unwrap();
+            let symmetry = &course.exercise_ids[1];
+            checker
+                .slot(symmetry, Work::Student, CacheTopic::Summary)
+                .unwrap()
+                .key
+        };
+        let bears_on_it = |file: &str| {
+            let before = key();
+            append_line(&copy.path().join(file));
+            key() != before
+        };
+        for file in [
+            module,
+            "exercises/01_pictures/src/lib.rs",
+            "fixtures/01_pictures/cases.toml",
+            "fixtures/02_symmetry/cases.toml",
+            "fixtures/course.toml",
+            "fixtures/rules/src/lib.rs",
+            "solutions/02_symmetry/src/lib.rs",
+            "solutions/generators/src/lib.rs",
+        ] {
+            assert!(bears_on_it(file), "{file}");
+        }
+        for file in [
+            "exercises/03_types/src/lib.rs",
+            "fixtures/03_types/cases.toml",
+        ] {
+            assert!(!bears_on_it(file), "{file}");
+        }
+    }
+
+    #[test]
+    fn a_result_is_not_stored_if_the_code_was_saved_meanwhile_or_an_earlier_one_is_distrusted() {
+        let copy = copy_of_toy_course();
+        let course = Course::find(copy.path()).unwrap();
+        let checker = Checker::new(&course, None).unwrap();
+        let slot = |exercise: usize| {
+            checker
+                .slot(
+                    &course.exercise_ids[exercise],
+                    Work::Student,
+                    CacheTopic::Summary,
+                )
+                .unwrap()
+        };
+        let stores = |slot: CacheSlot| {
+            slot.write_if_repeatable(&"a result").unwrap();
+            slot.read::<String>().is_some()
+        };
+        let before_saving = slot(2);
+        append_line(&copy.path().join("exercises/03_types/src/lib.rs"));
+        assert!(!stores(before_saving));
+        checker.cache.distrust(&course.exercise_ids[0]);
+        assert!(!stores(slot(1)));
+        assert!(stores(slot(2)));
+    }
+
+    #[test]
+    fn the_last_checker_to_end_trims_the_cache() {
+        let copy = copy_of_toy_course();
         let course = Course::find(copy.path()).unwrap();
         let running = Checker::new(&course, None).unwrap();
         let litter = ["builds/old/program", "tmp/left/home/file"];

@@ -1,4 +1,4 @@
-//! Each kind of expectation fails a case by itself, and only when it should.
+//! Files and rules decide in real calls. The judge's own tests cover each kind of expectation.
 
 use crate::support::{TYPES, Toy, statuses};
 
@@ -21,104 +21,30 @@ fn assert_statuses(toy: &Toy, function: &str, wanted: &[&str]) {
 }
 
 #[test]
-fn files_must_be_there_with_their_exact_text() {
-    let toy = with_function(
-        "pub fn save(names: Vec<String>, text: &str) {\n\
-         for name in names { std::fs::write(name, text).unwrap() }\n}\n",
-    );
-    let wanted = r#"files_after = { "a.txt" = "1\n", "b.txt" = "1\n" }"#;
-    let cases = [
-        (
-            "right",
-            r#"["a.txt", "b.txt"]"#,
-            r#""1\n""#,
-            wanted,
-            "passed",
-        ),
-        (
-            "other text",
-            r#"["a.txt", "b.txt"]"#,
-            r#""2\n""#,
-            wanted,
-            "wrong",
-        ),
-        (
-            "no line end",
-            r#"["a.txt", "b.txt"]"#,
-            r#""1""#,
-            wanted,
-            "wrong",
-        ),
-        ("no first", r#"["b.txt"]"#, r#""1\n""#, wanted, "wrong"),
-        ("no second", r#"["a.txt"]"#, r#""1\n""#, wanted, "wrong"),
-        (
-            "empty",
-            r#"["a.txt"]"#,
-            "''",
-            "files_after = { 'a.txt' = '' }",
-            "passed",
-        ),
-        (
-            "missing is not empty",
-            "[]",
-            "''",
-            "files_after = { 'a.txt' = '' }",
-            "wrong",
-        ),
-    ];
-    for (name, names, text, wanted, _) in cases {
-        let args = format!("args = {{ names = {names}, text = {text} }}");
+fn the_files_that_a_call_leaves_are_read_back() {
+    let toy = with_function("pub fn save(name: &str) {\n std::fs::write(name, \"\").unwrap()\n}\n");
+    for name in ["a.txt", "b.txt"] {
+        let rest = format!("args = {{ name = '{name}' }}\nfiles_after = {{ 'a.txt' = '' }}");
         toy.append(
             CASES,
-            &format!("[[case]]\nname = '{name}'\ncall = 'save'\n{args}\n{wanted}\n"),
+            &format!("[[case]]\nname = '{name}'\ncall = 'save'\n{rest}\n"),
         );
     }
-    let report = toy.json("check 03 --function save");
-    let found = report["exercises"][0]["cases"].as_array().unwrap();
-    for (name, .., status) in cases {
-        let case = found.iter().find(|case| case["name"] == name).unwrap();
-        assert_eq!(case["status"], status, "{name}");
-    }
+    assert_statuses(&toy, "save", &["passed", "wrong"]);
 }
 
 #[test]
-fn a_tolerance_is_absolute_or_a_share_and_no_wider() {
-    let toy = with_function("pub fn same(x: f64) -> f64 {\n x\n}\n");
-    let cases = [
-        ("1.0000009", "1.0", "", "passed"),
-        ("1.0000011", "1.0", "", "wrong"),
-        ("0.9999989", "1.0", "", "wrong"),
-        ("0.09", "0.0", "tolerance = 0.1", "passed"),
-        ("0.11", "0.0", "tolerance = 0.1", "wrong"),
-        ("-109.0", "-100.0", "tolerance = 0.1", "passed"),
-        ("-111.0", "-100.0", "tolerance = 0.1", "wrong"),
-        ("1.0", "inf", "", "wrong"),
-        ("1.0", "nan", "", "wrong"),
-        ("nan", "1.0", "", "wrong"),
-    ];
-    for (number, (got, wanted, tolerance, _)) in cases.iter().enumerate() {
-        let rest = format!("args = {{ x = {got} }}\nreturns = {wanted}\n{tolerance}");
-        toy.append(
-            CASES,
-            &format!("[[case]]\nname = '{number}'\ncall = 'same'\n{rest}\n"),
-        );
-    }
-    assert_statuses(&toy, "same", &cases.map(|case| case.3));
-}
-
-#[test]
-fn a_right_result_does_not_excuse_any_wrong_argument() {
+fn each_changed_argument_is_read_back_at_its_own_position() {
     let toy =
-        with_function("pub fn both(a: &mut u8, b: &mut u8) -> u8 {\n *a += 1; *b += 1; 0\n}\n");
-    for (a, b) in [(1, 1), (2, 1), (1, 2)] {
-        let rest =
-            format!("args = {{ a = 0, b = 0 }}\nreturns = 0\nafter = {{ a = {a}, b = {b} }}");
+        with_function("pub fn both(a: &mut u8, by: u8, b: &mut u8) {\n *a += 1; *b += by;\n}\n");
+    for (name, after) in [("right", "a = 1, b = 2"), ("swapped", "a = 2, b = 1")] {
+        let rest = format!("args = {{ a = 0, by = 2, b = 0 }}\nafter = {{ {after} }}");
         toy.append(
             CASES,
-            &format!("[[case]]\nname = '{a} {b}'\ncall = 'both'\n{rest}\n"),
+            &format!("[[case]]\nname = '{name}'\ncall = 'both'\n{rest}\n"),
         );
     }
-    assert_statuses(&toy, "both", &["passed", "wrong", "wrong"]);
+    assert_statuses(&toy, "both", &["passed", "wrong"]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! No verdict survives a change to what it came from. Plain `grader check` remembers how each
-//! exercise stands, so it is asked too.
+//! exercise stands, so it is asked too. Which files count is tested beside the checker.
 
 use crate::support::{PICTURES, SYMMETRY, Toy};
 
@@ -34,15 +34,6 @@ fn a_source_file_of_the_same_size_and_time() {
 }
 
 #[test]
-fn a_module() {
-    let (toy, module) = (Toy::solved(), "exercises/01_pictures/src/shades.rs");
-    toy.replace(PICTURES, "!= 0", "!= shades::DARK");
-    toy.append(PICTURES, "mod shades;");
-    toy.write(module, "pub const DARK: u8 = 0;");
-    fails_after(&toy, "01", || toy.replace(module, "0", "1"));
-}
-
-#[test]
 fn a_file_included_from_outside_the_exercise() {
     let toy = Toy::solved();
     toy.write("dark.txt", "0");
@@ -60,34 +51,6 @@ fn a_prerequisite() {
     toy.append(PICTURES, "pub const BRIGHT: u8 = 9;");
     toy.replace(SYMMETRY, "= 9", "= pictures::BRIGHT");
     fails_after(&toy, "02", || toy.replace(PICTURES, "= 9", "= 8"));
-}
-
-#[test]
-fn a_fixture() {
-    let toy = Toy::solved();
-    fails_after(&toy, "01", || {
-        toy.replace(
-            "fixtures/01_pictures/cases.toml",
-            "returns = 3",
-            "returns = 4",
-        )
-    });
-}
-
-#[test]
-fn a_named_grid() {
-    let toy = Toy::solved();
-    fails_after(&toy, "01", || {
-        toy.replace("fixtures/course.toml", ". 7", ". 8")
-    });
-}
-
-#[test]
-fn a_rule() {
-    let toy = Toy::solved();
-    fails_after(&toy, "02", || {
-        toy.replace("fixtures/rules/src/lib.rs", "+ 1", "+ 2")
-    });
 }
 
 #[cfg(unix)]

@@ -96,16 +96,6 @@ fn a_near_miss_in_any_type_is_wrong() {
 }
 
 #[test]
-fn changed_arguments_are_judged_by_value_and_by_rule() {
-    let toy = Toy::solved();
-    toy.set_body(SYMMETRY, "sprinkle", "let _ = (picture, rng);");
-    assert_eq!(statuses(&toy.json("check 02"), "sprinkle"), ["wrong"; 2]);
-    toy.run("check 02 --all")
-        .exits(1)
-        .says("7 pixels are lit, and 8 should be.");
-}
-
-#[test]
 fn a_known_mistake_can_be_checked_in_place_of_the_students_code() {
     let toy = Toy::solved();
     toy.run("check 01 --mistake counts-dark")
