@@ -10,7 +10,7 @@ use crate::support::words;
 use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
-/// A lint never stops the others, and signatures are not the student's to change.
+/// No lint may stop the others, and signatures are not the student's to change.
 const LINTS: [&str; 3] = [
     "--cap-lints=warn",
     "--allow=clippy::ptr_arg",
@@ -18,12 +18,13 @@ const LINTS: [&str; 3] = [
 ];
 const MAX_ERROR_CHARS: usize = 2_000;
 
-pub struct Clippy<'m> {
-    checker: &'m Checker<'m>,
+/// A clippy that is known to be installed.
+pub struct Clippy<'c> {
+    checker: &'c Checker<'c>,
 }
 
-impl<'m> Clippy<'m> {
-    pub fn find(checker: &'m Checker) -> Result<Self> {
+impl<'c> Clippy<'c> {
+    pub fn find(checker: &'c Checker) -> Result<Self> {
         let clippy = Self { checker };
         let version = clippy.command().arg("--version").output();
         ensure!(
@@ -43,9 +44,10 @@ impl<'m> Clippy<'m> {
         command
     }
 
-    /// In the order of the lines that it points at.
+    /// Returns clippy's suggestions, in the order of the lines that they point at.
     pub fn advice(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
-        let (id, files) = (exercise.id(), workspace(self.checker.course, exercise)?);
+        let id = exercise.id();
+        let files = workspace(self.checker.course, exercise)?;
         let workspace = self.checker.runner.builder.store.temporary_folder()?;
         tree::write_unsynced(workspace.path(), &files)?;
 
@@ -65,17 +67,18 @@ impl<'m> Clippy<'m> {
             "clippy could not look at {id}, which changes no verdict:\n{}",
             words::shorten(said.trim(), MAX_ERROR_CHARS)
         );
-        Ok(about(id, &String::from_utf8_lossy(&output.stdout)))
+        Ok(messages_about(id, &String::from_utf8_lossy(&output.stdout)))
     }
 }
 
-/// The student's code for an exercise and those that it builds on, with manifests that are sound.
+/// Gathers the code of an exercise and of those that it builds on, with sound manifests.
 fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
-    let (mut files, mut members) = (manifests::kit_package(), Vec::new());
-    for unit in exercise.prerequisites.iter().chain([&exercise.unit]) {
-        let folder = unit.id.exercise_folder();
+    let mut files = manifests::kit_package();
+    let mut members = Vec::new();
+    for member in exercise.prerequisites.iter().chain([&exercise.unit]) {
+        let folder = member.id.exercise_folder();
         let mut package = Sources::read(&course.root.join(&folder))?;
-        let manifest = manifests::fitted_to(&package, manifests::of_unit(unit));
+        let manifest = manifests::fitted_to(&package, manifests::of_unit(member));
         package.0.insert("Cargo.toml".into(), manifest.into());
         files.extend(in_folder(&folder, package.0));
         members.push(folder);
@@ -90,16 +93,16 @@ fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
     Ok(files)
 }
 
-/// Those of Cargo's messages that point into this exercise.
-fn about(id: &ExerciseId, json_lines: &str) -> Vec<Diagnostic> {
+/// Reads those of Cargo's messages that point into this exercise.
+fn messages_about(id: &ExerciseId, json_lines: &str) -> Vec<Diagnostic> {
     let parse = |line: &str| {
         let line: serde_json::Value = serde_json::from_str(line).ok()?;
         Diagnostic::parse(&line.get("message")?.to_string())
     };
     let mut advice: Vec<Diagnostic> = json_lines.lines().filter_map(parse).collect();
     let place = |advice: &Diagnostic| {
-        let at = advice.locations.first()?;
-        Some((at.file.clone(), at.line))
+        let location = advice.locations.first()?;
+        Some((location.file.clone(), location.line))
     };
     let own = id.exercise_folder() + "/";
     advice.retain(|advice| place(advice).is_some_and(|(file, _)| file.starts_with(&own)));

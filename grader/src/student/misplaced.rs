@@ -1,4 +1,6 @@
-//! Work in the student's copy of the course that neither `check` nor `grade` would see.
+//! Finds work in the student's copy of the course that neither `check` nor `grade` would see.
+//!
+//! This only leads to warnings, so what cannot be read is passed over.
 
 use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
 use crate::course::rust::built_files::BuiltFiles;
@@ -9,37 +11,47 @@ use crate::support::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// It only warns, so what cannot be read is passed over.
+/// A file that may hold work. The likeliest kinds sort first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NearbyFile {
+    kind: FileKind,
+    /// The path from the course's root.
+    name: String,
+    path: PathBuf,
+}
+
+/// Where a file lies that is in an exercise's folder.
+#[derive(Clone, Copy)]
+struct PlaceInExercise<'a> {
+    exercise: &'a ExerciseId,
+    /// The path from the exercise's folder.
+    within: &'a str,
+}
+
 pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
-    let mut suspects = Vec::new();
-    for path in nearby_files(course) {
-        let name = files::relative(&path, &course.root);
-        let is_root = |(id, within): (&ExerciseId, &str)| {
-            within == LIB || (within == MAIN && course.roots(id).has_program())
-        };
-        if !home(course, &name).is_some_and(is_root) {
-            suspects.extend(FileKind::of(&name).map(|kind| (kind, name, path)));
-        }
-    }
-    if suspects.is_empty() {
+    let files = files_besides_roots(course);
+    // Most students have no such file, and then no code needs to be read.
+    if files.is_empty() {
         return Vec::new();
     }
-    suspects.sort();
     let read = |id: &ExerciseId| Some((id.clone(), course.exercise_files(id).ok()?));
     let code: BTreeMap<_, _> = course.exercise_ids.iter().filter_map(read).collect();
-    let built: BTreeMap<_, _> = (code.iter())
+    let built: BTreeMap<_, _> = code
+        .iter()
         .map(|(id, code)| (id, BuiltFiles::among(code, course.roots(id))))
         .collect();
     let finder = Finder::new(course, &code);
-    let (mut found, mut room) = (Vec::new(), MAX_SEARCHED_BYTES);
-    for (_, name, path) in suspects {
-        let home = home(course, &name);
-        let may_be_built = home.is_some_and(|(id, within)| {
-            built.get(id).is_none_or(|built| built.may_include(within))
+    let mut found = Vec::new();
+    let mut room = MAX_SEARCHED_BYTES;
+    for NearbyFile { name, path, .. } in files {
+        let place = place_in_exercise(course, &name);
+        let may_be_built = place.is_some_and(|place| {
+            let built = built.get(place.exercise);
+            built.is_none_or(|built| built.may_include(place.within))
         });
         if !may_be_built && let Some(content) = files::read_if_within(&path, MAX_BYTES.min(room)) {
             room -= content.len() as u64;
-            found.extend(finder.search(&name, home.map(|(id, _)| id), &content));
+            found.extend(finder.search(&name, place.map(|place| place.exercise), &content));
         }
     }
     found.retain(|misplaced| code.contains_key(&misplaced.id));
@@ -69,23 +81,46 @@ pub(crate) fn warning(misplaced: &Misplaced) -> Note {
     }
 }
 
-/// Those in `exercises`, and where a beginner's `src/main.rs` or `lib.rs` may land above it.
-fn nearby_files(course: &Course) -> Vec<PathBuf> {
-    let list = |folder: PathBuf| files::list(&folder).unwrap_or_default();
-    let mut entries = list(course.root.clone());
-    entries.retain(|path| path.is_file() || path.ends_with("src"));
-    entries.extend(list(course.root.join("exercises")));
-    let files = entries.into_iter().flat_map(|path| match path.is_dir() {
-        true => files::walk_readable(&path),
-        false => vec![path],
-    });
-    files.collect()
+/// Lists the nearby files that may hold code, other than the roots of the exercises' crates.
+fn files_besides_roots(course: &Course) -> Vec<NearbyFile> {
+    let is_root = |PlaceInExercise { exercise, within }: PlaceInExercise| {
+        within == LIB || (within == MAIN && course.roots(exercise).has_program())
+    };
+    let mut found = Vec::new();
+    for path in nearby_paths(course) {
+        let name = files::relative(&path, &course.root);
+        if !place_in_exercise(course, &name).is_some_and(is_root)
+            && let Some(kind) = FileKind::of(&name)
+        {
+            found.push(NearbyFile { kind, name, path });
+        }
+    }
+    found.sort();
+    found
 }
 
-/// The exercise in whose folder a file lies, and its path within that.
-fn home<'a>(course: &'a Course, path: &'a str) -> Option<(&'a ExerciseId, &'a str)> {
-    course.exercise_ids.iter().find_map(|id| {
-        let within = path.strip_prefix(&id.exercise_folder())?;
-        Some((id, within.strip_prefix('/')?))
+/// Lists the files in `exercises`, and those above it where a beginner's `src/main.rs` or `lib.rs`
+/// may land.
+fn nearby_paths(course: &Course) -> Vec<PathBuf> {
+    let mut entries = files::list(&course.root).unwrap_or_default();
+    entries.retain(|path| path.is_file() || path.ends_with("src"));
+    entries.extend(files::list(&course.root.join("exercises")).unwrap_or_default());
+    let mut paths = Vec::new();
+    for entry in entries {
+        if entry.is_dir() {
+            paths.extend(files::walk_readable(&entry));
+        } else {
+            paths.push(entry);
+        }
+    }
+    paths
+}
+
+fn place_in_exercise<'a>(course: &'a Course, name: &'a str) -> Option<PlaceInExercise<'a>> {
+    course.exercise_ids.iter().find_map(|exercise| {
+        let within = name
+            .strip_prefix(&exercise.exercise_folder())?
+            .strip_prefix('/')?;
+        Some(PlaceInExercise { exercise, within })
     })
 }

@@ -1,15 +1,21 @@
-//! What the students' commands do besides checking: call, hint, reset, update, pack and advise.
+//! What students do to their copy of a course, besides checking it.
+//!
+//! | module | serves |
+//! | --- | --- |
+//! | [`own_calls`], [`own_files`] | `grader try` and `grader replay` |
+//! | [`plain_test`] | `grader case` |
+//! | [`advice`] | `grader advice` |
+//! | [`reset`], [`update`] | the commands of those names |
+//! | [`handin`] | `grader handin` |
+//! | [`misplaced`] | the warnings of `grader check` and `grader handin` |
+//!
+//! Nothing here prints. Whatever replaces a student's file keeps a copy of it in `.saved` first.
 
-pub mod advice;
-pub(crate) mod cautions;
-pub mod handin;
-pub mod hints;
+pub(crate) mod advice;
+pub(crate) mod handin;
 pub(crate) mod misplaced;
-pub(crate) mod named_case;
-pub(crate) mod other_work;
 pub(crate) mod own_calls;
 pub(crate) mod own_files;
-pub mod plain_test;
-pub mod reset;
-pub(crate) mod sandbox_trial;
-pub mod update;
+pub(crate) mod plain_test;
+pub(crate) mod reset;
+pub(crate) mod update;

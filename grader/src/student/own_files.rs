@@ -1,5 +1,8 @@
-//! The student's files that a call of their own names. The call runs in a scratch folder, so they
-//! are copied in before it, and what it writes to them is copied out afterwards.
+//! The student's files that a call of their own names.
+//!
+//! The call runs in a scratch folder. So a file at a relative path is copied in before the call,
+//! and what the call writes to it is copied out afterwards. The call reaches an absolute path by
+//! itself, so a copy of that file is kept first.
 
 use crate::course::fixtures::case::Files;
 use crate::course::rust::program;
@@ -15,102 +18,76 @@ use std::path::{Component, Path, PathBuf};
 
 /// The most texts of one call that are tried as names, and the most files taken from a folder.
 const MAX_NAMES: usize = 200;
-/// A longer text is not taken for a name, unless its type says so.
+/// A longer text is not taken for a name, unless its type says that it is one.
 const MAX_NAME_BYTES: usize = 255;
 
 #[derive(Default)]
 pub(crate) struct OwnFiles {
-    /// The paths as they were typed, by their names in the call's folder.
+    /// The relative paths as they were typed, by their names in the call's folder.
     relative: BTreeMap<String, PathBuf>,
-    /// The call reaches these by itself.
     absolute: BTreeSet<PathBuf>,
 }
 
-/// The files at a call's absolute paths, each with its copy if it existed before the call.
-pub(crate) struct Copies(Vec<(PathBuf, Option<PathBuf>)>);
+/// The files at a call's absolute paths, as they were before the call.
+pub(crate) struct FilesBeforeCall(Vec<BackedUpFile>);
 
-pub(crate) enum Written {
-    Kept {
-        path: PathBuf,
-        /// Of what the file held before.
-        copy: Option<PathBuf>,
-    },
-    /// Only text comes back from a call unharmed.
+pub(crate) struct BackedUpFile {
+    pub path: PathBuf,
+    /// The copy of what the file held before the call. There is none if the file did not exist.
+    pub copy: Option<PathBuf>,
+}
+
+/// A file of the student's that a call has made, changed or removed.
+pub(crate) enum WrittenFile {
+    Kept(BackedUpFile),
+    /// What the call wrote was dropped, as only text comes back from a call unharmed.
     NotText(PathBuf),
 }
 
 /// A text among the arguments, which may name a file.
-struct Mention<'v> {
+struct MentionedName<'v> {
     text: &'v str,
-    /// Whether its type says that it does.
-    is_path: bool,
+    certainty: PathCertainty,
+}
+
+/// The surer kind sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum PathCertainty {
+    /// The argument's type says that it is a path.
+    Declared,
+    /// It may be a word that happens to be a file's name.
+    Guessed,
+}
+
+/// Gathers the student's files for one call.
+struct FileLender<'c> {
+    /// The case's own files, which no file of the student's may replace.
+    files_of_case: &'c Files,
+    own: OwnFiles,
+    lent: Files,
 }
 
 impl OwnFiles {
-    /// Adds the files that the arguments at these positions name to the case, whose own files stay.
+    /// Adds to the case the files that are named by the arguments at the positions `typed`.
     pub fn lend(case: &mut Case, typed: &[usize]) -> Result<Self> {
-        let (mut own, mut lent, mut found) = (Self::default(), Files::new(), Vec::new());
-        for &at in typed {
-            let (value, param) = (&case.examples[0].args[at], &case.function.params[at]);
-            match value {
-                // As in `save game.txt`.
-                Value::Text(input)
-                    if case.function.is_program() && param.name == program::STDIN =>
-                {
-                    let words = input.lines().chain(input.split_whitespace());
-                    let is_path = false;
-                    found.extend(words.map(|text| Mention { text, is_path }));
-                }
-                _ => mentions(value, &param.ty, &mut found),
-            }
-        }
-        found.retain(|it| it.is_path || it.text.len() <= MAX_NAME_BYTES);
-        found.sort_by_key(|it| (!it.is_path, !it.text.contains('.'), it.text));
-        found.dedup_by_key(|it| it.text);
-        for mention in found.iter().take(MAX_NAMES) {
-            let path = Path::new(mention.text);
-            own.add(path, mention.is_path, &case.files, &mut lent)?;
-            if mention.is_path && path.is_dir() {
+        let mut lender = FileLender {
+            files_of_case: &case.files,
+            own: Self::default(),
+            lent: Files::new(),
+        };
+        for name in likeliest_names(case, typed) {
+            let path = Path::new(name.text);
+            lender.add(path, name.certainty)?;
+            if name.certainty == PathCertainty::Declared && path.is_dir() {
                 let inside = files::list(path).unwrap_or_default();
                 for file in inside.iter().take(MAX_NAMES) {
-                    own.add(file, false, &case.files, &mut lent)?;
+                    lender.add(file, PathCertainty::Guessed)?;
                 }
             }
         }
+        let FileLender { own, lent, .. } = lender;
         case.files.extend(lent);
         Ok(own)
-    }
-
-    fn add(&mut self, path: &Path, is_path: bool, taken: &Files, lent: &mut Files) -> Result<()> {
-        let Some(name) = name_in_folder(path) else {
-            if path.is_absolute() && (path.is_file() || !path.exists()) {
-                self.absolute.insert(path.into());
-            }
-            return Ok(());
-        };
-        let is_inside = |inner: &str, outer: &str| Path::new(inner).starts_with(outer);
-        if (taken.keys()).any(|theirs| is_inside(&name, theirs) || is_inside(theirs, &name)) {
-            return Ok(());
-        }
-        let folders = path.ancestors().filter(|folder| folder.is_dir());
-        for folder in folders
-            .filter_map(name_in_folder)
-            .filter(|it| !it.is_empty())
-        {
-            lent.insert(folder + "/", String::new());
-        }
-        if path.is_file() {
-            match exact_text(path) {
-                Ok(text) => lent.insert(name.clone(), text),
-                Err(error) if is_path => return Err(error),
-                // It may be a word that happens to be a file's name.
-                Err(_) => return Ok(()),
-            };
-        } else if path.exists() || name.is_empty() {
-            return Ok(());
-        }
-        self.relative.insert(name, path.into());
-        Ok(())
     }
 
     /// The files to read back from the call's folder.
@@ -119,79 +96,169 @@ impl OwnFiles {
     }
 
     /// Call this before the call, which could overwrite a file and then be interrupted.
-    pub fn keep_copies(&self, course: &Course) -> Result<Copies> {
-        let keep = |path: &PathBuf| {
-            if !path.is_file() {
-                return Ok((path.clone(), None));
-            }
-            let copy = saved::new_folder(course)?.join(&*files::name_of(path));
-            let kept = File::open(path).map_err(Into::into);
-            (kept.and_then(|file| files::write_from(&copy, file)))
-                .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
-            Ok((path.clone(), Some(copy)))
-        };
-        let copies = self.absolute.iter().map(keep);
-        copies.collect::<Result<_>>().map(Copies)
+    pub fn keep_copies(&self, course: &Course) -> Result<FilesBeforeCall> {
+        let mut before = Vec::new();
+        for path in &self.absolute {
+            let copy = path.is_file().then(|| keep_copy(course, path));
+            before.push(BackedUpFile {
+                path: path.clone(),
+                copy: copy.transpose()?,
+            });
+        }
+        Ok(FilesBeforeCall(before))
     }
 
-    /// Writes those of the files that the call has made or changed.
-    pub fn take_back(&self, course: &Course, lent: &Files, left: &Files) -> Result<Vec<Written>> {
+    /// Writes those of the student's files that the call has made or changed in its folder.
+    pub fn take_back(
+        &self,
+        course: &Course,
+        lent: &Files,
+        left: &Files,
+    ) -> Result<Vec<WrittenFile>> {
         let mut written = Vec::new();
         for (name, path) in &self.relative {
             let Some(text) = left.get(name).filter(|&text| lent.get(name) != Some(text)) else {
                 continue;
             };
-            written.push(match text.contains(char::REPLACEMENT_CHARACTER) {
-                true => Written::NotText(path.clone()),
-                false => Written::Kept {
+            written.push(if text.contains(char::REPLACEMENT_CHARACTER) {
+                WrittenFile::NotText(path.clone())
+            } else {
+                WrittenFile::Kept(BackedUpFile {
                     copy: saved::replace(course, path, text.as_bytes())?,
                     path: path.clone(),
-                },
+                })
             });
         }
         Ok(written)
     }
 }
 
-impl Copies {
-    /// The files that the call has changed. The copies of the others are removed.
-    pub fn settle(self) -> Vec<Written> {
+fn keep_copy(course: &Course, path: &Path) -> Result<PathBuf> {
+    let copy = saved::new_folder(course)?.join(&*files::name_of(path));
+    let write = || files::write_from(&copy, File::open(path)?);
+    write().with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+    Ok(copy)
+}
+
+impl FilesBeforeCall {
+    /// Returns the files that the call has changed, and removes the copies of the others.
+    pub fn settle(self) -> Vec<WrittenFile> {
         let mut written = Vec::new();
-        for (path, copy) in self.0 {
-            match &copy {
-                None if !path.is_file() => {}
-                Some(copy) if fs::read(copy).ok() == fs::read(&path).ok() => {
+        for file in self.0 {
+            match &file.copy {
+                None if !file.path.is_file() => {}
+                Some(copy) if fs::read(copy).ok() == fs::read(&file.path).ok() => {
                     // A copy too many does no harm.
                     let _ = copy.parent().map(fs::remove_dir_all);
                 }
-                _ => written.push(Written::Kept { path, copy }),
+                None | Some(_) => written.push(WrittenFile::Kept(file)),
             }
         }
         written
     }
 }
 
-fn mentions<'v>(value: &'v Value, ty: &Type, found: &mut Vec<Mention<'v>>) {
-    let types: Vec<&Type> = match (value, ty.bare()) {
+impl FileLender<'_> {
+    fn add(&mut self, path: &Path, certainty: PathCertainty) -> Result<()> {
+        let Some(name) = name_in_folder(path) else {
+            if path.is_absolute() && (path.is_file() || !path.exists()) {
+                self.own.absolute.insert(path.into());
+            }
+            return Ok(());
+        };
+        if self.is_in_the_way(&name) {
+            return Ok(());
+        }
+        self.add_folders(path);
+        if path.is_file() {
+            match exact_text(path) {
+                Ok(text) => self.lent.insert(name.clone(), text),
+                Err(error) if certainty == PathCertainty::Declared => return Err(error),
+                Err(_) => return Ok(()),
+            };
+        } else if path.exists() || name.is_empty() {
+            return Ok(());
+        }
+        // A file that does not exist is listed too, as the call may make it.
+        self.own.relative.insert(name, path.into());
+        Ok(())
+    }
+
+    fn is_in_the_way(&self, name: &str) -> bool {
+        let mut taken = self.files_of_case.keys().map(Path::new);
+        taken.any(|taken| taken.starts_with(name) || Path::new(name).starts_with(taken))
+    }
+
+    /// Gives the call the folders on the way to a path. As in a case file, their names end in `/`.
+    fn add_folders(&mut self, path: &Path) {
+        let folders = path.ancestors().filter(|folder| folder.is_dir());
+        for name in folders.filter_map(name_in_folder) {
+            if !name.is_empty() {
+                self.lent.insert(name + "/", String::new());
+            }
+        }
+    }
+}
+
+/// The texts in the arguments at the positions `typed` that are likeliest to name files.
+fn likeliest_names<'c>(case: &'c Case, typed: &[usize]) -> Vec<MentionedName<'c>> {
+    let mut names = Vec::new();
+    for &position in typed {
+        let value = &case.examples[0].args[position];
+        let param = &case.function.params[position];
+        if let Value::Text(input) = value
+            && case.function.is_program()
+            && param.name == program::STDIN
+        {
+            // A program may read a command such as `save game.txt`.
+            let texts = input.lines().chain(input.split_whitespace());
+            let certainty = PathCertainty::Guessed;
+            names.extend(texts.map(|text| MentionedName { text, certainty }));
+        } else {
+            collect_texts(value, &param.ty, &mut names);
+        }
+    }
+    names.retain(|name| {
+        name.certainty == PathCertainty::Declared || name.text.len() <= MAX_NAME_BYTES
+    });
+    names.sort_by_key(|name| (name.certainty, !name.text.contains('.'), name.text));
+    names.dedup_by_key(|name| name.text);
+    names.truncate(MAX_NAMES);
+    names
+}
+
+fn collect_texts<'v>(value: &'v Value, ty: &Type, found: &mut Vec<MentionedName<'v>>) {
+    let types_of_parts: Vec<&Type> = match (value, ty.bare()) {
         (Value::Text(text), Type::Text(kind)) => {
-            let is_path = matches!(kind, TextKind::Path | TextKind::PathBuf);
-            return found.push(Mention { text, is_path });
+            let certainty = if matches!(kind, TextKind::Path | TextKind::PathBuf) {
+                PathCertainty::Declared
+            } else {
+                PathCertainty::Guessed
+            };
+            found.push(MentionedName { text, certainty });
+            return;
         }
         (_, Type::List(_, item)) => vec![item],
         (_, Type::Tuple(types)) => types.iter().collect(),
         (_, Type::Map(_, key, value)) => vec![key, value],
         (Value::Data(tag, _), Type::Data(data)) => {
             let variant = data.variant(&tag.name).into_iter();
-            variant.flat_map(|(_, it)| &it.fields).collect()
+            variant.flat_map(|(_, variant)| &variant.fields).collect()
         }
         _ => return,
     };
-    for (part, ty) in value.parts().into_iter().zip(types.into_iter().cycle()) {
-        mentions(part, ty, found);
+    // The types of a list's or a map's parts repeat.
+    for (part, ty) in value
+        .parts()
+        .into_iter()
+        .zip(types_of_parts.into_iter().cycle())
+    {
+        collect_texts(part, ty, found);
     }
 }
 
-/// A relative path without `.`, and with `..` only at its start.
+/// Spells a relative path without `.`, and with `..` only at its start. An absolute path has no
+/// name in the call's folder.
 fn name_in_folder(path: &Path) -> Option<String> {
     let mut parts = Vec::new();
     for part in path.components() {
@@ -207,12 +274,26 @@ fn name_in_folder(path: &Path) -> Option<String> {
     Some(join(parts, "/"))
 }
 
-/// With its line ends as they are, since the code may have to deal with them.
+/// Reads a text with its line ends as they are, since the code may have to deal with them.
 fn exact_text(path: &Path) -> Result<String> {
     let read = || -> Result<String> {
         let bytes = files::read_limited(File::open(path)?, MAX_TEXT_BYTES)?;
-        files::decode(&bytes)?;
+        // This error names the line that is not UTF-8.
+        files::as_text(&bytes)?;
         Ok(String::from_utf8(bytes)?)
     };
     read().with_context(|| format!("cannot give {} to the call", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_file_has_one_name_however_its_path_is_spelled() {
+        let name = |path| name_in_folder(Path::new(path));
+        assert_eq!(name("./a/../b/c.txt").unwrap(), "b/c.txt");
+        assert_eq!(name("a/../../../c.txt").unwrap(), "../../c.txt");
+        assert_eq!(name("/c.txt"), None);
+    }
 }

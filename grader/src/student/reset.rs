@@ -10,7 +10,7 @@ use std::path::PathBuf;
 const MAX_FILES: usize = 10_000;
 
 /// What a reset did.
-pub enum Reset {
+pub enum ResetResult {
     NothingToDo,
     /// Files of the stub were gone, and nothing had to be replaced.
     MissingFilesRestored,
@@ -21,22 +21,22 @@ pub enum Reset {
 }
 
 /// Removes the modules that the student has added, too. Their other files stay.
-pub fn reset(course: &Course, id: &ExerciseId) -> Result<Reset> {
+pub fn reset(course: &Course, id: &ExerciseId) -> Result<ResetResult> {
     let folder = id.exercise_folder();
     let stub = stubs::exercise_files(course, id)?;
     let mut added = tree::names_in(&course.root, &format!("{folder}/src"), MAX_FILES)?;
     added.retain(|name| name.ends_with(".rs") && !stub.contains_key(name));
     let changed = tree::differing(&course.root, stub);
     if changed.is_empty() && added.is_empty() {
-        return Ok(Reset::NothingToDo);
+        return Ok(ResetResult::NothingToDo);
     }
     let copies = saved::keep_all(course, changed.keys().chain(&added))?;
     tree::write(&course.root, &changed)?;
     tree::remove(&course.root, &added)?;
     Ok(match copies {
-        Some(copies) => Reset::WorkReplaced {
+        Some(copies) => ResetResult::WorkReplaced {
             saved_in: copies.join(folder),
         },
-        None => Reset::MissingFilesRestored,
+        None => ResetResult::MissingFilesRestored,
     })
 }

@@ -1,6 +1,5 @@
 //! `grader watch`, `replay` and `try` in a real pseudo-terminal.
 
-use crate::staff_groups::{SETTINGS, STYLE};
 use crate::support::{PICTURES, Run, SYMMETRY, Toy};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
@@ -137,17 +136,6 @@ fn soon<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let (sender, done) = channel();
     std::thread::spawn(move || sender.send(work()));
     done.recv_timeout(PATIENCE).expect("it never happened")
-}
-
-#[test]
-fn staff_groups_are_in_the_report_and_the_list() {
-    let toy = Toy::solved();
-    toy.append(SETTINGS, STYLE);
-    let mut terminal = Terminal::start(&toy, &["watch", "01"], 24);
-    terminal.shows("3 of 3 exercises pass").shows("✓ mirror");
-    assert!(terminal.screen().contains("style (3 points)"));
-    terminal.press("l").shows("03 types");
-    assert!(terminal.screen().contains("+3 by staff"));
 }
 
 #[test]

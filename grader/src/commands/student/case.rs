@@ -1,9 +1,9 @@
-//! `grader case`.
+//! `grader case`, which prints a visible case as a plain `#[test]` to paste.
 
 use crate::checking::{CaseId, Checker, Filter, Work};
 use crate::commands::{Context, Ending, print};
 use crate::course::{Case, Exercise};
-use crate::judge::verdict::Fault;
+use crate::judge::verdict::CaseVerdict;
 use crate::student::plain_test;
 use crate::support::words::{count, join, printable};
 use anyhow::{Context as _, Result, ensure};
@@ -27,6 +27,12 @@ pub struct CaseArgs {
     input: Option<NonZeroUsize>,
 }
 
+struct ChosenExample<'e> {
+    case: &'e Case,
+    /// The position among the case's examples.
+    position: usize,
+}
+
 pub fn run(context: &Context, args: &CaseArgs) -> Result<Ending> {
     let course = context.course()?;
     let checker = Checker::new(&course, None)?;
@@ -39,18 +45,23 @@ pub fn run(context: &Context, args: &CaseArgs) -> Result<Ending> {
     let loaded = checker.load_one(&course.select_one(&args.exercise)?)?;
     let exercise = filter.narrow(vec![loaded])?.remove(0);
     let mut cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
-    // A whole name may be a part of another.
-    let is_named = |case: &&Case| Some(&case.name) == args.case.as_ref();
-    if cases.iter().any(is_named) {
-        cases.retain(is_named);
+    // One case's whole name may be a part of another's.
+    let has_that_name = |case: &&Case| Some(&case.name) == args.case.as_ref();
+    if cases.iter().any(has_that_name) {
+        cases.retain(has_that_name);
     }
-    let (case, example) = match (&cases[..], args.input) {
-        (&[first, ..], Some(input)) => (first, position_of_input(first, input)?),
-        (&[only], None) if only.examples.len() == 1 => (only, 0),
-        _ => first_failing(&checker, &exercise, &cases)?,
+    let &first = cases.first().context("there is no visible case")?;
+    let of_first = |position| ChosenExample {
+        case: first,
+        position,
     };
-    let code = plain_test::to_paste(&course, &exercise, case, example)?;
-    // A tab may be part of a string in the course's code.
+    let chosen = match args.input {
+        Some(input) => of_first(position_of_input(first, input)?),
+        None if cases.len() == 1 && first.examples.len() == 1 => of_first(0),
+        None => first_failing(&checker, &exercise, &cases)?.unwrap_or(of_first(0)),
+    };
+    let code = plain_test::to_paste(&course, &exercise, chosen.case, chosen.position)?;
+    // A tab stays as it is, since it may be part of a string in the course's code.
     print(&join(code.split('\t').map(printable), "\t"))?;
     Ok(Ending::Success)
 }
@@ -66,27 +77,29 @@ fn position_of_input(case: &Case, input: NonZeroUsize) -> Result<usize> {
     Ok(input.get() - 1)
 }
 
-/// With the position of its failing example. If all pass, it is the first case.
+/// A failure of code that is written comes before one of code that is not.
 fn first_failing<'e>(
     checker: &Checker,
     exercise: &Exercise,
     cases: &[&'e Case],
-) -> Result<(&'e Case, usize)> {
+) -> Result<Option<ChosenExample<'e>>> {
     let filter = Filter {
         visible_only: true,
         among: Some(cases.iter().map(|case| CaseId::of(case)).collect()),
         ..Filter::default()
     };
     let verdict = checker.check(exercise, Work::Student, &filter)?;
-    let failures = verdict.cases.iter().filter_map(|judged| {
-        let is_it =
-            |case: &&&Case| case.name == judged.name && case.function.name == judged.function;
-        Some((*cases.iter().find(is_it)?, judged.failure()?))
-    });
-    // Code that is written comes before code that is not.
-    let failing = failures.min_by_key(|(_, failure)| {
-        !failure.fault.is_misbehaviour() && !matches!(failure.fault, Fault::BrokenConstraint)
-    });
-    let failing = failing.map(|(case, failure)| (case, failure.example()));
-    (failing.or(cases.first().map(|case| (*case, 0)))).context("there is no visible case")
+    let is_written = |judged: &CaseVerdict| {
+        judged.breaks_constraint() || judged.fault().is_some_and(|fault| fault.is_misbehaviour())
+    };
+    let mut judged_cases = Vec::from_iter(&verdict.cases);
+    judged_cases.sort_by_key(|judged| !is_written(judged));
+    Ok(judged_cases.into_iter().find_map(|judged| {
+        let is_judged =
+            |case: &&Case| case.name == judged.name && case.function.name == judged.function;
+        Some(ChosenExample {
+            position: judged.failure()?.example(),
+            case: cases.iter().copied().find(is_judged)?,
+        })
+    }))
 }

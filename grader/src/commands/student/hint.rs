@@ -1,17 +1,22 @@
-//! `grader hint`.
+//! `grader hint`. It gives a function's hints one at a time, and remembers how many it has given.
 
 use crate::checking::{Checker, Filter, Work};
 use crate::commands::shared::context::chosen_or_current;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print};
 use crate::course::settings::Locate;
+use crate::course::writing::saved;
 use crate::course::{Course, Exercise, ExerciseId};
-use crate::judge::verdict::ExerciseVerdict;
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
 use crate::report::terminal::{self, what_next};
-use crate::student::hints::reveal_next;
-use crate::support::words;
+use crate::support::{files, words};
 use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+
+/// How many hints have been given, by the names of the exercise and the function. Names outlive a
+/// renumbering.
+type HintsGiven = BTreeMap<String, BTreeMap<String, usize>>;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader hint 07\n  grader hint 07 --function grid_valid")]
@@ -28,14 +33,14 @@ pub fn run(context: &Context, args: &HintArgs) -> Result<Ending> {
     let id = chosen_or_current(&course, args.exercise.as_deref())?;
     let mut page = Page::new(terminal::width());
     match &args.function {
-        Some(function) => for_named(&mut page, &course, &id, function)?,
-        None => for_failing(&mut page, &course, &id)?,
+        Some(function) => hint_for_named(&mut page, &course, &id, function)?,
+        None => hint_for_failing(&mut page, &course, &id)?,
     }
     print(&page.finish())?;
     Ok(Ending::Success)
 }
 
-fn for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &str) -> Result<()> {
+fn hint_for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &str) -> Result<()> {
     let exercise = course.exercise(id)?;
     let functions = exercise.api.callable();
     let names = || functions.iter().map(|known| &known.name);
@@ -44,10 +49,10 @@ fn for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &str) 
         "{id} has no function `{function}`; {}",
         words::suggest(function, names())
     );
-    give(page, course, &exercise, function)
+    give_next_hint(page, course, &exercise, function)
 }
 
-fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> {
+fn hint_for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> {
     let checker = Checker::new(course, None)?;
     let exercise = checker.load_one(id)?;
     let verdict = checker.check(&exercise, Work::Student, &Filter::default())?;
@@ -57,31 +62,38 @@ fn for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> 
             checker.locate(&mut verdict, Work::Student)
         });
     }
-    if let Some(failure) = verdict.first_failure().and_then(|case| case.failure()) {
-        terminal::failure::suspects(page, failure);
-    }
-    if let Some(case) = verdict.first_failure()
-        && let Some(mistake) = &case.mistake
-    {
-        page.heading(&paint(NOTICE, "A guess, from what your code answers:"));
-        page.paragraph(&mistake.hint);
-        page.gap();
+    if let Some(case) = verdict.first_failure() {
+        draw_diagnosis(page, case);
     }
     match what_next::failing_function(&verdict) {
-        Some(function) => give(page, course, &exercise, function)?,
-        None => say_why_none(page, &verdict),
+        Some(function) => give_next_hint(page, course, &exercise, function)?,
+        None => say_why_there_is_none(page, &verdict),
     }
     Ok(())
 }
 
-fn say_why_none(page: &mut Page, verdict: &ExerciseVerdict) {
-    let (id, digits) = (&verdict.exercise, verdict.exercise.digits());
-    page.heading(&match verdict.passed() {
-        true => format!("{id} passes, so no function needs a hint."),
-        false => format!(
+/// What is known of this code stands before the hints, which are the same for everyone.
+fn draw_diagnosis(page: &mut Page, case: &CaseVerdict) {
+    if let Some(failure) = case.failure() {
+        terminal::failure::suspects(page, failure);
+    }
+    if let Some(mistake) = &case.mistake {
+        page.heading(&paint(NOTICE, "A guess, from what your code answers:"));
+        page.paragraph(&mistake.hint);
+        page.gap();
+    }
+}
+
+fn say_why_there_is_none(page: &mut Page, verdict: &ExerciseVerdict) {
+    let id = &verdict.exercise;
+    let digits = id.digits();
+    page.heading(&if verdict.passed() {
+        format!("{id} passes, so no function needs a hint.")
+    } else {
+        format!(
             "{id} does not compile, so there is no telling which function fails. \
              `grader check {digits}` shows the compiler's errors."
-        ),
+        )
     });
     page.command(
         "For a hint anyway:",
@@ -89,32 +101,52 @@ fn say_why_none(page: &mut Page, verdict: &ExerciseVerdict) {
     );
 }
 
-fn give(page: &mut Page, course: &Course, exercise: &Exercise, function: &str) -> Result<()> {
-    let (id, digits) = (exercise.id(), exercise.id().digits());
+/// Shows the hints that were given before, and one more as long as there is one.
+fn give_next_hint(
+    page: &mut Page,
+    course: &Course,
+    exercise: &Exercise,
+    function: &str,
+) -> Result<()> {
+    let id = exercise.id();
+    let lesson = format!("grader lesson {}", id.digits());
     let hints = exercise.settings.hints(function);
     if hints.is_empty() {
         page.heading(&format!("{function} in {id} has no hints."));
-        page.command(
-            "The lesson describes it:",
-            &format!("grader lesson {digits}"),
-        );
+        page.command("The lesson describes it:", &lesson);
         return Ok(());
     }
-    let revealed = reveal_next(course, id, function, hints)?;
+    let given = count_one_more(course, id, function, hints.len())?;
     page.heading(&format!("{} in {id}", paint(STRONG, function)));
-    for (number, hint) in (1..).zip(revealed) {
+    for (number, hint) in (1..=given).zip(hints) {
         page.gap();
-        let label = format!("Hint {number} of {}:", hints.len());
-        page.line(&paint(NOTICE, label));
+        page.line(&paint(NOTICE, format!("Hint {number} of {}:", hints.len())));
         page.paragraph(hint);
     }
     page.gap();
-    match revealed.len() < hints.len() {
-        true => page.paragraph("Try that first. Ask again for the next hint."),
-        false => page.command(
-            "That was the last hint. The lesson has more:",
-            &format!("grader lesson {digits}"),
-        ),
+    if given < hints.len() {
+        page.paragraph("Try that first. Ask again for the next hint.");
+    } else {
+        page.command("That was the last hint. The lesson has more:", &lesson);
     }
     Ok(())
+}
+
+/// Records that one more of a function's hints is given, and returns how many that makes.
+fn count_one_more(
+    course: &Course,
+    id: &ExerciseId,
+    function: &str,
+    available: usize,
+) -> Result<usize> {
+    let path = course.root.join(saved::FOLDER).join("hints.json");
+    // A record that is lost or spoilt only makes the hints start again.
+    let text = files::read_text(&path).unwrap_or_default();
+    let mut record: HintsGiven = serde_json::from_str(&text).unwrap_or_default();
+    let of_exercise = record.entry(id.name.clone()).or_default();
+    let before = of_exercise.get(function).copied().unwrap_or(0);
+    let given = before.saturating_add(1).min(available);
+    of_exercise.insert(function.into(), given);
+    files::write_if_changed(&path, serde_json::to_string_pretty(&record)?)?;
+    Ok(given)
 }

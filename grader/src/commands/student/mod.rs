@@ -2,6 +2,7 @@
 //! `student` to do the job, and prints what came of it.
 
 pub(crate) mod after_passing;
+mod call_args;
 pub(crate) mod case;
 pub(crate) mod check;
 pub(crate) mod handin;
@@ -11,6 +12,5 @@ pub(crate) mod orientation;
 pub(crate) mod own_copy;
 pub(crate) mod replay;
 pub(crate) mod try_call;
-mod try_output;
-pub(crate) mod warnings;
+mod warnings;
 pub(crate) mod watch;

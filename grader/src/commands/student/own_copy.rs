@@ -4,8 +4,8 @@
 use crate::commands::{Context, Ending, print, say};
 use crate::course::handout::ready;
 use crate::report::terminal;
-use crate::report::terminal::page::{NOTICE, Page, paint};
-use crate::student::reset::{self, Reset};
+use crate::report::terminal::page::Page;
+use crate::student::reset::{self, ResetResult};
 use crate::student::update::{self, Direction, FinishedUpdate};
 use crate::support::files;
 use anyhow::Result;
@@ -33,9 +33,9 @@ pub fn reset(context: &Context, args: &ResetArgs) -> Result<Ending> {
     let course = context.course()?;
     let id = course.select_one(&args.exercise)?;
     say(match reset::reset(&course, &id)? {
-        Reset::NothingToDo => format!("{id} is still as you got it; nothing was changed."),
-        Reset::MissingFilesRestored => format!("{id} is back to its stub."),
-        Reset::WorkReplaced { saved_in } => format!(
+        ResetResult::NothingToDo => format!("{id} is still as you got it; nothing was changed."),
+        ResetResult::MissingFilesRestored => format!("{id} is back to its stub."),
+        ResetResult::WorkReplaced { saved_in } => format!(
             "{id} is back to its stub.\nYour old work is in {}",
             files::relative(&saved_in, &std::env::current_dir()?)
         ),
@@ -70,9 +70,8 @@ fn render_update(update: &FinishedUpdate, root: &Path, here: &Path) -> String {
         page.paragraph(change);
     }
     for id in &update.newer_stubs {
-        page.gap();
-        page.labelled(
-            &paint(NOTICE, "Note:"),
+        page.notice(
+            "Note:",
             &format!("The stub of {id} has changed, and your code is as you left it."),
         );
         let stub = root.join(id.stored_stub_folder()).join("src");

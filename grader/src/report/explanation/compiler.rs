@@ -89,3 +89,22 @@ fn marked_line(line: &MarkedLine, label: &str, words: &str) -> Vec<String> {
         .render(&[Group::with_title(title).element(snippet)]);
     drawing.lines().map(String::from).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_beginner_sees_neither_the_standard_library_nor_how_to_silence_a_warning() {
+        let rendered = "title\n  ^ help: if this is intentional, say so\n  = note: `#[warn(x)]` is on\n\
+                        note: defined here\n --> /rustc/abc/vec.rs\nhelp: borrow it\n  + &\n";
+        let mut message = Diagnostic {
+            rendered: rendered.into(),
+            ..Diagnostic::error(String::new())
+        };
+        assert_eq!(lines(&message)[2..], ["help: borrow it", "  + &"]);
+        assert_eq!(lines_without_help(&message).len(), 2);
+        message.is_error = false;
+        assert_eq!(lines(&message), ["title", "  ^"]);
+    }
+}

@@ -5,150 +5,176 @@ use crate::checking::{Checker, Filter, Work};
 use crate::course::{Case, Exercise};
 use crate::diagnose::recording::trace::KEPT_STEPS;
 use crate::diagnose::recording::{Extent, Recorder};
-use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
+use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Failure};
 use crate::report::replay::Film;
 use crate::run::{Recording, call_of};
-use crate::student::own_calls::{self, Caller};
+use crate::student::own_calls::{self, CallResult, OwnCaller};
 use anyhow::Result;
 use std::cmp::Reverse;
 
 /// A call of more steps than this is too long to follow one step at a time.
 const FOLLOWABLE_STEPS: usize = 400;
 
-pub struct Choice {
-    /// It has one example.
+pub enum CallChoice {
+    Made(Box<ChosenCall>),
+    /// No call can be made, and the verdict says why.
+    Impossible(Box<ExerciseVerdict>),
+}
+
+pub struct ChosenCall {
+    /// The case has one example, and expects nothing.
     pub case: Case,
     pub verdict: CaseVerdict,
-    /// What it was checked with, which may be the course's own earlier exercises.
+    /// What the call was checked with, which may hold the course's own earlier exercises.
     pub recipe: Recipe,
-    pub origin: Origin,
+    pub origin: CallOrigin,
 }
 
-#[derive(PartialEq)]
-pub enum Origin {
-    Own,
-    /// `panics` says whether it is meant to.
-    Case {
-        panics: bool,
-    },
+#[derive(Clone, Copy, PartialEq)]
+pub enum CallOrigin {
+    /// The student has spelled the call out.
+    CommandLine,
+    Case,
+    CaseThatMustPanic,
 }
 
-/// Or else the verdict that says why no call can be made.
-pub type Chosen = Result<Choice, Box<ExerciseVerdict>>;
-
-pub fn own_call(caller: &Caller, case: Case) -> Result<Chosen> {
-    let watched = caller.watch(vec![case], Recording::Nothing)?.remove(0);
-    let mut verdict = caller.judge(&watched)?;
-    Ok(match verdict.cases[0].status().ran() {
-        true => Ok(Choice {
-            case: watched.case,
-            verdict: verdict.cases.remove(0),
-            recipe: caller.recipe.clone(),
-            origin: Origin::Own,
-        }),
-        false => Err(verdict.into()),
-    })
+/// A case that has been checked.
+#[derive(Clone, Copy)]
+struct CheckedCase<'a> {
+    case: &'a Case,
+    verdict: &'a CaseVerdict,
 }
 
-/// The failing case that `check` shows, or else the one that shows the most. The filter admits no
-/// hidden case.
+pub fn own_call(caller: &OwnCaller, case: Case) -> Result<CallChoice> {
+    let result = caller.call_one(case, Recording::Nothing)?;
+    let mut verdict = caller.judge(&result)?;
+    if !verdict.cases[0].status().ran() {
+        return Ok(CallChoice::Impossible(Box::new(verdict)));
+    }
+    Ok(CallChoice::Made(Box::new(ChosenCall {
+        case: result.case,
+        verdict: verdict.cases.remove(0),
+        recipe: caller.recipe.clone(),
+        origin: CallOrigin::CommandLine,
+    })))
+}
+
+/// Chooses the failing case that `check` shows, or else the one that shows the most. The filter
+/// must admit no hidden case.
 pub fn among_cases(
     checker: &Checker,
     exercise: &Exercise,
     work: Work,
     filter: &Filter,
-) -> Result<Chosen> {
+) -> Result<CallChoice> {
     let attempt = checker.best_attempt(exercise, work, filter)?;
-    let caller = Caller {
-        runner: &checker.runner,
-        exercise,
-        recipe: attempt.recipe.clone(),
-    };
-    let all = attempt.trials.iter().zip(&attempt.verdict.cases);
-    let choice = |(case, verdict): (&Case, &CaseVerdict)| {
-        let example = verdict.failure().map_or(0, |it| it.example());
-        let mut case = case.clone();
-        case.examples.drain(..example);
-        Some(Choice {
-            case: own_calls::first_call(&case)?,
-            verdict: verdict.clone(),
-            origin: Origin::Case {
-                panics: case.examples[0].expected_panic().is_some(),
-            },
-            recipe: attempt.recipe.clone(),
+    let mut candidates: Vec<CheckedCase> = std::iter::zip(&attempt.trials, &attempt.verdict.cases)
+        .map(|(trial, verdict)| CheckedCase {
+            case: trial.case,
+            verdict,
         })
-    };
-    let all = Vec::from_iter(all.map(|(trial, verdict)| (trial.case, verdict)));
-    let mut failing = all
-        .iter()
-        .filter(|(_, verdict)| verdict.status().misbehaved());
-    let chosen = match failing.next() {
-        Some(&first) => Some(first),
-        None => {
-            let passing = all
-                .iter()
-                .filter(|(_, it)| it.status() == CaseStatus::Passed);
-            let passing = Vec::from_iter(passing.copied());
-            let cases = Vec::from_iter(passing.iter().map(|(case, _)| *case));
-            showing_most(&caller, &cases)?.map(|at| passing[at])
-        }
-    };
-    Ok(chosen.and_then(choice).ok_or(attempt.verdict.into()))
+        .collect();
+    let has_misbehaved = |candidate: &&CheckedCase| candidate.verdict.status().misbehaved();
+    let mut chosen = candidates.iter().find(has_misbehaved).copied();
+    if chosen.is_none() {
+        candidates.retain(|candidate| candidate.verdict.passed());
+        let cases = Vec::from_iter(candidates.iter().map(|candidate| candidate.case));
+        let caller = OwnCaller {
+            runner: &checker.runner,
+            exercise,
+            recipe: attempt.recipe.clone(),
+        };
+        chosen = showing_most(&caller, &cases)?.map(|position| candidates[position]);
+    }
+    Ok(
+        match chosen.and_then(|candidate| candidate.call(&attempt.recipe)) {
+            Some(call) => CallChoice::Made(Box::new(call)),
+            None => CallChoice::Impossible(Box::new(attempt.verdict)),
+        },
+    )
 }
 
-/// Best is a call that is kept whole; then the search that goes back most, if the code shows its
-/// grids; and then the one that runs the most lines in few steps.
-fn showing_most(caller: &Caller, cases: &[&Case]) -> Result<Option<usize>> {
-    let mut films = match caller.recipe.package.sources.mentions(&["show"]) {
-        true => films(
-            caller,
-            cases
-                .iter()
-                .filter_map(|it| own_calls::first_call(it))
-                .collect(),
-        )?,
-        false => Vec::new(),
-    };
-    films.resize_with(cases.len(), || None);
+impl CheckedCase<'_> {
+    /// Takes the call that failed, or the first call of a case that passes.
+    fn call(self, recipe: &Recipe) -> Option<ChosenCall> {
+        let position = self.verdict.failure().map_or(0, Failure::example);
+        let mut case = self.case.clone();
+        case.examples.drain(..position);
+        let must_panic = case.examples.first()?.expected_panic().is_some();
+        Some(ChosenCall {
+            case: own_calls::first_call(&case)?,
+            verdict: self.verdict.clone(),
+            recipe: recipe.clone(),
+            origin: if must_panic {
+                CallOrigin::CaseThatMustPanic
+            } else {
+                CallOrigin::Case
+            },
+        })
+    }
+}
+
+/// Returns the position of the case whose replay teaches the most.
+fn showing_most(caller: &OwnCaller, cases: &[&Case]) -> Result<Option<usize>> {
+    let mut films = Vec::new();
+    if caller.recipe.package.sources.mentions(&["show"]) {
+        let calls = cases.iter().copied().filter_map(own_calls::first_call);
+        films = self::films(caller, calls.collect())?;
+    }
     let extents = extents(caller, cases)?;
-    let merit = |&at: &usize| {
-        let Extent { steps, sites } = extents[at];
-        let is_followable = (1..=FOLLOWABLE_STEPS).contains(&steps);
+    let merit = |&position: &usize| {
+        let case = cases[position];
+        let Extent { steps, sites } = extents[position];
+        let is_kept_whole = (1..=2 * KEPT_STEPS).contains(&steps);
+        let film = films.get(position).and_then(Option::as_ref);
+        let backtracking = film.map(Film::instructiveness);
+        let lines_covered = (1..=FOLLOWABLE_STEPS)
+            .contains(&steps)
+            .then_some((sites, steps));
+        let brevity = (steps > 0).then_some(Reverse(steps));
+        // The size of its input is all that is known of a program's run.
+        let input_size = case.function.is_program().then(|| case.examples[0].size());
         (
-            (1..=2 * KEPT_STEPS).contains(&steps),
-            films[at].as_ref().map(Film::instructiveness),
-            is_followable.then_some((sites, steps)),
-            (steps > 0, Reverse(steps)),
-            // All that is known of a program's run.
-            (cases[at].function.is_program()).then(|| cases[at].examples[0].size()),
+            is_kept_whole,
+            backtracking,
+            lines_covered,
+            brevity,
+            input_size,
         )
     };
-    // Of equals, the earliest case is the simplest.
+    // Among equals, the earliest case is the simplest.
     Ok((0..cases.len()).rev().max_by_key(merit))
 }
 
-/// One build is enough, so only the cases of the last program have any. Its functions call the others.
-fn extents(caller: &Caller, cases: &[&Case]) -> Result<Vec<Extent>> {
+/// Measures how far each case's first call runs. One build must be enough, so only the cases of
+/// the last function's program are measured. Its functions call the others.
+fn extents(caller: &OwnCaller, cases: &[&Case]) -> Result<Vec<Extent>> {
     let mut extents = vec![Extent::default(); cases.len()];
-    if let Some(last) = cases.iter().rfind(|it| !it.function.is_program())
+    if let Some(last) = cases.iter().rfind(|case| !case.function.is_program())
         && let Some(recorder) = Recorder::new(caller.runner, &caller.recipe, &last.function)?
     {
-        let is_alike = |&at: &usize| cases[at].function.shares_program_with(&last.function);
-        let alike = Vec::from_iter((0..cases.len()).filter(is_alike));
-        let call = |&at: &usize| call_of(caller.exercise, cases[at], &cases[at].examples[0]);
-        let measured = recorder.measure(&Vec::from_iter(alike.iter().map(call)))?;
-        (alike.into_iter().zip(measured)).for_each(|(at, extent)| extents[at] = extent);
+        let mut positions = Vec::new();
+        let mut calls = Vec::new();
+        for (position, case) in cases.iter().enumerate() {
+            if case.function.shares_program_with(&last.function) {
+                positions.push(position);
+                calls.push(call_of(caller.exercise, case, &case.examples[0]));
+            }
+        }
+        for (position, extent) in positions.into_iter().zip(recorder.measure(&calls)?) {
+            extents[position] = extent;
+        }
     }
     Ok(extents)
 }
 
-/// For each call, the grids that it gives to `show`.
-pub fn films(caller: &Caller, calls: Vec<Case>) -> Result<Vec<Option<Film>>> {
-    if !(caller.recipe.packages()).any(|it| it.sources.mentions(&["show"])) {
-        return Ok(Vec::new());
+/// Returns for each call the grids that it gives to `show`, if it gives any.
+pub fn films(caller: &OwnCaller, calls: Vec<Case>) -> Result<Vec<Option<Film>>> {
+    let mut packages = caller.recipe.packages();
+    if !packages.any(|package| package.sources.mentions(&["show"])) {
+        return Ok(calls.iter().map(|_| None).collect());
     }
-    let watched = caller.watch(calls, Recording::Pictures)?.into_iter();
-    Ok(watched
-        .map(|it| Film::new(it.outcome.pictures, &it.case.examples[0].args))
-        .collect())
+    let film = |CallResult { case, outcome }| Film::new(outcome.pictures, &case.examples[0].args);
+    let results = caller.call_each(calls, Recording::Pictures)?;
+    Ok(results.into_iter().map(film).collect())
 }

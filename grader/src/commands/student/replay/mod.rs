@@ -1,26 +1,30 @@
 //! `grader replay`.
+//!
+//! [`choice`] picks a call and checks it, [`recording`] records it, and [`player`] plays it. No
+//! hidden case is ever replayed.
 
 mod choice;
 mod player;
 mod recording;
 
-use super::try_call::{CallArgs, OwnCall};
-use super::try_output;
+use super::call_args::CallArgs;
+use super::try_call::output::written_files;
 use crate::checking::{Checker, Filter, Work};
 use crate::commands::shared::{progress, screen};
 use crate::commands::{Context, Ending, print, say};
-use crate::course::{Exercise, ExerciseId};
+use crate::course::ExerciseId;
 use crate::diagnose::recording::Recorder;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::replay::{self, RecordedCall, html, json};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::student::own_calls;
-use crate::student::own_files::Copies;
+use crate::student::own_files::FilesBeforeCall;
 use crate::support::files;
 use crate::support::words::printable;
 use anyhow::{Result, ensure};
-use recording::Recording;
+use choice::CallChoice;
+use recording::CallRecording;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,9 +35,9 @@ const EXAMPLES: &str = "Examples:
   grader replay 06 --html search.html";
 /// Sending the frames takes time that the code does not need in a check.
 const FILMING_TIME: Duration = Duration::from_millis(500);
-/// How far into a page its signature lies, at most.
+/// A page's signature lies within this many bytes of its start.
 const HEAD_BYTES: usize = 200;
-/// Of a step that is printed for a reader who cannot press keys.
+/// The height of the one step that is printed for a reader who cannot press keys.
 const STILL_HEIGHT: usize = 23;
 
 #[derive(clap::Args)]
@@ -49,14 +53,20 @@ pub struct ReplayArgs {
     html: Option<PathBuf>,
     /// With json, print the steps, instead of playing them
     #[arg(long, value_enum, default_value_t, conflicts_with = "html")]
-    format: Format,
+    format: ReplayFormat,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ReplayFormat {
     #[default]
     Text,
     Json,
+}
+
+enum RecordingResult {
+    Playable(Box<CallRecording>),
+    /// The text says why there is nothing to replay.
+    Nothing(String),
 }
 
 pub fn run(context: &Context, args: &ReplayArgs) -> Result<Ending> {
@@ -64,94 +74,117 @@ pub fn run(context: &Context, args: &ReplayArgs) -> Result<Ending> {
     if let Some(path) = &args.html {
         refuse_to_overwrite(path)?;
     }
-    let (checker, id) = (
-        Checker::new(&course, None)?,
-        course.select_one(&args.call.exercise)?,
-    );
-    let recording = std::thread::scope(|scope| {
-        // The build is stored, and whatever goes wrong with it is met again when it is needed.
+    let checker = Checker::new(&course, None)?;
+    let id = course.select_one(&args.call.exercise)?;
+    let result = std::thread::scope(|scope| {
         scope.spawn(|| build_ahead(&checker, &id, args.call.work()));
         record(&checker, &id, args)
     })?;
-    let recorded = match recording.as_ref().map(Recording::recorded) {
-        Ok(it) if it.lines.is_some() || it.film.is_some() => it,
-        Ok(it) => {
-            return refuse(
-                &printable(&format!("{}\n", it.notes.join(" "))),
-                args.format,
-            );
+    match result {
+        RecordingResult::Playable(recording) => {
+            present(recording.recorded(), args)?;
+            Ok(Ending::Success)
         }
-        Err(why) => return refuse(why, args.format),
-    };
-    match &args.html {
-        Some(path) => write_page(recorded, path)?,
-        None if args.format == Format::Json => print(&json::render(recorded))?,
-        None if screen::is_available() => player::play(recorded)?,
-        None => print(&still(recorded))?,
+        RecordingResult::Nothing(why) => {
+            let text = format!("{why}\nNothing to replay.\n");
+            match args.format {
+                ReplayFormat::Text => print(&text)?,
+                ReplayFormat::Json => anstream::eprint!("{text}"),
+            }
+            Ok(Ending::NotPassed)
+        }
     }
-    Ok(Ending::Success)
 }
 
-/// The code with probes, while the cases are checked on another core.
-fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) -> Option<()> {
-    let outline = checker.course.read_outline(id).ok()?;
-    let recipe = work.recipe_of_outline(checker.course, &outline).ok()?;
-    let last = recipe.functions.iter().rfind(|it| !it.is_program())?;
-    Recorder::new(&checker.runner, &recipe, last)
-        .ok()?
-        .map(drop)
+/// Builds the code with probes, while the cases are checked on another core. The build is stored,
+/// and whatever goes wrong with it is met again when it is needed.
+fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) {
+    if let Ok(outline) = checker.course.read_outline(id)
+        && let Ok(recipe) = work.recipe_of_outline(checker.course, &outline)
+        && let Some(last) = recipe
+            .functions
+            .iter()
+            .rfind(|function| !function.is_program())
+    {
+        let _ = Recorder::new(&checker.runner, &recipe, last);
+    }
 }
 
-/// Or else the text that says why no call can be made.
-fn record(
-    checker: &Checker,
-    id: &ExerciseId,
-    args: &ReplayArgs,
-) -> Result<Result<Recording, String>> {
-    let (course, work) = (checker.course, args.call.work());
+fn record(checker: &Checker, id: &ExerciseId, args: &ReplayArgs) -> Result<RecordingResult> {
+    let work = args.call.work();
     let mut exercise = checker
         .load_and_build(std::slice::from_ref(id), work)?
         .remove(0);
-    let filter = Filter {
-        function: args.call.function.clone(),
-        case: args.case.clone(),
-        visible_only: true,
-        ..Filter::default()
-    };
-    let (mut own_call, mut copies) = (None, None);
-    if names_a_call(&args.call, &exercise)? && args.case.is_none() {
-        let OwnCall { case, files } = args.call.spelled_out(course, &exercise)?;
-        (own_call, copies) = (Some(case), Some(files.keep_copies(course)?));
+    let mut files_before = None;
+    let choice = if args.call.spells_out_a_call(&exercise)? && args.case.is_none() {
+        let call = args.call.spelled_out(checker.course, &exercise)?;
+        files_before = Some(call.files.keep_copies(checker.course)?);
+        let caller = args.call.caller(checker, &mut exercise)?;
+        progress::meanwhile("Checking…", || choice::own_call(&caller, call.case))?
     } else {
+        let filter = Filter {
+            function: args.call.function.clone(),
+            case: args.case.clone(),
+            visible_only: true,
+            ..Filter::default()
+        };
         exercise = filter.narrow(vec![exercise])?.remove(0);
-    }
-    let caller = args.call.caller(checker, &mut exercise)?;
-    let chosen = progress::meanwhile("Checking…", || match own_call {
-        Some(case) => choice::own_call(&caller, case),
-        None => choice::among_cases(checker, caller.exercise, work, &filter),
-    })?;
-    own_calls::change_time_limits(&mut exercise, |time| time + FILMING_TIME);
-    let record = |choice| Recording::make(&checker.runner, &exercise, choice);
-    let recording = match chosen {
-        Ok(choice) => Ok(progress::meanwhile("Recording…", || record(choice))?),
-        Err(verdict) => Err(why_no_call(*verdict)),
+        let caller = args.call.caller(checker, &mut exercise)?;
+        progress::meanwhile("Checking…", || {
+            choice::among_cases(checker, caller.exercise, work, &filter)
+        })?
     };
-    let written = copies.map(Copies::settle).unwrap_or_default();
-    if !written.is_empty() {
-        let mut page = Page::new(terminal::width());
-        try_output::written(&mut page, written.iter());
-        anstream::eprint!("{}", page.finish());
+    own_calls::change_time_limits(&mut exercise, |time| time + FILMING_TIME);
+    let result = match choice {
+        CallChoice::Made(call) => {
+            let record = || CallRecording::make(&checker.runner, &exercise, *call);
+            RecordingResult::of(progress::meanwhile("Recording…", record)?)
+        }
+        CallChoice::Impossible(verdict) => RecordingResult::Nothing(why_no_call(*verdict)),
+    };
+    if let Some(files) = files_before {
+        tell_of_written_files(files);
     }
-    Ok(recording)
+    Ok(result)
 }
 
-fn refuse(why: &str, format: Format) -> Result<Ending> {
-    let text = format!("{why}\nNothing to replay.\n");
-    match format {
-        Format::Text => print(&text)?,
-        Format::Json => anstream::eprint!("{text}"),
+impl RecordingResult {
+    fn of(recording: CallRecording) -> Self {
+        if recording.is_empty() {
+            Self::Nothing(printable(&recording.recorded().notes.join(" ")) + "\n")
+        } else {
+            Self::Playable(Box::new(recording))
+        }
     }
-    Ok(Ending::NotPassed)
+}
+
+fn why_no_call(mut verdict: ExerciseVerdict) -> String {
+    let layout = Layout::of_terminal(verdict.blocks);
+    let mut page = Page::new(layout.width);
+    verdict.cases = Vec::from_iter(verdict.first_failure().cloned());
+    call::fault(&mut page, &verdict, layout);
+    page.finish()
+}
+
+/// This goes to standard error, as standard output may be JSON or the player's screen.
+fn tell_of_written_files(files: FilesBeforeCall) {
+    let written = files.settle();
+    if !written.is_empty() {
+        let mut page = Page::new(terminal::width());
+        written_files(&mut page, written.iter());
+        anstream::eprint!("{}", page.finish());
+    }
+}
+
+fn present(recorded: RecordedCall, args: &ReplayArgs) -> Result<()> {
+    if let Some(path) = &args.html {
+        return write_page(recorded, path);
+    }
+    match args.format {
+        ReplayFormat::Json => print(&json::render(recorded)),
+        ReplayFormat::Text if screen::is_available() => player::play(recorded),
+        ReplayFormat::Text => print(&still(recorded)),
+    }
 }
 
 fn write_page(recorded: RecordedCall, path: &Path) -> Result<()> {
@@ -161,45 +194,29 @@ fn write_page(recorded: RecordedCall, path: &Path) -> Result<()> {
     say(format!("Open {} in a browser.", path.display()))
 }
 
-/// The last step of each kind.
+/// Draws the last step of the lines, and the last frame of the film.
 fn still(recorded: RecordedCall) -> String {
-    let (width, blocks) = (terminal::width(), recorded.blocks);
-    let mut page = Page::new(width);
+    let layout = Layout::of_terminal(recorded.blocks);
+    let mut page = Page::new(layout.width);
     page.heading(&paint(STRONG, recorded.title));
-    (recorded.summary().iter()).for_each(|it| page.paragraph(it));
+    for sentence in recorded.summary() {
+        page.paragraph(&sentence);
+    }
     if let Some(lines) = recorded.lines {
-        let frame = replay::screen::frame(
-            "",
-            lines,
-            lines.last(),
-            Layout { width, blocks },
-            STILL_HEIGHT,
-        );
+        let frame = replay::screen::frame("", lines, lines.last(), layout, STILL_HEIGHT);
         page.append(&format!("{}\n", frame.join("\n").trim_end()));
     }
     if let Some(film) = recorded.film {
-        replay::terminal::last_frame(&mut page, film, Layout { width, blocks });
+        replay::terminal::last_frame(&mut page, film, layout);
     }
     page.finish()
 }
 
-/// A function that is named without the arguments that it needs stands for its cases.
-fn names_a_call(call: &CallArgs, exercise: &Exercise) -> Result<bool> {
-    let Some(name) = &call.function else {
-        return Ok(false);
-    };
-    let has_arguments = name.contains('=') || !call.arguments.is_empty() || call.seed.is_some();
-    Ok(has_arguments
-        || own_calls::function(exercise, name)?
-            .inputs()
-            .next()
-            .is_none())
-}
-
+/// `--html` may replace only an earlier replay, or an empty file.
 fn refuse_to_overwrite(path: &Path) -> Result<()> {
-    let is_replay = |old: Vec<u8>| {
-        let head = String::from_utf8_lossy(&old[..old.len().min(HEAD_BYTES)]).into_owned();
-        old.is_empty() || head.contains(html::SIGNATURE)
+    let is_replay = |content: Vec<u8>| {
+        let head = String::from_utf8_lossy(&content[..content.len().min(HEAD_BYTES)]);
+        content.is_empty() || head.contains(html::SIGNATURE)
     };
     ensure!(
         !path.exists() || (path.is_file() && std::fs::read(path).is_ok_and(is_replay)),
@@ -207,15 +224,4 @@ fn refuse_to_overwrite(path: &Path) -> Result<()> {
         path.display()
     );
     Ok(())
-}
-
-fn why_no_call(mut verdict: ExerciseVerdict) -> String {
-    let layout = Layout {
-        width: terminal::width(),
-        blocks: verdict.blocks,
-    };
-    let mut page = Page::new(layout.width);
-    verdict.cases = Vec::from_iter(verdict.first_failure().cloned());
-    call::fault(&mut page, &verdict, layout);
-    page.finish()
 }

@@ -33,49 +33,50 @@ const ALL_KEYS: [(&str, &str); 12] = [
     ),
     ("q", "quit"),
 ];
-/// Steps a second.
+/// Each speed is in steps a second.
 const SPEEDS: [usize; 7] = [1, 2, 5, 15, 50, 200, 1000];
 const FIRST_SPEED: usize = 2;
 const MOST_DRAWINGS_A_SECOND: usize = 25;
 const LEAST_WIDTH: usize = 40;
 const WAIT_WHILE_PAUSED: Duration = Duration::from_secs(60);
 
+/// One of the two things that can be played.
 #[derive(Clone, Copy)]
 enum Track<'r> {
     Lines(&'r LineReplay),
     Film(&'r Film),
 }
 
-struct Player<'r> {
-    recorded: RecordedCall<'r>,
+/// A track, and the step at which it stands.
+#[derive(Clone, Copy)]
+struct Playhead<'r> {
     track: Track<'r>,
     step: usize,
-    /// The track that is not shown, and where it was left.
-    other: Option<(Track<'r>, usize)>,
-    /// A text that covers the screen, and how many of its lines have scrolled away.
-    cover: Option<(String, usize)>,
-    /// Stands in the last line until the next key.
+}
+
+/// A text that covers the screen, such as the list of keys.
+struct Overlay {
+    text: String,
+    /// How many of its lines have scrolled away.
+    top: usize,
+}
+
+struct Player<'r> {
+    recorded: RecordedCall<'r>,
+    shown: Playhead<'r>,
+    /// The track that is not shown, where it was left.
+    other: Option<Playhead<'r>>,
+    overlay: Option<Overlay>,
+    /// This stands in the last line until the next key.
     message: Option<String>,
-    /// A place in [`SPEEDS`].
+    /// A position in [`SPEEDS`].
     speed: usize,
     /// When the next step is due, while the replay is playing.
     due: Option<Instant>,
 }
 
 pub fn play(recorded: RecordedCall) -> Result<()> {
-    let lines = recorded.lines.map(Track::Lines);
-    let mut tracks = lines.into_iter().chain(recorded.film.map(Track::Film));
-    let missing = recorded.lines.map_or(Vec::new(), LineReplay::notes);
-    let mut player = Player {
-        recorded,
-        track: tracks.next().context("there is nothing to play")?,
-        step: 0,
-        other: tracks.next().map(|track| (track, 0)),
-        cover: None,
-        message: missing.first().map(|note| format!("{note} ? tells more")),
-        speed: FIRST_SPEED,
-        due: None,
-    };
+    let mut player = Player::new(recorded)?;
     let screen = Screen::open()?;
     loop {
         let size = screen.size();
@@ -85,7 +86,7 @@ pub fn play(recorded: RecordedCall) -> Result<()> {
         });
         match screen.input(wait)? {
             Some(Input::Interrupt) => return Ok(()),
-            Some(Input::Key(key)) if player.cover.is_some() => player.scroll(key),
+            Some(Input::Key(key)) if player.overlay.is_some() => player.scroll(key),
             Some(Input::Key(KeyCode::Char('q') | KeyCode::Esc)) => return Ok(()),
             Some(Input::Key(key)) => player.press(key, size.width.max(LEAST_WIDTH)),
             Some(Input::Resize) | None => player.advance_if_due(),
@@ -93,42 +94,80 @@ pub fn play(recorded: RecordedCall) -> Result<()> {
     }
 }
 
-impl Player<'_> {
+impl<'r> Player<'r> {
+    fn new(recorded: RecordedCall<'r>) -> Result<Self> {
+        let tracks = [
+            recorded.lines.map(Track::Lines),
+            recorded.film.map(Track::Film),
+        ];
+        let mut playheads = tracks
+            .into_iter()
+            .flatten()
+            .map(|track| Playhead { track, step: 0 });
+        let missing = recorded.lines.map_or(Vec::new(), LineReplay::notes);
+        Ok(Self {
+            recorded,
+            shown: playheads.next().context("there is nothing to play")?,
+            other: playheads.next(),
+            overlay: None,
+            message: missing.first().map(|note| format!("{note} ? tells more")),
+            speed: FIRST_SPEED,
+            due: None,
+        })
+    }
+
     fn frame(&self, size: Size) -> String {
-        let (width, room) = (size.width.max(LEAST_WIDTH), size.height.saturating_sub(1));
-        let (title, blocks) = (self.recorded.title, self.recorded.blocks);
-        let picture = match (&self.cover, self.track) {
-            (Some((text, gone)), _) => Vec::from_iter(text.lines().skip(*gone)).join("\n"),
-            (_, Track::Lines(lines)) => {
-                screen::frame(title, lines, self.step, Layout { width, blocks }, room).join("\n")
-            }
-            (_, Track::Film(film)) => {
-                terminal::frame(title, film, self.step, Layout { width, blocks }, room)
-            }
-        };
-        let rows = picture.lines().chain(std::iter::repeat("")).take(room);
+        let width = size.width.max(LEAST_WIDTH);
+        let height = size.height.saturating_sub(1);
+        let picture = self.picture(width, height);
+        let rows = picture.lines().chain(std::iter::repeat("")).take(height);
         String::from_iter(rows.flat_map(|row| [row, "\n"])) + &self.last_line(width)
     }
 
+    fn picture(&self, width: usize, height: usize) -> String {
+        if let Some(Overlay { text, top }) = &self.overlay {
+            return Vec::from_iter(text.lines().skip(*top)).join("\n");
+        }
+        let RecordedCall { title, blocks, .. } = self.recorded;
+        let layout = Layout { width, blocks };
+        let step = self.shown.step;
+        match self.shown.track {
+            Track::Lines(lines) => screen::frame(title, lines, step, layout, height).join("\n"),
+            Track::Film(film) => terminal::frame(title, film, step, layout, height),
+        }
+    }
+
     fn last_line(&self, width: usize) -> String {
-        let (state, speed) = (self.due.map_or("paused", |_| "playing"), SPEEDS[self.speed]);
-        let switch = |label| self.other.map_or("", |_| label);
-        let keys = match (self.track, &self.message) {
-            _ if self.cover.is_some() => "↑ ↓ scroll; any other key goes back".into(),
-            (_, Some(message)) => return paint(NOTICE, clip(message, width)),
-            (Track::Lines(_), _) if self.due.is_none() => {
-                format!("{LINE_KEYS}{}  ? keys  q quit", switch("  g grids"))
-            }
-            _ => format!(
+        if self.overlay.is_some() {
+            return paint(FAINT, "↑ ↓ scroll; any other key goes back");
+        }
+        if let Some(message) = &self.message {
+            return paint(NOTICE, clip(message, width));
+        }
+        let switch = |label| if self.other.is_some() { label } else { "" };
+        let keys = if matches!(self.shown.track, Track::Lines(_)) && !self.is_playing() {
+            format!("{LINE_KEYS}{}  ? keys  q quit", switch("  g grids"))
+        } else {
+            let state = if self.is_playing() {
+                "playing"
+            } else {
+                "paused"
+            };
+            let speed = SPEEDS[self.speed];
+            format!(
                 "{state:7} {speed:>4}/s  {FILM_KEYS}{}  q quit",
                 switch("  g lines")
-            ),
+            )
         };
         paint(FAINT, keys)
     }
 
-    fn last(&self) -> usize {
-        match self.track {
+    fn is_playing(&self) -> bool {
+        self.due.is_some()
+    }
+
+    fn last_step(&self) -> usize {
+        match self.shown.track {
             Track::Lines(lines) => lines.last(),
             Track::Film(film) => film.steps(),
         }
@@ -145,39 +184,41 @@ impl Player<'_> {
 
     fn advance_if_due(&mut self) {
         if self.due.is_some_and(|due| due <= Instant::now()) {
-            self.step = self.last().min(self.step + self.stride());
-            self.due = (self.step < self.last()).then(|| self.next_drawing());
+            self.shown.step = self.last_step().min(self.shown.step + self.stride());
+            self.due = (self.shown.step < self.last_step()).then(|| self.next_drawing());
         }
     }
 
     fn pause_at(&mut self, step: usize) {
-        self.step = step.min(self.last());
+        self.shown.step = step.min(self.last_step());
         self.due = None;
     }
 
+    /// Goes to a step that was searched for, or says that there is none.
     fn jump(&mut self, step: Option<usize>, to_what: &str) {
-        self.pause_at(step.unwrap_or(self.step));
+        self.pause_at(step.unwrap_or(self.shown.step));
         self.message = step.is_none().then(|| format!("No {to_what} follows."));
     }
 
     fn scroll(&mut self, key: KeyCode) {
-        match (key, &mut self.cover) {
-            (KeyCode::Up, Some((_, gone))) => *gone = gone.saturating_sub(1),
-            (KeyCode::Down, Some((text, gone))) => {
-                *gone = (*gone + 1).min(text.lines().count() - 1)
+        match (key, &mut self.overlay) {
+            (KeyCode::Up, Some(overlay)) => overlay.top = overlay.top.saturating_sub(1),
+            (KeyCode::Down, Some(Overlay { text, top })) => {
+                *top = (*top + 1).min(text.lines().count() - 1);
             }
-            _ => self.cover = None,
+            _ => self.overlay = None,
         }
     }
 
     fn press(&mut self, key: KeyCode, width: usize) {
         use KeyCode::Char;
-        let (step, last) = (self.step, self.last());
+        let step = self.shown.step;
+        let last = self.last_step();
         self.message = None;
-        match (key, self.track) {
-            (Char(' '), _) if self.due.is_some() => self.pause_at(step),
+        match (key, self.shown.track) {
+            (Char(' '), _) if self.is_playing() => self.pause_at(step),
             (Char(' '), _) if step == last => {
-                self.step = 0;
+                self.shown.step = 0;
                 self.due = Some(self.next_drawing());
             }
             (Char(' '), _) => self.due = Some(Instant::now()),
@@ -200,7 +241,7 @@ impl Player<'_> {
             (Char('?'), _) => self.cover_with(self.help(width)),
             (Char('g'), _) => {
                 if let Some(other) = &mut self.other {
-                    (self.track, self.step) = std::mem::replace(other, (self.track, step));
+                    std::mem::swap(&mut self.shown, other);
                 }
                 self.due = None;
             }
@@ -209,7 +250,8 @@ impl Player<'_> {
     }
 
     fn cover_with(&mut self, text: String) {
-        (self.cover, self.due) = (Some((text, 0)), None);
+        self.overlay = Some(Overlay { text, top: 0 });
+        self.due = None;
     }
 
     fn help(&self, width: usize) -> String {
@@ -218,7 +260,9 @@ impl Player<'_> {
             page.labelled(&paint(STRONG, format!("{key:10}")), meaning);
         }
         page.gap();
-        (self.recorded.summary().iter()).for_each(|it| page.paragraph(it));
+        for sentence in self.recorded.summary() {
+            page.paragraph(&sentence);
+        }
         page.finish()
     }
 }

@@ -1,6 +1,6 @@
 //! Records the chosen call, line by line and as a film, and says what is missing.
 
-use super::choice::{self, Choice};
+use super::choice::{self, CallOrigin, ChosenCall};
 use crate::course::{Exercise, FunctionKind};
 use crate::diagnose::recording::trace::Trace;
 use crate::diagnose::recording::{CallLength, Recorder, findings};
@@ -11,56 +11,36 @@ use crate::report::terminal::call;
 use crate::report::wording;
 use crate::run::Runner;
 use crate::run::listening::Heard;
-use crate::student::own_calls::Caller;
+use crate::student::own_calls::OwnCaller;
 use anyhow::Result;
 
-pub struct Recording {
+/// Owns what a [`RecordedCall`] shows.
+pub struct CallRecording {
     title: String,
+    /// How the call ends, and what is missing from the recording.
     notes: Vec<String>,
     blocks: bool,
     lines: Option<LineReplay>,
     film: Option<Film>,
 }
 
-impl Recording {
-    pub fn make(runner: &Runner, exercise: &Exercise, choice: Choice) -> Result<Self> {
-        let (case, verdict, title) = (&choice.case, &choice.verdict, title(&choice));
-        let ending = (!verdict.passed()).then(|| wording::headline(verdict));
-        let ending = ending.as_ref().map(|it| it.trim_end_matches('.'));
-        let mut notes = Vec::from_iter(ending.map(|it| format!("The call {it}.")));
-
-        let length = match verdict.status() {
-            CaseStatus::TimedOut | CaseStatus::OutOfMemory => CallLength::PerhapsEndless,
-            _ => CallLength::Finite,
-        };
-        let trace = match Recorder::new(runner, &choice.recipe, &case.function)? {
-            Some(recorder) => (recorder.record(exercise, case, &case.examples[0], length)?)
-                .ok_or("The call runs no line of this exercise that can be recorded."),
-            None => Err("The code is too large or too unusual to be recorded line by line."),
-        };
-        notes.extend(trace.iter().flat_map(|trace| remarks(trace, &choice)));
-        let lines =
-            trace.map(|trace| LineReplay::new(trace, ending.map(|it| format!("the call {it}"))));
-        notes.extend(
-            lines
-                .as_ref()
-                .map_or_else(|why| vec![(*why).into()], LineReplay::notes),
-        );
-
-        let caller = Caller {
-            runner,
-            exercise,
-            recipe: choice.recipe,
-        };
-        let film = choice::films(&caller, vec![choice.case])?.pop().flatten();
-        notes.extend(film.as_ref().and_then(Film::note));
-        Ok(Self {
-            title,
-            notes,
+impl CallRecording {
+    pub fn make(runner: &Runner, exercise: &Exercise, call: ChosenCall) -> Result<Self> {
+        let mut recording = Self {
+            title: title(&call),
+            notes: Vec::from_iter(ending(&call).map(|ending| format!("The call {ending}."))),
             blocks: exercise.settings.blocks,
-            lines: lines.ok(),
-            film,
-        })
+            lines: None,
+            film: None,
+        };
+        recording.add_lines(runner, exercise, &call)?;
+        recording.add_film(runner, exercise, call)?;
+        Ok(recording)
+    }
+
+    /// Whether there is nothing to play. The notes then say why.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_none() && self.film.is_none()
     }
 
     pub fn recorded(&self) -> RecordedCall<'_> {
@@ -72,30 +52,73 @@ impl Recording {
             film: self.film.as_ref(),
         }
     }
-}
 
-fn title(Choice { case, origin, .. }: &Choice) -> String {
-    let written = call::written(&case.function, &case.examples[0].args);
-    match (case.function.kind, origin) {
-        (FunctionKind::Test, _) => format!("the test {} in {}", case.name, case.function.name),
-        (_, choice::Origin::Own) => written,
-        (_, choice::Origin::Case { .. }) => format!("{}: {written}", case.name),
+    fn add_lines(&mut self, runner: &Runner, exercise: &Exercise, call: &ChosenCall) -> Result<()> {
+        let case = &call.case;
+        let Some(recorder) = Recorder::new(runner, &call.recipe, &case.function)? else {
+            let why = "The code is too large or too unusual to be recorded line by line.";
+            self.notes.push(why.into());
+            return Ok(());
+        };
+        let length = match call.verdict.status() {
+            CaseStatus::TimedOut | CaseStatus::OutOfMemory => CallLength::PerhapsEndless,
+            _ => CallLength::Finite,
+        };
+        let Some(trace) = recorder.record(exercise, case, &case.examples[0], length)? else {
+            let why = "The call runs no line of this exercise that can be recorded.";
+            self.notes.push(why.into());
+            return Ok(());
+        };
+        self.notes.extend(remarks(&trace, call));
+        let lines = LineReplay::new(
+            trace,
+            ending(call).map(|ending| format!("the call {ending}")),
+        );
+        self.notes.extend(lines.notes());
+        self.lines = Some(lines);
+        Ok(())
+    }
+
+    fn add_film(&mut self, runner: &Runner, exercise: &Exercise, call: ChosenCall) -> Result<()> {
+        let caller = OwnCaller {
+            runner,
+            exercise,
+            recipe: call.recipe,
+        };
+        self.film = choice::films(&caller, vec![call.case])?.remove(0);
+        self.notes.extend(self.film.as_ref().and_then(Film::note));
+        Ok(())
     }
 }
 
-/// What does not end, or that the probes have changed how the call goes.
-fn remarks(trace: &Trace, choice: &Choice) -> Vec<String> {
-    match (choice.verdict.failure(), &trace.heard) {
+fn title(ChosenCall { case, origin, .. }: &ChosenCall) -> String {
+    if case.function.kind == FunctionKind::Test {
+        return format!("the test {} in {}", case.name, case.function.name);
+    }
+    let written = call::written(&case.function, &case.examples[0].args);
+    match origin {
+        CallOrigin::CommandLine => written,
+        CallOrigin::Case | CallOrigin::CaseThatMustPanic => format!("{}: {written}", case.name),
+    }
+}
+
+/// Says how the call fails, if it does, in words that follow "the call".
+fn ending(call: &ChosenCall) -> Option<String> {
+    let headline = (!call.verdict.passed()).then(|| wording::headline(&call.verdict))?;
+    Some(headline.trim_end_matches('.').into())
+}
+
+/// Says what keeps the call from ending, or that the probes have changed how it goes.
+fn remarks(trace: &Trace, call: &ChosenCall) -> Vec<String> {
+    match (call.verdict.failure(), &trace.heard) {
         (Some(failure), _) if matches!(failure.fault, Fault::Stopped { .. }) => {
             let found = findings::in_trace(trace, failure).into_iter();
-            found.map(|it| it.sentence).collect()
+            found.map(|finding| finding.sentence).collect()
         }
-        (None, Heard::Panicked(panic))
-            if choice.origin != (choice::Origin::Case { panics: true }) =>
-        {
-            let message = &panic.message;
+        (None, Heard::Panicked(panic)) if call.origin != CallOrigin::CaseThatMustPanic => {
             vec![format!(
-                "Unlike the checked call, the recorded one panics: {message}"
+                "Unlike the checked call, the recorded one panics: {}",
+                panic.message
             )]
         }
         _ => Vec::new(),

@@ -1,4 +1,4 @@
-//! Another `grader` command, run as a child.
+//! Runs another `grader` command as a child, and collects what it prints.
 
 use crate::confine::interruption;
 use anyhow::{Context, Result};
@@ -11,17 +11,17 @@ pub struct Launcher {
     course: PathBuf,
 }
 
-/// Dropping it cancels it, with all that it has started.
-pub struct Job {
+/// A command that is running. Dropping this cancels the command, with all that it has started.
+pub struct ChildJob {
     child: Child,
-    /// Files, as a pipe would fill up and hold the child.
+    /// The output goes to files, as a pipe would fill up and hold the child.
     stdout: NamedTempFile,
     stderr: NamedTempFile,
     /// How much of `stdout` has been passed on.
-    seen: u64,
+    bytes_seen: u64,
 }
 
-pub struct Finished {
+pub struct JobOutput {
     pub status: ExitStatus,
     pub stdout: String,
     stderr: String,
@@ -35,16 +35,18 @@ impl Launcher {
         })
     }
 
-    /// Waits for it. It stays in this process group, as only that may read the keys.
+    /// Runs a command and waits for it. It stays in this process group, as only that may read the keys.
     pub fn run_on_terminal(&self, words: &[&str]) -> Result<ExitStatus> {
         let mut command = Command::new(&self.grader);
         let status = command.args(words).current_dir(&self.course).status();
         status.with_context(|| format!("cannot run {}; was it moved?", self.grader.display()))
     }
 
-    pub fn start(&self, words: &[&str], width: usize) -> Result<Job> {
+    /// Starts a command in the background, which lays its text out for this width.
+    pub fn start(&self, words: &[&str], width: usize) -> Result<ChildJob> {
         let file = || NamedTempFile::new().context("cannot make a temporary file");
-        let (stdout, stderr) = (file()?, file()?);
+        let stdout = file()?;
+        let stderr = file()?;
         let mut command = Command::new(&self.grader);
         command
             .args(words)
@@ -58,35 +60,39 @@ impl Launcher {
             .stdout(stdout.reopen()?)
             .stderr(stderr.reopen()?);
         let child = interruption::start_delegate(&mut command).with_context(|| {
-            let (grader, course) = (self.grader.display(), self.course.display());
+            let grader = self.grader.display();
+            let course = self.course.display();
             format!("cannot run {grader} in {course}; was one of them moved?")
         })?;
-        Ok(Job {
+        Ok(ChildJob {
             child,
             stdout,
             stderr,
-            seen: 0,
+            bytes_seen: 0,
         })
     }
 }
 
-/// By its name, so that the position at which the child writes stays.
+/// Opens the file anew by its name, so that the position at which the child writes stays.
 fn read(file: &NamedTempFile) -> Result<String> {
     Ok(String::from_utf8_lossy(&std::fs::read(file)?).into())
 }
 
-impl Job {
-    /// All that it has printed, if there is more than last time.
+impl ChildJob {
+    /// Returns all that the command has printed, if there is more than last time.
     pub fn news(&mut self) -> Result<Option<String>> {
-        let before = std::mem::replace(&mut self.seen, self.stdout.as_file().metadata()?.len());
-        (self.seen > before).then(|| read(&self.stdout)).transpose()
+        let bytes = self.stdout.as_file().metadata()?.len();
+        let bytes_before = std::mem::replace(&mut self.bytes_seen, bytes);
+        (bytes > bytes_before)
+            .then(|| read(&self.stdout))
+            .transpose()
     }
 
-    pub fn finished(&mut self) -> Result<Option<Finished>> {
+    pub fn finished(&mut self) -> Result<Option<JobOutput>> {
         let Some(status) = self.child.try_wait()? else {
             return Ok(None);
         };
-        Ok(Some(Finished {
+        Ok(Some(JobOutput {
             status,
             stdout: read(&self.stdout)?,
             stderr: read(&self.stderr)?,
@@ -94,14 +100,14 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for ChildJob {
     fn drop(&mut self) {
         interruption::stop_delegate(&mut self.child);
     }
 }
 
-impl Finished {
-    /// All that it wrote, errors first.
+impl JobOutput {
+    /// Returns all that the command wrote, with its errors first.
     pub fn text(&self) -> String {
         match self.status.code() {
             Some(_) => format!("{}{}", self.stderr, self.stdout),

@@ -1,7 +1,7 @@
 //! What each key does in watch mode.
 
-use super::pane::Pane;
-use super::state::{Task, View, Watch};
+use super::pane::{Pane, Scroll};
+use super::state::{WatchState, WatchTask, WatchView};
 use crate::commands::shared::screen::KeyCode;
 
 const EVERY_KEY: &str = "\
@@ -21,71 +21,75 @@ esc  enter   back to the report
 q  Ctrl-C    quit (also Ctrl-D)
 ";
 
-impl Watch {
+impl WatchState {
+    /// `height` is the number of rows that the view has.
     pub fn press(&mut self, key: KeyCode, height: usize) {
         self.notice = None;
         let key = match key {
             KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
             other => other,
         };
-        let page = height.saturating_sub(1).max(1) as isize;
+        let page = height.saturating_sub(1).max(1);
         match key {
-            KeyCode::Up | KeyCode::Char('k') => self.scroll(-1),
-            KeyCode::Down | KeyCode::Char('j') => self.scroll(1),
-            KeyCode::PageUp | KeyCode::Char('b') => self.scroll(-page),
-            KeyCode::PageDown | KeyCode::Char(' ') => self.scroll(page),
-            KeyCode::Home => self.scroll(isize::MIN),
-            KeyCode::End => self.scroll(isize::MAX),
-            KeyCode::Enter if self.view == View::List => {
-                if let Some(entry) = self.listing.exercises.get(self.cursor) {
-                    self.go_to(entry.name.clone());
+            KeyCode::Up | KeyCode::Char('k') => self.scroll(Scroll::Up(1)),
+            KeyCode::Down | KeyCode::Char('j') => self.scroll(Scroll::Down(1)),
+            KeyCode::PageUp | KeyCode::Char('b') => self.scroll(Scroll::Up(page)),
+            KeyCode::PageDown | KeyCode::Char(' ') => self.scroll(Scroll::Down(page)),
+            KeyCode::Home => self.scroll(Scroll::ToTop),
+            KeyCode::End => self.scroll(Scroll::ToEnd),
+            KeyCode::Enter if self.view == WatchView::List => {
+                if let Some(exercise) = self.listing.exercises.get(self.cursor) {
+                    self.go_to(exercise.name.clone());
                 }
             }
-            KeyCode::Esc | KeyCode::Enter => self.view = View::Report,
-            KeyCode::Char('l') if self.view == View::List => self.view = View::Report,
-            KeyCode::Char('r') if self.view == View::Lesson => self.view = View::Report,
-            KeyCode::Char('?') if self.view == View::Keys => self.view = View::Report,
+            KeyCode::Esc | KeyCode::Enter => self.view = WatchView::Report,
+            KeyCode::Char('l') if self.view == WatchView::List => self.view = WatchView::Report,
+            KeyCode::Char('r') if self.view == WatchView::Lesson => self.view = WatchView::Report,
+            KeyCode::Char('?') if self.view == WatchView::Keys => self.view = WatchView::Report,
             KeyCode::Char('?') => {
-                self.view = View::Keys;
+                self.view = WatchView::Keys;
                 self.keys.set(EVERY_KEY.into());
             }
             KeyCode::Char('l') => {
-                (self.view, self.cursor) = (View::List, self.position().unwrap_or(0));
+                self.view = WatchView::List;
+                self.cursor = self.position().unwrap_or(0);
             }
             KeyCode::Char(letter @ ('a' | 'c')) => {
-                self.all_failures ^= letter == 'a';
-                self.view = View::Report;
+                if letter == 'a' {
+                    self.all_failures = !self.all_failures;
+                }
+                self.view = WatchView::Report;
                 self.check_again();
             }
             // The keys below need an exercise.
-            _ if self.name.is_none() => {}
+            _ if self.exercise_name.is_none() => {}
             KeyCode::Char('h') => {
-                self.view = View::Hint;
+                self.view = WatchView::Hint;
                 self.hint = Pane::default();
-                self.wanted.insert(Task::Hint);
+                self.wanted.insert(WatchTask::Hint);
             }
             KeyCode::Char('r') => {
-                self.view = View::Lesson;
-                self.wanted.insert(Task::Lesson);
+                self.view = WatchView::Lesson;
+                self.wanted.insert(WatchTask::Lesson);
             }
-            KeyCode::Char('n') => match self.next() {
-                Some(entry) => self.go_to(entry.name.clone()),
-                None if self.position().is_none() => self.view = View::List,
+            KeyCode::Char('n') => match self.next_exercise() {
+                Some(exercise) => self.go_to(exercise.name.clone()),
+                None if self.position().is_none() => self.view = WatchView::List,
                 None => self.notice = Some("Every other exercise passes.".into()),
             },
             _ => {}
         }
     }
 
-    fn scroll(&mut self, lines: isize) {
+    fn scroll(&mut self, scroll: Scroll) {
         match self.view {
-            View::Report => self.report.scroll(lines),
-            View::Hint => self.hint.scroll(lines),
-            View::Lesson => self.lesson.scroll(lines),
-            View::Keys => self.keys.scroll(lines),
-            View::List => {
+            WatchView::Report => self.report.scroll(scroll),
+            WatchView::Hint => self.hint.scroll(scroll),
+            WatchView::Lesson => self.lesson.scroll(scroll),
+            WatchView::Keys => self.keys.scroll(scroll),
+            WatchView::List => {
                 let last = self.listing.exercises.len().saturating_sub(1);
-                self.cursor = self.cursor.saturating_add_signed(lines).min(last);
+                self.cursor = scroll.applied_to(self.cursor).min(last);
             }
         }
     }

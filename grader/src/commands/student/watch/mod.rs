@@ -1,21 +1,23 @@
-//! `grader watch`. All the work is done by other `grader` commands, run as children: a save can
-//! cancel them, and no student's code can hold up the keys.
+//! `grader watch`.
+//!
+//! All the work is done by other `grader` commands, which run as children (`job`). So a save can
+//! cancel them, and no student's code can hold up the keys. Saves (`changes`) and `keys` change the
+//! `state`, and `view` draws it.
 
 mod changes;
 mod job;
 mod keys;
 mod pane;
 mod state;
-mod step;
 mod view;
 
 use crate::commands::shared::screen::{self, Input, KeyCode, Screen};
-use crate::commands::{Context, Ending, print};
+use crate::commands::{Context, Ending, print, say};
 use crate::course::{Course, ExerciseId};
 use anyhow::{Result, ensure};
-use changes::Changes;
+use changes::SaveWatcher;
 use job::Launcher;
-use state::Watch;
+use state::WatchState;
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -33,14 +35,18 @@ pub struct WatchArgs {
 pub fn run(context: &Context, args: &WatchArgs) -> Result<Ending> {
     let course = context.course()?;
     let chosen = args.exercise.as_ref().map(|word| course.select_one(word));
-    let mut watch = Watch::at(chosen.transpose()?.or_else(|| untouched_first(&course)));
+    let mut watch = WatchState::at(chosen.transpose()?.or_else(|| untouched_first(&course)));
     ensure!(
         screen::is_available(),
         "`grader watch` needs a terminal; `grader check` checks once, anywhere"
     );
     let launcher = Launcher::new(&course.root)?;
-    let mut changes = Changes::new(&course.root, args.poll);
-    let ended = show_and_step(&mut watch, &launcher, &mut changes);
+    let mut saves = if args.poll {
+        SaveWatcher::polling(&course.root)
+    } else {
+        SaveWatcher::listening(&course.root)
+    };
+    let ended = show_until_quit(&mut watch, &launcher, &mut saves);
     // The full screen is gone, and the student may still need what it said.
     print(watch.report.text())?;
     ended.map(|()| Ending::Success)
@@ -55,39 +61,56 @@ fn untouched_first(course: &Course) -> Option<ExerciseId> {
 }
 
 /// Why the full screen is closed.
-enum Leave {
+enum ScreenExit {
     Quit,
+    /// The student wants to replay the exercise of this name.
     ToStepThrough(String),
 }
 
-fn show_and_step(watch: &mut Watch, launcher: &Launcher, changes: &mut Changes) -> Result<()> {
+fn show_until_quit(
+    watch: &mut WatchState,
+    launcher: &Launcher,
+    saves: &mut SaveWatcher,
+) -> Result<()> {
     let mut last_width = None;
     loop {
         let screen = Screen::open()?;
         if last_width.is_some_and(|width| width != screen.size().width) {
             watch.check_again();
         }
-        let Leave::ToStepThrough(exercise) = show(watch, &screen, launcher, changes)? else {
+        let ScreenExit::ToStepThrough(exercise) = show(watch, &screen, launcher, saves)? else {
             return Ok(());
         };
         last_width = Some(screen.size().width);
         drop(screen);
-        let stepped = step::through(launcher, &exercise);
+        let stepped = step_through(launcher, &exercise);
         watch.notice = stepped.err().map(|error| format!("{error:#}"));
     }
 }
 
+/// Lends the terminal to `grader replay`. The full screen must be closed.
+fn step_through(launcher: &Launcher, exercise: &str) -> Result<()> {
+    let status = launcher.run_on_terminal(&["replay", exercise])?;
+    // The full screen would cover what the replay has said.
+    if !status.success() {
+        say("\nPress Enter to go back.")?;
+        std::io::stdin().read_line(&mut String::new())?;
+    }
+    Ok(())
+}
+
 fn show(
-    watch: &mut Watch,
+    watch: &mut WatchState,
     screen: &Screen,
     launcher: &Launcher,
-    changes: &mut Changes,
-) -> Result<Leave> {
-    let (mut size, mut must_draw) = (screen.size(), true);
+    saves: &mut SaveWatcher,
+) -> Result<ScreenExit> {
+    let mut size = screen.size();
+    let mut must_draw = true;
     loop {
         must_draw |= watch.collect()?;
-        if let Some(folders) = changes.take() {
-            watch.saved(&folders);
+        if let Some(save) = saves.take_save() {
+            watch.note_save(&save.exercises);
             must_draw = true;
         }
         watch.start_most_urgent(launcher, size.width)?;
@@ -98,10 +121,10 @@ fn show(
         must_draw = input.is_some();
         match input {
             Some(Input::Interrupt | Input::Key(KeyCode::Char('q' | 'Q'))) => {
-                return Ok(Leave::Quit);
+                return Ok(ScreenExit::Quit);
             }
-            Some(Input::Key(KeyCode::Char('s' | 'S'))) if let Some(name) = &watch.name => {
-                return Ok(Leave::ToStepThrough(name.clone()));
+            Some(Input::Key(KeyCode::Char('s' | 'S'))) if let Some(name) = &watch.exercise_name => {
+                return Ok(ScreenExit::ToStepThrough(name.clone()));
             }
             Some(Input::Key(key)) => watch.press(key, view::body_height(size)),
             Some(Input::Resize) => {

@@ -1,6 +1,6 @@
 //! What watch mode knows, and which command it runs next to learn more.
 
-use super::job::{Finished, Job, Launcher};
+use super::job::{ChildJob, JobOutput, Launcher};
 use super::pane::Pane;
 use crate::commands::student::check::interim::NEW_SCREEN;
 use crate::course::ExerciseId;
@@ -9,9 +9,9 @@ use crate::report::list::{ExerciseList, ListedExercise};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 
-/// The most urgent comes first.
+/// A command that watch mode wants to run. The most urgent comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Task {
+pub enum WatchTask {
     Lesson,
     Check,
     Hint,
@@ -19,7 +19,7 @@ pub enum Task {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum View {
+pub enum WatchView {
     #[default]
     Report,
     Hint,
@@ -29,9 +29,9 @@ pub enum View {
 }
 
 #[derive(Default)]
-pub struct Watch {
+pub struct WatchState {
     /// The exercise's name, which outlives a renumbering. At first it may be unknown.
-    pub name: Option<String>,
+    pub exercise_name: Option<String>,
     pub listing: ExerciseList,
     /// Whether the last check passed.
     pub passed: bool,
@@ -39,9 +39,9 @@ pub struct Watch {
     /// Whether the check under way has shown something.
     pub has_news: bool,
     /// A task stays here until its result is in, so cancelling a job never drops one.
-    pub wanted: BTreeSet<Task>,
-    job: Option<(Task, Job)>,
-    pub view: View,
+    pub wanted: BTreeSet<WatchTask>,
+    running: Option<RunningTask>,
+    pub view: WatchView,
     pub report: Pane,
     pub hint: Pane,
     pub lesson: Pane,
@@ -50,14 +50,20 @@ pub struct Watch {
     pub cursor: usize,
     /// Why the list could not be made.
     pub list_error: Option<String>,
+    /// This stands in the line of news until the next key.
     pub notice: Option<String>,
 }
 
-impl Watch {
+struct RunningTask {
+    task: WatchTask,
+    job: ChildJob,
+}
+
+impl WatchState {
     /// With no exercise given, the list will tell which is the first that does not pass.
     pub fn at(exercise: Option<ExerciseId>) -> Self {
         let mut watch = Self {
-            name: exercise.map(|id| id.name),
+            exercise_name: exercise.map(|id| id.name),
             ..Self::default()
         };
         watch.check_again();
@@ -65,127 +71,235 @@ impl Watch {
     }
 
     pub fn check_again(&mut self) {
-        self.job = None;
-        self.wanted.insert(Task::List);
-        if self.name.is_some() {
-            self.wanted.insert(Task::Check);
+        self.running = None;
+        self.wanted.insert(WatchTask::List);
+        if self.exercise_name.is_some() {
+            self.wanted.insert(WatchTask::Check);
         }
-        if self.view == View::Lesson {
-            self.wanted.insert(Task::Lesson);
+        if self.view == WatchView::Lesson {
+            self.wanted.insert(WatchTask::Lesson);
         }
     }
 
-    pub fn saved(&mut self, exercise_folders: &[String]) {
-        let place = |name: &str| (self.listing.exercises.iter()).position(|e| e.name == name);
-        let here = self.position();
-        let later = (exercise_folders.iter())
-            .filter_map(|folder| ExerciseId::from_folder_name(folder))
-            .find(|id| here.is_some() && place(&id.name) > here);
+    pub fn note_save(&mut self, exercises: &[ExerciseId]) {
+        let later = self.position().and_then(|here| {
+            let is_later = |id: &&ExerciseId| self.listing.position_of(&id.name) > Some(here);
+            exercises.iter().find(is_later)
+        });
         self.notice = later.map(|id| format!("You saved {id}. To check that, press l."));
         // An editor that saves by itself must not take a hint away before it has come.
-        if self.view == View::Hint && !self.wanted.contains(&Task::Hint) {
-            self.view = View::Report;
+        if self.view == WatchView::Hint && !self.wanted.contains(&WatchTask::Hint) {
+            self.view = WatchView::Report;
         }
         self.check_again();
     }
 
+    /// Starts the most urgent task, unless that is running. Any other that is running is cancelled.
     pub fn start_most_urgent(&mut self, launcher: &Launcher, width: usize) -> Result<()> {
-        let running = self.job.as_ref().map(|(task, _)| *task);
+        let running = self.running.as_ref().map(|running| running.task);
         let Some(&task) = self.wanted.first().filter(|&&task| Some(task) != running) else {
             return Ok(());
         };
-        (self.job, self.has_news) = (None, false);
-        let name = self.name.as_deref().unwrap_or_default();
+        self.running = None;
+        self.has_news = false;
+        let name = self.exercise_name.as_deref().unwrap_or_default();
         let words: &[&str] = match task {
-            Task::Lesson => &["lesson", name],
-            Task::Check if self.all_failures => &["check", name, "--for-screen", "--all"],
-            Task::Check => &["check", name, "--for-screen"],
-            Task::Hint => &["hint", name],
-            Task::List => &["list", "--format", "json"],
+            WatchTask::Lesson => &["lesson", name],
+            WatchTask::Check if self.all_failures => &["check", name, "--for-screen", "--all"],
+            WatchTask::Check => &["check", name, "--for-screen"],
+            WatchTask::Hint => &["hint", name],
+            WatchTask::List => &["list", "--format", "json"],
         };
-        self.job = Some((task, launcher.start(words, width)?));
+        let job = launcher.start(words, width)?;
+        self.running = Some(RunningTask { task, job });
         Ok(())
     }
 
-    /// Takes in the result of the job, and says whether there was one.
+    /// Takes in what the running command has to tell, and says whether there was anything.
     pub fn collect(&mut self) -> Result<bool> {
-        let Some((task, job)) = &mut self.job else {
+        let Some(running) = &mut self.running else {
             return Ok(false);
         };
-        let (task, Some(finished)) = (*task, job.finished()?) else {
-            // The verdict comes before the search for the faulty line.
-            let Some(text) = job.news()?.filter(|_| *task == Task::Check) else {
-                return Ok(false);
-            };
+        let task = running.task;
+        if let Some(output) = running.job.finished()? {
+            self.running = None;
+            self.finish(task, &output)?;
+            return Ok(true);
+        }
+        // A check prints its verdict before it searches for the faulty line.
+        if task == WatchTask::Check
+            && let Some(text) = running.job.news()?
+        {
             self.passed = false;
             self.has_news = text.contains(NEW_SCREEN);
             self.report.set(last_screen(&text));
             return Ok(true);
-        };
-        self.job = None;
+        }
+        Ok(false)
+    }
+
+    fn finish(&mut self, task: WatchTask, output: &JobOutput) -> Result<()> {
         self.wanted.remove(&task);
         match task {
-            Task::Lesson => self.lesson.set(finished.text()),
-            Task::Hint => self.hint.set(finished.text() + "\n" + self.report.text()),
-            Task::Check => {
-                self.passed = finished.status.success();
-                self.report.set(last_screen(&finished.text()));
+            WatchTask::Lesson => self.lesson.set(output.text()),
+            WatchTask::Hint => self.hint.set(output.text() + "\n" + self.report.text()),
+            WatchTask::Check => {
+                self.passed = output.status.success();
+                self.report.set(last_screen(&output.text()));
                 // The list takes longer, as it checks all that builds on this exercise.
                 if let Some(here) = self.position().filter(|_| self.passed) {
                     self.listing.exercises[here].status = ExerciseStatus::Passed;
                 }
             }
-            Task::List => self.listed(&finished)?,
-        }
-        Ok(true)
-    }
-
-    fn listed(&mut self, finished: &Finished) -> Result<()> {
-        self.list_error = (!finished.status.success()).then(|| finished.text());
-        if let Some(error) = &self.list_error {
-            if self.name.is_none() {
-                self.report.set(error.clone());
+            WatchTask::List if output.status.success() => {
+                let listing = serde_json::from_str(&output.stdout);
+                self.take_listing(listing.context("cannot read `grader list`")?);
             }
-            return Ok(());
-        }
-        self.listing =
-            serde_json::from_str(&finished.stdout).context("cannot read `grader list`")?;
-        if self.position().is_none() {
-            let entry = self.listing.current().or(self.listing.exercises.last());
-            if let Some(entry) = entry {
-                self.go_to(entry.name.clone());
+            WatchTask::List => {
+                if self.exercise_name.is_none() {
+                    self.report.set(output.text());
+                }
+                self.list_error = Some(output.text());
             }
         }
-        self.cursor = (self.cursor).min(self.listing.exercises.len().saturating_sub(1));
         Ok(())
     }
 
-    /// Of this exercise in the list, once both are known.
+    /// If the list lacks the watched exercise, the first that does not pass is watched instead.
+    fn take_listing(&mut self, listing: ExerciseList) {
+        self.list_error = None;
+        self.listing = listing;
+        let exercises = &self.listing.exercises;
+        self.cursor = self.cursor.min(exercises.len().saturating_sub(1));
+        if self.position().is_none()
+            && let Some(exercise) = self.listing.current().or(exercises.last())
+        {
+            self.go_to(exercise.name.clone());
+        }
+    }
+
+    /// The position of the watched exercise in the list, once both are known.
     pub fn position(&self) -> Option<usize> {
-        let mut entries = self.listing.exercises.iter();
-        entries.position(|entry| Some(&entry.name) == self.name.as_ref())
+        self.listing.position_of(self.exercise_name.as_ref()?)
     }
 
     pub fn go_to(&mut self, name: String) {
-        self.job = None;
-        self.wanted.retain(|&task| task == Task::List);
-        self.wanted.insert(Task::Check);
-        self.name = Some(name);
+        self.running = None;
+        self.wanted.retain(|&task| task == WatchTask::List);
+        self.wanted.insert(WatchTask::Check);
+        self.exercise_name = Some(name);
         self.passed = false;
-        self.view = View::Report;
+        self.view = WatchView::Report;
         self.report = Pane::default();
         self.lesson = Pane::default();
     }
 
-    /// The next exercise that does not pass; after the last come those that were skipped.
-    pub fn next(&self) -> Option<&ListedExercise> {
+    /// Finds the next exercise that does not pass. After the last come those that were skipped.
+    pub fn next_exercise(&self) -> Option<&ListedExercise> {
         let (earlier, rest) = self.listing.exercises.split_at(self.position()?);
         let mut others = rest[1..].iter().chain(earlier);
-        others.find(|entry| !entry.passed())
+        others.find(|exercise| !exercise.passed())
     }
 }
 
+/// A check prints one screen after another, and each replaces those before it.
 fn last_screen(text: &str) -> String {
     let last = text.rsplit(NEW_SCREEN).find(|screen| !screen.is_empty());
     last.unwrap_or_default().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::commands::shared::screen::{KeyCode, Size};
+    use crate::course::settings::AiLabel;
+    use crate::report::rubrics::{ShownGroup, ShownRubric};
+    use crate::report::samples::id;
+    use crate::report::terminal::plain;
+    use ExerciseStatus::{Failed, NotStarted, Passed};
+
+    /// The list is read back from its JSON, as watch mode gets it from `grader list`.
+    fn listing(statuses: [ExerciseStatus; 3]) -> ExerciseList {
+        let listed = |(folder, status)| ListedExercise {
+            id: id(folder).digits().into(),
+            name: id(folder).name,
+            title: String::new(),
+            status,
+            score: 0,
+            max_score: 1,
+            ai: AiLabel::None,
+            ai_by_function: Default::default(),
+            rubric: ShownRubric {
+                staff_groups: vec![ShownGroup {
+                    name: "style".into(),
+                    max_score: 3,
+                }],
+                ..ShownRubric::default()
+            },
+        };
+        let exercises = ["01_a", "02_b", "03_c"].into_iter().zip(statuses);
+        let list = ExerciseList {
+            exercises: exercises.map(listed).collect(),
+        };
+        serde_json::from_str(&list.json().unwrap()).unwrap()
+    }
+
+    fn watching(folder: &str, statuses: [ExerciseStatus; 3]) -> WatchState {
+        let mut watch = WatchState::at(Some(id(folder)));
+        watch.take_listing(listing(statuses));
+        watch
+    }
+
+    #[test]
+    fn without_a_known_exercise_the_first_that_does_not_pass_is_watched() {
+        for mut watch in [WatchState::at(None), WatchState::at(Some(id("09_gone")))] {
+            watch.take_listing(listing([Passed, Failed, NotStarted]));
+            assert_eq!(watch.exercise_name.as_deref(), Some("b"));
+            assert!(watch.wanted.contains(&WatchTask::Check));
+        }
+    }
+
+    #[test]
+    fn after_the_last_exercise_come_those_that_were_skipped() {
+        let mut watch = watching("02_b", [NotStarted, Passed, Passed]);
+        watch.press(KeyCode::Char('n'), 20);
+        assert_eq!(watch.exercise_name.as_deref(), Some("a"));
+        watch.press(KeyCode::Char('n'), 20);
+        assert_eq!(watch.notice.unwrap(), "Every other exercise passes.");
+    }
+
+    #[test]
+    fn only_a_save_in_a_later_exercise_is_pointed_out() {
+        let mut watch = watching("02_b", [Failed; 3]);
+        watch.note_save(&[id("01_a"), id("02_b")]);
+        assert_eq!(watch.notice, None);
+        watch.note_save(&[id("03_c")]);
+        assert!(watch.notice.unwrap().starts_with("You saved 03 c."));
+    }
+
+    #[test]
+    fn a_save_closes_a_hint_only_once_that_has_come() {
+        let mut watch = watching("01_a", [Failed; 3]);
+        watch.press(KeyCode::Char('h'), 20);
+        watch.note_save(&[]);
+        assert!(watch.view == WatchView::Hint);
+        watch.wanted.remove(&WatchTask::Hint);
+        watch.note_save(&[]);
+        assert!(watch.view == WatchView::Report);
+    }
+
+    #[test]
+    fn the_list_has_the_staffs_points_and_its_cursor_stays_on_an_exercise() {
+        let mut watch = watching("01_a", [Failed; 3]);
+        watch.press(KeyCode::Char('l'), 20);
+        watch.press(KeyCode::End, 20);
+        let frame = plain(&watch.frame(Size {
+            width: 80,
+            height: 24,
+        }));
+        assert!(
+            frame.contains("> ✗ 03 c") && frame.contains("+3 by staff"),
+            "{frame}"
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! What a sandbox would refuse, as far as the code's tokens tell. The line may never run, and the
+//! Finds what a sandbox would refuse, as far as the code's tokens tell. The line may never run, and the
 //! code may cope with a refusal, so none of this is a verdict.
 
 use crate::course::Sources;
@@ -29,56 +29,53 @@ const SOCKETS: [&str; 6] = [
     "UnixListener",
     "UnixStream",
 ];
-/// Enough to get through `: &str = Path::new(` or `&format!(`.
+/// This many tokens are enough to get through `: &str = Path::new(` or `&format!(`.
 const MAX_TOKENS_BEFORE_PATH: usize = 12;
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Act {
-    /// A path outside the folder that the code runs in.
+pub(crate) enum RiskyAct {
+    /// The code uses this path, which lies outside the folder that the code runs in.
     UsesPath(String),
     StartsProcess,
     OpensSocket,
 }
 
 pub(crate) struct Caution {
-    /// Within the exercise's folder.
+    /// The file's path within the exercise's folder.
     pub file: String,
     pub line: usize,
-    pub act: Act,
+    pub act: RiskyAct,
 }
 
-/// The first of each kind in each file that is built.
+/// Finds the first act of each kind in each file that is built.
 pub(crate) fn find(code: &Sources, roots: Roots) -> Vec<Caution> {
     let mut found = Vec::new();
     for (file, content) in BuiltFiles::among(code, roots).sources.0 {
         if file.ends_with(".rs") {
-            let acts = acts(content.tokens()).into_iter();
-            found.extend(acts.map(|(line, act)| Caution {
-                file: file.clone(),
-                line,
-                act,
-            }));
+            found.extend(find_in_file(&file, content.tokens()));
         }
     }
     found
 }
 
-fn acts(tokens: &Tokens) -> Vec<(usize, Act)> {
+fn find_in_file(file: &str, tokens: &Tokens) -> Vec<Caution> {
     use Token::{Open, Punct, Word};
     let names = |word: &str| tokens.list.iter().any(|token| token.is(word));
-    let (uses_files, uses_process) = (FILE_WORDS.into_iter().any(names), names("process"));
+    let uses_files = FILE_WORDS.into_iter().any(names);
+    let uses_process = names("process");
+    // For each name that has been bound, this has the outside path that it holds, if it holds one.
     let mut variables = BTreeMap::new();
     // Unlike a variable, a constant can be used above its definition.
-    for at in 0..tokens.list.len() {
-        if let [keyword, Word(name), value @ ..] = &tokens.list[at..]
+    for position in 0..tokens.list.len() {
+        if let [keyword, Word(name), value @ ..] = &tokens.list[position..]
             && (keyword.is("const") || keyword.is("static"))
         {
             variables.insert(&**name, outside_path(value, &variables));
         }
     }
-    let mut found: Vec<(usize, Act)> = Vec::new();
-    for at in 0..tokens.list.len() {
-        let act = match &tokens.list[at..] {
+    let mut found: Vec<Caution> = Vec::new();
+    for position in 0..tokens.list.len() {
+        let act = match &tokens.list[position..] {
             [keyword, Word(name), value @ ..]
                 if (keyword.is("let") || keyword.is("mut")) && name != "mut" =>
             {
@@ -88,9 +85,9 @@ fn acts(tokens: &Tokens) -> Vec<(usize, Act)> {
             [Word(function), Open('('), ..]
                 if uses_files
                     && FILE_FUNCTIONS.contains(&&**function)
-                    && let Some(path) = outside_path(tokens.tree(at + 1), &variables) =>
+                    && let Some(path) = outside_path(tokens.tree(position + 1), &variables) =>
             {
-                Act::UsesPath(path.into())
+                RiskyAct::UsesPath(path.into())
             }
             [
                 Word(name),
@@ -100,21 +97,25 @@ fn acts(tokens: &Tokens) -> Vec<(usize, Act)> {
                 Open('('),
                 ..,
             ] => match &**name {
-                "Command" if uses_process && function == "new" => Act::StartsProcess,
-                _ if SOCKETS.contains(&&**name) => Act::OpensSocket,
+                "Command" if uses_process && function == "new" => RiskyAct::StartsProcess,
+                _ if SOCKETS.contains(&&**name) => RiskyAct::OpensSocket,
                 _ => continue,
             },
             _ => continue,
         };
         let kind = std::mem::discriminant;
-        if found.iter().all(|(_, known)| kind(known) != kind(&act)) {
-            found.push((tokens.line(at), act));
+        if found.iter().all(|known| kind(&known.act) != kind(&act)) {
+            found.push(Caution {
+                file: file.into(),
+                line: tokens.line(position),
+                act,
+            });
         }
     }
     found
 }
 
-/// The path that an expression starts with, if it is absolute or leads up.
+/// Returns the path that an expression starts with, if it is absolute or leads up.
 fn outside_path<'t>(
     expression: &'t [Token],
     variables: &BTreeMap<&str, Option<&'t str>>,
@@ -135,14 +136,14 @@ fn outside_path<'t>(
 mod tests {
     use super::*;
 
-    fn acts_in(code: &str) -> Vec<Act> {
-        let found = acts(&Tokens::of(code));
-        found.into_iter().map(|(_, act)| act).collect()
+    fn acts_in(code: &str) -> Vec<RiskyAct> {
+        let found = find_in_file("src/lib.rs", &Tokens::of(code));
+        found.into_iter().map(|caution| caution.act).collect()
     }
 
     #[test]
     fn paths_processes_and_sockets_are_seen() {
-        let path = |path: &str| Act::UsesPath(path.into());
+        let path = |path: &str| RiskyAct::UsesPath(path.into());
         for (code, act) in [
             (r#"File::create("/tmp/log")"#, path("/tmp/log")),
             (r#"fs::write(&format!("../{n}"), "")"#, path("../{n}")),
@@ -158,8 +159,11 @@ mod tests {
                 r#"let mut p = Path::new("/a"); OpenOptions::new().open(&p)"#,
                 path("/a"),
             ),
-            (r#"std::process::Command::new("ls")"#, Act::StartsProcess),
-            (r#"UdpSocket::bind(address)"#, Act::OpensSocket),
+            (
+                r#"std::process::Command::new("ls")"#,
+                RiskyAct::StartsProcess,
+            ),
+            (r#"UdpSocket::bind(address)"#, RiskyAct::OpensSocket),
         ] {
             assert_eq!(acts_in(code), [act], "{code}");
         }

@@ -1,4 +1,4 @@
-//! A student's files under `exercises` that are not the code of the course's present exercises.
+//! Finds a student's files under `exercises` that are not the code of the course's present exercises.
 
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::misplaced::Misplaced;
@@ -10,29 +10,34 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub struct OtherWork {
-    /// Folders whose code is packed, though an update has taken their exercise away.
+    /// The folders whose code is packed, though an update has taken their exercise away.
     pub former_exercises: Vec<String>,
+    /// The files that look like work, and are not packed.
     pub left_out: Vec<String>,
 }
 
 /// Adds the code of former exercises to `packed`. What is `misplaced` has a warning of its own.
 pub fn add(course: &Course, packed: &mut Tree, misplaced: &[Misplaced], zip: &Path) -> OtherWork {
-    let warned_of = BTreeSet::from_iter(misplaced.iter().map(|one| &one.path));
+    let warned_of = BTreeSet::from_iter(misplaced.iter().map(|file| &file.path));
     let listed = Inventory::read(&course.root);
     let zip = files::resolved(zip).ok();
-    let (mut former_exercises, mut left_out) = (Vec::new(), Vec::new());
+    let mut former_exercises = Vec::new();
+    let mut left_out = Vec::new();
     for entry in files::list(&course.root.join("exercises")).unwrap_or_default() {
         if let Some(id) = former_exercise(course, &entry)
             && let Ok(sources) = Sources::read(&entry)
         {
             let mut code = in_folder(&id.exercise_folder(), sources.for_grading(Roots::Both).0);
             code.retain(|name, _| !warned_of.contains(name));
-            former_exercises.extend((!code.is_empty()).then(|| id.exercise_folder()));
+            if !code.is_empty() {
+                former_exercises.push(id.exercise_folder());
+            }
             packed.extend(code);
         }
-        let paths = match entry.is_dir() {
-            true => files::walk_readable(&entry),
-            false => vec![entry],
+        let paths = if entry.is_dir() {
+            files::walk_readable(&entry)
+        } else {
+            vec![entry]
         };
         for path in paths {
             let name = files::relative(&path, &course.root);
@@ -49,14 +54,11 @@ pub fn add(course: &Course, packed: &mut Tree, misplaced: &[Misplaced], zip: &Pa
     }
 }
 
-/// A namesake of a present exercise is none: grading would take it for a second copy.
+/// A folder with the name of a present exercise does not count, as grading would take it for a second copy.
 fn former_exercise(course: &Course, folder: &Path) -> Option<ExerciseId> {
     let id = ExerciseId::from_folder_name(&files::name_of(folder))?;
-    (course
-        .exercise_ids
-        .iter()
-        .all(|present| present.name != id.name))
-    .then_some(id)
+    let mut present = course.exercise_ids.iter();
+    present.all(|other| other.name != id.name).then_some(id)
 }
 
 fn is_work(listed: &Inventory, name: &str, path: &Path) -> bool {
@@ -67,5 +69,6 @@ fn is_work(listed: &Inventory, name: &str, path: &Path) -> bool {
     if listed.is_empty() {
         return name.ends_with(".rs");
     }
-    !listed.lists(name) || !std::fs::read(path).is_ok_and(|now| listed.came_with(name, &now))
+    !listed.lists(name)
+        || !std::fs::read(path).is_ok_and(|content| listed.came_with(name, &content))
 }
