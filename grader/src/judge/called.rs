@@ -18,10 +18,10 @@ const CONSTRUCTORS: [&str; 3] = ["new", "default", "from"];
 
 /// The course's files of tests and drivers, by path. Each is read once, however many it holds.
 #[derive(Default)]
-pub struct CallerFiles(RefCell<BTreeMap<String, Rc<CallerFile>>>);
+pub struct CallerFiles(RefCell<BTreeMap<String, Rc<LexedCallerFile>>>);
 
 /// Each function is given by its tokens after its name.
-struct CallerFile {
+struct LexedCallerFile {
     tokens: Tokens,
     /// The first function of each name.
     by_name: BTreeMap<String, Range<usize>>,
@@ -30,21 +30,21 @@ struct CallerFile {
 }
 
 /// A word in a test or a driver.
-struct Mention<'t> {
+struct MentionedWord<'t> {
     word: &'t str,
     is_call: bool,
 }
 
 impl CallerFiles {
-    fn file_of(&self, caller: &Function) -> Rc<CallerFile> {
+    fn file_of(&self, caller: &Function) -> Rc<LexedCallerFile> {
         let file = &caller.place.file;
-        let read = || Rc::new(CallerFile::read(&file.text));
+        let read = || Rc::new(LexedCallerFile::read(&file.text));
         let mut known = self.0.borrow_mut();
         known.entry(file.path.clone()).or_insert_with(read).clone()
     }
 }
 
-impl CallerFile {
+impl LexedCallerFile {
     fn read(text: &str) -> Self {
         let tokens = Tokens::with_tests(text);
         let mut by_name = BTreeMap::new();
@@ -79,7 +79,7 @@ impl CallerFile {
     fn add_mentions<'t>(
         &'t self,
         range: Range<usize>,
-        mentions: &mut Vec<Mention<'t>>,
+        mentions: &mut Vec<MentionedWord<'t>>,
         seen: &mut Vec<usize>,
     ) {
         seen.push(range.start);
@@ -97,7 +97,7 @@ impl CallerFile {
             } else {
                 written
             };
-            mentions.push(Mention { word, is_call });
+            mentions.push(MentionedWord { word, is_call });
             if is_call
                 && seen.len() < MAX_HELPERS
                 && let Some(helper) = self.by_name.get(written)

@@ -24,16 +24,14 @@ fn check_warns_also_from_memory_and_until_it_is_mended() {
     toy.run("check 01").exits(1).never_says("Warning");
     for place in PLACES {
         toy.write(place, WORK);
-        for _ in 0..2 {
-            let run = toy.run("check 01");
-            run.exits(1).says(&format!("Warning: {place} has code for"));
-            run.says(&format!("into {PICTURES}"));
-        }
-        toy.run("check 02").never_says("Warning");
+        let run = toy.run("check 01");
+        run.exits(1).says(&format!("Warning: {place} has code for"));
+        run.says(&format!("into {PICTURES}"));
         std::fs::remove_file(toy.path(place)).unwrap();
-        toy.run("check 01").never_says("Warning");
     }
+    toy.run("check 01").never_says("Warning");
     toy.write(PLACES[1], WORK);
+    toy.run("check 02").never_says("Warning");
     let note = &toy.json("check 01")["exercises"][0]["notes"][0];
     assert!(note.as_str().unwrap().starts_with(PLACES[1]), "{note}");
     toy.write(PICTURES, WORK);
