@@ -52,14 +52,14 @@ impl FileKind {
 }
 
 /// Searches the files of one student.
-pub(crate) struct Finder<'a> {
+pub(crate) struct MisplacedFinder<'a> {
     course: &'a Course,
     code: &'a BTreeMap<ExerciseId, Sources>,
     /// Few students have a file that needs these. An exercise whose stub cannot be read is absent.
     exercises: OnceCell<Vec<BuiltExercise>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> MisplacedFinder<'a> {
     pub fn new(course: &'a Course, code: &'a BTreeMap<ExerciseId, Sources>) -> Self {
         Self {
             course,

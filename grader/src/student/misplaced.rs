@@ -2,7 +2,7 @@
 //!
 //! This only leads to warnings, so what cannot be read is passed over.
 
-use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
+use crate::course::misplaced::{FileKind, MAX_SEARCHED_BYTES, Misplaced, MisplacedFinder};
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAIN, MAX_BYTES};
 use crate::course::{Course, ExerciseId};
@@ -40,7 +40,7 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
         .iter()
         .map(|(id, code)| (id, BuiltFiles::among(code, course.roots(id))))
         .collect();
-    let finder = Finder::new(course, &code);
+    let finder = MisplacedFinder::new(course, &code);
     let mut found = Vec::new();
     let mut room = MAX_SEARCHED_BYTES;
     for NearbyFile { name, path, .. } in files {

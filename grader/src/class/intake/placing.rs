@@ -5,7 +5,7 @@ use super::errors::ReadError;
 use super::found::{AtStake, FoundFiles};
 use super::notes::{self, PathList, SubmissionNote};
 use super::search::exercise_named;
-use crate::course::misplaced::{FileKind, Finder, MAX_SEARCHED_BYTES, Misplaced};
+use crate::course::misplaced::{FileKind, MAX_SEARCHED_BYTES, Misplaced, MisplacedFinder};
 use crate::course::rust::sources::{MAX_BYTES, is_rust_source};
 use crate::course::{Course, ExerciseId, Sources};
 use anyhow::Result;
@@ -44,7 +44,7 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
         }
     }
 
-    let finder = Finder::new(course, &contents.code);
+    let finder = MisplacedFinder::new(course, &contents.code);
     let mut misplaced = search_unbuilt(&mut found, &finder, course)?;
     misplaced.retain(|work| !contents.undecided.contains(&work.id));
     contents.notes.extend(notes::on_misplaced(&misplaced));
@@ -72,7 +72,7 @@ pub fn place(mut found: FoundFiles, course: &Course) -> Result<SubmissionContent
 /// A Rust file that cannot be read is refused, as it may hold work.
 fn search_unbuilt(
     found: &mut FoundFiles,
-    finder: &Finder,
+    finder: &MisplacedFinder,
     course: &Course,
 ) -> Result<Vec<Misplaced>> {
     let mut suspects = Vec::new();
@@ -118,7 +118,7 @@ fn held_back(
     found: &FoundFiles,
     misplaced: &[Misplaced],
     has_exercises: bool,
-    finder: &Finder,
+    finder: &MisplacedFinder,
     course: &Course,
 ) -> BTreeSet<ExerciseId> {
     let mut held: BTreeSet<&ExerciseId> = finder.unsearched().collect();

@@ -7,7 +7,7 @@ use crate::build::rustc::diagnostic::Location;
 use crate::class::output::feedback::ShownEntry;
 use crate::class::results::ExerciseResult;
 use crate::report::ci::json::CaseReport;
-use crate::report::html::code::{Comment, Marks, Source};
+use crate::report::html::code::{ExcerptMarks, HighlightedSource, StaffComment};
 use crate::report::html::templates::Html;
 use crate::support::words::{join, shorten};
 use minijinja::context;
@@ -28,9 +28,9 @@ pub struct CodeLink {
 struct ShownFile {
     name: String,
     anchor: String,
-    source: Source,
+    source: HighlightedSource,
     is_cut: bool,
-    marks: Marks,
+    marks: ExcerptMarks,
 }
 
 pub fn link(exercise: &ExerciseResult, at: &Location) -> CodeLink {
@@ -123,10 +123,10 @@ fn files(exercise: &ShownExercise) -> impl Iterator<Item = ShownFile> {
             let name = file_name(stored, path);
             let shown = shorten(text, room);
             room = room.saturating_sub(shown.chars().count());
-            let source = Source::new(path, &shown);
+            let source = HighlightedSource::new(path, &shown);
             let here = locations.iter().filter(|at| is_in(at, &name));
             ShownFile {
-                marks: Marks {
+                marks: ExcerptMarks {
                     functions: functions
                         .iter()
                         .filter_map(|name| source.function(name))
@@ -144,13 +144,13 @@ fn files(exercise: &ShownExercise) -> impl Iterator<Item = ShownFile> {
 }
 
 /// Leaves out the comments that were made on other code, whose lines may have moved.
-fn comments(exercise: &ShownExercise, path: &str) -> Vec<Comment> {
+fn comments(exercise: &ShownExercise, path: &str) -> Vec<StaffComment> {
     let comment = |said: &ShownEntry| {
         let place = said
             .place
             .as_ref()
             .filter(|place| place.file == path && !said.outdated)?;
-        Some(Comment {
+        Some(StaffComment {
             lines: place.first_line as usize..=place.last_line as usize,
             effect: said.effect.clone().unwrap_or_default(),
             text: said.reason.clone(),

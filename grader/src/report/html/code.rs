@@ -1,4 +1,4 @@
-//! A source file with its colours, and the lines of its functions.
+//! Colours a source file, and draws excerpts of it around functions and lines.
 
 use super::templates::{Html, Templates};
 use crate::course::rust::definitions::Definitions;
@@ -27,7 +27,7 @@ const PRIMITIVE_TYPES: [&str; 17] = [
     "u32", "u64", "u128", "usize",
 ];
 
-pub struct Source {
+pub struct HighlightedSource {
     /// The text as it is shown, with tabs and control characters spelled out.
     pub text: String,
     is_rust: bool,
@@ -37,17 +37,17 @@ pub struct Source {
 
 /// What an excerpt shows of a file. Lines are counted from 1.
 #[derive(Default, Hash)]
-pub struct Marks {
+pub struct ExcerptMarks {
     pub functions: Vec<RangeInclusive<usize>>,
     pub lines: Vec<usize>,
-    pub comments: Vec<Comment>,
+    pub comments: Vec<StaffComment>,
     /// Whether the fault may be anywhere in the file.
     pub is_all_shown: bool,
 }
 
 /// A comment by staff. It stands under the last of its lines, or under the last of the file's.
 #[derive(Hash, Serialize)]
-pub struct Comment {
+pub struct StaffComment {
     #[serde(skip)]
     pub lines: RangeInclusive<usize>,
     /// What the comment does to the points.
@@ -63,7 +63,7 @@ struct ExcerptLine<'s> {
     fails: bool,
     runs: Vec<ColouredRun<'s>>,
     is_commented: bool,
-    comments: Vec<&'s Comment>,
+    comments: Vec<&'s StaffComment>,
 }
 
 /// A stretch of text in one colour.
@@ -111,7 +111,7 @@ impl From<SyntaxColour> for char {
     }
 }
 
-impl Source {
+impl HighlightedSource {
     pub fn new(file: &str, text: &str) -> Self {
         Self {
             text: printable(&text.trim_end().replace("\r\n", "\n")),
@@ -145,7 +145,13 @@ impl Source {
     }
 
     /// The marked functions and lines. A failing line has the id `anchor`, a hyphen and its number.
-    pub fn excerpt(&self, templates: &Templates, file: &str, anchor: &str, marks: &Marks) -> Html {
+    pub fn excerpt(
+        &self,
+        templates: &Templates,
+        file: &str,
+        anchor: &str,
+        marks: &ExcerptMarks,
+    ) -> Html {
         let all = self.runs_by_line();
         let last = all.len();
         let mut lines: Vec<ExcerptLine> = Vec::new();
@@ -161,7 +167,7 @@ impl Source {
             let is_needed = marks.lines.iter().any(is_near) || has_comment_within(CONTEXT_LINES);
             let is_wanted = in_function || marks.is_all_shown;
             if is_needed || (is_wanted && lines.len() < MAX_EXCERPT_LINES) {
-                let ends_here = |comment: &&Comment| last.min(*comment.lines.end()) == number;
+                let ends_here = |comment: &&StaffComment| last.min(*comment.lines.end()) == number;
                 lines.push(ExcerptLine {
                     number,
                     follows_gap: lines.last().is_some_and(|above| above.number + 1 < number),
@@ -230,7 +236,7 @@ mod tests {
     #[test]
     fn quotes_and_comments_end_where_rust_ends_them() {
         let code = r##"fn f<'a>('\'', '"', r#"a"b"#, /* /* x */ */ "\"}" 0..9u8 "open"##;
-        let source = Source::new("lib.rs", code);
+        let source = HighlightedSource::new("lib.rs", code);
         let mut runs = source.runs();
         runs.retain(|(colour, _)| *colour != SyntaxColour::Plain);
         let coloured: Vec<_> = runs.iter().map(|(_, text)| text.trim()).collect();
@@ -242,7 +248,8 @@ mod tests {
 
     #[test]
     fn a_function_has_the_lines_of_its_body() {
-        let source = Source::new("lib.rs", "// fn f() {\nfn f() {\n'}'\n}\nfn open() {\n1\n");
+        let source =
+            HighlightedSource::new("lib.rs", "// fn f() {\nfn f() {\n'}'\n}\nfn open() {\n1\n");
         assert_eq!(source.function("f"), Some(2..=4));
         assert_eq!(source.function("open"), Some(5..=6));
     }

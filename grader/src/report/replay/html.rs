@@ -9,7 +9,7 @@ use super::lines::LineReplay;
 use super::shown_grid::{CellMark, ShownGrid};
 use crate::course::TextFile;
 use crate::course::values::grid_text::block_side;
-use crate::report::html::code::Source;
+use crate::report::html::code::HighlightedSource;
 use crate::report::html::templates::{Templates, embedded};
 use crate::support::words::printable;
 use minijinja::context;
@@ -59,7 +59,7 @@ pub(crate) fn page(recorded: RecordedCall) -> String {
 }
 
 fn coloured_file(file: &TextFile) -> Value {
-    let source = Source::new(&file.path, &file.text);
+    let source = HighlightedSource::new(&file.path, &file.text);
     json!({"path": file.path, "colours": source.colours(), "text": source.text})
 }
 
