@@ -188,6 +188,7 @@ mod tests {
             for word in ["[features]", "serde_norway", "lzma", "toml_edit"] {
                 assert_eq!(manifest.contains(word), has_staff, "{word}");
             }
+            assert!(text_of(&package, "grader/LICENSE").starts_with("MIT License"));
             assert_eq!(text_of(&package, "grader/source-id").trim(), SOURCE_ID);
         }
     }

@@ -74,7 +74,7 @@ pub fn missing_staff_command(program: &Command, refusal: &clap::Error) -> Option
         anyhow!(
             "`grader {name}` is for staff, and this grader was built from a students' handout, \
              which leaves it out; take a ready grader from a release, or run \
-             `cargo install --path grader --locked --force` in the instructor's course"
+             `cargo install --path grader --locked --force` in the grader's own repository"
         )
     })
 }

@@ -2,23 +2,31 @@
 
 use crate::skips::{Need, skip};
 use crate::staff_groups::{SETTINGS, STYLE};
-use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
+use crate::support::{BUILDS, PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
 use serde_json::Value as Json;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
+/// What keeps a student's code from the course's files.
+#[derive(Clone, Copy, PartialEq)]
+enum Barrier {
+    Landlock,
+    OtherUser,
+}
+
 struct Container {
     toy: Toy,
     root: PathBuf,
-    without_landlock: bool,
+    barrier: Barrier,
 }
 
 impl Container {
     /// There is none on a machine that cannot confine code in this way, which counts as a skip.
-    fn new(toy: Toy, without_landlock: bool) -> Option<Self> {
-        toy.run("ci gradescope --out ../autograder.zip").exits(0);
+    fn new(toy: Toy, exercises: &str, barrier: Barrier) -> Option<Self> {
+        let command = format!("ci gradescope --only {exercises} --out ../autograder.zip");
+        toy.run(&command).exits(0);
         // As on Gradescope, anyone can reach the folders until the scripts close them.
         fs::set_permissions(toy.outside.path(), PermissionsExt::from_mode(0o755)).unwrap();
         let root = toy.root.with_file_name("auto grader");
@@ -31,21 +39,20 @@ impl Container {
             &toy.path("exercises"),
             &root.join("submission/my work/exercises"),
         );
-        let container = Self {
-            toy,
-            root,
-            without_landlock,
-        };
+        // The ready builds were made under Landlock. With the other barrier, setup.sh builds all.
+        if barrier == Barrier::Landlock {
+            copy_folder(&toy.path(BUILDS), &root.join("source/course").join(BUILDS));
+        }
+        let container = Self { toy, root, barrier };
         container.install_script();
         let setup = container.script("source/setup.sh");
         if setup
             .text()
             .contains("that needs Linux, with Landlock or as root")
         {
-            skip(if without_landlock {
-                Need::Root
-            } else {
-                Need::Sandbox
+            skip(match barrier {
+                Barrier::Landlock => Need::Sandbox,
+                Barrier::OtherUser => Need::Root,
             });
             return None;
         }
@@ -65,7 +72,10 @@ impl Container {
             .arg(self.root.join(name))
             .env("AUTOGRADER_ROOT", &self.root);
         command.env("GRADER_BINARY", env!("CARGO_BIN_EXE_grader"));
-        Run::of(command.envs(self.without_landlock.then_some(("GRADER_NO_LANDLOCK", "1"))))
+        if self.barrier == Barrier::OtherUser {
+            command.env("GRADER_NO_LANDLOCK", "1");
+        }
+        Run::of(&mut command)
     }
 
     /// The staff's log, and the results.
@@ -99,81 +109,82 @@ fn failing(results: &Json) -> Vec<&str> {
 }
 
 #[test]
-fn a_module_named_target_is_marked() {
+fn marks_under_landlock_and_keeps_a_module_named_target() {
     let toy = Toy::solved();
     crate::target_folders::solve_with_modules(&toy);
-    if let Some(container) = Container::new(toy, false) {
+    if let Some(container) = Container::new(toy, "01", Barrier::Landlock) {
         let (log, results) = container.run();
         assert_eq!(results["extra_data"]["complete"], true);
         assert_eq!(failing(&results), [""; 0], "{}", log.text());
+        assert_keeps_its_secrets(&container);
     }
 }
 
 #[test]
-fn marks_confined_and_shows_hidden_cases_to_staff_alone() {
-    for without_landlock in [false, true] {
-        let toy = Toy::solved();
-        toy.replace(SETTINGS, "blocks", "weight = 1.5\nblocks");
-        toy.append(SETTINGS, STYLE);
-        let Some(container) = Container::new(toy, without_landlock) else {
-            continue;
-        };
-        let toy = &container.toy;
-        let (log, results) = container.run();
-        let notes = results["output"].as_str().unwrap();
-        assert!(notes.contains("01 pictures: style (4.5 points)"), "{notes}");
-        assert_eq!(
-            results["score"],
-            toy.json("check 01-03")["weighted"]["max_score"],
-            "{}",
-            log.text()
-        );
-        assert_eq!(results["extra_data"]["complete"], true);
-        if without_landlock {
-            log.says("Graded with another user id");
-        }
+fn marks_as_another_user_with_the_course_s_weights() {
+    let toy = Toy::solved();
+    toy.replace(SETTINGS, "blocks", "weight = 1.5\nblocks");
+    toy.append(SETTINGS, STYLE);
+    let Some(container) = Container::new(toy, "01-03", Barrier::OtherUser) else {
+        return;
+    };
+    let (log, results) = container.run();
+    log.says("Graded with another user id");
+    let notes = results["output"].as_str().unwrap();
+    assert!(notes.contains("01 pictures: style (4.5 points)"), "{notes}");
+    let report = container.toy.json("check 01-03 --solution");
+    assert_eq!(
+        results["score"],
+        report["weighted"]["max_score"],
+        "{}",
+        log.text()
+    );
+    assert_eq!(results["extra_data"]["complete"], true);
+    assert_keeps_its_secrets(&container);
+}
 
-        // It passes only if it can open one of these.
-        toy.write("../auto grader/submission_metadata.json", "{}");
-        let files = [
-            "source/course/fixtures/01_pictures/hidden.toml",
-            "source/course/solutions/01_pictures/src/lib.rs",
-            "results/results.json",
-            "submission_metadata.json",
-        ];
-        let files = files.map(|file| container.root.join(file));
-        let peek =
-            format!("assert!({files:?}.iter().any(|file| std::fs::File::open(file).is_ok()));");
-        toy.replace(PICTURES, "let cut", &format!("{peek} let cut"));
-        toy.run("check 01").exits(0);
-        let slip = "assert!(picture[0][0] != 171, \"saw {picture:?}\"); let reversed";
-        toy.replace(PICTURES, "let reversed", slip);
-        container.submit(PICTURES);
-        let (log, results) = container.run();
-        let mut failed = failing(&results);
-        failed.sort();
-        assert_eq!(
-            failed,
-            ["01 pictures: crop", "01 pictures: mirror (hidden cases)"]
-        );
-        log.says("a secret stripe").says("saw [[171, 172, 173]]");
-        let shown = results.to_string();
-        assert!(
-            !shown.contains("secret") && !shown.contains("172"),
-            "{shown}"
-        );
-        assert_eq!(results["stdout_visibility"], "hidden");
-    }
+/// A submission cannot open the course's files, and only staff see the failures of hidden cases.
+fn assert_keeps_its_secrets(container: &Container) {
+    let toy = &container.toy;
+    // It passes only if it can open one of these.
+    toy.write("../auto grader/submission_metadata.json", "{}");
+    let files = [
+        "source/course/fixtures/01_pictures/hidden.toml",
+        "source/course/solutions/01_pictures/src/lib.rs",
+        "results/results.json",
+        "submission_metadata.json",
+    ];
+    let files = files.map(|file| container.root.join(file));
+    let peek = format!("assert!({files:?}.iter().any(|file| std::fs::File::open(file).is_ok()));");
+    toy.replace(PICTURES, "let cut", &format!("{peek} let cut"));
+    toy.run("check 01 --function crop").exits(0);
+    let slip = "assert!(picture[0][0] != 171, \"saw {picture:?}\"); let reversed";
+    toy.replace(PICTURES, "let reversed", slip);
+    container.submit(PICTURES);
+    let (log, results) = container.run();
+    let mut failed = failing(&results);
+    failed.sort();
+    assert_eq!(
+        failed,
+        ["01 pictures: crop", "01 pictures: mirror (hidden cases)"]
+    );
+    log.says("a secret stripe").says("saw [[171, 172, 173]]");
+    let shown = results.to_string();
+    assert!(
+        !shown.contains("secret") && !shown.contains("172"),
+        "{shown}"
+    );
+    assert_eq!(results["stdout_visibility"], "hidden");
 }
 
 #[test]
 fn there_is_no_score_unless_every_exercise_is_graded() {
     let toy = Toy::solved();
     toy.replace("fixtures/course.toml", "time_ms = ", "time_ms = 60000 # ");
-    let Some(container) = Container::new(toy, false) else {
+    let Some(container) = Container::new(toy, "01-03", Barrier::Landlock) else {
         return;
     };
-    let (toy, root) = (&container.toy, &container.root);
+    let Container { toy, root, .. } = &container;
 
     toy.write(
         &format!("../auto grader/submission/old/{SYMMETRY}"),

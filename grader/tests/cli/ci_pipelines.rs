@@ -94,6 +94,8 @@ fn classroom50_grades_the_students_files_confined_on_its_own_cases() {
         .extract(&unpacked)
         .unwrap();
     assert_is_handout(&unpacked);
+    // The script may have to build a grader that has `grader ci`.
+    assert!(unpacked.join("grader/src/commands/ci/mod.rs").exists());
     assert!(!unpacked.join("exercises/01_pictures/figure.png").exists());
     if Command::new("python3").arg("--version").output().is_err() {
         return skip(Need::Python);

@@ -2,6 +2,7 @@
 
 use crate::files;
 use crate::support::{PICTURES, Run, Toy};
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -9,22 +10,24 @@ fn everything_in(toy: &Toy) -> String {
     let mut files = files::walk(&toy.root).unwrap();
     // Its checksums hold every short number.
     files.retain(|path| !path.ends_with("Cargo.lock"));
-    // The grader's own source knows no course, and may use any word.
+    // The grader's own source knows no course, and may use any word. Students get each file whole,
+    // or without some lines.
     let own_source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    files.retain(|path| {
-        let original = path
-            .strip_prefix(toy.path("grader/src"))
-            .map(|name| own_source.join(name));
-        !original.is_ok_and(|original| fs::read(original).ok() == fs::read(path).ok())
-    });
-    let content = |path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
-    files.into_iter().map(content).collect()
-}
-
-#[test]
-fn the_graders_source_comes_with_its_licence() {
-    let handout = Toy::new().into_handout("");
-    assert!(handout.read("grader/LICENSE").starts_with("MIT License"));
+    let content = |path: &Path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
+    let mut everything = String::new();
+    for path in files {
+        let original = match path.strip_prefix(toy.path("grader/src")) {
+            Ok(name) => content(&own_source.join(name)),
+            Err(_) => String::new(),
+        };
+        let own_lines: HashSet<&str> = original.lines().collect();
+        let text = content(&path);
+        everything.extend(
+            text.split_inclusive('\n')
+                .filter(|line| !own_lines.contains(line.trim_end())),
+        );
+    }
+    everything
 }
 
 #[test]
@@ -73,10 +76,8 @@ fn nothing_secret_is_in_it() {
 #[test]
 fn it_is_checked_without_the_instructors_course() {
     let toy = Toy::new();
-    let (course, solution) = (
-        toy.root.clone(),
-        toy.read("solutions/01_pictures/src/lib.rs"),
-    );
+    let course = toy.root.clone();
+    let solution = toy.read("solutions/01_pictures/src/lib.rs");
     let students = toy.into_handout("--only 02");
     fs::remove_dir_all(course).unwrap();
     students
@@ -174,7 +175,10 @@ fn its_lock_file_lists_only_what_it_uses_or_there_is_a_warning() {
     let mut command = toy.command(&["handout", "../students", "--only", "01"]);
     let lock = || toy.read("../students/Cargo.lock");
     Run::of(&mut command).exits(0).never_says("Warning");
-    assert!(lock().contains("\"pictures\"") && !lock().contains("\"schemars\""));
+    assert!(lock().contains("\"pictures\""));
+    for unused in ["schemars", "serde_norway", "bzip2", "rust_xlsxwriter"] {
+        assert!(!lock().contains(&format!("\"{unused}\"")), "{unused}");
+    }
 
     // Cargo knows no crate, and may not ask for any.
     command.env("CARGO_HOME", toy.path("../cargo"));

@@ -19,7 +19,7 @@ fn write_crate(toy: &Toy, folder: &str, texts: &[(&str, &str)]) {
 fn all_files(toy: &Toy) -> BTreeMap<String, Vec<u8>> {
     let top = toy.root.parent().unwrap();
     let paths = files::walk(top).unwrap().into_iter();
-    let mut all = BTreeMap::from_iter(paths.map(|it| (files::relative(&it, top), it)));
+    let mut all = BTreeMap::from_iter(paths.map(|path| (files::relative(&path, top), path)));
     all.retain(|name, _| !name.contains("target/"));
     let read = |(name, path): (String, std::path::PathBuf)| (name, std::fs::read(&path).unwrap());
     all.into_iter().map(read).collect()

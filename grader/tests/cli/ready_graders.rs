@@ -170,7 +170,9 @@ fn hosted_pipelines_use_one() {
 
     fs::remove_dir_all(toy.path("target/tool")).unwrap();
     let script = toy.read(".gitlab-ci.yml").replace("cargo install", "false");
-    let lines = script.lines().filter_map(|it| it.strip_prefix("    - "));
+    let lines = script
+        .lines()
+        .filter_map(|line| line.strip_prefix("    - "));
     let run = Run::of(&mut shell(&toy, &Vec::from_iter(lines).join("\n")));
     run.exits(1).says("ready-grader");
     assert!(toy.read("target/junit.xml").contains("<testcase"));

@@ -13,7 +13,7 @@ pub const PICTURES: &str = "exercises/01_pictures/src/lib.rs";
 pub const SYMMETRY: &str = "exercises/02_symmetry/src/lib.rs";
 pub const TYPES: &str = "exercises/03_types/src/lib.rs";
 
-const BUILDS: &str = "target/grader/builds";
+pub const BUILDS: &str = "target/grader/builds";
 
 pub struct Toy {
     pub root: PathBuf,

@@ -31,6 +31,7 @@ fn a_new_course_and_a_new_exercise_have_no_gaps() {
     for unfit in ["new fn", "new +5_x"] {
         course.run(unfit).exits(2).says("cannot name a crate");
     }
+    assert!(course.path(".taplo.toml").is_file());
     course.run("init .").exits(2).says("is not empty");
     let mut cargo = std::process::Command::new(env!("CARGO"));
     cargo
@@ -46,7 +47,7 @@ fn a_new_course_and_a_new_exercise_have_no_gaps() {
 #[test]
 fn a_new_course_has_this_repository_s_settings_for_editors() {
     let own = include_str!("../../../.taplo.toml");
-    assert_eq!(sound_course().read(".taplo.toml"), own);
+    assert_eq!(include_str!("../../templates/taplo.toml"), own);
 }
 
 #[test]
