@@ -1,6 +1,6 @@
 //! Brings the expectations of literal cases in line with the solution.
 
-use super::case_edit::{self, Edit, Part};
+use super::case_edit::{self, AnswerPart, AnsweredPart, CaseFileEdit};
 use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::FunctionKind;
@@ -13,14 +13,14 @@ use std::path::PathBuf;
 use toml_edit::DocumentMut;
 
 /// An expectation that is missing, or that the solution does not meet.
-pub struct Change {
+pub struct ChangedExpectation {
     pub case: Case,
-    pub part: Part,
+    pub part: AnswerPart,
     pub old: Option<Value>,
     pub new: Value,
 }
 
-impl Change {
+impl ChangedExpectation {
     pub fn overwrites(&self) -> bool {
         self.old.is_some()
     }
@@ -28,17 +28,18 @@ impl Change {
 
 /// What blessing would do to one file.
 pub struct Blessing {
-    pub changes: Vec<Change>,
-    pub edit: Edit,
+    pub changes: Vec<ChangedExpectation>,
+    pub edit: CaseFileEdit,
+    /// Whether the exercise draws the blocks of its grids.
     pub blocks: bool,
 }
 
 impl Blessing {
     pub fn overwrites(&self) -> bool {
-        self.changes.iter().any(Change::overwrites)
+        self.changes.iter().any(ChangedExpectation::overwrites)
     }
 
-    /// Writes the file. If that replaces an expectation, says where the old file's copy is.
+    /// Writes the file. If that replaces an expectation, this gives the path of a copy of the old file.
     pub fn apply(&self, course: &Course) -> Result<Option<PathBuf>> {
         let name = &self.edit.file.path;
         let copies = saved::keep_all(course, self.overwrites().then_some(name))?;
@@ -47,9 +48,10 @@ impl Blessing {
     }
 }
 
-/// One blessing for each file that needs one. Nothing is written.
+/// Gives a blessing for each file that needs one. Nothing is written.
 pub fn plan(checker: &Checker, ids: &[ExerciseId]) -> Result<Vec<Blessing>> {
-    let (mut blessings, mut problems) = (Vec::new(), Problems::default());
+    let mut blessings = Vec::new();
+    let mut problems = Problems::default();
     for id in ids {
         blessings.extend(problems.keep(plan_for(checker, id)).unwrap_or_default());
     }
@@ -61,13 +63,14 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
     let exercise = course.draft(id, None)?;
     let mut changes = changes(checker, &exercise)?;
     changes.sort_by_key(|change| (change.case.place.file.path.clone(), change.case.number));
-    let (blocks, mut blessings) = (exercise.settings.blocks, Vec::new());
+    let blocks = exercise.settings.blocks;
+    let mut blessings = Vec::new();
     while let Some(file) = changes.first().map(|first| first.case.place.file.clone()) {
-        let in_file = |change: &mut Change| change.case.place.file.path == file.path;
-        let changes: Vec<Change> = changes.extract_if(.., in_file).collect();
+        let in_file = |change: &mut ChangedExpectation| change.case.place.file.path == file.path;
+        let changes: Vec<ChangedExpectation> = changes.extract_if(.., in_file).collect();
         let mut document: DocumentMut = file.text.parse()?;
         for change in &changes {
-            let (case, part) = (&change.case, &change.part);
+            let ChangedExpectation { case, part, .. } = change;
             if case.examples[0].expected_panic().is_some() {
                 case_edit::set_panic(&mut document, case.number, change.new.as_panic())?;
             }
@@ -76,7 +79,7 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
                 part.set(&mut document, case.number, &case.function, &spelled)?;
             }
         }
-        let edit = Edit::new(course, &file, document.to_string())?;
+        let edit = CaseFileEdit::new(course, &file, document.to_string())?;
         // What is about to be written must read back.
         course.draft(id, Some(&edit.file))?;
         blessings.push(Blessing {
@@ -88,7 +91,7 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
     Ok(blessings)
 }
 
-fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<Change>> {
+fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<ChangedExpectation>> {
     let literal = exercise
         .cases
         .iter()
@@ -104,13 +107,15 @@ fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<Change>> {
     Ok(problems.or(changes)?)
 }
 
-/// A case that expects anything gains nothing: what it leaves open, it leaves open on purpose.
-fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
-    let (example, mut changes) = (&case.examples[0], Vec::new());
-    let mut note = |part, old: Option<Value>, new: Value| {
+/// Compares a case with the solution's answer. A case that expects anything gains no further
+/// expectation: what it leaves open, it leaves open on purpose.
+fn changes_to(case: &Case, answer: Answer) -> Result<Vec<ChangedExpectation>, Problem> {
+    let example = &case.examples[0];
+    let mut changes = Vec::new();
+    let mut compare = |part, old: Option<Value>, new: Value| {
         let case = case.clone();
         if !(old.as_ref()).is_some_and(|old| new.matches(old, example.tolerance())) {
-            changes.push(Change {
+            changes.push(ChangedExpectation {
                 case,
                 part,
                 old,
@@ -124,17 +129,17 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
             let help = "mend the solution, or remove it from `files_after`";
             case.place.problem(message, help)
         })?;
-        let (old, new) = (Value::Text(old.clone()), Value::Text(new.clone()));
-        note(Part::File(name.clone()), Some(old), new);
+        let [old, new] = [old, new].map(|text| Value::Text(text.clone()));
+        compare(AnswerPart::File(name.clone()), Some(old), new);
     }
-    let parts = Part::all_of(&case.function, answer);
+    let parts = AnswerPart::all_of(&case.function, answer);
     if parts.is_empty() && example.expected_panic().is_some() {
         let help = "mend the solution, or remove the case";
         return Err(case.place.problem("the solution does not panic here", help));
     }
-    for (part, new) in parts {
+    for AnsweredPart { part, value: new } in parts {
         let old = match part {
-            Part::After(position) if example.expected_panic().is_none() => {
+            AnswerPart::After(position) if example.expected_panic().is_none() => {
                 example.expected_arguments().remove(&position)
             }
             _ => match example.expected_panic() {
@@ -143,7 +148,7 @@ fn changes_to(case: &Case, answer: Answer) -> Result<Vec<Change>, Problem> {
             },
         };
         if old.is_some() || !case.expects_something() {
-            note(part, old, new);
+            compare(part, old, new);
         }
     }
     if changes.is_empty() && !case.expects_something() {

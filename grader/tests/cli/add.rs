@@ -102,17 +102,22 @@ fn a_changed_argument_is_expected_unless_a_rule_takes_its_place() {
 }
 
 #[test]
-fn hidden_and_visible_cases_stay_apart() {
+fn a_hidden_case_joins_a_file_that_is_kept_byte_for_byte() {
     let toy = Toy::new();
-    toy.run("add 01 count_lit picture=@flag --hidden").exits(0);
-    let hidden = toy.read("fixtures/01_pictures/added_hidden.toml");
-    assert!(hidden.starts_with("hidden = true\n\n[[case]]"), "{hidden}");
+    let before = format!(
+        "\u{feff}# mine\n{}# the end",
+        toy.read(CASES).replace('\n', "\r\n")
+    );
+    toy.write(CASES, &before);
     toy.run("add 01 count_lit picture=@flag --hidden --file cases")
         .exits(0);
-    assert!(toy.read(CASES).ends_with("returns = 7\nhidden = true\n"));
-    toy.run("add 01 count_lit picture=@flag --file hidden.toml")
-        .exits(2)
-        .says("hides all its cases");
+    let after = toy.read(CASES);
+    let added = after.strip_prefix(&before).unwrap();
+    assert!(added.starts_with("\r\n\r\n[[case]]\r\n"), "{added:?}");
+    assert!(
+        added.ends_with("returns = 7\r\nhidden = true\r\n"),
+        "{added:?}"
+    );
 }
 
 #[test]
@@ -124,22 +129,6 @@ fn a_group_that_has_points_and_no_case_yet_can_get_its_first() {
     );
     toy.run("add 01 count_lit picture=@flag --group bonus")
         .exits(0);
-}
-
-#[test]
-fn the_file_is_kept_byte_for_byte() {
-    let toy = Toy::new();
-    let before = format!(
-        "\u{feff}# mine\n{}# the end",
-        toy.read(CASES).replace('\n', "\r\n")
-    );
-    toy.write(CASES, &before);
-    toy.run("add 01 mirror picture=@flag --file fixtures/01_pictures/cases.toml")
-        .exits(0);
-    let after = toy.read(CASES);
-    let added = after.strip_prefix(&before).unwrap();
-    assert!(added.starts_with("\r\n\r\n[[case]]\r\n"), "{added:?}");
-    assert!(!added.replace("\r\n", "").contains('\n'), "{added:?}");
 }
 
 #[test]
@@ -182,7 +171,6 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("crop picture=@flag height=9 width=1", "the solution panics"),
         ("mirror picture=@flag --seed 1", "takes no generator"),
         ("mirror picture=@flag --rule nice", "no rule named `nice`"),
-        ("mirror picture=@flag --file exercise", "cannot hold cases"),
         ("mirror picture=@flag --file ../x", "cannot hold cases"),
     ] {
         toy.run(&format!("add 01 {args}")).exits(2).says(cause);

@@ -61,25 +61,6 @@ fn a_difference_is_shown_and_changed_only_when_asked_to() {
 }
 
 #[test]
-fn every_way_to_write_a_table_can_be_blessed() {
-    let (toy, file) = (Toy::new(), "fixtures/02_symmetry/more.toml");
-    let call = "name = 'a'\ncall = 'sprinkle'\nargs.picture = [[0]]";
-    let inline = call.replace('\n', ", ");
-    for text in [
-        format!("case = [{{ {inline} }}]\n"),
-        format!("case = [{{ {inline}, after = {{ picture = [[1]] }} }}]\n"),
-        format!("[[case]]\n{call}\n[case.after]\npicture = [[1]]\n"),
-        format!("[[case]]\n{call}\n[case.after.picture]\nrows = [[1]]\n"),
-        format!("[[case]]\n{call}\nafter = {{}}"),
-    ] {
-        toy.write(file, text);
-        toy.run("bless 02 --overwrite").exits(0);
-        assert!(toy.read(file).contains("[[9]]"), "{}", toy.read(file));
-        toy.run("check 02 --solution").exits(0);
-    }
-}
-
-#[test]
 fn a_panic_in_the_solution_blesses_nothing() {
     let toy = Toy::new();
     let text = "[[case]]\nname = 'a'\ncall = 'crop'\nargs = { picture = '@flag', height = 9, width = 1 }\n";

@@ -1,12 +1,15 @@
 //! Appends a case to a fixture file, with the solution's answer as its expectation.
+//!
+//! The case is first read back without an expectation, so that the solution can be run on it. Then it
+//! is read back whole. Only a case that passes both readings is saved.
 
-mod entry;
+mod case_text;
 mod request;
 mod siblings;
 
 pub use request::NewCase;
 
-use super::case_edit::{self, Edit, Part};
+use super::case_edit::{self, AnswerPart, AnsweredPart, CaseFileEdit};
 use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::Tolerance;
@@ -19,22 +22,24 @@ use crate::course::{
 use crate::run::outcome::Answer;
 use crate::run::rules::{Question, Reply};
 use anyhow::{Context, Result, bail, ensure};
-use entry::Entry;
+use case_text::CaseText;
 use std::io::Read;
 use std::sync::Arc;
 
 const MAX_QUOTED_CHARS: usize = 200;
 
-pub struct Added {
+pub struct AddedCase {
     pub case: Case,
-    pub answer: Vec<(Part, Value)>,
+    /// The solution's answer.
+    pub answer: Vec<AnsweredPart>,
+    /// Whether the exercise draws the blocks of its grids.
     pub blocks: bool,
     pub warnings: Vec<String>,
 }
 
-pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) -> Result<Added> {
+pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) -> Result<AddedCase> {
     course.solution(id)?;
-    // Not from a draft, which refuses an exercise with a group that awaits its first case.
+    // A draft would not do here, as it refuses an exercise with a group that awaits its first case.
     let api = course.read_outline(id)?.api;
     let function = new.function_in(&api, id)?;
     let path = new.path(id)?;
@@ -51,7 +56,7 @@ pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) ->
         id,
         old: &old,
         opening: opening.text,
-        entry: Entry {
+        case_text: CaseText {
             name: new.name.clone().unwrap_or_else(free_name),
             new,
             function: &function,
@@ -62,7 +67,8 @@ pub fn add(course: &Course, id: &ExerciseId, new: &NewCase, stdin: impl Read) ->
     (addition.save(&others)).map_err(|error| without_unsaved_places(error.into(), &old).into())
 }
 
-/// They may name the grids of the course, and those of the file that the case goes into.
+/// Reads the arguments. They may name the grids of the course, and those of the file that the case
+/// goes into.
 fn read_arguments(
     course: &Course,
     file: &Arc<TextFile>,
@@ -72,33 +78,40 @@ fn read_arguments(
 ) -> Result<Vec<Argument>, Problems> {
     let mut problems = Problems::default();
     let grids = from_toml::take_grids(&mut TomlTable::parse(file)?, &course.grids, &mut problems);
-    let (grids, seed) = (problems.or(grids)?, new.seed.unwrap_or(course.seed()));
+    let grids = problems.or(grids)?;
+    let seed = new.seed.unwrap_or(course.seed());
     arguments::read(function, &new.arguments, &grids, seed, stdin)
 }
 
+/// A case on its way into a file.
 struct Addition<'a> {
     course: &'a Course,
     id: &'a ExerciseId,
     old: &'a TextFile,
+    /// The file's text before the case.
     opening: String,
-    entry: Entry<'a>,
+    case_text: CaseText<'a>,
 }
 
 /// The file with the case at its end, as the grader would read it.
-struct Draft {
-    edit: Edit,
+struct UnsavedCase {
+    edit: CaseFileEdit,
     exercise: Exercise,
     case: Case,
 }
 
 impl Addition<'_> {
-    fn save(&self, others: &[Case]) -> Result<Added> {
-        let function = self.entry.function;
-        let new = self.entry.new;
+    fn save(&self, others: &[Case]) -> Result<AddedCase> {
+        let function = self.case_text.function;
+        let new = self.case_text.new;
         let failure = new.panics.as_deref().map(Value::panic);
         let failure = failure.or(new.any_error.then(Value::any_err));
-        let panic = new.panics.iter().map(|_| (Part::Returns, Value::panic("")));
-        let Draft { exercise, case, .. } = self.draft(&Vec::from_iter(panic), false)?;
+        // The solution may panic only on a case that expects a panic.
+        let panic = new.panics.iter().map(|_| AnsweredPart {
+            part: AnswerPart::Returns,
+            value: Value::panic(""),
+        });
+        let UnsavedCase { exercise, case, .. } = self.draft(&Vec::from_iter(panic), false)?;
         let mut answer = solve(self.course, &exercise, &case)?;
         if let Some(failure) = failure {
             ensure!(
@@ -108,21 +121,21 @@ impl Addition<'_> {
             );
             answer.returned = failure;
         }
-        let answer = Part::all_of(function, answer);
+        let answer = AnswerPart::all_of(function, answer);
         let blocks = exercise.settings.blocks;
-        let expected = if self.entry.new.rules.is_empty() {
+        let expected = if new.rules.is_empty() {
             &answer[..]
         } else {
             &[]
         };
-        let Draft { edit, case, .. } = self.draft(expected, blocks)?;
+        let UnsavedCase { edit, case, .. } = self.draft(expected, blocks)?;
         ensure!(
             case.expects_something(),
             "`{}` returns nothing and changes no argument; write its case by hand, with `files_after`",
             function.name
         );
         edit.save()?;
-        Ok(Added {
+        Ok(AddedCase {
             warnings: siblings::warnings(&case, others),
             case,
             answer,
@@ -130,14 +143,14 @@ impl Addition<'_> {
         })
     }
 
-    fn draft(&self, expected: &[(Part, Value)], blocks: bool) -> Result<Draft> {
-        let text = self.opening.clone() + &self.entry.spell(expected, blocks);
-        let edit = Edit::new(self.course, self.old, text)?;
+    fn draft(&self, expected: &[AnsweredPart], blocks: bool) -> Result<UnsavedCase> {
+        let text = self.opening.clone() + &self.case_text.spell(expected, blocks);
+        let edit = CaseFileEdit::new(self.course, self.old, text)?;
         let exercise = self.course.draft(self.id, Some(&edit.file))?;
         let in_file = (exercise.cases.iter()).filter(|case| case.place.file.path == self.old.path);
         let last = in_file.max_by_key(|case| case.number);
         let case = last.context("the new case cannot be read back")?.clone();
-        Ok(Draft {
+        Ok(UnsavedCase {
             edit,
             exercise,
             case,
@@ -145,7 +158,7 @@ impl Addition<'_> {
     }
 }
 
-/// A line that was never saved is no place to send anyone to.
+/// Drops the places in the new case, as a line that was never saved is no place to send anyone to.
 fn without_unsaved_places(mut problems: Problems, saved: &TextFile) -> Problems {
     let is_unsaved =
         |at: &mut Span| at.file.path == saved.path && at.span.start >= saved.text.len();
@@ -167,7 +180,7 @@ fn open(course: &Course, path: &str) -> Result<Arc<TextFile>, Problem> {
     }
 }
 
-/// Those that can be read; the draft reports the others.
+/// Gives those of the function's cases that can be read. The draft reports the others.
 fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) -> Vec<Case> {
     let reader = course.case_reader(api, true);
     let ignored = &mut Problems::default();
@@ -178,7 +191,7 @@ fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) ->
         .collect()
 }
 
-/// The solution's answer, which must obey the case's rules.
+/// Gives the solution's answer, which must obey the case's rules.
 fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
     let checker = Checker::new(course, None)?;
     let mut answers =

@@ -65,7 +65,7 @@ impl NewCase {
         }
     }
 
-    /// From the course's root.
+    /// Gives the path of the case's file, from the course's root.
     pub(super) fn path(&self, id: &ExerciseId) -> Result<String> {
         let folder = id.fixture_folder() + "/";
         let default = if self.hidden { "added_hidden" } else { "added" };
@@ -84,6 +84,7 @@ impl NewCase {
         Ok(format!("{folder}{name}.toml"))
     }
 
+    /// Gives what must stand before the case in a file that holds `old` so far.
     pub(super) fn opening(&self, old: &TextFile) -> Result<FileHeader> {
         if old.text.is_empty() && self.hidden && self.file.is_none() {
             return Ok(FileHeader {
@@ -111,5 +112,78 @@ impl NewCase {
             text,
             case_hides_itself: self.hidden && !file_is_hidden,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::{Args, FromArgMatches};
+
+    fn request(flags: &str) -> NewCase {
+        let words = ["add", "mirror"]
+            .into_iter()
+            .chain(flags.split_whitespace());
+        let command = NewCase::augment_args(clap::Command::new("add"));
+        NewCase::from_arg_matches(&command.try_get_matches_from(words).unwrap()).unwrap()
+    }
+
+    fn header(flags: &str, text: &str) -> Result<FileHeader> {
+        request(flags).opening(&TextFile {
+            path: "cases.toml".into(),
+            text: text.into(),
+        })
+    }
+
+    #[test]
+    fn a_case_file_lies_in_the_exercise_s_fixtures() {
+        let id = ExerciseId::from_folder_name("01_any").unwrap();
+        for (flags, name) in [
+            ("", "added"),
+            ("--hidden", "added_hidden"),
+            ("--file edges", "edges"),
+            (r"--file .\fixtures\01_any\more\edges.toml", "more/edges"),
+        ] {
+            assert_eq!(
+                request(flags).path(&id).unwrap(),
+                format!("fixtures/01_any/{name}.toml")
+            );
+        }
+        for name in [
+            "Exercise",
+            "../x",
+            "/x",
+            "derived/x",
+            "c:x",
+            "fixtures/02_other/x",
+        ] {
+            let refusal = request(&format!("--file {name}")).path(&id).unwrap_err();
+            assert!(refusal.to_string().contains("cannot hold cases"), "{name}");
+        }
+    }
+
+    #[test]
+    fn hidden_and_visible_cases_stay_apart() {
+        let new_file = header("--hidden", "").unwrap();
+        assert_eq!(new_file.text, "hidden = true\n\n");
+        assert!(!new_file.case_hides_itself);
+        assert!(
+            header("--hidden --file cases", "")
+                .unwrap()
+                .case_hides_itself
+        );
+        assert!(
+            !header("--hidden", "hidden = true")
+                .unwrap()
+                .case_hides_itself
+        );
+        let refusal = header("", "hidden = true").err().unwrap();
+        assert!(refusal.to_string().contains("hides all its cases"));
+    }
+
+    #[test]
+    fn a_case_follows_an_empty_line_and_no_inline_list() {
+        assert_eq!(header("", "# the end").unwrap().text, "# the end\n\n");
+        assert!(header("", "case = []").is_err());
     }
 }

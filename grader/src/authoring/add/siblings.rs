@@ -1,11 +1,12 @@
-//! A new case among the others of its function: a name that none has, and how it stands out.
+//! Compares a new case with the others of its function, to give it a name that none has, and to warn
+//! if it stands out.
 
 use crate::course::fixtures::arguments::Argument;
 use crate::course::{Case, Function, Param, Value};
 use crate::support::words::{join, shorten};
 use std::collections::BTreeSet;
 
-/// Of an argument, in a name that is made up.
+/// The most characters of an argument in a name that is made up.
 const MAX_VALUE_CHARS: usize = 24;
 
 pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -> String {
@@ -20,7 +21,8 @@ pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -
         [] => "no arguments".into(),
         _ => join(labels, ", "),
     };
-    let (mut name, mut number) = (stem.clone(), 1);
+    let mut name = stem.clone();
+    let mut number = 1;
     while others.iter().any(|case| case.name == name) {
         number += 1;
         name = format!("{stem} ({number})");
@@ -39,11 +41,12 @@ fn label(param: &Param, argument: &Argument) -> String {
 }
 
 pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
-    let (args, mut warnings) = (&case.examples[0].args, Vec::new());
+    let args = &case.examples[0].args;
+    let mut warnings = Vec::new();
     for (position, param) in case
         .function
         .inputs()
-        .filter(|(_, p)| p.ty.is_surely_grid())
+        .filter(|(_, param)| param.ty.is_surely_grid())
     {
         let examples = others.iter().flat_map(|other| &other.examples);
         let shapes = examples.filter_map(|example| shape(&example.args[position]));
@@ -52,7 +55,8 @@ pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
             && !usual.is_empty()
             && !usual.contains(&own)
         {
-            let (name, usual) = (&param.name, join(&usual, ", "));
+            let name = &param.name;
+            let usual = join(&usual, ", ");
             warnings.push(format!(
                 "`{name}` is {own}, unlike in any other case ({usual}); was it read as you meant?"
             ));
@@ -67,7 +71,7 @@ pub fn warnings(case: &Case, others: &[Case]) -> Vec<String> {
     warnings
 }
 
-/// Such as "9×9", for rows of one length.
+/// Spells the size of a grid whose rows have one length, as in "9×9".
 fn shape(value: &Value) -> Option<String> {
     let rows = value.as_rows()?;
     let width = rows.first()?.len();

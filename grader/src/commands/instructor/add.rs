@@ -1,6 +1,7 @@
-//! `grader add`.
+//! `grader add` adds a case, and draws the solution's answer for the instructor to check.
 
-use crate::authoring::add::{self, Added, NewCase};
+use crate::authoring::add::{self, AddedCase, NewCase};
+use crate::authoring::case_edit::AnsweredPart;
 use crate::commands::shared::paste;
 use crate::commands::{Context, Ending, print};
 use crate::report::terminal::page::{GOOD, NOTICE, Page, paint};
@@ -29,8 +30,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     Ok(Ending::Success)
 }
 
-fn render(added: &Added) -> String {
-    let (case, function) = (&added.case, &added.case.function);
+fn render(added: &AddedCase) -> String {
+    let case = &added.case;
+    let function = &case.function;
     let layout = Layout {
         width: terminal::width(),
         blocks: added.blocks,
@@ -58,7 +60,11 @@ fn render(added: &Added) -> String {
             layout,
         );
     }
-    for (part, answer) in &added.answer {
+    for AnsweredPart {
+        part,
+        value: answer,
+    } in &added.answer
+    {
         page.gap();
         let answer = part.for_showing(function, answer, added.blocks);
         let title = match answer.as_panic() {
@@ -68,11 +74,14 @@ fn render(added: &Added) -> String {
         value::single(&mut page, &title, &answer, layout);
     }
     page.gap();
-    let rules = join(case.rules().map(|rule| &rule.rule.name), ", ");
-    page.paragraph(&match &*rules {
-        "" => "That is the solution's answer. Check it, and the input.".into(),
-        _ => format!("That is the solution's answer. The case takes any that obeys {rules}."),
-    });
+    if case.has_rules() {
+        let rules = join(case.rules().map(|rule| &rule.rule.name), ", ");
+        page.paragraph(&format!(
+            "That is the solution's answer. The case takes any that obeys {rules}."
+        ));
+    } else {
+        page.paragraph("That is the solution's answer. Check it, and the input.");
+    }
     for warning in &added.warnings {
         page.gap();
         page.labelled(&paint(NOTICE, "warning:"), warning);

@@ -1,6 +1,7 @@
-//! `grader bless`.
+//! `grader bless` fills in the expectations that cases lack, and shows those that the solution does
+//! not meet.
 
-use crate::authoring::bless::{self, Blessing, Change};
+use crate::authoring::bless::{self, Blessing, ChangedExpectation};
 use crate::authoring::case_edit;
 use crate::checking::Checker;
 use crate::commands::{Context, Ending, print, say};
@@ -33,7 +34,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
 
     // A solution that disagrees with a case may be wrong, so nothing is taken from it unasked.
     if !args.overwrite && blessings.iter().any(Blessing::overwrites) {
-        print(&render(&blessings, Change::overwrites))?;
+        print(&render(&blessings, ChangedExpectation::overwrites))?;
         let changes = blessings.iter().flat_map(|blessing| &blessing.changes);
         let differing = changes.filter(|change| change.overwrites()).count();
         let differing = count(differing, "expectation");
@@ -55,7 +56,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     Ok(Ending::Success)
 }
 
-fn render(blessings: &[Blessing], is_shown: fn(&Change) -> bool) -> String {
+fn render(blessings: &[Blessing], is_shown: fn(&ChangedExpectation) -> bool) -> String {
     let width = terminal::width();
     let mut page = Page::new(width);
     for blessing in blessings {
@@ -67,8 +68,8 @@ fn render(blessings: &[Blessing], is_shown: fn(&Change) -> bool) -> String {
     page.finish() + "\n"
 }
 
-fn draw(page: &mut Page, change: &Change, layout: Layout) {
-    let Change { case, part, .. } = change;
+fn draw(page: &mut Page, change: &ChangedExpectation, layout: Layout) {
+    let ChangedExpectation { case, part, .. } = change;
     let shown = |value| part.for_showing(&case.function, value, layout.blocks);
     let new = &shown(&change.new);
     let key = part.dotted_key(&case.function);
@@ -78,8 +79,8 @@ fn draw(page: &mut Page, change: &Change, layout: Layout) {
     let Some(old) = &change.old.as_ref().map(shown) else {
         return value::single(page, &key, new, layout);
     };
-    if let (Some(before), Some(now)) = (value::as_grid(old), value::as_grid(new)) {
-        let marked = grid::differing(&before, &now);
+    if let (Some(before), Some(after)) = (value::as_grid(old), value::as_grid(new)) {
+        let marked = grid::differing(&before, &after);
         let sides = [("in the file", old), ("by the solution", new)];
         let panel =
             |(whose, grid)| value::grid_panel(&format!("{key}, {whose}"), grid, &marked, layout);
@@ -92,7 +93,7 @@ fn draw(page: &mut Page, change: &Change, layout: Layout) {
             part.spell(&case.function, value, layout.blocks)
         )
     };
-    let (old, new) = (spell(old), spell(new));
+    let [old, new] = [old, new].map(spell);
     for line in TextDiff::from_lines(&old, &new).iter_all_changes() {
         let style = match line.tag() {
             ChangeTag::Delete => BAD,

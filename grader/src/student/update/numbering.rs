@@ -87,6 +87,8 @@ impl Numbering {
                 let from = from.display();
                 format!("cannot rename {from}; close what is using it, and update again")
             })?;
+            // The new inventory must not reach the disk before the folders' new names do.
+            from.parent().map(files::sync_folder).transpose()?;
         }
         Ok(())
     }

@@ -1,22 +1,24 @@
-//! A new case as the text of a `[[case]]` table.
+//! Spells a new case as a `[[case]]` table.
 
-use super::NewCase;
-use crate::authoring::case_edit::Part;
+use super::request::NewCase;
+use crate::authoring::case_edit::AnsweredPart;
+use crate::course::Function;
 use crate::course::fixtures::arguments::Argument;
 use crate::course::values::to_toml::{self, quoted};
-use crate::course::{Function, Value};
 use crate::support::words::join;
 
-pub struct Entry<'a> {
+/// All that a new case says, except what it expects.
+pub struct CaseText<'a> {
     pub new: &'a NewCase,
     pub name: String,
     pub function: &'a Function,
     pub arguments: &'a [Argument],
+    /// Whether the case needs a `hidden` key of its own.
     pub hides_itself: bool,
 }
 
-impl Entry<'_> {
-    pub fn spell(&self, expected: &[(Part, Value)], blocks: bool) -> String {
+impl CaseText<'_> {
+    pub fn spell(&self, expected: &[AnsweredPart], blocks: bool) -> String {
         let Self { new, function, .. } = self;
         let mut text = String::from("[[case]]\n");
         let mut line = |key: &str, value: String| text += &format!("{key} = {value}\n");
@@ -44,7 +46,7 @@ impl Entry<'_> {
         if let Some(seed) = new.seed {
             line("seed", seed.to_string());
         }
-        for (part, value) in expected {
+        for AnsweredPart { part, value } in expected {
             let spelled = part.spell(function, value, blocks);
             line(&part.key_for(function, value), spelled);
         }
