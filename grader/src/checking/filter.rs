@@ -97,7 +97,9 @@ mod tests {
     use crate::judge::sample::SampleExercise;
 
     fn exercise() -> Exercise {
-        let cases = "call = 'mirror'\ncall = 'mirror', hidden = true\ncall = 'crop'";
+        let cases = "call = 'mirror', panics = true
+                     call = 'mirror', panics = true, hidden = true
+                     call = 'crop', panics = true";
         let mut exercise =
             SampleExercise::new("pub fn mirror() {}\npub fn crop() {}", cases).exercise;
         for (case, name) in exercise

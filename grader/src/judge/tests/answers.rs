@@ -252,7 +252,7 @@ fn a_rejected_answer_shows_the_parts_of_which_no_value_is_expected_in_their_orde
     let sample = SampleExercise::new(
         &format!("{BOTH}\npub fn bump(a: &mut u8) {{}}"),
         "call = 'both', args = { a = 0, b = 0 }, after = { b = 2 }, files_after = { f = '' }
-         call = 'bump', args = { a = 0 }",
+         call = 'bump', args = { a = 0 }, files_after = { f = '' }",
     );
     let objection = || Reply::Found(Finding::saying("No."));
     let shown = differences(&judge_after_rule(
@@ -272,8 +272,13 @@ fn a_rejected_answer_shows_the_parts_of_which_no_value_is_expected_in_their_orde
     assert_eq!(shown[0].actual(), Some(&value("7")));
 
     let unit = judge_after_rule(&sample, "2", leaves("()", &["8"]), objection());
-    assert_eq!(differences(&unit), [rejected(after("a"), "8")]);
-    assert!(sample.judge("2", leaves("()", &["8"])).passed());
+    let subjects = differences(&unit)
+        .into_iter()
+        .map(|difference| difference.subject);
+    assert_eq!(
+        Vec::from_iter(subjects),
+        [after("a"), Subject::File("f".into())]
+    );
 }
 
 #[test]

@@ -130,7 +130,8 @@ fn an_objection_fails_the_started_cases_of_its_function_and_costs_their_points()
 
 #[test]
 fn nothing_objects_to_a_call_that_is_only_looked_at() {
-    let sample = SampleExercise::new(SOLUTION, "call = 'first'");
+    let mut sample = SampleExercise::new(SOLUTION, "call = 'first', returns = 1");
+    sample.exercise.cases[0].examples[0].expectations.clear();
     let trials = trials(&sample, "p");
     assert!(!is_open_to_objection(
         &trials[0],

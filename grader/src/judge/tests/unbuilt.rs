@@ -88,7 +88,7 @@ fn a_missing_function_is_taken_for_a_misspelt_one_that_the_exercise_does_not_ask
     );
 
     // Two of five letters differ, which is just too many.
-    let mut short = SampleExercise::new("pub fn total() {}", "call = 'total'");
+    let mut short = SampleExercise::new("pub fn total() {}", "call = 'total', panics = true");
     short.write_code("pub fn totxy() {}");
     assert_eq!(
         found_signature(&refused(&mut short, SignatureError::Missing, None)),
@@ -99,7 +99,7 @@ fn a_missing_function_is_taken_for_a_misspelt_one_that_the_exercise_does_not_ask
 #[test]
 fn a_missing_function_names_its_module_and_is_not_taken_for_the_stubs_namesake() {
     let solution = "pub mod board { pub fn fill() {} }\npub mod row { pub fn fill() {} }";
-    let mut sample = SampleExercise::new(solution, "call = 'board::fill'");
+    let mut sample = SampleExercise::new(solution, "call = 'board::fill', panics = true");
     sample.write_code("pub mod row { pub fn fill() {} }");
     let failure = refused(&mut sample, SignatureError::Missing, None);
     assert_eq!(found_signature(&failure), None);

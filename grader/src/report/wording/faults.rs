@@ -143,7 +143,14 @@ impl<'a> FaultAccount<'a> {
             }
             Fault::Misfit { misfit, signatures } => Self::misfit(case, misfit, signatures, cause),
             Fault::StandInType(signatures) => {
-                Self::caller_misfit(case, cause, Some(signatures), None)
+                let account = Self::caller_misfit(case, cause, Some(signatures), None);
+                match cause {
+                    // The compiler has refused nothing here.
+                    Some(finding) if case.is_test() => {
+                        Self::new(format!("fails: {}", finding.sentence), account.evidence)
+                    }
+                    _ => account,
+                }
             }
             Fault::CallerDoesNotCompile {
                 error,
@@ -342,11 +349,11 @@ impl<'a> FaultAccount<'a> {
             ),
             // The headline says what is wrong with a type, and the signatures would look the same.
             SignatureError::WrongType if cause.is_some() => Self::new(
-                cannot_be_called(case, cause, None),
+                cannot_be_called(case, cause),
                 Evidence::Sentences(vec!["The grader uses the types as the stub declares them."]),
             ),
             SignatureError::WrongType => Self::new(
-                cannot_be_called(case, cause, None),
+                cannot_be_called(case, cause),
                 evidence("Keep the parameters, the result and their types as the stub gave them."),
             ),
         }
@@ -359,7 +366,7 @@ impl<'a> FaultAccount<'a> {
         error: Option<&'a Diagnostic>,
     ) -> Self {
         let evidence = Evidence::CallerMisfit { signatures, error };
-        Self::new(cannot_be_called(case, cause, error), evidence)
+        Self::new(cannot_be_called(case, cause), evidence)
     }
 }
 
@@ -394,16 +401,10 @@ fn fails_its_test(case: &CaseVerdict) -> String {
     format!("fails its test {}", case.name)
 }
 
-/// `error` is the compiler's error, if the report shows one.
-fn cannot_be_called(
-    case: &CaseVerdict,
-    cause: Option<&Finding>,
-    error: Option<&Diagnostic>,
-) -> String {
+fn cannot_be_called(case: &CaseVerdict, cause: Option<&Finding>) -> String {
     match cause.map(|finding| &finding.sentence) {
         Some(cause) if !case.is_test() => format!("cannot be called: {cause}"),
-        Some(cause) if error.is_some() => format!("does not compile: {cause}"),
-        Some(cause) => format!("fails: {cause}"),
+        Some(cause) => format!("does not compile: {cause}"),
         None if case.is_test() => "does not compile".into(),
         None => "has the wrong signature".into(),
     }
