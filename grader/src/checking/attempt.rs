@@ -13,7 +13,7 @@ use crate::course::{Case, Exercise};
 use crate::judge::verdict::{Difference, ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt};
 use crate::run::outcome::Stop;
-use crate::run::rules::{self, Reply};
+use crate::run::rules::{self, RuleReply};
 use crate::run::{Runner, Trial};
 use crate::support::parallel;
 use anyhow::Result;
@@ -102,7 +102,11 @@ fn run_and_judge<'e>(
     })
 }
 
-fn ask_rules(runner: &Runner, exercise: &Exercise, trials: &[Trial]) -> Result<Vec<Vec<Reply>>> {
+fn ask_rules(
+    runner: &Runner,
+    exercise: &Exercise,
+    trials: &[Trial],
+) -> Result<Vec<Vec<RuleReply>>> {
     rules::objections(trials, |questions| runner.ask(exercise, questions))
 }
 
@@ -111,7 +115,7 @@ fn verdict_on(
     exercise: &Exercise,
     parts: &[ProgramBuild],
     trials: &[Trial],
-    replies: &[Vec<Reply>],
+    replies: &[Vec<RuleReply>],
 ) -> Result<ExerciseVerdict> {
     let stub = || runner.course.stub(exercise.id()).ok();
     let mut verdict = judge::decide(&stub, exercise, parts, trials, replies);

@@ -16,7 +16,7 @@ use crate::course::{Course, Exercise, ExerciseId, Function};
 use crate::diagnose::reference::ReferenceRuns;
 use crate::diagnose::{self, Evidence, Remarks};
 use crate::judge::Attempt;
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use crate::judge::verdict::{ExerciseVerdict, Summary};
 use crate::run::Runner;
 use crate::support::digest::Digest;
@@ -269,7 +269,7 @@ pub fn without_panic<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| Err(anyhow!("the grader panicked")))
 }
 
-fn failed_diagnosis(error: &anyhow::Error, work: Work) -> Note {
+fn failed_diagnosis(error: &anyhow::Error, work: Work) -> ExerciseNote {
     let message = error.to_string();
     let first_line = message.lines().next().unwrap_or_default();
     let reason = match work {
@@ -279,7 +279,7 @@ fn failed_diagnosis(error: &anyhow::Error, work: Work) -> Note {
             Some(first_line.trim_end_matches([':', '.']).into())
         }
     };
-    Note::DiagnosisFailed { reason }
+    ExerciseNote::DiagnosisFailed { reason }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::work::Work;
 use crate::build::{Built, ProgramBuild, Recipe};
 use crate::course::{Exercise, ExerciseId};
 use crate::judge::Attempt;
-use crate::judge::note::{FailingExercises, Note};
+use crate::judge::note::{ExerciseNote, FailingExercises};
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict, Fault};
 use crate::run::Runner;
 use anyhow::Result;
@@ -68,7 +68,9 @@ pub(super) fn best_attempt<'e>(
     if !prerequisites.all(|earlier| course.has_solution(&earlier.id)) {
         own.stands_on_failures = true;
         own.verdict.inherits_faults = true;
-        own.verdict.notes.push(Note::BuildsOnFailing(failing));
+        own.verdict
+            .notes
+            .push(ExerciseNote::BuildsOnFailing(failing));
         return Ok(own);
     }
 
@@ -87,7 +89,10 @@ pub(super) fn best_attempt<'e>(
     }
     replace_messages(&mut helped.parts, own.parts);
     helped.verdict = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
-    helped.verdict.notes.push(Note::CheckedOnSolutions(failing));
+    helped
+        .verdict
+        .notes
+        .push(ExerciseNote::CheckedOnSolutions(failing));
     Ok(helped)
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct Setup {
 
 /// One of the [`Inputs`], as the reason why a result was worked out again.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Input {
+pub(crate) enum VerdictInput {
     Code,
     Course,
     GeneratorSeed,
@@ -52,7 +52,7 @@ pub(crate) enum Input {
 
 impl Inputs {
     /// Lists the inputs that differ between these and `now`.
-    pub fn changed(&self, now: &Self) -> Vec<Input> {
+    pub fn changed(&self, now: &Self) -> Vec<VerdictInput> {
         // Both are taken apart, so that a new field cannot be left out.
         let Basis { code, course } = &self.basis;
         let Setup {
@@ -65,12 +65,15 @@ impl Inputs {
         let has_other_examples = *generator_seed != now.setup.generator_seed
             || *has_private_inputs != now.setup.has_private_inputs;
         let all = [
-            (Input::Code, *code != now.basis.code),
-            (Input::Course, *course != now.basis.course),
-            (Input::GeneratorSeed, has_other_examples),
-            (Input::Toolchain, *toolchain != now.setup.toolchain),
-            (Input::Grader, *grader != now.setup.grader),
-            (Input::Confinement, *confinement != now.setup.confinement),
+            (VerdictInput::Code, *code != now.basis.code),
+            (VerdictInput::Course, *course != now.basis.course),
+            (VerdictInput::GeneratorSeed, has_other_examples),
+            (VerdictInput::Toolchain, *toolchain != now.setup.toolchain),
+            (VerdictInput::Grader, *grader != now.setup.grader),
+            (
+                VerdictInput::Confinement,
+                *confinement != now.setup.confinement,
+            ),
         ];
         let changed = all.into_iter().filter(|&(_, changed)| changed);
         changed.map(|(input, _)| input).collect()
@@ -81,7 +84,8 @@ impl Inputs {
         // How the earlier exercises do decides whether it is tried on their solutions.
         let needs_seed = !exercise.prerequisites.is_empty()
             || exercise.cases.iter().any(|case| case.generate.is_some());
-        let is_harmless = |input: &Input| *input == Input::GeneratorSeed && !needs_seed;
+        let is_harmless =
+            |input: &VerdictInput| *input == VerdictInput::GeneratorSeed && !needs_seed;
         self.changed(now).iter().all(is_harmless)
     }
 }
@@ -166,19 +170,21 @@ mod tests {
             assert_eq!(inputs().changed(&now), [input]);
             assert_eq!(
                 inputs().still_hold(&now, &literal),
-                input == Input::GeneratorSeed
+                input == VerdictInput::GeneratorSeed
             );
             assert!(!inputs().still_hold(&now, &generated));
         };
-        changes_only(Input::Code, |now| now.basis.code.clear());
-        changes_only(Input::Course, |now| now.basis.course.clear());
-        changes_only(Input::GeneratorSeed, |now| now.setup.generator_seed = 2);
-        changes_only(Input::GeneratorSeed, |now| {
+        changes_only(VerdictInput::Code, |now| now.basis.code.clear());
+        changes_only(VerdictInput::Course, |now| now.basis.course.clear());
+        changes_only(VerdictInput::GeneratorSeed, |now| {
+            now.setup.generator_seed = 2
+        });
+        changes_only(VerdictInput::GeneratorSeed, |now| {
             now.setup.has_private_inputs = true
         });
-        changes_only(Input::Toolchain, |now| now.setup.toolchain.clear());
-        changes_only(Input::Grader, |now| now.setup.grader.clear());
-        changes_only(Input::Confinement, |now| {
+        changes_only(VerdictInput::Toolchain, |now| now.setup.toolchain.clear());
+        changes_only(VerdictInput::Grader, |now| now.setup.grader.clear());
+        changes_only(VerdictInput::Confinement, |now| {
             now.setup.confinement.seccomp = true
         });
     }

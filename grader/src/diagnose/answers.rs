@@ -8,7 +8,7 @@ use crate::course::rust::function::Function;
 use crate::judge::Attempt;
 use crate::judge::verdict::{Failure, Fault, Subject};
 use crate::run::outcome::{Answer, Outcome};
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 use anyhow::Result;
 
 /// A shorter text could be printed by chance.
@@ -48,7 +48,7 @@ pub(super) fn ask_explaining_rules(evidence: &Evidence) -> Result<Remarks> {
     let mut remarks = Remarks::new();
     let mut explained = None;
     for (reply, case) in replies.into_iter().zip(asked_about) {
-        if let Reply::Found(finding) = reply
+        if let RuleReply::Found(finding) = reply
             && explained != Some(case)
         {
             explained = Some(case);

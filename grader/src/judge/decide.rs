@@ -7,7 +7,7 @@ use super::verdict::{
 use crate::build::{ProgramBuild, Recipe};
 use crate::course::{Exercise, Function, Sources};
 use crate::run::Trial;
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 
 /// One build of some code, run and judged.
 pub struct Attempt<'e> {
@@ -17,7 +17,7 @@ pub struct Attempt<'e> {
     /// The trials are in the order of the verdict's cases.
     pub trials: Vec<Trial<'e>>,
     /// For each outcome of each trial, what its case's rules have replied.
-    pub replies: Vec<Vec<Reply>>,
+    pub replies: Vec<Vec<RuleReply>>,
     pub verdict: ExerciseVerdict,
     /// Whether it was built on earlier exercises that fail, so that the fault may be theirs.
     pub stands_on_failures: bool,
@@ -30,7 +30,7 @@ pub fn decide(
     exercise: &Exercise,
     parts: &[ProgramBuild],
     trials: &[Trial],
-    replies: &[Vec<Reply>],
+    replies: &[Vec<RuleReply>],
 ) -> ExerciseVerdict {
     let finder = FailureFinder::new(exercise, parts, stub);
     let cases: Vec<CaseVerdict> = trials

@@ -1,6 +1,6 @@
 //! What a verdict says about an exercise as a whole, beside its cases. A note changes no score.
 //!
-//! To add a kind of note, add a variant to [`Note`]. The compiler then asks for its wording and for
+//! To add a kind of note, add a variant to [`ExerciseNote`]. The compiler then asks for its wording and for
 //! the two decisions below, all in this file. Push it onto `ExerciseVerdict::notes` where the fact
 //! becomes known, and every report shows it.
 
@@ -11,7 +11,7 @@ use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Note {
+pub enum ExerciseNote {
     /// Earlier exercises fail, and this copy of the course has no solutions to stand in for them.
     BuildsOnFailing(FailingExercises),
     /// Earlier exercises fail, so the code was checked on their solutions.
@@ -66,7 +66,7 @@ pub enum SearchLimit {
     Failed,
 }
 
-impl Note {
+impl ExerciseNote {
     /// Whether the machine may be the reason for the note, so that `grade` should not keep the
     /// verdict for its next run.
     pub fn is_doubtful(&self) -> bool {
@@ -100,7 +100,7 @@ impl Note {
     }
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for ExerciseNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const UNDIAGNOSED: &str = "The result stands, but the search for its cause failed";
         match self {
@@ -202,9 +202,10 @@ mod tests {
     #[test]
     fn failing_exercises_are_named_with_their_verb_and_the_first_to_check() {
         assert_eq!(failing(&[]), None);
-        let one = Note::CheckedOnSolutions(failing(&["03_rows"]).unwrap()).to_string();
+        let one = ExerciseNote::CheckedOnSolutions(failing(&["03_rows"]).unwrap()).to_string();
         assert!(one.starts_with("Your 03 rows does not pass yet"), "{one}");
-        let two = Note::BuildsOnFailing(failing(&["01_cells", "03_rows"]).unwrap()).to_string();
+        let two =
+            ExerciseNote::BuildsOnFailing(failing(&["01_cells", "03_rows"]).unwrap()).to_string();
         assert!(
             two.contains("on 01 cells, 03 rows, which do not pass"),
             "{two}"
@@ -216,14 +217,14 @@ mod tests {
     fn feedback_tells_of_earlier_exercises_only_where_points_are_lost() {
         let failing = failing(&["01_cells"]).unwrap();
         for note in [
-            Note::BuildsOnFailing(failing.clone()),
-            Note::CheckedOnSolutions(failing),
+            ExerciseNote::BuildsOnFailing(failing.clone()),
+            ExerciseNote::CheckedOnSolutions(failing),
         ] {
             assert_eq!(note.as_feedback(false), None);
             assert!(note.as_feedback(true).unwrap().starts_with("This exercise"));
             assert!(!note.is_doubtful());
         }
-        let cut = Note::SearchLimited(SearchLimit::Cut { tried: 7 });
+        let cut = ExerciseNote::SearchLimited(SearchLimit::Cut { tried: 7 });
         assert!(
             cut.as_feedback(false)
                 .unwrap()

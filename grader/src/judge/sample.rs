@@ -9,7 +9,7 @@ use crate::course::rust::sources::LIB;
 use crate::course::{Case, Course, Exercise, Sources, Value};
 use crate::run::Trial;
 use crate::run::outcome::{Answer, End, Outcome};
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 use crate::support::files;
 use grader_kit::harness::message::{Panic, Site};
 
@@ -105,11 +105,11 @@ impl SampleExercise {
 
     /// Judges trials to which no rule has objected.
     pub fn verdict(&self, trials: &[Trial]) -> ExerciseVerdict {
-        let silence = |trial: &Trial| vec![Reply::Nothing; trial.outcomes.len()];
+        let silence = |trial: &Trial| vec![RuleReply::Nothing; trial.outcomes.len()];
         self.verdict_after(trials, &Vec::from_iter(trials.iter().map(silence)))
     }
 
-    pub fn verdict_after(&self, trials: &[Trial], replies: &[Vec<Reply>]) -> ExerciseVerdict {
+    pub fn verdict_after(&self, trials: &[Trial], replies: &[Vec<RuleReply>]) -> ExerciseVerdict {
         let parts = std::slice::from_ref(&self.build);
         decide(
             &|| self.stub.clone(),

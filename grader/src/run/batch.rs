@@ -12,7 +12,7 @@
 
 use super::call::Call;
 use super::outcome::{End, Outcome};
-use super::process::{AnswerRoom, Doubt, Observation};
+use super::process::{AnswerRoom, Doubt, ObservedCall};
 use super::session::Session;
 use super::{binary, requests};
 use crate::build::Program;
@@ -102,7 +102,7 @@ impl<'a> CallBatch<'a> {
         &mut self,
         calls: &[&Call],
         observer: CallObserver,
-    ) -> Result<Vec<Observation>> {
+    ) -> Result<Vec<ObservedCall>> {
         let mut scratch = self.store.scratch_for_program()?;
         let mut observations = if calls[0].function.is_program() {
             observer(0, None);
@@ -126,7 +126,7 @@ impl<'a> CallBatch<'a> {
         scratch: &mut Scratch,
         calls: &[&Call],
         observer: CallObserver,
-    ) -> Result<Vec<Observation>> {
+    ) -> Result<Vec<ObservedCall>> {
         let mut session = Session::start(self.program, calls, scratch)?;
         let mut observations = Vec::new();
         for (position, call) in calls.iter().enumerate() {
@@ -156,7 +156,7 @@ impl<'a> CallBatch<'a> {
     fn alone(&mut self, call: &Call) -> Result<Outcome> {
         let mut tries = 1;
         loop {
-            let Observation { outcome, doubt } =
+            let ObservedCall { outcome, doubt } =
                 self.in_one_process(&[call], &|_, _| {})?.remove(0);
             match (doubt, self.signals) {
                 (None | Some(Doubt::Time), _) => return Ok(outcome),

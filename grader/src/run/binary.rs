@@ -3,7 +3,7 @@
 
 use super::call::Call;
 use super::outcome::{Answer, End, Outcome, Printed, Stop};
-use super::process::{self, AnswerRoom, Doubt, Observation, QUEUED_READS};
+use super::process::{self, AnswerRoom, Doubt, ObservedCall, QUEUED_READS};
 use super::requests;
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use crate::build::Program;
@@ -61,7 +61,7 @@ pub fn run(
     call: &Call,
     scratch: &mut Scratch,
     answer_room: &mut AnswerRoom,
-) -> Result<Observation> {
+) -> Result<ObservedCall> {
     let started = Instant::now();
     let mut run = RunningMain::start(program, call, scratch)?;
     let ending = run.follow()?;
@@ -86,7 +86,7 @@ pub fn run(
         cpu_time: run.cpu.unwrap_or(time),
         ..Outcome::default()
     };
-    Ok(Observation {
+    Ok(ObservedCall {
         outcome,
         doubt: run.doubt,
     })

@@ -36,4 +36,4 @@ pub(crate) use batch::{Signals, run};
 pub(crate) use call::{Call, Trial, call_of};
 pub use grader_kit::harness::message::Recording;
 pub(crate) use muting::prints_heavily;
-pub(crate) use runner::{Progress, Runner};
+pub(crate) use runner::{CallProgress, Runner};

@@ -38,7 +38,7 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
 const TEMPORARY_FOLDER: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// What the grader has seen of one call.
-pub struct Observation {
+pub struct ObservedCall {
     pub outcome: Outcome,
     pub doubt: Option<Doubt>,
 }

@@ -16,7 +16,7 @@ use crate::support::digest::Digest;
 use anyhow::Result;
 
 /// A rule, and the call that it is asked about.
-pub struct Question<'a> {
+pub struct RuleQuestion<'a> {
     pub rule: &'a RuleUse,
     pub function: &'a Function,
     pub args: &'a [Value],
@@ -25,7 +25,7 @@ pub struct Question<'a> {
 
 /// What a rule says to one question.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reply {
+pub enum RuleReply {
     /// The rule has no objection.
     Nothing,
     Found(Finding),
@@ -45,11 +45,11 @@ impl Trial<'_> {
         &'q self,
         example: usize,
         rules: impl IntoIterator<Item = &'q RuleUse>,
-    ) -> Vec<Question<'q>> {
+    ) -> Vec<RuleQuestion<'q>> {
         let Some(answer) = self.outcomes.get(example).and_then(Outcome::answer) else {
             return Vec::new();
         };
-        let question = |rule| Question {
+        let question = |rule| RuleQuestion {
             rule,
             function: &self.case.function,
             args: &self.case.examples[example].args,
@@ -59,7 +59,7 @@ impl Trial<'_> {
     }
 }
 
-impl Question<'_> {
+impl RuleQuestion<'_> {
     fn arguments(&self) -> Result<Vec<Value>, WithoutContent> {
         let bound = self.rule.bindings.iter().zip(&self.rule.rule.params);
         bound
@@ -91,16 +91,18 @@ impl Question<'_> {
     }
 
     /// Reads the reply from the way in which the call of the rule has ended.
-    fn reply(&self, end: End) -> Reply {
+    fn reply(&self, end: End) -> RuleReply {
         match end {
             End::Returned(answer) => self
                 .finding_in(&answer.returned)
-                .map_or(Reply::Nothing, Reply::Found),
-            End::Panicked(panic) => Reply::Failed(format!(
+                .map_or(RuleReply::Nothing, RuleReply::Found),
+            End::Panicked(panic) => RuleReply::Failed(format!(
                 "it panicked at {}:{}: {}",
                 panic.site.file, panic.site.line, panic.message
             )),
-            End::Stopped(_) | End::NotRun => Reply::Failed(format!("it did not return ({end:?})")),
+            End::Stopped(_) | End::NotRun => {
+                RuleReply::Failed(format!("it did not return ({end:?})"))
+            }
         }
     }
 
@@ -139,14 +141,19 @@ fn count_wrappers(ty: &Type) -> usize {
 }
 
 /// Makes a digest of all that the rules are told in these questions.
-pub(super) fn digest(questions: &[Question]) -> Digest {
-    let of_one = |question: &Question| Digest::of((&question.rule.rule.name, question.arguments()));
+pub(super) fn digest(questions: &[RuleQuestion]) -> Digest {
+    let of_one =
+        |question: &RuleQuestion| Digest::of((&question.rule.rule.name, question.arguments()));
     Digest::of(Vec::from_iter(questions.iter().map(of_one)))
 }
 
 /// Gives one reply for each question, from a program that can call their rules.
-pub(super) fn ask(program: &Program, store: &Store, questions: &[Question]) -> Result<Vec<Reply>> {
-    let arguments: Vec<_> = questions.iter().map(Question::arguments).collect();
+pub(super) fn ask(
+    program: &Program,
+    store: &Store,
+    questions: &[RuleQuestion],
+) -> Result<Vec<RuleReply>> {
+    let arguments: Vec<_> = questions.iter().map(RuleQuestion::arguments).collect();
     let mut calls = Vec::new();
     for (question, arguments) in questions.iter().zip(&arguments) {
         if let Ok(arguments) = arguments {
@@ -159,7 +166,7 @@ pub(super) fn ask(program: &Program, store: &Store, questions: &[Question]) -> R
         .zip(arguments)
         .map(|(question, arguments)| match arguments {
             Ok(_) => question.reply(outcomes.next().unwrap_or_default().end),
-            Err(WithoutContent(value)) => Reply::NoContent(value),
+            Err(WithoutContent(value)) => RuleReply::NoContent(value),
         });
     Ok(replies.collect())
 }
@@ -168,8 +175,8 @@ pub(super) fn ask(program: &Program, store: &Store, questions: &[Question]) -> R
 /// If such a rule fails, the course is at fault.
 pub(crate) fn objections(
     trials: &[Trial],
-    ask: impl FnOnce(&[Question]) -> Result<Vec<Reply>>,
-) -> Result<Vec<Vec<Reply>>> {
+    ask: impl FnOnce(&[RuleQuestion]) -> Result<Vec<RuleReply>>,
+) -> Result<Vec<Vec<RuleReply>>> {
     let mut questions = Vec::new();
     // Each question has its trial's position here, and its example's.
     let mut origins = Vec::new();
@@ -179,15 +186,15 @@ pub(crate) fn objections(
             origins.resize(questions.len(), (position, example));
         }
     }
-    let none_yet = |trial: &Trial| vec![Reply::Nothing; trial.outcomes.len()];
-    let mut objections: Vec<Vec<Reply>> = trials.iter().map(none_yet).collect();
+    let none_yet = |trial: &Trial| vec![RuleReply::Nothing; trial.outcomes.len()];
+    let mut objections: Vec<Vec<RuleReply>> = trials.iter().map(none_yet).collect();
     let replies = questions.iter().zip(ask(&questions)?);
-    for ((Question { rule, .. }, reply), (trial, example)) in replies.zip(origins) {
+    for ((RuleQuestion { rule, .. }, reply), (trial, example)) in replies.zip(origins) {
         // A later rule may take for granted what an earlier one has checked.
-        let first @ Reply::Nothing = &mut objections[trial][example] else {
+        let first @ RuleReply::Nothing = &mut objections[trial][example] else {
             continue;
         };
-        if let Reply::Failed(how) = reply {
+        if let RuleReply::Failed(how) = reply {
             let name = &rule.rule.name;
             let message = format!("the rule `{name}` could not judge an answer: {how}");
             let help = "a rule must cope with any value of its types, empty and ragged ones too";

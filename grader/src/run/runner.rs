@@ -7,7 +7,7 @@ use super::batch::{CallBatch, CallObserver, Signals};
 use super::call::{Call, Trial, call_of};
 use super::muting;
 use super::outcome::Outcome;
-use super::rules::{self, Question, Reply};
+use super::rules::{self, RuleQuestion, RuleReply};
 use crate::build::{Builder, Built, Package, Program, ProgramBuild, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 use std::sync::{Arc, OnceLock};
 
 /// A call that a case is making, or has made. It is no verdict: the call may be made again.
-pub(crate) struct Progress<'a> {
+pub(crate) struct CallProgress<'a> {
     pub exercise: &'a Exercise,
     pub parts: &'a [ProgramBuild],
     pub case: &'a Case,
@@ -29,7 +29,7 @@ pub(crate) struct Progress<'a> {
     pub outcome: Option<&'a Outcome>,
 }
 
-type ProgressObserver = Box<dyn Fn(Progress) + Send + Sync>;
+type ProgressObserver = Box<dyn Fn(CallProgress) + Send + Sync>;
 
 pub struct Runner<'c> {
     pub(crate) course: &'c Course,
@@ -137,7 +137,7 @@ impl<'c> Runner<'c> {
         let tell_observer = |call: usize, outcome: Option<&Outcome>| {
             if let Some(observer) = &self.observer {
                 let (case, example) = origins[call];
-                observer(Progress {
+                observer(CallProgress {
                     exercise,
                     parts,
                     case,
@@ -197,26 +197,32 @@ impl<'c> Runner<'c> {
     ///
     /// Most of a class gives the same right answers, and a confined process is slow to start. So
     /// under confinement, a list of questions that no rule objects to is remembered for this run.
-    pub(crate) fn ask(&self, exercise: &Exercise, questions: &[Question]) -> Result<Vec<Reply>> {
+    pub(crate) fn ask(
+        &self,
+        exercise: &Exercise,
+        questions: &[RuleQuestion],
+    ) -> Result<Vec<RuleReply>> {
         if questions.is_empty() {
             return Ok(Vec::new());
         }
         let is_confined = self.builder.store.sandbox.is_some();
         let key = is_confined.then(|| rules::digest(questions));
         if key.is_some_and(|key| self.accepted.get(&key).is_some()) {
-            return Ok(questions.iter().map(|_| Reply::Nothing).collect());
+            return Ok(questions.iter().map(|_| RuleReply::Nothing).collect());
         }
         let names = questions.iter().map(|question| &*question.rule.rule.name);
         let program = self.support_program(&self.course.rules, names, exercise)?;
         let replies = rules::ask(&program, &self.builder.store, questions)?;
         if replies
             .iter()
-            .any(|reply| matches!(reply, Reply::Failed(_)))
+            .any(|reply| matches!(reply, RuleReply::Failed(_)))
         {
             self.check_running(Limits::DEFAULT)?;
         }
         if let Some(key) = key
-            && replies.iter().all(|reply| matches!(reply, Reply::Nothing))
+            && replies
+                .iter()
+                .all(|reply| matches!(reply, RuleReply::Nothing))
         {
             self.accepted.entries().insert(key, Arc::new(()));
         }

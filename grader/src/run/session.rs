@@ -7,7 +7,7 @@
 
 use super::call::Call;
 use super::outcome::{Answer, End, Outcome, Stop};
-use super::process::{self, AnswerRoom, Doubt, Observation, QUEUED_READS};
+use super::process::{self, AnswerRoom, Doubt, ObservedCall, QUEUED_READS};
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{OutputPiece, OutputStream};
 use super::{codec, requests};
@@ -97,11 +97,11 @@ impl<'a> Session<'a> {
     }
 
     /// Follows the process until `call` is over.
-    pub fn observe(&mut self, call: &Call, answer_room: &mut AnswerRoom) -> Result<Observation> {
+    pub fn observe(&mut self, call: &Call, answer_room: &mut AnswerRoom) -> Result<ObservedCall> {
         let outcome = self.follow(call, answer_room)?;
         let doubt = self.doubt.take();
         self.can_go_on &= doubt.is_none();
-        Ok(Observation { outcome, doubt })
+        Ok(ObservedCall { outcome, doubt })
     }
 
     fn follow(&mut self, call: &Call, answer_room: &mut AnswerRoom) -> Result<Outcome> {

@@ -6,7 +6,7 @@ use crate::course::misplaced::{FileKind, MAX_SEARCHED_BYTES, Misplaced, Misplace
 use crate::course::rust::built_files::BuiltFiles;
 use crate::course::rust::sources::{LIB, MAIN, MAX_BYTES};
 use crate::course::{Course, ExerciseId};
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use crate::support::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -58,7 +58,7 @@ pub(crate) fn find(course: &Course) -> Vec<Misplaced> {
     found
 }
 
-pub(crate) fn warning(misplaced: &Misplaced) -> Note {
+pub(crate) fn warning(misplaced: &Misplaced) -> ExerciseNote {
     let path = misplaced.path.clone();
     let function = misplaced.function.clone();
     let belongs_in = format!(
@@ -67,13 +67,13 @@ pub(crate) fn warning(misplaced: &Misplaced) -> Note {
         misplaced.belongs_in
     );
     if misplaced.is_beside_work {
-        Note::SecondVersion {
+        ExerciseNote::SecondVersion {
             path,
             function,
             belongs_in,
         }
     } else {
-        Note::MisplacedWork {
+        ExerciseNote::MisplacedWork {
             path,
             function,
             belongs_in,

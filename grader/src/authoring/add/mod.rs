@@ -20,7 +20,7 @@ use crate::course::{
     Api, Case, Course, Exercise, ExerciseId, Function, Problem, Problems, Span, TextFile, Value,
 };
 use crate::run::outcome::Answer;
-use crate::run::rules::{Question, Reply};
+use crate::run::rules::{RuleQuestion, RuleReply};
 use anyhow::{Context, Result, bail, ensure};
 use case_text::CaseText;
 use std::io::Read;
@@ -197,7 +197,7 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
     let mut answers =
         generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;
     let answer = answers.remove(0);
-    let questions = case.rules().map(|rule| Question {
+    let questions = case.rules().map(|rule| RuleQuestion {
         rule,
         function: &case.function,
         args: &case.examples[0].args,
@@ -208,10 +208,10 @@ fn solve(course: &Course, exercise: &Exercise, case: &Case) -> Result<Answer> {
         .ask(exercise, &questions.collect::<Vec<_>>())?;
     for (reply, rule) in replies.into_iter().zip(case.rules()) {
         let why = match reply {
-            Reply::Nothing => continue,
-            Reply::Found(finding) => finding.sentence,
-            Reply::NoContent(value) => format!("it answers {value}"),
-            Reply::Failed(how) => format!("the rule is at fault: {how}"),
+            RuleReply::Nothing => continue,
+            RuleReply::Found(finding) => finding.sentence,
+            RuleReply::NoContent(value) => format!("it answers {value}"),
+            RuleReply::Failed(how) => format!("the rule is at fault: {how}"),
         };
         let message = format!("the solution does not pass `{}`", rule.rule.name);
         bail!(Problems::from(case.place.problem(message, why)));

@@ -8,7 +8,7 @@ use crate::course::constraints::{Constraint, Forbidden};
 use crate::course::rust::bodies::{Address, Bodies, Body};
 use crate::course::{Exercise, Function, FunctionKind};
 use crate::judge::constraints::{ReachedCode, Sighting};
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use crate::judge::reach::Reach;
 use crate::judge::verdict::{CaseStatus, CaseVerdict};
 use crate::run::{Runner, Trial};
@@ -79,7 +79,7 @@ impl<'a> ConstraintCheck<'a> {
     }
 
     /// While a function is not started, a note tells of its constraint.
-    pub(super) fn reminders(&self, trials: &[Trial], cases: &[CaseVerdict]) -> Vec<Note> {
+    pub(super) fn reminders(&self, trials: &[Trial], cases: &[CaseVerdict]) -> Vec<ExerciseNote> {
         let is_due = |constraint: &&Constraint| {
             let function = self.function_under(constraint);
             let has_todo = function
@@ -94,7 +94,7 @@ impl<'a> ConstraintCheck<'a> {
         self.constraints
             .iter()
             .filter(is_due)
-            .map(|constraint| Note::ConstraintAhead {
+            .map(|constraint| ExerciseNote::ConstraintAhead {
                 requirement: constraint.to_string(),
             })
             .collect()

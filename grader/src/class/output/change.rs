@@ -1,6 +1,6 @@
 //! A grade that differs from the one of the last run, and why.
 
-use crate::checking::staleness::Input;
+use crate::checking::staleness::VerdictInput;
 use crate::class::assignment::lines::LineSubject;
 use crate::class::results::grade::Grade;
 use crate::class::results::reckoning::Reckoning;
@@ -131,16 +131,16 @@ fn changed_inputs(
     let mut changed = was.inputs(then).changed(&is.inputs(now));
     let is_undecided = |exercise: &ExerciseResult| exercise.state == ExerciseState::Undecided;
     // A file that is not built has come or gone.
-    if is_undecided(was) != is_undecided(is) && !changed.contains(&Input::Code) {
-        changed.insert(0, Input::Code);
+    if is_undecided(was) != is_undecided(is) && !changed.contains(&VerdictInput::Code) {
+        changed.insert(0, VerdictInput::Code);
     }
     let name = |input| match input {
-        Input::Code => "submission",
-        Input::Course => "course",
-        Input::GeneratorSeed => "generator seed",
-        Input::Toolchain => "toolchain",
-        Input::Grader => "grader",
-        Input::Confinement => "confinement",
+        VerdictInput::Code => "submission",
+        VerdictInput::Course => "course",
+        VerdictInput::GeneratorSeed => "generator seed",
+        VerdictInput::Toolchain => "toolchain",
+        VerdictInput::Grader => "grader",
+        VerdictInput::Confinement => "confinement",
     };
     changed.into_iter().map(name).collect()
 }

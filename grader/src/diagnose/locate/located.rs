@@ -3,7 +3,7 @@
 use crate::build::Package;
 use crate::build::rustc::diagnostic::Location;
 use crate::diagnose::reference::{LineShape, MistakeLines};
-use crate::judge::note::{Note, SearchLimit};
+use crate::judge::note::{ExerciseNote, SearchLimit};
 use crate::judge::suspect::{Slip, Suspect};
 use crate::judge::verdict::{ExerciseVerdict, Finding};
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,9 @@ impl Located {
 
     /// Changes no status and no score.
     pub fn add_to(&self, verdict: &mut ExerciseVerdict) {
-        verdict.notes.extend(self.limit.map(Note::SearchLimited));
+        verdict
+            .notes
+            .extend(self.limit.map(ExerciseNote::SearchLimited));
         let explained = verdict.cases.iter_mut().filter(|case| {
             case.function == self.function && case.is_visible() && case.status().misbehaved()
         });

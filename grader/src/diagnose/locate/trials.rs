@@ -6,7 +6,7 @@ use crate::build::store::Store;
 use crate::course::{Case, Example, Exercise, Function, FunctionKind};
 use crate::judge::differences::differences;
 use crate::run::outcome::{End, Outcome, StepCount, Stop};
-use crate::run::rules::{Question, Reply};
+use crate::run::rules::{RuleQuestion, RuleReply};
 use crate::run::{self, Call, Runner, Signals, call_of};
 use anyhow::Result;
 use grader_kit::harness::message::Panic;
@@ -90,7 +90,7 @@ impl Tester<'_> {
         for (Experiment { sample, .. }, outcome) in experiments.iter().zip(&outcomes) {
             let ending = SampleEnding::before_rules(sample, &outcome.end);
             if let (SampleEnding::Passed, Some(answer)) = (ending, outcome.answer()) {
-                questions.extend(sample.case.rules().map(|rule| Question {
+                questions.extend(sample.case.rules().map(|rule| RuleQuestion {
                     rule,
                     function: &sample.case.function,
                     args: &sample.example.args,
@@ -103,7 +103,7 @@ impl Tester<'_> {
         }
         let replies = self.runner.ask(self.exercise, &questions)?;
         for (reply, position) in replies.iter().zip(asked_about) {
-            if !matches!(reply, Reply::Nothing) {
+            if !matches!(reply, RuleReply::Nothing) {
                 observations[position].ending = SampleEnding::FAILED;
             }
         }

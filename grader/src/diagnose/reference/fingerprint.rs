@@ -17,7 +17,7 @@ use crate::judge::differences::differences;
 use crate::judge::verdict::{Failure, Subject};
 use crate::run::codec::encode;
 use crate::run::outcome::{Answer, End, Outcome};
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 use crate::support::digest::Digest;
 use grader_kit::harness::Writer;
 use serde::{Deserialize, Serialize};
@@ -241,11 +241,13 @@ impl Symptom {
     }
 
     /// The rules count only up to a case's first failing example.
-    fn by_rules(example: usize, reply: &Reply, failure: &Failure) -> Option<Self> {
+    fn by_rules(example: usize, reply: &RuleReply, failure: &Failure) -> Option<Self> {
         match (example.cmp(&failure.example()), reply) {
             (Ordering::Less, _) => Some(Self::Right),
-            (Ordering::Equal, Reply::Found(finding)) => Some(Self::of_message(&finding.sentence)),
-            (Ordering::Equal, Reply::NoContent(value)) => {
+            (Ordering::Equal, RuleReply::Found(finding)) => {
+                Some(Self::of_message(&finding.sentence))
+            }
+            (Ordering::Equal, RuleReply::NoContent(value)) => {
                 let shown = value.abridged(NO_CONTENT_CHARS);
                 Some(Self::of_message(&format!("{NO_CONTENT}{shown}")))
             }

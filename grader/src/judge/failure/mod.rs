@@ -21,7 +21,7 @@ use crate::course::{Case, Exercise, Function};
 use crate::course::{FunctionKind, Sources};
 use crate::run::Trial;
 use crate::run::outcome::{Answer, End, Stop};
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 use grader_kit::harness::message::Panic;
 use std::cell::{LazyCell, OnceCell};
 
@@ -63,7 +63,7 @@ impl<'a> FailureFinder<'a> {
     }
 
     /// Finds the failure of the trial's first failing example. There is one reply for each outcome.
-    pub fn first(&self, trial: &Trial, replies: &[Reply]) -> Option<Failure> {
+    pub fn first(&self, trial: &Trial, replies: &[RuleReply]) -> Option<Failure> {
         self.unbuilt(trial.case).or_else(|| {
             let mut examples = replies.iter().map(breach).enumerate();
             examples.find_map(|(example, broken)| self.of_call(trial, example, broken))
@@ -190,15 +190,15 @@ fn line_in(caller: &Function, panic: &Panic) -> Option<u32> {
 }
 
 /// Says what a deciding rule holds against an answer.
-fn breach(reply: &Reply) -> Option<Finding> {
+fn breach(reply: &RuleReply) -> Option<Finding> {
     match reply {
-        Reply::Found(finding) => Some(finding.clone()),
-        Reply::NoContent(value) => {
+        RuleReply::Found(finding) => Some(finding.clone()),
+        RuleReply::NoContent(value) => {
             let value = value.abridged(MAX_QUOTED_CHARS);
             let sentence = format!("There is an answer here, and yours is `{value}`.");
             Some(Finding::saying(sentence))
         }
-        Reply::Nothing | Reply::Failed(_) => None,
+        RuleReply::Nothing | RuleReply::Failed(_) => None,
     }
 }
 

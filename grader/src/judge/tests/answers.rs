@@ -12,7 +12,7 @@ use crate::judge::verdict::{
     Argument, CaseStatus, CaseVerdict, Difference, Discrepancy, Fault, Finding, Invocation, Subject,
 };
 use crate::run::outcome::{Answer, End, Stop};
-use crate::run::rules::Reply;
+use crate::run::rules::RuleReply;
 use std::time::Duration;
 
 const DOUBLE: &str = "\npub fn double(n: i32) -> i32 {\n    n * 2\n}\n";
@@ -56,7 +56,12 @@ fn leaves(returned: &str, arguments: &[&str]) -> End {
     })
 }
 
-fn judge_after_rule(sample: &SampleExercise, name: &str, end: End, reply: Reply) -> CaseVerdict {
+fn judge_after_rule(
+    sample: &SampleExercise,
+    name: &str,
+    end: End,
+    reply: RuleReply,
+) -> CaseVerdict {
     let trial = sample.trial(name, [end]);
     sample
         .verdict_after(&[trial], &[vec![reply]])
@@ -234,13 +239,18 @@ fn a_rule_fails_a_case_whose_values_are_right() {
         &sample,
         "1",
         returns("6"),
-        Reply::Found(Finding::saying("No.")),
+        RuleReply::Found(Finding::saying("No.")),
     );
     assert_eq!(case.status(), CaseStatus::Wrong);
     assert_eq!(differences(&case), []);
     assert_eq!(sentences(case.failure().unwrap()), ["No."]);
 
-    let case = judge_after_rule(&sample, "1", returns("6"), Reply::NoContent(value("None")));
+    let case = judge_after_rule(
+        &sample,
+        "1",
+        returns("6"),
+        RuleReply::NoContent(value("None")),
+    );
     assert_eq!(
         sentences(case.failure().unwrap()),
         ["There is an answer here, and yours is `None`."]
@@ -254,7 +264,7 @@ fn a_rejected_answer_shows_the_parts_of_which_no_value_is_expected_in_their_orde
         "call = 'both', args = { a = 0, b = 0 }, after = { b = 2 }, files_after = { f = '' }
          call = 'bump', args = { a = 0 }, files_after = { f = '' }",
     );
-    let objection = || Reply::Found(Finding::saying("No."));
+    let objection = || RuleReply::Found(Finding::saying("No."));
     let shown = differences(&judge_after_rule(
         &sample,
         "1",

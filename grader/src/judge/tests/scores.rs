@@ -1,7 +1,7 @@
 //! Groups and their points, objections to how code is written, and what a student sees of it all.
 
 use crate::course::Visibility;
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use crate::judge::sample::{CODE, SETTINGS, SampleExercise, TODO, line_of, panics, returns};
 use crate::judge::suspect::{MarkedLine, Slip, Suspect};
 use crate::judge::verdict::{
@@ -222,7 +222,9 @@ fn what_diagnosis_adds_goes_first_and_changes_no_score() {
     assert_eq!(failure.best_location().cloned(), line_of(CODE, 9));
 
     assert!(!verdict.is_doubtful());
-    verdict.notes.push(Note::DiagnosisFailed { reason: None });
+    verdict
+        .notes
+        .push(ExerciseNote::DiagnosisFailed { reason: None });
     assert!(verdict.is_doubtful());
     assert_eq!(verdict.score(), 10);
 }

@@ -7,7 +7,7 @@ use super::case::{CaseResult, CaseStatus, CaseVerdict, Withheld};
 use crate::build::CompileFailure;
 use crate::confine::Refusal;
 use crate::course::ExerciseId;
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -24,7 +24,7 @@ pub struct ExerciseVerdict {
     pub compile_failure: Option<CompileFailure>,
     /// Points for hidden cases that this copy of the course does not have.
     pub withheld_points: u32,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ExerciseNote>,
     /// Whether earlier exercises fail and their solutions could not stand in, so that their
     /// mistakes cost points here too.
     pub inherits_faults: bool,
@@ -113,7 +113,8 @@ impl ExerciseVerdict {
     /// tried.
     pub fn is_doubtful(&self) -> bool {
         let mut compile_failure = self.compile_failure.iter();
-        compile_failure.any(CompileFailure::is_doubtful) || self.notes.iter().any(Note::is_doubtful)
+        compile_failure.any(CompileFailure::is_doubtful)
+            || self.notes.iter().any(ExerciseNote::is_doubtful)
     }
 
     /// What a student may see. Each hidden group becomes one case that says whether it passed,

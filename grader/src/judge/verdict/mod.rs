@@ -7,7 +7,7 @@
 //!
 //! | type | it is about |
 //! | --- | --- |
-//! | [`Note`](super::note::Note) | the exercise as a whole |
+//! | [`ExerciseNote`](super::note::ExerciseNote) | the exercise as a whole |
 //! | [`Finding`] | one failure: a sentence, with the cells or the line that it points at |
 //! | [`Suspect`](super::suspect::Suspect) | one line that may be faulty |
 //!

@@ -4,7 +4,7 @@
 
 use super::from_format_2;
 use crate::course::{ExpectedPanic, Tolerance, Value};
-use crate::judge::note::Note;
+use crate::judge::note::ExerciseNote;
 use crate::judge::suspect::Slip;
 use crate::judge::verdict::{
     Difference, Discrepancy, ExerciseVerdict, Failure, Fault, Invocation, Subject, TestFailure,
@@ -235,7 +235,7 @@ fn every_kind_of_note_keeps_its_words() {
     let notes: Vec<String> = converted(stored)
         .notes
         .iter()
-        .map(Note::to_string)
+        .map(ExerciseNote::to_string)
         .collect();
     assert_eq!(notes, sentences);
 }

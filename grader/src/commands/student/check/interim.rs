@@ -15,7 +15,7 @@ use crate::report::terminal::{self, Layout, failure};
 use crate::report::wording;
 use crate::run::outcome::{End, Outcome, Stop};
 use crate::run::prints_heavily;
-use crate::run::{Progress, Trial};
+use crate::run::{CallProgress, Trial};
 use std::collections::HashMap;
 use std::io::Write;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -156,8 +156,8 @@ fn render(failure: Option<&str>, status: Option<String>) -> Option<String> {
 }
 
 impl ObservedCalls {
-    fn note(&mut self, progress: &Progress) {
-        let Progress {
+    fn note(&mut self, progress: &CallProgress) {
+        let CallProgress {
             exercise,
             parts,
             case,
