@@ -4,9 +4,10 @@
 //! crates, and every module that is declared under `#[cfg(feature = "staff")]`. The declarations go
 //! too, because rustfmt looks for a module's file whatever its `cfg` says.
 //!
-//! No copy has the templates, as the example course's solution is among them. Every copy keeps the
-//! id of the whole source in `grader/source-id`, so a grader that is built from it and a ready
-//! grader of the same release both belong to the handout.
+//! No copy has the modules of unit tests, which go in the same way, nor the templates, as the example
+//! course's solution is among them. Every copy keeps the id of
+//! the whole source in `grader/source-id`, so a grader that is built from it and a ready grader of
+//! the same release both belong to the handout.
 
 use super::own_files;
 use crate::course::handout::ready::SOURCE_ID;
@@ -17,6 +18,7 @@ use anyhow::{Context, Result};
 use toml::{Table, Value};
 
 const STAFF_ONLY: &str = "#[cfg(feature = \"staff\")]\n";
+const TESTS_ONLY: &str = "#[cfg(test)]\n";
 /// `cargo test NAME` and `--all-targets` build the unit tests in spite of `test = false`.
 const WITHOUT_UNIT_TESTS: &str =
     "// The unit tests need crates that a handout leaves out.\n#![cfg(not(test))]\n\n";
@@ -33,8 +35,9 @@ pub enum Recipient {
 /// student's code.
 pub fn for_recipient(recipient: Recipient) -> Result<Tree> {
     let mut source = in_folder("src", own_files::folder("src"));
+    remove_modules(&mut source, TESTS_ONLY)?;
     if recipient == Recipient::Students {
-        remove_staff_modules(&mut source)?;
+        remove_modules(&mut source, STAFF_ONLY)?;
     }
     let lib = source
         .get_mut("src/lib.rs")
@@ -93,14 +96,14 @@ fn manifest(recipient: Recipient) -> Result<Table> {
     Ok(manifest)
 }
 
-/// Removes the staff's modules: their declarations, their files and their folders.
-fn remove_staff_modules(source: &mut Tree) -> Result<()> {
+/// Removes the modules that are declared under this attribute, with their files and their folders.
+fn remove_modules(source: &mut Tree, attribute: &str) -> Result<()> {
     let mut modules = Vec::new();
     for (path, content) in source.iter_mut() {
         let Some(folder) = folder_of_submodules(path) else {
             continue;
         };
-        let (text, names) = without_staff_declarations(&files::decode(content)?);
+        let (text, names) = without_declarations(&files::decode(content)?, attribute);
         *content = text.into();
         modules.extend(names.iter().map(|name| format!("{folder}/{name}")));
     }
@@ -119,14 +122,15 @@ fn folder_of_submodules(path: &str) -> Option<&str> {
         .or_else(|| path.strip_suffix("/lib.rs"))
 }
 
-/// The text without its declarations of staff modules, and the names of those modules.
-fn without_staff_declarations(text: &str) -> (String, Vec<String>) {
+/// Gives the text without the modules that it declares under this attribute, and those modules' names.
+fn without_declarations(text: &str, attribute: &str) -> (String, Vec<String>) {
     let mut kept: Vec<&str> = Vec::new();
     let mut names = Vec::new();
     for line in text.split_inclusive('\n') {
         match declared_module(line) {
-            Some(name) if kept.last() == Some(&STAFF_ONLY) => {
+            Some(name) if kept.last() == Some(&attribute) => {
                 kept.pop();
+                while kept.pop_if(|above| above.starts_with("///")).is_some() {}
                 names.push(name.to_owned());
             }
             // A paragraph that is gone leaves two empty lines, where rustfmt wants one.
@@ -155,7 +159,7 @@ mod tests {
 
     #[test]
     fn staff_modules_go_with_their_declarations() {
-        let gated = |declaration: &str| format!("{STAFF_ONLY}{declaration}\n");
+        let gated = |declaration: &str| format!("/// Gone.\n{STAFF_ONLY}{declaration}\n");
         let root = format!("mod a;\n\n{}\nmod c;\n", gated("pub(crate) mod b;"));
         let inner = format!("mod e;\n\n{}", gated("mod d;"));
         let mut source = tree::of_texts([("src/lib.rs", root), ("src/a/mod.rs", inner)]);
@@ -168,7 +172,7 @@ mod tests {
             source.insert(name.into(), Vec::new());
         }
 
-        remove_staff_modules(&mut source).unwrap();
+        remove_modules(&mut source, STAFF_ONLY).unwrap();
         let names: Vec<&String> = source.keys().collect();
         assert_eq!(names, ["src/a/do.rs", "src/a/mod.rs", "src/lib.rs"]);
         assert_eq!(text_of(&source, "src/lib.rs"), "mod a;\n\nmod c;\n");
@@ -188,6 +192,7 @@ mod tests {
             for word in ["[features]", "serde_norway", "lzma", "toml_edit"] {
                 assert_eq!(manifest.contains(word), has_staff, "{word}");
             }
+            assert!(!package.keys().any(|name| name.ends_with("/tests.rs")));
             assert!(text_of(&package, "grader/LICENSE").starts_with("MIT License"));
             assert_eq!(text_of(&package, "grader/source-id").trim(), SOURCE_ID);
         }
