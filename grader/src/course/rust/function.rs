@@ -14,8 +14,6 @@ pub const PROVIDED_CRATE: &str = "grader_provided";
 pub const TESTS_CRATE: &str = "grader_tests";
 /// A copy of the student's crate that has a file of tests inside.
 pub const UNIT_TESTS_CRATE: &str = "grader_unit_tests";
-/// The crates in which the course's own code calls the student's.
-pub const CALLER_CRATES: [&str; 4] = [DRIVERS_CRATE, PROVIDED_CRATE, TESTS_CRATE, UNIT_TESTS_CRATE];
 /// The crate in the path of a program's `main`. It keeps the program apart from the library
 /// beside it, although both are built under the exercise's name.
 pub const PROGRAM_CRATE: &str = "grader_program";

@@ -1,61 +1,46 @@
 //! The statements of a test: the arguments, the call, and what must hold afterwards.
 
+use super::assertions::Assertions;
 use super::literal::{Literals, owned};
 use crate::course::values::types::{PointerKind, TypeName};
-use crate::course::{Example, Function, Type, Value};
-use anyhow::Result;
+use crate::course::{Example, Function, Type};
 
-/// How values get into a test. Each method is given one value for each of the test's examples.
-pub trait Spelling {
-    /// An expression of this type.
-    fn argument(&mut self, ty: &Type, values: &[&Value]) -> Result<String>;
-    /// Statements that fail unless the variable holds the value.
-    fn checks(&mut self, variable: &str, ty: &Type, values: &[&Value]) -> String;
-}
-
-pub fn statements(
-    function: &Function,
-    examples: &[Example],
-    crate_name: &str,
-    spelling: &mut impl Spelling,
-) -> Result<String> {
-    let (literals, variables) = (Literals { crate_name }, variables(function));
-    let (mut code, mut passed) = (String::new(), Vec::new());
-    for (position, (param, name)) in function.params.iter().zip(&variables).enumerate() {
+pub fn statements(function: &Function, example: &Example, crate_name: &str) -> String {
+    let literals = Literals { crate_name };
+    let variables = variables(function);
+    let mut code = String::new();
+    let mut passed = Vec::new();
+    for ((param, name), value) in function.params.iter().zip(&variables).zip(&example.args) {
         let (binding, borrow) = match param.ty {
             Type::Pointer(PointerKind::Mutable, _) => ("let mut", "&mut "),
             Type::Pointer(PointerKind::Shared, _) => ("let", "&"),
             _ => ("let", ""),
         };
-        let values = Vec::from_iter(examples.iter().map(|one| &one.args[position]));
         let ty = owned(&param.ty);
-        let (value, ty) = (spelling.argument(&ty, &values)?, literals.ty(&ty));
-        code += &format!("{binding} {name}: {ty} = {value};\n");
+        let value = literals.value(&ty, value);
+        code += &format!("{binding} {name}: {} = {value};\n", literals.ty(&ty));
         passed.push(format!("{borrow}{name}"));
     }
     let callee = literals.path(TypeName::Course(&function.path));
     let call = format!("{callee}({})", passed.join(", "));
-    if let [only] = examples
-        && let Some(part) = only.expected_panic()
-    {
-        return Ok(code + &must_panic(&call, part.text()));
+    if let Some(part) = example.expected_panic() {
+        return code + &must_panic(&call, part.text());
     }
+
+    let mut assertions = Assertions::new(literals, example.tolerance());
     if function.returns.is_unit() {
         code += &format!("{call};\n");
     } else {
         code += &format!("let result = {call};\n");
-        let returns = examples.iter().map(Example::expected_result);
-        if let Some(values) = returns.collect::<Option<Vec<_>>>() {
-            code += &spelling.checks("result", &function.returns, &Vec::from_iter(&values));
+        if let Some(value) = &example.expected_result() {
+            code += &assertions.check("result", &function.returns, value);
         }
     }
-    let after = Vec::from_iter(examples.iter().map(Example::expected_arguments));
-    for &position in after[0].keys() {
-        let values = Vec::from_iter(after.iter().map(|values| &values[&position]));
+    for (&position, value) in &example.expected_arguments() {
         let ty = owned(&function.params[position].ty);
-        code += &spelling.checks(&variables[position], &ty, &values);
+        code += &assertions.check(&variables[position], &ty, value);
     }
-    Ok(code)
+    code
 }
 
 /// The parameters' own names, unless the test has another use for one.
@@ -73,7 +58,8 @@ fn variables(function: &Function) -> Vec<String> {
     names.enumerate().map(name).collect()
 }
 
-/// `#[should_panic]` would take a `todo!()` for the panic.
+/// Statements that fail unless the call panics with `part` in its message. `#[should_panic]` would
+/// take a `todo!()` for the panic.
 fn must_panic(call: &str, part: &str) -> String {
     let mut code = format!(
         "let call = std::panic::AssertUnwindSafe(|| _ = {call});\n\

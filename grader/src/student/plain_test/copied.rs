@@ -13,15 +13,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use syn::Item;
 
-/// For `mod driver` in `module`.
+/// The driver's code, as the content of `mod driver` within `module`.
 pub(super) fn driver(function: &Function, crate_name: &str, module: &str) -> Result<String> {
     let code = needed_by(function, function.place.file.clone(), crate_name)?;
     repathed(&code, crate_name, &format!("crate::{module}::driver"))
 }
 
-/// For `module` itself. `shared` holds the modules that the exercise's tests share.
+/// The test's code, as the content of `module`. `shared` holds the modules that the exercise's
+/// tests share.
 pub(super) fn test(case: &Case, id: &ExerciseId, shared: &Sources, module: &str) -> Result<String> {
-    let (file, name) = (&case.function.place.file, &case.function.path.within);
+    let file = &case.function.place.file;
+    let name = &case.function.path.within;
     let whole = TextFile {
         path: file.path.clone(),
         text: with_modules(&file.text, TESTS_FOLDER, shared),
@@ -29,10 +31,8 @@ pub(super) fn test(case: &Case, id: &ExerciseId, shared: &Sources, module: &str)
     let code = needed_by(&case.function, whole.into(), &id.name)?;
     let is_inside = parent_module(file)?.is_some();
     if !case.files.is_empty() || names_other_files(&code) {
-        let (tests, folder) = (
-            format!("{}/tests", id.fixture_folder()),
-            id.exercise_folder(),
-        );
+        let tests = format!("{}/tests", id.fixture_folder());
+        let folder = id.exercise_folder();
         let copy = match is_inside {
             true => format!(
                 "Put {} into a `#[cfg(test)]` module of your code",
@@ -90,29 +90,37 @@ fn names_other_files(code: &str) -> bool {
 /// The function's file, without the functions that it does not reach.
 fn needed_by(function: &Function, file: Arc<TextFile>, crate_name: &str) -> Result<String> {
     let file = Module::parse(file)?;
-    let (mut items, mut removed) = (Vec::new(), Vec::<Edit>::new());
+    let mut items = Vec::new();
+    let mut removed: Vec<Edit> = Vec::new();
     flatten(&file.items, "", &mut items);
     let words = |item: &Item| names_in(file.text(item));
-    let (mut named, mut unreached) = (BTreeSet::new(), Vec::new());
+    let mut named = BTreeSet::new();
+    let mut unreached = Vec::new();
     for (prefix, item) in items {
         match item {
-            Item::Fn(it) if format!("{prefix}{}", it.sig.ident) == function.path.within => {
-                let ignores = it.attrs.iter().filter(|it| it.path().is_ident("ignore"));
-                removed.extend(ignores.map(|it| lines_of(&file, range(it))));
+            Item::Fn(wanted) if format!("{prefix}{}", wanted.sig.ident) == function.path.within => {
+                let attributes = wanted.attrs.iter();
+                let ignores = attributes.filter(|attribute| attribute.path().is_ident("ignore"));
+                removed.extend(ignores.map(|ignore| removal_of(&file, range(ignore))));
                 named.extend(words(item));
             }
-            Item::Fn(it) if !it.attrs.iter().any(is_test_attribute) => {
-                unreached.push((it.sig.ident.to_string(), item));
+            Item::Fn(helper) if !helper.attrs.iter().any(is_test_attribute) => {
+                unreached.push((helper.sig.ident.to_string(), item));
             }
-            Item::Fn(_) => removed.push(lines_of(&file, range(item))),
+            Item::Fn(_) => removed.push(removal_of(&file, range(item))),
             // A crate cannot import itself.
-            Item::ExternCrate(it) if it.ident == crate_name => {
-                let alias = (it.rename.as_ref()).map(|(_, name)| format!("use crate as {name};"));
+            Item::ExternCrate(import) if import.ident == crate_name => {
+                let alias = import
+                    .rename
+                    .as_ref()
+                    .map(|(_, name)| format!("use crate as {name};"));
                 removed.push((range(item), alias.unwrap_or_default()));
             }
-            Item::Use(it) if matches!(&it.tree, syn::UseTree::Name(it) if it.ident == crate_name) =>
-            {
-                removed.push(lines_of(&file, range(item)));
+            Item::Use(syn::ItemUse {
+                tree: syn::UseTree::Name(used),
+                ..
+            }) if used.ident == crate_name => {
+                removed.push(removal_of(&file, range(item)));
             }
             _ => named.extend(words(item)),
         }
@@ -120,13 +128,14 @@ fn needed_by(function: &Function, file: Arc<TextFile>, crate_name: &str) -> Resu
     while let Some(at) = unreached.iter().position(|(name, _)| named.contains(name)) {
         named.extend(words(unreached.remove(at).1));
     }
-    removed.extend((unreached.into_iter()).map(|(_, item)| lines_of(&file, range(item))));
+    removed.extend((unreached.into_iter()).map(|(_, item)| removal_of(&file, range(item))));
     Ok(edits::apply(&file.file.text, removed).trim().to_owned() + "\n")
 }
 
-/// Its words, but for those of methods and fields.
+/// The words of the code, but for those of methods and fields.
 fn names_in(code: &str) -> Vec<String> {
-    let (tokens, dot) = (tokens_of(code), Token::Punct('.'));
+    let tokens = tokens_of(code);
+    let dot = Token::Punct('.');
     let name = |(at, token): (usize, &Token)| match &tokens[..at] {
         [.., before, last] if *last == dot && *before != dot => None,
         _ => token.word().map(String::from),
@@ -134,7 +143,7 @@ fn names_in(code: &str) -> Vec<String> {
     tokens.iter().enumerate().filter_map(name).collect()
 }
 
-/// The items of inline modules too, each with the path of its module.
+/// Adds the items, those of inline modules too, each with the path of its module.
 fn flatten<'a>(items: &'a [Item], prefix: &str, all: &mut Vec<(String, &'a Item)>) {
     for item in items {
         match item {
@@ -146,17 +155,18 @@ fn flatten<'a>(items: &'a [Item], prefix: &str, all: &mut Vec<(String, &'a Item)
     }
 }
 
-/// Removes these bytes, and the blank space after them.
-fn lines_of(file: &Module, bytes: std::ops::Range<usize>) -> Edit {
+/// The edit that removes these bytes, and the blank space after them.
+fn removal_of(file: &Module, bytes: std::ops::Range<usize>) -> Edit {
     let text = &file.file.text;
     let end = text.len() - text[bytes.end..].trim_start().len();
     (bytes.start..end, String::new())
 }
 
-/// The student's crate is now `crate`, and what was `crate` is now `root`.
+/// Rewrites paths, so that the student's crate becomes `crate`, and `crate` becomes `root`.
 fn repathed(code: &str, crate_name: &str, root: &str) -> Result<String> {
     let tokens = Tokens::exact(code).context("the course's code is not Rust")?;
-    let (list, colons) = (&tokens.list, [Token::Punct(':'), Token::Punct(':')]);
+    let list = &tokens.list;
+    let colons = [Token::Punct(':'), Token::Punct(':')];
     // Only a name or `>` can stand before the `::` in the middle of a path.
     let goes_on = |token: &Token| {
         let is_name = |word| syn::parse_str::<syn::Ident>(word).is_ok();
@@ -164,8 +174,10 @@ fn repathed(code: &str, crate_name: &str, root: &str) -> Result<String> {
     };
     let mut renamed = Vec::new();
     for (at, token) in list.iter().enumerate() {
-        let (before, after) = (&list[..at], &list[at + 1..]);
-        let is_path = after.starts_with(&colons) || before.last().is_some_and(|it| it.is("use"));
+        let before = &list[..at];
+        let after = &list[at + 1..];
+        let is_path =
+            after.starts_with(&colons) || before.last().is_some_and(|word| word.is("use"));
         let mut bytes = tokens.bytes(at);
         if token.is("crate") && after.starts_with(&colons) {
             renamed.push((bytes, root.into()));

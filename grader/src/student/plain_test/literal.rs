@@ -9,9 +9,10 @@ use crate::course::values::value::Tag;
 use crate::course::{Type, Value};
 use crate::support::words::join;
 
-/// A longer list of lists gets a line for each.
+/// A list of lists that is longer than this gets a line for each item.
 const LINE: usize = 40;
 
+/// Spells values and types for a module of the crate with this name.
 pub(super) struct Literals<'a> {
     pub crate_name: &'a str,
 }
@@ -137,7 +138,8 @@ pub(super) fn owned(param: &Type) -> Type {
 }
 
 pub(super) fn field_types<'a>(data: &'a DataType, tag: &Tag) -> &'a [Type] {
-    data.variant(&tag.name).map_or(&[], |(_, it)| &it.fields)
+    data.variant(&tag.name)
+        .map_or(&[], |(_, variant)| &variant.fields)
 }
 
 pub(super) fn float(ty: &Type, number: f64) -> String {
@@ -158,9 +160,10 @@ pub(super) fn tuple(items: Vec<String>) -> String {
 
 fn array(items: Vec<String>) -> String {
     let line = items.join(", ");
-    match line.len() > LINE && line.contains(['[', '{', '"']) {
-        true => format!("[\n{}]", indented(&(items.join(",\n") + ",\n"))),
-        false => format!("[{line}]"),
+    if line.len() > LINE && line.contains(['[', '{', '"']) {
+        format!("[\n{}]", indented(&(items.join(",\n") + ",\n")))
+    } else {
+        format!("[{line}]")
     }
 }
 

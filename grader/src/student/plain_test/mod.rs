@@ -1,7 +1,10 @@
 //! A case as a plain `#[test]`, which needs no grader, to paste and debug.
+//!
+//! [`call`] writes the test, with values from [`literal`] and checks from [`assertions`]. A case
+//! that goes through the course's own code takes that code along, from [`copied`].
 
-pub(crate) mod call;
-mod checks;
+mod assertions;
+mod call;
 mod copied;
 mod literal;
 
@@ -14,8 +17,6 @@ use crate::course::values::types::{TextKind, Type};
 use crate::course::{Case, Course, Example, Exercise, FunctionKind};
 use crate::support::words::{join, slug};
 use anyhow::{Result, bail};
-use checks::Readable;
-use std::slice;
 
 /// A module with one test: the case's example at this position.
 pub(crate) fn to_paste(
@@ -24,12 +25,12 @@ pub(crate) fn to_paste(
     case: &Case,
     position: usize,
 ) -> Result<String> {
-    let (example, module) = (
-        &case.examples[position],
-        module_name(exercise, case, position),
-    );
-    let (function, folder) = (&case.function, exercise.id().exercise_folder());
-    let (crate_name, mut place) = (&exercise.id().name, format!("{folder}/{LIB}"));
+    let example = &case.examples[position];
+    let module = module_name(exercise, case, position);
+    let function = &case.function;
+    let crate_name = &exercise.id().name;
+    let folder = exercise.id().exercise_folder();
+    let mut place = format!("{folder}/{LIB}");
     let body = match function.kind {
         FunctionKind::Program => bail!(how_to_run(&folder, case, example)),
         FunctionKind::Test => {
@@ -40,12 +41,12 @@ pub(crate) fn to_paste(
             let shared = course.test_support(&exercise.id().fixture_folder())?;
             copied::test(case, exercise.id(), &shared, &module)?
         }
-        _ if function.path.crate_name == DRIVERS_CRATE => format!(
+        FunctionKind::Driver if function.path.crate_name == DRIVERS_CRATE => format!(
             "{}\n/// The course's code, through which the case reaches yours.\nmod driver {{\n{}}}\n",
-            test(exercise, case, example, &module)?,
+            test(exercise, case, example, &module),
             indented(&copied::driver(function, crate_name, &module)?)
         ),
-        _ => test(exercise, case, example, &module)?,
+        FunctionKind::Own | FunctionKind::Driver => test(exercise, case, example, &module),
     };
     let which = match case.generate {
         Some(_) => format!(", input {} of {}", position + 1, case.examples.len()),
@@ -61,7 +62,7 @@ pub(crate) fn to_paste(
     ))
 }
 
-/// Each example has its own, so that several tests can stand in one file.
+/// Each example has a name of its own, so that several tests can stand in one file.
 fn module_name(exercise: &Exercise, case: &Case, position: usize) -> String {
     let words = |case: &Case| slug(&format!("case {} {}", case.function.name, case.name));
     let mut name = words(case).replace('-', "_");
@@ -77,15 +78,12 @@ fn module_name(exercise: &Exercise, case: &Case, position: usize) -> String {
     name
 }
 
-fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> Result<String> {
+fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> String {
     let mut body = String::new();
     if may_use_files(exercise, case) {
         body += &working_folder(module, &case.files);
     }
-    let crate_name = &exercise.id().name;
-    let examples = slice::from_ref(example);
-    let mut spelling = Readable::new(crate_name, example.tolerance());
-    body += &call::statements(&case.function, examples, crate_name, &mut spelling)?;
+    body += &call::statements(&case.function, example, &exercise.id().name);
     for (name, text) in case.files_after() {
         body += &format!("assert_eq!(std::fs::read_to_string({name:?}).unwrap(), {text:?});\n");
     }
@@ -97,7 +95,7 @@ fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> Re
             exercise.id().digits()
         );
     }
-    Ok(format!("#[test]\nfn run() {{\n{}}}\n", indented(&body)))
+    format!("#[test]\nfn run() {{\n{}}}\n", indented(&body))
 }
 
 /// A case about a missing file names none, and still must not touch the student's own.
@@ -140,11 +138,12 @@ fn how_to_run(folder: &str, case: &Case, example: &Example) -> String {
     )
 }
 
-/// One level deeper, unless that would change a string that runs over several lines.
+/// Indents code by one level, unless that would change a string that runs over several lines.
 fn indented(code: &str) -> String {
     let deeper = textwrap::indent(code, "    ");
-    match copied::tokens_of(&deeper) == copied::tokens_of(code) {
-        true => deeper,
-        false => code.into(),
+    if copied::tokens_of(&deeper) == copied::tokens_of(code) {
+        deeper
+    } else {
+        code.into()
     }
 }

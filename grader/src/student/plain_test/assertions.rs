@@ -1,48 +1,38 @@
 //! Assertions that agree with `Value::matches`, and need no derive on the course's types.
 
-use super::call::Spelling;
 use super::literal::{Literals, field_types, float, tuple};
 use crate::course::values::tolerance::Tolerance;
 use crate::course::values::types::DataOrigin;
 use crate::course::{Type, Value};
-use anyhow::Result;
 
-/// The standard library compares and prints no longer ones.
+/// The standard library compares and prints no tuples that are longer.
 const LONGEST_TUPLE: usize = 12;
 
-/// Spells out the values of one example.
-pub(super) struct Readable<'a> {
+/// Writes the assertions of one test.
+pub(super) struct Assertions<'a> {
     literals: Literals<'a>,
     tolerance: Tolerance,
-    /// How many variables hold parts of an answer.
-    bound: usize,
+    /// How many variables have been declared for parts of an answer.
+    variables: usize,
 }
 
-impl Spelling for Readable<'_> {
-    fn argument(&mut self, ty: &Type, values: &[&Value]) -> Result<String> {
-        Ok(self.literals.value(ty, values[0]))
-    }
-
-    fn checks(&mut self, variable: &str, ty: &Type, values: &[&Value]) -> String {
-        self.check(variable, ty, values[0])
-    }
-}
-
-impl<'a> Readable<'a> {
-    pub fn new(crate_name: &'a str, tolerance: Tolerance) -> Self {
+impl<'a> Assertions<'a> {
+    pub fn new(literals: Literals<'a>, tolerance: Tolerance) -> Self {
         Self {
-            literals: Literals { crate_name },
+            literals,
             tolerance,
-            bound: 0,
+            variables: 0,
         }
     }
 
-    fn check(&mut self, place: &str, ty: &Type, value: &Value) -> String {
+    /// Statements that fail unless the expression `place` holds the value.
+    pub fn check(&mut self, place: &str, ty: &Type, value: &Value) -> String {
         if *value == Value::AnyError {
             return String::new();
         }
         if has_equality(ty) && !has_wildcard(value) {
-            let (ty, value) = (self.literals.ty(ty), self.literals.value(ty, value));
+            let value = self.literals.value(ty, value);
+            let ty = self.literals.ty(ty);
             return format!("let expected: {ty} = {value};\nassert_eq!({place}, expected);\n");
         }
         if let Some(pattern) = self.pattern(ty, value) {
@@ -77,7 +67,8 @@ impl<'a> Readable<'a> {
             (Type::Map(_, key_type, item), Value::Map(pairs)) => {
                 code = length(pairs.len());
                 for (key, part) in pairs.iter().filter(|(key, _)| !has_wildcard(key)) {
-                    let (key, name) = (self.literals.value(key_type, key), self.variable());
+                    let key = self.literals.value(key_type, key);
+                    let name = self.variable();
                     code += &format!("let {name} = &{place}[&{key}];\n");
                     code += &self.check(&format!("(*{name})"), item, part);
                 }
@@ -97,8 +88,8 @@ impl<'a> Readable<'a> {
     }
 
     fn variable(&mut self) -> String {
-        self.bound += 1;
-        format!("inner_{}", self.bound)
+        self.variables += 1;
+        format!("inner_{}", self.variables)
     }
 
     /// A pattern for just this value, if Rust has one.
@@ -120,7 +111,8 @@ impl<'a> Readable<'a> {
     }
 
     fn near(&self, place: &str, ty: &Type, expected: f64) -> String {
-        let (number, room) = (float(ty, expected), self.tolerance.around(expected));
+        let number = float(ty, expected);
+        let room = self.tolerance.around(expected);
         let condition = match expected {
             _ if expected.is_nan() => format!("{place}.is_nan()"),
             _ if expected.is_infinite() => format!("{place} == {number}"),
