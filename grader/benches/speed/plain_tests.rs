@@ -83,11 +83,11 @@ fn print_examples(
 /// The body of the printed test, unless it needs files or code of the course's.
 fn statements_of(module: &str) -> Option<Vec<syn::Stmt>> {
     let (_, items) = syn::parse_str::<syn::ItemMod>(module).ok()?.content?;
-    let [syn::Item::Fn(test)] = &items[..] else {
+    let Ok([syn::Item::Fn(test)]) = <[syn::Item; 1]>::try_from(items) else {
         return None;
     };
     let is_plain = test.sig.ident == "run" && !module.contains("set_current_dir");
-    is_plain.then(|| test.block.stmts.clone())
+    is_plain.then_some(test.block.stmts)
 }
 
 impl PlainTests {
