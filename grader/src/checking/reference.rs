@@ -15,7 +15,6 @@ use crate::run::{self, Call, Recording, Runner, Signals, call_of};
 use crate::support::{cached, files, parallel};
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::fs;
 use std::sync::Mutex;
 
 #[derive(Default)]
@@ -27,7 +26,7 @@ pub(super) struct ReferenceData {
 /// Names the file of a function's [`ReferenceRuns`], within an exercise's derived data.
 pub fn file_name(function: &Function) -> String {
     // Windows allows no colon in a file's name.
-    format!("clues/{}.json", function.name.replace("::", "."))
+    format!("reference_runs/{}.json", function.name.replace("::", "."))
 }
 
 /// Gives the generated cases their examples, and their private twins if `setup` has those.
@@ -65,10 +64,14 @@ impl ReferenceData {
         exercise: &Exercise,
         function: &Function,
     ) -> Result<ReferenceRuns> {
-        if let Reference::Handout(derived) = runner.course.reference(exercise.id()) {
-            // Without this file, there are only no hints.
-            let text = fs::read(derived.join(file_name(function))).unwrap_or_default();
-            return Ok(serde_json::from_str(&files::decode(&text)?).unwrap_or_default());
+        if !runner.course.reference(exercise.id()).is_solution() {
+            // Hints never decide, so a file that cannot be read costs only them.
+            let stored = runner
+                .course
+                .derived_text(exercise.id(), &file_name(function));
+            let runs = stored.ok().flatten();
+            let runs = runs.and_then(|text| serde_json::from_str(&text).ok());
+            return Ok(runs.unwrap_or_default());
         }
         let slot = slot()?;
         let _one_at_a_time = self.making_runs.lock();

@@ -6,12 +6,11 @@
 
 use super::exercise::Exercise;
 use super::id::ExerciseId;
-use super::reference::{Reference, SIGNATURES_FOLDER};
+use super::reference::Reference;
 use super::root::Course;
 use super::rust::bodies::{Address, Bodies, Body};
 use super::rust::result_types::{ExerciseVersion, is_opaque_iterator};
 use super::rust::sources::Sources;
-use crate::support::files;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
@@ -75,16 +74,10 @@ impl Course {
         stub: &ExerciseVersion,
         model: &ExerciseVersion,
     ) -> Result<Vec<Agreement>> {
-        if let Reference::Handout(derived) = self.reference(id) {
-            let path = derived.join(AGREEMENTS_FILE);
-            if path.exists() {
-                let stored = serde_json::from_str(&files::read_text(&path)?);
-                return stored.with_context(|| format!("cannot read {}", path.display()));
-            }
-            // Without the list, nothing says where the solution differs from a written stub.
-            if derived.join(SIGNATURES_FOLDER).is_dir() {
-                return Ok(Vec::new());
-            }
+        if let Some(stored) = self.derived_text(id, AGREEMENTS_FILE)? {
+            let folder = id.derived_folder();
+            return serde_json::from_str(&stored)
+                .with_context(|| format!("cannot read {folder}/{AGREEMENTS_FILE}"));
         }
         let agreement = |body: &Body| Agreement::about(&body.address, stub, model);
         Ok(stub.own.functions().filter_map(agreement).collect())

@@ -50,16 +50,7 @@ impl<'t> TomlTable<'t> {
         self.entries.remove(key)
     }
 
-    /// A table of this key alone, to be read apart from the others.
-    pub(crate) fn take_key(&mut self, key: &str) -> Self {
-        Self {
-            file: self.file,
-            span: self.span.clone(),
-            entries: self.entries.remove_entry(key).into_iter().collect(),
-        }
-    }
-
-    /// The table under `key`, which is empty if there is none.
+    /// Takes the table under `key`, which is empty if there is none.
     pub fn take_table(&mut self, key: &str, problems: &mut Problems) -> Self {
         let help = format!("write `{key} = {{ name = value }}`");
         let table = self
@@ -72,7 +63,7 @@ impl<'t> TomlTable<'t> {
         })
     }
 
-    /// The tables written as `[[key]]`.
+    /// Takes the tables that are written as `[[key]]`.
     pub fn take_tables(&mut self, key: &str, problems: &mut Problems) -> Vec<Self> {
         let help = format!("start each with `[[{key}]]`, in double brackets");
         let Some(node) = self.take(key) else {
@@ -87,7 +78,7 @@ impl<'t> TomlTable<'t> {
         tables.filter_map(|table| problems.keep(table)).collect()
     }
 
-    pub(super) fn child(&self, node: Node<'t>, help: &str) -> Result<Self, Problem> {
+    fn child(&self, node: Node<'t>, help: &str) -> Result<Self, Problem> {
         let (file, span) = (self.file, node.span());
         match node.into_inner() {
             DeValue::Table(entries) => Ok(Self {
@@ -102,7 +93,8 @@ impl<'t> TomlTable<'t> {
     /// Reads the keys that are left. A bad one is reported and dropped, so that the others are
     /// still checked; `None` means that a key which `T` needs is missing or bad.
     pub fn read<T: DeserializeOwned>(mut self, problems: &mut Problems) -> Option<T> {
-        let mut dropped = false;
+        // The spans of the tables that have lost a key.
+        let mut reduced_tables = Vec::new();
         loop {
             let table = Spanned::new(self.span.clone(), DeValue::Table(self.entries.clone()));
             let error = match T::deserialize(table.into_deserializer()) {
@@ -110,20 +102,24 @@ impl<'t> TomlTable<'t> {
                 Err(error) => error,
             };
             let span = error.span().unwrap_or(self.span.clone());
-            let removed = remove_at(&mut self.entries, &span);
+            let reduced = remove_at(&mut self.entries, &self.span, &span);
             // A key that was dropped for a bad value is not missing as well.
-            if removed || !dropped {
+            let follows_from_earlier = match reduced {
+                Some(_) => reduced_tables.contains(&span) && is_missing_key(error.message()),
+                None => !reduced_tables.is_empty(),
+            };
+            if !follows_from_earlier {
                 problems.add(reworded(&self.place(span), error.message()));
             }
-            dropped = true;
-            if !removed || problems.0.len() > MAX_PROBLEMS {
+            reduced_tables.push(reduced?);
+            if problems.count() > MAX_PROBLEMS {
                 return None;
             }
         }
     }
 }
 
-/// For the ways in which pasting and saving spoil TOML.
+/// Names the cure for the ways in which pasting and saving spoil TOML.
 fn likely_cure(text: &str, line: usize) -> &'static str {
     let line = text.split('\n').nth(line - 1).unwrap_or_default();
     if line.contains('\r') {
@@ -137,21 +133,30 @@ fn likely_cure(text: &str, line: usize) -> &'static str {
     }
 }
 
-/// Removes the innermost entry that `span` points into.
-fn remove_at(table: &mut DeTable, span: &Range<usize>) -> bool {
+/// Removes the innermost entry that `span` points into, and gives the span of the table that had it.
+fn remove_at(
+    table: &mut DeTable,
+    table_span: &Range<usize>,
+    span: &Range<usize>,
+) -> Option<Range<usize>> {
     let mut found = None;
     for (key, node) in table.iter_mut() {
-        let inside = key.span().contains(&span.start) || node.span().contains(&span.start);
+        let node_span = node.span();
         if let DeValue::Table(inner) = node.get_mut()
-            && remove_at(inner, span)
+            && let Some(reduced) = remove_at(inner, &node_span, span)
         {
-            return true;
+            return Some(reduced);
         }
-        if inside {
+        if key.span().contains(&span.start) || node_span.contains(&span.start) {
             found = Some(key.clone());
         }
     }
-    found.is_some_and(|key| table.remove(&key).is_some())
+    table.remove(&found?)?;
+    Some(table_span.clone())
+}
+
+fn is_missing_key(serde_message: &str) -> bool {
+    serde_message.starts_with("missing field")
 }
 
 /// Serde speaks of fields and variants; people write keys and values.
@@ -168,7 +173,7 @@ fn reworded(place: &Span, message: &str) -> Problem {
             format!("unknown value `{name}`"),
             words::suggest(name, quoted),
         )
-    } else if message.starts_with("missing field") {
+    } else if is_missing_key(message) {
         place.problem(
             format!("the key `{name}` is missing"),
             format!("add `{name} = ...`"),
@@ -185,6 +190,53 @@ fn is_quoted_literal(place: &Span) -> bool {
     let written = place.file.text.get(place.span.clone()).unwrap_or_default();
     let inside = written.trim_matches(['"', '\'']);
     inside.parse::<f64>().is_ok() || inside.parse::<bool>().is_ok()
+}
+
+/// Finds the bytes of the TOML string `written` that stand for `part` of its `text`, which quotes and
+/// escapes shift. Bare text is written as it is.
+pub(crate) fn span_in_string(written: &str, text: &str, part: Range<usize>) -> Range<usize> {
+    if written == text {
+        return part;
+    }
+    let mut spans = character_spans(written).skip(text[..part.start].chars().count());
+    let first = spans.next().unwrap_or(0..written.len());
+    match text[part].chars().count() {
+        0 => first.start..first.start,
+        1 => first,
+        length => first.start..spans.nth(length - 2).map_or(first.end, |last| last.end),
+    }
+}
+
+/// The span of each character of a valid string, and then those of its closing quotes.
+fn character_spans(written: &str) -> impl Iterator<Item = Range<usize>> {
+    let has_escapes = written.starts_with('"');
+    let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
+    let inside = openings
+        .iter()
+        .find_map(|opening| written.strip_prefix(opening));
+    let mut rest = inside.unwrap_or(written);
+    std::iter::from_fn(move || {
+        let escape = |text: &str| {
+            text.strip_prefix('\\')
+                .filter(|_| has_escapes)?
+                .chars()
+                .next()
+        };
+        // A backslash at the end of a line joins it to the next.
+        while escape(rest).is_some_and(char::is_whitespace) {
+            rest = rest[1..].trim_start_matches([' ', '\t', '\r', '\n']);
+        }
+        let length = match escape(rest) {
+            Some('x') => 4,
+            Some('u') => 6,
+            Some('U') => 10,
+            Some(_) => 2,
+            None => rest.chars().next()?.len_utf8(),
+        };
+        let start = written.len() - rest.len();
+        rest = rest.get(length..)?;
+        Some(start..start + length)
+    })
 }
 
 /// Stands in a file's type for a value that is read later, by the function's own types.

@@ -1,13 +1,15 @@
 //! One exercise, read whole and checked.
+//!
+//! Points go to groups of cases, all or nothing. So a constant answer earns nothing, and a new case
+//! does not change what an exercise is worth.
 
 use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
 use super::rust::api::Api;
-use super::rust::function::Function;
-use super::rust::function::FunctionKind;
-use super::settings::{ExerciseSettings, LimitSettings, Limits, TestSettings};
+use super::rust::function::{Function, FunctionKind};
+use super::settings::{ExerciseSettings, LimitSettings, Limits};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -36,7 +38,7 @@ pub(crate) struct Outline {
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
-    pub test_files: Vec<(TestFile, TestSettings)>,
+    pub test_files: Vec<TestFile>,
 }
 
 #[derive(Debug)]
@@ -47,10 +49,10 @@ pub struct Exercise {
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
-    /// In the order of their functions, then simplest first.
+    /// The cases are in the order of their functions, and then the simplest come first.
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
-    /// By function name.
+    /// The rules that say why an answer is wrong, by the function's name.
     pub explain: BTreeMap<String, Vec<RuleUse>>,
 }
 
@@ -66,12 +68,14 @@ impl Group {
         groups
     }
 
+    /// The group that this case is in.
     fn around(case: &Case, settings: &ExerciseSettings, limits: Limits) -> Self {
         let written = settings.groups.get(case.group.as_str());
         let written = written.cloned().unwrap_or_default();
-        let points = match !case.is_visible() {
-            true => written.hidden_points,
-            false => written.points,
+        let points = if case.is_visible() {
+            written.points
+        } else {
+            written.hidden_points
         };
         Self {
             name: case.group.clone(),
@@ -124,12 +128,13 @@ impl Exercise {
         &self.groups[self.group_of(case)]
     }
 
+    /// The position of the case's group.
     pub fn group_of(&self, case: &Case) -> usize {
         self.find_group(case)
             .expect("each of the exercise's cases has a group")
     }
 
-    /// A call that a student makes up is in none.
+    /// The position of the case's group. A call that a student makes up is in none.
     pub(crate) fn find_group(&self, case: &Case) -> Option<usize> {
         self.groups.iter().position(|group| group.holds(case))
     }

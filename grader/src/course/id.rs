@@ -1,4 +1,4 @@
-//! Exercises by name, and where their files are.
+//! The names of exercises, and how they are found in a course.
 
 use super::problem::{Problem, Problems};
 use crate::support::files;
@@ -12,7 +12,7 @@ pub struct ExerciseId {
     pub number: u32,
     /// The number as written: `07`.
     pub id: String,
-    /// Also the name of its crate.
+    /// This is also the name of its crate.
     pub name: String,
 }
 
@@ -39,27 +39,6 @@ impl ExerciseId {
 
     pub fn folder_name(&self) -> String {
         format!("{}_{}", self.id, self.name)
-    }
-
-    pub fn exercise_folder(&self) -> String {
-        format!("exercises/{}", self.folder_name())
-    }
-
-    pub fn solution_folder(&self) -> String {
-        format!("solutions/{}", self.folder_name())
-    }
-
-    pub fn fixture_folder(&self) -> String {
-        format!("fixtures/{}", self.folder_name())
-    }
-
-    /// What a handout has in place of the solution, the generators and the mistakes.
-    pub fn derived_folder(&self) -> String {
-        format!("{}/derived", self.fixture_folder())
-    }
-
-    pub fn stored_stub_folder(&self) -> String {
-        format!("{}/stub", self.derived_folder())
     }
 }
 
@@ -95,6 +74,7 @@ pub(super) fn find_all(root: &Path, problems: &mut Problems) -> Result<Vec<Exerc
     Ok(ids)
 }
 
+/// Refuses two exercises with one number or one name.
 fn refuse_twins(ids: &[ExerciseId], problems: &mut Problems) {
     for (seen, id) in ids.iter().enumerate() {
         let clashes =

@@ -11,7 +11,6 @@ use super::id::ExerciseId;
 use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
-use super::rubric::{self, Rubric};
 use super::rust::api::Api;
 use super::rust::function::FunctionKind;
 use super::settings::ExerciseSettings;
@@ -30,9 +29,10 @@ impl Course {
         let exercise = self.read_exercise(id, None, &mut problems);
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
-                let keys = match case.function.is_program() {
-                    true => "`stdout` or `exit_code`",
-                    false => "`returns`, `after`, `panics` or `rules`",
+                let keys = if case.function.is_program() {
+                    "`stdout` or `exit_code`"
+                } else {
+                    "`returns`, `after`, `panics` or `rules`"
                 };
                 let help = format!(
                     "add {keys}; `grader bless {}` fills in the solution's answer",
@@ -44,7 +44,7 @@ impl Course {
         problems.or_some(exercise)
     }
 
-    /// Reads several, and reports what is wrong with all of them.
+    /// Reads several exercises, and reports what is wrong with all of them.
     pub fn exercises(&self, ids: &[ExerciseId]) -> Result<Vec<Exercise>, Problems> {
         let mut problems = Problems::default();
         let read = parallel::map(ids, |id| self.exercise(id));
@@ -94,10 +94,10 @@ impl Course {
 
     pub fn mistakes(&self, exercise: &Exercise) -> Result<Vec<Mistake>, Problems> {
         let path = self.mistakes_path(exercise);
-        match path.exists() {
-            true => self.read_mistakes(exercise, &document::open(&self.root, &path)?),
-            false => Ok(Vec::new()),
+        if !path.exists() {
+            return Ok(Vec::new());
         }
+        self.read_mistakes(exercise, &document::open(&self.root, &path)?)
     }
 
     pub fn read_mistakes(
@@ -114,7 +114,9 @@ impl Course {
         )
     }
 
-    pub(crate) fn case_reader<'a>(&'a self, api: &'a Api, has_generators: bool) -> CaseReader<'a> {
+    /// Makes a reader for the cases of the exercise that has this `api`.
+    pub(crate) fn case_reader<'a>(&'a self, id: &ExerciseId, api: &'a Api) -> CaseReader<'a> {
+        let has_generators = self.reference(id).is_solution();
         CaseReader {
             api,
             grids: &self.grids,
@@ -130,17 +132,15 @@ impl Course {
         unsaved: Option<&Arc<TextFile>>,
         problems: &mut Problems,
     ) -> Option<Exercise> {
-        let head = self.read_head(id, problems);
-        let settings_file = head.file.clone();
-        let rubric = head.rubric.clone();
-        let outline = self.outline_from(head, problems)?;
-        let problems_before = problems.0.len();
+        let outline = self.outline(id, problems)?;
+        let settings_file = self.exercise_file(id).file.clone();
+        let problems_before = problems.count();
         let mut cases = self.read_cases(&outline, unsaved, problems);
         // A group may seem empty because its cases have errors, or were left out of a handout.
         let reference = self.reference(id);
-        let has_all_cases = problems.0.len() == problems_before && reference.is_solution();
+        let has_all_cases = problems.count() == problems_before && reference.is_solution();
         refuse_repeated_names(&cases, problems);
-        refuse_shared_names(&cases, &rubric, &settings_file, problems);
+        refuse_shared_names(&cases, &outline.settings, &settings_file, problems);
         put_in_order(&mut cases, &outline.api);
         if has_all_cases {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
@@ -161,7 +161,7 @@ impl Course {
             case_files.retain(|file| file.path != unsaved.path);
             case_files.push(unsaved.clone());
         }
-        let reader = self.case_reader(&outline.api, self.reference(id).is_solution());
+        let reader = self.case_reader(id, &outline.api);
         let mut cases = reader.read_all(&case_files, problems);
         for case in &cases {
             if case.function.kind == FunctionKind::Test {
@@ -171,8 +171,10 @@ impl Course {
                 );
             }
         }
-        let test_files = outline.test_files.iter();
-        cases.extend(test_files.flat_map(|(file, settings)| file.cases(*settings)));
+        for file in &outline.test_files {
+            let settings = outline.settings.tests.get(file.stem.as_str());
+            cases.extend(file.cases(settings.copied().unwrap_or_default()));
+        }
         cases
     }
 
@@ -201,7 +203,7 @@ impl Course {
     }
 }
 
-/// By function, then literal cases before generated ones, then from the smallest input up.
+/// Sorts by function, then literal cases before generated ones, then from the smallest input up.
 fn put_in_order(cases: &mut [Case], api: &Api) {
     cases.sort_by_cached_key(|case| {
         let mut declared = api.declared.iter();
@@ -226,17 +228,18 @@ fn refuse_repeated_names(cases: &[Case], problems: &mut Problems) {
     }
 }
 
+/// Refuses a group of the staff's that has the name of a group of cases.
 fn refuse_shared_names(
     cases: &[Case],
-    rubric: &Rubric,
+    settings: &ExerciseSettings,
     settings_file: &Arc<TextFile>,
     problems: &mut Problems,
 ) {
-    for name in rubric.staff_groups.keys() {
-        if let Some(case) = cases.iter().find(|case| case.group == *name) {
+    for name in settings.staff_groups.keys() {
+        if let Some(case) = cases.iter().find(|case| case.group == *name.get_ref()) {
             let message = format!("`{name}` is also a group of cases, at {}", case.place);
             let help = "give the staff's group another name";
-            problems.add(rubric::place_of(name, settings_file).problem(message, help));
+            problems.add(Span::new(settings_file, name.span()).problem(message, help));
         }
     }
 }

@@ -1,14 +1,32 @@
-//! Stage 1: reads exercises, signatures and fixtures into checked, typed values that remember
-//! their file and line.
+//! Stage 1: reads a course into checked, typed values that remember their file and line.
 //!
-//! Imports go one way: `values`, `rust` and `fixtures` do not know [`Course`], which `root` defines
-//! and the files after it fill in. `tests/layout.rs` has the whole order.
+//! The grader knows functions, values and grids. Only the course knows its subject.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `values` | arguments and answers: their types, and how they are read and written |
+//! | `rust` | signatures, stubs and tokens of Rust code |
+//! | `fixtures` | cases with their [`Expectation`]s, rules and known mistakes |
+//! | `settings`, `rubric`, `constraints`, `exercise_file` | `course.toml` and `exercise.toml` |
+//! | `document`, `problem` | TOML that keeps its places, and the errors that point at them |
+//! | `id`, `paths`, `reference` | where the parts of a course lie |
+//! | `handout` | the format and the integrity of the students' copy |
+//! | `exercise` | an [`Exercise`], read whole |
+//! | `root` | the [`Course`] itself |
+//! | `selection`, `code`, `outline`, `callers`, `agreements`, `loading` | what a `Course` reads on demand |
+//! | `misplaced` | work that lies in a file which is not built |
+//! | `writing` | changes to a course's files that lose nothing |
+//!
+//! Imports go one way: no module above `root` in this table knows [`Course`]. Reading goes on after
+//! an error, so that one run shows all [`Problems`].
 
 pub(crate) mod agreements;
 pub(crate) mod callers;
+mod code;
 pub(crate) mod constraints;
 pub mod document;
 pub mod exercise;
+mod exercise_file;
 pub(crate) mod fixtures;
 pub(crate) mod handout;
 pub(crate) mod id;
@@ -17,7 +35,6 @@ pub(crate) mod misplaced;
 mod outline;
 pub(crate) mod paths;
 pub mod problem;
-mod programs;
 pub(crate) mod reference;
 mod root;
 pub(crate) mod rubric;

@@ -1,307 +1,139 @@
-//! Reads all of an exercise but its cases: its settings, what it builds on, its signatures
-//! and its stub.
+//! Reads all of an exercise but its cases: its settings, what it builds on, and its signatures.
 
 use super::constraints::Constraint;
-use super::document::{self, TomlTable};
 use super::exercise::{ExerciseCrate, Outline};
+use super::exercise_file::ExerciseFile;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
-use super::paths::{RULES_FOLDER, SETTINGS_FILE, STUB_FILE, STUB_FOLDER};
-use super::problem::{Problem, Problems, Span, TextFile};
+use super::paths::RULES_FOLDER;
+use super::problem::{Problem, Problems, Span};
 use super::root::Course;
 use super::rubric::Rubric;
-use super::rust::api::{Api, CrateText};
+use super::rust::api::{Api, CrateText, Declared};
 use super::rust::bodies::Bodies;
 use super::rust::sources::{MAIN, Sources};
-use super::rust::{modules, stub};
-use super::settings::{ExerciseSettings, Limits, Locate, SearchSettings, TestSettings};
-use crate::support::{files, words};
-use std::collections::BTreeMap;
+use super::rust::{modules, program};
+use super::settings::{ExerciseSettings, Limits, Locate};
+use crate::support::words;
 use std::sync::Arc;
 use toml::Spanned;
-
-/// An exercise's settings, and what follows from them alone.
-pub(super) struct Head {
-    unit: ExerciseCrate,
-    settings: ExerciseSettings,
-    tests: BTreeMap<Spanned<String>, TestSettings>,
-    search: SearchSettings,
-    pub rubric: Rubric,
-    constraints: Vec<Constraint>,
-    /// Empty if the exercise has none.
-    pub file: Arc<TextFile>,
-}
 
 impl Course {
     pub(crate) fn read_outline(&self, id: &ExerciseId) -> Result<Outline, Problems> {
         let mut problems = self.problems.clone();
-        let head = self.read_head(id, &mut problems);
-        let outline = self.outline_from(head, &mut problems);
+        let outline = self.outline(id, &mut problems);
         problems.or_some(outline)
     }
 
     pub fn exercise_settings(&self, id: &ExerciseId) -> Result<ExerciseSettings, Problems> {
-        Ok(self.settings_and_rubric(id)?.0)
+        let written = self.exercise_file(id);
+        let mut problems = self.problems.clone();
+        problems.add_all(&written.problems);
+        problems.or(written.settings.clone())
     }
 
-    pub(crate) fn settings_and_rubric(
-        &self,
-        id: &ExerciseId,
-    ) -> Result<(ExerciseSettings, Rubric), Problems> {
-        let mut problems = self.problems.clone();
-        let head = self.read_head(id, &mut problems);
-        problems.or((head.settings, head.rubric))
+    pub fn unit(&self, id: &ExerciseId) -> Result<ExerciseCrate, Problems> {
+        let written = self.exercise_file(id);
+        written.problems.clone().or(written.unit.clone())
+    }
+
+    pub(crate) fn constraints(&self, id: &ExerciseId) -> Result<Vec<Constraint>, Problems> {
+        let written = self.exercise_file(id);
+        written.problems.clone().or(written.constraints.clone())
     }
 
     /// When the faulty line is searched for in this exercise.
     pub(crate) fn locate(&self, id: &ExerciseId) -> Locate {
-        let own = self.read_head(id, &mut Problems::default()).search.locate;
-        own.or(self.search.locate).unwrap_or_default()
+        let own = self.exercise_file(id).settings.locate;
+        own.or(self.settings.locate).unwrap_or_default()
     }
 
-    /// Loading the exercise reports what is wrong with it.
+    /// The rubric, as far as it can be read. Loading the exercise reports what is wrong with it.
     pub(crate) fn rubric(&self, id: &ExerciseId) -> Rubric {
-        self.read_head(id, &mut Problems::default()).rubric
+        self.exercise_file(id).settings.rubric()
     }
 
-    pub fn unit(&self, id: &ExerciseId) -> Result<ExerciseCrate, Problems> {
-        let mut problems = Problems::default();
-        let head = self.read_head(id, &mut problems);
-        problems.or(head.unit)
-    }
-
-    /// The exercise as a student first gets it.
-    pub fn stub(&self, id: &ExerciseId) -> anyhow::Result<Sources> {
-        self.refuse_damage(id)?;
-        let reference = self.reference(id);
-        if !reference.is_solution() {
-            return Sources::read(&self.root.join(id.stored_stub_folder()));
-        }
-        self.written_stub(id)?
-            .map_or_else(|| self.derived_stub(id), Ok)
-    }
-
-    /// The one that the instructor has written by hand, if any. It need not compile.
-    pub(crate) fn written_stub(&self, id: &ExerciseId) -> anyhow::Result<Option<Sources>> {
-        let solution = self.root.join(id.solution_folder());
-        let mut stub = Sources::read(&solution.join(STUB_FOLDER))?;
-        let root_file = solution.join(STUB_FILE);
-        let roots = self.roots(id).handed_out();
-        if root_file.exists() {
-            let text = files::read_text(&root_file)?;
-            stub.0.insert(roots[0].into(), text.into());
-        }
-        let is_written = |root: &&str| stub.0.contains_key(*root);
-        if !roots.iter().any(is_written) {
-            return Ok(None);
-        }
-        // Of a library and a program, one may be written and the other derived.
-        if let Some(root) = roots.iter().find(|root| !is_written(root)) {
-            let mut both = self.derived_from(root, id)?;
-            both.0.append(&mut stub.0);
-            return Ok(Some(both));
-        }
-        Ok(Some(stub))
-    }
-
-    pub(crate) fn derived_stub(&self, id: &ExerciseId) -> anyhow::Result<Sources> {
-        let mut stub = Sources::default();
-        for root in self.roots(id).handed_out() {
-            stub.0.extend(self.derived_from(root, id)?.0);
-        }
-        Ok(stub)
-    }
-
-    fn derived_from(&self, root: &str, id: &ExerciseId) -> anyhow::Result<Sources> {
-        let unit = self.unit(id)?;
-        let used = unit.uses_exercises.iter().map(|id| &*id.name);
-        let mut given: Vec<&str> = used.chain(["grader_kit"]).collect();
-        let (solution, folder) = (self.solution(id)?, id.solution_folder());
-        if root == MAIN {
-            given.push(&id.name);
-            let modules = modules::parse_program(&solution, &folder)?;
-            return Ok(stub::of_modules(modules, &solution, &given));
-        }
-        Ok(stub::derive(&solution, &folder, &given)?)
-    }
-
-    /// Checks the rules, and the fixtures of this exercise and of those that it builds on.
+    /// Checks that a handout's rules are whole, and the fixtures of this exercise and of those that
+    /// it builds on.
     pub(super) fn refuse_damage(&self, id: &ExerciseId) -> Result<(), Problems> {
         let mut problems = Problems::default();
         if self.integrity.has_inventory() {
-            problems.keep(self.integrity.damage_in(&self.root, RULES_FOLDER));
-            let mut wanted = vec![id.clone()];
-            // An exercise uses only earlier ones, so one pass backwards meets them all.
-            for id in self.exercise_ids.iter().rev() {
-                if wanted.contains(id) {
-                    problems.keep(self.integrity.damage_in(&self.root, &id.fixture_folder()));
-                    // Loading reports what is wrong with the settings.
-                    wanted.extend(
-                        self.unit(id)
-                            .into_iter()
-                            .flat_map(|unit| unit.uses_exercises),
-                    );
-                }
+            problems.keep(self.integrity.check_folder(RULES_FOLDER));
+            problems.keep(self.integrity.check_folder(&id.fixture_folder()));
+            for earlier in self.prerequisites(id) {
+                let folder = earlier.unit.id.fixture_folder();
+                problems.keep(self.integrity.check_folder(&folder));
             }
         }
         problems.or(())
     }
 
-    pub(super) fn read_head(&self, id: &ExerciseId, problems: &mut Problems) -> Head {
-        let path = self.root.join(id.fixture_folder()).join(SETTINGS_FILE);
-        let file = match path.exists() {
-            true => document::open(&self.root, &path),
-            false => Ok(Arc::default()),
-        };
-        let file = problems.keep(file).unwrap_or_default();
-        let mut table = problems.keep(TomlTable::parse(&file));
-        let tests = table
-            .as_mut()
-            .map(|table| table.take_table("tests", problems));
-        let tests = tests
-            .and_then(|table| table.read(problems))
-            .unwrap_or_default();
-        let search = table
-            .as_mut()
-            .map(|table| SearchSettings::take(table, problems));
-        let rubric = table.as_mut().map(|table| Rubric::take(table, problems));
-        let constraints = table
-            .as_mut()
-            .map(|table| Constraint::take_all(table, problems));
-        let settings = table.and_then(|table| table.read(problems));
-        let settings = settings.unwrap_or_default();
-        Head {
-            unit: self.read_uses(id, &settings, &file, problems),
-            settings,
-            tests,
-            search: search.unwrap_or_default(),
-            rubric: rubric.unwrap_or_default(),
-            constraints: constraints.unwrap_or_default(),
-            file,
+    /// Gives `None` if the exercise's functions cannot be read.
+    pub(super) fn outline(&self, id: &ExerciseId, problems: &mut Problems) -> Option<Outline> {
+        let written = self.exercise_file(id);
+        problems.add_all(&written.problems);
+        let mut prerequisites = Vec::new();
+        for earlier in self.prerequisites(id) {
+            problems.add_all(&earlier.problems);
+            prerequisites.push(earlier.unit.clone());
         }
-    }
 
-    fn read_uses(
-        &self,
-        id: &ExerciseId,
-        settings: &ExerciseSettings,
-        file: &Arc<TextFile>,
-        problems: &mut Problems,
-    ) -> ExerciseCrate {
-        let earlier = || {
-            self.exercise_ids
-                .iter()
-                .take_while(|earlier| *earlier != id)
-        };
-        let crates = &self.settings.crates;
-        let mut unit = ExerciseCrate {
-            id: id.clone(),
-            uses_exercises: Vec::new(),
-            uses_crates: Vec::new(),
-        };
-        for used in &settings.uses {
-            let name = used.get_ref();
-            if let Some(earlier) = earlier().find(|earlier| earlier.name == *name) {
-                unit.uses_exercises.push(earlier.clone());
-            } else if crates.contains_key(name) {
-                unit.uses_crates.push(name.clone());
-            } else {
-                let message = format!(
-                    "`{name}` is neither an earlier exercise nor in course.toml's [crates]"
-                );
-                let known = earlier().map(|id| &id.name).chain(crates.keys());
-                let help = words::suggest(name, known);
-                problems.add(Span::new(file, used.span()).problem(message, help));
-            }
+        let mut api = problems.keep(self.read_api(id, &prerequisites))?;
+        let problems_before = problems.count();
+        let test_files = self.add_tests(id, &mut api, problems);
+        problems.keep(self.add_program(id, &mut api))?;
+        if problems.count() == problems_before {
+            refuse_unknown_test_files(&written, &test_files, problems);
         }
-        unit
-    }
-
-    pub(super) fn outline_from(&self, head: Head, problems: &mut Problems) -> Option<Outline> {
-        let Head {
-            unit,
-            mut settings,
-            tests,
-            constraints,
-            file,
-            ..
-        } = head;
-        let prerequisites = self.prerequisites(&unit, problems);
-        let mut api = problems.keep(self.read_api(&unit.id, &prerequisites))?;
-        let problems_before = problems.0.len();
-        let test_files = self.add_tests(&unit.id, &mut api, problems);
-        problems.keep(self.add_program(&unit.id, &mut api))?;
-        // A misspelt name must not leave a file visible.
-        for name in tests
-            .keys()
-            .filter(|_| problems.0.len() == problems_before)
-            .collect::<Vec<_>>()
-        {
-            let stems = || test_files.iter().map(|it| &it.stem);
-            if !stems().any(|stem| stem == name.get_ref()) {
-                let message = format!("there is no file tests/{name}.rs");
-                problems.add(
-                    Span::new(&file, name.span())
-                        .problem(message, words::suggest(name.get_ref(), stems())),
-                );
-            }
-        }
-        if !constraints.is_empty() {
-            let stub = Bodies::of(&problems.keep(self.stub(&unit.id))?, self.roots(&unit.id));
-            for constraint in &constraints {
+        if !written.constraints.is_empty() {
+            let stub = Bodies::of(&problems.keep(self.stub(id))?, self.roots(id));
+            for constraint in &written.constraints {
                 problems.keep(constraint.check_name(&api, &stub));
             }
         }
-        // `board::fill` is `fill` everywhere else, if no other function has that name.
-        let renamed = (settings.functions.into_iter()).map(|(name, function)| {
-            let known = api
-                .named(name.get_ref())
-                .map_or(name.get_ref(), |it| &it.name);
-            (Spanned::new(name.span(), known.clone()), function)
-        });
-        settings.functions = renamed.collect();
-        let with_settings = |file: TestFile| {
-            let settings = tests.get(&*file.stem).copied().unwrap_or_default();
-            (file, settings)
-        };
+
+        let settings = with_names_of_api(written.settings.clone(), &api);
         let course_limits = Limits::DEFAULT.with(self.settings.limits);
         Some(Outline {
+            unit: written.unit.clone(),
             limits: course_limits.with(settings.limits),
-            unit,
             prerequisites,
             settings,
             api,
-            test_files: test_files.into_iter().map(with_settings).collect(),
+            test_files,
         })
     }
 
-    fn prerequisites(&self, unit: &ExerciseCrate, problems: &mut Problems) -> Vec<ExerciseCrate> {
-        let (mut wanted, mut found) = (unit.uses_exercises.clone(), Vec::new());
+    /// The exercises that this one builds on, directly or not, in the course's order.
+    fn prerequisites(&self, id: &ExerciseId) -> Vec<Arc<ExerciseFile>> {
+        let mut wanted = self.exercise_file(id).unit.uses_exercises.clone();
+        let mut found = Vec::new();
         // An exercise uses only earlier ones, so one pass backwards meets them all.
         for id in self.exercise_ids.iter().rev() {
             if wanted.contains(id) {
-                let unit = self.read_head(id, problems).unit;
-                wanted.extend(unit.uses_exercises.clone());
-                found.insert(0, unit);
+                let earlier = self.exercise_file(id);
+                wanted.extend(earlier.unit.uses_exercises.clone());
+                found.insert(0, earlier);
             }
         }
         found
     }
 
     fn read_api(&self, id: &ExerciseId, prerequisites: &[ExerciseCrate]) -> Result<Api, Problem> {
-        let others = || -> Result<Vec<_>, Problem> {
+        // Few signatures name a type of an earlier exercise, so those are read only on demand.
+        let earlier = || -> Result<Vec<_>, Problem> {
             let ids = prerequisites.iter().map(|unit| &unit.id);
             ids.map(|id| self.signatures(id)).collect()
         };
-        let own = self.signatures(id)?;
-        let mut api = Api::read(&own, &others)?;
-        let all = || {
-            let mut all: Vec<CrateText> = others()?;
+        let earlier_and_own = || {
+            let mut all: Vec<CrateText> = earlier()?;
             all.push(self.signatures(id)?);
             Ok(all)
         };
-        self.take_over_provided(id, &mut api, &all)?;
-        self.add_drivers(id, &mut api, &all)?;
+        let own = self.signatures(id)?;
+        let mut api = Api::read(&own, &earlier)?;
+        self.take_over_provided(id, &mut api, &earlier_and_own)?;
+        self.add_drivers(id, &mut api, &earlier_and_own)?;
         Ok(api)
     }
 
@@ -314,4 +146,59 @@ impl Course {
             folder,
         })
     }
+
+    /// Declares the `main` of `src/main.rs`. It comes last, as a program stands on all the rest.
+    fn add_program(&self, id: &ExerciseId, api: &mut Api) -> Result<(), Problem> {
+        let folder = self.reference(id).code_folder(id);
+        if !self.root.join(&folder).join(MAIN).is_file() {
+            return Ok(());
+        }
+        let is_program = self.roots(id).has_program();
+        let is_main = |declared: &Declared| declared.name == program::NAME;
+        if !is_program && api.declared.iter().any(is_main) {
+            return Ok(());
+        }
+        let sources = Sources::read(&self.root.join(&folder))?;
+        let modules = modules::parse_program(&sources, &folder);
+        let function = match modules.and_then(|modules| program::function(&modules[0])) {
+            Ok(function) => function,
+            Err(problem) if is_program => return Err(problem),
+            // No case runs it, so it is the instructor's own affair.
+            Err(_) => return Ok(()),
+        };
+        api.declared.retain(|declared| !is_main(declared));
+        api.declared.push(Declared {
+            name: function.name.clone(),
+            place: function.place.clone(),
+            provided: !is_program,
+            callable: Ok(Arc::new(function)),
+        });
+        Ok(())
+    }
+}
+
+/// A misspelt name under `[tests]` would leave a file visible that was meant to be hidden.
+fn refuse_unknown_test_files(written: &ExerciseFile, files: &[TestFile], problems: &mut Problems) {
+    let stems = || files.iter().map(|file| &file.stem);
+    for name in written.settings.tests.keys() {
+        if !stems().any(|stem| stem == name.get_ref()) {
+            let message = format!("there is no file tests/{name}.rs");
+            let help = words::suggest(name.get_ref(), stems());
+            problems.add(Span::new(&written.file, name.span()).problem(message, help));
+        }
+    }
+}
+
+/// Names each function as cases do: `board::fill` is `fill`, if no other function has that name.
+/// An entry that only forbids is left out, as it may name a method or a helper that no case calls.
+fn with_names_of_api(mut settings: ExerciseSettings, api: &Api) -> ExerciseSettings {
+    for (name, function) in std::mem::take(&mut settings.functions) {
+        if !function.only_forbids() {
+            let declared = api.named(name.get_ref());
+            let known = declared.map_or(name.get_ref(), |declared| &declared.name);
+            let name = Spanned::new(name.span(), known.clone());
+            settings.functions.insert(name, function);
+        }
+    }
+    settings
 }

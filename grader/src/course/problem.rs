@@ -7,11 +7,12 @@ use std::sync::Arc;
 /// A file of the course, as it was read.
 #[derive(Debug, Default)]
 pub struct TextFile {
-    /// From the course's root, with forward slashes.
+    /// The path from the course's root, with forward slashes.
     pub path: String,
     pub text: String,
 }
 
+/// A range of bytes in a file.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub file: Arc<TextFile>,
@@ -44,7 +45,7 @@ impl fmt::Display for Span {
 pub struct Problem {
     pub place: Option<Span>,
     pub message: String,
-    /// The cure; empty if the message holds it.
+    /// The cure, unless the message already holds it.
     pub help: String,
 }
 
@@ -78,6 +79,10 @@ impl Problems {
         self.0.push(problem);
     }
 
+    pub fn add_all(&mut self, others: &Self) {
+        self.0.extend_from_slice(&others.0);
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -87,7 +92,7 @@ impl Problems {
         result.map_err(|error| self.0.extend(error.into().0)).ok()
     }
 
-    /// `value` if nothing is wrong; else the problems in the order of their places, each once.
+    /// Gives `value` if nothing is wrong, and else each problem once, in the order of their places.
     pub fn or<T>(mut self, value: T) -> Result<T, Self> {
         let key = |problem: &Problem| {
             let place = problem.place.as_ref();
@@ -103,7 +108,7 @@ impl Problems {
         }
     }
 
-    /// As `or`, for a value that is missing only if something is wrong.
+    /// Does the same as `or`, for a value that is missing only if something is wrong.
     pub fn or_some<T>(self, value: Option<T>) -> Result<T, Self> {
         self.or(value)?.ok_or_else(Self::default)
     }

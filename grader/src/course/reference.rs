@@ -1,18 +1,29 @@
 //! Where an exercise's right answers come from.
+//!
+//! The solution is the source of truth for signatures, stubs and generated answers. A handout has
+//! no solution, so it carries what follows from one in `fixtures/NN_name/derived/`:
+//!
+//! | there | it holds |
+//! | --- | --- |
+//! | `stub/` | the code as the student first got it |
+//! | `signatures/` and `agreed_results.json` | the signatures and result types, if the stub was written by hand |
+//! | `generated.bin` | the examples of the generated cases |
+//! | `reference_runs/` | what the solution and the known mistakes do, for each function |
+//! | `hidden_points.txt` | what the hidden cases are worth |
 
 use super::id::ExerciseId;
 use crate::support::files;
 use std::path::{Path, PathBuf};
 
-/// In a handout's derived data: the points that its hidden cases carry, as a number.
+/// Holds the points of an exercise's hidden cases, as a number.
 pub const WITHHELD_FILE: &str = "hidden_points.txt";
-/// There too, beside a stub that is written by hand: the signatures that visible cases call.
+/// Holds the signatures that visible cases call, beside a stub that is written by hand.
 pub(crate) const SIGNATURES_FOLDER: &str = "signatures";
 
 pub(crate) enum Reference {
-    /// Signatures, the stub, generated examples and fingerprints are worked out from it.
+    /// Signatures, the stub, generated examples and fingerprints are worked out from the solution.
     Solution,
-    /// A handout has no solution, and carries all that ready in this folder.
+    /// A handout carries all that ready in this folder.
     Handout(PathBuf),
 }
 
@@ -24,7 +35,7 @@ impl Reference {
         }
     }
 
-    /// Of the code that has the exercise's signatures, from the course's root.
+    /// The folder of the code that has the exercise's signatures, from the course's root.
     pub fn code_folder(&self, id: &ExerciseId) -> String {
         match self {
             Self::Solution => id.solution_folder(),
@@ -35,7 +46,7 @@ impl Reference {
         }
     }
 
-    /// For hidden cases that this copy of the course lacks.
+    /// The points of the hidden cases that this copy of the course lacks.
     pub fn withheld_points(&self) -> u32 {
         let Self::Handout(derived) = self else {
             return 0;

@@ -1,23 +1,26 @@
 //! A course as a whole: its settings, the names of its exercises, and where its parts lie.
 
 use super::document::{self, TomlTable};
+use super::exercise_file::{ExerciseFile, Usable};
 use super::handout::integrity::Integrity;
 use super::handout::inventory;
 use super::handout::unfinished::{self, WritingCommand};
 use super::id::{self, ExerciseId};
-use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER, STUB_FILE, STUB_FOLDER};
+use super::paths::{COURSE_FILE, GENERATORS_FOLDER, RULES_FOLDER};
 use super::problem::{Problems, Span};
 use super::reference::Reference;
-use super::rust::sources::{LIB, MAIN, Sources};
 use super::rust::support_crate::SupportCrate;
-use super::settings::{CourseSettings, FORMAT, SearchSettings};
+use super::settings::{CourseSettings, FORMAT};
 use super::values::from_toml::{self, NamedGrids};
+use crate::migration;
+use crate::support::files;
+use crate::support::parallel::Memo;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const DEFAULT_SEED: u32 = 42;
 
-#[derive(Debug)]
 pub struct Course {
     pub root: PathBuf,
     pub settings: CourseSettings,
@@ -26,7 +29,7 @@ pub struct Course {
     /// What is wrong with the course as a whole. It is reported with any exercise's own problems.
     pub(super) problems: Problems,
     pub(super) integrity: Integrity,
-    pub(super) search: SearchSettings,
+    exercise_files: Memo<ExerciseId, ExerciseFile>,
     pub rules: SupportCrate,
     pub generators: SupportCrate,
 }
@@ -69,7 +72,6 @@ impl Course {
         let file = document::open(root, &root.join(COURSE_FILE))?;
         let mut table = TomlTable::parse(&file)?;
         let grids = from_toml::take_grids(&mut table, &NamedGrids::new(), &mut problems);
-        let search = SearchSettings::take(&mut table, &mut problems);
         let settings: CourseSettings = table.read(&mut problems).unwrap_or_default();
         if let Some(format) = &settings.format
             && *format.get_ref() != FORMAT
@@ -86,7 +88,7 @@ impl Course {
             grids,
             problems,
             integrity,
-            search,
+            exercise_files: Memo::default(),
             rules: SupportCrate::new(root, RULES_FOLDER, "rules", "rule"),
             generators: SupportCrate::new(root, GENERATORS_FOLDER, "generators", "generator"),
         })
@@ -105,11 +107,6 @@ impl Course {
         root.join("target").join("grader")
     }
 
-    /// What is in the exercise's own folder now: the student's code, and the lesson.
-    pub fn exercise_files(&self, id: &ExerciseId) -> Result<Sources> {
-        Sources::read(&self.root.join(id.exercise_folder()))
-    }
-
     /// Fails if something is wrong with the course as a whole.
     pub(crate) fn require_sound(&self) -> Result<(), Problems> {
         self.problems.clone().or(())
@@ -124,25 +121,28 @@ impl Course {
         Reference::of(&self.root, id)
     }
 
-    pub fn has_solution(&self, id: &ExerciseId) -> bool {
-        let folder = self.root.join(id.solution_folder());
-        folder.join(LIB).is_file() || folder.join(MAIN).is_file()
+    /// The text of a file among an exercise's derived data, in today's format. There is none if
+    /// the course is no handout, or the handout has no need of that file.
+    pub(crate) fn derived_text(&self, id: &ExerciseId, name: &str) -> Result<Option<String>> {
+        let derived = self.root.join(id.derived_folder());
+        let path = derived.join(name);
+        if path.exists() {
+            return files::read_text(&path).map(Some);
+        }
+        migration::handout::derived_file(self.integrity.format(), &derived, name)
     }
 
-    pub fn solution(&self, id: &ExerciseId) -> Result<Sources> {
-        let folder = id.solution_folder();
-        ensure!(
-            self.has_solution(id),
-            "this copy of the course has no solution for {id}: {folder}/{LIB} is not there"
-        );
-        let mut solution = Sources::read(&self.root.join(folder))?;
-        let in_stub = |name: &str| {
-            name.split_once('/')
-                .is_some_and(|(top, _)| top == STUB_FOLDER)
+    /// An exercise's settings, which are read when they are first needed and then kept.
+    pub(super) fn exercise_file(&self, id: &ExerciseId) -> Arc<ExerciseFile> {
+        let read = || {
+            let ids = self.exercise_ids.iter();
+            let usable = Usable {
+                earlier_exercises: ids.take_while(|earlier| *earlier != id).collect(),
+                crates: &self.settings.crates,
+            };
+            Arc::new(ExerciseFile::read(&self.root, id, &usable))
         };
-        solution
-            .0
-            .retain(|name, _| name != STUB_FILE && !in_stub(name));
-        Ok(solution)
+        let mut known = self.exercise_files.entries();
+        known.entry(id.clone()).or_insert_with(read).clone()
     }
 }

@@ -1,4 +1,4 @@
-//! Which exercises a user means by a number, a name, a path or a range.
+//! Finds which exercises a user means by a number, a name, a path or a range.
 
 use super::id::ExerciseId;
 use super::root::Course;
@@ -83,10 +83,8 @@ impl Course {
     }
 
     fn unknown(&self, word: &str) -> anyhow::Error {
-        let (first, last) = (
-            &self.exercise_ids[0].id,
-            &self.exercise_ids[self.exercise_ids.len() - 1].id,
-        );
+        let first = self.exercise_ids[0].digits();
+        let last = self.exercise_ids[self.exercise_ids.len() - 1].digits();
         let name = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
         let help = match name {
             "" => format!("they run from {first} to {last}"),

@@ -1,7 +1,9 @@
-//! `course.toml` and `exercise.toml`, as they are written.
+//! The keys of `course.toml` and `exercise.toml`, as they are written. Their comments are the text
+//! of the schemas.
 
-use super::document::{ReadByType, TomlTable};
-use super::problem::Problems;
+use super::document::ReadByType;
+use super::rubric::{self, NamedTables, Rubric, StaffGroupSettings};
+use crate::support::points::Points;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -33,10 +35,12 @@ pub struct CourseSettings {
     pub crates: toml::Table,
     /// Named grids, which every file can use as "@name".
     pub grids: BTreeMap<String, ReadByType>,
+    /// When the faulty line is searched for.
+    pub(crate) locate: Option<Locate>,
 }
 
 /// Settings for one exercise.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct ExerciseSettings {
@@ -61,6 +65,23 @@ pub struct ExerciseSettings {
     pub functions: BTreeMap<Spanned<String>, FunctionSettings>,
     /// What `grader handout` cannot tell by itself.
     pub handout: HandoutSettings,
+    /// When the faulty line is searched for.
+    pub(crate) locate: Option<Locate>,
+    /// What its grade is multiplied by in a total; 1 if left out.
+    #[serde(deserialize_with = "rubric::weight")]
+    #[cfg_attr(test, schemars(with = "Option<f64>"))]
+    weight: Option<Points>,
+    /// Whether its points count towards a total, and not towards the maximum.
+    #[serde(deserialize_with = "rubric::extra_credit")]
+    #[cfg_attr(test, schemars(with = "bool"))]
+    extra_credit: bool,
+    /// Groups that the staff mark by hand, by name.
+    #[serde(deserialize_with = "rubric::staff_groups")]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, StaffGroupSettings>"))]
+    pub(super) staff_groups: NamedTables<StaffGroupSettings>,
+    /// By the name of a file in tests/, without `.rs`.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, TestSettings>"))]
+    pub(crate) tests: BTreeMap<Spanned<String>, TestSettings>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -79,6 +100,22 @@ pub struct HandoutSettings {
 }
 
 impl ExerciseSettings {
+    pub(crate) fn rubric(&self) -> Rubric {
+        let groups = self.staff_groups.iter();
+        Rubric {
+            weight: self.weight.unwrap_or(Points::ONE),
+            extra_credit: self.extra_credit,
+            staff_groups: groups
+                .map(|(name, group)| (name.get_ref().clone(), group.without_places()))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn hints(&self, function: &str) -> &[String] {
+        let settings = self.functions.get(function);
+        settings.map_or(&[], |settings| &settings.hints)
+    }
+
     /// The functions whose label is not the exercise's.
     pub fn ai_exceptions(&self) -> Vec<(String, AiLabel)> {
         let labels = self
@@ -124,6 +161,19 @@ pub struct FunctionSettings {
     /// Rules that say why an answer is wrong.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub explain: Vec<Spanned<String>>,
+    /// What the function and its helpers may not use: "loop", "recursion", "unsafe", "sort",
+    /// "clone", or the name of any function, method, macro or type.
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
+    pub forbid: Option<Vec<Spanned<String>>>,
+}
+
+impl FunctionSettings {
+    pub(super) fn only_forbids(&self) -> bool {
+        self.forbid.is_some()
+            && self.ai.is_none()
+            && self.hints.is_empty()
+            && self.explain.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -149,14 +199,6 @@ pub(crate) enum Grouping {
     Test,
 }
 
-/// What both a course and an exercise can set.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct SearchSettings {
-    /// When the faulty line is searched for.
-    pub locate: Option<Locate>,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -167,12 +209,6 @@ pub(crate) enum Locate {
     /// When the student asks for a hint.
     OnHint,
     Never,
-}
-
-impl SearchSettings {
-    pub fn take(table: &mut TomlTable, problems: &mut Problems) -> Self {
-        table.take_key("locate").read(problems).unwrap_or_default()
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -206,24 +242,19 @@ pub struct Limits {
     pub memory_mb: u32,
 }
 
-impl ExerciseSettings {
-    pub(crate) fn hints(&self, function: &str) -> &[String] {
-        self.functions.get(function).map_or(&[], |it| &it.hints)
-    }
-}
-
 impl Limits {
     pub const DEFAULT: Self = Self {
         time: Duration::from_secs(1),
         memory_mb: 128,
     };
 
-    /// For the course's own rules and generators, which are trusted but may still loop.
+    /// The limits for the course's own rules and generators, which are trusted but may still loop.
     pub const GENEROUS: Self = Self {
         time: Duration::from_secs(20),
         memory_mb: 1024,
     };
 
+    /// These limits, with those that `settings` has in their place.
     pub fn with(self, settings: LimitSettings) -> Self {
         let time = settings
             .time_ms

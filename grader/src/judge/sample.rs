@@ -162,7 +162,7 @@ pub fn package(folder: &str, sources: Sources) -> Package {
 
 /// Reads a value as `{:?}` prints it.
 pub fn value(debug: &str) -> Value {
-    super::assertion::value_of(debug).expect(debug)
+    crate::course::values::from_debug::read(debug).expect(debug)
 }
 
 pub fn answer(returned: &str) -> Answer {

@@ -3,6 +3,7 @@
 //!
 //! | what was stored | by which release | it is converted in |
 //! | --- | --- | --- |
+//! | handouts | bbf9809, 6c750f1 | `handout` |
 //! | output folders | bbf9809, 6c750f1 | `output_folder` |
 //! | values and tolerances, within verdicts | 6c750f1 | `value` |
 //! | verdicts, within output folders | 6c750f1 | `verdict` |
@@ -14,6 +15,7 @@
 //! So a later change to a type cannot change what an old file means. `tests/zips/` holds what each
 //! release stored.
 
+pub mod handout;
 #[cfg(feature = "staff")]
 pub mod output_folder;
 #[cfg(feature = "staff")]

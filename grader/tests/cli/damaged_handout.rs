@@ -64,7 +64,7 @@ fn any_damage_to_any_file_is_an_error_that_update_mends() {
     for file in [
         GENERATED,
         STUB,
-        "fixtures/01_pictures/derived/clues/mirror.json",
+        "fixtures/01_pictures/derived/reference_runs/mirror.json",
         "fixtures/01_pictures/exercise.toml",
         "fixtures/course.toml",
         CASES,

@@ -3,7 +3,7 @@
 use super::request::NewCase;
 use crate::authoring::case_edit::AnsweredPart;
 use crate::course::Function;
-use crate::course::fixtures::arguments::Argument;
+use crate::course::fixtures::arguments::GivenArgument;
 use crate::course::values::to_toml::{self, quoted};
 use crate::support::words::join;
 
@@ -12,7 +12,7 @@ pub struct CaseText<'a> {
     pub new: &'a NewCase,
     pub name: String,
     pub function: &'a Function,
-    pub arguments: &'a [Argument],
+    pub arguments: &'a [GivenArgument],
     /// Whether the case needs a `hidden` key of its own.
     pub hides_itself: bool,
 }
@@ -28,7 +28,7 @@ impl CaseText<'_> {
             line("call", quoted(&function.name));
         }
         let args = function.inputs().map(|(position, param)| {
-            let Argument { value, reference } = &self.arguments[position];
+            let GivenArgument { value, reference } = &self.arguments[position];
             let spelled = match reference {
                 Some(reference) => quoted(reference),
                 None => to_toml::to_toml(value, &param.ty, blocks),

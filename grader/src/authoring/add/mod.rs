@@ -14,7 +14,7 @@ use crate::checking::Checker;
 use crate::checking::generated;
 use crate::course::Tolerance;
 use crate::course::document::{self, TomlTable};
-use crate::course::fixtures::arguments::{self, Argument};
+use crate::course::fixtures::arguments::{self, GivenArgument};
 use crate::course::values::from_toml;
 use crate::course::{
     Api, Case, Course, Exercise, ExerciseId, Function, Problem, Problems, Span, TextFile, Value,
@@ -75,7 +75,7 @@ fn read_arguments(
     function: &Function,
     new: &NewCase,
     stdin: impl Read,
-) -> Result<Vec<Argument>, Problems> {
+) -> Result<Vec<GivenArgument>, Problems> {
     let mut problems = Problems::default();
     let grids = from_toml::take_grids(&mut TomlTable::parse(file)?, &course.grids, &mut problems);
     let grids = problems.or(grids)?;
@@ -182,7 +182,7 @@ fn open(course: &Course, path: &str) -> Result<Arc<TextFile>, Problem> {
 
 /// Gives those of the function's cases that can be read. The draft reports the others.
 fn cases_of(course: &Course, id: &ExerciseId, api: &Api, function: &Function) -> Vec<Case> {
-    let reader = course.case_reader(api, true);
+    let reader = course.case_reader(id, api);
     let ignored = &mut Problems::default();
     let files = course.case_files(id, ignored);
     let cases = reader.read_all(&files, ignored).into_iter();

@@ -1,7 +1,7 @@
 //! Compares a new case with the others of its function, to give it a name that none has, and to warn
 //! if it stands out.
 
-use crate::course::fixtures::arguments::Argument;
+use crate::course::fixtures::arguments::GivenArgument;
 use crate::course::{Case, Function, Param, Value};
 use crate::support::words::{join, shorten};
 use std::collections::BTreeSet;
@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 /// The most characters of an argument in a name that is made up.
 const MAX_VALUE_CHARS: usize = 24;
 
-pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -> String {
+pub fn free_name(function: &Function, arguments: &[GivenArgument], others: &[Case]) -> String {
     let labels = function
         .params
         .iter()
@@ -30,7 +30,7 @@ pub fn free_name(function: &Function, arguments: &[Argument], others: &[Case]) -
     name
 }
 
-fn label(param: &Param, argument: &Argument) -> String {
+fn label(param: &Param, argument: &GivenArgument) -> String {
     let name = if param.is_rng() { "seed" } else { &param.name };
     let value = match (&argument.reference, shape(&argument.value)) {
         (Some(reference), _) => reference[1..].into(),

@@ -134,12 +134,9 @@ impl<'a> Rehearsal<'a> {
 
     fn list_tests(&mut self) -> Result<()> {
         let outline = self.write_settings()?.read_outline(self.id)?;
-        for (
-            TestFile {
-                stem, tests, gated, ..
-            },
-            _,
-        ) in outline.test_files
+        for TestFile {
+            stem, tests, gated, ..
+        } in outline.test_files
         {
             let name = format!("{TESTS_FOLDER}/{stem}.rs");
             if !gated.is_empty() {

@@ -50,7 +50,8 @@ pub fn list(context: &Context, args: &ListArgs) -> Result<Ending> {
 
 fn listed_exercise(checker: &Checker, id: &ExerciseId) -> Result<ListedExercise> {
     let summary = checker.summary(id, Work::Student)?;
-    let (settings, rubric) = checker.course.settings_and_rubric(id)?;
+    let settings = checker.course.exercise_settings(id)?;
+    let rubric = settings.rubric();
     Ok(ListedExercise {
         id: id.digits().to_owned(),
         name: id.name.clone(),

@@ -16,7 +16,7 @@ const MISSPELLINGS: [(&str, &str); 6] = [
     ("cloning", "clone"),
 ];
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Forbidden {
     Loop,
     Recursion,

@@ -4,21 +4,15 @@ mod forbidden;
 
 pub(crate) use forbidden::Forbidden;
 
-use super::document::{self, TomlTable};
-use super::id::ExerciseId;
-use super::paths::SETTINGS_FILE;
-use super::problem::{Problem, Problems, Span};
-use super::root::Course;
+use super::problem::{Problem, Problems, Span, TextFile};
 use super::rust::api::Api;
 use super::rust::bodies::Bodies;
+use super::settings::ExerciseSettings;
 use crate::support::words;
-use serde::Deserialize;
 use std::fmt;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use std::sync::Arc;
 
-const KEY: &str = "forbid";
-
+#[derive(Clone)]
 pub(crate) struct Constraint {
     /// The function's name as it is written: `total`, `shapes::area` or `Stack::pop`.
     pub function: String,
@@ -26,56 +20,29 @@ pub(crate) struct Constraint {
     pub forbidden: Vec<Forbidden>,
 }
 
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct ConstraintEntry {
-    /// What the function and its helpers may not use: "loop", "recursion", "unsafe", "sort",
-    /// "clone", or the name of any function, method, macro or type.
-    #[serde(default)]
-    #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    forbid: Vec<Spanned<String>>,
-}
-
 impl Constraint {
-    /// Takes each `forbid` out of an exercise's settings, with any table that holds nothing else.
-    pub(super) fn take_all(settings: &mut TomlTable, problems: &mut Problems) -> Vec<Self> {
-        let (file, mut found) = (settings.file, Vec::new());
-        let functions = settings.entries.get_mut("functions");
-        let Some(DeValue::Table(functions)) = functions.map(Spanned::get_mut) else {
-            return found;
-        };
-        for (name, mut node) in std::mem::take(functions) {
-            if let DeValue::Table(keys) = node.get_mut()
-                && let Some(entry) = keys.remove_entry(KEY)
-            {
-                let (span, entries) = (name.span(), DeTable::from_iter([entry]));
-                let entry = TomlTable {
-                    file,
-                    span,
-                    entries,
-                }
-                .read::<ConstraintEntry>(problems);
-                let read = |word: Spanned<String>| {
-                    let at_word = |problem: Problem| problem.at(Span::new(file, word.span()));
-                    problems.keep(Forbidden::read(word.get_ref()).map_err(at_word))
-                };
-                found.push(Self {
-                    function: name.get_ref().to_string(),
-                    place: Span::new(file, name.span()),
-                    forbidden: entry
-                        .into_iter()
-                        .flat_map(|entry| entry.forbid)
-                        .filter_map(read)
-                        .collect(),
-                });
-                if keys.is_empty() {
-                    continue;
-                }
+    /// Reads the `forbid` of each function in an exercise's settings.
+    pub(super) fn read_all(
+        settings: &ExerciseSettings,
+        file: &Arc<TextFile>,
+        problems: &mut Problems,
+    ) -> Vec<Self> {
+        let mut constraints = Vec::new();
+        for (name, function) in &settings.functions {
+            let mut forbidden = Vec::new();
+            for word in function.forbid.iter().flatten() {
+                let at_word = |problem: Problem| problem.at(Span::new(file, word.span()));
+                forbidden.extend(problems.keep(Forbidden::read(word.get_ref()).map_err(at_word)));
             }
-            functions.insert(name, node);
+            if !forbidden.is_empty() {
+                constraints.push(Self {
+                    function: name.get_ref().clone(),
+                    place: Span::new(file, name.span()),
+                    forbidden,
+                });
+            }
         }
-        found.retain(|constraint| !constraint.forbidden.is_empty());
-        found
+        constraints
     }
 
     /// A constraint must name one function or method that students write.
@@ -112,17 +79,5 @@ impl fmt::Display for Constraint {
             f,
             "Write `{function}`, and any helper that it calls, without {forbidden}."
         )
-    }
-}
-
-impl Course {
-    pub(crate) fn constraints(&self, id: &ExerciseId) -> Result<Vec<Constraint>, Problems> {
-        let path = self.root.join(id.fixture_folder()).join(SETTINGS_FILE);
-        if !path.exists() {
-            return Ok(Vec::new());
-        }
-        let (file, mut problems) = (document::open(&self.root, &path)?, Problems::default());
-        let found = Constraint::take_all(&mut TomlTable::parse(&file)?, &mut problems);
-        problems.or(found)
     }
 }

@@ -1,20 +1,22 @@
-//! Refuses a handout whose fixtures are not what it came with: they would give a wrong verdict.
+//! Refuses a handout whose fixtures are not what it came with, as they would give a wrong verdict.
 //!
-//! Opening a course checks only its settings. The rest is checked when an exercise is loaded. A
-//! remembered report needs no check, as it is kept under a digest of the same files.
+//! Opening a course checks only its settings. The other fixtures are held against the inventory
+//! when an exercise is loaded. A cached verdict needs no check, as it is kept under a digest of the
+//! same files.
 
+use super::edition::{self, Edition};
 use super::inventory::{self, Inventory};
 use crate::course::id::ExerciseId;
 use crate::course::paths::{COURSE_FILE, SETTINGS_FILE};
 use crate::course::problem::{Problem, Problems};
+use crate::migration;
 use crate::support::files;
 use crate::support::parallel::Memo;
+use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
-use std::{fmt, fs};
+use std::path::{Path, PathBuf};
 
-/// A handout without this file never said that its fixtures must not be edited, so there an edit
-/// is someone's work, and no damage.
+/// Tells students that the fixtures must not be edited.
 pub(crate) const NO_EDITS_NOTICE: &str = "fixtures/README.md";
 
 const CURE: &str = "unpack a fresh copy of the handout beside yours, and run `grader update` \
@@ -22,100 +24,117 @@ const CURE: &str = "unpack a fresh copy of the handout beside yours, and run `gr
 const CURE_FOR_OWN_CASES: &str =
     ". Put cases of your own at the end of a file, or in a new one beside it";
 
+/// Checks the files of one course. The staff's copy has no inventory, and always passes. So does a
+/// handout that was copied without its hidden files.
 pub(crate) struct Integrity {
-    /// Empty if the course is no handout, or was copied without its hidden files.
+    root: PathBuf,
     listed: Inventory,
+    edition: Edition,
     /// What is wrong in each folder that has been checked.
     checked: Memo<String, Problems>,
 }
 
 impl Integrity {
-    /// Checks the inventory, the settings, and that no exercise is missing.
+    /// Checks the format, the inventory, the settings, and that no exercise is missing.
     pub fn of(root: &Path) -> Result<Self, Problems> {
-        let listed = match root.join(inventory::FILE).exists() {
-            true => {
-                Inventory::read_whole(root).map_err(|e| Problem::new(format!("{e:#}"), CURE))?
-            }
-            false => Inventory(Default::default()),
-        };
-        let checked = Memo::default();
-        let integrity = Self { listed, checked };
-        let names = integrity.listed.names();
-        let mut folders: Vec<&str> = names.filter_map(|name| fixture_folder(name)).collect();
-        folders.dedup();
-        let mut problems = Problems(Vec::from_iter(integrity.damage(root, COURSE_FILE)));
-        for folder in folders {
-            let settings = format!("{folder}/{SETTINGS_FILE}");
-            problems.0.extend(match root.join(folder).is_dir() {
-                true => integrity.damage(root, &settings),
-                false => Some(missing(folder)),
-            });
+        // The format comes first, since a newer one could look like damage.
+        let stated = Edition::stated(root);
+        if let Some(edition) = stated {
+            edition.refuse_newer(root)?;
         }
-        problems.or(integrity)
+        let listed = if root.join(inventory::FILE).exists() {
+            Inventory::read_whole(root).map_err(|error| Problem::new(format!("{error:#}"), CURE))?
+        } else {
+            Inventory(Default::default())
+        };
+        let integrity = Self {
+            root: root.to_owned(),
+            edition: stated.unwrap_or_else(|| Edition::unstated(&listed)),
+            listed,
+            checked: Memo::default(),
+        };
+        Problems(integrity.damaged_settings()).or(integrity)
     }
 
     pub fn has_inventory(&self) -> bool {
         !self.listed.is_empty()
     }
 
-    pub fn damage_in(&self, root: &Path, folder: &str) -> Result<(), Problems> {
-        let check = || {
-            let names = self.listed.names();
-            // The rules' manifest is for Cargo alone.
-            let names = names.filter(|name| {
-                fixture_folder(name) == Some(folder) && **name != format!("{folder}/Cargo.toml")
-            });
-            let damage = names.filter_map(|name| self.damage(root, name));
-            Ok(Problems(damage.collect()))
-        };
-        Problems::clone(&*self.checked.get_or_make(folder.into(), check)?).or(())
+    /// The format of the handout's derived data.
+    pub fn format(&self) -> u32 {
+        self.edition.format
     }
 
-    fn damage(&self, root: &Path, name: &str) -> Option<Problem> {
+    /// Checks every file that came in this folder, which lies directly under `fixtures`.
+    pub fn check_folder(&self, folder: &str) -> Result<(), Problems> {
+        // The rules' manifest is for Cargo alone.
+        let manifest = format!("{folder}/Cargo.toml");
+        let check = || {
+            let damage = (self.listed.names())
+                .filter(|name| fixture_folder(name) == Some(folder) && **name != manifest)
+                .filter_map(|name| self.damage(name));
+            Ok(Problems(damage.collect()))
+        };
+        let problems = self.checked.get_or_make(folder.into(), check)?;
+        Problems::clone(&problems).or(())
+    }
+
+    fn damaged_settings(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        problems.extend(self.damage(COURSE_FILE));
+        problems.extend(self.damage(edition::FILE));
+        let names = self.listed.names();
+        let mut folders: Vec<&str> = names.filter_map(|name| fixture_folder(name)).collect();
+        folders.dedup();
+        for folder in folders {
+            if self.root.join(folder).is_dir() {
+                problems.extend(self.damage(&format!("{folder}/{SETTINGS_FILE}")));
+            } else {
+                problems.push(missing(folder));
+            }
+        }
+        problems
+    }
+
+    fn damage(&self, name: &str) -> Option<Problem> {
         if !self.listed.lists(name) {
             return None;
         }
-        let content = match fs::read(root.join(name)) {
-            Ok(content) => content,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Some(missing(name)),
-            Err(error) => return Some(Problem::new(format!("cannot read {name}: {error}"), CURE)),
-        };
-        let is_derived = name.split('/').nth(2) == Some("derived");
-        // Students may add to what a person wrote. To derived data, an editor may add a line end.
-        let is_intact = self.listed.came_with(name, &content)
-            || match is_derived {
-                true => ["", "\n"].into_iter().any(|end| {
-                    let text = [content.trim_ascii_end(), end.as_bytes()].concat();
-                    !inventory::is_binary(name) && self.listed.came_with(name, &text)
-                }),
-                false => {
-                    self.listed.came_with_start_of(name, &content)
-                        || (!self.listed.lists(NO_EDITS_NOTICE) && looks_edited(&content))
-                }
-            };
-        (!is_intact).then(|| changed(name))
+        match fs::read(self.root.join(name)) {
+            Ok(content) if self.is_intact(name, &content) => None,
+            Ok(_) => Some(changed(name)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Some(missing(name)),
+            Err(error) => Some(Problem::new(format!("cannot read {name}: {error}"), CURE)),
+        }
     }
-}
 
-impl fmt::Debug for Integrity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Integrity").finish_non_exhaustive()
+    fn is_intact(&self, name: &str, content: &[u8]) -> bool {
+        if self.listed.came_with(name, content) {
+            return true;
+        }
+        let is_derived = name == edition::FILE || name.split('/').nth(2) == Some("derived");
+        if is_derived {
+            // An editor may add or drop the last line end.
+            let came_ending_in = |end: &str| {
+                let text = [content.trim_ascii_end(), end.as_bytes()].concat();
+                self.listed.came_with(name, &text)
+            };
+            return !inventory::is_binary(name) && (came_ending_in("") || came_ending_in("\n"));
+        }
+        // Students may add to what a person wrote.
+        self.listed.came_with_start_of(name, content)
+            || migration::handout::is_permitted_edit(self.format(), content)
     }
 }
 
 /// Whether the course came as a handout, even if it has lost its inventory.
 pub(crate) fn is_handout(root: &Path) -> bool {
-    let has_derived_data = |path: &std::path::PathBuf| {
-        let id = ExerciseId::from_folder_name(&files::name_of(path));
+    let has_derived_data = |folder: &PathBuf| {
+        let id = ExerciseId::from_folder_name(&files::name_of(folder));
         id.is_some_and(|id| root.join(id.derived_folder()).is_dir())
     };
     root.join(inventory::FILE).exists()
         || files::list(&root.join("fixtures")).is_ok_and(|all| all.iter().any(has_derived_data))
-}
-
-/// As opposed to emptied, zeroed, or cut within a line.
-fn looks_edited(content: &[u8]) -> bool {
-    content.ends_with(b"\n") && !content.contains(&0)
 }
 
 /// The folder directly under `fixtures` that holds this file.
@@ -138,4 +157,47 @@ fn changed(name: &str) -> Problem {
         name.ends_with(".toml") && name != COURSE_FILE && !name.ends_with(SETTINGS_FILE);
     let more = if holds_cases { CURE_FOR_OWN_CASES } else { "" };
     Problem::new(message, format!("{CURE}{more}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::tree;
+
+    fn handout(edition: &str) -> tempfile::TempDir {
+        let mut files = tree::of_texts([
+            (COURSE_FILE, String::new()),
+            (edition::FILE, edition.into()),
+            (inventory::LAST_OF_GRADER, String::new()),
+        ]);
+        files.insert(inventory::FILE.into(), inventory::spell(&files).into());
+        let folder = tempfile::tempdir().unwrap();
+        tree::write(folder.path(), &files).unwrap();
+        folder
+    }
+
+    fn refusal(folder: &Path) -> String {
+        Integrity::of(folder).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_whatever_else_has_changed() {
+        let newer = edition::FORMAT + 1;
+        let folder = handout(&format!(r#"{{"format": {newer}, "new_key": []}}"#));
+        fs::write(folder.path().join(inventory::FILE), "another form").unwrap();
+        let refusal = refusal(folder.path());
+        assert!(refusal.starts_with(&format!("this handout has format {newer}, and")));
+        assert!(refusal.contains("cargo install --path"), "{refusal}");
+    }
+
+    #[test]
+    fn a_damaged_edition_is_not_taken_for_an_earlier_format() {
+        let folder = handout("{\"format\": 3}\n");
+        assert_eq!(Integrity::of(folder.path()).ok().unwrap().format(), 3);
+        let path = folder.path().join(edition::FILE);
+        fs::write(&path, "{\"format\": 3}\nmore\n").unwrap();
+        assert!(refusal(folder.path()).contains("is damaged"));
+        fs::remove_file(&path).unwrap();
+        assert!(refusal(folder.path()).contains("is missing"));
+    }
 }

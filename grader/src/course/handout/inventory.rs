@@ -1,4 +1,7 @@
 //! What a handout came with: each file's digest, so that later changes can be told.
+//!
+//! The file has a digest and a path on each line. That form must stay, since a student's older
+//! grader reads it in order to update to a newer handout.
 
 use crate::course::paths::COURSE_FILE;
 use crate::support::digest::Digest;
@@ -11,21 +14,22 @@ use std::path::{Component, Path};
 pub const FILE: &str = ".handout";
 
 const DIGEST_DIGITS: usize = 32;
-/// Names are in order, so these end an inventory without and with released solutions.
-const LAST_OF_GRADER: &str = "grader/tests/exercises.rs";
+/// Names are in order, so one of these two ends a whole inventory, depending on whether solutions
+/// are released.
+pub(super) const LAST_OF_GRADER: &str = "grader/tests/exercises.rs";
 const LAST_OF_SOLUTIONS: &str = "solutions/Cargo.toml";
 
-/// Digests by path.
+/// The digest of each file, by its path from the handout's root.
 pub struct Inventory(pub BTreeMap<String, String>);
 
 impl Inventory {
-    /// It is empty if the folder is no handout.
+    /// Reads as much of the inventory as is there. A folder that is no handout lists no files.
     pub fn read(folder: &Path) -> Self {
         let text = files::read_text(&folder.join(FILE)).unwrap_or_default();
         Self(text.lines().filter_map(entry).collect())
     }
 
-    /// As `read`, but it must be there and undamaged.
+    /// Reads an inventory that must be there and undamaged.
     pub(crate) fn read_whole(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         ensure!(path.exists(), "the hidden file {FILE} is missing");
@@ -110,7 +114,7 @@ fn spellings(name: &str, content: &[u8]) -> impl Iterator<Item = String> + use<>
     })
 }
 
-/// The name and the digest on a line.
+/// Reads the name and the digest on a line. A name that leads out of the folder is refused.
 pub(crate) fn entry(line: &str) -> Option<(String, String)> {
     let (digest, name) = line.split_once(' ')?;
     let mut parts = Path::new(name).components();

@@ -1,4 +1,12 @@
-//! What a handout came with, and whether it is still whole.
+//! What a grader must know of a handout, which is the students' copy of a course.
+//!
+//! | module | it knows |
+//! | --- | --- |
+//! | `inventory` | which files the handout came with, and their digests |
+//! | `integrity` | whether its fixtures are still those |
+//! | `edition` | its format, and which of two handouts is the later |
+//! | `ready` | which grader it came with, and how to install that |
+//! | `unfinished` | whether a command has left it half written |
 
 pub(crate) mod edition;
 pub(crate) mod integrity;

@@ -1,20 +1,23 @@
 //! The graders that a handout carries ready to run, and the id that ties a grader to a handout.
+//!
+//! `build.rs` gives the grader's source an id, which a handout keeps in `grader/source-id`. So a
+//! command can compare the two by reading one line.
 
 use crate::support::files;
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
-/// Names the source that this grader was built from; `build.rs` works it out.
+/// Names the source that this grader was built from.
 pub(crate) const SOURCE_ID: &str = env!("GRADER_SOURCE_ID");
-/// Holds that of the grader that wrote the handout. Earlier releases wrote none.
+/// Holds the id of the grader that wrote the handout, if that had one.
 pub(crate) const SOURCE_ID_FILE: &str = "grader/source-id";
 pub(crate) const FOLDER: &str = "grader/ready";
 
-/// One that `.github/workflows/release.yml` builds for.
+/// A system that `.github/workflows/release.yml` builds for.
 pub(crate) struct System {
     /// What a student would call it.
     pub title: &'static str,
-    /// As `std::env::consts` spells them.
+    /// The system and the processor are spelled as in `std::env::consts`.
     pub os: &'static str,
     pub arch: &'static str,
     pub file: &'static str,
@@ -54,15 +57,16 @@ pub(crate) const SYSTEMS: [System; 5] = [
 ];
 
 impl System {
-    /// Of its grader, in a handout.
+    /// The path of this system's grader within a handout.
     pub fn path(&self) -> String {
         format!("{FOLDER}/{}", self.file)
     }
 
-    /// Copies its grader from `path` to where Cargo would put it. A zip may have lost the execute
-    /// bit, and macOS refuses to run what a browser has marked as downloaded.
+    /// The command that copies the grader from `path` to where Cargo would put it. A zip may have
+    /// lost the execute bit, and macOS refuses to run what a browser has marked as downloaded.
     pub fn install_command(&self, path: &str) -> String {
-        let (path, to) = (quoted(path), "~/.cargo/bin/grader");
+        let path = quoted(path);
+        let to = "~/.cargo/bin/grader";
         let install = format!("mkdir -p ~/.cargo/bin && install -m 755 {path} {to}");
         match self.os {
             "windows" => format!("Copy-Item {path} {to}.exe; Unblock-File {to}.exe"),
@@ -95,8 +99,8 @@ pub(crate) fn install_command(root: &Path, here: &Path) -> String {
 }
 
 fn quoted(path: &str) -> String {
-    match path.contains([' ', '\'', '(', '&']) {
-        true => format!("\"{path}\""),
-        false => path.into(),
+    if path.contains([' ', '\'', '(', '&']) {
+        return format!("\"{path}\"");
     }
+    path.into()
 }

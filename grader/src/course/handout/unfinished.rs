@@ -1,9 +1,12 @@
-//! How to tell that a command began to write a course's files, and has not ended.
+//! Tells that a command began to write a course's files, and has not ended.
+//!
+//! A command that writes many files writes them aside and renames them, under a journal that marks
+//! the folder as unfinished. `writing::transaction` does that. Other commands refuse such a folder.
 
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 
-/// In the course's root, while a command writes there.
+/// This folder is in the course's root while a command writes there.
 pub const FOLDER: &str = ".grader-unfinished";
 
 /// The commands that write many files, which are of use only together.
@@ -26,10 +29,12 @@ impl WritingCommand {
             Self::New,
             Self::Update,
         ];
-        all.into_iter().find(|writer| writer.journal(root).exists())
+        all.into_iter()
+            .find(|command| command.journal(root).exists())
     }
 
-    /// Lists the files that it has added, from before the first change until after the last.
+    /// The file that lists what the command has added. It is there from before the first change
+    /// until after the last.
     pub fn journal(self, root: &Path) -> PathBuf {
         root.join(FOLDER).join(self.command())
     }
@@ -45,6 +50,7 @@ impl WritingCommand {
     }
 }
 
+/// Fails if a command has left `root` half written.
 pub fn refuse(root: &Path) -> Result<()> {
     let Some(writer) = WritingCommand::of(root) else {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Values as Rust's `{:?}` would print them, whole or abridged.
+//! Prints values as Rust's `{:?}` would print them, whole or abridged.
 
 use super::tolerance::Tolerance;
 use super::value::Value;
@@ -11,25 +11,31 @@ const LEAST_PART_CHARS: usize = 8;
 /// What stands between two commas.
 #[derive(Clone)]
 pub struct ListedValue<'v> {
-    /// A field's name or a map's key, with its colon; else empty.
-    label: String,
+    /// A field's name or a map's key.
+    label: Option<String>,
     value: &'v Value,
 }
 
 impl<'v> ListedValue<'v> {
     fn plain(value: &'v Value) -> Self {
-        let label = String::new();
-        Self { label, value }
+        Self { label: None, value }
     }
 
     fn labelled(name: impl fmt::Display, value: &'v Value) -> Self {
-        let label = format!("{name}: ");
+        let label = Some(name.to_string());
         Self { label, value }
     }
 
     pub fn abridged(&self, chars: usize) -> String {
-        let room = chars.saturating_sub(length(&self.label));
-        shorten(&(self.label.clone() + &self.value.abridged(room)), chars)
+        let prefix = self.prefix();
+        let room = chars.saturating_sub(length(&prefix));
+        shorten(&(prefix + &self.value.abridged(room)), chars)
+    }
+
+    /// What is written before the value.
+    fn prefix(&self) -> String {
+        let label = self.label.as_ref();
+        label.map(|label| format!("{label}: ")).unwrap_or_default()
     }
 
     pub fn matches(&self, expected: &Self, tolerance: Tolerance) -> bool {
@@ -38,7 +44,7 @@ impl<'v> ListedValue<'v> {
 }
 
 impl Value {
-    /// At most `chars` characters. A long list loses whole items, and keeps its brackets.
+    /// Prints at most `chars` characters. A long list loses whole items, and keeps its brackets.
     pub fn abridged(&self, chars: usize) -> String {
         let text = match self.brackets() {
             Some((open, close)) => {
@@ -86,7 +92,7 @@ impl Value {
     }
 }
 
-/// As many items as fit in `chars` characters, and an ellipsis for the rest. Only an item that
+/// Prints as many items as fit in `chars` characters, and an ellipsis for the rest. Only an item that
 /// would not fit even alone is shown in part.
 pub fn listed(items: &[ListedValue], chars: usize) -> String {
     let mut text = String::new();
@@ -114,7 +120,7 @@ fn length(text: &str) -> usize {
 
 impl fmt::Display for ListedValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.label, self.value)
+        write!(f, "{}{}", self.prefix(), self.value)
     }
 }
 

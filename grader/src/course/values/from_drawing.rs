@@ -1,7 +1,7 @@
 //! Reads a grid as a report draws it: under its title, with row and column numbers, block lines
 //! and `[ ]` marks.
 
-use super::from_printed;
+use super::from_debug;
 use super::from_toml::NamedGrids;
 use super::grid_text::span_of;
 use super::types::Type;
@@ -10,10 +10,10 @@ use crate::course::problem::{Problem, Span, TextFile};
 use crate::support::words::{count, shorten};
 use std::sync::Arc;
 
-/// What is drawn for a grid that has none.
+/// What is drawn for a grid that has no rows.
 pub(crate) const NO_ROWS: &str = "(no rows)";
 
-/// `None` if the text is no drawing, or the type no grid. That may be inside `Some` or `Ok`.
+/// Gives `None` if the text is no drawing, or if the type is no grid and holds none in `Some` or `Ok`.
 pub(crate) fn read(file: &Arc<TextFile>, ty: &Type) -> Option<Result<Value, Problem>> {
     if let (Type::Data(data), Some(inner)) = (ty.bare(), ty.success()) {
         let wrap = |grid| Value::Data(data.variants()[0].tag.clone(), vec![grid]);
@@ -26,7 +26,7 @@ pub(crate) fn read(file: &Arc<TextFile>, ty: &Type) -> Option<Result<Value, Prob
             path: file.path.clone(),
             text: Value::grid(&rows).to_string(),
         });
-        from_printed::read(&listed, ty, &NamedGrids::new())
+        from_debug::read_as(&listed, ty, &NamedGrids::new())
     }))
 }
 

@@ -3,17 +3,18 @@
 use super::types::{ListKind, TextKind, Type, Variant};
 use super::value::Value;
 
-/// From here on, values are as small as their type allows.
+/// From this depth on, values are as small as their type allows.
 const DEEP: usize = 4;
 /// A type that has no value within this depth holds itself.
 const TOO_DEEP: usize = 8;
 const MAX_ARRAY: usize = 64;
 
+/// There is no sample of a type that cases cannot spell, or of a long array.
 pub(crate) fn of(ty: &Type) -> Option<Value> {
     sample(ty, 0, &mut 0)
 }
 
-/// `made` counts the numbers and letters so far, so that they differ.
+/// Makes a value at this depth. `made` counts the numbers and letters so far, so that they differ.
 fn sample(ty: &Type, depth: usize, made: &mut u8) -> Option<Value> {
     if depth > TOO_DEEP {
         return None;
@@ -37,7 +38,7 @@ fn sample(ty: &Type, depth: usize, made: &mut u8) -> Option<Value> {
         Type::Text(_) => Value::Text(letter(next()).into()),
         Type::List(kind, item) => {
             let length = match *kind {
-                ListKind::Array(length) => Some(length).filter(|&it| it <= MAX_ARRAY)?,
+                ListKind::Array(length) => Some(length).filter(|&length| length <= MAX_ARRAY)?,
                 _ if kind.is_set() || matches!(item.bare(), Type::Data(_)) => some(1),
                 _ => some(2),
             };

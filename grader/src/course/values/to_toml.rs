@@ -17,7 +17,7 @@ enum Syntax {
     Json,
 }
 
-/// `blocks` says whether grids get block lines.
+/// Spells a value as TOML. `blocks` says whether grids get block lines.
 pub fn to_toml(value: &Value, of: &Type, blocks: bool) -> String {
     Syntax::Toml { blocks }.write(value, of)
 }
@@ -27,7 +27,7 @@ pub(crate) fn panic(message: &str) -> String {
     Syntax::Toml { blocks: false }.panic(message)
 }
 
-/// Grids are arrays of rows. JSON has no `nan` or `inf`, so those are in quotes.
+/// Spells a value as JSON. Grids are arrays of rows. JSON has no `nan` or `inf`, so those are in quotes.
 pub(crate) fn to_json(value: &Value, of: &Type) -> String {
     Syntax::Json.write(value, of)
 }
@@ -115,7 +115,7 @@ impl Syntax {
         }
     }
 
-    /// A field's or a variant's, as a key.
+    /// Spells the name of a field or of a variant as a key.
     fn name(self, name: &str) -> String {
         match self {
             Self::Toml { .. } => name.into(),
@@ -132,7 +132,7 @@ impl Syntax {
     }
 }
 
-/// As grid text where that reads back, else as an array.
+/// Spells rows as grid text where that reads back, else as an array.
 fn grid(rows: &Rows, blocks: bool, as_array: impl Fn() -> String) -> String {
     let fits = |row: &Vec<i128>| row.len() == rows[0].len() && row.len() <= MAX_SIDE;
     match as_grid_text(rows, blocks) {
@@ -155,7 +155,7 @@ pub fn quoted(text: &str) -> String {
     toml::Value::String(text.into()).to_string()
 }
 
-/// A name as a key, in quotes if TOML needs them.
+/// Spells a name as a key, in quotes if TOML needs them.
 pub fn key(name: &str) -> String {
     toml_writer::ToTomlKey::to_toml_key(name)
 }

@@ -70,7 +70,7 @@ pub enum PointerKind {
 pub struct DataType {
     pub name: String,
     pub origin: DataOrigin,
-    /// Set after the type exists, as its fields may refer to it.
+    /// A struct has one variant. They are set after the type exists, as fields may refer to it.
     pub variants: OnceLock<Vec<Variant>>,
 }
 
@@ -86,7 +86,7 @@ pub enum DataOrigin {
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct ItemPath {
     pub crate_name: String,
-    /// Such as `board::Cell`.
+    /// The path within the crate, such as `board::Cell`.
     pub within: String,
 }
 
@@ -148,12 +148,12 @@ impl DataType {
 }
 
 impl Type {
-    /// One of the built-in integer types, such as `u8`.
+    /// The built-in integer type of this name, such as `u8`.
     pub fn int(name: &'static str) -> Self {
         Self::Int(IntType::named(name).expect("the name of an integer type"))
     }
 
-    /// `Vec<Vec<cell>>`.
+    /// The type `Vec<Vec<cell>>`.
     pub fn grid(cell: Type) -> Self {
         let list = |item| Self::List(ListKind::Vec, Box::new(item));
         list(list(cell))
@@ -217,6 +217,7 @@ impl Type {
         }
     }
 
+    /// The type of the items, if this is a list and no set.
     pub(crate) fn item(&self) -> Option<&Self> {
         match self.bare() {
             Self::List(kind, item) if !kind.is_set() => Some(item.bare()),

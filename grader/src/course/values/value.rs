@@ -85,6 +85,12 @@ impl Value {
         i128::try_from(number).map_or(Self::HugeInt(number), Self::Int)
     }
 
+    /// Reads a whole number in decimal digits.
+    pub fn parse_integer(digits: &str) -> Option<Self> {
+        let huge = || digits.parse().ok().map(Self::HugeInt);
+        digits.parse().ok().map(Self::Int).or_else(huge)
+    }
+
     pub fn from_f64(number: f64) -> Self {
         Self::Float(number.to_bits())
     }

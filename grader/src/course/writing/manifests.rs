@@ -19,7 +19,7 @@ ptr_arg = "allow"
 "#;
 const LIBRARY: &str = "[lib]\npath = \"src/lib.rs\"\n\n";
 
-/// A library that uses the kit alone.
+/// The manifest of a library that uses the kit alone.
 pub fn plain(name: &str) -> String {
     format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
@@ -27,7 +27,7 @@ pub fn plain(name: &str) -> String {
     )
 }
 
-/// The same for an exercise and its solution, as their folders lie alike.
+/// The manifest of an exercise or of its solution. They are the same, as their folders lie alike.
 pub fn of_unit(unit: &ExerciseCrate) -> String {
     let mut manifest = plain(&unit.id.name);
     for id in &unit.uses_exercises {
@@ -44,7 +44,7 @@ pub fn of_stub(unit: &ExerciseCrate) -> String {
     of_unit(unit) + STUB_LINTS
 }
 
-/// Ends an exercise's manifest. The file is outside the exercise, so it is never taken for work.
+/// The lines that end an exercise's manifest, and name the test of the cases.
 pub(crate) fn cases_test() -> String {
     format!(
         "\n# `cargo test` runs `grader check` too.\n\
@@ -52,7 +52,8 @@ pub(crate) fn cases_test() -> String {
     )
 }
 
-/// Cargo finds a `main.rs` by itself, but refuses a manifest that names a library in vain.
+/// Drops the library from the manifest of code that has none. Cargo finds a `main.rs` by itself,
+/// but refuses a manifest that names a library in vain.
 pub(crate) fn fitted_to(code: &Sources, manifest: String) -> String {
     match code.0.contains_key(LIB) {
         true => manifest,

@@ -1,8 +1,8 @@
 //! Changes many files of a course, so that a kill at any moment leaves it as it was, as it should
 //! be, or marked as unfinished.
 //!
-//! All files are written aside and synced first, which is where a full disk stops it. Then the journal marks
-//! the course, the files are renamed into place, and the journal is removed.
+//! All files are written aside and synced first, which is where a full disk stops it. Then the
+//! journal marks the course, the files are renamed into place, and the journal is removed.
 
 use crate::course::handout::inventory::{self, Inventory, entry, spell};
 use crate::course::handout::unfinished::{self, WritingCommand};
@@ -26,7 +26,7 @@ const STAGED: &str = "files";
 pub struct Transaction<'a> {
     pub root: &'a Path,
     pub writer: WritingCommand,
-    /// Without it, or if it is on another disk, files are written aside within `root`.
+    /// Without this place, or if it is on another disk, files are written aside within `root`.
     pub staging: Option<&'a Staging>,
 }
 
@@ -85,7 +85,7 @@ impl Transaction<'_> {
         let journal = self.writer.journal(self.root);
         if journal.exists() {
             let text = files::read_text(&journal)?;
-            // In the reverse of the order of writing.
+            // The files go in the reverse of the order in which they were written.
             for (name, digest) in text.lines().rev().filter_map(entry) {
                 let added = Inventory([(name.clone(), digest)].into());
                 let path = self.root.join(&name);
@@ -144,7 +144,7 @@ fn in_order(files: &Tree) -> Vec<(&String, &Vec<u8>)> {
     files
 }
 
-/// Whether these files are now the folder `to`.
+/// Writes the files aside and renames them to the folder `to`, and says whether that worked.
 fn stage_and_move(staging: &Staging, files: &Tree, to: &Path) -> bool {
     let staged = staging.path(STAGED);
     let moved = tree::write_aside(&staged, files).and_then(|()| {

@@ -58,7 +58,6 @@ enum Symptom {
 pub struct KnownMistake {
     pub name: String,
     pub hint: String,
-    #[serde(rename = "marks")]
     pub fingerprint: Fingerprint,
 }
 

@@ -1,5 +1,6 @@
 //! One use of a random generator, how two of them compare, and what one is called in a sentence.
 
+use crate::course::values::from_debug;
 use grader_kit::harness::message::{Draw, DrawKind};
 use serde::{Deserialize, Serialize};
 
@@ -47,8 +48,8 @@ impl GeneratorUse {
         let Self::Shuffle { items, .. } = self else {
             return None;
         };
-        let items = items.strip_prefix('[')?.strip_suffix(']')?;
-        items.split(", ").map(|item| item.parse().ok()).collect()
+        let numbers = from_debug::read(items)?.as_numbers()?;
+        (!numbers.is_empty()).then_some(numbers)
     }
 
     pub fn sorted_numbers(&self) -> Option<Vec<i128>> {

@@ -23,7 +23,6 @@ pub(crate) struct ReferenceRuns {
     pub mistakes: Vec<KnownMistake>,
     /// Where each mistake lies, by its name. A mistake without an entry is never held against the
     /// student's lines.
-    #[serde(default)]
     pub lines: BTreeMap<String, MistakeLines>,
     /// How the solution uses its random generator in each call.
     pub draws: BTreeMap<CallKey, Vec<GeneratorUse>>,

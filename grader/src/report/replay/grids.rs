@@ -1,5 +1,6 @@
 //! Finds grids in the text of a value, as `Debug` prints it.
 
+use crate::course::values::from_debug;
 use crate::course::values::value::Rows;
 use std::collections::BTreeSet;
 
@@ -12,22 +13,16 @@ pub struct GridInValue {
 }
 
 pub fn grids_in(variable: &str, text: &str) -> Vec<GridInValue> {
-    let grid = |(start, _): (usize, &str)| {
-        let (before, rest) = text.split_at(start);
-        let (inner, _) = rest[2..].split_once("]]")?;
-        let row = |row: &str| row.split(", ").map(|cell| cell.parse().ok()).collect();
-        let rows: Rows = inner.split("], [").map(row).collect::<Option<_>>()?;
-        let name = match before.strip_suffix(": ") {
-            _ if before.is_empty() => variable.into(),
-            // Only a field of the value itself can be named.
-            Some(field) if before.matches('{').count() == before.matches('}').count() + 1 => {
-                format!("{variable}.{}", field.rsplit(' ').next()?)
-            }
-            _ => return None,
-        };
-        Some(GridInValue { name, rows })
+    if let Some(rows) = from_debug::grid(text) {
+        let name = variable.into();
+        return vec![GridInValue { name, rows }];
+    }
+    let named = |(field, rows)| GridInValue {
+        name: format!("{variable}.{field}"),
+        rows,
     };
-    text.match_indices("[[").filter_map(grid).collect()
+    let fields = from_debug::grid_fields(text);
+    fields.into_iter().map(named).collect()
 }
 
 /// Those of `now` that are not as they were.

@@ -139,7 +139,6 @@ fn lacking(wanted: &ExercisesByName, present: &ExercisesByName) -> Vec<ExerciseI
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Edition::{FirstRelease, SecondRelease};
 
     /// A `+` marks an exercise whose solution is there too.
     fn handout(folders: &str, edition: Edition) -> HandoutContents {
@@ -154,19 +153,26 @@ mod tests {
 
     #[test]
     fn exercises_and_then_dates_tell_the_direction() {
-        let [early, late] = [1, 2].map(|milliseconds| Edition::Dated { milliseconds });
+        let [first, second] = [1, 2].map(|format| Edition {
+            format,
+            course_changed_at: None,
+        });
+        let [early, late] = [1, 2].map(|time| Edition {
+            format: edition::FORMAT,
+            course_changed_at: Some(time),
+        });
         for (own, own_edition, new, new_edition, goes_back) in [
-            ("1_a 2_b", SecondRelease, "1_a", SecondRelease, true),
-            ("1_a 2_b", FirstRelease, "1_a", late, true),
+            ("1_a 2_b", second, "1_a", second, true),
+            ("1_a 2_b", first, "1_a", late, true),
             ("1_a 2_b", early, "1_a", late, true),
             ("2_b", early, "1_a", late, true),
             ("1_a 2_b 3_c", early, "1_a 3_c", early, true),
-            ("1_a+", SecondRelease, "1_a", SecondRelease, true),
+            ("1_a+", second, "1_a", second, true),
             ("1_a", late, "1_a", early, true),
-            ("1_a", early, "1_a", SecondRelease, true),
-            ("1_a", SecondRelease, "1_a", FirstRelease, true),
+            ("1_a", early, "1_a", second, true),
+            ("1_a", second, "1_a", first, true),
             ("1_a", early, "1_a", early, false),
-            ("1_a", FirstRelease, "1_a", early, false),
+            ("1_a", first, "1_a", early, false),
             ("1_a", late, "1_a 2_b", early, false),
             ("1_a", late, "1_a+", early, false),
             ("1_a", early, "2_b", early, false),

@@ -1,8 +1,7 @@
 //! Reads grids: as text, by name, and as arrays of rows.
 
-use super::string_span;
-use super::{Budget, NamedGrids, Read, TomlReader, cure};
-use crate::course::document::{Node, TomlTable};
+use super::{Budget, NamedGrids, ReadResult, TomlReader, cure};
+use crate::course::document::{Node, TomlTable, span_in_string};
 use crate::course::problem::{Problems, Span};
 use crate::course::values::grid_text::{self, MAX_SIDE, Ragged, span_of};
 use crate::course::values::types::{ListKind, Type};
@@ -18,7 +17,8 @@ pub fn take_own(
     problems: &mut Problems,
 ) -> NamedGrids {
     let any_grid = Type::grid(Type::int("i128"));
-    let (mut grids, written) = (NamedGrids::new(), table.take_table("grids", problems));
+    let written = table.take_table("grids", problems);
+    let mut grids = NamedGrids::new();
     for (name, node) in &written.entries {
         let literals = TomlReader {
             wants_grid: true,
@@ -47,12 +47,12 @@ fn reference<'n>(node: &'n Node) -> Option<&'n str> {
 
 /// How rows of numbers do not fit a grid type.
 struct Mismatch {
-    part: Part,
+    part: GridPart,
     message: String,
     help: String,
 }
 
-enum Part {
+enum GridPart {
     Whole,
     Row(usize),
     Cell(usize, usize),
@@ -71,7 +71,7 @@ impl Mismatch {
         };
         if let Some(length) = fixed_length(wanted, rows.len()) {
             let message = format!("it has {}, not {length}", count(rows.len(), "row"));
-            return Some(of_size(Part::Whole, message));
+            return Some(of_size(GridPart::Whole, message));
         }
         let row_type = wanted.item()?;
         let cell_type @ Type::Int(int) = row_type.item()? else {
@@ -80,11 +80,13 @@ impl Mismatch {
         rows.iter().enumerate().find_map(|(row, cells)| {
             if let Some(length) = fixed_length(row_type, cells.len()) {
                 let message = format!("row {row} has {}, not {length}", count(cells.len(), "cell"));
-                return Some(of_size(Part::Row(row), message));
+                return Some(of_size(GridPart::Row(row), message));
             }
-            let column = cells.iter().position(|&it| !int.admits(&Value::Int(it)))?;
+            let column = cells
+                .iter()
+                .position(|&cell| !int.admits(&Value::Int(cell)))?;
             Some(Self {
-                part: Part::Cell(row, column),
+                part: GridPart::Cell(row, column),
                 message: format!("{} at ({row}, {column}) is out of range", cells[column]),
                 help: cure(cell_type),
             })
@@ -106,14 +108,14 @@ impl<'a> TomlReader<'a> {
         wanted.is_surely_grid() || (self.wants_grid && wanted.is_grid())
     }
 
-    pub(super) fn grid(self, node: &Node, text: &str, wanted: &Type) -> Read {
+    pub(super) fn grid(self, node: &Node, text: &str, wanted: &Type) -> ReadResult {
         match reference(node) {
             Some(name) => self.grid_by_name(node, name, wanted),
             None => self.grid_from_text(node, text, wanted),
         }
     }
 
-    fn grid_by_name(self, node: &Node, name: &str, wanted: &Type) -> Read {
+    fn grid_by_name(self, node: &Node, name: &str, wanted: &Type) -> ReadResult {
         let Some(rows) = self.named(name).or_else(|| self.named(name.trim_end())) else {
             let inherited = self.inherited.into_iter().flat_map(NamedGrids::keys);
             let help = words::suggest(name.trim_end(), self.grids.keys().chain(inherited));
@@ -134,10 +136,11 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    fn grid_from_text(self, node: &Node, text: &str, wanted: &Type) -> Read {
+    fn grid_from_text(self, node: &Node, text: &str, wanted: &Type) -> ReadResult {
         let place_of = |part: &str| {
-            let (start, written) = (node.span().start, self.file.text.get(node.span()));
-            let span = string_span::find(written.unwrap_or_default(), text, span_of(part, text));
+            let start = node.span().start;
+            let written = self.file.text.get(node.span());
+            let span = span_in_string(written.unwrap_or_default(), text, span_of(part, text));
             Span::new(self.file, start + span.start..start + span.end)
         };
         let grid = match grid_text::read(text) {
@@ -154,19 +157,19 @@ impl<'a> TomlReader<'a> {
             return Ok(Value::grid(&grid.numbers));
         };
         let place = match mismatch.part {
-            Part::Whole => self.place(node),
-            Part::Row(row) => place_of(grid.row(row)),
-            Part::Cell(row, column) => place_of(grid.cell(row, column)),
+            GridPart::Whole => self.place(node),
+            GridPart::Row(row) => place_of(grid.row(row)),
+            GridPart::Cell(row, column) => place_of(grid.cell(row, column)),
         };
         Err(mismatch.at(place, "this grid", wanted))
     }
 
-    fn spend_on(self, node: &Node, rows: &Rows) -> Read<()> {
+    fn spend_on(self, node: &Node, rows: &Rows) -> ReadResult<()> {
         self.spend(node, rows.iter().map(|row| 1 + row.len()).sum())
     }
 
-    /// Before the rows are read, whose own errors would speak of lists and not of a grid.
-    pub(super) fn refuse_other_than_rows(self, rows: &[Node]) -> Read<()> {
+    /// Refuses an item that is no array. The error of reading it would speak of lists, not of a grid.
+    pub(super) fn refuse_other_than_rows(self, rows: &[Node]) -> ReadResult<()> {
         match rows.iter().find(|row| !row.get_ref().is_array()) {
             Some(row) => {
                 let help = "write each row as an array, as in [[1, 2], [3, 4]], \
@@ -177,7 +180,7 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    pub(super) fn refuse_misshapen(self, grid: &Node, rows: &[Value]) -> Read<()> {
+    pub(super) fn refuse_misshapen(self, grid: &Node, rows: &[Value]) -> ReadResult<()> {
         let width = |row: &Value| row.as_list().map_or(0, <[Value]>::len);
         let widths: Vec<usize> = rows.iter().map(width).collect();
         if let Some(Ragged { row, message, .. }) = Ragged::among(&widths) {
@@ -193,14 +196,14 @@ impl<'a> TomlReader<'a> {
     }
 
     /// Reads `{ rows = [[1], [2, 3]] }`.
-    pub(super) fn ragged_rows(self, table: &DeTable, wanted: &Type) -> Read<Option<Value>> {
+    pub(super) fn ragged_rows(self, table: &DeTable, wanted: &Type) -> ReadResult<Option<Value>> {
         let only_entry = table.get("rows").filter(|_| table.len() == 1);
         let nodes = only_entry.and_then(|rows| rows.get_ref().as_array());
         let (Some(node), Some(nodes), Type::List(kind, row)) = (only_entry, nodes, wanted) else {
             return Ok(None);
         };
         let rows = nodes.iter().map(|node| self.read(node, row));
-        let rows: Vec<Value> = rows.collect::<Read<_>>()?;
+        let rows: Vec<Value> = rows.collect::<ReadResult<_>>()?;
         self.refuse_other_length(node, *kind, rows.len(), wanted)?;
         Ok(Some(Value::List(rows)))
     }

@@ -1,7 +1,6 @@
 //! Reads a TOML value as a value of a Rust type.
 
 mod grids;
-mod string_span;
 
 pub(crate) use grids::take_own as take_own_grids;
 
@@ -17,7 +16,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::DeValue;
 
-/// Grids by name. One that could not be read is `None`, so that its uses add no errors.
+/// Grids by name. A grid that could not be read is `None`, so that its uses add no errors.
 pub type NamedGrids = BTreeMap<String, Option<Rows>>;
 
 /// Takes a file's `[grids]`, and adds them to those that it inherits.
@@ -71,7 +70,7 @@ impl Budget {
 pub struct TomlReader<'a> {
     file: &'a Arc<TextFile>,
     grids: &'a NamedGrids,
-    /// For the names that `grids` lacks.
+    /// These are asked for a name that `grids` lacks.
     inherited: Option<&'a NamedGrids>,
     budget: Option<&'a Budget>,
     depth: usize,
@@ -82,7 +81,7 @@ pub struct TomlReader<'a> {
 }
 
 /// Where `T` is an `Option`, `None` means that the TOML does not have the form of the type.
-type Read<T = Value> = Result<T, Problems>;
+type ReadResult<T = Value> = Result<T, Problems>;
 
 impl<'a> TomlReader<'a> {
     pub fn new(file: &'a Arc<TextFile>, grids: &'a NamedGrids) -> Self {
@@ -97,7 +96,7 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    /// For one file among the fixtures, which shares names and a budget with others.
+    /// Makes a reader for one file among the fixtures, which shares names and a budget with others.
     pub(crate) fn within(self, inherited: &'a NamedGrids, budget: &'a Budget) -> Self {
         Self {
             inherited: Some(inherited),
@@ -121,12 +120,12 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    pub(crate) fn spend<T>(self, on: &Spanned<T>, values: usize) -> Read<()> {
+    pub(crate) fn spend<T>(self, on: &Spanned<T>, values: usize) -> ReadResult<()> {
         let spend = |budget: &Budget| budget.spend(values, || self.place(on));
         self.budget.map_or(Ok(()), spend)
     }
 
-    pub fn read(mut self, node: &Node, wanted: &Type) -> Read {
+    pub fn read(mut self, node: &Node, wanted: &Type) -> ReadResult {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             let message = format!("this value is nested more than {MAX_DEPTH} levels deep");
@@ -156,7 +155,7 @@ impl<'a> TomlReader<'a> {
                     self.refuse_other_than_rows(nodes)?;
                 }
                 let items = nodes.iter().map(|node| self.read(node, item));
-                Some(self.list(node, *kind, items.collect::<Read<_>>()?, wanted)?)
+                Some(self.list(node, *kind, items.collect::<ReadResult<_>>()?, wanted)?)
             }
             (_, DeValue::Table(table)) if wanted.is_grid() => self.ragged_rows(table, wanted)?,
             (Type::Tuple(types), DeValue::Array(nodes)) if types.len() == nodes.len() => {
@@ -185,18 +184,18 @@ impl<'a> TomlReader<'a> {
         node: &Node,
         message: impl Into<String>,
         help: impl Into<String>,
-    ) -> Read<T> {
+    ) -> ReadResult<T> {
         Err(self.place(node).problem(message, help).into())
     }
 
-    fn each(self, nodes: &[Node], types: &[Type]) -> Read<Vec<Value>> {
+    fn each(self, nodes: &[Node], types: &[Type]) -> ReadResult<Vec<Value>> {
         let pairs = nodes.iter().zip(types);
         pairs
             .map(|(node, wanted)| self.read(node, wanted))
             .collect()
     }
 
-    fn list(self, node: &Node, kind: ListKind, items: Vec<Value>, wanted: &Type) -> Read {
+    fn list(self, node: &Node, kind: ListKind, items: Vec<Value>, wanted: &Type) -> ReadResult {
         self.refuse_other_length(node, kind, items.len(), wanted)?;
         if kind.is_set() {
             let set = Value::set(items);
@@ -215,7 +214,7 @@ impl<'a> TomlReader<'a> {
         kind: ListKind,
         found: usize,
         wanted: &Type,
-    ) -> Read<()> {
+    ) -> ReadResult<()> {
         match kind {
             ListKind::Array(length) if length != found => {
                 let message = format!("`{wanted}` has {}, not {found}", count(length, "item"));
@@ -225,14 +224,14 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> Read<()> {
+    fn refuse_repeats(self, node: &Node, sorted: &[&Value]) -> ReadResult<()> {
         match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => self.refuse(node, format!("{} is here twice", pair[0]), "remove one"),
             None => Ok(()),
         }
     }
 
-    fn map(self, node: &Node, key_type: &Type, value_type: &Type) -> Read<Option<Value>> {
+    fn map(self, node: &Node, key_type: &Type, value_type: &Type) -> ReadResult<Option<Value>> {
         let mut pairs = Vec::new();
         match node.get_ref() {
             DeValue::Table(table) => {
@@ -259,11 +258,11 @@ impl<'a> TomlReader<'a> {
         Ok(Some(Value::Map(pairs)))
     }
 
-    fn data(self, node: &Node, data: &DataType) -> Read<Option<Value>> {
+    fn data(self, node: &Node, data: &DataType) -> ReadResult<Option<Value>> {
         let without_content = |variant: &Variant| variant.fields.iter().all(Type::is_unit);
         let named = node.get_ref().as_str().and_then(|name| data.variant(name));
         if let Some((_, variant)) = named.filter(|(_, variant)| without_content(variant)) {
-            let units = vec![Value::Tuple(Vec::new()); variant.fields.len()];
+            let units = vec![Value::UNIT; variant.fields.len()];
             return Ok(Some(Value::Data(variant.tag.clone(), units)));
         }
         let only_entry = node.get_ref().as_table().filter(|table| table.len() == 1);
@@ -284,7 +283,7 @@ impl<'a> TomlReader<'a> {
     }
 
     /// Reads what an `Err` holds, which an expected value may leave open.
-    fn error(self, node: &Node, wanted: &Type) -> Read {
+    fn error(self, node: &Node, wanted: &Type) -> ReadResult {
         if self.has_wildcards && node.get_ref().as_str() == Some(WILDCARD) {
             return Ok(Value::AnyError);
         }
@@ -304,7 +303,7 @@ impl<'a> TomlReader<'a> {
         }
     }
 
-    fn fields(self, node: &Node, variant: &Variant) -> Read<Option<Value>> {
+    fn fields(self, node: &Node, variant: &Variant) -> ReadResult<Option<Value>> {
         let Variant { tag, fields } = variant;
         let values = match (node.get_ref(), &fields[..]) {
             (DeValue::Table(table), _) if !tag.field_names.is_empty() => {
@@ -324,7 +323,7 @@ impl<'a> TomlReader<'a> {
                     .iter()
                     .zip(fields)
                     .map(field)
-                    .collect::<Read<_>>()?
+                    .collect::<ReadResult<_>>()?
             }
             _ if !tag.field_names.is_empty() => return Ok(None),
             (_, [only]) => vec![self.read(node, only)?],
@@ -350,7 +349,7 @@ fn integer(node: &DeValue) -> Option<Value> {
         .ok()
 }
 
-/// How a value of a type is written.
+/// Says how a value of this type is written.
 fn cure(wanted: &Type) -> String {
     match wanted.bare() {
         Type::Bool => "write `true` or `false`, without quotes".into(),

@@ -1,6 +1,6 @@
-//! One cell's text, as a number or with the reason why it is none.
+//! Reads one cell's text as a number, or says why it is none.
 
-use super::Refusal;
+use super::GridFault;
 use crate::support::words::shorten;
 
 const EMPTY_MARKS: [char; 3] = ['.', '_', '·'];
@@ -18,14 +18,15 @@ pub fn is_glued(word: &str) -> bool {
     word.chars().count() > 1 && (word.starts_with('0') || word.contains(EMPTY_MARKS))
 }
 
-pub fn read(cell: &str) -> Result<i128, Refusal<'_>> {
+pub fn read(cell: &str) -> Result<i128, GridFault<'_>> {
     number(cell).ok_or_else(|| {
-        let (shown, digits) = (shorten(cell, 20), cell.strip_prefix('-').unwrap_or(cell));
+        let shown = shorten(cell, 20);
+        let digits = cell.strip_prefix('-').unwrap_or(cell);
         if is_digits(digits) {
             let message = format!("{shown} has too many digits for one cell");
-            return Refusal::new(cell, message, "if it is several cells, divide them");
+            return GridFault::new(cell, message, "if it is several cells, divide them");
         }
-        Refusal::new(
+        GridFault::new(
             cell,
             format!("{shown:?} is not a cell of a grid"),
             cure(cell),

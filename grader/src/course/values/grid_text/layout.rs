@@ -1,27 +1,30 @@
 //! Cuts a text into rows and cells. Each is a slice of the text, and so knows its place.
 
+use super::MAX_SIDE;
 use super::cell::is_glued;
-use super::shape::usual;
 
 pub const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const DASHES: [char; 4] = ['-', '–', '—', '─'];
 
-pub struct Row<'t> {
+pub struct WrittenRow<'t> {
     pub text: &'t str,
     /// An empty field is an empty slice.
     pub cells: Vec<&'t str>,
 }
 
-/// What makes a cell.
+/// How a row is divided into cells.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Division {
+pub enum CellDivision {
+    /// This separator stands between the cells.
     Fields(char),
+    /// Spaces stand between the cells.
     Words,
+    /// Each character is a cell.
     Characters,
 }
 
-impl Division {
+impl CellDivision {
     pub fn of(lines: &[&str]) -> Self {
         let divides = |&separator: &char| lines.iter().any(|line| has_separator(line, separator));
         match SEPARATORS.into_iter().find(divides) {
@@ -33,11 +36,9 @@ impl Division {
     /// Decides whether `12 34` is two cells or four.
     fn without_separator(lines: &[&str]) -> Self {
         let rows = cut(lines, Self::Words);
-        let characters = |row: &Row| row.cells.iter().map(|word| word.chars().count()).sum();
-        let (by_word, by_character) = (
-            usual(rows.iter().map(|row| row.cells.len())),
-            usual(rows.iter().map(characters)),
-        );
+        let characters = |row: &WrittenRow| row.cells.iter().map(|word| word.chars().count()).sum();
+        let by_word = usual(rows.iter().map(|row| row.cells.len()));
+        let by_character = usual(rows.iter().map(characters));
         let square_by_character = match rows.len() {
             1 => by_character == by_word * by_word,
             rows => by_character == rows,
@@ -54,7 +55,16 @@ impl Division {
     }
 }
 
-/// A tab that only indents does not count.
+/// The most common of some lengths; the earliest wins a tie.
+pub fn usual(lengths: impl Iterator<Item = usize>) -> usize {
+    // Counting takes quadratic time, and a text with more rows is refused anyway.
+    let lengths: Vec<usize> = lengths.take(4 * MAX_SIDE).collect();
+    let occurrences = |length: &&usize| lengths.iter().filter(|other| other == length).count();
+    let most_common = lengths.iter().rev().max_by_key(occurrences);
+    most_common.copied().unwrap_or(0)
+}
+
+/// Whether the line has this separator. A tab that only indents does not count.
 pub fn has_separator(line: &str, separator: char) -> bool {
     line.trim_start().contains(separator)
 }
@@ -96,7 +106,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
-pub fn cut<'t>(lines: &[&'t str], division: Division) -> Vec<Row<'t>> {
+pub fn cut<'t>(lines: &[&'t str], division: CellDivision) -> Vec<WrittenRow<'t>> {
     let cells_of = |field: &'t str| match words(field).next() {
         None if field.contains(BARS) => vec![],
         None => vec![&field[..0]],
@@ -105,15 +115,15 @@ pub fn cut<'t>(lines: &[&'t str], division: Division) -> Vec<Row<'t>> {
     let row = |&text: &&'t str| {
         let characters = |word: &'t str| word.split_inclusive(|_| true);
         let cells: Vec<&str> = match division {
-            Division::Fields(separator) => text.split(separator).flat_map(cells_of).collect(),
-            Division::Words => words(text).collect(),
-            Division::Characters => words(text).flat_map(characters).collect(),
+            CellDivision::Fields(separator) => text.split(separator).flat_map(cells_of).collect(),
+            CellDivision::Words => words(text).collect(),
+            CellDivision::Characters => words(text).flat_map(characters).collect(),
         };
         let is_row = match division {
-            Division::Fields(separator) => separator == '\t' || !text.trim().is_empty(),
-            _ => !cells.is_empty(),
+            CellDivision::Fields(separator) => separator == '\t' || !text.trim().is_empty(),
+            CellDivision::Words | CellDivision::Characters => !cells.is_empty(),
         };
-        is_row.then_some(Row { text, cells })
+        is_row.then_some(WrittenRow { text, cells })
     };
     lines.iter().filter_map(row).collect()
 }

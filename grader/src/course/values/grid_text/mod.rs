@@ -1,4 +1,7 @@
-//! Grids as people type and paste them.
+//! Reads and writes grids as people type and paste them.
+//!
+//! `layout` cuts a text into rows and cells, `cell` reads each cell, and `shape` checks that they
+//! make a rectangle. If that fails, `refusal` looks for the slip that caused it.
 
 mod cell;
 mod layout;
@@ -11,7 +14,7 @@ pub(crate) use shape::Ragged;
 
 use super::value::Rows;
 use crate::support::words::join;
-use layout::Row;
+use layout::WrittenRow;
 use std::ops::Range;
 
 /// The most rows, and the most columns, of a grid in a fixture.
@@ -19,34 +22,37 @@ pub const MAX_SIDE: usize = 64;
 
 #[derive(Debug, PartialEq)]
 pub struct GridError {
-    /// Counted from 0 within the text.
+    /// The line within the text, counted from 0.
     pub line: usize,
     pub message: String,
     pub help: String,
 }
 
 /// Why a text is no grid.
-pub(crate) struct Refusal<'t> {
+pub(crate) struct GridFault<'t> {
     /// The part of the text that must change.
     pub at: &'t str,
     pub message: String,
     pub help: String,
 }
 
-impl<'t> Refusal<'t> {
+impl<'t> GridFault<'t> {
     fn new(at: &'t str, message: impl Into<String>, help: impl Into<String>) -> Self {
-        let (message, help) = (message.into(), help.into());
-        Self { at, message, help }
+        Self {
+            at,
+            message: message.into(),
+            help: help.into(),
+        }
     }
 }
 
 /// A grid, with the part of the text that each number was read from.
-pub(crate) struct Written<'t> {
+pub(crate) struct WrittenGrid<'t> {
     pub numbers: Rows,
-    rows: Vec<Row<'t>>,
+    rows: Vec<WrittenRow<'t>>,
 }
 
-impl<'t> Written<'t> {
+impl<'t> WrittenGrid<'t> {
     pub fn row(&self, row: usize) -> &'t str {
         self.rows[row].text.trim()
     }
@@ -58,7 +64,7 @@ impl<'t> Written<'t> {
 
 pub fn parse(text: &str) -> Result<Rows, GridError> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let grid = read(&text).map_err(|Refusal { at, message, help }| GridError {
+    let grid = read(&text).map_err(|GridFault { at, message, help }| GridError {
         line: text[..span_of(at, &text).start].matches('\n').count(),
         message,
         help,
@@ -66,7 +72,7 @@ pub fn parse(text: &str) -> Result<Rows, GridError> {
     Ok(grid.numbers)
 }
 
-pub(crate) fn read(text: &str) -> Result<Written<'_>, Refusal<'_>> {
+pub(crate) fn read(text: &str) -> Result<WrittenGrid<'_>, GridFault<'_>> {
     refusal::spreadsheet_error(text)?;
     let lines = layout::row_texts(text);
     if lines.is_empty() {
@@ -76,11 +82,17 @@ pub(crate) fn read(text: &str) -> Result<Written<'_>, Refusal<'_>> {
     read_lines(&lines).map_err(|first| refusal::cause(&lines).unwrap_or(first))
 }
 
-fn read_lines<'t>(lines: &[&'t str]) -> Result<Written<'t>, Refusal<'t>> {
-    read_rows(layout::cut(lines, layout::Division::of(lines)), lines[0])
+fn read_lines<'t>(lines: &[&'t str]) -> Result<WrittenGrid<'t>, GridFault<'t>> {
+    read_rows(
+        layout::cut(lines, layout::CellDivision::of(lines)),
+        lines[0],
+    )
 }
 
-fn read_rows<'t>(rows: Vec<Row<'t>>, first_line: &'t str) -> Result<Written<'t>, Refusal<'t>> {
+fn read_rows<'t>(
+    rows: Vec<WrittenRow<'t>>,
+    first_line: &'t str,
+) -> Result<WrittenGrid<'t>, GridFault<'t>> {
     if rows.is_empty() {
         return Err(refusal::no_rows(first_line));
     }
@@ -90,7 +102,7 @@ fn read_rows<'t>(rows: Vec<Row<'t>>, first_line: &'t str) -> Result<Written<'t>,
         .collect::<Result<_, _>>()?;
     let rows = shape::rectangle(rows)?;
     let numbers = numbers.chunks(rows[0].cells.len()).map(Vec::from).collect();
-    Ok(Written { numbers, rows })
+    Ok(WrittenGrid { numbers, rows })
 }
 
 /// Where `part`, which is a slice of `text`, lies in it.

@@ -1,13 +1,14 @@
 //! Finds the cause in a text that is no grid. Nothing here changes how a grid is read.
 
 use super::cell::number;
-use super::layout::{Division, Row, SEPARATORS, cut, has_separator, words};
-use super::shape::{is_folded_square, usual};
-use super::{Refusal, read_lines, read_rows, span_of};
+use super::layout::{CellDivision, SEPARATORS, WrittenRow, cut, has_separator, usual, words};
+use super::shape::is_folded_square;
+use super::{GridFault, read_lines, read_rows, span_of};
 use crate::support::words::shorten;
 
-/// At the start of a row, one would pass for a comment, and the row would be lost.
-pub fn spreadsheet_error(text: &str) -> Result<(), Refusal<'_>> {
+/// Refuses a spreadsheet's error, such as `#N/A`. At the start of a row it would pass for a comment,
+/// and the row would be lost.
+pub fn spreadsheet_error(text: &str) -> Result<(), GridFault<'_>> {
     let is_error = |field: &&str| {
         let shouted = field.ends_with(['!', '?']) && !field.contains(char::is_lowercase);
         field.starts_with('#') && (shouted || *field == "#N/A")
@@ -15,7 +16,7 @@ pub fn spreadsheet_error(text: &str) -> Result<(), Refusal<'_>> {
     match text.split([',', ';', '\t', ' ', '\n', '\r']).find(is_error) {
         Some(field) => {
             let message = format!("{:?} is a spreadsheet's error", shorten(field, 20));
-            Err(Refusal::new(
+            Err(GridFault::new(
                 field,
                 message,
                 "mend that cell, and save again",
@@ -25,7 +26,7 @@ pub fn spreadsheet_error(text: &str) -> Result<(), Refusal<'_>> {
     }
 }
 
-pub fn no_rows(text: &str) -> Refusal<'_> {
+pub fn no_rows(text: &str) -> GridFault<'_> {
     let (at, help) = match text.trim() {
         "" => (&text[..0], "write one row to a line"),
         lines => (
@@ -33,11 +34,11 @@ pub fn no_rows(text: &str) -> Refusal<'_> {
             "box lines and lines that start with `#` are skipped; write rows of numbers and `.`",
         ),
     };
-    Refusal::new(at, "the grid has no rows", help)
+    GridFault::new(at, "the grid has no rows", help)
 }
 
-/// There is none if the likeliest way to cut the lines shows no fault.
-pub fn cause<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
+/// Finds why the lines are no grid. There is no cause if the likeliest way to cut them shows none.
+pub fn cause<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
     source_code(lines)
         .or_else(|| labels(lines))
         .or_else(|| after_whole_grid(lines))
@@ -46,18 +47,18 @@ pub fn cause<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
         .or_else(|| read_rows(likeliest_cut(lines), lines[0]).err())
 }
 
-fn source_code<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
+fn source_code<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
     let at = lines.iter().find_map(|line| line.matches("vec!").next())?;
     let help = "remove each `vec!`, and keep the brackets";
-    Some(Refusal::new(at, "`vec!` is not part of a grid", help))
+    Some(GridFault::new(at, "`vec!` is not part of a grid", help))
 }
 
 fn is_square(lines: &[&str]) -> bool {
     lines.len() > 2 && read_lines(lines).is_ok_and(|grid| grid.numbers[0].len() == lines.len())
 }
 
-/// Numbers or letters in front of the rows of a square, and perhaps above its columns.
-fn labels<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
+/// Finds numbers or letters in front of the rows of a square, and perhaps above its columns.
+fn labels<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
     let counts_up = |labels: &[&str]| {
         let value = |label: &str| {
             let label = label.trim_end_matches([':', '.', ')']);
@@ -77,13 +78,13 @@ fn labels<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
         let (labels, rows): (Vec<_>, Vec<_>) = rows.collect::<Option<_>>()?;
         (counts_up(&labels) && is_square(&rows)).then(|| {
             let help = "remove the labels of the rows, and any above the columns";
-            Refusal::new(labels[0], "each row starts with a label", help)
+            GridFault::new(labels[0], "each row starts with a label", help)
         })
     })
 }
 
-/// Collections put a rating or a solution behind a grid on one line.
-fn after_whole_grid<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
+/// Finds text behind a whole grid on one line, where collections put a rating or a solution.
+fn after_whole_grid<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
     let [line] = lines else {
         return None;
     };
@@ -91,7 +92,7 @@ fn after_whole_grid<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
     let (grid, next) = (tokens.next()?, tokens.next()?);
     (is_folded_square(grid.chars().count()) && read_lines(&[grid]).is_ok()).then(|| {
         let message = format!("{:?} follows a whole grid", shorten(next, 20));
-        Refusal::new(next, message, "remove the rest of the line")
+        GridFault::new(next, message, "remove the rest of the line")
     })
 }
 
@@ -101,7 +102,7 @@ fn tokens(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Names a line such as `Grid 01` whole, and tells it from a row that has letters for cells.
-fn title<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
+fn title<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
     let characters = |line: &'t str| tokens(line).flat_map(str::chars).take_while(|&c| c != '#');
     let letters = |line| characters(line).filter(|c| c.is_alphabetic()).count();
     let is_wordy = |line: &&'t str| {
@@ -132,13 +133,18 @@ fn title<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
         ),
     };
     let message = format!("{:?} is not a row of a grid", shorten(title, 30));
-    Some(Refusal::new(title, message, help))
+    Some(GridFault::new(title, message, help))
 }
 
 /// A line such as a date, which is unlike the rows of the square that the other lines make.
 fn line_beside_square<'t>(lines: &[&'t str]) -> Option<&'t str> {
     let rows = likeliest_cut(lines);
-    let bad_cells = |row: &Row| row.cells.iter().filter(|it| number(it).is_none()).count();
+    let bad_cells = |row: &WrittenRow| {
+        row.cells
+            .iter()
+            .filter(|cell| number(cell).is_none())
+            .count()
+    };
     let odd = rows.iter().position(|row| bad_cells(row) > 0)?;
     let mut others: Vec<&str> = rows.iter().map(|row| row.text).collect();
     let (line, cells) = (others.remove(odd), rows[odd].cells.len());
@@ -154,8 +160,10 @@ fn common_separator(lines: &[&str]) -> Option<char> {
 }
 
 /// One separator makes fields of all rows, also of those that were written without any.
-fn stray_separator<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
-    let (Division::Fields(separator), None) = (Division::of(lines), common_separator(lines)) else {
+fn stray_separator<'t>(lines: &[&'t str]) -> Option<GridFault<'t>> {
+    let (CellDivision::Fields(separator), None) =
+        (CellDivision::of(lines), common_separator(lines))
+    else {
         return None;
     };
     let mut found = lines
@@ -164,27 +172,27 @@ fn stray_separator<'t>(lines: &[&'t str]) -> Option<Refusal<'t>> {
     let at = found.find_map(|mut in_line| in_line.next())?;
     let message = format!("this row has the separator {at:?}, and other rows have none");
     let help = "divide the cells of all rows in the same way";
-    Some(Refusal::new(at, message, help))
+    Some(GridFault::new(at, message, help))
 }
 
 /// The way to cut the lines that leaves the fewest rows to mend.
-fn likeliest_cut<'t>(lines: &[&'t str]) -> Vec<Row<'t>> {
-    let taken = Division::of(lines);
-    if let Division::Fields(separator) = taken {
+fn likeliest_cut<'t>(lines: &[&'t str]) -> Vec<WrittenRow<'t>> {
+    let taken = CellDivision::of(lines);
+    if let CellDivision::Fields(separator) = taken {
         let separator = common_separator(lines).unwrap_or(separator);
-        return cut(lines, Division::Fields(separator));
+        return cut(lines, CellDivision::Fields(separator));
     }
     let rank = |division| {
         let rows = cut(lines, division);
         let width = usual(rows.iter().map(|row| row.cells.len()));
-        let has_bad_cell = |row: &Row| row.cells.iter().any(|cell| number(cell).is_none());
-        let is_faulty = |row: &&Row| row.cells.len() != width || has_bad_cell(row);
+        let has_bad_cell = |row: &WrittenRow| row.cells.iter().any(|cell| number(cell).is_none());
+        let is_faulty = |row: &&WrittenRow| row.cells.len() != width || has_bad_cell(row);
         let faulty = rows.iter().filter(is_faulty).count();
         (faulty > 0 && width > 1 && rows.len() > 1).then_some((faulty, width != rows.len()))
     };
-    match (rank(Division::Words), rank(Division::Characters)) {
-        (Some(words), Some(characters)) if words <= characters => cut(lines, Division::Words),
-        (Some(_), Some(_)) => cut(lines, Division::Characters),
+    match (rank(CellDivision::Words), rank(CellDivision::Characters)) {
+        (Some(words), Some(characters)) if words <= characters => cut(lines, CellDivision::Words),
+        (Some(_), Some(_)) => cut(lines, CellDivision::Characters),
         _ => cut(lines, taken),
     }
 }

@@ -1,8 +1,8 @@
-//! Whether rows of cells make a rectangle that is small enough.
+//! Checks whether rows of cells make a rectangle that is small enough.
 
 use super::cell::number;
-use super::layout::Row;
-use super::{MAX_SIDE, Refusal};
+use super::layout::{WrittenRow, usual};
+use super::{GridFault, MAX_SIDE};
 use crate::support::words::count;
 
 /// The least side of a square that one line may hold.
@@ -14,7 +14,7 @@ const SPARE_SEPARATORS: &str =
 pub struct Ragged {
     pub row: usize,
     pub message: String,
-    /// Of the rows that are taken to be right.
+    /// The length of the rows that are taken to be right.
     width: usize,
 }
 
@@ -26,7 +26,10 @@ impl Ragged {
         let width = if square_ties { height } else { common };
         let row = widths.iter().position(|&other| other != width)?;
         let others = match height == 2 || rows_of(width) + 1 < height {
-            true => format!("row {} has", widths.iter().position(|&it| it == width)?),
+            true => format!(
+                "row {} has",
+                widths.iter().position(|&other| other == width)?
+            ),
             false => "others have".into(),
         };
         let cells = count(widths[row], "cell");
@@ -38,22 +41,14 @@ impl Ragged {
     }
 }
 
-/// The most common of some lengths; the earliest wins a tie.
-pub fn usual(lengths: impl Iterator<Item = usize>) -> usize {
-    // Counting takes quadratic time, and a text with more rows is refused anyway.
-    let lengths: Vec<usize> = lengths.take(4 * MAX_SIDE).collect();
-    let occurrences = |length: &&usize| lengths.iter().filter(|other| other == length).count();
-    let most_common = lengths.iter().rev().max_by_key(occurrences);
-    most_common.copied().unwrap_or(0)
-}
-
 /// Whether one line of so many cells is a whole grid.
 pub fn is_folded_square(cells: usize) -> bool {
     cells.isqrt().pow(2) == cells && cells.isqrt() >= MIN_FOLDED_SIDE
 }
 
-/// The result has a row, and its rows have a cell.
-pub fn rectangle(mut rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, Refusal<'_>> {
+/// Checks the shape of the rows, and folds a single line into a square. The result has at least one
+/// row and one column.
+pub fn rectangle(mut rows: Vec<WrittenRow<'_>>) -> Result<Vec<WrittenRow<'_>>, GridFault<'_>> {
     if let [line] = &rows[..] {
         rows = fold_into_square(line)?;
     }
@@ -66,7 +61,7 @@ pub fn rectangle(mut rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, Refusal<'_>> {
     Ok(rows)
 }
 
-fn fold_into_square<'t>(line: &Row<'t>) -> Result<Vec<Row<'t>>, Refusal<'t>> {
+fn fold_into_square<'t>(line: &WrittenRow<'t>) -> Result<Vec<WrittenRow<'t>>, GridFault<'t>> {
     let (cells, text) = (line.cells.len(), line.text);
     if cells != 1 && !is_folded_square(cells) {
         let side = ((cells as f64).sqrt().round() as usize).max(MIN_FOLDED_SIDE);
@@ -76,16 +71,16 @@ fn fold_into_square<'t>(line: &Row<'t>) -> Result<Vec<Row<'t>>, Refusal<'t>> {
             side * side
         );
         let message = format!("the grid is one line of {}", count(cells, "cell"));
-        return Err(Refusal::new(text.trim(), message, help));
+        return Err(GridFault::new(text.trim(), message, help));
     }
     let rows = line.cells.chunks(cells.isqrt()).map(<[&str]>::to_vec);
-    Ok(rows.map(|cells| Row { text, cells }).collect())
+    Ok(rows.map(|cells| WrittenRow { text, cells }).collect())
 }
 
-fn uneven<'t>(rows: &[Row<'t>], ragged: Ragged) -> Refusal<'t> {
+fn uneven<'t>(rows: &[WrittenRow<'t>], ragged: Ragged) -> GridFault<'t> {
     let (odd, width) = (&rows[ragged.row], ragged.width);
     let cells = || rows.iter().flat_map(|row| &row.cells);
-    let ends_open = |row: &&Row| row.cells.last().is_some_and(|cell| cell.is_empty());
+    let ends_open = |row: &&WrittenRow| row.cells.last().is_some_and(|cell| cell.is_empty());
     let open_rows = rows.iter().filter(ends_open).count();
     // Where empty cells are written out, an empty last field is no cell.
     if cells().filter(|cell| cell.is_empty()).count() == open_rows
@@ -96,11 +91,11 @@ fn uneven<'t>(rows: &[Row<'t>], ragged: Ragged) -> Refusal<'t> {
         .all(|filled| filled + 1 == open.cells.len())
     {
         let message = "this row ends with a separator, which starts one more cell";
-        return Refusal::new(open.text, message, SPARE_SEPARATORS);
+        return GridFault::new(open.text, message, SPARE_SEPARATORS);
     }
     let odd_rows = rows.iter().filter(|row| row.cells.len() != width).count();
-    let has_gap = |row: &Row| row.text.contains("  ") || row.text.contains("| |");
-    let is_compact = |row: &Row| row.text.trim().chars().count() == row.cells.len();
+    let has_gap = |row: &WrittenRow| row.text.contains("  ") || row.text.contains("| |");
+    let is_compact = |row: &WrittenRow| row.text.trim().chars().count() == row.cells.len();
     let more = if odd_rows == 1 && width > 2 && rows.len() == width + 1 {
         "; if this is a title or a box line, remove it"
     } else if odd_rows == 1 {
@@ -113,20 +108,20 @@ fn uneven<'t>(rows: &[Row<'t>], ragged: Ragged) -> Refusal<'t> {
         ""
     };
     let help = format!("give every row the same number of cells{more}");
-    Refusal::new(odd.text.trim(), ragged.message, help)
+    GridFault::new(odd.text.trim(), ragged.message, help)
 }
 
-fn refuse_too_large<'t>(rows: &[Row<'t>], width: usize) -> Result<(), Refusal<'t>> {
+fn refuse_too_large<'t>(rows: &[WrittenRow<'t>], width: usize) -> Result<(), GridFault<'t>> {
     let size = format!("{} of {width} cells", count(rows.len(), "row"));
     if width > MAX_SIDE && rows.len() != width && is_folded_square(width) {
         let message = format!("the text has {size}, and each is a whole grid");
-        return Err(Refusal::new(rows[1].text, message, "give one of them"));
+        return Err(GridFault::new(rows[1].text, message, "give one of them"));
     }
     let first_too_far = rows[0].cells.get(MAX_SIDE).copied();
     match first_too_far.or(rows.get(MAX_SIDE).map(|row| row.text)) {
         Some(at) => {
             let help = format!("give one grid, of at most {MAX_SIDE} a side");
-            Err(Refusal::new(at, format!("the grid has {size}"), help))
+            Err(GridFault::new(at, format!("the grid has {size}"), help))
         }
         None => Ok(()),
     }
@@ -134,9 +129,9 @@ fn refuse_too_large<'t>(rows: &[Row<'t>], width: usize) -> Result<(), Refusal<'t
 
 /// A row or an edge column of empty fields may be empty cells, or what a spreadsheet left over.
 /// In a square grid it is cells; otherwise nobody can tell.
-fn refuse_spare_separators<'t>(rows: &[Row<'t>], width: usize) -> Result<(), Refusal<'t>> {
+fn refuse_spare_separators<'t>(rows: &[WrittenRow<'t>], width: usize) -> Result<(), GridFault<'t>> {
     let blank_column = |column: usize| rows.iter().all(|row| row.cells[column].is_empty());
-    let is_blank = |row: &&Row| row.cells.iter().all(|cell| cell.is_empty());
+    let is_blank = |row: &&WrittenRow| row.cells.iter().all(|cell| cell.is_empty());
     let (row, message) = match rows.iter().find(is_blank) {
         _ if rows.len() == width => return Ok(()),
         Some(row) => (row, "this row has only separators"),
@@ -144,5 +139,5 @@ fn refuse_spare_separators<'t>(rows: &[Row<'t>], width: usize) -> Result<(), Ref
         None if blank_column(width - 1) => (&rows[0], "every row ends with a separator"),
         None => return Ok(()),
     };
-    Err(Refusal::new(row.text, message, SPARE_SEPARATORS))
+    Err(GridFault::new(row.text, message, SPARE_SEPARATORS))
 }
