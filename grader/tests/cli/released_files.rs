@@ -6,6 +6,10 @@
 //! The first release's zip has the toy `course` with an added case, its `handout`, a `class`, that class's
 //! `marks` with a roster and an adjustment, the same in two `shards`, and that release's reports
 //! on two students' code.
+//!
+//! A third zip has a `handout` that the second release wrote, without the grader's source, with its
+//! `course`, a `class`, and that release's reports. Its generated cases expect panics, any error,
+//! floats and a changed argument.
 
 use crate::support::{PICTURES, Run, SYMMETRY, Toy, grader_in};
 use serde_json::Value as Json;
@@ -13,6 +17,7 @@ use std::io::Cursor;
 
 const STORED: &[u8] = include_bytes!("../zips/stored-by-bbf9809.zip");
 pub const WITH_MARKS: &[u8] = include_bytes!("../zips/stored-by-6c750f1.zip");
+const SECOND_HANDOUT: &[u8] = include_bytes!("../zips/handout-by-6c750f1.zip");
 const GRADE: &str = "grade ../class --only 01-02 --out ../marks --no-sandbox";
 
 /// In one of the zip's folders.
@@ -56,10 +61,14 @@ fn assert_has_all(new: &Json, old: &Json) {
     }
 }
 
-fn assert_same_reports(toy: &Toy) {
-    for (student, id) in [("upside_down", "01"), ("lights_all", "02")] {
-        for file in [PICTURES, SYMMETRY] {
-            toy.write(file, toy.read(&format!("../class/{student}/{file}")));
+/// Each student has made the known mistake of their name, in the exercise beside it.
+fn assert_same_reports(toy: &Toy, students: &[(&str, &str)]) {
+    for (student, id) in students {
+        for file in [PICTURES, SYMMETRY, "exercises/03_numbers/src/lib.rs"] {
+            let work = format!("../class/{student}/{file}");
+            if toy.path(&work).exists() {
+                toy.write(file, toy.read(&work));
+            }
         }
         let old = read_json(toy, &format!("../{student}.json"));
         assert!(old.to_string().contains(&student.replace('_', "-")));
@@ -69,8 +78,18 @@ fn assert_same_reports(toy: &Toy) {
 
 #[test]
 fn a_handout_gives_the_same_reports_before_and_after_an_update() {
-    let toy = stored("handout");
-    assert_same_reports(&toy);
+    let students = [("upside_down", "01"), ("lights_all", "02")];
+    assert_same_before_and_after_an_update(&stored("handout"), &students);
+}
+
+#[test]
+fn a_handout_of_the_second_release_gives_the_same_reports_too() {
+    let students = [("upside_down", "01"), ("wraps_around", "03")];
+    assert_same_before_and_after_an_update(&unpacked(SECOND_HANDOUT, "handout"), &students);
+}
+
+fn assert_same_before_and_after_an_update(toy: &Toy, students: &[(&str, &str)]) {
+    assert_same_reports(toy, students);
     let work = toy.read(SYMMETRY);
     Run::of(&mut grader_in(
         &toy.path("../course"),
@@ -81,7 +100,8 @@ fn a_handout_gives_the_same_reports_before_and_after_an_update() {
     assert_eq!(toy.read(SYMMETRY), work);
     let source = "grader/src/lib.rs";
     assert_eq!(toy.read(source), toy.read(&format!("../newer/{source}")));
-    assert_same_reports(&toy);
+    assert!(!toy.path("fixtures/01_pictures/derived/clues").exists());
+    assert_same_reports(toy, students);
 }
 
 #[test]

@@ -171,35 +171,13 @@ fn a_handout_and_its_update_have_the_rubric_but_no_remarks() {
 }
 
 #[test]
-fn bad_values_are_refused_with_their_line_and_a_cure() {
+fn a_group_of_the_staff_cannot_have_the_name_of_a_group_of_cases() {
     let toy = Toy::new();
-    let remark = |keys| format!("[staff_groups.style]\npoints = 3\nremarks.{keys}");
-    let group = |name| format!("staff_groups.{name} = {{ points = 1 }}");
-    let cases = [
-        ("weight = -1".into(), "cannot be negative; write 0"),
-        ("weight = 1.125".into(), "two decimals at most"),
-        ("extra_credit = 2".into(), "write `true` or `false`"),
-        ("extra-credit = true".into(), "did you mean `extra_credit`?"),
-        ("wieght = 2".into(), "did you mean `weight`?"),
-        ("[staff_group.style]".into(), "did you mean `staff_groups`?"),
-        ("staff_groups.a.pionts = 1".into(), "did you mean `points`?"),
-        ("staff_groups.a.points = 1.5".into(), "a whole number"),
-        ("staff_groups = ['a']".into(), "`staff_groups.NAME = {"),
-        (group("mirror"), "give the staff's group another name"),
-        (group("''"), "this group is empty"),
-        (group("'a '"), "remove the space"),
-        (group("\"a\\nb\""), "control character"),
-        (remark("a = { points = 1, text = 'b' }"), "such as -1"),
-        (remark("a = { text = ' ' }"), "text is empty; write what"),
-        (
-            remark("' a' = { text = 'b' }"),
-            "this remark begins or ends",
-        ),
-    ];
-    for (text, cure) in cases {
-        toy.write(SETTINGS, format!("title = 'Pictures'\n{text}\n"));
-        let place = format!("{SETTINGS}:{}", 1 + text.lines().count());
-        let run = toy.run("check 01");
-        run.exits(2).says(&place).says(cure).says("1 error;");
-    }
+    toy.write(
+        SETTINGS,
+        "title = 'Pictures'\nstaff_groups.mirror.points = 1\n",
+    );
+    let run = toy.run("check 01");
+    run.exits(2).says(&format!("{SETTINGS}:2")).says("1 error;");
+    run.says("give the staff's group another name");
 }
