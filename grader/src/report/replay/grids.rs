@@ -25,7 +25,7 @@ pub fn grids_in(variable: &str, text: &str) -> Vec<GridInValue> {
     fields.into_iter().map(named).collect()
 }
 
-/// Those of `now` that are not as they were.
+/// The cells of `now` that are not as they were before.
 pub fn changed_cells(before: &Rows, now: &Rows) -> Cells {
     let old = |row: usize, col: usize| before.get(row)?.get(col);
     let rows = now.iter().enumerate();

@@ -60,11 +60,11 @@ impl CodeEdit {
 /// Which of the places with the same old and new text a repeated edit changes.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Repetition<'t> {
-    InWholeFunction,
+    WholeFunction,
     /// The places whose underlined code is this text.
-    InExpressionsLike(&'t str),
+    ExpressionsLike(&'t str),
     /// The places in the statement that starts at this byte.
-    InStatement(usize),
+    Statement(usize),
 }
 
 /// Edits that make the same change at several places, because a slip is often copied.
@@ -76,9 +76,9 @@ pub fn repeated_at_like_places(text: &str, edits: &[CodeEdit]) -> Vec<CodeEdit> 
         };
         let old = &text[bytes.clone()];
         for repetition in [
-            Repetition::InWholeFunction,
-            Repetition::InStatement(edit.statement_start),
-            Repetition::InExpressionsLike(&text[edit.places[0].clone()]),
+            Repetition::WholeFunction,
+            Repetition::Statement(edit.statement_start),
+            Repetition::ExpressionsLike(&text[edit.places[0].clone()]),
         ] {
             groups.entry((old, new, repetition)).or_default().push(edit);
         }
