@@ -23,20 +23,20 @@ pub(crate) struct OwnCaller<'a> {
     pub recipe: Recipe,
 }
 
-pub struct CallResult {
+pub struct OwnCallResult {
     /// The case has one example, and expects nothing.
     pub case: Case,
     pub outcome: Outcome,
 }
 
 impl OwnCaller<'_> {
-    pub fn call_one(&self, case: Case, recording: Recording) -> Result<CallResult> {
+    pub fn call_one(&self, case: Case, recording: Recording) -> Result<OwnCallResult> {
         Ok(self.call_each(vec![case], recording)?.remove(0))
     }
 
     /// Makes the one call of each case. If the code does not offer a call, its outcome is that it
     /// has not run.
-    pub fn call_each(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<CallResult>> {
+    pub fn call_each(&self, cases: Vec<Case>, recording: Recording) -> Result<Vec<OwnCallResult>> {
         let flavor = if matches!(recording, Recording::Backtrace) {
             Flavor::Traceable
         } else {
@@ -45,24 +45,24 @@ impl OwnCaller<'_> {
         let functions = cases.iter().map(|case| &*case.function);
         let builder = &self.runner.builder;
         let parts = builder.build_parts(&self.recipe, functions, flavor)?;
-        let not_run = |case| CallResult {
+        let not_run = |case| OwnCallResult {
             case,
             outcome: Outcome::default(),
         };
-        let mut results: Vec<CallResult> = cases.into_iter().map(not_run).collect();
+        let mut results: Vec<OwnCallResult> = cases.into_iter().map(not_run).collect();
         for part in &parts {
             let Built::Compiled(program) = &part.built else {
                 continue;
             };
-            let is_offered = |result: &&mut CallResult| {
+            let is_offered = |result: &&mut OwnCallResult| {
                 let function = &result.case.function;
                 std::ptr::eq(ProgramBuild::of(&parts, function), part)
                     && part.calling(function).is_some()
             };
-            let offered: Vec<&mut CallResult> = results.iter_mut().filter(is_offered).collect();
+            let offered: Vec<&mut OwnCallResult> = results.iter_mut().filter(is_offered).collect();
             let calls: Vec<Call> = offered
                 .iter()
-                .map(|CallResult { case, .. }| Call {
+                .map(|OwnCallResult { case, .. }| Call {
                     printed_room: PRINTED_ROOM,
                     ..call_of(self.exercise, case, &case.examples[0]).recording(recording)
                 })
@@ -77,7 +77,7 @@ impl OwnCaller<'_> {
 
     /// Gives the verdict on one call, which passes if it returned at all. What the call printed is
     /// left out, as the commands show all of that by itself.
-    pub fn judge(&self, result: &CallResult) -> Result<ExerciseVerdict> {
+    pub fn judge(&self, result: &OwnCallResult) -> Result<ExerciseVerdict> {
         let function = &*result.case.function;
         let builder = &self.runner.builder;
         let parts = builder.build_parts(&self.recipe, [function], Flavor::Plain)?;
@@ -93,7 +93,7 @@ impl OwnCaller<'_> {
 
     /// Only a backtrace leads from a panic inside a library to the student's line, so such a call
     /// is made again for one.
-    fn end_at_own_line(&self, result: &CallResult) -> Result<End> {
+    fn end_at_own_line(&self, result: &OwnCallResult) -> Result<End> {
         if let End::Panicked(panic) = &result.outcome.end
             && !panic.site.file.contains(&self.exercise.id().folder_name())
         {

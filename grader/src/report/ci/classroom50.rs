@@ -158,7 +158,8 @@ fn utc(seconds: u64) -> String {
     let mut month = 1;
     let mut day = 1 + seconds / 86_400;
     loop {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let is_leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
         let length = match month {
             2 => 28 + u64::from(is_leap),
             4 | 6 | 9 | 11 => 30,

@@ -6,7 +6,7 @@ use super::{Block, Sides, compiler, input, program, unseen, value};
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::Tolerance;
 use crate::judge::verdict::{CaseVerdict, Difference, Discrepancy, Failure, Signatures, Subject};
-use crate::report::wording::{self, ComparedValues, Evidence, FaultAccount};
+use crate::report::wording::{self, ComparedValues, FaultAccount, ShownEvidence};
 use crate::support::words::printable;
 
 /// Where the likely cause stands. It should be what a reader sees without scrolling.
@@ -27,27 +27,27 @@ pub fn explain(case: &CaseVerdict, order: CauseOrder) -> Vec<Block> {
     let mut summary = Vec::new();
     let mut evidence = vec![Block::Gap];
     match &account.evidence {
-        Evidence::Comparison(compared) => {
+        ShownEvidence::Comparison(compared) => {
             evidence.extend(input::describe(case, failure));
             evidence.extend(differences(case, failure, compared));
         }
-        Evidence::Ending { advice } => {
+        ShownEvidence::Ending { advice } => {
             summary = vec![Block::Gap, as_sentence(&account.headline)];
             summary.extend(advice.as_deref().map(paragraph));
             evidence.extend(input::describe(case, failure));
         }
-        Evidence::Misfit { signatures, advice } => {
+        ShownEvidence::Misfit { signatures, advice } => {
             evidence.extend(both_signatures(signatures));
             evidence.push(Block::Gap);
             evidence.extend(advice.map(paragraph));
         }
-        Evidence::NoCode { advice } => evidence.extend(advice.map(paragraph)),
-        Evidence::CallerMisfit { signatures, error } => {
+        ShownEvidence::NoCode { advice } => evidence.extend(advice.map(paragraph)),
+        ShownEvidence::CallerMisfit { signatures, error } => {
             evidence.extend(signatures.iter().copied().flat_map(both_signatures));
             evidence.extend(error.iter().copied().flat_map(error_in_caller));
             return evidence;
         }
-        Evidence::Sentences(sentences) => {
+        ShownEvidence::Sentences(sentences) => {
             evidence.extend(sentences.iter().copied().map(paragraph));
             return evidence;
         }

@@ -97,7 +97,8 @@ impl Display for Html {
 
 /// Sets what stands in backticks as code.
 fn prose(state: &State, sentences: &str) -> Result<Value, Error> {
-    let (mut pairs, mut rest) = (Vec::new(), sentences);
+    let mut pairs = Vec::new();
+    let mut rest = sentences;
     while let Some((before, opened)) = rest.split_once('`')
         && let Some((code, after)) = opened.split_once('`')
     {

@@ -23,11 +23,11 @@ const WRONG_ANSWER: &str = "gives a wrong answer";
 pub struct FaultAccount<'a> {
     /// A few words, to stand after the function's name.
     pub headline: String,
-    pub evidence: Evidence<'a>,
+    pub evidence: ShownEvidence<'a>,
 }
 
 /// What a report shows under a failure's title.
-pub enum Evidence<'a> {
+pub enum ShownEvidence<'a> {
     /// The call, and then what it gave beside what it should have given.
     Comparison(ComparedValues<'a>),
     /// There is no answer to compare, so the headline and the advice stand before the call.
@@ -138,7 +138,7 @@ impl<'a> FaultAccount<'a> {
                 let sentences = failure.findings.iter().map(|finding| &*finding.sentence);
                 Self::new(
                     "breaks a constraint",
-                    Evidence::Sentences(sentences.collect()),
+                    ShownEvidence::Sentences(sentences.collect()),
                 )
             }
             Fault::Misfit { misfit, signatures } => Self::misfit(case, misfit, signatures, cause),
@@ -162,16 +162,16 @@ impl<'a> FaultAccount<'a> {
     /// The values that the report sets side by side, if it compares any.
     pub fn compared_values(&self) -> Option<&ComparedValues<'a>> {
         match &self.evidence {
-            Evidence::Comparison(compared) => Some(compared),
-            Evidence::Ending { .. }
-            | Evidence::Misfit { .. }
-            | Evidence::NoCode { .. }
-            | Evidence::CallerMisfit { .. }
-            | Evidence::Sentences(_) => None,
+            ShownEvidence::Comparison(compared) => Some(compared),
+            ShownEvidence::Ending { .. }
+            | ShownEvidence::Misfit { .. }
+            | ShownEvidence::NoCode { .. }
+            | ShownEvidence::CallerMisfit { .. }
+            | ShownEvidence::Sentences(_) => None,
         }
     }
 
-    fn new(headline: impl Into<String>, evidence: Evidence<'a>) -> Self {
+    fn new(headline: impl Into<String>, evidence: ShownEvidence<'a>) -> Self {
         Self {
             headline: headline.into(),
             evidence,
@@ -184,16 +184,16 @@ impl<'a> FaultAccount<'a> {
             differences,
             sides,
         };
-        Self::new(headline, Evidence::Comparison(compared))
+        Self::new(headline, ShownEvidence::Comparison(compared))
     }
 
     fn ending(headline: impl Into<String>, advice: Option<&str>) -> Self {
         let advice = advice.map(String::from);
-        Self::new(headline, Evidence::Ending { advice })
+        Self::new(headline, ShownEvidence::Ending { advice })
     }
 
     fn no_code(headline: impl Into<String>, advice: Option<&'static str>) -> Self {
-        Self::new(headline, Evidence::NoCode { advice })
+        Self::new(headline, ShownEvidence::NoCode { advice })
     }
 
     fn failed_test(case: &CaseVerdict, how: &TestFailure) -> Self {
@@ -228,7 +228,7 @@ impl<'a> FaultAccount<'a> {
             differences,
             sides: Sides::Answers,
         };
-        Self::new(WRONG_ANSWER, Evidence::Comparison(compared))
+        Self::new(WRONG_ANSWER, ShownEvidence::Comparison(compared))
     }
 
     /// `too_slow` is what the course says to slow code, if the case's group tests speed.
@@ -334,7 +334,7 @@ impl<'a> FaultAccount<'a> {
         cause: Option<&Finding>,
     ) -> Self {
         // A finding names the function's module, which is better than the general advice.
-        let evidence = |advice| Evidence::Misfit {
+        let evidence = |advice| ShownEvidence::Misfit {
             signatures,
             advice: cause.is_none().then_some(advice),
         };
@@ -350,7 +350,9 @@ impl<'a> FaultAccount<'a> {
             // The headline says what is wrong with a type, and the signatures would look the same.
             SignatureError::WrongType if cause.is_some() => Self::new(
                 cannot_be_called(case, cause),
-                Evidence::Sentences(vec!["The grader uses the types as the stub declares them."]),
+                ShownEvidence::Sentences(vec![
+                    "The grader uses the types as the stub declares them.",
+                ]),
             ),
             SignatureError::WrongType => Self::new(
                 cannot_be_called(case, cause),
@@ -365,7 +367,7 @@ impl<'a> FaultAccount<'a> {
         signatures: Option<&'a Signatures>,
         error: Option<&'a Diagnostic>,
     ) -> Self {
-        let evidence = Evidence::CallerMisfit { signatures, error };
+        let evidence = ShownEvidence::CallerMisfit { signatures, error };
         Self::new(cannot_be_called(case, cause), evidence)
     }
 }

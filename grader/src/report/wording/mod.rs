@@ -2,7 +2,7 @@
 
 mod faults;
 
-pub use faults::{ComparedValues, Evidence, FaultAccount, Sides, headline, outcome};
+pub use faults::{ComparedValues, FaultAccount, ShownEvidence, Sides, headline, outcome};
 
 use crate::support::points::Points;
 use crate::support::words::join;

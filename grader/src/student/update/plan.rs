@@ -125,20 +125,20 @@ mod tests {
     use crate::course::handout::inventory;
     use crate::support::files;
 
-    type Texts<'a> = &'a [(&'a str, &'a str)];
+    type NamedTexts<'a> = &'a [(&'a str, &'a str)];
 
-    fn tree_of(texts: Texts) -> Tree {
+    fn tree_of(texts: NamedTexts) -> Tree {
         tree::of_texts(texts.iter().map(|&(name, text)| (name, text.to_owned())))
     }
 
-    fn inventory_of(texts: Texts) -> Inventory {
+    fn inventory_of(texts: NamedTexts) -> Inventory {
         let folder = tempfile::tempdir().unwrap();
         let listed = inventory::spell(&tree_of(texts));
         files::write(&folder.path().join(inventory::FILE), listed).unwrap();
         Inventory::read(folder.path())
     }
 
-    fn plan_for(own_copy: Texts, old: Texts, new: Texts) -> UpdatePlan {
+    fn plan_for(own_copy: NamedTexts, old: NamedTexts, new: NamedTexts) -> UpdatePlan {
         let root = tempfile::tempdir().unwrap();
         tree::write(root.path(), &tree_of(own_copy)).unwrap();
         let versions = ThreeVersions {

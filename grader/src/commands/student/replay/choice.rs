@@ -8,7 +8,7 @@ use crate::diagnose::recording::{Extent, Recorder};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict, Failure};
 use crate::report::replay::Film;
 use crate::run::{Recording, call_of};
-use crate::student::own_calls::{self, CallResult, OwnCaller};
+use crate::student::own_calls::{self, OwnCallResult, OwnCaller};
 use anyhow::Result;
 use std::cmp::Reverse;
 
@@ -174,7 +174,8 @@ pub fn films(caller: &OwnCaller, calls: Vec<Case>) -> Result<Vec<Option<Film>>> 
     if !packages.any(|package| package.sources.mentions(&["show"])) {
         return Ok(calls.iter().map(|_| None).collect());
     }
-    let film = |CallResult { case, outcome }| Film::new(outcome.pictures, &case.examples[0].args);
+    let film =
+        |OwnCallResult { case, outcome }| Film::new(outcome.pictures, &case.examples[0].args);
     let results = caller.call_each(calls, Recording::Pictures)?;
     Ok(results.into_iter().map(film).collect())
 }

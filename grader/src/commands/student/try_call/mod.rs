@@ -10,7 +10,7 @@ use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::run::Recording;
 use crate::run::outcome::{End, Stop};
-use crate::student::own_calls::{self, CallResult, OwnCaller};
+use crate::student::own_calls::{self, OwnCallResult, OwnCaller};
 use anyhow::Result;
 
 const EXAMPLES: &str = "Examples:
@@ -92,8 +92,8 @@ fn make_call(
     Ok(Ending::passed(answer.is_some()))
 }
 
-fn draw_outcome(page: &mut Page, caller: &OwnCaller, result: &CallResult) -> Result<()> {
-    let CallResult { case, outcome } = result;
+fn draw_outcome(page: &mut Page, caller: &OwnCaller, result: &OwnCallResult) -> Result<()> {
+    let OwnCallResult { case, outcome } = result;
     let layout = Layout::of_terminal(caller.exercise.settings.blocks);
     if outcome.answer().is_some() {
         let written = call::written(&case.function, &case.examples[0].args);

@@ -27,9 +27,7 @@ fn add(expected: &Value, actual: &Value, pairs: &mut Vec<Both<String>>) {
         | (Panic(wanted), Panic(got)) => pairs.push(pair(wanted, got)),
         (Char(wanted), Char(got)) => pairs.push(pair(wanted, got)),
         (Data(wanted, fields), Data(got, _)) if wanted != got => {
-            if fields.is_empty() {
-                pairs.push(pair(&wanted.name, &got.name));
-            }
+            pairs.extend(fields.is_empty().then(|| pair(&wanted.name, &got.name)));
         }
         (List(wanted), List(got))
         | (Tuple(wanted), Tuple(got))
