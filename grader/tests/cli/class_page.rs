@@ -293,7 +293,8 @@ fn a_page_speaks_of_an_earlier_exercise_only_where_it_bears_on_a_failure() {
         toy.read("../marks/students/crops.html")
             .contains(line_in_01)
     );
-    let [full, less] = ["full", "less"].map(|it| toy.read(&format!("../marks/students/{it}.html")));
+    let [full, less] =
+        ["full", "less"].map(|name| toy.read(&format!("../marks/students/{name}.html")));
     assert!(
         toy.read("../marks/index.html")
             .contains("does not pass yet")

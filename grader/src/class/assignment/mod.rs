@@ -7,7 +7,7 @@
 //!
 //! Only a line that is wrong in itself refuses a run. What cannot be known empties one student's grade.
 //!
-//! Nothing here runs code or writes a file. So `model` can play thousands of random sequences of staff
+//! Nothing here runs code or writes a file. So `model` can play many random sequences of staff
 //! steps against a plain model of the grades.
 
 pub mod class;

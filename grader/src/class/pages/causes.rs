@@ -52,7 +52,10 @@ impl LossCause {
     ) -> Self {
         match case.report.status {
             _ if case.breaks_a_constraint() => Self::Constraint,
-            CaseStatus::Panicked if matches!(case.fault(), Some(Fault::Unfinished)) => {
+            CaseStatus::Panicked
+                if let Some(Fault::Unfinished | Fault::PrerequisiteNotStarted { .. }) =
+                    case.fault() =>
+            {
                 Self::Unfinished
             }
             CaseStatus::NotStarted => Self::NotStarted,

@@ -46,8 +46,12 @@ impl Serialize for StudentSet {
             [first, .., last] => format!("{first}-{last}"),
             _ => join(run, ""),
         });
-        let (count, places) = (self.count(), join(runs, " "));
-        StudentLink { count, places }.serialize(out)
+
+        StudentLink {
+            count: self.count(),
+            places: join(runs, " "),
+        }
+        .serialize(out)
     }
 }
 

@@ -25,6 +25,7 @@ mod tally;
 
 use crate::class::output::OutputFolder;
 use crate::class::sheets::safe_csv::SafeCsv;
+use crate::migration::output_folder::EARLIER_MARKS_SCRIPT;
 use crate::report::html::templates::{Templates, embedded};
 use crate::support::files;
 use anyhow::Result;
@@ -34,7 +35,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
-    Templates::with(embedded![
+    let own: &[(&str, &str)] = embedded![
         "cases.html",
         "counts.html",
         "example.html",
@@ -52,7 +53,6 @@ static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
         "marking/controls.js",
         "marking/data.js",
         "marking/desk.js",
-        "marking/earlier.js",
         "marking/file.js",
         "marking/form.js",
         "marking/grades.js",
@@ -80,7 +80,8 @@ static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
         "student_view.html",
         "text.html",
         "total.html",
-    ])
+    ];
+    Templates::with(&[own, &[("marking/earlier.js", EARLIER_MARKS_SCRIPT)]].concat())
 });
 
 /// This file says which page goes to whom.
@@ -101,4 +102,19 @@ pub fn write(output: &OutputFolder) -> Result<PathBuf> {
     }
     files::write_unsynced_if_changed(&output.root.join(LIST_FILE), list.finish()?)?;
     index.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::output::feedback::{Feedback, HiddenFailures};
+    use crate::class::results::examples::{exercise, student};
+
+    /// Drawing anything parses every template, the scripts too.
+    #[test]
+    fn a_total_is_drawn_with_its_adjustments() {
+        let result = student([exercise(3, 4)]).total_adjusted(1, &["-50%"]);
+        let total = feedback::total(&Feedback::of(&result, HiddenFailures::Withheld));
+        assert!(total.as_str().contains("1.5") && total.as_str().contains("50% taken off"));
+    }
 }

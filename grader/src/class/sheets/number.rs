@@ -76,7 +76,8 @@ fn with_decimals(text: &str) -> Option<(String, &str)> {
 fn scientific(text: &str) -> Option<(String, usize)> {
     let (shown, exponent) = text.split_once("E+").or_else(|| text.split_once("e+"))?;
     let (first, rest) = shown.split_once(DECIMAL_MARKS).unwrap_or((shown, ""));
-    let (digits, exponent) = (format!("{first}{rest}"), exponent.parse::<u16>().ok()?);
+    let digits = format!("{first}{rest}");
+    let exponent = exponent.parse::<u16>().ok()?;
     is_digits(&digits).then(|| (digits, first.len() + usize::from(exponent)))
 }
 

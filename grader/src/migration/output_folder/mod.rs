@@ -22,6 +22,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
+/// A part of the class page's script. It finds the marks that a page of 6c750f1 left in a browser.
+pub const EARLIER_MARKS_SCRIPT: &str = include_str!("earlier_marks.js");
+
 const STAFF: &str = "staff";
 // These lie within the staff's folder.
 const ASSIGNMENT: &str = "assignment.json";

@@ -91,7 +91,7 @@ fn stored_verdicts_are_converted() {
     let folder = unpacked(SECOND_RELEASE);
     upgrade_in_place(folder.path()).unwrap();
     let output = OutputFolder::open(folder.path()).unwrap().unwrap();
-    let exercise = &output.read_result("dan").unwrap().exercises[0];
+    let exercise = &output.read_result("bo").unwrap().exercises[0];
     let score = exercise.verdict.as_ref().map(|verdict| verdict.score());
     assert_eq!(score, Some(exercise.earned().unwrap()));
 }

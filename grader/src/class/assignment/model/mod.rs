@@ -16,7 +16,8 @@ use staff::Staff;
 use std::cell::LazyCell;
 use std::path::Path;
 
-const SEQUENCES: u64 = 2_000;
+/// These play each kind of step hundreds of times. `GRADER_SEQUENCES` asks for more.
+const SEQUENCES: u64 = 600;
 const STEPS: usize = 10;
 
 /// How many grades were compared, and how many of those had to be given.

@@ -139,7 +139,8 @@ fn sizes_counts_and_nesting_are_bounded() {
 fn a_damaged_zip_gives_the_right_code_or_a_note() {
     let code = "pub fn mirror() {}\n".repeat(9);
     let whole = zip(&[(PICTURES, code.as_bytes())]);
-    let (inbox, mut rng) = (Inbox::with(&[]), Xoshiro256PlusPlus::seed_from_u64(42));
+    let inbox = Inbox::with(&[]);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(42);
     for at in 0..whole.len() {
         let mut changed = whole.clone();
         changed[at] ^= rng.random_range(1..=u8::MAX);

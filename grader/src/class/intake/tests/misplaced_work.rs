@@ -125,7 +125,7 @@ fn a_module_is_not_misplaced() {
 
 #[test]
 fn a_stub_is_no_second_candidate() {
-    let (stub, work) = (STUB.as_bytes(), WORK.as_bytes());
+    let [stub, work] = [STUB, WORK].map(str::as_bytes);
     let inbox = Inbox::with(&[
         ("ada/a/01_pictures/src/lib.rs", stub),
         ("ada/b/01_pictures/src/lib.rs", work),

@@ -167,8 +167,8 @@ impl LineReceiver<'_> {
             known.given_at = record.given_at.clone();
         }
         if !self.stands(place) && !is_own_list {
-            let (given_at, content) = (&record.given_at, &record.line.content);
-            self.replaced.push(format!("{given_at}: {content}"));
+            self.replaced
+                .push(format!("{}: {}", record.given_at, record.line.content));
         }
     }
 

@@ -22,7 +22,7 @@
  * @property {string} name
  * @property {number} order
  * @property {string} view
- * @property {{earned: ?number, code: ?string}[]} work
+ * @property {Array<{earned: ?number, code: ?string}>} work
  * @property {string[]} [outdated]
  * @property {Question[]} questions
  * @typedef { {id: string, name: string, max_score: number} } Exercise
