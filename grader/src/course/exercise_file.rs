@@ -157,7 +157,7 @@ mod tests {
                 "this remark begins or ends",
             ),
         ] {
-            let problems = parse(&text).problems;
+            let problems = parse(&text).problems.or(()).unwrap_err();
             let said = problems.to_string();
             let place = format!("{SETTINGS_FILE}:{}: ", 1 + text.lines().count());
             assert!(

@@ -3,9 +3,10 @@
 use super::assertions::Assertions;
 use super::literal::{Literals, owned};
 use crate::course::values::types::{PointerKind, TypeName};
-use crate::course::{Example, Function, Type};
+use crate::course::{Case, Example, Expectation, Function, Type, Value};
 
-pub fn statements(function: &Function, example: &Example, crate_name: &str) -> String {
+pub fn statements(case: &Case, example: &Example, crate_name: &str) -> String {
+    let function = &case.function;
     let literals = Literals { crate_name };
     let variables = variables(function);
     let mut code = String::new();
@@ -27,18 +28,35 @@ pub fn statements(function: &Function, example: &Example, crate_name: &str) -> S
         return code + &must_panic(&call, part.text());
     }
 
-    let mut assertions = Assertions::new(literals, example.tolerance());
     if function.returns.is_unit() {
         code += &format!("{call};\n");
     } else {
         code += &format!("let result = {call};\n");
-        if let Some(value) = &example.expected_result() {
-            code += &assertions.check("result", &function.returns, value);
-        }
     }
-    for (&position, value) in &example.expected_arguments() {
-        let ty = owned(&function.params[position].ty);
-        code += &assertions.check(&variables[position], &ty, value);
+    let mut assertions = Assertions::new(literals, example.tolerance());
+    for expectation in case.expectations_of(example) {
+        code += &match expectation {
+            Expectation::Returns(expected) => {
+                assertions.check("result", &function.returns, &expected.value)
+            }
+            Expectation::ReturnsAnyError => {
+                assertions.check("result", &function.returns, &Value::any_err())
+            }
+            Expectation::LeavesArgument { position, expected } => {
+                let ty = owned(&function.params[*position].ty);
+                assertions.check(&variables[*position], &ty, &expected.value)
+            }
+            Expectation::LeavesFile { name, text } => {
+                format!("assert_eq!(std::fs::read_to_string({name:?}).unwrap(), {text:?});\n")
+            }
+            // Only the grader runs rules, and a comment in the test says so.
+            Expectation::ObeysRule(_) => continue,
+            // The call itself is written in another way for these, or not at all.
+            Expectation::Panics(_)
+            | Expectation::Prints(_)
+            | Expectation::ExitsWith(_)
+            | Expectation::PassesTest => continue,
+        };
     }
     code
 }

@@ -83,10 +83,7 @@ fn test(exercise: &Exercise, case: &Case, example: &Example, module: &str) -> St
     if may_use_files(exercise, case) {
         body += &working_folder(module, &case.files);
     }
-    body += &call::statements(&case.function, example, &exercise.id().name);
-    for (name, text) in case.files_after() {
-        body += &format!("assert_eq!(std::fs::read_to_string({name:?}).unwrap(), {text:?});\n");
-    }
+    body += &call::statements(case, example, &exercise.id().name);
     if case.has_rules() {
         let rules = join(case.rules().map(|used| &used.rule.name), ", ");
         body += &format!(
