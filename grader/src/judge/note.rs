@@ -1,8 +1,8 @@
 //! What a verdict says about an exercise as a whole, beside its cases. A note changes no score.
 //!
-//! To add a kind of note, add a variant to [`ExerciseNote`]. The compiler then asks for its wording and for
-//! the two decisions below, all in this file. Push it onto `ExerciseVerdict::notes` where the fact
-//! becomes known, and every report shows it.
+//! To add a kind of note, add a variant to [`ExerciseNote`]. The compiler then asks for its wording
+//! and for the two decisions below, all in this file. Push it onto `ExerciseVerdict::notes` where
+//! the fact becomes known, and every report shows it. Stored verdicts need no migration for it.
 
 use crate::course::ExerciseId;
 use crate::support::words;
