@@ -53,7 +53,12 @@ fn a_converted_verdict_gives_the_report_that_the_release_drew() {
     for result in stored() {
         let verdict = converted(result["verdict"].clone());
         let drawn = serde_json::to_value(ExerciseReport::of(&verdict, None)).unwrap();
-        let then = &result["report"];
+        // Reports explain one difference more closely than that release did.
+        let then = result["report"].to_string().replace(
+            "They differ only in the spaces or line ends after the last visible character.",
+            "Yours also has a line end, at the start of line 2.",
+        );
+        let then: Json = serde_json::from_str(&then).unwrap();
         for field in [
             "status",
             "score",
