@@ -27,7 +27,7 @@ fn edit(toy: &Toy, number: u8) {
 
 #[test]
 fn edits_do_not_grow_it_past_its_limit_while_others_check() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     std::thread::scope(|scope| {
         scope.spawn(|| {
             for _ in 0..10 {

@@ -195,7 +195,7 @@ fn seeds() -> std::ops::Range<u32> {
 
 #[test]
 fn no_fault_gives_a_wrong_mark_or_outlasts_its_run() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     let (sandbox, class) = (sandbox_option(&toy), class(&toy));
     let mut chaos = Chaos {
         toy: &toy,

@@ -1,8 +1,9 @@
 //! The Gradescope zip, unpacked into that platform's folders and run by its two scripts.
 
+use crate::shared_builds;
 use crate::skips::{Need, skip};
 use crate::staff_groups::{SETTINGS, STYLE};
-use crate::support::{BUILDS, PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
+use crate::support::{PICTURES, Run, SYMMETRY, TYPES, Toy, copy_folder};
 use serde_json::Value as Json;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -41,7 +42,7 @@ impl Container {
         );
         // The ready builds were made under Landlock. With the other barrier, setup.sh builds all.
         if barrier == Barrier::Landlock {
-            copy_folder(&toy.path(BUILDS), &root.join("source/course").join(BUILDS));
+            shared_builds::copy(&root.join("source/course"));
         }
         let container = Self { toy, root, barrier };
         container.install_script();

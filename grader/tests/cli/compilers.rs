@@ -6,7 +6,7 @@ use crate::support::{PICTURES, Run, Toy};
 #[test]
 fn one_that_is_too_old_is_named_with_the_cure() {
     use std::os::unix::fs::PermissionsExt;
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     let as_release = |release: &str, args: &[&str]| {
         let script = format!(
             "#!/bin/sh\n[ \"$1\" = -vV ] || exec rustc \"$@\"\n\
@@ -26,7 +26,7 @@ fn one_that_is_too_old_is_named_with_the_cure() {
 
 #[test]
 fn crates_link_when_their_metadata_lies_apart_as_on_nightly() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     // It is small, has a dependency of its own, and was downloaded for the grader.
     let settings = toy.read("fixtures/course.toml");
     let settings = settings + "\n[crates]\nanstyle-parse = '1'\n";

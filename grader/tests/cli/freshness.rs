@@ -58,7 +58,7 @@ fn a_prerequisite() {
 fn the_toolchain() {
     use crate::support::Run;
     use std::os::unix::fs::PermissionsExt;
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.append(
         PICTURES,
         r#"#[cfg(newer)] compile_error!("no longer allowed");"#,

@@ -82,7 +82,7 @@ fn hidden_failures_reach_students_only_when_revealed() {
 
 #[test]
 fn marking_again_runs_what_changed_and_says_why() {
-    let toy = class();
+    let toy = class().with_own_cache();
     grade(&toy, "").exits(0);
     let first = toy.read("../marks/grades.csv");
     let builds = || {

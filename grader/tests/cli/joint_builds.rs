@@ -69,7 +69,7 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
             "{start_up} std::arch::global_asm!(\".section .init_array,\\\"aw\\\"\", \".8byte {{}}\", \".text\", sym stop);"
         ),
     ] {
-        let toy = Toy::new();
+        let toy = Toy::new().with_own_cache();
         // The `crate` makes 01 a library, which would be linked into one program with 02.
         let files = [
             (PICTURES, solution(&toy, PICTURES) + "pub(crate) struct S;"),
@@ -83,7 +83,7 @@ fn code_that_could_reach_another_exercise_is_built_alone() {
 
 #[test]
 fn optimised_exercises_are_not_joined_and_are_optimised() {
-    let toy = Toy::new();
+    let toy = Toy::new().with_own_cache();
     for exercise in ["01_pictures", "02_symmetry"] {
         let file = format!("fixtures/{exercise}/exercise.toml");
         toy.write(&file, format!("optimize = true\n{}", toy.read(&file)));
@@ -102,7 +102,7 @@ fn optimised_exercises_are_not_joined_and_are_optimised() {
 
 #[test]
 fn exercises_built_together_fare_as_they_do_alone() {
-    let toy = Toy::new();
+    let toy = Toy::new().with_own_cache();
     if !sandbox_option(&toy).is_empty() {
         return;
     }

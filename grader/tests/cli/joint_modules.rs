@@ -102,7 +102,7 @@ fn refused_by_cargo(toy: &Toy) -> BTreeSet<String> {
 /// One test, as each course has to build the kit.
 #[test]
 fn modules_fare_as_their_crates_do() {
-    let toy = Toy::new();
+    let toy = Toy::new().with_own_cache();
     if !sandbox_option(&toy).is_empty() {
         return;
     }

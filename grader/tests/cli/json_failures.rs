@@ -103,7 +103,7 @@ fn values_are_spelled_as_in_the_fixtures() {
 
 #[test]
 fn every_format_is_drawn_alike_from_a_cached_verdict() {
-    let toy = with_wrong_types();
+    let toy = with_wrong_types().with_own_cache();
     for format in [
         "text --all",
         "json",

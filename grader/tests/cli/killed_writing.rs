@@ -12,6 +12,11 @@ const MARK: &str = ".grader-unfinished";
 
 type Tree = BTreeMap<String, Vec<u8>>;
 
+/// These tests copy a course with its cache.
+fn course() -> Toy {
+    Toy::new().with_own_cache()
+}
+
 /// Every file and empty folder, hidden ones too, but not the cache.
 fn content(folder: &Path) -> Tree {
     let (mut tree, mut waiting) = (Tree::new(), vec![folder.to_owned()]);
@@ -105,7 +110,7 @@ fn survives_kills(prepare: impl Fn() -> Toy, args: &str, folder: &str, moments: 
 
 #[test]
 fn a_new_handout_appears_whole_or_not_at_all() {
-    let toy = Toy::new();
+    let toy = course();
     let staging = toy.path("target/grader/staging");
     let aside = ["workspace", "files/fixtures"].map(|name| staging.join(name));
     let moments = [aside[0].to_str().unwrap(), aside[1].to_str().unwrap(), ""];
@@ -116,7 +121,7 @@ fn a_new_handout_appears_whole_or_not_at_all() {
 #[test]
 fn a_handout_into_an_empty_repository() {
     let prepare = || {
-        let toy = Toy::new();
+        let toy = course();
         toy.write("../students/.git/HEAD", "ref: refs/heads/main\n");
         toy
     };
@@ -132,7 +137,7 @@ fn a_handout_into_an_empty_repository() {
 #[test]
 fn a_handout_over_an_earlier_one() {
     let prepare = || {
-        let toy = Toy::new();
+        let toy = course();
         toy.run("handout ../students --only 01 --with-solutions 01")
             .exits(0);
         toy.write("../students/.git/HEAD", "ref: refs/heads/main\n");
@@ -151,7 +156,7 @@ fn a_handout_over_an_earlier_one() {
 #[test]
 fn a_pipeline_with_its_handout() {
     let prepare = || {
-        let toy = Toy::new();
+        let toy = course();
         fs::create_dir(toy.path("../students")).unwrap();
         toy
     };
@@ -162,7 +167,7 @@ fn a_pipeline_with_its_handout() {
 #[test]
 fn an_update() {
     let prepare = || {
-        let toy = Toy::new();
+        let toy = course();
         toy.run("handout ../newer").exits(0);
         let toy = toy.into_handout("--only 01");
         toy.append(PICTURES, "// my work\n");
@@ -175,18 +180,18 @@ fn an_update() {
 #[test]
 fn a_new_course_and_a_new_exercise() {
     let moments = [MARK, "exercises", "fixtures/course.toml"];
-    survives_kills(Toy::new, "init ../other", "../other", &moments);
+    survives_kills(course, "init ../other", "../other", &moments);
     let moments = [
         "exercises/04_more",
         "solutions/04_more",
         "exercises/04_more/src",
     ];
-    survives_kills(Toy::new, "new more", "", &moments);
+    survives_kills(course, "new more", "", &moments);
 }
 
 #[test]
 fn a_file_that_was_edited_after_the_kill_is_kept() {
-    let toy = Toy::new();
+    let toy = course();
     let (folder, mine) = (toy.path("../students"), format!("../students/{PICTURES}"));
     let args = ["handout", "../students", "--only", "01"];
     let is_unfinished = (0..20).any(|_| {
@@ -206,7 +211,7 @@ fn a_file_that_was_edited_after_the_kill_is_kept() {
 /// A limit on the size of files fails a write as a full disk does.
 #[test]
 fn a_write_that_fails_changes_nothing() {
-    let toy = Toy::new();
+    let toy = course();
     toy.write("exercises/02_symmetry/picture.png", vec![1; 1 << 20]);
     toy.run("handout ../earlier --only 01").exits(0);
     toy.run("handout ../warm").exits(0);

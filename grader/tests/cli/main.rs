@@ -83,6 +83,7 @@ mod replay_page;
 mod right_code_in_the_sandbox;
 mod rosters;
 mod rules_in_a_class;
+mod shared_builds;
 #[cfg(target_os = "linux")]
 mod signals;
 mod skips;

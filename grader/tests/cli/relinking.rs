@@ -83,7 +83,7 @@ fn an_earlier_exercises_macro_in_a_body_reaches_the_tests() {
 
 #[test]
 fn every_edit_reaches_a_harness_of_its_own() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.run("check 03").exits(0);
     toy.replace(TYPES, "{text}{end}", "{end}{text}");
     toy.run("check 03").exits(1);

@@ -3,17 +3,16 @@
 // Some helpers serve only tests that need Linux.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
+use crate::shared_builds;
 use serde_json::Value as Json;
 use snapbox::IntoData;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub const PICTURES: &str = "exercises/01_pictures/src/lib.rs";
 pub const SYMMETRY: &str = "exercises/02_symmetry/src/lib.rs";
 pub const TYPES: &str = "exercises/03_types/src/lib.rs";
-
-pub const BUILDS: &str = "target/grader/builds";
 
 pub struct Toy {
     pub root: PathBuf,
@@ -35,7 +34,7 @@ impl Toy {
             false => outside.path().join(name),
         };
         copy_folder(&original(), &root);
-        copy_folder(&warm_builds(), &root.join(BUILDS));
+        shared_builds::link(&root);
         Self { root, outside }
     }
 
@@ -46,6 +45,13 @@ impl Toy {
             toy.solve(file);
         }
         toy
+    }
+
+    /// For a test that counts or damages builds, or that changes the machine under the compiler.
+    /// Any other test may find that its code has been built already.
+    pub fn with_own_cache(self) -> Self {
+        shared_builds::copy(&self.root);
+        self
     }
 
     /// With the search for the faulty line turned on, as it is by default.
@@ -60,12 +66,11 @@ impl Toy {
         self.into_neighbour("students")
     }
 
-    /// Goes on in a course beside this one, with the builds made so far.
+    /// Goes on in a course beside this one.
     pub fn into_neighbour(mut self, name: &str) -> Self {
-        let builds = self.path(BUILDS);
         self.root.set_file_name(name);
-        fs::create_dir_all(self.path(BUILDS).parent().unwrap()).unwrap();
-        fs::rename(builds, self.path(BUILDS)).unwrap();
+        shared_builds::remove(&self.root);
+        shared_builds::link(&self.root);
         self
     }
 
@@ -220,34 +225,8 @@ fn unwrapped(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn original() -> PathBuf {
+pub fn original() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/toy")
-}
-
-/// The builds that every copy needs, made once for each `grader` binary. The lock is a file's, as
-/// nextest gives every test its own process.
-fn warm_builds() -> PathBuf {
-    let shared = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    fs::create_dir_all(shared).unwrap();
-    let lock = File::create(shared.join("toy.lock")).unwrap();
-    lock.lock().unwrap();
-    let (root, done) = (shared.join("toy"), shared.join("toy/warmed-by"));
-    let binary = fs::metadata(env!("CARGO_BIN_EXE_grader")).unwrap();
-    let stamp = format!("{:?}", binary.modified().unwrap());
-    if fs::read_to_string(&done).ok().as_ref() != Some(&stamp) {
-        if root.exists() {
-            fs::remove_dir_all(&root).unwrap();
-        }
-        copy_folder(&original(), &root);
-        Run::of(&mut grader_in(&root, &["check", "01-03", "--solution"])).exits(0);
-        // It fails where there is no sandbox.
-        Run::of(&mut grader_in(
-            &root,
-            &["check", "01-03", "--solution", "--sandbox"],
-        ));
-        fs::write(done, stamp).unwrap();
-    }
-    root.join(BUILDS)
 }
 
 /// Windows has no modes.

@@ -34,7 +34,7 @@ fn under_a_path_with_spaces_and_accents() {
 
 #[test]
 fn with_cargos_variables_set() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.append(PICTURES, "// Not built before.");
     let mut command = toy.command(&["check", "01"]);
     command.env("CARGO_TARGET_DIR", toy.outside.path().join("elsewhere"));

@@ -5,7 +5,7 @@ use crate::support::Toy;
 
 #[test]
 fn a_handouts_stubs_are_listed_without_a_build() {
-    let toy = Toy::new().into_handout("");
+    let toy = Toy::new().into_handout("").with_own_cache();
     let builds = toy.path("target/grader/builds");
     std::fs::remove_dir_all(&builds).unwrap();
     assert_eq!(toy.json("list")["exercises"][2]["status"], "not_started");
@@ -14,7 +14,7 @@ fn a_handouts_stubs_are_listed_without_a_build() {
 
 #[test]
 fn work_in_an_included_file_counts_though_lib_rs_is_the_stub() {
-    let toy = Toy::new();
+    let toy = Toy::new().with_own_cache();
     let lib = "pub fn answer() -> u8 {\n    \
                include_str!(\"../answer.txt\").parse().unwrap_or_else(|_| todo!())\n}\n";
     for (folder, answer) in [

@@ -82,7 +82,7 @@ impl Store {
             return Ok(record);
         }
         // Keys share their locks, so that there are only a few lock files.
-        let lock = lock_file(&self.root, &key.to_string()[..2])?;
+        let lock = lock_file(&self.root, &format!("{BUILDS}/{}", &key.to_string()[..2]))?;
         lock.lock().context("cannot lock the build cache")?;
         if let Some(record) = stored() {
             return Ok(record);
@@ -165,15 +165,16 @@ impl Store {
 }
 
 fn lock_file(root: &Path, name: &str) -> Result<File> {
-    let folder = root.join(LOCKS);
-    files::create_folder(&folder)?;
+    let path = root.join(LOCKS).join(name);
+    let folder = path.parent().unwrap_or(root);
+    files::create_folder(folder)?;
     File::options()
         .read(true)
         .write(true)
         .create(true)
         // On Windows, another process's lock may forbid truncating the file.
         .truncate(false)
-        .open(folder.join(name))
+        .open(&path)
         .with_context(|| format!("cannot write in {}", folder.display()))
 }
 

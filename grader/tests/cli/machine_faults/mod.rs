@@ -17,7 +17,7 @@ const RIGHT_ROW: &str = "right,4,2,6,6,,";
 
 /// The course as its student has solved it, and a class of one with the same code.
 fn with_right_code() -> Toy {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.append(PICTURES, "pub const NOT_BUILT_BEFORE: u8 = 0;\n");
     for file in [PICTURES, SYMMETRY] {
         hand_in(&toy, "right", file, &toy.read(file));
@@ -152,7 +152,7 @@ fn every_damaged_file_of_the_cache_is_made_again() {
 
 #[test]
 fn a_remembered_result_that_was_changed_is_not_believed() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.replace(PICTURES, "!= 0", "== 0");
     toy.run("check 01").exits(1);
     let mut changed = 0;
@@ -202,7 +202,7 @@ fn has_ended(process: u32) -> bool {
 
 #[test]
 fn suspending_the_grader_changes_no_verdict() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     // Six calls take more than one may; a single slow call ends while nobody watches.
     for (millis, status) in [(120, 0), (330, 1)] {
         let (mut grader, program) = start_counting(&toy, &computing_for(millis));
@@ -217,7 +217,7 @@ fn suspending_the_grader_changes_no_verdict() {
 
 #[test]
 fn a_program_that_someone_pauses_or_kills_is_run_again() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     for signal in [Signal::STOP, Signal::KILL, Signal::TERM] {
         let (mut grader, program) = start_counting(&toy, &computing_for(60));
         send(program, signal);
@@ -227,7 +227,7 @@ fn a_program_that_someone_pauses_or_kills_is_run_again() {
 
 #[test]
 fn a_program_that_is_killed_every_time_gives_no_verdict() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     let (mut grader, _) = start_counting(&toy, "std::thread::sleep(std::time::Duration::MAX);");
     while grader.try_wait().unwrap().is_none() {
         let programs = descendants(grader.id()).into_iter();
@@ -239,7 +239,7 @@ fn a_program_that_is_killed_every_time_gives_no_verdict() {
 
 #[test]
 fn less_memory_than_the_course_promises_gives_no_verdict() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.replace("fixtures/course.toml", "memory_mb = 64", "memory_mb = 900");
     let hungry = format!("std::hint::black_box(Vec::<u8>::with_capacity(800 << 20)); {COUNT}");
     toy.write(PICTURES, pictures_with(&toy, COUNT, &hungry));
@@ -254,7 +254,7 @@ fn less_memory_than_the_course_promises_gives_no_verdict() {
 
 #[test]
 fn code_cannot_earn_an_empty_mark() {
-    let toy = Toy::new();
+    let toy = Toy::new().with_own_cache();
     let signal = |number| {
         format!("unsafe extern \"C\" {{ safe fn raise(n: i32) -> i32; }} raise({number}); 0")
     };
@@ -295,7 +295,7 @@ fn code_cannot_earn_an_empty_mark() {
 
 #[test]
 fn an_error_in_diagnosis_leaves_the_verdict() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.replace(PICTURES, "!= 0", "== 0");
     hand_in(&toy, "miscounts", PICTURES, &toy.read(PICTURES));
     // Only the build of a known mistake has this word.
@@ -330,7 +330,7 @@ fn an_error_in_diagnosis_leaves_the_verdict() {
 
 #[test]
 fn list_runs_a_timeout_again_and_all_that_builds_on_it() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     let quick = toy.path("quick");
     let wait = format!("while !std::path::Path::new({quick:?}).exists() {{}} let reversed");
     toy.replace(PICTURES, "let reversed", &wait);

@@ -52,7 +52,7 @@ fn marking_works_with_the_first_landlock() {
 
 #[test]
 fn cargos_profiles_and_flags_do_not_reach_the_courses_crates() {
-    let toy = Toy::solved();
+    let toy = Toy::solved().with_own_cache();
     toy.replace(
         "fixtures/course.toml",
         "[limits]",
