@@ -1,6 +1,7 @@
 //! Imports go one way: from stage to stage, and among the files of every folder.
 
 mod imports;
+mod map;
 
 use imports::{Modules, Names};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,9 +9,10 @@ use std::fs;
 use std::path::Path;
 
 /// Each of the top folders may use only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "support",
     "confine",
+    "migration",
     "course",
     "build",
     "run",
@@ -83,7 +85,7 @@ fn each_layer_uses_only_those_before_it() {
     let rank = |module: &Names| {
         let folder = module.first()?;
         let rank = LAYERS.iter().position(|layer| layer == folder);
-        rank.or_else(|| (folder != "migration").then(|| panic!("{folder} is not among the layers")))
+        Some(rank.unwrap_or_else(|| panic!("{folder} is not among the layers")))
     };
     let mut found = Vec::new();
     for (user, used) in grader().uses() {
