@@ -1,6 +1,8 @@
 use crate::harness::record;
 use std::fmt::{self, Debug};
 
+// The generator is written out here because the kit has no dependencies, so that one compiler call
+// builds it. `tests/rng.rs` holds it against `rand_mt`.
 const WORDS: usize = 624;
 const SHIFT: usize = 397;
 

@@ -2,6 +2,8 @@
 //!
 //! Another system's grader cannot be run here. So its headers are read, to tell that it is whole and
 //! for the right system, and the id of this grader's source is looked for among its bytes.
+//!
+//! The crate that reads the headers is behind the feature `staff`, so students do not build it.
 
 use crate::course::handout::ready::{SOURCE_ID, SYSTEMS, System};
 use crate::support::tree::Tree;

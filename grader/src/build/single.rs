@@ -4,6 +4,9 @@
 //! a copy of the crate, unless a word such as `main`, `unsafe` or `deny` could tell. If that call
 //! fails, the crate is compiled alone, which gives messages that are free of the harness. The
 //! harness is then compiled against it, without the functions that do not fit.
+//!
+//! Functions that nothing calls are compiled too, as some errors show only in machine code. An
+//! optimised build would miss those, so a plain one is made beside it.
 
 use super::harness::{self, Position, misfits};
 use super::libraries::{Libraries, unreadable};

@@ -3,6 +3,9 @@
 //! That is when the code, the earlier exercises, the fixtures, the solutions, the seed, the grader,
 //! the compiler or the confinement changes. At home, a failure is also checked again if the machine
 //! may have had a part in it, and so is every exercise that builds on it.
+//!
+//! Such a failure is a panic, a crash, a limit, a failed build, a program's wrong answer, or any
+//! failure in an exercise that has cases with files.
 
 use crate::build::ProgramBuild;
 use crate::build::store::Stamp;

@@ -2,6 +2,9 @@
 //!
 //! A student's untouched stub is not started, and needs no build to tell. As under `grade`, it
 //! earns nothing, whatever it would pass.
+//!
+//! Both ask `Sources::is_untouched`, which compares every file that is built, code or data. `grader
+//! check` builds and runs a stub like any other code.
 
 use super::cache::CacheTopic;
 use super::checker::Checker;

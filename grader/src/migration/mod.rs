@@ -14,6 +14,9 @@
 //! A migration goes from data to data, and spells out the names and digests of the old form itself.
 //! So a later change to a type cannot change what an old file means. `tests/zips/` holds what each
 //! release stored.
+//!
+//! To change a stored form, raise its number, which is `FORMAT` in `course/handout/edition.rs` or
+//! in `class/results/mod.rs`. Then add a step from the last form to `handout` or `output_folder`.
 
 pub mod handout;
 #[cfg(feature = "staff")]

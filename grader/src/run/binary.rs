@@ -46,7 +46,7 @@ struct RunningMain<'a> {
     output: Receiver<PipeRead>,
     audit: Audit,
     stdout: Vec<u8>,
-    /// As much of standard error as is shown.
+    /// The part of standard error that is shown.
     stderr: Printed,
     /// More of standard error, to find a panic in.
     reports: Printed,

@@ -3,6 +3,8 @@
 //!
 //! A fault of the machine is an error: it gives no grade and exit status 2, and nothing is stored.
 //! Code can print any words, so no message clears it of blame. Only such experiments do.
+//!
+//! `tests/cli/chaos.rs` grades a class under such faults.
 
 use super::batch::{self, Signals};
 use super::call::Call;

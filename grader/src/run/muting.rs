@@ -2,6 +2,8 @@
 //!
 //! A call that prints over 256 KiB, or prints a lot and does not finish, is made again in a build
 //! whose printing macros do nothing. So are the calls of its group that it kept from running.
+//!
+//! A student's own program keeps its standard output in that build.
 
 use super::batch::{self, Signals};
 use super::call::Call;

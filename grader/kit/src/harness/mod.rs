@@ -72,7 +72,8 @@ pub fn end_test(result: impl Termination) {
     }
 }
 
-/// On a thread of its own, as under `cargo test`, so that it finds every `thread_local!` fresh.
+/// Runs a test on a thread of its own, as `cargo test` does, so that it finds every
+/// `thread_local!` fresh.
 pub fn run_test(test: fn(), out: &mut Writer) {
     let thread = std::thread::Builder::new().stack_size(TEST_STACK_BYTES);
     if let Err(panic) = thread.spawn(test).expect("a thread for the test").join() {

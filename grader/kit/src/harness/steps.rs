@@ -1,11 +1,12 @@
-//! For the search for a faulty line: says which edit is on trial, counts the steps of a call, and
-//! notes which statements it runs. Only code that the search has rewritten calls this.
+//! Serves the search for a faulty line. It says which edit is on trial, counts the steps of a call,
+//! and notes which statements it runs. Only code that the search has rewritten calls this.
 
 use super::message::Message;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 
-/// In place of a function's number: the request holds the group of the calls that follow.
+/// A request that has this in place of a function's number holds the group of the calls that
+/// follow.
 pub const NEXT_GROUP: usize = u32::MAX as usize;
 /// The message of the panic that ends a call.
 pub const OUT_OF_STEPS: &str = "the grader has stopped this call: out of steps";

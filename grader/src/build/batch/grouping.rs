@@ -1,5 +1,9 @@
 //! Chooses which of one submission's exercises can share a program, and which of those must be
 //! libraries in it.
+//!
+//! An exercise is built alone if it is optimised or uses a crate from the registry. So is code with
+//! the word `unsafe`, `global_asm` or `global_allocator`, which could reach into the other
+//! exercises.
 
 use super::same_meaning::{can_stand_beside, means_the_same};
 use crate::build::{Package, Recipe};

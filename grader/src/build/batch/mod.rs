@@ -6,6 +6,8 @@
 //!
 //! [`grouping`] chooses the exercises, by the rules in [`same_meaning`], and [`modules`] compiles
 //! them.
+//!
+//! Exercises are joined only in a sandbox, as elsewhere code can read files that no key covers.
 
 mod grouping;
 mod modules;

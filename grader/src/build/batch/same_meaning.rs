@@ -7,6 +7,9 @@
 //! have only `impl Trait` in types, and top-level impls on its own structs and enums without
 //! parameters, of traits without arguments. The compiler looks at such an impl only for that type.
 //! Any other could reach a neighbour's types or its type inference, or overlap only across crates.
+//!
+//! Code with such an impl, or that could hide one, cannot be linked to the modules as a library
+//! either, as an impl of a trait would still hold in every module.
 
 use crate::course::rust::tokens::Token::{self, Close, Open, Punct, Text, Word};
 use crate::course::rust::tokens::Tokens;

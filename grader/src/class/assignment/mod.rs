@@ -103,7 +103,7 @@ pub struct RememberedOptions {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CanvasRequest {
     pub title: String,
-    /// Without these, the roster must say what the column is worth.
+    /// What the column is worth. If this is not given, the roster must say it.
     pub points: Option<Points>,
 }
 
@@ -119,7 +119,8 @@ impl AssignmentId {
         Self::of(RandomState::new().hash_one(()).to_le_bytes())
     }
 
-    /// Shards cannot ask each other, so they make their id from what they all have.
+    /// Shards cannot ask each other, so they make their id from what they all have: the exercises
+    /// and the students' names. Any other assignment gets a random id, unless it is given one.
     pub fn of(content: impl AsRef<[u8]>) -> Self {
         let digest = Digest::of_bytes(content).to_string();
         Self(format!("a{}", &digest[..ID_DIGITS]))

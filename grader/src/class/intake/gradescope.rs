@@ -116,7 +116,7 @@ fn with_explicit_starts(text: &str) -> String {
 mod tests {
     use super::parse;
 
-    /// As Ruby writes it. Each document numbers its anchors from 1.
+    /// One entry, as Ruby writes it. Each document numbers its anchors from 1.
     fn entry(number: u32, name: &str) -> String {
         format!(
             "submission_{number}:\n  :first: &1\n  - :name: {name}\n  :submitters: *1\n  \

@@ -1,4 +1,7 @@
 //! The names of the files that are about one student.
+//!
+//! A folder keeps its file names, as they may have been sent. Where an earlier release chose
+//! another name than [`stem`] gives, the assignment records it in `file_stems`.
 
 use crate::support::digest::Digest;
 use crate::support::words;

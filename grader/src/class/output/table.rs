@@ -5,7 +5,7 @@ use crate::support::points::Points;
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook};
 
-/// So that a long note does not push the columns after it off the screen.
+/// This limit keeps a long note from pushing the columns after it off the screen.
 const MAX_COLUMN_PIXELS: u32 = 500;
 
 pub enum TableCell {

@@ -1,5 +1,7 @@
 //! Pieces of `index.html` that a browser builds only when they are opened. Each distinct piece is
 //! stored once, as a comment, which costs a browser next to nothing to load.
+//!
+//! Past 24 MiB of pieces, a function's further failures link to the student's page instead.
 
 use super::TEMPLATES;
 use crate::report::html::templates::Html;

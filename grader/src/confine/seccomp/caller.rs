@@ -98,7 +98,7 @@ impl WaitingThread<'_> {
 }
 
 impl OwnFile {
-    /// Without the bits by which a program takes on its owner's rights.
+    /// Sets the permissions, without the bits by which a program takes on its owner's rights.
     pub fn set_mode(&self, mode: u32) -> io::Result<()> {
         fs::set_permissions(path_to(&self.0), Permissions::from_mode(mode & 0o1777))
     }

@@ -52,7 +52,7 @@ impl Sources {
         self.0.iter().filter(|(name, _)| name.ends_with(".rs"))
     }
 
-    /// Only the Rust files under `src`.
+    /// Keeps only the Rust files under `src`.
     pub fn rust_only(mut self) -> Self {
         self.0.retain(|name, _| is_rust_source(name));
         self

@@ -139,7 +139,7 @@ fn is_always_built(attributes: &[syn::Attribute]) -> bool {
     !paths.any(|path| path.is_ident("cfg") || path.is_ident("test"))
 }
 
-/// For tests: a crate of one file.
+/// Makes a crate of one file, for tests.
 #[cfg(test)]
 pub fn one_module(text: &str) -> [Module; 1] {
     let file = crate::course::TextFile {

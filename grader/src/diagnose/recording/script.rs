@@ -1,4 +1,4 @@
-//! For tests: makes the trace of a call from a script of its events, without a compiler.
+//! Makes the trace of a call from a script of its events, so that tests need no compiler.
 
 use super::events::TraceBuilder;
 use super::map::{CodeMap, SiteKind};

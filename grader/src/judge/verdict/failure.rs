@@ -1,4 +1,8 @@
 //! How a case fails: the [`Fault`], the call that showed it, and what may explain it.
+//!
+//! To add a way to fail, add a variant to [`Fault`], and make it in `judge/failure/`. The compiler
+//! then stops at each place that must decide about it, such as `report/wording/faults.rs`, which
+//! gives it its words.
 
 use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};

@@ -1,7 +1,7 @@
 //! Verdicts as data: all that is known of one exercise's cases for one piece of code.
 //!
 //! An [`ExerciseVerdict`] has a [`CaseVerdict`] for each case. A case that fails has a [`Failure`],
-//! whose [`Fault`] says what went wrong. Every report is drawn from these, and none is read back.
+//! whose [`Fault`] says what went wrong. Every report is drawn from these.
 //!
 //! Three kinds of remark go with them, and none changes a score:
 //!
