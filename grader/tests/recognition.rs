@@ -81,7 +81,7 @@ fn main() -> Result<()> {
     let exercises = Vec::from_iter(
         lists
             .iter()
-            .map(|it| files::name_of(&it.with_extension(""))),
+            .map(|path| files::name_of(&path.with_extension(""))),
     );
     let folder = tempfile::tempdir()?;
     let handout = folder.path().join("handout");

@@ -10,7 +10,7 @@ use super::work::Work;
 use crate::build::{Flavor, ProgramBuild, Recipe};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
-use crate::judge::verdict::{Difference, ExerciseVerdict, Fault, Subject};
+use crate::judge::verdict::{ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt};
 use crate::run::outcome::Stop;
 use crate::run::rules::{self, RuleReply};
@@ -149,9 +149,7 @@ fn is_doubtful(case: &Case, fault: &Fault) -> bool {
         }
         Fault::WrongAnswer(differences) => {
             // A program may meet an error of the system, and end with a code for that.
-            let is_of_exit_code =
-                |difference: &Difference| matches!(difference.subject, Subject::After(_));
-            has_files || (case.function.is_program() && differences.iter().any(is_of_exit_code))
+            has_files || (differences.iter()).any(|wrong| wrong.subject == Subject::ExitCode)
         }
         Fault::MissingPanic { .. }
         | Fault::WrongPanic { .. }

@@ -18,7 +18,9 @@ pub fn lay_out(output: &OutputFolder, course: &Course) -> Result<usize> {
     }
     let folder = |id: &str, name: &str| root.join(format!("{id}_{name}"));
     for column in &output.run.exercises {
-        let stub = course.stub(&course.select_one(&column.name)?)?.rust_only();
+        let stub = course
+            .stub(&course.select_one(&column.name)?)?
+            .rust_in_src();
         let text = words::join(stub.0.keys().filter_map(|name| stub.text(name)), "\n");
         let folder = folder(&column.id, &column.name);
         files::write_unsynced(&folder.join("base/stub.rs"), text)?;

@@ -63,7 +63,7 @@ pub(super) fn find_printed(evidence: &Evidence) -> Result<Remarks> {
     let sentence = "It prints the right answer, but only what it returns is checked.";
     Ok(evidence
         .failures()
-        .filter(|failed| !failed.verdict.is_program() && prints_the_answer(failed.failure))
+        .filter(|failed| prints_the_answer(failed.failure))
         .map(|failed| Remark::saying(sentence).on(failed.position))
         .collect())
 }

@@ -39,8 +39,7 @@ fn describe(failure: &Failure) -> Option<String> {
 }
 
 fn describe_difference(failure: &Failure, difference: &Difference) -> Option<String> {
-    let mut expected = difference.expected()?;
-    let mut actual = difference.actual()?;
+    let (mut expected, mut actual) = difference.unequal_sides()?;
     // What is inside a `Some` or an `Ok` on both sides is compared by itself.
     while let Some(inner) = expected.success().zip(actual.success()) {
         (expected, actual) = inner;
@@ -67,6 +66,7 @@ fn describe_unchanged_input(
         Subject::Result | Subject::File(_) | Subject::Argument(_) => equal_inputs
             .next()
             .map(|name| format!("Yours is the input `{name}`, unchanged.")),
+        Subject::Stdout | Subject::ExitCode => None,
     }
 }
 

@@ -1,9 +1,31 @@
-//! Compares an answer with what a case expects.
+//! Compares what a call did with what its case expects. The verdict, the search for the faulty
+//! line and the recognition of mistakes all ask here, so they agree on which calls are right.
 
 use super::verdict::{Difference, Discrepancy, Subject};
 use crate::course::rust::function::EXIT_CODE_POSITION;
 use crate::course::{Case, Example, Expectation, Function, Tolerance, Value};
-use crate::run::outcome::Answer;
+use crate::run::outcome::{Answer, End};
+
+/// Whether a call that has ended in this way meets all its expectations, apart from the rules.
+pub fn is_right(case: &Case, example: &Example, end: &End) -> bool {
+    match end {
+        End::Returned(answer) => differences(case, example, answer).is_empty(),
+        End::Panicked(panic) => is_expected_panic(example, &panic.message),
+        End::Stopped(_) | End::NotRun => false,
+    }
+}
+
+/// A `todo!()` is not the panic that anyone expects.
+pub fn is_expected_panic(example: &Example, message: &str) -> bool {
+    let wanted = example.expected_panic();
+    !is_placeholder(message) && wanted.is_some_and(|wanted| wanted.is_met_by(message))
+}
+
+/// Whether a panic's message is that of `todo!()`.
+pub fn is_placeholder(message: &str) -> bool {
+    let rest = message.strip_prefix("not yet implemented");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
+}
 
 /// Lists the parts of an answer that fail their expectations: the result, then the `&mut`
 /// arguments, then the files.
@@ -20,8 +42,10 @@ pub(super) fn of_rejected(case: &Case, example: &Example, answer: &Answer) -> Ve
     let mut all = differences(case, example, answer);
     all.extend(open_parts(&case.function, example, answer));
     all.sort_by_key(|difference| match &difference.subject {
-        Subject::Result => (0, None),
-        Subject::Argument(name) | Subject::After(name) => (1, case.function.param(name)),
+        Subject::Result | Subject::Stdout => (0, None),
+        subject @ (Subject::Argument(_) | Subject::After(_) | Subject::ExitCode) => {
+            (1, subject.position(&case.function))
+        }
         Subject::File(_) => (2, None),
     });
     all
@@ -39,7 +63,6 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
         }
         unequal(subject, expected, actual)
     };
-    let parameter = |position: usize| Subject::After(function.params[position].name.clone());
     match expectation {
         Expectation::Returns(expected) if expected.is_met_by(returned) => None,
         Expectation::Returns(expected) => {
@@ -51,7 +74,8 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
             if expected.is_met_by(actual) {
                 return None;
             }
-            unequal(parameter(*position), expected.value.clone(), actual)
+            let subject = Subject::left_by(function, *position);
+            unequal(subject, expected.value.clone(), actual)
         }
         Expectation::LeavesFile { name, text } => {
             let subject = Subject::File(name.clone());
@@ -67,11 +91,13 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
         Expectation::Panics(panic) => {
             unequal(Subject::Result, Value::panic(panic.text()), returned)
         }
-        Expectation::Prints(text) => exactly(Subject::Result, Value::Text(text.clone()), returned),
+        Expectation::HasStdout(text) => {
+            exactly(Subject::Stdout, Value::Text(text.clone()), returned)
+        }
         Expectation::ExitsWith(code) => {
             let actual = answer.after.get(&EXIT_CODE_POSITION)?;
             let expected = Value::Int((*code).into());
-            exactly(parameter(EXIT_CODE_POSITION), expected, actual)
+            exactly(Subject::ExitCode, expected, actual)
         }
         // A rule is code of the course's, so `run::rules` asks it, and its reply is judged apart.
         Expectation::ObeysRule(_) => None,
@@ -84,13 +110,12 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
 fn open_parts(function: &Function, example: &Example, answer: &Answer) -> Vec<Difference> {
     let mut parts = Vec::new();
     if !function.returns.is_unit() && example.expected_result().is_none() {
-        parts.push((Subject::Result, &answer.returned));
+        parts.push((Subject::returned_by(function), &answer.returned));
     }
     let expected = example.expected_arguments();
     for (position, actual) in &answer.after {
         if !expected.contains_key(position) {
-            let name = function.params[*position].name.clone();
-            parts.push((Subject::After(name), actual));
+            parts.push((Subject::left_by(function, *position), actual));
         }
     }
     let rejected = |(subject, actual): (Subject, &Value)| Difference {
@@ -109,14 +134,7 @@ pub(super) fn for_showing(
     blocks: bool,
 ) -> Vec<Difference> {
     for difference in &mut all {
-        let ty = match &difference.subject {
-            Subject::After(name) if let Some(position) = function.param(name) => {
-                &function.params[position].ty
-            }
-            Subject::Result | Subject::Argument(_) | Subject::After(_) | Subject::File(_) => {
-                &function.returns
-            }
-        };
+        let ty = difference.subject.ty(function);
         let show = |value: &mut Value| *value = value.for_showing(ty, blocks);
         match &mut difference.discrepancy {
             Discrepancy::Unequal { expected, actual } => {

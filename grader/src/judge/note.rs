@@ -1,8 +1,8 @@
 //! What a verdict says about an exercise as a whole, beside its cases. A note changes no score.
 //!
 //! To add a kind of note, add a variant to [`ExerciseNote`]. The compiler then asks for its wording
-//! and for the two decisions below, all in this file. Push it onto `ExerciseVerdict::notes` where
-//! the fact becomes known, and every report shows it. Stored verdicts need no migration for it.
+//! and for the two decisions below, all in this file. Push it onto the verdict's `notes` at the end of
+//! `Checker::check`, and every report shows it. Stored verdicts need no migration for it.
 
 use crate::course::ExerciseId;
 use crate::support::words;
@@ -17,7 +17,7 @@ pub enum ExerciseNote {
     /// Earlier exercises fail, so the code was checked on their solutions.
     CheckedOnSolutions(FailingExercises),
     /// A function that is not started yet has a constraint, which the course states in this way.
-    ConstraintAhead { requirement: String },
+    ConstraintOfUnstarted { requirement: String },
     /// The verdict stands, but explaining its failures went wrong. The reason is left out where it
     /// could quote a solution to a student.
     DiagnosisFailed { reason: Option<String> },
@@ -74,7 +74,7 @@ impl ExerciseNote {
             Self::DiagnosisFailed { .. } => true,
             Self::BuildsOnFailing(_)
             | Self::CheckedOnSolutions(_)
-            | Self::ConstraintAhead { .. }
+            | Self::ConstraintOfUnstarted { .. }
             | Self::SearchLimited(_)
             | Self::MisplacedWork { .. }
             | Self::SecondVersion { .. } => false,
@@ -91,7 +91,7 @@ impl ExerciseNote {
                  mistake in yours costs points here."
                     .into()
             }),
-            Self::ConstraintAhead { .. }
+            Self::ConstraintOfUnstarted { .. }
             | Self::DiagnosisFailed { .. }
             | Self::SearchLimited(_)
             | Self::MisplacedWork { .. }
@@ -118,7 +118,7 @@ impl fmt::Display for ExerciseNote {
                 failing.do_or_does(),
                 failing.first.digits()
             ),
-            Self::ConstraintAhead { requirement } => f.write_str(requirement),
+            Self::ConstraintOfUnstarted { requirement } => f.write_str(requirement),
             Self::DiagnosisFailed { reason: None } => write!(f, "{UNDIAGNOSED}."),
             Self::DiagnosisFailed { reason: Some(why) } => write!(f, "{UNDIAGNOSED}: {why}."),
             Self::SearchLimited(limit) => limit.fmt(f),

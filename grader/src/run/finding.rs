@@ -2,6 +2,8 @@
 //! the judge and diagnosis.
 
 use crate::build::rustc::diagnostic::Location;
+use crate::course::rust::function::{EXIT_CODE_POSITION, Function};
+use crate::course::values::types::{TextKind, Type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,11 +32,53 @@ pub enum Pointer {
 pub enum Subject {
     /// The argument of this name, as it went in.
     Argument(String),
+    /// What the function returned.
     Result,
     /// The `&mut` argument of this name, as the call left it.
     After(String),
     /// The file of this name, as the call left it.
     File(String),
+    /// A program's standard output.
+    Stdout,
+    /// The code with which a program ended.
+    ExitCode,
+}
+
+impl Subject {
+    /// What `Answer::returned` holds after a call of `function`.
+    pub fn returned_by(function: &Function) -> Self {
+        if function.is_program() {
+            Self::Stdout
+        } else {
+            Self::Result
+        }
+    }
+
+    /// What `Answer::after` holds at this position after a call of `function`.
+    pub fn left_by(function: &Function, position: usize) -> Self {
+        if function.is_exit_code(position) {
+            Self::ExitCode
+        } else {
+            Self::After(function.params[position].name.clone())
+        }
+    }
+
+    /// The position of the parameter that carries this part, if a parameter does.
+    pub fn position(&self, function: &Function) -> Option<usize> {
+        match self {
+            Self::Argument(name) | Self::After(name) => function.param(name),
+            Self::ExitCode => Some(EXIT_CODE_POSITION),
+            Self::Result | Self::File(_) | Self::Stdout => None,
+        }
+    }
+
+    pub fn ty<'f>(&self, function: &'f Function) -> &'f Type {
+        match (self, self.position(function)) {
+            (Self::File(_), _) => &Type::Text(TextKind::String),
+            (_, Some(position)) => &function.params[position].ty,
+            (_, None) => &function.returns,
+        }
+    }
 }
 
 impl Finding {

@@ -50,7 +50,8 @@ pub enum Stop {
     StackOverflow,
     TooManyThreads,
     WroteTooMuch,
-    /// The process exited with this code.
+    /// The process exited with this code. A program ends so only if it could not be started, as
+    /// its own exit code is part of its answer.
     Exited(i32),
     /// The signal of this name ended the process.
     Killed(String),
@@ -62,11 +63,12 @@ pub enum Stop {
     Garbled,
 }
 
-/// All that a call has given back.
+/// All of a call that is judged. `Subject` names its parts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
+    /// A function's result, or a program's standard output.
     pub returned: Value,
-    /// The `&mut` arguments, by position.
+    /// The `&mut` arguments, by position. A program has one, which is its exit code.
     pub after: BTreeMap<usize, Value>,
     /// The text of each file that was asked for and is there, by its name.
     pub files: BTreeMap<String, String>,
@@ -122,7 +124,9 @@ impl Stop {
     }
 }
 
-/// The start and the end of what a call printed, on standard output and standard error alike.
+/// The start and the end of what a call printed: on both streams for a function, and on standard
+/// error for a program that has answered. It is only ever shown and never judged, as its middle is
+/// dropped, and as `muting` may run the call in a build that prints nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Printed {
     head: Vec<u8>,

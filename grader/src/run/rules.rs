@@ -12,7 +12,6 @@ use crate::build::Program;
 use crate::build::store::Store;
 use crate::course::fixtures::rule::{CallPart, RuleBinding, RuleUse};
 use crate::course::{Function, Limits, Param, Type, Value};
-use crate::support::digest::Digest;
 use anyhow::Result;
 
 /// A rule, and the call that it is asked about.
@@ -120,11 +119,13 @@ impl RuleQuestion<'_> {
     }
 
     fn subject(&self, part: CallPart) -> Option<Subject> {
-        let name_at = |position: usize| self.function.params[position].name.clone();
+        let function = self.function;
         match part {
-            CallPart::Before(position) => Some(Subject::Argument(name_at(position))),
-            CallPart::After(position) => Some(Subject::After(name_at(position))),
-            CallPart::Result => Some(Subject::Result),
+            CallPart::Before(position) => {
+                Some(Subject::Argument(function.params[position].name.clone()))
+            }
+            CallPart::After(position) => Some(Subject::left_by(function, position)),
+            CallPart::Result => Some(Subject::returned_by(function)),
             CallPart::Seed => None,
         }
     }
@@ -138,13 +139,6 @@ fn row_and_column(cell: &Value) -> Option<(usize, usize)> {
 /// Counts the `Option`s and `Result`s that lie around a type's content.
 fn count_wrappers(ty: &Type) -> usize {
     std::iter::successors(ty.success(), |outer| outer.success()).count()
-}
-
-/// Makes a digest of all that the rules are told in these questions.
-pub(super) fn digest(questions: &[RuleQuestion]) -> Digest {
-    let of_one =
-        |question: &RuleQuestion| Digest::of((&question.rule.rule.name, question.arguments()));
-    Digest::of(Vec::from_iter(questions.iter().map(of_one)))
 }
 
 /// Gives one reply for each question, from a program that can call their rules.

@@ -38,8 +38,6 @@ pub struct Runner<'c> {
     pub(crate) observer: Option<ProgressObserver>,
     /// Programs made of the course's rules or generators, built when they are first needed.
     support_programs: Memo<Digest, Program>,
-    /// The digests of lists of questions to which no rule has objected.
-    accepted: Memo<Digest, ()>,
     /// The sandbox of [`Runner::guarded`], once it has been tried.
     pub(super) guard: OnceLock<Option<Arc<Sandbox>>>,
 }
@@ -63,7 +61,6 @@ impl<'c> Runner<'c> {
             builder,
             observer: None,
             support_programs: Memo::default(),
-            accepted: Memo::default(),
             guard: OnceLock::new(),
         }
     }
@@ -194,9 +191,6 @@ impl<'c> Runner<'c> {
     }
 
     /// Gives one reply for each question. The rules run in a process of their own.
-    ///
-    /// Most of a class gives the same right answers, and a confined process is slow to start. So
-    /// under confinement, a list of questions that no rule objects to is remembered for this run.
     pub(crate) fn ask(
         &self,
         exercise: &Exercise,
@@ -204,11 +198,6 @@ impl<'c> Runner<'c> {
     ) -> Result<Vec<RuleReply>> {
         if questions.is_empty() {
             return Ok(Vec::new());
-        }
-        let is_confined = self.builder.store.sandbox.is_some();
-        let key = is_confined.then(|| rules::digest(questions));
-        if key.is_some_and(|key| self.accepted.get(&key).is_some()) {
-            return Ok(questions.iter().map(|_| RuleReply::Nothing).collect());
         }
         let names = questions.iter().map(|question| &*question.rule.rule.name);
         let program = self.support_program(&self.course.rules, names, exercise)?;
@@ -218,13 +207,6 @@ impl<'c> Runner<'c> {
             .any(|reply| matches!(reply, RuleReply::Failed(_)))
         {
             self.check_running(Limits::DEFAULT)?;
-        }
-        if let Some(key) = key
-            && replies
-                .iter()
-                .all(|reply| matches!(reply, RuleReply::Nothing))
-        {
-            self.accepted.entries().insert(key, Arc::new(()));
         }
         Ok(replies)
     }

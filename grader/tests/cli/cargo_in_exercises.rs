@@ -44,7 +44,11 @@ fn stops_in(toy: &Toy, file: &str, function: &str) {
     let (_, rest) = filtered.stderr.split_once("src/lib.rs (").unwrap();
     let program = folder.join(rest.split(')').next().unwrap());
     let code = toy.read(file);
-    let line = code.lines().position(|it| it.contains("{seen}")).unwrap() + 1;
+    let line = code
+        .lines()
+        .position(|line| line.contains("{seen}"))
+        .unwrap()
+        + 1;
     let mut gdb = Command::new("gdb");
     gdb.args(["-nx", "-batch", "-iex", "set debuginfod enabled off"]);
     gdb.args(["-ex", &format!("break {file}:{line}"), "-ex", "run"]);

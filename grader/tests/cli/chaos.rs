@@ -134,7 +134,7 @@ impl Chaos<'_> {
             let checksum = path.with_file_name(".checksum").metadata();
             checksum
                 .or(path.metadata())
-                .and_then(|it| it.modified())
+                .and_then(|metadata| metadata.modified())
                 .ok()
         };
         all.sort_by_cached_key(last_use);

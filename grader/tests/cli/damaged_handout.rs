@@ -9,6 +9,7 @@ const GENERATED: &str = "fixtures/01_pictures/derived/generated.bin";
 const POINTS: &str = "fixtures/01_pictures/derived/hidden_points.txt";
 const STUB: &str = "fixtures/01_pictures/derived/stub/src/lib.rs";
 const RULES: &str = "fixtures/rules/src/lib.rs";
+const EDITION: &str = "fixtures/handout.json";
 const INVENTORY: &str = ".handout";
 const OWN_CASE: &str =
     "[[case]]\nname = 'mine'\ncall = 'count_lit'\nargs = { picture = [[1]] }\nreturns = 1\n";
@@ -200,7 +201,8 @@ fn a_handout_that_never_forbade_edits_keeps_them() {
     let listed = toy.read(INVENTORY);
     let older = listed
         .lines()
-        .filter(|it| !it.ends_with("fixtures/README.md"));
+        .filter(|line| !line.ends_with("fixtures/README.md") && !line.ends_with(EDITION));
+    fs::remove_file(toy.path(EDITION)).unwrap();
     toy.write(INVENTORY, Vec::from_iter(older).join("\n"));
     toy.replace(CASES, "returns = 3", "returns = 4");
     toy.run("check 01").exits(1).says("expected 4");

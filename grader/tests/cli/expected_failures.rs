@@ -92,7 +92,7 @@ fn they_are_judged_alike_in_a_handout_and_at_grading() {
     let report = toy.json("check 04");
     let expected = |name: &str| {
         let mut cases = report["exercises"][0]["cases"].as_array().unwrap().iter();
-        cases.find(|it| it["name"] == name).unwrap()["failure"]["expected"].clone()
+        cases.find(|case| case["name"] == name).unwrap()["failure"]["expected"].clone()
     };
     assert_eq!(
         ["1", "5", "7"].map(expected),

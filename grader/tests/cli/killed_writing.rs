@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 const MARK: &str = ".grader-unfinished";
 
@@ -46,7 +47,7 @@ fn assert_same(found: &Tree, wanted: &Tree) {
 fn kill_when(mut command: Command, is_due: impl Fn() -> bool) {
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     while !is_due() && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
+        std::thread::sleep(Duration::from_micros(100));
     }
     child.kill().unwrap();
     child.wait().unwrap();
@@ -169,7 +170,7 @@ fn an_update() {
     let prepare = || {
         let toy = course();
         toy.run("handout ../newer").exits(0);
-        let toy = toy.into_handout("--only 01");
+        let toy = toy.into_handout("--only 01").with_own_cache();
         toy.append(PICTURES, "// my work\n");
         toy
     };

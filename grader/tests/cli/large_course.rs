@@ -16,7 +16,8 @@ fn three_digits_follow_two_everywhere() {
     toy.run("new 99_late").exits(0);
     toy.run("new later").exits(0).says("Added 100 later");
     let report = toy.json("check 11-100 --solution");
-    let ids = (report["exercises"].as_array().unwrap().iter()).map(|it| it["id"].as_str().unwrap());
+    let ids = (report["exercises"].as_array().unwrap().iter())
+        .map(|exercise| exercise["id"].as_str().unwrap());
     assert_eq!(Vec::from_iter(ids), ["11", "99", "100"]);
     let list = toy.run("list").stdout;
     assert!(

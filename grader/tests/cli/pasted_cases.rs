@@ -13,7 +13,7 @@ pub fn first(items: &[u8]) -> u8 { *items.first().expect("empty") }
 pub fn parsed(text: &str) -> Result<u8, Box<dyn std::error::Error>> { Ok(text.parse()?) }
 pub fn halve(result: &mut [f64], expected: &mut u8) { result[0] /= 2.0; *expected += 1; }
 pub fn copy(from: &Path) { std::fs::copy(from, "out.txt").unwrap(); }
-pub fn longest<'a>(words: &[&'a str]) -> Option<&'a str> { words.iter().copied().max_by_key(|it| it.len()) }
+pub fn longest<'a>(words: &[&'a str]) -> Option<&'a str> { words.iter().copied().max_by_key(|word| word.len()) }
 pub fn keyed(n: u8) -> (BTreeSet<Key>, BTreeMap<Key, f32>) {
     ([Key { r#type: n }].into(), [(Key { r#type: n }, 0.5)].into())
 }
@@ -65,11 +65,11 @@ fn verdicts(toy: &Toy, id: &str) -> Vec<(String, String, bool)> {
     let report = toy.json(&format!("check {id}"));
     let text = |json: &serde_json::Value| json.as_str().unwrap().to_owned();
     let cases = report["exercises"][0]["cases"].as_array().unwrap().iter();
-    Vec::from_iter(cases.map(|it| {
+    Vec::from_iter(cases.map(|case| {
         (
-            text(&it["call"]),
-            text(&it["name"]),
-            it["status"] == "passed",
+            text(&case["call"]),
+            text(&case["name"]),
+            case["status"] == "passed",
         )
     }))
 }

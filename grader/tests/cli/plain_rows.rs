@@ -18,7 +18,7 @@ fn they_are_read_written_and_shown_as_the_lists_that_they_are() {
             .contains("returns = [[0], [1, 2]]")
     );
 
-    let wrong = "rows.iter().map(|row| row.iter().map(|it| it.abs()).collect()).collect()";
+    let wrong = "rows.iter().map(|row| row.iter().map(|cell| cell.abs()).collect()).collect()";
     toy.write(CODE, RIGHT.replace("    rows\n", wrong));
     assert_eq!(failing(&toy), [1, 2]);
     toy.run("check 04 --all")

@@ -172,7 +172,7 @@ fn an_instructor_adds_blesses_verifies_and_hands_out() {
     let toy = course();
     let mistake = "[[mistake]]\nname = 'last'\nfunction = 'main'\nhint = 'Add them all.'\n\
                    code = 'fn total(numbers: &[u8]) -> u32 { last(numbers) } \
-                   fn last(all: &[u8]) -> u32 { all.last().map_or(0, |it| *it as u32) }'";
+                   fn last(all: &[u8]) -> u32 { all.last().map_or(0, |byte| *byte as u32) }'";
     toy.write("solutions/04_sum/mistakes.toml", mistake);
     toy.append(CASES, "\n[[case]]\nname = 'open'\nrun.stdin = '5'\n");
     toy.run("check 04").exits(2).says("`stdout` or `exit_code`");

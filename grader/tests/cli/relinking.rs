@@ -14,7 +14,7 @@ const TESTS: &str = "#[test] fn value() { assert_eq!(stack::value(), 1); }
 ";
 
 fn course() -> Toy {
-    let toy = stack::course();
+    let toy = stack::course().with_own_cache();
     for file in [
         DRIVERS,
         "fixtures/04_stack/cases.toml",

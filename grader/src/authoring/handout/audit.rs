@@ -222,7 +222,7 @@ fn meant_for_students(course: &Course, id: &ExerciseId, released: &[ExerciseId])
     if released.contains(id)
         && let Ok(solution) = course.solution(id)
     {
-        texts.extend(in_folder(&id.solution_folder(), solution.rust_only().0));
+        texts.extend(in_folder(&id.solution_folder(), solution.rust_in_src().0));
     }
     for name in [id.exercise_folder() + "/README.md", settings_file(id)] {
         let content = std::fs::read(course.root.join(&name));

@@ -127,7 +127,7 @@ impl ExerciseTests {
             visible: tests(Case::is_visible),
             hidden: tests(|case| !case.is_visible()),
             support: course.test_support(&id.fixture_folder())?,
-            solution: course.solution(id)?.rust_only(),
+            solution: course.solution(id)?.rust_in_src(),
             uses_other_crates: !(unit.uses_exercises.is_empty() && unit.uses_crates.is_empty()),
         })
     }

@@ -23,7 +23,7 @@ const NO_FORMATTING: &str = "disable_all_formatting = true\n";
 pub fn files(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let mut members = vec!["grader", "grader/kit"];
     let rules_folder = course.root.join(RULES_FOLDER);
-    let mut rules = Sources::read(&rules_folder)?.rust_only().0;
+    let mut rules = Sources::read(&rules_folder)?.rust_in_src().0;
     if let Ok(manifest) = std::fs::read(rules_folder.join("Cargo.toml")) {
         rules.insert("Cargo.toml".into(), manifest.into());
         rules.insert("rustfmt.toml".into(), NO_FORMATTING.into());

@@ -209,7 +209,7 @@ fn add_helper(tests: &mut Sources, name: &str, folder: &Path) -> Result<()> {
     let manifest = &CrateManifest::read(folder, &folder.join(manifest::NAME))?;
     let mut library = OriginalCrate { folder, manifest }.library()?;
     unit_tests::take(&mut library)?;
-    for (file, content) in library.rust_only().0 {
+    for (file, content) in library.rust_in_src().0 {
         let file = match &file["src/".len()..] {
             "lib.rs" => "mod.rs",
             other => other,

@@ -94,7 +94,7 @@ impl<'a> ConstraintCheck<'a> {
         self.constraints
             .iter()
             .filter(is_due)
-            .map(|constraint| ExerciseNote::ConstraintAhead {
+            .map(|constraint| ExerciseNote::ConstraintOfUnstarted {
                 requirement: constraint.to_string(),
             })
             .collect()

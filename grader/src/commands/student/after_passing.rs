@@ -84,8 +84,8 @@ pub fn solution(context: &Context, args: &SolutionArgs) -> Result<Ending> {
     if !has_earned(&Checker::new(&course, None)?, &id, "The solution")? {
         return Ok(Ending::NotPassed);
     }
-    let own_code = course.exercise_files(&id)?.rust_only();
-    let solution = course.solution(&id)?.rust_only();
+    let own_code = course.exercise_files(&id)?.rust_in_src();
+    let solution = course.solution(&id)?.rust_in_src();
     let mut page = Page::new(terminal::width());
     page.heading(&if own_code.same_code(&solution) {
         format!("{id} passes, and your code is the same as the course's.")

@@ -188,7 +188,7 @@ impl Sources {
     /// What grading takes: the Rust files under `src`, and any other file that is built.
     pub(crate) fn for_grading(self, roots: Roots) -> Self {
         let mut taken = BuiltFiles::among(&self, roots).sources;
-        taken.0.extend(self.rust_only().0);
+        taken.0.extend(self.rust_in_src().0);
         taken
     }
 

@@ -53,7 +53,7 @@ impl Sources {
     }
 
     /// Keeps only the Rust files under `src`.
-    pub fn rust_only(mut self) -> Self {
+    pub fn rust_in_src(mut self) -> Self {
         self.0.retain(|name, _| is_rust_source(name));
         self
     }

@@ -4,12 +4,11 @@ use super::rewriting::CopyNumber;
 use crate::build::ProgramBuild;
 use crate::build::store::Store;
 use crate::course::{Case, Example, Exercise, Function, FunctionKind};
-use crate::judge::differences::differences;
+use crate::judge::differences::is_right;
 use crate::run::outcome::{End, Outcome, StepCount, Stop};
 use crate::run::rules::{RuleQuestion, RuleReply};
 use crate::run::{self, Call, Runner, Signals, call_of};
 use anyhow::Result;
-use grader_kit::harness::message::Panic;
 use grader_kit::harness::steps::{self, OUT_OF_STEPS, UNCOUNTED};
 use std::time::Duration;
 
@@ -169,31 +168,17 @@ impl SampleEnding {
 
     fn before_rules(sample: &Sample, end: &End) -> Self {
         match end {
-            End::Returned(answer) => {
-                if differences(sample.case, sample.example, answer).is_empty() {
-                    Self::Passed
-                } else {
-                    Self::FAILED
+            End::Panicked(panic) if panic.message == OUT_OF_STEPS => Self::Unfinished,
+            End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => Self::Unfinished,
+            _ if is_right(sample.case, sample.example, end) => Self::Passed,
+            End::Panicked(panic) => {
+                let is_in_test = sample.case.function.kind == FunctionKind::Test
+                    && panic.site.file.starts_with("fixtures");
+                Self::Failed {
+                    test_line: is_in_test.then_some(panic.site.line),
                 }
             }
-            End::Panicked(panic) => Self::of_panic(sample, panic),
-            End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => Self::Unfinished,
-            End::Stopped(_) => Self::FAILED,
-        }
-    }
-
-    fn of_panic(sample: &Sample, panic: &Panic) -> Self {
-        let wanted = sample.example.expected_panic();
-        if panic.message == OUT_OF_STEPS {
-            Self::Unfinished
-        } else if wanted.is_some_and(|wanted| wanted.is_met_by(&panic.message)) {
-            Self::Passed
-        } else {
-            let is_in_test = sample.case.function.kind == FunctionKind::Test
-                && panic.site.file.starts_with("fixtures");
-            Self::Failed {
-                test_line: is_in_test.then_some(panic.site.line),
-            }
+            End::Returned(_) | End::Stopped(_) => Self::FAILED,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::course::FunctionKind;
 use crate::course::fixtures::case::{Case, Example};
 use crate::course::rust::function::Function;
 use crate::judge::Attempt;
-use crate::judge::differences::differences;
+use crate::judge::differences::{differences, is_expected_panic};
 use crate::judge::verdict::{Failure, Subject};
 use crate::run::codec::encode;
 use crate::run::outcome::{Answer, End, Outcome};
@@ -198,8 +198,7 @@ impl Symptom {
     }
 
     fn of_panic(case: &Case, example: &Example, message: &str) -> Self {
-        let wanted = example.expected_panic();
-        if wanted.is_some_and(|expected| expected.is_met_by(message)) {
+        if is_expected_panic(example, message) {
             Self::Right
         } else if case.function.kind == FunctionKind::Test && message.starts_with("assertion") {
             // The numbers in a failed assertion are the wrong answer.
@@ -213,17 +212,14 @@ impl Symptom {
         let function = &case.function;
         let mut wrong_parts = Writer::default();
         for difference in differences(case, example, answer) {
-            match &difference.subject {
-                Subject::File(name) => {
+            let subject = &difference.subject;
+            let ty = subject.ty(function);
+            match (subject, subject.position(function)) {
+                (Subject::File(name), _) => {
                     wrong_parts.text(answer.files.get(name).map_or("", String::as_str));
                 }
-                Subject::After(name) if let Some(position) = function.param(name) => {
-                    let ty = &function.params[position].ty;
-                    encode(&answer.after[&position], ty, &mut wrong_parts);
-                }
-                Subject::Result | Subject::After(_) | Subject::Argument(_) => {
-                    encode(&answer.returned, &function.returns, &mut wrong_parts);
-                }
+                (_, Some(position)) => encode(&answer.after[&position], ty, &mut wrong_parts),
+                (_, None) => encode(&answer.returned, ty, &mut wrong_parts),
             }
         }
         if wrong_parts.bytes.is_empty() {

@@ -94,7 +94,7 @@ impl<'a> FinishedProgram<'a> {
         };
         let mut printed = self.actual.chars();
         let is_printed_next = |wanted| printed.any(|character| character == wanted);
-        matches!(&differences[..], [only] if only.subject == Subject::Result)
+        matches!(&differences[..], [only] if only.subject == Subject::Stdout)
             && self.expected.chars().all(is_printed_next)
     }
 

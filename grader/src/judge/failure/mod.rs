@@ -6,7 +6,7 @@
 mod panics;
 mod unbuilt;
 
-pub(crate) use panics::{call_into_earlier_exercise, is_placeholder};
+pub(crate) use panics::call_into_earlier_exercise;
 
 use super::called::{self, CallerFiles};
 use super::code::{self, FunctionHead, FunctionIndex};

@@ -7,6 +7,7 @@ use crate::build::{Package, Recipe};
 use crate::course::{Case, Example, Function, FunctionKind};
 use crate::judge::assertion::Unequal;
 use crate::judge::code::{self, FunctionHead, FunctionIndex};
+use crate::judge::differences::{is_expected_panic, is_placeholder};
 use crate::judge::verdict::{Failure, Fault, Finding, TestFailure};
 use crate::support::words;
 use grader_kit::harness::TEST_RETURNED_ERROR;
@@ -22,14 +23,13 @@ impl FailureFinder<'_> {
         example: &Example,
         panic: &Panic,
     ) -> Option<Failure> {
+        if is_expected_panic(example, &panic.message) {
+            return None;
+        }
         let function = &case.function;
         let location = code::panic_location(panic, &self.packages());
-        // A `todo!()` is not the panic that anyone expects.
         let wanted = example.expected_panic();
         let failure = if let Some(wanted) = wanted.filter(|_| !is_placeholder(&panic.message)) {
-            if wanted.is_met_by(&panic.message) {
-                return None;
-            }
             Failure::new(Fault::WrongPanic {
                 wanted: wanted.clone(),
                 message: panic.message.clone(),
@@ -98,12 +98,6 @@ impl FailureFinder<'_> {
             .map_or(&head.name, |function| &function.name)
             .clone()
     }
-}
-
-/// Whether a panic's message is that of `todo!()`.
-pub fn is_placeholder(message: &str) -> bool {
-    let rest = message.strip_prefix("not yet implemented");
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
 }
 
 /// The failure of a test that has panicked in its own code, or has returned an error.

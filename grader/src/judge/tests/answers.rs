@@ -212,12 +212,12 @@ fn a_program_must_print_its_text_and_end_with_its_code() {
     assert!(ends(r#""sum""#, "3").passed());
     assert_eq!(
         differences(&ends(r#""sum""#, "0")),
-        [unequal(after("exit_code"), "3", "0")]
+        [unequal(Subject::ExitCode, "3", "0")]
     );
     let case = ends(r#""sum ""#, "3");
     assert_eq!(
         differences(&case),
-        [unequal(Subject::Result, r#""sum""#, r#""sum ""#)]
+        [unequal(Subject::Stdout, r#""sum""#, r#""sum ""#)]
     );
     assert!(case.is_program() && !case.is_test());
     let failure = case.failure().unwrap();

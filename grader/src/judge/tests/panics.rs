@@ -1,7 +1,7 @@
 //! Calls that panic or should: expected panics, `todo!()`s, and tests that fail in their own code.
 
 use super::sentences;
-use crate::judge::failure::is_placeholder;
+use crate::judge::differences::is_placeholder;
 use crate::judge::sample::{
     CODE, SampleExercise, TODO, library, line_of, package, panic_at, panics, returns, value,
 };

@@ -2,7 +2,8 @@
 //!
 //! To add a way to fail, add a variant to [`Fault`], and make it in `judge/failure/`. The compiler
 //! then stops at each place that must decide about it, such as `report/wording/faults.rs`, which
-//! gives it its words.
+//! gives it its words. If the call answers, and only a part of its answer is wrong in a new way,
+//! add a [`Discrepancy`] instead.
 
 use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
@@ -22,7 +23,8 @@ pub struct Failure {
     pub input: Option<FailingInput>,
     /// Where to look: the line of a panic, or else the function.
     pub location: Option<Location>,
-    /// What the failing call printed.
+    /// What the failing call printed, shortened for a report. A program's standard output is its
+    /// answer, and is not here.
     pub printed: String,
     /// Broken rules come first, and then what may explain the fault.
     pub findings: Vec<Finding>,
@@ -40,7 +42,8 @@ pub struct Failure {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
-    /// The call answered, and the answer is not the expected one or breaks a rule.
+    /// The call answered, and the answer is not the expected one or breaks a rule. A rule's
+    /// objection is a finding, so there may be no difference.
     WrongAnswer(Vec<Difference>),
     /// The call had to panic, and it returned.
     MissingPanic {
@@ -123,6 +126,7 @@ pub struct Difference {
     pub discrepancy: Discrepancy,
 }
 
+/// How a part of an answer is wrong. `report/explanation/failure.rs` has the words for each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Discrepancy {
@@ -134,7 +138,7 @@ pub enum Discrepancy {
     Rejected {
         actual: Value,
     },
-    /// The call did not leave a file that it had to.
+    /// The call did not leave a file that it had to, or left one that is too large to read.
     MissingFile {
         expected: Value,
     },
@@ -246,6 +250,15 @@ impl Difference {
         }
     }
 
+    /// The expected value and the actual one, if they had to be equal.
+    pub fn unequal_sides(&self) -> Option<(&Value, &Value)> {
+        match &self.discrepancy {
+            Discrepancy::Unequal { expected, actual } => Some((expected, actual)),
+            Discrepancy::Rejected { .. } | Discrepancy::MissingFile { .. } => None,
+        }
+    }
+
+    /// The value that would be right. JSON reports give it as `expected`.
     pub fn expected(&self) -> Option<&Value> {
         match &self.discrepancy {
             Discrepancy::Unequal { expected, .. } | Discrepancy::MissingFile { expected } => {
@@ -255,6 +268,7 @@ impl Difference {
         }
     }
 
+    /// The value that the call gave. JSON reports give it as `actual`.
     pub fn actual(&self) -> Option<&Value> {
         match &self.discrepancy {
             Discrepancy::Unequal { actual, .. } | Discrepancy::Rejected { actual } => Some(actual),

@@ -163,7 +163,9 @@ impl OldFailure {
             };
         }
         if !is_test {
-            let differences: Vec<Json> = differences.iter().map(OldDifference::upgrade).collect();
+            let is_program = self.input.signature == PROGRAM_SIGNATURE;
+            let differences = differences.iter().map(|old| old.upgrade(is_program));
+            let differences: Vec<Json> = differences.collect();
             return json!({ "wrong_answer": differences });
         }
         let mut sentences = self.findings.iter().map(|finding| &finding.sentence);
@@ -209,13 +211,19 @@ impl OldInput {
 }
 
 impl OldDifference {
-    fn upgrade(&self) -> Json {
+    /// A program's output was stored as its result, and its exit code as an argument.
+    fn upgrade(&self, is_program: bool) -> Json {
+        let subject = match &self.subject {
+            subject if is_program && subject == "result" => json!("stdout"),
+            subject if is_program && subject.get("after").is_some() => json!("exit_code"),
+            subject => subject.clone(),
+        };
         let discrepancy = match (value(&self.expected), value(&self.actual)) {
             (expected, Json::Null) => json!({ "missing_file": { "expected": expected } }),
             (Json::Null, actual) => json!({ "rejected": { "actual": actual } }),
             (expected, actual) => json!({ "unequal": { "expected": expected, "actual": actual } }),
         };
-        json!({ "subject": self.subject, "discrepancy": discrepancy })
+        json!({ "subject": subject, "discrepancy": discrepancy })
     }
 }
 

@@ -34,7 +34,7 @@ fn recognise(note: &str) -> Option<Json> {
         return Some(json!({ "checked_on_solutions": failing_exercises(names)? }));
     }
     if note.starts_with("Write `") {
-        return Some(json!({ "constraint_ahead": { "requirement": note } }));
+        return Some(json!({ "constraint_of_unstarted": { "requirement": note } }));
     }
     if let Some(rest) = note.strip_prefix(UNDIAGNOSED) {
         let reason = rest.strip_suffix('.')?.strip_prefix(": ");

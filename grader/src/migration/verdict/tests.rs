@@ -129,6 +129,20 @@ fn signs_nulls_and_magic_names_become_variants() {
 }
 
 #[test]
+fn a_programs_result_becomes_its_output() {
+    let verdicts = stored()
+        .into_iter()
+        .map(|mut result| converted(result["verdict"].take()));
+    let mut subjects = Vec::new();
+    for case in verdicts.flat_map(|verdict| verdict.cases) {
+        if let (true, Some(Fault::WrongAnswer(differences))) = (case.is_program(), case.fault()) {
+            subjects.extend(differences.iter().map(|wrong| wrong.subject.clone()));
+        }
+    }
+    assert_eq!(subjects, [Subject::Stdout, Subject::ExitCode]);
+}
+
+#[test]
 fn a_panic_without_words_allows_any_message() {
     let stored = stored_verdict("calls")
         .to_string()

@@ -29,7 +29,7 @@ pub fn explain(case: &CaseVerdict, order: CauseOrder) -> Vec<Block> {
     match &account.evidence {
         ShownEvidence::Comparison(compared) => {
             evidence.extend(input::describe(case, failure));
-            evidence.extend(differences(case, failure, compared));
+            evidence.extend(differences(failure, compared));
         }
         ShownEvidence::Ending { advice } => {
             summary = vec![Block::Gap, as_sentence(&account.headline)];
@@ -102,14 +102,12 @@ fn suspected_lines(failure: &Failure) -> Vec<Block> {
     messages.into_iter().map(Block::CompilerMessage).collect()
 }
 
-fn differences(case: &CaseVerdict, failure: &Failure, compared: &ComparedValues) -> Vec<Block> {
+fn differences(failure: &Failure, compared: &ComparedValues) -> Vec<Block> {
     let mut blocks = Vec::new();
     for difference in compared.differences.iter() {
         blocks.push(Block::Gap);
         blocks.extend(compared.requirement.as_deref().map(paragraph));
-        if case.is_program()
-            && let Some(of_program) = program::compare(difference)
-        {
+        if let Some(of_program) = program::compare(difference) {
             blocks.extend(of_program);
         } else {
             blocks.extend(compare(difference, failure, compared.sides));
@@ -125,7 +123,7 @@ fn differences(case: &CaseVerdict, failure: &Failure, compared: &ComparedValues)
 
 fn compare(difference: &Difference, failure: &Failure, sides: Sides) -> Vec<Block> {
     let part = match &difference.subject {
-        Subject::Result | Subject::Argument(_) => None,
+        Subject::Result | Subject::Argument(_) | Subject::Stdout | Subject::ExitCode => None,
         Subject::After(name) => Some(format!("{name} afterwards")),
         Subject::File(name) => Some(format!("the file {} afterwards", printable(name))),
     };

@@ -7,13 +7,12 @@ use crate::judge::verdict::{Difference, Discrepancy, Subject};
 /// A longer line may be cut before the place where it differs.
 const LONG_LINE_CHARS: usize = 50;
 
-/// Returns `None` for a part that is compared as a function's is, such as a file.
+/// Returns `None` for any part that a function can have too, such as a file.
 pub fn compare(difference: &Difference) -> Option<Vec<Block>> {
     match difference.subject {
-        Subject::Result => standard_output(&difference.discrepancy),
-        // A program has no other value afterwards than its exit code.
-        Subject::After(_) => exit_code(&difference.discrepancy),
-        Subject::Argument(_) | Subject::File(_) => None,
+        Subject::Stdout => standard_output(&difference.discrepancy),
+        Subject::ExitCode => exit_code(&difference.discrepancy),
+        Subject::Result | Subject::Argument(_) | Subject::After(_) | Subject::File(_) => None,
     }
 }
 

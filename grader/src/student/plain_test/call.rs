@@ -53,7 +53,7 @@ pub fn statements(case: &Case, example: &Example, crate_name: &str) -> String {
             Expectation::ObeysRule(_) => continue,
             // The call itself is written in another way for these, or not at all.
             Expectation::Panics(_)
-            | Expectation::Prints(_)
+            | Expectation::HasStdout(_)
             | Expectation::ExitsWith(_)
             | Expectation::PassesTest => continue,
         };

@@ -186,7 +186,7 @@ fn start_counting(toy: &Toy, first: &str) -> (Child, u32) {
         let program = fs::read_to_string(&note).unwrap_or_default().parse();
         if let Some(program) = program
             .ok()
-            .filter(|it| descendants(grader.id()).contains(it))
+            .filter(|process| descendants(grader.id()).contains(process))
         {
             return (grader, program);
         }

@@ -124,7 +124,10 @@ fn a_cc_outside_the_systems_folders_works_in_the_sandbox() {
     };
     let mut gone = Command::new("test");
     gone.args(["!", "-e", "/usr/bin/cc"]).current_dir(&toy.root);
-    if !hidden(&gone).output().is_ok_and(|it| it.status.success()) {
+    if !hidden(&gone)
+        .output()
+        .is_ok_and(|output| output.status.success())
+    {
         return skip(Need::Root);
     }
     Run::of(&mut hidden(&grade(&toy, ""))).exits(2).says("cc");

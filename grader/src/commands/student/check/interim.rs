@@ -7,8 +7,7 @@ use crate::build::ProgramBuild;
 use crate::checking::{Checker, Work, attempt};
 use crate::commands::print;
 use crate::course::{Case, ExerciseId};
-use crate::judge::differences::differences;
-use crate::judge::failure::is_placeholder;
+use crate::judge::differences::{is_placeholder, is_right};
 use crate::judge::verdict::ExerciseStatus;
 use crate::report::terminal::page::{FAINT, Page, paint};
 use crate::report::terminal::{self, Layout, failure};
@@ -212,7 +211,7 @@ fn surely_fails(case: &Case, example: usize, outcome: &Outcome) -> bool {
     }
     let example = &case.examples[example];
     match &outcome.end {
-        End::Returned(answer) => !differences(case, example, answer).is_empty(),
+        End::Returned(_) => !is_right(case, example, &outcome.end),
         End::Panicked(panic) => {
             !is_placeholder(&panic.message) && example.expected_panic().is_none()
         }

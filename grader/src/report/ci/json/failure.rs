@@ -5,7 +5,7 @@ use crate::course::Function;
 use crate::course::fixtures::case::Files;
 use crate::course::rust::program;
 use crate::course::values::to_toml::to_json;
-use crate::course::values::types::{TextKind, Type};
+use crate::course::values::types::Type;
 use crate::course::values::value::Value;
 use crate::judge::verdict::{
     CaseVerdict, Difference, Failure, Finding, Invocation, Pointer, Subject,
@@ -38,7 +38,7 @@ pub(crate) struct FailureReport {
     right: Option<String>,
     /// This field and the next two hold the first difference.
     #[serde(skip_serializing_if = "Option::is_none")]
-    subject: Option<Subject>,
+    subject: Option<SubjectReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Spelled>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,7 +52,7 @@ pub(crate) struct FailureReport {
 struct DifferenceReport {
     /// There is none for the function's result.
     #[serde(skip_serializing_if = "Option::is_none")]
-    subject: Option<Subject>,
+    subject: Option<SubjectReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Spelled>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,9 +66,19 @@ struct FindingReport {
     cells: Option<Spelled>,
     /// The grid that the cells are in.
     #[serde(skip_serializing_if = "Option::is_none")]
-    subject: Option<Subject>,
+    subject: Option<SubjectReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<Location>,
+}
+
+/// A part of a call. A program's result is its output, and it leaves its exit code in an argument.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SubjectReport {
+    Argument(String),
+    Result,
+    After(String),
+    File(String),
 }
 
 impl FailureReport {
@@ -138,18 +148,24 @@ impl FailureReport {
 
 impl DifferenceReport {
     fn of(difference: &Difference, function: &Function) -> Self {
-        let subject = &difference.subject;
-        let ty = match subject {
-            Subject::File(_) => &Type::Text(TextKind::String),
-            Subject::After(name) if let Some(position) = function.param(name) => {
-                &function.params[position].ty
-            }
-            Subject::Result | Subject::After(_) | Subject::Argument(_) => &function.returns,
-        };
+        let ty = difference.subject.ty(function);
+        let subject = SubjectReport::of(&difference.subject);
         Self {
-            subject: (*subject != Subject::Result).then(|| subject.clone()),
+            subject: (subject != SubjectReport::Result).then_some(subject),
             expected: difference.expected().map(|value| spell(value, ty)),
             actual: difference.actual().map(|value| spell(value, ty)),
+        }
+    }
+}
+
+impl SubjectReport {
+    fn of(subject: &Subject) -> Self {
+        match subject {
+            Subject::Argument(name) => Self::Argument(name.clone()),
+            Subject::Result | Subject::Stdout => Self::Result,
+            Subject::After(name) => Self::After(name.clone()),
+            Subject::ExitCode => Self::After(program::EXIT_CODE.into()),
+            Subject::File(name) => Self::File(name.clone()),
         }
     }
 }
@@ -165,7 +181,7 @@ impl FindingReport {
         match &finding.points_at {
             Some(Pointer::Cells { grid, cells }) => {
                 report.cells = serde_json::value::to_raw_value(cells).ok();
-                report.subject = grid.clone();
+                report.subject = grid.as_ref().map(SubjectReport::of);
             }
             Some(Pointer::Line(location)) => report.location = Some(location.clone()),
             None => {}

@@ -24,7 +24,7 @@ const CONTEXT_CHARS: usize = 12;
 
 /// A difference that comes again is named once.
 pub fn sentences(difference: &Difference, sides: Sides) -> Vec<String> {
-    let (Some(expected), Some(actual)) = (difference.expected(), difference.actual()) else {
+    let Some((expected, actual)) = difference.unequal_sides() else {
         return Vec::new();
     };
     let mut said = Vec::new();
