@@ -49,6 +49,7 @@ impl Builder<'_> {
     fn build_own_functions(&self, recipe: &Recipe, libraries: Libraries) -> Result<Built> {
         // The one call only ever confirms. Whatever goes wrong in it is looked at again.
         if libraries.flavor != Flavor::Listed
+            && !libraries.lack_one_for(&recipe.package)
             && can_hold_the_harness(recipe)
             && let Built::Compiled(program) = self.with_harness_inside(recipe, &libraries)?
             && !exposes_a_private_type(&program)

@@ -157,6 +157,12 @@ impl Libraries {
         }
     }
 
+    /// Whether the package may use one that does not compile, and so will hardly compile itself.
+    pub fn lack_one_for(&self, package: &Package) -> bool {
+        let mut broken = self.broken.iter();
+        broken.any(|prerequisite| package.uses.contains(&prerequisite.name))
+    }
+
     fn has_own(&self, name: &str) -> bool {
         self.own.iter().any(|library| library.name == name)
     }

@@ -61,14 +61,22 @@ pub fn walk_readable(folder: &Path) -> Vec<PathBuf> {
     let mut children = list(folder).unwrap_or_default();
     children.retain(|child| !is_build_folder(child) && !leads_back(child));
     children.sort_by_cached_key(|child| (!child.ends_with("src"), child.is_dir()));
-    children
-        .iter()
-        .flat_map(|child| entries(child).take(MAX_ENTRIES_IN_EACH))
-        .take(MAX_ENTRIES)
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-        .map(DirEntry::into_path)
-        .collect()
+    let mut files = Vec::new();
+    let mut room = MAX_ENTRIES;
+    for child in children {
+        // Starting a walk resolves its whole path, which every check would pay for each file.
+        if child.is_file() {
+            files.push(child);
+            continue;
+        }
+        for entry in entries(&child).take(room.min(MAX_ENTRIES_IN_EACH)) {
+            room -= 1;
+            let file = entry.ok().filter(|entry| entry.file_type().is_file());
+            files.extend(file.map(DirEntry::into_path));
+        }
+    }
+    files.truncate(MAX_ENTRIES);
+    files
 }
 
 /// Gives `start` itself, and then all that lies under it.
