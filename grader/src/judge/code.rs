@@ -272,13 +272,7 @@ mod tests {
     use crate::course::rust::sources::Sources;
 
     fn code(text: &str) -> FunctionIndex {
-        FunctionIndex::of(&Package {
-            name: "own".into(),
-            folder: "own".into(),
-            sources: Sources::from_texts([(LIB, text)]),
-            uses: Vec::new(),
-            being_edited: false,
-        })
+        FunctionIndex::of(&Package::for_tests(text))
     }
 
     fn around(code: &FunctionIndex, line: u32) -> Option<&str> {
@@ -323,6 +317,36 @@ mod tests {
     fn layout_neither_hides_a_function_nor_makes_it_a_method() {
         let code = code("impl A {\nfn f() {}\n}\n  #[inline] pub fn f() {}");
         assert_eq!(code.function("f").unwrap().location.line, 4);
+    }
+
+    #[test]
+    fn a_call_reaches_the_function_of_its_own_module_or_of_the_one_that_it_names() {
+        let code = code(
+            "fn near() { f() } fn far() { m::inside() } fn named() { m::f() } fn f() { root() }
+             mod m { fn inside() { f() } fn f() { deep() } }
+             fn root() {} fn deep() {}",
+        );
+        let ends = |caller| ["root", "deep"].map(|callee| code.reaches(caller, callee));
+        assert_eq!(ends("near"), [true, false]);
+        assert_eq!(ends("far"), [false, true]);
+        assert_eq!(ends("named"), [false, true]);
+    }
+
+    #[test]
+    fn only_a_todo_is_noted_as_one() {
+        let code = code("fn a() { vec![]; \n todo!() }\nfn b() { vec![] }");
+        let lines = ["a", "b"].map(|name| code.function(name).unwrap().todo_line);
+        assert_eq!(lines, [Some(2), None]);
+    }
+
+    #[test]
+    fn main_is_that_of_the_program() {
+        let files = [(LIB, "fn main() {}"), (MAIN, "fn help() {}\nfn main() {}")];
+        let code = FunctionIndex::of(&Package {
+            sources: Sources::from_texts(files),
+            ..Package::for_tests("")
+        });
+        assert_eq!(code.main().unwrap().location.line, 2);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use super::sentences;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::confine::Refusal;
 use crate::course::{Example, Expectation, Tolerance, Value};
+use crate::judge::differences::is_right;
 use crate::judge::sample::{
     CODE, SETTINGS, SampleExercise, TODO, answer, line_of, panics, returns, value,
 };
@@ -75,6 +76,27 @@ fn a_right_answer_passes_without_a_hint() {
     assert_eq!(case.status(), CaseStatus::Passed);
     assert!(case.failure().is_none());
     assert_eq!(case.hint, None);
+}
+
+#[test]
+fn a_call_is_right_just_where_its_case_passes() {
+    let cases = format!("{DOUBLE_3}\ncall = 'double', args = {{ n = 0 }}, panics = true");
+    let sample = SampleExercise::new(DOUBLE, &cases);
+    let ends = [
+        returns("6"),
+        returns("7"),
+        panics(3, "zero"),
+        panics(3, TODO),
+        End::Stopped(Stop::StackOverflow),
+    ];
+    for (name, right_end) in [("1", 0), ("2", 2)] {
+        let case = sample.case(name);
+        for (position, end) in ends.iter().enumerate() {
+            let is_right = is_right(case, &case.examples[0], end);
+            assert_eq!(is_right, position == right_end, "{name}: {end:?}");
+            assert_eq!(is_right, sample.judge(name, end.clone()).passed());
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the judge, on exercises from `sample`.
 
 mod answers;
+mod called;
 mod panics;
 mod scores;
 mod unbuilt;
