@@ -112,9 +112,15 @@ fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<ChangedExpectat
 fn changes_to(case: &Case, answer: Answer) -> Result<Vec<ChangedExpectation>, Problem> {
     let example = &case.examples[0];
     let mut changes = Vec::new();
-    let mut compare = |part, old: Option<Value>, new: Value| {
+    let mut compare = |part: AnswerPart, old: Option<Value>, new: Value| {
         let case = case.clone();
-        if !(old.as_ref()).is_some_and(|old| new.matches(old, example.tolerance())) {
+        let is_met = |old: &Value| match (&part, old, &new) {
+            (AnswerPart::Returns, Value::Text(old), Value::Text(new)) => {
+                case.leniency.first_mismatch(old, new).is_none()
+            }
+            _ => new.matches(old, example.tolerance()),
+        };
+        if !old.as_ref().is_some_and(is_met) {
             changes.push(ChangedExpectation {
                 case,
                 part,

@@ -53,13 +53,7 @@ pub fn faulty(course: &Course, ids: &[ExerciseId]) -> Result<Vec<String>> {
     if has_test || !ids.iter().any(names_test) {
         wanted.remove(CASES_TEST);
     }
-    let test_entry = manifests::cases_test();
-    for content in wanted.values_mut() {
-        if content.ends_with(test_entry.as_bytes()) {
-            content.truncate(content.len() - test_entry.len());
-        }
-    }
-    Ok(tree::differing(&course.root, wanted).into_keys().collect())
+    Ok(stubs::differing(course, wanted).into_keys().collect())
 }
 
 /// Writes files into the course. Those that it replaces are copied first, into the folder returned.

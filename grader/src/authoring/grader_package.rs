@@ -59,7 +59,7 @@ pub fn for_recipient(recipient: Recipient) -> Result<Tree> {
     Ok(packages)
 }
 
-/// The test that every exercise's manifest names, by its path in a course. It starts `grader check`.
+/// The test that every exercise's manifest names, by its path in a course. It starts the grader.
 /// It lies outside the exercises, so it is never built, searched or handed in as a student's work.
 pub fn cases_test() -> Tree {
     in_folder("grader/cargo", own_files::folder("cargo"))

@@ -142,7 +142,7 @@ fn course_manifests() -> Tree {
     for (folder, name) in [(RULES_FOLDER, "rules"), (GENERATORS_FOLDER, "generators")] {
         files.insert(
             format!("{folder}/Cargo.toml"),
-            manifests::plain(name).into(),
+            manifests::plain(name, Default::default()).into(),
         );
     }
     files

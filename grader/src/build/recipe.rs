@@ -6,6 +6,7 @@
 //! can edit.
 
 use super::rustc::Profile;
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::source_file::SourceFile;
 use crate::course::rust::sources::LIB;
 use crate::course::{Function, FunctionKind, Sources, TextFile};
@@ -19,6 +20,7 @@ pub struct Package {
     /// The crate's folder, from the course's root. Messages and panics name files by it.
     pub folder: String,
     pub sources: Sources,
+    pub edition: RustEdition,
     /// The names of the packages, and of the crates from `course.toml`, that it may use.
     pub uses: Vec<String>,
     /// Whether someone is working on it, so that the next build will be much like this one.
@@ -75,6 +77,7 @@ impl Package {
             folder: "own".into(),
             sources: Sources::from_texts([(LIB, library)]),
             uses: Vec::new(),
+            edition: Default::default(),
             being_edited: false,
         }
     }

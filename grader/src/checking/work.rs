@@ -102,6 +102,7 @@ impl Work<'_> {
             name: id.name.clone(),
             folder,
             sources,
+            edition: exercise.edition,
             uses: earlier.chain(&exercise.uses_crates).cloned().collect(),
             being_edited: false,
         })

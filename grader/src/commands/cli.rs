@@ -2,8 +2,8 @@
 
 use super::shared::screen;
 use super::student::{
-    after_passing, case, check, handin, hint, installation, orientation, own_copy, replay,
-    try_call, watch,
+    after_passing, cargo_test, case, check, handin, hint, installation, orientation, own_copy,
+    replay, try_call, watch,
 };
 use super::{Context, Ending, fail, users};
 use anyhow::Result;
@@ -57,6 +57,9 @@ enum Command {
     Doctor(installation::DoctorArgs),
     /// Write a script that lets your shell complete commands
     Completions(installation::CompletionsArgs),
+    /// Run an exercise's cases as tests; `cargo test NAME` in its folder calls this
+    #[command(hide = true)]
+    CargoTest(cargo_test::CargoTestArgs),
     #[cfg(feature = "staff")]
     #[command(flatten)]
     Staff(super::staff::StaffCommand),
@@ -80,6 +83,7 @@ impl Command {
             Self::Handin(args) => handin::run(context, args),
             Self::Doctor(_) => installation::doctor(context),
             Self::Completions(args) => installation::completions(args, Cli::command()),
+            Self::CargoTest(args) => cargo_test::run(context, args),
             #[cfg(feature = "staff")]
             Self::Staff(command) => command.run(context),
         }

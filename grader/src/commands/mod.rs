@@ -19,7 +19,7 @@ pub(crate) mod student;
 mod users;
 
 pub use cli::main;
-pub(crate) use shared::output::{describe, fail};
+pub(crate) use shared::output::fail;
 
 use shared::context::Context;
-use shared::output::{Ending, print, say};
+use shared::output::{Ending, describe, print, say};

@@ -47,7 +47,7 @@ pub fn with_grouped_help(program: Command) -> Command {
         let mut rows = String::new();
         for command in program.get_subcommands() {
             let name = command.get_name();
-            if Users::of_command(name) == users {
+            if Users::of_command(name) == users && !command.is_hide_set() {
                 let about = command.get_about().cloned().unwrap_or_default();
                 rows += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
             }

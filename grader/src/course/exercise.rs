@@ -8,6 +8,7 @@ use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
 use super::rust::api::Api;
+use super::rust::edition::RustEdition;
 use super::rust::function::{Function, FunctionKind};
 use super::settings::{ExerciseSettings, LimitSettings, Limits};
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct ExerciseCrate {
     pub id: ExerciseId,
+    pub edition: RustEdition,
     pub uses_exercises: Vec<ExerciseId>,
     pub uses_crates: Vec<String>,
 }

@@ -70,6 +70,7 @@ impl Usable<'_> {
     ) -> ExerciseCrate {
         let mut unit = ExerciseCrate {
             id: id.clone(),
+            edition: settings.edition,
             uses_exercises: Vec::new(),
             uses_crates: Vec::new(),
         };

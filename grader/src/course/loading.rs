@@ -30,7 +30,7 @@ impl Course {
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
                 let keys = if case.function.is_program() {
-                    "`stdout` or `exit_code`"
+                    "`stdout`, `stdout_matches` or `exit_code`"
                 } else {
                     "`returns`, `after`, `panics` or `rules`"
                 };

@@ -3,6 +3,7 @@
 
 use super::document::ReadByType;
 use super::rubric::{self, NamedTables, Rubric, StaffGroupSettings};
+use super::rust::edition::RustEdition;
 use crate::support::points::Points;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,6 +50,8 @@ pub struct ExerciseSettings {
     /// The crates that the code may use: earlier exercises, and crates from course.toml.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub uses: Vec<Spanned<String>>,
+    /// The edition of Rust that the code and its tests are in; "2024" if left out.
+    pub edition: RustEdition,
     /// How AI help may be used.
     pub ai: AiLabel,
     /// Whether grids are drawn with block lines.

@@ -32,7 +32,7 @@ pub fn is_placeholder(message: &str) -> bool {
 pub fn differences(case: &Case, example: &Example, answer: &Answer) -> Vec<Difference> {
     let expectations = case.expectations_of(example);
     expectations
-        .filter_map(|expectation| unmet(expectation, &case.function, answer))
+        .filter_map(|expectation| unmet(expectation, case, answer))
         .collect()
 }
 
@@ -40,7 +40,10 @@ pub fn differences(case: &Case, example: &Example, answer: &Answer) -> Vec<Diffe
 /// expected are among them, as any of those may be what is wrong.
 pub(super) fn of_rejected(case: &Case, example: &Example, answer: &Answer) -> Vec<Difference> {
     let mut all = differences(case, example, answer);
-    all.extend(open_parts(&case.function, example, answer));
+    let mut open = open_parts(&case.function, example, answer);
+    // Output that lacks its pattern is listed already.
+    open.retain(|part| all.iter().all(|listed| listed.subject != part.subject));
+    all.extend(open);
     all.sort_by_key(|difference| match &difference.subject {
         Subject::Result | Subject::Stdout => (0, None),
         subject @ (Subject::Argument(_) | Subject::After(_) | Subject::ExitCode) => {
@@ -52,7 +55,8 @@ pub(super) fn of_rejected(case: &Case, example: &Example, answer: &Answer) -> Ve
 }
 
 /// Says how the answer of a call that has returned fails this expectation, if it does.
-fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Option<Difference> {
+fn unmet(expectation: &Expectation, case: &Case, answer: &Answer) -> Option<Difference> {
+    let function = &case.function;
     let returned = &answer.returned;
     let unequal = |subject, expected, actual: &Value| {
         Some(Difference::unequal(subject, expected, actual.clone()))
@@ -62,6 +66,13 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
             return None;
         }
         unequal(subject, expected, actual)
+    };
+    let in_output = |discrepancy| {
+        let subject = Subject::Stdout;
+        Some(Difference {
+            subject,
+            discrepancy,
+        })
     };
     match expectation {
         Expectation::Returns(expected) if expected.is_met_by(returned) => None,
@@ -91,9 +102,24 @@ fn unmet(expectation: &Expectation, function: &Function, answer: &Answer) -> Opt
         Expectation::Panics(panic) => {
             unequal(Subject::Result, Value::panic(panic.text()), returned)
         }
-        Expectation::HasStdout(text) => {
-            exactly(Subject::Stdout, Value::Text(text.clone()), returned)
-        }
+        Expectation::HasStdout(text) => match returned {
+            Value::Text(output) if !case.leniency.is_exact() => {
+                case.leniency.first_mismatch(text, output)?;
+                in_output(Discrepancy::Unlike {
+                    expected: Value::Text(text.clone()),
+                    actual: returned.clone(),
+                    leniency: case.leniency,
+                })
+            }
+            _ => exactly(Subject::Stdout, Value::Text(text.clone()), returned),
+        },
+        Expectation::StdoutMatches(pattern) => match returned {
+            Value::Text(output) if pattern.is_found_in(output) => None,
+            _ => in_output(Discrepancy::Unmatched {
+                pattern: pattern.0.as_str().into(),
+                actual: returned.clone(),
+            }),
+        },
         Expectation::ExitsWith(code) => {
             let actual = answer.after.get(&EXIT_CODE_POSITION)?;
             let expected = Value::Int((*code).into());
@@ -142,7 +168,9 @@ pub(super) fn for_showing(
                 show(actual);
             }
             Discrepancy::Rejected { actual } => show(actual),
-            Discrepancy::MissingFile { .. } => {}
+            Discrepancy::Unlike { .. }
+            | Discrepancy::Unmatched { .. }
+            | Discrepancy::MissingFile { .. } => {}
         }
     }
     all

@@ -156,6 +156,7 @@ pub fn package(folder: &str, sources: Sources) -> Package {
         folder: folder.into(),
         sources,
         uses: Vec::new(),
+        edition: Default::default(),
         being_edited: false,
     }
 }

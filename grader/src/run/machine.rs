@@ -201,6 +201,7 @@ fn probe_recipe() -> Result<Recipe> {
             folder: name.into(),
             sources,
             uses: Vec::new(),
+            edition: Default::default(),
             being_edited: false,
         },
         prerequisites: Vec::new(),

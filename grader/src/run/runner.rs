@@ -233,6 +233,7 @@ impl<'c> Runner<'c> {
                 folder: support.folder.into(),
                 sources: support.sources()?.clone(),
                 uses: self.dependencies(support)?,
+                edition: Default::default(),
                 being_edited: false,
             };
             self.builder.build_trusted(&Recipe {

@@ -127,6 +127,7 @@ pub(crate) fn own_case(function: Arc<Function>, args: Vec<Value>) -> Case {
         number: 0,
         files: Files::new(),
         files_to_show: Vec::new(),
+        leniency: Default::default(),
         expectations: Vec::new(),
         examples: vec![Example::of(args)],
         generate: None,

@@ -26,7 +26,7 @@ pub fn reset(course: &Course, id: &ExerciseId) -> Result<ResetResult> {
     let stub = stubs::exercise_files(course, id)?;
     let mut added = tree::names_in(&course.root, &format!("{folder}/src"), MAX_FILES)?;
     added.retain(|name| name.ends_with(".rs") && !stub.contains_key(name));
-    let changed = tree::differing(&course.root, stub);
+    let changed = stubs::differing(course, stub);
     if changed.is_empty() && added.is_empty() {
         return Ok(ResetResult::NothingToDo);
     }

@@ -34,10 +34,7 @@ fn stops_in(toy: &Toy, file: &str, function: &str) {
     );
     toy.append(file, &toy.run(&format!("case 01 {function}")).stdout);
     let filtered = Run::of(&mut cargo(&folder, "test --no-fail-fast case_"));
-    filtered
-        .exits(101)
-        .says("1 filtered out")
-        .never_says("grader_check");
+    filtered.exits(101).says("running 0 tests");
     if Command::new("gdb").arg("--version").output().is_err() {
         return skip(Need::Gdb);
     }
@@ -88,6 +85,43 @@ fn in_a_new_course_too_and_a_missing_grader_is_no_pass() {
         .says("`grader` is not installed")
         .says("cargo install --path grader");
     stops_in(&toy, WORDS, "longest_word");
+}
+
+#[test]
+fn a_name_chooses_among_the_courses_tests_too() {
+    let toy = Toy::new();
+    toy.run("init ../words").exits(0);
+    let toy = toy.into_neighbour("words");
+    let test = "#[test]\nfn of_a_pair() {\n    assert!(words::longest_word(\"a bb\").is_some());\n}\n";
+    toy.write("fixtures/01_words/tests/more.rs", test);
+    let test = |args| Run::of(&mut cargo(&toy.path("exercises/01_words"), args));
+    test("test of_a_pair -- --exact")
+        .exits(101)
+        .says("test of_a_pair ... FAILED")
+        .says("0 passed; 1 failed");
+    test("test longest_word")
+        .exits(101)
+        .says("test longest_word::")
+        .never_says("of_a_pair");
+    toy.solve(WORDS);
+    test("test of_a_p").exits(0).says("test of_a_pair ... ok");
+    test("test -- --list").exits(0).says("of_a_pair: test");
+}
+
+#[test]
+fn a_manifest_that_leaves_the_test_to_libtest_is_sound_and_passes_no_stub() {
+    const MANIFEST: &str = "exercises/01_words/Cargo.toml";
+    let toy = Toy::new();
+    toy.run("init ../words").exits(0);
+    let toy = toy.into_neighbour("words");
+    toy.replace(MANIFEST, "harness = false\n", "");
+    toy.run("verify").exits(0);
+    toy.run("reset 01").says("nothing was changed");
+    Run::of(&mut cargo(&toy.path("exercises/01_words"), "test"))
+        .exits(101)
+        .says("Not started");
+    toy.append(MANIFEST, "\n[features]\nmine = []\n");
+    toy.run("verify").exits(1).says(MANIFEST);
 }
 
 #[test]

@@ -127,8 +127,7 @@ fn unit_tests_see_private_items_and_leave_the_students_file() {
     write_crate(&toy, "book", &texts);
     toy.run("import ../book/x")
         .exits(0)
-        .says("Added 04 ticket from ../book/x, with 2 tests.")
-        .says("edition 2024, not 2021");
+        .says("Added 04 ticket from ../book/x, with 2 tests.");
     let lib = "exercises/04_ticket/src/lib.rs";
     let stub = toy.read(lib);
     assert!(
@@ -234,4 +233,114 @@ fn a_test_has_its_own_thread_and_ends_with_its_last_panic() {
         statuses(&report, "tests/all.rs"),
         ["passed", "passed", "passed", "wrong"]
     );
+}
+
+#[test]
+fn a_crate_keeps_its_edition_in_every_way_of_building() {
+    let toy = Toy::new();
+    // `gen` is a keyword in 2024, and an array's `into_iter` gives references only before 2021.
+    let code = "pub fn double(n: u8) -> u8 {\n    let gen: &u8 = &0;\n    \
+        let both = [n, n];\n    both.into_iter().map(|n| *n).sum::<u8>() + *gen\n}\n";
+    let test = TEST.replace("assert_eq", "let gen = 0; let _ = gen; assert_eq");
+    let manifest = PLAIN.replace("2024", "2018");
+    let texts = [
+        ("Cargo.toml", &*manifest),
+        ("src/lib.rs", code),
+        ("tests/a.rs", &test),
+    ];
+    write_crate(&toy, "old", &texts);
+    toy.run("import ../old").exits(0).never_says("edition");
+    assert!(
+        toy.read("exercises/04_two_times/Cargo.toml")
+            .contains("2018")
+    );
+    let case = "[[case]]\nname = 'four'\ncall = 'double'\nargs.n = 4\nreturns = 8\n";
+    toy.write("fixtures/04_two_times/cases.toml", case);
+
+    let lib = "exercises/04_two_times/src/lib.rs";
+    hand_in(&toy, "right", lib, code);
+    let option = sandbox_option(&toy);
+    toy.run(&format!("grade ../class --only 04 --out ../marks {option}"))
+        .exits(0);
+    assert!(toy.read("../marks/grades.csv").contains("right,2,"));
+
+    let toy = toy.locating().into_handout("--only 04");
+    toy.write(lib, code);
+    toy.run("check 04").exits(0);
+    toy.run("replay 04 double --format json")
+        .says(r#""has_values":true"#);
+    toy.replace(lib, "&0", "&1");
+    toy.run("check 04").exits(1).says("look here");
+}
+
+#[test]
+fn starter_code_and_lessons_come_from_parallel_trees() {
+    let toy = Toy::new();
+    let unit_test = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn four() {\n        \
+        assert_eq!(super::double(4), 8);\n    }\n}\n";
+    let starter = "// Start here.\npub fn double(n: u8) -> u8 {\n    n +\n}\n";
+    let compiling = starter.replace("n +", "n");
+    for (place, name, start) in [
+        ("a/01_intro", "first", starter),
+        ("b/01_intro", "second", &format!("{compiling}{unit_test}")),
+    ] {
+        let manifest = PLAIN.replace("two-times", name);
+        let solution = format!("{DOUBLE}{unit_test}");
+        for (tree, code) in [("solved", &*solution), ("start", start)] {
+            let texts = [("Cargo.toml", &*manifest), ("src/lib.rs", code)];
+            write_crate(&toy, &format!("{tree}/{place}"), &texts);
+        }
+        toy.write(
+            &format!("../book/{place}.md"),
+            format!("# The {name} lesson\n"),
+        );
+    }
+    write_crate(
+        &toy,
+        "solved/c",
+        &[("Cargo.toml", PLAIN), ("src/lib.rs", DOUBLE)],
+    );
+
+    toy.run("import ../solved --stub ../start/a/01_intro")
+        .exits(2)
+        .says("can serve only one crate, and there are 3");
+    toy.run("import ../solved/a --stub ../solved")
+        .exits(2)
+        .says("names the solution itself");
+    toy.run("import ../solved --stub ../start --lesson ../book")
+        .exits(2)
+        .says("Added 04 first")
+        .says("Added 05 second")
+        .says("../start has no crate `c`");
+    assert_eq!(toy.read("exercises/04_first/src/lib.rs"), starter);
+    assert_eq!(toy.read("exercises/05_second/src/lib.rs"), compiling);
+    assert_eq!(
+        toy.read("exercises/05_second/README.md"),
+        "# The second lesson\n"
+    );
+}
+
+#[test]
+fn a_refusal_blames_no_edition_and_tells_of_no_change_to_the_course() {
+    let toy = Toy::new();
+    let manifest = PLAIN.replace("2024", "2021");
+    let with_crate = format!("{manifest}[dependencies]\nitoa = '1'\n");
+    write_crate(
+        &toy,
+        "untested",
+        &[("Cargo.toml", &with_crate), ("src/lib.rs", DOUBLE)],
+    );
+    let broken = DOUBLE.replace("n * 2", "m");
+    let texts = [
+        ("Cargo.toml", &*manifest),
+        ("src/lib.rs", &broken),
+        ("tests/a.rs", TEST),
+    ];
+    write_crate(&toy, "broken", &texts);
+    toy.run("import ../untested ../broken")
+        .exits(2)
+        .says("it has no test")
+        .says("does not compile")
+        .never_says("now has")
+        .never_says("edition");
 }

@@ -299,3 +299,60 @@ fn a_wrong_case_is_refused_at_its_line() {
         toy.run("check 04").exits(2).says("cases.toml:3").says(said);
     }
 }
+
+#[test]
+fn lenient_output_passes_and_only_what_counts_is_named() {
+    let toy = course();
+    let cases = r#"
+[[case]]
+name = "lenient"
+run.stdin = "2\n3\n"
+stdout = "GOT 2 got 3.0001 total 5"
+compare = ["words", "ignore-case", "numbers"]
+abs_tolerance = 0.001
+
+[[case]]
+name = "pattern"
+run.stdin = "7\n"
+stdout_matches = 'total \d$'
+"#;
+    toy.write(CASES, cases);
+    toy.run("check 04").exits(0);
+    toy.run("bless 04").exits(0);
+    assert_eq!(toy.read(CASES), cases);
+
+    changed(&toy, "{label} {}", "{label}  {}0 ");
+    toy.run("check 04 --case lenient")
+        .exits(1)
+        .says(r#"On line 3, yours has "50" in place of "5". Any white space between words"#)
+        .never_says("line end");
+    toy.run("check 04 --case pattern")
+        .exits(1)
+        .says(r"must match the regular expression `total \d$`");
+    let report = toy.json("check 04 --case lenient");
+    let failure = &report["exercises"][0]["cases"][0]["failure"];
+    assert_eq!(failure["actual"], "got 2\ngot 3\ntotal  50 \n");
+
+    for (old, new, words) in [
+        (r"\d$", "(", "this is no regular expression"),
+        ("\"words\"", "\"word\"", "`compare` is \"trim\""),
+        (
+            "stdout_matches",
+            "compare = 'trim'\nstdout_matches",
+            "this case has none",
+        ),
+        (
+            "stdout_matches",
+            "stdout = ''\nstdout_matches",
+            "in place of `stdout`",
+        ),
+        (
+            "stdout_matches",
+            "panics = true\nstdout_matches",
+            "no answer for `stdout_matches`",
+        ),
+    ] {
+        toy.write(CASES, cases.replace(old, new));
+        toy.run("check 04").exits(2).says(words).says(CASES);
+    }
+}

@@ -4,19 +4,21 @@ use super::exercism::{self, Exercism};
 use super::manifest::{self, CrateManifest, Dependency};
 use super::notes::ImportNote;
 use super::original::{OTHER_TARGETS, OriginalCrate};
+use super::places::Places;
 use super::{lesson, test_data, test_files, unit_tests};
 use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::paths::STUB_FILE;
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::files;
 use crate::support::tree::Tree;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
 pub struct ExerciseDraft {
     pub name: String,
     pub title: String,
-    pub edition: String,
+    pub edition: RustEdition,
     pub lesson: Tree,
     pub hints: Vec<String>,
     pub solution: Sources,
@@ -29,12 +31,8 @@ pub struct ExerciseDraft {
 }
 
 impl ExerciseDraft {
-    pub fn read(path: &Path) -> Result<Self> {
-        ensure!(path.exists(), "there is no such folder");
-        let mut folder = files::resolved(path)?;
-        if folder.ends_with(manifest::NAME) {
-            folder.pop();
-        }
+    pub fn read(places: &Places) -> Result<Self> {
+        let folder = places.solution.clone();
         let own_manifest = folder.join(manifest::NAME);
         ensure!(
             own_manifest.is_file(),
@@ -56,7 +54,7 @@ impl ExerciseDraft {
         };
         let mut solution = original.library()?;
         let mut tests = test_files::read(&original, &mut notes)?;
-        let stub = match &exercism {
+        let mut stub = match &exercism {
             Some(exercism) => {
                 let stub = solution.clone();
                 for (name, code) in exercism.example()? {
@@ -67,6 +65,21 @@ impl ExerciseDraft {
             }
             None => separate_unit_tests(&original, &mut solution, &mut tests)?,
         };
+        if let Some(starter) = &places.stub {
+            ensure!(
+                *starter != folder,
+                "--stub names the solution itself, which students would get"
+            );
+            let read = starter_code(starter, &original);
+            stub =
+                Some(read.with_context(|| format!("in the starter code {}", starter.display()))?);
+        }
+        let edition = RustEdition::of_year(&manifest.edition).unwrap_or_else(|| {
+            let given = RustEdition::Of2018;
+            let own = manifest.edition.clone();
+            notes.push(ImportNote::OtherEdition { own, given });
+            given
+        });
         test_files::adapt(&mut tests, &manifest, &mut notes)?;
         test_data::arrange(&original, &mut tests, &mut notes)?;
         notes.extend(left_out(&folder, &solution));
@@ -76,7 +89,7 @@ impl ExerciseDraft {
             Some(_) => as_title(&files::name_of(&folder)),
             None => as_title(&manifest.name),
         };
-        let lesson = lesson::files(&folder, &manifest, exercism.as_ref(), &title, &mut notes)?;
+        let lesson = lesson::files(places, &manifest, exercism.as_ref(), &title, &mut notes)?;
         let is_needed = |dependency: &Dependency| {
             let name = dependency.name.replace('-', "_");
             !dependency.is_for_tests || (dependency.folder.is_none() && tests.mentions(&[&name]))
@@ -85,7 +98,7 @@ impl ExerciseDraft {
         Ok(Self {
             name: manifest.name,
             title,
-            edition: manifest.edition,
+            edition,
             lesson,
             hints: exercism.map_or(Ok(Vec::new()), |exercism| exercism.hints())?,
             solution,
@@ -95,6 +108,28 @@ impl ExerciseDraft {
             notes,
         })
     }
+}
+
+/// Reads the library that students start from, without its tests: those of the solution count.
+fn starter_code(path: &Path, solution: &OriginalCrate) -> Result<Sources> {
+    let mut code = Sources::default();
+    if path.is_file() {
+        let library = solution.read(LIB, path, &code)?;
+        code.insert(LIB, library);
+    } else {
+        let manifest = CrateManifest::read(path, &path.join(manifest::NAME))?;
+        let starter = OriginalCrate {
+            folder: path,
+            manifest: &manifest,
+        };
+        code = starter.library()?;
+    }
+    // Starter code need not even parse, and then its tests stay where they are.
+    let mut without_tests = code.clone();
+    Ok(match unit_tests::take(&mut without_tests) {
+        Ok(_) => without_tests,
+        Err(_) => code,
+    })
 }
 
 /// Moves a plain crate's unit tests to the others. This gives a stub, unless a derived one

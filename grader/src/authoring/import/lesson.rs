@@ -3,6 +3,7 @@
 use super::exercism::Exercism;
 use super::manifest::CrateManifest;
 use super::notes::ImportNote;
+use super::places::Places;
 use crate::support::files;
 use crate::support::tree::Tree;
 use anyhow::Result;
@@ -15,15 +16,23 @@ const LICENCE_LEVELS: usize = 4;
 
 /// Gives the lesson and the licence, by their names in the exercise's folder.
 pub fn files(
-    folder: &Path,
+    places: &Places,
     manifest: &CrateManifest,
     exercism: Option<&Exercism>,
     title: &str,
     notes: &mut Vec<ImportNote>,
 ) -> Result<Tree> {
-    let mut text = exercism.map_or(Ok(String::new()), Exercism::lesson)?;
-    if text.is_empty() && folder.join(README).is_file() {
-        text = files::read_text(&folder.join(README))?;
+    let folder = &places.solution;
+    let mut text = match &places.lesson {
+        Some(file) => files::read_text(file)?,
+        None => exercism.map_or(Ok(String::new()), Exercism::lesson)?,
+    };
+    // The starter's README is written for students, and the solution's may tell too much.
+    let mut readmes = places.stub.iter().chain([folder]).map(|of| of.join(README));
+    if text.is_empty()
+        && let Some(readme) = readmes.find(|path| path.is_file())
+    {
+        text = files::read_text(&readme)?;
     }
     if text.trim().is_empty() {
         notes.push(ImportNote::NoLesson);

@@ -54,6 +54,15 @@ struct WrittenManifest {
 }
 
 impl CrateManifest {
+    /// Whether `folder` has a manifest that is more than a workspace's. A broken one counts, so
+    /// that importing it says what is wrong.
+    pub fn is_in(folder: &Path) -> bool {
+        let path = folder.join(NAME);
+        let is_workspace =
+            |written: WrittenManifest| written.package.is_empty() && written.workspace.is_some();
+        path.is_file() && !WrittenManifest::read(&path).is_ok_and(is_workspace)
+    }
+
     /// Reads the file at `path`, which is a manifest of the crate in `folder`.
     pub fn read(folder: &Path, path: &Path) -> Result<Self> {
         let written = WrittenManifest::read(path)?;

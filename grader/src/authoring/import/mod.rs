@@ -16,6 +16,7 @@ mod macros;
 mod manifest;
 mod notes;
 mod original;
+pub mod places;
 mod rehearsal;
 mod test_data;
 mod test_files;
@@ -65,9 +66,9 @@ impl Importer {
     }
 
     /// Imports one crate. After an error, the course is as it was.
-    pub fn import(&self, path: &Path) -> Result<Imported> {
+    pub fn import(&self, places: &places::Places) -> Result<Imported> {
         let course = Course::find(&self.root)?;
-        let mut draft = ExerciseDraft::read(path)?;
+        let mut draft = ExerciseDraft::read(places)?;
         if let Some(twin) = course.exercise_ids.iter().find(|id| id.name == draft.name) {
             bail!(
                 "the course has this crate's name already, in {twin}; to import it afresh, remove \

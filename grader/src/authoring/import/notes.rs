@@ -1,10 +1,8 @@
 //! What an instructor is told about an imported crate: what was left out, and what was changed.
 
 use crate::course::COURSE_FILE;
+use crate::course::rust::edition::RustEdition;
 use std::fmt::{self, Display, Formatter};
-
-/// The edition that the grader builds every exercise with.
-pub const EDITION: &str = "2024";
 
 pub enum ImportNote {
     /// Something of the crate is not in the exercise. The text says what, and why.
@@ -27,8 +25,10 @@ pub enum ImportNote {
         file: String,
     },
     NoLesson,
+    /// The grader cannot build the crate in its own edition.
     OtherEdition {
         own: String,
+        given: RustEdition,
     },
     /// Only the solution needs this crate, and an exercise has one list of crates.
     SolutionsCrate {
@@ -70,10 +70,10 @@ impl ImportNote {
             | Self::TestsLeftOut { .. }
             | Self::BinaryDataLeftOut { .. }
             | Self::PartsLeftOut { .. }
+            | Self::OtherEdition { .. }
             | Self::OtherVersion { .. } => true,
             Self::MacrosExpanded { .. }
             | Self::NoLesson
-            | Self::OtherEdition { .. }
             | Self::SolutionsCrate { .. }
             | Self::CrateAdded { .. }
             | Self::CrateChanged { .. }
@@ -103,8 +103,12 @@ impl Display for ImportNote {
             Self::MacrosExpanded { file } => {
                 write!(f, "The tests that macros make in {file} are written out.")
             }
-            Self::NoLesson => write!(f, "It has no README.md, so the lesson is yours to write."),
-            Self::OtherEdition { own } => write!(f, "It is now in edition {EDITION}, not {own}."),
+            Self::NoLesson => write!(f, "No lesson was found, so that is yours to write."),
+            Self::OtherEdition { own, given } => write!(
+                f,
+                "It is built in edition {}, not in its own {own}.",
+                given.year()
+            ),
             Self::SolutionsCrate { name } => {
                 write!(f, "The solution uses {name}, so students may too.")
             }

@@ -2,12 +2,13 @@
 
 use super::crates::{self, SettledCrates};
 use super::draft::ExerciseDraft;
-use super::notes::{EDITION, ImportNote};
+use super::notes::ImportNote;
 use crate::authoring::derived_files;
 use crate::build::Builder;
 use crate::checking::{Filter, Work, attempt};
 use crate::course::fixtures::test_file::TestFile;
 use crate::course::paths::{SETTINGS_FILE, STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::LIB;
 use crate::course::values::to_toml::quoted;
 use crate::course::{COURSE_FILE, Course, ExerciseId, LOCK_FILES, Limits};
@@ -109,16 +110,12 @@ impl<'a> Rehearsal<'a> {
         let verdict = self.judge(Work::Variant(&stub))?;
         ensure!(
             !verdict.passed(),
-            "its stub passes every test, so students would have nothing to do; write their \
-             src/lib.rs as {STUB_FILE} beside the crate's Cargo.toml"
+            "its stub passes every test, so students would have nothing to do; name starter \
+             code that fails with --stub"
         );
         for group in verdict.groups.into_iter().filter(|group| group.passed) {
             self.settings.free_groups.push(group.name.clone());
             self.note(ImportNote::FreeGroup { name: group.name });
-        }
-        if self.draft.edition != EDITION {
-            let own = self.draft.edition.clone();
-            self.note(ImportNote::OtherEdition { own });
         }
         let derived =
             derived_files::outdated(&self.write_settings()?, std::slice::from_ref(self.id))?;
@@ -152,7 +149,7 @@ impl<'a> Rehearsal<'a> {
             !self.settings.test_files.is_empty(),
             "it has no test that the grader can run; write `#[test]`s in tests/ or in a \
              `#[cfg(test)]` module\n{}",
-            words::join(&self.draft.notes, "\n")
+            self.possible_causes()
         );
         Ok(())
     }
@@ -217,22 +214,13 @@ impl<'a> Rehearsal<'a> {
                 format!("its solution fails {count} of {all}: {names}{more}\n\n{drawn}")
             }
         };
-        let notes = self
-            .draft
-            .notes
-            .iter()
-            .filter(|note| note.may_explain_failure());
-        let mut notes = Vec::from_iter(notes.map(ImportNote::to_string));
-        let is_unbuilt = verdict.compile_failure.is_some()
-            || failing
-                .first()
-                .is_some_and(|case| case.status() == CaseStatus::NotBuilt);
-        if self.draft.edition != EDITION && is_unbuilt {
-            notes.push(format!(
-                "Exercises are in edition {EDITION}; `cargo fix --edition` brings a crate there."
-            ));
-        }
-        format!("{why}\n\n{}", notes.join("\n"))
+        format!("{why}\n\n{}", self.possible_causes())
+    }
+
+    /// The other notes tell of changes to the course, and a refused crate makes none.
+    fn possible_causes(&self) -> String {
+        let notes = self.draft.notes.iter();
+        words::join(notes.filter(|note| note.may_explain_failure()), "\n")
     }
 
     fn note(&mut self, note: ImportNote) {
@@ -255,6 +243,9 @@ impl FoundSettings {
         if !self.uses.is_empty() {
             let uses = words::join(self.uses.iter().map(|name| quoted(name)), ", ");
             text += &format!("uses = [{uses}]\n");
+        }
+        if draft.edition != RustEdition::default() {
+            text += &format!("edition = {}\n", quoted(draft.edition.year()));
         }
         if self.optimize {
             text += "optimize = true\n";

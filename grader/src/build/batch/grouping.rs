@@ -1,13 +1,14 @@
 //! Chooses which of one submission's exercises can share a program, and which of those must be
 //! libraries in it.
 //!
-//! An exercise is built alone if it is optimised or uses a crate from the registry. So is code with
-//! the word `unsafe`, `global_asm` or `global_allocator`, which could reach into the other
-//! exercises.
+//! An exercise is built alone if it is optimised, is in an earlier edition, or uses a crate from the
+//! registry. So is code with the word `unsafe`, `global_asm` or `global_allocator`, which could
+//! reach into the other exercises.
 
 use super::same_meaning::{can_stand_beside, means_the_same};
 use crate::build::{Package, Recipe};
 use crate::course::Course;
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::LIB;
 use crate::course::rust::tokens::Tokens;
 use std::collections::BTreeSet;
@@ -52,7 +53,8 @@ fn keeps_to_itself(package: &Package) -> bool {
 /// A crate from the registry would be in reach of every module, so none may be used.
 fn fits_among_modules(course: &Course, package: &Package) -> bool {
     let registry = &course.settings.crates;
-    !package.uses.iter().any(|name| registry.contains_key(name))
+    package.edition == RustEdition::default()
+        && !package.uses.iter().any(|name| registry.contains_key(name))
         && root_tokens(package).is_some_and(|code| means_the_same(code) || can_stand_beside(code))
 }
 

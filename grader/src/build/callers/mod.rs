@@ -175,6 +175,7 @@ impl Builder<'_> {
         let name = &recipe.functions[0].path.crate_name;
         let job = Job {
             root: file.name(),
+            edition: recipe.package.edition,
             libraries: &libraries.for_program_of(&caller),
             profile: libraries.profile,
             // What is left out of the file leaves other things unused.

@@ -115,6 +115,7 @@ impl Libraries {
         used: &'a [Library],
     ) -> Job<'a> {
         Job {
+            edition: package.edition,
             libraries: used,
             profile: self.profile,
             strictness: self.strictness(Strictness::AsUnderCargo),

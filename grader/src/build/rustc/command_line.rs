@@ -85,7 +85,8 @@ impl Job<'_> {
     /// The flags that follow from the job's target, profile and strictness.
     pub(super) fn flags(&self) -> Vec<&'static str> {
         let mut flags = vec![
-            "--edition=2024",
+            "--edition",
+            self.edition.year(),
             "--error-format=json",
             "--diagnostic-width=100",
             "-Coverflow-checks=on",

@@ -1,6 +1,7 @@
 //! A job for the compiler: one crate, with all that decides what becomes of it.
 
 use super::toolchain::executable;
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::{LIB, Sources};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub struct Job<'a> {
     /// The file among the sources that the compiler starts from.
     pub root: &'a str,
     pub sources: &'a Sources,
+    pub edition: RustEdition,
     pub libraries: &'a [Library],
     pub profile: Profile,
     pub strictness: Strictness,
@@ -71,6 +73,7 @@ impl<'a> Job<'a> {
             folder,
             root: LIB,
             sources,
+            edition: RustEdition::default(),
             libraries: &[],
             profile: Profile::default(),
             strictness: Strictness::AsUnderCargo,

@@ -110,6 +110,7 @@ impl<'r> StudentFailures<'r> {
                 folder: result.id.clone(),
                 sources: Sources::from_texts(texts),
                 uses: Vec::new(),
+                edition: Default::default(),
                 being_edited: false,
             };
             FunctionIndex::of(&package).functions

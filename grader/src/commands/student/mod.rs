@@ -3,6 +3,7 @@
 
 pub(crate) mod after_passing;
 mod call_args;
+pub mod cargo_test;
 pub(crate) mod case;
 pub(crate) mod check;
 pub(crate) mod handin;

@@ -15,6 +15,7 @@ pub(crate) mod bodies;
 pub(crate) mod built_files;
 pub(crate) mod cfg;
 pub(crate) mod definitions;
+pub(crate) mod edition;
 pub(crate) mod edits;
 pub(crate) mod function;
 pub(crate) mod lexer;

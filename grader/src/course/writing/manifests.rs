@@ -4,6 +4,7 @@
 use crate::course::exercise::ExerciseCrate;
 use crate::course::paths::CASES_TEST;
 use crate::course::root::Course;
+use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::support::tree::{self, Tree};
 
@@ -17,19 +18,22 @@ unused_variables = "allow"
 [lints.clippy]
 ptr_arg = "allow"
 "#;
+const CASES_TEST_HEAD: &str =
+    "\n# `cargo test` runs `grader check` too.\n[[test]]\nname = \"grader\"\n";
 const LIBRARY: &str = "[lib]\npath = \"src/lib.rs\"\n\n";
 
 /// The manifest of a library that uses the kit alone.
-pub fn plain(name: &str) -> String {
+pub fn plain(name: &str, edition: RustEdition) -> String {
+    let year = edition.year();
     format!(
-        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{year}\"\npublish = false\n\n\
          {LIBRARY}[dependencies]\ngrader-kit.workspace = true\n"
     )
 }
 
 /// The manifest of an exercise or of its solution. They are the same, as their folders lie alike.
 pub fn of_unit(unit: &ExerciseCrate) -> String {
-    let mut manifest = plain(&unit.id.name);
+    let mut manifest = plain(&unit.id.name, unit.edition);
     for id in &unit.uses_exercises {
         let (name, folder) = (&id.name, id.folder_name());
         manifest += &format!("{name} = {{ path = \"../{folder}\" }}\n");
@@ -46,10 +50,16 @@ pub fn of_stub(unit: &ExerciseCrate) -> String {
 
 /// The lines that end an exercise's manifest, and name the test of the cases.
 pub(crate) fn cases_test() -> String {
-    format!(
-        "\n# `cargo test` runs `grader check` too.\n\
-         [[test]]\nname = \"grader\"\npath = \"../../{CASES_TEST}\"\n"
-    )
+    format!("{CASES_TEST_HEAD}path = \"../../{CASES_TEST}\"\nharness = false\n")
+}
+
+/// An exercise's manifest without the entry that names the test of the cases, in whatever form.
+pub(crate) fn without_cases_test(manifest: &str) -> String {
+    let Some((before, entry)) = manifest.split_once(CASES_TEST_HEAD) else {
+        return manifest.into();
+    };
+    let next_table = entry.find("\n[").unwrap_or(entry.len());
+    before.to_owned() + &entry[next_table..]
 }
 
 /// Drops the library from the manifest of code that has none. Cargo finds a `main.rs` by itself,

@@ -9,6 +9,7 @@ use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::confine::Refusal;
 use crate::course::fixtures::case::Files;
+use crate::course::fixtures::leniency::Leniency;
 use crate::course::{ExpectedPanic, Limits, Tolerance, Value};
 use crate::judge::suspect::{MarkedLine, Suspect};
 use crate::run::finding::{Finding, Subject};
@@ -134,6 +135,17 @@ pub enum Discrepancy {
         expected: Value,
         actual: Value,
     },
+    /// A program's output differs from the expected text by more than the case allows.
+    Unlike {
+        expected: Value,
+        actual: Value,
+        leniency: Leniency,
+    },
+    /// This regular expression is not found in a program's output.
+    Unmatched {
+        pattern: String,
+        actual: Value,
+    },
     /// No value is expected of this part, but a rule has rejected the answer that it belongs to.
     Rejected {
         actual: Value,
@@ -254,24 +266,30 @@ impl Difference {
     pub fn unequal_sides(&self) -> Option<(&Value, &Value)> {
         match &self.discrepancy {
             Discrepancy::Unequal { expected, actual } => Some((expected, actual)),
-            Discrepancy::Rejected { .. } | Discrepancy::MissingFile { .. } => None,
+            Discrepancy::Unlike { .. }
+            | Discrepancy::Unmatched { .. }
+            | Discrepancy::Rejected { .. }
+            | Discrepancy::MissingFile { .. } => None,
         }
     }
 
     /// The value that would be right. JSON reports give it as `expected`.
     pub fn expected(&self) -> Option<&Value> {
         match &self.discrepancy {
-            Discrepancy::Unequal { expected, .. } | Discrepancy::MissingFile { expected } => {
-                Some(expected)
-            }
-            Discrepancy::Rejected { .. } => None,
+            Discrepancy::Unequal { expected, .. }
+            | Discrepancy::Unlike { expected, .. }
+            | Discrepancy::MissingFile { expected } => Some(expected),
+            Discrepancy::Unmatched { .. } | Discrepancy::Rejected { .. } => None,
         }
     }
 
     /// The value that the call gave. JSON reports give it as `actual`.
     pub fn actual(&self) -> Option<&Value> {
         match &self.discrepancy {
-            Discrepancy::Unequal { actual, .. } | Discrepancy::Rejected { actual } => Some(actual),
+            Discrepancy::Unequal { actual, .. }
+            | Discrepancy::Unlike { actual, .. }
+            | Discrepancy::Unmatched { actual, .. }
+            | Discrepancy::Rejected { actual } => Some(actual),
             Discrepancy::MissingFile { .. } => None,
         }
     }

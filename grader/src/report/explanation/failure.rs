@@ -133,7 +133,9 @@ fn compare(difference: &Difference, failure: &Failure, sides: Sides) -> Vec<Bloc
             let why = paragraph("It is not there, or is larger than 256 KiB.");
             part.map(Block::Absent).into_iter().chain([why]).collect()
         }
-        Discrepancy::Rejected { actual } => {
+        Discrepancy::Rejected { actual }
+        | Discrepancy::Unlike { actual, .. }
+        | Discrepancy::Unmatched { actual, .. } => {
             let title = value::title_of_part("yours", part.as_deref());
             value::titled(&title, actual, &pointed_at)
         }

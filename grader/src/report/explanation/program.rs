@@ -3,6 +3,7 @@
 use super::{Block, Sides, difference, value};
 use crate::course::Value;
 use crate::judge::verdict::{Difference, Discrepancy, Subject};
+use crate::report::wording::lenient_output;
 
 /// A longer line may be cut before the place where it differs.
 const LONG_LINE_CHARS: usize = 50;
@@ -25,7 +26,25 @@ fn standard_output(discrepancy: &Discrepancy) -> Option<Vec<Block>> {
         Discrepancy::Rejected {
             actual: Value::Text(actual),
         } => Some(vec![value::quote("your output", actual)]),
+        Discrepancy::Unlike {
+            expected: Value::Text(expected),
+            actual: Value::Text(actual),
+            ..
+        } => Some(with_verdict(
+            vec![
+                output("the expected", expected),
+                Block::Gap,
+                output("your", actual),
+            ],
+            discrepancy,
+        )),
+        Discrepancy::Unmatched {
+            actual: Value::Text(actual),
+            ..
+        } => Some(with_verdict(vec![output("your", actual)], discrepancy)),
         Discrepancy::Unequal { .. }
+        | Discrepancy::Unlike { .. }
+        | Discrepancy::Unmatched { .. }
         | Discrepancy::Rejected { .. }
         | Discrepancy::MissingFile { .. } => None,
     }
@@ -37,8 +56,24 @@ fn exit_code(discrepancy: &Discrepancy) -> Option<Vec<Block>> {
             "It ends with the exit code {actual}, and {expected} is expected."
         ))]),
         Discrepancy::Rejected { .. } => Some(Vec::new()),
-        Discrepancy::MissingFile { .. } => None,
+        Discrepancy::Unlike { .. }
+        | Discrepancy::Unmatched { .. }
+        | Discrepancy::MissingFile { .. } => None,
     }
+}
+
+fn output(whose: &str, text: &str) -> Block {
+    match text {
+        "" => Block::Paragraph(format!("There is nothing in {whose} output.")),
+        _ => value::quote(&format!("{whose} output"), text),
+    }
+}
+
+/// Marks in the texts would point at differences that do not count, so a sentence says which does.
+fn with_verdict(mut blocks: Vec<Block>, discrepancy: &Discrepancy) -> Vec<Block> {
+    blocks.push(Block::Gap);
+    blocks.extend(lenient_output::sentence(discrepancy).map(Block::Paragraph));
+    blocks
 }
 
 fn unequal_outputs(expected: &str, actual: &str) -> Vec<Block> {

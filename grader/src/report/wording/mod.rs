@@ -1,6 +1,7 @@
 //! The words that every format uses: for each way of failing, and for points, calls and times.
 
 mod faults;
+pub mod lenient_output;
 
 pub use faults::{ComparedValues, FaultAccount, ShownEvidence, Sides, headline, outcome};
 

@@ -54,6 +54,7 @@ pub fn statements(case: &Case, example: &Example, crate_name: &str) -> String {
             // The call itself is written in another way for these, or not at all.
             Expectation::Panics(_)
             | Expectation::HasStdout(_)
+            | Expectation::StdoutMatches(_)
             | Expectation::ExitsWith(_)
             | Expectation::PassesTest => continue,
         };

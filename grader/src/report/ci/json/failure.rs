@@ -11,7 +11,7 @@ use crate::judge::verdict::{
     CaseVerdict, Difference, Failure, Finding, Invocation, Pointer, Subject,
 };
 use crate::report::explanation::unseen;
-use crate::report::wording::{FaultAccount, Sides};
+use crate::report::wording::{FaultAccount, Sides, lenient_output};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -90,7 +90,8 @@ impl FailureReport {
         report.add_input(failure, function);
         if let Some(compared) = FaultAccount::of(case, failure).compared_values() {
             for difference in compared.differences.iter() {
-                for sentence in unseen::sentences(difference, compared.sides) {
+                let unseen = unseen::sentences(difference, compared.sides).into_iter();
+                for sentence in unseen.chain(lenient_output::sentence(&difference.discrepancy)) {
                     let finding = Finding::saying(sentence);
                     report.findings.push(FindingReport::of(&finding));
                 }
