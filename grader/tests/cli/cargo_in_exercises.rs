@@ -92,7 +92,8 @@ fn a_name_chooses_among_the_courses_tests_too() {
     let toy = Toy::new();
     toy.run("init ../words").exits(0);
     let toy = toy.into_neighbour("words");
-    let test = "#[test]\nfn of_a_pair() {\n    assert!(words::longest_word(\"a bb\").is_some());\n}\n";
+    let test =
+        "#[test]\nfn of_a_pair() {\n    assert!(words::longest_word(\"a bb\").is_some());\n}\n";
     toy.write("fixtures/01_words/tests/more.rs", test);
     let test = |args| Run::of(&mut cargo(&toy.path("exercises/01_words"), args));
     test("test of_a_pair -- --exact")
