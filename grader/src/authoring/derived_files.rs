@@ -27,13 +27,13 @@ pub fn outdated(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
 
     let exercises: Vec<String> = ids.iter().map(ExerciseId::exercise_folder).collect();
     let solutions: Vec<String> = ids.iter().map(ExerciseId::folder_name).collect();
-    for (name, members) in [
-        ("Cargo.toml", exercises),
-        ("solutions/Cargo.toml", solutions),
+    for (name, to_root, members) in [
+        ("Cargo.toml", "", exercises),
+        ("solutions/Cargo.toml", "../", solutions),
     ] {
         let path = course.root.join(name);
         if path.exists() {
-            let updated = with_members(course, &files::read_text(&path)?, members)
+            let updated = with_members(course, &files::read_text(&path)?, to_root, members)
                 .with_context(|| format!("cannot update {name}"))?;
             wanted.insert(name.into(), updated.into());
         }
@@ -64,10 +64,11 @@ pub fn replace(course: &Course, files: &Tree) -> Result<Option<PathBuf>> {
 }
 
 /// A workspace's manifest with these members and the course's crates. All else in it stays as the
-/// instructor wrote it.
+/// instructor wrote it. `to_root` leads from its folder to the course's root.
 pub fn with_members(
     course: &Course,
     manifest: &str,
+    to_root: &str,
     members: impl IntoIterator<Item = String>,
 ) -> Result<String> {
     let mut document: DocumentMut = manifest.parse()?;
@@ -85,7 +86,7 @@ pub fn with_members(
             listed.set_trailing_comma(true);
         }
     }
-    for (name, source) in &course.settings.crates {
+    for (name, source) in &course.crates_for_manifest(to_root) {
         let source = toml_edit::value(source.to_string().parse::<toml_edit::Value>()?);
         let known = workspace
             .get_mut("dependencies")

@@ -98,7 +98,13 @@ impl Setup {
     /// which is quick, and means nothing on another machine.
     pub fn of_this_machine(runner: &Runner, generator_seed: u64, has_private_inputs: bool) -> Self {
         let locks = LOCK_FILES.map(|name| Stamp::of(&runner.course.root.join(name)));
-        let crates = runner.course.settings.crates.to_string();
+        let listed = &runner.course.settings.crates;
+        // A helper that cannot be read stops the build that needs it, with its cause.
+        let helper = |name| runner.course.helper_files([name]).ok();
+        let crates = (
+            listed.to_string(),
+            Vec::from_iter(listed.keys().map(helper)),
+        );
         Self {
             generator_seed,
             has_private_inputs,

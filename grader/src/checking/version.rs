@@ -4,6 +4,7 @@
 use crate::course::exercise::Exercise;
 use crate::course::handout::ready::SOURCE_ID;
 use crate::course::id::ExerciseId;
+use crate::course::paths::CRATES_FOLDER;
 use crate::course::rust::sources::Sources;
 use crate::course::{COURSE_FILE, Course, GENERATORS_FOLDER, LOCK_FILES, RULES_FOLDER};
 use crate::support::digest::Digest;
@@ -51,6 +52,7 @@ impl CourseVersion {
 pub(crate) fn of_common(course: &Course) -> Result<String> {
     let mut common = vec![COURSE_FILE, RULES_FOLDER, GENERATORS_FOLDER];
     if !course.settings.crates.is_empty() {
+        common.push(CRATES_FOLDER);
         let mut locks = LOCK_FILES.into_iter();
         common.extend(locks.find(|lock| course.root.join(lock).is_file()));
     }

@@ -29,6 +29,7 @@ pub mod exercise;
 mod exercise_file;
 pub(crate) mod fixtures;
 pub(crate) mod handout;
+pub(crate) mod helper_crates;
 pub(crate) mod id;
 mod loading;
 pub(crate) mod misplaced;

@@ -5,7 +5,7 @@ use super::exercise::{ExerciseCrate, Outline};
 use super::exercise_file::ExerciseFile;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
-use super::paths::RULES_FOLDER;
+use super::paths::{CRATES_FOLDER, RULES_FOLDER};
 use super::problem::{Problem, Problems, Span};
 use super::root::Course;
 use super::rubric::Rubric;
@@ -53,12 +53,13 @@ impl Course {
         self.exercise_file(id).settings.rubric()
     }
 
-    /// Checks that a handout's rules are whole, and the fixtures of this exercise and of those that
+    /// Checks that a handout's rules and crates are whole, and the fixtures of this exercise and of those that
     /// it builds on.
     pub(super) fn refuse_damage(&self, id: &ExerciseId) -> Result<(), Problems> {
         let mut problems = Problems::default();
         if self.integrity.has_inventory() {
             problems.keep(self.integrity.check_folder(RULES_FOLDER));
+            problems.keep(self.integrity.check_folder(CRATES_FOLDER));
             problems.keep(self.integrity.check_folder(&id.fixture_folder()));
             for earlier in self.prerequisites(id) {
                 let folder = earlier.unit.id.fixture_folder();

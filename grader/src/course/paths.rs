@@ -13,6 +13,7 @@ use super::id::ExerciseId;
 pub const COURSE_FILE: &str = "fixtures/course.toml";
 /// Where the versions of registry crates are pinned. The first that is there counts.
 pub const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
+pub(crate) const CRATES_FOLDER: &str = "fixtures/crates";
 pub const RULES_FOLDER: &str = "fixtures/rules";
 pub const GENERATORS_FOLDER: &str = "solutions/generators";
 /// The one test that every exercise's manifest names, which starts `grader check`. It lies outside

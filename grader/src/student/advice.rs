@@ -81,6 +81,7 @@ fn workspace(course: &Course, exercise: &Exercise) -> Result<Tree> {
         let manifest = manifests::fitted_to(&package, manifests::of_unit(member));
         package.0.insert("Cargo.toml".into(), manifest.into());
         files.extend(in_folder(&folder, package.0));
+        files.extend(course.helper_files(&member.uses_crates)?);
         members.push(folder);
     }
     let members: Vec<&str> = members.iter().map(String::as_str).collect();

@@ -1,8 +1,9 @@
 //! `grader import`, on small crates of each layout.
 
+use crate::cargo_in_exercises::cargo;
 use crate::class_support::{hand_in, sandbox_option};
 use crate::files;
-use crate::support::{Toy, statuses};
+use crate::support::{Run, Toy, statuses};
 use std::collections::BTreeMap;
 
 const PLAIN: &str = "[package]\nname = 'two-times'\nedition = '2024'\n";
@@ -193,7 +194,7 @@ fn a_refused_crate_leaves_nothing_and_the_others_go_on() {
         .says("its solution fails 1 of 1 test: three")
         .says("its stub passes every test")
         .says("it has no test")
-        .says("import that one first")
+        .says("other, which it uses")
         .says("tests that a macro makes")
         .says("there is no such folder");
     assert!(before == all_files(&toy));
@@ -343,4 +344,80 @@ fn a_refusal_blames_no_edition_and_tells_of_no_change_to_the_course() {
         .says("does not compile")
         .never_says("now has")
         .never_says("edition");
+}
+
+#[test]
+fn a_crate_that_is_used_by_its_path_becomes_a_helper() {
+    const LIB: &str = "exercises/04_two_times/src/lib.rs";
+    const TWO: &str = "fixtures/crates/two/src/lib.rs";
+    let toy = Toy::new();
+    let manifest = |name: &str, uses: &str| {
+        PLAIN.replace("two-times", name) + &format!("[dependencies]\n{uses}.path = '../{uses}'\n")
+    };
+    let code = DOUBLE.replace('2', "common::factor()");
+    let own = manifest("two-times", "common");
+    write_crate(
+        &toy,
+        "tree/a",
+        &[
+            ("Cargo.toml", &own),
+            ("src/lib.rs", &code),
+            ("tests/a.rs", TEST),
+        ],
+    );
+    let common = [
+        ("Cargo.toml", &*manifest("common", "two")),
+        ("src/lib.rs", "pub fn factor() -> u8 { two::TWO }"),
+    ];
+    write_crate(&toy, "tree/common", &common);
+    let two = PLAIN.replace("two-times", "two");
+    let tested = "pub const TWO: u8 = 2;\n#[test]\nfn is_two() {}\n";
+    write_crate(
+        &toy,
+        "tree/two",
+        &[("Cargo.toml", &two), ("src/lib.rs", tested)],
+    );
+
+    toy.run("import ../tree/a ../tree/two")
+        .exits(2)
+        .says("students must not get its solution");
+    toy.run("import ../tree/a")
+        .exits(0)
+        .says("now in fixtures/crates/common. Students get that code.");
+    toy.run("verify 04").exits(0);
+    toy.write(LIB, &code);
+    toy.run("check 04").exits(0);
+    hand_in(&toy, "right", LIB, &code);
+    let grade = format!(
+        "grade ../class --only 04 --out ../marks {}",
+        sandbox_option(&toy)
+    );
+    let grades = || {
+        toy.run(&grade).exits(0);
+        toy.read("../marks/grades.csv")
+    };
+    assert!(grades().contains("right,1,"));
+
+    // Neither a cached verdict nor a stored one outlasts a change to a helper.
+    toy.replace(TWO, "= 2", "= 3");
+    toy.replace("solutions/04_two_times/src/lib.rs", "common::factor()", "2");
+    assert!(grades().contains("right,0,"));
+    toy.replace(TWO, "= 3", "= 2");
+    assert!(grades().contains("right,1,"));
+    toy.run("check 04").exits(0);
+    toy.replace(TWO, "= 2", "= 3");
+    toy.run("check 04").exits(1);
+    toy.replace(TWO, "= 3", "= 2");
+
+    toy.run("handout ../early --only 01").exits(0);
+    assert!(!toy.path("../early/fixtures/crates").exists());
+    let toy = toy.into_handout("--only 04");
+    toy.write(LIB, &code);
+    toy.run("check 04").exits(0);
+    let folder = toy.path("exercises/04_two_times");
+    Run::of(&mut cargo(&folder, "test --locked three"))
+        .exits(0)
+        .says("test three ... ok");
+    toy.replace(TWO, "= 2", "= 3");
+    toy.run("check 04").exits(2).says(TWO);
 }

@@ -140,7 +140,7 @@ impl Contents {
         if !self.released.is_empty() {
             let manifest = manifests::workspace(&[], "../grader/kit", "");
             let members = self.released.iter().map(ExerciseId::folder_name);
-            let manifest = derived_files::with_members(course, &manifest, members)?;
+            let manifest = derived_files::with_members(course, &manifest, "../", members)?;
             files.insert("solutions/Cargo.toml".into(), manifest.into());
         }
         Ok(files)

@@ -1,10 +1,12 @@
-//! Makes a handout a Cargo workspace: its manifest, its lock file, and the rules, which are a member.
+//! Makes a handout a Cargo workspace: its manifest, its lock file, and the rules and the helper
+//! crates, which are members.
 //!
 //! `cargo --locked` refuses a lock file that lists more than the workspace uses, and only Cargo can
 //! tell what that is. So Cargo trims the lock file, in a copy of the manifests.
 
 use crate::authoring::{derived_files, own_files};
 use crate::checking::Checker;
+use crate::course::paths::CRATES_FOLDER;
 use crate::course::writing::manifests;
 use crate::course::{Course, ExerciseId, RULES_FOLDER, Sources};
 use crate::support::files;
@@ -16,7 +18,7 @@ use std::process::{Command, Stdio};
 const LOCK_FILE: &str = "Cargo.lock";
 /// Cargo wants to find the root of each target, and reads no other source.
 const TARGET_ROOTS: [&str; 4] = ["/lib.rs", "/main.rs", "/build.rs", "/tests/exercises.rs"];
-/// This keeps a student's `cargo fmt` from changing the rules, which would count as damage.
+/// This keeps a student's `cargo fmt` from changing the fixtures, which would count as damage.
 const NO_FORMATTING: &str = "disable_all_formatting = true\n";
 
 /// The workspace's files. The lock file still lists all that the instructor's does.
@@ -34,7 +36,7 @@ pub fn files(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     let profiles = own_files::template("handout/profiles.toml", &[])?;
     let manifest = manifests::workspace(&members, "grader/kit", extra) + "\n" + &profiles;
     let exercises = ids.iter().map(ExerciseId::exercise_folder);
-    let manifest = derived_files::with_members(course, &manifest, exercises)?;
+    let manifest = derived_files::with_members(course, &manifest, "", exercises)?;
 
     // The course's lock file serves only if it covers the grader's dependencies too.
     let lock = match files::read_text(&course.root.join(LOCK_FILE)) {
@@ -43,7 +45,23 @@ pub fn files(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
     };
     let mut workspace = tree::of_texts([("Cargo.toml", manifest), (LOCK_FILE, lock)]);
     workspace.extend(in_folder(RULES_FOLDER, rules));
+    workspace.extend(helper_crates(course, ids)?);
     Ok(workspace)
+}
+
+/// Only the helpers that these exercises use, as one for a later exercise may answer an earlier.
+fn helper_crates(course: &Course, ids: &[ExerciseId]) -> Result<Tree> {
+    let mut helpers = Tree::new();
+    for id in ids {
+        helpers.extend(course.helper_files(&course.unit(id)?.uses_crates)?);
+    }
+    if !helpers.is_empty() {
+        helpers.insert(
+            format!("{CRATES_FOLDER}/rustfmt.toml"),
+            NO_FORMATTING.into(),
+        );
+    }
+    Ok(helpers)
 }
 
 /// Fits the lock file among `package_files` to the manifests there. Its versions stay.

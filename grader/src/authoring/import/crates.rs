@@ -1,10 +1,13 @@
 //! Finds a crate's dependencies a place in the course, which has one version of each.
 
+use super::helpers;
 use super::manifest::{Dependency, add_features, features_of, long_form};
 use super::notes::ImportNote;
-use crate::course::{COURSE_FILE, Course};
+use crate::course::{COURSE_FILE, Course, helper_crates};
 use crate::support::files;
-use anyhow::{Context, Result, ensure};
+use crate::support::tree::{self, Tree};
+use anyhow::{Context, Result, bail, ensure};
+use std::path::PathBuf;
 use toml::{Table, Value};
 use toml_edit::DocumentMut;
 
@@ -16,27 +19,25 @@ pub struct SettledCrates {
     pub uses: Vec<String>,
     /// The text of a `course.toml` that has all those registry crates.
     pub course_file: String,
+    /// The files of the helper crates, by their paths in the course.
+    pub helpers: Tree,
 }
 
 pub fn settle(
     course: &Course,
     dependencies: &[Dependency],
+    solutions: &[PathBuf],
     notes: &mut Vec<ImportNote>,
 ) -> Result<SettledCrates> {
     let mut settings: DocumentMut = files::read_text(&course.root.join(COURSE_FILE))?.parse()?;
     let mut crates = course.settings.crates.clone();
     let mut uses = Vec::new();
+    let mut helpers = Tree::new();
     for dependency in dependencies {
         let name = &dependency.name;
         let in_code = name.replace('-', "_");
         let is_exercise = course.exercise_ids.iter().any(|id| id.name == in_code);
-        if let Some(folder) = &dependency.folder {
-            ensure!(
-                is_exercise,
-                "it needs the crate in {}, and an exercise can use only registry crates and \
-                 earlier exercises; import that one first, or make it a module",
-                files::resolved(folder)?.display()
-            );
+        if is_exercise && dependency.folder.is_some() {
             uses.push(in_code);
             continue;
         }
@@ -46,7 +47,16 @@ pub fn settle(
         );
         uses.push(name.clone());
         let known = crates.get(name).map(long_form);
+        ensure!(
+            (known.as_ref())
+                .is_none_or(|known| known.contains_key("path") == dependency.folder.is_some()),
+            "it needs a crate `{name}`, and {COURSE_FILE} has another of that name; rename one"
+        );
         let source = match &known {
+            _ if let Some(folder) = &dependency.folder => {
+                helpers::copy(name, folder, solutions, &mut helpers)?;
+                long_form(&helper_crates::entry_for(name))
+            }
             None => dependency.source.clone(),
             Some(known) if is_same_series(known, &dependency.source) => {
                 with_features_of(known.clone(), &dependency.source)
@@ -73,15 +83,23 @@ pub fn settle(
             let name = name.clone();
             notes.push(match known {
                 Some(_) => ImportNote::CrateChanged { name, source },
+                None if dependency.folder.is_some() => ImportNote::HelperCopied { name },
                 None => ImportNote::CrateAdded { name, source },
             });
         }
+    }
+    let mut changed = tree::differing(&course.root, helpers.clone()).into_keys();
+    if let Some(file) = changed.find(|file| course.root.join(file).exists()) {
+        bail!(
+            "it needs another {file} than the course has; make the two alike, or rename one crate"
+        );
     }
     uses.sort();
     uses.dedup();
     Ok(SettledCrates {
         uses,
         course_file: settings.to_string(),
+        helpers,
     })
 }
 

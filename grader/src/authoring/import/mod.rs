@@ -10,6 +10,7 @@
 mod crates;
 mod draft;
 mod exercism;
+mod helpers;
 mod inlining;
 mod lesson;
 mod macros;
@@ -42,15 +43,18 @@ pub struct Imported {
 
 pub struct Importer {
     root: PathBuf,
+    /// The folders of all the crates that are being imported.
+    solutions: Vec<PathBuf>,
     /// Its lock also keeps two imports from taking the same number.
     staging: Staging,
 }
 
 impl Importer {
     /// Opens the course, and undoes what an interrupted import has left.
-    pub fn open(root: &Path) -> Result<Self> {
+    pub fn open(root: &Path, crates: &[PathBuf]) -> Result<Self> {
         let importer = Self {
             root: root.into(),
+            solutions: Vec::from_iter(crates.iter().flat_map(|path| places::folder_of(path))),
             staging: Staging::open(&Course::cache_of(root))?,
         };
         importer.transaction().undo()?;
@@ -78,7 +82,7 @@ impl Importer {
         let id = scaffold::free_id(&course, &draft.name)
             .context("an exercise takes its crate's name")?;
         let folder = self.staging.path("rehearsal");
-        let tried = Rehearsal::new(&course, &folder, &id, &mut draft)?.run();
+        let tried = Rehearsal::new(&course, &folder, &id, &mut draft, &self.solutions)?.run();
         // The exercise's folders will never be, and the crate has these files under the same names.
         let ready = tried.map_err(|error| {
             let why = format!("{error:#}").replace(&(id.solution_folder() + "/"), "");

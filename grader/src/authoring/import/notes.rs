@@ -1,6 +1,7 @@
 //! What an instructor is told about an imported crate: what was left out, and what was changed.
 
 use crate::course::COURSE_FILE;
+use crate::course::paths::CRATES_FOLDER;
 use crate::course::rust::edition::RustEdition;
 use std::fmt::{self, Display, Formatter};
 
@@ -44,6 +45,10 @@ pub enum ImportNote {
         name: String,
         source: toml::Value,
     },
+    /// A crate that it uses by its path is now a helper crate of the course.
+    HelperCopied {
+        name: String,
+    },
     /// A crate of the course has gained features.
     CrateChanged {
         name: String,
@@ -76,6 +81,7 @@ impl ImportNote {
             | Self::NoLesson
             | Self::SolutionsCrate { .. }
             | Self::CrateAdded { .. }
+            | Self::HelperCopied { .. }
             | Self::CrateChanged { .. }
             | Self::FreeGroup { .. }
             | Self::Optimised
@@ -121,6 +127,10 @@ impl Display for ImportNote {
             Self::CrateAdded { name, source } => {
                 write!(f, "{COURSE_FILE} now has {name} = {source}.")
             }
+            Self::HelperCopied { name } => write!(
+                f,
+                "It uses {name}, which is now in {CRATES_FOLDER}/{name}. Students get that code."
+            ),
             Self::CrateChanged { name, source } => {
                 write!(
                     f,

@@ -49,6 +49,15 @@ pub fn crates_in(path: &Path) -> Vec<PathBuf> {
     crates
 }
 
+/// Where a path leads. A manifest stands for its crate's folder.
+pub fn folder_of(path: &Path) -> Result<PathBuf> {
+    let mut real = files::resolved(path)?;
+    if real.ends_with(manifest::NAME) {
+        real.pop();
+    }
+    Ok(real)
+}
+
 impl Elsewhere {
     /// Refuses a path that is not there, and one crate's part where several crates are imported.
     pub fn check(&self, crate_count: usize) -> Result<()> {
@@ -67,10 +76,7 @@ impl Elsewhere {
 
     pub fn places_of(&self, path: &Path) -> Result<Places> {
         ensure!(path.exists(), "there is no such folder");
-        let mut solution = files::resolved(path)?;
-        if solution.ends_with(manifest::NAME) {
-            solution.pop();
-        }
+        let solution = folder_of(path)?;
         let stub = self.stub.as_ref().map(|tree| stub_in(tree, &solution));
         let lesson = self.lesson.as_ref();
         Ok(Places {
@@ -83,11 +89,8 @@ impl Elsewhere {
 
 /// A derived stub could give the answer away, so a crate without its starter code is refused.
 fn stub_in(tree: &Path, solution: &Path) -> Result<PathBuf> {
-    if tree.ends_with(manifest::NAME) {
-        return Ok(files::resolved(tree)?.with_file_name(""));
-    }
     if tree.is_file() || CrateManifest::is_in(tree) {
-        return files::resolved(tree);
+        return folder_of(tree);
     }
     let found = counterparts(tree, solution).find(|folder| CrateManifest::is_in(folder));
     let found = found.with_context(|| {

@@ -18,7 +18,7 @@ use crate::run::Runner;
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, words};
 use anyhow::{Result, bail, ensure};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const WORKSPACES: [&str; 2] = ["Cargo.toml", "solutions/Cargo.toml"];
@@ -66,9 +66,13 @@ impl<'a> Rehearsal<'a> {
         folder: &'a Path,
         id: &'a ExerciseId,
         draft: &'a mut ExerciseDraft,
+        solutions: &[PathBuf],
     ) -> Result<Self> {
-        let SettledCrates { uses, course_file } =
-            crates::settle(course, &draft.dependencies, &mut draft.notes)?;
+        let SettledCrates {
+            uses,
+            course_file,
+            helpers,
+        } = crates::settle(course, &draft.dependencies, solutions, &mut draft.notes)?;
         let mut solution = draft.solution.to_tree();
         match draft.stub.clone() {
             Some(mut stub) if stub.0.len() == 1 => {
@@ -85,6 +89,7 @@ impl<'a> Rehearsal<'a> {
         let tests = in_folder(TESTS_FOLDER, draft.tests.0.clone());
         files.extend(in_folder(&id.fixture_folder(), tests));
         files.insert(COURSE_FILE.into(), course_file.into());
+        files.extend(helpers);
 
         files::remove_folder(folder)?;
         tree::write_unsynced(folder, &surroundings(course, &uses)?)?;
@@ -283,19 +288,16 @@ fn surroundings(course: &Course, uses: &[String]) -> Result<Tree> {
     // An exercise uses only earlier ones, so one pass backwards meets them all.
     for id in course.exercise_ids.iter().rev() {
         if wanted.contains(&id.name) {
-            wanted.extend(
-                course
-                    .unit(id)?
-                    .uses_exercises
-                    .into_iter()
-                    .map(|used| used.name),
-            );
+            let unit = course.unit(id)?;
+            wanted.extend(unit.uses_exercises.into_iter().map(|used| used.name));
+            wanted.extend(unit.uses_crates);
             files.extend(in_folder(&id.solution_folder(), course.solution(id)?.0));
             let settings = format!("{}/{SETTINGS_FILE}", id.fixture_folder());
             files.insert(settings.clone(), Vec::new());
             names.push(settings);
         }
     }
+    files.extend(course.helper_files(&wanted)?);
     for name in names {
         let path = course.root.join(&name);
         if path.exists() {

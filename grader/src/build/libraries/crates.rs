@@ -1,4 +1,5 @@
-//! Crates from the registry. Cargo builds them once, and after that only their files are needed.
+//! Crates from the registry, and the course's helper crates. Cargo builds them once, and after that
+//! only their files are needed.
 //!
 //! The user's Cargo settings choose the registry and the linker. Their profiles and flags are
 //! overruled.
@@ -8,7 +9,7 @@ use crate::build::Builder;
 use crate::build::rustc::Library;
 use crate::course::LOCK_FILES;
 use crate::support::digest::Digest;
-use crate::support::{files, words};
+use crate::support::{files, tree, words};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,16 +49,18 @@ impl Builder<'_> {
         if names.is_empty() {
             return Ok(Vec::new());
         }
-        let manifest = self.manifest_using(names)?;
+        let manifest = self.manifest_using(names);
+        let helpers = self.course.helper_files(names.iter().copied())?;
         let locks = LOCK_FILES.map(|name| self.course.root.join(name));
         let lock = locks.iter().find_map(|path| std::fs::read(path).ok());
-        let key = Digest::of((&manifest, &lock, &self.toolchain, FLAGS));
+        let key = Digest::of((&manifest, &helpers, &lock, &self.toolchain, FLAGS));
         let build = |folder: &Path| {
             // The project is new, as Cargo would take a damaged file of an earlier build for fresh.
             let temporary = self.store.temporary_folder()?;
             let project = temporary.path();
             files::write_unsynced(&project.join("Cargo.toml"), &manifest)?;
             files::write_unsynced(&project.join("lib.rs"), "")?;
+            tree::write_unsynced(project, &helpers)?;
             if let Some(lock) = &lock {
                 files::write_unsynced(&project.join("Cargo.lock"), lock)?;
             }
@@ -81,16 +84,9 @@ impl Builder<'_> {
     }
 
     /// The manifest of an empty package that depends on these crates.
-    fn manifest_using(&self, names: &BTreeSet<&String>) -> Result<String> {
-        let mut wanted = self.course.settings.crates.clone();
+    fn manifest_using(&self, names: &BTreeSet<&String>) -> String {
+        let mut wanted = self.course.crates_for_manifest("");
         wanted.retain(|name, _| names.iter().any(|wanted| *wanted == name));
-        for (name, source) in &wanted {
-            ensure!(
-                source.get("path").is_none(),
-                "course.toml: `{name}` must come from a registry, \
-                 so that every copy of the course builds the same code"
-            );
-        }
         let mut manifest = toml::toml! {
             [package]
             name = "course-crates"
@@ -100,7 +96,7 @@ impl Builder<'_> {
             [workspace]
         };
         manifest.insert("dependencies".into(), wanted.into());
-        Ok(manifest.to_string())
+        manifest.to_string()
     }
 
     /// Builds the project, offline if Cargo has its crates already.

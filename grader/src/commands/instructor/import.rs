@@ -31,7 +31,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         lesson: args.lesson.clone(),
     };
     elsewhere.check(paths.len())?;
-    let importer = Importer::open(&context.root()?)?;
+    let importer = Importer::open(&context.root()?, &paths)?;
     let mut added = Vec::new();
     let mut refused = Vec::new();
     for path in &paths {

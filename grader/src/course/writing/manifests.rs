@@ -92,7 +92,7 @@ pub fn workspace(members: &[&str], kit: &str, extra: &str) -> String {
 
 /// The lines that give the course's crates to a [`workspace`], at whose end they belong.
 pub fn course_crates(course: &Course) -> String {
-    let crates = course.settings.crates.iter();
+    let crates = course.crates_for_manifest("").into_iter();
     crates
         .map(|(name, source)| format!("{name} = {source}\n"))
         .collect()
