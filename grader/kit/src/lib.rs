@@ -31,6 +31,7 @@ pub const SOURCES: &[(&str, &str)] = &[
         "src/harness/error_text.rs",
         include_str!("harness/error_text.rs"),
     ),
+    ("src/harness/libtest.rs", include_str!("harness/libtest.rs")),
     ("src/harness/message.rs", include_str!("harness/message.rs")),
     ("src/harness/record.rs", include_str!("harness/record.rs")),
     ("src/harness/steps.rs", include_str!("harness/steps.rs")),

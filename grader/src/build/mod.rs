@@ -145,7 +145,7 @@ impl<'c> Builder<'c> {
 
     /// Whether the program's files are still as they were built.
     pub fn is_intact(&self, program: &Program) -> bool {
-        self.store.build_of(&program.executable).is_ok()
+        (program.executables()).all(|file| self.store.build_of(file).is_ok())
     }
 
     /// Fails unless the compiler can build right code here.
@@ -169,6 +169,7 @@ impl<'c> Builder<'c> {
     ) -> Program {
         Program {
             executable,
+            companion: None,
             std_folder: self.toolchain.as_seen_from(&self.store).std_folder(),
             functions,
             misfits: BTreeMap::new(),

@@ -21,6 +21,8 @@ pub enum Built<T = Program> {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub executable: PathBuf,
+    /// The exercise's own program, if these are tests that start it.
+    pub companion: Option<PathBuf>,
     /// The folder in which it finds the standard library.
     pub std_folder: PathBuf,
     /// The functions that it can call. The position of each is its number.
@@ -94,6 +96,11 @@ impl<T> Built<T> {
 }
 
 impl Program {
+    /// The files that are started when it runs.
+    pub fn executables(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.executable].into_iter().chain(&self.companion)
+    }
+
     pub fn number_of(&self, function: &Function) -> Option<usize> {
         let mut functions = self.functions.iter();
         functions.position(|known| known.path == function.path)

@@ -87,6 +87,13 @@ impl Package {
         format!("{}/{LIB}", self.folder)
     }
 
+    /// The package as its program and its tests see it, which may use its library.
+    pub(super) fn using_itself(&self) -> Self {
+        let mut user = self.clone();
+        user.uses.push(self.name.clone());
+        user
+    }
+
     pub fn may_start_threads(&self) -> bool {
         self.sources.mentions(&["spawn", "spawn_scoped"])
     }
@@ -102,6 +109,15 @@ impl Recipe {
     /// The prerequisites, and then the recipe's own package.
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.prerequisites.iter().chain([&self.package])
+    }
+
+    /// Whether any of its packages may use a crate that is no exercise.
+    pub fn uses_other_crates(&self) -> bool {
+        let is_exercise = |name: &String| self.packages().any(|package| package.name == *name);
+        !self
+            .packages()
+            .flat_map(|package| &package.uses)
+            .all(is_exercise)
     }
 
     /// The kind of the functions, in a recipe for one program.

@@ -118,9 +118,10 @@ impl Builder<'_> {
                     ..libraries.profile
                 },
                 strictness: libraries.strictness(Strictness::AsUnderCargo),
+                incremental: libraries.is_incremental(&recipe.package),
                 ..Job::new(Target::Program, harness::NAME, harness::FOLDER, &sources)
             };
-            let compiled = self.compile_caller(job, recipe, &libraries)?;
+            let compiled = self.compiler().compile(&job)?;
             if let Some(executable) = compiled.file {
                 return Ok(Built::Compiled(Program {
                     misfits,

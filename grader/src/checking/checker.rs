@@ -5,6 +5,7 @@
 
 use super::cache::{Cache, CacheSlot, CacheTopic};
 use super::filter::Filter;
+use super::listing;
 use super::reference::{self, ReferenceData};
 use super::second_chance;
 use super::staleness::{self, Setup};
@@ -74,11 +75,12 @@ impl<'c> Checker<'c> {
         })
     }
 
-    /// Reads exercises, with the examples of their generated cases.
+    /// Reads exercises, with all their tests and the examples of their generated cases.
     pub fn load(&self, ids: &[ExerciseId]) -> Result<Vec<Exercise>> {
         let read = Vec::from_iter(self.course.exercises(ids)?.into_iter().map(Mutex::new));
         let fill = |exercise: &Mutex<Exercise>| {
             let mut exercise = exercise.lock().unwrap_or_else(PoisonError::into_inner);
+            listing::complete(&self.runner, &mut exercise)?;
             reference::fill_examples(&self.runner, &self.setup(), &mut exercise)
         };
         let mut problems = Problems::default();

@@ -274,6 +274,7 @@ impl TrustedCode {
                 panic.site.file, panic.site.line, panic.message
             ),
             End::Stopped(stop) => format!("gives no answer ({stop:?})"),
+            End::FailedTest(ending) => format!("fails ({ending:?})"),
             End::NotRun => "was not run".into(),
         };
         let shown = words::shorten(&words::join(call.args, ", "), MAX_SHOWN_ARGUMENT_CHARS);

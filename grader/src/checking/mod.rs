@@ -9,7 +9,7 @@
 //! | `second_chance` | repeats an attempt on the solutions of earlier exercises that fail |
 //! | `summaries` | says how each exercise stands, for lists and for those that build on it |
 //! | `suspects` | has the faulty line searched for, once the verdict is shown |
-//! | `generated`, `generated_file`, `reference` | what follows from the solution |
+//! | `generated`, `generated_file`, `listing`, `reference` | what follows from the solution |
 //! | `cache`, `staleness`, `version` | store results, and say when they cease to hold |
 
 pub(crate) mod attempt;
@@ -19,6 +19,7 @@ mod filter;
 pub(crate) mod generated;
 pub mod generated_file;
 pub(crate) mod inspection;
+pub(crate) mod listing;
 pub(crate) mod reference;
 mod second_chance;
 pub(crate) mod staleness;

@@ -9,6 +9,7 @@
 use super::cache::CacheTopic;
 use super::checker::Checker;
 use super::filter::Filter;
+use super::listing;
 use super::work::Work;
 use crate::course::ExerciseId;
 use crate::judge::verdict::{ExerciseStatus, ExerciseVerdict, Summary};
@@ -63,7 +64,7 @@ impl Checker<'_> {
 
     fn fresh_summary(&self, id: &ExerciseId, work: Work) -> Result<Summary> {
         if matches!(work, Work::Student) && self.is_untouched_stub(id)? {
-            let groups = self.course.exercise(id)?.groups;
+            let groups = listing::read(self.course, id)?.groups;
             return Ok(Summary {
                 status: ExerciseStatus::NotStarted,
                 score: 0,

@@ -114,6 +114,8 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
     if restraints.role == Role::Program {
         plain_files |= AccessFs::MakeSym;
     }
+    let resolver_files = super::network::RESOLVER_FILES.into_iter();
+    let resolver_files = resolver_files.filter(|_| restraints.grants.loopback);
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(LANDLOCK))?
         .create()?
@@ -123,6 +125,7 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
         ))?
         .add_rules(path_beneath_rules([restraints.writable], plain_files))?
         .add_rules(path_beneath_rules(super::ENDLESS_DEVICES, ReadFile))?
+        .add_rules(path_beneath_rules(resolver_files, ReadFile))?
         .add_rules(path_beneath_rules(["/dev/null"], ReadFile | WriteFile))?;
     Option::from(ruleset).context("this kernel has no Landlock")
 }

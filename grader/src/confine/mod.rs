@@ -41,6 +41,9 @@ mod disk;
 #[cfg(unix)]
 mod jail;
 mod linker;
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod network;
 mod sandbox;
 #[cfg(target_os = "linux")]
 #[cfg_attr(
@@ -98,6 +101,16 @@ pub struct Bounds {
     /// Windows has no such limit.
     #[cfg_attr(windows, allow(dead_code))]
     pub file_bytes: Option<u64>,
+    pub grants: Grants,
+}
+
+/// What a sandbox lets a program do beyond the usual. Without a sandbox it may do both anyway.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Grants {
+    /// It may start a few processes, which are confined alike and end with it.
+    pub processes: bool,
+    /// It gets a network of its own, which has nothing but a loopback device.
+    pub loopback: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -148,6 +161,7 @@ impl Display for Refusal {
 struct Restraints<'a> {
     confinement: Confinement,
     role: Role,
+    grants: Grants,
     readable: Vec<&'a std::path::Path>,
     writable: &'a std::path::Path,
     user: Option<u32>,
@@ -237,16 +251,32 @@ impl Process {
         if (self.family.as_ref()).is_some_and(system::Family::awaits_its_supervisor) {
             return false;
         }
-        usage::is_idle(self.child.id())
+        self.members().into_iter().all(usage::is_idle)
     }
 
     pub fn threads(&self) -> Option<u64> {
-        usage::threads(self.child.id())
+        self.sum_of(usage::threads)
     }
 
     /// The bytes that it has written, to files and pipes alike.
     pub fn bytes_written(&self) -> Option<u64> {
-        usage::bytes_written(self.child.id())
+        self.sum_of(usage::bytes_written)
+    }
+
+    /// The process, and those that it has started if it was granted any.
+    fn members(&self) -> Vec<u32> {
+        let mut members = vec![self.child.id()];
+        let mut next = 0;
+        while let Some(&member) = members.get(next).filter(|_| self.bounds.grants.processes) {
+            members.extend(usage::children(member));
+            next += 1;
+        }
+        members
+    }
+
+    fn sum_of(&self, amount: fn(u32) -> Option<u64>) -> Option<u64> {
+        let amounts = self.members().into_iter().filter_map(amount);
+        amounts.reduce(|sum, amount| sum + amount)
     }
 
     pub fn memory_mb(&self) -> Option<u64> {

@@ -60,6 +60,10 @@ pub mod usage {
         false
     }
 
+    pub fn children(_process: u32) -> Vec<u32> {
+        Vec::new()
+    }
+
     pub fn threads(_process: u32) -> Option<u64> {
         None
     }

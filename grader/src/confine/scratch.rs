@@ -1,7 +1,7 @@
 //! A folder for one process to work in, and the list of what else it may read.
 
 use super::sandbox::Sandbox;
-use super::{Bounds, Process, Refusal, Restraints, Role, disk};
+use super::{Bounds, Grants, Process, Refusal, Restraints, Role, disk};
 use crate::support::files;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -13,6 +13,9 @@ use std::sync::{Arc, OnceLock};
 /// User ids that distributions leave unassigned, and that containers still map.
 const SPARE_USERS: std::ops::Range<u32> = 60_600..61_100;
 const MAX_FILES: usize = 10_000;
+const CANNOT_GRANT: &str = "the sandbox cannot grant here what the exercise's `allow` asks for: \
+    `loopback` needs network namespaces, and both it and `processes` need seccomp's notifications; \
+    grade on a machine that has those";
 
 pub struct Scratch {
     sandbox: Option<Arc<Sandbox>>,
@@ -99,6 +102,7 @@ impl Scratch {
         let restraints = self.sandbox.as_deref().map(|sandbox| Restraints {
             confinement: sandbox.confinement,
             role,
+            grants: bounds.grants,
             readable: (sandbox.shared.iter().chain(&self.admitted))
                 .map(PathBuf::as_path)
                 .collect(),
@@ -108,7 +112,9 @@ impl Scratch {
             refusal: &self.refusal,
             moves_between_folders: self.moves_between_folders,
         });
+        let has_grants = restraints.is_some() && bounds.grants != Grants::default();
         Process::start(command, bounds, restraints).with_context(|| match root {
+            _ if has_grants => CANNOT_GRANT.into(),
             Some(_) => format!("cannot start {program} under `chroot`"),
             None => format!("cannot start {program}"),
         })

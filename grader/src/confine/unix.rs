@@ -37,6 +37,12 @@ pub fn start(
     HANDLERS.call_once(catch_interruptions);
     let grader = std::process::id();
     command.process_group(0);
+    #[cfg(target_os = "linux")]
+    if restraints.is_some() && bounds.grants.loopback {
+        let network = super::network::PrivateNetwork::prepare();
+        // SAFETY: `enter` makes system calls only; it takes no lock and does not allocate.
+        unsafe { command.pre_exec(move || network.enter()) };
+    }
     let user = restraints.as_ref().and_then(|restraints| restraints.user);
     if let Some(user) = user {
         let root = restraints.as_ref().and_then(|restraints| restraints.root);

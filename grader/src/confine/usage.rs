@@ -23,6 +23,14 @@ fn has_thread_in(process: u32, states: &[u8]) -> bool {
     threads.is_ok_and(|threads| threads.flatten().any(is_in_one))
 }
 
+pub fn children(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter();
+    let lists = threads.flatten().flatten();
+    let lists = lists.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+    let all = Vec::from_iter(lists).join(" ");
+    all.split_whitespace().flat_map(str::parse).collect()
+}
+
 pub fn threads(process: u32) -> Option<u64> {
     field(process, "status", "Threads:")
 }

@@ -52,6 +52,11 @@ pub fn is_paused(process: u32) -> bool {
         .is_some_and(|info: libc::proc_bsdinfo| info.pbi_status == libc::SSTOP)
 }
 
+/// They are not asked for here, so a process that waits for its children counts as asleep.
+pub fn children(_process: u32) -> Vec<u32> {
+    Vec::new()
+}
+
 pub fn threads(process: u32) -> Option<u64> {
     task(process)?.pti_threadnum.try_into().ok()
 }

@@ -2,7 +2,9 @@
 
 use super::document;
 use super::fixtures::case::Files;
-use super::fixtures::test_file::{TestFile, holds_a_test};
+use super::fixtures::plain_tests::is_plain;
+use super::fixtures::test_file::{LISTED_TESTS_FILE, ListedTests, TestFile};
+use super::fixtures::test_source::FileItems;
 use super::id::ExerciseId;
 use super::paths::{DRIVERS_FILE, TEST_DATA_FOLDER, TESTS_FOLDER};
 use super::problem::{Problem, Problems, TextFile};
@@ -11,7 +13,10 @@ use super::rust::api::{Api, Declared, UsedCrates};
 use super::rust::function::{DRIVERS_CRATE, PROVIDED_CRATE};
 use super::rust::modules::Module;
 use super::rust::sources::Sources;
+use super::rust::tokens::Token;
 use crate::support::files;
+use anyhow::Context;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 impl Course {
@@ -61,19 +66,31 @@ impl Course {
     pub(super) fn add_tests(
         &self,
         id: &ExerciseId,
+        listed: &ListedTests,
         api: &mut Api,
         problems: &mut Problems,
     ) -> Vec<TestFile> {
-        let mut test_files = self.read_test_files(id, problems);
-        if test_files.is_empty() {
-            return test_files;
+        let texts = self.test_texts(id, problems);
+        if texts.is_empty() {
+            return Vec::new();
         }
         let shared = problems.keep(self.test_support(&id.fixture_folder()));
         let shared = shared.unwrap_or_default();
-        refuse_shared_tests(&shared, id, problems);
+        let has_plain_modules = check_shared_modules(&shared, id, problems);
         let data = working_files(&shared, id, problems);
+        let of_handout = problems.keep(self.tests_of_handout(id)).flatten();
+        let listed = of_handout.as_ref().unwrap_or(listed);
+        let read = |text| problems.keep(TestFile::read(text, listed, has_plain_modules));
+        let mut test_files = Vec::from_iter(texts.iter().filter_map(read));
         for file in &mut test_files {
             file.data = data.clone();
+            if !self.reference(id).is_solution() {
+                // A handout has no solution to ask, and may have been made on another system.
+                file.needs_listing = false;
+                let is_here = |name: &String| !file.gated.contains(name);
+                file.tests
+                    .retain(|test| is_here(&test.function.path.within));
+            }
             api.declared.extend(file.tests.iter().map(|test| Declared {
                 name: test.function.name.clone(),
                 place: test.function.place.clone(),
@@ -84,21 +101,30 @@ impl Course {
         test_files
     }
 
-    fn read_test_files(&self, id: &ExerciseId, problems: &mut Problems) -> Vec<TestFile> {
+    fn tests_of_handout(&self, id: &ExerciseId) -> anyhow::Result<Option<ListedTests>> {
+        let Some(text) = self.derived_text(id, LISTED_TESTS_FILE)? else {
+            return Ok(None);
+        };
+        serde_json::from_str(&text).with_context(|| {
+            let folder = id.derived_folder();
+            format!("{folder}/{LISTED_TESTS_FILE} is damaged; get a fresh handout")
+        })
+    }
+
+    /// The files that lie directly in the exercise's folder of tests.
+    pub(crate) fn test_texts(
+        &self,
+        id: &ExerciseId,
+        problems: &mut Problems,
+    ) -> Vec<Arc<TextFile>> {
         let folder = self.root.join(id.fixture_folder()).join(TESTS_FOLDER);
         if !folder.is_dir() {
             return Vec::new();
         }
-        let mut test_files = Vec::new();
-        for path in problems.keep(files::list(&folder)).unwrap_or_default() {
-            if path.is_file()
-                && is_test_file(&files::name_of(&path))
-                && let Some(file) = problems.keep(document::open(&self.root, &path))
-            {
-                test_files.extend(problems.keep(TestFile::read(&file)));
-            }
-        }
-        test_files
+        let mut paths = problems.keep(files::list(&folder)).unwrap_or_default();
+        paths.retain(|path| path.is_file() && is_test_file(&files::name_of(path)));
+        let open = |path: &PathBuf| problems.keep(document::open(&self.root, path));
+        paths.iter().filter_map(open).collect()
     }
 
     /// The modules and the data that an exercise's test files share, by their paths from its
@@ -118,16 +144,42 @@ impl Course {
     }
 }
 
-/// A shared module may hold no tests of its own, as they would not be run.
-fn refuse_shared_tests(shared: &Sources, id: &ExerciseId, problems: &mut Problems) {
-    for (name, _) in shared.rust_files() {
-        if data_name(name).is_none() && shared.text(name).is_some_and(|code| holds_a_test(&code)) {
+/// Refuses the tests of a shared module, and says whether all such modules are plain.
+fn check_shared_modules(shared: &Sources, id: &ExerciseId, problems: &mut Problems) -> bool {
+    let mut are_plain = true;
+    for (name, _) in shared
+        .rust_files()
+        .filter(|(name, _)| data_name(name).is_none())
+    {
+        let path = format!("{}/{name}", id.fixture_folder());
+        let text = shared.text(name).unwrap_or_default();
+        // The compiler says what is wrong with a module that does not parse, if a test needs it.
+        let Ok(module) = Module::parse(Arc::new(TextFile { path, text })) else {
+            are_plain = false;
+            continue;
+        };
+        are_plain &= is_plain(&module);
+        if FileItems::of(&module).written_tests().next().is_some() {
             problems.add(Problem::new(
-                format!("the tests in {}/{name} would not run", id.fixture_folder()),
+                format!("the tests in {} belong to no one file", module.file.path),
                 "move them into a file that lies directly in tests/",
             ));
         }
     }
+    are_plain
+}
+
+/// Cargo tells a test where its crate's program is, in a variable whose name starts so.
+pub(crate) const PROGRAM_VARIABLE: &str = "CARGO_BIN_EXE_";
+
+/// Whether these tests start their crate's program.
+pub(crate) fn start_the_program(tests: &Sources) -> bool {
+    let names_it = |token: &Token| match token {
+        Token::Text(text) => text.starts_with(PROGRAM_VARIABLE),
+        _ => token.is_one_of(&["cargo_bin", "cargo_bin_cmd"]),
+    };
+    let mut files = tests.rust_files();
+    files.any(|(_, file)| file.tokens_with_tests().list.iter().any(names_it))
 }
 
 /// The files that each test finds in its working folder. They are passed on byte for byte.

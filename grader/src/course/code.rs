@@ -1,8 +1,9 @@
 //! Finds the course's code for an exercise: its solution, its stub, and which crates those are.
 
+use super::callers::start_the_program;
 use super::fixtures::case_file::program::has_a_run;
 use super::id::ExerciseId;
-use super::paths::{STUB_FILE, STUB_FOLDER};
+use super::paths::{STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
 use super::problem::Problems;
 use super::root::Course;
 use super::rust::built_files::Roots;
@@ -37,7 +38,7 @@ impl Course {
     }
 
     /// Whether the exercise is a library, a program or both. A solution's `main.rs` beside a
-    /// library is the instructor's own until a case runs it.
+    /// library is the instructor's own until a case or a test runs it.
     pub(crate) fn roots(&self, id: &ExerciseId) -> Roots {
         let is_solution = self.reference(id).is_solution();
         let folder = self.root.join(if is_solution {
@@ -47,7 +48,8 @@ impl Course {
         });
         let is_run = || {
             let files = self.case_files(id, &mut Problems::default());
-            files.iter().any(has_a_run)
+            let tests = || Sources::read(&self.root.join(id.fixture_folder()).join(TESTS_FOLDER));
+            files.iter().any(has_a_run) || tests().is_ok_and(|tests| start_the_program(&tests))
         };
         if !folder.join(MAIN).is_file() {
             Roots::Library

@@ -7,7 +7,9 @@ use super::fixtures::case::Case;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::TestFile;
 use super::id::ExerciseId;
+use super::problem::TextFile;
 use super::rust::api::Api;
+use super::rust::built_files::Roots;
 use super::rust::edition::RustEdition;
 use super::rust::function::{Function, FunctionKind};
 use super::settings::{ExerciseSettings, LimitSettings, Limits};
@@ -40,6 +42,7 @@ pub(crate) struct Outline {
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
+    pub roots: Roots,
     pub test_files: Vec<TestFile>,
 }
 
@@ -51,11 +54,21 @@ pub struct Exercise {
     pub settings: ExerciseSettings,
     pub limits: Limits,
     pub api: Api,
+    pub(crate) roots: Roots,
     /// The cases are in the order of their functions, and then the simplest come first.
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
     /// The rules that say why an answer is wrong, by the function's name.
     pub explain: BTreeMap<String, Vec<RuleUse>>,
+    /// The files whose tests libtest has yet to list. Until then, `cases` may lack some.
+    pub(crate) unlisted_tests: Vec<Arc<TextFile>>,
+}
+
+impl Outline {
+    pub fn unlisted_tests(&self) -> Vec<Arc<TextFile>> {
+        let unlisted = self.test_files.iter().filter(|file| file.needs_listing);
+        unlisted.map(|file| file.file.clone()).collect()
+    }
 }
 
 impl Group {
@@ -104,11 +117,13 @@ impl Exercise {
     ) -> Self {
         Self {
             groups: Group::all(&cases, &outline.settings, outline.limits),
+            unlisted_tests: outline.unlisted_tests(),
             unit: outline.unit,
             prerequisites: outline.prerequisites,
             settings: outline.settings,
             limits: outline.limits,
             api: outline.api,
+            roots: outline.roots,
             cases,
             explain,
         }

@@ -7,6 +7,7 @@ use super::fixtures::case::{Case, Example};
 use super::fixtures::case_file::CaseReader;
 use super::fixtures::mistake::Mistake;
 use super::fixtures::rule::RuleUse;
+use super::fixtures::test_file::{self, ListedTests};
 use super::id::ExerciseId;
 use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
@@ -22,11 +23,20 @@ use std::sync::Arc;
 const MAX_CASE_FILES: usize = 2_000;
 
 impl Course {
-    /// Reads an exercise that is ready to be checked.
+    /// Reads an exercise as its files show it. It may lack tests that only libtest can list, and
+    /// `checking::listing` adds those.
     pub fn exercise(&self, id: &ExerciseId) -> Result<Exercise, Problems> {
+        self.exercise_with(id, &ListedTests::new())
+    }
+
+    pub(crate) fn exercise_with(
+        &self,
+        id: &ExerciseId,
+        listed: &ListedTests,
+    ) -> Result<Exercise, Problems> {
         self.refuse_damage(id)?;
         let mut problems = self.problems.clone();
-        let exercise = self.read_exercise(id, None, &mut problems);
+        let exercise = self.read_exercise(id, None, listed, &mut problems);
         for case in exercise.iter().flat_map(|exercise| &exercise.cases) {
             if !case.expects_something() {
                 let keys = if case.function.is_program() {
@@ -63,7 +73,7 @@ impl Course {
         unsaved: Option<&Arc<TextFile>>,
     ) -> Result<Exercise, Problems> {
         let mut problems = self.problems.clone();
-        let exercise = self.read_exercise(id, unsaved, &mut problems);
+        let exercise = self.read_exercise(id, unsaved, &ListedTests::new(), &mut problems);
         problems.or_some(exercise)
     }
 
@@ -130,15 +140,18 @@ impl Course {
         &self,
         id: &ExerciseId,
         unsaved: Option<&Arc<TextFile>>,
+        listed: &ListedTests,
         problems: &mut Problems,
     ) -> Option<Exercise> {
-        let outline = self.outline(id, problems)?;
+        let outline = self.outline(id, listed, problems)?;
         let settings_file = self.exercise_file(id).file.clone();
         let problems_before = problems.count();
         let mut cases = self.read_cases(&outline, unsaved, problems);
-        // A group may seem empty because its cases have errors, or were left out of a handout.
-        let reference = self.reference(id);
-        let has_all_cases = problems.count() == problems_before && reference.is_solution();
+        // A group may seem empty because its cases have errors, are not listed yet, or were left
+        // out of a handout.
+        let has_all_cases = problems.count() == problems_before
+            && outline.unlisted_tests().is_empty()
+            && self.reference(id).is_solution();
         refuse_repeated_names(&cases, problems);
         refuse_shared_names(&cases, &outline.settings, &settings_file, problems);
         put_in_order(&mut cases, &outline.api);
@@ -185,7 +198,12 @@ impl Course {
         problems: &mut Problems,
     ) -> BTreeMap<String, Vec<RuleUse>> {
         let mut explain = BTreeMap::new();
+        let unlisted = outline.unlisted_tests();
+        let unlisted = Vec::from_iter(unlisted.iter().map(|file| test_file::name_of(file)));
         for (name, settings) in &outline.settings.functions {
+            if unlisted.contains(name.get_ref()) {
+                continue;
+            }
             let place = Span::new(settings_file, name.span());
             let function = outline.api.find(name.get_ref(), "function", &place);
             if let Some(function) = problems.keep(function) {

@@ -3,7 +3,7 @@
 use super::constraints::Constraint;
 use super::exercise::{ExerciseCrate, Outline};
 use super::exercise_file::ExerciseFile;
-use super::fixtures::test_file::TestFile;
+use super::fixtures::test_file::{ListedTests, TestFile};
 use super::id::ExerciseId;
 use super::paths::{CRATES_FOLDER, RULES_FOLDER};
 use super::problem::{Problem, Problems, Span};
@@ -21,7 +21,7 @@ use toml::Spanned;
 impl Course {
     pub(crate) fn read_outline(&self, id: &ExerciseId) -> Result<Outline, Problems> {
         let mut problems = self.problems.clone();
-        let outline = self.outline(id, &mut problems);
+        let outline = self.outline(id, &ListedTests::new(), &mut problems);
         problems.or_some(outline)
     }
 
@@ -53,8 +53,8 @@ impl Course {
         self.exercise_file(id).settings.rubric()
     }
 
-    /// Checks that a handout's rules and crates are whole, and the fixtures of this exercise and of those that
-    /// it builds on.
+    /// Checks that a handout's rules and crates are whole, and the fixtures of this exercise and
+    /// of those that it builds on.
     pub(super) fn refuse_damage(&self, id: &ExerciseId) -> Result<(), Problems> {
         let mut problems = Problems::default();
         if self.integrity.has_inventory() {
@@ -70,7 +70,12 @@ impl Course {
     }
 
     /// Gives `None` if the exercise's functions cannot be read.
-    pub(super) fn outline(&self, id: &ExerciseId, problems: &mut Problems) -> Option<Outline> {
+    pub(super) fn outline(
+        &self,
+        id: &ExerciseId,
+        listed: &ListedTests,
+        problems: &mut Problems,
+    ) -> Option<Outline> {
         let written = self.exercise_file(id);
         problems.add_all(&written.problems);
         let mut prerequisites = Vec::new();
@@ -81,7 +86,7 @@ impl Course {
 
         let mut api = problems.keep(self.read_api(id, &prerequisites))?;
         let problems_before = problems.count();
-        let test_files = self.add_tests(id, &mut api, problems);
+        let test_files = self.add_tests(id, listed, &mut api, problems);
         problems.keep(self.add_program(id, &mut api))?;
         if problems.count() == problems_before {
             refuse_unknown_test_files(&written, &test_files, problems);
@@ -101,6 +106,7 @@ impl Course {
             prerequisites,
             settings,
             api,
+            roots: self.roots(id),
             test_files,
         })
     }

@@ -8,6 +8,7 @@
 //! | `stub/` | the code as the student first got it |
 //! | `signatures/` and `agreed_results.json` | the signatures and result types, if the stub was written by hand |
 //! | `generated.bin` | the examples of the generated cases |
+//! | `tests.json` | the names of the visible tests |
 //! | `reference_runs/` | what the solution and the known mistakes do, for each function |
 //! | `hidden_points.txt` | what the hidden cases are worth |
 

@@ -58,6 +58,8 @@ pub struct ExerciseSettings {
     pub blocks: bool,
     /// Whether to compile with optimisation.
     pub optimize: bool,
+    /// What the sandbox grants beyond the usual.
+    pub allow: BTreeSet<Permission>,
     /// Limits for one call.
     pub limits: LimitSettings,
     /// Points and limits, by the group's name.
@@ -85,6 +87,16 @@ pub struct ExerciseSettings {
     /// By the name of a file in tests/, without `.rs`.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, TestSettings>"))]
     pub(crate) tests: BTreeMap<Spanned<String>, TestSettings>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Permission {
+    /// The code and its tests may start other programs.
+    Processes,
+    /// They may use sockets, on a network of their own that leads nowhere else.
+    Loopback,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

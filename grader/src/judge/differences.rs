@@ -4,27 +4,22 @@
 use super::verdict::{Difference, Discrepancy, Subject};
 use crate::course::rust::function::EXIT_CODE_POSITION;
 use crate::course::{Case, Example, Expectation, Function, Tolerance, Value};
-use crate::run::outcome::{Answer, End};
+use crate::run::outcome::{Answer, End, is_placeholder};
 
 /// Whether a call that has ended in this way meets all its expectations, apart from the rules.
 pub fn is_right(case: &Case, example: &Example, end: &End) -> bool {
     match end {
         End::Returned(answer) => differences(case, example, answer).is_empty(),
         End::Panicked(panic) => is_expected_panic(example, &panic.message),
-        End::Stopped(_) | End::NotRun => false,
+        End::FailedTest(_) | End::Stopped(_) | End::NotRun => false,
     }
 }
 
-/// A `todo!()` is not the panic that anyone expects.
+/// A `todo!()` is not the panic that anyone expects. Nor is a test's, as one that panics rightly has
+/// passed.
 pub fn is_expected_panic(example: &Example, message: &str) -> bool {
-    let wanted = example.expected_panic();
-    !is_placeholder(message) && wanted.is_some_and(|wanted| wanted.is_met_by(message))
-}
-
-/// Whether a panic's message is that of `todo!()`.
-pub fn is_placeholder(message: &str) -> bool {
-    let rest = message.strip_prefix("not yet implemented");
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
+    let is_met = |expectation: &Expectation| matches!(expectation, Expectation::Panics(wanted) if wanted.is_met_by(message));
+    !is_placeholder(message) && example.expectations.iter().any(is_met)
 }
 
 /// Lists the parts of an answer that fail their expectations: the result, then the `&mut`
@@ -128,7 +123,7 @@ fn unmet(expectation: &Expectation, case: &Case, answer: &Answer) -> Option<Diff
         // A rule is code of the course's, so `run::rules` asks it, and its reply is judged apart.
         Expectation::ObeysRule(_) => None,
         // A test that fails does not return.
-        Expectation::PassesTest => None,
+        Expectation::PassesTest { .. } => None,
     }
 }
 

@@ -50,6 +50,7 @@ impl SampleExercise {
         let id = &course.exercise_ids[0];
         let exercise = course.exercise(id).unwrap();
         let program = Program {
+            companion: None,
             executable: Default::default(),
             std_folder: Default::default(),
             functions: exercise.api.callable(),

@@ -1,4 +1,5 @@
-//! Spreads a list of calls over processes. The calls share one until one of them ends it.
+//! Spreads a list of calls over processes. The calls share one until one of them ends it, but a
+//! program or a test has its own.
 //!
 //! After a call runs out of time, memory or stack, the rest of its group is not run.
 //!
@@ -18,6 +19,7 @@ use super::{binary, requests};
 use crate::build::Program;
 use crate::build::store::Store;
 use crate::confine::Scratch;
+use crate::course::FunctionKind;
 use anyhow::{Result, bail};
 
 /// How often a call is made again when a signal has ended it.
@@ -67,9 +69,10 @@ impl<'a> CallBatch<'a> {
 
     /// Gives one outcome for each call. They count only if the program is unchanged afterwards.
     pub fn run(mut self, calls: &[Call], observer: CallObserver) -> Result<Vec<Outcome>> {
-        let build = self.store.build_of(&self.program.executable)?;
+        let builds = (self.program.executables()).map(|file| self.store.build_of(file));
+        let builds = Result::<Vec<_>>::from_iter(builds)?;
         let outcomes = self.in_processes(calls, observer);
-        if let Some(build) = build {
+        for build in builds.into_iter().flatten() {
             build.require_unchanged()?;
         }
         outcomes
@@ -112,6 +115,8 @@ impl<'a> CallBatch<'a> {
                 &mut scratch,
                 &mut self.answer_room,
             )?]
+        } else if calls[0].function.kind == FunctionKind::Test {
+            self.in_harness(&mut scratch, &calls[..1], observer)?
         } else {
             self.in_harness(&mut scratch, calls, observer)?
         };

@@ -1,7 +1,9 @@
 //! What there is to run: single calls, and the trials that hold a case's outcomes.
 
 use super::outcome::{End, Outcome};
+use crate::confine::Grants;
 use crate::course::fixtures::case::Files;
+use crate::course::settings::Permission;
 use crate::course::{Case, Example, Exercise, Function, Limits, Value};
 use grader_kit::harness::message::Recording;
 
@@ -25,6 +27,7 @@ pub struct Call<'a> {
     /// How many bytes of printed text to keep, at the start and again at the end.
     pub printed_room: usize,
     pub may_start_threads: bool,
+    pub grants: Grants,
 }
 
 /// A case, and the outcome of each of its examples. There are none if it could not be called.
@@ -46,6 +49,7 @@ impl<'a> Call<'a> {
             group: 0,
             printed_room: DEFAULT_PRINTED_ROOM,
             may_start_threads: false,
+            grants: Grants::default(),
         }
     }
 
@@ -62,7 +66,12 @@ impl<'a> Call<'a> {
 pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
     // A call that a student makes up is in no group, so it gets a number that no group has.
     let unused_number = exercise.groups.len();
+    let allowed = &exercise.settings.allow;
     Call {
+        grants: Grants {
+            processes: allowed.contains(&Permission::Processes),
+            loopback: allowed.contains(&Permission::Loopback),
+        },
         files: &case.files,
         wanted_files: case.files_to_read().map(String::as_str).collect(),
         group: exercise.find_group(case).unwrap_or(unused_number),

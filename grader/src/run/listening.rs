@@ -36,18 +36,17 @@ pub(crate) fn listen(
     mut listener: impl FnMut(&[u8]) -> ControlFlow<()>,
 ) -> Result<Heard> {
     let mut scratch = store.scratch_for_program()?;
-    let mut command = process::command(program, &mut scratch)?;
-    let home = scratch.home();
-    let input = if call.function.is_program() {
+    let (mut command, mut test, input) = if call.function.is_program() {
+        let mut command = process::command(program, &mut scratch)?;
         let (args, stdin) = program::inputs(call.args);
-        let folder = requests::prepare_folder(call, 0, home)?;
+        let folder = requests::prepare_folder(call, 0, scratch.home())?;
         command.args(args).current_dir(folder);
-        stdin
+        (command, None, stdin)
     } else {
-        requests::prepare(program, &[call], home)?;
-        command.arg(requests::FILE).current_dir(home);
-        "\n"
+        let (command, test) = process::harness_command(program, &[call], &mut scratch)?;
+        (command, test, "\n")
     };
+    let home = scratch.home();
     std::fs::write(home.join("input"), input)?;
     let (reader, writer) = std::io::pipe()?;
     command
@@ -55,7 +54,7 @@ pub(crate) fn listen(
         .stdin(File::open(home.join("input"))?)
         .stdout(writer.try_clone()?)
         .stderr(writer);
-    let bounds = process::bounds(call.limits.memory_mb);
+    let bounds = process::bounds_of(&[call]);
     let mut process = scratch.start(command, bounds, Role::Program)?;
     let (sender, output) = sync_channel(QUEUED_READS);
     process::forward(reader, sender, |bytes| bytes)?;
@@ -65,10 +64,15 @@ pub(crate) fn listen(
     let mut stream = OutputStream::default();
     let heard = loop {
         match stream.next_piece() {
-            Some(OutputPiece::Printed(bytes)) if listener(&bytes).is_break() => {
-                break Heard::Stopped;
+            Some(OutputPiece::Printed(mut bytes)) => {
+                if let Some(test) = &mut test {
+                    bytes = test.own_part(&bytes);
+                }
+                match listener(&bytes) {
+                    ControlFlow::Break(()) => break Heard::Stopped,
+                    ControlFlow::Continue(()) => continue,
+                }
             }
-            Some(OutputPiece::Printed(_)) => continue,
             Some(OutputPiece::Message(Message::Returned { .. } | Message::TooLarge)) => {
                 break Heard::Returned;
             }
@@ -88,5 +92,10 @@ pub(crate) fn listen(
         }
     };
     process.stop()?;
+    if let Some(test) = test.as_mut().filter(|_| heard != Heard::Stopped)
+        && listener(&test.last_part()).is_break()
+    {
+        return Ok(Heard::Stopped);
+    }
     Ok(heard)
 }

@@ -175,7 +175,9 @@ impl Runner<'_> {
         let how = match outcome.end {
             End::Returned(answer) => return Ok(answer.returned),
             End::Panicked(panic) => panic.message,
-            end @ (End::Stopped(_) | End::NotRun) => format!("{end:?} {}", outcome.printed.text()),
+            end @ (End::FailedTest(_) | End::Stopped(_) | End::NotRun) => {
+                format!("{end:?} {}", outcome.printed.text())
+            }
         };
         bail!(
             "programs do not run here, even right ones; the machine may be short of memory \

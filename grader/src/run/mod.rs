@@ -2,7 +2,8 @@
 //! each. A [`Call`] goes in, and an [`outcome::Outcome`] comes out.
 //!
 //! A case's expected values never enter the student's process. It gets arguments and returns
-//! values, and the judge compares them, so neither `exit(0)` nor a forged message can pass.
+//! values, and the judge compares them, so neither `exit(0)` nor a forged message can pass. Only a
+//! `#[test]` holds its own.
 //!
 //! | file | its job |
 //! | --- | --- |
@@ -11,6 +12,7 @@
 //! | `machine` | tries the machine and the sandbox with code that is known to be right |
 //! | `batch` | spreads a list of calls over as many processes as they need |
 //! | `session`, `binary`, `listening` | follow one process: a harness, a student's own `main`, or a recorded call |
+//! | `libtest` | lists a program's tests, has one run, and reads the report |
 //! | `process`, `stopwatch` | start a process, and watch what it uses |
 //! | `requests`, `stream`, `codec` | write what a harness reads, and read what it writes |
 //! | `call`, `outcome`, `finding` | the data that goes in and comes out |
@@ -20,6 +22,7 @@ mod binary;
 mod call;
 pub mod codec;
 pub mod finding;
+pub(crate) mod libtest;
 pub(crate) mod listening;
 mod machine;
 mod muting;

@@ -26,12 +26,30 @@ pub struct Outcome {
 /// How a call has ended.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum End {
+    /// For a test, this means that it has passed.
     Returned(Answer),
+    /// For a test, this means that it has failed.
     Panicked(Panic),
+    FailedTest(TestEnding),
     Stopped(Stop),
     /// An earlier call of its group ran out of time or memory.
     #[default]
     NotRun,
+}
+
+/// The ways in which a test fails without a panic.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TestEnding {
+    ReturnedError,
+    DidNotPanic,
+    /// The program has no test of its name.
+    Absent,
+}
+
+/// Whether a panic's message is that of `todo!()`.
+pub fn is_placeholder(message: &str) -> bool {
+    let rest = message.strip_prefix("not yet implemented");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
 }
 
 /// The ways in which a call ends without an answer or a panic.
@@ -95,14 +113,14 @@ impl Outcome {
     pub fn answer(&self) -> Option<&Answer> {
         match &self.end {
             End::Returned(answer) => Some(answer),
-            End::Panicked(_) | End::Stopped(_) | End::NotRun => None,
+            End::Panicked(_) | End::FailedTest(_) | End::Stopped(_) | End::NotRun => None,
         }
     }
 
     pub fn panic(&self) -> Option<&Panic> {
         match &self.end {
             End::Panicked(panic) => Some(panic),
-            End::Returned(_) | End::Stopped(_) | End::NotRun => None,
+            End::Returned(_) | End::FailedTest(_) | End::Stopped(_) | End::NotRun => None,
         }
     }
 }

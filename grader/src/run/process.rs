@@ -1,14 +1,19 @@
 //! What a harness and a student's own program share: how they are started, heard, and seen to die.
 
 use super::call::Call;
+use super::libtest::{self, TestRun};
 use super::outcome::{Outcome, Printed, Stop};
+use super::requests;
 use super::stopwatch::{MAX_THREADS, TICK};
 use crate::build::Program;
 use crate::confine::{self, Bounds, Scratch};
+use crate::course::FunctionKind;
+use crate::course::callers::PROGRAM_VARIABLE;
 use crate::support::files;
 use anyhow::Result;
 use grader_kit::harness::STACK_BYTES;
 use std::io::{PipeReader, Read};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
@@ -24,7 +29,8 @@ const MAX_FILE_BYTES: u64 = 16 * MIB;
 /// Room for the runtime and for the stacks of a few threads, beside the call's own memory.
 const OVERHEAD_BYTES: u64 = STACK_BYTES as u64 + 16 * MIB;
 /// The standard library gives a thread 2 MiB, and its runtime adds a little.
-const THREAD_STACK_BYTES: u64 = 2 * MIB + MIB / 16;
+const THREAD_STACK_BYTES: u64 = 2 * MIB;
+const THREAD_EXTRA_BYTES: u64 = MIB / 16;
 
 const LIBRARY_PATH: &str = if cfg!(windows) {
     "PATH"
@@ -99,6 +105,40 @@ pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
     Ok(command)
 }
 
+/// Writes the calls into the scratch folder, and makes the command that answers them. A test must
+/// be the only call, and its run comes with the command.
+pub fn harness_command(
+    program: &Program,
+    calls: &[&Call],
+    scratch: &mut Scratch,
+) -> Result<(Command, Option<TestRun>)> {
+    let mut command = command(program, scratch)?;
+    requests::prepare(program, calls, scratch.home())?;
+    command.current_dir(scratch.home());
+    let Some(name) = calls[0].function.libtest_name() else {
+        return Ok((command, None));
+    };
+    let folder = requests::working_folder(calls[0], 0, scratch.home());
+    command.env("CARGO_MANIFEST_DIR", folder);
+    if let Some(companion) = &program.companion {
+        let companion = scratch.admit(companion)?;
+        let name = companion.file_stem().unwrap_or_default().to_string_lossy();
+        for name in [name.replace('_', "-"), name.to_string()] {
+            command.env(format!("{PROGRAM_VARIABLE}{name}"), &companion);
+        }
+        // Windows finds the standard library on the same path.
+        let others = if cfg!(windows) {
+            &program.std_folder
+        } else {
+            Path::new("/usr/bin")
+        };
+        let folders = companion.parent().into_iter().chain([others]);
+        command.env("PATH", std::env::join_paths(folders)?);
+    }
+    let run = TestRun::prepare(name, &mut command);
+    Ok((command, Some(run)))
+}
+
 /// The bounds of a process that starts no threads, and whose calls may use this much memory.
 pub fn bounds(memory_mb: u32) -> Bounds {
     Bounds {
@@ -106,6 +146,7 @@ pub fn bounds(memory_mb: u32) -> Bounds {
         stack_bytes: None,
         file_bytes: Some(MAX_FILE_BYTES),
         cpu_time: None,
+        grants: Default::default(),
     }
 }
 
@@ -113,8 +154,17 @@ pub fn bounds(memory_mb: u32) -> Bounds {
 pub fn bounds_of(calls: &[&Call]) -> Bounds {
     let memory_mb = calls.iter().map(|call| call.limits.memory_mb).max();
     let may_start_threads = calls.iter().any(|call| call.may_start_threads);
+    let thread_stack = match calls[0].function.kind {
+        FunctionKind::Test => libtest::STACK_BYTES,
+        FunctionKind::Own | FunctionKind::Driver | FunctionKind::Program => THREAD_STACK_BYTES,
+    };
+    let grants = calls[0].grants;
+    let all_time = || calls.iter().map(|call| call.limits.time).sum();
     Bounds {
-        stack_bytes: may_start_threads.then_some(MAX_THREADS * THREAD_STACK_BYTES),
+        stack_bytes: may_start_threads.then_some(MAX_THREADS * (thread_stack + THREAD_EXTRA_BYTES)),
+        // Only the first process is timed by the grader, so the system must end the others.
+        cpu_time: grants.processes.then(all_time),
+        grants,
         ..bounds(memory_mb.unwrap_or_default())
     }
 }

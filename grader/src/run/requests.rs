@@ -7,12 +7,10 @@ use crate::course::fixtures::case::Files;
 use crate::support::files;
 use anyhow::{Context, Result};
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
-use grader_kit::harness::{Request, Writer, steps};
+use grader_kit::harness::{REQUESTS_FILE, Request, Writer, steps};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-/// The name of the file that holds the calls.
-pub const FILE: &str = "requests";
 /// The working folder of all calls that have no files.
 const SHARED_FOLDER: &str = "work";
 
@@ -41,7 +39,7 @@ pub fn prepare(program: &Program, calls: &[&Call], scratch: &Path) -> Result<()>
         };
         request.write(&mut requests);
     }
-    let path = scratch.join(FILE);
+    let path = scratch.join(REQUESTS_FILE);
     fs::write(&path, requests.bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -59,9 +57,14 @@ fn announce_group(group: usize, requests: &mut Writer) {
     request.write(requests);
 }
 
+/// The working folder of the call with this number.
+pub fn working_folder(call: &Call, number: usize, scratch: &Path) -> PathBuf {
+    scratch.join(folder_of(call, number))
+}
+
 /// Makes the working folder of the call with this number.
 pub fn prepare_folder(call: &Call, number: usize, scratch: &Path) -> Result<PathBuf> {
-    let folder = scratch.join(folder_of(call, number));
+    let folder = working_folder(call, number, scratch);
     files::create_folder(&folder)?;
     for (name, text) in call.files {
         // A call of the student's own may need a folder of theirs.

@@ -99,7 +99,7 @@ impl RuleQuestion<'_> {
                 "it panicked at {}:{}: {}",
                 panic.site.file, panic.site.line, panic.message
             )),
-            End::Stopped(_) | End::NotRun => {
+            End::FailedTest(_) | End::Stopped(_) | End::NotRun => {
                 RuleReply::Failed(format!("it did not return ({end:?})"))
             }
         }

@@ -11,7 +11,7 @@ use super::rules::{self, RuleQuestion, RuleReply};
 use crate::build::{Builder, Built, Package, Program, ProgramBuild, Recipe};
 use crate::confine::Sandbox;
 use crate::course::rust::support_crate::SupportCrate;
-use crate::course::{Case, Course, Exercise, Limits};
+use crate::course::{Case, Course, Exercise, FunctionKind, Limits};
 use crate::support::digest::Digest;
 use crate::support::files;
 use crate::support::parallel::{self, Memo};
@@ -173,7 +173,9 @@ impl<'c> Runner<'c> {
         } else {
             Signals::CannotSend
         };
-        let may_start_threads = recipe.packages().any(Package::may_start_threads);
+        // A test's runtime may start a thread for each core.
+        let may_start_threads = recipe.packages().any(Package::may_start_threads)
+            || (recipe.kind() == FunctionKind::Test && recipe.uses_other_crates());
         for call in &mut calls {
             call.may_start_threads = may_start_threads;
         }

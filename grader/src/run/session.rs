@@ -6,11 +6,12 @@
 //! descriptor, so it is the same on every system.
 
 use super::call::Call;
+use super::codec;
+use super::libtest::TestRun;
 use super::outcome::{Answer, End, Outcome, Stop};
 use super::process::{self, AnswerRoom, Doubt, ObservedCall, QUEUED_READS};
 use super::stopwatch::{Audit, Stopwatch, TICK};
 use super::stream::{OutputPiece, OutputStream};
-use super::{codec, requests};
 use crate::build::{Flavor, Program};
 use crate::confine::{Process, Role, Scratch};
 use crate::course::Limits;
@@ -31,12 +32,16 @@ const LONGEST_GAP: Duration = Duration::from_millis(250);
 /// again with printing turned off.
 const LEAST_FLOOD_BYTES: u64 = 256 * 1024;
 const FLOOD_FACTOR: u64 = 8;
+/// libtest's summary may stand among what such threads print that a test has left running.
+const SUMMARY_ROOM: usize = LEAST_FLOOD_BYTES as usize;
 
 pub struct Session<'a> {
     program: &'a Program,
     process: Process,
     output: Receiver<Vec<u8>>,
     stream: OutputStream,
+    /// This is there if the process runs a test.
+    test: Option<TestRun>,
     /// This file shares its position with the process's standard input.
     input: File,
     /// The limit for which the process was stopped. It counts once all output is read, unless that
@@ -57,16 +62,13 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Starts a process on `calls` in an empty scratch folder.
     pub fn start(program: &'a Program, calls: &[&Call], scratch: &mut Scratch) -> Result<Self> {
-        let mut command = process::command(program, scratch)?;
+        let (mut command, test) = process::harness_command(program, calls, scratch)?;
         let home = scratch.home();
-        requests::prepare(program, calls, home)?;
         std::fs::write(home.join("input"), "\n")?;
         let input = File::open(home.join("input"))?;
 
         let (reader, writer) = std::io::pipe()?;
         command
-            .arg(requests::FILE)
-            .current_dir(home)
             .stdin(input.try_clone()?)
             .stdout(writer.try_clone()?)
             .stderr(writer);
@@ -79,6 +81,7 @@ impl<'a> Session<'a> {
             process,
             output,
             stream: OutputStream::default(),
+            test,
             input,
             overrun: None,
             doubt: None,
@@ -110,7 +113,12 @@ impl<'a> Session<'a> {
         let mut stopwatch = Stopwatch::start(cpu_at_start);
         let stop = loop {
             match self.stream.next_piece() {
-                Some(OutputPiece::Printed(text)) => outcome.printed.push(&text, call.printed_room),
+                Some(OutputPiece::Printed(mut text)) => {
+                    if let Some(test) = &mut self.test {
+                        text = test.own_part(&text);
+                    }
+                    outcome.printed.push(&text, call.printed_room);
+                }
                 Some(OutputPiece::Message(Message::Drew(draw)))
                     if outcome.draws.len() < MAX_DRAWS =>
                 {
@@ -136,10 +144,17 @@ impl<'a> Session<'a> {
                     if let Some(stop) = self.overran_unseen(outcome.time, call.limits) {
                         break stop;
                     }
-                    return Ok(Outcome {
-                        end: End::Returned(answer),
-                        ..outcome
-                    });
+                    self.add_last_of_test(call, &mut outcome);
+                    outcome.end = match self.test.take() {
+                        Some(test) => self.end_of_test(test, answer, call, &mut stopwatch)?,
+                        None => End::Returned(answer),
+                    };
+                    return Ok(outcome);
+                }
+                Some(OutputPiece::Message(Message::Panicked(panic)))
+                    if let Some(test) = &mut self.test =>
+                {
+                    test.panic = Some(panic);
                 }
                 Some(OutputPiece::Message(Message::Panicked(panic))) => {
                     return Ok(Outcome {
@@ -157,6 +172,7 @@ impl<'a> Session<'a> {
                 }
             }
         };
+        self.add_last_of_test(call, &mut outcome);
         self.can_go_on = false;
         self.process.stop()?;
         let read_input = self.input.stream_position()? > 0;
@@ -164,6 +180,38 @@ impl<'a> Session<'a> {
             end: End::Stopped(if read_input { Stop::ReadInput } else { stop }),
             ..outcome
         })
+    }
+
+    fn add_last_of_test(&mut self, call: &Call, outcome: &mut Outcome) {
+        if let Some(test) = &mut self.test {
+            outcome.printed.push(&test.last_part(), call.printed_room);
+        }
+    }
+
+    /// Hears libtest out, once the test itself is over.
+    fn end_of_test(
+        &mut self,
+        test: TestRun,
+        answer: Answer,
+        call: &Call,
+        stopwatch: &mut Stopwatch,
+    ) -> Result<End> {
+        self.can_go_on = false;
+        let mut summary = Outcome::default();
+        let stop = loop {
+            match self.stream.next_piece() {
+                Some(OutputPiece::Printed(text)) => summary.printed.push(&text, SUMMARY_ROOM),
+                // A thread that the test has left may still draw or show.
+                Some(OutputPiece::Message(_)) => {}
+                Some(OutputPiece::Garbage) => break Stop::Garbled,
+                None => {
+                    if let Some(stop) = self.listen(call, &mut summary, stopwatch)? {
+                        break stop;
+                    }
+                }
+            }
+        };
+        Ok(test.end(answer, &summary.printed.text(), stop))
     }
 
     /// Looks again at a call that has answered after this long by the wall clock, as the stopwatch
@@ -215,6 +263,7 @@ impl<'a> Session<'a> {
                     self.take_in(&bytes, cpu);
                     return Ok(None);
                 }
+                self.add_last_of_test(call, outcome);
                 self.doubt = Doubt::about_exit(status).or(self.doubt.take());
                 return Ok(Some(process::cause_of_exit(status, &mut outcome.printed)));
             }

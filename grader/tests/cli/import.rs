@@ -76,7 +76,7 @@ fn an_exercism_exercise_keeps_its_parts_and_names_what_it_leaves_out() {
         .exits(0)
         .says("Added 04 two_times from ../two-times, with 6 tests.")
         .says("turns them off: negative.")
-        .says("may not start another program: does_not_build.");
+        .says("may not run Cargo or the compiler: does_not_build.");
     assert_eq!(
         toy.read("exercises/04_two_times/README.md"),
         "# Two times\n\n## Instructions\n\n> Double it.\n\n## Credit\n\n\
@@ -195,7 +195,7 @@ fn a_refused_crate_leaves_nothing_and_the_others_go_on() {
         .says("its stub passes every test")
         .says("it has no test")
         .says("other, which it uses")
-        .says("tests that a macro makes")
+        .says("cannot find attribute `test_case`")
         .says("there is no such folder");
     assert!(before == all_files(&toy));
 
@@ -216,7 +216,7 @@ fn tests_in_a_shared_module_are_not_passed_over() {
     toy.write("fixtures/01_pictures/tests/part/mod.rs", TEST);
     toy.run("check 01")
         .exits(2)
-        .says("the tests in fixtures/01_pictures/tests/part/mod.rs would not run");
+        .says("the tests in fixtures/01_pictures/tests/part/mod.rs belong to no one file");
 }
 
 #[test]
@@ -420,4 +420,89 @@ fn a_crate_that_is_used_by_its_path_becomes_a_helper() {
         .says("test three ... ok");
     toy.replace(TWO, "= 2", "= 3");
     toy.run("check 04").exits(2).says(TWO);
+}
+
+#[test]
+fn doc_tests_data_and_programs_come_along() {
+    let toy = Toy::new();
+    let documented =
+        format!("/// ```\n/// assert_eq!(two_times::double(4), 8);\n/// ```\n{DOUBLE}");
+    let tests = r#"#[test] fn prints() {
+        let wanted = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/data/six.txt")).unwrap();
+        let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_two-times"));
+        assert_eq!(program.output().unwrap().stdout, wanted);
+    }"#;
+    let main = "fn main() {\n    print!(\"{}\", two_times::double(3));\n}\n";
+    let texts = [
+        ("Cargo.toml", PLAIN),
+        ("src/lib.rs", &documented),
+        ("src/main.rs", main),
+        ("tests/all.rs", tests),
+        ("data/six.txt", "6"),
+    ];
+    write_crate(&toy, "both", &texts);
+    toy.run("import ../both").exits(0).says("with 2 tests");
+    toy.run("verify 04").exits(0);
+    let toy = toy.into_handout("--only 04");
+    toy.write("exercises/04_two_times/src/main.rs", main);
+    toy.write(
+        "exercises/04_two_times/src/lib.rs",
+        DOUBLE.replace("* 2", "+ 3"),
+    );
+    let report = toy.json("check 04");
+    assert_eq!(statuses(&report, "tests/all.rs"), ["passed"]);
+    assert_eq!(statuses(&report, "tests/doc.rs"), ["wrong"]);
+}
+
+#[test]
+fn a_library_without_tests_must_compile_and_keep_its_items() {
+    let toy = Toy::new();
+    let broken = DOUBLE.replace("-> u8", "");
+    write_crate(&toy, "a", &[("Cargo.toml", PLAIN), ("src/lib.rs", DOUBLE)]);
+    toy.write("../start.rs", broken);
+    toy.run("import ../a --stub ../start.rs")
+        .exits(0)
+        .says("earns its point by compiling");
+    for (code, exit_code) in [("", 1), (DOUBLE, 0)] {
+        toy.write("exercises/04_two_times/src/lib.rs", code);
+        toy.run("check 04").exits(exit_code);
+    }
+}
+
+#[test]
+fn a_rustlings_course_keeps_its_order_its_hints_and_its_blanks() {
+    let toy = Toy::new();
+    let info = "format_version = 1\n\
+        [[exercises]]\nname = 'zeal'\ntest = false\nhint = 'Spell it out.'\n\
+        [[exercises]]\nname = 'apt'\ndir = 'tests'\nhint = 'Count.'\n";
+    let program = "fn main() {\n    println!(\"Hello\");\n}\n";
+    let tested = "fn main() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn sum() {\n        \
+        let sum = 1 + 1;\n        assert_eq!(sum, 2);\n    }\n}\n";
+    let texts = [
+        ("info.toml", info),
+        ("Cargo.toml", PLAIN),
+        ("solutions/zeal.rs", program),
+        (
+            "exercises/zeal.rs",
+            &program.replace("println", "printline"),
+        ),
+        ("solutions/tests/apt.rs", tested),
+        ("exercises/tests/apt.rs", &tested.replace("1 + 1", "???")),
+        ("exercises/tests/README.md", "# On tests\n"),
+    ];
+    write_crate(&toy, "lings", &texts);
+    toy.run("import ../lings")
+        .exits(0)
+        .says("Added 04 zeal")
+        .says("Added 05 apt");
+    assert_eq!(toy.read("exercises/05_apt/README.md"), "# On tests\n");
+    toy.run("verify 04-05").exits(0);
+    let toy = toy.into_handout("--only 04-05");
+    toy.run("hint 04 main").says("Spell it out.");
+    toy.write(
+        "exercises/04_zeal/src/main.rs",
+        program.replace("Hello", "Hi"),
+    );
+    toy.write("exercises/05_apt/src/main.rs", tested.replace("1 + 1", "2"));
+    toy.run("check 04-05").exits(0);
 }

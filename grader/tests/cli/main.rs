@@ -75,8 +75,9 @@ mod processes;
 mod programs;
 #[cfg(target_os = "linux")]
 mod ready_graders;
+mod real_tests;
+mod rebuilding;
 mod released_files;
-mod relinking;
 #[cfg(target_os = "linux")]
 mod replay_page;
 #[cfg(target_os = "linux")]

@@ -175,7 +175,9 @@ fn an_instructor_adds_blesses_verifies_and_hands_out() {
                    fn last(all: &[u8]) -> u32 { all.last().map_or(0, |byte| *byte as u32) }'";
     toy.write("solutions/04_sum/mistakes.toml", mistake);
     toy.append(CASES, "\n[[case]]\nname = 'open'\nrun.stdin = '5'\n");
-    toy.run("check 04").exits(2).says("`stdout_matches` or `exit_code`");
+    toy.run("check 04")
+        .exits(2)
+        .says("`stdout_matches` or `exit_code`");
     toy.run("bless 04").exits(0);
     assert!(toy.read(CASES).contains("got 5\ntotal 5\n"));
     toy.run("add 04 main stdin=300").exits(0);

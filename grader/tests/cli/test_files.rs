@@ -138,13 +138,11 @@ fn what_would_pass_unseen_is_refused() {
         .exits(2)
         .says("there is no file tests/secrets.rs");
     toy.replace(SETTINGS, "tests.secrets", "tests.secret");
-    toy.append(
-        BASICS,
-        "macro_rules! make { () => { #[test] fn made() {} } }\nmake!();\n",
-    );
+    toy.append(BASICS, "unknown!(a_test);\n");
     toy.run("check 04")
         .exits(2)
-        .says("tests that a macro makes");
+        .says("so its tests are not known")
+        .says("cannot find macro `unknown`");
 }
 
 #[test]

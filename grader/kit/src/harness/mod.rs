@@ -2,6 +2,7 @@
 //! together with the grader.
 
 pub mod error_text;
+pub mod libtest;
 pub mod message;
 pub mod record;
 pub mod steps;
@@ -10,23 +11,23 @@ pub mod wire;
 use message::{Message, Recording};
 use std::fs::File;
 use std::io::Seek;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::process::{ExitCode, Termination};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 use std::time::Instant;
 pub use wire::{Reader, Writer};
 
 /// The stack that calls run on: twice what a Linux program's main thread has.
 pub const STACK_BYTES: usize = 16 * 1024 * 1024;
-/// Twice what `cargo test` gives. It fits into the room that a process has beside its limit.
-const TEST_STACK_BYTES: usize = 4 * 1024 * 1024;
+/// The file of calls, in the folder in which a harness is started.
+pub const REQUESTS_FILE: &str = "requests";
 
-/// The message of the panic that stands for a test's `Err`.
-pub const TEST_RETURNED_ERROR: &str = "the test returned an error";
+static STANDARD_INPUT: LazyLock<File> =
+    LazyLock::new(|| standard_input().expect("a standard input"));
 
 /// Reads the arguments of the function with this number, calls it, and writes what it gave.
 pub type Dispatch = fn(usize, &mut Reader, &mut Writer);
 
-/// One call, as the grader writes it into the file that the harness is started with.
+/// One call, as the grader writes it into [`REQUESTS_FILE`].
 pub struct Request<'a> {
     pub function: usize,
     pub recording: Recording,
@@ -53,10 +54,9 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Answers every request in the file named by the first argument.
+/// Answers every request in [`REQUESTS_FILE`].
 pub fn serve(dispatch: Dispatch) {
-    let path = std::env::args_os().nth(1).expect("a file of requests");
-    let requests = std::fs::read(path).expect("a readable file of requests");
+    let requests = std::fs::read(REQUESTS_FILE).expect("a readable file of requests");
     std::panic::set_hook(Box::new(record::note_panic));
     // Only on a spawned thread does a stack overflow always say what it is.
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -65,34 +65,25 @@ pub fn serve(dispatch: Dispatch) {
     std::process::exit(i32::from(!finished));
 }
 
-/// Takes what a `#[test]` has returned. An `Err` is printed, as `cargo test` prints it.
-pub fn end_test(result: impl Termination) {
-    if result.report() != ExitCode::SUCCESS {
-        panic!("{TEST_RETURNED_ERROR}");
+/// Reads on to the next call, and notes the group that is announced before it.
+fn next_call<'a>(requests: &mut Reader<'a>) -> Option<Request<'a>> {
+    while !requests.is_done() {
+        let request = Request::read(requests);
+        if request.function != steps::NEXT_GROUP {
+            return Some(request);
+        }
+        steps::set_group(Reader::new(request.arguments).number() as usize);
     }
-}
-
-/// Runs a test on a thread of its own, as `cargo test` does, so that it finds every
-/// `thread_local!` fresh.
-pub fn run_test(test: fn(), out: &mut Writer) {
-    let thread = std::thread::Builder::new().stack_size(TEST_STACK_BYTES);
-    if let Err(panic) = thread.spawn(test).expect("a thread for the test").join() {
-        resume_unwind(panic);
-    }
-    out.number(0);
+    None
 }
 
 fn answer_all(dispatch: Dispatch, requests: &[u8]) {
     let home = std::env::current_dir().expect("a working folder");
-    let mut stdin = standard_input().expect("a standard input");
+    // The code may use up the files that a process can open.
+    LazyLock::force(&STANDARD_INPUT);
     let requests = &mut Reader::new(requests);
     let mut folder = String::new();
-    while !requests.is_done() {
-        let request = Request::read(requests);
-        if request.function == steps::NEXT_GROUP {
-            steps::set_group(Reader::new(request.arguments).number() as usize);
-            continue;
-        }
+    while let Some(request) = next_call(requests) {
         if request.folder != folder {
             folder.clone_from(&request.folder);
             std::env::set_current_dir(home.join(&folder)).expect("the call's folder");
@@ -100,8 +91,7 @@ fn answer_all(dispatch: Dispatch, requests: &[u8]) {
         steps::start();
         let message = answer(dispatch, &request);
         steps::finish();
-        // Standard input is a short file, so any read moves its position.
-        if stdin.stream_position().is_ok_and(|position| position > 0) {
+        if has_read_input() {
             return Message::ReadInput.send();
         }
         message.send();
@@ -122,6 +112,12 @@ fn answer(dispatch: Dispatch, request: &Request) -> Message {
         },
         Err(_) => Message::Panicked(record::take_panic().unwrap_or_default()),
     }
+}
+
+/// Standard input is a short file, so any read moves its position.
+fn has_read_input() -> bool {
+    let position = (&*STANDARD_INPUT).stream_position();
+    position.is_ok_and(|position| position > 0)
 }
 
 fn standard_input() -> std::io::Result<File> {

@@ -5,6 +5,7 @@ use super::folder::MAX_FILES;
 use super::passages::{self, Passage, PassageIndex, Secrecy, SoughtText};
 use super::skeleton::without_comments;
 use super::test_support::{self, ask_to_paste, settings_file};
+use crate::checking::listing;
 use crate::course::handout::inventory::{self, Inventory};
 use crate::course::reference::SIGNATURES_FOLDER;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
@@ -51,7 +52,8 @@ pub fn audit_folder(course: &Course, folder: &Path) -> Result<()> {
     for path in files::walk(folder, MAX_FILES)? {
         handout.insert(files::relative(&path, folder), files::read(&path)?);
     }
-    audit(course, &course.exercises(&ids)?, &released, &handout).with_context(|| {
+    let exercises = Result::<Vec<_>>::from_iter(ids.iter().map(|id| listing::read(course, id)))?;
+    audit(course, &exercises, &released, &handout).with_context(|| {
         format!(
             "{} is not safe to push; write it again with `grader handout`",
             folder.display()

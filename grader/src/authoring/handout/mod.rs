@@ -30,13 +30,14 @@ use super::scaffold::GITIGNORE;
 use super::{derived_files, own_files};
 use crate::build::rustc::toolchain::OLDEST_RUST;
 use crate::checking::{Checker, generated_file, reference};
+use crate::course::fixtures::test_file::{LISTED_TESTS_FILE, ListedTests};
 use crate::course::handout::edition;
 use crate::course::handout::integrity::NO_EDITS_NOTICE;
 use crate::course::handout::inventory;
 use crate::course::handout::ready::SYSTEMS;
 use crate::course::reference::WITHHELD_FILE;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{Course, Exercise, ExerciseId};
+use crate::course::{Course, Exercise, ExerciseId, FunctionKind};
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
@@ -220,6 +221,14 @@ fn reference_data(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
         (generated_file::FILE_NAME.into(), examples),
         (WITHHELD_FILE.into(), format!("{withheld}\n").into()),
     ]);
+    let mut tests = ListedTests::new();
+    for test in visible().filter(|case| case.function.kind == FunctionKind::Test) {
+        let of_file = tests.entry(test.function.name.clone()).or_default();
+        of_file.push(test.name.clone());
+    }
+    if !tests.is_empty() {
+        derived.insert(LISTED_TESTS_FILE.into(), serde_json::to_vec(&tests)?);
+    }
     for function in &exercise.functions() {
         if visible().any(|case| case.function.name == function.name) {
             let runs = serde_json::to_vec(&checker.reference_runs(exercise, function)?)?;

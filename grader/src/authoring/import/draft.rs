@@ -5,14 +5,17 @@ use super::manifest::{self, CrateManifest, Dependency};
 use super::notes::ImportNote;
 use super::original::{OTHER_TARGETS, OriginalCrate};
 use super::places::Places;
-use super::{lesson, test_data, test_files, unit_tests};
-use crate::course::fixtures::test_file::holds_a_test;
+use super::{completed_tests, doc_tests, lesson, test_data, test_files, unit_tests};
+use crate::course::callers::start_the_program;
 use crate::course::paths::STUB_FILE;
+use crate::course::rust::built_files::Roots;
 use crate::course::rust::edition::RustEdition;
-use crate::course::rust::sources::{LIB, Sources};
+use crate::course::rust::sources::{MAIN, Sources};
+use crate::course::settings::Permission;
 use crate::support::files;
 use crate::support::tree::Tree;
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub struct ExerciseDraft {
@@ -21,147 +24,255 @@ pub struct ExerciseDraft {
     pub edition: RustEdition,
     pub lesson: Tree,
     pub hints: Vec<String>,
+    pub roots: Roots,
     pub solution: Sources,
     /// The stub, unless it is to be derived from the solution.
     pub stub: Option<Sources>,
     /// The tests with their modules and data, by their paths in the folder `tests`.
     pub tests: Sources,
     pub dependencies: Vec<Dependency>,
+    pub allow: BTreeSet<Permission>,
+    pub needs_clean_clippy: bool,
     pub notes: Vec<ImportNote>,
+}
+
+/// An exercise's code as its author keeps it, with the unit tests still in it.
+pub struct CrateCode {
+    pub roots: Roots,
+    pub solution: Sources,
+    /// What students start from, if the author has written that.
+    pub starter: Option<Sources>,
+    pub tests: Sources,
 }
 
 impl ExerciseDraft {
     pub fn read(places: &Places) -> Result<Self> {
-        let folder = places.solution.clone();
+        let folder = &places.solution;
         let own_manifest = folder.join(manifest::NAME);
         ensure!(
             own_manifest.is_file(),
             "it is no crate; name a folder that has a {}",
             manifest::NAME
         );
-        let mut manifest = CrateManifest::read(&folder, &own_manifest)?;
+        let mut manifest = CrateManifest::read(folder, &own_manifest)?;
+        ensure!(
+            !manifest.is_proc_macro,
+            "it is a procedural macro, which the compiler would run, and a student's code is not \
+             trusted with that; import a crate that uses it"
+        );
         ensure!(
             manifest.name == manifest.name.to_lowercase(),
             "an exercise takes its crate's name, and `{}` has capitals; rename the crate",
             manifest.name
         );
-        let exercism = Exercism::read(&folder)?;
+        let exercism = Exercism::read(folder)?;
         let mut notes = Vec::new();
-        add_example_crates(&folder, &mut manifest, &mut notes)?;
+        add_example_crates(folder, &mut manifest, &mut notes)?;
         let original = OriginalCrate {
-            folder: &folder,
+            folder,
             manifest: &manifest,
         };
-        let mut solution = original.library()?;
-        let mut tests = test_files::read(&original, &mut notes)?;
-        let mut stub = match &exercism {
-            Some(exercism) => {
-                let stub = solution.clone();
-                for (name, code) in exercism.example()? {
-                    let code = original.settled(&name, code)?;
-                    solution.insert(name, code);
-                }
-                Some(stub)
-            }
-            None => separate_unit_tests(&original, &mut solution, &mut tests)?,
-        };
-        if let Some(starter) = &places.stub {
-            ensure!(
-                *starter != folder,
-                "--stub names the solution itself, which students would get"
-            );
-            let read = starter_code(starter, &original);
-            stub =
-                Some(read.with_context(|| format!("in the starter code {}", starter.display()))?);
+        let code = CrateCode::read(&original, places, exercism.as_ref(), &mut notes)?;
+        notes.extend(left_out(folder, code.roots));
+        let mut draft = Self::of_code(code, &original, notes)?;
+        if let Some(exercism) = &exercism {
+            // Exercism's folders have the better names: `all-your-base` holds `allyourbase`.
+            draft.title = as_title(&files::name_of(folder));
+            draft.hints = exercism.hints()?;
         }
+        let (title, notes) = (&draft.title, &mut draft.notes);
+        draft.lesson = lesson::files(places, &manifest, exercism.as_ref(), title, notes)?;
+        Ok(draft)
+    }
+
+    /// Makes a draft that has no lesson and no hints yet.
+    pub fn of_code(
+        mut code: CrateCode,
+        original: &OriginalCrate,
+        mut notes: Vec<ImportNote>,
+    ) -> Result<Self> {
+        let manifest = original.manifest;
+        let stub = code.separate_unit_tests(&mut notes)?;
+        let CrateCode {
+            roots,
+            solution,
+            mut tests,
+            ..
+        } = code;
         let edition = RustEdition::of_year(&manifest.edition).unwrap_or_else(|| {
             let given = RustEdition::Of2018;
             let own = manifest.edition.clone();
             notes.push(ImportNote::OtherEdition { own, given });
             given
         });
-        test_files::adapt(&mut tests, &manifest, &mut notes)?;
-        test_data::arrange(&original, &mut tests, &mut notes)?;
-        notes.extend(left_out(&folder, &solution));
+        test_files::adapt(&mut tests, &mut notes)?;
+        test_data::arrange(original, &mut tests, &mut notes)?;
+        let allow = permissions(&solution, &tests);
+        notes.extend(allow.iter().copied().map(ImportNote::Allowed));
 
-        let title = match exercism {
-            // Exercism's folders have the better names: `all-your-base` holds `allyourbase`.
-            Some(_) => as_title(&files::name_of(&folder)),
-            None => as_title(&manifest.name),
+        let is_needed = |dependency: &&Dependency| {
+            let name = [&*dependency.name.replace('-', "_")];
+            !dependency.is_for_tests || tests.mentions(&name) || solution.mentions(&name)
         };
-        let lesson = lesson::files(places, &manifest, exercism.as_ref(), &title, &mut notes)?;
-        let is_needed = |dependency: &Dependency| {
-            let name = dependency.name.replace('-', "_");
-            !dependency.is_for_tests || (dependency.folder.is_none() && tests.mentions(&[&name]))
-        };
-        manifest.dependencies.retain(is_needed);
+        let dependencies = manifest.dependencies.iter().filter(is_needed);
+        // No code can name such a crate, so none needs its name.
+        let is_keyword = syn::parse_str::<syn::Ident>(&manifest.name).is_err();
         Ok(Self {
-            name: manifest.name,
-            title,
+            name: manifest.name.clone() + if is_keyword { "_exercise" } else { "" },
+            title: as_title(&manifest.name),
             edition,
-            lesson,
-            hints: exercism.map_or(Ok(Vec::new()), |exercism| exercism.hints())?,
+            lesson: Tree::new(),
+            hints: Vec::new(),
+            dependencies: dependencies.cloned().collect(),
+            roots,
             solution,
             stub,
             tests,
-            dependencies: manifest.dependencies,
+            allow,
+            needs_clean_clippy: false,
             notes,
         })
     }
 }
 
-/// Reads the library that students start from, without its tests: those of the solution count.
-fn starter_code(path: &Path, solution: &OriginalCrate) -> Result<Sources> {
-    let mut code = Sources::default();
-    if path.is_file() {
-        let library = solution.read(LIB, path, &code)?;
-        code.insert(LIB, library);
-    } else {
-        let manifest = CrateManifest::read(path, &path.join(manifest::NAME))?;
-        let starter = OriginalCrate {
-            folder: path,
-            manifest: &manifest,
+impl CrateCode {
+    fn read(
+        original: &OriginalCrate,
+        places: &Places,
+        exercism: Option<&Exercism>,
+        notes: &mut Vec<ImportNote>,
+    ) -> Result<Self> {
+        let mut tests = test_files::read(original, notes)?;
+        let roots = match (original.has_library(), original.has_program()) {
+            (false, true) => Roots::Program,
+            (true, true) if start_the_program(&tests) => Roots::Both,
+            _ => Roots::Library,
         };
-        code = starter.library()?;
+        let mut solution = original.code(roots)?;
+        let mut starter = None;
+        if let Some(exercism) = exercism {
+            starter = Some(solution.clone());
+            for (name, code) in exercism.example()? {
+                let code = original.settled(&name, code)?;
+                solution.insert(name, code);
+            }
+        }
+        let beside = original.folder.join(STUB_FILE);
+        if let Some(path) = &places.stub {
+            ensure!(
+                *path != original.folder,
+                "--stub names the solution itself, which students would get"
+            );
+            let read = starter_code(path, original, roots);
+            starter =
+                Some(read.with_context(|| format!("in the starter code {}", path.display()))?);
+        } else if exercism.is_none() && beside.is_file() {
+            // The other files of the stub are derived.
+            let mut rest = solution.clone();
+            let units = unit_tests::take(&mut rest, &[])?;
+            let mut stub = unit_tests::stub(&rest, &units)?;
+            stub.0.extend(starter_code(&beside, original, roots)?.0);
+            starter = Some(stub);
+        }
+        // Students' own `cargo test` runs the examples that their starter code has.
+        let documented = starter
+            .as_ref()
+            .filter(|_| exercism.is_some())
+            .unwrap_or(&solution);
+        if roots != Roots::Program {
+            let file = doc_tests::file(documented, notes);
+            add_files(
+                &mut tests,
+                file.map(|text| (doc_tests::FILE, text))
+                    .into_iter()
+                    .collect(),
+            );
+        }
+        Ok(Self {
+            roots,
+            solution,
+            starter,
+            tests,
+        })
     }
-    // Starter code need not even parse, and then its tests stay where they are.
-    let mut without_tests = code.clone();
-    Ok(match unit_tests::take(&mut without_tests) {
-        Ok(_) => without_tests,
-        Err(_) => code,
-    })
+
+    /// Moves the unit tests to the others, except those that have blanks. This gives a stub, unless
+    /// one that is derived in the usual way would serve.
+    fn separate_unit_tests(&mut self, notes: &mut Vec<ImportNote>) -> Result<Option<Sources>> {
+        let Some(mut starter) = self.starter.take() else {
+            let units = unit_tests::take(&mut self.solution, &[])?;
+            let has_data = self.solution.0.keys().any(|name| !name.ends_with(".rs"));
+            let is_special = !units.0.is_empty() || has_data;
+            let stub = is_special.then(|| unit_tests::stub(&self.solution, &units));
+            add_files(&mut self.tests, units.clone());
+            return stub.transpose();
+        };
+        let mut with_blanks = Vec::new();
+        for module in unit_tests::modules_of(&self.solution)? {
+            if let Some(text) = completed_tests::file_for(&module, &starter) {
+                let name = unit_tests::file_name(&module, "completed");
+                add_files(&mut self.tests, Sources::from_iter([(name, text)]));
+                notes.push(ImportNote::TestsHaveBlanks(module.file_name.clone()));
+                with_blanks.push(module.file_name);
+            }
+        }
+        add_files(
+            &mut self.tests,
+            unit_tests::take(&mut self.solution, &with_blanks)?,
+        );
+        // Starter code need not even parse, and then its tests stay where they are.
+        let mut without_tests = starter.clone();
+        if unit_tests::take(&mut without_tests, &with_blanks).is_ok() {
+            starter = without_tests;
+        }
+        Ok(Some(starter))
+    }
 }
 
-/// Moves a plain crate's unit tests to the others. This gives a stub, unless a derived one
-/// would serve.
-fn separate_unit_tests(
-    original: &OriginalCrate,
-    solution: &mut Sources,
-    tests: &mut Sources,
-) -> Result<Option<Sources>> {
-    let units = unit_tests::take(solution)?;
-    let mut data = solution.clone();
-    data.0.retain(|name, _| !name.ends_with(".rs"));
-    let written = original.folder.join(STUB_FILE);
-    let mut stub = None;
-    if written.is_file() || !units.0.is_empty() || !data.0.is_empty() {
-        let stub = stub.insert(unit_tests::stub(solution, &units)?);
-        stub.0.extend(data.0);
-        if written.is_file() {
-            let mut own = Sources::default();
-            own.insert(LIB, original.read(LIB, &written, stub)?);
-            // It may be a copy of the library, tests and all, and it need not compile.
-            let _ = unit_tests::take(&mut own);
-            stub.0.extend(own.0);
-        }
-    }
-    for (mut name, code) in units.0 {
+/// Adds files of tests, under other names where theirs are taken.
+fn add_files(tests: &mut Sources, more: Sources) {
+    for (mut name, code) in more.0 {
         while tests.0.contains_key(&name) {
             name.insert_str(0, "src_");
         }
         tests.0.insert(name, code);
     }
-    Ok(stub)
+}
+
+/// Reads the code that students start from. `path` is a crate, or its first file alone.
+fn starter_code(path: &Path, solution: &OriginalCrate, roots: Roots) -> Result<Sources> {
+    if path.is_file() {
+        let root = roots.handed_out()[0];
+        let code = solution.read(root, path, &Sources::default())?;
+        return Ok(Sources::from_iter([(root, code)]));
+    }
+    let manifest = CrateManifest::read(path, &path.join(manifest::NAME))?;
+    let starter = OriginalCrate {
+        folder: path,
+        manifest: &manifest,
+    };
+    starter.code(roots)
+}
+
+/// What the sandbox must grant, as far as the words of the code tell.
+fn permissions(solution: &Sources, tests: &Sources) -> BTreeSet<Permission> {
+    let mentions = |words: &[&str]| solution.mentions(words) || tests.mentions(words);
+    let starts_programs = |code: &Sources| {
+        let mut texts = code.rust_files().filter_map(|(name, _)| code.text(name));
+        texts.any(|text| test_files::has_commands(&text))
+    };
+    let needs = [
+        (
+            Permission::Processes,
+            start_the_program(tests) || starts_programs(tests) || starts_programs(solution),
+        ),
+        (
+            Permission::Loopback,
+            mentions(&["TcpListener", "UdpSocket"]),
+        ),
+    ];
+    let needed = needs.into_iter().filter(|(_, is_needed)| *is_needed);
+    needed.map(|(permission, _)| permission).collect()
 }
 
 fn add_example_crates(
@@ -190,21 +301,8 @@ fn as_title(name: &str) -> String {
     first.chain(letters).collect()
 }
 
-fn left_out(folder: &Path, solution: &Sources) -> Option<ImportNote> {
+fn left_out(folder: &Path, roots: Roots) -> Option<ImportNote> {
     let mut parts = OTHER_TARGETS.to_vec();
-    parts.retain(|name| folder.join(name).exists());
-    let is_example = |line: &str| {
-        let line = line.trim_start();
-        let text = line.strip_prefix("///").or(line.strip_prefix("//!"));
-        text.is_some_and(|text| text.trim_start().starts_with("```"))
-    };
-    let sources = solution.0.keys().filter(|name| name.ends_with(".rs"));
-    let texts = Vec::from_iter(sources.filter_map(|name| solution.text(name)));
-    if texts.iter().any(|code| code.lines().any(is_example)) {
-        parts.push("any tests in doc comments");
-    }
-    if texts.iter().any(|code| holds_a_test(code)) {
-        parts.push("the tests that remain in the solution's code");
-    }
+    parts.retain(|&name| folder.join(name).exists() && !(name == MAIN && roots.has_program()));
     (!parts.is_empty()).then_some(ImportNote::PartsLeftOut { parts })
 }

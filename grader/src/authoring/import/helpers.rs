@@ -4,6 +4,7 @@ use super::manifest::{self, CrateManifest};
 use super::original::OriginalCrate;
 use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::paths::{CRATES_FOLDER, TESTS_FOLDER};
+use crate::course::rust::built_files::Roots;
 use crate::support::files;
 use crate::support::tree::{Tree, in_folder};
 use anyhow::{Context, Result, ensure};
@@ -25,7 +26,7 @@ pub fn copy(name: &str, folder: &Path, solutions: &[PathBuf], copied: &mut Tree)
         folder: &folder,
         manifest: &manifest,
     };
-    let mut code = original.library().with_context(in_helper)?;
+    let mut code = original.code(Roots::Library).with_context(in_helper)?;
     let mut texts = code.0.keys().filter_map(|name| code.text(name));
     let has_tests = texts.any(|text| holds_a_test(&text)) || folder.join(TESTS_FOLDER).is_dir();
     ensure!(
@@ -65,11 +66,13 @@ fn standalone(name: &str, manifest: &CrateManifest) -> String {
         dependencies.insert(dependency.name.clone(), source.into());
     }
     let edition = manifest.edition.as_str();
+    let is_proc_macro = manifest.is_proc_macro;
     let written = toml::toml! {
         [package]
         name = name
         edition = edition
         [lib]
+        proc-macro = is_proc_macro
         test = false
         doctest = false
     };

@@ -34,21 +34,39 @@ pub fn files(
     {
         text = files::read_text(&readme)?;
     }
-    if text.trim().is_empty() {
+    let by = (!manifest.authors.is_empty()).then(|| format!("By {}.", manifest.authors.join(", ")));
+    let credit = exercism.map(Exercism::credit).or(by);
+    let has_lesson = !text.trim().is_empty();
+    if let Some(description) = manifest.description.clone().filter(|_| !has_lesson) {
         notes.push(ImportNote::NoLesson);
-        text = (manifest.description.clone()).unwrap_or("Make the tests pass.".into());
+        text = description;
+    }
+    Ok(of_text(&text, title, credit, folder, notes))
+}
+
+/// Gives this text as a lesson, with the licence that holds in `folder`.
+pub fn of_text(
+    text: &str,
+    title: &str,
+    credit: Option<String>,
+    folder: &Path,
+    notes: &mut Vec<ImportNote>,
+) -> Tree {
+    let mut text = text.trim_end().to_owned();
+    if text.is_empty() {
+        notes.push(ImportNote::NoLesson);
+        text = "Make the checks pass.".into();
     }
     if !text.starts_with("# ") {
         text = format!("# {title}\n\n{text}");
     }
-    let by = (!manifest.authors.is_empty()).then(|| format!("By {}.", manifest.authors.join(", ")));
-    if let Some(credit) = exercism.map(Exercism::credit).or(by) {
-        text = format!("{}\n\n## Credit\n\n{credit}", text.trim_end());
+    if let Some(credit) = credit {
+        text = format!("{text}\n\n## Credit\n\n{}", credit.trim_end());
     }
-    let mut lesson = Tree::from([(README.into(), format!("{}\n", text.trim_end()).into())]);
+    let mut lesson = Tree::from([(README.into(), format!("{text}\n").into())]);
     // A handout takes the Markdown files of this folder.
     lesson.extend(licence(folder).map(|text| ("LICENSE.md".into(), text.into())));
-    Ok(lesson)
+    lesson
 }
 
 fn licence(folder: &Path) -> Option<String> {

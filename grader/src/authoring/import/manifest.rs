@@ -1,7 +1,7 @@
 //! What a crate's `Cargo.toml` says, with its default features and its workspace's part filled in.
 
 use crate::support::files;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,12 +17,16 @@ pub struct CrateManifest {
     pub description: Option<String>,
     /// The library's first file, from the crate's folder.
     pub root: String,
+    /// The first file of its program, if it has one.
+    pub program_root: String,
+    pub is_proc_macro: bool,
     /// The default features, and those that they turn on.
     pub features: BTreeSet<String>,
     pub dependencies: Vec<Dependency>,
     pub tests: Vec<CargoTarget>,
 }
 
+#[derive(Clone)]
 pub struct Dependency {
     pub name: String,
     /// Its entry in the manifest, in the long form.
@@ -46,6 +50,7 @@ pub struct CargoTarget {
 struct WrittenManifest {
     package: Table,
     lib: CargoTarget,
+    bin: Vec<CargoTarget>,
     test: Vec<CargoTarget>,
     features: BTreeMap<String, Vec<String>>,
     dependencies: Table,
@@ -69,10 +74,6 @@ impl CrateManifest {
         let Some(package) = written.package.get("name").and_then(Value::as_str) else {
             bail!("its {NAME} names no package; for a workspace, name the folders of its members");
         };
-        ensure!(
-            !written.lib.proc_macro,
-            "it is a procedural macro, and an exercise is a plain library"
-        );
         let of_workspace = |above: &Path| {
             let workspace = WrittenManifest::read(&above.join(NAME)).ok()?.workspace?;
             Some((above.to_owned(), *workspace))
@@ -122,12 +123,22 @@ impl CrateManifest {
         }
         let name = written.lib.name.as_deref().unwrap_or(package);
         let root = written.lib.path.as_deref().unwrap_or("src/lib.rs");
+        let program_root = match &written.bin[..] {
+            [
+                CargoTarget {
+                    path: Some(path), ..
+                },
+            ] => path,
+            _ => "src/main.rs",
+        };
         Ok(Self {
             name: name.replace('-', "_"),
             edition: text("edition").unwrap_or("2015".into()),
             authors: strings(field("authors")),
             description: text("description"),
             root: root.trim_start_matches("./").into(),
+            program_root: program_root.trim_start_matches("./").into(),
+            is_proc_macro: written.lib.proc_macro,
             features,
             dependencies,
             tests: written.test,

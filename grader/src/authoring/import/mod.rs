@@ -3,25 +3,28 @@
 //! The [`original`] crate is read into a [`draft`], which has a [`rehearsal`] in a course of its own
 //! in the cache. Only an exercise that passes is written into the real course, in one transaction.
 //!
-//! What the grader lacks is settled in the copy: features, [`macros`] that make tests, and modules
-//! that hold tests ([`inlining`], [`unit_tests`]). So a check needs no Cargo, and the instructor can
-//! read what runs. The [`notes`] tell of each such change.
+//! What the grader lacks is settled in the copy: features, [`doc_tests`], and modules that hold tests
+//! ([`inlining`], [`unit_tests`], [`completed_tests`]). So a check needs no Cargo, and the instructor
+//! can read what runs. The [`notes`] tell of each such change.
 
+mod completed_tests;
 mod crates;
+mod doc_tests;
 mod draft;
 mod exercism;
 mod helpers;
 mod inlining;
 mod lesson;
-mod macros;
 mod manifest;
 mod notes;
 mod original;
 pub mod places;
 mod rehearsal;
+mod rustlings;
 mod test_data;
 mod test_files;
 mod unit_tests;
+mod untested;
 
 use super::scaffold;
 use crate::build::Builder;
@@ -32,13 +35,55 @@ use crate::support::staging::Staging;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use draft::ExerciseDraft;
 use notes::ImportNote;
+use places::Elsewhere;
 use rehearsal::Rehearsal;
+use rustlings::RustlingsExercise;
 use std::path::{Path, PathBuf};
 
 pub struct Imported {
     pub id: ExerciseId,
-    pub test_count: usize,
+    pub case_count: usize,
     pub notes: Vec<ImportNote>,
+}
+
+/// One thing that is to become an exercise.
+pub enum Original {
+    Crate(PathBuf),
+    OfRustlings(RustlingsExercise),
+}
+
+impl Original {
+    /// All that lies at or under `path`, in the order in which it is to be imported.
+    pub fn all_in(path: &Path) -> Result<Vec<Self>> {
+        Ok(match rustlings::exercises_in(path)? {
+            Some(exercises) => exercises.into_iter().map(Self::OfRustlings).collect(),
+            None => places::crates_in(path)
+                .into_iter()
+                .map(Self::Crate)
+                .collect(),
+        })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        match self {
+            Self::Crate(path) => path.clone(),
+            Self::OfRustlings(exercise) => exercise.path(),
+        }
+    }
+
+    fn draft(&self, elsewhere: &Elsewhere) -> Result<ExerciseDraft> {
+        match self {
+            Self::Crate(path) => ExerciseDraft::read(&elsewhere.places_of(path)?),
+            Self::OfRustlings(exercise) => {
+                ensure!(
+                    elsewhere.stub.is_none() && elsewhere.lesson.is_none(),
+                    "a rustlings course has its own starter code and lessons; leave out --stub \
+                     and --lesson"
+                );
+                exercise.draft()
+            }
+        }
+    }
 }
 
 pub struct Importer {
@@ -51,10 +96,14 @@ pub struct Importer {
 
 impl Importer {
     /// Opens the course, and undoes what an interrupted import has left.
-    pub fn open(root: &Path, crates: &[PathBuf]) -> Result<Self> {
+    pub fn open(root: &Path, originals: &[Original]) -> Result<Self> {
         let importer = Self {
             root: root.into(),
-            solutions: Vec::from_iter(crates.iter().flat_map(|path| places::folder_of(path))),
+            solutions: Vec::from_iter(
+                originals
+                    .iter()
+                    .flat_map(|original| places::folder_of(&original.path())),
+            ),
             staging: Staging::open(&Course::cache_of(root))?,
         };
         importer.transaction().undo()?;
@@ -70,9 +119,9 @@ impl Importer {
     }
 
     /// Imports one crate. After an error, the course is as it was.
-    pub fn import(&self, places: &places::Places) -> Result<Imported> {
+    pub fn import(&self, original: &Original, elsewhere: &Elsewhere) -> Result<Imported> {
         let course = Course::find(&self.root)?;
-        let mut draft = ExerciseDraft::read(places)?;
+        let mut draft = original.draft(elsewhere)?;
         if let Some(twin) = course.exercise_ids.iter().find(|id| id.name == draft.name) {
             bail!(
                 "the course has this crate's name already, in {twin}; to import it afresh, remove \
@@ -92,7 +141,7 @@ impl Importer {
         transaction.all_or_nothing(|| transaction.write(&ready.files, &[]))?;
         Ok(Imported {
             id,
-            test_count: ready.test_count,
+            case_count: ready.case_count,
             notes: draft.notes,
         })
     }

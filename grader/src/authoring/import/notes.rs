@@ -3,6 +3,7 @@
 use crate::course::COURSE_FILE;
 use crate::course::paths::CRATES_FOLDER;
 use crate::course::rust::edition::RustEdition;
+use crate::course::settings::Permission;
 use std::fmt::{self, Display, Formatter};
 
 pub enum ImportNote {
@@ -22,9 +23,15 @@ pub enum ImportNote {
     PartsLeftOut {
         parts: Vec<&'static str>,
     },
-    MacrosExpanded {
-        file: String,
+    /// The tests in this file differ between the starter code and the solution.
+    TestsHaveBlanks(String),
+    /// The crate has no tests, and is a library.
+    OnlyCompiles,
+    /// The crate has no tests, and is a program.
+    OnlyRuns {
+        compares_output: bool,
     },
+    Allowed(Permission),
     NoLesson,
     /// The grader cannot build the crate in its own edition.
     OtherEdition {
@@ -75,9 +82,12 @@ impl ImportNote {
             | Self::TestsLeftOut { .. }
             | Self::BinaryDataLeftOut { .. }
             | Self::PartsLeftOut { .. }
+            | Self::TestsHaveBlanks(_)
             | Self::OtherEdition { .. }
             | Self::OtherVersion { .. } => true,
-            Self::MacrosExpanded { .. }
+            Self::OnlyCompiles
+            | Self::OnlyRuns { .. }
+            | Self::Allowed(_)
             | Self::NoLesson
             | Self::SolutionsCrate { .. }
             | Self::CrateAdded { .. }
@@ -106,8 +116,23 @@ impl Display for ImportNote {
                 )
             }
             Self::PartsLeftOut { parts } => write!(f, "Left out: {}.", parts.join(", ")),
-            Self::MacrosExpanded { file } => {
-                write!(f, "The tests that macros make in {file} are written out.")
+            Self::TestsHaveBlanks(file) => write!(
+                f,
+                "The starter code has other tests in {file} than the solution, so students \
+                 complete them there."
+            ),
+            Self::OnlyCompiles => write!(f, "It has no tests, so it earns its point by compiling."),
+            Self::OnlyRuns { compares_output } => write!(
+                f,
+                "It has no tests, so its program must {}.",
+                match compares_output {
+                    true => "print what the solution prints",
+                    false => "only compile and end well, whatever it prints",
+                }
+            ),
+            Self::Allowed(Permission::Processes) => write!(f, "Its code may start programs."),
+            Self::Allowed(Permission::Loopback) => {
+                write!(f, "Its code may use sockets, on a network of its own.")
             }
             Self::NoLesson => write!(f, "No lesson was found, so that is yours to write."),
             Self::OtherEdition { own, given } => write!(
@@ -139,7 +164,7 @@ impl Display for ImportNote {
             }
             Self::FreeGroup { name } => write!(
                 f,
-                "The stub passes tests/{name}.rs, so that earns no points."
+                "The stub passes the group `{name}`, so that earns no points."
             ),
             Self::Optimised => write!(f, "Its tests are slow, so it is built with optimisation."),
             Self::MoreMemory { mib } => write!(f, "Each test may use {mib} MiB."),

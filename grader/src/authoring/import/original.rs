@@ -2,7 +2,7 @@
 
 use super::manifest::CrateManifest;
 use crate::course::rust::built_files::{BuiltFiles, Roots};
-use crate::course::rust::sources::{LIB, MAX_BYTES, MAX_FILES, Sources};
+use crate::course::rust::sources::{LIB, MAIN, MAX_BYTES, MAX_FILES, Sources};
 use crate::course::rust::{cfg, edits};
 use crate::support::files;
 use anyhow::{Context, Result, ensure};
@@ -18,19 +18,37 @@ pub struct OriginalCrate<'a> {
 }
 
 impl OriginalCrate<'_> {
-    /// Reads the library, with its first file as `src/lib.rs`, and the files that it includes.
-    pub fn library(&self) -> Result<Sources> {
-        let root = self.folder.join(&self.manifest.root);
-        ensure!(
-            root.is_file(),
-            "it has no {}, and only a library can be imported; move the code that is to be \
-             tested there",
-            self.manifest.root
+    pub fn has_library(&self) -> bool {
+        self.folder.join(&self.manifest.root).is_file()
+    }
+
+    pub fn has_program(&self) -> bool {
+        self.folder.join(&self.manifest.program_root).is_file()
+    }
+
+    /// Reads the code with the files that it includes. Its first files get their usual names.
+    pub fn code(&self, roots: Roots) -> Result<Sources> {
+        let original_name = |root: &str| match root {
+            LIB => &self.manifest.root,
+            _ => &self.manifest.program_root,
+        };
+        let firsts = Vec::from_iter(
+            roots
+                .handed_out()
+                .iter()
+                .map(|root| self.folder.join(original_name(root))),
         );
-        let src = root.parent().unwrap_or(self.folder);
-        let built = BuiltFiles::read(Roots::Library, |name, so_far| {
+        for (root, path) in roots.handed_out().iter().zip(&firsts) {
+            let name = original_name(root);
+            ensure!(
+                path.is_file(),
+                "it has no {name}; move the code that is to be tested there"
+            );
+        }
+        let src = firsts[0].parent().unwrap_or(self.folder);
+        let built = BuiltFiles::read(roots, |name, so_far| {
             let path = match name.strip_prefix("src/") {
-                _ if name == LIB => root.clone(),
+                _ if [LIB, MAIN].contains(&name) => self.folder.join(original_name(name)),
                 Some(within) => src.join(within),
                 None => src.with_file_name(name),
             };
@@ -38,18 +56,19 @@ impl OriginalCrate<'_> {
                 .then(|| self.read(name, &path, so_far))
                 .transpose()
         })?;
-        let mut library = built.sources;
+        let mut code = built.sources;
         // The other Rust files may be test modules, or modules that only Exercism's example names.
         if src.ends_with("src") {
             for (name, content) in self.files_in(src)?.0 {
                 let name = format!("src/{name}");
                 let is_other = OTHER_TARGETS.iter().any(|target| name.starts_with(target));
-                if name.ends_with(".rs") && !is_other && self.folder.join(&name) != root {
-                    library.0.entry(name).or_insert(content);
+                if name.ends_with(".rs") && !is_other && !firsts.contains(&self.folder.join(&name))
+                {
+                    code.0.entry(name).or_insert(content);
                 }
             }
         }
-        Ok(library)
+        Ok(code)
     }
 
     /// Reads the files in a folder, by their paths from there. A folder that is absent has none.

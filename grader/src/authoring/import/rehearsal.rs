@@ -3,15 +3,19 @@
 use super::crates::{self, SettledCrates};
 use super::draft::ExerciseDraft;
 use super::notes::ImportNote;
+use super::untested::{self, CASES_FILE, COMPILES_FILE};
 use crate::authoring::derived_files;
 use crate::build::Builder;
-use crate::checking::{Filter, Work, attempt};
-use crate::course::fixtures::test_file::TestFile;
+use crate::checking::{Filter, Work, attempt, listing};
+use crate::course::Value;
+use crate::course::fixtures::test_file;
 use crate::course::paths::{SETTINGS_FILE, STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
+use crate::course::rust::built_files::Roots;
 use crate::course::rust::edition::RustEdition;
-use crate::course::rust::sources::LIB;
+use crate::course::rust::program;
 use crate::course::values::to_toml::quoted;
 use crate::course::{COURSE_FILE, Course, ExerciseId, LOCK_FILES, Limits};
+use crate::judge::Attempt;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::report::terminal::{self, Layout};
 use crate::run::Runner;
@@ -44,7 +48,7 @@ pub struct Rehearsal<'a> {
 pub struct ReadyExercise {
     /// All the files that the real course needs.
     pub files: Tree,
-    pub test_count: usize,
+    pub case_count: usize,
 }
 
 /// What the rehearsal has found that `exercise.toml` must say.
@@ -56,8 +60,8 @@ struct FoundSettings {
     memory_mb: Option<u32>,
     /// The groups that the stub passes.
     free_groups: Vec<String>,
-    /// The files that have tests. Each gets all the hints.
-    test_files: Vec<String>,
+    /// The files that have tests, or the program. Each gets all the hints.
+    functions: Vec<String>,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -74,13 +78,10 @@ impl<'a> Rehearsal<'a> {
             helpers,
         } = crates::settle(course, &draft.dependencies, solutions, &mut draft.notes)?;
         let mut solution = draft.solution.to_tree();
+        let first_file = draft.roots.handed_out()[0];
         match draft.stub.clone() {
-            Some(mut stub) if stub.0.len() == 1 => {
-                solution.extend(
-                    stub.0
-                        .remove(LIB)
-                        .map(|code| (STUB_FILE.into(), code.to_vec())),
-                );
+            Some(stub) if stub.0.keys().eq([first_file]) => {
+                solution.insert(STUB_FILE.into(), stub.0[first_file].to_vec());
             }
             Some(stub) => solution.extend(in_folder(STUB_FOLDER, stub.0)),
             None => {}
@@ -109,10 +110,13 @@ impl<'a> Rehearsal<'a> {
     }
 
     pub fn run(mut self) -> Result<ReadyExercise> {
-        self.list_tests()?;
-        let test_count = self.fit_limits()?;
-        let stub = self.write_settings()?.stub(self.id)?;
-        let verdict = self.judge(Work::Variant(&stub))?;
+        self.find_checks()?;
+        let case_count = self.fit_limits()?;
+        let mut verdict = self.judge_stub()?;
+        if verdict.passed() && self.settings.functions == [program::NAME] {
+            self.expect_the_solutions_output()?;
+            verdict = self.judge_stub()?;
+        }
         ensure!(
             !verdict.passed(),
             "its stub passes every test, so students would have nothing to do; name starter \
@@ -131,16 +135,22 @@ impl<'a> Rehearsal<'a> {
             self.draft.lesson.clone(),
         ));
         let files = tree::differing(&self.course.root, files);
-        Ok(ReadyExercise { files, test_count })
+        Ok(ReadyExercise { files, case_count })
     }
 
-    fn list_tests(&mut self) -> Result<()> {
-        let outline = self.write_settings()?.read_outline(self.id)?;
-        for TestFile {
-            stem, tests, gated, ..
-        } in outline.test_files
-        {
-            let name = format!("{TESTS_FOLDER}/{stem}.rs");
+    /// Finds the tests, and gives a crate without any another check.
+    fn find_checks(&mut self) -> Result<()> {
+        let course = self.write_settings()?;
+        let exercise = listing::read_with(&self.runner(&course)?, self.id)?;
+        for file in course.read_outline(self.id)?.test_files {
+            let name = test_file::name_of(&file.file);
+            let cases = exercise
+                .cases
+                .iter()
+                .filter(|case| case.function.name == name);
+            let tests = Vec::from_iter(cases.map(|case| &case.name));
+            let mut gated = file.gated;
+            gated.retain(|test| !tests.contains(&test));
             if !gated.is_empty() {
                 self.note(ImportNote::TestsLeftOut {
                     file: name.clone(),
@@ -148,14 +158,52 @@ impl<'a> Rehearsal<'a> {
                     names: gated,
                 });
             }
-            (self.settings.test_files).extend((!tests.is_empty()).then_some(name));
+            (self.settings.functions).extend((!tests.is_empty()).then_some(name));
         }
-        ensure!(
-            !self.settings.test_files.is_empty(),
-            "it has no test that the grader can run; write `#[test]`s in tests/ or in a \
-             `#[cfg(test)]` module\n{}",
-            self.possible_causes()
-        );
+        if !self.settings.functions.is_empty() {
+            return Ok(());
+        }
+        if self.draft.roots == Roots::Program {
+            self.settings.functions.push(program::NAME.into());
+            if self.draft.stub.is_none() {
+                // Any program that does nothing would mend a derived stub.
+                return self.expect_the_solutions_output();
+            }
+            self.note(ImportNote::OnlyRuns {
+                compares_output: false,
+            });
+            return self.add_fixture(CASES_FILE, untested::case_of_running(None));
+        }
+        let Some(starter) = &self.draft.stub else {
+            bail!(
+                "it has no test that the grader can run; write `#[test]`s, or name starter code \
+                 that does not compile with --stub\n{}",
+                self.possible_causes()
+            );
+        };
+        let name = format!("{TESTS_FOLDER}/{COMPILES_FILE}");
+        self.add_fixture(
+            &name,
+            untested::test_of_compiling(&self.draft.solution, starter)?,
+        )?;
+        self.settings.functions.push(name);
+        self.note(ImportNote::OnlyCompiles);
+        Ok(())
+    }
+
+    fn expect_the_solutions_output(&mut self) -> Result<()> {
+        self.add_fixture(CASES_FILE, untested::case_of_running(None))?;
+        let output = self.with_attempt(Work::Solution, |attempt| {
+            let answer = attempt.trials.first()?.outcomes.first()?.answer()?;
+            Some(answer.returned.clone())
+        })?;
+        if let Some(Value::Text(output)) = output {
+            self.add_fixture(CASES_FILE, untested::case_of_running(Some(&output)))?;
+        }
+        (self.draft.notes).retain(|note| !matches!(note, ImportNote::OnlyRuns { .. }));
+        self.note(ImportNote::OnlyRuns {
+            compares_output: true,
+        });
         Ok(())
     }
 
@@ -193,13 +241,32 @@ impl<'a> Rehearsal<'a> {
         Ok(verdict.cases.len())
     }
 
+    fn judge_stub(&mut self) -> Result<ExerciseVerdict> {
+        let stub = self.write_settings()?.stub(self.id)?;
+        self.judge(Work::Variant(&stub))
+    }
+
     fn judge(&mut self, work: Work) -> Result<ExerciseVerdict> {
+        self.with_attempt(work, |attempt| attempt.verdict)
+    }
+
+    fn with_attempt<T>(&mut self, work: Work, look: impl FnOnce(Attempt) -> T) -> Result<T> {
         let course = self.write_settings()?;
-        let exercise = course.exercise(self.id)?;
-        let mut runner = Runner::new(&course)?;
-        runner.builder.store.root = self.builder.store.root.clone();
+        let runner = self.runner(&course)?;
+        let exercise = listing::read_with(&runner, self.id)?;
         let recipe = work.recipe(&course, &exercise)?;
-        Ok(attempt::make(&runner, &exercise, recipe, &Filter::default())?.verdict)
+        Ok(look(attempt::make(
+            &runner,
+            &exercise,
+            recipe,
+            &Filter::default(),
+        )?))
+    }
+
+    fn runner<'c>(&self, course: &'c Course) -> Result<Runner<'c>> {
+        let mut runner = Runner::new(course)?;
+        runner.builder.store.root = self.builder.store.root.clone();
+        Ok(runner)
     }
 
     fn why_it_fails(&self, verdict: &ExerciseVerdict) -> String {
@@ -234,11 +301,16 @@ impl<'a> Rehearsal<'a> {
 
     /// Writes the settings as they stand, and opens the course with them.
     fn write_settings(&mut self) -> Result<Course> {
-        let name = format!("{}/{SETTINGS_FILE}", self.id.fixture_folder());
-        let text = self.settings.spell(self.draft);
+        self.add_fixture(SETTINGS_FILE, self.settings.spell(self.draft))?;
+        Ok(Course::open(self.folder)?)
+    }
+
+    /// `name` is a path from the exercise's fixture folder.
+    fn add_fixture(&mut self, name: &str, text: String) -> Result<()> {
+        let name = format!("{}/{name}", self.id.fixture_folder());
         files::write_unsynced(&self.folder.join(&name), &text)?;
         self.files.insert(name, text.into());
-        Ok(Course::open(self.folder)?)
+        Ok(())
     }
 }
 
@@ -251,6 +323,10 @@ impl FoundSettings {
         }
         if draft.edition != RustEdition::default() {
             text += &format!("edition = {}\n", quoted(draft.edition.year()));
+        }
+        if !draft.allow.is_empty() {
+            let allow = toml::Value::try_from(&draft.allow).expect("a list of words is TOML");
+            text += &format!("allow = {allow}\n");
         }
         if self.optimize {
             text += "optimize = true\n";
@@ -268,7 +344,7 @@ impl FoundSettings {
         }
         let hints = draft.hints.iter().map(|hint| toml::Value::from(&**hint));
         let hints = words::join(hints.map(|hint| format!("    {hint},\n")), "");
-        for name in self.test_files.iter().filter(|_| !hints.is_empty()) {
+        for name in self.functions.iter().filter(|_| !hints.is_empty()) {
             text += &format!("\n[functions.{}]\nhints = [\n{hints}]\n", quoted(name));
         }
         text

@@ -28,7 +28,13 @@ pub fn arrange(
     }
     for text in tests.0.keys().filter_map(|name| tests.text(name)) {
         // The student's code may open a file that the test only names.
-        for name in strings(&text).iter().filter_map(|text| named_path(text)) {
+        let strings = strings(&text);
+        let starts_at_the_crate = text.contains("CARGO_MANIFEST_DIR");
+        let paths = strings.iter().map(|path| match starts_at_the_crate {
+            true => path.trim_start_matches("{}").trim_start_matches('/'),
+            false => path,
+        });
+        for name in paths.filter_map(named_path) {
             let path = original.folder.join(name);
             if path.is_file() {
                 opened.insert(name.into(), files::read(&path)?);

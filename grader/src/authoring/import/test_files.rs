@@ -1,18 +1,18 @@
 //! A crate's test files, changed as little as the grader needs.
 
 use super::inlining::{Inlined, inline_modules, parse};
-use super::manifest::{self, CrateManifest};
+use super::manifest;
 use super::notes::ImportNote;
 use super::original::OriginalCrate;
-use super::{macros, unit_tests};
-use crate::course::fixtures::test_file::{holds_a_test, is_test_attribute};
+use crate::course::fixtures::plain_tests::is_plain;
+use crate::course::fixtures::test_file::holds_a_test;
+use crate::course::fixtures::test_source::FileItems;
 use crate::course::paths::TESTS_FOLDER;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Module, range};
 use crate::course::rust::sources::Sources;
 use crate::course::rust::tokens::{Token, Tokens};
 use anyhow::Result;
-use std::path::Path;
 
 /// Reads what lies in `tests`: a file for each of Cargo's test programs, and what they share.
 pub fn read(original: &OriginalCrate, notes: &mut Vec<ImportNote>) -> Result<Sources> {
@@ -62,7 +62,7 @@ pub fn read(original: &OriginalCrate, notes: &mut Vec<ImportNote>) -> Result<Sou
         let module = parse(&format!("{TESTS_FOLDER}/{name}"), code)?;
         let Inlined { code, taken_files } = inline_modules(&module, below, &all, &moves)?;
         inlined.extend(taken_files);
-        if holds_a_test(&code) {
+        if holds_a_test(&code) || !is_plain(&module) {
             files.0.insert(format!("{stem}.rs"), code.into());
         } else {
             empty.push(name);
@@ -98,11 +98,7 @@ fn holds_tests_below(all: &Sources, module: &str) -> bool {
 }
 
 /// Makes each file one that the grader can run.
-pub fn adapt(
-    tests: &mut Sources,
-    manifest: &CrateManifest,
-    notes: &mut Vec<ImportNote>,
-) -> Result<()> {
+pub fn adapt(tests: &mut Sources, notes: &mut Vec<ImportNote>) -> Result<()> {
     for name in Vec::from_iter(tests.0.keys().cloned()) {
         let Some(code) = tests.text(&name).filter(|_| name.ends_with(".rs")) else {
             continue;
@@ -110,21 +106,7 @@ pub fn adapt(
         let mut code = edits::apply(&code, pretty_imports(&code));
         if !name.contains('/') {
             let path = format!("{TESTS_FOLDER}/{name}");
-            code = macros::expand_tests(&path, code, notes)?;
-            code = without_commands(&parse(&path, code)?, notes);
-            for helper in manifest
-                .dependencies
-                .iter()
-                .filter(|dependency| dependency.is_for_tests)
-            {
-                let helper_name = helper.name.replace('-', "_");
-                if let Some(folder) = &helper.folder
-                    && Sources::from_texts([(&*name, &*code)]).mentions(&[&helper_name])
-                {
-                    add_helper(tests, &helper_name, folder)?;
-                    code = with_module(&parse(&path, code)?, &helper_name);
-                }
-            }
+            code = without_builds(&parse(&path, code)?, notes);
         }
         tests.0.insert(name, code.into());
     }
@@ -152,10 +134,19 @@ fn pretty_imports(code: &str) -> Vec<Edit> {
     (0..tokens.list.len()).filter_map(removal).collect()
 }
 
-/// Removes the tests that start another program, such as Cargo, which `grade` would not allow.
-fn without_commands(module: &Module, notes: &mut Vec<ImportNote>) -> String {
-    let mut functions = Vec::new();
-    add_functions(&module.items, &mut functions);
+/// Whether the code starts programs. A type of the exercise's may be called `Command` too.
+pub fn has_commands(code: &str) -> bool {
+    code.contains("process::") && code.contains("Command::new(")
+}
+
+/// Removes the tests that run Cargo or the compiler, for which a sandbox has no room.
+fn without_builds(module: &Module, notes: &mut Vec<ImportNote>) -> String {
+    let text = &module.file.text;
+    let names_a_tool = ["\"cargo\"", "\"CARGO\"", "\"rustc\"", "\"RUSTC\""];
+    if !has_commands(text) || !names_a_tool.iter().any(|name| text.contains(name)) {
+        return text.clone();
+    }
+    let mut functions = FileItems::of(module).functions;
     let says = |function: &syn::ItemFn, words: &[String]| {
         let words = Vec::from_iter(words.iter().map(String::as_str));
         Sources::from_texts([("", module.text(&function.block))]).mentions(&words)
@@ -163,76 +154,25 @@ fn without_commands(module: &Module, notes: &mut Vec<ImportNote>) -> String {
     let mut starters = vec!["Command".to_owned()];
     let mut edits = Vec::new();
     let mut names = Vec::new();
-    // A type of the exercise's may have that name too.
-    let text = &module.file.text;
-    if !text.contains("process::") || !text.contains("Command::new(") {
-        return text.clone();
-    }
     while let Some(at) = functions
         .iter()
-        .position(|function| says(function, &starters))
+        .position(|function| says(function.item, &starters))
     {
         let function = functions.remove(at);
-        match function.attrs.iter().any(is_test_attribute) {
-            true => {
-                let lines = module.text(function).matches('\n').collect();
-                edits.push((range(function), lines));
-                names.push(function.sig.ident.to_string());
-            }
-            false => starters.push(function.sig.ident.to_string()),
+        let name = function.item.sig.ident.to_string();
+        let lines = module.text(function.item).matches('\n').collect();
+        edits.push((range(function.item), lines));
+        match function.is_some_test() {
+            true => names.push(name),
+            false => starters.push(name),
         }
     }
     if !names.is_empty() {
         notes.push(ImportNote::TestsLeftOut {
             file: module.file.path.clone(),
-            why: "a test may not start another program",
+            why: "a test may not run Cargo or the compiler",
             names,
         });
     }
     edits::apply(text, edits)
-}
-
-fn add_functions<'i>(items: &'i [syn::Item], found: &mut Vec<&'i syn::ItemFn>) {
-    for item in items {
-        match item {
-            syn::Item::Fn(function) => found.push(function),
-            syn::Item::Mod(child) if let Some((_, items)) = &child.content => {
-                add_functions(items, found);
-            }
-            _ => {}
-        }
-    }
-}
-
-/// A crate that only the tests use, and that no registry has, becomes a module that they share.
-fn add_helper(tests: &mut Sources, name: &str, folder: &Path) -> Result<()> {
-    let manifest = &CrateManifest::read(folder, &folder.join(manifest::NAME))?;
-    let mut library = OriginalCrate { folder, manifest }.library()?;
-    unit_tests::take(&mut library)?;
-    for (file, content) in library.rust_in_src().0 {
-        let file = match &file["src/".len()..] {
-            "lib.rs" => "mod.rs",
-            other => other,
-        };
-        tests.0.insert(format!("{name}/{file}"), content);
-    }
-    Ok(())
-}
-
-/// Declares a module, and lets each module of the file name it as it would a crate.
-fn with_module(module: &Module, name: &str) -> String {
-    fn import(items: &[syn::Item], name: &str, edits: &mut Vec<Edit>) {
-        for item in items {
-            if let syn::Item::Mod(child) = item
-                && let Some((braces, items)) = &child.content
-            {
-                let end = braces.span.close().byte_range().start;
-                edits.push((end..end, format!("\n    use super::{name};\n")));
-                import(items, name, edits);
-            }
-        }
-    }
-    let mut edits = Vec::new();
-    import(&module.items, name, &mut edits);
-    edits::apply(&module.file.text, edits) + &format!("\nmod {name};\n")
 }

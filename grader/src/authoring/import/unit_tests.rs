@@ -2,10 +2,12 @@
 //! cannot edit them, and are compiled inside the crate again.
 
 use super::inlining::{inline_modules, parse};
-use crate::course::fixtures::test_file::{INSIDE, holds_a_test, is_test_attribute};
+use crate::course::fixtures::plain_tests::is_plain;
+use crate::course::fixtures::test_file::holds_a_test;
+use crate::course::fixtures::test_placement::INSIDE;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{self, Module, is_public, range};
-use crate::course::rust::sources::Sources;
+use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::stub;
 use crate::course::rust::tokens::Tokens;
 use anyhow::Result;
@@ -14,12 +16,27 @@ use std::ops::Range;
 /// These marks enclose an item's own visibility while it passes for public.
 const DISGUISE: [&str; 2] = ["pub /*grader<", ">grader*/ "];
 
-/// Removes the tests from the code, and gives a file of tests for each file that had some.
-pub fn take(code: &mut Sources) -> Result<Sources> {
+/// The files of the crate that unit tests belong to: the library, or else the program.
+pub fn modules_of(code: &Sources) -> Result<Vec<Module>> {
+    Ok(match code.0.contains_key(LIB) {
+        true => modules::parse_crate(code, ".")?,
+        false => modules::parse_program(code, ".")?,
+    })
+}
+
+/// Names a file for the tests of this module, such as `unit_shapes.rs` for the kind `unit`.
+pub fn file_name(module: &Module, kind: &str) -> String {
+    let path = format!("{kind}::{}", module.prefix.replace("r#", ""));
+    format!("{}.rs", path.trim_end_matches(':').replace("::", "_"))
+}
+
+/// Removes the tests from the code, and gives a file of tests for each file that had some. The
+/// files that `spared` names stay as they are.
+pub fn take(code: &mut Sources, spared: &[String]) -> Result<Sources> {
     let mut files = Sources::default();
-    for module in modules::parse_crate(code, ".")? {
+    for module in modules_of(code)? {
         // The file of a test module has gone with its parent's tests.
-        if !code.0.contains_key(&module.file_name) {
+        if !code.0.contains_key(&module.file_name) || spared.contains(&module.file_name) {
             continue;
         }
         let mut removals = Vec::new();
@@ -37,12 +54,11 @@ pub fn take(code: &mut Sources) -> Result<Sources> {
             code.0.insert(module.file_name.clone(), rest.into());
         }
         let tests = inlined.code;
-        if holds_a_test(&tests) {
+        if holds_a_test(&tests) || !is_plain(&parse(&module.file_name, tests.clone())?) {
             let path = format!("crate::{}", module.prefix.replace("r#", ""));
             let path = path.trim_end_matches(':');
-            let name = path.replacen("crate", "unit", 1).replace("::", "_");
             let text = format!("{INSIDE} {path}\nuse super::*;\n\n{}\n", tests.trim_end());
-            files.0.insert(format!("{name}.rs"), text.into());
+            files.insert(file_name(&module, "unit"), text);
         }
     }
     Ok(files)
@@ -55,7 +71,7 @@ fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec
         let attributes = attributes_of(item);
         if (attributes.iter())
             .any(|attribute| is_for_tests(attribute) || holds_a_test(module.text(attribute)))
-            || matches!(item, syn::Item::Fn(_) if attributes.iter().any(is_test_attribute))
+            || matches!(item, syn::Item::Macro(call) if call.ident.is_none() && holds_a_test(module.text(call)))
         {
             let Range { start, end } = range(item);
             let before = &module.file.text[..start];
@@ -107,7 +123,8 @@ fn attributes_of(item: &syn::Item) -> &[syn::Attribute] {
     }
 }
 
-/// A derived stub that also keeps the private types, and the private functions that `tests` name.
+/// A derived stub that also keeps the private types, the private functions that `tests` name, and
+/// the data files.
 pub fn stub(solution: &Sources, tests: &Sources) -> Result<Sources> {
     let texts = tests.0.keys().filter_map(|name| tests.text(name));
     let tokens = Vec::from_iter(
@@ -117,17 +134,20 @@ pub fn stub(solution: &Sources, tests: &Sources) -> Result<Sources> {
     );
     let is_named = |name: &syn::Ident| tokens.iter().any(|token| token.is(&name.to_string()));
     let mut disguised = solution.clone();
-    for module in modules::parse_crate(solution, ".")? {
+    for module in modules_of(solution)? {
         let mut edits = Vec::new();
         disguise(&module, &module.items, &is_named, &mut edits);
         let text = edits::apply(&module.file.text, edits);
         disguised.0.insert(module.file_name, text.into());
     }
-    let mut stub = stub::derive(&disguised, ".", &[])?;
+    let mut stub = stub::of_modules(modules_of(&disguised)?, &disguised, &[]);
     for code in stub.0.values_mut() {
         let text = String::from_utf8_lossy(code).replace(DISGUISE[0], "");
         *code = text.replace(DISGUISE[1], "").into();
     }
+    let data = solution.0.iter().filter(|(name, _)| !name.ends_with(".rs"));
+    stub.0
+        .extend(data.map(|(name, content)| (name.clone(), content.clone())));
     Ok(stub)
 }
 

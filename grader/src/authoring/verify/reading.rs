@@ -56,7 +56,8 @@ fn uncalled_functions(exercise: &Exercise) -> Vec<Problem> {
             .callable
             .as_ref()
             .is_ok_and(|function| function.is_program());
-        let may_be_reached = has_other_callers && is_own && !is_program;
+        let may_be_reached =
+            is_own && has_other_callers && (!is_program || exercise.calls(FunctionKind::Test));
         if !declared.provided && !is_called && !may_be_reached {
             let help = format!(
                 "run `grader add {} {name} NAME=VALUE …`; or make it private, or mark it \

@@ -6,9 +6,10 @@ use crate::checking::attempt;
 use crate::checking::generated;
 use crate::checking::inspection::Callers;
 use crate::checking::inspection::constraints::ConstraintCheck;
-use crate::checking::{Checker, Filter, Work};
+use crate::checking::{Checker, Filter, Work, listing};
 use crate::confine::Confinement;
 use crate::course::constraints::Constraint;
+use crate::course::fixtures::test_file::TestFile;
 use crate::course::{Case, Exercise, FunctionKind, Problem};
 use crate::judge::Attempt;
 use crate::judge::verdict::CaseVerdict;
@@ -41,10 +42,39 @@ pub fn gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
     for (case, (once, again)) in exercise.cases.iter().zip(verdicts) {
         gaps.extend(case_gap(exercise, case, once, again));
     }
+    gaps.extend(overlooked_tests(checker, exercise)?);
     gaps.extend(idle_constraints(checker, exercise, &first)?);
     if first.verdict.passed() {
         gaps.extend(constants::gaps(checker, exercise, &first)?);
         gaps.extend(unrepeatable_cases(checker, exercise)?);
+    }
+    Ok(gaps)
+}
+
+/// The tests of a plain file are read off its text. This holds them against libtest's own list.
+fn overlooked_tests(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>> {
+    let mut files = checker.course.read_outline(exercise.id())?.test_files;
+    let is_completed =
+        |file: &TestFile| (file.tests.iter()).any(|test| test.function.is_completed_by_student());
+    files.retain(|file| !file.needs_listing && !is_completed(file));
+    let texts = Vec::from_iter(files.iter().map(|file| file.file.clone()));
+    let mut gaps = Vec::new();
+    if !texts.is_empty() {
+        for (file, tests) in listing::list(&checker.runner, exercise, &texts)? {
+            let is_a_case = |test: &&String| {
+                (exercise.cases.iter())
+                    .any(|case| case.function.name == file && case.name == **test)
+            };
+            gaps.extend(tests.iter().filter(|test| !is_a_case(test)).map(|test| {
+                Problem::new(
+                    format!(
+                        "the grader has overlooked the test `{test}` in {}/{file}",
+                        exercise.id().fixture_folder()
+                    ),
+                    "write it as a function with a plain `#[test]`",
+                )
+            }));
+        }
     }
     Ok(gaps)
 }

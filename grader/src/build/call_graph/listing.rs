@@ -103,11 +103,24 @@ impl<'t> LlvmListing<'t> {
         self.text(function, "name")
     }
 
+    /// The path of a function from its crate's root, as in `tests::empty`.
+    pub fn path(&self, function: MetadataId) -> String {
+        let scopes = std::iter::successors(Some(function), |&id| self.follow(id, "scope"));
+        let mut names = Vec::from_iter(scopes.map_while(|id| self.name(id)));
+        // The last is the crate.
+        names.pop();
+        names.reverse();
+        names.join("::")
+    }
+
+    fn follow(&self, id: MetadataId, key: &str) -> Option<MetadataId> {
+        leading_number(self.field(id, key)?.strip_prefix('!')?)
+    }
+
     /// The line that this information is about. Its path has `/` on every system.
     pub fn location(&self, id: MetadataId) -> Option<Location> {
-        let follow = |id, key| leading_number(self.field(id, key)?.strip_prefix('!')?);
-        let mut scopes = std::iter::successors(Some(id), |&id| follow(id, "scope"));
-        let file = scopes.find_map(|id| follow(id, "file"))?;
+        let mut scopes = std::iter::successors(Some(id), |&id| self.follow(id, "scope"));
+        let file = scopes.find_map(|id| self.follow(id, "file"))?;
         Some(Location {
             file: self.text(file, "filename")?.replace('\\', "/"),
             line: leading_number(self.field(id, "line")?)?,

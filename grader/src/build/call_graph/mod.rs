@@ -47,7 +47,7 @@ pub(crate) struct Link {
 #[derive(Default)]
 pub(crate) struct CallGraph {
     pub instances: Vec<Instance>,
-    /// What the harness uses on the line of each function that it calls.
+    /// Each test itself, and what the harness uses on the line of each function that it calls.
     starts: Vec<(ItemPath, Link)>,
 }
 
@@ -82,6 +82,9 @@ impl CallGraph {
     ) -> Self {
         let all = listings.iter().flat_map(|listing| &listing.functions);
         let positions = BTreeMap::from_iter(all.map(|function| function.symbol).zip(0..));
+        let tests = BTreeMap::from_iter(functions.iter().filter_map(|function| {
+            Some((function.libtest_name()?.replace("r#", ""), &function.path))
+        }));
         let mut graph = Self::default();
         for listing in listings {
             let spot = |id| listing.location(id).and_then(&spot_at);
@@ -103,6 +106,14 @@ impl CallGraph {
                         graph.starts.push((called.path.clone(), link));
                     }
                     links.push(link);
+                }
+                // The program's listing comes first, and the library's may have the same paths.
+                if std::ptr::eq(listing, &listings[0])
+                    && let Some(&test) = listed.metadata.and_then(|id| tests.get(&listing.path(id)))
+                {
+                    let to = graph.instances.len();
+                    let (how, at) = (How::Call, None);
+                    graph.starts.push((test.clone(), Link { to, how, at }));
                 }
                 let name = listed.metadata.and_then(|id| listing.name(id));
                 let start = listed.metadata.and_then(spot);
@@ -156,6 +167,9 @@ impl Builder<'_> {
         let recipe = recipe.with_copy(copy);
         let built = match recipe.kind() {
             FunctionKind::Program => self.build(&recipe, Flavor::Listed)?.map(drop),
+            _ if !recipe.package.sources.0.contains_key(LIB) => {
+                self.build(&recipe, Flavor::Listed)?.map(drop)
+            }
             FunctionKind::Own | FunctionKind::Driver | FunctionKind::Test => {
                 let mut libraries = self.prerequisites_of(&recipe, Flavor::Listed)?;
                 self.add_library(&recipe.package, &mut libraries)?.map(drop)

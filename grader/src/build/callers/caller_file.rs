@@ -3,10 +3,9 @@
 
 use super::hosting::{self, PRETTY_ASSERTIONS, STANDARD_MACROS};
 use crate::build::rustc::diagnostic::Diagnostic;
-use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
-use crate::course::rust::cfg;
+use crate::course::fixtures::test_placement::TestPlacement;
 use crate::course::rust::edits::{self, Edit};
-use crate::course::rust::modules::{Import, Module, imports, is_public, range};
+use crate::course::rust::modules::{Import, Module, imports, range};
 use crate::course::{Function, Sources, TextFile};
 use crate::support::words::join;
 use anyhow::{Result, anyhow};
@@ -16,9 +15,8 @@ use syn::spanned::Spanned;
 
 pub struct CallerFile {
     file: Arc<TextFile>,
-    /// The path of the student's module in which the file is compiled, if it holds unit tests.
-    pub parent: Option<Vec<String>>,
-    /// The edits that make tests into public functions, and give them the standard macros.
+    pub placement: TestPlacement,
+    /// The edits that give the code the standard macros, whatever the student has defined.
     edits: Vec<Edit>,
     items: Vec<RemovableItem>,
     /// The names that are gone, in the order of their removal.
@@ -55,16 +53,14 @@ impl CallerFile {
             let module = Module::parse(file.clone())?;
             let mut read = Self {
                 file: file.clone(),
-                parent: parent_module(file)?,
+                placement: TestPlacement::of(file)?,
                 edits: Vec::new(),
                 items: Vec::new(),
                 removed: Vec::new(),
                 is_emptied: false,
             };
-            if read.parent.is_some() {
-                read.edits = cfg::switch_on(&file.text, &["test".into()]);
-                read.edits
-                    .extend(hosting::standard_macros(&module, student));
+            if read.placement != TestPlacement::Outside {
+                read.edits = hosting::standard_macros(&module, student);
             }
             read.add(&module, &module.items, file.text.len());
             Ok(read)
@@ -164,7 +160,6 @@ impl CallerFile {
             let mut single_imports = Vec::new();
             match item {
                 syn::Item::Mod(child) if let Some((braces, items)) = &child.content => {
-                    self.make_public(&child.vis, range(&child.mod_token));
                     macros.retain(|name| child.ident != name);
                     self.add(module, items, braces.span.close().byte_range().start);
                     continue;
@@ -176,12 +171,6 @@ impl CallerFile {
                 syn::Item::Use(used) => {
                     let all = imports(&used.tree).into_iter();
                     single_imports.extend(all.map(|import| single_import(module, used, import)));
-                }
-                syn::Item::Fn(function) if function.attrs.iter().any(is_test_attribute) => {
-                    for attribute in function.attrs.iter().filter(is_for_the_test_runner) {
-                        self.blank(module, attribute);
-                    }
-                    self.make_public(&function.vis, range(&function.sig));
                 }
                 syn::Item::Fn(function) if function.sig.ident == "main" => {
                     self.blank(module, function);
@@ -217,18 +206,6 @@ impl CallerFile {
         self.edits.push((end..end, import));
     }
 
-    fn make_public(&mut self, visibility: &syn::Visibility, keyword: Range<usize>) {
-        match visibility {
-            syn::Visibility::Inherited => self
-                .edits
-                .push((keyword.start..keyword.start, "pub ".into())),
-            restricted if !is_public(restricted) => {
-                self.edits.push((range(restricted), "pub".into()))
-            }
-            _ => {}
-        }
-    }
-
     fn blank(&mut self, module: &Module, syntax: &impl Spanned) {
         let bytes = range(syntax);
         self.edits
@@ -250,11 +227,6 @@ fn mentions(error: &Diagnostic, name: &str) -> bool {
 
 fn is_pretty_assertion(import: &Import) -> bool {
     import.path == [PRETTY_ASSERTIONS, &import.name] && STANDARD_MACROS.contains(&&*import.name)
-}
-
-fn is_for_the_test_runner(attribute: &&syn::Attribute) -> bool {
-    let names = ["test", "ignore", "should_panic"];
-    names.iter().any(|name| attribute.path().is_ident(name))
 }
 
 /// Whether the item gives something the name `std`.

@@ -1,10 +1,11 @@
 //! Keeps what a student's crate says for itself from reaching the tests and the harness inside it.
 
+use crate::course::fixtures::test_file::holds_a_test;
+use crate::course::rust::cfg;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module};
-use crate::course::rust::source_file::SourceFile;
-use crate::course::rust::sources::{LIB, Sources};
-use crate::course::rust::tokens::Token::{Open, Punct};
+use crate::course::rust::sources::Sources;
+use crate::course::rust::tokens::Token::{Close, Open, Punct};
 use crate::course::rust::tokens::Tokens;
 
 /// Tests get these macros by name, as a student's own would come in with `use their_crate::*`.
@@ -29,15 +30,13 @@ pub const PRETTY_ASSERTIONS: &str = "pretty_assertions";
 /// The crate has compiled with these attributes, and means the same without them.
 const ATTRIBUTES: [&str; 4] = ["no_std", "no_implicit_prelude", "no_main", "crate_name"];
 
-/// Turns the [`ATTRIBUTES`] into ones that do nothing, and leaves the name `main` to the harness.
+/// Turns the [`ATTRIBUTES`] into ones that do nothing.
 pub fn make_room(sources: &mut Sources) {
     for (name, content) in &mut sources.0 {
         let is_there = |word: &str| memchr::memmem::find(content, word.as_bytes()).is_some();
-        if name.ends_with(".rs") && (is_there("main") || ATTRIBUTES.into_iter().any(is_there)) {
+        if name.ends_with(".rs") && ATTRIBUTES.into_iter().any(is_there) {
             let tokens = content.tokens();
-            let main = own_main(content).filter(|_| name == LIB);
-            let edits = attributes(tokens).chain(main).collect();
-            *content = edits::apply(tokens.text(), edits).into();
+            *content = edits::apply(tokens.text(), attributes(tokens).collect()).into();
         }
     }
 }
@@ -57,12 +56,52 @@ fn attributes(tokens: &Tokens) -> impl Iterator<Item = Edit> {
     })
 }
 
-fn own_main(file: &SourceFile) -> Option<Edit> {
-    let definitions = file.definitions();
-    let main = definitions
-        .outermost("main")
-        .filter(|main| main.depth == 0)?;
-    Some((file.tokens().bytes(main.keyword + 1), "grader_main".into()))
+/// Takes the student's own tests out of the build, as they need not compile. `cfg(test)` holds in
+/// the rest only if the `stub` has code for tests alone, so any other is tested as all others get it.
+pub fn without_own_tests(sources: &mut Sources, stub: impl Fn() -> Option<Sources>) {
+    if !sources.mentions(&["test"]) {
+        return;
+    }
+    let keeps_cfg_test = stub().is_some_and(|stub| has_code_for_tests(&stub));
+    for name in Vec::from_iter(sources.rust_files().map(|(name, _)| name.clone())) {
+        if let Some(code) = sources.text(&name) {
+            let mut code = edits::apply(&code, own_tests(&code));
+            if !keeps_cfg_test {
+                code = edits::apply(&code, conditions_on_tests(&code));
+            }
+            sources.insert(name, code);
+        }
+    }
+}
+
+fn has_code_for_tests(code: &Sources) -> bool {
+    let mut texts = code.rust_files().filter_map(|(name, _)| code.text(name));
+    texts.any(|text| !conditions_on_tests(&edits::apply(&text, own_tests(&text))).is_empty())
+}
+
+/// The edits that switch `test` off wherever it is a condition.
+fn conditions_on_tests(code: &str) -> Vec<Edit> {
+    cfg::switch_off(code, &["test".into()])
+}
+
+/// The edits that leave out each `#[test]`, and each module of tests.
+fn own_tests(code: &str) -> Vec<Edit> {
+    let tokens = Tokens::with_tests(code);
+    let leaves_out = |at: usize| match &tokens.list[at..] {
+        [Punct('#'), Open('['), test, Close, ..] if test.is("test") => {
+            Some((tokens.bytes(at + 2), "cfg(any())".into()))
+        }
+        [cfg, Open('('), test, Close, Close, keyword, name, ..]
+            if cfg.is("cfg") && test.is("test") && keyword.is("mod") =>
+        {
+            let body = tokens.body(at + 6);
+            let has_test = body.is_some_and(|body| holds_a_test(&code[tokens.bytes_of_tree(body)]));
+            (has_test || name.is_one_of(&["test", "tests"]))
+                .then(|| (tokens.bytes(at + 2), "any()".into()))
+        }
+        _ => None,
+    };
+    (0..tokens.list.len()).filter_map(leaves_out).collect()
 }
 
 /// Edits that give their paths to the standard macros in `tests`, where the student has defined

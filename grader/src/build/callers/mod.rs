@@ -2,31 +2,27 @@
 //! test.
 //!
 //! An item that the compiler refuses is left out, and the file is compiled again, so only the cases
-//! that need that item fail. A test is a function that is expected to return `()`, or to panic.
+//! that need that item fail. Drivers get a harness, and tests are built with `--test`.
 //!
 //! - [`caller_file`] leaves items out.
-//! - [`unit_tests`] puts a file of unit tests into a copy of the crate, and [`hosting`] keeps that
-//!   crate from changing what they mean.
-//! - [`interface`] says when an edit of the crate leaves its callers' objects as they are.
+//! - [`test_programs`] compiles a file of tests, outside the crate or inside a copy of it.
+//! - [`hosting`] keeps that copy from changing what the tests mean.
 
 mod caller_file;
 mod hosting;
-mod interface;
-mod unit_tests;
+mod test_programs;
 
 use super::harness::{self, Position};
 use super::libraries::Libraries;
 use super::rustc::diagnostic::Diagnostic;
-use super::rustc::{Compiled, Interface, Job, Strictness, Target};
-use super::{Builder, Built, Flavor, Misfit, Recipe, SignatureError};
-use crate::course::rust::function::{FunctionKind, TESTS_CRATE, UNIT_TESTS_CRATE};
-use crate::course::rust::sources::LIB;
-use crate::course::{Function, Sources};
-use anyhow::{Context, Result};
+use super::rustc::{Compiled, Job, Strictness, Target};
+use super::{Builder, Built, Flavor, Misfit, Package, Program, Recipe, SignatureError};
+use crate::course::rust::function::FunctionKind;
+use crate::course::{Function, Sources, TextFile};
+use anyhow::{Context, Result, bail};
 use caller_file::CallerFile;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use unit_tests::MissingFile;
 
 /// The compiler stops after its first failing pass, and each removal can fail more code. After
 /// this many rounds, the whole file is given up.
@@ -41,11 +37,20 @@ struct Callers {
 }
 
 impl Callers {
+    fn of(file: &Arc<TextFile>, recipe: &Recipe) -> Result<Self> {
+        Ok(Self {
+            file: CallerFile::of(file, &recipe.package.sources)?,
+            functions: recipe.functions.clone(),
+            misfits: BTreeMap::new(),
+        })
+    }
+
     /// Leaves out what these errors point at, and says whether there was any such thing.
     fn remove_at(&mut self, errors: &[Diagnostic]) -> bool {
         let mut is_progress = false;
         for error in errors {
-            if let Some(function) = harness::function_at(error, &self.functions) {
+            let called = harness::function_at(error, &self.functions);
+            if let Some(function) = called.filter(|function| function.kind != FunctionKind::Test) {
                 let cause = self.file.root_cause(error);
                 add_misfit(&mut self.misfits, function, cause);
                 is_progress = true;
@@ -90,25 +95,65 @@ fn add_misfit(misfits: &mut BTreeMap<String, Misfit>, function: &Function, cause
 impl Builder<'_> {
     /// Builds a recipe whose functions are those of one file.
     pub(super) fn build_callers(&self, recipe: &Recipe, mut libraries: Libraries) -> Result<Built> {
+        let mut callers = Callers::of(&recipe.functions[0].place.file, recipe)?;
+        if recipe.kind() == FunctionKind::Test {
+            return self.build_tests(recipe, &mut callers, libraries);
+        }
         let warnings = match self.add_library(&recipe.package, &mut libraries)? {
             Built::Compiled(warnings) => warnings,
             Built::Failed(failure) => return Ok(Built::Failed(failure)),
         };
-        let mut callers = Callers {
-            file: CallerFile::of(&recipe.functions[0].place.file, &recipe.package.sources)?,
-            functions: recipe.functions.clone(),
-            misfits: BTreeMap::new(),
+        let compile = |callers: &Callers| self.compile_drivers(recipe, callers, &libraries);
+        let built = self.build_what_fits(recipe, &mut callers, &libraries, compile)?;
+        Ok(built.map(|program| Program {
+            warnings,
+            ..program
+        }))
+    }
+
+    /// Builds a whole file of tests with the solution, so that libtest can list them.
+    pub fn build_for_listing(&self, solution: &Recipe, file: &Arc<TextFile>) -> Result<Program> {
+        let recipe = Recipe {
+            functions: Vec::new(),
+            ..solution.clone()
         };
+        let mut callers = Callers::of(file, &recipe)?;
+        let libraries = self.prerequisites_of(&recipe, Flavor::Plain)?;
+        let error = match self.build_tests(&recipe, &mut callers, libraries)? {
+            Built::Failed(failure) => failure.errors.first().cloned(),
+            Built::Compiled(program) => match callers.file.first_cause() {
+                None => return Ok(program),
+                cause => cause.cloned(),
+            },
+        };
+        bail!(
+            "{} cannot be compiled with {}, so its tests are not known:\n\n{}",
+            file.path,
+            recipe.package.folder,
+            error
+                .map(|error| error.rendered)
+                .unwrap_or_default()
+                .trim_end()
+        )
+    }
+
+    /// Compiles the file again and again, each time without what the compiler has refused.
+    fn build_what_fits(
+        &self,
+        recipe: &Recipe,
+        callers: &mut Callers,
+        libraries: &Libraries,
+        compile: impl Fn(&Callers) -> Result<Compiled>,
+    ) -> Result<Built> {
         let mut rounds = 0;
         loop {
-            let compiled = self.compile_callers(recipe, &callers, &libraries)?;
+            let compiled = compile(callers)?;
             if let Some(executable) = compiled.file {
                 if recipe.kind() == FunctionKind::Test {
                     callers.fail_all_for_an_unneeded_item();
                 }
-                let mut program = self.program(executable, callers.functions, &libraries);
-                program.misfits = callers.misfits;
-                program.warnings = warnings;
+                let mut program = self.program(executable, callers.functions.clone(), libraries);
+                program.misfits = callers.misfits.clone();
                 program.reads_outside |= compiled.reads_outside;
                 return Ok(Built::Compiled(program));
             }
@@ -126,99 +171,42 @@ impl Builder<'_> {
         }
     }
 
-    /// Compiles a program that calls the recipe's crate. While that is being edited, the program
-    /// is compiled incrementally, or only linked again.
-    pub(super) fn compile_caller(
-        &self,
-        mut job: Job,
-        recipe: &Recipe,
-        libraries: &Libraries,
-    ) -> Result<Compiled> {
-        job.incremental = libraries.is_incremental(&recipe.package);
-        if job.incremental
-            && libraries.flavor == Flavor::Plain
-            && let Some(digest) = interface::of(recipe)
-        {
-            let library = &recipe.package.name;
-            let interface = Interface { library, digest };
-            return self.compiler().compile_or_relink(&job, &interface);
-        }
-        self.compiler().compile(&job)
-    }
-
-    fn compile_callers(
+    fn compile_drivers(
         &self,
         recipe: &Recipe,
         callers: &Callers,
         libraries: &Libraries,
     ) -> Result<Compiled> {
         let file = &callers.file;
-        let are_tests = recipe.kind() == FunctionKind::Test;
-        let mut sources = if are_tests {
-            self.course.test_support(file.folder())?
-        } else {
-            Sources::default()
-        };
-        sources.insert(file.name(), file.text());
-        if are_tests && let Some(parent) = &file.parent {
-            return self.compile_unit_tests(recipe, callers, parent, sources, libraries);
-        }
-
+        let mut sources = Sources::from_texts([(file.name(), &*file.text())]);
         let harness = harness::source(&callers.functions, Position::Inside);
         harness::append(
             &mut sources,
             file.name(),
             harness + &libraries.generics_import(),
         );
-        let mut caller = recipe.package.clone();
-        caller.uses.push(caller.name.clone());
         let name = &recipe.functions[0].path.crate_name;
-        let job = Job {
+        let job = Job::new(Target::Program, name, file.folder(), &sources);
+        self.compile_outside(job, file, &recipe.package, libraries)
+    }
+
+    /// Compiles a crate that starts at `file`, and that uses the package and all that this does.
+    fn compile_outside(
+        &self,
+        job: Job,
+        file: &CallerFile,
+        package: &Package,
+        libraries: &Libraries,
+    ) -> Result<Compiled> {
+        self.compiler().compile(&Job {
             root: file.name(),
-            edition: recipe.package.edition,
-            libraries: &libraries.for_program_of(&caller),
+            edition: package.edition,
+            libraries: &libraries.for_program_of(&package.using_itself()),
             profile: libraries.profile,
             // What is left out of the file leaves other things unused.
             strictness: Strictness::WithoutLints,
-            extra_flags: &Vec::from_iter((name == TESTS_CRATE).then(|| "--cfg=test".into())),
-            ..Job::new(Target::Program, name, file.folder(), &sources)
-        };
-        self.compile_caller(job, recipe, libraries)
-    }
-
-    /// Compiles a copy of the student's crate, with `tests` as a child of the module `parent`.
-    fn compile_unit_tests(
-        &self,
-        recipe: &Recipe,
-        callers: &Callers,
-        parent: &[String],
-        tests: Sources,
-        libraries: &Libraries,
-    ) -> Result<Compiled> {
-        let package = &recipe.package;
-        let mut sources = libraries.sources_of(package, LIB);
-        hosting::make_room(&mut sources);
-        if let Err(MissingFile(name)) =
-            unit_tests::add(&mut sources, parent, tests, callers.file.name())
-        {
-            let folder = &package.folder;
-            let message =
-                format!("{folder}/{name} is missing, and the tests need its module in that file");
-            return Ok(Compiled {
-                file: None,
-                diagnostics: vec![Diagnostic::error(message)],
-                reads_outside: false,
-            });
-        }
-        let tests = Vec::from_iter(callers.functions.iter().map(unit_tests::from_the_root));
-        let harness = harness::source(&tests, Position::Inside) + &libraries.generics_import();
-        harness::append(&mut sources, LIB, harness);
-        let used = libraries.for_program_of(package);
-        self.compiler().compile(&Job {
-            name: UNIT_TESTS_CRATE,
-            strictness: Strictness::WithoutLints,
-            extra_flags: &Vec::from_iter(unit_tests::renaming(&sources, &package.folder)),
-            ..libraries.job(Target::Program, package, &sources, &used)
+            incremental: libraries.is_incremental(package),
+            ..job
         })
     }
 }

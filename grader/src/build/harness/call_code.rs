@@ -6,7 +6,7 @@ use super::Position;
 use crate::course::values::types::{
     DataOrigin, DataType, ItemPath, ListKind, PointerKind, TextKind, TypeName, Variant,
 };
-use crate::course::{Function, FunctionKind, Type};
+use crate::course::{Function, Type};
 use crate::support::words::join;
 use std::collections::BTreeMap;
 
@@ -17,12 +17,6 @@ pub fn of(function: &Function, position: Position) -> String {
         crate_name: &function.path.crate_name,
         helpers: BTreeMap::new(),
     };
-    if function.kind == FunctionKind::Test {
-        let test = writer.path(TypeName::Course(&function.path));
-        return format!(
-            "use ::grader_kit::harness as h; h::run_test(|| h::end_test({test}()), w);"
-        );
-    }
     let call = writer.call(function);
     format!("{} {call}", join(writer.helpers.values(), " "))
 }

@@ -11,6 +11,7 @@ use super::rustc::diagnostic::Diagnostic;
 use crate::course::rust::sources::LIB;
 use crate::course::values::types::{DataOrigin, ItemPath};
 use crate::course::{Function, FunctionKind, Sources, Type};
+use grader_kit::harness::libtest::{FIRST_TEST, LAST_TEST};
 use std::sync::Arc;
 
 /// The name and the folder of a harness that is a crate of its own.
@@ -50,6 +51,15 @@ pub fn source(functions: &[Arc<Function>], position: Position) -> String {
         }
     }
     text + "}\n"
+}
+
+/// All the harness that a crate of tests gets: the kit's two tests, which run around each other.
+pub fn around_tests() -> String {
+    let test = |name: &str, function: &str| {
+        let body = format!("::grader_kit::harness::libtest::{function}()");
+        format!("#[::core::prelude::v1::test] fn {name}() {{ {body} }}\n")
+    };
+    test(FIRST_TEST, "start") + &test(LAST_TEST, "end")
 }
 
 /// The sources of a harness that is a crate of its own.

@@ -164,6 +164,14 @@ impl Libraries {
         broken.any(|prerequisite| package.uses.contains(&prerequisite.name))
     }
 
+    /// The same libraries, for a program whose standard output is read.
+    pub fn keeping_stdout(&self) -> Self {
+        Self {
+            keeps_stdout: true,
+            ..self.clone()
+        }
+    }
+
     fn has_own(&self, name: &str) -> bool {
         self.own.iter().any(|library| library.name == name)
     }

@@ -8,7 +8,6 @@ use super::OUT;
 use super::job::{Job, LISTING, Target};
 use super::outside_inputs::OutsideInputs;
 use super::process::{self, CompilerEnding};
-use super::relinking::{self, Relinking};
 use super::toolchain::Toolchain;
 use crate::build::store::{Store, Workplace};
 use crate::confine::Scratch;
@@ -23,8 +22,6 @@ pub struct CompilerCall<'a> {
     pub store: &'a Store,
     /// The folder for the job's file. Without one, the call only shows how the compiler ends.
     pub destination: Option<&'a Path>,
-    /// This applies only in a workplace, where the objects are kept.
-    pub relinking: Option<&'a Relinking<'a>>,
 }
 
 pub struct CallResult {
@@ -54,6 +51,8 @@ impl CompilerCall<'_> {
             job.profile,
             job.folder,
             job.root,
+            // Each file of unit tests is built from the same root.
+            job.test_file,
             job.library_names(),
             self.toolchain,
         ));
@@ -62,28 +61,10 @@ impl CompilerCall<'_> {
 
     fn in_workplace(&self, workplace: &Workplace, scratch: &mut Scratch) -> Result<CallResult> {
         let folder = &workplace.path;
-        let mut flags = vec!["-Cincremental=incremental"];
-        if let Some(relinking) = self.relinking {
-            if let Some(destination) = self.destination
-                && relinking.link(folder, &destination.join(self.job.file_name()), scratch)
-            {
-                return Ok(CallResult {
-                    ending: CompilerEnding::Succeeded(Vec::new()),
-                    outside_inputs: OutsideInputs::default(),
-                });
-            }
-            flags.extend(relinking::FLAGS);
-        }
         files::remove_folder(&folder.join(self.job.folder))?;
         files::remove_folder(&folder.join(OUT))?;
 
-        let result = self.in_folder(folder, &flags, scratch)?;
-        if let Some(relinking) = self.relinking
-            && result.ending.is_success()
-            && result.outside_inputs.is_empty()
-        {
-            relinking.remember(folder)?;
-        }
+        let result = self.in_folder(folder, &["-Cincremental=incremental"], scratch)?;
         if result.ending.is_decided() {
             self.store.keep_workplace(workplace)?;
         } else {

@@ -105,11 +105,13 @@ impl Job<'_> {
             (Target::Library, true) => ["--crate-type=rlib", "--emit=link,llvm-ir,dep-info"],
             (Target::Program, false) => ["--crate-type=bin", "--emit=link,dep-info"],
             (Target::Program, true) => ["--crate-type=bin", "--emit=llvm-ir,dep-info"],
+            (Target::Tests, false) => ["--test", "--emit=link,dep-info"],
+            (Target::Tests, true) => ["--test", "--emit=llvm-ir,dep-info"],
         }
     }
 
     fn machine_code_flags(&self) -> Vec<&'static str> {
-        let is_program = self.target == Target::Program;
+        let is_program = self.target != Target::Library;
         let mut flags = Vec::new();
         // The shared standard library is quicker to link, but would keep its own allocator.
         if is_program && !self.sources.mentions(&["global_allocator"]) {

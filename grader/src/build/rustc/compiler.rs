@@ -13,7 +13,6 @@ use super::diagnostic::Diagnostic;
 use super::job::{Job, Target, library_folders};
 use super::outside_inputs::OutsideInputs;
 use super::process::{self, CompilerEnding};
-use super::relinking::{Interface, Relinking};
 use super::toolchain::Toolchain;
 use crate::build::store::{IntactFolder, Store};
 use crate::course::Sources;
@@ -86,28 +85,6 @@ impl JobRecord {
 }
 
 impl Compiler<'_> {
-    pub fn compile(&self, job: &Job) -> Result<Compiled> {
-        self.stored_or_made(job, None)
-    }
-
-    /// Compiles a program whose objects depend only on the interface of one of its libraries.
-    pub fn compile_or_relink(&self, job: &Job, interface: &Interface) -> Result<Compiled> {
-        let libraries = job.libraries.iter().cloned();
-        let (exchanged, others): (Vec<_>, Vec<_>) =
-            libraries.partition(|library| library.name == interface.library);
-        let key = Digest::of((
-            self.key(job, &intact(&library_folders(&others))?),
-            interface.digest,
-            // The linker's command holds paths, and its search path.
-            others,
-            &self.toolchain.rustc,
-            std::env::var_os("PATH"),
-        ));
-        let library = exchanged.first().filter(|_| cfg!(target_os = "linux"));
-        let relinking = library.map(|library| Relinking { library, key });
-        self.stored_or_made(job, relinking.as_ref())
-    }
-
     /// Builds an empty library and an empty program, and stores neither.
     pub fn require_working(&self) -> Result<()> {
         let sources = Sources::default();
@@ -117,11 +94,11 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn stored_or_made(&self, job: &Job, relinking: Option<&Relinking>) -> Result<Compiled> {
+    pub fn compile(&self, job: &Job) -> Result<Compiled> {
         let libraries = intact(&library_folders(job.libraries))?;
         let key = self.key(job, &libraries);
         let make = |folder: &Path| {
-            let record = self.settle(job, folder, relinking);
+            let record = self.settle(job, folder);
             for library in &libraries {
                 library.require_unchanged()?;
             }
@@ -159,20 +136,15 @@ impl Compiler<'_> {
 
     /// Does the job, and leaves its file in `destination`. A failure that is not the code's is an
     /// error.
-    fn settle(
-        &self,
-        job: &Job,
-        destination: &Path,
-        relinking: Option<&Relinking>,
-    ) -> Result<JobRecord> {
-        let mut result = self.call(job, Some(destination), relinking)?;
+    fn settle(&self, job: &Job, destination: &Path) -> Result<JobRecord> {
+        let mut result = self.call(job, Some(destination))?;
         if !result.ending.is_decided() {
             self.require_right_code_to_compile(job)?;
             let afresh = Job {
                 incremental: false,
                 ..*job
             };
-            result = self.call(&afresh, Some(destination), None)?;
+            result = self.call(&afresh, Some(destination))?;
         }
         let (status, diagnostics) = match result.ending {
             CompilerEnding::Succeeded(warnings) => (JobStatus::Succeeded, warnings),
@@ -207,7 +179,7 @@ impl Compiler<'_> {
             incremental: false,
             ..*job
         };
-        let complaint = match self.call(&right_code, None, None)?.ending {
+        let complaint = match self.call(&right_code, None)?.ending {
             CompilerEnding::Succeeded(_) => return Ok(()),
             CompilerEnding::Refused(diagnostics) | CompilerEnding::Doubtful(diagnostics) => {
                 let first = diagnostics.first().map(|error| error.rendered.trim());
@@ -219,18 +191,12 @@ impl Compiler<'_> {
         bail!("the compiler does not work here, even on right code:\n{complaint}")
     }
 
-    fn call(
-        &self,
-        job: &Job,
-        destination: Option<&Path>,
-        relinking: Option<&Relinking>,
-    ) -> Result<CallResult> {
+    fn call(&self, job: &Job, destination: Option<&Path>) -> Result<CallResult> {
         let call = CompilerCall {
             job,
             toolchain: self.toolchain,
             store: self.store,
             destination,
-            relinking,
         };
         call.make()
     }

@@ -24,6 +24,8 @@ pub struct Job<'a> {
     pub strictness: Strictness,
     /// Flags beside those that follow from the other fields.
     pub extra_flags: &'a [String],
+    /// The course's file of tests that the sources hold, if they hold one.
+    pub test_file: Option<&'a str>,
     /// Whether the compiler keeps its work for the next build, which pays while code is edited.
     pub incremental: bool,
 }
@@ -32,6 +34,8 @@ pub struct Job<'a> {
 pub enum Target {
     Library,
     Program,
+    /// A program in which libtest runs the tests of the crate.
+    Tests,
 }
 
 /// How machine code is made. The default is Cargo's plain build, without debug information.
@@ -78,6 +82,7 @@ impl<'a> Job<'a> {
             profile: Profile::default(),
             strictness: Strictness::AsUnderCargo,
             extra_flags: &[],
+            test_file: None,
             incremental: false,
         }
     }
@@ -95,8 +100,8 @@ impl<'a> Job<'a> {
     pub(super) fn file_name(&self) -> String {
         match self.target {
             Target::Library => format!("lib{}.rlib", self.name),
-            Target::Program if self.profile.listing => format!("{}.{LISTING}", self.name),
-            Target::Program => executable(self.name),
+            _ if self.profile.listing => format!("{}.{LISTING}", self.name),
+            Target::Program | Target::Tests => executable(self.name),
         }
     }
 

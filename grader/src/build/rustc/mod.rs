@@ -8,7 +8,6 @@
 //! - [`call`] makes one call, from writing the sources to taking the result out.
 //! - [`command_line`] has that call's arguments, and [`process`] runs it under limits.
 //! - [`diagnostic`] reads the messages, and [`outside_inputs`] what else the build has read.
-//! - [`relinking`] spares the compiler where linking again is enough.
 
 mod call;
 mod command_line;
@@ -17,13 +16,11 @@ pub mod diagnostic;
 mod job;
 mod outside_inputs;
 mod process;
-mod relinking;
 pub mod toolchain;
 
 pub use command_line::raises_lints;
 pub use compiler::{Compiled, Compiler};
 pub use job::{Job, LISTING, Library, Profile, Strictness, Target};
-pub use relinking::Interface;
 
 /// The folder in which the compiler leaves what it makes. It lies beside the crate's own folder,
 /// so a program's name cannot clash with that.

@@ -109,6 +109,7 @@ fn bounds() -> Bounds {
         // The linker starts a thread for each core, and their stacks count.
         memory_bytes: Some((1024 + 16 * parallel::cores() as u64) * MIB),
         file_bytes: Some(MAX_FILE_BYTES),
+        grants: Default::default(),
     }
 }
 

@@ -1,7 +1,7 @@
-//! `grader import` turns crates that have tests into exercises.
+//! `grader import` turns crates into exercises.
 
-use crate::authoring::import::places::{Elsewhere, crates_in};
-use crate::authoring::import::{Imported, Importer};
+use crate::authoring::import::places::Elsewhere;
+use crate::authoring::import::{Imported, Importer, Original};
 use crate::checking::checker::without_panic;
 use crate::commands::{Context, Ending, say};
 use crate::support::words::{count, join};
@@ -13,7 +13,7 @@ use std::path::PathBuf;
     grader import ../exercism/exercises/practice\n  \
     grader import ../solved/exercises --stub ../start/exercises --lesson ../start/book")]
 pub struct Args {
-    /// A library with its tests, an Exercism exercise, or a folder of such crates
+    /// A crate, an Exercism exercise, a folder of such crates, or a rustlings course
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The starter code: a lib.rs, a crate, or a folder laid out like that of the solutions
@@ -25,24 +25,27 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Ending> {
-    let paths = Vec::from_iter(args.paths.iter().flat_map(|path| crates_in(path)));
+    let mut originals = Vec::new();
+    for path in &args.paths {
+        originals.extend(Original::all_in(path)?);
+    }
     let elsewhere = Elsewhere {
         stub: args.stub.clone(),
         lesson: args.lesson.clone(),
     };
-    elsewhere.check(paths.len())?;
-    let importer = Importer::open(&context.root()?, &paths)?;
+    elsewhere.check(originals.len())?;
+    let importer = Importer::open(&context.root()?, &originals)?;
     let mut added = Vec::new();
     let mut refused = Vec::new();
-    for path in &paths {
-        let shown = path.display();
-        match without_panic(|| importer.import(&elsewhere.places_of(path)?)) {
+    for original in &originals {
+        let shown = original.path().display().to_string();
+        match without_panic(|| importer.import(original, &elsewhere)) {
             Ok(Imported {
                 id,
-                test_count,
+                case_count,
                 notes,
             }) => {
-                let tests = count(test_count, "test");
+                let tests = count(case_count, "test");
                 say(format!("Added {id} from {shown}, with {tests}."))?;
                 for note in notes {
                     say(indented(&note.to_string()))?;
@@ -70,7 +73,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
         refused.is_empty(),
         "{} of {} not imported: {}",
         refused.len(),
-        paths.len(),
+        originals.len(),
         join(refused, ", ")
     );
     Ok(Ending::Success)

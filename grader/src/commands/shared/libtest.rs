@@ -4,7 +4,7 @@
 //! their results from that verdict.
 
 use super::output::describe;
-use crate::checking::{CaseId, Checker, Filter, Work};
+use crate::checking::{CaseId, Checker, Filter, Work, listing};
 use crate::course::{Case, Course, Exercise, ExerciseId, FunctionKind};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::report::ci::plain_text::WIDTH;
@@ -53,8 +53,11 @@ fn trials(
 ) -> Result<Vec<Trial>> {
     let course = Arc::new(course);
     let mut trials = Vec::new();
-    for exercise in course.exercises(ids)? {
+    for mut exercise in course.exercises(ids)? {
         let id = exercise.id().clone();
+        if !exercise.unlisted_tests.is_empty() {
+            exercise = listing::read(&course, &id)?;
+        }
         ensure!(!exercise.cases.is_empty(), "{id} has no cases");
         let tests = tests_of(&exercise, work, naming);
         let is_wanted =

@@ -1,6 +1,6 @@
 //! `grader hint`. It gives a function's hints one at a time, and remembers how many it has given.
 
-use crate::checking::{Checker, Filter, Work};
+use crate::checking::{Checker, Filter, Work, listing};
 use crate::commands::shared::context::chosen_or_current;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print};
@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &HintArgs) -> Result<Ending> {
 }
 
 fn hint_for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &str) -> Result<()> {
-    let exercise = course.exercise(id)?;
+    let exercise = listing::read(course, id)?;
     let functions = exercise.api.callable();
     let names = || functions.iter().map(|known| &known.name);
     ensure!(

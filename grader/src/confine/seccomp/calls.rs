@@ -1,5 +1,6 @@
 //! The system calls that confined processes may make, as seccomp programs.
 
+use crate::confine::Grants;
 use anyhow::Result;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
@@ -15,23 +16,19 @@ pub const OWN_ID: u32 = 0x7fab_cdef;
 type SyscallRules = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// A filter's purpose. Where a process has several, the strictest answer counts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FilterPurpose {
     Compiler,
     /// It lets through what the watched lists take on, so it is never applied alone.
-    Program,
-    WatchedWaysOut,
-    WatchedWaysOutAndFiles,
+    Program(Grants),
+    WatchedWaysOut(Grants),
+    WatchedWaysOutAndFiles(Grants),
     /// Without a supervisor, only the process's death can tell the grader of a refusal.
     FatalWaysOut,
     /// Changes of permissions and times succeed and do nothing, so that files can be copied.
     PretendedAttributes,
     /// Moving and removing succeed and do nothing, so every file stays where it was written.
     PretendedMoves,
-}
-
-impl FilterPurpose {
-    pub const COUNT: usize = Self::PretendedMoves as usize + 1;
 }
 
 /// What computing, threads, clocks, printing, files and an async runtime need.
@@ -75,6 +72,10 @@ const WAYS_OUT: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_fork, #[cfg(target_arch = "x86_64")] SYS_vfork,
 ];
 
+/// The supervisor sees to it that a signal goes only to a child.
+const FOR_PROCESSES: &[c_long] = &[SYS_wait4, SYS_waitid, SYS_kill];
+const FOR_LOOPBACK: &[c_long] = &[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect];
+
 /// Landlock leaves a file's owner free to change these.
 #[rustfmt::skip]
 const ATTRIBUTES: &[c_long] = &[
@@ -107,7 +108,7 @@ const REMOVALS: &[c_long] = &[
 ];
 
 /// The bits of a socket's type that are no flags.
-const SOCKET_KIND: c_int = 0xf;
+pub const SOCKET_KIND: c_int = 0xf;
 
 fn always(lists: &[&[c_long]]) -> SyscallRules {
     let calls = lists.concat().into_iter();
@@ -120,36 +121,38 @@ pub fn program(purpose: FilterPurpose) -> Result<BpfProgram> {
     let refuse = Errno(ENOSYS as u32);
     match purpose {
         FilterPurpose::Compiler => compile(always(&[NOT_FOR_COMPILERS]), Allow, refuse),
-        FilterPurpose::Program => {
+        FilterPurpose::Program(grants) => {
             let mut rules = always(&[
                 FOR_PROGRAMS,
                 OLDER_FORMS,
                 ATTRIBUTES,
                 WAYS_OUT,
                 &[SYS_clone],
+                if grants.processes { FOR_PROCESSES } else { &[] },
+                if grants.loopback { FOR_LOOPBACK } else { &[] },
             ]);
-            rules.extend(by_argument()?);
+            rules.extend(by_argument(grants)?);
             compile(rules, refuse, Allow)
         }
-        FilterPurpose::WatchedWaysOut => watched(ways_out()?),
-        FilterPurpose::WatchedWaysOutAndFiles => {
+        FilterPurpose::WatchedWaysOut(grants) => watched(ways_out(grants)?),
+        FilterPurpose::WatchedWaysOutAndFiles(grants) => {
             let mut rules = always(&[ATTRIBUTES, MOVES, NEW_FOLDERS]);
             let creating = |flags| when(&[(flags, bits(O_CREAT), O_CREAT)]);
             rules.insert(SYS_openat, vec![creating(2)?]);
             #[cfg(target_arch = "x86_64")]
             rules.insert(SYS_open, vec![creating(1)?]);
-            rules.extend(ways_out()?);
+            rules.extend(ways_out(grants)?);
             watched(rules)
         }
-        FilterPurpose::FatalWaysOut => compile(ways_out()?, Allow, KillProcess),
+        FilterPurpose::FatalWaysOut => compile(ways_out(Grants::default())?, Allow, KillProcess),
         FilterPurpose::PretendedAttributes => compile(always(&[ATTRIBUTES]), Allow, Errno(0)),
         FilterPurpose::PretendedMoves => compile(always(&[MOVES, REMOVALS]), Allow, Errno(0)),
     }
 }
 
 /// Processes, and sockets that can reach another. A pair for datagrams can send to any address.
-fn ways_out() -> Result<SyscallRules> {
-    let mut rules = always(&[WAYS_OUT]);
+fn ways_out(grants: Grants) -> Result<SyscallRules> {
+    let mut rules = always(&[WAYS_OUT, if grants.processes { &[SYS_kill] } else { &[] }]);
     rules.insert(SYS_clone, vec![when(&[(0, bits(CLONE_THREAD), 0)])?]);
     let datagrams = when(&[(1, bits(SOCKET_KIND), SOCK_DGRAM)])?;
     rules.insert(SYS_socketpair, vec![datagrams]);
@@ -196,12 +199,18 @@ fn bits(mask: c_int) -> SeccompCmpOp {
 }
 
 /// Calls that are allowed with some arguments only.
-fn by_argument() -> Result<SyscallRules> {
+fn by_argument(grants: Grants) -> Result<SyscallRules> {
     // Older Landlock lets a file that may only be read be truncated as it is opened.
     let opening = |flags| {
         [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)]
             .map(|(mask, value)| when(&[(flags, bits(mask), value)]))
     };
+    let mut socket_options = vec![(SOL_SOCKET, SO_RCVTIMEO), (SOL_SOCKET, SO_SNDTIMEO)];
+    if grants.loopback {
+        let of_sockets = [SO_REUSEADDR, SO_REUSEPORT, SO_KEEPALIVE, SO_LINGER];
+        socket_options.extend(of_sockets.map(|option| (SOL_SOCKET, option)));
+        socket_options.extend([(IPPROTO_TCP, TCP_NODELAY), (IPPROTO_IPV6, IPV6_V6ONLY)]);
+    }
     let null = SeccompCondition::new(2, SeccompCmpArgLen::Qword, Eq, 0)?;
     let rules = [
         (
@@ -214,9 +223,9 @@ fn by_argument() -> Result<SyscallRules> {
         // Its other options can enlarge a socket's buffers, which no limit counts.
         (
             SYS_setsockopt,
-            [SO_RCVTIMEO, SO_SNDTIMEO]
-                .map(|option| when(&[(1, Eq, SOL_SOCKET), (2, Eq, option)]))
-                .into(),
+            (socket_options.into_iter())
+                .map(|(level, option)| when(&[(1, Eq, level), (2, Eq, option)]))
+                .collect(),
         ),
         // These two kinds of memory escape the limit on data.
         (

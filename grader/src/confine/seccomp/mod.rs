@@ -1,6 +1,8 @@
 //! Seccomp filters, on the processors that seccompiler knows.
 
 #[allow(unsafe_code)]
+mod allowance;
+#[allow(unsafe_code)]
 mod caller;
 mod calls;
 #[allow(unsafe_code)]
@@ -9,13 +11,14 @@ mod supervisor;
 
 pub use supervisor::Supervisor;
 
-use super::{Restraints, Role};
+use super::{Grants, Restraints, Role};
+use crate::support::parallel::Memo;
 use anyhow::Result;
 use calls::FilterPurpose;
 use listener::Handover;
 use seccompiler::BpfProgram;
 use std::io;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 pub const IS_AVAILABLE: bool = true;
 
@@ -33,6 +36,8 @@ struct SupervisedFilter {
     handover: Handover,
     /// A process can have only one supervisor, and some containers have taken that place.
     stand_ins: Vec<BpfFilter>,
+    /// No filter can stand in for the supervisor in granting anything.
+    has_grants: bool,
 }
 
 struct BpfFilter(BpfProgram);
@@ -43,9 +48,10 @@ impl Filters {
         restraints: &Restraints,
         pretends_moves: bool,
     ) -> Result<(Self, Option<Supervisor>)> {
+        let grants = restraints.grants;
         let own = match restraints.role {
             Role::Compiler => FilterPurpose::Compiler,
-            Role::Program => FilterPurpose::Program,
+            Role::Program => FilterPurpose::Program(grants),
         };
         let pretence = pretends_moves.then_some(FilterPurpose::PretendedMoves);
         let plain = pretence.into_iter().chain([own]).map(BpfFilter::of);
@@ -55,9 +61,9 @@ impl Filters {
         }
         // Another user owns no file outside the folder, so there the kernel can decide.
         let (watched, pretence) = match restraints.user {
-            Some(_) => (FilterPurpose::WatchedWaysOut, None),
+            Some(_) => (FilterPurpose::WatchedWaysOut(grants), None),
             None => (
-                FilterPurpose::WatchedWaysOutAndFiles,
+                FilterPurpose::WatchedWaysOutAndFiles(grants),
                 Some(FilterPurpose::PretendedAttributes),
             ),
         };
@@ -66,6 +72,7 @@ impl Filters {
         let watch = Some(SupervisedFilter {
             filter: BpfFilter::of(watched)?,
             handover,
+            has_grants: grants != Grants::default(),
             stand_ins: stand_ins.map(BpfFilter::of).collect::<Result<_>>()?,
         });
         let supervisor = Supervisor::new(receipt, restraints)?;
@@ -76,6 +83,7 @@ impl Filters {
         if let Some(watch) = &mut self.watch {
             match listener::install(&watch.filter.0) {
                 Ok(listener) => watch.handover.send(listener)?,
+                Err(error) if watch.has_grants => return Err(error),
                 Err(_) => watch.stand_ins.iter_mut().try_for_each(BpfFilter::apply)?,
             }
         }
@@ -85,12 +93,9 @@ impl Filters {
 
 impl BpfFilter {
     fn of(purpose: FilterPurpose) -> Result<Self> {
-        type Made = OnceLock<Result<BpfProgram, String>>;
-        static MADE: [Made; FilterPurpose::COUNT] =
-            [const { OnceLock::new() }; FilterPurpose::COUNT];
-        let made = MADE[purpose as usize]
-            .get_or_init(|| calls::program(purpose).map_err(|error| error.to_string()));
-        made.clone().map(Self).map_err(anyhow::Error::msg)
+        static MADE: LazyLock<Memo<FilterPurpose, BpfProgram>> = LazyLock::new(Memo::default);
+        let made = MADE.get_or_make(purpose, || calls::program(purpose))?;
+        Ok(Self(made.to_vec()))
     }
 
     fn apply(&mut self) -> io::Result<()> {

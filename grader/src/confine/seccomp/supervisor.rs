@@ -2,9 +2,10 @@
 //! Landlock does not govern permissions or times, and its first version moves no file between
 //! folders, so the grader does those things for the program, within the program's folder.
 
+use super::allowance::Allowance;
 use super::caller::WaitingThread;
 use super::listener::{Receipt, SyscallAnswer, SyscallListener};
-use crate::confine::{Refusal, Restraints};
+use crate::confine::{Grants, Refusal, Restraints};
 use libc::c_long;
 use std::io::{self, PipeWriter};
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Supervisor {
     receipt: Receipt,
     home: PathBuf,
+    grants: Grants,
     refusal: Arc<OnceLock<Refusal>>,
     serving: Option<(Arc<SyscallListener>, PipeWriter)>,
 }
@@ -23,6 +25,7 @@ impl Supervisor {
         Ok(Self {
             receipt,
             home: restraints.writable.canonicalize()?,
+            grants: restraints.grants,
             refusal: restraints.refusal.clone(),
             serving: None,
         })
@@ -36,13 +39,18 @@ impl Supervisor {
         self.serving = Some((listener.clone(), ender));
         let home = self.home.clone();
         let refusal = self.refusal.clone();
+        let mut allowance = Allowance::of(self.grants);
         std::thread::Builder::new().spawn(move || {
             while let Some(question) = listener.next(&end) {
                 let caller = WaitingThread {
                     thread: question.pid,
                     home: &home,
                 };
-                let answer = answer(&caller, &question.data, &refusal);
+                let answer = if allowance.admits(question.pid, &question.data) {
+                    SyscallAnswer::LeftToTheKernel
+                } else {
+                    answer(&caller, &question.data, &refusal)
+                };
                 listener.answer(&question, answer);
             }
         })?;
@@ -87,6 +95,7 @@ fn answer(
     };
     match c_long::from(call.nr) {
         libc::SYS_socket | libc::SYS_socketpair => refuse(Refusal::Socket),
+        libc::SYS_kill => SyscallAnswer::Given(Err(io::ErrorKind::PermissionDenied.into())),
         libc::SYS_fchmod => set_mode(Ok(caller.opened(number(0))), 1),
         libc::SYS_fchmodat => set_mode(path(number(0), 1), 2),
         libc::SYS_utimensat => SyscallAnswer::Given(set_times(caller, args)),

@@ -23,7 +23,7 @@ use std::path::Path;
 const MAX_INLINE_DEPTH: usize = 40;
 
 /// Which of `src/lib.rs` and `src/main.rs` an exercise is handed out with.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Roots {
     Library,
     Program,
@@ -41,6 +41,11 @@ impl Roots {
             Self::Program => &[MAIN],
             Self::Both => &[LIB, MAIN],
         }
+    }
+
+    /// The first file of the crate that unit tests belong to.
+    pub fn of_unit_tests(self) -> &'static str {
+        self.handed_out()[0]
     }
 
     /// The roots that are built if they are there. A student may give a program a library, as

@@ -1,4 +1,4 @@
-//! Evaluates the conditions of `#[cfg]`, and switches options on in `#[cfg]`, `#[cfg_attr]` and `cfg!`.
+//! Evaluates the conditions of `#[cfg]`, and settles options in `#[cfg]`, `#[cfg_attr]` and `cfg!`.
 
 use super::edits::Edit;
 use super::tokens::{Token, Tokens};
@@ -55,6 +55,16 @@ fn holds(input: ParseStream) -> syn::Result<bool> {
 /// Writes a condition that always holds in place of each of these options, such as `test` or
 /// `feature="std"`.
 pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
+    // Rust 1.85 takes neither `true` nor `false` in a condition.
+    replace(code, options, "all()")
+}
+
+/// Writes a condition that never holds in place of each of these options.
+pub fn switch_off(code: &str, options: &[String]) -> Vec<Edit> {
+    replace(code, options, "any()")
+}
+
+fn replace(code: &str, options: &[String], replacement: &str) -> Vec<Edit> {
     use Token::{Open, Punct, Text, Word};
     let Some(tokens) = Tokens::exact(code) else {
         return Vec::new();
@@ -85,8 +95,7 @@ pub fn switch_on(code: &str, options: &[String]) -> Vec<Edit> {
         };
         if condition.contains(&at) && options.contains(&option) {
             let bytes = tokens.bytes(at).start..tokens.bytes(last).end;
-            // Rust 1.85 does not take `true` here.
-            edits.push((bytes, "all()".into()));
+            edits.push((bytes, replacement.into()));
         }
     }
     edits

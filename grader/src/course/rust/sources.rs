@@ -52,6 +52,18 @@ impl Sources {
         self.0.iter().filter(|(name, _)| name.ends_with(".rs"))
     }
 
+    /// The name of the file that holds the module at this path from `root`. If there is no such
+    /// file, it is the name that one would usually have.
+    pub(crate) fn file_of_module(&self, root: &str, module: &[String]) -> String {
+        if module.is_empty() {
+            return root.into();
+        }
+        let stem = format!("src/{}", module.join("/"));
+        let [usual, in_folder] = [format!("{stem}.rs"), format!("{stem}/mod.rs")];
+        let is_in_folder = !self.0.contains_key(&usual) && self.0.contains_key(&in_folder);
+        if is_in_folder { in_folder } else { usual }
+    }
+
     /// Keeps only the Rust files under `src`.
     pub fn rust_in_src(mut self) -> Self {
         self.0.retain(|name, _| is_rust_source(name));

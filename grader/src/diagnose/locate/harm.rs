@@ -22,13 +22,12 @@ pub fn is_ruled_out<'a>(
     recipe: &Recipe,
     called: impl Iterator<Item = &'a Function>,
 ) -> Result<bool> {
-    let is_exercise = |name: &String| recipe.packages().any(|package| package.name == *name);
+    // A crate from a registry could do anything.
+    if recipe.uses_other_crates() {
+        return Ok(false);
+    }
     let mut texts = Vec::new();
     for package in recipe.packages() {
-        // A crate from a registry could do anything.
-        if !package.uses.iter().all(is_exercise) {
-            return Ok(false);
-        }
         let built = BuiltFiles::among(&package.sources, Roots::Library);
         texts.extend(rust_texts(&package.sources, |name| built.may_include(name)));
     }

@@ -19,6 +19,7 @@
 //! | code on an earlier exercise that fails | an edit could make up for that fault, and must not be built against a solution |
 //! | without a sandbox, code or tests that could reach outside | nobody wrote the edited code; see [`harm`] |
 //! | a program's cases | edited code prints nothing |
+//! | tests with blanks | the fault may be in the test, and an edit of the code could hide it |
 //! | `const` and `async` functions, and those that return `impl Trait` | they cannot count steps, or cannot be copied |
 //! | over 128 KiB of code, or nesting over 2,000 tokens | the parser is recursive |
 
@@ -66,6 +67,10 @@ pub(crate) fn locate(
     verdict: &ExerciseVerdict,
     function: &str,
 ) -> Result<Located> {
+    let mut of_function = (exercise.cases.iter()).filter(|case| case.function.name == function);
+    if of_function.any(|case| case.function.is_completed_by_student()) {
+        return Ok(Located::at(function, Vec::new()));
+    }
     let cases = required_cases(exercise, verdict, function);
     let is_own = |required: &RequiredCase| required.case.function.name == function;
     if !cases.iter().any(is_own) {

@@ -178,7 +178,7 @@ impl SampleEnding {
                     test_line: is_in_test.then_some(panic.site.line),
                 }
             }
-            End::Returned(_) | End::Stopped(_) => Self::FAILED,
+            End::Returned(_) | End::FailedTest(_) | End::Stopped(_) => Self::FAILED,
         }
     }
 }

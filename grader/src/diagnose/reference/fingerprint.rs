@@ -16,7 +16,7 @@ use crate::judge::Attempt;
 use crate::judge::differences::{differences, is_expected_panic};
 use crate::judge::verdict::{Failure, Subject};
 use crate::run::codec::encode;
-use crate::run::outcome::{Answer, End, Outcome};
+use crate::run::outcome::{Answer, End, Outcome, TestEnding};
 use crate::run::rules::RuleReply;
 use crate::support::digest::Digest;
 use grader_kit::harness::Writer;
@@ -194,6 +194,20 @@ impl Symptom {
             End::Stopped(_) => Some(Self::Stopped),
             End::Panicked(panic) => Some(Self::of_panic(case, example, &panic.message)),
             End::Returned(answer) => Some(Self::of_answer(case, example, answer)),
+            End::FailedTest(ending) => Self::of_test_ending(*ending),
+        }
+    }
+
+    /// Stored fingerprints depend on what is digested here.
+    fn of_test_ending(ending: TestEnding) -> Option<Self> {
+        match ending {
+            TestEnding::ReturnedError => Some(Self::of_message("the test returned an error")),
+            TestEnding::DidNotPanic => {
+                let mut unit = Writer::default();
+                unit.number(0);
+                Some(Self::Wrong(short_digest(unit.bytes)))
+            }
+            TestEnding::Absent => None,
         }
     }
 

@@ -1,9 +1,11 @@
 //! Finds the first example on which a case fails, and says how it fails and where to look.
 //!
 //! A case fails if its function cannot be called (`unbuilt`), if a call is stopped, if a call
-//! panics without being meant to (`panics`), or if an answer fails an expectation or a rule.
+//! panics without being meant to (`panics`), or if an answer fails an expectation or a rule. A test
+//! has further ways to fail (`test_endings`).
 
 mod panics;
+mod test_endings;
 mod unbuilt;
 
 pub(crate) use panics::call_into_earlier_exercise;
@@ -64,7 +66,10 @@ impl<'a> FailureFinder<'a> {
 
     /// Finds the failure of the trial's first failing example. There is one reply for each outcome.
     pub fn first(&self, trial: &Trial, replies: &[RuleReply]) -> Option<Failure> {
-        self.unbuilt(trial.case).or_else(|| {
+        let before_running = self
+            .unbuilt(trial.case)
+            .or_else(|| self.weakened(trial.case));
+        before_running.or_else(|| {
             let mut examples = replies.iter().map(breach).enumerate();
             examples.find_map(|(example, broken)| self.of_call(trial, example, broken))
         })
@@ -84,6 +89,7 @@ impl<'a> FailureFinder<'a> {
             End::NotRun => return None,
             End::Returned(answer) => self.of_answer(case, expected, answer, broken)?,
             End::Panicked(panic) => self.of_panic(case, expected, panic)?,
+            End::FailedTest(ending) => self.of_test_ending(case, expected, *ending),
             End::Stopped(stop) => Failure::new(self.stop_fault(case, stop)),
         };
         let head = self.head_of(&case.function, outcome.panic());
@@ -113,7 +119,8 @@ impl<'a> FailureFinder<'a> {
         broken: Option<Finding>,
     ) -> Option<Failure> {
         let blocks = self.exercise.settings.blocks;
-        let fault = if let Some(wanted) = example.expected_panic() {
+        let is_test = case.function.kind == FunctionKind::Test;
+        let fault = if let Some(wanted) = example.expected_panic().filter(|_| !is_test) {
             Fault::MissingPanic {
                 wanted: wanted.clone(),
                 returned: answer.returned.for_showing(&case.function.returns, blocks),

@@ -7,10 +7,10 @@ use crate::build::{Package, Recipe};
 use crate::course::{Case, Example, Function, FunctionKind};
 use crate::judge::assertion::Unequal;
 use crate::judge::code::{self, FunctionHead, FunctionIndex};
-use crate::judge::differences::{is_expected_panic, is_placeholder};
+use crate::judge::differences::is_expected_panic;
 use crate::judge::verdict::{Failure, Fault, Finding, TestFailure};
+use crate::run::outcome::is_placeholder;
 use crate::support::words;
-use grader_kit::harness::TEST_RETURNED_ERROR;
 use grader_kit::harness::message::Panic;
 
 const MAX_REMARK_CHARS: usize = 1_000;
@@ -34,9 +34,7 @@ impl FailureFinder<'_> {
                 wanted: wanted.clone(),
                 message: panic.message.clone(),
             })
-        } else if function.kind == FunctionKind::Test
-            && (line_in(function, panic).is_some() || panic.message == TEST_RETURNED_ERROR)
-        {
+        } else if function.kind == FunctionKind::Test && self.is_in_test(function, panic) {
             failed_test(function, panic)
         } else {
             let caller = call_into_earlier_exercise(panic, self.recipe);
@@ -49,6 +47,12 @@ impl FailureFinder<'_> {
             location,
             ..failure
         })
+    }
+
+    /// A test that the student completes is their own code, where only an assertion is the test's.
+    fn is_in_test(&self, test: &Function, panic: &Panic) -> bool {
+        line_in(test, panic).is_some()
+            || (test.is_completed_by_student() && panic.message.starts_with("assertion"))
     }
 
     /// Tells a `todo!()` from other panics. `location` is the line of the student's code that the
@@ -100,7 +104,7 @@ impl FailureFinder<'_> {
     }
 }
 
-/// The failure of a test that has panicked in its own code, or has returned an error.
+/// The failure of a test that has panicked in its own code.
 fn failed_test(test: &Function, panic: &Panic) -> Failure {
     let (how, sentence) = match Unequal::of(&panic.message) {
         Some(Unequal {
@@ -114,10 +118,6 @@ fn failed_test(test: &Function, panic: &Panic) -> Failure {
             };
             (TestFailure::UnequalSides { left, right }, sentence)
         }
-        None if panic.message == TEST_RETURNED_ERROR => (
-            TestFailure::ReturnedError,
-            "The test returns an error.".into(),
-        ),
         None => (
             TestFailure::Panicked,
             format!("The test fails: {}", panic.message),

@@ -1,13 +1,12 @@
 //! Calls that panic or should: expected panics, `todo!()`s, and tests that fail in their own code.
 
 use super::sentences;
-use crate::judge::differences::is_placeholder;
 use crate::judge::sample::{
     CODE, SampleExercise, TODO, library, line_of, package, panic_at, panics, returns, value,
 };
 use crate::judge::verdict::{CaseStatus, Fault, Invocation, TestFailure};
 use crate::run::outcome::End;
-use grader_kit::harness::TEST_RETURNED_ERROR;
+use crate::run::outcome::{TestEnding, is_placeholder};
 
 const SHARE: &str = "pub fn share(of: u8) -> u8 {\n    12 / of\n}\n";
 const CASES: &str = "call = 'share', args = { of = 4 }, returns = 3, hint = 'Divide.'
@@ -170,10 +169,7 @@ fn a_test_fails_by_its_own_panic_or_error_but_a_panic_in_the_code_stays_a_panic(
     ));
     assert_eq!(sentences(&own), ["The test fails: too few"]);
 
-    let error = sample.failure(
-        "fair",
-        End::Panicked(panic_at("harness.rs", 1, TEST_RETURNED_ERROR)),
-    );
+    let error = sample.failure("fair", End::FailedTest(TestEnding::ReturnedError));
     assert!(matches!(
         error.fault,
         Fault::FailedTest(TestFailure::ReturnedError)
@@ -182,10 +178,6 @@ fn a_test_fails_by_its_own_panic_or_error_but_a_panic_in_the_code_stays_a_panic(
 
     assert!(matches!(
         sample.failure("fair", panics(2, "oops")).fault,
-        Fault::Panicked { .. }
-    ));
-    assert!(matches!(
-        sample.failure("1", panics(2, TEST_RETURNED_ERROR)).fault,
         Fault::Panicked { .. }
     ));
 }

@@ -108,6 +108,8 @@ pub enum TestFailure {
         right: Value,
     },
     ReturnedError,
+    /// The student's version of a test with blanks has lost something that it must keep.
+    Weakened,
     /// Any other assertion failed, or the test itself panicked.
     Panicked,
 }

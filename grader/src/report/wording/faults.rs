@@ -205,7 +205,9 @@ impl<'a> FaultAccount<'a> {
                     left.clone(),
                 )]
             }
-            TestFailure::ReturnedError | TestFailure::Panicked => Vec::new(),
+            TestFailure::ReturnedError | TestFailure::Weakened | TestFailure::Panicked => {
+                Vec::new()
+            }
         };
         Self::comparison(&fails_its_test(case), differences.into(), Sides::Assertion)
     }

@@ -56,7 +56,7 @@ pub fn statements(case: &Case, example: &Example, crate_name: &str) -> String {
             | Expectation::HasStdout(_)
             | Expectation::StdoutMatches(_)
             | Expectation::ExitsWith(_)
-            | Expectation::PassesTest => continue,
+            | Expectation::PassesTest { .. } => continue,
         };
     }
     code

@@ -1,7 +1,8 @@
 //! What a case needs of a file of drivers or tests, rewritten to stand inside the student's crate.
 
 use super::indented;
-use crate::course::fixtures::test_file::{is_test_attribute, parent_module};
+use crate::course::fixtures::test_placement::TestPlacement;
+use crate::course::fixtures::test_source::{FileItems, is_test_attribute};
 use crate::course::paths::TESTS_FOLDER;
 use crate::course::problem::TextFile;
 use crate::course::rust::edits::{self, Edit};
@@ -24,12 +25,27 @@ pub(super) fn driver(function: &Function, crate_name: &str, module: &str) -> Res
 pub(super) fn test(case: &Case, id: &ExerciseId, shared: &Sources, module: &str) -> Result<String> {
     let file = &case.function.place.file;
     let name = &case.function.path.within;
+    let placement = TestPlacement::of(file)?;
+    if matches!(placement, TestPlacement::CompletedIn(_)) {
+        bail!("`{name}` is a test in your own code already. Run it with: cargo test {name}");
+    }
+    let written = Module::parse(file.clone())?;
+    if !FileItems::of(&written)
+        .written_tests()
+        .any(|test| test.path == *name)
+    {
+        bail!(
+            "a macro makes the test `{name}`, so it cannot be pasted.\n\
+             Run it in {} with: cargo test {name}",
+            id.exercise_folder()
+        );
+    }
     let whole = TextFile {
         path: file.path.clone(),
         text: with_modules(&file.text, TESTS_FOLDER, shared),
     };
     let code = needed_by(&case.function, whole.into(), &id.name)?;
-    let is_inside = parent_module(file)?.is_some();
+    let is_inside = placement != TestPlacement::Outside;
     if !case.files.is_empty() || names_other_files(&code) {
         let tests = format!("{}/tests", id.fixture_folder());
         let folder = id.exercise_folder();

@@ -9,7 +9,7 @@ mod copied;
 mod literal;
 
 use crate::course::fixtures::case::Files;
-use crate::course::fixtures::test_file::parent_module;
+use crate::course::fixtures::test_placement::TestPlacement;
 use crate::course::rust::function::DRIVERS_CRATE;
 use crate::course::rust::program;
 use crate::course::rust::sources::{LIB, MAIN};
@@ -34,8 +34,9 @@ pub(crate) fn to_paste(
     let body = match function.kind {
         FunctionKind::Program => bail!(how_to_run(&folder, case, example)),
         FunctionKind::Test => {
-            let parent = parent_module(&function.place.file)?.filter(|path| !path.is_empty());
-            if let Some(path) = parent {
+            if let Some(TestPlacement::Inside(path)) = function.placement()
+                && !path.is_empty()
+            {
                 place = format!("the module `{}` in {folder}", path.join("::"));
             }
             let shared = course.test_support(&exercise.id().fixture_folder())?;

@@ -7,11 +7,12 @@ use crate::build::ProgramBuild;
 use crate::checking::{Checker, Work, attempt};
 use crate::commands::print;
 use crate::course::{Case, ExerciseId};
-use crate::judge::differences::{is_placeholder, is_right};
+use crate::judge::differences::is_right;
 use crate::judge::verdict::ExerciseStatus;
 use crate::report::terminal::page::{FAINT, Page, paint};
 use crate::report::terminal::{self, Layout, failure};
 use crate::report::wording;
+use crate::run::outcome::is_placeholder;
 use crate::run::outcome::{End, Outcome, Stop};
 use crate::run::prints_heavily;
 use crate::run::{CallProgress, Trial};
@@ -217,7 +218,7 @@ fn surely_fails(case: &Case, example: usize, outcome: &Outcome) -> bool {
         }
         End::Stopped(Stop::StackOverflow) => true,
         End::Stopped(Stop::OutOfTime { .. }) => !prints_heavily(outcome),
-        End::Stopped(_) | End::NotRun => false,
+        End::FailedTest(_) | End::Stopped(_) | End::NotRun => false,
     }
 }
 

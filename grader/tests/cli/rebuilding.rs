@@ -1,4 +1,4 @@
-//! After an edit, tests that are only linked again must see all that a new build of them would.
+//! After an edit, callers that are built incrementally must see all that a new build of them would.
 
 use crate::stack::{self, BASICS, DRIVERS, SETTINGS, STACK};
 use crate::support::{PICTURES, TYPES, Toy, statuses};
@@ -94,19 +94,4 @@ fn every_edit_reaches_a_harness_of_its_own() {
     toy.run("check 03").exits(0);
     toy.replace(TYPES, "pub row", "row");
     toy.run("check 03").exits(1);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn an_edit_of_a_body_leaves_the_tests_objects_alone() {
-    let toy = course();
-    let [before, after] = ["{ 0 + 1 }", "{\n1 + 0\n}"].map(|body| {
-        toy.write(STACK, CODE.replace("{ 1 }", body));
-        toy.run("check 04").exits(0);
-        let folders = fs::read_dir(toy.path("target/grader/work")).unwrap();
-        let records =
-            folders.filter_map(|entry| fs::read(entry.unwrap().path().join("out/link.json")).ok());
-        Vec::from_iter(records)
-    });
-    assert!(before.len() == 1 && before == after);
 }
