@@ -6,12 +6,11 @@ use crate::edit::{self, Reach};
 use crate::files;
 use crate::imports::{Imported, Imports, cargo_test};
 use crate::process::{self, Finished, Times, interleave_warm};
-use crate::reports::{ExerciseReport, StudentResult};
 use crate::stepping;
-use crate::table::{Figure, Row, count};
+use crate::table::{Row, count};
 use crate::testbed::Testbed;
-use anyhow::{Context, Result, ensure};
-use std::path::{Path, PathBuf};
+use anyhow::Result;
+use std::path::PathBuf;
 
 const EXAMPLE: &str = ".meta/example.rs";
 const EXAMPLE_MANIFEST: &str = ".meta/Cargo-example.toml";
@@ -22,30 +21,6 @@ impl Imports<'_> {
         files::write(&exercise.lib_in(&self.path(place)), code)?;
         let run = self.run(place, &["check", &exercise.folder_name])?;
         run.exited(exit)
-    }
-
-    fn check_both(&self, place: &str, exercise: &Imported) -> Result<()> {
-        let given = files::read_text(&exercise.lib_in(&self.path(place)))?;
-        ensure!(given == exercise.read(LIB)?, "the stub has changed");
-        self.check(place, exercise, &given, 1)?;
-        self.check(place, exercise, &exercise.read(EXAMPLE)?, 0)?;
-        Ok(())
-    }
-
-    fn require_grade(
-        &self,
-        student: &str,
-        exercise: &Imported,
-        due: fn(&ExerciseReport) -> u32,
-    ) -> Result<()> {
-        let result = files::read_text(&self.path(&format!("graded/students/{student}.json")))?;
-        let result: StudentResult = serde_json::from_str(&result)?;
-        let id = exercise.folder_name.split('_').next().unwrap_or_default();
-        let report = result.report(id);
-        let report = report.with_context(|| format!("`grade` gave the {student} no result"))?;
-        let score = report.score;
-        ensure!(score == due(report), "the {student} gets {score} points");
-        Ok(())
     }
 }
 
@@ -58,70 +33,6 @@ fn originals(testbed: &Testbed, name: &'static str) -> Result<Vec<PathBuf>, Vec<
         return Ok(crates);
     }
     Err(Row::lacking(name, folder, "SPEED_EXERCISM"))
-}
-
-/// Counts those that import untouched, with the example passing and the stub failing in all three ways.
-pub fn coverage(testbed: &Testbed) -> Result<Vec<Row>> {
-    let originals = match originals(testbed, "import") {
-        Ok(originals) => originals,
-        Err(skipped) => return Ok(skipped),
-    };
-    let imports = Imports::new(testbed)?;
-    let mut lost = Vec::new();
-    let mut lose = |original: &Path, stage: &str, error: anyhow::Error| {
-        let name = files::name_of(original);
-        eprintln!("{name} fails at {stage}: {error:#}");
-        lost.push(format!("{name} ({stage})"));
-    };
-    let mut exercises = Vec::new();
-    for original in &originals {
-        match imports.import(original) {
-            Ok(exercise) => exercises.push(exercise),
-            Err(error) => lose(original, "import", error),
-        }
-    }
-    imports
-        .run("course", &["handout", "../handout"])?
-        .exited(0)?;
-    // A changed token keeps `grade` from giving the stub its 0 unseen.
-    for (student, code, more) in [
-        ("example", EXAMPLE, ""),
-        ("stub", LIB, "\nconst _: () = ();\n"),
-    ] {
-        for exercise in &exercises {
-            let path = exercise.lib_in(&imports.path(&format!("class/{student}")));
-            files::write(&path, exercise.read(code)? + more)?;
-        }
-    }
-    imports.run("course", &["grade", "../class", "--out", "../graded"])?;
-    let try_all = |exercise: &Imported| {
-        for place in ["course", "handout"] {
-            (imports.check_both(place, exercise)).map_err(|error| (place, error))?;
-        }
-        let graded = || {
-            imports.require_grade("example", exercise, |report| report.max_score)?;
-            imports.require_grade("stub", exercise, |_| 0)
-        };
-        graded().map_err(|error| ("grade", error))
-    };
-    for (exercise, outcome) in exercises
-        .iter()
-        .zip(process::on_all_cores(&exercises, try_all))
-    {
-        if let Err((stage, error)) = outcome {
-            lose(&exercise.original, stage, error);
-        }
-    }
-    let mut work = "Exercism's exercises that work untouched".to_owned();
-    if !lost.is_empty() {
-        work += &format!("; not {}", lost.join(", "));
-    }
-    Ok(vec![Row {
-        name: "import",
-        work,
-        figure: Figure::Share(originals.len() - lost.len(), originals.len()),
-        target: None,
-    }])
 }
 
 pub fn step_through(testbed: &Testbed) -> Result<Vec<Row>> {
@@ -160,7 +71,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         all.baseline.extend(times.baseline);
     }
     let work = format!("edit the example of {}", count(size, "imported exercise"));
-    Ok(vec![Row::ratio("import-edit", work, all, Some(0.6))])
+    Ok(vec![Row::ratio("import-edit", work, all, Some(1.0))])
 }
 
 fn edit_times(imports: &Imports, exercise: &Imported, rounds: usize) -> Result<Times> {

@@ -8,6 +8,7 @@ mod bugs;
 mod class;
 mod cohort;
 mod course;
+mod coverage;
 mod edit;
 mod every_exercise;
 mod exercism;
@@ -52,7 +53,7 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["class-broken"], real_code::with_one_broken),
     (&["submissions", "memory", "cache"], scaling::submissions),
     (&["cases"], scaling::cases),
-    (&["import"], exercism::coverage),
+    (&["import"], coverage::measure),
     (&["import-edit"], exercism::passing_edit),
     (&["bugs", "search"], bugs::measure),
     (&["attempts"], attempts::measure),

@@ -29,6 +29,8 @@ pub struct Settings {
     pub scale_rounds: usize,
     /// The copies of each case, on the side that has fewer.
     pub case_copies: usize,
+    /// The arguments of `grader import` for someone's course, with absolute paths.
+    pub import: Option<String>,
     /// A folder of Exercism's exercises, which are no part of this project.
     pub exercism: PathBuf,
     /// How many of them are edited.
@@ -58,6 +60,7 @@ impl Settings {
             scale_exercises: env::var("SPEED_SCALE_EXERCISES").unwrap_or(EXERCISE.into()),
             scale_rounds: count("SPEED_SCALE_ROUNDS", 1)?,
             case_copies: count("SPEED_CASE_COPIES", 10)?,
+            import: env::var("SPEED_IMPORT").ok(),
             exercism: path("SPEED_EXERCISM", EXERCISM),
             exercism_sample: count("SPEED_EXERCISM_SAMPLE", 10)?,
             bugs: path("SPEED_BUGS", BUGS),

@@ -92,10 +92,10 @@ fn plan_for(checker: &Checker, id: &ExerciseId) -> Result<Vec<Blessing>> {
 }
 
 fn changes(checker: &Checker, exercise: &Exercise) -> Result<Vec<ChangedExpectation>> {
-    let literal = exercise
-        .cases
-        .iter()
-        .filter(|case| case.generate.is_none() && case.function.kind != FunctionKind::Test);
+    let literal = exercise.cases.iter().filter(|case| {
+        case.generate.is_none()
+            && ![FunctionKind::Test, FunctionKind::Review].contains(&case.function.kind)
+    });
     let found = parallel::map(&literal.collect::<Vec<_>>(), |case| -> Result<_> {
         let mut answers =
             generated::solutions_answers(&checker.runner, exercise, case, &case.examples)?;

@@ -14,6 +14,7 @@
 //! | [`callers`] | a file of drivers or tests, against the student's crate |
 //! | [`batch`] | several exercises of one submission, together |
 //! | [`rewritten`] | copies with probes or edits, for diagnosis |
+//! | [`reviewing`] | with clippy, or a student's own tests against the solution |
 //! | [`call_graph`] | a listing that says who calls whom |
 //!
 //! They take the calling code from [`harness`], and what it links from [`libraries`]. [`rustc`]
@@ -26,6 +27,7 @@ mod harness;
 pub mod libraries;
 mod program;
 mod recipe;
+mod reviewing;
 mod rewritten;
 pub mod rustc;
 mod single;
@@ -92,7 +94,9 @@ impl<'c> Builder<'c> {
         functions: impl IntoIterator<Item = &'f Function>,
         flavor: Flavor,
     ) -> Result<Vec<ProgramBuild>> {
-        let mut parts = recipe.parts_for(functions);
+        let called =
+            (functions.into_iter()).filter(|function| function.kind != FunctionKind::Review);
+        let mut parts = recipe.parts_for(called);
         if parts.is_empty() {
             parts.push(recipe.clone());
         }

@@ -49,7 +49,9 @@ impl<'c> Builder<'c> {
 
     fn build_rewritten(&self, recipe: &Recipe, libraries: Libraries) -> Result<Built> {
         match recipe.kind() {
-            FunctionKind::Own => self.build_rewritten_functions(recipe, libraries),
+            FunctionKind::Own | FunctionKind::Review => {
+                self.build_rewritten_functions(recipe, libraries)
+            }
             FunctionKind::Driver | FunctionKind::Test => self.build_callers(recipe, libraries),
             FunctionKind::Program => self.build_binary(recipe, libraries),
         }

@@ -40,7 +40,7 @@ impl Builder<'_> {
     pub(super) fn build_alone(&self, recipe: &Recipe, flavor: Flavor) -> Result<Built> {
         let libraries = self.prerequisites_of(recipe, flavor)?;
         match recipe.kind() {
-            FunctionKind::Own => self.build_own_functions(recipe, libraries),
+            FunctionKind::Own | FunctionKind::Review => self.build_own_functions(recipe, libraries),
             FunctionKind::Driver | FunctionKind::Test => self.build_callers(recipe, libraries),
             FunctionKind::Program => self.build_binary(recipe, libraries),
         }

@@ -5,8 +5,8 @@
 //! again, and a program that is known to be right then gets its memory, threads and a file.
 
 use super::filter::Filter;
-use super::inspection;
 use super::work::Work;
+use super::{inspection, review};
 use crate::build::{Flavor, ProgramBuild, Recipe};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
@@ -27,15 +27,15 @@ pub(crate) fn make<'e>(
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
     let parts = build(runner, exercise, &recipe, &cases)?;
-    let first = run_and_judge(runner, exercise, recipe, parts, &cases)?;
-    if !has_doubtful_failure(&first) {
-        return Ok(first);
+    let mut attempt = run_and_judge(runner, exercise, recipe, parts, &cases)?;
+    if has_doubtful_failure(&attempt) {
+        attempt = run_and_judge(runner, exercise, attempt.recipe, attempt.parts, &cases)?;
+        if has_doubtful_failure(&attempt) {
+            runner.check_running(exercise.limits)?;
+        }
     }
-    let second = run_and_judge(runner, exercise, first.recipe, first.parts, &cases)?;
-    if has_doubtful_failure(&second) {
-        runner.check_running(exercise.limits)?;
-    }
-    Ok(second)
+    review::apply(runner, exercise, &mut attempt)?;
+    Ok(attempt)
 }
 
 /// Tries a known mistake on the visible cases of its function.
@@ -158,6 +158,7 @@ fn is_doubtful(case: &Case, fault: &Fault) -> bool {
         Fault::NotStarted { .. }
         | Fault::PrerequisiteNotStarted { .. }
         | Fault::BrokenConstraint
+        | Fault::FailedReview(_)
         | Fault::Misfit { .. }
         | Fault::StandInType(_)
         | Fault::CallerDoesNotCompile { .. }

@@ -6,10 +6,10 @@ use crate::build::store::Stamp;
 use crate::course::fixtures::test_file::{self, LISTED_TESTS_FILE, ListedTests};
 use crate::course::fixtures::test_placement::TestPlacement;
 use crate::course::{Course, Exercise, ExerciseId, LOCK_FILES, TextFile};
-use crate::run::{Runner, libtest};
+use crate::run::{Runner, list_tests};
 use crate::support::digest::Digest;
 use crate::support::{cached, parallel};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::sync::Arc;
 
 /// Reads an exercise with all its tests, for a caller that builds nothing else.
@@ -67,7 +67,13 @@ pub(crate) fn list(
     let list_one = |file: &Arc<TextFile>| {
         let program = runner.builder.build_for_listing(&solution, file)?;
         let prefix = TestPlacement::of(file)?.prefix();
-        let names = libtest::list(&program, store)?;
+        let names = list_tests(&program, file, store)?;
+        let names = names.with_context(|| {
+            format!(
+                "the tests in {} cannot be listed; there may be too many for one file",
+                file.path
+            )
+        })?;
         let within = names.iter().filter_map(|name| name.strip_prefix(&prefix));
         Ok((test_file::name_of(file), within.map(String::from).collect()))
     };

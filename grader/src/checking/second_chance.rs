@@ -2,9 +2,9 @@
 //! solutions too, and the better result counts. What the compiler says about that second build is
 //! never shown, as it may quote the solutions.
 
-use super::attempt;
 use super::filter::Filter;
 use super::work::Work;
+use super::{attempt, review};
 use crate::build::{Built, ProgramBuild, Recipe};
 use crate::course::{Exercise, ExerciseId};
 use crate::judge::Attempt;
@@ -89,6 +89,7 @@ pub(super) fn best_attempt<'e>(
     }
     replace_messages(&mut helped.parts, own.parts);
     helped.verdict = attempt::judge(runner, exercise, &helped.parts, &helped.trials)?;
+    review::apply(runner, exercise, &mut helped)?;
     helped
         .verdict
         .notes

@@ -158,7 +158,8 @@ impl Sandbox {
 
 /// Makes the compiler reachable for other users, when it lies under a private home folder.
 fn mirror_toolchain(from: &Path, to: &Path, target_folder: &Path) -> Result<()> {
-    let mut wanted = vec![from.join("bin/rustc")];
+    let programs = ["bin/rustc", "bin/clippy-driver", "bin/rustfmt"].map(|name| from.join(name));
+    let mut wanted = Vec::from_iter(programs.into_iter().filter(|path| path.is_file()));
     wanted.extend(
         files::list(&from.join("lib"))?
             .into_iter()

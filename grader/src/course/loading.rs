@@ -6,6 +6,7 @@ use super::exercise::{Exercise, Outline};
 use super::fixtures::case::{Case, Example};
 use super::fixtures::case_file::CaseReader;
 use super::fixtures::mistake::Mistake;
+use super::fixtures::review::Review;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::{self, ListedTests};
 use super::id::ExerciseId;
@@ -13,11 +14,11 @@ use super::paths::{MISTAKES_FILE, SETTINGS_FILE};
 use super::problem::{Problem, Problems, Span, TextFile};
 use super::root::Course;
 use super::rust::api::Api;
+use super::rust::built_files::Roots;
 use super::rust::function::FunctionKind;
-use super::settings::ExerciseSettings;
+use super::settings::{ExerciseSettings, ReviewKind};
 use crate::support::{files, parallel, words};
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 const MAX_CASE_FILES: usize = 2_000;
@@ -96,32 +97,17 @@ impl Course {
         found
     }
 
-    pub fn mistakes_path(&self, exercise: &Exercise) -> PathBuf {
-        self.root
-            .join(exercise.id().solution_folder())
-            .join(MISTAKES_FILE)
+    pub fn mistakes(&self, exercise: &Exercise) -> Result<Vec<Mistake>, Problems> {
+        self.mistakes_of(exercise.id(), &exercise.api)
     }
 
-    pub fn mistakes(&self, exercise: &Exercise) -> Result<Vec<Mistake>, Problems> {
-        let path = self.mistakes_path(exercise);
+    fn mistakes_of(&self, id: &ExerciseId, api: &Api) -> Result<Vec<Mistake>, Problems> {
+        let path = self.root.join(id.solution_folder()).join(MISTAKES_FILE);
         if !path.exists() {
             return Ok(Vec::new());
         }
-        self.read_mistakes(exercise, &document::open(&self.root, &path)?)
-    }
-
-    pub fn read_mistakes(
-        &self,
-        exercise: &Exercise,
-        file: &Arc<TextFile>,
-    ) -> Result<Vec<Mistake>, Problems> {
-        let id = exercise.id();
-        Mistake::read_all(
-            file,
-            &self.solution(id)?,
-            &id.solution_folder(),
-            &exercise.api,
-        )
+        let file = document::open(&self.root, &path)?;
+        Mistake::read_all(&file, &self.solution(id)?, &id.solution_folder(), api)
     }
 
     /// Makes a reader for the cases of the exercise that has this `api`.
@@ -147,6 +133,8 @@ impl Course {
         let settings_file = self.exercise_file(id).file.clone();
         let problems_before = problems.count();
         let mut cases = self.read_cases(&outline, unsaved, problems);
+        put_in_order(&mut cases, &outline.api);
+        cases.extend(self.review_cases(&outline, &settings_file, problems));
         // A group may seem empty because its cases have errors, are not listed yet, or were left
         // out of a handout.
         let has_all_cases = problems.count() == problems_before
@@ -154,7 +142,6 @@ impl Course {
             && self.reference(id).is_solution();
         refuse_repeated_names(&cases, problems);
         refuse_shared_names(&cases, &outline.settings, &settings_file, problems);
-        put_in_order(&mut cases, &outline.api);
         if has_all_cases {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
         }
@@ -189,6 +176,51 @@ impl Course {
             cases.extend(file.cases(settings.copied().unwrap_or_default()));
         }
         cases
+    }
+
+    fn review_cases(
+        &self,
+        outline: &Outline,
+        settings_file: &Arc<TextFile>,
+        problems: &mut Problems,
+    ) -> Vec<Case> {
+        let mut cases = Vec::new();
+        for kind in &outline.settings.review {
+            let place = Span::new(settings_file, kind.span());
+            let reviews = match kind.get_ref() {
+                ReviewKind::Clippy => vec![Review::Clippy],
+                ReviewKind::Rustfmt => vec![Review::Rustfmt],
+                ReviewKind::OwnTests => {
+                    let reviews = self.mistakes_to_catch(outline, &place);
+                    problems.keep(reviews).unwrap_or_default()
+                }
+            };
+            cases.extend(
+                reviews
+                    .into_iter()
+                    .map(|review| review.into_case(place.clone())),
+            );
+        }
+        cases
+    }
+
+    /// A handout has none, as it has no solution to run a student's tests on.
+    fn mistakes_to_catch(&self, outline: &Outline, place: &Span) -> Result<Vec<Review>, Problems> {
+        let id = &outline.unit.id;
+        if !self.reference(id).is_solution() {
+            return Ok(Vec::new());
+        }
+        let mistakes = self.mistakes_of(id, &outline.api)?;
+        if mistakes.is_empty() || outline.roots == Roots::Program {
+            let message = "there is nothing for a student's own tests to catch";
+            let help = format!(
+                "give the solution a src/lib.rs, and wrong versions of it in {}/{MISTAKES_FILE}",
+                id.solution_folder()
+            );
+            return Err(place.problem(message, help).into());
+        }
+        let names = mistakes.into_iter().map(|mistake| mistake.name);
+        Ok(names.map(Review::Catches).collect())
     }
 
     fn read_explain(

@@ -58,6 +58,9 @@ pub struct ExerciseSettings {
     pub blocks: bool,
     /// Whether to compile with optimisation.
     pub optimize: bool,
+    /// What earns points beside the cases.
+    #[cfg_attr(test, schemars(with = "Vec<ReviewKind>"))]
+    pub(crate) review: Vec<Spanned<ReviewKind>>,
     /// What the sandbox grants beyond the usual.
     pub allow: BTreeSet<Permission>,
     /// Limits for one call.
@@ -87,6 +90,18 @@ pub struct ExerciseSettings {
     /// By the name of a file in tests/, without `.rs`.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, TestSettings>"))]
     pub(crate) tests: BTreeMap<Spanned<String>, TestSettings>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ReviewKind {
+    /// Clippy has no warning for the finished code.
+    Clippy,
+    /// rustfmt would not change the finished code.
+    Rustfmt,
+    /// The student's own tests catch the known mistakes. Each is a group.
+    OwnTests,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]

@@ -133,7 +133,7 @@ impl<'a> Evidence<'a> {
 }
 
 impl<'a> TriedCase<'a> {
-    /// A broken constraint needs no explaining, and says nothing about the answers.
+    /// A broken constraint or a review needs no explaining, and says nothing about the answers.
     fn misbehaving(self) -> Option<MisbehavingCase<'a>> {
         let Self {
             position,
@@ -141,7 +141,8 @@ impl<'a> TriedCase<'a> {
             verdict,
         } = self;
         let failure = verdict.failure()?;
-        let misbehaves = verdict.status().misbehaved() && !verdict.breaks_constraint();
+        let misbehaves =
+            verdict.status().misbehaved() && !verdict.breaks_constraint() && !verdict.is_review();
         misbehaves.then_some(MisbehavingCase {
             position,
             trial,

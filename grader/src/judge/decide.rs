@@ -80,6 +80,19 @@ pub fn overrule(
     verdict.groups = whole_groups(exercise, &verdict.cases);
 }
 
+/// Gives the cases at these positions results that no call has decided. One without a failure passes.
+pub fn settle(
+    verdict: &mut ExerciseVerdict,
+    exercise: &Exercise,
+    results: Vec<(usize, Option<Failure>)>,
+) {
+    for (position, failure) in results {
+        let failed = |failure| CaseResult::Failed(Box::new(failure));
+        verdict.cases[position].result = failure.map_or(CaseResult::Passed, failed);
+    }
+    verdict.groups = whole_groups(exercise, &verdict.cases);
+}
+
 fn case_verdict(trial: &Trial, failure: Option<Failure>) -> CaseVerdict {
     let case = trial.case;
     let hint = match &failure {

@@ -123,7 +123,7 @@ fn unmet(expectation: &Expectation, case: &Case, answer: &Answer) -> Option<Diff
         // A rule is code of the course's, so `run::rules` asks it, and its reply is judged apart.
         Expectation::ObeysRule(_) => None,
         // A test that fails does not return.
-        Expectation::PassesTest { .. } => None,
+        Expectation::PassesTest { .. } | Expectation::PassesReview(_) => None,
     }
 }
 

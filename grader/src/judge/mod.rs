@@ -26,4 +26,4 @@ pub(crate) mod suspect;
 mod tests;
 pub mod verdict;
 
-pub(crate) use decide::{Attempt, decide, is_open_to_objection, overrule};
+pub(crate) use decide::{Attempt, decide, is_open_to_objection, overrule, settle};

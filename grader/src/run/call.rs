@@ -66,16 +66,20 @@ impl<'a> Call<'a> {
 pub fn call_of<'a>(exercise: &Exercise, case: &'a Case, example: &'a Example) -> Call<'a> {
     // A call that a student makes up is in no group, so it gets a number that no group has.
     let unused_number = exercise.groups.len();
-    let allowed = &exercise.settings.allow;
     Call {
-        grants: Grants {
-            processes: allowed.contains(&Permission::Processes),
-            loopback: allowed.contains(&Permission::Loopback),
-        },
+        grants: grants_of(exercise),
         files: &case.files,
         wanted_files: case.files_to_read().map(String::as_str).collect(),
         group: exercise.find_group(case).unwrap_or(unused_number),
         ..Call::new(&case.function, &example.args, exercise.limits_of(case))
+    }
+}
+
+pub fn grants_of(exercise: &Exercise) -> Grants {
+    let allowed = &exercise.settings.allow;
+    Grants {
+        processes: allowed.contains(&Permission::Processes),
+        loopback: allowed.contains(&Permission::Loopback),
     }
 }
 

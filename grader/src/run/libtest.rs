@@ -1,22 +1,16 @@
-//! How libtest is asked for a program's tests, how it is told to run one, and what it reports.
+//! How libtest is told to run one test, and what it reports.
 //!
 //! Each test has a process of its own, where it runs between the kit's two. It passes only if the
 //! last of those is heard, libtest reports all three as passed, and the process then ends well. So
 //! neither `exit(0)` nor printing libtest's words passes anything.
 
 use super::outcome::{Answer, End, Stop, TestEnding, is_placeholder};
-use super::process;
-use crate::build::Program;
-use crate::build::store::Store;
-use crate::confine::Role;
-use crate::course::Limits;
 use crate::course::rust::program::PANIC_EXIT_CODE;
-use anyhow::{Result, ensure};
 use grader_kit::harness::libtest::{FIRST_TEST, LAST_TEST};
 use grader_kit::harness::message::Panic;
 use grader_kit::harness::steps::OUT_OF_STEPS;
 use memchr::memmem;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 /// Each thread gets twice what `cargo test` gives.
 pub const STACK_BYTES: u64 = 4 * 1024 * 1024;
@@ -29,32 +23,6 @@ const VARIABLES: [(&str, &str); 2] = [
     ("PROPTEST_RNG_SEED", "42"),
     ("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1"),
 ];
-
-/// The names of the tests in a program that the course's own code has made.
-pub(crate) fn list(program: &Program, store: &Store) -> Result<Vec<String>> {
-    let mut scratch = store.scratch_for_program()?;
-    let mut command = process::command(program, &mut scratch)?;
-    let (reader, writer) = std::io::pipe()?;
-    command
-        .args(["--list", "--format=terse"])
-        .current_dir(scratch.home())
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let bounds = process::bounds(Limits::GENEROUS.memory_mb);
-    let mut process = scratch.start(command, bounds, Role::Program)?;
-    let listing = std::io::read_to_string(reader)?;
-    let status = process.wait()?;
-    ensure!(
-        status.success(),
-        "the tests cannot be listed ({status}):\n{listing}"
-    );
-    let names = listing
-        .lines()
-        .filter_map(|line| line.strip_suffix(": test"));
-    let of_course = names.filter(|name| ![FIRST_TEST, LAST_TEST].contains(name));
-    Ok(of_course.map(String::from).collect())
-}
 
 /// One test's process, as its output tells of it. It takes libtest's words out of what is printed.
 pub struct TestRun {

@@ -12,7 +12,7 @@
 //! | `machine` | tries the machine and the sandbox with code that is known to be right |
 //! | `batch` | spreads a list of calls over as many processes as they need |
 //! | `session`, `binary`, `listening` | follow one process: a harness, a student's own `main`, or a recorded call |
-//! | `libtest` | lists a program's tests, has one run, and reads the report |
+//! | `libtest`, `test_list` | have libtest run one test, or list them all |
 //! | `process`, `stopwatch` | start a process, and watch what it uses |
 //! | `requests`, `stream`, `codec` | write what a harness reads, and read what it writes |
 //! | `call`, `outcome`, `finding` | the data that goes in and comes out |
@@ -22,7 +22,7 @@ mod binary;
 mod call;
 pub mod codec;
 pub mod finding;
-pub(crate) mod libtest;
+mod libtest;
 pub(crate) mod listening;
 mod machine;
 mod muting;
@@ -34,9 +34,11 @@ mod runner;
 mod session;
 pub mod stopwatch;
 mod stream;
+mod test_list;
 
 pub(crate) use batch::{Signals, run};
-pub(crate) use call::{Call, Trial, call_of};
+pub(crate) use call::{Call, Trial, call_of, grants_of};
 pub use grader_kit::harness::message::Recording;
 pub(crate) use muting::prints_heavily;
 pub(crate) use runner::{CallProgress, Runner};
+pub(crate) use test_list::list_tests;

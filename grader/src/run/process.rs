@@ -154,9 +154,11 @@ pub fn bounds(memory_mb: u32) -> Bounds {
 pub fn bounds_of(calls: &[&Call]) -> Bounds {
     let memory_mb = calls.iter().map(|call| call.limits.memory_mb).max();
     let may_start_threads = calls.iter().any(|call| call.may_start_threads);
-    let thread_stack = match calls[0].function.kind {
-        FunctionKind::Test => libtest::STACK_BYTES,
-        FunctionKind::Own | FunctionKind::Driver | FunctionKind::Program => THREAD_STACK_BYTES,
+    let is_test = calls[0].function.kind == FunctionKind::Test;
+    let thread_stack = if is_test {
+        libtest::STACK_BYTES
+    } else {
+        THREAD_STACK_BYTES
     };
     let grants = calls[0].grants;
     let all_time = || calls.iter().map(|call| call.limits.time).sum();

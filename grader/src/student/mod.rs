@@ -17,5 +17,6 @@ pub(crate) mod misplaced;
 pub(crate) mod own_calls;
 pub(crate) mod own_files;
 pub(crate) mod plain_test;
+pub(crate) mod private_functions;
 pub(crate) mod reset;
 pub(crate) mod update;

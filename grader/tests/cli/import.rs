@@ -97,6 +97,8 @@ fn an_exercism_exercise_keeps_its_parts_and_names_what_it_leaves_out() {
         "wrong panicked passed passed passed passed"
     );
     toy.run("hint 04").says("Add it to itself.");
+    toy.run("hint 04 double").says("Add it to itself.");
+    toy.run("try 04 double n=6").exits(0).says("24");
 }
 
 #[test]
@@ -139,6 +141,9 @@ fn unit_tests_see_private_items_and_leave_the_students_file() {
 
     let wrong = stub.replace("todo!()", "ticket.price");
     toy.write(lib, &wrong);
+    toy.run("try 04 reduced ticket={price=7}")
+        .exits(0)
+        .says("7");
     toy.run("check 04")
         .exits(1)
         .says("fixtures/04_ticket/tests/unit.rs:10")
@@ -505,4 +510,9 @@ fn a_rustlings_course_keeps_its_order_its_hints_and_its_blanks() {
     );
     toy.write("exercises/05_apt/src/main.rs", tested.replace("1 + 1", "2"));
     toy.run("check 04-05").exits(0);
+    toy.append(
+        "exercises/04_zeal/src/main.rs",
+        "fn next(n: u8) -> u8 { n + 1 }",
+    );
+    toy.run("try 04 next n=41").exits(0).says("42");
 }

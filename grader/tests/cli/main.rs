@@ -81,6 +81,7 @@ mod released_files;
 #[cfg(target_os = "linux")]
 mod replay_page;
 #[cfg(target_os = "linux")]
+mod reviews;
 mod right_code_in_the_sandbox;
 mod rosters;
 mod rules_in_a_class;

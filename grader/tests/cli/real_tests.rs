@@ -1,12 +1,11 @@
 //! Tests that only libtest can list, tests with blanks, and tests that need more of the sandbox.
 
 use crate::class_support::{hand_in, sandbox_option};
-use crate::fourth::{self, CODE};
+use crate::fourth::{self, CODE, SETTINGS};
 use crate::support::{Toy, statuses};
 
 const DOUBLE: &str = "pub fn double(n: u32) -> u32 {\n    n * 2\n}\n";
 const TESTS: &str = "fixtures/04_more/tests/all.rs";
-const SETTINGS: &str = "fixtures/04_more/exercise.toml";
 
 fn results(toy: &Toy) -> String {
     statuses(&toy.json("check 04"), "tests/all.rs").join(" ")

@@ -37,7 +37,7 @@ use crate::course::handout::inventory;
 use crate::course::handout::ready::SYSTEMS;
 use crate::course::reference::WITHHELD_FILE;
 use crate::course::writing::{manifests, stubs};
-use crate::course::{Course, Exercise, ExerciseId, FunctionKind};
+use crate::course::{Case, Course, Exercise, ExerciseId, FunctionKind};
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
@@ -187,7 +187,7 @@ fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
     let course = checker.course;
     let id = exercise.id();
     ensure!(
-        exercise.cases.iter().any(|case| case.is_visible()),
+        exercise.cases.iter().any(is_handed_out),
         "{id} has no visible case, so students could not check it; add one"
     );
     let lesson = lesson(course, id)?;
@@ -198,6 +198,10 @@ fn exercise_files(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
     files.extend(in_folder(&id.stored_stub_folder(), stub.0));
     files.extend(in_folder(&id.derived_folder(), reference_data));
     Ok(files)
+}
+
+fn is_handed_out(case: &Case) -> bool {
+    case.is_visible() && !case.needs_the_solution()
 }
 
 fn lesson(course: &Course, id: &ExerciseId) -> Result<Tree> {
@@ -213,10 +217,15 @@ fn lesson(course: &Course, id: &ExerciseId) -> Result<Tree> {
 
 /// The files that stand in for the generators, the hidden cases and the known mistakes.
 fn reference_data(checker: &Checker, exercise: &Exercise) -> Result<Tree> {
-    let visible = || exercise.cases.iter().filter(|case| case.is_visible());
+    let visible = || exercise.cases.iter().filter(|case| is_handed_out(case));
     let examples = generated_file::write(visible());
     let hidden_groups = exercise.groups.iter().filter(|group| group.hidden);
-    let withheld: u32 = hidden_groups.map(|group| group.points).sum();
+    let on_the_solution = exercise
+        .cases
+        .iter()
+        .filter(|case| case.needs_the_solution());
+    let groups = hidden_groups.chain(on_the_solution.map(|case| exercise.group(case)));
+    let withheld: u32 = groups.map(|group| group.points).sum();
     let mut derived = Tree::from([
         (generated_file::FILE_NAME.into(), examples),
         (WITHHELD_FILE.into(), format!("{withheld}\n").into()),

@@ -107,7 +107,7 @@ fn exercise_settings(course: &Course, exercise: &Exercise, path: &Path) -> Resul
         let is_known = |function: &Function| match function.kind {
             _ if is_visible(&function.name) => true,
             FunctionKind::Own | FunctionKind::Program => !has_written_stub,
-            FunctionKind::Driver | FunctionKind::Test => false,
+            FunctionKind::Driver | FunctionKind::Test | FunctionKind::Review => false,
         };
         functions.retain(|name, keys| {
             let declared = exercise.api.named(name);

@@ -4,9 +4,13 @@
 use crate::course::fixtures::blanks::{Assertion, TestOutline};
 use crate::course::fixtures::test_placement::COMPLETED_IN;
 use crate::course::fixtures::test_source::FileItems;
+use crate::course::paths::TESTS_FOLDER;
 use crate::course::rust::modules::Module;
-use crate::course::rust::sources::Sources;
+use crate::course::rust::sources::{LIB, Sources};
 use crate::course::rust::tokens::Tokens;
+use crate::support::files;
+use anyhow::Result;
+use std::path::Path;
 
 /// One test as the solution and the starter code have it.
 struct TestPair {
@@ -44,6 +48,44 @@ pub fn file_for(solved: &Module, starter: &Sources) -> Option<String> {
             spell(&tests)
         )
     })
+}
+
+/// A student hands in only their library. So a file of `tests` in which the starter crate has a
+/// `todo!()`, and the solution has none, becomes a module at the end of each one's library.
+pub fn move_into_library(
+    crate_name: &str,
+    starter_folder: &Path,
+    tests: &mut Sources,
+    [solution, starter]: [&mut Sources; 2],
+) -> Result<()> {
+    let has_todo = |code: &str| Tokens::with_tests(code).has_one_of(&["todo"]);
+    let mut import = format!("\n#[cfg(test)]\nextern crate self as {crate_name};\n");
+    for name in Vec::from_iter(tests.0.keys().cloned()) {
+        let path = starter_folder.join(TESTS_FOLDER).join(&name);
+        let Some(stem) = name
+            .strip_suffix(".rs")
+            .filter(|stem| !stem.contains('/') && path.is_file())
+        else {
+            continue;
+        };
+        let given = files::read_text(&path)?;
+        if let Some(solved) = tests
+            .text(&name)
+            .filter(|solved| !has_todo(solved) && has_todo(&given))
+        {
+            let module = format!("{}_tests", stem.replace('-', "_"));
+            for (code, text) in [(&mut *solution, solved), (&mut *starter, given)] {
+                let body = textwrap::indent(text.trim_end(), "    ");
+                code.append(
+                    LIB,
+                    &format!("{import}\n#[cfg(test)]\nmod {module} {{\n{body}\n}}\n"),
+                );
+            }
+            import.clear();
+            tests.0.remove(&name);
+        }
+    }
+    Ok(())
 }
 
 /// Writes these tests, each of which comes with its path from here.
@@ -101,7 +143,6 @@ impl TestPair {
 mod tests {
     use super::*;
     use crate::authoring::import::inlining::parse;
-    use crate::course::rust::sources::LIB;
 
     #[test]
     fn only_what_the_starter_shows_is_written_down() {

@@ -33,6 +33,10 @@ pub struct ExerciseDraft {
     pub dependencies: Vec<Dependency>,
     pub allow: BTreeSet<Permission>,
     pub needs_clean_clippy: bool,
+    /// Whether its author means the starter code to pass, as for a first try of the tools.
+    pub is_given_solved: bool,
+    /// What the library's root has under `#[cfg(test)]`, if that holds no test.
+    pub code_for_tests: String,
     pub notes: Vec<ImportNote>,
 }
 
@@ -92,6 +96,7 @@ impl ExerciseDraft {
         mut notes: Vec<ImportNote>,
     ) -> Result<Self> {
         let manifest = original.manifest;
+        let code_for_tests = unit_tests::code_without_tests(&code.solution)?;
         let stub = code.separate_unit_tests(&mut notes)?;
         let CrateCode {
             roots,
@@ -130,6 +135,8 @@ impl ExerciseDraft {
             tests,
             allow,
             needs_clean_clippy: false,
+            is_given_solved: false,
+            code_for_tests,
             notes,
         })
     }
@@ -143,9 +150,17 @@ impl CrateCode {
         notes: &mut Vec<ImportNote>,
     ) -> Result<Self> {
         let mut tests = test_files::read(original, notes)?;
+        let is_untested = || -> Result<bool> {
+            let library = original.code(Roots::Library)?;
+            let has_doc_tests = doc_tests::file(&library, &mut Vec::new()).is_some();
+            Ok(exercism.is_none()
+                && tests.0.is_empty()
+                && !has_doc_tests
+                && !library.mentions(&["test"]))
+        };
         let roots = match (original.has_library(), original.has_program()) {
             (false, true) => Roots::Program,
-            (true, true) if start_the_program(&tests) => Roots::Both,
+            (true, true) if start_the_program(&tests) || is_untested()? => Roots::Both,
             _ => Roots::Library,
         };
         let mut solution = original.code(roots)?;
@@ -166,6 +181,18 @@ impl CrateCode {
             let read = starter_code(path, original, roots);
             starter =
                 Some(read.with_context(|| format!("in the starter code {}", path.display()))?);
+            if let Some(starter) = starter
+                .as_mut()
+                .filter(|_| path.is_dir() && roots != Roots::Program)
+            {
+                let codes = [&mut solution, starter];
+                completed_tests::move_into_library(
+                    &original.manifest.name,
+                    path,
+                    &mut tests,
+                    codes,
+                )?;
+            }
         } else if exercism.is_none() && beside.is_file() {
             // The other files of the stub are derived.
             let mut rest = solution.clone();
@@ -251,7 +278,9 @@ fn starter_code(path: &Path, solution: &OriginalCrate, roots: Roots) -> Result<S
         folder: path,
         manifest: &manifest,
     };
-    starter.code(roots)
+    // A library that students are to add gets a derived stub.
+    let lacks_library = roots == Roots::Both && !starter.has_library();
+    starter.code(if lacks_library { Roots::Program } else { roots })
 }
 
 /// What the sandbox must grant, as far as the words of the code tell.

@@ -10,7 +10,6 @@ use crate::checking::{Filter, Work, attempt, listing};
 use crate::course::Value;
 use crate::course::fixtures::test_file;
 use crate::course::paths::{SETTINGS_FILE, STUB_FILE, STUB_FOLDER, TESTS_FOLDER};
-use crate::course::rust::built_files::Roots;
 use crate::course::rust::edition::RustEdition;
 use crate::course::rust::program;
 use crate::course::values::to_toml::quoted;
@@ -113,12 +112,15 @@ impl<'a> Rehearsal<'a> {
         self.find_checks()?;
         let case_count = self.fit_limits()?;
         let mut verdict = self.judge_stub()?;
-        if verdict.passed() && self.settings.functions == [program::NAME] {
+        if verdict.passed()
+            && self.settings.functions == [program::NAME]
+            && !self.draft.is_given_solved
+        {
             self.expect_the_solutions_output()?;
             verdict = self.judge_stub()?;
         }
         ensure!(
-            !verdict.passed(),
+            !verdict.passed() || self.draft.is_given_solved,
             "its stub passes every test, so students would have nothing to do; name starter \
              code that fails with --stub"
         );
@@ -163,7 +165,7 @@ impl<'a> Rehearsal<'a> {
         if !self.settings.functions.is_empty() {
             return Ok(());
         }
-        if self.draft.roots == Roots::Program {
+        if self.draft.roots.has_program() {
             self.settings.functions.push(program::NAME.into());
             if self.draft.stub.is_none() {
                 // Any program that does nothing would mend a derived stub.
@@ -184,7 +186,7 @@ impl<'a> Rehearsal<'a> {
         let name = format!("{TESTS_FOLDER}/{COMPILES_FILE}");
         self.add_fixture(
             &name,
-            untested::test_of_compiling(&self.draft.solution, starter)?,
+            untested::test_of_compiling(&self.draft.solution, starter, &self.draft.code_for_tests)?,
         )?;
         self.settings.functions.push(name);
         self.note(ImportNote::OnlyCompiles);
@@ -327,6 +329,9 @@ impl FoundSettings {
         if !draft.allow.is_empty() {
             let allow = toml::Value::try_from(&draft.allow).expect("a list of words is TOML");
             text += &format!("allow = {allow}\n");
+        }
+        if draft.needs_clean_clippy {
+            text += "review = [\"clippy\"]\n";
         }
         if self.optimize {
             text += "optimize = true\n";

@@ -31,6 +31,8 @@ pub struct RustlingsExercise {
     hint: String,
     #[serde(default)]
     strict_clippy: bool,
+    #[serde(default)]
+    skip_check_unsolved: bool,
 }
 
 /// The exercises of the course in `folder`. There are none if it has another layout.
@@ -85,6 +87,7 @@ impl RustlingsExercise {
         draft.hints =
             Vec::from_iter(Some(self.hint.trim().to_owned()).filter(|hint| !hint.is_empty()));
         draft.needs_clean_clippy = self.strict_clippy;
+        draft.is_given_solved = self.skip_check_unsolved;
         Ok(draft)
     }
 

@@ -64,6 +64,18 @@ pub fn take(code: &mut Sources, spared: &[String]) -> Result<Sources> {
     Ok(files)
 }
 
+/// The items that the crate's root has only under `#[cfg(test)]`, as a file of unit tests needs them.
+pub fn code_without_tests(code: &Sources) -> Result<String> {
+    let modules = modules_of(code)?;
+    let gathered = gather(&modules[0], &modules[0].items, "super", &mut Vec::new());
+    let is_wanted = !gathered.is_empty() && !holds_a_test(&gathered);
+    Ok(if is_wanted {
+        format!("use super::*;\n\n{}\n", gathered.trim_end())
+    } else {
+        String::new()
+    })
+}
+
 /// The text of the items that only tests have. `parent` is the way from there to their neighbours.
 fn gather(module: &Module, items: &[syn::Item], parent: &str, removals: &mut Vec<Edit>) -> String {
     let mut tests = String::new();

@@ -11,8 +11,12 @@ pub const COMPILES_FILE: &str = "compiles.rs";
 pub const CASES_FILE: &str = "cases.toml";
 
 /// A test that needs each item which both the starter code and the solution have at their root.
-/// So deleting the code that does not compile earns nothing.
-pub fn test_of_compiling(solution: &Sources, starter: &Sources) -> Result<String> {
+/// So deleting the code that does not compile earns nothing. `code_for_tests` must compile too.
+pub fn test_of_compiling(
+    solution: &Sources,
+    starter: &Sources,
+    code_for_tests: &str,
+) -> Result<String> {
     let given = starter.0.get(LIB).map(|file| file.tokens());
     let is_given =
         |name: &&syn::Ident| given.is_some_and(|given| given.has_one_of(&[&name.to_string()]));
@@ -24,7 +28,7 @@ pub fn test_of_compiling(solution: &Sources, starter: &Sources) -> Result<String
         "",
     );
     Ok(format!(
-        "{INSIDE} crate\n\n#[test]\nfn the_code_compiles() {{\n{imports}}}\n"
+        "{INSIDE} crate\n{code_for_tests}\n#[test]\nfn the_code_compiles() {{\n{imports}}}\n"
     ))
 }
 

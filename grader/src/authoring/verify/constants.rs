@@ -47,11 +47,10 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
             .iter()
             .filter(|trial| exercise.group_of(trial.case) == number)
             .collect();
-        // A test has no answer to fake, and in a group with one, no constant is enough.
-        if trials
-            .iter()
-            .any(|trial| trial.case.function.kind == FunctionKind::Test)
-        {
+        // A test or a review has no answer to fake, and in a group with one, no constant is enough.
+        if trials.iter().any(|trial| {
+            [FunctionKind::Test, FunctionKind::Review].contains(&trial.case.function.kind)
+        }) {
             continue;
         }
         // Cases are in the order of their functions, and each function may have its own constant.

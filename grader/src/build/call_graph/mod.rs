@@ -165,15 +165,12 @@ impl Builder<'_> {
     /// What the compiler refuses in `copy` of the recipe's crate.
     pub(crate) fn errors_in(&self, recipe: &Recipe, copy: Sources) -> Result<Vec<Diagnostic>> {
         let recipe = recipe.with_copy(copy);
-        let built = match recipe.kind() {
-            FunctionKind::Program => self.build(&recipe, Flavor::Listed)?.map(drop),
-            _ if !recipe.package.sources.0.contains_key(LIB) => {
-                self.build(&recipe, Flavor::Listed)?.map(drop)
-            }
-            FunctionKind::Own | FunctionKind::Driver | FunctionKind::Test => {
-                let mut libraries = self.prerequisites_of(&recipe, Flavor::Listed)?;
-                self.add_library(&recipe.package, &mut libraries)?.map(drop)
-            }
+        let has_library = recipe.package.sources.0.contains_key(LIB);
+        let built = if recipe.kind() == FunctionKind::Program || !has_library {
+            self.build(&recipe, Flavor::Listed)?.map(drop)
+        } else {
+            let mut libraries = self.prerequisites_of(&recipe, Flavor::Listed)?;
+            self.add_library(&recipe.package, &mut libraries)?.map(drop)
         };
         Ok(match unless_doubtful(built)? {
             Built::Compiled(()) => Vec::new(),

@@ -3,9 +3,9 @@
 //! They are the grader's own. The user's Cargo profiles and flags are overruled, so the same code
 //! gets the same verdict everywhere.
 
-use super::OUT;
 use super::job::{Job, Library, Strictness, Target, library_folders};
 use super::toolchain::Toolchain;
+use super::{CLIPPY, OUT};
 use crate::confine::Scratch;
 use crate::course::Sources;
 use crate::course::rust::sources::MAIN;
@@ -55,7 +55,10 @@ impl Job<'_> {
         folder: &Path,
         scratch: &mut Scratch,
     ) -> Result<Command> {
-        let mut command = Command::new(&toolchain.rustc);
+        let mut command = Command::new(match self.strictness {
+            Strictness::Clippy => toolchain.tool(CLIPPY),
+            _ => toolchain.rustc.clone(),
+        });
         let root = format!("{}/{}", self.folder, self.root);
         command
             .current_dir(folder)
@@ -74,6 +77,8 @@ impl Job<'_> {
         command
             // It would let code pass at home that uses what only a nightly compiler has.
             .env_remove("RUSTC_BOOTSTRAP")
+            .env_remove("CLIPPY_ARGS")
+            .env_remove("CLIPPY_CONF_DIR")
             .envs(PACKAGE_VARIABLES)
             .envs((self.root == MAIN).then_some(("CARGO_BIN_NAME", self.name)))
             .env("CARGO_PKG_NAME", self.name)
@@ -141,6 +146,7 @@ impl Job<'_> {
     fn strictness_flags(&self) -> Vec<&'static str> {
         match self.strictness {
             Strictness::WithoutLints => vec!["--cap-lints=allow"],
+            Strictness::Clippy => vec!["--cap-lints=warn", "--force-warn=clippy::all"],
             Strictness::AsUnderCargo if raises_lints(self.sources) => LINTS_UNDER_CARGO.into(),
             // Warnings such as an unused variable may explain a failure.
             Strictness::AsUnderCargo => Vec::new(),

@@ -57,6 +57,8 @@ pub enum Strictness {
     AsALibrary,
     /// Errors alone.
     WithoutLints,
+    /// Clippy is the compiler, and no attribute silences its usual lints.
+    Clippy,
 }
 
 /// A compiled crate that others can use.

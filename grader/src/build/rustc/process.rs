@@ -102,7 +102,7 @@ pub fn require_room(scratch: &Scratch) -> Result<()> {
     Ok(())
 }
 
-fn bounds() -> Bounds {
+pub fn bounds() -> Bounds {
     Bounds {
         stack_bytes: None,
         cpu_time: Some(CPU_TIME),

@@ -209,7 +209,7 @@ impl ConstrainedFunction<'_> {
             FunctionKind::Own | FunctionKind::Program if self.is(caller) => {
                 reach.called_directly(caller)
             }
-            FunctionKind::Own | FunctionKind::Program => Vec::new(),
+            FunctionKind::Own | FunctionKind::Program | FunctionKind::Review => Vec::new(),
             FunctionKind::Driver | FunctionKind::Test => reach
                 .entries(caller)
                 .into_iter()

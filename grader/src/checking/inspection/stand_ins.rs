@@ -138,7 +138,7 @@ pub(super) fn objections<'c>(
 fn infers_types(recipe: &Recipe) -> bool {
     match recipe.kind() {
         FunctionKind::Driver | FunctionKind::Test => true,
-        FunctionKind::Own | FunctionKind::Program => false,
+        FunctionKind::Own | FunctionKind::Program | FunctionKind::Review => false,
     }
 }
 

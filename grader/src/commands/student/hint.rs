@@ -4,15 +4,18 @@ use crate::checking::{Checker, Filter, Work, listing};
 use crate::commands::shared::context::chosen_or_current;
 use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, print};
+use crate::course::rust::modules::last_name;
+use crate::course::rust::source_file::SourceFile;
 use crate::course::settings::Locate;
 use crate::course::writing::saved;
-use crate::course::{Course, Exercise, ExerciseId};
+use crate::course::{Course, Exercise, ExerciseId, Function, FunctionKind};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
 use crate::report::terminal::{self, what_next};
 use crate::support::{files, words};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// How many hints have been given, by the names of the exercise and the function. Names outlive a
 /// renumbering.
@@ -42,6 +45,9 @@ pub fn run(context: &Context, args: &HintArgs) -> Result<Ending> {
 
 fn hint_for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &str) -> Result<()> {
     let exercise = listing::read(course, id)?;
+    if let Some(caller) = caller_with_hints(course, &exercise, function)? {
+        return give_next_hint(page, course, &exercise, &caller);
+    }
     let functions = exercise.api.callable();
     let names = || functions.iter().map(|known| &known.name);
     ensure!(
@@ -50,6 +56,33 @@ fn hint_for_named(page: &mut Page, course: &Course, id: &ExerciseId, function: &
         words::suggest(function, names())
     );
     give_next_hint(page, course, &exercise, function)
+}
+
+/// An imported exercise has its hints under its files of tests, or under its program. They serve any
+/// function of the stub that has none of its own.
+fn caller_with_hints(
+    course: &Course,
+    exercise: &Exercise,
+    function: &str,
+) -> Result<Option<String>> {
+    let has_hints = |name: &str| !exercise.settings.hints(name).is_empty();
+    let defines_it = |file: &SourceFile| {
+        let mut functions = file.definitions().functions.iter();
+        functions.any(|defined| defined.name.as_deref() == Some(last_name(function)))
+    };
+    let mut callers = exercise.functions();
+    callers.retain(|caller| {
+        matches!(caller.kind, FunctionKind::Test | FunctionKind::Program) && has_hints(&caller.name)
+    });
+    if has_hints(function)
+        || callers.is_empty()
+        || !course.stub(exercise.id())?.0.values().any(defines_it)
+    {
+        return Ok(None);
+    }
+    let names_it = |caller: &&Arc<Function>| caller.place.file.text.contains(last_name(function));
+    let caller = callers.iter().find(names_it).unwrap_or(&callers[0]);
+    Ok(Some(caller.name.clone()))
 }
 
 fn hint_for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result<()> {

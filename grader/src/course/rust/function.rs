@@ -33,6 +33,8 @@ pub enum FunctionKind {
     Test,
     /// The student's `src/main.rs`, which is run whole.
     Program,
+    /// A look at the work itself, such as clippy's. Nothing is built for it, or called.
+    Review,
 }
 
 /// Something that a case can call, with types that the grader knows.
@@ -81,7 +83,10 @@ impl Function {
     pub(crate) fn key(&self) -> &str {
         match self.kind {
             FunctionKind::Test => &self.path.within,
-            FunctionKind::Own | FunctionKind::Driver | FunctionKind::Program => &self.name,
+            FunctionKind::Own
+            | FunctionKind::Driver
+            | FunctionKind::Program
+            | FunctionKind::Review => &self.name,
         }
     }
 

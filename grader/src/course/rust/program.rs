@@ -8,7 +8,7 @@
 
 use super::function::{Function, FunctionKind, PROGRAM_CRATE, Param};
 use super::modules::Module;
-use crate::course::problem::Problem;
+use crate::course::problem::{Problem, Span};
 use crate::course::values::types::{ItemPath, ListKind, PointerKind, TextKind, Type};
 use crate::course::values::value::Value;
 
@@ -32,6 +32,11 @@ pub fn function(root: &Module) -> Result<Function, Problem> {
         let message = format!("{} has no `fn main`", root.file.path);
         Problem::new(message, "write one; it may call another")
     })?;
+    Ok(function_at(root.place(&main.sig.ident)))
+}
+
+/// The `main` of any program, which stands at `place`.
+pub fn function_at(place: Span) -> Function {
     let text = || Type::Text(TextKind::String);
     let params = [
         (ARGS, Type::List(ListKind::Vec, Box::new(text()))),
@@ -45,7 +50,7 @@ pub fn function(root: &Module) -> Result<Function, Problem> {
         name: name.into(),
         ty,
     };
-    Ok(Function {
+    Function {
         kind: FunctionKind::Program,
         name: NAME.into(),
         path: ItemPath {
@@ -53,10 +58,10 @@ pub fn function(root: &Module) -> Result<Function, Problem> {
             within: NAME.into(),
         },
         signature: SIGNATURE.into(),
-        place: root.place(&main.sig.ident),
+        place,
         params: params.map(param).into(),
         returns: text(),
-    })
+    }
 }
 
 /// The value that a parameter has when a call leaves it out.

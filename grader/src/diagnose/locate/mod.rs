@@ -56,7 +56,7 @@ use trials::Tester;
 /// The failure to search for, which is the one that a student is shown first.
 pub(crate) fn subject(verdict: &ExerciseVerdict) -> Option<&CaseVerdict> {
     let first = verdict.first_failure()?;
-    (first.is_visible() && first.status().misbehaved()).then_some(first)
+    (first.is_visible() && !first.is_review() && first.status().misbehaved()).then_some(first)
 }
 
 /// Searches for what makes `function` fail. `recipe` is that of the code with this verdict.
@@ -93,7 +93,7 @@ fn required_cases<'a>(
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
     visible
         // A program's answer is what it prints, and edited code prints nothing.
-        .filter(|case| case.function.kind != FunctionKind::Program)
+        .filter(|case| case.function.kind != FunctionKind::Program && case.review().is_none())
         .filter_map(|case| {
             let status = *statuses.get(&(&case.function.name, &case.name))?;
             let is_written = status.ran() || status == CaseStatus::NotRun;

@@ -153,6 +153,7 @@ impl<'a> FailureFinder<'a> {
             (FunctionKind::Own, _) => code.function(&function.path.within),
             (_, Some(location)) => code.function_around(&location),
             (FunctionKind::Program, None) => code.main(),
+            (FunctionKind::Review, None) => None,
             (FunctionKind::Driver | FunctionKind::Test, None) => {
                 let line = panic.and_then(|panic| line_in(function, panic));
                 called::likeliest(&self.callers, code, function, line)
@@ -232,7 +233,7 @@ fn invocation(function: &Function, example: &Example, blocks: bool) -> Invocatio
                 stdin: stdin.into(),
             }
         }
-        FunctionKind::Own | FunctionKind::Driver => {
+        FunctionKind::Own | FunctionKind::Driver | FunctionKind::Review => {
             let mut arguments = Vec::new();
             for (param, value) in function.params.iter().zip(&example.args) {
                 let name = param.name.clone();

@@ -1,6 +1,6 @@
 //! What became of one case.
 
-use super::failure::{Failure, Fault};
+use super::failure::{Failure, Fault, ReviewFailure};
 use crate::build::rustc::diagnostic::Location;
 use crate::course::{FunctionKind, Visibility};
 use crate::run::outcome::Stop;
@@ -145,6 +145,10 @@ impl CaseVerdict {
         self.kind == FunctionKind::Program
     }
 
+    pub fn is_review(&self) -> bool {
+        self.kind == FunctionKind::Review
+    }
+
     pub fn breaks_constraint(&self) -> bool {
         matches!(self.fault(), Some(Fault::BrokenConstraint))
     }
@@ -160,7 +164,9 @@ impl CaseVerdict {
 impl CaseStatus {
     fn of_fault(fault: &Fault) -> Self {
         match fault {
+            Fault::FailedReview(ReviewFailure::Waits | ReviewFailure::NoTests) => Self::NotStarted,
             Fault::WrongAnswer(_)
+            | Fault::FailedReview(_)
             | Fault::MissingPanic { .. }
             | Fault::WrongPanic { .. }
             | Fault::FailedTest(_)

@@ -60,6 +60,8 @@ pub enum Fault {
     Panicked { message: String },
     /// A `#[test]` failed in its own code. A finding has its message and its line.
     FailedTest(TestFailure),
+    /// The work itself falls short, and no call was made. The findings say how.
+    FailedReview(ReviewFailure),
     /// The call ended without an answer or a panic, as at a limit or in a crash.
     Stopped {
         stop: Stop,
@@ -112,6 +114,21 @@ pub enum TestFailure {
     Weakened,
     /// Any other assertion failed, or the test itself panicked.
     Panicked,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewFailure {
+    /// Style is looked at only once the visible cases pass.
+    Waits,
+    Clippy,
+    Rustfmt,
+    /// The student has written no tests of their own.
+    NoTests,
+    /// Their tests do not compile with the solution, or fail on it.
+    WrongTests,
+    /// Their tests all pass on a known mistake.
+    MissesMistake,
 }
 
 /// A function's signature as the course wants it, and as the student has it.
@@ -248,6 +265,7 @@ impl Fault {
             Self::NotStarted { .. }
             | Self::PrerequisiteNotStarted { .. }
             | Self::BrokenConstraint
+            | Self::FailedReview(_)
             | Self::Misfit { .. }
             | Self::StandInType(_)
             | Self::CallerDoesNotCompile { .. }

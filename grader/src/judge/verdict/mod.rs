@@ -22,6 +22,6 @@ pub use crate::run::finding::{Finding, Pointer, Subject};
 pub use case::{CaseResult, CaseStatus, CaseVerdict, RecognisedMistake};
 pub use exercise::{ExerciseStatus, ExerciseVerdict, GroupVerdict, Summary};
 pub use failure::{
-    Argument, Difference, Discrepancy, FailingInput, Failure, Fault, Invocation, Signatures,
-    TestFailure,
+    Argument, Difference, Discrepancy, FailingInput, Failure, Fault, Invocation, ReviewFailure,
+    Signatures, TestFailure,
 };

@@ -61,7 +61,7 @@ fn name_with_function(case: &CaseVerdict) -> String {
     } = case;
     if function == group || *function == format!("tests/{group}.rs") {
         function.clone()
-    } else if case.is_test() {
+    } else if case.is_test() || case.is_review() {
         group.clone()
     } else {
         format!("{function} ({group})")

@@ -8,8 +8,8 @@ use crate::build::SignatureError;
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::{ExpectedPanic, Limits, Value};
 use crate::judge::verdict::{
-    CaseResult, CaseStatus, CaseVerdict, Difference, Failure, Fault, Finding, Signatures, Subject,
-    TestFailure,
+    CaseResult, CaseStatus, CaseVerdict, Difference, Failure, Fault, Finding, ReviewFailure,
+    Signatures, Subject, TestFailure,
 };
 use crate::run::outcome::Stop;
 use crate::run::stopwatch::{MAX_THREADS, MAX_WRITTEN_MB};
@@ -134,12 +134,17 @@ impl<'a> FaultAccount<'a> {
                 Some("Finish that exercise first."),
             ),
             Fault::DoesNotCompile => Self::no_code("does not compile", None),
-            Fault::BrokenConstraint => {
-                let sentences = failure.findings.iter().map(|finding| &*finding.sentence);
-                Self::new(
-                    "breaks a constraint",
-                    ShownEvidence::Sentences(sentences.collect()),
-                )
+            Fault::BrokenConstraint => Self::findings("breaks a constraint", failure),
+            Fault::FailedReview(how) => {
+                let headline = match how {
+                    ReviewFailure::Waits => "counts once the cases pass",
+                    ReviewFailure::Clippy => "has warnings",
+                    ReviewFailure::Rustfmt => "would change the code",
+                    ReviewFailure::NoTests => "are not written yet",
+                    ReviewFailure::WrongTests => "are not right",
+                    ReviewFailure::MissesMistake => "miss a mistake",
+                };
+                Self::findings(headline, failure)
             }
             Fault::Misfit { misfit, signatures } => Self::misfit(case, misfit, signatures, cause),
             Fault::StandInType(signatures) => {
@@ -176,6 +181,11 @@ impl<'a> FaultAccount<'a> {
             headline: headline.into(),
             evidence,
         }
+    }
+
+    fn findings(headline: &str, failure: &'a Failure) -> Self {
+        let sentences = failure.findings.iter().map(|finding| &*finding.sentence);
+        Self::new(headline, ShownEvidence::Sentences(sentences.collect()))
     }
 
     fn comparison(headline: &str, differences: Cow<'a, [Difference]>, sides: Sides) -> Self {

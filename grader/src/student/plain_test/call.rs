@@ -56,7 +56,8 @@ pub fn statements(case: &Case, example: &Example, crate_name: &str) -> String {
             | Expectation::HasStdout(_)
             | Expectation::StdoutMatches(_)
             | Expectation::ExitsWith(_)
-            | Expectation::PassesTest { .. } => continue,
+            | Expectation::PassesTest { .. }
+            | Expectation::PassesReview(_) => continue,
         };
     }
     code

@@ -33,6 +33,7 @@ pub(crate) fn to_paste(
     let mut place = format!("{folder}/{LIB}");
     let body = match function.kind {
         FunctionKind::Program => bail!(how_to_run(&folder, case, example)),
+        FunctionKind::Review => bail!("`{}` makes no call, so it cannot be a test", function.name),
         FunctionKind::Test => {
             if let Some(TestPlacement::Inside(path)) = function.placement()
                 && !path.is_empty()

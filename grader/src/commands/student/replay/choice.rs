@@ -74,6 +74,7 @@ pub fn among_cases(
             verdict,
         })
         .collect();
+    candidates.retain(|candidate| !candidate.verdict.is_review());
     let has_misbehaved = |candidate: &&CheckedCase| candidate.verdict.status().misbehaved();
     let mut chosen = candidates.iter().find(has_misbehaved).copied();
     if chosen.is_none() {

@@ -5,12 +5,13 @@ pub(super) mod output;
 use super::call_args::{CallArgs, OwnCall};
 use crate::checking::Checker;
 use crate::commands::{Context, Ending, print};
-use crate::course::{Course, Exercise};
+use crate::course::{Course, Exercise, FunctionKind, Sources};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
 use crate::run::Recording;
 use crate::run::outcome::{End, Stop};
 use crate::student::own_calls::{self, OwnCallResult, OwnCaller};
+use crate::student::private_functions::{self, OpenedCode};
 use anyhow::Result;
 
 const EXAMPLES: &str = "Examples:
@@ -45,16 +46,40 @@ pub fn run(context: &Context, args: &TryArgs) -> Result<Ending> {
     let mut page = Page::new(terminal::width());
     let Some(text) = &args.case else {
         // No examples are generated here, so a wrong call is refused without a compiler.
-        let exercise = course.exercise(&id)?;
+        let mut exercise = course.exercise(&id)?;
+        let opened = add_other_functions(&course, &mut exercise, &args.call)?;
         let call = args.call.spelled_out(&course, &exercise)?;
-        return make_call(page, &course, exercise, &args.call, call);
+        return make_call(page, &course, exercise, &args.call, call, opened);
     };
     let exercise = Checker::new(&course, None)?.load_one(&id)?;
     let start = own_calls::named_case(&exercise, args.call.function_name(), text)?;
     let mut call = args.call.starting_from(start, &course)?;
     call.case.files_to_show = start.files_to_read().cloned().collect();
     output::origin(&mut page, start);
-    make_call(page, &course, exercise, &args.call, call)
+    make_call(page, &course, exercise, &args.call, call, None)
+}
+
+/// If the exercise declares no such function as is asked for, it gains those that the code has.
+/// Gives the copy of the code in which they can be called.
+fn add_other_functions(
+    course: &Course,
+    exercise: &mut Exercise,
+    args: &CallArgs,
+) -> Result<Option<Sources>> {
+    let is_declared = match args.function_name() {
+        Some(name) => exercise.api.named(name).is_some(),
+        None => (exercise.api.callable().iter()).any(|function| function.kind == FunctionKind::Own),
+    };
+    if is_declared {
+        return Ok(None);
+    }
+    let package = args.work().recipe(course, exercise)?.package;
+    let Some(OpenedCode { sources, mut api }) = private_functions::open(&package) else {
+        return Ok(None);
+    };
+    (api.declared).retain(|declared| exercise.api.named(&declared.name).is_none());
+    exercise.api.declared.extend(api.declared);
+    Ok(Some(sources))
 }
 
 /// Makes the call, and prints the page with what came of it.
@@ -64,9 +89,13 @@ fn make_call(
     mut exercise: Exercise,
     args: &CallArgs,
     OwnCall { mut case, files }: OwnCall,
+    opened_code: Option<Sources>,
 ) -> Result<Ending> {
     let checker = Checker::new(course, None)?;
-    let caller = args.caller(&checker, &mut exercise)?;
+    let mut caller = args.caller(&checker, &mut exercise)?;
+    if let Some(sources) = opened_code {
+        caller.recipe.package.sources = sources;
+    }
     case.files_to_show.extend(files.names().cloned());
     case.files_to_show.sort();
     case.files_to_show.dedup();
