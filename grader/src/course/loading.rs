@@ -5,8 +5,8 @@ use super::document;
 use super::exercise::{Exercise, Outline};
 use super::fixtures::case::{Case, Example};
 use super::fixtures::case_file::CaseReader;
+use super::fixtures::expectation::Review;
 use super::fixtures::mistake::Mistake;
-use super::fixtures::review::Review;
 use super::fixtures::rule::RuleUse;
 use super::fixtures::test_file::{self, ListedTests};
 use super::id::ExerciseId;
@@ -133,7 +133,6 @@ impl Course {
         let settings_file = self.exercise_file(id).file.clone();
         let problems_before = problems.count();
         let mut cases = self.read_cases(&outline, unsaved, problems);
-        put_in_order(&mut cases, &outline.api);
         cases.extend(self.review_cases(&outline, &settings_file, problems));
         // A group may seem empty because its cases have errors, are not listed yet, or were left
         // out of a handout.
@@ -142,6 +141,7 @@ impl Course {
             && self.reference(id).is_solution();
         refuse_repeated_names(&cases, problems);
         refuse_shared_names(&cases, &outline.settings, &settings_file, problems);
+        put_in_order(&mut cases, &outline.api);
         if has_all_cases {
             refuse_empty_groups(&cases, &outline.settings, &settings_file, problems);
         }
@@ -254,12 +254,14 @@ impl Course {
 }
 
 /// Sorts by function, then literal cases before generated ones, then from the smallest input up.
+/// Reviews come last.
 fn put_in_order(cases: &mut [Case], api: &Api) {
     cases.sort_by_cached_key(|case| {
         let mut declared = api.declared.iter();
         let function = declared.position(|declared| declared.name == case.function.name);
         let size = case.examples.first().map(Example::size);
         (
+            case.review().is_some(),
             function,
             case.generate.is_some(),
             size.map(|size| size.parts),

@@ -97,7 +97,8 @@ fn an_exercism_exercise_keeps_its_parts_and_names_what_it_leaves_out() {
         "wrong panicked passed passed passed passed"
     );
     toy.run("hint 04").says("Add it to itself.");
-    toy.run("hint 04 double").says("Add it to itself.");
+    toy.run("hint 04 --function double")
+        .says("Add it to itself.");
     toy.run("try 04 double n=6").exits(0).says("24");
 }
 
@@ -200,7 +201,7 @@ fn a_refused_crate_leaves_nothing_and_the_others_go_on() {
         .says("its stub passes every test")
         .says("it has no test")
         .says("other, which it uses")
-        .says("cannot find attribute `test_case`")
+        .says("so its tests are not known")
         .says("there is no such folder");
     assert!(before == all_files(&toy));
 
@@ -503,7 +504,7 @@ fn a_rustlings_course_keeps_its_order_its_hints_and_its_blanks() {
     assert_eq!(toy.read("exercises/05_apt/README.md"), "# On tests\n");
     toy.run("verify 04-05").exits(0);
     let toy = toy.into_handout("--only 04-05");
-    toy.run("hint 04 main").says("Spell it out.");
+    toy.run("hint 04 --function main").says("Spell it out.");
     toy.write(
         "exercises/04_zeal/src/main.rs",
         program.replace("Hello", "Hi"),
@@ -515,4 +516,23 @@ fn a_rustlings_course_keeps_its_order_its_hints_and_its_blanks() {
         "fn next(n: u8) -> u8 { n + 1 }",
     );
     toy.run("try 04 next n=41").exits(0).says("42");
+}
+
+#[test]
+fn a_program_without_tests_must_print_what_its_solution_does() {
+    let toy = Toy::new();
+    let main = "fn main() {\n    print!(\"{}\", std::fs::read_to_string(\"a.txt\").unwrap());\n}\n";
+    let texts = [
+        ("Cargo.toml", PLAIN),
+        ("src/main.rs", main),
+        ("a.txt", "one\r\n"),
+    ];
+    write_crate(&toy, "a", &texts);
+    toy.run("import ../a")
+        .exits(0)
+        .says("print what the solution prints");
+    for (code, exit_code) in [("fn main() {}", 1), (main, 0)] {
+        toy.write("exercises/04_two_times/src/main.rs", code);
+        toy.run("check 04").exits(exit_code);
+    }
 }

@@ -74,7 +74,7 @@ fn tests_that_macros_make_are_listed_run_and_handed_out() {
     toy.run("check 04")
         .says("│ table!(zero: 0, one: 1);")
         .says("look here");
-    toy.run("hint 04 tests/all.rs").says("Add.");
+    toy.run("hint 04 --function tests/all.rs").says("Add.");
 }
 
 #[test]
@@ -99,12 +99,13 @@ fn libtests_words_pass_nothing_and_are_never_shown() {
 #[test]
 fn each_test_has_a_process_and_ends_as_under_cargo() {
     let toy = fourth::course(DOUBLE, "");
+    toy.write(CODE, DOUBLE);
     toy.write(
         TESTS,
         r#"use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
         static USED: AtomicBool = AtomicBool::new(false);
         #[test] fn first() { assert!(!USED.swap(true, SeqCst)); }
-        #[test] fn second() { assert!(!USED.swap(true, SeqCst)); }
+        #[test] fn main() { assert!(!USED.swap(true, SeqCst)); }
         #[test] fn error() -> Result<(), u8> { Err(1) }
         #[test] #[should_panic] fn calm() {}
         #[test] #[should_panic(expected = "late")] fn after_a_thread() {
@@ -210,4 +211,19 @@ fn the_sandbox_grants_processes_and_a_network_that_leads_nowhere() {
             .exits(2)
             .says("needs network namespaces");
     }
+}
+
+#[test]
+fn a_test_of_a_macro_that_is_still_blank_is_not_started() {
+    let code = "#[macro_export]\nmacro_rules! pair {\n    ($a:expr) => {\n        vec![$a, $a]\n    };\n}\n";
+    let toy = fourth::course(code, "");
+    toy.write(
+        TESTS,
+        "#[test] fn two() { assert_eq!(more::pair!(1).len(), 2); }",
+    );
+    toy.run("stub 04").exits(0);
+    toy.run("verify 04").exits(0);
+    assert_eq!(results(&toy), "not_started");
+    toy.write(CODE, code.replace("vec![$a, $a]", "($a, $a)"));
+    assert_eq!(results(&toy), "not_built");
 }

@@ -30,9 +30,13 @@ pub struct ExerciseDraft {
     pub stub: Option<Sources>,
     /// The tests with their modules and data, by their paths in the folder `tests`.
     pub tests: Sources,
+    /// The files that the solution seems to open, if it is a program.
+    pub program_data: Tree,
     pub dependencies: Vec<Dependency>,
     pub allow: BTreeSet<Permission>,
     pub needs_clean_clippy: bool,
+    /// Whether its author means a program to pass whatever it prints.
+    pub ignores_output: bool,
     /// Whether its author means the starter code to pass, as for a first try of the tools.
     pub is_given_solved: bool,
     /// What the library's root has under `#[cfg(test)]`, if that holds no test.
@@ -112,6 +116,11 @@ impl ExerciseDraft {
         });
         test_files::adapt(&mut tests, &mut notes)?;
         test_data::arrange(original, &mut tests, &mut notes)?;
+        let mut program_data = Tree::new();
+        if roots.has_program() {
+            program_data = test_data::named_by(&solution, original)?;
+            program_data.retain(|name, _| !name.ends_with(".rs"));
+        }
         let allow = permissions(&solution, &tests);
         notes.extend(allow.iter().copied().map(ImportNote::Allowed));
 
@@ -128,6 +137,7 @@ impl ExerciseDraft {
             edition,
             lesson: Tree::new(),
             hints: Vec::new(),
+            program_data,
             dependencies: dependencies.cloned().collect(),
             roots,
             solution,
@@ -135,6 +145,7 @@ impl ExerciseDraft {
             tests,
             allow,
             needs_clean_clippy: false,
+            ignores_output: false,
             is_given_solved: false,
             code_for_tests,
             notes,

@@ -111,14 +111,7 @@ impl<'a> Rehearsal<'a> {
     pub fn run(mut self) -> Result<ReadyExercise> {
         self.find_checks()?;
         let case_count = self.fit_limits()?;
-        let mut verdict = self.judge_stub()?;
-        if verdict.passed()
-            && self.settings.functions == [program::NAME]
-            && !self.draft.is_given_solved
-        {
-            self.expect_the_solutions_output()?;
-            verdict = self.judge_stub()?;
-        }
+        let verdict = self.judge_stub()?;
         ensure!(
             !verdict.passed() || self.draft.is_given_solved,
             "its stub passes every test, so students would have nothing to do; name starter \
@@ -167,14 +160,7 @@ impl<'a> Rehearsal<'a> {
         }
         if self.draft.roots.has_program() {
             self.settings.functions.push(program::NAME.into());
-            if self.draft.stub.is_none() {
-                // Any program that does nothing would mend a derived stub.
-                return self.expect_the_solutions_output();
-            }
-            self.note(ImportNote::OnlyRuns {
-                compares_output: false,
-            });
-            return self.add_fixture(CASES_FILE, untested::case_of_running(None));
+            return self.check_by_running();
         }
         let Some(starter) = &self.draft.stub else {
             bail!(
@@ -193,20 +179,29 @@ impl<'a> Rehearsal<'a> {
         Ok(())
     }
 
-    fn expect_the_solutions_output(&mut self) -> Result<()> {
-        self.add_fixture(CASES_FILE, untested::case_of_running(None))?;
+    /// A program that does nothing would mend any stub that compiles, so there the output counts too.
+    fn check_by_running(&mut self) -> Result<()> {
+        let case = |draft: &ExerciseDraft, output: Option<&str>| {
+            untested::case_of_running(&draft.program_data, output)
+        };
+        self.add_fixture(CASES_FILE, case(self.draft, None))?;
+        let compares_output =
+            !self.draft.ignores_output && self.judge_stub()?.compile_failure.is_none();
+        self.note(ImportNote::OnlyRuns { compares_output });
+        if !compares_output {
+            return Ok(());
+        }
         let output = self.with_attempt(Work::Solution, |attempt| {
             let answer = attempt.trials.first()?.outcomes.first()?.answer()?;
             Some(answer.returned.clone())
         })?;
-        if let Some(Value::Text(output)) = output {
-            self.add_fixture(CASES_FILE, untested::case_of_running(Some(&output)))?;
+        match &output {
+            Some(Value::Text(output)) => {
+                self.add_fixture(CASES_FILE, case(self.draft, Some(output)))
+            }
+            // The solution fails, which the rehearsal goes on to show.
+            _ => Ok(()),
         }
-        (self.draft.notes).retain(|note| !matches!(note, ImportNote::OnlyRuns { .. }));
-        self.note(ImportNote::OnlyRuns {
-            compares_output: true,
-        });
-        Ok(())
     }
 
     /// Finds limits that the solution passes well within, and gives the number of tests.

@@ -88,6 +88,7 @@ impl RustlingsExercise {
             Vec::from_iter(Some(self.hint.trim().to_owned()).filter(|hint| !hint.is_empty()));
         draft.needs_clean_clippy = self.strict_clippy;
         draft.is_given_solved = self.skip_check_unsolved;
+        draft.ignores_output = true;
         Ok(draft)
     }
 

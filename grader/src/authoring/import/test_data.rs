@@ -26,7 +26,32 @@ pub fn arrange(
     if opens_files {
         opened = in_folder(TESTS_FOLDER, beside.clone());
     }
-    for text in tests.0.keys().filter_map(|name| tests.text(name)) {
+    opened.extend(named_by(tests, original)?);
+    let mut unfit =
+        Vec::from_iter(opened.extract_if(.., |_, content| str::from_utf8(content).is_err()));
+    if tests.mentions(&INCLUDERS) {
+        unfit.clear();
+        // Such a file would be read as cases.
+        tests.extend(
+            beside
+                .into_iter()
+                .filter(|(name, _)| !name.ends_with(".toml")),
+        );
+    }
+    if !unfit.is_empty() {
+        let names = unfit.into_iter().map(|(name, _)| name).collect();
+        notes.push(ImportNote::BinaryDataLeftOut { names });
+    }
+    let folder = &TEST_DATA_FOLDER[TESTS_FOLDER.len() + 1..];
+    tests.extend(in_folder(folder, opened));
+    Ok(())
+}
+
+/// The crate's files that the strings in this code name, by their paths in the crate.
+pub fn named_by(code: &Sources, original: &OriginalCrate) -> Result<Tree> {
+    let opens_files = code.mentions(&OPENERS);
+    let mut opened = Tree::new();
+    for text in code.0.keys().filter_map(|name| code.text(name)) {
         // The student's code may open a file that the test only names.
         let strings = strings(&text);
         let starts_at_the_crate = text.contains("CARGO_MANIFEST_DIR");
@@ -47,24 +72,7 @@ pub fn arrange(
             }
         }
     }
-    let mut unfit =
-        Vec::from_iter(opened.extract_if(.., |_, content| str::from_utf8(content).is_err()));
-    if tests.mentions(&INCLUDERS) {
-        unfit.clear();
-        // Such a file would be read as cases.
-        tests.extend(
-            beside
-                .into_iter()
-                .filter(|(name, _)| !name.ends_with(".toml")),
-        );
-    }
-    if !unfit.is_empty() {
-        let names = unfit.into_iter().map(|(name, _)| name).collect();
-        notes.push(ImportNote::BinaryDataLeftOut { names });
-    }
-    let folder = &TEST_DATA_FOLDER[TESTS_FOLDER.len() + 1..];
-    tests.extend(in_folder(folder, opened));
-    Ok(())
+    Ok(opened)
 }
 
 /// Gives the strings in the code that are no argument of an `include!` or its like.

@@ -4,6 +4,8 @@ use super::unit_tests;
 use crate::course::fixtures::test_placement::INSIDE;
 use crate::course::rust::sources::{LIB, Sources};
 use crate::course::values::to_toml::quoted;
+use crate::support::files;
+use crate::support::tree::Tree;
 use crate::support::words::join;
 use anyhow::Result;
 
@@ -32,13 +34,22 @@ pub fn test_of_compiling(
     ))
 }
 
-/// A case that runs the program without input. It must end well, and print `output` if that is given.
-pub fn case_of_running(output: Option<&str>) -> String {
+/// A case that runs the program without input, beside these files. It must end well, and print
+/// `output` if that is given.
+pub fn case_of_running(data: &Tree, output: Option<&str>) -> String {
+    let file = |(name, content): (&String, &Vec<u8>)| {
+        Some(format!(
+            "files.{} = {}\n",
+            quoted(name),
+            quoted(&files::decode(content).ok()?)
+        ))
+    };
+    let files = String::from_iter(data.iter().filter_map(file));
     let expected = match output {
         Some(output) => format!("stdout = {}\ncompare = \"trim\"", quoted(output)),
         None => "exit_code = 0".into(),
     };
-    format!("[[case]]\nname = \"the program runs\"\nrun = {{}}\n{expected}\n")
+    format!("[[case]]\nname = \"the program runs\"\nrun = {{}}\n{files}{expected}\n")
 }
 
 fn name_of(item: &syn::Item) -> Option<&syn::Ident> {

@@ -59,7 +59,7 @@ pub fn gaps(checker: &Checker, exercise: &Exercise, solution: &Attempt) -> Resul
         {
             winners.push(passing_constant(checker, exercise, solution, trials)?);
         }
-        let takes_input = |case: &Case| !case.function.params.is_empty() || !case.files.is_empty();
+        let takes_input = |case: &Case| case.takes_input() || !case.files.is_empty();
         if group.points > 0
             && trials.iter().any(|trial| takes_input(trial.case))
             && let Some(winners) = winners.into_iter().collect::<Option<Vec<Value>>>()

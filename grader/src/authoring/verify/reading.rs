@@ -104,8 +104,7 @@ pub fn groups_open_to_a_table(exercise: &Exercise) -> Option<Problem> {
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
     let known_calls: HashSet<_> = visible.flat_map(calls).collect();
     let is_known = |case| calls(case).all(|call| known_calls.contains(&call));
-    let takes_input =
-        |case: &Case| case.function.kind != FunctionKind::Test && !case.function.params.is_empty();
+    let takes_input = |case: &Case| case.takes_input();
 
     let mut open = Vec::new();
     for (number, group) in exercise.groups.iter().enumerate() {

@@ -7,7 +7,7 @@ use crate::checking::generated;
 use crate::checking::inspection::Callers;
 use crate::checking::inspection::constraints::ConstraintCheck;
 use crate::checking::{Checker, Filter, Work, listing};
-use crate::confine::Confinement;
+use crate::confine::{Confinement, Refusal};
 use crate::course::constraints::Constraint;
 use crate::course::fixtures::test_file::TestFile;
 use crate::course::{Case, Exercise, FunctionKind, Problem};
@@ -143,9 +143,14 @@ fn sandbox_gap(
     // Even if the solution copes, the same refusal would put every failure in doubt.
     for trial in &confined.trials {
         if let Some(refusal) = trial.outcomes.iter().find_map(|outcome| outcome.refusal) {
+            let permission = match refusal {
+                Refusal::Process => "; or put `allow = [\"processes\"]` in exercise.toml",
+                Refusal::Socket => "; or put `allow = [\"loopback\"]` in exercise.toml",
+                Refusal::ProcessOrSocket | Refusal::SharedFolder => "",
+            };
             return Ok(Some(Problem::new(
                 format!("in {}, the solution or a test {refusal}", exercise.id()),
-                format!("{}; {OTHER_WAY}", refusal.cure()),
+                format!("{}{permission}; {OTHER_WAY}", refusal.cure()),
             )));
         }
     }

@@ -6,8 +6,8 @@ use crate::checking::attempt;
 use crate::checking::{Checker, Filter, Work};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::writing::manifests;
-use crate::course::{Exercise, Problem};
-use crate::judge::verdict::CaseVerdict;
+use crate::course::{Exercise, FunctionKind, Problem};
+use crate::judge::verdict::{CaseStatus, CaseVerdict};
 use anyhow::Result;
 
 /// What came of running a known mistake.
@@ -25,7 +25,14 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
     let mut gaps = Vec::new();
     // A hand-written stub may be broken, as making it compile may be the exercise.
     let is_derived = course.written_stub(id)?.is_none();
-    if is_derived && let Some(mut gap) = compile_gap(&attempt, &format!("the stub of {id}")) {
+    // A test of a macro may not compile until that is written, and counts as not started.
+    let is_not_built = |case: &CaseVerdict| case.status() == CaseStatus::NotBuilt;
+    let only_lacks_macros =
+        exercise.calls(FunctionKind::Test) && !attempt.verdict.cases.iter().any(is_not_built);
+    if is_derived
+        && !only_lacks_macros
+        && let Some(mut gap) = compile_gap(&attempt, &format!("the stub of {id}"))
+    {
         gap.help += "\n\nmark what it needs with `// grader: provided`";
         gaps.push(gap);
     }

@@ -4,6 +4,7 @@
 use super::hosting::{self, PRETTY_ASSERTIONS, STANDARD_MACROS};
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::fixtures::test_placement::TestPlacement;
+use crate::course::paths::DRIVERS_FILE;
 use crate::course::rust::edits::{self, Edit};
 use crate::course::rust::modules::{Import, Module, imports, range};
 use crate::course::{Function, Sources, TextFile};
@@ -172,7 +173,10 @@ impl CallerFile {
                     let all = imports(&used.tree).into_iter();
                     single_imports.extend(all.map(|import| single_import(module, used, import)));
                 }
-                syn::Item::Fn(function) if function.sig.ident == "main" => {
+                // Drivers get the harness's `main`, and libtest passes over that of a file of tests.
+                syn::Item::Fn(function)
+                    if function.sig.ident == "main" && self.name() == DRIVERS_FILE =>
+                {
                     self.blank(module, function);
                     continue;
                 }

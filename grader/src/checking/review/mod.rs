@@ -5,7 +5,7 @@ mod own_tests;
 mod style;
 
 use crate::course::Exercise;
-use crate::course::fixtures::review::Review;
+use crate::course::fixtures::expectation::Review;
 use crate::judge::verdict::{Failure, Fault, Finding, ReviewFailure};
 use crate::judge::{self, Attempt};
 use crate::run::Runner;

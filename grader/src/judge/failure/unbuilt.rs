@@ -3,7 +3,10 @@
 use super::FailureFinder;
 use crate::build::rustc::diagnostic::{Diagnostic, Location};
 use crate::build::{Built, Program, ProgramBuild, SignatureError};
+use crate::course::rust::definitions::{MacroRule, macro_rules};
 use crate::course::rust::modules::last_name;
+use crate::course::rust::tokens::Token::{Close, Open, Punct, Word};
+use crate::course::rust::tokens::Tokens;
 use crate::course::{Case, Function, FunctionKind};
 use crate::judge::code::{self, FunctionHead};
 use crate::judge::verdict::{Failure, Fault, Finding, Signatures};
@@ -54,6 +57,12 @@ impl FailureFinder<'_> {
     /// The failure of a driver or a test that does not compile with this code.
     fn left_out(&self, program: &Program, caller: &Function) -> Option<Failure> {
         program.misfits.get(caller.key())?;
+        if let Some(name) = self.unwritten_macro_of(caller) {
+            return Some(Failure::new(Fault::NotStarted {
+                inside: Some(format!("{name}!")),
+                signature: format!("macro_rules! {name}"),
+            }));
+        }
         let error = program.signature_error_cause(caller.key());
         let finding = error.map(|error| Finding::saying(&error.message));
         Some(Failure {
@@ -62,6 +71,26 @@ impl FailureFinder<'_> {
             ..Failure::new(Fault::CallerDoesNotCompile {
                 error: error.cloned(),
                 cause: None,
+            })
+        })
+    }
+
+    /// Finds a macro of the student's that the caller's file uses, and whose rules are each still a
+    /// `todo!()`. That has no type and makes no item, so code that uses it seldom compiles.
+    fn unwritten_macro_of(&self, caller: &Function) -> Option<&str> {
+        let used = Tokens::with_tests(&caller.place.file.text);
+        let mut files = self.recipe.package.sources.0.values();
+        files.find_map(|file| {
+            let tokens = file.tokens();
+            (0..tokens.list.len()).find_map(|at| {
+                let [keyword, Punct('!'), Word(name), Open(_), ..] = &tokens.list[at..] else {
+                    return None;
+                };
+                let is_blank = |rule: &MacroRule| {
+                    matches!(tokens.tree(rule.body), [_, todo, Punct('!'), Open(_), Close, Close] if todo.is("todo"))
+                };
+                let is_unwritten = keyword.is("macro_rules") && macro_rules(tokens, at + 3).iter().all(is_blank);
+                (is_unwritten && used.has_one_of(&[name])).then_some(name.as_str())
             })
         })
     }
