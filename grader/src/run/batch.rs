@@ -93,7 +93,7 @@ impl<'a> CallBatch<'a> {
                     Some(_) => self.alone(&calls[index])?,
                 };
             }
-            if matches!(&outcomes[last].end, End::Stopped(stop) if stop.is_costly()) {
+            if outcomes[last].has_used_up_a_limit() {
                 waiting.retain(|&index| calls[index].group != calls[last].group);
             }
         }

@@ -110,6 +110,11 @@ impl Outcome {
         }
     }
 
+    /// After such a call, the rest of its group is not run.
+    pub(super) fn has_used_up_a_limit(&self) -> bool {
+        matches!(&self.end, End::Stopped(stop) if stop.is_costly())
+    }
+
     pub fn answer(&self) -> Option<&Answer> {
         match &self.end {
             End::Returned(answer) => Some(answer),

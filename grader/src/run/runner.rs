@@ -104,13 +104,19 @@ impl<'c> Runner<'c> {
         chosen: &[usize],
     ) -> Result<()> {
         let runs = CasesTogether::all(parts, trials, chosen);
-        let results = parallel::map(&runs, |run| self.run_together(exercise, parts, trials, run));
-        for (run, outcomes) in runs.iter().zip(results) {
+        let shares = Vec::from_iter(runs.iter().flat_map(|run| run.shares(exercise)));
+        let results = parallel::map(&shares, |run| {
+            self.run_together(exercise, parts, trials, run)
+        });
+        for (run, outcomes) in shares.iter().zip(results) {
             let mut outcomes = outcomes?.into_iter();
             for &index in &run.trials {
                 let trial = &mut trials[index];
                 trial.outcomes = outcomes.by_ref().take(trial.case.examples.len()).collect();
             }
+        }
+        for run in runs.iter().filter(|run| run.are_spread(exercise)) {
+            run.forget_after_a_limit(trials);
         }
         Ok(())
     }
@@ -267,6 +273,45 @@ impl<'c> Runner<'c> {
 }
 
 impl<'a> CasesTogether<'a> {
+    /// Each test takes a process, so those that someone waits for get all cores. A class keeps the
+    /// cores busy anyway, and tests with sockets may need the same port.
+    fn are_spread(&self, exercise: &Exercise) -> bool {
+        let recipe = &self.part.recipe;
+        recipe.kind() == FunctionKind::Test
+            && recipe.package.being_edited
+            && exercise.settings.allow.is_empty()
+    }
+
+    /// Divides the cases into runs that may go side by side.
+    fn shares(&self, exercise: &Exercise) -> Vec<Self> {
+        let count = if self.are_spread(exercise) {
+            parallel::cores()
+        } else {
+            1
+        };
+        let share = |trials: &[usize]| Self {
+            trials: trials.into(),
+            ..*self
+        };
+        self.trials
+            .chunks(self.trials.len().div_ceil(count))
+            .map(share)
+            .collect()
+    }
+
+    /// Leaves the outcomes that one run would have given, which ends a group at its first limit.
+    fn forget_after_a_limit(&self, trials: &mut [Trial]) {
+        let mut ended = Vec::new();
+        for &index in &self.trials {
+            let Trial { case, outcomes } = &mut trials[index];
+            if ended.contains(&&case.group) {
+                outcomes.fill(Outcome::default());
+            } else if outcomes.iter().any(Outcome::has_used_up_a_limit) {
+                ended.push(&case.group);
+            }
+        }
+    }
+
     /// Sorts the trials at the `chosen` positions, and leaves out those that cannot be called.
     fn all(parts: &'a [ProgramBuild], trials: &[Trial], chosen: &[usize]) -> Vec<Self> {
         let mut all = Vec::new();
