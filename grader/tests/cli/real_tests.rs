@@ -35,6 +35,8 @@ fn tests_that_macros_make_are_listed_run_and_handed_out() {
         r##"use proc_macro::TokenStream;
         #[proc_macro_attribute]
         pub fn test(_: TokenStream, item: TokenStream) -> TokenStream {
+            let manifest = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/Cargo.toml";
+            assert!(std::fs::read_to_string(manifest).unwrap().contains("\ntwice = "));
             let name = item.clone().into_iter().nth(1).unwrap();
             let test = |n| format!("#[test] fn of_{n}() {{ super::{name}({n}) }}");
             let tests = format!("mod {name} {{ {} {} }}", test(2), test(3));
@@ -183,7 +185,7 @@ fn the_sandbox_grants_processes_and_a_network_that_leads_nowhere() {
             #[test] fn prints() {{ assert_eq!(Command::new(PROGRAM).output().unwrap().stdout, b"8\n"); }}
             #[test] fn few() {{ assert!((0..40).any(|_| Command::new(PROGRAM).output().is_err())); }}
             #[test] fn talks() {{
-                let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+                let listener = TcpListener::bind("localhost:0").unwrap();
                 TcpStream::connect(listener.local_addr().unwrap()).unwrap();
                 listener.accept().unwrap();
             }}
@@ -205,6 +207,16 @@ fn the_sandbox_grants_processes_and_a_network_that_leads_nowhere() {
         .status();
     if namespaces.is_ok_and(|status| status.success()) {
         assert_eq!(confined("'loopback'"), "wrong passed passed passed");
+        toy.write(
+            SETTINGS,
+            "title = 'More'\nallow = ['loopback', 'processes']\n",
+        );
+        toy.run("stub 04").exits(0);
+        let tests = toy.read(TESTS);
+        toy.write(TESTS, tests.replace("(0..40)", "!(0..2)"));
+        toy.run("verify 04").exits(0);
+        toy.write(TESTS, tests);
+        toy.run("verify 04").says("or start fewer");
     } else {
         toy.write(SETTINGS, "title = 'More'\nallow = ['loopback']\n");
         toy.run("check 04 --sandbox")

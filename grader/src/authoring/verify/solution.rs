@@ -10,6 +10,7 @@ use crate::checking::{Checker, Filter, Work, listing};
 use crate::confine::{Confinement, Refusal};
 use crate::course::constraints::Constraint;
 use crate::course::fixtures::test_file::TestFile;
+use crate::course::settings::Permission;
 use crate::course::{Case, Exercise, FunctionKind, Problem};
 use crate::judge::Attempt;
 use crate::judge::verdict::CaseVerdict;
@@ -144,6 +145,9 @@ fn sandbox_gap(
     for trial in &confined.trials {
         if let Some(refusal) = trial.outcomes.iter().find_map(|outcome| outcome.refusal) {
             let permission = match refusal {
+                Refusal::Process if exercise.settings.allow.contains(&Permission::Processes) => {
+                    "; or start fewer, as their number is limited"
+                }
                 Refusal::Process => "; or put `allow = [\"processes\"]` in exercise.toml",
                 Refusal::Socket => "; or put `allow = [\"loopback\"]` in exercise.toml",
                 Refusal::ProcessOrSocket | Refusal::SharedFolder => "",

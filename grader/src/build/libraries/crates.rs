@@ -69,14 +69,15 @@ impl Builder<'_> {
             keep_libraries(&artifacts, &for_host, folder)
         };
         let file_names = self.store.get_or_make(key, |_| true, build)?;
-        let library = |name: &&String| {
-            let name = library_name(name);
+        let library = |&package: &&String| {
+            let name = library_name(package);
             let file_name = file_names
                 .get(&name)
                 .with_context(|| format!("the crate `{name}` has no library of that name"))?;
             Ok(Library {
                 file: self.store.folder(key).join(file_name),
                 name,
+                package: package.clone(),
                 dependency_folders: Vec::new(),
             })
         };

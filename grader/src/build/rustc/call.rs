@@ -81,7 +81,9 @@ impl CompilerCall<'_> {
     ) -> Result<CallResult> {
         let job = self.job;
         let out = folder.join(OUT);
-        job.sources.write_to(&folder.join(job.folder))?;
+        let crate_folder = folder.join(job.folder);
+        files::write_unsynced(&crate_folder.join("Cargo.toml"), job.manifest())?;
+        job.sources.write_to(&crate_folder)?;
         files::create_folder(&out)?;
 
         let mut command = job.command(&self.toolchain.as_seen_from(self.store), folder, scratch)?;

@@ -77,6 +77,8 @@ impl Job<'_> {
         command
             // It would let code pass at home that uses what only a nightly compiler has.
             .env_remove("RUSTC_BOOTSTRAP")
+            // With it, a macro would ask Cargo for a workspace around the build's folder.
+            .env_remove("CARGO")
             .env_remove("CLIPPY_ARGS")
             .env_remove("CLIPPY_CONF_DIR")
             .envs(PACKAGE_VARIABLES)

@@ -4,6 +4,7 @@ use super::toolchain::executable;
 use crate::course::rust::edition::RustEdition;
 use crate::course::rust::sources::{LIB, Sources};
 use std::path::{Path, PathBuf};
+use toml::Table;
 
 /// The extension of a file that lists a crate's functions in LLVM's language.
 pub const LISTING: &str = "ll";
@@ -65,6 +66,8 @@ pub enum Strictness {
 #[derive(Clone, Debug, Hash)]
 pub struct Library {
     pub name: String,
+    /// Its name in a manifest, which may have `-` for `_`.
+    pub package: String,
     pub file: PathBuf,
     /// The folders of the crates that it uses in turn.
     pub dependency_folders: Vec<PathBuf>,
@@ -93,6 +96,7 @@ impl<'a> Job<'a> {
     pub fn library(&self, file: PathBuf) -> Library {
         Library {
             name: self.name.into(),
+            package: self.name.into(),
             file,
             dependency_folders: library_folders(self.libraries),
         }
@@ -105,6 +109,19 @@ impl<'a> Job<'a> {
             _ if self.profile.listing => format!("{}.{LISTING}", self.name),
             Target::Program | Target::Tests => executable(self.name),
         }
+    }
+
+    /// A `Cargo.toml` for the job's folder. Macros such as rstest's look their own crate up in it.
+    pub(super) fn manifest(&self) -> String {
+        let name = self.name;
+        let mut manifest = toml::toml! {
+            [package]
+            name = name
+        };
+        let libraries = self.libraries.iter();
+        let dependencies = libraries.map(|library| (library.package.clone(), "*".into()));
+        manifest.insert("dependencies".into(), Table::from_iter(dependencies).into());
+        manifest.to_string()
     }
 
     pub(super) fn library_names(&self) -> Vec<&str> {

@@ -39,7 +39,8 @@ impl Supervisor {
         self.serving = Some((listener.clone(), ender));
         let home = self.home.clone();
         let refusal = self.refusal.clone();
-        let mut allowance = Allowance::of(self.grants);
+        let grants = self.grants;
+        let mut allowance = Allowance::of(grants);
         std::thread::Builder::new().spawn(move || {
             while let Some(question) = listener.next(&end) {
                 let caller = WaitingThread {
@@ -49,7 +50,7 @@ impl Supervisor {
                 let answer = if allowance.admits(question.pid, &question.data) {
                     SyscallAnswer::LeftToTheKernel
                 } else {
-                    answer(&caller, &question.data, &refusal)
+                    answer(&caller, &question.data, grants, &refusal)
                 };
                 listener.answer(&question, answer);
             }
@@ -66,6 +67,7 @@ impl Supervisor {
 fn answer(
     caller: &WaitingThread,
     call: &libc::seccomp_data,
+    grants: Grants,
     refusal: &OnceLock<Refusal>,
 ) -> SyscallAnswer {
     let args = call.args;
@@ -94,6 +96,10 @@ fn answer(
         SyscallAnswer::LeftToTheKernel
     };
     match c_long::from(call.nr) {
+        // To look up `localhost`, the C library tries other kinds of socket, and does without them.
+        libc::SYS_socket if grants.loopback => {
+            SyscallAnswer::Given(Err(io::Error::from_raw_os_error(libc::EAFNOSUPPORT)))
+        }
         libc::SYS_socket | libc::SYS_socketpair => refuse(Refusal::Socket),
         libc::SYS_kill => SyscallAnswer::Given(Err(io::ErrorKind::PermissionDenied.into())),
         libc::SYS_fchmod => set_mode(Ok(caller.opened(number(0))), 1),
