@@ -31,6 +31,7 @@ pub struct Jail<'a> {
     pub root: &'a Path,
     pub program: &'a Path,
     pub user: u32,
+    pub has_loopback: bool,
 }
 
 impl Jails {
@@ -48,8 +49,10 @@ impl Jails {
     }
 
     pub fn furnish(&self, jail: &Jail, needs: &[PathBuf]) -> Result<()> {
-        for file in needs {
-            let copy = self.copies.get_or_make(file.clone(), || {
+        let resolver_files = super::RESOLVER_FILES.map(Path::new).into_iter();
+        let resolver_files = resolver_files.filter(|file| jail.has_loopback && is_public(file));
+        for file in needs.iter().map(PathBuf::as_path).chain(resolver_files) {
+            let copy = self.copies.get_or_make(file.into(), || {
                 let copy = tempfile::NamedTempFile::new_in(jail.area())?.into_temp_path();
                 disk::copy_program(file, &copy)?;
                 disk::set_mode(&copy, 0o755)?;

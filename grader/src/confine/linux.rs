@@ -114,7 +114,7 @@ fn ruleset(restraints: &Restraints) -> Result<OwnedFd> {
     if restraints.role == Role::Program {
         plain_files |= AccessFs::MakeSym;
     }
-    let resolver_files = super::network::RESOLVER_FILES.into_iter();
+    let resolver_files = super::RESOLVER_FILES.into_iter();
     let resolver_files = resolver_files.filter(|_| restraints.grants.loopback);
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(LANDLOCK))?

@@ -82,6 +82,10 @@ use std::time::Duration;
 #[cfg(unix)]
 const ENDLESS_DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
 
+/// What the system's resolver reads in order to find `localhost`.
+#[cfg(unix)]
+const RESOLVER_FILES: [&str; 2] = ["/etc/hosts", "/etc/nsswitch.conf"];
+
 #[cfg(target_os = "linux")]
 const HAS_SECCOMP: bool = seccomp::IS_AVAILABLE;
 #[cfg(not(target_os = "linux"))]

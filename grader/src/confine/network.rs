@@ -3,9 +3,6 @@
 use std::ffi::CStr;
 use std::io;
 
-/// What the system's resolver reads in order to find `localhost`.
-pub const RESOLVER_FILES: [&str; 2] = ["/etc/hosts", "/etc/nsswitch.conf"];
-
 /// Nothing here allocates once it is made, so it can be entered between fork and exec.
 pub struct PrivateNetwork {
     /// The lines by which the process keeps its own ids in a user namespace.

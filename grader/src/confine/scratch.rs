@@ -93,7 +93,7 @@ impl Scratch {
         let user = self.needs_other_user().then(spare_user);
         let root = match user {
             #[cfg(unix)]
-            Some(user) if role == Role::Program => self.jail_for(&command, user)?,
+            Some(user) if role == Role::Program => self.jail_for(&command, user, bounds.grants)?,
             _ => None,
         };
         if let (Some(user), None) = (user, root) {
@@ -138,7 +138,7 @@ impl Scratch {
 
     /// Makes the folder a jail for this user, if the sandbox has jails.
     #[cfg(unix)]
-    fn jail_for(&self, command: &Command, user: u32) -> Result<Option<&Path>> {
+    fn jail_for(&self, command: &Command, user: u32, grants: Grants) -> Result<Option<&Path>> {
         let Some(jails) = (self.sandbox.as_ref()).and_then(|sandbox| sandbox.jails.get()) else {
             return Ok(None);
         };
@@ -148,6 +148,7 @@ impl Scratch {
             root: self.folder.path(),
             program: command.get_program().as_ref(),
             user,
+            has_loopback: grants.loopback,
         };
         jails.furnish(&jail, &needs)?;
         Ok(Some(self.folder.path()))

@@ -169,6 +169,10 @@ fn a_test_with_blanks_counts_as_the_student_completes_it_and_not_when_emptied() 
 #[test]
 #[cfg(target_os = "linux")]
 fn the_sandbox_grants_processes_and_a_network_that_leads_nowhere() {
+    use crate::skips::{Need, skip};
+    use crate::support::Run;
+    use std::os::unix::fs::PermissionsExt;
+
     let toy = fourth::course(DOUBLE, "");
     if sandbox_option(&toy).contains("no-sandbox") {
         return;
@@ -215,6 +219,13 @@ fn the_sandbox_grants_processes_and_a_network_that_leads_nowhere() {
         let tests = toy.read(TESTS);
         toy.write(TESTS, tests.replace("(0..40)", "!(0..2)"));
         toy.run("verify 04").exits(0);
+        if rustix::process::geteuid().is_root() {
+            std::fs::set_permissions(toy.outside.path(), PermissionsExt::from_mode(0o700)).unwrap();
+            let mut jailed = toy.command(&["check", "04", "--solution", "--sandbox"]);
+            Run::of(jailed.env("GRADER_NO_LANDLOCK", "1")).exits(0);
+        } else {
+            skip(Need::Root);
+        }
         toy.write(TESTS, tests);
         toy.run("verify 04").says("or start fewer");
     } else {
