@@ -387,8 +387,10 @@ fn a_crate_that_is_used_by_its_path_becomes_a_helper() {
     toy.run("import ../tree/a ../tree/two")
         .exits(2)
         .says("students must not get its solution");
-    toy.run("import ../tree/a")
+    toy.run("import ../tree/common").exits(2);
+    toy.run("import ../tree/a ../tree/common")
         .exits(0)
+        .says("Skipped ../tree/common")
         .says("now in fixtures/crates/common. Students get that code.");
     toy.run("verify 04").exits(0);
     toy.write(LIB, &code);

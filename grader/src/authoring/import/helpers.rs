@@ -2,6 +2,7 @@
 
 use super::manifest::{self, CrateManifest};
 use super::original::OriginalCrate;
+use crate::course::Sources;
 use crate::course::fixtures::test_file::holds_a_test;
 use crate::course::paths::{CRATES_FOLDER, TESTS_FOLDER};
 use crate::course::rust::built_files::Roots;
@@ -20,17 +21,10 @@ pub fn copy(name: &str, folder: &Path, solutions: &[PathBuf], copied: &mut Tree)
     }
     let folder = files::resolved(folder)?;
     let in_helper = || format!("in {}, which it uses", folder.display());
-    let manifest = CrateManifest::read(&folder, &folder.join(manifest::NAME));
-    let manifest = manifest.with_context(in_helper)?;
-    let original = OriginalCrate {
-        folder: &folder,
-        manifest: &manifest,
-    };
-    let mut code = original.code(Roots::Library).with_context(in_helper)?;
-    let mut texts = code.0.keys().filter_map(|name| code.text(name));
-    let has_tests = texts.any(|text| holds_a_test(&text)) || folder.join(TESTS_FOLDER).is_dir();
+    let manifest = manifest_in(&folder).with_context(in_helper)?;
+    let mut code = library_of(&folder, &manifest).with_context(in_helper)?;
     ensure!(
-        !(has_tests && solutions.contains(&folder)),
+        !(has_tests(&folder, &code) && solutions.contains(&folder)),
         "it uses {}, which is to be an exercise too, and students must not get its solution; \
          import that one first",
         folder.display()
@@ -47,6 +41,28 @@ pub fn copy(name: &str, folder: &Path, solutions: &[PathBuf], copied: &mut Tree)
         }
     }
     Ok(())
+}
+
+/// Whether the crate in `folder` has no tests, and one of these crates uses it by its path.
+pub fn only_helps(folder: &Path, solutions: &[PathBuf]) -> bool {
+    let manifests = solutions.iter().flat_map(|solution| manifest_in(solution));
+    let dependencies = manifests.flat_map(|manifest| manifest.dependencies);
+    let mut used = dependencies.filter_map(|used| files::resolved(&used.folder?).ok());
+    let code = manifest_in(folder).and_then(|manifest| library_of(folder, &manifest));
+    code.is_ok_and(|code| !has_tests(folder, &code)) && used.any(|used| used == folder)
+}
+
+fn manifest_in(folder: &Path) -> Result<CrateManifest> {
+    CrateManifest::read(folder, &folder.join(manifest::NAME))
+}
+
+fn library_of(folder: &Path, manifest: &CrateManifest) -> Result<Sources> {
+    OriginalCrate { folder, manifest }.code(Roots::Library)
+}
+
+fn has_tests(folder: &Path, code: &Sources) -> bool {
+    let mut texts = code.0.keys().filter_map(|name| code.text(name));
+    texts.any(|text| holds_a_test(&text)) || folder.join(TESTS_FOLDER).is_dir()
 }
 
 /// A manifest that needs no workspace. It builds no tests, as their crates are left out.

@@ -146,6 +146,12 @@ impl Importer {
         })
     }
 
+    /// Whether this is no exercise, but comes along with those that use it.
+    pub fn is_helper(&self, original: &Original) -> bool {
+        let folder = places::folder_of(&original.path());
+        folder.is_ok_and(|folder| helpers::only_helps(&folder, &self.solutions))
+    }
+
     fn transaction(&self) -> Transaction<'_> {
         Transaction {
             root: &self.root,

@@ -52,6 +52,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
                 }
                 added.push(id);
             }
+            Err(_) if importer.is_helper(original) => say(format!(
+                "Skipped {shown}: it has no tests, and comes along with the crates that use it."
+            ))?,
             Err(error) => {
                 let why = indented(&format!("{error:#}"));
                 say(format!("Refused {shown}:\n{why}"))?;
