@@ -14,11 +14,14 @@ pub const TICK: Duration = Duration::from_millis(10);
 const LAST_RESORT: Duration = Duration::from_secs(600);
 
 pub const MAX_THREADS: u64 = 256;
+const MAX_CROWDED_LOOKS: u32 = 50;
 pub const MAX_WRITTEN_MB: u64 = 64;
 
 /// Counts a whole process's threads and files, across its calls.
 pub struct Audit {
     last_look: Instant,
+    /// How many looks in a row have found too many threads.
+    crowded_looks: u32,
     /// How much the process has sent to the grader, which fills no disk.
     pub bytes_heard: u64,
 }
@@ -27,6 +30,7 @@ impl Audit {
     pub fn start() -> Self {
         Self {
             last_look: Instant::now(),
+            crowded_looks: 0,
             bytes_heard: 0,
         }
     }
@@ -40,11 +44,21 @@ impl Audit {
         if process.has_too_much_memory() {
             return Some(Stop::OutOfMemory);
         }
-        if process.threads()? > MAX_THREADS {
+        if self.is_crowded(process.threads()?) {
             return Some(Stop::TooManyThreads);
         }
         let in_files = process.bytes_written()?.saturating_sub(self.bytes_heard);
         (in_files > MAX_WRITTEN_MB << 20).then_some(Stop::WroteTooMuch)
+    }
+
+    /// Threads that have done their work still count until they get a core to end on. So up to twice
+    /// the limit is borne for a while.
+    fn is_crowded(&mut self, threads: u64) -> bool {
+        self.crowded_looks = match threads {
+            ..=MAX_THREADS => 0,
+            _ => self.crowded_looks + 1,
+        };
+        threads > 2 * MAX_THREADS || self.crowded_looks > MAX_CROWDED_LOOKS
     }
 }
 
@@ -100,5 +114,19 @@ impl Stopwatch {
 
     pub(super) fn was_kept_paused(&self, limits: Limits) -> bool {
         self.paused > limits.waiting_time()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_that_are_about_to_end_are_not_too_many() {
+        let mut audit = Audit::start();
+        let mut looks = |threads, times| (0..times).any(|_| audit.is_crowded(threads));
+        assert!(!looks(400, 50) && !looks(256, 60) && !looks(400, 50));
+        assert!(looks(400, 1));
+        assert!(Audit::start().is_crowded(513));
     }
 }
