@@ -24,6 +24,7 @@ mod reports;
 mod rustlings;
 mod scaling;
 mod settings;
+mod several_faults;
 mod stepping;
 mod student;
 mod suspects;
@@ -57,6 +58,8 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["import-edit"], exercism::passing_edit),
     (&["bugs", "search"], bugs::measure),
     (&["attempts"], attempts::measure),
+    (&["several"], several_faults::with_mistakes),
+    (&["several-bare"], several_faults::without_mistakes),
     (&["replay"], student::replay),
     (&["step-attempts"], attempts::step_through),
     (&["step-imports"], exercism::step_through),

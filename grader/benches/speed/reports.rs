@@ -22,7 +22,20 @@ pub struct CaseReport {
     pub call: String,
     pub status: Status,
     #[serde(default)]
-    pub suspects: Vec<Suspect>,
+    pub suspects: Vec<Place>,
+    #[serde(default)]
+    pub failure: FailureReport,
+}
+
+#[derive(Default, Deserialize)]
+pub struct FailureReport {
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Deserialize)]
+pub struct Finding {
+    pub location: Option<Place>,
 }
 
 /// The status of a case or of an exercise.
@@ -38,10 +51,17 @@ pub enum Status {
     Other,
 }
 
-#[derive(Deserialize)]
-pub struct Suspect {
+/// A line of code.
+#[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
     pub file: String,
     pub line: usize,
+}
+
+/// What `replay --format json` prints.
+#[derive(Deserialize)]
+pub struct Replay {
+    pub steps: Vec<Place>,
 }
 
 /// What `list --format json` prints.

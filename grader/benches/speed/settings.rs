@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 const EXERCISM: &str = "../../shared/outside/exercism";
 const BUGS: &str = "../../shared/outside/humanevalfix/bugs.jsonl";
 const ATTEMPTS: &str = "../../shared/beginners.toml";
+const SEVERAL: &str = "../../shared/several_faults.jsonl";
 
 pub struct Settings {
     pub grader: PathBuf,
@@ -37,6 +38,7 @@ pub struct Settings {
     pub exercism_sample: usize,
     pub bugs: PathBuf,
     pub attempts: PathBuf,
+    pub several: PathBuf,
 }
 
 impl Settings {
@@ -65,6 +67,7 @@ impl Settings {
             exercism_sample: count("SPEED_EXERCISM_SAMPLE", 10)?,
             bugs: path("SPEED_BUGS", BUGS),
             attempts: path("SPEED_ATTEMPTS", ATTEMPTS),
+            several: path("SPEED_SEVERAL", SEVERAL),
         })
     }
 }

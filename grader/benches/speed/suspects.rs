@@ -2,7 +2,7 @@
 
 use crate::files;
 use crate::process;
-use crate::reports::{CaseReport, Report, Status, Suspect};
+use crate::reports::{CaseReport, Place, Report, Status};
 use crate::table::{Figure, Row};
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -14,7 +14,9 @@ pub struct Searched {
     pub passes: bool,
     /// Whether a call ran out of time or memory, so that `cargo test` might never end.
     pub is_stopped: bool,
-    pub first_suspect: Option<Suspect>,
+    pub first_suspect: Option<Place>,
+    /// The lines that the findings of the first failure point at.
+    pub lines_of_findings: Vec<Place>,
     pub time: Duration,
 }
 
@@ -36,7 +38,10 @@ pub fn search(grader: &Path, handout: &Path, exercise: &str, name: &str) -> Resu
     let report = report.exercises.pop().context("the report is empty")?;
     let is_stopped =
         |case: &CaseReport| matches!(case.status, Status::TimedOut | Status::OutOfMemory);
+    let first_failure = (report.cases.iter()).find(|case| case.status != Status::Passed);
+    let findings = first_failure.iter().flat_map(|case| &case.failure.findings);
     Ok(Searched {
+        lines_of_findings: Vec::from_iter(findings.filter_map(|finding| finding.location.clone())),
         compiles: report.compile_errors.is_empty(),
         passes: searched.code == Some(0),
         is_stopped: report.cases.iter().any(is_stopped),
@@ -58,7 +63,7 @@ pub struct Tally {
 
 impl Tally {
     /// `is_faulty` is asked of the first suspect.
-    pub fn add(&mut self, name: &str, searched: &Searched, is_faulty: impl Fn(&Suspect) -> bool) {
+    pub fn add(&mut self, name: &str, searched: &Searched, is_faulty: impl Fn(&Place) -> bool) {
         self.all += 1;
         let word = match searched.first_suspect.as_ref().map(is_faulty) {
             Some(true) => {

@@ -82,7 +82,11 @@ impl DisposableBuilder<'_> {
 
         let mut builds = Vec::new();
         for recipe in copy.parts_for(functions.iter().copied()) {
-            match self.builder.build_rewritten(&recipe, libraries.clone())? {
+            let libraries = match recipe.kind() {
+                FunctionKind::Program => libraries.keeping_stdout(),
+                _ => libraries.clone(),
+            };
+            match self.builder.build_rewritten(&recipe, libraries)? {
                 Built::Failed(failure) => return Ok(Built::Failed(failure)),
                 built @ Built::Compiled(_) => builds.push(ProgramBuild { recipe, built }),
             }

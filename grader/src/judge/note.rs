@@ -60,7 +60,7 @@ pub enum SearchLimit {
     Slow,
     /// The code cannot be rewritten to count its steps.
     Unusual,
-    /// The failing case runs a whole program.
+    /// The failing case runs a whole program. Only verdicts that were converted have this.
     Program,
     /// The machine could not build or run the edited code.
     Failed,

@@ -3,17 +3,63 @@
 
 use crate::build::rustc::diagnostic::Location;
 use crate::course::TextFile;
+use crate::support::words::shorten;
 use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
 
 /// How much of a line is kept after the start of its mark. Every failing case stores its lines.
 const MAX_BYTES_FROM_MARK: usize = 1_000;
+/// Longer code is only underlined, and not quoted too.
+const MAX_QUOTED_BYTES: usize = 20;
 
-/// A line whose edit makes every visible case pass, or a `todo!()` that a call has reached.
+/// A line whose edit mends a fault, or a `todo!()` that a call has reached.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suspect {
     pub line: MarkedLine,
     pub slip: Slip,
+    pub blame: Blame,
+    /// What the marked code is for. Only the search finds that out.
+    pub setting: Option<Setting>,
+}
+
+/// How much of a failure a suspect explains.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blame {
+    /// With its edit, every visible case of the function passes.
+    Whole,
+    /// Its edit mends one fault, and cases still fail.
+    OneOfSeveral,
+    /// It lies in an earlier exercise, and makes that one fail.
+    EarlierExercise,
+}
+
+/// The part of a statement in which the marked code stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub role: Role,
+    /// The variable, function or keyword that the role speaks of, as the code writes it.
+    pub name: String,
+    /// Whether the marked code is all of that part.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    FirstValue,
+    StoredValue,
+    Target,
+    Condition,
+    LoopItems,
+    Position,
+    Argument,
+    Receiver,
+    Field,
+    Result,
+    /// No part of the statement has a name of its own.
+    Statement,
 }
 
 /// A line of code, with a part of it to underline.
@@ -66,7 +112,41 @@ impl Suspect {
         Self {
             line: MarkedLine::at(file, place),
             slip,
+            blame: Blame::Whole,
+            setting: None,
         }
+    }
+
+    /// Says what is wrong, in the code's own names and in words that do not give the edit away.
+    pub fn words(&self) -> String {
+        let Some(setting) = self.setting.as_ref().filter(|_| self.slip.is_vague()) else {
+            return self.slip.words().into();
+        };
+        let code = &self.line.text[self.line.marked.clone()];
+        match (code.len() <= MAX_QUOTED_BYTES, setting.is_whole) {
+            (true, true) => format!("`{code}` is wrong as {setting}"),
+            (true, false) => format!("`{code}` is wrong in {setting}"),
+            (false, _) => format!("{setting} is wrong"),
+        }
+    }
+}
+
+impl Display for Setting {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let role = match self.role {
+            Role::FirstValue => "the first value of",
+            Role::StoredValue => "the new value of",
+            Role::Target => "the place that is changed by",
+            Role::Condition => "the condition of this",
+            Role::LoopItems => "the values of",
+            Role::Position => "the position in",
+            Role::Argument => "an argument of",
+            Role::Receiver => "the value before",
+            Role::Field => "the field",
+            Role::Result => "the result of",
+            Role::Statement => "a step of",
+        };
+        write!(f, "{role} `{}`", shorten(&self.name, MAX_QUOTED_BYTES))
     }
 }
 
@@ -123,8 +203,15 @@ impl Slip {
         )
     }
 
-    /// Says what is wrong, in words that do not give the edit away.
-    pub fn words(self) -> &'static str {
+    /// Whether its own words leave open what kind of thing is wrong.
+    fn is_vague(self) -> bool {
+        matches!(
+            self,
+            Self::Value | Self::Start | Self::Variable | Self::Calculation | Self::Unclear
+        )
+    }
+
+    fn words(self) -> &'static str {
         match self {
             Self::Range => "this range starts or stops too early or too late",
             Self::Direction => "this loop takes its items in the wrong order",

@@ -13,6 +13,7 @@ use crate::course::rust::function::EXIT_CODE_POSITION;
 use crate::course::rust::program::{self, PANIC_EXIT_CODE};
 use anyhow::Result;
 use grader_kit::harness::message::{Panic, Recording, Site};
+use grader_kit::harness::steps::GROUP_VARIABLE;
 use grader_kit::harness::wire::MAX_ANSWER_BYTES;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -108,6 +109,9 @@ impl<'a> RunningMain<'a> {
             .stderr(stderr_writer);
         if call.recording == Recording::Backtrace {
             command.env("RUST_BACKTRACE", "1");
+        }
+        if call.tells_group {
+            command.env(GROUP_VARIABLE, call.group.to_string());
         }
         let bounds = process::bounds_of(&[call]);
         let process = scratch.start(command, bounds, Role::Program)?;

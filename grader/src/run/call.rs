@@ -24,6 +24,8 @@ pub struct Call<'a> {
     pub wanted_files: Vec<&'a str>,
     /// Once a call uses up a limit, the later calls with the same number here are not run.
     pub group: usize,
+    /// Whether a whole program is told that number, by which the search chooses its edit.
+    pub tells_group: bool,
     /// How many bytes of printed text to keep, at the start and again at the end.
     pub printed_room: usize,
     pub may_start_threads: bool,
@@ -47,6 +49,7 @@ impl<'a> Call<'a> {
             files: &NO_FILES,
             wanted_files: Vec::new(),
             group: 0,
+            tells_group: false,
             printed_room: DEFAULT_PRINTED_ROOM,
             may_start_threads: false,
             grants: Grants::default(),

@@ -163,7 +163,8 @@ pub fn bounds_of(calls: &[&Call]) -> Bounds {
     let grants = calls[0].grants;
     let all_time = || calls.iter().map(|call| call.limits.time).sum();
     Bounds {
-        stack_bytes: may_start_threads.then_some(MAX_THREADS * (thread_stack + THREAD_EXTRA_BYTES)),
+        stack_bytes: may_start_threads
+            .then_some(2 * MAX_THREADS * (thread_stack + THREAD_EXTRA_BYTES)),
         // Only the first process is timed by the grader, so the system must end the others.
         cpu_time: grants.processes.then(all_time),
         grants,

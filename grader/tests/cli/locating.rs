@@ -47,7 +47,7 @@ fn a_handout_underlines_the_part_and_never_shows_the_fix() {
     let without = toy.run("check 01 --no-locate");
     without.exits(1).never_says(NAMED);
     let [with, without] = [run.text(), without.text()];
-    let verdict = with.split("  The fault is most likely").next().unwrap();
+    let verdict = with.split("  On this call").next().unwrap();
     assert!(without.starts_with(verdict), "{with}\n{without}");
 }
 
@@ -112,7 +112,10 @@ fn a_course_or_an_exercise_can_have_students_hunt_first() {
     let toy = with_count_lit(SKIPS_A_ROW);
     toy.replace("fixtures/course.toml", "# locate", "locate");
     toy.run("check 01").exits(1).never_says(NAMED);
-    toy.run("hint 01").exits(0).never_says(NAMED);
+    for _ in 0..4 {
+        toy.run("hint 01").exits(0).never_says(NAMED);
+    }
+    std::fs::remove_dir_all(toy.path(".saved")).unwrap();
     let settings = "fixtures/01_pictures/exercise.toml";
     toy.replace(
         settings,
@@ -120,7 +123,8 @@ fn a_course_or_an_exercise_can_have_students_hunt_first() {
         "blocks = true\nlocate = 'on-hint'",
     );
     toy.run("check 01").exits(1).never_says(NAMED);
-    toy.run("hint 01").exits(0).says(NAMED);
+    let mut hints = (0..3).map(|_| toy.run("hint 01").text().contains(NAMED));
+    assert!(hints.any(|names_it| names_it));
     toy.replace(settings, "on-hint", "sometimes");
     toy.run("check 01")
         .exits(2)
@@ -192,8 +196,108 @@ fn an_edit_does_not_make_up_for_an_earlier_exercise() {
     toy.run("check 02")
         .exits(1)
         .says("skipped, as an earlier exercise does not pass");
+    toy.set_body(PICTURES, "count_lit", SKIPS_A_ROW);
+    (toy.run("check 02").exits(1))
+        .says("an earlier exercise that fails. Start there:")
+        .says("01_pictures/src/lib.rs:20")
+        .never_says("skipped");
     toy.solve(PICTURES);
     toy.run("check 02").exits(1).says(NAMED);
+}
+
+const SQUARES: &str = "pub fn squares(n: u32) -> Vec<u32> {
+    let mut list = Vec::new();
+    for i in 0..n {
+        let square = i * i;
+        list.push(square);
+    }
+    list
+}\n";
+
+fn course_of_squares(more_code: &str, more_cases: &str) -> Toy {
+    let cases = [3, 4, 5, 6].map(|n: u32| {
+        let squares = Vec::from_iter((0..n).map(|i| i * i));
+        format!("call = 'squares', args.n = {n}, returns = {squares:?}\n")
+    });
+    let code = format!("{SQUARES}{more_code}");
+    fourth::course(&code, &(cases.concat() + more_cases)).locating()
+}
+
+#[test]
+fn one_of_several_faults_is_named_with_or_without_a_second_edit() {
+    let toy = course_of_squares("", "");
+    let two_slips = SQUARES.replace("0..n", "0..=n").replace("i * i", "i + i");
+    let beyond_edits = two_slips.replace("0..=n", "(0..n).chain([7, 9])");
+    for (code, faulty) in [(two_slips, &[3, 4][..]), (beyond_edits, &[4])] {
+        toy.write(fourth::CODE, &code);
+        toy.run("check 04").says("one of the causes; others may");
+        let found = suspects(&toy.json("check 04"));
+        assert!(found.len() == 1 && faulty.contains(&found[0]), "{found:?}");
+    }
+}
+
+#[test]
+fn without_a_line_the_value_is_followed_back_and_the_next_function_is_searched() {
+    let half = "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n";
+    let toy = course_of_squares(half, "call = 'half', args.n = 10, returns = 5");
+    let code = SQUARES.replace("i * i", "i.count_ones()") + &half.replace("/ 2", "/ 3");
+    toy.write(fourth::CODE, code);
+    (toy.run("check 04").exits(1))
+        .says("`list[2]` became 1 on line 5")
+        .says("The loop on line 3 ran 3 times: `i` goes from 0 to 2.")
+        .says("10 |     n / 3");
+}
+
+#[test]
+fn each_hint_builds_on_the_failure() {
+    let toy = course_of_squares("", "");
+    toy.write("exercises/04_more/README.md", "`squares(n)` starts at 0.\n");
+    toy.write(fourth::CODE, SQUARES.replace("0..n", "1..n"));
+    toy.run("hint 04").says("[1, 4]").never_says("line 3");
+    toy.run("hint 04")
+        .says("`i` goes from 1 to 2")
+        .never_says(NAMED);
+    toy.run("hint 04").says(NAMED).never_says("starts at 0");
+    toy.run("hint 04").says("starts at 0");
+    toy.run("hint 04").says("has no hints");
+
+    toy.write(fourth::CODE, SQUARES.replace("0..n", "range(n)"));
+    toy.run("hint 04")
+        .says("cannot find function")
+        .never_says("0..n");
+    toy.run("hint 04").says("Rust has no `range`");
+    toy.run("hint 04").says("3 |     for i in range(n)");
+    toy.run("hint 04").says("starts at 0");
+}
+
+#[test]
+fn async_functions_opaque_results_and_programs_are_searched() {
+    let code = "pub async fn next(n: u32) -> u32 {
+    n + 1
+}
+pub fn upto(n: u32) -> impl Iterator<Item = u32> {
+    (0..n).map(move |i| i + n)
+}\n";
+    let main = "fn main() {\n    for i in 0..3 {\n        println!(\"{i}\");\n    }\n}\n";
+    let toy = fourth::course(code, "run.args = [], stdout = \"0\\n1\\n2\\n\"").locating();
+    toy.write("solutions/04_more/src/main.rs", main);
+    toy.write(
+        "fixtures/04_more/tests/all.rs",
+        "use std::task::{Context, Poll, Waker};
+        #[test] fn waits() {
+            let polled = std::pin::pin!(more::next(7)).poll(&mut Context::from_waker(Waker::noop()));
+            assert_eq!(polled, Poll::Ready(8));
+        }
+        #[test] fn counts() { assert_eq!(Vec::from_iter(more::upto(3)), [3, 4, 5]); }",
+    );
+    let found_in = |code: &str, main: &str| {
+        toy.write(fourth::CODE, code);
+        toy.write("exercises/04_more/src/main.rs", main);
+        suspects(&toy.json("check 04"))
+    };
+    assert_eq!(found_in(&code.replace("+ 1", "- 1"), main), [2]);
+    assert_eq!(found_in(&code.replace("0..n", "1..n"), main), [5]);
+    assert_eq!(found_in(code, &main.replace("0..3", "0..=3")), [2]);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 pub const NEXT_GROUP: usize = u32::MAX as usize;
 /// The message of the panic that ends a call.
 pub const OUT_OF_STEPS: &str = "the grader has stopped this call: out of steps";
+/// The environment variable that tells a whole program its group.
+pub const GROUP_VARIABLE: &str = "GRADER_GROUP";
 pub const MAX_STATEMENTS: usize = 4_096;
 
 const FEWEST_STEPS: i64 = 50_000;
@@ -44,6 +46,15 @@ pub(super) fn set_group(group: usize) {
 
 pub(super) fn start() {
     LEFT.store(allowed(allowance()), Relaxed);
+}
+
+/// A whole program has no harness, so its `main` starts with this. One that a test starts is told
+/// no group, and runs as it is.
+pub fn start_program() {
+    let told = std::env::var(GROUP_VARIABLE).ok();
+    let told = told.and_then(|group| group.parse().ok());
+    set_group(told.unwrap_or(group(0, UNCOUNTED)));
+    start();
 }
 
 /// Sends a picture of two rows: the steps taken, and the statements reached.

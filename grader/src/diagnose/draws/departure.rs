@@ -43,7 +43,26 @@ pub fn first_departure(
     let mut at = 0;
     let mut lesson_at = 0;
     let mut are_all_alike = true;
-    while let Some((own, wanted)) = yours.get(at).zip(lesson.get(lesson_at)) {
+    loop {
+        let skipped = [idle_start(&yours[at..]), idle_start(&lesson[lesson_at..])];
+        let is_only_difference = match (
+            yours.get(at + skipped[0]),
+            lesson.get(lesson_at + skipped[1]),
+        ) {
+            (Some(own), Some(wanted)) => own.is_like(wanted),
+            (None, None) => true,
+            // An idle shuffle may stand where a real one is wanted, with too few items.
+            (Some(_), None) => skipped[1] == 0,
+            (None, Some(_)) => skipped[0] == 0,
+        };
+        if skipped[0] != skipped[1] && is_only_difference {
+            at += skipped[0];
+            lesson_at += skipped[1];
+            are_all_alike = false;
+        }
+        let Some((own, wanted)) = yours.get(at).zip(lesson.get(lesson_at)) else {
+            break;
+        };
         let by_hand = shuffle_by_hand(&yours[at..], wanted);
         let is_alike = own.is_like(wanted);
         if !is_alike && !own.may_stand_for(wanted) && by_hand.is_none() {
@@ -71,6 +90,13 @@ pub fn first_departure(
             )
         }),
     }
+}
+
+/// How many of the first uses are shuffles of at most one item. Those draw nothing, so code that
+/// leaves them out, or adds them, gets the same numbers.
+fn idle_start(uses: &[GeneratorUse]) -> usize {
+    let is_idle = |used: &&GeneratorUse| matches!(used, GeneratorUse::Shuffle { count: ..=1, .. });
+    uses.iter().take_while(is_idle).count()
 }
 
 /// How many of the first uses spell out the wanted shuffle with `below`, if they do.
@@ -143,6 +169,14 @@ mod tests {
     }
 
     const LESSON: &[&[u8]] = &[&[5, 6, 7, 9], &[1, 4], &[2, 3]];
+
+    #[test]
+    fn a_shuffle_of_one_item_is_no_step() {
+        let with = shuffles(&[&[1, 2], &[3], &[4, 5], &[6]]);
+        let without = shuffles(&[&[1, 2], &[4, 5]]);
+        assert!(first_departure(&without, &with, CallEnd::Returned).is_none());
+        assert!(first_departure(&with, &without, CallEnd::Returned).is_none());
+    }
 
     fn said(yours: &[GeneratorUse]) -> String {
         first_departure(yours, &shuffles(LESSON), CallEnd::Returned)

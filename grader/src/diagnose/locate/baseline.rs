@@ -11,6 +11,7 @@ use super::trials::{
 };
 use crate::build::{Built, DisposableBuilder, Speed};
 use crate::course::{Case, FunctionKind};
+use crate::diagnose::reference::Symptom;
 use crate::judge::note::SearchLimit;
 use crate::judge::verdict::CaseStatus;
 use anyhow::Result;
@@ -48,6 +49,9 @@ pub struct Baseline<'a> {
 pub struct KnownCall<'a> {
     pub sample: Sample<'a>,
     pub ending: SampleEnding,
+    pub symptom: Option<Symptom>,
+    /// Whether an edit must mend it. A call that is only too slow to tell does not fail.
+    pub fails: bool,
     /// The numbers of the statements that it runs.
     reached: Vec<usize>,
 }
@@ -84,17 +88,12 @@ pub fn run<'a>(
     let mut failing = Vec::new();
     let mut others = Vec::new();
     for ((experiment, status), seen) in experiments.into_iter().zip(statuses).zip(observations) {
-        let known = KnownCall::new(experiment.sample, seen);
-        let case_finishes = matches!(
-            status,
-            CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
-        );
-        match known.ending {
+        let known = KnownCall::new(experiment.sample, seen, status);
+        match known.fails {
             // The code answers otherwise from one run to the next, so the call tells nothing.
-            SampleEnding::Failed { .. } if status == CaseStatus::Passed => {}
-            SampleEnding::Failed { .. } => failing.push(known),
-            SampleEnding::Unfinished if !case_finishes => failing.push(known),
-            SampleEnding::Passed | SampleEnding::Unfinished => others.push(known),
+            true if status == CaseStatus::Passed => {}
+            true => failing.push(known),
+            false => others.push(known),
         }
     }
     if failing.is_empty() {
@@ -115,7 +114,16 @@ pub fn run<'a>(
 
 impl<'a> KnownCall<'a> {
     /// Gives the sample the allowance that edited code will get.
-    fn new(sample: Sample<'a>, Observation { ending, count }: Observation) -> Self {
+    fn new(sample: Sample<'a>, seen: Observation, status: CaseStatus) -> Self {
+        let Observation {
+            ending,
+            symptom,
+            count,
+        } = seen;
+        let case_finishes = matches!(
+            status,
+            CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
+        );
         // A test ends at its first failure, so a mended one runs further.
         let is_cut_short =
             sample.case.function.kind == FunctionKind::Test && ending != SampleEnding::Passed;
@@ -133,6 +141,8 @@ impl<'a> KnownCall<'a> {
                 ..sample
             },
             ending,
+            symptom,
+            fails: ending.is_failure() || (ending == SampleEnding::Unfinished && !case_finishes),
             reached: count.reached.into_iter().collect(),
         }
     }
@@ -172,6 +182,10 @@ impl<'a> Baseline<'a> {
 
 /// An unfinished call may not have got to the fault, so it counts only if no failing call finishes.
 fn shares_of_statements(failing: &[KnownCall], statements: usize) -> Vec<f32> {
+    // A whole program cannot tell what it has run, so any statement may hold its repair.
+    if failing[0].sample.case.function.is_program() {
+        return vec![1.0; statements];
+    }
     let none_finishes = !failing.iter().any(KnownCall::finishes);
     let telling: Vec<&KnownCall> = failing
         .iter()

@@ -3,7 +3,9 @@
 use super::baseline::{Baseline, KnownCall};
 use super::candidates::Candidate;
 use super::rewriting::{CopyNumber, CrateWithCopies, EditedCopy, Rewriter};
-use super::trials::{Allowance, Experiment, Sample, SampleEnding, Tester, functions_called_by};
+use super::trials::{
+    Allowance, Experiment, Observation, Sample, SampleEnding, Tester, functions_called_by,
+};
 use crate::build::{Built, CompileFailure, DisposableBuilder, ProgramBuild, Speed};
 use crate::course::Function;
 use crate::support::parallel;
@@ -17,8 +19,6 @@ const MAX_COMPILER_CALLS: usize = 5;
 const STAGES: [usize; 4] = [1, 4, 24, usize::MAX];
 /// A copy that finishes none of this many calls is taken for endless.
 const CALLS_TO_TELL_ENDLESS: usize = 4;
-/// Progress is measured on this many failing calls, and as many passing ones.
-const CALLS_FOR_PROGRESS: usize = 8;
 
 pub struct BatchBuilder<'a> {
     pub rewriter: &'a Rewriter<'a>,
@@ -30,7 +30,7 @@ pub struct BatchBuilder<'a> {
 pub struct CopyBatch<'a> {
     pub entrants: Vec<Entrant<'a>>,
     /// The failing calls come first.
-    calls: Vec<&'a KnownCall<'a>>,
+    pub calls: Vec<&'a KnownCall<'a>>,
     programs: Vec<ProgramBuild>,
 }
 
@@ -46,12 +46,6 @@ pub struct Survivor<'a> {
     pub entrant: Entrant<'a>,
     /// Whether it has also finished every call, and so passes.
     pub has_finished_all: bool,
-}
-
-/// An edit that brings some calls further, and sets none back.
-pub struct PartialRepair<'a> {
-    pub entrant: Entrant<'a>,
-    pub calls_helped: usize,
 }
 
 /// A batch while it is being built.
@@ -194,7 +188,8 @@ impl<'a> CopyBatch<'a> {
             }
             let can_tell_endless = stage == 0 || now.len() >= CALLS_TO_TELL_ENDLESS;
             let entrants = survivors.iter().map(|survivor| survivor.entrant);
-            let endings = self.endings(tester, entrants, now)?;
+            let observations = self.observe(tester, entrants, now)?;
+            let endings = Vec::from_iter(observations.iter().map(|seen| seen.ending));
             let mut endings_of_each = endings.chunks(now.len());
             survivors.retain_mut(|survivor| {
                 let endings = endings_of_each.next().unwrap_or_default();
@@ -214,105 +209,23 @@ impl<'a> CopyBatch<'a> {
             ..known.sample
         };
         let samples: Vec<Sample> = self.calls.iter().map(uncounted).collect();
-        let endings = self.endings(tester, [entrant].into_iter(), &samples)?;
-        Ok(endings.iter().all(|&ending| ending == SampleEnding::Passed))
-    }
-
-    /// Finds the edits that could be the first of a pair.
-    pub fn partial_repairs(&self, tester: &Tester) -> Result<Vec<PartialRepair<'a>>> {
-        let mut repairs: Vec<PartialRepair> = self
-            .entrants
-            .iter()
-            .filter(|entrant| entrant.candidate.is_likely_enough_for_a_pair())
-            .map(|&entrant| PartialRepair {
-                entrant,
-                calls_helped: 0,
-            })
-            .collect();
-        let failing = self.spread_of_calls(SampleEnding::is_failure);
-        let passing = self.spread_of_calls(|ending| ending == SampleEnding::Passed);
-        for known in failing.into_iter().chain(passing) {
-            let entrants = repairs.iter().map(|repair| repair.entrant);
-            let mut endings = self.endings(tester, entrants, &[known.sample])?.into_iter();
-            repairs.retain_mut(|repair| {
-                match endings.next().map(|now| EditEffect::of(known.ending, now)) {
-                    Some(EditEffect::Helps) => repair.calls_helped += 1,
-                    Some(EditEffect::Same) => {}
-                    Some(EditEffect::Harms) | None => return false,
-                }
-                true
-            });
-        }
-        repairs.retain(|repair| repair.calls_helped > 0);
-        Ok(repairs)
-    }
-
-    /// A few of the calls that end in this way before any edit, taken at even gaps.
-    fn spread_of_calls(&self, is_wanted: fn(SampleEnding) -> bool) -> Vec<&'a KnownCall<'a>> {
-        let mut calls = self.calls.clone();
-        calls.retain(|known| is_wanted(known.ending));
-        let gap = calls.len().div_ceil(CALLS_FOR_PROGRESS).max(1);
-        calls.into_iter().step_by(gap).collect()
+        let observations = self.observe(tester, [entrant].into_iter(), &samples)?;
+        let passes = |seen: &Observation| seen.ending == SampleEnding::Passed;
+        Ok(observations.iter().all(passes))
     }
 
     /// Runs every sample on the first entrant's copy, then on the second's, and so on.
-    fn endings<'e>(
+    pub fn observe<'e>(
         &self,
         tester: &Tester,
         entrants: impl Iterator<Item = Entrant<'e>>,
         samples: &[Sample],
-    ) -> Result<Vec<SampleEnding>> {
+    ) -> Result<Vec<Observation>> {
         let mut experiments = Vec::new();
         for entrant in entrants {
             let copy = Some(entrant.number);
             experiments.extend(samples.iter().map(|&sample| Experiment { copy, sample }));
         }
-        let observations = tester.run(&self.programs, &experiments)?;
-        Ok(observations.iter().map(|seen| seen.ending).collect())
-    }
-}
-
-/// What an edit does to one call.
-#[derive(Debug, PartialEq)]
-enum EditEffect {
-    Helps,
-    Same,
-    Harms,
-}
-
-impl EditEffect {
-    /// A test that fails on a later line has got further.
-    fn of(before: SampleEnding, after: SampleEnding) -> Self {
-        use SampleEnding::{Failed, Passed, Unfinished};
-        match (before, after) {
-            (Passed, Passed) => Self::Same,
-            (Failed { .. }, Passed) => Self::Helps,
-            (Failed { test_line: old }, Failed { test_line: new }) if new > old => Self::Helps,
-            (Failed { test_line: old }, Failed { test_line: new })
-                if new.is_none() || new == old =>
-            {
-                Self::Same
-            }
-            (_, Failed { .. } | Unfinished) | (Unfinished, Passed) => Self::Harms,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_edit_helps_a_test_that_fails_later() {
-        let failed = |test_line| SampleEnding::Failed { test_line };
-        let effect = |after| EditEffect::of(failed(Some(5)), after);
-        assert_eq!(effect(SampleEnding::Passed), EditEffect::Helps);
-        assert_eq!(effect(failed(Some(6))), EditEffect::Helps);
-        assert_eq!(effect(failed(Some(5))), EditEffect::Same);
-        assert_eq!(effect(failed(None)), EditEffect::Same);
-        assert_eq!(effect(failed(Some(4))), EditEffect::Harms);
-        assert_eq!(effect(SampleEnding::Unfinished), EditEffect::Harms);
-        let broken = EditEffect::of(SampleEnding::Passed, failed(None));
-        assert_eq!(broken, EditEffect::Harms);
+        tester.run(&self.programs, &experiments)
     }
 }

@@ -9,24 +9,22 @@ use crate::support::digest::Digest;
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The rounds of single edits. A function of over 1 KB gets fewer edits in each.
+/// A longer function gets fewer edits in a round.
+const BYTES_FOR_EACH_EDIT: usize = 1_000;
+/// The rounds of the edits that every failing call runs.
 pub const ROUNDS: [RoundSize; 3] = [
-    RoundSize::of_single_edits(120),
-    RoundSize::of_single_edits(240),
-    RoundSize::of_single_edits(360),
+    RoundSize { edits: 120 },
+    RoundSize { edits: 240 },
+    RoundSize { edits: 360 },
 ];
-/// The size of each round in the search for pairs. A function of over 3 KB gets fewer edits.
-pub const ROUND_FOR_PAIRS: RoundSize = RoundSize {
-    edits: 100,
-    bytes_for_each: 3_000,
-};
+/// The round of the edits that only some failing calls run.
+pub const ROUND_OF_PARTIAL_EDITS: RoundSize = RoundSize { edits: 160 };
 /// No round gets further among one function's edits that can mend all calls, nor among its others.
 /// The last one that is kept shows that the search was cut.
 const MAX_KEPT: usize = ROUNDS[0].edits + ROUNDS[1].edits + ROUNDS[2].edits + 1;
 
 /// The share of its weight that an edit keeps in a function which passes cases of its own.
 const TRUSTED_SHARE: f32 = 0.25;
-const LEAST_WEIGHT_IN_A_PAIR: f32 = 0.45;
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -40,7 +38,6 @@ pub struct Candidate {
 #[derive(Clone, Copy)]
 pub struct RoundSize {
     edits: usize,
-    bytes_for_each: usize,
 }
 
 /// The edits of every function that a failing call runs.
@@ -71,11 +68,13 @@ pub fn likeliest_first(
                 .chain([edit.statement_start])
                 .map(share_at)
                 .sum();
-            all.push(Candidate {
-                function: number,
-                edit,
-                can_mend_all: share >= 1.0,
-            });
+            if share > 0.0 {
+                all.push(Candidate {
+                    function: number,
+                    edit,
+                    can_mend_all: share >= 1.0,
+                });
+            }
         }
     }
     all.sort_by(|left, right| right.edit.weight.total_cmp(&left.edit.weight));
@@ -109,31 +108,7 @@ fn without_repeats(code: &SearchedCode, mut candidates: Vec<Candidate>) -> Vec<C
     candidates
 }
 
-impl Candidate {
-    pub fn is_likely_enough_for_a_pair(&self) -> bool {
-        self.edit.weight >= LEAST_WEIGHT_IN_A_PAIR
-    }
-
-    /// Both edits at once, if they lie apart in one function.
-    pub fn paired_with(&self, second: &Self) -> Option<Self> {
-        if self.function != second.function {
-            return None;
-        }
-        Some(Self {
-            edit: self.edit.joined_with(&second.edit)?,
-            ..*self
-        })
-    }
-}
-
 impl RoundSize {
-    const fn of_single_edits(edits: usize) -> Self {
-        Self {
-            edits,
-            bytes_for_each: 1_000,
-        }
-    }
-
     /// Takes as many of the waiting candidates as fit into a round.
     pub fn take<C: Borrow<Candidate>>(
         self,
@@ -143,7 +118,7 @@ impl RoundSize {
         let mut round = Vec::new();
         let mut bytes = 0;
         while round.len() < self.edits
-            && bytes < self.edits * self.bytes_for_each
+            && bytes < self.edits * BYTES_FOR_EACH_EDIT
             && let Some(next) = waiting.next()
         {
             bytes += code.functions[next.borrow().function].bytes.len();

@@ -40,10 +40,21 @@ pub enum FunctionHome<'m> {
 }
 
 impl EditableFunction<'_> {
-    /// Each copy of a function that returns `impl Trait` would return another type.
+    /// Each copy of a function that returns `impl Trait` returns another type. A box hides that
+    /// only if the `impl` is the whole result.
     pub fn can_be_copied(&self) -> bool {
         let returned = Tokens::exact(self.written(&self.signature.output));
-        returned.is_some_and(|tokens| !tokens.has_one_of(&["impl"]))
+        self.opaque_result().is_some()
+            || returned.is_some_and(|tokens| !tokens.has_one_of(&["impl"]))
+    }
+
+    pub fn opaque_result(&self) -> Option<&syn::TypeImplTrait> {
+        match &self.signature.output {
+            syn::ReturnType::Type(_, result) if let syn::Type::ImplTrait(opaque) = &**result => {
+                Some(opaque)
+            }
+            _ => None,
+        }
     }
 
     /// The text of a piece of syntax in this function's file.
@@ -120,8 +131,8 @@ impl<'m> SearchedCode<'m> {
         body: &'m syn::Block,
         home: FunctionHome<'m>,
     ) {
-        let can_count_steps = signature.constness.is_none() && signature.asyncness.is_none();
-        if can_count_steps {
+        // A `const` function cannot count its steps.
+        if signature.constness.is_none() {
             self.functions.push(EditableFunction {
                 file,
                 file_text: &self.modules[file].file.text,

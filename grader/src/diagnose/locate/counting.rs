@@ -40,9 +40,13 @@ impl<'a> StepCounter<'a> {
     }
 
     /// Counts each call of a function, and all that its body does.
-    pub fn count_function(&mut self, body: &syn::Block) {
+    pub fn count_function(&mut self, signature: &syn::Signature, body: &syn::Block) {
         let cost = self.cost_of(|counter| counter.visit_block(body));
-        let code = format!("let _grader_frame = {STEPS}::enter({cost});");
+        let code = match signature.asyncness {
+            // It may go on on another thread, and each thread counts its own depth.
+            Some(_) => format!("{STEPS}::step({cost});"),
+            None => format!("let _grader_frame = {STEPS}::enter({cost});"),
+        };
         self.insert(start_of(body), code);
     }
 
@@ -98,7 +102,7 @@ impl Visit<'_> for StepCounter<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         match statement {
             Stmt::Item(syn::Item::Fn(inner)) if inner.sig.constness.is_none() => {
-                return self.count_function(&inner.block);
+                return self.count_function(&inner.sig, &inner.block);
             }
             Stmt::Item(_) | Stmt::Expr(Expr::Verbatim(_), _) => return,
             Stmt::Local(local)

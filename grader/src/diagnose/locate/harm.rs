@@ -26,14 +26,22 @@ pub fn is_ruled_out<'a>(
     if recipe.uses_other_crates() {
         return Ok(false);
     }
+    let mut callers: Vec<&Function> = called.collect();
+    // Tests may lie in the program, or start it.
+    let may_run_main =
+        |caller: &&Function| caller.is_program() || caller.kind == FunctionKind::Test;
+    let roots = if callers.iter().any(may_run_main) {
+        Roots::Both
+    } else {
+        Roots::Library
+    };
     let mut texts = Vec::new();
     for package in recipe.packages() {
-        let built = BuiltFiles::among(&package.sources, Roots::Library);
+        let built = BuiltFiles::among(&package.sources, roots);
         texts.extend(rust_texts(&package.sources, |name| built.may_include(name)));
     }
 
-    let mut callers: Vec<&Function> = called.collect();
-    callers.retain(|function| function.kind != FunctionKind::Own);
+    callers.retain(|function| function.kind != FunctionKind::Own && !function.is_program());
     callers.dedup_by_key(|caller| &caller.place.file.path);
     if callers
         .iter()

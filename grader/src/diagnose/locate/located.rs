@@ -19,7 +19,7 @@ pub(crate) struct Located {
     /// Whether the suspects show that the recognised mistake is not this code's.
     pub refutes_mistake: bool,
     /// What a recording tells about the case that is shown first.
-    pub recorded: Option<Finding>,
+    pub recorded: Vec<Finding>,
 }
 
 impl Located {
@@ -29,7 +29,7 @@ impl Located {
             suspects,
             limit: None,
             refutes_mistake: false,
-            recorded: None,
+            recorded: Vec::new(),
         }
     }
 
@@ -56,7 +56,7 @@ impl Located {
         let mut recorded = self.recorded.clone();
         for case in explained {
             if let Some(failure) = case.failure_mut() {
-                failure.findings.extend(recorded.take());
+                failure.findings.append(&mut recorded);
                 failure.suspects.extend(self.suspects.iter().cloned());
             }
             if self.refutes_mistake {

@@ -1,10 +1,11 @@
-//! Searches for the faulty line. If a small edit makes every visible case pass, its line is a
-//! suspect.
+//! Searches for the faulty line. If a small edit makes every visible case pass, or clearly mends one
+//! of several faults, its line is a suspect.
 //!
-//! The search starts once the verdict is shown, for the function that fails first. It uses no
-//! solution and no hidden case, and its edits are never shown or stored: the builds go to a
-//! temporary store, and only the suspects are cached. A `todo!()` that a call reaches is a suspect
-//! without a search.
+//! The search starts once the verdict is shown. It uses no solution and no hidden case, and its
+//! edits are never shown or stored: the builds go to a temporary store, and only the suspects are
+//! cached. A `todo!()` that a call reaches is a suspect without a search.
+//!
+//! The [`searcher`] takes these steps for one function:
 //!
 //! 1. The [`baseline`] runs the code as it is, rewritten to count its steps and note its statements.
 //! 2. The [`candidates`] are the [`edits`] of every function that a failing call runs.
@@ -13,14 +14,15 @@
 //! 4. An edit must pass its [`trials`]: every visible call of the function, and every passing call
 //!    that runs the edited code.
 //! 5. The lines of the edits that pass are scored, and the best become the [`suspects`].
+//! 6. If none passes, each edit's [`progress`] is measured, to find a [`partial`] repair.
 //!
 //! | not searched | why |
 //! | --- | --- |
-//! | code on an earlier exercise that fails | an edit could make up for that fault, and must not be built against a solution |
+//! | code on an earlier exercise that fails | an edit could make up for that fault, and must not be built against a solution. The earlier exercise is searched instead |
 //! | without a sandbox, code or tests that could reach outside | nobody wrote the edited code; see [`harm`] |
-//! | a program's cases | edited code prints nothing |
 //! | tests with blanks | the fault may be in the test, and an edit of the code could hide it |
-//! | `const` and `async` functions, and those that return `impl Trait` | they cannot count steps, or cannot be copied |
+//! | `const` functions | they cannot count steps |
+//! | functions whose `impl Trait` is only a part of their result, or cannot be boxed | each copy would return another type |
 //! | over 128 KiB of code, or nesting over 2,000 tokens | the parser is recursive |
 
 mod baseline;
@@ -30,56 +32,97 @@ mod code;
 mod counting;
 mod edits;
 mod harm;
+mod likeness;
 mod located;
+mod partial;
+mod progress;
 mod rewriting;
 mod search;
+mod searcher;
+mod setting;
 mod suspects;
 mod trials;
 
 pub(crate) use located::Located;
 
+use super::reference::KnownMistake;
 use crate::build::Recipe;
-use crate::course::rust::{modules, nesting};
-use crate::course::{Exercise, FunctionKind};
+use crate::course::Exercise;
+use crate::course::rust::nesting;
 use crate::judge::note::SearchLimit;
 use crate::judge::verdict::{CaseStatus, CaseVerdict, ExerciseVerdict};
 use crate::run::Runner;
 use anyhow::Result;
-use baseline::{BaselineResult, RequiredCase};
-use batch::BatchBuilder;
-use code::SearchedCode;
-use rewriting::Rewriter;
-use search::SearchResult;
+use baseline::RequiredCase;
+use searcher::{Searched, Searcher};
 use std::collections::BTreeMap;
 use trials::Tester;
 
 /// The failure to search for, which is the one that a student is shown first.
 pub(crate) fn subject(verdict: &ExerciseVerdict) -> Option<&CaseVerdict> {
-    let first = verdict.first_failure()?;
-    (first.is_visible() && !first.is_review() && first.status().misbehaved()).then_some(first)
+    verdict.first_failure().filter(|first| is_searched(first))
 }
 
-/// Searches for what makes `function` fail. `recipe` is that of the code with this verdict.
+/// The first visible misbehaviour of each function, from the [`subject`] on.
+pub(crate) fn subjects(verdict: &ExerciseVerdict) -> Vec<&CaseVerdict> {
+    let mut subjects = Vec::from_iter(subject(verdict));
+    for case in verdict.cases.iter().filter(|case| is_searched(case)) {
+        let mut functions = subjects.iter().map(|earlier| &earlier.function);
+        if !subjects.is_empty() && functions.all(|function| *function != case.function) {
+            subjects.push(case);
+        }
+    }
+    subjects
+}
+
+fn is_searched(case: &CaseVerdict) -> bool {
+    case.is_visible() && !case.is_review() && case.status().misbehaved()
+}
+
+/// Searches for what makes `function` fail. `recipe` is that of the code with this verdict, and
+/// `known` are the function's known mistakes.
 pub(crate) fn locate(
     runner: &Runner,
     exercise: &Exercise,
     recipe: &Recipe,
     verdict: &ExerciseVerdict,
     function: &str,
+    known: &[KnownMistake],
 ) -> Result<Located> {
     let mut of_function = (exercise.cases.iter()).filter(|case| case.function.name == function);
     if of_function.any(|case| case.function.is_completed_by_student()) {
         return Ok(Located::at(function, Vec::new()));
     }
-    let cases = required_cases(exercise, verdict, function);
-    let is_own = |required: &RequiredCase| required.case.function.name == function;
-    if !cases.iter().any(is_own) {
-        return Ok(Located::limited(function, SearchLimit::Program));
+    if !nesting::is_safe_to_parse(&recipe.package.sources) {
+        return Ok(Located::limited(function, SearchLimit::TooLarge));
     }
-    nesting::with_deep_stack(|| search_in(runner, exercise, recipe, function, &cases))?
+    let cases = &required_cases(exercise, verdict, function);
+    let guarded = runner.guarded();
+    let callers = cases.iter().map(|required| &*required.case.function);
+    if guarded.is_none() && !harm::is_ruled_out(runner.course, exercise, recipe, callers)? {
+        return Ok(Located::limited(function, SearchLimit::CouldHarm));
+    }
+    let runner = guarded.as_ref().unwrap_or(runner);
+    let builder = &runner.builder.disposable(recipe)?;
+    let tester = &Tester {
+        runner,
+        exercise,
+        store: builder.store(),
+    };
+    let searcher = Searcher {
+        recipe,
+        cases,
+        known,
+        builder,
+        tester,
+    };
+    Ok(match nesting::with_deep_stack(|| searcher.search())?? {
+        Searched::Suspects(suspects) => Located::at(function, suspects),
+        Searched::Limited(limit) => Located::limited(function, limit),
+    })
 }
 
-/// The visible cases that an edit must pass: those of the function, and all that pass already.
+/// The visible cases that an edit must pass: those of the function, and those that pass already.
 fn required_cases<'a>(
     exercise: &'a Exercise,
     verdict: &ExerciseVerdict,
@@ -92,63 +135,14 @@ fn required_cases<'a>(
     }
     let visible = exercise.cases.iter().filter(|case| case.is_visible());
     visible
-        // A program's answer is what it prints, and edited code prints nothing.
-        .filter(|case| case.function.kind != FunctionKind::Program && case.review().is_none())
+        .filter(|case| case.review().is_none())
         .filter_map(|case| {
             let status = *statuses.get(&(&case.function.name, &case.name))?;
             let is_written = status.ran() || status == CaseStatus::NotRun;
             let is_own = case.function.name == function && is_written;
-            (is_own || status == CaseStatus::Passed).then_some(RequiredCase { case, status })
+            // A program would take a build of its own in every round.
+            let guards = status == CaseStatus::Passed && !case.function.is_program();
+            (is_own || guards).then_some(RequiredCase { case, status })
         })
         .collect()
-}
-
-fn search_in(
-    runner: &Runner,
-    exercise: &Exercise,
-    recipe: &Recipe,
-    function: &str,
-    cases: &[RequiredCase],
-) -> Result<Located> {
-    let limited = |limit| Ok(Located::limited(function, limit));
-    let package = &recipe.package;
-    if !nesting::is_safe_to_parse(&package.sources) {
-        return limited(SearchLimit::TooLarge);
-    }
-    let Ok(modules) = modules::parse_crate(&package.sources, &package.folder) else {
-        return limited(SearchLimit::TooLarge);
-    };
-    let guarded = runner.guarded();
-    let callers = cases.iter().map(|required| &*required.case.function);
-    if guarded.is_none() && !harm::is_ruled_out(runner.course, exercise, recipe, callers)? {
-        return limited(SearchLimit::CouldHarm);
-    }
-    let runner = guarded.as_ref().unwrap_or(runner);
-
-    let code = SearchedCode::of(&modules);
-    let rewriter = Rewriter::new(&code, recipe);
-    let builder = runner.builder.disposable(recipe)?;
-    let tester = Tester {
-        runner,
-        exercise,
-        store: builder.store(),
-    };
-    let baseline = match baseline::run(cases, &rewriter, &builder, &tester)? {
-        BaselineResult::Failing(baseline) => baseline,
-        BaselineResult::NothingFails => return Ok(Located::at(function, Vec::new())),
-        BaselineResult::Limited(limit) => return limited(limit),
-    };
-    let candidates = candidates::likeliest_first(&code, &baseline, cases);
-    let batches = BatchBuilder {
-        rewriter: &rewriter,
-        builder: &builder,
-        baseline: &baseline,
-    };
-    match search::run(&candidates, &batches, &tester)? {
-        SearchResult::Mended(passing) => {
-            Ok(Located::at(function, suspects::choose(&code, passing)))
-        }
-        SearchResult::NoEditPasses => Ok(Located::at(function, Vec::new())),
-        SearchResult::OutOfBudget { tried } => limited(SearchLimit::Cut { tried }),
-    }
 }

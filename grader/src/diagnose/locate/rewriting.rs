@@ -12,7 +12,8 @@ use crate::build::{Package, Recipe};
 use crate::course::Sources;
 use crate::course::rust::edits::{Edit as Change, apply};
 use crate::course::rust::modules::range;
-use crate::diagnose::syntax::start_of;
+use crate::course::rust::sources::MAIN;
+use crate::diagnose::syntax::{end_of, start_of};
 use crate::judge::code::FunctionIndex;
 use crate::support::words::join;
 use grader_kit::harness::steps::MAX_STATEMENTS;
@@ -141,6 +142,22 @@ impl<'a> Rewriter<'a> {
         })
     }
 
+    /// The package's files with one edit made for good.
+    pub fn edited(&self, function: FunctionNumber, edit: &CodeEdit) -> Option<Sources> {
+        let original = &self.code.functions[function];
+        let edited = original.edited(edit.changes.iter().cloned());
+        let mut counter = StepCounter::new(&self.earlier_functions);
+        counter.count_copy(&syn::parse_str(&edited).ok()?);
+        let change = (
+            original.bytes.clone(),
+            apply(&edited, counter.making_mutable),
+        );
+        let mut sources = self.package.sources.clone();
+        let file_name = &self.code.modules[original.file].file_name;
+        sources.insert(file_name, apply(original.file_text, vec![change]));
+        Some(sources)
+    }
+
     pub fn with_copies(&self, copies: &[&EditedCopy]) -> CrateWithCopies {
         let mut changes: Vec<Vec<OwnedChange>> = Vec::new();
         changes.resize_with(self.code.modules.len(), Vec::new);
@@ -170,7 +187,13 @@ impl<'a> Rewriter<'a> {
 
     fn counted(&self, function: &EditableFunction) -> StepCounter<'_> {
         let mut counter = StepCounter::new(&self.earlier_functions);
-        counter.count_function(function.body);
+        let is_in_main_file = self.code.modules[function.file].file_name == MAIN;
+        if is_in_main_file && function.signature.ident == "main" {
+            let start = start_of(function.body);
+            let code = format!("{STEPS}::start_program();");
+            counter.changes.push((start..start, code));
+        }
+        counter.count_function(function.signature, function.body);
         counter
     }
 }
@@ -241,8 +264,7 @@ fn name_of_copy(number: CopyNumber) -> String {
     format!("grader_edit_{number}")
 }
 
-/// The changes that make a function hand its call to the copy that is on trial. That goes by a
-/// pointer, as a call for each copy would make the function's stack frame large.
+/// The changes that make a function hand its call to the copy that is on trial.
 fn handing_over(function: &EditableFunction, copies: &[&EditedCopy]) -> Vec<OwnedChange> {
     let mut changes = Vec::new();
     // A parameter may be a pattern, so each gets a name to be passed on by, and is bound afterwards.
@@ -272,17 +294,67 @@ fn handing_over(function: &EditableFunction, copies: &[&EditedCopy]) -> Vec<Owne
     };
 
     let start = start_of(function.body);
-    let opening = format!("'grader: {{ let edited = match {STEPS}::edit() {{");
-    changes.push(OwnedChange::shared((start..start, opening)));
+    let arguments = arguments.join(", ");
+    let dispatch = Dispatch::to_copies_of(function, &arguments, &bindings);
+    changes.push(OwnedChange::shared((start..start, dispatch.opening)));
     for copy in copies {
         let name = name_of_copy(copy.number);
-        let arm = format!("{} => {owner}{name}::<{generics}>,", copy.number);
+        let (before, after) = &dispatch.around_copy;
+        let arm = format!(
+            "{} => {before}{owner}{name}::<{generics}>{after},",
+            copy.number
+        );
         changes.push(OwnedChange::for_copy(copy, start, arm));
     }
-    let arguments = arguments.join(", ");
-    let closing = format!("_ => break 'grader }}; return edited({arguments}); }} {bindings}");
-    changes.push(OwnedChange::shared((start..start, closing)));
+    changes.push(OwnedChange::shared((start..start, dispatch.before_body)));
+    let end = end_of(function.body);
+    changes.push(OwnedChange::shared((end..end, dispatch.after_body)));
     changes
+}
+
+/// The pieces of the `match` that chooses between a function's copies and its own body.
+struct Dispatch {
+    opening: String,
+    /// What stands before and after the path of a copy, in its arm.
+    around_copy: (&'static str, String),
+    before_body: String,
+    after_body: String,
+}
+
+impl Dispatch {
+    fn to_copies_of(function: &EditableFunction, arguments: &str, bindings: &str) -> Self {
+        let choice = format!("match {STEPS}::edit() {{");
+        let is_async = function.signature.asyncness.is_some();
+        let wait = if is_async { ".await" } else { "" };
+        if let Some(opaque) = function.opaque_result() {
+            let bounds = opaque.bounds.iter();
+            let traits = bounds.filter(|bound| matches!(bound, syn::TypeParamBound::Trait(_)));
+            let traits = join(traits.map(|bound| function.written(bound)), " + ");
+            Self {
+                opening: format!("let boxed: Box<dyn '_ + {traits}> = {choice}"),
+                around_copy: ("Box::new(", format!("({arguments}){wait})")),
+                before_body: format!("_ => Box::new({{ {bindings}"),
+                after_body: "}) }; boxed".into(),
+            }
+        } else if is_async {
+            Self {
+                opening: choice,
+                around_copy: ("return Box::pin(", format!("({arguments})).await")),
+                before_body: format!("_ => {{}} }} {bindings}"),
+                after_body: String::new(),
+            }
+        } else {
+            // This goes by a pointer, as a call for each copy would make the stack frame large.
+            Self {
+                opening: format!("'grader: {{ let edited = {choice}"),
+                around_copy: ("", String::new()),
+                before_body: format!(
+                    "_ => break 'grader }}; return edited({arguments}); }} {bindings}"
+                ),
+                after_body: String::new(),
+            }
+        }
+    }
 }
 
 /// The changes that put the copies behind their function, or behind the trait's `impl` around it.

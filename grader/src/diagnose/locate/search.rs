@@ -1,11 +1,10 @@
 //! Tries edits in rounds, the likeliest first, until some pass every visible call.
 //!
-//! The likeliest 120 edits go first, then 240, then 360. If none passes, the two that help most are
-//! each tried with 100 second edits. In every round, up to four edits that fail no call but run out
-//! of steps are run again under the case's own time limit.
+//! The likeliest 120 edits go first, then 240, then 360. In every round, up to four edits that fail
+//! no call but run out of steps are run again under the case's own time limit.
 
 use super::batch::{BatchBuilder, CopyBatch, Entrant};
-use super::candidates::{Candidate, ROUND_FOR_PAIRS, ROUNDS};
+use super::candidates::{Candidate, RoundSize};
 use super::trials::Tester;
 use crate::build::Speed;
 use crate::support::parallel;
@@ -15,109 +14,50 @@ use anyhow::Result;
 const BUILDS: usize = 2;
 /// At most this many edits of a round are run under the time limit.
 const MAX_CONFIRMED: usize = 4;
-/// This many of the edits that mend some calls and break none are tried with second edits.
-const MAX_FIRST_EDITS: usize = 2;
 
-pub enum SearchResult {
-    /// Each of these edits passes every call.
-    Mended(Vec<Candidate>),
-    NoEditPasses,
-    /// No edit has passed, and some were never tried.
-    OutOfBudget {
-        tried: usize,
-    },
-}
-
-struct Search<'a> {
-    batches: &'a BatchBuilder<'a>,
-    tester: &'a Tester<'a>,
-    tried: usize,
-}
-
-/// `candidates` has the likeliest first.
-pub fn run<'a>(
-    candidates: &'a [Candidate],
-    batches: &'a BatchBuilder<'a>,
-    tester: &'a Tester<'a>,
-) -> Result<SearchResult> {
-    let mut search = Search {
-        batches,
-        tester,
-        tried: 0,
-    };
-    let mut waiting = candidates.iter().filter(|candidate| candidate.can_mend_all);
-    let mut failed_batches = Vec::new();
-    for size in ROUNDS {
-        let built = search.build_round(size.take(batches.rewriter.code, &mut waiting))?;
-        let mut passing = search.passing(&built)?;
-        if !passing.is_empty() {
-            search.drop_needless_places(&mut passing)?;
-            return Ok(SearchResult::Mended(passing));
-        }
-        failed_batches.extend(built);
-    }
-
-    let passing = search.passing_pairs(candidates, failed_batches)?;
-    Ok(if !passing.is_empty() {
-        SearchResult::Mended(passing)
-    } else if waiting.next().is_some() {
-        SearchResult::OutOfBudget {
-            tried: search.tried,
-        }
-    } else {
-        SearchResult::NoEditPasses
-    })
+pub struct Search<'a> {
+    pub batches: &'a BatchBuilder<'a>,
+    pub tester: &'a Tester<'a>,
+    /// The batches in which no edit has passed.
+    pub failed: Vec<CopyBatch<'a>>,
+    pub tried: usize,
 }
 
 impl<'a> Search<'a> {
-    fn build_round<'c>(&mut self, round: Vec<&'c Candidate>) -> Result<Vec<CopyBatch<'c>>>
-    where
-        'a: 'c,
-    {
+    pub fn new(batches: &'a BatchBuilder<'a>, tester: &'a Tester<'a>) -> Self {
+        Self {
+            batches,
+            tester,
+            failed: Vec::new(),
+            tried: 0,
+        }
+    }
+
+    /// Gives the edits that pass every call, from the first round that has any.
+    pub fn run(
+        &mut self,
+        rounds: &[RoundSize],
+        waiting: &mut impl Iterator<Item = &'a Candidate>,
+    ) -> Result<Vec<Candidate>> {
+        for &size in rounds {
+            let built = self.build_round(size, waiting)?;
+            let passing = self.passing(&built)?;
+            if !passing.is_empty() {
+                return Ok(passing);
+            }
+            self.failed.extend(built);
+        }
+        Ok(Vec::new())
+    }
+
+    pub fn build_round(
+        &mut self,
+        size: RoundSize,
+        waiting: &mut impl Iterator<Item = &'a Candidate>,
+    ) -> Result<Vec<CopyBatch<'a>>> {
+        let round = size.take(self.batches.rewriter.code, waiting);
         self.tried += round.len();
         self.batches.build(round, BUILDS, Speed::QuickToBuild)
-    }
-
-    /// Tries two edits at once. The first of a pair may be one of those that are built already, or
-    /// one that only some of the failing calls run.
-    fn passing_pairs(
-        &mut self,
-        candidates: &'a [Candidate],
-        mut built: Vec<CopyBatch<'a>>,
-    ) -> Result<Vec<Candidate>> {
-        let code = self.batches.rewriter.code;
-        let likely = candidates
-            .iter()
-            .filter(|candidate| candidate.is_likely_enough_for_a_pair());
-        let untried = likely.clone().filter(|candidate| !candidate.can_mend_all);
-        built.extend(self.build_round(ROUND_FOR_PAIRS.take(code, untried))?);
-
-        let mut pairs = Vec::new();
-        for first in self.most_helpful(&built)? {
-            let with_second = likely
-                .clone()
-                .filter_map(|second| first.paired_with(second));
-            pairs.extend(ROUND_FOR_PAIRS.take(code, with_second));
-        }
-        let built = self.build_round(pairs.iter().collect())?;
-        self.passing(&built)
-    }
-
-    /// The edits that bring the most calls further, and set none back.
-    fn most_helpful<'c>(&self, batches: &[CopyBatch<'c>]) -> Result<Vec<&'c Candidate>> {
-        let tester = self.tester;
-        let mut repairs = Vec::new();
-        for of_batch in parallel::map(batches, |batch| batch.partial_repairs(tester)) {
-            repairs.extend(of_batch?);
-        }
-        repairs.sort_by(|left, right| {
-            let [left_weight, right_weight] =
-                [left, right].map(|repair| repair.entrant.candidate.edit.weight);
-            let by_calls = right.calls_helped.cmp(&left.calls_helped);
-            by_calls.then(right_weight.total_cmp(&left_weight))
-        });
-        let best = repairs.iter().take(MAX_FIRST_EDITS);
-        Ok(best.map(|repair| repair.entrant.candidate).collect())
     }
 
     /// The edits of these batches that pass every call.
@@ -162,7 +102,7 @@ impl<'a> Search<'a> {
 
     /// An edit at every like place may also change some that are right. This takes those out of the
     /// best edit.
-    fn drop_needless_places(&self, passing: &mut [Candidate]) -> Result<()> {
+    pub fn drop_needless_places(&self, passing: &mut [Candidate]) -> Result<()> {
         let best = passing
             .iter_mut()
             .max_by(|left, right| left.edit.weight.total_cmp(&right.edit.weight));

@@ -5,6 +5,7 @@
 
 use super::candidates::Candidate;
 use super::code::{FileNumber, SearchedCode};
+use super::setting;
 use crate::judge::suspect::{Slip, Suspect};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -53,8 +54,11 @@ pub fn choose(code: &SearchedCode, mut passing: Vec<Candidate>) -> Vec<Suspect> 
         return Vec::new();
     }
     let suspect = |line: ScoredLine| {
-        let module = &code.modules[code.functions[line.best.function].file];
-        Suspect::at(&module.file, line.place, line.slip)
+        let function = &code.functions[line.best.function];
+        Suspect {
+            setting: Some(setting::of(function, &line.place)),
+            ..Suspect::at(&code.modules[function.file].file, line.place, line.slip)
+        }
     };
     lines.into_iter().take(MAX_SUSPECTS).map(suspect).collect()
 }

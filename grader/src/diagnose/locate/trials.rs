@@ -1,10 +1,12 @@
 //! Makes visible calls on rewritten code, and says how each ends.
 
+use super::likeness;
 use super::rewriting::CopyNumber;
 use crate::build::ProgramBuild;
 use crate::build::store::Store;
 use crate::course::{Case, Example, Exercise, Function, FunctionKind};
-use crate::judge::differences::is_right;
+use crate::diagnose::reference::Symptom;
+use crate::judge::differences::{differences, is_right};
 use crate::run::outcome::{End, Outcome, StepCount, Stop};
 use crate::run::rules::{RuleQuestion, RuleReply};
 use crate::run::{self, Call, Runner, Signals, call_of};
@@ -46,6 +48,7 @@ pub struct Experiment<'a> {
 
 pub struct Observation {
     pub ending: SampleEnding,
+    pub symptom: Option<Symptom>,
     /// Only code with probes sends a count.
     pub count: StepCount,
 }
@@ -53,12 +56,20 @@ pub struct Observation {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SampleEnding {
     Passed,
-    Failed {
-        /// How far the call got, if it is a test that failed in its own code.
-        test_line: Option<u32>,
-    },
+    Failed(Miss),
     /// The call used up its allowance. It may be slow, or endless.
     Unfinished,
+}
+
+/// How far a failing call got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Miss {
+    /// It panicked or crashed.
+    NoAnswer,
+    /// It is a test, and failed on this line of its own.
+    InTest { line: u32 },
+    /// This share of its answer is right.
+    WrongAnswer { likeness: f32 },
 }
 
 pub struct Tester<'a> {
@@ -97,13 +108,21 @@ impl Tester<'_> {
                 }));
                 asked_about.resize(questions.len(), observations.len());
             }
-            let count = outcome.step_count();
-            observations.push(Observation { ending, count });
+            observations.push(Observation {
+                ending,
+                symptom: match ending {
+                    SampleEnding::Unfinished => Some(Symptom::Stopped),
+                    _ => Symptom::of(sample.case, sample.example, outcome),
+                },
+                count: outcome.step_count(),
+            });
         }
         let replies = self.runner.ask(self.exercise, &questions)?;
         for (reply, position) in replies.iter().zip(asked_about) {
-            if !matches!(reply, RuleReply::Nothing) {
-                observations[position].ending = SampleEnding::FAILED;
+            let seen = &mut observations[position];
+            if *reply != RuleReply::Nothing && seen.ending == SampleEnding::Passed {
+                seen.ending = SampleEnding::Failed(Miss::WrongAnswer { likeness: 0.0 });
+                seen.symptom = Symptom::of_objection(reply);
             }
         }
         Ok(observations)
@@ -143,6 +162,7 @@ impl Tester<'_> {
 
     fn call<'c>(&self, Experiment { copy, sample }: Experiment<'c>) -> Call<'c> {
         let mut call = call_of(self.exercise, sample.case, sample.example);
+        call.tells_group = true;
         let copy = copy.unwrap_or(NO_COPY);
         match sample.allowance {
             Allowance::Steps { level } => {
@@ -160,25 +180,35 @@ impl Tester<'_> {
 }
 
 impl SampleEnding {
-    const FAILED: Self = Self::Failed { test_line: None };
-
     pub fn is_failure(self) -> bool {
-        matches!(self, Self::Failed { .. })
+        matches!(self, Self::Failed(_))
+    }
+
+    /// How near the call came to passing, from 0 to 1. A test that fails later has got further.
+    pub fn closeness(self) -> f32 {
+        match self {
+            Self::Unfinished | Self::Failed(Miss::NoAnswer) => 0.0,
+            Self::Failed(Miss::InTest { line }) => 0.9 - 80.0 / (100.0 + line as f32),
+            Self::Failed(Miss::WrongAnswer { likeness }) => 0.1 + 0.8 * likeness,
+            Self::Passed => 1.0,
+        }
     }
 
     fn before_rules(sample: &Sample, end: &End) -> Self {
-        match end {
-            End::Panicked(panic) if panic.message == OUT_OF_STEPS => Self::Unfinished,
-            End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => Self::Unfinished,
-            _ if is_right(sample.case, sample.example, end) => Self::Passed,
-            End::Panicked(panic) => {
-                let is_in_test = sample.case.function.kind == FunctionKind::Test
-                    && panic.site.file.starts_with("fixtures");
-                Self::Failed {
-                    test_line: is_in_test.then_some(panic.site.line),
+        let is_test = sample.case.function.kind == FunctionKind::Test;
+        Self::Failed(match end {
+            End::Panicked(panic) if panic.message == OUT_OF_STEPS => return Self::Unfinished,
+            End::Stopped(Stop::OutOfTime { .. }) | End::NotRun => return Self::Unfinished,
+            _ if is_right(sample.case, sample.example, end) => return Self::Passed,
+            End::Panicked(panic) if is_test && panic.site.file.starts_with("fixtures") => {
+                Miss::InTest {
+                    line: panic.site.line,
                 }
             }
-            End::Returned(_) | End::FailedTest(_) | End::Stopped(_) => Self::FAILED,
-        }
+            End::Returned(answer) => Miss::WrongAnswer {
+                likeness: likeness::of_answer(&differences(sample.case, sample.example, answer)),
+            },
+            End::Panicked(_) | End::FailedTest(_) | End::Stopped(_) => Miss::NoAnswer,
+        })
     }
 }

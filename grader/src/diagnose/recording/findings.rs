@@ -1,9 +1,10 @@
 //! What a recording tells about a failure: the loop or the call that does not end, how a panic
-//! came about, and where a wrong `true` or `false` came from. A finding says only what was seen.
+//! came about, what a suspect line does, and where a wrong value came from. A finding says only what
+//! was seen.
 
 use super::map::{ProbedLoop, SiteKind};
 use super::trace::{CallFrame, Cut, MAX_DEPTH, Step, Trace, TracedVariable, Turn, ValueState};
-use super::{CallLength, Recorder};
+use super::{CallLength, Recorder, lines, origin};
 use crate::build::Recipe;
 use crate::build::rustc::diagnostic::Location;
 use crate::course::{Exercise, Value};
@@ -45,29 +46,48 @@ enum Suspicion {
 
 /// Whether [`find`] may have something to say.
 pub(crate) fn may_explain(failure: &Failure) -> bool {
-    Inquiry::about(failure).is_some()
+    Inquiry::about(failure).is_some() || is_wrong_value(failure)
 }
 
-/// Records the call that fails a visible case. `recipe` is that of the code with this verdict.
+fn is_wrong_value(failure: &Failure) -> bool {
+    matches!(failure.fault, Fault::WrongAnswer(_) | Fault::FailedTest(_))
+}
+
+/// Records the call that fails a visible case. `recipe` is that of the code with this verdict, and
+/// `suspect` is the line that the search has found.
 pub(crate) fn find(
     runner: &Runner,
     exercise: &Exercise,
     recipe: &Recipe,
     verdict: &CaseVerdict,
-) -> Result<Option<Finding>> {
+    suspect: Option<&Location>,
+) -> Result<Vec<Finding>> {
     let case = exercise.cases.iter().find(|case| {
         case.is_visible() && case.function.name == verdict.function && case.name == verdict.name
     });
     if let Some(case) = case
-        && let Some(failure) = verdict.failure()
-        && let Some(inquiry) = Inquiry::about(failure)
+        && let Some(failure) = verdict.failure().filter(|failure| may_explain(failure))
         && let Some(recorder) = Recorder::new(runner, recipe, &case.function)?
     {
         let example = &case.examples[failure.example()];
-        let trace = recorder.record(exercise, case, example, inquiry.call_length())?;
-        return Ok(trace.and_then(|trace| inquiry.answer(&trace)));
+        let length = Inquiry::about(failure).map_or(CallLength::Finite, Inquiry::call_length);
+        if let Some(trace) = recorder.record(exercise, case, example, length)? {
+            let mut findings = Vec::from_iter(in_trace(&trace, failure));
+            if findings.is_empty() && is_wrong_value(failure) && trace.has_every_step() {
+                findings = about_wrong_value(&trace, failure, suspect);
+            }
+            return Ok(findings);
+        }
     }
-    Ok(None)
+    Ok(Vec::new())
+}
+
+fn about_wrong_value(trace: &Trace, failure: &Failure, suspect: Option<&Location>) -> Vec<Finding> {
+    match (suspect, &failure.fault) {
+        (Some(line), _) => Vec::from_iter(lines::describe(trace, line)),
+        (None, Fault::WrongAnswer(differences)) => origin::find(trace, differences.first()),
+        (None, _) => origin::find(trace, None),
+    }
 }
 
 /// Says what the trace of a failing call tells about its failure.
@@ -253,10 +273,7 @@ fn state_at_panic(trace: &Trace, message: &str, location: Option<&Location>) -> 
 
     let file = &trace.map.files[trace.site(&end.frame).file];
     let text = file.text.lines().nth(line as usize - 1)?;
-    let code = text.split("//").next()?;
-    let words: Vec<&str> = code
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .collect();
+    let words = lines::words_of(text);
     let mut named = trace.variables(&end.frame);
     named.retain(|variable| {
         variable.state == ValueState::Known && words.contains(&trace.name(variable))

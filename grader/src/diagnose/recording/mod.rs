@@ -15,7 +15,9 @@
 
 mod events;
 pub(crate) mod findings;
+mod lines;
 pub(crate) mod map;
+mod origin;
 mod probes;
 #[cfg(test)]
 pub(crate) mod script;

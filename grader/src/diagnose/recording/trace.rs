@@ -146,6 +146,14 @@ impl Trace {
         &self.steps[self.steps.len() - 1]
     }
 
+    /// Whether the call has run to its end with its variables, and each step is at the position before
+    /// its number.
+    pub fn has_every_step(&self) -> bool {
+        self.cut.is_none()
+            && self.detail == Detail::Variables
+            && self.last().number == self.steps.len()
+    }
+
     /// The latest step before the one at this position that is in the same call, if it is kept.
     pub fn previous_in_call(&self, at: usize) -> Option<&Step> {
         let frame = &self.steps[at].frame;

@@ -46,7 +46,7 @@ pub struct CallKey(u32);
 /// How one call ends. It is stored as one number, as a handout holds thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "u32", into = "u32")]
-enum Symptom {
+pub enum Symptom {
     Right,
     /// The call ran out of time or memory, or crashed. Many mistakes do that alike.
     Stopped,
@@ -116,6 +116,28 @@ impl Fingerprint {
             }
         }
         Self(symptoms)
+    }
+
+    pub fn add(&mut self, call: CallKey, symptom: Symptom) {
+        self.0.insert(call, symptom);
+    }
+
+    /// Whether the two end alike on every call that both know.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let mut calls = self.0.iter();
+        calls.all(|(call, own)| other.0.get(call).is_none_or(|theirs| theirs == own))
+    }
+
+    /// Keeps only the calls that the other knows too.
+    pub fn shared_with(&self, other: &Self) -> Self {
+        let mut shared = self.clone();
+        shared.0.retain(|call, _| other.0.contains_key(call));
+        shared
+    }
+
+    /// Whether all calls end alike, so that a constant answer may be all there is to it.
+    pub fn is_uniform(&self) -> bool {
+        BTreeSet::from_iter(self.0.values()).len() == 1
     }
 
     /// A short name for these answers. Code that only hangs or crashes has none, since two endless
@@ -188,7 +210,7 @@ impl Fingerprint {
 
 impl Symptom {
     /// Goes by the expected values alone. A call that was not run has no symptom.
-    fn of(case: &Case, example: &Example, outcome: &Outcome) -> Option<Self> {
+    pub(crate) fn of(case: &Case, example: &Example, outcome: &Outcome) -> Option<Self> {
         match &outcome.end {
             End::NotRun => None,
             End::Stopped(_) => Some(Self::Stopped),
@@ -251,16 +273,21 @@ impl Symptom {
 
     /// The rules count only up to a case's first failing example.
     fn by_rules(example: usize, reply: &RuleReply, failure: &Failure) -> Option<Self> {
-        match (example.cmp(&failure.example()), reply) {
-            (Ordering::Less, _) => Some(Self::Right),
-            (Ordering::Equal, RuleReply::Found(finding)) => {
-                Some(Self::of_message(&finding.sentence))
-            }
-            (Ordering::Equal, RuleReply::NoContent(value)) => {
+        match example.cmp(&failure.example()) {
+            Ordering::Less => Some(Self::Right),
+            Ordering::Equal => Self::of_objection(reply),
+            Ordering::Greater => None,
+        }
+    }
+
+    pub(crate) fn of_objection(reply: &RuleReply) -> Option<Self> {
+        match reply {
+            RuleReply::Found(finding) => Some(Self::of_message(&finding.sentence)),
+            RuleReply::NoContent(value) => {
                 let shown = value.abridged(NO_CONTENT_CHARS);
                 Some(Self::of_message(&format!("{NO_CONTENT}{shown}")))
             }
-            _ => None,
+            RuleReply::Nothing | RuleReply::Failed(_) => None,
         }
     }
 }

@@ -9,7 +9,7 @@ mod generator_use;
 mod mistake_lines;
 
 pub(super) use fingerprint::Likeness;
-pub(crate) use fingerprint::{CallKey, Fingerprint, KnownMistake};
+pub(crate) use fingerprint::{CallKey, Fingerprint, KnownMistake, Symptom};
 pub(crate) use generator_use::GeneratorUse;
 pub(super) use mistake_lines::LineShape;
 pub(crate) use mistake_lines::MistakeLines;

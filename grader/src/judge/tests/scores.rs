@@ -3,7 +3,7 @@
 use crate::course::Visibility;
 use crate::judge::note::ExerciseNote;
 use crate::judge::sample::{CODE, SETTINGS, SampleExercise, TODO, line_of, panics, returns};
-use crate::judge::suspect::{MarkedLine, Slip, Suspect};
+use crate::judge::suspect::{Blame, MarkedLine, Slip, Suspect};
 use crate::judge::verdict::{
     CaseResult, CaseStatus, CaseVerdict, ExerciseStatus, ExerciseVerdict, Failure, Fault,
     RecognisedMistake, Summary,
@@ -216,6 +216,8 @@ fn what_diagnosis_adds_goes_first_and_changes_no_score() {
         marked: 0..1,
     };
     failure.suspects.push(Suspect {
+        blame: Blame::Whole,
+        setting: None,
         line,
         slip: Slip::Value,
     });

@@ -129,7 +129,7 @@ impl OldDiagnostic {
             known.with_context(|| format!("no release wrote this of a line: {}", self.message))?;
         Ok(self
             .marked_line()
-            .map(|line| json!({ "line": line, "slip": slip })))
+            .map(|line| json!({ "line": line, "slip": slip, "blame": "whole" })))
     }
 
     /// The column in the drawing's line ` --> file:line:column`, counted from 1.

@@ -71,7 +71,7 @@ fn lines_for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
 }
 
 pub fn suspect_line(suspect: &Suspect) -> Vec<String> {
-    marked_line(&suspect.line, "look here", suspect.slip.words())
+    marked_line(&suspect.line, "look here", &suspect.words())
 }
 
 pub fn panic_line(line: &MarkedLine) -> Vec<String> {

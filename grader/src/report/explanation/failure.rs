@@ -5,6 +5,7 @@ use super::grid::{self, MarkedCells};
 use super::{Block, Sides, compiler, input, program, unseen, value};
 use crate::build::rustc::diagnostic::Diagnostic;
 use crate::course::Tolerance;
+use crate::judge::suspect::Blame;
 use crate::judge::verdict::{CaseVerdict, Difference, Discrepancy, Failure, Signatures, Subject};
 use crate::report::wording::{self, ComparedValues, FaultAccount, ShownEvidence};
 use crate::support::words::printable;
@@ -59,7 +60,7 @@ pub fn explain(case: &CaseVerdict, order: CauseOrder) -> Vec<Block> {
     if order == CauseOrder::First && failure.fault.is_misbehaviour() {
         blocks.push(Block::Gap);
         blocks.extend(findings(failure));
-        blocks.extend(suspected_lines(failure));
+        blocks.extend(suspects(failure));
         blocks.push(Block::Gap);
         blocks.extend(hint(case, failure));
         blocks.extend(warnings(failure));
@@ -80,14 +81,16 @@ pub fn explain(case: &CaseVerdict, order: CauseOrder) -> Vec<Block> {
 /// Shows the lines that may be faulty, under a sentence that says so.
 pub fn suspects(failure: &Failure) -> Vec<Block> {
     let lines = suspected_lines(failure);
-    match failure.suspects.len() {
-        0 => lines,
-        1 => introduced("The fault is most likely in this line:", lines),
-        _ => introduced(
-            "The fault is most likely in one or more of these lines:",
-            lines,
-        ),
-    }
+    let lead = match &failure.suspects[..] {
+        [] => return lines,
+        [only] => match only.blame {
+            Blame::Whole => "The fault is most likely in this line:",
+            Blame::OneOfSeveral => "Start here. This line is one of the causes; others may remain:",
+            Blame::EarlierExercise => "This builds on an earlier exercise that fails. Start there:",
+        },
+        _ => "The fault is most likely in one or more of these lines:",
+    };
+    introduced(lead, lines)
 }
 
 /// Where there is no suspect, the line that a panic came through stands in for one.
@@ -175,7 +178,7 @@ fn error_in_caller(error: &Diagnostic) -> Vec<Block> {
     )
 }
 
-fn findings(failure: &Failure) -> Vec<Block> {
+pub fn findings(failure: &Failure) -> Vec<Block> {
     let mut blocks = Vec::new();
     for finding in &failure.findings {
         blocks.push(paragraph(&finding.sentence));

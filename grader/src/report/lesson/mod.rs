@@ -1,6 +1,7 @@
 //! Draws a lesson for a terminal, followed by how AI help may be used and where to write.
 
-mod markdown;
+pub(crate) mod markdown;
+pub(crate) mod passage;
 
 use super::terminal::page::{LINK, Page, STRONG, paint};
 use crate::course::Exercise;

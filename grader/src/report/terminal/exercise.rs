@@ -115,10 +115,19 @@ fn failures(page: &mut Page, verdict: &ExerciseVerdict, options: &ReportOptions)
     }
     later.retain(|case| case.function != first.function);
     later.dedup_by(|case, earlier| case.function == earlier.function);
+    // The search has gone on to a later function only if the first gave no line.
+    let is_located = |case: &CaseVerdict| {
+        case.failure()
+            .is_some_and(|failure| !failure.suspects.is_empty())
+    };
+    later.sort_by_key(|case| is_located(case));
     page.gap();
     for case in later {
         let line = format!("{} {}", case.function, wording::headline(case));
         page.heading(&format!("{} {}", paint(BAD, "✗"), printable(&line)));
+        if let Some(failure) = case.failure().filter(|_| is_located(case)) {
+            failure::suspects(page, failure);
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 //! [`failure`], and the parts of an explanation to `blocks`. All of them write on a [`page::Page`].
 
 mod aligned;
-mod blocks;
+pub mod blocks;
 pub mod call;
 mod exercise;
 pub mod failure;

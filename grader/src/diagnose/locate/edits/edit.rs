@@ -18,7 +18,7 @@ pub struct CodeEdit {
     /// How often people need this edit, and how seldom it passes by luck, from 0 to 1.
     pub weight: f32,
     pub changes: Vec<Change>,
-    /// The code to underline. Only a repeated edit and a pair of edits have more than one place.
+    /// The code to underline. Only a repeated edit has more than one place.
     pub places: Vec<Range<usize>>,
     /// The start of a statement that must run if the edit is to matter.
     pub statement_start: usize,
@@ -32,28 +32,6 @@ impl CodeEdit {
         rest.changes.remove(index);
         rest.places.remove(index);
         rest
-    }
-
-    /// Both edits at once, unless their changes touch or overlap.
-    pub fn joined_with(&self, other: &Self) -> Option<Self> {
-        let is_apart_from_other = |(own, _): &Change| {
-            let mut others = other.changes.iter();
-            others.all(|(bytes, _)| own.end < bytes.start || bytes.end < own.start)
-        };
-        if !self.changes.iter().all(is_apart_from_other) {
-            return None;
-        }
-        Some(Self {
-            slip: if self.slip == other.slip {
-                self.slip
-            } else {
-                Slip::Unclear
-            },
-            weight: self.weight * other.weight,
-            changes: [&self.changes[..], &other.changes].concat(),
-            places: [&self.places[..], &other.places].concat(),
-            statement_start: self.statement_start,
-        })
     }
 }
 
@@ -123,18 +101,6 @@ mod tests {
             places: vec![bytes],
             statement_start: 0,
         }
-    }
-
-    #[test]
-    fn only_edits_that_lie_apart_are_joined() {
-        let first = edit_at(2..4, Slip::Value);
-        assert!(first.joined_with(&edit_at(3..5, Slip::Value)).is_none());
-        assert!(first.joined_with(&edit_at(4..5, Slip::Value)).is_none());
-
-        let pair = first.joined_with(&edit_at(5..6, Slip::Index)).unwrap();
-        assert_eq!(pair.places, [2..4, 5..6]);
-        assert_eq!(pair.weight, 0.25);
-        assert_eq!(pair.slip, Slip::Unclear);
     }
 
     #[test]

@@ -195,7 +195,7 @@ impl SuspectReport {
     fn of(suspect: &Suspect) -> Self {
         Self {
             location: suspect.line.location.clone(),
-            text: suspect.slip.words().into(),
+            text: suspect.words(),
         }
     }
 }

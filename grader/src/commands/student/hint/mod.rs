@@ -1,5 +1,9 @@
-//! `grader hint`. It gives a function's hints one at a time, and remembers how many it has given.
+//! `grader hint`. It gives hints one at a time, and remembers how many it has given: first the
+//! [`steps`] of the present failure, and then the course's hints for the function.
 
+mod steps;
+
+use crate::build::CompileFailure;
 use crate::checking::{Checker, Filter, Work, listing};
 use crate::commands::shared::context::chosen_or_current;
 use crate::commands::shared::progress;
@@ -9,13 +13,15 @@ use crate::course::rust::source_file::SourceFile;
 use crate::course::settings::Locate;
 use crate::course::writing::saved;
 use crate::course::{Course, Exercise, ExerciseId, Function, FunctionKind};
-use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
+use crate::judge::code::FunctionIndex;
+use crate::judge::verdict::ExerciseVerdict;
 use crate::report::terminal::page::{NOTICE, Page, STRONG, paint};
 use crate::report::terminal::{self, what_next};
 use crate::support::{files, words};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use steps::HintSteps;
 
 /// How many hints have been given, by the names of the exercise and the function. Names outlive a
 /// renumbering.
@@ -95,26 +101,37 @@ fn hint_for_failing(page: &mut Page, course: &Course, id: &ExerciseId) -> Result
             checker.locate(&mut verdict, Work::Student)
         });
     }
-    if let Some(case) = verdict.first_failure() {
-        draw_diagnosis(page, case);
+    let function = match &verdict.compile_failure {
+        Some(failure) => function_with_error(course, &exercise, failure)?,
+        None => what_next::failing_function(&verdict).map(String::from),
+    };
+    if let Some(mut steps) = HintSteps::of(&verdict) {
+        if let Some(function) = &function {
+            steps.add_lesson(course, id, function);
+        }
+        if steps.give_next(page, course, id)? {
+            return Ok(());
+        }
     }
-    match what_next::failing_function(&verdict) {
-        Some(function) => give_next_hint(page, course, &exercise, function)?,
+    if let Some(case) = verdict.first_failure() {
+        steps::draw_diagnosis(page, case);
+    }
+    match function {
+        Some(function) => give_next_hint(page, course, &exercise, &function)?,
         None => say_why_there_is_none(page, &verdict),
     }
     Ok(())
 }
 
-/// What is known of this code stands before the hints, which are the same for everyone.
-fn draw_diagnosis(page: &mut Page, case: &CaseVerdict) {
-    if let Some(failure) = case.failure() {
-        terminal::failure::suspects(page, failure);
-    }
-    if let Some(mistake) = &case.mistake {
-        page.heading(&paint(NOTICE, "A guess, from what your code answers:"));
-        page.paragraph(&mistake.hint);
-        page.gap();
-    }
+fn function_with_error(
+    course: &Course,
+    exercise: &Exercise,
+    failure: &CompileFailure,
+) -> Result<Option<String>> {
+    let functions = FunctionIndex::of(&Work::Student.recipe(course, exercise)?.package);
+    let place = (failure.errors.first()).and_then(|error| error.locations.first());
+    let around = place.and_then(|place| functions.function_around(place));
+    Ok(around.map(|function| function.name.clone()))
 }
 
 fn say_why_there_is_none(page: &mut Page, verdict: &ExerciseVerdict) {
