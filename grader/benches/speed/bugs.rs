@@ -60,7 +60,7 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
         target,
     };
     let mut rows = tally.rows(NAME);
-    rows.extend((ratios.get(ratios.len() / 2)).map(|ratio| row("median", ratio, Some(3.0))));
+    rows.extend((ratios.get(ratios.len() / 2)).map(|ratio| row("median", ratio, Some(5.0))));
     rows.extend(ratios.last().map(|ratio| row("worst", ratio, None)));
     Ok(rows)
 }

@@ -3,10 +3,13 @@
 
 use super::evidence::{Blame, Evidence};
 use super::remark::{Remark, Remarks};
+use crate::build::Package;
+use crate::build::rustc::diagnostic::Location;
 use crate::course::Value;
 use crate::course::rust::function::Function;
 use crate::judge::Attempt;
-use crate::judge::verdict::{Failure, Fault, Subject};
+use crate::judge::code::FunctionIndex;
+use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject, TestFailure};
 use crate::run::outcome::{Answer, Outcome};
 use crate::run::rules::RuleReply;
 use anyhow::Result;
@@ -58,14 +61,62 @@ pub(super) fn ask_explaining_rules(evidence: &Evidence) -> Result<Remarks> {
     Ok(remarks)
 }
 
-/// Says so when a function prints the right answer, and returns another.
+/// Says so when a function prints the right answer, and returns another. A `fmt` returns no text, so
+/// its cure is another.
 pub(super) fn find_printed(evidence: &Evidence) -> Result<Remarks> {
-    let sentence = "It prints the right answer, but only what it returns is checked.";
-    Ok(evidence
-        .failures()
-        .filter(|failed| prints_the_answer(failed.failure))
-        .map(|failed| Remark::saying(sentence).on(failed.position))
-        .collect())
+    let in_fmt = print_in_fmt(&evidence.attempt.recipe.package);
+    let mut remarks = Remarks::new();
+    for failed in evidence.failures() {
+        let failure = failed.failure;
+        let finding = match &in_fmt {
+            Some(line) if !failure.printed.is_empty() && lacks_printed_line(failure) => {
+                let sentence = "This line prints to the screen, so its text never reaches the \
+                                formatter. In `fmt`, use `write!(f, …)` or `writeln!(f, …)`.";
+                Finding::saying(sentence).at(line.clone())
+            }
+            _ if prints_the_answer(failure) => {
+                Finding::saying("It prints the right answer, but only what it returns is checked.")
+            }
+            _ => continue,
+        };
+        remarks.push(Remark::Finding(finding).on(failed.position));
+    }
+    Ok(remarks)
+}
+
+/// The first `print!` or `println!` in a function that is called `fmt`.
+fn print_in_fmt(package: &Package) -> Option<Location> {
+    let functions = FunctionIndex::of(package);
+    let mut formatters = functions.functions.iter().filter(|head| head.name == "fmt");
+    formatters.find_map(|head| {
+        let file = &head.location.file;
+        let tokens = package.source_file(file)?.tokens();
+        let prints =
+            (0..tokens.list.len()).filter(|&at| tokens.list[at].is_one_of(&["print", "println"]));
+        let mut places = prints.map(|at| Location {
+            file: file.clone(),
+            line: tokens.line(at) as u32,
+        });
+        places.find(|place| {
+            functions
+                .function_around(place)
+                .is_some_and(|around| around.name == "fmt")
+        })
+    })
+}
+
+/// Whether a printed line is in the expected text and not in the answer, and so is no aid to debugging.
+fn lacks_printed_line(failure: &Failure) -> bool {
+    let sides = match &failure.fault {
+        Fault::WrongAnswer(differences) => differences.iter().find_map(Difference::unequal_sides),
+        Fault::FailedTest(TestFailure::UnequalSides { left, right }) => Some((left, right)),
+        _ => None,
+    };
+    let mut lines = failure.printed.lines().map(str::trim);
+    sides.is_some_and(|(left, right)| {
+        let [left, right] = [left, right].map(Value::to_string);
+        lines.any(|line| left.contains(line) != right.contains(line))
+    })
 }
 
 fn prints_the_answer(failure: &Failure) -> bool {

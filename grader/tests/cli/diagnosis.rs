@@ -120,4 +120,17 @@ fn an_answer_that_is_printed_is_not_returned() {
     toy.run("check 03")
         .exits(1)
         .says("It prints the right answer");
+
+    let shown = "struct Shown<'a>(&'a str, char);
+    impl std::fmt::Display for Shown<'_> {
+        fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+            println!(\"{}{}\", self.0, self.1);
+            Ok(())
+        }
+    }\n";
+    toy.set_body(TYPES, "ended", "Shown(text, end).to_string()");
+    toy.append(TYPES, shown);
+    (toy.run("check 03").exits(1))
+        .says("This line prints to the screen")
+        .never_says("only what it returns");
 }

@@ -69,6 +69,12 @@ fn on_syntax(error: &ErrorInFile) -> Option<&'static str> {
         [first, ..] if first.is("return") && found(",") => {
             "Several values are returned as a tuple, which needs brackets: `return (a, b);`."
         }
+        _ if tokens
+            .windows(2)
+            .any(|pair| pair[0].is("not") && pair[1].is("in")) =>
+        {
+            "Rust has no `not in`: `!items.contains(&item)` says that an item is not there."
+        }
         _ if found("in") => {
             "`in` belongs only to `for`: `items.contains(&item)` looks for an item."
         }

@@ -56,6 +56,7 @@ fn python_and_c_are_recognised() {
         ("(a: u8) { for i in range(a) {} }", "no `range`"),
         ("(a: u8) -> u8 { a ** 2 }", "no `**`"),
         ("(a: u8) { if a == 0 {} elif a == 1 {} }", "no `elif`"),
+        ("(a: &[u8]) { if 1 not in a {} }", "no `not in`"),
         (
             "(a: &[u8]) -> bool { if 1 in a { true } else { false } }",
             "contains",

@@ -47,8 +47,8 @@ pub fn lines_without_help(message: &Diagnostic) -> Vec<String> {
         .collect()
 }
 
-/// Leaves out notes on the standard library's own source, and advice on how to silence a warning
-/// that points at a bug.
+/// Leaves out notes on the standard library's own source, guesses about syntax, and advice on how to
+/// silence a warning that points at a bug.
 fn lines_for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
     let mut lines: Vec<&str> = message.rendered.trim_end().lines().collect();
     if !message.is_error {
@@ -61,7 +61,9 @@ fn lines_for_a_beginner(message: &Diagnostic) -> impl Iterator<Item = &str> {
     let starts_addition = |line: &str| line.starts_with("help:") || line.starts_with("note:");
     let mut sections = lines.chunk_by(|_, next| !starts_addition(next));
     let mut kept = sections.next().unwrap_or_default().to_vec();
-    for addition in sections {
+    // The parser only guesses what was meant, and there is advice where the grader knows.
+    let is_guesswork = message.code.is_none() && message.advice.is_some();
+    for addition in sections.filter(|_| !is_guesswork) {
         if message.is_error && !addition.iter().any(|line| line.contains("/rustc/")) {
             kept.extend(addition);
         }

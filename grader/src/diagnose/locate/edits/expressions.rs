@@ -15,6 +15,7 @@ const OPERATOR_WEIGHTS: [f32; 5] = [1.0, 0.75, 0.55, 0.4, 0.4];
 impl EditFinder<'_> {
     /// Edits the expression itself. The walk comes to its parts later.
     pub(super) fn edit_expression(&mut self, expression: &Expr) {
+        self.use_unused_parameters(expression);
         match expression {
             Expr::Lit(literal) => {
                 self.edit_literal(&literal.lit);

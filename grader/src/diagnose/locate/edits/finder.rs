@@ -24,6 +24,8 @@ pub struct EditFinder<'a> {
     pub declarations: &'a Declarations,
     /// The function's own literals, other than strings, as they are written.
     pub literals: Vec<(RoughType, &'a str)>,
+    /// The parameters that the body never names.
+    pub unused_parameters: Vec<(String, RoughType)>,
     result_type: RoughType,
     /// The values that the function has after a `return`, as they are written.
     returned: Vec<&'a str>,
@@ -62,6 +64,7 @@ impl<'a> EditFinder<'a> {
             text,
             declarations,
             literals: literals_in(text, body),
+            unused_parameters: Vec::new(),
             result_type: RoughType::returned_by(signature),
             returned: returned_in(text, body),
             scope: VariableScope::default(),
@@ -74,6 +77,12 @@ impl<'a> EditFinder<'a> {
                 finder.bind(&parameter.pat, &RoughType::of_written(&parameter.ty));
             }
         }
+        let words = text[range(body)].split(|c: char| !c.is_alphanumeric() && c != '_');
+        let parameters = finder.scope.in_view();
+        let unused = parameters.filter(|given| words.clone().all(|word| word != given.name));
+        finder.unused_parameters = unused
+            .map(|given| (given.name.clone(), given.value_type.clone()))
+            .collect();
         finder
     }
 

@@ -77,6 +77,14 @@ impl EditFinder<'_> {
                     advances.push(Proposal::new(0.55, format!("{} {change}", variable.name)));
                 }
             }
+            // The loop may have to take away, each turn, what it compares with.
+            if let Expr::Binary(compared) = part
+                && [">", ">="].contains(&self.written(&compared.op))
+            {
+                let [rest, amount] =
+                    [&compared.left, &compared.right].map(|side| self.written(side));
+                advances.push(Proposal::new(0.5, format!("{rest} -= {amount}")));
+            }
         }
         advances
     }
@@ -214,6 +222,14 @@ impl EditFinder<'_> {
         for list in self.lists_finished_by(statement, later_texts) {
             for (method, weight) in [("sort", 0.45), ("reverse", 0.35), ("dedup", 0.3)] {
                 proposals.push(Proposal::new(weight, format!("{list}.{method}()")));
+            }
+        }
+        if let Stmt::Expr(Expr::MethodCall(call), _) = statement
+            && call.method.to_string().starts_with("sort")
+        {
+            let list = self.written(&call.receiver);
+            for method in ["dedup", "reverse"] {
+                proposals.push(Proposal::new(0.5, format!("{list}.{method}()")));
             }
         }
         for Proposal { code, weight } in proposals {

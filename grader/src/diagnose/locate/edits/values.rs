@@ -79,6 +79,25 @@ impl EditFinder<'_> {
         }
     }
 
+    /// A parameter that is never used most likely belongs in the place of some other value.
+    pub(super) fn use_unused_parameters(&mut self, value: &Expr) {
+        let is_plain = matches!(value, Expr::Lit(_) | Expr::Path(_) | Expr::MethodCall(_));
+        if !is_plain || self.unused_parameters.is_empty() {
+            return;
+        }
+        let wanted = self.type_of(value);
+        for (name, given) in self.unused_parameters.clone() {
+            match given {
+                _ if given != wanted => continue,
+                RoughType::Int => {
+                    self.replace(Slip::Value, 0.6, value, format!("({name} as usize)"));
+                }
+                _ => {}
+            }
+            self.replace(Slip::Value, 0.7, value, name);
+        }
+    }
+
     /// Edits a variable that is read.
     pub(super) fn edit_variable(&mut self, used: &Expr) {
         self.use_other_variables(used);
@@ -238,6 +257,8 @@ fn near_floats(number: f64, suffix: &str) -> Vec<Proposal> {
 
 fn near_characters(character: char) -> Vec<Proposal> {
     let code = u32::from(character);
+    let brackets = ["([{<", ")]}>"].into_iter();
+    let like_brackets = brackets.filter(|alike| alike.contains(character));
     [code + 1, code.saturating_sub(1)]
         .into_iter()
         .filter_map(char::from_u32)
@@ -245,6 +266,7 @@ fn near_characters(character: char) -> Vec<Proposal> {
             character.to_ascii_lowercase(),
             character.to_ascii_uppercase(),
         ])
+        .chain(like_brackets.flat_map(str::chars))
         .map(|other| Proposal::new(0.4, format!("{other:?}")))
         .collect()
 }
