@@ -57,8 +57,9 @@ fn measure(testbed: &Testbed, row: &'static str, mistakes: KnownMistakes) -> Res
     let copy = testbed.copy()?;
     if mistakes == KnownMistakes::Removed {
         for solution in files::list(&copy.root().join("solutions"))? {
-            if solution.is_dir() {
-                std::fs::remove_file(solution.join("mistakes.toml"))?;
+            let file = solution.join("mistakes.toml");
+            if file.is_file() {
+                std::fs::remove_file(file)?;
             }
         }
     }

@@ -30,6 +30,19 @@ pub(super) fn named_on_line<'t>(trace: &Trace, step: &'t Step) -> Vec<&'t Traced
     named
 }
 
+/// Whether a step starts a turn in which its loop's body runs. A `while` has one more step of that
+/// kind, at which its condition fails. The trace must have every step.
+pub(super) fn enters_loop_body(trace: &Trace, step: &Step) -> bool {
+    let site = trace.site(&step.frame);
+    let Some(&own_loop) = site.loops.last().filter(|_| site.kind == SiteKind::Turn) else {
+        return false;
+    };
+    let mut later = trace.steps[step.number..].iter();
+    let next = later.find(|next| next.frame.first_step == step.frame.first_step);
+    let stays = next.is_some_and(|next| trace.site(&next.frame).loops.contains(&own_loop));
+    step.result.is_none() && (stays || trace.map.loops[own_loop].is_for)
+}
+
 /// Says "`row` goes from 0 to 7" or "`size` is 3" of these steps, if the values are short.
 pub(super) fn span_of(trace: &Trace, steps: &[&Step], id: VariableId) -> Option<String> {
     let mut values = Vec::new();
@@ -64,13 +77,12 @@ pub(super) fn describe(trace: &Trace, line: &Location) -> Option<Finding> {
     let named = named_on_line(trace, steps[0]).into_iter().rev();
     let spans = named.filter_map(|variable| span_of(trace, &steps, variable.id));
     let spans = join(spans.take(MAX_VARIABLES), ", ");
-    let runs = match first_turn {
-        Some(_) => format!(
-            "the loop on line {} makes {}",
-            line.line,
-            count(steps.len(), "turn")
-        ),
-        None => format!("line {} runs {}", line.line, count(steps.len(), "time")),
+    let runs = if first_turn.is_some() {
+        let turns = steps.iter().filter(|step| enters_loop_body(trace, step));
+        let turns = count(turns.count(), "turn");
+        format!("the loop on line {} makes {turns}", line.line)
+    } else {
+        format!("line {} runs {}", line.line, count(steps.len(), "time"))
     };
     Some(Finding::saying(match spans.is_empty() {
         true if steps.len() == 1 && first_turn.is_none() => return None,
@@ -104,5 +116,20 @@ mod tests {
             "On this call, line 3 runs 8 times: `n` is 8."
         );
         assert_eq!(said(4), None);
+    }
+
+    #[test]
+    fn the_test_that_ends_a_while_is_no_turn() {
+        let mut script = Script::of("fn f(n: u8) {\nwhile n < 2 {\ng();\n}\nh();\n}");
+        script.enter("f").set("n", 0).turn(2).step(3);
+        script.set("n", 1).turn(2).step(3);
+        script.set("n", 2).turn(2).step(5).returns("()");
+        let trace = script.finish(Heard::Returned);
+        assert_eq!(
+            describe(&trace, &trace.map.location(0, 2))
+                .unwrap()
+                .sentence,
+            "On this call, the loop on line 2 makes 2 turns: `n` goes from 0 to 2."
+        );
     }
 }

@@ -1,8 +1,8 @@
 //! Follows a wrong value back through a recording: the line that wrote it, the line that gave that
 //! one its input, and the loop around them. These are facts, and the fault may lie elsewhere.
 
-use super::lines::{named_on_line, span_of};
-use super::map::SiteKind;
+use super::lines::{enters_loop_body, named_on_line, span_of};
+use super::map::VariableId;
 use super::trace::{Step, Trace, TracedVariable, Turn};
 use crate::course::Value;
 use crate::course::values::from_debug;
@@ -148,7 +148,7 @@ fn is_bound_by_its_loop(trace: &Trace, step: &Step, variable: &TracedVariable) -
 }
 
 /// Of the variables on a step's line, the one that has changed last on another line.
-fn latest_input<'t>(trace: &'t Trace, at: usize, followed: &[usize]) -> Option<Change<'t>> {
+fn latest_input<'t>(trace: &'t Trace, at: usize, followed: &[VariableId]) -> Option<Change<'t>> {
     let mut inputs = named_on_line(trace, &trace.steps[at]);
     inputs.retain(|input| !followed.contains(&input.id));
     let changes = (inputs.into_iter())
@@ -165,8 +165,7 @@ fn loop_around(trace: &Trace, at: usize) -> Option<Finding> {
     let turn: &Turn = earlier.find_map(|step| step.frame.turns.last())?;
     let starts_a_turn = |step: &&Step| {
         let own = step.frame.turns.last();
-        trace.site(&step.frame).kind == SiteKind::Turn
-            && own.is_some_and(|own| own.first_step == turn.first_step)
+        own.is_some_and(|own| own.first_step == turn.first_step) && enters_loop_body(trace, step)
     };
     let turns = Vec::from_iter(trace.steps.iter().filter(in_call).filter(starts_a_turn));
     let probed = &trace.map.loops[turn.of_loop];

@@ -229,7 +229,7 @@ impl EditFinder<'_> {
         {
             let list = self.written(&call.receiver);
             for method in ["dedup", "reverse"] {
-                proposals.push(Proposal::new(0.5, format!("{list}.{method}()")));
+                proposals.push(Proposal::new(0.4, format!("{list}.{method}()")));
             }
         }
         for Proposal { code, weight } in proposals {
