@@ -123,10 +123,11 @@ impl Suspect {
             return self.slip.words().into();
         };
         let code = &self.line.text[self.line.marked.clone()];
-        match (code.len() <= MAX_QUOTED_BYTES, setting.is_whole) {
-            (true, true) => format!("`{code}` is wrong as {setting}"),
-            (true, false) => format!("`{code}` is wrong in {setting}"),
-            (false, _) => format!("{setting} is wrong"),
+        // An edit of a part may only switch the whole off, so a part is not called wrong.
+        if setting.is_whole && code.len() <= MAX_QUOTED_BYTES {
+            format!("`{code}` is wrong as {setting}")
+        } else {
+            format!("{setting} is wrong")
         }
     }
 }
@@ -134,17 +135,17 @@ impl Suspect {
 impl Display for Setting {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let role = match self.role {
-            Role::FirstValue => "the first value of",
+            Role::FirstValue => "the starting value of",
             Role::StoredValue => "the new value of",
             Role::Target => "the place that is changed by",
             Role::Condition => "the condition of this",
-            Role::LoopItems => "the values of",
+            Role::LoopItems => "the range or list for",
             Role::Position => "the position in",
             Role::Argument => "an argument of",
             Role::Receiver => "the value before",
             Role::Field => "the field",
             Role::Result => "the result of",
-            Role::Statement => "a step of",
+            Role::Statement => "this statement of",
         };
         write!(f, "{role} `{}`", shorten(&self.name, MAX_QUOTED_BYTES))
     }

@@ -53,6 +53,7 @@ fn a_hint_is_for_the_function_that_fails() {
     toy.set_body(PICTURES, "crop", "picture.clone()");
     toy.run("hint 01").says("✗ crop: ");
     toy.run("hint 01").says("`picture`, unchanged");
+    toy.run("hint 01").says("A picture is a grid of pixels.");
     toy.run("hint 01").says("crop in 01 pictures has no hints");
     toy.set_body(PICTURES, "crop", "nonsense");
     toy.run("hint 01")

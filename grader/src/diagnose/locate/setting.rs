@@ -168,15 +168,12 @@ mod tests {
             };
             suspect.words()
         };
-        assert_eq!(words("11"), "`11` is wrong as the first value of `n`");
-        assert_eq!(
-            words("LIMIT"),
-            "`LIMIT` is wrong in the condition of this `while`"
-        );
+        assert_eq!(words("11"), "`11` is wrong as the starting value of `n`");
+        assert_eq!(words("LIMIT"), "the condition of this `while` is wrong");
         assert_eq!(words("22"), "`22` is wrong as the position in `list`");
-        assert_eq!(words("33"), "`33` is wrong in the new value of `list[22]`");
+        assert_eq!(words("33"), "the new value of `list[22]` is wrong");
         assert_eq!(words("44"), "`44` is wrong as an argument of `g`");
-        assert_eq!(words("55"), "`55` is wrong in the result of `sum`");
-        assert_eq!(words("stray"), "`stray` is wrong in a step of `sum`");
+        assert_eq!(words("55"), "the result of `sum` is wrong");
+        assert_eq!(words("stray"), "this statement of `sum` is wrong");
     }
 }

@@ -55,7 +55,14 @@ pub(super) fn span_of(trace: &Trace, steps: &[&Step], id: VariableId) -> Option<
     if [first, last].map(|text| shorten(text, MAX_VALUE_CHARS)) != [first, last] {
         None
     } else if first != last {
-        Some(format!("`{name}` goes from {first} to {last}"))
+        let numbers = values.iter().map(|value| value.text.parse().ok());
+        let numbers: Option<Vec<i128>> = numbers.collect();
+        let is_steady = |all: Vec<i128>| all.is_sorted() || all.iter().rev().is_sorted();
+        Some(if numbers.is_some_and(is_steady) {
+            format!("`{name}` goes from {first} to {last}")
+        } else {
+            format!("`{name}` is first {first} and last {last}")
+        })
     } else {
         let is_constant = values.iter().all(|value| *value.text == *first);
         is_constant.then(|| format!("`{name}` is {first}"))
@@ -80,14 +87,15 @@ pub(super) fn describe(trace: &Trace, line: &Location) -> Option<Finding> {
     let runs = if first_turn.is_some() {
         let turns = steps.iter().filter(|step| enters_loop_body(trace, step));
         let turns = count(turns.count(), "turn");
-        format!("the loop on line {} makes {turns}", line.line)
+        format!("the loop on line {} makes {turns} in all", line.line)
     } else {
         format!("line {} runs {}", line.line, count(steps.len(), "time"))
     };
     Some(Finding::saying(match spans.is_empty() {
         true if steps.len() == 1 && first_turn.is_none() => return None,
         true => format!("On this call, {runs}."),
-        false => format!("On this call, {runs}: {spans}."),
+        false if first_turn.is_some() => format!("On this call, {runs}: {spans}."),
+        false => format!("On this call, {runs}. Just before it, {spans}."),
     }))
 }
 
@@ -109,11 +117,11 @@ mod tests {
         let said = |line| Some(describe(&trace, &trace.map.location(0, line))?.sentence);
         assert_eq!(
             said(2).unwrap(),
-            "On this call, the loop on line 2 makes 8 turns: `row` goes from 0 to 7, `n` is 8."
+            "On this call, the loop on line 2 makes 8 turns in all: `row` goes from 0 to 7, `n` is 8."
         );
         assert_eq!(
             said(3).unwrap(),
-            "On this call, line 3 runs 8 times: `n` is 8."
+            "On this call, line 3 runs 8 times. Just before it, `n` is 8."
         );
         assert_eq!(said(4), None);
     }
@@ -129,7 +137,7 @@ mod tests {
             describe(&trace, &trace.map.location(0, 2))
                 .unwrap()
                 .sentence,
-            "On this call, the loop on line 2 makes 2 turns: `n` goes from 0 to 2."
+            "On this call, the loop on line 2 makes 2 turns in all: `n` goes from 0 to 2."
         );
     }
 }

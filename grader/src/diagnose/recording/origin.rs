@@ -50,7 +50,7 @@ pub(super) fn find(trace: &Trace, difference: Option<&Difference>) -> Vec<Findin
         && let Some(change) = latest_input(trace, at, &followed)
     {
         let sentence = format!(
-            "Line {} used `{}`, which became {} on line {}.",
+            "On line {}, `{}` is {}. It got that value on line {}.",
             line(trace, at),
             trace.name(change.variable),
             ItemPath::default().shown_in(change.variable),
@@ -247,7 +247,7 @@ mod tests {
             Vec::from_iter(said),
             [
                 "`list[1]` became 1 on line 5, and stayed so.",
-                "Line 5 used `next`, which became 1 on line 4.",
+                "On line 5, `next` is 1. It got that value on line 4.",
                 "The loop on line 3 ran 3 times: `i` goes from 0 to 2."
             ]
         );
