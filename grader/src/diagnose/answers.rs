@@ -13,6 +13,7 @@ use crate::judge::verdict::{Difference, Failure, Fault, Finding, Subject, TestFa
 use crate::run::outcome::{Answer, Outcome};
 use crate::run::rules::RuleReply;
 use anyhow::Result;
+use std::cell::LazyCell;
 
 /// A shorter text could be printed by chance.
 const LEAST_PRINTED_BYTES: usize = 4;
@@ -64,20 +65,21 @@ pub(super) fn ask_explaining_rules(evidence: &Evidence) -> Result<Remarks> {
 /// Says so when a function prints the right answer, and returns another. A `fmt` returns no text, so
 /// its cure is another.
 pub(super) fn find_printed(evidence: &Evidence) -> Result<Remarks> {
-    let in_fmt = print_in_fmt(&evidence.attempt.recipe.package);
+    let in_fmt = LazyCell::new(|| print_in_fmt(&evidence.attempt.recipe.package));
     let mut remarks = Remarks::new();
     for failed in evidence.failures() {
         let failure = failed.failure;
-        let finding = match &in_fmt {
-            Some(line) if !failure.printed.is_empty() && lacks_printed_line(failure) => {
-                let sentence = "This line prints to the screen, so its text never reaches the \
-                                formatter. In `fmt`, use `write!(f, …)` or `writeln!(f, …)`.";
-                Finding::saying(sentence).at(line.clone())
-            }
-            _ if prints_the_answer(failure) => {
-                Finding::saying("It prints the right answer, but only what it returns is checked.")
-            }
-            _ => continue,
+        let finding = if !failure.printed.is_empty()
+            && let Some(line) = &*in_fmt
+            && lacks_printed_line(failure)
+        {
+            let sentence = "This line prints to the screen, so its text never reaches the \
+                            formatter. In `fmt`, use `write!(f, …)` or `writeln!(f, …)`.";
+            Finding::saying(sentence).at(line.clone())
+        } else if prints_the_answer(failure) {
+            Finding::saying("It prints the right answer, but only what it returns is checked.")
+        } else {
+            continue;
         };
         remarks.push(Remark::Finding(finding).on(failed.position));
     }

@@ -4,7 +4,7 @@ use super::call::Call;
 use super::libtest::{self, TestRun};
 use super::outcome::{Outcome, Printed, Stop};
 use super::requests;
-use super::stopwatch::{MAX_THREADS, TICK};
+use super::stopwatch::{MAX_THREADS_BRIEFLY, TICK};
 use crate::build::Program;
 use crate::confine::{self, Bounds, Scratch};
 use crate::course::FunctionKind;
@@ -164,7 +164,7 @@ pub fn bounds_of(calls: &[&Call]) -> Bounds {
     let all_time = || calls.iter().map(|call| call.limits.time).sum();
     Bounds {
         stack_bytes: may_start_threads
-            .then_some(2 * MAX_THREADS * (thread_stack + THREAD_EXTRA_BYTES)),
+            .then_some(MAX_THREADS_BRIEFLY * (thread_stack + THREAD_EXTRA_BYTES)),
         // Only the first process is timed by the grader, so the system must end the others.
         cpu_time: grants.processes.then(all_time),
         grants,

@@ -14,6 +14,9 @@ pub const TICK: Duration = Duration::from_millis(10);
 const LAST_RESORT: Duration = Duration::from_secs(600);
 
 pub const MAX_THREADS: u64 = 256;
+/// Threads that have done their work still count until they get a core to end on. So this many are
+/// borne, for as many looks in a row as the next number says.
+pub const MAX_THREADS_BRIEFLY: u64 = 2 * MAX_THREADS;
 const MAX_CROWDED_LOOKS: u32 = 50;
 pub const MAX_WRITTEN_MB: u64 = 64;
 
@@ -51,14 +54,12 @@ impl Audit {
         (in_files > MAX_WRITTEN_MB << 20).then_some(Stop::WroteTooMuch)
     }
 
-    /// Threads that have done their work still count until they get a core to end on. So up to twice
-    /// the limit is borne for a while.
     fn is_crowded(&mut self, threads: u64) -> bool {
         self.crowded_looks = match threads {
             ..=MAX_THREADS => 0,
             _ => self.crowded_looks + 1,
         };
-        threads > 2 * MAX_THREADS || self.crowded_looks > MAX_CROWDED_LOOKS
+        threads > MAX_THREADS_BRIEFLY || self.crowded_looks > MAX_CROWDED_LOOKS
     }
 }
 

@@ -24,6 +24,11 @@ pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> S
     items.join(separator)
 }
 
+/// Splits text into what could be names in code, whether it stands in a string, a comment or neither.
+pub fn split_into_names(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
 /// The runs of ASCII letters and digits, in lower case and joined by hyphens.
 pub fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric());

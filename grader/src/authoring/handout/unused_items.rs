@@ -10,6 +10,7 @@ use crate::course::rust::stub::with_comments;
 use crate::course::rust::tokens::{Token, Tokens};
 use crate::support::files;
 use crate::support::tree::Tree;
+use crate::support::words::split_into_names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -98,7 +99,7 @@ fn names_at(tokens: &Tokens, at: usize) -> Vec<ItemName> {
         (_, Word(word)) => either(word).into(),
         // A format string can name a constant, and an attribute's string a function.
         (before, Text(text)) if text.contains('{') || before.last() == Some(&Punct('=')) => {
-            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let words = split_into_names(text);
             words.flat_map(either).collect()
         }
         _ => Vec::new(),

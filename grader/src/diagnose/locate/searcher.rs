@@ -16,6 +16,7 @@ use crate::judge::note::SearchLimit;
 use crate::judge::suspect::{Blame, Suspect};
 use crate::support::parallel;
 use anyhow::Result;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 const ROUNDS_FOR_SECOND_EDITS: usize = 2;
 
@@ -35,33 +36,39 @@ pub enum Searched {
 
 impl Searcher<'_> {
     pub fn search(&self) -> Result<Searched> {
-        self.with_candidates(self.recipe, |candidates, batches| {
-            let code = batches.rewriter.code;
-            let mut search = Search::new(batches, self.tester);
-            let mut waiting = candidates.iter().filter(|edit| edit.can_mend_all);
-            let mut passing = search.run(&ROUNDS, &mut waiting)?;
-            if !passing.is_empty() {
-                search.drop_needless_places(&mut passing)?;
-                return Ok(Searched::Suspects(suspects::choose(code, passing)));
+        let searched = self.with_candidates(self.recipe, |candidates, batches| {
+            self.suspects_among(candidates, batches)
+        })?;
+        let (Continue(searched) | Break(searched)) = searched;
+        Ok(searched)
+    }
+
+    fn suspects_among(&self, candidates: &[Candidate], batches: &BatchBuilder) -> Result<Searched> {
+        let code = batches.rewriter.code;
+        let mut search = Search::new(batches, self.tester);
+        let mut waiting = candidates.iter().filter(|edit| edit.can_mend_all);
+        let mut passing = search.run(&ROUNDS, &mut waiting)?;
+        if !passing.is_empty() {
+            search.drop_needless_places(&mut passing)?;
+            return Ok(Searched::Suspects(suspects::choose(code, passing)));
+        }
+        let mut run_by_some = candidates.iter().filter(|edit| !edit.can_mend_all);
+        let built = search.build_round(ROUND_OF_PARTIAL_EDITS, &mut run_by_some)?;
+        search.failed.extend(built);
+        if let Some(repair) = self.partial_repair(&search)? {
+            let mut suspects = suspects::choose(code, vec![repair.clone()]);
+            // An edit at several like places may also change some that are right.
+            suspects.truncate(1);
+            for suspect in &mut suspects {
+                suspect.blame = Blame::OneOfSeveral;
             }
-            let mut run_by_some = candidates.iter().filter(|edit| !edit.can_mend_all);
-            let built = search.build_round(ROUND_OF_PARTIAL_EDITS, &mut run_by_some)?;
-            search.failed.extend(built);
-            if let Some(repair) = self.partial_repair(&search)? {
-                let mut suspects = suspects::choose(code, vec![repair.clone()]);
-                // An edit at several like places may also change some that are right.
-                suspects.truncate(1);
-                for suspect in &mut suspects {
-                    suspect.blame = Blame::OneOfSeveral;
-                }
-                return Ok(Searched::Suspects(suspects));
-            }
-            Ok(match waiting.next() {
-                Some(_) => Searched::Limited(SearchLimit::Cut {
-                    tried: search.tried,
-                }),
-                None => Searched::Suspects(Vec::new()),
-            })
+            return Ok(Searched::Suspects(suspects));
+        }
+        Ok(match waiting.next() {
+            Some(_) => Searched::Limited(SearchLimit::Cut {
+                tried: search.tried,
+            }),
+            None => Searched::Suspects(Vec::new()),
         })
     }
 
@@ -85,43 +92,37 @@ impl Searcher<'_> {
         };
         let mut recipe = self.recipe.clone();
         recipe.package.sources = sources;
-        let mut has_one = false;
-        self.with_candidates(&recipe, |candidates, batches| {
+        let searched = self.with_candidates(&recipe, |candidates, batches| {
             let mut waiting = candidates.iter().filter(|edit| edit.can_mend_all);
-            let mut search = Search::new(batches, self.tester);
-            has_one = !search
-                .run(&ROUNDS[..ROUNDS_FOR_SECOND_EDITS], &mut waiting)?
-                .is_empty();
-            Ok(Searched::Suspects(Vec::new()))
+            Search::new(batches, self.tester).run(&ROUNDS[..ROUNDS_FOR_SECOND_EDITS], &mut waiting)
         })?;
-        Ok(has_one)
+        Ok(matches!(searched, Continue(passing) if !passing.is_empty()))
     }
 
     /// Runs the recipe's code as it is, and gives `search` its edits with the means to build them.
-    fn with_candidates(
+    /// It breaks off where there is nothing to search.
+    fn with_candidates<T>(
         &self,
         recipe: &Recipe,
-        search: impl for<'s> FnOnce(&'s [Candidate], &'s BatchBuilder<'s>) -> Result<Searched>,
-    ) -> Result<Searched> {
+        search: impl for<'s> FnOnce(&'s [Candidate], &'s BatchBuilder<'s>) -> Result<T>,
+    ) -> Result<ControlFlow<Searched, T>> {
         let Some(modules) = modules_of(&recipe.package) else {
-            return Ok(Searched::Limited(SearchLimit::TooLarge));
+            return Ok(Break(Searched::Limited(SearchLimit::TooLarge)));
         };
         let code = SearchedCode::of(&modules);
         let rewriter = Rewriter::new(&code, recipe);
         let baseline = match baseline::run(self.cases, &rewriter, self.builder, self.tester)? {
             BaselineResult::Failing(baseline) => baseline,
-            BaselineResult::NothingFails => return Ok(Searched::Suspects(Vec::new())),
-            BaselineResult::Limited(limit) => return Ok(Searched::Limited(limit)),
+            BaselineResult::NothingFails => return Ok(Break(Searched::Suspects(Vec::new()))),
+            BaselineResult::Limited(limit) => return Ok(Break(Searched::Limited(limit))),
         };
         let batches = BatchBuilder {
             rewriter: &rewriter,
             builder: self.builder,
             baseline: &baseline,
         };
-        search(
-            &candidates::likeliest_first(&code, &baseline, self.cases),
-            &batches,
-        )
+        let candidates = candidates::likeliest_first(&code, &baseline, self.cases);
+        search(&candidates, &batches).map(Continue)
     }
 }
 

@@ -184,7 +184,8 @@ impl SampleEnding {
         matches!(self, Self::Failed(_))
     }
 
-    /// How near the call came to passing, from 0 to 1. A test that fails later has got further.
+    /// How near the call came to passing, from 0 to 1. A wrong answer gets 0.1 to 0.9, and so does a
+    /// failed test, the more the later its line is.
     pub fn closeness(self) -> f32 {
         match self {
             Self::Unfinished | Self::Failed(Miss::NoAnswer) => 0.0,

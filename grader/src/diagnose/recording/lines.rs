@@ -4,7 +4,7 @@ use super::map::{SiteKind, VariableId};
 use super::trace::{Step, Trace, TracedVariable};
 use crate::build::rustc::diagnostic::Location;
 use crate::judge::verdict::Finding;
-use crate::support::words::{count, join, shorten};
+use crate::support::words::{count, join, shorten, split_into_names};
 
 const MAX_VARIABLES: usize = 3;
 /// A longer value is more than a sentence can hold.
@@ -13,8 +13,7 @@ const MAX_VALUE_CHARS: usize = 24;
 /// The words of a line of code, without its comment.
 pub(super) fn words_of(line: &str) -> Vec<&str> {
     let code = line.split_once("//").map_or(line, |(code, _)| code);
-    let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words.collect()
+    split_into_names(code).collect()
 }
 
 /// The variables on a step's line whose values are known in full.

@@ -8,6 +8,7 @@ use crate::course::rust::edits::Edit as Change;
 use crate::course::rust::modules::range;
 use crate::diagnose::syntax::{self, expressions_in_block, macro_arguments, spanning};
 use crate::judge::suspect::Slip;
+use crate::support::words::split_into_names;
 use std::ops::Range;
 use syn::spanned::Spanned;
 use syn::{Expr, Pat};
@@ -77,7 +78,7 @@ impl<'a> EditFinder<'a> {
                 finder.bind(&parameter.pat, &RoughType::of_written(&parameter.ty));
             }
         }
-        let words = text[range(body)].split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words = split_into_names(&text[range(body)]);
         let parameters = finder.scope.in_view();
         let unused = parameters.filter(|given| words.clone().all(|word| word != given.name));
         finder.unused_parameters = unused
