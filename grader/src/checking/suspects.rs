@@ -19,6 +19,7 @@ use crate::judge::code::FunctionIndex;
 use crate::judge::note::SearchLimit;
 use crate::judge::suspect::{Blame, Suspect};
 use crate::judge::verdict::{CaseVerdict, ExerciseVerdict};
+use crate::support::parallel;
 use anyhow::Result;
 
 /// Each search that finds nothing makes the student wait for seconds.
@@ -97,17 +98,23 @@ impl Checker<'_> {
             found.suspects = self.suspects_in_earlier(&earlier, work)?;
             return Ok(found);
         }
-        let mut found = self.search(&exercise, verdict, &case.function, work)?;
+        let recipe = recipe(&exercise)?;
+        // The search begins with a build on one core, which leaves the other to the recording.
+        let (found, trace) = parallel::both(
+            || self.search(&exercise, verdict, &case.function, work),
+            || {
+                let guarded = self.runner.guarded();
+                let runner = guarded.as_ref().unwrap_or(&self.runner);
+                findings::record(runner, &exercise, &recipe, case)
+            },
+        );
+        let mut found = found?;
         if let Some(lines) = self.lines_of_doubtful_mistake(&exercise, case)? {
-            found.refutes_mistake = found.contradicts(&lines, &recipe(&exercise)?.package);
+            found.refutes_mistake = found.contradicts(&lines, &recipe.package);
         }
-        let suspect = found.suspects.first().map(|best| &best.line.location);
-        let is_first = locate::subject(verdict).is_some_and(|first| std::ptr::eq(first, case));
-        if is_first {
-            let guarded = self.runner.guarded();
-            let runner = guarded.as_ref().unwrap_or(&self.runner);
-            let recorded = findings::find(runner, &exercise, &recipe(&exercise)?, case, suspect);
-            found.recorded = recorded.unwrap_or_default();
+        if let (Ok(Some(trace)), Some(failure)) = (trace, case.failure()) {
+            let suspect = found.suspects.first().map(|best| &best.line.location);
+            found.recorded = findings::find(&trace, failure, suspect);
         }
         if work.is_worth_caching() {
             slot.write(&found)?;

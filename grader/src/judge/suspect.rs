@@ -237,7 +237,7 @@ impl Slip {
             Self::NeverReset => "this keeps its old value for too long",
             Self::MissingInLoop => "something is missing before this loop starts again",
             Self::MissingHere => "something is missing around here",
-            Self::MissingCase => "some input needs care before this is done",
+            Self::MissingCase => "some inputs get here that should have been dealt with earlier",
             Self::Unfinished => "this is still to be written, or to be removed",
             Self::Unclear => "something is wrong here",
         }

@@ -138,7 +138,7 @@ fn one_too_many(yours: &[GeneratorUse], at: usize, lesson: &[GeneratorUse]) -> D
 fn one_too_few(yours: &[GeneratorUse], missing: &GeneratorUse) -> Departure {
     let action = missing.action();
     let Some(last) = yours.len().checked_sub(1) else {
-        let sentence = format!("Your code never uses `rng`. The lesson's first {action}.");
+        let sentence = format!("Your code never uses `rng`. The lesson's code first {action}.");
         return Departure::overall(sentence);
     };
     let name = name(yours, last);
@@ -213,7 +213,7 @@ mod tests {
             ),
             (
                 &[],
-                "never uses `rng`. The lesson's first shuffles [5, 6, 7, 9].",
+                "never uses `rng`. The lesson's code first shuffles [5, 6, 7, 9].",
             ),
             (LESSON, "look at what you do with the outcome."),
         ];

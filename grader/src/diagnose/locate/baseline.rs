@@ -125,9 +125,11 @@ impl<'a> KnownCall<'a> {
             CaseStatus::Passed | CaseStatus::Wrong | CaseStatus::Panicked
         );
         // A test ends at its first failure, so a mended one runs further.
-        let is_cut_short =
-            sample.case.function.kind == FunctionKind::Test && ending != SampleEnding::Passed;
-        let mut level = usize::from(is_cut_short);
+        let mut level = match (sample.case.function.kind, ending) {
+            (FunctionKind::Test, SampleEnding::Failed(_)) => MAX_LEVEL,
+            (FunctionKind::Test, SampleEnding::Unfinished) => 1,
+            _ => 0,
+        };
         while ending != SampleEnding::Unfinished
             && level < MAX_LEVEL
             && steps::allowed(level) < count.steps * HEADROOM

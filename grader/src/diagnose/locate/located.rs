@@ -18,7 +18,7 @@ pub(crate) struct Located {
     pub limit: Option<SearchLimit>,
     /// Whether the suspects show that the recognised mistake is not this code's.
     pub refutes_mistake: bool,
-    /// What a recording tells about the case that is shown first.
+    /// What a recording tells about the function's first failure.
     pub recorded: Vec<Finding>,
 }
 

@@ -10,6 +10,7 @@ use crate::judge::differences::{differences, is_right};
 use crate::run::outcome::{End, Outcome, StepCount, Stop};
 use crate::run::rules::{RuleQuestion, RuleReply};
 use crate::run::{self, Call, Runner, Signals, call_of};
+use crate::support::parallel;
 use anyhow::Result;
 use grader_kit::harness::steps::{self, OUT_OF_STEPS, UNCOUNTED};
 use std::time::Duration;
@@ -146,18 +147,28 @@ impl Tester<'_> {
                         .is_some()
                 })
                 .collect();
-            for positions in own.chunks(CALLS_IN_A_RUN) {
-                let calls: Vec<Call> = positions
-                    .iter()
-                    .map(|&at| self.call(experiments[at]))
-                    .collect();
-                let ran = run::run(program, &calls, self.store, Signals::MaySend)?;
-                for (&at, outcome) in positions.iter().zip(ran) {
+            let runs = Vec::from_iter(own.chunks(self.calls_in_a_run(build, own.len())));
+            let ran = parallel::map(&runs, |positions| {
+                let calls = Vec::from_iter(positions.iter().map(|&at| self.call(experiments[at])));
+                run::run(program, &calls, self.store, Signals::MaySend)
+            });
+            for (positions, ran) in runs.iter().zip(ran) {
+                for (&at, outcome) in positions.iter().zip(ran?) {
                     outcomes[at] = outcome;
                 }
             }
         }
         Ok(outcomes)
+    }
+
+    /// Each test takes a process, and a core would idle while one starts and ends. So tests go side
+    /// by side, unless they may need the same port.
+    fn calls_in_a_run(&self, build: &ProgramBuild, all: usize) -> usize {
+        if build.recipe.kind() == FunctionKind::Test && self.exercise.settings.allow.is_empty() {
+            all.div_ceil(parallel::cores()).max(1)
+        } else {
+            CALLS_IN_A_RUN
+        }
     }
 
     fn call<'c>(&self, Experiment { copy, sample }: Experiment<'c>) -> Call<'c> {

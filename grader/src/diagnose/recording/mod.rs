@@ -13,6 +13,7 @@
 //! 4. [`events`] turns that output into a [`trace`], keeps the first and the last steps, and ends
 //!    the process at its limit. So the last steps have all their variables, from one run.
 
+mod endless;
 mod events;
 pub(crate) mod findings;
 mod lines;

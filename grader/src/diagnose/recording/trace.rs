@@ -13,6 +13,8 @@ pub(crate) const KEPT_STEPS: usize = 5_000;
 pub(crate) const MAX_DEPTH: usize = 1_000;
 /// A call is written without the values that are longer than this.
 const MAX_ARGUMENT_CHARS: usize = 30;
+const MAX_VALUE_CHARS: usize = 60;
+const MAX_WRITTEN_VALUES: usize = 6;
 
 pub(crate) struct Trace {
     pub map: Arc<CodeMap>,
@@ -173,6 +175,12 @@ impl Trace {
         })
     }
 
+    /// The calls under way at the last step, the innermost first and without closures.
+    pub fn calls_at_the_end(&self) -> Vec<&CallFrame> {
+        let is_function = |frame: &&CallFrame| self.map.functions[frame.function].within.is_none();
+        self.last().frame.stack().filter(is_function).collect()
+    }
+
     pub fn site(&self, frame: &CallFrame) -> &Site {
         &self.map.sites[frame.site.unwrap_or_default()]
     }
@@ -202,6 +210,15 @@ impl Trace {
         scope
             .filter_map(|&id| visible.iter().find_map(|frame| frame.variable(id)))
             .collect()
+    }
+
+    /// Writes variables as "`i = 3`, `n = 5`".
+    pub fn written_values(&self, variables: &[&TracedVariable]) -> String {
+        let written = variables.iter().take(MAX_WRITTEN_VALUES).map(|variable| {
+            let value = shorten(&variable.text, MAX_VALUE_CHARS);
+            format!("`{} = {value}`", self.name(variable))
+        });
+        join(written, ", ")
     }
 
     /// Writes a call as `fill(grid, index: 3)`. A long argument has only its name, as has the

@@ -7,6 +7,7 @@ use crate::diagnose::syntax::{
     self, blocks_of, end_of, has_blocks, is_exit, is_result, spanning, start_of,
 };
 use crate::judge::suspect::Slip;
+use crate::support::words::split_into_names;
 use syn::{Block, Expr, Pat, Stmt};
 
 /// How many variables are tried as the place for a call's result.
@@ -28,7 +29,7 @@ impl EditFinder<'_> {
         if let Some(next) = block.stmts.get(index + 1)
             && !is_result(next)
         {
-            self.move_past(statement, next);
+            self.move_past(statement, next, &block.stmts[index + 2..]);
         }
         if let Stmt::Expr(Expr::Assign(first), _) = statement
             && let Some(Stmt::Expr(Expr::Assign(second), _)) = block.stmts.get(index + 1)
@@ -171,24 +172,48 @@ impl EditFinder<'_> {
     fn move_out_of(&mut self, outer: &Stmt) {
         for inner in blocks_of(outer) {
             for (index, statement) in inner.stmts.iter().enumerate() {
-                if is_let(statement) || (index == 0 && inner.stmts.len() > 1) {
+                let is_early = is_let(statement) || (index == 0 && inner.stmts.len() > 1);
+                if is_early && self.can_leave(outer, statement) {
                     self.move_to(0.45, statement, range(outer).start);
                 }
             }
             if let Some(last) = inner.stmts.last()
                 && !is_let(last)
+                && self.can_leave(outer, last)
             {
                 self.move_to(0.5, last, range(outer).end);
             }
         }
     }
 
+    /// A statement cannot leave the loop whose variable it names. The compiler would say so too, but
+    /// it is slow to report an unknown name.
+    fn can_leave(&self, outer: &Stmt, statement: &Stmt) -> bool {
+        match outer {
+            Stmt::Expr(Expr::ForLoop(each), _) => !self.needs(statement, &each.pat),
+            _ => true,
+        }
+    }
+
+    /// Whether a statement names a variable that only this pattern declares.
+    fn needs(&self, statement: &Stmt, pattern: &Pat) -> bool {
+        let mut declared = syntax::names_in_pattern(pattern);
+        declared.retain(|name| self.scope.named(name).is_none());
+        let mut words = split_into_names(self.written(statement));
+        words.any(|word| declared.iter().any(|name| *name == word))
+    }
+
     /// Moves a statement into the next one, or behind it.
-    fn move_past(&mut self, statement: &Stmt, next: &Stmt) {
-        if let Some(inner) = blocks_of(next).first() {
+    fn move_past(&mut self, statement: &Stmt, next: &Stmt, later: &[Stmt]) {
+        let is_needed_by = |user: &Stmt| match statement {
+            Stmt::Local(local) => self.needs(user, &local.pat),
+            _ => false,
+        };
+        let [by_next, by_later] = [is_needed_by(next), later.first().is_some_and(is_needed_by)];
+        if let Some(inner) = blocks_of(next).first().filter(|_| !by_later) {
             self.move_to(0.35, statement, start_of(inner));
         }
-        if (is_let(statement) && is_let(next)) || is_exit(next) {
+        if by_next || (is_let(statement) && is_let(next)) || is_exit(next) {
             return;
         }
         // The fault is where the two meet, and a long statement starts far from there.

@@ -10,6 +10,8 @@ use syn::{Expr, Lit};
 const MAX_VARIABLES: usize = 10;
 /// How many variables are tried as a missing operand.
 const MAX_OPERANDS: usize = 4;
+/// A longer text is a message or data, and has too many neighbours to try.
+const MAX_EDITED_CHARS: usize = 12;
 
 impl EditFinder<'_> {
     /// Tries near values, and the function's other literals.
@@ -208,8 +210,25 @@ fn near_literals(literal: &Lit) -> Vec<Proposal> {
                 .map(|other| Proposal::new(0.6, format!("{other}u8")))
                 .into()
         }
+        Lit::Str(text) => near_texts(&text.value()),
         _ => Vec::new(),
     }
+}
+
+/// A short text may have a character too many, or lack a space.
+fn near_texts(text: &str) -> Vec<Proposal> {
+    if text.chars().count() > MAX_EDITED_CHARS {
+        return Vec::new();
+    }
+    let without = |(at, dropped): (usize, char)| {
+        format!("{}{}", &text[..at], &text[at + dropped.len_utf8()..])
+    };
+    // A brace belongs to a placeholder.
+    let plain = text.char_indices().filter(|(_, c)| !"{}".contains(*c));
+    (plain.map(without))
+        .chain([format!("{text} "), format!(" {text}")])
+        .map(|other| Proposal::new(0.3, format!("{other:?}")))
+        .collect()
 }
 
 fn near_integers(number: i128, suffix: &str) -> Vec<Proposal> {
