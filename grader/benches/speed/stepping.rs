@@ -19,7 +19,7 @@ struct ReplayStep {
     function: String,
     values: BTreeMap<String, String>,
     #[serde(default)]
-    stale: Vec<String>,
+    unknown: Vec<String>,
 }
 
 #[derive(Default)]
@@ -43,8 +43,11 @@ impl Tally {
         let recording: Recording = serde_json::from_str(&run.stdout).unwrap_or_default();
         let mut variables = BTreeMap::new();
         for step in &recording.steps {
+            for name in &step.unknown {
+                variables.entry((&step.function, name)).or_insert(false);
+            }
             for (name, text) in &step.values {
-                let is_readable = !text.starts_with('<') && !step.stale.contains(name);
+                let is_readable = !text.starts_with('<');
                 *variables.entry((&step.function, name)).or_insert(false) |= is_readable;
             }
         }

@@ -28,12 +28,19 @@ pub(crate) enum Heard {
     PastItsLimits,
 }
 
+/// One piece of what a call gives off.
+pub(crate) enum Sound<'b> {
+    Bytes(&'b [u8]),
+    /// The code has passed a grid to `show`.
+    Picture,
+}
+
 /// Makes the call in a program that has probes, and switches those on.
 pub(crate) fn listen(
     program: &Program,
     call: &Call,
     store: &Store,
-    mut listener: impl FnMut(&[u8]) -> ControlFlow<()>,
+    mut listener: impl FnMut(Sound) -> ControlFlow<()>,
 ) -> Result<Heard> {
     let mut scratch = store.scratch_for_program()?;
     let (mut command, mut test, input) = if call.function.is_program() {
@@ -68,7 +75,7 @@ pub(crate) fn listen(
                 if let Some(test) = &mut test {
                     bytes = test.own_part(&bytes);
                 }
-                match listener(&bytes) {
+                match listener(Sound::Bytes(&bytes)) {
                     ControlFlow::Break(()) => break Heard::Stopped,
                     ControlFlow::Continue(()) => continue,
                 }
@@ -77,6 +84,10 @@ pub(crate) fn listen(
                 break Heard::Returned;
             }
             Some(OutputPiece::Message(Message::Panicked(panic))) => break Heard::Panicked(panic),
+            Some(OutputPiece::Message(Message::Showed(_))) => match listener(Sound::Picture) {
+                ControlFlow::Break(()) => break Heard::Stopped,
+                ControlFlow::Continue(()) => continue,
+            },
             Some(OutputPiece::Message(_) | OutputPiece::Garbage) => break Heard::Ended,
             None => {}
         }
@@ -93,7 +104,7 @@ pub(crate) fn listen(
     };
     process.stop()?;
     if let Some(test) = test.as_mut().filter(|_| heard != Heard::Stopped)
-        && listener(&test.last_part()).is_break()
+        && listener(Sound::Bytes(&test.last_part())).is_break()
     {
         return Ok(Heard::Stopped);
     }

@@ -65,6 +65,7 @@ mod misleading;
 mod misplaced_work;
 mod modules;
 mod own_work;
+mod ownership;
 mod pages;
 mod pasted_cases;
 mod plain_rows;

@@ -30,7 +30,7 @@ fn the_page_plays_by_mouse_and_keyboard_and_fits_a_phone() {
     page.shows("dd.changed", "5");
     page.press("ArrowRight")
         .shows("#code .now", "picture[8][8] =");
-    page.shows("#legend", "reads (0, 1), writes (8, 8)");
+    page.shows(".legend", "reads (0, 1), writes (8, 8)");
     assert_eq!(
         page.value("document.querySelector('td.written').cellIndex"),
         9

@@ -9,13 +9,18 @@ fn steps(report: &Json) -> &[Json] {
     report["steps"].as_array().unwrap()
 }
 
-/// The texts that a variable takes, in order. A stale one ends in `?`.
+/// The texts that a variable takes, in order. It is `&` while it is lent mutably, and `→` once moved.
 fn history(report: &Json, name: &str) -> String {
     let text = |step: &Json| {
-        let is_stale = step["stale"]
-            .as_array()
-            .is_some_and(|stale| stale.contains(&json!(name)));
-        Some(step["values"][name].as_str()?.to_owned() + if is_stale { "?" } else { "" })
+        let listed = |key: &str| step[key].as_array().cloned().unwrap_or_default();
+        match step["values"][name].as_str() {
+            Some(text) => Some(text.to_owned()),
+            None if listed("moved").contains(&json!(name)) => Some("→".into()),
+            None => listed("borrowed")
+                .iter()
+                .any(|loan| loan["name"] == name)
+                .then(|| "&".into()),
+        }
     };
     let mut texts = Vec::from_iter(steps(report).iter().filter_map(text));
     texts.dedup();
@@ -31,7 +36,7 @@ fn line_of(toy: &Toy, file: &str, code: &str) -> usize {
 }
 
 #[test]
-fn every_way_to_change_a_variable_shows_or_is_marked_as_stale() {
+fn every_way_to_change_a_variable_shows() {
     let toy = Toy::solved();
     let body = "struct Point { x: u8 }
     struct Reader(Box<dyn std::io::Read>);
@@ -60,12 +65,12 @@ fn every_way_to_change_a_variable_shows_or_is_marked_as_stale() {
     for (name, texts) in [
         ("point", "Point { x: 1 } Point { x: 2 }"),
         ("reader", "<Reader>"),
-        ("row", "[] [7] [7]?"),
-        ("cell", "7 8"),
-        ("rows", "[[8]] [[8]]? [[9]]"),
-        ("sum", "0 0? 3 4"),
+        ("row", "[] [7] & [8] →"),
+        ("cell", "7"),
+        ("rows", "[[8]] & [[9]]"),
+        ("sum", "0 & 0 3 4"),
         ("stack", "[1, 2] [1] []"),
-        ("item", "\"é\""),
+        ("item", "\"é\" →"),
         ("late", "[\"é\", \"é\"]"),
     ] {
         assert_eq!(history(&report, name), texts, "{name}");
@@ -117,7 +122,7 @@ fn a_long_call_is_replayed_up_to_its_panic() {
     picture[sum].len()";
     toy.set_body(PICTURES, "count_lit", body);
     toy.run(COUNT)
-        .says("without the 30005 steps between")
+        .says("30005 steps between its start and its end are left out")
         .says("step 40005 of 40005: the call panics: index out of bounds")
         .says("sum = 199990000")
         .says("─ printed")

@@ -3,8 +3,9 @@
 //! student's program, and has it as a module for its constants.
 
 use grader_kit::harness::steps;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug, Write as _};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::LazyLock;
@@ -21,10 +22,10 @@ pub const LEAVE: u8 = b'l';
 pub const UNWIND: u8 = b'u';
 pub const STEP: u8 = b's';
 pub const VALUE: u8 = b'v';
+/// The value is [`Plain`] and holds no `&mut`, so it can change only by its variable's name.
+pub const OWN_VALUE: u8 = b'w';
 /// The text is the name of a type that has no `Debug`.
 pub const OPAQUE: u8 = b'o';
-pub const STALE: u8 = b'?';
-pub const UNSET: u8 = b'-';
 pub const RESULT: u8 = b'=';
 pub const ROW: u8 = b'r';
 pub const COLUMN: u8 = b'c';
@@ -51,6 +52,8 @@ thread_local! {
 /// A call that is under way. It records nothing unless it is live.
 pub struct Frame {
     is_live: bool,
+    /// Each variable that was sent, with a digest of its value. It is sent again only if that differs.
+    sent: RefCell<Vec<(usize, u64)>>,
 }
 
 pub fn enter(function: usize) -> Frame {
@@ -62,7 +65,13 @@ pub fn enter(function: usize) -> Frame {
         DEPTH.set(DEPTH.get() + 1);
         send(ENTER, function, "");
     }
-    Frame { is_live }
+    let sent = RefCell::default();
+    Frame { is_live, sent }
+}
+
+/// Stands for a value in code that is only shown to the borrow checker.
+pub fn any<T>() -> T {
+    unreachable!("code with questions never compiles")
 }
 
 impl Frame {
@@ -78,27 +87,49 @@ impl Frame {
         }
     }
 
-    pub fn value(&self, variable: usize, value: Shown) {
-        if self.is_live {
-            match value {
-                Ok(value) => send(VALUE, variable, &text_of(value)),
-                Err(type_name) => send(OPAQUE, variable, type_name),
+    fn is_news(&self, variable: usize, value: &dyn Plain) -> bool {
+        let mut digest = ValueDigest {
+            hasher: DefaultHasher::new(),
+            room: MAX_GRID_BYTES,
+        };
+        value.add_to(&mut digest);
+        let new = (variable, digest.hasher.finish());
+        let mut sent = self.sent.borrow_mut();
+        match sent.iter_mut().find(|(own, _)| *own == variable) {
+            Some(old) => std::mem::replace(old, new) != new,
+            None => {
+                sent.push(new);
+                true
             }
         }
     }
 
-    /// It may change where no probe can look.
-    pub fn stale(&self, variable: usize) {
-        self.note(STALE, variable);
+    fn plain(&self, variable: usize, plain: &dyn Plain, value: &dyn Debug, type_name: &str) {
+        if self.is_live && self.is_news(variable, plain) {
+            let is_own = !type_name.contains("&mut ");
+            send(
+                if is_own { OWN_VALUE } else { VALUE },
+                variable,
+                &text_of(value),
+            );
+        }
     }
 
-    pub fn unset(&self, variable: usize) {
-        self.note(UNSET, variable);
-    }
-
-    pub fn result(&self, value: Shown) {
+    fn formatted(&self, variable: usize, value: &dyn Debug) {
         if self.is_live {
-            send(RESULT, 0, &value.map(text_of).unwrap_or_default());
+            self.text(VALUE, variable, &text_of(value));
+        }
+    }
+
+    fn text(&self, kind: u8, variable: usize, text: &str) {
+        if self.is_live && self.is_news(variable, &text) {
+            send(kind, variable, text);
+        }
+    }
+
+    fn result(&self, site: usize, value: Option<&dyn Debug>) {
+        if self.is_live {
+            send(RESULT, site, &value.map(text_of).unwrap_or_default());
         }
     }
 
@@ -115,12 +146,6 @@ impl Frame {
             send(kind, access, &index.to_string());
         }
         index
-    }
-
-    fn note(&self, kind: u8, number: usize) {
-        if self.is_live {
-            send(kind, number, "");
-        }
     }
 }
 
@@ -148,30 +173,105 @@ fn send(kind: u8, number: usize, text: &str) {
     }
 }
 
-/// A value, or else the name of its type.
-pub type Shown<'a> = Result<&'a dyn Debug, &'static str>;
-
-/// `(&Of(&x)).grader_shown()` finds the first of these traits if `x` has `Debug`, as that needs no
-/// further `&`.
+/// `(&&&Of(&x)).grader_read(..)` finds the first of the three impls of [`Read`] that fits `x`. With
+/// fewer `&`, it starts at a later one.
 pub struct Of<'a, T>(pub &'a T);
 
-pub trait WithDebug<'a> {
-    fn grader_shown(&self) -> Shown<'a>;
-}
+pub trait Read {
+    fn grader_read(&self, frame: &Frame, variable: usize);
 
-pub trait WithoutDebug<'a> {
-    fn grader_shown(&self) -> Shown<'a>;
-}
-
-impl<'a, T: Debug> WithDebug<'a> for Of<'a, T> {
-    fn grader_shown(&self) -> Shown<'a> {
-        Ok(self.0)
+    fn grader_return(&self, frame: &Frame, site: usize) {
+        frame.result(site, None);
     }
 }
 
-impl<'a, T> WithoutDebug<'a> for &Of<'a, T> {
-    fn grader_shown(&self) -> Shown<'a> {
-        Err(std::any::type_name::<T>())
+impl<T: Plain + Debug> Read for &&Of<'_, T> {
+    fn grader_read(&self, frame: &Frame, variable: usize) {
+        frame.plain(variable, self.0, self.0, std::any::type_name::<T>());
+    }
+}
+
+impl<T: Debug> Read for &Of<'_, T> {
+    fn grader_read(&self, frame: &Frame, variable: usize) {
+        frame.formatted(variable, self.0);
+    }
+
+    fn grader_return(&self, frame: &Frame, site: usize) {
+        frame.result(site, Some(self.0));
+    }
+}
+
+impl<T> Read for Of<'_, T> {
+    fn grader_read(&self, frame: &Frame, variable: usize) {
+        frame.text(OPAQUE, variable, std::any::type_name::<T>());
+    }
+}
+
+/// A type whose changes show in a digest. Every variable is read at every step, and a grid's digest
+/// is far quicker to make than its text.
+pub trait Plain {
+    fn add_to(&self, digest: &mut ValueDigest);
+
+    fn add_all(items: &[Self], digest: &mut ValueDigest)
+    where
+        Self: Sized,
+    {
+        for item in items {
+            if digest.room == 0 {
+                break;
+            }
+            item.add_to(digest);
+        }
+    }
+}
+
+pub struct ValueDigest {
+    hasher: DefaultHasher,
+    /// How many more numbers and characters count. No text has room for more of them.
+    room: usize,
+}
+
+macro_rules! plain {
+    (hashed: $($own:ty)*) => {$(impl Plain for $own {
+        fn add_to(&self, digest: &mut ValueDigest) {
+            Self::add_all(&[*self], digest);
+        }
+
+        fn add_all(items: &[Self], digest: &mut ValueDigest) {
+            let counted = &items[..items.len().min(digest.room)];
+            digest.room -= counted.len();
+            Hash::hash_slice(counted, &mut digest.hasher);
+        }
+    })*};
+    ($([$($generics:tt)*] $own:ty: |$value:ident| $($part:expr),*;)*) => {$(
+        impl<$($generics)*> Plain for $own {
+            fn add_to(&self, digest: &mut ValueDigest) {
+                let $value = self;
+                $(Plain::add_to($part, digest);)*
+            }
+        }
+    )*};
+}
+
+plain!(hashed: bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+plain! {
+    [] f32: |value| &value.to_bits();
+    [] f64: |value| &value.to_bits();
+    [] str: |value| value.as_bytes();
+    [] String: |value| value.as_bytes();
+    [T: Plain + ?Sized] &T: |value| *value;
+    [T: Plain + ?Sized] &mut T: |value| &**value;
+    [T: Plain] Vec<T>: |value| value.as_slice();
+    [T: Plain] Option<T>: |value| value.as_slice();
+    [T: Plain, const N: usize] [T; N]: |value| value.as_slice();
+    [A: Plain, B: Plain] (A, B): |value| &value.0, &value.1;
+    [A: Plain, B: Plain, C: Plain] (A, B, C): |value| &value.0, &value.1, &value.2;
+}
+
+impl<T: Plain> Plain for [T] {
+    fn add_to(&self, digest: &mut ValueDigest) {
+        self.len().add_to(digest);
+        T::add_all(self, digest);
     }
 }
 

@@ -10,6 +10,7 @@
 
 use super::call::{CallResult, CompilerCall};
 use super::diagnostic::Diagnostic;
+use super::job::Strictness;
 use super::job::{Job, Target, library_folders};
 use super::outside_inputs::OutsideInputs;
 use super::process::{self, CompilerEnding};
@@ -22,6 +23,8 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
+
+const MAX_DIAGNOSTICS: usize = 200;
 
 static THIS_RUN: LazyLock<RunId> = LazyLock::new(|| RunId {
     process: std::process::id(),
@@ -146,7 +149,7 @@ impl Compiler<'_> {
             };
             result = self.call(&afresh, Some(destination))?;
         }
-        let (status, diagnostics) = match result.ending {
+        let (status, mut diagnostics) = match result.ending {
             CompilerEnding::Succeeded(warnings) => (JobStatus::Succeeded, warnings),
             CompilerEnding::Refused(diagnostics) => (JobStatus::Refused, diagnostics),
             CompilerEnding::Doubtful(diagnostics) => (self.clear_the_machine(job)?, diagnostics),
@@ -156,6 +159,10 @@ impl Compiler<'_> {
             }
             CompilerEnding::Killed { how } => bail!("{how}; the machine may be short of memory"),
         };
+        // The errors of a copy that diagnosis has rewritten are all read, and none is shown.
+        if job.strictness != Strictness::WithoutLints || job.test_file.is_some() {
+            diagnostics.truncate(MAX_DIAGNOSTICS);
+        }
         Ok(JobRecord {
             status,
             diagnostics,

@@ -1,5 +1,6 @@
 //! The compiler's errors and warnings, read from its JSON.
 
+use crate::support::lifeline::Lifeline;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
@@ -39,11 +40,35 @@ pub struct Diagnostic {
     /// The character behind the code that the message points at, if that ends on the main line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end_column: Option<u32>,
+    /// The places of an error that have words of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<SpanLabel>,
+    /// The grader's picture of an error of the borrow checker.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<OwnershipPicture>,
     /// The grader's own sentence, which stands under the drawing.
     pub advice: Option<String>,
     /// Whether a faulty machine could give this error for right code, as a crash, a limit, the
     /// linker or an unreadable file can.
     pub is_doubtful: bool,
+}
+
+/// Lines and characters count from 1, and the end is behind the code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SpanLabel {
+    pub location: Location,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    pub is_main: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwnershipPicture {
+    pub lifeline: Lifeline,
+    /// The lines to draw, with their numbers.
+    pub code: Vec<(u32, String)>,
 }
 
 impl Diagnostic {
@@ -57,6 +82,8 @@ impl Diagnostic {
             locations: Vec::new(),
             column: None,
             end_column: None,
+            labels: Vec::new(),
+            picture: None,
             advice: None,
             is_doubtful: false,
         }
@@ -95,8 +122,11 @@ impl Diagnostic {
                 line: span.line_start,
             });
         }
+        let labelled = json.spans.iter().filter(|_| is_error);
         let mut diagnostic = Self {
             is_error,
+            labels: labelled.filter_map(JsonSpan::labelled).collect(),
+            picture: None,
             column: spans.first().map(|span| span.column_start),
             end_column: spans
                 .first()
@@ -170,6 +200,7 @@ struct JsonSpan {
     line_end: u32,
     column_end: u32,
     is_primary: bool,
+    label: Option<String>,
     expansion: Option<Box<JsonExpansion>>,
 }
 
@@ -191,6 +222,21 @@ impl JsonMessage {
 }
 
 impl JsonSpan {
+    fn labelled(&self) -> Option<SpanLabel> {
+        let place = self.outside_library_macros();
+        Some(SpanLabel {
+            location: Location {
+                file: place.file_name.replace('\\', "/"),
+                line: place.line_start,
+            },
+            column: place.column_start,
+            end_line: place.line_end,
+            end_column: place.column_end,
+            is_main: self.is_primary,
+            text: self.label.clone()?,
+        })
+    }
+
     /// The lines of a library's macro are of no use to whoever called it, so this gives the call.
     fn outside_library_macros(&self) -> &Self {
         let mut span = self;

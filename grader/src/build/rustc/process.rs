@@ -16,7 +16,6 @@ const MIB: u64 = 1024 * 1024;
 const CPU_TIME: Duration = Duration::from_secs(30);
 const MAX_FILE_BYTES: u64 = 64 * MIB;
 const MAX_OUTPUT_BYTES: u64 = 4 * MIB;
-const MAX_DIAGNOSTICS: usize = 200;
 /// This is twice the memory that compiling an exercise takes.
 const GREEDY_BYTES: u64 = 512 * MIB;
 
@@ -158,7 +157,6 @@ impl EndedCompiler {
     fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::from_iter(self.output.lines().filter_map(Diagnostic::parse));
         diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error);
-        diagnostics.truncate(MAX_DIAGNOSTICS);
         diagnostics
     }
 

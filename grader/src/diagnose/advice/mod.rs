@@ -6,6 +6,7 @@
 mod error_in_file;
 mod foreign_syntax;
 mod ownership;
+mod picture;
 mod results;
 #[cfg(test)]
 mod tests;
@@ -26,8 +27,13 @@ const ADVISERS: &[fn(&ErrorInFile) -> Option<String>] = &[
 /// Later errors get no advice, as few read that far.
 const MAX_ERRORS: usize = 10;
 
-/// Each sentence is given only once, under the first error that it fits.
+/// Each sentence is given only once, under the first error that it fits. Only the first error gets a
+/// [`picture`].
 pub(crate) fn add_to(failure: &mut CompileFailure, package: &Package) {
+    if let Some(first) = failure.errors.first_mut() {
+        first.picture =
+            ErrorInFile::new(first, package).and_then(|error| picture::of(first, &error));
+    }
     let mut given = BTreeSet::new();
     for error in failure.errors.iter_mut().take(MAX_ERRORS) {
         if let Some(sentence) = advise(error, package)

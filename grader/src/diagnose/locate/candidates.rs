@@ -12,16 +12,17 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A longer function gets fewer edits in a round.
 const BYTES_FOR_EACH_EDIT: usize = 1_000;
 /// The rounds of the edits that every failing call runs.
-pub const ROUNDS: [RoundSize; 3] = [
-    RoundSize { edits: 120 },
+pub const ROUNDS: [RoundSize; 4] = [
+    RoundSize { edits: 50 },
+    RoundSize { edits: 110 },
     RoundSize { edits: 240 },
-    RoundSize { edits: 360 },
+    RoundSize { edits: 320 },
 ];
 /// The round of the edits that only some failing calls run.
 pub const ROUND_OF_PARTIAL_EDITS: RoundSize = RoundSize { edits: 160 };
 /// No round gets further among one function's edits that can mend all calls, nor among its others.
 /// The last one that is kept shows that the search was cut.
-const MAX_KEPT: usize = ROUNDS[0].edits + ROUNDS[1].edits + ROUNDS[2].edits + 1;
+const MAX_KEPT: usize = ROUNDS[0].edits + ROUNDS[1].edits + ROUNDS[2].edits + ROUNDS[3].edits + 1;
 
 /// The share of its weight that an edit keeps in a function which passes cases of its own.
 const TRUSTED_SHARE: f32 = 0.25;
@@ -157,7 +158,7 @@ mod tests {
             let waiting = std::iter::repeat(replacing_with("1"));
             ROUNDS[0].take(&SearchedCode::of(&modules), waiting).len()
         };
-        assert_eq!([100, 1_000, 4_000].map(first_round), [120, 120, 30]);
+        assert_eq!([100, 1_000, 4_000].map(first_round), [50, 50, 13]);
     }
 
     #[test]

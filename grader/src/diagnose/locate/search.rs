@@ -1,7 +1,7 @@
 //! Tries edits in rounds, the likeliest first, until some pass every visible call.
 //!
-//! The likeliest 120 edits go first, then 240, then 360. In every round, up to four edits that fail
-//! no call but run out of steps are run again under the case's own time limit.
+//! Most faults are mended by one of the first 50 edits, so the rounds start small. In each, up to four
+//! edits that fail no call but run out of steps are run again under the case's own time limit.
 
 use super::batch::{BatchBuilder, CopyBatch, Entrant};
 use super::candidates::{Candidate, RoundSize};

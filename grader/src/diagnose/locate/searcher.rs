@@ -18,7 +18,7 @@ use crate::support::parallel;
 use anyhow::Result;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-const ROUNDS_FOR_SECOND_EDITS: usize = 1;
+const ROUNDS_FOR_SECOND_EDITS: usize = 2;
 
 pub struct Searcher<'a> {
     pub recipe: &'a Recipe,

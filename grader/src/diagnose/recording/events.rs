@@ -3,14 +3,15 @@
 //! The student's code shares its output with the probes and can write any bytes. So every number is
 //! checked against the map, and an event that makes no sense is passed over.
 
-use super::map::{AccessId, CodeMap, FunctionId, SiteId, SiteKind, VariableId};
+use super::keeping::{Keeping, KeptSteps};
+use super::map::{AccessId, CodeMap, FunctionId, SiteId, SiteKind, Standing, VariableId};
 use super::trace::{
-    CallFrame, CellUse, Cut, Detail, KEPT_STEPS, MAX_DEPTH, Step, StepResult, Trace,
-    TracedVariable, Turn, ValueState,
+    CallFrame, CellUse, Cut, Detail, MAX_DEPTH, Step, StepResult, Trace, TracedVariable, Turn,
+    ValueKind,
 };
 use crate::build::libraries::recorder;
-use crate::run::listening::Heard;
-use std::collections::{BTreeMap, VecDeque};
+use crate::run::listening::{Heard, Sound};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -18,8 +19,8 @@ const MAX_PRINTED_BYTES_A_STEP: usize = 2_000;
 const MAX_CELLS_A_STEP: usize = 64;
 /// More bytes than this without an end are no event, but the student's own.
 const MAX_EVENT_BYTES: usize = 16 * 1024;
-/// The text of a variable that is stale before it was ever read.
-const NEVER_READ: &str = "?";
+/// This is odd, so no site is lost from a digest that is multiplied by it.
+const WAY_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What one probe has sent.
 enum ProbeEvent<'t> {
@@ -28,18 +29,13 @@ enum ProbeEvent<'t> {
     /// A panic leaves the innermost call.
     Unwind,
     Step(SiteId),
-    Result(StepResult),
-    Value(VariableId, &'t str),
-    /// The variable has no `Debug`, and this is the name of its type.
-    Opaque(VariableId, &'t str),
-    Stale(VariableId),
-    /// The variable is declared without a value.
-    Unset(VariableId),
+    Result(SiteId, StepResult),
+    Value(VariableId, &'t str, ValueKind),
     Row(AccessId, usize),
     Column(AccessId, usize),
 }
 
-pub struct TraceBuilder {
+pub struct TraceBuilder<'k> {
     map: Arc<CodeMap>,
     max_steps: usize,
     /// The start of an event whose end is still to come.
@@ -52,17 +48,11 @@ pub struct TraceBuilder {
     panicked: Option<Arc<CallFrame>>,
     /// The latest row of each access, which waits for its column.
     rows: BTreeMap<AccessId, usize>,
-    steps: KeptSteps,
+    steps: KeptSteps<'k>,
+    /// The innermost call as it was at its latest step, and so on outwards.
+    latest_frames: Vec<Arc<CallFrame>>,
+    pictures: usize,
     cut: Option<Cut>,
-}
-
-/// The first and the last steps of a call.
-#[derive(Default)]
-struct KeptSteps {
-    /// How many steps were made, kept or not.
-    count: usize,
-    first: Vec<Step>,
-    last: VecDeque<Step>,
 }
 
 impl<'t> ProbeEvent<'t> {
@@ -72,18 +62,19 @@ impl<'t> ProbeEvent<'t> {
         let (number, text) = str::from_utf8(rest).ok()?.split_once(' ')?;
         let number: usize = number.parse().ok()?;
         let below = |length: usize| (number < length).then_some(number);
-        let variable = below(map.variable_names.len());
+        let variable = below(map.variables.len());
         Some(match kind {
             recorder::ENTER => Self::Enter(below(map.functions.len())?),
             recorder::LEAVE => Self::Leave,
             recorder::UNWIND => Self::Unwind,
             recorder::STEP => Self::Step(below(map.sites.len())?),
-            recorder::RESULT if text.is_empty() => Self::Result(StepResult::Unseen),
-            recorder::RESULT => Self::Result(StepResult::Shown(text.into())),
-            recorder::VALUE => Self::Value(variable?, text),
-            recorder::OPAQUE => Self::Opaque(variable?, text),
-            recorder::STALE => Self::Stale(variable?),
-            recorder::UNSET => Self::Unset(variable?),
+            recorder::RESULT => {
+                let shown = (!text.is_empty()).then(|| StepResult::Shown(text.into()));
+                Self::Result(below(map.sites.len())?, shown.unwrap_or(StepResult::Unseen))
+            }
+            recorder::OWN_VALUE => Self::Value(variable?, text, ValueKind::Own),
+            recorder::VALUE => Self::Value(variable?, text, ValueKind::Other),
+            recorder::OPAQUE => Self::Value(variable?, text, ValueKind::Opaque),
             recorder::ROW => Self::Row(below(map.accesses.len())?, text.parse().ok()?),
             recorder::COLUMN => Self::Column(below(map.accesses.len())?, text.parse().ok()?),
             _ => return None,
@@ -91,8 +82,8 @@ impl<'t> ProbeEvent<'t> {
     }
 }
 
-impl TraceBuilder {
-    pub fn new(map: Arc<CodeMap>, max_steps: usize) -> Self {
+impl<'k> TraceBuilder<'k> {
+    pub fn new(map: Arc<CodeMap>, max_steps: usize, keeping: Keeping<'k>) -> Self {
         Self {
             map,
             max_steps,
@@ -101,16 +92,22 @@ impl TraceBuilder {
             frame: None,
             panicked: None,
             rows: BTreeMap::new(),
-            steps: KeptSteps::default(),
+            steps: KeptSteps::new(keeping),
+            latest_frames: Vec::new(),
+            pictures: 0,
             cut: None,
         }
     }
 
     /// Takes the next piece of the program's output, and breaks once a limit is reached.
-    pub fn hear(&mut self, bytes: &[u8]) -> ControlFlow<()> {
+    pub fn hear(&mut self, sound: Sound) -> ControlFlow<()> {
+        let Sound::Bytes(bytes) = sound else {
+            self.pictures += 1;
+            return ControlFlow::Continue(());
+        };
         let output = [&std::mem::take(&mut self.unread), bytes].concat();
         let mut rest = &output[..];
-        while self.cut.is_none() {
+        while self.cut.is_none() && !self.steps.has_enough() {
             let start = memchr::memchr(recorder::START, rest).unwrap_or(rest.len());
             let (printed, started) = rest.split_at(start);
             let room = MAX_PRINTED_BYTES_A_STEP.saturating_sub(self.printed.len());
@@ -147,9 +144,14 @@ impl TraceBuilder {
                 } else {
                     Vec::new()
                 };
-                self.push(frame, None, cells);
+                self.push(frame, None, cells, true);
             }
-            None if !self.printed.is_empty() => self.push(latest.frame, latest.result, Vec::new()),
+            None if !self.printed.is_empty() => self.push(
+                latest.frame,
+                latest.result,
+                Vec::new(),
+                latest.is_within_line,
+            ),
             _ => {}
         }
         let is_past_limits = heard == Heard::PastItsLimits;
@@ -167,7 +169,7 @@ impl TraceBuilder {
             ProbeEvent::Enter(function) => self.enter(function),
             ProbeEvent::Leave => {
                 if self.leaves_without_a_result() {
-                    self.add_step(Some(StepResult::Unseen));
+                    self.add_step(Some(StepResult::Unseen), true);
                 }
                 self.leave();
             }
@@ -178,19 +180,16 @@ impl TraceBuilder {
             }
             ProbeEvent::Step(site) => {
                 self.move_to(site);
-                self.add_step(None);
+                self.add_step(None, false);
             }
-            ProbeEvent::Result(result) => self.add_step(Some(result)),
-            ProbeEvent::Value(id, text) => self.set(id, Some(text), ValueState::Known),
-            ProbeEvent::Opaque(id, type_name) => {
-                self.set(id, Some(&without_paths(type_name)), ValueState::Opaque);
+            ProbeEvent::Result(site, result) => {
+                self.read_at(site);
+                self.add_step(Some(result), false);
             }
-            ProbeEvent::Stale(id) => self.set(id, None, ValueState::Stale),
-            ProbeEvent::Unset(id) => {
-                if let Some(frame) = &mut self.frame {
-                    variables_mut(frame).retain(|variable| variable.id != id);
-                }
+            ProbeEvent::Value(id, type_name, ValueKind::Opaque) => {
+                self.set(id, &without_paths(type_name), ValueKind::Opaque);
             }
+            ProbeEvent::Value(id, text, kind) => self.set(id, text, kind),
             ProbeEvent::Row(access, row) => {
                 self.rows.insert(access, row);
             }
@@ -204,9 +203,13 @@ impl TraceBuilder {
             self.cut = Some(Cut::Depth);
             return;
         }
+        self.latest_frames.truncate(depth - 1);
         self.frame = Some(Arc::new(CallFrame {
             function,
             site: None,
+            read_at: None,
+            latest_step: self.steps.next_number(),
+            moves: Vec::new(),
             caller: self.frame.take(),
             depth,
             first_step: self.steps.next_number(),
@@ -234,12 +237,34 @@ impl TraceBuilder {
         is_under_way && !has_result
     }
 
+    /// Notes the moves on the way to this site, and forgets those that a new value has undone.
+    fn read_at(&mut self, site_id: SiteId) {
+        let Some(frame) = self.frame.as_mut().map(Arc::make_mut) else {
+            return;
+        };
+        let (map, site) = (&self.map, &self.map.sites[site_id]);
+        if let Some(before) = frame.read_at.replace(site_id) {
+            let has_run = |&&id: &&usize| map.moves[id].between.contains(&(before, site_id));
+            for &id in site.moves_just_before.iter().filter(has_run) {
+                (frame.moves).retain(|&other| map.moves[other].variable != map.moves[id].variable);
+                frame.moves.push(id);
+            }
+        }
+        frame.moves.retain(|&id| {
+            let own = site.variable(map.moves[id].variable);
+            own.is_none_or(|own| matches!(own.standing, Standing::Moved(_)))
+        });
+    }
+
     fn move_to(&mut self, site_id: SiteId) {
+        self.read_at(site_id);
         let Some(frame) = self.frame.as_mut().map(Arc::make_mut) else {
             return;
         };
         if frame.site.replace(site_id).is_none() {
-            frame.arguments = frame.variables.clone();
+            let parameters = self.map.functions[frame.function].parameters.iter();
+            let given = parameters.filter_map(|&id| frame.last_text_of(id).cloned());
+            frame.arguments = Arc::new(given.collect());
         }
         let site = &self.map.sites[site_id];
         let turns = &mut frame.turns;
@@ -258,51 +283,65 @@ impl TraceBuilder {
         }
     }
 
-    fn add_step(&mut self, result: Option<StepResult>) {
-        let Some(frame) = self.frame.clone().filter(|frame| frame.site.is_some()) else {
+    fn add_step(&mut self, result: Option<StepResult>, is_within_line: bool) {
+        let Some(frame) = self.frame.as_mut().filter(|frame| frame.site.is_some()) else {
             return;
         };
-        self.push(frame, result, Vec::new());
+        Arc::make_mut(frame).latest_step = self.steps.next_number();
+        let frame = frame.clone();
+        self.push(frame, result, Vec::new(), is_within_line);
         self.panicked = None;
-        if self.steps.count >= self.max_steps {
+        if self.steps.next_number() > self.max_steps {
             self.cut = Some(Cut::Steps);
         }
     }
 
-    fn push(&mut self, frame: Arc<CallFrame>, result: Option<StepResult>, cells: Vec<CellUse>) {
+    fn push(
+        &mut self,
+        frame: Arc<CallFrame>,
+        result: Option<StepResult>,
+        cells: Vec<CellUse>,
+        is_within_line: bool,
+    ) {
         let printed = std::mem::take(&mut self.printed);
-        self.steps.push(Step {
+        let way = self.steps.latest().map_or(0, |latest| latest.way);
+        self.latest_frames.truncate(frame.depth);
+        let earlier = (self.latest_frames)
+            .pop_if(|own| own.first_step == frame.first_step && own.depth == frame.depth);
+        self.latest_frames.push(frame.clone());
+        let step = Step {
             number: self.steps.next_number(),
+            way: (way ^ frame.site.unwrap_or_default() as u64)
+                .wrapping_mul(WAY_FACTOR)
+                .rotate_left(1),
             frame,
+            earlier,
+            is_within_line,
+            pictures: self.pictures,
             printed: String::from_utf8_lossy(&printed).into(),
             result,
             cells,
-        });
+        };
+        self.steps.push(step, &self.map);
     }
 
-    /// Updates a variable of the innermost call. Without a new text, the variable keeps its own.
-    fn set(&mut self, id: VariableId, text: Option<&str>, state: ValueState) {
+    /// Updates a variable of the innermost call.
+    fn set(&mut self, id: VariableId, text: &str, kind: ValueKind) {
         let Some(frame) = &mut self.frame else {
             return;
         };
-        let unchanged = frame
-            .variable(id)
-            .filter(|old| text.is_none_or(|text| *text == *old.text));
-        let new = match unchanged {
-            // Leaving the frame alone lets the steps go on sharing it.
-            Some(old) if old.state == state || old.state == ValueState::Opaque => return,
-            Some(old) => TracedVariable {
-                state,
-                ..old.clone()
-            },
-            None => TracedVariable {
-                id,
-                text: text.unwrap_or(NEVER_READ).into(),
-                state,
-                since: self.steps.next_number(),
-            },
+        // A long value may change in a part that its text lacks.
+        if frame.last_text_of(id).is_some_and(|old| *old.text == *text) {
+            return;
+        }
+        let new = TracedVariable {
+            id,
+            text: text.into(),
+            kind,
+            since: self.steps.next_number(),
         };
-        let variables = variables_mut(frame);
+        // This copies whatever earlier steps still share.
+        let variables = Arc::make_mut(&mut Arc::make_mut(frame).variables);
         match variables.iter_mut().find(|variable| variable.id == id) {
             Some(old) => *old = new,
             None => variables.push(new),
@@ -321,50 +360,6 @@ impl TraceBuilder {
             step.cells.push(CellUse { access, cell });
         }
     }
-}
-
-impl KeptSteps {
-    fn next_number(&self) -> usize {
-        self.count + 1
-    }
-
-    fn latest(&self) -> Option<&Step> {
-        self.last.back().or(self.first.last())
-    }
-
-    /// Looks back only as far as no step is left out.
-    fn latest_no_deeper_than(&mut self, depth: usize) -> Option<&mut Step> {
-        let is_whole = self.count <= 2 * KEPT_STEPS;
-        let first = if is_whole {
-            &mut self.first[..]
-        } else {
-            &mut []
-        };
-        let mut steps = first.iter_mut().chain(&mut self.last);
-        steps.rfind(|step| step.frame.depth <= depth)
-    }
-
-    fn push(&mut self, step: Step) {
-        self.count += 1;
-        if self.first.len() < KEPT_STEPS {
-            self.first.push(step);
-            return;
-        }
-        if self.last.len() == KEPT_STEPS {
-            self.last.pop_front();
-        }
-        self.last.push_back(step);
-    }
-
-    fn into_list(mut self) -> Vec<Step> {
-        self.first.extend(self.last);
-        self.first
-    }
-}
-
-/// Copies whatever earlier steps still share.
-fn variables_mut(frame: &mut Arc<CallFrame>) -> &mut Vec<TracedVariable> {
-    Arc::make_mut(&mut Arc::make_mut(frame).variables)
 }
 
 /// Gives `<Vec<Node>>` for `alloc::vec::Vec<tree::Node>`.
@@ -389,24 +384,10 @@ mod tests {
         [&[recorder::START, kind], rest.as_bytes(), &[recorder::END]].concat()
     }
 
-    fn builder() -> TraceBuilder {
-        let site = super::super::map::Site {
-            file: 0,
-            line: 1,
-            kind: SiteKind::Statement,
-            scope: Vec::new(),
-            loops: Vec::new(),
-        };
-        let function = super::super::map::ProbedFunction {
-            name: "f".into(),
-            within: None,
-        };
-        let map = CodeMap {
-            functions: vec![function],
-            sites: vec![site],
-            ..CodeMap::default()
-        };
-        TraceBuilder::new(Arc::new(map), 100)
+    fn builder() -> TraceBuilder<'static> {
+        let plan =
+            super::super::probes::plan(&crate::build::Package::for_tests("fn f() -> u8 { 42 }"));
+        TraceBuilder::new(Arc::new(plan.map), 100, Keeping::Ends)
     }
 
     #[test]
@@ -418,12 +399,12 @@ mod tests {
             event(recorder::VALUE, "7 no such variable"),
             event(b'z', "0 "),
             event(recorder::STEP, "0 "),
-            event(recorder::RESULT, "0 42"),
+            event(recorder::RESULT, "1 42"),
             event(recorder::LEAVE, "0 "),
         ];
         let mut builder = builder();
         for byte in output.concat() {
-            assert!(builder.hear(&[byte]).is_continue());
+            assert!(builder.hear(Sound::Bytes(&[byte])).is_continue());
         }
         let trace = builder.finish(Heard::Returned, Detail::Variables).unwrap();
         assert_eq!(trace.steps.len(), 2);

@@ -3,8 +3,9 @@
 //! was seen.
 
 use super::endless::{self, Suspicion};
+use super::keeping::Keeping;
 use super::map::SiteKind;
-use super::trace::{CallFrame, Cut, Trace, ValueState};
+use super::trace::{CallFrame, Cut, Trace, ValueKind};
 use super::{CallLength, Recorder, lines, origin};
 use crate::build::Recipe;
 use crate::build::rustc::diagnostic::Location;
@@ -56,7 +57,7 @@ pub(crate) fn record(
     {
         let example = &case.examples[failure.example()];
         let length = Inquiry::about(failure).map_or(CallLength::Finite, Inquiry::call_length);
-        return recorder.record(exercise, case, example, length);
+        return recorder.record(exercise, case, example, length, Keeping::Ends);
     }
     Ok(None)
 }
@@ -159,7 +160,7 @@ fn state_at_panic(trace: &Trace, message: &str, location: Option<&Location>) -> 
     let words = lines::words_of(text);
     let mut named = trace.variables(&end.frame);
     named.retain(|variable| {
-        variable.state == ValueState::Known && words.contains(&trace.name(variable))
+        variable.kind != ValueKind::Opaque && words.contains(&trace.name(variable))
     });
 
     let mut sentences = Vec::new();
@@ -211,7 +212,7 @@ fn source_of_answer(trace: &Trace, answer: bool) -> Option<Finding> {
         // The answer could have come from nowhere else.
         SiteKind::OnlyResult => return None,
         SiteKind::Return => "the `return` on line",
-        SiteKind::Statement | SiteKind::Turn | SiteKind::End => "line",
+        SiteKind::Statement | SiteKind::Turn | SiteKind::AfterResult | SiteKind::End => "line",
     };
     let mut sentence = format!("The `{answer}` comes from {source} {}", site.line);
     for turn in &end.frame.turns {
@@ -222,7 +223,7 @@ fn source_of_answer(trace: &Trace, answer: bool) -> Option<Finding> {
         );
         let mut bound = trace.variables(&end.frame);
         bound.retain(|variable| {
-            variable.state == ValueState::Known && around.variables.contains(&variable.id)
+            variable.kind != ValueKind::Opaque && around.variables.contains(&variable.id)
         });
         if !bound.is_empty() {
             sentence += &format!(" ({})", trace.written_values(&bound));

@@ -6,16 +6,21 @@
 //!
 //! 1. [`probes`] are spliced into a copy of the code. They stay on the lines that they belong to, so
 //!    panics and `dbg!` keep their lines. The [`map`] says what their numbers stand for.
-//! 2. A probe that the compiler refuses is dropped, and its variable is marked as stale. After five
-//!    builds, or an error at no probe, only lines are recorded.
-//! 3. The program writes each event among what it prints (`build/libraries/recorder.rs`). It keeps
+//! 2. The compiler is first asked about one of the [`copies`], with questions in place of the probes. Its errors
+//!    tell where each variable is moved or lent.
+//! 3. Any further probe that it refuses is dropped. After five builds, or an error at no probe, only
+//!    lines are recorded.
+//! 4. The program writes each event among what it prints (`build/libraries/recorder.rs`). It keeps
 //!    nothing, so a crash loses little, and printing stays in order.
-//! 4. [`events`] turns that output into a [`trace`], keeps the first and the last steps, and ends
-//!    the process at its limit. So the last steps have all their variables, from one run.
+//! 5. [`events`] turns that output into a [`trace`], and ends the process at its limit. [`keeping`]
+//!    chooses the steps of a long call, and [`facts`] says what is true of each variable.
 
+mod copies;
 mod endless;
 mod events;
+pub(crate) mod facts;
 pub(crate) mod findings;
+pub(crate) mod keeping;
 mod lines;
 pub(crate) mod map;
 mod origin;
@@ -24,22 +29,24 @@ mod probes;
 pub(crate) mod script;
 pub(crate) mod trace;
 
-use crate::build::rustc::diagnostic::Diagnostic;
-use crate::build::{Built, Program, Recipe};
+use crate::build::{Package, Program, Recipe};
 use crate::course::rust::nesting;
 use crate::course::{Case, Example, Exercise, Function};
-use crate::run::{self, Call, Runner, Signals, call_of, listening};
+use crate::run::{self, Call, Recording, Runner, Signals, call_of, listening};
 use anyhow::Result;
+use copies::{CopyBuilder, ProbedBuild};
 use events::TraceBuilder;
+use keeping::Keeping;
 use map::CodeMap;
-use probes::splicing::{Probe, SplicedFile};
-use std::collections::BTreeSet;
+use probes::splicing::CopyPurpose;
 use std::sync::Arc;
 use std::time::Duration;
 use trace::{Detail, Trace};
 
-/// Each build shows the errors of only one of the compiler's passes.
-const MAX_BUILDS: usize = 5;
+/// Without one of these, nothing changes behind a shared reference.
+const SIGNS_OF_SHARED_STATE: [&str; 9] = [
+    "sync", "Cell", "RefCell", "OnceCell", "Rc", "Arc", "Mutex", "RwLock", "unsafe",
+];
 /// Only code that is slow between two steps meets this limit.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -66,11 +73,6 @@ pub(crate) struct Extent {
     pub sites: usize,
 }
 
-enum ProbedBuild {
-    Ready(Program),
-    Refused(Vec<Diagnostic>),
-}
-
 impl<'a> Recorder<'a> {
     /// Builds a recorder for `function` and the others of its program. There is none for code that
     /// does not compile even with the fewest probes, or that is too large to parse safely.
@@ -82,39 +84,31 @@ impl<'a> Recorder<'a> {
         if !nesting::is_safe_to_parse(&recipe.package.sources) {
             return Ok(None);
         }
-        let plan = nesting::with_deep_stack(|| probes::plan(&recipe.package))?;
-        let recipe = recipe.part_for(function);
-        let recorder = |map, program, detail| Self {
+        let mut plan = nesting::with_deep_stack(|| probes::plan(&recipe.package))?;
+        let shares = |package: &Package| package.sources.mentions(&SIGNS_OF_SHARED_STATE);
+        plan.map.may_share_state = recipe.packages().any(shares);
+        let copies = CopyBuilder {
             runner,
-            map: Arc::new(map),
-            program,
-            detail,
+            recipe: recipe.part_for(function),
+            function,
         };
-
-        let mut refused = BTreeSet::new();
-        for _ in 0..MAX_BUILDS {
-            let files = plan.spliced_without(&refused);
-            let errors = match build(runner, &recipe, function, &files)? {
-                ProbedBuild::Ready(program) => {
-                    return Ok(Some(recorder(plan.map, program, Detail::Variables)));
-                }
-                ProbedBuild::Refused(errors) => errors,
-            };
-            let known = refused.len();
-            for error in &errors {
-                refused.extend(files.iter().flat_map(|file| file.blamed_for(error)));
-            }
-            // An error at no probe may lie in a caller whose type lacks `Debug`.
-            if refused.len() == known && !refused.insert(Probe::DebugBounds) {
-                break;
-            }
-        }
-        Ok(
-            match build(runner, &recipe, function, &plan.spliced_with_steps_only())? {
-                ProbedBuild::Ready(program) => Some(recorder(plan.map, program, Detail::LinesOnly)),
-                ProbedBuild::Refused(_) => None,
-            },
-        )
+        copies.ask(&mut plan)?;
+        let (built, detail) = match copies.with_variables(&mut plan)? {
+            Some(program) => (ProbedBuild::Ready(program), Detail::Variables),
+            None => (
+                copies.build(&plan.spliced(CopyPurpose::StepsOnly))?,
+                Detail::LinesOnly,
+            ),
+        };
+        Ok(match built {
+            ProbedBuild::Ready(program) => Some(Self {
+                runner,
+                map: Arc::new(plan.map),
+                program,
+                detail,
+            }),
+            ProbedBuild::Refused(_) => None,
+        })
     }
 
     /// Records one example of a case. There is no trace if the call runs no line of the code.
@@ -124,12 +118,13 @@ impl<'a> Recorder<'a> {
         case: &Case,
         example: &Example,
         length: CallLength,
+        keeping: Keeping,
     ) -> Result<Option<Trace>> {
-        let mut call = call_of(exercise, case, example);
+        let mut call = call_of(exercise, case, example).recording(Recording::Pictures);
         call.limits.time = TIME_LIMIT;
-        let mut trace = TraceBuilder::new(self.map.clone(), length.max_steps());
+        let mut trace = TraceBuilder::new(self.map.clone(), length.max_steps(), keeping);
         let store = &self.runner.builder.store;
-        let heard = listening::listen(&self.program, &call, store, |bytes| trace.hear(bytes))?;
+        let heard = listening::listen(&self.program, &call, store, |sound| trace.hear(sound))?;
         Ok(trace.finish(heard, self.detail))
     }
 
@@ -155,28 +150,4 @@ impl CallLength {
             Self::PerhapsEndless => 100_000,
         }
     }
-}
-
-/// Builds the recipe with these files in place of its own.
-fn build(
-    runner: &Runner,
-    recipe: &Recipe,
-    function: &Function,
-    files: &[SplicedFile],
-) -> Result<ProbedBuild> {
-    let mut recipe = recipe.clone();
-    for file in files {
-        if let Some(name) = recipe.package.name_of(&file.path) {
-            let sources = &mut recipe.package.sources;
-            sources.0.insert(name.into(), file.text.clone().into());
-        }
-    }
-    Ok(match runner.builder.build_recorded(&recipe)? {
-        Built::Compiled(program) if program.number_of(function).is_some() => {
-            ProbedBuild::Ready(program)
-        }
-        // The course's code may pass the function a type that has no `Debug`.
-        Built::Compiled(_) => ProbedBuild::Refused(Vec::new()),
-        Built::Failed(failure) => ProbedBuild::Refused(failure.errors),
-    })
 }

@@ -2,7 +2,7 @@
 //! one its input, and the loop around them. These are facts, and the fault may lie elsewhere.
 
 use super::lines::{enters_loop_body, named_on_line, span_of};
-use super::map::VariableId;
+use super::map::{Standing, VariableId};
 use super::trace::{Step, Trace, TracedVariable, Turn};
 use crate::course::Value;
 use crate::course::values::from_debug;
@@ -89,7 +89,9 @@ fn carrier<'t>(trace: &'t Trace, difference: Option<&Difference>) -> Option<&'t 
         ]
         .contains(&result.into())
     };
-    named_on_line(trace, end).into_iter().find(is_result)
+    // By the last step, the variable has moved into the result.
+    let before = trace.previous_in_call(trace.steps.len() - 1)?;
+    named_on_line(trace, before).into_iter().find(is_result)
 }
 
 /// Goes into a helper that was lent the variable. There is no change if the value came in so.
@@ -108,9 +110,10 @@ fn last_change<'t>(
             return None;
         }
         let before = trace.previous_in_call(after)?;
-        let earlier = before.frame.variable(variable.id);
-        // The trace sees only that the text differs, and a `let` in a loop starts a new variable.
-        if let Some(earlier) = earlier.filter(|earlier| earlier.since < variable.since) {
+        let known_before = trace.site_of_variables(&before.frame).variable(variable.id);
+        if known_before.is_some_and(|own| own.standing != Standing::Unset) {
+            // While it could not be read, any line may have changed it.
+            let earlier = trace.variable(&before.frame, variable.id)?;
             if !earlier.is_exact() {
                 return None;
             }

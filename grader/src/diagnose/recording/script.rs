@@ -1,26 +1,37 @@
 //! Makes the trace of a call from a script of its events, so that tests need no compiler.
 
 use super::events::TraceBuilder;
-use super::map::{CodeMap, SiteKind};
+use super::keeping::Keeping;
+use super::map::{CodeMap, SiteId, SiteKind};
 use super::trace::{Detail, Trace};
 use super::{CallLength, probes};
 use crate::build::Package;
 use crate::build::libraries::recorder;
-use crate::run::listening::Heard;
+use crate::run::listening::{Heard, Sound};
 use std::sync::Arc;
 
 /// Plays the part of the probes that the code would get.
 pub(crate) struct Script {
     map: Arc<CodeMap>,
-    builder: TraceBuilder,
+    latest_site: SiteId,
+    builder: TraceBuilder<'static>,
 }
 
 impl Script {
     pub fn of(code: &str) -> Self {
+        Self::keeping(code, Keeping::Ends)
+    }
+
+    pub fn keeping(code: &str, keeping: Keeping<'static>) -> Self {
         let map = Arc::new(probes::plan(&Package::for_tests(code)).map);
         Self {
-            builder: TraceBuilder::new(map.clone(), CallLength::PerhapsEndless.max_steps()),
+            builder: TraceBuilder::new(
+                map.clone(),
+                CallLength::PerhapsEndless.max_steps(),
+                keeping,
+            ),
             map,
+            latest_site: 0,
         }
     }
 
@@ -32,8 +43,8 @@ impl Script {
 
     /// Sets the first variable of this name.
     pub fn set(&mut self, name: &str, value: impl ToString) -> &mut Self {
-        let id = self.map.variable_names.iter().position(|own| own == name);
-        self.send(recorder::VALUE, id.unwrap(), &value.to_string())
+        let id = self.map.variables.iter().position(|own| own.name == name);
+        self.send(recorder::OWN_VALUE, id.unwrap(), &value.to_string())
     }
 
     /// Makes a step at the first statement of a line.
@@ -47,7 +58,7 @@ impl Script {
     }
 
     pub fn returns(&mut self, value: impl ToString) -> &mut Self {
-        self.send(recorder::RESULT, 0, &value.to_string());
+        self.send(recorder::RESULT, self.latest_site, &value.to_string());
         self.send(recorder::LEAVE, 0, "")
     }
 
@@ -58,7 +69,8 @@ impl Script {
     fn step_where(&mut self, line: u32, fits: fn(SiteKind) -> bool) -> &mut Self {
         let mut sites = self.map.sites.iter();
         let id = sites.position(|site| site.line == line && fits(site.kind));
-        self.send(recorder::STEP, id.unwrap(), "")
+        self.latest_site = id.unwrap();
+        self.send(recorder::STEP, self.latest_site, "")
     }
 
     fn send(&mut self, kind: u8, number: usize, text: &str) -> &mut Self {
@@ -70,7 +82,7 @@ impl Script {
         ]
         .concat();
         // Past a limit, the builder passes over all further events.
-        let _ = self.builder.hear(&event);
+        let _ = self.builder.hear(Sound::Bytes(&event));
         self
     }
 }

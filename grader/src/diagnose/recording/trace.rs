@@ -1,6 +1,6 @@
 //! The steps of one call, each with the calls under way and their variables.
 
-use super::map::{AccessId, CodeMap, FunctionId, LoopId, Site, SiteId, VariableId};
+use super::map::{AccessId, CodeMap, FunctionId, LoopId, MoveId, Site, SiteId, VariableId};
 use crate::build::libraries::recorder::CUT;
 use crate::build::rustc::diagnostic::Location;
 use crate::run::listening::Heard;
@@ -46,6 +46,14 @@ pub(crate) struct Step {
     /// The step's number among all that the call made, counted from 1.
     pub number: usize,
     pub frame: Arc<CallFrame>,
+    /// The same call at its step before, kept or not.
+    pub earlier: Option<Arc<CallFrame>>,
+    /// Whether some of the line has run since the variables were read, as at a panic.
+    pub is_within_line: bool,
+    /// A digest of the sites so far. Two recordings that agree in it have gone the same way.
+    pub way: u64,
+    /// How many grids the code has passed to `show` so far.
+    pub pictures: usize,
     /// What was printed since the step before.
     pub printed: String,
     /// The result, if the innermost call returns at this step.
@@ -75,6 +83,10 @@ pub(crate) struct CallFrame {
     pub function: FunctionId,
     /// Where the call is. It is nowhere until its first step.
     pub site: Option<SiteId>,
+    /// Where the variables were last read. Only after the result is that another site.
+    pub read_at: Option<SiteId>,
+    /// The number of the call's latest step.
+    pub latest_step: usize,
     pub caller: Option<Arc<CallFrame>>,
     /// The outermost call has the depth 1.
     pub depth: usize,
@@ -82,7 +94,10 @@ pub(crate) struct CallFrame {
     pub first_step: usize,
     /// The arguments as they came in.
     pub arguments: Arc<Vec<TracedVariable>>,
+    /// The last text of each variable, which holds only where the site can read that variable.
     pub variables: Arc<Vec<TracedVariable>>,
+    /// The moves that have run, of variables that have no new value yet.
+    pub moves: Vec<MoveId>,
     /// The turn of each loop under way, the outermost first.
     pub turns: Vec<Turn>,
 }
@@ -92,18 +107,19 @@ pub(crate) struct TracedVariable {
     pub id: VariableId,
     /// The value as `Debug` prints it.
     pub text: Arc<str>,
-    pub state: ValueState,
+    pub kind: ValueKind,
     /// The number of the first step that has this text.
     pub since: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum ValueState {
-    Known,
+pub(crate) enum ValueKind {
+    /// It can change only by its variable's name.
+    Own,
+    /// It may hold a `&mut`, or share something that changes.
+    Other,
     /// The type has no `Debug`, so the text only names it.
     Opaque,
-    /// The value may have changed since it was read.
-    Stale,
 }
 
 #[derive(Clone, Copy)]
@@ -128,7 +144,7 @@ impl Step {
 impl TracedVariable {
     /// Whether an equal text means an equal value.
     pub fn is_exact(&self) -> bool {
-        self.state == ValueState::Known && !self.text.ends_with(CUT)
+        self.kind != ValueKind::Opaque && !self.text.ends_with(CUT)
     }
 }
 
@@ -138,7 +154,14 @@ impl CallFrame {
         std::iter::successors(Some(self), |frame| frame.caller.as_deref())
     }
 
-    pub fn variable(&self, id: VariableId) -> Option<&TracedVariable> {
+    /// The variables that were read at the call's latest step.
+    pub fn readings<'f>(&'f self, map: &CodeMap) -> impl Iterator<Item = &'f TracedVariable> {
+        let scope = self.read_at.iter().flat_map(|&site| &map.sites[site].scope);
+        let read = scope.filter(|own| map.can_read(own.standing));
+        read.filter_map(|own| self.last_text_of(own.id))
+    }
+
+    pub fn last_text_of(&self, id: VariableId) -> Option<&TracedVariable> {
         self.variables.iter().find(|variable| variable.id == id)
     }
 }
@@ -177,7 +200,7 @@ impl Trace {
 
     /// The calls under way at the last step, the innermost first and without closures.
     pub fn calls_at_the_end(&self) -> Vec<&CallFrame> {
-        let is_function = |frame: &&CallFrame| self.map.functions[frame.function].within.is_none();
+        let is_function = |frame: &&CallFrame| !self.map.functions[frame.function].is_closure;
         self.last().frame.stack().filter(is_function).collect()
     }
 
@@ -195,21 +218,42 @@ impl Trace {
     }
 
     pub fn name(&self, variable: &TracedVariable) -> &str {
-        &self.map.variable_names[variable.id]
+        &self.map.variables[variable.id].name
     }
 
-    /// The variables in scope that have a value. A closure also sees those of the calls that it
-    /// stands in.
+    /// The site at which the call's variables were read.
+    pub fn site_of_variables(&self, frame: &CallFrame) -> &Site {
+        &self.map.sites[frame.read_at.unwrap_or_default()]
+    }
+
+    /// The variables that were read at the call's latest step.
     pub fn variables<'f>(&self, frame: &'f CallFrame) -> Vec<&'f TracedVariable> {
-        let enclosing = |inner: &&'f CallFrame| {
-            let outer = self.map.functions[inner.function].within?;
-            inner.stack().find(|caller| caller.function == outer)
-        };
-        let visible: Vec<_> = std::iter::successors(Some(frame), enclosing).collect();
-        let scope = self.site(frame).scope.iter();
-        scope
-            .filter_map(|&id| visible.iter().find_map(|frame| frame.variable(id)))
-            .collect()
+        frame.readings(&self.map).collect()
+    }
+
+    pub fn variable<'f>(&self, frame: &'f CallFrame, id: VariableId) -> Option<&'f TracedVariable> {
+        frame.readings(&self.map).find(|variable| variable.id == id)
+    }
+
+    /// Adds the steps of another recording of the same call, unless that has gone another way up to
+    /// the step of this number.
+    pub fn merge(&mut self, other: Self, known_step: usize) -> bool {
+        let way_in = |trace: &Self| Some(trace.steps[trace.position_of(known_step)?].way);
+        let agrees = way_in(self).is_some() && way_in(self) == way_in(&other);
+        if agrees {
+            let end = self.last().number;
+            self.steps
+                .extend(other.steps.into_iter().filter(|step| step.number < end));
+            self.steps.sort_by_key(|step| step.number);
+            self.steps.dedup_by_key(|step| step.number);
+        }
+        agrees
+    }
+
+    pub fn position_of(&self, number: usize) -> Option<usize> {
+        self.steps
+            .binary_search_by_key(&number, |step| step.number)
+            .ok()
     }
 
     /// Writes variables as "`i = 3`, `n = 5`".

@@ -2,7 +2,7 @@
 //! drawn as the compiler would draw them.
 
 use crate::build::CompileFailure;
-use crate::build::rustc::diagnostic::Diagnostic;
+use crate::build::rustc::diagnostic::{Diagnostic, OwnershipPicture};
 use crate::judge::suspect::{MarkedLine, Suspect};
 use crate::judge::verdict::ExerciseVerdict;
 use crate::support::words::shorten;
@@ -11,6 +11,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 const MAX_MESSAGE_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 const ADVICE_WIDTH: usize = 78;
+const PICTURE_CODE_CHARS: usize = 42;
 const MARKED_LINE_WIDTH: usize = 80;
 
 /// Returns the sentence that stands before the errors.
@@ -28,6 +29,7 @@ pub fn lines(message: &Diagnostic) -> Vec<String> {
         .take(MAX_MESSAGE_LINES)
         .map(|line| shorten(line, MAX_LINE_CHARS))
         .collect();
+    lines.extend(message.picture.iter().flat_map(picture_lines));
     if let Some(advice) = &message.advice {
         let layout = textwrap::Options::new(ADVICE_WIDTH)
             .initial_indent("advice: ")
@@ -35,6 +37,32 @@ pub fn lines(message: &Diagnostic) -> Vec<String> {
         let advice = shorten(advice, MAX_LINE_CHARS);
         let wrapped = textwrap::wrap(&advice, layout);
         lines.extend(wrapped.into_iter().map(String::from));
+    }
+    lines
+}
+
+/// Draws a variable's life between the numbers of the lines and their code.
+fn picture_lines(OwnershipPicture { lifeline, code }: &OwnershipPicture) -> Vec<String> {
+    let last = code.last().map_or(0, |&(line, _)| line);
+    let digits = last.to_string().len();
+    let texts = Vec::from_iter(
+        code.iter()
+            .map(|(_, text)| shorten(text.trim(), PICTURE_CODE_CHARS)),
+    );
+    let width = texts
+        .iter()
+        .map(|text| text.chars().count())
+        .max()
+        .unwrap_or(0);
+    let mut lines = vec![format!("the life of `{}`:", lifeline.name)];
+    for (position, (&(line, _), text)) in code.iter().zip(&texts).enumerate() {
+        let sign = |line| lifeline.sign(line, last).unwrap_or(' ');
+        if position > 0 && code[position - 1].0 + 1 < line {
+            lines.push(format!("  {:digits$} {} …", "", sign(line - 1)));
+        }
+        let words = lifeline.words(line).unwrap_or_default();
+        let drawn = format!("  {line:>digits$} {} {text:width$}  {words}", sign(line));
+        lines.push(drawn.trim_end().into());
     }
     lines
 }

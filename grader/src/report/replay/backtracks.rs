@@ -1,36 +1,32 @@
-//! Finds the steps of a recording at which a choice has just been taken back.
+//! Tells the steps of a recording at which a choice has just been taken back.
 //!
 //! A backtrack is a cell that is emptied. In a call without any, it is a recursive call that fails,
 //! or else a list that gets shorter.
 
 use super::grids::grids_in;
-use crate::diagnose::recording::map::SiteKind;
-use crate::diagnose::recording::trace::Trace;
+use crate::diagnose::recording::map::{CodeMap, SiteKind};
+use crate::diagnose::recording::trace::{Step, Trace};
+
+/// A sign of going back.
+pub type BacktrackSign = fn(&CodeMap, &Step) -> bool;
 
 /// The first of these signs that a call shows at all is taken for its way to go back.
-const SIGNS: [fn(&Trace, usize) -> bool; 3] = [empties_a_cell, fails_in_recursion, shortens_a_list];
+const SIGNS: [BacktrackSign; 3] = [empties_a_cell, fails_in_recursion, shortens_a_list];
 
 /// A variable that a line has changed, with its texts before and after that line.
 struct ChangedVariable<'t> {
-    name: &'t str,
     old: &'t str,
     new: &'t str,
 }
 
-/// The positions of the backtracks among the trace's steps, in order.
-pub fn find(trace: &Trace) -> Vec<usize> {
-    let showing = |sign: &fn(&Trace, usize) -> bool| -> Vec<usize> {
-        (1..trace.steps.len())
-            .filter(|&at| sign(trace, at))
-            .collect()
-    };
-    let mut found = SIGNS.iter().map(showing);
-    found.find(|steps| !steps.is_empty()).unwrap_or_default()
+pub fn sign_in(trace: &Trace) -> BacktrackSign {
+    let is_shown = |sign: &BacktrackSign| trace.steps.iter().any(|step| sign(&trace.map, step));
+    SIGNS.into_iter().find(is_shown).unwrap_or(SIGNS[0])
 }
 
-fn empties_a_cell(trace: &Trace, at: usize) -> bool {
-    changes(trace, at).any(|ChangedVariable { name, old, new }| {
-        let mut grids = grids_in(name, old).into_iter().zip(grids_in(name, new));
+pub fn empties_a_cell(map: &CodeMap, step: &Step) -> bool {
+    changes(map, step).any(|ChangedVariable { old, new }| {
+        let mut grids = grids_in("", old).into_iter().zip(grids_in("", new));
         grids.any(|(old, new)| {
             let mut cells = old.rows.iter().flatten().zip(new.rows.iter().flatten());
             cells.any(|(&old, &new)| old != 0 && new == 0)
@@ -38,8 +34,7 @@ fn empties_a_cell(trace: &Trace, at: usize) -> bool {
     })
 }
 
-fn fails_in_recursion(trace: &Trace, at: usize) -> bool {
-    let step = &trace.steps[at];
+fn fails_in_recursion(_: &CodeMap, step: &Step) -> bool {
     let is_failure =
         |result: &str| matches!(result, "None" | "false") || result.starts_with("Err(");
     let mut callers = step.frame.stack().skip(1);
@@ -47,8 +42,8 @@ fn fails_in_recursion(trace: &Trace, at: usize) -> bool {
         && callers.any(|caller| caller.function == step.frame.function)
 }
 
-fn shortens_a_list(trace: &Trace, at: usize) -> bool {
-    changes(trace, at).any(|ChangedVariable { old, new, .. }| {
+fn shortens_a_list(map: &CodeMap, step: &Step) -> bool {
+    changes(map, step).any(|ChangedVariable { old, new }| {
         let dropped = new
             .strip_suffix(']')
             .and_then(|kept| old.strip_prefix(kept));
@@ -56,24 +51,22 @@ fn shortens_a_list(trace: &Trace, at: usize) -> bool {
     })
 }
 
-/// The variables that the line before this step has changed in the same call.
-fn changes(trace: &Trace, at: usize) -> impl Iterator<Item = ChangedVariable<'_>> {
-    let step = &trace.steps[at];
-    let starts_turn = trace.site(&step.frame).kind == SiteKind::Turn;
+/// The variables that the line before this step has changed in the same call. One that is declared
+/// anew has taken nothing back.
+fn changes<'s>(map: &'s CodeMap, step: &'s Step) -> impl Iterator<Item = ChangedVariable<'s>> {
     let variables = step.frame.variables.iter();
-    variables
-        .filter(move |variable| variable.since == step.number && !starts_turn)
-        .filter_map(move |new| {
-            let before = &trace.previous_in_call(at)?.frame;
-            let old = before.variable(new.id)?;
-            // A variable that is declared anew has taken nothing back.
-            let was_in_scope = trace.site(before).scope.contains(&new.id);
-            was_in_scope.then(|| ChangedVariable {
-                name: trace.name(new),
-                old: &old.text,
-                new: &new.text,
-            })
+    let changed = variables.filter(|variable| variable.since == step.number);
+    changed.filter_map(|new| {
+        let before = step.earlier.as_ref()?;
+        map.sites[before.read_at?].variable(new.id)?;
+        let site = &map.sites[step.frame.site?];
+        let own_loop = site.loops.last().filter(|_| site.kind == SiteKind::Turn);
+        let is_bound_anew = own_loop.is_some_and(|&own| map.loops[own].variables.contains(&new.id));
+        (!is_bound_anew).then_some(ChangedVariable {
+            old: &before.last_text_of(new.id)?.text,
+            new: &new.text,
         })
+    })
 }
 
 #[cfg(test)]
@@ -81,6 +74,14 @@ mod tests {
     use super::*;
     use crate::diagnose::recording::script::Script;
     use crate::run::listening::Heard;
+
+    fn find(trace: &Trace) -> Vec<usize> {
+        let sign = sign_in(trace);
+        let positions = 0..trace.steps.len();
+        positions
+            .filter(|&at| sign(&trace.map, &trace.steps[at]))
+            .collect()
+    }
 
     /// The backtracks of a call whose variables take these texts, with a step after each pair.
     fn backtracks(texts: &[[&str; 2]]) -> Vec<usize> {

@@ -23,6 +23,8 @@ pub struct Film {
     moves: MoveCount,
     /// Whether the call went on past the kit's limit of pictures.
     is_cut: bool,
+    /// Whether the first frame is the grid as it was before the code showed any.
+    starts_unshown: bool,
 }
 
 /// A cell that differs from the frame before.
@@ -47,9 +49,9 @@ impl Film {
     pub fn new(mut frames: Vec<Picture>, args: &[Value]) -> Option<Self> {
         let is_cut = frames.len() >= MAX_PICTURES;
         let first = frames.first()?;
-        if let Some(start) = picture_before(first, args).filter(|start| start != first) {
-            frames.insert(0, start);
-        }
+        let start = picture_before(first, args).filter(|start| start != first);
+        let starts_unshown = start.is_some();
+        frames.splice(0..0, start);
         let changes = frames
             .windows(2)
             .flat_map(|pair| changes_between(&pair[0], &pair[1]));
@@ -58,12 +60,25 @@ impl Film {
             filled: frames.iter().map(filled_cells).collect(),
             frames,
             is_cut,
+            starts_unshown,
         })
     }
 
     /// The number of steps, which is also the position of the last frame.
     pub fn steps(&self) -> usize {
         self.frames.len() - 1
+    }
+
+    /// How many grids the code has shown up to a step.
+    pub fn pictures_at(&self, step: usize) -> usize {
+        step + usize::from(!self.starts_unshown)
+    }
+
+    /// The step at which the code has shown this many grids.
+    pub fn step_after(&self, pictures: usize) -> usize {
+        pictures
+            .saturating_sub(self.pictures_at(0))
+            .min(self.steps())
     }
 
     /// Says what is missing from the film, if anything is.

@@ -4,6 +4,9 @@ use crate::course::values::from_debug;
 use crate::course::values::value::Rows;
 use std::collections::BTreeSet;
 
+/// Structs are taken apart down to this depth.
+pub const MAX_STRUCT_DEPTH: usize = 3;
+
 pub type Cells = BTreeSet<(usize, usize)>;
 
 pub struct GridInValue {
@@ -13,16 +16,32 @@ pub struct GridInValue {
 }
 
 pub fn grids_in(variable: &str, text: &str) -> Vec<GridInValue> {
-    if let Some(rows) = from_debug::grid(text) {
-        let name = variable.into();
+    grids_within(variable.into(), text, MAX_STRUCT_DEPTH)
+}
+
+fn grids_within(name: String, text: &str, depth: usize) -> Vec<GridInValue> {
+    if !text.contains("[[") {
+        return Vec::new();
+    }
+    if let Some(rows) = grid_of(text) {
         return vec![GridInValue { name, rows }];
     }
-    let named = |(field, rows)| GridInValue {
-        name: format!("{variable}.{field}"),
-        rows,
-    };
-    let fields = from_debug::grid_fields(text);
-    fields.into_iter().map(named).collect()
+    let fields = from_debug::fields(text).filter(|_| depth > 0).into_iter();
+    let within = |(field, text)| grids_within(format!("{name}.{field}"), text, depth - 1);
+    fields
+        .flat_map(|(_, fields)| fields)
+        .flat_map(within)
+        .collect()
+}
+
+/// The grid that a text is, or that it wraps, as `Some([[1]])` does.
+pub fn grid_of(text: &str) -> Option<Rows> {
+    let unwrapped = text
+        .trim_start_matches(char::is_alphanumeric)
+        .strip_prefix('(');
+    let lone =
+        unwrapped.filter(|inner| inner.ends_with("]])") && text.starts_with(char::is_uppercase));
+    from_debug::grid(lone.unwrap_or(text))
 }
 
 /// The cells of `now` that are not as they were before.
@@ -46,13 +65,13 @@ fn a_grid_is_a_value_or_a_field_that_holds_rows_of_numbers() {
         names("B { at: P { x: 1 }, a: [[1]], b: [[2]] }"),
         ["it.a", "it.b"]
     );
+    assert_eq!(names("A { b: B { c: Some([[1]]) } }"), ["it.b.c"]);
     for other in [
         "[[true]]",
         "[[[1]]]",
         "\"[[1]]\"",
         "[[1, 2], [3…",
         "} a: [[1]]",
-        "A { b: B { c: [[1]] } }",
     ] {
         assert_eq!(names(other), [""; 0], "{other}");
     }

@@ -5,10 +5,14 @@
 
 use super::RecordedCall;
 use super::film::{CellChange, Film};
+use super::grids::grid_of;
+use super::jumps::{LoopDepth, is_turn};
 use super::lines::LineReplay;
 use super::shown_grid::{CellMark, ShownGrid};
+use super::variables::{self, ShownVariable, brief_grid};
 use crate::course::TextFile;
 use crate::course::values::grid_text::block_side;
+use crate::diagnose::recording::trace::CallFrame;
 use crate::report::html::code::HighlightedSource;
 use crate::report::html::templates::{Templates, embedded};
 use crate::support::words::printable;
@@ -31,6 +35,17 @@ struct StepWriter {
     pieces: Vec<Value>,
     /// The number of each piece, by its JSON.
     numbers: HashMap<String, usize>,
+    /// The piece of each waiting call, by its first and its latest step. It stays so while it waits.
+    callers: HashMap<(usize, usize), usize>,
+    /// The piece of each variable that holds a grid, by its name and text.
+    grids: HashMap<(String, String), Option<HeldGrid>>,
+}
+
+#[derive(Clone)]
+struct HeldGrid {
+    piece: usize,
+    /// It stands in the list of variables, in place of the value's text.
+    brief: Option<String>,
 }
 
 pub(crate) fn page(recorded: RecordedCall) -> String {
@@ -38,6 +53,8 @@ pub(crate) fn page(recorded: RecordedCall) -> String {
         blocks: recorded.blocks,
         pieces: Vec::new(),
         numbers: HashMap::new(),
+        callers: HashMap::new(),
+        grids: HashMap::new(),
     };
     let files = recorded
         .lines
@@ -67,22 +84,85 @@ impl StepWriter {
     fn steps_of_lines(&mut self, lines: &LineReplay) -> Vec<Value> {
         let write_step = |at| {
             let step = lines.step(at);
-            let site = lines.trace.site(&step.frame);
+            let grids = match lines.compared_grids(at) {
+                Some([expected, actual]) => vec![actual, expected],
+                None => Vec::from_iter(lines.grid(at)),
+            };
+            let calls = lines.calls(at).into_iter();
+            let calls = Vec::from_iter(calls.map(|frame| self.call(lines, at, frame)));
             json!({
                 "number": step.number,
                 "caption": self.piece(lines.caption(at)),
                 "level": step.frame.depth,
                 "back": lines.is_backtrack(at),
-                "grid": lines.grid(at).map(|grid| self.grid(&grid)),
-                "place": self.piece((site.file, site.line)),
-                "loop": lines.loop_depth(at).map(|depth| [depth.calls, depth.loops]),
-                "turn": lines.is_turn(at),
-                "variables": self.list(lines.variables(at)),
-                "calls": self.list(lines.calls(at)),
+                "grids": Vec::from_iter(grids.iter().map(|grid| self.grid(grid))),
+                "pictures": step.pictures,
+                "loop": LoopDepth::at(step).map(|depth| [depth.calls, depth.loops]),
+                "turn": is_turn(&lines.trace.map, step),
+                "calls": self.piece(calls),
                 "printed": self.piece(printable(&step.printed)),
             })
         };
         (0..=lines.last()).map(write_step).collect()
+    }
+
+    fn call(&mut self, lines: &LineReplay, at: usize, frame: &CallFrame) -> usize {
+        let step = lines.step(at);
+        let key = (frame.first_step, frame.latest_step);
+        let is_waiting = frame.depth < step.frame.depth;
+        if let Some(&known) = self.callers.get(&key).filter(|_| is_waiting) {
+            return known;
+        }
+        let site = lines.trace.site(frame);
+        let lifeline = variables::lifeline(&lines.trace, step, frame).map(|lifeline| {
+            let last = lifeline
+                .events
+                .iter()
+                .fold(site.line, |last, &(line, _)| last.max(line));
+            let marks = (lifeline.events[0].0..=last).filter_map(|line| {
+                let words = lifeline
+                    .words(line)
+                    .map(|words| format!("{}: {words}", lifeline.name));
+                Some((line, lifeline.sign(line, site.line)?, words))
+            });
+            self.piece(Vec::from_iter(marks))
+        });
+        let variables = lines.variables(at, frame).into_iter();
+        let variables = Vec::from_iter(variables.map(|variable| self.variable(variable)));
+        let call = json!({
+            "call": self.piece(lines.trace.written_call(frame)),
+            "place": (site.file, site.line),
+            "variables": self.piece(variables),
+            "lifeline": lifeline,
+        });
+        let piece = self.piece(call);
+        if is_waiting {
+            self.callers.insert(key, piece);
+        }
+        piece
+    }
+
+    fn variable(&mut self, variable: ShownVariable) -> usize {
+        let text = variable.text.filter(|text| text.contains("[["));
+        let held = text.and_then(|text| self.held_grid(&variable.name, text));
+        let mut piece = json!(variable);
+        if let Some(HeldGrid { piece: grid, brief }) = held {
+            piece["grid"] = grid.into();
+            piece["text"] = brief.as_deref().or(text).into();
+        }
+        self.piece(piece)
+    }
+
+    fn held_grid(&mut self, name: &str, text: &str) -> Option<HeldGrid> {
+        let key = (name.to_owned(), text.to_owned());
+        if !self.grids.contains_key(&key) {
+            let held = grid_of(text).map(|rows| HeldGrid {
+                piece: self.grid(&ShownGrid::unmarked(name.into(), rows)),
+                brief: brief_grid(text),
+            });
+            self.grids.insert(key.clone(), held);
+        }
+        self.grids[&key].clone()
     }
 
     fn steps_of_film(&mut self, film: &Film) -> Vec<Value> {
@@ -97,7 +177,8 @@ impl StepWriter {
                 "caption": self.piece(film.caption(step)),
                 "level": film.filled[step],
                 "back": changes.iter().any(CellChange::takes_back),
-                "grid": self.grid(&grid),
+                "grids": [self.grid(&grid)],
+            "pictures": film.pictures_at(step),
             })
         };
         (0..=film.steps()).map(write_step).collect()

@@ -2,8 +2,11 @@
 
 use super::RecordedCall;
 use super::grids::Cells;
-use super::lines::{LineReplay, ShownVariable};
+use super::lines::LineReplay;
+use super::variables::{has_changed, name_of};
+use crate::diagnose::recording::facts::{Ownership, VariableFact};
 use crate::diagnose::recording::trace::Detail;
+use crate::support::lifeline::Sharing;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::ops::Not;
@@ -20,7 +23,15 @@ struct StepReport<'t> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changed: Vec<&'t str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    stale: Vec<&'t str>,
+    moved: Vec<&'t str>,
+    /// The compiler refuses their use, though their move may not have run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    maybe_moved: Vec<&'t str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    borrowed: Vec<LoanReport<'t>>,
+    /// They have no value for any other reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unknown: Vec<&'t str>,
     #[serde(skip_serializing_if = "str::is_empty")]
     printed: &'t str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +42,15 @@ struct StepReport<'t> {
     backtrack: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     grid: Option<GridUseReport>,
+}
+
+#[derive(Serialize)]
+struct LoanReport<'t> {
+    name: &'t str,
+    mutable: bool,
+    by: Option<String>,
+    line: u32,
+    until: u32,
 }
 
 #[derive(Serialize)]
@@ -54,6 +74,7 @@ pub fn render(recorded: RecordedCall) -> String {
         "total_steps": recorded.lines.map_or(0, LineReplay::total_steps),
         "cut": trace.is_some_and(|trace| trace.cut.is_some()),
         "has_values": trace.is_some_and(|trace| trace.detail == Detail::Variables),
+        "expected": recorded.lines.and_then(|lines| Some(&lines.expected.as_ref()?.expected)),
         "steps": steps,
     });
     format!("{report}\n")
@@ -62,10 +83,10 @@ pub fn render(recorded: RecordedCall) -> String {
 fn step_report(lines: &LineReplay, at: usize) -> StepReport<'_> {
     let step = lines.step(at);
     let location = lines.trace.location(&step.frame);
-    let variables = lines.variables(at);
-    let names_where = |holds: fn(&ShownVariable) -> bool| {
-        let chosen = variables.iter().filter(|variable| holds(variable));
-        chosen.map(|variable| variable.name).collect()
+    let facts = lines.trace.facts(step, &step.frame);
+    let names_where = |holds: &dyn Fn(&VariableFact) -> bool| {
+        let chosen = facts.iter().filter(|fact| holds(fact));
+        chosen.map(|fact| fact.name).collect()
     };
     let used_grid = lines
         .grid(at)
@@ -76,12 +97,20 @@ fn step_report(lines: &LineReplay, at: usize) -> StepReport<'_> {
         line: location.line,
         function: lines.trace.function_name(&step.frame),
         depth: step.frame.depth,
-        values: variables
+        values: facts
             .iter()
-            .map(|variable| (variable.name.into(), variable.text.into()))
+            .filter_map(|fact| Some((fact.name.into(), (*fact.value?.text).into())))
             .collect(),
-        changed: names_where(|variable| variable.changed),
-        stale: names_where(|variable| variable.stale),
+        changed: names_where(&|fact| has_changed(step, fact)),
+        moved: names_where(&|fact| matches!(fact.ownership, Ownership::Moved(_))),
+        maybe_moved: names_where(&|fact| matches!(fact.ownership, Ownership::MaybeMoved(_))),
+        borrowed: facts.iter().filter_map(loan_report).collect(),
+        unknown: names_where(&|fact| {
+            matches!(
+                fact.ownership,
+                Ownership::Spent | Ownership::InUse(_) | Ownership::Unknown
+            )
+        }),
         printed: &step.printed,
         returns: step.shown_result(),
         turn: step.frame.turns.last().map(|turn| turn.count),
@@ -92,4 +121,17 @@ fn step_report(lines: &LineReplay, at: usize) -> StepReport<'_> {
             writes: grid.written,
         }),
     }
+}
+
+fn loan_report<'t>(fact: &VariableFact<'t>) -> Option<LoanReport<'t>> {
+    let Ownership::Lent(loan) = fact.ownership else {
+        return None;
+    };
+    Some(LoanReport {
+        name: fact.name,
+        mutable: loan.sharing == Sharing::Mutable,
+        by: loan.holder.as_ref().map(name_of),
+        line: loan.line,
+        until: loan.until,
+    })
 }

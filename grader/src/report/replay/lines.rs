@@ -1,15 +1,16 @@
-//! A recording as the players show it: what there is to say of each step, and where each key leads.
+//! A recording as the players show it: what there is to say of each step.
 //!
 //! A step is named by its position `at` among the steps that are kept.
 
-use super::backtracks;
+use super::backtracks::{self, BacktrackSign};
 use super::shown_grid::ShownGrid;
+use super::variables::{self, ShownVariable};
+use crate::course::Value;
 use crate::diagnose::recording::map::SiteKind;
 use crate::diagnose::recording::trace::{
-    Cut, Detail, MAX_DEPTH, Step, StepResult, Trace, ValueState,
+    CallFrame, Cut, Detail, MAX_DEPTH, Step, StepResult, Trace,
 };
 use crate::support::words::{count, shorten};
-use serde::Serialize;
 
 /// Only this many of the innermost calls are listed.
 const MAX_CALLS: usize = 8;
@@ -19,39 +20,35 @@ pub(crate) struct LineReplay {
     pub trace: Trace,
     /// How the call ends, if it fails. This comes from the build without probes.
     ending: Option<String>,
-    /// The positions of the backtracks, in order.
-    backtracks: Vec<usize>,
+    /// What the case expects, if the call gives something else.
+    pub expected: Option<ExpectedAnswer>,
+    pub(super) backtrack_sign: BacktrackSign,
 }
 
-#[derive(Serialize)]
-pub(crate) struct ShownVariable<'t> {
-    pub name: &'t str,
-    pub text: &'t str,
-    /// Whether the call's line before has changed it.
-    pub changed: bool,
-    pub stale: bool,
+pub(crate) struct ExpectedAnswer {
+    /// What the two are of, such as "result".
+    pub subject: String,
+    pub expected: String,
+    pub actual: String,
 }
 
-#[derive(Serialize)]
-pub(crate) struct ShownCall {
-    pub call: String,
-    pub line: u32,
-}
-
-/// How deep a loop lies. A loop in a deeper call is deeper than any loop of its callers.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(crate) struct LoopDepth {
-    pub calls: usize,
-    /// The depth among the loops of its own function.
-    pub loops: usize,
+impl ExpectedAnswer {
+    pub fn new(subject: String, expected: &Value, actual: &Value) -> Self {
+        Self {
+            subject,
+            expected: expected.to_string(),
+            actual: actual.to_string(),
+        }
+    }
 }
 
 impl LineReplay {
-    pub fn new(trace: Trace, ending: Option<String>) -> Self {
+    pub fn new(trace: Trace, ending: Option<String>, expected: Option<ExpectedAnswer>) -> Self {
         Self {
-            backtracks: backtracks::find(&trace),
+            backtrack_sign: backtracks::sign_in(&trace),
             trace,
             ending,
+            expected,
         }
     }
 
@@ -86,7 +83,7 @@ impl LineReplay {
         if left_out > 0 {
             let steps = count(left_out, "step");
             notes.push(format!(
-                "Its start and its end are kept, without the {steps} between."
+                "It is long, so {steps} between its start and its end are left out."
             ));
         }
         if self.trace.detail == Detail::LinesOnly {
@@ -102,7 +99,6 @@ impl LineReplay {
         let step = self.step(at);
         let site = self.trace.site(&step.frame);
         let mut parts = Vec::new();
-        parts.extend(self.gap_before(at));
         parts.extend(self.event(step));
         if at == self.last() {
             let returns = step.result.is_some() || site.kind == SiteKind::End;
@@ -120,9 +116,12 @@ impl LineReplay {
         }
     }
 
-    fn gap_before(&self, at: usize) -> Option<String> {
-        let left_out = self.step(at).number - self.step(at.checked_sub(1)?).number - 1;
-        (left_out > 0).then(|| format!("after {} that are left out", count(left_out, "step")))
+    /// How many steps are not kept just before this one.
+    pub fn left_out_before(&self, at: usize) -> usize {
+        let before = at
+            .checked_sub(1)
+            .map_or(0, |before| self.step(before).number);
+        self.step(at).number - before - 1
     }
 
     /// Says that a call or a turn begins at this step, or that a call ends.
@@ -145,33 +144,40 @@ impl LineReplay {
         }
     }
 
-    pub fn variables(&self, at: usize) -> Vec<ShownVariable<'_>> {
-        let frame = &self.step(at).frame;
-        // The calls that a line makes lie between two steps of its own call.
-        let first_new_step = match self.trace.previous_in_call(at) {
-            Some(previous) => previous.number + 1,
-            None => frame.first_step,
-        };
-        let variables = self.trace.variables(frame).into_iter();
-        variables
-            .map(|variable| ShownVariable {
-                name: self.trace.name(variable),
-                text: &variable.text,
-                changed: variable.since >= first_new_step && variable.state == ValueState::Known,
-                stale: variable.state == ValueState::Stale,
-            })
-            .collect()
+    /// The calls under way, the innermost first.
+    pub fn calls(&self, at: usize) -> Vec<&CallFrame> {
+        self.step(at).frame.stack().take(MAX_CALLS).collect()
     }
 
-    /// The calls under way, the innermost first.
-    pub fn calls(&self, at: usize) -> Vec<ShownCall> {
-        let innermost = self.step(at).frame.stack().take(MAX_CALLS);
-        innermost
-            .map(|frame| ShownCall {
-                call: self.trace.written_call(frame),
-                line: self.trace.site(frame).line,
-            })
-            .collect()
+    /// At the last step, the outermost call also has its answer and the expected one.
+    pub fn variables<'t>(&'t self, at: usize, frame: &'t CallFrame) -> Vec<ShownVariable<'t>> {
+        let mut rows = variables::of_call(&self.trace, self.step(at), frame);
+        if let Some(answer) = self
+            .expected_at(at)
+            .filter(|_| frame.depth == self.step(at).frame.depth)
+        {
+            let sides = [
+                (&*answer.subject, &answer.actual),
+                ("expected", &answer.expected),
+            ];
+            rows.splice(
+                0..0,
+                sides.map(|(name, text)| ShownVariable {
+                    changed: true,
+                    ..ShownVariable::plain(format!("({name})"), text)
+                }),
+            );
+        }
+        rows
+    }
+
+    pub fn expected_at(&self, at: usize) -> Option<&ExpectedAnswer> {
+        self.expected.as_ref().filter(|_| at == self.last())
+    }
+
+    /// The expected grid and the one that the call gave, with their differences marked.
+    pub fn compared_grids(&self, at: usize) -> Option<[ShownGrid; 2]> {
+        ShownGrid::compared(self.expected_at(at)?)
     }
 
     pub fn grid(&self, at: usize) -> Option<ShownGrid> {
@@ -184,82 +190,70 @@ impl LineReplay {
         steps.map(|step| step.printed.as_str()).collect()
     }
 
-    /// The depth of the innermost loop under way.
-    pub fn loop_depth(&self, at: usize) -> Option<LoopDepth> {
-        let mut stack = self.step(at).frame.stack();
-        let frame = stack.find(|frame| !frame.turns.is_empty())?;
-        Some(LoopDepth {
-            calls: frame.depth,
-            loops: frame.turns.len(),
-        })
-    }
-
-    pub fn is_turn(&self, at: usize) -> bool {
-        self.trace.site(&self.step(at).frame).kind == SiteKind::Turn
-    }
-
     pub fn is_backtrack(&self, at: usize) -> bool {
-        self.backtracks.binary_search(&at).is_ok()
-    }
-
-    /// The next step that is not inside a call which this step makes, or else the last step.
-    pub fn over(&self, at: usize) -> usize {
-        self.next_no_deeper_than(at, self.step(at).frame.depth)
-    }
-
-    /// The caller's next step, or else the last step.
-    pub fn out(&self, at: usize) -> usize {
-        self.next_no_deeper_than(at, self.step(at).frame.depth - 1)
-    }
-
-    fn next_no_deeper_than(&self, at: usize, depth: usize) -> usize {
-        (at + 1..self.last())
-            .find(|&later| self.step(later).frame.depth <= depth)
-            .unwrap_or(self.last())
-    }
-
-    /// The next turn of the loop under way, or of one around it.
-    pub fn next_turn(&self, at: usize) -> Option<usize> {
-        let current = self.loop_depth(at);
-        (at + 1..=self.last()).find(|&later| {
-            self.is_turn(later) && (current.is_none() || self.loop_depth(later) <= current)
-        })
-    }
-
-    pub fn next_backtrack(&self, at: usize) -> Option<usize> {
-        self.backtracks.iter().copied().find(|&later| later > at)
+        (self.backtrack_sign)(&self.trace.map, self.step(at))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::jumps::{Jump, Landing};
     use super::*;
+    use crate::diagnose::recording::keeping::Keeping;
     use crate::diagnose::recording::script::Script;
     use crate::diagnose::recording::trace::KEPT_STEPS;
     use crate::run::listening::Heard;
 
-    #[test]
-    fn a_long_call_keeps_its_start_and_its_end() {
-        let mut script = Script::of("fn f(mut sum: u32) -> u32 {\nloop {\nsum += 1;\n}\n}");
-        script.enter("f");
-        for sum in 0..20_000 {
-            script.set("sum", sum).turn(2).step(3);
+    fn landed(lines: &LineReplay, at: usize, jump: Jump) -> Option<usize> {
+        match lines.landing(at, jump) {
+            Landing::At(position) => Some(lines.step(position).number),
+            Landing::Nowhere => Some(0),
+            Landing::Unknown => None,
         }
-        script.returns(7);
-        let lines = LineReplay::new(script.finish(Heard::Returned), None);
+    }
 
-        assert_eq!(lines.trace.steps.len(), 10_000);
+    /// The cell is emptied at the steps 12,001 and 24,001 of 40,001.
+    fn long_call(first_line: u32, keeping: Keeping<'static>) -> Trace {
+        let code = "fn f(mut grid: Grid) -> u32 {\ng();\nloop {\ng();\n}\n}";
+        let mut script = Script::keeping(code, keeping);
+        script.enter("f").step(first_line);
+        for turn in 1..20_000 {
+            let cell = u8::from(turn != 6_000 && turn != 12_000);
+            script.turn(3).set("grid", format!("[[{cell}]]")).step(4);
+        }
+        script.step(2).returns(7);
+        script.finish(Heard::Returned)
+    }
+
+    #[test]
+    fn a_long_call_keeps_its_start_its_end_and_its_first_backtrack() {
+        let trace = long_call(2, Keeping::EndsAnd(&backtracks::empties_a_cell));
+        let lines = LineReplay::new(trace, None, None);
         assert_eq!([lines.step(0).number, lines.total_steps()], [1, 40_001]);
         assert_eq!(
             lines.notes(),
-            ["Its start and its end are kept, without the 30001 steps between."]
+            ["It is long, so 28000 steps between its start and its end are left out."]
         );
-        assert_eq!(
-            lines.caption(KEPT_STEPS),
-            "after 30001 steps that are left out"
-        );
+        assert_eq!(lines.left_out_before(KEPT_STEPS), 6_000);
         assert_eq!(lines.caption(lines.last()), "f returns 7");
-        assert_eq!(lines.variables(lines.last())[0].text, "19999");
+        assert_eq!(landed(&lines, KEPT_STEPS, Jump::Backtrack), Some(12_001));
+    }
+
+    #[test]
+    fn a_step_that_is_left_out_is_taken_from_a_recording_that_goes_the_same_way() {
+        let mut lines = LineReplay::new(long_call(2, Keeping::Ends), None, None);
+        assert_eq!(landed(&lines, 0, Jump::Backtrack), None);
+        assert_eq!(landed(&lines, 0, Jump::To(24_001)), None);
+        let again = |first_line| {
+            long_call(
+                first_line,
+                Keeping::Only(9, &|_, step| step.number == 24_001),
+            )
+        };
+        assert!(!lines.trace.merge(again(4), 9));
+        assert!(lines.trace.merge(again(2), 9));
+        assert_eq!(landed(&lines, 0, Jump::To(24_001)), Some(24_001));
+        assert_eq!(lines.total_steps(), 40_001);
     }
 
     #[test]
@@ -268,10 +262,18 @@ mod tests {
         script.enter("f").turn(2).step(3);
         script.enter("g").turn(7).turn(7).returns(1);
         script.turn(2).step(3);
-        let lines = LineReplay::new(script.finish(Heard::Stopped), None);
+        let lines = LineReplay::new(script.finish(Heard::Stopped), None, None);
 
-        assert_eq!([lines.over(0), lines.over(1), lines.out(2)], [1, 5, 5]);
-        assert_eq!([lines.next_turn(1), lines.next_turn(2)], [Some(5), Some(3)]);
+        let jumps = [
+            (0, Jump::Over),
+            (1, Jump::Over),
+            (2, Jump::Out),
+            (1, Jump::Turn),
+            (2, Jump::Turn),
+            (0, Jump::Out),
+        ];
+        let numbers = jumps.map(|(at, jump)| landed(&lines, at, jump).unwrap());
+        assert_eq!(numbers, [2, 6, 6, 6, 4, 0]);
         assert_eq!(lines.caption(5), "turn 2 of this loop");
     }
 }

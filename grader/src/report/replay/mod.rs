@@ -1,19 +1,22 @@
 //! Replays one call, in a terminal or as a page.
 //!
 //! A call has two tracks. Its [`lines`] are the steps of its recording, with the [`backtracks`]
-//! among them and the [`shown_grid`] of each. Its [`film`] is the grids that the code has passed to
+//! among them, the [`variables`] and the [`shown_grid`] of each, and the [`jumps`] between them.
+//! Its [`film`] is the grids that the code has passed to
 //! `show`. In a terminal, [`screen`] draws the lines and [`terminal`] the film. [`html`] puts both
 //! into a page, and [`json`] gives the lines to other programs.
 
-mod backtracks;
+pub(crate) mod backtracks;
 pub(crate) mod film;
 mod grids;
 pub mod html;
 pub(crate) mod json;
+pub(crate) mod jumps;
 pub(crate) mod lines;
 pub(crate) mod screen;
 mod shown_grid;
 pub mod terminal;
+mod variables;
 
 pub use film::Film;
 

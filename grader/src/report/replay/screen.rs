@@ -1,11 +1,14 @@
 //! Draws one step of a recording on a terminal's screen: the code beside the grid, and below them
 //! the variables beside the calls and what was printed.
 
-use super::lines::{LineReplay, ShownVariable};
+use super::grids::grid_of;
+use super::lines::LineReplay;
 use super::shown_grid::{CellMark, ShownGrid};
+use super::variables::{self, ShownVariable, brief_grid};
+use crate::diagnose::recording::trace::CallFrame;
 use crate::report::terminal::Layout;
-use crate::report::terminal::grid::{GridDrawing, window};
-use crate::report::terminal::page::{FAINT, GOOD, LINK, NOTICE, Page, Panel, STRONG};
+use crate::report::terminal::grid::{GridDrawing, MarkedCells, window};
+use crate::report::terminal::page::{BAD, FAINT, GOOD, LINK, NOTICE, Page, Panel, STRONG};
 use crate::report::terminal::page::{clip, pad, paint};
 use crate::support::words::printable;
 use anstyle::Style;
@@ -14,7 +17,7 @@ use textwrap::core::display_width;
 /// The gap between two panels, and between two variables in a row.
 const SPACING: usize = 2;
 const LEAST_CODE_WIDTH: usize = 40;
-const LEAST_CALLS_WIDTH: usize = 34;
+const LEAST_CALLS_WIDTH: usize = 30;
 /// With less room than this, no grid is drawn.
 const LEAST_GRID_WIDTH: usize = 16;
 const LEAST_GRID_HEIGHT: usize = 5;
@@ -26,7 +29,6 @@ const LEAST_LOWER_HEIGHT: usize = 5;
 const GRID_HEAD_LINES: usize = 2;
 /// The current line of code, and the last step's caption, are wrapped over this many lines.
 const MAX_WRAPPED_LINES: usize = 3;
-const STALE: &str = "(may be out of date)";
 
 /// The room that a panel has.
 #[derive(Clone, Copy)]
@@ -35,8 +37,24 @@ struct Area {
     height: usize,
 }
 
+/// What a screen shows.
+#[derive(Clone, Copy)]
+pub struct StepView<'l> {
+    pub lines: &'l LineReplay,
+    pub at: usize,
+    /// The position of the shown call among those under way, the innermost first.
+    pub call: usize,
+}
+
+impl<'l> StepView<'l> {
+    fn frame(self) -> &'l CallFrame {
+        self.lines.calls(self.at)[self.call]
+    }
+}
+
 /// Draws a step in exactly `height` lines.
-pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height: usize) -> Panel {
+pub fn frame(title: &str, view: StepView, layout: Layout, height: usize) -> Panel {
+    let StepView { lines, at, .. } = view;
     let width = layout.width;
     let mut rows = vec![paint(STRONG, clip(&one_line(title), width))];
     rows.extend(status(lines, at, width));
@@ -48,9 +66,13 @@ pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height:
         width: width.saturating_sub(LEAST_CODE_WIDTH),
         ..layout
     };
-    let grid = lines
-        .grid(at)
-        .filter(|_| grid_layout.width >= LEAST_GRID_WIDTH && upper_height >= LEAST_GRID_HEIGHT);
+    let (expected, grid) = match lines.compared_grids(at) {
+        Some([expected, actual]) => (Some(expected), Some(actual)),
+        None => (None, lines.grid(at)),
+    };
+    let grid =
+        grid.filter(|_| grid_layout.width >= LEAST_GRID_WIDTH && upper_height >= LEAST_GRID_HEIGHT);
+    let expected = expected.filter(|_| grid.is_some());
     let drawn_grid = match &grid {
         Some(grid) => grid_panel(grid, grid_layout, upper_height),
         None => Panel::new(),
@@ -63,19 +85,26 @@ pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height:
         width: width - grid_width.unwrap_or(0).min(width / 2),
         height: upper_height,
     };
-    rows.extend(beside(
-        code_panel(lines, at, code_area),
-        code_area,
-        drawn_grid,
-    ));
+    let left = match &expected {
+        Some(expected) => grid_panel(expected, grid_layout, upper_height),
+        None => code_panel(view, code_area),
+    };
+    rows.extend(beside(left, code_area, drawn_grid));
 
-    let mut variables = lines.variables(at);
-    for variable in &mut variables {
-        if grid.as_ref().is_some_and(|grid| grid.name == variable.name) {
-            variable.text = "(drawn above)";
+    let mut variables = lines.variables(at, view.frame());
+    for variable in variables
+        .iter_mut()
+        .filter(|variable| variable.text.is_some())
+    {
+        if grid
+            .iter()
+            .chain(&expected)
+            .any(|grid| grid.name == variable.name)
+        {
+            variable.text = Some("(drawn above)");
         }
     }
-    let calls_width = LEAST_CALLS_WIDTH.max(width * 2 / 5).min(width / 2);
+    let calls_width = LEAST_CALLS_WIDTH.max(width / 3).min(width / 2);
     let variables_area = Area {
         width: width - calls_width,
         height: room - upper_height,
@@ -87,27 +116,39 @@ pub fn frame(title: &str, lines: &LineReplay, at: usize, layout: Layout, height:
     rows.extend(beside(
         variables_panel(&variables, variables_area),
         variables_area,
-        calls_and_printed(lines, at, calls_area),
+        calls_and_printed(view, calls_area),
     ));
     rows
 }
 
 /// Gives in full what a frame may have clipped.
-pub fn details(lines: &LineReplay, at: usize, width: usize) -> String {
-    let mut page = Page::new(width);
+pub fn details(lines: &LineReplay, at: usize, layout: Layout) -> String {
+    let mut page = Page::new(layout.width);
     if let Some(result) = lines.step(at).shown_result() {
         page.heading(&paint(STRONG, "result"));
         page.paragraph(result);
     }
-    page.heading(&paint(STRONG, "variables"));
-    for variable in lines.variables(at) {
-        let note = if variable.stale { STALE } else { "" };
-        let value = format!("= {} {note}", variable.text);
-        page.labelled(&paint(STRONG, variable.name), &value);
-    }
-    page.heading(&paint(STRONG, "calls"));
-    for call in lines.calls(at) {
-        page.paragraph(&format!("{}, line {}", call.call, call.line));
+    for frame in lines.calls(at) {
+        let call = one_line(&lines.trace.written_call(frame));
+        let line = lines.trace.site(frame).line;
+        page.heading(&paint(STRONG, format!("{call}, line {line}")));
+        for variable in lines.variables(at, frame) {
+            let note = variable.note.map(|note| format!("({note})"));
+            let grid = variable.text.and_then(grid_of);
+            let value = variable
+                .text
+                .filter(|_| grid.is_none())
+                .map(|text| format!("= {text}"));
+            let words = Vec::from_iter(value.into_iter().chain(note)).join(" ");
+            if let Some(rows) = grid {
+                let grid = ShownGrid::unmarked(format!("{} {words}", variable.name), rows);
+                page.panels(vec![
+                    drawing_of(&grid, &Default::default(), NOTICE).panel(layout),
+                ]);
+            } else {
+                page.labelled(&paint(STRONG, variable.name), &words);
+            }
+        }
     }
     page.heading(&paint(STRONG, "printed"));
     for line in lines.printed(at).lines() {
@@ -132,8 +173,11 @@ fn status(lines: &LineReplay, at: usize, width: usize) -> Panel {
     kept.map(|line| paint(NOTICE, line)).collect()
 }
 
-fn code_panel(lines: &LineReplay, at: usize, area: Area) -> Panel {
-    let site = lines.trace.site(&lines.step(at).frame);
+/// A variable that is moved or lent has its lifeline between the numbers and the code.
+fn code_panel(view: StepView, area: Area) -> Panel {
+    let StepView { lines, at, .. } = view;
+    let site = lines.trace.site(view.frame());
+    let lifeline = variables::lifeline(&lines.trace, lines.step(at), view.frame());
     let file = &lines.trace.map.files[site.file];
     let code: Vec<String> = file.text.lines().map(printable).collect();
     let current = site.line as usize - 1;
@@ -143,12 +187,18 @@ fn code_panel(lines: &LineReplay, at: usize, area: Area) -> Panel {
     let first = current.saturating_sub(room / 4) / stride * stride;
     let first = first.min(code.len().saturating_sub(room));
     let digits = code.len().to_string().len();
-    let margin_width = digits + "▶  ".chars().count();
+    let margin_width = digits + "▶    ".chars().count();
     let text_width = area.width.saturating_sub(margin_width).max(1);
 
-    let mut rows = vec![rule(&format!("{}:{}", file.path, site.line), area.width)];
+    let title = match &lifeline {
+        Some(lifeline) => format!("line {}, with the life of {}", site.line, lifeline.name),
+        None => format!("{}:{}", file.path, site.line),
+    };
+    let mut rows = vec![rule(&title, area.width)];
     for (position, text) in code.iter().enumerate().skip(first).take(room) {
-        let label = format!("{:>digits$} ", position + 1);
+        let line = position as u32 + 1;
+        let sign = lifeline.as_ref().and_then(|own| own.sign(line, site.line));
+        let label = format!("{line:>digits$} {} ", sign.unwrap_or(' '));
         // Half the indentation tells as much, and leaves more room.
         let text = &text[indentation(text) / 2..];
         if position != current {
@@ -171,20 +221,16 @@ fn code_panel(lines: &LineReplay, at: usize, area: Area) -> Panel {
 /// Brackets can mark only one kind of cell. Those that the line uses go before those that have
 /// just changed.
 fn grid_panel(grid: &ShownGrid, layout: Layout, height: usize) -> Panel {
-    let (marks, style) = if grid.read.is_empty() && grid.written.is_empty() {
+    let (marks, style) = if !grid.differing.is_empty() {
+        (&[CellMark::Differing][..], BAD)
+    } else if grid.read.is_empty() && grid.written.is_empty() {
         (&[CellMark::Changed][..], GOOD)
     } else {
         (&[CellMark::Read, CellMark::Written][..], NOTICE)
     };
     let marked = marks.iter().flat_map(|&mark| grid.cells(mark));
-    let drawing = GridDrawing {
-        title: &grid.name,
-        rows: &grid.rows,
-        marked: &marked.copied().collect(),
-        style,
-        like: &grid.rows,
-        shows_zeros: false,
-    };
+    let marked = marked.copied().collect();
+    let drawing = drawing_of(grid, &marked, style);
     let mut panel = drawing.panel(layout);
     let widths = panel[1..].iter().map(|row| display_width(row));
     let width = widths.fold(LEAST_LEGEND_WIDTH, usize::max) + 1;
@@ -201,6 +247,17 @@ fn grid_panel(grid: &ShownGrid, layout: Layout, height: usize) -> Panel {
     };
     panel.push(paint(style, clip(&grid.legend(marks).join(", "), width)));
     panel
+}
+
+fn drawing_of<'g>(grid: &'g ShownGrid, marked: &'g MarkedCells, style: Style) -> GridDrawing<'g> {
+    GridDrawing {
+        title: &grid.name,
+        rows: &grid.rows,
+        marked,
+        style,
+        like: &grid.rows,
+        shows_zeros: false,
+    }
 }
 
 /// Where room is short, variables share rows. If that is not enough, the oldest are left out, and
@@ -230,19 +287,24 @@ fn variables_panel(all: &[ShownVariable], area: Area) -> Panel {
 }
 
 fn variable_entry(variable: &ShownVariable, width: usize) -> String {
-    let (sign, style) = if variable.changed {
-        ('*', GOOD)
-    } else {
-        (' ', Style::new())
+    let (sign, style) = match variable.sign {
+        _ if variable.changed => ('*', GOOD),
+        Some(sign) => (sign, Style::new()),
+        None => (' ', Style::new()),
     };
-    let note = if variable.stale {
-        format!(" {STALE}")
-    } else {
-        String::new()
+    let name = format!("{sign}{}", variable.name);
+    let note = variable.note.as_ref();
+    let Some(text) = variable.text else {
+        let note = note.map_or(String::new(), |note| format!(": {note}"));
+        return paint(FAINT, clip(&one_line(&(name + &note)), width));
     };
-    let text = one_line(&format!("{sign}{} = {}", variable.name, variable.text));
-    let room = width.saturating_sub(note.len()).max(1);
-    paint(style, clip(&text, room)) + &paint(FAINT, note)
+    let text = brief_grid(text).unwrap_or_else(|| text.into());
+    let entry = one_line(&format!("{name} = {text}"));
+    let note = note.map_or(String::new(), |note| one_line(&format!(" ({note})")));
+    let room = width.saturating_sub(display_width(&note)).max(width / 3);
+    let entry = clip(&entry, room);
+    let note = clip(&note, width.saturating_sub(display_width(&entry)));
+    paint(style, entry) + &paint(FAINT, note)
 }
 
 /// Puts as many entries into each row as fit.
@@ -261,10 +323,10 @@ fn packed(entries: impl Iterator<Item = String>, width: usize) -> Panel {
 }
 
 /// What was printed gets up to half of the area, and whatever the calls leave.
-fn calls_and_printed(lines: &LineReplay, at: usize, area: Area) -> Panel {
-    let printed = lines.printed(at);
+fn calls_and_printed(view: StepView, area: Area) -> Panel {
+    let printed = view.lines.printed(view.at);
     let printed: Vec<&str> = printed.lines().collect();
-    let mut rows = calls_panel(lines, at, area.width);
+    let mut rows = calls_panel(view, area.width);
     if printed.is_empty() {
         rows.truncate(area.height);
         return rows;
@@ -278,16 +340,18 @@ fn calls_and_printed(lines: &LineReplay, at: usize, area: Area) -> Panel {
     rows
 }
 
-fn calls_panel(lines: &LineReplay, at: usize, width: usize) -> Panel {
+/// The list starts at the shown call, so that this is always in sight.
+fn calls_panel(StepView { lines, at, call }: StepView, width: usize) -> Panel {
     let title = match lines.step(at).frame.depth {
         1 => "calls".into(),
-        depth => format!("calls, {depth} deep"),
+        depth if call == 0 => format!("calls, {depth} deep (c: up)"),
+        depth => format!("calls, from {} of {depth}", call + 1),
     };
     let mut rows = vec![rule(&title, width)];
-    for call in lines.calls(at) {
-        let line = format!(" :{}", call.line);
+    for frame in &lines.calls(at)[call..] {
+        let line = format!(" :{}", lines.trace.site(frame).line);
         let room = width.saturating_sub(line.len()).max(1);
-        rows.push(clip(&one_line(&call.call), room) + &paint(FAINT, line));
+        rows.push(clip(&one_line(&lines.trace.written_call(frame)), room) + &paint(FAINT, line));
     }
     rows
 }

@@ -15,6 +15,7 @@ use crate::commands::{Context, Ending, print, say};
 use crate::course::ExerciseId;
 use crate::diagnose::recording::Recorder;
 use crate::judge::verdict::ExerciseVerdict;
+use crate::report::replay::screen::StepView;
 use crate::report::replay::{self, RecordedCall, html, json};
 use crate::report::terminal::page::{Page, STRONG, paint};
 use crate::report::terminal::{self, Layout, call};
@@ -63,8 +64,8 @@ enum ReplayFormat {
     Json,
 }
 
-enum RecordingResult {
-    Playable(Box<CallRecording>),
+enum RecordingResult<'r> {
+    Playable(Box<CallRecording<'r>>),
     /// The text says why there is nothing to replay.
     Nothing(String),
 }
@@ -82,7 +83,7 @@ pub fn run(context: &Context, args: &ReplayArgs) -> Result<Ending> {
     })?;
     match result {
         RecordingResult::Playable(recording) => {
-            present(recording.recorded(), args)?;
+            present(*recording, args)?;
             Ok(Ending::Success)
         }
         RecordingResult::Nothing(why) => {
@@ -110,7 +111,11 @@ fn build_ahead(checker: &Checker, id: &ExerciseId, work: Work) {
     }
 }
 
-fn record(checker: &Checker, id: &ExerciseId, args: &ReplayArgs) -> Result<RecordingResult> {
+fn record<'r>(
+    checker: &'r Checker,
+    id: &ExerciseId,
+    args: &ReplayArgs,
+) -> Result<RecordingResult<'r>> {
     let work = args.call.work();
     let mut exercise = checker
         .load_and_build(std::slice::from_ref(id), work)?
@@ -137,7 +142,7 @@ fn record(checker: &Checker, id: &ExerciseId, args: &ReplayArgs) -> Result<Recor
     own_calls::change_time_limits(&mut exercise, |time| time + FILMING_TIME);
     let result = match choice {
         CallChoice::Made(call) => {
-            let record = || CallRecording::make(&checker.runner, &exercise, *call);
+            let record = || CallRecording::make(&checker.runner, exercise, *call);
             RecordingResult::of(progress::meanwhile("Recording…", record)?)
         }
         CallChoice::Impossible(verdict) => RecordingResult::Nothing(why_no_call(*verdict)),
@@ -148,8 +153,8 @@ fn record(checker: &Checker, id: &ExerciseId, args: &ReplayArgs) -> Result<Recor
     Ok(result)
 }
 
-impl RecordingResult {
-    fn of(recording: CallRecording) -> Self {
+impl<'r> RecordingResult<'r> {
+    fn of(recording: CallRecording<'r>) -> Self {
         if recording.is_empty() {
             Self::Nothing(printable(&recording.recorded().notes.join(" ")) + "\n")
         } else {
@@ -176,13 +181,14 @@ fn tell_of_written_files(files: FilesBeforeCall) {
     }
 }
 
-fn present(recorded: RecordedCall, args: &ReplayArgs) -> Result<()> {
+fn present(recording: CallRecording, args: &ReplayArgs) -> Result<()> {
+    let recorded = recording.recorded();
     if let Some(path) = &args.html {
         return write_page(recorded, path);
     }
     match args.format {
         ReplayFormat::Json => print(&json::render(recorded)),
-        ReplayFormat::Text if screen::is_available() => player::play(recorded),
+        ReplayFormat::Text if screen::is_available() => player::play(recording),
         ReplayFormat::Text => print(&still(recorded)),
     }
 }
@@ -203,7 +209,9 @@ fn still(recorded: RecordedCall) -> String {
         page.paragraph(&sentence);
     }
     if let Some(lines) = recorded.lines {
-        let frame = replay::screen::frame("", lines, lines.last(), layout, STILL_HEIGHT);
+        let at = lines.last();
+        let frame =
+            replay::screen::frame("", StepView { lines, at, call: 0 }, layout, STILL_HEIGHT);
         page.append(&format!("{}\n", frame.join("\n").trim_end()));
     }
     if let Some(film) = recorded.film {

@@ -1,16 +1,19 @@
 //! Plays a replay in the terminal.
 
+use super::recording::{CallRecording, GoesOtherwise};
 use crate::commands::shared::screen::{Input, KeyCode, Screen, Size};
+use crate::report::replay::jumps::Jump;
 use crate::report::replay::lines::LineReplay;
-use crate::report::replay::{Film, RecordedCall, screen, terminal};
+use crate::report::replay::screen::{self, StepView};
+use crate::report::replay::{Film, RecordedCall, terminal};
 use crate::report::terminal::Layout;
 use crate::report::terminal::page::{FAINT, NOTICE, Page, STRONG, clip, paint};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::time::{Duration, Instant};
 
 const LINE_KEYS: &str = "← → step  n over  o out  l loop  t backtrack  e end";
 const FILM_KEYS: &str = "← → step  space play  + - speed  t backtrack";
-const ALL_KEYS: [(&str, &str); 12] = [
+const ALL_KEYS: [(&str, &str); 13] = [
     (
         "→ or Enter",
         "one step, also into a function of this exercise",
@@ -23,6 +26,10 @@ const ALL_KEYS: [(&str, &str); 12] = [
     ("e or End", "to the end, or the panic"),
     ("Home", "to the start"),
     ("space", "play or pause; + and - change the speed"),
+    (
+        "c",
+        "the line and the variables of the caller, and of its caller",
+    ),
     (
         "v",
         "the variables, the calls and what was printed, in full",
@@ -47,13 +54,6 @@ enum Track<'r> {
     Film(&'r Film),
 }
 
-/// A track, and the step at which it stands.
-#[derive(Clone, Copy)]
-struct Playhead<'r> {
-    track: Track<'r>,
-    step: usize,
-}
-
 /// A text that covers the screen, such as the list of keys.
 struct Overlay {
     text: String,
@@ -62,10 +62,13 @@ struct Overlay {
 }
 
 struct Player<'r> {
-    recorded: RecordedCall<'r>,
-    shown: Playhead<'r>,
-    /// The track that is not shown, where it was left.
-    other: Option<Playhead<'r>>,
+    recording: CallRecording<'r>,
+    shows_film: bool,
+    /// The number of the step at which the lines stand. Its position changes as steps are added.
+    line_step: usize,
+    film_step: usize,
+    /// The position of the shown call among those under way, the innermost first.
+    call: usize,
     overlay: Option<Overlay>,
     /// This stands in the last line until the next key.
     message: Option<String>,
@@ -75,8 +78,8 @@ struct Player<'r> {
     due: Option<Instant>,
 }
 
-pub fn play(recorded: RecordedCall) -> Result<()> {
-    let mut player = Player::new(recorded)?;
+pub fn play(recording: CallRecording) -> Result<()> {
+    let mut player = Player::new(recording);
     let screen = Screen::open()?;
     loop {
         let size = screen.size();
@@ -88,32 +91,43 @@ pub fn play(recorded: RecordedCall) -> Result<()> {
             Some(Input::Interrupt) => return Ok(()),
             Some(Input::Key(key)) if player.overlay.is_some() => player.scroll(key),
             Some(Input::Key(KeyCode::Char('q') | KeyCode::Esc)) => return Ok(()),
-            Some(Input::Key(key)) => player.press(key, size.width.max(LEAST_WIDTH)),
-            Some(Input::Resize) | None => player.advance_if_due(),
+            Some(Input::Key(key)) => player.press(key, size.width.max(LEAST_WIDTH))?,
+            Some(Input::Resize) | None => player.advance_if_due()?,
         }
     }
 }
 
 impl<'r> Player<'r> {
-    fn new(recorded: RecordedCall<'r>) -> Result<Self> {
-        let tracks = [
-            recorded.lines.map(Track::Lines),
-            recorded.film.map(Track::Film),
-        ];
-        let mut playheads = tracks
-            .into_iter()
-            .flatten()
-            .map(|track| Playhead { track, step: 0 });
-        let missing = recorded.lines.map_or(Vec::new(), LineReplay::notes);
-        Ok(Self {
-            recorded,
-            shown: playheads.next().context("there is nothing to play")?,
-            other: playheads.next(),
+    fn new(recording: CallRecording<'r>) -> Self {
+        let lines = recording.recorded().lines;
+        let cut = lines.filter(|lines| lines.trace.cut.is_some());
+        let missing = cut.map_or(Vec::new(), LineReplay::notes);
+        Self {
+            shows_film: lines.is_none(),
+            recording,
+            line_step: 1,
+            film_step: 0,
+            call: 0,
             overlay: None,
             message: missing.first().map(|note| format!("{note} ? tells more")),
             speed: FIRST_SPEED,
             due: None,
-        })
+        }
+    }
+
+    fn track(&self) -> Option<Track<'_>> {
+        let RecordedCall { lines, film, .. } = self.recording.recorded();
+        match self.shows_film {
+            true => film.map(Track::Film),
+            false => lines.map(Track::Lines),
+        }
+    }
+
+    fn position_in(&self, lines: &LineReplay) -> usize {
+        lines
+            .trace
+            .position_of(self.line_step)
+            .unwrap_or(lines.last())
     }
 
     fn frame(&self, size: Size) -> String {
@@ -128,12 +142,19 @@ impl<'r> Player<'r> {
         if let Some(Overlay { text, top }) = &self.overlay {
             return Vec::from_iter(text.lines().skip(*top)).join("\n");
         }
-        let RecordedCall { title, blocks, .. } = self.recorded;
+        let RecordedCall { title, blocks, .. } = self.recording.recorded();
         let layout = Layout { width, blocks };
-        let step = self.shown.step;
-        match self.shown.track {
-            Track::Lines(lines) => screen::frame(title, lines, step, layout, height).join("\n"),
-            Track::Film(film) => terminal::frame(title, film, step, layout, height),
+        match self.track() {
+            Some(Track::Lines(lines)) => {
+                let view = StepView {
+                    lines,
+                    at: self.position_in(lines),
+                    call: self.call,
+                };
+                screen::frame(title, view, layout, height).join("\n")
+            }
+            Some(Track::Film(film)) => terminal::frame(title, film, self.film_step, layout, height),
+            None => String::new(),
         }
     }
 
@@ -144,8 +165,15 @@ impl<'r> Player<'r> {
         if let Some(message) = &self.message {
             return paint(NOTICE, clip(message, width));
         }
-        let switch = |label| if self.other.is_some() { label } else { "" };
-        let keys = if matches!(self.shown.track, Track::Lines(_)) && !self.is_playing() {
+        let RecordedCall { lines, film, .. } = self.recording.recorded();
+        let switch = |label| {
+            if lines.is_some() && film.is_some() {
+                label
+            } else {
+                ""
+            }
+        };
+        let keys = if !self.shows_film && !self.is_playing() {
             format!("{LINE_KEYS}{}  ? keys  q quit", switch("  g grids"))
         } else {
             let state = if self.is_playing() {
@@ -166,10 +194,12 @@ impl<'r> Player<'r> {
         self.due.is_some()
     }
 
-    fn last_step(&self) -> usize {
-        match self.shown.track {
-            Track::Lines(lines) => lines.last(),
-            Track::Film(film) => film.steps(),
+    /// The step that is shown, and the last one.
+    fn steps(&self) -> (usize, usize) {
+        match self.track() {
+            Some(Track::Lines(lines)) => (self.line_step, lines.total_steps()),
+            Some(Track::Film(film)) => (self.film_step, film.steps()),
+            None => (0, 0),
         }
     }
 
@@ -182,22 +212,69 @@ impl<'r> Player<'r> {
         Instant::now() + Duration::from_secs(1) * self.stride() as u32 / SPEEDS[self.speed] as u32
     }
 
-    fn advance_if_due(&mut self) {
+    fn advance_if_due(&mut self) -> Result<()> {
         if self.due.is_some_and(|due| due <= Instant::now()) {
-            self.shown.step = self.last_step().min(self.shown.step + self.stride());
-            self.due = (self.shown.step < self.last_step()).then(|| self.next_drawing());
+            self.pause_at(self.steps().0 + self.stride())?;
+            let (step, last) = self.steps();
+            self.due = (step < last && self.message.is_none()).then(|| self.next_drawing());
         }
+        Ok(())
     }
 
-    fn pause_at(&mut self, step: usize) {
-        self.shown.step = step.min(self.last_step());
+    fn pause_at(&mut self, step: usize) -> Result<()> {
+        let step = step.min(self.steps().1);
         self.due = None;
+        if self.shows_film {
+            self.film_step = step;
+            return Ok(());
+        }
+        self.jump(Jump::To(step.max(1)))
     }
 
-    /// Goes to a step that was searched for, or says that there is none.
-    fn jump(&mut self, step: Option<usize>, to_what: &str) {
-        self.pause_at(step.unwrap_or(self.shown.step));
-        self.message = step.is_none().then(|| format!("No {to_what} follows."));
+    /// Moves along the lines, or says why it cannot.
+    fn jump(&mut self, jump: Jump) -> Result<()> {
+        self.due = None;
+        self.call = 0;
+        let Some(lines) = self.recording.recorded().lines else {
+            return Ok(());
+        };
+        let last = lines.total_steps();
+        match (self.recording.follow(self.position_in(lines), jump)?, jump) {
+            (Ok(Some(number)), _) => self.line_step = number,
+            (Ok(None), Jump::Turn) => self.say("No turn of a loop follows."),
+            (Ok(None), Jump::Backtrack) => self.say("No backtrack follows."),
+            (Ok(None), _) => self.line_step = last,
+            (Err(GoesOtherwise), _) => {
+                self.say("That step was left out, and the call goes another way each time.");
+            }
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, message: &str) {
+        self.message = Some(message.into());
+    }
+
+    /// Both tracks know how many grids were shown, which ties a place in one to a place in the other.
+    fn switch_track(&mut self) -> Result<()> {
+        self.due = None;
+        let RecordedCall {
+            lines: Some(lines),
+            film: Some(film),
+            ..
+        } = self.recording.recorded()
+        else {
+            return Ok(());
+        };
+        let film_step = film.step_after(lines.step(self.position_in(lines)).pictures);
+        let pictures = film.pictures_at(self.film_step);
+        self.shows_film = !self.shows_film;
+        if self.shows_film {
+            self.film_step = film_step;
+        } else if self.film_step != film_step {
+            self.jump(Jump::Picture(pictures))?;
+        }
+        Ok(())
     }
 
     fn scroll(&mut self, key: KeyCode) {
@@ -210,15 +287,14 @@ impl<'r> Player<'r> {
         }
     }
 
-    fn press(&mut self, key: KeyCode, width: usize) {
+    fn press(&mut self, key: KeyCode, width: usize) -> Result<()> {
         use KeyCode::Char;
-        let step = self.shown.step;
-        let last = self.last_step();
+        let (step, last) = self.steps();
         self.message = None;
-        match (key, self.shown.track) {
-            (Char(' '), _) if self.is_playing() => self.pause_at(step),
+        match (key, self.track()) {
+            (Char(' '), _) if self.is_playing() => self.due = None,
             (Char(' '), _) if step == last => {
-                self.shown.step = 0;
+                self.pause_at(0)?;
                 self.due = Some(self.next_drawing());
             }
             (Char(' '), _) => self.due = Some(Instant::now()),
@@ -226,27 +302,35 @@ impl<'r> Player<'r> {
                 self.speed = (self.speed + 1).min(SPEEDS.len() - 1)
             }
             (Char('-') | KeyCode::Down, _) => self.speed = self.speed.saturating_sub(1),
-            (KeyCode::Right | KeyCode::Enter, _) => self.pause_at(step + 1),
-            (KeyCode::Left | KeyCode::Backspace, _) => self.pause_at(step.saturating_sub(1)),
-            (KeyCode::Home, _) => self.pause_at(0),
-            (KeyCode::End | Char('e'), _) => self.pause_at(last),
-            (Char('t'), Track::Film(film)) => self.jump(film.next_taking_back(step), "backtrack"),
-            (Char('t'), Track::Lines(lines)) => self.jump(lines.next_backtrack(step), "backtrack"),
-            (Char('l'), Track::Lines(lines)) => self.jump(lines.next_turn(step), "turn of a loop"),
-            (Char('n'), Track::Lines(lines)) => self.pause_at(lines.over(step)),
-            (Char('o'), Track::Lines(lines)) => self.pause_at(lines.out(step)),
-            (Char('v'), Track::Lines(lines)) => {
-                self.cover_with(screen::details(lines, step, width))
-            }
-            (Char('?'), _) => self.cover_with(self.help(width)),
-            (Char('g'), _) => {
-                if let Some(other) = &mut self.other {
-                    std::mem::swap(&mut self.shown, other);
-                }
+            (KeyCode::Right | KeyCode::Enter, _) => self.pause_at(step + 1)?,
+            (KeyCode::Left | KeyCode::Backspace, _) => self.pause_at(step.saturating_sub(1))?,
+            (KeyCode::Home, _) => self.pause_at(0)?,
+            (KeyCode::End | Char('e'), _) => self.pause_at(last)?,
+            (Char('t'), Some(Track::Film(film))) => match film.next_taking_back(step) {
+                Some(later) => self.pause_at(later)?,
+                None => self.say("No backtrack follows."),
+            },
+            (Char('t'), _) => self.jump(Jump::Backtrack)?,
+            (Char('l'), Some(Track::Lines(_))) => self.jump(Jump::Turn)?,
+            (Char('n'), Some(Track::Lines(_))) => self.jump(Jump::Over)?,
+            (Char('o'), Some(Track::Lines(_))) => self.jump(Jump::Out)?,
+            (Char('c'), Some(Track::Lines(lines))) => {
+                self.call = (self.call + 1) % lines.calls(self.position_in(lines)).len();
                 self.due = None;
             }
+            (Char('v'), Some(Track::Lines(lines))) => {
+                let blocks = self.recording.recorded().blocks;
+                self.cover_with(screen::details(
+                    lines,
+                    self.position_in(lines),
+                    Layout { width, blocks },
+                ));
+            }
+            (Char('?'), _) => self.cover_with(self.help(width)),
+            (Char('g'), _) => self.switch_track()?,
             _ => {}
         }
+        Ok(())
     }
 
     fn cover_with(&mut self, text: String) {
@@ -260,7 +344,7 @@ impl<'r> Player<'r> {
             page.labelled(&paint(STRONG, format!("{key:10}")), meaning);
         }
         page.gap();
-        for sentence in self.recorded.summary() {
+        for sentence in self.recording.recorded().summary() {
             page.paragraph(&sentence);
         }
         page.finish()

@@ -18,27 +18,35 @@ pub(crate) fn grid(text: &str) -> Option<Rows> {
     rows(Cursor::new(text))
 }
 
-/// The fields of the outermost struct that hold rows of numbers, by name. They are found even if
-/// other fields cannot be read, or the text breaks off.
-pub(crate) fn grid_fields(text: &str) -> Vec<(&str, Rows)> {
+/// The name of a struct and its named fields, each with its text. They are found even if some cannot
+/// be read, or the text breaks off.
+pub(crate) fn fields(whole: &str) -> Option<(&str, Vec<(&str, &str)>)> {
+    let text = &mut Cursor::new(whole);
+    let name = text.word();
+    (is_name(name) && text.take("{")).then_some(())?;
     let mut fields = Vec::new();
-    if !text.contains("[[") {
-        return fields;
-    }
-    let text = &mut Cursor::new(text);
-    let mut open_braces = 0;
     loop {
-        let word = text.word();
-        if !word.is_empty() {
-            if open_braces == 1 && text.take(":") {
-                fields.extend(rows(text.clone()).map(|rows| (word, rows)));
-            }
-        } else if text.text_literal().is_none() && text.char_literal().is_none() {
+        let field = text.word();
+        if !is_name(field) || !text.take(":") {
+            return (!fields.is_empty()).then_some((name, fields));
+        }
+        let start = text.start();
+        pass_over_item(text);
+        fields.push((field, whole[text.span_from(start)].trim_end()));
+        text.take(",");
+    }
+}
+
+/// Stops at the comma or the bracket that ends an item.
+fn pass_over_item(text: &mut Cursor) {
+    let mut open_brackets = 0;
+    while open_brackets > 0 || !text.rest().starts_with([',', '}', ']', ')']) {
+        if text.text_literal().is_none() && text.char_literal().is_none() {
             match text.next_character() {
-                Some('{') => open_braces += 1,
-                Some('}') => open_braces -= 1,
+                Some('{' | '[' | '(') => open_brackets += 1,
+                Some('}' | ']' | ')') => open_brackets -= 1,
                 Some(_) => {}
-                None => return fields,
+                None => return,
             }
         }
     }
@@ -168,9 +176,22 @@ mod tests {
     }
 
     #[test]
-    fn grids_are_found_beside_fields_that_cannot_be_read() {
+    fn fields_are_found_though_some_cannot_be_read() {
         let text =
             r#"B { at: 08:15, s: "{ x: [[9]]", c: '}', in: P { p: [[9]] }, a: [[1]], b: [[2…"#;
-        assert_eq!(grid_fields(text), [("a", vec![vec![1]])]);
+        let texts = [
+            "08:15",
+            r#""{ x: [[9]]""#,
+            "'}'",
+            "P { p: [[9]] }",
+            "[[1]]",
+            "[[2…",
+        ];
+        let named = ["at", "s", "c", "in", "a", "b"].into_iter().zip(texts);
+        assert_eq!(fields(text), Some(("B", named.collect())));
+        assert_eq!(
+            ["Node { .. }", "{a: 1}", "P(1)"].map(fields),
+            [None, None, None]
+        );
     }
 }

@@ -1,14 +1,15 @@
-//! The walk through expressions, which notes the variables that they may change and the cells that
-//! they name.
+//! The walk through expressions, which notes how they use variables and which cells they name.
 
-use super::guesses;
+use super::flow::FlowEvent;
 use super::planner::{FRAME, ProbePlanner};
+use super::shapes;
 use super::statements::Tail;
 use crate::course::rust::modules::range;
-use crate::diagnose::recording::map::{AccessKind, GridAccess, VariableId};
+use crate::diagnose::recording::map::{AccessKind, GridAccess, Manner, Receiver};
+use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Expr, Token};
+use syn::{BinOp, Expr, Token, UnOp};
 
 /// The arguments of these macros are expressions, and are not quoted in what the macros print.
 const PLAIN_MACROS: [&str; 8] = [
@@ -42,23 +43,12 @@ impl Visit<'_> for ProbePlanner {
     fn visit_macro(&mut self, call: &syn::Macro) {
         let is_plain = PLAIN_MACROS.iter().any(|name| call.path.is_ident(name));
         let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
-        let Some(arguments) = arguments.ok().filter(|_| is_plain) else {
-            // Any other macro may change every variable that it names.
-            for name in guesses::words(&call.tokens) {
-                self.note_change_if_mutable(&name);
-            }
-            return;
-        };
-        if let Some(target) = arguments.first()
-            && (call.path.is_ident("write") || call.path.is_ident("writeln"))
-        {
-            self.note_change_at(target);
+        match arguments.ok().filter(|_| is_plain) {
+            Some(arguments) => self.walk_plain_macro(call, &arguments),
+            None => self.note_all_names(&call.tokens, Manner::MaybeChanged),
         }
-        for argument in &arguments {
-            match argument {
-                Expr::Assign(named) => self.visit_expr(&named.right),
-                _ => self.visit_expr(argument),
-            }
+        if shapes::macro_diverges(call) {
+            self.body.ways.clear();
         }
     }
 
@@ -67,40 +57,50 @@ impl Visit<'_> for ProbePlanner {
             return;
         }
         match expression {
-            Expr::Const(_) | Expr::Async(_) => {}
+            Expr::Const(_) => {}
+            Expr::Async(block) => self.note_all_names(block, Manner::MaybeChanged),
             Expr::Repeat(array) => self.visit_expr(&array.expr),
             Expr::Closure(closure) => self.walk_closure(closure),
             Expr::Return(exit) => {
-                if let Some(value) = &exit.expr {
-                    self.walk_result(value);
-                }
+                exit.expr.iter().for_each(|value| self.walk_result(value));
+                self.body.ways.clear();
+            }
+            Expr::Break(exit) => self.walk_break(exit),
+            Expr::Continue(exit) => self.walk_continue(exit),
+            Expr::Block(inner) if inner.label.is_some() => {
+                self.in_break_target(&inner.label, None, |own| own.visit_block(&inner.block));
             }
             Expr::If(choice) => self.walk_if(choice, Tail::Value),
             Expr::Match(choice) => self.walk_match(choice, Tail::Value),
-            Expr::Let(binding) => {
-                self.visit_expr(&binding.expr);
-                self.bind_for_scope(&binding.pat, &binding.expr);
+            Expr::Let(binding) => self.walk_let(binding),
+            Expr::ForLoop(each) => self.walk_for(expression, each),
+            Expr::While(repeated) => self.walk_while(expression, repeated),
+            Expr::Loop(endless) => self.walk_plain_loop(expression, endless),
+            Expr::Assign(assignment) => {
+                let receiver = shapes::field_path(&assignment.left).map(Receiver::Variable);
+                self.giving_to(receiver, |own| own.visit_expr(&assignment.right));
+                self.walk_assigned(&assignment.left);
             }
-            Expr::ForLoop(for_loop) => self.walk_for(expression, for_loop),
-            Expr::While(while_loop) => self.walk_loop(expression, &while_loop.body, |planner| {
-                let outer_variables = planner.body.scope.len();
-                planner.visit_expr(&while_loop.cond);
-                planner.body.scope[outer_variables..].to_vec()
+            Expr::Binary(binary) => self.walk_binary(binary),
+            Expr::Reference(reference) => match reference.mutability {
+                Some(_) => self.walk_place(&reference.expr, Manner::MaybeChanged),
+                None => self.walk_place(&reference.expr, Manner::Borrowed),
+            },
+            Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => {
+                self.walk_place(expression, Manner::Passed);
+            }
+            Expr::MethodCall(call) => self.giving_to(shapes::called(expression), |planner| {
+                planner.walk_place(&call.receiver, Manner::MaybeChanged);
+                call.args.iter().for_each(|value| planner.visit_expr(value));
             }),
-            Expr::Loop(endless) => self.walk_loop(expression, &endless.body, |_| Vec::new()),
-            Expr::Assign(assignment) => self.walk_assignment(&assignment.left, &assignment.right),
-            Expr::Binary(binary) if guesses::is_compound_assignment(&binary.op) => {
-                self.walk_assignment(&binary.left, &binary.right);
-            }
-            Expr::Index(indexed) => self.walk_index(indexed, AccessKind::Read),
-            Expr::Reference(reference) if reference.mutability.is_some() => {
-                self.visit_expr(&reference.expr);
-                self.note_change_at(&reference.expr);
-            }
-            Expr::MethodCall(call) => self.walk_method_call(call),
             Expr::Call(call) => {
-                visit::visit_expr_call(self, call);
-                self.note_passed_references(&call.args);
+                self.walk_place(&call.func, Manner::MaybeChanged);
+                self.giving_to(shapes::called(expression), |planner| {
+                    call.args.iter().for_each(|value| planner.visit_expr(value));
+                });
+                if shapes::diverges(expression) {
+                    self.body.ways.clear();
+                }
             }
             _ => visit::visit_expr(self, expression),
         }
@@ -108,48 +108,88 @@ impl Visit<'_> for ProbePlanner {
 }
 
 impl ProbePlanner {
-    fn walk_for(&mut self, whole: &Expr, for_loop: &syn::ExprForLoop) {
-        self.visit_expr(&for_loop.expr);
-        let moved = self.bare_variable(&for_loop.expr);
-        self.walk_loop(whole, &for_loop.body, |planner| {
-            planner.bind_for_scope(&for_loop.pat, &for_loop.expr)
-        });
-        if let Some(moved) = moved {
-            self.body.unread.remove(&moved);
+    fn walk_plain_macro(&mut self, call: &syn::Macro, arguments: &Punctuated<Expr, Token![,]>) {
+        let writes = call.path.is_ident("write") || call.path.is_ident("writeln");
+        for (position, argument) in arguments.iter().enumerate() {
+            match argument {
+                _ if writes && position == 0 => self.walk_place(argument, Manner::MaybeChanged),
+                Expr::Lit(format) => self.note_all_names(format, Manner::Borrowed),
+                Expr::Assign(named) => self.visit_expr(&named.right),
+                _ => self.visit_expr(argument),
+            }
         }
     }
 
-    fn walk_method_call(&mut self, call: &syn::ExprMethodCall) {
-        visit::visit_expr_method_call(self, call);
-        let method = call.method.to_string();
-        if guesses::changes_within(&method) {
-            self.note_change_at(&call.receiver);
-        } else if guesses::may_change_receiver(&method)
-            && let Some(name) = guesses::root_variable(&call.receiver)
-        {
-            self.note_change_if_mutable(&name);
+    /// Notes the variables in code that gets no probes.
+    pub fn note_all_names(&mut self, syntax: &impl ToTokens, manner: Manner) {
+        for (byte, name) in shapes::names(syntax.to_token_stream()) {
+            self.note_use(byte, &name, manner, true);
         }
-        self.note_passed_references(&call.args);
     }
 
-    fn walk_assignment(&mut self, place: &Expr, value: &Expr) {
+    fn walk_binary(&mut self, binary: &syn::ExprBinary) {
+        if shapes::is_compound_assignment(&binary.op) {
+            self.visit_expr(&binary.right);
+            return self.walk_place(&binary.left, Manner::Assigned);
+        }
+        self.visit_expr(&binary.left);
+        let short_cuts = self.body.ways.clone();
+        self.visit_expr(&binary.right);
+        if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) {
+            self.body.ways.extend(short_cuts);
+        }
+    }
+
+    fn walk_assigned(&mut self, place: &Expr) {
+        let variable = shapes::bare_name(place).and_then(|name| self.variable(&name));
+        match (place, variable) {
+            (_, Some(variable)) => {
+                self.note(range(place).start, FlowEvent::Set(variable));
+            }
+            (Expr::Tuple(syn::ExprTuple { elems, .. }), _)
+            | (Expr::Array(syn::ExprArray { elems, .. }), _) => {
+                elems.iter().for_each(|part| self.walk_assigned(part));
+            }
+            _ => self.walk_place(place, Manner::Assigned),
+        }
+    }
+
+    /// The variable that the expression is a part of, as `grid[0].cells` is of `grid`, is used in
+    /// this manner.
+    fn walk_place(&mut self, place: &Expr, manner: Manner) {
         match place {
-            Expr::Index(indexed) => self.walk_index(indexed, AccessKind::Write),
+            Expr::Path(_) => {
+                if let Some(name) = shapes::bare_name(place) {
+                    self.note_use(range(place).start, &name, manner, true);
+                }
+            }
+            Expr::Field(field) => match shapes::bare_name(&field.base) {
+                Some(name) => self.note_use(range(place).start, &name, manner, false),
+                None => self.walk_place(&field.base, manner),
+            },
+            Expr::Paren(bracketed) => self.walk_place(&bracketed.expr, manner),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
+                self.walk_place(&unary.expr, manner);
+            }
+            Expr::Index(indexed) => self.walk_index(indexed, manner),
             _ => self.visit_expr(place),
         }
-        self.visit_expr(value);
-        self.note_change_at(place);
     }
 
     /// Passes both indices of `grid[row][col]` through the recorder.
-    fn walk_index(&mut self, cell: &syn::ExprIndex, kind: AccessKind) {
+    fn walk_index(&mut self, cell: &syn::ExprIndex, manner: Manner) {
         let is_position = |index: &Expr| !matches!(index, Expr::Range(_) | Expr::Reference(_));
         if let Expr::Index(row) = &*cell.expr
             && is_position(&row.index)
             && is_position(&cell.index)
-            && let Some(grid) = guesses::field_path(&row.expr)
+            && let Some(grid) = shapes::field_path(&row.expr)
         {
+            self.walk_place(&row.expr, manner);
             let access = self.map.accesses.len();
+            let kind = match manner {
+                Manner::Assigned => AccessKind::Write,
+                _ => AccessKind::Read,
+            };
             self.map.accesses.push(GridAccess { grid, kind });
             let probe = self.new_probe();
             for (method, index) in [("row", &row.index), ("column", &cell.index)] {
@@ -159,43 +199,8 @@ impl ProbePlanner {
                 self.insert_part_of(probe, bytes.end, ")");
             }
         } else {
-            visit::visit_expr_index(self, cell);
-        }
-    }
-
-    fn bare_variable(&self, expression: &Expr) -> Option<VariableId> {
-        self.variable(&guesses::bare_name(expression)?)
-    }
-
-    fn note_change_at(&mut self, place: &Expr) {
-        if let Expr::Tuple(places) = place {
-            for place in &places.elems {
-                self.note_change_at(place);
-            }
-        } else if let Some(name) = guesses::root_variable(place)
-            && let Some(variable) = self.variable(&name)
-        {
-            self.note_change(variable);
-        }
-    }
-
-    fn note_change_if_mutable(&mut self, name: &str) {
-        if let Some(variable) = self.variable(name)
-            && let binding = &self.bindings[variable]
-            && (binding.is_mutable || binding.is_mutable_reference)
-        {
-            self.note_change(variable);
-        }
-    }
-
-    /// A call may change whatever a mutable reference among its arguments points at.
-    fn note_passed_references(&mut self, arguments: &Punctuated<Expr, Token![,]>) {
-        for argument in arguments {
-            if let Some(variable) = self.bare_variable(argument)
-                && self.bindings[variable].is_mutable_reference
-            {
-                self.note_change(variable);
-            }
+            self.walk_place(&cell.expr, manner);
+            self.visit_expr(&cell.index);
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Probes for functions and closures, and `Debug` for the types that lack it.
 
-use super::guesses::{self, PatternBinding, words};
+use super::flow::{FlowEvent, NodeId, VariableUse};
 use super::planner::{BodyState, FRAME, ProbePlanner};
-use super::splicing::Probe;
+use super::shapes::{self, PatternBinding, words};
+use super::splicing::{Inserted, Probe};
 use super::statements::{Tail, first_statement_of};
 use crate::course::rust::modules::{is_for_tests, range};
-use crate::diagnose::recording::map::{ProbedFunction, SiteKind};
+use crate::diagnose::recording::map::{
+    BindingKind, Manner, ProbedFunction, Receiver, SiteId, SiteKind, VariableId,
+};
 use crate::diagnose::syntax::end_of;
 use quote::ToTokens;
+use std::collections::BTreeMap;
 use syn::visit::{self, Visit};
 use syn::{Expr, ImplItem, Item, ReturnType, Type, WherePredicate};
 
@@ -23,8 +27,6 @@ const BOUNDS_LEFT_ALONE: [&str; 8] = [
     "Read",
     "Write",
 ];
-/// A result type with one of these words may keep a parameter borrowed.
-const SIGNS_OF_BORROWING: [&str; 4] = ["mut", "impl", "'", "&"];
 
 impl ProbePlanner {
     pub fn walk_item(&mut self, item: &Item) {
@@ -107,7 +109,7 @@ impl ProbePlanner {
         self.enter(
             first_statement_of(body),
             signature.ident.to_string(),
-            parameters.flat_map(guesses::parameter_bindings).collect(),
+            parameters.flat_map(shapes::parameter_bindings).collect(),
             &signature.output,
         );
         match &signature.output {
@@ -128,16 +130,18 @@ impl ProbePlanner {
 
     pub fn walk_closure(&mut self, closure: &syn::ExprClosure) {
         if closure.asyncness.is_some() {
-            return;
+            return self.note_all_names(&closure.body, Manner::MaybeChanged);
         }
+        let first_site = self.map.sites.len();
+        let first_node = self.flow.nodes.len();
+        let first_variable = self.map.variables.len();
         let inner = BodyState {
             function: self.body.function,
             scope: self.body.scope.clone(),
-            lent: self.body.lent.clone(),
             ..BodyState::default()
         };
         let outer = std::mem::replace(&mut self.body, inner);
-        let parameters = closure.inputs.iter().flat_map(guesses::bindings).collect();
+        let parameters = closure.inputs.iter().flat_map(shapes::bindings).collect();
         let start = range(&closure.body).start;
         self.in_braces(range(&closure.body), |planner| {
             planner.enter(start, "closure".into(), parameters, &closure.output);
@@ -151,13 +155,57 @@ impl ProbePlanner {
                 }
             }
         });
-        let inner = std::mem::replace(&mut self.body, outer);
-        for variable in inner.changes {
-            self.note_change(variable);
+        self.body = outer;
+
+        let captures = self.captures_since(first_node, first_variable);
+        self.read_only_captured(first_site, first_variable, &captures);
+        for mut used in captures.into_values() {
+            used.receivers = [&self.body.receivers[..], &[Receiver::Closure]].concat();
+            self.note(range(closure).start, FlowEvent::Use(used));
         }
     }
 
-    /// Opens the frame of a function or a closure at `byte`, and reads its parameters.
+    /// The most that the nodes from `first_node` on do with each variable that is older than they.
+    fn captures_since(
+        &self,
+        first_node: NodeId,
+        first_variable: VariableId,
+    ) -> BTreeMap<VariableId, VariableUse> {
+        let mut captures = BTreeMap::new();
+        for node in &self.flow.nodes[first_node..] {
+            let (variable, manner, is_whole) = match &node.event {
+                FlowEvent::Use(used) => (used.variable, used.manner, used.is_whole),
+                FlowEvent::Set(variable) => (*variable, Manner::Assigned, true),
+                _ => continue,
+            };
+            if variable < first_variable {
+                let capture = captures.entry(variable).or_insert(VariableUse {
+                    variable,
+                    manner,
+                    is_whole,
+                    receivers: Vec::new(),
+                });
+                capture.manner = capture.manner.max(manner);
+                capture.is_whole |= is_whole;
+            }
+        }
+        captures
+    }
+
+    /// A probe of any other outer variable would make the closure capture more.
+    fn read_only_captured(
+        &mut self,
+        first_site: SiteId,
+        first_variable: VariableId,
+        captures: &BTreeMap<VariableId, VariableUse>,
+    ) {
+        let is_captured = |id| captures.get(&id).is_some_and(|used| used.is_whole);
+        for site in &mut self.map.sites[first_site..] {
+            (site.scope).retain(|own| own.id >= first_variable || is_captured(own.id));
+        }
+    }
+
+    /// Opens the frame of a function or a closure at `byte`, and binds its parameters.
     fn enter(
         &mut self,
         byte: usize,
@@ -166,26 +214,26 @@ impl ProbePlanner {
         output: &ReturnType,
     ) {
         let function = self.map.functions.len();
-        let within = self.body.function.replace(function);
-        self.map.functions.push(ProbedFunction { name, within });
+        let is_closure = self.body.function.replace(function).is_some();
+        let parameters = self.bind(&parameters, BindingKind::Parameter, FlowEvent::Set);
+        self.map.functions.push(ProbedFunction {
+            name,
+            is_closure,
+            parameters,
+        });
+        self.push(byte, Inserted::Stop, None);
         self.insert(
             byte,
             format!(
-                " use ::grader_recorder::{{WithDebug as _, WithoutDebug as _}}; \
+                " use ::grader_recorder::Read as _; \
                  let {FRAME} = ::grader_recorder::enter({function}); "
             ),
         );
-        let parameters = self.bind(parameters);
-        self.body.unread.extend(parameters);
-        self.read_changed(byte);
-
-        if let ReturnType::Type(_, result) = output {
-            let words = words(result);
-            self.body.result_borrows = SIGNS_OF_BORROWING.iter().any(|&sign| words.contains(sign));
-            if !words.contains("impl") {
-                // Written from its tokens, the type has no comments and no line ends.
-                self.body.result_type = Some(result.to_token_stream().to_string());
-            }
+        if let ReturnType::Type(_, result) = output
+            && !words(result).contains("impl")
+        {
+            // Written from its tokens, the type has no comments and no line ends.
+            self.body.result_type = Some(result.to_token_stream().to_string());
         }
     }
 }

@@ -1,26 +1,29 @@
-//! The state of the walk that plans probes, and the probes that every part of it inserts.
+//! The state of the walk that plans probes, and what every part of it inserts and notes.
 
-use super::guesses::PatternBinding;
-use super::splicing::{Insertion, Probe};
+use super::flow::{FlowEvent, FlowGraph, NodeId, VariableUse};
+use super::shapes::PatternBinding;
+use super::splicing::{Inserted, Insertion, Probe};
 use crate::diagnose::recording::map::{
-    CodeMap, FileId, FunctionId, LoopId, Site, SiteKind, VariableId,
+    BindingKind, CodeMap, DeclaredVariable, FileId, FunctionId, LoopId, Manner, Need, Receiver,
+    Site, SiteId, SiteKind, Standing, VariableAtSite, VariableId,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The variable through which a function's probes reach the recorder.
 pub const FRAME: &str = "grader_frame";
+/// A site knows of this many of the newest variables.
+pub const MAX_IN_SCOPE: usize = 40;
 
 #[derive(Default)]
 pub struct ProbePlanner {
     pub map: CodeMap,
+    pub flow: FlowGraph,
     pub insertions: Vec<Insertion>,
     probe_count: usize,
     /// The file that is being walked.
     pub file: FileId,
     pub types_with_own_debug: BTreeSet<String>,
-    /// How each variable of the map is bound.
-    pub bindings: Vec<PatternBinding>,
     pub body: BodyState,
 }
 
@@ -31,37 +34,44 @@ pub struct BodyState {
     pub function: Option<FunctionId>,
     /// The function's result type, if a `let` can declare it.
     pub result_type: Option<String>,
-    /// Whether the result may keep a parameter borrowed.
-    pub result_borrows: bool,
     pub scope: Vec<VariableId>,
     pub loops: Vec<LoopId>,
-    /// The variables that another one borrows mutably here.
-    pub lent: Vec<VariableId>,
-    /// The variables that may have changed since their last probe.
-    pub unread: BTreeSet<VariableId>,
-    /// Every change so far, in order.
-    pub changes: Vec<VariableId>,
+    /// The nodes from which a way leads to this place. There is none behind a `return`.
+    pub ways: BTreeSet<NodeId>,
+    /// The ways on which a `let` in the present condition has not matched.
+    pub mismatches: BTreeSet<NodeId>,
+    /// The loops and labelled blocks around this place, the outermost first.
+    pub exits: Vec<BreakTarget>,
+    /// Whoever gets the expressions around this place, the outermost first.
+    pub receivers: Vec<Receiver>,
+}
+
+pub struct BreakTarget {
+    pub label: Option<String>,
+    /// Where a `continue` leads. A block has no such place.
+    pub head: Option<NodeId>,
+    /// The ways that have left it so far.
+    pub ways_out: BTreeSet<NodeId>,
 }
 
 impl ProbePlanner {
     /// Inserts text without which nothing is recorded.
     pub fn insert(&mut self, byte: usize, text: impl Into<String>) {
-        let insertion = Insertion::new(self.file, byte, text.into());
-        self.insertions.push(insertion);
+        self.push(byte, Inserted::Text(text.into()), None);
     }
 
     /// Inserts text that is dropped with the rest of its probe if the compiler refuses that.
     pub fn insert_part_of(&mut self, probe: Probe, byte: usize, text: impl Into<String>) {
-        self.insertions.push(Insertion {
-            probe: Some(probe),
-            ..Insertion::new(self.file, byte, text.into())
-        });
+        self.push(byte, Inserted::Text(text.into()), Some(probe));
     }
 
-    /// Inserts text as a probe of its own.
-    pub fn insert_probe(&mut self, byte: usize, text: String) {
-        let probe = self.new_probe();
-        self.insert_part_of(probe, byte, text);
+    pub fn push(&mut self, byte: usize, what: Inserted, probe: Option<Probe>) {
+        self.insertions.push(Insertion {
+            file: self.file,
+            byte,
+            what,
+            probe,
+        });
     }
 
     pub fn new_probe(&mut self) -> Probe {
@@ -70,8 +80,7 @@ impl ProbePlanner {
     }
 
     pub fn line_at(&self, byte: usize) -> u32 {
-        let before = &self.map.files[self.file].text.as_bytes()[..byte];
-        memchr::memchr_iter(b'\n', before).count() as u32 + 1
+        self.map.line_at(self.file, byte)
     }
 
     pub fn insert_step(&mut self, byte: usize, kind: SiteKind) {
@@ -80,16 +89,54 @@ impl ProbePlanner {
 
     /// Inserts a step that counts as one on `line`, wherever its probe stands.
     pub fn insert_step_of_line(&mut self, byte: usize, line: u32, kind: SiteKind) {
-        let mut scope = self.body.scope.clone();
-        scope.retain(|&variable| self.can_be_named(variable));
-        self.insert(byte, format!(" {FRAME}.step({}); ", self.map.sites.len()));
+        let site = self.add_site(byte, line, kind);
+        self.push(byte, Inserted::Readings(site), None);
+        self.insert(byte, format!(" {FRAME}.step({site}); "));
+    }
+
+    pub fn add_site(&mut self, byte: usize, line: u32, kind: SiteKind) -> SiteId {
+        let newest = &self.body.scope[self.body.scope.len().saturating_sub(MAX_IN_SCOPE)..];
+        let is_in_view =
+            |&&id: &&VariableId| self.variable(&self.map.variables[id].name) == Some(id);
+        let scope = newest.iter().filter(is_in_view).map(|&id| VariableAtSite {
+            id,
+            standing: Standing::Live,
+            need: Need::NoMore,
+            next_use: None,
+        });
         self.map.sites.push(Site {
             file: self.file,
+            function: self.body.function.unwrap_or_default(),
             line,
             kind,
-            scope,
+            scope: scope.collect(),
             loops: self.body.loops.clone(),
+            moves_just_before: Vec::new(),
         });
+        let site = self.map.sites.len() - 1;
+        self.note(byte, FlowEvent::Site(site));
+        site
+    }
+
+    /// Every way to this place goes on through the event.
+    pub fn note(&mut self, byte: usize, event: FlowEvent) -> NodeId {
+        let node = self.flow.add(event, self.file, byte);
+        self.flow.link(&self.body.ways, node);
+        self.body.ways = [node].into();
+        node
+    }
+
+    /// Does nothing if the name is no variable's.
+    pub fn note_use(&mut self, byte: usize, name: &str, manner: Manner, is_whole: bool) {
+        if let Some(variable) = self.variable(name) {
+            let used = VariableUse {
+                variable,
+                manner,
+                is_whole,
+                receivers: self.body.receivers.clone(),
+            };
+            self.note(byte, FlowEvent::Use(used));
+        }
     }
 
     /// Makes an expression a block, so that `walk` can put statements before it.
@@ -99,71 +146,46 @@ impl ProbePlanner {
         self.insert(expression.end, " }");
     }
 
-    /// What `walk` binds or borrows ends with it. What it has borrowed is then to be read.
+    /// What `walk` binds ends with it.
     pub fn in_scope(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer_variables = self.body.scope.len();
-        let outer_loans = self.body.lent.len();
         walk(self);
         self.body.scope.truncate(outer_variables);
-        self.body.unread.extend(self.body.lent.drain(outer_loans..));
+    }
+
+    /// Walks an expression whose value goes to this receiver, if one can be named.
+    pub fn giving_to(&mut self, receiver: Option<Receiver>, walk: impl FnOnce(&mut Self)) {
+        let outer_receivers = self.body.receivers.len();
+        self.body.receivers.extend(receiver);
+        walk(self);
+        self.body.receivers.truncate(outer_receivers);
     }
 
     /// The variable that this name means here.
     pub fn variable(&self, name: &str) -> Option<VariableId> {
         let mut scope = self.body.scope.iter().copied();
-        scope.rfind(|&variable| self.map.variable_names[variable] == name)
+        scope.rfind(|&variable| self.map.variables[variable].name == name)
     }
 
-    fn can_be_named(&self, variable: VariableId) -> bool {
-        self.variable(&self.map.variable_names[variable]) == Some(variable)
-    }
-
-    /// Brings new variables into scope.
-    pub fn bind(&mut self, bindings: Vec<PatternBinding>) -> Vec<VariableId> {
-        let first = self.bindings.len();
-        let variables = first..first + bindings.len();
-        let names = bindings.iter().map(|binding| binding.name.clone());
-        self.map.variable_names.extend(names);
-        self.bindings.extend(bindings);
-        self.body.scope.extend(variables.clone());
-        variables.collect()
-    }
-
-    pub fn note_change(&mut self, variable: VariableId) {
-        self.body.unread.insert(variable);
-        self.body.changes.push(variable);
-    }
-
-    /// Reads the variables that may have changed. One that is lent is marked as stale instead.
-    pub fn read_changed(&mut self, byte: usize) {
-        for variable in std::mem::take(&mut self.body.unread) {
-            if !self.can_be_named(variable) {
-                // Another variable hides its name, which may be free again further out.
-                if self.body.scope.contains(&variable) {
-                    self.body.unread.insert(variable);
-                }
-            } else if self.body.lent.contains(&variable) {
-                self.insert_probe(byte, stale_mark(variable));
-            } else {
-                let value = shown_value(&self.map.variable_names[variable]);
-                let reading = format!(" {FRAME}.value({variable}, {value}); ");
-                let probe = self.new_probe();
-                self.insertions.push(Insertion {
-                    probe: Some(probe),
-                    fallback: Some(stale_mark(variable)),
-                    ..Insertion::new(self.file, byte, reading)
-                });
-            }
+    /// Brings new variables into scope, and gives each the `event` at its name.
+    pub fn bind(
+        &mut self,
+        bindings: &[PatternBinding],
+        binding: BindingKind,
+        event: fn(VariableId) -> FlowEvent,
+    ) -> Vec<VariableId> {
+        let first = self.map.variables.len();
+        for (id, declared) in (first..).zip(bindings) {
+            self.map.variables.push(DeclaredVariable {
+                name: declared.name.clone(),
+                line: self.line_at(declared.byte),
+                function: self.body.function.unwrap_or_default(),
+                binding,
+                is_mutable: declared.is_mutable,
+            });
+            self.body.scope.push(id);
+            self.note(declared.byte, event(id));
         }
+        (first..self.map.variables.len()).collect()
     }
-}
-
-/// The statement that marks a variable as stale.
-pub fn stale_mark(variable: VariableId) -> String {
-    format!(" {FRAME}.stale({variable}); ")
-}
-
-/// The expression that hands a variable to the recorder, whether or not it has `Debug`.
-pub fn shown_value(name: &str) -> String {
-    format!("(&::grader_recorder::Of(&{name})).grader_shown()")
 }

@@ -3,18 +3,17 @@
 /** @type {(id: string) => any} */
 const part = (id) => document.getElementById(id);
 /**
- * A property that is a piece holds a position in `pieces`. A film's steps have only the first five properties.
+ * A property that is a piece holds a position in `pieces`. A film's steps have only the first six properties.
  * @typedef {object} Step
  * @property {number} number
  * @property {number} caption A piece.
  * @property {number} level What the plot shows: the depth of calls, or the filled cells.
  * @property {boolean} back
- * @property {?number} grid A piece.
- * @property {number} place A piece: the file's number, and the line.
+ * @property {number[]} grids Pieces: the grid to draw, and at the end the expected one.
+ * @property {number} pictures How many grids the code has shown so far.
  * @property {?[number, number]} loop How deep the innermost loop lies, in calls and in loops.
  * @property {boolean} turn
- * @property {number} variables A piece that lists pieces, as is `calls`.
- * @property {number} calls
+ * @property {number} calls A piece that lists the pieces of the calls under way, the innermost first.
  * @property {number} printed A piece: what was printed since the step before.
  */
 /** @type { {files: {path: string, text: string, colours: string}[], lines: ?Step[], film: ?Step[], pieces: any[]} } */
@@ -26,6 +25,12 @@ const DRAWINGS_A_SECOND = 25;
 /** @type {Step[]} */
 let steps = [];
 let at = 0;
+/** The position of the call whose line and variables are shown. */
+let shownCall = 0;
+/** @type {?string} The variable whose grid the reader has chosen to see. */
+let chosenGrid = null;
+/** The position in the view that is not shown. */
+let otherAt = 0;
 /** @type {?number} */
 let openFile = null;
 /** @type {number | undefined} */
@@ -55,41 +60,76 @@ function drawFile(number) {
   openFile = number;
 }
 
-/** @param {Step} step */
-function drawLines(step) {
-  const [file, line] = data.pieces[step.place], code = part("code");
+/** @param { {place: [number, number], lifeline: ?number} } call */
+function drawCode({ place: [file, line], lifeline }) {
+  const code = part("code");
   if (file !== openFile) drawFile(file);
   code.querySelector(".now")?.classList.remove("now");
+  for (const mark of code.querySelectorAll(".sign, .event")) mark.remove();
+  for (const [marked, sign, words] of data.pieces[lifeline] ?? []) {
+    add(code.children[marked - 1], "span", sign, "sign");
+    if (words) add(code.children[marked - 1], "span", words, "event");
+  }
   const now = code.children[line - 1], top = now.offsetTop - code.scrollTop;
   now.classList.add("now");
   if (top < now.offsetHeight || top > code.clientHeight - 2 * now.offsetHeight) {
     code.scrollTop = now.offsetTop - code.clientHeight / 3;
   }
+}
 
-  const drawn = step.grid === null ? null : data.pieces[step.grid].name;
+/** @type {(variables: any[], drawn: string[]) => void} */
+function drawVariables(variables, drawn) {
   part("variables").replaceChildren();
-  for (const { name, text, changed, stale } of list(step.variables)) {
-    const style = changed ? "changed" : stale ? "stale" : "";
-    add(part("variables"), "dt", name, style);
-    add(part("variables"), "dd", name === drawn ? "(drawn above)" : text, style);
+  for (const { name, text, changed, note, sign, grid } of variables) {
+    const row = add(part("variables"), "div", "", text === null ? "gone" : ""), style = changed ? "changed" : "";
+    add(row, "dt", name, style).dataset.sign = changed ? "*" : sign ?? "";
+    const value = add(row, "dd", text === null ? "" : drawn.includes(name) ? "(drawn above)" : text, style);
+    if (note) add(value, "span", note, "note");
+    if (grid === undefined || (drawn.includes(name) && name !== chosenGrid)) continue;
+    add(value, "button", name === chosenGrid ? "follow the code" : "draw").onclick = () => {
+      chosenGrid = name === chosenGrid ? null : name;
+      draw();
+    };
   }
-  part("depth").textContent = step.level > 1 ? `${step.level} deep, the innermost first` : "";
+}
+
+/** @param {Step} step */
+function drawLines(step) {
+  const calls = list(step.calls), variables = list(calls[shownCall].variables);
+  const chosen = variables.find(({ name }) => name === chosenGrid)?.grid;
+  const grids = chosen === undefined ? step.grids : [chosen];
+  drawGrids(grids);
+  drawCode(calls[shownCall]);
+  drawVariables(variables, grids.map((grid) => data.pieces[grid].name));
+  part("owner").textContent = shownCall > 0 ? `of the caller ${data.pieces[calls[shownCall].call]}` : "";
+  part("depth").textContent = step.level > 1 ? `${step.level} deep; choose one to see its variables` : "";
   part("calls").replaceChildren();
-  for (const { call, line } of list(step.calls)) add(add(part("calls"), "li", call), "span", `, line ${line}`);
+  calls.forEach(({ call, place }, position) => {
+    const button = add(add(part("calls"), "li"), "button", `${data.pieces[call]}, line ${place[1]}`);
+    button.setAttribute("aria-current", position === shownCall);
+    button.onclick = () => showCall(position);
+  });
   const printed = steps.slice(0, at + 1).map((earlier) => data.pieces[earlier.printed]).join("");
   part("output").hidden = printed === "";
   part("printed").textContent = printed.slice(-20000);
   part("printed").scrollTop = part("printed").scrollHeight;
 }
 
+/** @param {number[]} grids */
+function drawGrids(grids) {
+  part("board").hidden = grids.length === 0;
+  part("board").replaceChildren();
+  for (const grid of grids) drawGrid(data.pieces[grid]);
+}
+
 /** @param { {name: string, block: ?number, rows: number, marks: number, legend: number} } grid */
 function drawGrid({ name, block, rows, marks, legend }) {
   /** @type {string[][]} */
   const values = list(rows);
-  const table = part("grid"), columns = Math.max(...values.map((row) => row.length));
-  part("grid-name").textContent = name;
-  part("legend").textContent = data.pieces[legend].join(", ");
-  table.replaceChildren();
+  const section = add(part("board"), "section"), columns = Math.max(...values.map((row) => row.length));
+  add(add(section, "h2", `${name} `), "span", data.pieces[legend].join(", "), "legend");
+  const table = add(section, "table");
+  table.setAttribute("aria-label", name);
   table.style.setProperty("--rows", values.length + 1);
   table.style.setProperty("--columns", columns + 1);
   table.style.setProperty("--digits", Math.max(2, ...values.flat().map((value) => value.length)));
@@ -106,7 +146,7 @@ function drawGrid({ name, block, rows, marks, legend }) {
       return cell;
     });
   });
-  ["read", "written", "changed"].forEach((style, kind) => {
+  ["read", "written", "changed", "differing"].forEach((style, kind) => {
     for (const [row, col] of data.pieces[marks][kind]) cells[row]?.[col]?.classList.add(style);
   });
 }
@@ -137,17 +177,34 @@ function isNextTurn(step) {
   return step.turn && (step.loop[0] < calls || (step.loop[0] === calls && step.loop[1] <= loops));
 }
 
+/** @type {(position: number) => number} How many steps are left out just before this one. */
+const leftOutBefore = (position) => position > 0 ? steps[position].number - steps[position - 1].number - 1 : 0;
+
+/** @param {string} [remark] */
+function draw(remark = "") {
+  const step = steps[at];
+  if (!remark && leftOutBefore(at) > 0) remark = `${leftOutBefore(at)} steps before this one are not in the page.`;
+  part("caption").textContent = `Step ${step.number} of ${steps.at(-1).number}: ${data.pieces[step.caption]}${remark && `. ${remark}`}`;
+  part("slider").value = at;
+  if (steps === data.lines) drawLines(step);
+  else drawGrids(step.grids);
+  part("backtrack").disabled = next((later) => later.back) === null;
+  part("turn").disabled = next(isNextTurn) === null;
+}
+
 /** @param {number} wanted */
 function show(wanted) {
   at = Math.max(0, Math.min(steps.length - 1, wanted));
-  const step = steps[at];
-  part("caption").textContent = `Step ${step.number} of ${steps.at(-1).number}: ${data.pieces[step.caption]}`;
-  part("slider").value = at;
-  part("board").hidden = step.grid === null;
-  if (step.grid !== null) drawGrid(data.pieces[step.grid]);
-  if (steps === data.lines) drawLines(step);
-  part("backtrack").disabled = next((later) => later.back) === null;
-  part("turn").disabled = next(isNextTurn) === null;
+  shownCall = 0;
+  draw();
+}
+
+/** @param {number} position */
+function showCall(position) {
+  if (steps !== data.lines) return;
+  play(false);
+  shownCall = position % data.pieces[steps[at].calls].length;
+  draw();
 }
 
 /** @param {boolean} playing */
@@ -173,19 +230,28 @@ function go(wanted) {
 
 /** @type {(fits: (step: Step) => boolean, otherwise: number) => void} */
 function jump(fits, otherwise) {
+  const from = at;
   go(next(fits) ?? otherwise);
+  let passed = 0;
+  for (let position = from + 1; position <= at; position++) passed += leftOutBefore(position);
+  if (passed > 0) draw(`On the way, ${passed} steps are not in the page. In a terminal, grader replay reaches every step.`);
 }
 
 /** @param {?Step[]} chosen */
 function view(chosen) {
   if (chosen === null || chosen === steps) return;
+  // Both views know how many grids were shown, which ties a place in one to a place in the other.
+  const pictures = steps[at]?.pictures ?? 0, left = at;
   steps = chosen;
+  const first = steps.findIndex((step) => step.pictures >= pictures);
+  const place = steps[otherAt].pictures === pictures ? otherAt : first < 0 ? steps.length : first;
+  otherAt = left;
   document.body.classList.toggle("film", steps === data.film);
   part("view-lines").setAttribute("aria-pressed", steps === data.lines);
   part("view-film").setAttribute("aria-pressed", steps === data.film);
   part("slider").max = steps.length - 1;
   drawPlot();
-  go(0);
+  go(place);
 }
 
 /** @param {number} notches */
@@ -208,6 +274,7 @@ const actions = [
   ["backtrack", ["t"], () => jump((later) => later.back, at)],
   ["view-lines", [], () => view(data.lines)],
   ["view-film", [], () => view(data.film)],
+  [null, ["c"], () => showCall(shownCall + 1)],
   [null, ["g"], () => view(steps === data.film ? data.lines : data.film)],
   [null, ["+", "="], () => changeSpeed(1)],
   [null, ["-"], () => changeSpeed(-1)],
