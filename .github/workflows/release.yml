@@ -1,4 +1,4 @@
-# Builds the ready graders. A tag such as v0.1.0 also drafts a release: see grader/docs/releases.md.
+# Builds the ready graders. A tag such as v0.1.0 also drafts a release: see grader/docs/maintainers/releases.md.
 name: release
 
 on:

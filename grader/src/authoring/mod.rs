@@ -8,6 +8,7 @@
 //! | [`derived_files`] | keep the stubs and manifests in line with the solutions |
 //! | [`verify`] | prove that the solutions are right and the cases strong enough |
 //! | [`handout`] | put the students' copy together, with a [`grader_package`] and [`ready_graders`] |
+//! | [`manual`] | give a handout or a new course its part of the manual |
 //! | [`pipelines`] | write what other systems need to run the grader |
 //!
 //! A command that writes many files writes them aside and renames them, under a journal that marks
@@ -20,6 +21,7 @@ pub mod derived_files;
 pub mod grader_package;
 pub mod handout;
 pub mod import;
+mod manual;
 mod own_files;
 pub mod pipelines;
 pub mod ready_graders;

@@ -1,8 +1,8 @@
 //! Writes starting points from the templates: a new exercise, or a new course. Each works as it is,
 //! so the instructor changes something that `grader verify` accepts.
 
-use super::derived_files;
 use super::own_files::{self, template};
+use super::{derived_files, manual};
 use crate::course::handout::unfinished::WritingCommand;
 use crate::course::values::to_toml::quoted;
 use crate::course::writing::manifests;
@@ -114,16 +114,16 @@ pub fn course(folder: &Path) -> Result<()> {
     files.extend(manifests::kit_package());
     files.extend(in_folder("grader/schema", own_files::folder("schema")));
     files.extend(course_manifests());
-    let readme = template("course/README.md", &[("title", &title)])?;
+    files.extend(manual::pages(manual::ON_FIXTURES)?);
+    let pages = manual::contents(manual::ON_FIXTURES)?;
+    let readme = template("course/README.md", &[("pages", &pages), ("title", &title)])?;
     let settings = format!("course/{COURSE_FILE}");
     let settings = template(&settings, &[("quoted_title", &quoted(&title))])?;
-    let reference = own_files::text("docs/fixtures.md")?;
     files.extend(tree::of_texts([
         ("README.md", readme),
         (COURSE_FILE, settings),
         (".gitignore", GITIGNORE.into()),
         (".taplo.toml", template("taplo.toml", &[])?),
-        ("grader/docs/fixtures.md", reference),
     ]));
     write_with_stubs(&transaction, &files, None)
 }

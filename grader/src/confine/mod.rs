@@ -1,7 +1,7 @@
 //! Starts other people's code under limits, and sees that nothing of it is left behind.
 //!
 //! Compiling and running both go through here, and all of the grader's `unsafe` is here.
-//! `docs/confinement.md` says what is confined, and how.
+//! The pages in `docs/sandbox` say what is confined, and how.
 //!
 //! A process works in a [`Scratch`] folder, which starts it as a [`Process`] within [`Bounds`].
 //! With a [`Sandbox`], it also gets Landlock and seccomp (`linux`, `seccomp`), or a user id of its

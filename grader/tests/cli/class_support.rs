@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub const COUNT: &str = "picture.iter().flatten().filter(|&&pixel| pixel != 0).count()";
 pub const MIRROR: &str = "picture.iter().map(reversed).collect()";
 
-/// Outside the course, and closed to other users as the guide asks.
+/// Outside the course, and closed to other users as the manual asks.
 pub fn beside(toy: &Toy, name: &str) -> PathBuf {
     set_mode(toy.outside.path(), 0o700);
     toy.outside.path().join(name)

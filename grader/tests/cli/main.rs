@@ -38,8 +38,6 @@ mod fourth;
 mod freshness;
 mod grade;
 mod grid_refusals;
-#[cfg(unix)]
-mod guide;
 mod handin_sandbox;
 mod handout;
 mod import;

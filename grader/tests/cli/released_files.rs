@@ -98,8 +98,9 @@ fn assert_same_before_and_after_an_update(toy: &Toy, students: &[(&str, &str)]) 
     .exits(0);
     toy.run("update ../newer").exits(0);
     assert_eq!(toy.read(SYMMETRY), work);
-    let source = "grader/src/lib.rs";
-    assert_eq!(toy.read(source), toy.read(&format!("../newer/{source}")));
+    for file in ["grader/src/lib.rs", "grader/docs/students/start.md"] {
+        assert_eq!(toy.read(file), toy.read(&format!("../newer/{file}")));
+    }
     assert!(!toy.path("fixtures/01_pictures/derived/clues").exists());
     assert_same_reports(toy, students);
 }

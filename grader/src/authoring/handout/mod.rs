@@ -27,7 +27,7 @@ pub use folder::write;
 
 use super::grader_package::{self, Recipient};
 use super::scaffold::GITIGNORE;
-use super::{derived_files, own_files};
+use super::{derived_files, manual, own_files};
 use crate::build::rustc::toolchain::OLDEST_RUST;
 use crate::checking::{Checker, generated_file, reference};
 use crate::course::fixtures::test_file::{LISTED_TESTS_FILE, ListedTests};
@@ -101,6 +101,7 @@ impl Contents {
         }
         files.extend(self.released_solutions(course)?);
         files.extend(grader_package::for_recipient(self.recipient)?);
+        files.extend(manual::pages(manual::FOR_STUDENTS)?);
         files.extend(workspace::files(course, &self.exercises)?);
         let no_edits = own_files::template("handout/fixtures.md", &[])?;
         files.extend(tree::of_texts([
@@ -148,13 +149,10 @@ impl Contents {
     }
 
     fn readme(&self, course: &Course) -> Result<String> {
-        let guide = own_files::text("docs/students.md")?;
-        // The template has an opening of its own.
-        let sections = guide.find("\n## ").map_or("", |at| guide[at..].trim());
         let values = [
             ("first", &*self.exercises[0].id),
             ("install", &self.how_to_install()?),
-            ("student_guide", sections),
+            ("pages", &manual::contents(manual::FOR_STUDENTS)?),
             ("title", &course.settings.title),
         ];
         own_files::template("handout/README.md", &values)

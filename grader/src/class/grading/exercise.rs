@@ -3,7 +3,7 @@
 //!
 //! Right code can fail in a sandbox. So a failure counts only if the solution passes in the same
 //! one, where the course has a solution. If the sandbox has refused the failing code something,
-//! `grade` leaves the grade to a person; `docs/confinement.md` says what a service does.
+//! `grade` leaves the grade to a person; `docs/sandbox/refusals.md` says what a service does.
 
 use crate::checking::checker::without_panic;
 use crate::checking::{Checker, Filter, Work};
