@@ -4,6 +4,7 @@ mod add;
 mod as_saved;
 mod assignment;
 mod bless;
+mod book;
 #[cfg(target_os = "linux")]
 mod browser;
 mod cache_limit;
