@@ -4,6 +4,7 @@ mod add;
 mod as_saved;
 mod assignment;
 mod bless;
+mod book;
 #[cfg(target_os = "linux")]
 mod browser;
 mod cache_limit;
@@ -38,8 +39,6 @@ mod fourth;
 mod freshness;
 mod grade;
 mod grid_refusals;
-#[cfg(unix)]
-mod guide;
 mod handin_sandbox;
 mod handout;
 mod import;
