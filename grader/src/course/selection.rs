@@ -71,7 +71,7 @@ impl Course {
     }
 
     /// The exercise that a path leads into, if it is written as a path.
-    fn at_path(&self, path: &Path) -> Option<&ExerciseId> {
+    pub(crate) fn at_path(&self, path: &Path) -> Option<&ExerciseId> {
         let is_path =
             path.components().count() > 1 || path.starts_with(".") || path.extension().is_some();
         let path = path.canonicalize().ok().filter(|_| is_path)?;

@@ -12,6 +12,8 @@
 //! Nothing here prints. Whatever replaces a student's file keeps a copy of it in `.saved` first.
 
 pub(crate) mod advice;
+pub(crate) mod cargo_check;
+pub(crate) mod editor;
 pub(crate) mod handin;
 pub(crate) mod misplaced;
 pub(crate) mod own_calls;

@@ -103,11 +103,13 @@ impl Contents {
         files.extend(grader_package::for_recipient(self.recipient)?);
         files.extend(workspace::files(course, &self.exercises)?);
         let no_edits = own_files::template("handout/fixtures.md", &[])?;
+        let for_vs_code = own_files::template("handout/vscode-settings.json", &[])?;
         files.extend(tree::of_texts([
             ("README.md", self.readme(course)?),
             (NO_EDITS_NOTICE, no_edits),
             (".gitignore", GITIGNORE.into()),
             (".gitattributes", GITATTRIBUTES.into()),
+            (".vscode/settings.json", for_vs_code),
             (edition::FILE, edition::spell(&course.root)?),
         ]));
 

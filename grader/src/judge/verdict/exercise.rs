@@ -5,10 +5,12 @@
 
 use super::case::{CaseResult, CaseStatus, CaseVerdict, Withheld};
 use crate::build::CompileFailure;
+use crate::build::rustc::diagnostic::Location;
 use crate::confine::Refusal;
 use crate::course::ExerciseId;
 use crate::judge::note::ExerciseNote;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 use std::time::Duration;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,6 +103,28 @@ impl ExerciseVerdict {
     pub fn first_failure(&self) -> Option<&CaseVerdict> {
         let failing = self.cases.iter().filter(|case| case.failure().is_some());
         failing.min_by_key(|case| (!case.is_visible(), case.status() == CaseStatus::NotStarted))
+    }
+
+    /// The line to work on: that of the first error, or of the best suspect, or of the first failure.
+    pub fn place_to_edit(&self) -> Option<&Location> {
+        let errors = self
+            .compile_failure
+            .iter()
+            .flat_map(|failure| &failure.errors);
+        let failures = self.cases.iter().filter_map(CaseVerdict::failure);
+        let suspects = failures.flat_map(|failure| &failure.suspects);
+        let first = self.first_failure().and_then(CaseVerdict::failure);
+        (errors.filter_map(|error| error.locations.first()))
+            .chain(suspects.map(|suspect| &suspect.line.location))
+            .chain(first.and_then(|failure| failure.location.as_ref()))
+            .find(|location| self.is_about_own_code(location))
+    }
+
+    /// Whether a line lies in the checked code or in an exercise beside it, and so not in the
+    /// course's tests or in a library.
+    pub fn is_about_own_code(&self, location: &Location) -> bool {
+        let exercises = Path::new(&self.folder).parent();
+        exercises.is_some_and(|exercises| Path::new(&location.file).starts_with(exercises))
     }
 
     /// What the sandbox has refused code that then failed.

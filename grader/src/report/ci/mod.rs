@@ -1,4 +1,4 @@
-//! The formats that `grader check --format` writes, for programs and for CI services.
+//! The formats that `grader check --format` writes, for programs, editors and CI services.
 //!
 //! A new format is a file here and a variant of [`ReportFormat`]. Three rules hold for each:
 //!
@@ -7,6 +7,7 @@
 //! - It has a valid form for a check that left no verdict, and that form cannot pass for a grade.
 //! - If it is a grade, it is drawn from a [`scoresheet::Scoresheet`], which has the weights.
 
+pub(crate) mod cargo_json;
 pub(crate) mod classroom50;
 pub(crate) mod github;
 pub(crate) mod gradescope;
@@ -36,6 +37,7 @@ pub(crate) enum ReportFormat {
     Github,
     Gradescope,
     Classroom50,
+    CargoJson,
 }
 
 /// What a format is drawn from.
@@ -59,6 +61,7 @@ impl ReportFormat {
             Self::Github => github::render(check),
             Self::Gradescope => gradescope::results(&scoresheet(), TestVisibility::default()),
             Self::Classroom50 => Classroom50Result::of(&scoresheet()).json(),
+            Self::CargoJson => cargo_json::render(check),
         }
     }
 
@@ -71,6 +74,7 @@ impl ReportFormat {
             Self::Github => github::render_fault(fault),
             Self::Gradescope => gradescope::render_fault(fault),
             Self::Classroom50 => Classroom50Result::not_graded(fault).json(),
+            Self::CargoJson => cargo_json::render_fault(fault),
         }
     }
 
@@ -78,7 +82,7 @@ impl ReportFormat {
     pub fn is_grade(self) -> bool {
         match self {
             Self::Gradescope | Self::Classroom50 => true,
-            Self::Text | Self::Json | Self::Junit | Self::Github => false,
+            Self::Text | Self::Json | Self::Junit | Self::Github | Self::CargoJson => false,
         }
     }
 
@@ -86,7 +90,7 @@ impl ReportFormat {
     pub fn is_for_ci(self) -> bool {
         match self {
             Self::Junit | Self::Github | Self::Gradescope | Self::Classroom50 => true,
-            Self::Text | Self::Json => false,
+            Self::Text | Self::Json | Self::CargoJson => false,
         }
     }
 
@@ -94,7 +98,9 @@ impl ReportFormat {
     pub fn mixes_with_text(self) -> bool {
         match self {
             Self::Text | Self::Github => true,
-            Self::Json | Self::Junit | Self::Gradescope | Self::Classroom50 => false,
+            Self::Json | Self::Junit | Self::Gradescope | Self::Classroom50 | Self::CargoJson => {
+                false
+            }
         }
     }
 }

@@ -69,5 +69,10 @@ pub fn fenced(text: &str) -> String {
 /// Writes JSON that is safe to print in a log, where Actions obeys `##[` anywhere in a line.
 pub fn json(document: &impl Serialize) -> String {
     let text = serde_json::to_string_pretty(document).expect("a report has only plain data");
-    text.replace("##[", "##\\u005b") + "\n"
+    json_for_log(&text) + "\n"
+}
+
+/// Does the same for JSON that is written already.
+pub fn json_for_log(json: &str) -> String {
+    json.replace("##[", "##\\u005b")
 }

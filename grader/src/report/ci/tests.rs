@@ -218,6 +218,9 @@ fn a_fault_cannot_pass_for_a_grade() {
                 assert_eq!(results.get("score").or(results.get("tests")), None);
             }
             ReportFormat::Classroom50 => assert_eq!(parse(&report)["tests"][0]["passed"], false),
+            ReportFormat::CargoJson => {
+                assert_eq!(parse(report.lines().last().unwrap())["success"], false);
+            }
         }
     }
 }

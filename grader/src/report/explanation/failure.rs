@@ -208,7 +208,7 @@ fn warnings(failure: &Failure) -> Vec<Block> {
 }
 
 /// Neither kind of hint is known to be true of this code, and their labels say so.
-fn hint(case: &CaseVerdict, failure: &Failure) -> Option<Block> {
+pub fn hint(case: &CaseVerdict, failure: &Failure) -> Option<Block> {
     if let Some(mistake) = &case.mistake {
         return Some(Block::Hint {
             label: "A guess:",

@@ -1,9 +1,10 @@
-//! Draws a call that nothing was expected of: what it printed, and what it gave.
+//! Draws a student's own call: what it printed, what it gave, and what a case with its input expects.
 
 use super::page::{FAINT, Page, paint};
 use super::{Layout, ReportOptions, exercise, failure, value};
 use crate::course::rust::program;
-use crate::course::{Function, Value};
+use crate::course::{Case, Expectation, Function, Value};
+use crate::judge::differences::is_right;
 use crate::judge::verdict::ExerciseVerdict;
 use crate::report::explanation::value::INLINE_CHARS;
 use crate::report::wording;
@@ -67,6 +68,60 @@ pub fn answer(page: &mut Page, function: &Function, outcome: &Outcome, layout: L
     page.explain_dots();
     let time = wording::duration(outcome.cpu_time);
     page.line(&paint(FAINT, format!("It took {time}.")));
+}
+
+/// Draws what a case expects of its first example, which has the input of the call that was made.
+pub fn expected(page: &mut Page, case: &Case, outcome: &Outcome, layout: Layout) {
+    let (function, example) = (&case.function, &case.examples[0]);
+    let is_rule = |expectation: &&Expectation| matches!(expectation, Expectation::ObeysRule(_));
+    let has_values = case.expectations_of(example).any(|one| !is_rule(&one));
+    let comparison = match (has_values, is_right(case, example, &outcome.end)) {
+        (false, _) => ".",
+        (true, true) if case.has_rules() => ", and the call gives these values:",
+        (true, true) => ", and the call does what it expects:",
+        (true, false) => ", and expects something else:",
+    };
+    page.gap();
+    page.paragraph(&printable(&format!(
+        "The case \"{}\" has this input{comparison}",
+        case.name
+    )));
+    for expectation in case.expectations_of(example) {
+        let result = |value: &Value| {
+            (
+                "result".into(),
+                value.for_showing(&function.returns, layout.blocks),
+            )
+        };
+        let text = |title: String, text: &str| (title, Value::Text(text.into()));
+        let (title, value) = match expectation {
+            Expectation::Returns(expected) => result(&expected.value),
+            Expectation::ReturnsAnyError => ("result".into(), Value::any_err()),
+            Expectation::Panics(panic) => ("result".into(), Value::panic(panic.text())),
+            Expectation::LeavesArgument { position, expected } => {
+                let param = &function.params[*position];
+                let after = expected.value.for_showing(&param.ty, layout.blocks);
+                (format!("{} afterwards", param.name), after)
+            }
+            Expectation::LeavesFile { name, text: left } => {
+                text(format!("file {} afterwards", printable(name)), left)
+            }
+            Expectation::HasStdout(output) => text("standard output".into(), output),
+            Expectation::StdoutMatches(pattern) => {
+                text("pattern in standard output".into(), pattern.0.as_str())
+            }
+            Expectation::ExitsWith(code) => ("exit code".into(), Value::Int((*code).into())),
+            Expectation::ObeysRule(_)
+            | Expectation::PassesTest { .. }
+            | Expectation::PassesReview(_) => continue,
+        };
+        value::unabridged(page, &format!("expected {title}"), &value, layout);
+    }
+    page.gap();
+    page.explain_dots();
+    if case.has_rules() {
+        page.paragraph("Its rules decide whether an answer is right; `grader check` asks them.");
+    }
 }
 
 /// Draws why a call gave no answer.

@@ -65,6 +65,11 @@ impl ReportDestination {
         self.format == ReportFormat::Text
     }
 
+    /// Whether an editor reads the messages as they come.
+    pub fn is_editor(&self) -> bool {
+        self.format == ReportFormat::CargoJson && self.output.is_none()
+    }
+
     pub fn is_grade(&self) -> bool {
         self.format.is_grade()
     }

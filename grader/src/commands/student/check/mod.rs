@@ -4,6 +4,7 @@
 //! ([`interim`]), and the start of the report is printed before the faulty line is searched for.
 
 mod destination;
+mod for_editor;
 pub(super) mod interim;
 
 use super::warnings;
@@ -26,13 +27,15 @@ use anyhow::{Context as _, Result, bail, ensure};
 use destination::{FinishedCheck, ReportDestination};
 use interim::{Audience, Interim, NEW_SCREEN};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader check
   grader check 07 --function grid_valid
   grader check 01-08 --format json
-  grader check 01-08 --format junit --output junit.xml")]
+  grader check 01-08 --format junit --output junit.xml
+  grader check --format cargo-json exercises/07_validation/src/lib.rs")]
 pub struct CheckArgs {
     /// Such as 07, 7, validation, a path, or 01-08 [default: the first that does not pass; all, for gradescope and classroom50]
     exercises: Vec<String>,
@@ -53,6 +56,9 @@ pub struct CheckArgs {
     /// For watch mode: the cause stands first, and after the search the report starts anew
     #[arg(long, hide = true)]
     for_screen: bool,
+    /// For watch mode: before each report, write the line to work on to this file, as JSON
+    #[arg(long, hide = true)]
+    place_file: Option<PathBuf>,
     /// Check the course's solutions, not your code
     #[arg(long)]
     solution: bool,
@@ -86,6 +92,9 @@ struct CheckResults {
 }
 
 pub fn run(context: &Context, args: &CheckArgs) -> Result<Ending> {
+    if args.destination.is_editor() {
+        return for_editor::run(context, args);
+    }
     args.destination.deliver(|| check(context, args))
 }
 
@@ -96,16 +105,10 @@ fn check(context: &Context, args: &CheckArgs) -> Result<FinishedCheck> {
     let interim = args
         .audience()
         .map(|audience| Interim::observe(&mut checker, &ids, audience));
-    let mistake = match &args.mistake {
-        Some(name) => Some(find_mistake(&course, &ids, name)?),
-        None => None,
-    };
-    let work = match &mistake {
-        Some(mistake) => Work::Variant(&mistake.sources),
-        None if args.solution => Work::Solution,
-        None => Work::Student,
-    };
+    let mistake = args.chosen_mistake(&course, &ids)?;
+    let work = args.work(mistake.as_ref());
     let mut results = run_cases(&checker, &ids, work, args, interim.as_ref())?;
+    args.write_place(&results.verdicts);
 
     let rubrics = Rubrics::read(
         &course,
@@ -130,6 +133,7 @@ fn check(context: &Context, args: &CheckArgs) -> Result<FinishedCheck> {
                 checker.locate(&mut results.verdicts[position], work);
             }
         });
+        args.write_place(&results.verdicts);
     }
 
     let mut text = preface + &terminal::render(&results.verdicts, &rubrics, &options);
@@ -220,6 +224,29 @@ impl CheckArgs {
             "--generator-seed needs the course's generators, and a handout has only their results"
         );
         Ok(ids)
+    }
+
+    fn chosen_mistake(&self, course: &Course, ids: &[ExerciseId]) -> Result<Option<Mistake>> {
+        let name = self.mistake.as_ref();
+        name.map(|name| find_mistake(course, ids, name)).transpose()
+    }
+
+    fn work<'m>(&self, mistake: Option<&'m Mistake>) -> Work<'m> {
+        match mistake {
+            Some(mistake) => Work::Variant(&mistake.sources),
+            None if self.solution => Work::Solution,
+            None => Work::Student,
+        }
+    }
+
+    /// If this fails, the editor only opens at no line.
+    fn write_place(&self, verdicts: &[ExerciseVerdict]) {
+        if let Some(path) = &self.place_file
+            && let Some(place) = verdicts.iter().find_map(ExerciseVerdict::place_to_edit)
+            && let Ok(json) = serde_json::to_vec(place)
+        {
+            let _ = std::fs::write(path, json);
+        }
     }
 
     fn means_current_exercise(&self) -> bool {

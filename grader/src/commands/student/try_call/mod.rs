@@ -1,5 +1,7 @@
-//! `grader try`, which makes one call and shows all that it gives. Nothing is expected of the call.
+//! `grader try`, which makes one call and shows all that it gives. Nothing is expected of the call:
+//! if a visible case has its input, that case's answer is only shown.
 
+mod expected;
 pub(super) mod output;
 
 use super::call_args::{CallArgs, OwnCall};
@@ -102,6 +104,12 @@ fn make_call(
     let files_before = files.keep_copies(course)?;
     let result = caller.call_one(case, Recording::Nothing)?;
     draw_outcome(&mut page, &caller, &result)?;
+    if result.outcome.end != End::NotRun
+        && let Some(case) = expected::case_with_input_of(&checker, caller.exercise, &result.case)
+    {
+        let layout = Layout::of_terminal(caller.exercise.settings.blocks);
+        call::expected(&mut page, &case, &result.outcome, layout);
+    }
 
     let answer = result.outcome.answer();
     let mut left = answer

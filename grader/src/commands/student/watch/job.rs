@@ -1,5 +1,6 @@
 //! Runs another `grader` command as a child, and collects what it prints.
 
+use crate::build::rustc::diagnostic::Location;
 use crate::confine::interruption;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use tempfile::NamedTempFile;
 
 pub struct Launcher {
     grader: PathBuf,
-    course: PathBuf,
+    pub course: PathBuf,
 }
 
 /// A command that is running. Dropping this cancels the command, with all that it has started.
@@ -17,6 +18,8 @@ pub struct ChildJob {
     /// The output goes to files, as a pipe would fill up and hold the child.
     stdout: NamedTempFile,
     stderr: NamedTempFile,
+    /// A check writes the line to work on to this file.
+    place: Option<NamedTempFile>,
     /// How much of `stdout` has been passed on.
     bytes_seen: u64,
 }
@@ -44,12 +47,28 @@ impl Launcher {
 
     /// Starts a command in the background, which lays its text out for this width.
     pub fn start(&self, words: &[&str], width: usize) -> Result<ChildJob> {
-        let file = || NamedTempFile::new().context("cannot make a temporary file");
-        let stdout = file()?;
-        let stderr = file()?;
+        self.start_with(words, width, None)
+    }
+
+    /// Starts a check, which also tells the line to work on.
+    pub fn start_check(&self, words: &[&str], width: usize) -> Result<ChildJob> {
+        self.start_with(words, width, Some(temporary_file()?))
+    }
+
+    fn start_with(
+        &self,
+        words: &[&str],
+        width: usize,
+        place: Option<NamedTempFile>,
+    ) -> Result<ChildJob> {
+        let stdout = temporary_file()?;
+        let stderr = temporary_file()?;
         let mut command = Command::new(&self.grader);
+        command.args(words);
+        if let Some(place) = &place {
+            command.arg("--place-file").arg(place.path());
+        }
         command
-            .args(words)
             .current_dir(&self.course)
             .env("COLUMNS", width.to_string())
             // The screen drops the colours where they are not wanted.
@@ -68,9 +87,14 @@ impl Launcher {
             child,
             stdout,
             stderr,
+            place,
             bytes_seen: 0,
         })
     }
+}
+
+fn temporary_file() -> Result<NamedTempFile> {
+    NamedTempFile::new().context("cannot make a temporary file")
 }
 
 /// Opens the file anew by its name, so that the position at which the child writes stays.
@@ -86,6 +110,11 @@ impl ChildJob {
         (bytes > bytes_before)
             .then(|| read(&self.stdout))
             .transpose()
+    }
+
+    /// The line that the check's latest report points to, if it points to any.
+    pub fn place(&self) -> Option<Location> {
+        serde_json::from_str(&read(self.place.as_ref()?).ok()?).ok()
     }
 
     pub fn finished(&mut self) -> Result<Option<JobOutput>> {

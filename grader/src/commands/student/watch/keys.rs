@@ -6,6 +6,7 @@ use crate::commands::shared::screen::KeyCode;
 
 const EVERY_KEY: &str = "\
 h            one more hint
+e            open your editor at the line to work on
 s            step through your code, with `grader replay`
 r            the lesson
 n            the next exercise that does not pass

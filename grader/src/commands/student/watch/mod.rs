@@ -5,6 +5,7 @@
 //! `state`, and `view` draws it.
 
 mod changes;
+mod editing;
 mod job;
 mod keys;
 mod pane;
@@ -14,8 +15,10 @@ mod view;
 use crate::commands::shared::screen::{self, Input, KeyCode, Screen};
 use crate::commands::{Context, Ending, print, say};
 use crate::course::{Course, ExerciseId};
+use crate::student::editor::Surface;
 use anyhow::{Result, ensure};
 use changes::SaveWatcher;
+use editing::Editing;
 use job::Launcher;
 use state::WatchState;
 use std::time::Duration;
@@ -65,6 +68,8 @@ enum ScreenExit {
     Quit,
     /// The student wants to replay the exercise of this name.
     ToStepThrough(String),
+    /// The student's editor needs the terminal.
+    ToEdit(Box<Editing>),
 }
 
 fn show_until_quit(
@@ -78,13 +83,17 @@ fn show_until_quit(
         if last_width.is_some_and(|width| width != screen.size().width) {
             watch.check_again();
         }
-        let ScreenExit::ToStepThrough(exercise) = show(watch, &screen, launcher, saves)? else {
-            return Ok(());
-        };
+        let exit = show(watch, &screen, launcher, saves)?;
         last_width = Some(screen.size().width);
         drop(screen);
-        let stepped = step_through(launcher, &exercise);
-        watch.notice = stepped.err().map(|error| format!("{error:#}"));
+        watch.notice = match exit {
+            ScreenExit::Quit => return Ok(()),
+            ScreenExit::ToStepThrough(exercise) => {
+                let stepped = step_through(launcher, &exercise);
+                stepped.err().map(|error| format!("{error:#}"))
+            }
+            ScreenExit::ToEdit(editing) => editing.open(),
+        };
     }
 }
 
@@ -125,6 +134,16 @@ fn show(
             }
             Some(Input::Key(KeyCode::Char('s' | 'S'))) if let Some(name) = &watch.exercise_name => {
                 return Ok(ScreenExit::ToStepThrough(name.clone()));
+            }
+            Some(Input::Key(KeyCode::Char('e' | 'E'))) if let Some(name) = &watch.exercise_name => {
+                watch.notice = match Editing::prepare(&launcher.course, name, watch.place.as_ref())
+                {
+                    Ok(editing) if editing.surface == Surface::Terminal => {
+                        return Ok(ScreenExit::ToEdit(editing.into()));
+                    }
+                    Ok(editing) => editing.open(),
+                    Err(error) => Some(format!("{error:#}")),
+                };
             }
             Some(Input::Key(key)) => watch.press(key, view::body_height(size)),
             Some(Input::Resize) => {

@@ -2,6 +2,7 @@
 
 use super::job::{ChildJob, JobOutput, Launcher};
 use super::pane::Pane;
+use crate::build::rustc::diagnostic::Location;
 use crate::commands::student::check::interim::NEW_SCREEN;
 use crate::course::ExerciseId;
 use crate::judge::verdict::ExerciseStatus;
@@ -43,6 +44,8 @@ pub struct WatchState {
     running: Option<RunningTask>,
     pub view: WatchView,
     pub report: Pane,
+    /// The line that the report points to.
+    pub place: Option<Location>,
     pub hint: Pane,
     pub lesson: Pane,
     pub keys: Pane,
@@ -110,7 +113,11 @@ impl WatchState {
             WatchTask::Hint => &["hint", name],
             WatchTask::List => &["list", "--format", "json"],
         };
-        let job = launcher.start(words, width)?;
+        let job = if task == WatchTask::Check {
+            launcher.start_check(words, width)?
+        } else {
+            launcher.start(words, width)?
+        };
         self.running = Some(RunningTask { task, job });
         Ok(())
     }
@@ -122,6 +129,9 @@ impl WatchState {
         };
         let task = running.task;
         if let Some(output) = running.job.finished()? {
+            if task == WatchTask::Check {
+                self.place = running.job.place();
+            }
             self.running = None;
             self.finish(task, &output)?;
             return Ok(true);
@@ -131,6 +141,7 @@ impl WatchState {
             && let Some(text) = running.job.news()?
         {
             self.passed = false;
+            self.place = running.job.place();
             self.has_news = text.contains(NEW_SCREEN);
             self.report.set(last_screen(&text));
             return Ok(true);
@@ -191,6 +202,7 @@ impl WatchState {
         self.passed = false;
         self.view = WatchView::Report;
         self.report = Pane::default();
+        self.place = None;
         self.lesson = Pane::default();
     }
 

@@ -9,8 +9,9 @@ use crate::report::terminal::page::{FAINT, GOOD, NOTICE, STRONG, clip, paint};
 use crate::support::words::count;
 use textwrap::core::display_width;
 
-const KEYS: [&str; 9] = [
-    "h hint", "n next", "l list", "r lesson", "s step", "c check", "a all", "? keys", "q quit",
+const KEYS: [&str; 10] = [
+    "h hint", "n next", "l list", "r lesson", "e edit", "s step", "c check", "a all", "? keys",
+    "q quit",
 ];
 /// The header, the news, and the rule above the keys each take a row.
 const FIXED_ROWS: usize = 3;
@@ -29,7 +30,7 @@ fn keys(width: usize) -> Vec<String> {
         Vec::from_iter(rows.map(|row| row.join("  ")))
     };
     let fit = |rows: &Vec<String>| rows.iter().all(|row| display_width(row) <= width);
-    (1..3).map(in_rows).find(fit).unwrap_or_else(|| in_rows(3))
+    (1..4).map(in_rows).find(fit).unwrap_or_else(|| in_rows(4))
 }
 
 impl WatchState {
