@@ -5,6 +5,8 @@
 //! | [`own_calls`], [`own_files`] | `grader try` and `grader replay` |
 //! | [`plain_test`] | `grader case` |
 //! | [`advice`] | `grader advice` |
+//! | [`cargo_check`] | `grader check --format cargo-json` |
+//! | [`editor`] | the key `e` of `grader watch` |
 //! | [`reset`], [`update`] | the commands of those names |
 //! | [`handin`] | `grader handin` |
 //! | [`misplaced`] | the warnings of `grader check` and `grader handin` |

@@ -43,6 +43,7 @@ mod guide;
 mod handin_sandbox;
 mod handout;
 mod import;
+mod in_the_editor;
 mod inbox;
 #[cfg(target_os = "linux")]
 mod joint_builds;

@@ -1,6 +1,6 @@
 //! What `grader try` takes as input: a case's, what the grader prints, and the student's files.
 
-use crate::support::{Run, TYPES, Toy, grader_in};
+use crate::support::{PICTURES, Run, TYPES, Toy, grader_in};
 
 #[test]
 fn a_visible_case_is_the_start_of_a_call() {
@@ -65,4 +65,23 @@ fn paths_are_the_students() {
     assert_eq!(toy.read(".saved/2/p.txt"), "mine1");
     toy.write("notes/deep/p.txt", b"\xff");
     call(&["folder=p.txt", "name="]).exits(2).says("not UTF-8");
+}
+
+#[test]
+fn a_visible_case_with_the_same_input_shows_its_answer() {
+    let toy = Toy::solved();
+    let hidden = "\n[[case]]\nname = \"kept back\"\ncall = \"count_lit\"\nhidden = true\n\
+                  args = { picture = [[77, 0]] }\nreturns = 1\n";
+    toy.append("fixtures/01_pictures/cases.toml", hidden);
+    let run = toy.run("try 01 count_lit picture=[[200,100],[3,0]]");
+    run.exits(0).says("does what it expects: expected result 3");
+    let run = toy.run("try 01 count_lit picture=[[77,0]]");
+    run.exits(0).never_says("expect");
+    let run = toy.run("try 01 --case corner height=1");
+    run.exits(0).never_says("expect");
+    toy.run("try 01 --case any").says("expected result");
+    toy.set_body(PICTURES, "count_lit", "picture.len()");
+    let run = toy.run("try 01 count_lit picture=[[200,100],[3,0]]");
+    run.exits(0).says("result 2");
+    run.says("\"three of four\" has this input, and expects something else: expected result 3");
 }

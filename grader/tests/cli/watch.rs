@@ -27,6 +27,10 @@ struct Terminal {
 
 impl Terminal {
     fn start(toy: &Toy, args: &[&str], rows: u16) -> Self {
+        Self::start_with(toy, args, rows, &[])
+    }
+
+    fn start_with(toy: &Toy, args: &[&str], rows: u16, variables: &[(&str, &str)]) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(pty::openpt(flags).unwrap());
         pty::unlockpt(&keyboard).unwrap();
@@ -39,6 +43,7 @@ impl Terminal {
             .args(args)
             .current_dir(&toy.root)
             .envs([("TERM", "xterm"), ("NO_COLOR", "1")])
+            .envs(variables.iter().copied())
             .stdin(end())
             .stdout(end())
             .stderr(end())
@@ -185,6 +190,29 @@ fn the_cause_and_the_line_are_on_a_small_screen() {
         .shows("look here")
         .shows("picture[1..height]")
         .shows("more lines");
+}
+
+#[test]
+fn a_key_lends_the_terminal_to_the_editor_at_the_line_of_the_error() {
+    let toy = Toy::in_folder("a $(b); c");
+    toy.append(PICTURES, "broken");
+    let line = toy.read(PICTURES).lines().count();
+    toy.write("../vim", "#!/bin/sh\nprintf '<%s>' \"$@\"\nread -r typed\n");
+    crate::support::set_mode(&toy.path("../vim"), 0o755);
+    let editor = [("VISUAL", "../vim -u 'my rc'"), ("EDITOR", "false")];
+    let mut terminal = Terminal::start_with(&toy, &["watch", "01"], 24, &editor);
+    terminal.shows("does not compile").shows("e edit");
+    let arguments = format!(
+        "{LEAVE}<-u><my rc><+{line}><{}>",
+        toy.path(PICTURES).display()
+    );
+    terminal.press("e").shows(&arguments);
+    assert_eq!(settings(&terminal.device), terminal.first_settings);
+    terminal.written.clear();
+    terminal.press("\n").shows("q quit");
+    std::fs::remove_file(toy.path("../vim")).unwrap();
+    terminal.press("e").shows("cannot start vim");
+    assert!(terminal.press("q").ends_restored().success());
 }
 
 #[test]
