@@ -77,17 +77,26 @@ fn codes(marks: &[Mark]) -> Vec<&str> {
 fn the_failure_comes_first_and_then_the_faulty_line() {
     let toy = Toy::solved().locating();
     toy.set_body(PICTURES, "crop", WRONG_CROP);
+    let second = "\n[[case]]\nname = \"one pixel\"\ncall = \"crop\"\nreturns = [[1]]\n\
+                  args = { picture = \"@flag\", height = 1, width = 1 }\n";
+    toy.append("fixtures/01_pictures/cases.toml", second);
     let run = save(&toy, PICTURES);
     let marks = marks(&toy, run.exits(1));
     let (failure, suspect) = (&marks[0], &marks[1]);
     assert_eq!(codes(&marks)[..2], ["grader::failure", "grader::suspect"]);
     assert!(failure.level == "error" && failure.underlined.starts_with("pub fn crop"));
-    assert!(failure.text.contains("the flag's corner") && failure.text.contains("expected"));
+    assert!(failure.text.contains("wrong answer") && failure.text.contains("expected"));
     assert!(
         suspect.file == PICTURES && suspect.underlined.contains('1'),
         "{suspect:?}"
     );
     assert!("picture[1..height]".contains(&suspect.underlined));
+    assert!(
+        codes(&marks)[2..]
+            .iter()
+            .all(|&code| code == "grader::remark"),
+        "{marks:?}"
+    );
     // The search has made the case's own hint needless.
     run.never_says("The height counts rows");
 

@@ -46,7 +46,11 @@ fn check_saved(context: &Context, args: &CheckArgs, file: &Path) -> Result<Endin
     let root = context.root().ok();
     let check = || {
         // The setting may have been made for all of the student's projects.
-        if root.is_none() {
+        if root.is_none()
+            && file
+                .parent()
+                .is_some_and(|folder| Course::find_root(folder).is_err())
+        {
             return Ok(ShownVerdicts::default());
         }
         let course = context.course()?;

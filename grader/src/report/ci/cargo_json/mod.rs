@@ -24,6 +24,7 @@ use crate::report::explanation::{Block, compiler};
 use crate::report::terminal::page::Page;
 use crate::report::terminal::{self, Layout, blocks};
 use message::{Level, Message, Place, Topic};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The columns that fit an editor's pop-up.
@@ -96,7 +97,10 @@ pub fn causes(before: &[ExerciseVerdict], searched: &[ExerciseVerdict], root: &P
             }
         }
     }
-    messages.iter().map(Message::line).collect()
+    // Each failing case of a function has the same suspects.
+    let mut seen = BTreeSet::new();
+    let lines = messages.iter().map(Message::line);
+    lines.filter(|line| seen.insert(line.clone())).collect()
 }
 
 /// The compiler's errors that are not among those that Cargo has `reported`, and the grader's advice.
