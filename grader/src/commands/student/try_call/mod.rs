@@ -104,12 +104,6 @@ fn make_call(
     let files_before = files.keep_copies(course)?;
     let result = caller.call_one(case, Recording::Nothing)?;
     draw_outcome(&mut page, &caller, &result)?;
-    if result.outcome.end != End::NotRun
-        && let Some(case) = expected::case_with_input_of(&checker, caller.exercise, &result.case)
-    {
-        let layout = Layout::of_terminal(caller.exercise.settings.blocks);
-        call::expected(&mut page, &case, &result.outcome, layout);
-    }
 
     let answer = result.outcome.answer();
     let mut left = answer
@@ -123,6 +117,12 @@ fn make_call(
         &mut page,
         taken_back.iter().flatten().chain(&written_in_place),
     );
+    if result.outcome.end != End::NotRun
+        && let Some(case) = expected::case_with_input_of(&checker, caller.exercise, &result.case)
+    {
+        let layout = Layout::of_terminal(caller.exercise.settings.blocks);
+        call::expected(&mut page, &case, &result.outcome, layout);
+    }
     print(&page.finish())?;
     // The answer is shown even if a file could not be written.
     taken_back?;

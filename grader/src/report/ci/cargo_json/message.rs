@@ -131,12 +131,19 @@ impl Place {
             text: files::read_text(&root.join(&location.file)).ok()?,
         };
         let line = MarkedLine::whole(&file, location.line)?;
-        Some(Self::within(&file.text, line))
+        Some(Self::marked(root, &line))
     }
 
     pub fn marked(root: &Path, line: &MarkedLine) -> Self {
-        let text = files::read_text(&root.join(&line.location.file));
-        Self::within(&text.unwrap_or_default(), line.clone())
+        // Decoded text would lack the carriage returns.
+        let path = root.join(&line.location.file);
+        let bytes = files::read_if_within(&path, files::MAX_TEXT_BYTES).unwrap_or_default();
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let earlier = lines.take(line.location.line.saturating_sub(1) as usize);
+        Self {
+            line_start: earlier.map(<[u8]>::len).sum(),
+            line: line.clone(),
+        }
     }
 
     /// The file keeps the name that it is given by, as an editor may know it only through a link.
@@ -165,15 +172,6 @@ impl Place {
         let start = error.column.map_or(marked.start, byte_at);
         *marked = start..error.end_column.map_or(marked.end, byte_at).max(start);
         Some(place)
-    }
-
-    fn within(file_text: &str, line: MarkedLine) -> Self {
-        let lines = file_text.split_inclusive('\n');
-        let earlier = lines.take(line.location.line.saturating_sub(1) as usize);
-        Self {
-            line_start: earlier.map(str::len).sum(),
-            line,
-        }
     }
 
     /// Columns count characters from 1. With the line's text, rust-analyzer converts them to the
