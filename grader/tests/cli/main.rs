@@ -42,6 +42,7 @@ mod grid_refusals;
 mod handin_sandbox;
 mod handout;
 mod import;
+mod in_the_editor;
 mod inbox;
 #[cfg(target_os = "linux")]
 mod joint_builds;
