@@ -295,6 +295,10 @@ fn a_replay_steps_jumps_and_plays() {
     terminal.press("l").shows("turn 1").shows("*value = 5");
     terminal.press("\x1b[C").shows("writes (0, 0)");
     terminal.press("\x1b[C").shows("one(n: 5)").shows("2 deep");
+    terminal
+        .press("c")
+        .shows("value = 5")
+        .shows("picture: in use on line");
     terminal.press("o").shows("step 6 of").shows("0 [5].");
     terminal.press("\x1b[D").shows("one returns 5");
     terminal.press("l").shows("turn 2").shows("\\u{1b}[2J5");
@@ -307,10 +311,14 @@ fn a_replay_steps_jumps_and_plays() {
         .press("t")
         .shows("No backtrack follows.");
     terminal.press("e").shows("sprinkle returns");
-    terminal.press("v").shows("picture = [[6, 0], [0, 0]]");
+    terminal.press("v").shows("sprinkle(picture").shows("6 .");
     terminal.press("v?").shows("to the next turn of the loop");
-    terminal.press("qg").shows("paused     5/s");
-    terminal.press("\r").shows("placed 5 at (0, 0)");
+    terminal
+        .press("qg")
+        .shows("paused     5/s")
+        .shows("placed 6 at (0, 0)");
+    terminal.press("\x1b[H\r").shows("placed 5 at (0, 0)");
+    terminal.press("g").shows("turn 2").press("g");
     terminal.press("t").shows("took back 5");
     terminal.press("+").shows("paused    15/s");
     terminal.press(" ").shows("placed 6 at (0, 0)");

@@ -108,7 +108,7 @@ pub(crate) enum Standing {
 /// Whether the code itself still needs a variable's value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Need {
-    /// Its last use lies between the site before and this one.
+    /// Its last use lies just before this site, or before one that this leads to.
     JustUsed,
     NoMore,
     Later,

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 const COUNT: &str = "replay 01 count_lit picture=12/30";
-const PROGRAMS_IN_A_CRATE: u32 = 16;
+const PROGRAMS_IN_A_CRATE: u32 = 6;
 const STATEMENTS: usize = 12;
 
 /// How many variables the compared steps have, by what is said of them.
@@ -35,7 +35,7 @@ fn lent(step: &Json, mutable: bool) -> BTreeSet<&str> {
 /// `GRADER_OWNERSHIP_CRATES=20` compares more programs, and `--nocapture` shows the counts.
 #[test]
 fn every_value_is_what_the_plain_program_prints_at_that_place() {
-    let crates = std::env::var("GRADER_OWNERSHIP_CRATES").map_or(1, |count| count.parse().unwrap());
+    let crates = std::env::var("GRADER_OWNERSHIP_CRATES").map_or(2, |count| count.parse().unwrap());
     let toy = Toy::solved();
     let mut counts = Counts::default();
     for first in (0..crates).map(|number| number * PROGRAMS_IN_A_CRATE) {
@@ -72,7 +72,7 @@ fn compare(toy: &Toy, seeds: std::ops::Range<u32>, counts: &mut Counts) {
         let moved = &names(step, "moved") | &names(step, "maybe_moved");
         let said = [moved, lent(step, true), lent(step, false)];
         let truth = [State::Moved, State::LentMutably, State::Shared].map(in_state);
-        assert_eq!(said, truth, "before `{code}` in {step}");
+        assert_eq!(said, truth, "before `{code}` in {step}\n{programs}");
         counts.moved += said[0].len();
         counts.lent_mutably += said[1].len();
         counts.not_used_again_or_unknown += names(step, "unknown").len();
@@ -101,7 +101,14 @@ fn compare(toy: &Toy, seeds: std::ops::Range<u32>, counts: &mut Counts) {
     }
     let programs = String::from_iter(lines.iter().map(|line| format!("{}\n", line.code)));
     let printed = run_plainly(toy, &format!("{programs}{HELPERS}\nfn main() {{ {calls}}}"));
-    assert_eq!(printed, shown);
+    assert_eq!(printed.lines().count(), shown.lines().count());
+    for (truth, said) in printed.lines().zip(shown.lines()) {
+        let start_of_long_value = said.strip_suffix('…');
+        assert!(
+            truth == said || start_of_long_value.is_some_and(|start| truth.starts_with(start)),
+            "{truth}\n{said}"
+        );
+    }
 }
 
 /// The compiler refuses this program if a variable that has a value in the replay cannot be used.

@@ -16,6 +16,8 @@ pub type NodeId = usize;
 #[derive(Default)]
 pub struct FlowGraph {
     pub nodes: Vec<FlowNode>,
+    /// The node of each site.
+    pub site_nodes: Vec<NodeId>,
 }
 
 pub struct FlowNode {
@@ -55,6 +57,9 @@ pub enum Direction {
 
 impl FlowGraph {
     pub fn add(&mut self, event: FlowEvent, file: FileId, byte: usize) -> NodeId {
+        if let FlowEvent::Site(_) = event {
+            self.site_nodes.push(self.nodes.len());
+        }
         self.nodes.push(FlowNode {
             event,
             file,
@@ -101,10 +106,6 @@ impl FlowGraph {
             FlowEvent::Site(site) => Some(site),
             _ => None,
         }
-    }
-
-    pub fn node_of(&self, site: SiteId) -> Option<NodeId> {
-        (0..self.nodes.len()).find(|&node| self.site(node) == Some(site))
     }
 
     pub fn use_at(&self, node: NodeId) -> Option<&VariableUse> {
@@ -175,7 +176,10 @@ impl FlowGraph {
         };
         let renews = |node| self.renews(node, variable);
         let just_used = self.nearest_sites(nodes, Direction::Forward);
-        change(just_used, &|own| own.need = Need::JustUsed);
+        let asked = Vec::from_iter(just_used.iter().map(|&site| self.site_nodes[site]));
+        // A probe there keeps the variable in use on every way that leads to it.
+        let on_the_way = self.sites_from(&asked, Direction::Backward, renews);
+        change(&just_used | &on_the_way, &|own| own.need = Need::JustUsed);
         let mut uses = nodes.to_vec();
         uses.retain(|&node| self.use_at(node).is_some());
         let needed = self.sites_from(&uses, Direction::Backward, renews);

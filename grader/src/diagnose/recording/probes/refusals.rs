@@ -176,7 +176,7 @@ impl ProbePlan {
                 }
             }
             // The compiler may see a way to the refused site that the graph lacks.
-            let starts = Vec::from_iter(self.flow.node_of(site).into_iter().chain([node]));
+            let starts = [self.flow.site_nodes[site], node];
             let reached = self.sites_without_a_value(&starts, variable);
             for site in reached.into_iter().chain([site]) {
                 match self.at(Reading { site, variable }) {
@@ -213,7 +213,7 @@ impl ProbePlan {
         let afterwards = flow.nearest_sites(&[node], Direction::Forward);
         let mut between = BTreeSet::new();
         for before in flow.nearest_sites(&[node], Direction::Backward) {
-            let start = Vec::from_iter(flow.node_of(before));
+            let start = [flow.site_nodes[before]];
             let ends = |other| other == node || flow.site(other).is_some();
             let around = flow.sites_from(&start, Direction::Forward, ends);
             between.extend(afterwards.difference(&around).map(|&after| (before, after)));

@@ -162,7 +162,7 @@ impl ProbePlan {
             _ if self.map.is_captured(own.id, site) => format!("\n&{name};\n"),
             Need::Later | Need::JustUsed => format!("\n&mut {name};\n"),
             // An assignment clashes with a loan too, but lengthens none that the variable holds.
-// Nor does the new value, which is never dropped.
+            // Nor does the new value, which is never dropped.
             Need::NoMore if declared.binding == BindingKind::Let => {
                 format!("\nif {any} {{ {name} = {any}; ::std::mem::forget({name}); }}\n")
             }
