@@ -264,10 +264,15 @@ fn drawing_of<'g>(grid: &'g ShownGrid, marked: &'g MarkedCells, style: Style) ->
 /// those that have just changed last of all.
 fn variables_panel(all: &[ShownVariable], area: Area) -> Panel {
     let room = area.height.saturating_sub(1);
-    let shares_rows = all.len() > room;
+    let entries = all
+        .iter()
+        .flat_map(|variable| variable_entries(variable, area.width));
+    let shares_rows = entries.count() > room;
     let mut shown: Vec<&ShownVariable> = all.iter().collect();
     let rows = loop {
-        let entries = shown.iter().map(|shown| variable_entry(shown, area.width));
+        let entries = shown
+            .iter()
+            .flat_map(|shown| variable_entries(shown, area.width));
         let rows = if shares_rows {
             packed(entries, area.width)
         } else {
@@ -286,7 +291,8 @@ fn variables_panel(all: &[ShownVariable], area: Area) -> Panel {
     [vec![rule(&title, area.width)], rows].concat()
 }
 
-fn variable_entry(variable: &ShownVariable, width: usize) -> String {
+/// A note that does not fit behind the value is an entry of its own.
+fn variable_entries(variable: &ShownVariable, width: usize) -> Panel {
     let (sign, style) = match variable.sign {
         _ if variable.changed => ('*', GOOD),
         Some(sign) => (sign, Style::new()),
@@ -296,15 +302,18 @@ fn variable_entry(variable: &ShownVariable, width: usize) -> String {
     let note = variable.note.as_ref();
     let Some(text) = variable.text else {
         let note = note.map_or(String::new(), |note| format!(": {note}"));
-        return paint(FAINT, clip(&one_line(&(name + &note)), width));
+        return vec![paint(FAINT, clip(&one_line(&(name + &note)), width))];
     };
     let text = brief_grid(text).unwrap_or_else(|| text.into());
     let entry = one_line(&format!("{name} = {text}"));
     let note = note.map_or(String::new(), |note| one_line(&format!(" ({note})")));
-    let room = width.saturating_sub(display_width(&note)).max(width / 3);
-    let entry = clip(&entry, room);
-    let note = clip(&note, width.saturating_sub(display_width(&entry)));
-    paint(style, entry) + &paint(FAINT, note)
+    if note.is_empty() || display_width(&entry) + display_width(&note) <= width {
+        return vec![paint(style, clip(&entry, width)) + &paint(FAINT, note)];
+    }
+    vec![
+        paint(style, clip(&entry, width)),
+        paint(FAINT, clip(&note, width)),
+    ]
 }
 
 /// Puts as many entries into each row as fit.

@@ -15,7 +15,9 @@ pub(crate) fn read(text: &str) -> Option<Value> {
 
 /// Reads the rows of numbers that the text starts with.
 pub(crate) fn grid(text: &str) -> Option<Rows> {
-    rows(Cursor::new(text))
+    let (rows, _) = text.strip_prefix("[[")?.split_once("]]")?;
+    let cells = |row: &str| row.split(", ").map(|cell| cell.parse().ok()).collect();
+    rows.split("], [").map(cells).collect()
 }
 
 /// The name of a struct and its named fields, each with its text. They are found even if some cannot
@@ -50,15 +52,6 @@ fn pass_over_item(text: &mut Cursor) {
             }
         }
     }
-}
-
-fn rows(mut text: Cursor) -> Option<Rows> {
-    if !text.rest().starts_with("[[") {
-        return None;
-    }
-    let list_row_and_cell = 3;
-    let rows = value(&mut text, list_row_and_cell).ok()?.as_rows()?;
-    rows.iter().all(|row| !row.is_empty()).then_some(rows)
 }
 
 /// Reads a value of at most so many `levels`.

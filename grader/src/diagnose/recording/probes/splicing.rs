@@ -239,7 +239,10 @@ mod tests {
                 .unwrap();
             let column = text[..text.find("é;").unwrap()].chars().count() as u32 + 1;
             let byte = file.byte_at(line, column).unwrap();
-            assert_eq!(Some(file.original_byte(byte)), code.find("é;"));
+            assert_eq!(
+                Some(file.original_byte(byte)),
+                plan.map.files[0].text.find("é;")
+            );
             assert_eq!(file.innermost_probe(byte), None);
             assert_eq!(line == 2, purpose == CopyPurpose::Recording);
         }

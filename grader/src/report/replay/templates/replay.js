@@ -67,8 +67,9 @@ function drawCode({ place: [file, line], lifeline }) {
   code.querySelector(".now")?.classList.remove("now");
   for (const mark of code.querySelectorAll(".sign, .event")) mark.remove();
   for (const [marked, sign, words] of data.pieces[lifeline] ?? []) {
-    add(code.children[marked - 1], "span", sign, "sign");
-    if (words) add(code.children[marked - 1], "span", words, "event");
+    const row = code.children[marked - 1];
+    row.prepend(add(row, "span", sign, "sign"));
+    if (words) add(row, "span", words, "event");
   }
   const now = code.children[line - 1], top = now.offsetTop - code.scrollTop;
   now.classList.add("now");
@@ -83,7 +84,9 @@ function drawVariables(variables, drawn) {
   for (const { name, text, changed, note, sign, grid } of variables) {
     const row = add(part("variables"), "div", "", text === null ? "gone" : ""), style = changed ? "changed" : "";
     add(row, "dt", name, style).dataset.sign = changed ? "*" : sign ?? "";
-    const value = add(row, "dd", text === null ? "" : drawn.includes(name) ? "(drawn above)" : text, style);
+    const value = add(row, "dd", "", style);
+    if (drawn.includes(name)) add(value, "span", "(drawn)");
+    else if (text !== null) add(value, "span", text, grid === undefined ? "" : "cells");
     if (note) add(value, "span", note, "note");
     if (grid === undefined || (drawn.includes(name) && name !== chosenGrid)) continue;
     add(value, "button", name === chosenGrid ? "follow the code" : "draw").onclick = () => {
