@@ -174,6 +174,7 @@ impl<'c> Builder<'c> {
         Program {
             executable,
             companion: None,
+            variables: Vec::new(),
             std_folder: self.toolchain.as_seen_from(&self.store).std_folder(),
             functions,
             misfits: BTreeMap::new(),

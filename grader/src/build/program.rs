@@ -25,6 +25,8 @@ pub struct Program {
     pub companion: Option<PathBuf>,
     /// The folder in which it finds the standard library.
     pub std_folder: PathBuf,
+    /// What it needs in its environment.
+    pub variables: Vec<(&'static str, String)>,
     /// The functions that it can call. The position of each is its number.
     pub functions: Vec<Arc<Function>>,
     /// The functions that were asked for and that it cannot call, by their keys.

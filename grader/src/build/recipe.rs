@@ -149,7 +149,7 @@ impl Recipe {
     }
 
     /// Whether this recipe for one program is the one that is meant to call `function`.
-    pub(super) fn is_for(&self, function: &Function) -> bool {
+    pub fn is_for(&self, function: &Function) -> bool {
         let first = self.functions.first();
         first.is_some_and(|first| first.shares_program_with(function))
     }

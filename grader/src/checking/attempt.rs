@@ -5,10 +5,8 @@
 //! again, and a program that is known to be right then gets its memory, threads and a file.
 
 use super::filter::Filter;
-use super::work::Work;
 use super::{inspection, review};
 use crate::build::{Flavor, ProgramBuild, Recipe};
-use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Case, Exercise};
 use crate::judge::verdict::{ExerciseVerdict, Fault, Subject};
 use crate::judge::{self, Attempt};
@@ -27,30 +25,26 @@ pub(crate) fn make<'e>(
 ) -> Result<Attempt<'e>> {
     let cases = Vec::from_iter(exercise.cases.iter().filter(|case| filter.admits(case)));
     let parts = build(runner, exercise, &recipe, &cases)?;
-    let mut attempt = run_and_judge(runner, exercise, recipe, parts, &cases)?;
+    on_build(runner, exercise, recipe, parts, &cases)
+}
+
+/// Runs and judges code that is built already.
+pub(super) fn on_build<'e>(
+    runner: &Runner,
+    exercise: &'e Exercise,
+    recipe: Recipe,
+    parts: Vec<ProgramBuild>,
+    cases: &[&'e Case],
+) -> Result<Attempt<'e>> {
+    let mut attempt = run_and_judge(runner, exercise, recipe, parts, cases)?;
     if has_doubtful_failure(&attempt) {
-        attempt = run_and_judge(runner, exercise, attempt.recipe, attempt.parts, &cases)?;
+        attempt = run_and_judge(runner, exercise, attempt.recipe, attempt.parts, cases)?;
         if has_doubtful_failure(&attempt) {
             runner.check_running(exercise.limits)?;
         }
     }
     review::apply(runner, exercise, &mut attempt)?;
     Ok(attempt)
-}
-
-/// Tries a known mistake on the visible cases of its function.
-pub(crate) fn of_mistake<'e>(
-    runner: &Runner,
-    exercise: &'e Exercise,
-    mistake: &Mistake,
-) -> Result<Attempt<'e>> {
-    let recipe = Work::Variant(&mistake.sources).recipe(runner.course, exercise)?;
-    let filter = Filter {
-        function: Some(mistake.function.clone()),
-        visible_only: true,
-        ..Filter::default()
-    };
-    make(runner, exercise, recipe, &filter)
 }
 
 /// Gives the verdict that these outcomes earn, once the cases' rules have been asked about them.

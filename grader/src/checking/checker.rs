@@ -14,7 +14,7 @@ use crate::build::Flavor;
 use crate::confine::Confinement;
 use crate::course::problem::Problems;
 use crate::course::{Course, Exercise, ExerciseId, Function};
-use crate::diagnose::reference::ReferenceRuns;
+use crate::diagnose::reference::{KnownMistake, ReferenceRuns};
 use crate::diagnose::{self, Evidence, Remarks};
 use crate::judge::Attempt;
 use crate::judge::note::ExerciseNote;
@@ -189,11 +189,33 @@ impl<'c> Checker<'c> {
         exercise: &Exercise,
         function: &Function,
     ) -> Result<ReferenceRuns> {
+        self.reference_runs_with(exercise, function, None)
+    }
+
+    /// As [`Self::reference_runs`], where the function's mistakes may have been `tried` already.
+    pub(crate) fn reference_runs_with(
+        &self,
+        exercise: &Exercise,
+        function: &Function,
+        tried: Option<Vec<KnownMistake>>,
+    ) -> Result<ReferenceRuns> {
         let topic = CacheTopic::ReferenceRuns {
             function: &function.name,
         };
-        let slot = || self.slot(exercise.id(), Work::Solution, topic);
-        self.reference.runs(&self.runner, slot, exercise, function)
+        // They have no private input, and the course's own code does the same in any sandbox. So
+        // what `verify` has found serves a handout and a check too.
+        let setup = Setup {
+            confinement: Confinement::default(),
+            has_private_inputs: false,
+            ..self.setup()
+        };
+        let store = &self.runner.builder.store;
+        let slot = || {
+            self.cache
+                .slot(store, setup, exercise.id(), Work::Solution, topic)
+        };
+        self.reference
+            .runs(&self.runner, slot, exercise, function, tried)
     }
 
     pub(super) fn slot<'a>(

@@ -6,6 +6,7 @@
 //! | `work`, `filter` | whose code is checked, and on which cases |
 //! | `checker` | loads exercises, takes the best attempt, and has its failures diagnosed |
 //! | `attempt` | builds, runs and judges once; `inspection` adds what only the compiler can tell |
+//! | `mistakes` | makes the attempts of known mistakes, most of them on one build |
 //! | `review` | looks at the code's style, and at the student's own tests |
 //! | `second_chance` | repeats an attempt on the solutions of earlier exercises that fail |
 //! | `summaries` | says how each exercise stands, for lists and for those that build on it |
@@ -21,6 +22,7 @@ pub(crate) mod generated;
 pub mod generated_file;
 pub(crate) mod inspection;
 pub(crate) mod listing;
+pub(crate) mod mistakes;
 pub(crate) mod reference;
 mod review;
 mod second_chance;

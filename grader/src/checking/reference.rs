@@ -4,7 +4,7 @@
 use super::cache::CacheSlot;
 use super::staleness::Setup;
 use super::work::Work;
-use super::{attempt, generated, generated_file};
+use super::{generated, generated_file};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::reference::Reference;
 use crate::course::{Case, Exercise, Function};
@@ -12,7 +12,9 @@ use crate::diagnose::reference::{
     CallKey, Fingerprint, GeneratorUse, KnownMistake, MistakeLines, ReferenceRuns,
 };
 use crate::run::{self, Call, Recording, Runner, Signals, call_of};
-use crate::support::{cached, files, parallel};
+use crate::support::digest::Digest;
+use crate::support::parallel::Memo;
+use crate::support::{cached, files};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -20,7 +22,7 @@ use std::sync::Mutex;
 #[derive(Default)]
 pub(super) struct ReferenceData {
     /// Several students may fail at once, and the first works the runs out for all.
-    making_runs: Mutex<()>,
+    making_runs: Memo<Digest, Mutex<()>>,
 }
 
 /// Names the file of a function's [`ReferenceRuns`], within an exercise's derived data.
@@ -56,13 +58,14 @@ pub(super) fn fill_examples(runner: &Runner, setup: &Setup, exercise: &mut Exerc
 
 impl ReferenceData {
     /// Finds out what the solution and the known mistakes do on a function's visible cases. `slot`
-    /// finds their place in the cache, which a handout does not need.
+    /// finds their place in the cache, which a handout does not need. The function's mistakes may have been `tried` already.
     pub fn runs<'a>(
         &self,
         runner: &Runner,
         slot: impl FnOnce() -> Result<CacheSlot<'a>>,
         exercise: &Exercise,
         function: &Function,
+        tried: Option<Vec<KnownMistake>>,
     ) -> Result<ReferenceRuns> {
         if !runner.course.reference(exercise.id()).is_solution() {
             // Hints never decide, so a file that cannot be read costs only them.
@@ -74,7 +77,10 @@ impl ReferenceData {
             return Ok(runs.unwrap_or_default());
         }
         let slot = slot()?;
-        let _one_at_a_time = self.making_runs.lock();
+        let turn = self
+            .making_runs
+            .get_or_make(slot.key, || Ok(Mutex::default()))?;
+        let _one_at_a_time = turn.lock();
         if let Some(runs) = slot.read() {
             return Ok(runs);
         }
@@ -90,7 +96,10 @@ impl ReferenceData {
             )
         };
         let runs = ReferenceRuns {
-            mistakes: known_mistakes(runner, exercise, function, &mistakes)?,
+            mistakes: match tried {
+                Some(tried) => tried,
+                None => known_mistakes(runner, exercise, function, &mistakes)?,
+            },
             lines: mistakes.iter().map(lines).collect(),
             draws: solution_draws(runner, exercise, function)?,
         };
@@ -129,15 +138,9 @@ fn known_mistakes(
     // A test may act on a wrong answer, and whoever is checking has not asked for these.
     let guarded = mistakes.first().and_then(|_| runner.guarded());
     let runner = guarded.as_ref().unwrap_or(runner);
-    let known = parallel::map(mistakes, |mistake| {
-        let attempt = attempt::of_mistake(runner, exercise, mistake)?;
-        let fingerprint = Fingerprint::of_attempt(function, &attempt);
-        Ok(KnownMistake {
-            name: mistake.name.clone(),
-            hint: mistake.hint.clone(),
-            fingerprint,
-        })
-    });
+    let known = super::mistakes::try_each(runner, exercise, mistakes, |mistake, attempt| {
+        KnownMistake::of(mistake, Fingerprint::of_attempt(function, attempt))
+    })?;
     known.into_iter().collect()
 }
 

@@ -51,6 +51,7 @@ impl SampleExercise {
         let exercise = course.exercise(id).unwrap();
         let program = Program {
             companion: None,
+            variables: Vec::new(),
             executable: Default::default(),
             std_folder: Default::default(),
             functions: exercise.api.callable(),

@@ -96,7 +96,7 @@ impl Trial<'_> {
     }
 
     /// Whether any of its calls ended without an answer or a panic.
-    pub(super) fn was_stopped(&self) -> bool {
+    pub fn was_stopped(&self) -> bool {
         let is_stopped = |outcome: &Outcome| matches!(outcome.end, End::Stopped(_));
         self.outcomes.iter().any(is_stopped)
     }

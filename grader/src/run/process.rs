@@ -98,6 +98,7 @@ impl AnswerRoom {
 pub fn command(program: &Program, scratch: &mut Scratch) -> Result<Command> {
     let mut command = Command::new(scratch.admit(&program.executable)?);
     command.env_clear().env(LIBRARY_PATH, &program.std_folder);
+    command.envs(program.variables.iter().cloned());
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     let temporary = scratch.home().join("tmp");
     files::create_folder(&temporary)?;

@@ -10,9 +10,11 @@ use crate::support::words;
 use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
-/// No lint may stop the others, and signatures are not the student's to change.
-const LINTS: [&str; 3] = [
+/// No lint may stop the others, and signatures are not the student's to change. In place of a loop
+/// over a grid's columns, `needless_range_loop` proposes one over its rows.
+const LINTS: [&str; 4] = [
     "--cap-lints=warn",
+    "--allow=clippy::needless_range_loop",
     "--allow=clippy::ptr_arg",
     "--allow=clippy::too_many_arguments",
 ];

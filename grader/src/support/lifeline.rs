@@ -23,6 +23,8 @@ pub enum LifeEvent {
     IsDropped,
     /// The use that the compiler refuses.
     Clashes,
+    /// The move is in a loop, whose next turn needs the value again.
+    MovesEachTurn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +44,7 @@ impl Lifeline {
             *own < line && line <= last_line && *event != LifeEvent::Clashes
         });
         Some(match earlier.max_by_key(|(own, _)| own)?.1 {
-            LifeEvent::Moves | LifeEvent::IsDropped => '┊',
+            LifeEvent::Moves | LifeEvent::MovesEachTurn | LifeEvent::IsDropped => '┊',
             LifeEvent::IsLent(_) => '║',
             LifeEvent::Starts | LifeEvent::LoanEnds | LifeEvent::Clashes => '│',
         })
@@ -68,7 +70,7 @@ impl LifeEvent {
             Self::IsLent(_) => '&',
             Self::LoanEnds => '╨',
             Self::IsDropped => '○',
-            Self::Clashes => '✗',
+            Self::Clashes | Self::MovesEachTurn => '✗',
         }
     }
 
@@ -81,6 +83,7 @@ impl LifeEvent {
             Self::IsLent(Some(Sharing::Mutable)) => "is lent, mutably",
             Self::LoanEnds => "the loan is still needed",
             Self::IsDropped => "is dropped",
+            Self::MovesEachTurn => "moves away, so the next turn has none",
             Self::Clashes => "this use clashes",
         }
     }

@@ -41,6 +41,7 @@ use crate::course::{Case, Course, Exercise, ExerciseId, FunctionKind};
 use crate::support::tree::{self, Tree, in_folder};
 use crate::support::{files, parallel};
 use anyhow::{Result, bail, ensure};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const LESSON_ENDINGS: [&str; 5] = [".md", ".png", ".jpg", ".gif", ".svg"];
 /// This keeps Git on Windows from changing files whose bytes are compared.
@@ -85,7 +86,12 @@ impl Contents {
         })
     }
 
-    pub fn assemble(&self, checker: &Checker) -> Result<AssembledHandout> {
+    /// `progress` is told how many exercises are done, and which was the last.
+    pub fn assemble(
+        &self,
+        checker: &Checker,
+        progress: impl Fn(usize, &ExerciseId) + Sync,
+    ) -> Result<AssembledHandout> {
         let course = checker.course;
         let exercises = checker.load(&self.exercises)?;
         ensure!(
@@ -96,7 +102,13 @@ impl Contents {
         let mut files = visible_fixtures::of_all(course, &exercises)?;
         files.extend(test_support::of_all(course, &exercises)?);
         files.extend(signatures::of_all(course, &exercises)?);
-        for of_exercise in parallel::map(&exercises, |exercise| exercise_files(checker, exercise)) {
+        let done = AtomicUsize::new(0);
+        let files_of = |exercise: &Exercise| {
+            let files = exercise_files(checker, exercise);
+            progress(done.fetch_add(1, Relaxed) + 1, exercise.id());
+            files
+        };
+        for of_exercise in parallel::map(&exercises, files_of) {
             files.extend(of_exercise?);
         }
         files.extend(self.released_solutions(course)?);

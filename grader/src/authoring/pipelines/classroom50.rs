@@ -39,7 +39,7 @@ pub fn classroom50(
         ready_graders,
         Recipient::GradingService,
     )?;
-    let mut handout = contents.assemble(checker)?.files;
+    let mut handout = contents.assemble(checker, |_, _| {})?.files;
     // Nobody reads the lessons there, and their pictures can be large.
     handout.retain(|name, _| {
         !name.starts_with("exercises/") || name.ends_with(".rs") || name.ends_with(".toml")

@@ -53,7 +53,11 @@ impl Host {
         if is_new {
             let asked = course.select(only)?;
             let contents = Contents::new(course, &asked, ready_graders, Recipient::Students)?;
-            handout::write(course, &folder, &contents.assemble(checker)?.files)?;
+            handout::write(
+                course,
+                &folder,
+                &contents.assemble(checker, |_, _| {})?.files,
+            )?;
         } else {
             require_ready_graders(&folder, &ready_graders)?;
             handout::audit_folder(course, &folder)?;

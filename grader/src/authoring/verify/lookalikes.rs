@@ -8,8 +8,8 @@ use crate::judge::Attempt;
 
 /// A known mistake that fails a visible case, with how it answers.
 pub struct CaughtMistake<'a> {
-    mistake: &'a Mistake,
-    fingerprint: Fingerprint,
+    pub mistake: &'a Mistake,
+    pub fingerprint: Fingerprint,
     is_constant: bool,
 }
 

@@ -11,9 +11,10 @@ mod reading;
 mod solution;
 mod wrong_code;
 
-use crate::checking::Checker;
+use crate::checking::{Checker, mistakes};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::{Course, Exercise, ExerciseId, Problem, Problems};
+use crate::judge::Attempt;
 use crate::support::parallel;
 use anyhow::{Result, ensure};
 use lookalikes::CaughtMistake;
@@ -44,29 +45,30 @@ struct Task<'a> {
 enum TriedCode<'a> {
     Solution,
     Stub,
-    Mistake(&'a Mistake),
+    Mistakes(&'a [Mistake]),
 }
 
-enum TaskResult<'a> {
-    Gaps(Vec<Problem>),
-    Caught(CaughtMistake<'a>),
+#[derive(Default)]
+struct TaskResult<'a> {
+    gaps: Vec<Problem>,
+    caught: Vec<CaughtMistake<'a>>,
 }
 
-/// Verifies these exercises. `progress` is told how many tasks are done, out of how many, and in
+/// Verifies these loaded exercises. `progress` is told how many tasks are done, out of how many, and in
 /// which exercise the last one was.
 pub fn verify(
     checker: &mut Checker,
-    ids: &[ExerciseId],
+    exercises: &[Exercise],
     conditions: Conditions,
     progress: impl Fn(usize, usize, &ExerciseId) + Sync,
 ) -> Result<Proof> {
     let course = checker.course;
-    let exercises = checker.load(ids)?;
+    let ids = &Vec::from_iter(exercises.iter().map(|exercise| exercise.id().clone()));
     ensure!(
         course.has_solutions(ids),
         "this is a handout; verify the instructor's course"
     );
-    let mistakes = known_mistakes(course, &exercises)?;
+    let mistakes = known_mistakes(course, exercises)?;
     // As under `grade`, the inputs have been generated before the sandbox closes.
     let no_sandbox = match conditions {
         Conditions::InSandbox => checker.runner.confine(&[]).err(),
@@ -79,8 +81,11 @@ pub fn verify(
     for (exercise, mistakes) in exercises.iter().zip(&mistakes) {
         gaps.0.extend(reading::omissions(course, exercise));
         if !exercise.cases.is_empty() {
-            let fixed = [TriedCode::Solution, TriedCode::Stub].into_iter();
-            let all = fixed.chain(mistakes.iter().map(TriedCode::Mistake));
+            let all = [
+                TriedCode::Solution,
+                TriedCode::Stub,
+                TriedCode::Mistakes(mistakes),
+            ];
             tasks.extend(all.map(|code| Task { exercise, code }));
         }
     }
@@ -98,15 +103,17 @@ pub fn verify(
     let mut caught = Vec::new();
     for result in results {
         match result {
-            Ok(TaskResult::Gaps(found)) => gaps.0.extend(found),
-            Ok(TaskResult::Caught(mistake)) => caught.push(mistake),
+            Ok(found) => {
+                gaps.0.extend(found.gaps);
+                caught.extend(found.caught);
+            }
             // A rule that cannot judge some answer is a gap like any other.
             Err(error) => gaps.0.extend(error.downcast::<Problems>()?.0),
         }
     }
 
     let mut warnings = lookalikes::find(&caught);
-    warnings.extend(reading::required_extra_credit(course, &exercises));
+    warnings.extend(reading::required_extra_credit(course, exercises));
     warnings.extend(exercises.iter().filter_map(reading::groups_open_to_a_table));
     warnings.extend(no_sandbox.map(|why| {
         Problem::new(
@@ -135,15 +142,31 @@ fn known_mistakes(course: &Course, exercises: &[Exercise]) -> Result<Vec<Vec<Mis
 impl<'a> Task<'a> {
     fn run(&self, checker: &Checker) -> Result<TaskResult<'a>> {
         let exercise = self.exercise;
-        Ok(match self.code {
-            TriedCode::Solution => TaskResult::Gaps(solution::gaps(checker, exercise)?),
-            TriedCode::Stub => TaskResult::Gaps(wrong_code::stub_gaps(checker, exercise)?),
-            TriedCode::Mistake(mistake) => {
-                match wrong_code::try_mistake(checker, exercise, mistake)? {
-                    TriedMistake::Caught(caught) => TaskResult::Caught(caught),
-                    TriedMistake::Gap(gap) => TaskResult::Gaps(vec![gap]),
-                }
-            }
-        })
+        let gaps = match self.code {
+            TriedCode::Solution => solution::gaps(checker, exercise)?,
+            TriedCode::Stub => wrong_code::stub_gaps(checker, exercise)?,
+            TriedCode::Mistakes(mistakes) => return try_mistakes(checker, exercise, mistakes),
+        };
+        let caught = Vec::new();
+        Ok(TaskResult { gaps, caught })
     }
+}
+
+fn try_mistakes<'a>(
+    checker: &Checker,
+    exercise: &Exercise,
+    mistakes: &'a [Mistake],
+) -> Result<TaskResult<'a>> {
+    let judge = |mistake, attempt: &Attempt| wrong_code::judge_mistake(exercise, mistake, attempt);
+    let mut result = TaskResult::default();
+    for tried in mistakes::try_each(&checker.runner, exercise, mistakes, judge)? {
+        match tried {
+            Ok(TriedMistake::Caught(caught)) => result.caught.push(caught),
+            Ok(TriedMistake::Gap(gap)) => result.gaps.push(gap),
+            Err(error) => result.gaps.extend(error.downcast::<Problems>()?.0),
+        }
+    }
+    // Whatever keeps them from being stored is a gap of the solution's, or is met by `handout`.
+    let _ = wrong_code::keep_runs(checker, exercise, mistakes, &result.caught);
+    Ok(result)
 }

@@ -7,6 +7,8 @@ use crate::checking::{Checker, Filter, Work};
 use crate::course::fixtures::mistake::Mistake;
 use crate::course::writing::manifests;
 use crate::course::{Exercise, FunctionKind, Problem};
+use crate::diagnose::reference::KnownMistake;
+use crate::judge::Attempt;
 use crate::judge::verdict::{CaseStatus, CaseVerdict};
 use anyhow::Result;
 
@@ -62,28 +64,46 @@ pub fn stub_gaps(checker: &Checker, exercise: &Exercise) -> Result<Vec<Problem>>
     Ok(gaps)
 }
 
-pub fn try_mistake<'a>(
-    checker: &Checker,
+pub fn judge_mistake<'a>(
     exercise: &Exercise,
     mistake: &'a Mistake,
-) -> Result<TriedMistake<'a>> {
+    attempt: &Attempt,
+) -> TriedMistake<'a> {
     let Mistake {
         name,
         function,
         place,
         ..
     } = mistake;
-    let attempt = attempt::of_mistake(&checker.runner, exercise, mistake)?;
-    if let Some(gap) = compile_gap(&attempt, &format!("the mistake `{name}`")) {
-        return Ok(TriedMistake::Gap(place.problem(gap.message, gap.help)));
+    if let Some(gap) = compile_gap(attempt, &format!("the mistake `{name}`")) {
+        return TriedMistake::Gap(place.problem(gap.message, gap.help));
     }
     if !attempt.verdict.cases.iter().all(CaseVerdict::passed) {
-        return Ok(TriedMistake::Caught(CaughtMistake::of(mistake, &attempt)));
+        return TriedMistake::Caught(CaughtMistake::of(mistake, attempt));
     }
     let message = format!("no visible case of `{function}` catches the mistake `{name}`");
     let help = format!(
         "add one on which it differs from the solution: `grader add {} {function} NAME=VALUE …`",
         exercise.id().digits()
     );
-    Ok(TriedMistake::Gap(place.problem(message, help)))
+    TriedMistake::Gap(place.problem(message, help))
+}
+
+/// Stores what the mistakes do, which a handout would else find out again.
+pub fn keep_runs(
+    checker: &Checker,
+    exercise: &Exercise,
+    mistakes: &[Mistake],
+    caught: &[CaughtMistake],
+) -> Result<()> {
+    for function in exercise.functions() {
+        let is_own = |mistake: &Mistake| mistake.function == function.name;
+        let own = caught.iter().filter(|caught| is_own(caught.mistake));
+        let known =
+            Vec::from_iter(own.map(|own| KnownMistake::of(own.mistake, own.fingerprint.clone())));
+        if !known.is_empty() && known.len() == mistakes.iter().filter(|own| is_own(own)).count() {
+            checker.reference_runs_with(exercise, &function, Some(known))?;
+        }
+    }
+    Ok(())
 }

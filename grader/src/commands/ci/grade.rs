@@ -49,7 +49,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     };
     let update = read_update(options, &exports)?;
     let locked = args.destination.claim(options.shard)?.locked;
-    let show = |run: RunProgress| progress::show(run.done, run.students, run.last_student);
+    let meter = progress::Meter::start();
+    let show = |run: RunProgress| meter.show(run.done, run.students, run.last_student);
     let input = RunInput {
         hand_ins: &hand_ins,
         update,

@@ -4,6 +4,7 @@ use crate::authoring::grader_package::Recipient;
 use crate::authoring::handout::{self, Contents};
 use crate::authoring::ready_graders;
 use crate::checking::Checker;
+use crate::commands::shared::progress;
 use crate::commands::{Context, Ending, say};
 use crate::course::ExerciseId;
 use crate::support::words::{count, join};
@@ -36,7 +37,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     if !args.with_solutions.is_empty() {
         contents.released = course.select(&args.with_solutions)?;
     }
-    let assembled = contents.assemble(&Checker::new(&course, None)?)?;
+    let checker = Checker::new(&course, None)?;
+    let meter = progress::Meter::start();
+    let show = |done, id: &ExerciseId| meter.show(done, contents.exercises.len(), id);
+    let assemble = || contents.assemble(&checker, show);
+    let assembled = progress::meanwhile("Generating the inputs…", assemble)?;
     handout::write(&course, &args.folder, &assembled.files)?;
 
     say_what_it_holds(&contents, &asked, args)?;

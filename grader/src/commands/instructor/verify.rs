@@ -32,13 +32,15 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     } else {
         Conditions::InSandbox
     };
+    let exercises = progress::meanwhile("Generating the inputs…", || checker.load(&ids))?;
+    let meter = progress::Meter::start();
     let Proof {
         gaps,
         warnings,
         case_count,
         mistake_count,
-    } = verify(&mut checker, &ids, conditions, |done, total, id| {
-        progress::show(done, total, id)
+    } = verify(&mut checker, &exercises, conditions, |done, total, id| {
+        meter.show(done, total, id)
     })?;
     print(&problems::render_warnings(&warnings, terminal::width()))?;
     print(&problems::render_each(&gaps, terminal::width()))?;

@@ -3,6 +3,13 @@
 use super::error_in_file::ErrorInFile;
 
 pub fn advise(error: &ErrorInFile) -> Option<String> {
+    if error.code() == Some("E0507") && error.says("cannot move out of index") {
+        let item = error.marked_name();
+        return Some(format!(
+            "{item} stays in its list, so it cannot be given away. Put `&` before it to lend it, \
+             or `.clone()` after it for a copy."
+        ));
+    }
     let name = error.quoted(0)?.trim_start_matches('*');
     Some(match error.code()? {
         "E0382" if error.says("in previous iteration of loop") => format!(

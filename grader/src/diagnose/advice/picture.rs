@@ -30,17 +30,24 @@ pub fn of(diagnostic: &Diagnostic, error: &ErrorInFile) -> Option<OwnershipPictu
             .iter()
             .filter_map(|label| Some((label.location.line, event_of(diagnostic, label)?))),
     );
-    // In a loop, one place may be both the move and the use that clashes with it a turn later.
-    if !events.iter().any(|&(_, event)| event == LifeEvent::Clashes) {
-        events.push((error.main_line() as u32, LifeEvent::Clashes));
-    }
+    // A `for` needs its loan again at each turn, so on its line the loan does not end.
+    let is_lent_on = |line| {
+        let mut all = labels.iter().filter(|label| label.location.line == line);
+        all.any(|label| matches!(event_of(diagnostic, label), Some(LifeEvent::IsLent(_))))
+    };
+    events.retain(|&(line, event)| {
+        event != LifeEvent::LoanEnds || !is_lent_on(line) || line as usize == error.main_line()
+    });
     if !events.iter().any(|&(_, event)| event == LifeEvent::Starts) {
         let start = declaration(error, name, events.first()?.0);
         events.splice(0..0, start.map(|line| (line, LifeEvent::Starts)));
     }
     events.sort_by_key(|&(line, event)| (line, event == LifeEvent::Clashes));
     events.dedup();
-    (events.len() > 2).then_some(())?;
+    let is_clash = |&(_, event): &(u32, LifeEvent)| {
+        matches!(event, LifeEvent::Clashes | LifeEvent::MovesEachTurn)
+    };
+    (events.len() > 1 && events.iter().any(is_clash)).then_some(())?;
 
     let mut lines = vec![events[0].0];
     for &[(above, _), (line, _)] in events.array_windows() {
@@ -68,7 +75,7 @@ fn event_of(diagnostic: &Diagnostic, label: &SpanLabel) -> Option<LifeEvent> {
         // The value is dropped too early, and this is the loan that outlives it.
         true if diagnostic.has_code("E0597") => LifeEvent::IsLent(None),
         false if diagnostic.has_code("E0597") && says("later") => LifeEvent::Clashes,
-        _ if says("in previous iteration") && says("moved") => LifeEvent::Moves,
+        true if says("in previous iteration") && says("moved") => LifeEvent::MovesEachTurn,
         true => LifeEvent::Clashes,
         false if says("move occurs because") || says("declared here") => LifeEvent::Starts,
         false if says("later") || says("might be used here") => LifeEvent::LoanEnds,

@@ -39,6 +39,14 @@ fn advises(pairs: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_row_cannot_leave_its_grid() {
+    advises(&[(
+        "(g: &Vec<Vec<u8>>) { let row = g[0]; }",
+        "`g[0]` stays in its list",
+    )]);
+}
+
+#[test]
 fn python_and_c_are_recognised() {
     advises(&[
         (

@@ -153,6 +153,7 @@ pub(crate) struct Loan {
 pub(crate) enum Receiver {
     Variable(String),
     Call(String),
+    Macro(String),
     Loop,
     Closure,
     Caller,

@@ -11,6 +11,7 @@
 
 use crate::course::FunctionKind;
 use crate::course::fixtures::case::{Case, Example};
+use crate::course::fixtures::mistake::Mistake;
 use crate::course::rust::function::Function;
 use crate::judge::Attempt;
 use crate::judge::differences::{differences, is_expected_panic};
@@ -90,6 +91,16 @@ impl CallKey {
             input.text(&used.rule.name);
         }
         Self(short_digest(input.bytes))
+    }
+}
+
+impl KnownMistake {
+    pub(crate) fn of(mistake: &Mistake, fingerprint: Fingerprint) -> Self {
+        Self {
+            name: mistake.name.clone(),
+            hint: mistake.hint.clone(),
+            fingerprint,
+        }
     }
 }
 

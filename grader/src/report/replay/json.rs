@@ -29,6 +29,9 @@ struct StepReport<'t> {
     maybe_moved: Vec<&'t str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     borrowed: Vec<LoanReport<'t>>,
+    /// They held a loan, which has ended with their last use.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_used_again: Vec<&'t str>,
     /// They have no value for any other reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unknown: Vec<&'t str>,
@@ -105,11 +108,9 @@ fn step_report(lines: &LineReplay, at: usize) -> StepReport<'_> {
         moved: names_where(&|fact| matches!(fact.ownership, Ownership::Moved(_))),
         maybe_moved: names_where(&|fact| matches!(fact.ownership, Ownership::MaybeMoved(_))),
         borrowed: facts.iter().filter_map(loan_report).collect(),
+        not_used_again: names_where(&|fact| matches!(fact.ownership, Ownership::Spent)),
         unknown: names_where(&|fact| {
-            matches!(
-                fact.ownership,
-                Ownership::Spent | Ownership::InUse(_) | Ownership::Unknown
-            )
+            matches!(fact.ownership, Ownership::InUse(_) | Ownership::Unknown)
         }),
         printed: &step.printed,
         returns: step.shown_result(),

@@ -166,6 +166,7 @@ pub fn name_of(receiver: &Receiver) -> String {
     match receiver {
         Receiver::Variable(name) => name.clone(),
         Receiver::Call(name) => format!("{name}()"),
+        Receiver::Macro(name) => format!("{name}!"),
         Receiver::Loop => "the loop".into(),
         Receiver::Closure => "a closure".into(),
         Receiver::Caller => "the result".into(),

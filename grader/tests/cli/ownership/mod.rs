@@ -18,7 +18,8 @@ struct Counts {
     with_a_value: usize,
     moved: usize,
     lent_mutably: usize,
-    not_used_again_or_unknown: usize,
+    not_used_again: usize,
+    unknown: usize,
 }
 
 fn names<'j>(step: &'j Json, key: &str) -> BTreeSet<&'j str> {
@@ -42,7 +43,10 @@ fn every_value_is_what_the_plain_program_prints_at_that_place() {
         compare(&toy, first..first + PROGRAMS_IN_A_CRATE, &mut counts);
     }
     println!("{counts:?}");
-    assert!(counts.moved > 20 && counts.lent_mutably > 20, "{counts:?}");
+    assert!(
+        counts.moved > 20 && counts.lent_mutably > 20 && counts.unknown == 0,
+        "{counts:?}"
+    );
 }
 
 fn compare(toy: &Toy, seeds: std::ops::Range<u32>, counts: &mut Counts) {
@@ -75,7 +79,8 @@ fn compare(toy: &Toy, seeds: std::ops::Range<u32>, counts: &mut Counts) {
         assert_eq!(said, truth, "before `{code}` in {step}\n{programs}");
         counts.moved += said[0].len();
         counts.lent_mutably += said[1].len();
-        counts.not_used_again_or_unknown += names(step, "unknown").len();
+        counts.not_used_again += names(step, "not_used_again").len();
+        counts.unknown += names(step, "unknown").len();
 
         let mut probe = String::new();
         for (name, value) in step["values"].as_object().unwrap() {
@@ -91,7 +96,7 @@ fn compare(toy: &Toy, seeds: std::ops::Range<u32>, counts: &mut Counts) {
         assert!(
             states
                 .keys()
-                .all(|name| !names(step, "unknown").contains(name)),
+                .all(|name| !names(step, "not_used_again").contains(name)),
             "{step}"
         );
         probes.insert(at, probe);

@@ -45,7 +45,12 @@ impl Visit<'_> for ProbePlanner {
         let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
         match arguments.ok().filter(|_| is_plain) {
             Some(arguments) => self.walk_plain_macro(call, &arguments),
-            None => self.note_all_names(&call.tokens, Manner::MaybeChanged),
+            None => {
+                let name = call.path.segments.last().map(|last| last.ident.to_string());
+                self.giving_to(name.map(Receiver::Macro), |planner| {
+                    planner.note_all_names(&call.tokens, Manner::MaybeChanged);
+                });
+            }
         }
         if shapes::macro_diverges(call) {
             self.body.ways.clear();

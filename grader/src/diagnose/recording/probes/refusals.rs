@@ -279,7 +279,9 @@ impl ProbePlan {
                 false => Sharing::Shared,
             },
             holder: match receiver {
-                Some(Receiver::Call(_) | Receiver::Caller) | None => user.or(receiver),
+                Some(Receiver::Call(_) | Receiver::Macro(_) | Receiver::Caller) | None => {
+                    user.or(receiver)
+                }
                 holder => holder,
             },
             byte: made.bytes.start,
