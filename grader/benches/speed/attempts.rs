@@ -4,7 +4,7 @@ use crate::edit::{self, bytes_of, is_public};
 use crate::suspects::{self, Tally};
 use crate::table::Row;
 use crate::testbed::Testbed;
-use crate::{files, process, stepping};
+use crate::{files, stepping};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::path::Path;
@@ -94,10 +94,8 @@ fn for_each(testbed: &Testbed, mut visit: impl FnMut(PlacedAttempt) -> Result<()
     let course = &testbed.course;
     let path = &testbed.settings.attempts;
     let attempts: Attempts = toml::from_str(&files::read_text(path)?)?;
-    let folder = tempfile::tempdir()?;
-    let handout = &folder.path().join("handout");
-    let copy = testbed.copy()?;
-    process::run(copy.grader().arg("handout").arg(handout))?.exited(0)?;
+    let folder = testbed.handout()?;
+    let handout = folder.path();
     course.solve_all(handout)?;
 
     for (number, attempt) in (1..).zip(&attempts.answer) {

@@ -61,7 +61,7 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
     };
     let mut rows = tally.rows(NAME);
     rows.extend((ratios.get(ratios.len() / 2)).map(|ratio| row("median", ratio, Some(5.0))));
-    rows.extend(ratios.last().map(|ratio| row("worst", ratio, None)));
+    rows.extend(ratios.last().map(|ratio| row("worst", ratio, Some(15.0))));
     Ok(rows)
 }
 

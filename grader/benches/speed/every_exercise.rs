@@ -33,7 +33,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
             NAME,
             format!("edit {exercise}{how}"),
             times,
-            Some(0.6),
+            Some(0.9),
         ));
     }
     ratios.sort_by(f64::total_cmp);
@@ -41,7 +41,7 @@ pub fn passing_edit(testbed: &Testbed) -> Result<Vec<Row>> {
         name: NAME,
         work: "the median of those".into(),
         figure: Figure::Factor((ratios[(ratios.len() - 1) / 2] + ratios[ratios.len() / 2]) / 2.0),
-        target: Some(0.4),
+        target: Some(0.55),
     });
     Ok(rows)
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-const TARGET: f64 = 1.5;
+const TARGET: f64 = 1.3;
 const FIRST: &str = "01";
 const RUSTLINGS: &str = "cargo install rustlings --version 6.5.0 --locked";
 
@@ -25,21 +25,20 @@ pub fn against_rustlings(testbed: &Testbed) -> Result<Vec<Row>> {
 
 fn from_handout(testbed: &Testbed) -> Result<Duration> {
     let folder = tempfile::tempdir()?;
-    let handout = folder.path().join("handout");
+    let fresh = testbed.handout()?;
+    let handout = fresh.path();
     let tools = folder.path().join("tools");
-    let course = testbed.copy()?;
-    process::run(course.grader().arg("handout").arg(&handout))?.exited(0)?;
-    process::run(&mut cargo("cargo fetch --locked", &handout))?.exited(0)?;
+    process::run(&mut cargo("cargo fetch --locked", handout))?.exited(0)?;
     testbed
         .course
-        .solve(&testbed.course.exercise(FIRST)?, &handout)?;
+        .solve(&testbed.course.exercise(FIRST)?, handout)?;
 
     let readme = files::read_text(&handout.join("README.md"))?;
     let mut lines = readme.lines().map(str::trim);
     let line = lines.find(|line| line.starts_with("cargo install "));
     let line = line.context("the handout's README has no `cargo install` line")?;
-    let installing = install(line, &handout, &tools)?;
-    let mut grader = process::command(tools.join(format!("bin/grader{EXE_SUFFIX}")), &handout);
+    let installing = install(line, handout, &tools)?;
+    let mut grader = process::command(tools.join(format!("bin/grader{EXE_SUFFIX}")), handout);
     let verdict = process::run(grader.args(["check", FIRST]))?.exited(0)?;
     Ok(installing + verdict.time)
 }

@@ -13,6 +13,7 @@ mod edit;
 mod every_exercise;
 mod exercism;
 mod files;
+mod first_failure;
 mod grading;
 mod imports;
 mod install;
@@ -31,6 +32,7 @@ mod suspects;
 mod table;
 mod test_loop;
 mod testbed;
+mod verifying;
 
 use anyhow::{Context, Result, ensure};
 use settings::Settings;
@@ -46,6 +48,8 @@ const MEASUREMENTS: &[(&[&str], Measure)] = &[
     (&["each"], every_exercise::passing_edit),
     (&["rustlings"], student::against_rustlings),
     (&["install"], install::against_rustlings),
+    (&["verify"], verifying::against_the_release),
+    (&["first-failure"], first_failure::measure),
     (&["unchanged"], student::unchanged),
     (&["fail-again"], student::failing_unchanged),
     (&["list"], student::list),

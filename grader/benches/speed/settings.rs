@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 const EXERCISM: &str = "../../shared/outside/exercism";
 const BUGS: &str = "../../shared/outside/humanevalfix/bugs.jsonl";
 const ATTEMPTS: &str = "../../shared/beginners.toml";
+const RELEASE: &str = "../../release";
 const SEVERAL: &str = "../../shared/several_faults.jsonl";
 
 pub struct Settings {
@@ -39,6 +40,8 @@ pub struct Settings {
     pub bugs: PathBuf,
     pub attempts: PathBuf,
     pub several: PathBuf,
+    /// A checkout of the last release, in which `cargo build --release` has run.
+    pub release: PathBuf,
 }
 
 impl Settings {
@@ -68,6 +71,7 @@ impl Settings {
             bugs: path("SPEED_BUGS", BUGS),
             attempts: path("SPEED_ATTEMPTS", ATTEMPTS),
             several: path("SPEED_SEVERAL", SEVERAL),
+            release: path("SPEED_RELEASE", RELEASE),
         })
     }
 }

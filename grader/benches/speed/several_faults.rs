@@ -9,6 +9,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::path::Path;
+use tempfile::TempDir;
 
 const FILE: &str = "src/lib.rs";
 /// The feedback names at most this many lines of origin.
@@ -52,18 +53,11 @@ fn measure(testbed: &Testbed, row: &'static str, mistakes: KnownMistakes) -> Res
     if !settings.several.is_file() {
         return Ok(Row::lacking(row, &settings.several, "SPEED_SEVERAL"));
     }
-    let folder = tempfile::tempdir()?;
-    let handout = &folder.path().join("handout");
-    let copy = testbed.copy()?;
-    if mistakes == KnownMistakes::Removed {
-        for solution in files::list(&copy.root().join("solutions"))? {
-            let file = solution.join("mistakes.toml");
-            if file.is_file() {
-                std::fs::remove_file(file)?;
-            }
-        }
-    }
-    process::run(copy.grader().arg("handout").arg(handout))?.exited(0)?;
+    let folder = match mistakes {
+        KnownMistakes::Kept => testbed.handout()?,
+        KnownMistakes::Removed => handout_without_mistakes(testbed)?,
+    };
+    let handout = folder.path();
     course.solve_all(handout)?;
 
     let mut tally = Tally::default();
@@ -91,6 +85,19 @@ fn measure(testbed: &Testbed, row: &'static str, mistakes: KnownMistakes) -> Res
         target: None,
     });
     Ok(rows)
+}
+
+fn handout_without_mistakes(testbed: &Testbed) -> Result<TempDir> {
+    let copy = testbed.copy()?;
+    for solution in files::list(&copy.root().join("solutions"))? {
+        let file = solution.join("mistakes.toml");
+        if file.is_file() {
+            std::fs::remove_file(file)?;
+        }
+    }
+    let folder = tempfile::tempdir()?;
+    process::run(copy.grader().arg("handout").arg(folder.path()))?.exited(0)?;
+    Ok(folder)
 }
 
 impl Attempt {

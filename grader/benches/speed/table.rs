@@ -13,7 +13,7 @@ pub struct Row {
     pub name: &'static str,
     pub work: String,
     pub figure: Figure,
-    /// The most that the ratio, or the size in MB, may be.
+    /// The most that the ratio, the size in MB or the time in seconds may be.
     pub target: Option<f64>,
 }
 
@@ -22,6 +22,7 @@ pub enum Figure {
     /// A ratio that is not that of two medians.
     Factor(f64),
     Bytes(u64),
+    Time(Duration),
     /// So many, of so many.
     Share(usize, usize),
     Skipped(String),
@@ -75,7 +76,7 @@ impl Row {
         let why = format!("nothing at {}; set {variable}", path.display());
         vec![Self {
             name,
-            work: "other people's code".into(),
+            work: "what the project does not hold".into(),
             figure: Figure::Skipped(why),
             target: None,
         }]
@@ -96,6 +97,11 @@ impl Row {
                 let figures = [megabytes(*bytes), blank(), blank()];
                 (figures, Some(*bytes as f64 / MEGABYTE), " MB")
             }
+            Figure::Time(wait) => (
+                [time(*wait), blank(), blank()],
+                Some(wait.as_secs_f64()),
+                " s",
+            ),
             Figure::Share(some, all) => ([format!("{some} of {all}"), blank(), blank()], None, ""),
             Figure::Skipped(why) => ([format!("skipped: {why}"), blank(), blank()], None, ""),
         };

@@ -3,12 +3,14 @@
 use crate::course::{Course, CourseCopy, Exercise};
 use crate::files;
 use crate::plain_tests::{self, PrintedCase};
+use crate::process;
 use crate::settings::Settings;
 use anyhow::Result;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
+use tempfile::TempDir;
 
 /// The exercise that the rows about one exercise work on, and the function that they edit.
 pub const EXERCISE: &str = "07";
@@ -21,6 +23,7 @@ pub struct Testbed {
     /// is timed.
     open_copy: CourseCopy,
     printed_cases: RefCell<BTreeMap<Exercise, Rc<[PrintedCase]>>>,
+    first_handout: OnceCell<TempDir>,
 }
 
 impl Testbed {
@@ -42,11 +45,28 @@ impl Testbed {
             course,
             open_copy,
             printed_cases: RefCell::default(),
+            first_handout: OnceCell::new(),
         })
     }
 
     pub fn copy(&self) -> Result<CourseCopy> {
         CourseCopy::new(&self.course, &self.settings.grader)
+    }
+
+    /// A fresh handout of the whole course.
+    pub fn handout(&self) -> Result<TempDir> {
+        let first = match self.first_handout.get() {
+            Some(first) => first,
+            None => {
+                let folder = tempfile::tempdir()?;
+                let copy = self.copy()?;
+                process::run(copy.grader().arg("handout").arg(folder.path()))?.exited(0)?;
+                self.first_handout.get_or_init(|| folder)
+            }
+        };
+        let folder = tempfile::tempdir()?;
+        files::copy_folder(first.path(), folder.path())?;
+        Ok(folder)
     }
 
     pub fn case_count(&self, exercise: &Exercise) -> Result<usize> {

@@ -195,3 +195,47 @@ fn a_workspace_that_cannot_take_the_course_s_crates_is_refused() {
     run.exits(2).says("cannot update Cargo.toml");
     run.says("`workspace.dependencies` is not a table");
 }
+
+#[test]
+fn mistakes_answer_alike_in_one_build_and_alone() {
+    let mistakes = [
+        ("renames", "pub fn count_lit(_: &Grid) -> usize { 2 }"),
+        (
+            "changes",
+            "pub fn count_lit(mut picture: &Grid) -> usize { let none = vec![]; if picture.len() > 1 { picture = &none } picture.len() }",
+        ),
+        (
+            "adds",
+            "use std::cmp::min; fn half(n: usize) -> usize { n / 2 }\npub fn count_lit(picture: &Grid) -> usize { min(half(picture.len()), 1) }",
+        ),
+        (
+            "panics",
+            "pub fn count_lit(picture: &Grid) -> usize { return picture[1][1].into() }",
+        ),
+        (
+            "calls",
+            "pub fn count_lit(picture: &Grid) -> usize { mirror(picture).len() }\npub fn mirror(_: &Grid) -> Grid { vec![vec![]; 7] }",
+        ),
+    ];
+    // A mistake that adds a `static` is built alone.
+    let runs = ["", "\nstatic ALONE: u8 = 0;"].map(|addition| {
+        let toy = Toy::new();
+        let entries = mistakes.map(|(name, code)| {
+            format!("[[mistake]]\nname = '{name}'\nfunction = 'count_lit'\nhint = '{name}'\ncode = '''{code}{addition}'''\n")
+        });
+        toy.write("solutions/01_pictures/mistakes.toml", entries.concat());
+        toy.run("handout ../out --only 01").exits(0);
+        let runs = toy.read("../out/fixtures/01_pictures/derived/reference_runs/count_lit.json");
+        serde_json::from_str::<serde_json::Value>(&runs).unwrap()["mistakes"].take()
+    });
+    assert_eq!(runs[0], runs[1]);
+    let fingerprints = runs[0]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|own| own["fingerprint"].to_string());
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(fingerprints).len(),
+        mistakes.len()
+    );
+}

@@ -45,7 +45,7 @@ pub struct Diagnostic {
     pub labels: Vec<SpanLabel>,
     /// The grader's picture of an error of the borrow checker.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub picture: Option<OwnershipPicture>,
+    pub picture: Option<Box<OwnershipPicture>>,
     /// The grader's own sentence, which stands under the drawing.
     pub advice: Option<String>,
     /// Whether a faulty machine could give this error for right code, as a crash, a limit, the

@@ -31,8 +31,9 @@ const MAX_ERRORS: usize = 10;
 /// [`picture`].
 pub(crate) fn add_to(failure: &mut CompileFailure, package: &Package) {
     if let Some(first) = failure.errors.first_mut() {
-        first.picture =
-            ErrorInFile::new(first, package).and_then(|error| picture::of(first, &error));
+        first.picture = ErrorInFile::new(first, package)
+            .and_then(|error| picture::of(first, &error))
+            .map(Box::new);
     }
     let mut given = BTreeSet::new();
     for error in failure.errors.iter_mut().take(MAX_ERRORS) {

@@ -39,6 +39,14 @@ fn advises(pairs: &[(&str, &str)]) {
 }
 
 #[test]
+fn pieces_of_a_text_are_not_cloned() {
+    advises(&[(
+        "(line: &str) -> Vec<String> { line.split(' ').collect() }",
+        "`Vec<&str>`",
+    )]);
+}
+
+#[test]
 fn a_row_cannot_leave_its_grid() {
     advises(&[(
         "(g: &Vec<Vec<u8>>) { let row = g[0]; }",

@@ -52,9 +52,14 @@ fn on_collecting(error: &ErrorInFile) -> Option<String> {
         expected: content_type(error.quoted(0)?)?,
         found: error.quoted(1)?,
     };
+    if (items.expected, items.found) == ("String", "&str") {
+        let sentence = "The items are `&str`, pieces of the text. Collect them as a `Vec<&str>`, or \
+                        put `.map(String::from)` before `.collect()`.";
+        return Some(sentence.into());
+    }
     let sentence = on_simple_types(items, "each item")?;
-    if items.found.starts_with('&') {
-        let sentence = "`.iter()` gives references to the items. Put `.cloned()` before \
+    if items.found.strip_prefix('&') == Some(items.expected) {
+        let sentence = "These are references to the items. Put `.cloned()` before \
                         `.collect()` to get the items.";
         return Some(sentence.into());
     }

@@ -29,7 +29,13 @@ pub fn lines(message: &Diagnostic) -> Vec<String> {
         .take(MAX_MESSAGE_LINES)
         .map(|line| shorten(line, MAX_LINE_CHARS))
         .collect();
-    lines.extend(message.picture.iter().flat_map(picture_lines));
+    lines.extend(
+        message
+            .picture
+            .as_deref()
+            .into_iter()
+            .flat_map(picture_lines),
+    );
     if let Some(advice) = &message.advice {
         let layout = textwrap::Options::new(ADVICE_WIDTH)
             .initial_indent("advice: ")

@@ -40,6 +40,8 @@ const ALL_KEYS: [(&str, &str); 13] = [
     ),
     ("q", "quit"),
 ];
+const SIGNS: &str = "Beside the code: ● a variable starts, → its value moves, ┊ it has none, \
+                     & it is lent, ║ the loan lasts, ╨ the loan's last use.";
 /// Each speed is in steps a second.
 const SPEEDS: [usize; 7] = [1, 2, 5, 15, 50, 200, 1000];
 const FIRST_SPEED: usize = 2;
@@ -344,6 +346,7 @@ impl<'r> Player<'r> {
             page.labelled(&paint(STRONG, format!("{key:10}")), meaning);
         }
         page.gap();
+        page.paragraph(SIGNS);
         for sentence in self.recording.recorded().summary() {
             page.paragraph(&sentence);
         }
