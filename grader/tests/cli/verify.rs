@@ -201,8 +201,12 @@ fn mistakes_answer_alike_in_one_build_and_alone() {
     let mistakes = [
         ("renames", "pub fn count_lit(_: &Grid) -> usize { 2 }"),
         (
-            "changes",
+            "does-not-compile",
             "pub fn count_lit(mut picture: &Grid) -> usize { let none = vec![]; if picture.len() > 1 { picture = &none } picture.len() }",
+        ),
+        (
+            "rebinds",
+            "pub fn count_lit(rows: &Grid) -> usize { 3 * rows.len() }",
         ),
         (
             "adds",

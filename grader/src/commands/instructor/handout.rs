@@ -39,7 +39,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Ending> {
     }
     let checker = Checker::new(&course, None)?;
     let meter = progress::Meter::start();
-    let show = |done, id: &ExerciseId| meter.show(done, contents.exercises.len(), id);
+    let show = |done, id: &ExerciseId| {
+        if meter.has_taken_long() {
+            meter.show(done, contents.exercises.len(), id);
+        }
+    };
     let assemble = || contents.assemble(&checker, show);
     let assembled = progress::meanwhile("Generating the inputs…", assemble)?;
     handout::write(&course, &args.folder, &assembled.files)?;

@@ -23,6 +23,10 @@ impl Meter {
         Self { started }
     }
 
+    pub fn has_taken_long(&self) -> bool {
+        self.started.elapsed() >= FIRST_ESTIMATE
+    }
+
     /// Shows that `done` of `total` tasks are done, of which `latest` was the last.
     pub fn show(&self, done: usize, total: usize, latest: impl Display) {
         let line = line(done, total, latest, self.started.elapsed());

@@ -177,7 +177,8 @@ impl LineReplay {
 
     /// The expected grid and the one that the call gave, with their differences marked.
     pub fn compared_grids(&self, at: usize) -> Option<[ShownGrid; 2]> {
-        ShownGrid::compared(self.expected_at(at)?)
+        let answer = self.expected_at(at)?;
+        ShownGrid::compared(&answer.subject, &answer.expected, &answer.actual)
     }
 
     pub fn grid(&self, at: usize) -> Option<ShownGrid> {

@@ -4,7 +4,6 @@
 //! other writes are found by comparing two steps. A line may read and write further cells.
 
 use super::grids::{Cells, GridInValue, changed_cells, grid_of, grids_in};
-use super::lines::ExpectedAnswer;
 use crate::course::values::value::Rows;
 use crate::diagnose::recording::map::AccessKind;
 use crate::diagnose::recording::trace::{CallFrame, Step, Trace, TracedVariable};
@@ -93,11 +92,11 @@ impl ShownGrid {
     }
 
     /// Gives the expected grid first.
-    pub fn compared(answer: &ExpectedAnswer) -> Option<[Self; 2]> {
-        let [expected, actual] = [grid_of(&answer.expected)?, grid_of(&answer.actual)?];
+    pub fn compared(subject: &str, expected: &str, actual: &str) -> Option<[Self; 2]> {
+        let [expected, actual] = [grid_of(expected)?, grid_of(actual)?];
         let differing = &changed_cells(&expected, &actual) | &changed_cells(&actual, &expected);
         Some(
-            [("expected", expected), (&answer.subject, actual)].map(|(name, rows)| Self {
+            [("expected", expected), (subject, actual)].map(|(name, rows)| Self {
                 differing: differing.clone(),
                 ..Self::unmarked(format!("({name})"), rows)
             }),

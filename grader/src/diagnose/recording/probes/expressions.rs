@@ -1,8 +1,9 @@
 //! The walk through expressions, which notes how they use variables and which cells they name.
 
 use super::flow::FlowEvent;
-use super::planner::{FRAME, ProbePlanner};
+use super::planner::ProbePlanner;
 use super::shapes;
+use super::splicing::FRAME;
 use super::statements::Tail;
 use crate::course::rust::modules::range;
 use crate::diagnose::recording::map::{AccessKind, GridAccess, Manner, Receiver};

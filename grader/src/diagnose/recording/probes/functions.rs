@@ -1,9 +1,9 @@
 //! Probes for functions and closures, and `Debug` for the types that lack it.
 
 use super::flow::{FlowEvent, NodeId, VariableUse};
-use super::planner::{BodyState, FRAME, ProbePlanner};
+use super::planner::{BodyState, ProbePlanner};
 use super::shapes::{self, PatternBinding, words};
-use super::splicing::{Inserted, Probe};
+use super::splicing::{FRAME, Inserted, Probe};
 use super::statements::{Tail, first_statement_of};
 use crate::course::rust::modules::{is_for_tests, range};
 use crate::diagnose::recording::map::{

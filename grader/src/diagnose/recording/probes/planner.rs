@@ -2,7 +2,7 @@
 
 use super::flow::{FlowEvent, FlowGraph, NodeId, VariableUse};
 use super::shapes::PatternBinding;
-use super::splicing::{Inserted, Insertion, Probe};
+use super::splicing::{FRAME, Inserted, Insertion, Probe};
 use crate::diagnose::recording::map::{
     BindingKind, CodeMap, DeclaredVariable, FileId, FunctionId, LoopId, Manner, Need, Receiver,
     Site, SiteId, SiteKind, Standing, VariableAtSite, VariableId,
@@ -10,8 +10,6 @@ use crate::diagnose::recording::map::{
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// The variable through which a function's probes reach the recorder.
-pub const FRAME: &str = "grader_frame";
 /// A site knows of this many of the newest variables.
 pub const MAX_IN_SCOPE: usize = 40;
 

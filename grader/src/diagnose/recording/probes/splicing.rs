@@ -1,13 +1,14 @@
 //! Puts probes into a crate's text, and finds what stands at a place that the compiler points at.
 
 use super::flow::FlowGraph;
-use super::planner::FRAME;
 use crate::diagnose::recording::map::{
     BindingKind, CodeMap, FileId, Need, SiteId, Standing, VariableAtSite, VariableId,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+/// The variable through which a function's probes reach the recorder.
+pub const FRAME: &str = "grader_frame";
 /// The borrow checker refuses this, so that no machine code is made.
 const STOP: &str = "\nlet grader_stop = 0;\ngrader_stop = 1;\n";
 

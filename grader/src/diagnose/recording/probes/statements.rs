@@ -1,9 +1,9 @@
 //! Probes for blocks, `let`s and results.
 
 use super::flow::FlowEvent;
-use super::planner::{FRAME, ProbePlanner};
+use super::planner::ProbePlanner;
 use super::shapes::{self, has_let};
-use super::splicing::Inserted;
+use super::splicing::{FRAME, Inserted};
 use crate::course::rust::modules::range;
 use crate::diagnose::recording::map::{BindingKind, Receiver, SiteKind};
 use crate::diagnose::syntax::end_of;
