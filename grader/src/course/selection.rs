@@ -22,6 +22,13 @@ impl Course {
                 chosen.push(id.clone());
                 continue;
             }
+            // Its last part may name an exercise, but the code there is not this course's.
+            ensure!(
+                !self.is_elsewhere(Path::new(word)),
+                "{word} is outside the course in {}; run the grader in the copy that holds it, \
+                 or use `grader grade` for someone else's work",
+                self.root.display()
+            );
             for part in word.split(',') {
                 chosen.extend(self.named_or_range(part.trim())?);
             }
@@ -80,6 +87,13 @@ impl Course {
         self.exercise_ids
             .iter()
             .find(|id| *folder == *id.folder_name())
+    }
+
+    fn is_elsewhere(&self, path: &Path) -> bool {
+        match (path.canonicalize(), self.root.canonicalize()) {
+            (Ok(found), Ok(root)) => path.components().count() > 1 && !found.starts_with(root),
+            _ => false,
+        }
     }
 
     fn unknown(&self, word: &str) -> anyhow::Error {

@@ -159,3 +159,12 @@ fn answers_learnt_by_heart_fail_the_hidden_cases() {
         .says("3 of 4 points")
         .says("Every visible case passes, but a hidden one does not.");
 }
+
+#[test]
+fn a_path_outside_the_course_is_not_taken_for_its_own_exercise() {
+    let toy = Toy::solved();
+    toy.write("../other/exercises/01_pictures/src/lib.rs", "");
+    let run = toy.run("check ../other/exercises/01_pictures");
+    run.exits(2).says("is outside the course");
+    toy.run("check exercises/01_pictures").exits(0);
+}

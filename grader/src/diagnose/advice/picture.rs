@@ -35,9 +35,7 @@ pub fn of(diagnostic: &Diagnostic, error: &ErrorInFile) -> Option<OwnershipPictu
         let mut all = labels.iter().filter(|label| label.location.line == line);
         all.any(|label| matches!(event_of(diagnostic, label), Some(LifeEvent::IsLent(_))))
     };
-    events.retain(|&(line, event)| {
-        event != LifeEvent::LoanEnds || !is_lent_on(line) || line as usize == error.main_line()
-    });
+    events.retain(|&(line, event)| event != LifeEvent::LoanEnds || !is_lent_on(line));
     if !events.iter().any(|&(_, event)| event == LifeEvent::Starts) {
         let start = declaration(error, name, events.first()?.0);
         events.splice(0..0, start.map(|line| (line, LifeEvent::Starts)));

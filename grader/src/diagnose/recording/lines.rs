@@ -94,7 +94,11 @@ pub(super) fn describe(trace: &Trace, line: &Location) -> Option<Finding> {
         true if steps.len() == 1 && first_turn.is_none() => return None,
         true => format!("On this call, {runs}."),
         false if first_turn.is_some() => format!("On this call, {runs}: {spans}."),
-        false => format!("On this call, {runs}. Just before it, {spans}."),
+        false if steps.len() == 1 => format!(
+            "On this call, just before line {} runs, {spans}.",
+            line.line
+        ),
+        false => format!("On this call, {runs}. At the start of each run, {spans}."),
     }))
 }
 
@@ -120,7 +124,7 @@ mod tests {
         );
         assert_eq!(
             said(3).unwrap(),
-            "On this call, line 3 runs 8 times. Just before it, `n` is 8."
+            "On this call, line 3 runs 8 times. At the start of each run, `n` is 8."
         );
         assert_eq!(said(4), None);
     }

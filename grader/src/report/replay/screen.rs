@@ -89,7 +89,14 @@ pub fn frame(title: &str, view: StepView, layout: Layout, height: usize) -> Pane
         Some(expected) => grid_panel(expected, grid_layout, upper_height),
         None => code_panel(view, code_area),
     };
-    rows.extend(beside(left, code_area, drawn_grid));
+    // Two grids are easier to compare when they stand close.
+    let left_area = Area {
+        width: grid_width
+            .filter(|_| expected.is_some())
+            .unwrap_or(code_area.width),
+        ..code_area
+    };
+    rows.extend(beside(left, left_area, drawn_grid));
 
     let mut variables = lines.variables(at, view.frame());
     for variable in variables
