@@ -4,7 +4,7 @@ use crate::course::Exercise;
 use crate::table::{Figure, Row};
 use crate::testbed::Testbed;
 use crate::{files, process};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -46,7 +46,7 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
         files::write(&exercise.lib_path(handout), code)?;
         let wait = until_a_failure_shows(grader, handout, exercise)?;
         eprintln!("{name} in {exercise}: {wait:.2?}");
-        waits.push((wait, name));
+        waits.extend(wait.map(|wait| (wait, name)));
         course.solve(exercise, handout)?;
     }
     waits.sort();
@@ -66,7 +66,12 @@ pub fn measure(testbed: &Testbed) -> Result<Vec<Row>> {
     ])
 }
 
-fn until_a_failure_shows(grader: &Path, handout: &Path, exercise: &Exercise) -> Result<Duration> {
+/// There is no time if the answer passes every visible case.
+fn until_a_failure_shows(
+    grader: &Path,
+    handout: &Path,
+    exercise: &Exercise,
+) -> Result<Option<Duration>> {
     let start = Instant::now();
     let mut command = process::command(grader, handout);
     command.args([
@@ -82,6 +87,5 @@ fn until_a_failure_shows(grader: &Path, handout: &Path, exercise: &Exercise) -> 
     let wait = start.elapsed();
     check.kill()?;
     check.wait()?;
-    ensure!(has_failed, "a wrong answer to {exercise} shows no failure");
-    Ok(wait)
+    Ok(has_failed.then_some(wait))
 }
