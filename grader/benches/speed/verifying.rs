@@ -29,6 +29,8 @@ pub fn against_the_release(testbed: &Testbed) -> Result<Vec<Row>> {
 
 fn time(copy: &CourseCopy) -> Result<Duration> {
     let folder = tempfile::tempdir()?;
+    // The copy lacks the files that follow from the course. Writing them builds nothing.
+    process::run(copy.grader().arg("stub"))?.exited(0)?;
     let verified = process::run(copy.grader().arg("verify"))?.exited(0)?;
     let handout = folder.path().join("handout");
     let written = process::run(copy.grader().arg("handout").arg(handout))?.exited(0)?;
