@@ -71,5 +71,5 @@ start_windows() { # libraries
 build_for_windows() { # libraries, Cargo's folder
     PATH=$cross_rust/bin:$PATH LIB=$1 CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER=rust-lld \
         cargo build --locked --quiet --package grader --bin grader --target $target --target-dir "$2" \
-        --config=profile.dev.package.{syn,proc-macro2,toml,toml_parser}.opt-level=0
+        --config=profile.dev.package.{'"syn@3"',proc-macro2,toml,toml_parser}.opt-level=0
 }
